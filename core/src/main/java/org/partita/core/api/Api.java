@@ -1,0 +1,31 @@
+package org.partita.core.api;
+
+import org.partita.core.cluster.Kind;
+
+/** Names that the server and its clients agree on. */
+public final class Api {
+    public static final String ROOT = "/api/v1";
+    public static final String HEALTH = ROOT + "/health";
+    public static final String JOBS = ROOT + "/jobs";
+    public static final String TOKENS = ROOT + "/tokens";
+    public static final String MOM_LINK = ROOT + "/links/mom";
+    public static final String SCHED_LINK = ROOT + "/links/sched";
+
+    /** With the host credential, these three say whom an agent speaks for. Values are URL-encoded UTF-8. */
+    public static final String USER_HEADER = "Partita-User";
+
+    /** The caller's groups, primary first, separated by commas. */
+    public static final String GROUPS_HEADER = "Partita-Groups";
+
+    public static final String HOST_HEADER = "Partita-Host";
+    public static final String IDEMPOTENCY_HEADER = "Idempotency-Key";
+
+    /** The most job ids in one query string. */
+    public static final int MOST_IDS_IN_QUERY = 200;
+
+    private Api() {}
+
+    public static String collection(Kind kind) {
+        return ROOT + "/" + kind.plural();
+    }
+}

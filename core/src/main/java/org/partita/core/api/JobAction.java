@@ -1,0 +1,17 @@
+package org.partita.core.api;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The body that deletes, holds or releases jobs.
+ *
+ * @param force delete: do not wait for the node
+ * @param history delete: also remove the jobs from history
+ * @param holdTypes hold and release: some of u, o and s; absent, u
+ */
+public record JobAction(
+        List<String> ids,
+        boolean force,
+        boolean history,
+        @Nullable String holdTypes) {}

@@ -1,0 +1,38 @@
+package org.partita.core.api;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Refusal;
+
+/**
+ * An error as RFC 9457 has it, with PBS's number.
+ *
+ * @param detail the line that PBS prints
+ * @param hint the cause or the remedy, where that line leaves it out
+ * @param job the full id of the job, in a list of errors
+ */
+public record Problem(
+        String type,
+        String title,
+        int status,
+        int code,
+        String detail,
+        @Nullable String hint,
+        @Nullable String job) {
+
+    public static Problem of(Refusal refusal) {
+        return of(refusal, null);
+    }
+
+    public static Problem of(Refusal refusal, @Nullable String job) {
+        ErrorCode code = refusal.code();
+        String type = "urn:partita:" + code.name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return new Problem(
+                type, code.text().strip(), code.httpStatus(), code.number(), refusal.line(), refusal.hint(), job);
+    }
+
+    public Refusal refusal() {
+        return new Refusal(ErrorCode.ofNumber(code).orElse(ErrorCode.INTERNAL), detail, hint);
+    }
+}

@@ -1,0 +1,13 @@
+package org.partita.core.api;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.Edit;
+
+/**
+ * The body that creates or changes a configured object. All its edits take effect, or none.
+ *
+ * @param name the new object's name; absent in a change
+ */
+public record Reconfiguration(
+        @Nullable String name, @Nullable List<Edit> edits) {}

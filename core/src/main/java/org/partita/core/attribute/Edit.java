@@ -1,0 +1,39 @@
+package org.partita.core.attribute;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change to an attribute, as in qmgr's set and unset.
+ *
+ * @param attribute a name, or name.resource
+ * @param value absent for UNSET
+ */
+public record Edit(String attribute, Op op, @Nullable String value) {
+    /** The operators =, += and -=, and unset. */
+    public enum Op {
+        SET,
+        ADD,
+        SUBTRACT,
+        UNSET
+    }
+
+    public static Edit set(String attribute, String value) {
+        return new Edit(attribute, Op.SET, value);
+    }
+
+    public static Edit unset(String attribute) {
+        return new Edit(attribute, Op.UNSET, null);
+    }
+
+    /** The attribute's name without its resource. */
+    public String name() {
+        int dot = attribute.indexOf('.');
+        return dot < 0 ? attribute : attribute.substring(0, dot);
+    }
+
+    public Optional<String> resource() {
+        int dot = attribute.indexOf('.');
+        return dot < 0 ? Optional.empty() : Optional.of(attribute.substring(dot + 1));
+    }
+}

@@ -1,0 +1,16 @@
+package org.partita.core.attribute;
+
+/** Who may read or set an attribute. Each role may do what those before it may. */
+public enum Role {
+    USER,
+    /** The owner of the job in question. */
+    OWNER,
+    OPERATOR,
+    MANAGER,
+    /** The server itself. */
+    SERVER;
+
+    public boolean covers(Role needed) {
+        return compareTo(needed) >= 0;
+    }
+}

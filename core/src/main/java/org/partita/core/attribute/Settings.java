@@ -1,0 +1,79 @@
+package org.partita.core.attribute;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.value.Resources;
+import org.partita.core.value.Value;
+
+/** The attributes that have been set on one object, read through their declarations. */
+public record Settings(Map<String, Value> values, Map<String, Resources> resources) {
+    public static final Settings NONE = new Settings(Map.of(), Map.of());
+
+    public Settings {
+        values = Collections.unmodifiableMap(new TreeMap<>(values));
+        resources = Collections.unmodifiableMap(new TreeMap<>(resources));
+    }
+
+    public boolean has(Attribute<?> attribute) {
+        return values.containsKey(attribute.name()) || resources.containsKey(attribute.name());
+    }
+
+    /** The value that was set, else the default, else null. */
+    public @Nullable Value value(Attribute<?> attribute) {
+        return values.getOrDefault(attribute.name(), attribute.fallback());
+    }
+
+    public <T> Optional<T> find(Attribute<T> attribute) {
+        return Optional.ofNullable(value(attribute)).map(attribute.type().reader());
+    }
+
+    /** Reads an attribute that has a default. */
+    public <T> T get(Attribute<T> attribute) {
+        return attribute.type().reader().apply(requireNonNull(value(attribute), attribute.name()));
+    }
+
+    public List<String> list(Attribute<List<String>> attribute) {
+        return find(attribute).orElse(List.of());
+    }
+
+    public Resources resources(Attribute<?> attribute) {
+        return resources.getOrDefault(attribute.name(), Resources.NONE);
+    }
+
+    public Settings with(Attribute<?> attribute, String text) {
+        return with(attribute, attribute.type().parser().apply(text));
+    }
+
+    public Settings with(Attribute<?> attribute, Value value) {
+        Map<String, Value> changed = new TreeMap<>(values);
+        changed.put(attribute.name(), value);
+        return new Settings(changed, resources);
+    }
+
+    public Settings with(Attribute<?> attribute, Resources value) {
+        if (value.isEmpty()) {
+            return without(attribute);
+        }
+        Map<String, Resources> changed = new TreeMap<>(resources);
+        changed.put(attribute.name(), value.sorted());
+        return new Settings(values, changed);
+    }
+
+    public Settings without(Attribute<?> attribute) {
+        Map<String, Value> keptValues = new TreeMap<>(values);
+        Map<String, Resources> keptResources = new TreeMap<>(resources);
+        keptValues.remove(attribute.name());
+        keptResources.remove(attribute.name());
+        return new Settings(keptValues, keptResources);
+    }
+
+    public boolean uses(String resource) {
+        return resources.values().stream().anyMatch(list -> list.has(resource));
+    }
+}

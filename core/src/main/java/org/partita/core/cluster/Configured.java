@@ -1,0 +1,16 @@
+package org.partita.core.cluster;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import org.partita.core.attribute.Settings;
+
+/** An object that has a name and attributes. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+public sealed interface Configured permits Server, Queue, Node, CustomResource, Sched, Partition {
+    Kind kind();
+
+    String name();
+
+    Settings settings();
+
+    Configured with(Settings changed);
+}

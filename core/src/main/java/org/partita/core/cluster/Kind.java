@@ -1,0 +1,41 @@
+package org.partita.core.cluster;
+
+import java.util.Locale;
+import org.partita.core.attribute.AttributeTable;
+
+/** The kinds of object that qmgr configures. */
+public enum Kind {
+    SERVER("servers"),
+    RESOURCE("resources"),
+    PARTITION("partitions"),
+    SCHED("schedulers"),
+    QUEUE("queues"),
+    NODE("nodes");
+
+    private final String plural;
+
+    Kind(String plural) {
+        this.plural = plural;
+    }
+
+    /** The name of its REST collection and of its table. */
+    public String plural() {
+        return plural;
+    }
+
+    /** The word for it in qmgr. */
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public AttributeTable table() {
+        return switch (this) {
+            case SERVER -> Server.TABLE;
+            case RESOURCE -> CustomResource.TABLE;
+            case PARTITION -> Partition.TABLE;
+            case SCHED -> Sched.TABLE;
+            case QUEUE -> Queue.TABLE;
+            case NODE -> Node.TABLE;
+        };
+    }
+}

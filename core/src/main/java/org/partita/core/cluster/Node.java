@@ -1,0 +1,165 @@
+package org.partita.core.cluster;
+
+import static org.partita.core.attribute.Attribute.computed;
+import static org.partita.core.attribute.Attribute.settable;
+import static org.partita.core.attribute.AttributeType.INTEGER;
+import static org.partita.core.attribute.AttributeType.LIST;
+import static org.partita.core.attribute.AttributeType.RESOURCES;
+import static org.partita.core.attribute.AttributeType.TEXT;
+import static org.partita.core.attribute.AttributeType.TIME;
+import static org.partita.core.attribute.AttributeType.choice;
+import static org.partita.core.attribute.AttributeType.integer;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeTable;
+import org.partita.core.attribute.AttributeType;
+import org.partita.core.attribute.Role;
+import org.partita.core.attribute.Settings;
+import org.partita.core.attribute.Shape;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.value.Count;
+import org.partita.core.value.Resources;
+import org.partita.core.value.Size;
+import org.partita.core.value.Text;
+import org.partita.core.value.Value;
+
+/**
+ * A node.
+ *
+ * @param hardware absent until its mom first connects
+ * @param up whether its mom is in touch
+ * @param changedAt when it last went up or down
+ */
+public record Node(String name, Settings settings, @Nullable Hardware hardware, boolean up, long changedAt)
+        implements Configured {
+
+    /** Whether jobs share the node. A default yields to the job's place; force and ignore do not. */
+    public enum Sharing {
+        DEFAULT_SHARED,
+        DEFAULT_EXCL,
+        DEFAULT_EXCLHOST,
+        FORCE_EXCL,
+        FORCE_EXCLHOST,
+        IGNORE_EXCL;
+
+        public String text() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public static final String FREE = "free";
+    public static final String OFFLINE = "offline";
+
+    public static final AttributeTable TABLE =
+            new AttributeTable().withoutEffect("Port", "license", "provision_enable");
+
+    public static final Attribute<String> MOM = TABLE.declare(computed("Mom", TEXT, "The mom that serves it"));
+    public static final Attribute<String> VERSION = TABLE.declare(Shared.VERSION);
+    public static final Attribute<String> NTYPE = TABLE.declare(computed("ntype", TEXT, "Always PBS"));
+    public static final Attribute<String> STATE = TABLE.declare(settable(
+                    "state",
+                    new AttributeType<>(Shape.TEXT, "free or offline", Node::parseState, Value::text),
+                    "Set it to offline or free. It also shows job-busy, job-exclusive, down and state-unknown")
+            .byDefault(FREE)
+            .setBy(Role.OPERATOR));
+    public static final Attribute<Long> PCPUS =
+            TABLE.declare(computed("pcpus", INTEGER, "The CPUs that its machine has"));
+    public static final Attribute<Long> PRIORITY = TABLE.declare(
+            settable("Priority", integer(-1024, 1023), "Nodes with a higher priority are filled first; unset, 0")
+                    .setBy(Role.OPERATOR));
+    public static final Attribute<List<String>> JOBS =
+            TABLE.declare(computed("jobs", LIST, "A job/number for each CPU in use"));
+    public static final Attribute<Resources> RESOURCES_AVAILABLE = TABLE.declare(
+            settable("resources_available", RESOURCES, "What it offers. A value set here overrides what its mom found")
+                    .setBy(Role.OPERATOR));
+    public static final Attribute<Resources> RESOURCES_ASSIGNED = TABLE.declare(Shared.RESOURCES_ASSIGNED);
+    public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
+    public static final Attribute<String> QUEUE = TABLE.declare(
+            settable("queue", TEXT, "The only queue that may use it. That queue then uses no other nodes"));
+    public static final Attribute<Sharing> SHARING =
+            TABLE.declare(settable("sharing", choice(Sharing.class, Sharing::text), "Whether jobs share it")
+                    .byDefault("default_shared"));
+    public static final Attribute<String> PARTITION = TABLE.declare(Shared.PARTITION);
+    public static final Attribute<Long> CHANGED_AT =
+            TABLE.declare(computed("last_state_change_time", TIME, "When it last went up or down"));
+
+    /** A node whose mom has yet to connect. */
+    public static Node unseen(String name, long now) {
+        return new Node(name, Settings.NONE, null, false, now);
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.NODE;
+    }
+
+    @Override
+    public Node with(Settings changed) {
+        return new Node(name, changed, hardware, up, changedAt);
+    }
+
+    public Node connected(Hardware found, long now) {
+        return new Node(name, settings, found, true, up ? changedAt : now);
+    }
+
+    public Node disconnected(long now) {
+        return new Node(name, settings, hardware, false, up ? now : changedAt);
+    }
+
+    public boolean isOffline() {
+        return settings.get(STATE).equals(OFFLINE);
+    }
+
+    public boolean takesJobs() {
+        return up && !isOffline();
+    }
+
+    public String partition() {
+        return settings.find(PARTITION).orElse(Partition.DEFAULT);
+    }
+
+    public Optional<String> queue() {
+        return settings.find(QUEUE);
+    }
+
+    public long priority() {
+        return settings.find(PRIORITY).orElse(0L);
+    }
+
+    public String host() {
+        Value set = settings.resources(RESOURCES_AVAILABLE).get(BuiltIn.HOST);
+        if (set != null) {
+            return set.text();
+        }
+        return hardware == null ? name : hardware.host();
+    }
+
+    /** What it offers: what was set, else what its mom found. */
+    public Resources available() {
+        Map<String, Value> offered = new TreeMap<>();
+        offered.put(BuiltIn.HOST, new Text(host()));
+        offered.put(BuiltIn.VNODE, new Text(name));
+        if (hardware != null) {
+            offered.put(BuiltIn.ARCH, new Text(hardware.arch()));
+            offered.put(BuiltIn.NCPUS, new Count(hardware.ncpus()));
+            offered.put(BuiltIn.MEM, Size.kilobytesOf(hardware.memBytes()));
+        }
+        offered.putAll(settings.resources(RESOURCES_AVAILABLE).values());
+        return new Resources(offered);
+    }
+
+    private static Value parseState(String text) {
+        String state = text.strip().toLowerCase(Locale.ROOT);
+        if (!state.equals(FREE) && !state.equals(OFFLINE)) {
+            throw ErrorCode.BAD_NODE_STATE.because("expected free or offline");
+        }
+        return new Text(state);
+    }
+}

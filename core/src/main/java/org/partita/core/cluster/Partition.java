@@ -1,0 +1,41 @@
+package org.partita.core.cluster;
+
+import static org.partita.core.attribute.Attribute.computed;
+import static org.partita.core.attribute.AttributeType.LIST;
+import static org.partita.core.attribute.AttributeType.RESOURCES;
+import static org.partita.core.attribute.AttributeType.TEXT;
+
+import java.util.List;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeTable;
+import org.partita.core.attribute.Settings;
+import org.partita.core.value.Resources;
+
+/** Queues and nodes that one scheduler serves. It comes into being when it is first named. */
+public record Partition(String name, Settings settings) implements Configured {
+    /** Stands for the queues and nodes that are in no partition. It is not an object. */
+    public static final String DEFAULT = "pbs-default";
+
+    public static final AttributeTable TABLE = new AttributeTable();
+
+    public static final Attribute<String> SCHEDULER =
+            TABLE.declare(computed("scheduler", TEXT, "The scheduler that serves it"));
+    public static final Attribute<List<String>> QUEUES = TABLE.declare(computed("queues", LIST, "Its queues"));
+    public static final Attribute<List<String>> NODES = TABLE.declare(computed("nodes", LIST, "Its nodes"));
+    public static final Attribute<Long> TOTAL_JOBS = TABLE.declare(Shared.TOTAL_JOBS);
+    public static final Attribute<String> STATE_COUNT = TABLE.declare(Shared.STATE_COUNT);
+    public static final Attribute<Resources> RESOURCES_AVAILABLE =
+            TABLE.declare(computed("resources_available", RESOURCES, "What its nodes offer together"));
+    public static final Attribute<Resources> RESOURCES_ASSIGNED = TABLE.declare(Shared.RESOURCES_ASSIGNED);
+    public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
+
+    @Override
+    public Kind kind() {
+        return Kind.PARTITION;
+    }
+
+    @Override
+    public Partition with(Settings changed) {
+        return new Partition(name, changed);
+    }
+}

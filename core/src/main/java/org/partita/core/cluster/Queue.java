@@ -1,0 +1,99 @@
+package org.partita.core.cluster;
+
+import static org.partita.core.attribute.Attribute.settable;
+import static org.partita.core.attribute.AttributeType.BOOLEAN;
+import static org.partita.core.attribute.AttributeType.LIST;
+import static org.partita.core.attribute.AttributeType.RESOURCES;
+import static org.partita.core.attribute.AttributeType.SECONDS;
+import static org.partita.core.attribute.AttributeType.choice;
+import static org.partita.core.attribute.AttributeType.integer;
+
+import java.util.List;
+import java.util.Optional;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeTable;
+import org.partita.core.attribute.Role;
+import org.partita.core.attribute.Settings;
+import org.partita.core.value.Resources;
+
+/** A queue. */
+public record Queue(String name, Settings settings) implements Configured {
+    /** Jobs run from execution queues, and pass through routing queues. */
+    public enum Type {
+        EXECUTION,
+        ROUTE;
+
+        public String text() {
+            return this == EXECUTION ? "Execution" : "Route";
+        }
+    }
+
+    public static final AttributeTable TABLE = new AttributeTable().withoutEffect("checkpoint_min");
+
+    public static final Attribute<Type> TYPE = TABLE.declare(
+            settable("queue_type", choice(Type.class, Type::text), "Whether jobs run from it or pass through it"));
+    public static final Attribute<Long> PRIORITY = TABLE.declare(settable(
+                    "Priority",
+                    integer(Integer.MIN_VALUE, Integer.MAX_VALUE),
+                    "Jobs of queues with a higher priority go first; unset, 0")
+            .setBy(Role.OPERATOR));
+    public static final Attribute<Long> TOTAL_JOBS = TABLE.declare(Shared.TOTAL_JOBS);
+    public static final Attribute<String> STATE_COUNT = TABLE.declare(Shared.STATE_COUNT);
+    public static final Attribute<Boolean> FROM_ROUTE_ONLY =
+            TABLE.declare(settable("from_route_only", BOOLEAN, "Whether it takes jobs only from routing queues"));
+    public static final Attribute<Resources> RESOURCES_MAX = TABLE.declare(Shared.RESOURCES_MAX);
+    public static final Attribute<Resources> RESOURCES_MIN = TABLE.declare(Shared.RESOURCES_MIN);
+    public static final Attribute<Resources> RESOURCES_DEFAULT = TABLE.declare(Shared.RESOURCES_DEFAULT);
+    public static final Attribute<Resources> DEFAULT_CHUNK = TABLE.declare(Shared.DEFAULT_CHUNK);
+    public static final Attribute<Resources> RESOURCES_AVAILABLE =
+            TABLE.declare(settable("resources_available", RESOURCES, "The most that its running jobs may hold together")
+                    .setBy(Role.OPERATOR));
+    public static final Attribute<Resources> RESOURCES_ASSIGNED = TABLE.declare(Shared.RESOURCES_ASSIGNED);
+    public static final Attribute<Long> KILL_DELAY = TABLE.declare(
+            settable("kill_delay", SECONDS, "Seconds from SIGTERM to SIGKILL when a job is deleted; unset, 10"));
+    public static final Attribute<List<String>> ROUTE_DESTINATIONS =
+            TABLE.declare(settable("route_destinations", LIST, "The queues that a routing queue tries, in order"));
+    public static final Attribute<Boolean> ENABLED = TABLE.declare(
+            settable("enabled", BOOLEAN, "Whether it takes new jobs").setBy(Role.OPERATOR));
+    public static final Attribute<Boolean> STARTED =
+            TABLE.declare(settable("started", BOOLEAN, "Whether its jobs may start or be routed")
+                    .setBy(Role.OPERATOR));
+    public static final Attribute<String> PARTITION = TABLE.declare(Shared.PARTITION);
+    public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
+
+    private static final long DEFAULT_KILL_DELAY_SECONDS = 10;
+
+    @Override
+    public Kind kind() {
+        return Kind.QUEUE;
+    }
+
+    @Override
+    public Queue with(Settings changed) {
+        return new Queue(name, changed);
+    }
+
+    public boolean is(Type type) {
+        return settings.find(TYPE).equals(Optional.of(type));
+    }
+
+    public boolean isEnabled() {
+        return settings.find(ENABLED).orElse(false);
+    }
+
+    public boolean isStarted() {
+        return settings.find(STARTED).orElse(false);
+    }
+
+    public long priority() {
+        return settings.find(PRIORITY).orElse(0L);
+    }
+
+    public long killDelaySeconds() {
+        return settings.find(KILL_DELAY).orElse(DEFAULT_KILL_DELAY_SECONDS);
+    }
+
+    public String partition() {
+        return settings.find(PARTITION).orElse(Partition.DEFAULT);
+    }
+}

@@ -1,0 +1,88 @@
+package org.partita.core.cluster;
+
+import static org.partita.core.attribute.Attribute.computed;
+import static org.partita.core.attribute.Attribute.settable;
+import static org.partita.core.attribute.AttributeType.BOOLEAN;
+import static org.partita.core.attribute.AttributeType.DURATION;
+import static org.partita.core.attribute.AttributeType.LIST;
+import static org.partita.core.attribute.AttributeType.SECONDS;
+import static org.partita.core.attribute.AttributeType.TEXT;
+import static org.partita.core.attribute.AttributeType.matching;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeTable;
+import org.partita.core.attribute.AttributeType;
+import org.partita.core.attribute.Role;
+import org.partita.core.attribute.Settings;
+
+/** A scheduler's settings. Whether its process runs is not stored. */
+public record Sched(String name, Settings settings) implements Configured {
+    public static final String DEFAULT = "default";
+
+    public static final AttributeTable TABLE =
+            new AttributeTable().withoutEffect("job_run_wait", "log_events", "throughput_mode");
+
+    private static final AttributeType<String> DIRECTORY = matching("an absolute path", "/.*");
+
+    public static final Attribute<String> HOST = TABLE.declare(
+            settable("sched_host", TEXT, "Where it runs. The server starts it unless this names another host"));
+    public static final Attribute<Long> CYCLE_LENGTH = TABLE.declare(settable(
+                    "sched_cycle_length",
+                    DURATION.requiring("a duration of at least one second", seconds -> seconds > 0),
+                    "The longest that one pass may take")
+            .byDefault("00:20:00"));
+    public static final Attribute<List<String>> PARTITIONS =
+            TABLE.declare(settable("partition", LIST, "The partitions it serves"));
+    public static final Attribute<String> PRIV =
+            TABLE.declare(settable("sched_priv", DIRECTORY, "Its own directory; unset, sched_priv_NAME in the home"));
+    public static final Attribute<String> LOG =
+            TABLE.declare(settable("sched_log", DIRECTORY, "Its log directory; unset, sched_logs_NAME in the home"));
+    public static final Attribute<Boolean> SCHEDULING =
+            TABLE.declare(settable("scheduling", BOOLEAN, "Whether it starts jobs")
+                    .byDefault("False")
+                    .setBy(Role.OPERATOR));
+    public static final Attribute<Long> ITERATION = TABLE.declare(settable(
+                    "scheduler_iteration",
+                    SECONDS.requiring("at least one second", seconds -> seconds > 0),
+                    "The most seconds between passes. Any change also starts one")
+            .byDefault("600"));
+    public static final Attribute<String> STATE =
+            TABLE.declare(computed("state", TEXT, "idle while connected, else down"));
+    public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
+
+    @Override
+    public Kind kind() {
+        return Kind.SCHED;
+    }
+
+    @Override
+    public Sched with(Settings changed) {
+        return new Sched(name, changed);
+    }
+
+    public boolean isDefault() {
+        return name.equals(DEFAULT);
+    }
+
+    public boolean isScheduling() {
+        return settings.get(SCHEDULING);
+    }
+
+    public List<String> partitions() {
+        return isDefault() ? List.of(Partition.DEFAULT) : settings.list(PARTITIONS);
+    }
+
+    public Path privDirectory(Path home) {
+        return home.resolve(settings.find(PRIV).orElse("sched_priv" + suffix())).normalize();
+    }
+
+    public Path logDirectory(Path home) {
+        return home.resolve(settings.find(LOG).orElse("sched_logs" + suffix())).normalize();
+    }
+
+    private String suffix() {
+        return isDefault() ? "" : "_" + name;
+    }
+}

@@ -1,0 +1,86 @@
+package org.partita.core.cluster;
+
+import static org.partita.core.attribute.Attribute.computed;
+import static org.partita.core.attribute.Attribute.settable;
+import static org.partita.core.attribute.AttributeType.BOOLEAN;
+import static org.partita.core.attribute.AttributeType.DURATION;
+import static org.partita.core.attribute.AttributeType.INTEGER;
+import static org.partita.core.attribute.AttributeType.LIST;
+import static org.partita.core.attribute.AttributeType.RESOURCES;
+import static org.partita.core.attribute.AttributeType.TEXT;
+
+import java.util.List;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeTable;
+import org.partita.core.attribute.Role;
+import org.partita.core.attribute.Settings;
+import org.partita.core.value.Resources;
+
+/** The cluster-wide settings. The name ends every job id. */
+public record Server(String name, Settings settings) implements Configured {
+    public static final AttributeTable TABLE = new AttributeTable()
+            .withoutEffect(
+                    "clear_topjob_estimates_enable",
+                    "flatuid",
+                    "log_events",
+                    "max_concurrent_provision",
+                    "max_job_sequence_id",
+                    "pbs_license_info",
+                    "pbs_license_linger_time",
+                    "pbs_license_max",
+                    "pbs_license_min",
+                    "power_provisioning",
+                    "resend_term_delay",
+                    "rpp_highwater",
+                    "rpp_retry");
+
+    public static final Attribute<String> STATE =
+            TABLE.declare(computed("server_state", TEXT, "Active while any scheduler is scheduling, else Idle"));
+    public static final Attribute<String> HOST = TABLE.declare(computed("server_host", TEXT, "Where the server runs"));
+    public static final Attribute<Boolean> SCHEDULING =
+            TABLE.declare(settable("scheduling", BOOLEAN, "The default scheduler's attribute of this name")
+                    .setBy(Role.OPERATOR));
+    public static final Attribute<Long> TOTAL_JOBS = TABLE.declare(Shared.TOTAL_JOBS);
+    public static final Attribute<String> STATE_COUNT = TABLE.declare(Shared.STATE_COUNT);
+    public static final Attribute<List<String>> MANAGERS = TABLE.declare(
+            settable("managers", LIST, "Who may change anything: user@host, where host may start with *"));
+    public static final Attribute<List<String>> OPERATORS =
+            TABLE.declare(settable("operators", LIST, "Who may act on any job, and stop queues, nodes and scheduling"));
+    public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
+    public static final Attribute<String> DEFAULT_QUEUE =
+            TABLE.declare(settable("default_queue", TEXT, "The queue of jobs that name none"));
+    public static final Attribute<Boolean> QUERY_OTHER_JOBS =
+            TABLE.declare(settable("query_other_jobs", BOOLEAN, "Whether users see each other's jobs")
+                    .byDefault("True"));
+    public static final Attribute<Resources> RESOURCES_AVAILABLE =
+            TABLE.declare(settable("resources_available", RESOURCES, "The most that all running jobs may hold together")
+                    .setBy(Role.OPERATOR));
+    public static final Attribute<Resources> RESOURCES_DEFAULT = TABLE.declare(Shared.RESOURCES_DEFAULT);
+    public static final Attribute<Resources> DEFAULT_CHUNK = TABLE.declare(Shared.DEFAULT_CHUNK);
+    public static final Attribute<Resources> RESOURCES_MAX = TABLE.declare(Shared.RESOURCES_MAX);
+    public static final Attribute<Resources> RESOURCES_MIN = TABLE.declare(Shared.RESOURCES_MIN);
+    public static final Attribute<Resources> RESOURCES_ASSIGNED = TABLE.declare(Shared.RESOURCES_ASSIGNED);
+    public static final Attribute<Long> SCHEDULER_ITERATION = TABLE.declare(
+            settable("scheduler_iteration", Sched.ITERATION.type(), "The default scheduler's attribute of this name"));
+    public static final Attribute<Long> NODE_FAIL_REQUEUE = TABLE.declare(settable(
+                    "node_fail_requeue",
+                    INTEGER,
+                    "Seconds that a node may be down before its jobs are requeued or failed; 0 means never")
+            .byDefault("310"));
+    public static final Attribute<String> VERSION = TABLE.declare(Shared.VERSION);
+    public static final Attribute<Boolean> HISTORY_ENABLE =
+            TABLE.declare(settable("job_history_enable", BOOLEAN, "Whether finished jobs are kept")
+                    .byDefault("True"));
+    public static final Attribute<Long> HISTORY_DURATION = TABLE.declare(
+            settable("job_history_duration", DURATION, "How long they are kept").byDefault("336:00:00"));
+
+    @Override
+    public Kind kind() {
+        return Kind.SERVER;
+    }
+
+    @Override
+    public Server with(Settings changed) {
+        return new Server(name, changed);
+    }
+}

@@ -1,0 +1,34 @@
+package org.partita.core.error;
+
+/** The largest inputs that Partita takes. */
+public enum Limit {
+    SCRIPT_BYTES("script size in bytes", 16 << 20),
+    ENVIRONMENT_BYTES("environment size in bytes", 2 << 20),
+    REQUEST_BYTES("request size in bytes", 32 << 20),
+    VALUE_LENGTH("characters in an attribute's value", 1 << 20),
+    PATH_LENGTH("characters in a path", 4096),
+    SELECT_CHUNKS("chunks in a select", 100_000),
+    PROCESSES("mpiprocs in a job", 10_000_000);
+
+    private final String what;
+    private final int most;
+
+    Limit(String what, int most) {
+        this.what = what;
+        this.most = most;
+    }
+
+    public int most() {
+        return most;
+    }
+
+    public void check(long size) {
+        if (size > most) {
+            throw refusal();
+        }
+    }
+
+    public Refusal refusal() {
+        return ErrorCode.TOO_LARGE.about(what + " may be at most " + most);
+    }
+}

@@ -1,0 +1,27 @@
+package org.partita.core.error;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the name that someone probably meant. */
+public final class Spelling {
+    private static final LevenshteinDistance WITHIN_TWO_EDITS = new LevenshteinDistance(2);
+
+    private Spelling() {}
+
+    /** Returns "did you mean NAME?", or null when no known name is close. */
+    public static @Nullable String hint(String typed, Collection<String> known) {
+        return known.stream()
+                .filter(name -> distance(typed, name) >= 0 && distance(typed, name) * 2 < typed.length())
+                .min(Comparator.comparingInt(name -> distance(typed, name)))
+                .map(name -> "did you mean " + name + "?")
+                .orElse(null);
+    }
+
+    private static int distance(String a, String b) {
+        return WITHIN_TWO_EDITS.apply(a.toLowerCase(Locale.ROOT), b.toLowerCase(Locale.ROOT));
+    }
+}

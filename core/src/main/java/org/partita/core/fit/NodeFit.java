@@ -1,0 +1,78 @@
+package org.partita.core.fit;
+
+import java.util.Map;
+import java.util.Optional;
+import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Queue;
+import org.partita.core.job.Placement;
+import org.partita.core.request.Place;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.Catalog;
+import org.partita.core.state.ClusterState;
+import org.partita.core.value.Quantity;
+import org.partita.core.value.Resources;
+import org.partita.core.value.Value;
+
+/** What a chunk needs of a node. */
+public final class NodeFit {
+    private NodeFit() {}
+
+    /** Whether a queue's jobs may use the node at all: same partition, and ties between nodes and queues kept. */
+    public static boolean serves(ClusterState state, Node node, Queue queue) {
+        return node.partition().equals(queue.partition())
+                && node.queue().map(queue.name()::equals).orElseGet(() -> !state.hasTiedNodes(queue.name()));
+    }
+
+    /** What a chunk uses up on its node. Only the job's first chunk takes the resources flagged f. */
+    public static Resources taken(Catalog catalog, Resources chunk, boolean first) {
+        return catalog.filter(chunk, def -> def.isConsumedOnNodes() && (first || !def.isConsumedOnFirstNodeOnly()));
+    }
+
+    /** What a chunk's node must offer without using it up. */
+    public static Resources matched(Catalog catalog, Resources chunk) {
+        return catalog.filter(chunk, def -> !def.isConsumedOnNodes() && !BuiltIn.describesProcesses(def.name()));
+    }
+
+    /** The first of the {@link #matched} resources that a node's offer does not meet. */
+    public static Optional<Reason> mismatch(Resources available, Resources matched) {
+        return matched.values().entrySet().stream()
+                .filter(asked -> !Offers.meets(available.get(asked.getKey()), asked.getValue()))
+                .findFirst()
+                .map(asked -> Offers.mismatch(
+                        Reason.Level.NODE, asked.getKey(), available.get(asked.getKey()), asked.getValue()));
+    }
+
+    /** The first of the {@link #taken} resources of which too little is free. A node has none of what it does not list. */
+    public static Optional<Reason> shortfall(Resources available, Resources assigned, Resources taken) {
+        for (Map.Entry<String, Value> asked : taken.values().entrySet()) {
+            String name = asked.getKey();
+            long free = Math.max(0, available.amount(name) - assigned.amount(name));
+            if (asked.getValue() instanceof Quantity quantity && quantity.amount() > free) {
+                return Optional.of(Offers.shortfall(
+                        Reason.Level.NODE, name, quantity, available.get(name), assigned.amount(name)));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** What a job with this place keeps other jobs away from when it is on this node. */
+    public static Placement.Exclusion exclusion(Node node, Place place) {
+        return switch (node.settings().get(Node.SHARING)) {
+            case DEFAULT_SHARED -> asked(place, Placement.Exclusion.NONE);
+            case DEFAULT_EXCL -> asked(place, Placement.Exclusion.NODE);
+            case DEFAULT_EXCLHOST -> asked(place, Placement.Exclusion.HOST);
+            case FORCE_EXCL -> Placement.Exclusion.NODE;
+            case FORCE_EXCLHOST -> Placement.Exclusion.HOST;
+            case IGNORE_EXCL -> Placement.Exclusion.NONE;
+        };
+    }
+
+    private static Placement.Exclusion asked(Place place, Placement.Exclusion otherwise) {
+        return switch (place.sharing()) {
+            case UNSPECIFIED -> otherwise;
+            case SHARED -> Placement.Exclusion.NONE;
+            case EXCL -> Placement.Exclusion.NODE;
+            case EXCLHOST -> Placement.Exclusion.HOST;
+        };
+    }
+}

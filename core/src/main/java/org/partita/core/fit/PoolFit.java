@@ -1,0 +1,59 @@
+package org.partita.core.fit;
+
+import java.util.Map;
+import java.util.Optional;
+import org.partita.core.cluster.Queue;
+import org.partita.core.cluster.Server;
+import org.partita.core.job.Job;
+import org.partita.core.request.Request;
+import org.partita.core.resource.Catalog;
+import org.partita.core.resource.ResourceDef;
+import org.partita.core.state.ClusterState;
+import org.partita.core.value.Quantity;
+import org.partita.core.value.Resources;
+import org.partita.core.value.Value;
+
+/** What a job needs of its queue and of the server. A resource that they do not list is not limited there. */
+public final class PoolFit {
+    private PoolFit() {}
+
+    /** What a job takes from its queue and from the server while it runs. */
+    public static Resources pooled(Catalog catalog, Request request) {
+        return catalog.filter(request.resources(), ResourceDef::isPooled);
+    }
+
+    /** Why the job cannot start now, as far as its queue and the server go. */
+    public static Optional<Reason> check(ClusterState state, Job job) {
+        Resources ofQueue = state.queueOf(job).settings().resources(Queue.RESOURCES_AVAILABLE);
+        Resources ofServer = state.server().settings().resources(Server.RESOURCES_AVAILABLE);
+        Resources inQueue = state.queueTally(job.queue()).assigned();
+        return check(state.catalog(), Reason.Level.QUEUE, ofQueue, inQueue, job.request())
+                .or(() -> check(
+                        state.catalog(),
+                        Reason.Level.SERVER,
+                        ofServer,
+                        state.serverTally().assigned(),
+                        job.request()));
+    }
+
+    /** Checks one level against what is assigned there. A lack that no waiting can cure is a {@link Reason.Never}. */
+    public static Optional<Reason> check(
+            Catalog catalog, Reason.Level level, Resources available, Resources assigned, Request request) {
+        Reason waitable = null;
+        for (Map.Entry<String, Value> offer : available.values().entrySet()) {
+            String name = offer.getKey();
+            Value asked = request.resources().get(name);
+            if (asked instanceof Quantity quantity && catalog.is(name, ResourceDef::isPooled)) {
+                Reason lack = Offers.shortfall(level, name, quantity, offer.getValue(), assigned.amount(name));
+                if (quantity.amount() > available.amount(name)) {
+                    return Optional.of(new Reason.Never(lack));
+                }
+                long free = Math.max(0, available.amount(name) - assigned.amount(name));
+                waitable = waitable == null && quantity.amount() > free ? lack : waitable;
+            } else if (asked != null && !Offers.meets(offer.getValue(), asked)) {
+                return Optional.of(new Reason.Never(Offers.mismatch(level, name, offer.getValue(), asked)));
+            }
+        }
+        return Optional.ofNullable(waitable);
+    }
+}

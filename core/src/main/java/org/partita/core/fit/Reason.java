@@ -1,0 +1,123 @@
+package org.partita.core.fit;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.Locale;
+import org.partita.core.job.Holds;
+import org.partita.core.value.Value;
+
+/** Why a job does not start, with the numbers behind it. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+public sealed interface Reason {
+    String text();
+
+    /** The job's comment. */
+    default String comment() {
+        return "Not Running: " + text();
+    }
+
+    /** Where a resource is counted. */
+    enum Level {
+        NODE,
+        QUEUE,
+        SERVER
+    }
+
+    /** It would not fit even on an empty cluster. */
+    record Never(Reason cause) implements Reason {
+        @Override
+        public String text() {
+            return cause.text();
+        }
+
+        @Override
+        public String comment() {
+            return "Can Never Run: " + text();
+        }
+    }
+
+    /** Too little of a resource is free. */
+    record Insufficient(Level level, String resource, Value requested, Value available, Value total) implements Reason {
+        @Override
+        public String text() {
+            return lacks(level, resource) + " (R: " + requested.text() + " A: " + available.text() + " T: "
+                    + total.text() + ")";
+        }
+    }
+
+    /** What is offered is not what was asked for. */
+    record Mismatch(Level level, String resource, String requested, String offered) implements Reason {
+        @Override
+        public String text() {
+            return lacks(level, resource) + " (" + requested + " != " + offered + ")";
+        }
+    }
+
+    /** A reason that has no numbers. */
+    record Because(Obstacle obstacle) implements Reason {
+        @Override
+        public String text() {
+            return obstacle.text();
+        }
+    }
+
+    /** It fits now, but would delay a top job. */
+    record DelaysTopJob(long topJob) implements Reason {
+        @Override
+        public String text() {
+            return "Job would conflict with reservation or top job";
+        }
+    }
+
+    /** Nobody serves its partition. */
+    record NoScheduler(String partition) implements Reason {
+        @Override
+        public String text() {
+            return "Partition " + partition + " has no scheduler";
+        }
+    }
+
+    /** Its partition has nowhere to run it. */
+    record NoNodes(String partition) implements Reason {
+        @Override
+        public String text() {
+            return "Partition " + partition + " has no nodes";
+        }
+    }
+
+    /** An admin has paused its scheduler. */
+    record SchedulingOff(String sched) implements Reason {
+        @Override
+        public String text() {
+            return "Scheduling is turned off for scheduler " + sched;
+        }
+    }
+
+    /** Its scheduler's process is not connected. */
+    record SchedulerDown(String sched) implements Reason {
+        @Override
+        public String text() {
+            return "Scheduler " + sched + " is not running";
+        }
+    }
+
+    /** Someone has held it. */
+    record OnHold(Holds holds) implements Reason {
+        @Override
+        public String text() {
+            return "Job is held (Hold_Types = " + holds.text() + ")";
+        }
+    }
+
+    /** A proposal named a node that cannot take the job. */
+    record NodeUnusable(String node) implements Reason {
+        @Override
+        public String text() {
+            return "Node " + node + " is not available to this job";
+        }
+    }
+
+    private static String lacks(Level level, String resource) {
+        String where = level == Level.NODE ? "" : level.name().toLowerCase(Locale.ROOT) + " ";
+        return "Insufficient amount of " + where + "resource: " + resource;
+    }
+}

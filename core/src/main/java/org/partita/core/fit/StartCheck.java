@@ -1,0 +1,113 @@
+package org.partita.core.fit;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.partita.core.cluster.Node;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobState;
+import org.partita.core.job.Placement;
+import org.partita.core.state.ClusterState;
+import org.partita.core.state.Load;
+import org.partita.core.value.Resources;
+
+/** The whole rule for whether a job may start now on given nodes. The server applies it to every proposal. */
+public final class StartCheck {
+    /** The answer. */
+    public sealed interface Result {}
+
+    /** It may, and this is what it takes. */
+    public record Fits(Placement placement) implements Result {}
+
+    /** It may not. */
+    public record Refused(Reason reason) implements Result {}
+
+    private final ClusterState state;
+    private final Job job;
+    private final List<Placement.Part> parts = new ArrayList<>();
+    private final Map<String, Resources> assignedByNode = new HashMap<>();
+    private final Map<String, Integer> nextSlotByHost = new HashMap<>();
+
+    private StartCheck(ClusterState state, Job job) {
+        this.state = state;
+        this.job = job;
+    }
+
+    /** Checks a start that names one node for each chunk, in the order of the select. */
+    public static Result check(ClusterState state, Job job, List<String> nodes) {
+        StartCheck check = new StartCheck(state, job);
+        return check.ofJob()
+                .or(() -> PoolFit.check(state, job))
+                .or(() -> check.ofChunks(nodes))
+                .or(check::ofArrangement)
+                .<Result>map(Refused::new)
+                .orElseGet(() -> new Fits(new Placement(check.parts)));
+    }
+
+    private Optional<Reason> ofJob() {
+        if (!(job.state() instanceof JobState.Queued)) {
+            return Optional.of(Obstacle.NOT_QUEUED.reason());
+        }
+        return state.queueOf(job).isStarted() ? Optional.empty() : Optional.of(Obstacle.QUEUE_STOPPED.reason());
+    }
+
+    private Optional<Reason> ofChunks(List<String> nodes) {
+        List<Resources> chunks = job.request().select().expanded();
+        if (chunks.size() != nodes.size()) {
+            return Optional.of(Obstacle.WRONG_ARRANGEMENT.reason());
+        }
+        for (int i = 0; i < chunks.size(); i++) {
+            Node node = state.node(nodes.get(i)).orElse(null);
+            if (node == null || !node.takesJobs() || !NodeFit.serves(state, node, state.queueOf(job))) {
+                return Optional.of(new Reason.NodeUnusable(nodes.get(i)));
+            }
+            Optional<Reason> refusal = place(chunks.get(i), node);
+            if (refusal.isPresent()) {
+                return refusal;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Reason> place(Resources chunk, Node node) {
+        Placement.Exclusion exclusion = NodeFit.exclusion(node, job.request().place());
+        if (!hasRoomFor(exclusion, node)) {
+            return Optional.of(Obstacle.NODES_IN_USE.reason());
+        }
+        Resources available = node.available();
+        Resources assigned = assignedByNode.getOrDefault(
+                node.name(), state.nodeLoad(node.name()).assigned());
+        Resources taken = NodeFit.taken(state.catalog(), chunk, parts.isEmpty());
+        Optional<Reason> refusal = NodeFit.mismatch(available, NodeFit.matched(state.catalog(), chunk))
+                .or(() -> NodeFit.shortfall(available, assigned, taken));
+        if (refusal.isEmpty()) {
+            int slot = state.hostLoad(node.host()).freeSlot(nextSlotByHost.getOrDefault(node.host(), 0));
+            nextSlotByHost.put(node.host(), slot + 1);
+            assignedByNode.put(node.name(), assigned.plus(taken));
+            parts.add(new Placement.Part(node.name(), node.host(), slot, taken, exclusion));
+        }
+        return refusal;
+    }
+
+    private boolean hasRoomFor(Placement.Exclusion exclusion, Node node) {
+        Load onNode = state.nodeLoad(node.name());
+        Load onHost = state.hostLoad(node.host());
+        return switch (exclusion) {
+            case NONE -> !onNode.isExclusive() && !onHost.isExclusive();
+            case NODE -> onNode.isIdle() && !onHost.isExclusive();
+            case HOST -> onNode.isIdle() && onHost.isIdle();
+        };
+    }
+
+    private Optional<Reason> ofArrangement() {
+        boolean arranged = switch (job.request().place().arrangement()) {
+            case FREE -> true;
+            case PACK -> nextSlotByHost.size() == 1;
+            case SCATTER -> nextSlotByHost.size() == parts.size();
+            case VSCATTER -> assignedByNode.size() == parts.size();
+        };
+        return arranged ? Optional.empty() : Optional.of(Obstacle.WRONG_ARRANGEMENT.reason());
+    }
+}

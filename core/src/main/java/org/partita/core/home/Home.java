@@ -1,0 +1,99 @@
+package org.partita.core.home;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.partita.core.error.Fatal;
+
+/** The layout of a cluster's home directory, PBS_HOME. */
+public record Home(Path root) {
+    public Home {
+        root = root.toAbsolutePath().normalize();
+    }
+
+    public Path confFile() {
+        return root.resolve("pbs.conf");
+    }
+
+    /** The secret with which this host's daemons and agent prove themselves. Only the home's owner can read it. */
+    public Path credentialFile() {
+        return root.resolve("host.key");
+    }
+
+    public String readCredential() {
+        try {
+            return Files.readString(credentialFile()).strip();
+        } catch (IOException e) {
+            throw new Fatal("cannot read " + credentialFile() + "; run this as the owner of " + root, e);
+        }
+    }
+
+    public Path serverPriv() {
+        return root.resolve("server_priv");
+    }
+
+    public Path serverLock() {
+        return serverPriv().resolve("server.lock");
+    }
+
+    public Path serverLogs() {
+        return root.resolve("server_logs");
+    }
+
+    public Path agentPriv() {
+        return root.resolve("agent_priv");
+    }
+
+    public Path agentLock() {
+        return agentPriv().resolve("agent.lock");
+    }
+
+    public Path agentSocket() {
+        return root.resolve("agent.sock");
+    }
+
+    public Path agentLogs() {
+        return root.resolve("agent_logs");
+    }
+
+    /** Holds one directory for each mom of this host. */
+    public Path moms() {
+        return root.resolve("mom_priv");
+    }
+
+    public Path momPriv(String node) {
+        return moms().resolve(node);
+    }
+
+    public Path momLock(String node) {
+        return momPriv(node).resolve("mom.lock");
+    }
+
+    /** Holds one directory for each run that the mom knows. */
+    public Path momJobs(String node) {
+        return momPriv(node).resolve("jobs");
+    }
+
+    /** A run's shepherd holds this lock while it lives. SIGTERM makes it end the run as interrupted. */
+    public static Path shepherdLock(Path runDirectory) {
+        return runDirectory.resolve("shepherd.lock");
+    }
+
+    public Path momLogs(String node) {
+        return root.resolve("mom_logs").resolve(node);
+    }
+
+    /** Holds a lock for each running scheduler, NAME.lock, since its sched_priv can be anywhere. */
+    public Path schedLocks() {
+        return root.resolve("sched_locks");
+    }
+
+    public Path schedLock(String sched) {
+        return schedLocks().resolve(sched + ".lock");
+    }
+
+    /** Holds the cluster's own PostgreSQL data and socket. */
+    public Path datastore() {
+        return root.resolve("datastore");
+    }
+}

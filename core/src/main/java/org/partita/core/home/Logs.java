@@ -1,0 +1,59 @@
+package org.partita.core.home;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.rolling.RollingFileAppender;
+import ch.qos.logback.core.rolling.TimeBasedRollingPolicy;
+import java.nio.file.Path;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sets up a process's log. */
+public final class Logs {
+    private static final int DAYS_KEPT = 30;
+
+    /** Control characters are replaced, so that no user's text can forge a line. */
+    private static final String LINE =
+            "%d{yyyy-MM-dd HH:mm:ss.SSS} %-5level %logger{0}: %replace(%msg){'\\p{Cntrl}', '?'}%n";
+
+    private Logs() {}
+
+    /** Logs to one file a day in a directory, named YYYYMMDD as in PBS. */
+    public static void toDirectory(Path directory) {
+        LoggerContext context = reset(Level.INFO);
+        PatternLayoutEncoder encoder = new PatternLayoutEncoder();
+        encoder.setContext(context);
+        encoder.setPattern(LINE);
+        encoder.setCharset(UTF_8);
+        encoder.start();
+
+        RollingFileAppender<ILoggingEvent> appender = new RollingFileAppender<>();
+        TimeBasedRollingPolicy<ILoggingEvent> daily = new TimeBasedRollingPolicy<>();
+        daily.setContext(context);
+        daily.setParent(appender);
+        daily.setFileNamePattern(directory.toString().replaceAll("[%()]", "\\\\$0") + "/%d{yyyyMMdd}");
+        daily.setMaxHistory(DAYS_KEPT);
+        daily.start();
+        appender.setContext(context);
+        appender.setEncoder(encoder);
+        appender.setRollingPolicy(daily);
+        appender.start();
+        context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(appender);
+    }
+
+    /** For commands, whose output belongs to their user. */
+    public static void off() {
+        reset(Level.OFF);
+    }
+
+    private static LoggerContext reset(Level level) {
+        LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
+        context.reset();
+        context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(level);
+        return context;
+    }
+}

@@ -1,0 +1,29 @@
+package org.partita.core.home;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Facts about the machine that need no DNS. */
+public final class ThisHost {
+    private ThisHost() {}
+
+    /** The kernel's host name, without its domain. */
+    public static String name() {
+        try {
+            return shortName(
+                    Files.readString(Path.of("/proc/sys/kernel/hostname")).strip());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static boolean isCalled(String host) {
+        return host.equalsIgnoreCase("localhost") || shortName(host).equalsIgnoreCase(name());
+    }
+
+    private static String shortName(String host) {
+        return host.split("\\.", 2)[0];
+    }
+}

@@ -1,0 +1,32 @@
+package org.partita.core.home;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+
+/** The versions that Partita reports. */
+public final class Version {
+    /** The OpenPBS release whose interface Partita follows. Clients compare this number. */
+    public static final String PBS = "23.06.06";
+
+    public static final String PARTITA = read();
+
+    /** The value of pbs_version. */
+    public static final String FULL = PBS + "+partita." + PARTITA;
+
+    /** What --version prints. */
+    public static final String LINE = "pbs_version = " + FULL;
+
+    private Version() {}
+
+    private static String read() {
+        try (InputStream in = requireNonNull(Version.class.getResourceAsStream("version"))) {
+            return new String(in.readAllBytes(), UTF_8).strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

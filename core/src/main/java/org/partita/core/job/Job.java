@@ -1,0 +1,81 @@
+package org.partita.core.job;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.request.Request;
+
+/**
+ * A job as the server and the schedulers know it. Its script and environment are a separate {@link JobInput}.
+ *
+ * @param runCount how often it has been started; the number of its current or last run
+ * @param comment what last happened to it, such as a requeue
+ */
+public record Job(
+        long id,
+        JobSpec spec,
+        String queue,
+        JobState state,
+        Holds holds,
+        int runCount,
+        long submittedAt,
+        long modifiedAt,
+        @Nullable String comment) {
+
+    public static Job submitted(long id, JobSpec spec, String queue, Holds holds, long now) {
+        return new Job(id, spec, queue, new JobState.Held(), holds, 0, now, now, null).pending(now);
+    }
+
+    public Request request() {
+        return spec.request();
+    }
+
+    /** Whether it has yet to start: queued, held or waiting for its start time. */
+    public boolean isPending() {
+        return state instanceof JobState.Pending;
+    }
+
+    /** The run that holds resources now. */
+    public Optional<Run> activeRun() {
+        return state instanceof JobState.Active active ? Optional.of(active.run()) : Optional.empty();
+    }
+
+    /** The run that holds resources now, or that finished the job. */
+    public Optional<Run> lastRun() {
+        return state instanceof JobState.Finished finished ? Optional.ofNullable(finished.run()) : activeRun();
+    }
+
+    public RunId runId() {
+        return new RunId(id, runCount);
+    }
+
+    public Job in(JobState next, long now) {
+        return new Job(id, spec, queue, next, holds, runCount, submittedAt, now, comment);
+    }
+
+    public Job started(Run run) {
+        return new Job(
+                id, spec, queue, new JobState.Running(run), holds, runCount + 1, submittedAt, run.startedAt(), null);
+    }
+
+    /** The job in whichever of the three pending states its holds and start time call for. */
+    public Job pending(long now) {
+        Long startAfter = spec.startAfter();
+        if (!holds.isEmpty()) {
+            return in(new JobState.Held(), now);
+        }
+        if (startAfter != null && startAfter > now) {
+            return in(new JobState.Waiting(startAfter), now);
+        }
+        return in(state instanceof JobState.Queued ? state : new JobState.Queued(now), now);
+    }
+
+    /** A running job keeps running; its holds count if it is requeued. */
+    public Job withHolds(Holds changed, long now) {
+        Job job = new Job(id, spec, queue, state, changed, runCount, submittedAt, now, comment);
+        return isPending() ? job.pending(now) : job;
+    }
+
+    public Job withComment(@Nullable String text) {
+        return new Job(id, spec, queue, state, holds, runCount, submittedAt, modifiedAt, text);
+    }
+}

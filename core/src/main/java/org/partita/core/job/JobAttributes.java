@@ -1,0 +1,104 @@
+package org.partita.core.job;
+
+import static org.partita.core.attribute.AttributeType.BOOLEAN;
+import static org.partita.core.attribute.AttributeType.INTEGER;
+import static org.partita.core.attribute.AttributeType.LIST;
+import static org.partita.core.attribute.AttributeType.RESOURCES;
+import static org.partita.core.attribute.AttributeType.TEXT;
+import static org.partita.core.attribute.AttributeType.TIME;
+import static org.partita.core.attribute.AttributeType.VARIABLES;
+import static org.partita.core.attribute.AttributeType.integer;
+import static org.partita.core.attribute.AttributeType.matching;
+
+import java.util.List;
+import java.util.Map;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeTable;
+import org.partita.core.attribute.AttributeType;
+import org.partita.core.attribute.Role;
+import org.partita.core.value.Resources;
+
+/** A job's attributes, in the order of qstat -f. */
+public final class JobAttributes {
+    public static final int LONGEST_NAME = 236;
+    public static final AttributeTable TABLE = new AttributeTable();
+
+    public static final Attribute<String> NAME = given(
+            "Job_Name",
+            matching(
+                    "up to " + LONGEST_NAME + " letters, digits and -_+.",
+                    "[\\p{L}\\p{N}_+.-]{1," + LONGEST_NAME + "}"),
+            "The job's name");
+    public static final Attribute<String> OWNER = computed("Job_Owner", TEXT, "Who submitted it: user@host");
+    public static final Attribute<Resources> RESOURCES_USED = computed("resources_used", RESOURCES, "What it has used");
+    public static final Attribute<String> STATE = computed("job_state", TEXT, "Q, H, W, R, E or F");
+    public static final Attribute<String> QUEUE = given("queue", TEXT, "The queue that it is in");
+    public static final Attribute<String> SERVER = computed("server", TEXT, "The server that owns it");
+    public static final Attribute<String> ACCOUNT = given("Account_Name", TEXT, "The account to charge");
+    public static final Attribute<Long> CREATED = computed("ctime", TIME, "When it was submitted");
+    public static final Attribute<String> ERROR_PATH = given("Error_Path", TEXT, "Where standard error goes");
+    public static final Attribute<String> EXEC_HOST = computed("exec_host", TEXT, "The hosts that it runs on");
+    public static final Attribute<String> EXEC_VNODE = computed("exec_vnode", TEXT, "What it holds on each node");
+    public static final Attribute<Long> START_AFTER = given("Execution_Time", TIME, "The earliest time it may start");
+    public static final Attribute<String> HOLDS =
+            given("Hold_Types", matching("n, or some of u, o and s", "n|[uos]+"), "Its holds: user, operator, system");
+    public static final Attribute<String> JOIN = given(
+            "Join_Path",
+            matching("oe, eo or n", "oe|eo|n"),
+            "oe sends both streams to the output file, eo to the error file");
+    public static final Attribute<String> KEEP = given(
+            "Keep_Files",
+            matching("n, or some of o, e and d", "n|[oed]{1,3}"),
+            "Streams to keep in the home directory (o, e), unless d sends them straight to their paths");
+    public static final Attribute<Long> MODIFIED = computed("mtime", TIME, "When it last changed");
+    public static final Attribute<String> OUTPUT_PATH = given("Output_Path", TEXT, "Where standard output goes");
+    public static final Attribute<Long> PRIORITY =
+            given("Priority", integer(-1024, 1023), "The priority its owner gave it");
+    public static final Attribute<Long> QUEUED = computed("qtime", TIME, "When it entered its queue");
+    public static final Attribute<Boolean> RERUNNABLE = given("Rerunable", BOOLEAN, "Whether it may be started again");
+    public static final Attribute<Resources> RESOURCE_LIST = given("Resource_List", RESOURCES, "What it asks for");
+    public static final Attribute<String> SCHEDSELECT = TABLE.declare(
+            Attribute.computed("schedselect", TEXT, "Its chunks, with defaults").readBy(Role.OPERATOR));
+    public static final Attribute<Long> STARTED = computed("stime", TIME, "When it started");
+    public static final Attribute<Long> ENDED = computed("obittime", TIME, "When its run ended");
+    public static final Attribute<Long> SESSION_ID = computed("session_id", INTEGER, "Its session on the first node");
+    public static final Attribute<String> JOBDIR = computed("jobdir", TEXT, "The directory that it started in");
+    public static final Attribute<String> SHELL = given(
+            "Shell_Path_List",
+            matching("path[@host][,...] with absolute paths", "/[^,]*+(,/[^,]*+)*+"),
+            "The shell that starts it, instead of its owner's");
+    public static final Attribute<Long> SUBSTATE = computed("substate", INTEGER, "PBS's number for its state");
+    public static final Attribute<Map<String, String>> VARIABLE_LIST =
+            secret("Variable_List", VARIABLES, "Its environment");
+    public static final Attribute<String> COMMENT = computed("comment", TEXT, "Why it waits, or how it ran");
+    public static final Attribute<Long> ELIGIBLE = computed("etime", TIME, "When it became free to start");
+    public static final Attribute<Long> RUN_COUNT = computed("run_count", INTEGER, "How often it has been started");
+    public static final Attribute<Long> EXIT_STATUS = computed("Exit_status", INTEGER, "How it ended");
+    public static final Attribute<String> SUBMIT_ARGUMENTS = secret("Submit_arguments", TEXT, "The qsub command line");
+    public static final Attribute<String> EXECUTABLE =
+            secret("executable", TEXT, "The program, for a job with no script");
+    public static final Attribute<List<String>> ARGUMENT_LIST =
+            secret("argument_list", LIST, "That program's arguments");
+    public static final Attribute<String> ESTIMATED_NODES =
+            computed("estimated.exec_vnode", TEXT, "Where a top job is planned to run");
+    public static final Attribute<Long> ESTIMATED_START =
+            computed("estimated.start_time", TIME, "When a top job is planned to start");
+    public static final Attribute<Long> FINISHED = computed("history_timestamp", TIME, "When it finished");
+    public static final Attribute<String> PROJECT = given("project", TEXT, "The project that it belongs to");
+    public static final Attribute<String> SUBMIT_HOST = computed("Submit_Host", TEXT, "Where it was submitted");
+
+    private JobAttributes() {}
+
+    private static <T> Attribute<T> given(String name, AttributeType<T> type, String help) {
+        return TABLE.declare(Attribute.settable(name, type, help).setBy(Role.OWNER));
+    }
+
+    private static <T> Attribute<T> secret(String name, AttributeType<T> type, String help) {
+        return TABLE.declare(
+                Attribute.settable(name, type, help).setBy(Role.OWNER).readBy(Role.OWNER));
+    }
+
+    private static <T> Attribute<T> computed(String name, AttributeType<T> type, String help) {
+        return TABLE.declare(Attribute.computed(name, type, help));
+    }
+}

@@ -1,0 +1,67 @@
+package org.partita.core.job;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import org.jspecify.annotations.Nullable;
+
+/** Where a job is in its life. Only the active states hold resources. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+public sealed interface JobState {
+    /** The letter that PBS shows. */
+    char letter();
+
+    /** Not started. */
+    sealed interface Pending extends JobState {}
+
+    /** On nodes. */
+    sealed interface Active extends JobState {
+        Run run();
+    }
+
+    /** May start as soon as a scheduler finds room. */
+    record Queued(long eligibleAt) implements Pending {
+        @Override
+        public char letter() {
+            return 'Q';
+        }
+    }
+
+    /** Has a hold. */
+    record Held() implements Pending {
+        @Override
+        public char letter() {
+            return 'H';
+        }
+    }
+
+    /** May not start before a time. */
+    record Waiting(long until) implements Pending {
+        @Override
+        public char letter() {
+            return 'W';
+        }
+    }
+
+    /** Given to a mom. */
+    record Running(Run run) implements Active {
+        @Override
+        public char letter() {
+            return 'R';
+        }
+    }
+
+    /** Deleted while running; its mom has yet to confirm that it has ended. */
+    record Exiting(Run run, String deletedBy) implements Active {
+        @Override
+        public char letter() {
+            return 'E';
+        }
+    }
+
+    /** Over. It has no run if it was deleted before it started. */
+    record Finished(@Nullable Run run, Outcome outcome) implements JobState {
+        @Override
+        public char letter() {
+            return 'F';
+        }
+    }
+}

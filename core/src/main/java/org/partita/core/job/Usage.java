@@ -1,0 +1,6 @@
+package org.partita.core.job;
+
+/** What a run has used so far. Memory figures are peaks. */
+public record Usage(long wallSeconds, long cpuMillis, long memBytes, long vmemBytes) {
+    public static final Usage NONE = new Usage(0, 0, 0, 0);
+}

@@ -1,0 +1,93 @@
+package org.partita.core.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.introspect.Annotated;
+import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.jsontype.NamedType;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.error.Limit;
+import org.partita.core.value.Value;
+
+/** Reads and writes records with snake_case names. Absent values are left out, and unknown names are errors. */
+public final class Json {
+    public static final ObjectMapper MAPPER = mapper();
+
+    private Json() {}
+
+    public static byte[] bytes(Object value) {
+        try {
+            return MAPPER.writeValueAsBytes(value);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static String text(Object value) {
+        return new String(bytes(value), UTF_8);
+    }
+
+    public static <T> T read(String json, Class<T> type) {
+        return read(json.getBytes(UTF_8), type);
+    }
+
+    public static <T> T read(byte[] json, Class<T> type) {
+        return type.cast(read(json, MAPPER.constructType(type)));
+    }
+
+    public static Object read(byte[] json, JavaType type) {
+        try {
+            return MAPPER.readValue(json, type);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static ObjectMapper mapper() {
+        ObjectMapper mapper = JsonMapper.builder()
+                .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+                .visibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
+                .defaultPropertyInclusion(
+                        JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
+                .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
+                .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .annotationIntrospector(new SealedTypes())
+                .addModule(new SimpleModule()
+                        .addSerializer(Value.class, new ValueJson.Writer())
+                        .addDeserializer(Value.class, new ValueJson.Reader()))
+                .build();
+        mapper.getFactory()
+                .setStreamReadConstraints(StreamReadConstraints.builder()
+                        .maxStringLength(Limit.REQUEST_BYTES.most())
+                        .build());
+        return mapper;
+    }
+
+    /** Lets a sealed type's own list of cases serve as its list of JSON subtypes. */
+    private static final class SealedTypes extends JacksonAnnotationIntrospector {
+        @Override
+        public @Nullable List<NamedType> findSubtypes(Annotated annotated) {
+            Class<?>[] cases = annotated.getRawType().getPermittedSubclasses();
+            return cases == null
+                    ? null
+                    : Arrays.stream(cases).map(NamedType::new).toList();
+        }
+    }
+}

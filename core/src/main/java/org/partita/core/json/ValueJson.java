@@ -1,0 +1,72 @@
+package org.partita.core.json;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import java.io.IOException;
+import java.util.List;
+import org.partita.core.value.Count;
+import org.partita.core.value.Flag;
+import org.partita.core.value.Real;
+import org.partita.core.value.Size;
+import org.partita.core.value.Span;
+import org.partita.core.value.Text;
+import org.partita.core.value.TextList;
+import org.partita.core.value.Value;
+
+/** Values as JSON that needs no resource definition to read: native types, {"bytes", "unit"} and {"seconds"}. */
+final class ValueJson {
+    private ValueJson() {}
+
+    static final class Writer extends JsonSerializer<Value> {
+        @Override
+        public void serialize(Value value, JsonGenerator out, SerializerProvider provider) throws IOException {
+            if (value instanceof Count count) {
+                out.writeNumber(count.amount());
+            } else if (value instanceof Real real) {
+                out.writeNumber(real.number().toPlainString());
+            } else if (value instanceof Flag flag) {
+                out.writeBoolean(flag.on());
+            } else if (value instanceof Size size) {
+                out.writeStartObject();
+                out.writeNumberField("bytes", size.bytes());
+                out.writeStringField("unit", size.unit().name());
+                out.writeEndObject();
+            } else if (value instanceof Span span) {
+                out.writeStartObject();
+                out.writeNumberField("seconds", span.seconds());
+                out.writeEndObject();
+            } else if (value instanceof TextList list) {
+                provider.defaultSerializeValue(list.items(), out);
+            } else {
+                out.writeString(value.text());
+            }
+        }
+    }
+
+    static final class Reader extends JsonDeserializer<Value> {
+        @Override
+        public Value deserialize(JsonParser in, DeserializationContext context) throws IOException {
+            return switch (in.currentToken()) {
+                case VALUE_NUMBER_INT -> new Count(in.getLongValue());
+                case VALUE_NUMBER_FLOAT -> Real.of(in.getDecimalValue());
+                case VALUE_TRUE, VALUE_FALSE -> new Flag(in.getBooleanValue());
+                case START_ARRAY -> new TextList(List.of(context.readValue(in, String[].class)));
+                case START_OBJECT -> measure(context.readTree(in));
+                default -> new Text(in.getText());
+            };
+        }
+
+        private static Value measure(JsonNode fields) {
+            return fields.has("seconds")
+                    ? new Span(fields.required("seconds").asLong())
+                    : new Size(
+                            fields.required("bytes").asLong(),
+                            Size.Unit.valueOf(fields.required("unit").asText()));
+        }
+    }
+}

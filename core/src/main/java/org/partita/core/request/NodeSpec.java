@@ -1,0 +1,69 @@
+package org.partita.core.request;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Limit;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.Catalog;
+import org.partita.core.value.Count;
+import org.partita.core.value.Resources;
+import org.partita.core.value.Value;
+
+/**
+ * The older way to ask for hosts: nodes=N|HOST[:ppn=P][:ncpus=C][:property][:resource=value][+...][#excl|#shared].
+ *
+ * @param select the same request as chunks
+ * @param place one host for each chunk
+ */
+record NodeSpec(Select select, Place place) {
+    static NodeSpec parse(String text, Catalog catalog) {
+        int hash = text.indexOf('#');
+        Place place = Place.parse(hash < 0 ? "scatter" : "scatter:" + text.substring(hash + 1));
+        List<Chunk> chunks = SelectParser.split(hash < 0 ? text : text.substring(0, hash), '+').stream()
+                .map(term -> chunk(SelectParser.split(term, ':'), catalog))
+                .toList();
+        Limit.SELECT_CHUNKS.check(chunks.stream().mapToLong(Chunk::count).sum());
+        return new NodeSpec(new Select(chunks), place);
+    }
+
+    private static Chunk chunk(List<String> fields, Catalog catalog) {
+        SelectParser parser = new SelectParser(catalog);
+        Map<String, Value> values = new LinkedHashMap<>();
+        int count = 1;
+        long processes = 0;
+        for (int i = 0; i < fields.size(); i++) {
+            String field = fields.get(i);
+            if (i == 0 && field.matches("\\d+")) {
+                count = SelectParser.count(field);
+            } else if (field.toLowerCase(Locale.ROOT).startsWith("ppn=")) {
+                processes = processesPerNode(field.substring("ppn=".length()));
+            } else if (field.contains("=")) {
+                parser.add(field, values);
+            } else if (i == 0 && catalog.find(field).isEmpty()) {
+                parser.add(BuiltIn.HOST + "=" + field, values);
+            } else {
+                parser.add(field + "=True", values);
+            }
+        }
+        Resources given = new Resources(values);
+        if (processes == 0) {
+            return new Chunk(count, given);
+        }
+        // Beside ppn, ncpus is a number of CPUs for each process.
+        Count cpus =
+                new Count(Math.multiplyExact(processes, given.has(BuiltIn.NCPUS) ? given.amount(BuiltIn.NCPUS) : 1));
+        return new Chunk(
+                count,
+                Resources.NONE.with(BuiltIn.NCPUS, cpus).orElse(given).with(BuiltIn.MPIPROCS, new Count(processes)));
+    }
+
+    private static long processesPerNode(String text) {
+        if (!text.matches("0*[1-9]\\d{0,8}")) {
+            throw ErrorCode.BAD_VALUE.about("Resource_List.nodes").because("ppn must be a whole number from 1");
+        }
+        return Long.parseLong(text);
+    }
+}

@@ -1,0 +1,50 @@
+package org.partita.core.request;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.partita.core.resource.Catalog;
+import org.partita.core.value.Resources;
+
+/** The chunks that a job asks for. */
+public record Select(List<Chunk> chunks) {
+    public Select {
+        chunks = List.copyOf(chunks);
+    }
+
+    /** Reads [N:]resource=value[:resource=value...][+...]. A quoted value may hold ':' and '+'. */
+    public static Select parse(String text, Catalog catalog) {
+        return new SelectParser(catalog).parse(text);
+    }
+
+    public int chunkCount() {
+        return chunks.stream().mapToInt(Chunk::count).sum();
+    }
+
+    /** The resources of each single chunk, in order. */
+    public List<Resources> expanded() {
+        List<Resources> each = new ArrayList<>();
+        chunks.forEach(chunk -> each.addAll(Collections.nCopies(chunk.count(), chunk.resources())));
+        return each;
+    }
+
+    /** The sum of each quantity over all chunks. */
+    public Resources totals() {
+        Resources totals = Resources.NONE;
+        for (Chunk chunk : chunks) {
+            totals = totals.plus(chunk.resources(), chunk.count());
+        }
+        return totals;
+    }
+
+    public Select withDefaults(Resources defaults) {
+        return new Select(chunks.stream()
+                .map(chunk -> new Chunk(chunk.count(), chunk.resources().orElse(defaults)))
+                .toList());
+    }
+
+    public String text() {
+        return chunks.stream().map(Chunk::text).collect(Collectors.joining("+"));
+    }
+}

@@ -1,0 +1,48 @@
+package org.partita.core.resource;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Spelling;
+import org.partita.core.value.Resources;
+
+/** The resources of one cluster, built in and custom. Names match in any letter case. */
+public final class Catalog {
+    private final Map<String, ResourceDef> byLowerCaseName = new LinkedHashMap<>();
+
+    public Catalog(Collection<ResourceDef> custom) {
+        Stream.concat(BuiltIn.ALL.stream(), custom.stream())
+                .forEach(def -> byLowerCaseName.put(def.name().toLowerCase(Locale.ROOT), def));
+    }
+
+    public Optional<ResourceDef> find(String name) {
+        return Optional.ofNullable(byLowerCaseName.get(name.toLowerCase(Locale.ROOT)));
+    }
+
+    /** The resource, or a refusal that names it as the caller wrote it, such as Resource_List.foo. */
+    public ResourceDef require(String name, String written) {
+        return find(name)
+                .orElseThrow(() -> ErrorCode.UNKNOWN_RESOURCE.about(written).because(hint(name)));
+    }
+
+    public @Nullable String hint(String unknownName) {
+        return Spelling.hint(
+                unknownName,
+                byLowerCaseName.values().stream().map(ResourceDef::name).toList());
+    }
+
+    public boolean is(String name, Predicate<ResourceDef> test) {
+        return find(name).filter(test).isPresent();
+    }
+
+    /** Those of the resources whose definitions pass the test. */
+    public Resources filter(Resources resources, Predicate<ResourceDef> test) {
+        return resources.only(name -> is(name, test));
+    }
+}

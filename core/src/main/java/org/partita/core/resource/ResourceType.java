@@ -1,0 +1,42 @@
+package org.partita.core.resource;
+
+import java.util.Locale;
+import org.partita.core.value.Count;
+import org.partita.core.value.Flag;
+import org.partita.core.value.Real;
+import org.partita.core.value.Size;
+import org.partita.core.value.Span;
+import org.partita.core.value.Text;
+import org.partita.core.value.TextList;
+import org.partita.core.value.Value;
+
+/** The types that a resource can have. */
+public enum ResourceType {
+    LONG,
+    FLOAT,
+    SIZE,
+    DURATION,
+    BOOLEAN,
+    STRING,
+    STRING_ARRAY;
+
+    public boolean isNumeric() {
+        return this == LONG || this == FLOAT || this == SIZE || this == DURATION;
+    }
+
+    public Value parse(String text) {
+        return switch (this) {
+            case LONG -> Count.parse(text);
+            case FLOAT -> Real.parse(text);
+            case SIZE -> Size.parse(text);
+            case DURATION -> Span.parse(text);
+            case BOOLEAN -> Flag.parse(text);
+            case STRING -> Text.parse(text);
+            case STRING_ARRAY -> TextList.parse(text);
+        };
+    }
+
+    public String text() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

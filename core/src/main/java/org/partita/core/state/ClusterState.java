@@ -1,0 +1,206 @@
+package org.partita.core.state;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.CustomResource;
+import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Queue;
+import org.partita.core.cluster.Sched;
+import org.partita.core.cluster.Server;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobState;
+import org.partita.core.job.Placement;
+import org.partita.core.resource.Catalog;
+
+/**
+ * The unfinished jobs and the configured objects of a cluster, or of a scheduler's part of it. The server's writer, its
+ * read view and each scheduler hold one, and move it with the same changes. It belongs to one thread.
+ */
+public final class ClusterState {
+    private static final Load IDLE = new Load();
+    private static final Tally EMPTY = new Tally();
+
+    private final Map<Kind, Map<String, Configured>> objects = new EnumMap<>(Kind.class);
+    private final NavigableMap<Long, Job> jobs = new TreeMap<>();
+    private final Map<String, Load> nodeLoads = new HashMap<>();
+    private final Map<String, Load> hostLoads = new HashMap<>();
+    private final Map<String, Tally> queueTallies = new HashMap<>();
+    private final Tally serverTally = new Tally();
+    private final Map<String, Integer> nodesByQueue = new HashMap<>();
+    private final Map<String, Integer> nodesByPartition = new HashMap<>();
+    private Catalog catalog = new Catalog(List.of());
+
+    public void apply(Change change) {
+        if (change instanceof Change.PutJob put) {
+            replaceJob(put.job().id(), put.job().state() instanceof JobState.Finished ? null : put.job());
+        } else if (change instanceof Change.RemoveJob remove) {
+            replaceJob(remove.id(), null);
+        } else if (change instanceof Change.Put put) {
+            replaceObject(put.object().kind(), put.object().name(), put.object());
+        } else if (change instanceof Change.Remove remove) {
+            replaceObject(remove.kind(), remove.name(), null);
+        }
+    }
+
+    /** The changes that rebuild this state from an empty one. */
+    public Stream<Change> asChanges() {
+        return Stream.concat(
+                objects.values().stream()
+                        .flatMap(named -> named.values().stream())
+                        .map(Change.Put::new),
+                jobs.values().stream().map(Change.PutJob::new));
+    }
+
+    public Server server() {
+        return (Server) all(Kind.SERVER).iterator().next();
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    /** In the order in which they were created. */
+    public Collection<Configured> all(Kind kind) {
+        return Collections.unmodifiableCollection(
+                objects.getOrDefault(kind, Map.of()).values());
+    }
+
+    public Optional<Configured> find(Kind kind, String name) {
+        return Optional.ofNullable(objects.getOrDefault(kind, Map.of()).get(name));
+    }
+
+    public Stream<Queue> queues() {
+        return all(Kind.QUEUE).stream().map(Queue.class::cast);
+    }
+
+    public Optional<Queue> queue(String name) {
+        return find(Kind.QUEUE, name).map(Queue.class::cast);
+    }
+
+    /** A queue cannot be deleted while it has jobs, so every live job has one. */
+    public Queue queueOf(Job job) {
+        return queue(job.queue()).orElseThrow();
+    }
+
+    public Stream<Node> nodes() {
+        return all(Kind.NODE).stream().map(Node.class::cast);
+    }
+
+    public Optional<Node> node(String name) {
+        return find(Kind.NODE, name).map(Node.class::cast);
+    }
+
+    public Stream<Sched> scheds() {
+        return all(Kind.SCHED).stream().map(Sched.class::cast);
+    }
+
+    public Optional<Sched> sched(String name) {
+        return find(Kind.SCHED, name).map(Sched.class::cast);
+    }
+
+    public Optional<Sched> schedOf(String partition) {
+        return scheds().filter(sched -> sched.partitions().contains(partition)).findFirst();
+    }
+
+    /** In the order of submission. */
+    public Collection<Job> jobs() {
+        return Collections.unmodifiableCollection(jobs.values());
+    }
+
+    public Optional<Job> job(long id) {
+        return Optional.ofNullable(jobs.get(id));
+    }
+
+    public List<Job> jobsOn(String node) {
+        return nodeLoad(node).jobs().stream()
+                .map(id -> requireNonNull(jobs.get(id)))
+                .toList();
+    }
+
+    public Load nodeLoad(String node) {
+        return nodeLoads.getOrDefault(node, IDLE);
+    }
+
+    public Load hostLoad(String host) {
+        return hostLoads.getOrDefault(host, IDLE);
+    }
+
+    public Tally queueTally(String queue) {
+        return queueTallies.getOrDefault(queue, EMPTY);
+    }
+
+    public Tally serverTally() {
+        return serverTally;
+    }
+
+    public boolean hasTiedNodes(String queue) {
+        return nodesByQueue.containsKey(queue);
+    }
+
+    public boolean hasNodes(String partition) {
+        return nodesByPartition.containsKey(partition);
+    }
+
+    private void replaceJob(long id, @Nullable Job job) {
+        Job before = job == null ? jobs.remove(id) : jobs.put(id, job);
+        if (before != null) {
+            count(before, -1);
+        }
+        if (job != null) {
+            count(job, 1);
+        }
+    }
+
+    private void count(Job job, int sign) {
+        serverTally.count(job, sign);
+        queueTallies.computeIfAbsent(job.queue(), queue -> new Tally()).count(job, sign);
+        for (Placement.Part part :
+                job.activeRun().map(run -> run.placement().parts()).orElse(List.of())) {
+            nodeLoads
+                    .computeIfAbsent(part.node(), node -> new Load())
+                    .count(job.id(), part, part.exclusion() != Placement.Exclusion.NONE, sign);
+            hostLoads
+                    .computeIfAbsent(part.host(), host -> new Load())
+                    .count(job.id(), part, part.exclusion() == Placement.Exclusion.HOST, sign);
+        }
+    }
+
+    private void replaceObject(Kind kind, String name, @Nullable Configured object) {
+        Map<String, Configured> named = objects.computeIfAbsent(kind, absent -> new LinkedHashMap<>());
+        Configured before = object == null ? named.remove(name) : named.put(name, object);
+        if (before instanceof Node node) {
+            count(node, -1);
+        }
+        if (object instanceof Node node) {
+            count(node, 1);
+        }
+        if (kind == Kind.RESOURCE) {
+            catalog = new Catalog(named.values().stream()
+                    .map(resource -> ((CustomResource) resource).definition())
+                    .toList());
+        }
+    }
+
+    private void count(Node node, int sign) {
+        nodesByPartition.merge(node.partition(), sign, ClusterState::sumUnlessZero);
+        node.queue().ifPresent(queue -> nodesByQueue.merge(queue, sign, ClusterState::sumUnlessZero));
+    }
+
+    private static @Nullable Integer sumUnlessZero(Integer a, Integer b) {
+        return a + b == 0 ? null : a + b;
+    }
+}

@@ -1,0 +1,50 @@
+package org.partita.core.state;
+
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import org.partita.core.job.Placement;
+import org.partita.core.value.Resources;
+
+/** What running jobs hold on one node or one host. Only {@link ClusterState} changes it. */
+public final class Load {
+    private final NavigableSet<Long> jobs = new TreeSet<>();
+    private final BitSet slots = new BitSet();
+    private Resources assigned = Resources.NONE;
+    private int exclusiveParts;
+
+    public Resources assigned() {
+        return assigned;
+    }
+
+    public Set<Long> jobs() {
+        return Collections.unmodifiableSet(jobs);
+    }
+
+    public boolean isIdle() {
+        return jobs.isEmpty();
+    }
+
+    /** Whether a job has all of it to itself. */
+    public boolean isExclusive() {
+        return exclusiveParts > 0;
+    }
+
+    /** The lowest exec_host number from this one on that no running chunk has. */
+    public int freeSlot(int from) {
+        return slots.nextClearBit(from);
+    }
+
+    void count(long job, Placement.Part part, boolean exclusive, int sign) {
+        assigned = assigned.plus(part.taken(), sign);
+        exclusiveParts += exclusive ? sign : 0;
+        slots.set(part.slot(), sign > 0);
+        if (sign > 0) {
+            jobs.add(job);
+        } else {
+            jobs.remove(job);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The live state of a cluster, and the changes that move it. */
+@NullMarked
+package org.partita.core.state;
+
+import org.jspecify.annotations.NullMarked;

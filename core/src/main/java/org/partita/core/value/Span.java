@@ -1,0 +1,46 @@
+package org.partita.core.value;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.error.ErrorCode;
+
+/** A length of time in whole seconds. */
+public record Span(long seconds) implements Quantity {
+    private static final Pattern FORM = Pattern.compile("(?:(?:(\\d{1,9}):)?(\\d{1,9}):)?(\\d{1,12})(\\.\\d*)?");
+
+    /** Reads [[HH:]MM:]SS[.fraction]. Fields may overflow, as in 90:00, and a fraction is rounded. */
+    public static Span parse(String text) {
+        Matcher parts = FORM.matcher(text.strip());
+        if (!parts.matches()) {
+            throw ErrorCode.BAD_VALUE.because("expected [[hours:]minutes:]seconds");
+        }
+        String fraction = parts.group(4);
+        boolean roundsUp = fraction != null && fraction.compareTo(".5") >= 0;
+        return new Span(
+                field(parts.group(1)) * 3600 + field(parts.group(2)) * 60 + field(parts.group(3)) + (roundsUp ? 1 : 0));
+    }
+
+    private static long field(@Nullable String digits) {
+        return digits == null ? 0 : Long.parseLong(digits);
+    }
+
+    @Override
+    public long amount() {
+        return seconds;
+    }
+
+    @Override
+    public Span withAmount(long amount) {
+        return new Span(amount);
+    }
+
+    @Override
+    public String text() {
+        return padded(seconds / 3600) + ":" + padded(seconds / 60 % 60) + ":" + padded(seconds % 60);
+    }
+
+    private static String padded(long field) {
+        return field < 10 ? "0" + field : Long.toString(field);
+    }
+}

@@ -1,0 +1,16 @@
+package org.partita.core.value;
+
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Limit;
+
+/** One line of text. */
+public record Text(String text) implements Value {
+    /** Refuses control characters, with which a value could forge lines of a listing or a log. */
+    public static Text parse(String text) {
+        Limit.VALUE_LENGTH.check(text.length());
+        if (text.chars().anyMatch(Character::isISOControl)) {
+            throw ErrorCode.BAD_VALUE.because("control characters are not allowed");
+        }
+        return new Text(text);
+    }
+}

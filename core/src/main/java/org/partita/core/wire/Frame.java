@@ -1,0 +1,14 @@
+package org.partita.core.wire;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+
+/**
+ * One WebSocket message, in either direction.
+ *
+ * @param epoch the term of the server that sent it, or that its sender last heard from
+ */
+public record Frame<M>(
+        long epoch,
+
+        @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+        M message) {}

@@ -1,0 +1,49 @@
+package org.partita.core.wire;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.cluster.Hardware;
+import org.partita.core.job.RunId;
+import org.partita.core.job.Usage;
+
+/** A mom's reports. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+public sealed interface FromMom {
+    /** The first message on each connection: every run that the mom has not been told to forget. */
+    record Hello(String node, Hardware hardware, List<RunId> running, List<Ended> ended) implements FromMom {}
+
+    /** How running jobs are doing. It is sent when one starts and every few seconds, and is not stored. */
+    record Progress(List<Sample> samples) implements FromMom {}
+
+    /**
+     * A run is over, all its processes are gone and its output is complete.
+     *
+     * @param endedAt seconds since 1970
+     * @param detail what went wrong, in words for the job's comment
+     */
+    record Ended(
+            RunId run,
+            Cause cause,
+            int exitStatus,
+            Usage usage,
+            long endedAt,
+            @Nullable String detail) implements FromMom {}
+
+    /** One running job's session, starting directory and usage. */
+    record Sample(RunId run, long sessionId, String jobdir, Usage usage) {}
+
+    /** Why a run ended. */
+    enum Cause {
+        /** By itself. */
+        EXITED,
+        /** On the server's order. */
+        STOPPED,
+        /** At its walltime. */
+        WALLTIME,
+        /** Its node was shut down or lost track of it. It is requeued if it is rerunnable. */
+        INTERRUPTED,
+        /** It could not be set up, and none of it ran. It is requeued, and held if that keeps happening. */
+        NOT_STARTED
+    }
+}

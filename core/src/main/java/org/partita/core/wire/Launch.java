@@ -1,0 +1,23 @@
+package org.partita.core.wire;
+
+import org.partita.core.job.JobInput;
+import org.partita.core.job.JobSpec;
+import org.partita.core.job.Placement;
+import org.partita.core.job.RunId;
+import org.partita.core.job.Script;
+
+/**
+ * All that a mom needs to run a job.
+ *
+ * @param jobId the full id, such as 12.server
+ * @param killDelaySeconds the time from SIGTERM to SIGKILL when the run is ended early
+ */
+public record Launch(
+        RunId run,
+        String jobId,
+        String queue,
+        JobSpec spec,
+        Placement placement,
+        long killDelaySeconds,
+        JobInput input,
+        Script script) {}

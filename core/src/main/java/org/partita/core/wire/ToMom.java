@@ -1,0 +1,17 @@
+package org.partita.core.wire;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import org.partita.core.job.RunId;
+
+/** The server's orders to a mom. Each may be repeated, and has its effect once. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+public sealed interface ToMom {
+    /** Run this, unless that run is known already. */
+    record Start(Launch launch) implements ToMom {}
+
+    /** End this run and report it. A run that never arrived is reported as stopped, too. */
+    record Stop(RunId run) implements ToMom {}
+
+    /** The server has stored this run's end, or given it up. Kill what is left of it and drop all record of it. */
+    record Forget(RunId run) implements ToMom {}
+}

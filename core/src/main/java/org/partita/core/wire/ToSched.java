@@ -1,0 +1,28 @@
+package org.partita.core.wire;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+import org.partita.core.fit.Reason;
+import org.partita.core.state.Change;
+
+/** What the server tells a scheduler. Messages arrive in order, and only after their changes are committed. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+public sealed interface ToSched {
+    /**
+     * A slice of a new view, which replaces the old one. It holds the server, every resource and queue, the scheduler
+     * itself, its partitions' nodes and jobs, and the running jobs of others that use what it must count.
+     */
+    record Snapshot(boolean first, boolean last, List<Change> changes) implements ToSched {}
+
+    /** What has changed in that view. */
+    record Delta(List<Change> changes) implements ToSched {}
+
+    /** The answer to a proposal. The starts that were accepted have arrived in a delta before it. */
+    record Verdict(long proposal, List<Refused> refused) implements ToSched {}
+
+    /** This process may not serve that scheduler: it does not exist, was deleted, or is connected already. */
+    record Dismissed(String why) implements ToSched {}
+
+    /** A start that the server turned down. */
+    record Refused(long job, Reason reason) {}
+}
