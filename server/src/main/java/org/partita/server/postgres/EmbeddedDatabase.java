@@ -1,0 +1,76 @@
+package org.partita.server.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.vertx.pgclient.PgConnectOptions;
+import io.vertx.pgclient.SslMode;
+import java.nio.file.Files;
+import java.time.Duration;
+import org.partita.core.error.Fatal;
+import org.partita.core.home.PbsConf;
+import org.partita.server.process.Detached;
+import org.partita.server.process.Wait;
+
+/** The cluster's own PostgreSQL. Its only door is a socket inside its data directory, which no other user can enter. */
+final class EmbeddedDatabase implements Database {
+    /** Recovery after a crash replays the log since the last checkpoint. */
+    private static final Duration START_LIMIT = Duration.ofMinutes(2);
+
+    /** The kernel allows 107, and the JDK one fewer. */
+    private static final int MOST_SOCKET_BYTES = 106;
+
+    private final PbsConf conf;
+    private final Datastore datastore;
+    private final Postmaster postmaster;
+    private final Endpoint endpoint;
+
+    EmbeddedDatabase(PbsConf conf) {
+        this.conf = conf;
+        this.datastore = new Datastore(conf);
+        this.postmaster = new Postmaster(conf.home());
+        this.endpoint = new Endpoint(
+                conf.home().datastore().toString(),
+                Endpoint.DEFAULT_PORT,
+                "postgres",
+                Datastore.ROLE,
+                "",
+                SslMode.DISABLE);
+    }
+
+    @Override
+    public synchronized void ensureRunning() {
+        requireShortSocket();
+        if (isReady()) {
+            return;
+        }
+        datastore.ensureExists();
+        if (!Wait.until(START_LIMIT, () -> postmaster.keepStarted(datastore) && isReady())) {
+            throw new Fatal("PostgreSQL takes no connections ("
+                    + endpoint.probe().map(Failures::cause).orElse("too slow") + "); see "
+                    + Detached.consoles(conf.home()).resolve(Postmaster.TITLE));
+        }
+        postmaster.markStarted();
+    }
+
+    @Override
+    public PgConnectOptions connectOptions() {
+        return endpoint.connectOptions();
+    }
+
+    @Override
+    public void migrate() {
+        Migrations.apply(endpoint);
+    }
+
+    private boolean isReady() {
+        return Files.exists(endpoint.socket()) && endpoint.probe().isEmpty();
+    }
+
+    private void requireShortSocket() {
+        int excess = endpoint.socket().toString().getBytes(UTF_8).length - MOST_SOCKET_BYTES;
+        if (excess > 0) {
+            throw new Fatal("the path of " + conf.home().root() + " is " + excess
+                    + " bytes too long for PostgreSQL's socket; choose a shorter --home");
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package org.partita.server.postgres;
+
+/** Words the drivers' exceptions for people. */
+final class Failures {
+    private Failures() {}
+
+    /** The first line of the innermost cause, which is the one that says what happened. */
+    static String cause(Throwable failure) {
+        Throwable inner = failure.getCause();
+        if (inner != null) {
+            return cause(inner);
+        }
+        String line = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+        return failure instanceof java.net.UnknownHostException ? "unknown host " + line : line;
+    }
+}
