@@ -14,4 +14,8 @@ public record JobAction(
         List<String> ids,
         boolean force,
         boolean history,
-        @Nullable String holdTypes) {}
+        @Nullable String holdTypes) {
+    public JobAction {
+        ids = List.copyOf(ids);
+    }
+}

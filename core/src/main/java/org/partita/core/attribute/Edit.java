@@ -1,5 +1,6 @@
 package org.partita.core.attribute;
 
+import static java.util.Objects.requireNonNull;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param value absent for UNSET
  */
 public record Edit(String attribute, Op op, @Nullable String value) {
+    public Edit {
+        requireNonNull(attribute);
+        requireNonNull(op);
+    }
+
     /** The operators =, += and -=, and unset. */
     public enum Op {
         SET,

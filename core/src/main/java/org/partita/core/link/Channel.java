@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
  * One end of an open link: typed messages in order, and a close when the other end falls silent or far behind. It
  * belongs to its socket's event loop.
  */
-public final class Channel<I, O> {
+public final class Channel<I, O> implements Peer<I, O> {
     /** Fits the largest launch and the largest slice of a snapshot. */
     public static final int LARGEST_MESSAGE_BYTES = 128 << 20;
 
@@ -42,6 +42,7 @@ public final class Channel<I, O> {
         socket.closeHandler(none -> closed.tryComplete());
     }
 
+    @Override
     public void onMessage(Consumer<I> handler) {
         socket.binaryMessageHandler(bytes -> {
             silentPings = 0;
@@ -61,7 +62,7 @@ public final class Channel<I, O> {
         });
     }
 
-    /** Runs once, when either end closes or the other is given up. */
+    @Override
     public void onClose(Runnable handler) {
         closed.future().onComplete(done -> handler.run());
     }
@@ -70,7 +71,7 @@ public final class Channel<I, O> {
         return !closed.future().isComplete();
     }
 
-    /** Sends a message, or drops it if the channel is closed. */
+    @Override
     public void send(O message) {
         if (!isOpen()) {
             return;
@@ -85,6 +86,7 @@ public final class Channel<I, O> {
         }
     }
 
+    @Override
     public void close() {
         if (closed.tryComplete()) {
             socket.close();

@@ -8,6 +8,14 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.stream.StreamSupport;
+
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -36,6 +44,8 @@ public final class ClusterState {
 
     private final Map<Kind, Map<String, Configured>> objects = new EnumMap<>(Kind.class);
     private final NavigableMap<Long, Job> jobs = new TreeMap<>();
+    private final NavigableSet<Job> waiting = new TreeSet<>(
+            Comparator.comparingLong(ClusterState::waitsUntil).thenComparingLong(Job::id));
     private final Map<String, Load> nodeLoads = new HashMap<>();
     private final Map<String, Load> hostLoads = new HashMap<>();
     private final Map<String, Tally> queueTallies = new HashMap<>();
@@ -121,6 +131,17 @@ public final class ClusterState {
         return Collections.unmodifiableCollection(jobs.values());
     }
 
+    public Stream<Job> jobsAfter(long id) {
+        // A stream straight from a tail map would first count all of it.
+        Iterator<Job> tail = jobs.tailMap(id, false).values().iterator();
+        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(tail, Spliterator.ORDERED), false);
+    }
+
+    /** The waiting jobs whose start time has come. */
+    public Stream<Job> jobsDue(long now) {
+        return waiting.stream().takeWhile(job -> waitsUntil(job) <= now);
+    }
+
     public Optional<Job> job(long id) {
         return Optional.ofNullable(jobs.get(id));
     }
@@ -159,10 +180,18 @@ public final class ClusterState {
         Job before = job == null ? jobs.remove(id) : jobs.put(id, job);
         if (before != null) {
             count(before, -1);
+            waiting.remove(before);
         }
         if (job != null) {
             count(job, 1);
         }
+        if (job != null && job.state() instanceof JobState.Waiting) {
+            waiting.add(job);
+        }
+    }
+
+    private static long waitsUntil(Job job) {
+        return job.state() instanceof JobState.Waiting state ? state.until() : Long.MIN_VALUE;
     }
 
     private void count(Job job, int sign) {

@@ -1,0 +1,124 @@
+package org.partita.server;
+
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.util.List;
+import java.util.function.Supplier;
+import org.partita.core.cluster.Sched;
+import org.partita.core.state.Change;
+import org.partita.server.link.MomLinks;
+import org.partita.server.machine.Command;
+import org.partita.server.machine.job.WakeDueJobs;
+import org.partita.server.machine.node.FailDownNodes;
+import org.partita.server.store.History;
+import org.partita.server.writer.Committed;
+import org.partita.server.writer.Observer;
+import org.partita.server.writer.Writer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What the server does by the clock, once a second. */
+final class Chores implements Observer {
+    private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
+    private static final long TICK_MILLIS = 1000;
+    private static final int TICKS_A_LEASE_RENEWAL = 2;
+    private static final int TICKS_A_PURGE = 60;
+
+    /** How long moms have to find a new server before their nodes count as down. */
+    private static final int RECONNECT_SECONDS = 10;
+
+    private final Vertx vertx;
+    private final Writer writer;
+    private final MomLinks moms;
+    private final Chore recovery;
+    private final Chore supervision;
+    private final Chore purge;
+    private long ticks;
+
+    /** Work that is never started again while it is still under way. */
+    private static final class Chore {
+        private final String name;
+        private final Supplier<Future<?>> work;
+        private Future<?> latest = Future.succeededFuture();
+
+        Chore(String name, Supplier<Future<?>> work) {
+            this.name = name;
+            this.work = work;
+        }
+
+        void start() {
+            if (latest.isComplete()) {
+                latest = work.get().onFailure(failure -> LOG.warn("Cannot {}: {}", name, failure.getMessage()));
+            }
+        }
+    }
+
+    Chores(Vertx vertx, Writer writer, MomLinks moms, History history, Database database, SchedSupervisor supervisor) {
+        this.vertx = vertx;
+        this.writer = writer;
+        this.moms = moms;
+        recovery = new Chore("reach the database", () -> blocking(database::ensureRunning)
+                .compose(running -> writer.open())
+                .onSuccess(opened -> LOG.info("The database is back; this is epoch {}", writer.epoch())));
+        supervision = new Chore("start schedulers", () -> {
+            List<Sched> scheds = writer.view().scheds().toList();
+            return blocking(() -> supervisor.reconcile(scheds));
+        });
+        purge = new Chore("purge history", () -> history.purge(writer.view().server(), writer.now()));
+    }
+
+    void start() {
+        writer.addObserver(this);
+        supervision.start();
+        vertx.setPeriodic(TICK_MILLIS, id -> tick());
+    }
+
+    @Override
+    public void committed(List<Committed> changes) {
+        if (changes.stream().anyMatch(each -> each.change() instanceof Change.Put put && put.object() instanceof Sched)) {
+            supervision.start();
+        }
+    }
+
+    @Override
+    public void reloaded() {
+        supervision.start();
+    }
+
+    private void tick() {
+        ticks++;
+        supervision.start();
+        if (!writer.isWritable()) {
+            recovery.start();
+            return;
+        }
+        repeat(new WakeDueJobs());
+        repeat(new FailDownNodes(writer.activeSince()));
+        if (writer.now() - writer.activeSince() >= RECONNECT_SECONDS) {
+            moms.markAbsentDown();
+        }
+        if (ticks % TICKS_A_LEASE_RENEWAL == 0) {
+            writer.renewLease();
+        }
+        if (ticks % TICKS_A_PURGE == 0) {
+            purge.start();
+        }
+    }
+
+    private void repeat(Command<Boolean> slice) {
+        writer.execute(slice).onSuccess(more -> {
+            if (more) {
+                repeat(slice);
+            }
+        });
+    }
+
+    private Future<Boolean> blocking(Runnable work) {
+        return vertx.executeBlocking(
+                () -> {
+                    work.run();
+                    return true;
+                },
+                false);
+    }
+}

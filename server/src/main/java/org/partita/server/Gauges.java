@@ -1,0 +1,30 @@
+package org.partita.server;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import org.partita.server.link.SchedLinks;
+import org.partita.server.writer.Writer;
+import io.micrometer.core.instrument.Gauge;
+
+/** The cluster's state as metrics. */
+final class Gauges {
+    private Gauges() {}
+
+    static void register(MeterRegistry metrics, Writer writer, SchedLinks scheds) {
+        for (char state : "QHWRE".toCharArray()) {
+            Gauge.builder("partita.jobs", () -> writer.view().serverTally().inState(state))
+                    .tag("state", String.valueOf(state))
+                    .register(metrics);
+        }
+        for (boolean up : List.of(true, false)) {
+            String state = up ? "up" : "down";
+            Gauge.builder("partita.nodes", () -> writer.view().nodes().filter(node -> node.up() == up).count())
+                    .tag("state", state)
+                    .register(metrics);
+            Gauge.builder("partita.schedulers", () -> writer.view().scheds().filter(sched -> scheds.isConnected(sched.name()) == up).count())
+                    .tag("state", state)
+                    .register(metrics);
+        }
+        Gauge.builder("partita.writable", () -> writer.isWritable() ? 1 : 0).register(metrics);
+    }
+}

@@ -1,0 +1,84 @@
+package org.partita.server;
+
+import io.vertx.core.Future;
+import java.net.BindException;
+import java.time.InstantSource;
+import java.time.ZoneId;
+import java.util.List;
+import org.partita.core.error.Fatal;
+import org.partita.core.home.PbsConf;
+import org.partita.core.home.ThisHost;
+import org.partita.server.link.MomLinks;
+import org.partita.server.link.SchedLinks;
+import org.partita.server.machine.Site;
+import org.partita.server.machine.config.FoundCluster;
+import org.partita.server.rest.RestApi;
+import org.partita.server.store.History;
+import org.partita.server.store.Payloads;
+import org.partita.server.store.PgStore;
+import org.partita.server.store.Queries;
+import org.partita.server.writer.Writer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.vertx.core.VerticleBase;
+
+/** Puts the server's parts together on one event loop. */
+final class ServerDaemon extends VerticleBase {
+    private static final Logger LOG = LoggerFactory.getLogger(ServerDaemon.class);
+    private static final long LEASE_RETRY_MILLIS = 1000;
+
+    private final PbsConf conf;
+    private final Database database;
+    private final PrometheusMeterRegistry metrics;
+
+    ServerDaemon(PbsConf conf, Database database, PrometheusMeterRegistry metrics) {
+        this.conf = conf;
+        this.database = database;
+        this.metrics = metrics;
+    }
+
+    @Override
+    public Future<?> start() {
+        Site site = new Site(System.getProperty("user.name"), ThisHost.name(), conf.home().root());
+        PgStore store = new PgStore(vertx, database.connectOptions(), site.host() + ":" + site.home(), metrics);
+        Writer writer = new Writer(store, site, InstantSource.system());
+        Queries queries = new Queries(vertx, database.connectOptions());
+        Payloads payloads = new Payloads(queries);
+        MomLinks moms = new MomLinks(writer, payloads::load);
+        SchedLinks scheds = new SchedLinks(writer, metrics);
+        List.of(payloads, moms, scheds).forEach(writer::addObserver);
+        Gauges.register(metrics, writer, scheds);
+        RestApi api = new RestApi(vertx, writer, queries, payloads, moms, scheds, metrics);
+        Chores chores = new Chores(vertx, writer, moms, new History(queries), database, new SchedSupervisor(conf));
+        return open(writer, PgStore.LEASE_SECONDS + 1)
+                .compose(opened -> writer.execute(new FoundCluster(conf.server())))
+                .compose(server -> api.listen(conf.url(), conf.home().readCredential(), ZoneId.systemDefault()))
+                .recover(failure -> Future.failedFuture(explained(failure)))
+                .onSuccess(listening -> {
+                    LOG.info("Serving {} in epoch {}", conf.url(), writer.epoch());
+                    chores.start();
+                });
+    }
+
+    /** The lease of a server that has died takes a few seconds to run out. */
+    private Future<Void> open(Writer writer, int retries) {
+        return writer.open()
+                .recover(failure -> failure instanceof PgStore.LeaseTaken && retries > 0
+                        ? vertx.timer(LEASE_RETRY_MILLIS).compose(elapsed -> open(writer, retries - 1))
+                        : Future.failedFuture(failure));
+    }
+
+    private Throwable explained(Throwable failure) {
+        if (failure instanceof BindException) {
+            return new Fatal(
+                    "cannot listen on port " + conf.url().getPort() + " (" + failure.getMessage()
+                            + "); choose another with --port, or --port 0 for any free one",
+                    failure);
+        }
+        if (failure instanceof PgStore.LeaseTaken) {
+            return new Fatal(failure.getMessage() + "; stop that one, or give this cluster a database of its own", failure);
+        }
+        return failure;
+    }
+}

@@ -1,0 +1,30 @@
+package org.partita.server.link;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.partita.core.fit.Reason;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobClass;
+import org.partita.core.wire.FromSched;
+
+/** A scheduler's latest plan, arranged for looking up one job. */
+public record PublishedPlan(Map<Long, FromSched.TopJob> topJobs, Map<JobClass, Reason> reasons) {
+    static final PublishedPlan NONE = new PublishedPlan(Map.of(), Map.of());
+
+    static PublishedPlan of(FromSched.Plan plan) {
+        Map<Long, FromSched.TopJob> topJobs = new HashMap<>();
+        Map<JobClass, Reason> reasons = new HashMap<>();
+        plan.topJobs().forEach(top -> topJobs.put(top.job(), top));
+        plan.reasons().forEach(entry -> reasons.put(entry.jobs(), entry.reason()));
+        return new PublishedPlan(topJobs, reasons);
+    }
+
+    public Optional<FromSched.TopJob> topJob(Job job) {
+        return Optional.ofNullable(topJobs.get(job.id()));
+    }
+
+    public Optional<Reason> reason(Job job) {
+        return topJob(job).map(FromSched.TopJob::reason).or(() -> Optional.ofNullable(reasons.get(JobClass.of(job))));
+    }
+}

@@ -1,0 +1,150 @@
+package org.partita.server.link;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.partita.core.cluster.Sched;
+import org.partita.core.state.Change;
+import org.partita.core.state.ClusterState;
+import org.partita.core.wire.FromSched;
+import org.partita.core.wire.ToSched;
+import org.partita.server.machine.job.StartJobs;
+import org.partita.server.writer.Committed;
+import org.partita.server.writer.Observer;
+import org.partita.server.writer.Writer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Feeds each connected scheduler its part of the committed state, and takes its proposals and plans. */
+public final class SchedLinks implements Observer {
+    static final int CHANGES_A_SLICE = 2000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(SchedLinks.class);
+
+    private final Writer writer;
+    private final MeterRegistry metrics;
+    private final Map<String, Session> sessions = new LinkedHashMap<>();
+
+    private static final class Session {
+        final String name;
+        final Peer<FromSched, ToSched> peer;
+        Scope scope;
+        PublishedPlan plan = PublishedPlan.NONE;
+
+        Session(String name, Peer<FromSched, ToSched> peer, Scope scope) {
+            this.name = name;
+            this.peer = peer;
+            this.scope = scope;
+        }
+    }
+
+    public SchedLinks(Writer writer, MeterRegistry metrics) {
+        this.writer = writer;
+        this.metrics = metrics;
+    }
+
+    public void accept(Peer<FromSched, ToSched> peer) {
+        peer.onMessage(first -> {
+            if (first instanceof FromSched.Hello hello) {
+                open(peer, hello.sched());
+            } else {
+                peer.close();
+            }
+        });
+    }
+
+    public boolean isConnected(String sched) {
+        return sessions.containsKey(sched);
+    }
+
+    /** The plan of a scheduler, if it is connected. */
+    public Optional<PublishedPlan> plan(String sched) {
+        return Optional.ofNullable(sessions.get(sched)).map(session -> session.plan);
+    }
+
+    @Override
+    public void committed(List<Committed> changes) {
+        ClusterState view = writer.view();
+        for (Session session : List.copyOf(sessions.values())) {
+            Sched sched = view.sched(session.name).orElse(null);
+            if (sched == null) {
+                sessions.remove(session.name);
+                dismiss(session.peer, "scheduler " + session.name + " was deleted");
+            } else if (session.scope.isOutdatedBy(view, sched, changes)) {
+                session.scope = new Scope(view, sched);
+                sendSnapshot(session);
+            } else {
+                List<Change> delta = visible(session, changes.stream().map(Committed::change));
+                if (!delta.isEmpty()) {
+                    session.peer.send(new ToSched.Delta(delta));
+                }
+            }
+        }
+    }
+
+    @Override
+    public void reloaded() {
+        List.copyOf(sessions.values()).forEach(session -> session.peer.close());
+    }
+
+    private void open(Peer<FromSched, ToSched> peer, String name) {
+        Sched sched = writer.view().sched(name).orElse(null);
+        if (sched == null) {
+            dismiss(peer, "scheduler " + name + " does not exist; make it with: qmgr -c 'create sched " + name + "'");
+            return;
+        }
+        if (isConnected(name)) {
+            dismiss(peer, "scheduler " + name + " is running already");
+            return;
+        }
+        LOG.info("Scheduler {} is connected", name);
+        Session session = new Session(name, peer, new Scope(writer.view(), sched));
+        sessions.put(name, session);
+        peer.onMessage(message -> received(session, message));
+        peer.onClose(() -> {
+            if (sessions.remove(name, session)) {
+                LOG.warn("Lost scheduler {}", name);
+            }
+        });
+        sendSnapshot(session);
+    }
+
+    private void received(Session session, FromSched message) {
+        if (message instanceof FromSched.Proposal proposal) {
+            writer.execute(new StartJobs(session.name, proposal.starts()))
+                    .onComplete(refused -> answer(session, proposal, refused), failure -> session.peer.close());
+        } else if (message instanceof FromSched.Plan plan) {
+            session.plan = PublishedPlan.of(plan);
+            metrics.timer("partita.sched.pass", "sched", session.name).record(plan.passMicros(), TimeUnit.MICROSECONDS);
+        }
+    }
+
+    private void answer(Session session, FromSched.Proposal proposal, List<ToSched.Refused> refused) {
+        for (ToSched.Refused refusal : refused) {
+            String reason = refusal.reason().getClass().getSimpleName();
+            metrics.counter("partita.starts.refused", "sched", session.name, "reason", reason).increment();
+        }
+        session.peer.send(new ToSched.Verdict(proposal.id(), refused));
+    }
+
+    private void sendSnapshot(Session session) {
+        List<Change> all = visible(session, writer.view().asChanges());
+        for (int from = 0; from < all.size(); from += CHANGES_A_SLICE) {
+            int to = Math.min(all.size(), from + CHANGES_A_SLICE);
+            session.peer.send(new ToSched.Snapshot(from == 0, to == all.size(), all.subList(from, to)));
+        }
+    }
+
+    private List<Change> visible(Session session, Stream<Change> changes) {
+        return changes.flatMap(change -> session.scope.translate(writer.view(), change).stream()).toList();
+    }
+
+    private static void dismiss(Peer<FromSched, ToSched> peer, String why) {
+        peer.send(new ToSched.Dismissed(why));
+        peer.close();
+    }
+}

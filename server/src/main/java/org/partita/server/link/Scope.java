@@ -1,0 +1,100 @@
+package org.partita.server.link;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Queue;
+import org.partita.core.cluster.Sched;
+import org.partita.core.cluster.Server;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobState;
+import org.partita.core.state.Change;
+import org.partita.core.state.ClusterState;
+import org.partita.server.writer.Committed;
+
+/** Which part of the cluster one scheduler sees, and what it has been sent of it. */
+final class Scope {
+    private final String sched;
+    private final Set<String> partitions;
+    private final boolean countsOthers;
+    private final Set<Long> jobsSent = new HashSet<>();
+    private final Set<String> nodesSent = new HashSet<>();
+
+    Scope(ClusterState view, Sched sched) {
+        this.sched = sched.name();
+        partitions = Set.copyOf(sched.partitions());
+        countsOthers = hasSharedLimits(view);
+    }
+
+    /** Whether these changes move jobs in or out of view without touching the jobs, which takes a new snapshot. */
+    boolean isOutdatedBy(ClusterState view, Sched now, List<Committed> changes) {
+        return !partitions.equals(Set.copyOf(now.partitions()))
+                || countsOthers != hasSharedLimits(view)
+                || changes.stream().anyMatch(change -> movesJobs(view, change));
+    }
+
+    /** What the scheduler should hear of a change, if anything. */
+    Optional<Change> translate(ClusterState view, Change change) {
+        if (change instanceof Change.PutJob put) {
+            long id = put.job().id();
+            return track(jobsSent, id, sees(view, put.job()), change, new Change.RemoveJob(id));
+        }
+        if (change instanceof Change.RemoveJob remove) {
+            return track(jobsSent, remove.id(), false, change, change);
+        }
+        if (change instanceof Change.Put put && put.object() instanceof Node node) {
+            Change removal = new Change.Remove(Kind.NODE, node.name());
+            return track(nodesSent, node.name(), partitions.contains(node.partition()), change, removal);
+        }
+        if (change instanceof Change.Remove remove && remove.kind() == Kind.NODE) {
+            return track(nodesSent, remove.name(), false, change, change);
+        }
+        boolean aboutAnotherSched =
+                change instanceof Change.Put put && put.object() instanceof Sched other && !other.name().equals(sched);
+        return aboutAnotherSched ? Optional.empty() : Optional.of(change);
+    }
+
+    private boolean sees(ClusterState view, Job job) {
+        boolean own = view.queue(job.queue()).filter(queue -> partitions.contains(queue.partition())).isPresent();
+        if (job.state() instanceof JobState.Active active) {
+            return own || countsOthers || active.run().placement().nodes().anyMatch(node -> isOwnNode(view, node));
+        }
+        return own && job.state() instanceof JobState.Queued;
+    }
+
+    private boolean isOwnNode(ClusterState view, String name) {
+        return view.node(name).filter(node -> partitions.contains(node.partition())).isPresent();
+    }
+
+    private boolean movesJobs(ClusterState view, Committed change) {
+        if (!(change.change() instanceof Change.Put put)) {
+            return false;
+        }
+        if (change.objectBefore() instanceof Queue before && put.object() instanceof Queue after) {
+            return crosses(before.partition(), after.partition());
+        }
+        return change.objectBefore() instanceof Node before
+                && put.object() instanceof Node after
+                && crosses(before.partition(), after.partition())
+                && !view.nodeLoad(after.name()).isIdle();
+    }
+
+    private boolean crosses(String from, String to) {
+        return partitions.contains(from) != partitions.contains(to);
+    }
+
+    private static boolean hasSharedLimits(ClusterState view) {
+        return view.server().settings().has(Server.RESOURCES_AVAILABLE);
+    }
+
+    private static <K> Optional<Change> track(Set<K> sent, K key, boolean visible, Change put, Change removal) {
+        if (visible) {
+            sent.add(key);
+            return Optional.of(put);
+        }
+        return sent.remove(key) ? Optional.of(removal) : Optional.empty();
+    }
+}

@@ -1,0 +1,24 @@
+package org.partita.server.machine;
+
+import java.util.Locale;
+
+/** What happened to a job or an object. */
+public enum Action {
+    SUBMITTED,
+    HELD,
+    RELEASED,
+    BECAME_DUE,
+    STARTED,
+    STOPPING,
+    REQUEUED,
+    FINISHED,
+    CREATED,
+    CHANGED,
+    DELETED,
+    CAME_UP,
+    WENT_DOWN;
+
+    public String text() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

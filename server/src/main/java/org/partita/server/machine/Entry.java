@@ -1,0 +1,15 @@
+package org.partita.server.machine;
+
+import org.jspecify.annotations.Nullable;
+import org.partita.core.state.Change;
+
+/**
+ * A change with its cause, which becomes a row of the event table.
+ *
+ * @param actor user@host, or the daemon that brought it about
+ * @param payload present when a job is submitted
+ */
+public record Entry(Change change, Action action, String actor, long at, @Nullable Payload payload) {
+    /** The actor of changes that the server makes by itself. */
+    public static final String SERVER = "server";
+}

@@ -1,0 +1,74 @@
+package org.partita.server.machine;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.partita.core.attribute.Role;
+import org.partita.core.cluster.Configured;
+import org.partita.core.job.Job;
+import org.partita.core.state.Change;
+import org.partita.core.state.ClusterState;
+
+/** What a command sees and does. Each change is applied at once, so that the rest of the command sees it. */
+public final class Step {
+    private final ClusterState state;
+    private final Site site;
+    private final long now;
+    private final List<Entry> entries = new ArrayList<>();
+    private long nextJobId;
+
+    public Step(ClusterState state, Site site, long now, long nextJobId) {
+        this.state = state;
+        this.site = site;
+        this.now = now;
+        this.nextJobId = nextJobId;
+    }
+
+    public ClusterState state() {
+        return state;
+    }
+
+    public Site site() {
+        return site;
+    }
+
+    /** Seconds since 1970. */
+    public long now() {
+        return now;
+    }
+
+    public long nextJobId() {
+        return nextJobId;
+    }
+
+    public List<Entry> entries() {
+        return Collections.unmodifiableList(entries);
+    }
+
+    public Role role(Caller caller) {
+        return site.role(state.server(), caller);
+    }
+
+    /** Adds a job that has {@link #nextJobId}. */
+    public void add(Job job, Payload payload, String actor) {
+        nextJobId = job.id() + 1;
+        record(new Entry(new Change.PutJob(job), Action.SUBMITTED, actor, now, payload));
+    }
+
+    public void put(Job job, Action action, String actor) {
+        change(new Change.PutJob(job), action, actor);
+    }
+
+    public void put(Configured object, Action action, String actor) {
+        change(new Change.Put(object), action, actor);
+    }
+
+    public void change(Change change, Action action, String actor) {
+        record(new Entry(change, action, actor, now, null));
+    }
+
+    private void record(Entry entry) {
+        entries.add(entry);
+        state.apply(entry.change());
+    }
+}

@@ -1,0 +1,76 @@
+package org.partita.server.machine.config;
+
+import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.partita.core.attribute.Edit;
+import org.partita.core.attribute.Role;
+import org.partita.core.attribute.Settings;
+import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.Partition;
+import org.partita.core.cluster.Sched;
+import org.partita.core.cluster.Server;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.state.Change;
+import org.partita.server.machine.Action;
+import org.partita.server.machine.Caller;
+import org.partita.server.machine.Command;
+import org.partita.server.machine.Step;
+
+/** Creates, changes or deletes one object, all or nothing, and replies with warnings. */
+public record Configure(Caller caller, Verb verb, Kind kind, String name, List<Edit> edits)
+        implements Command<List<String>> {
+    /** What to do. */
+    public enum Verb {
+        CREATE,
+        CHANGE,
+        DELETE
+    }
+
+    @Override
+    public List<String> decide(Step step) {
+        if (!step.role(caller).covers(verb == Verb.CHANGE ? Role.OPERATOR : Role.MANAGER)) {
+            throw ErrorCode.UNAUTHORIZED.refusal();
+        }
+        return decide(step, Rules.of(kind));
+    }
+
+    private <T extends Configured> List<String> decide(Step step, Rules<T> rules) {
+        T before = verb == Verb.CREATE ? rules.create(step, name) : rules.type().cast(Lookup.require(step.state(), kind, name));
+        if (verb == Verb.DELETE) {
+            List<String> warnings = rules.prepareDelete(step, before, caller.text());
+            step.change(new Change.Remove(kind, before.name()), Action.DELETED, caller.text());
+            return warnings;
+        }
+        Editor editor = new Editor(step.state().catalog(), step.role(caller));
+        Map<Boolean, List<Edit>> byTarget = edits.stream().collect(Collectors.partitioningBy(this::meansDefaultSched));
+        T after = rules.type().cast(editor.apply(before, requireNonNull(byTarget.get(false))));
+        Sched defaultSched = step.state().sched(Sched.DEFAULT).orElseThrow();
+        Configured editedSched = editor.apply(defaultSched, requireNonNull(byTarget.get(true)));
+        List<String> warnings = new ArrayList<>(editor.warnings());
+        warnings.addAll(rules.check(step, before, after));
+
+        for (String partition : rules.partitions(after)) {
+            if (!partition.equals(Partition.DEFAULT) && step.state().find(Kind.PARTITION, partition).isEmpty()) {
+                step.put(new Partition(partition, Settings.NONE), Action.CREATED, caller.text());
+            }
+        }
+        if (verb == Verb.CREATE || !after.equals(before)) {
+            step.put(after, verb == Verb.CREATE ? Action.CREATED : Action.CHANGED, caller.text());
+        }
+        if (!editedSched.equals(defaultSched)) {
+            step.put(editedSched, Action.CHANGED, caller.text());
+        }
+        return warnings;
+    }
+
+    private boolean meansDefaultSched(Edit edit) {
+        return kind == Kind.SERVER
+                && Stream.of(Server.SCHEDULING, Server.SCHEDULER_ITERATION)
+                        .anyMatch(alias -> alias.name().equalsIgnoreCase(edit.name()));
+    }
+}

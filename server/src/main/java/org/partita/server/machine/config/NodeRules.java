@@ -1,0 +1,95 @@
+package org.partita.server.machine.config;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Queue;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Refusal;
+import org.partita.core.resource.ResourceDef;
+import org.partita.core.state.ClusterState;
+import org.partita.server.machine.Step;
+
+/** A node's queue must be in its partition, and a busy node stays where it is. */
+public final class NodeRules implements Rules<Node> {
+    NodeRules() {}
+
+    /** Refuses a malformed name. */
+    public static Node newNode(String name, long now) {
+        if (!name.matches("\\w[\\w.\\[\\]-]{0,254}")) {
+            throw ErrorCode.BAD_VALUE.because("a node's name is made of letters, digits and _.-[]");
+        }
+        return Node.unseen(name, now);
+    }
+
+    @Override
+    public Class<Node> type() {
+        return Node.class;
+    }
+
+    @Override
+    public Node create(Step step, String name) {
+        if (step.state().node(name).isPresent()) {
+            throw ErrorCode.NODE_EXISTS.refusal();
+        }
+        return newNode(name, step.now());
+    }
+
+    @Override
+    public Refusal unknown(ClusterState state, String name) {
+        return ErrorCode.UNKNOWN_NODE.refusal();
+    }
+
+    @Override
+    public List<String> check(Step step, Node before, Node after) {
+        ClusterState state = step.state();
+        if (after.settings().has(Node.PARTITION) && Rules.changed(Node.PARTITION, before, after)) {
+            PartitionRules.checkName(after.partition());
+            if (!state.nodeLoad(after.name()).isIdle()) {
+                throw ErrorCode.NODE_BUSY.refusal();
+            }
+        }
+        List<String> warnings = new ArrayList<>();
+        if (Rules.changed(Node.QUEUE, before, after) || Rules.changed(Node.PARTITION, before, after)) {
+            after.queue().flatMap(queue -> checkQueue(state, before, after, queue)).ifPresent(warnings::add);
+        }
+        for (String name : after.available().values().keySet()) {
+            if (!before.available().has(name) && !state.catalog().is(name, ResourceDef::isHostLevel)) {
+                warnings.add(name + " has no effect on a node until it has the flag h");
+            }
+        }
+        return warnings;
+    }
+
+    private static Optional<String> checkQueue(ClusterState state, Node before, Node after, String name) {
+        Queue queue = (Queue) Lookup.require(state, Kind.QUEUE, name);
+        if (queue.is(Queue.Type.ROUTE)) {
+            throw ErrorCode.BAD_VALUE.because("a node cannot be tied to a routing queue");
+        }
+        if (queue.partition().equals(after.partition())) {
+            return Optional.empty();
+        }
+        if (!queue.settings().has(Queue.PARTITION) || !after.settings().has(Node.PARTITION)) {
+            return Optional.of("node " + after.name() + " runs nothing until it and queue " + name + " are in one partition");
+        }
+        throw Rules.changed(Node.QUEUE, before, after)
+                ? new Refusal(
+                        ErrorCode.PARTITION_NOT_IN_QUEUE, "Partition " + after.partition() + " is not part of queue for node", null)
+                : new Refusal(ErrorCode.QUEUE_NOT_IN_PARTITION, "Queue " + name + " is not part of partition for node", null);
+    }
+
+    @Override
+    public List<String> prepareDelete(Step step, Node node, String actor) {
+        if (!step.state().nodeLoad(node.name()).isIdle()) {
+            throw ErrorCode.OBJECT_BUSY.because("it has running jobs");
+        }
+        return node.up() ? List.of("stop the mom of " + node.name() + ", or the node returns when it next connects") : List.of();
+    }
+
+    @Override
+    public List<String> partitions(Node node) {
+        return List.of(node.partition());
+    }
+}

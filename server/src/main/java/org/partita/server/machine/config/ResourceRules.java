@@ -1,0 +1,105 @@
+package org.partita.server.machine.config;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.Settings;
+import org.partita.core.attribute.Shape;
+import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.CustomResource;
+import org.partita.core.cluster.Kind;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Refusal;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.ResourceDef;
+import org.partita.core.state.ClusterState;
+import org.partita.server.machine.Action;
+import org.partita.server.machine.Step;
+
+/** A resource's flags must suit its type, and neither changes while a job depends on them. */
+final class ResourceRules implements Rules<CustomResource> {
+    @Override
+    public Class<CustomResource> type() {
+        return CustomResource.class;
+    }
+
+    @Override
+    public CustomResource create(Step step, String name) {
+        if (!name.matches("[A-Za-z][\\w-]{0,254}")) {
+            throw ErrorCode.BAD_VALUE.because("a resource's name is a letter, then letters, digits, - and _");
+        }
+        if (step.state().catalog().find(name).isPresent()) {
+            throw ErrorCode.DUPLICATE.refusal();
+        }
+        return new CustomResource(name, Settings.NONE);
+    }
+
+    @Override
+    public Refusal unknown(ClusterState state, String name) {
+        return ErrorCode.UNKNOWN_RESOURCE.refusal();
+    }
+
+    @Override
+    public List<String> check(Step step, CustomResource before, CustomResource after) {
+        refuseBuiltIn(after);
+        ResourceDef def = after.definition();
+        if (def.isPooled() && !def.type().isNumeric()) {
+            throw erroneous("flag 'n', 'f', or 'q'", def, " which is type string, string_array, or boolean.");
+        }
+        if (def.isConsumedOnNodes() && !def.isHostLevel()) {
+            throw erroneous(def.isConsumedOnFirstNodeOnly() ? "flag 'f' without 'h'" : "flag 'n' without 'h'", def, ".");
+        }
+        if (def.flags().contains("nf")) {
+            throw erroneous("both flags 'n' and 'f'", def, ".");
+        }
+        if (!def.equals(before.definition())) {
+            refuseIfJobsUse(step.state(), after);
+        }
+        if (def.type() != before.definition().type()) {
+            users(step.state(), after).findFirst().ifPresent(user -> {
+                String line = "Resource busy on " + user.kind().word();
+                throw new Refusal(ErrorCode.RESOURCE_BUSY, line, "unset it on " + user.name() + " first");
+            });
+        }
+        return List.of();
+    }
+
+    @Override
+    public List<String> prepareDelete(Step step, CustomResource resource, String actor) {
+        refuseBuiltIn(resource);
+        refuseIfJobsUse(step.state(), resource);
+        for (Configured user : users(step.state(), resource).toList()) {
+            Settings settings = user.settings();
+            for (Attribute<?> attribute : user.kind().table().all()) {
+                if (attribute.shape() == Shape.RESOURCES) {
+                    settings = settings.with(attribute, settings.resources(attribute).without(resource.name()));
+                }
+            }
+            step.put(user.with(settings), Action.CHANGED, actor);
+        }
+        return List.of();
+    }
+
+    private static void refuseBuiltIn(CustomResource resource) {
+        if (BuiltIn.includes(resource.name())) {
+            throw ErrorCode.INVALID_REQUEST.because(resource.name() + " is built in");
+        }
+    }
+
+    private static void refuseIfJobsUse(ClusterState state, CustomResource resource) {
+        if (state.jobs().stream().anyMatch(job -> job.request().uses(resource.name()))) {
+            throw ErrorCode.RESOURCE_BUSY.refusal();
+        }
+    }
+
+    private static Stream<Configured> users(ClusterState state, CustomResource resource) {
+        return Stream.of(Kind.SERVER, Kind.QUEUE, Kind.NODE)
+                .flatMap(kind -> state.all(kind).stream())
+                .filter(object -> object.settings().uses(resource.name()));
+    }
+
+    private static Refusal erroneous(String what, ResourceDef def, String ending) {
+        String line = "Erroneous to have " + what + " on resource \"" + def.name() + "\"" + ending;
+        return new Refusal(ErrorCode.BAD_VALUE, line, null);
+    }
+}

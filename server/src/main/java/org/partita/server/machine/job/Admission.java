@@ -1,0 +1,99 @@
+package org.partita.server.machine.job;
+
+import java.util.function.BiPredicate;
+
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.partita.core.attribute.Settings;
+import org.partita.core.cluster.Queue;
+import org.partita.core.cluster.Server;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Refusal;
+import org.partita.core.error.Spelling;
+import org.partita.core.fit.Offers;
+import org.partita.core.request.Request;
+import org.partita.core.request.Requests;
+import org.partita.core.state.ClusterState;
+import org.partita.core.value.Resources;
+import org.partita.core.value.Value;
+
+/** Finds the execution queue that takes a new job, and applies defaults, minimums and maximums on the way. */
+final class Admission {
+    record Accepted(Queue queue, Request request) {}
+
+    private final ClusterState state;
+    private final Resources given;
+    private final Set<String> tried = new HashSet<>();
+
+    Admission(ClusterState state, Resources given) {
+        this.state = state;
+        this.given = given;
+    }
+
+    Accepted into(Optional<String> named) {
+        String name = named.map(destination -> destination.split("@", -1)[0])
+                .filter(queue -> !queue.isEmpty())
+                .or(() -> state.server().settings().find(Server.DEFAULT_QUEUE))
+                .orElseThrow(ErrorCode.NO_DEFAULT_QUEUE::refusal);
+        Queue queue = queue(name);
+        if (queue.settings().find(Queue.FROM_ROUTE_ONLY).orElse(false)) {
+            throw ErrorCode.QUEUE_ACCESS.because(name + " takes jobs only from routing queues");
+        }
+        return enter(queue, Resources.NONE);
+    }
+
+    private Queue queue(String name) {
+        return state.queue(name).orElseThrow(() -> ErrorCode.UNKNOWN_QUEUE.refusal()
+                .because(Spelling.hint(name, state.queues().map(Queue::name).toList())));
+    }
+
+    private Accepted enter(Queue queue, Resources earlierDefaults) {
+        tried.add(queue.name());
+        if (!queue.isEnabled()) {
+            throw ErrorCode.QUEUE_DISABLED.refusal();
+        }
+        Settings server = state.server().settings();
+        Resources defaults = earlierDefaults.orElse(queue.settings().resources(Queue.RESOURCES_DEFAULT));
+        Resources most = queue.settings().resources(Queue.RESOURCES_MAX).orElse(server.resources(Server.RESOURCES_MAX));
+        Resources least = queue.settings().resources(Queue.RESOURCES_MIN).orElse(server.resources(Server.RESOURCES_MIN));
+        Request request = new Requests(
+                        state.catalog(),
+                        defaults.orElse(server.resources(Server.RESOURCES_DEFAULT)).orElse(most),
+                        queue.settings().resources(Queue.DEFAULT_CHUNK).orElse(server.resources(Server.DEFAULT_CHUNK)))
+                .build(given);
+        checkBounds(queue, request, most, "at most", Offers::meets);
+        checkBounds(queue, request, least, "at least", (bound, asked) -> Offers.meets(asked, bound));
+        return queue.is(Queue.Type.ROUTE) ? route(queue, defaults) : new Accepted(queue, request);
+    }
+
+    private Accepted route(Queue router, Resources defaults) {
+        if (!router.isStarted()) {
+            throw ErrorCode.ROUTE_REJECTED.because("routing queue " + router.name() + " is not started");
+        }
+        StringJoiner refusals = new StringJoiner("; ").setEmptyValue(router.name() + " leads only back to itself");
+        for (String destination : router.settings().list(Queue.ROUTE_DESTINATIONS)) {
+            try {
+                if (!tried.contains(destination)) {
+                    return enter(queue(destination), defaults);
+                }
+            } catch (Refusal refusal) {
+                refusals.add(destination + ": " + Objects.requireNonNullElse(refusal.hint(), refusal.line()));
+            }
+        }
+        throw ErrorCode.ROUTE_REJECTED.because(refusals.toString());
+    }
+
+    private static void checkBounds(
+            Queue queue, Request request, Resources bounds, String relation, BiPredicate<Value, Value> allows) {
+        bounds.values().forEach((name, bound) -> {
+            Value asked = request.resources().get(name);
+            if (asked != null && !allows.test(bound, asked)) {
+                throw ErrorCode.RESOURCE_LIMIT.because(name + " is " + asked.text() + ", and queue " + queue.name()
+                        + " takes " + relation + " " + bound.text());
+            }
+        });
+    }
+}

@@ -1,0 +1,94 @@
+package org.partita.server.machine.job;
+
+import org.jspecify.annotations.Nullable;
+import org.partita.core.job.ExitStatus;
+import org.partita.core.job.Holds;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobState;
+import org.partita.core.job.Outcome;
+import org.partita.core.job.Run;
+import org.partita.core.job.Usage;
+import org.partita.core.wire.FromMom;
+import org.partita.server.machine.Action;
+import org.partita.server.machine.Entry;
+import org.partita.server.machine.Step;
+
+/** Every way in which a run or a job ends. */
+public final class Endings {
+    /** As in PBS, a job that keeps failing to start is held rather than tried for ever. */
+    static final int MOST_FAILED_STARTS = 20;
+
+    private Endings() {}
+
+    /** Takes a mom's word that a run has ended. A report about any other than the job's current run is stale, and gives false. */
+    public static boolean reported(Step step, String node, FromMom.Ended ended) {
+        Job job = step.state().job(ended.run().job()).orElse(null);
+        Run run = job == null ? null : job.activeRun().orElse(null);
+        if (job == null || run == null || !job.runId().equals(ended.run()) || !run.placement().firstNode().equals(node)) {
+            return false;
+        }
+        // A node's clock may differ from the server's.
+        long at = Math.min(step.now(), Math.max(run.startedAt(), ended.endedAt()));
+        Outcome outcome = new Outcome(at, ended.exitStatus(), ended.usage(), deletedBy(job));
+        String actor = "mom " + node;
+        String detail = ended.detail() == null ? "" : ": " + ended.detail();
+        switch (ended.cause()) {
+            case EXITED, STOPPED -> finish(step, job, outcome, (ended.exitStatus() == 0 ? "finished" : "failed") + detail, actor);
+            case WALLTIME -> finish(step, job, outcome, "exceeded resource walltime" + detail, actor);
+            case INTERRUPTED -> interrupted(step, job, outcome, "it was interrupted on " + node + detail, actor);
+            case NOT_STARTED -> notStarted(step, job, outcome, "it could not start on " + node + detail, actor);
+        }
+        return true;
+    }
+
+    /** Gives up a run whose end no mom will report. */
+    public static void lost(Step step, Job job, String why) {
+        Outcome outcome = new Outcome(step.now(), ExitStatus.NODE_FAILED, usageSoFar(step, job), deletedBy(job));
+        interrupted(step, job, outcome, why, Entry.SERVER);
+    }
+
+    /** Finishes a job at once. If it is running, its mom kills it on hearing that it is forgotten. */
+    static void delete(Step step, Job job, String by) {
+        Integer status = job.isPending() ? null : ExitStatus.KILLED;
+        finish(step, job, new Outcome(step.now(), status, usageSoFar(step, job), by), "", by);
+    }
+
+    private static void interrupted(Step step, Job job, Outcome outcome, String why, String actor) {
+        if (job.spec().rerunnable() && outcome.deletedBy() == null) {
+            requeue(step, job, "requeued because " + why, actor);
+        } else {
+            finish(step, job, outcome, "failed because " + why, actor);
+        }
+    }
+
+    private static void notStarted(Step step, Job job, Outcome outcome, String why, String actor) {
+        if (outcome.deletedBy() != null) {
+            finish(step, job, outcome, "", actor);
+        } else if (job.runCount() >= MOST_FAILED_STARTS) {
+            Job held = job.withHolds(job.holds().plus(Holds.parse("s")), step.now());
+            requeue(step, held, "held after " + job.runCount() + " tries because " + why, actor);
+        } else {
+            requeue(step, job, "requeued because " + why, actor);
+        }
+    }
+
+    private static void requeue(Step step, Job job, String comment, String actor) {
+        step.put(job.pending(step.now()).withComment(comment), Action.REQUEUED, actor);
+    }
+
+    private static void finish(Step step, Job job, Outcome outcome, String how, String actor) {
+        JobState finished = new JobState.Finished(job.activeRun().orElse(null), outcome);
+        String comment = outcome.deletedBy() == null ? how : "terminated by " + outcome.deletedBy();
+        step.put(job.in(finished, step.now()).withComment(comment), Action.FINISHED, actor);
+    }
+
+    private static @Nullable String deletedBy(Job job) {
+        return job.state() instanceof JobState.Exiting exiting ? exiting.deletedBy() : null;
+    }
+
+    private static Usage usageSoFar(Step step, Job job) {
+        return job.activeRun()
+                .map(run -> new Usage(Math.max(0, step.now() - run.startedAt()), 0, 0, 0))
+                .orElse(Usage.NONE);
+    }
+}

@@ -1,0 +1,93 @@
+package org.partita.server.machine.job;
+
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.api.Submission;
+import org.partita.core.attribute.Role;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.job.Holds;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.job.JobSpec;
+import org.partita.core.job.Output;
+import org.partita.core.job.Owner;
+import org.partita.core.request.Chunk;
+import org.partita.core.request.Request;
+import org.partita.core.request.Requests;
+import org.partita.core.request.Select;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.Catalog;
+import org.partita.core.resource.ResourceDef;
+import org.partita.core.value.Resources;
+import org.partita.core.value.Value;
+import org.partita.server.machine.Caller;
+import org.partita.server.machine.Command;
+import org.partita.server.machine.Payload;
+import org.partita.server.machine.Step;
+
+/**
+ * Accepts a job, and replies with its number.
+ *
+ * @param idempotencyKey stored with the job; the edge has found that no job has it yet
+ */
+public record Submit(Caller caller, Submission submission, @Nullable String idempotencyKey) implements Command<Long> {
+    private static final String DEFAULT_PROJECT = "_pbs_project_default";
+
+    @Override
+    public Long decide(Step step) {
+        if (!step.site().runsJobsOf(caller)) {
+            throw ErrorCode.BAD_USER.because("this cluster runs only the jobs of " + step.site().user());
+        }
+        Role role = step.role(caller);
+        SubmissionForm form = new SubmissionForm(submission);
+        Holds holds = form.find(JobAttributes.HOLDS).map(Holds::parse).orElse(Holds.NONE);
+        if (holds.neededRole() != Role.OWNER && !role.covers(holds.neededRole())) {
+            throw ErrorCode.UNAUTHORIZED.because("users may set only the hold u");
+        }
+        Admission.Accepted accepted =
+                new Admission(step.state(), resources(form, step.state().catalog(), role)).into(form.find(JobAttributes.QUEUE));
+        String queue = accepted.queue().name();
+        Payload payload = new Payload(form.input(queue, caller.host()), form.script(), idempotencyKey);
+        long id = step.nextJobId();
+        step.add(Job.submitted(id, spec(form, id, accepted.request()), queue, holds, step.now()), payload, caller.text());
+        return id;
+    }
+
+    private static Resources resources(SubmissionForm form, Catalog catalog, Role role) {
+        Resources given = Requests.parse(form.resources(), catalog);
+        if (!role.covers(Role.OPERATOR)) {
+            Value select = given.get(BuiltIn.SELECT);
+            Stream<Resources> chunks = select == null
+                    ? Stream.empty()
+                    : Select.parse(select.text(), catalog).chunks().stream().map(Chunk::resources);
+            Stream.concat(Stream.of(given), chunks)
+                    .flatMap(resources -> resources.values().keySet().stream())
+                    .filter(name -> catalog.is(name, ResourceDef::isPrivileged))
+                    .findFirst()
+                    .ifPresent(name -> {
+                        throw ErrorCode.READ_ONLY_ATTRIBUTE.about("Resource_List." + name);
+                    });
+        }
+        return given;
+    }
+
+    private JobSpec spec(SubmissionForm form, long id, Request request) {
+        String name = form.find(JobAttributes.NAME).orElse("STDIN");
+        Output output = new Output(
+                form.path(JobAttributes.OUTPUT_PATH, name + ".o" + id),
+                form.path(JobAttributes.ERROR_PATH, name + ".e" + id),
+                form.find(JobAttributes.JOIN).orElse("n"),
+                form.find(JobAttributes.KEEP).orElse("n"));
+        return new JobSpec(
+                name,
+                new Owner(caller.user(), caller.groups().stream().findFirst().orElse(caller.user()), caller.host()),
+                request,
+                output,
+                form.find(JobAttributes.PROJECT).orElse(DEFAULT_PROJECT),
+                form.find(JobAttributes.ACCOUNT).orElse(null),
+                form.find(JobAttributes.PRIORITY).orElse(0L).intValue(),
+                form.find(JobAttributes.RERUNNABLE).orElse(true),
+                form.find(JobAttributes.START_AFTER).orElse(null),
+                form.find(JobAttributes.SHELL).orElse(null));
+    }
+}

@@ -1,0 +1,38 @@
+package org.partita.server.machine.node;
+
+import java.util.List;
+import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Server;
+import org.partita.core.job.Job;
+import org.partita.core.state.ClusterState;
+import org.partita.server.machine.Command;
+import org.partita.server.machine.Step;
+import org.partita.server.machine.job.Endings;
+import org.partita.server.machine.job.JobControl;
+
+/**
+ * Gives up a slice of the runs on nodes that have been down for node_fail_requeue, and replies whether there may be more.
+ *
+ * @param activeSince when this server took over; before that, no mom could reach it
+ */
+public record FailDownNodes(long activeSince) implements Command<Boolean> {
+    @Override
+    public Boolean decide(Step step) {
+        ClusterState state = step.state();
+        long patience = state.server().settings().get(Server.NODE_FAIL_REQUEUE);
+        List<Node> failed = state.nodes()
+                .filter(node -> !node.up() && patience != 0)
+                .filter(node -> step.now() - Math.max(node.changedAt(), activeSince) >= patience)
+                .toList();
+        int left = JobControl.MOST_JOBS;
+        for (Node node : failed) {
+            for (Job job : state.jobsOn(node.name())) {
+                if (left-- == 0) {
+                    return true;
+                }
+                Endings.lost(step, job, "node " + node.name() + " went down");
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,43 @@
+package org.partita.server.machine.node;
+
+import java.util.HashSet;
+import java.util.Set;
+import org.partita.core.cluster.Hardware;
+import org.partita.core.cluster.Node;
+import org.partita.core.job.Job;
+import org.partita.core.job.RunId;
+import org.partita.core.wire.FromMom;
+import org.partita.server.machine.Action;
+import org.partita.server.machine.Command;
+import org.partita.server.machine.Step;
+import org.partita.server.machine.config.NodeRules;
+import org.partita.server.machine.job.Endings;
+
+/** Registers a mom's node, and settles what became of its runs while it was away. Replies with the node. */
+public record MomArrived(FromMom.Hello hello) implements Command<Node> {
+    @Override
+    public Node decide(Step step) {
+        String name = hello.node();
+        Node before = step.state().node(name).orElseGet(() -> NodeRules.newNode(name, step.now()));
+        hello.ended().forEach(ended -> Endings.reported(step, name, ended));
+        Hardware earlier = before.hardware();
+        if (earlier != null && !earlier.life().equals(hello.hardware().life())) {
+            loseForgottenRuns(step);
+        }
+        Node after = before.connected(hello.hardware(), step.now());
+        if (!after.equals(before)) {
+            step.put(after, before.up() ? Action.CHANGED : Action.CAME_UP, "mom " + name);
+        }
+        return after;
+    }
+
+    /** In the same life, a run that the mom does not know never reached it, and is sent again instead. */
+    private void loseForgottenRuns(Step step) {
+        Set<RunId> running = new HashSet<>(hello.running());
+        for (Job job : step.state().jobsOn(hello.node())) {
+            if (!running.contains(job.runId())) {
+                Endings.lost(step, job, "node " + hello.node() + " was restarted");
+            }
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package org.partita.server.machine.node;
+
+import java.util.List;
+import org.partita.core.cluster.Node;
+import org.partita.server.machine.Action;
+import org.partita.server.machine.Command;
+import org.partita.server.machine.Entry;
+import org.partita.server.machine.Step;
+
+/** Marks nodes down, and replies how many were up. Their jobs stay until {@link FailDownNodes} gives them up. */
+public record MomsLeft(List<String> names) implements Command<Integer> {
+    @Override
+    public Integer decide(Step step) {
+        List<Node> wereUp = names.stream()
+                .flatMap(name -> step.state().node(name).stream())
+                .filter(Node::up)
+                .toList();
+        wereUp.forEach(node -> step.put(node.disconnected(step.now()), Action.WENT_DOWN, Entry.SERVER));
+        return wereUp.size();
+    }
+}

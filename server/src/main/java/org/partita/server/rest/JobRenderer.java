@@ -1,0 +1,42 @@
+package org.partita.server.rest;
+import com.fasterxml.jackson.core.io.SerializedString;
+
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import java.util.List;
+import java.util.Map;
+import org.partita.core.attribute.Role;
+import org.partita.core.job.Job;
+import org.partita.server.status.Audience;
+import org.partita.server.status.JobStatus;
+import org.partita.server.store.Payloads;
+import org.partita.server.writer.Writer;
+
+/** Turns jobs into JSON, fetching their environments if the reader wants and may see them. */
+final class JobRenderer {
+    private final Writer writer;
+    private final Payloads payloads;
+    private final JobStatus status;
+
+    JobRenderer(Writer writer, Payloads payloads, JobStatus status) {
+        this.writer = writer;
+        this.payloads = payloads;
+        this.status = status;
+    }
+
+    /** The jobs' objects, separated by commas. */
+    Future<Buffer> render(List<Job> jobs, Audience audience) {
+        List<Long> withInput = audience.asksForInputs() && writer.isWritable()
+                ? jobs.stream().filter(job -> audience.roleFor(job).covers(Role.OWNER)).map(Job::id).toList()
+                : List.of();
+        return payloads.inputs(withInput)
+                // Status must outlast the database: clients take a failing qstat to mean that their jobs are gone.
+                .otherwise(Map.of())
+                .map(inputs -> Exchange.render(json -> {
+                    json.setRootValueSeparator(new SerializedString(","));
+                    for (Job job : jobs) {
+                        status.write(json, writer.view(), audience, job, inputs.get(job.id()));
+                    }
+                }));
+    }
+}

@@ -1,0 +1,77 @@
+package org.partita.server.rest;
+
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.partita.core.api.Api;
+import org.partita.core.api.JobAction;
+import org.partita.core.api.Problem;
+import org.partita.core.api.Submission;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.job.Holds;
+import org.partita.core.job.JobIds;
+import org.partita.server.machine.job.JobControl;
+import org.partita.server.writer.Writer;
+
+/** The routes that submit, delete, hold and release jobs. */
+final class JobWriteRoutes {
+    private final Writer writer;
+    private final Submitter submitter;
+    private final JobFinder finder;
+
+    JobWriteRoutes(Writer writer, Submitter submitter, JobFinder finder) {
+        this.writer = writer;
+        this.submitter = submitter;
+        this.finder = finder;
+    }
+
+    void addTo(Routes routes) {
+        routes.add(HttpMethod.POST, Api.JOBS, this::submit);
+        routes.add(HttpMethod.POST, Api.JOBS + "/delete", exchange -> control(exchange, JobWriteRoutes::deletion));
+        routes.add(HttpMethod.POST, Api.JOBS + "/hold", exchange -> control(exchange, body -> new JobControl.Hold(holds(body))));
+        routes.add(
+                HttpMethod.POST, Api.JOBS + "/release", exchange -> control(exchange, body -> new JobControl.Release(holds(body))));
+    }
+
+    private Future<Void> submit(Exchange exchange) {
+        String key = exchange.context().request().getHeader(Api.IDEMPOTENCY_HEADER);
+        return submitter.submit(exchange.caller(), exchange.body(Submission.class), key).compose(number -> {
+            String id = JobIds.format(number, writer.view().server().name());
+            exchange.context().response().putHeader(HttpHeaders.LOCATION, Api.JOBS + "/" + id);
+            return exchange.answer(201, Map.of("id", id));
+        });
+    }
+
+    private Future<Void> control(Exchange exchange, Function<JobAction, JobControl.Operation> reading) {
+        JobAction body = exchange.body(JobAction.class);
+        JobControl.Operation operation = reading.apply(body);
+        List<Long> ids = body.ids().stream().map(JobFinder::number).toList();
+        List<Problem> errors = new ArrayList<>();
+        Future<Boolean> done = Future.succeededFuture();
+        for (int from = 0; from < ids.size(); from += JobControl.MOST_JOBS) {
+            List<Long> slice = ids.subList(from, Math.min(ids.size(), from + JobControl.MOST_JOBS));
+            done = done.compose(earlier -> finder.find(slice, finder.horizon()))
+                    .compose(known -> writer.execute(new JobControl(exchange.caller(), operation, slice, known)))
+                    .map(errors::addAll);
+        }
+        return done.compose(all -> exchange.answer(200, Map.of("errors", errors)));
+    }
+
+    private static JobControl.Operation deletion(JobAction body) {
+        if (body.holdTypes() != null) {
+            throw ErrorCode.INVALID_REQUEST.because("hold_types is for hold and release");
+        }
+        return new JobControl.Delete(body.force(), body.history());
+    }
+
+    private static Holds holds(JobAction body) {
+        if (body.force() || body.history()) {
+            throw ErrorCode.INVALID_REQUEST.because("force and history are for delete");
+        }
+        return body.holdTypes() == null ? Holds.USER : Holds.parse(body.holdTypes());
+    }
+}

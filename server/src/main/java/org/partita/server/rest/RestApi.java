@@ -1,0 +1,107 @@
+package org.partita.server.rest;
+
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import org.partita.core.cluster.Sched;
+import org.partita.core.home.ThisHost;
+import java.net.URI;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.partita.core.api.Api;
+import org.partita.core.api.Health;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.home.Version;
+import org.partita.core.json.Json;
+import org.partita.core.link.Channel;
+import org.partita.core.link.Epoch;
+import org.partita.core.wire.FromMom;
+import org.partita.core.wire.FromSched;
+import org.partita.server.link.MomLinks;
+import org.partita.server.link.SchedLinks;
+import org.partita.server.status.JobComments;
+import org.partita.server.status.JobStatus;
+import org.partita.server.status.ObjectStatus;
+import org.partita.server.store.History;
+import org.partita.server.store.Payloads;
+import org.partita.server.store.Queries;
+import org.partita.server.store.Tokens;
+import org.partita.server.writer.Writer;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+
+/** Everything that the server's one port answers. */
+public record RestApi(
+        Vertx vertx, Writer writer, Queries queries, Payloads payloads, MomLinks moms, SchedLinks scheds, PrometheusMeterRegistry metrics) {
+    private static final int LONGEST_LINE_OR_HEADERS = 64 << 10;
+
+    public Future<HttpServer> listen(URI url, String hostCredential, ZoneId zone) {
+        HttpServerOptions options = new HttpServerOptions()
+                .setHttp2ClearTextEnabled(false)
+                .setMaxInitialLineLength(LONGEST_LINE_OR_HEADERS)
+                .setMaxHeaderSize(LONGEST_LINE_OR_HEADERS)
+                .setMaxWebSocketMessageSize(Channel.LARGEST_MESSAGE_BYTES)
+                .setPerMessageWebSocketCompressionSupported(false)
+                .setPerFrameWebSocketCompressionSupported(false);
+        return vertx.createHttpServer(options).requestHandler(router(hostCredential, zone)).listen(url.getPort(), url.getHost());
+    }
+
+    private Router router(String hostCredential, ZoneId zone) {
+        Tokens tokens = new Tokens(queries);
+        History history = new History(queries);
+        Authenticator authenticator = new Authenticator(hostCredential, tokens);
+        JobWaiters waiters = new JobWaiters(vertx);
+        writer.addObserver(waiters);
+        JobStatus jobStatus = new JobStatus(new JobComments(scheds::plan, zone), moms::sample, writer::now);
+
+        Router router = Router.router(vertx);
+        Routes routes = new Routes(router, authenticator);
+        new JobWriteRoutes(writer, new Submitter(writer, payloads), new JobFinder(writer, history)).addTo(routes);
+        new JobReadRoutes(writer, history, new JobRenderer(writer, payloads, jobStatus), waiters).addTo(routes);
+        new ObjectRoutes(writer, new ObjectStatus(writer.site(), scheds::isConnected)).addTo(routes);
+        routes.add(
+                HttpMethod.POST,
+                Api.TOKENS,
+                exchange -> tokens.create(exchange.caller()).compose(token -> exchange.answer(201, Map.of("token", token))));
+        router.get(Api.MOM_LINK).handler(context -> link(context, authenticator, FromMom.class, moms::accept));
+        router.get(Api.SCHED_LINK).handler(context -> link(context, authenticator, FromSched.class, scheds::accept));
+        router.get(Api.HEALTH).handler(this::health);
+        router.get("/metrics")
+                .handler(context -> context.response()
+                        .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")
+                        .end(metrics.scrape()));
+        Failures.install(router);
+        return router;
+    }
+
+    private <I, O> void link(
+            RoutingContext context, Authenticator authenticator, Class<I> incoming, Consumer<Peer<I, O>> acceptor) {
+        if (!authenticator.isHost(context.request())) {
+            throw ErrorCode.BAD_CREDENTIAL.because("a link needs the host credential");
+        }
+        if (!writer.isWritable()) {
+            throw Writer.databaseAway();
+        }
+        context.request()
+                .toWebSocket()
+                .onSuccess(socket -> acceptor.accept(new Channel<>(vertx, socket, incoming, Epoch.leading(writer::epoch))));
+    }
+
+    private void health(RoutingContext context) {
+        long missing = writer.view()
+                .scheds()
+                .filter(sched -> sched.isScheduling() && sched.settings().find(Sched.HOST).map(ThisHost::isCalled).orElse(true) && !scheds.isConnected(sched.name()))
+                .count();
+        Health health = new Health(
+                writer.view().server().name(), Version.PARTITA, writer.isWritable(), moms.connectedCount(), (int) missing);
+        context.response()
+                .setStatusCode(health.writable() ? 200 : 503)
+                .putHeader(HttpHeaders.CONTENT_TYPE, Exchange.JSON)
+                .end(Json.text(health));
+    }
+}

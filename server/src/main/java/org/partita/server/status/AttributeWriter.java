@@ -1,0 +1,127 @@
+package org.partita.server.status;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.Role;
+import org.partita.core.resource.Catalog;
+import org.partita.core.resource.ResourceDef;
+import org.partita.core.value.Count;
+import org.partita.core.value.Flag;
+import org.partita.core.value.Real;
+import org.partita.core.value.Resources;
+import org.partita.core.value.TextList;
+import org.partita.core.value.Value;
+
+/** Writes the attributes of one JSON object that the reader may see and has asked for. */
+final class AttributeWriter {
+    private final JsonGenerator out;
+    private final Catalog catalog;
+    private final Role role;
+    private final Predicate<Attribute<?>> asked;
+    private @Nullable String openGroup;
+
+    AttributeWriter(JsonGenerator out, Catalog catalog, Role role, Predicate<Attribute<?>> asked) {
+        this.out = out;
+        this.catalog = catalog;
+        this.role = role;
+        this.asked = asked;
+    }
+
+    boolean wants(Attribute<?> attribute) {
+        return role.covers(attribute.readBy()) && asked.test(attribute);
+    }
+
+    void text(Attribute<String> attribute, @Nullable String text) throws IOException {
+        if (text != null && begin(attribute)) {
+            out.writeString(text);
+        }
+    }
+
+    /** For text that costs something to make. */
+    void lazily(Attribute<String> attribute, Supplier<Optional<String>> text) throws IOException {
+        if (wants(attribute)) {
+            text(attribute, text.get().orElse(null));
+        }
+    }
+
+    void number(Attribute<Long> attribute, @Nullable Number number) throws IOException {
+        if (number != null && begin(attribute)) {
+            out.writeNumber(number.longValue());
+        }
+    }
+
+    void value(Attribute<?> attribute, @Nullable Value value) throws IOException {
+        if (value instanceof TextList list) {
+            plain(attribute, list.items());
+        } else if (value != null && begin(attribute)) {
+            scalar(value);
+        }
+    }
+
+    /** A list or a map of strings. */
+    void plain(Attribute<?> attribute, Object strings) throws IOException {
+        if (!List.of().equals(strings) && begin(attribute)) {
+            out.writeObject(strings);
+        }
+    }
+
+    void resources(Attribute<?> attribute, Resources resources) throws IOException {
+        if (resources.isEmpty() || !begin(attribute)) {
+            return;
+        }
+        out.writeStartObject();
+        for (Map.Entry<String, Value> entry : resources.values().entrySet()) {
+            if (role.covers(Role.OPERATOR) || !catalog.is(entry.getKey(), ResourceDef::isInvisible)) {
+                out.writeFieldName(entry.getKey());
+                scalar(entry.getValue());
+            }
+        }
+        out.writeEndObject();
+    }
+
+    /** Call this after the last attribute. */
+    void finish() throws IOException {
+        enterGroup(null);
+    }
+
+    private void scalar(Value value) throws IOException {
+        if (value instanceof Count || value instanceof Real) {
+            out.writeNumber(value.text());
+        } else if (value instanceof Flag flag) {
+            out.writeBoolean(flag.on());
+        } else {
+            out.writeString(value.text());
+        }
+    }
+
+    private boolean begin(Attribute<?> attribute) throws IOException {
+        if (!wants(attribute)) {
+            return false;
+        }
+        int dot = attribute.name().indexOf('.');
+        enterGroup(dot < 0 ? null : attribute.name().substring(0, dot));
+        out.writeFieldName(attribute.name().substring(dot + 1));
+        return true;
+    }
+
+    private void enterGroup(@Nullable String group) throws IOException {
+        if (Objects.equals(group, openGroup)) {
+            return;
+        }
+        if (openGroup != null) {
+            out.writeEndObject();
+        }
+        if (group != null) {
+            out.writeObjectFieldStart(group);
+        }
+        openGroup = group;
+    }
+}

@@ -1,0 +1,79 @@
+package org.partita.server.status;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import org.partita.core.cluster.Queue;
+import org.partita.core.cluster.Sched;
+import org.partita.core.fit.Obstacle;
+import org.partita.core.fit.Reason;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobState;
+import org.partita.core.state.ClusterState;
+import org.partita.core.wire.FromSched;
+import org.partita.server.link.PublishedPlan;
+
+/** Says why a job waits, or how it ran. Nothing here is stored, so it is never out of date. */
+public final class JobComments {
+    private static final DateTimeFormatter WHEN = DateTimeFormatter.ofPattern("EEE MMM dd 'at' HH:mm", Locale.ROOT);
+
+    private final Function<String, Optional<PublishedPlan>> plans;
+    private final ZoneId zone;
+
+    /** The function gives the plan of each scheduler that is connected. */
+    public JobComments(Function<String, Optional<PublishedPlan>> plans, ZoneId zone) {
+        this.plans = plans;
+        this.zone = zone;
+    }
+
+    public String comment(ClusterState view, Job job) {
+        if (job.isPending()) {
+            String reason = reason(view, job).comment();
+            return job.comment() == null ? reason : reason + "; " + job.comment();
+        }
+        String ran = job.lastRun()
+                .map(run -> "Job run at " + WHEN.format(Instant.ofEpochSecond(run.startedAt()).atZone(zone)) + " on "
+                        + run.placement().execVnode())
+                .orElse("Job did not run");
+        return job.comment() == null ? ran : ran + " and " + job.comment();
+    }
+
+    Optional<FromSched.TopJob> estimate(ClusterState view, Job job) {
+        if (!(job.state() instanceof JobState.Queued)) {
+            return Optional.empty();
+        }
+        return view.schedOf(view.queueOf(job).partition())
+                .filter(Sched::isScheduling)
+                .flatMap(sched -> plans.apply(sched.name()))
+                .flatMap(plan -> plan.topJob(job));
+    }
+
+    private Reason reason(ClusterState view, Job job) {
+        if (job.state() instanceof JobState.Held) {
+            return new Reason.OnHold(job.holds());
+        }
+        if (job.state() instanceof JobState.Waiting) {
+            return Obstacle.START_TIME_AHEAD.reason();
+        }
+        Queue queue = view.queueOf(job);
+        if (!queue.isStarted()) {
+            return Obstacle.QUEUE_STOPPED.reason();
+        }
+        Sched sched = view.schedOf(queue.partition()).orElse(null);
+        if (sched == null) {
+            return new Reason.NoScheduler(queue.partition());
+        }
+        if (!view.hasNodes(queue.partition())) {
+            return new Reason.NoNodes(queue.partition());
+        }
+        if (!sched.isScheduling()) {
+            return new Reason.SchedulingOff(sched.name());
+        }
+        return plans.apply(sched.name())
+                .map(plan -> plan.reason(job).orElse(Obstacle.NOT_YET_CONSIDERED.reason()))
+                .orElseGet(() -> new Reason.SchedulerDown(sched.name()));
+    }
+}

@@ -1,0 +1,85 @@
+package org.partita.server.status;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.partita.core.attribute.Settings;
+import org.partita.core.cluster.Hardware;
+import org.partita.core.cluster.Node;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.ResourceDef;
+import org.partita.core.state.ClusterState;
+import org.partita.core.state.Load;
+import org.partita.core.value.Count;
+import org.partita.core.value.Resources;
+import org.partita.core.value.Size;
+import org.partita.core.value.Text;
+import org.partita.core.value.TextList;
+import org.partita.core.value.Value;
+
+/** Works out the attributes that pbsnodes shows. */
+final class NodeStatus {
+    /** One entry for each CPU is PBS's form; a node that claims more CPUs than this does not get a longer list. */
+    private static final int MOST_CPUS_LISTED = 4096;
+
+    private NodeStatus() {}
+
+    static Settings of(ClusterState view, Node node) {
+        Hardware hardware = node.hardware();
+        Settings settings = node.settings()
+                .with(Node.MOM, node.name())
+                .with(Node.VERSION, new Text(hardware == null ? "unavailable" : hardware.version()))
+                .with(Node.NTYPE, "PBS")
+                .with(Node.STATE, new Text(state(view, node)))
+                .with(Node.JOBS, new TextList(cpusInUse(view, node)))
+                .with(Node.RESOURCES_AVAILABLE, node.available())
+                .with(Node.RESOURCES_ASSIGNED, assigned(view, node))
+                .with(Node.CHANGED_AT, new Count(node.changedAt()));
+        return hardware == null ? settings : settings.with(Node.PCPUS, new Count(hardware.pcpus()));
+    }
+
+    private static String state(ClusterState view, Node node) {
+        StringJoiner states = new StringJoiner(",").setEmptyValue(Node.FREE);
+        if (!node.up()) {
+            states.add(node.hardware() == null ? "state-unknown,down" : "down");
+        }
+        if (node.isOffline()) {
+            states.add(Node.OFFLINE);
+        }
+        Load load = view.nodeLoad(node.name());
+        if (load.isExclusive() || view.hostLoad(node.host()).isExclusive()) {
+            states.add("job-exclusive");
+        } else if (!load.isIdle() && load.assigned().amount(BuiltIn.NCPUS) >= node.available().amount(BuiltIn.NCPUS)) {
+            states.add("job-busy");
+        }
+        return states.toString();
+    }
+
+    private static List<String> cpusInUse(ClusterState view, Node node) {
+        List<String> entries = new ArrayList<>();
+        for (Job job : view.jobsOn(node.name())) {
+            long cpus = job.activeRun().orElseThrow().placement().parts().stream()
+                    .filter(part -> part.node().equals(node.name()))
+                    .mapToLong(part -> part.taken().amount(BuiltIn.NCPUS))
+                    .sum();
+            String id = JobIds.format(job.id(), view.server().name());
+            for (int i = 0; i < Math.min(Math.max(1, cpus), MOST_CPUS_LISTED); i++) {
+                entries.add(id + "/" + entries.size());
+            }
+        }
+        return entries;
+    }
+
+    /** Every resource that the node offers for use, with sizes in kilobytes. */
+    private static Resources assigned(ClusterState view, Node node) {
+        Resources offered = view.catalog().filter(node.available(), ResourceDef::isConsumedOnNodes);
+        Resources inUse = view.catalog().filter(view.nodeLoad(node.name()).assigned(), ResourceDef::isConsumedOnNodes);
+        Map<String, Value> assigned = new HashMap<>(Resources.NONE.plus(offered, 0).plus(inUse).values());
+        assigned.replaceAll((name, value) -> value instanceof Size size ? Size.kilobytesOf(size.bytes()) : value);
+        return new Resources(assigned);
+    }
+}

@@ -1,0 +1,143 @@
+package org.partita.server.store;
+
+import io.vertx.core.buffer.Buffer;
+import io.vertx.sqlclient.Tuple;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import org.partita.core.cluster.Kind;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobState;
+import org.partita.core.job.Outcome;
+import org.partita.core.json.Json;
+import org.partita.server.machine.Entry;
+import org.partita.server.machine.Payload;
+import org.partita.server.writer.Store;
+
+/** A whole batch as one SQL statement, so that it is atomic and takes one round trip. */
+final class CommitStatement {
+    private final StringJoiner parts = new StringJoiner(",\n", "WITH ", "\n").setEmptyValue("");
+    private final Tuple parameters = Tuple.tuple();
+    private final String sql;
+    private int partCount;
+
+    CommitStatement(Store.Batch batch, int leaseSeconds) {
+        NetChanges changes = new NetChanges(batch);
+        addJobs(changes);
+        Arrays.stream(Kind.values()).forEach(kind -> addObjects(kind, changes));
+        addEvents(batch);
+        // An epoch that has passed becomes NULL, which the column refuses, and so the whole statement fails.
+        sql = parts
+                + bind(
+                        """
+                        UPDATE partita.lease SET epoch = CASE WHEN epoch = ? THEN epoch END, revision = ?, next_job_id = ?,
+                          expires_at = clock_timestamp() + ?::int * interval '1 second'""",
+                        batch.epoch(),
+                        batch.revision() + batch.entries().size(),
+                        batch.nextJobId(),
+                        leaseSeconds);
+    }
+
+    String sql() {
+        return sql;
+    }
+
+    Tuple parameters() {
+        return parameters;
+    }
+
+    private void addJobs(NetChanges changes) {
+        Collection<Job> jobs = changes.jobs();
+        add(
+                jobs,
+                """
+                INSERT INTO partita.jobs
+                SELECT id, state, name, owner, queue, to_timestamp(submitted), to_timestamp(finished), status, record::json
+                FROM unnest(?::int8[], ?::text[], ?::text[], ?::text[], ?::text[], ?::int8[], ?::int8[], ?::int4[], ?::text[])
+                  AS t (id, state, name, owner, queue, submitted, finished, status, record)
+                ON CONFLICT (id) DO UPDATE SET state = excluded.state, name = excluded.name, queue = excluded.queue,
+                  finished_at = excluded.finished_at, exit_status = excluded.exit_status, record = excluded.record""",
+                jobs.stream().map(Job::id).toArray(Long[]::new),
+                texts(jobs, job -> String.valueOf(job.state().letter())),
+                texts(jobs, job -> job.spec().name()),
+                texts(jobs, job -> job.spec().owner().user()),
+                texts(jobs, Job::queue),
+                jobs.stream().map(Job::submittedAt).toArray(Long[]::new),
+                jobs.stream().map(job -> outcome(job).map(Outcome::finishedAt).orElse(null)).toArray(Long[]::new),
+                jobs.stream().map(job -> outcome(job).map(Outcome::exitStatus).orElse(null)).toArray(Integer[]::new),
+                texts(jobs, Json::text));
+        Collection<Payload> payloads = changes.payloads().values();
+        add(
+                payloads,
+                """
+                INSERT INTO partita.job_inputs SELECT id, key, script, record::json
+                FROM unnest(?::int8[], ?::text[], ?::bytea[], ?::text[]) AS t (id, key, script, record)""",
+                changes.payloads().keySet().toArray(Long[]::new),
+                payloads.stream().map(Payload::idempotencyKey).toArray(String[]::new),
+                payloads.stream().map(payload -> Buffer.buffer(payload.script().bytes())).toArray(Buffer[]::new),
+                texts(payloads, payload -> Json.text(payload.input())));
+        Object removed = changes.removedJobs().toArray(Long[]::new);
+        add(changes.removedJobs(), "DELETE FROM partita.jobs WHERE id = ANY (?::int8[])", removed);
+    }
+
+    private void addObjects(Kind kind, NetChanges changes) {
+        Collection<NetChanges.Revised> objects = changes.objects(kind);
+        add(
+                objects,
+                "INSERT INTO partita." + kind.plural() + " SELECT name, revision, record::json"
+                        + " FROM unnest(?::text[], ?::int8[], ?::text[]) AS t (name, revision, record)"
+                        + " ON CONFLICT (name) DO UPDATE SET record = excluded.record",
+                texts(objects, revised -> revised.object().name()),
+                objects.stream().map(NetChanges.Revised::revision).toArray(Long[]::new),
+                texts(objects, revised -> Json.text(revised.object())));
+        Object removed = changes.removedNames(kind).toArray(String[]::new);
+        add(changes.removedNames(kind), "DELETE FROM partita." + kind.plural() + " WHERE name = ANY (?::text[])", removed);
+    }
+
+    private void addEvents(Store.Batch batch) {
+        List<Event> events = batch.entries().stream().map(Event::of).toList();
+        add(
+                events,
+                """
+                INSERT INTO partita.events SELECT ?::int8 + place, to_timestamp(at), kind, name, action, actor, detail::json
+                FROM unnest(?::int8[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[])
+                  WITH ORDINALITY AS t (at, kind, name, action, actor, detail, place)""",
+                batch.revision(),
+                batch.entries().stream().map(Entry::at).toArray(Long[]::new),
+                texts(events, Event::kind),
+                texts(events, Event::name),
+                texts(batch.entries(), entry -> entry.action().text()),
+                texts(batch.entries(), Entry::actor),
+                events.stream().map(Event::detail).toArray(String[]::new));
+    }
+
+    private void add(Collection<?> rows, String statement, Object... values) {
+        if (!rows.isEmpty()) {
+            parts.add("part" + partCount++ + " AS (" + bind(statement, values) + ")");
+        }
+    }
+
+    /** Numbers a statement's ? marks after those bound so far. */
+    private String bind(String statement, Object... values) {
+        StringBuilder numbered = new StringBuilder();
+        int from = 0;
+        for (Object value : values) {
+            int mark = statement.indexOf('?', from);
+            parameters.addValue(value);
+            numbered.append(statement, from, mark).append('$').append(parameters.size());
+            from = mark + 1;
+        }
+        return numbered.append(statement, from, statement.length()).toString();
+    }
+
+    private static <T> String[] texts(Collection<T> rows, Function<T, String> column) {
+        return rows.stream().map(column).toArray(String[]::new);
+    }
+
+    private static Optional<Outcome> outcome(Job job) {
+        return job.state() instanceof JobState.Finished finished ? Optional.of(finished.outcome()) : Optional.empty();
+    }
+}

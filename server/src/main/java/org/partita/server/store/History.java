@@ -1,0 +1,79 @@
+package org.partita.server.store;
+
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.Tuple;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.Settings;
+import org.partita.core.cluster.Server;
+import org.partita.core.job.Job;
+import org.partita.core.json.Json;
+
+/** Finished jobs, which live only in the database. */
+public final class History {
+    /**
+     * Which finished jobs to list.
+     *
+     * @param since the earliest finish, in seconds since 1970
+     * @param users empty for everyone's
+     */
+    public record Filter(long since, @Nullable String queue, List<String> users) {}
+
+    private static final int PURGE_SLICE = 2000;
+
+    /** Even with history off, a job stays long enough for a retried submission or a waiting qsub to find it. */
+    private static final long LEAST_KEPT_SECONDS = 600;
+
+    private final Queries queries;
+
+    public History(Queries queries) {
+        this.queries = queries;
+    }
+
+    /** Jobs that finished before this time are no longer shown. */
+    public static long horizon(Server server, long now) {
+        Settings settings = server.settings();
+        return settings.get(Server.HISTORY_ENABLE) ? Math.max(0, now - settings.get(Server.HISTORY_DURATION)) : now + 1;
+    }
+
+    public Future<List<Job>> find(Collection<Long> ids, long since) {
+        if (ids.isEmpty()) {
+            return Future.succeededFuture(List.of());
+        }
+        return queries.list(
+                "SELECT record::text FROM partita.jobs WHERE id = ANY ($1) AND finished_at >= to_timestamp($2::int8)",
+                Tuple.of(ids.toArray(Long[]::new), since),
+                History::job);
+    }
+
+    /** The next jobs by number. */
+    public Future<List<Job>> page(Filter filter, long after, int size) {
+        Tuple parameters = Tuple.of(after, filter.since(), size);
+        StringBuilder sql = new StringBuilder(
+                "SELECT record::text FROM partita.jobs WHERE id > $1 AND finished_at >= to_timestamp($2::int8)");
+        if (filter.queue() != null) {
+            sql.append(" AND queue = $").append(parameters.addString(filter.queue()).size());
+        }
+        if (!filter.users().isEmpty()) {
+            parameters.addArrayOfString(filter.users().toArray(String[]::new));
+            sql.append(" AND owner = ANY ($").append(parameters.size()).append(')');
+        }
+        return queries.list(sql + " ORDER BY id LIMIT $3", parameters, History::job);
+    }
+
+    /** Deletes what has passed the horizon, a slice at a time. */
+    public Future<Void> purge(Server server, long now) {
+        return queries.run(
+                        """
+                        DELETE FROM partita.jobs WHERE id = ANY (ARRAY(
+                          SELECT id FROM partita.jobs WHERE finished_at < to_timestamp($1::int8) LIMIT $2))""",
+                        Tuple.of(Math.min(horizon(server, now), now - LEAST_KEPT_SECONDS), PURGE_SLICE))
+                .compose(rows -> rows.rowCount() < PURGE_SLICE ? Future.succeededFuture() : purge(server, now));
+    }
+
+    private static Job job(Row row) {
+        return Json.read(row.getString(0), Job.class);
+    }
+}

@@ -1,0 +1,134 @@
+package org.partita.server.store;
+
+import static java.util.Objects.requireNonNull;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.pgclient.PgConnectOptions;
+import io.vertx.pgclient.PgConnection;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.Kind;
+import org.partita.core.job.Job;
+import org.partita.core.json.Json;
+import org.partita.core.state.Change;
+import org.partita.server.writer.Store;
+import io.micrometer.core.instrument.DistributionSummary;
+import io.micrometer.core.instrument.Timer;
+
+/** The writer's one connection to PostgreSQL. */
+public final class PgStore implements Store {
+    public static final int LEASE_SECONDS = 6;
+
+    private static final long PATIENCE_SECONDS = 30;
+    private static final int JOBS_A_PAGE = 10_000;
+    private static final String TAKE_LEASE =
+            """
+            UPDATE partita.lease
+            SET epoch = epoch + 1, holder = $1, expires_at = clock_timestamp() + $2::int * interval '1 second'
+            WHERE holder = $1 OR expires_at < clock_timestamp()
+            RETURNING epoch, revision, next_job_id""";
+
+    /** Another server holds the lease. */
+    public static final class LeaseTaken extends RuntimeException {
+        LeaseTaken() {
+            super("another server is using this database");
+        }
+    }
+
+    private final Vertx vertx;
+    private final PgConnectOptions options;
+    private final String holder;
+    private final Timer commitTime;
+    private final DistributionSummary batchSize;
+    private @Nullable SqlConnection connection;
+
+    /**
+     * Makes a store that has yet to be opened.
+     *
+     * @param holder names this server's home. The home's file lock shows that an earlier server of that name is dead, so
+     *     its lease need not run out
+     */
+    public PgStore(Vertx vertx, PgConnectOptions options, String holder, MeterRegistry metrics) {
+        this.vertx = vertx;
+        this.options = new PgConnectOptions(options).setCachePreparedStatements(true).setPreparedStatementCacheSqlFilter(sql -> true);
+        this.holder = holder;
+        commitTime = metrics.timer("partita.commit");
+        batchSize = metrics.summary("partita.commit.changes");
+    }
+
+    @Override
+    public Future<Contents> open() {
+        if (connection != null) {
+            connection.close();
+            connection = null;
+        }
+        return PgConnection.connect(vertx, options)
+                .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
+                .compose(opened -> {
+                    connection = opened;
+                    // A site may have turned it off for the whole database, and then an acknowledged job could be lost.
+                    return opened.query("SELECT set_config('synchronous_commit', 'on', false)"
+                                    + " WHERE current_setting('synchronous_commit') = 'off'")
+                            .execute()
+                            .compose(done -> opened.preparedQuery(TAKE_LEASE).execute(Tuple.of(holder, LEASE_SECONDS)))
+                            .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
+                            .compose(rows -> rows.size() == 0
+                                    ? Future.failedFuture(new LeaseTaken())
+                                    : load(opened, rows.iterator().next()));
+                });
+    }
+
+    @Override
+    public Future<Void> commit(Batch batch) {
+        Timer.Sample started = Timer.start();
+        return Future.succeededFuture()
+                .compose(none -> {
+                    CommitStatement statement = new CommitStatement(batch, LEASE_SECONDS);
+                    return requireNonNull(connection).preparedQuery(statement.sql()).execute(statement.parameters());
+                })
+                .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
+                .onSuccess(rows -> {
+                    started.stop(commitTime);
+                    batchSize.record(batch.entries().size());
+                })
+                .mapEmpty();
+    }
+
+    private static Future<Contents> load(SqlConnection from, Row lease) {
+        List<Change> changes = new ArrayList<>();
+        String objects = Arrays.stream(Kind.values())
+                .map(kind -> "SELECT record::text, created_revision FROM partita." + kind.plural())
+                .collect(Collectors.joining(" UNION ALL ", "", " ORDER BY created_revision"));
+        return from.query(objects)
+                .execute()
+                .compose(rows -> {
+                    rows.forEach(row -> changes.add(new Change.Put(Json.read(row.getString(0), Configured.class))));
+                    return loadJobs(from, -1, changes);
+                })
+                .map(done -> new Contents(lease.getLong(0), lease.getLong(1), lease.getLong(2), changes));
+    }
+
+    private static Future<Void> loadJobs(SqlConnection from, long after, List<Change> changes) {
+        return from.preparedQuery(
+                        "SELECT id, record::text FROM partita.jobs WHERE finished_at IS NULL AND id > $1 ORDER BY id LIMIT $2")
+                .execute(Tuple.of(after, JOBS_A_PAGE))
+                .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
+                .compose(rows -> {
+                    long last = after;
+                    for (Row row : rows) {
+                        last = row.getLong(0);
+                        changes.add(new Change.PutJob(Json.read(row.getString(1), Job.class)));
+                    }
+                    return rows.size() < JOBS_A_PAGE ? Future.succeededFuture() : loadJobs(from, last, changes);
+                });
+    }
+}

@@ -1,0 +1,5 @@
+/** The server's tables in PostgreSQL. */
+@NullMarked
+package org.partita.server.store;
+
+import org.jspecify.annotations.NullMarked;

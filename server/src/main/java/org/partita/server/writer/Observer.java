@@ -1,0 +1,12 @@
+package org.partita.server.writer;
+
+import java.util.List;
+
+/** Acts on what the writer has committed. */
+public interface Observer {
+    /** The read view has just taken these changes. Their commands have yet to be answered. */
+    void committed(List<Committed> changes);
+
+    /** The read view was loaded anew, and may hold changes that were never announced. */
+    void reloaded();
+}

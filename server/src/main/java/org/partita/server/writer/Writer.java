@@ -1,0 +1,203 @@
+package org.partita.server.writer;
+
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Refusal;
+import org.partita.core.state.ClusterState;
+import org.partita.server.machine.Command;
+import org.partita.server.machine.Entry;
+import org.partita.server.machine.Site;
+import org.partita.server.machine.Step;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs commands one at a time against the live state, and commits their changes in groups: whatever is decided while
+ * one commit is under way goes into the next. Nothing is answered or announced before it is durable. All of it belongs
+ * to one thread.
+ */
+public final class Writer {
+    static final int MOST_UNCOMMITTED = 50_000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Writer.class);
+
+    private final Store store;
+    private final Site site;
+    private final InstantSource clock;
+    private final List<Observer> observers = new ArrayList<>();
+    private ClusterState view = new ClusterState();
+    private @Nullable Term term;
+    private long epoch;
+
+    /** What the writer holds in memory from one load until a commit fails. */
+    private static final class Term {
+        final ClusterState state = new ClusterState();
+        final long since;
+        long revision;
+        long nextJobId;
+        Group open = new Group();
+        boolean committing;
+
+        Term(Store.Contents contents, long since) {
+            this.since = since;
+            revision = contents.revision();
+            nextJobId = contents.nextJobId();
+            contents.changes().forEach(state::apply);
+        }
+    }
+
+    /** Commands that will be committed together. */
+    private static final class Group {
+        final List<Entry> entries = new ArrayList<>();
+        final Promise<Void> durable = Promise.promise();
+        int commands;
+        boolean renewsLease;
+    }
+
+    public Writer(Store store, Site site, InstantSource clock) {
+        this.store = store;
+        this.site = site;
+        this.clock = clock;
+    }
+
+    public void addObserver(Observer observer) {
+        observers.add(observer);
+    }
+
+    /** The committed state. It stays readable while the database is away. */
+    public ClusterState view() {
+        return view;
+    }
+
+    public Site site() {
+        return site;
+    }
+
+    public long now() {
+        return clock.instant().getEpochSecond();
+    }
+
+    public long epoch() {
+        return epoch;
+    }
+
+    public boolean isWritable() {
+        return term != null;
+    }
+
+    /** When the present term began; now, if there is none. */
+    public long activeSince() {
+        return term == null ? now() : term.since;
+    }
+
+    /** Loads the state and begins a term. Call it again whenever the writer is no longer writable. */
+    public Future<Void> open() {
+        return store.open()
+                .onSuccess(contents -> {
+                    view = new ClusterState();
+                    contents.changes().forEach(view::apply);
+                    epoch = contents.epoch();
+                    term = new Term(contents, now());
+                    observers.forEach(Observer::reloaded);
+                })
+                .mapEmpty();
+    }
+
+    /** Fails with the command's Refusal, or with UNAVAILABLE if its outcome is unknown. */
+    public <R> Future<R> execute(Command<R> command) {
+        Term current = term;
+        if (current == null) {
+            return Future.failedFuture(databaseAway());
+        }
+        Group group = current.open;
+        if (group.entries.size() + group.commands >= MOST_UNCOMMITTED) {
+            return Future.failedFuture(ErrorCode.UNAVAILABLE.because("the database is behind; try again"));
+        }
+        Step step = new Step(current.state, site, now(), current.nextJobId);
+        Future<R> reply = decide(command, step);
+        if (reply.failed() && !step.entries().isEmpty()) {
+            abandon(current, reply.cause());
+            return Future.failedFuture(ErrorCode.INTERNAL.refusal());
+        }
+        current.nextJobId = step.nextJobId();
+        group.entries.addAll(step.entries());
+        group.commands++;
+        // Even a refusal waits, since it may rest on changes that are not yet durable.
+        Future<R> answer = group.durable.future().compose(done -> reply);
+        flush(current);
+        return answer;
+    }
+
+    /** Commits even if nothing has changed, which renews the lease and finds out whether the database is there. */
+    public void renewLease() {
+        if (term != null) {
+            term.open.renewsLease = true;
+            flush(term);
+        }
+    }
+
+    private static <R> Future<R> decide(Command<R> command, Step step) {
+        try {
+            return Future.succeededFuture(command.decide(step));
+        } catch (RuntimeException e) {
+            return Future.failedFuture(e);
+        }
+    }
+
+    private void flush(Term current) {
+        Group group = current.open;
+        if (current.committing || term != current || (group.commands == 0 && !group.renewsLease)) {
+            return;
+        }
+        current.open = new Group();
+        current.committing = true;
+        Future<Void> commit = group.entries.isEmpty() && !group.renewsLease
+                ? Future.succeededFuture()
+                : store.commit(new Store.Batch(epoch, current.revision, current.nextJobId, group.entries));
+        commit.onComplete(result -> {
+            if (result.failed()) {
+                abandon(current, result.cause());
+            }
+            if (term != current) {
+                group.durable.fail(databaseAway());
+                return;
+            }
+            current.revision += group.entries.size();
+            announce(current, group.entries);
+            group.durable.complete();
+            current.committing = false;
+            flush(current);
+        });
+    }
+
+    private void announce(Term current, List<Entry> entries) {
+        if (entries.isEmpty()) {
+            return;
+        }
+        try {
+            List<Committed> changes = entries.stream().map(entry -> Committed.applying(entry, view)).toList();
+            observers.forEach(observer -> observer.committed(changes));
+        } catch (RuntimeException e) {
+            // Someone has missed a change. A new term makes every mom and scheduler start from the whole truth.
+            abandon(current, e);
+        }
+    }
+
+    /** Memory may now differ from the database, so it is dropped. */
+    private void abandon(Term current, Throwable cause) {
+        if (term == current) {
+            LOG.error("Dropping the state in memory, to load it again: {}", cause.toString(), cause);
+            term = null;
+            current.open.durable.fail(databaseAway());
+        }
+    }
+
+    public static Refusal databaseAway() {
+        return ErrorCode.UNAVAILABLE.because("the server cannot reach its database; try again");
+    }
+}

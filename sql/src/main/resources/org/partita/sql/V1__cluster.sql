@@ -1,0 +1,67 @@
+-- Current state in ordinary tables, and an append-only record of how it came about.
+-- "record" columns are json, not jsonb, because the order of a chunk's resources and of a job's variables is kept.
+
+CREATE TABLE lease (
+    single      boolean PRIMARY KEY DEFAULT true CHECK (single),
+    epoch       bigint      NOT NULL,
+    holder      text        NOT NULL,
+    expires_at  timestamptz NOT NULL,
+    revision    bigint      NOT NULL,
+    next_job_id bigint      NOT NULL
+) WITH (fillfactor = 10);
+COMMENT ON TABLE lease IS 'The active server and its counters. Every commit checks the epoch and renews the lease.';
+INSERT INTO lease (epoch, holder, expires_at, revision, next_job_id) VALUES (0, '', '-infinity', 0, 0);
+
+CREATE TABLE servers (
+    name             text PRIMARY KEY,
+    created_revision bigint NOT NULL,
+    record           json   NOT NULL
+);
+CREATE TABLE resources (LIKE servers INCLUDING ALL);
+CREATE TABLE partitions (LIKE servers INCLUDING ALL);
+CREATE TABLE schedulers (LIKE servers INCLUDING ALL);
+CREATE TABLE queues (LIKE servers INCLUDING ALL);
+CREATE TABLE nodes (LIKE servers INCLUDING ALL);
+
+CREATE TABLE jobs (
+    id           bigint PRIMARY KEY,
+    state        text        NOT NULL,
+    name         text        NOT NULL,
+    owner        text        NOT NULL,
+    queue        text        NOT NULL,
+    submitted_at timestamptz NOT NULL,
+    finished_at  timestamptz,
+    exit_status  integer,
+    record       json        NOT NULL
+);
+COMMENT ON TABLE jobs IS 'Live jobs, and finished ones for as long as job_history_duration says.';
+CREATE INDEX jobs_live ON jobs (id) WHERE finished_at IS NULL;
+CREATE INDEX jobs_by_finish ON jobs (finished_at) WHERE finished_at IS NOT NULL;
+CREATE INDEX jobs_finished_by_owner ON jobs (owner, id) WHERE finished_at IS NOT NULL;
+
+CREATE TABLE job_inputs (
+    job_id          bigint PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
+    idempotency_key text UNIQUE,
+    script          bytea NOT NULL,
+    record          json  NOT NULL
+);
+COMMENT ON TABLE job_inputs IS 'Scripts and environments. They are private to each job''s owner.';
+
+CREATE TABLE events (
+    revision bigint PRIMARY KEY,
+    at       timestamptz NOT NULL,
+    kind     text        NOT NULL,
+    name     text        NOT NULL,
+    action   text        NOT NULL,
+    actor    text        NOT NULL,
+    detail   json
+);
+COMMENT ON TABLE events IS 'One row for each change, written in the same transaction.';
+
+CREATE TABLE tokens (
+    sha256     bytea PRIMARY KEY,
+    username   text        NOT NULL,
+    groups     text[]      NOT NULL,
+    host       text        NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
