@@ -1,0 +1,73 @@
+// Removes what a job leaves behind. It is done as the owner, so a job cannot steer it at anything that is not theirs.
+#include "shepherd.h"
+
+#include <dirent.h>
+
+#define STRAYS_MILLIS 10000
+#define TMPDIR_MILLIS 300000
+#define SWEEP_AGAIN_MICROS 10000
+
+static bool has_cookie(pid_t pid, const char *cookie) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/environ", pid);
+    Fields environment = {0};
+    const char *value = fields_load(&environment, path) ? field(&environment, "PBS_JOBCOOKIE") : NULL;
+    bool same = value && strcmp(value, cookie) == 0;
+    free(environment.bytes);
+    return same;
+}
+
+// A session's number can be used again, so it vouches only for processes from before the job was last seen.
+static bool in_session(pid_t pid, const Fields *status) {
+    Process process;
+    return process_read(pid, &process) && process.vmem_bytes > 0 &&
+           process.session == field_number(status, "session", -1) &&
+           process.started_millis <= field_number(status, "seen_millis", -1);
+}
+
+// Returns whether it found anything to kill.
+static bool sweep(const Fields *order, const Fields *status) {
+    bool found = false;
+    DIR *processes = opendir("/proc");
+    if (!processes) {
+        return false;
+    }
+    for (struct dirent *entry; (entry = readdir(processes));) {
+        pid_t pid = atoi(entry->d_name);
+        if (pid > 0 && (has_cookie(pid, field(order, "cookie")) || in_session(pid, status)) &&
+            kill(pid, SIGSTOP) == 0) {
+            tree_kill(pid);
+            kill(pid, SIGKILL);
+            found = true;
+        }
+    }
+    closedir(processes);
+    return found;
+}
+
+static void kill_strays(const Fields *order, const Fields *status) {
+    while (sweep(order, status)) {
+        usleep(SWEEP_AGAIN_MICROS);
+    }
+}
+
+// For a job whose shepherd died, and whose processes therefore have no common ancestor.
+void cleanup_strays(const Fields *order, const Fields *status) {
+    owner_run(kill_strays, order, status, STRAYS_MILLIS);
+}
+
+static void remove_tree(const Fields *order, const Fields *unused) {
+    (void)unused;
+    char *environment[] = {"PATH=/usr/bin:/bin", NULL};
+    execle("/bin/sh", "sh", "-c", "rm -rf -- \"$1\" || { chmod -R u+rwX -- \"$1\"; rm -rf -- \"$1\"; }", "sh",
+           field(order, "tmpdir"), NULL, environment);
+    _exit(1);
+}
+
+// Most jobs leave it empty, and rmdir, which follows no link, saves them three processes.
+void cleanup_tmpdir(const Fields *order, Fields *result) {
+    const char *tmpdir = field(order, "tmpdir");
+    if (rmdir(tmpdir) != 0 && errno != ENOENT && !owner_run(remove_tree, order, result, TMPDIR_MILLIS)) {
+        fields_add(result, "note=cannot remove %s", tmpdir);
+    }
+}

@@ -1,0 +1,48 @@
+// The step between the login shell and the job. It repairs what the profile reset and passes the job's arguments on,
+// so no text of the job's has to be quoted for any shell.
+#include "shepherd.h"
+
+#define EXEC_FAILED 254
+
+void entry_fail(const char *program) {
+    dprintf(STDERR_FILENO, "pbs_mom, exec of %s failed with error: %s\n", program, strerror(errno));
+    _exit(EXEC_FAILED);
+}
+
+static char *take_variable(const char *name) {
+    const char *value = getenv(name);
+    char *copy = format("%s", value ? value : "");
+    unsetenv(name);
+    return copy;
+}
+
+static void repair_environment(const Fields *entry) {
+    const char *path = getenv("PATH");
+    setenv("PATH", path && *path ? format("%s:%s", field(entry, "path"), path) : field(entry, "path"), true);
+    for (char **setting = field_list(entry, "env"); *setting; setting++) {
+        putenv(*setting);
+    }
+}
+
+static void empty_stdin(void) {
+    close(STDIN_FILENO);
+    if (open("/dev/null", O_RDONLY) != STDIN_FILENO) {
+        entry_fail("the job");
+    }
+}
+
+void entry_run(void) {
+    unsetenv("PARTITA_SHEPHERD");
+    char *shell = take_variable("PARTITA_SHELL");
+    char *file = take_variable("PARTITA_ENTRY");
+    Fields entry = {0};
+    if (!fields_load(&entry, file)) {
+        entry_fail(file);
+    }
+    repair_environment(&entry);
+    empty_stdin();
+    char *shell_and_script[] = {shell, field(&entry, "shell_script"), NULL};
+    char **arguments = shell_and_script[1] ? shell_and_script : field_list(&entry, "arg");
+    execvp(arguments[0], arguments);
+    entry_fail(arguments[0]);
+}

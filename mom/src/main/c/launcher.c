@@ -1,0 +1,130 @@
+// The mom's resident child, which makes a shepherd cost one fork. It lives until its standard input closes.
+//
+//   reads  "tend RUN"   start a shepherd in that directory
+//   reads  "wake RUN"   make the shepherd that holds the run look for new orders
+//   writes "left RUN"   the shepherd has ended; a reason follows if it failed
+#include "shepherd.h"
+
+#include <poll.h>
+#include <sys/signalfd.h>
+
+typedef struct Shepherd {
+    struct Shepherd *next;
+    pid_t pid;
+    char *run;
+} Shepherd;
+
+typedef struct {
+    Shepherd *shepherds;
+    char input[4096];
+    size_t input_size;
+} Launcher;
+
+static void tend(Launcher *launcher, const char *run) {
+    pid_t self = getpid();
+    pid_t pid = fork();
+    if (pid == 0) {
+        _exit(shepherd_run(run, self));
+    }
+    if (pid < 0) {
+        dprintf(STDOUT_FILENO, "left %s cannot fork: %s\n", run, strerror(errno));
+        return;
+    }
+    Shepherd *shepherd = resize(NULL, sizeof *shepherd);
+    *shepherd = (Shepherd){.next = launcher->shepherds, .pid = pid, .run = format("%s", run)};
+    launcher->shepherds = shepherd;
+}
+
+// The kernel names the holder, so no stale pid is signalled. A shepherd that has no lock yet looks when it gets it.
+static void wake(const char *run) {
+    char *path = format("%s/%s", run, LOCK_FILE);
+    int fd = open(path, O_RDONLY);
+    free(path);
+    if (fd < 0) {
+        return;
+    }
+    struct flock holder = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+    if (fcntl(fd, F_GETLK, &holder) == 0 && holder.l_type == F_WRLCK && holder.l_pid > 0) {
+        kill(holder.l_pid, WAKE_SIGNAL);
+    }
+    close(fd);
+}
+
+static void obey(Launcher *launcher, char *line) {
+    const char *verb = strsep(&line, " ");
+    if (line && strcmp(verb, "tend") == 0) {
+        tend(launcher, line);
+    } else if (line && strcmp(verb, "wake") == 0) {
+        wake(line);
+    }
+}
+
+static bool read_orders(Launcher *launcher) {
+    char *line = launcher->input;
+    ssize_t size = read(STDIN_FILENO, line + launcher->input_size, sizeof launcher->input - launcher->input_size);
+    if (size <= 0) {
+        return false;
+    }
+    char *limit = line + launcher->input_size + size;
+    for (char *end; (end = memchr(line, '\n', limit - line)); line = end + 1) {
+        *end = '\0';
+        obey(launcher, line);
+    }
+    launcher->input_size = limit - line;
+    memmove(launcher->input, line, launcher->input_size);
+    return true;
+}
+
+static void report_end(const char *run, int status) {
+    if (status == 0) {
+        dprintf(STDOUT_FILENO, "left %s\n", run);
+    } else {
+        dprintf(STDOUT_FILENO, "left %s %s\n", run,
+                WIFEXITED(status) ? strerror(WEXITSTATUS(status)) : strsignal(WTERMSIG(status)));
+    }
+}
+
+static void reap(Launcher *launcher) {
+    int status;
+    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+        Shepherd **link = &launcher->shepherds;
+        while (*link && (*link)->pid != pid) {
+            link = &(*link)->next;
+        }
+        Shepherd *ended = *link;
+        if (ended) {
+            report_end(ended->run, status);
+            *link = ended->next;
+            free(ended->run);
+            free(ended);
+        }
+    }
+}
+
+static int watch_children(void) {
+    sigset_t child;
+    sigemptyset(&child);
+    sigaddset(&child, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &child, NULL);
+    return signalfd(-1, &child, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+int launcher_serve(void) {
+    setsid();
+    umask(077);
+    reset_signals();
+    Launcher launcher = {0};
+    struct pollfd sources[] = {{.fd = STDIN_FILENO, .events = POLLIN}, {.fd = watch_children(), .events = POLLIN}};
+    while (sources[1].fd >= 0 && (poll(sources, 2, -1) >= 0 || errno == EINTR)) {
+        // Orders that a dead mom left in the pipe are dropped: they are in the spool for the next one.
+        if ((sources[0].revents & POLLHUP) || (sources[0].revents && !read_orders(&launcher))) {
+            return 0;
+        }
+        struct signalfd_siginfo ignored;
+        if (read(sources[1].fd, &ignored, sizeof ignored) > 0) {
+            reap(&launcher);
+        }
+    }
+    perror("cannot wait for shepherds");
+    return 1;
+}

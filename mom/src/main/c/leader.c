@@ -1,0 +1,91 @@
+// A job's first process. It becomes the owner, sets the job up, and is replaced by the login shell. Until then it
+// tells the shepherd what it finds, as fields on the report pipe.
+#include "shepherd.h"
+
+static _Noreturn void fail(int report, const char *what) {
+    dprintf(report, "failure=%s: %s%c", what, strerror(errno), '\0');
+    _exit(1);
+}
+
+// The files are in the run's directory, where no user can plant a link.
+static void give_files(const Fields *order, const struct passwd *owner, int report) {
+    for (char **name = field_list(order, "give"); *name; name++) {
+        if (lchown(*name, owner->pw_uid, -1) != 0) {
+            fail(report, "cannot give the job's files to its owner");
+        }
+    }
+}
+
+static const struct passwd *become_owner(const Fields *order, int report) {
+    char *failure;
+    const struct passwd *owner = owner_find(order, &failure);
+    if (!owner) {
+        dprintf(report, "failure=%s%c", failure, '\0');
+        _exit(1);
+    }
+    give_files(order, owner, report);
+    if (!owner_become(owner)) {
+        fail(report, format("cannot become %s", owner->pw_name));
+    }
+    return owner;
+}
+
+// As login does, this makes do with the root directory.
+static const char *enter_home(const char *home, int report) {
+    if (chdir(home) == 0) {
+        return home;
+    }
+    dprintf(report, "note=cannot enter %s: %s; the job started in /%c", home, strerror(errno), '\0');
+    if (chdir("/") != 0) {
+        fail(report, "cannot enter /");
+    }
+    return "/";
+}
+
+// A profile that ends in "exec zsh" drops the shell's -c line, and the new shell then finds it here.
+static void offer_entry_line(int report) {
+    int ends[2];
+    if (pipe(ends) != 0 || dprintf(ends[1], "%s\n", ENTRY_LINE) < 0) {
+        fail(report, "cannot make a pipe");
+    }
+    dup2(ends[0], STDIN_FILENO);
+    close(ends[0]);
+    close(ends[1]);
+}
+
+static char **environment(const Fields *order, const struct passwd *owner, const char *shell, const char *jobdir) {
+    Fields *all = resize(NULL, sizeof *all);
+    *all = (Fields){0};
+    fields_add_all(all, order);
+    fields_add(all, "env=HOME=%s", owner->pw_dir);
+    fields_add(all, "env=USER=%s", owner->pw_name);
+    fields_add(all, "env=LOGNAME=%s", owner->pw_name);
+    fields_add(all, "env=SHELL=%s", shell);
+    fields_add(all, "env=PARTITA_SHELL=%s", shell);
+    fields_add(all, "env=PBS_JOBDIR=%s", jobdir);
+    return field_list(all, "env");
+}
+
+static const char *login_shell(const Fields *order, const struct passwd *owner) {
+    const char *chosen = field(order, "shell");
+    return chosen ? chosen : owner->pw_shell[0] ? owner->pw_shell : "/bin/sh";
+}
+
+void leader_start(const Fields *order, pid_t shepherd, int report) {
+    setsid();
+    reset_signals();
+    const struct passwd *owner = become_owner(order, report);
+    die_with(shepherd); // A change of user cancels this, so it comes after.
+    const char *jobdir = enter_home(owner->pw_dir, report);
+    if (mkdir(field(order, "tmpdir"), 0700) != 0) {
+        fail(report, format("cannot make %s", field(order, "tmpdir")));
+    }
+    output_redirect(order, owner->pw_dir, report);
+    offer_entry_line(report);
+    dprintf(report, "jobdir=%s%c", jobdir, '\0');
+
+    const char *shell = login_shell(order, owner);
+    char *arguments[] = {format("-%s", basename(shell)), "-c", ENTRY_LINE, NULL};
+    execve(shell, arguments, environment(order, owner, shell, jobdir));
+    entry_fail(shell);
+}

@@ -1,0 +1,48 @@
+// Acts as the job's owner. A user lookup or a user's file system can hang, so only a shepherd's children come here.
+#include "shepherd.h"
+
+#include <grp.h>
+
+const struct passwd *owner_find(const Fields *order, char **failure) {
+    const char *user = field(order, "user");
+    const struct passwd *owner = getpwnam(user);
+    if (!owner) {
+        *failure = format("there is no user %s on this node", user);
+    } else if (geteuid() != 0 && owner->pw_uid != geteuid()) {
+        *failure = format("this node's pbs_mom is not run by root, so it cannot run jobs as %s", user);
+        owner = NULL;
+    }
+    return owner;
+}
+
+bool owner_become(const struct passwd *owner) {
+    return geteuid() != 0 ||
+           (initgroups(owner->pw_name, owner->pw_gid) == 0 && setgid(owner->pw_gid) == 0 && setuid(owner->pw_uid) == 0);
+}
+
+// Runs an errand in a child, as the owner. Returns whether it ended well and in time.
+bool owner_run(Errand *errand, const Fields *order, const Fields *report, int64_t patience_millis) {
+    pid_t child = fork();
+    if (child == 0) {
+        char *failure;
+        const struct passwd *owner = owner_find(order, &failure);
+        if (!owner || !owner_become(owner) || chdir("/") != 0) {
+            _exit(1);
+        }
+        errand(order, report);
+        _exit(0);
+    }
+    if (child < 0) {
+        return false;
+    }
+    int64_t deadline = now() + patience_millis;
+    int status = -1;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        if (now() >= deadline) {
+            kill(child, SIGKILL);
+            return false;
+        }
+        await_signal(SIGCHLD, deadline);
+    }
+    return status == 0;
+}

@@ -1,0 +1,89 @@
+// Sees one run through to its result. Any number of shepherds may be started for a run, at any time: they take the
+// run's lock in turn, the first takes the order and runs the job, and a later one only writes a result that is missing.
+// That is how a mom that was restarted learns of a job's end, and why no job runs twice.
+#include "shepherd.h"
+
+#include <inttypes.h>
+#include <sys/prctl.h>
+
+#define SAVE_AGAIN_MILLIS 1000
+
+static bool detach(const char *directory) {
+    int null = open("/dev/null", O_RDWR);
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        dup2(null, fd);
+    }
+    return null >= 0 && close(null) == 0 && setsid() > 0 && chdir(directory) == 0;
+}
+
+// The lock is held until the process ends. A shepherd that still waits for it is of no use without its launcher.
+static int await_lock(pid_t launcher) {
+    die_with(launcher);
+    int fd = open(LOCK_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    if (fd < 0 || fcntl(fd, F_SETLKW, &whole) != 0) {
+        return -1;
+    }
+    prctl(PR_SET_PDEATHSIG, 0);
+    return fd;
+}
+
+// The spool is not synced, so after a reboot an order may be torn, or look untaken although its job ran.
+static bool is_from_this_boot(const Fields *order) {
+    Fields boot = {0};
+    const char *ordered = field(order, "boot");
+    return ordered && fields_load(&boot, "/proc/sys/kernel/random/boot_id") && boot.bytes &&
+           strcmp(boot.bytes, format("%s\n", ordered)) == 0;
+}
+
+static void run(const Fields *order, bool is_first, Fields *result) {
+    if (!is_from_this_boot(order)) {
+        fields_load(result, STATUS_FILE);
+        fields_add(result, "end=rebooted");
+    } else if (!is_first) {
+        fields_load(result, STATUS_FILE);
+        cleanup_strays(order, result);
+        fields_add(result, "end=lost");
+    } else if (exists(STOP_FILE) || exists(FORGET_FILE)) {
+        fields_add(result, "end=stopped");
+    } else {
+        watch_job(order, result);
+    }
+}
+
+// A full disk must not cost a job its exit status.
+static bool save(const Fields *result) {
+    while (!fields_save(result, RESULT_FILE)) {
+        if ((errno != ENOSPC && errno != EDQUOT) || await_signal(SIGTERM, now() + SAVE_AGAIN_MILLIS) == SIGTERM) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Returns 0, or the errno that kept it from leaving a result.
+int shepherd_run(const char *directory, pid_t launcher) {
+    block_shepherd_signals();
+    int lock = detach(directory) ? await_lock(launcher) : -1;
+    if (lock < 0) {
+        return errno;
+    }
+    if (exists(RESULT_FILE)) {
+        return 0;
+    }
+    if (ftruncate(lock, 0) != 0 || dprintf(lock, "%d\n", getpid()) < 0) {
+        return errno;
+    }
+    bool is_first = rename(ORDER_FILE, TAKEN_FILE) == 0;
+    Fields order = {0};
+    if (!fields_load(&order, TAKEN_FILE)) {
+        return errno;
+    }
+    Fields result = {0};
+    run(&order, is_first, &result);
+    if (field(&order, "boot")) { // The last field, so the order is whole.
+        cleanup_tmpdir(&order, &result);
+    }
+    fields_add(&result, "ended_at=%" PRId64, clock_millis(CLOCK_REALTIME) / 1000);
+    return save(&result) ? 0 : errno;
+}

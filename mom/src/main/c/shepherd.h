@@ -1,0 +1,108 @@
+// partita-shepherd runs jobs for pbs_mom. The mom decides what is run, and says so in files in the run's directory.
+#ifndef PARTITA_SHEPHERD_H
+#define PARTITA_SHEPHERD_H
+
+#define _GNU_SOURCE
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pwd.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+// The files in a run's directory. RunDirectory.java describes them.
+#define ORDER_FILE "order"
+#define TAKEN_FILE "taken"
+#define LOCK_FILE "shepherd.lock"
+#define STOP_FILE "stop"
+#define FORGET_FILE "forget"
+#define STATUS_FILE "status"
+#define RESULT_FILE "result"
+
+// Tells a shepherd to look for STOP_FILE and FORGET_FILE.
+#define WAKE_SIGNAL SIGUSR1
+
+#define NEVER (INT64_MAX / 2)
+
+// system.c
+void *resize(void *memory, size_t size);
+char *format(const char *form, ...) __attribute__((format(printf, 1, 2)));
+bool exists(const char *path);
+int64_t clock_millis(clockid_t clock);
+int64_t now(void);
+int64_t least(int64_t a, int64_t b);
+int64_t most(int64_t a, int64_t b);
+void reset_signals(void);
+void block_shepherd_signals(void);
+int await_signal(int signal, int64_t deadline);
+int await_shepherd_signal(int64_t deadline);
+void die_with(pid_t parent);
+
+// fields.c: a list of key=value strings, each ended by NUL. Keys may repeat.
+typedef struct {
+    char *bytes;
+    size_t size;
+} Fields;
+
+bool fields_read(Fields *fields, int fd);
+bool fields_load(Fields *fields, const char *path);
+bool fields_save(const Fields *fields, const char *path);
+void fields_add(Fields *fields, const char *form, ...) __attribute__((format(printf, 2, 3)));
+void fields_add_all(Fields *fields, const Fields *others);
+char *field_after(const Fields *fields, const char *key, const char *previous);
+char *field(const Fields *fields, const char *key);
+int64_t field_number(const Fields *fields, const char *key, int64_t absent);
+char **field_list(const Fields *fields, const char *key);
+
+// tree.c
+typedef struct {
+    pid_t session;
+    int64_t started_millis; // On CLOCK_BOOTTIME.
+    int64_t cpu_millis, mem_bytes, vmem_bytes;
+} Process;
+
+bool process_read(pid_t pid, Process *process);
+Process tree_total(void);
+void tree_terminate(void);
+void tree_kill(pid_t root);
+
+// owner.c
+typedef void Errand(const Fields *order, const Fields *report);
+
+const struct passwd *owner_find(const Fields *order, char **failure);
+bool owner_become(const struct passwd *owner);
+bool owner_run(Errand *errand, const Fields *order, const Fields *report, int64_t patience_millis);
+
+// output.c
+void output_redirect(const Fields *order, const char *home, int report);
+
+// leader.c
+_Noreturn void leader_start(const Fields *order, pid_t shepherd, int report);
+
+// entry.c
+#define ENTRY_LINE "exec \"$PARTITA_SHEPHERD\" enter"
+_Noreturn void entry_fail(const char *program);
+_Noreturn void entry_run(void);
+
+// watch.c
+void watch_job(const Fields *order, Fields *result);
+
+// cleanup.c
+void cleanup_strays(const Fields *order, const Fields *status);
+void cleanup_tmpdir(const Fields *order, Fields *result);
+
+// shepherd.c
+int shepherd_run(const char *directory, pid_t launcher);
+
+// launcher.c
+int launcher_serve(void);
+
+#endif

@@ -1,0 +1,111 @@
+// Measures and signals a job's processes. The shepherd is a subreaper, so they all stay its descendants.
+#include "shepherd.h"
+
+#include <dirent.h>
+
+typedef struct {
+    pid_t *pids;
+    size_t count;
+} Pids;
+
+bool process_read(pid_t pid, Process *process) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/stat", pid);
+    Fields stat = {0};
+    // The name, in parentheses, may hold any character. proc(5) lists what follows it.
+    const char *rest = fields_load(&stat, path) && stat.bytes ? strrchr(stat.bytes, ')') : NULL;
+    long long user, system, children_user, children_system, started, vmem, pages;
+    bool whole = rest && sscanf(rest,
+                                ") %*s %*s %*s %d %*s %*s %*s %*s %*s %*s %*s %lld %lld %lld %lld"
+                                " %*s %*s %*s %*s %lld %lld %lld",
+                                &process->session, &user, &system, &children_user, &children_system, &started, &vmem,
+                                &pages) == 8;
+    free(stat.bytes);
+    if (whole) {
+        long ticks = sysconf(_SC_CLK_TCK);
+        process->started_millis = started * 1000 / ticks;
+        process->cpu_millis = (user + system + children_user + children_system) * 1000 / ticks;
+        process->mem_bytes = pages * sysconf(_SC_PAGESIZE);
+        process->vmem_bytes = vmem;
+    }
+    return whole;
+}
+
+static void add_listed(Pids *found, const char *path) {
+    FILE *file = fopen(path, "re");
+    if (!file) {
+        return;
+    }
+    for (pid_t pid; fscanf(file, "%d", &pid) == 1;) {
+        found->pids = resize(found->pids, (found->count + 1) * sizeof pid);
+        found->pids[found->count++] = pid;
+    }
+    fclose(file);
+}
+
+static void add_children(Pids *found, pid_t parent) {
+    char path[64 + NAME_MAX];
+    snprintf(path, sizeof path, "/proc/%d/task", parent);
+    DIR *threads = opendir(path);
+    if (!threads) {
+        return;
+    }
+    for (struct dirent *thread; (thread = readdir(threads));) {
+        if (thread->d_name[0] != '.') {
+            snprintf(path, sizeof path, "/proc/%d/task/%s/children", parent, thread->d_name);
+            add_listed(found, path);
+        }
+    }
+    closedir(threads);
+}
+
+// Parents come before their children. If frozen, each is stopped before its children are listed, so that it can
+// neither fork one unseen nor reap one whose pid is then given to a stranger.
+static Pids descendants(pid_t root, bool frozen) {
+    Pids found = {0};
+    add_children(&found, root);
+    for (size_t i = 0; i < found.count; i++) {
+        if (frozen) {
+            kill(found.pids[i], SIGSTOP);
+        }
+        add_children(&found, found.pids[i]);
+    }
+    return found;
+}
+
+static void signal_children_first(Pids tree, int signal) {
+    for (size_t i = tree.count; i > 0; i--) {
+        kill(tree.pids[i - 1], signal);
+    }
+}
+
+// The sum over the descendants that have not been reaped.
+Process tree_total(void) {
+    Process total = {0};
+    Pids tree = descendants(getpid(), false);
+    for (size_t i = 0; i < tree.count; i++) {
+        Process process;
+        if (process_read(tree.pids[i], &process)) {
+            total.cpu_millis += process.cpu_millis;
+            total.mem_bytes += process.mem_bytes;
+            total.vmem_bytes += process.vmem_bytes;
+        }
+    }
+    free(tree.pids);
+    return total;
+}
+
+// Each process gets one SIGTERM, and what its handler starts gets none.
+void tree_terminate(void) {
+    Pids tree = descendants(getpid(), true);
+    signal_children_first(tree, SIGTERM);
+    signal_children_first(tree, SIGCONT);
+    free(tree.pids);
+}
+
+// Kills the descendants of root. One that is orphaned meanwhile can be missed, so callers repeat this.
+void tree_kill(pid_t root) {
+    Pids tree = descendants(root, true);
+    signal_children_first(tree, SIGKILL);
+    free(tree.pids);
+}

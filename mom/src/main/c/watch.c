@@ -1,0 +1,166 @@
+// Starts a job and stays with it until its last process is gone.
+#include "shepherd.h"
+
+#include <inttypes.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#define FIRST_SAMPLE_MILLIS 20
+#define LONGEST_SAMPLE_MILLIS 2000
+#define INTERRUPT_GRACE_MILLIS 2000
+#define LINGER_MILLIS 200 // Lets the tee of "exec > >(tee log)" write its last lines.
+#define ANNOUNCE_MILLIS 500
+#define KILL_AGAIN_MILLIS 10
+#define UNKILLABLE_MILLIS 30000
+
+typedef struct {
+    const Fields *order;
+    pid_t leader;
+    int setup_pipe;
+    Fields setup;    // What the leader has reported.
+    const char *end; // Why the job ends, once that is known.
+    int code;        // The leader's exit code or signal, if that is why.
+    int64_t started;
+    int64_t sample_at;
+    int64_t kill_at;
+    Process peak;
+} Job;
+
+static void measure(Job *job, Process live) {
+    struct rusage reaped;
+    getrusage(RUSAGE_CHILDREN, &reaped);
+    int64_t reaped_millis = (int64_t)(reaped.ru_utime.tv_sec + reaped.ru_stime.tv_sec) * 1000 +
+                            (reaped.ru_utime.tv_usec + reaped.ru_stime.tv_usec) / 1000;
+    Process *peak = &job->peak;
+    peak->cpu_millis = most(peak->cpu_millis, reaped_millis + live.cpu_millis);
+    peak->mem_bytes = most(peak->mem_bytes, most((int64_t)reaped.ru_maxrss * 1024, live.mem_bytes));
+    peak->vmem_bytes = most(peak->vmem_bytes, most(peak->mem_bytes, live.vmem_bytes));
+}
+
+static void describe(Job *job, Fields *report) {
+    fields_read(&job->setup, job->setup_pipe);
+    fields_add_all(report, &job->setup);
+    fields_add(report, "session=%d", job->leader);
+    fields_add(report, "seen_millis=%" PRId64, clock_millis(CLOCK_BOOTTIME));
+    fields_add(report, "wall_seconds=%" PRId64, (now() - job->started) / 1000);
+    fields_add(report, "cpu_millis=%" PRId64, job->peak.cpu_millis);
+    fields_add(report, "mem_bytes=%" PRId64, job->peak.mem_bytes);
+    fields_add(report, "vmem_bytes=%" PRId64, job->peak.vmem_bytes);
+}
+
+// The interval grows with the job's age, so that short jobs are measured too.
+static void sample(Job *job) {
+    measure(job, tree_total());
+    Fields status = {0};
+    describe(job, &status);
+    fields_save(&status, STATUS_FILE);
+    free(status.bytes);
+    job->sample_at = now() + least(now() - job->started, LONGEST_SAMPLE_MILLIS);
+}
+
+// Returns whether any process is left.
+static bool reap(Job *job) {
+    int status;
+    pid_t pid;
+    while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+        if (pid == job->leader && !job->end) {
+            job->end = WIFEXITED(status) ? "exited" : "signalled";
+            job->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+            job->kill_at = now() + LINGER_MILLIS;
+        }
+    }
+    return pid == 0;
+}
+
+static void end_early(Job *job, const char *why, int64_t grace_millis) {
+    if (!job->end) {
+        job->end = why;
+        tree_terminate();
+    }
+    job->kill_at = least(job->kill_at, now() + grace_millis);
+}
+
+static void announce_walltime(const Fields *order, const Fields *status) {
+    const char *path = field(status, "stderr");
+    int fd = path ? open(path, O_WRONLY | O_APPEND | O_NOCTTY | O_NONBLOCK) : -1;
+    if (fd >= 0) {
+        dprintf(fd, "=>> PBS: job killed: walltime %s exceeded limit %s\n", field(status, "wall_seconds"),
+                field(order, "walltime"));
+    }
+}
+
+static int64_t walltime_end(const Job *job) {
+    int64_t seconds = field_number(job->order, "walltime", -1);
+    return job->end || seconds < 0 ? NEVER : job->started + least(seconds, NEVER / 1000) * 1000;
+}
+
+static void obey(Job *job, int signal) {
+    int64_t kill_delay = least(field_number(job->order, "kill_delay", 0), NEVER / 1000) * 1000;
+    if (signal == SIGTERM) {
+        end_early(job, "interrupted", INTERRUPT_GRACE_MILLIS);
+    } else if (signal == WAKE_SIGNAL && exists(FORGET_FILE)) {
+        end_early(job, "stopped", 0);
+    } else if (signal == WAKE_SIGNAL && exists(STOP_FILE)) {
+        end_early(job, "stopped", kill_delay);
+    } else if (now() >= walltime_end(job)) {
+        Fields status = {0};
+        describe(job, &status);
+        owner_run(announce_walltime, job->order, &status, ANNOUNCE_MILLIS);
+        free(status.bytes);
+        end_early(job, "walltime", kill_delay);
+    }
+}
+
+static void supervise(Job *job) {
+    while (reap(job) && now() < job->kill_at) {
+        if (now() >= job->sample_at) {
+            sample(job);
+        }
+        int signal = await_shepherd_signal(least(job->sample_at, least(job->kill_at, walltime_end(job))));
+        if (reap(job)) { // A job that has just ended by itself keeps its own status.
+            obey(job, signal);
+        }
+    }
+}
+
+static void kill_the_rest(Job *job, Fields *result) {
+    int64_t deadline = now() + UNKILLABLE_MILLIS;
+    while (reap(job)) {
+        if (now() >= deadline) {
+            fields_add(result, "note=some of the job's processes could not be killed");
+            return;
+        }
+        measure(job, tree_total());
+        tree_kill(getpid());
+        await_signal(SIGCHLD, now() + KILL_AGAIN_MILLIS);
+    }
+}
+
+static bool start(Job *job) {
+    int ends[2];
+    pid_t shepherd = getpid();
+    if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 || pipe2(ends, O_CLOEXEC) != 0 || (job->leader = fork()) < 0) {
+        return false;
+    }
+    if (job->leader == 0) {
+        leader_start(job->order, shepherd, ends[1]);
+    }
+    close(ends[1]);
+    fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    job->setup_pipe = ends[0];
+    return true;
+}
+
+void watch_job(const Fields *order, Fields *result) {
+    Job job = {.order = order, .started = now(), .sample_at = now() + FIRST_SAMPLE_MILLIS, .kill_at = NEVER};
+    if (!start(&job)) {
+        fields_add(result, "failure=cannot start a process: %s", strerror(errno));
+        return;
+    }
+    supervise(&job);
+    kill_the_rest(&job, result);
+    measure(&job, (Process){0});
+    describe(&job, result);
+    fields_add(result, "end=%s", job.end);
+    fields_add(result, "code=%d", job.code);
+}

@@ -1,0 +1,84 @@
+package org.partita.mom;
+
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import org.partita.core.api.Api;
+import org.partita.core.cluster.Hardware;
+import org.partita.core.error.Fatal;
+import org.partita.core.link.Link;
+import org.partita.core.link.Loops;
+import org.partita.core.wire.FromMom;
+import org.partita.core.wire.ToMom;
+import org.partita.mom.launch.Site;
+import org.partita.mom.run.Mom;
+import org.partita.mom.run.Timers;
+import org.partita.mom.spool.Launcher;
+import org.partita.mom.spool.Spool;
+import org.partita.mom.spool.SpooledShepherds;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Joins the mom to its link, its launcher and the real clock, all on one event loop. */
+final class MomDaemon implements Link.Listener<ToMom> {
+    private static final Logger LOG = LoggerFactory.getLogger(MomDaemon.class);
+
+    private final Context loop;
+    private final Link<ToMom, FromMom> link;
+    private final Launcher launcher;
+    private final Mom mom;
+
+    MomDaemon(Site site, Spool spool, Hardware hardware) {
+        String credential = site.conf().home().readCredential();
+        Vertx vertx = Loops.create();
+        Context context = vertx.getOrCreateContext();
+        Timers timers = new LoopTimers(vertx);
+        loop = context;
+        link = new Link<>(vertx, site.conf().url().resolve(Api.MOM_LINK), credential, ToMom.class);
+        launcher = new Launcher(site.shepherdProgram(), spool.jobs(), task -> context.runOnContext(none -> task.run()));
+        mom = new Mom(site.node(), hardware, new SpooledShepherds(site, spool, launcher, timers), timers, link::send);
+    }
+
+    /** Never returns. After an unforeseen failure the mom stops, since a new one recovers every run from the spool. */
+    void run() {
+        CompletableFuture<Throwable> failure = new CompletableFuture<>();
+        loop.exceptionHandler(failure::complete);
+        loop.runOnContext(none -> {
+            launcher.start(mom::shepherdLeft);
+            mom.recover();
+            link.start(this);
+        });
+        Throwable cause = failure.join();
+        LOG.error("Stopping", cause);
+        throw cause instanceof Fatal fatal ? fatal : new Fatal("stopped by " + cause + "; its log has more", cause);
+    }
+
+    @Override
+    public void connected() {
+        mom.connected();
+    }
+
+    @Override
+    public void received(ToMom order) {
+        mom.received(order);
+    }
+
+    @Override
+    public void disconnected() {
+        // Jobs go on, and the next Hello says what became of them.
+    }
+
+    private record LoopTimers(Vertx vertx) implements Timers {
+        @Override
+        public long epochSeconds() {
+            return Instant.now().getEpochSecond();
+        }
+
+        @Override
+        public void after(Duration delay, Runnable task) {
+            vertx.setTimer(delay.toMillis(), id -> task.run());
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package org.partita.mom.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.partita.mom.run.CannotStart;
+
+/** The format of the files that a mom and its shepherds exchange: key=value, each ended by NUL. Keys may repeat. */
+public final class Fields {
+    private final List<String> entries = new ArrayList<>();
+
+    public static Fields parse(byte[] bytes) {
+        String[] pieces = new String(bytes, UTF_8).split("\0", -1);
+        Fields fields = new Fields();
+        fields.entries.addAll(Arrays.asList(pieces).subList(0, pieces.length - 1));
+        return fields;
+    }
+
+    public Fields add(String key, Object value) {
+        String entry = key + "=" + value;
+        if (entry.indexOf('\0') >= 0) {
+            throw new CannotStart("a variable, argument or path of the job holds a NUL character");
+        }
+        entries.add(entry);
+        return this;
+    }
+
+    public List<String> all(String key) {
+        String prefix = key + "=";
+        return entries.stream()
+                .filter(entry -> entry.startsWith(prefix))
+                .map(entry -> entry.substring(prefix.length()))
+                .toList();
+    }
+
+    public Optional<String> first(String key) {
+        return all(key).stream().findFirst();
+    }
+
+    public long number(String key, long absent) {
+        return first(key).map(Long::parseLong).orElse(absent);
+    }
+
+    public byte[] bytes() {
+        StringBuilder text = new StringBuilder();
+        entries.forEach(entry -> text.append(entry).append('\0'));
+        return text.toString().getBytes(UTF_8);
+    }
+}

@@ -1,0 +1,72 @@
+package org.partita.mom.launch;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.partita.core.home.PbsConf;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.value.Resources;
+import org.partita.core.wire.Launch;
+import org.partita.mom.run.CannotStart;
+
+/** The variables with which a job's login shell starts. */
+final class JobEnvironment {
+    private static final String PATH = "PATH";
+    private static final String SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin";
+
+    /** The shepherd sets these, since it alone looks the owner up. */
+    private static final List<String> FROM_SHEPHERD =
+            List.of("HOME", "USER", "LOGNAME", "SHELL", "PARTITA_SHELL", "PBS_JOBDIR");
+
+    /** When a job submits with -V, these describe that job and not the new one. */
+    private static final List<String> OF_PARENT = List.of("PBS_ARRAY_ID", "PBS_ARRAY_INDEX", "PBS_MOMPORT");
+
+    private JobEnvironment() {}
+
+    static Map<String, String> of(Site site, Launch launch) {
+        Map<String, String> variables = new LinkedHashMap<>(launch.input().variables());
+        variables.keySet().forEach(JobEnvironment::checkName);
+        FROM_SHEPHERD.forEach(variables::remove);
+        OF_PARENT.forEach(variables::remove);
+        variables.put(PATH, site.conf().bin() + ":" + SYSTEM_PATH);
+        variables.put(PbsConf.FILE_VARIABLE, site.conf().file().toString());
+        variables.put("ENVIRONMENT", "BATCH");
+        variables.put("PBS_ENVIRONMENT", "PBS_BATCH");
+        variables.put("PBS_JOBID", launch.jobId());
+        variables.put("PBS_JOBNAME", launch.spec().name());
+        variables.put("PBS_QUEUE", launch.queue());
+        variables.put("PBS_NODENUM", "0");
+        variables.put("PBS_TASKNUM", "1");
+        variables.put("NCPUS", threads(launch));
+        variables.put("OMP_NUM_THREADS", threads(launch));
+        return variables;
+    }
+
+    /** What goes in front of the PATH that the login profile leaves: this cluster's commands, then a submitted PATH. */
+    static String pathPrefix(Site site, Launch launch) {
+        String submitted = launch.input().variables().getOrDefault(PATH, "");
+        return site.conf().bin() + (submitted.isEmpty() ? "" : ":" + submitted);
+    }
+
+    /** For BASH_ENV: a script that begins "#!/bin/bash -l" reads the profile again, and this after it. */
+    static String bashRepair(Site site, Launch launch) {
+        return "unset BASH_ENV\nexport PATH=" + quoted(pathPrefix(site, launch)) + ":$PATH " + PbsConf.FILE_VARIABLE
+                + "=" + quoted(site.conf().file().toString()) + "\n";
+    }
+
+    private static String threads(Launch launch) {
+        Resources chunk = launch.spec().request().select().chunks().get(0).resources();
+        long threads = chunk.amount(chunk.has(BuiltIn.OMPTHREADS) ? BuiltIn.OMPTHREADS : BuiltIn.NCPUS);
+        return Long.toString(Math.max(1, threads));
+    }
+
+    private static void checkName(String name) {
+        if (name.isEmpty() || name.contains("=")) {
+            throw new CannotStart("'" + name + "' cannot be the name of an environment variable");
+        }
+    }
+
+    private static String quoted(String text) {
+        return "'" + text.replace("'", "'\\''") + "'";
+    }
+}

@@ -1,0 +1,94 @@
+package org.partita.mom.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.partita.core.home.PbsConf;
+import org.partita.core.wire.Launch;
+
+/**
+ * The files that describe one run to its shepherd.
+ *
+ * @param directory where they will be
+ * @param cookie 32 random hex digits, which no other user can guess
+ */
+public record RunFiles(Site site, Launch launch, Path directory, String cookie) {
+    public static final String NODES = "nodes";
+    private static final String SCRIPT = "script";
+    private static final String ENTRY = "entry";
+    private static final String BASH_ENV = "bash_env";
+    private static final int TMPDIR_DIGITS = 12;
+
+    /** The files that only the job's owner may read, by name. */
+    public Map<String, byte[]> owners() {
+        Map<String, byte[]> files = new LinkedHashMap<>();
+        Fields entry = new Fields()
+                .add("path", JobEnvironment.pathPrefix(site, launch))
+                .add("env", PbsConf.FILE_VARIABLE + "=" + site.conf().file());
+        launch.input().command().forEach(argument -> entry.add("arg", argument));
+        if (launch.input().command().isEmpty()) {
+            addScript(files, entry);
+        }
+        files.put(ENTRY, entry.bytes());
+        return files;
+    }
+
+    public byte[] nodes() {
+        return NodeFile.text(launch).getBytes(UTF_8);
+    }
+
+    /** The shepherd's own instructions, which include giving these files to the owner. */
+    public byte[] order(Collection<String> ownersFiles) {
+        Fields order = new Fields()
+                .add("user", launch.spec().owner().user())
+                .add("cookie", cookie)
+                .add("tmpdir", tmpdir())
+                .add("kill_delay", launch.killDelaySeconds());
+        ownersFiles.forEach(name -> order.add("give", name));
+        launch.spec().request().walltimeSeconds().ifPresent(seconds -> order.add("walltime", seconds));
+        chosenProgram().filter(ShellList::isShell).ifPresent(shell -> order.add("shell", shell));
+        OutputFiles.describe(launch, site.undelivered(), order);
+        environment().forEach((name, value) -> order.add("env", name + "=" + value));
+        // The shepherd takes this field as proof that the order is whole, so it comes last.
+        return order.add("boot", site.boot()).bytes();
+    }
+
+    private void addScript(Map<String, byte[]> files, Fields entry) {
+        byte[] script = launch.script().bytes();
+        files.put(SCRIPT, script);
+        List<String> interpreter = chosenProgram()
+                .filter(program -> !ShellList.isShell(program))
+                .map(List::of)
+                .orElseGet(() -> Shebang.command(script));
+        interpreter.forEach(word -> entry.add("arg", word));
+        entry.add(interpreter.isEmpty() ? "shell_script" : "arg", directory.resolve(SCRIPT));
+        if (Shebang.isLoginBash(interpreter)) {
+            files.put(BASH_ENV, JobEnvironment.bashRepair(site, launch).getBytes(UTF_8));
+            entry.add("env", "BASH_ENV=" + directory.resolve(BASH_ENV));
+        }
+    }
+
+    private Map<String, String> environment() {
+        Map<String, String> variables = JobEnvironment.of(site, launch);
+        variables.put("PBS_JOBCOOKIE", cookie);
+        variables.put("PBS_NODEFILE", directory.resolve(NODES).toString());
+        variables.put("TMPDIR", tmpdir());
+        variables.put("PARTITA_SHEPHERD", site.shepherdProgram().toString());
+        variables.put("PARTITA_ENTRY", directory.resolve(ENTRY).toString());
+        return variables;
+    }
+
+    /** The random part keeps apart the attempts of a job, and the jobs of clusters that share a host. */
+    private String tmpdir() {
+        return site.scratch() + "/pbs." + launch.jobId() + "." + cookie.substring(0, TMPDIR_DIGITS);
+    }
+
+    private Optional<String> chosenProgram() {
+        return Optional.ofNullable(launch.spec().shell()).flatMap(list -> ShellList.choose(list, site.node()));
+    }
+}

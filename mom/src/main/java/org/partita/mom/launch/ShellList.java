@@ -1,0 +1,32 @@
+package org.partita.mom.launch;
+
+import java.util.Optional;
+
+/** Reads qsub's -S list: path[@host][,...]. */
+final class ShellList {
+    private ShellList() {}
+
+    /** The path given for this node, else the one given for no host. A host's domain does not count. */
+    static Optional<String> choose(String list, String node) {
+        String anywhere = null;
+        for (String item : list.split(",", -1)) {
+            String[] sides = item.strip().split("@", 2);
+            if (sides.length == 2 && withoutDomain(sides[1]).equalsIgnoreCase(withoutDomain(node))) {
+                return Optional.of(sides[0]);
+            }
+            if (sides.length == 1 && anywhere == null && !sides[0].isEmpty()) {
+                anywhere = sides[0];
+            }
+        }
+        return Optional.ofNullable(anywhere);
+    }
+
+    /** -S may also name an interpreter, such as python3, which cannot serve as a login shell. */
+    static boolean isShell(String path) {
+        return path.matches("(?s).*sh[-.\\d]*");
+    }
+
+    private static String withoutDomain(String host) {
+        return host.split("\\.", 2)[0];
+    }
+}

@@ -1,0 +1,5 @@
+/** Turns a launch into the files that tell a shepherd what to run. Nothing here does I/O. */
+@NullMarked
+package org.partita.mom.launch;
+
+import org.jspecify.annotations.NullMarked;

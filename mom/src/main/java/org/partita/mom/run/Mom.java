@@ -1,0 +1,156 @@
+package org.partita.mom.run;
+
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.cluster.Hardware;
+import org.partita.core.job.ExitStatus;
+import org.partita.core.job.RunId;
+import org.partita.core.job.Usage;
+import org.partita.core.wire.FromMom;
+import org.partita.core.wire.FromMom.Cause;
+import org.partita.core.wire.FromMom.Ended;
+import org.partita.core.wire.FromMom.Hello;
+import org.partita.core.wire.Launch;
+import org.partita.core.wire.ToMom;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Obeys the server and answers for each run until told to forget it. Use it from one thread. */
+public final class Mom {
+    static final Duration TEND_AGAIN = Duration.ofMillis(500);
+    private static final Logger LOG = LoggerFactory.getLogger(Mom.class);
+
+    private final String node;
+    private final Hardware hardware;
+    private final Shepherds shepherds;
+    private final Timers timers;
+    private final Consumer<FromMom> server;
+    private final ProgressReports progress;
+
+    // A run that the mom knows is in exactly one of these three.
+    private final Set<RunId> running = new LinkedHashSet<>();
+    private final Map<RunId, Ended> ended = new LinkedHashMap<>();
+    private final Set<RunId> abandoned = new HashSet<>();
+
+    /**
+     * Makes a mom that has yet to {@link #recover}.
+     *
+     * @param server sends a message, or drops it while there is no connection
+     */
+    public Mom(String node, Hardware hardware, Shepherds shepherds, Timers timers, Consumer<FromMom> server) {
+        this.node = node;
+        this.hardware = hardware;
+        this.shepherds = shepherds;
+        this.timers = timers;
+        this.server = server;
+        progress = new ProgressReports(shepherds, timers, server);
+    }
+
+    /** Takes over what an earlier mom left. Call it once, before anything else. */
+    public void recover() {
+        for (RunId run : shepherds.recorded()) {
+            if (shepherds.isAbandoned(run)) {
+                abandoned.add(run);
+                shepherds.tend(run);
+            } else {
+                shepherds.result(run).ifPresentOrElse(end -> ended.put(run, end), () -> tend(run));
+            }
+        }
+        LOG.info("Found {} running and {} ended jobs", running.size(), ended.size());
+        progress.repeat();
+    }
+
+    public void connected() {
+        server.accept(new Hello(node, hardware, List.copyOf(running), List.copyOf(ended.values())));
+        progress.reportAll();
+    }
+
+    public void received(ToMom order) {
+        if (order instanceof ToMom.Start start) {
+            start(start.launch());
+        } else if (order instanceof ToMom.Stop stop) {
+            stop(stop.run());
+        } else if (order instanceof ToMom.Forget forget) {
+            forget(forget.run());
+        }
+    }
+
+    /** A shepherd is gone. If it left no result, another is sent, which finds out what became of the job. */
+    public void shepherdLeft(RunId run) {
+        Optional<Ended> result = shepherds.result(run);
+        if (result.isEmpty()) {
+            timers.after(TEND_AGAIN, () -> shepherds.tend(run));
+        } else if (abandoned.remove(run)) {
+            shepherds.remove(run);
+        } else {
+            end(result.get());
+        }
+    }
+
+    private void start(Launch launch) {
+        RunId run = launch.run();
+        if (knows(run)) {
+            return;
+        }
+        try {
+            shepherds.record(launch);
+        } catch (CannotStart e) {
+            endUnstarted(run, Cause.NOT_STARTED, ExitStatus.NOT_STARTED, e.getMessage());
+            return;
+        }
+        tend(run);
+        LOG.info("Started {} for {}", run, launch.spec().owner().user());
+    }
+
+    private void stop(RunId run) {
+        if (running.contains(run)) {
+            shepherds.stop(run);
+        } else if (ended.containsKey(run)) {
+            server.accept(ended.get(run));
+        } else if (!abandoned.contains(run)) {
+            endUnstarted(run, Cause.STOPPED, ExitStatus.TERMINATED, null);
+        }
+    }
+
+    private void forget(RunId run) {
+        if (running.contains(run)) {
+            LOG.info("Killing {}, which the server has given up", run);
+            shepherds.abandon(run);
+            running.remove(run);
+            progress.drop(run);
+            abandoned.add(run);
+        } else if (ended.remove(run) != null) {
+            shepherds.remove(run);
+        }
+    }
+
+    private boolean knows(RunId run) {
+        return running.contains(run) || ended.containsKey(run) || abandoned.contains(run);
+    }
+
+    private void tend(RunId run) {
+        running.add(run);
+        shepherds.tend(run);
+        progress.follow(run);
+    }
+
+    private void endUnstarted(RunId run, Cause cause, int exitStatus, @Nullable String detail) {
+        end(new Ended(run, cause, exitStatus, Usage.NONE, timers.epochSeconds(), detail));
+    }
+
+    private void end(Ended end) {
+        running.remove(end.run());
+        progress.drop(end.run());
+        ended.put(end.run(), end);
+        server.accept(end);
+        LOG.info("{}", end);
+    }
+}

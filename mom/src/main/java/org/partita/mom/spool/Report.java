@@ -1,0 +1,59 @@
+package org.partita.mom.spool;
+
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.partita.core.job.ExitStatus;
+import org.partita.core.job.RunId;
+import org.partita.core.job.Usage;
+import org.partita.core.wire.FromMom.Cause;
+import org.partita.core.wire.FromMom.Ended;
+import org.partita.core.wire.FromMom.Sample;
+import org.partita.mom.launch.Fields;
+
+/** Puts a shepherd's status or result into the server's terms. */
+record Report(RunId run, Fields fields) {
+    private static final int SIGNALLED = 128;
+
+    Optional<Sample> sample() {
+        return fields.first("jobdir").map(jobdir -> new Sample(run, fields.number("session", 0), jobdir, usage()));
+    }
+
+    /** A result that says nothing, or not when the run ended, is taken to be an interruption now. */
+    Ended ended(long now) {
+        long at = fields.number("ended_at", now);
+        Optional<String> failure = fields.first("failure");
+        if (failure.isPresent()) {
+            return new Ended(run, Cause.NOT_STARTED, ExitStatus.NOT_STARTED, Usage.NONE, at, failure.get());
+        }
+        int code = (int) fields.number("code", 0);
+        return switch (fields.first("end").orElse("")) {
+            case "exited" -> ended(Cause.EXITED, code, at);
+            case "signalled" -> ended(Cause.EXITED, SIGNALLED + code, at);
+            case "stopped" -> ended(Cause.STOPPED, ExitStatus.TERMINATED, at);
+            case "walltime" -> ended(Cause.WALLTIME, ExitStatus.EXCEEDED_WALLTIME, at);
+            case "interrupted" -> interrupted(at, "its node was shut down");
+            case "rebooted" -> interrupted(at, "its node was rebooted");
+            case "lost" -> interrupted(at, "its shepherd process died");
+            default -> interrupted(at, "its record on the node was lost");
+        };
+    }
+
+    private Ended interrupted(long at, String why) {
+        return ended(Cause.INTERRUPTED, ExitStatus.NODE_FAILED, at, why);
+    }
+
+    private Ended ended(Cause cause, int exitStatus, long at, String... reasons) {
+        String detail =
+                Stream.concat(Stream.of(reasons), fields.all("note").stream()).collect(Collectors.joining("; "));
+        return new Ended(run, cause, exitStatus, usage(), at, detail.isEmpty() ? null : detail);
+    }
+
+    private Usage usage() {
+        return new Usage(
+                fields.number("wall_seconds", 0),
+                fields.number("cpu_millis", 0),
+                fields.number("mem_bytes", 0),
+                fields.number("vmem_bytes", 0));
+    }
+}

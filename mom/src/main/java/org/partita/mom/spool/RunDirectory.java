@@ -1,0 +1,99 @@
+package org.partita.mom.spool;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.partita.core.job.RunId;
+import org.partita.mom.launch.Fields;
+import org.partita.mom.launch.RunFiles;
+
+/**
+ * The directory of one run, named JOB.ATTEMPT. Only the mom's user can write in it.
+ *
+ * <p>The mom writes {@code order} last, which puts the run on record. The first shepherd renames it to {@code taken}
+ * before it starts the job, keeps {@code status} current, and writes {@code result} at the end. The empty files
+ * {@code stop} and {@code forget} pass the server's orders on. Each step is atomic, so any process may die at any time.
+ */
+record RunDirectory(Path path) {
+    static final String STOP = "stop";
+    static final String FORGET = "forget";
+    static final String STATUS = "status";
+    static final String RESULT = "result";
+    private static final String ORDER = "order";
+    private static final String TAKEN = "taken";
+    private static final Pattern NAME = Pattern.compile("(\\d{1,18})\\.(\\d{1,9})");
+
+    static String name(RunId run) {
+        return run.job() + "." + run.attempt();
+    }
+
+    static Optional<RunId> run(String name) {
+        Matcher parts = NAME.matcher(name);
+        return parts.matches()
+                ? Optional.of(new RunId(Long.parseLong(parts.group(1)), Integer.parseInt(parts.group(2))))
+                : Optional.empty();
+    }
+
+    void create(RunFiles files) throws IOException {
+        Map<String, byte[]> owners = files.owners();
+        byte[] order = files.order(owners.keySet());
+        // It stays closed until each file has its mode.
+        Files.createDirectory(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        for (Map.Entry<String, byte[]> file : owners.entrySet()) {
+            write(file.getKey(), file.getValue(), "r-x------");
+        }
+        write(RunFiles.NODES, files.nodes(), "rw-r--r--");
+        Path draft = write("order.draft", order, "rw-------");
+        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx--x--x"));
+        Files.move(draft, path.resolve(ORDER), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Looks in the order of the rename, so that it cannot miss both names. */
+    boolean isOnRecord() {
+        return !Files.notExists(path.resolve(ORDER)) || !Files.notExists(path.resolve(TAKEN));
+    }
+
+    boolean has(String name) {
+        return Files.exists(path.resolve(name));
+    }
+
+    void mark(String name) throws IOException {
+        Files.write(path.resolve(name), new byte[0]);
+    }
+
+    Optional<Fields> read(String name) throws IOException {
+        try {
+            return Optional.of(Fields.parse(Files.readAllBytes(path.resolve(name))));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Takes the run off the record first, so that what a crash leaves is plainly debris. */
+    void delete() throws IOException {
+        if (Files.notExists(path)) {
+            return;
+        }
+        Files.deleteIfExists(path.resolve(ORDER));
+        Files.deleteIfExists(path.resolve(TAKEN));
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(path)) {
+            for (Path file : files) {
+                Files.deleteIfExists(file);
+            }
+        }
+        Files.delete(path);
+    }
+
+    private Path write(String name, byte[] bytes, String mode) throws IOException {
+        Path file = Files.write(path.resolve(name), bytes);
+        return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(mode));
+    }
+}

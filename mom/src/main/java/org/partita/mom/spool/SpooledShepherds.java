@@ -1,0 +1,138 @@
+package org.partita.mom.spool;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import org.partita.core.job.RunId;
+import org.partita.core.wire.FromMom.Ended;
+import org.partita.core.wire.FromMom.Sample;
+import org.partita.core.wire.Launch;
+import org.partita.mom.launch.Fields;
+import org.partita.mom.launch.RunFiles;
+import org.partita.mom.launch.Site;
+import org.partita.mom.run.CannotStart;
+import org.partita.mom.run.Shepherds;
+import org.partita.mom.run.Timers;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Real shepherds, directed through files. It touches nothing but the spool, so no user can make it wait. */
+public final class SpooledShepherds implements Shepherds {
+    private static final Logger LOG = LoggerFactory.getLogger(SpooledShepherds.class);
+    private static final int COOKIE_BYTES = 16;
+
+    private final Site site;
+    private final Spool spool;
+    private final Launcher launcher;
+    private final Timers timers;
+    private final SecureRandom random = new SecureRandom();
+
+    public SpooledShepherds(Site site, Spool spool, Launcher launcher, Timers timers) {
+        this.site = site;
+        this.spool = spool;
+        this.launcher = launcher;
+        this.timers = timers;
+    }
+
+    /** Also clears away the directories that an earlier mom was making or removing when it died. */
+    @Override
+    public List<RunId> recorded() {
+        List<RunId> recorded = new ArrayList<>();
+        for (RunId run : spool.runs()) {
+            if (spool.directory(run).isOnRecord()) {
+                recorded.add(run);
+            } else {
+                remove(run);
+            }
+        }
+        return recorded;
+    }
+
+    @Override
+    public void record(Launch launch) {
+        RunDirectory directory = spool.directory(launch.run());
+        try {
+            directory.create(new RunFiles(site, launch, directory.path(), cookie()));
+        } catch (IOException e) {
+            remove(launch.run());
+            throw new CannotStart("cannot write to the node's spool: " + e.getMessage());
+        }
+    }
+
+    /** Also repeats a wake that may have been lost with an earlier mom or launcher. */
+    @Override
+    public void tend(RunId run) {
+        launcher.tend(run);
+        if (spool.directory(run).has(RunDirectory.STOP) || isAbandoned(run)) {
+            launcher.wake(run);
+        }
+    }
+
+    @Override
+    public void stop(RunId run) {
+        tell(run, RunDirectory.STOP);
+    }
+
+    @Override
+    public void abandon(RunId run) {
+        tell(run, RunDirectory.FORGET);
+    }
+
+    @Override
+    public boolean isAbandoned(RunId run) {
+        return spool.directory(run).has(RunDirectory.FORGET);
+    }
+
+    @Override
+    public Optional<Sample> sample(RunId run) {
+        return read(run, RunDirectory.STATUS).flatMap(status -> new Report(run, status).sample());
+    }
+
+    @Override
+    public Optional<Ended> result(RunId run) {
+        return read(run, RunDirectory.RESULT)
+                .or(() -> spool.directory(run).isOnRecord() ? Optional.empty() : Optional.of(new Fields()))
+                .map(result -> new Report(run, result).ended(timers.epochSeconds()));
+    }
+
+    @Override
+    public void remove(RunId run) {
+        try {
+            spool.directory(run).delete();
+        } catch (IOException e) {
+            LOG.error("Cannot remove the directory of {}: {}", run, e.toString());
+        }
+    }
+
+    /** A failure breaks the link, so the server gives the order again. */
+    private void tell(RunId run, String order) {
+        try {
+            spool.directory(run).mark(order);
+        } catch (NoSuchFileException e) {
+            LOG.error("Cannot reach the shepherd of {}, since its directory is gone", run);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        launcher.wake(run);
+    }
+
+    private Optional<Fields> read(RunId run, String name) {
+        try {
+            return spool.directory(run).read(name);
+        } catch (IOException e) {
+            LOG.error("Cannot read the {} of {}: {}", name, run, e.toString());
+            return Optional.empty();
+        }
+    }
+
+    private String cookie() {
+        byte[] bytes = new byte[COOKIE_BYTES];
+        random.nextBytes(bytes);
+        return HexFormat.of().withUpperCase().formatHex(bytes);
+    }
+}

@@ -1,0 +1,120 @@
+package org.partita.mom;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.partita.core.home.DaemonLock;
+import org.partita.core.home.Home;
+import org.partita.core.wire.FromMom.Cause;
+import org.partita.core.wire.FromMom.Ended;
+import org.partita.core.wire.FromMom.Hello;
+import org.partita.core.wire.ToMom;
+
+/** Killing the mom, its launcher or a shepherd runs no job twice and loses no exit status. */
+class FaultTest {
+    private static final String GATED =
+            "echo ran >>\"$WORK/runs\"; until [ -e \"$WORK/go\" ]; do sleep 0.02; done; exit 7";
+
+    @RegisterExtension
+    static final TestNode node = new TestNode();
+
+    @Test
+    void aNewMomTakesOverFromOneThatWasStopped() throws IOException {
+        Launches endsAlone = running();
+        Launches endsLater = running();
+        Launches isStopped = running();
+        String life = node.server.helloAfter(node.server::hangUp).hardware().life();
+        node.mom.destroy();
+        node.mom.onExit().join();
+        Files.createFile(node.file(endsAlone, "go"));
+        TestNode.until(() -> !DaemonLock.isHeld(Home.shepherdLock(node.directory(endsAlone))));
+
+        Hello hello = node.startMom();
+        assertThat(hello.hardware().life()).isEqualTo(life);
+        assertThat(hello.running()).containsExactly(endsLater.run(), isStopped.run());
+        assertThat(hello.ended()).extracting(Ended::run).contains(endsAlone.run());
+        node.server.send(new ToMom.Stop(isStopped.run()));
+        assertThat(node.server.ended(isStopped.run()).cause()).isEqualTo(Cause.STOPPED);
+        Files.createFile(node.file(node.start(endsLater), "go"));
+        assertRanOnce(endsAlone);
+        assertRanOnce(endsLater);
+    }
+
+    @Test
+    void aMomKilledAmidLaunchesRunsEachJobOnce() throws IOException {
+        List<Launches> jobs = new ArrayList<>();
+        for (int i = 0; i < 100; i++) {
+            jobs.add(node.job().script("echo ran >>\"$WORK/runs\"; exit 7"));
+        }
+        jobs.forEach(node::start);
+        TestNode.until(() -> Files.exists(node.directory(jobs.get(5))));
+        node.killMom();
+        node.startMom();
+        jobs.forEach(node::start);
+        for (Launches job : jobs) {
+            assertRanOnce(job);
+            node.server.send(new ToMom.Forget(job.run()));
+        }
+        TestNode.until(() -> jobs.stream().map(node::directory).allMatch(Files::notExists));
+    }
+
+    @Test
+    void theLauncherIsReplaced() throws IOException {
+        Launches job = running();
+        ProcessHandle launcher = node.mom.children().findFirst().orElseThrow();
+        launcher.destroyForcibly();
+        TestNode.until(() -> node.mom.children().anyMatch(child -> !child.equals(launcher)));
+        Files.createFile(node.file(job, "go"));
+        assertRanOnce(job);
+    }
+
+    @Test
+    void aJobWhoseShepherdDiedIsKilledAndReportedAsInterrupted() throws IOException {
+        Launches job = node.start(node.job().script("""
+                setsid sh -c 'env -i sleep 600 & echo $$ $! >"$WORK/pids"; wait' &
+                touch "$TMPDIR/x"; echo "$TMPDIR" >"$WORK/tmpdir"; sleep 600
+                """));
+        String pids = node.awaitLine(job, "pids");
+        Path tmpdir = Path.of(node.awaitLine(job, "tmpdir"));
+        node.shepherd(job).destroyForcibly();
+        Ended end = node.server.ended(job.run());
+        assertThat(end.cause()).isEqualTo(Cause.INTERRUPTED);
+        assertThat(end.detail()).isEqualTo("its shepherd process died");
+        assertThat(tmpdir).doesNotExist();
+        TestNode.until(() -> Stream.of(pids.split(" ")).map(Long::valueOf).noneMatch(TestNode::isAlive));
+    }
+
+    @Test
+    void anOrderFromAnEarlierBootIsNotRunAndDebrisIsCleared() throws IOException {
+        Launches job = node.job().script("echo ran >>\"$WORK/runs\"");
+        Launches debris = node.job();
+        node.run(job);
+        node.killMom();
+        String order = Files.readString(node.directory(job).resolve("taken")).replace("\0boot=", "\0boot=earlier");
+        Files.writeString(Files.createDirectory(node.directory(job.attempt(2))).resolve("order"), order);
+        Files.createFile(Files.createDirectory(node.directory(debris)).resolve("script"));
+
+        assertThat(node.startMom().running()).containsExactly(job.run());
+        assertThat(node.server.ended(job.run()).detail()).isEqualTo("its node was rebooted");
+        assertThat(node.read(job, "runs")).isEqualTo("ran\n");
+        assertThat(node.directory(debris)).doesNotExist();
+    }
+
+    private static Launches running() throws IOException {
+        Launches job = node.start(node.job().script(GATED));
+        node.awaitLine(job, "runs");
+        return job;
+    }
+
+    private static void assertRanOnce(Launches job) throws IOException {
+        assertThat(node.server.ended(job.run()).exitStatus()).isEqualTo(7);
+        assertThat(node.read(job, "runs")).isEqualTo("ran\n");
+    }
+}

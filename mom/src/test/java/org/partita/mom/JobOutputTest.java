@@ -1,0 +1,83 @@
+package org.partita.mom;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.wire.FromMom;
+
+/** Where a job's output goes. */
+class JobOutputTest {
+    private static final String SCRIPT = "echo out; echo err >&2";
+
+    @RegisterExtension
+    static final TestNode node = new TestNode();
+
+    @ParameterizedTest
+    @CsvSource({"oe, a, b, a", "eo, a, b, b", "n, a, a, a"})
+    void streamsShareOneFile(String join, String stdout, String stderr, String shared) throws IOException {
+        Launches job = node.job().script(SCRIPT);
+        node.run(job.output(node.file(job, stdout), node.file(job, stderr), join, "n"));
+        assertThat(node.read(job, shared)).isEqualTo("out\nerr\n");
+        assertThat(node.file(job, "").toFile().list()).containsExactly(shared);
+    }
+
+    @Test
+    void aDirectoryGetsFilesNamedForTheJob() throws IOException {
+        Launches job = node.job().script(SCRIPT);
+        Path fromHome = Path.of(System.getProperty("user.home")).toRealPath().relativize(node.file(job, ""));
+        node.run(job.output(node.file(job, "") + "/", fromHome, "n", "n"));
+        assertThat(node.read(job, job.run().job() + ".srv.OU")).isEqualTo("out\n");
+        assertThat(node.read(job, job.run().job() + ".srv.ER")).isEqualTo("err\n");
+    }
+
+    @Test
+    void aFirstRunTruncatesAndARerunAppends() throws IOException {
+        Launches job = node.job().script(SCRIPT);
+        Files.writeString(node.file(job, "out"), "from another job\n");
+        node.run(job);
+        node.run(job.attempt(2));
+        assertThat(node.read(job, "out")).isEqualTo("out\nout\n");
+    }
+
+    @Test
+    void outputThatCannotBeWrittenIsKeptPrivately() throws IOException {
+        Launches job = node.job().script(SCRIPT);
+        FromMom.Ended end = node.run(job.output(node.file(job, "missing/x"), node.file(job, "err"), "n", "n"));
+        assertThat(end.exitStatus()).isZero();
+        assertThat(end.detail()).contains("missing/x: No such file or directory");
+        assertThat(kept(end)).hasContent("out");
+        assertThat(Files.getPosixFilePermissions(kept(end))).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    }
+
+    @Test
+    void filesAreOpenedAndRemovedWithTheOwnersRights() throws IOException {
+        assumeTrue(TestNode.isRoot());
+        Launches job = node.job().user("nobody").script("echo out; ln -s \"$WORK\" \"$TMPDIR/link\"");
+        Path roots = Files.writeString(node.file(job, "roots"), "precious");
+        Files.createSymbolicLink(node.file(job, "out"), roots);
+        FromMom.Ended end = node.run(job);
+        assertThat(roots).hasContent("precious");
+        assertThat(end.detail()).contains("Permission denied");
+        assertThat(kept(end)).hasContent("out");
+        assertThat(Files.getOwner(kept(end)).getName()).isEqualTo("nobody");
+    }
+
+    @Test
+    void aTeeThatOutlivesTheScriptFinishes() throws IOException {
+        Launches job = node.job().script("#!/bin/bash\nexec > >(tee \"$WORK/log\")\necho last");
+        node.run(job);
+        assertThat(node.read(job, "out")).isEqualTo("last\n");
+    }
+
+    private static Path kept(FromMom.Ended end) {
+        return Path.of(end.detail().replaceFirst(".* is kept in ", ""));
+    }
+}

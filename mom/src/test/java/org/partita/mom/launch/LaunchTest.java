@@ -1,0 +1,80 @@
+package org.partita.mom.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.CharRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.home.Home;
+import org.partita.core.home.PbsConf;
+import org.partita.core.wire.Launch;
+import org.partita.mom.Launches;
+import org.partita.mom.run.CannotStart;
+
+class LaunchTest {
+    private static final Path ROOT = Path.of("/pbs");
+    private static final Site SITE = new Site(
+            "n1", new PbsConf(ROOT, "srv", new Home(ROOT), ROOT, URI.create("http://127.0.0.1")), "boot", ROOT, ROOT);
+
+    @Test
+    void theNodeFileHasALineForEachMpiProcess() {
+        Launches job = new Launches(1).asking("select=1:ncpus=4+2:ncpus=3:mpiprocs=2+1:ncpus=0", "a", "b", "c", "d");
+        assertThat(NodeFile.text(job.build())).isEqualTo("a\nb\nb\nc\nc\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2:ncpus=4:mpiprocs=2, 4", "1:ncpus=1+2:ncpus=3, 1", "1:ncpus=4:ompthreads=2, 2", "1:ncpus=0, 1"})
+    void threadsComeFromTheFirstChunk(String select, String threads) {
+        assertThat(JobEnvironment.of(
+                        SITE, new Launches(1).asking("select=" + select).build()))
+                .contains(entry("NCPUS", threads), entry("OMP_NUM_THREADS", threads));
+    }
+
+    @Test
+    void aVariableCannotSmuggleInAnother() {
+        Launch launch = new Launches(1).variable("HOME=/elsewhere", "").build();
+        assertThatThrownBy(() -> JobEnvironment.of(SITE, launch)).isInstanceOf(CannotStart.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"n, n, /o, /e", "n, oe, demo.o5, demo.e5", "n, e, /o, demo.e5", "n, doe, /o, /e", "oe, o, demo.o5, "})
+    void keptOutputGoesToTheHome(String join, String keep, String stdout, String stderr) {
+        Fields order = new Fields();
+        OutputFiles.describe(new Launches(5).output("/o", "/e", join, keep).build(), ROOT, order);
+        assertThat(order.first("stdout")).contains(stdout);
+        assertThat(order.first("stderr")).isEqualTo(Optional.ofNullable(stderr));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"/a|/a", "/a,/b@n1|/b", "/b@N1.example, /a|/b", "/b@n2, /a|/a", "/b@n2|"})
+    void theShellForThisHostBeatsTheOneForAny(String list, String chosen) {
+        assertThat(ShellList.choose(list, "n1")).isEqualTo(Optional.ofNullable(chosen));
+    }
+
+    @Test
+    void aShebangHasAtMostOneArgument() {
+        assertThat(Shebang.command("#! /bin/env -S a b \r\nx".getBytes(UTF_8))).containsExactly("/bin/env", "-S a b");
+        assertThat(Shebang.command("#!/bin/sh\r\n".getBytes(UTF_8))).containsExactly("/bin/sh");
+        assertThat(Shebang.command("#!\n/bin/sh".getBytes(UTF_8))).isEmpty();
+        assertThat(Shebang.command("\n#!/bin/sh".getBytes(UTF_8))).isEmpty();
+    }
+
+    @Property(seed = "1", tries = 200)
+    void fieldsCarryAnyTextWithoutNul(@ForAll List<@CharRange(from = '\u0001', to = '\u0400') String> values) {
+        Fields fields = new Fields();
+        values.forEach(value -> fields.add("arg", value).add("args", "other"));
+        assertThat(Fields.parse(fields.bytes()).all("arg")).isEqualTo(values);
+    }
+}

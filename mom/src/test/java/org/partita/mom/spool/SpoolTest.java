@@ -1,0 +1,31 @@
+package org.partita.mom.spool;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.partita.core.home.Home;
+import org.partita.core.job.RunId;
+import org.partita.core.wire.FromMom;
+import org.partita.mom.launch.Fields;
+
+class SpoolTest {
+    @Test
+    void theIdLastsAsLongAsTheRecordOfRuns(@TempDir Path root) throws IOException {
+        Home home = new Home(root);
+        String first = Spool.open(home, "n1").id();
+        assertThat(Spool.open(home, "n1").id()).isEqualTo(first);
+        Files.delete(home.momJobs("n1"));
+        assertThat(Spool.open(home, "n1").id()).isNotEqualTo(first);
+    }
+
+    @Test
+    void anEmptyResultIsAnInterruptionAndNeverASuccess() {
+        FromMom.Ended end = new Report(new RunId(1, 1), Fields.parse(new byte[0])).ended(99);
+        assertThat(end.cause()).isEqualTo(FromMom.Cause.INTERRUPTED);
+        assertThat(end.endedAt()).isEqualTo(99);
+    }
+}
