@@ -21,6 +21,10 @@ public final class Catalog {
                 .forEach(def -> byLowerCaseName.put(def.name().toLowerCase(Locale.ROOT), def));
     }
 
+    public Stream<ResourceDef> all() {
+        return byLowerCaseName.values().stream();
+    }
+
     public Optional<ResourceDef> find(String name) {
         return Optional.ofNullable(byLowerCaseName.get(name.toLowerCase(Locale.ROOT)));
     }

@@ -1,0 +1,71 @@
+package org.partita.sched;
+
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.partita.core.cluster.Sched;
+import org.partita.core.error.Fatal;
+import org.partita.core.home.Logs;
+import org.partita.core.home.PbsConf;
+import org.partita.core.home.Version;
+import org.partita.sched.process.Detached;
+import org.partita.sched.process.Foreground;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The pbs_sched command. */
+@Command(
+        name = "pbs_sched",
+        description =
+                "Starts a scheduler of the cluster that PBS_CONF_FILE names. The server does this itself for each "
+                        + "scheduler on its host whose scheduling is true.")
+public final class SchedMain implements Callable<Integer> {
+    private static final String PREFIX = "pbs_sched: ";
+
+    @Option(names = "-I", paramLabel = "NAME", description = "The scheduler to run; without this, the default one.")
+    private String name = Sched.DEFAULT;
+
+    @Option(names = "-N", description = "Stay in the foreground.")
+    private boolean foreground;
+
+    @Option(names = "--help", usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
+    public static void main(String[] args) {
+        Logs.off();
+        CommandLine command = new CommandLine(new SchedMain()).setExpandAtFiles(false);
+        command.getCommandSpec().version(Version.LINE);
+        command.setParameterExceptionHandler((problem, given) -> {
+            System.err.println(PREFIX + problem.getMessage() + "; see pbs_sched --help");
+            return CommandLine.ExitCode.USAGE;
+        });
+        System.exit(command.execute(args));
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        try {
+            run();
+            return 0;
+        } catch (Fatal fatal) {
+            System.err.println(PREFIX + fatal.getMessage());
+            return 1;
+        }
+    }
+
+    private void run() throws IOException, InterruptedException {
+        // The name becomes that of a lock file before the server has seen it.
+        if (!name.matches("\\w[\\w.-]{0,63}")) {
+            throw new Fatal("-I takes the name of a scheduler; qmgr -c 'list sched' shows them");
+        }
+        PbsConf conf = PbsConf.find(System.getenv());
+        if (foreground) {
+            new Foreground(conf, name).run(System.out::println);
+        } else {
+            Detached.start(conf, name, PREFIX);
+        }
+    }
+}

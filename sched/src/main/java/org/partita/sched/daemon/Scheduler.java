@@ -1,0 +1,165 @@
+package org.partita.sched.daemon;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.partita.core.cluster.Sched;
+import org.partita.core.error.Fatal;
+import org.partita.core.link.Link;
+import org.partita.core.state.Change;
+import org.partita.core.wire.FromSched;
+import org.partita.core.wire.ToSched;
+import org.partita.sched.plan.Decision;
+import org.partita.sched.plan.Planner;
+import org.partita.sched.plan.Policy;
+import org.partita.sched.view.View;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One scheduler. Its owner hands it everything that has arrived and then calls {@link #act}, all on one thread, so a
+ * burst of changes leads to one pass. It does not plan while a proposal is unanswered.
+ */
+public final class Scheduler implements Link.Listener<ToSched> {
+    private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
+
+    private final String name;
+    private final Consumer<FromSched> server;
+    private final Time time;
+    private final Proposals proposals;
+    private final Publisher publisher;
+    private final Refusals refusals = new Refusals();
+    private View view;
+    private boolean viewIsWhole;
+    private boolean changed;
+    private Duration lastPass = Duration.ZERO;
+
+    public Scheduler(String name, Consumer<FromSched> server, Time time) {
+        this.name = name;
+        this.server = server;
+        this.time = time;
+        proposals = new Proposals(server);
+        publisher = new Publisher(server);
+        view = new View(name);
+    }
+
+    /** Its settings, while it has a whole and current view. */
+    public Optional<Sched> settings() {
+        return viewIsWhole ? view.sched() : Optional.empty();
+    }
+
+    @Override
+    public void connected() {
+        server.accept(new FromSched.Hello(name));
+    }
+
+    @Override
+    public void disconnected() {
+        viewIsWhole = false;
+        proposals.abandon();
+    }
+
+    /** Throws {@link Fatal} if the server dismisses this process. */
+    @Override
+    public void received(ToSched message) {
+        if (message instanceof ToSched.Snapshot snapshot) {
+            take(snapshot);
+        } else if (message instanceof ToSched.Delta delta) {
+            apply(delta.changes());
+        } else if (message instanceof ToSched.Verdict verdict) {
+            proposals.answered(verdict.proposal());
+            verdict.refused().forEach(this::take);
+        } else if (message instanceof ToSched.Dismissed dismissed) {
+            throw new Fatal(dismissed.why());
+        }
+    }
+
+    /** Asks for a pass although nothing has changed. */
+    public void replan() {
+        changed = true;
+    }
+
+    /**
+     * Does whatever is due.
+     *
+     * @param interrupted cuts a pass short, as the end of sched_cycle_length does
+     * @return the {@link Time#elapsed} at which to call again if nothing arrives before
+     */
+    public Optional<Duration> act(BooleanSupplier interrupted) {
+        Sched sched = settings().filter(Sched::isScheduling).orElse(null);
+        if (sched == null) {
+            publisher.reset();
+            return Optional.empty();
+        }
+        if (nextPass(sched).filter(due -> due.compareTo(time.elapsed()) <= 0).isPresent()) {
+            pass(sched, interrupted);
+        }
+        return Stream.concat(publisher.flush(time.elapsed()).stream(), nextPass(sched).stream())
+                .min(Comparator.naturalOrder());
+    }
+
+    private void take(ToSched.Snapshot snapshot) {
+        if (snapshot.first()) {
+            view = new View(name);
+            publisher.reset();
+        }
+        apply(snapshot.changes());
+        viewIsWhole = snapshot.last();
+    }
+
+    private void apply(List<Change> changes) {
+        changes.forEach(view::apply);
+        changed = true;
+    }
+
+    private void take(ToSched.Refused refused) {
+        view.state().job(refused.job()).ifPresent(job -> refusals.add(job, refused.reason(), time.elapsed()));
+        changed = true;
+    }
+
+    private Optional<Duration> nextPass(Sched sched) {
+        if (!proposals.areAnswered()) {
+            return Optional.empty();
+        }
+        Duration regular =
+                changed ? lastPass : lastPass.plusSeconds(sched.settings().get(Sched.ITERATION));
+        return refusals.nextWaking()
+                .filter(waking -> waking.compareTo(regular) < 0)
+                .or(() -> Optional.of(regular));
+    }
+
+    private void pass(Sched sched, BooleanSupplier interrupted) {
+        Duration began = time.elapsed();
+        Duration deadline = began.plusSeconds(sched.settings().get(Sched.CYCLE_LENGTH));
+        refusals.wake(began);
+        Decision decision = Planner.plan(
+                view,
+                Policy.STANDARD.withGate(refusals),
+                time.epochSecond(),
+                () -> interrupted.getAsBoolean() || time.elapsed().compareTo(deadline) >= 0);
+        changed = false;
+        lastPass = time.elapsed();
+        long micros = TimeUnit.MICROSECONDS.convert(lastPass.minus(began));
+        log(decision, micros);
+        refusals.keepOnly(decision.starts());
+        proposals.send(decision.starts());
+        publisher.offer(new FromSched.Plan(decision.topJobs(), decision.reasons(), micros));
+    }
+
+    private static void log(Decision decision, long micros) {
+        if (!decision.finished()) {
+            LOG.warn("A pass was cut short after {} microseconds, before it had reached every job", micros);
+        }
+        if (!decision.starts().isEmpty()) {
+            LOG.info(
+                    "Proposing {} starts after a pass of {} microseconds",
+                    decision.starts().size(),
+                    micros);
+        }
+    }
+}

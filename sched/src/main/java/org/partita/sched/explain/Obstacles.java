@@ -1,0 +1,58 @@
+package org.partita.sched.explain;
+
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.partita.core.fit.Obstacle;
+import org.partita.core.fit.Reason;
+import org.partita.core.request.Place;
+import org.partita.sched.place.Demand;
+import org.partita.sched.place.Room;
+import org.partita.sched.place.Search;
+import org.partita.sched.timeline.Fleet;
+import org.partita.sched.timeline.Window;
+
+/** Says what keeps a job from starting now when it could start later. The timeline must not change while it is in use. */
+public final class Obstacles {
+    private record Seating(BitSet scope, Place place) {}
+
+    private final Fleet fleet;
+    private final List<Long> topJobs;
+    private final Room present;
+    private final Shortages shortages;
+    private final Map<Seating, Boolean> unseated = new HashMap<>();
+
+    /** Takes the top jobs in the order in which they were planned. */
+    public Obstacles(Fleet fleet, List<Long> topJobs) {
+        this.fleet = fleet;
+        this.topJobs = topJobs;
+        present = Room.fromNow(fleet, Window.PRESENT);
+        shortages = new Shortages(fleet.dimensions(), present);
+    }
+
+    /** Explains a job that did not fit during a window. */
+    public Reason of(Demand demand, Window window) {
+        return demand.poolShortfall()
+                .or(() -> shortages.areAllBusy(demand)
+                        ? Optional.of(Obstacle.TOO_FEW_FREE_NODES.reason())
+                        : shortages.of(demand))
+                .or(() -> topJobInTheWay(demand, window))
+                .orElseGet(() -> (lacksSeats(demand) ? Obstacle.NODES_IN_USE : Obstacle.TOO_FEW_FREE_NODES).reason());
+    }
+
+    private Optional<Reason> topJobInTheWay(Demand demand, Window window) {
+        return Search.fromNow(fleet, demand, Window.PRESENT)
+                .flatMap(fit ->
+                        fit.claims().bookingsInTheWay(window).boxed().min(Comparator.comparingInt(topJobs::indexOf)))
+                .map(Reason.DelaysTopJob::new);
+    }
+
+    private boolean lacksSeats(Demand demand) {
+        return unseated.computeIfAbsent(
+                new Seating(demand.scope(), demand.place()),
+                key -> present.berths(key.scope()).anyMatch(berth -> !present.seats(berth, key.place())));
+    }
+}

@@ -1,0 +1,92 @@
+package org.partita.sched.place;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import org.partita.core.fit.Reason;
+import org.partita.core.request.Place;
+import org.partita.core.value.Resources;
+import org.partita.sched.timeline.Amounts;
+import org.partita.sched.timeline.Claims;
+import org.partita.sched.timeline.Pool;
+import org.partita.sched.timeline.Window;
+
+/** What a job needs of nodes and pools, whatever its walltime. Jobs that need the same share one. */
+public final class Demand {
+    private final List<Term> terms;
+    private final Term least;
+    private final Place place;
+    private final List<Pool> pools;
+    private final Resources pooled;
+
+    public Demand(List<Term> terms, Place place, List<Pool> pools, Resources pooled) {
+        this.terms = terms;
+        this.place = place;
+        this.pools = pools;
+        this.pooled = pooled;
+        least = terms.size() == 1 ? terms.get(0) : leastOf(terms);
+    }
+
+    /** The hardest to place comes first. */
+    public List<Term> terms() {
+        return terms;
+    }
+
+    public Place place() {
+        return place;
+    }
+
+    /** One chunk lies the same way in every arrangement, and free is the cheapest to search. */
+    public Place.Arrangement arrangement() {
+        return chunkCount() == 1 ? Place.Arrangement.FREE : place.arrangement();
+    }
+
+    /** The nodes that match any of its chunks. */
+    public BitSet scope() {
+        return least.scope();
+    }
+
+    /** What all its chunks use up together. */
+    public Resources taken() {
+        Resources sum = Resources.NONE;
+        for (Term term : terms) {
+            sum = sum.plus(term.taken(), term.count());
+        }
+        return sum;
+    }
+
+    /** Why its queue or the server cannot take it now, top jobs aside. */
+    public Optional<Reason> poolShortfall() {
+        return pools.stream().flatMap(pool -> pool.shortfall(pooled).stream()).findFirst();
+    }
+
+    int chunkCount() {
+        return least.count();
+    }
+
+    /** As many chunks as the job has, each asking only what all of them ask. If these do not fit, the job does not. */
+    Term least() {
+        return least;
+    }
+
+    boolean fitsPools(Window window) {
+        for (Pool pool : pools) {
+            if (!pool.hasRoom(pooled, window)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void claimPools(Claims claims) {
+        pools.forEach(pool -> claims.onPool(pool, pooled));
+    }
+
+    private static Term leastOf(List<Term> terms) {
+        BitSet scope = new BitSet();
+        terms.forEach(term -> scope.or(term.scope()));
+        Amounts need = terms.stream().map(Term::need).reduce(Amounts::min).orElseThrow();
+        return new Term(
+                terms.stream().mapToInt(Term::count).sum(), Resources.NONE, need, Resources.NONE, scope, List.of());
+    }
+}

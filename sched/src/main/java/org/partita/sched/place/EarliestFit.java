@@ -1,0 +1,92 @@
+package org.partita.sched.place;
+
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.partita.sched.timeline.Berth;
+import org.partita.sched.timeline.Fleet;
+import org.partita.sched.timeline.Length;
+import org.partita.sched.timeline.Span;
+import org.partita.sched.timeline.Timeline;
+import org.partita.sched.timeline.Window;
+
+/**
+ * Finds the first time at which a job fits for its whole length. Room appears only where a span ends, so it walks the
+ * ends in order, recounts just the nodes that each one frees, and searches only when the counts allow a fit.
+ */
+public final class EarliestFit {
+    /**
+     * When and where.
+     *
+     * @param startIsKnown false if it comes after the stand-in end of a job that has no walltime
+     */
+    public record Slot(Window window, boolean startIsKnown, Assignment assignment) {}
+
+    /** Each gauge only spares searches, and a select can have thousands of terms. */
+    private static final int MOST_GAUGES = 8;
+
+    private final Fleet fleet;
+    private final Demand demand;
+    private final long seconds;
+    private final BitSet relieved = new BitSet();
+    private final List<Gauge> gauges;
+    private Window window;
+    private Room room;
+    private boolean startIsKnown = true;
+
+    private EarliestFit(Fleet fleet, Demand demand, long seconds, long from) {
+        this.fleet = fleet;
+        this.demand = demand;
+        this.seconds = seconds;
+        window = new Window(from, from + seconds);
+        room = Room.later(fleet, window, relieved);
+        gauges = Gauge.allOf(demand, room).limit(MOST_GAUGES).toList();
+    }
+
+    /** Looks from the next second on, which is when every job that is past its walltime is taken to end. */
+    public static Optional<Slot> after(long now, Timeline timeline, Demand demand, Length length) {
+        return new EarliestFit(timeline.fleet(), demand, length.seconds(), now + 1).walk(timeline.byEnd());
+    }
+
+    private Optional<Slot> walk(Collection<Span> byEnd) {
+        for (Span span : byEnd) {
+            if (span.window().until() > window.from()) {
+                Optional<Slot> slot = tryWindow();
+                if (slot.isPresent()) {
+                    return slot;
+                }
+                window = new Window(span.window().until(), span.window().until() + seconds);
+                room = Room.later(fleet, window, relieved);
+            }
+            startIsKnown &= span.endIsKnown();
+            span.claims().forEachRelieved(window, this::recount);
+        }
+        return tryWindow();
+    }
+
+    private void recount(Berth berth) {
+        relieved.set(berth.index());
+        gauges.forEach(gauge -> gauge.recount(berth, room));
+    }
+
+    private Optional<Slot> tryWindow() {
+        if (!gaugesAllow() || !demand.fitsPools(window)) {
+            return Optional.empty();
+        }
+        // The window may have slid into other top jobs' spans since a node was counted.
+        gauges.forEach(gauge -> gauge.recountAll(room));
+        return gaugesAllow()
+                ? new Search(demand, room).run().map(assignment -> new Slot(window, startIsKnown, assignment))
+                : Optional.empty();
+    }
+
+    private boolean gaugesAllow() {
+        for (Gauge gauge : gauges) {
+            if (!gauge.isEnough()) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

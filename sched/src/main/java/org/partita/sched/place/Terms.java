@@ -1,0 +1,83 @@
+package org.partita.sched.place;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.partita.core.cluster.Queue;
+import org.partita.core.fit.NodeFit;
+import org.partita.core.request.Chunk;
+import org.partita.core.request.Select;
+import org.partita.core.resource.Catalog;
+import org.partita.core.value.Resources;
+import org.partita.sched.timeline.Fleet;
+
+/** Sorts a select's chunks into terms, in the order in which they are best placed. */
+public final class Terms {
+    private record Shape(Resources taken, Resources matched) {}
+
+    private record Ranked(Term term, int nodes, double share) {}
+
+    /** Chunks that few nodes can take go first, and then the large ones, so that others do not use up their room. */
+    private static final Comparator<Ranked> HARDEST_FIRST =
+            Comparator.comparingInt(Ranked::nodes).thenComparingDouble(ranked -> -ranked.share());
+
+    private final Catalog catalog;
+    private final Fleet fleet;
+    private final Scopes scopes;
+
+    public Terms(Catalog catalog, Fleet fleet, Scopes scopes) {
+        this.catalog = catalog;
+        this.fleet = fleet;
+        this.scopes = scopes;
+    }
+
+    public List<Term> of(Queue queue, Select select) {
+        List<Term> terms = new ArrayList<>();
+        shapesOf(select)
+                .forEach((shape, stretches) -> terms.add(new Term(
+                        stretches.stream().mapToInt(Term.Stretch::count).sum(),
+                        shape.taken(),
+                        fleet.dimensions().of(1, shape.taken()),
+                        shape.matched(),
+                        scopes.matching(queue, shape.matched()),
+                        stretches)));
+        return terms.size() == 1
+                ? terms
+                : terms.stream()
+                        .map(this::rank)
+                        .sorted(HARDEST_FIRST)
+                        .map(Ranked::term)
+                        .toList();
+    }
+
+    private Map<Shape, List<Term.Stretch>> shapesOf(Select select) {
+        Map<Shape, List<Term.Stretch>> shapes = new LinkedHashMap<>();
+        int position = 0;
+        for (Chunk chunk : select.chunks()) {
+            int end = position + chunk.count();
+            while (position < end) {
+                // The job's first chunk may take more than its fellows.
+                int count = position == 0 ? 1 : end - position;
+                Shape shape = new Shape(
+                        NodeFit.taken(catalog, chunk.resources(), position == 0),
+                        NodeFit.matched(catalog, chunk.resources()));
+                shapes.computeIfAbsent(shape, absent -> new ArrayList<>()).add(new Term.Stretch(position, count));
+                position += count;
+            }
+        }
+        return shapes;
+    }
+
+    private Ranked rank(Term term) {
+        int nodes = 0;
+        long chunks = 0;
+        for (int i = term.scope().nextSetBit(0); i >= 0; i = term.scope().nextSetBit(i + 1)) {
+            int holds = fleet.berth(i).track().capacity().timesCovering(term.need(), Integer.MAX_VALUE);
+            nodes += Math.min(1, holds);
+            chunks += holds;
+        }
+        return new Ranked(term, nodes, 1.0 / chunks);
+    }
+}

@@ -1,0 +1,42 @@
+package org.partita.sched.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import org.partita.core.error.Fatal;
+import org.partita.core.home.PbsConf;
+
+/** Starts a scheduler in a session of its own, and waits to hear that it serves. */
+public final class Detached {
+    private Detached() {}
+
+    /** Returns once it is connected, or throws a {@link Fatal} with its last line, less the given prefix. */
+    public static void start(PbsConf conf, String name, String errorPrefix) throws IOException {
+        String lastLine = "the scheduler ended without a word";
+        try (BufferedReader output = launch(conf, name).inputReader(UTF_8)) {
+            for (String line = output.readLine(); line != null; line = output.readLine()) {
+                if (line.equals(Foreground.readyLine(name))) {
+                    return;
+                }
+                lastLine = line;
+            }
+        }
+        throw new Fatal(lastLine.startsWith(errorPrefix) ? lastLine.substring(errorPrefix.length()) : lastLine);
+    }
+
+    private static Process launch(PbsConf conf, String name) {
+        ProcessBuilder builder = new ProcessBuilder(
+                        "setsid", conf.libexec().resolve("partita-java").toString(), "sched", "-N", "-I", name)
+                .directory(new File("/"))
+                .redirectInput(new File("/dev/null"))
+                .redirectErrorStream(true);
+        builder.environment().put(PbsConf.FILE_VARIABLE, conf.file().toString());
+        try {
+            return builder.start();
+        } catch (IOException e) {
+            throw new Fatal("cannot run setsid; install util-linux, or stay in the foreground with -N", e);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package org.partita.sched.process;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.cluster.Sched;
+import org.partita.core.error.Fatal;
+import org.partita.core.home.DaemonLock;
+import org.partita.core.home.Home;
+import org.partita.core.home.Logs;
+import org.partita.core.home.Version;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Holds sched.lock in a scheduler's sched_priv and logs to its sched_log, wherever those are set to be. */
+final class Directories implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Directories.class);
+
+    private final Home home;
+    private @Nullable Sched followed;
+    private @Nullable DaemonLock lock;
+
+    Directories(Home home) {
+        this.home = home;
+    }
+
+    void follow(Sched sched) throws IOException {
+        if (sched.equals(followed)) {
+            return;
+        }
+        if (followed == null || !followed.logDirectory(home.root()).equals(sched.logDirectory(home.root()))) {
+            logTo(sched.logDirectory(home.root()));
+            LOG.info(
+                    "Scheduler {} is process {}, {}",
+                    sched.name(),
+                    ProcessHandle.current().pid(),
+                    Version.LINE);
+        }
+        if (followed == null || !followed.privDirectory(home.root()).equals(sched.privDirectory(home.root()))) {
+            close();
+            Path file = sched.privDirectory(home.root()).resolve("sched.lock");
+            lock = DaemonLock.acquire(file)
+                    .orElseThrow(() -> new Fatal("another scheduler holds " + file + "; give each its own sched_priv"));
+        }
+        followed = sched;
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (lock != null) {
+            lock.close();
+            lock = null;
+        }
+    }
+
+    /** Logback would keep quiet about a directory that it cannot write. */
+    private static void logTo(Path directory) {
+        String problem =
+                "cannot write logs in " + directory + "; set sched_log to a directory that this account may write";
+        try {
+            Files.createDirectories(directory);
+        } catch (IOException e) {
+            throw new Fatal(problem, e);
+        }
+        if (!Files.isWritable(directory)) {
+            throw new Fatal(problem);
+        }
+        Logs.toDirectory(directory);
+    }
+}

@@ -1,0 +1,30 @@
+package org.partita.sched.process;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import org.partita.core.error.Fatal;
+
+/** Catches SIGHUP. It reaches sun.misc.Signal by reflection because javac's warning about that class cannot be turned off. */
+final class Hangup {
+    private Hangup() {}
+
+    static void onSignal(Runnable action) {
+        try {
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> handler = Class.forName("sun.misc.SignalHandler");
+            MethodHandle run = MethodHandles.publicLookup()
+                    .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
+                    .bindTo(action);
+            signal.getMethod("handle", signal, handler)
+                    .invoke(
+                            null,
+                            signal.getConstructor(String.class).newInstance("HUP"),
+                            MethodHandleProxies.asInterfaceInstance(
+                                    handler, MethodHandles.dropArguments(run, 0, signal)));
+        } catch (ReflectiveOperationException e) {
+            throw new Fatal("this Java cannot catch SIGHUP; it needs the module jdk.unsupported, and no -Xrs", e);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package org.partita.sched.timeline;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import org.partita.core.job.Placement;
+import org.partita.core.value.Resources;
+
+/** What a job takes from each track. It is filled once, before it joins a span. */
+public final class Claims {
+    private final Map<Track, Amounts> byTrack = new LinkedHashMap<>(4);
+    private final List<Berth> berths = new ArrayList<>(1);
+    private final List<Host> hosts = new ArrayList<>(1);
+    private boolean excludesHosts;
+
+    public void onBerth(Berth berth, Resources taken, Placement.Exclusion exclusion) {
+        if (add(berth.track(), berth.dimensions().of(Dimensions.seatsOnNode(exclusion), taken))) {
+            berths.add(berth);
+        }
+    }
+
+    public void onHost(Host host, Placement.Exclusion exclusion) {
+        excludesHosts |= exclusion == Placement.Exclusion.HOST;
+        if (add(host.track(), new Amounts(Dimensions.seatsOnHost(exclusion)))) {
+            hosts.add(host);
+        }
+    }
+
+    public void onPool(Pool pool, Resources pooled) {
+        add(pool.track(), pool.amountsOf(pooled));
+    }
+
+    /** The jobs whose bookings leave too little for these claims during a window. */
+    public LongStream bookingsInTheWay(Window window) {
+        return byTrack.entrySet().stream()
+                .filter(claim -> !claim.getKey().freeDuring(window).covers(claim.getValue()))
+                .flatMapToLong(claim -> claim.getKey().jobsBookedIn(window));
+    }
+
+    /** Visits the nodes that may have more room in a window that starts when these claims end. */
+    public void forEachRelieved(Window window, Consumer<Berth> action) {
+        berths.forEach(action);
+        for (Host host : hosts) {
+            if (excludesHosts
+                    || host.track().freeDuring(window).equals(host.track().capacity())) {
+                host.berths().forEach(action);
+            }
+        }
+    }
+
+    Map<Track, Amounts> byTrack() {
+        return byTrack;
+    }
+
+    List<Berth> berths() {
+        return berths;
+    }
+
+    private boolean add(Track track, Amounts amounts) {
+        int before = byTrack.size();
+        byTrack.merge(track, amounts, Amounts::plus);
+        return byTrack.size() > before;
+    }
+}

@@ -1,0 +1,121 @@
+package org.partita.sched.timeline;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+
+/**
+ * What one node, host or pool has free over time. Spans that have begun only ever give back, so the tightest moment of
+ * a window is its start or the start of a booking within it, and each booking keeps what is free at its own start.
+ */
+public final class Track {
+    private static final class Booking {
+        final Span span;
+        final Amounts amounts;
+        Amounts freeAtStart;
+
+        Booking(Span span, Amounts amounts, Amounts freeAtStart) {
+            this.span = span;
+            this.amounts = amounts;
+            this.freeAtStart = freeAtStart;
+        }
+
+        long start() {
+            return span.window().from();
+        }
+    }
+
+    private final Amounts capacity;
+    private final NavigableMap<Long, Amounts> releases = new TreeMap<>();
+    private final List<Booking> bookings = new ArrayList<>();
+    private Amounts freeNow;
+
+    /** A search asks about later and later times, so each answer starts from the one before. */
+    private long cursor = Long.MIN_VALUE;
+
+    private Amounts unbookedAtCursor;
+
+    Track(Amounts capacity) {
+        this.capacity = capacity;
+        freeNow = capacity;
+        unbookedAtCursor = capacity;
+    }
+
+    public Amounts capacity() {
+        return capacity;
+    }
+
+    /** The least that is free at any time in a window. It is negative where an offer was lowered under running jobs. */
+    public Amounts freeDuring(Window window) {
+        Amounts least = window.hasBegun() ? freeNow : freeAt(window.from());
+        for (Booking booking : bookings) {
+            if (window.contains(booking.start())) {
+                least = least.min(booking.freeAtStart);
+            }
+        }
+        return least;
+    }
+
+    LongStream jobsBookedIn(Window window) {
+        return bookings.stream()
+                .filter(booking -> window.contains(booking.start()))
+                .mapToLong(booking -> booking.span.job());
+    }
+
+    /** Adds a span if the sign is 1, and takes it away if it is -1. */
+    void count(Span span, Amounts amounts, int sign) {
+        Window window = span.window();
+        for (Booking booking : bookings) {
+            if (window.contains(booking.start())) {
+                booking.freeAtStart = booking.freeAtStart.plus(amounts, -sign);
+            }
+        }
+        if (window.hasBegun()) {
+            hold(window.until(), amounts, sign);
+        } else if (sign > 0) {
+            bookings.add(new Booking(span, amounts, freeAt(window.from()).minus(amounts)));
+        } else {
+            bookings.removeIf(booking -> booking.span.equals(span));
+        }
+    }
+
+    private void hold(long until, Amounts amounts, int sign) {
+        freeNow = freeNow.plus(amounts, -sign);
+        releases.compute(until, (time, before) -> {
+            Amounts released = before == null ? amounts : before.plus(amounts, sign);
+            return released.isZero() ? null : released;
+        });
+        rewind();
+    }
+
+    private Amounts freeAt(long time) {
+        Amounts free = unbookedAt(time);
+        for (Booking booking : bookings) {
+            if (booking.span.window().contains(time)) {
+                free = free.minus(booking.amounts);
+            }
+        }
+        return free;
+    }
+
+    private Amounts unbookedAt(long time) {
+        if (releases.isEmpty() || releases.lastKey() <= time) {
+            return capacity;
+        }
+        if (time < cursor) {
+            rewind();
+        }
+        for (Amounts released : releases.subMap(cursor, false, time, true).values()) {
+            unbookedAtCursor = unbookedAtCursor.plus(released);
+        }
+        cursor = time;
+        return unbookedAtCursor;
+    }
+
+    private void rewind() {
+        cursor = Long.MIN_VALUE;
+        unbookedAtCursor = freeNow;
+    }
+}

@@ -1,0 +1,35 @@
+package org.partita.sched.view;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobClass;
+import org.partita.core.job.JobState;
+
+/** The queued jobs, by class. */
+final class Backlog {
+    private final Map<JobClass, Line> lines = new LinkedHashMap<>();
+    private final Map<Long, Line> linesByJob = new HashMap<>();
+
+    Collection<Line> lines() {
+        return lines.values();
+    }
+
+    /** Adds a job if it is queued. */
+    void track(Job job) {
+        if (job.state() instanceof JobState.Queued) {
+            Line line = lines.computeIfAbsent(JobClass.of(job), Line::new);
+            line.add(job);
+            linesByJob.put(job.id(), line);
+        }
+    }
+
+    void untrack(long job) {
+        Line line = linesByJob.remove(job);
+        if (line != null && !line.remove(job)) {
+            lines.remove(line.jobClass());
+        }
+    }
+}
