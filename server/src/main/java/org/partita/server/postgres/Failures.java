@@ -1,5 +1,7 @@
 package org.partita.server.postgres;
 
+import java.net.UnknownHostException;
+
 /** Words the drivers' exceptions for people. */
 final class Failures {
     private Failures() {}
@@ -11,6 +13,6 @@ final class Failures {
             return cause(inner);
         }
         String line = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
-        return failure instanceof java.net.UnknownHostException ? "unknown host " + line : line;
+        return failure instanceof UnknownHostException ? "unknown host " + line : line;
     }
 }

@@ -1,0 +1,22 @@
+package org.partita.server.local;
+
+import org.partita.core.home.PbsConf;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "env",
+        description = {"Prints the variables that point a shell at the cluster.", "Use it as: eval \"$(partita env)\""})
+final class EnvCommand implements Runnable {
+    @Mixin
+    private HomeOption home = new HomeOption();
+
+    @Override
+    public void run() {
+        PbsConf conf = PbsConf.read(home.existing().confFile());
+        System.out.println("export PATH=" + Shell.quote(conf.bin()) + ":\"$PATH\"");
+        System.out.println("export " + PbsConf.FILE_VARIABLE + "=" + Shell.quote(conf.file()));
+        System.out.println("export PBS_HOME=" + Shell.quote(conf.home().root()));
+        System.out.println("export PARTITA_URL=" + Shell.quote(conf.url()));
+    }
+}

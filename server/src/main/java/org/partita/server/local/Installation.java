@@ -1,0 +1,62 @@
+package org.partita.server.local;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.partita.core.home.Home;
+import org.partita.server.process.Disk;
+
+/** A tree of bin, lib and libexec. A cluster runs from a copy in its home, which a rebuild does not disturb. */
+record Installation(Path root) {
+    private static final String BUILD_ID = "build-id";
+
+    /** The one that this program runs from. */
+    static Installation current() {
+        return new Installation(Path.of(requireNonNull(System.getProperty("partita.exec"), "partita.exec")));
+    }
+
+    static Path copyIn(Home home) {
+        return home.root().resolve("installation");
+    }
+
+    boolean isCopiedTo(Home home) {
+        return Disk.read(root.resolve(BUILD_ID)).equals(Disk.read(copyIn(home).resolve(BUILD_ID)));
+    }
+
+    /** Replaces the home's copy. No daemon may be running from it. */
+    void copyTo(Home home) {
+        Path copy = copyIn(home);
+        Path draft = copy.resolveSibling(copy.getFileName() + ".new");
+        try {
+            Disk.delete(draft);
+            copy(root, draft);
+            Path java = draft.resolve("libexec/java");
+            Disk.delete(java);
+            Files.createSymbolicLink(java, Path.of(System.getProperty("java.home"), "bin", "java"));
+            Disk.delete(copy.resolve(BUILD_ID));
+            Disk.delete(copy);
+            Files.move(draft, copy);
+        } catch (IOException e) {
+            throw Disk.cannotWrite(copy, e);
+        }
+    }
+
+    /** Whatever the modes of the original, every user can read the copy and only its owner can change it. */
+    private static void copy(Path from, Path to) throws IOException {
+        Files.copy(from, to, LinkOption.NOFOLLOW_LINKS);
+        if (Files.isSymbolicLink(from)) {
+            return;
+        }
+        Files.setPosixFilePermissions(
+                to, PosixFilePermissions.fromString(Files.isExecutable(from) ? "rwxr-xr-x" : Disk.PUBLIC));
+        if (Files.isDirectory(from)) {
+            for (Path entry : Disk.list(from)) {
+                copy(entry, to.resolve(entry.getFileName()));
+            }
+        }
+    }
+}

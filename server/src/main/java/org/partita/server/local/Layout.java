@@ -1,0 +1,39 @@
+package org.partita.server.local;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The nodes of a local cluster.
+ *
+ * @param count how many numbered nodes it has; if absent, it has one that is named after the machine
+ * @param extras nodes with names and sizes of their own, such as the demo's
+ */
+record Layout(
+        @Nullable Integer count,
+        @Nullable Integer ncpus,
+        @Nullable String mem,
+        List<LocalNode> extras) {
+    static final Layout DEFAULT = new Layout(null, null, null, List.of());
+
+    /** Takes what the other one sets, and keeps the rest. */
+    Layout with(Layout wanted) {
+        return new Layout(
+                wanted.count == null ? count : wanted.count,
+                wanted.ncpus == null ? ncpus : wanted.ncpus,
+                wanted.mem == null ? mem : wanted.mem,
+                Stream.concat(extras.stream(), wanted.extras.stream())
+                        .distinct()
+                        .toList());
+    }
+
+    List<LocalNode> nodes(String machine) {
+        Stream<String> names = count == null
+                ? Stream.of(machine)
+                : IntStream.rangeClosed(1, count).mapToObj(i -> "node" + i);
+        return Stream.concat(names.map(name -> new LocalNode(name, ncpus, mem)), extras.stream())
+                .toList();
+    }
+}

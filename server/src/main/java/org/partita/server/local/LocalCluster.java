@@ -1,0 +1,108 @@
+package org.partita.server.local;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import org.partita.core.error.Fatal;
+import org.partita.core.home.DaemonLock;
+import org.partita.core.home.Home;
+import org.partita.core.home.ThisHost;
+import org.partita.server.postgres.Database;
+import org.partita.server.process.Disk;
+import org.partita.server.process.Processes;
+
+/** Brings up the cluster of one home. If that fails, the processes and settings are as they were before. */
+final class LocalCluster {
+    private static final int KEY_BYTES = 32;
+
+    /** The kernel allows 107 for a socket's path, and the JDK one fewer. */
+    private static final int MOST_SOCKET_BYTES = 106;
+
+    private final Home home;
+    private final PrintStream notes;
+
+    LocalCluster(Home home, PrintStream notes) {
+        this.home = home;
+        this.notes = notes;
+    }
+
+    Setup up(Layout wanted, PortOption port, Optional<String> databaseUrl) {
+        requireShortPath();
+        databaseUrl.map(Database::at).ifPresent(Database::ensureRunning);
+        HomeLock.claim(home);
+        return HomeLock.holding(home, () -> {
+            List<ProcessHandle> running =
+                    new Census(home).daemons().stream().map(Daemon::process).toList();
+            Optional<Setup> earlier = Setup.read(home);
+            Setup setup = new Setup(
+                    home,
+                    earlier.map(Setup::server).orElseGet(ThisHost::name),
+                    port.choose(earlier.map(Setup::port), !running.isEmpty()),
+                    earlier.map(Setup::layout).orElse(Layout.DEFAULT).with(wanted),
+                    databaseUrl.map(String::strip).or(() -> earlier.flatMap(Setup::databaseUrl)));
+            earlier.ifPresent(it -> requireCompatible(it, setup, !running.isEmpty()));
+            prepare(!running.isEmpty(), setup);
+            start(setup, earlier, running);
+            return setup;
+        });
+    }
+
+    private void requireShortPath() {
+        int excess = home.agentSocket().toString().getBytes(UTF_8).length - MOST_SOCKET_BYTES;
+        if (excess > 0) {
+            throw new Fatal("the path of " + home.root() + " is too long for a socket; choose a shorter --home");
+        }
+    }
+
+    private void requireCompatible(Setup earlier, Setup setup, boolean running) {
+        if (earlier.databaseUrl().isEmpty() && setup.databaseUrl().isPresent()) {
+            throw new Fatal("the jobs and settings of " + home.root()
+                    + " are in its own PostgreSQL; give --db with a new --home");
+        }
+        if (running && !setup.isExtensionOf(earlier)) {
+            throw new Fatal(
+                    "the cluster is running with other settings, and only nodes can be added; run 'partita down' first");
+        }
+    }
+
+    private void prepare(boolean running, Setup setup) {
+        if (!DaemonLock.isHeld(home.serverLock())) {
+            // Else another cluster's server could answer for this one.
+            Ports.require(setup.port());
+        }
+        Installation installation = Installation.current();
+        if (!installation.isCopiedTo(home)) {
+            if (running && Files.exists(Installation.copyIn(home))) {
+                notes.println(
+                        "The cluster keeps the build that it is running; 'partita down' and 'partita up' update it.");
+            } else {
+                installation.copyTo(home);
+            }
+        }
+        if (!Files.exists(home.credentialFile())) {
+            byte[] key = new byte[KEY_BYTES];
+            new SecureRandom().nextBytes(key);
+            Disk.replace(home.credentialFile(), HexFormat.of().formatHex(key) + "\n", Disk.PRIVATE);
+        }
+    }
+
+    private void start(Setup setup, Optional<Setup> earlier, List<ProcessHandle> running) {
+        Startup startup = new Startup(setup);
+        try {
+            setup.write();
+            if (!startup.run()) {
+                notes.println("A scheduler is not connected; qmgr -c 'list sched' shows which, and its log says why.");
+            }
+        } catch (Fatal e) {
+            Processes.terminate(startup.processes(), Shutdown.DAEMON_GRACE);
+            new Shutdown(home).allBut(running);
+            earlier.ifPresentOrElse(Setup::write, () -> Setup.forget(home));
+            throw e;
+        }
+    }
+}

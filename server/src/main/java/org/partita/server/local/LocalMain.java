@@ -1,0 +1,58 @@
+package org.partita.server.local;
+
+import java.io.PrintWriter;
+import org.partita.core.error.Fatal;
+import org.partita.core.home.Logs;
+import org.partita.core.home.Version;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** The partita command, but for the subcommands that the agent serves. */
+@Command(
+        name = "partita",
+        scope = ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
+        versionProvider = LocalMain.class,
+        description = "Runs a Partita cluster on this machine.",
+        subcommands = {DemoCommand.class, UpCommand.class, EnvCommand.class, PsCommand.class, DownCommand.class})
+public final class LocalMain implements IVersionProvider {
+    public static void main(String[] arguments) {
+        Logs.off();
+        CommandLine partita = new CommandLine(new LocalMain())
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((error, given) -> misused(error))
+                .setExecutionExceptionHandler(LocalMain::failed);
+        partita.getCommandSpec()
+                .usageMessage()
+                .footer("  token  Makes a token for the REST API; see 'partita token --help'.");
+        System.exit(partita.execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
+    }
+
+    @Override
+    public String[] getVersion() {
+        return new String[] {Version.LINE};
+    }
+
+    private static int misused(ParameterException error) {
+        String command = error.getCommandLine().getCommandSpec().qualifiedName();
+        // The message may quote a database URL that was given in the wrong place.
+        String fault = String.valueOf(error.getMessage()).replaceAll("://\\S*", "://...");
+        PrintWriter err = error.getCommandLine().getErr();
+        err.println(command + ": " + fault + "; see '" + command + " --help'");
+        return ExitCode.USAGE;
+    }
+
+    private static int failed(Exception error, CommandLine command, ParseResult parsed) throws Exception {
+        if (!(error instanceof Fatal)) {
+            throw error;
+        }
+        command.getErr().println(command.getCommandSpec().qualifiedName() + ": " + error.getMessage());
+        return ExitCode.SOFTWARE;
+    }
+}

@@ -1,0 +1,71 @@
+package org.partita.server.local;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.partita.core.error.Fatal;
+import org.partita.core.home.Home;
+import org.partita.core.home.PbsConf;
+import org.partita.core.json.Json;
+import org.partita.server.postgres.Database;
+import org.partita.server.process.Disk;
+
+/**
+ * What a home remembers of the options that 'partita up' was given.
+ *
+ * @param server the machine's name when the home was made. It stays, and so do job ids, if the machine is renamed
+ */
+record Setup(Home home, String server, int port, Layout layout, Optional<String> databaseUrl) {
+    /** The part that any user may read. */
+    private record Stored(String server, int port, Layout layout) {
+        Stored {
+            requireNonNull(server);
+            requireNonNull(layout);
+        }
+    }
+
+    static Optional<Setup> read(Home home) {
+        Optional<String> databaseUrl = Disk.read(Database.urlFile(home)).map(String::strip);
+        try {
+            return Disk.read(file(home))
+                    .map(json -> Json.read(json, Stored.class))
+                    .map(stored -> new Setup(home, stored.server(), stored.port(), stored.layout(), databaseUrl));
+        } catch (UncheckedIOException e) {
+            throw new Fatal(file(home) + " is damaged; delete it, and give 'partita up' all of its options again", e);
+        }
+    }
+
+    void write() {
+        databaseUrl.ifPresentOrElse(
+                url -> Disk.replace(Database.urlFile(home), url + "\n", Disk.PRIVATE),
+                () -> Disk.delete(Database.urlFile(home)));
+        Disk.replace(file(home), Json.text(new Stored(server, port, layout)) + "\n", Disk.PUBLIC);
+        Disk.replace(home.confFile(), conf().text(), Disk.PUBLIC);
+    }
+
+    static void forget(Home home) {
+        List.of(home.confFile(), file(home), Database.urlFile(home)).forEach(Disk::delete);
+    }
+
+    PbsConf conf() {
+        URI url = URI.create("http://" + Ports.LOOPBACK + ":" + port);
+        return new PbsConf(home.confFile(), server, home, Installation.copyIn(home), url);
+    }
+
+    List<LocalNode> nodes() {
+        return layout.nodes(server);
+    }
+
+    /** Whether daemons that were started with the earlier setup can stay as they are. */
+    boolean isExtensionOf(Setup earlier) {
+        return port == earlier.port && databaseUrl.equals(earlier.databaseUrl) && nodes().containsAll(earlier.nodes());
+    }
+
+    private static Path file(Home home) {
+        return home.root().resolve("local.json");
+    }
+}

@@ -1,0 +1,68 @@
+package org.partita.server.local;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.partita.core.error.Fatal;
+import org.partita.core.home.DaemonLock;
+import org.partita.core.home.Home;
+import org.partita.server.process.Detached;
+import org.partita.server.process.Wait;
+
+/** Starts the daemons that are not running, all at once, and waits until jobs can run. */
+final class Startup {
+    private static final Duration LIMIT = Duration.ofSeconds(150);
+    private static final Duration LIMIT_PER_NODE = Duration.ofSeconds(2);
+    private static final Duration SCHEDULER_LIMIT = Duration.ofSeconds(30);
+
+    private final Setup setup;
+    private final Home home;
+    private final Readiness readiness;
+    private final Map<String, Detached> started = new LinkedHashMap<>();
+
+    Startup(Setup setup) {
+        this.setup = setup;
+        this.home = setup.conf().home();
+        this.readiness = new Readiness(setup);
+    }
+
+    /** Returns whether every scheduler came up. One on another host is not this command's to start. */
+    boolean run() {
+        start(home.serverLock(), "server", "server", List.of());
+        start(home.agentLock(), "agent", "agent", List.of());
+        for (LocalNode node : setup.nodes()) {
+            start(home.momLock(node.name()), "mom-" + node.name(), "mom", node.momArguments());
+        }
+        Duration limit = LIMIT.plus(LIMIT_PER_NODE.multipliedBy(setup.nodes().size()));
+        if (!await(limit, () -> readiness.lack().isEmpty())) {
+            throw new Fatal("after " + limit.toSeconds() + " s, "
+                    + readiness.lack().orElse("it is not ready") + "; see the logs in " + home.root()
+                    + ", or restart it with 'partita down' and 'partita up'");
+        }
+        return await(SCHEDULER_LIMIT, readiness::hasAllSchedulers);
+    }
+
+    List<ProcessHandle> processes() {
+        return started.values().stream().map(Detached::handle).toList();
+    }
+
+    private void start(Path lock, String title, String role, List<String> arguments) {
+        if (!DaemonLock.isHeld(lock)) {
+            started.put(title, Detached.java(setup.conf(), title, role, arguments));
+        }
+    }
+
+    private boolean await(Duration limit, BooleanSupplier condition) {
+        return Wait.until(limit, () -> {
+            started.forEach((title, daemon) -> {
+                if (!daemon.isAlive()) {
+                    throw new Fatal(title + " did not start: " + daemon.lastWords());
+                }
+            });
+            return condition.getAsBoolean();
+        });
+    }
+}
