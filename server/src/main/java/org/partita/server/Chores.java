@@ -57,9 +57,11 @@ final class Chores implements Observer {
         this.vertx = vertx;
         this.writer = writer;
         this.moms = moms;
-        recovery = new Chore("reach the database", () -> blocking(database::ensureRunning)
-                .compose(running -> writer.open())
-                .onSuccess(opened -> LOG.info("The database is back; this is epoch {}", writer.epoch())));
+        recovery = new Chore(
+                "reach the database",
+                () -> blocking(database::ensureRunning)
+                        .compose(running -> writer.open())
+                        .onSuccess(opened -> LOG.info("The database is back; this is epoch {}", writer.epoch())));
         supervision = new Chore("start schedulers", () -> {
             List<Sched> scheds = writer.view().scheds().toList();
             return blocking(() -> supervisor.reconcile(scheds));
@@ -75,7 +77,8 @@ final class Chores implements Observer {
 
     @Override
     public void committed(List<Committed> changes) {
-        if (changes.stream().anyMatch(each -> each.change() instanceof Change.Put put && put.object() instanceof Sched)) {
+        if (changes.stream()
+                .anyMatch(each -> each.change() instanceof Change.Put put && put.object() instanceof Sched)) {
             supervision.start();
         }
     }

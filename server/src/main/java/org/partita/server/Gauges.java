@@ -1,10 +1,10 @@
 package org.partita.server;
 
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.writer.Writer;
-import io.micrometer.core.instrument.Gauge;
 
 /** The cluster's state as metrics. */
 final class Gauges {
@@ -18,10 +18,20 @@ final class Gauges {
         }
         for (boolean up : List.of(true, false)) {
             String state = up ? "up" : "down";
-            Gauge.builder("partita.nodes", () -> writer.view().nodes().filter(node -> node.up() == up).count())
+            Gauge.builder(
+                            "partita.nodes",
+                            () -> writer.view()
+                                    .nodes()
+                                    .filter(node -> node.up() == up)
+                                    .count())
                     .tag("state", state)
                     .register(metrics);
-            Gauge.builder("partita.schedulers", () -> writer.view().scheds().filter(sched -> scheds.isConnected(sched.name()) == up).count())
+            Gauge.builder(
+                            "partita.schedulers",
+                            () -> writer.view()
+                                    .scheds()
+                                    .filter(sched -> scheds.isConnected(sched.name()) == up)
+                                    .count())
                     .tag("state", state)
                     .register(metrics);
         }

@@ -1,6 +1,8 @@
 package org.partita.server;
 
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
 import java.net.BindException;
 import java.time.InstantSource;
 import java.time.ZoneId;
@@ -20,8 +22,6 @@ import org.partita.server.store.Queries;
 import org.partita.server.writer.Writer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.vertx.core.VerticleBase;
 
 /** Puts the server's parts together on one event loop. */
 final class ServerDaemon extends VerticleBase {
@@ -40,7 +40,8 @@ final class ServerDaemon extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        Site site = new Site(System.getProperty("user.name"), ThisHost.name(), conf.home().root());
+        Site site = new Site(
+                System.getProperty("user.name"), ThisHost.name(), conf.home().root());
         PgStore store = new PgStore(vertx, database.connectOptions(), site.host() + ":" + site.home(), metrics);
         Writer writer = new Writer(store, site, InstantSource.system());
         Queries queries = new Queries(vertx, database.connectOptions());
@@ -77,7 +78,8 @@ final class ServerDaemon extends VerticleBase {
                     failure);
         }
         if (failure instanceof PgStore.LeaseTaken) {
-            return new Fatal(failure.getMessage() + "; stop that one, or give this cluster a database of its own", failure);
+            return new Fatal(
+                    failure.getMessage() + "; stop that one, or give this cluster a database of its own", failure);
         }
         return failure;
     }

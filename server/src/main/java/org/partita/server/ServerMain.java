@@ -1,7 +1,12 @@
 package org.partita.server;
 
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Vertx;
+import io.vertx.micrometer.MicrometerMetricsFactory;
+import io.vertx.micrometer.MicrometerMetricsOptions;
 import java.io.IOException;
+import java.util.concurrent.CountDownLatch;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Logs;
@@ -9,11 +14,6 @@ import org.partita.core.home.PbsConf;
 import org.partita.core.link.Loops;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.vertx.micrometer.MicrometerMetricsFactory;
-import io.vertx.micrometer.MicrometerMetricsOptions;
-import java.util.concurrent.CountDownLatch;
 
 /** The server process. Everything that it has acknowledged is durable, so any signal may end it. */
 public final class ServerMain {
@@ -34,14 +34,18 @@ public final class ServerMain {
     @SuppressWarnings("try") // The lock is only held.
     private static void serve(PbsConf conf) throws IOException, InterruptedException {
         try (DaemonLock lock = DaemonLock.acquire(conf.home().serverLock())
-                .orElseThrow(() -> new Fatal("a server is running already in " + conf.home().root()))) {
+                .orElseThrow(() -> new Fatal(
+                        "a server is running already in " + conf.home().root()))) {
             Logs.toDirectory(conf.home().serverLogs());
             Database database = Database.of(conf);
             database.ensureRunning();
             database.migrate();
             PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
             Vertx.builder()
-                    .with(Loops.options().setMetricsOptions(new MicrometerMetricsOptions().setEnabled(true).setJvmMetricsEnabled(true)))
+                    .with(Loops.options()
+                            .setMetricsOptions(new MicrometerMetricsOptions()
+                                    .setEnabled(true)
+                                    .setJvmMetricsEnabled(true)))
                     .withMetrics(new MicrometerMetricsFactory(metrics))
                     .build()
                     .deployVerticle(new ServerDaemon(conf, database, metrics))

@@ -1,6 +1,7 @@
 package org.partita.core.attribute;
 
 import static java.util.Objects.requireNonNull;
+
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -114,8 +114,8 @@ public final class Requests {
         Select select = asked.withDefaults(hostLevel(chunkDefaults));
         Resources totals = catalog.filter(select.totals(), ResourceDef::isPooled);
         Limit.PROCESSES.check(totals.amount(BuiltIn.MPIPROCS));
-        Resources defaults =
-                catalog.filter(jobDefaults, def -> def.isPooled() || !def.isHostLevel()).without(BuiltIn.NODES);
+        Resources defaults = catalog.filter(jobDefaults, def -> def.isPooled() || !def.isHostLevel())
+                .without(BuiltIn.NODES);
         Resources list = totals.with(BuiltIn.NODECT, new Count(select.chunkCount()))
                 .with(BuiltIn.PLACE, new Text(place.text()))
                 .orElse(given)

@@ -4,23 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Comparator;
-import java.util.Iterator;
-import java.util.NavigableSet;
-import java.util.TreeSet;
-import java.util.Spliterator;
-import java.util.Spliterators;
-import java.util.stream.StreamSupport;
-
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.CustomResource;
@@ -44,8 +43,8 @@ public final class ClusterState {
 
     private final Map<Kind, Map<String, Configured>> objects = new EnumMap<>(Kind.class);
     private final NavigableMap<Long, Job> jobs = new TreeMap<>();
-    private final NavigableSet<Job> waiting = new TreeSet<>(
-            Comparator.comparingLong(ClusterState::waitsUntil).thenComparingLong(Job::id));
+    private final NavigableSet<Job> waiting =
+            new TreeSet<>(Comparator.comparingLong(ClusterState::waitsUntil).thenComparingLong(Job::id));
     private final Map<String, Load> nodeLoads = new HashMap<>();
     private final Map<String, Load> hostLoads = new HashMap<>();
     private final Map<String, Tally> queueTallies = new HashMap<>();

@@ -65,12 +65,14 @@ public final class MomLinks implements Observer {
     }
 
     public int connectedCount() {
-        return (int) sessions.values().stream().filter(session -> session.settled).count();
+        return (int)
+                sessions.values().stream().filter(session -> session.settled).count();
     }
 
     /** The latest word on a running job. */
     public Optional<FromMom.Sample> sample(Job job) {
-        return Optional.ofNullable(samples.get(job.id())).filter(sample -> sample.run().equals(job.runId()));
+        return Optional.ofNullable(samples.get(job.id()))
+                .filter(sample -> sample.run().equals(job.runId()));
     }
 
     /** Marks down the nodes that count as up and have no link, as after a restart of the server. */
@@ -89,7 +91,8 @@ public final class MomLinks implements Observer {
     public void committed(List<Committed> changes) {
         for (Committed change : changes) {
             Job before = change.jobBefore();
-            Job after = change.jobAfter().filter(job -> job.activeRun().isPresent()).orElse(null);
+            Job after =
+                    change.jobAfter().filter(job -> job.activeRun().isPresent()).orElse(null);
             if (after != null && (before == null || !before.state().equals(after.state()))) {
                 momOf(after).ifPresent(session -> direct(session, after, false));
             } else if (after == null && before != null && before.activeRun().isPresent()) {
@@ -113,7 +116,8 @@ public final class MomLinks implements Observer {
     /** The same mom may dial again before its old link is seen to be dead. A different one may not take its name. */
     private boolean admits(FromMom.Hello hello) {
         Session present = sessions.get(hello.node());
-        boolean admitted = present == null || present.hello.hardware().life().equals(hello.hardware().life());
+        boolean admitted = present == null
+                || present.hello.hardware().life().equals(hello.hardware().life());
         if (!admitted) {
             LOG.warn("Refusing a second mom for node {}", hello.node());
         }
@@ -133,7 +137,8 @@ public final class MomLinks implements Observer {
                 writer.execute(new MomsLeft(List.of(node)));
             }
         });
-        writer.execute(new MomArrived(session.hello)).onComplete(arrived -> reconcile(session), failure -> drop(session, failure));
+        writer.execute(new MomArrived(session.hello))
+                .onComplete(arrived -> reconcile(session), failure -> drop(session, failure));
     }
 
     private void received(Session session, FromMom message) {
@@ -152,7 +157,9 @@ public final class MomLinks implements Observer {
         session.settled = true;
         Set<RunId> known = new LinkedHashSet<>(session.hello.running());
         session.hello.ended().forEach(ended -> known.add(ended.run()));
-        known.stream().filter(run -> jobOf(session, run).isEmpty()).forEach(run -> session.peer.send(new ToMom.Forget(run)));
+        known.stream()
+                .filter(run -> jobOf(session, run).isEmpty())
+                .forEach(run -> session.peer.send(new ToMom.Forget(run)));
         writer.view().jobsOn(session.hello.node()).stream()
                 .filter(job -> jobOf(session, job.runId()).isPresent())
                 .forEach(job -> direct(session, job, known.contains(job.runId())));

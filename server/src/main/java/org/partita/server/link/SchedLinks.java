@@ -126,7 +126,8 @@ public final class SchedLinks implements Observer {
     private void answer(Session session, FromSched.Proposal proposal, List<ToSched.Refused> refused) {
         for (ToSched.Refused refusal : refused) {
             String reason = refusal.reason().getClass().getSimpleName();
-            metrics.counter("partita.starts.refused", "sched", session.name, "reason", reason).increment();
+            metrics.counter("partita.starts.refused", "sched", session.name, "reason", reason)
+                    .increment();
         }
         session.peer.send(new ToSched.Verdict(proposal.id(), refused));
     }
@@ -140,7 +141,8 @@ public final class SchedLinks implements Observer {
     }
 
     private List<Change> visible(Session session, Stream<Change> changes) {
-        return changes.flatMap(change -> session.scope.translate(writer.view(), change).stream()).toList();
+        return changes.flatMap(change -> session.scope.translate(writer.view(), change).stream())
+                .toList();
     }
 
     private static void dismiss(Peer<FromSched, ToSched> peer, String why) {

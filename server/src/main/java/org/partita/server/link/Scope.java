@@ -52,13 +52,16 @@ final class Scope {
         if (change instanceof Change.Remove remove && remove.kind() == Kind.NODE) {
             return track(nodesSent, remove.name(), false, change, change);
         }
-        boolean aboutAnotherSched =
-                change instanceof Change.Put put && put.object() instanceof Sched other && !other.name().equals(sched);
+        boolean aboutAnotherSched = change instanceof Change.Put put
+                && put.object() instanceof Sched other
+                && !other.name().equals(sched);
         return aboutAnotherSched ? Optional.empty() : Optional.of(change);
     }
 
     private boolean sees(ClusterState view, Job job) {
-        boolean own = view.queue(job.queue()).filter(queue -> partitions.contains(queue.partition())).isPresent();
+        boolean own = view.queue(job.queue())
+                .filter(queue -> partitions.contains(queue.partition()))
+                .isPresent();
         if (job.state() instanceof JobState.Active active) {
             return own || countsOthers || active.run().placement().nodes().anyMatch(node -> isOwnNode(view, node));
         }
@@ -66,7 +69,9 @@ final class Scope {
     }
 
     private boolean isOwnNode(ClusterState view, String name) {
-        return view.node(name).filter(node -> partitions.contains(node.partition())).isPresent();
+        return view.node(name)
+                .filter(node -> partitions.contains(node.partition()))
+                .isPresent();
     }
 
     private boolean movesJobs(ClusterState view, Committed change) {

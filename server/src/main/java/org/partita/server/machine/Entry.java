@@ -9,7 +9,12 @@ import org.partita.core.state.Change;
  * @param actor user@host, or the daemon that brought it about
  * @param payload present when a job is submitted
  */
-public record Entry(Change change, Action action, String actor, long at, @Nullable Payload payload) {
+public record Entry(
+        Change change,
+        Action action,
+        String actor,
+        long at,
+        @Nullable Payload payload) {
     /** The actor of changes that the server makes by itself. */
     public static final String SERVER = "server";
 }

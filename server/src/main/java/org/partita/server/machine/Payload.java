@@ -5,4 +5,5 @@ import org.partita.core.job.JobInput;
 import org.partita.core.job.Script;
 
 /** The part of a submission that is stored beside the job and kept out of memory. */
-public record Payload(JobInput input, Script script, @Nullable String idempotencyKey) {}
+public record Payload(
+        JobInput input, Script script, @Nullable String idempotencyKey) {}

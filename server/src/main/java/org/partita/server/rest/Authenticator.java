@@ -1,6 +1,7 @@
 package org.partita.server.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
@@ -44,7 +45,9 @@ public final class Authenticator {
 
     /** Whether the request comes from one of the cluster's daemons. */
     boolean isHost(HttpServerRequest request) {
-        return secret(request).filter(secret -> MessageDigest.isEqual(secret.getBytes(UTF_8), hostCredential)).isPresent();
+        return secret(request)
+                .filter(secret -> MessageDigest.isEqual(secret.getBytes(UTF_8), hostCredential))
+                .isPresent();
     }
 
     private static Optional<String> secret(HttpServerRequest request) {

@@ -1,8 +1,10 @@
 package org.partita.server.rest;
 
 import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
@@ -18,7 +20,6 @@ import org.partita.core.json.Json;
 import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
 import org.partita.server.machine.Caller;
-import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 
 /** One authenticated request, and its answer. */
 record Exchange(RoutingContext context, Caller caller) {
@@ -44,7 +45,9 @@ record Exchange(RoutingContext context, Caller caller) {
                     .map(step -> step.getFieldName() == null ? Integer.toString(step.getIndex()) : step.getFieldName())
                     .collect(Collectors.joining("."));
             throw ErrorCode.INVALID_REQUEST.because(
-                    path.isEmpty() ? "the body must be one JSON object" : "the body has a missing or wrong value at " + path);
+                    path.isEmpty()
+                            ? "the body must be one JSON object"
+                            : "the body has a missing or wrong value at " + path);
         } catch (IOException e) {
             throw ErrorCode.INVALID_REQUEST.because("the body is not valid JSON");
         }
@@ -61,11 +64,15 @@ record Exchange(RoutingContext context, Caller caller) {
 
     /** All values of a query parameter, which may be repeated or hold commas. */
     List<String> parameters(String name) {
-        return context.queryParam(name).stream().flatMap(text -> TextList.parse(text).items().stream()).toList();
+        return context.queryParam(name).stream()
+                .flatMap(text -> TextList.parse(text).items().stream())
+                .toList();
     }
 
     Optional<String> parameter(String name) {
-        return context.queryParam(name).stream().findFirst().map(text -> Text.parse(text).text());
+        return context.queryParam(name).stream()
+                .findFirst()
+                .map(text -> Text.parse(text).text());
     }
 
     String pathParameter(String name) {
@@ -78,7 +85,10 @@ record Exchange(RoutingContext context, Caller caller) {
 
     Future<Void> answerWith(int status, Body body) {
         Buffer bytes = render(body);
-        return context.response().setStatusCode(status).putHeader(HttpHeaders.CONTENT_TYPE, JSON).end(bytes);
+        return context.response()
+                .setStatusCode(status)
+                .putHeader(HttpHeaders.CONTENT_TYPE, JSON)
+                .end(bytes);
     }
 
     static Buffer render(Body body) {

@@ -1,11 +1,11 @@
 package org.partita.server.rest;
-import io.vertx.ext.web.handler.HttpException;
 
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.HttpException;
 import java.util.List;
 import org.partita.core.api.Problem;
 import org.partita.core.error.ErrorCode;

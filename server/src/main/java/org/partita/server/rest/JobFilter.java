@@ -20,7 +20,8 @@ import org.partita.server.machine.config.Lookup;
 record JobFilter(@Nullable String queue, List<String> users, String states, boolean history) {
     static JobFilter of(Exchange exchange, ClusterState view) {
         Optional<String> queue = exchange.parameter("queue");
-        boolean history = exchange.parameter("history").map(text -> Flag.parse(text).on()).orElse(false);
+        boolean history =
+                exchange.parameter("history").map(text -> Flag.parse(text).on()).orElse(false);
         queue.ifPresent(name -> Lookup.require(view, Kind.QUEUE, name));
         String states = String.join("", exchange.parameters("state"));
         if (!states.matches("[BEFHMQRSTUWX]*")) {

@@ -35,7 +35,9 @@ final class JobListing {
     private void sendNext(Supplier<Future<JobPages.Page>> pages, List<Problem> errors, Promise<Void> sent) {
         Future.succeededFuture()
                 .compose(none -> pages.get())
-                .compose(page -> renderer.apply(page.jobs()).compose(jobs -> write(jobs, page.last(), errors)).map(page))
+                .compose(page -> renderer.apply(page.jobs())
+                        .compose(jobs -> write(jobs, page.last(), errors))
+                        .map(page))
                 .onComplete(
                         page -> {
                             if (page.last()) {
@@ -54,7 +56,9 @@ final class JobListing {
         if (!response.headWritten()) {
             response.putHeader(HttpHeaders.CONTENT_TYPE, Exchange.JSON).setChunked(!last);
             part.appendString("{\"server\":" + Json.text(server.name()));
-            server.settings().find(Server.COMMENT).ifPresent(text -> part.appendString(",\"server_comment\":" + Json.text(text)));
+            server.settings()
+                    .find(Server.COMMENT)
+                    .ifPresent(text -> part.appendString(",\"server_comment\":" + Json.text(text)));
             part.appendString(",\"jobs\":[");
         }
         if (jobs.length() > 0) {

@@ -34,10 +34,16 @@ final class JobPages {
     /** Reads the view first: a job that finishes in between is then seen twice rather than not at all. */
     Future<Page> next() {
         Server server = writer.view().server();
-        List<Job> live = writer.view().jobsAfter(cursor).filter(filter::keeps).limit(size).toList();
-        List<String> users = audience.seesOnlyOwnJobs(server) ? List.of(audience.caller().user()) : filter.users();
+        List<Job> live = writer.view()
+                .jobsAfter(cursor)
+                .filter(filter::keeps)
+                .limit(size)
+                .toList();
+        List<String> users =
+                audience.seesOnlyOwnJobs(server) ? List.of(audience.caller().user()) : filter.users();
         Future<List<Job>> finished = filter.readsHistory()
-                ? history.page(new History.Filter(History.horizon(server, writer.now()), filter.queue(), users), cursor, size)
+                ? history.page(
+                        new History.Filter(History.horizon(server, writer.now()), filter.queue(), users), cursor, size)
                 : Future.succeededFuture(List.of());
         return finished.map(past -> {
             cursor = Math.min(reach(live), reach(past));

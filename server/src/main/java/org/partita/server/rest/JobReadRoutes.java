@@ -50,7 +50,8 @@ final class JobReadRoutes {
         Audience audience = audience(exchange);
         JobFilter filter = JobFilter.of(exchange, writer.view());
         JobListing listing = new JobListing(exchange, writer.view().server(), jobs -> renderer.render(jobs, audience));
-        List<Long> ids = exchange.parameters("id").stream().map(JobFinder::number).toList();
+        List<Long> ids =
+                exchange.parameters("id").stream().map(JobFinder::number).toList();
         if (ids.isEmpty()) {
             int size = audience.asksForInputs() ? JOBS_A_PAGE_WITH_INPUTS : JOBS_A_PAGE;
             return listing.send(new JobPages(writer, history, filter, audience, size)::next, List.of());
@@ -63,9 +64,12 @@ final class JobReadRoutes {
             List<Problem> errors = new ArrayList<>();
             for (long id : ids) {
                 try {
-                    Optional.of(readable(found.get(id), audience, filter.history())).filter(filter::keeps).ifPresent(jobs::add);
+                    Optional.of(readable(found.get(id), audience, filter.history()))
+                            .filter(filter::keeps)
+                            .ifPresent(jobs::add);
                 } catch (Refusal refusal) {
-                    errors.add(Problem.of(refusal, JobIds.format(id, writer.view().server().name())));
+                    errors.add(Problem.of(
+                            refusal, JobIds.format(id, writer.view().server().name())));
                 }
             }
             return listing.send(() -> Future.succeededFuture(new JobPages.Page(jobs, true)), errors);
@@ -76,7 +80,8 @@ final class JobReadRoutes {
         exchange.allowParameters("wait", "fields");
         Audience audience = audience(exchange);
         long id = JobFinder.number(exchange.pathParameter("id"));
-        Optional<Long> wait = exchange.parameter("wait").map(WAIT_SECONDS.parser().andThen(WAIT_SECONDS.reader()));
+        Optional<Long> wait =
+                exchange.parameter("wait").map(WAIT_SECONDS.parser().andThen(WAIT_SECONDS.reader()));
         Optional<Job> live = writer.view().job(id).map(job -> readable(job, audience, true));
         Future<Optional<Job>> finished = live.isPresent() && wait.orElse(0L) > 0
                 ? waiters.await(id, wait.orElseThrow(), exchange.context())
@@ -87,7 +92,10 @@ final class JobReadRoutes {
                         ? Future.succeededFuture(job.get())
                         : finder.find(List.of(id), since).map(found -> readable(found.get(id), audience, true)))
                 .compose(job -> renderer.render(List.of(job), audience))
-                .compose(json -> exchange.context().response().putHeader(HttpHeaders.CONTENT_TYPE, Exchange.JSON).end(json));
+                .compose(json -> exchange.context()
+                        .response()
+                        .putHeader(HttpHeaders.CONTENT_TYPE, Exchange.JSON)
+                        .end(json));
     }
 
     private Job readable(@Nullable Job job, Audience audience, boolean evenIfFinished) {

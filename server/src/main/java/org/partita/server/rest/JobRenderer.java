@@ -1,6 +1,6 @@
 package org.partita.server.rest;
-import com.fasterxml.jackson.core.io.SerializedString;
 
+import com.fasterxml.jackson.core.io.SerializedString;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import java.util.List;
@@ -27,7 +27,10 @@ final class JobRenderer {
     /** The jobs' objects, separated by commas. */
     Future<Buffer> render(List<Job> jobs, Audience audience) {
         List<Long> withInput = audience.asksForInputs() && writer.isWritable()
-                ? jobs.stream().filter(job -> audience.roleFor(job).covers(Role.OWNER)).map(Job::id).toList()
+                ? jobs.stream()
+                        .filter(job -> audience.roleFor(job).covers(Role.OWNER))
+                        .map(Job::id)
+                        .toList()
                 : List.of();
         return payloads.inputs(withInput)
                 // Status must outlast the database: clients take a failing qstat to mean that their jobs are gone.

@@ -32,18 +32,25 @@ final class JobWriteRoutes {
     void addTo(Routes routes) {
         routes.add(HttpMethod.POST, Api.JOBS, this::submit);
         routes.add(HttpMethod.POST, Api.JOBS + "/delete", exchange -> control(exchange, JobWriteRoutes::deletion));
-        routes.add(HttpMethod.POST, Api.JOBS + "/hold", exchange -> control(exchange, body -> new JobControl.Hold(holds(body))));
         routes.add(
-                HttpMethod.POST, Api.JOBS + "/release", exchange -> control(exchange, body -> new JobControl.Release(holds(body))));
+                HttpMethod.POST,
+                Api.JOBS + "/hold",
+                exchange -> control(exchange, body -> new JobControl.Hold(holds(body))));
+        routes.add(
+                HttpMethod.POST,
+                Api.JOBS + "/release",
+                exchange -> control(exchange, body -> new JobControl.Release(holds(body))));
     }
 
     private Future<Void> submit(Exchange exchange) {
         String key = exchange.context().request().getHeader(Api.IDEMPOTENCY_HEADER);
-        return submitter.submit(exchange.caller(), exchange.body(Submission.class), key).compose(number -> {
-            String id = JobIds.format(number, writer.view().server().name());
-            exchange.context().response().putHeader(HttpHeaders.LOCATION, Api.JOBS + "/" + id);
-            return exchange.answer(201, Map.of("id", id));
-        });
+        return submitter
+                .submit(exchange.caller(), exchange.body(Submission.class), key)
+                .compose(number -> {
+                    String id = JobIds.format(number, writer.view().server().name());
+                    exchange.context().response().putHeader(HttpHeaders.LOCATION, Api.JOBS + "/" + id);
+                    return exchange.answer(201, Map.of("id", id));
+                });
     }
 
     private Future<Void> control(Exchange exchange, Function<JobAction, JobControl.Operation> reading) {

@@ -61,12 +61,14 @@ final class ObjectRoutes {
     private Future<Void> show(Exchange exchange, Kind kind) {
         boolean onlySettings = onlySettings(exchange);
         Configured object = Lookup.require(writer.view(), kind, exchange.pathParameter("name"));
-        return exchange.answerWith(200, json -> status.write(json, writer.view(), role(exchange), object, onlySettings));
+        return exchange.answerWith(
+                200, json -> status.write(json, writer.view(), role(exchange), object, onlySettings));
     }
 
     private Future<Void> create(Exchange exchange, Kind kind) {
         Reconfiguration body = exchange.body(Reconfiguration.class);
-        return configure(exchange, Configure.Verb.CREATE, kind, Objects.requireNonNullElse(body.name(), ""), edits(body));
+        return configure(
+                exchange, Configure.Verb.CREATE, kind, Objects.requireNonNullElse(body.name(), ""), edits(body));
     }
 
     private Future<Void> change(Exchange exchange, Kind kind) {
@@ -84,7 +86,8 @@ final class ObjectRoutes {
 
     private Future<Void> configure(Exchange exchange, Configure.Verb verb, Kind kind, String name, List<Edit> edits) {
         return writer.execute(new Configure(exchange.caller(), verb, kind, name, edits))
-                .compose(warnings -> exchange.answer(verb == Configure.Verb.CREATE ? 201 : 200, Map.of("warnings", warnings)));
+                .compose(warnings ->
+                        exchange.answer(verb == Configure.Verb.CREATE ? 201 : 200, Map.of("warnings", warnings)));
     }
 
     private Role role(Exchange exchange) {

@@ -1,5 +1,6 @@
 package org.partita.server.rest;
 
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
@@ -8,15 +9,15 @@ import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import org.partita.core.cluster.Sched;
-import org.partita.core.home.ThisHost;
 import java.net.URI;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.partita.core.api.Api;
 import org.partita.core.api.Health;
+import org.partita.core.cluster.Sched;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.home.ThisHost;
 import org.partita.core.home.Version;
 import org.partita.core.json.Json;
 import org.partita.core.link.Channel;
@@ -33,11 +34,16 @@ import org.partita.server.store.Payloads;
 import org.partita.server.store.Queries;
 import org.partita.server.store.Tokens;
 import org.partita.server.writer.Writer;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 
 /** Everything that the server's one port answers. */
 public record RestApi(
-        Vertx vertx, Writer writer, Queries queries, Payloads payloads, MomLinks moms, SchedLinks scheds, PrometheusMeterRegistry metrics) {
+        Vertx vertx,
+        Writer writer,
+        Queries queries,
+        Payloads payloads,
+        MomLinks moms,
+        SchedLinks scheds,
+        PrometheusMeterRegistry metrics) {
     private static final int LONGEST_LINE_OR_HEADERS = 64 << 10;
 
     public Future<HttpServer> listen(URI url, String hostCredential, ZoneId zone) {
@@ -48,7 +54,9 @@ public record RestApi(
                 .setMaxWebSocketMessageSize(Channel.LARGEST_MESSAGE_BYTES)
                 .setPerMessageWebSocketCompressionSupported(false)
                 .setPerFrameWebSocketCompressionSupported(false);
-        return vertx.createHttpServer(options).requestHandler(router(hostCredential, zone)).listen(url.getPort(), url.getHost());
+        return vertx.createHttpServer(options)
+                .requestHandler(router(hostCredential, zone))
+                .listen(url.getPort(), url.getHost());
     }
 
     private Router router(String hostCredential, ZoneId zone) {
@@ -67,7 +75,8 @@ public record RestApi(
         routes.add(
                 HttpMethod.POST,
                 Api.TOKENS,
-                exchange -> tokens.create(exchange.caller()).compose(token -> exchange.answer(201, Map.of("token", token))));
+                exchange -> tokens.create(exchange.caller())
+                        .compose(token -> exchange.answer(201, Map.of("token", token))));
         router.get(Api.MOM_LINK).handler(context -> link(context, authenticator, FromMom.class, moms::accept));
         router.get(Api.SCHED_LINK).handler(context -> link(context, authenticator, FromSched.class, scheds::accept));
         router.get(Api.HEALTH).handler(this::health);
@@ -89,16 +98,23 @@ public record RestApi(
         }
         context.request()
                 .toWebSocket()
-                .onSuccess(socket -> acceptor.accept(new Channel<>(vertx, socket, incoming, Epoch.leading(writer::epoch))));
+                .onSuccess(socket ->
+                        acceptor.accept(new Channel<>(vertx, socket, incoming, Epoch.leading(writer::epoch))));
     }
 
     private void health(RoutingContext context) {
         long missing = writer.view()
                 .scheds()
-                .filter(sched -> sched.isScheduling() && sched.settings().find(Sched.HOST).map(ThisHost::isCalled).orElse(true) && !scheds.isConnected(sched.name()))
+                .filter(sched -> sched.isScheduling()
+                        && sched.settings()
+                                .find(Sched.HOST)
+                                .map(ThisHost::isCalled)
+                                .orElse(true)
+                        && !scheds.isConnected(sched.name()))
                 .count();
         Health health = new Health(
-                writer.view().server().name(), Version.PARTITA, writer.isWritable(), moms.connectedCount(), (int) missing);
+                writer.view().server().name(), Version.PARTITA, writer.isWritable(), moms.connectedCount(), (int)
+                        missing);
         context.response()
                 .setStatusCode(health.writable() ? 200 : 503)
                 .putHeader(HttpHeaders.CONTENT_TYPE, Exchange.JSON)

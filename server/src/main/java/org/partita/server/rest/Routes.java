@@ -1,5 +1,4 @@
 package org.partita.server.rest;
-import io.vertx.ext.web.handler.BodyHandler;
 
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
@@ -7,6 +6,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.BodyHandler;
 import java.util.function.Function;
 import org.partita.core.error.Limit;
 import org.partita.server.machine.Caller;
@@ -17,8 +17,7 @@ final class Routes {
 
     private final Router router;
     private final Authenticator authenticator;
-    private final BodyHandler bodies =
-            BodyHandler.create(false).setBodyLimit(Limit.REQUEST_BYTES.most());
+    private final BodyHandler bodies = BodyHandler.create(false).setBodyLimit(Limit.REQUEST_BYTES.most());
 
     Routes(Router router, Authenticator authenticator) {
         this.router = router;
@@ -30,7 +29,8 @@ final class Routes {
         router.route(method, path).handler(this::authenticate);
         router.route(method, path)
                 .handler(bodies)
-                .handler(context -> handler.apply(new Exchange(context, context.get(CALLER))).onFailure(context::fail));
+                .handler(context -> handler.apply(new Exchange(context, context.get(CALLER)))
+                        .onFailure(context::fail));
     }
 
     private void authenticate(RoutingContext context) {
@@ -41,11 +41,9 @@ final class Routes {
         if (!caller.isComplete()) {
             request.pause();
         }
-        caller.onComplete(
-                known -> context.put(CALLER, known).next(),
-                failure -> {
-                    request.resume();
-                    context.fail(failure);
-                });
+        caller.onComplete(known -> context.put(CALLER, known).next(), failure -> {
+            request.resume();
+            context.fail(failure);
+        });
     }
 }

@@ -18,7 +18,10 @@ import org.partita.server.machine.Caller;
  */
 public record Audience(Caller caller, Role role, Set<String> fields) {
     private static final List<Attribute<?>> FROM_INPUT = List.of(
-            JobAttributes.VARIABLE_LIST, JobAttributes.SUBMIT_ARGUMENTS, JobAttributes.EXECUTABLE, JobAttributes.ARGUMENT_LIST);
+            JobAttributes.VARIABLE_LIST,
+            JobAttributes.SUBMIT_ARGUMENTS,
+            JobAttributes.EXECUTABLE,
+            JobAttributes.ARGUMENT_LIST);
 
     /** Reads a list of attribute names, and refuses unknown ones. A group such as "estimated" stands for its members. */
     public static Audience of(Caller caller, Role role, List<String> names) {
@@ -29,7 +32,10 @@ public record Audience(Caller caller, Role role, Set<String> fields) {
                     .filter(member -> member.startsWith(name + "."))
                     .toList();
             if (group.isEmpty()) {
-                fields.add(name.equals("id") ? name : JobAttributes.TABLE.require(name).name());
+                fields.add(
+                        name.equals("id")
+                                ? name
+                                : JobAttributes.TABLE.require(name).name());
             }
             fields.addAll(group);
         }

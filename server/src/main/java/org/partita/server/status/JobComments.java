@@ -35,7 +35,8 @@ public final class JobComments {
             return job.comment() == null ? reason : reason + "; " + job.comment();
         }
         String ran = job.lastRun()
-                .map(run -> "Job run at " + WHEN.format(Instant.ofEpochSecond(run.startedAt()).atZone(zone)) + " on "
+                .map(run -> "Job run at "
+                        + WHEN.format(Instant.ofEpochSecond(run.startedAt()).atZone(zone)) + " on "
                         + run.placement().execVnode())
                 .orElse("Job did not run");
         return job.comment() == null ? ran : ran + " and " + job.comment();

@@ -1,32 +1,5 @@
 package org.partita.server.status;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
-import org.partita.core.job.Job;
-import org.partita.core.job.JobIds;
-import org.partita.core.job.JobInput;
-import org.partita.core.job.JobSpec;
-import org.partita.core.job.JobState;
-import org.partita.core.job.Outcome;
-import org.partita.core.job.Run;
-import org.partita.core.job.Usage;
-import org.partita.core.resource.BuiltIn;
-import org.partita.core.state.ClusterState;
-import org.partita.core.value.Count;
-import org.partita.core.value.Flag;
-import org.partita.core.value.Resources;
-import org.partita.core.value.Size;
-import org.partita.core.value.Span;
-import org.partita.core.value.Value;
-import org.partita.core.wire.FromMom;
-import org.partita.core.wire.FromSched;
 import static org.partita.core.job.JobAttributes.ACCOUNT;
 import static org.partita.core.job.JobAttributes.ARGUMENT_LIST;
 import static org.partita.core.job.JobAttributes.COMMENT;
@@ -68,6 +41,34 @@ import static org.partita.core.job.JobAttributes.SUBMIT_ARGUMENTS;
 import static org.partita.core.job.JobAttributes.SUBMIT_HOST;
 import static org.partita.core.job.JobAttributes.SUBSTATE;
 import static org.partita.core.job.JobAttributes.VARIABLE_LIST;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
+import org.partita.core.job.JobInput;
+import org.partita.core.job.JobSpec;
+import org.partita.core.job.JobState;
+import org.partita.core.job.Outcome;
+import org.partita.core.job.Run;
+import org.partita.core.job.Usage;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.state.ClusterState;
+import org.partita.core.value.Count;
+import org.partita.core.value.Flag;
+import org.partita.core.value.Resources;
+import org.partita.core.value.Size;
+import org.partita.core.value.Span;
+import org.partita.core.value.Value;
+import org.partita.core.wire.FromMom;
+import org.partita.core.wire.FromSched;
 
 /** Writes a job as JSON, in the order of its attribute table. */
 public final class JobStatus {

@@ -53,7 +53,8 @@ final class NodeStatus {
         Load load = view.nodeLoad(node.name());
         if (load.isExclusive() || view.hostLoad(node.host()).isExclusive()) {
             states.add("job-exclusive");
-        } else if (!load.isIdle() && load.assigned().amount(BuiltIn.NCPUS) >= node.available().amount(BuiltIn.NCPUS)) {
+        } else if (!load.isIdle()
+                && load.assigned().amount(BuiltIn.NCPUS) >= node.available().amount(BuiltIn.NCPUS)) {
             states.add("job-busy");
         }
         return states.toString();
@@ -78,7 +79,8 @@ final class NodeStatus {
     private static Resources assigned(ClusterState view, Node node) {
         Resources offered = view.catalog().filter(node.available(), ResourceDef::isConsumedOnNodes);
         Resources inUse = view.catalog().filter(view.nodeLoad(node.name()).assigned(), ResourceDef::isConsumedOnNodes);
-        Map<String, Value> assigned = new HashMap<>(Resources.NONE.plus(offered, 0).plus(inUse).values());
+        Map<String, Value> assigned =
+                new HashMap<>(Resources.NONE.plus(offered, 0).plus(inUse).values());
         assigned.replaceAll((name, value) -> value instanceof Size size ? Size.kilobytesOf(size.bytes()) : value);
         return new Resources(assigned);
     }

@@ -94,22 +94,38 @@ public final class ObjectStatus {
 
     private static Settings ofPartition(ClusterState view, Partition partition) {
         String name = partition.name();
-        List<String> queues = view.queues().filter(queue -> queue.partition().equals(name)).map(Queue::name).toList();
-        List<Node> nodes = view.nodes().filter(node -> node.partition().equals(name)).toList();
+        List<String> queues = view.queues()
+                .filter(queue -> queue.partition().equals(name))
+                .map(Queue::name)
+                .toList();
+        List<Node> nodes =
+                view.nodes().filter(node -> node.partition().equals(name)).toList();
         Resources offered = nodes.stream()
                 .map(node -> view.catalog().filter(node.available(), ResourceDef::isConsumedOnNodes))
                 .reduce(Resources.NONE, Resources::plus);
-        Settings settings = withTally(partition.settings(), Tally.of(queues.stream().map(view::queueTally).toList()))
+        Settings settings = withTally(
+                        partition.settings(),
+                        Tally.of(queues.stream().map(view::queueTally).toList()))
                 .with(Partition.QUEUES, new TextList(queues))
-                .with(Partition.NODES, new TextList(nodes.stream().map(Node::name).toList()))
+                .with(
+                        Partition.NODES,
+                        new TextList(nodes.stream().map(Node::name).toList()))
                 .with(Partition.RESOURCES_AVAILABLE, offered);
-        return view.schedOf(name).map(sched -> settings.with(Partition.SCHEDULER, sched.name())).orElse(settings);
+        return view.schedOf(name)
+                .map(sched -> settings.with(Partition.SCHEDULER, sched.name()))
+                .orElse(settings);
     }
 
     /** The server, queues and partitions share these declarations. */
     private static Settings withTally(Settings settings, Tally tally) {
         String counts = "Transit:0 Queued:%s Held:%s Waiting:%s Running:%s Exiting:%s Begun:%s "
-                .formatted(tally.inState('Q'), tally.inState('H'), tally.inState('W'), tally.inState('R'), tally.inState('E'), tally.inState('B'));
+                .formatted(
+                        tally.inState('Q'),
+                        tally.inState('H'),
+                        tally.inState('W'),
+                        tally.inState('R'),
+                        tally.inState('E'),
+                        tally.inState('B'));
         return settings.with(Server.TOTAL_JOBS, new Count(tally.total()))
                 .with(Server.STATE_COUNT, counts)
                 .with(Server.RESOURCES_ASSIGNED, tally.assigned());

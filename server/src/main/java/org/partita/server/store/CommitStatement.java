@@ -31,14 +31,9 @@ final class CommitStatement {
         addEvents(batch);
         // An epoch that has passed becomes NULL, which the column refuses, and so the whole statement fails.
         sql = parts
-                + bind(
-                        """
+                + bind("""
                         UPDATE partita.lease SET epoch = CASE WHEN epoch = ? THEN epoch END, revision = ?, next_job_id = ?,
-                          expires_at = clock_timestamp() + ?::int * interval '1 second'""",
-                        batch.epoch(),
-                        batch.revision() + batch.entries().size(),
-                        batch.nextJobId(),
-                        leaseSeconds);
+                          expires_at = clock_timestamp() + ?::int * interval '1 second'""", batch.epoch(), batch.revision() + batch.entries().size(), batch.nextJobId(), leaseSeconds);
     }
 
     String sql() {
@@ -66,8 +61,12 @@ final class CommitStatement {
                 texts(jobs, job -> job.spec().owner().user()),
                 texts(jobs, Job::queue),
                 jobs.stream().map(Job::submittedAt).toArray(Long[]::new),
-                jobs.stream().map(job -> outcome(job).map(Outcome::finishedAt).orElse(null)).toArray(Long[]::new),
-                jobs.stream().map(job -> outcome(job).map(Outcome::exitStatus).orElse(null)).toArray(Integer[]::new),
+                jobs.stream()
+                        .map(job -> outcome(job).map(Outcome::finishedAt).orElse(null))
+                        .toArray(Long[]::new),
+                jobs.stream()
+                        .map(job -> outcome(job).map(Outcome::exitStatus).orElse(null))
+                        .toArray(Integer[]::new),
                 texts(jobs, Json::text));
         Collection<Payload> payloads = changes.payloads().values();
         add(
@@ -77,7 +76,9 @@ final class CommitStatement {
                 FROM unnest(?::int8[], ?::text[], ?::bytea[], ?::text[]) AS t (id, key, script, record)""",
                 changes.payloads().keySet().toArray(Long[]::new),
                 payloads.stream().map(Payload::idempotencyKey).toArray(String[]::new),
-                payloads.stream().map(payload -> Buffer.buffer(payload.script().bytes())).toArray(Buffer[]::new),
+                payloads.stream()
+                        .map(payload -> Buffer.buffer(payload.script().bytes()))
+                        .toArray(Buffer[]::new),
                 texts(payloads, payload -> Json.text(payload.input())));
         Object removed = changes.removedJobs().toArray(Long[]::new);
         add(changes.removedJobs(), "DELETE FROM partita.jobs WHERE id = ANY (?::int8[])", removed);
@@ -94,7 +95,10 @@ final class CommitStatement {
                 objects.stream().map(NetChanges.Revised::revision).toArray(Long[]::new),
                 texts(objects, revised -> Json.text(revised.object())));
         Object removed = changes.removedNames(kind).toArray(String[]::new);
-        add(changes.removedNames(kind), "DELETE FROM partita." + kind.plural() + " WHERE name = ANY (?::text[])", removed);
+        add(
+                changes.removedNames(kind),
+                "DELETE FROM partita." + kind.plural() + " WHERE name = ANY (?::text[])",
+                removed);
     }
 
     private void addEvents(Store.Batch batch) {

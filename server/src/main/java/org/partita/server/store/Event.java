@@ -16,7 +16,12 @@ import org.partita.server.machine.Entry;
 record Event(String kind, String name, @Nullable String detail) {
     private static final String JOB = "job";
 
-    record JobDetail(String queue, JobState state, Holds holds, int runCount, @Nullable String comment) {}
+    record JobDetail(
+            String queue,
+            JobState state,
+            Holds holds,
+            int runCount,
+            @Nullable String comment) {}
 
     static Event of(Entry entry) {
         Change change = entry.change();

@@ -54,7 +54,8 @@ public final class History {
         StringBuilder sql = new StringBuilder(
                 "SELECT record::text FROM partita.jobs WHERE id > $1 AND finished_at >= to_timestamp($2::int8)");
         if (filter.queue() != null) {
-            sql.append(" AND queue = $").append(parameters.addString(filter.queue()).size());
+            sql.append(" AND queue = $")
+                    .append(parameters.addString(filter.queue()).size());
         }
         if (!filter.users().isEmpty()) {
             parameters.addArrayOfString(filter.users().toArray(String[]::new));
@@ -65,11 +66,9 @@ public final class History {
 
     /** Deletes what has passed the horizon, a slice at a time. */
     public Future<Void> purge(Server server, long now) {
-        return queries.run(
-                        """
+        return queries.run("""
                         DELETE FROM partita.jobs WHERE id = ANY (ARRAY(
-                          SELECT id FROM partita.jobs WHERE finished_at < to_timestamp($1::int8) LIMIT $2))""",
-                        Tuple.of(Math.min(horizon(server, now), now - LEAST_KEPT_SECONDS), PURGE_SLICE))
+                          SELECT id FROM partita.jobs WHERE finished_at < to_timestamp($1::int8) LIMIT $2))""", Tuple.of(Math.min(horizon(server, now), now - LEAST_KEPT_SECONDS), PURGE_SLICE))
                 .compose(rows -> rows.rowCount() < PURGE_SLICE ? Future.succeededFuture() : purge(server, now));
     }
 

@@ -46,7 +46,10 @@ final class NetChanges {
             Configured object = put.object();
             removedNames(object.kind()).remove(object.name());
             named(object.kind())
-                    .merge(object.name(), new Revised(object, revision), (first, last) -> new Revised(object, first.revision()));
+                    .merge(
+                            object.name(),
+                            new Revised(object, revision),
+                            (first, last) -> new Revised(object, first.revision()));
         } else if (entry.change() instanceof Change.Remove remove) {
             named(remove.kind()).remove(remove.name());
             removedNames(remove.kind()).add(remove.name());

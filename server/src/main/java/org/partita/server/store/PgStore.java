@@ -1,7 +1,10 @@
 package org.partita.server.store;
 
 import static java.util.Objects.requireNonNull;
+
+import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.pgclient.PgConnectOptions;
@@ -21,8 +24,6 @@ import org.partita.core.job.Job;
 import org.partita.core.json.Json;
 import org.partita.core.state.Change;
 import org.partita.server.writer.Store;
-import io.micrometer.core.instrument.DistributionSummary;
-import io.micrometer.core.instrument.Timer;
 
 /** The writer's one connection to PostgreSQL. */
 public final class PgStore implements Store {
@@ -30,8 +31,7 @@ public final class PgStore implements Store {
 
     private static final long PATIENCE_SECONDS = 30;
     private static final int JOBS_A_PAGE = 10_000;
-    private static final String TAKE_LEASE =
-            """
+    private static final String TAKE_LEASE = """
             UPDATE partita.lease
             SET epoch = epoch + 1, holder = $1, expires_at = clock_timestamp() + $2::int * interval '1 second'
             WHERE holder = $1 OR expires_at < clock_timestamp()
@@ -59,7 +59,9 @@ public final class PgStore implements Store {
      */
     public PgStore(Vertx vertx, PgConnectOptions options, String holder, MeterRegistry metrics) {
         this.vertx = vertx;
-        this.options = new PgConnectOptions(options).setCachePreparedStatements(true).setPreparedStatementCacheSqlFilter(sql -> true);
+        this.options = new PgConnectOptions(options)
+                .setCachePreparedStatements(true)
+                .setPreparedStatementCacheSqlFilter(sql -> true);
         this.holder = holder;
         commitTime = metrics.timer("partita.commit");
         batchSize = metrics.summary("partita.commit.changes");
@@ -93,7 +95,9 @@ public final class PgStore implements Store {
         return Future.succeededFuture()
                 .compose(none -> {
                     CommitStatement statement = new CommitStatement(batch, LEASE_SECONDS);
-                    return requireNonNull(connection).preparedQuery(statement.sql()).execute(statement.parameters());
+                    return requireNonNull(connection)
+                            .preparedQuery(statement.sql())
+                            .execute(statement.parameters());
                 })
                 .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
                 .onSuccess(rows -> {

@@ -14,7 +14,8 @@ import org.partita.server.machine.Entry;
  * @param jobBefore the job that it replaced, if it is about a job that was live
  * @param objectBefore the object that it replaced, if it is about one that existed
  */
-public record Committed(Entry entry, @Nullable Job jobBefore, @Nullable Configured objectBefore) {
+public record Committed(
+        Entry entry, @Nullable Job jobBefore, @Nullable Configured objectBefore) {
     /** Applies an entry to a view, and notes what it replaced. */
     static Committed applying(Entry entry, ClusterState view) {
         Change change = entry.change();

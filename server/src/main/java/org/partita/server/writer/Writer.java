@@ -180,7 +180,9 @@ public final class Writer {
             return;
         }
         try {
-            List<Committed> changes = entries.stream().map(entry -> Committed.applying(entry, view)).toList();
+            List<Committed> changes = entries.stream()
+                    .map(entry -> Committed.applying(entry, view))
+                    .toList();
             observers.forEach(observer -> observer.committed(changes));
         } catch (RuntimeException e) {
             // Someone has missed a change. A new term makes every mom and scheduler start from the whole truth.

@@ -1,6 +1,7 @@
 package org.partita.server.machine.config;
 
 import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,9 @@ public record Configure(Caller caller, Verb verb, Kind kind, String name, List<E
     }
 
     private <T extends Configured> List<String> decide(Step step, Rules<T> rules) {
-        T before = verb == Verb.CREATE ? rules.create(step, name) : rules.type().cast(Lookup.require(step.state(), kind, name));
+        T before = verb == Verb.CREATE
+                ? rules.create(step, name)
+                : rules.type().cast(Lookup.require(step.state(), kind, name));
         if (verb == Verb.DELETE) {
             List<String> warnings = rules.prepareDelete(step, before, caller.text());
             step.change(new Change.Remove(kind, before.name()), Action.DELETED, caller.text());
@@ -55,7 +58,8 @@ public record Configure(Caller caller, Verb verb, Kind kind, String name, List<E
         warnings.addAll(rules.check(step, before, after));
 
         for (String partition : rules.partitions(after)) {
-            if (!partition.equals(Partition.DEFAULT) && step.state().find(Kind.PARTITION, partition).isEmpty()) {
+            if (!partition.equals(Partition.DEFAULT)
+                    && step.state().find(Kind.PARTITION, partition).isEmpty()) {
                 step.put(new Partition(partition, Settings.NONE), Action.CREATED, caller.text());
             }
         }

@@ -14,7 +14,9 @@ final class Defaults {
     static void check(Catalog catalog, Resources jobDefaults, Resources chunkDefaults) {
         for (String name : chunkDefaults.values().keySet()) {
             if (!catalog.is(name, ResourceDef::isHostLevel)) {
-                throw ErrorCode.INVALID_IN_SELECT.about(name).because("default_chunk takes only resources with the flag h");
+                throw ErrorCode.INVALID_IN_SELECT
+                        .about(name)
+                        .because("default_chunk takes only resources with the flag h");
             }
         }
         if (jobDefaults.has(BuiltIn.NODES)) {

@@ -16,7 +16,8 @@ public final class Lookup {
     public static Configured require(ClusterState state, Kind kind, String name) {
         return find(state, kind, name).orElseThrow(() -> {
             Refusal unknown = Rules.of(kind).unknown(state, name);
-            String hint = Spelling.hint(name, state.all(kind).stream().map(Configured::name).toList());
+            String hint = Spelling.hint(
+                    name, state.all(kind).stream().map(Configured::name).toList());
             return hint == null ? unknown : unknown.because(hint);
         });
     }
@@ -26,7 +27,9 @@ public final class Lookup {
             return Optional.of(state.server());
         }
         if (kind == Kind.RESOURCE) {
-            return state.catalog().find(name).map(def -> state.find(kind, def.name()).orElse(CustomResource.describing(def)));
+            return state.catalog()
+                    .find(name)
+                    .map(def -> state.find(kind, def.name()).orElse(CustomResource.describing(def)));
         }
         return state.find(kind, name);
     }

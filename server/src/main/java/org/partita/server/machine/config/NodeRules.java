@@ -53,7 +53,9 @@ public final class NodeRules implements Rules<Node> {
         }
         List<String> warnings = new ArrayList<>();
         if (Rules.changed(Node.QUEUE, before, after) || Rules.changed(Node.PARTITION, before, after)) {
-            after.queue().flatMap(queue -> checkQueue(state, before, after, queue)).ifPresent(warnings::add);
+            after.queue()
+                    .flatMap(queue -> checkQueue(state, before, after, queue))
+                    .ifPresent(warnings::add);
         }
         for (String name : after.available().values().keySet()) {
             if (!before.available().has(name) && !state.catalog().is(name, ResourceDef::isHostLevel)) {
@@ -72,12 +74,16 @@ public final class NodeRules implements Rules<Node> {
             return Optional.empty();
         }
         if (!queue.settings().has(Queue.PARTITION) || !after.settings().has(Node.PARTITION)) {
-            return Optional.of("node " + after.name() + " runs nothing until it and queue " + name + " are in one partition");
+            return Optional.of(
+                    "node " + after.name() + " runs nothing until it and queue " + name + " are in one partition");
         }
         throw Rules.changed(Node.QUEUE, before, after)
                 ? new Refusal(
-                        ErrorCode.PARTITION_NOT_IN_QUEUE, "Partition " + after.partition() + " is not part of queue for node", null)
-                : new Refusal(ErrorCode.QUEUE_NOT_IN_PARTITION, "Queue " + name + " is not part of partition for node", null);
+                        ErrorCode.PARTITION_NOT_IN_QUEUE,
+                        "Partition " + after.partition() + " is not part of queue for node",
+                        null)
+                : new Refusal(
+                        ErrorCode.QUEUE_NOT_IN_PARTITION, "Queue " + name + " is not part of partition for node", null);
     }
 
     @Override
@@ -85,7 +91,9 @@ public final class NodeRules implements Rules<Node> {
         if (!step.state().nodeLoad(node.name()).isIdle()) {
             throw ErrorCode.OBJECT_BUSY.because("it has running jobs");
         }
-        return node.up() ? List.of("stop the mom of " + node.name() + ", or the node returns when it next connects") : List.of();
+        return node.up()
+                ? List.of("stop the mom of " + node.name() + ", or the node returns when it next connects")
+                : List.of();
     }
 
     @Override

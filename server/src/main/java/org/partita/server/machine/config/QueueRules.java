@@ -56,7 +56,9 @@ final class QueueRules implements Rules<Queue> {
             throw ErrorCode.QUEUE_INCOMPLETE.because("set its route_destinations first");
         }
         Defaults.check(
-                step.state().catalog(), settings.resources(Queue.RESOURCES_DEFAULT), settings.resources(Queue.DEFAULT_CHUNK));
+                step.state().catalog(),
+                settings.resources(Queue.RESOURCES_DEFAULT),
+                settings.resources(Queue.DEFAULT_CHUNK));
         return List.of();
     }
 
@@ -74,7 +76,8 @@ final class QueueRules implements Rules<Queue> {
         }
         if (moved) {
             tiedNodes(state, after)
-                    .filter(node -> node.settings().has(Node.PARTITION) && !node.partition().equals(partition))
+                    .filter(node -> node.settings().has(Node.PARTITION)
+                            && !node.partition().equals(partition))
                     .findFirst()
                     .ifPresent(node -> {
                         throw ErrorCode.INVALID_QUEUE_PARTITION.because(

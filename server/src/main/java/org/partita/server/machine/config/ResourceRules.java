@@ -47,7 +47,8 @@ final class ResourceRules implements Rules<CustomResource> {
             throw erroneous("flag 'n', 'f', or 'q'", def, " which is type string, string_array, or boolean.");
         }
         if (def.isConsumedOnNodes() && !def.isHostLevel()) {
-            throw erroneous(def.isConsumedOnFirstNodeOnly() ? "flag 'f' without 'h'" : "flag 'n' without 'h'", def, ".");
+            throw erroneous(
+                    def.isConsumedOnFirstNodeOnly() ? "flag 'f' without 'h'" : "flag 'n' without 'h'", def, ".");
         }
         if (def.flags().contains("nf")) {
             throw erroneous("both flags 'n' and 'f'", def, ".");
@@ -72,7 +73,8 @@ final class ResourceRules implements Rules<CustomResource> {
             Settings settings = user.settings();
             for (Attribute<?> attribute : user.kind().table().all()) {
                 if (attribute.shape() == Shape.RESOURCES) {
-                    settings = settings.with(attribute, settings.resources(attribute).without(resource.name()));
+                    settings = settings.with(
+                            attribute, settings.resources(attribute).without(resource.name()));
                 }
             }
             step.put(user.with(settings), Action.CHANGED, actor);

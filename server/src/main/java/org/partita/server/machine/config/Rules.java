@@ -41,6 +41,7 @@ interface Rules<T extends Configured> {
     }
 
     static boolean changed(Attribute<?> attribute, Configured before, Configured after) {
-        return !Objects.equals(before.settings().value(attribute), after.settings().value(attribute));
+        return !Objects.equals(
+                before.settings().value(attribute), after.settings().value(attribute));
     }
 }

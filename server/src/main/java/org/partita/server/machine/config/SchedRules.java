@@ -41,12 +41,16 @@ final class SchedRules implements Rules<Sched> {
 
     @Override
     public List<String> check(Step step, Sched before, Sched after) {
-        if (after.isDefault() && Stream.of(Sched.PARTITIONS, Sched.PRIV, Sched.LOG).anyMatch(after.settings()::has)) {
+        if (after.isDefault()
+                && Stream.of(Sched.PARTITIONS, Sched.PRIV, Sched.LOG).anyMatch(after.settings()::has)) {
             throw ErrorCode.DEFAULT_SCHED.refusal();
         }
         after.settings().list(Sched.PARTITIONS).forEach(PartitionRules::checkName);
         Path home = step.site().home();
-        for (Sched other : step.state().scheds().filter(sched -> !sched.name().equals(after.name())).toList()) {
+        for (Sched other : step.state()
+                .scheds()
+                .filter(sched -> !sched.name().equals(after.name()))
+                .toList()) {
             if (!Collections.disjoint(other.partitions(), after.partitions())) {
                 throw ErrorCode.PARTITION_TAKEN.because("scheduler " + other.name());
             }

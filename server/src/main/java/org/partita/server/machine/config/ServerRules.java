@@ -42,7 +42,9 @@ final class ServerRules implements Rules<Server> {
             }
         }
         Defaults.check(
-                step.state().catalog(), settings.resources(Server.RESOURCES_DEFAULT), settings.resources(Server.DEFAULT_CHUNK));
+                step.state().catalog(),
+                settings.resources(Server.RESOURCES_DEFAULT),
+                settings.resources(Server.DEFAULT_CHUNK));
         return List.of();
     }
 

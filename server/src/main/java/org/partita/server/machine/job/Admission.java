@@ -1,12 +1,11 @@
 package org.partita.server.machine.job;
 
-import java.util.function.BiPredicate;
-
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.BiPredicate;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
@@ -46,8 +45,11 @@ final class Admission {
     }
 
     private Queue queue(String name) {
-        return state.queue(name).orElseThrow(() -> ErrorCode.UNKNOWN_QUEUE.refusal()
-                .because(Spelling.hint(name, state.queues().map(Queue::name).toList())));
+        return state.queue(name)
+                .orElseThrow(() -> ErrorCode.UNKNOWN_QUEUE
+                        .refusal()
+                        .because(Spelling.hint(
+                                name, state.queues().map(Queue::name).toList())));
     }
 
     private Accepted enter(Queue queue, Resources earlierDefaults) {
@@ -58,10 +60,12 @@ final class Admission {
         Settings server = state.server().settings();
         Resources defaults = earlierDefaults.orElse(queue.settings().resources(Queue.RESOURCES_DEFAULT));
         Resources most = queue.settings().resources(Queue.RESOURCES_MAX).orElse(server.resources(Server.RESOURCES_MAX));
-        Resources least = queue.settings().resources(Queue.RESOURCES_MIN).orElse(server.resources(Server.RESOURCES_MIN));
+        Resources least =
+                queue.settings().resources(Queue.RESOURCES_MIN).orElse(server.resources(Server.RESOURCES_MIN));
         Request request = new Requests(
                         state.catalog(),
-                        defaults.orElse(server.resources(Server.RESOURCES_DEFAULT)).orElse(most),
+                        defaults.orElse(server.resources(Server.RESOURCES_DEFAULT))
+                                .orElse(most),
                         queue.settings().resources(Queue.DEFAULT_CHUNK).orElse(server.resources(Server.DEFAULT_CHUNK)))
                 .build(given);
         checkBounds(queue, request, most, "at most", Offers::meets);

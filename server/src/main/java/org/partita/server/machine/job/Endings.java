@@ -24,7 +24,10 @@ public final class Endings {
     public static boolean reported(Step step, String node, FromMom.Ended ended) {
         Job job = step.state().job(ended.run().job()).orElse(null);
         Run run = job == null ? null : job.activeRun().orElse(null);
-        if (job == null || run == null || !job.runId().equals(ended.run()) || !run.placement().firstNode().equals(node)) {
+        if (job == null
+                || run == null
+                || !job.runId().equals(ended.run())
+                || !run.placement().firstNode().equals(node)) {
             return false;
         }
         // A node's clock may differ from the server's.
@@ -33,7 +36,8 @@ public final class Endings {
         String actor = "mom " + node;
         String detail = ended.detail() == null ? "" : ": " + ended.detail();
         switch (ended.cause()) {
-            case EXITED, STOPPED -> finish(step, job, outcome, (ended.exitStatus() == 0 ? "finished" : "failed") + detail, actor);
+            case EXITED, STOPPED ->
+                finish(step, job, outcome, (ended.exitStatus() == 0 ? "finished" : "failed") + detail, actor);
             case WALLTIME -> finish(step, job, outcome, "exceeded resource walltime" + detail, actor);
             case INTERRUPTED -> interrupted(step, job, outcome, "it was interrupted on " + node + detail, actor);
             case NOT_STARTED -> notStarted(step, job, outcome, "it could not start on " + node + detail, actor);

@@ -52,7 +52,8 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
             try {
                 apply(step, id);
             } catch (Refusal refusal) {
-                problems.add(Problem.of(refusal, JobIds.format(id, step.state().server().name())));
+                problems.add(Problem.of(
+                        refusal, JobIds.format(id, step.state().server().name())));
             }
         }
         return problems;
@@ -91,7 +92,10 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
         if (job.isPending() || force) {
             Endings.delete(step, job, caller.text());
         } else if (job.state() instanceof JobState.Running running) {
-            step.put(job.in(new JobState.Exiting(running.run(), caller.text()), step.now()), Action.STOPPING, caller.text());
+            step.put(
+                    job.in(new JobState.Exiting(running.run(), caller.text()), step.now()),
+                    Action.STOPPING,
+                    caller.text());
         }
     }
 

@@ -1,6 +1,7 @@
 package org.partita.server.machine.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +26,10 @@ import org.partita.core.job.Script;
 final class SubmissionForm {
     private static final Pattern HOST_PREFIX = Pattern.compile("^[\\w.-]+:");
     private static final Set<Attribute<?>> GIVEN_ELSEWHERE = Set.of(
-            JobAttributes.RESOURCE_LIST, JobAttributes.VARIABLE_LIST, JobAttributes.EXECUTABLE, JobAttributes.ARGUMENT_LIST);
+            JobAttributes.RESOURCE_LIST,
+            JobAttributes.VARIABLE_LIST,
+            JobAttributes.EXECUTABLE,
+            JobAttributes.ARGUMENT_LIST);
 
     private final Submission submission;
     private final Map<String, String> attributes = new HashMap<>();

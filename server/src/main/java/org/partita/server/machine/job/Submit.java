@@ -30,13 +30,15 @@ import org.partita.server.machine.Step;
  *
  * @param idempotencyKey stored with the job; the edge has found that no job has it yet
  */
-public record Submit(Caller caller, Submission submission, @Nullable String idempotencyKey) implements Command<Long> {
+public record Submit(
+        Caller caller, Submission submission, @Nullable String idempotencyKey) implements Command<Long> {
     private static final String DEFAULT_PROJECT = "_pbs_project_default";
 
     @Override
     public Long decide(Step step) {
         if (!step.site().runsJobsOf(caller)) {
-            throw ErrorCode.BAD_USER.because("this cluster runs only the jobs of " + step.site().user());
+            throw ErrorCode.BAD_USER.because(
+                    "this cluster runs only the jobs of " + step.site().user());
         }
         Role role = step.role(caller);
         SubmissionForm form = new SubmissionForm(submission);
@@ -44,12 +46,16 @@ public record Submit(Caller caller, Submission submission, @Nullable String idem
         if (holds.neededRole() != Role.OWNER && !role.covers(holds.neededRole())) {
             throw ErrorCode.UNAUTHORIZED.because("users may set only the hold u");
         }
-        Admission.Accepted accepted =
-                new Admission(step.state(), resources(form, step.state().catalog(), role)).into(form.find(JobAttributes.QUEUE));
+        Admission.Accepted accepted = new Admission(
+                        step.state(), resources(form, step.state().catalog(), role))
+                .into(form.find(JobAttributes.QUEUE));
         String queue = accepted.queue().name();
         Payload payload = new Payload(form.input(queue, caller.host()), form.script(), idempotencyKey);
         long id = step.nextJobId();
-        step.add(Job.submitted(id, spec(form, id, accepted.request()), queue, holds, step.now()), payload, caller.text());
+        step.add(
+                Job.submitted(id, spec(form, id, accepted.request()), queue, holds, step.now()),
+                payload,
+                caller.text());
         return id;
     }
 

@@ -11,7 +11,8 @@ import org.partita.server.machine.Step;
 public record WakeDueJobs() implements Command<Boolean> {
     @Override
     public Boolean decide(Step step) {
-        List<Job> due = step.state().jobsDue(step.now()).limit(JobControl.MOST_JOBS).toList();
+        List<Job> due =
+                step.state().jobsDue(step.now()).limit(JobControl.MOST_JOBS).toList();
         due.forEach(job -> step.put(job.pending(step.now()), Action.BECAME_DUE, Entry.SERVER));
         return due.size() == JobControl.MOST_JOBS;
     }
