@@ -12,6 +12,7 @@ import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Logs;
 import org.partita.core.home.PbsConf;
 import org.partita.core.link.Loops;
+import org.partita.server.postgres.Database;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -13,6 +13,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.job.RunId;
+import org.partita.core.link.Peer;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromMom;

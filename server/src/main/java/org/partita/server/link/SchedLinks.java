@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Sched;
+import org.partita.core.link.Peer;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;

@@ -22,6 +22,7 @@ import org.partita.core.home.Version;
 import org.partita.core.json.Json;
 import org.partita.core.link.Channel;
 import org.partita.core.link.Epoch;
+import org.partita.core.link.Peer;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
 import org.partita.server.link.MomLinks;
