@@ -1,0 +1,33 @@
+package org.partita.commands.client;
+
+import java.io.IOException;
+import java.io.InputStream;
+import org.partita.core.json.Json;
+import org.partita.core.api.Problem;
+
+import com.fasterxml.jackson.databind.JsonNode;
+/**
+ * The server's answer. Its body arrives as fast as it is read, and a read throws {@link Unreachable} if the server
+ * goes away.
+ */
+public record Response(int status, InputStream body) {
+    /** The body, which the caller must close. A problem is thrown as its {@link Refusal}. */
+    public InputStream stream() {
+        if (status / 100 == 2) {
+            return body;
+        }
+        try (body) {
+            throw Json.MAPPER.readValue(body, Problem.class).refusal();
+        } catch (IOException e) {
+            throw new Unreachable("The answer, with HTTP status " + status + ", is not from a Partita server");
+        }
+    }
+
+    public JsonNode json() {
+        try (InputStream in = stream()) {
+            return Json.MAPPER.readTree(in);
+        } catch (IOException e) {
+            throw new Unreachable("The answer is not from a Partita server");
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The commands' side of the REST API. */
+@NullMarked
+package org.partita.commands.client;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,44 @@
+package org.partita.commands.command;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+/** Buffered UTF-8 output. Unlike a PrintWriter it throws, so that a command stops when its reader has gone. */
+public final class Printer {
+    private final Writer writer;
+
+    public Printer(OutputStream out) {
+        writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
+    }
+
+    public Printer print(CharSequence text) {
+        try {
+            writer.append(text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return this;
+    }
+
+    public Printer line(CharSequence text) {
+        return print(text).print("\n");
+    }
+
+    public void flush() {
+        try {
+            writer.flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The same buffer, for a library that takes a Writer. */
+    public Writer writer() {
+        return writer;
+    }
+}

@@ -1,0 +1,33 @@
+package org.partita.commands.syntax;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A parsed command line.
+ *
+ * @param options in the order given, with repeats
+ * @param beforeDashes the operands before any --
+ * @param afterDashes the words after the first --; absent if there is none
+ */
+public record Arguments(List<Given> options, List<String> beforeDashes, Optional<List<String>> afterDashes) {
+    /** One use of an option. A flag's value is empty. */
+    public record Given(Option option, String value) {}
+
+    public boolean has(Option option) {
+        return !all(option).isEmpty();
+    }
+
+    public List<String> all(Option option) {
+        return options.stream().filter(given -> given.option().equals(option)).map(Given::value).toList();
+    }
+
+    public Optional<String> last(Option option) {
+        return all(option).stream().reduce((earlier, later) -> later);
+    }
+
+    public List<String> operands() {
+        return Stream.concat(beforeDashes.stream(), afterDashes.orElse(List.of()).stream()).toList();
+    }
+}
