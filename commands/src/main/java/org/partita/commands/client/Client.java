@@ -1,10 +1,10 @@
 package org.partita.commands.client;
 
-import java.util.concurrent.CompletableFuture;
-import java.io.InputStream;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.InputStream;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+
 /** The server, as one caller reaches it. Requests throw {@link Refusal} or {@link Unreachable}. */
 public interface Client {
     /** The server's name, from pbs.conf. */

@@ -1,11 +1,11 @@
 package org.partita.commands.client;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
-import org.partita.core.json.Json;
 import org.partita.core.api.Problem;
+import org.partita.core.json.Json;
 
-import com.fasterxml.jackson.databind.JsonNode;
 /**
  * The server's answer. Its body arrives as fast as it is read, and a read throws {@link Unreachable} if the server
  * goes away.

@@ -1,11 +1,11 @@
 package org.partita.commands.command;
 
-import org.partita.commands.invocation.Invocation;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-
+import org.jspecify.annotations.Nullable;
 import org.partita.commands.client.Client;
+import org.partita.commands.invocation.Invocation;
 import org.partita.commands.syntax.Arguments;
+
 /**
  * What a command works with.
  *

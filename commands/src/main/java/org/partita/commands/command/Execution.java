@@ -1,26 +1,27 @@
 package org.partita.commands.command;
 
-import java.util.concurrent.CompletableFuture;
-import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Fatal;
-import org.partita.commands.invocation.Invocation;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.partita.core.error.Refusal;
-import java.util.function.Supplier;
-import java.io.UncheckedIOException;
-import org.partita.commands.client.Unreachable;
-import org.partita.core.home.Version;
 import static java.util.Objects.requireNonNull;
 
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.partita.commands.client.Client;
+import org.partita.commands.client.Unreachable;
+import org.partita.commands.invocation.Invocation;
 import org.partita.commands.syntax.Arguments;
 import org.partita.commands.syntax.Syntax;
 import org.partita.commands.syntax.UsageError;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Fatal;
+import org.partita.core.error.Refusal;
+import org.partita.core.home.Version;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
 /** Takes one command through its steps, and turns every way to fail into a message and an exit status. */
 public final class Execution {
     private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
@@ -79,13 +80,14 @@ public final class Execution {
             stopWaiting();
             return;
         }
-        var unused = after.event().whenCompleteAsync(
-                (result, failure) -> {
-                    if (!status.isDone()) {
-                        take(after.step());
-                    }
-                },
-                threads);
+        var unused = after.event()
+                .whenCompleteAsync(
+                        (result, failure) -> {
+                            if (!status.isDone()) {
+                                take(after.step());
+                            }
+                        },
+                        threads);
     }
 
     private void stopWaiting() {

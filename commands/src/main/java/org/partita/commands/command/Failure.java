@@ -1,6 +1,5 @@
 package org.partita.commands.command;
 
-
 /** Ends a command with one line on stderr, after the command's name. */
 public final class Failure extends RuntimeException {
     private final int status;

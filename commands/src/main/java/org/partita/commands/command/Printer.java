@@ -1,13 +1,14 @@
 package org.partita.commands.command;
 
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
 import java.io.Writer;
+
 /** Buffered UTF-8 output. Unlike a PrintWriter it throws, so that a command stops when its reader has gone. */
 public final class Printer {
     private final Writer writer;

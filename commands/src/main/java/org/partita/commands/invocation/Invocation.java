@@ -1,17 +1,16 @@
 package org.partita.commands.invocation;
 
-import java.time.Clock;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.time.Duration;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.io.OutputStream;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
-import java.io.Closeable;
 /**
  * A command's only source of arguments, environment, time and files. The command runs in another process than its
  * caller, often as another user, so it must never use System.out, System.getenv, Files or the default time zone.

@@ -1,6 +1,5 @@
 package org.partita.commands.invocation;
 
-
 /** The signals that a command can catch. The relay knows them by their position. */
 public enum Signal {
     HANGUP,

@@ -1,6 +1,5 @@
 package org.partita.commands.invocation;
 
-
 /** The caller's terminal, if there is one. */
 public interface Terminal {
     record Size(int columns, int rows) {}

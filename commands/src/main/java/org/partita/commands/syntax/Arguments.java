@@ -20,7 +20,10 @@ public record Arguments(List<Given> options, List<String> beforeDashes, Optional
     }
 
     public List<String> all(Option option) {
-        return options.stream().filter(given -> given.option().equals(option)).map(Given::value).toList();
+        return options.stream()
+                .filter(given -> given.option().equals(option))
+                .map(Given::value)
+                .toList();
     }
 
     public Optional<String> last(Option option) {
@@ -28,6 +31,7 @@ public record Arguments(List<Given> options, List<String> beforeDashes, Optional
     }
 
     public List<String> operands() {
-        return Stream.concat(beforeDashes.stream(), afterDashes.orElse(List.of()).stream()).toList();
+        return Stream.concat(beforeDashes.stream(), afterDashes.orElse(List.of()).stream())
+                .toList();
     }
 }

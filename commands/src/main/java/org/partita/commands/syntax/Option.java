@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param label what its value is called in the help; absent for a flag
  * @param help one line; absent, the help leaves the option out
  */
-public record Option(String name, @Nullable String label, @Nullable String help) {
+public record Option(
+        String name, @Nullable String label, @Nullable String help) {
     public static Option flag(String name, String help) {
         return new Option(name, null, help);
     }

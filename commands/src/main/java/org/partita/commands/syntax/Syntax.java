@@ -2,10 +2,10 @@ package org.partita.commands.syntax;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.stream.Stream;
 
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.Queue;
 /** What a command takes. Options may follow operands, and every command has --help and --version. */
 public final class Syntax {
     public static final Option HELP = Option.flag("--help", "Show this help");

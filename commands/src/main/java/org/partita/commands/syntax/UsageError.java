@@ -1,6 +1,5 @@
 package org.partita.commands.syntax;
 
-
 /** A wrong command line. The command prints the cause, if there is one, then its usage, and exits with 2. */
 public final class UsageError extends RuntimeException {
     public UsageError() {

@@ -1,15 +1,16 @@
 package org.partita.commands.syntax;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.commands.syntax.Arguments.Given;
+
 class SyntaxTest {
     private static final Option FULL = Option.flag("-f", "Everything");
     private static final Option ONE = Option.flag("-1", "One line");
@@ -23,9 +24,14 @@ class SyntaxTest {
     @Test
     void keepsOptionsInOrderAmongOperands() {
         Arguments arguments = parse("a -f1la=b - -l -f @c -l=5 -l -5");
-        assertThat(arguments.options()).containsExactly(
-                new Given(FULL, ""), new Given(ONE, ""), new Given(LIST, "a=b"), new Given(LIST, "-f"),
-                new Given(LIST, "=5"), new Given(LIST, "-5"));
+        assertThat(arguments.options())
+                .containsExactly(
+                        new Given(FULL, ""),
+                        new Given(ONE, ""),
+                        new Given(LIST, "a=b"),
+                        new Given(LIST, "-f"),
+                        new Given(LIST, "=5"),
+                        new Given(LIST, "-5"));
         assertThat(arguments.operands()).containsExactly("a", "-", "@c");
     }
 
@@ -62,7 +68,8 @@ class SyntaxTest {
 
     @Test
     void takesVeryManyOperands() {
-        List<String> ids = IntStream.range(0, 200_000).mapToObj(Integer::toString).toList();
+        List<String> ids =
+                IntStream.range(0, 200_000).mapToObj(Integer::toString).toList();
         assertThat(SYNTAX.parse(ids).operands()).isEqualTo(ids);
     }
 
