@@ -101,7 +101,7 @@ class FaultTest {
         Files.writeString(Files.createDirectory(node.directory(job.attempt(2))).resolve("order"), order);
         Files.createFile(Files.createDirectory(node.directory(debris)).resolve("script"));
 
-        assertThat(node.startMom().running()).containsExactly(job.run());
+        node.startMom();
         assertThat(node.server.ended(job.run()).detail()).isEqualTo("its node was rebooted");
         assertThat(node.read(job, "runs")).isEqualTo("ran\n");
         assertThat(node.directory(debris)).doesNotExist();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 import org.partita.core.error.Refusal;
@@ -51,6 +52,18 @@ public final class Requests {
             }
         });
         return new Resources(values);
+    }
+
+    /** What each chunk of a select or of the older nodes names, before any default. */
+    public static Stream<Resources> writtenChunks(Resources given, Catalog catalog) {
+        if (given.has(BuiltIn.SELECT)) {
+            return Select.parse(text(given, BuiltIn.SELECT), catalog).chunks().stream()
+                    .map(Chunk::resources);
+        }
+        return given.has(BuiltIn.NODES)
+                ? NodeSpec.parse(text(given, BuiltIn.NODES), catalog).select().chunks().stream()
+                        .map(Chunk::resources)
+                : Stream.empty();
     }
 
     public Request build(Resources given) {

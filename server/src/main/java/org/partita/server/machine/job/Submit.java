@@ -11,15 +11,11 @@ import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Output;
 import org.partita.core.job.Owner;
-import org.partita.core.request.Chunk;
 import org.partita.core.request.Request;
 import org.partita.core.request.Requests;
-import org.partita.core.request.Select;
-import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.value.Resources;
-import org.partita.core.value.Value;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.Command;
 import org.partita.server.machine.Payload;
@@ -62,11 +58,7 @@ public record Submit(
     private static Resources resources(SubmissionForm form, Catalog catalog, Role role) {
         Resources given = Requests.parse(form.resources(), catalog);
         if (!role.covers(Role.OPERATOR)) {
-            Value select = given.get(BuiltIn.SELECT);
-            Stream<Resources> chunks = select == null
-                    ? Stream.empty()
-                    : Select.parse(select.text(), catalog).chunks().stream().map(Chunk::resources);
-            Stream.concat(Stream.of(given), chunks)
+            Stream.concat(Stream.of(given), Requests.writtenChunks(given, catalog))
                     .flatMap(resources -> resources.values().keySet().stream())
                     .filter(name -> catalog.is(name, ResourceDef::isPrivileged))
                     .findFirst()

@@ -1,0 +1,50 @@
+package org.partita.server.link;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.partita.core.link.Peer;
+
+/** The daemon's end of a link, in a test's hands. */
+final class FakePeer<I, O> implements Peer<I, O> {
+    private final List<O> heard = new ArrayList<>();
+    private Consumer<I> handler = message -> {};
+    private Runnable onClose = () -> {};
+    boolean closed;
+
+    void say(I message) {
+        handler.accept(message);
+    }
+
+    /** What the server has sent since the last call. */
+    List<O> take() {
+        List<O> messages = List.copyOf(heard);
+        heard.clear();
+        return messages;
+    }
+
+    @Override
+    public void onMessage(Consumer<I> next) {
+        handler = next;
+    }
+
+    @Override
+    public void onClose(Runnable next) {
+        onClose = next;
+    }
+
+    @Override
+    public void send(O message) {
+        if (!closed) {
+            heard.add(message);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            onClose.run();
+        }
+    }
+}

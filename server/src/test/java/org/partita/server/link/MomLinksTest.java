@@ -1,0 +1,105 @@
+package org.partita.server.link;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.partita.core.cluster.Hardware;
+import org.partita.core.fixture.Build;
+import org.partita.core.job.RunId;
+import org.partita.core.wire.FromMom;
+import org.partita.core.wire.FromMom.Cause;
+import org.partita.core.wire.ToMom;
+import org.partita.server.TestServer;
+
+class MomLinksTest {
+    private final TestServer server = new TestServer();
+    private Future<Void> payloadsLoad = Future.succeededFuture();
+    private final MomLinks links =
+            new MomLinks(server.writer, job -> payloadsLoad.map(none -> server.store.payload(job)));
+    private FakePeer<FromMom, ToMom> mom;
+
+    @BeforeEach
+    void connect() {
+        server.writer.addObserver(links);
+        mom = dial(TestServer.hello("a"));
+    }
+
+    @Test
+    void aRunIsStartedStoppedAndForgottenOnlyOnceItsEndIsStored() {
+        long job = server.running("", "", "a");
+        RunId run = server.job(job).runId();
+        assertThat(mom.take())
+                .singleElement()
+                .matches(order -> ((ToMom.Start) order).launch().jobId().equals("0.srv"));
+        server.delete(job);
+        assertThat(mom.take()).containsExactly(new ToMom.Stop(run));
+
+        server.store.beSlow();
+        mom.say(server.ended(job, Cause.STOPPED, 271));
+        assertThat(mom.take()).isEmpty();
+        server.store.finishCommit();
+        assertThat(mom.take()).containsExactly(new ToMom.Forget(run));
+    }
+
+    @Test
+    void aReturningMomIsReconciled() {
+        long goesOn = server.running("", "", "a");
+        long ended = server.running("", "", "a");
+        long neverArrived = server.running("", "", "a");
+        RunId stale = new RunId(77, 1);
+        mom.close();
+        assertThat(server.view().node("a").orElseThrow().up()).isFalse();
+
+        mom = dial(new FromMom.Hello(
+                "a",
+                Build.hardware("a"),
+                List.of(server.job(goesOn).runId(), stale),
+                List.of(server.ended(ended, Cause.EXITED, 7))));
+        List<ToMom> orders = mom.take();
+        assertThat(orders)
+                .hasSize(3)
+                .startsWith(
+                        new ToMom.Forget(stale),
+                        new ToMom.Forget(server.job(ended).runId()));
+        assertThat(((ToMom.Start) orders.get(2)).launch().run().job()).isEqualTo(neverArrived);
+        assertThat(server.outcome(ended).exitStatus()).isEqualTo(7);
+    }
+
+    @Test
+    void aJobDeletedWhileItsScriptLoadsIsNotStarted() {
+        Promise<Void> loading = Promise.promise();
+        payloadsLoad = loading.future();
+        long job = server.running("", "", "a");
+        server.delete(job);
+        loading.complete();
+        assertThat(mom.take()).containsExactly(new ToMom.Stop(server.job(job).runId()));
+    }
+
+    @Test
+    void anotherMomCannotTakeAConnectedNodesName() {
+        Hardware other = new Hardware("a", "linux", 4, 4, 1, "test", "another life");
+        assertThat(dial(new FromMom.Hello("a", other, List.of(), List.of())).closed)
+                .isTrue();
+        assertThat(mom.closed).isFalse();
+    }
+
+    @Test
+    void aNodeWhoseMomDoesNotFindANewServerGoesDown() {
+        server.writer.open();
+        assertThat(mom.closed).isTrue();
+        assertThat(server.view().node("a").orElseThrow().up()).isTrue();
+        links.markAbsentDown();
+        assertThat(server.view().node("a").orElseThrow().up()).isFalse();
+    }
+
+    private FakePeer<FromMom, ToMom> dial(FromMom.Hello hello) {
+        FakePeer<FromMom, ToMom> peer = new FakePeer<>();
+        links.accept(peer);
+        peer.say(hello);
+        return peer;
+    }
+}

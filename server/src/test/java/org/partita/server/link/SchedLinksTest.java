@@ -1,0 +1,134 @@
+package org.partita.server.link;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.server.TestServer.ALICE;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.partita.core.cluster.Node;
+import org.partita.core.fit.Obstacle;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobClass;
+import org.partita.core.state.Change;
+import org.partita.core.state.ClusterState;
+import org.partita.core.wire.FromSched;
+import org.partita.core.wire.ToSched;
+import org.partita.server.TestServer;
+import org.partita.server.status.JobComments;
+
+class SchedLinksTest {
+    private final TestServer server = new TestServer();
+    private final SimpleMeterRegistry metrics = new SimpleMeterRegistry();
+    private final SchedLinks links = new SchedLinks(server.writer, metrics);
+    private FakePeer<FromSched, ToSched> sched;
+    private ClusterState seen;
+
+    @BeforeEach
+    void connect() {
+        server.writer.addObserver(links);
+        server.nodes("a", "b");
+        server.queue("qp", "partition=p");
+        server.qmgr("set node b partition=p", "create sched s partition=p scheduling=true");
+        sched = dial("s");
+    }
+
+    @Test
+    void aSchedulerSeesOnlyItsPartition() {
+        server.submit("");
+        long own = server.submit(ALICE, "", "queue=qp");
+        assertThat(view().jobs()).map(Job::id).containsExactly(own);
+        assertThat(view().nodes()).map(Node::name).containsExactly("b");
+        server.delete(own);
+        server.qmgr("unset node b partition");
+        assertThat(view().jobs()).isEmpty();
+        assertThat(view().nodes()).isEmpty();
+    }
+
+    @Test
+    void aQueueBringsItsJobsAlong() {
+        long job = server.submit("");
+        server.qmgr("set queue workq partition=p");
+        assertThat(view().jobs()).map(Job::id).containsExactly(job);
+    }
+
+    @Test
+    void itSeesOtherPartitionsRunningJobsOnceTheyShareALimit() {
+        server.running("ncpus=3", "", "a");
+        assertThat(view().jobs()).isEmpty();
+        server.qmgr("set server default resources_available.ncpus=4");
+        assertThat(view().serverTally().assigned().amount("ncpus")).isEqualTo(3);
+    }
+
+    @Test
+    void acceptedStartsArriveBeforeTheVerdictAndRefusalsAreCounted() {
+        long first = server.submit(ALICE, "ncpus=4", "queue=qp");
+        long second = server.submit(ALICE, "ncpus=4", "queue=qp");
+        sched.take();
+        sched.say(new FromSched.Proposal(
+                5, List.of(new FromSched.Start(first, List.of("b")), new FromSched.Start(second, List.of("b")))));
+        List<ToSched> messages = sched.take();
+        assertThat(messages.get(0)).isEqualTo(new ToSched.Delta(List.of(new Change.PutJob(server.job(first)))));
+        assertThat(((ToSched.Verdict) messages.get(1)).refused())
+                .map(ToSched.Refused::job)
+                .containsExactly(second);
+        assertThat(metrics.get("partita.starts.refused")
+                        .tag("reason", "Insufficient")
+                        .counter()
+                        .count())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aSecondCopyAnUnknownNameAndADeletedSchedulerAreDismissed() {
+        assertThat(dial("s").take()).containsExactly(new ToSched.Dismissed("scheduler s is running already"));
+        assertThat(dial("t").take()).singleElement().asString().contains("create sched t");
+        server.qmgr("delete sched s");
+        assertThat(sched.take()).endsWith(new ToSched.Dismissed("scheduler s was deleted"));
+    }
+
+    @Test
+    void everyWaitingJobHasAReason() {
+        JobComments comments = new JobComments(links::plan, ZoneOffset.UTC);
+        long id = server.submit(ALICE, "", "queue=qp");
+        Supplier<String> comment = () -> comments.comment(server.view(), server.job(id));
+        assertThat(comment.get()).isEqualTo("Not Running: Waiting for the scheduler's next pass");
+        sched.say(new FromSched.Plan(
+                List.of(),
+                List.of(new FromSched.ClassReason(JobClass.of(server.job(id)), Obstacle.TOO_FEW_FREE_NODES.reason())),
+                1));
+        assertThat(comment.get()).isEqualTo("Not Running: Not enough free nodes available");
+        sched.close();
+        assertThat(comment.get()).isEqualTo("Not Running: Scheduler s is not running");
+        server.qmgr("set sched s scheduling=false");
+        assertThat(comment.get()).isEqualTo("Not Running: Scheduling is turned off for scheduler s");
+        server.qmgr("unset node b partition");
+        assertThat(comment.get()).isEqualTo("Not Running: Partition p has no nodes");
+        server.qmgr("delete sched s");
+        assertThat(comment.get()).isEqualTo("Not Running: Partition p has no scheduler");
+        server.qmgr("set queue qp started=false");
+        assertThat(comment.get()).isEqualTo("Not Running: Queue not started.");
+    }
+
+    private ClusterState view() {
+        for (ToSched message : sched.take()) {
+            if (message instanceof ToSched.Snapshot snapshot) {
+                seen = snapshot.first() ? new ClusterState() : seen;
+                snapshot.changes().forEach(seen::apply);
+            } else if (message instanceof ToSched.Delta delta) {
+                delta.changes().forEach(seen::apply);
+            }
+        }
+        return seen;
+    }
+
+    private FakePeer<FromSched, ToSched> dial(String name) {
+        FakePeer<FromSched, ToSched> peer = new FakePeer<>();
+        links.accept(peer);
+        peer.say(new FromSched.Hello(name));
+        return peer;
+    }
+}

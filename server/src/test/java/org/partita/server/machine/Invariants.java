@@ -1,0 +1,98 @@
+package org.partita.server.machine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Queue;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobState;
+import org.partita.core.job.Placement;
+import org.partita.core.state.ClusterState;
+import org.partita.core.state.Load;
+import org.partita.core.state.Tally;
+import org.partita.core.value.Resources;
+
+/** What must hold of the live state after every step, worked out from the jobs alone. */
+public final class Invariants {
+    private Invariants() {}
+
+    /** Fails with every violation. */
+    public static void check(ClusterState state) {
+        List<String> violations = new ArrayList<>();
+        state.jobs().forEach(job -> checkJob(state, job, violations));
+        state.nodes().forEach(node -> checkNode(state, node, violations));
+        checkTally("the server", state.serverTally(), state.jobs(), violations);
+        state.queues()
+                .forEach(queue -> checkTally(
+                        queue.name(),
+                        state.queueTally(queue.name()),
+                        state.jobs().stream()
+                                .filter(job -> job.queue().equals(queue.name()))
+                                .toList(),
+                        violations));
+        List<String> served =
+                state.scheds().flatMap(sched -> sched.partitions().stream()).toList();
+        if (new HashSet<>(served).size() < served.size()) {
+            violations.add("a partition has two schedulers: " + served);
+        }
+        assertThat(violations).as("violated invariants").isEmpty();
+    }
+
+    private static void checkJob(ClusterState state, Job job, List<String> violations) {
+        if (state.queue(job.queue())
+                .filter(queue -> queue.is(Queue.Type.EXECUTION))
+                .isEmpty()) {
+            violations.add("job " + job.id() + " is in no execution queue");
+        }
+        if (job.isPending() && job.holds().isEmpty() == job.state() instanceof JobState.Held) {
+            violations.add("job " + job.id() + " is in state " + job.state() + " with holds " + job.holds());
+        }
+        parts(job)
+                .filter(part -> state.node(part.node()).isEmpty())
+                .forEach(part -> violations.add("job " + job.id() + " runs on unknown node " + part.node()));
+    }
+
+    private static void checkNode(ClusterState state, Node node, List<String> violations) {
+        Function<Job, Stream<Placement.Part>> here =
+                job -> parts(job).filter(part -> part.node().equals(node.name()));
+        List<Placement.Part> parts = state.jobs().stream().flatMap(here).toList();
+        Resources taken = parts.stream().map(Placement.Part::taken).reduce(Resources.NONE, Resources::plus);
+        Load load = state.nodeLoad(node.name());
+        for (String resource : taken.plus(load.assigned()).values().keySet()) {
+            if (taken.amount(resource) > node.available().amount(resource)) {
+                violations.add(node.name() + " is oversubscribed in " + resource);
+            }
+            if (taken.amount(resource) != load.assigned().amount(resource)) {
+                violations.add(node.name() + " miscounts " + resource);
+            }
+        }
+        long jobs = state.jobs().stream()
+                .filter(job -> here.apply(job).findAny().isPresent())
+                .count();
+        if (jobs > 1 && parts.stream().anyMatch(part -> part.exclusion() != Placement.Exclusion.NONE)) {
+            violations.add(node.name() + " is shared with an exclusive job");
+        }
+    }
+
+    private static void checkTally(String owner, Tally tally, Collection<Job> jobs, List<String> violations) {
+        for (char letter = 'A'; letter <= 'Z'; letter++) {
+            char state = letter;
+            if (tally.inState(state)
+                    != jobs.stream()
+                            .filter(job -> job.state().letter() == state)
+                            .count()) {
+                violations.add(owner + " miscounts its jobs in state " + state);
+            }
+        }
+    }
+
+    private static Stream<Placement.Part> parts(Job job) {
+        return job.activeRun().stream().flatMap(run -> run.placement().parts().stream());
+    }
+}

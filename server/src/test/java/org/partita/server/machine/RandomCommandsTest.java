@@ -1,0 +1,98 @@
+package org.partita.server.machine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.server.TestServer.ALICE;
+
+import java.util.List;
+import java.util.Random;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.partita.core.error.Refusal;
+import org.partita.core.job.Holds;
+import org.partita.core.state.Change;
+import org.partita.core.wire.FromMom;
+import org.partita.server.TestServer;
+import org.partita.server.machine.job.JobControl;
+import org.partita.server.machine.node.FailDownNodes;
+import org.partita.server.machine.node.MomsLeft;
+
+/** Any order of commands keeps the invariants, and what is stored loads as the same state. */
+class RandomCommandsTest {
+    private static final List<String> NODES = List.of("a", "b");
+    private static final List<String> REQUESTS =
+            List.of("ncpus=1", "ncpus=3,mem=6gb", "select=2:ncpus=2", "select=1,place=excl", "select=2,place=scatter");
+    private static final List<String> LINES = List.of(
+            "set node a partition=p",
+            "unset node a partition",
+            "delete node b",
+            "set node b state=offline",
+            "set node b state=free",
+            "set queue workq queue_type=route",
+            "create sched s partition=p",
+            "create sched t partition=p",
+            "delete sched s",
+            "delete partition p");
+
+    @Property(tries = 60, seed = "1")
+    void keepTheInvariants(@ForAll long seed) {
+        Random random = new Random(seed);
+        TestServer server = new TestServer();
+        server.nodes("a", "b");
+        int submitted = 0;
+        for (int i = 0; i < 150; i++) {
+            if (submitted == 0 || random.nextInt(6) == 0) {
+                server.submit(ALICE, pick(random, REQUESTS), "Rerunable=" + random.nextBoolean());
+                submitted++;
+            } else {
+                act(server, random, random.nextInt(submitted));
+            }
+        }
+        List<Change> before = server.view().asChanges().toList();
+        server.writer.open();
+        assertThat(server.view().asChanges()).containsExactlyElementsOf(before);
+        assertThat(LongStream.range(0, submitted))
+                .allMatch(id -> server.view().job(id).isPresent() != (server.state(id) == 'F'));
+    }
+
+    private static void act(TestServer server, Random random, long job) {
+        switch (random.nextInt(10)) {
+            case 0 -> server.control(ALICE, new JobControl.Delete(random.nextBoolean(), false), job);
+            case 1 ->
+                server.control(
+                        ALICE,
+                        random.nextInt(3) == 0 ? new JobControl.Hold(Holds.USER) : new JobControl.Release(Holds.USER),
+                        job);
+            case 2 ->
+                server.job(job)
+                        .activeRun()
+                        .ifPresent(run -> server.end(job, pick(random, List.of(FromMom.Cause.values())), 0));
+            case 3 -> server.run(new MomsLeft(List.of(pick(random, NODES))));
+            case 4 -> server.nodes("a", "b");
+            case 5 -> {
+                server.advance(200);
+                server.run(new FailDownNodes(0));
+            }
+            case 6 -> configure(server, pick(random, LINES));
+            default ->
+                server.propose(
+                        job,
+                        Stream.generate(() -> pick(random, NODES))
+                                .limit(server.job(job).request().select().chunkCount())
+                                .toArray(String[]::new));
+        }
+    }
+
+    private static void configure(TestServer server, String line) {
+        try {
+            server.qmgr(line);
+        } catch (Refusal expected) {
+            // Which lines are refused depends on the state, and the test server has checked that nothing changed.
+        }
+    }
+
+    private static <T> T pick(Random random, List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}

@@ -1,0 +1,133 @@
+package org.partita.server.machine.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.server.TestServer.ALICE;
+
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.partita.core.cluster.Hardware;
+import org.partita.core.fit.Obstacle;
+import org.partita.core.fit.Reason;
+import org.partita.core.job.ExitStatus;
+import org.partita.core.wire.FromMom;
+import org.partita.core.wire.FromMom.Cause;
+import org.partita.server.TestServer;
+import org.partita.server.machine.node.FailDownNodes;
+import org.partita.server.machine.node.MomArrived;
+import org.partita.server.machine.node.MomsLeft;
+
+/** Starts, and the ways in which a run ends. */
+class RunTest {
+    private final TestServer server = new TestServer();
+
+    @BeforeEach
+    void addNodes() {
+        server.nodes("a", "b");
+    }
+
+    @Test
+    void aProposalIsCheckedAgainstWhatRunsNow() {
+        long first = server.running("ncpus=3", "", "a");
+        long second = server.submit("ncpus=2");
+        assertThat(server.propose(second, "a"))
+                .map(Reason::text)
+                .contains("Insufficient amount of resource: ncpus (R: 2 A: 1 T: 4)");
+        assertThat(server.propose(first, "b")).contains(Obstacle.NOT_QUEUED.reason());
+        assertThat(server.propose(second, "b")).isEmpty();
+    }
+
+    @Test
+    void aSchedulerStartsOnlyItsOwnJobsOnItsOwnNodes() {
+        server.queue("qp", "partition=p");
+        server.qmgr("set node b partition=p", "create sched s partition=p");
+        long job = server.submit(ALICE, "", "queue=qp");
+        assertThat(server.proposeAs("s", job, "b")).contains(new Reason.SchedulingOff("s"));
+        server.qmgr("set sched s scheduling=true");
+        assertThat(server.propose(job, "b")).contains(Obstacle.NOT_QUEUED.reason());
+        assertThat(server.proposeAs("s", job, "a")).contains(new Reason.NodeUnusable("a"));
+        assertThat(server.proposeAs("s", job, "b")).isEmpty();
+    }
+
+    @Test
+    void theServersResourcesHoldAcrossSchedulers() {
+        server.queue("qp", "partition=p");
+        server.qmgr(
+                "set node b partition=p",
+                "create sched s partition=p scheduling=true",
+                "create resource licence type=long flag=q",
+                "set server default resources_available.licence=1");
+        long holder = server.running("licence=1", "", "a");
+        long other = server.submit(ALICE, "licence=1", "queue=qp");
+        assertThat(server.proposeAs("s", other, "b"))
+                .map(Reason::text)
+                .contains("Insufficient amount of server resource: licence (R: 1 A: 0 T: 1)");
+        server.end(holder, Cause.EXITED, 0);
+        assertThat(server.proposeAs("s", other, "b")).isEmpty();
+    }
+
+    @Test
+    void anEndKeepsItsStatusAndFreesTheNode() {
+        long job = server.running("ncpus=4", "", "a");
+        server.end(job, Cause.EXITED, 3);
+        assertThat(server.outcome(job).exitStatus()).isEqualTo(3);
+        assertThat(server.view().jobs()).isEmpty();
+        assertThat(server.view().nodeLoad("a").isIdle()).isTrue();
+    }
+
+    @Test
+    void aReportOfAnEarlierAttemptOrFromAnotherNodeChangesNothing() {
+        long job = server.running("", "", "a");
+        FromMom.Ended stale = server.ended(job, Cause.EXITED, 0);
+        server.end(job, Cause.INTERRUPTED, -4);
+        server.propose(job, "a");
+        assertThat(server.<Boolean>run(step -> Endings.reported(step, "a", stale)))
+                .isFalse();
+        assertThat(server.<Boolean>run(step -> Endings.reported(step, "b", server.ended(job, Cause.EXITED, 0))))
+                .isFalse();
+        assertThat(server.job(job).runId().attempt()).isEqualTo(2);
+        assertThat(server.state(job)).isEqualTo('R');
+    }
+
+    @Test
+    void aJobThatKeepsFailingToStartIsHeld() {
+        long job = server.submit("");
+        for (int i = 0; i < Endings.MOST_FAILED_STARTS; i++) {
+            assertThat(server.propose(job, "a")).isEmpty();
+            server.end(job, Cause.NOT_STARTED, -1);
+        }
+        assertThat(server.job(job).holds().text()).isEqualTo("s");
+        assertThat(server.job(job).comment()).startsWith("held after 20 tries");
+    }
+
+    @Test
+    void aSilentNodesJobsAreRequeuedOrFailedOnlyAfterThePatience() {
+        long rerunnable = server.running("select=2:ncpus=1", "", "b", "a");
+        long once = server.running("", "Rerunable=false", "a");
+        server.run(new MomsLeft(List.of("a")));
+        server.advance(309);
+        server.run(new FailDownNodes(0));
+        assertThat(server.state(rerunnable)).isEqualTo('R');
+        server.advance(1);
+        server.run(new FailDownNodes(server.now() - 1));
+        assertThat(server.state(rerunnable))
+                .as("time without a server does not count")
+                .isEqualTo('R');
+        server.run(new FailDownNodes(0));
+        assertThat(server.state(rerunnable)).isEqualTo('Q');
+        assertThat(server.outcome(once).exitStatus()).isEqualTo(ExitStatus.NODE_FAILED);
+        assertThat(server.job(once).comment()).isEqualTo("failed because node a went down");
+    }
+
+    @Test
+    void aMomThatLostItsMemoryLosesItsRuns() {
+        long job = server.running("", "", "a");
+        server.nodes("a");
+        assertThat(server.state(job))
+                .as("the same life: the start is sent again")
+                .isEqualTo('R');
+        Hardware rebooted = new Hardware("a", "linux", 4, 4, 8L << 30, "test", "second life");
+        server.run(new MomArrived(new FromMom.Hello("a", rebooted, List.of(), List.of())));
+        assertThat(server.job(job).comment()).isEqualTo("requeued because node a was restarted");
+    }
+}

@@ -1,0 +1,143 @@
+package org.partita.server.machine.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.server.TestServer.ALICE;
+import static org.partita.server.TestServer.ROOT;
+import static org.partita.server.TestServer.refusal;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.api.Submission;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Limit;
+import org.partita.core.error.Refusal;
+import org.partita.core.job.Job;
+import org.partita.server.TestServer;
+
+class SubmitTest {
+    private final TestServer server = new TestServer();
+
+    @Test
+    void jobsAreNumberedInOrderAndARefusalTakesNoNumber() {
+        assertThat(server.submit("")).isZero();
+        assertThat(refusal(() -> server.submit("ncpu=1")))
+                .hasMessage("Unknown resource Resource_List.ncpu (did you mean ncpus?)");
+        assertThat(server.submit("")).isEqualTo(1);
+    }
+
+    @Test
+    void theQueuesDefaultBeatsTheServersWhichBeatsTheMaximum() {
+        server.qmgr("set queue workq resources_max.walltime=3:00");
+        assertThat(walltime(server.submit(""))).isEqualTo(180);
+        server.qmgr("set server default resources_default.walltime=2:00");
+        assertThat(walltime(server.submit(""))).isEqualTo(120);
+        server.qmgr("set queue workq resources_default.walltime=1:00");
+        assertThat(walltime(server.submit(""))).isEqualTo(60);
+        assertThat(walltime(server.submit("walltime=5"))).isEqualTo(5);
+    }
+
+    @Test
+    void defaultChunkFillsEachChunk() {
+        server.qmgr("set queue workq default_chunk.mem=1gb");
+        Job job = server.job(server.submit("select=2:ncpus=2+1:mem=2gb"));
+        assertThat(job.request().select().text()).isEqualTo("2:ncpus=2:mem=1gb+1:mem=2gb:ncpus=1");
+        assertThat(job.request().resources().amount("mem")).isEqualTo(4L << 30);
+    }
+
+    @Test
+    void boundsApplyToTotalsAndAreNamed() {
+        server.qmgr("set server default resources_max.ncpus=4", "set queue workq resources_min.ncpus=2");
+        assertThat(refusal(() -> server.submit("select=3:ncpus=2")).hint())
+                .isEqualTo("ncpus is 6, and queue workq takes at most 4");
+        assertThat(refusal(() -> server.submit("ncpus=1")).hint())
+                .isEqualTo("ncpus is 1, and queue workq takes at least 2");
+        assertThat(server.state(server.submit("select=2:ncpus=2"))).isEqualTo('Q');
+    }
+
+    @Test
+    void aRoutingQueuePassesAJobToTheFirstQueueThatTakesIt() {
+        server.queue("short", "resources_max.walltime=60", "from_route_only=true");
+        server.queue("long", "resources_max.walltime=600");
+        server.qmgr("create queue door queue_type=route route_destinations=door,short,long enabled=true started=true");
+        assertThat(server.job(server.submit(ALICE, "walltime=30", "queue=door")).queue())
+                .isEqualTo("short");
+        assertThat(server.job(server.submit(ALICE, "walltime=90", "queue=door")).queue())
+                .isEqualTo("long");
+        assertThat(refusal(() -> server.submit(ALICE, "walltime=900", "queue=door"))
+                        .hint())
+                .contains("short: walltime", "long: walltime");
+        assertThat(refusal(() -> server.submit(ALICE, "", "queue=short")).code())
+                .isEqualTo(ErrorCode.QUEUE_ACCESS);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "queue=work, UNKNOWN_QUEUE",
+        "Hold_Types=s, UNAUTHORIZED",
+        "Priority=2000, BAD_VALUE",
+        "Job_Name=a b, BAD_VALUE",
+        "job_state=R, READ_ONLY_ATTRIBUTE",
+        "colour=red, UNKNOWN_ATTRIBUTE"
+    })
+    void badAttributesAreRefused(String attribute, ErrorCode code) {
+        assertThat(refusal(() -> server.submit(ALICE, "", attribute)).code()).isEqualTo(code);
+    }
+
+    @Test
+    void aQueueMustBeEnabledAndThereMustBeOne() {
+        server.qmgr("set queue workq enabled=false");
+        assertThat(refusal(() -> server.submit("")).code()).isEqualTo(ErrorCode.QUEUE_DISABLED);
+        server.qmgr("delete queue workq");
+        assertThat(refusal(() -> server.submit("")).code()).isEqualTo(ErrorCode.NO_DEFAULT_QUEUE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"secret=1", "select=1:secret=1", "nodes=1:secret=1"})
+    void onlyOperatorsAskForRestrictedResources(String resources) {
+        server.qmgr("create resource secret type=long flag=hr");
+        assertThat(refusal(() -> server.submit(resources)).code()).isEqualTo(ErrorCode.READ_ONLY_ATTRIBUTE);
+        assertThat(server.state(server.submit(ROOT, resources, ""))).isEqualTo('Q');
+    }
+
+    @Test
+    void aUsersOwnClusterTakesNobodyElsesJobs() {
+        TestServer bobs = new TestServer("bob");
+        assertThat(refusal(() -> bobs.submit("")).code()).isEqualTo(ErrorCode.BAD_USER);
+        assertThat(bobs.submit(TestServer.BOB, "", "")).isZero();
+    }
+
+    @Test
+    void inputsPastTheirLimitsAreRefused() {
+        String script = "#".repeat(Limit.SCRIPT_BYTES.most() + 1);
+        Map<String, String> variables = Map.of("A", "x".repeat(Limit.ENVIRONMENT_BYTES.most()));
+        assertThat(refused(new Submission(script, null, null, null, null, null)))
+                .hasMessageContaining("script size");
+        assertThat(refused(new Submission("", null, null, null, null, variables)))
+                .hasMessageContaining("environment size");
+        assertThat(refused(new Submission("", null, List.of("ls"), null, null, null)))
+                .hasMessageContaining("exactly one");
+    }
+
+    @Test
+    void aJobWaitsForItsExecutionTime() {
+        long job = server.submit(ALICE, "", "Execution_Time=" + (server.now() + 10));
+        server.advance(9);
+        server.run(new WakeDueJobs());
+        assertThat(server.state(job)).isEqualTo('W');
+        server.advance(1);
+        server.run(new WakeDueJobs());
+        assertThat(server.state(job)).isEqualTo('Q');
+    }
+
+    private Refusal refused(Submission submission) {
+        return refusal(() -> server.run(new Submit(ALICE, submission, null)));
+    }
+
+    private long walltime(long job) {
+        return server.job(job).request().walltimeSeconds().orElseThrow();
+    }
+}
