@@ -1,0 +1,73 @@
+package org.partita.tests;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMethodCall;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.Files;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("-tests.jar"))
+            .importPackages("org.partita");
+
+    /** The model, the state machine, the planner and the mom's logic. */
+    private static final DescribedPredicate<JavaClass> LOGIC = JavaClass.Predicates.resideInAnyPackage(
+                    "org.partita.core..",
+                    "org.partita.server.machine..",
+                    "org.partita.sched.*..",
+                    "org.partita.mom.run..")
+            .and(JavaClass.Predicates.resideOutsideOfPackages(
+                    "org.partita.core.link..", "org.partita.core.home..", "org.partita.sched.process.."));
+
+    @Test
+    void modulesShareOnlyCore() {
+        var modules = layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("core")
+                .definedBy("org.partita.core..");
+        for (String module : List.of("server", "sched", "mom", "commands")) {
+            modules = modules.layer(module)
+                    .definedBy("org.partita." + module + "..")
+                    .whereLayer(module)
+                    .mayNotBeAccessedByAnyLayer();
+        }
+        modules.check(CLASSES);
+    }
+
+    @Test
+    void packagesFormNoCycles() {
+        slices().matching("org.partita.(**)").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void logicDoesNoInputOrOutput() {
+        noClasses()
+                .that(LOGIC)
+                .should()
+                .dependOnClassesThat(JavaClass.Predicates.resideInAnyPackage(
+                                "io.vertx..", "java.sql..", "javax.sql..", "org.postgresql..", "java.net..")
+                        .or(JavaClass.Predicates.belongToAnyOf(Files.class, ProcessBuilder.class)))
+                .check(CLASSES);
+    }
+
+    @Test
+    void logicIsGivenItsTime() {
+        DescribedPredicate<JavaMethodCall> readsTheClock = DescribedPredicate.describe(
+                "the clock is read",
+                call -> call.getTarget()
+                        .getFullName()
+                        .matches(
+                                "java\\.(time\\.\\w+\\.(now|system\\w*)|lang\\.System\\.(currentTimeMillis|nanoTime))\\(.*"));
+        noClasses().that(LOGIC).should().callMethodWhere(readsTheClock).check(CLASSES);
+    }
+}

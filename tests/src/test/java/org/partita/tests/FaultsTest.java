@@ -1,0 +1,114 @@
+package org.partita.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.tests.fixture.Cluster.eventually;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.server.process.Finished;
+import org.partita.server.process.Processes;
+import org.partita.tests.fixture.Cluster;
+
+/** No daemon's death loses a job, runs one twice or loses an exit status. */
+class FaultsTest {
+    private static Cluster cluster;
+
+    @BeforeAll
+    static void start() {
+        cluster = Cluster.started("--nodes 1 --ncpus 2");
+        cluster.write("gate.sh", """
+                #!/bin/sh
+                #PBS -o /dev/null -e /dev/null
+                cd "$PBS_O_WORKDIR"
+                echo $PBS_JOBID >>$PBS_JOBNAME.runs
+                until [ -e $PBS_JOBNAME.go ]; do sleep 0.05; done
+                echo $PBS_JOBID >>$PBS_JOBNAME.ends
+                exit 7
+                """);
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"server", "sched", "mom", "agent", "postgres"})
+    void jobsEndAndStartAcrossTheDeathOf(String role) {
+        String[] jobs = Stream.generate(() -> cluster.sh("qsub -N " + role + " gate.sh"))
+                .limit(4)
+                .toArray(String[]::new);
+        eventually(() -> assertThat(cluster.read(role + ".runs")).hasLineCount(2));
+        cluster.kill(role);
+        cluster.write(role + ".go", "");
+        eventually(() -> assertThat(cluster.read(role + ".ends").lines()).hasSizeGreaterThanOrEqualTo(2));
+        if (!List.of("sched", "postgres").contains(role)) {
+            cluster.sh("partita up");
+        }
+        cluster.awaitStates("FFFF", jobs);
+        assertThat(cluster.read(role + ".runs").lines()).containsExactlyInAnyOrder(jobs);
+        assertThat(jobs).allMatch(job -> cluster.attribute(job, "Exit_status").equals("7"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"server", "agent", "postgres"})
+    void everyAcknowledgedSubmissionSurvivesTheDeathOf(String role) {
+        String name = "flood-" + role;
+        CompletableFuture<Finished> flood = CompletableFuture.supplyAsync(() -> cluster.attempt(
+                "i=0; until [ -e %1$s.stop ]; do i=$((i+1)); qsub -h -N %1$s -A $i job.sh >>%1$s.ids; done"
+                        .formatted(name)));
+        eventually(() -> assertThat(cluster.read(name + ".ids").lines()).hasSizeGreaterThan(20));
+        cluster.kill(role);
+        cluster.write(name + ".stop", "");
+        cluster.sh("partita up");
+        flood.join();
+
+        assertThat(cluster.sh("qselect -N " + name).lines())
+                .containsAll(cluster.read(name + ".ids").lines().toList());
+        assertThat(cluster.sh("qstat -f | grep Account_Name").lines()).doesNotHaveDuplicates();
+        cluster.deleteAllJobs();
+    }
+
+    @Test
+    void aSilentNodesJobIsRequeuedAndItsStaleCopyDiesWhenTheMomReturns() {
+        cluster.qmgr("set server node_fail_requeue=1");
+        String job = cluster.sh("qsub -N silent -l ncpus=2 gate.sh");
+        eventually(() -> assertThat(cluster.read("silent.runs")).hasLineCount(1));
+        long session =
+                Long.parseLong(cluster.sh("until qstat -f " + job + " | grep session_id; do :; done | tr -dc 0-9"));
+        cluster.kill("mom");
+        cluster.awaitStates("Q", job);
+        assertThat(cluster.attribute(job, "comment")).endsWith("requeued because node node1 went down");
+        assertThat(cluster.sh("pbsnodes node1")).contains("state = down");
+
+        cluster.qmgr("unset server node_fail_requeue");
+        cluster.sh("partita up");
+        eventually(() -> assertThat(ProcessHandle.of(session).stream()).allMatch(Processes::isGone));
+        cluster.write("silent.go", "");
+        cluster.awaitStates("F", job);
+        assertThat(cluster.read("silent.ends")).hasLineCount(1);
+    }
+
+    @Test
+    void aFullStopRequeuesWhatMayRunAgainAndKeepsTheRest() {
+        String again = cluster.sleeper("");
+        String once = cluster.sleeper("-r n");
+        String held = cluster.sleeper("-h");
+        eventually(() -> assertThat(Stream.of(again, once))
+                .noneMatch(job -> cluster.attribute(job, "session_id").isEmpty()));
+        cluster.sh("partita down");
+        assertThat(cluster.sh("partita ps")).isEmpty();
+        assertThat(cluster.attempt("qstat").output()).contains("cannot connect to server");
+
+        cluster.sh("partita up");
+        cluster.awaitStates("RFH", again, once, held);
+        assertThat(cluster.attribute(again, "run_count")).isEqualTo("2");
+        cluster.deleteAllJobs();
+    }
+}

@@ -1,0 +1,93 @@
+package org.partita.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.tests.fixture.Cluster.eventually;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.partita.tests.fixture.Cluster;
+import org.partita.tests.fixture.Shared;
+
+/** Jobs through every process, from the commands. */
+@ExtendWith(Shared.class)
+class JobLifeTest {
+    private final Cluster cluster;
+
+    JobLifeTest(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    @AfterEach
+    void deleteJobs() {
+        cluster.deleteAllJobs();
+    }
+
+    @Test
+    void aScriptRunsWithItsDirectivesAndFindsTheCommands() {
+        cluster.write("life.sh", """
+                #!/bin/sh
+                #PBS -N life -j oe -o life.out
+                #PBS -l select=2:ncpus=3:mpiprocs=2,place=scatter
+                echo $PBS_JOBNAME $NCPUS $GREETING $(cat "$PBS_NODEFILE") $(qselect -s R)
+                exit 3
+                """);
+        var result = cluster.attempt("qsub -W block=true -v GREETING=hello life.sh");
+        String job = result.output().strip();
+        assertThat(result.status()).isEqualTo(3);
+        assertThat(cluster.read("life.out")).endsWith("life 3 hello node1 node1 node2 node2 " + job + "\n");
+        assertThat(cluster.attribute(job, "exec_vnode")).isEqualTo("(node1:ncpus=3)+(node2:ncpus=3)");
+        assertThat(cluster.attempt("qstat " + job).status()).isEqualTo(35);
+    }
+
+    @Test
+    void aWaitingJobSaysWhyAndOnlyAJobThatCannotDelayItPasses() {
+        String first = cluster.sleeper("-l select=2:ncpus=3,walltime=600");
+        cluster.awaitStates("R", first);
+        String top = cluster.sleeper("-l select=2:ncpus=4,walltime=600");
+        String longer = cluster.sleeper("-l walltime=3000");
+        String shorter = cluster.sleeper("-l walltime=60");
+        cluster.awaitStates("QQR", top, longer, shorter);
+        eventually(() -> assertThat(cluster.attribute(longer, "comment")).contains("top job"));
+        assertThat(cluster.attribute(top, "comment")).startsWith("Not Running: Insufficient amount of resource: ncpus");
+
+        cluster.sh("qdel " + first + " " + shorter);
+        cluster.awaitStates("FRQ", first, top, longer);
+        assertThat(cluster.attribute(first, "Exit_status")).isEqualTo("271");
+    }
+
+    @Test
+    void walltimeEndsAJobAndTheCommentSaysSo() {
+        String job = cluster.sleeper("-l walltime=1");
+        cluster.awaitStates("F", job);
+        assertThat(cluster.attribute(job, "Exit_status")).isEqualTo("-29");
+        assertThat(cluster.attribute(job, "comment")).endsWith("exceeded resource walltime");
+    }
+
+    @Test
+    void aHeldJobStartsWhenReleased() {
+        String job = cluster.sleeper("-h");
+        assertThat(cluster.sh("qselect -s H")).isEqualTo(job);
+        cluster.sh("qrls " + job);
+        cluster.awaitStates("R", job);
+        assertThat(cluster.sh("pbsnodes node1")).contains("jobs = " + job + "/0");
+    }
+
+    @Test
+    void aPartitionGetsItsOwnSchedulerProcess() {
+        cluster.qmgr(
+                "create queue qp queue_type=execution,enabled=true,started=true,partition=p",
+                "set node node2 partition=p");
+        String job = cluster.sleeper("-q qp");
+        assertThat(cluster.attribute(job, "comment")).isEqualTo("Not Running: Partition p has no scheduler");
+        cluster.qmgr("create sched sp partition=p,scheduling=true");
+        cluster.awaitStates("R", job);
+        assertThat(cluster.attribute(job, "exec_host")).isEqualTo("node2/0");
+        assertThat(cluster.daemons("sched")).containsOnlyKeys("default", "sp");
+        assertThat(cluster.attempt("pbs_sched -I sp").output()).contains("already");
+
+        cluster.deleteAllJobs();
+        cluster.qmgr("delete sched sp", "delete queue qp", "unset node node2 partition", "delete partition p");
+        eventually(() -> assertThat(cluster.daemons("sched")).containsOnlyKeys("default"));
+    }
+}

@@ -1,0 +1,72 @@
+package org.partita.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.partita.server.process.Finished;
+import org.partita.tests.fixture.Checkout;
+import org.partita.tests.fixture.Cluster;
+import org.partita.tests.fixture.Postgres;
+import org.partita.tests.fixture.Shared;
+
+@ExtendWith(Shared.class)
+class LocalClusterTest {
+    private final Cluster cluster = new Cluster();
+
+    @AfterEach
+    void stop() {
+        cluster.close();
+    }
+
+    @Test
+    void theDemoRunsJobsInTwoPartitions() {
+        assertThat(cluster.sh("partita demo --port 0"))
+                .contains("from queue debug on quick1", "Not Running: ", "partita down");
+        assertThat(cluster.daemons("sched")).containsKeys("quick", "bulk");
+        assertThat(cluster.sh("env -i sh -c \"$(partita env); qstat -Q\"")).contains("urgent");
+    }
+
+    @Test
+    void anExistingDatabaseIsUsed(Postgres postgres) {
+        String url = postgres.newDatabase();
+        cluster.sh("partita up --port 0 --db '" + url + "'");
+        cluster.sh("qsub -W block=true job.sh");
+        assertThat(postgres.query(url, "SELECT name, exit_status FROM jobs")).containsExactly("job.sh|0");
+        assertThat(cluster.daemons("postgres")).isEmpty();
+    }
+
+    @Test
+    void aPortInUseIsNamedWithTheRemedy() throws IOException {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            assertOneLine(
+                    cluster.attempt("partita up --port " + taken.getLocalPort()),
+                    "port " + taken.getLocalPort(),
+                    "--port 0");
+        }
+    }
+
+    @Test
+    void anUnreachableDatabaseIsNamedWithoutItsPassword() {
+        Finished up = cluster.attempt("partita up --port 0 --db 'postgresql://me:hush@/db?host=" + cluster.work + "'");
+        assertOneLine(up, "cannot connect to the database", "start PostgreSQL there");
+        assertThat(up.output()).doesNotContain("hush");
+    }
+
+    @Test
+    void aMissingCompilerIsNamedWithTheRemedy() {
+        cluster.sh("mkdir -p checkout/bin tools && cp '" + Checkout.ROOT
+                + "/bin/partita' checkout/bin/ && ln -s $(command -v readlink) tools/"
+                + " && for tool in java javac mvn; do ln -s /bin/true tools/$tool; done");
+        assertOneLine(cluster.attempt("PATH=$PWD/tools checkout/bin/partita up"), "without cc", "install a C compiler");
+    }
+
+    private static void assertOneLine(Finished result, String cause, String remedy) {
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.output()).hasLineCount(1).contains(cause, remedy);
+    }
+}

@@ -1,0 +1,136 @@
+package org.partita.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.api.Api;
+import org.partita.tests.fixture.Cluster;
+import org.partita.tests.fixture.Rest;
+import org.partita.tests.fixture.Shared;
+
+@ExtendWith(Shared.class)
+class RestTest {
+    private static final String HELD =
+            "{'script': 'true', 'attributes': {'Hold_Types': 'u'}, 'variables': {'PIN': '007'}}";
+
+    private final Cluster cluster;
+    private final Rest rest;
+
+    RestTest(Cluster cluster) {
+        this.cluster = cluster;
+        rest = Rest.of(cluster);
+    }
+
+    @AfterEach
+    void deleteJobs() {
+        cluster.deleteAllJobs();
+    }
+
+    @Test
+    void aProgramSubmitsAndWaits() {
+        String id = rest.submit(
+                "{'command': ['sh', '-c', 'echo $A; exit 4'], 'variables': {'A': 'hello', 'PBS_O_WORKDIR': '"
+                        + cluster.work + "'}," + " 'attributes': {'Output_Path': 'rest.out', 'Join_Path': 'oe'}}");
+        assertThat(rest.get("jobs/" + id + "?wait=50").json().get("Exit_status").intValue())
+                .isEqualTo(4);
+        assertThat(cluster.read("rest.out")).endsWith("hello\n");
+    }
+
+    @Test
+    void onlyHealthAndMetricsAnswerStrangers() {
+        Rest stranger = new Rest(cluster.url(), List.of());
+        assertThat(stranger.get("health").json().get("nodes_up").intValue()).isEqualTo(2);
+        assertThat(stranger.get("/metrics").text())
+                .contains("partita_nodes{state=\"up\"} 2", "partita_commit_seconds_count");
+        for (Rest client :
+                List.of(stranger, stranger.with("Authorization", "Bearer guess").with(Api.USER_HEADER, "root"))) {
+            assertThat(Stream.of("jobs", "jobs/0", "queues", "links/mom", "links/sched")
+                            .map(client::get))
+                    .allMatch(answer -> answer.status() == 401);
+            assertThat(client.send("POST", "tokens", "").status()).isEqualTo(401);
+        }
+    }
+
+    @Test
+    void aRepeatedKeyGivesTheSameJobEvenAtOnceOrAfterItsEnd() {
+        Rest keyed = rest.with(Api.IDEMPOTENCY_HEADER, "once");
+        List<CompletableFuture<String>> racing = Stream.generate(
+                        () -> CompletableFuture.supplyAsync(() -> keyed.submit(HELD)))
+                .limit(8)
+                .toList();
+        String id = racing.get(0).join();
+        assertThat(racing).map(CompletableFuture::join).containsOnly(id);
+        assertThat(cluster.sh("qselect")).isEqualTo(id);
+        cluster.sh("qdel " + id);
+        assertThat(keyed.submit(HELD)).isEqualTo(id);
+    }
+
+    @Test
+    void anotherUserSeesAJobButNotItsEnvironment() {
+        String id = rest.submit(HELD);
+        Rest other = Rest.vouchingFor(cluster, "someone");
+        assertThat(rest.get("jobs/" + id).json().at("/Variable_List/PIN").textValue())
+                .isEqualTo("007");
+        assertThat(other.get("jobs/" + id).text()).contains("Job_Name").doesNotContain("PIN");
+        assertThat(other.send("POST", "jobs/delete", "{'ids': ['" + id + "']}")
+                        .json()
+                        .at("/errors/0/code")
+                        .intValue())
+                .isEqualTo(15007);
+
+        cluster.qmgr("set server query_other_jobs=false");
+        try {
+            assertThat(other.get("jobs/" + id).status()).isEqualTo(403);
+            assertThat(other.get("jobs?history=true").json().get("jobs")).isEmpty();
+        } finally {
+            cluster.qmgr("unset server query_other_jobs");
+        }
+    }
+
+    @Test
+    void aLongListingMergesLiveAndFinishedJobsInOrder() {
+        cluster.qmgr("create queue paged queue_type=execution,enabled=true");
+        List<String> ids = Stream.generate(() -> rest.submit("{'script': '', 'attributes': {'queue': 'paged'}}"))
+                .limit(600)
+                .toList();
+        cluster.sh(
+                "qdel " + IntStream.range(0, 300).mapToObj(i -> ids.get(2 * i)).collect(Collectors.joining(" ")));
+        JsonNode jobs = rest.get("jobs?queue=paged&history=true").json().get("jobs");
+        assertThat(jobs).map(job -> job.get("id").asText()).isEqualTo(ids);
+        assertThat(rest.get("jobs?queue=paged&fields=job_state").json().get("jobs"))
+                .hasSize(300)
+                .allMatch(job -> job.size() == 2);
+        cluster.deleteAllJobs();
+        cluster.qmgr("delete queue paged");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            POST  | jobs              | {                                         | 400 | not valid JSON
+            POST  | jobs              | []                                        | 400 | one JSON object
+            POST  | jobs              | {'scrip': ''}                             | 400 | unknown field, scrip
+            POST  | jobs              | {'script': '', 'variables': {'A': null}}  | 400 | variables.A
+            POST  | jobs/delete       | {}                                        | 400 | Invalid request
+            POST  | jobs/hold         | {'ids': ['x']}                            | 400 | not a job id
+            PATCH | queues/workq      | {'edits': [{'attribute': 'Priority'}]}    | 400 | edits.0
+            GET   | jobs?usr=x        | ""                                        | 400 | unknown parameter usr
+            GET   | jobs/99999999     | ""                                        | 404 | Unknown Job Id
+            GET   | queues/workk      | ""                                        | 404 | did you mean workq
+            GET   | nothing           | ""                                        | 404 | No such route
+            """)
+    void aBadRequestGetsAProblemThatNamesTheCause(String method, String path, String body, int status, String cause) {
+        Rest.Answer answer = rest.send(method, path, body);
+        assertThat(answer.status()).isEqualTo(status);
+        assertThat(answer.text()).contains("urn:partita:", cause);
+    }
+}

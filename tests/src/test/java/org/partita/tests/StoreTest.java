@@ -1,0 +1,157 @@
+package org.partita.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.partita.core.api.Submission;
+import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.Sched;
+import org.partita.core.error.Fatal;
+import org.partita.core.error.Refusal;
+import org.partita.core.fixture.Build;
+import org.partita.core.job.Job;
+import org.partita.core.wire.FromMom;
+import org.partita.core.wire.FromSched;
+import org.partita.server.machine.Caller;
+import org.partita.server.machine.Command;
+import org.partita.server.machine.Site;
+import org.partita.server.machine.config.Configure;
+import org.partita.server.machine.config.FoundCluster;
+import org.partita.server.machine.job.JobControl;
+import org.partita.server.machine.job.StartJobs;
+import org.partita.server.machine.job.Submit;
+import org.partita.server.machine.node.MomArrived;
+import org.partita.server.postgres.Database;
+import org.partita.server.store.History;
+import org.partita.server.store.Payloads;
+import org.partita.server.store.PgStore;
+import org.partita.server.store.Queries;
+import org.partita.server.writer.Writer;
+import org.partita.tests.fixture.Postgres;
+import org.partita.tests.fixture.Shared;
+
+/** The writer against real PostgreSQL. */
+@ExtendWith(Shared.class)
+class StoreTest {
+    private static final Caller ROOT = new Caller("root", List.of("root"), "head");
+
+    private final Postgres postgres;
+    private final String url;
+    private final Database database;
+    private final Context loop;
+
+    StoreTest(Postgres postgres) {
+        this.postgres = postgres;
+        url = postgres.newDatabase();
+        database = Database.at(url);
+        database.migrate();
+        loop = postgres.vertx().getOrCreateContext();
+    }
+
+    @Test
+    void aNewTermLoadsExactlyTheLiveState() {
+        Writer writer = open("one");
+        run(writer, new MomArrived(new FromMom.Hello("n", Build.hardware("n"), List.of(), List.of())));
+        long running = run(writer, submit("select=1:ncpus=2:mem=1.5gb,walltime=90", Map.of()));
+        long deleted = run(writer, submit("", Map.of()));
+        run(writer, new StartJobs(Sched.DEFAULT, List.of(new FromSched.Start(running, List.of("n")))));
+        run(writer, new JobControl(ROOT, new JobControl.Delete(false, false), List.of(deleted), Map.of()));
+
+        Writer next = open("one");
+        assertThat(next.view().asChanges())
+                .containsExactlyElementsOf(writer.view().asChanges().toList());
+        assertThat(run(next, submit("", Map.of()))).isEqualTo(2);
+        assertThat(postgres.query(url, "SELECT id, state FROM jobs ORDER BY id"))
+                .containsExactly("0|R", "1|F", "2|Q");
+        assertThat(postgres.query(url, "SELECT action FROM events WHERE kind = 'job' ORDER BY revision"))
+                .containsExactly("submitted", "submitted", "started", "finished", "submitted");
+    }
+
+    @Test
+    void aRowMayChangeSeveralTimesInOneCommit() {
+        run(open("one"), step -> {
+            long job = submit("", Map.of()).decide(step);
+            new JobControl(ROOT, new JobControl.Delete(false, true), List.of(job), Map.of()).decide(step);
+            Stream.of(Configure.Verb.CREATE, Configure.Verb.DELETE, Configure.Verb.CREATE)
+                    .forEach(verb -> new Configure(ROOT, verb, Kind.QUEUE, "q", List.of()).decide(step));
+            return job;
+        });
+        assertThat(postgres.query(url, "SELECT name FROM queues UNION ALL SELECT name FROM jobs"))
+                .containsExactlyInAnyOrder("workq", "q");
+    }
+
+    @Test
+    void usersTextComesBackUnchanged() {
+        Map<String, String> variables = Map.of("A", "'); DROP TABLE jobs; -- \\ \" \n ü \uD83D\uDE00");
+        long job = run(open("one"), submit("", variables));
+        Payloads payloads = new Payloads(new Queries(postgres.vertx(), database.connectOptions()));
+        assertThat(payloads.load(job).await().orElseThrow().input().variables()).containsAllEntriesOf(variables);
+    }
+
+    @Test
+    void aServerThatWasReplacedCommitsNothing() {
+        Writer old = open("one");
+        assertThatThrownBy(() -> open("two")).isInstanceOf(PgStore.LeaseTaken.class);
+        postgres.query(url, "UPDATE lease SET expires_at = now()");
+        open("two");
+        assertThatThrownBy(() -> run(old, submit("", Map.of()))).isInstanceOf(Refusal.class);
+        assertThat(postgres.query(url, "SELECT id FROM jobs")).isEmpty();
+    }
+
+    @Test
+    void historyEndsAtItsDurationAndLiveJobsStay() {
+        Writer writer = open("one");
+        long finished = run(writer, submit("", Map.of()));
+        run(writer, submit("", Map.of()));
+        run(writer, new JobControl(ROOT, new JobControl.Delete(false, false), List.of(finished), Map.of()));
+        History history = new History(new Queries(postgres.vertx(), database.connectOptions()));
+        long end = writer.now() + Duration.ofDays(14).toSeconds();
+
+        history.purge(writer.view().server(), end).await();
+        assertThat(history.find(List.of(0L, 1L), 0).await()).map(Job::id).containsExactly(finished);
+        history.purge(writer.view().server(), end + 1).await();
+        assertThat(postgres.query(url, "SELECT job_id FROM job_inputs")).containsExactly("1");
+    }
+
+    @Test
+    void aSchemaFromALaterVersionIsRefused() {
+        postgres.query(url, """
+                INSERT INTO flyway_schema_history (installed_rank, version, description, type, script, installed_by, execution_time, success)
+                VALUES (999, '999', 'later', 'SQL', 'V999__later.sql', 'test', 0, true)""");
+        assertThatThrownBy(database::migrate).isInstanceOf(Fatal.class).hasMessageContaining("run the newer Partita");
+    }
+
+    private Writer open(String holder) {
+        PgStore store = new PgStore(postgres.vertx(), database.connectOptions(), holder, new SimpleMeterRegistry());
+        Writer writer =
+                new Writer(store, new Site("root", "head", Path.of("/")), () -> Instant.ofEpochSecond(1_700_000_000));
+        onLoop(writer::open);
+        run(writer, new FoundCluster("srv"));
+        return writer;
+    }
+
+    private <R> R run(Writer writer, Command<R> command) {
+        return onLoop(() -> writer.execute(command));
+    }
+
+    private <R> R onLoop(Supplier<Future<R>> work) {
+        return Future.<R>future(result -> loop.runOnContext(none -> work.get().onComplete(result)))
+                .await();
+    }
+
+    private static Submit submit(String resources, Map<String, String> variables) {
+        return new Submit(ROOT, new Submission("true", null, null, null, Build.pairs(resources), variables), null);
+    }
+}
