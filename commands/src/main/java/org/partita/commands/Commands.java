@@ -3,6 +3,10 @@ package org.partita.commands;
 import java.util.ArrayList;
 import java.util.List;
 import org.partita.commands.command.Command;
+import org.partita.commands.pbsnodes.Pbsnodes;
+import org.partita.commands.qmgr.Qmgr;
+import org.partita.commands.qselect.Qselect;
+import org.partita.commands.qstat.Qstat;
 
 /** Every command. Each also needs a link to the relay, which config/src/build/stage makes. */
 final class Commands {
@@ -10,6 +14,10 @@ final class Commands {
 
     static List<Command> all() {
         List<Command> all = new ArrayList<>();
+        all.add(new Qstat());
+        all.add(new Qselect());
+        all.add(new Qmgr());
+        all.add(new Pbsnodes());
         return all;
     }
 }

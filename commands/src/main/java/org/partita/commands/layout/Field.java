@@ -1,0 +1,29 @@
+package org.partita.commands.layout;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One line of a long listing.
+ *
+ * @param group what comes before the dot, as in Resource_List.mem; JSON nests by it
+ */
+public record Field(@Nullable String group, String member, JsonNode value) {
+    public static Field of(String name, String text) {
+        return new Field(null, name, TextNode.valueOf(text));
+    }
+
+    public static Field of(String name, long number) {
+        return new Field(null, name, LongNode.valueOf(number));
+    }
+
+    public String name() {
+        return group == null ? member : group + "." + member;
+    }
+
+    public String text() {
+        return Status.textOf(value);
+    }
+}

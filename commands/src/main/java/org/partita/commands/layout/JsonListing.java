@@ -1,0 +1,124 @@
+package org.partita.commands.layout;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.partita.commands.command.Printer;
+import org.partita.core.home.Version;
+import org.partita.core.json.Json;
+
+/** One JSON document with the objects by name under one key, which is left out if there are none. */
+public final class JsonListing implements Listing {
+    private interface Step {
+        void run() throws IOException;
+    }
+
+    private final JsonGenerator json;
+    private final SerializerProvider serializers = Json.MAPPER.getSerializerProviderInstance();
+    private final String key;
+    private final Instant now;
+    private final Set<String> names = new HashSet<>();
+
+    public JsonListing(Printer out, String key, Instant now) {
+        this.key = key;
+        this.now = now;
+        try {
+            this.json = Json.MAPPER
+                    .createGenerator(out.writer())
+                    .setPrettyPrinter(new Tabs())
+                    .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void begin(String server) {
+        write(() -> {
+            json.writeStartObject();
+            json.writeNumberField("timestamp", now.getEpochSecond());
+            json.writeStringField("pbs_version", Version.FULL);
+            json.writeStringField("pbs_server", server);
+        });
+    }
+
+    /** An object that was asked for twice appears once, since keys must differ. */
+    @Override
+    public void add(String name, List<Field> fields) {
+        write(() -> {
+            if (names.isEmpty()) {
+                json.writeObjectFieldStart(key);
+            }
+            if (names.add(name)) {
+                json.writeObjectFieldStart(name);
+                writeFields(fields);
+                json.writeEndObject();
+            }
+        });
+    }
+
+    @Override
+    public void end() {
+        write(() -> {
+            if (!names.isEmpty()) {
+                json.writeEndObject();
+            }
+            json.writeEndObject();
+            json.writeRaw('\n');
+            json.flush();
+        });
+    }
+
+    private void writeFields(List<Field> fields) throws IOException {
+        String group = null;
+        for (Field field : fields) {
+            changeGroup(group, field.group());
+            group = field.group();
+            json.writeFieldName(field.member());
+            field.value().serialize(json, serializers);
+        }
+        changeGroup(group, null);
+    }
+
+    private void changeGroup(@Nullable String from, @Nullable String to) throws IOException {
+        if (from != null && !from.equals(to)) {
+            json.writeEndObject();
+        }
+        if (to != null && !to.equals(from)) {
+            json.writeObjectFieldStart(to);
+        }
+    }
+
+    private static void write(Step step) {
+        try {
+            step.run();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** PBS's white space, on which scripts that grep the JSON depend. */
+    private static final class Tabs extends DefaultPrettyPrinter {
+        Tabs() {
+            super(Separators.createDefaultInstance()
+                    .withArrayValueSpacing(Separators.Spacing.AFTER)
+                    .withArrayEmptySeparator(""));
+            indentObjectsWith(new DefaultIndenter("\t", "\n"));
+            indentArraysWith(NopIndenter.instance);
+        }
+
+        @Override
+        public void writeObjectFieldValueSeparator(JsonGenerator json) throws IOException {
+            json.writeRaw(":\t");
+        }
+    }
+}

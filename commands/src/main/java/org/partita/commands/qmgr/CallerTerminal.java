@@ -1,0 +1,83 @@
+package org.partita.commands.qmgr;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedOutputStream;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.function.Supplier;
+import org.jline.terminal.Size;
+import org.jline.terminal.impl.DumbTerminal;
+import org.jline.utils.NonBlockingInputStream;
+import org.partita.commands.invocation.Invocation;
+
+/** Presents the caller's terminal to JLine. The type is one of two, so that the caller's TERM is never looked up here. */
+final class CallerTerminal extends DumbTerminal {
+    private static final int USUAL_COLUMNS = 80;
+    private static final int USUAL_ROWS = 24;
+
+    private final Invocation invocation;
+
+    CallerTerminal(Invocation invocation) throws IOException {
+        super(
+                "qmgr",
+                TYPE_DUMB.equals(invocation.environment().get("TERM")) ? TYPE_DUMB : "xterm",
+                new Keys(invocation.stdin()),
+                new CrLf(new BufferedOutputStream(invocation.stdout())),
+                UTF_8);
+        this.invocation = invocation;
+    }
+
+    /** Reads a line in raw mode, which ends before the line's directives print anything. */
+    String edit(Supplier<String> readLine) {
+        var size = invocation.terminal().size();
+        setSize(size.columns() == 0 ? Size.of(USUAL_COLUMNS, USUAL_ROWS) : Size.of(size.columns(), size.rows()));
+        // A dumb terminal's own driver echoes and edits the line.
+        invocation.terminal().setRaw(!TYPE_DUMB.equals(getType()));
+        try {
+            return readLine.get();
+        } finally {
+            flush();
+            invocation.terminal().setRaw(false);
+        }
+    }
+
+    /** Always waits for a key. JLine would time its reads with a second thread, and an invocation serves one. */
+    private static final class Keys extends NonBlockingInputStream {
+        private final InputStream in;
+        private int peeked = READ_EXPIRED;
+
+        Keys(InputStream in) {
+            this.in = in;
+        }
+
+        @Override
+        public int read(long timeout, boolean isPeek) throws IOException {
+            int key = peeked == READ_EXPIRED ? in.read() : peeked;
+            peeked = isPeek ? key : READ_EXPIRED;
+            return key;
+        }
+    }
+
+    /** Does what the terminal's driver leaves undone in raw mode. */
+    private static final class CrLf extends FilterOutputStream {
+        CrLf(OutputStream out) {
+            super(out);
+        }
+
+        @Override
+        public void write(int b) throws IOException {
+            if (b == '\n') {
+                out.write('\r');
+            }
+            out.write(b);
+        }
+
+        @Override
+        public void close() throws IOException {
+            flush();
+        }
+    }
+}

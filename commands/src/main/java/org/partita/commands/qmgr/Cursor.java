@@ -1,0 +1,58 @@
+package org.partita.commands.qmgr;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A position in the text of a directive. Each read skips the white space after it. */
+final class Cursor {
+    private static final Pattern SPACE = Pattern.compile("\\s*+");
+
+    private final String text;
+    private int position;
+
+    Cursor(String text) {
+        this.text = text;
+        skipSpace();
+    }
+
+    int position() {
+        return position;
+    }
+
+    boolean atEnd() {
+        return position == text.length();
+    }
+
+    boolean sees(Pattern pattern) {
+        return matcher(pattern).lookingAt();
+    }
+
+    /** What the pattern matches here without moving on; empty if it does not match. */
+    String peek(Pattern pattern) {
+        Matcher matcher = matcher(pattern);
+        return matcher.lookingAt() ? matcher.group() : "";
+    }
+
+    String read(Pattern pattern) {
+        String found = peek(pattern);
+        position += found.length();
+        skipSpace();
+        return found;
+    }
+
+    boolean skipComma() {
+        return !read(Tokens.COMMA).isEmpty();
+    }
+
+    SyntaxError error(int part, String cause) {
+        return SyntaxError.at(part, text, position, cause);
+    }
+
+    private void skipSpace() {
+        position += peek(SPACE).length();
+    }
+
+    private Matcher matcher(Pattern pattern) {
+        return pattern.matcher(text).region(position, text.length());
+    }
+}

@@ -1,0 +1,43 @@
+package org.partita.commands.qmgr;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.Role;
+import org.partita.core.cluster.Kind;
+
+/** What help prints. */
+final class Manual {
+    private Manual() {}
+
+    static String general() {
+        StringBuilder text = new StringBuilder();
+        for (Verb verb : Verb.values()) {
+            text.append("%-41s %s\n".formatted(verb.word() + " " + verb.operands, verb.help));
+        }
+        String kinds = Arrays.stream(Kind.values()).map(Kind::word).collect(Collectors.joining(", "));
+        return text + "\nKIND is one of " + kinds + ".\n" + """
+                NAMES is a list such as a,b, or @default for all. Verbs and kinds may be shortened: s q fast enabled=t.
+                Quote a value that has spaces or commas. # starts a comment, ; separates directives and \\ continues a line.
+                """;
+    }
+
+    static String attributes(Kind kind) {
+        StringBuilder text = new StringBuilder();
+        for (Attribute<?> attribute : kind.table().all()) {
+            String type = attribute.setBy() == Role.SERVER
+                    ? "read-only"
+                    : attribute.type().expects();
+            String fallback = attribute.fallback() == null
+                    ? ""
+                    : "; default " + attribute.fallback().text();
+            text.append(attribute.name() + " (" + type + fallback + ")\n    " + attribute.help() + "\n");
+        }
+        List<String> idle = kind.table().namesWithoutEffect();
+        return text
+                + (idle.isEmpty()
+                        ? ""
+                        : "\nAccepted with a warning, and without effect: " + String.join(", ", idle) + "\n");
+    }
+}

@@ -1,0 +1,119 @@
+package org.partita.commands.qmgr;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jline.keymap.KeyMap;
+import org.jline.reader.Candidate;
+import org.jline.reader.EndOfFileException;
+import org.jline.reader.History;
+import org.jline.reader.LineReader;
+import org.jline.reader.LineReaderBuilder;
+import org.jline.reader.Reference;
+import org.jline.reader.UserInterruptException;
+import org.partita.commands.client.Unreachable;
+import org.partita.commands.command.Call;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.cluster.Kind;
+
+/** The interactive session: line editing, completion and a history that is kept in the caller's home directory. */
+final class Prompt {
+    private static final int HISTORY_LINES = 500;
+    private static final int MOST_HISTORY_BYTES = 1 << 20;
+
+    private final Call call;
+    private final Optional<String> historyFile;
+
+    Prompt(Call call) {
+        this.call = call;
+        this.historyFile = Optional.ofNullable(call.invocation().environment().get("HOME"))
+                .map(home -> home + "/.pbs_qmgr_history");
+    }
+
+    void converse(Session session) {
+        try (CallerTerminal terminal = new CallerTerminal(call.invocation())) {
+            LineReader editor = editor(terminal);
+            loadHistory(editor.getHistory());
+            try {
+                while (!session.isOver()) {
+                    step(session, terminal, editor);
+                }
+            } catch (EndOfFileException end) {
+                session.cancel();
+            } finally {
+                saveHistory(editor.getHistory());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void step(Session session, CallerTerminal terminal, LineReader editor) {
+        try {
+            terminal.edit(() -> editor.readLine(session.isContinued() ? "> " : "Qmgr: "))
+                    .lines()
+                    .forEach(session::accept);
+        } catch (UserInterruptException interrupt) {
+            session.cancel();
+        } catch (Unreachable e) {
+            call.complain("cannot connect to server " + call.server().serverName() + " (" + e.getMessage() + ")");
+        }
+    }
+
+    private static LineReader editor(CallerTerminal terminal) {
+        LineReader editor = LineReaderBuilder.builder()
+                .terminal(terminal)
+                .completer(
+                        (reader, line, candidates) -> completions(line.words().subList(0, line.wordIndex()))
+                                .forEach(word -> candidates.add(new Candidate(word))))
+                .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+                .option(LineReader.Option.CASE_INSENSITIVE, true)
+                .variable(LineReader.HISTORY_SIZE, HISTORY_LINES)
+                .variable(LineReader.BLINK_MATCHING_PAREN, 0)
+                .build();
+        // This one would open files as the agent, not as the caller.
+        editor.getWidgets().remove(LineReader.EDIT_AND_EXECUTE_COMMAND);
+        editor.getKeyMaps().values().forEach(keys -> keys.bind(new Reference(LineReader.INTERRUPT), KeyMap.ctrl('C')));
+        return editor;
+    }
+
+    /** The words that can follow these. */
+    static List<String> completions(List<String> before) {
+        return switch (before.size()) {
+            case 0 -> Arrays.stream(Verb.values()).map(Verb::word).toList();
+            case 1 -> Arrays.stream(Kind.values()).map(Kind::word).toList();
+            default ->
+                DirectiveParser.kind(before.get(1)).stream()
+                        .flatMap(kind -> kind.table().all().stream())
+                        .map(Attribute::name)
+                        .toList();
+        };
+    }
+
+    private void loadHistory(History history) {
+        historyFile.ifPresent(path -> {
+            try (InputStream in = call.invocation().read(path)) {
+                new String(in.readNBytes(MOST_HISTORY_BYTES), UTF_8).lines().forEach(history::add);
+            } catch (IOException noHistoryYet) {
+                // The first session starts without one.
+            }
+        });
+    }
+
+    private void saveHistory(History history) {
+        StringBuilder lines = new StringBuilder();
+        history.forEach(entry -> lines.append(entry.line()).append('\n'));
+        historyFile.ifPresent(path -> {
+            try {
+                call.invocation().write(path, lines.toString().getBytes(UTF_8));
+            } catch (IOException e) {
+                call.complain("cannot save the history in " + path + ": " + e.getMessage());
+            }
+        });
+    }
+}

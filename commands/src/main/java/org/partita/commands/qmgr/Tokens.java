@@ -1,0 +1,43 @@
+package org.partita.commands.qmgr;
+
+import java.util.regex.Pattern;
+
+/** The words of a directive, and how values are quoted. */
+final class Tokens {
+    static final Pattern WORD = Pattern.compile("\\S++");
+    static final Pattern COMMA = Pattern.compile(",");
+    static final Pattern NAME = Pattern.compile("[^\\s,=\"']++");
+    static final Pattern OPERATOR = Pattern.compile("[+-]?=");
+
+    /** A resource's name may have hyphens, but one before = belongs to the operator. */
+    static final Pattern ATTRIBUTE = Pattern.compile("[\\w.-]+(?<!-)");
+
+    static final Pattern ASSIGNMENT = Pattern.compile("[\\w.-]++\\s*+[+-]?=");
+
+    /** Words separated by commas, and then something else. */
+    static final Pattern TWO_LISTS = Pattern.compile("[^\\s,]++(?:\\s*+,\\s*+[^\\s,]++)*+\\s++[^\\s,]");
+
+    /** Bare and quoted pieces that touch make one value, which is how it can hold both kinds of quote. */
+    static final Pattern VALUE = Pattern.compile("(?:[^\\s,\"']++|\"[^\"]*+\"|'[^']*+')++");
+
+    static final Pattern QUOTE = Pattern.compile("[\"']");
+
+    private static final Pattern QUOTED = Pattern.compile("\"([^\"]*+)\"|'([^']*+)'");
+    private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\w.:/@*+=\\[\\]-]++");
+
+    private Tokens() {}
+
+    static String unquote(String value) {
+        return QUOTED.matcher(value).replaceAll(piece -> piece.group(1) == null ? "$2" : "$1");
+    }
+
+    static String quote(String value) {
+        if (NEEDS_NO_QUOTES.matcher(value).matches()) {
+            return value;
+        }
+        if (value.contains("\"") && !value.contains("'")) {
+            return "'" + value + "'";
+        }
+        return "\"" + value.replace("\"", "\"'\"'\"") + "\"";
+    }
+}

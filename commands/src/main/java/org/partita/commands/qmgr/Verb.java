@@ -1,0 +1,43 @@
+package org.partita.commands.qmgr;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+
+/** What a directive does. The first of these that starts with what was typed is meant. */
+enum Verb {
+    ACTIVE("KIND [NAMES]", "Chooses the objects meant by directives that name none"),
+    CREATE("KIND NAMES [ATTRIBUTE=VALUE,...]", "Creates objects"),
+    DELETE("KIND NAMES", "Deletes objects"),
+    SET("KIND [NAMES] ATTRIBUTE=VALUE,...", "Sets attributes; += and -= change a number or a list"),
+    UNSET("KIND [NAMES] ATTRIBUTE,...", "Returns attributes to their defaults"),
+    LIST("KIND [NAMES] [ATTRIBUTE,...]", "Shows attributes"),
+    PRINT("KIND [NAMES] [ATTRIBUTE,...]", "Prints the directives that would set objects up again"),
+    HELP("[KIND]", "Shows this, or the attributes of a kind"),
+    QUIT("", "Leaves qmgr, as does exit");
+
+    final String operands;
+    final String help;
+
+    Verb(String operands, String help) {
+        this.operands = operands;
+        this.help = help;
+    }
+
+    String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    static Optional<Verb> typed(String text) {
+        String typed = text.toLowerCase(Locale.ROOT);
+        return switch (typed) {
+            case "" -> Optional.empty();
+            case "?" -> Optional.of(HELP);
+            case "exit" -> Optional.of(QUIT);
+            default ->
+                Arrays.stream(values())
+                        .filter(verb -> verb.word().startsWith(typed))
+                        .findFirst();
+        };
+    }
+}

@@ -1,0 +1,41 @@
+package org.partita.commands.query;
+
+import org.partita.commands.client.Client;
+import org.partita.commands.layout.Status;
+import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.Server;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Refusal;
+
+/** An operand of the form name, name@server or @server. Each part may be empty. */
+public record Destination(String name, String server) {
+    public static Destination parse(String text) {
+        int at = text.indexOf('@');
+        return at < 0 ? new Destination(text, "") : new Destination(text.substring(0, at), text.substring(at + 1));
+    }
+
+    /** The name, once it is certain that the server meant is this one. */
+    public String nameOn(Client client) {
+        requireServer(client, server);
+        return name;
+    }
+
+    /** A server is known by its name and by its host's, with or without a domain and a port. */
+    public static void requireServer(Client client, String given) {
+        if (given.isEmpty() || given.equals("default") || isSame(given, client.serverName())) {
+            return;
+        }
+        Status server = Inventory.one(client, Kind.SERVER, "default", false);
+        if (!isSame(given, server.name())
+                && !isSame(given, server.text(Server.HOST).orElse(""))) {
+            throw new Refusal(
+                    ErrorCode.BAD_HOST,
+                    "cannot connect to server " + given,
+                    "this cluster's server is " + server.name());
+        }
+    }
+
+    private static boolean isSame(String a, String b) {
+        return a.replaceFirst("[.:].*", "").equalsIgnoreCase(b.replaceFirst("[.:].*", ""));
+    }
+}

@@ -1,0 +1,30 @@
+package org.partita.commands.query;
+
+import java.util.List;
+import org.partita.commands.client.Request;
+import org.partita.commands.layout.Status;
+import org.partita.core.job.JobAttributes;
+
+/**
+ * Which jobs the server is asked for.
+ *
+ * @param states letters; empty for all
+ * @param history whether finished jobs count
+ */
+public record JobFilter(Owners owners, String states, boolean history) {
+    public static JobFilter inStates(String states, boolean history) {
+        return new JobFilter(new Owners(List.of()), states, history);
+    }
+
+    Request narrow(Request all) {
+        Request request = history ? all.with("history", "true") : all;
+        request = states.isEmpty() ? request : request.with("state", states);
+        return owners.users().isEmpty() ? request : request.with("user", String.join(",", owners.users()));
+    }
+
+    /** The server goes by user names alone. */
+    boolean keeps(Status job) {
+        return !owners.nameHosts()
+                || job.text(JobAttributes.OWNER).filter(owners::include).isPresent();
+    }
+}

@@ -1,0 +1,143 @@
+package org.partita.commands.qmgr;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.partita.commands.fixture.FakeInvocation;
+import org.partita.commands.fixture.FakeServer;
+import org.partita.commands.fixture.Result;
+import org.partita.commands.fixture.Samples;
+import org.partita.core.api.Reconfiguration;
+import org.partita.core.attribute.Edit;
+import org.partita.core.cluster.Kind;
+import org.partita.core.error.ErrorCode;
+
+class QmgrTest {
+    private static final String FAST = """
+            {'name':'fast','queue_type':'Execution','resources_max':{'mem':'1gb','ncpus':4},'enabled':true,'comment':'two words'}""";
+
+    private final FakeInvocation root = new FakeInvocation();
+    private final FakeServer server = Samples.with(new FakeServer(), Kind.QUEUE, FAST)
+            .answer("GET /api/v1/queues/fast", Samples.json(FAST))
+            .answer("PATCH /api/v1/queues/fast", "{}")
+            .refuse("POST /api/v1/queues", ErrorCode.QUEUE_EXISTS.refusal())
+            .refuse("GET /api/v1/queues/nosuch", ErrorCode.UNKNOWN_QUEUE.refusal())
+            .refuse("PATCH /api/v1/queues/nosuch", ErrorCode.UNKNOWN_QUEUE.because("did you mean fast?"));
+
+    private Result qmgr(String directives) {
+        return root.run(new Qmgr(), server, "-c", directives);
+    }
+
+    private Result script(String text, String... options) {
+        return root.typing(text).run(new Qmgr(), server, options);
+    }
+
+    @Test
+    void listShowsTheAttributesAskedFor() {
+        assertThat(qmgr("l q fast ENABLED,resources_max.mem").out())
+                .isEqualTo("Queue fast\n    resources_max.mem = 1gb\n    enabled = True\n\n");
+        assertThat(qmgr("l q fast bogus").err()).contains("Undefined attribute");
+    }
+
+    @Test
+    void printServerPutsFirstWhatLaterLinesReferTo() {
+        Samples.with(server, Kind.RESOURCE, "{'name':'ngpus','type':'long'}");
+        Samples.with(server, Kind.SERVER, "{'name':'pbshost','managers':['a@*','b@x'],'default_queue':'fast'}");
+        assertThat(qmgr("print server").out().lines().filter(line -> !line.startsWith("#")))
+                .containsExactly(
+                        "create resource ngpus",
+                        "set resource ngpus type = long",
+                        "create queue fast",
+                        "set queue fast queue_type = Execution",
+                        "set queue fast resources_max.mem = 1gb",
+                        "set queue fast resources_max.ncpus = 4",
+                        "set queue fast enabled = True",
+                        "set queue fast comment = \"two words\"",
+                        "set server managers = a@*",
+                        "set server managers += b@x",
+                        "set server default_queue = fast");
+        assertThat(server.requests).allMatch(request -> request.uri().endsWith("?view=settings"));
+    }
+
+    @Test
+    void theDefaultSchedulerIsSetButNotCreated() {
+        Samples.with(server, Kind.SCHED, "{'name':'default','scheduling':true}", "{'name':'s1'}");
+        assertThat(qmgr("p sched").out().lines().filter(line -> !line.startsWith("#")))
+                .containsExactly("set sched default scheduling = True", "create sched s1");
+    }
+
+    @Test
+    void aRefusalHasPbsLinesAndStatusAndStopsNoOtherObject() {
+        assertThat(qmgr("s q nosuch,fast enabled=t")).isEqualTo(new Result(170, "", """
+                qmgr obj=nosuch svr=default: Unknown queue (did you mean fast?)
+                qmgr: Error (15018) returned from server
+                """));
+        assertThat(server.lastRequest().body()).isEqualTo(new Reconfiguration(null, List.of(Edit.set("enabled", "t"))));
+        assertThat(qmgr("l q nosuch").status()).isEqualTo(1);
+    }
+
+    @Test
+    void aWarningIsNoFailure() {
+        server.answer("PATCH /api/v1/servers/default", Samples.json("{'warnings':['flatuid has no effect']}"));
+        assertThat(qmgr("s s flatuid=t"))
+                .isEqualTo(new Result(0, "", "qmgr obj= svr=default: Warning: flatuid has no effect\n"));
+    }
+
+    @Test
+    void aScriptGoesOnAfterAnErrorAndStillFails() {
+        assertThat(script("s q nosuch enabled=t\r\ns q fast \\\r\n enabled=t").status())
+                .isEqualTo(170);
+        assertThat(server.requests).hasSize(2);
+    }
+
+    @Test
+    void creatingWhatExistsFailsOnlyAtTheEnd() {
+        assertThat(script("c q fast\ns q fast enabled=t\n").status()).isZero();
+        assertThat(qmgr("c q fast").status()).isEqualTo(177);
+    }
+
+    @Test
+    void optionsAbortEchoSilenceAndCheck() {
+        assertThat(script("frob\ns q fast enabled=t\n", "-aez")).isEqualTo(new Result(1, "frob\n", ""));
+        assertThat(script("s q fast enabled=t\n", "-n")).isEqualTo(new Result(0, "", ""));
+        assertThat(script("quit\ns q fast enabled=t\n").status()).isZero();
+        assertThat(server.requests).isEmpty();
+    }
+
+    @Test
+    void aChangeNeedsNamesOrActiveObjects() {
+        assertThat(qmgr("set queue priority=1")).isEqualTo(new Result(1, "", "No Active Queues, nothing done.\n"));
+        for (String directives : List.of("active queue fast; set queue priority=1", "set queue @default priority=1")) {
+            server.requests.clear();
+            assertThat(qmgr(directives).status()).isZero();
+            assertThat(server.requests).map(request -> request.method()).containsExactly("GET", "PATCH");
+        }
+    }
+
+    @Test
+    void utf16IsNamedAsTheCause() {
+        assertThat(script("l\0 \0q\0").err()).contains("not UTF-8");
+    }
+
+    @Test
+    void helpComesFromTheAttributeTables() {
+        assertThat(qmgr("help").out()).contains("partition");
+        assertThat(qmgr("? node").out()).contains("pcpus (read-only)", "default default_shared");
+    }
+
+    @Test
+    void aTerminalGetsCompletionInterruptsAndHistory() {
+        root.hasTerminal = true;
+        root.withVariable("HOME", "/root").withFile("/root/.pbs_qmgr_history", "l q fast enabled\n");
+        Result result = script("\u0010\r" + "d q fast\u0003" + "li\tqu\tfast comm\t\r" + "\u0004");
+        assertThat(result.out()).contains("Qmgr: ", "    enabled = True\n", "    comment = two words\n");
+        assertThat(result.err()).isEmpty();
+        assertThat(root.raw).isFalse();
+        assertThat(new String(root.files.get("/root/.pbs_qmgr_history"), UTF_8)
+                        .lines()
+                        .map(String::strip))
+                .containsExactly("l q fast enabled", "list queue fast comment");
+    }
+}

@@ -1,0 +1,133 @@
+package org.partita.commands.qstat;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.commands.fixture.Samples.HELD;
+import static org.partita.commands.fixture.Samples.RUNNING;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.commands.fixture.FakeInvocation;
+import org.partita.commands.fixture.FakeServer;
+import org.partita.commands.fixture.Result;
+import org.partita.commands.fixture.Samples;
+import org.partita.core.api.Problem;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.json.Json;
+
+class QstatTest {
+    private static final String JOBS = "GET /api/v1/jobs";
+
+    private static Result qstat(FakeServer server, String line) {
+        return new FakeInvocation().run(new Qstat(), server, line.split(" ", -1));
+    }
+
+    private static String problem(ErrorCode code, String job) {
+        return Json.text(Problem.of(code.refusal(), job));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            -w                   | fields=id,Job_Name,Job_Owner,resources_used,job_state,queue
+            -f @pbshost          |
+            -f workq@pbshost.lab | queue=workq
+            -fH -u alice,bob@x   | history=true&state=FMX&user=alice,bob
+            -fi                  | state=QHW
+            -f 7 -f 3.pbshost -x | history=true&id=7,3
+            -fE 7 3              | id=3,7
+            -fr -u bob 7         | id=7
+            """)
+    void itAsksOnlyForWhatItShows(String line, String query) {
+        FakeServer server = Samples.withJobs();
+        assertThat(qstat(server, line).status()).isZero();
+        assertThat(server.requests).hasSize(1);
+        assertThat(server.lastRequest().query().stream().map(Object::toString).collect(Collectors.joining("&")))
+                .isEqualTo(Objects.requireNonNullElse(query, ""));
+    }
+
+    @Test
+    void manyIdsGoInSeveralRequests() {
+        FakeServer server = Samples.withJobs();
+        qstat(server, IntStream.range(0, 450).mapToObj(String::valueOf).collect(Collectors.joining(" ")));
+        assertThat(server.requests)
+                .map(request -> request.uri().replaceFirst(".*&id=(\\d+).*", "$1"))
+                .containsExactly("0", "200", "400");
+    }
+
+    @Test
+    void aBadIdStopsNoOtherAndTheLastSetsTheStatus() {
+        String errors =
+                problem(ErrorCode.UNKNOWN_JOB, "999.pbshost") + "," + problem(ErrorCode.JOB_FINISHED, "0.pbshost");
+        Result result = qstat(new FakeServer().answer(JOBS, Samples.jobs(List.of(HELD), errors)), "2 999 0");
+        assertThat(result.out()).contains("2.pbshost");
+        assertThat(result.err()).isEqualTo("""
+                qstat: Unknown Job Id 999.pbshost
+                qstat: 0.pbshost Job has finished, use -x or -H to obtain historical job information
+                """);
+        assertThat(result.status()).isEqualTo(35);
+    }
+
+    @Test
+    void jsonIsValidWhenEveryOperandFails() {
+        Result result = qstat(
+                new FakeServer().refuse(JOBS, ErrorCode.UNKNOWN_QUEUE.refusal()), "-f -F json 5[].pbshost nosuch");
+        assertThat(Json.read(result.out(), JsonNode.class).get("pbs_server").asText())
+                .isEqualTo("pbshost");
+        assertThat(result.err())
+                .isEqualTo("qstat: Unknown Job Id 5[].pbshost\nqstat: Unknown queue destination nosuch\n");
+        assertThat(result.status()).isEqualTo(170);
+    }
+
+    @Test
+    void aUserMayBeLimitedToAHost() {
+        assertThat(qstat(Samples.withJobs(RUNNING, HELD), "-u alice@elsewhere,bob@*.lab")
+                        .out())
+                .contains("2.pbshost")
+                .doesNotContain("1.pbshost");
+    }
+
+    @Test
+    void anotherServerIsNotAnsweredForByThisOne() {
+        FakeServer server = new FakeServer()
+                .answer("GET /api/v1/servers/default", Samples.json("{'name':'pbshost','server_host':'head'}"));
+        assertThat(qstat(server, "@other").err())
+                .isEqualTo("qstat: cannot connect to server other (this cluster's server is pbshost)\n");
+    }
+
+    @Test
+    void aListThatBreaksOffIsAFailure() {
+        Result result =
+                qstat(new FakeServer().answer(JOBS, Samples.json("{'server':'pbshost','jobs':[" + RUNNING)), "-x");
+        assertThat(result.err()).contains("cannot connect to server");
+        assertThat(result.status()).isEqualTo(255);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "-a -Q",
+                "-Q -B",
+                "-qf",
+                "-fn",
+                "-ir",
+                "-GM",
+                "-1",
+                "-a1",
+                "-ap",
+                "-Qx",
+                "-f -F xml",
+                "-f -D,",
+                "-u ,"
+            })
+    void optionsThatWouldHaveNoEffectAreRefused(String line) {
+        Result result = qstat(new FakeServer(), line);
+        assertThat(result.status()).isEqualTo(2);
+        assertThat(result.err()).startsWith("qstat: ").contains("usage:");
+    }
+}
