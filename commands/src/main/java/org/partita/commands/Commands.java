@@ -7,6 +7,10 @@ import org.partita.commands.pbsnodes.Pbsnodes;
 import org.partita.commands.qmgr.Qmgr;
 import org.partita.commands.qselect.Qselect;
 import org.partita.commands.qstat.Qstat;
+import org.partita.commands.control.HoldCommand;
+import org.partita.commands.control.Qdel;
+import org.partita.commands.qsub.Qsub;
+import org.partita.commands.token.PartitaCommand;
 
 /** Every command. Each also needs a link to the relay, which config/src/build/stage makes. */
 final class Commands {
@@ -18,6 +22,11 @@ final class Commands {
         all.add(new Qselect());
         all.add(new Qmgr());
         all.add(new Pbsnodes());
+        all.add(new Qsub());
+        all.add(new Qdel());
+        all.add(HoldCommand.qhold());
+        all.add(HoldCommand.qrls());
+        all.add(new PartitaCommand());
         return all;
     }
 }

@@ -9,6 +9,11 @@ public final class Failure extends RuntimeException {
         this.status = status;
     }
 
+    /** For what PBS has and Partita lacks, which is never passed over in silence. */
+    public static Failure unsupported(String what) {
+        return new Failure(2, what + " is not supported in this version of Partita");
+    }
+
     public int status() {
         return status;
     }

@@ -7,6 +7,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -14,7 +15,7 @@ import java.util.function.Consumer;
 /**
  * A command's only source of arguments, environment, time and files. The command runs in another process than its
  * caller, often as another user, so it must never use System.out, System.getenv, Files or the default time zone.
- * Methods block, and belong to one thread at a time.
+ * Methods block. One thread may read while another writes.
  */
 public interface Invocation {
     /** Stays the same when the command is run again because its agent died. */
@@ -51,14 +52,21 @@ public interface Invocation {
     /** Creates or replaces a file as the caller. */
     void write(String path, byte[] content) throws IOException;
 
+    boolean isDirectory(String path);
+
     Terminal terminal();
 
     /** From now on these signals go to the handler, on another thread, instead of ending the command. */
     void onSignal(Set<Signal> signals, Consumer<Signal> handler);
 
     /**
-     * Says that running the command again with the same id and input would do no harm, from now until it writes
-     * output. If the agent dies meanwhile, the relay does so instead of failing.
+     * Leaves a state with the relay. If the agent dies from now on, the relay runs the command again, which finds the
+     * state in {@link #resumed} and must print the same stdout from its start. The relay drops what it has printed.
+     *
+     * @param patience how long the relay waits for a new agent before it starts a JVM of its own
      */
-    void allowRerun();
+    void checkpoint(byte[] state, Duration patience);
+
+    /** The last checkpoint of an earlier run. */
+    Optional<byte[]> resumed();
 }

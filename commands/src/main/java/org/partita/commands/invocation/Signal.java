@@ -1,10 +1,20 @@
 package org.partita.commands.invocation;
 
-/** The signals that a command can catch. The relay knows them by their position. */
+/** The signals that a command can catch. */
 public enum Signal {
-    HANGUP,
-    INTERRUPT,
-    QUIT,
-    TERMINATE,
-    RESIZE
+    HANGUP(1),
+    INTERRUPT(2),
+    QUIT(3),
+    TERMINATE(15),
+    RESIZE(28);
+
+    private final int number;
+
+    Signal(int number) {
+        this.number = number;
+    }
+
+    public int number() {
+        return number;
+    }
 }

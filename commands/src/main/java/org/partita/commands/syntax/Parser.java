@@ -56,7 +56,7 @@ final class Parser {
         } catch (UnmatchedArgumentException e) {
             throw unknown(e.getUnmatched().get(0));
         } catch (ParameterException e) {
-            throw new UsageError(String.valueOf(e.getMessage()));
+            throw e.getCause() instanceof UsageError cause ? cause : new UsageError(String.valueOf(e.getMessage()));
         }
         return new Arguments(
                 List.copyOf(given),
@@ -65,7 +65,7 @@ final class Parser {
     }
 
     String optionList() {
-        line.setSeparator(" ");
+        line.setSeparator("");
         return new Help(line.getCommandSpec(), Help.defaultColorScheme(Help.Ansi.OFF)).optionList();
     }
 
@@ -76,7 +76,7 @@ final class Parser {
                 .arity(isFlag ? "0" : "1")
                 .paramLabel(Objects.requireNonNullElse(option.label(), ""))
                 .hidden(option.help() == null)
-                .description(Objects.requireNonNullElse(option.help(), "").replace("%", "%%"))
+                .description(Objects.requireNonNullElse(option.help(), ""))
                 .hasInitialValue(false)
                 .setter(new ISetter() {
                     @Override

@@ -1,0 +1,108 @@
+// Finds something to run the command: the host's agent, or else a JVM of its own.
+#include "relay.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+enum { TRIES_A_SECOND = 4 };
+
+static bool find_home(char home[static PATH_MAX]) {
+    const char *name = getenv("PBS_CONF_FILE");
+    FILE *conf = fopen(name != NULL ? name : "/etc/pbs.conf", "re");
+    if (conf == NULL) {
+        return false;
+    }
+    home[0] = '\0';
+    char line[PATH_MAX];
+    while (fgets(line, sizeof line, conf) != NULL) {
+        sscanf(line, " PBS_HOME = %[^\n]", home);
+    }
+    fclose(conf);
+    for (size_t size = strlen(home); size > 0 && isspace((unsigned char)home[size - 1]); size--) {
+        home[size - 1] = '\0';
+    }
+    return home[0] != '\0';
+}
+
+// An agent can make the relay read and write any of the user's files, so it matters who runs it.
+static void require_trust(int link, const char *home, const char *socket_path) {
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    struct stat status;
+    if (getsockopt(link, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 || stat(home, &status) != 0) {
+        fail(1, "cannot tell who runs the agent at %s: %s", socket_path, strerror(errno));
+    }
+    if (peer.uid != 0 && peer.uid != status.st_uid) {
+        fail(1, "the agent at %s runs as uid %u, which is neither root nor the home's owner", socket_path, peer.uid);
+    }
+}
+
+static int dial_once(void) {
+    char home[PATH_MAX];
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    int room = sizeof address.sun_path;
+    if (!find_home(home) || snprintf(address.sun_path, (size_t)room, "%s/agent.sock", home) >= room) {
+        return -1;
+    }
+    int link = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (link < 0) {
+        fail(1, "cannot make a socket: %s", strerror(errno));
+    }
+    if (connect(link, (struct sockaddr *)&address, sizeof address) != 0) {
+        close(link);
+        return -1;
+    }
+    require_trust(link, home, address.sun_path);
+    return link;
+}
+
+// Returns -1 if no agent has answered in that time.
+int dial_agent(uint32_t patience_seconds) {
+    int link = dial_once();
+    for (uint64_t left = (uint64_t)patience_seconds * TRIES_A_SECOND; link < 0 && left > 0; left--) {
+        usleep(1000000 / TRIES_A_SECOND);
+        link = dial_once();
+    }
+    return link;
+}
+
+// The JVM has the link as its stdin and stdout, and ends when that closes. Its own session keeps Ctrl-C from it.
+int start_jvm(void) {
+    char *self = realpath("/proc/self/exe", NULL);
+    char *launcher;
+    int ends[2];
+    if (self == NULL || asprintf(&launcher, "%.*s/partita-java", (int)(strrchr(self, '/') - self), self) < 0 ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        fail(1, "no agent runs on this host, and a JVM cannot be started: %s", strerror(errno));
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    // A JVM does not start in a directory that has been removed.
+    posix_spawn_file_actions_addchdir_np(&actions, "/");
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+    const char *conf = getenv("PBS_CONF_FILE");
+    char *arguments[] = {launcher, "command", conf == NULL ? NULL : realpath(conf, NULL), NULL};
+    int error = posix_spawn(NULL, launcher, &actions, &attributes, arguments, environ);
+    if (error != 0) {
+        fail(1, "no agent runs on this host, and %s cannot be run: %s", launcher, strerror(error));
+    }
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    free(arguments[2]);
+    free(launcher);
+    free(self);
+    return ends[0];
+}

@@ -1,0 +1,74 @@
+// The relay is what a user runs as qsub, qstat and the rest. The command itself runs in the agent, and the relay does
+// its I/O, as the user. docs/commands.md describes the exchange.
+#ifndef PARTITA_RELAY_H
+#define PARTITA_RELAY_H
+
+#define _GNU_SOURCE
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Frame.java has the same list, with each payload.
+enum frame_type {
+    START = 'S',
+    REPLY = 'R',
+    FAILED = 'F',
+    SIGNAL = 'G',
+    STDOUT = '1',
+    STDERR = '2',
+    OPEN = 'o',
+    READ = 'r',
+    CLOSE = 'c',
+    WRITE_FILE = 'w',
+    IS_DIRECTORY = 'd',
+    TERMINAL = 't',
+    RAW = 'm',
+    CATCH = 'g',
+    CHECKPOINT = 'k',
+    CHANGING = 'h',
+    EXIT = 'x',
+};
+
+// A reply has the tag of its question. A NUL follows the payload.
+struct frame {
+    uint8_t type;
+    uint32_t tag;
+    uint32_t size;
+    char *payload;
+};
+
+// What outlives an agent.
+struct progress {
+    // Nothing has been consumed, printed or changed, so the command can start again from nothing.
+    bool untouched;
+    // The last CHECKPOINT; its payload is NULL if there was none.
+    struct frame checkpoint;
+    uint64_t stdout_bytes;
+};
+
+// io.c
+extern const char *command_name;
+_Noreturn void fail(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool write_all(int fd, const char *bytes, size_t size);
+bool receive_frame(int link, struct frame *frame);
+void send_frame(int link, uint8_t type, uint32_t tag, const void *payload, size_t size);
+void send_outcome(int link, uint32_t tag, bool succeeded, const void *payload, size_t size);
+uint32_t number_in(const struct frame *frame);
+
+// link.c
+int dial_agent(uint32_t patience_seconds);
+int start_jvm(void);
+
+// start.c
+void send_start(int link, char **arguments, const struct frame *checkpoint);
+
+// serve.c
+void serve(int link, struct progress *progress);
+
+// terminal.c
+int watch_signals(void);
+void catch_signals(uint32_t mask);
+void set_raw(bool raw);
+void describe_terminal(int link, uint32_t tag);
+
+#endif

@@ -1,0 +1,45 @@
+package org.partita.commands;
+
+import io.vertx.core.Vertx;
+import java.lang.ref.Reference;
+import org.partita.commands.agent.Agent;
+import org.partita.commands.agent.Rehearsal;
+import org.partita.commands.relay.Dispatcher;
+import org.partita.core.error.Fatal;
+import org.partita.core.home.DaemonLock;
+import org.partita.core.home.Home;
+import org.partita.core.home.Logs;
+import org.partita.core.home.PbsConf;
+import org.partita.core.link.Loops;
+import org.slf4j.LoggerFactory;
+
+/** The agent. It stays in the foreground, and is ready when its socket takes connections. */
+public final class AgentMain {
+    private AgentMain() {}
+
+    public static void main(String[] arguments) throws InterruptedException {
+        try {
+            serve(PbsConf.find(System.getenv()));
+        } catch (Fatal e) {
+            System.err.println("partita agent: " + e.getMessage());
+            System.exit(1);
+        }
+    }
+
+    private static void serve(PbsConf conf) throws InterruptedException {
+        Home home = conf.home();
+        DaemonLock lock = DaemonLock.acquire(home.agentLock())
+                .orElseThrow(() -> new Fatal(home.root() + " has an agent already"));
+        try {
+            Logs.toDirectory(home.agentLogs());
+            Vertx vertx = Loops.create();
+            Dispatcher dispatcher = new Dispatcher(Commands.all());
+            new Agent(vertx, conf, home.readCredential(), dispatcher).listen(home.agentSocket());
+            LoggerFactory.getLogger(AgentMain.class).info("Listening on {}", home.agentSocket());
+            Rehearsal.run(vertx, conf, dispatcher);
+            Thread.currentThread().join();
+        } finally {
+            Reference.reachabilityFence(lock);
+        }
+    }
+}

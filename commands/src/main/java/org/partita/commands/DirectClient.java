@@ -1,0 +1,82 @@
+package org.partita.commands;
+
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.partita.commands.client.Client;
+import org.partita.commands.client.Connections;
+import org.partita.commands.client.Credential;
+import org.partita.commands.client.Request;
+import org.partita.commands.client.Response;
+import org.partita.commands.client.Unreachable;
+import org.partita.commands.invocation.Caller;
+import org.partita.core.home.Home;
+import org.partita.core.home.PbsConf;
+import org.partita.core.link.Loops;
+
+/** Reaches the server with no agent. It sets nothing up until it is used, so that --help needs no cluster. */
+final class DirectClient implements Client {
+    private final Map<String, String> environment;
+    private final Caller self;
+    private final Runnable handOver;
+    private @Nullable Client connected;
+    private boolean failedBefore;
+
+    /** Running handOver makes the relay go back to the agent. */
+    DirectClient(Map<String, String> environment, Caller self, Runnable handOver) {
+        this.environment = environment;
+        this.self = self;
+        this.handOver = handOver;
+    }
+
+    @Override
+    public String serverName() {
+        return PbsConf.find(environment).server();
+    }
+
+    @Override
+    public CompletableFuture<Response> start(Request request) {
+        if (connected == null) {
+            PbsConf conf = PbsConf.find(environment);
+            Optional<Credential> credential = credential(conf.home());
+            if (credential.isEmpty()) {
+                return withoutCredential(conf.home());
+            }
+            connected = new Connections(Loops.create(), conf).as(credential.get());
+        }
+        return connected.start(request);
+    }
+
+    private Optional<Credential> credential(Home home) {
+        String token = environment.getOrDefault(Credential.TOKEN_VARIABLE, "").strip();
+        if (!token.isEmpty()) {
+            return Optional.of(Credential.token(token));
+        }
+        return Files.isReadable(home.credentialFile())
+                ? Optional.of(Credential.vouching(home.readCredential(), self))
+                : Optional.empty();
+    }
+
+    /** A command that keeps trying can get through only when the agent is back. */
+    private CompletableFuture<Response> withoutCredential(Home home) {
+        if (failedBefore && hasAgent(home)) {
+            handOver.run();
+        }
+        failedBefore = true;
+        return CompletableFuture.failedFuture(new Unreachable(
+                "No agent answers at " + home.agentSocket() + ", and " + Credential.TOKEN_VARIABLE + " is not set"));
+    }
+
+    private static boolean hasAgent(Home home) {
+        try (SocketChannel agent = SocketChannel.open(UnixDomainSocketAddress.of(home.agentSocket()))) {
+            return agent.isConnected();
+        } catch (IOException none) {
+            return false;
+        }
+    }
+}

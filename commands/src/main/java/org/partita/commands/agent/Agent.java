@@ -1,0 +1,136 @@
+package org.partita.commands.agent;
+
+import io.netty.channel.socket.nio.NioChannelOption;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.internal.net.NetSocketInternal;
+import io.vertx.core.net.NetServer;
+import io.vertx.core.net.NetSocket;
+import io.vertx.core.net.SocketAddress;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import jdk.net.ExtendedSocketOptions;
+import jdk.net.UnixDomainPrincipal;
+import org.jspecify.annotations.Nullable;
+import org.partita.commands.client.Client;
+import org.partita.commands.client.Connections;
+import org.partita.commands.client.Credential;
+import org.partita.commands.invocation.Caller;
+import org.partita.commands.relay.Dispatcher;
+import org.partita.commands.relay.RelayLink;
+import org.partita.commands.relay.Start;
+import org.partita.core.error.Fatal;
+import org.partita.core.home.PbsConf;
+import org.partita.core.home.ThisHost;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes relays on a Unix socket, and vouches to the server for the users that the kernel says they are. */
+public final class Agent implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
+    private static final int MOST_LINKS = 10_000;
+    private static final int THREADS_A_USER = 128;
+    private static final long SPARE_INPUT_BYTES = 128 << 20;
+
+    private final Dispatcher dispatcher;
+    private final Connections connections;
+    private final String hostCredential;
+    private final NetServer listener;
+    /** Each link has at most a few tasks under way, so MOST_LINKS bounds this too. */
+    private final ExecutorService pool = Executors.newCachedThreadPool();
+
+    private final Turns turns = new Turns(THREADS_A_USER);
+    private final Budget budget = new Budget(SPARE_INPUT_BYTES);
+    private final Callers callers = new Callers(ThisHost.name(), Callers::groupsOf, Clock.systemUTC());
+    private int links;
+
+    public Agent(Vertx vertx, PbsConf conf, String hostCredential, Dispatcher dispatcher) {
+        this.dispatcher = dispatcher;
+        this.hostCredential = hostCredential;
+        connections = new Connections(vertx, conf);
+        listener = vertx.createNetServer();
+    }
+
+    /** Replaces the socket of an agent that died. The caller holds the agent's lock. */
+    public void listen(Path socket) {
+        try {
+            Files.deleteIfExists(socket);
+            listener.connectHandler(this::accept)
+                    .listen(SocketAddress.domainSocketAddress(socket.toString()))
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+            Files.setPosixFilePermissions(socket, PosixFilePermissions.fromString("rw-rw-rw-"));
+        } catch (IOException | CompletionException e) {
+            throw new Fatal("cannot listen on " + socket + ": " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        listener.close().await();
+        pool.shutdown();
+    }
+
+    private void accept(NetSocket socket) {
+        RelayLink link =
+                new RelayLink(bytes -> socket.write(bytes).toCompletionStage().toCompletableFuture());
+        Budget.Share share = budget.share();
+        socket.exceptionHandler(reset -> socket.close());
+        socket.closeHandler(none -> {
+            links--;
+            share.release();
+            link.close();
+        });
+        if (++links > MOST_LINKS) {
+            refuse(socket, link, "the agent already runs " + MOST_LINKS + " commands; try again later");
+            return;
+        }
+        socket.handler(bytes -> receive(socket, link, share, bytes));
+        var unused = link.start().thenAcceptAsync(start -> run(socket, link, share, start), pool);
+    }
+
+    private static void receive(NetSocket socket, RelayLink link, Budget.Share share, Buffer bytes) {
+        try {
+            share.charge(bytes.length());
+            link.received(bytes);
+        } catch (RuntimeException e) {
+            refuse(socket, link, e instanceof Fatal ? e.getMessage() : "the agent got " + e.getMessage());
+        }
+    }
+
+    /** Names are looked up here, off the event loop, because a directory service may be slow. */
+    private void run(NetSocket socket, RelayLink link, Budget.Share share, Start start) {
+        try {
+            UnixDomainPrincipal peer = ((NetSocketInternal) socket)
+                    .channelHandlerContext()
+                    .channel()
+                    .config()
+                    .getOption(NioChannelOption.of(ExtendedSocketOptions.SO_PEERCRED));
+            Caller caller = callers.of(peer.user().getName(), peer.group().getName());
+            Client server = connections.as(Credential.vouching(hostCredential, caller));
+            Executor inTurn = step -> turns.take(caller.user(), () -> {
+                step.run();
+                share.release();
+            });
+            Executor later = step -> pool.execute(() -> inTurn.execute(step));
+            inTurn.execute(() -> dispatcher.run(link, start, caller, server, later));
+        } catch (RuntimeException e) {
+            refuse(socket, link, "the agent cannot run this command: " + e);
+        }
+    }
+
+    private static void refuse(NetSocket socket, RelayLink link, @Nullable String reason) {
+        LOG.warn("Refused a relay: {}", reason);
+        socket.handler(ignored -> {});
+        var unused = link.fail("partita: " + reason).whenComplete((sent, failure) -> socket.close());
+        link.close();
+    }
+}

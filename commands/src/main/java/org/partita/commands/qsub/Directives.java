@@ -1,0 +1,81 @@
+package org.partita.commands.qsub;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.partita.commands.command.Failure;
+import org.partita.commands.syntax.Arguments;
+import org.partita.commands.syntax.Syntax;
+import org.partita.commands.syntax.UsageError;
+
+/** The options at the top of a script, up to its first command. */
+final class Directives {
+    /** One directive: the line that it starts on, and what follows the prefix. */
+    record Directive(int line, String text) {}
+
+    private static final int LONGEST_QUOTE = 200;
+
+    private Directives() {}
+
+    /** As in PBS, the first of two directives that conflict wins. */
+    static void apply(JobScript script, String prefix, Draft draft) {
+        for (Directive directive : find(script.lines(), prefix)) {
+            Draft own = draft.blank();
+            options(directive).forEach(given -> QsubOptions.apply(given, own));
+            draft.over(own);
+        }
+    }
+
+    static List<Directive> find(Iterator<String> lines, String prefix) {
+        List<Directive> found = new ArrayList<>();
+        for (int number = 1; lines.hasNext() && !prefix.isEmpty(); number++) {
+            String line = Words.strip(lines.next());
+            if (isDirective(line, prefix)) {
+                int first = number;
+                StringBuilder text = new StringBuilder();
+                String piece = line.substring(prefix.length());
+                for (; Words.continues(piece) && lines.hasNext(); number++) {
+                    text.append(piece, 0, piece.length() - 1);
+                    line = Words.strip(lines.next());
+                    piece = isDirective(line, prefix) ? Words.strip(line.substring(prefix.length())) : line;
+                }
+                found.add(new Directive(first, Words.strip(text.append(piece).toString())));
+            } else if (!line.isEmpty() && !line.startsWith("#") && !(number == 1 && line.startsWith(":"))) {
+                break;
+            }
+        }
+        return found;
+    }
+
+    private static boolean isDirective(String line, String prefix) {
+        return line.startsWith(prefix)
+                && line.length() > prefix.length()
+                && (Words.isSpace(line.charAt(prefix.length())) || line.charAt(prefix.length()) == '-');
+    }
+
+    private static List<Arguments.Given> options(Directive directive) {
+        try {
+            Arguments arguments = QsubOptions.SYNTAX.parse(Words.split(directive.text()));
+            if (!arguments.operands().isEmpty() || arguments.afterDashes().isPresent()) {
+                String word = arguments.operands().stream().findFirst().orElse("--");
+                throw new UsageError("'" + shortened(word) + "' is neither an option nor an option's value");
+            }
+            Stream.of(QsubOptions.PREFIX, Syntax.HELP, Syntax.VERSION)
+                    .filter(arguments::has)
+                    .forEach(option -> {
+                        throw new UsageError(option.name() + " works only on the command line");
+                    });
+            return arguments.options();
+        } catch (UsageError e) {
+            throw new Failure(
+                    1,
+                    "directive error: " + shortened(directive.text()) + " (line " + directive.line() + ": "
+                            + e.getMessage() + ")");
+        }
+    }
+
+    private static String shortened(String text) {
+        return text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+    }
+}

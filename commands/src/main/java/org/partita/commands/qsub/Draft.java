@@ -1,0 +1,119 @@
+package org.partita.commands.qsub;
+
+import java.time.ZonedDateTime;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.partita.commands.command.Call;
+import org.partita.core.api.Submission;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.job.Script;
+
+/** What the options of a command line, or of directives, have asked for. A later one replaces an earlier one. */
+final class Draft {
+    private static final Pattern HOST_AND_PATH = Pattern.compile("([\\w.-]+:)?(.*)", Pattern.DOTALL);
+
+    final Map<String, String> attributes = new LinkedHashMap<>();
+    boolean exportsAll;
+    boolean quiet;
+
+    @Nullable
+    Boolean block;
+
+    private final Call call;
+    private final Map<String, String> resources = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Optional<String>> variables = new LinkedHashMap<>();
+
+    Draft(Call call) {
+        this.call = call;
+    }
+
+    void set(Attribute<?> attribute, String text) {
+        var unused = attribute.parse(text);
+        attributes.put(attribute.name(), text);
+    }
+
+    /** The server takes a path as a directory only if it ends in a slash. */
+    void setPath(Attribute<String> attribute, String text) {
+        Matcher parts = HOST_AND_PATH.matcher(text);
+        if (!parts.matches() || text.isEmpty()) {
+            throw ErrorCode.BAD_VALUE.because("expected a path");
+        }
+        String path = parts.group(2);
+        String home = call.invocation().environment().get("HOME");
+        if (home != null && (path.equals("~") || path.startsWith("~/"))) {
+            path = home + path.substring(1);
+        }
+        String slash = !path.endsWith("/") && call.invocation().isDirectory(path) ? "/" : "";
+        set(attribute, Objects.requireNonNullElse(parts.group(1), "") + path + slash);
+    }
+
+    void startAfter(String text) {
+        ZonedDateTime time =
+                StartTime.parse(text, ZonedDateTime.now(call.invocation().clock()));
+        set(JobAttributes.START_AFTER, Long.toString(Math.max(0, time.toEpochSecond())));
+    }
+
+    void destination(String text) {
+        String[] parts = text.split("@", 2);
+        if (parts.length == 2 && !call.server().isCalled(parts[1])) {
+            throw ErrorCode.BAD_HOST.because(
+                    "this cluster's server is " + call.server().serverName());
+        }
+        if (parts.length == 1 || !parts[0].isEmpty()) {
+            set(JobAttributes.QUEUE, parts[0]);
+        }
+    }
+
+    void request(String list) {
+        Pairs.parse(list)
+                .forEach(pair ->
+                        resources.put(pair.name(), pair.value().orElse("").strip()));
+    }
+
+    void export(String list) {
+        Pairs.parse(list).forEach(pair -> variables.put(pair.name(), pair.value()));
+    }
+
+    /** Takes from a weaker draft whatever this one leaves open. */
+    Draft over(Draft weaker) {
+        weaker.attributes.forEach(attributes::putIfAbsent);
+        weaker.resources.forEach(resources::putIfAbsent);
+        weaker.variables.forEach(variables::putIfAbsent);
+        exportsAll |= weaker.exportsAll;
+        quiet |= weaker.quiet;
+        block = block == null ? weaker.block : block;
+        return this;
+    }
+
+    Draft blank() {
+        return new Draft(call);
+    }
+
+    Progress withScript(byte[] script) {
+        return finish(new Script(script), null);
+    }
+
+    Progress withCommand(List<String> command) {
+        command.forEach(word -> JobVariables.requireUtf8(word, "the command"));
+        return finish(null, command);
+    }
+
+    private Progress finish(@Nullable Script script, @Nullable List<String> command) {
+        attributes.forEach((name, text) -> JobVariables.requireUtf8(text, name));
+        attributes.put(
+                JobAttributes.SUBMIT_ARGUMENTS.name(),
+                String.join(" ", call.invocation().arguments()));
+        Map<String, String> environment = JobVariables.of(call.invocation(), exportsAll, variables);
+        Submission submission = new Submission(null, script, command, attributes, resources, environment);
+        return new Progress(submission, null, quiet, Boolean.TRUE.equals(block));
+    }
+}

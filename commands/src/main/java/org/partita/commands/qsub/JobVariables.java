@@ -1,0 +1,53 @@
+package org.partita.commands.qsub;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.partita.commands.client.Credential;
+import org.partita.commands.command.Failure;
+import org.partita.commands.invocation.Invocation;
+
+/** The environment that goes with a job. */
+final class JobVariables {
+    private static final List<String> COPIED_AS_PBS_O =
+            List.of("HOME", "LANG", "LOGNAME", "PATH", "MAIL", "SHELL", "TZ");
+    private static final char UNDECODABLE = '\uFFFD';
+
+    private JobVariables() {}
+
+    /** From weakest to strongest: the caller's environment, the PBS_O_ variables, and the listed ones. */
+    static Map<String, String> of(Invocation invocation, boolean exportsAll, Map<String, Optional<String>> listed) {
+        Map<String, String> here = invocation.environment();
+        if (invocation.directory().isEmpty()) {
+            throw new Failure(1, "the working directory has been removed; change to another");
+        }
+        Map<String, String> variables = new LinkedHashMap<>();
+        COPIED_AS_PBS_O.stream()
+                .filter(here::containsKey)
+                .forEach(name -> variables.put("PBS_O_" + name, here.get(name)));
+        variables.put("PBS_O_WORKDIR", invocation.directory());
+        variables.put("PBS_O_SYSTEM", "Linux");
+        if (exportsAll) {
+            here.forEach(variables::putIfAbsent);
+            // The server would store it in the clear.
+            variables.remove(Credential.TOKEN_VARIABLE);
+        }
+        listed.forEach((name, value) -> variables.put(
+                name,
+                value.or(() -> Optional.ofNullable(here.get(name)))
+                        .orElseThrow(() -> new Failure(
+                                1,
+                                "cannot send environment with the job (" + name
+                                        + " is not set; to put a comma in a value, write -v \"NAME='a,b'\")"))));
+        variables.forEach((name, value) -> requireUtf8(name + value, name));
+        return variables;
+    }
+
+    /** The API carries text, and other bytes would reach the job changed. */
+    static void requireUtf8(String text, String what) {
+        if (text.indexOf(UNDECODABLE) >= 0) {
+            throw new Failure(1, what + " is not valid UTF-8");
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package org.partita.commands.qsub;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.partita.commands.client.Client;
+import org.partita.commands.client.Request;
+import org.partita.commands.client.Response;
+import org.partita.commands.client.Unreachable;
+import org.partita.commands.command.Call;
+import org.partita.commands.command.Failure;
+import org.partita.commands.command.Next;
+import org.partita.commands.invocation.Signal;
+import org.partita.core.api.Api;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Refusal;
+import org.partita.core.job.JobAttributes;
+
+/** -W block=true: waits for a job through any outage, holding no thread, and exits as the job did. */
+final class JobWait {
+    private static final int NO_STATUS = 3;
+    private static final Duration POLL = Duration.ofSeconds(240);
+    private static final Duration PAUSE = Duration.ofMillis(500);
+    private static final Set<Signal> ENDING =
+            EnumSet.of(Signal.HANGUP, Signal.INTERRUPT, Signal.QUIT, Signal.TERMINATE);
+
+    private final Call call;
+    private final String job;
+    private volatile @Nullable Signal signal;
+    private volatile CompletableFuture<?> awaited;
+
+    private JobWait(Call call, String job) {
+        this.call = call;
+        this.job = job;
+        awaited = CompletableFuture.completedFuture(job);
+    }
+
+    /** Asks the server only after the caller's output has gone out, so that the id is printed whatever follows. */
+    static Next start(Call call, String job) {
+        JobWait wait = new JobWait(call, job);
+        call.invocation().onSignal(ENDING, wait::interrupt);
+        return wait.after(wait.awaited, wait::ask);
+    }
+
+    private Next ask() {
+        CompletableFuture<Response> answer = call.server()
+                .start(Request.get(Request.member(Api.JOBS, job))
+                        .with("wait", Long.toString(POLL.toSeconds()))
+                        .with("fields", JobAttributes.STATE.name() + "," + JobAttributes.EXIT_STATUS.name())
+                        .withPatience(POLL.plusSeconds(30)));
+        return after(answer, () -> read(answer));
+    }
+
+    private Next read(CompletableFuture<Response> answer) {
+        try {
+            JsonNode status = Client.await(answer).json();
+            return status.path(JobAttributes.STATE.name()).asText().equals("F") ? exit(status) : ask();
+        } catch (Unreachable e) {
+            return pause();
+        } catch (Refusal e) {
+            if (e.code() != ErrorCode.UNAVAILABLE) {
+                throw e.about(job);
+            }
+            return pause();
+        }
+    }
+
+    private Next exit(JsonNode status) {
+        if (status.has("deleted_by")) {
+            throw new Failure(
+                    NO_STATUS,
+                    job + " Job to be deleted at request of "
+                            + status.path("deleted_by").asText());
+        }
+        return Next.exit(status.path(JobAttributes.EXIT_STATUS.name()).asInt(NO_STATUS) & 0xff);
+    }
+
+    private Next pause() {
+        return after(call.invocation().delay(PAUSE), this::ask);
+    }
+
+    private Next after(CompletableFuture<?> event, Supplier<Next> step) {
+        awaited = event;
+        if (signal != null) {
+            event.cancel(false);
+        }
+        return Next.after(event, () -> {
+            Signal caught = signal;
+            if (caught != null) {
+                throw new Failure(NO_STATUS, "wait for job " + job + " interrupted by signal " + caught.number());
+            }
+            return step.get();
+        });
+    }
+
+    private void interrupt(Signal caught) {
+        signal = caught;
+        awaited.cancel(false);
+    }
+}

@@ -1,0 +1,87 @@
+package org.partita.commands.qsub;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.partita.core.error.ErrorCode;
+
+/**
+ * The lists of -l, -v and -W: name[=value], separated by commas. A value holds a comma if the comma has a backslash
+ * before it, or is between quotes that open right after an '='. Quotes that open the value are dropped.
+ */
+final class Pairs {
+    record Pair(String name, Optional<String> value) {}
+
+    private static final String QUOTES = "'\"";
+    private static final String ESCAPED = QUOTES + ",\\";
+
+    private final String text;
+    private int position;
+
+    private Pairs(String text) {
+        this.text = text;
+    }
+
+    static List<Pair> parse(String text) {
+        Pairs parser = new Pairs(text);
+        List<Pair> pairs = new ArrayList<>();
+        for (; parser.position < text.length(); parser.position++) {
+            Pair pair = parser.pair();
+            if (!pair.name().isEmpty()) {
+                pairs.add(pair);
+            } else if (pair.value().isPresent()) {
+                throw ErrorCode.BAD_VALUE.because("a name is missing before '='");
+            }
+        }
+        return pairs;
+    }
+
+    private Pair pair() {
+        int start = position;
+        while (position < text.length() && !at("=,")) {
+            position++;
+        }
+        String name = text.substring(start, position).strip();
+        if (!at("=")) {
+            return new Pair(name, Optional.empty());
+        }
+        position++;
+        return new Pair(name, Optional.of(value(name)));
+    }
+
+    private String value(String name) {
+        StringBuilder value = new StringBuilder();
+        int start = position;
+        while (position < text.length() && !at(",")) {
+            if (at(QUOTES) && text.charAt(position - 1) == '=') {
+                String kept = position == start ? "" : text.substring(position, position + 1);
+                value.append(kept).append(quoted(name)).append(kept);
+            } else {
+                value.append(character());
+            }
+        }
+        return value.toString();
+    }
+
+    private String quoted(String name) {
+        StringBuilder inside = new StringBuilder();
+        String quote = text.substring(position, ++position);
+        while (!at(quote)) {
+            if (position == text.length()) {
+                throw ErrorCode.BAD_VALUE.because("the " + quote + " in the value of " + name + " is not closed");
+            }
+            inside.append(character());
+        }
+        position++;
+        return inside.toString();
+    }
+
+    private char character() {
+        char next = text.charAt(position++);
+        return next == '\\' && at(ESCAPED) ? text.charAt(position++) : next;
+    }
+
+    private boolean at(String characters) {
+        return position < text.length() && characters.indexOf(text.charAt(position)) >= 0;
+    }
+}

@@ -1,0 +1,12 @@
+package org.partita.commands.qsub;
+
+import org.jspecify.annotations.Nullable;
+import org.partita.core.api.Submission;
+
+/**
+ * How far qsub has come: all that it needs to go on in another agent.
+ *
+ * @param submission present until the server has stored it
+ * @param job the id, from then on
+ */
+record Progress(@Nullable Submission submission, @Nullable String job, boolean quiet, boolean block) {}

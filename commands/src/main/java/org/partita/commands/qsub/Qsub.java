@@ -1,0 +1,65 @@
+package org.partita.commands.qsub;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.partita.commands.command.Call;
+import org.partita.commands.command.Command;
+import org.partita.commands.command.Next;
+import org.partita.commands.syntax.Arguments;
+import org.partita.commands.syntax.Syntax;
+import org.partita.commands.syntax.UsageError;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.json.Json;
+
+/** qsub. */
+public final class Qsub implements Command {
+    private static final String DEFAULT_PREFIX = "#PBS";
+    private static final Pattern NOT_IN_A_NAME = Pattern.compile("[^\\p{L}\\p{N}_+.-]");
+
+    @Override
+    public Syntax syntax() {
+        return QsubOptions.SYNTAX;
+    }
+
+    @Override
+    public Next run(Call call) {
+        Optional<byte[]> resumed = call.invocation().resumed();
+        return resumed.isPresent()
+                ? Delivery.resume(call, Json.read(resumed.get(), Progress.class))
+                : Delivery.start(call, prepare(call));
+    }
+
+    private static Progress prepare(Call call) {
+        Arguments line = call.arguments();
+        if (line.beforeDashes().size() > (line.afterDashes().isPresent() ? 0 : 1)
+                || line.afterDashes().filter(List::isEmpty).isPresent()) {
+            throw new UsageError();
+        }
+        // A wrong command line is reported before anyone types a script.
+        Draft draft = new Draft(call);
+        line.options().forEach(given -> QsubOptions.apply(given, draft));
+        if (line.afterDashes().isPresent()) {
+            return draft.withCommand(line.afterDashes().get());
+        }
+        Optional<String> path =
+                line.beforeDashes().stream().filter(word -> !word.equals("-")).findFirst();
+        JobScript script = JobScript.read(call, path);
+        Draft directed = new Draft(call);
+        Directives.apply(script, prefix(call), directed);
+        path.ifPresent(file -> directed.attributes.putIfAbsent(JobAttributes.NAME.name(), nameFrom(file)));
+        return draft.over(directed).withScript(script.bytes());
+    }
+
+    private static String prefix(Call call) {
+        return call.arguments()
+                .last(QsubOptions.PREFIX)
+                .orElse(call.invocation().environment().getOrDefault("PBS_DPREFIX", DEFAULT_PREFIX));
+    }
+
+    private static String nameFrom(String path) {
+        String name =
+                NOT_IN_A_NAME.matcher(path.substring(path.lastIndexOf('/') + 1)).replaceAll("_");
+        return name.substring(0, Math.min(name.length(), JobAttributes.LONGEST_NAME));
+    }
+}

@@ -1,0 +1,129 @@
+package org.partita.commands.qsub;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.partita.commands.command.Failure;
+import org.partita.commands.syntax.Arguments;
+import org.partita.commands.syntax.Option;
+import org.partita.commands.syntax.Syntax;
+import org.partita.commands.syntax.UsageError;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Refusal;
+import org.partita.core.job.JobAttributes;
+
+/** qsub's options, on the command line and in directives. Each is one line of the list. */
+final class QsubOptions {
+    static final Option PREFIX =
+            Option.valued("-C", "prefix", "What marks a directive, instead of #PBS; '' reads none");
+
+    private record Rule(Option option, BiConsumer<Draft, String> effect) {}
+
+    private static final List<Rule> RULES = List.of(
+            valued("-a", "date_time", "Do not start before [[[[CC]YY]MM]DD]hhmm[.SS]", Draft::startAfter),
+            sets("-A", "account", JobAttributes.ACCOUNT),
+            // Qsub reads it, before any directive.
+            new Rule(PREFIX, (draft, prefix) -> {}),
+            path("-e", JobAttributes.ERROR_PATH),
+            flag("-h", "Submit the job with a user hold", draft -> draft.set(JobAttributes.HOLDS, "u")),
+            sets("-j", "oe|eo|n", JobAttributes.JOIN),
+            sets("-k", "keep", JobAttributes.KEEP),
+            valued("-l", "name=value,...", "Resources, such as select=2:ncpus=4,walltime=1:00:00", Draft::request),
+            valued("-m", "n", "Send no mail", QsubOptions::mail),
+            valued("-N", "name", "The job's name, instead of the script's", QsubOptions::name),
+            path("-o", JobAttributes.OUTPUT_PATH),
+            sets("-p", "priority", JobAttributes.PRIORITY),
+            sets("-P", "project", JobAttributes.PROJECT),
+            valued("-q", "queue[@server]", "The queue, instead of the server's default", Draft::destination),
+            sets("-r", "y|n", JobAttributes.RERUNNABLE),
+            sets("-S", "path", JobAttributes.SHELL),
+            valued("-v", "name[=value],...", "Variables for the job; a name alone takes its value here", Draft::export),
+            flag("-V", "Give the job this whole environment", draft -> draft.exportsAll = true),
+            valued("-W", "block=true", "Wait for the job, and exit with its status", OtherAttributes::apply),
+            flag("-z", "Do not print the job's id", draft -> draft.quiet = true),
+            unsupported("-c", "interval"),
+            unsupported("-f", null),
+            unsupported("-G", null),
+            unsupported("-I", null),
+            unsupported("-J", "range"),
+            unsupported("-M", "user_list"),
+            unsupported("-R", "o|e|oe"),
+            unsupported("-u", "user_list"),
+            unsupported("-X", null));
+
+    private static final Map<Option, Rule> BY_OPTION =
+            RULES.stream().collect(Collectors.toMap(Rule::option, rule -> rule));
+
+    static final Syntax SYNTAX = new Syntax(
+            "qsub",
+            "Submits a job and prints its id. With no script, it reads one from standard input. Options can also\n"
+                    + "be #PBS lines at the top of the script. Those that are not listed below are refused.",
+            """
+            usage: qsub [-a date_time] [-A account_string] [-c interval]
+            \t[-C directive_prefix] [-e path] [-f ] [-h ] [-I [-X]] [-j oe|eo] [-J X-Y[:Z]]
+            \t[-k keep] [-l resource_list] [-m mail_options] [-M user_list]
+            \t[-N jobname] [-o path] [-p priority] [-P project] [-q queue] [-r y|n]
+            \t[-R o|e|oe] [-S path] [-u user_list] [-W otherattributes=value...]
+            \t[-v variable_list] [-V ] [-z] [script | -- command [arg1 ...]]
+                   qsub --version
+            """,
+            RULES.stream().map(Rule::option).toList());
+
+    private QsubOptions() {}
+
+    static void apply(Arguments.Given given, Draft draft) {
+        try {
+            requireNonNull(BY_OPTION.get(given.option())).effect().accept(draft, given.value());
+        } catch (Refusal refusal) {
+            if (refusal.code() != ErrorCode.BAD_VALUE) {
+                throw refusal;
+            }
+            throw new UsageError("illegal " + given.option().name() + " value (" + refusal.hint() + ")");
+        }
+    }
+
+    private static void name(Draft draft, String name) {
+        if (name.length() > JobAttributes.LONGEST_NAME) {
+            throw new Failure(2, "Job name is too long ");
+        }
+        // PSI/J writes -N="name".
+        draft.set(JobAttributes.NAME, name.startsWith("=") ? name.substring(1) : name);
+    }
+
+    private static void mail(Draft draft, String events) {
+        if (events.matches("[abej]+")) {
+            throw Failure.unsupported("-m " + events);
+        }
+        if (!events.equals("n")) {
+            throw ErrorCode.BAD_VALUE.because("expected n");
+        }
+    }
+
+    private static Rule valued(String name, String label, String help, BiConsumer<Draft, String> effect) {
+        return new Rule(Option.valued(name, label, help), effect);
+    }
+
+    private static Rule flag(String name, String help, Consumer<Draft> effect) {
+        return new Rule(Option.flag(name, help), (draft, none) -> effect.accept(draft));
+    }
+
+    private static Rule sets(String name, String label, Attribute<?> attribute) {
+        return valued(name, label, attribute.help(), (draft, text) -> draft.set(attribute, text));
+    }
+
+    private static Rule path(String name, Attribute<String> attribute) {
+        return valued(name, "path", attribute.help(), (draft, text) -> draft.setPath(attribute, text));
+    }
+
+    private static Rule unsupported(String name, @Nullable String label) {
+        return new Rule(new Option(name, label, null), (draft, value) -> {
+            throw Failure.unsupported(name);
+        });
+    }
+}

@@ -1,0 +1,82 @@
+package org.partita.commands.qsub;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.partita.commands.syntax.UsageError;
+
+/** Splits a directive as a shell would, but expands nothing. */
+final class Words {
+    /** Any other backslash stays, for the option that gets it. */
+    private static final String ESCAPED = " \t'\"#\\";
+
+    private static final char UNQUOTED = 0;
+
+    private Words() {}
+
+    static List<String> split(String text) {
+        List<String> words = new ArrayList<>();
+        int position = skipSpace(text, 0);
+        while (position < text.length() && text.charAt(position) != '#') {
+            StringBuilder word = new StringBuilder();
+            position = skipSpace(text, readWord(text, position, word));
+            words.add(word.toString());
+        }
+        return words;
+    }
+
+    /** Whether the line ends in a backslash that is neither escaped nor part of a comment. */
+    static boolean continues(String line) {
+        int end = line.length();
+        while (end > 0 && line.charAt(end - 1) == '\\') {
+            end--;
+        }
+        return (line.length() - end) % 2 == 1 && !line.contains(" #") && !line.contains("\t#");
+    }
+
+    /** Text pasted from a web page has no-break spaces. */
+    static boolean isSpace(char character) {
+        return Character.isWhitespace(character) || Character.isSpaceChar(character);
+    }
+
+    static String strip(String text) {
+        int start = skipSpace(text, 0);
+        int end = text.length();
+        while (end > start && isSpace(text.charAt(end - 1))) {
+            end--;
+        }
+        return text.substring(start, end);
+    }
+
+    private static int readWord(String text, int start, StringBuilder word) {
+        char quote = UNQUOTED;
+        int position = start;
+        while (position < text.length() && (quote != UNQUOTED || !isSpace(text.charAt(position)))) {
+            char next = text.charAt(position++);
+            if (next == '\\' && position < text.length() && escapes(text.charAt(position), quote)) {
+                word.append(text.charAt(position++));
+            } else if (quote == UNQUOTED ? next == '\'' || next == '"' : next == quote) {
+                quote = quote == UNQUOTED ? next : UNQUOTED;
+            } else {
+                word.append(next);
+            }
+        }
+        if (quote != UNQUOTED) {
+            throw new UsageError("a " + quote + " is not closed");
+        }
+        return position;
+    }
+
+    private static boolean escapes(char character, char quote) {
+        return quote == UNQUOTED
+                ? ESCAPED.indexOf(character) >= 0
+                : quote == '"' && (character == '"' || character == '\\');
+    }
+
+    private static int skipSpace(String text, int start) {
+        int position = start;
+        while (position < text.length() && isSpace(text.charAt(position))) {
+            position++;
+        }
+        return position;
+    }
+}

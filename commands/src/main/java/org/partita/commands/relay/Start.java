@@ -1,0 +1,96 @@
+package org.partita.commands.relay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.partita.core.error.Fatal;
+
+/**
+ * The relay's first frame: fields that each end in a NUL, then the state from a checkpoint, if there was one.
+ */
+public record Start(
+        String id,
+        String name,
+        String directory,
+        ZoneId zone,
+        List<String> arguments,
+        Map<String, String> environment,
+        Optional<byte[]> resumed) {
+    private static final String PROTOCOL = "1";
+    private static final Set<String> REGIONS = ZoneId.getAvailableZoneIds();
+    private static final Pattern BEFORE_REGION = Pattern.compile("^:?(.*/zoneinfo/)?");
+
+    static Start read(byte[] payload) {
+        Fields fields = new Fields(payload);
+        if (!fields.text().equals(PROTOCOL)) {
+            throw new Fatal("the agent is of another version; restart it");
+        }
+        return new Start(
+                fields.text(),
+                fields.text(),
+                fields.text(),
+                zone(fields.text(), fields.number()),
+                fields.list(),
+                variables(fields.list()),
+                Optional.of(fields.rest()).filter(state -> state.length > 0));
+    }
+
+    /** Java cannot read a POSIX rule such as CET-1CEST, so for one the offset that holds now must do. */
+    static ZoneId zone(String tz, int offsetSeconds) {
+        String region = BEFORE_REGION.matcher(tz).replaceFirst("");
+        return REGIONS.contains(region) ? ZoneId.of(region) : ZoneOffset.ofTotalSeconds(offsetSeconds);
+    }
+
+    private static Map<String, String> variables(List<String> entries) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        for (String entry : entries) {
+            int equals = entry.indexOf('=');
+            if (equals > 0) {
+                variables.putIfAbsent(entry.substring(0, equals), entry.substring(equals + 1));
+            }
+        }
+        return Collections.unmodifiableMap(variables);
+    }
+
+    private static final class Fields {
+        private final byte[] bytes;
+        private int position;
+
+        Fields(byte[] bytes) {
+            this.bytes = bytes;
+        }
+
+        String text() {
+            int start = position;
+            while (position < bytes.length && bytes[position] != 0) {
+                position++;
+            }
+            if (position++ == bytes.length) {
+                throw new IllegalArgumentException("the first frame is cut short");
+            }
+            return new String(bytes, start, position - 1 - start, UTF_8);
+        }
+
+        int number() {
+            return Integer.parseInt(text());
+        }
+
+        List<String> list() {
+            return Stream.generate(this::text).limit(number()).toList();
+        }
+
+        byte[] rest() {
+            return Arrays.copyOfRange(bytes, position, bytes.length);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package org.partita.commands;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.vertx.core.http.HttpServerRequest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.partita.commands.fixture.Host;
+import org.partita.commands.fixture.Result;
+import org.partita.core.api.Api;
+import org.partita.core.home.Version;
+
+/** The real relay against agents in JVMs of their own, which die or are absent. */
+class AgentFaultTest {
+    private static final String STORED = "{\"id\": \"7.pbshost\"}";
+
+    @TempDir
+    Path root;
+
+    private Host host;
+
+    @BeforeEach
+    void install() throws IOException {
+        host = new Host(root, "qsub", "qdel");
+    }
+
+    @AfterEach
+    void stop() {
+        host.close();
+    }
+
+    private Process startAgent() throws IOException {
+        Path socket = host.conf.home().agentSocket();
+        Files.deleteIfExists(socket);
+        Process agent = host.start("exec libexec/partita-java agent");
+        await().atMost(Duration.ofMinutes(1)).until(() -> Files.exists(socket));
+        return agent;
+    }
+
+    private static void kill(Process agent) {
+        agent.descendants().forEach(ProcessHandle::destroyForcibly);
+        agent.destroyForcibly().onExit().join();
+    }
+
+    @Test
+    void aSubmissionOutlivesItsAgent() throws Exception {
+        Process agent = startAgent();
+        Process qsub = host.start("echo true | qsub");
+        HttpServerRequest unanswered = host.nextRequest();
+        kill(agent);
+        HttpServerRequest again = host.nextRequest();
+        assertThat(again.getHeader(Api.IDEMPOTENCY_HEADER))
+                .hasSize(32)
+                .isEqualTo(unanswered.getHeader(Api.IDEMPOTENCY_HEADER));
+        assertThat(again.body().await()).isEqualTo(unanswered.body().await());
+        again.response().end(STORED);
+        assertThat(Host.finish(qsub)).isEqualTo(new Result(0, "7.pbshost\n", ""));
+    }
+
+    @Test
+    void aWaitGoesOnInTheNextAgentAndADeletionIsNotRepeated() throws Exception {
+        Process agent = startAgent();
+        Process qsub = host.start("qsub -W block=true -- true");
+        host.nextRequest().response().end(STORED);
+        assertThat(host.nextRequest().getParam("wait")).isNotNull();
+        Process qdel = host.start("qdel 1");
+        assertThat(host.nextRequest().path()).endsWith("/delete");
+        kill(agent);
+        assertThat(Host.finish(qdel).err())
+                .isEqualTo("qdel: cannot connect to server (the agent ended before the command did)\n");
+        startAgent();
+        host.nextRequest().response().end("{\"job_state\": \"F\", \"Exit_status\": 5}");
+        assertThat(Host.finish(qsub)).isEqualTo(new Result(5, "7.pbshost\n", ""));
+    }
+
+    @Test
+    void withNoAgentACommandNeedsAToken() throws Exception {
+        Files.delete(host.conf.home().credentialFile());
+        assertThat(host.run("qdel 1").err()).contains("PARTITA_TOKEN is not set", "cannot connect to server pbshost");
+        Process qdel = host.start("PARTITA_TOKEN=mine PBS_CONF_FILE=pbs.conf qdel 1");
+        HttpServerRequest request = host.nextRequest();
+        assertThat(request.getHeader("Authorization")).isEqualTo("Bearer mine");
+        request.response().end("{\"errors\": []}");
+        assertThat(Host.finish(qdel)).isEqualTo(new Result(0, "", ""));
+    }
+
+    @Test
+    void theVersionNeedsNoCluster() throws Exception {
+        assertThat(host.run("PBS_CONF_FILE=none qsub --version")).isEqualTo(new Result(0, Version.LINE + "\n", ""));
+    }
+}

@@ -1,0 +1,166 @@
+package org.partita.commands;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerRequest;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.commands.agent.Agent;
+import org.partita.commands.client.Request;
+import org.partita.commands.command.Command;
+import org.partita.commands.fixture.Host;
+import org.partita.commands.fixture.Probe;
+import org.partita.commands.fixture.Result;
+import org.partita.commands.invocation.Terminal;
+import org.partita.commands.relay.Dispatcher;
+import org.partita.core.api.Api;
+
+/** The real relay against an agent in this JVM. */
+class RelayTest {
+    private final Probe probe = new Probe();
+
+    @TempDir
+    Path root;
+
+    private Host host;
+    private Agent agent;
+
+    @BeforeEach
+    void startAgent() throws IOException {
+        host = new Host(root, "probe", "qsub", "partita");
+        List<Command> commands = new ArrayList<>(Commands.all());
+        commands.add(probe);
+        agent = new Agent(host.vertx, host.conf, Host.HOST_KEY, new Dispatcher(commands));
+        agent.listen(host.conf.home().agentSocket());
+    }
+
+    @AfterEach
+    void stop() {
+        agent.close();
+        host.close();
+    }
+
+    @Test
+    void carriesTheCallersArgumentsEnvironmentAndDirectory() throws Exception {
+        probe.action =
+                (call, in) -> call.out().print(in.arguments() + in.environment().get("A") + in.directory());
+        assertThat(host.run("cd bin; A='x=\ny' probe '' 'a b'"))
+                .isEqualTo(new Result(0, "[, a b]x=\ny" + root.toRealPath() + "/bin", ""));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Asia/Tokyo, Asia/Tokyo", ":/usr/share/zoneinfo/Europe/Paris, Europe/Paris", "UTC+3, -03:00"})
+    void findsTheCallersZone(String tz, String zone) throws Exception {
+        probe.action = (call, in) -> call.out().print(in.clock().getZone().getId());
+        assertThat(host.run("TZ=" + tz + " probe").out()).isEqualTo(zone);
+    }
+
+    @Test
+    void movesLargeStreamsAndFilesUnchanged() throws Exception {
+        byte[] bytes = new byte[3_000_000];
+        new Random(1).nextBytes(bytes);
+        Files.write(root.resolve("in"), bytes);
+        probe.action = (call, in) -> {
+            in.write("copy", in.stdin().readAllBytes());
+            in.read("copy").transferTo(in.stdout());
+            in.read("missing").close();
+        };
+        assertThat(host.run("cat in | probe | cmp - in"))
+                .isEqualTo(new Result(0, "", "probe: No such file or directory\n"));
+    }
+
+    @Test
+    void aReaderThatLeavesStopsAnEndlessCommand() throws Exception {
+        CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+        probe.action = (call, in) -> {
+            try {
+                Stream.generate(() -> "y").forEach(call.out()::line);
+            } finally {
+                stopped.complete(true);
+            }
+        };
+        assertThat(host.run("probe | head -n 1").out()).isEqualTo("y\n");
+        await().until(stopped::isDone);
+    }
+
+    @Test
+    void reportsOutputThatWasLost() throws Exception {
+        assertThat(host.run("qsub --version >/dev/full"))
+                .isEqualTo(new Result(1, "", "qsub: cannot write to standard output: No space left on device\n"));
+    }
+
+    @Test
+    void streamsAnAnswerAndNoticesOneThatIsCutShort() throws Exception {
+        probe.action = (call, in) -> {
+            try (InputStream body = call.server().stream(Request.get("/big"))) {
+                call.out().line("" + body.readNBytes(5_000_000).length).flush();
+                body.readAllBytes();
+            }
+        };
+        Process process = host.start("probe");
+        HttpServerRequest request = host.nextRequest();
+        request.response().setChunked(true).write(Buffer.buffer(new byte[5_000_000]));
+        assertThat(process.inputReader(UTF_8).readLine()).isEqualTo("5000000");
+        request.connection().close();
+        assertThat(Host.finish(process).err()).contains("cannot connect to server pbshost");
+    }
+
+    @Test
+    void vouchesForTheUserThatTheKernelNames() throws Exception {
+        Process process = host.start("USER=mallory LOGNAME=mallory partita token create");
+        HttpServerRequest request = host.nextRequest();
+        assertThat(request.getHeader("Authorization")).isEqualTo("Bearer " + Host.HOST_KEY);
+        assertThat(request.getHeader(Api.USER_HEADER))
+                .isEqualTo(Files.getOwner(root).getName());
+        request.response().end("{\"token\": \"t\"}");
+        assertThat(Host.finish(process)).isEqualTo(new Result(0, "t\n", ""));
+    }
+
+    @Test
+    void aSignalEndsAWaitAndItsRequest() throws Exception {
+        Process qsub = host.start("exec qsub -W block=true -- true");
+        host.nextRequest().response().end("{\"id\": \"7.pbshost\"}");
+        CompletableFuture<Boolean> abandoned = new CompletableFuture<>();
+        host.nextRequest().connection().closeHandler(none -> abandoned.complete(true));
+        qsub.toHandle().destroy();
+        assertThat(Host.finish(qsub))
+                .isEqualTo(new Result(3, "7.pbshost\n", "qsub: wait for job 7.pbshost interrupted by signal 15\n"));
+        await().until(abandoned::isDone);
+    }
+
+    @Test
+    void rawModeGivesEveryKeyAndIsUndoneAtExit() throws Exception {
+        probe.action = (call, in) -> {
+            Terminal terminal = in.terminal();
+            terminal.setRaw(true);
+            call.out()
+                    .print(terminal.isStdin() + " " + terminal.size() + "\r\n")
+                    .flush();
+            call.out().print("key " + in.stdin().read() + "\r\n");
+        };
+        Process process = host.start(
+                "SHELL=/bin/sh script -qec 'stty cols 91 rows 17; was=$(stty -g); probe; [ $was = $(stty -g) ]' /dev/null");
+        BufferedReader screen = process.inputReader(UTF_8);
+        assertThat(screen.readLine()).isEqualTo("true Size[columns=91, rows=17]");
+        process.outputWriter(UTF_8).append('\3').flush();
+        assertThat(screen.readLine()).isEqualTo("key 3");
+        assertThat(Host.finish(process).status()).isZero();
+    }
+}

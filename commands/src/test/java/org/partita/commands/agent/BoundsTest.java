@@ -1,0 +1,50 @@
+package org.partita.commands.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+
+class BoundsTest {
+    @Test
+    void aUsersExtraTaskWaitsAndOtherUsersDoNot() {
+        Turns turns = new Turns(1);
+        List<String> ran = new ArrayList<>();
+        turns.take("alice", () -> {
+            turns.take("alice", () -> ran.add("second"));
+            turns.take("bob", () -> ran.add("bob"));
+            ran.add("first");
+        });
+        turns.take("alice", () -> ran.add("third"));
+        assertThat(ran).containsExactly("bob", "first", "second", "third");
+    }
+
+    @Test
+    void onlyLargeInputsCompeteForTheBudget() {
+        Budget budget = new Budget(100);
+        Budget.Share large = budget.share();
+        Budget.Share small = budget.share();
+        large.charge(Budget.FREE_BYTES + 100);
+        small.charge(Budget.FREE_BYTES);
+        assertThatThrownBy(() -> small.charge(1)).hasMessageContaining("busy");
+        large.release();
+        small.charge(100);
+        assertThatThrownBy(() -> small.charge(1)).hasMessageContaining("busy");
+    }
+
+    @Test
+    void groupsAreLookedUpAgainOnlyAfterAWhile() {
+        AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
+        List<String> groups = new ArrayList<>(List.of("users", "lab"));
+        Callers callers = new Callers("login", user -> List.copyOf(groups), now::get);
+        assertThat(callers.of("alice", "lab").groups()).containsExactly("lab", "users");
+        groups.remove("lab");
+        assertThat(callers.of("alice", "users").groups()).containsExactly("users", "lab");
+        now.set(now.get().plus(Callers.KEPT).plusSeconds(1));
+        assertThat(callers.of("alice", "users").groups()).containsExactly("users");
+    }
+}

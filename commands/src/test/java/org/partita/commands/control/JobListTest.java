@@ -1,0 +1,73 @@
+package org.partita.commands.control;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.partita.commands.fixture.FakeInvocation;
+import org.partita.commands.fixture.FakeServer;
+import org.partita.commands.fixture.Result;
+import org.partita.core.api.JobAction;
+import org.partita.core.api.Problem;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.json.Json;
+
+class JobListTest {
+    private final FakeServer server = new FakeServer();
+    private final FakeInvocation alice = new FakeInvocation();
+
+    private void answer(String route, Problem... errors) {
+        server.answer("POST /api/v1/jobs/" + route, Json.text(Map.of("errors", errors)));
+    }
+
+    @Test
+    void goesOnPastBadIdsAndExitsWithTheLastRefusal() {
+        answer(
+                "delete",
+                Problem.of(ErrorCode.UNKNOWN_JOB.refusal(), "9.pbshost"),
+                Problem.of(ErrorCode.JOB_FINISHED.refusal(), "0.pbshost"));
+        assertThat(alice.run(
+                        new Qdel(),
+                        server,
+                        "abc",
+                        "3.other",
+                        "-Wforce",
+                        "9",
+                        "0.pbshost.example",
+                        "4.pbshost@other",
+                        "-x"))
+                .isEqualTo(new Result(35, "", """
+                        qdel: illegally formed job identifier: abc
+                        qdel: Unknown Job Id 3.other
+                        qdel: Unknown Job Id 4.pbshost@other
+                        qdel: Unknown Job Id 9.pbshost
+                        qdel: Job has finished 0.pbshost
+                        """));
+        assertThat(server.lastRequest().body())
+                .isEqualTo(new JobAction(List.of("9", "0.pbshost.example"), true, true, null));
+    }
+
+    @Test
+    void holdsAndReleases() {
+        answer(
+                "hold",
+                Problem.of(ErrorCode.JOB_FINISHED.refusal(), "0.pbshost"),
+                Problem.of(ErrorCode.UNAUTHORIZED.refusal(), "3.pbshost"));
+        answer("release");
+        assertThat(alice.run(HoldCommand.qhold(), server, "-h", "so", "0", "3"))
+                .isEqualTo(new Result(159, "", "qhold: Job has finished\nqhold: Unauthorized Request  3.pbshost\n"));
+        assertThat(alice.run(HoldCommand.qrls(), server, "3")).isEqualTo(new Result(0, "", ""));
+        assertThat(server.requests)
+                .map(request -> ((JobAction) request.body()).holdTypes())
+                .containsExactly("os", "u");
+    }
+
+    @Test
+    void refusesABadCommandLine() {
+        assertThat(alice.run(new Qdel(), server).status()).isEqualTo(2);
+        assertThat(alice.run(new Qdel(), server, "-W", "x", "1").err()).startsWith("qdel: illegal -W value\nusage:");
+        assertThat(alice.run(HoldCommand.qhold(), server, "-h", "x", "1").err())
+                .startsWith("qhold: illegal -h value\nusage:");
+    }
+}

@@ -1,0 +1,173 @@
+package org.partita.commands.qsub;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.commands.fixture.FakeInvocation;
+import org.partita.commands.fixture.FakeServer;
+import org.partita.commands.fixture.Result;
+import org.partita.core.api.Submission;
+import org.partita.core.job.Script;
+
+class QsubTest {
+    private static final String SUBMIT = "POST /api/v1/jobs";
+
+    private final FakeServer server = new FakeServer().answer(SUBMIT, "{\"id\": \"7.pbshost\"}");
+    private final FakeInvocation alice = new FakeInvocation().withFile("job.sh", "true\n");
+
+    private Result qsub(String... words) {
+        return alice.run(new Qsub(), server, words);
+    }
+
+    private Submission submitted(String... words) {
+        assertThat(qsub(words)).isEqualTo(new Result(0, "7.pbshost\n", ""));
+        return (Submission) server.lastRequest().body();
+    }
+
+    @Test
+    void turnsOptionsIntoAttributes() {
+        String line =
+                "-N n -A a -P p -p -5 -r n -joe -k oed -S /bin/sh -q fast@pbshost.example -h -m n -a 203001021530.45 job.sh";
+        assertThat(submitted(line.split(" ")).attributes())
+                .containsExactlyInAnyOrderEntriesOf(Map.ofEntries(
+                        Map.entry("Job_Name", "n"),
+                        Map.entry("Account_Name", "a"),
+                        Map.entry("project", "p"),
+                        Map.entry("Priority", "-5"),
+                        Map.entry("Rerunable", "n"),
+                        Map.entry("Join_Path", "oe"),
+                        Map.entry("Keep_Files", "oed"),
+                        Map.entry("Shell_Path_List", "/bin/sh"),
+                        Map.entry("queue", "fast"),
+                        Map.entry("Hold_Types", "u"),
+                        Map.entry("Execution_Time", "1893598245"),
+                        Map.entry("Submit_arguments", line)));
+    }
+
+    @Test
+    void theCommandLineBeatsDirectivesAndTheFirstDirectiveBeatsTheRest() {
+        alice.withFile("job.sh", """
+                #!/bin/sh
+                #PBS -N first -l walltime=10,mem=1gb -q slow
+                #PBS -N second -l MEM=2gb,wd
+                true
+                #PBS -p 77
+                """);
+        Submission job = submitted("-lwalltime=5", "job.sh", "-q", "a", "-q", "b");
+        assertThat(job.attributes())
+                .containsEntry("Job_Name", "first")
+                .containsEntry("queue", "b")
+                .doesNotContainKey("Priority");
+        assertThat(job.resources()).isEqualTo(Map.of("walltime", "5", "mem", "1gb", "wd", ""));
+    }
+
+    @Test
+    void readsDirectivesWithTheChosenPrefix() {
+        alice.withFile("job.sh", "#PBS -N pbs\n#X -N x\n#Y -N y\n").withVariable("PBS_DPREFIX", "#Y");
+        assertThat(submitted("job.sh").attributes()).containsEntry("Job_Name", "y");
+        assertThat(submitted("-C", "#X", "job.sh").attributes()).containsEntry("Job_Name", "x");
+        assertThat(submitted("-C", "", "job.sh").attributes()).containsEntry("Job_Name", "job.sh");
+    }
+
+    @Test
+    void takesAScriptFromStdinOrACommand() {
+        alice.typing("echo hi\n");
+        assertThat(submitted().scriptBase64()).isEqualTo(Script.of("echo hi\n"));
+        assertThat(submitted("--", "/bin/echo", "-n", "b  c").command()).containsExactly("/bin/echo", "-n", "b  c");
+    }
+
+    @Test
+    void makesALegalNameOfTheScriptsName() {
+        alice.withFile("a/my job.sh", "true");
+        assertThat(submitted("a/my job.sh").attributes()).containsEntry("Job_Name", "my_job.sh");
+    }
+
+    @Test
+    void marksDirectoriesAndExpandsHomeInPaths() {
+        alice.withVariable("HOME", "/home/alice").directories.add("logs");
+        assertThat(submitted("-o", "~/out", "-e", "login:logs", "job.sh").attributes())
+                .containsEntry("Output_Path", "/home/alice/out")
+                .containsEntry("Error_Path", "login:logs/");
+    }
+
+    @Test
+    void listedVariablesBeatTheWholeEnvironment() {
+        alice.withVariable("A", "env")
+                .withVariable("F", "() {\n a,\"b\" \\z\n}")
+                .withVariable("TZ", "UTC")
+                .withVariable("PBS_O_WORKDIR", "/elsewhere")
+                .withVariable("PARTITA_TOKEN", "secret");
+        assertThat(submitted("-V", "-v", "A=cli", "-v", "B=007", "job.sh").variables())
+                .isEqualTo(Map.of(
+                        "A",
+                        "cli",
+                        "B",
+                        "007",
+                        "F",
+                        "() {\n a,\"b\" \\z\n}",
+                        "TZ",
+                        "UTC",
+                        "PBS_O_TZ",
+                        "UTC",
+                        "PBS_O_WORKDIR",
+                        "/home/alice",
+                        "PBS_O_SYSTEM",
+                        "Linux"));
+        assertThat(submitted("-v", "A", "job.sh").variables())
+                .containsEntry("A", "env")
+                .doesNotContainKey("F");
+    }
+
+    @Test
+    void printsNothingWhenAskedTo() {
+        assertThat(qsub("-z", "job.sh")).isEqualTo(new Result(0, "", ""));
+        assertThat(server.requests).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            -Y job.sh            | 2   | qsub: invalid option -- 'Y'
+            job.sh more          | 2   | usage: qsub
+            job.sh -- true       | 2   | usage: qsub
+            --                   | 2   | usage: qsub
+            nosuch.sh            | 1   | qsub: script file:: No such file or directory
+            logs                 | 1   | qsub: script not a file
+            -N a/b               | 2   | qsub: illegal -N value (expected
+            -j xx                | 2   | qsub: illegal -j value
+            -p 2000              | 2   | qsub: illegal -p value
+            -r maybe             | 2   | qsub: illegal -r value
+            -m xyz               | 2   | qsub: illegal -m value
+            -a tomorrow          | 2   | qsub: illegal -a value
+            -W block=perhaps     | 2   | qsub: illegal -W value
+            -v A=x,y job.sh      | 1   | qsub: cannot send environment with the job (y is not set
+            -v A=\uFFFD job.sh   | 1   | qsub: A is not valid UTF-8
+            -W foo=1             | 154 | qsub: Error (15002) submitting job (-W has no attribute foo)
+            -q a@elsewhere       | 160 | qsub: Access from host not allowed
+            -J 1-4               | 2   | qsub: -J is not supported
+            -m abe               | 2   | qsub: -m abe is not supported
+            -W depend=afterok:1  | 2   | qsub: -W depend is not supported
+            """)
+    void refusesBeforeItSubmits(String line, int status, String start) {
+        alice.directories.add("logs");
+        Result result = qsub(line.split(" "));
+        assertThat(result.err()).startsWith(start);
+        assertThat(result.status()).isEqualTo(status);
+        assertThat(server.requests).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            -Y                   | invalid option -- 'Y'
+            -l select=1: ncpus=2 | 'ncpus=2' is neither an option nor an option's value
+            -N "open             | a " is not closed
+            -C x                 | -C works only on the command line
+            """)
+    void namesTheLineOfABadDirective(String directive, String cause) {
+        alice.withFile("job.sh", "#!/bin/sh\n#PBS " + directive + "\n");
+        assertThat(qsub("job.sh"))
+                .isEqualTo(new Result(1, "", "qsub: directive error: " + directive + " (line 2: " + cause + ")\n"));
+    }
+}
