@@ -3,12 +3,12 @@ package org.partita.commands;
 import java.util.ArrayList;
 import java.util.List;
 import org.partita.commands.command.Command;
+import org.partita.commands.control.HoldCommand;
+import org.partita.commands.control.Qdel;
 import org.partita.commands.pbsnodes.Pbsnodes;
 import org.partita.commands.qmgr.Qmgr;
 import org.partita.commands.qselect.Qselect;
 import org.partita.commands.qstat.Qstat;
-import org.partita.commands.control.HoldCommand;
-import org.partita.commands.control.Qdel;
 import org.partita.commands.qsub.Qsub;
 import org.partita.commands.token.PartitaCommand;
 

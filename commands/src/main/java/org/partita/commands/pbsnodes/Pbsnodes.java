@@ -75,7 +75,6 @@ public final class Pbsnodes implements Command {
             return Next.exit(1);
         }
         Format.of(arguments);
-        call.invocation().allowRerun();
         Destination.requireServer(call.server(), arguments.last(SERVER).orElse(""));
         Inventory inventory = Inventory.of(call.server(), Kind.NODE);
         Hosts hosts = new Hosts(inventory.objects());

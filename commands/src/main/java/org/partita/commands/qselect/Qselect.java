@@ -95,7 +95,6 @@ public final class Qselect implements Command {
         if (arguments.has(CHECKPOINT)) {
             throw new UsageError("-c is not supported: jobs are not checkpointed");
         }
-        call.invocation().allowRerun();
         JobFilter filter = new JobFilter(
                 Owners.parse(arguments.all(USERS)),
                 states(arguments),

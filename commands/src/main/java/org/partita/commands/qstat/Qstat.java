@@ -39,7 +39,6 @@ public final class Qstat implements Command {
     @Override
     public Next run(Call call) {
         Mode mode = Mode.of(call.arguments());
-        call.invocation().allowRerun();
         List<Refusal> refusals = switch (mode) {
             case SERVER_STATUS -> new ObjectReport(call).server();
             case QUEUE_STATUS -> new ObjectReport(call).queues();

@@ -23,7 +23,7 @@ import org.partita.core.job.JobAttributes;
 /** -W block=true: waits for a job through any outage, holding no thread, and exits as the job did. */
 final class JobWait {
     private static final int NO_STATUS = 3;
-    private static final Duration POLL = Duration.ofSeconds(240);
+    private static final Duration POLL = Duration.ofMinutes(4);
     private static final Duration PAUSE = Duration.ofMillis(500);
     private static final Set<Signal> ENDING =
             EnumSet.of(Signal.HANGUP, Signal.INTERRUPT, Signal.QUIT, Signal.TERMINATE);
