@@ -20,7 +20,9 @@ public final class NodeFit {
     /** Whether a queue's jobs may use the node at all: same partition, and ties between nodes and queues kept. */
     public static boolean serves(ClusterState state, Node node, Queue queue) {
         return node.partition().equals(queue.partition())
-                && node.queue().map(queue.name()::equals).orElseGet(() -> !state.hasTiedNodes(queue.name()));
+                && node.queue()
+                        .map(queue.name()::equals)
+                        .orElseGet(() -> !state.hasTiedNodes(queue.name(), queue.partition()));
     }
 
     /** What a chunk uses up on its node. Only the job's first chunk takes the resources flagged f. */
@@ -55,9 +57,9 @@ public final class NodeFit {
         return Optional.empty();
     }
 
-    /** What a job with this place keeps other jobs away from when it is on this node. */
-    public static Placement.Exclusion exclusion(Node node, Place place) {
-        return switch (node.settings().get(Node.SHARING)) {
+    /** What a job with this place keeps other jobs away from on a node with this sharing. */
+    public static Placement.Exclusion exclusion(Node.Sharing sharing, Place place) {
+        return switch (sharing) {
             case DEFAULT_SHARED -> asked(place, Placement.Exclusion.NONE);
             case DEFAULT_EXCL -> asked(place, Placement.Exclusion.NODE);
             case DEFAULT_EXCLHOST -> asked(place, Placement.Exclusion.HOST);

@@ -33,7 +33,22 @@ public final class PoolFit {
                         Reason.Level.SERVER,
                         ofServer,
                         state.serverTally().assigned(),
-                        job.request()));
+                        job.request()))
+                .or(() -> overflow(
+                        pooled(state.catalog(), job.request()),
+                        state.serverTally().assigned()));
+    }
+
+    /** What is not limited is still summed, and the sum must fit in a number. */
+    private static Optional<Reason> overflow(Resources pooled, Resources assigned) {
+        for (Map.Entry<String, Value> asked : pooled.values().entrySet()) {
+            long held = assigned.amount(asked.getKey());
+            if (asked.getValue() instanceof Quantity quantity && quantity.amount() > Long.MAX_VALUE - held) {
+                return Optional.of(Offers.shortfall(
+                        Reason.Level.SERVER, asked.getKey(), quantity, quantity.withAmount(Long.MAX_VALUE), held));
+            }
+        }
+        return Optional.empty();
     }
 
     /** Checks one level against what is assigned there. A lack that no waiting can cure is a {@link Reason.Never}. */

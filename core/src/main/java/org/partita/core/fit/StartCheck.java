@@ -72,7 +72,8 @@ public final class StartCheck {
     }
 
     private Optional<Reason> place(Resources chunk, Node node) {
-        Placement.Exclusion exclusion = NodeFit.exclusion(node, job.request().place());
+        Placement.Exclusion exclusion = NodeFit.exclusion(
+                node.settings().get(Node.SHARING), job.request().place());
         if (!hasRoomFor(exclusion, node)) {
             return Optional.of(Obstacle.NODES_IN_USE.reason());
         }

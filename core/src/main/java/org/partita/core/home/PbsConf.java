@@ -2,12 +2,16 @@ package org.partita.core.home;
 
 import java.io.IOException;
 import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.partita.core.error.Fatal;
 
 /**
@@ -20,20 +24,27 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url) {
     public static final String FILE_VARIABLE = "PBS_CONF_FILE";
     private static final String DEFAULT_FILE = "/etc/pbs.conf";
 
+    /** Scripts source this file, so people write it as shell: with quotes, export and comments. */
+    private static final Pattern SETTING = Pattern.compile(
+            "\\uFEFF?\\s*(?:export\\s+)?(?<key>\\w+)\\s*=\\s*(?<quote>[\"']?)(?<value>[^\\s\"'].*?)\\k<quote>(?:\\s+#.*|\\s*)");
+
     /** Reads the file that PBS_CONF_FILE names, else /etc/pbs.conf. */
     public static PbsConf find(Map<String, String> environment) {
-        return read(Path.of(environment.getOrDefault(FILE_VARIABLE, DEFAULT_FILE)));
+        String named = environment.getOrDefault(FILE_VARIABLE, "");
+        return read(Path.of(named.isEmpty() ? DEFAULT_FILE : named));
     }
 
     public static PbsConf read(Path file) {
         Map<String, String> values = new HashMap<>();
         try {
             for (String line : Files.readAllLines(file)) {
-                String[] pair = line.split("=", 2);
-                if (pair.length == 2) {
-                    values.put(pair[0].strip(), pair[1].strip());
+                Matcher setting = SETTING.matcher(line);
+                if (setting.matches()) {
+                    values.put(setting.group("key"), setting.group("value"));
                 }
             }
+        } catch (CharacterCodingException e) {
+            throw new Fatal(file + " is not UTF-8 text; save it as that", e);
         } catch (IOException e) {
             throw new Fatal(
                     "cannot read " + file + "; start a cluster with 'partita up', then run: eval \"$(partita env)\"",
@@ -46,7 +57,20 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url) {
                 value.apply("PBS_SERVER"),
                 new Home(Path.of(value.apply("PBS_HOME"))),
                 Path.of(value.apply("PBS_EXEC")),
-                URI.create(value.apply("PARTITA_URL")));
+                url(file, value.apply("PARTITA_URL")));
+    }
+
+    private static URI url(Path file, String text) {
+        String problem = "PARTITA_URL in " + file + " must have the form http://HOST:PORT";
+        try {
+            URI url = new URI(text).parseServerAuthority();
+            if (!"http".equals(url.getScheme()) || url.getPort() < 0) {
+                throw new Fatal(problem);
+            }
+            return url;
+        } catch (URISyntaxException e) {
+            throw new Fatal(problem, e);
+        }
     }
 
     public String text() {

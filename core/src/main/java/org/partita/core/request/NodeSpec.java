@@ -2,7 +2,6 @@ package org.partita.core.request;
 
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
@@ -38,8 +37,10 @@ record NodeSpec(Select select, Place place) {
             String field = fields.get(i);
             if (i == 0 && field.matches("\\d+")) {
                 count = SelectParser.count(field);
-            } else if (field.toLowerCase(Locale.ROOT).startsWith("ppn=")) {
-                processes = processesPerNode(field.substring("ppn=".length()));
+            } else if (field.matches("(?i)ppn\\s*=.*")) {
+                processes =
+                        processesPerNode(field.substring(field.indexOf('=') + 1).strip());
+                parser.add(BuiltIn.MPIPROCS + "=" + processes, values);
             } else if (field.contains("=")) {
                 parser.add(field, values);
             } else if (i == 0 && catalog.find(field).isEmpty()) {
@@ -55,9 +56,7 @@ record NodeSpec(Select select, Place place) {
         // Beside ppn, ncpus is a number of CPUs for each process.
         Count cpus =
                 new Count(Math.multiplyExact(processes, given.has(BuiltIn.NCPUS) ? given.amount(BuiltIn.NCPUS) : 1));
-        return new Chunk(
-                count,
-                Resources.NONE.with(BuiltIn.NCPUS, cpus).orElse(given).with(BuiltIn.MPIPROCS, new Count(processes)));
+        return new Chunk(count, Resources.NONE.with(BuiltIn.NCPUS, cpus).orElse(given));
     }
 
     private static long processesPerNode(String text) {

@@ -101,8 +101,17 @@ public final class Requests {
             throw ErrorCode.NODES_WITH_SELECT.about(BuiltIn.NODES);
         }
         NodeSpec spec = NodeSpec.parse(text(given, BuiltIn.NODES), catalog);
-        Resources shares = shares(hostLevel(given), spec.select().chunkCount());
-        return complete(given, spec.select().withDefaults(shares), spec.place());
+        Resources jobWide = hostLevel(given);
+        Select select = spec.select().withDefaults(shares(jobWide, spec.select().chunkCount()));
+        Resources totals = select.totals();
+        for (String name : jobWide.values().keySet()) {
+            if (catalog.is(name, ResourceDef::isPooled) && totals.amount(name) < jobWide.amount(name)) {
+                throw ErrorCode.BAD_VALUE
+                        .about("Resource_List." + name)
+                        .because("nodes gives the job only " + text(totals, name) + "; ask for it in one place");
+            }
+        }
+        return complete(given, select, spec.place());
     }
 
     private Request fromJobWide(Resources given) {

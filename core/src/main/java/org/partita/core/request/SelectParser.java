@@ -17,6 +17,8 @@ import org.partita.core.value.Value;
 final class SelectParser {
     private static final Pattern COUNT = Pattern.compile("\\d+");
 
+    private static final Pattern PLAIN = Pattern.compile("[^:+'\"\\s]+");
+
     private final Catalog catalog;
 
     SelectParser(Catalog catalog) {
@@ -76,6 +78,12 @@ final class SelectParser {
             throw ErrorCode.INVALID_IN_SELECT.about(name).because("ask for it with -l " + name + "=...");
         }
         return def;
+    }
+
+    /** A value as it must be written in a chunk. */
+    static String quoted(String value) {
+        String quote = value.contains("\"") ? "'" : "\"";
+        return PLAIN.matcher(value).matches() ? value : quote + value + quote;
     }
 
     private static String unquoted(String value) {

@@ -38,6 +38,8 @@ import org.partita.core.resource.Catalog;
  * read view and each scheduler hold one, and move it with the same changes. It belongs to one thread.
  */
 public final class ClusterState {
+    private record Tie(String queue, String partition) {}
+
     private static final Load IDLE = new Load();
     private static final Tally EMPTY = new Tally();
 
@@ -49,7 +51,7 @@ public final class ClusterState {
     private final Map<String, Load> hostLoads = new HashMap<>();
     private final Map<String, Tally> queueTallies = new HashMap<>();
     private final Tally serverTally = new Tally();
-    private final Map<String, Integer> nodesByQueue = new HashMap<>();
+    private final Map<Tie, Integer> nodesByTie = new HashMap<>();
     private final Map<String, Integer> nodesByPartition = new HashMap<>();
     private Catalog catalog = new Catalog(List.of());
 
@@ -168,7 +170,12 @@ public final class ClusterState {
     }
 
     public boolean hasTiedNodes(String queue) {
-        return nodesByQueue.containsKey(queue);
+        return nodesByTie.keySet().stream().anyMatch(tie -> tie.queue().equals(queue));
+    }
+
+    /** Counts only one partition's nodes, which are all that its scheduler sees. */
+    public boolean hasTiedNodes(String queue, String partition) {
+        return nodesByTie.containsKey(new Tie(queue, partition));
     }
 
     public boolean hasNodes(String partition) {
@@ -225,7 +232,9 @@ public final class ClusterState {
 
     private void count(Node node, int sign) {
         nodesByPartition.merge(node.partition(), sign, ClusterState::sumUnlessZero);
-        node.queue().ifPresent(queue -> nodesByQueue.merge(queue, sign, ClusterState::sumUnlessZero));
+        node.queue()
+                .ifPresent(
+                        queue -> nodesByTie.merge(new Tie(queue, node.partition()), sign, ClusterState::sumUnlessZero));
     }
 
     private static @Nullable Integer sumUnlessZero(Integer a, Integer b) {

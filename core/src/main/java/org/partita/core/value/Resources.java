@@ -5,7 +5,6 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -82,12 +81,5 @@ public record Resources(@JsonValue Map<String, Value> values) {
 
     public Resources sorted() {
         return new Resources(new TreeMap<>(values));
-    }
-
-    /** The form used in a chunk: name=value:name=value. */
-    public String text() {
-        StringJoiner text = new StringJoiner(":");
-        values.forEach((name, value) -> text.add(name + "=" + value.text()));
-        return text.toString();
     }
 }

@@ -10,6 +10,10 @@ import org.partita.core.error.ErrorCode;
 /** A number of bytes, shown in the unit it was given in, or the largest smaller one that shows it exactly. */
 public record Size(long bytes, Unit unit) implements Quantity {
     private static final int WORD_BYTES = 8;
+
+    /** The most that can still be rounded up to whole kilobytes. */
+    private static final BigDecimal MOST_BYTES = BigDecimal.valueOf(Long.MAX_VALUE - 1023);
+
     private static final Pattern FORM =
             Pattern.compile("(\\d{1,30}(?:\\.\\d{0,30})?|\\.\\d{1,30})([kmgtp]?)([bw]?)", Pattern.CASE_INSENSITIVE);
 
@@ -54,12 +58,11 @@ public record Size(long bytes, Unit unit) implements Quantity {
         }
         Unit unit = Unit.valueOf(parts.group(2).toUpperCase(Locale.ROOT) + "B");
         long scale = unit.bytes() * (parts.group(3).equalsIgnoreCase("w") ? WORD_BYTES : 1);
-        try {
-            BigDecimal bytes = new BigDecimal(parts.group(1)).multiply(BigDecimal.valueOf(scale));
-            return new Size(bytes.setScale(0, RoundingMode.CEILING).longValueExact(), unit);
-        } catch (ArithmeticException e) {
+        BigDecimal bytes = new BigDecimal(parts.group(1)).multiply(BigDecimal.valueOf(scale));
+        if (bytes.compareTo(MOST_BYTES) > 0) {
             throw ErrorCode.BAD_VALUE.because("the size is too large");
         }
+        return new Size(bytes.setScale(0, RoundingMode.CEILING).longValueExact(), unit);
     }
 
     @Override

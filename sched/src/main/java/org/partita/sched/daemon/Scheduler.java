@@ -79,11 +79,6 @@ public final class Scheduler implements Link.Listener<ToSched> {
         }
     }
 
-    /** Asks for a pass although nothing has changed. */
-    public void replan() {
-        changed = true;
-    }
-
     /**
      * Does whatever is due.
      *

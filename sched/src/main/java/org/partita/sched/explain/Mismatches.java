@@ -3,6 +3,7 @@ package org.partita.sched.explain;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,10 +24,13 @@ import org.partita.sched.timeline.Fleet;
 
 /** Names the resource that leaves a chunk without any node, and what the nodes offer instead. */
 final class Mismatches {
+    private record Wish(String queue, Resources matched) {}
+
     private static final int MOST_OFFERS_NAMED = 10;
 
     private final Fleet fleet;
     private final Scopes scopes;
+    private final Map<Wish, Reason> known = new HashMap<>();
 
     Mismatches(Fleet fleet, Scopes scopes) {
         this.fleet = fleet;
@@ -37,7 +41,8 @@ final class Mismatches {
         return demand.terms().stream()
                 .filter(term -> term.scope().isEmpty())
                 .findFirst()
-                .map(term -> of(scopes.serving(queue), term.matched()));
+                .map(term -> known.computeIfAbsent(
+                        new Wish(queue.name(), term.matched()), wish -> of(scopes.serving(queue), wish.matched())));
     }
 
     private Reason of(BitSet serving, Resources matched) {

@@ -10,27 +10,27 @@ import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.request.Place;
 import org.partita.sched.place.Demand;
+import org.partita.sched.place.Openings;
 import org.partita.sched.place.Room;
-import org.partita.sched.place.Search;
-import org.partita.sched.timeline.Fleet;
+import org.partita.sched.timeline.Dimensions;
 import org.partita.sched.timeline.Window;
 
 /** Says what keeps a job from starting now when it could start later. The timeline must not change while it is in use. */
 public final class Obstacles {
     private record Seating(BitSet scope, Place place) {}
 
-    private final Fleet fleet;
     private final List<Long> topJobs;
+    private final Openings openings;
     private final Room present;
     private final Shortages shortages;
     private final Map<Seating, Boolean> unseated = new HashMap<>();
 
     /** Takes the top jobs in the order in which they were planned. */
-    public Obstacles(Fleet fleet, List<Long> topJobs) {
-        this.fleet = fleet;
+    public Obstacles(Dimensions dimensions, Openings atPresent, List<Long> topJobs) {
         this.topJobs = topJobs;
-        present = Room.fromNow(fleet, Window.PRESENT);
-        shortages = new Shortages(fleet.dimensions(), present);
+        openings = atPresent;
+        present = atPresent.room();
+        shortages = new Shortages(dimensions, present);
     }
 
     /** Explains a job that did not fit during a window. */
@@ -44,7 +44,7 @@ public final class Obstacles {
     }
 
     private Optional<Reason> topJobInTheWay(Demand demand, Window window) {
-        return Search.fromNow(fleet, demand, Window.PRESENT)
+        return openings.find(demand)
                 .flatMap(fit ->
                         fit.claims().bookingsInTheWay(window).boxed().min(Comparator.comparingInt(topJobs::indexOf)))
                 .map(Reason.DelaysTopJob::new);

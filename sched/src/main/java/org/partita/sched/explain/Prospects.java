@@ -9,9 +9,8 @@ import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.state.ClusterState;
 import org.partita.sched.place.Demand;
-import org.partita.sched.place.Room;
+import org.partita.sched.place.Openings;
 import org.partita.sched.place.Scopes;
-import org.partita.sched.place.Search;
 import org.partita.sched.timeline.Berth;
 import org.partita.sched.timeline.Fleet;
 
@@ -20,19 +19,22 @@ public final class Prospects {
     private final ClusterState state;
     private final Fleet fleet;
     private final Scopes scopes;
-    private final Room everyNode;
+    private final Openings everyNode;
     private final Shortages shortages;
     private final Mismatches mismatches;
     private final BitSet unseen = new BitSet();
     private final Map<Demand, Optional<Reason>> verdicts = new HashMap<>();
+    private Openings usableNodes;
     private long stateChanges;
 
     public Prospects(ClusterState state, Fleet fleet, Scopes scopes) {
         this.state = state;
         this.fleet = fleet;
         this.scopes = scopes;
-        everyNode = Room.empty(fleet, berth -> true);
-        shortages = new Shortages(fleet.dimensions(), everyNode);
+        everyNode = Openings.whenIdle(fleet, berth -> true);
+        usableNodes = Openings.whenIdle(fleet, Berth::isUsable);
+        stateChanges = fleet.stateChanges();
+        shortages = new Shortages(fleet.dimensions(), everyNode.room());
         mismatches = new Mismatches(fleet, scopes);
         fleet.berths().forEach(berth -> unseen.set(berth.index(), berth.node().hardware() == null));
     }
@@ -41,6 +43,7 @@ public final class Prospects {
     public Optional<Reason> hopeless(Queue queue, Demand demand) {
         if (stateChanges != fleet.stateChanges()) {
             stateChanges = fleet.stateChanges();
+            usableNodes = Openings.whenIdle(fleet, Berth::isUsable);
             verdicts.values()
                     .removeIf(verdict ->
                             verdict.filter(Reason.Never.class::isInstance).isEmpty());
@@ -56,13 +59,13 @@ public final class Prospects {
         if (lack.isPresent()) {
             return Optional.of(never(queue, lack.get()));
         }
-        if (new Search(demand, Room.empty(fleet, Berth::isUsable)).run().isPresent()) {
+        if (usableNodes.find(demand).isPresent()) {
             return Optional.empty();
         }
-        Search anywhere = new Search(demand, everyNode);
-        boolean impossible = anywhere.run().isEmpty() && anywhere.provedImpossible();
         return Optional.of(
-                impossible ? never(queue, Obstacle.TOO_FEW_NODES.reason()) : Obstacle.TOO_FEW_FREE_NODES.reason());
+                everyNode.ruleOut(demand)
+                        ? never(queue, Obstacle.TOO_FEW_NODES.reason())
+                        : Obstacle.TOO_FEW_FREE_NODES.reason());
     }
 
     /** Nobody knows what a node will offer until its mom has connected. */

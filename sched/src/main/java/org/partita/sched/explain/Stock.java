@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
-import org.partita.core.value.Resources;
 import org.partita.sched.place.Room;
 import org.partita.sched.timeline.Amounts;
 import org.partita.sched.timeline.Dimensions;
@@ -23,7 +22,7 @@ final class Stock {
     private Supply total;
 
     Stock(Dimensions dimensions, Room room, BitSet scope, boolean byHost) {
-        Amounts nothing = dimensions.of(0, Resources.NONE);
+        Amounts nothing = dimensions.nothing();
         total = new Supply(nothing, nothing);
         roomiest = new Supply[nothing.size()];
         Arrays.fill(roomiest, total);

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import org.partita.core.cluster.Node;
-import org.partita.core.fit.NodeFit;
 import org.partita.core.job.Placement;
 import org.partita.sched.timeline.Berth;
 import org.partita.sched.timeline.Claims;
@@ -58,6 +57,6 @@ public final class Assignment {
     }
 
     private Placement.Exclusion exclusionOf(Pick pick) {
-        return NodeFit.exclusion(pick.berth().node(), demand.place());
+        return pick.berth().exclusion(demand.place());
     }
 }

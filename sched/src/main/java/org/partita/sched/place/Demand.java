@@ -69,7 +69,7 @@ public final class Demand {
         return least;
     }
 
-    boolean fitsPools(Window window) {
+    public boolean fitsPools(Window window) {
         for (Pool pool : pools) {
             if (!pool.hasRoom(pooled, window)) {
                 return false;

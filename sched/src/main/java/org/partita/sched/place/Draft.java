@@ -14,7 +14,9 @@ import org.partita.sched.timeline.Berth;
 final class Draft {
     private final Demand demand;
     private final Room room;
+    private final Candidates candidates;
     private final List<Assignment.Pick> picks = new ArrayList<>();
+    private final List<Integer> positions = new ArrayList<>();
     private final Map<Berth, Amounts> taken = new HashMap<>();
 
     /** The hosts or nodes that have the one chunk that the arrangement allows them. */
@@ -23,9 +25,10 @@ final class Draft {
     private int term;
     private int placedOfTerm;
 
-    Draft(Demand demand, Room room) {
+    Draft(Demand demand, Room room, Candidates candidates) {
         this.demand = demand;
         this.room = room;
+        this.candidates = candidates;
     }
 
     boolean isEmpty() {
@@ -49,16 +52,22 @@ final class Draft {
         return demand.terms().get(term);
     }
 
+    int firstPosition() {
+        return positions.get(0);
+    }
+
     /** Chunks of one term are interchangeable, so none goes to an earlier node than the one before it. */
-    int firstIndexToTry() {
-        return placedOfTerm == 0 ? 0 : picks.get(picks.size() - 1).berth().index();
+    int firstPositionToTry() {
+        return placedOfTerm == 0 ? 0 : positions.get(positions.size() - 1);
     }
 
     boolean accepts(Berth berth) {
         return !occupied.contains(unitOf(berth)) && room.holds(berth, nextTerm(), demand.place(), taken.get(berth)) > 0;
     }
 
-    void push(Berth berth) {
+    void push(int position) {
+        Berth berth = candidates.at(position);
+        positions.add(position);
         picks.add(new Assignment.Pick(nextTerm(), berth));
         taken.merge(berth, nextTerm().need(), Amounts::plus);
         if (demand.arrangement() == Place.Arrangement.SCATTER || demand.arrangement() == Place.Arrangement.VSCATTER) {
@@ -70,7 +79,8 @@ final class Draft {
         }
     }
 
-    Berth pop() {
+    /** Returns the position that the chunk had. */
+    int pop() {
         Assignment.Pick last = picks.remove(picks.size() - 1);
         taken.merge(last.berth(), last.term().need(), Amounts::minus);
         occupied.remove(unitOf(last.berth()));
@@ -78,7 +88,7 @@ final class Draft {
             term--;
             placedOfTerm = last.term().count() - 1;
         }
-        return last.berth();
+        return positions.remove(positions.size() - 1);
     }
 
     Assignment toAssignment() {

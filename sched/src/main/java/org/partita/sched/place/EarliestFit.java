@@ -1,9 +1,10 @@
 package org.partita.sched.place;
 
-import java.util.BitSet;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 import org.partita.sched.timeline.Berth;
 import org.partita.sched.timeline.Fleet;
 import org.partita.sched.timeline.Length;
@@ -26,10 +27,13 @@ public final class EarliestFit {
     /** Each gauge only spares searches, and a select can have thousands of terms. */
     private static final int MOST_GAUGES = 8;
 
+    /** Booking the nodes that are busy anyway leaves the idle ones to jobs of any length. */
+    private static final Comparator<Berth> BUSIEST_FIRST =
+            Comparator.comparingLong(Berth::idleCpus).thenComparingInt(Berth::index);
+
     private final Fleet fleet;
     private final Demand demand;
     private final long seconds;
-    private final BitSet relieved = new BitSet();
     private final List<Gauge> gauges;
     private Window window;
     private Room room;
@@ -40,8 +44,8 @@ public final class EarliestFit {
         this.demand = demand;
         this.seconds = seconds;
         window = new Window(from, from + seconds);
-        room = Room.later(fleet, window, relieved);
-        gauges = Gauge.allOf(demand, room).limit(MOST_GAUGES).toList();
+        room = Room.during(fleet, window);
+        gauges = Gauge.allOf(demand).limit(MOST_GAUGES).toList();
     }
 
     /** Looks from the next second on, which is when every job that is past its walltime is taken to end. */
@@ -50,6 +54,7 @@ public final class EarliestFit {
     }
 
     private Optional<Slot> walk(Collection<Span> byEnd) {
+        countNodesFreeNow();
         for (Span span : byEnd) {
             if (span.window().until() > window.from()) {
                 Optional<Slot> slot = tryWindow();
@@ -57,7 +62,7 @@ public final class EarliestFit {
                     return slot;
                 }
                 window = new Window(span.window().until(), span.window().until() + seconds);
-                room = Room.later(fleet, window, relieved);
+                room = Room.during(fleet, window);
             }
             startIsKnown &= span.endIsKnown();
             span.claims().forEachRelieved(window, this::recount);
@@ -65,8 +70,15 @@ public final class EarliestFit {
         return tryWindow();
     }
 
+    private void countNodesFreeNow() {
+        Term least = demand.least();
+        IntUnaryOperator next = from -> fleet.freeNow().next(least.scope(), from, least.need());
+        for (int at = next.applyAsInt(0); at >= 0; at = next.applyAsInt(at + 1)) {
+            recount(fleet.berth(at));
+        }
+    }
+
     private void recount(Berth berth) {
-        relieved.set(berth.index());
         gauges.forEach(gauge -> gauge.recount(berth, room));
     }
 
@@ -76,9 +88,14 @@ public final class EarliestFit {
         }
         // The window may have slid into other top jobs' spans since a node was counted.
         gauges.forEach(gauge -> gauge.recountAll(room));
-        return gaugesAllow()
-                ? new Search(demand, room).run().map(assignment -> new Slot(window, startIsKnown, assignment))
-                : Optional.empty();
+        if (!gaugesAllow()) {
+            return Optional.empty();
+        }
+        List<Berth> berths =
+                gauges.get(0).berthsWithRoom().sorted(BUSIEST_FIRST).toList();
+        return new Search(demand, room, Candidates.listed(berths))
+                .run()
+                .map(assignment -> new Slot(window, startIsKnown, assignment));
     }
 
     private boolean gaugesAllow() {

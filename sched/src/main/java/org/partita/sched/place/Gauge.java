@@ -19,24 +19,34 @@ final class Gauge {
     private final Map<Host, Long> byHost = new HashMap<>();
     private long total;
 
-    private Gauge(Demand demand, Term term, Room room) {
+    private Gauge(Demand demand, Term term) {
         this.demand = demand;
         this.term = term;
-        for (Berth berth = room.nextCandidate(term, 0);
-                berth != null;
-                berth = room.nextCandidate(term, berth.index() + 1)) {
-            recount(berth, room);
-        }
     }
 
-    /** One for the job as a whole and then, if it has several terms, one for each. They are made on demand. */
-    static Stream<Gauge> allOf(Demand demand, Room room) {
+    /** One for the job as a whole and then, if it has several terms, one for each. None has counted anything yet. */
+    static Stream<Gauge> allOf(Demand demand) {
         List<Term> several = demand.terms().size() == 1 ? List.of() : demand.terms();
-        return Stream.concat(Stream.of(demand.least()), several.stream()).map(term -> new Gauge(demand, term, room));
+        return Stream.concat(Stream.of(demand.least()), several.stream()).map(term -> new Gauge(demand, term));
     }
 
     boolean isEnough() {
         return total >= term.count();
+    }
+
+    /** Counts nodes only until it has enough, and says whether it got there. */
+    boolean fillsFrom(Candidates candidates, Room room) {
+        for (int at = candidates.next(term, 0); at >= 0; at = candidates.next(term, at + 1)) {
+            recount(candidates.at(at), room);
+            if (isEnough()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    Stream<Berth> berthsWithRoom() {
+        return byBerth.keySet().stream();
     }
 
     void recount(Berth berth, Room room) {

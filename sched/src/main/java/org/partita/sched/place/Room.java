@@ -5,7 +5,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.fit.NodeFit;
 import org.partita.core.job.Placement;
 import org.partita.core.request.Place;
 import org.partita.sched.timeline.Amounts;
@@ -17,40 +16,22 @@ import org.partita.sched.timeline.Window;
 
 /** What the nodes have free under one assumption: during a window, or with no job running at all. */
 public final class Room {
-    /** Skips nodes that cannot have room. It may stop at one that has none. */
-    private interface Skip {
-        int next(int from, Amounts need);
-    }
-
     private final Fleet fleet;
     private final Function<Track, Amounts> free;
     private final Predicate<Berth> included;
-    private final Skip skip;
 
-    private Room(Fleet fleet, Function<Track, Amounts> free, Predicate<Berth> included, Skip skip) {
+    private Room(Fleet fleet, Function<Track, Amounts> free, Predicate<Berth> included) {
         this.fleet = fleet;
         this.free = free;
         this.included = included;
-        this.skip = skip;
     }
 
-    /** These nodes, idle. */
-    public static Room empty(Fleet fleet, Predicate<Berth> included) {
-        return new Room(fleet, Track::capacity, included, (from, need) -> from);
+    static Room empty(Fleet fleet, Predicate<Berth> included) {
+        return new Room(fleet, Track::capacity, included);
     }
 
-    /** The usable nodes during a window that starts now. */
-    public static Room fromNow(Fleet fleet, Window window) {
-        return new Room(fleet, track -> track.freeDuring(window), Berth::isUsable, fleet::nextWithFree);
-    }
-
-    /** The usable nodes during a later window. Only those that some span has left by then can have more than now. */
-    static Room later(Fleet fleet, Window window, BitSet relieved) {
-        return new Room(fleet, track -> track.freeDuring(window), Berth::isUsable, (from, need) -> {
-            int freeNow = fleet.nextWithFree(from, need);
-            int freeLater = relieved.nextSetBit(from);
-            return freeNow < 0 || (freeLater >= 0 && freeLater < freeNow) ? freeLater : freeNow;
-        });
+    static Room during(Fleet fleet, Window window) {
+        return new Room(fleet, track -> track.freeDuring(window), Berth::isUsable);
     }
 
     public Stream<Berth> berths(BitSet scope) {
@@ -66,32 +47,25 @@ public final class Room {
         return seats(berth, free(berth), place);
     }
 
-    /** How many of a term's chunks a node can take beside those that their job has put there. */
-    int holds(Berth berth, Term term, Place place, @Nullable Amounts own) {
-        if (!included.test(berth) || !term.scope().get(berth.index())) {
-            return 0;
-        }
+    /** What a job with this place could take on a node. */
+    Amounts openTo(Berth berth, Place place) {
         Amounts left = free(berth);
-        int times = (own == null ? left : left.minus(own)).timesCovering(term.need(), term.count());
-        return times > 0 && seats(berth, left, place) ? times : 0;
+        return included.test(berth) && seats(berth, left, place)
+                ? left
+                : fleet.dimensions().nothing();
     }
 
-    /** The first node from an index on that is worth trying for a term. */
-    @Nullable
-    Berth nextCandidate(Term term, int from) {
-        int inScope = term.scope().nextSetBit(from);
-        while (inScope >= 0) {
-            int promising = skip.next(inScope, term.need());
-            if (promising == inScope) {
-                return fleet.berth(inScope);
-            }
-            inScope = promising < 0 ? -1 : term.scope().nextSetBit(promising);
+    /** How many of a term's chunks a node can take beside those that their job has put there. */
+    int holds(Berth berth, Term term, Place place, @Nullable Amounts own) {
+        if (!term.scope().get(berth.index())) {
+            return 0;
         }
-        return null;
+        Amounts left = openTo(berth, place);
+        return (own == null ? left : left.minus(own)).timesCovering(term.need(), term.count());
     }
 
     private boolean seats(Berth berth, Amounts left, Place place) {
-        Placement.Exclusion exclusion = NodeFit.exclusion(berth.node(), place);
+        Placement.Exclusion exclusion = berth.exclusion(place);
         return left.get(Dimensions.SEATS) >= Dimensions.seatsOnNode(exclusion)
                 && free.apply(berth.host().track()).get(Dimensions.SEATS) >= Dimensions.seatsOnHost(exclusion);
     }

@@ -26,10 +26,13 @@ public final class Scopes {
     /** All that {@link NodeFit#serves} reads of a node. */
     private record Access(String partition, Optional<String> queue) {}
 
+    private record Wish(String queue, Resources matched) {}
+
     private final ClusterState state;
     private final Fleet fleet;
     private final Map<Access, List<Berth>> byAccess;
     private final Map<String, BitSet> byQueue = new HashMap<>();
+    private final Map<Wish, BitSet> byWish = new HashMap<>();
     private final Map<String, Map<Optional<Value>, List<Berth>>> byOffer = new HashMap<>();
 
     public Scopes(ClusterState state, Fleet fleet) {
@@ -63,6 +66,10 @@ public final class Scopes {
     }
 
     BitSet matching(Queue queue, Resources matched) {
+        return byWish.computeIfAbsent(new Wish(queue.name(), matched), absent -> narrowByAll(queue, matched));
+    }
+
+    private BitSet narrowByAll(Queue queue, Resources matched) {
         BitSet scope = serving(queue);
         for (Map.Entry<String, Value> asked : matched.values().entrySet()) {
             scope = narrow(scope, asked.getKey(), asked.getValue());

@@ -3,95 +3,103 @@ package org.partita.sched.place;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.partita.core.request.Place;
-import org.partita.sched.timeline.Berth;
-import org.partita.sched.timeline.Fleet;
 import org.partita.sched.timeline.Host;
-import org.partita.sched.timeline.Window;
 
 /**
  * Puts each chunk on the first node that has room. For chunks that are all alike, that finds a fit whenever there is
- * one. For a mixed select it is bin packing, so the search goes back and tries other nodes, for a bounded number of steps.
+ * one. For a mixed select it is bin packing, so the search goes back and tries other nodes, for a bounded number of
+ * steps. It may be run again after its room has shrunk, and then skips what has failed before.
  */
-public final class Search {
+final class Search {
     private static final int MOST_STEPS_AFTER_FIRST_FIT = 20_000;
-
-    /** The nodes to try, in order. */
-    private interface Candidates {
-        @Nullable
-        Berth next(Term term, int from);
-    }
 
     private final Demand demand;
     private final Room room;
+    private final Candidates candidates;
+
+    /** No earlier position is any use to the hardest chunk. It is -1 once a run has found nothing. */
+    private int frontier;
+
     private int steps;
     private boolean backtracking;
     private boolean gaveUp;
 
-    public Search(Demand demand, Room room) {
+    Search(Demand demand, Room room, Candidates candidates) {
         this.demand = demand;
         this.room = room;
+        this.candidates = candidates;
     }
 
-    /** Where a job can start now and stay for a window, if its pools allow that too. */
-    public static Optional<Assignment> fromNow(Fleet fleet, Demand demand, Window window) {
-        return demand.fitsPools(window) ? new Search(demand, Room.fromNow(fleet, window)).run() : Optional.empty();
+    Optional<Assignment> run() {
+        if (frontier < 0) {
+            return Optional.empty();
+        }
+        steps = 0;
+        gaveUp = false;
+        Optional<Draft> found = countsAllow() ? complete() : Optional.empty();
+        frontier = found.isPresent() ? frontier : -1;
+        return found.map(Draft::toAssignment);
     }
 
-    public Optional<Assignment> run() {
-        return demand.arrangement() == Place.Arrangement.PACK ? onOneHost() : among(room::nextCandidate);
+    boolean gaveUp() {
+        return gaveUp;
     }
 
-    /** After a run that found nothing: whether it is certain that there is nothing to find. */
-    public boolean provedImpossible() {
-        return !gaveUp || Gauge.allOf(demand, room).anyMatch(gauge -> !gauge.isEnough());
+    /** Counting is cheap, and spares most mixed selects that do not fit from going back and forth. */
+    private boolean countsAllow() {
+        return demand.terms().size() == 1 || Gauge.allOf(demand).allMatch(gauge -> gauge.fillsFrom(candidates, room));
     }
 
-    private Optional<Assignment> onOneHost() {
+    private Optional<Draft> complete() {
+        if (demand.arrangement() == Place.Arrangement.PACK) {
+            return onOneHost();
+        }
+        Optional<Draft> found = among(candidates, frontier);
+        found.ifPresent(draft -> frontier = draft.firstPosition());
+        return found;
+    }
+
+    private Optional<Draft> onOneHost() {
         Term hardest = demand.terms().get(0);
         Set<Host> tried = new HashSet<>();
-        for (Berth berth = room.nextCandidate(hardest, 0);
-                berth != null;
-                berth = room.nextCandidate(hardest, berth.index() + 1)) {
-            Host host = berth.host();
-            Optional<Assignment> found =
-                    tried.add(host) ? among((term, from) -> host.firstFrom(from)) : Optional.empty();
+        for (int at = candidates.next(hardest, frontier); at >= 0; at = candidates.next(hardest, at + 1)) {
+            Host host = candidates.at(at).host();
+            Optional<Draft> found = tried.add(host) ? among(Candidates.listed(host.berths()), 0) : Optional.empty();
             if (found.isPresent()) {
+                frontier = at;
                 return found;
             }
         }
         return Optional.empty();
     }
 
-    private Optional<Assignment> among(Candidates candidates) {
-        Draft draft = new Draft(demand, room);
+    private Optional<Draft> among(Candidates nodes, int start) {
+        Draft draft = new Draft(demand, room, nodes);
         backtracking = false;
-        int from = 0;
+        int from = start;
         while (!draft.isComplete()) {
-            Berth berth = firstAccepted(draft, candidates, from);
-            if (berth != null) {
-                draft.push(berth);
-                from = draft.firstIndexToTry();
+            int at = firstAccepted(draft, nodes, from);
+            if (at >= 0) {
+                draft.push(at);
+                from = draft.firstPositionToTry();
             } else if (retreat(draft)) {
-                from = draft.pop().index() + 1;
+                from = draft.pop() + 1;
             } else {
                 return Optional.empty();
             }
         }
-        return Optional.of(draft.toAssignment());
+        return Optional.of(draft);
     }
 
-    private @Nullable Berth firstAccepted(Draft draft, Candidates candidates, int from) {
-        for (Berth berth = candidates.next(draft.nextTerm(), from);
-                berth != null;
-                berth = candidates.next(draft.nextTerm(), berth.index() + 1)) {
+    private int firstAccepted(Draft draft, Candidates nodes, int from) {
+        for (int at = nodes.next(draft.nextTerm(), from); at >= 0; at = nodes.next(draft.nextTerm(), at + 1)) {
             steps += backtracking ? 1 : 0;
-            if (draft.accepts(berth)) {
-                return berth;
+            if (draft.accepts(nodes.at(at))) {
+                return at;
             }
         }
-        return null;
+        return -1;
     }
 
     /** Goes back to the last chunk whose moving could help, and says whether there is one. */

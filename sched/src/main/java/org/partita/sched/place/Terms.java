@@ -1,31 +1,38 @@
 package org.partita.sched.place;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.partita.core.cluster.Queue;
 import org.partita.core.fit.NodeFit;
 import org.partita.core.request.Chunk;
 import org.partita.core.request.Select;
 import org.partita.core.resource.Catalog;
 import org.partita.core.value.Resources;
+import org.partita.sched.timeline.Amounts;
 import org.partita.sched.timeline.Fleet;
 
 /** Sorts a select's chunks into terms, in the order in which they are best placed. */
 public final class Terms {
     private record Shape(Resources taken, Resources matched) {}
 
-    private record Ranked(Term term, int nodes, double share) {}
+    private record Ranked(Term term, long nodes, double share) {}
 
     /** Chunks that few nodes can take go first, and then the large ones, so that others do not use up their room. */
     private static final Comparator<Ranked> HARDEST_FIRST =
-            Comparator.comparingInt(Ranked::nodes).thenComparingDouble(ranked -> -ranked.share());
+            Comparator.comparingLong(Ranked::nodes).thenComparingDouble(ranked -> -ranked.share());
 
     private final Catalog catalog;
     private final Fleet fleet;
     private final Scopes scopes;
+
+    /** How many nodes of each size a scope has. */
+    private final Map<BitSet, Map<Amounts, Long>> sizes = new HashMap<>();
 
     public Terms(Catalog catalog, Fleet fleet, Scopes scopes) {
         this.catalog = catalog;
@@ -71,13 +78,20 @@ public final class Terms {
     }
 
     private Ranked rank(Term term) {
-        int nodes = 0;
+        long nodes = 0;
         long chunks = 0;
-        for (int i = term.scope().nextSetBit(0); i >= 0; i = term.scope().nextSetBit(i + 1)) {
-            int holds = fleet.berth(i).track().capacity().timesCovering(term.need(), Integer.MAX_VALUE);
-            nodes += Math.min(1, holds);
-            chunks += holds;
+        for (Map.Entry<Amounts, Long> alike :
+                sizes.computeIfAbsent(term.scope(), this::countSizes).entrySet()) {
+            int holds = alike.getKey().timesCovering(term.need(), Integer.MAX_VALUE);
+            nodes += Math.min(1, holds) * alike.getValue();
+            chunks += holds * alike.getValue();
         }
         return new Ranked(term, nodes, 1.0 / chunks);
+    }
+
+    private Map<Amounts, Long> countSizes(BitSet scope) {
+        return scope.stream()
+                .mapToObj(index -> fleet.berth(index).track().capacity())
+                .collect(Collectors.groupingBy(size -> size, Collectors.counting()));
     }
 }

@@ -15,10 +15,6 @@ public record Policy(List<Comparator<Turn>> order, List<Gate> gates, int depth) 
     public static final Policy STANDARD =
             new Policy(List.of(Turn.BY_QUEUE_PRIORITY, Turn.BY_SUBMISSION), List.of(Gate.QUEUE_STARTED), 1);
 
-    public Policy withDepth(int changed) {
-        return new Policy(order, gates, changed);
-    }
-
     public Policy withGate(Gate gate) {
         return new Policy(order, Stream.concat(gates.stream(), Stream.of(gate)).toList(), depth);
     }

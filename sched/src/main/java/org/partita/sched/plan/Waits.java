@@ -12,14 +12,17 @@ import org.partita.core.wire.FromSched;
 import org.partita.sched.explain.Obstacles;
 import org.partita.sched.place.Demand;
 import org.partita.sched.place.EarliestFit;
+import org.partita.sched.timeline.Window;
 import org.partita.sched.view.Line;
 import org.partita.sched.view.View;
 
 /**
- * Collects the classes that a pass leaves waiting. Those that wait for room are explained at its end, once for each
- * demand, so that their numbers count every job that it started.
+ * Collects the classes that a pass leaves waiting. Those that wait for room are explained at its end, once for all
+ * that are alike, so that their numbers count every job that it started.
  */
 final class Waits {
+    private record Miss(Demand demand, Window window) {}
+
     private final View.Board board;
     private final Sketch sketch;
     private final Map<Line, Reason> given = new HashMap<>();
@@ -56,10 +59,12 @@ final class Waits {
     private Function<Line, Reason> obstacles() {
         List<Long> topJobs =
                 sketch.booked().stream().map(booked -> booked.turn().job().id()).toList();
-        Obstacles obstacles = new Obstacles(board.timeline().fleet(), topJobs);
-        Map<Demand, Reason> known = new HashMap<>();
+        Obstacles obstacles =
+                new Obstacles(board.timeline().fleet().dimensions(), sketch.openings(Window.PRESENT), topJobs);
+        Map<Miss, Reason> known = new HashMap<>();
         return line -> known.computeIfAbsent(
-                line.ask().demand(), demand -> obstacles.of(demand, sketch.shortestMissOf(demand)));
+                new Miss(line.ask().demand(), sketch.contestedBy(line.ask())),
+                miss -> obstacles.of(miss.demand(), miss.window()));
     }
 
     private static FromSched.TopJob topJob(Sketch.Booked booked, Reason reason) {

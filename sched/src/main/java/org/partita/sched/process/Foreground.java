@@ -43,15 +43,15 @@ public final class Foreground {
     /** Ends only by throwing, usually a {@link Fatal}. */
     @SuppressWarnings("try") // The lock is only held.
     public void run(Consumer<String> out) throws IOException, InterruptedException {
+        // Before the lock, which tells others the pid to signal.
+        Hangup.onSignal(() -> inbox.put(
+                () -> LOG.info("SIGHUP: every setting comes from the server, so there is nothing to reload")));
         try (DaemonLock lock = lock();
                 Directories directories = new Directories(conf.home())) {
             String credential = conf.home().readCredential();
             ServerLink link = new ServerLink(Loops.create(), conf.url(), credential, inbox);
             Scheduler scheduler = new Scheduler(name, link::send, time);
-            Hangup.onSignal(() -> inbox.put(() -> {
-                LOG.info("SIGHUP: every setting comes from the server, so there is nothing to reload");
-                scheduler.replan();
-            }));
+
             link.start(scheduler);
             directories.follow(awaitSettings(scheduler, link));
             out.accept(readyLine(name));

@@ -2,6 +2,10 @@ package org.partita.sched.timeline;
 
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Node;
+import org.partita.core.fit.NodeFit;
+import org.partita.core.job.Placement;
+import org.partita.core.request.Place;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
 
 /** A node as the planner holds it. */
@@ -12,6 +16,7 @@ public final class Berth {
     private final Host host;
     private final Dimensions dimensions;
     private final Track track;
+    private final Node.Sharing sharing;
     private boolean usable;
 
     Berth(int index, Node node, Host host, Dimensions dimensions) {
@@ -21,6 +26,7 @@ public final class Berth {
         this.dimensions = dimensions;
         available = node.available();
         track = new Track(dimensions.of(Dimensions.ALL_SEATS, available));
+        sharing = node.settings().get(Node.SHARING);
         usable = node.takesJobs();
     }
 
@@ -49,6 +55,17 @@ public final class Berth {
     /** Whether it is up and not offline. */
     public boolean isUsable() {
         return usable;
+    }
+
+    /** What a job with this place keeps other jobs away from when it is here. */
+    public Placement.Exclusion exclusion(Place place) {
+        return NodeFit.exclusion(sharing, place);
+    }
+
+    /** The CPUs that another job could have now. */
+    public long idleCpus() {
+        Amounts free = track.freeDuring(Window.PRESENT);
+        return free.get(Dimensions.SEATS) > 0 ? free.get(dimensions.indexOf(BuiltIn.NCPUS)) : 0;
     }
 
     Dimensions dimensions() {

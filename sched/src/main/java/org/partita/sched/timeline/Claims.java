@@ -36,8 +36,7 @@ public final class Claims {
     /** The jobs whose bookings leave too little for these claims during a window. */
     public LongStream bookingsInTheWay(Window window) {
         return byTrack.entrySet().stream()
-                .filter(claim -> !claim.getKey().freeDuring(window).covers(claim.getValue()))
-                .flatMapToLong(claim -> claim.getKey().jobsBookedIn(window));
+                .flatMapToLong(claim -> claim.getKey().jobsDelayedBy(claim.getValue(), window));
     }
 
     /** Visits the nodes that may have more room in a window that starts when these claims end. */

@@ -13,9 +13,15 @@ public final class Dimensions {
     public static final long ALL_SEATS = 1L << 31;
 
     private final List<String> names;
+    private final Amounts nothing;
 
     Dimensions(List<String> names) {
         this.names = names;
+        nothing = new Amounts(new long[names.size() + 1]);
+    }
+
+    public Amounts nothing() {
+        return nothing;
     }
 
     /** Below 1 for a resource that is not counted. */

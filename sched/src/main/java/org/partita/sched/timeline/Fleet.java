@@ -11,7 +11,6 @@ import org.partita.core.cluster.Node;
 import org.partita.core.job.Placement;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
-import org.partita.core.value.Resources;
 
 /** The nodes in the order in which they are filled, with an index of what they have free now. */
 public final class Fleet {
@@ -20,11 +19,12 @@ public final class Fleet {
             Comparator.comparingLong(Node::priority).reversed();
 
     private final Dimensions dimensions;
-    private final Amounts nothing;
+
     private final List<Berth> berths = new ArrayList<>();
     private final Map<String, Berth> berthsByName = new HashMap<>();
     private final Map<String, Host> hostsByName = new HashMap<>();
     private final FreeIndex free;
+    private final FreeIndex capacities;
     private long stateChanges;
 
     Fleet(ClusterState state) {
@@ -33,8 +33,9 @@ public final class Fleet {
                 .filter(ResourceDef::isConsumedOnNodes)
                 .map(ResourceDef::name)
                 .toList());
-        nothing = dimensions.of(0, Resources.NONE);
-        free = new FreeIndex(state.all(Kind.NODE).size(), nothing.size());
+
+        free = new FreeIndex(state.all(Kind.NODE).size(), dimensions.nothing().size());
+        capacities = free.copy();
         state.nodes().sorted(FILL_ORDER).forEachOrdered(this::add);
     }
 
@@ -50,9 +51,14 @@ public final class Fleet {
         return berths.get(index);
     }
 
-    /** The index of the first usable node, from this one on, that has this much free now; or -1. */
-    public int nextWithFree(int from, Amounts need) {
-        return free.next(from, need);
+    /** What each usable node has free now. It follows the timeline, and nothing else may change it. */
+    public FreeIndex freeNow() {
+        return free;
+    }
+
+    /** What each node offers, usable or not. It must not be changed. */
+    public FreeIndex capacities() {
+        return capacities;
     }
 
     /** Grows whenever a node becomes usable or stops being so. */
@@ -87,7 +93,7 @@ public final class Fleet {
     }
 
     void reindex(Berth berth) {
-        free.set(berth.index(), berth.isUsable() ? berth.track().freeDuring(Window.PRESENT) : nothing);
+        free.set(berth.index(), berth.isUsable() ? berth.track().freeDuring(Window.PRESENT) : dimensions.nothing());
     }
 
     private void add(Node node) {
@@ -96,6 +102,7 @@ public final class Fleet {
         host.add(berth);
         berths.add(berth);
         berthsByName.put(node.name(), berth);
+        capacities.set(berth.index(), berth.track().capacity());
         reindex(berth);
     }
 }

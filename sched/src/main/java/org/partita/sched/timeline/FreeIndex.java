@@ -1,10 +1,12 @@
 package org.partita.sched.timeline;
 
+import java.util.BitSet;
+
 /**
- * Finds the next node that has enough free now without looking at the full ones. It is a binary tree in which each
+ * Finds the next node that has enough free without looking at the full ones. It is a binary tree in which each
  * entry holds the most of each resource that any node below it has free.
  */
-final class FreeIndex {
+public final class FreeIndex {
     private final int leaves;
     private final int width;
     private final long[] most;
@@ -15,7 +17,17 @@ final class FreeIndex {
         most = new long[2 * leaves * width];
     }
 
-    void set(int node, Amounts free) {
+    private FreeIndex(FreeIndex other) {
+        leaves = other.leaves;
+        width = other.width;
+        most = other.most.clone();
+    }
+
+    public FreeIndex copy() {
+        return new FreeIndex(this);
+    }
+
+    public void set(int node, Amounts free) {
         for (int dimension = 0; dimension < width; dimension++) {
             long value = Math.max(0, free.get(dimension));
             for (int at = leaves + node; at > 0 && most[at * width + dimension] != value; at /= 2) {
@@ -25,8 +37,20 @@ final class FreeIndex {
         }
     }
 
-    /** The first such node from this one on, or -1. */
-    int next(int from, Amounts need) {
+    /** The first node of a scope, from this one on, that has this much free; or -1. */
+    public int next(BitSet scope, int from, Amounts need) {
+        int inScope = scope.nextSetBit(from);
+        while (inScope >= 0) {
+            int roomy = next(inScope, need);
+            if (roomy < 0 || scope.get(roomy)) {
+                return roomy;
+            }
+            inScope = scope.nextSetBit(roomy);
+        }
+        return -1;
+    }
+
+    private int next(int from, Amounts need) {
         int at = leaves + from;
         while (at > 0) {
             if (!covers(at, need)) {

@@ -58,9 +58,9 @@ public final class Track {
         return least;
     }
 
-    LongStream jobsBookedIn(Window window) {
+    LongStream jobsDelayedBy(Amounts claim, Window window) {
         return bookings.stream()
-                .filter(booking -> window.contains(booking.start()))
+                .filter(booking -> window.contains(booking.start()) && !booking.freeAtStart.covers(claim))
                 .mapToLong(booking -> booking.span.job());
     }
 

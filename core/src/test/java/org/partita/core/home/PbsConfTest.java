@@ -1,0 +1,83 @@
+package org.partita.core.home;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.error.Fatal;
+
+class PbsConfTest {
+    private Path file;
+    private PbsConf conf;
+
+    @BeforeEach
+    void locate(@TempDir Path directory) {
+        file = directory.resolve("pbs.conf");
+        conf = new PbsConf(
+                file,
+                "srv",
+                new Home(Path.of("/my home/a=b")),
+                Path.of("/opt/it's"),
+                URI.create("http://127.0.0.1:1234"));
+    }
+
+    @Test
+    void itReadsWhatItWrites() throws IOException {
+        Files.writeString(file, conf.text());
+
+        assertThat(PbsConf.find(Map.of(PbsConf.FILE_VARIABLE, file.toString()))).isEqualTo(conf);
+    }
+
+    @Test
+    void aFileEditedByHandMeansTheSame() throws IOException {
+        Files.writeString(
+                file,
+                String.join(
+                        "\r\n",
+                        "\uFEFFPBS_SERVER = srv  # the name",
+                        "",
+                        "export PBS_HOME='/my home/a=b' ",
+                        "#PBS_HOME=/old",
+                        "  PBS_EXEC=\"/opt/it's\"",
+                        "PBS_START_MOM=1",
+                        "PARTITA_URL=http://127.0.0.1:1234"));
+
+        assertThat(PbsConf.read(file)).isEqualTo(conf);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "PBS_SERVER=srv, '', does not set PBS_SERVER",
+        "PBS_SERVER=srv, PBS_SERVER=, does not set PBS_SERVER",
+        ":1234, '', http://HOST:PORT",
+        "http://, '', http://HOST:PORT",
+        "127.0.0.1, my host, http://HOST:PORT"
+    })
+    void aFaultIsNamedWithItsFile(String good, String bad, String cause) throws IOException {
+        Files.writeString(file, conf.text().replace(good, bad));
+
+        assertThatThrownBy(() -> PbsConf.read(file))
+                .isInstanceOf(Fatal.class)
+                .hasMessageContainingAll(file.toString(), cause);
+    }
+
+    @Test
+    void aFileThatIsMissingOrNotTextIsNamed() throws IOException {
+        assertThatThrownBy(() -> PbsConf.read(file))
+                .isInstanceOf(Fatal.class)
+                .hasMessageContainingAll(file.toString(), "partita up");
+
+        Files.writeString(file, conf.text(), StandardCharsets.UTF_16);
+        assertThatThrownBy(() -> PbsConf.read(file)).isInstanceOf(Fatal.class).hasMessageContaining("not UTF-8");
+    }
+}

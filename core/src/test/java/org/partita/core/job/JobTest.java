@@ -1,0 +1,60 @@
+package org.partita.core.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Test;
+import org.partita.core.attribute.Role;
+import org.partita.core.fixture.Build;
+import org.partita.core.state.ClusterState;
+
+class JobTest {
+    private final ClusterState state = Build.cluster(
+            Build.node("a").build(), Build.resource("r", "string", ""), Build.resource("q", "string", ""));
+
+    @Test
+    void jobsShareAClassOnlyIfTheyAskForTheSame() {
+        assertThat(classOf("workq", "mem=1gb,ncpus=2")).isEqualTo(classOf("workq", "NCPUS=2,mem=1GB"));
+        assertThat(List.of(
+                        classOf("workq", ""),
+                        classOf("other", ""),
+                        classOf("workq", "walltime=1"),
+                        classOf("workq", "select=1,place=excl"),
+                        classOf("workq", "select=1,place=shared"),
+                        classOf("workq", "q=x:r=y"),
+                        classOf("workq", "q=x,r=y")))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aJobIsHeldUntilItsLastHoldIsReleased() {
+        Job held = Build.job(state, 1, "workq", "").withHolds(Holds.parse("su"), 5);
+        Job partly = held.withHolds(held.holds().minus(Holds.USER), 6);
+
+        assertThat(held.holds().text()).isEqualTo("us");
+        assertThat(partly.state()).isEqualTo(new JobState.Held());
+        assertThat(partly.holds().neededRole()).isEqualTo(Role.MANAGER);
+        assertThat(partly.withHolds(Holds.parse("n"), 7).state()).isEqualTo(new JobState.Queued(7));
+    }
+
+    @Test
+    void aHoldOnARunningJobCountsOnceItIsRequeued() {
+        Job held = Build.start(state, Build.job(state, 1, "workq", ""), 5, "a").withHolds(Holds.USER, 6);
+
+        assertThat(held.state().letter()).isEqualTo('R');
+        assertThat(held.pending(7).state().letter()).isEqualTo('H');
+    }
+
+    @Test
+    void idsAreReadWithOrWithoutTheirServer() {
+        assertThat(List.of("12", "12.srv", "12.srv.example.org@other"))
+                .allMatch(id -> JobIds.number(id).equals(OptionalLong.of(12)));
+        assertThat(List.of("", "srv", "-1", "12.", "12x", "9".repeat(19)))
+                .allMatch(id -> JobIds.number(id).isEmpty());
+    }
+
+    private JobClass classOf(String queue, String resources) {
+        return JobClass.of(Build.job(state, 1, queue, resources));
+    }
+}

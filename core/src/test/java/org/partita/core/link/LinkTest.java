@@ -1,0 +1,134 @@
+package org.partita.core.link;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.partita.core.api.Api;
+import org.partita.core.fixture.LinkServer;
+import org.partita.core.home.Logs;
+import org.partita.core.wire.FromSched;
+import org.partita.core.wire.ToSched;
+
+class LinkTest {
+    private static final FromSched HELLO = new FromSched.Hello("s1");
+    private static final ToSched UNBEARABLE = new ToSched.Dismissed("the listener throws at this");
+
+    private final LinkServer<FromSched, ToSched> server = new LinkServer<>(FromSched.class);
+    private final Vertx vertx = Loops.create();
+    private final Context loop = vertx.getOrCreateContext();
+    private final Link<ToSched, FromSched> link =
+            new Link<>(vertx, server.url().resolve(Api.SCHED_LINK), LinkServer.CREDENTIAL, ToSched.class);
+    private final BlockingQueue<Object> events = new LinkedBlockingQueue<>();
+
+    @BeforeAll
+    static void quiet() {
+        Logs.off();
+    }
+
+    @AfterEach
+    void stop() {
+        vertx.close().await();
+        server.close();
+    }
+
+    @Test
+    void messagesOfAnySizeArriveInOrder() throws InterruptedException {
+        start();
+        awaitConnection();
+        List<ToSched> messages = List.of(new ToSched.Dismissed("é".repeat(2 << 20)), verdict(1), verdict(2));
+
+        messages.forEach(server::send);
+
+        assertThat(List.of(next(), next(), next())).isEqualTo(messages);
+    }
+
+    @Test
+    void itKeepsDiallingAndDropsWhatIsSentMeanwhile() throws InterruptedException {
+        start();
+        awaitConnection();
+        server.setRefusing(true);
+        server.hangUp();
+        assertThat(next()).isEqualTo("disconnected");
+        loop.runOnContext(none -> link.send(new FromSched.Hello("stale")));
+        await().atMost(Duration.ofMinutes(1)).until(() -> server.refusals() >= 2);
+
+        server.setRefusing(false);
+
+        awaitConnection();
+    }
+
+    @Test
+    void aServerThatHasBeenReplacedIsNotObeyed() throws InterruptedException {
+        server.setEpoch(5);
+        start();
+        awaitConnection();
+        server.send(verdict(1));
+        assertThat(next()).isEqualTo(verdict(1));
+
+        server.setEpoch(4);
+        server.send(verdict(2));
+        assertThat(next()).isEqualTo("disconnected");
+
+        assertThat(List.of(next(), next()))
+                .as("that server hangs up on a later epoch")
+                .containsExactly("connected", "disconnected");
+    }
+
+    @Test
+    void aMessageThatCannotBeHandledLeadsToAFreshStart() throws InterruptedException {
+        start();
+        awaitConnection();
+
+        server.send(UNBEARABLE);
+
+        assertThat(next()).isEqualTo("disconnected");
+        awaitConnection();
+    }
+
+    private void start() {
+        loop.runOnContext(none -> link.start(new Link.Listener<>() {
+            @Override
+            public void connected() {
+                events.add("connected");
+                link.send(HELLO);
+            }
+
+            @Override
+            public void received(ToSched message) {
+                if (message.equals(UNBEARABLE)) {
+                    throw new IllegalStateException("as intended");
+                }
+                events.add(message);
+            }
+
+            @Override
+            public void disconnected() {
+                events.add("disconnected");
+            }
+        }));
+    }
+
+    private void awaitConnection() throws InterruptedException {
+        assertThat(next()).isEqualTo("connected");
+        assertThat(server.next()).isEqualTo(HELLO);
+    }
+
+    private Object next() throws InterruptedException {
+        return requireNonNull(events.poll(1, TimeUnit.MINUTES), "nothing happened");
+    }
+
+    private static ToSched verdict(long id) {
+        return new ToSched.Verdict(id, List.of());
+    }
+}

@@ -1,0 +1,60 @@
+package org.partita.sched.place;
+
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.partita.core.request.Place;
+import org.partita.sched.timeline.Berth;
+import org.partita.sched.timeline.Fleet;
+import org.partita.sched.timeline.FreeIndex;
+import org.partita.sched.timeline.Window;
+
+/** Finds places in a room. Each search goes on from where the last one like it stopped, so the room may only shrink. */
+public final class Openings {
+    private final Fleet fleet;
+    private final FreeIndex upperBound;
+    private final Room room;
+    private final Map<Place.Sharing, Sieve> sieves = new EnumMap<>(Place.Sharing.class);
+    private final Map<Demand, Search> searches = new HashMap<>();
+
+    private Openings(Fleet fleet, FreeIndex upperBound, Room room) {
+        this.fleet = fleet;
+        this.upperBound = upperBound;
+        this.room = room;
+    }
+
+    /** On these nodes, if they were idle. */
+    public static Openings whenIdle(Fleet fleet, Predicate<Berth> included) {
+        return new Openings(fleet, fleet.capacities(), Room.empty(fleet, included));
+    }
+
+    /** On the usable nodes, during a window that starts now. */
+    public static Openings fromNow(Fleet fleet, Window window) {
+        return new Openings(fleet, fleet.freeNow(), Room.during(fleet, window));
+    }
+
+    public Room room() {
+        return room;
+    }
+
+    /** Pools are not considered. */
+    public Optional<Assignment> find(Demand demand) {
+        return searchFor(demand).run();
+    }
+
+    /** Whether it is certain that a demand has no place. A search that ran out of steps proves nothing. */
+    public boolean ruleOut(Demand demand) {
+        Search search = searchFor(demand);
+        return search.run().isEmpty() && !search.gaveUp();
+    }
+
+    private Search searchFor(Demand demand) {
+        return searches.computeIfAbsent(demand, absent -> new Search(demand, room, sieveFor(demand.place())));
+    }
+
+    private Sieve sieveFor(Place place) {
+        return sieves.computeIfAbsent(place.sharing(), absent -> new Sieve(fleet, upperBound, room, place));
+    }
+}

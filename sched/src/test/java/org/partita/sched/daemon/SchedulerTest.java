@@ -1,0 +1,242 @@
+package org.partita.sched.daemon;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Sched;
+import org.partita.core.error.Fatal;
+import org.partita.core.fit.Reason;
+import org.partita.core.fixture.Build;
+import org.partita.core.state.Change;
+import org.partita.core.state.ClusterState;
+import org.partita.core.wire.FromSched;
+import org.partita.core.wire.ToSched;
+
+class SchedulerTest {
+    private static final Reason REFUSAL = new Reason.NodeUnusable("a");
+
+    private final ClusterState state = Build.cluster(Build.node("a").build());
+    private final List<FromSched> sent = new ArrayList<>();
+    private Duration elapsed = Duration.ZERO;
+    private Optional<Duration> due;
+
+    private final Scheduler scheduler = new Scheduler(Sched.DEFAULT, sent::add, new Time() {
+        @Override
+        public long epochSecond() {
+            return 1000 + elapsed.toSeconds();
+        }
+
+        @Override
+        public Duration elapsed() {
+            return elapsed;
+        }
+    });
+
+    @Test
+    void itSaysHelloAndPlansOnlyOnceTheSnapshotIsWhole() {
+        scheduler.connected();
+        assertThat(sent).containsExactly(new FromSched.Hello("default"));
+
+        List<Change> firstSlice =
+                Stream.concat(state.asChanges(), Stream.of(job(1, ""))).toList();
+        assertThat(proposalsAfter(new ToSched.Snapshot(true, false, firstSlice)))
+                .isEmpty();
+        assertThat(proposalsAfter(new ToSched.Snapshot(false, true, List.of(job(2, "")))))
+                .containsExactly(proposal(1, 1, 2));
+    }
+
+    @Test
+    void aBurstOfChangesLeadsToOneProposal() {
+        assertThat(proposalsAfter(snapshot(), delta(job(1, "")), delta(job(2, ""))))
+                .containsExactly(proposal(1, 1, 2));
+    }
+
+    @Test
+    void itProposesNothingMoreUntilItHasItsVerdict() {
+        proposalsAfter(snapshot(job(1, "")));
+
+        assertThat(proposalsAfter(delta(job(2, "")))).isEmpty();
+        assertThat(proposalsAfter(delta(started(1)), new ToSched.Verdict(1, List.of())))
+                .containsExactly(proposal(2, 2));
+    }
+
+    @Test
+    void manyStartsGoInSlicesThatTheServerTakes() {
+        state.apply(new Change.Put(Build.node("a").cpus(2000).build()));
+        Change[] jobs =
+                LongStream.rangeClosed(1, 1500).mapToObj(id -> job(id, "")).toArray(Change[]::new);
+
+        assertThat(proposalsAfter(snapshot(jobs)))
+                .extracting(proposal -> proposal.starts().size())
+                .containsExactly(1000, 500);
+        assertThat(proposalsAfter(refusal(1, 1)))
+                .as("with one slice unanswered")
+                .isEmpty();
+    }
+
+    @Test
+    void oneRefusalIsARaceAndMoreMakeTheJobRestLongerEachTime() {
+        proposalsAfter(snapshot(job(1, "")));
+        assertThat(proposalsAfter(refusal(1, 1))).containsExactly(proposal(2, 1));
+
+        long id = 2;
+        for (int rest : List.of(1, 2, 4, 8, 16, 32, 64, 64)) {
+            assertThat(proposalsAfter(refusal(id++, 1))).isEmpty();
+            advance(Duration.ofSeconds(rest).minusMillis(1));
+            assertThat(proposalsAfter()).isEmpty();
+            assertThat(due).contains(elapsed.plusMillis(1));
+            advance(Duration.ofMillis(1));
+            assertThat(proposalsAfter()).containsExactly(proposal(id, 1));
+        }
+    }
+
+    @Test
+    void aRestingJobShowsTheServersReasonAndHoldsNobodyBack() {
+        proposalsAfter(snapshot(job(1, "ncpus=4")));
+        proposalsAfter(refusal(1, 1));
+        advance(Duration.ofSeconds(1));
+
+        assertThat(proposalsAfter(refusal(2, 1), delta(job(2, "")))).containsExactly(proposal(3, 2));
+        assertThat(reasonsSent()).containsExactly(REFUSAL);
+    }
+
+    @Test
+    void aRefusalThatTheDeltasExplainIsForgotten() {
+        proposalsAfter(snapshot(job(1, "")));
+        Node node = state.node("a").orElseThrow();
+        assertThat(proposalsAfter(delta(new Change.Put(node.disconnected(0))), refusal(1, 1)))
+                .isEmpty();
+        assertThat(proposalsAfter(delta(new Change.Put(node)))).containsExactly(proposal(2, 1));
+
+        assertThat(proposalsAfter(refusal(2, 1))).containsExactly(proposal(3, 1));
+    }
+
+    @Test
+    void afterAReconnectItTrustsOnlyTheNewSnapshot() {
+        proposalsAfter(snapshot(job(1, ""), job(2, ""), job(3, "")));
+        scheduler.disconnected();
+        advance(Duration.ofHours(1));
+        assertThat(proposalsAfter()).isEmpty();
+        assertThat(due).isEmpty();
+
+        scheduler.connected();
+        assertThat(proposalsAfter(snapshot(started(1), job(3, "")))).containsExactly(proposal(2, 3));
+    }
+
+    @Test
+    void aPlanIsSentWhenItIsNewsToTheServer() {
+        proposalsAfter(snapshot(job(1, "ncpus=9")));
+        assertThat(reasonsSent()).hasSize(1);
+
+        advance(Duration.ofSeconds(1));
+        proposalsAfter(delta(job(2, "ncpus=9")));
+        assertThat(sent).isEmpty();
+
+        scheduler.disconnected();
+        proposalsAfter(snapshot(job(1, "ncpus=9")));
+        assertThat(reasonsSent()).hasSize(1);
+    }
+
+    @Test
+    void plansInQuickSuccessionAreMergedAndTheLastIsNotLost() {
+        proposalsAfter(snapshot());
+        proposalsAfter(delta(job(1, "ncpus=8")));
+        proposalsAfter(delta(job(2, "ncpus=9")));
+        assertThat(sent).isEmpty();
+
+        elapsed = due.orElseThrow();
+        proposalsAfter();
+
+        assertThat(elapsed).isEqualTo(Duration.ofMillis(250));
+        assertThat(reasonsSent()).hasSize(2);
+        assertThat(due).as("the next scheduler_iteration").contains(Duration.ofMinutes(10));
+    }
+
+    @Test
+    void itStartsNothingWhileSchedulingIsOff() {
+        Change off = new Change.Put(
+                Build.sched(Sched.DEFAULT).set(Sched.SCHEDULING, "false").build());
+
+        assertThat(proposalsAfter(snapshot(off, job(1, "")))).isEmpty();
+        assertThat(proposalsAfter(
+                        delta(new Change.Put(Build.sched(Sched.DEFAULT).build()))))
+                .containsExactly(proposal(1, 1));
+    }
+
+    @Test
+    void aPassEndsWhenItHasTakenSchedCycleLength() {
+        scheduler.received(snapshot(job(1, ""), job(2, ""), job(3, "")));
+
+        scheduler.act(() -> {
+            advance(Duration.ofMinutes(8));
+            return false;
+        });
+
+        assertThat(sent).contains(proposal(1, 1, 2));
+    }
+
+    @Test
+    void beingDismissedIsFatal() {
+        assertThatThrownBy(() -> scheduler.received(new ToSched.Dismissed("it was deleted")))
+                .isInstanceOf(Fatal.class)
+                .hasMessage("it was deleted");
+    }
+
+    private List<FromSched.Proposal> proposalsAfter(ToSched... messages) {
+        sent.clear();
+        Stream.of(messages).forEach(scheduler::received);
+        due = scheduler.act(() -> false);
+        return sentOf(FromSched.Proposal.class).toList();
+    }
+
+    private Stream<Reason> reasonsSent() {
+        return sentOf(FromSched.Plan.class)
+                .flatMap(plan -> plan.reasons().stream())
+                .map(FromSched.ClassReason::reason);
+    }
+
+    private <T> Stream<T> sentOf(Class<T> type) {
+        return sent.stream().filter(type::isInstance).map(type::cast);
+    }
+
+    private void advance(Duration by) {
+        elapsed = elapsed.plus(by);
+    }
+
+    private Change job(long id, String resources) {
+        return new Change.PutJob(Build.job(state, id, "workq", resources));
+    }
+
+    private Change started(long id) {
+        return new Change.PutJob(Build.start(state, Build.job(state, id, "workq", ""), 1000, "a"));
+    }
+
+    private ToSched snapshot(Change... more) {
+        return new ToSched.Snapshot(
+                true, true, Stream.concat(state.asChanges(), Stream.of(more)).toList());
+    }
+
+    private static ToSched delta(Change change) {
+        return new ToSched.Delta(List.of(change));
+    }
+
+    private static ToSched refusal(long proposal, long job) {
+        return new ToSched.Verdict(proposal, List.of(new ToSched.Refused(job, REFUSAL)));
+    }
+
+    private static FromSched.Proposal proposal(long id, long... jobs) {
+        return new FromSched.Proposal(
+                id,
+                LongStream.of(jobs)
+                        .mapToObj(job -> new FromSched.Start(job, List.of("a")))
+                        .toList());
+    }
+}

@@ -1,0 +1,129 @@
+package org.partita.sched.plan;
+
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Queue;
+import org.partita.core.fixture.Build;
+import org.partita.core.job.Holds;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobState;
+import org.partita.core.state.Change;
+import org.partita.core.value.Count;
+import org.partita.core.value.Flag;
+import org.partita.sched.fixture.Cluster;
+
+/** A small cluster to which everything happens, in an order that a seed decides. */
+final class RandomLife {
+    private final Random random;
+    private final Cluster cluster = new Cluster()
+            .define("ngpus", "long", "hn")
+            .define("head", "long", "hf")
+            .define("fast", "boolean", "h")
+            .define("lic", "long", "q");
+
+    RandomLife(long seed) {
+        random = new Random(seed);
+        cluster.keepTopJobs(oneOf(1, 1, 2, 3));
+        IntStream.range(0, oneOf(1, 2, 3, 4, 4)).forEach(i -> putNode("n" + i));
+        putQueue("other");
+        putServer();
+    }
+
+    Cluster cluster() {
+        return cluster;
+    }
+
+    /** A few events, as between two passes. */
+    void goOn() {
+        cluster.advance(oneOf(0, 0, 5, 10, 25));
+        IntStream.range(0, random.nextInt(4)).forEach(i -> submit());
+        List.copyOf(cluster.state().jobs()).forEach(this::maybeChange);
+        switch (random.nextInt(16)) {
+            case 0, 1, 2 -> changeState(oneOf(cluster.state().nodes().toArray(Node[]::new)));
+            case 3 -> putNode("n" + random.nextInt(4));
+            case 4 -> putQueue(oneOf("workq", "other", "other"));
+            case 5 -> putServer();
+            default -> {}
+        }
+    }
+
+    void submit() {
+        String select = oneOf(1, 1, 2, 3) + chunk();
+        if (random.nextInt(3) == 0) {
+            select = oneOf(1, 2) + chunk() + "+1" + chunk();
+        }
+        String place = oneOf("free", "free", "free", "pack", "scatter", "vscatter")
+                + oneOf("", "", "", "", ":excl", ":exclhost", ":shared");
+        String walltime = random.nextInt(12) == 0 ? "" : ",walltime=" + oneOf(0, 5, 10, 20, 30, 50, 100);
+        String request = "select=" + select + ",place=" + place + walltime + oneOf("", "", "", "", ",lic=1", ",lic=2");
+        String queue = oneOf("workq", "workq", "other");
+        IntStream.range(0, oneOf(1, 1, 1, 3)).forEach(i -> cluster.submitTo(queue, request));
+    }
+
+    private String chunk() {
+        return ":ncpus=" + oneOf(0, 1, 1, 1, 2, 2, 3)
+                + oneOf(
+                        "",
+                        "",
+                        "",
+                        "",
+                        "",
+                        "",
+                        ":mem=3gb",
+                        ":mem=5gb",
+                        ":ngpus=1",
+                        ":head=1",
+                        ":fast=true",
+                        ":host=h0");
+    }
+
+    private void maybeChange(Job job) {
+        int roll = random.nextInt(24);
+        if (roll < 5) {
+            cluster.end(job.id());
+        } else if (roll == 5 && job.isPending()) {
+            cluster.apply(new Change.PutJob(job.withHolds(job.holds().isEmpty() ? Holds.USER : Holds.NONE, 0)));
+        } else if (roll < 7 && job.state() instanceof JobState.Running running) {
+            Job changed = roll == 5 ? job.pending(0) : job.in(new JobState.Exiting(running.run(), "root"), 0);
+            cluster.apply(new Change.PutJob(changed));
+        }
+    }
+
+    private void changeState(Node node) {
+        Node free = node.connected(node.hardware(), 0).with(node.settings().without(Node.STATE));
+        Node out = oneOf(node.disconnected(0), node.with(node.settings().with(Node.STATE, Node.OFFLINE)));
+        cluster.apply(new Change.Put(node.takesJobs() ? out : free));
+    }
+
+    private void putNode(String name) {
+        Build.Builder<Node> node = Build.node(name)
+                .on(cluster.state().node(name).map(Node::host).orElse("h" + random.nextInt(4)))
+                .cpus(oneOf(2, 3, 4, 4, 6))
+                .offers("ngpus", new Count(random.nextInt(3)))
+                .offers("head", new Count(random.nextInt(3)))
+                .offers("fast", new Flag(random.nextBoolean()))
+                .set(Node.PRIORITY, oneOf("0", "0", "1"));
+        if (random.nextInt(6) == 0) {
+            node.set(Node.SHARING, oneOf(Node.Sharing.values()).text());
+        }
+        cluster.put(random.nextInt(12) == 0 ? node.set(Node.QUEUE, "other") : node);
+    }
+
+    private void putQueue(String name) {
+        Build.Builder<Queue> queue = Build.queue(name)
+                .set(Queue.PRIORITY, oneOf("-1", "0", "1"))
+                .set(Queue.STARTED, random.nextInt(8) == 0 ? "false" : "true");
+        cluster.put(random.nextInt(3) == 0 ? queue.cpus(oneOf(3, 6)) : queue);
+    }
+
+    private void putServer() {
+        cluster.put(Build.change(Build.server()).offers("lic", new Count(oneOf(1, 2, 3))));
+    }
+
+    @SafeVarargs
+    private <T> T oneOf(T... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+}
