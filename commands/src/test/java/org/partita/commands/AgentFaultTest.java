@@ -59,7 +59,7 @@ class AgentFaultTest {
         assertThat(again.getHeader(Api.IDEMPOTENCY_HEADER))
                 .hasSize(32)
                 .isEqualTo(unanswered.getHeader(Api.IDEMPOTENCY_HEADER));
-        assertThat(again.body().await()).isEqualTo(unanswered.body().await());
+        assertThat(host.bodyOf(again)).contains("script_base64").isEqualTo(host.bodyOf(unanswered));
         again.response().end(STORED);
         assertThat(Host.finish(qsub)).isEqualTo(new Result(0, "7.pbshost\n", ""));
     }
