@@ -8,6 +8,7 @@ import org.partita.commands.command.Failure;
 import org.partita.commands.syntax.Arguments;
 import org.partita.commands.syntax.Syntax;
 import org.partita.commands.syntax.UsageError;
+import org.partita.core.error.Limit;
 
 /** The options at the top of a script, up to its first command. */
 final class Directives {
@@ -20,9 +21,17 @@ final class Directives {
 
     /** As in PBS, the first of two directives that conflict wins. */
     static void apply(JobScript script, String prefix, Draft draft) {
-        for (Directive directive : find(script.lines(), prefix)) {
+        List<Directive> directives = find(script.lines(), prefix);
+        Limit.DIRECTIVE_LENGTH.check(directives.stream()
+                .mapToLong(directive -> directive.text().length())
+                .sum());
+        int optionCount = 0;
+        for (Directive directive : directives) {
+            List<Arguments.Given> options = options(directive);
+            optionCount += options.size();
+            Limit.OPTIONS.check(optionCount);
             Draft own = draft.blank();
-            options(directive).forEach(given -> QsubOptions.apply(given, own));
+            options.forEach(given -> QsubOptions.apply(given, own));
             draft.over(own);
         }
     }
@@ -32,6 +41,7 @@ final class Directives {
         for (int number = 1; lines.hasNext() && !prefix.isEmpty(); number++) {
             String line = Words.strip(lines.next());
             if (isDirective(line, prefix)) {
+                Limit.DIRECTIVES.check(found.size() + 1L);
                 int first = number;
                 StringBuilder text = new StringBuilder();
                 String piece = line.substring(prefix.length());

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.partita.core.error.Limit;
 import picocli.CommandLine;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.MissingParameterException;
@@ -56,6 +57,8 @@ final class Parser {
         } catch (UnmatchedArgumentException e) {
             throw unknown(e.getUnmatched().get(0));
         } catch (ParameterException e) {
+            // picocli wraps what the setter throws.
+            Limit.OPTIONS.check(given.size());
             throw e.getCause() instanceof UsageError cause ? cause : new UsageError(String.valueOf(e.getMessage()));
         }
         return new Arguments(
@@ -82,6 +85,7 @@ final class Parser {
                     @Override
                     public <T> T set(T value) {
                         given.add(new Arguments.Given(option, isFlag ? "" : String.valueOf(value)));
+                        Limit.OPTIONS.check(given.size());
                         return value;
                     }
                 })

@@ -127,6 +127,23 @@ class QsubTest {
         assertThat(server.requests).hasSize(1);
     }
 
+    @Test
+    void refusesEndlessDirectives() {
+        Map.of(
+                        "#PBS -h\n".repeat(1001),
+                        "directives in a script",
+                        "#PBS -A " + "a".repeat(1 << 20),
+                        "characters in a script's directives",
+                        "#PBS -" + "h".repeat(10_001),
+                        "options of a command",
+                        ("#PBS -" + "h".repeat(5001) + "\n").repeat(2),
+                        "options of a command")
+                .forEach((script, limit) -> {
+                    alice.withFile("job.sh", script);
+                    assertThat(qsub("job.sh").err()).startsWith("qsub: Limit exceeded: " + limit);
+                });
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             -Y job.sh            | 2   | qsub: invalid option -- 'Y'

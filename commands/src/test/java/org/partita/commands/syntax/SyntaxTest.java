@@ -75,6 +75,8 @@ class SyntaxTest {
 
     @Test
     void helpListsTheOptions() {
-        assertThat(SYNTAX.help()).startsWith("usage: q\n\nDoes it.").containsIgnoringWhitespaces("-l LIST Up to 100% of it", "--version");
+        assertThat(SYNTAX.help())
+                .startsWith("usage: q\n\nDoes it.")
+                .containsIgnoringWhitespaces("-l LIST Up to 100% of it", "--version");
     }
 }

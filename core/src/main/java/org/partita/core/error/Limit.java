@@ -3,6 +3,9 @@ package org.partita.core.error;
 /** The largest inputs that Partita takes. */
 public enum Limit {
     SCRIPT_BYTES("script size in bytes", 16 << 20),
+    DIRECTIVES("directives in a script", 1000),
+    DIRECTIVE_LENGTH("characters in a script's directives", 1 << 20),
+    OPTIONS("options of a command or a script", 10_000),
     ENVIRONMENT_BYTES("environment size in bytes", 2 << 20),
     REQUEST_BYTES("request size in bytes", 32 << 20),
     VALUE_LENGTH("characters in an attribute's value", 1 << 20),
