@@ -115,7 +115,9 @@ final class NodeSummary {
     }
 
     List<Field> fields(Status node) {
-        return Stream.concat(items.stream(), Stream.of(last))
+        // Open OnDemand reads the state under its name in the long listing.
+        Item state = Item.text(Node.STATE.name(), items.get(0).column());
+        return Stream.concat(items.stream(), Stream.of(last, state))
                 .map(item -> new Field(null, item.key(), item.value().apply(node)))
                 .toList();
     }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.function.Supplier;
+import org.jline.terminal.Attributes;
 import org.jline.terminal.Size;
 import org.jline.terminal.impl.DumbTerminal;
 import org.jline.utils.NonBlockingInputStream;
@@ -15,6 +16,7 @@ import org.partita.commands.invocation.Invocation;
 
 /** Presents the caller's terminal to JLine. The type is one of two, so that the caller's TERM is never looked up here. */
 final class CallerTerminal extends DumbTerminal {
+    private static final int CTRL_D = 4;
     private static final int USUAL_COLUMNS = 80;
     private static final int USUAL_ROWS = 24;
 
@@ -28,6 +30,9 @@ final class CallerTerminal extends DumbTerminal {
                 new CrLf(new BufferedOutputStream(invocation.stdout())),
                 UTF_8);
         this.invocation = invocation;
+        Attributes attributes = getAttributes();
+        attributes.setControlChar(Attributes.ControlChar.VEOF, CTRL_D);
+        setAttributes(attributes);
     }
 
     /** Reads a line in raw mode, which ends before the line's directives print anything. */

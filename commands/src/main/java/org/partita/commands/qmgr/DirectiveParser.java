@@ -126,6 +126,9 @@ final class DirectiveParser {
         if (in.sees(Tokens.QUOTE) && !in.sees(Tokens.VALUE)) {
             throw in.error(SyntaxError.ATTRIBUTES, "this quote is not closed");
         }
+        if (in.sees(Tokens.CURLY_QUOTE)) {
+            throw in.error(SyntaxError.ATTRIBUTES, "use straight quotes, not curly ones");
+        }
         if (value.isEmpty()) {
             throw in.error(SyntaxError.ATTRIBUTES, "expected a value");
         }

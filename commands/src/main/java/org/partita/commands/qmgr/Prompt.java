@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jline.keymap.KeyMap;
+import org.jline.reader.Binding;
 import org.jline.reader.Candidate;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.History;
@@ -76,10 +77,23 @@ final class Prompt {
                 .variable(LineReader.HISTORY_SIZE, HISTORY_LINES)
                 .variable(LineReader.BLINK_MATCHING_PAREN, 0)
                 .build();
-        // This one would open files as the agent, not as the caller.
-        editor.getWidgets().remove(LineReader.EDIT_AND_EXECUTE_COMMAND);
-        editor.getKeyMaps().values().forEach(keys -> keys.bind(new Reference(LineReader.INTERRUPT), KeyMap.ctrl('C')));
+        editor.getKeyMaps().values().forEach(Prompt::rebind);
         return editor;
+    }
+
+    private static void rebind(KeyMap<Binding> keys) {
+        keys.bind(new Reference(LineReader.INTERRUPT), KeyMap.ctrl('C'));
+        // A terminal may send an arrow in either of two forms, and JLine binds one.
+        for (char arrow : "ABCD".toCharArray()) {
+            Optional.ofNullable(keys.getBound("\033O" + arrow)).ifPresent(action -> keys.bind(action, "\033[" + arrow));
+        }
+        // The editor that this starts would open files as the agent, not as the caller.
+        Binding externalEditor = new Reference(LineReader.EDIT_AND_EXECUTE_COMMAND);
+        keys.getBoundKeys().forEach((key, action) -> {
+            if (action.equals(externalEditor)) {
+                keys.unbind(key);
+            }
+        });
     }
 
     /** The words that can follow these. */

@@ -18,9 +18,11 @@ final class Tokens {
     static final Pattern TWO_LISTS = Pattern.compile("[^\\s,]++(?:\\s*+,\\s*+[^\\s,]++)*+\\s++[^\\s,]");
 
     /** Bare and quoted pieces that touch make one value, which is how it can hold both kinds of quote. */
-    static final Pattern VALUE = Pattern.compile("(?:[^\\s,\"']++|\"[^\"]*+\"|'[^']*+')++");
+    static final Pattern VALUE = Pattern.compile("(?:[^\\s,\"'\\p{Pi}\\p{Pf}]++|\"[^\"]*+\"|'[^']*+')++");
 
     static final Pattern QUOTE = Pattern.compile("[\"']");
+
+    static final Pattern CURLY_QUOTE = Pattern.compile("[\\p{Pi}\\p{Pf}]");
 
     private static final Pattern QUOTED = Pattern.compile("\"([^\"]*+)\"|'([^']*+)'");
     private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\w.:/@*+=\\[\\]-]++");

@@ -1,9 +1,6 @@
 package org.partita.commands.query;
 
 import org.partita.commands.client.Client;
-import org.partita.commands.layout.Status;
-import org.partita.core.cluster.Kind;
-import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 
@@ -20,22 +17,13 @@ public record Destination(String name, String server) {
         return name;
     }
 
-    /** A server is known by its name and by its host's, with or without a domain and a port. */
+    /** Refuses a name that is neither empty, nor "default", nor this server's. */
     public static void requireServer(Client client, String given) {
-        if (given.isEmpty() || given.equals("default") || isSame(given, client.serverName())) {
-            return;
-        }
-        Status server = Inventory.one(client, Kind.SERVER, "default", false);
-        if (!isSame(given, server.name())
-                && !isSame(given, server.text(Server.HOST).orElse(""))) {
+        if (!given.isEmpty() && !given.equals("default") && !client.isCalled(given)) {
             throw new Refusal(
                     ErrorCode.BAD_HOST,
                     "cannot connect to server " + given,
-                    "this cluster's server is " + server.name());
+                    "this cluster's server is " + client.serverName());
         }
-    }
-
-    private static boolean isSame(String a, String b) {
-        return a.replaceFirst("[.:].*", "").equalsIgnoreCase(b.replaceFirst("[.:].*", ""));
     }
 }

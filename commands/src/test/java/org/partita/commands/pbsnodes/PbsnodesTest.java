@@ -73,6 +73,7 @@ class PbsnodesTest {
         JsonNode host =
                 Json.read(pbsnodes("-aSj", "-F", "json").out(), JsonNode.class).at("/nodes/big");
         assertThat(host.get("ncpus f/t").textValue()).isEqualTo("4/6");
+        assertThat(host.get("state")).isNotNull().isEqualTo(host.get("State"));
         assertThat(host.get("Total Jobs").intValue()).isEqualTo(1);
         assertThat(pbsnodes("-av", "-F", "json").out())
                 .contains("\"jobs\":\t[\"7.pbshost\"]", "\"last_state_change_time\":\t1899806400");

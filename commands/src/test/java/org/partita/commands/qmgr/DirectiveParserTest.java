@@ -76,6 +76,7 @@ class DirectiveParserTest {
             s s comment=                 | 4 | expected a value
             s s comment=two words        | 4 | quote a value that has spaces
             s s comment=don't            | 4 | not closed
+            s s comment=“rack”           | 4 | straight quotes
             s q a route_destinations=b,c | 4 | quote a value that has commas
             s q a                        | 4 | expected an attribute
             delete queue a b             | 4 | expected the end

@@ -13,6 +13,7 @@ import org.partita.core.api.Reconfiguration;
 import org.partita.core.attribute.Edit;
 import org.partita.core.cluster.Kind;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Limit;
 
 class QmgrTest {
     private static final String FAST = """
@@ -117,6 +118,18 @@ class QmgrTest {
     }
 
     @Test
+    void aFloatKeepsEveryDigit() {
+        server.answer(
+                "GET /api/v1/queues/big", Samples.json("{'name':'big','resources_max':{'ratio':123456789012.000001}}"));
+        assertThat(qmgr("p q big").out()).contains("ratio = 123456789012.000001\n");
+    }
+
+    @Test
+    void anEndlessLineIsRefused() {
+        assertThat(script("x".repeat(Limit.DIRECTIVE_LENGTH.most() + 1)).err()).contains("Limit exceeded");
+    }
+
+    @Test
     void utf16IsNamedAsTheCause() {
         assertThat(script("l\0 \0q\0").err()).contains("not UTF-8");
     }
@@ -131,7 +144,7 @@ class QmgrTest {
     void aTerminalGetsCompletionInterruptsAndHistory() {
         root.hasTerminal = true;
         root.withVariable("HOME", "/root").withFile("/root/.pbs_qmgr_history", "l q fast enabled\n");
-        Result result = script("\u0010\r" + "d q fast\u0003" + "li\tqu\tfast comm\t\r" + "\u0004");
+        Result result = script("\033[A\r" + "d q fast\u0003" + "li\tqu\tfast comm\t\r" + "\u0004d q fast\r");
         assertThat(result.out()).contains("Qmgr: ", "    enabled = True\n", "    comment = two words\n");
         assertThat(result.err()).isEmpty();
         assertThat(root.raw).isFalse();

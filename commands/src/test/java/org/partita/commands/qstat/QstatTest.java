@@ -94,9 +94,7 @@ class QstatTest {
 
     @Test
     void anotherServerIsNotAnsweredForByThisOne() {
-        FakeServer server = new FakeServer()
-                .answer("GET /api/v1/servers/default", Samples.json("{'name':'pbshost','server_host':'head'}"));
-        assertThat(qstat(server, "@other").err())
+        assertThat(qstat(new FakeServer(), "@other").err())
                 .isEqualTo("qstat: cannot connect to server other (this cluster's server is pbshost)\n");
     }
 
