@@ -68,7 +68,7 @@ public final class Qmgr implements Command {
             int previous = 0;
             for (int c = in.read(); c >= 0; previous = c, c = in.read()) {
                 if (c != '\n' && c != '\r') {
-                    Limit.DIRECTIVE_LENGTH.check(line.append((char) c).length());
+                    Limit.QMGR_LINE_LENGTH.check(line.append((char) c).length());
                 } else if (c == '\r' || previous != '\r') {
                     session.accept(line.toString());
                     line.setLength(0);

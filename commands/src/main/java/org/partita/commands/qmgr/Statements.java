@@ -38,7 +38,7 @@ final class Statements {
                 current.append(Character.isSpaceChar(c) ? ' ' : c);
             }
         }
-        Limit.DIRECTIVE_LENGTH.check(current.length());
+        Limit.QMGR_LINE_LENGTH.check(current.length());
         if (!continued) {
             complete.addAll(finish());
         }

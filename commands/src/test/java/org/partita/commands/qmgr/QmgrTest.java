@@ -126,7 +126,7 @@ class QmgrTest {
 
     @Test
     void anEndlessLineIsRefused() {
-        assertThat(script("x".repeat(Limit.DIRECTIVE_LENGTH.most() + 1)).err()).contains("Limit exceeded");
+        assertThat(script("x".repeat(Limit.QMGR_LINE_LENGTH.most() + 1)).err()).contains("Limit exceeded");
     }
 
     @Test
