@@ -2,6 +2,7 @@ package org.partita.sched.place;
 
 import java.util.List;
 import org.partita.sched.timeline.Berth;
+import org.partita.sched.timeline.Host;
 
 /** The nodes that a search tries, in the order of their positions. */
 interface Candidates {
@@ -9,6 +10,14 @@ interface Candidates {
     int next(Term term, int from);
 
     Berth at(int position);
+
+    /** The first position from this one on whose host is worth trying for a job that must lie on one. */
+    default int nextHost(Demand demand, int from) {
+        return next(demand.hardest(), from);
+    }
+
+    /** Hears that a host could not take such a job. */
+    default void letDownBy(Host host) {}
 
     static Candidates listed(List<Berth> berths) {
         return new Candidates() {

@@ -60,6 +60,18 @@ public final class Demand {
         return pools.stream().flatMap(pool -> pool.shortfall(pooled).stream()).findFirst();
     }
 
+    Term hardest() {
+        return terms.get(0);
+    }
+
+    /** The same as {@link #taken}, in the fleet's dimensions. */
+    Amounts need() {
+        return terms.stream()
+                .map(term -> term.need().times(term.count()))
+                .reduce(Amounts::plus)
+                .orElseThrow();
+    }
+
     int chunkCount() {
         return least.count();
     }

@@ -37,7 +37,7 @@ final class Search {
         }
         steps = 0;
         gaveUp = false;
-        Optional<Draft> found = countsAllow() ? complete() : Optional.empty();
+        Optional<Draft> found = demand.arrangement() == Place.Arrangement.PACK ? onOneHost() : anywhere();
         frontier = found.isPresent() ? frontier : -1;
         return found.map(Draft::toAssignment);
     }
@@ -51,24 +51,23 @@ final class Search {
         return demand.terms().size() == 1 || Gauge.allOf(demand).allMatch(gauge -> gauge.fillsFrom(candidates, room));
     }
 
-    private Optional<Draft> complete() {
-        if (demand.arrangement() == Place.Arrangement.PACK) {
-            return onOneHost();
-        }
-        Optional<Draft> found = among(candidates, frontier);
+    private Optional<Draft> anywhere() {
+        Optional<Draft> found = countsAllow() ? among(candidates, frontier) : Optional.empty();
         found.ifPresent(draft -> frontier = draft.firstPosition());
         return found;
     }
 
     private Optional<Draft> onOneHost() {
-        Term hardest = demand.terms().get(0);
         Set<Host> tried = new HashSet<>();
-        for (int at = candidates.next(hardest, frontier); at >= 0; at = candidates.next(hardest, at + 1)) {
+        for (int at = candidates.nextHost(demand, frontier); at >= 0; at = candidates.nextHost(demand, at + 1)) {
             Host host = candidates.at(at).host();
-            Optional<Draft> found = tried.add(host) ? among(Candidates.listed(host.berths()), 0) : Optional.empty();
-            if (found.isPresent()) {
-                frontier = at;
-                return found;
+            if (tried.add(host)) {
+                Optional<Draft> found = among(Candidates.listed(host.berths()), 0);
+                if (found.isPresent()) {
+                    frontier = at;
+                    return found;
+                }
+                candidates.letDownBy(host);
             }
         }
         return Optional.empty();

@@ -27,10 +27,14 @@ public final class Amounts {
         return plus(other, -1);
     }
 
-    Amounts plus(Amounts other, int sign) {
+    public Amounts times(int factor) {
+        return plus(this, factor - 1);
+    }
+
+    Amounts plus(Amounts other, int factor) {
         long[] sum = new long[values.length];
         for (int i = 0; i < sum.length; i++) {
-            sum[i] = values[i] + sign * other.values[i];
+            sum[i] = values[i] + factor * other.values[i];
         }
         return new Amounts(sum);
     }

@@ -34,7 +34,7 @@ public final class Fleet {
                 .map(ResourceDef::name)
                 .toList());
 
-        free = new FreeIndex(state.all(Kind.NODE).size(), dimensions.nothing().size());
+        free = new FreeIndex(state.all(Kind.NODE).size(), dimensions);
         capacities = free.copy();
         state.nodes().sorted(FILL_ORDER).forEachOrdered(this::add);
     }

@@ -1,25 +1,33 @@
 package org.partita.sched.timeline;
 
+import java.util.Arrays;
 import java.util.BitSet;
+import org.partita.core.resource.BuiltIn;
 
 /**
- * Finds the next node that has enough free without looking at the full ones. It is a binary tree in which each
- * entry holds the most of each resource that any node below it has free.
+ * Finds the next node that has enough free without looking at the full ones. It is a binary tree in which each entry
+ * holds the most of each resource that any node below it has free.
+ *
+ * <p>Those maxima come from different nodes, so where some nodes are out of CPUs and the rest out of memory, every entry
+ * would look roomy. Hence each entry has a second set, from just the nodes that have a CPU free.
  */
 public final class FreeIndex {
     private final int leaves;
     private final int width;
+    private final int cpus;
     private final long[] most;
 
-    FreeIndex(int nodes, int width) {
-        this.width = width;
+    FreeIndex(int nodes, Dimensions dimensions) {
         leaves = Integer.highestOneBit(Math.max(1, nodes)) * 2;
-        most = new long[2 * leaves * width];
+        width = dimensions.nothing().size();
+        cpus = dimensions.indexOf(BuiltIn.NCPUS);
+        most = new long[cell(2 * leaves, 0)];
     }
 
     private FreeIndex(FreeIndex other) {
         leaves = other.leaves;
         width = other.width;
+        cpus = other.cpus;
         most = other.most.clone();
     }
 
@@ -27,13 +35,18 @@ public final class FreeIndex {
         return new FreeIndex(this);
     }
 
+    /** An index of the same size that promises everything. */
+    public FreeIndex boundless() {
+        FreeIndex boundless = copy();
+        Arrays.fill(boundless.most, Long.MAX_VALUE);
+        return boundless;
+    }
+
     public void set(int node, Amounts free) {
         for (int dimension = 0; dimension < width; dimension++) {
             long value = Math.max(0, free.get(dimension));
-            for (int at = leaves + node; at > 0 && most[at * width + dimension] != value; at /= 2) {
-                most[at * width + dimension] = value;
-                value = Math.max(value, most[(at ^ 1) * width + dimension]);
-            }
+            set(node, dimension, value);
+            set(node, width + dimension, free.get(cpus) > 0 ? value : 0);
         }
     }
 
@@ -48,6 +61,14 @@ public final class FreeIndex {
             inScope = scope.nextSetBit(roomy);
         }
         return -1;
+    }
+
+    private void set(int node, int column, long ofNode) {
+        long value = ofNode;
+        for (int at = leaves + node; at > 0 && most[cell(at, column)] != value; at /= 2) {
+            most[cell(at, column)] = value;
+            value = Math.max(value, most[cell(at ^ 1, column)]);
+        }
     }
 
     private int next(int from, Amounts need) {
@@ -66,11 +87,16 @@ public final class FreeIndex {
     }
 
     private boolean covers(int at, Amounts need) {
+        int first = cell(at, need.get(cpus) > 0 ? width : 0);
         for (int dimension = 0; dimension < width; dimension++) {
-            if (most[at * width + dimension] < need.get(dimension)) {
+            if (most[first + dimension] < need.get(dimension)) {
                 return false;
             }
         }
         return true;
+    }
+
+    private int cell(int at, int column) {
+        return at * 2 * width + column;
     }
 }
