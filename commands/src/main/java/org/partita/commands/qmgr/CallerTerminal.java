@@ -39,8 +39,7 @@ final class CallerTerminal extends DumbTerminal {
     String edit(Supplier<String> readLine) {
         var size = invocation.terminal().size();
         setSize(size.columns() == 0 ? Size.of(USUAL_COLUMNS, USUAL_ROWS) : Size.of(size.columns(), size.rows()));
-        // A dumb terminal's own driver echoes and edits the line.
-        invocation.terminal().setRaw(!TYPE_DUMB.equals(getType()));
+        invocation.terminal().setRaw(true);
         try {
             return readLine.get();
         } finally {
