@@ -16,9 +16,8 @@ enum frame_type {
     SIGNAL = 'G',
     STDOUT = '1',
     STDERR = '2',
-    OPEN = 'o',
-    READ = 'r',
-    CLOSE = 'c',
+    STDIN = '0',
+    READ_FILE = 'r',
     WRITE_FILE = 'w',
     IS_DIRECTORY = 'd',
     TERMINAL = 't',
@@ -64,6 +63,11 @@ void send_start(int link, char **arguments, const struct frame *checkpoint);
 
 // serve.c
 void serve(int link, struct progress *progress);
+
+// files.c
+bool read_file(int link, const struct frame *frame);
+void write_file(int link, const struct frame *frame);
+void tell_if_directory(int link, const struct frame *frame);
 
 // terminal.c
 int watch_signals(void);

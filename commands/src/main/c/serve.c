@@ -1,33 +1,21 @@
 // Does what the command asks, until it exits or the link closes.
 #include "relay.h"
 
-#include <arpa/inet.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_INPUTS = 16, CHUNK_BYTES = 64 << 10 };
-
-// Something to read. A read waits in poll, so that output and signals go on meanwhile.
-struct input {
-    bool open;
-    int fd;
-    bool is_regular_file;
-    // The tag of the READ that waits for it, or 0.
-    uint32_t wanted;
-};
+enum { CHUNK_BYTES = 64 << 10 };
 
 struct session {
     int link;
     struct progress *progress;
     // What an earlier run of this command printed, and this one will print again.
     uint64_t repeated_bytes;
-    // Stdin comes first.
-    struct input inputs[MOST_INPUTS];
+    // The tag of the question that waits for stdin, or 0. It waits in poll, so that output and signals go on.
+    uint32_t wants_stdin;
 };
 
 static void print(struct session *session, const struct frame *frame) {
@@ -39,55 +27,19 @@ static void print(struct session *session, const struct frame *frame) {
     }
 }
 
-static void open_input(struct session *session, const struct frame *frame) {
-    uint32_t handle = 0;
-    while (handle < MOST_INPUTS && session->inputs[handle].open) {
-        handle++;
-    }
-    errno = EMFILE;
-    int fd = handle < MOST_INPUTS ? open(frame->payload, O_RDONLY | O_CLOEXEC | O_NOCTTY) : -1;
-    if (fd >= 0) {
-        struct stat status;
-        bool is_regular_file = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
-        session->inputs[handle] = (struct input){.open = true, .fd = fd, .is_regular_file = is_regular_file};
-    }
-    send_outcome(session->link, frame->tag, fd >= 0, &(uint32_t){htonl(handle)}, sizeof handle);
-}
-
-static void close_input(struct input *input) {
-    if (input->open && input->fd != STDIN_FILENO) {
-        close(input->fd);
-        *input = (struct input){0};
-    }
-}
-
-static void read_input(struct session *session, struct input *input) {
+static void read_stdin(struct session *session) {
     static char chunk[CHUNK_BYTES];
-    ssize_t count = read(input->fd, chunk, sizeof chunk);
+    ssize_t count = read(STDIN_FILENO, chunk, sizeof chunk);
     if (count < 0 && (errno == EINTR || errno == EAGAIN)) {
         return;
     }
-    session->progress->untouched &= input->is_regular_file;
-    send_outcome(session->link, input->wanted, count >= 0, chunk, (size_t)count);
-    input->wanted = 0;
-}
-
-static void write_file(int link, const struct frame *frame) {
-    size_t start = strlen(frame->payload) + 1;
-    int fd = open(frame->payload, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOCTTY, 0666);
-    bool written = fd >= 0 && write_all(fd, frame->payload + start, frame->size - start);
-    send_outcome(link, frame->tag, fd >= 0 && close(fd) == 0 && written, "", 0);
-}
-
-static void tell_if_directory(int link, const struct frame *frame) {
-    struct stat status;
-    char answer = stat(frame->payload, &status) == 0 && S_ISDIR(status.st_mode);
-    send_frame(link, REPLY, frame->tag, &answer, 1);
+    session->progress->untouched = false;
+    send_outcome(session->link, session->wants_stdin, count >= 0, chunk, (size_t)count);
+    session->wants_stdin = 0;
 }
 
 static void obey(struct session *session, struct frame *frame) {
     struct progress *progress = session->progress;
-    struct input *input = &session->inputs[number_in(frame) % MOST_INPUTS];
     switch (frame->type) {
     case STDOUT:
         progress->untouched = false;
@@ -97,14 +49,11 @@ static void obey(struct session *session, struct frame *frame) {
         progress->untouched = false;
         write_all(STDERR_FILENO, frame->payload, frame->size);
         break;
-    case OPEN:
-        open_input(session, frame);
+    case STDIN:
+        session->wants_stdin = frame->tag;
         break;
-    case READ:
-        input->wanted = input->open ? frame->tag : 0;
-        break;
-    case CLOSE:
-        close_input(input);
+    case READ_FILE:
+        progress->untouched &= read_file(session->link, frame);
         break;
     case WRITE_FILE:
         progress->untouched = false;
@@ -139,12 +88,10 @@ static void obey(struct session *session, struct frame *frame) {
 }
 
 static bool take_turn(struct session *session) {
-    struct pollfd events[2 + MOST_INPUTS] = {{.fd = session->link, .events = POLLIN},
-                                             {.fd = watch_signals(), .events = POLLIN}};
-    for (int i = 0; i < MOST_INPUTS; i++) {
-        events[2 + i] = (struct pollfd){.fd = session->inputs[i].wanted ? session->inputs[i].fd : -1, .events = POLLIN};
-    }
-    if (poll(events, 2 + MOST_INPUTS, -1) < 0) {
+    struct pollfd events[] = {{.fd = session->link, .events = POLLIN},
+                              {.fd = watch_signals(), .events = POLLIN},
+                              {.fd = session->wants_stdin ? STDIN_FILENO : -1, .events = POLLIN}};
+    if (poll(events, sizeof events / sizeof *events, -1) < 0) {
         return errno == EINTR;
     }
     if (events[0].revents) {
@@ -159,24 +106,16 @@ static bool take_turn(struct session *session) {
     if (events[1].revents && read(events[1].fd, &number, 1) == 1) {
         send_frame(session->link, SIGNAL, 0, &number, 1);
     }
-    for (int i = 0; i < MOST_INPUTS; i++) {
-        if (events[2 + i].revents && session->inputs[i].wanted) {
-            read_input(session, &session->inputs[i]);
-        }
+    if (events[2].revents) {
+        read_stdin(session);
     }
     return true;
 }
 
 // Returns only if the link closed before the command exited.
 void serve(int link, struct progress *progress) {
-    struct session session = {.link = link,
-                              .progress = progress,
-                              .repeated_bytes = progress->stdout_bytes,
-                              .inputs = {{.open = true, .fd = STDIN_FILENO}}};
+    struct session session = {.link = link, .progress = progress, .repeated_bytes = progress->stdout_bytes};
     while (take_turn(&session)) {
-    }
-    for (int i = 0; i < MOST_INPUTS; i++) {
-        close_input(&session.inputs[i]);
     }
     catch_signals(0);
     set_raw(false);

@@ -79,8 +79,8 @@ class RelayTest {
         Files.write(root.resolve("in"), bytes);
         probe.action = (call, in) -> {
             in.write("copy", in.stdin().readAllBytes());
-            in.read("copy").transferTo(in.stdout());
-            in.read("missing").close();
+            in.stdout().write(in.read("copy", 4_000_000));
+            in.read("missing", 1);
         };
         assertThat(host.run("cat in | probe | cmp - in"))
                 .isEqualTo(new Result(0, "", "probe: No such file or directory\n"));

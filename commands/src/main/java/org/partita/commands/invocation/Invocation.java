@@ -46,8 +46,11 @@ public interface Invocation {
 
     OutputStream stderr();
 
-    /** Opens a file as the caller. An exception's message is the system's reason, such as "Permission denied". */
-    InputStream read(String path) throws IOException;
+    /**
+     * Reads a file as the caller, up to a size. An exception's message is the system's reason, such as "Permission
+     * denied".
+     */
+    byte[] read(String path, int mostBytes) throws IOException;
 
     /** Creates or replaces a file as the caller. */
     void write(String path, byte[] content) throws IOException;

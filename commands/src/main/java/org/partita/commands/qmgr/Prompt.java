@@ -3,7 +3,6 @@ package org.partita.commands.qmgr;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
@@ -111,8 +110,10 @@ final class Prompt {
 
     private void loadHistory(History history) {
         historyFile.ifPresent(path -> {
-            try (InputStream in = call.invocation().read(path)) {
-                new String(in.readNBytes(MOST_HISTORY_BYTES), UTF_8).lines().forEach(history::add);
+            try {
+                new String(call.invocation().read(path, MOST_HISTORY_BYTES), UTF_8)
+                        .lines()
+                        .forEach(history::add);
             } catch (IOException noHistoryYet) {
                 // The first session starts without one.
             }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -42,8 +41,12 @@ final class JobScript {
         if (path.isEmpty() && invocation.terminal().isStdin()) {
             call.error("Type the job's script, and end it with Ctrl-D.\n");
         }
-        try (InputStream in = path.isPresent() ? invocation.read(path.get()) : invocation.stdin()) {
-            return new JobScript(in.readNBytes(Limit.SCRIPT_BYTES.most() + 1));
+        int most = Limit.SCRIPT_BYTES.most() + 1;
+        try {
+            return new JobScript(
+                    path.isPresent()
+                            ? invocation.read(path.get(), most)
+                            : invocation.stdin().readNBytes(most));
         } catch (IOException e) {
             boolean isDirectory = path.filter(invocation::isDirectory).isPresent();
             throw new Failure(1, isDirectory ? "script not a file" : "script file:: " + e.getMessage());

@@ -16,11 +16,10 @@ enum Frame {
     // To the relay.
     STDOUT('1'),
     STDERR('2'),
-    /** A path. The reply is a handle. */
-    OPEN('o'),
-    /** A handle, which is 0 for stdin. The reply is the next bytes, or none at the end. */
-    READ('r'),
-    CLOSE('c'),
+    /** The reply is the next bytes, or none at the end. */
+    STDIN('0'),
+    /** The most bytes to read, then a path. The reply is the bytes. */
+    READ_FILE('r'),
     /** A path, a NUL and the content. The reply is empty. */
     WRITE_FILE('w'),
     /** A path. The reply is one byte. */

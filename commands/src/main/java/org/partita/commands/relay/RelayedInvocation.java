@@ -33,13 +33,14 @@ final class RelayedInvocation implements Invocation, Terminal {
     private final OutputStream stderr;
     private final Executor threads;
     private final Map<Integer, Runnable> signalHandlers = new ConcurrentHashMap<>();
+    private boolean hasCheckpoint;
 
     RelayedInvocation(RelayLink link, Start start, Caller caller, Executor threads) {
         this.link = link;
         this.start = start;
         this.caller = caller;
         this.threads = threads;
-        stdin = new RemoteInput(link, RemoteInput.STDIN);
+        stdin = new RemoteInput(link);
         stdout = new RemoteOutput(link, Frame.STDOUT);
         stderr = new RemoteOutput(link, Frame.STDERR);
     }
@@ -100,9 +101,9 @@ final class RelayedInvocation implements Invocation, Terminal {
     }
 
     @Override
-    public InputStream read(String path) throws IOException {
-        return new RemoteInput(
-                link, RelayLink.await(link.ask(Frame.OPEN, Buffer.buffer(path))).getInt(0));
+    public byte[] read(String path, int mostBytes) throws IOException {
+        return RelayLink.await(link.ask(Frame.READ_FILE, Frame.number(mostBytes).appendString(path)))
+                .getBytes();
     }
 
     @Override
@@ -132,6 +133,7 @@ final class RelayedInvocation implements Invocation, Terminal {
     @Override
     public void checkpoint(byte[] state, Duration patience) {
         Limit.REQUEST_BYTES.check(state.length);
+        hasCheckpoint = true;
         await(link.tell(
                 Frame.CHECKPOINT,
                 Frame.number(Math.toIntExact(patience.toSeconds())).appendBytes(state)));
@@ -165,7 +167,9 @@ final class RelayedInvocation implements Invocation, Terminal {
 
     /** Returns once the relay is sure to learn of it. */
     void announceChange() {
-        await(link.tell(Frame.CHANGING, Buffer.buffer()));
+        if (!hasCheckpoint) {
+            await(link.tell(Frame.CHANGING, Buffer.buffer()));
+        }
     }
 
     private Buffer terminalFacts() {
