@@ -38,8 +38,11 @@ struct frame {
 
 // What outlives an agent.
 struct progress {
-    // Nothing has been consumed, printed or changed, so the command can start again from nothing.
+    // Nothing has been printed, changed or read beyond recall, so the command can start again.
     bool untouched;
+    // What stdin has given while that held, to be given again.
+    char *stdin_kept;
+    size_t stdin_size;
     // The last CHECKPOINT; its payload is NULL if there was none.
     struct frame checkpoint;
     uint64_t stdout_bytes;

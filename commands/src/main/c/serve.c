@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CHUNK_BYTES = 64 << 10 };
+enum { CHUNK_BYTES = 64 << 10, MOST_STDIN_KEPT = 32 << 20 };
 
 struct session {
     int link;
@@ -16,6 +16,8 @@ struct session {
     uint64_t repeated_bytes;
     // The tag of the question that waits for stdin, or 0. It waits in poll, so that output and signals go on.
     uint32_t wants_stdin;
+    // How much of the kept stdin an earlier run read and this one has yet to.
+    size_t stdin_owed;
 };
 
 static void print(struct session *session, const struct frame *frame) {
@@ -27,14 +29,37 @@ static void print(struct session *session, const struct frame *frame) {
     }
 }
 
+static void keep_stdin(struct progress *progress, const char *bytes, size_t size) {
+    size_t total = progress->stdin_size + size;
+    char *kept = progress->untouched && total <= MOST_STDIN_KEPT ? realloc(progress->stdin_kept, total) : NULL;
+    if (kept == NULL) {
+        progress->untouched = false;
+        return;
+    }
+    memcpy(kept + progress->stdin_size, bytes, size);
+    progress->stdin_kept = kept;
+    progress->stdin_size = total;
+}
+
+static void ask_stdin(struct session *session, uint32_t tag) {
+    if (session->stdin_owed > 0) {
+        send_frame(session->link, REPLY, tag, session->progress->stdin_kept, session->stdin_owed);
+        session->stdin_owed = 0;
+    } else {
+        session->wants_stdin = tag;
+    }
+}
+
 static void read_stdin(struct session *session) {
     static char chunk[CHUNK_BYTES];
     ssize_t count = read(STDIN_FILENO, chunk, sizeof chunk);
     if (count < 0 && (errno == EINTR || errno == EAGAIN)) {
         return;
     }
-    session->progress->untouched = false;
     send_outcome(session->link, session->wants_stdin, count >= 0, chunk, (size_t)count);
+    if (count > 0) {
+        keep_stdin(session->progress, chunk, (size_t)count);
+    }
     session->wants_stdin = 0;
 }
 
@@ -50,7 +75,7 @@ static void obey(struct session *session, struct frame *frame) {
         write_all(STDERR_FILENO, frame->payload, frame->size);
         break;
     case STDIN:
-        session->wants_stdin = frame->tag;
+        ask_stdin(session, frame->tag);
         break;
     case READ_FILE:
         progress->untouched &= read_file(session->link, frame);
@@ -114,7 +139,10 @@ static bool take_turn(struct session *session) {
 
 // Returns only if the link closed before the command exited.
 void serve(int link, struct progress *progress) {
-    struct session session = {.link = link, .progress = progress, .repeated_bytes = progress->stdout_bytes};
+    struct session session = {.link = link,
+                              .progress = progress,
+                              .repeated_bytes = progress->stdout_bytes,
+                              .stdin_owed = progress->stdin_size};
     while (take_turn(&session)) {
     }
     catch_signals(0);

@@ -1,6 +1,10 @@
 package org.partita.commands;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.Socket;
+import java.net.URI;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
@@ -47,6 +51,11 @@ final class DirectClient implements Client {
             if (credential.isEmpty()) {
                 return withoutCredential(conf.home());
             }
+            try {
+                requireListener(conf.url());
+            } catch (IOException e) {
+                return CompletableFuture.failedFuture(new Unreachable(String.valueOf(e.getMessage())));
+            }
             connected = new Connections(Loops.create(), conf).as(credential.get());
         }
         return connected.start(request);
@@ -70,6 +79,13 @@ final class DirectClient implements Client {
         failedBefore = true;
         return CompletableFuture.failedFuture(new Unreachable(
                 "No agent answers at " + home.agentSocket() + ", and " + Credential.TOKEN_VARIABLE + " is not set"));
+    }
+
+    /** Starting the HTTP client takes half a second, which a server that is down need not cost. */
+    private static void requireListener(URI url) throws IOException {
+        try (Socket probe = new Socket(Proxy.NO_PROXY)) {
+            probe.connect(new InetSocketAddress(url.getHost(), url.getPort()), Connections.CONNECT_MILLIS);
+        }
     }
 
     private static boolean hasAgent(Home home) {

@@ -31,6 +31,7 @@ import org.partita.commands.fixture.Result;
 import org.partita.commands.invocation.Terminal;
 import org.partita.commands.relay.Dispatcher;
 import org.partita.core.api.Api;
+import org.partita.core.home.Home;
 
 /** The real relay against an agent in this JVM. */
 class RelayTest {
@@ -40,7 +41,7 @@ class RelayTest {
     Path root;
 
     private Host host;
-    private Agent agent;
+    private volatile Agent agent;
 
     @BeforeEach
     void startAgent() throws IOException {
@@ -98,6 +99,21 @@ class RelayTest {
         };
         assertThat(host.run("probe | head -n 1").out()).isEqualTo("y\n");
         await().until(stopped::isDone);
+    }
+
+    @Test
+    void givesStdinAgainToACommandThatStartsOver() throws Exception {
+        Agent first = agent;
+        Home next = new Home(Files.createDirectory(root.resolve("next")));
+        probe.action = (call, in) -> {
+            in.stdin().readAllBytes();
+            probe.action = (again, resumed) -> resumed.stdin().transferTo(resumed.stdout());
+            agent = new Agent(host.vertx, host.conf, Host.HOST_KEY, new Dispatcher(List.of(probe)));
+            agent.listen(next.agentSocket());
+            Files.writeString(host.conf.file(), "PBS_HOME=" + next.root());
+            first.close();
+        };
+        assertThat(host.run("echo typed | probe")).isEqualTo(new Result(0, "typed\n", ""));
     }
 
     @Test

@@ -23,7 +23,7 @@ public final class Connections {
     /** Each command that waits for a job holds one. */
     private static final int MOST_CONNECTIONS = 16_384;
 
-    private static final int CONNECT_MILLIS = 1500;
+    public static final int CONNECT_MILLIS = 1000;
 
     private final Context loop;
     private final HttpClient http;
