@@ -13,13 +13,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs the real qsub against a stand-in server, so that the JVM has loaded and compiled that path before a user needs
+ * Runs the real qsub against a stand-in server, so that the JVM has loaded that path before a user needs
  * it. It has a socket and a port of its own and no credential, so it cannot reach the cluster.
  */
 public final class Rehearsal {
     private static final Logger LOG = LoggerFactory.getLogger(Rehearsal.class);
-    /** The JVM compiles a method after about 200 calls. */
-    private static final int ROUNDS = 300;
+    /** More would slow the server, which starts at the same time, and gain little. */
+    private static final int ROUNDS = 20;
 
     private static final String LOOP =
             "for i in $(seq " + ROUNDS + "); do \"$0\" -h -o out -v A=1 job.sh || exit; done";
