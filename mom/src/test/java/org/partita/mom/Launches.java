@@ -91,7 +91,7 @@ public final class Launches {
             String host = hosts.isEmpty() ? "n1" : hosts.get(parts.size());
             parts.add(new Placement.Part(host, host, parts.size(), chunk, Placement.Exclusion.NONE));
         }
-        Owner owner = new Owner(user, "users", "login");
+        Owner owner = new Owner(user, List.of("users"), "login");
         JobSpec spec = new JobSpec("demo", owner, request, output, "project", null, 0, true, null, shell);
         JobInput input = new JobInput(variables, command, null);
         return new Launch(run, run.job() + ".srv", "workq", spec, new Placement(parts), killDelay, input, script);

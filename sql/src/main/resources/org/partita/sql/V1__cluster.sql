@@ -22,6 +22,7 @@ CREATE TABLE partitions (LIKE servers INCLUDING ALL);
 CREATE TABLE schedulers (LIKE servers INCLUDING ALL);
 CREATE TABLE queues (LIKE servers INCLUDING ALL);
 CREATE TABLE nodes (LIKE servers INCLUDING ALL);
+CREATE TABLE access_rules (LIKE servers INCLUDING ALL);
 
 CREATE TABLE jobs (
     id           bigint PRIMARY KEY,
@@ -65,3 +66,18 @@ CREATE TABLE tokens (
     host       text        NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now()
 );
+
+CREATE TABLE fairshare_accounts (
+    scheduler text             NOT NULL,
+    entity    text             NOT NULL,
+    amount    double precision NOT NULL,
+    as_of     timestamptz      NOT NULL,
+    PRIMARY KEY (scheduler, entity)
+);
+COMMENT ON TABLE fairshare_accounts IS 'Usage at as_of, before later decays and without the jobs that are still running.';
+
+CREATE TABLE recent_runs (
+    username text PRIMARY KEY,
+    record   json NOT NULL
+);
+COMMENT ON TABLE recent_runs IS 'Each user''s last few run times, from which policy=responsive guesses the next.';

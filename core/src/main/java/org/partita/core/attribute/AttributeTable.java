@@ -21,6 +21,10 @@ public final class AttributeTable {
         return attribute;
     }
 
+    public void declareAll(List<Attribute<?>> attributes) {
+        attributes.forEach(this::declare);
+    }
+
     /** Names PBS attributes that mean nothing here. Setting one is answered with a warning, and stores nothing. */
     public AttributeTable withoutEffect(String... names) {
         withoutEffect.addAll(List.of(names));

@@ -12,6 +12,7 @@ import org.partita.core.error.ErrorCode;
 import org.partita.core.value.Count;
 import org.partita.core.value.Flag;
 import org.partita.core.value.Quantity;
+import org.partita.core.value.Real;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Span;
 import org.partita.core.value.Text;
@@ -30,6 +31,11 @@ public record AttributeType<T>(Shape shape, String expects, Function<String, Val
             new AttributeType<>(Shape.BOOLEAN, "boolean", Flag::parse, value -> ((Flag) value).on());
     public static final AttributeType<Long> INTEGER =
             new AttributeType<>(Shape.NUMBER, "integer", Count::parse, AttributeType::amount);
+    public static final AttributeType<Double> REAL = new AttributeType<>(
+            Shape.NUMBER,
+            "number",
+            Real::parse,
+            value -> ((Real) value).number().doubleValue());
     public static final AttributeType<Long> DURATION =
             new AttributeType<>(Shape.DURATION, "duration", Span::parse, AttributeType::amount);
     public static final AttributeType<Long> TIME =
@@ -43,6 +49,8 @@ public record AttributeType<T>(Shape shape, String expects, Function<String, Val
             Shape.NUMBER, "seconds", text -> new Count(Span.parse(text).seconds()), AttributeType::amount);
 
     public static final AttributeType<Resources> RESOURCES = compound(Shape.RESOURCES, "value for each resource");
+    public static final AttributeType<Resources> RESOURCE_LIMITS =
+            compound(Shape.RESOURCE_LIMITS, "list of limits for each resource");
     public static final AttributeType<Map<String, String>> VARIABLES = compound(Shape.VARIABLES, "variables");
 
     public static AttributeType<Long> integer(long least, long most) {
@@ -52,6 +60,26 @@ public record AttributeType<T>(Shape shape, String expects, Function<String, Val
 
     public static AttributeType<String> matching(String expects, String regex) {
         return TEXT.requiring(expects, Pattern.compile(regex).asMatchPredicate());
+    }
+
+    /** Text in a language of its own. It is stored as the writer spells it. */
+    public static <T> AttributeType<T> parsed(String expects, Function<String, T> parser, Function<T, String> writer) {
+        return new AttributeType<>(
+                Shape.TEXT,
+                expects,
+                text -> new Text(writer.apply(parser.apply(Text.parse(text).text()))),
+                value -> parser.apply(value.text()));
+    }
+
+    /** The same for a list. */
+    public static <T> AttributeType<T> items(
+            String expects, Function<List<String>, T> parser, Function<T, List<String>> writer) {
+        return new AttributeType<>(
+                Shape.LIST,
+                expects,
+                text -> new TextList(
+                        writer.apply(parser.apply(TextList.parse(text).items()))),
+                value -> parser.apply(((TextList) value).items()));
     }
 
     /** One of an enum's constants, in any letter case and shortened to any prefix that only it has. */

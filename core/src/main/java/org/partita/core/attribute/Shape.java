@@ -16,6 +16,15 @@ public enum Shape {
     LIST,
     /** An object by resource name. Longs, floats and booleans are native JSON; the other types are strings. */
     RESOURCES,
+    /** An array of strings such as "[u:alice=2]". */
+    LIMITS,
+    /** An object of such arrays by resource name. */
+    RESOURCE_LIMITS,
     /** An object of strings by variable name. */
-    VARIABLES
+    VARIABLES;
+
+    /** Whether it is set one resource at a time, as attribute.resource. */
+    public boolean isByResource() {
+        return this == RESOURCES || this == RESOURCE_LIMITS;
+    }
 }

@@ -10,7 +10,8 @@ public enum Kind {
     PARTITION("partitions"),
     SCHED("schedulers"),
     QUEUE("queues"),
-    NODE("nodes");
+    NODE("nodes"),
+    ACCESS("access_rules");
 
     private final String plural;
 
@@ -36,6 +37,7 @@ public enum Kind {
             case SCHED -> Sched.TABLE;
             case QUEUE -> Queue.TABLE;
             case NODE -> Node.TABLE;
+            case ACCESS -> AccessRule.TABLE;
         };
     }
 }

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.access.NodeAcl;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
@@ -87,6 +88,9 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
             TABLE.declare(settable("sharing", choice(Sharing.class, Sharing::text), "Whether jobs share it")
                     .byDefault("default_shared"));
     public static final Attribute<String> PARTITION = TABLE.declare(Shared.PARTITION);
+    public static final Attribute<List<String>> ACL_USERS = TABLE.declare(NodeAcl.USERS);
+    public static final Attribute<List<String>> ACL_GROUPS = TABLE.declare(NodeAcl.GROUPS);
+    public static final Attribute<List<String>> ACL_PROJECTS = TABLE.declare(NodeAcl.PROJECTS);
     public static final Attribute<Long> CHANGED_AT =
             TABLE.declare(computed("last_state_change_time", TIME, "When it last went up or down"));
 

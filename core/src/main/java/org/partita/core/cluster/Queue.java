@@ -14,6 +14,8 @@ import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
+import org.partita.core.limit.LimitAttributes;
+import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.value.Resources;
 
 /** A queue. */
@@ -53,6 +55,13 @@ public record Queue(String name, Settings settings) implements Configured {
             settable("kill_delay", SECONDS, "Seconds from SIGTERM to SIGKILL when a job is deleted; unset, 10"));
     public static final Attribute<List<String>> ROUTE_DESTINATIONS =
             TABLE.declare(settable("route_destinations", LIST, "The queues that a routing queue tries, in order"));
+    public static final Attribute<Long> BACKFILL_DEPTH = TABLE.declare(PolicyAttributes.BACKFILL_DEPTH);
+    public static final Attribute<List<String>> NODE_GROUP_KEY = TABLE.declare(PolicyAttributes.NODE_GROUP_KEY);
+
+    static {
+        TABLE.declareAll(LimitAttributes.all());
+    }
+
     public static final Attribute<Boolean> ENABLED = TABLE.declare(
             settable("enabled", BOOLEAN, "Whether it takes new jobs").setBy(Role.OPERATOR));
     public static final Attribute<Boolean> STARTED =

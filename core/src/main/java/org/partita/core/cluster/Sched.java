@@ -16,6 +16,7 @@ import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
+import org.partita.core.policy.PolicyAttributes;
 
 /** A scheduler's settings. Whether its process runs is not stored. */
 public record Sched(String name, Settings settings) implements Configured {
@@ -52,6 +53,10 @@ public record Sched(String name, Settings settings) implements Configured {
             TABLE.declare(computed("state", TEXT, "idle while connected, else down"));
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
 
+    static {
+        TABLE.declareAll(PolicyAttributes.TABLE.all());
+    }
+
     @Override
     public Kind kind() {
         return Kind.SCHED;
@@ -72,6 +77,10 @@ public record Sched(String name, Settings settings) implements Configured {
 
     public List<String> partitions() {
         return isDefault() ? List.of(Partition.DEFAULT) : settings.list(PARTITIONS);
+    }
+
+    public boolean serves(Queue queue) {
+        return partitions().contains(queue.partition());
     }
 
     public Path privDirectory(Path home) {

@@ -14,6 +14,10 @@ import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
+import org.partita.core.formula.Formula;
+import org.partita.core.job.Run;
+import org.partita.core.limit.LimitAttributes;
+import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.value.Resources;
 
 /** The cluster-wide settings. The name ends every job id. */
@@ -67,6 +71,24 @@ public record Server(String name, Settings settings) implements Configured {
                     INTEGER,
                     "Seconds that a node may be down before its jobs are requeued or failed; 0 means never")
             .byDefault("310"));
+    public static final Attribute<Long> BACKFILL_DEPTH = TABLE.declare(PolicyAttributes.BACKFILL_DEPTH);
+    public static final Attribute<Formula> JOB_SORT_FORMULA = TABLE.declare(PolicyAttributes.JOB_SORT_FORMULA);
+    public static final Attribute<Boolean> NODE_GROUP_ENABLE = TABLE.declare(PolicyAttributes.NODE_GROUP_ENABLE);
+    public static final Attribute<List<String>> NODE_GROUP_KEY = TABLE.declare(PolicyAttributes.NODE_GROUP_KEY);
+    public static final Attribute<Boolean> ELIGIBLE_TIME_ENABLE = TABLE.declare(settable(
+                    "eligible_time_enable",
+                    BOOLEAN,
+                    "Whether jobs show their eligible_time. Formulas can use it either way")
+            .byDefault("False"));
+    public static final Attribute<List<String>> RELEASED_ON_SUSPEND = TABLE.declare(settable(
+            "restrict_res_to_release_on_suspend",
+            LIST,
+            "The only resources that a suspended job gives back; unset, all"));
+
+    static {
+        TABLE.declareAll(LimitAttributes.all());
+    }
+
     public static final Attribute<String> VERSION = TABLE.declare(Shared.VERSION);
     public static final Attribute<Boolean> HISTORY_ENABLE =
             TABLE.declare(settable("job_history_enable", BOOLEAN, "Whether finished jobs are kept")
@@ -82,5 +104,13 @@ public record Server(String name, Settings settings) implements Configured {
     @Override
     public Server with(Settings changed) {
         return new Server(name, changed);
+    }
+
+    /** The resources that a run goes on holding if it is suspended. */
+    public List<String> keptOnSuspend(Run run) {
+        List<String> released = settings.list(RELEASED_ON_SUSPEND);
+        return run.pooled().values().keySet().stream()
+                .filter(name -> !released.isEmpty() && released.stream().noneMatch(name::equalsIgnoreCase))
+                .toList();
     }
 }

@@ -40,6 +40,8 @@ public enum ErrorCode {
     PLACE_WITHOUT_SELECT(15111, 400, "Cannot have \"place\" without \"select\""),
     DUPLICATE_IN_CHUNK(15116, 400, "duplicated resource within a section of a select specification, resource is:"),
     JOB_FINISHED(15139, 409, "Job has finished"),
+    JOB_LIMIT(15142, 409, "Maximum number of jobs already in complex"),
+    RESOURCE_SUM_LIMIT(15143, 409, "would exceed limit on resource"),
     RESOURCE_BUSY(15174, 409, "Resource busy on job"),
     SCHED_EXISTS(15211, 409, "Scheduler already exists"),
     SCHED_NAME_TOO_LONG(15212, 400, "Scheduler name is too long"),
@@ -61,7 +63,8 @@ public enum ErrorCode {
     TOO_LARGE(16072, 413, "Limit exceeded:"),
     UNKNOWN_PARTITION(16073, 404, "Unknown partition"),
     PARTITION_EXISTS(16074, 409, "Partition already exists"),
-    UNKNOWN_ROUTE(16075, 404, "No such route");
+    UNKNOWN_ROUTE(16075, 404, "No such route"),
+    UNKNOWN_ACCESS_RULE(16076, 404, "Unknown access rule");
 
     private final int number;
     private final int httpStatus;

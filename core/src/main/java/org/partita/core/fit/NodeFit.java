@@ -1,7 +1,14 @@
 package org.partita.core.fit;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.partita.core.access.NodeAcl;
+import org.partita.core.attribute.Settings;
+import org.partita.core.cluster.AccessRule;
+import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.job.Placement;
@@ -9,6 +16,7 @@ import org.partita.core.request.Place;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
 import org.partita.core.state.ClusterState;
+import org.partita.core.state.Load;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Value;
@@ -23,6 +31,36 @@ public final class NodeFit {
                 && node.queue()
                         .map(queue.name()::equals)
                         .orElseGet(() -> !state.hasTiedNodes(queue.name(), queue.partition()));
+    }
+
+    /** The access lists that a node's jobs must pass: its own, and those of the rules that cover it. */
+    public static List<NodeAcl> acls(ClusterState state, Node node) {
+        Stream<Settings> rules = state.all(Kind.ACCESS).stream()
+                .map(Configured::settings)
+                .filter(rule -> rule.has(AccessRule.NODES_WITH)
+                        && mismatch(node.available(), rule.resources(AccessRule.NODES_WITH))
+                                .isEmpty());
+        return Stream.concat(Stream.of(node.settings()), rules)
+                .map(NodeAcl::of)
+                .filter(acl -> !acl.isOpen())
+                .toList();
+    }
+
+    /** The placement sets that a node is in for a resource: one for each of its values. */
+    public static List<String> groups(Catalog catalog, Resources available, String resource) {
+        Value value = catalog.valueIn(available, resource);
+        return value == null ? List.of() : Offers.strings(value);
+    }
+
+    /** Whether the jobs that run on a node and its host leave room for one with this exclusion. */
+    static boolean seats(ClusterState state, Node node, Placement.Exclusion exclusion) {
+        Load onNode = state.nodeLoad(node.name());
+        Load onHost = state.hostLoad(node.host());
+        return switch (exclusion) {
+            case NONE -> !onNode.isExclusive() && !onHost.isExclusive();
+            case NODE -> !onNode.isInUse() && !onHost.isExclusive();
+            case HOST -> !onNode.isInUse() && !onHost.isInUse();
+        };
     }
 
     /** What a chunk uses up on its node. Only the job's first chunk takes the resources flagged f. */

@@ -42,7 +42,7 @@ public final class Offers {
         return new Reason.Insufficient(level, resource, asked, free, total);
     }
 
-    private static List<String> strings(Value value) {
+    static List<String> strings(Value value) {
         return value instanceof TextList list ? list.items() : List.of(value.text());
     }
 }

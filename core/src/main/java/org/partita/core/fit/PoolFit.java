@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
+import org.partita.core.limit.Family;
 import org.partita.core.request.Request;
 import org.partita.core.resource.Catalog;
 import org.partita.core.resource.ResourceDef;
@@ -22,21 +23,24 @@ public final class PoolFit {
         return catalog.filter(request.resources(), ResourceDef::isPooled);
     }
 
-    /** Why the job cannot start now, as far as its queue and the server go. */
+    /** Why the job cannot start now, as far as the limits and resources of its queue and the server go. */
     public static Optional<Reason> check(ClusterState state, Job job) {
         Resources ofQueue = state.queueOf(job).settings().resources(Queue.RESOURCES_AVAILABLE);
         Resources ofServer = state.server().settings().resources(Server.RESOURCES_AVAILABLE);
+        Request request = Scheduled.request(state, job);
         Resources inQueue = state.queueTally(job.queue()).assigned();
-        return check(state.catalog(), Reason.Level.QUEUE, ofQueue, inQueue, job.request())
+        return state.quotas()
+                .exceededBy(Family.RUN, job)
+                .<Reason>map(quota -> new Reason.OverLimit(quota, state.quotas().inUse(quota)))
+                .or(() -> check(state.catalog(), Reason.Level.QUEUE, ofQueue, inQueue, request))
                 .or(() -> check(
                         state.catalog(),
                         Reason.Level.SERVER,
                         ofServer,
                         state.serverTally().assigned(),
-                        job.request()))
+                        request))
                 .or(() -> overflow(
-                        pooled(state.catalog(), job.request()),
-                        state.serverTally().assigned()));
+                        pooled(state.catalog(), request), state.serverTally().assigned()));
     }
 
     /** What is not limited is still summed, and the sum must fit in a number. */

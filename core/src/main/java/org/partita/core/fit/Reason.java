@@ -1,8 +1,11 @@
 package org.partita.core.fit;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.math.BigDecimal;
 import java.util.Locale;
 import org.partita.core.job.Holds;
+import org.partita.core.limit.Quota;
+import org.partita.core.value.Real;
 import org.partita.core.value.Value;
 
 /** Why a job does not start, with the numbers behind it. */
@@ -65,6 +68,23 @@ public sealed interface Reason {
         @Override
         public String text() {
             return "Job would conflict with reservation or top job";
+        }
+    }
+
+    /** A run limit has no room for it. */
+    record OverLimit(Quota quota, long inUse) implements Reason {
+        @Override
+        public String text() {
+            return quota.whenRunning();
+        }
+    }
+
+    /** Its job_sort_formula value is too low. */
+    record BelowThreshold(double threshold) implements Reason {
+        @Override
+        public String text() {
+            return "Job's job_sort_formula value is not above the threshold "
+                    + Real.of(BigDecimal.valueOf(threshold)).text();
         }
     }
 

@@ -10,7 +10,6 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
 import org.partita.core.state.ClusterState;
-import org.partita.core.state.Load;
 import org.partita.core.value.Resources;
 
 /** The whole rule for whether a job may start now on given nodes. The server applies it to every proposal. */
@@ -54,13 +53,16 @@ public final class StartCheck {
     }
 
     private Optional<Reason> ofChunks(List<String> nodes) {
-        List<Resources> chunks = job.request().select().expanded();
+        List<Resources> chunks = Scheduled.request(state, job).select().expanded();
         if (chunks.size() != nodes.size()) {
             return Optional.of(Obstacle.WRONG_ARRANGEMENT.reason());
         }
         for (int i = 0; i < chunks.size(); i++) {
             Node node = state.node(nodes.get(i)).orElse(null);
-            if (node == null || !node.takesJobs() || !NodeFit.serves(state, node, state.queueOf(job))) {
+            if (node == null
+                    || !node.takesJobs()
+                    || !NodeFit.serves(state, node, state.queueOf(job))
+                    || !NodeFit.acls(state, node).stream().allMatch(acl -> acl.admits(job.spec()))) {
                 return Optional.of(new Reason.NodeUnusable(nodes.get(i)));
             }
             Optional<Reason> refusal = place(chunks.get(i), node);
@@ -74,7 +76,7 @@ public final class StartCheck {
     private Optional<Reason> place(Resources chunk, Node node) {
         Placement.Exclusion exclusion = NodeFit.exclusion(
                 node.settings().get(Node.SHARING), job.request().place());
-        if (!hasRoomFor(exclusion, node)) {
+        if (!NodeFit.seats(state, node, exclusion)) {
             return Optional.of(Obstacle.NODES_IN_USE.reason());
         }
         Resources available = node.available();
@@ -92,16 +94,6 @@ public final class StartCheck {
         return refusal;
     }
 
-    private boolean hasRoomFor(Placement.Exclusion exclusion, Node node) {
-        Load onNode = state.nodeLoad(node.name());
-        Load onHost = state.hostLoad(node.host());
-        return switch (exclusion) {
-            case NONE -> !onNode.isExclusive() && !onHost.isExclusive();
-            case NODE -> onNode.isIdle() && !onHost.isExclusive();
-            case HOST -> onNode.isIdle() && onHost.isIdle();
-        };
-    }
-
     private Optional<Reason> ofArrangement() {
         boolean arranged = switch (job.request().place().arrangement()) {
             case FREE -> true;
@@ -109,6 +101,19 @@ public final class StartCheck {
             case SCATTER -> nextSlotByHost.size() == parts.size();
             case VSCATTER -> assignedByNode.size() == parts.size();
         };
-        return arranged ? Optional.empty() : Optional.of(Obstacle.WRONG_ARRANGEMENT.reason());
+        return arranged && isGrouped() ? Optional.empty() : Optional.of(Obstacle.WRONG_ARRANGEMENT.reason());
+    }
+
+    private boolean isGrouped() {
+        String resource = job.request().place().group();
+        if (resource == null) {
+            return true;
+        }
+        List<List<String>> groups = assignedByNode.keySet().stream()
+                .map(name -> NodeFit.groups(
+                        state.catalog(), state.node(name).orElseThrow().available(), resource))
+                .toList();
+        return groups.stream().allMatch(List::isEmpty)
+                || groups.get(0).stream().anyMatch(value -> groups.stream().allMatch(own -> own.contains(value)));
     }
 }

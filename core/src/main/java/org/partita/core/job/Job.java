@@ -8,6 +8,7 @@ import org.partita.core.request.Request;
  * A job as the server and the schedulers know it. Its script and environment are a separate {@link JobInput}.
  *
  * @param runCount how often it has been started; the number of its current or last run
+ * @param waitedSeconds its time in state Q, apart from the present stretch
  * @param comment what last happened to it, such as a requeue
  */
 public record Job(
@@ -19,10 +20,11 @@ public record Job(
         int runCount,
         long submittedAt,
         long modifiedAt,
+        long waitedSeconds,
         @Nullable String comment) {
 
     public static Job submitted(long id, JobSpec spec, String queue, Holds holds, long now) {
-        return new Job(id, spec, queue, new JobState.Held(), holds, 0, now, now, null).pending(now);
+        return new Job(id, spec, queue, new JobState.Held(), holds, 0, now, now, 0, null).pending(now);
     }
 
     public Request request() {
@@ -44,17 +46,38 @@ public record Job(
         return state instanceof JobState.Finished finished ? Optional.ofNullable(finished.run()) : activeRun();
     }
 
+    /** Whether a scheduler has to find room for it: it is queued or suspended. */
+    public boolean awaitsRoom() {
+        return state instanceof JobState.Queued
+                || (state instanceof JobState.Running running && running.run().isSuspended());
+    }
+
+    /** PBS's eligible_time: how long it has been in state Q in all. */
+    public long eligibleSeconds(long now) {
+        return waitedSeconds + (state instanceof JobState.Queued queued ? Math.max(0, now - queued.eligibleAt()) : 0);
+    }
+
     public RunId runId() {
         return new RunId(id, runCount);
     }
 
     public Job in(JobState next, long now) {
-        return new Job(id, spec, queue, next, holds, runCount, submittedAt, now, comment);
+        long waited = next.equals(state) ? waitedSeconds : eligibleSeconds(now);
+        return new Job(id, spec, queue, next, holds, runCount, submittedAt, now, waited, comment);
     }
 
     public Job started(Run run) {
         return new Job(
-                id, spec, queue, new JobState.Running(run), holds, runCount + 1, submittedAt, run.startedAt(), null);
+                id,
+                spec,
+                queue,
+                new JobState.Running(run),
+                holds,
+                runCount + 1,
+                submittedAt,
+                run.startedAt(),
+                eligibleSeconds(run.startedAt()),
+                null);
     }
 
     /** The job in whichever of the three pending states its holds and start time call for. */
@@ -71,11 +94,16 @@ public record Job(
 
     /** A running job keeps running; its holds count if it is requeued. */
     public Job withHolds(Holds changed, long now) {
-        Job job = new Job(id, spec, queue, state, changed, runCount, submittedAt, now, comment);
+        Job job = new Job(id, spec, queue, state, changed, runCount, submittedAt, now, waitedSeconds, comment);
         return isPending() ? job.pending(now) : job;
     }
 
     public Job withComment(@Nullable String text) {
-        return new Job(id, spec, queue, state, holds, runCount, submittedAt, modifiedAt, text);
+        return new Job(id, spec, queue, state, holds, runCount, submittedAt, modifiedAt, waitedSeconds, text);
+    }
+
+    public Job withRequest(Request request) {
+        return new Job(
+                id, spec.with(request), queue, state, holds, runCount, submittedAt, modifiedAt, waitedSeconds, comment);
     }
 }

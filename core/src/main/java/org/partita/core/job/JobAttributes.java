@@ -31,7 +31,7 @@ public final class JobAttributes {
             "The job's name");
     public static final Attribute<String> OWNER = computed("Job_Owner", TEXT, "Who submitted it: user@host");
     public static final Attribute<Resources> RESOURCES_USED = computed("resources_used", RESOURCES, "What it has used");
-    public static final Attribute<String> STATE = computed("job_state", TEXT, "Q, H, W, R, E or F");
+    public static final Attribute<String> STATE = computed("job_state", TEXT, "Q, H, W, R, S, E or F");
     public static final Attribute<String> QUEUE = given("queue", TEXT, "The queue that it is in");
     public static final Attribute<String> SERVER = computed("server", TEXT, "The server that owns it");
     public static final Attribute<String> ACCOUNT = given("Account_Name", TEXT, "The account to charge");
@@ -73,6 +73,10 @@ public final class JobAttributes {
     public static final Attribute<String> COMMENT = computed("comment", TEXT, "Why it waits, or how it ran");
     public static final Attribute<Long> ELIGIBLE = computed("etime", TIME, "When it became free to start");
     public static final Attribute<Long> RUN_COUNT = computed("run_count", INTEGER, "How often it has been started");
+    public static final Attribute<Long> ELIGIBLE_TIME = computed(
+            "eligible_time",
+            AttributeType.DURATION,
+            "How long it has been in state Q, if the server has eligible_time_enable");
     public static final Attribute<Long> EXIT_STATUS = computed("Exit_status", INTEGER, "How it ended");
     public static final Attribute<String> SUBMIT_ARGUMENTS = secret("Submit_arguments", TEXT, "The qsub command line");
     public static final Attribute<String> EXECUTABLE =

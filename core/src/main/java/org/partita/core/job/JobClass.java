@@ -2,19 +2,29 @@ package org.partita.core.job;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.partita.core.request.Request;
 
-/** Queued jobs of one class look the same to a scheduler, so one reason explains why they all wait. */
+/** Jobs of one class look the same to a scheduler, so one reason explains why they all wait. A suspended job is alone in its. */
 public record JobClass(@JsonValue String key) {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public JobClass {}
 
     public static JobClass of(Job job) {
+        if (job.activeRun().isPresent()) {
+            return new JobClass(Long.toString(job.id()));
+        }
+        JobSpec spec = job.spec();
         Request request = job.request();
         // No value can hold a line break, so different requests never share a key.
         StringJoiner key =
                 new StringJoiner("\n").add(job.queue()).add(request.select().text());
+        key.add(spec.owner().text())
+                .add(String.join(",", spec.owner().groups()))
+                .add(spec.project())
+                .add(Objects.requireNonNullElse(spec.account(), ""))
+                .add(Integer.toString(spec.priority()));
         request.resources().values().forEach((name, value) -> key.add(name + "=" + value.text()));
         return new JobClass(key.toString());
     }

@@ -19,4 +19,8 @@ public record JobSpec(
         int priority,
         boolean rerunnable,
         @Nullable Long startAfter,
-        @Nullable String shell) {}
+        @Nullable String shell) {
+    public JobSpec with(Request changed) {
+        return new JobSpec(name, owner, changed, output, project, account, priority, rerunnable, startAfter, shell);
+    }
+}

@@ -41,16 +41,21 @@ public sealed interface JobState {
         }
     }
 
-    /** Given to a mom. */
+    /** Given to a mom. It may be suspended there. */
     record Running(Run run) implements Active {
         @Override
         public char letter() {
-            return 'R';
+            return run.isSuspended() ? 'S' : 'R';
         }
     }
 
-    /** Deleted while running; its mom has yet to confirm that it has ended. */
-    record Exiting(Run run, String deletedBy) implements Active {
+    /**
+     * Told to end; its mom has yet to confirm that it has.
+     *
+     * @param by who ended it
+     * @param requeue whether it is then queued again, rather than deleted
+     */
+    record Exiting(Run run, String by, boolean requeue) implements Active {
         @Override
         public char letter() {
             return 'E';

@@ -1,5 +1,7 @@
 package org.partita.core.job;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.value.Resources;
 
 /**
@@ -7,5 +9,66 @@ import org.partita.core.value.Resources;
  *
  * @param pooled what it takes from its queue and from the server
  * @param sched the scheduler that proposed it
+ * @param pausedSeconds the length of its suspensions that are over
  */
-public record Run(Placement placement, Resources pooled, String sched, long eligibleAt, long startedAt) {}
+public record Run(
+        Placement placement,
+        Resources pooled,
+        String sched,
+        long eligibleAt,
+        long startedAt,
+        long pausedSeconds,
+        @Nullable Pause pause) {
+    /**
+     * A suspension, during which the run's clock stands still.
+     *
+     * @param kept the resources that it goes on holding
+     */
+    public record Pause(long since, List<String> kept) {}
+
+    public Run(Placement placement, Resources pooled, String sched, long eligibleAt, long startedAt) {
+        this(placement, pooled, sched, eligibleAt, startedAt, 0, null);
+    }
+
+    public boolean isSuspended() {
+        return pause != null;
+    }
+
+    public Run suspended(long now, List<String> kept) {
+        return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, new Pause(now, kept));
+    }
+
+    public Run resumed(long now) {
+        return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds + now - runningUntil(now), null);
+    }
+
+    /** The last moment, up to a given one, at which it was running. */
+    public long runningUntil(long time) {
+        return pause == null ? time : Math.min(time, pause.since());
+    }
+
+    /** The walltime that it has used by some time. */
+    public long secondsRun(long time) {
+        return Math.max(0, runningUntil(time) - startedAt - pausedSeconds);
+    }
+
+    /** What it holds on each node now. */
+    public List<Placement.Part> heldParts() {
+        return pause == null
+                ? placement.parts()
+                : placement.parts().stream()
+                        .map(part -> new Placement.Part(
+                                part.node(), part.host(), part.slot(), held(part.taken()), Placement.Exclusion.NONE))
+                        .toList();
+    }
+
+    /** As much of some resources of its own as it holds now. */
+    public Resources held(Resources own) {
+        return pause == null ? own : own.only(pause.kept()::contains);
+    }
+
+    /** As much of them as it needs again in order to go on. */
+    public Resources released(Resources own) {
+        return own.plus(held(own), -1);
+    }
+}

@@ -1,6 +1,8 @@
 package org.partita.core.request;
 
+import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Span;
@@ -13,13 +15,33 @@ import org.partita.core.value.Span;
  */
 public record Request(Resources resources, Select select, Place place) {
     public OptionalLong walltimeSeconds() {
-        return resources.get(BuiltIn.WALLTIME) instanceof Span span
-                ? OptionalLong.of(span.seconds())
-                : OptionalLong.empty();
+        return seconds(BuiltIn.WALLTIME);
+    }
+
+    /** Whether the scheduler chooses its walltime, from min_walltime to max_walltime. */
+    public boolean shrinksToFit() {
+        return resources.has(BuiltIn.MIN_WALLTIME);
+    }
+
+    public Request withWalltime(long seconds) {
+        return new Request(resources.with(BuiltIn.WALLTIME, new Span(seconds)).sorted(), select, place);
+    }
+
+    /** The same without some resources, in its chunks too. */
+    public Request only(Predicate<String> wanted) {
+        List<Chunk> chunks = select.chunks().stream()
+                .map(chunk -> new Chunk(chunk.count(), chunk.resources().only(wanted)))
+                .toList();
+        return new Request(resources.only(wanted), new Select(chunks), place);
+    }
+
+    public OptionalLong seconds(String resource) {
+        return resources.get(resource) instanceof Span span ? OptionalLong.of(span.seconds()) : OptionalLong.empty();
     }
 
     public boolean uses(String resource) {
         return resources.has(resource)
+                || resource.equalsIgnoreCase(place.group())
                 || select.chunks().stream().anyMatch(chunk -> chunk.resources().has(resource));
     }
 }

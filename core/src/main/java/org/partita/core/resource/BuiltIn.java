@@ -13,6 +13,10 @@ public final class BuiltIn {
     public static final String MPIPROCS = "mpiprocs";
     public static final String OMPTHREADS = "ompthreads";
     public static final String WALLTIME = "walltime";
+    public static final String SOFT_WALLTIME = "soft_walltime";
+    public static final String MIN_WALLTIME = "min_walltime";
+    public static final String MAX_WALLTIME = "max_walltime";
+    public static final String PREEMPT_TARGETS = "preempt_targets";
     public static final String SELECT = "select";
     public static final String PLACE = "place";
     public static final String NODES = "nodes";
@@ -28,6 +32,10 @@ public final class BuiltIn {
             new ResourceDef(MPIPROCS, ResourceType.LONG, "hq"),
             new ResourceDef(OMPTHREADS, ResourceType.LONG, "h"),
             new ResourceDef(WALLTIME, ResourceType.DURATION, "m"),
+            new ResourceDef(SOFT_WALLTIME, ResourceType.DURATION, "r"),
+            new ResourceDef(MIN_WALLTIME, ResourceType.DURATION, ""),
+            new ResourceDef(MAX_WALLTIME, ResourceType.DURATION, ""),
+            new ResourceDef(PREEMPT_TARGETS, ResourceType.STRING_ARRAY, ""),
             new ResourceDef(SELECT, ResourceType.STRING, ""),
             new ResourceDef(PLACE, ResourceType.STRING, "m"),
             new ResourceDef(NODES, ResourceType.STRING, ""),

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Spelling;
 import org.partita.core.value.Resources;
+import org.partita.core.value.Value;
 
 /** The resources of one cluster, built in and custom. Names match in any letter case. */
 public final class Catalog {
@@ -39,6 +40,11 @@ public final class Catalog {
         return Spelling.hint(
                 unknownName,
                 byLowerCaseName.values().stream().map(ResourceDef::name).toList());
+    }
+
+    /** The value of a resource whose name is written in any letter case. */
+    public @Nullable Value valueIn(Resources resources, String name) {
+        return find(name).map(def -> resources.get(def.name())).orElse(null);
     }
 
     public boolean is(String name, Predicate<ResourceDef> test) {

@@ -8,15 +8,37 @@ import org.partita.core.job.Job;
 /** One immutable record put or removed. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 public sealed interface Change {
+    /** A change to one job. */
+    sealed interface OfJob extends Change {
+        long id();
+    }
+
     /** Adds or replaces a job. A finished one leaves the live state. */
-    record PutJob(Job job) implements Change {}
+    record PutJob(Job job) implements OfJob {
+        @Override
+        public long id() {
+            return job.id();
+        }
+    }
 
     /** Takes a job out of a scheduler's view, or out of history. */
-    record RemoveJob(long id) implements Change {}
+    record RemoveJob(long id) implements OfJob {}
 
     /** Adds or replaces a configured object. */
     record Put(Configured object) implements Change {}
 
     /** Removes a configured object. */
     record Remove(Kind kind, String name) implements Change {}
+
+    /** A change to what is remembered of past runs. */
+    sealed interface OfBooks extends Change {}
+
+    /** Sets an entity's fairshare usage. */
+    record PutAccount(Account account) implements OfBooks {}
+
+    /** Forgets it. */
+    record RemoveAccount(String sched, String entity) implements OfBooks {}
+
+    /** Replaces a user's recent runs. */
+    record PutRecentRuns(RecentRuns runs) implements OfBooks {}
 }

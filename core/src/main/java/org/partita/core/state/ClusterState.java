@@ -18,6 +18,7 @@ import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
+import org.partita.core.job.Run;
 import org.partita.core.resource.Catalog;
 
 /**
@@ -51,6 +53,9 @@ public final class ClusterState {
     private final Map<String, Load> hostLoads = new HashMap<>();
     private final Map<String, Tally> queueTallies = new HashMap<>();
     private final Tally serverTally = new Tally();
+    private final NavigableMap<Long, Job> active = new TreeMap<>();
+    private final Books books = new Books();
+    private final Quotas quotas = new Quotas(this);
     private final Map<Tie, Integer> nodesByTie = new HashMap<>();
     private final Map<String, Integer> nodesByPartition = new HashMap<>();
     private Catalog catalog = new Catalog(List.of());
@@ -64,20 +69,44 @@ public final class ClusterState {
             replaceObject(put.object().kind(), put.object().name(), put.object());
         } else if (change instanceof Change.Remove remove) {
             replaceObject(remove.kind(), remove.name(), null);
+        } else if (change instanceof Change.OfBooks ofBooks) {
+            books.apply(ofBooks);
+        }
+    }
+
+    /** Answers a question as if some live jobs had changed, and leaves the state as it was. */
+    public <T> T supposing(List<? extends Change.OfJob> changes, Supplier<T> question) {
+        List<Job> before =
+                changes.stream().map(change -> job(change.id()).orElseThrow()).toList();
+        changes.forEach(this::apply);
+        try {
+            return question.get();
+        } finally {
+            before.forEach(job -> replaceJob(job.id(), job));
         }
     }
 
     /** The changes that rebuild this state from an empty one. */
     public Stream<Change> asChanges() {
-        return Stream.concat(
-                objects.values().stream()
-                        .flatMap(named -> named.values().stream())
-                        .map(Change.Put::new),
-                jobs.values().stream().map(Change.PutJob::new));
+        return Stream.<Stream<? extends Change>>of(
+                        objects.values().stream()
+                                .flatMap(named -> named.values().stream())
+                                .map(Change.Put::new),
+                        books.asChanges(),
+                        jobs.values().stream().map(Change.PutJob::new))
+                .flatMap(changes -> changes);
     }
 
     public Server server() {
         return (Server) all(Kind.SERVER).iterator().next();
+    }
+
+    public Books books() {
+        return books;
+    }
+
+    public Quotas quotas() {
+        return quotas;
     }
 
     public Catalog catalog() {
@@ -130,6 +159,11 @@ public final class ClusterState {
     /** In the order of submission. */
     public Collection<Job> jobs() {
         return Collections.unmodifiableCollection(jobs.values());
+    }
+
+    /** The jobs that are on nodes, in the order of submission. */
+    public Collection<Job> activeJobs() {
+        return Collections.unmodifiableCollection(active.values());
     }
 
     public Stream<Job> jobsAfter(long id) {
@@ -187,9 +221,11 @@ public final class ClusterState {
         if (before != null) {
             count(before, -1);
             waiting.remove(before);
+            active.remove(id);
         }
         if (job != null) {
             count(job, 1);
+            job.activeRun().ifPresent(run -> active.put(id, job));
         }
         if (job != null && job.state() instanceof JobState.Waiting) {
             waiting.add(job);
@@ -203,14 +239,15 @@ public final class ClusterState {
     private void count(Job job, int sign) {
         serverTally.count(job, sign);
         queueTallies.computeIfAbsent(job.queue(), queue -> new Tally()).count(job, sign);
-        for (Placement.Part part :
-                job.activeRun().map(run -> run.placement().parts()).orElse(List.of())) {
+        quotas.count(job, sign);
+        boolean running = job.activeRun().filter(Run::isSuspended).isEmpty();
+        for (Placement.Part part : job.activeRun().map(Run::heldParts).orElse(List.of())) {
             nodeLoads
                     .computeIfAbsent(part.node(), node -> new Load())
-                    .count(job.id(), part, part.exclusion() != Placement.Exclusion.NONE, sign);
+                    .count(job.id(), part, running, part.exclusion() != Placement.Exclusion.NONE, sign);
             hostLoads
                     .computeIfAbsent(part.host(), host -> new Load())
-                    .count(job.id(), part, part.exclusion() == Placement.Exclusion.HOST, sign);
+                    .count(job.id(), part, running, part.exclusion() == Placement.Exclusion.HOST, sign);
         }
     }
 
@@ -222,6 +259,9 @@ public final class ClusterState {
         }
         if (object instanceof Node node) {
             count(node, 1);
+        }
+        if (kind != Kind.NODE) {
+            quotas.forgetRules();
         }
         if (kind == Kind.RESOURCE) {
             catalog = new Catalog(named.values().stream()

@@ -14,6 +14,7 @@ public final class Load {
     private final BitSet slots = new BitSet();
     private Resources assigned = Resources.NONE;
     private int exclusiveParts;
+    private int runningParts;
 
     public Resources assigned() {
         return assigned;
@@ -27,6 +28,11 @@ public final class Load {
         return jobs.isEmpty();
     }
 
+    /** Whether any job is there that is not suspended. */
+    public boolean isInUse() {
+        return runningParts > 0;
+    }
+
     /** Whether a job has all of it to itself. */
     public boolean isExclusive() {
         return exclusiveParts > 0;
@@ -37,7 +43,8 @@ public final class Load {
         return slots.nextClearBit(from);
     }
 
-    void count(long job, Placement.Part part, boolean exclusive, int sign) {
+    void count(long job, Placement.Part part, boolean running, boolean exclusive, int sign) {
+        runningParts += running ? sign : 0;
         assigned = assigned.plus(part.taken(), sign);
         exclusiveParts += exclusive ? sign : 0;
         slots.set(part.slot(), sign > 0);

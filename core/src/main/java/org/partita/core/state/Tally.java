@@ -34,6 +34,6 @@ public final class Tally {
 
     void count(Job job, int sign) {
         byLetter[job.state().letter() - 'A'] += sign;
-        job.activeRun().ifPresent(run -> assigned = assigned.plus(run.pooled(), sign));
+        job.activeRun().ifPresent(run -> assigned = assigned.plus(run.held(run.pooled()), sign));
     }
 }

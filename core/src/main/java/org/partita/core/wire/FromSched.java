@@ -5,6 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.JobClass;
+import org.partita.core.job.RunId;
+import org.partita.core.policy.Eviction;
 
 /** What a scheduler tells the server. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
@@ -25,8 +27,24 @@ public sealed interface FromSched {
      */
     record Plan(List<TopJob> topJobs, List<ClassReason> reasons, long passMicros) implements FromSched {}
 
-    /** A job, and one node for each of its chunks. */
-    record Start(long job, List<String> nodes) {}
+    /** The reply to {@link ToSched.Ask}. */
+    record Answer(long id, Reply reply) implements FromSched {}
+
+    /**
+     * A job to start, or a suspended one to resume, with the jobs that must make room for it. If any of those has to end,
+     * only that is set going, and the job is proposed again once they are gone.
+     *
+     * @param nodes one for each of its chunks
+     * @param walltime the one chosen for a job that shrinks to fit
+     */
+    record Start(long job, List<String> nodes, @Nullable Long walltime, List<Victim> victims) {
+        public Start(long job, List<String> nodes) {
+            this(job, nodes, null, List.of());
+        }
+    }
+
+    /** A run that makes room, and how. */
+    record Victim(RunId run, Eviction eviction) {}
 
     /**
      * A job that others may not delay.

@@ -9,6 +9,9 @@ public sealed interface ToMom {
     /** Run this, unless that run is known already. */
     record Start(Launch launch) implements ToMom {}
 
+    /** Stop this run's processes and its walltime clock, or let them go on. */
+    record Pause(RunId run, boolean paused) implements ToMom {}
+
     /** End this run and report it. A run that never arrived is reported as stopped, too. */
     record Stop(RunId run) implements ToMom {}
 

@@ -10,7 +10,7 @@ import org.partita.core.state.Change;
 public sealed interface ToSched {
     /**
      * A slice of a new view, which replaces the old one. It holds the server, every resource and queue, the scheduler
-     * itself, its partitions' nodes and jobs, and the running jobs of others that use what it must count.
+     * itself, its accounts, its partitions' nodes and jobs, and the running jobs of others that use what it must count.
      */
     record Snapshot(boolean first, boolean last, List<Change> changes) implements ToSched {}
 
@@ -19,6 +19,9 @@ public sealed interface ToSched {
 
     /** The answer to a proposal. The starts that were accepted have arrived in a delta before it. */
     record Verdict(long proposal, List<Refused> refused) implements ToSched {}
+
+    /** A question, which the server gives up on after the given time. */
+    record Ask(long id, Question question, long patienceMillis) implements ToSched {}
 
     /** This process may not serve that scheduler: it does not exist, was deleted, or is connected already. */
     record Dismissed(String why) implements ToSched {}

@@ -13,7 +13,7 @@ import org.partita.core.error.Refusal;
 class PlaceTest {
     @Property(seed = "1")
     void everyPlaceReadsBack(@ForAll Place.Arrangement arrangement, @ForAll Place.Sharing sharing) {
-        Place place = new Place(arrangement, sharing);
+        Place place = new Place(arrangement, sharing, null);
 
         assertThat(Place.parse(place.text())).isEqualTo(place);
     }

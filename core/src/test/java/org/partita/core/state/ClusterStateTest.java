@@ -110,7 +110,7 @@ class ClusterStateTest {
                     default ->
                         new Change.PutJob(job.in(
                                 job.activeRun()
-                                        .<JobState>map(run -> new JobState.Exiting(run, "root"))
+                                        .<JobState>map(run -> new JobState.Exiting(run, "root", false))
                                         .orElse(new JobState.Waiting(random.nextInt(100))),
                                 0));
                 });

@@ -13,10 +13,12 @@ import org.partita.core.error.Fatal;
 import org.partita.core.link.Link;
 import org.partita.core.state.Change;
 import org.partita.core.wire.FromSched;
+import org.partita.core.wire.Question;
+import org.partita.core.wire.Reply;
 import org.partita.core.wire.ToSched;
+import org.partita.sched.forecast.Forecaster;
 import org.partita.sched.plan.Decision;
 import org.partita.sched.plan.Planner;
-import org.partita.sched.plan.Policy;
 import org.partita.sched.view.View;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +40,7 @@ public final class Scheduler implements Link.Listener<ToSched> {
     private boolean viewIsWhole;
     private boolean changed;
     private Duration lastPass = Duration.ZERO;
+    private long steadySeconds;
 
     public Scheduler(String name, Consumer<FromSched> server, Time time) {
         this.name = name;
@@ -45,7 +48,7 @@ public final class Scheduler implements Link.Listener<ToSched> {
         this.time = time;
         proposals = new Proposals(server);
         publisher = new Publisher(server);
-        view = new View(name);
+        view = new View(name, time.zone());
     }
 
     /** Its settings, while it has a whole and current view. */
@@ -74,6 +77,8 @@ public final class Scheduler implements Link.Listener<ToSched> {
         } else if (message instanceof ToSched.Verdict verdict) {
             proposals.answered(verdict.proposal());
             verdict.refused().forEach(this::take);
+        } else if (message instanceof ToSched.Ask ask) {
+            server.accept(new FromSched.Answer(ask.id(), answer(ask)));
         } else if (message instanceof ToSched.Dismissed dismissed) {
             throw new Fatal(dismissed.why());
         }
@@ -100,11 +105,28 @@ public final class Scheduler implements Link.Listener<ToSched> {
 
     private void take(ToSched.Snapshot snapshot) {
         if (snapshot.first()) {
-            view = new View(name);
+            view = new View(name, time.zone());
             publisher.reset();
         }
         apply(snapshot.changes());
         viewIsWhole = snapshot.last();
+    }
+
+    /** Leaves half of the server's patience for the way there and back. */
+    private Reply answer(ToSched.Ask ask) {
+        if (settings().isEmpty()) {
+            return new Reply.Declined("scheduler " + name + " is still loading its jobs");
+        }
+        Duration deadline = time.elapsed().plusMillis(ask.patienceMillis() / 2);
+        Question.Why why = (Question.Why) ask.question();
+        return Forecaster.forecast(
+                        view,
+                        List.of(refusals),
+                        why.job(),
+                        time.epochSecond(),
+                        () -> time.elapsed().compareTo(deadline) >= 0)
+                .<Reply>map(Reply.Explained::new)
+                .orElseGet(() -> new Reply.Declined("scheduler " + name + " does not serve its queue"));
     }
 
     private void apply(List<Change> changes) {
@@ -121,8 +143,9 @@ public final class Scheduler implements Link.Listener<ToSched> {
         if (!proposals.areAnswered()) {
             return Optional.empty();
         }
-        Duration regular =
-                changed ? lastPass : lastPass.plusSeconds(sched.settings().get(Sched.ITERATION));
+        Duration regular = changed
+                ? lastPass
+                : lastPass.plusSeconds(Math.min(steadySeconds, sched.settings().get(Sched.ITERATION)));
         return refusals.nextWaking()
                 .filter(waking -> waking.compareTo(regular) < 0)
                 .or(() -> Optional.of(regular));
@@ -134,10 +157,11 @@ public final class Scheduler implements Link.Listener<ToSched> {
         refusals.wake(began);
         Decision decision = Planner.plan(
                 view,
-                Policy.STANDARD.withGate(refusals),
+                List.of(refusals),
                 time.epochSecond(),
                 () -> interrupted.getAsBoolean() || time.elapsed().compareTo(deadline) >= 0);
         changed = false;
+        steadySeconds = Math.max(1, decision.steadyUntil() - time.epochSecond());
         lastPass = time.elapsed();
         long micros = TimeUnit.MICROSECONDS.convert(lastPass.minus(began));
         log(decision, micros);

@@ -35,11 +35,15 @@ public final class Obstacles {
 
     /** Explains a job that did not fit during a window. */
     public Reason of(Demand demand, Window window) {
-        return demand.poolShortfall()
+        return demand.overLimit()
+                .or(demand::poolShortfall)
                 .or(() -> shortages.areAllBusy(demand)
                         ? Optional.of(Obstacle.TOO_FEW_FREE_NODES.reason())
                         : shortages.of(demand))
                 .or(() -> topJobInTheWay(demand, window))
+                .or(() -> !demand.sets().isEmpty() && openings.hold(demand.within(List.of()))
+                        ? Optional.of(Obstacle.SETS_BUSY.reason())
+                        : Optional.empty())
                 .orElseGet(() -> (lacksSeats(demand) ? Obstacle.NODES_IN_USE : Obstacle.TOO_FEW_FREE_NODES).reason());
     }
 

@@ -51,6 +51,11 @@ public final class Prospects {
         return verdicts.computeIfAbsent(demand, absent -> judge(queue, demand));
     }
 
+    /** Whether a job would fit if every node were up and idle. */
+    public boolean couldFit(Demand demand) {
+        return everyNode.hold(demand);
+    }
+
     private Optional<Reason> judge(Queue queue, Demand demand) {
         if (!state.hasNodes(queue.partition())) {
             return Optional.of(new Reason.NoNodes(queue.partition()));

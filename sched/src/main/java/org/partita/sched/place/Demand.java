@@ -6,12 +6,14 @@ import java.util.Optional;
 import org.partita.core.fit.Reason;
 import org.partita.core.request.Place;
 import org.partita.core.value.Resources;
+import org.partita.sched.timeline.Allowance;
 import org.partita.sched.timeline.Amounts;
 import org.partita.sched.timeline.Claims;
+import org.partita.sched.timeline.Fleet;
 import org.partita.sched.timeline.Pool;
 import org.partita.sched.timeline.Window;
 
-/** What a job needs of nodes and pools, whatever its walltime. Jobs that need the same share one. */
+/** What a job needs of nodes, pools and limits, whatever its walltime. Jobs that need the same share one. */
 public final class Demand {
     private final List<Term> terms;
     private final Term least;
@@ -19,12 +21,61 @@ public final class Demand {
     private final List<Pool> pools;
     private final Resources pooled;
 
-    public Demand(List<Term> terms, Place place, List<Pool> pools, Resources pooled) {
+    private final List<Allowance.Draw> draws;
+    private final List<BitSet> sets;
+
+    public Demand(List<Term> terms, Place place, List<Pool> pools, Resources pooled, List<Allowance.Draw> draws) {
+        this(terms, place, pools, pooled, draws, List.of());
+    }
+
+    private Demand(
+            List<Term> terms,
+            Place place,
+            List<Pool> pools,
+            Resources pooled,
+            List<Allowance.Draw> draws,
+            List<BitSet> sets) {
+        this.draws = draws;
+        this.sets = sets;
         this.terms = terms;
         this.place = place;
         this.pools = pools;
         this.pooled = pooled;
         least = terms.size() == 1 ? terms.get(0) : leastOf(terms);
+    }
+
+    /** The same, with all its chunks in one of these placement sets; anywhere, if there are none. */
+    public Demand within(List<BitSet> placementSets) {
+        return new Demand(terms, place, pools, pooled, draws, placementSets);
+    }
+
+    /** The one way to meet a demand in which each chunk can use a single node. */
+    public Assignment onItsOnlyNodes(Fleet fleet) {
+        return new Assignment(
+                this,
+                terms.stream()
+                        .map(term -> new Assignment.Pick(
+                                term, fleet.berth(term.scope().nextSetBit(0))))
+                        .toList());
+    }
+
+    public List<BitSet> sets() {
+        return sets;
+    }
+
+    public List<Allowance.Draw> draws() {
+        return draws;
+    }
+
+    /** The first run limit that has no room for it now. */
+    public Optional<Reason> overLimit() {
+        for (Allowance.Draw draw : draws) {
+            if (!draw.fits(Window.PRESENT)) {
+                return Optional.of(new Reason.OverLimit(
+                        draw.allowance().quota(), draw.allowance().inUse()));
+            }
+        }
+        return Optional.empty();
     }
 
     /** The hardest to place comes first. */
@@ -87,11 +138,17 @@ public final class Demand {
                 return false;
             }
         }
+        for (Allowance.Draw draw : draws) {
+            if (!draw.fits(window)) {
+                return false;
+            }
+        }
         return true;
     }
 
     void claimPools(Claims claims) {
         pools.forEach(pool -> claims.onPool(pool, pooled));
+        draws.forEach(claims::onAllowance);
     }
 
     private static Term leastOf(List<Term> terms) {

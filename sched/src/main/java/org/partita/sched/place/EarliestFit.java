@@ -4,7 +4,9 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.IntUnaryOperator;
+import org.partita.sched.policy.Hours;
 import org.partita.sched.timeline.Berth;
 import org.partita.sched.timeline.Fleet;
 import org.partita.sched.timeline.Length;
@@ -33,24 +35,29 @@ public final class EarliestFit {
 
     private final Fleet fleet;
     private final Demand demand;
-    private final long seconds;
+    private final Length length;
+    private final Hours hours;
     private final List<Gauge> gauges;
     private Window window;
     private Room room;
     private boolean startIsKnown = true;
 
-    private EarliestFit(Fleet fleet, Demand demand, long seconds, long from) {
+    private EarliestFit(Fleet fleet, Demand demand, Length length, Hours hours, long from) {
         this.fleet = fleet;
         this.demand = demand;
-        this.seconds = seconds;
-        window = new Window(from, from + seconds);
+        this.length = length;
+        this.hours = hours;
+        window = new Window(from, from + length.seconds());
         room = Room.during(fleet, window);
         gauges = Gauge.allOf(demand).limit(MOST_GAUGES).toList();
     }
 
     /** Looks from the next second on, which is when every job that is past its walltime is taken to end. */
-    public static Optional<Slot> after(long now, Timeline timeline, Demand demand, Length length) {
-        return new EarliestFit(timeline.fleet(), demand, length.seconds(), now + 1).walk(timeline.byEnd());
+    public static Optional<Slot> after(long now, Timeline timeline, Demand demand, Length length, Hours hours) {
+        OptionalLong from = hours.firstStart(now + 1, length.atMost());
+        return from.isEmpty()
+                ? Optional.empty()
+                : new EarliestFit(timeline.fleet(), demand, length, hours, from.getAsLong()).walk(timeline.byEnd());
     }
 
     private Optional<Slot> walk(Collection<Span> byEnd) {
@@ -58,10 +65,11 @@ public final class EarliestFit {
         for (Span span : byEnd) {
             if (span.window().until() > window.from()) {
                 Optional<Slot> slot = tryWindow();
-                if (slot.isPresent()) {
+                OptionalLong next = hours.firstStart(span.window().until(), length.atMost());
+                if (slot.isPresent() || next.isEmpty()) {
                     return slot;
                 }
-                window = new Window(span.window().until(), span.window().until() + seconds);
+                window = new Window(next.getAsLong(), next.getAsLong() + length.seconds());
                 room = Room.during(fleet, window);
             }
             startIsKnown &= span.endIsKnown();
@@ -93,7 +101,7 @@ public final class EarliestFit {
         }
         List<Berth> berths =
                 gauges.get(0).berthsWithRoom().sorted(BUSIEST_FIRST).toList();
-        return new Search(demand, room, Candidates.listed(berths))
+        return new SetSearch(demand, room, Candidates.listed(berths))
                 .run()
                 .map(assignment -> new Slot(window, startIsKnown, assignment));
     }

@@ -2,9 +2,11 @@ package org.partita.sched.place;
 
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.partita.core.request.Place;
 import org.partita.sched.timeline.Berth;
 import org.partita.sched.timeline.Fleet;
@@ -17,7 +19,7 @@ public final class Openings {
     private final FreeIndex upperBound;
     private final Room room;
     private final Map<Place.Sharing, Sieve> sieves = new EnumMap<>(Place.Sharing.class);
-    private final Map<Demand, Search> searches = new HashMap<>();
+    private final Map<Demand, SetSearch> searches = new HashMap<>();
 
     private Openings(Fleet fleet, FreeIndex upperBound, Room room) {
         this.fleet = fleet;
@@ -44,14 +46,34 @@ public final class Openings {
         return searchFor(demand).run();
     }
 
+    /** The same, on the nodes that node_sort_key prefers as they are used now. */
+    public Optional<Assignment> findBest(Demand demand) {
+        Optional<Assignment> any = find(demand);
+        if (any.isEmpty() || fleet.orderByUse().isEmpty()) {
+            return any;
+        }
+        Sieve sieve = sieveFor(demand.place());
+        List<Berth> berths = IntStream.iterate(
+                        sieve.next(demand.least(), 0), at -> at >= 0, at -> sieve.next(demand.least(), at + 1))
+                .mapToObj(fleet::berth)
+                .sorted(fleet.orderByUse().get())
+                .toList();
+        return new SetSearch(demand, room, Candidates.listed(berths)).run().or(() -> any);
+    }
+
+    /** Like {@link #find}, for a demand that will not be asked about again. */
+    public boolean hold(Demand demand) {
+        return new SetSearch(demand, room, sieveFor(demand.place())).run().isPresent();
+    }
+
     /** Whether it is certain that a demand has no place. A search that ran out of steps proves nothing. */
     public boolean ruleOut(Demand demand) {
-        Search search = searchFor(demand);
+        SetSearch search = searchFor(demand);
         return search.run().isEmpty() && !search.gaveUp();
     }
 
-    private Search searchFor(Demand demand) {
-        return searches.computeIfAbsent(demand, absent -> new Search(demand, room, sieveFor(demand.place())));
+    private SetSearch searchFor(Demand demand) {
+        return searches.computeIfAbsent(demand, absent -> new SetSearch(demand, room, sieveFor(demand.place())));
     }
 
     private Sieve sieveFor(Place place) {

@@ -34,6 +34,10 @@ public final class Room {
         return new Room(fleet, track -> track.freeDuring(window), Berth::isUsable);
     }
 
+    Room within(BitSet nodes) {
+        return new Room(fleet, free, included.and(berth -> nodes.get(berth.index())));
+    }
+
     public Stream<Berth> berths(BitSet scope) {
         return scope.stream().mapToObj(fleet::berth).filter(included);
     }

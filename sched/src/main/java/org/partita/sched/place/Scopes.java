@@ -1,5 +1,7 @@
 package org.partita.sched.place;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -8,9 +10,11 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.partita.core.access.NodeAcl;
 import org.partita.core.cluster.Queue;
 import org.partita.core.fit.NodeFit;
 import org.partita.core.fit.Offers;
+import org.partita.core.job.JobSpec;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Text;
@@ -26,12 +30,16 @@ public final class Scopes {
     /** All that {@link NodeFit#serves} reads of a node. */
     private record Access(String partition, Optional<String> queue) {}
 
-    private record Wish(String queue, Resources matched) {}
+    private record Wish(BitSet open, Resources matched) {}
+
+    private record Admission(String queue, List<List<NodeAcl>> refusing) {}
 
     private final ClusterState state;
     private final Fleet fleet;
     private final Map<Access, List<Berth>> byAccess;
     private final Map<String, BitSet> byQueue = new HashMap<>();
+    private final Map<List<NodeAcl>, List<Berth>> byAcls;
+    private final Map<Admission, BitSet> byAdmission = new HashMap<>();
     private final Map<Wish, BitSet> byWish = new HashMap<>();
     private final Map<String, Map<Optional<Value>, List<Berth>>> byOffer = new HashMap<>();
 
@@ -40,6 +48,7 @@ public final class Scopes {
         this.fleet = fleet;
         byAccess = grouped(
                 berth -> new Access(berth.node().partition(), berth.node().queue()));
+        byAcls = grouped(berth -> NodeFit.acls(state, berth.node()));
     }
 
     public BitSet serving(Queue queue) {
@@ -47,6 +56,20 @@ public final class Scopes {
                 queue.name(),
                 name -> union(byAccess.values().stream()
                         .filter(alike -> NodeFit.serves(state, alike.get(0).node(), queue))));
+    }
+
+    /** The queue's nodes whose access lists let a job in. */
+    public BitSet openTo(Queue queue, JobSpec job) {
+        List<List<NodeAcl>> refusing = byAcls.keySet().stream()
+                .filter(acls -> !acls.stream().allMatch(acl -> acl.admits(job)))
+                .toList();
+        return refusing.isEmpty()
+                ? serving(queue)
+                : byAdmission.computeIfAbsent(new Admission(queue.name(), refusing), absent -> {
+                    BitSet open = (BitSet) serving(queue).clone();
+                    open.andNot(union(refusing.stream().map(acls -> requireNonNull(byAcls.get(acls)))));
+                    return open;
+                });
     }
 
     /** Those of some nodes whose offer meets a resource that is not used up. */
@@ -65,12 +88,14 @@ public final class Scopes {
         return meeting;
     }
 
-    BitSet matching(Queue queue, Resources matched) {
-        return byWish.computeIfAbsent(new Wish(queue.name(), matched), absent -> narrowByAll(queue, matched));
+    BitSet matching(BitSet open, Resources matched) {
+        return matched.isEmpty()
+                ? open
+                : byWish.computeIfAbsent(new Wish(open, matched), absent -> narrowByAll(open, matched));
     }
 
-    private BitSet narrowByAll(Queue queue, Resources matched) {
-        BitSet scope = serving(queue);
+    private BitSet narrowByAll(BitSet open, Resources matched) {
+        BitSet scope = open;
         for (Map.Entry<String, Value> asked : matched.values().entrySet()) {
             scope = narrow(scope, asked.getKey(), asked.getValue());
         }

@@ -1,5 +1,6 @@
 package org.partita.sched.place;
 
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.request.Place;
 import org.partita.sched.timeline.Amounts;
@@ -69,6 +70,11 @@ final class Sieve implements Candidates {
         for (Berth berth : host.berths()) {
             byHost.set(berth.index(), open);
         }
+    }
+
+    @Override
+    public int firstIn(BitSet nodes, int from) {
+        return nodes.nextSetBit(from);
     }
 
     private boolean confirm(Berth berth, Amounts need) {

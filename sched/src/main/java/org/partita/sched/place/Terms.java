@@ -8,8 +8,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.partita.core.cluster.Queue;
 import org.partita.core.fit.NodeFit;
+import org.partita.core.job.Placement;
+import org.partita.core.job.Run;
 import org.partita.core.request.Chunk;
 import org.partita.core.request.Select;
 import org.partita.core.resource.Catalog;
@@ -40,7 +41,26 @@ public final class Terms {
         this.scopes = scopes;
     }
 
-    public List<Term> of(Queue queue, Select select) {
+    /** What a suspended run needs again, each chunk on its own node. */
+    public List<Term> pinned(Run run) {
+        List<Term> terms = new ArrayList<>();
+        for (Placement.Part part : run.placement().parts()) {
+            BitSet node = new BitSet();
+            fleet.find(part.node()).ifPresent(berth -> node.set(berth.index()));
+            Resources released = run.released(part.taken());
+            terms.add(new Term(
+                    1,
+                    released,
+                    fleet.dimensions().of(1, released),
+                    Resources.NONE,
+                    node,
+                    List.of(new Term.Stretch(terms.size(), 1))));
+        }
+        return terms;
+    }
+
+    /** Takes the nodes that the job may use at all. */
+    public List<Term> of(BitSet open, Select select) {
         List<Term> terms = new ArrayList<>();
         shapesOf(select)
                 .forEach((shape, stretches) -> terms.add(new Term(
@@ -48,7 +68,7 @@ public final class Terms {
                         shape.taken(),
                         fleet.dimensions().of(1, shape.taken()),
                         shape.matched(),
-                        scopes.matching(queue, shape.matched()),
+                        scopes.matching(open, shape.matched()),
                         stretches)));
         return terms.size() == 1
                 ? terms

@@ -1,62 +1,199 @@
 package org.partita.sched.plan;
 
+import java.util.List;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
+import org.partita.core.job.Job;
+import org.partita.sched.order.Lineup;
+import org.partita.sched.order.Ranking;
+import org.partita.sched.order.Turn;
+import org.partita.sched.place.EarliestFit;
 import org.partita.sched.view.Ask;
+import org.partita.sched.view.Board;
 import org.partita.sched.view.Line;
-import org.partita.sched.view.View;
 
-/** Takes jobs in order. Each starts if it fits around the top jobs so far, and else becomes one while the depth allows. */
-final class Pass {
-    private final View.Board board;
-    private final Policy policy;
+/**
+ * Takes jobs in order. Each starts if it fits around the top jobs so far, or can preempt; else it becomes a top job while
+ * the depth allows. Closing it takes its marks off the timeline.
+ */
+public final class Pass implements AutoCloseable {
+    private final Board board;
+    private final List<Gate> gates;
+    private final boolean booksAll;
     private final Sketch sketch;
+    private final Ranking ranking;
+    private final Lineup lineup;
+    private final Depths depths;
+    private final Preemptor preemptor;
     private final Waits waits;
 
-    Pass(View.Board board, Policy policy, Sketch sketch) {
+    private Pass(Board board, List<Gate> gates, boolean booksAll) {
         this.board = board;
-        this.policy = policy;
-        this.sketch = sketch;
+        this.gates = gates;
+        this.booksAll = booksAll;
+        sketch = new Sketch(board);
+        ranking = new Ranking(board);
+        lineup = new Lineup(board.lines(), ranking);
+        depths = new Depths(board);
+        preemptor = new Preemptor(board, sketch, ranking.levels());
         waits = new Waits(board, sketch);
     }
 
-    Decision run(BooleanSupplier outOfTime) {
-        Lineup lineup = new Lineup(board.lines(), policy.order());
-        while (!lineup.isEmpty() && !outOfTime.getAsBoolean()) {
-            Turn turn = lineup.next();
-            if (place(turn)) {
-                lineup.callNextOf(turn);
-            }
+    public static Pass of(Board board, List<Gate> gates) {
+        return new Pass(board, gates, false);
+    }
+
+    /** A pass that plans every job that can start some time, which is how a job far down the line gets an estimate. */
+    public static Pass booksAll(Board board) {
+        return new Pass(board, List.of(), true);
+    }
+
+    /** Deals with jobs until one passes the test or none is left. It can be called again to go on. */
+    public void runUntil(Predicate<Turn> stop) {
+        while (!lineup.isEmpty() && !stop.test(lineup.first())) {
+            deal(lineup.first());
         }
+    }
+
+    public Sketch sketch() {
+        return sketch;
+    }
+
+    public Decision decision() {
         lineup.unreached().forEach(line -> waits.because(line, Obstacle.NOT_YET_CONSIDERED.reason()));
         return waits.explain(lineup.isEmpty());
     }
 
-    /** Returns whether the job started or became a top job. If not, the rest of its class would fare no better. */
-    private boolean place(Turn turn) {
-        Ask ask = turn.line().ask();
-        Optional<Reason> reason = barred(turn.line());
-        if (reason.isEmpty() && sketch.start(turn)) {
-            return true;
+    /** Hands over, without dealing with them, the jobs before one that passes the test and that could start some time. */
+    public void skipUntil(Predicate<Turn> stop, Consumer<Turn> skipped) {
+        while (!lineup.isEmpty() && !stop.test(lineup.first())) {
+            if (forecloses(lineup.first()).isPresent()) {
+                lineup.dropClass();
+            } else {
+                skipped.accept(lineup.first());
+                lineup.passed();
+            }
         }
-        reason = reason.or(() -> board.prospects().hopeless(ask.queue(), ask.demand()));
-        if (reason.isPresent()) {
-            waits.because(turn.line(), reason.get());
-            return false;
-        }
-        waits.forRoom(turn.line());
-        return sketch.booked().size() < policy.depth() && sketch.book(turn);
     }
 
-    private Optional<Reason> barred(Line line) {
-        for (Gate gate : policy.gates()) {
-            Optional<Reason> reason = gate.bars(line);
+    /** A turn for any job of this scheduler's, in line or not. */
+    public Optional<Turn> turnOf(Job job) {
+        return Line.alone(job, board.asks()).map(line -> ranking.turn(line, job));
+    }
+
+    /** Whether a job would start, without preempting, if its turn were now. */
+    public boolean wouldStart(Job job) {
+        return turnOf(job)
+                .filter(turn -> barred(turn).or(() -> paused(turn)).isEmpty() && !depths.halts(turn.ask()))
+                .flatMap(turn -> sketch.fit(turn.ask(), job))
+                .isPresent();
+    }
+
+    /** Why no amount of waiting will let a job start. */
+    public Optional<Reason> forecloses(Turn turn) {
+        return barred(turn).or(() -> hopeless(turn.ask()));
+    }
+
+    /** A job's first slot around what is planned. Under strict order without backfilling, it comes after all of that. */
+    public Optional<EarliestFit.Slot> earliest(Ask ask) {
+        return sketch.earliest(ask, depths.halts(ask));
+    }
+
+    boolean isHalted() {
+        return depths.haltsAll();
+    }
+
+    @Override
+    public void close() {
+        sketch.close();
+    }
+
+    private void deal(Turn turn) {
+        Ask ask = turn.ask();
+        Optional<Reason> reason = barred(turn).or(() -> booksAll ? Optional.empty() : paused(turn));
+        if (reason.isEmpty() && !depths.halts(ask) && (sketch.start(turn) || preemptor.start(turn))) {
+            gates.forEach(gate -> gate.started(turn.job()));
+            lineup.started();
+            return;
+        }
+        reason = reason.or(() -> takesNoSlot(ask));
+        if (reason.isPresent() && !preemptor.awaitsVictims(turn)) {
+            waits.because(turn.line(), reason.get());
+            lineup.dropClass();
+        } else {
+            block(turn);
+        }
+    }
+
+    /** Why a job that cannot start is no top job either, the most lasting cause first. */
+    private Optional<Reason> takesNoSlot(Ask ask) {
+        Optional<Reason> hopeless = hopeless(ask);
+        if (booksAll || hopeless.filter(Reason.Never.class::isInstance).isPresent()) {
+            return hopeless;
+        }
+        return ask.demand()
+                .overLimit()
+                .or(() -> hopeless)
+                .or(() -> depths.halts(ask) ? Optional.of(Obstacle.STRICT_ORDER.reason()) : Optional.empty());
+    }
+
+    /** For a job that only lacks room. If it cannot be a top job, the rest of its class would fare no better. */
+    private void block(Turn turn) {
+        Ask ask = turn.ask();
+        boolean awaitsVictims = preemptor.awaitsVictims(turn);
+        boolean beyondDepth = booksAll
+                || awaitsVictims
+                || (ask.resumes().isPresent() && board.policy().preemption().booksSuspended());
+        Optional<EarliestFit.Slot> slot = beyondDepth || depths.hasSlotFor(ask) ? earliest(ask) : Optional.empty();
+        slot.ifPresent(found -> sketch.book(turn, found));
+        waits.forRoom(turn, awaitsVictims);
+        if (slot.isEmpty()) {
+            depths.blocked(ask);
+            lineup.dropClass();
+        } else if (booksAll) {
+            depths.blocked(ask);
+            lineup.started();
+        } else {
+            if (!beyondDepth) {
+                depths.take(ask);
+            }
+            lineup.passed();
+        }
+        if (depths.areTaken()) {
+            lineup.backfill();
+        }
+    }
+
+    /** What only an admin or the job's owner can change. */
+    private Optional<Reason> barred(Turn turn) {
+        if (turn.job().isPending() && !turn.ask().queue().isStarted()) {
+            return Optional.of(Obstacle.QUEUE_STOPPED.reason());
+        }
+        return turn.ask().never().or(() -> ranking.excludes(turn));
+    }
+
+    /** What passes by itself. */
+    private Optional<Reason> paused(Turn turn) {
+        for (Gate gate : gates) {
+            Optional<Reason> reason = gate.bars(turn.line());
             if (reason.isPresent()) {
                 return reason;
             }
         }
-        return line.ask().never();
+        return turn.ask().hours().closedAt(board.now()).map(Obstacle::reason);
+    }
+
+    private Optional<Reason> hopeless(Ask ask) {
+        Optional<Reason> reason = board.asks().prospects().hopeless(ask.queue(), ask.demand());
+        return reason.or(() ->
+                ask.hours().firstStart(board.now(), ask.length().atMost()).isPresent()
+                        ? Optional.empty()
+                        : Optional.of(ask.hours()
+                                .closedAt(board.now())
+                                .orElseGet(() -> ask.hours().boundaryAfter(board.now()))
+                                .reason()));
     }
 }

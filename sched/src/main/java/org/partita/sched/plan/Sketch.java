@@ -1,93 +1,200 @@
 package org.partita.sched.plan;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.job.Job;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.wire.FromSched;
+import org.partita.sched.order.Turn;
 import org.partita.sched.place.Assignment;
 import org.partita.sched.place.EarliestFit;
 import org.partita.sched.place.Openings;
+import org.partita.sched.timeline.Length;
 import org.partita.sched.timeline.Span;
 import org.partita.sched.timeline.Timeline;
 import org.partita.sched.timeline.Window;
 import org.partita.sched.view.Ask;
+import org.partita.sched.view.Board;
 
-/** The starts and top jobs of one pass, pencilled in on the timeline until it is closed. Room only shrinks meanwhile. */
-final class Sketch implements AutoCloseable {
+/** The starts, preemptions and top jobs of one pass, pencilled in on the timeline until it is closed. */
+public final class Sketch implements AutoCloseable {
     /** A top job and its slot. */
-    record Booked(Turn turn, EarliestFit.Slot slot) {}
+    public record Booked(Turn turn, EarliestFit.Slot slot) {}
 
+    /** Where and for how long a job can start now. */
+    public record Fit(Assignment assignment, Length length) {}
+
+    private final Board board;
     private final Timeline timeline;
     private final long now;
-    private final List<Span> spans = new ArrayList<>();
+    private final Deque<Runnable> undo = new ArrayDeque<>();
     private final List<FromSched.Start> starts = new ArrayList<>();
     private final List<Booked> booked = new ArrayList<>();
     private final NavigableSet<Long> bookedStarts = new TreeSet<>();
+
+    /** These rely on room only shrinking, so they are dropped whenever a victim gives some back. */
     private final Map<Window, Openings> openings = new HashMap<>();
 
-    Sketch(Timeline timeline, long now) {
-        this.timeline = timeline;
-        this.now = now;
+    Sketch(Board board) {
+        this.board = board;
+        timeline = board.timeline();
+        now = board.now();
     }
 
-    /** Starts a job if it fits now and delays no top job. */
-    boolean start(Turn turn) {
-        Ask ask = turn.line().ask();
-        Window contested = contestedBy(ask);
-        Optional<Assignment> fit =
-                ask.demand().fitsPools(contested) ? openings(contested).find(ask.demand()) : Optional.empty();
-        fit.ifPresent(assignment -> {
-            draw(turn, Window.fromNowUntil(now + ask.length().seconds()), assignment);
-            starts.add(new FromSched.Start(turn.job().id(), assignment.nodes()));
-        });
-        return fit.isPresent();
+    /** Whether a job fits now and delays no top job. One that shrinks to fit gets the longest walltime that does. */
+    public Optional<Fit> fit(Ask ask, Job job) {
+        if (!isInTime(ask)) {
+            return Optional.empty();
+        }
+        if (!job.isPending() || !job.request().shrinksToFit()) {
+            return fit(ask, ask.length());
+        }
+        long most = Math.max(
+                ask.length().seconds(),
+                Math.min(
+                        ask.hours().longestFrom(now),
+                        job.request().seconds(BuiltIn.MAX_WALLTIME).orElse(Length.FIVE_YEARS)));
+        return Stream.concat(
+                        Stream.of(now + most),
+                        bookedStarts
+                                .subSet(now + ask.length().seconds(), true, now + most, false)
+                                .descendingSet()
+                                .stream())
+                .flatMap(end -> fit(ask, Length.exactly(end - now)).stream())
+                .findFirst();
     }
 
-    /** Makes a job a top job at its earliest fit, if one is found. */
-    boolean book(Turn turn) {
-        Ask ask = turn.line().ask();
-        Optional<EarliestFit.Slot> fit = EarliestFit.after(now, timeline, ask.demand(), ask.length());
-        fit.ifPresent(slot -> {
-            draw(turn, slot.window(), slot.assignment());
-            booked.add(new Booked(turn, slot));
-            bookedStarts.add(slot.window().from());
-        });
-        return fit.isPresent();
+    /** Whether prime time and dedicated time let a job start now. */
+    boolean isInTime(Ask ask) {
+        return ask.length().atMost() <= ask.hours().longestFrom(now)
+                && ask.hours().closedAt(now).isEmpty();
+    }
+
+    Optional<EarliestFit.Slot> earliest(Ask ask, boolean afterAllBooked) {
+        return EarliestFit.after(
+                afterAllBooked && !bookedStarts.isEmpty() ? bookedStarts.last() - 1 : now,
+                timeline,
+                ask.demand(),
+                ask.length(),
+                ask.hours());
     }
 
     /**
      * The part of a job's time that decides whether it can start now: up to the start of the last top job that it would
      * outlast. However many walltimes there are, a pass meets only one such window more than it has top jobs.
      */
-    Window contestedBy(Ask ask) {
-        Long last = bookedStarts.lower(now + ask.length().seconds());
+    public Window contestedBy(Length length) {
+        Long last = bookedStarts.lower(now + length.seconds());
         return last == null ? Window.PRESENT : Window.fromNowUntil(last + 1);
     }
 
-    Openings openings(Window window) {
+    public Openings openings(Window window) {
         return openings.computeIfAbsent(window, absent -> Openings.fromNow(timeline.fleet(), window));
     }
 
-    List<FromSched.Start> starts() {
+    public List<FromSched.Start> starts() {
         return starts;
     }
 
-    List<Booked> booked() {
+    public List<Booked> booked() {
         return booked;
+    }
+
+    boolean start(Turn turn) {
+        Optional<Fit> fit = fit(turn.ask(), turn.job());
+        fit.ifPresent(found -> start(turn, found, List.of()));
+        return fit.isPresent();
+    }
+
+    void start(Turn turn, Fit fit, List<FromSched.Victim> victims) {
+        draw(new Span(
+                turn.job().id(),
+                Window.fromNowUntil(now + fit.length().seconds()),
+                fit.length().known(),
+                fit.assignment().claims()));
+        propose(turn, fit, victims);
+    }
+
+    /** Sends a start to the server without drawing it. */
+    void propose(Turn turn, Fit fit, List<FromSched.Victim> victims) {
+        Job job = turn.job();
+        Long walltime = job.isPending() && job.request().shrinksToFit()
+                ? Long.valueOf(Math.min(
+                        fit.length().seconds(),
+                        job.request().seconds(BuiltIn.MAX_WALLTIME).orElse(Long.MAX_VALUE)))
+                : null;
+        starts.add(new FromSched.Start(job.id(), fit.assignment().nodes(), walltime, victims));
+    }
+
+    /** Makes a job a top job. */
+    void book(Turn turn, EarliestFit.Slot slot) {
+        draw(new Span(
+                turn.job().id(),
+                slot.window(),
+                turn.ask().length().known(),
+                slot.assignment().claims()));
+        booked.add(new Booked(turn, slot));
+        bookedStarts.add(slot.window().from());
+    }
+
+    /** Swaps one span for another. Either may be none. */
+    void replace(@Nullable Span before, @Nullable Span after) {
+        if (before != null) {
+            timeline.remove(before);
+            undo.push(() -> timeline.add(before));
+        }
+        if (after != null) {
+            draw(after);
+        }
+        openings.clear();
+    }
+
+    /** A point that {@link #rollBack} can return to, if only {@link #replace} has been called since. */
+    int mark() {
+        return undo.size();
+    }
+
+    void rollBack(int mark) {
+        while (undo.size() > mark) {
+            undo.pop().run();
+        }
+        openings.clear();
     }
 
     @Override
     public void close() {
-        spans.forEach(timeline::remove);
+        rollBack(0);
     }
 
-    private void draw(Turn turn, Window window, Assignment assignment) {
-        Span span = new Span(turn.job().id(), window, turn.line().ask().length().known(), assignment.claims());
+    private Optional<Fit> fit(Ask ask, Length length) {
+        Window contested = contestedBy(length);
+        Optional<Assignment> found;
+        if (ask.resumes().isPresent()) {
+            // A suspended job may go on where a new one may not, on an offline node.
+            found = ask.resumes()
+                    .filter(same -> same.claims().fitDuring(contested)
+                            && same.nodes().stream()
+                                    .allMatch(node -> board.state()
+                                            .node(node)
+                                            .orElseThrow()
+                                            .up()));
+        } else {
+            found = ask.demand().fitsPools(contested) ? openings(contested).findBest(ask.demand()) : Optional.empty();
+        }
+        return found.map(assignment -> new Fit(assignment, length));
+    }
+
+    private void draw(Span span) {
         timeline.add(span);
-        spans.add(span);
+        undo.push(() -> timeline.remove(span));
     }
 }

@@ -7,14 +7,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.wire.FromSched;
 import org.partita.sched.explain.Obstacles;
+import org.partita.sched.order.Turn;
 import org.partita.sched.place.Demand;
 import org.partita.sched.place.EarliestFit;
 import org.partita.sched.timeline.Window;
+import org.partita.sched.view.Ask;
+import org.partita.sched.view.Board;
 import org.partita.sched.view.Line;
-import org.partita.sched.view.View;
 
 /**
  * Collects the classes that a pass leaves waiting. Those that wait for room are explained at its end, once for all
@@ -23,12 +26,13 @@ import org.partita.sched.view.View;
 final class Waits {
     private record Miss(Demand demand, Window window) {}
 
-    private final View.Board board;
+    private final Board board;
     private final Sketch sketch;
     private final Map<Line, Reason> given = new HashMap<>();
     private final Set<Line> forRoom = new HashSet<>();
+    private final Set<Long> forVictims = new HashSet<>();
 
-    Waits(View.Board board, Sketch sketch) {
+    Waits(Board board, Sketch sketch) {
         this.board = board;
         this.sketch = sketch;
     }
@@ -37,34 +41,44 @@ final class Waits {
         given.put(line, reason);
     }
 
-    void forRoom(Line line) {
-        forRoom.add(line);
+    void forRoom(Turn turn, boolean awaitsVictims) {
+        forRoom.add(turn.line());
+        if (awaitsVictims) {
+            forVictims.add(turn.job().id());
+        }
     }
 
     Decision explain(boolean finished) {
-        Function<Line, Reason> obstacleOf = obstacles();
+        Function<Ask, Reason> obstacleOf = obstacles();
         List<FromSched.ClassReason> reasons = new ArrayList<>();
         for (Line line : board.lines()) {
-            Reason reason = forRoom.contains(line) ? obstacleOf.apply(line) : given.get(line);
-            if (reason != null) {
-                reasons.add(new FromSched.ClassReason(line.jobClass(), reason));
+            Reason reason = given.get(line);
+            if (reason != null || forRoom.contains(line)) {
+                reasons.add(new FromSched.ClassReason(
+                        line.jobClass(), reason == null ? obstacleOf.apply(line.ask()) : reason));
             }
         }
         List<FromSched.TopJob> topJobs = sketch.booked().stream()
-                .map(booked -> topJob(booked, obstacleOf.apply(booked.turn().line())))
+                .map(booked -> topJob(
+                        booked,
+                        forVictims.contains(booked.turn().job().id())
+                                ? Obstacle.AWAITS_VICTIMS.reason()
+                                : obstacleOf.apply(booked.turn().ask())))
                 .toList();
-        return new Decision(List.copyOf(sketch.starts()), topJobs, reasons, finished);
+        return new Decision(List.copyOf(sketch.starts()), topJobs, reasons, finished, board.steadyUntil());
     }
 
-    private Function<Line, Reason> obstacles() {
+    private Function<Ask, Reason> obstacles() {
         List<Long> topJobs =
                 sketch.booked().stream().map(booked -> booked.turn().job().id()).toList();
         Obstacles obstacles =
                 new Obstacles(board.timeline().fleet().dimensions(), sketch.openings(Window.PRESENT), topJobs);
         Map<Miss, Reason> known = new HashMap<>();
-        return line -> known.computeIfAbsent(
-                new Miss(line.ask().demand(), sketch.contestedBy(line.ask())),
-                miss -> obstacles.of(miss.demand(), miss.window()));
+        return ask -> !sketch.isInTime(ask)
+                ? ask.hours().boundaryAfter(board.now()).reason()
+                : known.computeIfAbsent(
+                        new Miss(ask.demand(), sketch.contestedBy(ask.length())),
+                        miss -> obstacles.of(miss.demand(), miss.window()));
     }
 
     private static FromSched.TopJob topJob(Sketch.Booked booked, Reason reason) {

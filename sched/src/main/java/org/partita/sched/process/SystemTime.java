@@ -2,6 +2,7 @@ package org.partita.sched.process;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import org.partita.sched.daemon.Time;
 
 /** The machine's clocks. */
@@ -16,5 +17,10 @@ final class SystemTime implements Time {
     @Override
     public Duration elapsed() {
         return Duration.ofNanos(System.nanoTime() - origin);
+    }
+
+    @Override
+    public ZoneId zone() {
+        return ZoneId.systemDefault();
     }
 }

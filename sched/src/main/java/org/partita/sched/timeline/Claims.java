@@ -1,6 +1,7 @@
 package org.partita.sched.timeline;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,11 @@ public final class Claims {
     private boolean excludesHosts;
 
     public void onBerth(Berth berth, Resources taken, Placement.Exclusion exclusion) {
-        if (add(berth.track(), berth.dimensions().of(Dimensions.seatsOnNode(exclusion), taken))) {
+        onBerth(berth, taken, Dimensions.seatsOnNode(exclusion));
+    }
+
+    void onBerth(Berth berth, Resources taken, long seats) {
+        if (add(berth.track(), berth.dimensions().of(seats, taken))) {
             berths.add(berth);
         }
     }
@@ -31,6 +36,20 @@ public final class Claims {
 
     public void onPool(Pool pool, Resources pooled) {
         add(pool.track(), pool.amountsOf(pooled));
+    }
+
+    public void onAllowance(Allowance.Draw draw) {
+        add(draw.allowance().track(), draw.amounts());
+    }
+
+    public boolean fitDuring(Window window) {
+        return byTrack.entrySet().stream()
+                .allMatch(claim -> claim.getKey().freeDuring(window).covers(claim.getValue()));
+    }
+
+    /** Whether both take something from one node, pool or limit. */
+    public boolean meet(Claims other) {
+        return !Collections.disjoint(byTrack.keySet(), other.byTrack.keySet());
     }
 
     /** The jobs whose bookings leave too little for these claims during a window. */

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
 import org.partita.core.job.Placement;
@@ -14,9 +15,6 @@ import org.partita.core.state.ClusterState;
 
 /** The nodes in the order in which they are filled, with an index of what they have free now. */
 public final class Fleet {
-    /** The sort is stable, so nodes that tie stay in the order of their creation. */
-    private static final Comparator<Node> FILL_ORDER =
-            Comparator.comparingLong(Node::priority).reversed();
 
     private final Dimensions dimensions;
 
@@ -25,9 +23,11 @@ public final class Fleet {
     private final Map<String, Host> hostsByName = new HashMap<>();
     private final FreeIndex free;
     private final FreeIndex capacities;
+    private final Optional<Comparator<Berth>> orderByUse;
     private long stateChanges;
 
-    Fleet(ClusterState state) {
+    Fleet(ClusterState state, NodeOrder order) {
+        orderByUse = order.byUse();
         dimensions = new Dimensions(state.catalog()
                 .all()
                 .filter(ResourceDef::isConsumedOnNodes)
@@ -36,7 +36,7 @@ public final class Fleet {
 
         free = new FreeIndex(state.all(Kind.NODE).size(), dimensions);
         capacities = free.copy();
-        state.nodes().sorted(FILL_ORDER).forEachOrdered(this::add);
+        order.sort(state.nodes()).forEachOrdered(this::add);
     }
 
     public Dimensions dimensions() {
@@ -49,6 +49,15 @@ public final class Fleet {
 
     public Berth berth(int index) {
         return berths.get(index);
+    }
+
+    public Optional<Berth> find(String node) {
+        return Optional.ofNullable(berthsByName.get(node));
+    }
+
+    /** The order of filling, where it depends on what is in use. */
+    public Optional<Comparator<Berth>> orderByUse() {
+        return orderByUse;
     }
 
     /** What each usable node has free now. It follows the timeline, and nothing else may change it. */
@@ -80,14 +89,14 @@ public final class Fleet {
         return true;
     }
 
-    /** A running chunk may be on another partition's node, which may share its host with ours. */
-    void claim(Placement.Part part, Claims claims) {
+    /** A running chunk may be on another partition's node, which may share its host with ours. A suspended one takes no seat. */
+    void claim(Placement.Part part, boolean seated, Claims claims) {
         Berth berth = berthsByName.get(part.node());
         if (berth != null) {
-            claims.onBerth(berth, part.taken(), part.exclusion());
+            claims.onBerth(berth, part.taken(), seated ? Dimensions.seatsOnNode(part.exclusion()) : 0);
         }
         Host host = hostsByName.get(part.host());
-        if (host != null) {
+        if (host != null && seated) {
             claims.onHost(host, part.exclusion());
         }
     }

@@ -1,5 +1,7 @@
 package org.partita.sched.timeline;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -16,25 +18,38 @@ import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Run;
+import org.partita.core.limit.Family;
+import org.partita.core.limit.Quota;
+import org.partita.core.policy.SortKey;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 
 /**
- * Every span on every node and pool. Running jobs stay on it from pass to pass; a pass adds the jobs that it starts and
- * its top jobs, and takes them off again. It is made anew when the configuration changes.
+ * Every span on every node, pool and limit. Running jobs stay on it from pass to pass; a pass adds the jobs that it
+ * starts and its top jobs, and takes them off again. It is made anew when the configuration changes.
  */
 public final class Timeline {
     private static final Comparator<Span> BY_END =
             Comparator.<Span>comparingLong(span -> span.window().until()).thenComparingLong(Span::job);
 
+    private final ClusterState state;
     private final Fleet fleet;
     private final Map<String, List<Pool>> poolsByQueue = new HashMap<>();
     private final List<Pool> serverPools;
+    private final Map<Quota, Allowance> allowances = new HashMap<>();
     private final NavigableSet<Span> spans = new TreeSet<>(BY_END);
     private final Map<Long, Span> running = new HashMap<>();
 
-    public Timeline(ClusterState state) {
-        fleet = new Fleet(state);
+    /** The spans that end at a soft_walltime, and so grow when it passes. */
+    private final NavigableSet<Span> soft = new TreeSet<>(BY_END);
+
+    private long now;
+
+    public Timeline(ClusterState state, List<SortKey> nodeKeys, long now) {
+        this.state = state;
+        this.now = now;
+        fleet = new Fleet(state, new NodeOrder(nodeKeys, state.catalog()));
         Resources ofServer = state.server().settings().resources(Server.RESOURCES_AVAILABLE);
         serverPools =
                 Pool.of(state.catalog(), Reason.Level.SERVER, ofServer).stream().toList();
@@ -45,7 +60,7 @@ public final class Timeline {
                     queue.name(),
                     Stream.concat(own.stream(), serverPools.stream()).toList());
         });
-        state.jobs().forEach(this::track);
+        state.activeJobs().forEach(this::track);
     }
 
     public Fleet fleet() {
@@ -57,17 +72,51 @@ public final class Timeline {
         return poolsByQueue.getOrDefault(queue, serverPools);
     }
 
+    /** What a job takes of each run limit, hard or soft, while it runs. */
+    public List<Allowance.Draw> drawsOf(Job job) {
+        return Stream.of(Family.RUN, Family.RUN_SOFT)
+                .flatMap(family -> state.quotas().of(family, job).stream())
+                .distinct()
+                .filter(quota -> quota.takenBy(job) > 0)
+                .map(quota -> new Allowance.Draw(allowances.computeIfAbsent(quota, Allowance::new), quota.takenBy(job)))
+                .toList();
+    }
+
+    public int allowancesKept() {
+        return allowances.size();
+    }
+
     /** All spans, the first to end first. */
     public Collection<Span> byEnd() {
         return Collections.unmodifiableCollection(spans);
     }
 
-    /** Adds a job's span if it is running. */
+    /** Lengthens the spans whose soft_walltime has passed. */
+    public void advanceTo(long time) {
+        now = time;
+        while (nextSoftEnd() <= now) {
+            long job = soft.first().job();
+            untrack(job);
+            track(state.job(job).orElseThrow());
+        }
+    }
+
+    /** Long.MAX_VALUE if there is none. */
+    public long nextSoftEnd() {
+        return soft.isEmpty() ? Long.MAX_VALUE : soft.first().window().until();
+    }
+
+    /** Adds a job's span if it is on nodes. */
     public void track(Job job) {
         job.activeRun().ifPresent(run -> {
-            Span span = spanOf(job, run);
+            Span span = spanOf(job);
             running.put(job.id(), span);
             add(span);
+            if (job.state().letter() == 'R'
+                    && job.request().resources().has(BuiltIn.SOFT_WALLTIME)
+                    && span.window().until() > now) {
+                soft.add(span);
+            }
         });
     }
 
@@ -75,7 +124,13 @@ public final class Timeline {
         Span span = running.remove(job);
         if (span != null) {
             remove(span);
+            soft.remove(span);
         }
+    }
+
+    /** The span of a job that is on nodes. */
+    public Span tracked(long job) {
+        return requireNonNull(running.get(job));
     }
 
     public void add(Span span) {
@@ -88,19 +143,33 @@ public final class Timeline {
         count(span, -1);
     }
 
+    /** The span that a job which is on nodes has, or would have, in some state. */
+    public Span spanOf(Job job) {
+        Run run = job.activeRun().orElseThrow();
+        Claims claims = new Claims();
+        run.heldParts().forEach(part -> fleet.claim(part, !run.isSuspended(), claims));
+        poolsOf(job.queue()).forEach(pool -> claims.onPool(pool, run.held(run.pooled())));
+        if (!run.isSuspended()) {
+            drawsOf(job).forEach(claims::onAllowance);
+        }
+        if (job.state() instanceof JobState.Exiting) {
+            return new Span(job.id(), Window.fromNowUntil(run.startedAt()), true, claims);
+        }
+        if (run.isSuspended()) {
+            // Nobody knows when it will end. The end differs from that of any span in which it resumes.
+            return new Span(job.id(), Window.fromNowUntil(Long.MAX_VALUE / 2), false, claims);
+        }
+        // The length depends on the time only through a soft_walltime.
+        long origin = run.startedAt() + run.pausedSeconds();
+        long at = job.request().resources().has(BuiltIn.SOFT_WALLTIME) ? Math.max(origin, now) : origin;
+        Length length = Length.of(job, at);
+        return new Span(job.id(), Window.fromNowUntil(at + length.seconds()), length.known(), claims);
+    }
+
     private void count(Span span, int sign) {
         span.claims().byTrack().forEach((track, amounts) -> track.count(span, amounts, sign));
         if (span.window().hasBegun()) {
             span.claims().berths().forEach(fleet::reindex);
         }
-    }
-
-    private Span spanOf(Job job, Run run) {
-        Claims claims = new Claims();
-        run.placement().parts().forEach(part -> fleet.claim(part, claims));
-        poolsOf(job.queue()).forEach(pool -> claims.onPool(pool, run.pooled()));
-        // A job that is being deleted is as good as past its walltime.
-        Length length = job.state() instanceof JobState.Exiting ? new Length(0, true) : Length.of(job.request());
-        return new Span(job.id(), Window.fromNowUntil(run.startedAt() + length.seconds()), length.known(), claims);
     }
 }

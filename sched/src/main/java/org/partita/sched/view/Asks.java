@@ -1,74 +1,171 @@
 package org.partita.sched.view;
 
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Function;
 import org.partita.core.cluster.Queue;
+import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
+import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.PoolFit;
 import org.partita.core.fit.Reason;
+import org.partita.core.fit.Scheduled;
 import org.partita.core.job.Job;
+import org.partita.core.job.Run;
+import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.request.Place;
 import org.partita.core.request.Request;
 import org.partita.core.request.Select;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 import org.partita.sched.explain.Prospects;
+import org.partita.sched.place.Assignment;
 import org.partita.sched.place.Demand;
+import org.partita.sched.place.PlacementSets;
 import org.partita.sched.place.Scopes;
 import org.partita.sched.place.Terms;
+import org.partita.sched.policy.Almanac;
+import org.partita.sched.policy.Hours;
+import org.partita.sched.policy.Policy;
+import org.partita.sched.timeline.Allowance;
 import org.partita.sched.timeline.Length;
 import org.partita.sched.timeline.Timeline;
 
 /** Works out what jobs ask for under one configuration, and does the work once for jobs that differ only in walltime. */
-final class Asks {
-    private record Key(String queue, Select select, Place place, Resources pooled) {}
+public final class Asks {
+    private record Key(
+            String queue, BitSet open, Select select, Place place, Resources pooled, List<Allowance.Draw> draws) {}
+
+    private record Placed(Demand demand, Optional<Reason> never) {}
 
     private final ClusterState state;
-    private final Set<String> partitions;
+    private final Sched sched;
+    private final Policy policy;
+    private final Almanac almanac;
     private final Timeline timeline;
+    private final Scopes scopes;
     private final Terms terms;
+    private final PlacementSets sets;
     private final Prospects prospects;
-    private final Map<Key, Demand> demands = new HashMap<>();
+    private final Map<Key, Placed> demands = new HashMap<>();
+    private final Map<String, Hours> hours = new HashMap<>();
 
-    Asks(ClusterState state, List<String> partitions, Timeline timeline) {
+    Asks(ClusterState state, Sched sched, Policy policy, Almanac almanac, Timeline timeline) {
         this.state = state;
-        this.partitions = Set.copyOf(partitions);
+        this.sched = sched;
+        this.policy = policy;
+        this.almanac = almanac;
         this.timeline = timeline;
-        Scopes scopes = new Scopes(state, timeline.fleet());
+        scopes = new Scopes(state, timeline.fleet());
         terms = new Terms(state.catalog(), timeline.fleet(), scopes);
+        sets = new PlacementSets(
+                state.catalog(), timeline.fleet(), policy.settings().get(PolicyAttributes.ONLY_EXPLICIT_PSETS));
         prospects = new Prospects(state, timeline.fleet(), scopes);
     }
 
-    Prospects prospects() {
+    public Prospects prospects() {
         return prospects;
+    }
+
+    public Scopes scopes() {
+        return scopes;
+    }
+
+    /** Empty for a job that is another scheduler's. */
+    public Optional<Ask> of(Job job) {
+        return state.queue(job.queue())
+                .filter(sched::serves)
+                .map(queue ->
+                        job.activeRun().map(run -> resuming(queue, job, run)).orElseGet(() -> starting(queue, job)));
     }
 
     int demandsKept() {
         return demands.size();
     }
 
-    /** Empty for a job that is another scheduler's, or that the server is about to route. */
-    Optional<Ask> of(Job job) {
-        return state.queue(job.queue())
-                .filter(queue -> partitions.contains(queue.partition()))
-                .filter(queue -> queue.is(Queue.Type.EXECUTION) || !queue.isStarted())
-                .map(queue -> of(queue, job.request()));
-    }
-
-    private Ask of(Queue queue, Request request) {
-        Key key = new Key(queue.name(), request.select(), request.place(), PoolFit.pooled(state.catalog(), request));
-        Demand demand = demands.computeIfAbsent(
-                key,
-                absent -> new Demand(
-                        terms.of(queue, key.select()), key.place(), timeline.poolsOf(key.queue()), key.pooled()));
+    private Ask starting(Queue queue, Job job) {
+        Request request = Scheduled.request(state, job);
+        Key key = new Key(
+                queue.name(),
+                scopes.openTo(queue, job.spec()),
+                request.select(),
+                request.place(),
+                PoolFit.pooled(state.catalog(), request),
+                timeline.drawsOf(job));
+        Placed placed = demands.computeIfAbsent(key, absent -> place(queue, key));
         Resources ofQueue = queue.settings().resources(Queue.RESOURCES_AVAILABLE);
         Resources ofServer = state.server().settings().resources(Server.RESOURCES_AVAILABLE);
         Optional<Reason> never = whenIdle(Reason.Level.QUEUE, ofQueue, request)
-                .or(() -> whenIdle(Reason.Level.SERVER, ofServer, request));
-        return new Ask(queue, queue.priority(), demand, Length.of(request), never);
+                .or(() -> whenIdle(Reason.Level.SERVER, ofServer, request))
+                .or(placed::never);
+        return ask(queue, job, placed.demand(), never, Optional.empty());
+    }
+
+    private Ask resuming(Queue queue, Job job, Run run) {
+        Place place = new Place(Place.Arrangement.FREE, job.request().place().sharing(), null);
+        Demand demand = new Demand(
+                terms.pinned(run),
+                place,
+                timeline.poolsOf(queue.name()),
+                run.released(run.pooled()),
+                timeline.drawsOf(job));
+        Optional<Reason> elsewhere = run.placement()
+                .nodes()
+                .filter(node -> timeline.fleet().find(node).isEmpty())
+                .findFirst()
+                .map(Reason.NodeUnusable::new);
+        return ask(
+                queue,
+                job,
+                demand,
+                elsewhere,
+                elsewhere.isPresent() ? Optional.empty() : Optional.of(demand.onItsOnlyNodes(timeline.fleet())));
+    }
+
+    private Ask ask(Queue queue, Job job, Demand demand, Optional<Reason> never, Optional<Assignment> resumes) {
+        // A job that waits for room uses no walltime, so its length is the same at any later time.
+        return new Ask(
+                queue,
+                queue.priority(),
+                queue.settings().find(Queue.BACKFILL_DEPTH),
+                hours.computeIfAbsent(queue.name(), almanac::hoursOf),
+                demand,
+                Length.of(job, Long.MAX_VALUE),
+                never,
+                resumes);
+    }
+
+    private Placed place(Queue queue, Key key) {
+        Function<BitSet, Demand> among = nodes -> new Demand(
+                terms.of(nodes, key.select()), key.place(), timeline.poolsOf(key.queue()), key.pooled(), key.draws());
+        Demand demand = among.apply(key.open());
+        BitSet serving = scopes.serving(queue);
+        if (!key.open().equals(serving) && !prospects.couldFit(demand) && prospects.couldFit(among.apply(serving))) {
+            return new Placed(demand, Optional.of(new Reason.Never(Obstacle.NO_ACCESS.reason())));
+        }
+        String group = key.place().group();
+        List<String> resources = group != null ? List.of(group) : groupKeys(queue);
+        if (resources.isEmpty() || !prospects.couldFit(demand)) {
+            return new Placed(demand, Optional.empty());
+        }
+        List<BitSet> fitting = sets.by(resources).stream()
+                .filter(set -> prospects.couldFit(demand.within(List.of(set))))
+                .toList();
+        boolean maySpan = group == null && !policy.settings().get(PolicyAttributes.DO_NOT_SPAN_PSETS);
+        return new Placed(
+                demand.within(fitting),
+                fitting.isEmpty() && !maySpan
+                        ? Optional.of(new Reason.Never(Obstacle.NO_SET_FITS.reason()))
+                        : Optional.empty());
+    }
+
+    private List<String> groupKeys(Queue queue) {
+        return policy.groupsNodes()
+                ? queue.settings().find(Queue.NODE_GROUP_KEY).orElse(policy.groupKeys())
+                : List.of();
     }
 
     private Optional<Reason> whenIdle(Reason.Level level, Resources available, Request request) {

@@ -6,9 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobClass;
-import org.partita.core.job.JobState;
 
-/** The queued jobs, by class. */
+/** The jobs that wait for room, by class. */
 final class Backlog {
     private final Map<JobClass, Line> lines = new LinkedHashMap<>();
     private final Map<Long, Line> linesByJob = new HashMap<>();
@@ -17,9 +16,9 @@ final class Backlog {
         return lines.values();
     }
 
-    /** Adds a job if it is queued. */
+    /** Adds a job if it is queued or suspended. */
     void track(Job job) {
-        if (job.state() instanceof JobState.Queued) {
+        if (job.awaitsRoom()) {
             Line line = lines.computeIfAbsent(JobClass.of(job), Line::new);
             line.add(job);
             linesByJob.put(job.id(), line);

@@ -2,7 +2,8 @@ package org.partita.sched.view;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Map;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -10,12 +11,21 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobClass;
+import org.partita.core.job.JobState;
 
-/** The queued jobs of one class, in the order of submission. It is never empty. */
+/** The waiting jobs of one class, in the order of submission. It is never empty. */
 public final class Line {
     private final JobClass jobClass;
     private final NavigableMap<Long, Job> jobs = new TreeMap<>();
     private @Nullable Ask ask;
+    private int interrupted;
+
+    /** A line of one job that is in no view. */
+    public static Optional<Line> alone(Job job, Asks asks) {
+        Line line = new Line(JobClass.of(job));
+        line.add(job);
+        return line.prepare(asks::of) ? Optional.of(line) : Optional.empty();
+    }
 
     Line(JobClass jobClass) {
         this.jobClass = jobClass;
@@ -29,8 +39,13 @@ public final class Line {
         return jobs.firstEntry().getValue();
     }
 
-    public Optional<Job> after(Job job) {
-        return Optional.ofNullable(jobs.higherEntry(job.id())).map(Map.Entry::getValue);
+    public Collection<Job> jobs() {
+        return Collections.unmodifiableCollection(jobs.values());
+    }
+
+    /** Whether each job has waited at least as long as those submitted after it. */
+    public boolean waitsInOrder() {
+        return interrupted == 0;
     }
 
     public Ask ask() {
@@ -39,11 +54,12 @@ public final class Line {
 
     void add(Job job) {
         jobs.put(job.id(), job);
+        interrupted += hasWaitedThroughout(job) ? 0 : 1;
     }
 
     /** Returns whether any job is left. */
     boolean remove(long job) {
-        jobs.remove(job);
+        interrupted -= hasWaitedThroughout(requireNonNull(jobs.remove(job))) ? 0 : 1;
         return !jobs.isEmpty();
     }
 
@@ -57,5 +73,10 @@ public final class Line {
 
     void forgetAsk() {
         ask = null;
+    }
+
+    private static boolean hasWaitedThroughout(Job job) {
+        return job.state() instanceof JobState.Queued queued
+                && queued.eligibleAt() - job.waitedSeconds() == job.submittedAt();
     }
 }

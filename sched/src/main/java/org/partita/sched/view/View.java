@@ -1,6 +1,9 @@
 package org.partita.sched.view;
 
-import java.util.List;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -9,32 +12,36 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.job.Job;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
-import org.partita.sched.explain.Prospects;
+import org.partita.sched.policy.Almanac;
+import org.partita.sched.policy.Policy;
 import org.partita.sched.timeline.Timeline;
 
 /**
- * What one scheduler knows. A change to a job or to a node's state updates the indexes in place; any other change drops
- * them, and the next pass builds them again. It belongs to one thread.
+ * What one scheduler knows. A change to a job or to a node's state updates the indexes in place; a change to the
+ * configuration drops them, and the next pass builds them again. It belongs to one thread.
  */
 public final class View {
-    /**
-     * What a pass works on.
-     *
-     * @param lines the classes of queued jobs that this scheduler serves
-     */
-    public record Board(Timeline timeline, Prospects prospects, List<Line> lines) {}
+    /** What is worked out from the configuration. */
+    private record Setup(Almanac almanac, boolean prime, Policy policy, Timeline timeline) {}
 
-    /** How many demands of jobs that have gone may be kept for their like to come, beyond one for each line. */
-    private static final int SPARE_DEMANDS = 1000;
+    /** How many demands and limits of jobs that have gone may be kept for their like to come. */
+    private static final int SPARES = 1000;
+
+    private static final int MOST_ALLOWANCES_A_JOB = 16;
 
     private final String schedName;
+    private final ZoneId zone;
     private final ClusterState state = new ClusterState();
     private final Backlog backlog = new Backlog();
-    private @Nullable Timeline timeline;
+    private final Map<String, Long> lastServed = new HashMap<>();
+    private long starts;
+    private @Nullable Setup setup;
     private @Nullable Asks asks;
 
-    public View(String schedName) {
+    /** Takes the zone in which prime time and dedicated time are read. */
+    public View(String schedName, ZoneId zone) {
         this.schedName = schedName;
+        this.zone = zone;
     }
 
     /** For reading only: every change goes through {@link #apply}. */
@@ -47,51 +54,67 @@ public final class View {
     }
 
     public void apply(Change change) {
+        if (change instanceof Change.PutJob put
+                && put.job().activeRun().isPresent()
+                && state.job(put.id()).filter(Job::isPending).isPresent()) {
+            lastServed.put(put.job().queue(), ++starts);
+        }
         state.apply(change);
-        if (change instanceof Change.PutJob put) {
-            untrack(put.job().id());
-            track(put.job());
-        } else if (change instanceof Change.RemoveJob remove) {
-            untrack(remove.id());
-        } else if (!followsInPlace(change)) {
-            timeline = null;
-            asks = null;
+        if (change instanceof Change.OfJob ofJob) {
+            retrack(ofJob.id());
+        } else if (!(change instanceof Change.OfBooks) && !followsInPlace(change)) {
+            setup = null;
+            lastServed.keySet().removeIf(queue -> state.queue(queue).isEmpty());
         }
     }
 
-    public Board board() {
-        if (timeline == null) {
-            timeline = new Timeline(state);
+    public Board board(long now) {
+        Sched sched = sched().orElseThrow();
+        if (setup == null
+                || setup.prime() != setup.almanac().isPrime(now)
+                || setup.timeline().allowancesKept()
+                        > (long) MOST_ALLOWANCES_A_JOB * state.jobs().size() + SPARES) {
+            setup = setUp(sched, now);
+            asks = null;
         }
-        if (asks == null || asks.demandsKept() > 2L * backlog.lines().size() + SPARE_DEMANDS) {
-            asks = new Asks(state, sched().map(Sched::partitions).orElse(List.of()), timeline);
+        if (asks == null || asks.demandsKept() > 2L * backlog.lines().size() + SPARES) {
+            asks = new Asks(state, sched, setup.policy(), setup.almanac(), setup.timeline());
             backlog.lines().forEach(Line::forgetAsk);
         }
+        Timeline timeline = setup.timeline();
+        timeline.advanceTo(now);
         Function<Job, Optional<Ask>> askOf = asks::of;
         return new Board(
+                state,
+                sched,
+                setup.policy(),
                 timeline,
-                asks.prospects(),
-                backlog.lines().stream().filter(line -> line.prepare(askOf)).toList());
+                asks,
+                backlog.lines().stream().filter(line -> line.prepare(askOf)).toList(),
+                Collections.unmodifiableMap(lastServed),
+                now,
+                Math.min(setup.almanac().nextChange(now), timeline.nextSoftEnd()));
+    }
+
+    private Setup setUp(Sched sched, long now) {
+        Almanac almanac = new Almanac(sched.settings(), zone);
+        Policy policy = Policy.of(state.server(), sched, almanac.isPrime(now));
+        return new Setup(almanac, almanac.isPrime(now), policy, new Timeline(state, policy.nodeKeys(), now));
     }
 
     private boolean followsInPlace(Change change) {
-        return timeline != null
+        return setup != null
                 && change instanceof Change.Put put
                 && put.object() instanceof Node node
-                && timeline.fleet().follow(node);
+                && setup.timeline().fleet().follow(node);
     }
 
-    private void track(Job job) {
-        backlog.track(job);
-        if (timeline != null) {
-            timeline.track(job);
-        }
-    }
-
-    private void untrack(long job) {
-        backlog.untrack(job);
-        if (timeline != null) {
-            timeline.untrack(job);
+    private void retrack(long id) {
+        backlog.untrack(id);
+        state.job(id).ifPresent(backlog::track);
+        if (setup != null) {
+            setup.timeline().untrack(id);
+            state.job(id).ifPresent(setup.timeline()::track);
         }
     }
 }

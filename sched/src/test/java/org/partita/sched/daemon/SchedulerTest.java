@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,6 +31,11 @@ class SchedulerTest {
     private Optional<Duration> due;
 
     private final Scheduler scheduler = new Scheduler(Sched.DEFAULT, sent::add, new Time() {
+        @Override
+        public ZoneId zone() {
+            return ZoneOffset.UTC;
+        }
+
         @Override
         public long epochSecond() {
             return 1000 + elapsed.toSeconds();

@@ -20,6 +20,7 @@ import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
+import org.partita.core.limit.Family;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Resources;
@@ -72,7 +73,8 @@ final class Audit {
     }
 
     private void checkBooking(Job job) {
-        OptionalLong earliest = booked < cluster.policy().depth() ? calendar.earliestStart(job) : OptionalLong.empty();
+        OptionalLong earliest =
+                booked < cluster.depth() && !isOverLimit(job) ? calendar.earliestStart(job) : OptionalLong.empty();
         if (earliest.isPresent()) {
             long from = earliest.getAsLong();
             FromSched.TopJob top = topJobs.remove();
@@ -90,6 +92,10 @@ final class Audit {
         }
     }
 
+    private boolean isOverLimit(Job job) {
+        return calendar.at(NOW).quotas().exceededBy(Family.RUN, job).isPresent();
+    }
+
     private void checkReason(Job job, Reason reason) {
         String claim = "job " + job.id() + ": " + reason.comment();
         seen.add(
@@ -98,6 +104,10 @@ final class Audit {
                         : reason.getClass().getSimpleName());
         boolean stopped = !state.queueOf(job).isStarted();
         assertThat(reason.equals(Obstacle.QUEUE_STOPPED.reason())).as(claim).isEqualTo(stopped);
+        if (reason instanceof Reason.OverLimit) {
+            assertThat(isOverLimit(job)).as(claim).isTrue();
+            return;
+        }
         assertThat(reason instanceof Reason.Never)
                 .as(claim)
                 .isEqualTo(!stopped && !calendar.hasRoomWhenIdleAndRepaired(job));

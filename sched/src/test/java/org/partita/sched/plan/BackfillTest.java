@@ -124,7 +124,7 @@ class BackfillTest {
     void soIsAJobThatIsBeingDeleted() {
         Job deleted = cluster.job(cluster.running("ncpus=4", "a"));
         cluster.apply(new Change.PutJob(
-                deleted.in(new JobState.Exiting(deleted.activeRun().orElseThrow(), "root"), START)));
+                deleted.in(new JobState.Exiting(deleted.activeRun().orElseThrow(), "root", false), START)));
         cluster.submit("ncpus=8");
 
         assertThat(cluster.pass()).isEmpty();

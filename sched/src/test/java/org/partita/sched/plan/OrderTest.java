@@ -71,7 +71,7 @@ class OrderTest {
         cluster.put(queue("theirs").set(Queue.PARTITION, "p1"));
         cluster.submitTo("theirs", "");
 
-        assertThat(cluster.plan()).isEqualTo(new Decision(List.of(), List.of(), List.of(), true));
+        assertThat(cluster.plan()).isEqualTo(new Decision(List.of(), List.of(), List.of(), true, Long.MAX_VALUE));
     }
 
     @Test
@@ -81,7 +81,7 @@ class OrderTest {
         AtomicInteger turns = new AtomicInteger();
 
         Decision decision =
-                Planner.plan(cluster.freshView(), Policy.STANDARD, cluster.now(), () -> turns.getAndIncrement() > 0);
+                Planner.plan(cluster.freshView(), List.of(), cluster.now(), () -> turns.getAndIncrement() > 0);
 
         assertThat(decision.finished()).isFalse();
         assertThat(decision.starts()).extracting(FromSched.Start::job).containsExactly(first);
@@ -96,7 +96,7 @@ class OrderTest {
         IntStream.range(0, 500).forEach(i -> cluster.submit("ncpus=2"));
         AtomicInteger turns = new AtomicInteger();
 
-        Planner.plan(cluster.freshView(), Policy.STANDARD, cluster.now(), () -> turns.incrementAndGet() < 0);
+        Planner.plan(cluster.freshView(), List.of(), cluster.now(), () -> turns.incrementAndGet() < 0);
 
         assertThat(turns).as("the top job and the one behind it").hasValue(2);
     }

@@ -22,6 +22,9 @@ import net.jqwik.api.statistics.StatisticsReport;
 import org.partita.core.fixture.Build;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
+import org.partita.core.limit.Family;
+import org.partita.core.limit.Holder;
+import org.partita.core.limit.Quota;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 import org.partita.core.wire.FromSched;
@@ -31,7 +34,14 @@ import org.partita.sched.fixture.Cluster;
 class PlannerPropertyTest {
     private static final int PASSES = 12;
     private static final List<String> CASES = List.of(
-            "backfill", "DelaysTopJob", "Insufficient", "Never", "NODES_IN_USE", "TOO_FEW_FREE_NODES", "QUEUE_STOPPED");
+            "backfill",
+            "OverLimit",
+            "DelaysTopJob",
+            "Insufficient",
+            "Never",
+            "NODES_IN_USE",
+            "TOO_FEW_FREE_NODES",
+            "QUEUE_STOPPED");
 
     @Provide
     Arbitrary<Long> seeds() {
@@ -52,6 +62,7 @@ class PlannerPropertyTest {
             for (FromSched.Start start : decision.starts()) {
                 cluster.start(start);
                 assertNotOversubscribed(cluster.state(), cluster.job(start.job()));
+                assertWithinLimits(cluster.state(), cluster.job(start.job()));
             }
         }
         CASES.forEach(kind -> Statistics.label(kind)
@@ -65,7 +76,7 @@ class PlannerPropertyTest {
         Cluster cluster = life.cluster();
         for (int i = 0; i < PASSES; i++) {
             life.goOn();
-            Decision fresh = Planner.plan(cluster.freshView(), cluster.policy(), cluster.now(), () -> false);
+            Decision fresh = Planner.plan(cluster.freshView(), List.of(), cluster.now(), () -> false);
             Decision followed = cluster.plan();
 
             assertThat(followed.starts()).isEqualTo(fresh.starts());
@@ -124,6 +135,19 @@ class PlannerPropertyTest {
                             .filter(job -> job.id() != started.id())
                             .flatMap(PlannerPropertyTest::partsOf))
                     .noneMatch(other -> excludes(own, other) || excludes(other, own));
+        }
+    }
+
+    private static void assertWithinLimits(ClusterState state, Job started) {
+        for (Quota quota : state.quotas().of(Family.RUN, started)) {
+            long sum = state.activeJobs().stream()
+                    .filter(job -> Holder.allOf(job).contains(quota.holder())
+                            && (quota.queue() == null || quota.queue().equals(job.queue())))
+                    .mapToLong(quota::takenBy)
+                    .sum();
+            assertThat(quota.takenBy(started) == 0 || sum <= quota.mostAmount())
+                    .as(quota.setting())
+                    .isTrue();
         }
     }
 

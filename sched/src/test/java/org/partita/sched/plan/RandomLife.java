@@ -5,13 +5,16 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
+import org.partita.core.cluster.Server;
 import org.partita.core.fixture.Build;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
+import org.partita.core.limit.Family;
 import org.partita.core.state.Change;
 import org.partita.core.value.Count;
 import org.partita.core.value.Flag;
+import org.partita.core.value.Text;
 import org.partita.sched.fixture.Cluster;
 
 /** A small cluster to which everything happens, in an order that a seed decides. */
@@ -21,6 +24,7 @@ final class RandomLife {
             .define("ngpus", "long", "hn")
             .define("head", "long", "hf")
             .define("fast", "boolean", "h")
+            .define("rack", "string", "h")
             .define("lic", "long", "q");
 
     RandomLife(long seed) {
@@ -55,11 +59,12 @@ final class RandomLife {
             select = oneOf(1, 2) + chunk() + "+1" + chunk();
         }
         String place = oneOf("free", "free", "free", "pack", "scatter", "vscatter")
-                + oneOf("", "", "", "", ":excl", ":exclhost", ":shared");
+                + oneOf("", "", "", "", ":excl", ":exclhost", ":shared", ":group=rack");
         String walltime = random.nextInt(12) == 0 ? "" : ",walltime=" + oneOf(0, 5, 10, 20, 30, 50, 100);
         String request = "select=" + select + ",place=" + place + walltime + oneOf("", "", "", "", ",lic=1", ",lic=2");
         String queue = oneOf("workq", "workq", "other");
-        IntStream.range(0, oneOf(1, 1, 1, 3)).forEach(i -> cluster.submitTo(queue, request));
+        String user = oneOf("alice", "alice", "bob");
+        IntStream.range(0, oneOf(1, 1, 1, 3)).forEach(i -> cluster.submitAs(user, queue, request));
     }
 
     private String chunk() {
@@ -86,7 +91,7 @@ final class RandomLife {
         } else if (roll == 5 && job.isPending()) {
             cluster.apply(new Change.PutJob(job.withHolds(job.holds().isEmpty() ? Holds.USER : Holds.NONE, 0)));
         } else if (roll < 7 && job.state() instanceof JobState.Running running) {
-            Job changed = roll == 5 ? job.pending(0) : job.in(new JobState.Exiting(running.run(), "root"), 0);
+            Job changed = roll == 5 ? job.pending(0) : job.in(new JobState.Exiting(running.run(), "root", false), 0);
             cluster.apply(new Change.PutJob(changed));
         }
     }
@@ -108,6 +113,10 @@ final class RandomLife {
         if (random.nextInt(6) == 0) {
             node.set(Node.SHARING, oneOf(Node.Sharing.values()).text());
         }
+        if (random.nextInt(10) == 0) {
+            node.set(Node.ACL_USERS, "alice");
+        }
+        node.offers("rack", new Text(oneOf("r1", "r2")));
         cluster.put(random.nextInt(12) == 0 ? node.set(Node.QUEUE, "other") : node);
     }
 
@@ -115,11 +124,18 @@ final class RandomLife {
         Build.Builder<Queue> queue = Build.queue(name)
                 .set(Queue.PRIORITY, oneOf("-1", "0", "1"))
                 .set(Queue.STARTED, random.nextInt(8) == 0 ? "false" : "true");
+        if (random.nextInt(4) == 0) {
+            queue.limit(Family.RUN.resources(), "ncpus", oneOf("[u:PBS_GENERIC=4]", "[g:users=6]"));
+        }
         cluster.put(random.nextInt(3) == 0 ? queue.cpus(oneOf(3, 6)) : queue);
     }
 
     private void putServer() {
-        cluster.put(Build.change(Build.server()).offers("lic", new Count(oneOf(1, 2, 3))));
+        Build.Builder<Server> server = Build.change(Build.server()).offers("lic", new Count(oneOf(1, 2, 3)));
+        cluster.put(
+                random.nextInt(3) == 0
+                        ? server.set(Family.RUN.jobs(), oneOf("[u:PBS_GENERIC=2]", "[u:bob=1],[o:PBS_ALL=3]"))
+                        : server);
     }
 
     @SafeVarargs

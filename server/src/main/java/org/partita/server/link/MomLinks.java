@@ -95,7 +95,9 @@ public final class MomLinks implements Observer {
             Job after =
                     change.jobAfter().filter(job -> job.activeRun().isPresent()).orElse(null);
             if (after != null && (before == null || !before.state().equals(after.state()))) {
-                momOf(after).ifPresent(session -> direct(session, after, false));
+                momOf(after)
+                        .ifPresent(session -> direct(
+                                session, after, before != null && before.runId().equals(after.runId())));
             } else if (after == null && before != null && before.activeRun().isPresent()) {
                 samples.remove(before.id());
                 momOf(before).ifPresent(session -> session.peer.send(new ToMom.Forget(before.runId())));
@@ -174,7 +176,14 @@ public final class MomLinks implements Observer {
                     .onComplete(
                             payload -> payload.ifPresent(loaded -> launch(session, job.runId(), loaded)),
                             failure -> drop(session, failure));
+        } else {
+            sendPause(session, job);
         }
+    }
+
+    private static void sendPause(Session session, Job job) {
+        session.peer.send(
+                new ToMom.Pause(job.runId(), job.activeRun().orElseThrow().isSuspended()));
     }
 
     /** Looks at the job again, since a start that followed its own Stop or Forget would run a deleted job. */
@@ -191,6 +200,9 @@ public final class MomLinks implements Observer {
                     view.queueOf(job).killDelaySeconds(),
                     payload.input(),
                     payload.script())));
+            if (running.run().isSuspended()) {
+                sendPause(session, job);
+            }
         }
     }
 

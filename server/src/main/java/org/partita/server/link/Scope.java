@@ -11,6 +11,7 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
+import org.partita.core.limit.Family;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.server.writer.Committed;
@@ -52,10 +53,18 @@ final class Scope {
         if (change instanceof Change.Remove remove && remove.kind() == Kind.NODE) {
             return track(nodesSent, remove.name(), false, change, change);
         }
-        boolean aboutAnotherSched = change instanceof Change.Put put
-                && put.object() instanceof Sched other
-                && !other.name().equals(sched);
-        return aboutAnotherSched ? Optional.empty() : Optional.of(change);
+        return schedConcerned(change).equals(sched) ? Optional.of(change) : Optional.empty();
+    }
+
+    /** This one, for a change that concerns all. */
+    private String schedConcerned(Change change) {
+        if (change instanceof Change.PutAccount put) {
+            return put.account().sched();
+        }
+        if (change instanceof Change.RemoveAccount remove) {
+            return remove.sched();
+        }
+        return change instanceof Change.Put put && put.object() instanceof Sched other ? other.name() : sched;
     }
 
     private boolean sees(ClusterState view, Job job) {
@@ -63,7 +72,10 @@ final class Scope {
                 .filter(queue -> partitions.contains(queue.partition()))
                 .isPresent();
         if (job.state() instanceof JobState.Active active) {
-            return own || countsOthers || active.run().placement().nodes().anyMatch(node -> isOwnNode(view, node));
+            return own
+                    || countsOthers
+                    || active.run().sched().equals(sched)
+                    || active.run().placement().nodes().anyMatch(node -> isOwnNode(view, node));
         }
         return own && job.state() instanceof JobState.Queued;
     }
@@ -92,7 +104,9 @@ final class Scope {
     }
 
     private static boolean hasSharedLimits(ClusterState view) {
-        return view.server().settings().has(Server.RESOURCES_AVAILABLE);
+        return view.server().settings().has(Server.RESOURCES_AVAILABLE)
+                || view.quotas().serverHas(Family.RUN)
+                || view.quotas().serverHas(Family.RUN_SOFT);
     }
 
     private static <K> Optional<Change> track(Set<K> sent, K key, boolean visible, Change put, Change removal) {

@@ -9,9 +9,13 @@ public enum Action {
     RELEASED,
     BECAME_DUE,
     STARTED,
+    SUSPENDED,
+    RESUMED,
     STOPPING,
     REQUEUED,
     FINISHED,
+    /** Follows from the end of a run, and so gets no event of its own. */
+    CHARGED,
     CREATED,
     CHANGED,
     DELETED,

@@ -2,7 +2,7 @@ package org.partita.server.machine;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
+import org.partita.core.access.Acl;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Server;
 
@@ -31,15 +31,7 @@ public record Site(String user, String host, Path home) {
     private static boolean lists(List<String> entries, Caller caller) {
         String prefix = caller.user() + "@";
         return entries.stream()
-                .anyMatch(entry -> entry.startsWith(prefix) && covers(entry.substring(prefix.length()), caller.host()));
-    }
-
-    /** Hosts report their names without a domain, so head.example.org covers head. */
-    private static boolean covers(String writtenPattern, String writtenHost) {
-        String pattern = writtenPattern.toLowerCase(Locale.ROOT);
-        String host = writtenHost.toLowerCase(Locale.ROOT);
-        return pattern.startsWith("*")
-                ? host.endsWith(pattern.substring(1))
-                : pattern.equals(host) || pattern.startsWith(host + ".");
+                .anyMatch(entry ->
+                        entry.startsWith(prefix) && Acl.covers(entry.substring(prefix.length()), caller.host()));
     }
 }

@@ -30,7 +30,7 @@ public final class JobComments {
     }
 
     public String comment(ClusterState view, Job job) {
-        if (job.isPending()) {
+        if (job.isPending() || job.awaitsRoom()) {
             String reason = reason(view, job).comment();
             return job.comment() == null ? reason : reason + "; " + job.comment();
         }
@@ -43,7 +43,7 @@ public final class JobComments {
     }
 
     Optional<FromSched.TopJob> estimate(ClusterState view, Job job) {
-        if (!(job.state() instanceof JobState.Queued)) {
+        if (!job.awaitsRoom()) {
             return Optional.empty();
         }
         return view.schedOf(view.queueOf(job).partition())
@@ -60,7 +60,7 @@ public final class JobComments {
             return Obstacle.START_TIME_AHEAD.reason();
         }
         Queue queue = view.queueOf(job);
-        if (!queue.isStarted()) {
+        if (!queue.isStarted() && job.isPending()) {
             return Obstacle.QUEUE_STOPPED.reason();
         }
         Sched sched = view.schedOf(queue.partition()).orElse(null);

@@ -51,7 +51,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobInput;
 import org.partita.core.job.JobSpec;
@@ -154,6 +156,9 @@ public final class JobStatus {
         out.lazily(COMMENT, () -> Optional.of(comments.comment(view, job)));
         out.number(ELIGIBLE, eligibleAt(job).orElse(null));
         out.number(RUN_COUNT, job.runCount() == 0 ? null : job.runCount());
+        if (view.server().settings().get(Server.ELIGIBLE_TIME_ENABLE)) {
+            out.value(JobAttributes.ELIGIBLE_TIME, new Span(job.eligibleSeconds(clock.getAsLong())));
+        }
         out.number(EXIT_STATUS, outcome == null ? null : outcome.exitStatus());
         if (input != null) {
             out.text(SUBMIT_ARGUMENTS, input.submitArguments());
@@ -174,7 +179,7 @@ public final class JobStatus {
 
     private Usage usageSoFar(Job job, Run run) {
         Usage sampled = samples.apply(job).map(FromMom.Sample::usage).orElse(Usage.NONE);
-        long wall = Math.max(0, clock.getAsLong() - run.startedAt());
+        long wall = run.secondsRun(clock.getAsLong());
         return new Usage(wall, sampled.cpuMillis(), sampled.memBytes(), sampled.vmemBytes());
     }
 
@@ -203,6 +208,7 @@ public final class JobStatus {
                 case 'H' -> 20;
                 case 'W' -> 30;
                 case 'R' -> 42;
+                case 'S' -> 45;
                 default -> 50;
             };
         }

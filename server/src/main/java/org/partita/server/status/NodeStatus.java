@@ -63,6 +63,9 @@ final class NodeStatus {
     private static List<String> cpusInUse(ClusterState view, Node node) {
         List<String> entries = new ArrayList<>();
         for (Job job : view.jobsOn(node.name())) {
+            if (job.awaitsRoom()) {
+                continue;
+            }
             long cpus = job.activeRun().orElseThrow().placement().parts().stream()
                     .filter(part -> part.node().equals(node.name()))
                     .mapToLong(part -> part.taken().amount(BuiltIn.NCPUS))

@@ -13,7 +13,9 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Outcome;
 import org.partita.core.json.Json;
-import org.partita.server.machine.Entry;
+import org.partita.core.state.Account;
+import org.partita.core.state.Change;
+import org.partita.core.state.RecentRuns;
 import org.partita.server.machine.Payload;
 import org.partita.server.writer.Store;
 
@@ -28,6 +30,7 @@ final class CommitStatement {
         NetChanges changes = new NetChanges(batch);
         addJobs(changes);
         Arrays.stream(Kind.values()).forEach(kind -> addObjects(kind, changes));
+        addBooks(changes.books());
         addEvents(batch);
         // An epoch that has passed becomes NULL, which the column refuses, and so the whole statement fails.
         sql = parts
@@ -101,20 +104,45 @@ final class CommitStatement {
                 removed);
     }
 
+    private void addBooks(NetBooks books) {
+        add(
+                books.accounts(),
+                """
+                INSERT INTO partita.fairshare_accounts SELECT scheduler, entity, amount, to_timestamp(as_of)
+                FROM unnest(?::text[], ?::text[], ?::float8[], ?::int8[]) AS t (scheduler, entity, amount, as_of)
+                ON CONFLICT (scheduler, entity) DO UPDATE SET amount = excluded.amount, as_of = excluded.as_of""",
+                texts(books.accounts(), Account::sched),
+                texts(books.accounts(), Account::entity),
+                books.accounts().stream().map(Account::amount).toArray(Double[]::new),
+                books.accounts().stream().map(Account::asOf).toArray(Long[]::new));
+        add(
+                books.removedAccounts(),
+                "DELETE FROM partita.fairshare_accounts WHERE (scheduler, entity) IN (SELECT * FROM unnest(?::text[], ?::text[]))",
+                texts(books.removedAccounts(), Change.RemoveAccount::sched),
+                texts(books.removedAccounts(), Change.RemoveAccount::entity));
+        add(
+                books.recentRuns(),
+                """
+                INSERT INTO partita.recent_runs SELECT username, record::json FROM unnest(?::text[], ?::text[]) AS t (username, record)
+                ON CONFLICT (username) DO UPDATE SET record = excluded.record""",
+                texts(books.recentRuns(), RecentRuns::user),
+                texts(books.recentRuns(), Json::text));
+    }
+
     private void addEvents(Store.Batch batch) {
-        List<Event> events = batch.entries().stream().map(Event::of).toList();
+        List<Event> events = Event.allOf(batch);
         add(
                 events,
                 """
-                INSERT INTO partita.events SELECT ?::int8 + place, to_timestamp(at), kind, name, action, actor, detail::json
-                FROM unnest(?::int8[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[])
-                  WITH ORDINALITY AS t (at, kind, name, action, actor, detail, place)""",
-                batch.revision(),
-                batch.entries().stream().map(Entry::at).toArray(Long[]::new),
+                INSERT INTO partita.events SELECT revision, to_timestamp(at), kind, name, action, actor, detail::json
+                FROM unnest(?::int8[], ?::int8[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[])
+                    AS t (revision, at, kind, name, action, actor, detail)""",
+                events.stream().map(Event::revision).toArray(Long[]::new),
+                events.stream().map(event -> event.entry().at()).toArray(Long[]::new),
                 texts(events, Event::kind),
                 texts(events, Event::name),
-                texts(batch.entries(), entry -> entry.action().text()),
-                texts(batch.entries(), Entry::actor),
+                texts(events, event -> event.entry().action().text()),
+                texts(events, event -> event.entry().actor()),
                 events.stream().map(Event::detail).toArray(String[]::new));
     }
 

@@ -1,20 +1,30 @@
 package org.partita.server.store;
 
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.json.Json;
 import org.partita.core.state.Change;
+import org.partita.server.machine.Action;
 import org.partita.server.machine.Entry;
+import org.partita.server.writer.Store;
 
 /**
  * What a row of the event table says about the thing that changed.
  *
  * @param detail JSON: a job's new state, or the object as it now is
  */
-record Event(String kind, String name, @Nullable String detail) {
+record Event(
+        long revision,
+        Entry entry,
+        String kind,
+        String name,
+        @Nullable String detail) {
     private static final String JOB = "job";
+    private static final String ACCOUNT = "fairshare";
 
     record JobDetail(
             String queue,
@@ -23,20 +33,39 @@ record Event(String kind, String name, @Nullable String detail) {
             int runCount,
             @Nullable String comment) {}
 
-    static Event of(Entry entry) {
+    static List<Event> allOf(Store.Batch batch) {
+        return IntStream.range(0, batch.entries().size())
+                .filter(i -> batch.entries().get(i).action() != Action.CHARGED)
+                .mapToObj(i -> of(batch.revision() + 1 + i, batch.entries().get(i)))
+                .toList();
+    }
+
+    private static Event of(long revision, Entry entry) {
         Change change = entry.change();
         if (change instanceof Change.PutJob put) {
             Job job = put.job();
             JobDetail detail = new JobDetail(job.queue(), job.state(), job.holds(), job.runCount(), job.comment());
-            return new Event(JOB, Long.toString(job.id()), Json.text(detail));
+            return new Event(revision, entry, JOB, Long.toString(job.id()), Json.text(detail));
         }
         if (change instanceof Change.RemoveJob remove) {
-            return new Event(JOB, Long.toString(remove.id()), null);
+            return new Event(revision, entry, JOB, Long.toString(remove.id()), null);
         }
         if (change instanceof Change.Put put) {
-            return new Event(put.object().kind().word(), put.object().name(), Json.text(put.object()));
+            return new Event(
+                    revision, entry, put.object().kind().word(), put.object().name(), Json.text(put.object()));
+        }
+        if (change instanceof Change.PutAccount put) {
+            return new Event(
+                    revision,
+                    entry,
+                    ACCOUNT,
+                    put.account().sched() + "/" + put.account().entity(),
+                    Json.text(put.account()));
+        }
+        if (change instanceof Change.RemoveAccount remove) {
+            return new Event(revision, entry, ACCOUNT, remove.sched() + "/" + remove.entity(), null);
         }
         Change.Remove remove = (Change.Remove) change;
-        return new Event(remove.kind().word(), remove.name(), null);
+        return new Event(revision, entry, remove.kind().word(), remove.name(), null);
     }
 }

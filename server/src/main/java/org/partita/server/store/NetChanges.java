@@ -25,6 +25,8 @@ final class NetChanges {
     private final Map<Kind, Map<String, Revised>> objects = new EnumMap<>(Kind.class);
     private final Map<Kind, Set<String>> removedNames = new EnumMap<>(Kind.class);
 
+    private final NetBooks books = new NetBooks();
+
     NetChanges(Store.Batch batch) {
         long revision = batch.revision();
         for (Entry entry : batch.entries()) {
@@ -53,7 +55,13 @@ final class NetChanges {
         } else if (entry.change() instanceof Change.Remove remove) {
             named(remove.kind()).remove(remove.name());
             removedNames(remove.kind()).add(remove.name());
+        } else if (entry.change() instanceof Change.OfBooks change) {
+            books.add(change);
         }
+    }
+
+    NetBooks books() {
+        return books;
     }
 
     Collection<Job> jobs() {

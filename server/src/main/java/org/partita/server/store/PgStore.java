@@ -22,7 +22,9 @@ import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
 import org.partita.core.job.Job;
 import org.partita.core.json.Json;
+import org.partita.core.state.Account;
 import org.partita.core.state.Change;
+import org.partita.core.state.RecentRuns;
 import org.partita.server.writer.Store;
 
 /** The writer's one connection to PostgreSQL. */
@@ -116,9 +118,22 @@ public final class PgStore implements Store {
                 .execute()
                 .compose(rows -> {
                     rows.forEach(row -> changes.add(new Change.Put(Json.read(row.getString(0), Configured.class))));
-                    return loadJobs(from, -1, changes);
+                    return loadBooks(from, changes);
                 })
+                .compose(done -> loadJobs(from, -1, changes))
                 .map(done -> new Contents(lease.getLong(0), lease.getLong(1), lease.getLong(2), changes));
+    }
+
+    private static Future<?> loadBooks(SqlConnection from, List<Change> changes) {
+        return from.query(
+                        "SELECT scheduler, entity, amount, extract(epoch FROM as_of)::int8 FROM partita.fairshare_accounts")
+                .execute()
+                .onSuccess(rows -> rows.forEach(row -> changes.add(new Change.PutAccount(
+                        new Account(row.getString(0), row.getString(1), row.getDouble(2), row.getLong(3))))))
+                .compose(done -> from.query("SELECT record::text FROM partita.recent_runs")
+                        .execute())
+                .onSuccess(rows -> rows.forEach(
+                        row -> changes.add(new Change.PutRecentRuns(Json.read(row.getString(0), RecentRuns.class)))));
     }
 
     private static Future<Void> loadJobs(SqlConnection from, long after, List<Change> changes) {

@@ -61,11 +61,12 @@ class MomLinksTest {
                 List.of(server.ended(ended, Cause.EXITED, 7))));
         List<ToMom> orders = mom.take();
         assertThat(orders)
-                .hasSize(3)
+                .hasSize(4)
+                .contains(new ToMom.Pause(server.job(goesOn).runId(), false))
                 .startsWith(
                         new ToMom.Forget(stale),
                         new ToMom.Forget(server.job(ended).runId()));
-        assertThat(((ToMom.Start) orders.get(2)).launch().run().job()).isEqualTo(neverArrived);
+        assertThat(((ToMom.Start) orders.get(3)).launch().run().job()).isEqualTo(neverArrived);
         assertThat(server.outcome(ended).exitStatus()).isEqualTo(7);
     }
 

@@ -66,6 +66,7 @@ public record Configure(Caller caller, Verb verb, Kind kind, String name, List<E
         if (verb == Verb.CREATE || !after.equals(before)) {
             step.put(after, verb == Verb.CREATE ? Action.CREATED : Action.CHANGED, caller.text());
         }
+        rules.follow(step, before, after);
         if (!editedSched.equals(defaultSched)) {
             step.put(editedSched, Action.CHANGED, caller.text());
         }

@@ -24,6 +24,9 @@ interface Rules<T extends Configured> {
     /** Refuses to let the object go, or lets go of it elsewhere. Returns warnings. */
     List<String> prepareDelete(Step step, T object, String actor);
 
+    /** Makes the changes that follow from one that has passed its checks. It may not refuse. */
+    default void follow(Step step, T before, T after) {}
+
     /** The partitions that the object names, which come into being with it. */
     default List<String> partitions(T object) {
         return List.of();
@@ -37,6 +40,7 @@ interface Rules<T extends Configured> {
             case SCHED -> new SchedRules();
             case QUEUE -> new QueueRules();
             case NODE -> new NodeRules();
+            case ACCESS -> new AccessRules();
         };
     }
 

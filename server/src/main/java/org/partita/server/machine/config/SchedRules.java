@@ -8,7 +8,12 @@ import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.fairshare.Ledger;
+import org.partita.core.policy.PolicyAttributes;
+import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
+import org.partita.server.machine.Action;
+import org.partita.server.machine.Entry;
 import org.partita.server.machine.Step;
 
 /** No two schedulers share a partition or a directory, and the default one keeps its own. */
@@ -64,11 +69,28 @@ final class SchedRules implements Rules<Sched> {
         return List.of();
     }
 
+    /** A new way of charging applies from now on, and leaves usage so far as it is. */
+    @Override
+    public void follow(Step step, Sched before, Sched after) {
+        if (Stream.of(
+                        PolicyAttributes.FAIRSHARE_ENTITY,
+                        PolicyAttributes.FAIRSHARE_USAGE,
+                        PolicyAttributes.DECAY_TIME,
+                        PolicyAttributes.DECAY_FACTOR)
+                .anyMatch(attribute -> Rules.changed(attribute, before, after))) {
+            Ledger.of(step.state(), before, step.now())
+                    .carryOver(Ledger.of(step.state(), after, step.now()))
+                    .forEach(change -> step.change(change, Action.CHARGED, Entry.SERVER));
+        }
+    }
+
     @Override
     public List<String> prepareDelete(Step step, Sched sched, String actor) {
         if (sched.isDefault()) {
             throw ErrorCode.SCHED_NOT_DELETABLE.refusal();
         }
+        List.copyOf(step.state().books().accounts(sched.name()).keySet())
+                .forEach(entity -> step.change(new Change.RemoveAccount(sched.name(), entity), Action.CHARGED, actor));
         return List.of();
     }
 

@@ -1,6 +1,7 @@
 package org.partita.server.machine.job;
 
 import org.jspecify.annotations.Nullable;
+import org.partita.core.fairshare.RunEnd;
 import org.partita.core.job.ExitStatus;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
@@ -35,6 +36,20 @@ public final class Endings {
         Outcome outcome = new Outcome(at, ended.exitStatus(), ended.usage(), deletedBy(job));
         String actor = "mom " + node;
         String detail = ended.detail() == null ? "" : ": " + ended.detail();
+        if (ended.cause() != FromMom.Cause.NOT_STARTED) {
+            boolean completed = ended.cause() == FromMom.Cause.EXITED || ended.cause() == FromMom.Cause.WALLTIME;
+            charge(step, job, outcome, completed);
+        }
+        if (ended.cause() == FromMom.Cause.STOPPED
+                && job.state() instanceof JobState.Exiting exiting
+                && exiting.requeue()) {
+            requeue(
+                    step,
+                    job,
+                    "requeued" + (job.comment() == null ? " by " + exiting.by() : " because it was " + job.comment()),
+                    actor);
+            return true;
+        }
         switch (ended.cause()) {
             case EXITED, STOPPED ->
                 finish(step, job, outcome, (ended.exitStatus() == 0 ? "finished" : "failed") + detail, actor);
@@ -48,13 +63,21 @@ public final class Endings {
     /** Gives up a run whose end no mom will report. */
     public static void lost(Step step, Job job, String why) {
         Outcome outcome = new Outcome(step.now(), ExitStatus.NODE_FAILED, usageSoFar(step, job), deletedBy(job));
+        charge(step, job, outcome, false);
         interrupted(step, job, outcome, why, Entry.SERVER);
     }
 
     /** Finishes a job at once. If it is running, its mom kills it on hearing that it is forgotten. */
     static void delete(Step step, Job job, String by) {
         Integer status = job.isPending() ? null : ExitStatus.KILLED;
-        finish(step, job, new Outcome(step.now(), status, usageSoFar(step, job), by), "", by);
+        Outcome outcome = new Outcome(step.now(), status, usageSoFar(step, job), by);
+        job.activeRun().ifPresent(run -> charge(step, job, outcome, false));
+        finish(step, job, outcome, "", by);
+    }
+
+    private static void charge(Step step, Job job, Outcome outcome, boolean completed) {
+        RunEnd.changes(step.state(), job, outcome, completed, step.now())
+                .forEach(change -> step.change(change, Action.CHARGED, Entry.SERVER));
     }
 
     private static void interrupted(Step step, Job job, Outcome outcome, String why, String actor) {
@@ -87,12 +110,12 @@ public final class Endings {
     }
 
     private static @Nullable String deletedBy(Job job) {
-        return job.state() instanceof JobState.Exiting exiting ? exiting.deletedBy() : null;
+        return job.state() instanceof JobState.Exiting exiting && !exiting.requeue() ? exiting.by() : null;
     }
 
     private static Usage usageSoFar(Step step, Job job) {
         return job.activeRun()
-                .map(run -> new Usage(Math.max(0, step.now() - run.startedAt()), 0, 0, 0))
+                .map(run -> new Usage(run.secondsRun(step.now()), 0, 0, 0))
                 .orElse(Usage.NONE);
     }
 }

@@ -91,9 +91,10 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
     private void delete(Step step, Job job, boolean force) {
         if (job.isPending() || force) {
             Endings.delete(step, job, caller.text());
-        } else if (job.state() instanceof JobState.Running running) {
+        } else if (!(job.state() instanceof JobState.Exiting exiting) || exiting.requeue()) {
             step.put(
-                    job.in(new JobState.Exiting(running.run(), caller.text()), step.now()),
+                    job.in(new JobState.Exiting(job.activeRun().orElseThrow(), caller.text(), false), step.now())
+                            .withComment(null),
                     Action.STOPPING,
                     caller.text());
         }

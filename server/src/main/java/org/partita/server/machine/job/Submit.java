@@ -1,5 +1,6 @@
 package org.partita.server.machine.job;
 
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Submission;
@@ -78,7 +79,10 @@ public record Submit(
                 form.find(JobAttributes.KEEP).orElse("n"));
         return new JobSpec(
                 name,
-                new Owner(caller.user(), caller.groups().stream().findFirst().orElse(caller.user()), caller.host()),
+                new Owner(
+                        caller.user(),
+                        caller.groups().isEmpty() ? List.of(caller.user()) : caller.groups(),
+                        caller.host()),
                 request,
                 output,
                 form.find(JobAttributes.PROJECT).orElse(DEFAULT_PROJECT),

@@ -1,0 +1,43 @@
+package org.partita.core.access;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+
+/** Access lists: [+|-]NAME[@HOST], where NAME may be * and HOST may start with one. The first entry that matches decides. */
+public final class Acl {
+    private Acl() {}
+
+    /** If no entry matches, only a list that does nothing but deny lets the caller in. */
+    public static boolean admits(List<String> entries, Collection<String> names, String host) {
+        return decide(entries, entry -> {
+            String[] sides = entry.split("@", 2);
+            return (sides[0].isEmpty() || sides[0].equals("*") || names.contains(sides[0]))
+                    && (sides.length == 1 || covers(sides[1], host));
+        });
+    }
+
+    /** For a list whose entries are hosts. */
+    public static boolean admitsHost(List<String> entries, String host) {
+        return decide(entries, entry -> entry.isEmpty() || covers(entry, host));
+    }
+
+    /** Hosts report their names without a domain, so head.example.org covers head. */
+    public static boolean covers(String writtenPattern, String writtenHost) {
+        String pattern = writtenPattern.toLowerCase(Locale.ROOT);
+        String host = writtenHost.toLowerCase(Locale.ROOT);
+        return pattern.startsWith("*")
+                ? host.endsWith(pattern.substring(1))
+                : pattern.equals(host) || pattern.startsWith(host + ".");
+    }
+
+    private static boolean decide(List<String> entries, Predicate<String> matches) {
+        for (String entry : entries) {
+            if (matches.test(entry.startsWith("+") || entry.startsWith("-") ? entry.substring(1) : entry)) {
+                return !entry.startsWith("-");
+            }
+        }
+        return !entries.isEmpty() && entries.stream().allMatch(entry -> entry.startsWith("-"));
+    }
+}

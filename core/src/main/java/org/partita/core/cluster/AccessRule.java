@@ -1,0 +1,33 @@
+package org.partita.core.cluster;
+
+import static org.partita.core.attribute.Attribute.settable;
+import static org.partita.core.attribute.AttributeType.RESOURCES;
+
+import java.util.List;
+import org.partita.core.access.NodeAcl;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeTable;
+import org.partita.core.attribute.Settings;
+import org.partita.core.value.Resources;
+
+/** Access lists for every node, present or future, that offers certain resource values. */
+public record AccessRule(String name, Settings settings) implements Configured {
+    public static final AttributeTable TABLE = new AttributeTable();
+
+    public static final Attribute<Resources> NODES_WITH = TABLE.declare(
+            settable("nodes_with", RESOURCES, "The rule covers the nodes that offer all of these values"));
+    public static final Attribute<List<String>> USERS = TABLE.declare(NodeAcl.USERS);
+    public static final Attribute<List<String>> GROUPS = TABLE.declare(NodeAcl.GROUPS);
+    public static final Attribute<List<String>> PROJECTS = TABLE.declare(NodeAcl.PROJECTS);
+    public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
+
+    @Override
+    public Kind kind() {
+        return Kind.ACCESS;
+    }
+
+    @Override
+    public AccessRule with(Settings changed) {
+        return new AccessRule(name, changed);
+    }
+}

@@ -1,0 +1,76 @@
+package org.partita.core.explain;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.fit.Reason;
+
+/**
+ * A scheduler's answer to "why does this job wait?".
+ *
+ * @param reason absent if the job can start now
+ * @param position its place among the jobs that wait for this scheduler, from 1
+ * @param terms what put it there, the most decisive first
+ * @param nodes the partition's nodes by what keeps each from taking the job's hardest chunk now; each is counted once
+ * @param topJobs the top jobs that it would delay
+ * @param advice changes to the job, each of which would let it start sooner
+ */
+public record Forecast(
+        @Nullable Reason reason,
+        int position,
+        int waiting,
+        boolean isTopJob,
+        List<Term> terms,
+        List<NodeCount> nodes,
+        List<Long> topJobs,
+        Estimate start,
+        List<Advice> advice) {
+    /** One thing that the order depends on, and the job's value of it. */
+    public record Term(String name, String value) {}
+
+    /**
+     * Some nodes that fail alike.
+     *
+     * @param resource the one that they lack, for the verdicts that name one
+     */
+    public record NodeCount(Verdict verdict, @Nullable String resource, int count) {}
+
+    /** What a node could do for the job now. */
+    public enum Verdict {
+        /** It is tied to another queue, or the job's queue has nodes of its own. */
+        OTHER_QUEUE,
+        /** Its access lists do not let the job in. */
+        NO_ACCESS,
+        /** It would lack the resource even if idle. */
+        LACKS,
+        /** It is down or offline. */
+        UNAVAILABLE,
+        /** Running jobs hold too much of the resource. */
+        BUSY,
+        /** The job, or one that runs there, will not share. */
+        EXCLUSIVE,
+        /** A top job needs it before this job would end. */
+        BOOKED,
+        FREE
+    }
+
+    /**
+     * When it should start if the jobs ahead of it use all of their walltimes and no others arrive.
+     *
+     * @param at seconds since 1970; absent if unknown
+     * @param rough whether too many jobs are ahead to plan each, so that it rests on their sum
+     * @param jobsWithoutWalltime some of the jobs on whose unknown ends it rests
+     * @param whyUnknown any other cause of there being no time
+     */
+    public record Estimate(
+            @Nullable Long at,
+            boolean rough,
+            List<Long> jobsWithoutWalltime,
+            @Nullable String whyUnknown) {}
+
+    /**
+     * One change.
+     *
+     * @param startsAt when the changed job would start; absent if that is unknown
+     */
+    public record Advice(String change, @Nullable Long startsAt) {}
+}

@@ -1,0 +1,76 @@
+package org.partita.core.fairshare;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.partita.core.cluster.Sched;
+import org.partita.core.job.Job;
+import org.partita.core.job.Run;
+import org.partita.core.state.Account;
+import org.partita.core.state.Change;
+import org.partita.core.state.ClusterState;
+
+/** One scheduler's usage at one time: its stored accounts, and what its running jobs have used so far. */
+public record Ledger(ClusterState state, String sched, Tariff tariff, long now) {
+    /** As in PBS, usage starts at 1 and never falls below it. */
+    public static final double LEAST = 1;
+
+    public static Ledger of(ClusterState state, Sched sched, long now) {
+        return new Ledger(state, sched.name(), Tariff.of(sched.settings(), state.catalog()), now);
+    }
+
+    /** The usage of every entity that has an account or a running job, by name. */
+    public Map<String, Double> usage() {
+        Map<String, Double> usage = running();
+        state.books().accounts(sched).keySet().forEach(entity -> usage.putIfAbsent(entity, 0.0));
+        usage.replaceAll((entity, running) -> Math.max(LEAST, stored(entity) + running));
+        return usage;
+    }
+
+    /** The change that charges a run which has ended. A run counts for at least one second. */
+    public Change charge(Job job, Run run, long endedAt, double cpuSeconds) {
+        String entity = tariff.entity().of(job);
+        double charge =
+                tariff.charge(job, Math.max(1, run.secondsRun(endedAt)), cpuSeconds, run.runningUntil(endedAt), now);
+        return new Change.PutAccount(new Account(sched, entity, stored(entity) + charge, now));
+    }
+
+    /** The changes after which these entities have this usage. Running jobs will add only what they use from now on. */
+    public List<Change> setTo(Map<String, Double> usage) {
+        Map<String, Double> running = running();
+        return usage.entrySet().stream()
+                .<Change>map(wanted -> {
+                    double amount = Math.max(LEAST, wanted.getValue()) - running.getOrDefault(wanted.getKey(), 0.0);
+                    return amount == LEAST
+                            ? new Change.RemoveAccount(sched, wanted.getKey())
+                            : new Change.PutAccount(new Account(sched, wanted.getKey(), amount, now));
+                })
+                .toList();
+    }
+
+    /** The changes that carry this usage over to another tariff, which then applies only to what is yet to come. */
+    public List<Change> carryOver(Ledger next) {
+        Map<String, Double> usage = usage();
+        next.running().keySet().forEach(entity -> usage.putIfAbsent(entity, LEAST));
+        return next.setTo(usage);
+    }
+
+    private double stored(String entity) {
+        Account account = state.books().accounts(sched).get(entity);
+        return account == null ? LEAST : account.amount() * tariff.decay(account.asOf(), now);
+    }
+
+    private Map<String, Double> running() {
+        Map<String, Double> used = new TreeMap<>();
+        for (Job job : state.activeJobs()) {
+            Run run = job.activeRun().orElseThrow();
+            if (run.sched().equals(sched)) {
+                used.merge(
+                        tariff.entity().of(job),
+                        tariff.charge(job, run.secondsRun(now), 0, run.runningUntil(now), now),
+                        Double::sum);
+            }
+        }
+        return used;
+    }
+}

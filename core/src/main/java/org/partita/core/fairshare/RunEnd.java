@@ -1,0 +1,39 @@
+package org.partita.core.fairshare;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.partita.core.job.Job;
+import org.partita.core.job.Outcome;
+import org.partita.core.job.Run;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.state.Change;
+import org.partita.core.state.ClusterState;
+import org.partita.core.state.RecentRuns;
+
+/** What the end of a run adds to the books. The server stores it in the same commit as the end, and so exactly once. */
+public final class RunEnd {
+    private RunEnd() {}
+
+    /**
+     * Works out the changes.
+     *
+     * @param job as it was while it ran
+     * @param completed whether it ran to its own end or its walltime, and so says how long its owner's jobs take
+     */
+    public static List<Change> changes(ClusterState state, Job job, Outcome outcome, boolean completed, long now) {
+        Run run = job.activeRun().orElseThrow();
+        List<Change> changes = new ArrayList<>();
+        state.sched(run.sched())
+                .ifPresent(sched -> changes.add(Ledger.of(state, sched, now)
+                        .charge(job, run, outcome.finishedAt(), outcome.usage().cpuMillis() / 1000.0)));
+        if (completed) {
+            RecentRuns.Past past = new RecentRuns.Past(
+                    job.request().walltimeSeconds().orElse(0),
+                    job.request().resources().amount(BuiltIn.NCPUS),
+                    run.secondsRun(outcome.finishedAt()));
+            changes.add(new Change.PutRecentRuns(
+                    state.books().recentRuns(job.spec().owner().user()).with(past)));
+        }
+        return changes;
+    }
+}

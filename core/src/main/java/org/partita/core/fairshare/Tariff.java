@@ -1,0 +1,61 @@
+package org.partita.core.fairshare;
+
+import org.partita.core.attribute.Settings;
+import org.partita.core.formula.Formula;
+import org.partita.core.job.Job;
+import org.partita.core.policy.Entity;
+import org.partita.core.policy.PolicyAttributes;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.Catalog;
+
+/**
+ * How one scheduler charges. Usage decays whenever the seconds since 1970 reach a multiple of the period, so every
+ * process works out the same usage for any time, and no decay is missed or repeated across a restart.
+ */
+public record Tariff(Entity entity, Formula formula, long period, double factor, Catalog catalog) {
+    /** Known only when a run has ended. */
+    public static final String CPU_TIME = "cput";
+
+    private static final double NEGLIGIBLE = 1e-12;
+    private static final int MOST_PERIODS = 1000;
+    private static final double LARGEST_CHARGE = 1e100;
+
+    public static Tariff of(Settings policy, Catalog catalog) {
+        return new Tariff(
+                policy.get(PolicyAttributes.FAIRSHARE_ENTITY),
+                policy.get(PolicyAttributes.FAIRSHARE_USAGE),
+                policy.get(PolicyAttributes.DECAY_TIME),
+                policy.get(PolicyAttributes.DECAY_FACTOR),
+                catalog);
+    }
+
+    /** What a run of this length costs, before decay. Every other resource counts as requested. */
+    public double price(Job job, long seconds, double cpuSeconds) {
+        double price = formula.evaluate(name -> switch (name) {
+            case BuiltIn.WALLTIME -> (double) seconds;
+            case CPU_TIME -> cpuSeconds;
+            default -> Formula.number(catalog.valueIn(job.request().resources(), name));
+        });
+        return Math.max(0, Math.min(LARGEST_CHARGE, price));
+    }
+
+    /** What is left now of the price of a run that went on until some time: each period's part decays from its own end. */
+    double charge(Job job, long seconds, double cpuSeconds, long until, long now) {
+        double charge = 0;
+        double weight = decay(until, now);
+        double later = price(job, seconds, cpuSeconds);
+        long before = seconds - Math.floorMod(until, period);
+        for (int i = 0; before > 0 && weight > NEGLIGIBLE && i < MOST_PERIODS; i++) {
+            double earlier = price(job, before, cpuSeconds * (double) before / (double) seconds);
+            charge += weight * (later - earlier);
+            later = earlier;
+            weight *= factor;
+            before -= period;
+        }
+        return charge + weight * later;
+    }
+
+    double decay(long from, long to) {
+        return Math.pow(factor, (double) Math.max(0, Math.floorDiv(to, period) - Math.floorDiv(from, period)));
+    }
+}

@@ -1,0 +1,45 @@
+package org.partita.core.limit;
+
+import java.util.List;
+import java.util.Locale;
+import org.partita.core.job.Job;
+
+/**
+ * Whom a limit is on.
+ *
+ * @param name GENERIC for each one that has no limit of its own
+ */
+public record Holder(Type type, String name) {
+    public static final String GENERIC = "PBS_GENERIC";
+    public static final Holder EVERYONE = new Holder(Type.OVERALL, "PBS_ALL");
+
+    /** In the order in which limits are checked. */
+    public enum Type {
+        OVERALL,
+        USER,
+        GROUP,
+        PROJECT;
+
+        public String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Everyone against whom a job counts. */
+    public static List<Holder> allOf(Job job) {
+        return List.of(
+                EVERYONE,
+                new Holder(Type.USER, job.spec().owner().user()),
+                new Holder(Type.GROUP, job.spec().owner().group()),
+                new Holder(Type.PROJECT, job.spec().project()));
+    }
+
+    public Holder generic() {
+        return type == Type.OVERALL ? this : new Holder(type, GENERIC);
+    }
+
+    /** As in u:alice. */
+    public String text() {
+        return type.word().charAt(0) + ":" + name;
+    }
+}

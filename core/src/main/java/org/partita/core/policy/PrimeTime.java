@@ -1,0 +1,119 @@
+package org.partita.core.policy;
+
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** When it is prime time, as the holidays file says. A day that the file does not name is all prime time. */
+public final class PrimeTime {
+    public static final PrimeTime ALWAYS = parse(List.of());
+    private static final int MINUTES_A_DAY = 24 * 60;
+    private static final int DAYS_AHEAD = 400;
+
+    /** The minutes at which prime time and the rest of the day begin. The second may come first. */
+    private record Day(int prime, int nonPrime) {
+        boolean isPrime(int minute) {
+            return prime <= nonPrime ? minute >= prime && minute < nonPrime : minute >= prime || minute < nonPrime;
+        }
+    }
+
+    private final Map<DayOfWeek, Day> days = new EnumMap<>(DayOfWeek.class);
+    private final Set<Integer> holidays = new HashSet<>();
+    private List<String> lines = List.of();
+    private int year;
+
+    private PrimeTime() {}
+
+    /** Throws {@link BadLine}. */
+    public static PrimeTime parse(List<String> lines) {
+        PrimeTime parsed = new PrimeTime();
+        parsed.lines = Lines.read(lines, "*#", parsed::read);
+        return parsed;
+    }
+
+    public List<String> lines() {
+        return lines;
+    }
+
+    public boolean isPrime(long time, ZoneId zone) {
+        ZonedDateTime local = Instant.ofEpochSecond(time).atZone(zone);
+        Day day = days.get(local.getDayOfWeek());
+        boolean holiday = holidays.contains(local.getDayOfYear()) && (year == 0 || year == local.getYear());
+        return !holiday && (day == null || day.isPrime(local.getHour() * 60 + local.getMinute()));
+    }
+
+    /** When prime time next begins or ends; Long.MAX_VALUE if it does not within a year. */
+    public long nextChange(long time, ZoneId zone) {
+        boolean prime = isPrime(time, zone);
+        LocalDate today = Instant.ofEpochSecond(time).atZone(zone).toLocalDate();
+        return today.datesUntil(today.plusDays(days.isEmpty() && holidays.isEmpty() ? 0 : DAYS_AHEAD))
+                .flatMapToLong(date -> turningPoints(date, zone))
+                .filter(point -> point > time && isPrime(point, zone) != prime)
+                .findFirst()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    private LongStream turningPoints(LocalDate date, ZoneId zone) {
+        Day day = days.getOrDefault(date.getDayOfWeek(), new Day(0, 0));
+        return IntStream.of(0, day.prime(), day.nonPrime())
+                .sorted()
+                .mapToLong(minute ->
+                        date.atStartOfDay().plusMinutes(minute).atZone(zone).toEpochSecond());
+    }
+
+    private String read(List<String> words) {
+        String first = words.get(0).toLowerCase(Locale.ROOT);
+        if (first.equals("holidayfile_version1")) {
+            return "";
+        }
+        if (first.equals("year")) {
+            Lines.require(words.size() == 2, "expected YEAR and a number");
+            year = Lines.number(words.get(1), "the year");
+            return "YEAR " + year;
+        }
+        if (first.matches("\\d+")) {
+            int day = Lines.number(first, "the day of the year");
+            Lines.require(day >= 1 && day <= 366, "a holiday is a day of the year, from 1 to 366");
+            holidays.add(day);
+            return Integer.toString(day);
+        }
+        List<DayOfWeek> named = daysCalled(first);
+        Lines.require(
+                !named.isEmpty(),
+                "expected YEAR, weekday, a day's name or a day of the year, not '" + words.get(0) + "'");
+        Lines.require(words.size() == 3, "expected the times at which prime and non-prime time begin");
+        String times = (words.get(1) + " " + words.get(2)).toLowerCase(Locale.ROOT);
+        Day day = switch (times) {
+            case "all none" -> new Day(0, MINUTES_A_DAY);
+            case "none all" -> new Day(0, 0);
+            default -> new Day(minute(words.get(1)), minute(words.get(2)));
+        };
+        named.forEach(each -> days.put(each, day));
+        return first + " " + times;
+    }
+
+    private static List<DayOfWeek> daysCalled(String name) {
+        return Stream.of(DayOfWeek.values())
+                .filter(day -> name.equals("weekday")
+                        ? day.compareTo(DayOfWeek.FRIDAY) <= 0
+                        : day.name().equalsIgnoreCase(name))
+                .toList();
+    }
+
+    private static int minute(String word) {
+        Lines.require(
+                word.matches("([01]?\\d|2[0-3])[0-5]\\d|2400"), "expected two times as HHMM, 'all none' or 'none all'");
+        return Integer.parseInt(word) / 100 * 60 + Integer.parseInt(word) % 100;
+    }
+}

@@ -1,0 +1,116 @@
+package org.partita.core.state;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.Settings;
+import org.partita.core.cluster.Queue;
+import org.partita.core.job.Job;
+import org.partita.core.limit.Family;
+import org.partita.core.limit.Holder;
+import org.partita.core.limit.LimitRules;
+import org.partita.core.limit.Quota;
+
+/** The cluster's limits, and how much of each is in use. A limit is counted from the first time that it is asked about. */
+public final class Quotas {
+    /** What one family of limits counts on one queue, or on the server. */
+    private record Counted(
+            Family family, @Nullable String queue, @Nullable String resource) {}
+
+    private static final BigInteger MOST = BigInteger.valueOf(Long.MAX_VALUE);
+
+    private final ClusterState state;
+    private final Map<Optional<String>, LimitRules> rules = new HashMap<>();
+
+    /** Queued jobs may ask for any amount, so their sum may not fit a long. */
+    private final Map<Counted, Map<Holder, BigInteger>> sums = new HashMap<>();
+
+    private final Map<Optional<String>, List<Quota>> counted = new HashMap<>();
+
+    Quotas(ClusterState state) {
+        this.state = state;
+    }
+
+    /** The limits of a family that fall on a job: its queue's, then the server's. */
+    public List<Quota> of(Family family, Job job) {
+        List<Quota> quotas = new ArrayList<>();
+        rulesOf(Optional.of(job.queue())).collect(family, job, quotas);
+        rulesOf(Optional.empty()).collect(family, job, quotas);
+        return quotas;
+    }
+
+    public boolean serverHas(Family family) {
+        return rulesOf(Optional.empty()).has(family);
+    }
+
+    /** The first limit of a family that has no room for a job that it does not count yet. */
+    public Optional<Quota> exceededBy(Family family, Job job) {
+        return of(family, job).stream()
+                .filter(quota -> quota.takenBy(job) > 0 && quota.takenBy(job) > quota.mostAmount() - inUse(quota))
+                .findFirst();
+    }
+
+    public long inUse(Quota quota) {
+        if (!sums.containsKey(countedBy(quota))) {
+            sums.put(countedBy(quota), new HashMap<>());
+            counted.computeIfAbsent(Optional.ofNullable(quota.queue()), absent -> new ArrayList<>())
+                    .add(quota);
+            state.jobs().stream()
+                    .filter(job -> quota.queue() == null || quota.queue().equals(job.queue()))
+                    .forEach(job -> count(quota, job, 1));
+        }
+        return sumsOf(quota)
+                .getOrDefault(quota.holder(), BigInteger.ZERO)
+                .min(MOST)
+                .longValue();
+    }
+
+    void count(Job job, int sign) {
+        if (!counted.isEmpty()) {
+            counted.getOrDefault(Optional.empty(), List.of()).forEach(quota -> count(quota, job, sign));
+            counted.getOrDefault(Optional.of(job.queue()), List.of()).forEach(quota -> count(quota, job, sign));
+        }
+    }
+
+    /** The sums stay, since they do not depend on the limits. */
+    void forgetRules() {
+        rules.clear();
+    }
+
+    /** Counts a job for each of its holders, in what a quota and its like count. */
+    private void count(Quota like, Job job, int sign) {
+        if (like.family().counts(job) && like.takenBy(job) > 0) {
+            BigInteger amount = BigInteger.valueOf(sign * like.takenBy(job));
+            Holder.allOf(job)
+                    .forEach(holder -> sumsOf(like)
+                            .merge(holder, amount, (a, b) -> a.add(b).signum() == 0 ? null : a.add(b)));
+        }
+    }
+
+    private Map<Holder, BigInteger> sumsOf(Quota quota) {
+        return requireNonNull(sums.get(countedBy(quota)));
+    }
+
+    private static Counted countedBy(Quota quota) {
+        return new Counted(quota.family(), quota.queue(), quota.resource());
+    }
+
+    private LimitRules rulesOf(Optional<String> queue) {
+        return rules.computeIfAbsent(
+                queue,
+                absent -> new LimitRules(
+                        queue.orElse(null),
+                        queue.isEmpty()
+                                ? state.server().settings()
+                                : queue.flatMap(state::queue)
+                                        .map(Queue::settings)
+                                        .orElse(Settings.NONE),
+                        state.catalog()));
+    }
+}

@@ -1,0 +1,37 @@
+package org.partita.core.fairshare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.partita.core.policy.ShareTree;
+
+class StandingsTest {
+    private static final ShareTree TREE = ShareTree.parse(List.of(
+            "phys 100 root 60", "alice 101 phys 30", "bob 102 phys 10", "chem 200 root 40", "dave 201 chem 10"));
+
+    @Test
+    void theArithmeticIsThatOfPbs() {
+        Standings standings = new Standings(TREE, 0, Map.of("alice", 1000.0, "bob", 200.0));
+        Share alice = standings.of("alice");
+        assertThat(Stream.of("TREEROOT", "phys", "chem", "dave")
+                        .map(name -> standings.of(name).usage()))
+                .containsExactly(1201.0, 1201.0, 1.0, 1.0);
+        assertThat(alice.target()).isCloseTo(0.45, within(1e-9));
+        assertThat(alice.treeUsage()).isCloseTo(0.958160, within(1e-6));
+        assertThat(alice.factor()).isCloseTo(Math.pow(2, -0.958160 / 0.45), within(1e-6));
+        assertThat(Stream.of("alice", "carol", "bob", "dave").map(standings::of).sorted(Share::compare))
+                .map(Share::name)
+                .containsExactly("dave", "bob", "alice", "carol");
+    }
+
+    @Test
+    void strangersDivideTheUnknownGroup() {
+        Standings standings = new Standings(TREE, 10, Map.of("carol", 11.0, "erin", 1.0));
+        assertThat(standings.of("unknown").usage()).isEqualTo(12);
+        assertThat(standings.of("carol").target()).isCloseTo(10.0 / 110 / 2, within(1e-9));
+    }
+}

@@ -1,0 +1,147 @@
+package org.partita.sched.forecast;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.explain.Forecast;
+import org.partita.core.fit.Reason;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobClass;
+import org.partita.core.job.JobState;
+import org.partita.core.state.Change;
+import org.partita.sched.order.Lineup;
+import org.partita.sched.order.Ranking;
+import org.partita.sched.plan.Gate;
+import org.partita.sched.plan.Pass;
+import org.partita.sched.plan.Sketch;
+import org.partita.sched.timeline.Window;
+import org.partita.sched.view.Board;
+import org.partita.sched.view.Line;
+import org.partita.sched.view.View;
+
+/** Explains one job. It leaves the view as it found it. */
+public final class Forecaster {
+    private final Board board;
+    private final List<Gate> gates;
+    private final Job job;
+    private final Line line;
+    private final BooleanSupplier outOfTime;
+
+    private Forecaster(Board board, List<Gate> gates, Job job, Line line, BooleanSupplier outOfTime) {
+        this.board = board;
+        this.gates = gates;
+        this.job = job;
+        this.line = line;
+        this.outOfTime = outOfTime;
+    }
+
+    /** Takes a job that is held, or not submitted at all, to be queued. Gives nothing for another scheduler's job. */
+    public static Optional<Forecast> forecast(
+            View view, List<Gate> gates, Job asked, long now, BooleanSupplier outOfTime) {
+        Optional<Job> known = view.state().job(asked.id());
+        Job job = known.orElseGet(() -> asked.awaitsRoom() ? asked : asked.in(new JobState.Queued(now), now));
+        view.apply(new Change.PutJob(job));
+        try {
+            Board board = view.board(now);
+            JobClass jobClass = JobClass.of(job);
+            return board.lines().stream()
+                    .filter(line -> line.jobClass().equals(jobClass))
+                    .findFirst()
+                    .map(line -> new Forecaster(board, gates, job, line, outOfTime).forecast());
+        } finally {
+            if (known.isEmpty()) {
+                view.apply(new Change.RemoveJob(job.id()));
+            }
+        }
+    }
+
+    private Forecast forecast() {
+        Ranking ranking = new Ranking(board);
+        List<Forecast.Term> terms = ranking.explain(ranking.turn(line, job));
+        int position = position(ranking);
+        int waiting =
+                board.lines().stream().mapToInt(each -> each.jobs().size()).sum();
+        Present present = present();
+        if (present.reason() == null) {
+            return new Forecast(
+                    null,
+                    position,
+                    waiting,
+                    false,
+                    terms,
+                    List.of(),
+                    List.of(),
+                    new Forecast.Estimate(board.now(), false, List.of(), null),
+                    List.of());
+        }
+        try (Outlook outlook = new Outlook(board, job, outOfTime)) {
+            Forecast.Estimate start = present.booking().orElseGet(() -> outlook.estimate(job));
+            List<Forecast.Advice> advice = present.advice().isEmpty()
+                    ? new Adviser(board, job, outlook::startOf, outOfTime).advise(start)
+                    : present.advice();
+            return new Forecast(
+                    present.reason(),
+                    position,
+                    waiting,
+                    present.booking().isPresent(),
+                    terms,
+                    present.nodes(),
+                    present.topJobs(),
+                    start,
+                    advice);
+        }
+    }
+
+    /** What a real pass would do with the job now. */
+    private record Present(
+            @Nullable Reason reason,
+            Optional<Forecast.Estimate> booking,
+            List<Forecast.NodeCount> nodes,
+            List<Long> topJobs,
+            List<Forecast.Advice> advice) {}
+
+    private Present present() {
+        try (Pass pass = Pass.of(board, gates)) {
+            pass.runUntil(turn -> turn.job().id() == job.id());
+            Sketch sketch = pass.sketch();
+            List<Forecast.NodeCount> nodes = new NodeCensus(board, sketch, job, line.ask()).count();
+            List<Long> topJobs = topJobsInTheWay(sketch);
+            Forecast.Estimate later = new Forecast.Estimate(null, false, List.of(), null);
+            List<Forecast.Advice> advice = new Adviser(
+                            board,
+                            job,
+                            changed -> pass.wouldStart(changed) ? OptionalLong.of(board.now()) : OptionalLong.empty(),
+                            outOfTime)
+                    .advise(later);
+            pass.runUntil(turn -> false);
+            Optional<Forecast.Estimate> booking = sketch.booked().stream()
+                    .filter(booked -> booked.turn().job().id() == job.id())
+                    .findFirst()
+                    .map(booked -> Outlook.estimate(board, booked.slot()));
+            return new Present(pass.decision().reasonOf(job).orElse(null), booking, nodes, topJobs, advice);
+        }
+    }
+
+    private List<Long> topJobsInTheWay(Sketch sketch) {
+        Window contested = sketch.contestedBy(line.ask().length());
+        return sketch.fit(line.ask(), job).isPresent()
+                ? List.of()
+                : sketch.openings(Window.PRESENT).find(line.ask().demand()).stream()
+                        .filter(fit -> fit.claims().fitDuring(Window.PRESENT))
+                        .flatMap(fit -> fit.claims().bookingsInTheWay(contested).boxed())
+                        .distinct()
+                        .toList();
+    }
+
+    private int position(Ranking ranking) {
+        int position = 1;
+        for (Lineup lineup = new Lineup(board.lines(), ranking);
+                lineup.first().job().id() != job.id();
+                lineup.passed()) {
+            position++;
+        }
+        return position;
+    }
+}

@@ -1,0 +1,90 @@
+package org.partita.sched.forecast;
+
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.explain.Forecast;
+import org.partita.core.explain.Forecast.Verdict;
+import org.partita.core.fit.Offers;
+import org.partita.core.job.Job;
+import org.partita.core.request.Place;
+import org.partita.sched.place.Room;
+import org.partita.sched.place.Term;
+import org.partita.sched.plan.Sketch;
+import org.partita.sched.timeline.Amounts;
+import org.partita.sched.timeline.Berth;
+import org.partita.sched.timeline.Dimensions;
+import org.partita.sched.timeline.Window;
+import org.partita.sched.view.Ask;
+import org.partita.sched.view.Board;
+
+/** Counts a partition's nodes by the first thing that keeps each from taking a job's hardest chunk now. */
+final class NodeCensus {
+    private record Finding(Verdict verdict, @Nullable String resource) {}
+
+    private final Board board;
+    private final Ask ask;
+    private final Term chunk;
+    private final BitSet serving;
+    private final BitSet open;
+    private final Room present;
+    private final Room contested;
+
+    NodeCensus(Board board, Sketch sketch, Job job, Ask ask) {
+        this.board = board;
+        this.ask = ask;
+        chunk = ask.demand().terms().get(0);
+        serving = board.asks().scopes().serving(ask.queue());
+        open = board.asks().scopes().openTo(ask.queue(), job.spec());
+        present = sketch.openings(Window.PRESENT).room();
+        contested = sketch.openings(sketch.contestedBy(ask.length())).room();
+    }
+
+    List<Forecast.NodeCount> count() {
+        Map<Finding, Integer> counts = new TreeMap<>(
+                Comparator.comparing(Finding::verdict).thenComparing(finding -> String.valueOf(finding.resource())));
+        board.timeline().fleet().berths().stream()
+                .filter(berth -> ask.resumes().isPresent()
+                        ? chunk.scope().get(berth.index())
+                        : berth.node().partition().equals(ask.queue().partition()))
+                .forEach(berth -> counts.merge(judge(berth), 1, Integer::sum));
+        return counts.entrySet().stream()
+                .map(each -> new Forecast.NodeCount(
+                        each.getKey().verdict(), each.getKey().resource(), each.getValue()))
+                .toList();
+    }
+
+    private Finding judge(Berth berth) {
+        if (!open.get(berth.index())) {
+            return new Finding(serving.get(berth.index()) ? Verdict.NO_ACCESS : Verdict.OTHER_QUEUE, null);
+        }
+        Place place = ask.demand().place();
+        return chunk.matched().values().entrySet().stream()
+                .filter(asked -> !Offers.meets(berth.available().get(asked.getKey()), asked.getValue()))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .or(() -> lacking(berth.track().capacity()))
+                .map(resource -> new Finding(Verdict.LACKS, resource))
+                .or(() -> when(!berth.isUsable(), Verdict.UNAVAILABLE))
+                .or(() -> lacking(present.free(berth)).map(resource -> new Finding(Verdict.BUSY, resource)))
+                .or(() -> when(!present.seats(berth, place), Verdict.EXCLUSIVE))
+                .or(() -> when(
+                        lacking(contested.free(berth)).isPresent() || !contested.seats(berth, place), Verdict.BOOKED))
+                .orElse(new Finding(Verdict.FREE, null));
+    }
+
+    private Optional<String> lacking(Amounts free) {
+        Dimensions dimensions = board.timeline().fleet().dimensions();
+        return chunk.taken().values().keySet().stream()
+                .filter(name -> chunk.taken().amount(name) > Math.max(0, free.get(dimensions.indexOf(name))))
+                .findFirst();
+    }
+
+    private static Optional<Finding> when(boolean condition, Verdict verdict) {
+        return condition ? Optional.of(new Finding(verdict, null)) : Optional.empty();
+    }
+}

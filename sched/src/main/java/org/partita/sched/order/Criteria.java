@@ -1,0 +1,137 @@
+package org.partita.sched.order;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import org.partita.core.fairshare.Share;
+import org.partita.core.formula.Formula;
+import org.partita.core.job.Job;
+import org.partita.core.policy.SortKey;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.value.Span;
+import org.partita.sched.policy.Policy;
+import org.partita.sched.view.Board;
+
+/** The rules of the order of jobs under one policy, the most decisive first. Each breaks the ties of those before it. */
+final class Criteria {
+    private final Board board;
+    private final Policy.Ordering policy;
+    private final Shares shares;
+    private final Levels levels;
+    private final Optional<Score> score;
+
+    Criteria(Board board, Shares shares, Levels levels, Optional<Score> score) {
+        this.board = board;
+        this.shares = shares;
+        this.levels = levels;
+        this.score = score;
+        policy = board.policy().ordering();
+    }
+
+    /** Once the top jobs are planned, the rest may be tried in another order. */
+    List<Criterion> list(boolean backfilling) {
+        List<Criterion> list = new ArrayList<>();
+        if (board.policy().preemption().enabled()) {
+            list.add(new Criterion(
+                    "preemption level", Comparator.comparing(Turn::level), turn -> levels.name(turn.level())));
+        }
+        list.add(new Criterion(
+                "suspended",
+                Comparator.comparing(turn -> turn.job().isPending()),
+                turn -> turn.job().isPending() ? "" : "goes before queued jobs"));
+        if (backfilling && board.policy().backfillsShortest()) {
+            list.add(new Criterion(
+                    "walltime",
+                    Comparator.comparingLong(turn -> turn.ask().length().seconds()),
+                    turn -> ""));
+        }
+        if (policy.byQueue() || policy.roundRobin()) {
+            list.add(new Criterion(
+                    "queue priority",
+                    (a, b) -> Long.compare(b.ask().queuePriority(), a.ask().queuePriority()),
+                    turn -> Long.toString(turn.ask().queuePriority())));
+        }
+        if (policy.roundRobin()) {
+            list.add(new Criterion(
+                    "round robin",
+                    Comparator.comparingLong(Turn::served),
+                    turn -> "queues of equal priority take turns"));
+        }
+        score.ifPresent(formula -> list.add(new Criterion(
+                "job_sort_formula",
+                (a, b) -> Double.compare(b.score(), a.score()),
+                turn -> formula.explain(turn.line(), turn.job(), shares::atStart))));
+        if (policy.fairShare()) {
+            list.add(new Criterion(
+                    "fairshare",
+                    (a, b) -> Share.compare(shares.projected(a.job()), shares.projected(b.job())),
+                    turn -> standing(shares.atStart(turn.job()))));
+        }
+        policy.keys().forEach(key -> list.add(byKey(key)));
+        if (policy.responsive()) {
+            list.addAll(responsive(backfilling));
+        }
+        list.add(new Criterion(
+                "submission", Comparator.comparingLong(turn -> turn.job().id()), turn -> "earlier jobs first"));
+        return list;
+    }
+
+    /** How long a job has waited if that is past the guard against starving, else 0. */
+    long overdue(Job job) {
+        long waited = job.eligibleSeconds(board.now());
+        return waited >= policy.maxWait() ? waited : 0;
+    }
+
+    private List<Criterion> responsive(boolean backfilling) {
+        if (backfilling) {
+            return List.of(new Criterion("predicted time", Comparator.comparingLong(Turn::predicted), turn -> ""));
+        }
+        return List.of(
+                new Criterion(
+                        "waited",
+                        (a, b) -> Long.compare(overdue(b.job()), overdue(a.job())),
+                        turn -> new Span(turn.job().eligibleSeconds(board.now())).text() + "; jobs go first from "
+                                + new Span(policy.maxWait()).text()),
+                new Criterion(
+                        "predicted size",
+                        Comparator.comparingDouble(
+                                turn -> overdue(turn.job()) > 0 ? 0 : (double) turn.predicted() * (double) cpus(turn)),
+                        turn -> cpus(turn) + " CPUs for " + new Span(turn.predicted()).text()));
+    }
+
+    private Criterion byKey(SortKey key) {
+        ToDoubleFunction<Turn> value = switch (key.name()) {
+            case SortKey.JOB_PRIORITY -> turn -> turn.job().spec().priority();
+            case SortKey.FAIRSHARE_PERC -> turn -> shares.atStart(turn.job()).target();
+            // A job without a walltime is longer than any that has one.
+            default ->
+                turn -> Optional.ofNullable(board.state()
+                                .catalog()
+                                .valueIn(turn.job().request().resources(), key.name()))
+                        .map(Formula::number)
+                        .orElse(key.name().equals(BuiltIn.WALLTIME) ? Double.POSITIVE_INFINITY : 0);
+        };
+        Comparator<Turn> rising = Comparator.comparingDouble(value);
+        return new Criterion(
+                "job_sort_key " + key.text(),
+                key.highFirst() ? rising.reversed() : rising,
+                turn -> Criterion.number(value.applyAsDouble(turn)));
+    }
+
+    private static long cpus(Turn turn) {
+        return turn.job().request().resources().amount(BuiltIn.NCPUS);
+    }
+
+    private static String standing(Share share) {
+        return String.format(
+                Locale.ROOT,
+                "%s has usage %.0f, which counts as %.1f%% of all, against a share of %.1f%%",
+                share.name(),
+                share.usage(),
+                100 * share.treeUsage(),
+                100 * share.target());
+    }
+}

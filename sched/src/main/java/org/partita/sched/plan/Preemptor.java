@@ -1,0 +1,111 @@
+package org.partita.sched.plan;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.value.Value;
+import org.partita.core.wire.FromSched;
+import org.partita.sched.order.Level;
+import org.partita.sched.order.Levels;
+import org.partita.sched.order.Turn;
+import org.partita.sched.place.Demand;
+import org.partita.sched.timeline.Span;
+import org.partita.sched.timeline.Window;
+import org.partita.sched.view.Ask;
+import org.partita.sched.view.Board;
+
+/** Makes room for a job by preempting jobs of lower levels. */
+final class Preemptor {
+    private record Attempt(Demand demand, Window window, Level level, Optional<Value> targets) {}
+
+    private final Board board;
+    private final Sketch sketch;
+    private final Levels levels;
+    private final Set<Attempt> failed = new HashSet<>();
+    private final Set<Long> awaiting = new HashSet<>();
+    private @Nullable Targets targets;
+
+    Preemptor(Board board, Sketch sketch, Levels levels) {
+        this.board = board;
+        this.sketch = sketch;
+        this.levels = levels;
+    }
+
+    /** Returns whether the job has started. If some of its victims have to end first, it {@link #awaitsVictims}. */
+    boolean start(Turn turn) {
+        Ask ask = turn.ask();
+        if (!levels.mayPreempt(turn.level()) || !sketch.isInTime(ask)) {
+            return false;
+        }
+        Attempt attempt = new Attempt(
+                ask.demand(),
+                sketch.contestedBy(ask.length()),
+                turn.level(),
+                Optional.ofNullable(turn.job().request().resources().get(BuiltIn.PREEMPT_TARGETS)));
+        if (failed.contains(attempt)) {
+            return false;
+        }
+        targets = targets == null ? new Targets(board, levels) : targets;
+        Optional<List<Target>> victims = choose(turn, targets.of(turn));
+        if (victims.isEmpty()) {
+            failed.add(attempt);
+            return false;
+        }
+        targets.remove(victims.get());
+        return preempt(turn, victims.get());
+    }
+
+    boolean awaitsVictims(Turn turn) {
+        return awaiting.contains(turn.job().id());
+    }
+
+    /** Jobs that are leaving anyway are counted on first, and only as far as they are needed. */
+    private Optional<List<Target>> choose(Turn turn, List<Target> candidates) {
+        List<Target> leaving = candidates.stream().filter(Target::isLeaving).toList();
+        List<Target> staying =
+                candidates.stream().filter(target -> !target.isLeaving()).toList();
+        return candidates.isEmpty()
+                ? Optional.empty()
+                : fewestBeside(leaving, turn, staying)
+                        .flatMap(victims -> fewestBeside(victims, turn, leaving)
+                                .map(needed -> Stream.concat(victims.stream(), needed.stream())
+                                        .toList()));
+    }
+
+    private Optional<List<Target>> fewestBeside(List<Target> gone, Turn turn, List<Target> candidates) {
+        int mark = sketch.mark();
+        gone.forEach(target -> sketch.replace(target.span(), target.after()));
+        Optional<List<Target>> found = new Fewest(sketch, levels, turn, candidates).find();
+        sketch.rollBack(mark);
+        return found;
+    }
+
+    private boolean preempt(Turn turn, List<Target> victims) {
+        List<FromSched.Victim> named = victims.stream().map(Target::victim).toList();
+        int mark = sketch.mark();
+        victims.forEach(target -> sketch.replace(target.span(), target.after()));
+        Sketch.Fit fit = sketch.fit(turn.ask(), turn.job()).orElseThrow();
+        if (victims.stream().noneMatch(Target::ends)) {
+            sketch.start(turn, fit, named);
+            return true;
+        }
+        sketch.rollBack(mark);
+        if (victims.stream().anyMatch(target -> target.ends() && !target.isLeaving())) {
+            sketch.propose(turn, fit, named);
+        }
+        // They hold their room for now, and the job is booked for the moment after.
+        victims.forEach(target -> sketch.replace(
+                target.span(),
+                new Span(
+                        target.job().id(),
+                        Window.fromNowUntil(board.now()),
+                        true,
+                        target.span().claims())));
+        awaiting.add(turn.job().id());
+        return false;
+    }
+}

@@ -1,0 +1,34 @@
+package org.partita.sched.plan;
+
+import org.jspecify.annotations.Nullable;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobState;
+import org.partita.core.policy.Eviction;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.wire.FromSched;
+import org.partita.sched.timeline.Span;
+
+/**
+ * A running job that could make room.
+ *
+ * @param after what it would go on holding: nothing, unless it is suspended
+ */
+record Target(
+        Job job, Eviction eviction, Span span, @Nullable Span after) {
+    /** It is on its way out already, so counting on its room costs nothing. */
+    boolean isLeaving() {
+        return job.state() instanceof JobState.Exiting;
+    }
+
+    boolean ends() {
+        return after == null;
+    }
+
+    long cpus() {
+        return job.request().resources().amount(BuiltIn.NCPUS);
+    }
+
+    FromSched.Victim victim() {
+        return new FromSched.Victim(job.runId(), eviction);
+    }
+}

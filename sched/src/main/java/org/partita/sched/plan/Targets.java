@@ -1,0 +1,104 @@
+package org.partita.sched.plan;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.partita.core.error.Refusal;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobState;
+import org.partita.core.job.Run;
+import org.partita.core.policy.Eviction;
+import org.partita.core.policy.PreemptTarget;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.value.TextList;
+import org.partita.sched.order.Level;
+import org.partita.sched.order.Levels;
+import org.partita.sched.order.Turn;
+import org.partita.sched.policy.Policy;
+import org.partita.sched.timeline.Length;
+import org.partita.sched.timeline.Span;
+import org.partita.sched.view.Board;
+
+/** The running jobs of a scheduler that could be preempted in one pass. */
+final class Targets {
+    private final Board board;
+    private final Levels levels;
+    private final Policy.Preemption policy;
+    private final List<Target> all = new ArrayList<>();
+
+    Targets(Board board, Levels levels) {
+        this.board = board;
+        this.levels = levels;
+        policy = board.policy().preemption();
+        for (Job job : board.state().activeJobs()) {
+            if (!job.awaitsRoom()
+                    && board.state()
+                            .queue(job.queue())
+                            .filter(board.sched()::serves)
+                            .isPresent()) {
+                method(job).ifPresent(eviction -> all.add(target(job, eviction)));
+            }
+        }
+        Comparator<Target> oldestFirst = Comparator.<Target>comparingLong(
+                        target -> target.job().activeRun().orElseThrow().startedAt())
+                .thenComparingLong(target -> target.job().id());
+        all.sort(policy.newestFirst() ? oldestFirst.reversed() : oldestFirst);
+    }
+
+    /** Those that a job may preempt, the lowest level first and then by preempt_sort. */
+    List<Target> of(Turn turn) {
+        record Ranked(Target target, Level level) {}
+        Predicate<Job> wanted = wantedBy(turn.job());
+        return all.stream()
+                .filter(target -> wanted.test(target.job()))
+                .map(target -> new Ranked(target, levels.ofRunning(target.job())))
+                .filter(ranked -> turn.level().isAbove(ranked.level()))
+                .sorted(Comparator.comparing(Ranked::level).reversed())
+                .map(Ranked::target)
+                .toList();
+    }
+
+    void remove(List<Target> taken) {
+        all.removeAll(new HashSet<>(taken));
+    }
+
+    private Optional<Eviction> method(Job job) {
+        if (job.state() instanceof JobState.Exiting) {
+            return Optional.of(Eviction.DELETE);
+        }
+        double used = (double) job.activeRun().orElseThrow().secondsRun(board.now());
+        double walltime = (double) Math.max(1, job.request().walltimeSeconds().orElse(Length.FIVE_YEARS));
+        return policy.methods().method(100 * (1 - used / walltime), job.spec().rerunnable());
+    }
+
+    private Target target(Job job, Eviction eviction) {
+        Run run = job.activeRun().orElseThrow();
+        Span after = eviction != Eviction.SUSPEND
+                ? null
+                : board.timeline()
+                        .spanOf(job.in(
+                                new JobState.Running(run.suspended(
+                                        board.now(), board.state().server().keptOnSuspend(run))),
+                                board.now()));
+        return new Target(job, eviction, board.timeline().tracked(job.id()), after);
+    }
+
+    /** A job that names no preempt_targets may preempt any. */
+    private Predicate<Job> wantedBy(Job preemptor) {
+        if (!(preemptor.request().resources().get(BuiltIn.PREEMPT_TARGETS) instanceof TextList list)) {
+            return job -> true;
+        }
+        List<PreemptTarget> wanted = new ArrayList<>();
+        for (String item : list.items()) {
+            try {
+                PreemptTarget.parse(item, board.state().catalog()).ifPresent(wanted::add);
+            } catch (Refusal outdated) {
+                // Its resource was deleted or given another type after the job was submitted, so it names no job.
+            }
+        }
+        return job -> wanted.stream().anyMatch(target -> target.covers(job));
+    }
+}

@@ -1,0 +1,71 @@
+package org.partita.sched.timeline;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.partita.core.cluster.Node;
+import org.partita.core.policy.SortKey;
+import org.partita.core.resource.Catalog;
+import org.partita.core.resource.ResourceDef;
+import org.partita.core.value.Resources;
+
+/** node_sort_key. The keys on what nodes offer give a fixed order; those on what is in use must be applied for each job. */
+final class NodeOrder {
+    private final List<SortKey> keys;
+    private final Catalog catalog;
+
+    NodeOrder(List<SortKey> keys, Catalog catalog) {
+        this.keys = keys;
+        this.catalog = catalog;
+    }
+
+    /** Nodes that tie stay in the order of their creation. */
+    Stream<Node> sort(Stream<Node> nodes) {
+        record Offer(Node node, Resources available) {}
+        Optional<Comparator<Offer>> order = keys.stream()
+                .filter(key -> key.measure() == SortKey.Measure.TOTAL)
+                .map(key -> Comparator.<Offer>comparingDouble(
+                        offer -> signed(key, total(offer.node(), offer.available(), key))))
+                .reduce(Comparator::thenComparing);
+        return order.isEmpty()
+                ? nodes
+                : nodes.map(node -> new Offer(node, node.available()))
+                        .sorted(order.get())
+                        .map(Offer::node);
+    }
+
+    Optional<Comparator<Berth>> byUse() {
+        if (keys.stream().allMatch(key -> key.measure() == SortKey.Measure.TOTAL)) {
+            return Optional.empty();
+        }
+        return keys.stream()
+                .map(key -> Comparator.<Berth>comparingDouble(berth -> signed(key, value(berth, key))))
+                .reduce(Comparator::thenComparing);
+    }
+
+    private double value(Berth berth, SortKey key) {
+        int dimension = berth.dimensions().indexOf(nameOf(key));
+        double total = total(berth.node(), berth.available(), key);
+        double unused = dimension < 1
+                ? total
+                : (double) berth.track().freeDuring(Window.PRESENT).get(dimension);
+        return switch (key.measure()) {
+            case TOTAL -> total;
+            case ASSIGNED -> total - unused;
+            case UNUSED -> unused;
+        };
+    }
+
+    private double total(Node node, Resources available, SortKey key) {
+        return (double) (key.name().equals(SortKey.SORT_PRIORITY) ? node.priority() : available.amount(nameOf(key)));
+    }
+
+    private String nameOf(SortKey key) {
+        return catalog.find(key.name()).map(ResourceDef::name).orElse(key.name());
+    }
+
+    private static double signed(SortKey key, double value) {
+        return key.highFirst() ? 0 - value : value;
+    }
+}

@@ -1,0 +1,116 @@
+package org.partita.sched.forecast;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.core.fixture.Build.node;
+import static org.partita.sched.fixture.Cluster.START;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.partita.core.cluster.Node;
+import org.partita.core.explain.Forecast;
+import org.partita.core.explain.Forecast.NodeCount;
+import org.partita.core.explain.Forecast.Verdict;
+import org.partita.core.fit.Reason;
+import org.partita.core.fixture.Build;
+import org.partita.core.limit.Family;
+import org.partita.core.policy.PolicyAttributes;
+import org.partita.sched.fixture.Cluster;
+import org.partita.sched.plan.Decision;
+
+/** Three of four CPUs on each of two nodes are busy for ten minutes, and a job that needs them all is first in line. */
+class ForecasterTest {
+    private static final String WIDE = "select=2:ncpus=4,walltime=600";
+    private final Cluster cluster = new Cluster(
+            node("a"),
+            node("b"),
+            node("off").set(Node.STATE, "offline"),
+            node("tiny").cpus(0));
+    private final long running = cluster.running("select=2:ncpus=3,walltime=600", "a", "b");
+    private final long top = cluster.submit(WIDE);
+
+    @Test
+    void aTopJobIsToldWhichNodesLackWhatAndWhatWouldFitNow() {
+        Forecast forecast = cluster.forecast(cluster.job(top));
+        assertThat(forecast.isTopJob()).isTrue();
+        assertThat(forecast.start().at()).isEqualTo(START + 600);
+        assertThat(forecast.nodes())
+                .containsExactly(
+                        new NodeCount(Verdict.LACKS, "ncpus", 1),
+                        new NodeCount(Verdict.UNAVAILABLE, null, 1),
+                        new NodeCount(Verdict.BUSY, "ncpus", 2));
+        assertThat(forecast.advice()).containsExactly(new Forecast.Advice("-l select=2:ncpus=1", START));
+    }
+
+    @Test
+    void aJobFurtherBackGetsItsPlaceAnEstimateAndTheWalltimeThatWouldPass() {
+        cluster.submit(WIDE);
+        Forecast forecast = cluster.forecast(cluster.job(cluster.submit("walltime=3600")));
+        assertThat(List.of(forecast.position(), forecast.waiting())).containsExactly(3, 3);
+        assertThat(forecast.topJobs()).containsExactly(top);
+        assertThat(forecast.nodes()).contains(new NodeCount(Verdict.BOOKED, null, 2));
+        assertThat(forecast.start().at()).isEqualTo(START + 1800);
+        assertThat(forecast.advice()).containsExactly(new Forecast.Advice("-l walltime=00:10:00", START));
+    }
+
+    @Test
+    void anEstimateThatRestsOnAJobWithoutAWalltimeNamesIt() {
+        long endless = cluster.running("", "a");
+        Forecast.Estimate start = cluster.forecast(cluster.job(top)).start();
+        assertThat(start.at()).isNull();
+        assertThat(start.jobsWithoutWalltime()).containsExactly(endless);
+    }
+
+    @Test
+    void aLimitIsNamedAndPlannedAround() {
+        cluster.end(top);
+        cluster.setServer(Family.RUN.jobs(), "[u:alice=1]");
+        Forecast forecast = cluster.forecast(cluster.job(cluster.submit("walltime=5")));
+        assertThat(forecast.reason())
+                .isInstanceOfSatisfying(
+                        Reason.OverLimit.class,
+                        over -> assertThat(over.quota().describe(over.inUse()))
+                                .isEqualTo("max_run = [u:alice=1] on the server, of which user alice has 1"));
+        assertThat(forecast.start().at()).isEqualTo(START + 600);
+    }
+
+    @Test
+    void aJobThatCanNeverRunIsToldTheLargestThatCould() {
+        Forecast forecast = cluster.forecast(cluster.job(cluster.submit("select=1:ncpus=9,walltime=900")));
+        assertThat(forecast.start().whyUnknown()).contains("ncpus (R: 9 A: 4 T: 4)");
+        assertThat(forecast.advice()).containsExactly(new Forecast.Advice("-l select=1:ncpus=4", START + 1200));
+    }
+
+    @Test
+    void theTermsOfTheOrderAreShownWithTheirValues() {
+        cluster.set(PolicyAttributes.JOB_SORT_FORMULA, "ncpus / 3 + eligible_time")
+                .set(PolicyAttributes.FAIR_SHARE, "true")
+                .advance(10);
+        assertThat(cluster.forecast(cluster.job(top)).terms())
+                .contains(
+                        new Forecast.Term(
+                                "job_sort_formula",
+                                "ncpus / 3 + eligible_time = 12.6667, with ncpus = 8, eligible_time = 10"),
+                        new Forecast.Term(
+                                "fairshare",
+                                "alice has usage 61, which counts as 100.0% of all, against a share of 100.0%"));
+    }
+
+    @Test
+    void aJobThatIsNotSubmittedIsExplainedAndLeavesNoTrace() {
+        Decision before = cluster.plan();
+        Forecast forecast = cluster.forecast(Build.job(cluster.state(), 99, "workq", "walltime=60"));
+        assertThat(forecast.reason()).isNull();
+        assertThat(cluster.plan()).isEqualTo(before);
+        assertThat(cluster.states(running, top)).isEqualTo("RQ");
+    }
+
+    @Test
+    void behindVeryManyJobsTheEstimateIsRough() {
+        IntStream.range(0, 999).forEach(i -> cluster.submit(WIDE));
+        Forecast.Estimate start =
+                cluster.forecast(cluster.job(cluster.submit(WIDE))).start();
+        assertThat(start.rough()).isTrue();
+        assertThat(start.at()).isEqualTo(START + 1001 * 600);
+    }
+}
