@@ -43,7 +43,8 @@ class SchedMainTest {
 
     private record Exit(int status, String output) {}
 
-    private final LinkServer<FromSched, ToSched> server = new LinkServer<>(FromSched.class);
+    private final LinkServer<FromSched, ToSched> server =
+            new LinkServer<FromSched, ToSched>(FromSched.class).ignoring(FromSched.Passed.class);
     private final ClusterState state = Build.cluster(Build.node("a").build());
     private final List<Process> processes = new ArrayList<>();
     private PbsConf conf;

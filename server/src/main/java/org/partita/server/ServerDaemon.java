@@ -10,8 +10,10 @@ import java.util.List;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.PbsConf;
 import org.partita.core.home.ThisHost;
+import org.partita.server.link.LoopAlarms;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
+import org.partita.server.link.SchedQuestions;
 import org.partita.server.machine.Site;
 import org.partita.server.machine.config.FoundCluster;
 import org.partita.server.postgres.Database;
@@ -49,10 +51,11 @@ final class ServerDaemon extends VerticleBase {
         Queries queries = new Queries(vertx, database.connectOptions());
         Payloads payloads = new Payloads(queries);
         MomLinks moms = new MomLinks(writer, payloads::load);
-        SchedLinks scheds = new SchedLinks(writer, metrics);
+        SchedQuestions questions = new SchedQuestions(new LoopAlarms(vertx));
+        SchedLinks scheds = new SchedLinks(writer, questions, metrics);
         List.of(payloads, moms, scheds).forEach(writer::addObserver);
         Gauges.register(metrics, writer, scheds);
-        RestApi api = new RestApi(vertx, writer, queries, payloads, moms, scheds, metrics);
+        RestApi api = new RestApi(vertx, writer, queries, payloads, moms, scheds, questions, metrics);
         Chores chores = new Chores(vertx, writer, moms, new History(queries), database, new SchedSupervisor(conf));
         return open(writer, PgStore.LEASE_SECONDS + 1)
                 .compose(opened -> writer.execute(new FoundCluster(conf.server())))

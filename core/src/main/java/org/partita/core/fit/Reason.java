@@ -18,6 +18,11 @@ public sealed interface Reason {
         return "Not Running: " + text();
     }
 
+    /** What it is counted as: its type, without its numbers. */
+    default String kind() {
+        return getClass().getSimpleName();
+    }
+
     /** Where a resource is counted. */
     enum Level {
         NODE,
@@ -60,6 +65,11 @@ public sealed interface Reason {
         @Override
         public String text() {
             return obstacle.text();
+        }
+
+        @Override
+        public String kind() {
+            return obstacle.name();
         }
     }
 

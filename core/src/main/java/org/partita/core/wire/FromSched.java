@@ -25,7 +25,10 @@ public sealed interface FromSched {
      *
      * @param reasons one for each class of queued jobs; a top job's own reason goes before that of its class
      */
-    record Plan(List<TopJob> topJobs, List<ClassReason> reasons, long passMicros) implements FromSched {}
+    record Plan(List<TopJob> topJobs, List<ClassReason> reasons) implements FromSched {}
+
+    /** Ends each pass, whether or not it changed the plan. */
+    record Passed(long micros) implements FromSched {}
 
     /** The reply to {@link ToSched.Ask}. */
     record Answer(long id, Reply reply) implements FromSched {}

@@ -8,4 +8,7 @@ import org.partita.core.job.Job;
 public sealed interface Question {
     /** How this job would fare if it were queued. It may be held, or not submitted at all. */
     record Why(Job job) implements Question {}
+
+    /** How its passes have gone. */
+    record Passes() implements Question {}
 }

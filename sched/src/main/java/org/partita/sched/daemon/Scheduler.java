@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.Fatal;
+import org.partita.core.job.Job;
 import org.partita.core.link.Link;
 import org.partita.core.state.Change;
 import org.partita.core.wire.FromSched;
@@ -35,6 +36,7 @@ public final class Scheduler implements Link.Listener<ToSched> {
     private final Time time;
     private final Proposals proposals;
     private final Publisher publisher;
+    private final PassLog passes;
     private final Refusals refusals = new Refusals();
     private View view;
     private boolean viewIsWhole;
@@ -48,6 +50,7 @@ public final class Scheduler implements Link.Listener<ToSched> {
         this.time = time;
         proposals = new Proposals(server);
         publisher = new Publisher(server);
+        passes = new PassLog(time.epochSecond());
         view = new View(name, time.zone());
     }
 
@@ -114,19 +117,19 @@ public final class Scheduler implements Link.Listener<ToSched> {
 
     /** Leaves half of the server's patience for the way there and back. */
     private Reply answer(ToSched.Ask ask) {
+        Duration deadline = time.elapsed().plusMillis(ask.patienceMillis() / 2);
+        return ask.question() instanceof Question.Why why
+                ? explain(why.job(), () -> time.elapsed().compareTo(deadline) >= 0)
+                : new Reply.Counted(passes.statistics());
+    }
+
+    private Reply explain(Job job, BooleanSupplier outOfTime) {
         if (settings().isEmpty()) {
             return new Reply.Declined("scheduler " + name + " is still loading its jobs");
         }
-        Duration deadline = time.elapsed().plusMillis(ask.patienceMillis() / 2);
-        Question.Why why = (Question.Why) ask.question();
-        return Forecaster.forecast(
-                        view,
-                        List.of(refusals),
-                        why.job(),
-                        time.epochSecond(),
-                        () -> time.elapsed().compareTo(deadline) >= 0)
+        return Forecaster.forecast(view, List.of(refusals), job, time.epochSecond(), outOfTime)
                 .<Reply>map(Reply.Explained::new)
-                .orElseGet(() -> new Reply.Declined("scheduler " + name + " does not serve its queue"));
+                .orElseGet(() -> new Reply.Declined("it is no longer in line for scheduler " + name));
     }
 
     private void apply(List<Change> changes) {
@@ -135,6 +138,7 @@ public final class Scheduler implements Link.Listener<ToSched> {
     }
 
     private void take(ToSched.Refused refused) {
+        passes.refused(refused.reason());
         view.state().job(refused.job()).ifPresent(job -> refusals.add(job, refused.reason(), time.elapsed()));
         changed = true;
     }
@@ -167,7 +171,9 @@ public final class Scheduler implements Link.Listener<ToSched> {
         log(decision, micros);
         refusals.keepOnly(decision.starts());
         proposals.send(decision.starts());
-        publisher.offer(new FromSched.Plan(decision.topJobs(), decision.reasons(), micros));
+        publisher.offer(new FromSched.Plan(decision.topJobs(), decision.reasons()));
+        passes.passed(decision, time.epochSecond(), micros);
+        server.accept(new FromSched.Passed(micros));
     }
 
     private static void log(Decision decision, long micros) {

@@ -61,8 +61,7 @@ public final class Forecaster {
         Ranking ranking = new Ranking(board);
         List<Forecast.Term> terms = ranking.explain(ranking.turn(line, job));
         int position = position(ranking);
-        int waiting =
-                board.lines().stream().mapToInt(each -> each.jobs().size()).sum();
+        int waiting = board.waiting();
         Present present = present();
         if (present.reason() == null) {
             return new Forecast(

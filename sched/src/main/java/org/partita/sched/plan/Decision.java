@@ -14,13 +14,17 @@ import org.partita.core.wire.FromSched;
  * @param reasons one for each class that has jobs left waiting
  * @param finished false if the pass ran out of time
  * @param steadyUntil when time alone calls for another pass; Long.MAX_VALUE if never
+ * @param depth how many jobs it tried
+ * @param waiting how many were in line
  */
 public record Decision(
         List<FromSched.Start> starts,
         List<FromSched.TopJob> topJobs,
         List<FromSched.ClassReason> reasons,
         boolean finished,
-        long steadyUntil) {
+        long steadyUntil,
+        int depth,
+        int waiting) {
     /** Nothing for a job that starts. */
     public Optional<Reason> reasonOf(Job job) {
         JobClass jobClass = JobClass.of(job);

@@ -29,6 +29,7 @@ public final class Pass implements AutoCloseable {
     private final Depths depths;
     private final Preemptor preemptor;
     private final Waits waits;
+    private int dealt;
 
     private Pass(Board board, List<Gate> gates, boolean booksAll) {
         this.board = board;
@@ -64,7 +65,7 @@ public final class Pass implements AutoCloseable {
 
     public Decision decision() {
         lineup.unreached().forEach(line -> waits.because(line, Obstacle.NOT_YET_CONSIDERED.reason()));
-        return waits.explain(lineup.isEmpty());
+        return waits.explain(lineup.isEmpty(), dealt);
     }
 
     /** Hands over, without dealing with them, the jobs before one that passes the test and that could start some time. */
@@ -112,6 +113,7 @@ public final class Pass implements AutoCloseable {
     }
 
     private void deal(Turn turn) {
+        dealt++;
         Ask ask = turn.ask();
         Optional<Reason> reason = barred(turn).or(() -> booksAll ? Optional.empty() : paused(turn));
         if (reason.isEmpty() && !depths.halts(ask) && (sketch.start(turn) || preemptor.start(turn))) {

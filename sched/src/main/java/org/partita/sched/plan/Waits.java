@@ -48,7 +48,7 @@ final class Waits {
         }
     }
 
-    Decision explain(boolean finished) {
+    Decision explain(boolean finished, int depth) {
         Function<Ask, Reason> obstacleOf = obstacles();
         List<FromSched.ClassReason> reasons = new ArrayList<>();
         for (Line line : board.lines()) {
@@ -65,7 +65,8 @@ final class Waits {
                                 ? Obstacle.AWAITS_VICTIMS.reason()
                                 : obstacleOf.apply(booked.turn().ask())))
                 .toList();
-        return new Decision(List.copyOf(sketch.starts()), topJobs, reasons, finished, board.steadyUntil());
+        return new Decision(
+                List.copyOf(sketch.starts()), topJobs, reasons, finished, board.steadyUntil(), depth, board.waiting());
     }
 
     private Function<Ask, Reason> obstacles() {

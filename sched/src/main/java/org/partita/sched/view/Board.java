@@ -23,4 +23,10 @@ public record Board(
         List<Line> lines,
         Map<String, Long> lastServed,
         long now,
-        long steadyUntil) {}
+        long steadyUntil) {
+
+    /** How many jobs are in line. */
+    public int waiting() {
+        return lines.stream().mapToInt(line -> line.jobs().size()).sum();
+    }
+}

@@ -8,6 +8,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -15,11 +16,14 @@ import org.junit.jupiter.api.Test;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.Fatal;
+import org.partita.core.explain.PassStatistics;
 import org.partita.core.fit.Reason;
 import org.partita.core.fixture.Build;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
+import org.partita.core.wire.Question;
+import org.partita.core.wire.Reply;
 import org.partita.core.wire.ToSched;
 
 class SchedulerTest {
@@ -145,7 +149,7 @@ class SchedulerTest {
 
         advance(Duration.ofSeconds(1));
         proposalsAfter(delta(job(2, "ncpus=9")));
-        assertThat(sent).isEmpty();
+        assertThat(sent).containsExactly(new FromSched.Passed(0));
 
         scheduler.disconnected();
         proposalsAfter(snapshot(job(1, "ncpus=9")));
@@ -157,7 +161,7 @@ class SchedulerTest {
         proposalsAfter(snapshot());
         proposalsAfter(delta(job(1, "ncpus=8")));
         proposalsAfter(delta(job(2, "ncpus=9")));
-        assertThat(sent).isEmpty();
+        assertThat(sentOf(FromSched.Plan.class)).isEmpty();
 
         elapsed = due.orElseThrow();
         proposalsAfter();
@@ -188,6 +192,23 @@ class SchedulerTest {
         });
 
         assertThat(sent).contains(proposal(1, 1, 2));
+    }
+
+    @Test
+    void itCountsItsPassesTheirDepthAndItsRefusals() {
+        proposalsAfter(snapshot(job(1, ""), job(2, "ncpus=9"), job(3, "ncpus=9")));
+        proposalsAfter(refusal(1, 1));
+
+        scheduler.received(new ToSched.Ask(7, new Question.Passes(), 1000));
+
+        PassStatistics.Recent recent = new PassStatistics.Recent(
+                new PassStatistics.Pass(1000, 0, 2, 3, 1, 0),
+                2,
+                new PassStatistics.Spread(0, 0),
+                new PassStatistics.Spread(2, 2));
+        assertThat(sent)
+                .endsWith(new FromSched.Answer(
+                        7, new Reply.Counted(new PassStatistics(1000, 2, 0, recent, 2, Map.of(REFUSAL.kind(), 1L)))));
     }
 
     @Test

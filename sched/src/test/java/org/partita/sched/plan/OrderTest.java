@@ -71,7 +71,7 @@ class OrderTest {
         cluster.put(queue("theirs").set(Queue.PARTITION, "p1"));
         cluster.submitTo("theirs", "");
 
-        assertThat(cluster.plan()).isEqualTo(new Decision(List.of(), List.of(), List.of(), true, Long.MAX_VALUE));
+        assertThat(cluster.plan()).isEqualTo(new Decision(List.of(), List.of(), List.of(), true, Long.MAX_VALUE, 0, 0));
     }
 
     @Test

@@ -27,6 +27,7 @@ public final class SchedLinks implements Observer {
     private static final Logger LOG = LoggerFactory.getLogger(SchedLinks.class);
 
     private final Writer writer;
+    private final SchedQuestions questions;
     private final MeterRegistry metrics;
     private final Map<String, Session> sessions = new LinkedHashMap<>();
 
@@ -43,8 +44,9 @@ public final class SchedLinks implements Observer {
         }
     }
 
-    public SchedLinks(Writer writer, MeterRegistry metrics) {
+    public SchedLinks(Writer writer, SchedQuestions questions, MeterRegistry metrics) {
         this.writer = writer;
+        this.questions = questions;
         this.metrics = metrics;
     }
 
@@ -73,7 +75,7 @@ public final class SchedLinks implements Observer {
         for (Session session : List.copyOf(sessions.values())) {
             Sched sched = view.sched(session.name).orElse(null);
             if (sched == null) {
-                sessions.remove(session.name);
+                forget(session);
                 dismiss(session.peer, "scheduler " + session.name + " was deleted");
             } else if (session.scope.isOutdatedBy(view, sched, changes)) {
                 session.scope = new Scope(view, sched);
@@ -105,13 +107,23 @@ public final class SchedLinks implements Observer {
         LOG.info("Scheduler {} is connected", name);
         Session session = new Session(name, peer, new Scope(writer.view(), sched));
         sessions.put(name, session);
+        questions.connected(name, peer::send);
         peer.onMessage(message -> received(session, message));
         peer.onClose(() -> {
-            if (sessions.remove(name, session)) {
+            if (forget(session)) {
                 LOG.warn("Lost scheduler {}", name);
             }
         });
         sendSnapshot(session);
+    }
+
+    /** Returns false if it was forgotten already. */
+    private boolean forget(Session session) {
+        boolean known = sessions.remove(session.name, session);
+        if (known) {
+            questions.lost(session.name);
+        }
+        return known;
     }
 
     private void received(Session session, FromSched message) {
@@ -120,13 +132,16 @@ public final class SchedLinks implements Observer {
                     .onComplete(refused -> answer(session, proposal, refused), failure -> session.peer.close());
         } else if (message instanceof FromSched.Plan plan) {
             session.plan = PublishedPlan.of(plan);
-            metrics.timer("partita.sched.pass", "sched", session.name).record(plan.passMicros(), TimeUnit.MICROSECONDS);
+        } else if (message instanceof FromSched.Answer answer) {
+            questions.answered(session.name, answer);
+        } else if (message instanceof FromSched.Passed passed) {
+            metrics.timer("partita.sched.pass", "sched", session.name).record(passed.micros(), TimeUnit.MICROSECONDS);
         }
     }
 
     private void answer(Session session, FromSched.Proposal proposal, List<ToSched.Refused> refused) {
         for (ToSched.Refused refusal : refused) {
-            String reason = refusal.reason().getClass().getSimpleName();
+            String reason = refusal.reason().kind();
             metrics.counter("partita.starts.refused", "sched", session.name, "reason", reason)
                     .increment();
         }

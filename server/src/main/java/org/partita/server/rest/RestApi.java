@@ -27,6 +27,7 @@ import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
+import org.partita.server.link.SchedQuestions;
 import org.partita.server.status.JobComments;
 import org.partita.server.status.JobStatus;
 import org.partita.server.status.ObjectStatus;
@@ -44,6 +45,7 @@ public record RestApi(
         Payloads payloads,
         MomLinks moms,
         SchedLinks scheds,
+        SchedQuestions questions,
         PrometheusMeterRegistry metrics) {
     private static final int LONGEST_LINE_OR_HEADERS = 64 << 10;
 

@@ -6,6 +6,7 @@ import static org.partita.server.TestServer.ALICE;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -23,7 +24,7 @@ import org.partita.server.status.JobComments;
 class SchedLinksTest {
     private final TestServer server = new TestServer();
     private final SimpleMeterRegistry metrics = new SimpleMeterRegistry();
-    private final SchedLinks links = new SchedLinks(server.writer, metrics);
+    private final SchedLinks links = new SchedLinks(server.writer, new SchedQuestions(new FakeAlarms()), metrics);
     private FakePeer<FromSched, ToSched> sched;
     private ClusterState seen;
 
@@ -83,6 +84,16 @@ class SchedLinksTest {
     }
 
     @Test
+    void everyPassIsTimed() {
+        sched.say(new FromSched.Passed(30));
+        sched.say(new FromSched.Passed(70));
+
+        var passes = metrics.get("partita.sched.pass").tag("sched", "s").timer();
+        assertThat(passes.count()).isEqualTo(2);
+        assertThat(passes.totalTime(TimeUnit.MICROSECONDS)).isEqualTo(100);
+    }
+
+    @Test
     void aSecondCopyAnUnknownNameAndADeletedSchedulerAreDismissed() {
         assertThat(dial("s").take()).containsExactly(new ToSched.Dismissed("scheduler s is running already"));
         assertThat(dial("t").take()).singleElement().asString().contains("create sched t");
@@ -98,8 +109,7 @@ class SchedLinksTest {
         assertThat(comment.get()).isEqualTo("Not Running: Waiting for the scheduler's next pass");
         sched.say(new FromSched.Plan(
                 List.of(),
-                List.of(new FromSched.ClassReason(JobClass.of(server.job(id)), Obstacle.TOO_FEW_FREE_NODES.reason())),
-                1));
+                List.of(new FromSched.ClassReason(JobClass.of(server.job(id)), Obstacle.TOO_FEW_FREE_NODES.reason()))));
         assertThat(comment.get()).isEqualTo("Not Running: Not enough free nodes available");
         sched.close();
         assertThat(comment.get()).isEqualTo("Not Running: Scheduler s is not running");
