@@ -11,6 +11,9 @@ public final class Api {
     public static final String MOM_LINK = ROOT + "/links/mom";
     public static final String SCHED_LINK = ROOT + "/links/sched";
 
+    /** Follows the path of a scheduler. */
+    public static final String SNAPSHOT = "/snapshot";
+
     /** With the host credential, these three say whom an agent speaks for. Values are URL-encoded UTF-8. */
     public static final String USER_HEADER = "Partita-User";
 

@@ -13,6 +13,8 @@ public enum Limit {
     QMGR_LINE_LENGTH("characters in a qmgr directive", 4 << 20),
     EDITS("edits in one change", 1000),
     PATH_LENGTH("characters in a path", 4096),
+    TRACE_JOBS("jobs in a trace", 2_000_000),
+    TRACE_LINE_LENGTH("characters in a line of a trace", 1 << 16),
     SELECT_CHUNKS("chunks in a select", 100_000),
     PROCESSES("mpiprocs in a job", 10_000_000);
 

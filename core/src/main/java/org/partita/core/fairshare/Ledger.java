@@ -2,10 +2,13 @@ package org.partita.core.fairshare;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.partita.core.cluster.Sched;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
+import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.state.Account;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
@@ -48,9 +51,19 @@ public record Ledger(ClusterState state, String sched, Tariff tariff, long now) 
                 .toList();
     }
 
-    /** The changes that carry this usage over to another tariff, which then applies only to what is yet to come. */
-    public List<Change> carryOver(Ledger next) {
-        Map<String, Double> usage = usage();
+    /** The changes with which a scheduler's new way of charging applies from now on, and leaves usage so far as it is. */
+    public static List<Change> carryOver(ClusterState state, Sched before, Sched after, long now) {
+        if (Stream.of(
+                        PolicyAttributes.FAIRSHARE_ENTITY,
+                        PolicyAttributes.FAIRSHARE_USAGE,
+                        PolicyAttributes.DECAY_TIME,
+                        PolicyAttributes.DECAY_FACTOR)
+                .allMatch(attribute -> Objects.equals(
+                        before.settings().value(attribute), after.settings().value(attribute)))) {
+            return List.of();
+        }
+        Map<String, Double> usage = of(state, before, now).usage();
+        Ledger next = of(state, after, now);
         next.running().keySet().forEach(entity -> usage.putIfAbsent(entity, LEAST));
         return next.setTo(usage);
     }

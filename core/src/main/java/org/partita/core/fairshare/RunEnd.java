@@ -5,10 +5,8 @@ import java.util.List;
 import org.partita.core.job.Job;
 import org.partita.core.job.Outcome;
 import org.partita.core.job.Run;
-import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
-import org.partita.core.state.RecentRuns;
 
 /** What the end of a run adds to the books. The server stores it in the same commit as the end, and so exactly once. */
 public final class RunEnd {
@@ -27,12 +25,9 @@ public final class RunEnd {
                 .ifPresent(sched -> changes.add(Ledger.of(state, sched, now)
                         .charge(job, run, outcome.finishedAt(), outcome.usage().cpuMillis() / 1000.0)));
         if (completed) {
-            RecentRuns.Past past = new RecentRuns.Past(
-                    job.request().walltimeSeconds().orElse(0),
-                    job.request().resources().amount(BuiltIn.NCPUS),
-                    run.secondsRun(outcome.finishedAt()));
+            long seconds = run.secondsRun(outcome.finishedAt());
             changes.add(new Change.PutRecentRuns(
-                    state.books().recentRuns(job.spec().owner().user()).with(past)));
+                    state.books().recentRuns(job.spec().owner().user()).with(seconds)));
         }
         return changes;
     }

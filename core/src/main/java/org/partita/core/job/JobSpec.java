@@ -20,6 +20,8 @@ public record JobSpec(
         boolean rerunnable,
         @Nullable Long startAfter,
         @Nullable String shell) {
+    public static final String DEFAULT_PROJECT = "_pbs_project_default";
+
     public JobSpec with(Request changed) {
         return new JobSpec(name, owner, changed, output, project, account, priority, rerunnable, startAfter, shell);
     }

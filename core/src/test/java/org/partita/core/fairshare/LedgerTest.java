@@ -52,7 +52,7 @@ class LedgerTest {
     @Test
     void aNewFormulaAppliesFromNowOn() {
         Sched changed = sched.with(sched.settings().with(PolicyAttributes.FAIRSHARE_USAGE, "10*walltime"));
-        Ledger.of(state, sched, 1060).carryOver(Ledger.of(state, changed, 1060)).forEach(state::apply);
+        Ledger.carryOver(state, sched, changed, 1060).forEach(state::apply);
         assertThat(Ledger.of(state, changed, 1070).usage()).containsEntry("alice", 1.0 + 20 + 100);
     }
 

@@ -1,23 +1,26 @@
 package org.partita.sched.order;
 
-import java.util.List;
 import org.partita.core.state.RecentRuns;
 import org.partita.sched.timeline.Length;
 
 /** Guesses how long a job will run from its owner's last runs. A guess only orders jobs; plans use walltimes. */
 final class Prediction {
-    private static final int RUNS_AVERAGED = 2;
+    /** Shorter runs are mostly failures, and would drag a guess toward nothing. */
+    private static final long SHORTEST_RUN = 10;
 
     private Prediction() {}
 
+    /** Run times spread over orders of magnitude, so the mean is the geometric one, which one long run moves little. */
     static long seconds(RecentRuns recent, Length length) {
-        List<RecentRuns.Past> runs = recent.runs();
-        if (runs.size() < RUNS_AVERAGED) {
+        if (recent.seconds().isEmpty()) {
             return length.seconds();
         }
-        long sum = runs.subList(runs.size() - RUNS_AVERAGED, runs.size()).stream()
-                .mapToLong(RecentRuns.Past::seconds)
-                .sum();
-        return Math.max(1, Math.min(length.seconds(), sum / RUNS_AVERAGED));
+        double product = 1;
+        for (long seconds : recent.seconds()) {
+            product *= (double) Math.max(SHORTEST_RUN, seconds);
+        }
+        return Math.min(
+                length.seconds(),
+                Math.round(Math.pow(product, 1.0 / recent.seconds().size())));
     }
 }

@@ -13,6 +13,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.ToLongBiFunction;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
@@ -79,17 +80,33 @@ final class Audit {
             long from = earliest.getAsLong();
             FromSched.TopJob top = topJobs.remove();
             assertThat(top.job()).as("the top job").isEqualTo(job.id());
-            assertThat(top.startsAt()).isEqualTo(from - cluster.now() < Calendar.FIVE_YEARS / 2 ? (Long) from : null);
-            calendar.enter(
-                    job,
-                    NODE_OF_CHUNK
-                            .matcher(top.execVnode())
-                            .results()
-                            .map(node -> node.group(1))
-                            .toList(),
-                    from);
+            assertThat(top.startsAt()).isEqualTo(shown(from));
+            calendar.enter(job, nodesOf(top), from);
             booked++;
         }
+    }
+
+    /** For any order of jobs: with every start made, each top job can still start when and where it is told, and no sooner. */
+    void runInAnyOrder() {
+        starts.forEach(start -> calendar.enter(cluster.job(start.job()), start.nodes(), NOW));
+        for (FromSched.TopJob top : topJobs) {
+            long from = calendar.earliestStart(cluster.job(top.job())).orElseThrow();
+            assertThat(top.startsAt()).isEqualTo(shown(from));
+            calendar.enter(cluster.job(top.job()), nodesOf(top), from);
+            seen.add(starts.isEmpty() ? "top job" : "start beside a top job");
+        }
+    }
+
+    private @Nullable Long shown(long start) {
+        return start - cluster.now() < Calendar.FIVE_YEARS / 2 ? (Long) start : null;
+    }
+
+    private static List<String> nodesOf(FromSched.TopJob top) {
+        return NODE_OF_CHUNK
+                .matcher(top.execVnode())
+                .results()
+                .map(node -> node.group(1))
+                .toList();
     }
 
     private boolean isOverLimit(Job job) {

@@ -25,6 +25,7 @@ import org.partita.core.job.Placement;
 import org.partita.core.limit.Family;
 import org.partita.core.limit.Holder;
 import org.partita.core.limit.Quota;
+import org.partita.core.policy.Eviction;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 import org.partita.core.wire.FromSched;
@@ -59,15 +60,44 @@ class PlannerPropertyTest {
             life.goOn();
             Decision decision = cluster.plan();
             new Audit(cluster, decision, seen).run();
-            for (FromSched.Start start : decision.starts()) {
-                cluster.start(start);
-                assertNotOversubscribed(cluster.state(), cluster.job(start.job()));
-                assertWithinLimits(cluster.state(), cluster.job(start.job()));
-            }
+            carryOut(cluster, decision);
         }
-        CASES.forEach(kind -> Statistics.label(kind)
-                .collect(seen.contains(kind))
-                .coverage(share -> share.check(true).percentage(percent -> percent > 5)));
+        requireCoverage(CASES, seen);
+    }
+
+    @Property(seed = "4", tries = 100)
+    @StatisticsReport(StatisticsReport.StatisticsReportMode.OFF)
+    void underAnyOrderNoStartTakesATopJobsRoom(@ForAll("seeds") long seed) {
+        RandomLife life = new RandomLife(seed);
+        life.varyPolicy();
+        Set<String> seen = new HashSet<>();
+        for (int i = 0; i < PASSES; i++) {
+            life.goOn();
+            Decision decision = life.cluster().plan();
+            new Audit(life.cluster(), decision, seen).runInAnyOrder();
+            carryOut(life.cluster(), decision);
+        }
+        requireCoverage(List.of("start beside a top job"), seen);
+    }
+
+    @Property(seed = "5", tries = 400)
+    @StatisticsReport(StatisticsReport.StatisticsReportMode.OFF)
+    void preemptionOversubscribesNothingAndBreaksNoLimit(@ForAll("seeds") long seed) {
+        RandomLife life = new RandomLife(seed);
+        life.varyPolicy();
+        life.allowPreemption();
+        Set<String> seen = new HashSet<>();
+        for (int i = 0; i < 2 * PASSES; i++) {
+            life.goOn();
+            Decision decision = life.cluster().plan();
+            for (FromSched.Start start : decision.starts()) {
+                seen.add(life.cluster().job(start.job()).isPending() ? "start" : "resumption");
+                start.victims()
+                        .forEach(victim -> seen.add(victim.eviction() == Eviction.SUSPEND ? "suspension" : "ending"));
+            }
+            carryOut(life.cluster(), decision);
+        }
+        requireCoverage(List.of("suspension", "ending", "resumption"), seen);
     }
 
     @Property(seed = "2")
@@ -119,6 +149,26 @@ class PlannerPropertyTest {
         assertThat(promises).isNotEmpty();
     }
 
+    private static void carryOut(Cluster cluster, Decision decision) {
+        for (FromSched.Start start : decision.starts()) {
+            cluster.start(start);
+            if (isAtWork(cluster.job(start.job()))) {
+                assertNotOversubscribed(cluster.state(), cluster.job(start.job()));
+                assertWithinLimits(cluster.state(), cluster.job(start.job()));
+            }
+        }
+    }
+
+    private static void requireCoverage(List<String> cases, Set<String> seen) {
+        cases.forEach(kind -> Statistics.label(kind)
+                .collect(seen.contains(kind))
+                .coverage(share -> share.check(true).percentage(percent -> percent > 5)));
+    }
+
+    private static boolean isAtWork(Job job) {
+        return job.activeRun().filter(run -> !run.isSuspended()).isPresent();
+    }
+
     /** Sums the placements afresh, in case the server's check and the planner share a mistake. */
     private static void assertNotOversubscribed(ClusterState state, Job started) {
         for (Placement.Part own : partsOf(started).toList()) {
@@ -132,7 +182,7 @@ class PlannerPropertyTest {
                                     .sum())
                             .isLessThanOrEqualTo(offered.amount(name)));
             assertThat(state.jobs().stream()
-                            .filter(job -> job.id() != started.id())
+                            .filter(job -> job.id() != started.id() && isAtWork(job))
                             .flatMap(PlannerPropertyTest::partsOf))
                     .noneMatch(other -> excludes(own, other) || excludes(other, own));
         }
@@ -141,6 +191,7 @@ class PlannerPropertyTest {
     private static void assertWithinLimits(ClusterState state, Job started) {
         for (Quota quota : state.quotas().of(Family.RUN, started)) {
             long sum = state.activeJobs().stream()
+                    .filter(PlannerPropertyTest::isAtWork)
                     .filter(job -> Holder.allOf(job).contains(quota.holder())
                             && (quota.queue() == null || quota.queue().equals(job.queue())))
                     .mapToLong(quota::takenBy)
@@ -160,6 +211,6 @@ class PlannerPropertyTest {
     }
 
     private static Stream<Placement.Part> partsOf(Job job) {
-        return job.activeRun().stream().flatMap(run -> run.placement().parts().stream());
+        return job.activeRun().stream().flatMap(run -> run.heldParts().stream());
     }
 }

@@ -102,8 +102,7 @@ class PolicyOrderTest {
     @Test
     void responsivePutsTheSmallFirstUntilALargeJobIsOverdue() {
         cluster.set(PolicyAttributes.POLICY, "responsive").set(PolicyAttributes.RESPONSIVE_MAX_WAIT, "1000");
-        RecentRuns.Past brief = new RecentRuns.Past(3600, 1, 10);
-        cluster.apply(new Change.PutRecentRuns(new RecentRuns("bob", List.of(brief, brief))));
+        cluster.apply(new Change.PutRecentRuns(new RecentRuns("bob", List.of(10L, 10L))));
         long large = cluster.submit("ncpus=50,walltime=3600");
         cluster.advance(999);
         long small = cluster.submit("walltime=3600");

@@ -11,6 +11,7 @@ import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.limit.Family;
+import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.state.Change;
 import org.partita.core.value.Count;
 import org.partita.core.value.Flag;
@@ -33,6 +34,26 @@ final class RandomLife {
         IntStream.range(0, oneOf(1, 2, 3, 4, 4)).forEach(i -> putNode("n" + i));
         putQueue("other");
         putServer();
+    }
+
+    /** Chooses an order of jobs and a way of backfilling. */
+    void varyPolicy() {
+        cluster.set(PolicyAttributes.POLICY, oneOf("standard", "responsive"))
+                .set(PolicyAttributes.RESPONSIVE_MAX_WAIT, "40")
+                .set(PolicyAttributes.BACKFILL_ORDER, oneOf("priority", "shortest"))
+                .set(PolicyAttributes.FAIR_SHARE, oneOf("false", "false", "true"))
+                .set(PolicyAttributes.ROUND_ROBIN, oneOf("false", "false", "true"))
+                .set(PolicyAttributes.JOB_SORT_FORMULA, oneOf("0", "0", "ncpus * eligible_time"))
+                .set(PolicyAttributes.NODE_SORT_KEY, oneOf("sort_priority HIGH", "ncpus LOW unused"));
+    }
+
+    /** Makes an express queue of any whose Priority is above 0. */
+    void allowPreemption() {
+        cluster.set(PolicyAttributes.PREEMPT_QUEUE_PRIO, "1")
+                .set(PolicyAttributes.PREEMPT_ORDER, oneOf("S", "S", "R", "D"))
+                .set(
+                        PolicyAttributes.PREEMPT_PRIO,
+                        oneOf("express_queue, normal_jobs", "express_queue, normal_jobs, fairshare"));
     }
 
     Cluster cluster() {

@@ -17,7 +17,7 @@ import org.partita.core.state.ClusterState;
 import org.partita.server.writer.Committed;
 
 /** Which part of the cluster one scheduler sees, and what it has been sent of it. */
-final class Scope {
+public final class Scope {
     private final String sched;
     private final Set<String> partitions;
     private final boolean countsOthers;
@@ -28,6 +28,14 @@ final class Scope {
         this.sched = sched.name();
         partitions = Set.copyOf(sched.partitions());
         countsOthers = hasSharedLimits(view);
+    }
+
+    /** All that a scheduler would be sent if it connected now. */
+    public static List<Change> snapshot(ClusterState view, Sched sched) {
+        Scope scope = new Scope(view, sched);
+        return view.asChanges()
+                .flatMap(change -> scope.translate(view, change).stream())
+                .toList();
     }
 
     /** Whether these changes move jobs in or out of view without touching the jobs, which takes a new snapshot. */

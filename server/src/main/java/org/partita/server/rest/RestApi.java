@@ -75,6 +75,7 @@ public record RestApi(
         new JobWriteRoutes(writer, new Submitter(writer, payloads), new JobFinder(writer, history)).addTo(routes);
         new JobReadRoutes(writer, history, new JobRenderer(writer, payloads, jobStatus), waiters).addTo(routes);
         new ObjectRoutes(writer, new ObjectStatus(writer.site(), scheds::isConnected)).addTo(routes);
+        new SnapshotRoute(writer, zone).addTo(routes);
         routes.add(
                 HttpMethod.POST,
                 Api.TOKENS,

@@ -11,6 +11,7 @@ import org.partita.core.attribute.Edit;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.Editor;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Partition;
 import org.partita.core.cluster.Sched;

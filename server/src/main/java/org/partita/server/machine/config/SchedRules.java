@@ -9,7 +9,6 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.fairshare.Ledger;
-import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Action;
@@ -69,19 +68,10 @@ final class SchedRules implements Rules<Sched> {
         return List.of();
     }
 
-    /** A new way of charging applies from now on, and leaves usage so far as it is. */
     @Override
     public void follow(Step step, Sched before, Sched after) {
-        if (Stream.of(
-                        PolicyAttributes.FAIRSHARE_ENTITY,
-                        PolicyAttributes.FAIRSHARE_USAGE,
-                        PolicyAttributes.DECAY_TIME,
-                        PolicyAttributes.DECAY_FACTOR)
-                .anyMatch(attribute -> Rules.changed(attribute, before, after))) {
-            Ledger.of(step.state(), before, step.now())
-                    .carryOver(Ledger.of(step.state(), after, step.now()))
-                    .forEach(change -> step.change(change, Action.CHARGED, Entry.SERVER));
-        }
+        Ledger.carryOver(step.state(), before, after, step.now())
+                .forEach(change -> step.change(change, Action.CHARGED, Entry.SERVER));
     }
 
     @Override

@@ -29,7 +29,6 @@ import org.partita.server.machine.Step;
  */
 public record Submit(
         Caller caller, Submission submission, @Nullable String idempotencyKey) implements Command<Long> {
-    private static final String DEFAULT_PROJECT = "_pbs_project_default";
 
     @Override
     public Long decide(Step step) {
@@ -85,7 +84,7 @@ public record Submit(
                         caller.host()),
                 request,
                 output,
-                form.find(JobAttributes.PROJECT).orElse(DEFAULT_PROJECT),
+                form.find(JobAttributes.PROJECT).orElse(JobSpec.DEFAULT_PROJECT),
                 form.find(JobAttributes.ACCOUNT).orElse(null),
                 form.find(JobAttributes.PRIORITY).orElse(0L).intValue(),
                 form.find(JobAttributes.RERUNNABLE).orElse(true),

@@ -1,4 +1,4 @@
-package org.partita.server.machine.config;
+package org.partita.core.cluster;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,8 +9,6 @@ import org.partita.core.attribute.Edit;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.attribute.Shape;
-import org.partita.core.cluster.Configured;
-import org.partita.core.cluster.Node;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.resource.Catalog;
@@ -21,17 +19,17 @@ import org.partita.core.value.TextList;
 import org.partita.core.value.Value;
 
 /** Applies edits to an object's settings, as far as the attribute table and the caller's role allow. */
-final class Editor {
+public final class Editor {
     private final Catalog catalog;
     private final Role role;
     private final List<String> warnings = new ArrayList<>();
 
-    Editor(Catalog catalog, Role role) {
+    public Editor(Catalog catalog, Role role) {
         this.catalog = catalog;
         this.role = role;
     }
 
-    Configured apply(Configured object, List<Edit> edits) {
+    public Configured apply(Configured object, List<Edit> edits) {
         Configured edited = object;
         for (Edit edit : edits) {
             if (object.kind().table().hasNoEffect(edit.name())) {
@@ -43,7 +41,7 @@ final class Editor {
         return edited;
     }
 
-    List<String> warnings() {
+    public List<String> warnings() {
         return warnings;
     }
 

@@ -1,5 +1,6 @@
-package org.partita.server.machine.job;
+package org.partita.core.proposal;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.partita.core.cluster.Sched;
 import org.partita.core.job.Job;
@@ -8,12 +9,11 @@ import org.partita.core.job.JobState;
 import org.partita.core.job.Run;
 import org.partita.core.policy.Eviction;
 import org.partita.core.state.Change;
+import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
-import org.partita.server.machine.Action;
-import org.partita.server.machine.Step;
 
 /** The victims of one proposed start. */
-record Preemption(Step step, Sched sched, Job preemptor, List<FromSched.Victim> victims) {
+record Preemption(ClusterState state, Sched sched, Job preemptor, List<FromSched.Victim> victims, long now) {
     boolean isAllowed() {
         return victims.stream().map(victim -> victim.run().job()).distinct().count() == victims.size()
                 && victims.stream().allMatch(this::isAllowed);
@@ -28,32 +28,35 @@ record Preemption(Step step, Sched sched, Job preemptor, List<FromSched.Victim> 
                 .toList();
     }
 
-    /** Returns whether the room is there now. While some victims have yet to end, the others may as well run on. */
-    boolean makeRoom() {
-        String actor = "sched " + sched.name();
+    /** Whether the room is there at once, since no victim has to end. */
+    boolean isImmediate() {
+        return victims.stream().noneMatch(this::ends);
+    }
+
+    /** The victims that change now. While some have yet to end, the others may as well run on. */
+    List<Job> makingRoom(String by) {
         String why = "preempted by job "
-                + JobIds.format(preemptor.id(), step.state().server().name());
-        boolean atOnce = victims.stream().noneMatch(this::ends);
+                + JobIds.format(preemptor.id(), state.server().name());
+        boolean immediate = isImmediate();
+        List<Job> changed = new ArrayList<>();
         for (FromSched.Victim victim : victims) {
             Job job = jobOf(victim);
-            if (atOnce) {
-                step.put(suspended(job).withComment(why), Action.SUSPENDED, actor);
+            if (immediate) {
+                changed.add(suspended(job).withComment(why));
             } else if (ends(victim) && job.state() instanceof JobState.Running running) {
-                JobState exiting = new JobState.Exiting(
-                        running.run(), "Scheduler@" + step.site().host(), victim.eviction() == Eviction.REQUEUE);
-                step.put(job.in(exiting, step.now()).withComment(why), Action.STOPPING, actor);
+                JobState exiting = new JobState.Exiting(running.run(), by, victim.eviction() == Eviction.REQUEUE);
+                changed.add(job.in(exiting, now).withComment(why));
             }
         }
-        return atOnce;
+        return changed;
     }
 
     private boolean isAllowed(FromSched.Victim victim) {
-        return step.state()
-                .job(victim.run().job())
+        return state.job(victim.run().job())
                 .filter(job -> job.runId().equals(victim.run()) && job.id() != preemptor.id())
                 .filter(job -> job.state() instanceof JobState.Exiting
                         || (job.state().letter() == 'R'
-                                && sched.serves(step.state().queueOf(job))
+                                && sched.serves(state.queueOf(job))
                                 && (victim.eviction() != Eviction.REQUEUE
                                         || job.spec().rerunnable())))
                 .isPresent();
@@ -65,13 +68,10 @@ record Preemption(Step step, Sched sched, Job preemptor, List<FromSched.Victim> 
 
     private Job suspended(Job job) {
         Run run = job.activeRun().orElseThrow();
-        return job.in(
-                new JobState.Running(
-                        run.suspended(step.now(), step.state().server().keptOnSuspend(run))),
-                step.now());
+        return job.in(new JobState.Running(run.suspended(now, state.server().keptOnSuspend(run))), now);
     }
 
     private Job jobOf(FromSched.Victim victim) {
-        return step.state().job(victim.run().job()).orElseThrow();
+        return state.job(victim.run().job()).orElseThrow();
     }
 }

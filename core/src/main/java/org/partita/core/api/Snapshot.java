@@ -1,0 +1,12 @@
+package org.partita.core.api;
+
+import java.util.List;
+import org.partita.core.state.Change;
+
+/**
+ * What a scheduler would be told if it connected now. It holds no script and no environment.
+ *
+ * @param takenAt seconds since 1970
+ * @param zone the server's time zone
+ */
+public record Snapshot(String sched, long takenAt, String zone, List<Change> changes) {}

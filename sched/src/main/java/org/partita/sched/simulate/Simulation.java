@@ -1,0 +1,162 @@
+package org.partita.sched.simulate;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleConsumer;
+import org.partita.core.cluster.Sched;
+import org.partita.core.error.Fatal;
+import org.partita.core.fairshare.RunEnd;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobState;
+import org.partita.core.job.Outcome;
+import org.partita.core.job.Run;
+import org.partita.core.job.Usage;
+import org.partita.core.proposal.Judge;
+import org.partita.core.proposal.Ruling;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.state.Change;
+import org.partita.core.state.ClusterState;
+import org.partita.core.wire.FromSched;
+import org.partita.sched.plan.Planner;
+import org.partita.sched.view.Board;
+import org.partita.sched.view.View;
+
+/**
+ * Runs a scenario through the planner, and each start through the server's own ruling. At each instant it applies all
+ * ends, then all submissions, and then runs one pass for each scheduler.
+ */
+public final class Simulation {
+    private static final long NEVER = Long.MAX_VALUE;
+    private static final String HOST = "simulator";
+
+    /** With nothing running and nothing to come, jobs that have not started for this long never will. */
+    private static final long PATIENCE = Duration.ofDays(400).toSeconds();
+
+    /** The timed passes of a lull are at least this fraction of it apart, so that years cost few of them. */
+    private static final int LULL_DIVISOR = 100;
+
+    private static final int MOST_RUNS_OF_A_JOB = 1000;
+
+    private final Scenario scenario;
+    private final List<View> views;
+    private final ClusterState state;
+    private final Deque<Task> toCome;
+    private final Machines machines = new Machines();
+    private final Map<Long, Fate> fates = new HashMap<>();
+    private long now;
+    private long lastEvent;
+
+    private Simulation(Scenario scenario) {
+        this.scenario = scenario;
+        views = scenario.state()
+                .scheds()
+                .map(sched -> new View(sched.name(), scenario.zone()))
+                .toList();
+        // Every view hears of every change, so any of them can stand for the server's state.
+        state = views.get(0).state();
+        toCome = new ArrayDeque<>(scenario.tasks());
+        now = scenario.from();
+        lastEvent = now;
+    }
+
+    /**
+     * Returns the fates of the jobs that ran to their end, by id.
+     *
+     * @param progress hears after each instant what fraction of the jobs have
+     */
+    public static Map<Long, Fate> run(Scenario scenario, DoubleConsumer progress) {
+        return new Simulation(scenario).run(progress);
+    }
+
+    private Map<Long, Fate> run(DoubleConsumer progress) {
+        scenario.cluster().forEach(this::apply);
+        while (now != NEVER) {
+            while (machines.nextEnd() <= now) {
+                end(state.job(machines.takeNext()).orElseThrow());
+            }
+            while (nextArrival() <= now) {
+                machines.expect(toCome.element());
+                put(toCome.remove().job());
+            }
+            long nextPass = NEVER;
+            for (View view : views) {
+                nextPass = Math.min(nextPass, pass(view));
+            }
+            progress.accept((double) fates.size() / Math.max(1, scenario.tasks().size()));
+            long nextEvent = Math.min(machines.nextEnd(), nextArrival());
+            now = nextEvent == NEVER && now - lastEvent > PATIENCE ? NEVER : Math.min(nextEvent, nextPass);
+        }
+        return fates;
+    }
+
+    private long nextArrival() {
+        return toCome.isEmpty() ? NEVER : toCome.element().job().submittedAt();
+    }
+
+    /** Returns when the scheduler's daemon would run the next one if nothing happened before. */
+    private long pass(View view) {
+        Board board = view.board(now);
+        if (board.lines().isEmpty()) {
+            return NEVER;
+        }
+        Judge judge = new Judge(state, board.sched().name(), HOST, now);
+        for (FromSched.Start start : Planner.starts(board)) {
+            Ruling ruling = judge.ruleOn(start);
+            if (ruling instanceof Ruling.Granted granted) {
+                granted.jobs().forEach(this::put);
+            } else if (ruling instanceof Ruling.Refused refused) {
+                throw new Fatal("the server would refuse to start job " + start.job() + " as planned: "
+                        + refused.reason().comment());
+            }
+        }
+        long pause = Math.max(board.sched().settings().get(Sched.ITERATION), (now - lastEvent) / LULL_DIVISOR);
+        return Math.max(now + 1, Math.min(board.steadyUntil(), now + pause));
+    }
+
+    private void end(Job job) {
+        Run run = job.activeRun().orElseThrow();
+        long cpus = job.request().resources().amount(BuiltIn.NCPUS);
+        long ran = run.secondsRun(now);
+        boolean completed = job.state() instanceof JobState.Running;
+        Outcome outcome = new Outcome(now, 0, new Usage(ran, 1000 * ran * cpus, 0, 0), null);
+        RunEnd.changes(state, job, outcome, completed, now).forEach(this::apply);
+        if (job.state() instanceof JobState.Exiting exiting && exiting.requeue()) {
+            requeue(job);
+            return;
+        }
+        apply(new Change.RemoveJob(job.id()));
+        lastEvent = now;
+        Job arrived = machines.forget(job.id()).job();
+        if (completed) {
+            long ranBefore = arrived.runCount() == job.runCount()
+                    ? arrived.activeRun().orElseThrow().secondsRun(scenario.from())
+                    : 0;
+            long waited = job.eligibleSeconds(now) + run.pausedSeconds();
+            fates.put(job.id(), new Fate(run.startedAt(), now, waited, ran, cpus * (ran - ranBefore)));
+        }
+    }
+
+    private void requeue(Job job) {
+        if (job.runCount() >= MOST_RUNS_OF_A_JOB) {
+            throw new Fatal("under this policy jobs preempt each other without end: one was requeued "
+                    + MOST_RUNS_OF_A_JOB + " times");
+        }
+        put(job.pending(now));
+    }
+
+    private void put(Job job) {
+        apply(new Change.PutJob(job));
+        machines.follow(job, now);
+        lastEvent = now;
+    }
+
+    private void apply(Change change) {
+        for (View view : views) {
+            view.apply(change);
+        }
+    }
+}

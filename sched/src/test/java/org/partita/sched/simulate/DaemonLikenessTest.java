@@ -1,0 +1,99 @@
+package org.partita.sched.simulate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.cluster.Sched;
+import org.partita.core.fairshare.RunEnd;
+import org.partita.core.job.Job;
+import org.partita.core.job.Outcome;
+import org.partita.core.job.Usage;
+import org.partita.core.proposal.Judge;
+import org.partita.core.proposal.Ruling;
+import org.partita.core.state.Change;
+import org.partita.core.state.ClusterState;
+import org.partita.core.wire.FromSched;
+import org.partita.core.wire.ToSched;
+import org.partita.sched.daemon.Scheduler;
+import org.partita.sched.daemon.Time;
+
+/** Runs the daemon's own {@link Scheduler} second by second, against a stand-in for the server. */
+class DaemonLikenessTest implements Time {
+    private final Deque<FromSched> sent = new ArrayDeque<>();
+    private final Scheduler scheduler = new Scheduler(Sched.DEFAULT, sent::add, this);
+    private final ClusterState state = new ClusterState();
+    private final Map<Long, Long> starts = new HashMap<>();
+    private long now;
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4, 5, 6})
+    void underResponsiveTheDaemonStartsEveryJobWhenTheSimulatorDoes(long seed) {
+        Replay replay = Traces.replay(
+                Traces.random(seed), "policy=responsive", "responsive_max_wait=1234", "scheduler_iteration=70");
+        Scenario scenario = replay.scenario();
+        scenario.cluster().forEach(state::apply);
+        scheduler.received(new ToSched.Snapshot(true, true, scenario.cluster()));
+        for (now = scenario.from(); starts.size() < scenario.tasks().size() && now < 100_000; now++) {
+            scenario.tasks().forEach(this::endIfDue);
+            scenario.tasks().stream()
+                    .filter(task -> task.job().submittedAt() == now)
+                    .forEach(task -> commit(new Change.PutJob(task.job())));
+            scheduler.act(() -> false);
+            while (!sent.isEmpty()) {
+                if (sent.remove() instanceof FromSched.Proposal proposal) {
+                    proposal.starts().forEach(this::start);
+                    scheduler.received(new ToSched.Verdict(proposal.id(), List.of()));
+                    scheduler.act(() -> false);
+                }
+            }
+        }
+        Map<Long, Long> simulated = new HashMap<>();
+        Traces.fates(replay).forEach((job, fate) -> simulated.put(job, fate.start()));
+        assertThat(starts).hasSameSizeAs(scenario.tasks()).isEqualTo(simulated);
+    }
+
+    private void start(FromSched.Start start) {
+        Ruling.Granted granted = (Ruling.Granted) new Judge(state, Sched.DEFAULT, "host", now).ruleOn(start);
+        granted.jobs().forEach(job -> commit(new Change.PutJob(job)));
+        starts.put(start.job(), now);
+    }
+
+    private void endIfDue(Task task) {
+        Long start = starts.get(task.job().id());
+        if (start != null && start + task.seconds() == now) {
+            Job job = state.job(task.job().id()).orElseThrow();
+            RunEnd.changes(state, job, new Outcome(now, 0, Usage.NONE, null), true, now)
+                    .forEach(this::commit);
+            commit(new Change.RemoveJob(job.id()));
+        }
+    }
+
+    private void commit(Change change) {
+        state.apply(change);
+        scheduler.received(new ToSched.Delta(List.of(change)));
+    }
+
+    @Override
+    public long epochSecond() {
+        return now;
+    }
+
+    @Override
+    public ZoneId zone() {
+        return ZoneOffset.UTC;
+    }
+
+    @Override
+    public Duration elapsed() {
+        return Duration.ofSeconds(now);
+    }
+}
