@@ -24,10 +24,11 @@
 #define LOCK_FILE "shepherd.lock"
 #define STOP_FILE "stop"
 #define FORGET_FILE "forget"
+#define PAUSE_FILE "pause"
 #define STATUS_FILE "status"
 #define RESULT_FILE "result"
 
-// Tells a shepherd to look for STOP_FILE and FORGET_FILE.
+// Tells a shepherd to look for STOP_FILE, FORGET_FILE and PAUSE_FILE.
 #define WAKE_SIGNAL SIGUSR1
 
 #define NEVER (INT64_MAX / 2)
@@ -71,6 +72,8 @@ typedef struct {
 
 bool process_read(pid_t pid, Process *process);
 Process tree_total(void);
+void tree_stop(void);
+void tree_continue(void);
 void tree_terminate(void);
 void tree_kill(pid_t root);
 

@@ -95,6 +95,18 @@ Process tree_total(void) {
     return total;
 }
 
+// A process that is forked or orphaned meanwhile can be missed, so callers repeat this.
+void tree_stop(void) {
+    free(descendants(getpid(), true).pids);
+}
+
+// A parent goes on last, so that a shell does not see its children as stopped.
+void tree_continue(void) {
+    Pids tree = descendants(getpid(), false);
+    signal_children_first(tree, SIGCONT);
+    free(tree.pids);
+}
+
 // Each process gets one SIGTERM, and what its handler starts gets none.
 void tree_terminate(void) {
     Pids tree = descendants(getpid(), true);

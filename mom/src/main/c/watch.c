@@ -20,11 +20,25 @@ typedef struct {
     Fields setup;    // What the leader has reported.
     const char *end; // Why the job ends, once that is known.
     int code;        // The leader's exit code or signal, if that is why.
-    int64_t started;
+    int64_t started; // Each pause moves it forward.
+    int64_t paused_at;
     int64_t sample_at;
     int64_t kill_at;
     Process peak;
 } Job;
+
+static bool is_paused(const Job *job) {
+    return job->paused_at != NEVER;
+}
+
+static int64_t wall_millis(const Job *job) {
+    return least(now(), job->paused_at) - job->started;
+}
+
+static void restart_clock(Job *job) {
+    job->started = now() - wall_millis(job);
+    job->paused_at = NEVER;
+}
 
 static void measure(Job *job, Process live) {
     struct rusage reaped;
@@ -42,7 +56,7 @@ static void describe(Job *job, Fields *report) {
     fields_add_all(report, &job->setup);
     fields_add(report, "session=%d", job->leader);
     fields_add(report, "seen_millis=%" PRId64, clock_millis(CLOCK_BOOTTIME));
-    fields_add(report, "wall_seconds=%" PRId64, (now() - job->started) / 1000);
+    fields_add(report, "wall_seconds=%" PRId64, wall_millis(job) / 1000);
     fields_add(report, "cpu_millis=%" PRId64, job->peak.cpu_millis);
     fields_add(report, "mem_bytes=%" PRId64, job->peak.mem_bytes);
     fields_add(report, "vmem_bytes=%" PRId64, job->peak.vmem_bytes);
@@ -75,6 +89,7 @@ static bool reap(Job *job) {
 static void end_early(Job *job, const char *why, int64_t grace_millis) {
     if (!job->end) {
         job->end = why;
+        restart_clock(job);
         tree_terminate();
     }
     job->kill_at = least(job->kill_at, now() + grace_millis);
@@ -91,7 +106,21 @@ static void announce_walltime(const Fields *order, const Fields *status) {
 
 static int64_t walltime_end(const Job *job) {
     int64_t seconds = field_number(job->order, "walltime", -1);
-    return job->end || seconds < 0 ? NEVER : job->started + least(seconds, NEVER / 1000) * 1000;
+    return job->end || is_paused(job) || seconds < 0 ? NEVER : job->started + least(seconds, NEVER / 1000) * 1000;
+}
+
+// It runs at every sample too, which stops again whatever was missed or has been continued from outside.
+static void follow_pause(Job *job) {
+    if (!job->end && exists(PAUSE_FILE)) {
+        if (!is_paused(job)) {
+            job->paused_at = now();
+            job->sample_at = now() + FIRST_SAMPLE_MILLIS;
+        }
+        tree_stop();
+    } else if (is_paused(job)) {
+        restart_clock(job);
+        tree_continue();
+    }
 }
 
 static void obey(Job *job, int signal) {
@@ -113,6 +142,7 @@ static void obey(Job *job, int signal) {
 
 static void supervise(Job *job) {
     while (reap(job) && now() < job->kill_at) {
+        follow_pause(job);
         if (now() >= job->sample_at) {
             sample(job);
         }
@@ -152,7 +182,11 @@ static bool start(Job *job) {
 }
 
 void watch_job(const Fields *order, Fields *result) {
-    Job job = {.order = order, .started = now(), .sample_at = now() + FIRST_SAMPLE_MILLIS, .kill_at = NEVER};
+    Job job = {.order = order,
+               .started = now(),
+               .paused_at = NEVER,
+               .sample_at = now() + FIRST_SAMPLE_MILLIS,
+               .kill_at = NEVER};
     if (!start(&job)) {
         fields_add(result, "failure=cannot start a process: %s", strerror(errno));
         return;

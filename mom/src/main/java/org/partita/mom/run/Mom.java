@@ -76,6 +76,8 @@ public final class Mom {
     public void received(ToMom order) {
         if (order instanceof ToMom.Start start) {
             start(start.launch());
+        } else if (order instanceof ToMom.Pause pause && running.contains(pause.run())) {
+            shepherds.pause(pause.run(), pause.paused());
         } else if (order instanceof ToMom.Stop stop) {
             stop(stop.run());
         } else if (order instanceof ToMom.Forget forget) {

@@ -28,6 +28,9 @@ public interface Shepherds {
     /** Ends a run with SIGTERM and, after its delay, SIGKILL. */
     void stop(RunId run);
 
+    /** Stops a run's processes and its clock, or lets them go on. */
+    void pause(RunId run, boolean paused);
+
     /** Kills a run at once, and notes that nobody wants its result. */
     void abandon(RunId run);
 

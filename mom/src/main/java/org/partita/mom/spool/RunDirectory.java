@@ -20,11 +20,13 @@ import org.partita.mom.launch.RunFiles;
  *
  * <p>The mom writes {@code order} last, which puts the run on record. The first shepherd renames it to {@code taken}
  * before it starts the job, keeps {@code status} current, and writes {@code result} at the end. The empty files
- * {@code stop} and {@code forget} pass the server's orders on. Each step is atomic, so any process may die at any time.
+ * {@code stop}, {@code forget} and {@code pause} pass the server's orders on. Each step is atomic, so any process may die
+ * at any time.
  */
 record RunDirectory(Path path) {
     static final String STOP = "stop";
     static final String FORGET = "forget";
+    static final String PAUSE = "pause";
     static final String STATUS = "status";
     static final String RESULT = "result";
     private static final String ORDER = "order";
@@ -67,6 +69,10 @@ record RunDirectory(Path path) {
 
     void mark(String name) throws IOException {
         Files.write(path.resolve(name), new byte[0]);
+    }
+
+    void unmark(String name) throws IOException {
+        Files.deleteIfExists(path.resolve(name));
     }
 
     Optional<Fields> read(String name) throws IOException {

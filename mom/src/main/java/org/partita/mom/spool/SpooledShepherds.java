@@ -79,6 +79,15 @@ public final class SpooledShepherds implements Shepherds {
     }
 
     @Override
+    public void pause(RunId run, boolean paused) {
+        if (paused) {
+            tell(run, RunDirectory.PAUSE);
+        } else if (spool.directory(run).has(RunDirectory.PAUSE)) {
+            retract(run, RunDirectory.PAUSE);
+        }
+    }
+
+    @Override
     public void abandon(RunId run) {
         tell(run, RunDirectory.FORGET);
     }
@@ -115,6 +124,15 @@ public final class SpooledShepherds implements Shepherds {
             spool.directory(run).mark(order);
         } catch (NoSuchFileException e) {
             LOG.error("Cannot reach the shepherd of {}, since its directory is gone", run);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        launcher.wake(run);
+    }
+
+    private void retract(RunId run, String order) {
+        try {
+            spool.directory(run).unmark(order);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -80,6 +80,11 @@ final class FakeNode implements Shepherds, Timers {
     }
 
     @Override
+    public void pause(RunId run, boolean paused) {
+        calls.add((paused ? "pause " : "resume ") + run.job());
+    }
+
+    @Override
     public void abandon(RunId run) {
         abandoned.add(run);
         calls.add("abandon " + run.job());

@@ -77,6 +77,16 @@ class MomTest {
     }
 
     @Test
+    void onlyARunningJobIsPaused() {
+        start(ONE);
+        mom.received(new ToMom.Pause(ONE, true));
+        mom.received(new ToMom.Pause(TWO, true));
+        finish(ONE);
+        mom.received(new ToMom.Pause(ONE, false));
+        assertThat(node.calls).containsExactly("record 1", "tend 1", "pause 1");
+    }
+
+    @Test
     void aRunThatCannotBeRecordedIsNotStarted() {
         node.isFull = true;
         start(ONE);
