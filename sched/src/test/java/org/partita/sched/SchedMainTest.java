@@ -47,6 +47,7 @@ class SchedMainTest {
             new LinkServer<FromSched, ToSched>(FromSched.class).ignoring(FromSched.Passed.class);
     private final ClusterState state = Build.cluster(Build.node("a").build());
     private final List<Process> processes = new ArrayList<>();
+    private List<FromSched.Setting> files = List.of();
     private PbsConf conf;
     private Home home;
 
@@ -82,11 +83,14 @@ class SchedMainTest {
                 .isEqualTo(new Exit(
                         1, "pbs_sched: scheduler default is already running as process " + first.pid() + "\n"));
 
+        Files.writeString(home.root().resolve("sched_priv/sched_config"), "fair_share: t ALL");
+        files = List.of(new FromSched.Setting("fair_share", "True", "sched_config line 1"));
         assertThat(new ProcessBuilder("sh", "-c", "kill -HUP " + first.pid())
                         .start()
                         .waitFor())
                 .isZero();
-        await().atMost(PATIENCE).until(() -> log().contains("SIGHUP"));
+        assertThat(server.next()).isEqualTo(new FromSched.Upload(files, List.of(), null));
+        assertThat(log()).contains("SIGHUP");
 
         server.hangUp();
         assertItProposesAJob();
@@ -136,6 +140,8 @@ class SchedMainTest {
     private void welcome() throws InterruptedException {
         assertThat(server.next()).isEqualTo(new FromSched.Hello(Sched.DEFAULT));
         server.send(new ToSched.Snapshot(true, true, state.asChanges().toList()));
+        assertThat(server.next()).isEqualTo(new FromSched.Upload(files, List.of(), null));
+        server.send(new ToSched.Imported(List.of(), List.of(), null));
     }
 
     private Process pbsSched(String... arguments) throws IOException {

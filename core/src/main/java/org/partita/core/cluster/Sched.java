@@ -16,10 +16,11 @@ import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
+import org.partita.core.policy.LastImport;
 import org.partita.core.policy.PolicyAttributes;
 
 /** A scheduler's settings. Whether its process runs is not stored. */
-public record Sched(String name, Settings settings) implements Configured {
+public record Sched(String name, Settings settings, LastImport lastImport) implements Configured {
     public static final String DEFAULT = "default";
 
     public static final AttributeTable TABLE =
@@ -52,9 +53,15 @@ public record Sched(String name, Settings settings) implements Configured {
     public static final Attribute<String> STATE =
             TABLE.declare(computed("state", TEXT, "idle while connected, else down"));
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
+    public static final Attribute<String> IMPORT_WARNINGS =
+            TABLE.declare(computed("import_warnings", TEXT, "The lines of its sched_config that have no effect"));
 
     static {
         TABLE.declareAll(PolicyAttributes.TABLE.all());
+    }
+
+    public Sched(String name, Settings settings) {
+        this(name, settings, LastImport.NONE);
     }
 
     @Override
@@ -64,7 +71,7 @@ public record Sched(String name, Settings settings) implements Configured {
 
     @Override
     public Sched with(Settings changed) {
-        return new Sched(name, changed);
+        return new Sched(name, changed, lastImport);
     }
 
     public boolean isDefault() {

@@ -3,6 +3,7 @@ package org.partita.core.fit;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.math.BigDecimal;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Holds;
 import org.partita.core.limit.Quota;
 import org.partita.core.value.Real;
@@ -57,6 +58,18 @@ public sealed interface Reason {
         @Override
         public String text() {
             return lacks(level, resource) + " (" + requested + " != " + offered + ")";
+        }
+    }
+
+    /**
+     * A program of server_dyn_res reports too little.
+     *
+     * @param fault why its resource counts as 0, if the program gave no value
+     */
+    record Reported(Reason lack, @Nullable String fault) implements Reason {
+        @Override
+        public String text() {
+            return lack.text() + (fault == null ? "" : "; " + fault);
         }
     }
 

@@ -16,6 +16,11 @@ public record DynamicResource(String resource, String command) {
         return new DynamicResource(parts.group(1), parts.group(2));
     }
 
+    /** The command's first word. */
+    public String program() {
+        return command.split("[\\s;|&<>]", 2)[0];
+    }
+
     String text() {
         return resource + " !" + command;
     }

@@ -139,6 +139,11 @@ public final class PolicyAttributes {
             SECONDS,
             "30",
             "Seconds after which such a program is killed and its resource counts as 0; 0 means never");
+    public static final Attribute<Long> SERVER_DYN_RES_INTERVAL = declare(
+            "server_dyn_res_interval",
+            SECONDS.requiring("at least one second", seconds -> seconds > 0),
+            "5",
+            "Seconds between runs of such a program while jobs wait for its resource, and that a new job has to take its part");
 
     public static final Attribute<PrimeTime> HOLIDAYS = declare(
             "holidays",

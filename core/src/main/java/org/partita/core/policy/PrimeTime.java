@@ -2,11 +2,12 @@ package org.partita.core.policy;
 
 import java.time.DayOfWeek;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.EnumMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -38,7 +39,13 @@ public final class PrimeTime {
     /** Throws {@link BadLine}. */
     public static PrimeTime parse(List<String> lines) {
         PrimeTime parsed = new PrimeTime();
-        parsed.lines = Lines.read(lines, "*#", parsed::read);
+        // Of equal lines the last is kept, since it overrides those between and an attribute's items are distinct.
+        Set<String> kept = new LinkedHashSet<>();
+        for (String line : Lines.read(lines, "*#", parsed::read)) {
+            kept.remove(line);
+            kept.add(line);
+        }
+        parsed.lines = List.copyOf(kept);
         return parsed;
     }
 
@@ -56,20 +63,26 @@ public final class PrimeTime {
     /** When prime time next begins or ends; Long.MAX_VALUE if it does not within a year. */
     public long nextChange(long time, ZoneId zone) {
         boolean prime = isPrime(time, zone);
-        LocalDate today = Instant.ofEpochSecond(time).atZone(zone).toLocalDate();
-        return today.datesUntil(today.plusDays(days.isEmpty() && holidays.isEmpty() ? 0 : DAYS_AHEAD))
-                .flatMapToLong(date -> turningPoints(date, zone))
-                .filter(point -> point > time && isPrime(point, zone) != prime)
+        long horizon = days.isEmpty() && holidays.isEmpty() ? time : time + DAYS_AHEAD * 60L * MINUTES_A_DAY;
+        return LongStream.iterate(time, point -> point < horizon, point -> nextTurningPoint(point, zone))
+                .filter(point -> isPrime(point, zone) != prime)
                 .findFirst()
                 .orElse(Long.MAX_VALUE);
     }
 
-    private LongStream turningPoints(LocalDate date, ZoneId zone) {
-        Day day = days.getOrDefault(date.getDayOfWeek(), new Day(0, 0));
-        return IntStream.of(0, day.prime(), day.nonPrime())
-                .sorted()
-                .mapToLong(minute ->
-                        date.atStartOfDay().plusMinutes(minute).atZone(zone).toEpochSecond());
+    /** The clocks may go forward or back past a day's times, so their change is such a point too. */
+    private long nextTurningPoint(long time, ZoneId zone) {
+        ZonedDateTime local = Instant.ofEpochSecond(time).atZone(zone);
+        Day day = days.getOrDefault(local.getDayOfWeek(), new Day(0, 0));
+        int second = local.toLocalTime().toSecondOfDay();
+        long next = time
+                + IntStream.of(day.prime(), day.nonPrime(), MINUTES_A_DAY)
+                        .map(minute -> minute * 60 - second)
+                        .filter(ahead -> ahead > 0)
+                        .min()
+                        .orElseThrow();
+        ZoneOffsetTransition clockChange = zone.getRules().nextTransition(local.toInstant());
+        return clockChange == null ? next : Math.min(next, clockChange.toEpochSecond());
     }
 
     private String read(List<String> words) {

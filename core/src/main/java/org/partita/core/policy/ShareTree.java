@@ -32,6 +32,7 @@ public record ShareTree(List<Entry> entries) {
             String name = words.get(0);
             String parent = words.get(2).equalsIgnoreCase("root") ? ROOT : words.get(2);
             Lines.require(name.matches("[^,\\p{Cntrl}]+"), "a name may not hold a comma or a control character");
+            Lines.require(name.indexOf('\uFFFD') < 0, "the name is not UTF-8 text");
             Lines.require(depths.containsKey(parent), "the parent " + parent + " is not defined above this line");
             int depth = depths.getOrDefault(parent, 0) + 1;
             Lines.require(depth <= DEEPEST, "a tree may be at most " + DEEPEST + " deep");

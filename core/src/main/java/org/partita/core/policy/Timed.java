@@ -2,9 +2,11 @@ package org.partita.core.policy;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeType;
@@ -53,9 +55,8 @@ public record Timed<T>(List<T> prime, List<T> nonPrime) {
         return new AttributeType<>(
                 Shape.TEXT,
                 inner.expects() + ", timed",
-                text -> new Text(String.join(
-                        ", ",
-                        canonical(text, value -> inner.parser().apply(value).text()))),
+                text -> new Text(lastForEachTime(
+                        text, value -> inner.parser().apply(value).text())),
                 value -> read(value, inner.parser().andThen(inner.reader())));
     }
 
@@ -65,6 +66,18 @@ public record Timed<T>(List<T> prime, List<T> nonPrime) {
                 expects + ", timed",
                 text -> new TextList(canonical(text, parser.andThen(writer))),
                 value -> read(value, parser));
+    }
+
+    private static String lastForEachTime(String text, Function<String, String> spelling) {
+        Timed<String> given = read(Text.parse(text), spelling);
+        Optional<String> prime = given.prime().stream().reduce((earlier, later) -> later);
+        Optional<String> rest = given.nonPrime().stream().reduce((earlier, later) -> later);
+        return prime.equals(rest)
+                ? prime.orElse("")
+                : Stream.concat(
+                                prime.map(value -> value + " prime").stream(),
+                                rest.map(value -> value + " non_prime").stream())
+                        .collect(Collectors.joining(", "));
     }
 
     private static List<String> canonical(String text, Function<String, String> spelling) {
@@ -86,6 +99,9 @@ public record Timed<T>(List<T> prime, List<T> nonPrime) {
     }
 
     private static Stream<Item> items(String text) {
-        return TextList.parse(text).items().stream().map(Item::parse);
+        return Stream.of(Text.parse(text).text().split(",", -1))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .map(Item::parse);
     }
 }

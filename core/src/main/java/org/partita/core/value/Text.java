@@ -13,4 +13,10 @@ public record Text(String text) implements Value {
         }
         return new Text(text);
     }
+
+    /** Makes any text fit for a comment or a line of a log. */
+    public static String excerpt(String text, int most) {
+        String start = text.length() > most ? text.substring(0, most - 3) + "..." : text;
+        return start.replaceAll("[\\p{Cc}\\p{Cs}]", "?");
+    }
 }

@@ -14,6 +14,20 @@ public sealed interface FromSched {
     /** The first message on each connection. A snapshot answers it. */
     record Hello(String sched) implements FromSched {}
 
+    /**
+     * What the files in sched_priv say. It follows each Hello and each SIGHUP, and {@link ToSched.Imported} answers it.
+     *
+     * @param settings in the order of their lines; those of one attribute make a list
+     * @param fault why the files are refused; there are no settings then
+     */
+    record Upload(
+            List<Setting> settings,
+            List<String> warnings,
+            @Nullable String fault) implements FromSched {}
+
+    /** A value as qmgr would take it, and the file and line that give it. */
+    record Setting(String attribute, String value, String place) {}
+
     /** Jobs to start now. The server judges each by itself, in order. */
     record Proposal(long id, List<Start> starts) implements FromSched {
         /** Keeps the server's work on one proposal short. */

@@ -2,6 +2,7 @@ package org.partita.core.wire;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.fit.Reason;
 import org.partita.core.state.Change;
 
@@ -19,6 +20,12 @@ public sealed interface ToSched {
 
     /** The answer to a proposal. The starts that were accepted have arrived in a delta before it. */
     record Verdict(long proposal, List<Refused> refused) implements ToSched {}
+
+    /** The answer to an upload. The attributes that it changed have arrived in a delta before it. */
+    record Imported(
+            List<String> changed,
+            List<String> warnings,
+            @Nullable String fault) implements ToSched {}
 
     /** A question, which the server gives up on after the given time. */
     record Ask(long id, Question question, long patienceMillis) implements ToSched {}

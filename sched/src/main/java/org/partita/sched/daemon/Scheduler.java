@@ -17,8 +17,11 @@ import org.partita.core.wire.FromSched;
 import org.partita.core.wire.Question;
 import org.partita.core.wire.Reply;
 import org.partita.core.wire.ToSched;
+import org.partita.sched.dynamic.Meters;
+import org.partita.sched.dynamic.Programs;
 import org.partita.sched.forecast.Forecaster;
 import org.partita.sched.plan.Decision;
+import org.partita.sched.plan.Gate;
 import org.partita.sched.plan.Planner;
 import org.partita.sched.view.View;
 import org.slf4j.Logger;
@@ -26,7 +29,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One scheduler. Its owner hands it everything that has arrived and then calls {@link #act}, all on one thread, so a
- * burst of changes leads to one pass. It does not plan while a proposal is unanswered.
+ * burst of changes leads to one pass. It does not plan while a proposal or an upload is unanswered.
  */
 public final class Scheduler implements Link.Listener<ToSched> {
     private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
@@ -37,6 +40,8 @@ public final class Scheduler implements Link.Listener<ToSched> {
     private final Proposals proposals;
     private final Publisher publisher;
     private final PassLog passes;
+    private final Uploads uploads;
+    private final Meters meters;
     private final Refusals refusals = new Refusals();
     private View view;
     private boolean viewIsWhole;
@@ -44,13 +49,15 @@ public final class Scheduler implements Link.Listener<ToSched> {
     private Duration lastPass = Duration.ZERO;
     private long steadySeconds;
 
-    public Scheduler(String name, Consumer<FromSched> server, Time time) {
+    public Scheduler(String name, Consumer<FromSched> server, Time time, Programs programs) {
         this.name = name;
         this.server = server;
         this.time = time;
         proposals = new Proposals(server);
         publisher = new Publisher(server);
         passes = new PassLog(time.epochSecond());
+        uploads = new Uploads(server);
+        meters = new Meters(programs, time::elapsed, () -> changed = true);
         view = new View(name, time.zone());
     }
 
@@ -59,15 +66,22 @@ public final class Scheduler implements Link.Listener<ToSched> {
         return viewIsWhole ? view.sched() : Optional.empty();
     }
 
+    /** Takes what its files say now. */
+    public void upload(FromSched.Upload files) {
+        uploads.offer(files);
+    }
+
     @Override
     public void connected() {
         server.accept(new FromSched.Hello(name));
+        uploads.connected();
     }
 
     @Override
     public void disconnected() {
         viewIsWhole = false;
         proposals.abandon();
+        uploads.disconnected();
     }
 
     /** Throws {@link Fatal} if the server dismisses this process. */
@@ -80,6 +94,8 @@ public final class Scheduler implements Link.Listener<ToSched> {
         } else if (message instanceof ToSched.Verdict verdict) {
             proposals.answered(verdict.proposal());
             verdict.refused().forEach(this::take);
+        } else if (message instanceof ToSched.Imported imported) {
+            uploads.answered(imported);
         } else if (message instanceof ToSched.Ask ask) {
             server.accept(new FromSched.Answer(ask.id(), answer(ask)));
         } else if (message instanceof ToSched.Dismissed dismissed) {
@@ -100,6 +116,12 @@ public final class Scheduler implements Link.Listener<ToSched> {
             return Optional.empty();
         }
         if (nextPass(sched).filter(due -> due.compareTo(time.elapsed()) <= 0).isPresent()) {
+            Optional<Duration> awaitedReading = meters.prepare(view, time.epochSecond());
+            if (awaitedReading.isPresent()) {
+                changed = true;
+                return Stream.concat(publisher.flush(time.elapsed()).stream(), awaitedReading.stream())
+                        .min(Comparator.naturalOrder());
+            }
             pass(sched, interrupted);
         }
         return Stream.concat(publisher.flush(time.elapsed()).stream(), nextPass(sched).stream())
@@ -127,7 +149,7 @@ public final class Scheduler implements Link.Listener<ToSched> {
         if (settings().isEmpty()) {
             return new Reply.Declined("scheduler " + name + " is still loading its jobs");
         }
-        return Forecaster.forecast(view, List.of(refusals), job, time.epochSecond(), outOfTime)
+        return Forecaster.forecast(view, gates(), job, time.epochSecond(), outOfTime)
                 .<Reply>map(Reply.Explained::new)
                 .orElseGet(() -> new Reply.Declined("it is no longer in line for scheduler " + name));
     }
@@ -144,15 +166,20 @@ public final class Scheduler implements Link.Listener<ToSched> {
     }
 
     private Optional<Duration> nextPass(Sched sched) {
-        if (!proposals.areAnswered()) {
+        if (!proposals.areAnswered() || !uploads.areAnswered()) {
             return Optional.empty();
         }
         Duration regular = changed
                 ? lastPass
                 : lastPass.plusSeconds(Math.min(steadySeconds, sched.settings().get(Sched.ITERATION)));
-        return refusals.nextWaking()
-                .filter(waking -> waking.compareTo(regular) < 0)
-                .or(() -> Optional.of(regular));
+        return Stream.of(Optional.of(regular), refusals.nextWaking(), meters.nextExpiry())
+                .flatMap(Optional::stream)
+                .min(Comparator.naturalOrder());
+    }
+
+    private List<Gate> gates() {
+        return Stream.concat(Stream.of(refusals), meters.gates(view.state()).stream())
+                .toList();
     }
 
     private void pass(Sched sched, BooleanSupplier interrupted) {
@@ -161,7 +188,7 @@ public final class Scheduler implements Link.Listener<ToSched> {
         refusals.wake(began);
         Decision decision = Planner.plan(
                 view,
-                List.of(refusals),
+                gates(),
                 time.epochSecond(),
                 () -> interrupted.getAsBoolean() || time.elapsed().compareTo(deadline) >= 0);
         changed = false;
@@ -170,6 +197,7 @@ public final class Scheduler implements Link.Listener<ToSched> {
         long micros = TimeUnit.MICROSECONDS.convert(lastPass.minus(began));
         log(decision, micros);
         refusals.keepOnly(decision.starts());
+        meters.passed(view.state(), decision.starts());
         proposals.send(decision.starts());
         publisher.offer(new FromSched.Plan(decision.topJobs(), decision.reasons()));
         passes.passed(decision, time.epochSecond(), micros);

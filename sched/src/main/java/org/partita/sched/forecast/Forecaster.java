@@ -75,6 +75,20 @@ public final class Forecaster {
                     new Forecast.Estimate(board.now(), false, List.of(), null),
                     List.of());
         }
+        if (present.reason() instanceof Reason.Reported) {
+            Forecast.Estimate unknown = new Forecast.Estimate(
+                    null, false, List.of(), "it depends on what the program of server_dyn_res reports");
+            return new Forecast(
+                    present.reason(),
+                    position,
+                    waiting,
+                    false,
+                    terms,
+                    present.nodes(),
+                    present.topJobs(),
+                    unknown,
+                    present.advice());
+        }
         try (Outlook outlook = new Outlook(board, job, outOfTime)) {
             Forecast.Estimate start = present.booking().orElseGet(() -> outlook.estimate(job));
             List<Forecast.Advice> advice = present.advice().isEmpty()

@@ -3,25 +3,30 @@ package org.partita.sched.process;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Home;
 import org.partita.core.home.Logs;
+import org.partita.core.home.PrivTemplates;
 import org.partita.core.home.Version;
+import org.partita.core.wire.FromSched;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Holds sched.lock in a scheduler's sched_priv and logs to its sched_log, wherever those are set to be. */
+/** Holds sched.lock in a scheduler's sched_priv, reads the files there, and logs to its sched_log, wherever those are set to be. */
 final class Directories implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Directories.class);
 
     private final Home home;
+    private final Consumer<FromSched.Upload> reader;
     private @Nullable Sched followed;
     private @Nullable DaemonLock lock;
 
-    Directories(Home home) {
+    Directories(Home home, Consumer<FromSched.Upload> reader) {
+        this.reader = reader;
         this.home = home;
     }
 
@@ -39,11 +44,21 @@ final class Directories implements AutoCloseable {
         }
         if (followed == null || !followed.privDirectory(home.root()).equals(sched.privDirectory(home.root()))) {
             close();
-            Path file = sched.privDirectory(home.root()).resolve("sched.lock");
+            Path directory = sched.privDirectory(home.root());
+            Path file = directory.resolve("sched.lock");
             lock = DaemonLock.acquire(file)
                     .orElseThrow(() -> new Fatal("another scheduler holds " + file + "; give each its own sched_priv"));
+            PrivTemplates.write(directory);
+            reader.accept(PrivFiles.read(directory));
         }
         followed = sched;
+    }
+
+    /** Before the first {@link #follow} there is nothing to do, since that reads them. */
+    void readFilesAgain() {
+        if (followed != null) {
+            reader.accept(PrivFiles.read(followed.privDirectory(home.root())));
+        }
     }
 
     @Override

@@ -29,6 +29,7 @@ public final class Foreground {
     private final String name;
     private final Inbox inbox = new Inbox();
     private final Time time = new SystemTime();
+    private boolean hungUp;
 
     public Foreground(PbsConf conf, String name) {
         this.conf = conf;
@@ -44,18 +45,18 @@ public final class Foreground {
     @SuppressWarnings("try") // The lock is only held.
     public void run(Consumer<String> out) throws IOException, InterruptedException {
         // Before the lock, which tells others the pid to signal.
-        Hangup.onSignal(() -> inbox.put(
-                () -> LOG.info("SIGHUP: every setting comes from the server, so there is nothing to reload")));
-        try (DaemonLock lock = lock();
-                Directories directories = new Directories(conf.home())) {
+        Hangup.onSignal(() -> inbox.put(() -> hungUp = true));
+        try (DaemonLock lock = lock()) {
             String credential = conf.home().readCredential();
             ServerLink link = new ServerLink(Loops.create(), conf.url(), credential, inbox);
-            Scheduler scheduler = new Scheduler(name, link::send, time);
+            Scheduler scheduler = new Scheduler(name, link::send, time, new SitePrograms(inbox::put));
 
             link.start(scheduler);
-            directories.follow(awaitSettings(scheduler, link));
-            out.accept(readyLine(name));
-            serve(scheduler, directories);
+            try (Directories directories = new Directories(conf.home(), scheduler::upload)) {
+                directories.follow(awaitSettings(scheduler, link));
+                out.accept(readyLine(name));
+                serve(scheduler, directories);
+            }
         } catch (Fatal fatal) {
             LOG.warn("Stopping: {}", fatal.getMessage());
             throw fatal;
@@ -94,6 +95,11 @@ public final class Foreground {
             Optional<Sched> settings = scheduler.settings();
             if (settings.isPresent()) {
                 directories.follow(settings.get());
+            }
+            if (hungUp) {
+                hungUp = false;
+                LOG.info("Got SIGHUP");
+                directories.readFilesAgain();
             }
         }
     }

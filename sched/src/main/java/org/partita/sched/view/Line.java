@@ -39,6 +39,10 @@ public final class Line {
         return jobs.firstEntry().getValue();
     }
 
+    public Job last() {
+        return jobs.lastEntry().getValue();
+    }
+
     public Collection<Job> jobs() {
         return Collections.unmodifiableCollection(jobs.values());
     }

@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,24 +29,11 @@ class SchedulerTest {
 
     private final ClusterState state = Build.cluster(Build.node("a").build());
     private final List<FromSched> sent = new ArrayList<>();
-    private Duration elapsed = Duration.ZERO;
+    private final FakeTime time = new FakeTime();
     private Optional<Duration> due;
 
-    private final Scheduler scheduler = new Scheduler(Sched.DEFAULT, sent::add, new Time() {
-        @Override
-        public ZoneId zone() {
-            return ZoneOffset.UTC;
-        }
-
-        @Override
-        public long epochSecond() {
-            return 1000 + elapsed.toSeconds();
-        }
-
-        @Override
-        public Duration elapsed() {
-            return elapsed;
-        }
+    private final Scheduler scheduler = new Scheduler(Sched.DEFAULT, sent::add, time, (source, alarm, done) -> {
+        throw new AssertionError("no program is configured");
     });
 
     @Test
@@ -62,6 +47,21 @@ class SchedulerTest {
                 .isEmpty();
         assertThat(proposalsAfter(new ToSched.Snapshot(false, true, List.of(job(2, "")))))
                 .containsExactly(proposal(1, 1, 2));
+    }
+
+    @Test
+    void itPlansNothingUntilItsFilesAreInForceAndSendsThemAgainOnANewLink() {
+        FromSched.Upload files = new FromSched.Upload(List.of(), List.of(), "holidays line 1: bad");
+        scheduler.connected();
+        scheduler.upload(files);
+        assertThat(proposalsAfter(snapshot(job(1, "")))).isEmpty();
+
+        scheduler.disconnected();
+        scheduler.connected();
+        assertThat(sent).containsExactly(new FromSched.Hello("default"), files);
+        assertThat(proposalsAfter(snapshot(job(1, "")))).isEmpty();
+        assertThat(proposalsAfter(new ToSched.Imported(List.of(), List.of(), files.fault())))
+                .containsExactly(proposal(1, 1));
     }
 
     @Test
@@ -103,7 +103,7 @@ class SchedulerTest {
             assertThat(proposalsAfter(refusal(id++, 1))).isEmpty();
             advance(Duration.ofSeconds(rest).minusMillis(1));
             assertThat(proposalsAfter()).isEmpty();
-            assertThat(due).contains(elapsed.plusMillis(1));
+            assertThat(due).contains(time.elapsed().plusMillis(1));
             advance(Duration.ofMillis(1));
             assertThat(proposalsAfter()).containsExactly(proposal(id, 1));
         }
@@ -163,10 +163,10 @@ class SchedulerTest {
         proposalsAfter(delta(job(2, "ncpus=9")));
         assertThat(sentOf(FromSched.Plan.class)).isEmpty();
 
-        elapsed = due.orElseThrow();
+        advance(due.orElseThrow().minus(time.elapsed()));
         proposalsAfter();
 
-        assertThat(elapsed).isEqualTo(Duration.ofMillis(250));
+        assertThat(time.elapsed()).isEqualTo(Duration.ofMillis(250));
         assertThat(reasonsSent()).hasSize(2);
         assertThat(due).as("the next scheduler_iteration").contains(Duration.ofMinutes(10));
     }
@@ -236,7 +236,7 @@ class SchedulerTest {
     }
 
     private void advance(Duration by) {
-        elapsed = elapsed.plus(by);
+        time.advance(by);
     }
 
     private Change job(long id, String resources) {

@@ -29,7 +29,9 @@ import org.partita.sched.daemon.Time;
 /** Runs the daemon's own {@link Scheduler} second by second, against a stand-in for the server. */
 class DaemonLikenessTest implements Time {
     private final Deque<FromSched> sent = new ArrayDeque<>();
-    private final Scheduler scheduler = new Scheduler(Sched.DEFAULT, sent::add, this);
+    private final Scheduler scheduler = new Scheduler(Sched.DEFAULT, sent::add, this, (source, alarm, done) -> {
+        throw new AssertionError("no program is configured");
+    });
     private final ClusterState state = new ClusterState();
     private final Map<Long, Long> starts = new HashMap<>();
     private long now;

@@ -13,6 +13,7 @@ import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
+import org.partita.server.machine.config.ImportFiles;
 import org.partita.server.machine.job.StartJobs;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Observer;
@@ -36,6 +37,7 @@ public final class SchedLinks implements Observer {
         final Peer<FromSched, ToSched> peer;
         Scope scope;
         PublishedPlan plan = PublishedPlan.NONE;
+        boolean hasImported;
 
         Session(String name, Peer<FromSched, ToSched> peer, Scope scope) {
             this.name = name;
@@ -62,6 +64,12 @@ public final class SchedLinks implements Observer {
 
     public boolean isConnected(String sched) {
         return sessions.containsKey(sched);
+    }
+
+    /** Whether it is connected and its files are in force. It holds sched.lock by then, so it can be signalled. */
+    public boolean isServing(String sched) {
+        Session session = sessions.get(sched);
+        return session != null && session.hasImported;
     }
 
     /** The plan of a scheduler, if it is connected. */
@@ -130,6 +138,14 @@ public final class SchedLinks implements Observer {
         if (message instanceof FromSched.Proposal proposal) {
             writer.execute(new StartJobs(session.name, proposal.starts()))
                     .onComplete(refused -> answer(session, proposal, refused), failure -> session.peer.close());
+        } else if (message instanceof FromSched.Upload upload) {
+            writer.execute(new ImportFiles(session.name, upload))
+                    .onComplete(
+                            imported -> {
+                                session.hasImported = true;
+                                session.peer.send(imported);
+                            },
+                            failure -> session.peer.close());
         } else if (message instanceof FromSched.Plan plan) {
             session.plan = PublishedPlan.of(plan);
         } else if (message instanceof FromSched.Answer answer) {

@@ -18,6 +18,7 @@ public enum Action {
     CHARGED,
     CREATED,
     CHANGED,
+    IMPORTED,
     DELETED,
     CAME_UP,
     WENT_DOWN;

@@ -74,7 +74,7 @@ public record RestApi(
         Routes routes = new Routes(router, authenticator);
         new JobWriteRoutes(writer, new Submitter(writer, payloads), new JobFinder(writer, history)).addTo(routes);
         new JobReadRoutes(writer, history, new JobRenderer(writer, payloads, jobStatus), waiters).addTo(routes);
-        new ObjectRoutes(writer, new ObjectStatus(writer.site(), scheds::isConnected)).addTo(routes);
+        new ObjectRoutes(writer, new ObjectStatus(writer.site(), scheds::isServing)).addTo(routes);
         new SnapshotRoute(writer, zone).addTo(routes);
         routes.add(
                 HttpMethod.POST,
@@ -114,7 +114,7 @@ public record RestApi(
                                 .find(Sched.HOST)
                                 .map(ThisHost::isCalled)
                                 .orElse(true)
-                        && !scheds.isConnected(sched.name()))
+                        && !scheds.isServing(sched.name()))
                 .count();
         Health health = new Health(
                 writer.view().server().name(), Version.PARTITA, writer.isWritable(), moms.connectedCount(), (int)

@@ -15,6 +15,7 @@ import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.home.Version;
+import org.partita.core.policy.LastImport;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.Tally;
@@ -83,13 +84,22 @@ public final class ObjectStatus {
             return NodeStatus.of(view, node);
         }
         if (object instanceof Sched sched) {
-            return settings.with(Sched.HOST, settings.find(Sched.HOST).orElse(site.host()))
+            return withImport(settings, sched.lastImport())
+                    .with(Sched.HOST, settings.find(Sched.HOST).orElse(site.host()))
                     .with(Sched.PARTITIONS, new TextList(sched.partitions()))
                     .with(Sched.PRIV, new Text(sched.privDirectory(site.home()).toString()))
                     .with(Sched.LOG, new Text(sched.logDirectory(site.home()).toString()))
                     .with(Sched.STATE, schedIsConnected.test(sched.name()) ? "idle" : "down");
         }
         return object instanceof Partition partition ? ofPartition(view, partition) : settings;
+    }
+
+    /** A fault hides the admin's own comment, which shows again once the file is mended. */
+    private static Settings withImport(Settings settings, LastImport last) {
+        Settings warned = last.warnings().isEmpty()
+                ? settings
+                : settings.with(Sched.IMPORT_WARNINGS, new Text(String.join("; ", last.warnings())));
+        return last.fault() == null ? warned : warned.with(Sched.COMMENT, new Text(last.fault()));
     }
 
     private static Settings ofPartition(ClusterState view, Partition partition) {

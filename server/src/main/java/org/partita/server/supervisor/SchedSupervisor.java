@@ -14,6 +14,7 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.DaemonLock;
 import org.partita.core.home.PbsConf;
+import org.partita.core.home.PrivTemplates;
 import org.partita.core.home.ThisHost;
 import org.partita.server.process.Detached;
 import org.slf4j.Logger;
@@ -71,12 +72,11 @@ public final class SchedSupervisor {
 
     private void makeDirectories(Sched sched) {
         Path home = conf.home().root();
-        for (Path directory : List.of(sched.privDirectory(home), sched.logDirectory(home))) {
-            try {
-                Files.createDirectories(directory);
-            } catch (IOException e) {
-                LOG.warn("cannot make {} for scheduler {}: {}", directory, sched.name(), e.toString());
-            }
+        try {
+            Files.createDirectories(sched.logDirectory(home));
+            PrivTemplates.write(Files.createDirectories(sched.privDirectory(home)));
+        } catch (IOException e) {
+            LOG.warn("cannot make the files of scheduler {}: {}", sched.name(), e.toString());
         }
     }
 

@@ -1,0 +1,59 @@
+package org.partita.sched.daemon;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.wire.FromSched;
+import org.partita.core.wire.ToSched;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sends the server what the files said when they were last read: at once, and again on each new connection. */
+final class Uploads {
+    private static final Logger LOG = LoggerFactory.getLogger(Uploads.class);
+
+    private final Consumer<FromSched> server;
+    private FromSched.@Nullable Upload latest;
+    private boolean isConnected;
+    private int unanswered;
+
+    Uploads(Consumer<FromSched> server) {
+        this.server = server;
+    }
+
+    void offer(FromSched.Upload upload) {
+        latest = upload;
+        upload.warnings().forEach(warning -> LOG.warn("{}", warning));
+        send();
+    }
+
+    void connected() {
+        isConnected = true;
+        send();
+    }
+
+    void disconnected() {
+        isConnected = false;
+        unanswered = 0;
+    }
+
+    void answered(ToSched.Imported answer) {
+        unanswered--;
+        answer.warnings().forEach(warning -> LOG.warn("{}", warning));
+        if (answer.fault() != null) {
+            LOG.error("The policy stays as it was: {}", answer.fault());
+        } else if (!answer.changed().isEmpty()) {
+            LOG.info("Took from the files: {}", String.join(", ", answer.changed()));
+        }
+    }
+
+    boolean areAnswered() {
+        return unanswered == 0;
+    }
+
+    private void send() {
+        if (isConnected && latest != null) {
+            unanswered++;
+            server.accept(latest);
+        }
+    }
+}

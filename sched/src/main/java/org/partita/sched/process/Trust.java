@@ -1,0 +1,47 @@
+package org.partita.sched.process;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** Decides whether a file may say what the scheduler runs. */
+final class Trust {
+    private static final int WRITABLE_BY_OTHERS = 0b000_010_010;
+    private static final int STICKY = 0b1_000_000_000;
+
+    private Trust() {}
+
+    /** Throws unless only root and this process's user can change the file, or any step of the way to it. */
+    static void require(Path file) throws IOException {
+        // This also rules out a loop of links.
+        file.getFileSystem().provider().checkAccess(file);
+        int self = (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid");
+        for (Path step = file; step != null; step = step.getParent()) {
+            Map<String, Object> unix = Files.readAttributes(step, "unix:uid,mode", LinkOption.NOFOLLOW_LINKS);
+            int owner = (Integer) requireNonNull(unix.get("uid"));
+            int mode = (Integer) requireNonNull(unix.get("mode"));
+            if (owner != 0 && owner != self) {
+                throw new IOException(step + " belongs to neither root nor the scheduler's user");
+            }
+            if (Files.isSymbolicLink(step)) {
+                require(step.resolveSibling(Files.readSymbolicLink(step)));
+            } else if ((mode & WRITABLE_BY_OTHERS) != 0 && !((mode & STICKY) != 0 && Files.isDirectory(step))) {
+                throw new IOException("others can write " + step + "; use chmod go-w");
+            }
+        }
+    }
+
+    /** Java's message for the two commonest failures is the bare path. */
+    static String describe(IOException e) {
+        return e.getMessage()
+                + (e instanceof NoSuchFileException
+                        ? " does not exist"
+                        : e instanceof AccessDeniedException ? ": permission denied" : "");
+    }
+}

@@ -1,0 +1,93 @@
+package org.partita.server.machine.config;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.partita.core.attribute.Edit;
+import org.partita.core.attribute.Role;
+import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.Editor;
+import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.Sched;
+import org.partita.core.error.Refusal;
+import org.partita.core.policy.LastImport;
+import org.partita.core.policy.PolicyFile;
+import org.partita.core.value.Text;
+import org.partita.core.wire.FromSched;
+import org.partita.core.wire.ToSched;
+import org.partita.server.machine.Action;
+import org.partita.server.machine.Caller;
+import org.partita.server.machine.Command;
+import org.partita.server.machine.Entry;
+import org.partita.server.machine.Step;
+
+/** Applies what has changed in a scheduler's files since their last import, all or nothing, so that qmgr's settings stand. */
+public record ImportFiles(String name, FromSched.Upload upload) implements Command<ToSched.Imported> {
+    private static final int LONGEST_FAULT = 400;
+
+    @Override
+    public ToSched.Imported decide(Step step) {
+        Sched before = (Sched) Lookup.require(step.state(), Kind.SCHED, name);
+        if (upload.fault() != null) {
+            return refuse(step, before, upload.fault());
+        }
+        Map<String, String> values = upload.settings().stream()
+                .collect(Collectors.groupingBy(
+                        FromSched.Setting::attribute,
+                        TreeMap::new,
+                        Collectors.mapping(FromSched.Setting::value, Collectors.joining(","))));
+        List<Edit> edits = edits(before.lastImport().values(), values);
+        List<String> changed = edits.stream().map(Edit::attribute).toList();
+        Caller owner = new Caller(step.site().user(), List.of(), step.site().host());
+        List<String> warnings;
+        try {
+            warnings = new Configure(owner, Configure.Verb.CHANGE, Kind.SCHED, name, edits).decide(step);
+        } catch (Refusal refusal) {
+            return refuse(step, before, locate(step, before, changed, refusal));
+        }
+        record(step, new LastImport(values, upload.warnings(), null));
+        return new ToSched.Imported(changed, warnings, null);
+    }
+
+    private static List<Edit> edits(Map<String, String> last, Map<String, String> now) {
+        return Stream.concat(
+                        last.keySet().stream()
+                                .filter(key -> !now.containsKey(key))
+                                .map(Edit::unset),
+                        now.entrySet().stream()
+                                .filter(entry -> !entry.getValue().equals(last.get(entry.getKey())))
+                                .map(entry -> Edit.set(entry.getKey(), entry.getValue())))
+                .toList();
+    }
+
+    /** Finds the first line that is refused by itself. */
+    private String locate(Step step, Sched before, List<String> changed, Refusal ofAll) {
+        Editor editor = new Editor(step.state().catalog(), Role.MANAGER);
+        for (FromSched.Setting line : upload.settings()) {
+            try {
+                if (changed.contains(line.attribute())) {
+                    Configured after = editor.apply(before, List.of(Edit.set(line.attribute(), line.value())));
+                    new SchedRules().check(step, before, (Sched) after);
+                }
+            } catch (Refusal refusal) {
+                return line.place() + ": " + refusal.getMessage();
+            }
+        }
+        return PolicyFile.SCHED_CONFIG.fileName() + ": " + ofAll.getMessage();
+    }
+
+    private ToSched.Imported refuse(Step step, Sched sched, String why) {
+        String fault = Text.excerpt(why, LONGEST_FAULT);
+        record(step, sched.lastImport().refused(fault));
+        return new ToSched.Imported(List.of(), List.of(), fault);
+    }
+
+    private void record(Step step, LastImport outcome) {
+        Sched sched = step.state().sched(name).orElseThrow();
+        if (!sched.lastImport().equals(outcome)) {
+            step.put(new Sched(name, sched.settings(), outcome), Action.IMPORTED, Entry.SERVER);
+        }
+    }
+}

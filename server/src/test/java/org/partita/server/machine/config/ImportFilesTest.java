@@ -1,0 +1,98 @@
+package org.partita.server.machine.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.partita.core.attribute.Role;
+import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.Sched;
+import org.partita.core.json.Json;
+import org.partita.core.policy.PolicyAttributes;
+import org.partita.core.policy.SortKey;
+import org.partita.core.wire.FromSched;
+import org.partita.core.wire.ToSched;
+import org.partita.server.TestServer;
+import org.partita.server.status.ObjectStatus;
+
+class ImportFilesTest {
+    private final TestServer server = new TestServer();
+
+    @Test
+    void onlyWhatChangedInTheFilesIsApplied() {
+        server.qmgr("set sched default round_robin=true");
+        assertThat(upload("backfill_depth=2", "unknown_shares=5", "fair_share=True")
+                        .changed())
+                .hasSize(3);
+        server.qmgr("set sched default backfill_depth=7 unknown_shares=7");
+
+        assertThat(upload("unknown_shares=6", "backfill_depth=2").changed())
+                .containsExactly("fair_share", "unknown_shares");
+        assertThat(shown("backfill_depth", "unknown_shares", "fair_share", "round_robin"))
+                .isEqualTo("7 6 False True");
+    }
+
+    @Test
+    void theSameFilesAgainCostNoWriteAndTheRecordOfThemIsStored() {
+        upload("job_sort_key=mem LOW", "job_sort_key=ncpus HIGH");
+        assertThat(sched().settings().get(PolicyAttributes.JOB_SORT_KEY).prime())
+                .map(SortKey::name)
+                .containsExactly("mem", "ncpus");
+        assertThat(Json.read(Json.text(sched()), Configured.class)).isEqualTo(sched());
+
+        Sched before = sched();
+        upload("job_sort_key=mem LOW", "job_sort_key=ncpus HIGH");
+        assertThat(sched()).isSameAs(before);
+    }
+
+    @Test
+    void aRefusedLineChangesNothingAndIsTheCommentUntilItIsMended() {
+        server.qmgr("set sched default comment=mine");
+        upload("backfill_depth=2");
+        String[] lines = {"fair_share=True", "job_sort_key=mem LOW", "job_sort_key=gpus UP"};
+        assertThat(upload(lines).fault()).startsWith("sched_config line 3: ").contains("gpus");
+        assertThat(shown("backfill_depth", "fair_share", "comment")).startsWith("2 False sched_config line 3: ");
+
+        lines[2] = "job_sort_key=ncpus HIGH";
+        assertThat(upload(lines).changed()).containsExactly("backfill_depth", "fair_share", "job_sort_key");
+        assertThat(shown("comment")).isEqualTo("mine");
+    }
+
+    @Test
+    void theSchedulersOwnFindingsAreShown() {
+        server.run(new ImportFiles(Sched.DEFAULT, new FromSched.Upload(List.of(), List.of("one", "two"), null)));
+        server.run(new ImportFiles(Sched.DEFAULT, new FromSched.Upload(List.of(), List.of(), "holidays line 2: bad")));
+        assertThat(shown("import_warnings", "comment")).isEqualTo("one; two holidays line 2: bad");
+    }
+
+    private ToSched.Imported upload(String... lines) {
+        List<FromSched.Setting> settings = IntStream.range(0, lines.length)
+                .mapToObj(i -> new FromSched.Setting(
+                        lines[i].split("=", 2)[0], lines[i].split("=", 2)[1], "sched_config line " + (i + 1)))
+                .toList();
+        return server.run(new ImportFiles(Sched.DEFAULT, new FromSched.Upload(settings, List.of(), null)));
+    }
+
+    private Sched sched() {
+        return server.view().sched(Sched.DEFAULT).orElseThrow();
+    }
+
+    private String shown(String... attributes) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = Json.MAPPER.createGenerator(text)) {
+            new ObjectStatus(server.writer.site(), name -> true).write(json, server.view(), Role.USER, sched(), false);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        JsonNode object = Json.read(text.toString(), JsonNode.class);
+        return Stream.of(attributes).map(name -> object.path(name).asText()).collect(Collectors.joining(" "));
+    }
+}

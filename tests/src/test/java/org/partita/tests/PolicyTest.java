@@ -1,0 +1,83 @@
+package org.partita.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.tests.fixture.Cluster.eventually;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.partita.tests.fixture.Cluster;
+import org.partita.tests.fixture.Shared;
+
+/** A policy goes from files, through the server, to the processes of a job. */
+@ExtendWith(Shared.class)
+class PolicyTest {
+    private final Cluster cluster;
+
+    PolicyTest(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    @AfterEach
+    void restore() {
+        cluster.deleteAllJobs();
+        configure("", "preempt_order = SCR");
+        eventually(() -> assertThat(cluster.sh("qmgr -c 'list sched default'")).doesNotContain("comment", "seats"));
+        cluster.attempt("qmgr -c 'delete queue express'");
+        cluster.attempt("qmgr -c 'delete resource seats'");
+    }
+
+    @Test
+    void anExpressJobSuspendsRequeuesOrDeletesAsSchedConfigSays() {
+        cluster.qmgr("create queue express queue_type=execution,enabled=true,started=true,priority=150");
+        cluster.write("victim.sh", "#!/bin/sh\necho $$ >$PBS_O_WORKDIR/victim.pid; exec sleep 600\n");
+        String victim = cluster.sh("qsub -o /dev/null -e /dev/null -l select=2:ncpus=4 victim.sh");
+        eventually(() -> assertThat(processState()).isEqualTo("S"));
+
+        String express = cluster.sleeper("-q express");
+        cluster.awaitStates("SR", victim, express);
+        eventually(() -> assertThat(processState()).isEqualTo("T"));
+        cluster.sh("qdel " + express);
+        eventually(() -> assertThat(processState()).isEqualTo("S"));
+
+        configure("preempt_order: R", "preempt_order = R");
+        express = cluster.sleeper("-q express");
+        cluster.awaitStates("QR", victim, express);
+        cluster.sh("qdel " + express);
+        cluster.awaitStates("R", victim);
+
+        configure(
+                "preempt_order: D\\nfair_share: perhaps",
+                "comment = sched_config line 2: fair_share: expected True or False");
+        assertThat(cluster.sh("qmgr -c 'list sched default'")).contains("preempt_order = R");
+        configure("preempt_order: D", "preempt_order = D");
+        express = cluster.sleeper("-q express");
+        cluster.awaitStates("FR", victim, express);
+        assertThat(cluster.attribute(victim, "Exit_status")).isEqualTo("271");
+        assertThat(cluster.attribute(victim, "run_count")).isEqualTo("2");
+    }
+
+    @Test
+    void aSitesProgramSaysHowManyLicencesAreFree() {
+        cluster.qmgr("create resource seats type=long");
+        cluster.write("seats", "1");
+        configure(
+                "server_dyn_res_interval: 1\\nserver_dyn_res: \"seats !/bin/cat " + cluster.work + "/seats\"",
+                "seats !");
+        String job = cluster.sleeper("-l seats=2");
+        eventually(() -> assertThat(cluster.attribute(job, "comment")).endsWith("seats (R: 2 A: 1 T: 1)"));
+        cluster.write("seats", "2");
+        cluster.awaitStates("R", job);
+    }
+
+    private void configure(String lines, String listed) {
+        cluster.sh("cd $PBS_HOME/sched_priv && printf '" + lines + "\\n' >sched_config && kill -HUP $(cat sched.lock)");
+        eventually(() -> assertThat(cluster.sh("qmgr -c 'list sched default'")).contains(listed));
+    }
+
+    private String processState() {
+        return cluster.attempt("cut -d' ' -f3 /proc/$(cat victim.pid)/stat")
+                .output()
+                .strip();
+    }
+}
