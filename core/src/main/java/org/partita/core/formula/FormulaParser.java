@@ -9,11 +9,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.partita.core.error.Limit;
 import org.partita.core.formula.Formula.Term;
 
 /** Reads Python's expressions over numbers. Chains such as a+b+c are loops, so only nesting takes stack. */
 final class FormulaParser {
+    private static final Pattern NUMBER = Pattern.compile("\\.?\\d");
+    private static final Pattern NAME = Pattern.compile("[a-z_]");
     private static final Set<String> KEYWORDS = Set.of("if", "else", "and", "or", "not");
 
     private record Link(DoubleBinaryOperator operator, Term operand) {}
@@ -103,11 +106,11 @@ final class FormulaParser {
             tokens.expect(")");
             return inner;
         }
-        if (tokens.peek().matches("\\.?\\d.*")) {
+        if (NUMBER.matcher(tokens.peek()).lookingAt()) {
             double number = Double.parseDouble(tokens.take());
             return values -> number;
         }
-        if (!tokens.peek().matches("[a-z_].*") || KEYWORDS.contains(tokens.peek())) {
+        if (!NAME.matcher(tokens.peek()).lookingAt() || KEYWORDS.contains(tokens.peek())) {
             throw tokens.unexpected("a number, a name or '('");
         }
         int column = tokens.column();

@@ -53,7 +53,7 @@ public final class PolicyAttributes {
     public static final Attribute<Long> RESPONSIVE_MAX_WAIT = declare(
             "responsive_max_wait",
             SOME_TIME,
-            "60:00:00",
+            "54:00:00",
             "Under policy=responsive, jobs that have waited this long go first, oldest first");
     public static final Attribute<Timed<Boolean>> BY_QUEUE =
             declare("by_queue", SWITCH, "True", "Whether jobs of queues with a higher Priority go first");

@@ -36,11 +36,11 @@ final class Criteria {
         List<Criterion> list = new ArrayList<>();
         if (board.policy().preemption().enabled()) {
             list.add(new Criterion(
-                    "preemption level", Comparator.comparing(Turn::level), turn -> levels.name(turn.level())));
+                    "preemption level", (a, b) -> a.level().compareTo(b.level()), turn -> levels.name(turn.level())));
         }
         list.add(new Criterion(
                 "suspended",
-                Comparator.comparing(turn -> turn.job().isPending()),
+                (a, b) -> Boolean.compare(a.job().isPending(), b.job().isPending()),
                 turn -> turn.job().isPending() ? "" : "goes before queued jobs"));
         if (backfilling && board.policy().backfillsShortest()) {
             list.add(new Criterion(
@@ -75,7 +75,7 @@ final class Criteria {
             list.addAll(responsive(backfilling));
         }
         list.add(new Criterion(
-                "submission", Comparator.comparingLong(turn -> turn.job().id()), turn -> "earlier jobs first"));
+                "submission", (a, b) -> Long.compare(a.job().id(), b.job().id()), turn -> "earlier jobs first"));
         return list;
     }
 

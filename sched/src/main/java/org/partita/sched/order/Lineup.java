@@ -7,6 +7,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.partita.core.job.Job;
 import org.partita.sched.view.Line;
@@ -31,7 +32,12 @@ public final class Lineup {
     public Lineup(List<Line> lines, Ranking ranking) {
         this.ranking = ranking;
         order = ranking.order(false);
-        lines.forEach(line -> enter(line, ranking.jobsOf(line)));
+        Function<Object, PriorityQueue<Place>> newGroup = kin -> newGroup();
+        for (Line line : lines) {
+            Iterator<Job> jobs = ranking.jobsOf(line);
+            Job first = jobs.next();
+            groups.computeIfAbsent(ranking.kinOf(first), newGroup).add(new Place(ranking.turn(line, first), jobs));
+        }
         fronts = lookAtAll();
     }
 
@@ -90,11 +96,6 @@ public final class Lineup {
             group.add(new Place(ranking.turn(done.turn().line(), done.behind().next()), done.behind()));
         }
         look(group, fronts);
-    }
-
-    private void enter(Line line, Iterator<Job> jobs) {
-        Job first = jobs.next();
-        groups.computeIfAbsent(ranking.kinOf(first), kin -> newGroup()).add(new Place(ranking.turn(line, first), jobs));
     }
 
     private PriorityQueue<Place> newGroup() {
