@@ -5,12 +5,14 @@ import java.util.List;
 import org.partita.commands.command.Command;
 import org.partita.commands.control.HoldCommand;
 import org.partita.commands.control.Qdel;
+import org.partita.commands.partita.PartitaCommand;
+import org.partita.commands.pbsfs.Pbsfs;
 import org.partita.commands.pbsnodes.Pbsnodes;
 import org.partita.commands.qmgr.Qmgr;
 import org.partita.commands.qselect.Qselect;
 import org.partita.commands.qstat.Qstat;
 import org.partita.commands.qsub.Qsub;
-import org.partita.commands.token.PartitaCommand;
+import org.partita.commands.why.Qwhy;
 
 /** Every command. Each also needs a link to the relay, which config/src/build/stage makes. */
 final class Commands {
@@ -26,6 +28,8 @@ final class Commands {
         all.add(new Qdel());
         all.add(HoldCommand.qhold());
         all.add(HoldCommand.qrls());
+        all.add(new Qwhy());
+        all.add(new Pbsfs());
         all.add(new PartitaCommand());
         return all;
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.InputStream;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.partita.core.json.Json;
 
 /** The server, as one caller reaches it. Requests throw {@link Refusal} or {@link Unreachable}. */
 public interface Client {
@@ -22,6 +23,10 @@ public interface Client {
     /** Sends a request and reads the whole answer. */
     default JsonNode json(Request request) {
         return await(start(request)).json();
+    }
+
+    default <T> T read(Request request, Class<T> type) {
+        return Json.MAPPER.convertValue(json(request), type);
     }
 
     /** For an answer that may be large. The caller must close it. */

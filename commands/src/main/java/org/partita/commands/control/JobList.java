@@ -2,6 +2,7 @@ package org.partita.commands.control;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,7 +19,7 @@ import org.partita.core.job.JobIds;
 import org.partita.core.json.Json;
 
 /** Applies an action to the jobs that the operands name. One that is refused does not stop the others. */
-final class JobList {
+public final class JobList {
     private static final Pattern SERVER_SEPARATOR = Pattern.compile("[.@]");
 
     private final Call call;
@@ -41,6 +42,24 @@ final class JobList {
             JsonNode answer = call.server().json(Request.post(Api.JOBS + route, action.apply(ids)));
             for (JsonNode problem : answer.required("errors")) {
                 list.refuse(wording.apply(Json.MAPPER.convertValue(problem, Problem.class)));
+            }
+        }
+        return Next.exit(list.status);
+    }
+
+    /** For an action that takes one job at a time. */
+    public static Next each(Call call, Consumer<String> action) {
+        if (call.arguments().operands().isEmpty()) {
+            throw new UsageError();
+        }
+        JobList list = new JobList(call);
+        for (String id : call.arguments().operands()) {
+            try {
+                if (list.admit(id)) {
+                    action.accept(id);
+                }
+            } catch (Refusal refusal) {
+                list.refuse(refusal.about(id));
             }
         }
         return Next.exit(list.status);

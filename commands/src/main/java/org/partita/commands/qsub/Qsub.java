@@ -1,14 +1,20 @@
 package org.partita.commands.qsub;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.partita.commands.client.Request;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
 import org.partita.commands.syntax.Arguments;
 import org.partita.commands.syntax.Syntax;
 import org.partita.commands.syntax.UsageError;
+import org.partita.commands.why.ExplanationText;
+import org.partita.core.api.Api;
+import org.partita.core.api.Explanation;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.json.Json;
 
@@ -24,6 +30,12 @@ public final class Qsub implements Command {
 
     @Override
     public Next run(Call call) {
+        if (call.arguments().has(QsubOptions.DRY_RUN)) {
+            Request request =
+                    Request.post(Api.DRY_RUN, requireNonNull(prepare(call).submission()));
+            ExplanationText.print(call, call.server().read(request, Explanation.class));
+            return Next.DONE;
+        }
         Optional<byte[]> resumed = call.invocation().resumed();
         return resumed.isPresent()
                 ? Delivery.resume(call, Json.read(resumed.get(), Progress.class))
@@ -38,7 +50,9 @@ public final class Qsub implements Command {
         }
         // A wrong command line is reported before anyone types a script.
         Draft draft = new Draft(call);
-        line.options().forEach(given -> QsubOptions.apply(given, draft));
+        line.options().stream()
+                .filter(given -> !given.option().equals(QsubOptions.DRY_RUN))
+                .forEach(given -> QsubOptions.apply(given, draft));
         if (line.afterDashes().isPresent()) {
             return draft.withCommand(line.afterDashes().get());
         }

@@ -23,6 +23,8 @@ final class QsubOptions {
     static final Option PREFIX =
             Option.valued("-C", "prefix", "What marks a directive, instead of #PBS; '' reads none");
 
+    static final Option DRY_RUN = Option.flag("--dry-run", "Submit nothing, and say when the job would start and why");
+
     private record Rule(Option option, BiConsumer<Draft, String> effect) {}
 
     private static final List<Rule> RULES = List.of(
@@ -47,6 +49,10 @@ final class QsubOptions {
             flag("-V", "Give the job this whole environment", draft -> draft.exportsAll = true),
             valued("-W", "block=true", "Wait for the job, and exit with its status", OtherAttributes::apply),
             flag("-z", "Do not print the job's id", draft -> draft.quiet = true),
+            // Qsub takes it off the command line, so it gets here only as a directive.
+            new Rule(DRY_RUN, (draft, none) -> {
+                throw new Failure(2, "--dry-run belongs on the command line");
+            }),
             unsupported("-c", "interval"),
             unsupported("-f", null),
             unsupported("-G", null),

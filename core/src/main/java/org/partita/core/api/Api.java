@@ -7,12 +7,21 @@ public final class Api {
     public static final String ROOT = "/api/v1";
     public static final String HEALTH = ROOT + "/health";
     public static final String JOBS = ROOT + "/jobs";
+    public static final String DRY_RUN = JOBS + "/dry-run";
     public static final String TOKENS = ROOT + "/tokens";
     public static final String MOM_LINK = ROOT + "/links/mom";
     public static final String SCHED_LINK = ROOT + "/links/sched";
 
     /** Follows the path of a scheduler. */
     public static final String SNAPSHOT = "/snapshot";
+
+    /** Follows a job's path. */
+    public static final String WHY = "/why";
+
+    /** These two follow a scheduler's path. */
+    public static final String POLICY = "/policy";
+
+    public static final String FAIRSHARE = "/fairshare";
 
     /** With the host credential, these three say whom an agent speaks for. Values are URL-encoded UTF-8. */
     public static final String USER_HEADER = "Partita-User";

@@ -64,7 +64,8 @@ public enum ErrorCode {
     UNKNOWN_PARTITION(16073, 404, "Unknown partition"),
     PARTITION_EXISTS(16074, 409, "Partition already exists"),
     UNKNOWN_ROUTE(16075, 404, "No such route"),
-    UNKNOWN_ACCESS_RULE(16076, 404, "Unknown access rule");
+    UNKNOWN_ACCESS_RULE(16076, 404, "Unknown access rule"),
+    UNKNOWN_ENTITY(16080, 404, "Unknown fairshare entity");
 
     private final int number;
     private final int httpStatus;

@@ -9,6 +9,7 @@ public enum Limit {
     ENVIRONMENT_BYTES("environment size in bytes", 2 << 20),
     REQUEST_BYTES("request size in bytes", 32 << 20),
     VALUE_LENGTH("characters in an attribute's value", 1 << 20),
+    TREE_FILE_BYTES("size of a fairshare tree's file in bytes", 4 << 20),
     FORMULA_DEPTH("levels of nesting in a formula", 100),
     QMGR_LINE_LENGTH("characters in a qmgr directive", 4 << 20),
     EDITS("edits in one change", 1000),

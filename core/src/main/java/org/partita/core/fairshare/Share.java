@@ -75,6 +75,11 @@ public final class Share {
         return !children.isEmpty() || name.equals(ShareTree.UNKNOWN);
     }
 
+    /** False for an entity that is there only because it has jobs or usage. */
+    public boolean isNamedByTree() {
+        return id >= 0;
+    }
+
     public double usage() {
         return isGroup() ? Ledger.LEAST + used : Math.max(Ledger.LEAST, used);
     }

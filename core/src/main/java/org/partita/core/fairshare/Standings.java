@@ -6,6 +6,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Sched;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Refusal;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.policy.ShareTree;
 import org.partita.core.state.ClusterState;
@@ -36,6 +38,14 @@ public final class Standings {
 
     public Optional<Share> find(String name) {
         return Optional.ofNullable(byName.get(name));
+    }
+
+    public Share require(String name) {
+        return find(name).orElseThrow(() -> unknown(name));
+    }
+
+    public static Refusal unknown(String entity) {
+        return new Refusal(ErrorCode.UNKNOWN_ENTITY, "Fairshare Entity " + entity + " does not exist.", null);
     }
 
     /** An entity's place, which is made if it has none. */

@@ -30,7 +30,9 @@ public final class LocalMain implements IVersionProvider {
                 .setExecutionExceptionHandler(LocalMain::failed);
         partita.getCommandSpec()
                 .usageMessage()
-                .footer("  token  Makes a token for the REST API; see 'partita token --help'.");
+                .footer(
+                        "  policy  Prints a scheduler's policy and passes; see 'partita policy --help'.",
+                        "  token  Makes a token for the REST API; see 'partita token --help'.");
         System.exit(partita.execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
     }
 

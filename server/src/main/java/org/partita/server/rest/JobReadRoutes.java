@@ -9,6 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
 import org.partita.core.api.Problem;
+import org.partita.core.api.Submission;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
@@ -16,11 +17,13 @@ import org.partita.core.error.Refusal;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
+import org.partita.server.machine.job.Submit;
 import org.partita.server.status.Audience;
+import org.partita.server.status.Explainer;
 import org.partita.server.store.History;
 import org.partita.server.writer.Writer;
 
-/** The routes that show jobs. */
+/** The routes that show and explain jobs. */
 final class JobReadRoutes {
     private static final int JOBS_A_PAGE = 2000;
     private static final int JOBS_A_PAGE_WITH_INPUTS = 250;
@@ -31,18 +34,22 @@ final class JobReadRoutes {
     private final JobFinder finder;
     private final JobRenderer renderer;
     private final JobWaiters waiters;
+    private final Explainer explainer;
 
-    JobReadRoutes(Writer writer, History history, JobRenderer renderer, JobWaiters waiters) {
+    JobReadRoutes(Writer writer, History history, JobRenderer renderer, JobWaiters waiters, Explainer explainer) {
         this.writer = writer;
         this.history = history;
         this.finder = new JobFinder(writer, history);
         this.renderer = renderer;
         this.waiters = waiters;
+        this.explainer = explainer;
     }
 
     void addTo(Routes routes) {
         routes.add(HttpMethod.GET, Api.JOBS, this::list);
         routes.add(HttpMethod.GET, Api.JOBS + "/:id", this::show);
+        routes.add(HttpMethod.GET, Api.JOBS + "/:id" + Api.WHY, this::explain);
+        routes.add(HttpMethod.POST, Api.DRY_RUN, this::dryRun);
     }
 
     private Future<Void> list(Exchange exchange) {
@@ -96,6 +103,21 @@ final class JobReadRoutes {
                         .response()
                         .putHeader(HttpHeaders.CONTENT_TYPE, Exchange.JSON)
                         .end(json));
+    }
+
+    private Future<Void> explain(Exchange exchange) {
+        exchange.allowParameters();
+        long id = JobFinder.number(exchange.pathParameter("id"));
+        return finder.find(List.of(id), finder.horizon())
+                .compose(found -> explainer.explain(readable(found.get(id), audience(exchange), true)))
+                .compose(explanation -> exchange.answer(200, explanation));
+    }
+
+    private Future<Void> dryRun(Exchange exchange) {
+        exchange.allowParameters();
+        return explainer
+                .dryRun(new Submit(exchange.caller(), exchange.body(Submission.class), null))
+                .compose(explanation -> exchange.answer(200, explanation));
     }
 
     private Job readable(@Nullable Job job, Audience audience, boolean evenIfFinished) {

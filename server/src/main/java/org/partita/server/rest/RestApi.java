@@ -28,6 +28,7 @@ import org.partita.core.wire.FromSched;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedQuestions;
+import org.partita.server.status.Explainer;
 import org.partita.server.status.JobComments;
 import org.partita.server.status.JobStatus;
 import org.partita.server.status.ObjectStatus;
@@ -68,12 +69,20 @@ public record RestApi(
         Authenticator authenticator = new Authenticator(hostCredential, tokens);
         JobWaiters waiters = new JobWaiters(vertx);
         writer.addObserver(waiters);
-        JobStatus jobStatus = new JobStatus(new JobComments(scheds::plan, zone), moms::sample, writer::now);
+        JobComments comments = new JobComments(scheds::plan, zone);
+        JobStatus jobStatus = new JobStatus(comments, moms::sample, writer::now);
 
         Router router = Router.router(vertx);
         Routes routes = new Routes(router, authenticator);
         new JobWriteRoutes(writer, new Submitter(writer, payloads), new JobFinder(writer, history)).addTo(routes);
-        new JobReadRoutes(writer, history, new JobRenderer(writer, payloads, jobStatus), waiters).addTo(routes);
+        new JobReadRoutes(
+                        writer,
+                        history,
+                        new JobRenderer(writer, payloads, jobStatus),
+                        waiters,
+                        new Explainer(writer, questions, comments))
+                .addTo(routes);
+        new SchedRoutes(writer, questions).addTo(routes);
         new ObjectRoutes(writer, new ObjectStatus(writer.site(), scheds::isServing)).addTo(routes);
         new SnapshotRoute(writer, zone).addTo(routes);
         routes.add(

@@ -31,8 +31,7 @@ public final class JobComments {
 
     public String comment(ClusterState view, Job job) {
         if (job.isPending() || job.awaitsRoom()) {
-            String reason = reason(view, job).comment();
-            return job.comment() == null ? reason : reason + "; " + job.comment();
+            return waiting(job, reason(view, job));
         }
         String ran = job.lastRun()
                 .map(run -> "Job run at "
@@ -43,38 +42,49 @@ public final class JobComments {
     }
 
     Optional<FromSched.TopJob> estimate(ClusterState view, Job job) {
-        if (!job.awaitsRoom()) {
-            return Optional.empty();
-        }
-        return view.schedOf(view.queueOf(job).partition())
-                .filter(Sched::isScheduling)
-                .flatMap(sched -> plans.apply(sched.name()))
-                .flatMap(plan -> plan.topJob(job));
+        return job.awaitsRoom() ? plan(view, job).flatMap(plan -> plan.topJob(job)) : Optional.empty();
     }
 
-    private Reason reason(ClusterState view, Job job) {
+    /** What keeps the scheduler from trying a waiting job at all. */
+    Optional<Reason> standstill(ClusterState view, Job job) {
         if (job.state() instanceof JobState.Held) {
-            return new Reason.OnHold(job.holds());
+            return Optional.of(new Reason.OnHold(job.holds()));
         }
         if (job.state() instanceof JobState.Waiting) {
-            return Obstacle.START_TIME_AHEAD.reason();
+            return Optional.of(Obstacle.START_TIME_AHEAD.reason());
         }
         Queue queue = view.queueOf(job);
         if (!queue.isStarted() && job.isPending()) {
-            return Obstacle.QUEUE_STOPPED.reason();
+            return Optional.of(Obstacle.QUEUE_STOPPED.reason());
         }
         Sched sched = view.schedOf(queue.partition()).orElse(null);
         if (sched == null) {
-            return new Reason.NoScheduler(queue.partition());
+            return Optional.of(new Reason.NoScheduler(queue.partition()));
         }
         if (!view.hasNodes(queue.partition())) {
-            return new Reason.NoNodes(queue.partition());
+            return Optional.of(new Reason.NoNodes(queue.partition()));
         }
         if (!sched.isScheduling()) {
-            return new Reason.SchedulingOff(sched.name());
+            return Optional.of(new Reason.SchedulingOff(sched.name()));
         }
-        return plans.apply(sched.name())
-                .map(plan -> plan.reason(job).orElse(Obstacle.NOT_YET_CONSIDERED.reason()))
-                .orElseGet(() -> new Reason.SchedulerDown(sched.name()));
+        return plans.apply(sched.name()).isEmpty()
+                ? Optional.of(new Reason.SchedulerDown(sched.name()))
+                : Optional.empty();
+    }
+
+    static String waiting(Job job, Reason reason) {
+        return job.comment() == null ? reason.comment() : reason.comment() + "; " + job.comment();
+    }
+
+    private Reason reason(ClusterState view, Job job) {
+        return standstill(view, job)
+                .or(() -> plan(view, job).flatMap(plan -> plan.reason(job)))
+                .orElse(Obstacle.NOT_YET_CONSIDERED.reason());
+    }
+
+    private Optional<PublishedPlan> plan(ClusterState view, Job job) {
+        return view.schedOf(view.queueOf(job).partition())
+                .filter(Sched::isScheduling)
+                .flatMap(sched -> plans.apply(sched.name()));
     }
 }

@@ -30,8 +30,21 @@ import org.partita.server.machine.Step;
 public record Submit(
         Caller caller, Submission submission, @Nullable String idempotencyKey) implements Command<Long> {
 
+    private record Admitted(Job job, Payload payload) {}
+
     @Override
     public Long decide(Step step) {
+        Admitted admitted = admit(step);
+        step.add(admitted.job(), admitted.payload(), caller.text());
+        return admitted.job().id();
+    }
+
+    /** The job that would be accepted. This makes every check, and changes nothing. */
+    public Job rehearse(Step step) {
+        return admit(step).job();
+    }
+
+    private Admitted admit(Step step) {
         if (!step.site().runsJobsOf(caller)) {
             throw ErrorCode.BAD_USER.because(
                     "this cluster runs only the jobs of " + step.site().user());
@@ -48,11 +61,7 @@ public record Submit(
         String queue = accepted.queue().name();
         Payload payload = new Payload(form.input(queue, caller.host()), form.script(), idempotencyKey);
         long id = step.nextJobId();
-        step.add(
-                Job.submitted(id, spec(form, id, accepted.request()), queue, holds, step.now()),
-                payload,
-                caller.text());
-        return id;
+        return new Admitted(Job.submitted(id, spec(form, id, accepted.request()), queue, holds, step.now()), payload);
     }
 
     private static Resources resources(SubmissionForm form, Catalog catalog, Role role) {

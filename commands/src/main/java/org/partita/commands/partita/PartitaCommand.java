@@ -1,0 +1,63 @@
+package org.partita.commands.partita;
+
+import java.util.List;
+import java.util.Map;
+import org.partita.commands.client.Credential;
+import org.partita.commands.client.Request;
+import org.partita.commands.command.Call;
+import org.partita.commands.command.Command;
+import org.partita.commands.command.Next;
+import org.partita.commands.layout.JsonDocument;
+import org.partita.commands.query.SchedOption;
+import org.partita.commands.syntax.Syntax;
+import org.partita.commands.syntax.UsageError;
+import org.partita.core.api.Api;
+import org.partita.core.api.PolicyReport;
+
+/** The subcommands of partita that act as the caller. */
+public final class PartitaCommand implements Command {
+    private static final Syntax SYNTAX = new Syntax(
+            "partita",
+            "policy prints the policy that a scheduler follows, and how its passes have gone.\n"
+                    + "token prints a new token that acts as you: in the REST API, and as " + Credential.TOKEN_VARIABLE
+                    + " on a host with no agent.",
+            """
+            usage: partita policy [-I sched_name] [-F json]
+                   partita token create
+            """,
+            List.of(SchedOption.OPTION, JsonDocument.OPTION));
+
+    @Override
+    public Syntax syntax() {
+        return SYNTAX;
+    }
+
+    @Override
+    public Next run(Call call) {
+        List<String> words = call.arguments().operands();
+        if (words.equals(List.of("policy"))) {
+            policy(call);
+        } else if (words.equals(List.of("token", "create"))
+                && call.arguments().options().isEmpty()) {
+            call.out()
+                    .line(call.server()
+                            .json(Request.post(Api.TOKENS, Map.of()))
+                            .required("token")
+                            .asText());
+        } else {
+            throw new UsageError();
+        }
+        return Next.DONE;
+    }
+
+    private static void policy(Call call) {
+        boolean json = JsonDocument.isAsked(call.arguments());
+        PolicyReport report =
+                call.server().read(Request.get(SchedOption.path(call.arguments()) + Api.POLICY), PolicyReport.class);
+        if (json) {
+            JsonDocument.print(call.out(), report);
+        } else {
+            PolicyText.print(call, report);
+        }
+    }
+}

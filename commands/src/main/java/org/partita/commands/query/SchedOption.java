@@ -1,0 +1,28 @@
+package org.partita.commands.query;
+
+import org.partita.commands.client.Request;
+import org.partita.commands.syntax.Arguments;
+import org.partita.commands.syntax.Option;
+import org.partita.commands.syntax.UsageError;
+import org.partita.core.api.Api;
+import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.Sched;
+
+/** The -I of commands that concern one scheduler. */
+public final class SchedOption {
+    public static final Option OPTION = Option.valued("-I", "sched_name", "The scheduler, instead of the default one");
+
+    private SchedOption() {}
+
+    public static String name(Arguments arguments) {
+        String name = arguments.last(OPTION).orElse(Sched.DEFAULT);
+        if (name.matches("\\.*")) {
+            throw new UsageError("-I takes a scheduler's name");
+        }
+        return name;
+    }
+
+    public static String path(Arguments arguments) {
+        return Request.member(Api.collection(Kind.SCHED), name(arguments));
+    }
+}

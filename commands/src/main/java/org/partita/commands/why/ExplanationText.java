@@ -1,0 +1,175 @@
+package org.partita.commands.why;
+
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.partita.commands.command.Call;
+import org.partita.commands.layout.Prose;
+import org.partita.commands.layout.Sections;
+import org.partita.core.api.Explanation;
+import org.partita.core.explain.Forecast;
+import org.partita.core.fit.Reason;
+import org.partita.core.job.JobIds;
+import org.partita.core.value.Span;
+
+/** An explanation in plain words. */
+public final class ExplanationText {
+    private final Explanation job;
+    private final Sections sections;
+    private final String server;
+    private final ZoneId zone;
+
+    private ExplanationText(Call call, Explanation job) {
+        this.job = job;
+        sections = new Sections(call.out());
+        server = call.server().serverName();
+        zone = call.invocation().clock().getZone();
+    }
+
+    public static void print(Call call, Explanation job) {
+        new ExplanationText(call, job).print();
+    }
+
+    private void print() {
+        sections.print("Job", job.id() == null ? "not submitted; it would be accepted" : job.id() + " " + state());
+        sections.print("Queue", job.queue() + ", in partition " + job.partition());
+        sections.print("Scheduler", Objects.requireNonNullElse(job.scheduler(), "none"));
+        Reason standstill = job.standstill();
+        if (standstill != null) {
+            sections.print("Stopped", describe(standstill));
+        }
+        if (job.forecast() != null) {
+            print(job.forecast());
+            return;
+        }
+        if (standstill == null) {
+            sections.print("Comment", job.comment());
+        }
+        if (job.noForecast() != null) {
+            sections.print("Start", "unknown: " + job.noForecast());
+        }
+    }
+
+    private String state() {
+        return switch (job.state()) {
+            case 'Q' -> "is queued";
+            case 'H' -> "is held";
+            case 'W' -> "waits for its start time";
+            case 'S' -> "is suspended, and waits to resume";
+            case 'E' -> "is ending";
+            case 'F' -> "has finished";
+            default -> "is running";
+        };
+    }
+
+    private void print(Forecast forecast) {
+        if (job.standstill() != null) {
+            sections.out().line("\nIf it were not stopped:");
+        }
+        List<String> place = new ArrayList<>();
+        place.add(forecast.position() + " of " + forecast.waiting() + " in line"
+                + (forecast.isTopJob() ? "; it is a top job, which no later job may delay" : ""));
+        forecast.terms().forEach(term -> place.add("  " + term.name() + ": " + term.value()));
+        sections.print("Place", place);
+        sections.print("Blocked", blockage(forecast));
+        sections.print(
+                "Nodes",
+                forecast.nodes().stream().map(ExplanationText::describe).toList());
+        sections.print("Start", start(forecast.start()));
+        sections.print("Sooner", forecast.advice().stream().map(this::describe).toList());
+    }
+
+    private List<String> blockage(Forecast forecast) {
+        Reason reason = forecast.reason();
+        if (reason == null) {
+            return List.of();
+        }
+        List<String> lines = new ArrayList<>(describe(reason));
+        List<Long> delayed = Stream.concat(
+                        reason instanceof Reason.DelaysTopJob conflict ? Stream.of(conflict.topJob()) : Stream.empty(),
+                        forecast.topJobs().stream())
+                .distinct()
+                .toList();
+        if (!delayed.isEmpty()) {
+            lines.add("Starting it now would delay top " + jobs(delayed));
+        }
+        return lines;
+    }
+
+    private List<String> describe(Reason reason) {
+        if (reason instanceof Reason.Never never) {
+            List<String> lines = new ArrayList<>(describe(never.cause()));
+            lines.add("It can never run as it is, even with no other job there");
+            return lines;
+        }
+        if (reason instanceof Reason.Insufficient lack) {
+            return List.of(
+                    reason.text(),
+                    "It asks for " + lack.requested().text() + ", with "
+                            + lack.available().text() + " free of "
+                            + lack.total().text());
+        }
+        if (reason instanceof Reason.OverLimit limit) {
+            return List.of(reason.text(), "The limit is " + limit.quota().describe(limit.inUse()));
+        }
+        if (reason instanceof Reason.OnHold hold && job.id() != null) {
+            return List.of(
+                    reason.text(), "To release it: qrls -h " + hold.holds().text() + " " + job.id());
+        }
+        return List.of(reason.text());
+    }
+
+    private static String describe(Forecast.NodeCount nodes) {
+        String finding = switch (nodes.verdict()) {
+            case OTHER_QUEUE -> "not open to its queue";
+            case NO_ACCESS -> "kept for other users, groups or projects";
+            case LACKS -> "without the " + nodes.resource() + " that it asks for, even when idle";
+            case UNAVAILABLE -> "down or offline";
+            case BUSY -> "with too little " + nodes.resource() + " free";
+            case EXCLUSIVE -> "in use, where it or the other job will not share";
+            case BOOKED -> "free now, but booked from before it would end";
+            case FREE -> "with room for a chunk of it";
+        };
+        return Prose.count(nodes.count(), "node") + " " + finding;
+    }
+
+    private List<String> start(Forecast.Estimate start) {
+        Long at = start.at();
+        if (at == null) {
+            return List.of("unknown: "
+                    + (start.jobsWithoutWalltime().isEmpty()
+                            ? Objects.requireNonNullElse(start.whyUnknown(), "it depends on jobs that gave no walltime")
+                            : "it depends on " + jobs(start.jobsWithoutWalltime()) + ", which gave no walltime"));
+        }
+        if (isNow(at)) {
+            return List.of("now");
+        }
+        return List.of(
+                when(at),
+                start.rough()
+                        ? "This is rough: too many jobs are ahead to plan each"
+                        : "This holds if jobs use all of their walltime, and no new one goes ahead");
+    }
+
+    private String describe(Forecast.Advice advice) {
+        Long at = advice.startsAt();
+        return "with " + advice.change() + " it would start " + (at == null ? "sooner" : when(at));
+    }
+
+    private String when(long at) {
+        return isNow(at) ? "now" : "in " + new Span(at - job.at()).text() + ", at " + Prose.time(at, zone);
+    }
+
+    private boolean isNow(long at) {
+        return at <= job.at();
+    }
+
+    private String jobs(List<Long> numbers) {
+        return numbers.stream()
+                .map(number -> JobIds.format(number, server))
+                .collect(Collectors.joining(", ", numbers.size() == 1 ? "job " : "jobs ", ""));
+    }
+}

@@ -1,0 +1,125 @@
+package org.partita.commands.why;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.partita.commands.fixture.FakeInvocation;
+import org.partita.commands.fixture.FakeServer;
+import org.partita.commands.fixture.Result;
+import org.partita.commands.qsub.Qsub;
+import org.partita.core.api.Explanation;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.explain.Forecast;
+import org.partita.core.fit.Reason;
+import org.partita.core.job.Holds;
+import org.partita.core.json.Json;
+
+class QwhyTest {
+    private static final long NOW = Instant.parse("2030-03-15T12:00:00Z").getEpochSecond();
+    private static final Forecast.Estimate IN_AN_HOUR = new Forecast.Estimate(NOW + 3600, false, List.of(), null);
+
+    private final FakeServer server = new FakeServer();
+
+    @Test
+    void itTellsThePlaceTheObstacleTheStartAndWhatWouldHelp() {
+        answer("GET /api/v1/jobs/7/why", "7.pbshost", 'Q', null, forecast(IN_AN_HOUR));
+        assertThat(qwhy("7")).isEqualTo(new Result(0, """
+                Job:       7.pbshost is queued
+                Queue:     workq, in partition lab
+                Scheduler: bulk
+                Place:     3 of 5 in line
+                             queue priority: 10
+                Blocked:   Job would conflict with reservation or top job
+                           Starting it now would delay top jobs 4.pbshost, 5.pbshost
+                Nodes:     2 nodes with too little mem free
+                           1 node free now, but booked from before it would end
+                Start:     in 01:00:00, at Fri Mar 15 13:00:00 2030
+                           This holds if jobs use all of their walltime, and no new one goes ahead
+                Sooner:    with -l walltime=00:09:00 it would start now
+                """, ""));
+    }
+
+    @Test
+    void aStartThatRestsOnAJobWithoutAWalltimeIsUnknown() {
+        answer(
+                "GET /api/v1/jobs/7/why",
+                "7.pbshost",
+                'Q',
+                null,
+                forecast(new Forecast.Estimate(null, false, List.of(2L), null)));
+        assertThat(qwhy("7").out())
+                .contains("Start:     unknown: it depends on job 2.pbshost, which gave no walltime\n");
+    }
+
+    @Test
+    void aHoldComesBeforeTheForecast() {
+        answer("GET /api/v1/jobs/7/why", "7.pbshost", 'H', new Reason.OnHold(Holds.USER), forecast(IN_AN_HOUR));
+        assertThat(qwhy("7").out()).containsSubsequence("qrls -h u 7.pbshost", "If it were not stopped:", "Place:");
+    }
+
+    @Test
+    void anUnknownJobDoesNotStopTheOthers() {
+        server.refuse("GET /api/v1/jobs/6/why", ErrorCode.UNKNOWN_JOB.refusal());
+        answer("GET /api/v1/jobs/7/why", "7.pbshost", 'Q', null, forecast(IN_AN_HOUR));
+
+        Result result = qwhy("-F", "json", "6", "7");
+
+        assertThat(result.status()).isEqualTo(153);
+        assertThat(result.err()).isEqualTo("qwhy: Unknown Job Id 6\n");
+        assertThat(Json.read(result.out(), JsonNode.class)
+                        .at("/jobs/0/forecast/position")
+                        .asInt())
+                .isEqualTo(3);
+    }
+
+    @Test
+    void aDryRunSendsTheScriptsRequestAndSubmitsNothing() {
+        answer("POST /api/v1/jobs/dry-run", null, 'Q', null, forecast(IN_AN_HOUR));
+
+        Result result = new FakeInvocation().typing("#PBS -l ncpus=3\ntrue\n").run(new Qsub(), server, "--dry-run");
+
+        assertThat(result.out()).startsWith("Job:       not submitted").contains("3 of 5 in line");
+        assertThat(server.requests)
+                .singleElement()
+                .extracting(request -> Json.text(requireNonNull(request.body())))
+                .asString()
+                .contains("\"ncpus\":\"3\"");
+    }
+
+    @Test
+    void aDryRunAsADirectiveIsRefused() {
+        Result result = new FakeInvocation().typing("#PBS --dry-run\ntrue\n").run(new Qsub(), server);
+        assertThat(result.err()).contains("--dry-run belongs on the command line");
+        assertThat(server.requests).isEmpty();
+    }
+
+    private static Forecast forecast(Forecast.Estimate start) {
+        return new Forecast(
+                new Reason.DelaysTopJob(4),
+                3,
+                5,
+                false,
+                List.of(new Forecast.Term("queue priority", "10")),
+                List.of(
+                        new Forecast.NodeCount(Forecast.Verdict.BUSY, "mem", 2),
+                        new Forecast.NodeCount(Forecast.Verdict.BOOKED, null, 1)),
+                List.of(4L, 5L),
+                start,
+                List.of(new Forecast.Advice("-l walltime=00:09:00", NOW)));
+    }
+
+    private void answer(String route, @Nullable String id, char state, @Nullable Reason standstill, Forecast forecast) {
+        server.answer(
+                route,
+                Json.text(new Explanation(id, NOW, state, "workq", "lab", "bulk", "", standstill, forecast, null)));
+    }
+
+    private Result qwhy(String... words) {
+        return new FakeInvocation().run(new Qwhy(), server, words);
+    }
+}

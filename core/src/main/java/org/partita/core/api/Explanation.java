@@ -1,0 +1,29 @@
+package org.partita.core.api;
+
+import org.jspecify.annotations.Nullable;
+import org.partita.core.explain.Forecast;
+import org.partita.core.fit.Reason;
+
+/**
+ * Why a job waits, or how one would fare if it were submitted.
+ *
+ * @param id absent in a dry run
+ * @param at when this was so, in seconds since 1970
+ * @param state the letter that qstat shows
+ * @param scheduler absent if its partition has none
+ * @param comment the job's comment
+ * @param standstill what keeps its scheduler from trying it at all, such as a hold
+ * @param forecast as things would be without the standstill; absent for a job that does not wait
+ * @param noForecast why a job that waits has none
+ */
+public record Explanation(
+        @Nullable String id,
+        long at,
+        char state,
+        String queue,
+        String partition,
+        @Nullable String scheduler,
+        String comment,
+        @Nullable Reason standstill,
+        @Nullable Forecast forecast,
+        @Nullable String noForecast) {}

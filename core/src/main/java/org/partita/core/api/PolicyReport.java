@@ -1,0 +1,31 @@
+package org.partita.core.api;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.explain.PassStatistics;
+
+/**
+ * The policy that one scheduler follows, and how its passes have gone.
+ *
+ * @param settings each policy attribute that has a value, then the values that queues have of their own
+ * @param noPasses why the passes are absent
+ */
+public record PolicyReport(
+        String scheduler,
+        List<String> partitions,
+        boolean scheduling,
+        @Nullable String comment,
+        List<Setting> settings,
+        @Nullable PassStatistics passes,
+        @Nullable String noPasses) {
+
+    /** The source of a value that nobody set. */
+    public static final String DEFAULT = "default";
+
+    /**
+     * One value in force.
+     *
+     * @param source where it was set: sched, server, queue NAME or default
+     */
+    public record Setting(String name, String value, String source) {}
+}

@@ -1,0 +1,84 @@
+package org.partita.server.status;
+
+import static java.util.Objects.requireNonNull;
+
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.Optional;
+import org.partita.core.api.Explanation;
+import org.partita.core.cluster.Partition;
+import org.partita.core.cluster.Queue;
+import org.partita.core.cluster.Sched;
+import org.partita.core.explain.Forecast;
+import org.partita.core.fit.Reason;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
+import org.partita.core.job.Run;
+import org.partita.core.state.ClusterState;
+import org.partita.core.wire.Question;
+import org.partita.core.wire.Reply;
+import org.partita.server.link.Heard;
+import org.partita.server.link.SchedQuestions;
+import org.partita.server.machine.Step;
+import org.partita.server.machine.job.Submit;
+import org.partita.server.writer.Writer;
+
+/** Joins what the server knows of a job's wait to its scheduler's forecast. */
+public final class Explainer {
+    /** Has more digits than a job id may have, so it is behind every real job and is never taken for one. */
+    private static final long DRY_RUN_ID = 1_000_000_000_000_000_000L;
+
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private final Writer writer;
+    private final SchedQuestions questions;
+    private final JobComments comments;
+
+    public Explainer(Writer writer, SchedQuestions questions, JobComments comments) {
+        this.writer = writer;
+        this.questions = questions;
+        this.comments = comments;
+    }
+
+    /** Refuses what a real submission would be refused for. */
+    public Future<Explanation> dryRun(Submit submit) {
+        return explain(submit.rehearse(new Step(writer.view(), writer.site(), writer.now(), DRY_RUN_ID)));
+    }
+
+    /** The job's own part is read at once, since its queue may be gone by the time the scheduler answers. */
+    public Future<Explanation> explain(Job job) {
+        ClusterState view = writer.view();
+        boolean waits = job.isPending() || job.awaitsRoom();
+        String partition = view.queue(job.queue()).map(Queue::partition).orElse(Partition.DEFAULT);
+        String sched = job.lastRun()
+                .filter(run -> !waits)
+                .map(Run::sched)
+                .or(() -> view.schedOf(partition).map(Sched::name))
+                .orElse(null);
+        Reason standstill = waits ? comments.standstill(view, job).orElse(null) : null;
+        String comment = comments.comment(view, job);
+        Future<Optional<Heard>> asked = waits && sched != null
+                ? questions.ask(sched, new Question.Why(job), PATIENCE).map(Optional::of)
+                : Future.succeededFuture(Optional.empty());
+        return asked.map(heard -> {
+            Forecast forecast = heard.flatMap(answer -> answer.as(Reply.Explained.class))
+                    .map(Reply.Explained::forecast)
+                    .orElse(null);
+            Reason found = standstill == null && forecast != null ? forecast.reason() : null;
+            return new Explanation(
+                    job.id() == DRY_RUN_ID
+                            ? null
+                            : JobIds.format(job.id(), view.server().name()),
+                    writer.now(),
+                    job.state().letter(),
+                    job.queue(),
+                    partition,
+                    sched,
+                    found == null ? comment : JobComments.waiting(job, found),
+                    standstill,
+                    forecast,
+                    heard.flatMap(answer -> answer.excuse(requireNonNull(sched)))
+                            .orElse(null));
+        });
+    }
+}

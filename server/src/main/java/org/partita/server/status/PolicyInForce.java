@@ -1,0 +1,42 @@
+package org.partita.server.status;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.api.PolicyReport;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.Sched;
+import org.partita.core.policy.PolicyAttributes;
+import org.partita.core.state.ClusterState;
+import org.partita.core.value.Value;
+
+/** Finds each policy attribute's value for one scheduler, and where it was set. */
+public final class PolicyInForce {
+    private PolicyInForce() {}
+
+    public static List<PolicyReport.Setting> of(ClusterState view, Sched sched) {
+        List<Attribute<?>> policy = PolicyAttributes.TABLE.all();
+        Stream<PolicyReport.Setting> own = policy.stream()
+                .flatMap(attribute -> setOn(sched, "sched", attribute)
+                        .or(() -> setOn(view.server(), "server", attribute))
+                        .or(() -> setting(attribute, attribute.fallback(), PolicyReport.DEFAULT))
+                        .stream());
+        Stream<PolicyReport.Setting> ofQueues = view.queues()
+                .filter(sched::serves)
+                .flatMap(queue -> policy.stream()
+                        .flatMap(attribute -> setOn(queue, "queue " + queue.name(), attribute).stream()));
+        return Stream.concat(own, ofQueues).toList();
+    }
+
+    private static Optional<PolicyReport.Setting> setOn(Configured object, String source, Attribute<?> attribute) {
+        return setting(attribute, object.settings().values().get(attribute.name()), source);
+    }
+
+    private static Optional<PolicyReport.Setting> setting(
+            Attribute<?> attribute, @Nullable Value value, String source) {
+        return Optional.ofNullable(value)
+                .map(found -> new PolicyReport.Setting(attribute.name(), found.text(), source));
+    }
+}
