@@ -24,8 +24,10 @@ final class TreeFile {
             Limit.TREE_FILE_BYTES.check(bytes.length);
             List<String> lines =
                     ShareTree.parse(new String(bytes, UTF_8).lines().toList()).lines();
-            String attribute = PolicyAttributes.RESOURCE_GROUP.name();
-            return lines.isEmpty() ? Edit.unset(attribute) : Edit.set(attribute, new TextList(lines).text());
+            if (lines.isEmpty()) {
+                throw new Failure(1, path + ": it names nobody; to remove the tree, unset resource_group with qmgr");
+            }
+            return Edit.set(PolicyAttributes.RESOURCE_GROUP.name(), new TextList(lines).text());
         } catch (IOException e) {
             throw new Failure(1, path + ": " + e.getMessage());
         } catch (BadLine bad) {

@@ -68,7 +68,7 @@ final class Parser {
     }
 
     String optionList() {
-        line.setSeparator("");
+        line.setSeparator(" ");
         return new Help(line.getCommandSpec(), Help.defaultColorScheme(Help.Ansi.OFF)).optionList();
     }
 

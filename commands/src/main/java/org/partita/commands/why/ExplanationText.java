@@ -35,11 +35,11 @@ public final class ExplanationText {
 
     private void print() {
         sections.print("Job", job.id() == null ? "not submitted; it would be accepted" : job.id() + " " + state());
-        sections.print("Queue", job.queue() + ", in partition " + job.partition());
+        sections.print("Queue", job.queue() + (job.partition() == null ? "" : ", in partition " + job.partition()));
         sections.print("Scheduler", Objects.requireNonNullElse(job.scheduler(), "none"));
         Reason standstill = job.standstill();
         if (standstill != null) {
-            sections.print("Stopped", describe(standstill));
+            sections.print("Waits", describe(standstill));
         }
         if (job.forecast() != null) {
             print(job.forecast());
@@ -67,7 +67,7 @@ public final class ExplanationText {
 
     private void print(Forecast forecast) {
         if (job.standstill() != null) {
-            sections.out().line("\nIf it were not stopped:");
+            sections.out().line("\nApart from that:");
         }
         List<String> place = new ArrayList<>();
         place.add(forecast.position() + " of " + forecast.waiting() + " in line"

@@ -115,9 +115,8 @@ class PbsfsTest {
         assertThat(server.lastRequest().body())
                 .isEqualTo(new Reconfiguration(
                         null, List.of(Edit.set("resource_group", "phys 1 root 60,alice 2 phys 3"))));
-        pbsfs("--load -");
-        assertThat(server.lastRequest().body())
-                .isEqualTo(new Reconfiguration(null, List.of(Edit.unset("resource_group"))));
+        assertThat(pbsfs("--load -").err()).startsWith("pbsfs: -: it names nobody");
+        assertThat(server.requests).hasSize(1);
     }
 
     private void withUsage(Map<String, Double> usage) {

@@ -59,7 +59,7 @@ class QwhyTest {
     @Test
     void aHoldComesBeforeTheForecast() {
         answer("GET /api/v1/jobs/7/why", "7.pbshost", 'H', new Reason.OnHold(Holds.USER), forecast(IN_AN_HOUR));
-        assertThat(qwhy("7").out()).containsSubsequence("qrls -h u 7.pbshost", "If it were not stopped:", "Place:");
+        assertThat(qwhy("7").out()).containsSubsequence("qrls -h u 7.pbshost", "Apart from that:", "Place:");
     }
 
     @Test

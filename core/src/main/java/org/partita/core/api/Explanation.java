@@ -10,6 +10,7 @@ import org.partita.core.fit.Reason;
  * @param id absent in a dry run
  * @param at when this was so, in seconds since 1970
  * @param state the letter that qstat shows
+ * @param partition absent if its queue has been deleted
  * @param scheduler absent if its partition has none
  * @param comment the job's comment
  * @param standstill what keeps its scheduler from trying it at all, such as a hold
@@ -21,7 +22,7 @@ public record Explanation(
         long at,
         char state,
         String queue,
-        String partition,
+        @Nullable String partition,
         @Nullable String scheduler,
         String comment,
         @Nullable Reason standstill,

@@ -16,6 +16,7 @@ import java.util.Locale;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
+import org.partita.core.attribute.Settings;
 import org.partita.core.formula.Formula;
 
 /** The attributes of a scheduler that make up its policy. Each is also a key of sched_config. */
@@ -190,6 +191,10 @@ public final class PolicyAttributes {
             BOOLEAN,
             "False",
             "Whether every suspended job is a top job, whatever backfill_depth says");
+
+    /** The defaults of what a scheduler inherits from the server. They hold only where neither has a value. */
+    public static final Settings LAST_RESORT =
+            Settings.NONE.with(BACKFILL_DEPTH, "1").with(NODE_GROUP_ENABLE, "False");
 
     private PolicyAttributes() {}
 

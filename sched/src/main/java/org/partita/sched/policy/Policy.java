@@ -71,11 +71,11 @@ public record Policy(
                 own.find(PolicyAttributes.RESOURCE_GROUP).orElse(ShareTree.EMPTY),
                 Timed.value(own, PolicyAttributes.STRICT_ORDERING, prime),
                 inherited(server, own, PolicyAttributes.BACKFILL_DEPTH)
-                        .orElse(1L)
+                        .orElseThrow()
                         .intValue(),
                 own.get(PolicyAttributes.BACKFILL_ORDER) == PolicyAttributes.BackfillOrder.SHORTEST,
                 own.get(PolicyAttributes.NODE_SORT_KEY).during(prime),
-                inherited(server, own, PolicyAttributes.NODE_GROUP_ENABLE).orElse(false),
+                inherited(server, own, PolicyAttributes.NODE_GROUP_ENABLE).orElseThrow(),
                 inherited(server, own, PolicyAttributes.NODE_GROUP_KEY).orElse(List.of()),
                 new Preemption(
                         Timed.value(own, PolicyAttributes.PREEMPTIVE, prime),
@@ -87,6 +87,8 @@ public record Policy(
     }
 
     private static <T> Optional<T> inherited(Server server, Settings own, Attribute<T> attribute) {
-        return own.find(attribute).or(() -> server.settings().find(attribute));
+        return own.find(attribute)
+                .or(() -> server.settings().find(attribute))
+                .or(() -> PolicyAttributes.LAST_RESORT.find(attribute));
     }
 }

@@ -6,7 +6,6 @@ import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.Optional;
 import org.partita.core.api.Explanation;
-import org.partita.core.cluster.Partition;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.explain.Forecast;
@@ -49,11 +48,11 @@ public final class Explainer {
     public Future<Explanation> explain(Job job) {
         ClusterState view = writer.view();
         boolean waits = job.isPending() || job.awaitsRoom();
-        String partition = view.queue(job.queue()).map(Queue::partition).orElse(Partition.DEFAULT);
+        Optional<String> partition = view.queue(job.queue()).map(Queue::partition);
         String sched = job.lastRun()
                 .filter(run -> !waits)
                 .map(Run::sched)
-                .or(() -> view.schedOf(partition).map(Sched::name))
+                .or(() -> partition.flatMap(view::schedOf).map(Sched::name))
                 .orElse(null);
         Reason standstill = waits ? comments.standstill(view, job).orElse(null) : null;
         String comment = comments.comment(view, job);
@@ -72,7 +71,7 @@ public final class Explainer {
                     writer.now(),
                     job.state().letter(),
                     job.queue(),
-                    partition,
+                    partition.orElse(null),
                     sched,
                     found == null ? comment : JobComments.waiting(job, found),
                     standstill,

@@ -21,7 +21,8 @@ public final class PolicyInForce {
         Stream<PolicyReport.Setting> own = policy.stream()
                 .flatMap(attribute -> setOn(sched, "sched", attribute)
                         .or(() -> setOn(view.server(), "server", attribute))
-                        .or(() -> setting(attribute, attribute.fallback(), PolicyReport.DEFAULT))
+                        .or(() ->
+                                setting(attribute, PolicyAttributes.LAST_RESORT.value(attribute), PolicyReport.DEFAULT))
                         .stream());
         Stream<PolicyReport.Setting> ofQueues = view.queues()
                 .filter(sched::serves)

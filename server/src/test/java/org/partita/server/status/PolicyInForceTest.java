@@ -26,6 +26,9 @@ class PolicyInForceTest {
                         new PolicyReport.Setting("job_sort_formula", "ncpus", "server"),
                         new PolicyReport.Setting("backfill_depth", "5", "sched"),
                         new PolicyReport.Setting("backfill_depth", "7", "queue q"));
-        assertThat(settings).contains(new PolicyReport.Setting("unknown_shares", "10", PolicyReport.DEFAULT));
+        assertThat(settings)
+                .contains(
+                        new PolicyReport.Setting("node_group_enable", "False", PolicyReport.DEFAULT),
+                        new PolicyReport.Setting("unknown_shares", "10", PolicyReport.DEFAULT));
     }
 }
