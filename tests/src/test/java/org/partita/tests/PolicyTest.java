@@ -70,6 +70,19 @@ class PolicyTest {
         cluster.awaitStates("R", job);
     }
 
+    @Test
+    void theLiveQueueIsSimulatedUnderAnotherPolicyAndLeftAlone() {
+        String running = cluster.sleeper("-l select=2:ncpus=4 -l walltime=1000");
+        String slow = cluster.sleeper("-l select=2:ncpus=4 -l walltime=600");
+        String quick = cluster.sleeper("-l select=2:ncpus=4 -l walltime=60");
+        cluster.awaitStates("RQQ", running, slow, quick);
+
+        assertThat(cluster.sh("partita simulate --live --set 'job_sort_key=walltime LOW'"))
+                .containsPattern(quick + " .* -00:10:00")
+                .containsPattern(slow + " .* \\+00:01:00");
+        assertThat(cluster.sh("qmgr -c 'list sched default'")).doesNotContain("walltime LOW");
+    }
+
     private void configure(String lines, String listed) {
         cluster.sh("cd $PBS_HOME/sched_priv && printf '" + lines + "\\n' >sched_config && kill -HUP $(cat sched.lock)");
         eventually(() -> assertThat(cluster.sh("qmgr -c 'list sched default'")).contains(listed));

@@ -1,5 +1,11 @@
 package org.partita.commands.partita;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import org.partita.commands.client.Credential;
@@ -19,10 +25,12 @@ public final class PartitaCommand implements Command {
     private static final Syntax SYNTAX = new Syntax(
             "partita",
             "policy prints the policy that a scheduler follows, and how its passes have gone.\n"
+                    + "snapshot prints, as JSON, the jobs and objects that a scheduler sees; 'partita simulate --live' reads it.\n"
                     + "token prints a new token that acts as you: in the REST API, and as " + Credential.TOKEN_VARIABLE
                     + " on a host with no agent.",
             """
             usage: partita policy [-I sched_name] [-F json]
+                   partita snapshot [-I sched_name]
                    partita token create
             """,
             List.of(SchedOption.OPTION, JsonDocument.OPTION));
@@ -37,6 +45,8 @@ public final class PartitaCommand implements Command {
         List<String> words = call.arguments().operands();
         if (words.equals(List.of("policy"))) {
             policy(call);
+        } else if (words.equals(List.of("snapshot")) && !call.arguments().has(JsonDocument.OPTION)) {
+            snapshot(call);
         } else if (words.equals(List.of("token", "create"))
                 && call.arguments().options().isEmpty()) {
             call.out()
@@ -48,6 +58,16 @@ public final class PartitaCommand implements Command {
             throw new UsageError();
         }
         return Next.DONE;
+    }
+
+    private static void snapshot(Call call) {
+        Request request = Request.get(SchedOption.path(call.arguments()) + Api.SNAPSHOT);
+        try (Reader json = new InputStreamReader(call.server().stream(request), UTF_8)) {
+            json.transferTo(call.out().writer());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        call.out().line("");
     }
 
     private static void policy(Call call) {

@@ -86,6 +86,15 @@ public record Policy(
                         own.get(PolicyAttributes.ENFORCE_RESUMPTION)));
     }
 
+    /** Whether the order of jobs, or the choice of victims, can change while nothing happens. */
+    public boolean driftsWithTime() {
+        return ordering.fairShare()
+                || ordering.responsive()
+                || ordering.formula().isPresent()
+                || preemption.levels().uses(PreemptLevels.Trait.FAIRSHARE)
+                || preemption.methods().stages().size() > 1;
+    }
+
     private static <T> Optional<T> inherited(Server server, Settings own, Attribute<T> attribute) {
         return own.find(attribute)
                 .or(() -> server.settings().find(attribute))

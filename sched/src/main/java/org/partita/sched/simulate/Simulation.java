@@ -97,14 +97,15 @@ public final class Simulation {
         return toCome.isEmpty() ? NEVER : toCome.element().job().submittedAt();
     }
 
-    /** Returns when the scheduler's daemon would run the next one if nothing happened before. */
+    /** Returns when the daemon would next run one that could start a job, if nothing happened before. */
     private long pass(View view) {
         Board board = view.board(now);
         if (board.lines().isEmpty()) {
             return NEVER;
         }
         Judge judge = new Judge(state, board.sched().name(), HOST, now);
-        for (FromSched.Start start : Planner.starts(board)) {
+        List<FromSched.Start> starts = Planner.starts(board);
+        for (FromSched.Start start : starts) {
             Ruling ruling = judge.ruleOn(start);
             if (ruling instanceof Ruling.Granted granted) {
                 granted.jobs().forEach(this::put);
@@ -112,6 +113,9 @@ public final class Simulation {
                 throw new Fatal("the server would refuse to start job " + start.job() + " as planned: "
                         + refused.reason().comment());
             }
+        }
+        if (starts.isEmpty() && !board.policy().driftsWithTime()) {
+            return Math.max(now + 1, board.steadyUntil());
         }
         long pause = Math.max(board.sched().settings().get(Sched.ITERATION), (now - lastEvent) / LULL_DIVISOR);
         return Math.max(now + 1, Math.min(board.steadyUntil(), now + pause));

@@ -1,10 +1,13 @@
 package org.partita.sched.timeline;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one node, host or pool has free over time. Spans that have begun only ever give back, so the tightest moment of
@@ -27,20 +30,33 @@ public final class Track {
         }
     }
 
+    /** A search asks about later and later times, so each answer starts from the one before. */
+    private final class Cursor {
+        private final Iterator<Map.Entry<Long, Amounts>> ahead =
+                releases.entrySet().iterator();
+        private Map.Entry<Long, Amounts> next = ahead.next();
+        private Amounts unbooked = freeNow;
+        private long time;
+
+        /** Takes a time before the last release. */
+        Amounts moveTo(long later) {
+            for (time = later; next.getKey() <= time; next = ahead.next()) {
+                unbooked = unbooked.plus(next.getValue());
+            }
+            return unbooked;
+        }
+    }
+
     private final Amounts capacity;
     private final NavigableMap<Long, Amounts> releases = new TreeMap<>();
     private final List<Booking> bookings = new ArrayList<>();
     private Amounts freeNow;
 
-    /** A search asks about later and later times, so each answer starts from the one before. */
-    private long cursor = Long.MIN_VALUE;
-
-    private Amounts unbookedAtCursor;
+    private @Nullable Cursor cursor;
 
     Track(Amounts capacity) {
         this.capacity = capacity;
         freeNow = capacity;
-        unbookedAtCursor = capacity;
     }
 
     public Amounts capacity() {
@@ -87,7 +103,7 @@ public final class Track {
             Amounts released = before == null ? amounts : before.plus(amounts, sign);
             return released.isZero() ? null : released;
         });
-        rewind();
+        cursor = null;
     }
 
     private Amounts freeAt(long time) {
@@ -104,18 +120,9 @@ public final class Track {
         if (releases.isEmpty() || releases.lastKey() <= time) {
             return capacity;
         }
-        if (time < cursor) {
-            rewind();
+        if (cursor == null || time < cursor.time) {
+            cursor = new Cursor();
         }
-        for (Amounts released : releases.subMap(cursor, false, time, true).values()) {
-            unbookedAtCursor = unbookedAtCursor.plus(released);
-        }
-        cursor = time;
-        return unbookedAtCursor;
-    }
-
-    private void rewind() {
-        cursor = Long.MIN_VALUE;
-        unbookedAtCursor = freeNow;
+        return cursor.moveTo(time);
     }
 }

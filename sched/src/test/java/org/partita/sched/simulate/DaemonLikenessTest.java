@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.core.cluster.Sched;
 import org.partita.core.fairshare.RunEnd;
 import org.partita.core.job.Job;
@@ -37,10 +37,20 @@ class DaemonLikenessTest implements Time {
     private long now;
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2, 3, 4, 5, 6})
-    void underResponsiveTheDaemonStartsEveryJobWhenTheSimulatorDoes(long seed) {
-        Replay replay = Traces.replay(
-                Traces.random(seed), "policy=responsive", "responsive_max_wait=1234", "scheduler_iteration=70");
+    @CsvSource({
+        "1, policy=responsive",
+        "2, policy=responsive",
+        "3, policy=responsive",
+        "4, policy=responsive",
+        "5, backfill_depth=3",
+        "6, backfill_order=shortest",
+        "7, fair_share=true",
+        "8, job_sort_formula=ncpus*eligible_time",
+        "9, dedicated_time=01/01/1970 00:30 01/01/1970 00:45"
+    })
+    void theDaemonStartsEveryJobWhenTheSimulatorDoes(long seed, String setting) {
+        Replay replay =
+                Traces.replay(Traces.random(seed), setting, "responsive_max_wait=1234", "scheduler_iteration=70");
         Scenario scenario = replay.scenario();
         scenario.cluster().forEach(state::apply);
         scheduler.received(new ToSched.Snapshot(true, true, scenario.cluster()));
