@@ -96,6 +96,32 @@ class FaultsTest {
     }
 
     @Test
+    void aSuspensionAndTheRecordOfImportedFilesOutlastEveryDaemon() {
+        cluster.sh("cd $PBS_HOME/sched_priv && echo 'preempt_order: D' >sched_config && kill -HUP $(cat sched.lock)");
+        eventually(() -> assertThat(cluster.sh("qmgr -c 'list sched default'")).contains("preempt_order = D"));
+        cluster.qmgr(
+                "set sched default preempt_order=S",
+                "create queue express queue_type=execution,enabled=true,started=true,priority=150");
+        String victim = cluster.sh("qsub -N victim -l ncpus=2 gate.sh");
+        eventually(() -> assertThat(cluster.attribute(victim, "session_id")).isNotEmpty());
+        String state = "cut -d' ' -f3 /proc/" + cluster.attribute(victim, "session_id") + "/stat";
+        String express = cluster.sleeper("-q express");
+        eventually(() -> assertThat(cluster.sh(state)).isEqualTo("T"));
+        cluster.write("victim.go", "");
+
+        Stream.of("server", "sched", "mom").forEach(cluster::kill);
+        cluster.sh("partita up");
+        assertThat(cluster.states(victim, express)).isEqualTo("SR");
+        assertThat(cluster.sh(state)).isEqualTo("T");
+        assertThat(cluster.sh("qmgr -c 'list sched default'")).contains("state = idle", "preempt_order = S\n");
+
+        cluster.sh("qdel " + express);
+        cluster.awaitStates("FF", victim, express);
+        assertThat(cluster.attribute(victim, "Exit_status")).isEqualTo("7");
+        assertThat(cluster.read("victim.runs")).hasLineCount(1);
+    }
+
+    @Test
     void aFullStopRequeuesWhatMayRunAgainAndKeepsTheRest() {
         String again = cluster.sleeper("");
         String once = cluster.sleeper("-r n");

@@ -53,8 +53,8 @@ public record Sched(String name, Settings settings, LastImport lastImport) imple
     public static final Attribute<String> STATE =
             TABLE.declare(computed("state", TEXT, "idle while connected, else down"));
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
-    public static final Attribute<String> IMPORT_WARNINGS =
-            TABLE.declare(computed("import_warnings", TEXT, "The lines of its sched_config that have no effect"));
+    public static final Attribute<String> IMPORT_WARNINGS = TABLE.declare(computed(
+            "import_warnings", TEXT, "The lines of its sched_config that have no effect, or override another"));
 
     static {
         TABLE.declareAll(PolicyAttributes.TABLE.all());
