@@ -19,12 +19,13 @@ static void give_files(const Fields *order, const struct passwd *owner, int repo
 static const struct passwd *become_owner(const Fields *order, int report) {
     char *failure;
     const struct passwd *owner = owner_find(order, &failure);
-    if (!owner) {
+    gid_t group;
+    if (!owner || !owner_group(order, owner, &group, &failure)) {
         dprintf(report, "failure=%s%c", failure, '\0');
         _exit(1);
     }
     give_files(order, owner, report);
-    if (!owner_become(owner)) {
+    if (!owner_become(owner, group)) {
         fail(report, format("cannot become %s", owner->pw_name));
     }
     return owner;

@@ -3,6 +3,8 @@
 
 #include <grp.h>
 
+enum { MOST_GROUPS = 65536 }; // Linux's own limit
+
 const struct passwd *owner_find(const Fields *order, char **failure) {
     const char *user = field(order, "user");
     const struct passwd *owner = getpwnam(user);
@@ -15,9 +17,43 @@ const struct passwd *owner_find(const Fields *order, char **failure) {
     return owner;
 }
 
-bool owner_become(const struct passwd *owner) {
+static bool is_member(const struct passwd *owner, gid_t group) {
+    static gid_t groups[MOST_GROUPS];
+    int count = MOST_GROUPS;
+    count = getgrouplist(owner->pw_name, owner->pw_gid, groups, &count);
+    for (int i = 0; i < count; i++) {
+        if (groups[i] == group) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Finds the group that the job runs in. The owner may have left it since submitting, so this node is asked again.
+bool owner_group(const Fields *order, const struct passwd *owner, gid_t *group, char **failure) {
+    const char *name = field(order, "group");
+    if (!name) {
+        *group = owner->pw_gid;
+        return true;
+    }
+    const struct group *chosen = getgrnam(name);
+    if (chosen) {
+        *group = chosen->gr_gid;
+    }
+    if (!chosen || !is_member(owner, *group)) {
+        *failure = format("%s is not in group %s on this node", owner->pw_name, name);
+        return false;
+    }
+    if (geteuid() != 0 && *group != getegid()) {
+        *failure = format("this node's pbs_mom is not run by root, so it cannot run jobs in group %s", name);
+        return false;
+    }
+    return true;
+}
+
+bool owner_become(const struct passwd *owner, gid_t group) {
     return geteuid() != 0 ||
-           (initgroups(owner->pw_name, owner->pw_gid) == 0 && setgid(owner->pw_gid) == 0 && setuid(owner->pw_uid) == 0);
+           (initgroups(owner->pw_name, owner->pw_gid) == 0 && setgid(group) == 0 && setuid(owner->pw_uid) == 0);
 }
 
 // Runs an errand in a child, as the owner. Returns whether it ended well and in time.
@@ -26,7 +62,7 @@ bool owner_run(Errand *errand, const Fields *order, const Fields *report, int64_
     if (child == 0) {
         char *failure;
         const struct passwd *owner = owner_find(order, &failure);
-        if (!owner || !owner_become(owner) || chdir("/") != 0) {
+        if (!owner || !owner_become(owner, owner->pw_gid) || chdir("/") != 0) {
             _exit(1);
         }
         errand(order, report);

@@ -81,7 +81,8 @@ void tree_kill(pid_t root);
 typedef void Errand(const Fields *order, const Fields *report);
 
 const struct passwd *owner_find(const Fields *order, char **failure);
-bool owner_become(const struct passwd *owner);
+bool owner_group(const Fields *order, const struct passwd *owner, gid_t *group, char **failure);
+bool owner_become(const struct passwd *owner, gid_t group);
 bool owner_run(Errand *errand, const Fields *order, const Fields *report, int64_t patience_millis);
 
 // output.c

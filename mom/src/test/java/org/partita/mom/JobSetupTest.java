@@ -129,6 +129,20 @@ class JobSetupTest {
     }
 
     @Test
+    void aJobRunsOnlyInAGroupThatItsOwnerHasOnTheNode() throws IOException {
+        Launches plain = node.job().command("id", "-gn");
+        node.run(plain);
+        Launches chosen = node.job().group(node.read(plain, "out").strip()).command("id", "-gn");
+        node.run(chosen);
+        assertThat(node.read(chosen, "out")).isEqualTo(node.read(plain, "out"));
+        for (String group : List.of("no-such-group", "tty")) {
+            Ended end = node.run(node.job().group(group).command("true"));
+            assertThat(end.cause()).isEqualTo(Cause.NOT_STARTED);
+            assertThat(end.detail()).contains("is not in group " + group);
+        }
+    }
+
+    @Test
     void anOrdinaryUserRunsNobodyElsesJobs() throws IOException {
         assumeFalse(TestNode.isRoot());
         Ended end = node.run(node.job().user("root").command("true"));

@@ -24,6 +24,7 @@ public final class Launches {
     private List<String> hosts = List.of();
     private Output output = new Output("/dev/null", "/dev/null", "n", "n");
     private String shell;
+    private String group;
     private long killDelay = 600;
     private final Map<String, String> variables = new LinkedHashMap<>();
     private List<String> command = List.of();
@@ -44,6 +45,11 @@ public final class Launches {
 
     public Launches user(String name) {
         user = name;
+        return this;
+    }
+
+    public Launches group(String name) {
+        group = name;
         return this;
     }
 
@@ -91,7 +97,7 @@ public final class Launches {
             String host = hosts.isEmpty() ? "n1" : hosts.get(parts.size());
             parts.add(new Placement.Part(host, host, parts.size(), chunk, Placement.Exclusion.NONE));
         }
-        Owner owner = new Owner(user, List.of("users"), "login");
+        Owner owner = new Owner(user, List.of(group == null ? "users" : group), "login", group);
         JobSpec spec = new JobSpec("demo", owner, request, output, "project", null, 0, true, null, shell);
         JobInput input = new JobInput(variables, command, null);
         return new Launch(run, run.job() + ".srv", "workq", spec, new Placement(parts), killDelay, input, script);

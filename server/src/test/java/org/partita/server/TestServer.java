@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.partita.core.api.Submission;
 import org.partita.core.attribute.Edit;
@@ -25,6 +26,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Outcome;
 import org.partita.core.job.Usage;
+import org.partita.core.policy.Eviction;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
@@ -48,6 +50,7 @@ public final class TestServer {
     public static final Caller ROOT = user("root");
     public static final Caller ALICE = user("alice");
     public static final Caller BOB = user("bob");
+    private static final Pattern WORD = Pattern.compile("(?:[^ \"]++|\"[^\"]*+\")++");
 
     public final FakeStore store = new FakeStore();
     public final Writer writer;
@@ -82,8 +85,10 @@ public final class TestServer {
     /** Gives the reply, or throws the refusal, which must have changed nothing. */
     public <R> R run(Command<R> command) {
         int commits = store.batches().size();
+        List<Job> before = List.copyOf(view().jobs());
         Future<R> reply = writer.execute(command);
         Invariants.check(view());
+        Invariants.checkLimitsKept(before, view());
         assertThat(writer.isWritable()).as("the command kept its contract").isTrue();
         if (reply.failed()) {
             assertThat(store.batches()).hasSize(commits);
@@ -98,7 +103,10 @@ public final class TestServer {
     }
 
     public List<String> qmgr(Caller caller, String line) {
-        List<String> words = List.of(line.split(" ", -1));
+        List<String> words = WORD.matcher(line)
+                .results()
+                .map(word -> word.group().replace("\"", ""))
+                .toList();
         Configure.Verb verb = words.get(0).endsWith("set")
                 ? Configure.Verb.CHANGE
                 : Configure.Verb.valueOf(words.get(0).toUpperCase(Locale.ROOT));
@@ -142,7 +150,19 @@ public final class TestServer {
     }
 
     public Optional<Reason> proposeAs(String sched, long job, String... nodes) {
-        return run(new StartJobs(sched, List.of(new FromSched.Start(job, List.of(nodes))))).stream()
+        return proposeAs(sched, new FromSched.Start(job, List.of(nodes)));
+    }
+
+    /** Proposes a start on one node for which these jobs make room. */
+    public Optional<Reason> preempt(long job, String node, Eviction how, long... victims) {
+        List<FromSched.Victim> named = LongStream.of(victims)
+                .mapToObj(victim -> new FromSched.Victim(job(victim).runId(), how))
+                .toList();
+        return proposeAs(Sched.DEFAULT, new FromSched.Start(job, List.of(node), null, named));
+    }
+
+    public Optional<Reason> proposeAs(String sched, FromSched.Start start) {
+        return run(new StartJobs(sched, List.of(start))).stream()
                 .map(ToSched.Refused::reason)
                 .findFirst();
     }

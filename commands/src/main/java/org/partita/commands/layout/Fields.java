@@ -56,6 +56,14 @@ public final class Fields {
 
     private void add(List<Field> fields, Attribute<?> attribute, JsonNode value) {
         String name = attribute.name();
+        if (attribute.shape() == Shape.LIMITS) {
+            fields.add(new Field(null, name, value, true));
+            return;
+        }
+        if (attribute.shape() == Shape.RESOURCE_LIMITS) {
+            value.forEachEntry((resource, limits) -> fields.add(new Field(name, resource, limits, true)));
+            return;
+        }
         if (attribute.shape() == Shape.RESOURCES) {
             value.forEachEntry((resource, amount) -> fields.add(new Field(name, resource, plain(amount))));
             return;

@@ -84,7 +84,11 @@ public final class JsonListing implements Listing {
             changeGroup(group, field.group());
             group = field.group();
             json.writeFieldName(field.member());
-            field.value().serialize(json, serializers);
+            if (field.itemised()) {
+                json.writeString(field.text());
+            } else {
+                field.value().serialize(json, serializers);
+            }
         }
         changeGroup(group, null);
     }

@@ -19,10 +19,12 @@ public record TextListing(Printer out, String title, int indent, boolean wraps) 
         String margin = " ".repeat(indent);
         for (Field field : fields) {
             String label = margin + field.name() + " = ";
-            String text = Lines.visible(field.text());
-            block.append(label)
-                    .append(wraps ? wrapped(text, label.length()) : text)
-                    .append('\n');
+            for (String line : field.lines()) {
+                String text = Lines.visible(line);
+                block.append(label)
+                        .append(wraps ? wrapped(text, label.length()) : text)
+                        .append('\n');
+            }
         }
         out.print(block.append('\n'));
     }

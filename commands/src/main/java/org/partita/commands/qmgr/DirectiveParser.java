@@ -10,8 +10,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Edit;
+import org.partita.core.attribute.Shape;
 import org.partita.core.cluster.Kind;
+import org.partita.core.error.Refusal;
 import org.partita.core.error.Spelling;
+import org.partita.core.limit.LimitList;
+import org.partita.core.value.Count;
+import org.partita.core.value.TextList;
 
 /** Reads one directive: VERB KIND [NAMES] [ATTRIBUTES]. */
 final class DirectiveParser {
@@ -122,6 +127,7 @@ final class DirectiveParser {
             case "-=" -> Edit.Op.SUBTRACT;
             default -> throw in.error(SyntaxError.ATTRIBUTES, "expected =, += or -=");
         };
+        checkLimits(new Edit(attribute, op, null), Tokens.unquote(in.peek(Tokens.VALUE)));
         String value = in.read(Tokens.VALUE);
         if (in.sees(Tokens.QUOTE) && !in.sees(Tokens.VALUE)) {
             throw in.error(SyntaxError.ATTRIBUTES, "this quote is not closed");
@@ -133,6 +139,25 @@ final class DirectiveParser {
             throw in.error(SyntaxError.ATTRIBUTES, "expected a value");
         }
         return new Edit(attribute, op, Tokens.unquote(value));
+    }
+
+    /** As in PBS, a malformed limit is a syntax error. Only the server knows how to read a resource's amount. */
+    private void checkLimits(Edit edit, String value) {
+        Shape shape = kind.table().find(edit.name()).map(Attribute::shape).orElse(Shape.TEXT);
+        if (shape != Shape.LIMITS && shape != Shape.RESOURCE_LIMITS) {
+            return;
+        }
+        try {
+            for (String item : TextList.parse(value).items()) {
+                if (shape == Shape.LIMITS && edit.op() != Edit.Op.SUBTRACT) {
+                    LimitList.parse(item, Count::parse);
+                } else {
+                    LimitList.holderOf(item);
+                }
+            }
+        } catch (Refusal refusal) {
+            throw in.error(SyntaxError.ATTRIBUTES, String.valueOf(refusal.hint()));
+        }
     }
 
     /** As in PBS, an unknown attribute is the server's to refuse only where the object is named. */

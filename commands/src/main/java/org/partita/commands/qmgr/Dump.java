@@ -34,7 +34,7 @@ record Dump(Printer out) {
             case QUEUE -> Optional.of("Create queues and set their attributes.");
             case SCHED -> Optional.empty();
             default ->
-                Optional.of("Create " + kind.plural() + " and set their properties.")
+                Optional.of("Create " + kind.plural().replace('_', ' ') + " and set their properties.")
                         .filter(text -> kind != Kind.RESOURCE || count > 1);
         };
     }

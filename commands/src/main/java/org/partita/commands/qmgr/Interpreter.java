@@ -45,7 +45,9 @@ final class Interpreter {
             default -> {
                 List<String> operands = directive.verb() == Verb.CREATE ? directive.names() : operands(directive);
                 if (operands.isEmpty() && kind != Kind.SERVER && kind != Kind.SCHED) {
-                    report.fail(1, "No Active " + WordUtils.capitalize(kind.plural()) + ", nothing done.");
+                    report.fail(
+                            1,
+                            "No Active " + WordUtils.capitalize(kind.plural().replace('_', ' ')) + ", nothing done.");
                 } else {
                     forEach(
                             directive,

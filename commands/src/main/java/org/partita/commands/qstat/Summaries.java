@@ -1,16 +1,21 @@
 package org.partita.commands.qstat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.partita.commands.command.Printer;
 import org.partita.commands.layout.Column;
 import org.partita.commands.layout.Status;
 import org.partita.commands.layout.Table;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
+import org.partita.core.limit.Family;
+import org.partita.core.limit.Holder;
 import org.partita.core.resource.BuiltIn;
+import org.partita.core.value.Quantity;
 
 /** The tables of queues and of the server. */
 final class Summaries {
@@ -120,6 +125,14 @@ final class Summaries {
     }
 
     private static Optional<String> mostRunning(Status object) {
-        return Optional.ofNullable(object.json().get("max_running")).map(Status::textOf);
+        Stream<Long> overall = object.text(Family.RUN.jobs()).stream()
+                .flatMap(text ->
+                        Stream.ofNullable(Family.RUN.jobs().parse(text).limits().get(Holder.EVERYONE)))
+                .map(Quantity::amount);
+        return Stream.concat(
+                        overall,
+                        Stream.ofNullable(object.json().get("max_running")).map(JsonNode::asLong))
+                .min(Long::compare)
+                .map(String::valueOf);
     }
 }

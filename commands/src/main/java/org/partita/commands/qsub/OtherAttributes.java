@@ -7,16 +7,19 @@ import java.util.function.BiConsumer;
 import org.partita.commands.command.Failure;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.job.JobAttributes;
 import org.partita.core.value.Flag;
 
 /** The attributes that -W sets. */
 final class OtherAttributes {
-    private static final Map<String, BiConsumer<Draft, String>> EFFECTS =
-            Map.of("block", (draft, value) -> draft.block = Flag.parse(value).on());
+    private static final Map<String, BiConsumer<Draft, String>> EFFECTS = Map.of(
+            "block",
+            (draft, value) -> draft.block = Flag.parse(value).on(),
+            "group_list",
+            (draft, value) -> draft.set(JobAttributes.GROUP_LIST, value));
     private static final List<String> UNSUPPORTED = List.of(
             "create_resv_from_job",
             "depend",
-            "group_list",
             "max_run_subjobs",
             "pwd",
             "release_nodes_on_stageout",

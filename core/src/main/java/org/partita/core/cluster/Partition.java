@@ -27,6 +27,8 @@ public record Partition(String name, Settings settings) implements Configured {
     public static final Attribute<Resources> RESOURCES_AVAILABLE =
             TABLE.declare(computed("resources_available", RESOURCES, "What its nodes offer together"));
     public static final Attribute<Resources> RESOURCES_ASSIGNED = TABLE.declare(Shared.RESOURCES_ASSIGNED);
+    public static final Attribute<List<String>> MANAGERS = TABLE.declare(Attribute.settable(
+            "managers", LIST, "Who may change its policy, its queues and its other settings: user@host"));
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
 
     @Override

@@ -10,6 +10,7 @@ import static org.partita.core.attribute.AttributeType.integer;
 
 import java.util.List;
 import java.util.Optional;
+import org.partita.core.access.Gate;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.Role;
@@ -60,6 +61,7 @@ public record Queue(String name, Settings settings) implements Configured {
 
     static {
         TABLE.declareAll(LimitAttributes.all());
+        TABLE.declareAll(Gate.attributes());
     }
 
     public static final Attribute<Boolean> ENABLED = TABLE.declare(

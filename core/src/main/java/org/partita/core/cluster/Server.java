@@ -10,6 +10,7 @@ import static org.partita.core.attribute.AttributeType.RESOURCES;
 import static org.partita.core.attribute.AttributeType.TEXT;
 
 import java.util.List;
+import org.partita.core.access.Gate;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.Role;
@@ -87,6 +88,7 @@ public record Server(String name, Settings settings) implements Configured {
 
     static {
         TABLE.declareAll(LimitAttributes.all());
+        TABLE.declareAll(Gate.attributes());
     }
 
     public static final Attribute<String> VERSION = TABLE.declare(Shared.VERSION);

@@ -3,12 +3,12 @@ package org.partita.core.error;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
-import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the name that someone probably meant. */
 public final class Spelling {
-    private static final LevenshteinDistance WITHIN_TWO_EDITS = new LevenshteinDistance(2);
+    private static final DamerauLevenshteinDistance WITHIN_TWO_EDITS = new DamerauLevenshteinDistance(2);
 
     private Spelling() {}
 

@@ -40,6 +40,10 @@ public final class JobAttributes {
     public static final Attribute<String> EXEC_HOST = computed("exec_host", TEXT, "The hosts that it runs on");
     public static final Attribute<String> EXEC_VNODE = computed("exec_vnode", TEXT, "What it holds on each node");
     public static final Attribute<Long> START_AFTER = given("Execution_Time", TIME, "The earliest time it may start");
+    public static final Attribute<String> GROUP_LIST = given(
+            "group_list",
+            matching("group[@host][,...]", "[^,@]++(@[^,@]++)?+(,[^,@]++(@[^,@]++)?+)*+"),
+            "Which of its owner's groups it runs in");
     public static final Attribute<String> HOLDS =
             given("Hold_Types", matching("n, or some of u, o and s", "n|[uos]+"), "Its holds: user, operator, system");
     public static final Attribute<String> JOIN = given(
@@ -70,6 +74,10 @@ public final class JobAttributes {
     public static final Attribute<Long> SUBSTATE = computed("substate", INTEGER, "PBS's number for its state");
     public static final Attribute<Map<String, String>> VARIABLE_LIST =
             secret("Variable_List", VARIABLES, "Its environment");
+    public static final Attribute<String> USER = TABLE.declare(
+            Attribute.computed("euser", TEXT, "The user that it runs as").readBy(Role.MANAGER));
+    public static final Attribute<String> GROUP = TABLE.declare(
+            Attribute.computed("egroup", TEXT, "The group that it runs in").readBy(Role.MANAGER));
     public static final Attribute<String> COMMENT = computed("comment", TEXT, "Why it waits, or how it ran");
     public static final Attribute<Long> ELIGIBLE = computed("etime", TIME, "When it became free to start");
     public static final Attribute<Long> RUN_COUNT = computed("run_count", INTEGER, "How often it has been started");

@@ -1,14 +1,24 @@
 package org.partita.core.job;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whose job it is.
  *
  * @param groups the owner's groups when the job was submitted, never none; the first is the job's
  * @param host where it was submitted
+ * @param groupList what chose the job's group, if anything did
  */
-public record Owner(String user, List<String> groups, String host) {
+public record Owner(
+        String user,
+        List<String> groups,
+        String host,
+        @Nullable String groupList) {
+    public Owner(String user, List<String> groups, String host) {
+        this(user, groups, host, null);
+    }
+
     public String group() {
         return groups.get(0);
     }

@@ -43,8 +43,13 @@ public record LimitList(Map<Holder, Quantity> limits) {
     /** Drops the limits on the holders that a text names, with or without their amounts. */
     public LimitList minus(String text) {
         Map<Holder, Quantity> rest = new LinkedHashMap<>(limits);
-        TextList.parse(text).items().forEach(item -> rest.remove(holder(match(item))));
+        TextList.parse(text).items().forEach(item -> rest.remove(holderOf(item)));
         return new LimitList(rest);
+    }
+
+    /** Reads one item, with or without its amount. */
+    public static Holder holderOf(String item) {
+        return holder(match(item));
     }
 
     /** Sorted, as PBS lists them. */

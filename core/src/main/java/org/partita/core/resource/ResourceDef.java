@@ -19,6 +19,11 @@ public record ResourceDef(String name, ResourceType type, String flags) {
         return has('h');
     }
 
+    /** Whether its values can divide nodes into placement sets. */
+    public boolean labelsNodes() {
+        return isHostLevel() && (type == ResourceType.STRING || type == ResourceType.STRING_ARRAY);
+    }
+
     public boolean isConsumedOnNodes() {
         return has('n') || has('f');
     }

@@ -49,6 +49,9 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie) 
                 .add("cookie", cookie)
                 .add("tmpdir", tmpdir())
                 .add("kill_delay", launch.killDelaySeconds());
+        if (launch.spec().owner().groupList() != null) {
+            order.add("group", launch.spec().owner().group());
+        }
         ownersFiles.forEach(name -> order.add("give", name));
         launch.spec().request().walltimeSeconds().ifPresent(seconds -> order.add("walltime", seconds));
         chosenProgram().filter(ShellList::isShell).ifPresent(shell -> order.add("shell", shell));

@@ -1,8 +1,10 @@
 package org.partita.server.machine;
 
 import java.util.List;
+import org.partita.core.access.Acl;
 import org.partita.core.attribute.Role;
 import org.partita.core.job.Job;
+import org.partita.core.job.Owner;
 
 /**
  * Who sent a request.
@@ -21,5 +23,16 @@ public record Caller(String user, List<String> groups, String host) {
     /** A caller's role for one job, given the role that they have in the cluster. */
     public Role roleFor(Job job, Role inCluster) {
         return inCluster == Role.USER && job.spec().owner().user().equals(user) ? Role.OWNER : inCluster;
+    }
+
+    public Owner asOwner() {
+        return new Owner(user, groups.isEmpty() ? List.of(user) : groups, host);
+    }
+
+    /** Whether a list of user@host, such as managers, names this caller. */
+    public boolean isAmong(List<String> entries) {
+        String prefix = user + "@";
+        return entries.stream()
+                .anyMatch(entry -> entry.startsWith(prefix) && Acl.covers(entry.substring(prefix.length()), host));
     }
 }

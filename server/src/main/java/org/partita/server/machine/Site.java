@@ -1,8 +1,7 @@
 package org.partita.server.machine;
 
 import java.nio.file.Path;
-import java.util.List;
-import org.partita.core.access.Acl;
+import org.partita.core.access.Gate;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Server;
 
@@ -15,23 +14,30 @@ public record Site(String user, String host, Path home) {
     private static final String ROOT = "root";
 
     public Role role(Server server, Caller caller) {
-        boolean administersHost = caller.user().equals(user) || caller.user().equals(ROOT);
-        if ((administersHost && caller.host().equalsIgnoreCase(host))
-                || lists(server.settings().list(Server.MANAGERS), caller)) {
+        if (administersHost(caller) || caller.isAmong(server.settings().list(Server.MANAGERS))) {
             return Role.MANAGER;
         }
-        return lists(server.settings().list(Server.OPERATORS), caller) ? Role.OPERATOR : Role.USER;
+        return caller.isAmong(server.settings().list(Server.OPERATORS)) ? Role.OPERATOR : Role.USER;
+    }
+
+    /** Applies the server's access lists, which never shut out those who could not otherwise mend them. */
+    public void admit(Server server, Caller caller) {
+        if (!administersHost(caller)) {
+            Gate.require(server.settings(), "the server", caller.asOwner());
+        }
     }
 
     /** Only root can become other users. */
     public boolean runsJobsOf(Caller caller) {
-        return user.equals(ROOT) || user.equals(caller.user());
+        return isRunByRoot() || user.equals(caller.user());
     }
 
-    private static boolean lists(List<String> entries, Caller caller) {
-        String prefix = caller.user() + "@";
-        return entries.stream()
-                .anyMatch(entry ->
-                        entry.startsWith(prefix) && Acl.covers(entry.substring(prefix.length()), caller.host()));
+    public boolean isRunByRoot() {
+        return user.equals(ROOT);
+    }
+
+    private boolean administersHost(Caller caller) {
+        return (caller.user().equals(user) || caller.user().equals(ROOT))
+                && caller.host().equalsIgnoreCase(host);
     }
 }

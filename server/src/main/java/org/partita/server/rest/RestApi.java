@@ -73,7 +73,7 @@ public record RestApi(
         JobStatus jobStatus = new JobStatus(comments, moms::sample, writer::now);
 
         Router router = Router.router(vertx);
-        Routes routes = new Routes(router, authenticator);
+        Routes routes = new Routes(router, authenticator, writer);
         new JobWriteRoutes(writer, new Submitter(writer, payloads), new JobFinder(writer, history)).addTo(routes);
         new JobReadRoutes(
                         writer,

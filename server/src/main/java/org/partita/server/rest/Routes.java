@@ -10,6 +10,7 @@ import io.vertx.ext.web.handler.BodyHandler;
 import java.util.function.Function;
 import org.partita.core.error.Limit;
 import org.partita.server.machine.Caller;
+import org.partita.server.writer.Writer;
 
 /** Adds routes that need a caller. */
 final class Routes {
@@ -17,9 +18,11 @@ final class Routes {
 
     private final Router router;
     private final Authenticator authenticator;
+    private final Writer writer;
     private final BodyHandler bodies = BodyHandler.create(false).setBodyLimit(Limit.REQUEST_BYTES.most());
 
-    Routes(Router router, Authenticator authenticator) {
+    Routes(Router router, Authenticator authenticator, Writer writer) {
+        this.writer = writer;
         this.router = router;
         this.authenticator = authenticator;
     }
@@ -37,7 +40,7 @@ final class Routes {
         HttpServerRequest request = context.request();
         // Every body is JSON. curl -d calls it a form, which Vert.x would then try to decode.
         request.headers().remove(HttpHeaders.CONTENT_TYPE);
-        Future<Caller> caller = authenticator.caller(request);
+        Future<Caller> caller = authenticator.caller(request).map(this::admitted);
         if (!caller.isComplete()) {
             request.pause();
         }
@@ -45,5 +48,10 @@ final class Routes {
             request.resume();
             context.fail(failure);
         });
+    }
+
+    private Caller admitted(Caller caller) {
+        writer.site().admit(writer.view().server(), caller);
+        return caller;
     }
 }

@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Role;
+import org.partita.core.attribute.Shape;
 import org.partita.core.resource.Catalog;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.value.Count;
@@ -81,7 +82,11 @@ final class AttributeWriter {
         for (Map.Entry<String, Value> entry : resources.values().entrySet()) {
             if (role.covers(Role.OPERATOR) || !catalog.is(entry.getKey(), ResourceDef::isInvisible)) {
                 out.writeFieldName(entry.getKey());
-                scalar(entry.getValue());
+                if (attribute.shape() == Shape.RESOURCE_LIMITS && entry.getValue() instanceof TextList limits) {
+                    out.writeObject(limits.items());
+                } else {
+                    scalar(entry.getValue());
+                }
             }
         }
         out.writeEndObject();

@@ -122,6 +122,7 @@ public final class JobStatus {
         out.lazily(EXEC_HOST, () -> job.lastRun().map(run -> run.placement().execHost()));
         out.lazily(EXEC_VNODE, () -> job.lastRun().map(run -> run.placement().execVnode()));
         out.number(START_AFTER, spec.startAfter());
+        out.text(JobAttributes.GROUP_LIST, spec.owner().groupList());
         out.text(HOLDS, job.holds().text());
         out.text(JOIN, spec.output().join());
         out.text(KEEP, spec.output().keep());
@@ -153,6 +154,8 @@ public final class JobStatus {
         if (input != null) {
             out.plain(VARIABLE_LIST, input.variables());
         }
+        out.text(JobAttributes.USER, job.spec().owner().user());
+        out.text(JobAttributes.GROUP, job.spec().owner().group());
         out.lazily(COMMENT, () -> Optional.of(comments.comment(view, job)));
         out.number(ELIGIBLE, eligibleAt(job).orElse(null));
         out.number(RUN_COUNT, job.runCount() == 0 ? null : job.runCount());

@@ -7,7 +7,6 @@ import java.util.function.Predicate;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
-import org.partita.core.attribute.Shape;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Partition;
@@ -48,7 +47,7 @@ public final class ObjectStatus {
         json.writeStringField("name", object.name());
         AttributeWriter out = new AttributeWriter(json, view.catalog(), role, each -> !onlySettings || shown.has(each));
         for (Attribute<?> attribute : object.kind().table().all()) {
-            if (attribute.shape() == Shape.RESOURCES) {
+            if (attribute.shape().isByResource()) {
                 out.resources(attribute, shown.resources(attribute));
             } else {
                 out.value(attribute, shown.value(attribute));
@@ -133,7 +132,7 @@ public final class ObjectStatus {
                         tally.inState('Q'),
                         tally.inState('H'),
                         tally.inState('W'),
-                        tally.inState('R'),
+                        tally.inState('R') + tally.inState('S'),
                         tally.inState('E'),
                         tally.inState('B'));
         return settings.with(Server.TOTAL_JOBS, new Count(tally.total()))

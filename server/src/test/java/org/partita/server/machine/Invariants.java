@@ -6,13 +6,20 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
+import org.partita.core.job.Run;
+import org.partita.core.limit.Family;
+import org.partita.core.limit.Holder;
+import org.partita.core.limit.Quota;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.Load;
 import org.partita.core.state.Tally;
@@ -44,6 +51,43 @@ public final class Invariants {
         assertThat(violations).as("violated invariants").isEmpty();
     }
 
+    /** A limit may be lowered below what is in use, so it binds only the jobs that one step brought under it. */
+    public static void checkLimitsKept(Collection<Job> before, ClusterState state) {
+        for (Family family : List.of(Family.RUN, Family.QUEUED)) {
+            Set<Long> counted = before.stream()
+                    .filter(job -> counts(family, job))
+                    .map(Job::id)
+                    .collect(Collectors.toSet());
+            assertThat(state.jobs().stream()
+                            .filter(job -> counts(family, job) && !counted.contains(job.id()))
+                            .flatMap(job ->
+                                    state.quotas().of(family, job).stream().filter(quota -> quota.takenBy(job) > 0))
+                            .filter(quota -> recount(state, quota) > quota.mostAmount()))
+                    .as("broken limits")
+                    .isEmpty();
+        }
+    }
+
+    private static boolean counts(Family family, Job job) {
+        return switch (family) {
+            case RUN, RUN_SOFT -> job.activeRun().isPresent() && !isSuspended(job);
+            case QUEUED -> true;
+            case THRESHOLD -> job.activeRun().isEmpty();
+        };
+    }
+
+    private static long recount(ClusterState state, Quota quota) {
+        return state.jobs().stream()
+                .filter(job -> quota.queue() == null || quota.queue().equals(job.queue()))
+                .filter(job -> counts(quota.family(), job) && Holder.allOf(job).contains(quota.holder()))
+                .mapToLong(quota::takenBy)
+                .sum();
+    }
+
+    private static boolean isSuspended(Job job) {
+        return job.activeRun().filter(Run::isSuspended).isPresent();
+    }
+
     private static void checkJob(ClusterState state, Job job, List<String> violations) {
         if (state.queue(job.queue())
                 .filter(queue -> queue.is(Queue.Type.EXECUTION))
@@ -53,6 +97,14 @@ public final class Invariants {
         if (job.isPending() && job.holds().isEmpty() == job.state() instanceof JobState.Held) {
             violations.add("job " + job.id() + " is in state " + job.state() + " with holds " + job.holds());
         }
+        if (job.state() instanceof JobState.Running
+                && isSuspended(job) != (job.state().letter() == 'S')) {
+            violations.add("job " + job.id() + " shows " + job.state().letter() + " in state " + job.state());
+        }
+        Stream.of(Family.values())
+                .flatMap(family -> state.quotas().of(family, job).stream())
+                .filter(quota -> state.quotas().inUse(quota) != recount(state, quota))
+                .forEach(quota -> violations.add(quota.setting() + " is miscounted"));
         parts(job)
                 .filter(part -> state.node(part.node()).isEmpty())
                 .forEach(part -> violations.add("job " + job.id() + " runs on unknown node " + part.node()));
@@ -73,7 +125,7 @@ public final class Invariants {
             }
         }
         long jobs = state.jobs().stream()
-                .filter(job -> here.apply(job).findAny().isPresent())
+                .filter(job -> !isSuspended(job) && here.apply(job).findAny().isPresent())
                 .count();
         if (jobs > 1 && parts.stream().anyMatch(part -> part.exclusion() != Placement.Exclusion.NONE)) {
             violations.add(node.name() + " is shared with an exclusive job");
@@ -81,6 +133,13 @@ public final class Invariants {
     }
 
     private static void checkTally(String owner, Tally tally, Collection<Job> jobs, List<String> violations) {
+        long cpus = jobs.stream()
+                .flatMap(Invariants::parts)
+                .mapToLong(part -> part.taken().amount(BuiltIn.NCPUS))
+                .sum();
+        if (tally.assigned().amount(BuiltIn.NCPUS) != cpus) {
+            violations.add(owner + " miscounts its CPUs");
+        }
         for (char letter = 'A'; letter <= 'Z'; letter++) {
             char state = letter;
             if (tally.inState(state)
@@ -92,7 +151,8 @@ public final class Invariants {
         }
     }
 
+    /** A suspended job has only what it keeps, and no exclusion. */
     private static Stream<Placement.Part> parts(Job job) {
-        return job.activeRun().stream().flatMap(run -> run.placement().parts().stream());
+        return job.activeRun().stream().flatMap(run -> run.heldParts().stream());
     }
 }

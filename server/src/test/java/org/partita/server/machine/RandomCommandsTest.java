@@ -11,6 +11,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Holds;
+import org.partita.core.job.Job;
+import org.partita.core.policy.Eviction;
 import org.partita.core.state.Change;
 import org.partita.core.wire.FromMom;
 import org.partita.server.TestServer;
@@ -33,6 +35,11 @@ class RandomCommandsTest {
             "create sched s partition=p",
             "create sched t partition=p",
             "delete sched s",
+            "set server default max_run=[u:PBS_GENERIC=2]",
+            "set queue workq max_run_res.ncpus=[o:PBS_ALL=5]",
+            "set queue workq queued_jobs_threshold=[g:users=1000]",
+            "unset server default max_run",
+            "set server default restrict_res_to_release_on_suspend=ncpus",
             "delete partition p");
 
     @Property(tries = 60, seed = "1")
@@ -57,7 +64,7 @@ class RandomCommandsTest {
     }
 
     private static void act(TestServer server, Random random, long job) {
-        switch (random.nextInt(10)) {
+        switch (random.nextInt(13)) {
             case 0 -> server.control(ALICE, new JobControl.Delete(random.nextBoolean(), false), job);
             case 1 ->
                 server.control(
@@ -75,6 +82,14 @@ class RandomCommandsTest {
                 server.run(new FailDownNodes(0));
             }
             case 6 -> configure(server, pick(random, LINES));
+            case 7, 8 -> {
+                String node = pick(random, NODES);
+                long[] victims = server.view().jobsOn(node).stream()
+                        .filter(victim -> random.nextInt(4) > 0)
+                        .mapToLong(Job::id)
+                        .toArray();
+                server.preempt(job, node, pick(random, List.of(Eviction.values())), victims);
+            }
             default ->
                 server.propose(
                         job,

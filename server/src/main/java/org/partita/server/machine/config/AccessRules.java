@@ -7,7 +7,6 @@ import org.partita.core.cluster.AccessRule;
 import org.partita.core.cluster.Kind;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
-import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Step;
 
@@ -36,13 +35,7 @@ final class AccessRules implements Rules<AccessRule> {
 
     @Override
     public List<String> check(Step step, AccessRule before, AccessRule after) {
-        for (String name :
-                after.settings().resources(AccessRule.NODES_WITH).values().keySet()) {
-            if (!step.state().catalog().is(name, ResourceDef::isHostLevel)) {
-                throw ErrorCode.BAD_VALUE.because(
-                        "nodes_with takes only resources with the flag h, and " + name + " lacks it");
-            }
-        }
+        Mention.in(after).forEach(mention -> mention.check(step.state().catalog()));
         boolean idle = !after.settings().has(AccessRule.NODES_WITH)
                 && !NodeAcl.of(after.settings()).isOpen();
         return idle ? List.of("access rule " + after.name() + " covers no node until nodes_with is set") : List.of();

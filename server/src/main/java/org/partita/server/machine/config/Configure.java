@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.partita.core.attribute.Edit;
-import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Editor;
@@ -16,7 +15,6 @@ import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Partition;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
-import org.partita.core.error.ErrorCode;
 import org.partita.core.state.Change;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Caller;
@@ -35,24 +33,30 @@ public record Configure(Caller caller, Verb verb, Kind kind, String name, List<E
 
     @Override
     public List<String> decide(Step step) {
-        if (!step.role(caller).covers(verb == Verb.CHANGE ? Role.OPERATOR : Role.MANAGER)) {
-            throw ErrorCode.UNAUTHORIZED.refusal();
-        }
-        return decide(step, Rules.of(kind));
+        Authority authority = new Authority(step.state(), step.site(), caller);
+        authority.require(verb, kind);
+        return decide(step, Rules.of(kind), authority);
     }
 
-    private <T extends Configured> List<String> decide(Step step, Rules<T> rules) {
+    private <T extends Configured> List<String> decide(Step step, Rules<T> rules, Authority authority) {
         T before = verb == Verb.CREATE
                 ? rules.create(step, name)
                 : rules.type().cast(Lookup.require(step.state(), kind, name));
+        if (verb != Verb.CREATE) {
+            authority.require(verb, before);
+        }
         if (verb == Verb.DELETE) {
             List<String> warnings = rules.prepareDelete(step, before, caller.text());
             step.change(new Change.Remove(kind, before.name()), Action.DELETED, caller.text());
             return warnings;
         }
-        Editor editor = new Editor(step.state().catalog(), step.role(caller));
+        Editor editor =
+                new Editor(step.state().catalog(), (object, attribute) -> authority.maySet(verb, object, attribute));
         Map<Boolean, List<Edit>> byTarget = edits.stream().collect(Collectors.partitioningBy(this::meansDefaultSched));
         T after = rules.type().cast(editor.apply(before, requireNonNull(byTarget.get(false))));
+        if (verb == Verb.CREATE) {
+            authority.require(verb, after);
+        }
         Sched defaultSched = step.state().sched(Sched.DEFAULT).orElseThrow();
         Configured editedSched = editor.apply(defaultSched, requireNonNull(byTarget.get(true)));
         List<String> warnings = new ArrayList<>(editor.warnings());

@@ -8,6 +8,7 @@ import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.job.Job;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Step;
@@ -50,6 +51,10 @@ public final class NodeRules implements Rules<Node> {
             if (!state.nodeLoad(after.name()).isIdle()) {
                 throw ErrorCode.NODE_BUSY.refusal();
             }
+        }
+        if (Rules.changed(Node.PARTITION, before, after)
+                && state.jobsOn(after.name()).stream().anyMatch(Job::awaitsRoom)) {
+            throw ErrorCode.NODE_BUSY.because("it has a suspended job");
         }
         List<String> warnings = new ArrayList<>();
         if (Rules.changed(Node.QUEUE, before, after) || Rules.changed(Node.PARTITION, before, after)) {

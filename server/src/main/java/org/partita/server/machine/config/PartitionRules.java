@@ -41,6 +41,7 @@ final class PartitionRules implements Rules<Partition> {
 
     @Override
     public List<String> check(Step step, Partition before, Partition after) {
+        ServerRules.checkPeople(after.settings().list(Partition.MANAGERS));
         return List.of();
     }
 

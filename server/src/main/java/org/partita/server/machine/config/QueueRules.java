@@ -59,10 +59,15 @@ final class QueueRules implements Rules<Queue> {
                 step.state().catalog(),
                 settings.resources(Queue.RESOURCES_DEFAULT),
                 settings.resources(Queue.DEFAULT_CHUNK));
-        return List.of();
+        return PolicyCheck.of(step.state(), before, after);
     }
 
     private static void checkPartition(ClusterState state, Queue before, Queue after) {
+        if (Rules.changed(Queue.PARTITION, before, after)
+                && state.queueTally(after.name()).inState('S') > 0) {
+            throw ErrorCode.INVALID_QUEUE_PARTITION.because(
+                    "it has suspended jobs, which can resume only where they are");
+        }
         String partition = after.settings().find(Queue.PARTITION).orElse(null);
         if (partition == null) {
             return;

@@ -1,13 +1,14 @@
 package org.partita.server.machine.config;
 
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Settings;
-import org.partita.core.attribute.Shape;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.CustomResource;
 import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.resource.BuiltIn;
@@ -15,6 +16,7 @@ import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Step;
+import org.partita.server.machine.job.NamedResources;
 
 /** A resource's flags must suit its type, and neither changes while a job depends on them. */
 final class ResourceRules implements Rules<CustomResource> {
@@ -55,11 +57,14 @@ final class ResourceRules implements Rules<CustomResource> {
         }
         if (!def.equals(before.definition())) {
             refuseIfJobsUse(step.state(), after);
+            refuseIfMentioned(
+                    step.state(),
+                    after,
+                    mention -> def.type() != before.definition().type() || !mention.isServedBy(def));
         }
         if (def.type() != before.definition().type()) {
             users(step.state(), after).findFirst().ifPresent(user -> {
-                String line = "Resource busy on " + user.kind().word();
-                throw new Refusal(ErrorCode.RESOURCE_BUSY, line, "unset it on " + user.name() + " first");
+                throw busy(user, "unset it on " + user.name() + " first");
             });
         }
         return List.of();
@@ -69,10 +74,11 @@ final class ResourceRules implements Rules<CustomResource> {
     public List<String> prepareDelete(Step step, CustomResource resource, String actor) {
         refuseBuiltIn(resource);
         refuseIfJobsUse(step.state(), resource);
+        refuseIfMentioned(step.state(), resource, mention -> true);
         for (Configured user : users(step.state(), resource).toList()) {
             Settings settings = user.settings();
             for (Attribute<?> attribute : user.kind().table().all()) {
-                if (attribute.shape() == Shape.RESOURCES) {
+                if (attribute.shape().isByResource()) {
                     settings = settings.with(
                             attribute, settings.resources(attribute).without(resource.name()));
                 }
@@ -89,9 +95,34 @@ final class ResourceRules implements Rules<CustomResource> {
     }
 
     private static void refuseIfJobsUse(ClusterState state, CustomResource resource) {
-        if (state.jobs().stream().anyMatch(job -> job.request().uses(resource.name()))) {
+        if (state.jobs().stream()
+                .anyMatch(job -> NamedResources.dependsOn(job.request(), resource.name(), state.catalog()))) {
             throw ErrorCode.RESOURCE_BUSY.refusal();
         }
+    }
+
+    /** Dropping the name instead would change a policy, or open nodes that an access rule keeps. */
+    private static void refuseIfMentioned(ClusterState state, CustomResource resource, Predicate<Mention> harmed) {
+        List<Configured> objects = Stream.of(Kind.SERVER, Kind.SCHED, Kind.QUEUE, Kind.ACCESS)
+                .flatMap(kind -> state.all(kind).stream())
+                .toList();
+        for (Configured object : objects) {
+            Mention.in(object)
+                    .filter(mention -> mention.name().equalsIgnoreCase(resource.name()) && harmed.test(mention))
+                    .findFirst()
+                    .ifPresent(mention -> {
+                        throw busy(object, mention.attribute().name() + " of " + object.name() + " names it");
+                    });
+            if (Defaults.name(
+                    resource.name(), object.settings().resources(Server.RESOURCES_DEFAULT), state.catalog())) {
+                throw busy(object, "resources_default of " + object.name() + " names it");
+            }
+        }
+    }
+
+    private static Refusal busy(Configured user, String hint) {
+        return new Refusal(
+                ErrorCode.RESOURCE_BUSY, "Resource busy on " + user.kind().word(), hint);
     }
 
     private static Stream<Configured> users(ClusterState state, CustomResource resource) {

@@ -65,7 +65,7 @@ final class SchedRules implements Rules<Sched> {
                 throw ErrorCode.SCHED_LOG_TAKEN.because("scheduler " + other.name());
             }
         }
-        return List.of();
+        return PolicyCheck.of(step.state(), before, after);
     }
 
     @Override

@@ -2,7 +2,6 @@ package org.partita.server.machine.config;
 
 import java.util.List;
 import java.util.regex.Pattern;
-import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Server;
@@ -34,22 +33,25 @@ final class ServerRules implements Rules<Server> {
     public List<String> check(Step step, Server before, Server after) {
         Settings settings = after.settings();
         settings.find(Server.DEFAULT_QUEUE).ifPresent(queue -> Lookup.require(step.state(), Kind.QUEUE, queue));
-        for (Attribute<List<String>> people : List.of(Server.MANAGERS, Server.OPERATORS)) {
-            for (String entry : settings.list(people)) {
-                if (!USER_AT_HOST.matcher(entry).matches()) {
-                    throw ErrorCode.BAD_HOST.because("expected user@host or user@*, not " + entry);
-                }
-            }
-        }
+        checkPeople(settings.list(Server.MANAGERS));
+        checkPeople(settings.list(Server.OPERATORS));
         Defaults.check(
                 step.state().catalog(),
                 settings.resources(Server.RESOURCES_DEFAULT),
                 settings.resources(Server.DEFAULT_CHUNK));
-        return List.of();
+        return PolicyCheck.of(step.state(), before, after);
     }
 
     @Override
     public List<String> prepareDelete(Step step, Server server, String actor) {
         throw ErrorCode.INVALID_REQUEST.because("the server cannot be deleted");
+    }
+
+    static void checkPeople(List<String> entries) {
+        for (String entry : entries) {
+            if (!USER_AT_HOST.matcher(entry).matches()) {
+                throw ErrorCode.BAD_HOST.because("expected user@host or user@*, not " + entry);
+            }
+        }
     }
 }

@@ -5,7 +5,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.partita.core.access.Gate;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
@@ -13,26 +17,33 @@ import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.error.Spelling;
 import org.partita.core.fit.Offers;
+import org.partita.core.job.Job;
+import org.partita.core.job.Owner;
+import org.partita.core.limit.Family;
+import org.partita.core.limit.Quota;
 import org.partita.core.request.Request;
 import org.partita.core.request.Requests;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Value;
 
-/** Finds the execution queue that takes a new job, and applies defaults, minimums and maximums on the way. */
+/** Finds the execution queue that takes a new job, and applies access lists, defaults, bounds and limits on the way. */
 final class Admission {
-    record Accepted(Queue queue, Request request) {}
 
     private final ClusterState state;
+    private final Owner owner;
     private final Resources given;
+    private final BiFunction<Queue, Request, Job> jobIn;
     private final Set<String> tried = new HashSet<>();
 
-    Admission(ClusterState state, Resources given) {
+    Admission(ClusterState state, Owner owner, Resources given, BiFunction<Queue, Request, Job> jobIn) {
+        this.owner = owner;
+        this.jobIn = jobIn;
         this.state = state;
         this.given = given;
     }
 
-    Accepted into(Optional<String> named) {
+    Job into(Optional<String> named) {
         String name = named.map(destination -> destination.split("@", -1)[0])
                 .filter(queue -> !queue.isEmpty())
                 .or(() -> state.server().settings().find(Server.DEFAULT_QUEUE))
@@ -41,7 +52,11 @@ final class Admission {
         if (queue.settings().find(Queue.FROM_ROUTE_ONLY).orElse(false)) {
             throw ErrorCode.QUEUE_ACCESS.because(name + " takes jobs only from routing queues");
         }
-        return enter(queue, Resources.NONE);
+        NamedResources.checkTargetQueues(given, state);
+        Job job = enter(queue, Resources.NONE);
+        // The server's limits come last, since no other destination could help.
+        checkLimits(job, quota -> quota.queue() == null);
+        return job;
     }
 
     private Queue queue(String name) {
@@ -52,11 +67,12 @@ final class Admission {
                                 name, state.queues().map(Queue::name).toList())));
     }
 
-    private Accepted enter(Queue queue, Resources earlierDefaults) {
+    private Job enter(Queue queue, Resources earlierDefaults) {
         tried.add(queue.name());
         if (!queue.isEnabled()) {
             throw ErrorCode.QUEUE_DISABLED.refusal();
         }
+        Gate.require(queue.settings(), "queue " + queue.name(), owner);
         Settings server = state.server().settings();
         Resources defaults = earlierDefaults.orElse(queue.settings().resources(Queue.RESOURCES_DEFAULT));
         Resources most = queue.settings().resources(Queue.RESOURCES_MAX).orElse(server.resources(Server.RESOURCES_MAX));
@@ -64,16 +80,32 @@ final class Admission {
                 queue.settings().resources(Queue.RESOURCES_MIN).orElse(server.resources(Server.RESOURCES_MIN));
         Request request = new Requests(
                         state.catalog(),
-                        defaults.orElse(server.resources(Server.RESOURCES_DEFAULT))
-                                .orElse(most),
+                        Walltimes.defaults(given, defaults.orElse(server.resources(Server.RESOURCES_DEFAULT)), most),
                         queue.settings().resources(Queue.DEFAULT_CHUNK).orElse(server.resources(Server.DEFAULT_CHUNK)))
                 .build(given);
-        checkBounds(queue, request, most, "at most", Offers::meets);
-        checkBounds(queue, request, least, "at least", (bound, asked) -> Offers.meets(asked, bound));
-        return queue.is(Queue.Type.ROUTE) ? route(queue, defaults) : new Accepted(queue, request);
+        checkBounds(queue, request, Walltimes.bounds(most), "at most", Offers::meets);
+        checkBounds(queue, request, Walltimes.bounds(least), "at least", (bound, asked) -> Offers.meets(asked, bound));
+        Walltimes.check(request.resources());
+        NamedResources.check(request, state.catalog());
+        if (queue.is(Queue.Type.ROUTE)) {
+            return route(queue, defaults);
+        }
+        Job job = jobIn.apply(queue, request);
+        checkLimits(job, quota -> quota.queue() != null);
+        return job;
     }
 
-    private Accepted route(Queue router, Resources defaults) {
+    private void checkLimits(Job job, Predicate<Quota> applies) {
+        Stream.of(Family.QUEUED, Family.THRESHOLD)
+                .flatMap(family -> state.quotas().exceededBy(family, job).stream())
+                .filter(applies)
+                .findFirst()
+                .ifPresent(quota -> {
+                    throw quota.whenSubmitted(state.quotas().inUse(quota));
+                });
+    }
+
+    private Job route(Queue router, Resources defaults) {
         if (!router.isStarted()) {
             throw ErrorCode.ROUTE_REJECTED.because("routing queue " + router.name() + " is not started");
         }

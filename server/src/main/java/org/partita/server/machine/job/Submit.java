@@ -1,6 +1,5 @@
 package org.partita.server.machine.job;
 
-import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Submission;
@@ -45,6 +44,7 @@ public record Submit(
     }
 
     private Admitted admit(Step step) {
+        step.site().admit(step.state().server(), caller);
         if (!step.site().runsJobsOf(caller)) {
             throw ErrorCode.BAD_USER.because(
                     "this cluster runs only the jobs of " + step.site().user());
@@ -55,13 +55,18 @@ public record Submit(
         if (holds.neededRole() != Role.OWNER && !role.covers(holds.neededRole())) {
             throw ErrorCode.UNAUTHORIZED.because("users may set only the hold u");
         }
-        Admission.Accepted accepted = new Admission(
-                        step.state(), resources(form, step.state().catalog(), role))
-                .into(form.find(JobAttributes.QUEUE));
-        String queue = accepted.queue().name();
-        Payload payload = new Payload(form.input(queue, caller.host()), form.script(), idempotencyKey);
         long id = step.nextJobId();
-        return new Admitted(Job.submitted(id, spec(form, id, accepted.request()), queue, holds, step.now()), payload);
+        Owner owner = form.find(JobAttributes.GROUP_LIST)
+                .map(list -> GroupList.choose(list, caller.asOwner(), step.site()))
+                .orElseGet(caller::asOwner);
+        Job job = new Admission(
+                        step.state(),
+                        owner,
+                        resources(form, step.state().catalog(), role),
+                        (queue, request) ->
+                                Job.submitted(id, spec(form, id, owner, request), queue.name(), holds, step.now()))
+                .into(form.find(JobAttributes.QUEUE));
+        return new Admitted(job, new Payload(form.input(job.queue(), caller.host()), form.script(), idempotencyKey));
     }
 
     private static Resources resources(SubmissionForm form, Catalog catalog, Role role) {
@@ -78,7 +83,7 @@ public record Submit(
         return given;
     }
 
-    private JobSpec spec(SubmissionForm form, long id, Request request) {
+    private static JobSpec spec(SubmissionForm form, long id, Owner owner, Request request) {
         String name = form.find(JobAttributes.NAME).orElse("STDIN");
         Output output = new Output(
                 form.path(JobAttributes.OUTPUT_PATH, name + ".o" + id),
@@ -87,10 +92,7 @@ public record Submit(
                 form.find(JobAttributes.KEEP).orElse("n"));
         return new JobSpec(
                 name,
-                new Owner(
-                        caller.user(),
-                        caller.groups().isEmpty() ? List.of(caller.user()) : caller.groups(),
-                        caller.host()),
+                owner,
                 request,
                 output,
                 form.find(JobAttributes.PROJECT).orElse(JobSpec.DEFAULT_PROJECT),

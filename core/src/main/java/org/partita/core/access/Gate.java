@@ -1,0 +1,70 @@
+package org.partita.core.access;
+
+import static org.partita.core.attribute.Attribute.settable;
+import static org.partita.core.attribute.AttributeType.BOOLEAN;
+import static org.partita.core.attribute.AttributeType.LIST;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.Settings;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.job.Owner;
+
+/** The access lists of a queue or of the server. A caller must pass each one that is enabled. */
+public enum Gate {
+    HOST("host", ErrorCode.BAD_HOST),
+    USER("user", ErrorCode.UNAUTHORIZED),
+    GROUP("group", ErrorCode.UNAUTHORIZED);
+
+    private final String word;
+    private final ErrorCode code;
+
+    Gate(String word, ErrorCode code) {
+        this.word = word;
+        this.code = code;
+    }
+
+    /** Each list comes before its switch, so that replaying them in order does not shut out whoever does so. */
+    public static List<Attribute<?>> attributes() {
+        return Stream.of(values())
+                .<Attribute<?>>flatMap(gate -> Stream.of(gate.list(), gate.enable()))
+                .toList();
+    }
+
+    /**
+     * Refuses someone whom a list keeps out.
+     *
+     * @param place whose settings they are, as in "queue fast"
+     */
+    public static void require(Settings settings, String place, Owner who) {
+        for (Gate gate : values()) {
+            if (gate.isEnabled(settings) && !gate.admits(settings.list(gate.list()), who)) {
+                throw gate.code.because(gate.list().name() + " of " + place + " does not admit " + who.text());
+            }
+        }
+    }
+
+    public Attribute<List<String>> list() {
+        return settable(
+                "acl_" + word + "s",
+                this == GROUP ? LIST : Acl.WORDS,
+                "The " + word + "s that it admits or, after a -, refuses");
+    }
+
+    public Attribute<Boolean> enable() {
+        return settable("acl_" + word + "_enable", BOOLEAN, "Whether that list applies");
+    }
+
+    public boolean isEnabled(Settings settings) {
+        return settings.find(enable()).orElse(false);
+    }
+
+    private boolean admits(List<String> entries, Owner who) {
+        return switch (this) {
+            case HOST -> Acl.admitsHost(entries, who.host());
+            case USER -> Acl.admits(entries, List.of(who.user()), who.host());
+            case GROUP -> Acl.admits(entries, who.groups(), who.host());
+        };
+    }
+}

@@ -1,0 +1,35 @@
+package org.partita.server.machine.job;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.partita.core.access.Acl;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.job.Owner;
+import org.partita.core.value.TextList;
+import org.partita.server.machine.Site;
+
+/** Chooses the group that a job runs in and is counted against. */
+final class GroupList {
+    private GroupList() {}
+
+    /** The entry for the server's host counts, else the one that names no host. */
+    static Owner choose(String list, Owner owner, Site site) {
+        String group = TextList.parse(list).items().stream()
+                .map(entry -> entry.split("@", 2))
+                .filter(sides -> sides.length == 1 || Acl.covers(sides[1], site.host()))
+                .max(Comparator.comparingInt(sides -> sides.length))
+                .map(sides -> sides[0])
+                .orElseThrow(() -> ErrorCode.BAD_GROUP.because("group_list names no group for " + site.host()));
+        if (!owner.groups().contains(group)) {
+            throw ErrorCode.BAD_GROUP.because(owner.user() + " is not in group " + group);
+        }
+        if (!site.isRunByRoot() && !group.equals(owner.group())) {
+            throw ErrorCode.BAD_GROUP.because("only a cluster that root started can change a job's group");
+        }
+        List<String> groups = Stream.concat(Stream.of(group), owner.groups().stream())
+                .distinct()
+                .toList();
+        return new Owner(owner.user(), groups, owner.host(), list);
+    }
+}
