@@ -15,21 +15,47 @@
 
 enum { TRIES_A_SECOND = 4 };
 
+static char *after_space(char *text) {
+    return text + strspn(text, " \t");
+}
+
+static char *after_optional(char *text, const char *word) {
+    return after_space(text + (strncmp(text, word, strlen(word)) == 0 ? strlen(word) : 0));
+}
+
+// Cuts a comment, white space and quotes from a value.
+static char *bare(char *value) {
+    bool quoted = *value == '"' || *value == '\'';
+    char *end = value + quoted;
+    for (char *next = end; *next != '\0'; next++) {
+        bool may_end = !quoted || (end > value + 1 && end[-1] == *value);
+        if (may_end && *next == '#' && isspace((unsigned char)next[-1])) {
+            break;
+        }
+        end = isspace((unsigned char)*next) ? end : next + 1;
+    }
+    *(end - quoted) = '\0';
+    return value + quoted;
+}
+
+// Takes the same lines as PbsConf.java: with a byte-order mark, export, quotes or a comment.
 static bool find_home(char home[static PATH_MAX]) {
     const char *name = getenv("PBS_CONF_FILE");
-    FILE *conf = fopen(name != NULL ? name : "/etc/pbs.conf", "re");
+    FILE *conf = fopen(name != NULL && *name != '\0' ? name : "/etc/pbs.conf", "re");
     if (conf == NULL) {
         return false;
     }
     home[0] = '\0';
     char line[PATH_MAX];
     while (fgets(line, sizeof line, conf) != NULL) {
-        sscanf(line, " PBS_HOME = %[^\n]", home);
+        char *setting = after_optional(after_optional(line, "\xef\xbb\xbf"), "export ");
+        int value_at = 0;
+        sscanf(setting, "PBS_HOME = %n", &value_at);
+        if (value_at > 0 && setting[value_at] != '\0') {
+            strcpy(home, bare(setting + value_at));
+        }
     }
     fclose(conf);
-    for (size_t size = strlen(home); size > 0 && isspace((unsigned char)home[size - 1]); size--) {
-        home[size - 1] = '\0';
-    }
     return home[0] != '\0';
 }
 
@@ -46,6 +72,12 @@ static void require_trust(int link, const char *home, const char *socket_path) {
     }
 }
 
+// Programs poll with these, and would rather have an error than a wait.
+bool is_status_command(void) {
+    return strcmp(command_name, "qstat") == 0 || strcmp(command_name, "qselect") == 0 ||
+           strcmp(command_name, "pbsnodes") == 0;
+}
+
 static int dial_once(void) {
     char home[PATH_MAX];
     struct sockaddr_un address = {.sun_family = AF_UNIX};
@@ -56,6 +88,10 @@ static int dial_once(void) {
     int link = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (link < 0) {
         fail(1, "cannot make a socket: %s", strerror(errno));
+    }
+    if (is_status_command()) {
+        // Otherwise connecting and sending could wait for ever on an agent that is frozen.
+        setsockopt(link, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_sec = 1}, sizeof(struct timeval));
     }
     if (connect(link, (struct sockaddr *)&address, sizeof address) != 0) {
         close(link);

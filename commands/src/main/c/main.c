@@ -4,8 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-// PBS's status for its error 15010.
-enum { CANNOT_CONNECT = 162 };
 // Keeps an agent that drops every link from holding the relay in a loop.
 enum { MOST_RUNS = 1000 };
 
@@ -35,7 +33,7 @@ int main(int argc, char **argv) {
         had_jvm = link < 0;
         link = had_jvm ? start_jvm() : link;
         send_start(link, argv + 1, &progress.checkpoint);
-        serve(link, &progress);
+        serve(link, &progress, !had_jvm && is_status_command());
     }
     fail(CANNOT_CONNECT, "cannot connect to server (the %s ended before the command did)", had_jvm ? "JVM" : "agent");
 }

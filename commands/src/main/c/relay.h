@@ -8,12 +8,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// PBS's status for its error 15010.
+enum { CANNOT_CONNECT = 162 };
+
 // Frame.java has the same list, with each payload.
 enum frame_type {
     START = 'S',
     REPLY = 'R',
     FAILED = 'F',
     SIGNAL = 'G',
+    PING = 'P',
     STDOUT = '1',
     STDERR = '2',
     STDIN = '0',
@@ -58,6 +62,7 @@ void send_outcome(int link, uint32_t tag, bool succeeded, const void *payload, s
 uint32_t number_in(const struct frame *frame);
 
 // link.c
+bool is_status_command(void);
 int dial_agent(uint32_t patience_seconds);
 int start_jvm(void);
 
@@ -65,7 +70,7 @@ int start_jvm(void);
 void send_start(int link, char **arguments, const struct frame *checkpoint);
 
 // serve.c
-void serve(int link, struct progress *progress);
+void serve(int link, struct progress *progress, bool impatient);
 
 // files.c
 bool read_file(int link, const struct frame *frame);

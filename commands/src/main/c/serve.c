@@ -9,6 +9,9 @@
 
 enum { CHUNK_BYTES = 64 << 10, MOST_STDIN_KEPT = 32 << 20 };
 
+// An impatient relay pings an agent that is silent, and gives it up within two seconds.
+enum { SILENCE_MILLIS = 300, PING_MILLIS = 1500 };
+
 struct session {
     int link;
     struct progress *progress;
@@ -18,6 +21,8 @@ struct session {
     uint32_t wants_stdin;
     // How much of the kept stdin an earlier run read and this one has yet to.
     size_t stdin_owed;
+    bool impatient;
+    bool pinged;
 };
 
 static void print(struct session *session, const struct frame *frame) {
@@ -104,6 +109,8 @@ static void obey(struct session *session, struct frame *frame) {
     case CHANGING:
         progress->untouched = false;
         break;
+    case PING:
+        break;
     case EXIT:
         set_raw(false);
         exit((int)number_in(frame));
@@ -112,18 +119,32 @@ static void obey(struct session *session, struct frame *frame) {
     }
 }
 
+static void ping(struct session *session) {
+    if (session->pinged) {
+        fail(CANNOT_CONNECT, "cannot connect to server (the agent does not answer)");
+    }
+    session->pinged = true;
+    send_frame(session->link, PING, 0, "", 0);
+}
+
 static bool take_turn(struct session *session) {
     struct pollfd events[] = {{.fd = session->link, .events = POLLIN},
                               {.fd = watch_signals(), .events = POLLIN},
                               {.fd = session->wants_stdin ? STDIN_FILENO : -1, .events = POLLIN}};
-    if (poll(events, sizeof events / sizeof *events, -1) < 0) {
+    int patience = session->pinged ? PING_MILLIS : SILENCE_MILLIS;
+    int ready = poll(events, sizeof events / sizeof *events, session->impatient ? patience : -1);
+    if (ready < 0) {
         return errno == EINTR;
+    }
+    if (ready == 0) {
+        ping(session);
     }
     if (events[0].revents) {
         struct frame frame;
         if (!receive_frame(session->link, &frame)) {
             return false;
         }
+        session->pinged = false;
         obey(session, &frame);
         free(frame.payload);
     }
@@ -138,11 +159,12 @@ static bool take_turn(struct session *session) {
 }
 
 // Returns only if the link closed before the command exited.
-void serve(int link, struct progress *progress) {
+void serve(int link, struct progress *progress, bool impatient) {
     struct session session = {.link = link,
                               .progress = progress,
                               .repeated_bytes = progress->stdout_bytes,
-                              .stdin_owed = progress->stdin_size};
+                              .stdin_owed = progress->stdin_size,
+                              .impatient = impatient};
     while (take_turn(&session)) {
     }
     catch_signals(0);

@@ -1,13 +1,11 @@
 package org.partita.commands;
 
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
-import java.net.Socket;
-import java.net.URI;
+import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -52,7 +50,8 @@ final class DirectClient implements Client {
                 return withoutCredential(conf.home());
             }
             try {
-                requireListener(conf.url());
+                // Starting the HTTP client takes half a second, which a server that is down need not cost.
+                requireListener(conf.home().serverSocket());
             } catch (IOException e) {
                 return CompletableFuture.failedFuture(new Unreachable(String.valueOf(e.getMessage())));
             }
@@ -81,16 +80,18 @@ final class DirectClient implements Client {
                 "No agent answers at " + home.agentSocket() + ", and " + Credential.TOKEN_VARIABLE + " is not set"));
     }
 
-    /** Starting the HTTP client takes half a second, which a server that is down need not cost. */
-    private static void requireListener(URI url) throws IOException {
-        try (Socket probe = new Socket(Proxy.NO_PROXY)) {
-            probe.connect(new InetSocketAddress(url.getHost(), url.getPort()), Connections.CONNECT_MILLIS);
+    private static void requireListener(Path socket) throws IOException {
+        try (SocketChannel probe = SocketChannel.open(StandardProtocolFamily.UNIX)) {
+            // A blocking connect would hang on a listener that is frozen.
+            probe.configureBlocking(false);
+            probe.connect(UnixDomainSocketAddress.of(socket));
         }
     }
 
     private static boolean hasAgent(Home home) {
-        try (SocketChannel agent = SocketChannel.open(UnixDomainSocketAddress.of(home.agentSocket()))) {
-            return agent.isConnected();
+        try {
+            requireListener(home.agentSocket());
+            return true;
         } catch (IOException none) {
             return false;
         }

@@ -5,6 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,7 +31,7 @@ class AgentFaultTest {
 
     @BeforeEach
     void install() throws IOException {
-        host = new Host(root, "qsub", "qdel");
+        host = new Host(root, "qsub", "qdel", "qstat");
     }
 
     @AfterEach
@@ -78,6 +81,15 @@ class AgentFaultTest {
         startAgent();
         host.nextRequest().response().end("{\"job_state\": \"F\", \"Exit_status\": 5}");
         assertThat(Host.finish(qsub)).isEqualTo(new Result(5, "7.pbshost\n", ""));
+    }
+
+    @Test
+    void aStatusCommandGivesUpAFrozenAgent() throws Exception {
+        try (ServerSocketChannel frozen = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+            frozen.bind(UnixDomainSocketAddress.of(host.conf.home().agentSocket()));
+            assertThat(host.run("qstat"))
+                    .isEqualTo(new Result(162, "", "qstat: cannot connect to server (the agent does not answer)\n"));
+        }
     }
 
     @Test

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.commands.agent.Agent;
 import org.partita.commands.client.Request;
 import org.partita.commands.command.Command;
@@ -45,7 +46,7 @@ class RelayTest {
 
     @BeforeEach
     void startAgent() throws IOException {
-        host = new Host(root, "probe", "qsub", "partita");
+        host = new Host(root, "probe", "qsub", "qselect", "partita");
         List<Command> commands = new ArrayList<>(Commands.all());
         commands.add(probe);
         agent = new Agent(host.vertx, host.conf, Host.HOST_KEY, new Dispatcher(commands));
@@ -114,6 +115,40 @@ class RelayTest {
             first.close();
         };
         assertThat(host.run("echo typed | probe")).isEqualTo(new Result(0, "typed\n", ""));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "export PBS_HOME=\"%s\" # it's \"here\"",
+                "\uFEFF PBS_HOME = '%s'\r\n",
+                "PBS_HOME=%s\t# here\n#PBS_HOME=/"
+            })
+    void findsTheHomeInAFileWrittenAsShell(String line) throws Exception {
+        probe.action = (call, in) -> call.out().print("found");
+        Files.writeString(host.conf.file(), line.formatted(root));
+        assertThat(host.run("probe")).isEqualTo(new Result(0, "found", ""));
+    }
+
+    @Test
+    void aStatusCommandWaitsOnlyWhileTheServerShowsThatItLives() throws Exception {
+        Process qselect = host.start("qselect");
+        assertThat(host.nextRequest().path()).isEqualTo(Api.JOBS);
+        // Long enough for the relay to have given up an agent that did not answer its pings.
+        for (int probes = 0; probes < 4; probes++) {
+            host.nextRequest().response().end();
+        }
+        assertThat(host.nextRequest().path()).isEqualTo(Api.HEALTH);
+        assertThat(Host.finish(qselect).err())
+                .startsWith("Connection timed out\nqselect: cannot connect to server pbshost");
+    }
+
+    @Test
+    void aStatusCommandGivesUpAServerThatFreezesInAListing() throws Exception {
+        Process qselect = host.start("qselect");
+        host.nextRequest().response().setChunked(true).write("{\"jobs\":[");
+        assertThat(host.nextRequest().path()).isEqualTo(Api.HEALTH);
+        assertThat(Host.finish(qselect).err()).startsWith("Connection timed out\n");
     }
 
     @Test

@@ -31,12 +31,11 @@ final class MomDaemon implements Link.Listener<ToMom> {
     private final Mom mom;
 
     MomDaemon(Site site, Spool spool, Hardware hardware) {
-        String credential = site.conf().home().readCredential();
         Vertx vertx = Loops.create();
         Context context = vertx.getOrCreateContext();
         Timers timers = new LoopTimers(vertx);
         loop = context;
-        link = new Link<>(vertx, site.conf().url().resolve(Api.MOM_LINK), credential, ToMom.class);
+        link = new Link<>(vertx, site.conf().home(), Api.MOM_LINK, ToMom.class);
         launcher = new Launcher(site.shepherdProgram(), spool.jobs(), task -> context.runOnContext(none -> task.run()));
         mom = new Mom(site.node(), hardware, new SpooledShepherds(site, spool, launcher, timers), timers, link::send);
     }

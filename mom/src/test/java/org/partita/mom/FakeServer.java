@@ -6,7 +6,6 @@ import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.ServerWebSocket;
-import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -14,9 +13,11 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.partita.core.api.Api;
+import org.partita.core.home.Home;
 import org.partita.core.job.RunId;
 import org.partita.core.link.Channel;
 import org.partita.core.link.Epoch;
+import org.partita.core.link.LocalSocket;
 import org.partita.core.link.Loops;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.ToMom;
@@ -28,15 +29,13 @@ final class FakeServer implements AutoCloseable {
     private final Vertx vertx = Loops.create();
     private final Context loop = vertx.getOrCreateContext();
     private final List<FromMom> heard = new CopyOnWriteArrayList<>();
-    private final int port;
+
     private Channel<FromMom, ToMom> channel;
 
-    FakeServer() {
-        port = vertx.createHttpServer()
-                .webSocketHandler(this::accept)
-                .listen(0, "127.0.0.1")
-                .await()
-                .actualPort();
+    FakeServer(Home home) {
+        new LocalSocket(home.serverSocket())
+                .listen(vertx.createHttpServer().webSocketHandler(this::accept)::listen)
+                .await();
     }
 
     static <T> T eventually(Callable<Optional<T>> look) {
@@ -45,10 +44,6 @@ final class FakeServer implements AutoCloseable {
                 .atMost(Duration.ofSeconds(60))
                 .until(look, Optional::isPresent)
                 .orElseThrow();
-    }
-
-    URI url() {
-        return URI.create("http://127.0.0.1:" + port);
     }
 
     void send(ToMom order) {

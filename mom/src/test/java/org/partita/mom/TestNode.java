@@ -2,6 +2,7 @@ package org.partita.mom;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,8 +52,8 @@ final class TestNode implements BeforeAllCallback, AfterAllCallback {
     public void beforeAll(ExtensionContext context) throws IOException {
         root = Files.setAttribute(Files.createTempDirectory("mom's test "), "unix:mode", 0755);
         work = Files.setAttribute(Files.createDirectory(root.resolve("work")), "unix:mode", 01777);
-        server = new FakeServer();
-        conf = new PbsConf(root.resolve("pbs.conf"), "srv", new Home(root), root, server.url());
+        server = new FakeServer(new Home(root));
+        conf = new PbsConf(root.resolve("pbs.conf"), "srv", new Home(root), root, URI.create("http://127.0.0.1:0"));
         Files.writeString(conf.file(), conf.text());
         Files.writeString(conf.home().credentialFile(), FakeServer.CREDENTIAL);
         Path shepherd = Files.createDirectory(conf.libexec()).resolve("partita-shepherd");

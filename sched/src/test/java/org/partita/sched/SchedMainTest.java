@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -54,9 +55,9 @@ class SchedMainTest {
     @BeforeEach
     void install(@TempDir Path root) throws IOException {
         home = new Home(root);
-        conf = new PbsConf(home.confFile(), "srv", home, root, server.url());
+        conf = new PbsConf(home.confFile(), "srv", home, root, URI.create("http://127.0.0.1:0"));
         Files.writeString(conf.file(), conf.text());
-        Files.writeString(home.credentialFile(), LinkServer.CREDENTIAL);
+        server.listen(home);
         Files.createDirectories(conf.libexec());
         Files.setPosixFilePermissions(
                 Files.writeString(launcher(), LAUNCHER), PosixFilePermissions.fromString("rwx------"));

@@ -59,7 +59,7 @@ final class ServerDaemon extends VerticleBase {
         Chores chores = new Chores(vertx, writer, moms, new History(queries), database, new SchedSupervisor(conf));
         return open(writer, PgStore.LEASE_SECONDS + 1)
                 .compose(opened -> writer.execute(new FoundCluster(conf.server())))
-                .compose(server -> api.listen(conf.url(), conf.home().readCredential(), ZoneId.systemDefault()))
+                .compose(server -> api.listen(conf, ZoneId.systemDefault()))
                 .recover(failure -> Future.failedFuture(explained(failure)))
                 .onSuccess(listening -> {
                     LOG.info("Serving {} in epoch {}", conf.url(), writer.epoch());

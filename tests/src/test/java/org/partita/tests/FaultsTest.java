@@ -3,6 +3,9 @@ package org.partita.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.partita.tests.fixture.Cluster.eventually;
 
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -119,6 +122,20 @@ class FaultsTest {
         cluster.awaitStates("FF", victim, express);
         assertThat(cluster.attribute(victim, "Exit_status")).isEqualTo("7");
         assertThat(cluster.read("victim.runs")).hasLineCount(1);
+    }
+
+    @Test
+    void nothingDialsThePortOfAServerThatIsDown() throws IOException {
+        cluster.kill("server");
+        try (ServerSocketChannel stranger = ServerSocketChannel.open()) {
+            stranger.bind(new InetSocketAddress(
+                            cluster.url().getHost(), cluster.url().getPort()))
+                    .configureBlocking(false);
+            assertThat(cluster.attempt("qstat").output()).contains("cannot connect to server");
+            assertThat(stranger.accept()).isNull();
+        } finally {
+            cluster.sh("partita up");
+        }
     }
 
     @Test

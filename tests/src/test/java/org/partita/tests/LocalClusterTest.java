@@ -41,6 +41,14 @@ class LocalClusterTest {
     }
 
     @Test
+    void nodesAreListedAndFilledInOrder() {
+        cluster.sh("partita up --port 0 --nodes 4");
+        assertThat(cluster.sh("pbsnodes -a | grep ^node").lines()).containsExactly("node1", "node2", "node3", "node4");
+        assertThat(cluster.attribute(cluster.sh("qsub -W block=true job.sh"), "exec_host"))
+                .isEqualTo("node1/0");
+    }
+
+    @Test
     void aPortInUseIsNamedWithTheRemedy() throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             assertOneLine(

@@ -6,13 +6,8 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.internal.net.NetSocketInternal;
 import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetSocket;
-import io.vertx.core.net.SocketAddress;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -29,6 +24,7 @@ import org.partita.commands.relay.Start;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.PbsConf;
 import org.partita.core.home.ThisHost;
+import org.partita.core.link.LocalSocket;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -58,19 +54,11 @@ public final class Agent implements AutoCloseable {
         listener = vertx.createNetServer();
     }
 
-    /** Replaces the socket of an agent that died. The caller holds the agent's lock. */
+    /** The caller holds the agent's lock. */
     public void listen(Path socket) {
-        try {
-            Files.deleteIfExists(socket);
-            listener.connectHandler(this::accept)
-                    .listen(SocketAddress.domainSocketAddress(socket.toString()))
-                    .toCompletionStage()
-                    .toCompletableFuture()
-                    .join();
-            Files.setPosixFilePermissions(socket, PosixFilePermissions.fromString("rw-rw-rw-"));
-        } catch (IOException | CompletionException e) {
-            throw new Fatal("cannot listen on " + socket + ": " + e.getMessage(), e);
-        }
+        new LocalSocket(socket)
+                .listen(listener.connectHandler(this::accept)::listen)
+                .await();
     }
 
     @Override

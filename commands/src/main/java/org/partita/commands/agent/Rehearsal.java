@@ -3,18 +3,18 @@ package org.partita.commands.agent;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import org.partita.commands.relay.Dispatcher;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
+import org.partita.core.link.LocalSocket;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Runs the real qsub against a stand-in server, so that the JVM has loaded that path before a user needs
- * it. It has a socket and a port of its own and no credential, so it cannot reach the cluster.
+ * it. It has sockets of its own and no credential, so it cannot reach the cluster.
  */
 public final class Rehearsal {
     private static final Logger LOG = LoggerFactory.getLogger(Rehearsal.class);
@@ -29,15 +29,14 @@ public final class Rehearsal {
     public static void run(Vertx vertx, PbsConf real, Dispatcher dispatcher) {
         HttpServer standIn = vertx.createHttpServer()
                 .requestHandler(request ->
-                        request.body().onSuccess(body -> request.response().end("{\"id\":\"0\"}")))
-                .listen(0, "127.0.0.1")
-                .await();
+                        request.body().onSuccess(body -> request.response().end("{\"id\":\"0\"}")));
         Home stage = new Home(real.home().agentPriv());
-        URI url = URI.create("http://127.0.0.1:" + standIn.actualPort());
-        PbsConf conf = new PbsConf(stage.confFile(), real.server(), stage, real.exec(), url);
+
+        PbsConf conf = new PbsConf(stage.confFile(), real.server(), stage, real.exec(), real.url());
         try (Agent agent = new Agent(vertx, conf, "none", dispatcher)) {
             Files.writeString(conf.file(), conf.text());
             Files.writeString(stage.root().resolve("job.sh"), "#!/bin/sh\n#PBS -N job -l walltime=10\ntrue\n");
+            new LocalSocket(stage.serverSocket()).listen(standIn::listen).await();
             agent.listen(stage.agentSocket());
             ProcessBuilder loop = new ProcessBuilder(
                             "sh", "-c", LOOP, real.bin().resolve("qsub").toString())

@@ -11,12 +11,6 @@ public interface Client {
     /** The server's name, from pbs.conf. */
     String serverName();
 
-    /** Whether a name means this server, with or without a domain. */
-    default boolean isCalled(String name) {
-        String host = name.split("[.:]", 2)[0];
-        return host.equalsIgnoreCase(serverName().split("\\.", 2)[0]) || host.equals("localhost");
-    }
-
     /** Sends a request without holding a thread. Cancelling the result abandons the request. */
     CompletableFuture<Response> start(Request request);
 

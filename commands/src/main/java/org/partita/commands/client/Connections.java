@@ -2,6 +2,7 @@ package org.partita.commands.client;
 
 import io.netty.channel.ConnectTimeoutException;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
@@ -11,23 +12,25 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
+import org.partita.core.api.Api;
 import org.partita.core.error.Limit;
 import org.partita.core.home.PbsConf;
 import org.partita.core.json.Json;
+import org.partita.core.link.LocalSocket;
 
 /** Kept-alive connections to one server, which every caller shares. */
 public final class Connections {
     /** Each command that waits for a job holds one. */
     private static final int MOST_CONNECTIONS = 16_384;
 
-    public static final int CONNECT_MILLIS = 1000;
+    private static final int CONNECT_MILLIS = 1000;
 
     private final Context loop;
     private final HttpClient http;
     private final PbsConf conf;
+    private final Watchdog watchdog;
 
     public Connections(Vertx vertx, PbsConf conf) {
         this.conf = conf;
@@ -35,6 +38,7 @@ public final class Connections {
         http = vertx.createHttpClient(
                 new HttpClientOptions().setConnectTimeout(CONNECT_MILLIS),
                 new PoolOptions().setHttp1MaxSize(MOST_CONNECTIONS));
+        watchdog = new Watchdog(loop, this::probe);
     }
 
     public Client as(Credential credential) {
@@ -52,37 +56,48 @@ public final class Connections {
     }
 
     private CompletableFuture<Response> send(Request request, Credential credential) {
-        RequestOptions options = new RequestOptions()
+        RequestOptions options = options(request);
+        credential.headers().forEach(options::putHeader);
+        request.headers().forEach(options::putHeader);
+        Buffer body = request.body() == null ? Buffer.buffer() : Buffer.buffer(Json.bytes(request.body()));
+        Limit.REQUEST_BYTES.check(body.length());
+        CompletableFuture<Response> answer = new CompletableFuture<>();
+        loop.runOnContext(none -> http.request(options)
+                .onComplete(
+                        connected -> exchange(connected, request, body, answer),
+                        failure -> answer.completeExceptionally(new Unreachable(reason(failure)))));
+        watchdog.watch(request, answer);
+        return answer;
+    }
+
+    private RequestOptions options(Request request) {
+        return new RequestOptions()
+                .setServer(new LocalSocket(conf.home().serverSocket()).address())
                 .setHost(conf.url().getHost())
                 .setPort(conf.url().getPort())
                 .setMethod(HttpMethod.valueOf(request.method()))
                 .setURI(request.uri())
                 .setIdleTimeout(request.patience().toMillis())
                 .putHeader(HttpHeaders.CONTENT_TYPE, "application/json");
-        credential.headers().forEach(options::putHeader);
-        request.headers().forEach(options::putHeader);
-        Buffer body = request.body() == null ? Buffer.buffer() : Buffer.buffer(Json.bytes(request.body()));
-        Limit.REQUEST_BYTES.check(body.length());
-        Duration patience = request.patience();
-        CompletableFuture<Response> answer = new CompletableFuture<>();
-        loop.runOnContext(none -> http.request(options)
-                .onComplete(
-                        connected -> exchange(connected, body, patience, answer),
-                        failure -> answer.completeExceptionally(new Unreachable(reason(failure)))));
-        return answer;
+    }
+
+    private Future<?> probe() {
+        return http.request(options(Request.get(Api.HEALTH).withPatience(Watchdog.PROBE_PATIENCE)))
+                .compose(HttpClientRequest::send);
     }
 
     private void exchange(
-            HttpClientRequest request, Buffer body, Duration patience, CompletableFuture<Response> answer) {
+            HttpClientRequest connected, Request request, Buffer body, CompletableFuture<Response> answer) {
         var unused = answer.whenComplete((response, failure) -> {
-            if (answer.isCancelled()) {
-                loop.runOnContext(none -> request.reset());
+            if (failure != null) {
+                loop.runOnContext(none -> connected.reset());
             }
         });
-        request.send(body)
+        connected
+                .send(body)
                 .onComplete(
-                        response ->
-                                answer.complete(new Response(response.statusCode(), Body.of(loop, response, patience))),
+                        response -> answer.complete(
+                                new Response(response.statusCode(), Body.of(loop, response, request, watchdog))),
                         failure -> answer.completeExceptionally(Unreachable.afterSending(reason(failure))));
     }
 

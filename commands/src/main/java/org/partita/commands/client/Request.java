@@ -65,6 +65,11 @@ public record Request(
         return new Request(method, path, query, headers, body, duration);
     }
 
+    /** Whether it only reads, and expects its answer at once. */
+    boolean isStatusQuery() {
+        return method.equals("GET") && patience.equals(USUAL_PATIENCE);
+    }
+
     public String uri() {
         StringJoiner text = new StringJoiner("&", path + "?", "").setEmptyValue(path);
         query.forEach(parameter -> text.add(parameter.getKey() + "=" + encode(parameter.getValue())));

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.partita.commands.client.Request;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Next;
+import org.partita.commands.query.Destination;
 import org.partita.commands.syntax.UsageError;
 import org.partita.core.api.Api;
 import org.partita.core.api.JobAction;
@@ -77,7 +78,8 @@ public final class JobList {
             return false;
         }
         String[] parts = SERVER_SEPARATOR.split(id, 2);
-        if (parts.length == 2 && !Stream.of(parts[1].split("@", -1)).allMatch(call.server()::isCalled)) {
+        if (parts.length == 2
+                && !Stream.of(parts[1].split("@", -1)).allMatch(name -> Destination.isServer(call.server(), name))) {
             refuse(ErrorCode.UNKNOWN_JOB.about(id));
             return false;
         }

@@ -11,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.partita.commands.command.Call;
+import org.partita.commands.query.Destination;
 import org.partita.core.api.Submission;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.error.ErrorCode;
@@ -63,13 +64,13 @@ final class Draft {
     }
 
     void destination(String text) {
-        String[] parts = text.split("@", 2);
-        if (parts.length == 2 && !call.server().isCalled(parts[1])) {
+        Destination destination = Destination.parse(text);
+        if (!Destination.isServer(call.server(), destination.server())) {
             throw ErrorCode.BAD_HOST.because(
                     "this cluster's server is " + call.server().serverName());
         }
-        if (parts.length == 1 || !parts[0].isEmpty()) {
-            set(JobAttributes.QUEUE, parts[0]);
+        if (!text.startsWith("@")) {
+            set(JobAttributes.QUEUE, destination.name());
         }
     }
 

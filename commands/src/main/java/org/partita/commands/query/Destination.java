@@ -1,5 +1,6 @@
 package org.partita.commands.query;
 
+import java.util.stream.Stream;
 import org.partita.commands.client.Client;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
@@ -17,9 +18,16 @@ public record Destination(String name, String server) {
         return name;
     }
 
-    /** Refuses a name that is neither empty, nor "default", nor this server's. */
+    /** Whether a name means this server, with or without a domain and a port. No name at all does too. */
+    public static boolean isServer(Client client, String given) {
+        String host = given.split("[.:]", 2)[0];
+        return given.isEmpty()
+                || Stream.of("default", "localhost", client.serverName().split("\\.", 2)[0])
+                        .anyMatch(host::equalsIgnoreCase);
+    }
+
     public static void requireServer(Client client, String given) {
-        if (!given.isEmpty() && !given.equals("default") && !client.isCalled(given)) {
+        if (!isServer(client, given)) {
             throw new Refusal(
                     ErrorCode.BAD_HOST,
                     "cannot connect to server " + given,

@@ -12,6 +12,8 @@ enum Frame {
     FAILED('F'),
     /** One byte: the signal's number. */
     SIGNAL('G'),
+    /** Empty. The agent sends it back, to show that it is not frozen. */
+    PING('P'),
 
     // To the relay.
     STDOUT('1'),

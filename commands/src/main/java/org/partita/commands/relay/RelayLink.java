@@ -120,6 +120,8 @@ public final class RelayLink {
             start.complete(Start.read(payload.getBytes()));
         } else if (code == Frame.SIGNAL.code) {
             signals.accept(payload.getByte(0));
+        } else if (code == Frame.PING.code) {
+            var unused = tell(Frame.PING, payload);
         } else if (code == Frame.REPLY.code && question != null) {
             question.complete(payload);
         } else if (code == Frame.FAILED.code && question != null) {

@@ -36,6 +36,11 @@ public record Home(Path root) {
         return serverPriv().resolve("server.lock");
     }
 
+    /** Where this host's programs reach the server. They never send a secret to its port. */
+    public Path serverSocket() {
+        return root.resolve("server.sock");
+    }
+
     public Path serverLogs() {
         return root.resolve("server_logs");
     }

@@ -5,7 +5,7 @@ public final class ExitStatus {
     public static final int NOT_STARTED = -1;
     public static final int NODE_FAILED = -4;
     public static final int EXCEEDED_WALLTIME = -29;
-    public static final int EXEC_FAILED = 254;
+
     public static final int KILLED = 256 + 9;
     public static final int TERMINATED = 256 + 15;
 

@@ -1,13 +1,9 @@
 package org.partita.core.link;
 
 import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.WebSocket;
-import io.vertx.core.http.WebSocketClient;
-import io.vertx.core.http.WebSocketClientOptions;
-import io.vertx.core.http.WebSocketConnectOptions;
-import java.net.URI;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.home.Home;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,7 +12,6 @@ public final class Link<I, O> {
     private static final Logger LOG = LoggerFactory.getLogger(Link.class);
     private static final long FIRST_RETRY_MILLIS = 50;
     private static final long LONGEST_RETRY_MILLIS = 1000;
-    private static final long HANDSHAKE_MILLIS = 5000;
 
     /** What the daemon does with its link. */
     public interface Listener<I> {
@@ -29,34 +24,21 @@ public final class Link<I, O> {
     }
 
     private final Vertx vertx;
-    private final WebSocketClient client;
-    private final WebSocketConnectOptions address;
+    private final Dialler dialler;
     private final Class<I> incoming;
     private final Epoch epoch = Epoch.following();
     private @Nullable Channel<I, O> channel;
     private long retryMillis = FIRST_RETRY_MILLIS;
 
-    /**
-     * Makes a link that has yet to be started.
-     *
-     * @param url the server's URL with the link's path
-     * @param credential the host credential
-     */
-    public Link(Vertx vertx, URI url, String credential, Class<I> incoming) {
+    /** Makes a link to one route of a home's server. It has yet to be started. */
+    public Link(Vertx vertx, Home home, String route, Class<I> incoming) {
         this.vertx = vertx;
         this.incoming = incoming;
-        client = vertx.createWebSocketClient(
-                new WebSocketClientOptions().setMaxMessageSize(Channel.LARGEST_MESSAGE_BYTES));
-        address = new WebSocketConnectOptions()
-                .setHost(url.getHost())
-                .setPort(url.getPort())
-                .setURI(url.getPath())
-                .setTimeout(HANDSHAKE_MILLIS)
-                .addHeader(HttpHeaders.AUTHORIZATION, "Bearer " + credential);
+        dialler = new Dialler(vertx, home, route);
     }
 
     public void start(Listener<I> listener) {
-        client.connect(address).onComplete(socket -> open(socket, listener), failure -> {
+        dialler.dial().onComplete(socket -> open(socket, listener), failure -> {
             if (retryMillis == FIRST_RETRY_MILLIS) {
                 LOG.warn("Cannot reach the server, and will keep trying: {}", failure.getMessage());
             }

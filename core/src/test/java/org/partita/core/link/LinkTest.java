@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -13,9 +15,12 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.partita.core.api.Api;
 import org.partita.core.fixture.LinkServer;
+import org.partita.core.home.Home;
 import org.partita.core.home.Logs;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
@@ -27,13 +32,18 @@ class LinkTest {
     private final LinkServer<FromSched, ToSched> server = new LinkServer<>(FromSched.class);
     private final Vertx vertx = Loops.create();
     private final Context loop = vertx.getOrCreateContext();
-    private final Link<ToSched, FromSched> link =
-            new Link<>(vertx, server.url().resolve(Api.SCHED_LINK), LinkServer.CREDENTIAL, ToSched.class);
+    private Link<ToSched, FromSched> link;
     private final BlockingQueue<Object> events = new LinkedBlockingQueue<>();
 
     @BeforeAll
     static void quiet() {
         Logs.off();
+    }
+
+    @BeforeEach
+    void listen(@TempDir Path root) throws IOException {
+        server.listen(new Home(root));
+        link = new Link<>(vertx, new Home(root), Api.SCHED_LINK, ToSched.class);
     }
 
     @AfterEach

@@ -47,8 +47,7 @@ public final class Foreground {
         // Before the lock, which tells others the pid to signal.
         Hangup.onSignal(() -> inbox.put(() -> hungUp = true));
         try (DaemonLock lock = lock()) {
-            String credential = conf.home().readCredential();
-            ServerLink link = new ServerLink(Loops.create(), conf.url(), credential, inbox);
+            ServerLink link = new ServerLink(Loops.create(), conf.home(), inbox);
             Scheduler scheduler = new Scheduler(name, link::send, time, new SitePrograms(inbox::put));
 
             link.start(scheduler);
@@ -80,8 +79,8 @@ public final class Foreground {
         while (scheduler.settings().isEmpty()) {
             Duration left = link.hasEverConnected() ? IDLE_WAIT : deadline.minus(time.elapsed());
             if (left.isNegative()) {
-                throw new Fatal("cannot connect to server " + conf.server() + " at " + conf.url()
-                        + "; start it with 'partita up'");
+                throw new Fatal("cannot connect to server " + conf.server() + " at "
+                        + conf.home().serverSocket() + "; start it with 'partita up'");
             }
             inbox.runAll(left);
         }

@@ -108,12 +108,15 @@ public final class SchedLinks implements Observer {
             dismiss(peer, "scheduler " + name + " does not exist; make it with: qmgr -c 'create sched " + name + "'");
             return;
         }
-        if (isConnected(name)) {
-            dismiss(peer, "scheduler " + name + " is running already");
-            return;
-        }
+
         LOG.info("Scheduler {} is connected", name);
         Session session = new Session(name, peer, new Scope(writer.view(), sched));
+        // Its lock keeps a second copy from dialling, so an earlier link is one whose end has yet to be noticed.
+        Session replaced = sessions.get(name);
+        if (replaced != null) {
+            forget(replaced);
+            dismiss(replaced.peer, "another copy of scheduler " + name + " has taken over");
+        }
         sessions.put(name, session);
         questions.connected(name, peer::send);
         peer.onMessage(message -> received(session, message));

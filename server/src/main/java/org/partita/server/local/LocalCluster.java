@@ -53,7 +53,7 @@ final class LocalCluster {
     }
 
     private void requireShortPath() {
-        int excess = home.agentSocket().toString().getBytes(UTF_8).length - MOST_SOCKET_BYTES;
+        int excess = home.serverSocket().toString().getBytes(UTF_8).length - MOST_SOCKET_BYTES;
         if (excess > 0) {
             throw new Fatal("the path of " + home.root() + " is too long for a socket; choose a shorter --home");
         }

@@ -7,6 +7,7 @@ import java.net.Proxy;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.partita.core.api.Api;
 import org.partita.core.api.Health;
@@ -26,6 +27,15 @@ final class Readiness {
 
     /** What is not ready yet, leaving schedulers aside. */
     Optional<String> lack() {
+        return lack(setup.nodes());
+    }
+
+    /** What keeps commands from working. */
+    Optional<String> lackForCommands() {
+        return lack(List.of());
+    }
+
+    private Optional<String> lack(List<LocalNode> nodes) {
         Health health = health().orElse(null);
         Home home = setup.conf().home();
         if (health == null) {
@@ -34,9 +44,9 @@ final class Readiness {
         if (!health.writable()) {
             return Optional.of("the server cannot reach its database");
         }
-        if (health.nodesUp() < setup.nodes().size()
-                || !setup.nodes().stream().allMatch(node -> DaemonLock.isHeld(home.momLock(node.name())))) {
-            return Optional.of(health.nodesUp() + " of " + setup.nodes().size() + " moms are connected");
+        if (health.nodesUp() < nodes.size()
+                || !nodes.stream().allMatch(node -> DaemonLock.isHeld(home.momLock(node.name())))) {
+            return Optional.of(health.nodesUp() + " of " + nodes.size() + " moms are connected");
         }
         return accepts(home.agentSocket()) ? Optional.empty() : Optional.of("the agent takes no connections");
     }

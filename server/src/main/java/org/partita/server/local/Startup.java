@@ -1,18 +1,21 @@
 package org.partita.server.local;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Home;
 import org.partita.server.process.Detached;
 import org.partita.server.process.Wait;
 
-/** Starts the daemons that are not running, all at once, and waits until jobs can run. */
+/** Starts the daemons that are not running, and waits until jobs can run. */
 final class Startup {
     private static final Duration LIMIT = Duration.ofSeconds(150);
     private static final Duration LIMIT_PER_NODE = Duration.ofSeconds(2);
@@ -33,20 +36,37 @@ final class Startup {
     boolean run() {
         start(home.serverLock(), "server", "server", List.of());
         start(home.agentLock(), "agent", "agent", List.of());
+        createNewNodes();
         for (LocalNode node : setup.nodes()) {
             start(home.momLock(node.name()), "mom-" + node.name(), "mom", node.momArguments());
         }
-        Duration limit = LIMIT.plus(LIMIT_PER_NODE.multipliedBy(setup.nodes().size()));
-        if (!await(limit, () -> readiness.lack().isEmpty())) {
-            throw new Fatal("after " + limit.toSeconds() + " s, "
-                    + readiness.lack().orElse("it is not ready") + "; see the logs in " + home.root()
-                    + ", or restart it with 'partita down' and 'partita up'");
-        }
+        require(LIMIT.plus(LIMIT_PER_NODE.multipliedBy(setup.nodes().size())), readiness::lack);
         return await(SCHEDULER_LIMIT, readiness::hasAllSchedulers);
     }
 
     List<ProcessHandle> processes() {
         return started.values().stream().map(Detached::handle).toList();
+    }
+
+    /** Nodes are listed and filled in the order of their creation, which moms that race to register would shuffle. */
+    private void createNewNodes() {
+        List<String> names = setup.nodes().stream()
+                .map(LocalNode::name)
+                .filter(name -> Files.notExists(home.momPriv(name)))
+                .toList();
+        if (names.size() > 1) {
+            require(LIMIT, readiness::lackForCommands);
+            Console console = new Console(setup.conf(), home.root());
+            // One that exists already is refused, and keeps its place.
+            names.forEach(name -> console.attempt("qmgr", "-c", "create node " + name));
+        }
+    }
+
+    private void require(Duration limit, Supplier<Optional<String>> lack) {
+        if (!await(limit, () -> lack.get().isEmpty())) {
+            throw new Fatal("after " + limit.toSeconds() + " s, " + lack.get().orElse("it is not ready")
+                    + "; see the logs in " + home.root() + ", or restart it with 'partita down' and 'partita up'");
+        }
     }
 
     private void start(Path lock, String title, String role, List<String> arguments) {

@@ -9,19 +9,21 @@ import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import java.net.URI;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.partita.core.api.Api;
 import org.partita.core.api.Health;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.home.PbsConf;
 import org.partita.core.home.ThisHost;
 import org.partita.core.home.Version;
 import org.partita.core.json.Json;
 import org.partita.core.link.Channel;
 import org.partita.core.link.Epoch;
+import org.partita.core.link.LocalSocket;
 import org.partita.core.link.Peer;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
@@ -38,7 +40,7 @@ import org.partita.server.store.Queries;
 import org.partita.server.store.Tokens;
 import org.partita.server.writer.Writer;
 
-/** Everything that the server's one port answers. */
+/** Everything that the server answers, on its port and on its socket alike. */
 public record RestApi(
         Vertx vertx,
         Writer writer,
@@ -50,7 +52,7 @@ public record RestApi(
         PrometheusMeterRegistry metrics) {
     private static final int LONGEST_LINE_OR_HEADERS = 64 << 10;
 
-    public Future<HttpServer> listen(URI url, String hostCredential, ZoneId zone) {
+    public Future<?> listen(PbsConf conf, ZoneId zone) {
         HttpServerOptions options = new HttpServerOptions()
                 .setHttp2ClearTextEnabled(false)
                 .setMaxInitialLineLength(LONGEST_LINE_OR_HEADERS)
@@ -58,9 +60,13 @@ public record RestApi(
                 .setMaxWebSocketMessageSize(Channel.LARGEST_MESSAGE_BYTES)
                 .setPerMessageWebSocketCompressionSupported(false)
                 .setPerFrameWebSocketCompressionSupported(false);
-        return vertx.createHttpServer(options)
-                .requestHandler(router(hostCredential, zone))
-                .listen(url.getPort(), url.getHost());
+        Router router = router(conf.home().readCredential(), zone);
+        Supplier<HttpServer> server = () -> vertx.createHttpServer(options).requestHandler(router);
+        // The socket comes first, since 'partita up' takes an answer on the port to mean that commands work.
+        return new LocalSocket(conf.home().serverSocket())
+                .listen(server.get()::listen)
+                .compose(local ->
+                        server.get().listen(conf.url().getPort(), conf.url().getHost()));
     }
 
     private Router router(String hostCredential, ZoneId zone) {

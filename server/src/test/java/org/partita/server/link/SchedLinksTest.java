@@ -94,8 +94,18 @@ class SchedLinksTest {
     }
 
     @Test
-    void aSecondCopyAnUnknownNameAndADeletedSchedulerAreDismissed() {
-        assertThat(dial("s").take()).containsExactly(new ToSched.Dismissed("scheduler s is running already"));
+    void aSchedulerMayDialAgainBeforeItsOldLinkIsDropped() {
+        FakePeer<FromSched, ToSched> old = sched;
+        sched = dial("s");
+        long job = server.submit(ALICE, "", "queue=qp");
+
+        assertThat(view().jobs()).map(Job::id).containsExactly(job);
+        assertThat(sched.closed).isFalse();
+        assertThat(old.take()).endsWith(new ToSched.Dismissed("another copy of scheduler s has taken over"));
+    }
+
+    @Test
+    void anUnknownNameAndADeletedSchedulerAreDismissed() {
         assertThat(dial("t").take()).singleElement().asString().contains("create sched t");
         server.qmgr("delete sched s");
         assertThat(sched.take()).endsWith(new ToSched.Dismissed("scheduler s was deleted"));

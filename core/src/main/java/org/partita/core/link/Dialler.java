@@ -1,0 +1,68 @@
+package org.partita.core.link;
+
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClientAgent;
+import io.vertx.core.http.HttpClientConnection;
+import io.vertx.core.http.HttpConnectOptions;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.WebSocket;
+import io.vertx.core.http.WebSocketClientOptions;
+import io.vertx.core.http.WebSocketVersion;
+import io.vertx.core.http.impl.UnpooledHttpClientConnection;
+import io.vertx.core.http.impl.http1.Http1ClientConnection;
+import io.vertx.core.internal.ContextInternal;
+import java.util.List;
+import org.partita.core.home.Home;
+
+/**
+ * Opens WebSockets on a home's server socket. Vert.x's WebSocketClient ignores a Unix address and dials TCP, so this
+ * upgrades a plain connection with the internal call that the client itself makes.
+ */
+final class Dialler {
+    private static final long HANDSHAKE_MILLIS = 5000;
+
+    private final Vertx vertx;
+    private final HttpClientAgent client;
+    private final HttpConnectOptions address;
+    private final String route;
+    private final MultiMap headers;
+
+    Dialler(Vertx vertx, Home home, String route) {
+        this.vertx = vertx;
+        this.route = route;
+        client = vertx.createHttpClient();
+        // The host and the port only fill in the Host header.
+        address = new HttpConnectOptions()
+                .setServer(new LocalSocket(home.serverSocket()).address())
+                .setHost("localhost")
+                .setPort(80);
+        headers = HttpHeaders.set(HttpHeaders.AUTHORIZATION, "Bearer " + home.readCredential());
+    }
+
+    Future<WebSocket> dial() {
+        return client.connect(address).compose(this::upgrade);
+    }
+
+    private Future<WebSocket> upgrade(HttpClientConnection connection) {
+        ContextInternal loop = (ContextInternal) vertx.getOrCreateContext();
+        WebSocketClientOptions options = new WebSocketClientOptions().setMaxMessageSize(Channel.LARGEST_MESSAGE_BYTES);
+        Promise<WebSocket> socket = loop.promise();
+        ((Http1ClientConnection) ((UnpooledHttpClientConnection) connection).unwrap())
+                .toWebSocket(
+                        loop,
+                        route,
+                        headers,
+                        /* allowOriginHeader= */ false,
+                        options,
+                        WebSocketVersion.V13,
+                        List.of(),
+                        HANDSHAKE_MILLIS,
+                        /* registerWriteHandlers= */ false,
+                        options.getMaxFrameSize(),
+                        socket);
+        return socket.future().onFailure(refused -> connection.close());
+    }
+}
