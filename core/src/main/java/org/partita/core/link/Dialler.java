@@ -27,12 +27,13 @@ final class Dialler {
     private final Vertx vertx;
     private final HttpClientAgent client;
     private final HttpConnectOptions address;
-    private final String route;
+    private final String uri;
     private final MultiMap headers;
 
     Dialler(Vertx vertx, Home home, String route) {
         this.vertx = vertx;
-        this.route = route;
+        // Vert.x would take the host of a relative one from the address, which has none.
+        uri = "http://localhost" + route;
         client = vertx.createHttpClient();
         // The host and the port only fill in the Host header.
         address = new HttpConnectOptions()
@@ -42,6 +43,7 @@ final class Dialler {
         headers = HttpHeaders.set(HttpHeaders.AUTHORIZATION, "Bearer " + home.readCredential());
     }
 
+    /** The socket comes paused. */
     Future<WebSocket> dial() {
         return client.connect(address).compose(this::upgrade);
     }
@@ -53,7 +55,7 @@ final class Dialler {
         ((Http1ClientConnection) ((UnpooledHttpClientConnection) connection).unwrap())
                 .toWebSocket(
                         loop,
-                        route,
+                        uri,
                         headers,
                         /* allowOriginHeader= */ false,
                         options,

@@ -66,6 +66,7 @@ public final class Link<I, O> {
             retry(listener);
         });
         listener.connected();
+        socket.resume();
     }
 
     private void retry(Listener<I> listener) {
