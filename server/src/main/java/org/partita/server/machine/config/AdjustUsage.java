@@ -1,7 +1,6 @@
 package org.partita.server.machine.config;
 
 import java.util.Map;
-import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.ErrorCode;
@@ -60,8 +59,9 @@ public record AdjustUsage(Caller caller, String scheduler, Adjustment adjustment
     @Override
     public Sched decide(Step step) {
         Sched sched = (Sched) Lookup.require(step.state(), Kind.SCHED, scheduler);
-        if (!step.role(caller).covers(Role.MANAGER)) {
-            throw ErrorCode.UNAUTHORIZED.because("only managers may change usage");
+        if (!Authority.mayChangePolicy(step.state(), step.site(), caller, sched)) {
+            throw ErrorCode.UNAUTHORIZED.because(
+                    "usage is for the managers of the server, or of all of the scheduler's partitions");
         }
         Ledger ledger = Ledger.of(step.state(), sched, step.now());
         ledger.setTo(adjustment.usage(ledger, Standings.of(step.state(), sched, step.now())))

@@ -82,6 +82,18 @@ class AdjustUsageTest {
         assertThat(TestServer.refusal(() -> server.run(own)).code()).isEqualTo(ErrorCode.UNAUTHORIZED);
     }
 
+    @Test
+    void aPartitionsManagerChangesTheUsageOfItsSchedulerOnly() {
+        server.qmgr("set sched s partition=a", "set partition a managers=alice@*");
+        AdjustUsage.Assign assign = new AdjustUsage.Assign("bob", 77);
+
+        server.run(new AdjustUsage(TestServer.ALICE, "s", assign));
+
+        assertThat(usage("s")).isEqualTo(Map.of("bob", 77.0));
+        AdjustUsage other = new AdjustUsage(TestServer.ALICE, "default", assign);
+        assertThat(TestServer.refusal(() -> server.run(other)).code()).isEqualTo(ErrorCode.UNAUTHORIZED);
+    }
+
     private void adjust(String sched, AdjustUsage.Adjustment adjustment) {
         server.run(new AdjustUsage(TestServer.ROOT, sched, adjustment));
     }
