@@ -100,6 +100,11 @@ public record Queue(String name, Settings settings) implements Configured {
         return settings.find(PRIORITY).orElse(0L);
     }
 
+    /** The least that a job must ask for: this queue's resources_min, else the server's. */
+    public Resources leastResources(Server server) {
+        return settings.resources(RESOURCES_MIN).orElse(server.settings().resources(Server.RESOURCES_MIN));
+    }
+
     public long killDelaySeconds() {
         return settings.find(KILL_DELAY).orElse(DEFAULT_KILL_DELAY_SECONDS);
     }

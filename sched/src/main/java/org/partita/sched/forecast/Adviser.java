@@ -5,8 +5,13 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import org.partita.core.explain.Forecast;
+import org.partita.core.fit.Offers;
 import org.partita.core.job.Job;
+import org.partita.core.request.Request;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.value.Resources;
 import org.partita.sched.view.Board;
 
 /** Tries smaller and looser versions of a job, and keeps of each kind the least change that starts it soonest. */
@@ -36,21 +41,41 @@ final class Adviser {
 
     /** A smaller job never starts later, so the largest that starts as soon as the smallest can be found by halving. */
     private Optional<Forecast.Advice> best(Variation variation, long toBeat) {
-        long soonest = start(variation, variation.least());
+        long least = 1 + lastThat(size -> isTooSmall(variation.apply(size)), variation.least() - 1, variation.most());
+        long soonest = least > variation.most() ? Long.MAX_VALUE : start(variation, least);
         if (soonest >= toBeat) {
             return Optional.empty();
         }
-        long works = variation.least();
-        long fails = variation.most() + 1;
-        while (fails - works > 1 && !outOfTime.getAsBoolean()) {
+        long size = lastThat(
+                tried -> !outOfTime.getAsBoolean() && start(variation, tried) <= soonest, least, variation.most());
+        return Optional.of(new Forecast.Advice(variation.option(size), soonest));
+    }
+
+    /** Whether its queue would refuse it. */
+    private boolean isTooSmall(Job changed) {
+        Request request = changed.request();
+        Resources asked = (request.shrinksToFit()
+                        ? request.withWalltime(request.resources().amount(BuiltIn.MIN_WALLTIME))
+                        : request)
+                .resources();
+        return board.state().queueOf(job).leastResources(board.state().server()).values().entrySet().stream()
+                .anyMatch(least ->
+                        asked.has(least.getKey()) && !Offers.meets(asked.get(least.getKey()), least.getValue()));
+    }
+
+    /** The test is taken to hold at the first size, and never to hold again once it has failed. */
+    private long lastThat(LongPredicate test, long first, long last) {
+        long works = first;
+        long fails = last + 1;
+        while (fails - works > 1) {
             long middle = works + (fails - works) / 2;
-            if (start(variation, middle) <= soonest) {
+            if (test.test(middle)) {
                 works = middle;
             } else {
                 fails = middle;
             }
         }
-        return Optional.of(new Forecast.Advice(variation.option(works), soonest));
+        return works;
     }
 
     private long start(Variation variation, long size) {

@@ -27,10 +27,9 @@ record Variation(Job job, Catalog catalog, String resource, long least, long mos
     static List<Variation> allOf(Job job, Catalog catalog) {
         Request request = job.request();
         List<Variation> all = new ArrayList<>();
-        if (!request.shrinksToFit()) {
-            long minutes = (request.walltimeSeconds().orElse(Length.FIVE_YEARS) - 1) / MINUTE;
-            all.add(new Variation(job, catalog, BuiltIn.WALLTIME, 1, minutes, size -> new Span(size * MINUTE)));
-        }
+        String time = request.shrinksToFit() ? BuiltIn.MIN_WALLTIME : BuiltIn.WALLTIME;
+        long minutes = (request.seconds(time).orElse(Length.FIVE_YEARS) - 1) / MINUTE;
+        all.add(new Variation(job, catalog, time, 1, minutes, size -> new Span(size * MINUTE)));
         if (request.select().chunks().size() == 1) {
             Chunk chunk = request.select().chunks().get(0);
             all.add(new Variation(

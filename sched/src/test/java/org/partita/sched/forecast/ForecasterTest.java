@@ -7,14 +7,21 @@ import static org.partita.sched.fixture.Cluster.START;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Queue;
 import org.partita.core.explain.Forecast;
 import org.partita.core.explain.Forecast.NodeCount;
 import org.partita.core.explain.Forecast.Verdict;
 import org.partita.core.fit.Reason;
 import org.partita.core.fixture.Build;
+import org.partita.core.job.Job;
 import org.partita.core.limit.Family;
 import org.partita.core.policy.PolicyAttributes;
+import org.partita.core.state.Change;
+import org.partita.core.value.Count;
+import org.partita.core.value.Resources;
+import org.partita.core.value.Span;
 import org.partita.sched.fixture.Cluster;
 import org.partita.sched.plan.Decision;
 
@@ -51,6 +58,31 @@ class ForecasterTest {
         assertThat(forecast.nodes()).contains(new NodeCount(Verdict.BOOKED, null, 2));
         assertThat(forecast.start().at()).isEqualTo(START + 1800);
         assertThat(forecast.advice()).containsExactly(new Forecast.Advice("-l walltime=00:10:00", START));
+    }
+
+    @Test
+    void aJobThatShrinksToFitIsToldTheLeastWalltimeThatWouldPass() {
+        Job job = cluster.job(cluster.submit("min_walltime=3600,max_walltime=7200"));
+        assertThat(cluster.forecast(job).advice())
+                .containsExactly(new Forecast.Advice("-l min_walltime=00:10:00", START));
+
+        Settings workq = cluster.state().queue("workq").orElseThrow().settings();
+        Resources least = Resources.NONE.with("walltime", new Span(900));
+        cluster.apply(new Change.Put(new Queue("workq", workq.with(Queue.RESOURCES_MIN, least))));
+        assertThat(cluster.forecast(job).advice()).isEmpty();
+    }
+
+    @Test
+    void noAdviceGoesBelowWhatTheQueueTakes() {
+        Settings workq = cluster.state().queue("workq").orElseThrow().settings();
+        Resources least = Resources.NONE.with("walltime", new Span(600)).with("ncpus", new Count(3));
+        cluster.apply(new Change.Put(new Queue("workq", workq.with(Queue.RESOURCES_MIN, least))));
+        assertThat(cluster.forecast(cluster.job(top)).advice()).isEmpty();
+
+        long tooWide = cluster.submit("select=1:ncpus=9,walltime=900");
+        assertThat(cluster.forecast(cluster.job(tooWide)).advice())
+                .map(Forecast.Advice::change)
+                .containsExactly("-l select=1:ncpus=4");
     }
 
     @Test

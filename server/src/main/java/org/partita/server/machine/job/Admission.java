@@ -76,8 +76,7 @@ final class Admission {
         Settings server = state.server().settings();
         Resources defaults = earlierDefaults.orElse(queue.settings().resources(Queue.RESOURCES_DEFAULT));
         Resources most = queue.settings().resources(Queue.RESOURCES_MAX).orElse(server.resources(Server.RESOURCES_MAX));
-        Resources least =
-                queue.settings().resources(Queue.RESOURCES_MIN).orElse(server.resources(Server.RESOURCES_MIN));
+        Resources least = queue.leastResources(state.server());
         Request request = new Requests(
                         state.catalog(),
                         Walltimes.defaults(given, defaults.orElse(server.resources(Server.RESOURCES_DEFAULT)), most),
