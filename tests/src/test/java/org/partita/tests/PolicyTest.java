@@ -49,7 +49,7 @@ class PolicyTest {
         configure(
                 "preempt_order: D\\nfair_share: perhaps",
                 "comment = sched_config line 2: fair_share: expected True or False");
-        assertThat(cluster.sh("qmgr -c 'list sched default'")).contains("preempt_order = R");
+        assertThat(cluster.sh("partita policy")).contains("preempt_order = R", "sched_config line 2");
         configure("preempt_order: D", "preempt_order = D");
         express = cluster.sleeper("-q express");
         cluster.awaitStates("FR", victim, express);

@@ -11,6 +11,7 @@ import static org.partita.core.attribute.AttributeType.matching;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
@@ -80,6 +81,11 @@ public record Sched(String name, Settings settings, LastImport lastImport) imple
 
     public boolean isScheduling() {
         return settings.get(SCHEDULING);
+    }
+
+    /** A fault in its files hides the admin's own comment, which shows again once they are mended. */
+    public Optional<String> comment() {
+        return Optional.ofNullable(lastImport.fault()).or(() -> settings.find(COMMENT));
     }
 
     public List<String> partitions() {

@@ -55,7 +55,7 @@ final class SchedRoutes {
                         sched.name(),
                         sched.partitions(),
                         sched.isScheduling(),
-                        sched.settings().find(Sched.COMMENT).orElse(null),
+                        sched.comment().orElse(null),
                         settings,
                         heard.as(Reply.Counted.class)
                                 .map(Reply.Counted::statistics)

@@ -83,7 +83,7 @@ public final class ObjectStatus {
             return NodeStatus.of(view, node);
         }
         if (object instanceof Sched sched) {
-            return withImport(settings, sched.lastImport())
+            return withImport(settings, sched)
                     .with(Sched.HOST, settings.find(Sched.HOST).orElse(site.host()))
                     .with(Sched.PARTITIONS, new TextList(sched.partitions()))
                     .with(Sched.PRIV, new Text(sched.privDirectory(site.home()).toString()))
@@ -93,12 +93,14 @@ public final class ObjectStatus {
         return object instanceof Partition partition ? ofPartition(view, partition) : settings;
     }
 
-    /** A fault hides the admin's own comment, which shows again once the file is mended. */
-    private static Settings withImport(Settings settings, LastImport last) {
+    private static Settings withImport(Settings settings, Sched sched) {
+        LastImport last = sched.lastImport();
         Settings warned = last.warnings().isEmpty()
                 ? settings
                 : settings.with(Sched.IMPORT_WARNINGS, new Text(String.join("; ", last.warnings())));
-        return last.fault() == null ? warned : warned.with(Sched.COMMENT, new Text(last.fault()));
+        return sched.comment()
+                .map(comment -> warned.with(Sched.COMMENT, new Text(comment)))
+                .orElse(warned);
     }
 
     private static Settings ofPartition(ClusterState view, Partition partition) {
