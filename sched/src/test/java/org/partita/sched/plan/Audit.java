@@ -22,6 +22,7 @@ import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.limit.Family;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Resources;
@@ -88,11 +89,24 @@ final class Audit {
 
     /** For any order of jobs: with every start made, each top job can still start when and where it is told, and no sooner. */
     void runInAnyOrder() {
-        starts.forEach(start -> calendar.enter(cluster.job(start.job()), start.nodes(), NOW));
+        for (FromSched.Start start : starts) {
+            Job job = cluster.job(start.job());
+            if (job.request().shrinksToFit()) {
+                job = job.withRequest(job.request().withWalltime(start.walltime()));
+                seen.add(
+                        start.walltime() < job.request().resources().amount(BuiltIn.MAX_WALLTIME) ? "shrunk" : "whole");
+            }
+            calendar.enter(job, start.nodes(), NOW);
+        }
         for (FromSched.TopJob top : topJobs) {
-            long from = calendar.earliestStart(cluster.job(top.job())).orElseThrow();
+            Job job = cluster.job(top.job());
+            if (job.request().shrinksToFit()) {
+                job = job.withRequest(
+                        job.request().withWalltime(job.request().resources().amount(BuiltIn.MIN_WALLTIME)));
+            }
+            long from = calendar.earliestStart(job).orElseThrow();
             assertThat(top.startsAt()).isEqualTo(shown(from));
-            calendar.enter(cluster.job(top.job()), nodesOf(top), from);
+            calendar.enter(job, nodesOf(top), from);
             seen.add(starts.isEmpty() ? "top job" : "start beside a top job");
         }
     }

@@ -71,13 +71,13 @@ class PlannerPropertyTest {
         RandomLife life = new RandomLife(seed);
         life.varyPolicy();
         Set<String> seen = new HashSet<>();
-        for (int i = 0; i < PASSES; i++) {
+        for (int i = 0; i < 2 * PASSES; i++) {
             life.goOn();
             Decision decision = life.cluster().plan();
             new Audit(life.cluster(), decision, seen).runInAnyOrder();
             carryOut(life.cluster(), decision);
         }
-        requireCoverage(List.of("start beside a top job"), seen);
+        requireCoverage(List.of("start beside a top job", "shrunk"), seen);
     }
 
     @Property(seed = "5", tries = 400)

@@ -28,6 +28,8 @@ final class RandomLife {
             .define("rack", "string", "h")
             .define("lic", "long", "q");
 
+    private boolean shrinking;
+
     RandomLife(long seed) {
         random = new Random(seed);
         cluster.keepTopJobs(oneOf(1, 1, 2, 3));
@@ -36,8 +38,9 @@ final class RandomLife {
         putServer();
     }
 
-    /** Chooses an order of jobs and a way of backfilling. */
+    /** Chooses an order of jobs and a way of backfilling, and lets some jobs shrink to fit. */
     void varyPolicy() {
+        shrinking = true;
         cluster.set(PolicyAttributes.POLICY, oneOf("standard", "responsive"))
                 .set(PolicyAttributes.RESPONSIVE_MAX_WAIT, "40")
                 .set(PolicyAttributes.BACKFILL_ORDER, oneOf("priority", "shortest"))
@@ -82,6 +85,9 @@ final class RandomLife {
         String place = oneOf("free", "free", "free", "pack", "scatter", "vscatter")
                 + oneOf("", "", "", "", ":excl", ":exclhost", ":shared", ":group=rack");
         String walltime = random.nextInt(12) == 0 ? "" : ",walltime=" + oneOf(0, 5, 10, 20, 30, 50, 100);
+        if (shrinking && random.nextBoolean()) {
+            walltime = ",min_walltime=" + oneOf(1, 1, 5) + ",max_walltime=" + oneOf(100, 1000);
+        }
         String request = "select=" + select + ",place=" + place + walltime + oneOf("", "", "", "", ",lic=1", ",lic=2");
         String queue = oneOf("workq", "workq", "other");
         String user = oneOf("alice", "alice", "bob");
