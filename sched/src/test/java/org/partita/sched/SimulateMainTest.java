@@ -88,6 +88,8 @@ class SimulateMainTest {
             --swf @t.swf --procs 4 --set policy             | 1 | --set takes ATTRIBUTE=VALUE
             --swf @t.swf --procs 4 --set polcy=responsive   | 1 | did you mean policy?
             --swf @t.swf --procs 4 --set backfill_depth=-1  | 1 | backfill_depth: expected integer from 0
+            --swf @t.swf --procs 4 --set job_sort_formula=ncpu     | 1 | did you mean ncpus?
+            --swf @t.swf --procs 4 --set fairshare_usage_res=host  | 1 | host is not a numeric
             --swf @t.swf --procs 4 --set state=idle         | 1 | state
             """)
     void badInputGetsOneLineThatNamesTheCause(String arguments, int status, String cause) {

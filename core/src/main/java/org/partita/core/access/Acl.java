@@ -37,6 +37,11 @@ public final class Acl {
                 : pattern.equals(host) || pattern.startsWith(host + ".");
     }
 
+    /** Whether an entry's host is a pattern such as *.example.org. */
+    public static boolean needsDomain(String entry) {
+        return entry.matches("(.*@|[+-]?)\\*[^@]*\\.[^@]*");
+    }
+
     private static boolean decide(List<String> entries, Predicate<String> matches) {
         for (String entry : entries) {
             if (matches.test(entry.startsWith("+") || entry.startsWith("-") ? entry.substring(1) : entry)) {

@@ -11,6 +11,7 @@ import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Editor;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.Fatal;
+import org.partita.core.mention.Mention;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.resource.Catalog;
 import org.partita.core.value.Value;
@@ -30,7 +31,8 @@ public record Amendment(List<Edit> edits) {
             Sched.CYCLE_LENGTH,
             Sched.COMMENT,
             PolicyAttributes.SERVER_DYN_RES,
-            PolicyAttributes.SERVER_DYN_RES_ALARM);
+            PolicyAttributes.SERVER_DYN_RES_ALARM,
+            PolicyAttributes.SERVER_DYN_RES_INTERVAL);
 
     /** Reads the names to unset, and then what to set: NAME=VALUE, NAME+=VALUE or NAME-=VALUE. */
     public static Amendment parse(List<String> unset, List<String> set) {
@@ -58,7 +60,9 @@ public record Amendment(List<Edit> edits) {
             Value before = sched.settings().values().get(attribute.name());
             settings = before == null ? settings.without(attribute) : settings.with(attribute, before);
         }
-        return sched.with(settings);
+        Sched amended = sched.with(settings);
+        Mention.checkAll(amended, catalog);
+        return amended;
     }
 
     private static Edit assignment(String text) {

@@ -7,6 +7,7 @@ import org.partita.core.cluster.AccessRule;
 import org.partita.core.cluster.Kind;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.mention.Mention;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Step;
 
@@ -35,7 +36,7 @@ final class AccessRules implements Rules<AccessRule> {
 
     @Override
     public List<String> check(Step step, AccessRule before, AccessRule after) {
-        Mention.in(after).forEach(mention -> mention.check(step.state().catalog()));
+        Mention.checkAll(after, step.state().catalog());
         boolean idle = !after.settings().has(AccessRule.NODES_WITH)
                 && !NodeAcl.of(after.settings()).isOpen();
         return idle ? List.of("access rule " + after.name() + " covers no node until nodes_with is set") : List.of();

@@ -2,6 +2,7 @@ package org.partita.server.machine.config;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.partita.core.access.Acl;
 import org.partita.core.access.Gate;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Settings;
@@ -12,6 +13,7 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.limit.LimitAttributes;
+import org.partita.core.mention.Mention;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Quantity;
@@ -32,7 +34,7 @@ final class PolicyCheck {
 
     /** For the server, a queue or a scheduler. Returns the warnings that are new. */
     static List<String> of(ClusterState state, Configured before, Configured after) {
-        Mention.in(after).forEach(mention -> mention.check(state.catalog()));
+        Mention.checkAll(after, state.catalog());
         LimitAttributes.all().stream()
                 .filter(limit -> limit.shape() == Shape.RESOURCES)
                 .forEach(limit -> checkAmounts(limit, after.settings()));
@@ -55,6 +57,7 @@ final class PolicyCheck {
         return Stream.of(
                         LimitAttributes.all().stream().filter(settings::has).flatMap(this::ofLimit),
                         Stream.of(Gate.values()).flatMap(this::ofGate),
+                        Stream.of(Gate.values()).flatMap(this::ofDomains),
                         ofThreshold(),
                         ofPlacementSets(),
                         ofScheduledResources())
@@ -77,6 +80,13 @@ final class PolicyCheck {
         return gate.isEnabled(settings)
                 ? when(!settings.has(gate.list()), enable + " admits nobody until " + list + " is set")
                 : when(settings.has(gate.list()), list + " has no effect until " + enable + " is True");
+    }
+
+    private Stream<String> ofDomains(Gate gate) {
+        return settings.list(gate.list()).stream()
+                .filter(Acl::needsDomain)
+                .map(entry -> entry + " in " + gate.list().name()
+                        + " matches no command, since hosts give their names without a domain");
     }
 
     private Stream<String> ofThreshold() {

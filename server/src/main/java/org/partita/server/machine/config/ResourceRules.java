@@ -11,6 +11,7 @@ import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.mention.Mention;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;

@@ -87,6 +87,11 @@ class LimitEditsTest {
                 .singleElement()
                 .asString()
                 .contains("admits nobody");
+        assertThat(
+                        server.qmgr(
+                                "set queue workq acl_users=-bob@*.example.org,a.b@*,*@head.example.org acl_host_enable=true acl_hosts=*.org,*1"))
+                .map(warning -> warning.split(" matches no command", -1)[0])
+                .containsExactly("*.org in acl_hosts", "-bob@*.example.org in acl_users");
         assertThat(server.qmgr("create queue router queue_type=route max_queued=[u:bob=1]"))
                 .singleElement()
                 .asString()

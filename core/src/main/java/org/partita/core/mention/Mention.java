@@ -1,4 +1,4 @@
-package org.partita.server.machine.config;
+package org.partita.core.mention;
 
 import java.util.List;
 import java.util.function.Function;
@@ -25,9 +25,9 @@ import org.partita.core.resource.ResourceType;
  *
  * @param alternatives the names other than resources that could stand in its place
  */
-record Mention(Attribute<?> attribute, String name, Need need, List<String> alternatives) {
+public record Mention(Attribute<?> attribute, String name, Need need, List<String> alternatives) {
     /** What the resource has to be. */
-    enum Need {
+    public enum Need {
         TERM("a numeric or boolean resource", def -> def.type().isNumeric() || def.type() == ResourceType.BOOLEAN),
         NUMBER("a numeric resource", def -> def.type().isNumeric()),
         ON_NODES("a resource with the flag h", ResourceDef::isHostLevel),
@@ -51,7 +51,7 @@ record Mention(Attribute<?> attribute, String name, Need need, List<String> alte
     }
 
     /** Those of any kind of object. An attribute that its kind lacks has at most its default, which names built-ins. */
-    static Stream<Mention> in(Configured object) {
+    public static Stream<Mention> in(Configured object) {
         Settings set = object.settings();
         List<String> terms =
                 Stream.of(FormulaTerm.values()).map(FormulaTerm::text).toList();
@@ -102,12 +102,16 @@ record Mention(Attribute<?> attribute, String name, Need need, List<String> alte
                 .flatMap(mentions -> mentions);
     }
 
-    boolean isServedBy(ResourceDef def) {
+    public boolean isServedBy(ResourceDef def) {
         return need.test.test(def);
     }
 
-    /** Refuses a resource that does not exist or cannot serve. */
-    void check(Catalog catalog) {
+    /** Refuses an object that names a resource which does not exist or cannot serve. */
+    public static void checkAll(Configured object, Catalog catalog) {
+        in(object).forEach(mention -> mention.check(catalog));
+    }
+
+    private void check(Catalog catalog) {
         ResourceDef def = catalog.find(name).orElseThrow(() -> {
             Stream<String> usable = catalog.all().filter(this::isServedBy).map(ResourceDef::name);
             String hint = Spelling.hint(
