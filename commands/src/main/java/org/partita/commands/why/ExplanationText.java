@@ -101,7 +101,13 @@ public final class ExplanationText {
 
     private List<String> describe(Reason reason) {
         if (reason instanceof Reason.Never never) {
-            List<String> lines = new ArrayList<>(describe(never.cause()));
+            List<String> lines = new ArrayList<>(
+                    never.cause() instanceof Reason.Insufficient lack
+                            ? List.of(
+                                    lack.text(),
+                                    "It asks for " + lack.requested().text() + ", and could get at most "
+                                            + lack.total().text())
+                            : describe(never.cause()));
             lines.add("It can never run as it is, even with no other job there");
             return lines;
         }

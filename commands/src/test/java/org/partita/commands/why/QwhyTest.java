@@ -18,6 +18,7 @@ import org.partita.core.explain.Forecast;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Holds;
 import org.partita.core.json.Json;
+import org.partita.core.value.Count;
 
 class QwhyTest {
     private static final long NOW = Instant.parse("2030-03-15T12:00:00Z").getEpochSecond();
@@ -54,6 +55,13 @@ class QwhyTest {
                 forecast(new Forecast.Estimate(null, false, List.of(2L), null)));
         assertThat(qwhy("7").out())
                 .contains("Start:     unknown: it depends on job 2.pbshost, which gave no walltime\n");
+    }
+
+    @Test
+    void aJobThatCanNeverRunIsNotToldThatAnIdleNodesAmountIsFree() {
+        Reason lack = new Reason.Insufficient(Reason.Level.NODE, "ncpus", new Count(9), new Count(4), new Count(4));
+        answer("GET /api/v1/jobs/7/why", "7.pbshost", 'Q', new Reason.Never(lack), forecast(IN_AN_HOUR));
+        assertThat(qwhy("7").out()).containsSubsequence("It asks for 9, and could get at most 4\n", "can never run");
     }
 
     @Test

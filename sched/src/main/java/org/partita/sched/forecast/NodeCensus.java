@@ -28,7 +28,6 @@ final class NodeCensus {
 
     private final Board board;
     private final Ask ask;
-    private final Term chunk;
     private final BitSet serving;
     private final BitSet open;
     private final Room present;
@@ -37,7 +36,6 @@ final class NodeCensus {
     NodeCensus(Board board, Sketch sketch, Job job, Ask ask) {
         this.board = board;
         this.ask = ask;
-        chunk = ask.demand().terms().get(0);
         serving = board.asks().scopes().serving(ask.queue());
         open = board.asks().scopes().openTo(ask.queue(), job.spec());
         present = sketch.openings(Window.PRESENT).room();
@@ -47,19 +45,27 @@ final class NodeCensus {
     List<Forecast.NodeCount> count() {
         Map<Finding, Integer> counts = new TreeMap<>(
                 Comparator.comparing(Finding::verdict).thenComparing(finding -> String.valueOf(finding.resource())));
-        board.timeline().fleet().berths().stream()
-                .filter(berth -> ask.resumes().isPresent()
-                        ? chunk.scope().get(berth.index())
-                        : berth.node().partition().equals(ask.queue().partition()))
-                .forEach(berth -> counts.merge(judge(berth), 1, Integer::sum));
+        for (Berth berth : board.timeline().fleet().berths()) {
+            chunkFor(berth).ifPresent(chunk -> counts.merge(judge(berth, chunk), 1, Integer::sum));
+        }
         return counts.entrySet().stream()
                 .map(each -> new Forecast.NodeCount(
                         each.getKey().verdict(), each.getKey().resource(), each.getValue()))
                 .toList();
     }
 
-    private Finding judge(Berth berth) {
-        if (!open.get(berth.index())) {
+    /** A suspended job needs on each of its own nodes what it gave back there. */
+    private Optional<Term> chunkFor(Berth berth) {
+        return ask.demand().terms().stream()
+                .filter(term -> ask.resumes().isPresent()
+                        ? term.scope().get(berth.index())
+                        : berth.node().partition().equals(ask.queue().partition()))
+                .findFirst();
+    }
+
+    private Finding judge(Berth berth, Term chunk) {
+        boolean isNew = ask.resumes().isEmpty();
+        if (isNew && !open.get(berth.index())) {
             return new Finding(serving.get(berth.index()) ? Verdict.NO_ACCESS : Verdict.OTHER_QUEUE, null);
         }
         Place place = ask.demand().place();
@@ -67,17 +73,18 @@ final class NodeCensus {
                 .filter(asked -> !Offers.meets(berth.available().get(asked.getKey()), asked.getValue()))
                 .map(Map.Entry::getKey)
                 .findFirst()
-                .or(() -> lacking(berth.track().capacity()))
+                .or(() -> lacking(chunk, berth.track().capacity()))
                 .map(resource -> new Finding(Verdict.LACKS, resource))
-                .or(() -> when(!berth.isUsable(), Verdict.UNAVAILABLE))
-                .or(() -> lacking(present.free(berth)).map(resource -> new Finding(Verdict.BUSY, resource)))
+                .or(() -> when(isNew ? !berth.isUsable() : !berth.node().up(), Verdict.UNAVAILABLE))
+                .or(() -> lacking(chunk, present.free(berth)).map(resource -> new Finding(Verdict.BUSY, resource)))
                 .or(() -> when(!present.seats(berth, place), Verdict.EXCLUSIVE))
                 .or(() -> when(
-                        lacking(contested.free(berth)).isPresent() || !contested.seats(berth, place), Verdict.BOOKED))
+                        lacking(chunk, contested.free(berth)).isPresent() || !contested.seats(berth, place),
+                        Verdict.BOOKED))
                 .orElse(new Finding(Verdict.FREE, null));
     }
 
-    private Optional<String> lacking(Amounts free) {
+    private Optional<String> lacking(Term chunk, Amounts free) {
         Dimensions dimensions = board.timeline().fleet().dimensions();
         return chunk.taken().values().keySet().stream()
                 .filter(name -> chunk.taken().amount(name) > Math.max(0, free.get(dimensions.indexOf(name))))

@@ -77,7 +77,9 @@ public final class TraceParser {
 
     private void read(String line) {
         if (line.indexOf(0) >= 0) {
-            throw new BadLine(lineNumber, "this is not plain text; save the trace as ASCII or UTF-8");
+            throw new BadLine(
+                    lineNumber,
+                    "this is not plain text; save the trace as ASCII or UTF-8, or name it .gz if it is compressed");
         }
         int comment = line.indexOf(';');
         StringTokenizer words = new StringTokenizer(comment < 0 ? line : line.substring(0, comment), BLANKS);

@@ -73,6 +73,16 @@ class ForecasterTest {
     }
 
     @Test
+    void aSuspendedJobIsToldOfEachOfItsOwnNodes() {
+        cluster.put(Build.queue("express").set(Queue.PRIORITY, "150"));
+        cluster.submitTo("express", "select=1:ncpus=4:vnode=b,walltime=60");
+        cluster.pass();
+        cluster.put(node("a").set(Node.STATE, "offline"));
+        assertThat(cluster.forecast(cluster.job(running)).nodes())
+                .containsExactly(new NodeCount(Verdict.BUSY, "ncpus", 1), new NodeCount(Verdict.FREE, null, 1));
+    }
+
+    @Test
     void noAdviceGoesBelowWhatTheQueueTakes() {
         Settings workq = cluster.state().queue("workq").orElseThrow().settings();
         Resources least = Resources.NONE.with("walltime", new Span(600)).with("ncpus", new Count(3));
