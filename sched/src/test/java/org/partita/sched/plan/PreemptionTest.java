@@ -133,7 +133,15 @@ class PreemptionTest {
         assertThat(cluster.states(1, 2, 3)).isEqualTo("SQR");
     }
 
-    @Property(seed = "1", tries = 150)
+    @Test
+    void oneVictimThatHoldsMemoryIsTakenRatherThanTwoWithMoreCpus() {
+        long hog = cluster.running("ncpus=1,mem=4gb", "a");
+        cluster.running("ncpus=2,mem=2gb", "a");
+        cluster.running("ncpus=2,mem=2gb", "a");
+        assertThat(victimsOf("ncpus=1,mem=4gb")).containsExactly(hog);
+    }
+
+    @Property(seed = "1", tries = 500)
     void theVictimsAreAsFewAsAnyThatWouldDo(@ForAll long seed) {
         Random random = new Random(seed);
         Cluster busy =
@@ -142,7 +150,7 @@ class PreemptionTest {
                 .forEach(i -> busy.submitTo(
                         random.nextInt(6) == 0 ? "express" : "workq",
                         "select=%d:ncpus=%d:mem=%dgb"
-                                .formatted(random.nextInt(1, 3), random.nextInt(1, 3), random.nextInt(1, 4))));
+                                .formatted(random.nextInt(1, 3), random.nextInt(1, 3), random.nextInt(1, 6))));
         busy.pass();
         busy.state().jobs().stream()
                 .filter(Job::isPending)
