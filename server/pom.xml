@@ -56,6 +56,11 @@
       <type>pom</type>
     </dependency>
     <dependency>
+      <groupId>org.dmfs</groupId>
+      <artifactId>lib-recur</artifactId>
+      <version>0.17.1</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -70,4 +75,19 @@
       <artifactId>awaitility</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -7,10 +7,8 @@ import java.util.function.Supplier;
 import org.partita.core.cluster.Sched;
 import org.partita.core.state.Change;
 import org.partita.server.link.MomLinks;
-import org.partita.server.machine.Command;
-import org.partita.server.machine.job.WakeDueJobs;
-import org.partita.server.machine.node.FailDownNodes;
 import org.partita.server.postgres.Database;
+import org.partita.server.routing.ReservationDesk;
 import org.partita.server.store.History;
 import org.partita.server.supervisor.SchedSupervisor;
 import org.partita.server.writer.Committed;
@@ -32,6 +30,7 @@ final class Chores implements Observer {
     private final Vertx vertx;
     private final Writer writer;
     private final MomLinks moms;
+    private final Rounds rounds;
     private final Chore recovery;
     private final Chore supervision;
     private final Chore purge;
@@ -55,10 +54,18 @@ final class Chores implements Observer {
         }
     }
 
-    Chores(Vertx vertx, Writer writer, MomLinks moms, History history, Database database, SchedSupervisor supervisor) {
+    Chores(
+            Vertx vertx,
+            Writer writer,
+            MomLinks moms,
+            ReservationDesk desk,
+            History history,
+            Database database,
+            SchedSupervisor supervisor) {
         this.vertx = vertx;
         this.writer = writer;
         this.moms = moms;
+        rounds = new Rounds(writer, desk);
         recovery = new Chore(
                 "reach the database",
                 () -> blocking(database::ensureRunning)
@@ -97,8 +104,7 @@ final class Chores implements Observer {
             recovery.start();
             return;
         }
-        repeat(new WakeDueJobs());
-        repeat(new FailDownNodes(writer.activeSince()));
+        rounds.make();
         if (writer.now() - writer.activeSince() >= RECONNECT_SECONDS) {
             moms.markAbsentDown();
         }
@@ -108,14 +114,6 @@ final class Chores implements Observer {
         if (ticks % TICKS_A_PURGE == 0) {
             purge.start();
         }
-    }
-
-    private void repeat(Command<Boolean> slice) {
-        writer.execute(slice).onSuccess(more -> {
-            if (more) {
-                repeat(slice);
-            }
-        });
     }
 
     private Future<Boolean> blocking(Runnable work) {

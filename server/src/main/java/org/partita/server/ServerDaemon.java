@@ -10,6 +10,7 @@ import java.util.List;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.PbsConf;
 import org.partita.core.home.ThisHost;
+import org.partita.server.link.Alarms;
 import org.partita.server.link.LoopAlarms;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
@@ -18,6 +19,7 @@ import org.partita.server.machine.Site;
 import org.partita.server.machine.config.FoundCluster;
 import org.partita.server.postgres.Database;
 import org.partita.server.rest.RestApi;
+import org.partita.server.routing.ReservationDesk;
 import org.partita.server.store.History;
 import org.partita.server.store.Payloads;
 import org.partita.server.store.PgStore;
@@ -51,15 +53,19 @@ final class ServerDaemon extends VerticleBase {
         Queries queries = new Queries(vertx, database.connectOptions());
         Payloads payloads = new Payloads(queries);
         MomLinks moms = new MomLinks(writer, payloads::load);
-        SchedQuestions questions = new SchedQuestions(new LoopAlarms(vertx));
+        Alarms alarms = new LoopAlarms(vertx);
+        SchedQuestions questions = new SchedQuestions(alarms);
         SchedLinks scheds = new SchedLinks(writer, questions, metrics);
-        List.of(payloads, moms, scheds).forEach(writer::addObserver);
+        ZoneId zone = ZoneId.systemDefault();
+        ReservationDesk desk = new ReservationDesk(writer, questions, scheds::isServing, alarms, zone);
+        List.of(payloads, moms, scheds, desk).forEach(writer::addObserver);
         Gauges.register(metrics, writer, scheds);
-        RestApi api = new RestApi(vertx, writer, queries, payloads, moms, scheds, questions, metrics);
-        Chores chores = new Chores(vertx, writer, moms, new History(queries), database, new SchedSupervisor(conf));
+        RestApi api = new RestApi(vertx, writer, queries, payloads, moms, scheds, questions, desk, metrics);
+        Chores chores =
+                new Chores(vertx, writer, moms, desk, new History(queries), database, new SchedSupervisor(conf));
         return open(writer, PgStore.LEASE_SECONDS + 1)
                 .compose(opened -> writer.execute(new FoundCluster(conf.server())))
-                .compose(server -> api.listen(conf, ZoneId.systemDefault()))
+                .compose(server -> api.listen(conf, zone))
                 .recover(failure -> Future.failedFuture(explained(failure)))
                 .onSuccess(listening -> {
                     LOG.info("Serving {} in epoch {}", conf.url(), writer.epoch());

@@ -162,7 +162,7 @@ public final class TestServer {
     }
 
     public Optional<Reason> proposeAs(String sched, FromSched.Start start) {
-        return run(new StartJobs(sched, List.of(start))).stream()
+        return run(new StartJobs(sched, List.of(start), node -> true)).stream()
                 .map(ToSched.Refused::reason)
                 .findFirst();
     }

@@ -48,6 +48,18 @@ CREATE TABLE job_inputs (
 );
 COMMENT ON TABLE job_inputs IS 'Scripts and environments. They are private to each job''s owner.';
 
+CREATE TABLE reservations (
+    id        bigint PRIMARY KEY,
+    queue     text        NOT NULL,
+    owner     text        NOT NULL,
+    phase     text        NOT NULL,
+    partition text        NOT NULL,
+    starts_at timestamptz NOT NULL,
+    ends_at   timestamptz NOT NULL,
+    record    json        NOT NULL
+);
+COMMENT ON TABLE reservations IS 'Those that are not over. The times are those of the present or next occurrence.';
+
 CREATE TABLE events (
     revision bigint PRIMARY KEY,
     at       timestamptz NOT NULL,

@@ -16,6 +16,7 @@ import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Kind;
 import org.partita.core.job.JobAttributes;
+import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.resource.Catalog;
 import org.partita.tests.fixture.Checkout;
 
@@ -34,6 +35,7 @@ class AttributeReferenceTest {
     void isCurrent() throws IOException {
         StringBuilder page = new StringBuilder(HEAD).append(section("job", JobAttributes.TABLE));
         Stream.of(Kind.values()).forEach(kind -> page.append(section(kind.word(), kind.table())));
+        page.append(section("reservation", ReservationAttributes.TABLE));
         page.append("\n## Built-in resources\n\n| Resource | Type | Flags |\n|---|---|---|\n");
         new Catalog(List.of())
                 .all()

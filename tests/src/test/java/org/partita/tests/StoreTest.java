@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.partita.core.api.ReservationRequest;
 import org.partita.core.api.Submission;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Sched;
@@ -22,6 +23,7 @@ import org.partita.core.error.Fatal;
 import org.partita.core.error.Refusal;
 import org.partita.core.fixture.Build;
 import org.partita.core.job.Job;
+import org.partita.core.reservation.Reservation;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
 import org.partita.server.machine.Caller;
@@ -33,6 +35,8 @@ import org.partita.server.machine.job.JobControl;
 import org.partita.server.machine.job.StartJobs;
 import org.partita.server.machine.job.Submit;
 import org.partita.server.machine.node.MomArrived;
+import org.partita.server.machine.reservation.DeleteReservation;
+import org.partita.server.machine.reservation.RequestReservation;
 import org.partita.server.postgres.Database;
 import org.partita.server.store.History;
 import org.partita.server.store.Payloads;
@@ -66,7 +70,7 @@ class StoreTest {
         run(writer, new MomArrived(new FromMom.Hello("n", Build.hardware("n"), List.of(), List.of())));
         long running = run(writer, submit("select=1:ncpus=2:mem=1.5gb,walltime=90", Map.of()));
         long deleted = run(writer, submit("", Map.of()));
-        run(writer, new StartJobs(Sched.DEFAULT, List.of(new FromSched.Start(running, List.of("n")))));
+        run(writer, new StartJobs(Sched.DEFAULT, List.of(new FromSched.Start(running, List.of("n"))), node -> false));
         run(writer, new JobControl(ROOT, new JobControl.Delete(false, false), List.of(deleted), Map.of()));
 
         Writer next = open("one");
@@ -77,6 +81,37 @@ class StoreTest {
                 .containsExactly("0|R", "1|F", "2|Q");
         assertThat(postgres.query(url, "SELECT action FROM events WHERE kind = 'job' ORDER BY revision"))
                 .containsExactly("submitted", "submitted", "started", "finished", "submitted");
+    }
+
+    @Test
+    void aNewTermLoadsReservationsAndGoesOnNumberingAfterThem() {
+        Writer writer = open("one");
+        run(writer, new MomArrived(new FromMom.Hello("n", Build.hardware("n"), List.of(), List.of())));
+        long start = writer.now() + 600;
+        for (ReservationRequest request : List.of(
+                new ReservationRequest(
+                        start,
+                        null,
+                        60L,
+                        false,
+                        "FREQ=DAILY;COUNT=3",
+                        "Europe/Paris",
+                        Map.of("Reserve_Name", "class"),
+                        Map.of("select", "2:mem=1gb"),
+                        null,
+                        null,
+                        null),
+                new ReservationRequest(start, null, 60L, false, null, null, null, null, List.of("n"), null, null),
+                new ReservationRequest(null, null, 60L, true, null, null, null, null, null, null, null))) {
+            run(writer, new RequestReservation(ROOT, request, null));
+        }
+        run(writer, new DeleteReservation(ROOT, "R2"));
+
+        Writer next = open("one");
+        assertThat(next.view().asChanges())
+                .containsExactlyElementsOf(writer.view().asChanges().toList());
+        assertThat(next.view().reservations().all()).map(Reservation::queue).containsExactly("S0", "M1");
+        assertThat(run(next, submit("", Map.of()))).isEqualTo(3);
     }
 
     @Test

@@ -37,6 +37,13 @@ public final class ExplanationText {
         sections.print("Job", job.id() == null ? "not submitted; it would be accepted" : job.id() + " " + state());
         sections.print("Queue", job.queue() + (job.partition() == null ? "" : ", in partition " + job.partition()));
         sections.print("Scheduler", Objects.requireNonNullElse(job.scheduler(), "none"));
+        if (!job.borrowedFrom().isEmpty()) {
+            sections.print(
+                    "Loan",
+                    List.of(
+                            "It runs on nodes of partition " + String.join(" and ", job.borrowedFrom()),
+                            "If their owners need them, it is requeued and starts afresh"));
+        }
         Reason standstill = job.standstill();
         if (standstill != null) {
             sections.print("Waits", describe(standstill));
@@ -78,6 +85,11 @@ public final class ExplanationText {
         sections.print(
                 "Nodes",
                 forecast.nodes().stream().map(ExplanationText::describe).toList());
+        sections.print(
+                "Loan",
+                Stream.ofNullable(forecast.borrowing())
+                        .map(ExplanationText::describe)
+                        .toList());
         sections.print("Start", start(forecast.start()));
         sections.print("Sooner", forecast.advice().stream().map(this::describe).toList());
     }
@@ -118,6 +130,10 @@ public final class ExplanationText {
                             + lack.available().text() + " free of "
                             + lack.total().text());
         }
+        if (reason instanceof Reason.DelaysReservation conflict) {
+            return List.of(
+                    reason.text(), "Reservation " + conflict.reservation() + " needs the nodes before it would end");
+        }
         if (reason instanceof Reason.OverLimit limit) {
             return List.of(reason.text(), "The limit is " + limit.quota().describe(limit.inUse()));
         }
@@ -140,6 +156,16 @@ public final class ExplanationText {
             case FREE -> "with room for a chunk of it";
         };
         return Prose.count(nodes.count(), "node") + " " + finding;
+    }
+
+    private static String describe(Forecast.Borrowing borrowing) {
+        Reason barred = borrowing.barred();
+        if (barred != null) {
+            return "It cannot use other partitions' nodes. " + barred.text();
+        }
+        return borrowing.onOffer() == 0
+                ? "It may borrow, but no partition has a node to spare"
+                : "It may borrow, but " + Prose.count(borrowing.onOffer(), "node") + " on offer cannot serve it now";
     }
 
     private List<String> start(Forecast.Estimate start) {

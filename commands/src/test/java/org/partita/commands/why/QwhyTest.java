@@ -15,6 +15,7 @@ import org.partita.commands.qsub.Qsub;
 import org.partita.core.api.Explanation;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.explain.Forecast;
+import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Holds;
 import org.partita.core.json.Json;
@@ -39,6 +40,7 @@ class QwhyTest {
                            Starting it now would delay top jobs 4.pbshost, 5.pbshost
                 Nodes:     2 nodes with too little mem free
                            1 node free now, but booked from before it would end
+                Loan:      It cannot use other partitions' nodes. Only rerunnable jobs borrow
                 Start:     in 01:00:00, at Fri Mar 15 13:00:00 2030
                            This holds if jobs use all of their walltime, and no new one goes ahead
                 Sooner:    with -l walltime=00:09:00 it would start now
@@ -62,6 +64,15 @@ class QwhyTest {
         Reason lack = new Reason.Insufficient(Reason.Level.NODE, "ncpus", new Count(9), new Count(4), new Count(4));
         answer("GET /api/v1/jobs/7/why", "7.pbshost", 'Q', new Reason.Never(lack), forecast(IN_AN_HOUR));
         assertThat(qwhy("7").out()).containsSubsequence("It asks for 9, and could get at most 4\n", "can never run");
+    }
+
+    @Test
+    void aGuestIsToldWhoseNodesItHas() {
+        server.answer(
+                "GET /api/v1/jobs/7/why",
+                Json.text(new Explanation(
+                        "7.pbshost", NOW, 'R', "workq", "lab", "bulk", List.of("gpu"), "", null, null, null)));
+        assertThat(qwhy("7").out()).contains("Loan:      It runs on nodes of partition gpu\n");
     }
 
     @Test
@@ -117,6 +128,7 @@ class QwhyTest {
                         new Forecast.NodeCount(Forecast.Verdict.BUSY, "mem", 2),
                         new Forecast.NodeCount(Forecast.Verdict.BOOKED, null, 1)),
                 List.of(4L, 5L),
+                new Forecast.Borrowing(Obstacle.NOT_RERUNNABLE.reason(), 2),
                 start,
                 List.of(new Forecast.Advice("-l walltime=00:09:00", NOW)));
     }
@@ -124,7 +136,8 @@ class QwhyTest {
     private void answer(String route, @Nullable String id, char state, @Nullable Reason standstill, Forecast forecast) {
         server.answer(
                 route,
-                Json.text(new Explanation(id, NOW, state, "workq", "lab", "bulk", "", standstill, forecast, null)));
+                Json.text(new Explanation(
+                        id, NOW, state, "workq", "lab", "bulk", List.of(), "", standstill, forecast, null)));
     }
 
     private Result qwhy(String... words) {

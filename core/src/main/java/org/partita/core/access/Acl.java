@@ -9,7 +9,7 @@ import org.partita.core.attribute.AttributeType;
 /** Access lists: [+|-]NAME[@HOST], where NAME may be * and HOST may start with one. The first entry that matches decides. */
 public final class Acl {
     /** For users and hosts, where a space can only be a forgotten comma. */
-    static final AttributeType<List<String>> WORDS = AttributeType.LIST.requiring(
+    public static final AttributeType<List<String>> WORDS = AttributeType.LIST.requiring(
             "list, separated by commas", entries -> entries.stream().noneMatch(entry -> entry.contains(" ")));
 
     private Acl() {}

@@ -27,9 +27,12 @@ public record NodeAcl(List<String> users, List<String> groups, List<String> proj
     }
 
     public boolean admits(JobSpec job) {
-        Owner owner = job.owner();
+        return admits(job.owner(), job.project());
+    }
+
+    public boolean admits(Owner owner, String project) {
         return (users.isEmpty() || Acl.admits(users, List.of(owner.user()), owner.host()))
                 && (groups.isEmpty() || Acl.admits(groups, owner.groups(), owner.host()))
-                && (projects.isEmpty() || Acl.admits(projects, List.of(job.project()), owner.host()));
+                && (projects.isEmpty() || Acl.admits(projects, List.of(project), owner.host()));
     }
 }

@@ -1,5 +1,6 @@
 package org.partita.core.api;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.explain.Forecast;
 import org.partita.core.fit.Reason;
@@ -12,6 +13,7 @@ import org.partita.core.fit.Reason;
  * @param state the letter that qstat shows
  * @param partition absent if its queue has been deleted
  * @param scheduler absent if its partition has none
+ * @param borrowedFrom the partitions on whose nodes it runs as a guest
  * @param comment the job's comment
  * @param standstill what keeps its scheduler from trying it at all, such as a hold
  * @param forecast as things would be without the standstill; absent for a job that does not wait
@@ -24,6 +26,7 @@ public record Explanation(
         String queue,
         @Nullable String partition,
         @Nullable String scheduler,
+        List<String> borrowedFrom,
         String comment,
         @Nullable Reason standstill,
         @Nullable Forecast forecast,

@@ -2,6 +2,7 @@ package org.partita.core.cluster;
 
 import static org.partita.core.attribute.Attribute.computed;
 import static org.partita.core.attribute.Attribute.settable;
+import static org.partita.core.attribute.AttributeType.BOOLEAN;
 import static org.partita.core.attribute.AttributeType.INTEGER;
 import static org.partita.core.attribute.AttributeType.LIST;
 import static org.partita.core.attribute.AttributeType.RESOURCES;
@@ -84,6 +85,13 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
     public static final Attribute<String> QUEUE = TABLE.declare(
             settable("queue", TEXT, "The only queue that may use it. That queue then uses no other nodes"));
+    public static final Attribute<List<String>> RESERVATIONS =
+            TABLE.declare(computed("resv", LIST, "The reservations that hold a part of it, now or later"));
+    public static final Attribute<List<String>> LENT_TO =
+            TABLE.declare(computed("lent_to", LIST, "The partitions whose jobs borrow it"));
+    public static final Attribute<Boolean> RESV_ENABLE =
+            TABLE.declare(settable("resv_enable", BOOLEAN, "Whether reservations may be placed on it")
+                    .byDefault("True"));
     public static final Attribute<Sharing> SHARING =
             TABLE.declare(settable("sharing", choice(Sharing.class, Sharing::text), "Whether jobs share it")
                     .byDefault("default_shared"));

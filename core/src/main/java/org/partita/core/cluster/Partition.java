@@ -31,6 +31,10 @@ public record Partition(String name, Settings settings) implements Configured {
             "managers", LIST, "Who may change its policy, its queues and its other settings: user@host"));
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
 
+    static {
+        TABLE.declareAll(Lending.attributes());
+    }
+
     @Override
     public Kind kind() {
         return Kind.PARTITION;

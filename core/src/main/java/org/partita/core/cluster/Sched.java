@@ -12,6 +12,7 @@ import static org.partita.core.attribute.AttributeType.matching;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.partita.core.access.Acl;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
@@ -19,6 +20,7 @@ import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.policy.LastImport;
 import org.partita.core.policy.PolicyAttributes;
+import org.partita.core.value.Resources;
 
 /** A scheduler's settings. Whether its process runs is not stored. */
 public record Sched(String name, Settings settings, LastImport lastImport) implements Configured {
@@ -51,6 +53,17 @@ public record Sched(String name, Settings settings, LastImport lastImport) imple
                     SECONDS.requiring("at least one second", seconds -> seconds > 0),
                     "The most seconds between passes. Any change also starts one")
             .byDefault("600"));
+    public static final Attribute<Boolean> RESV_ENABLE =
+            TABLE.declare(settable("resv_enable", BOOLEAN, "Whether it takes new reservations")
+                    .byDefault("True"));
+    public static final Attribute<Long> MAX_RESV = TABLE.declare(settable(
+            "max_resv",
+            AttributeType.integer(0, Integer.MAX_VALUE),
+            "The most reservations that it has, running or to come"));
+    public static final Attribute<Resources> MAX_RESV_RES = TABLE.declare(settable(
+            "max_resv_res", AttributeType.RESOURCES, "The most that its reservations hold together at any one time"));
+    public static final Attribute<List<String>> ACL_RESV_USERS =
+            TABLE.declare(settable("acl_resv_users", Acl.WORDS, "If set, it takes only these users' reservations"));
     public static final Attribute<String> STATE =
             TABLE.declare(computed("state", TEXT, "idle while connected, else down"));
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
@@ -60,6 +73,10 @@ public record Sched(String name, Settings settings, LastImport lastImport) imple
     static {
         TABLE.declareAll(PolicyAttributes.TABLE.all());
     }
+
+    /** What, beside the policy, concerns only the partitions that it serves. */
+    public static final List<Attribute<?>> OF_PARTITIONS =
+            List.of(SCHEDULING, RESV_ENABLE, MAX_RESV, MAX_RESV_RES, ACL_RESV_USERS);
 
     public Sched(String name, Settings settings) {
         this(name, settings, LastImport.NONE);

@@ -54,6 +54,9 @@ public record Server(String name, Settings settings) implements Configured {
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
     public static final Attribute<String> DEFAULT_QUEUE =
             TABLE.declare(settable("default_queue", TEXT, "The queue of jobs that name none"));
+    public static final Attribute<Boolean> RESV_ENABLE =
+            TABLE.declare(settable("resv_enable", BOOLEAN, "Whether it takes new reservations")
+                    .byDefault("True"));
     public static final Attribute<Boolean> QUERY_OTHER_JOBS =
             TABLE.declare(settable("query_other_jobs", BOOLEAN, "Whether users see each other's jobs")
                     .byDefault("True"));
@@ -89,6 +92,7 @@ public record Server(String name, Settings settings) implements Configured {
     static {
         TABLE.declareAll(LimitAttributes.all());
         TABLE.declareAll(Gate.attributes());
+        TABLE.declareAll(Lending.attributes());
     }
 
     public static final Attribute<String> VERSION = TABLE.declare(Shared.VERSION);

@@ -16,6 +16,9 @@ public enum Limit {
     PATH_LENGTH("characters in a path", 4096),
     TRACE_JOBS("jobs in a trace", 2_000_000),
     TRACE_LINE_LENGTH("characters in a line of a trace", 1 << 16),
+    RESERVATIONS("reservations", 10_000),
+    OCCURRENCES("occurrences of a standing reservation", 10_000),
+    RESERVED_CHUNKS("chunks in all occurrences of a reservation", 200_000),
     SELECT_CHUNKS("chunks in a select", 100_000),
     PROCESSES("mpiprocs in a job", 10_000_000);
 

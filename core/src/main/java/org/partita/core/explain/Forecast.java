@@ -12,6 +12,7 @@ import org.partita.core.fit.Reason;
  * @param terms what put it there, the most decisive first
  * @param nodes the partition's nodes by what keeps each from taking the job's hardest chunk now; each is counted once
  * @param topJobs the top jobs that it would delay
+ * @param borrowing absent unless its partition borrows
  * @param advice changes to the job, each of which would let it start sooner
  */
 public record Forecast(
@@ -22,6 +23,7 @@ public record Forecast(
         List<Term> terms,
         List<NodeCount> nodes,
         List<Long> topJobs,
+        @Nullable Borrowing borrowing,
         Estimate start,
         List<Advice> advice) {
     /** One thing that the order depends on, and the job's value of it. */
@@ -33,6 +35,14 @@ public record Forecast(
      * @param resource the one that they lack, for the verdicts that name one
      */
     public record NodeCount(Verdict verdict, @Nullable String resource, int count) {}
+
+    /**
+     * What other partitions could do for it.
+     *
+     * @param barred why this job may not borrow
+     * @param onOffer how many of their nodes they lend now
+     */
+    public record Borrowing(@Nullable Reason barred, int onOffer) {}
 
     /** What a node could do for the job now. */
     public enum Verdict {

@@ -68,6 +68,16 @@ public final class NodeFit {
         return catalog.filter(chunk, def -> def.isConsumedOnNodes() && (first || !def.isConsumedOnFirstNodeOnly()));
     }
 
+    /** A chunk as it would lie on a node, with no slot yet. */
+    public static Placement.Part part(Catalog catalog, Resources chunk, boolean first, Place place, Node node) {
+        return new Placement.Part(
+                node.name(),
+                node.host(),
+                0,
+                taken(catalog, chunk, first),
+                exclusion(node.settings().get(Node.SHARING), place));
+    }
+
     /** What a chunk's node must offer without using it up. */
     public static Resources matched(Catalog catalog, Resources chunk) {
         return catalog.filter(chunk, def -> !def.isConsumedOnNodes() && !BuiltIn.describesProcesses(def.name()));

@@ -7,6 +7,8 @@ import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
 import org.partita.core.limit.Family;
 import org.partita.core.request.Request;
+import org.partita.core.reservation.Reservation;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
@@ -21,6 +23,24 @@ public final class PoolFit {
     /** What a job takes from its queue and from the server while it runs. */
     public static Resources pooled(Catalog catalog, Request request) {
         return catalog.filter(request.resources(), ResourceDef::isPooled);
+    }
+
+    /** What a reservation keeps for its jobs. Its counts of chunks and processes do not limit theirs. */
+    public static Resources reserved(Catalog catalog, Reservation reservation) {
+        return pooled(catalog, reservation.request()).without(BuiltIn.NODECT).without(BuiltIn.MPIPROCS);
+    }
+
+    /** What a reservation takes from the server. */
+    public static Resources pooled(Catalog catalog, Reservation reservation) {
+        return reservation.isMaintenance() ? Resources.NONE : reserved(catalog, reservation);
+    }
+
+    /** As much of what a job of some queue takes as no reservation has taken for it. */
+    public static Resources fromServer(ClusterState state, String queue, Resources pooled) {
+        return state.reservations()
+                .runningIn(queue)
+                .map(reservation -> Commitments.unreserved(pooled, pooled(state.catalog(), reservation)))
+                .orElse(pooled);
     }
 
     /** Why the job cannot start now, as far as the limits and resources of its queue and the server go. */

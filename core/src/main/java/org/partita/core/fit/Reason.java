@@ -94,6 +94,30 @@ public sealed interface Reason {
         }
     }
 
+    /** It fits now, but would run into the reservation that has this number. */
+    record DelaysReservation(long reservation) implements Reason {
+        @Override
+        public String text() {
+            return Obstacle.RESERVED.text();
+        }
+    }
+
+    /** A scheduler's rules keep it from taking a reservation. */
+    record Unwilling(String rule) implements Reason {
+        @Override
+        public String text() {
+            return rule;
+        }
+    }
+
+    /** A reservation cannot have a node for all of its time. */
+    record NodeTaken(String node) implements Reason {
+        @Override
+        public String text() {
+            return "Node " + node + " is not free for that time";
+        }
+    }
+
     /** A run limit has no room for it. */
     record OverLimit(Quota quota, long inUse) implements Reason {
         @Override

@@ -16,11 +16,13 @@ import org.partita.core.value.Resources;
 public final class ResumeCheck {
     private ResumeCheck() {}
 
-    public static Optional<Reason> check(ClusterState state, Job job) {
+    public static Optional<Reason> check(ClusterState state, Job job, long now) {
         Run run = job.activeRun().orElseThrow();
         return state.supposing(
                 List.of(new Change.RemoveJob(job.id())),
-                () -> PoolFit.check(state, job).or(() -> ofNodes(state, run)));
+                () -> PoolFit.check(state, job)
+                        .or(() -> ofNodes(state, run))
+                        .or(() -> ReservedFit.check(state, job, run.placement().parts(), now)));
     }
 
     private static Optional<Reason> ofNodes(ClusterState state, Run run) {

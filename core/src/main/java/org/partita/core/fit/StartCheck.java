@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Node;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
@@ -25,22 +26,25 @@ public final class StartCheck {
 
     private final ClusterState state;
     private final Job job;
+    private final long now;
     private final List<Placement.Part> parts = new ArrayList<>();
     private final Map<String, Resources> assignedByNode = new HashMap<>();
     private final Map<String, Integer> nextSlotByHost = new HashMap<>();
 
-    private StartCheck(ClusterState state, Job job) {
+    private StartCheck(ClusterState state, Job job, long now) {
+        this.now = now;
         this.state = state;
         this.job = job;
     }
 
     /** Checks a start that names one node for each chunk, in the order of the select. */
-    public static Result check(ClusterState state, Job job, List<String> nodes) {
-        StartCheck check = new StartCheck(state, job);
+    public static Result check(ClusterState state, Job job, List<String> nodes, long now) {
+        StartCheck check = new StartCheck(state, job, now);
         return check.ofJob()
                 .or(() -> PoolFit.check(state, job))
                 .or(() -> check.ofChunks(nodes))
                 .or(check::ofArrangement)
+                .or(() -> ReservedFit.check(state, job, check.parts, now))
                 .<Result>map(Refused::new)
                 .orElseGet(() -> new Fits(new Placement(check.parts)));
     }
@@ -49,7 +53,9 @@ public final class StartCheck {
         if (!(job.state() instanceof JobState.Queued)) {
             return Optional.of(Obstacle.NOT_QUEUED.reason());
         }
-        return state.queueOf(job).isStarted() ? Optional.empty() : Optional.of(Obstacle.QUEUE_STOPPED.reason());
+        return state.queueOf(job).isStarted() && now < state.reservations().endFor(job.queue())
+                ? Optional.empty()
+                : Optional.of(Obstacle.QUEUE_STOPPED.reason());
     }
 
     private Optional<Reason> ofChunks(List<String> nodes) {
@@ -61,7 +67,7 @@ public final class StartCheck {
             Node node = state.node(nodes.get(i)).orElse(null);
             if (node == null
                     || !node.takesJobs()
-                    || !NodeFit.serves(state, node, state.queueOf(job))
+                    || !mayUse(node)
                     || !NodeFit.acls(state, node).stream().allMatch(acl -> acl.admits(job.spec()))) {
                 return Optional.of(new Reason.NodeUnusable(nodes.get(i)));
             }
@@ -71,6 +77,25 @@ public final class StartCheck {
             }
         }
         return Optional.empty();
+    }
+
+    private boolean mayUse(Node node) {
+        if (state.reservations().ofQueue(job.queue()).isPresent()) {
+            return state.reservations().share(job.queue(), node.name()).isPresent();
+        }
+        return lenderOf(node) == null
+                ? NodeFit.serves(state, node, state.queueOf(job))
+                : LoanFit.barsJob(state, job).isEmpty()
+                        && LoanFit.isLendable(state, node)
+                        && LoanFit.isSpare(state, node);
+    }
+
+    /** A maintenance reservation has nodes of any partition without borrowing them. */
+    private @Nullable String lenderOf(Node node) {
+        return node.partition().equals(state.queueOf(job).partition())
+                        || state.reservations().ofQueue(job.queue()).isPresent()
+                ? null
+                : node.partition();
     }
 
     private Optional<Reason> place(Resources chunk, Node node) {
@@ -89,31 +114,15 @@ public final class StartCheck {
             int slot = state.hostLoad(node.host()).freeSlot(nextSlotByHost.getOrDefault(node.host(), 0));
             nextSlotByHost.put(node.host(), slot + 1);
             assignedByNode.put(node.name(), assigned.plus(taken));
-            parts.add(new Placement.Part(node.name(), node.host(), slot, taken, exclusion));
+            parts.add(new Placement.Part(node.name(), node.host(), slot, taken, exclusion, lenderOf(node)));
         }
         return refusal;
     }
 
     private Optional<Reason> ofArrangement() {
-        boolean arranged = switch (job.request().place().arrangement()) {
-            case FREE -> true;
-            case PACK -> nextSlotByHost.size() == 1;
-            case SCATTER -> nextSlotByHost.size() == parts.size();
-            case VSCATTER -> assignedByNode.size() == parts.size();
-        };
-        return arranged && isGrouped() ? Optional.empty() : Optional.of(Obstacle.WRONG_ARRANGEMENT.reason());
-    }
-
-    private boolean isGrouped() {
-        String resource = job.request().place().group();
-        if (resource == null) {
-            return true;
+        if (!Arrangement.holds(state, job.request().place(), parts)) {
+            return Optional.of(Obstacle.WRONG_ARRANGEMENT.reason());
         }
-        List<List<String>> groups = assignedByNode.keySet().stream()
-                .map(name -> NodeFit.groups(
-                        state.catalog(), state.node(name).orElseThrow().available(), resource))
-                .toList();
-        return groups.stream().allMatch(List::isEmpty)
-                || groups.get(0).stream().anyMatch(value -> groups.stream().allMatch(own -> own.contains(value)));
+        return LoanFit.keepsLimits(state, parts) ? Optional.empty() : Optional.of(Obstacle.LOAN_LIMIT.reason());
     }
 }

@@ -8,6 +8,7 @@ import org.partita.core.request.Request;
  * A job as the server and the schedulers know it. Its script and environment are a separate {@link JobInput}.
  *
  * @param runCount how often it has been started; the number of its current or last run
+ * @param evictions how often it has had to give borrowed nodes back
  * @param waitedSeconds its time in state Q, apart from the present stretch
  * @param comment what last happened to it, such as a requeue
  */
@@ -18,13 +19,14 @@ public record Job(
         JobState state,
         Holds holds,
         int runCount,
+        int evictions,
         long submittedAt,
         long modifiedAt,
         long waitedSeconds,
         @Nullable String comment) {
 
     public static Job submitted(long id, JobSpec spec, String queue, Holds holds, long now) {
-        return new Job(id, spec, queue, new JobState.Held(), holds, 0, now, now, 0, null).pending(now);
+        return new Job(id, spec, queue, new JobState.Held(), holds, 0, 0, now, now, 0, null).pending(now);
     }
 
     public Request request() {
@@ -63,7 +65,7 @@ public record Job(
 
     public Job in(JobState next, long now) {
         long waited = next.equals(state) ? waitedSeconds : eligibleSeconds(now);
-        return new Job(id, spec, queue, next, holds, runCount, submittedAt, now, waited, comment);
+        return new Job(id, spec, queue, next, holds, runCount, evictions, submittedAt, now, waited, comment);
     }
 
     public Job started(Run run) {
@@ -74,6 +76,7 @@ public record Job(
                 new JobState.Running(run),
                 holds,
                 runCount + 1,
+                evictions,
                 submittedAt,
                 run.startedAt(),
                 eligibleSeconds(run.startedAt()),
@@ -94,16 +97,47 @@ public record Job(
 
     /** A running job keeps running; its holds count if it is requeued. */
     public Job withHolds(Holds changed, long now) {
-        Job job = new Job(id, spec, queue, state, changed, runCount, submittedAt, now, waitedSeconds, comment);
+        Job job =
+                new Job(id, spec, queue, state, changed, runCount, evictions, submittedAt, now, waitedSeconds, comment);
         return isPending() ? job.pending(now) : job;
     }
 
     public Job withComment(@Nullable String text) {
-        return new Job(id, spec, queue, state, holds, runCount, submittedAt, modifiedAt, waitedSeconds, text);
+        return new Job(
+                id, spec, queue, state, holds, runCount, evictions, submittedAt, modifiedAt, waitedSeconds, text);
     }
 
     public Job withRequest(Request request) {
         return new Job(
-                id, spec.with(request), queue, state, holds, runCount, submittedAt, modifiedAt, waitedSeconds, comment);
+                id,
+                spec.with(request),
+                queue,
+                state,
+                holds,
+                runCount,
+                evictions,
+                submittedAt,
+                modifiedAt,
+                waitedSeconds,
+                comment);
+    }
+
+    public Job withQueue(String name, long now) {
+        return new Job(id, spec, name, state, holds, runCount, evictions, submittedAt, now, waitedSeconds, comment);
+    }
+
+    public Job evictedOnceMore() {
+        return new Job(
+                id,
+                spec,
+                queue,
+                state,
+                holds,
+                runCount,
+                evictions + 1,
+                submittedAt,
+                modifiedAt,
+                waitedSeconds,
+                comment);
     }
 }

@@ -71,6 +71,8 @@ public final class JobAttributes {
             "Shell_Path_List",
             matching("path[@host][,...] with absolute paths", "/[^,]*+(,/[^,]*+)*+"),
             "The shell that starts it, instead of its owner's");
+    public static final Attribute<String> BORROWED_FROM =
+            computed("borrowed_from", TEXT, "The partitions whose nodes it borrows, separated by commas");
     public static final Attribute<Long> SUBSTATE = computed("substate", INTEGER, "PBS's number for its state");
     public static final Attribute<Map<String, String>> VARIABLE_LIST =
             secret("Variable_List", VARIABLES, "Its environment");

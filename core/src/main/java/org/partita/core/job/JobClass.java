@@ -24,7 +24,8 @@ public record JobClass(@JsonValue String key) {
                 .add(String.join(",", spec.owner().groups()))
                 .add(spec.project())
                 .add(Objects.requireNonNullElse(spec.account(), ""))
-                .add(Integer.toString(spec.priority()));
+                .add(Integer.toString(spec.priority()))
+                .add(spec.rerunnable() + " " + job.evictions());
         request.resources().values().forEach((name, value) -> key.add(name + "=" + value.text()));
         return new JobClass(key.toString());
     }

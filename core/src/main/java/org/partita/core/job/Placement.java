@@ -1,8 +1,11 @@
 package org.partita.core.job;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Size;
@@ -22,8 +25,23 @@ public record Placement(List<Part> parts) {
      *
      * @param slot its number among the chunks on that host, as shown in exec_host
      * @param taken what it uses up on the node
+     * @param lender the partition that the node is borrowed from
      */
-    public record Part(String node, String host, int slot, Resources taken, Exclusion exclusion) {}
+    public record Part(
+            String node,
+            String host,
+            int slot,
+            Resources taken,
+            Exclusion exclusion,
+            @Nullable String lender) {
+        public Part(String node, String host, int slot, Resources taken, Exclusion exclusion) {
+            this(node, host, slot, taken, exclusion, null);
+        }
+
+        public Part taking(Resources other) {
+            return new Part(node, host, slot, other, exclusion, lender);
+        }
+    }
 
     public Placement {
         parts = List.copyOf(parts);
@@ -35,6 +53,26 @@ public record Placement(List<Part> parts) {
 
     public Stream<String> nodes() {
         return parts.stream().map(Part::node).distinct();
+    }
+
+    /** The partitions whose nodes it borrows. */
+    public List<String> lenders() {
+        return parts.stream()
+                .flatMap(part -> Stream.ofNullable(part.lender()))
+                .distinct()
+                .toList();
+    }
+
+    public boolean borrows(String node) {
+        return parts.stream()
+                .anyMatch(part -> part.lender() != null && part.node().equals(node));
+    }
+
+    /** Groups chunks by their node. */
+    public static List<List<Part>> byNode(List<Part> parts) {
+        return List.copyOf(parts.stream()
+                .collect(Collectors.groupingBy(Part::node, LinkedHashMap::new, Collectors.toList()))
+                .values());
     }
 
     /** As in n1/0*4+n2/0. */

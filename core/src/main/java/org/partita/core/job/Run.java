@@ -10,6 +10,7 @@ import org.partita.core.value.Resources;
  * @param pooled what it takes from its queue and from the server
  * @param sched the scheduler that proposed it
  * @param pausedSeconds the length of its suspensions that are over
+ * @param recalledUntil when it is evicted, since the owners of its borrowed nodes need them
  */
 public record Run(
         Placement placement,
@@ -18,7 +19,8 @@ public record Run(
         long eligibleAt,
         long startedAt,
         long pausedSeconds,
-        @Nullable Pause pause) {
+        @Nullable Pause pause,
+        @Nullable Long recalledUntil) {
     /**
      * A suspension, during which the run's clock stands still.
      *
@@ -27,7 +29,7 @@ public record Run(
     public record Pause(long since, List<String> kept) {}
 
     public Run(Placement placement, Resources pooled, String sched, long eligibleAt, long startedAt) {
-        this(placement, pooled, sched, eligibleAt, startedAt, 0, null);
+        this(placement, pooled, sched, eligibleAt, startedAt, 0, null, null);
     }
 
     public boolean isSuspended() {
@@ -35,11 +37,33 @@ public record Run(
     }
 
     public Run suspended(long now, List<String> kept) {
-        return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, new Pause(now, kept));
+        return new Run(
+                placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, new Pause(now, kept), recalledUntil);
     }
 
     public Run resumed(long now) {
-        return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds + now - runningUntil(now), null);
+        return new Run(
+                placement,
+                pooled,
+                sched,
+                eligibleAt,
+                startedAt,
+                pausedSeconds + now - runningUntil(now),
+                null,
+                recalledUntil);
+    }
+
+    public boolean isRecalled() {
+        return recalledUntil != null;
+    }
+
+    public Run recalled(long until) {
+        return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, until);
+    }
+
+    /** When it will have run this long, if it is not suspended. */
+    public long endAfter(long seconds) {
+        return startedAt + pausedSeconds + seconds;
     }
 
     /** The last moment, up to a given one, at which it was running. */
@@ -58,7 +82,12 @@ public record Run(
                 ? placement.parts()
                 : placement.parts().stream()
                         .map(part -> new Placement.Part(
-                                part.node(), part.host(), part.slot(), held(part.taken()), Placement.Exclusion.NONE))
+                                part.node(),
+                                part.host(),
+                                part.slot(),
+                                held(part.taken()),
+                                Placement.Exclusion.NONE,
+                                part.lender()))
                         .toList();
     }
 

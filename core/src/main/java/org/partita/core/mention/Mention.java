@@ -8,6 +8,7 @@ import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.AccessRule;
 import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Spelling;
@@ -97,6 +98,8 @@ public record Mention(Attribute<?> attribute, String name, Need need, List<Strin
                                 List.of(),
                                 programs -> programs.stream().map(DynamicResource::resource)),
                         of(set, Server.RELEASED_ON_SUSPEND, Need.USED_UP, List.of(), List::stream),
+                        set.resources(Sched.MAX_RESV_RES).values().keySet().stream()
+                                .map(name -> new Mention(Sched.MAX_RESV_RES, name, Need.USED_UP, List.of())),
                         set.resources(AccessRule.NODES_WITH).values().keySet().stream()
                                 .map(name -> new Mention(AccessRule.NODES_WITH, name, Need.ON_NODES, List.of())))
                 .flatMap(mentions -> mentions);

@@ -3,6 +3,7 @@ package org.partita.core.proposal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Sched;
 import org.partita.core.fit.Obstacle;
@@ -25,8 +26,9 @@ import org.partita.core.wire.FromSched;
  * Rules on one scheduler's starts, and changes nothing.
  *
  * @param host the server's, by which a preempted job is said to be ended
+ * @param isOffered whether a node's scheduler offers it to other partitions
  */
-public record Judge(ClusterState state, String sched, String host, long now) {
+public record Judge(ClusterState state, String sched, String host, Predicate<String> isOffered, long now) {
     public Ruling ruleOn(FromSched.Start start) {
         Sched proposer = state.sched(sched).filter(Sched::isScheduling).orElse(null);
         if (proposer == null) {
@@ -51,9 +53,15 @@ public record Judge(ClusterState state, String sched, String host, long now) {
         if (result instanceof StartCheck.Refused refused) {
             return new Ruling.Refused(refused.reason());
         }
+        Placement placement = ((StartCheck.Fits) result).placement();
+        for (Placement.Part part : placement.parts()) {
+            if (part.lender() != null && !isOffered.test(part.node())) {
+                return new Ruling.Refused(new Reason.NodeUnusable(part.node()));
+            }
+        }
         List<Job> changed = new ArrayList<>(preemption.makingRoom("Scheduler@" + host));
         if (preemption.isImmediate()) {
-            changed.add(running(job, ((StartCheck.Fits) result).placement()));
+            changed.add(running(job, placement));
         }
         return new Ruling.Granted(changed);
     }
@@ -74,10 +82,10 @@ public record Judge(ClusterState state, String sched, String host, long now) {
 
     private StartCheck.Result check(Job job, List<String> nodes) {
         return job.activeRun()
-                .map(run -> ResumeCheck.check(state, job)
+                .map(run -> ResumeCheck.check(state, job, now)
                         .<StartCheck.Result>map(StartCheck.Refused::new)
                         .orElse(new StartCheck.Fits(run.placement())))
-                .orElseGet(() -> StartCheck.check(state, job, nodes));
+                .orElseGet(() -> StartCheck.check(state, job, nodes, now));
     }
 
     private Job running(Job job, Placement placement) {

@@ -43,7 +43,9 @@ record Preemption(ClusterState state, Sched sched, Job preemptor, List<FromSched
             Job job = jobOf(victim);
             if (immediate) {
                 changed.add(suspended(job).withComment(why));
-            } else if (ends(victim) && job.state() instanceof JobState.Running running) {
+            } else if (ends(victim)
+                    && sched.serves(state.queueOf(job))
+                    && job.state() instanceof JobState.Running running) {
                 JobState exiting = new JobState.Exiting(running.run(), by, victim.eviction() == Eviction.REQUEUE);
                 changed.add(job.in(exiting, now).withComment(why));
             }
@@ -54,12 +56,21 @@ record Preemption(ClusterState state, Sched sched, Job preemptor, List<FromSched
     private boolean isAllowed(FromSched.Victim victim) {
         return state.job(victim.run().job())
                 .filter(job -> job.runId().equals(victim.run()) && job.id() != preemptor.id())
-                .filter(job -> job.state() instanceof JobState.Exiting
-                        || (job.state().letter() == 'R'
-                                && sched.serves(state.queueOf(job))
-                                && (victim.eviction() != Eviction.REQUEUE
-                                        || job.spec().rerunnable())))
+                .filter(job -> job.state() instanceof JobState.Exiting || mayEvict(job, victim.eviction()))
                 .isPresent();
+    }
+
+    /** Another scheduler's job can only be counted on as a guest, which leaves when it is recalled. */
+    private boolean mayEvict(Job job, Eviction eviction) {
+        if (!sched.serves(state.queueOf(job))) {
+            return eviction == Eviction.REQUEUE
+                    && !Recalls.nodesOwedTo(state, sched, job).isEmpty();
+        }
+        return job.state().letter() == 'R'
+                && state.reservations().ofQueue(job.queue()).isEmpty()
+                && (eviction != Eviction.REQUEUE || job.spec().rerunnable())
+                && (eviction != Eviction.SUSPEND
+                        || job.activeRun().orElseThrow().placement().lenders().isEmpty());
     }
 
     private boolean ends(FromSched.Victim victim) {

@@ -1,5 +1,6 @@
 package org.partita.core.request;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
@@ -14,6 +15,13 @@ import org.partita.core.value.Span;
  * @param select the chunks to place, which PBS calls schedselect
  */
 public record Request(Resources resources, Select select, Place place) {
+    /** What stands in for a missing walltime. */
+    public static final long FIVE_YEARS = Duration.ofDays(5 * 365).toSeconds();
+
+    public long longestSeconds() {
+        return walltimeSeconds().orElse(FIVE_YEARS);
+    }
+
     public OptionalLong walltimeSeconds() {
         return seconds(BuiltIn.WALLTIME);
     }

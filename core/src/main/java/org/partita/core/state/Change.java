@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
 import org.partita.core.job.Job;
+import org.partita.core.reservation.Reservation;
 
 /** One immutable record put or removed. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
@@ -29,6 +30,22 @@ public sealed interface Change {
 
     /** Removes a configured object. */
     record Remove(Kind kind, String name) implements Change {}
+
+    /** A change to one reservation. */
+    sealed interface OfReservation extends Change {
+        long number();
+    }
+
+    /** Adds or replaces a reservation. */
+    record PutReservation(Reservation reservation) implements OfReservation {
+        @Override
+        public long number() {
+            return reservation.number();
+        }
+    }
+
+    /** Removes one, once its queue is empty. */
+    record RemoveReservation(long number) implements OfReservation {}
 
     /** A change to what is remembered of past runs. */
     sealed interface OfBooks extends Change {}

@@ -22,10 +22,13 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.CustomResource;
 import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.Lending;
 import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Partition;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
@@ -34,6 +37,7 @@ import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
 import org.partita.core.resource.Catalog;
+import org.partita.core.value.Resources;
 
 /**
  * The unfinished jobs and the configured objects of a cluster, or of a scheduler's part of it. The server's writer, its
@@ -55,6 +59,8 @@ public final class ClusterState {
     private final Tally serverTally = new Tally();
     private final NavigableMap<Long, Job> active = new TreeMap<>();
     private final Books books = new Books();
+    private final Reservations reservations = new Reservations();
+    private final Loans loans = new Loans();
     private final Quotas quotas = new Quotas(this);
     private final Map<Tie, Integer> nodesByTie = new HashMap<>();
     private final Map<String, Integer> nodesByPartition = new HashMap<>();
@@ -71,6 +77,8 @@ public final class ClusterState {
             replaceObject(remove.kind(), remove.name(), null);
         } else if (change instanceof Change.OfBooks ofBooks) {
             books.apply(ofBooks);
+        } else if (change instanceof Change.OfReservation of) {
+            reservations.replace(of.number(), of instanceof Change.PutReservation put ? put.reservation() : null);
         }
     }
 
@@ -93,6 +101,7 @@ public final class ClusterState {
                                 .flatMap(named -> named.values().stream())
                                 .map(Change.Put::new),
                         books.asChanges(),
+                        reservations.all().stream().map(Change.PutReservation::new),
                         jobs.values().stream().map(Change.PutJob::new))
                 .flatMap(changes -> changes);
     }
@@ -103,6 +112,23 @@ public final class ClusterState {
 
     public Books books() {
         return books;
+    }
+
+    public Reservations reservations() {
+        return reservations;
+    }
+
+    public Loans loans() {
+        return loans;
+    }
+
+    public Lending lending(String partition) {
+        return new Lending(
+                partition.equals(Partition.DEFAULT)
+                        ? server().settings()
+                        : find(Kind.PARTITION, partition)
+                                .map(Configured::settings)
+                                .orElse(Settings.NONE));
     }
 
     public Quotas quotas() {
@@ -142,6 +168,12 @@ public final class ClusterState {
 
     public Optional<Node> node(String name) {
         return find(Kind.NODE, name).map(Node.class::cast);
+    }
+
+    /** Their names, {@link Partition#DEFAULT} first. */
+    public Stream<String> partitions() {
+        return Stream.concat(
+                Stream.of(Partition.DEFAULT), all(Kind.PARTITION).stream().map(Configured::name));
     }
 
     public Stream<Sched> scheds() {
@@ -185,6 +217,16 @@ public final class ClusterState {
         return nodeLoad(node).jobs().stream()
                 .map(id -> requireNonNull(jobs.get(id)))
                 .toList();
+    }
+
+    /** What the jobs of one queue hold on a node. */
+    public Resources heldOn(String node, String queue) {
+        return jobsOn(node).stream()
+                .filter(job -> job.queue().equals(queue))
+                .flatMap(job -> job.activeRun().orElseThrow().heldParts().stream())
+                .filter(part -> part.node().equals(node))
+                .map(Placement.Part::taken)
+                .reduce(Resources.NONE, Resources::plus);
     }
 
     public Load nodeLoad(String node) {
@@ -240,6 +282,7 @@ public final class ClusterState {
         serverTally.count(job, sign);
         queueTallies.computeIfAbsent(job.queue(), queue -> new Tally()).count(job, sign);
         quotas.count(job, sign);
+        loans.count(job, sign);
         boolean running = job.activeRun().filter(Run::isSuspended).isEmpty();
         for (Placement.Part part : job.activeRun().map(Run::heldParts).orElse(List.of())) {
             nodeLoads

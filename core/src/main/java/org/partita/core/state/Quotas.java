@@ -39,6 +39,9 @@ public final class Quotas {
 
     /** The limits of a family that fall on a job: its queue's, then the server's. */
     public List<Quota> of(Family family, Job job) {
+        if (isExempt(family, job)) {
+            return List.of();
+        }
         List<Quota> quotas = new ArrayList<>();
         rulesOf(Optional.of(job.queue())).collect(family, job, quotas);
         rulesOf(Optional.empty()).collect(family, job, quotas);
@@ -85,12 +88,18 @@ public final class Quotas {
 
     /** Counts a job for each of its holders, in what a quota and its like count. */
     private void count(Quota like, Job job, int sign) {
-        if (like.family().counts(job) && like.takenBy(job) > 0) {
+        if (like.family().counts(job) && like.takenBy(job) > 0 && !isExempt(like.family(), job)) {
             BigInteger amount = BigInteger.valueOf(sign * like.takenBy(job));
             Holder.allOf(job)
                     .forEach(holder -> sumsOf(like)
                             .merge(holder, amount, (a, b) -> a.add(b).signum() == 0 ? null : a.add(b)));
         }
+    }
+
+    /** Room that is reserved can be used, whatever else its users have running. */
+    private boolean isExempt(Family family, Job job) {
+        return (family == Family.RUN || family == Family.RUN_SOFT)
+                && state.reservations().ofQueue(job.queue()).isPresent();
     }
 
     private Map<Holder, BigInteger> sumsOf(Quota quota) {

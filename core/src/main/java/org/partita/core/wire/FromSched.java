@@ -44,6 +44,12 @@ public sealed interface FromSched {
     /** Ends each pass, whether or not it changed the plan. */
     record Passed(long micros) implements FromSched {}
 
+    /** Which of its nodes it now offers to other partitions, and which no longer. Offers end with the connection. */
+    record Lend(List<String> offered, List<String> withdrawn) implements FromSched {}
+
+    /** Guests whose nodes it needs back. Naming one again changes nothing. */
+    record Recall(List<RunId> guests) implements FromSched {}
+
     /** The reply to {@link ToSched.Ask}. */
     record Answer(long id, Reply reply) implements FromSched {}
 

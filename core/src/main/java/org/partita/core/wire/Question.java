@@ -2,6 +2,7 @@ package org.partita.core.wire;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import org.partita.core.job.Job;
+import org.partita.core.reservation.Reservation;
 
 /** What the server may ask a scheduler. Asking changes nothing. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
@@ -11,4 +12,17 @@ public sealed interface Question {
 
     /** How its passes have gone. */
     record Passes() implements Question {}
+
+    /** Where and when a partition could hold a reservation. The answer is a {@link Reply.Offer} or a {@link Reply.NoRoom}. */
+    record Reserve(Reservation wanted, String partition, Purpose purpose) implements Question {}
+
+    /** Why a reservation needs nodes. */
+    enum Purpose {
+        /** It has none yet. */
+        NEW,
+        /** It has lost some, and keeps the rest. */
+        REPAIR,
+        /** Its next occurrence has new times. */
+        MOVE
+    }
 }

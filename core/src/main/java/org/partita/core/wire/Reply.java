@@ -1,8 +1,11 @@
 package org.partita.core.wire;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.explain.Forecast;
 import org.partita.core.explain.PassStatistics;
+import org.partita.core.fit.Reason;
+import org.partita.core.reservation.Timetable;
 
 /** A scheduler's answer to a {@link Question}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
@@ -12,6 +15,16 @@ public sealed interface Reply {
 
     /** To {@link Question.Passes}. */
     record Counted(PassStatistics statistics) implements Reply {}
+
+    /** The reservation's times and nodes. It binds nobody until the server has checked and committed it. */
+    record Offer(Timetable timetable) implements Reply {}
+
+    /**
+     * Why there is no offer.
+     *
+     * @param occurrence the start of the one that fails, for a standing reservation
+     */
+    record NoRoom(Reason reason, @Nullable Long occurrence) implements Reply {}
 
     /** It cannot say, as when the job is not its own. */
     record Declined(String why) implements Reply {}

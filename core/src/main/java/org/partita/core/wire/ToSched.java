@@ -10,7 +10,7 @@ import org.partita.core.state.Change;
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 public sealed interface ToSched {
     /**
-     * A slice of a new view, which replaces the old one. It holds the server, every resource and queue, the scheduler
+     * A slice of a new view, which replaces the old one. It holds the server, every resource, queue and reservation, the scheduler
      * itself, its accounts, its partitions' nodes and jobs, and the running jobs of others that use what it must count.
      */
     record Snapshot(boolean first, boolean last, List<Change> changes) implements ToSched {}
@@ -26,6 +26,9 @@ public sealed interface ToSched {
             List<String> changed,
             List<String> warnings,
             @Nullable String fault) implements ToSched {}
+
+    /** How the nodes on offer have changed. A snapshot starts again from none. */
+    record OnOffer(List<String> offered, List<String> withdrawn) implements ToSched {}
 
     /** A question, which the server gives up on after the given time. */
     record Ask(long id, Question question, long patienceMillis) implements ToSched {}

@@ -113,7 +113,7 @@ class StartCheckTest {
     }
 
     private String answer(Job job, String nodes) {
-        StartCheck.Result result = StartCheck.check(state, job, List.of(nodes.split(" ", -1)));
+        StartCheck.Result result = StartCheck.check(state, job, List.of(nodes.split(" ", -1)), 0);
         return result instanceof StartCheck.Fits fits
                 ? fits.placement().execVnode()
                 : ((StartCheck.Refused) result).reason().comment();

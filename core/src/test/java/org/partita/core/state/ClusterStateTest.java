@@ -99,7 +99,7 @@ class ClusterStateTest {
 
     private static void move(ClusterState state, Job job, Random random) {
         List<String> nodes = List.of(NODES.get(random.nextInt(3)), NODES.get(random.nextInt(3)));
-        if (StartCheck.check(state, job, nodes) instanceof StartCheck.Fits) {
+        if (StartCheck.check(state, job, nodes, 0) instanceof StartCheck.Fits) {
             Build.start(state, job, 0, nodes.toArray(String[]::new));
             return;
         }

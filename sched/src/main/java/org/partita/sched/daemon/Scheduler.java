@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -23,6 +24,7 @@ import org.partita.sched.forecast.Forecaster;
 import org.partita.sched.plan.Decision;
 import org.partita.sched.plan.Gate;
 import org.partita.sched.plan.Planner;
+import org.partita.sched.reserve.Reserver;
 import org.partita.sched.view.View;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,6 +44,7 @@ public final class Scheduler implements Link.Listener<ToSched> {
     private final PassLog passes;
     private final Uploads uploads;
     private final Meters meters;
+    private final Offering offering;
     private final Refusals refusals = new Refusals();
     private View view;
     private boolean viewIsWhole;
@@ -57,6 +60,7 @@ public final class Scheduler implements Link.Listener<ToSched> {
         publisher = new Publisher(server);
         passes = new PassLog(time.epochSecond());
         uploads = new Uploads(server);
+        offering = new Offering(server);
         meters = new Meters(programs, time::elapsed, () -> changed = true);
         view = new View(name, time.zone());
     }
@@ -82,6 +86,7 @@ public final class Scheduler implements Link.Listener<ToSched> {
         viewIsWhole = false;
         proposals.abandon();
         uploads.disconnected();
+        offering.abandon();
     }
 
     /** Throws {@link Fatal} if the server dismisses this process. */
@@ -94,6 +99,10 @@ public final class Scheduler implements Link.Listener<ToSched> {
         } else if (message instanceof ToSched.Verdict verdict) {
             proposals.answered(verdict.proposal());
             verdict.refused().forEach(this::take);
+        } else if (message instanceof ToSched.OnOffer offers) {
+            offers.withdrawn().forEach(node -> view.offer(node, false));
+            offers.offered().forEach(node -> view.offer(node, true));
+            changed = true;
         } else if (message instanceof ToSched.Imported imported) {
             uploads.answered(imported);
         } else if (message instanceof ToSched.Ask ask) {
@@ -113,6 +122,7 @@ public final class Scheduler implements Link.Listener<ToSched> {
         Sched sched = settings().filter(Sched::isScheduling).orElse(null);
         if (sched == null) {
             publisher.reset();
+            offering.offer(Set.of());
             return Optional.empty();
         }
         if (nextPass(sched).filter(due -> due.compareTo(time.elapsed()) <= 0).isPresent()) {
@@ -140,15 +150,19 @@ public final class Scheduler implements Link.Listener<ToSched> {
     /** Leaves half of the server's patience for the way there and back. */
     private Reply answer(ToSched.Ask ask) {
         Duration deadline = time.elapsed().plusMillis(ask.patienceMillis() / 2);
-        return ask.question() instanceof Question.Why why
-                ? explain(why.job(), () -> time.elapsed().compareTo(deadline) >= 0)
-                : new Reply.Counted(passes.statistics());
-    }
-
-    private Reply explain(Job job, BooleanSupplier outOfTime) {
+        BooleanSupplier outOfTime = () -> time.elapsed().compareTo(deadline) >= 0;
+        if (ask.question() instanceof Question.Passes) {
+            return new Reply.Counted(passes.statistics());
+        }
         if (settings().isEmpty()) {
             return new Reply.Declined("scheduler " + name + " is still loading its jobs");
         }
+        return ask.question() instanceof Question.Reserve reserve
+                ? Reserver.answer(view, reserve, time.epochSecond(), outOfTime)
+                : explain(((Question.Why) ask.question()).job(), outOfTime);
+    }
+
+    private Reply explain(Job job, BooleanSupplier outOfTime) {
         return Forecaster.forecast(view, gates(), job, time.epochSecond(), outOfTime)
                 .<Reply>map(Reply.Explained::new)
                 .orElseGet(() -> new Reply.Declined("it is no longer in line for scheduler " + name));
@@ -198,6 +212,11 @@ public final class Scheduler implements Link.Listener<ToSched> {
         log(decision, micros);
         refusals.keepOnly(decision.starts());
         meters.passed(view.state(), decision.starts());
+        // Offers go first, so that the server lends no node that this pass has taken.
+        offering.offer(decision.lent().offers());
+        if (!decision.lent().recalls().isEmpty()) {
+            server.accept(new FromSched.Recall(decision.lent().recalls()));
+        }
         proposals.send(decision.starts());
         publisher.offer(new FromSched.Plan(decision.topJobs(), decision.reasons()));
         passes.passed(decision, time.epochSecond(), micros);

@@ -10,7 +10,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.cluster.Queue;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Offers;
 import org.partita.core.fit.Reason;
@@ -24,7 +23,7 @@ import org.partita.sched.timeline.Fleet;
 
 /** Names the resource that leaves a chunk without any node, and what the nodes offer instead. */
 final class Mismatches {
-    private record Wish(String queue, Resources matched) {}
+    private record Wish(BitSet among, Resources matched) {}
 
     private static final int MOST_OFFERS_NAMED = 10;
 
@@ -37,12 +36,11 @@ final class Mismatches {
         this.scopes = scopes;
     }
 
-    Optional<Reason> of(Queue queue, Demand demand) {
+    Optional<Reason> of(BitSet among, Demand demand) {
         return demand.terms().stream()
                 .filter(term -> term.scope().isEmpty())
                 .findFirst()
-                .map(term -> known.computeIfAbsent(
-                        new Wish(queue.name(), term.matched()), wish -> of(scopes.serving(queue), wish.matched())));
+                .map(term -> known.computeIfAbsent(new Wish(among, term.matched()), wish -> of(among, wish.matched())));
     }
 
     private Reason of(BitSet serving, Resources matched) {

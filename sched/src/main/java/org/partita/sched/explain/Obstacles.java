@@ -51,7 +51,9 @@ public final class Obstacles {
         return openings.find(demand)
                 .flatMap(fit ->
                         fit.claims().bookingsInTheWay(window).boxed().min(Comparator.comparingInt(topJobs::indexOf)))
-                .map(Reason.DelaysTopJob::new);
+                .map(number -> topJobs.contains(number)
+                        ? new Reason.DelaysTopJob(number)
+                        : new Reason.DelaysReservation(number));
     }
 
     private boolean lacksSeats(Demand demand) {

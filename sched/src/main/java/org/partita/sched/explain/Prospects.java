@@ -57,10 +57,11 @@ public final class Prospects {
     }
 
     private Optional<Reason> judge(Queue queue, Demand demand) {
-        if (!state.hasNodes(queue.partition())) {
+        if (!state.hasNodes(queue.partition())
+                && state.reservations().ofQueue(queue.name()).isEmpty()) {
             return Optional.of(new Reason.NoNodes(queue.partition()));
         }
-        Optional<Reason> lack = mismatches.of(queue, demand).or(() -> shortages.of(demand));
+        Optional<Reason> lack = mismatches.of(scopes.serving(queue), demand).or(() -> shortages.of(demand));
         if (lack.isPresent()) {
             return Optional.of(never(queue, lack.get()));
         }

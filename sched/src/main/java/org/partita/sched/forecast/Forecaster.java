@@ -5,7 +5,10 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.cluster.Queue;
 import org.partita.core.explain.Forecast;
+import org.partita.core.fit.LoanFit;
+import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobClass;
@@ -13,6 +16,7 @@ import org.partita.core.job.JobState;
 import org.partita.core.state.Change;
 import org.partita.sched.order.Lineup;
 import org.partita.sched.order.Ranking;
+import org.partita.sched.place.Scopes;
 import org.partita.sched.plan.Gate;
 import org.partita.sched.plan.Pass;
 import org.partita.sched.plan.Sketch;
@@ -72,6 +76,7 @@ public final class Forecaster {
                     terms,
                     List.of(),
                     List.of(),
+                    null,
                     new Forecast.Estimate(board.now(), false, List.of(), null),
                     List.of());
         }
@@ -86,6 +91,7 @@ public final class Forecaster {
                     terms,
                     present.nodes(),
                     present.topJobs(),
+                    null,
                     unknown,
                     present.advice());
         }
@@ -102,6 +108,7 @@ public final class Forecaster {
                     terms,
                     present.nodes(),
                     present.topJobs(),
+                    borrowing(),
                     start,
                     advice);
         }
@@ -144,8 +151,26 @@ public final class Forecaster {
                 : sketch.openings(Window.PRESENT).find(line.ask().demand()).stream()
                         .filter(fit -> fit.claims().fitDuring(Window.PRESENT))
                         .flatMap(fit -> fit.claims().bookingsInTheWay(contested).boxed())
+                        .filter(number ->
+                                board.state().reservations().find(number).isEmpty())
                         .distinct()
                         .toList();
+    }
+
+    private Forecast.@Nullable Borrowing borrowing() {
+        Queue queue = line.ask().queue();
+        if (!job.isPending()
+                || line.ask().reservation().isPresent()
+                || !board.state().lending(queue.partition()).borrows()) {
+            return null;
+        }
+        Scopes scopes = board.asks().scopes();
+        long onOffer = scopes.servingOrLent(queue).stream()
+                .filter(index -> !scopes.serving(queue).get(index)
+                        && board.timeline().fleet().berth(index).isUsable())
+                .count();
+        return new Forecast.Borrowing(
+                LoanFit.barsJob(board.state(), job).map(Obstacle::reason).orElse(null), (int) onOffer);
     }
 
     private int position(Ranking ranking) {

@@ -18,6 +18,7 @@ import org.partita.sched.plan.Sketch;
 import org.partita.sched.timeline.Amounts;
 import org.partita.sched.timeline.Berth;
 import org.partita.sched.timeline.Dimensions;
+import org.partita.sched.timeline.Tenure;
 import org.partita.sched.timeline.Window;
 import org.partita.sched.view.Ask;
 import org.partita.sched.view.Board;
@@ -37,7 +38,7 @@ final class NodeCensus {
         this.board = board;
         this.ask = ask;
         serving = board.asks().scopes().serving(ask.queue());
-        open = board.asks().scopes().openTo(ask.queue(), job.spec());
+        open = board.asks().scopes().openTo(serving, job.spec());
         present = sketch.openings(Window.PRESENT).room();
         contested = sketch.openings(sketch.contestedBy(ask.length())).room();
     }
@@ -54,12 +55,17 @@ final class NodeCensus {
                 .toList();
     }
 
+    private boolean concerns(Berth berth) {
+        return ask.reservation().isPresent()
+                ? serving.get(berth.index())
+                : berth.tenure().equals(Tenure.OWN)
+                        && berth.node().partition().equals(ask.queue().partition());
+    }
+
     /** A suspended job needs on each of its own nodes what it gave back there. */
     private Optional<Term> chunkFor(Berth berth) {
         return ask.demand().terms().stream()
-                .filter(term -> ask.resumes().isPresent()
-                        ? term.scope().get(berth.index())
-                        : berth.node().partition().equals(ask.queue().partition()))
+                .filter(term -> ask.resumes().isPresent() ? term.scope().get(berth.index()) : concerns(berth))
                 .findFirst();
     }
 

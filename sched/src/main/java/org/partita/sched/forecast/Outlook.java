@@ -13,10 +13,10 @@ import org.partita.core.resource.BuiltIn;
 import org.partita.sched.order.Turn;
 import org.partita.sched.place.EarliestFit;
 import org.partita.sched.plan.Pass;
-import org.partita.sched.timeline.Berth;
 import org.partita.sched.timeline.Claims;
 import org.partita.sched.timeline.Length;
 import org.partita.sched.timeline.Span;
+import org.partita.sched.timeline.Tenure;
 import org.partita.sched.view.Board;
 
 /** The timeline as it would be if every job ahead of one were planned, each for its whole walltime. */
@@ -41,7 +41,7 @@ final class Outlook implements AutoCloseable {
 
     static Forecast.Estimate estimate(Board board, EarliestFit.Slot slot) {
         if (slot.startIsKnown()) {
-            return new Forecast.Estimate(slot.window().from(), false, List.of(), null);
+            return new Forecast.Estimate(slot.startAfterGuests(board::evictionOf), false, List.of(), null);
         }
         Claims own = slot.assignment().claims();
         List<Long> endless = board.timeline().byEnd().stream()
@@ -96,7 +96,9 @@ final class Outlook implements AutoCloseable {
                         * (double) turn.job().request().resources().amount(BuiltIn.NCPUS))
                 .sum();
         double cpus = board.timeline().fleet().berths().stream()
-                .filter(Berth::isUsable)
+                .filter(berth -> berth.isUsable()
+                        && berth.tenure().equals(Tenure.OWN)
+                        && board.sched().partitions().contains(berth.node().partition()))
                 .mapToDouble(berth -> (double) berth.available().amount(BuiltIn.NCPUS))
                 .sum();
         return new Forecast.Estimate(

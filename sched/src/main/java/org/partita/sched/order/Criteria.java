@@ -34,6 +34,12 @@ final class Criteria {
     /** Once the top jobs are planned, the rest may be tried in another order. */
     List<Criterion> list(boolean backfilling) {
         List<Criterion> list = new ArrayList<>();
+        if (!board.state().reservations().all().isEmpty()) {
+            list.add(new Criterion(
+                    "reservation",
+                    Comparator.comparing(turn -> turn.ask().reservation().isEmpty()),
+                    turn -> turn.ask().reservation().isEmpty() ? "" : "goes before the jobs of other queues"));
+        }
         if (board.policy().preemption().enabled()) {
             list.add(new Criterion(
                     "preemption level", (a, b) -> a.level().compareTo(b.level()), turn -> levels.name(turn.level())));

@@ -50,7 +50,7 @@ public final class Ranking {
 
     /** Why the order leaves a job out altogether. */
     public Optional<Reason> excludes(Turn turn) {
-        if (!turn.job().isPending()) {
+        if (!turn.job().isPending() || turn.ask().reservation().isPresent()) {
             return Optional.empty();
         }
         if (policy.fairShare()

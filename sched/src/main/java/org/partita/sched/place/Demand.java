@@ -49,6 +49,11 @@ public final class Demand {
         return new Demand(terms, place, pools, pooled, draws, placementSets);
     }
 
+    /** The same, where no placement set will do. */
+    public Demand nowhere() {
+        return within(List.of(new BitSet()));
+    }
+
     /** The one way to meet a demand in which each chunk can use a single node. */
     public Assignment onItsOnlyNodes(Fleet fleet) {
         return new Assignment(

@@ -1,5 +1,6 @@
 package org.partita.sched.place;
 
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.request.Place;
 import org.partita.sched.timeline.Berth;
 import org.partita.sched.timeline.Fleet;
@@ -20,6 +22,9 @@ public final class Openings {
     private final Room room;
     private final Map<Place.Sharing, Sieve> sieves = new EnumMap<>(Place.Sharing.class);
     private final Map<Demand, SetSearch> searches = new HashMap<>();
+
+    private final Map<Demand, SetSearch> sparingGuests = new HashMap<>();
+    private @Nullable Candidates byGuestBurden;
 
     private Openings(Fleet fleet, FreeIndex upperBound, Room room) {
         this.fleet = fleet;
@@ -35,6 +40,11 @@ public final class Openings {
     /** On the usable nodes, during a window that starts now. */
     public static Openings fromNow(Fleet fleet, Window window) {
         return new Openings(fleet, fleet.freeNow(), Room.during(fleet, window));
+    }
+
+    /** On the usable nodes, during a window that starts later. Guests have left by then. */
+    public static Openings during(Fleet fleet, Window window) {
+        return new Openings(fleet, fleet.capacities(), Room.during(fleet, window));
     }
 
     public Room room() {
@@ -61,6 +71,17 @@ public final class Openings {
         return new SetSearch(demand, room, Candidates.listed(berths)).run().or(() -> any);
     }
 
+    /** The same as {@link #find}, on the nodes whose guests have least to lose. */
+    public Optional<Assignment> findSparingGuests(Demand demand) {
+        return find(demand)
+                .map(any -> any.claims().guests().findAny().isEmpty()
+                        ? any
+                        : sparingGuests
+                                .computeIfAbsent(demand, absent -> new SetSearch(demand, room, byGuestBurden()))
+                                .run()
+                                .orElse(any));
+    }
+
     /** Like {@link #find}, for a demand that will not be asked about again. */
     public boolean hold(Demand demand) {
         return new SetSearch(demand, room, sieveFor(demand.place())).run().isPresent();
@@ -70,6 +91,15 @@ public final class Openings {
     public boolean ruleOut(Demand demand) {
         SetSearch search = searchFor(demand);
         return search.run().isEmpty() && !search.gaveUp();
+    }
+
+    private Candidates byGuestBurden() {
+        if (byGuestBurden == null) {
+            byGuestBurden = Candidates.listed(fleet.berths().stream()
+                    .sorted(Comparator.comparingInt(Berth::guestBurden))
+                    .toList());
+        }
+        return byGuestBurden;
     }
 
     private SetSearch searchFor(Demand demand) {

@@ -43,7 +43,7 @@ public final class Room {
     }
 
     public Amounts free(Berth berth) {
-        return free.apply(berth.track());
+        return berth.free(free);
     }
 
     /** Whether the jobs on a node and its host leave the seats that a job with this place would take there. */

@@ -21,23 +21,25 @@ import org.partita.core.value.Text;
 import org.partita.core.value.Value;
 import org.partita.sched.timeline.Berth;
 import org.partita.sched.timeline.Fleet;
+import org.partita.sched.timeline.Tenure;
 
 /**
  * Which nodes a queue or a chunk may use, as sets of their indexes. Nodes that are alike in the respect asked about are
  * judged once, together. No set that it returns may be changed.
  */
 public final class Scopes {
-    /** All that {@link NodeFit#serves} reads of a node. */
-    private record Access(String partition, Optional<String> queue) {}
+    /** All that decides which queues a berth serves. */
+    private record Access(Class<?> tenure, String partition, Optional<String> queue) {}
 
     private record Wish(BitSet open, Resources matched) {}
 
-    private record Admission(String queue, List<List<NodeAcl>> refusing) {}
+    private record Admission(BitSet among, List<List<NodeAcl>> refusing) {}
 
     private final ClusterState state;
     private final Fleet fleet;
     private final Map<Access, List<Berth>> byAccess;
     private final Map<String, BitSet> byQueue = new HashMap<>();
+    private final Map<String, BitSet> withLoans = new HashMap<>();
     private final Map<List<NodeAcl>, List<Berth>> byAcls;
     private final Map<Admission, BitSet> byAdmission = new HashMap<>();
     private final Map<Wish, BitSet> byWish = new HashMap<>();
@@ -46,27 +48,39 @@ public final class Scopes {
     public Scopes(ClusterState state, Fleet fleet) {
         this.state = state;
         this.fleet = fleet;
-        byAccess = grouped(
-                berth -> new Access(berth.node().partition(), berth.node().queue()));
+        byAccess = grouped(berth -> new Access(
+                berth.tenure().getClass(),
+                berth.node().partition(),
+                berth.tenure() instanceof Tenure.Reserved reserved
+                        ? Optional.of(reserved.queue())
+                        : berth.node().queue()));
         byAcls = grouped(berth -> NodeFit.acls(state, berth.node()));
     }
 
     public BitSet serving(Queue queue) {
         return byQueue.computeIfAbsent(
-                queue.name(),
-                name -> union(byAccess.values().stream()
-                        .filter(alike -> NodeFit.serves(state, alike.get(0).node(), queue))));
+                queue.name(), name -> union(byAccess.values().stream().filter(alike -> serves(alike.get(0), queue))));
     }
 
-    /** The queue's nodes whose access lists let a job in. */
-    public BitSet openTo(Queue queue, JobSpec job) {
+    /** Those, and the nodes that the queue's jobs could borrow. */
+    public BitSet servingOrLent(Queue queue) {
+        return withLoans.computeIfAbsent(
+                queue.name(),
+                name -> union(byAccess.values().stream()
+                        .filter(alike -> serves(alike.get(0), queue)
+                                || (alike.get(0).tenure().equals(Tenure.BORROWED)
+                                        && !alike.get(0).node().partition().equals(queue.partition())))));
+    }
+
+    /** Those of some nodes whose access lists let a job in. */
+    public BitSet openTo(BitSet among, JobSpec job) {
         List<List<NodeAcl>> refusing = byAcls.keySet().stream()
                 .filter(acls -> !acls.stream().allMatch(acl -> acl.admits(job)))
                 .toList();
         return refusing.isEmpty()
-                ? serving(queue)
-                : byAdmission.computeIfAbsent(new Admission(queue.name(), refusing), absent -> {
-                    BitSet open = (BitSet) serving(queue).clone();
+                ? among
+                : byAdmission.computeIfAbsent(new Admission(among, refusing), absent -> {
+                    BitSet open = (BitSet) among.clone();
                     open.andNot(union(refusing.stream().map(acls -> requireNonNull(byAcls.get(acls)))));
                     return open;
                 });
@@ -92,6 +106,13 @@ public final class Scopes {
         return matched.isEmpty()
                 ? open
                 : byWish.computeIfAbsent(new Wish(open, matched), absent -> narrowByAll(open, matched));
+    }
+
+    private boolean serves(Berth berth, Queue queue) {
+        return state.reservations().ofQueue(queue.name()).isPresent()
+                ? berth.tenure() instanceof Tenure.Reserved reserved
+                        && reserved.queue().equals(queue.name())
+                : berth.tenure().equals(Tenure.OWN) && NodeFit.serves(state, berth.node(), queue);
     }
 
     private BitSet narrowByAll(BitSet open, Resources matched) {

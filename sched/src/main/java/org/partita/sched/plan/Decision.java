@@ -24,7 +24,8 @@ public record Decision(
         boolean finished,
         long steadyUntil,
         int depth,
-        int waiting) {
+        int waiting,
+        Lent lent) {
     /** Nothing for a job that starts. */
     public Optional<Reason> reasonOf(Job job) {
         JobClass jobClass = JobClass.of(job);

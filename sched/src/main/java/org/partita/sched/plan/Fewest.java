@@ -98,7 +98,7 @@ final class Fewest {
 
     /** The victims before it may have brought its owner back under a soft limit. */
     private boolean isStillBelow(Target target) {
-        return turn.level().isAbove(levels.ofRunning(target.job()));
+        return target.guest() || turn.level().isAbove(levels.ofRunning(target.job()));
     }
 
     private boolean fits() {

@@ -16,8 +16,8 @@ import org.partita.sched.view.Board;
 import org.partita.sched.view.Line;
 
 /**
- * Takes jobs in order. Each starts if it fits around the top jobs so far, or can preempt; else it becomes a top job while
- * the depth allows. Closing it takes its marks off the timeline.
+ * Takes jobs in order. Each starts if it fits around the reservations and the top jobs so far, takes back lent nodes,
+ * preempts or borrows, in that order; else it becomes a top job while the depth allows. Closing it takes its marks off the timeline.
  */
 public final class Pass implements AutoCloseable {
     private final Board board;
@@ -29,6 +29,7 @@ public final class Pass implements AutoCloseable {
     private final Depths depths;
     private final Preemptor preemptor;
     private final Waits waits;
+    private final boolean hasGuests;
     private int dealt;
 
     private Pass(Board board, List<Gate> gates, boolean booksAll) {
@@ -41,6 +42,7 @@ public final class Pass implements AutoCloseable {
         depths = new Depths(board);
         preemptor = new Preemptor(board, sketch, ranking.levels());
         waits = new Waits(board, sketch);
+        hasGuests = !board.guests().isEmpty();
     }
 
     public static Pass of(Board board, List<Gate> gates) {
@@ -65,7 +67,12 @@ public final class Pass implements AutoCloseable {
 
     public Decision decision() {
         lineup.unreached().forEach(line -> waits.because(line, Obstacle.NOT_YET_CONSIDERED.reason()));
-        return waits.explain(lineup.isEmpty(), dealt);
+        return waits.explain(lineup.isEmpty(), dealt, lent());
+    }
+
+    /** For when it has dealt with its jobs. */
+    public Lent lent() {
+        return Lender.after(board, sketch);
     }
 
     /** Hands over, without dealing with them, the jobs before one that passes the test and that could start some time. */
@@ -89,7 +96,8 @@ public final class Pass implements AutoCloseable {
     public boolean wouldStart(Job job) {
         return turnOf(job)
                 .filter(turn -> barred(turn).or(() -> paused(turn)).isEmpty() && !depths.halts(turn.ask()))
-                .flatMap(turn -> sketch.fit(turn.ask(), job))
+                .flatMap(turn ->
+                        sketch.fit(turn.ask(), job).or(() -> turn.ask().onLoan().flatMap(ask -> sketch.fit(ask, job))))
                 .isPresent();
     }
 
@@ -116,9 +124,7 @@ public final class Pass implements AutoCloseable {
         dealt++;
         Ask ask = turn.ask();
         Optional<Reason> reason = barred(turn).or(() -> booksAll ? Optional.empty() : paused(turn));
-        if (reason.isEmpty() && !depths.halts(ask) && (sketch.start(turn) || preemptor.start(turn))) {
-            gates.forEach(gate -> gate.started(turn.job()));
-            lineup.started();
+        if (reason.isEmpty() && !depths.halts(ask) && findsRoom(turn)) {
             return;
         }
         reason = reason.or(() -> takesNoSlot(ask));
@@ -128,6 +134,31 @@ public final class Pass implements AutoCloseable {
         } else {
             block(turn);
         }
+    }
+
+    /** Starts a job, or books it for the moment when the guests in its way have gone. */
+    private boolean findsRoom(Turn turn) {
+        Ask ask = turn.ask();
+        boolean started = sketch.start(turn, ask);
+        if (!started && ask.reservation().isEmpty()) {
+            Optional<EarliestFit.Slot> reclaimed = hasGuests ? sketch.inPlaceOfGuests(ask) : Optional.empty();
+            if (reclaimed.isPresent()) {
+                sketch.book(turn, reclaimed.get());
+                waits.forOthersToLeave(turn, Obstacle.AWAITS_GUESTS);
+                lineup.passed();
+                return true;
+            }
+            started = preemptor.start(turn)
+                    || (!preemptor.awaitsVictims(turn)
+                            && ask.onLoan()
+                                    .filter(wider -> sketch.start(turn, wider))
+                                    .isPresent());
+        }
+        if (started) {
+            gates.forEach(gate -> gate.started(turn.job()));
+            lineup.started();
+        }
+        return started;
     }
 
     /** Why a job that cannot start is no top job either, the most lasting cause first. */
@@ -145,13 +176,21 @@ public final class Pass implements AutoCloseable {
     /** For a job that only lacks room. If it cannot be a top job, the rest of its class would fare no better. */
     private void block(Turn turn) {
         Ask ask = turn.ask();
+        waits.forRoom(turn);
+        if (ask.reservation().isPresent() && !booksAll) {
+            // Its room is kept already, so it neither needs a slot nor holds up the jobs of other queues.
+            lineup.dropClass();
+            return;
+        }
         boolean awaitsVictims = preemptor.awaitsVictims(turn);
         boolean beyondDepth = booksAll
                 || awaitsVictims
                 || (ask.resumes().isPresent() && board.policy().preemption().booksSuspended());
         Optional<EarliestFit.Slot> slot = beyondDepth || depths.hasSlotFor(ask) ? earliest(ask) : Optional.empty();
         slot.ifPresent(found -> sketch.book(turn, found));
-        waits.forRoom(turn, awaitsVictims);
+        if (awaitsVictims) {
+            waits.forOthersToLeave(turn, Obstacle.AWAITS_VICTIMS);
+        }
         if (slot.isEmpty()) {
             depths.blocked(ask);
             lineup.dropClass();
@@ -171,7 +210,8 @@ public final class Pass implements AutoCloseable {
 
     /** What only an admin or the job's owner can change. */
     private Optional<Reason> barred(Turn turn) {
-        if (turn.job().isPending() && !turn.ask().queue().isStarted()) {
+        if (turn.job().isPending()
+                && (!turn.ask().queue().isStarted() || turn.ask().cutOff() <= board.now())) {
             return Optional.of(Obstacle.QUEUE_STOPPED.reason());
         }
         return turn.ask().never().or(() -> ranking.excludes(turn));
@@ -189,7 +229,10 @@ public final class Pass implements AutoCloseable {
     }
 
     private Optional<Reason> hopeless(Ask ask) {
-        Optional<Reason> reason = board.asks().prospects().hopeless(ask.queue(), ask.demand());
+        Optional<Reason> reason = board.asks()
+                .prospects()
+                .hopeless(ask.queue(), ask.demand())
+                .map(own -> ask.borrowing().isPresent() ? Obstacle.AWAITS_LOAN.reason() : own);
         return reason.or(() ->
                 ask.hours().firstStart(board.now(), ask.length().atMost()).isPresent()
                         ? Optional.empty()

@@ -23,11 +23,14 @@ public final class Planner {
         }
     }
 
+    /** What a pass asks of the server. */
+    public record Moves(List<FromSched.Start> starts, Lent lent) {}
+
     /** The same pass without the explanations. */
-    public static List<FromSched.Start> starts(Board board) {
+    public static Moves moves(Board board) {
         try (Pass pass = Pass.of(board, List.of())) {
             pass.runUntil(turn -> pass.isHalted());
-            return pass.sketch().starts();
+            return new Moves(pass.sketch().starts(), pass.lent());
         }
     }
 }

@@ -85,7 +85,8 @@ final class Preemptor {
     }
 
     private boolean preempt(Turn turn, List<Target> victims) {
-        List<FromSched.Victim> named = victims.stream().map(Target::victim).toList();
+        List<FromSched.Victim> named =
+                victims.stream().map(Target::victim).distinct().toList();
         int mark = sketch.mark();
         victims.forEach(target -> sketch.replace(target.span(), target.after()));
         Sketch.Fit fit = sketch.fit(turn.ask(), turn.job()).orElseThrow();
@@ -98,13 +99,15 @@ final class Preemptor {
             sketch.propose(turn, fit, named);
         }
         // They hold their room for now, and the job is booked for the moment after.
-        victims.forEach(target -> sketch.replace(
-                target.span(),
-                new Span(
-                        target.job().id(),
-                        Window.fromNowUntil(board.now()),
-                        true,
-                        target.span().claims())));
+        victims.stream()
+                .filter(target -> !target.guest())
+                .forEach(target -> sketch.replace(
+                        target.span(),
+                        new Span(
+                                target.job().id(),
+                                Window.fromNowUntil(board.now()),
+                                true,
+                                target.span().claims())));
         awaiting.add(turn.job().id());
         return false;
     }

@@ -7,8 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Job;
@@ -32,6 +34,9 @@ public final class Sketch implements AutoCloseable {
 
     /** Where and for how long a job can start now. */
     public record Fit(Assignment assignment, Length length) {}
+
+    /** Each has an index as large as the fleet, and a standing reservation can make for a great many windows. */
+    private static final int SPARE_OPENINGS = 64;
 
     private final Board board;
     private final Timeline timeline;
@@ -61,16 +66,52 @@ public final class Sketch implements AutoCloseable {
         long most = Math.max(
                 ask.length().seconds(),
                 Math.min(
-                        ask.hours().longestFrom(now),
+                        Math.min(ask.hours().longestFrom(now), ask.cutOff() - now),
                         job.request().seconds(BuiltIn.MAX_WALLTIME).orElse(Length.FIVE_YEARS)));
-        return Stream.concat(
-                        Stream.of(now + most),
-                        bookedStarts
-                                .subSet(now + ask.length().seconds(), true, now + most, false)
-                                .descendingSet()
-                                .stream())
-                .flatMap(end -> fit(ask, Length.exactly(end - now)).stream())
-                .findFirst();
+        long[] ends = LongStream.concat(
+                        LongStream.of(now + most),
+                        Stream.of(bookedStarts, timeline.reservedStarts())
+                                .flatMap(
+                                        times -> times.subSet(now + ask.length().seconds(), now + most).stream())
+                                .mapToLong(Long::longValue))
+                .sorted()
+                .toArray();
+        // A longer job fits nowhere that a shorter one does not, so the longest can be found by halving.
+        Optional<Fit> longest = Optional.empty();
+        int low = 0;
+        int high = ends.length;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            Optional<Fit> fit = fit(ask, Length.exactly(ends[middle] - now));
+            if (fit.isPresent()) {
+                longest = fit;
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return longest;
+    }
+
+    /** Where a job could start in a moment, if that takes only the leaving of guests. */
+    Optional<EarliestFit.Slot> inPlaceOfGuests(Ask ask) {
+        if (!isInTime(ask) || !ask.demand().fitsPools(Window.PRESENT)) {
+            return Optional.empty();
+        }
+        Length length = safeLength(ask);
+        Window whole = new Window(now + 1, now + 1 + length.seconds());
+        Window contested = new Window(now + 1, Math.max(now + 1, lastStartBefore(whole.until())) + 1);
+        return !ask.demand().fitsPools(contested)
+                ? Optional.empty()
+                : openings(contested)
+                        .findSparingGuests(ask.demand())
+                        .filter(found -> found.claims().guests().findAny().isPresent())
+                        .map(found -> new EarliestFit.Slot(whole, true, found));
+    }
+
+    /** A job's length where it may meet a reservation, which counts on its walltime and not on a soft one. */
+    Length safeLength(Ask ask) {
+        return timeline.reservedStarts().isEmpty() ? ask.length() : ask.length().hard();
     }
 
     /** Whether prime time and dedicated time let a job start now. */
@@ -80,25 +121,32 @@ public final class Sketch implements AutoCloseable {
     }
 
     Optional<EarliestFit.Slot> earliest(Ask ask, boolean afterAllBooked) {
-        return EarliestFit.after(
-                afterAllBooked && !bookedStarts.isEmpty() ? bookedStarts.last() - 1 : now,
-                timeline,
-                ask.demand(),
-                ask.length(),
-                ask.hours());
+        long after = afterAllBooked && !bookedStarts.isEmpty() ? bookedStarts.last() - 1 : now;
+        Optional<EarliestFit.Slot> slot = EarliestFit.after(after, timeline, ask.demand(), ask.length(), ask.hours());
+        return slot.filter(found -> mustBeHard(ask.length(), found.assignment()))
+                        .isPresent()
+                ? EarliestFit.after(after, timeline, ask.demand(), ask.length().hard(), ask.hours())
+                : slot;
     }
 
     /**
-     * The part of a job's time that decides whether it can start now: up to the start of the last top job that it would
-     * outlast. However many walltimes there are, a pass meets only one such window more than it has top jobs.
+     * The part of a job's time that decides whether it can start now: up to the start of the last top job or
+     * reservation that it would outlast. However many walltimes there are, a pass meets only one such window for each of those.
      */
     public Window contestedBy(Length length) {
-        Long last = bookedStarts.lower(now + length.seconds());
-        return last == null ? Window.PRESENT : Window.fromNowUntil(last + 1);
+        long last = lastStartBefore(now + length.seconds());
+        return last == Long.MIN_VALUE ? Window.PRESENT : Window.fromNowUntil(last + 1);
     }
 
     public Openings openings(Window window) {
-        return openings.computeIfAbsent(window, absent -> Openings.fromNow(timeline.fleet(), window));
+        if (openings.size() > bookedStarts.size() + SPARE_OPENINGS) {
+            openings.clear();
+        }
+        return openings.computeIfAbsent(
+                window,
+                absent -> window.hasBegun()
+                        ? Openings.fromNow(timeline.fleet(), window)
+                        : Openings.during(timeline.fleet(), window));
     }
 
     public List<FromSched.Start> starts() {
@@ -109,8 +157,8 @@ public final class Sketch implements AutoCloseable {
         return booked;
     }
 
-    boolean start(Turn turn) {
-        Optional<Fit> fit = fit(turn.ask(), turn.job());
+    boolean start(Turn turn, Ask ask) {
+        Optional<Fit> fit = fit(ask, turn.job());
         fit.ifPresent(found -> start(turn, found, List.of()));
         return fit.isPresent();
     }
@@ -118,7 +166,8 @@ public final class Sketch implements AutoCloseable {
     void start(Turn turn, Fit fit, List<FromSched.Victim> victims) {
         draw(new Span(
                 turn.job().id(),
-                Window.fromNowUntil(now + fit.length().seconds()),
+                Window.fromNowUntil(
+                        Math.min(now + fit.length().seconds(), turn.ask().cutOff())),
                 fit.length().known(),
                 fit.assignment().claims()));
         propose(turn, fit, victims);
@@ -176,7 +225,8 @@ public final class Sketch implements AutoCloseable {
     }
 
     private Optional<Fit> fit(Ask ask, Length length) {
-        Window contested = contestedBy(length);
+        Window contested =
+                contestedBy(now + length.seconds() > ask.cutOff() ? Length.exactly(ask.cutOff() - now) : length);
         Optional<Assignment> found;
         if (ask.resumes().isPresent()) {
             // A suspended job may go on where a new one may not, on an offline node.
@@ -190,7 +240,19 @@ public final class Sketch implements AutoCloseable {
         } else {
             found = ask.demand().fitsPools(contested) ? openings(contested).findBest(ask.demand()) : Optional.empty();
         }
-        return found.map(assignment -> new Fit(assignment, length));
+        return found.flatMap(assignment ->
+                mustBeHard(length, assignment) ? fit(ask, length.hard()) : Optional.of(new Fit(assignment, length)));
+    }
+
+    private static boolean mustBeHard(Length length, Assignment assignment) {
+        return length.seconds() < length.atMost() && assignment.claims().meetReservations();
+    }
+
+    /** Long.MIN_VALUE if there is none. */
+    private long lastStartBefore(long time) {
+        return Math.max(
+                Objects.requireNonNullElse(bookedStarts.lower(time), Long.MIN_VALUE),
+                Objects.requireNonNullElse(timeline.reservedStarts().lower(time), Long.MIN_VALUE));
     }
 
     private void draw(Span span) {

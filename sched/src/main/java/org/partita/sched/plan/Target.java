@@ -12,12 +12,13 @@ import org.partita.sched.timeline.Span;
  * A running job that could make room.
  *
  * @param after what it would go on holding: nothing, unless it is suspended
+ * @param guest whether it has borrowed the nodes, and is recalled once the job is booked on them
  */
 record Target(
-        Job job, Eviction eviction, Span span, @Nullable Span after) {
+        Job job, Eviction eviction, Span span, @Nullable Span after, boolean guest) {
     /** It is on its way out already, so counting on its room costs nothing. */
     boolean isLeaving() {
-        return job.state() instanceof JobState.Exiting;
+        return guest || job.state() instanceof JobState.Exiting;
     }
 
     boolean ends() {

@@ -35,6 +35,7 @@ final class Targets {
         policy = board.policy().preemption();
         for (Job job : board.state().activeJobs()) {
             if (!job.awaitsRoom()
+                    && board.state().reservations().ofQueue(job.queue()).isEmpty()
                     && board.state()
                             .queue(job.queue())
                             .filter(board.sched()::serves)
@@ -42,6 +43,7 @@ final class Targets {
                 method(job).ifPresent(eviction -> all.add(target(job, eviction)));
             }
         }
+        board.guests().forEach(guest -> all.add(new Target(guest.job(), Eviction.REQUEUE, guest.span(), null, true)));
         Comparator<Target> oldestFirst = Comparator.<Target>comparingLong(
                         target -> target.job().activeRun().orElseThrow().startedAt())
                 .thenComparingLong(target -> target.job().id());
@@ -53,9 +55,9 @@ final class Targets {
         record Ranked(Target target, Level level) {}
         Predicate<Job> wanted = wantedBy(turn.job());
         return all.stream()
-                .filter(target -> wanted.test(target.job()))
+                .filter(target -> target.guest() || wanted.test(target.job()))
                 .map(target -> new Ranked(target, levels.ofRunning(target.job())))
-                .filter(ranked -> turn.level().isAbove(ranked.level()))
+                .filter(ranked -> ranked.target().guest() || turn.level().isAbove(ranked.level()))
                 .sorted(Comparator.comparing(Ranked::level).reversed())
                 .map(Ranked::target)
                 .toList();
@@ -71,7 +73,17 @@ final class Targets {
         }
         double used = (double) job.activeRun().orElseThrow().secondsRun(board.now());
         double walltime = (double) Math.max(1, job.request().walltimeSeconds().orElse(Length.FIVE_YEARS));
-        return policy.methods().method(100 * (1 - used / walltime), job.spec().rerunnable());
+        return policy.methods()
+                .method(100 * (1 - used / walltime), job.spec().rerunnable())
+                // A suspended job would hold on to borrowed nodes.
+                .map(method -> method == Eviction.SUSPEND
+                                && !job.activeRun()
+                                        .orElseThrow()
+                                        .placement()
+                                        .lenders()
+                                        .isEmpty()
+                        ? Eviction.REQUEUE
+                        : method);
     }
 
     private Target target(Job job, Eviction eviction) {
@@ -83,7 +95,7 @@ final class Targets {
                                 new JobState.Running(run.suspended(
                                         board.now(), board.state().server().keptOnSuspend(run))),
                                 board.now()));
-        return new Target(job, eviction, board.timeline().tracked(job.id()), after);
+        return new Target(job, eviction, board.timeline().tracked(job.id()), after, false);
     }
 
     /** A job that names no preempt_targets may preempt any. */

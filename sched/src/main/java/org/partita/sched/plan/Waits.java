@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.partita.core.fit.Obstacle;
@@ -30,7 +31,7 @@ final class Waits {
     private final Sketch sketch;
     private final Map<Line, Reason> given = new HashMap<>();
     private final Set<Line> forRoom = new HashSet<>();
-    private final Set<Long> forVictims = new HashSet<>();
+    private final Map<Long, Obstacle> forOthers = new HashMap<>();
 
     Waits(Board board, Sketch sketch) {
         this.board = board;
@@ -41,14 +42,17 @@ final class Waits {
         given.put(line, reason);
     }
 
-    void forRoom(Turn turn, boolean awaitsVictims) {
+    void forRoom(Turn turn) {
         forRoom.add(turn.line());
-        if (awaitsVictims) {
-            forVictims.add(turn.job().id());
-        }
     }
 
-    Decision explain(boolean finished, int depth) {
+    /** For a job that is booked for the moment after. */
+    void forOthersToLeave(Turn turn, Obstacle others) {
+        forRoom(turn);
+        forOthers.put(turn.job().id(), others);
+    }
+
+    Decision explain(boolean finished, int depth, Lent lent) {
         Function<Ask, Reason> obstacleOf = obstacles();
         List<FromSched.ClassReason> reasons = new ArrayList<>();
         for (Line line : board.lines()) {
@@ -61,12 +65,19 @@ final class Waits {
         List<FromSched.TopJob> topJobs = sketch.booked().stream()
                 .map(booked -> topJob(
                         booked,
-                        forVictims.contains(booked.turn().job().id())
-                                ? Obstacle.AWAITS_VICTIMS.reason()
-                                : obstacleOf.apply(booked.turn().ask())))
+                        Optional.ofNullable(forOthers.get(booked.turn().job().id()))
+                                .map(Obstacle::reason)
+                                .orElseGet(() -> obstacleOf.apply(booked.turn().ask()))))
                 .toList();
         return new Decision(
-                List.copyOf(sketch.starts()), topJobs, reasons, finished, board.steadyUntil(), depth, board.waiting());
+                List.copyOf(sketch.starts()),
+                topJobs,
+                reasons,
+                finished,
+                Math.min(board.steadyUntil(), lent.steadyUntil()),
+                depth,
+                board.waiting(),
+                lent);
     }
 
     private Function<Ask, Reason> obstacles() {
@@ -78,13 +89,13 @@ final class Waits {
         return ask -> !sketch.isInTime(ask)
                 ? ask.hours().boundaryAfter(board.now()).reason()
                 : known.computeIfAbsent(
-                        new Miss(ask.demand(), sketch.contestedBy(ask.length())),
+                        new Miss(ask.demand(), sketch.contestedBy(sketch.safeLength(ask))),
                         miss -> obstacles.of(miss.demand(), miss.window()));
     }
 
-    private static FromSched.TopJob topJob(Sketch.Booked booked, Reason reason) {
+    private FromSched.TopJob topJob(Sketch.Booked booked, Reason reason) {
         EarliestFit.Slot slot = booked.slot();
-        Long startsAt = slot.startIsKnown() ? slot.window().from() : null;
+        Long startsAt = slot.startIsKnown() ? slot.startAfterGuests(board::evictionOf) : null;
         return new FromSched.TopJob(
                 booked.turn().job().id(), reason, startsAt, slot.assignment().execVnode());
     }

@@ -1,6 +1,7 @@
 package org.partita.sched.policy;
 
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -10,6 +11,7 @@ import org.partita.core.attribute.Settings;
 import org.partita.core.policy.DedicatedTime;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.policy.PrimeTime;
+import org.partita.core.value.Value;
 
 /** One scheduler's prime time and dedicated time, in seconds since 1970. */
 public final class Almanac {
@@ -37,6 +39,19 @@ public final class Almanac {
                 .forEachOrdered(period -> dedicate(
                         period.from().atZone(zone).toEpochSecond(),
                         period.until().atZone(zone).toEpochSecond()));
+    }
+
+    /** The hours of a reservation's jobs. */
+    public static Hours anyTime() {
+        return new Almanac(Settings.NONE, ZoneOffset.UTC).hoursOf("");
+    }
+
+    /** The hours in which a reservation may lie. */
+    public static Hours outsideDedicatedTime(Settings settings, ZoneId zone) {
+        Value periods = settings.value(PolicyAttributes.DEDICATED_TIME);
+        return periods == null
+                ? anyTime()
+                : new Almanac(Settings.NONE.with(PolicyAttributes.DEDICATED_TIME, periods), zone).hoursOf("");
     }
 
     public Hours hoursOf(String queue) {

@@ -16,6 +16,7 @@ import org.partita.core.job.Outcome;
 import org.partita.core.job.Run;
 import org.partita.core.job.Usage;
 import org.partita.core.proposal.Judge;
+import org.partita.core.proposal.Recalls;
 import org.partita.core.proposal.Ruling;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.Change;
@@ -43,6 +44,7 @@ public final class Simulation {
 
     private final Scenario scenario;
     private final List<View> views;
+    private final Offers offers;
     private final ClusterState state;
     private final Deque<Task> toCome;
     private final Machines machines = new Machines();
@@ -58,6 +60,7 @@ public final class Simulation {
                 .toList();
         // Every view hears of every change, so any of them can stand for the server's state.
         state = views.get(0).state();
+        offers = new Offers(views);
         toCome = new ArrayDeque<>(scenario.tasks());
         now = scenario.from();
         lastEvent = now;
@@ -82,10 +85,8 @@ public final class Simulation {
                 machines.expect(toCome.element());
                 put(toCome.remove().job());
             }
-            long nextPass = NEVER;
-            for (View view : views) {
-                nextPass = Math.min(nextPass, pass(view));
-            }
+            Recalls.evictions(state, HOST, now).forEach(this::put);
+            long nextPass = passes();
             progress.accept((double) fates.size() / Math.max(1, scenario.tasks().size()));
             long nextEvent = Math.min(machines.nextEnd(), nextArrival());
             now = nextEvent == NEVER && now - lastEvent > PATIENCE ? NEVER : Math.min(nextEvent, nextPass);
@@ -97,15 +98,38 @@ public final class Simulation {
         return toCome.isEmpty() ? NEVER : toCome.element().job().submittedAt();
     }
 
+    /** Borrowers hear of an offer at once, so a new one calls for another round. */
+    private long passes() {
+        long next;
+        do {
+            next = NEVER;
+            for (View view : views) {
+                next = Math.min(next, pass(view));
+            }
+        } while (offers.haveGrown());
+        for (Job guest : state.loans().guests()) {
+            Long evictedAt = guest.activeRun().orElseThrow().recalledUntil();
+            next = evictedAt != null && evictedAt > now ? Math.min(next, evictedAt) : next;
+        }
+        return next;
+    }
+
     /** Returns when the daemon would next run one that could start a job, if nothing happened before. */
     private long pass(View view) {
         Board board = view.board(now);
-        if (board.lines().isEmpty()) {
+        Sched sched = board.sched();
+        if (board.lines().isEmpty()
+                && sched.partitions().stream()
+                        .noneMatch(partition -> state.lending(partition).lends())) {
             return NEVER;
         }
-        Judge judge = new Judge(state, board.sched().name(), HOST, now);
-        List<FromSched.Start> starts = Planner.starts(board);
-        for (FromSched.Start start : starts) {
+        Planner.Moves moves = Planner.moves(board);
+        offers.replace(sched.name(), moves.lent().offers());
+        moves.lent()
+                .recalls()
+                .forEach(guest -> Recalls.recall(state, sched, guest, HOST, now).ifPresent(this::put));
+        Judge judge = new Judge(state, sched.name(), HOST, offers::has, now);
+        for (FromSched.Start start : moves.starts()) {
             Ruling ruling = judge.ruleOn(start);
             if (ruling instanceof Ruling.Granted granted) {
                 granted.jobs().forEach(this::put);
@@ -114,11 +138,13 @@ public final class Simulation {
                         + refused.reason().comment());
             }
         }
-        if (starts.isEmpty() && !board.policy().driftsWithTime()) {
-            return Math.max(now + 1, board.steadyUntil());
+        long steadyUntil = Math.min(board.steadyUntil(), moves.lent().steadyUntil());
+        if (board.lines().isEmpty()
+                || (moves.starts().isEmpty() && !board.policy().driftsWithTime())) {
+            return Math.max(now + 1, steadyUntil);
         }
-        long pause = Math.max(board.sched().settings().get(Sched.ITERATION), (now - lastEvent) / LULL_DIVISOR);
-        return Math.max(now + 1, Math.min(board.steadyUntil(), now + pause));
+        long pause = Math.max(sched.settings().get(Sched.ITERATION), (now - lastEvent) / LULL_DIVISOR);
+        return Math.max(now + 1, Math.min(steadyUntil, now + pause));
     }
 
     private void end(Job job) {

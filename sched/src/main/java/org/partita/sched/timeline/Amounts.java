@@ -76,6 +76,10 @@ public final class Amounts {
         return (int) times;
     }
 
+    boolean hasDebt() {
+        return Arrays.stream(values).anyMatch(value -> value < 0);
+    }
+
     boolean isZero() {
         for (long value : values) {
             if (value != 0) {

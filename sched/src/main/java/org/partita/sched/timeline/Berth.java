@@ -1,5 +1,8 @@
 package org.partita.sched.timeline;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Node;
 import org.partita.core.fit.NodeFit;
@@ -8,7 +11,7 @@ import org.partita.core.request.Place;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
 
-/** A node as the planner holds it. */
+/** A node as the planner holds it. One that is reserved or can be borrowed has a berth for each of those too. */
 public final class Berth {
     private final int index;
     private final Node node;
@@ -17,17 +20,21 @@ public final class Berth {
     private final Dimensions dimensions;
     private final Track track;
     private final Node.Sharing sharing;
+    private final Tenure tenure;
+    private final List<Guest> guests = new ArrayList<>(0);
     private boolean usable;
 
-    Berth(int index, Node node, Host host, Dimensions dimensions) {
+    Berth(int index, Node node, Tenure tenure, Host host, Dimensions dimensions) {
         this.index = index;
         this.node = node;
         this.host = host;
+        this.tenure = tenure;
         this.dimensions = dimensions;
         available = node.available();
-        track = new Track(dimensions.of(Dimensions.ALL_SEATS, available));
+        track = new Track(dimensions.of(
+                Dimensions.ALL_SEATS,
+                tenure instanceof Tenure.Reserved reserved ? reserved.share().orElse(available) : available));
         sharing = node.settings().get(Node.SHARING);
-        usable = node.takesJobs();
     }
 
     /** Its place in the order in which nodes are filled. */
@@ -52,7 +59,33 @@ public final class Berth {
         return track;
     }
 
-    /** Whether it is up and not offline. */
+    public Tenure tenure() {
+        return tenure;
+    }
+
+    /** What it has free, given what any track has. */
+    public Amounts free(Function<Track, Amounts> ofTrack) {
+        Amounts own = ofTrack.apply(track);
+        return tenure instanceof Tenure.Reserved reserved
+                ? reserved.free(own, ofTrack.apply(reserved.whole().track()))
+                : own;
+    }
+
+    /** Whether a top job is planned on it. */
+    public boolean isBooked() {
+        return track.isBooked();
+    }
+
+    /** Ranks what using it would cost its guests: nothing, nothing more since they are leaving, or an eviction. */
+    public int guestBurden() {
+        return guests.isEmpty() ? 0 : guests.stream().allMatch(Guest::isLeaving) ? 1 : 2;
+    }
+
+    List<Guest> guests() {
+        return guests;
+    }
+
+    /** Whether it is up, not offline and, if it is to be borrowed, on offer. */
     public boolean isUsable() {
         return usable;
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.partita.core.job.Placement;
 import org.partita.core.value.Resources;
 
@@ -22,14 +23,17 @@ public final class Claims {
     }
 
     void onBerth(Berth berth, Resources taken, long seats) {
-        if (add(berth.track(), berth.dimensions().of(seats, taken))) {
+        if (add(berth.track(), berth.dimensions().of(seatsLeft(berth.track(), seats), taken))) {
             berths.add(berth);
+        }
+        if (berth.tenure() instanceof Tenure.Reserved reserved) {
+            onBerth(reserved.whole(), reserved.unreserved(taken), 0);
         }
     }
 
     public void onHost(Host host, Placement.Exclusion exclusion) {
         excludesHosts |= exclusion == Placement.Exclusion.HOST;
-        if (add(host.track(), new Amounts(Dimensions.seatsOnHost(exclusion)))) {
+        if (add(host.track(), new Amounts(seatsLeft(host.track(), Dimensions.seatsOnHost(exclusion))))) {
             hosts.add(host);
         }
     }
@@ -47,12 +51,36 @@ public final class Claims {
                 .allMatch(claim -> claim.getKey().freeDuring(window).covers(claim.getValue()));
     }
 
+    /** Whether a reservation to come has any of the same nodes or pools. Such claims must end at their walltime. */
+    public boolean meetReservations() {
+        return byTrack.keySet().stream().anyMatch(Track::isReserved);
+    }
+
+    /** Whether more is held now than there is, of anything that they take from. */
+    public boolean isOverdrawn() {
+        return byTrack.keySet().stream()
+                .anyMatch(track -> track.freeDuring(Window.PRESENT).hasDebt());
+    }
+
+    /** When a top job or a reservation next starts on any of their tracks; Long.MAX_VALUE if none does. */
+    public long firstStartFrom(long time) {
+        return byTrack.keySet().stream()
+                .mapToLong(track -> track.firstStartFrom(time))
+                .reduce(Long.MAX_VALUE, Math::min);
+    }
+
+    /** The guests on their nodes, and on the hosts that they want for themselves. */
+    public Stream<Guest> guests() {
+        return (excludesHosts ? hosts.stream().flatMap(host -> host.berths().stream()) : berths.stream())
+                .flatMap(berth -> berth.guests().stream());
+    }
+
     /** Whether both take something from one node, pool or limit. */
     public boolean meet(Claims other) {
         return !Collections.disjoint(byTrack.keySet(), other.byTrack.keySet());
     }
 
-    /** The jobs whose bookings leave too little for these claims during a window. */
+    /** The top jobs and reservations that leave too little for these claims during a window. */
     public LongStream bookingsInTheWay(Window window) {
         return byTrack.entrySet().stream()
                 .flatMapToLong(claim -> claim.getKey().jobsDelayedBy(claim.getValue(), window));
@@ -75,6 +103,12 @@ public final class Claims {
 
     List<Berth> berths() {
         return berths;
+    }
+
+    /** Chunks of one job that exclude others do not exclude each other. */
+    private long seatsLeft(Track track, long seats) {
+        Amounts claimed = byTrack.get(track);
+        return claimed == null ? seats : Math.min(seats, Dimensions.ALL_SEATS - claimed.get(Dimensions.SEATS));
     }
 
     private boolean add(Track track, Amounts amounts) {

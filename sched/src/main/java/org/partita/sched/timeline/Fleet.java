@@ -4,29 +4,40 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.partita.core.cluster.Kind;
+import java.util.Set;
 import org.partita.core.cluster.Node;
+import org.partita.core.fit.LoanFit;
 import org.partita.core.job.Placement;
+import org.partita.core.reservation.Reservation;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
 
-/** The nodes in the order in which they are filled, with an index of what they have free now. */
+/** The berths in the order in which they are filled, borrowed ones last, with an index of what they have free now. */
 public final class Fleet {
+
+    /** A reservation's jobs, and guests, have seats apart from those of a host's own jobs. */
+    private record HostKey(String name, Object tenants) {}
 
     private final Dimensions dimensions;
 
     private final List<Berth> berths = new ArrayList<>();
-    private final Map<String, Berth> berthsByName = new HashMap<>();
-    private final Map<String, Host> hostsByName = new HashMap<>();
+    /** Each node's own berth comes first. */
+    private final Map<String, List<Berth>> berthsByNode = new HashMap<>();
+
+    private final Map<HostKey, Host> hosts = new HashMap<>();
+    private final Set<String> takingJobs = new HashSet<>();
+    private final Set<String> offered = new HashSet<>();
     private final FreeIndex free;
     private final FreeIndex capacities;
     private final Optional<Comparator<Berth>> orderByUse;
     private long stateChanges;
 
-    Fleet(ClusterState state, NodeOrder order) {
+    Fleet(ClusterState state, Outline outline) {
+        NodeOrder order = new NodeOrder(outline.nodeKeys(), state.catalog());
         orderByUse = order.byUse();
         dimensions = new Dimensions(state.catalog()
                 .all()
@@ -34,9 +45,24 @@ public final class Fleet {
                 .map(ResourceDef::name)
                 .toList());
 
-        free = new FreeIndex(state.all(Kind.NODE).size(), dimensions);
+        List<Node> nodes = order.sort(state.nodes()).toList();
+        nodes.forEach(node -> add(node, Tenure.OWN));
+        for (Reservation reservation : state.reservations().all()) {
+            reservation
+                    .shares()
+                    .forEach((name, share) -> find(name)
+                            .ifPresent(whole ->
+                                    add(whole.node(), new Tenure.Reserved(reservation.queue(), share, whole))));
+        }
+        nodes.stream()
+                .filter(node -> outline.borrowers().stream().anyMatch(borrower -> !borrower.equals(node.partition()))
+                        && LoanFit.isLendable(state, node))
+                .forEach(node -> add(node, Tenure.BORROWED));
+        nodes.stream().filter(Node::takesJobs).forEach(node -> takingJobs.add(node.name()));
+        free = new FreeIndex(berths.size(), dimensions);
         capacities = free.copy();
-        order.sort(state.nodes()).forEachOrdered(this::add);
+        berths.forEach(berth -> capacities.set(berth.index(), berth.track().capacity()));
+        berths.forEach(this::refresh);
     }
 
     public Dimensions dimensions() {
@@ -51,8 +77,9 @@ public final class Fleet {
         return berths.get(index);
     }
 
+    /** A node's own berth. */
     public Optional<Berth> find(String node) {
-        return Optional.ofNullable(berthsByName.get(node));
+        return find(node, Tenure.OWN);
     }
 
     /** The order of filling, where it depends on what is in use. */
@@ -77,25 +104,46 @@ public final class Fleet {
 
     /** Takes in a node's new state. Returns false if more than that has changed, and the fleet must be made anew. */
     public boolean follow(Node node) {
-        Berth berth = berthsByName.get(node.name());
-        if (berth == null || !berth.isShapedLike(node)) {
+        if (find(node.name()).filter(berth -> berth.isShapedLike(node)).isEmpty()) {
             return false;
         }
-        if (berth.isUsable() != node.takesJobs()) {
-            berth.setUsable(node.takesJobs());
-            stateChanges++;
-            reindex(berth);
-        }
+        mark(takingJobs, node.name(), node.takesJobs());
         return true;
     }
 
-    /** A running chunk may be on another partition's node, which may share its host with ours. A suspended one takes no seat. */
-    void claim(Placement.Part part, boolean seated, Claims claims) {
-        Berth berth = berthsByName.get(part.node());
-        if (berth != null) {
-            claims.onBerth(berth, part.taken(), seated ? Dimensions.seatsOnNode(part.exclusion()) : 0);
+    /** Takes in whether another partition offers a node. */
+    public void followOffer(String node, boolean isOffered) {
+        mark(offered, node, isOffered);
+    }
+
+    /** What a reservation's chunks take: from the nodes' owners, and from those who would borrow them. */
+    public Claims claimsOfReserved(Placement placement) {
+        Claims claims = new Claims();
+        for (Placement.Part part : placement.parts()) {
+            claim(part, Tenure.OWN, true, claims);
+            claim(part, Tenure.BORROWED, true, claims);
         }
-        Host host = hostsByName.get(part.host());
+        return claims;
+    }
+
+    /** On what terms a job of some queue has a chunk. */
+    Tenure tenureOf(String queue, Placement.Part part) {
+        return part.lender() != null
+                ? Tenure.BORROWED
+                : berthsOf(part.node()).stream()
+                        .map(Berth::tenure)
+                        .filter(tenure -> tenure instanceof Tenure.Reserved reserved
+                                && reserved.queue().equals(queue))
+                        .findFirst()
+                        .orElse(Tenure.OWN);
+    }
+
+    /** A running chunk may be on another partition's node, which may share its host with ours. A suspended one takes no seat. */
+    void claim(Placement.Part part, Tenure tenure, boolean seated, Claims claims) {
+        find(part.node(), tenure)
+                .ifPresent(berth ->
+                        claims.onBerth(berth, part.taken(), seated ? Dimensions.seatsOnNode(part.exclusion()) : 0));
+        Host host = hosts.get(hostKey(part.host(), tenure));
         if (host != null && seated) {
             claims.onHost(host, part.exclusion());
         }
@@ -105,13 +153,42 @@ public final class Fleet {
         free.set(berth.index(), berth.isUsable() ? berth.track().freeDuring(Window.PRESENT) : dimensions.nothing());
     }
 
-    private void add(Node node) {
-        Host host = hostsByName.computeIfAbsent(node.host(), name -> new Host());
-        Berth berth = new Berth(berths.size(), node, host, dimensions);
+    private void add(Node node, Tenure tenure) {
+        Host host = hosts.computeIfAbsent(hostKey(node.host(), tenure), absent -> new Host());
+        Berth berth = new Berth(berths.size(), node, tenure, host, dimensions);
         host.add(berth);
         berths.add(berth);
-        berthsByName.put(node.name(), berth);
-        capacities.set(berth.index(), berth.track().capacity());
+        berthsByNode.computeIfAbsent(node.name(), name -> new ArrayList<>(1)).add(berth);
+    }
+
+    private void mark(Set<String> nodes, String node, boolean among) {
+        if (among ? nodes.add(node) : nodes.remove(node)) {
+            stateChanges++;
+            berthsOf(node).forEach(this::refresh);
+        }
+    }
+
+    private void refresh(Berth berth) {
+        String node = berth.node().name();
+        berth.setUsable(takingJobs.contains(node)
+                && (offered.contains(node) || !berth.tenure().equals(Tenure.BORROWED)));
         reindex(berth);
+    }
+
+    private Optional<Berth> find(String node, Tenure tenure) {
+        for (Berth berth : berthsOf(node)) {
+            if (berth.tenure().equals(tenure)) {
+                return Optional.of(berth);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private List<Berth> berthsOf(String node) {
+        return berthsByNode.getOrDefault(node, List.of());
+    }
+
+    private static HostKey hostKey(String host, Tenure tenure) {
+        return new HostKey(host, tenure instanceof Tenure.Reserved reserved ? reserved.queue() : tenure);
     }
 }

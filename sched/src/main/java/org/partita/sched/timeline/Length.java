@@ -1,6 +1,5 @@
 package org.partita.sched.timeline;
 
-import java.time.Duration;
 import org.partita.core.job.Job;
 import org.partita.core.request.Request;
 import org.partita.core.resource.BuiltIn;
@@ -13,7 +12,7 @@ import org.partita.core.resource.BuiltIn;
  * @param atMost until its walltime ends it
  */
 public record Length(long seconds, boolean known, long atMost) {
-    public static final long FIVE_YEARS = Duration.ofDays(5 * 365).toSeconds();
+    public static final long FIVE_YEARS = Request.FIVE_YEARS;
 
     public static Length exactly(long seconds) {
         return new Length(Math.max(1, seconds), true, Math.max(1, seconds));
@@ -34,5 +33,10 @@ public record Length(long seconds, boolean known, long atMost) {
                 Math.max(1, planned - used),
                 soft > 0 || request.walltimeSeconds().isPresent(),
                 Math.max(1, walltime - used));
+    }
+
+    /** The same without the soft_walltime. */
+    public Length hard() {
+        return new Length(atMost, atMost < FIVE_YEARS / 2, atMost);
     }
 }

@@ -41,7 +41,8 @@ final class NodeOrder {
         }
         return keys.stream()
                 .map(key -> Comparator.<Berth>comparingDouble(berth -> signed(key, value(berth, key))))
-                .reduce(Comparator::thenComparing);
+                .reduce(Comparator::thenComparing)
+                .map(Comparator.comparing((Berth berth) -> berth.tenure().equals(Tenure.BORROWED))::thenComparing);
     }
 
     private double value(Berth berth, SortKey key) {

@@ -15,12 +15,28 @@ public final class Pool {
     private final Resources limits;
     private final Dimensions dimensions;
     private final Track track;
+    /** What the jobs that see it this way have reserved, and so do not take again. */
+    private final Resources reserved;
 
     private Pool(Reason.Level level, Resources limits) {
         this.level = level;
         this.limits = limits;
         dimensions = new Dimensions(List.copyOf(limits.values().keySet()));
+        reserved = Resources.NONE;
         track = new Track(amountsOf(limits));
+    }
+
+    private Pool(Pool whole, Resources reserved) {
+        level = whole.level;
+        limits = whole.limits;
+        dimensions = whole.dimensions;
+        track = whole.track;
+        this.reserved = reserved;
+    }
+
+    /** The same pool, as the jobs of a running reservation draw on it. */
+    Pool beside(Resources ofReservation) {
+        return new Pool(this, ofReservation);
     }
 
     /** There is no pool where nothing is limited. */
@@ -38,7 +54,7 @@ public final class Pool {
         Amounts free = track.freeDuring(Window.PRESENT);
         for (String name : limits.values().keySet()) {
             long left = Math.max(0, free.get(dimensions.indexOf(name)));
-            if (pooled.get(name) instanceof Quantity asked && asked.amount() > left) {
+            if (!reserved.has(name) && pooled.get(name) instanceof Quantity asked && asked.amount() > left) {
                 return Optional.of(Offers.shortfall(level, name, asked, limits.get(name), limits.amount(name) - left));
             }
         }
@@ -50,6 +66,6 @@ public final class Pool {
     }
 
     Amounts amountsOf(Resources pooled) {
-        return dimensions.of(0, pooled);
+        return dimensions.of(0, reserved.isEmpty() ? pooled : pooled.only(name -> !reserved.has(name)));
     }
 }

@@ -14,19 +14,21 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
+import org.partita.core.fit.PoolFit;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
+import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
 import org.partita.core.limit.Family;
 import org.partita.core.limit.Quota;
-import org.partita.core.policy.SortKey;
+import org.partita.core.reservation.Reservation;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 
 /**
- * Every span on every node, pool and limit. Running jobs stay on it from pass to pass; a pass adds the jobs that it
+ * Every span on every node, pool and limit. Running jobs and reservations stay on it from pass to pass; a pass adds the jobs that it
  * starts and its top jobs, and takes them off again. It is made anew when the configuration changes.
  */
 public final class Timeline {
@@ -44,27 +46,66 @@ public final class Timeline {
     /** The spans that end at a soft_walltime, and so grow when it passes. */
     private final NavigableSet<Span> soft = new TreeSet<>(BY_END);
 
+    private final Map<Long, Guest> guests = new HashMap<>();
+    private final NavigableSet<Long> reservedStarts = new TreeSet<>();
+    private final boolean softWalltimes;
     private long now;
 
-    public Timeline(ClusterState state, List<SortKey> nodeKeys, long now) {
+    public Timeline(ClusterState state, Outline outline, long now) {
+        softWalltimes = outline.softWalltimes();
         this.state = state;
         this.now = now;
-        fleet = new Fleet(state, new NodeOrder(nodeKeys, state.catalog()));
+        fleet = new Fleet(state, outline);
         Resources ofServer = state.server().settings().resources(Server.RESOURCES_AVAILABLE);
         serverPools =
                 Pool.of(state.catalog(), Reason.Level.SERVER, ofServer).stream().toList();
         state.queues().forEach(queue -> {
             Resources ofQueue = queue.settings().resources(Queue.RESOURCES_AVAILABLE);
             Optional<Pool> own = Pool.of(state.catalog(), Reason.Level.QUEUE, ofQueue);
+            Optional<Resources> reserved = state.reservations()
+                    .runningIn(queue.name())
+                    .map(reservation -> PoolFit.pooled(state.catalog(), reservation));
             poolsByQueue.put(
                     queue.name(),
-                    Stream.concat(own.stream(), serverPools.stream()).toList());
+                    Stream.concat(
+                                    own.stream(),
+                                    serverPools.stream()
+                                            .map(pool ->
+                                                    reserved.map(pool::beside).orElse(pool)))
+                            .toList());
         });
+        Occurrences occurrences = new Occurrences(
+                state.catalog(),
+                fleet,
+                serverPools,
+                state.reservations().all().stream()
+                        .filter(Reservation::holdsNodes)
+                        .filter(outline.reservations())
+                        .toList());
+        for (Span span : occurrences.fixThoseToCome()) {
+            spans.add(span);
+            reservedStarts.add(span.window().from());
+        }
+        occurrences.running().forEach(this::add);
         state.activeJobs().forEach(this::track);
     }
 
     public Fleet fleet() {
         return fleet;
+    }
+
+    public List<Pool> serverPools() {
+        return serverPools;
+    }
+
+    /** When the occurrences of reservations that are to come start. */
+    public NavigableSet<Long> reservedStarts() {
+        return Collections.unmodifiableNavigableSet(reservedStarts);
+    }
+
+    /** The jobs that have borrowed any of its nodes. */
+    public Collection<Guest> guests() {
+        return Collections.unmodifiableCollection(guests.values());
     }
 
     /** The pools that a queue's jobs draw on: its own, then the server's. */
@@ -117,6 +158,7 @@ public final class Timeline {
                     && span.window().until() > now) {
                 soft.add(span);
             }
+            trackAsGuest(job, run);
         });
     }
 
@@ -125,6 +167,11 @@ public final class Timeline {
         if (span != null) {
             remove(span);
             soft.remove(span);
+        }
+        Guest guest = guests.remove(job);
+        if (guest != null) {
+            remove(guest.span());
+            guest.berths().forEach(berth -> berth.guests().remove(guest));
         }
     }
 
@@ -147,7 +194,8 @@ public final class Timeline {
     public Span spanOf(Job job) {
         Run run = job.activeRun().orElseThrow();
         Claims claims = new Claims();
-        run.heldParts().forEach(part -> fleet.claim(part, !run.isSuspended(), claims));
+        run.heldParts()
+                .forEach(part -> fleet.claim(part, fleet.tenureOf(job.queue(), part), !run.isSuspended(), claims));
         poolsOf(job.queue()).forEach(pool -> claims.onPool(pool, run.held(run.pooled())));
         if (!run.isSuspended()) {
             drawsOf(job).forEach(claims::onAllowance);
@@ -162,8 +210,26 @@ public final class Timeline {
         // The length depends on the time only through a soft_walltime.
         long origin = run.startedAt() + run.pausedSeconds();
         long at = job.request().resources().has(BuiltIn.SOFT_WALLTIME) ? Math.max(origin, now) : origin;
-        Length length = Length.of(job, at);
-        return new Span(job.id(), Window.fromNowUntil(at + length.seconds()), length.known(), claims);
+        Length length = softWalltimes && !claims.meetReservations()
+                ? Length.of(job, at)
+                : Length.of(job, at).hard();
+        long cutOff = state.reservations().endFor(job.queue());
+        long end = at + length.seconds();
+        return new Span(job.id(), Window.fromNowUntil(Math.min(end, cutOff)), length.known() || cutOff < end, claims);
+    }
+
+    private void trackAsGuest(Job job, Run run) {
+        List<Placement.Part> borrowed = run.placement().parts().stream()
+                .filter(part -> part.lender() != null)
+                .toList();
+        if (!borrowed.isEmpty()) {
+            Claims claims = new Claims();
+            borrowed.forEach(part -> fleet.claim(part, Tenure.OWN, true, claims));
+            Guest guest = Guest.of(job, claims);
+            guests.put(job.id(), guest);
+            guest.berths().forEach(berth -> berth.guests().add(guest));
+            add(guest.span());
+        }
     }
 
     private void count(Span span, int sign) {

@@ -50,6 +50,7 @@ public final class Track {
     private final Amounts capacity;
     private final NavigableMap<Long, Amounts> releases = new TreeMap<>();
     private final List<Booking> bookings = new ArrayList<>();
+    private @Nullable ReservedSteps reserved;
     private Amounts freeNow;
 
     private @Nullable Cursor cursor;
@@ -71,18 +72,45 @@ public final class Track {
                 least = least.min(booking.freeAtStart);
             }
         }
-        return least;
+        return reserved == null ? least : reserved.lower(least, window);
     }
 
+    /** The numbers of the top jobs, and of the first reservation, that a claim would leave too little. */
     LongStream jobsDelayedBy(Amounts claim, Window window) {
+        return LongStream.concat(
+                bookings.stream()
+                        .filter(booking -> window.contains(booking.start()) && !booking.freeAtStart.covers(claim))
+                        .mapToLong(booking -> booking.span.job()),
+                reserved == null ? LongStream.empty() : reserved.firstDelayedBy(claim, window).stream());
+    }
+
+    boolean isBooked() {
+        return !bookings.isEmpty();
+    }
+
+    boolean isReserved() {
+        return reserved != null;
+    }
+
+    /** When a top job or a reservation next starts on it; Long.MAX_VALUE if none does. */
+    long firstStartFrom(long time) {
         return bookings.stream()
-                .filter(booking -> window.contains(booking.start()) && !booking.freeAtStart.covers(claim))
-                .mapToLong(booking -> booking.span.job());
+                .mapToLong(Booking::start)
+                .filter(start -> start >= time)
+                .reduce(reserved == null ? Long.MAX_VALUE : reserved.firstStartFrom(time), Math::min);
+    }
+
+    /** Comes before any span. */
+    void reserve(List<ReservedSteps.Hold> holds) {
+        reserved = new ReservedSteps(capacity, holds);
     }
 
     /** Adds a span if the sign is 1, and takes it away if it is -1. */
     void count(Span span, Amounts amounts, int sign) {
         Window window = span.window();
+        if (reserved != null) {
+            reserved.take(window, amounts.times(sign));
+        }
         for (Booking booking : bookings) {
             if (window.contains(booking.start())) {
                 booking.freeAtStart = booking.freeAtStart.plus(amounts, -sign);
@@ -107,7 +135,7 @@ public final class Track {
     }
 
     private Amounts freeAt(long time) {
-        Amounts free = unbookedAt(time);
+        Amounts free = reserved == null ? unbookedAt(time) : unbookedAt(time).minus(reserved.heldAt(time));
         for (Booking booking : bookings) {
             if (booking.span.window().contains(time)) {
                 free = free.minus(booking.amounts);

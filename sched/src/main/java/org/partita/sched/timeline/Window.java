@@ -12,7 +12,7 @@ public record Window(long from, long until) {
         return new Window(NOW, until);
     }
 
-    boolean hasBegun() {
+    public boolean hasBegun() {
         return from == NOW;
     }
 

@@ -9,6 +9,7 @@ import java.util.function.Function;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
+import org.partita.core.fit.LoanFit;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.PoolFit;
 import org.partita.core.fit.Reason;
@@ -19,6 +20,7 @@ import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.request.Place;
 import org.partita.core.request.Request;
 import org.partita.core.request.Select;
+import org.partita.core.reservation.Reservation;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 import org.partita.sched.explain.Prospects;
@@ -39,7 +41,8 @@ public final class Asks {
     private record Key(
             String queue, BitSet open, Select select, Place place, Resources pooled, List<Allowance.Draw> draws) {}
 
-    private record Placed(Demand demand, Optional<Reason> never) {}
+    /** Whether it could fit is worked out only where there are nodes to borrow. */
+    private record Placed(Demand demand, Optional<Reason> never, boolean couldFit) {}
 
     private final ClusterState state;
     private final Sched sched;
@@ -88,20 +91,30 @@ public final class Asks {
 
     private Ask starting(Queue queue, Job job) {
         Request request = Scheduled.request(state, job);
-        Key key = new Key(
-                queue.name(),
-                scopes.openTo(queue, job.spec()),
-                request.select(),
-                request.place(),
-                PoolFit.pooled(state.catalog(), request),
-                timeline.drawsOf(job));
-        Placed placed = demands.computeIfAbsent(key, absent -> place(queue, key));
+        Placed own = placed(queue, job, request, scopes.serving(queue));
+        Optional<Demand> borrowing = LoanFit.barsJob(state, job).isPresent()
+                        || scopes.servingOrLent(queue).equals(scopes.serving(queue))
+                ? Optional.empty()
+                : Optional.of(placed(queue, job, request, scopes.servingOrLent(queue)))
+                        .filter(Placed::couldFit)
+                        .map(Placed::demand);
         Resources ofQueue = queue.settings().resources(Queue.RESOURCES_AVAILABLE);
         Resources ofServer = state.server().settings().resources(Server.RESOURCES_AVAILABLE);
         Optional<Reason> never = whenIdle(Reason.Level.QUEUE, ofQueue, request)
                 .or(() -> whenIdle(Reason.Level.SERVER, ofServer, request))
-                .or(placed::never);
-        return ask(queue, job, placed.demand(), never, Optional.empty());
+                .or(() -> own.never().filter(reason -> borrowing.isEmpty()));
+        return ask(queue, job, own.demand(), never, Optional.empty(), borrowing);
+    }
+
+    private Placed placed(Queue queue, Job job, Request request, BitSet among) {
+        Key key = new Key(
+                queue.name(),
+                scopes.openTo(among, job.spec()),
+                request.select(),
+                request.place(),
+                PoolFit.pooled(state.catalog(), request),
+                timeline.drawsOf(job));
+        return demands.computeIfAbsent(key, absent -> place(queue, key));
     }
 
     private Ask resuming(Queue queue, Job job, Run run) {
@@ -122,20 +135,31 @@ public final class Asks {
                 job,
                 demand,
                 elsewhere,
-                elsewhere.isPresent() ? Optional.empty() : Optional.of(demand.onItsOnlyNodes(timeline.fleet())));
+                elsewhere.isPresent() ? Optional.empty() : Optional.of(demand.onItsOnlyNodes(timeline.fleet())),
+                Optional.empty());
     }
 
-    private Ask ask(Queue queue, Job job, Demand demand, Optional<Reason> never, Optional<Assignment> resumes) {
+    private Ask ask(
+            Queue queue,
+            Job job,
+            Demand demand,
+            Optional<Reason> never,
+            Optional<Assignment> resumes,
+            Optional<Demand> borrowing) {
+        Optional<Reservation> reservation = state.reservations().ofQueue(queue.name());
         // A job that waits for room uses no walltime, so its length is the same at any later time.
         return new Ask(
                 queue,
                 queue.priority(),
                 queue.settings().find(Queue.BACKFILL_DEPTH),
-                hours.computeIfAbsent(queue.name(), almanac::hoursOf),
+                hours.computeIfAbsent(
+                        queue.name(), name -> reservation.isPresent() ? Almanac.anyTime() : almanac.hoursOf(name)),
                 demand,
                 Length.of(job, Long.MAX_VALUE),
                 never,
-                resumes);
+                resumes,
+                borrowing,
+                reservation);
     }
 
     private Placed place(Queue queue, Key key) {
@@ -144,22 +168,18 @@ public final class Asks {
         Demand demand = among.apply(key.open());
         BitSet serving = scopes.serving(queue);
         if (!key.open().equals(serving) && !prospects.couldFit(demand) && prospects.couldFit(among.apply(serving))) {
-            return new Placed(demand, Optional.of(new Reason.Never(Obstacle.NO_ACCESS.reason())));
+            return new Placed(demand, Optional.of(new Reason.Never(Obstacle.NO_ACCESS.reason())), false);
         }
-        String group = key.place().group();
-        List<String> resources = group != null ? List.of(group) : groupKeys(queue);
-        if (resources.isEmpty() || !prospects.couldFit(demand)) {
-            return new Placed(demand, Optional.empty());
-        }
-        List<BitSet> fitting = sets.by(resources).stream()
-                .filter(set -> prospects.couldFit(demand.within(List.of(set))))
-                .toList();
-        boolean maySpan = group == null && !policy.settings().get(PolicyAttributes.DO_NOT_SPAN_PSETS);
-        return new Placed(
-                demand.within(fitting),
-                fitting.isEmpty() && !maySpan
-                        ? Optional.of(new Reason.Never(Obstacle.NO_SET_FITS.reason()))
-                        : Optional.empty());
+        boolean borrows =
+                !key.open().equals(serving) && state.lending(queue.partition()).borrows();
+        return sets.confine(
+                        demand,
+                        groupKeys(queue),
+                        !policy.settings().get(PolicyAttributes.DO_NOT_SPAN_PSETS),
+                        prospects::couldFit)
+                .map(confined -> new Placed(confined, Optional.empty(), borrows && prospects.couldFit(confined)))
+                .orElseGet(() -> new Placed(
+                        demand.nowhere(), Optional.of(new Reason.Never(Obstacle.NO_SET_FITS.reason())), false));
     }
 
     private List<String> groupKeys(Queue queue) {

@@ -2,9 +2,13 @@ package org.partita.sched.view;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.partita.core.cluster.Lending;
 import org.partita.core.cluster.Sched;
 import org.partita.core.state.ClusterState;
 import org.partita.sched.policy.Policy;
+import org.partita.sched.timeline.Guest;
 import org.partita.sched.timeline.Timeline;
 
 /**
@@ -28,5 +32,36 @@ public record Board(
     /** How many jobs are in line. */
     public int waiting() {
         return lines.stream().mapToInt(line -> line.jobs().size()).sum();
+    }
+
+    /** The jobs that have borrowed this scheduler's nodes. */
+    public List<Guest> guests() {
+        return timeline.guests().stream()
+                .filter(guest -> lenders(guest).findAny().isPresent())
+                .toList();
+    }
+
+    /** The most seconds from a guest's recall until it has gone, with one for the server's own clock. */
+    public long noticeFor(Guest guest) {
+        return graceOf(guest) + Lending.KILL_DELAY_SECONDS + 1;
+    }
+
+    /** When a guest is told to end, if it is recalled no later than now. */
+    public long evictionOf(Guest guest) {
+        return Math.min(
+                guest.endsAt(),
+                Objects.requireNonNullElse(
+                        guest.job().activeRun().orElseThrow().recalledUntil(), now + graceOf(guest)));
+    }
+
+    private long graceOf(Guest guest) {
+        return lenders(guest)
+                .mapToLong(partition -> state.lending(partition).graceSeconds())
+                .min()
+                .orElse(0);
+    }
+
+    private Stream<String> lenders(Guest guest) {
+        return guest.berths().stream().map(berth -> berth.node().partition()).filter(sched.partitions()::contains);
     }
 }

@@ -3,8 +3,10 @@ package org.partita.sched.view;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Node;
@@ -14,6 +16,7 @@ import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.sched.policy.Almanac;
 import org.partita.sched.policy.Policy;
+import org.partita.sched.timeline.Outline;
 import org.partita.sched.timeline.Timeline;
 
 /**
@@ -34,6 +37,7 @@ public final class View {
     private final ClusterState state = new ClusterState();
     private final Backlog backlog = new Backlog();
     private final Map<String, Long> lastServed = new HashMap<>();
+    private final Set<String> offers = new HashSet<>();
     private long starts;
     private @Nullable Setup setup;
     private @Nullable Asks asks;
@@ -68,6 +72,22 @@ public final class View {
         }
     }
 
+    public ZoneId zone() {
+        return zone;
+    }
+
+    /** Takes in whether a node of another partition is on offer. */
+    public void offer(String node, boolean isOffered) {
+        if (isOffered) {
+            offers.add(node);
+        } else {
+            offers.remove(node);
+        }
+        if (setup != null) {
+            setup.timeline().fleet().followOffer(node, isOffered);
+        }
+    }
+
     public Board board(long now) {
         Sched sched = sched().orElseThrow();
         if (setup == null
@@ -99,7 +119,9 @@ public final class View {
     private Setup setUp(Sched sched, long now) {
         Almanac almanac = new Almanac(sched.settings(), zone);
         Policy policy = Policy.of(state.server(), sched, almanac.isPrime(now));
-        return new Setup(almanac, almanac.isPrime(now), policy, new Timeline(state, policy.nodeKeys(), now));
+        Timeline timeline = new Timeline(state, Outline.forJobs(state, sched, policy.nodeKeys()), now);
+        offers.forEach(node -> timeline.fleet().followOffer(node, true));
+        return new Setup(almanac, almanac.isPrime(now), policy, timeline);
     }
 
     private boolean followsInPlace(Change change) {

@@ -124,7 +124,7 @@ final class Calendar {
     }
 
     private static boolean fits(Job job, List<String> chosen, List<ClusterState> states) {
-        return states.stream().allMatch(state -> StartCheck.check(state, job, chosen) instanceof StartCheck.Fits);
+        return states.stream().allMatch(state -> StartCheck.check(state, job, chosen, 0) instanceof StartCheck.Fits);
     }
 
     private long endOf(Job job, long from) {

@@ -5,6 +5,7 @@ import static org.partita.core.fixture.Build.node;
 import static org.partita.core.fixture.Build.queue;
 
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -71,7 +72,16 @@ class OrderTest {
         cluster.put(queue("theirs").set(Queue.PARTITION, "p1"));
         cluster.submitTo("theirs", "");
 
-        assertThat(cluster.plan()).isEqualTo(new Decision(List.of(), List.of(), List.of(), true, Long.MAX_VALUE, 0, 0));
+        assertThat(cluster.plan())
+                .isEqualTo(new Decision(
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        true,
+                        Long.MAX_VALUE,
+                        0,
+                        0,
+                        new Lent(Set.of(), List.of(), Long.MAX_VALUE)));
     }
 
     @Test

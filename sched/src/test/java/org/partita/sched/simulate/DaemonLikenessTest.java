@@ -74,7 +74,8 @@ class DaemonLikenessTest implements Time {
     }
 
     private void start(FromSched.Start start) {
-        Ruling.Granted granted = (Ruling.Granted) new Judge(state, Sched.DEFAULT, "host", now).ruleOn(start);
+        Ruling.Granted granted =
+                (Ruling.Granted) new Judge(state, Sched.DEFAULT, "host", node -> false, now).ruleOn(start);
         granted.jobs().forEach(job -> commit(new Change.PutJob(job)));
         starts.put(start.job(), now);
     }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongFunction;
+import org.partita.core.cluster.Lending;
 import org.partita.core.cluster.Node;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
@@ -197,7 +198,11 @@ public final class MomLinks implements Observer {
                     job.queue(),
                     job.spec(),
                     running.run().placement(),
-                    view.queueOf(job).killDelaySeconds(),
+                    Math.min(
+                            view.queueOf(job).killDelaySeconds(),
+                            running.run().placement().lenders().isEmpty()
+                                    ? Long.MAX_VALUE
+                                    : Lending.KILL_DELAY_SECONDS),
                     payload.input(),
                     payload.script())));
             if (running.run().isSuspended()) {

@@ -14,6 +14,7 @@ import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
 import org.partita.server.machine.config.ImportFiles;
+import org.partita.server.machine.job.RecallGuests;
 import org.partita.server.machine.job.StartJobs;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Observer;
@@ -31,6 +32,7 @@ public final class SchedLinks implements Observer {
     private final SchedQuestions questions;
     private final MeterRegistry metrics;
     private final Map<String, Session> sessions = new LinkedHashMap<>();
+    private final LoanOffers offers = new LoanOffers();
 
     private static final class Session {
         final String name;
@@ -119,7 +121,11 @@ public final class SchedLinks implements Observer {
         }
         sessions.put(name, session);
         questions.connected(name, peer::send);
-        peer.onMessage(message -> received(session, message));
+        peer.onMessage(message -> {
+            if (session.equals(sessions.get(name))) {
+                received(session, message);
+            }
+        });
         peer.onClose(() -> {
             if (forget(session)) {
                 LOG.warn("Lost scheduler {}", name);
@@ -133,13 +139,14 @@ public final class SchedLinks implements Observer {
         boolean known = sessions.remove(session.name, session);
         if (known) {
             questions.lost(session.name);
+            announce(offers.withdrawAll(session.name));
         }
         return known;
     }
 
     private void received(Session session, FromSched message) {
         if (message instanceof FromSched.Proposal proposal) {
-            writer.execute(new StartJobs(session.name, proposal.starts()))
+            writer.execute(new StartJobs(session.name, proposal.starts(), offers::has))
                     .onComplete(refused -> answer(session, proposal, refused), failure -> session.peer.close());
         } else if (message instanceof FromSched.Upload upload) {
             writer.execute(new ImportFiles(session.name, upload))
@@ -149,6 +156,10 @@ public final class SchedLinks implements Observer {
                                 session.peer.send(imported);
                             },
                             failure -> session.peer.close());
+        } else if (message instanceof FromSched.Lend lend) {
+            announce(offers.take(writer.view(), session.name, lend));
+        } else if (message instanceof FromSched.Recall recall) {
+            writer.execute(new RecallGuests(session.name, recall.guests())).onFailure(failure -> session.peer.close());
         } else if (message instanceof FromSched.Plan plan) {
             session.plan = PublishedPlan.of(plan);
         } else if (message instanceof FromSched.Answer answer) {
@@ -172,6 +183,18 @@ public final class SchedLinks implements Observer {
         for (int from = 0; from < all.size(); from += CHANGES_A_SLICE) {
             int to = Math.min(all.size(), from + CHANGES_A_SLICE);
             session.peer.send(new ToSched.Snapshot(from == 0, to == all.size(), all.subList(from, to)));
+        }
+        tell(session, offers.all());
+    }
+
+    private void announce(ToSched.OnOffer changed) {
+        List.copyOf(sessions.values()).forEach(session -> tell(session, changed));
+    }
+
+    private static void tell(Session session, ToSched.OnOffer changed) {
+        if (session.scope.borrows()
+                && !(changed.offered().isEmpty() && changed.withdrawn().isEmpty())) {
+            session.peer.send(changed);
         }
     }
 

@@ -8,10 +8,9 @@ import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
-import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
-import org.partita.core.limit.Family;
+import org.partita.core.job.Placement;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.server.writer.Committed;
@@ -19,15 +18,13 @@ import org.partita.server.writer.Committed;
 /** Which part of the cluster one scheduler sees, and what it has been sent of it. */
 public final class Scope {
     private final String sched;
-    private final Set<String> partitions;
-    private final boolean countsOthers;
+    private final Sight sight;
     private final Set<Long> jobsSent = new HashSet<>();
     private final Set<String> nodesSent = new HashSet<>();
 
     Scope(ClusterState view, Sched sched) {
         this.sched = sched.name();
-        partitions = Set.copyOf(sched.partitions());
-        countsOthers = hasSharedLimits(view);
+        sight = Sight.of(view, sched);
     }
 
     /** All that a scheduler would be sent if it connected now. */
@@ -40,9 +37,14 @@ public final class Scope {
 
     /** Whether these changes move jobs in or out of view without touching the jobs, which takes a new snapshot. */
     boolean isOutdatedBy(ClusterState view, Sched now, List<Committed> changes) {
-        return !partitions.equals(Set.copyOf(now.partitions()))
-                || countsOthers != hasSharedLimits(view)
+        return (changes.stream().map(Committed::change).anyMatch(Sight::mayDependOn)
+                        && !sight.equals(Sight.of(view, now)))
                 || changes.stream().anyMatch(change -> movesJobs(view, change));
+    }
+
+    /** Whether it hears which nodes are on offer. */
+    boolean borrows() {
+        return !sight.lenders().isEmpty();
     }
 
     /** What the scheduler should hear of a change, if anything. */
@@ -56,7 +58,7 @@ public final class Scope {
         }
         if (change instanceof Change.Put put && put.object() instanceof Node node) {
             Change removal = new Change.Remove(Kind.NODE, node.name());
-            return track(nodesSent, node.name(), partitions.contains(node.partition()), change, removal);
+            return track(nodesSent, node.name(), sight.shows(node), change, removal);
         }
         if (change instanceof Change.Remove remove && remove.kind() == Kind.NODE) {
             return track(nodesSent, remove.name(), false, change, change);
@@ -76,21 +78,20 @@ public final class Scope {
     }
 
     private boolean sees(ClusterState view, Job job) {
-        boolean own = view.queue(job.queue())
-                .filter(queue -> partitions.contains(queue.partition()))
-                .isPresent();
+        boolean own = view.queue(job.queue()).filter(this::serves).isPresent();
         if (job.state() instanceof JobState.Active active) {
             return own
-                    || countsOthers
+                    || sight.countsOthers()
                     || active.run().sched().equals(sched)
-                    || active.run().placement().nodes().anyMatch(node -> isOwnNode(view, node));
+                    || active.run().placement().parts().stream().anyMatch(part -> competesWith(view, part));
         }
         return own && job.state() instanceof JobState.Queued;
     }
 
-    private boolean isOwnNode(ClusterState view, String name) {
-        return view.node(name)
-                .filter(node -> partitions.contains(node.partition()))
+    /** On a lender's node it competes only with other guests, since a node that its owners use is not on offer. */
+    private boolean competesWith(ClusterState view, Placement.Part part) {
+        return view.node(part.node())
+                .filter(node -> part.lender() == null ? sight.plansOn(node) : sight.shows(node))
                 .isPresent();
     }
 
@@ -99,22 +100,17 @@ public final class Scope {
             return false;
         }
         if (change.objectBefore() instanceof Queue before && put.object() instanceof Queue after) {
-            return crosses(before.partition(), after.partition());
+            return serves(before) != serves(after)
+                    && view.queueTally(after.name()).total() > 0;
         }
         return change.objectBefore() instanceof Node before
                 && put.object() instanceof Node after
-                && crosses(before.partition(), after.partition())
+                && (sight.plansOn(before) != sight.plansOn(after) || sight.shows(before) != sight.shows(after))
                 && !view.nodeLoad(after.name()).isIdle();
     }
 
-    private boolean crosses(String from, String to) {
-        return partitions.contains(from) != partitions.contains(to);
-    }
-
-    private static boolean hasSharedLimits(ClusterState view) {
-        return view.server().settings().has(Server.RESOURCES_AVAILABLE)
-                || view.quotas().serverHas(Family.RUN)
-                || view.quotas().serverHas(Family.RUN_SOFT);
+    private boolean serves(Queue queue) {
+        return sight.partitions().contains(queue.partition());
     }
 
     private static <K> Optional<Change> track(Set<K> sent, K key, boolean visible, Change put, Change removal) {

@@ -14,6 +14,14 @@ public enum Action {
     STOPPING,
     REQUEUED,
     FINISHED,
+    MOVED,
+    /** A guest has had notice to leave borrowed nodes. */
+    RECALLED,
+    CONFIRMED,
+    DENIED,
+    REPAIRED,
+    /** A reservation, or one occurrence of it, is over. */
+    ENDED,
     /** Follows from the end of a run, and so gets no event of its own. */
     CHARGED,
     CREATED,

@@ -49,9 +49,14 @@ public final class Step {
         return site.role(state.server(), caller);
     }
 
+    /** Jobs and reservations take their numbers from one sequence. */
+    public void useNumber(long number) {
+        nextJobId = number + 1;
+    }
+
     /** Adds a job that has {@link #nextJobId}. */
     public void add(Job job, Payload payload, String actor) {
-        nextJobId = job.id() + 1;
+        useNumber(job.id());
         record(new Entry(new Change.PutJob(job), Action.SUBMITTED, actor, now, payload));
     }
 

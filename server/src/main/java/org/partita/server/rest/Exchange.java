@@ -14,7 +14,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.api.Api;
+import org.partita.core.attribute.AttributeType;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.json.Json;
 import org.partita.core.value.Text;
@@ -24,6 +28,9 @@ import org.partita.server.machine.Caller;
 /** One authenticated request, and its answer. */
 record Exchange(RoutingContext context, Caller caller) {
     static final String JSON = "application/json";
+
+    private static final AttributeType<Long> WAIT_SECONDS = AttributeType.integer(0, 300);
+    private static final Pattern KEY = Pattern.compile("\\p{Graph}{1,200}");
 
     /** Writes JSON. */
     interface Body {
@@ -73,6 +80,20 @@ record Exchange(RoutingContext context, Caller caller) {
         return context.queryParam(name).stream()
                 .findFirst()
                 .map(text -> Text.parse(text).text());
+    }
+
+    Optional<Long> waitSeconds() {
+        return parameter("wait").map(WAIT_SECONDS.parser().andThen(WAIT_SECONDS.reader()));
+    }
+
+    /** The client's key, if it sent one, made unique among users. */
+    @Nullable
+    String idempotencyKey() {
+        String key = context.request().getHeader(Api.IDEMPOTENCY_HEADER);
+        if (key != null && !KEY.matcher(key).matches()) {
+            throw ErrorCode.INVALID_REQUEST.because("an idempotency key is 1 to 200 visible ASCII characters");
+        }
+        return key == null ? null : caller.user() + " " + key;
     }
 
     String pathParameter(String name) {

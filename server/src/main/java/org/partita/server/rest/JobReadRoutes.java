@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
 import org.partita.core.api.Problem;
 import org.partita.core.api.Submission;
-import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
@@ -27,7 +26,6 @@ import org.partita.server.writer.Writer;
 final class JobReadRoutes {
     private static final int JOBS_A_PAGE = 2000;
     private static final int JOBS_A_PAGE_WITH_INPUTS = 250;
-    private static final AttributeType<Long> WAIT_SECONDS = AttributeType.integer(0, 300);
 
     private final Writer writer;
     private final History history;
@@ -87,8 +85,7 @@ final class JobReadRoutes {
         exchange.allowParameters("wait", "fields");
         Audience audience = audience(exchange);
         long id = JobFinder.number(exchange.pathParameter("id"));
-        Optional<Long> wait =
-                exchange.parameter("wait").map(WAIT_SECONDS.parser().andThen(WAIT_SECONDS.reader()));
+        Optional<Long> wait = exchange.waitSeconds();
         Optional<Job> live = writer.view().job(id).map(job -> readable(job, audience, true));
         Future<Optional<Job>> finished = live.isPresent() && wait.orElse(0L) > 0
                 ? waiters.await(id, wait.orElseThrow(), exchange.context())

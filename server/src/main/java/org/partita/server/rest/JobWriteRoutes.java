@@ -43,9 +43,9 @@ final class JobWriteRoutes {
     }
 
     private Future<Void> submit(Exchange exchange) {
-        String key = exchange.context().request().getHeader(Api.IDEMPOTENCY_HEADER);
+
         return submitter
-                .submit(exchange.caller(), exchange.body(Submission.class), key)
+                .submit(exchange.caller(), exchange.body(Submission.class), exchange.idempotencyKey())
                 .compose(number -> {
                     String id = JobIds.format(number, writer.view().server().name());
                     exchange.context().response().putHeader(HttpHeaders.LOCATION, Api.JOBS + "/" + id);

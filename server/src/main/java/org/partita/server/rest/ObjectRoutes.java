@@ -51,7 +51,12 @@ final class ObjectRoutes {
             json.writeStringField("server", view.server().name());
             json.writeArrayFieldStart(kind.plural());
             for (Configured object : view.all(kind)) {
-                status.write(json, view, role, object, onlySettings);
+                // A reservation's queue is nobody's setting.
+                if (!onlySettings
+                        || kind != Kind.QUEUE
+                        || view.reservations().ofQueue(object.name()).isEmpty()) {
+                    status.write(json, view, role, object, onlySettings);
+                }
             }
             json.writeEndArray();
             json.writeEndObject();

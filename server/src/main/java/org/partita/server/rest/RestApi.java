@@ -30,6 +30,7 @@ import org.partita.core.wire.FromSched;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedQuestions;
+import org.partita.server.routing.ReservationDesk;
 import org.partita.server.status.Explainer;
 import org.partita.server.status.JobComments;
 import org.partita.server.status.JobStatus;
@@ -49,6 +50,7 @@ public record RestApi(
         MomLinks moms,
         SchedLinks scheds,
         SchedQuestions questions,
+        ReservationDesk reservations,
         PrometheusMeterRegistry metrics) {
     private static final int LONGEST_LINE_OR_HEADERS = 64 << 10;
 
@@ -89,6 +91,7 @@ public record RestApi(
                         new Explainer(writer, questions, comments))
                 .addTo(routes);
         new SchedRoutes(writer, questions).addTo(routes);
+        new ReservationRoutes(writer, reservations).addTo(routes);
         new ObjectRoutes(writer, new ObjectStatus(writer.site(), scheds::isServing)).addTo(routes);
         new SnapshotRoute(writer, zone).addTo(routes);
         routes.add(

@@ -3,10 +3,8 @@ package org.partita.server.rest;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Submission;
-import org.partita.core.error.ErrorCode;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Submit;
 import org.partita.server.store.Payloads;
@@ -14,7 +12,6 @@ import org.partita.server.writer.Writer;
 
 /** Submits a job unless its idempotency key has been seen, in the database or in a request still under way. */
 final class Submitter {
-    private static final Pattern KEY = Pattern.compile("\\p{Graph}{1,200}");
 
     private final Writer writer;
     private final Payloads payloads;
@@ -25,14 +22,11 @@ final class Submitter {
         this.payloads = payloads;
     }
 
-    Future<Long> submit(Caller caller, Submission submission, @Nullable String clientKey) {
-        if (clientKey == null) {
+    Future<Long> submit(Caller caller, Submission submission, @Nullable String key) {
+        if (key == null) {
             return writer.execute(new Submit(caller, submission, null));
         }
-        if (!KEY.matcher(clientKey).matches()) {
-            throw ErrorCode.INVALID_REQUEST.because("an idempotency key is 1 to 200 visible ASCII characters");
-        }
-        String key = caller.user() + " " + clientKey;
+
         Future<Long> earlier = underWay.get(key);
         if (earlier != null) {
             return earlier;

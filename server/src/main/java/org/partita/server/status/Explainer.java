@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.vertx.core.Future;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.partita.core.api.Explanation;
 import org.partita.core.cluster.Queue;
@@ -73,6 +74,9 @@ public final class Explainer {
                     job.queue(),
                     partition.orElse(null),
                     sched,
+                    job.activeRun()
+                            .map(run -> List.copyOf(run.placement().lenders()))
+                            .orElse(List.of()),
                     found == null ? comment : JobComments.waiting(job, found),
                     standstill,
                     forecast,

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
+import org.partita.core.fit.LoanFit;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
@@ -61,7 +62,9 @@ public final class JobComments {
         if (sched == null) {
             return Optional.of(new Reason.NoScheduler(queue.partition()));
         }
-        if (!view.hasNodes(queue.partition())) {
+        if (!view.hasNodes(queue.partition())
+                && LoanFit.barsJob(view, job).isPresent()
+                && view.reservations().ofQueue(queue.name()).isEmpty()) {
             return Optional.of(new Reason.NoNodes(queue.partition()));
         }
         if (!sched.isScheduling()) {

@@ -121,6 +121,11 @@ public final class JobStatus {
         out.text(ERROR_PATH, spec.owner().host() + ":" + spec.output().stderr());
         out.lazily(EXEC_HOST, () -> job.lastRun().map(run -> run.placement().execHost()));
         out.lazily(EXEC_VNODE, () -> job.lastRun().map(run -> run.placement().execVnode()));
+        out.lazily(
+                JobAttributes.BORROWED_FROM,
+                () -> job.lastRun()
+                        .map(run -> String.join(",", run.placement().lenders()))
+                        .filter(text -> !text.isEmpty()));
         out.number(START_AFTER, spec.startAfter());
         out.text(JobAttributes.GROUP_LIST, spec.owner().groupList());
         out.text(HOLDS, job.holds().text());

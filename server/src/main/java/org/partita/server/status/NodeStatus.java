@@ -8,8 +8,11 @@ import java.util.StringJoiner;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.cluster.Node;
+import org.partita.core.fit.NodeFit;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
+import org.partita.core.job.Placement;
+import org.partita.core.reservation.Reservation;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
@@ -36,6 +39,13 @@ final class NodeStatus {
                 .with(Node.NTYPE, "PBS")
                 .with(Node.STATE, new Text(state(view, node)))
                 .with(Node.JOBS, new TextList(cpusInUse(view, node)))
+                .with(
+                        Node.RESERVATIONS,
+                        new TextList(view.reservations()
+                                .holding(node)
+                                .map(reservation -> reservation.id(view.server().name()))
+                                .toList()))
+                .with(Node.LENT_TO, new TextList(borrowers(view, node)))
                 .with(Node.RESOURCES_AVAILABLE, node.available())
                 .with(Node.RESOURCES_ASSIGNED, assigned(view, node))
                 .with(Node.CHANGED_AT, new Count(node.changedAt()));
@@ -51,6 +61,9 @@ final class NodeStatus {
             states.add(Node.OFFLINE);
         }
         Load load = view.nodeLoad(node.name());
+        if (view.reservations().runningOn(node).anyMatch(reservation -> keepsOthersOff(reservation, node))) {
+            states.add("resv-exclusive");
+        }
         if (load.isExclusive() || view.hostLoad(node.host()).isExclusive()) {
             states.add("job-exclusive");
         } else if (!load.isIdle()
@@ -58,6 +71,32 @@ final class NodeStatus {
             states.add("job-busy");
         }
         return states.toString();
+    }
+
+    private static boolean keepsOthersOff(Reservation reservation, Node node) {
+        return NodeFit.exclusion(
+                        node.settings().get(Node.SHARING), reservation.request().place())
+                != Placement.Exclusion.NONE;
+    }
+
+    private static List<String> borrowers(ClusterState view, Node node) {
+        return view.jobsOn(node.name()).stream()
+                .filter(job -> job.activeRun().orElseThrow().placement().borrows(node.name()))
+                .map(job -> view.queueOf(job).partition())
+                .distinct()
+                .toList();
+    }
+
+    /** As in PBS, a running reservation counts in full, whatever its jobs use of it. */
+    private static Resources inUse(ClusterState view, Node node) {
+        Resources inUse = view.nodeLoad(node.name()).assigned();
+        for (Reservation reservation : view.reservations().runningOn(node).toList()) {
+            Resources share =
+                    view.reservations().share(reservation.queue(), node.name()).orElseThrow();
+            Resources ofItsJobs = view.heldOn(node.name(), reservation.queue()).only(share::has);
+            inUse = inUse.plus(share).plus(ofItsJobs, -1);
+        }
+        return inUse;
     }
 
     private static List<String> cpusInUse(ClusterState view, Node node) {
@@ -81,7 +120,7 @@ final class NodeStatus {
     /** Every resource that the node offers for use, with sizes in kilobytes. */
     private static Resources assigned(ClusterState view, Node node) {
         Resources offered = view.catalog().filter(node.available(), ResourceDef::isConsumedOnNodes);
-        Resources inUse = view.catalog().filter(view.nodeLoad(node.name()).assigned(), ResourceDef::isConsumedOnNodes);
+        Resources inUse = view.catalog().filter(inUse(view, node), ResourceDef::isConsumedOnNodes);
         Map<String, Value> assigned =
                 new HashMap<>(Resources.NONE.plus(offered, 0).plus(inUse).values());
         assigned.replaceAll((name, value) -> value instanceof Size size ? Size.kilobytesOf(size.bytes()) : value);

@@ -8,12 +8,14 @@ import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.Lending;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Partition;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.home.Version;
+import org.partita.core.job.Placement;
 import org.partita.core.policy.LastImport;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
@@ -71,7 +73,7 @@ public final class ObjectStatus {
     private Settings withComputed(ClusterState view, Configured object) {
         Settings settings = settings(view, object);
         if (object instanceof Server) {
-            return withTally(settings, view.serverTally())
+            return withTally(withLoans(view, Partition.DEFAULT, settings), view.serverTally())
                     .with(Server.STATE, view.scheds().anyMatch(Sched::isScheduling) ? "Active" : "Idle")
                     .with(Server.HOST, site.host())
                     .with(Server.VERSION, Version.FULL);
@@ -115,7 +117,7 @@ public final class ObjectStatus {
                 .map(node -> view.catalog().filter(node.available(), ResourceDef::isConsumedOnNodes))
                 .reduce(Resources.NONE, Resources::plus);
         Settings settings = withTally(
-                        partition.settings(),
+                        withLoans(view, name, partition.settings()),
                         Tally.of(queues.stream().map(view::queueTally).toList()))
                 .with(Partition.QUEUES, new TextList(queues))
                 .with(
@@ -125,6 +127,21 @@ public final class ObjectStatus {
         return view.schedOf(name)
                 .map(sched -> settings.with(Partition.SCHEDULER, sched.name()))
                 .orElse(settings);
+    }
+
+    private static Settings withLoans(ClusterState view, String partition, Settings settings) {
+        List<String> borrowed = view.loans().guests().stream()
+                .filter(guest -> view.queueOf(guest).partition().equals(partition))
+                .flatMap(guest -> guest.activeRun().orElseThrow().placement().parts().stream())
+                .filter(part -> part.lender() != null)
+                .map(Placement.Part::node)
+                .distinct()
+                .sorted()
+                .toList();
+        return settings.with(
+                        Lending.LENT_NODES,
+                        new TextList(List.copyOf(view.loans().nodesLentBy(partition))))
+                .with(Lending.BORROWED_NODES, new TextList(borrowed));
     }
 
     /** The server, queues and partitions share these declarations. */

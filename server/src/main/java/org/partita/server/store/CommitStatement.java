@@ -13,6 +13,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Outcome;
 import org.partita.core.json.Json;
+import org.partita.core.reservation.Reservation;
 import org.partita.core.state.Account;
 import org.partita.core.state.Change;
 import org.partita.core.state.RecentRuns;
@@ -30,6 +31,7 @@ final class CommitStatement {
         NetChanges changes = new NetChanges(batch);
         addJobs(changes);
         Arrays.stream(Kind.values()).forEach(kind -> addObjects(kind, changes));
+        addReservations(changes);
         addBooks(changes.books());
         addEvents(batch);
         // An epoch that has passed becomes NULL, which the column refuses, and so the whole statement fails.
@@ -102,6 +104,33 @@ final class CommitStatement {
                 changes.removedNames(kind),
                 "DELETE FROM partita." + kind.plural() + " WHERE name = ANY (?::text[])",
                 removed);
+    }
+
+    private void addReservations(NetChanges changes) {
+        Collection<Reservation> reservations = changes.reservations();
+        add(
+                reservations,
+                """
+                INSERT INTO partita.reservations
+                SELECT id, queue, owner, phase, partition, to_timestamp(starts), to_timestamp(ends), record::json
+                FROM unnest(?::int8[], ?::text[], ?::text[], ?::text[], ?::text[], ?::int8[], ?::int8[], ?::text[])
+                    AS t (id, queue, owner, phase, partition, starts, ends, record)
+                ON CONFLICT (id) DO UPDATE SET phase = excluded.phase, partition = excluded.partition,
+                    starts_at = excluded.starts_at, ends_at = excluded.ends_at, record = excluded.record""",
+                reservations.stream().map(Reservation::number).toArray(Long[]::new),
+                texts(reservations, Reservation::queue),
+                texts(reservations, each -> each.spec().owner().user()),
+                texts(reservations, each -> each.phase().name()),
+                texts(reservations, Reservation::partition),
+                reservations.stream()
+                        .map(each -> each.timetable().first().start())
+                        .toArray(Long[]::new),
+                reservations.stream()
+                        .map(each -> each.timetable().first().end())
+                        .toArray(Long[]::new),
+                texts(reservations, Json::text));
+        Object removed = changes.removedReservations().toArray(Long[]::new);
+        add(changes.removedReservations(), "DELETE FROM partita.reservations WHERE id = ANY (?::int8[])", removed);
     }
 
     private void addBooks(NetBooks books) {

@@ -6,7 +6,12 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
+import org.partita.core.job.Placement;
 import org.partita.core.json.Json;
+import org.partita.core.reservation.Occurrence;
+import org.partita.core.reservation.Reservation;
+import org.partita.core.reservation.ReservationSpec;
+import org.partita.core.reservation.Timetable;
 import org.partita.core.state.Change;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Entry;
@@ -24,6 +29,7 @@ record Event(
         String name,
         @Nullable String detail) {
     private static final String JOB = "job";
+    private static final String RESERVATION = "reservation";
     private static final String ACCOUNT = "fairshare";
 
     record JobDetail(
@@ -32,6 +38,27 @@ record Event(
             Holds holds,
             int runCount,
             @Nullable String comment) {}
+
+    /** Only the next occurrence, since each of thousands would otherwise repeat all that follow it. */
+    record ReservationDetail(
+            ReservationSpec spec,
+            Reservation.Phase phase,
+            String partition,
+            long start,
+            long end,
+            @Nullable Placement placement) {
+        static ReservationDetail of(Reservation reservation) {
+            Timetable timetable = reservation.timetable();
+            Occurrence next = timetable.first();
+            return new ReservationDetail(
+                    reservation.spec(),
+                    reservation.phase(),
+                    reservation.partition(),
+                    next.start(),
+                    next.end(),
+                    timetable.placements().isEmpty() ? null : timetable.placementOf(next));
+        }
+    }
 
     static List<Event> allOf(Store.Batch batch) {
         return IntStream.range(0, batch.entries().size())
@@ -53,6 +80,11 @@ record Event(
         if (change instanceof Change.Put put) {
             return new Event(
                     revision, entry, put.object().kind().word(), put.object().name(), Json.text(put.object()));
+        }
+        if (change instanceof Change.OfReservation of) {
+            String detail =
+                    of instanceof Change.PutReservation put ? Json.text(ReservationDetail.of(put.reservation())) : null;
+            return new Event(revision, entry, RESERVATION, Long.toString(of.number()), detail);
         }
         if (change instanceof Change.PutAccount put) {
             return new Event(

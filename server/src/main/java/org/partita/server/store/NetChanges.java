@@ -9,6 +9,7 @@ import java.util.Set;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
 import org.partita.core.job.Job;
+import org.partita.core.reservation.Reservation;
 import org.partita.core.state.Change;
 import org.partita.server.machine.Entry;
 import org.partita.server.machine.Payload;
@@ -25,6 +26,8 @@ final class NetChanges {
     private final Map<Kind, Map<String, Revised>> objects = new EnumMap<>(Kind.class);
     private final Map<Kind, Set<String>> removedNames = new EnumMap<>(Kind.class);
 
+    private final Map<Long, Reservation> reservations = new LinkedHashMap<>();
+    private final Set<Long> removedReservations = new HashSet<>();
     private final NetBooks books = new NetBooks();
 
     NetChanges(Store.Batch batch) {
@@ -55,6 +58,11 @@ final class NetChanges {
         } else if (entry.change() instanceof Change.Remove remove) {
             named(remove.kind()).remove(remove.name());
             removedNames(remove.kind()).add(remove.name());
+        } else if (entry.change() instanceof Change.PutReservation put) {
+            reservations.put(put.number(), put.reservation());
+        } else if (entry.change() instanceof Change.RemoveReservation remove) {
+            reservations.remove(remove.number());
+            removedReservations.add(remove.number());
         } else if (entry.change() instanceof Change.OfBooks change) {
             books.add(change);
         }
@@ -74,6 +82,14 @@ final class NetChanges {
 
     Set<Long> removedJobs() {
         return removedJobs;
+    }
+
+    Collection<Reservation> reservations() {
+        return reservations.values();
+    }
+
+    Set<Long> removedReservations() {
+        return removedReservations;
     }
 
     Collection<Revised> objects(Kind kind) {

@@ -22,6 +22,7 @@ import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
 import org.partita.core.job.Job;
 import org.partita.core.json.Json;
+import org.partita.core.reservation.Reservation;
 import org.partita.core.state.Account;
 import org.partita.core.state.Change;
 import org.partita.core.state.RecentRuns;
@@ -120,6 +121,10 @@ public final class PgStore implements Store {
                     rows.forEach(row -> changes.add(new Change.Put(Json.read(row.getString(0), Configured.class))));
                     return loadBooks(from, changes);
                 })
+                .compose(done -> from.query("SELECT record::text FROM partita.reservations")
+                        .execute())
+                .onSuccess(rows -> rows.forEach(
+                        row -> changes.add(new Change.PutReservation(Json.read(row.getString(0), Reservation.class)))))
                 .compose(done -> loadJobs(from, -1, changes))
                 .map(done -> new Contents(lease.getLong(0), lease.getLong(1), lease.getLong(2), changes));
     }

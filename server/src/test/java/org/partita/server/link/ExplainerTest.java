@@ -104,7 +104,7 @@ class ExplainerTest {
         ToSched.Ask ask = (ToSched.Ask) sched.take().get(0);
         Forecast.Estimate start = new Forecast.Estimate(null, false, List.of(), null);
         Forecast forecast =
-                new Forecast(obstacle.reason(), 1, 1, false, List.of(), List.of(), List.of(), start, List.of());
+                new Forecast(obstacle.reason(), 1, 1, false, List.of(), List.of(), List.of(), null, start, List.of());
         sched.say(new FromSched.Answer(ask.id(), new Reply.Explained(forecast)));
         return ((Question.Why) ask.question()).job();
     }

@@ -88,7 +88,7 @@ public final class Authority {
 
     private static boolean isDelegated(Configured object, Attribute<?> attribute) {
         if (object instanceof Sched) {
-            return attribute.equals(Sched.SCHEDULING)
+            return Sched.OF_PARTITIONS.contains(attribute)
                     || (PolicyAttributes.TABLE.find(attribute.name()).isPresent()
                             && !REACHES_FURTHER.contains(attribute));
         }

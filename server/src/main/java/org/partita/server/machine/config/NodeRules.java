@@ -51,6 +51,7 @@ public final class NodeRules implements Rules<Node> {
             if (!state.nodeLoad(after.name()).isIdle()) {
                 throw ErrorCode.NODE_BUSY.refusal();
             }
+            refuseIfReserved(state, before);
         }
         if (Rules.changed(Node.PARTITION, before, after)
                 && state.jobsOn(after.name()).stream().anyMatch(Job::awaitsRoom)) {
@@ -70,8 +71,20 @@ public final class NodeRules implements Rules<Node> {
         return warnings;
     }
 
+    /** One that is still to come is given another node instead. */
+    private static void refuseIfReserved(ClusterState state, Node node) {
+        state.reservations()
+                .runningOn(node)
+                .filter(reservation -> !reservation.isMaintenance())
+                .findFirst()
+                .ifPresent(reservation -> {
+                    throw ErrorCode.NODE_BUSY.because("reservation " + reservation.queue() + " is running on it");
+                });
+    }
+
     private static Optional<String> checkQueue(ClusterState state, Node before, Node after, String name) {
         Queue queue = (Queue) Lookup.require(state, Kind.QUEUE, name);
+        QueueRules.refuseIfReserved(state, name);
         if (queue.is(Queue.Type.ROUTE)) {
             throw ErrorCode.BAD_VALUE.because("a node cannot be tied to a routing queue");
         }

@@ -51,6 +51,7 @@ final class PartitionRules implements Rules<Partition> {
         String name = partition.name();
         if (state.hasNodes(name)
                 || state.schedOf(name).isPresent()
+                || !state.loans().nodesLentBy(name).isEmpty()
                 || state.queues().anyMatch(queue -> queue.partition().equals(name))) {
             throw ErrorCode.OBJECT_BUSY.because("a queue, a node or a scheduler names it");
         }

@@ -46,6 +46,8 @@ final class QueueRules implements Rules<Queue> {
 
     @Override
     public List<String> check(Step step, Queue before, Queue after) {
+        refuseIfReserved(step.state(), after.name());
+        after.settings().list(Queue.ROUTE_DESTINATIONS).forEach(name -> refuseIfReserved(step.state(), name));
         checkPartition(step.state(), before, after);
         checkType(step.state(), before, after);
         Settings settings = after.settings();
@@ -60,6 +62,13 @@ final class QueueRules implements Rules<Queue> {
                 settings.resources(Queue.RESOURCES_DEFAULT),
                 settings.resources(Queue.DEFAULT_CHUNK));
         return PolicyCheck.of(step.state(), before, after);
+    }
+
+    /** A reservation's queue follows from the reservation and goes with it, so nothing may change it or depend on it. */
+    static void refuseIfReserved(ClusterState state, String queue) {
+        if (state.reservations().ofQueue(queue).isPresent()) {
+            throw ErrorCode.OBJECT_BUSY.because(queue + " is a reservation's queue; use pbs_ralter or pbs_rdel");
+        }
     }
 
     private static void checkPartition(ClusterState state, Queue before, Queue after) {
@@ -107,6 +116,7 @@ final class QueueRules implements Rules<Queue> {
 
     @Override
     public List<String> prepareDelete(Step step, Queue queue, String actor) {
+        refuseIfReserved(step.state(), queue.name());
         if (step.state().queueTally(queue.name()).total() > 0) {
             throw ErrorCode.OBJECT_BUSY.because("it has jobs");
         }

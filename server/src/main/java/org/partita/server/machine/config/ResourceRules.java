@@ -100,6 +100,16 @@ final class ResourceRules implements Rules<CustomResource> {
                 .anyMatch(job -> NamedResources.dependsOn(job.request(), resource.name(), state.catalog()))) {
             throw ErrorCode.RESOURCE_BUSY.refusal();
         }
+        state.reservations().all().stream()
+                .filter(reservation ->
+                        NamedResources.dependsOn(reservation.request(), resource.name(), state.catalog()))
+                .findFirst()
+                .ifPresent(reservation -> {
+                    throw new Refusal(
+                            ErrorCode.RESOURCE_BUSY,
+                            "Resource busy on reservation",
+                            reservation.queue() + " asks for it");
+                });
     }
 
     /** Dropping the name instead would change a policy, or open nodes that an access rule keeps. */
@@ -127,7 +137,7 @@ final class ResourceRules implements Rules<CustomResource> {
     }
 
     private static Stream<Configured> users(ClusterState state, CustomResource resource) {
-        return Stream.of(Kind.SERVER, Kind.QUEUE, Kind.NODE)
+        return Stream.of(Kind.SERVER, Kind.SCHED, Kind.QUEUE, Kind.NODE)
                 .flatMap(kind -> state.all(kind).stream())
                 .filter(object -> object.settings().uses(resource.name()));
     }

@@ -33,6 +33,7 @@ final class ServerRules implements Rules<Server> {
     public List<String> check(Step step, Server before, Server after) {
         Settings settings = after.settings();
         settings.find(Server.DEFAULT_QUEUE).ifPresent(queue -> Lookup.require(step.state(), Kind.QUEUE, queue));
+        settings.find(Server.DEFAULT_QUEUE).ifPresent(queue -> QueueRules.refuseIfReserved(step.state(), queue));
         checkPeople(settings.list(Server.MANAGERS));
         checkPeople(settings.list(Server.OPERATORS));
         Defaults.check(

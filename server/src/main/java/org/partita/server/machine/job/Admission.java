@@ -11,18 +11,22 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.partita.core.access.Gate;
 import org.partita.core.attribute.Settings;
+import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.error.Spelling;
+import org.partita.core.fit.NodeFit;
 import org.partita.core.fit.Offers;
 import org.partita.core.job.Job;
 import org.partita.core.job.Owner;
+import org.partita.core.job.Placement;
 import org.partita.core.limit.Family;
 import org.partita.core.limit.Quota;
 import org.partita.core.request.Request;
 import org.partita.core.request.Requests;
+import org.partita.core.reservation.Reservation;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Value;
@@ -89,9 +93,22 @@ final class Admission {
         if (queue.is(Queue.Type.ROUTE)) {
             return route(queue, defaults);
         }
+        state.reservations().ofQueue(queue.name()).ifPresent(reservation -> checkSharing(reservation, request));
         Job job = jobIn.apply(queue, request);
         checkLimits(job, quota -> quota.queue() != null);
         return job;
+    }
+
+    /** A job cannot keep others off nodes that its reservation shares with them. */
+    private static void checkSharing(Reservation reservation, Request request) {
+        Placement.Exclusion asked = NodeFit.exclusion(Node.Sharing.DEFAULT_SHARED, request.place());
+        if (asked.compareTo(NodeFit.exclusion(
+                        Node.Sharing.DEFAULT_SHARED, reservation.request().place()))
+                > 0) {
+            throw ErrorCode.RESOURCE_LIMIT.because(
+                    "the job has place=" + request.place().text() + ", and reservation " + reservation.queue()
+                            + " has place=" + reservation.request().place().text());
+        }
     }
 
     private void checkLimits(Job job, Predicate<Quota> applies) {

@@ -43,11 +43,7 @@ public final class Endings {
         if (ended.cause() == FromMom.Cause.STOPPED
                 && job.state() instanceof JobState.Exiting exiting
                 && exiting.requeue()) {
-            requeue(
-                    step,
-                    job,
-                    "requeued" + (job.comment() == null ? " by " + exiting.by() : " because it was " + job.comment()),
-                    actor);
+            requeue(step, job, "requeued" + (job.comment() == null ? " by " + exiting.by() : because(job)), actor);
             return true;
         }
         switch (ended.cause()) {
@@ -67,12 +63,26 @@ public final class Endings {
         interrupted(step, job, outcome, why, Entry.SERVER);
     }
 
+    /** Ends a job on the server's own account. One that is running gets its kill_delay. */
+    public static void cutShort(Step step, Job job, String why) {
+        String by = step.site().user() + "@" + step.site().host();
+        Job told = job.withComment(why);
+        if (job.isPending()) {
+            finish(step, told, new Outcome(step.now(), null, Usage.NONE, by), "", Entry.SERVER);
+        } else {
+            step.put(
+                    told.in(new JobState.Exiting(job.activeRun().orElseThrow(), by, false), step.now()),
+                    Action.STOPPING,
+                    Entry.SERVER);
+        }
+    }
+
     /** Finishes a job at once. If it is running, its mom kills it on hearing that it is forgotten. */
     static void delete(Step step, Job job, String by) {
         Integer status = job.isPending() ? null : ExitStatus.KILLED;
         Outcome outcome = new Outcome(step.now(), status, usageSoFar(step, job), by);
         job.activeRun().ifPresent(run -> charge(step, job, outcome, false));
-        finish(step, job, outcome, "", by);
+        finish(step, job.withComment(null), outcome, "", by);
     }
 
     private static void charge(Step step, Job job, Outcome outcome, boolean completed) {
@@ -105,8 +115,12 @@ public final class Endings {
 
     private static void finish(Step step, Job job, Outcome outcome, String how, String actor) {
         JobState finished = new JobState.Finished(job.activeRun().orElse(null), outcome);
-        String comment = outcome.deletedBy() == null ? how : "terminated by " + outcome.deletedBy();
+        String comment = outcome.deletedBy() == null ? how : "terminated by " + outcome.deletedBy() + because(job);
         step.put(job.in(finished, step.now()).withComment(comment), Action.FINISHED, actor);
+    }
+
+    private static String because(Job job) {
+        return job.comment() == null ? "" : " because it was " + job.comment();
     }
 
     private static @Nullable String deletedBy(Job job) {

@@ -2,6 +2,7 @@ package org.partita.server.machine.job;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Job;
 import org.partita.core.proposal.Judge;
@@ -12,14 +13,19 @@ import org.partita.server.machine.Action;
 import org.partita.server.machine.Command;
 import org.partita.server.machine.Step;
 
-/** Rules on a scheduler's proposal, and replies with the starts that it refuses. */
-public record StartJobs(String sched, List<FromSched.Start> starts) implements Command<List<ToSched.Refused>> {
+/**
+ * Rules on a scheduler's proposal, and replies with the starts that it refuses.
+ *
+ * @param isOffered whether a node may be borrowed now
+ */
+public record StartJobs(String sched, List<FromSched.Start> starts, Predicate<String> isOffered)
+        implements Command<List<ToSched.Refused>> {
     @Override
     public List<ToSched.Refused> decide(Step step) {
         if (starts.size() > FromSched.Proposal.MOST_STARTS) {
             throw ErrorCode.TOO_LARGE.about("starts in a proposal may be at most " + FromSched.Proposal.MOST_STARTS);
         }
-        Judge judge = new Judge(step.state(), sched, step.site().host(), step.now());
+        Judge judge = new Judge(step.state(), sched, step.site().host(), isOffered, step.now());
         List<ToSched.Refused> refused = new ArrayList<>();
         for (FromSched.Start start : starts) {
             Ruling ruling = judge.ruleOn(start);

@@ -1,6 +1,5 @@
 package org.partita.server.machine.job;
 
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Submission;
 import org.partita.core.attribute.Role;
@@ -12,10 +11,6 @@ import org.partita.core.job.JobSpec;
 import org.partita.core.job.Output;
 import org.partita.core.job.Owner;
 import org.partita.core.request.Request;
-import org.partita.core.request.Requests;
-import org.partita.core.resource.Catalog;
-import org.partita.core.resource.ResourceDef;
-import org.partita.core.value.Resources;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.Command;
 import org.partita.server.machine.Payload;
@@ -62,25 +57,11 @@ public record Submit(
         Job job = new Admission(
                         step.state(),
                         owner,
-                        resources(form, step.state().catalog(), role),
+                        AskedResources.parse(form.resources(), step.state().catalog(), role),
                         (queue, request) ->
                                 Job.submitted(id, spec(form, id, owner, request), queue.name(), holds, step.now()))
                 .into(form.find(JobAttributes.QUEUE));
         return new Admitted(job, new Payload(form.input(job.queue(), caller.host()), form.script(), idempotencyKey));
-    }
-
-    private static Resources resources(SubmissionForm form, Catalog catalog, Role role) {
-        Resources given = Requests.parse(form.resources(), catalog);
-        if (!role.covers(Role.OPERATOR)) {
-            Stream.concat(Stream.of(given), Requests.writtenChunks(given, catalog))
-                    .flatMap(resources -> resources.values().keySet().stream())
-                    .filter(name -> catalog.is(name, ResourceDef::isPrivileged))
-                    .findFirst()
-                    .ifPresent(name -> {
-                        throw ErrorCode.READ_ONLY_ATTRIBUTE.about("Resource_List." + name);
-                    });
-        }
-        return given;
     }
 
     private static JobSpec spec(SubmissionForm form, long id, Owner owner, Request request) {

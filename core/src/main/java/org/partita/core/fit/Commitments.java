@@ -1,0 +1,169 @@
+package org.partita.core.fit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Server;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobState;
+import org.partita.core.job.Placement;
+import org.partita.core.job.Run;
+import org.partita.core.reservation.Occurrence;
+import org.partita.core.reservation.Reservation;
+import org.partita.core.state.ClusterState;
+import org.partita.core.state.Reservations;
+import org.partita.core.value.Resources;
+
+/**
+ * What running jobs and reservations hold during a stretch of time. A job counts until its walltime ends it. What it
+ * takes from a reservation is counted there, and not again.
+ *
+ * @param except the number of the job or reservation that asks, or of the reservation that the job is in
+ */
+record Commitments(ClusterState state, long from, long until, Set<Long> except) {
+    private record Hold(long from, long until, Resources taken) {}
+
+    /**
+     * Whether some chunks, all on one node, fit throughout.
+     *
+     * @param sharing false for chunks of a reservation's job, for which the reservation has settled whom it shares with
+     */
+    boolean leaveRoom(Node node, List<Placement.Part> own, boolean sharing) {
+        Placement.Part like = own.get(0);
+        List<Hold> holds = new ArrayList<>();
+        for (long id : state.hostLoad(node.host()).jobs()) {
+            Job job = state.job(id).orElseThrow();
+            for (Placement.Part part :
+                    overlaps(job) ? job.activeRun().orElseThrow().heldParts() : List.<Placement.Part>of()) {
+                Optional<Resources> share = state.reservations().share(job.queue(), part.node());
+                // Guests make way for a node's owners.
+                if (part.host().equals(node.host()) && (part.lender() == null || like.lender() != null)) {
+                    if (sharing && share.isEmpty() && !job.awaitsRoom() && clash(like, part)) {
+                        return false;
+                    }
+                    addIfOn(
+                            node,
+                            part,
+                            new Hold(from, endOf(job), unreserved(part.taken(), share.orElse(Resources.NONE))),
+                            holds);
+                }
+            }
+        }
+        for (Reservations.OnHost held : state.reservations().on(node.host())) {
+            for (Occurrence occurrence : occurrencesOf(held.reservation())) {
+                for (Placement.Part part : held.partsOf(occurrence)) {
+                    if (sharing && clash(like, part)) {
+                        return false;
+                    }
+                    addIfOn(node, part, new Hold(occurrence.start(), occurrence.end(), part.taken()), holds);
+                }
+            }
+        }
+        return fit(
+                node.available(),
+                own.stream().map(Placement.Part::taken).reduce(Resources.NONE, Resources::plus),
+                holds);
+    }
+
+    /** Whether the server's resources_available has this much to spare throughout. */
+    boolean leaveOnServer(Resources pooled) {
+        Resources limits = state.server().settings().resources(Server.RESOURCES_AVAILABLE);
+        Resources wanted = pooled.only(limits::has);
+        if (wanted.isEmpty()) {
+            return true;
+        }
+        List<Hold> holds = ofReservations(reservation -> true);
+        List<Hold> ifNoJobEnded = new ArrayList<>(holds);
+        ifNoJobEnded.add(new Hold(from, until, state.serverTally().assigned()));
+        if (fit(limits, wanted, ifNoJobEnded)) {
+            return true;
+        }
+        state.activeJobs().stream().filter(this::overlaps).forEach(job -> {
+            Run run = job.activeRun().orElseThrow();
+            holds.add(new Hold(from, endOf(job), PoolFit.fromServer(state, job.queue(), run.held(run.pooled()))));
+        });
+        return fit(limits, wanted, holds);
+    }
+
+    /** Whether some reservations leave this much of a limit throughout. */
+    boolean leaveOf(Resources limits, Resources pooled, Predicate<Reservation> counted) {
+        Resources wanted = pooled.only(limits::has);
+        return wanted.isEmpty() || fit(limits, wanted, ofReservations(counted));
+    }
+
+    static Resources unreserved(Resources taken, Resources reserved) {
+        return reserved.isEmpty() ? taken : taken.only(name -> !reserved.has(name));
+    }
+
+    private List<Hold> ofReservations(Predicate<Reservation> counted) {
+        List<Hold> holds = new ArrayList<>();
+        state.reservations().all().stream()
+                .filter(Reservation::holdsNodes)
+                .filter(counted)
+                .forEach(reservation -> {
+                    Resources pooled = PoolFit.pooled(state.catalog(), reservation);
+                    occurrencesOf(reservation).forEach(each -> holds.add(new Hold(each.start(), each.end(), pooled)));
+                });
+        return holds;
+    }
+
+    private List<Occurrence> occurrencesOf(Reservation reservation) {
+        return except.contains(reservation.number())
+                ? List.of()
+                : reservation.timetable().between(from, until);
+    }
+
+    private boolean overlaps(Job job) {
+        return !except.contains(job.id()) && endOf(job) > from;
+    }
+
+    private long endOf(Job job) {
+        if (job.state() instanceof JobState.Exiting) {
+            return Long.MIN_VALUE;
+        }
+        return job.awaitsRoom()
+                ? Long.MAX_VALUE
+                : Math.min(
+                        state.reservations().endFor(job.queue()),
+                        job.activeRun().orElseThrow().endAfter(job.request().longestSeconds()));
+    }
+
+    private static void addIfOn(Node node, Placement.Part part, Hold hold, List<Hold> holds) {
+        if (part.node().equals(node.name())) {
+            holds.add(hold);
+        }
+    }
+
+    /** For two chunks on one host. */
+    private static boolean clash(Placement.Part a, Placement.Part b) {
+        return Stream.of(a, b)
+                .anyMatch(part -> part.exclusion() == Placement.Exclusion.HOST
+                        || (part.exclusion() == Placement.Exclusion.NODE
+                                && a.node().equals(b.node())));
+    }
+
+    private boolean fit(Resources offered, Resources wanted, List<Hold> holds) {
+        for (String name : wanted.values().keySet()) {
+            NavigableMap<Long, Long> steps = new TreeMap<>(Map.of(from, 0L));
+            for (Hold hold : holds) {
+                steps.merge(Math.max(from, hold.from()), hold.taken().amount(name), Long::sum);
+                steps.merge(hold.until(), -hold.taken().amount(name), Long::sum);
+            }
+            long free = offered.amount(name);
+            for (long step : steps.headMap(until, false).values()) {
+                free -= step;
+                if (wanted.amount(name) > Math.max(0, free)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,73 @@
+package org.partita.core.reservation;
+
+import static org.partita.core.attribute.AttributeType.DURATION;
+import static org.partita.core.attribute.AttributeType.INTEGER;
+import static org.partita.core.attribute.AttributeType.LIST;
+import static org.partita.core.attribute.AttributeType.RESOURCES;
+import static org.partita.core.attribute.AttributeType.TEXT;
+import static org.partita.core.attribute.AttributeType.TIME;
+import static org.partita.core.attribute.AttributeType.VARIABLES;
+
+import java.util.List;
+import java.util.Map;
+import org.partita.core.access.Gate;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeTable;
+import org.partita.core.attribute.AttributeType;
+import org.partita.core.attribute.Role;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.value.Resources;
+
+/** A reservation's attributes, in the order of pbs_rstat -f. */
+public final class ReservationAttributes {
+    public static final AttributeTable TABLE = new AttributeTable();
+    public static final Attribute<String> NAME = given("Reserve_Name", JobAttributes.NAME.type(), "Its name");
+    public static final Attribute<String> OWNER = computed("Reserve_Owner", TEXT, "Who asked for it: user@host");
+    public static final Attribute<String> STATE = computed(
+            "reserve_state",
+            TEXT,
+            "RESV_UNCONFIRMED, RESV_CONFIRMED, RESV_DEGRADED, RESV_RUNNING or RESV_BEING_DELETED");
+    public static final Attribute<Long> SUBSTATE =
+            computed("reserve_substate", INTEGER, "PBS's number for its state; 10 while it is degraded");
+    public static final Attribute<Long> START =
+            computed("reserve_start", TIME, "When its present or next occurrence starts");
+    public static final Attribute<Long> END = computed("reserve_end", TIME, "When that ends");
+    public static final Attribute<Long> SECONDS = computed("reserve_duration", INTEGER, "The seconds between the two");
+    public static final Attribute<String> QUEUE = computed("queue", TEXT, "The queue of its jobs");
+    public static final Attribute<Resources> RESOURCE_LIST = computed("Resource_List", RESOURCES, "What it asks for");
+    public static final Attribute<String> NODES =
+            computed("resv_nodes", TEXT, "What that occurrence holds on each node");
+    public static final Attribute<List<String>> USERS =
+            given("Authorized_Users", Gate.USER.list().type(), "Who may submit to it, beside its owner");
+    public static final Attribute<List<String>> GROUPS =
+            given("Authorized_Groups", LIST, "If set, only these groups' members may");
+    public static final Attribute<List<String>> HOSTS =
+            given("Authorized_Hosts", Gate.HOST.list().type(), "If set, only from these hosts");
+    public static final Attribute<String> SERVER = computed("server", TEXT, "The server that owns it");
+    public static final Attribute<Long> CREATED = computed("ctime", TIME, "When it was asked for");
+    public static final Attribute<Long> MODIFIED = computed("mtime", TIME, "When it last changed");
+    public static final Attribute<Map<String, String>> VARIABLE_LIST =
+            computed("Variable_List", VARIABLES, "Its owner's name, host and time zone");
+    public static final Attribute<String> RULE = computed("reserve_rrule", TEXT, "The rule of a standing reservation");
+    public static final Attribute<Long> INDEX =
+            computed("reserve_index", INTEGER, "The number of its present or next occurrence, from 1");
+    public static final Attribute<Long> COUNT =
+            computed("reserve_count", INTEGER, "How many occurrences it has in all");
+    public static final Attribute<Long> IDLE_TIME =
+            given("delete_idle_time", DURATION, "An occurrence ends once it has run no job for this long");
+    public static final Attribute<String> JOB = computed("reserve_job", TEXT, "The job that it was made for");
+    public static final Attribute<String> SCHED = given("sched", TEXT, "The only scheduler to ask for it");
+    public static final Attribute<String> SUBMIT_HOST = computed("Submit_Host", TEXT, "Where it was asked for");
+    public static final Attribute<String> PARTITION = computed("partition", TEXT, "The partition that holds it");
+    public static final Attribute<String> COMMENT = computed("comment", TEXT, "Why it is unconfirmed or degraded");
+
+    private ReservationAttributes() {}
+
+    private static <T> Attribute<T> given(String name, AttributeType<T> type, String help) {
+        return TABLE.declare(Attribute.settable(name, type, help).setBy(Role.OWNER));
+    }
+
+    private static <T> Attribute<T> computed(String name, AttributeType<T> type, String help) {
+        return TABLE.declare(Attribute.computed(name, type, help));
+    }
+}

@@ -1,0 +1,57 @@
+package org.partita.core.reservation;
+
+import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.Settings;
+import org.partita.core.job.JobSpec;
+import org.partita.core.job.Owner;
+import org.partita.core.request.Request;
+
+/**
+ * What was asked for, apart from the times.
+ *
+ * @param settings those of {@link ReservationAttributes} that its owner gave
+ * @param earliest whether it takes the first slot from its start on
+ * @param origin the job that it was made for
+ */
+public record ReservationSpec(
+        Type type,
+        Owner owner,
+        Request request,
+        Settings settings,
+        boolean earliest,
+        @Nullable Recurrence recurrence,
+        @Nullable Origin origin,
+        @Nullable String idempotencyKey) {
+
+    /** The three kinds, and the letters that start their ids. */
+    public enum Type {
+        ADVANCE('R'),
+        STANDING('S'),
+        MAINTENANCE('M');
+
+        private final char letter;
+
+        Type(char letter) {
+            this.letter = letter;
+        }
+
+        public char letter() {
+            return letter;
+        }
+    }
+
+    /** The rule that a standing reservation's occurrences came from. */
+    public record Recurrence(String rule, String zone) {}
+
+    /** A job as it was when a reservation was made for it. The reservation gets only nodes that the job could use. */
+    public record Origin(long job, String queue, String project) {}
+
+    public ReservationSpec with(Request changedRequest, Settings changedSettings) {
+        return new ReservationSpec(
+                type, owner, changedRequest, changedSettings, earliest, recurrence, origin, idempotencyKey);
+    }
+
+    public String project() {
+        return origin == null ? JobSpec.DEFAULT_PROJECT : origin.project();
+    }
+}

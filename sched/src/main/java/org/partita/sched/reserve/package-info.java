@@ -1,0 +1,5 @@
+/** Offers of nodes for reservations. */
+@NullMarked
+package org.partita.sched.reserve;
+
+import org.jspecify.annotations.NullMarked;

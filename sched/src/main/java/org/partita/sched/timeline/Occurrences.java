@@ -1,0 +1,54 @@
+package org.partita.sched.timeline;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.partita.core.fit.PoolFit;
+import org.partita.core.reservation.Occurrence;
+import org.partita.core.reservation.Reservation;
+import org.partita.core.reservation.Timetable;
+import org.partita.core.resource.Catalog;
+
+/** Turns reservations into spans. */
+final class Occurrences {
+    private final List<Span> running = new ArrayList<>();
+    private final List<Span> toCome = new ArrayList<>();
+
+    Occurrences(Catalog catalog, Fleet fleet, List<Pool> serverPools, List<Reservation> reservations) {
+        for (Reservation reservation : reservations) {
+            Timetable timetable = reservation.timetable();
+            List<Claims> byPlacement =
+                    timetable.placements().stream().map(fleet::claimsOfReserved).toList();
+            byPlacement.forEach(
+                    claims -> serverPools.forEach(pool -> claims.onPool(pool, PoolFit.pooled(catalog, reservation))));
+            for (Occurrence occurrence : timetable.occurrences()) {
+                boolean begun = reservation.isRunning() && occurrence.equals(timetable.first());
+                Window window = begun
+                        ? Window.fromNowUntil(occurrence.end())
+                        : new Window(occurrence.start(), occurrence.end());
+                (begun ? running : toCome)
+                        .add(new Span(reservation.number(), window, true, byPlacement.get(occurrence.placement())));
+            }
+        }
+        toCome.removeIf(span -> span.claims().byTrack().isEmpty());
+    }
+
+    /** They count like running jobs. */
+    List<Span> running() {
+        return running;
+    }
+
+    /** Fixes the others on their tracks, which must be empty, and returns them. */
+    List<Span> fixThoseToCome() {
+        Map<Track, List<ReservedSteps.Hold>> byTrack = new HashMap<>();
+        for (Span span : toCome) {
+            span.claims()
+                    .byTrack()
+                    .forEach((track, amounts) -> byTrack.computeIfAbsent(track, absent -> new ArrayList<>())
+                            .add(new ReservedSteps.Hold(span.job(), span.window(), amounts)));
+        }
+        byTrack.forEach(Track::reserve);
+        return toCome;
+    }
+}

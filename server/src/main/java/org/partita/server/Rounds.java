@@ -1,0 +1,29 @@
+package org.partita.server;
+
+import org.partita.server.machine.Command;
+import org.partita.server.machine.job.EvictGuests;
+import org.partita.server.machine.job.WakeDueJobs;
+import org.partita.server.machine.node.FailDownNodes;
+import org.partita.server.machine.reservation.AdvanceReservations;
+import org.partita.server.routing.ReservationDesk;
+import org.partita.server.writer.Writer;
+
+/** What the passing of time does to jobs, reservations and nodes. */
+public record Rounds(Writer writer, ReservationDesk desk) {
+    /** Call it once a second. */
+    public void make() {
+        repeat(new WakeDueJobs());
+        repeat(new EvictGuests());
+        repeat(new AdvanceReservations());
+        desk.tick();
+        repeat(new FailDownNodes(writer.activeSince()));
+    }
+
+    private void repeat(Command<Boolean> slice) {
+        writer.execute(slice).onSuccess(more -> {
+            if (more) {
+                repeat(slice);
+            }
+        });
+    }
+}

@@ -1,0 +1,194 @@
+package org.partita.tests.ensemble;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.partita.core.api.Explanation;
+import org.partita.core.api.Submission;
+import org.partita.core.cluster.Sched;
+import org.partita.core.fixture.Build;
+import org.partita.server.Rounds;
+import org.partita.server.TestServer;
+import org.partita.server.link.FakeAlarms;
+import org.partita.server.link.MomLinks;
+import org.partita.server.link.SchedLinks;
+import org.partita.server.link.SchedQuestions;
+import org.partita.server.machine.Caller;
+import org.partita.server.machine.job.Submit;
+import org.partita.server.routing.ReservationDesk;
+import org.partita.server.status.Explainer;
+import org.partita.server.status.JobComments;
+
+/** The real server and real schedulers in one thread, with fake moms, a fake store and a fake clock. */
+final class Ensemble {
+    private static final int MOST_ROUNDS = 10_000;
+
+    final TestServer server = new TestServer();
+    private final FakeAlarms alarms = new FakeAlarms();
+    private final SchedQuestions questions = new SchedQuestions(alarms);
+    private final MomLinks momLinks =
+            new MomLinks(server.writer, id -> Future.succeededFuture(server.store.payload(id)));
+    private final SchedLinks schedLinks = new SchedLinks(server.writer, questions, new SimpleMeterRegistry());
+    final ReservationDesk desk =
+            new ReservationDesk(server.writer, questions, schedLinks::isServing, alarms, ZoneOffset.UTC);
+    private final JobComments comments = new JobComments(schedLinks::plan, ZoneOffset.UTC);
+    private final Rounds rounds = new Rounds(server.writer, desk);
+    private final Map<String, FakeMom> moms = new LinkedHashMap<>();
+    private final Map<String, Seat> seats = new LinkedHashMap<>();
+
+    Ensemble() {
+        List.of(momLinks, schedLinks, desk).forEach(server.writer::addObserver);
+        startSched(Sched.DEFAULT);
+    }
+
+    /** Partition p has the scheduler sp, the queue qp, and the nodes p1, p2 and so on, with 4 CPUs each. */
+    void partition(String name, int nodes) {
+        for (int i = 1; i <= nodes; i++) {
+            startMom(name + i);
+            settle();
+            server.qmgr("set node " + name + i + " partition=" + name);
+        }
+        server.queue("q" + name, "partition=" + name);
+        server.qmgr("create sched s" + name + " partition=" + name + " scheduling=true");
+        startSched("s" + name);
+        settle();
+    }
+
+    void qmgr(String... lines) {
+        server.qmgr(lines);
+        settle();
+    }
+
+    void startSched(String name) {
+        seats.put(name, new Seat(name, server::now, schedLinks));
+    }
+
+    void startMom(String node) {
+        moms.computeIfAbsent(node, name -> new FakeMom(name, server::now)).dial(momLinks);
+    }
+
+    Wire<?, ?> sched(String name) {
+        return seats.get(name).wire();
+    }
+
+    Wire<?, ?> mom(String node) {
+        return moms.get(node).wire();
+    }
+
+    /** Submits a job that runs for so many seconds, and lets nothing else happen. */
+    long post(Caller caller, long seconds, String resources, String attributes) {
+        return server.run(new Submit(
+                caller,
+                new Submission(
+                        Long.toString(seconds), null, null, Build.pairs(attributes), Build.pairs(resources), null),
+                null));
+    }
+
+    /** A job of Alice's that runs until it is ended. */
+    long submit(String queue, String resources) {
+        long job = post(TestServer.ALICE, Integer.MAX_VALUE, resources, "queue=" + queue);
+        settle();
+        return job;
+    }
+
+    String states(long... jobs) {
+        return LongStream.of(jobs)
+                .mapToObj(job -> String.valueOf(server.state(job)))
+                .collect(Collectors.joining());
+    }
+
+    List<String> nodesOf(long job) {
+        return server.job(job)
+                .activeRun()
+                .orElseThrow()
+                .placement()
+                .nodes()
+                .distinct()
+                .toList();
+    }
+
+    String comment(long job) {
+        // A plan is published a moment after its pass.
+        pass(1);
+        return comments.comment(server.view(), server.job(job));
+    }
+
+    Explanation explain(long job) {
+        return settled(new Explainer(server.writer, questions, comments).explain(server.job(job)));
+    }
+
+    <T> T settled(Future<T> answer) {
+        settle();
+        assertThat(answer.isComplete()).as("answered").isTrue();
+        if (answer.failed()) {
+            throw (RuntimeException) answer.cause();
+        }
+        return answer.result();
+    }
+
+    void pass(long seconds) {
+        for (long i = 0; i < seconds; i++) {
+            tick();
+            settle();
+        }
+    }
+
+    /** One second goes by, and no message arrives. */
+    void tick() {
+        server.advance(1);
+        alarms.advance(Duration.ofSeconds(1));
+        moms.values().forEach(FakeMom::endDueJobs);
+        rounds.make();
+    }
+
+    /** Runs until nobody has anything left to say. */
+    void settle() {
+        for (int round = 0; round < MOST_ROUNDS; round++) {
+            seats.values().forEach(Seat::act);
+            boolean any = false;
+            for (Wire<?, ?> wire : wires()) {
+                while (wire.deliverUp() || wire.deliverDown()) {
+                    any = true;
+                }
+            }
+            if (!any) {
+                assertThat(server.writer.isWritable())
+                        .as("every command kept its contract")
+                        .isTrue();
+                return;
+            }
+        }
+        throw new AssertionError("the daemons never stop talking");
+    }
+
+    /** Lets one message arrive, or one scheduler plan on what it has heard so far. */
+    void stir(Random random) {
+        List<Wire<?, ?>> wires = wires();
+        List<Seat> schedulers = List.copyOf(seats.values());
+        Wire<?, ?> wire = random.nextBoolean()
+                ? wires.get(random.nextInt(wires.size()))
+                : schedulers.get(random.nextInt(schedulers.size())).wire();
+        switch (random.nextInt(5)) {
+            case 0 -> schedulers.get(random.nextInt(schedulers.size())).act();
+            case 1, 2 -> wire.deliverUp();
+            default -> wire.deliverDown();
+        }
+    }
+
+    private List<Wire<?, ?>> wires() {
+        List<Wire<?, ?>> wires = new ArrayList<>();
+        seats.values().forEach(seat -> wires.add(seat.wire()));
+        moms.values().forEach(mom -> wires.add(mom.wire()));
+        return wires;
+    }
+}

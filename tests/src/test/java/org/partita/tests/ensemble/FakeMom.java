@@ -1,0 +1,89 @@
+package org.partita.tests.ensemble;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.partita.core.fixture.Build;
+import org.partita.core.job.RunId;
+import org.partita.core.job.Usage;
+import org.partita.core.wire.FromMom;
+import org.partita.core.wire.Launch;
+import org.partita.core.wire.ToMom;
+import org.partita.server.link.MomLinks;
+
+/** A mom whose jobs are the seconds that their scripts name. A stopped job takes all of its kill delay to go. */
+final class FakeMom {
+    private record Fate(long at, FromMom.Cause cause, long killDelay) {}
+
+    private final String node;
+    private final LongSupplier clock;
+    private final Map<RunId, Fate> running = new LinkedHashMap<>();
+    private final Map<RunId, FromMom.Ended> ended = new LinkedHashMap<>();
+    private Wire<FromMom, ToMom> wire;
+
+    FakeMom(String node, LongSupplier clock) {
+        this.node = node;
+        this.clock = clock;
+    }
+
+    void dial(MomLinks server) {
+        wire = new Wire<>(FromMom.class, ToMom.class, this::obey);
+        server.accept(wire.serverEnd());
+        wire.sendUp(new FromMom.Hello(
+                node, Build.hardware(node), List.copyOf(running.keySet()), List.copyOf(ended.values())));
+    }
+
+    Wire<FromMom, ToMom> wire() {
+        return wire;
+    }
+
+    void endDueJobs() {
+        for (Map.Entry<RunId, Fate> run : List.copyOf(running.entrySet())) {
+            if (run.getValue().at() <= clock.getAsLong()) {
+                end(run.getKey(), run.getValue().cause());
+            }
+        }
+    }
+
+    private void obey(ToMom order) {
+        if (order instanceof ToMom.Start start
+                && !ended.containsKey(start.launch().run())) {
+            running.putIfAbsent(start.launch().run(), fateOf(start.launch()));
+        } else if (order instanceof ToMom.Stop stop) {
+            Fate fate = running.get(stop.run());
+            if (fate != null) {
+                running.put(
+                        stop.run(),
+                        new Fate(
+                                Math.min(fate.at(), clock.getAsLong() + fate.killDelay()),
+                                FromMom.Cause.STOPPED,
+                                fate.killDelay()));
+            } else if (!ended.containsKey(stop.run())) {
+                end(stop.run(), FromMom.Cause.STOPPED);
+            }
+        } else if (order instanceof ToMom.Forget forget) {
+            running.remove(forget.run());
+            ended.remove(forget.run());
+        }
+    }
+
+    private Fate fateOf(Launch launch) {
+        long seconds = Long.parseLong(new String(launch.script().bytes(), UTF_8).strip());
+        long walltime = launch.spec().request().longestSeconds();
+        return new Fate(
+                clock.getAsLong() + Math.min(seconds, walltime),
+                seconds > walltime ? FromMom.Cause.WALLTIME : FromMom.Cause.EXITED,
+                launch.killDelaySeconds());
+    }
+
+    private void end(RunId run, FromMom.Cause cause) {
+        running.remove(run);
+        FromMom.Ended report = new FromMom.Ended(
+                run, cause, cause == FromMom.Cause.EXITED ? 0 : 271, Usage.NONE, clock.getAsLong(), null);
+        ended.put(run, report);
+        wire.sendUp(report);
+    }
+}

@@ -1,0 +1,148 @@
+package org.partita.tests.ensemble;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.server.TestServer.ALICE;
+
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.cluster.Lending;
+import org.partita.core.explain.Forecast;
+import org.partita.core.fit.Obstacle;
+import org.partita.core.json.Json;
+import org.partita.core.state.Change;
+
+class LendingTest {
+    private static final int GRACE = 30;
+
+    private final Ensemble cluster = new Ensemble();
+    private final Reserving reserving = new Reserving(cluster);
+
+    @BeforeEach
+    void aIsFullAndMayBorrowFromB() {
+        cluster.partition("a", 1);
+        cluster.partition("b", 2);
+        cluster.qmgr("set partition a borrow_enable=true", "set partition b lend_enable=true");
+    }
+
+    @Test
+    void aJobBorrowsOnlyWhenItsOwnNodesCannotServe() {
+        assertThat(cluster.nodesOf(cluster.submit("qa", "ncpus=4"))).containsExactly("a1");
+        long guest = cluster.submit("qa", "ncpus=4");
+        assertThat(cluster.nodesOf(guest)).containsExactly("b1");
+        assertThat(cluster.explain(guest).borrowedFrom()).containsExactly("b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "set partition a borrow_enable=false",
+                "set partition b lend_enable=false",
+                "set partition b lend_max_nodes=0",
+                "set sched sb scheduling=false"
+            })
+    void bothSidesMustBeWilling(String line) {
+        cluster.qmgr(line);
+        assertThat(cluster.states(cluster.submit("qa", "ncpus=4"), cluster.submit("qa", "ncpus=4")))
+                .isEqualTo("RQ");
+    }
+
+    @Test
+    void nothingIsLentWhileTheOwnersSchedulerIsDown() {
+        cluster.sched("sb").cut();
+        long wide = cluster.submit("qa", "select=2:ncpus=4");
+        assertThat(cluster.comment(wide)).contains("too few are on offer");
+        cluster.startSched("sb");
+        cluster.settle();
+        assertThat(cluster.nodesOf(wide)).containsExactlyInAnyOrder("a1", "b1");
+    }
+
+    @Test
+    void lendMaxNodesCountsNodesAndNotJobs() {
+        cluster.qmgr("set partition b lend_max_nodes=1");
+        long[] jobs = IntStream.range(0, 5)
+                .mapToLong(i -> cluster.submit("qa", "ncpus=2"))
+                .toArray();
+        assertThat(cluster.states(jobs)).isEqualTo("RRRRQ");
+    }
+
+    @Test
+    void aJobThatCannotBeRerunDoesNotBorrowAndIsToldSo() {
+        cluster.submit("qa", "ncpus=4");
+        long job = cluster.post(ALICE, 100, "ncpus=4", "queue=qa,Rerunable=false");
+        assertThat(cluster.explain(job).forecast().borrowing())
+                .isEqualTo(new Forecast.Borrowing(Obstacle.NOT_RERUNNABLE.reason(), 2));
+        assertThat(cluster.states(job)).isEqualTo("Q");
+    }
+
+    @Test
+    void aGuestHasItsGraceAndIsThenRequeued() {
+        long guest = cluster.submit("qa", "select=3:ncpus=4");
+        long owner = cluster.submit("qb", "ncpus=1");
+        assertThat(cluster.comment(owner)).contains("Waiting for other partitions' jobs to leave");
+        cluster.pass(GRACE - 2);
+        assertThat(cluster.states(guest, owner)).isEqualTo("RQ");
+        cluster.pass(1 + Lending.KILL_DELAY_SECONDS);
+        assertThat(cluster.states(guest, owner)).isEqualTo("QR");
+    }
+
+    @Test
+    void anOwnersJobTakesAnIdleNodeBeforeItEvicts() {
+        long guest = cluster.submit("qa", "select=2:ncpus=4");
+        long owner = cluster.submit("qb", "ncpus=4");
+        cluster.pass(2 * GRACE);
+        assertThat(cluster.states(guest, owner)).isEqualTo("RR");
+    }
+
+    @Test
+    void aGuestHasGoneWhenAnOwnersReservationStarts() {
+        long guest = cluster.submit("qa", "select=3:ncpus=4");
+        String id = reserving.confirmed("start=100 duration=60 select=2:ncpus=4");
+        long owner = cluster.submit(id, "select=2:ncpus=4");
+        cluster.pass(90);
+        assertThat(cluster.states(guest, owner)).isEqualTo("RQ");
+        cluster.pass(10);
+        assertThat(cluster.states(guest, owner)).isEqualTo("QR");
+    }
+
+    @Test
+    void aGuestHasGoneWhenAnOwnersTopJobIsDue() {
+        cluster.submit("qb", "select=1:ncpus=4:vnode=b2,walltime=200");
+        long guest = cluster.submit("qa", "select=2:ncpus=4");
+        long top = cluster.submit("qb", "select=2:ncpus=4");
+        cluster.pass(190);
+        assertThat(cluster.states(guest, top)).isEqualTo("RQ");
+        cluster.pass(10);
+        assertThat(cluster.states(guest, top)).isEqualTo("QR");
+    }
+
+    @Test
+    void aJobIsNotEvictedOverAndOver() {
+        cluster.submit("qa", "ncpus=4");
+        long guest = cluster.submit("qa", "ncpus=4");
+        for (int i = 0; i < 2; i++) {
+            assertThat(cluster.states(guest)).isEqualTo("R");
+            cluster.post(ALICE, 5, "select=2:ncpus=4", "queue=qb");
+            cluster.pass(2 * GRACE);
+        }
+        assertThat(cluster.states(guest)).isEqualTo("Q");
+        assertThat(cluster.explain(guest).forecast().borrowing().barred())
+                .isEqualTo(Obstacle.EVICTED_TOO_OFTEN.reason());
+    }
+
+    @Test
+    void borrowedTimeIsChargedInTheBorrowersTree() {
+        cluster.qmgr("set sched sa fair_share=true", "set sched sb fair_share=true");
+        cluster.post(ALICE, 100, "select=3:ncpus=4", "queue=qa");
+        cluster.pass(101);
+        assertThat(cluster.server
+                        .view()
+                        .asChanges()
+                        .filter(Change.OfBooks.class::isInstance)
+                        .map(Json::text))
+                .anyMatch(books -> books.contains("\"sa\"") && books.contains("120"))
+                .noneMatch(books -> books.contains("\"sb\"") && books.contains("alice"));
+    }
+}

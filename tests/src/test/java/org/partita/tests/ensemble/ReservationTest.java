@@ -1,0 +1,244 @@
+package org.partita.tests.ensemble;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.core.api.ReservationVerdict.State.CONFIRMED;
+import static org.partita.core.api.ReservationVerdict.State.DENIED;
+import static org.partita.server.TestServer.ALICE;
+import static org.partita.server.TestServer.BOB;
+import static org.partita.server.TestServer.ROOT;
+import static org.partita.server.TestServer.refusal;
+
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.reservation.Reservation;
+import org.partita.server.machine.reservation.DeleteReservation;
+
+class ReservationTest {
+    private static final String TWO_NODES = "start=100 duration=60 select=2:ncpus=4";
+
+    private final Ensemble cluster = new Ensemble();
+    private final Reserving reserving = new Reserving(cluster);
+
+    @BeforeEach
+    void onePartition() {
+        cluster.partition("a", 3);
+    }
+
+    @Test
+    void itsJobsStartWithItWhateverTheirWalltimeAndEndWithIt() {
+        String id = reserving.confirmed(TWO_NODES);
+        long endless = cluster.submit(id, "select=1:ncpus=4");
+        long tooLong = cluster.submit(id, "select=1:ncpus=4,walltime=9999");
+        long noRoom = cluster.submit(id, "select=1:ncpus=1");
+        cluster.pass(99);
+        assertThat(cluster.states(endless, tooLong, noRoom)).isEqualTo("QQQ");
+        cluster.pass(1);
+        assertThat(cluster.states(endless, tooLong, noRoom)).isEqualTo("RRQ");
+        cluster.pass(60 + 10);
+        assertThat(cluster.states(endless, tooLong, noRoom)).isEqualTo("FFF");
+        cluster.pass(1);
+        assertThat(reserving.exists(id)).isFalse();
+        assertThat(cluster.server.view().queue(id)).isEmpty();
+    }
+
+    @Test
+    void otherJobsUseItsNodesOnlyIfTheyEndBeforeIt() {
+        reserving.confirmed("start=100 duration=60 select=3:ncpus=4");
+        long fits = cluster.submit("qa", "select=1:ncpus=4,walltime=100");
+        long overlaps = cluster.submit("qa", "select=1:ncpus=4,walltime=101");
+        assertThat(cluster.states(fits, overlaps)).isEqualTo("RQ");
+        assertThat(cluster.comment(overlaps)).contains("conflict with reservation");
+        assertThat(cluster.explain(overlaps).forecast().start().at()).isEqualTo(cluster.server.now() + 159);
+        cluster.pass(158);
+        assertThat(cluster.states(overlaps)).isEqualTo("Q");
+        cluster.pass(1);
+        assertThat(cluster.states(overlaps)).isEqualTo("R");
+    }
+
+    @Test
+    void aRunningJobStandsInTheWayUntilItsWalltimeEnds() {
+        cluster.submit("qa", "select=3:ncpus=4,walltime=101");
+        assertThat(reserving.ask(TWO_NODES).state()).isEqualTo(DENIED);
+        assertThat(reserving.ask("start=101 duration=60 select=2:ncpus=4").state())
+                .isEqualTo(CONFIRMED);
+    }
+
+    @Test
+    void itSharesANodeWithOtherJobs() {
+        String id = reserving.confirmed("start=1 duration=60 select=3:ncpus=3 place=scatter");
+        cluster.pass(1);
+        long inside = cluster.submit(id, "select=3:ncpus=3");
+        long outside = cluster.submit("qa", "select=3:ncpus=1");
+        long more = cluster.submit("qa", "select=1:ncpus=1");
+        assertThat(cluster.states(inside, outside, more)).isEqualTo("RRQ");
+    }
+
+    @Test
+    void aJobTakesWhatItsReservationDidNotAskForFromTheNode() {
+        String id = reserving.confirmed("start=1 duration=60 select=1:ncpus=4");
+        cluster.pass(1);
+        long first = cluster.submit(id, "select=1:ncpus=1:mem=6gb");
+        long second = cluster.submit(id, "select=1:ncpus=1:mem=6gb");
+        assertThat(cluster.states(first, second)).isEqualTo("RQ");
+    }
+
+    @Test
+    void onlyThoseItNamesMayUseIt() {
+        String closed = reserving.confirmed("start=100 duration=60 ncpus=1");
+        String shared = reserving.confirmed("start=100 duration=60 ncpus=1 Authorized_Users=bob");
+        assertThat(refusal(() -> cluster.post(BOB, 1, "", "queue=" + closed)).code())
+                .isEqualTo(ErrorCode.UNAUTHORIZED);
+        assertThat(cluster.states(cluster.post(BOB, 1, "", "queue=" + shared), cluster.submit(shared, "")))
+                .isEqualTo("QQ");
+        assertThat(refusal(() -> cluster.server.run(new DeleteReservation(BOB, shared)))
+                        .code())
+                .isEqualTo(ErrorCode.UNAUTHORIZED);
+    }
+
+    @Test
+    void aStandingReservationKeepsItsWaitingJobsForTheNextOccurrence() {
+        String id = reserving.confirmed("start=10 duration=60 select=1:ncpus=4 rrule=FREQ=HOURLY;COUNT=2");
+        long first = cluster.submit(id, "ncpus=4");
+        long second = cluster.submit(id, "ncpus=4");
+        cluster.pass(100);
+        assertThat(cluster.states(first, second)).isEqualTo("FQ");
+        assertThat(reserving.status(id).get("reserve_index").asInt()).isEqualTo(2);
+        cluster.pass(3510);
+        assertThat(cluster.states(second)).isEqualTo("R");
+        cluster.pass(75);
+        assertThat(reserving.exists(id)).isFalse();
+    }
+
+    @Test
+    void onlyAFailedNodeIsReplaced() {
+        String id = reserving.confirmed(TWO_NODES);
+        assertThat(reserving.nodesOf(id)).containsExactly("a1", "a2");
+        cluster.mom("a1").cut();
+        cluster.pass(1);
+        assertThat(reserving.nodesOf(id)).containsExactly("a2", "a3");
+    }
+
+    @Test
+    void withoutASpareNodeInItsPartitionItIsDegradedUntilThereIsOne() {
+        cluster.partition("b", 4);
+        String id = reserving.confirmed(TWO_NODES + " sched=sa");
+        long busy = cluster.submit("qa", "select=1:ncpus=4");
+        cluster.qmgr("set node a2 state=offline");
+        cluster.pass(1);
+        assertThat(reserving.status(id).get("reserve_state").asText()).isEqualTo("RESV_DEGRADED");
+        assertThat(reserving.status(id).get("comment").asText()).contains("node a2 is offline");
+
+        cluster.server.delete(busy);
+        cluster.pass(21);
+        assertThat(reserving.status(id).get("reserve_state").asText()).isEqualTo("RESV_CONFIRMED");
+        assertThat(reserving.nodesOf(id)).containsExactly("a1", "a3");
+    }
+
+    @Test
+    void aRunningReservationIsRepairedTooAndItsJobsUseTheNewNode() {
+        String id = reserving.confirmed(TWO_NODES);
+        cluster.pass(100);
+        cluster.mom("a2").cut();
+        cluster.pass(1);
+        assertThat(cluster.nodesOf(cluster.submit(id, "select=2:ncpus=4"))).containsExactly("a1", "a3");
+    }
+
+    @Test
+    void maintenanceTakesHostsOfAnyPartitionAndDisplacesReservations() {
+        cluster.partition("b", 1);
+        String displaced = reserving.confirmed(TWO_NODES);
+        assertThat(refusal(() -> reserving.ask("start=50 duration=100 hosts=a1,b1"))
+                        .code())
+                .isEqualTo(ErrorCode.UNAUTHORIZED);
+        String id = reserving.confirmed(ROOT, "start=50 duration=100 hosts=a1,b1");
+        cluster.pass(1);
+        assertThat(reserving.nodesOf(displaced)).containsExactly("a2", "a3");
+        long kept = cluster.submit("qb", "ncpus=1,walltime=60");
+        long work = cluster.post(ROOT, 50, "select=2:ncpus=4", "queue=" + id);
+        cluster.pass(50);
+        assertThat(cluster.states(kept, work)).isEqualTo("QR");
+        assertThat(cluster.nodesOf(work)).containsExactlyInAnyOrder("a1", "b1");
+    }
+
+    @Test
+    void anAlterationThatIsDeniedChangesNothing() {
+        String id = reserving.confirmed(TWO_NODES);
+        reserving.confirmed("start=200 duration=60 select=3:ncpus=4");
+        Reservation before = reserving.get(id);
+        assertThat(reserving.alter(id, "end=201").state()).isEqualTo(DENIED);
+        assertThat(reserving.get(id)).isEqualTo(before);
+        assertThat(reserving.alter(id, "end=200").state()).isEqualTo(CONFIRMED);
+        assertThat(reserving.get(id).timetable().first().seconds()).isEqualTo(100);
+    }
+
+    @Test
+    void oneThatMovesGetsOtherNodesIfItsOwnAreTaken() {
+        String id = reserving.confirmed("start=100 duration=60 select=1:ncpus=4");
+        reserving.confirmed("start=200 duration=60 select=1:ncpus=4");
+        assertThat(reserving.alter(id, "start=190 duration=60").state()).isEqualTo(CONFIRMED);
+        assertThat(reserving.nodesOf(id)).containsExactly("a2");
+    }
+
+    @Test
+    void aRunningOneCanBeExtendedAndShrunkAroundItsJobs() {
+        String id = reserving.confirmed("start=1 duration=60 select=3:ncpus=4");
+        cluster.pass(1);
+        long job = cluster.submit(id, "select=1:ncpus=4:vnode=a2");
+        long outside = cluster.submit("qa", "select=2:ncpus=4");
+        assertThat(reserving.alter(id, "select=1:ncpus=4").state()).isEqualTo(CONFIRMED);
+        assertThat(reserving.nodesOf(id)).containsExactly("a2");
+        assertThat(reserving.alter(id, "duration=120").state()).isEqualTo(CONFIRMED);
+        cluster.pass(119);
+        assertThat(cluster.states(job, outside)).isEqualTo("RR");
+        assertThat(refusal(() -> reserving.alter(id, "select=2:ncpus=4")).code())
+                .isEqualTo(ErrorCode.SELECT_NOT_SUBSET);
+    }
+
+    @Test
+    void deletingItEndsItsJobsAndFreesItsNodes() {
+        String id = reserving.confirmed("start=1 duration=600 select=3:ncpus=4");
+        cluster.pass(1);
+        long running = cluster.submit(id, "select=3:ncpus=4");
+        long waiting = cluster.submit(id, "ncpus=1");
+        long outside = cluster.submit("qa", "ncpus=1");
+        cluster.server.run(new DeleteReservation(ALICE, id));
+        cluster.pass(12);
+        assertThat(cluster.states(running, waiting, outside)).isEqualTo("FFR");
+        assertThat(reserving.exists(id)).isFalse();
+    }
+
+    @Test
+    void aRunningJobsResourcesCanBecomeAReservationThatEndsWhenIdle() {
+        long job = cluster.post(ALICE, 20, "select=3:ncpus=4,walltime=600", "queue=qa");
+        long outside = cluster.submit("qa", "ncpus=1");
+        String id = reserving.confirmed("job=" + job + " delete_idle_time=30");
+        assertThat(cluster.server.job(job).queue()).isEqualTo(id);
+        cluster.pass(45);
+        assertThat(cluster.states(job, outside)).isEqualTo("FQ");
+        cluster.pass(10);
+        assertThat(cluster.states(outside)).isEqualTo("R");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        start=100                                        | give two of
+        start=-100 duration=600                          | the start is in the past
+        start=100 end=50                                 | the end must come after the start
+        start=100 end=200 duration=60                    | 100 s apart
+        start=100 duration=99999999999                   | within 100 years
+        earliest end=100                                 | takes a duration
+        start=100 duration=60 sched=nobody               | nobody
+        start=100 duration=60 min_walltime=5             | only for jobs
+        start=100 duration=60 rrule=FREQ=DAILY           | COUNT or UNTIL
+        start=100 duration=60 rrule=FREQ=DAILY;COUNT=10001 | 10000
+        qmove=77                                         | Unknown Job Id
+        """)
+    void anImpossibleRequestIsRefusedWithItsCause(String words, String cause) {
+        assertThat(refusal(() -> reserving.ask(words)).getMessage().replace(",", ""))
+                .contains(cause);
+        assertThat(cluster.server.view().reservations().all()).isEmpty();
+    }
+}
