@@ -12,6 +12,10 @@ import org.partita.commands.qmgr.Qmgr;
 import org.partita.commands.qselect.Qselect;
 import org.partita.commands.qstat.Qstat;
 import org.partita.commands.qsub.Qsub;
+import org.partita.commands.reservation.Ralter;
+import org.partita.commands.reservation.Rdel;
+import org.partita.commands.reservation.Rstat;
+import org.partita.commands.reservation.Rsub;
 import org.partita.commands.why.Qwhy;
 
 /** Every command. Each also needs a link to the relay, which config/src/build/stage makes. */
@@ -29,6 +33,10 @@ final class Commands {
         all.add(HoldCommand.qhold());
         all.add(HoldCommand.qrls());
         all.add(new Qwhy());
+        all.add(new Rsub());
+        all.add(new Rstat());
+        all.add(new Ralter());
+        all.add(new Rdel());
         all.add(new Pbsfs());
         all.add(new PartitaCommand());
         return all;

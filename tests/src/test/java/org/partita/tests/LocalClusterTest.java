@@ -26,7 +26,13 @@ class LocalClusterTest {
     @Test
     void theDemoRunsJobsInTwoPartitions() {
         assertThat(cluster.sh("partita demo --port 0"))
-                .contains("from queue debug on quick1", "Not Running: ", "partita down");
+                .contains(
+                        "from queue debug on quick1",
+                        "Not Running: ",
+                        " CONFIRMED",
+                        "partition = bulk",
+                        " DENIED",
+                        "partita down");
         assertThat(cluster.daemons("sched")).containsKeys("quick", "bulk");
         assertThat(cluster.sh("env -i sh -c \"$(partita env); qstat -Q\"")).contains("urgent");
     }

@@ -4,8 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.partita.commands.client.Request;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Next;
@@ -21,7 +19,6 @@ import org.partita.core.json.Json;
 
 /** Applies an action to the jobs that the operands name. One that is refused does not stop the others. */
 public final class JobList {
-    private static final Pattern SERVER_SEPARATOR = Pattern.compile("[.@]");
 
     private final Call call;
     private int status;
@@ -77,9 +74,7 @@ public final class JobList {
             status = 1;
             return false;
         }
-        String[] parts = SERVER_SEPARATOR.split(id, 2);
-        if (parts.length == 2
-                && !Stream.of(parts[1].split("@", -1)).allMatch(name -> Destination.isServer(call.server(), name))) {
+        if (!Destination.isOfServer(call.server(), id)) {
             refuse(ErrorCode.UNKNOWN_JOB.about(id));
             return false;
         }

@@ -30,7 +30,10 @@ public final class Fields {
 
     /** Shows times as dates instead of seconds since 1970. */
     public Fields withDates(ZoneId zone) {
-        DateTimeFormatter format = CTIME.withZone(zone);
+        return withDates(CTIME.withZone(zone));
+    }
+
+    public Fields withDates(DateTimeFormatter format) {
         attributes.stream()
                 .filter(attribute -> attribute.shape() == Shape.TIME)
                 .forEach(attribute -> withText(attribute, time -> format.format(Instant.ofEpochSecond(time.asLong()))));

@@ -12,6 +12,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.partita.commands.command.Call;
 import org.partita.commands.query.Destination;
+import org.partita.commands.syntax.FutureTime;
+import org.partita.commands.syntax.Pairs;
 import org.partita.core.api.Submission;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.error.ErrorCode;
@@ -59,7 +61,7 @@ final class Draft {
 
     void startAfter(String text) {
         ZonedDateTime time =
-                StartTime.parse(text, ZonedDateTime.now(call.invocation().clock()));
+                FutureTime.parse(text, ZonedDateTime.now(call.invocation().clock()));
         set(JobAttributes.START_AFTER, Long.toString(Math.max(0, time.toEpochSecond())));
     }
 

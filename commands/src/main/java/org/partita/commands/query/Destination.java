@@ -26,6 +26,12 @@ public record Destination(String name, String server) {
                         .anyMatch(host::equalsIgnoreCase);
     }
 
+    /** Whether the id of a job or a reservation names no server but this one. */
+    public static boolean isOfServer(Client client, String id) {
+        String[] parts = id.split("[.@]", 2);
+        return parts.length < 2 || Stream.of(parts[1].split("@", -1)).allMatch(name -> isServer(client, name));
+    }
+
     public static void requireServer(Client client, String given) {
         if (!isServer(client, given)) {
             throw new Refusal(

@@ -4,7 +4,10 @@ import static org.partita.core.attribute.Attribute.settable;
 import static org.partita.core.attribute.AttributeType.BOOLEAN;
 import static org.partita.core.attribute.AttributeType.LIST;
 
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Settings;
@@ -15,7 +18,15 @@ import org.partita.core.job.Owner;
 public enum Gate {
     HOST("host", ErrorCode.BAD_HOST),
     USER("user", ErrorCode.UNAUTHORIZED),
-    GROUP("group", ErrorCode.UNAUTHORIZED);
+    GROUP("group", ErrorCode.UNAUTHORIZED),
+    RESV_HOST("resv_host", ErrorCode.BAD_HOST),
+    RESV_USER("resv_user", ErrorCode.UNAUTHORIZED),
+    RESV_GROUP("resv_group", ErrorCode.UNAUTHORIZED);
+
+    public static final Set<Gate> GENERAL = Collections.unmodifiableSet(EnumSet.range(HOST, GROUP));
+
+    /** The server has these too, for new reservations. */
+    public static final Set<Gate> RESERVING = Collections.unmodifiableSet(EnumSet.range(RESV_HOST, RESV_GROUP));
 
     private final String word;
     private final ErrorCode code;
@@ -26,8 +37,8 @@ public enum Gate {
     }
 
     /** Each list comes before its switch, so that replaying them in order does not shut out whoever does so. */
-    public static List<Attribute<?>> attributes() {
-        return Stream.of(values())
+    public static List<Attribute<?>> attributes(Set<Gate> gates) {
+        return gates.stream()
                 .<Attribute<?>>flatMap(gate -> Stream.of(gate.list(), gate.enable()))
                 .toList();
     }
@@ -37,8 +48,8 @@ public enum Gate {
      *
      * @param place whose settings they are, as in "queue fast"
      */
-    public static void require(Settings settings, String place, Owner who) {
-        for (Gate gate : values()) {
+    public static void require(Set<Gate> gates, Settings settings, String place, Owner who) {
+        for (Gate gate : gates) {
             if (gate.isEnabled(settings) && !gate.admits(settings.list(gate.list()), who)) {
                 throw gate.code.because(gate.list().name() + " of " + place + " does not admit " + who.text());
             }
@@ -48,8 +59,8 @@ public enum Gate {
     public Attribute<List<String>> list() {
         return settable(
                 "acl_" + word + "s",
-                this == GROUP ? LIST : Acl.WORDS,
-                "The " + word + "s that it admits or, after a -, refuses");
+                this == GROUP || this == RESV_GROUP ? LIST : Acl.WORDS,
+                "The " + word.replace("resv_", "reserving ") + "s that it admits or, after a -, refuses");
     }
 
     public Attribute<Boolean> enable() {
@@ -62,9 +73,9 @@ public enum Gate {
 
     private boolean admits(List<String> entries, Owner who) {
         return switch (this) {
-            case HOST -> Acl.admitsHost(entries, who.host());
-            case USER -> Acl.admits(entries, List.of(who.user()), who.host());
-            case GROUP -> Acl.admits(entries, who.groups(), who.host());
+            case HOST, RESV_HOST -> Acl.admitsHost(entries, who.host());
+            case USER, RESV_USER -> Acl.admits(entries, List.of(who.user()), who.host());
+            case GROUP, RESV_GROUP -> Acl.admits(entries, who.groups(), who.host());
         };
     }
 }

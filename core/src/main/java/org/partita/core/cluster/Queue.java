@@ -61,7 +61,7 @@ public record Queue(String name, Settings settings) implements Configured {
 
     static {
         TABLE.declareAll(LimitAttributes.all());
-        TABLE.declareAll(Gate.attributes());
+        TABLE.declareAll(Gate.attributes(Gate.GENERAL));
     }
 
     public static final Attribute<Boolean> ENABLED = TABLE.declare(

@@ -91,7 +91,8 @@ public record Server(String name, Settings settings) implements Configured {
 
     static {
         TABLE.declareAll(LimitAttributes.all());
-        TABLE.declareAll(Gate.attributes());
+        TABLE.declareAll(Gate.attributes(Gate.GENERAL));
+        TABLE.declareAll(Gate.attributes(Gate.RESERVING));
         TABLE.declareAll(Lending.attributes());
     }
 

@@ -3,6 +3,7 @@ package org.partita.server.local;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.PbsConf;
 import org.partita.server.process.Disk;
@@ -12,6 +13,8 @@ import org.partita.server.process.Wait;
 final class Demo {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final List<String> JOB_NAMES = List.of("demo-hello", "demo-waits", "demo-urgent", "demo-wide");
+    private static final String RESERVATION = "demo-slot";
+    private static final Pattern RESERVED = Pattern.compile("Resv ID: (\\S+)\nReserve_Name = " + RESERVATION + "\n");
     private static final String SCRIPT = """
             #!/bin/sh
             #PBS -N demo-hello
@@ -34,8 +37,10 @@ final class Demo {
         heading("Two partitions, each with its own scheduler: quick for short jobs, bulk with two priorities");
         DemoPartition.ALL.forEach(partition -> partition.setUp(console));
         deleteEarlierJobs();
+        deleteEarlierReservation();
         fillBulk();
         runInQuick();
+        routeReservations();
         heading("Every daemon is a process of its own");
         console.show("partita", "ps", "--home", conf.home().root().toString());
         suggest();
@@ -48,11 +53,17 @@ final class Demo {
         }
     }
 
+    private void deleteEarlierReservation() {
+        RESERVED.matcher(console.run("pbs_rstat", "-f"))
+                .results()
+                .forEach(found -> console.attempt("pbs_rdel", found.group(1)));
+    }
+
     private void fillBulk() {
         heading("One job takes both nodes of bulk. The next two wait, and the urgent one will go first");
         await(sleeper("demo-wide", "batch", "2:ncpus=4"), "job_state = R");
-        String waiting = sleeper("demo-waits", "batch", "2:ncpus=4");
-        sleeper("demo-urgent", "urgent", "1:ncpus=4");
+        String waiting = sleeper("demo-waits", "batch", "2:ncpus=4,walltime=3:00");
+        sleeper("demo-urgent", "urgent", "1:ncpus=4,walltime=3:00");
         await(waiting, "comment = Not Running");
         console.show("qstat", "-sw");
     }
@@ -62,6 +73,29 @@ final class Demo {
         await(console.show("qsub", "-q", "debug", "hello.sh"), "job_state = F");
         console.show("cat", "hello.out");
         console.showFailure("qsub", "-q", "debug", "-l", "walltime=2:00:00", "hello.sh");
+    }
+
+    private void routeReservations() {
+        heading("A reservation names no scheduler. All are asked, and the one that can start it soonest gets it");
+        String queue = reserve(2).split("\\.", 2)[0];
+        console.show("pbs_rstat");
+        console.show("qmgr", "-c", "list queue " + queue + " partition");
+        heading("If none can hold it, each says why");
+        reserve(3);
+    }
+
+    private String reserve(int nodes) {
+        return console.show(
+                "pbs_rsub",
+                "-I",
+                "30",
+                "-N",
+                RESERVATION,
+                "--earliest",
+                "-D",
+                "5:00",
+                "-l",
+                "select=" + nodes + ":ncpus=4,place=scatter");
     }
 
     private String sleeper(String name, String queue, String select) {

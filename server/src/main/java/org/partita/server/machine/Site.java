@@ -23,7 +23,7 @@ public record Site(String user, String host, Path home) {
     /** Applies the server's access lists, which never shut out those who could not otherwise mend them. */
     public void admit(Server server, Caller caller) {
         if (!administersHost(caller)) {
-            Gate.require(server.settings(), "the server", caller.asOwner());
+            Gate.require(Gate.GENERAL, server.settings(), "the server", caller.asOwner());
         }
     }
 

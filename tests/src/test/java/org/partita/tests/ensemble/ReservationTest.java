@@ -12,6 +12,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.reservation.Reservation;
 import org.partita.server.machine.reservation.DeleteReservation;
@@ -96,6 +97,43 @@ class ReservationTest {
         assertThat(refusal(() -> cluster.server.run(new DeleteReservation(BOB, shared)))
                         .code())
                 .isEqualTo(ErrorCode.UNAUTHORIZED);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "resv_enable=false",
+                "acl_resv_users=bob acl_resv_user_enable=true",
+                "acl_resv_groups=staff acl_resv_group_enable=true",
+                "acl_resv_hosts=login acl_resv_host_enable=true"
+            })
+    void theServerCanRefuseReservationsAndStillTakeJobs(String settings) {
+        cluster.qmgr("set server default " + settings);
+        assertThat(refusal(() -> reserving.ask(TWO_NODES)))
+                .hasMessageContaining(settings.substring(0, settings.indexOf('=')));
+        assertThat(cluster.states(cluster.submit("qa", ""))).isEqualTo("R");
+    }
+
+    @Test
+    void jobsDoNotEscapeAReservationWhoseNodesMaintenanceHasTaken() {
+        cluster.partition("b", 1);
+        long job = cluster.submit(reserving.confirmed("start=10 duration=60 select=3:ncpus=4"), "ncpus=1");
+        reserving.confirmed(ROOT, "start=5 duration=30 hosts=a1,a2,a3");
+        cluster.pass(34);
+        assertThat(cluster.states(job)).isEqualTo("Q");
+        cluster.pass(1);
+        assertThat(cluster.states(job)).isEqualTo("R");
+    }
+
+    @Test
+    void anOfferOfANodeThatHasJustFailedIsNotTaken() {
+        String id = reserving.post(ALICE, TWO_NODES);
+        while (cluster.sched("sa").deliverDown()) {
+            assertThat(reserving.get(id).holdsNodes()).isFalse();
+        }
+        cluster.mom("a1").cut();
+        cluster.settle();
+        assertThat(reserving.nodesOf(id)).containsExactly("a2", "a3");
     }
 
     @Test

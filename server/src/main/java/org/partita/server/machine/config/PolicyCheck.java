@@ -56,7 +56,9 @@ final class PolicyCheck {
     private Stream<String> warnings() {
         return Stream.of(
                         LimitAttributes.all().stream().filter(settings::has).flatMap(this::ofLimit),
-                        Stream.of(Gate.values()).flatMap(this::ofGate),
+                        Stream.of(Gate.values())
+                                .filter(gate -> !(object instanceof Sched))
+                                .flatMap(this::ofGate),
                         Stream.of(Gate.values()).flatMap(this::ofDomains),
                         ofThreshold(),
                         ofPlacementSets(),

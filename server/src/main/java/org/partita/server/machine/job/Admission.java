@@ -76,7 +76,7 @@ final class Admission {
         if (!queue.isEnabled()) {
             throw ErrorCode.QUEUE_DISABLED.refusal();
         }
-        Gate.require(queue.settings(), "queue " + queue.name(), owner);
+        Gate.require(Gate.GENERAL, queue.settings(), "queue " + queue.name(), owner);
         Settings server = state.server().settings();
         Resources defaults = earlierDefaults.orElse(queue.settings().resources(Queue.RESOURCES_DEFAULT));
         Resources most = queue.settings().resources(Queue.RESOURCES_MAX).orElse(server.resources(Server.RESOURCES_MAX));

@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.access.Gate;
 import org.partita.core.api.ReservationRequest;
 import org.partita.core.api.ReservationVerdict;
 import org.partita.core.attribute.Role;
@@ -56,8 +57,8 @@ public record RequestReservation(
             throw ErrorCode.BAD_USER.because(
                     "this cluster runs only the jobs of " + step.site().user());
         }
-        if (request.hosts() == null && !state.server().settings().get(Server.RESV_ENABLE)) {
-            throw ErrorCode.UNAUTHORIZED.because("the server's resv_enable is False");
+        if (request.hosts() == null) {
+            requireAdmitted(state.server().settings());
         }
         Limit.RESERVATIONS.check(state.reservations().all().size() + 1L);
         ReservationForm form = new ReservationForm(request, state, step.role(caller), step.now());
@@ -71,6 +72,13 @@ public record RequestReservation(
             return aroundRunningJob(step, form, request.job());
         }
         return open(step, request.qmove() != null ? forWaitingJob(step, form, request.qmove()) : ordinary(step, form));
+    }
+
+    private void requireAdmitted(Settings server) {
+        if (!server.get(Server.RESV_ENABLE)) {
+            throw ErrorCode.UNAUTHORIZED.because("the server's resv_enable is False");
+        }
+        Gate.require(Gate.RESERVING, server, "the server", caller.asOwner());
     }
 
     private Reservation ordinary(Step step, ReservationForm form) {

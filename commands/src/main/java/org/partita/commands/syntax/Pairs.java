@@ -1,4 +1,4 @@
-package org.partita.commands.qsub;
+package org.partita.commands.syntax;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,8 +9,8 @@ import org.partita.core.error.ErrorCode;
  * The lists of -l, -v and -W: name[=value], separated by commas. A value holds a comma if the comma has a backslash
  * before it, or is between quotes that open right after an '='. Quotes that open the value are dropped.
  */
-final class Pairs {
-    record Pair(String name, Optional<String> value) {}
+public final class Pairs {
+    public record Pair(String name, Optional<String> value) {}
 
     private static final String QUOTES = "'\"";
     private static final String ESCAPED = QUOTES + ",\\";
@@ -22,7 +22,7 @@ final class Pairs {
         this.text = text;
     }
 
-    static List<Pair> parse(String text) {
+    public static List<Pair> parse(String text) {
         Pairs parser = new Pairs(text);
         List<Pair> pairs = new ArrayList<>();
         for (; parser.position < text.length(); parser.position++) {

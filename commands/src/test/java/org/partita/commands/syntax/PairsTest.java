@@ -1,4 +1,4 @@
-package org.partita.commands.qsub;
+package org.partita.commands.syntax;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package org.partita.commands.qsub;
+package org.partita.commands.syntax;
 
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -9,15 +9,15 @@ import java.util.regex.Pattern;
 import org.partita.core.error.ErrorCode;
 
 /** Reads PBS's [[[[CC]YY]MM]DD]hhmm[.SS]. */
-final class StartTime {
+public final class FutureTime {
     private static final Pattern FORM = Pattern.compile("((?:\\d\\d){2,6})(?:\\.(\\d\\d))?");
     /** As in POSIX, two digits mean a year from this one on. */
     private static final int FIRST_SHORT_YEAR = 1969;
 
-    private StartTime() {}
+    private FutureTime() {}
 
     /** A time of day that has passed means tomorrow, a day that has passed next month, and a month next year. */
-    static ZonedDateTime parse(String text, ZonedDateTime now) {
+    public static ZonedDateTime parse(String text, ZonedDateTime now) {
         Matcher parts = FORM.matcher(text.strip());
         if (!parts.matches()) {
             throw ErrorCode.BAD_VALUE.because("expected [[[[CC]YY]MM]DD]hhmm[.SS]");

@@ -1,4 +1,4 @@
-package org.partita.commands.qsub;
+package org.partita.commands.syntax;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.error.Refusal;
 
-class StartTimeTest {
+class FutureTimeTest {
     private static final ZonedDateTime NOW = ZonedDateTime.parse("2030-03-15T12:00:30+01:00[Europe/Paris]");
 
     @ParameterizedTest
@@ -30,7 +30,7 @@ class StartTimeTest {
         "9901010000, 1999-01-01T00:00+01:00"
     })
     void fillsInWhatIsLeftOut(String text, String expected) {
-        assertThat(StartTime.parse(text, NOW).toOffsetDateTime()).hasToString(expected);
+        assertThat(FutureTime.parse(text, NOW).toOffsetDateTime()).hasToString(expected);
     }
 
     @ParameterizedTest
@@ -38,7 +38,7 @@ class StartTimeTest {
             strings = {"", "130", "2400", "1260", "1200.6", "1200.60", "02300000", "13010000", "12:00", "20300101000000"
             })
     void refuses(String text) {
-        assertThatThrownBy(() -> StartTime.parse(text, NOW)).isInstanceOf(Refusal.class);
+        assertThatThrownBy(() -> FutureTime.parse(text, NOW)).isInstanceOf(Refusal.class);
     }
 
     @Property(seed = "1", tries = 300)
@@ -48,7 +48,7 @@ class StartTimeTest {
         ZonedDateTime now = NOW.withZoneSameLocal(ZoneOffset.ofHours(5));
         reach.forEach((form, days) -> {
             ZonedDateTime time = now.plusSeconds((long) seconds * days);
-            assertThat(StartTime.parse(time.format(DateTimeFormatter.ofPattern(form + ".ss")), now))
+            assertThat(FutureTime.parse(time.format(DateTimeFormatter.ofPattern(form + ".ss")), now))
                     .isEqualTo(time);
         });
     }

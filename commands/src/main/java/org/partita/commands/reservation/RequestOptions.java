@@ -1,0 +1,147 @@
+package org.partita.commands.reservation;
+
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.partita.commands.command.Call;
+import org.partita.commands.command.Failure;
+import org.partita.commands.syntax.FutureTime;
+import org.partita.commands.syntax.Option;
+import org.partita.commands.syntax.Pairs;
+import org.partita.commands.syntax.UsageError;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeType;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Refusal;
+import org.partita.core.reservation.ReservationAttributes;
+import org.partita.core.value.Span;
+
+/** The options that pbs_rsub and pbs_ralter share, and what they ask for. */
+record RequestOptions(Call call) {
+    static final Option START = Option.valued("-R", "start_time", "When it starts: [[[[CC]YY]MM]DD]hhmm[.SS]");
+    static final Option END = Option.valued("-E", "end_time", "When it ends");
+    static final Option DURATION = Option.valued("-D", "duration", "How long it lasts: [[hours:]minutes:]seconds");
+    static final Option RESOURCES = Option.valued("-l", "name=value,...", "Resources, such as select=2:ncpus=4");
+    static final Option WAIT = Option.valued("-I", "seconds", "Wait this long for it to be confirmed or denied");
+    static final Option OTHER =
+            Option.valued("-W", "name=value,...", "delete_idle_time=DURATION; for a new one, sched=NAME or qmove=JOB");
+
+    private static final String QMOVE = "qmove";
+    private static final AttributeType<Long> SECONDS = AttributeType.integer(-Integer.MAX_VALUE, Integer.MAX_VALUE);
+
+    private static final Option MAIL = Option.valued("-m", "n", "Send no mail");
+    private static final List<Option> UNSUPPORTED = Stream.of("-M", "-u", "-g")
+            .map(name -> new Option(name, "list", null))
+            .toList();
+    private static final List<Setter> SETTERS = List.of(
+            Setter.of("-N", "name", ReservationAttributes.NAME),
+            Setter.of("-U", "user,...", ReservationAttributes.USERS),
+            Setter.of("-G", "group,...", ReservationAttributes.GROUPS),
+            Setter.of("-H", "host,...", ReservationAttributes.HOSTS));
+    private static final List<String> OTHER_NAMES =
+            List.of(ReservationAttributes.IDLE_TIME.name(), ReservationAttributes.SCHED.name(), QMOVE);
+
+    private record Setter(Option option, String attribute) {
+        static Setter of(String name, String label, Attribute<?> attribute) {
+            return new Setter(Option.valued(name, label, attribute.help()), attribute.name());
+        }
+    }
+
+    /** These, then a command's own. */
+    static List<Option> and(Option... own) {
+        return Stream.of(
+                        List.of(START, END, DURATION, RESOURCES, WAIT),
+                        SETTERS.stream().map(Setter::option).toList(),
+                        List.of(OTHER, MAIL),
+                        UNSUPPORTED,
+                        List.of(own))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    RequestOptions {
+        UNSUPPORTED.stream().filter(call.arguments()::has).findFirst().ifPresent(option -> {
+            throw Failure.unsupported(option.name());
+        });
+        call.arguments().last(MAIL).filter(events -> !events.equals("n")).ifPresent(events -> {
+            throw Failure.unsupported("-m " + events);
+        });
+    }
+
+    @Nullable
+    Long start() {
+        return time(START, now()).map(ZonedDateTime::toEpochSecond).orElse(null);
+    }
+
+    /** What it leaves out of the date follows from the start, so that a window that is under way moves on as a whole. */
+    @Nullable
+    Long end() {
+        return time(END, time(START, now()).orElseGet(this::now))
+                .map(ZonedDateTime::toEpochSecond)
+                .orElse(null);
+    }
+
+    @Nullable
+    Long duration() {
+        return read(DURATION, "time value", text -> Span.parse(text).seconds()).orElse(null);
+    }
+
+    Optional<Long> waitSeconds() {
+        return read(WAIT, "value", SECONDS.parser().andThen(SECONDS.reader()));
+    }
+
+    Map<String, String> resources() {
+        return pairs(RESOURCES);
+    }
+
+    Map<String, String> attributes() {
+        Map<String, String> attributes = others();
+        attributes.remove(QMOVE);
+        SETTERS.forEach(setter ->
+                call.arguments().last(setter.option()).ifPresent(value -> attributes.put(setter.attribute(), value)));
+        return attributes;
+    }
+
+    @Nullable
+    String qmove() {
+        return others().get(QMOVE);
+    }
+
+    private Map<String, String> others() {
+        Map<String, String> others = pairs(OTHER);
+        if (!others.keySet().stream().allMatch(name -> OTHER_NAMES.contains(name.toLowerCase(Locale.ROOT)))) {
+            throw ErrorCode.UNKNOWN_ATTRIBUTE.because("-W takes " + String.join(", ", OTHER_NAMES));
+        }
+        return others;
+    }
+
+    private Map<String, String> pairs(Option option) {
+        Map<String, String> pairs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        call.arguments().all(option).stream()
+                .flatMap(list -> Pairs.parse(list).stream())
+                .forEach(pair -> pairs.put(pair.name(), pair.value().orElse("").strip()));
+        return pairs;
+    }
+
+    private Optional<ZonedDateTime> time(Option option, ZonedDateTime from) {
+        return read(option, "time value", text -> FutureTime.parse(text, from));
+    }
+
+    private <T> Optional<T> read(Option option, String noun, Function<String, T> parser) {
+        try {
+            return call.arguments().last(option).map(parser);
+        } catch (Refusal refusal) {
+            throw new UsageError("illegal " + option.name() + " " + noun + " (" + refusal.hint() + ")");
+        }
+    }
+
+    private ZonedDateTime now() {
+        return ZonedDateTime.now(call.invocation().clock());
+    }
+}
