@@ -55,6 +55,12 @@ public final class ExplanationText {
         if (standstill == null) {
             sections.print("Comment", job.comment());
         }
+        Long reservationStart = job.reservationStart();
+        if (reservationStart != null) {
+            sections.print(
+                    "Start",
+                    List.of(when(reservationStart), "Its reservation starts then, and runs the jobs that fit"));
+        }
         if (job.noForecast() != null) {
             sections.print("Start", "unknown: " + job.noForecast());
         }

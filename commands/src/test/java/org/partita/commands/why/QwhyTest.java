@@ -71,7 +71,7 @@ class QwhyTest {
         server.answer(
                 "GET /api/v1/jobs/7/why",
                 Json.text(new Explanation(
-                        "7.pbshost", NOW, 'R', "workq", "lab", "bulk", List.of("gpu"), "", null, null, null)));
+                        "7.pbshost", NOW, 'R', "workq", "lab", "bulk", List.of("gpu"), "", null, null, null, null)));
         assertThat(qwhy("7").out()).contains("Loan:      It runs on nodes of partition gpu\n");
     }
 
@@ -137,7 +137,7 @@ class QwhyTest {
         server.answer(
                 route,
                 Json.text(new Explanation(
-                        id, NOW, state, "workq", "lab", "bulk", List.of(), "", standstill, forecast, null)));
+                        id, NOW, state, "workq", "lab", "bulk", List.of(), "", standstill, null, forecast, null)));
     }
 
     private Result qwhy(String... words) {

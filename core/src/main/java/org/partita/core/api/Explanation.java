@@ -16,6 +16,7 @@ import org.partita.core.fit.Reason;
  * @param borrowedFrom the partitions on whose nodes it runs as a guest
  * @param comment the job's comment
  * @param standstill what keeps its scheduler from trying it at all, such as a hold
+ * @param reservationStart when the reservation that it waits for starts; there is no forecast until then
  * @param forecast as things would be without the standstill; absent for a job that does not wait
  * @param noForecast why a job that waits has none
  */
@@ -29,5 +30,6 @@ public record Explanation(
         List<String> borrowedFrom,
         String comment,
         @Nullable Reason standstill,
+        @Nullable Long reservationStart,
         @Nullable Forecast forecast,
         @Nullable String noForecast) {}

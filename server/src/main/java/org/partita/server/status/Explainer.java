@@ -14,6 +14,7 @@ import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.Run;
+import org.partita.core.reservation.Reservation;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.Question;
 import org.partita.core.wire.Reply;
@@ -57,7 +58,9 @@ public final class Explainer {
                 .orElse(null);
         Reason standstill = waits ? comments.standstill(view, job).orElse(null) : null;
         String comment = comments.comment(view, job);
-        Future<Optional<Heard>> asked = waits && sched != null
+        Optional<Reservation> awaited =
+                view.reservations().ofQueue(job.queue()).filter(reservation -> waits && !reservation.isRunning());
+        Future<Optional<Heard>> asked = waits && sched != null && awaited.isEmpty()
                 ? questions.ask(sched, new Question.Why(job), PATIENCE).map(Optional::of)
                 : Future.succeededFuture(Optional.empty());
         return asked.map(heard -> {
@@ -79,8 +82,13 @@ public final class Explainer {
                             .orElse(List.of()),
                     found == null ? comment : JobComments.waiting(job, found),
                     standstill,
+                    awaited.filter(Reservation::holdsNodes)
+                            .map(reservation -> reservation.timetable().first().start())
+                            .orElse(null),
                     forecast,
                     heard.flatMap(answer -> answer.excuse(requireNonNull(sched)))
+                            .or(() -> awaited.filter(reservation -> !reservation.holdsNodes())
+                                    .map(reservation -> "its reservation holds no nodes"))
                             .orElse(null));
         });
     }

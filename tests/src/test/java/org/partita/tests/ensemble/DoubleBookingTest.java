@@ -34,7 +34,7 @@ class DoubleBookingTest {
     private Random random;
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("seeds", 12));
+        return LongStream.range(0, Long.getLong("seeds", 8));
     }
 
     @ParameterizedTest

@@ -34,6 +34,7 @@ class ReservationTest {
         long endless = cluster.submit(id, "select=1:ncpus=4");
         long tooLong = cluster.submit(id, "select=1:ncpus=4,walltime=9999");
         long noRoom = cluster.submit(id, "select=1:ncpus=1");
+        assertThat(cluster.explain(endless).reservationStart()).isEqualTo(cluster.server.now() + 100);
         cluster.pass(99);
         assertThat(cluster.states(endless, tooLong, noRoom)).isEqualTo("QQQ");
         cluster.pass(1);
