@@ -15,6 +15,7 @@ import org.partita.core.state.ClusterState;
 /** A scheduler's tree with usage on it. Whoever the tree does not name joins the group "unknown", with one share. */
 public final class Standings {
     private final Map<String, Share> byName = new HashMap<>();
+    private final Map<String, Share> namesakes = new HashMap<>();
     private final Share root = add(ShareTree.ROOT, 0, -1, null);
     private final Share unknown;
 
@@ -48,9 +49,10 @@ public final class Standings {
         return new Refusal(ErrorCode.UNKNOWN_ENTITY, "Fairshare Entity " + entity + " does not exist.", null);
     }
 
-    /** An entity's place, which is made if it has none. */
+    /** An entity's place, which is made if it has none. One that is named like a group does not get that group's. */
     public Share of(String entity) {
-        return find(entity).orElseGet(() -> add(entity, -1, 1, unknown));
+        Share named = find(entity).orElseGet(() -> add(entity, -1, 1, unknown));
+        return named.isGroup() ? namesakes.computeIfAbsent(entity, name -> new Share(name, -1, 1, unknown)) : named;
     }
 
     private Share add(String name, int id, int shares, @Nullable Share parent) {

@@ -18,7 +18,7 @@ class StandingsTest {
         Standings standings = new Standings(TREE, 0, Map.of("alice", 1000.0, "bob", 200.0));
         Share alice = standings.of("alice");
         assertThat(Stream.of("TREEROOT", "phys", "chem", "dave")
-                        .map(name -> standings.of(name).usage()))
+                        .map(name -> standings.require(name).usage()))
                 .containsExactly(1201.0, 1201.0, 1.0, 1.0);
         assertThat(alice.target()).isCloseTo(0.45, within(1e-9));
         assertThat(alice.treeUsage()).isCloseTo(0.958160, within(1e-6));
@@ -31,7 +31,18 @@ class StandingsTest {
     @Test
     void strangersDivideTheUnknownGroup() {
         Standings standings = new Standings(TREE, 10, Map.of("carol", 11.0, "erin", 1.0));
-        assertThat(standings.of("unknown").usage()).isEqualTo(12);
+        assertThat(standings.require("unknown").usage()).isEqualTo(12);
         assertThat(standings.of("carol").target()).isCloseTo(10.0 / 110 / 2, within(1e-9));
+    }
+
+    @Test
+    void aProjectNamedLikeAGroupIsAStrangerAndPaysForItself() {
+        Standings standings = new Standings(TREE, 10, Map.of("TREEROOT", 500.0, "phys", 100.0));
+        assertThat(standings.require("phys").usage()).isEqualTo(1);
+        assertThat(Stream.of("TREEROOT", "phys", "carol", "alice")
+                        .map(standings::of)
+                        .sorted(Share::compare))
+                .map(Share::name)
+                .containsExactly("alice", "carol", "phys", "TREEROOT");
     }
 }

@@ -50,7 +50,7 @@ public record AdjustUsage(Caller caller, String scheduler, Adjustment adjustment
         @Override
         public Map<String, Double> usage(Ledger ledger, Standings standings) {
             Map<String, Double> usage = ledger.usage();
-            usage.keySet().removeIf(entity -> standings.require(entity).isNamedByTree());
+            usage.keySet().removeIf(entity -> standings.of(entity).isNamedByTree());
             usage.replaceAll((entity, amount) -> Ledger.LEAST);
             return usage;
         }
