@@ -8,7 +8,6 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.state.Change;
 import org.partita.server.link.MomLinks;
 import org.partita.server.postgres.Database;
-import org.partita.server.routing.ReservationDesk;
 import org.partita.server.store.History;
 import org.partita.server.supervisor.SchedSupervisor;
 import org.partita.server.writer.Committed;
@@ -58,14 +57,14 @@ final class Chores implements Observer {
             Vertx vertx,
             Writer writer,
             MomLinks moms,
-            ReservationDesk desk,
+            Rounds rounds,
             History history,
             Database database,
             SchedSupervisor supervisor) {
         this.vertx = vertx;
         this.writer = writer;
         this.moms = moms;
-        rounds = new Rounds(writer, desk);
+        this.rounds = rounds;
         recovery = new Chore(
                 "reach the database",
                 () -> blocking(database::ensureRunning)

@@ -6,16 +6,18 @@ import org.partita.server.machine.job.WakeDueJobs;
 import org.partita.server.machine.node.FailDownNodes;
 import org.partita.server.machine.reservation.AdvanceReservations;
 import org.partita.server.routing.ReservationDesk;
+import org.partita.server.staffing.Staffing;
 import org.partita.server.writer.Writer;
 
-/** What the passing of time does to jobs, reservations and nodes. */
-public record Rounds(Writer writer, ReservationDesk desk) {
+/** What the passing of time does to jobs, reservations, schedulers and nodes. */
+public record Rounds(Writer writer, ReservationDesk desk, Staffing staffing) {
     /** Call it once a second. */
     public void make() {
         repeat(new WakeDueJobs());
         repeat(new EvictGuests());
         repeat(new AdvanceReservations());
         desk.tick();
+        staffing.tick();
         repeat(new FailDownNodes(writer.activeSince()));
     }
 

@@ -20,6 +20,7 @@ import org.partita.server.machine.config.FoundCluster;
 import org.partita.server.postgres.Database;
 import org.partita.server.rest.RestApi;
 import org.partita.server.routing.ReservationDesk;
+import org.partita.server.staffing.Staffing;
 import org.partita.server.store.History;
 import org.partita.server.store.Payloads;
 import org.partita.server.store.PgStore;
@@ -58,11 +59,18 @@ final class ServerDaemon extends VerticleBase {
         SchedLinks scheds = new SchedLinks(writer, questions, metrics);
         ZoneId zone = ZoneId.systemDefault();
         ReservationDesk desk = new ReservationDesk(writer, questions, scheds::isServing, alarms, zone);
-        List.of(payloads, moms, scheds, desk).forEach(writer::addObserver);
+        Staffing staffing = new Staffing(writer, scheds);
+        List.of(payloads, moms, staffing, desk).forEach(writer::addObserver);
         Gauges.register(metrics, writer, scheds);
         RestApi api = new RestApi(vertx, writer, queries, payloads, moms, scheds, questions, desk, metrics);
-        Chores chores =
-                new Chores(vertx, writer, moms, desk, new History(queries), database, new SchedSupervisor(conf));
+        Chores chores = new Chores(
+                vertx,
+                writer,
+                moms,
+                new Rounds(writer, desk, staffing),
+                new History(queries),
+                database,
+                new SchedSupervisor(conf));
         return open(writer, PgStore.LEASE_SECONDS + 1)
                 .compose(opened -> writer.execute(new FoundCluster(conf.server())))
                 .compose(server -> api.listen(conf, zone))

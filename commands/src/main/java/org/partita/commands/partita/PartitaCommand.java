@@ -15,25 +15,31 @@ import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
 import org.partita.commands.layout.JsonDocument;
 import org.partita.commands.query.SchedOption;
+import org.partita.commands.syntax.Option;
 import org.partita.commands.syntax.Syntax;
 import org.partita.commands.syntax.UsageError;
 import org.partita.core.api.Api;
+import org.partita.core.api.PartitionAdvice;
 import org.partita.core.api.PolicyReport;
 
 /** The subcommands of partita that act as the caller. */
 public final class PartitaCommand implements Command {
+    private static final Option SUGGEST =
+            Option.flag("--suggest", "With partitions: find the groups of queues and nodes that never compete");
     private static final Syntax SYNTAX = new Syntax(
             "partita",
             "policy prints the policy that a scheduler follows, and how its passes have gone.\n"
                     + "snapshot prints, as JSON, the jobs and objects that a scheduler sees; 'partita simulate --live' reads it.\n"
+                    + "partitions --suggest prints the qmgr lines that make a partition of each group that competes with no other.\n"
                     + "token prints a new token that acts as you: in the REST API, and as " + Credential.TOKEN_VARIABLE
                     + " on a host with no agent.",
             """
             usage: partita policy [-I sched_name] [-F json]
                    partita snapshot [-I sched_name]
+                   partita partitions --suggest [-F json]
                    partita token create
             """,
-            List.of(SchedOption.OPTION, JsonDocument.OPTION));
+            List.of(SchedOption.OPTION, JsonDocument.OPTION, SUGGEST));
 
     @Override
     public Syntax syntax() {
@@ -43,7 +49,12 @@ public final class PartitaCommand implements Command {
     @Override
     public Next run(Call call) {
         List<String> words = call.arguments().operands();
-        if (words.equals(List.of("policy"))) {
+        if (call.arguments().has(SUGGEST)) {
+            if (!words.equals(List.of("partitions")) || call.arguments().has(SchedOption.OPTION)) {
+                throw new UsageError();
+            }
+            suggest(call);
+        } else if (words.equals(List.of("policy"))) {
             policy(call);
         } else if (words.equals(List.of("snapshot")) && !call.arguments().has(JsonDocument.OPTION)) {
             snapshot(call);
@@ -58,6 +69,16 @@ public final class PartitaCommand implements Command {
             throw new UsageError();
         }
         return Next.DONE;
+    }
+
+    private static void suggest(Call call) {
+        boolean json = JsonDocument.isAsked(call.arguments());
+        PartitionAdvice advice = call.server().read(Request.get(Api.PARTITION_ADVICE), PartitionAdvice.class);
+        if (json) {
+            JsonDocument.print(call.out(), advice);
+        } else {
+            AdviceText.print(call.out(), advice);
+        }
     }
 
     private static void snapshot(Call call) {

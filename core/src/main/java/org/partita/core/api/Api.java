@@ -9,6 +9,7 @@ public final class Api {
     public static final String JOBS = ROOT + "/jobs";
     public static final String DRY_RUN = JOBS + "/dry-run";
     public static final String RESERVATIONS = ROOT + "/reservations";
+    public static final String PARTITION_ADVICE = ROOT + "/partition-advice";
     public static final String TOKENS = ROOT + "/tokens";
     public static final String MOM_LINK = ROOT + "/links/mom";
     public static final String SCHED_LINK = ROOT + "/links/sched";

@@ -72,6 +72,9 @@ public record Queue(String name, Settings settings) implements Configured {
     public static final Attribute<String> PARTITION = TABLE.declare(Shared.PARTITION);
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
 
+    /** No admin can give a queue a name with a dot. */
+    private static final String COPY_PREFIX = "auto.";
+
     private static final long DEFAULT_KILL_DELAY_SECONDS = 10;
 
     @Override
@@ -82,6 +85,17 @@ public record Queue(String name, Settings settings) implements Configured {
     @Override
     public Queue with(Settings changed) {
         return new Queue(name, changed);
+    }
+
+    /** The queue that auto_route makes of this one for a partition. */
+    public Queue copyIn(String partition) {
+        return new Queue(
+                COPY_PREFIX + partition,
+                settings.with(PARTITION, partition).with(COMMENT, "A copy of " + name + ", made by auto_route"));
+    }
+
+    public boolean isCopy() {
+        return name.startsWith(COPY_PREFIX);
     }
 
     public boolean is(Type type) {

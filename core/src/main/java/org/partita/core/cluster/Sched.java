@@ -23,7 +23,7 @@ import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.value.Resources;
 
 /** A scheduler's settings. Whether its process runs is not stored. */
-public record Sched(String name, Settings settings, LastImport lastImport) implements Configured {
+public record Sched(String name, Settings settings, LastImport lastImport, Duty duty) implements Configured {
     public static final String DEFAULT = "default";
 
     public static final AttributeTable TABLE =
@@ -66,6 +66,10 @@ public record Sched(String name, Settings settings, LastImport lastImport) imple
             TABLE.declare(settable("acl_resv_users", Acl.WORDS, "If set, it takes only these users' reservations"));
     public static final Attribute<String> STATE =
             TABLE.declare(computed("state", TEXT, "idle while connected, else down"));
+    public static final Attribute<String> DEPUTY_OF = TABLE.declare(computed(
+            "deputy_of", TEXT, "If it was started on demand, the scheduler whose policy and fairshare it shares"));
+    public static final Attribute<List<String>> QUEUES =
+            TABLE.declare(computed("queues", LIST, "The queues that it has taken over from the default scheduler"));
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
     public static final Attribute<String> IMPORT_WARNINGS = TABLE.declare(computed(
             "import_warnings", TEXT, "The lines of its sched_config that have no effect, or override another"));
@@ -79,7 +83,7 @@ public record Sched(String name, Settings settings, LastImport lastImport) imple
             List.of(SCHEDULING, RESV_ENABLE, MAX_RESV, MAX_RESV_RES, ACL_RESV_USERS);
 
     public Sched(String name, Settings settings) {
-        this(name, settings, LastImport.NONE);
+        this(name, settings, LastImport.NONE, new Duty.Principal(List.of()));
     }
 
     @Override
@@ -89,7 +93,30 @@ public record Sched(String name, Settings settings, LastImport lastImport) imple
 
     @Override
     public Sched with(Settings changed) {
-        return new Sched(name, changed, lastImport);
+        return new Sched(name, changed, lastImport, duty);
+    }
+
+    public Sched with(LastImport changed) {
+        return new Sched(name, settings, changed, duty);
+    }
+
+    public Sched with(Duty changed) {
+        return new Sched(name, settings, lastImport, changed);
+    }
+
+    /** Whether the server made it, to do some of the default scheduler's work by its policy. */
+    public boolean isDeputy() {
+        return !(duty instanceof Duty.Principal);
+    }
+
+    /** The scheduler whose fairshare tree it reads and charges. */
+    public String tree() {
+        return isDeputy() ? DEFAULT : name;
+    }
+
+    /** The queues that it has taken over from the default scheduler. */
+    public List<String> splitQueues() {
+        return duty instanceof Duty.Split split ? split.queues() : List.of();
     }
 
     public boolean isDefault() {
@@ -106,11 +133,11 @@ public record Sched(String name, Settings settings, LastImport lastImport) imple
     }
 
     public List<String> partitions() {
-        return isDefault() ? List.of(Partition.DEFAULT) : settings.list(PARTITIONS);
+        return isDefault() || duty instanceof Duty.Split ? List.of(Partition.DEFAULT) : settings.list(PARTITIONS);
     }
 
     public boolean serves(Queue queue) {
-        return partitions().contains(queue.partition());
+        return partitions().contains(queue.partition()) && duty.covers(queue.name());
     }
 
     public Path privDirectory(Path home) {

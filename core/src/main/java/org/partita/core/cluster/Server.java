@@ -94,6 +94,7 @@ public record Server(String name, Settings settings) implements Configured {
         TABLE.declareAll(Gate.attributes(Gate.GENERAL));
         TABLE.declareAll(Gate.attributes(Gate.RESERVING));
         TABLE.declareAll(Lending.attributes());
+        TABLE.declareAll(Automation.attributes());
     }
 
     public static final Attribute<String> VERSION = TABLE.declare(Shared.VERSION);
@@ -111,6 +112,10 @@ public record Server(String name, Settings settings) implements Configured {
     @Override
     public Server with(Settings changed) {
         return new Server(name, changed);
+    }
+
+    public Automation automation() {
+        return new Automation(settings);
     }
 
     /** The resources that a run goes on holding if it is suspended. */

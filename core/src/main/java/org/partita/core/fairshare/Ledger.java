@@ -19,7 +19,7 @@ public record Ledger(ClusterState state, String sched, Tariff tariff, long now) 
     public static final double LEAST = 1;
 
     public static Ledger of(ClusterState state, Sched sched, long now) {
-        return new Ledger(state, sched.name(), Tariff.of(sched.settings(), state.catalog()), now);
+        return new Ledger(state, sched.tree(), Tariff.of(sched.settings(), state.catalog()), now);
     }
 
     /** The usage of every entity that has an account or a running job, by name. */
@@ -28,6 +28,14 @@ public record Ledger(ClusterState state, String sched, Tariff tariff, long now) 
         state.books().accounts(sched).keySet().forEach(entity -> usage.putIfAbsent(entity, 0.0));
         usage.replaceAll((entity, running) -> Math.max(LEAST, stored(entity) + running));
         return usage;
+    }
+
+    /** The usage of the entities that some jobs belong to. */
+    public Map<String, Double> usageOf(List<Job> jobs) {
+        Map<String, Double> all = usage();
+        Map<String, Double> theirs = new TreeMap<>();
+        jobs.stream().map(tariff.entity()::of).forEach(entity -> theirs.put(entity, all.getOrDefault(entity, LEAST)));
+        return theirs;
     }
 
     /** The change that charges a run which has ended. A run counts for at least one second. */

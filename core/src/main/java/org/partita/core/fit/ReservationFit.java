@@ -1,7 +1,6 @@
 package org.partita.core.fit;
 
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,7 +10,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Node;
 import org.partita.core.job.Placement;
-import org.partita.core.request.Place;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationSpec;
@@ -79,38 +77,7 @@ public final class ReservationFit {
         List<Node> nodes = state.nodes()
                 .filter(node -> mayUse(state, spec, partition, node))
                 .toList();
-        if (nodes.stream().anyMatch(node -> node.hardware() == null)) {
-            return true;
-        }
-        List<Resources> offers = nodes.stream().map(Node::available).toList();
-        Resources total = NodeFit.taken(state.catalog(), spec.request().select().totals(), false);
-        Map<Resources, Integer> counts = new HashMap<>();
-        spec.request().select().chunks().forEach(chunk -> counts.merge(chunk.resources(), chunk.count(), Integer::sum));
-        boolean apart = Set.of(Place.Arrangement.SCATTER, Place.Arrangement.VSCATTER)
-                .contains(spec.request().place().arrangement());
-        return total.values().keySet().stream()
-                        .allMatch(name -> offers.stream()
-                                        .mapToDouble(offer -> (double) offer.amount(name))
-                                        .sum()
-                                >= (double) total.amount(name))
-                && counts.entrySet().stream()
-                        .allMatch(chunk -> offers.stream()
-                                        .mapToLong(offer -> Math.min(
-                                                apart ? 1 : chunk.getValue(),
-                                                timesHolding(state, offer, chunk.getKey())))
-                                        .sum()
-                                >= chunk.getValue());
-    }
-
-    private static long timesHolding(ClusterState state, Resources offer, Resources chunk) {
-        Resources taken = NodeFit.taken(state.catalog(), chunk, false);
-        return NodeFit.mismatch(offer, NodeFit.matched(state.catalog(), chunk)).isPresent()
-                ? 0
-                : taken.values().keySet().stream()
-                        .filter(name -> taken.amount(name) > 0)
-                        .mapToLong(name -> offer.amount(name) / taken.amount(name))
-                        .min()
-                        .orElse(Long.MAX_VALUE);
+        return Capacity.mightHold(state, spec.request(), nodes);
     }
 
     private static Optional<String> loss(

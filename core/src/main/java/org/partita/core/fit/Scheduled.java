@@ -13,13 +13,16 @@ public final class Scheduled {
 
     /** The request, less the custom resources that the scheduler's "resources" leaves out. */
     public static Request request(ClusterState state, Job job) {
-        List<String> listed = state.queue(job.queue())
-                .flatMap(queue -> state.schedOf(queue.partition()))
+        return request(state, job.queue(), job.request());
+    }
+
+    public static Request request(ClusterState state, String queue, Request asked) {
+        List<String> listed = state.queue(queue)
+                .flatMap(state::schedOf)
                 .map(sched -> sched.settings().list(PolicyAttributes.RESOURCES))
                 .orElse(List.of());
         return listed.isEmpty()
-                ? job.request()
-                : job.request()
-                        .only(name -> BuiltIn.includes(name) || listed.stream().anyMatch(name::equalsIgnoreCase));
+                ? asked
+                : asked.only(name -> BuiltIn.includes(name) || listed.stream().anyMatch(name::equalsIgnoreCase));
     }
 }

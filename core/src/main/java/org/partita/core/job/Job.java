@@ -107,6 +107,15 @@ public record Job(
                 id, spec, queue, state, holds, runCount, evictions, submittedAt, modifiedAt, waitedSeconds, text);
     }
 
+    /** For a job that is on nodes. */
+    public Job withRun(Run run) {
+        return in(
+                state instanceof JobState.Exiting exiting
+                        ? new JobState.Exiting(run, exiting.by(), exiting.requeue())
+                        : new JobState.Running(run),
+                modifiedAt);
+    }
+
     public Job withRequest(Request request) {
         return new Job(
                 id,

@@ -8,7 +8,7 @@ import org.partita.core.value.Resources;
  * One start of a job.
  *
  * @param pooled what it takes from its queue and from the server
- * @param sched the scheduler that proposed it
+ * @param sched the scheduler whose fairshare tree it is charged to
  * @param pausedSeconds the length of its suspensions that are over
  * @param recalledUntil when it is evicted, since the owners of its borrowed nodes need them
  */
@@ -59,6 +59,10 @@ public record Run(
 
     public Run recalled(long until) {
         return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, until);
+    }
+
+    public Run chargedTo(String tree) {
+        return new Run(placement, pooled, tree, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil);
     }
 
     /** When it will have run this long, if it is not suspended. */

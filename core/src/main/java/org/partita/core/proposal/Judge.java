@@ -61,7 +61,7 @@ public record Judge(ClusterState state, String sched, String host, Predicate<Str
         }
         List<Job> changed = new ArrayList<>(preemption.makingRoom("Scheduler@" + host));
         if (preemption.isImmediate()) {
-            changed.add(running(job, placement));
+            changed.add(running(job, placement, proposer));
         }
         return new Ruling.Granted(changed);
     }
@@ -88,10 +88,10 @@ public record Judge(ClusterState state, String sched, String host, Predicate<Str
                 .orElseGet(() -> StartCheck.check(state, job, nodes, now));
     }
 
-    private Job running(Job job, Placement placement) {
+    private Job running(Job job, Placement placement, Sched proposer) {
         if (job.state() instanceof JobState.Queued queued) {
             Resources pooled = PoolFit.pooled(state.catalog(), Scheduled.request(state, job));
-            return job.started(new Run(placement, pooled, sched, queued.eligibleAt(), now));
+            return job.started(new Run(placement, pooled, proposer.tree(), queued.eligibleAt(), now));
         }
         Run resumed = job.activeRun().orElseThrow().resumed(now);
         return job.in(new JobState.Running(resumed), now).withComment(null);

@@ -184,8 +184,20 @@ public final class ClusterState {
         return find(Kind.SCHED, name).map(Sched.class::cast);
     }
 
+    public Sched defaultSched() {
+        return sched(Sched.DEFAULT).orElseThrow();
+    }
+
+    /** The one that answers for a partition as a whole: for its reservations and its loans. */
     public Optional<Sched> schedOf(String partition) {
-        return scheds().filter(sched -> sched.partitions().contains(partition)).findFirst();
+        return scheds().filter(sched -> sched.partitions().contains(partition)
+                        && sched.splitQueues().isEmpty())
+                .findFirst();
+    }
+
+    /** The one that starts a queue's jobs. */
+    public Optional<Sched> schedOf(Queue queue) {
+        return scheds().filter(sched -> sched.serves(queue)).findFirst();
     }
 
     /** In the order of submission. */

@@ -10,6 +10,9 @@ public sealed interface Question {
     /** How this job would fare if it were queued. It may be held, or not submitted at all. */
     record Why(Job job) implements Question {}
 
+    /** The same without advice, which takes most of the time. */
+    record When(Job job) implements Question {}
+
     /** How its passes have gone. */
     record Passes() implements Question {}
 

@@ -10,7 +10,7 @@ import org.partita.core.reservation.Timetable;
 /** A scheduler's answer to a {@link Question}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 public sealed interface Reply {
-    /** To {@link Question.Why}. */
+    /** To {@link Question.Why} and {@link Question.When}. */
     record Explained(Forecast forecast) implements Reply {}
 
     /** To {@link Question.Passes}. */

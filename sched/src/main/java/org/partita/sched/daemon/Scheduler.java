@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.Fatal;
-import org.partita.core.job.Job;
+import org.partita.core.explain.Forecast;
 import org.partita.core.link.Link;
 import org.partita.core.state.Change;
 import org.partita.core.wire.FromSched;
@@ -157,14 +157,18 @@ public final class Scheduler implements Link.Listener<ToSched> {
         if (settings().isEmpty()) {
             return new Reply.Declined("scheduler " + name + " is still loading its jobs");
         }
-        return ask.question() instanceof Question.Reserve reserve
-                ? Reserver.answer(view, reserve, time.epochSecond(), outOfTime)
-                : explain(((Question.Why) ask.question()).job(), outOfTime);
+        if (ask.question() instanceof Question.Reserve reserve) {
+            return Reserver.answer(view, reserve, time.epochSecond(), outOfTime);
+        }
+        return explained(
+                ask.question() instanceof Question.When when
+                        ? Forecaster.withoutAdvice(view, gates(), when.job(), time.epochSecond(), outOfTime)
+                        : Forecaster.forecast(
+                                view, gates(), ((Question.Why) ask.question()).job(), time.epochSecond(), outOfTime));
     }
 
-    private Reply explain(Job job, BooleanSupplier outOfTime) {
-        return Forecaster.forecast(view, gates(), job, time.epochSecond(), outOfTime)
-                .<Reply>map(Reply.Explained::new)
+    private Reply explained(Optional<Forecast> forecast) {
+        return forecast.<Reply>map(Reply.Explained::new)
                 .orElseGet(() -> new Reply.Declined("it is no longer in line for scheduler " + name));
     }
 

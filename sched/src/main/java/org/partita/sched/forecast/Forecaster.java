@@ -32,8 +32,10 @@ public final class Forecaster {
     private final Job job;
     private final Line line;
     private final BooleanSupplier outOfTime;
+    private final boolean advises;
 
-    private Forecaster(Board board, List<Gate> gates, Job job, Line line, BooleanSupplier outOfTime) {
+    private Forecaster(Board board, List<Gate> gates, Job job, Line line, BooleanSupplier outOfTime, boolean advises) {
+        this.advises = advises;
         this.board = board;
         this.gates = gates;
         this.job = job;
@@ -44,6 +46,16 @@ public final class Forecaster {
     /** Takes a job that is held, or not submitted at all, to be queued. Gives nothing for another scheduler's job. */
     public static Optional<Forecast> forecast(
             View view, List<Gate> gates, Job asked, long now, BooleanSupplier outOfTime) {
+        return forecast(view, gates, asked, now, outOfTime, true);
+    }
+
+    public static Optional<Forecast> withoutAdvice(
+            View view, List<Gate> gates, Job asked, long now, BooleanSupplier outOfTime) {
+        return forecast(view, gates, asked, now, outOfTime, false);
+    }
+
+    private static Optional<Forecast> forecast(
+            View view, List<Gate> gates, Job asked, long now, BooleanSupplier outOfTime, boolean advises) {
         Optional<Job> known = view.state().job(asked.id());
         Job job = known.orElseGet(() -> asked.awaitsRoom() ? asked : asked.in(new JobState.Queued(now), now));
         view.apply(new Change.PutJob(job));
@@ -53,7 +65,7 @@ public final class Forecaster {
             return board.lines().stream()
                     .filter(line -> line.jobClass().equals(jobClass))
                     .findFirst()
-                    .map(line -> new Forecaster(board, gates, job, line, outOfTime).forecast());
+                    .map(line -> new Forecaster(board, gates, job, line, outOfTime, advises).forecast());
         } finally {
             if (known.isEmpty()) {
                 view.apply(new Change.RemoveJob(job.id()));
@@ -97,7 +109,7 @@ public final class Forecaster {
         }
         try (Outlook outlook = new Outlook(board, job, outOfTime)) {
             Forecast.Estimate start = present.booking().orElseGet(() -> outlook.estimate(job));
-            List<Forecast.Advice> advice = present.advice().isEmpty()
+            List<Forecast.Advice> advice = advises && present.advice().isEmpty()
                     ? new Adviser(board, job, outlook::startOf, outOfTime).advise(start)
                     : present.advice();
             return new Forecast(
@@ -129,12 +141,16 @@ public final class Forecaster {
             List<Forecast.NodeCount> nodes = new NodeCensus(board, sketch, job, line.ask()).count();
             List<Long> topJobs = topJobsInTheWay(sketch);
             Forecast.Estimate later = new Forecast.Estimate(null, false, List.of(), null);
-            List<Forecast.Advice> advice = new Adviser(
-                            board,
-                            job,
-                            changed -> pass.wouldStart(changed) ? OptionalLong.of(board.now()) : OptionalLong.empty(),
-                            outOfTime)
-                    .advise(later);
+            List<Forecast.Advice> advice = !advises
+                    ? List.of()
+                    : new Adviser(
+                                    board,
+                                    job,
+                                    changed -> pass.wouldStart(changed)
+                                            ? OptionalLong.of(board.now())
+                                            : OptionalLong.empty(),
+                                    outOfTime)
+                            .advise(later);
             pass.runUntil(turn -> false);
             Optional<Forecast.Estimate> booking = sketch.booked().stream()
                     .filter(booked -> booked.turn().job().id() == job.id())

@@ -42,7 +42,9 @@ final class Directories implements AutoCloseable {
                     ProcessHandle.current().pid(),
                     Version.LINE);
         }
-        if (followed == null || !followed.privDirectory(home.root()).equals(sched.privDirectory(home.root()))) {
+        if (!sched.isDeputy()
+                && (followed == null
+                        || !followed.privDirectory(home.root()).equals(sched.privDirectory(home.root())))) {
             close();
             Path directory = sched.privDirectory(home.root());
             Path file = directory.resolve("sched.lock");
@@ -54,9 +56,9 @@ final class Directories implements AutoCloseable {
         followed = sched;
     }
 
-    /** Before the first {@link #follow} there is nothing to do, since that reads them. */
+    /** Before the first {@link #follow} there is nothing to do, since that reads them. A deputy has no files. */
     void readFilesAgain() {
-        if (followed != null) {
+        if (followed != null && !followed.isDeputy()) {
             reader.accept(PrivFiles.read(followed.privDirectory(home.root())));
         }
     }

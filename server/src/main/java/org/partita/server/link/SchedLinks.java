@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 
 /** Feeds each connected scheduler its part of the committed state, and takes its proposals and plans. */
 public final class SchedLinks implements Observer {
+    public static final int PASSES_KEPT = 3;
     static final int CHANGES_A_SLICE = 2000;
 
     private static final Logger LOG = LoggerFactory.getLogger(SchedLinks.class);
@@ -40,6 +41,7 @@ public final class SchedLinks implements Observer {
         Scope scope;
         PublishedPlan plan = PublishedPlan.NONE;
         boolean hasImported;
+        List<Long> passMicros = List.of();
 
         Session(String name, Peer<FromSched, ToSched> peer, Scope scope) {
             this.name = name;
@@ -72,6 +74,12 @@ public final class SchedLinks implements Observer {
     public boolean isServing(String sched) {
         Session session = sessions.get(sched);
         return session != null && session.hasImported;
+    }
+
+    /** How long its last few passes over its present view took, the latest first. */
+    public List<Long> lastPassMicros(String sched) {
+        Session session = sessions.get(sched);
+        return session == null ? List.of() : session.passMicros;
     }
 
     /** The plan of a scheduler, if it is connected. */
@@ -119,6 +127,7 @@ public final class SchedLinks implements Observer {
             forget(replaced);
             dismiss(replaced.peer, "another copy of scheduler " + name + " has taken over");
         }
+        session.hasImported = sched.isDeputy();
         sessions.put(name, session);
         questions.connected(name, peer::send);
         peer.onMessage(message -> {
@@ -165,6 +174,9 @@ public final class SchedLinks implements Observer {
         } else if (message instanceof FromSched.Answer answer) {
             questions.answered(session.name, answer);
         } else if (message instanceof FromSched.Passed passed) {
+            session.passMicros = Stream.concat(Stream.of(passed.micros()), session.passMicros.stream())
+                    .limit(PASSES_KEPT)
+                    .toList();
             metrics.timer("partita.sched.pass", "sched", session.name).record(passed.micros(), TimeUnit.MICROSECONDS);
         }
     }
@@ -179,6 +191,7 @@ public final class SchedLinks implements Observer {
     }
 
     private void sendSnapshot(Session session) {
+        session.passMicros = List.of();
         List<Change> all = visible(session, writer.view().asChanges());
         for (int from = 0; from < all.size(); from += CHANGES_A_SLICE) {
             int to = Math.min(all.size(), from + CHANGES_A_SLICE);

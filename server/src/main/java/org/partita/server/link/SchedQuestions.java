@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +63,17 @@ public final class SchedQuestions {
         desk.waiting.put(id, new Pending(id, question, deadline, heard));
         sendNext(desk);
         return heard.future();
+    }
+
+    /** Why asking now would be no use: it is down, or has yet to answer a question whose time is up. */
+    public Optional<Heard.Silence> hindrance(String sched) {
+        Desk desk = desks.get(sched);
+        if (desk == null) {
+            return Optional.of(Heard.Silence.DOWN);
+        }
+        return Optional.ofNullable(desk.sent)
+                .filter(asked -> asked.heard().future().isComplete())
+                .map(overdue -> Heard.Silence.TOO_SLOW);
     }
 
     void connected(String sched, Consumer<ToSched> link) {

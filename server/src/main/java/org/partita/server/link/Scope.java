@@ -18,12 +18,14 @@ import org.partita.server.writer.Committed;
 /** Which part of the cluster one scheduler sees, and what it has been sent of it. */
 public final class Scope {
     private final String sched;
+    private final String tree;
     private final Sight sight;
     private final Set<Long> jobsSent = new HashSet<>();
     private final Set<String> nodesSent = new HashSet<>();
 
     Scope(ClusterState view, Sched sched) {
         this.sched = sched.name();
+        tree = sched.tree();
         sight = Sight.of(view, sched);
     }
 
@@ -63,26 +65,26 @@ public final class Scope {
         if (change instanceof Change.Remove remove && remove.kind() == Kind.NODE) {
             return track(nodesSent, remove.name(), false, change, change);
         }
-        return schedConcerned(change).equals(sched) ? Optional.of(change) : Optional.empty();
+        return concerns(change) ? Optional.of(change) : Optional.empty();
     }
 
-    /** This one, for a change that concerns all. */
-    private String schedConcerned(Change change) {
+    private boolean concerns(Change change) {
         if (change instanceof Change.PutAccount put) {
-            return put.account().sched();
+            return put.account().sched().equals(tree);
         }
         if (change instanceof Change.RemoveAccount remove) {
-            return remove.sched();
+            return remove.sched().equals(tree);
         }
-        return change instanceof Change.Put put && put.object() instanceof Sched other ? other.name() : sched;
+        return !(change instanceof Change.Put put && put.object() instanceof Sched other)
+                || other.name().equals(sched);
     }
 
     private boolean sees(ClusterState view, Job job) {
-        boolean own = view.queue(job.queue()).filter(this::serves).isPresent();
+        boolean own = view.queue(job.queue()).filter(sight::serves).isPresent();
         if (job.state() instanceof JobState.Active active) {
             return own
                     || sight.countsOthers()
-                    || active.run().sched().equals(sched)
+                    || active.run().sched().equals(tree)
                     || active.run().placement().parts().stream().anyMatch(part -> competesWith(view, part));
         }
         return own && job.state() instanceof JobState.Queued;
@@ -100,17 +102,13 @@ public final class Scope {
             return false;
         }
         if (change.objectBefore() instanceof Queue before && put.object() instanceof Queue after) {
-            return serves(before) != serves(after)
+            return sight.serves(before) != sight.serves(after)
                     && view.queueTally(after.name()).total() > 0;
         }
         return change.objectBefore() instanceof Node before
                 && put.object() instanceof Node after
                 && (sight.plansOn(before) != sight.plansOn(after) || sight.shows(before) != sight.shows(after))
                 && !view.nodeLoad(after.name()).isIdle();
-    }
-
-    private boolean serves(Queue queue) {
-        return sight.partitions().contains(queue.partition());
     }
 
     private static <K> Optional<Change> track(Set<K> sent, K key, boolean visible, Change put, Change removal) {

@@ -3,7 +3,9 @@ package org.partita.server.link;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.partita.core.cluster.Duty;
 import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.job.Placement;
@@ -18,7 +20,7 @@ import org.partita.core.state.ClusterState;
  * @param lenders the partitions that its jobs may borrow from
  * @param maintained the nodes of the maintenance reservations whose jobs it starts
  */
-record Sight(Set<String> partitions, boolean countsOthers, Set<String> lenders, Set<String> maintained) {
+record Sight(Set<String> partitions, Duty duty, boolean countsOthers, Set<String> lenders, Set<String> maintained) {
 
     static Sight of(ClusterState view, Sched sched) {
         List<String> own = sched.partitions();
@@ -26,6 +28,7 @@ record Sight(Set<String> partitions, boolean countsOthers, Set<String> lenders, 
                 own.stream().anyMatch(partition -> view.lending(partition).borrows());
         return new Sight(
                 Set.copyOf(own),
+                sched.duty(),
                 view.server().settings().has(Server.RESOURCES_AVAILABLE)
                         || view.quotas().serverHas(Family.RUN)
                         || view.quotas().serverHas(Family.RUN_SOFT),
@@ -43,6 +46,10 @@ record Sight(Set<String> partitions, boolean countsOthers, Set<String> lenders, 
         return !(change instanceof Change.OfJob
                 || change instanceof Change.OfBooks
                 || (change instanceof Change.Put put && put.object() instanceof Node));
+    }
+
+    boolean serves(Queue queue) {
+        return partitions.contains(queue.partition()) && duty.covers(queue.name());
     }
 
     /** Whether its own jobs can be there without borrowing. */

@@ -33,6 +33,7 @@ public final class LocalMain implements IVersionProvider {
                 .footer(
                         "  policy  Prints a scheduler's policy and passes; see 'partita policy --help'.",
                         "  simulate  Tries a policy on a trace or on today's queue; see 'partita simulate --help'.",
+                        "  partitions  Suggests partitions; see 'partita partitions --help'.",
                         "  snapshot  Prints what a scheduler sees, as JSON; see 'partita snapshot --help'.",
                         "  token  Makes a token for the REST API; see 'partita token --help'.");
         System.exit(partita.execute(arguments.length == 0 ? new String[] {"--help"} : arguments));

@@ -17,6 +17,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.server.machine.job.Submit;
+import org.partita.server.routing.JobRouter;
 import org.partita.server.status.Audience;
 import org.partita.server.status.Explainer;
 import org.partita.server.store.History;
@@ -33,8 +34,16 @@ final class JobReadRoutes {
     private final JobRenderer renderer;
     private final JobWaiters waiters;
     private final Explainer explainer;
+    private final JobRouter jobRouter;
 
-    JobReadRoutes(Writer writer, History history, JobRenderer renderer, JobWaiters waiters, Explainer explainer) {
+    JobReadRoutes(
+            Writer writer,
+            History history,
+            JobRenderer renderer,
+            JobWaiters waiters,
+            Explainer explainer,
+            JobRouter jobRouter) {
+        this.jobRouter = jobRouter;
         this.writer = writer;
         this.history = history;
         this.finder = new JobFinder(writer, history);
@@ -112,8 +121,9 @@ final class JobReadRoutes {
 
     private Future<Void> dryRun(Exchange exchange) {
         exchange.allowParameters();
-        return explainer
-                .dryRun(new Submit(exchange.caller(), exchange.body(Submission.class), null))
+        return jobRouter
+                .route(new Submit(exchange.caller(), exchange.body(Submission.class), null), Future::succeededFuture)
+                .compose(explainer::dryRun)
                 .compose(explanation -> exchange.answer(200, explanation));
     }
 

@@ -12,6 +12,8 @@ import org.partita.core.attribute.Edit;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.Queue;
+import org.partita.core.cluster.Sched;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 import org.partita.core.state.ClusterState;
@@ -51,16 +53,20 @@ final class ObjectRoutes {
             json.writeStringField("server", view.server().name());
             json.writeArrayFieldStart(kind.plural());
             for (Configured object : view.all(kind)) {
-                // A reservation's queue is nobody's setting.
-                if (!onlySettings
-                        || kind != Kind.QUEUE
-                        || view.reservations().ofQueue(object.name()).isEmpty()) {
+                if (!onlySettings || !isServersOwn(view, object)) {
                     status.write(json, view, role, object, onlySettings);
                 }
             }
             json.writeEndArray();
             json.writeEndObject();
         });
+    }
+
+    /** What the server makes by itself is nobody's setting. */
+    private static boolean isServersOwn(ClusterState view, Configured object) {
+        return object instanceof Queue queue
+                ? queue.isCopy() || view.reservations().ofQueue(queue.name()).isPresent()
+                : object instanceof Sched sched && sched.isDeputy();
     }
 
     private Future<Void> show(Exchange exchange, Kind kind) {

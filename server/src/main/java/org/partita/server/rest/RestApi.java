@@ -27,9 +27,11 @@ import org.partita.core.link.LocalSocket;
 import org.partita.core.link.Peer;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
+import org.partita.server.link.LoopAlarms;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedQuestions;
+import org.partita.server.routing.JobRouter;
 import org.partita.server.routing.ReservationDesk;
 import org.partita.server.status.Explainer;
 import org.partita.server.status.JobComments;
@@ -80,19 +82,23 @@ public record RestApi(
         JobComments comments = new JobComments(scheds::plan, zone);
         JobStatus jobStatus = new JobStatus(comments, moms::sample, writer::now);
 
+        JobRouter jobRouter = new JobRouter(writer, questions, new LoopAlarms(vertx));
         Router router = Router.router(vertx);
         Routes routes = new Routes(router, authenticator, writer);
-        new JobWriteRoutes(writer, new Submitter(writer, payloads), new JobFinder(writer, history)).addTo(routes);
+        new JobWriteRoutes(writer, new Submitter(writer, payloads, jobRouter), new JobFinder(writer, history))
+                .addTo(routes);
         new JobReadRoutes(
                         writer,
                         history,
                         new JobRenderer(writer, payloads, jobStatus),
                         waiters,
-                        new Explainer(writer, questions, comments))
+                        new Explainer(writer, questions, comments),
+                        jobRouter)
                 .addTo(routes);
         new SchedRoutes(writer, questions).addTo(routes);
         new ReservationRoutes(writer, reservations).addTo(routes);
         new ObjectRoutes(writer, new ObjectStatus(writer.site(), scheds::isServing)).addTo(routes);
+        new PartitionRoutes(writer).addTo(routes);
         new SnapshotRoute(writer, zone).addTo(routes);
         routes.add(
                 HttpMethod.POST,

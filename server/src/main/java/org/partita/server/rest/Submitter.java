@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Submission;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Submit;
+import org.partita.server.routing.JobRouter;
 import org.partita.server.store.Payloads;
 import org.partita.server.writer.Writer;
 
@@ -15,23 +16,26 @@ final class Submitter {
 
     private final Writer writer;
     private final Payloads payloads;
+    private final JobRouter jobRouter;
     private final Map<String, Future<Long>> underWay = new HashMap<>();
 
-    Submitter(Writer writer, Payloads payloads) {
+    Submitter(Writer writer, Payloads payloads, JobRouter jobRouter) {
+        this.jobRouter = jobRouter;
         this.writer = writer;
         this.payloads = payloads;
     }
 
     Future<Long> submit(Caller caller, Submission submission, @Nullable String key) {
         if (key == null) {
-            return writer.execute(new Submit(caller, submission, null));
+            return jobRouter.route(new Submit(caller, submission, null), writer::execute);
         }
 
         Future<Long> earlier = underWay.get(key);
         if (earlier != null) {
             return earlier;
         }
-        Future<Long> submitted = lookUpOrSubmit(new Submit(caller, submission, key), key);
+        Future<Long> submitted =
+                jobRouter.route(new Submit(caller, submission, key), routed -> lookUpOrSubmit(routed, key));
         underWay.put(key, submitted);
         return submitted.andThen(done -> underWay.remove(key));
     }

@@ -7,12 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.partita.core.api.ReservationRequest;
 import org.partita.core.api.ReservationVerdict;
 import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Sched;
 import org.partita.core.fit.Reason;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.resource.BuiltIn;
+import org.partita.core.state.ClusterState;
 import org.partita.core.wire.Question;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.reservation.AlterReservation;
@@ -22,6 +25,7 @@ import org.partita.server.writer.Writer;
 /** Gets offers for one reservation and commits one. An offer binds nobody, so one that has gone stale is asked for again. */
 final class Broker {
     private static final int MOST_ROUNDS = 10;
+    private static final long SECONDS_FOR_DEPUTIES = 15;
 
     /**
      * How an attempt ended.
@@ -59,9 +63,11 @@ final class Broker {
                     .filter(Canvass.Offered.class::isInstance)
                     .map(Canvass.Offered.class::cast)
                     .toList());
-            if (offers.isEmpty()) {
-                List<Canvass.Objected> objections =
-                        findings.stream().map(Canvass.Objected.class::cast).toList();
+            List<Canvass.Objected> objections = findings.stream()
+                    .filter(Canvass.Objected.class::isInstance)
+                    .map(Canvass.Objected.class::cast)
+                    .toList();
+            if (offers.isEmpty() || mayBeBeaten(asked, offers.get(0), objections)) {
                 return Future.succeededFuture(new Outcome(
                         objections.stream().map(Canvass.Objected::objection).toList(),
                         objections.stream().noneMatch(Canvass.Objected::mayChange)));
@@ -76,6 +82,22 @@ final class Broker {
                             ? Future.succeededFuture(outcome)
                             : place(asked, rounds - 1));
         });
+    }
+
+    /** A request for the earliest slot waits a little for the schedulers that are starting on its account. */
+    private boolean mayBeBeaten(Reservation asked, Canvass.Offered offer, List<Canvass.Objected> objections) {
+        ClusterState view = writer.view();
+        return !asked.holdsNodes()
+                && offer.timetable().first().start()
+                        > Math.max(asked.timetable().first().start(), writer.now() + 1)
+                && writer.now() < asked.createdAt() + SECONDS_FOR_DEPUTIES
+                && view.server().automation().startsSchedulers()
+                && objections.stream()
+                        .filter(Canvass.Objected::mayChange)
+                        .flatMap(objected ->
+                                Stream.ofNullable(objected.objection().partition()))
+                        .anyMatch(partition ->
+                                view.schedOf(partition).map(Sched::isDeputy).orElse(true));
     }
 
     /** Those that start first, the smallest partition's first, which keeps the large ones for large requests. */

@@ -54,7 +54,7 @@ public final class Explainer {
         String sched = job.lastRun()
                 .filter(run -> !waits)
                 .map(Run::sched)
-                .or(() -> partition.flatMap(view::schedOf).map(Sched::name))
+                .or(() -> view.queue(job.queue()).flatMap(view::schedOf).map(Sched::name))
                 .orElse(null);
         Reason standstill = waits ? comments.standstill(view, job).orElse(null) : null;
         String comment = comments.comment(view, job);

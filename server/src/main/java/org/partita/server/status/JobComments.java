@@ -58,7 +58,7 @@ public final class JobComments {
         if (!queue.isStarted() && job.isPending()) {
             return Optional.of(Obstacle.QUEUE_STOPPED.reason());
         }
-        Sched sched = view.schedOf(queue.partition()).orElse(null);
+        Sched sched = view.schedOf(queue).orElse(null);
         if (sched == null) {
             return Optional.of(new Reason.NoScheduler(queue.partition()));
         }
@@ -86,8 +86,6 @@ public final class JobComments {
     }
 
     private Optional<PublishedPlan> plan(ClusterState view, Job job) {
-        return view.schedOf(view.queueOf(job).partition())
-                .filter(Sched::isScheduling)
-                .flatMap(sched -> plans.apply(sched.name()));
+        return view.schedOf(view.queueOf(job)).filter(Sched::isScheduling).flatMap(sched -> plans.apply(sched.name()));
     }
 }

@@ -64,7 +64,7 @@ public final class ObjectStatus {
         if (!(object instanceof Server)) {
             return object.settings();
         }
-        Settings sched = view.sched(Sched.DEFAULT).orElseThrow().settings();
+        Settings sched = view.defaultSched().settings();
         return object.settings()
                 .with(Server.SCHEDULING, new Flag(sched.get(Sched.SCHEDULING)))
                 .with(Server.SCHEDULER_ITERATION, new Count(sched.get(Sched.ITERATION)));
@@ -85,12 +85,16 @@ public final class ObjectStatus {
             return NodeStatus.of(view, node);
         }
         if (object instanceof Sched sched) {
-            return withImport(settings, sched)
+            Settings shown = withImport(settings, sched)
                     .with(Sched.HOST, settings.find(Sched.HOST).orElse(site.host()))
                     .with(Sched.PARTITIONS, new TextList(sched.partitions()))
-                    .with(Sched.PRIV, new Text(sched.privDirectory(site.home()).toString()))
                     .with(Sched.LOG, new Text(sched.logDirectory(site.home()).toString()))
                     .with(Sched.STATE, schedIsConnected.test(sched.name()) ? "idle" : "down");
+            return sched.isDeputy()
+                    ? shown.with(Sched.DEPUTY_OF, sched.tree()).with(Sched.QUEUES, new TextList(sched.splitQueues()))
+                    : shown.with(
+                            Sched.PRIV,
+                            new Text(sched.privDirectory(site.home()).toString()));
         }
         return object instanceof Partition partition ? ofPartition(view, partition) : settings;
     }

@@ -60,7 +60,7 @@ public final class SchedSupervisor {
     private void forgetEnded() {
         children.entrySet().removeIf(child -> {
             boolean ended = !child.getValue().isAlive();
-            if (ended) {
+            if (ended && known.containsKey(child.getKey())) {
                 LOG.warn(
                         "scheduler {} ended; see {}",
                         child.getKey(),
@@ -74,7 +74,9 @@ public final class SchedSupervisor {
         Path home = conf.home().root();
         try {
             Files.createDirectories(sched.logDirectory(home));
-            PrivTemplates.write(Files.createDirectories(sched.privDirectory(home)));
+            if (!sched.isDeputy()) {
+                PrivTemplates.write(Files.createDirectories(sched.privDirectory(home)));
+            }
         } catch (IOException e) {
             LOG.warn("cannot make the files of scheduler {}: {}", sched.name(), e.toString());
         }

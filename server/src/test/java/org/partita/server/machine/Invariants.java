@@ -43,8 +43,15 @@ public final class Invariants {
                                 .filter(job -> job.queue().equals(queue.name()))
                                 .toList(),
                         violations));
-        List<String> served =
-                state.scheds().flatMap(sched -> sched.partitions().stream()).toList();
+        List<String> served = state.scheds()
+                .filter(sched -> sched.splitQueues().isEmpty())
+                .flatMap(sched -> sched.partitions().stream())
+                .toList();
+        state.queues()
+                .filter(queue ->
+                        state.scheds().filter(sched -> sched.serves(queue)).count()
+                                != state.schedOf(queue.partition()).stream().count())
+                .forEach(queue -> violations.add("queue " + queue.name() + " has a scheduler too many or too few"));
         if (new HashSet<>(served).size() < served.size()) {
             violations.add("a partition has two schedulers: " + served);
         }

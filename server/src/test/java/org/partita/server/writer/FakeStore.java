@@ -49,6 +49,12 @@ public final class FakeStore implements Store {
         slow = true;
     }
 
+    /** Ends the commit that is under way, and holds up no more. */
+    public void beQuick() {
+        slow = false;
+        finishCommit();
+    }
+
     public void finishCommit() {
         write();
         underWay.complete();

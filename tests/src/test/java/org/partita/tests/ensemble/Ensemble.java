@@ -16,6 +16,7 @@ import java.util.stream.LongStream;
 import org.partita.core.api.Explanation;
 import org.partita.core.api.Submission;
 import org.partita.core.cluster.Sched;
+import org.partita.core.fairshare.Ledger;
 import org.partita.core.fixture.Build;
 import org.partita.server.Rounds;
 import org.partita.server.TestServer;
@@ -25,7 +26,9 @@ import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedQuestions;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Submit;
+import org.partita.server.routing.JobRouter;
 import org.partita.server.routing.ReservationDesk;
+import org.partita.server.staffing.Staffing;
 import org.partita.server.status.Explainer;
 import org.partita.server.status.JobComments;
 
@@ -42,26 +45,33 @@ final class Ensemble {
     final ReservationDesk desk =
             new ReservationDesk(server.writer, questions, schedLinks::isServing, alarms, ZoneOffset.UTC);
     private final JobComments comments = new JobComments(schedLinks::plan, ZoneOffset.UTC);
-    private final Rounds rounds = new Rounds(server.writer, desk);
+    private final Staffing staffing = new Staffing(server.writer, schedLinks);
+    private final JobRouter jobRouter = new JobRouter(server.writer, questions, alarms);
+    private final Rounds rounds = new Rounds(server.writer, desk, staffing);
     private final Map<String, FakeMom> moms = new LinkedHashMap<>();
     private final Map<String, Seat> seats = new LinkedHashMap<>();
 
     Ensemble() {
-        List.of(momLinks, schedLinks, desk).forEach(server.writer::addObserver);
+        List.of(momLinks, staffing, desk).forEach(server.writer::addObserver);
         startSched(Sched.DEFAULT);
     }
 
     /** Partition p has the scheduler sp, the queue qp, and the nodes p1, p2 and so on, with 4 CPUs each. */
     void partition(String name, int nodes) {
+        nodes(name, nodes);
+        server.queue("q" + name, "partition=" + name);
+        server.qmgr("create sched s" + name + " partition=" + name + " scheduling=true");
+        startSched("s" + name);
+        settle();
+    }
+
+    /** The nodes of such a partition, and nothing else. */
+    void nodes(String name, int nodes) {
         for (int i = 1; i <= nodes; i++) {
             startMom(name + i);
             settle();
             server.qmgr("set node " + name + i + " partition=" + name);
         }
-        server.queue("q" + name, "partition=" + name);
-        server.qmgr("create sched s" + name + " partition=" + name + " scheduling=true");
-        startSched("s" + name);
-        settle();
     }
 
     void qmgr(String... lines) {
@@ -70,7 +80,7 @@ final class Ensemble {
     }
 
     void startSched(String name) {
-        seats.put(name, new Seat(name, server::now, schedLinks));
+        seats.put(name, new Seat(server.view().sched(name).orElseThrow(), server::now, schedLinks));
     }
 
     void startMom(String node) {
@@ -99,6 +109,36 @@ final class Ensemble {
         long job = post(TestServer.ALICE, Integer.MAX_VALUE, resources, "queue=" + queue);
         settle();
         return job;
+    }
+
+    /** Submits as the REST route does, and lets nothing else happen. */
+    Future<Long> route(Submit submit) {
+        return jobRouter.route(submit, server.writer::execute);
+    }
+
+    Explanation dryRun(Submit submit) {
+        return settled(jobRouter
+                .route(submit, Future::succeededFuture)
+                .compose(new Explainer(server.writer, questions, comments)::dryRun));
+    }
+
+    /** The server loads its state again, and every daemon dials anew. */
+    void restart() {
+        server.writer.open();
+        List.copyOf(moms.keySet()).forEach(this::startMom);
+        List.copyOf(seats.keySet()).forEach(this::startSched);
+        settle();
+    }
+
+    double usage(String sched, String entity) {
+        return Ledger.of(server.view(), server.view().sched(sched).orElseThrow(), server.now())
+                        .usage()
+                        .getOrDefault(entity, Ledger.LEAST)
+                - Ledger.LEAST;
+    }
+
+    List<String> deputies() {
+        return server.view().scheds().filter(Sched::isDeputy).map(Sched::name).toList();
     }
 
     String states(long... jobs) {
@@ -149,6 +189,9 @@ final class Ensemble {
         alarms.advance(Duration.ofSeconds(1));
         moms.values().forEach(FakeMom::endDueJobs);
         rounds.make();
+        // As the supervisor does. One that a test has cut off stays so.
+        seats.keySet().removeIf(name -> server.view().sched(name).isEmpty());
+        deputies().stream().filter(name -> !seats.containsKey(name)).forEach(this::startSched);
     }
 
     /** Runs until nobody has anything left to say. */

@@ -5,6 +5,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.LongSupplier;
+import org.partita.core.cluster.Sched;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
 import org.partita.sched.daemon.Scheduler;
@@ -16,13 +17,15 @@ final class Seat {
     private final Scheduler scheduler;
     private final Wire<FromSched, ToSched> wire;
 
-    Seat(String name, LongSupplier clock, SchedLinks server) {
+    Seat(Sched sched, LongSupplier clock, SchedLinks server) {
         wire = new Wire<>(FromSched.class, ToSched.class, this::receive);
-        scheduler = new Scheduler(name, wire::sendUp, timeOf(clock), (source, alarm, done) -> {
+        scheduler = new Scheduler(sched.name(), wire::sendUp, timeOf(clock), (source, alarm, done) -> {
             throw new AssertionError("no program is configured");
         });
         server.accept(wire.serverEnd());
-        scheduler.upload(new FromSched.Upload(List.of(), List.of(), null));
+        if (!sched.isDeputy()) {
+            scheduler.upload(new FromSched.Upload(List.of(), List.of(), null));
+        }
         scheduler.connected();
     }
 
@@ -42,6 +45,8 @@ final class Seat {
 
     private static Time timeOf(LongSupplier clock) {
         return new Time() {
+            private long readings;
+
             @Override
             public long epochSecond() {
                 return clock.getAsLong();
@@ -54,7 +59,8 @@ final class Seat {
 
             @Override
             public Duration elapsed() {
-                return Duration.ofSeconds(clock.getAsLong());
+                // Each reading takes a microsecond, so that a pass has a length.
+                return Duration.ofSeconds(clock.getAsLong()).plusNanos(1000 * readings++);
             }
         };
     }

@@ -58,7 +58,8 @@ public record AdjustUsage(Caller caller, String scheduler, Adjustment adjustment
 
     @Override
     public Sched decide(Step step) {
-        Sched sched = (Sched) Lookup.require(step.state(), Kind.SCHED, scheduler);
+        Sched named = (Sched) Lookup.require(step.state(), Kind.SCHED, scheduler);
+        Sched sched = step.state().sched(named.tree()).orElseThrow();
         if (!Authority.mayChangePolicy(step.state(), step.site(), caller, sched)) {
             throw ErrorCode.UNAUTHORIZED.because(
                     "usage is for the managers of the server, or of all of the scheduler's partitions");

@@ -20,6 +20,8 @@ import org.partita.server.machine.Action;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.Command;
 import org.partita.server.machine.Step;
+import org.partita.server.machine.auto.Deputies;
+import org.partita.server.machine.auto.QueueCopies;
 
 /** Creates, changes or deletes one object, all or nothing, and replies with warnings. */
 public record Configure(Caller caller, Verb verb, Kind kind, String name, List<Edit> edits)
@@ -35,7 +37,10 @@ public record Configure(Caller caller, Verb verb, Kind kind, String name, List<E
     public List<String> decide(Step step) {
         Authority authority = new Authority(step.state(), step.site(), caller);
         authority.require(verb, kind);
-        return decide(step, Rules.of(kind), authority);
+        List<String> warnings = decide(step, Rules.of(kind), authority);
+        Deputies.align(step);
+        QueueCopies.align(step);
+        return warnings;
     }
 
     private <T extends Configured> List<String> decide(Step step, Rules<T> rules, Authority authority) {
@@ -57,7 +62,7 @@ public record Configure(Caller caller, Verb verb, Kind kind, String name, List<E
         if (verb == Verb.CREATE) {
             authority.require(verb, after);
         }
-        Sched defaultSched = step.state().sched(Sched.DEFAULT).orElseThrow();
+        Sched defaultSched = step.state().defaultSched();
         Configured editedSched = editor.apply(defaultSched, requireNonNull(byTarget.get(true)));
         List<String> warnings = new ArrayList<>(editor.warnings());
         warnings.addAll(rules.check(step, before, after));

@@ -87,7 +87,7 @@ public record ImportFiles(String name, FromSched.Upload upload) implements Comma
     private void record(Step step, LastImport outcome) {
         Sched sched = step.state().sched(name).orElseThrow();
         if (!sched.lastImport().equals(outcome)) {
-            step.put(new Sched(name, sched.settings(), outcome), Action.IMPORTED, Entry.SERVER);
+            step.put(sched.with(outcome), Action.IMPORTED, Entry.SERVER);
         }
     }
 }

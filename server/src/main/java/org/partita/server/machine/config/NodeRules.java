@@ -13,7 +13,7 @@ import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Step;
 
-/** A node's queue must be in its partition, and a busy node stays where it is. */
+/** A node's queue must be in its partition, and a busy node can only follow its jobs' queues. */
 public final class NodeRules implements Rules<Node> {
     NodeRules() {}
 
@@ -48,7 +48,7 @@ public final class NodeRules implements Rules<Node> {
         ClusterState state = step.state();
         if (after.settings().has(Node.PARTITION) && Rules.changed(Node.PARTITION, before, after)) {
             PartitionRules.checkName(after.partition());
-            if (!state.nodeLoad(after.name()).isIdle()) {
+            if (!state.jobsOn(after.name()).stream().allMatch(job -> isAtHome(state, job, after))) {
                 throw ErrorCode.NODE_BUSY.refusal();
             }
             refuseIfReserved(state, before);
@@ -69,6 +69,11 @@ public final class NodeRules implements Rules<Node> {
             }
         }
         return warnings;
+    }
+
+    private static boolean isAtHome(ClusterState state, Job job, Node node) {
+        return state.queueOf(job).partition().equals(node.partition())
+                && !job.activeRun().orElseThrow().placement().borrows(node.name());
     }
 
     /** One that is still to come is given another node instead. */

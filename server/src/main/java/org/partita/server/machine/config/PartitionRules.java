@@ -50,7 +50,7 @@ final class PartitionRules implements Rules<Partition> {
         ClusterState state = step.state();
         String name = partition.name();
         if (state.hasNodes(name)
-                || state.schedOf(name).isPresent()
+                || state.schedOf(name).filter(sched -> !sched.isDeputy()).isPresent()
                 || !state.loans().nodesLentBy(name).isEmpty()
                 || state.queues().anyMatch(queue -> queue.partition().equals(name))) {
             throw ErrorCode.OBJECT_BUSY.because("a queue, a node or a scheduler names it");

@@ -64,8 +64,13 @@ final class QueueRules implements Rules<Queue> {
         return PolicyCheck.of(step.state(), before, after);
     }
 
-    /** A reservation's queue follows from the reservation and goes with it, so nothing may change it or depend on it. */
+    /** The server's own queues follow from something else and go with it, so nothing may change them or depend on them. */
     static void refuseIfReserved(ClusterState state, String queue) {
+        if (state.queue(queue).filter(Queue::isCopy).isPresent()) {
+            throw ErrorCode.OBJECT_BUSY.because(
+                    queue
+                            + " was made by auto_route and follows the default queue; change that one, or create a queue for the partition");
+        }
         if (state.reservations().ofQueue(queue).isPresent()) {
             throw ErrorCode.OBJECT_BUSY.because(queue + " is a reservation's queue; use pbs_ralter or pbs_rdel");
         }

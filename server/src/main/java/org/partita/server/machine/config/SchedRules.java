@@ -14,6 +14,7 @@ import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Entry;
 import org.partita.server.machine.Step;
+import org.partita.server.machine.auto.Handover;
 
 /** No two schedulers share a partition or a directory, and the default one keeps its own. */
 final class SchedRules implements Rules<Sched> {
@@ -45,6 +46,7 @@ final class SchedRules implements Rules<Sched> {
 
     @Override
     public List<String> check(Step step, Sched before, Sched after) {
+        refuseIfDeputy(after);
         if (after.isDefault()
                 && Stream.of(Sched.PARTITIONS, Sched.PRIV, Sched.LOG).anyMatch(after.settings()::has)) {
             throw ErrorCode.DEFAULT_SCHED.refusal();
@@ -53,7 +55,7 @@ final class SchedRules implements Rules<Sched> {
         Path home = step.site().home();
         for (Sched other : step.state()
                 .scheds()
-                .filter(sched -> !sched.name().equals(after.name()))
+                .filter(sched -> !sched.isDeputy() && !sched.name().equals(after.name()))
                 .toList()) {
             if (!Collections.disjoint(other.partitions(), after.partitions())) {
                 throw ErrorCode.PARTITION_TAKEN.because("scheduler " + other.name());
@@ -72,10 +74,22 @@ final class SchedRules implements Rules<Sched> {
     public void follow(Step step, Sched before, Sched after) {
         Ledger.carryOver(step.state(), before, after, step.now())
                 .forEach(change -> step.change(change, Action.CHARGED, Entry.SERVER));
+        if (!before.partitions().containsAll(after.partitions())) {
+            Handover.follow(step, after);
+        }
+    }
+
+    private static void refuseIfDeputy(Sched sched) {
+        if (sched.isDeputy()) {
+            throw ErrorCode.OBJECT_BUSY.because(
+                    sched.name()
+                            + " was started by auto_sched and follows the default scheduler; change that one, or create a scheduler for the partition");
+        }
     }
 
     @Override
     public List<String> prepareDelete(Step step, Sched sched, String actor) {
+        refuseIfDeputy(sched);
         if (sched.isDefault()) {
             throw ErrorCode.SCHED_NOT_DELETABLE.refusal();
         }

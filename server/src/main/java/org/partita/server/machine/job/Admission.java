@@ -48,9 +48,7 @@ final class Admission {
     }
 
     Job into(Optional<String> named) {
-        String name = named.map(destination -> destination.split("@", -1)[0])
-                .filter(queue -> !queue.isEmpty())
-                .or(() -> state.server().settings().find(Server.DEFAULT_QUEUE))
+        String name = named.or(() -> state.server().settings().find(Server.DEFAULT_QUEUE))
                 .orElseThrow(ErrorCode.NO_DEFAULT_QUEUE::refusal);
         Queue queue = queue(name);
         if (queue.settings().find(Queue.FROM_ROUTE_ONLY).orElse(false)) {

@@ -61,6 +61,13 @@ final class SubmissionForm {
         }
     }
 
+    /** The queue that it names, without any server. */
+    Optional<String> queue() {
+        return find(JobAttributes.QUEUE)
+                .map(destination -> destination.split("@", -1)[0])
+                .filter(queue -> !queue.isEmpty());
+    }
+
     Map<String, String> resources() {
         return orEmpty(submission.resources());
     }

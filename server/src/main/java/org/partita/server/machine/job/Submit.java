@@ -1,5 +1,9 @@
 package org.partita.server.machine.job;
 
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Submission;
 import org.partita.core.attribute.Role;
@@ -11,6 +15,7 @@ import org.partita.core.job.JobSpec;
 import org.partita.core.job.Output;
 import org.partita.core.job.Owner;
 import org.partita.core.request.Request;
+import org.partita.core.value.Resources;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.Command;
 import org.partita.server.machine.Payload;
@@ -20,11 +25,20 @@ import org.partita.server.machine.Step;
  * Accepts a job, and replies with its number.
  *
  * @param idempotencyKey stored with the job; the edge has found that no job has it yet
+ * @param prospects by queue, for auto_route
  */
 public record Submit(
-        Caller caller, Submission submission, @Nullable String idempotencyKey) implements Command<Long> {
-
+        Caller caller, Submission submission, @Nullable String idempotencyKey, Map<String, Prospect> prospects)
+        implements Command<Long> {
     private record Admitted(Job job, Payload payload) {}
+
+    public Submit(Caller caller, Submission submission, @Nullable String idempotencyKey) {
+        this(caller, submission, idempotencyKey, Map.of());
+    }
+
+    public Submit knowing(Map<String, Prospect> heard) {
+        return new Submit(caller, submission, idempotencyKey, heard);
+    }
 
     @Override
     public Long decide(Step step) {
@@ -38,14 +52,42 @@ public record Submit(
         return admit(step).job();
     }
 
+    /** The job as it would be in each queue that auto_route could choose. None, if it is not for that to choose. */
+    public List<Job> choices(Step step) {
+        checkCaller(step);
+        SubmissionForm form = new SubmissionForm(submission);
+        return isRouted(step, form) ? destinations(step, admission(step, form)).all() : List.of();
+    }
+
     private Admitted admit(Step step) {
+        checkCaller(step);
+        SubmissionForm form = new SubmissionForm(submission);
+        Function<Optional<String>, Job> admission = admission(step, form);
+        Job job = isRouted(step, form)
+                ? destinations(step, admission).best(prospects, step.now())
+                : admission.apply(form.queue());
+        return new Admitted(job, new Payload(form.input(job.queue(), caller.host()), form.script(), idempotencyKey));
+    }
+
+    private static boolean isRouted(Step step, SubmissionForm form) {
+        return step.state().server().automation().routesJobs() && form.queue().isEmpty();
+    }
+
+    private static Destinations destinations(Step step, Function<Optional<String>, Job> admission) {
+        return new Destinations(step.state(), queue -> admission.apply(Optional.of(queue)));
+    }
+
+    private void checkCaller(Step step) {
         step.site().admit(step.state().server(), caller);
         if (!step.site().runsJobsOf(caller)) {
             throw ErrorCode.BAD_USER.because(
                     "this cluster runs only the jobs of " + step.site().user());
         }
+    }
+
+    /** Gives the job as a named queue, or else the default one, would accept it. */
+    private Function<Optional<String>, Job> admission(Step step, SubmissionForm form) {
         Role role = step.role(caller);
-        SubmissionForm form = new SubmissionForm(submission);
         Holds holds = form.find(JobAttributes.HOLDS).map(Holds::parse).orElse(Holds.NONE);
         if (holds.neededRole() != Role.OWNER && !role.covers(holds.neededRole())) {
             throw ErrorCode.UNAUTHORIZED.because("users may set only the hold u");
@@ -54,14 +96,14 @@ public record Submit(
         Owner owner = form.find(JobAttributes.GROUP_LIST)
                 .map(list -> GroupList.choose(list, caller.asOwner(), step.site()))
                 .orElseGet(caller::asOwner);
-        Job job = new Admission(
+        Resources asked = AskedResources.parse(form.resources(), step.state().catalog(), role);
+        return named -> new Admission(
                         step.state(),
                         owner,
-                        AskedResources.parse(form.resources(), step.state().catalog(), role),
+                        asked,
                         (queue, request) ->
                                 Job.submitted(id, spec(form, id, owner, request), queue.name(), holds, step.now()))
-                .into(form.find(JobAttributes.QUEUE));
-        return new Admitted(job, new Payload(form.input(job.queue(), caller.host()), form.script(), idempotencyKey));
+                .into(named);
     }
 
     private static JobSpec spec(SubmissionForm form, long id, Owner owner, Request request) {

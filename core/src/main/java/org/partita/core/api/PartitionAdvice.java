@@ -1,0 +1,23 @@
+package org.partita.core.api;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The natural partitions among the queues and nodes that are in none.
+ *
+ * @param directives for qmgr, in order; none if there is nothing to gain
+ */
+public record PartitionAdvice(List<Group> groups, List<String> notes, List<String> directives) {
+    /**
+     * Queues and nodes that compete with no others.
+     *
+     * @param partition the one that it should become; absent if it stays with the default scheduler
+     * @param staysBecause why it stays
+     */
+    public record Group(
+            List<String> queues,
+            List<String> nodes,
+            @Nullable String partition,
+            @Nullable String staysBecause) {}
+}

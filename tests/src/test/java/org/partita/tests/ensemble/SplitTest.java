@@ -1,0 +1,249 @@
+package org.partita.tests.ensemble;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.server.TestServer.ALICE;
+import static org.partita.server.TestServer.BOB;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.api.PartitionAdvice;
+import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.Kind;
+import org.partita.server.TestServer;
+import org.partita.server.machine.auto.NaturalPartitions;
+
+/** Queues red and blue keep to the nodes of their colours by default_chunk, and queue tied has a node of its own. */
+class SplitTest {
+    private final Ensemble cluster = new Ensemble();
+
+    @BeforeEach
+    void configure() {
+        List.of("r1", "r2", "b1", "b2", "t1").forEach(cluster::startMom);
+        cluster.settle();
+        cluster.qmgr("create resource colour type=string flag=h");
+        cluster.server.queue("red", "default_chunk.colour=red");
+        cluster.server.queue("blue", "default_chunk.colour=blue");
+        cluster.server.queue("tied");
+        cluster.qmgr(
+                "delete queue workq",
+                "set server default default_queue=red",
+                "set node r1 resources_available.colour=red",
+                "set node r2 resources_available.colour=red",
+                "set node b1 resources_available.colour=blue",
+                "set node b2 resources_available.colour=blue",
+                "set node t1 queue=tied");
+    }
+
+    /** Gives a job that fills half of blue. Red is full, and a wide job waits in each. */
+    private long load() {
+        IntStream.range(0, 4).forEach(i -> cluster.submit("red", "select=2:ncpus=4,walltime=9000"));
+        long half = cluster.submit("blue", "ncpus=4,walltime=1000");
+        cluster.submit("blue", "select=2:ncpus=4,walltime=1000");
+        return half;
+    }
+
+    private void splitAtOnce() {
+        cluster.qmgr("set server default auto_sched=true auto_sched_pass_time=0 auto_sched_quiet_time=10");
+        cluster.pass(2);
+    }
+
+    private PartitionAdvice advice() {
+        return NaturalPartitions.advise(cluster.server.view());
+    }
+
+    @Test
+    void theSuggestionReplaysWhileJobsRun() {
+        long half = load();
+        PartitionAdvice advice = advice();
+        assertThat(advice.groups())
+                .map(group -> group.queues() + " " + group.nodes() + " " + group.partition())
+                .containsExactly("[red] [r1, r2] null", "[blue] [b1, b2] blue", "[tied] [t1] tied");
+        advice.directives()
+                .forEach(line -> cluster.qmgr(line.replace(" = ", "=").replace("server", "server default")));
+        long job = cluster.submit("tied", "ncpus=1");
+        cluster.pass(2);
+        assertThat(cluster.states(half, job)).isEqualTo("RR");
+        assertThat(cluster.deputies()).containsExactly("auto.blue", "auto.tied");
+        assertThat(advice().directives()).isEmpty();
+    }
+
+    @Test
+    void aSharedHostAnOpenQueueOrOneJobJoinsGroups() {
+        long job = cluster.post(ALICE, 9, "select=1:colour=blue", "queue=red,Hold_Types=u");
+        assertThat(advice().groups())
+                .map(PartitionAdvice.Group::queues)
+                .map(Set::copyOf)
+                .containsExactly(Set.of("red", "blue"), Set.of("tied"));
+        cluster.server.delete(job);
+        cluster.qmgr("set node t1 resources_available.host=b1");
+        assertThat(advice().groups())
+                .map(PartitionAdvice.Group::queues)
+                .map(Set::copyOf)
+                .containsExactly(Set.of("red"), Set.of("blue", "tied"));
+        cluster.server.queue("any");
+        assertThat(advice().groups()).hasSize(1);
+        assertThat(advice().directives()).isEmpty();
+    }
+
+    @Test
+    void aGroupWithAReservationIsNotMoved() {
+        String queue = new Reserving(cluster).confirmed("start=100 duration=60 select=1:colour=blue");
+        assertThat(advice().groups().get(1).staysBecause()).isEqualTo("node b1 is in reservation " + queue);
+        assertThat(advice().directives()).noneMatch(line -> line.contains("blue"));
+    }
+
+    @Test
+    void shortPassesOrSomethingThatAllShareKeepOneScheduler() {
+        cluster.qmgr("set server default auto_sched=true");
+        load();
+        cluster.pass(5);
+        assertThat(cluster.deputies()).isEmpty();
+        cluster.qmgr("set server default resources_available.ncpus=100");
+        splitAtOnce();
+        assertThat(cluster.deputies()).isEmpty();
+        cluster.qmgr("unset server default resources_available.ncpus");
+        IntStream.range(0, 3).forEach(i -> cluster.submit("red", "ncpus=4"));
+        cluster.pass(1);
+        assertThat(cluster.deputies()).containsExactly("split.blue");
+        cluster.qmgr("set server default lend_enable=true");
+        assertThat(cluster.deputies()).isEmpty();
+    }
+
+    @Test
+    void aSplitChangesNoQueueOrNodeSurvivesARestartAndEndsWithTheNeed() {
+        long half = load();
+        List<Configured> queues = List.copyOf(cluster.server.view().all(Kind.QUEUE));
+        splitAtOnce();
+        cluster.restart();
+        cluster.pass(20);
+        assertThat(cluster.deputies()).containsExactly("split.blue");
+        assertThat(cluster.server.view().all(Kind.QUEUE)).containsExactlyElementsOf(queues);
+        assertThat(cluster.server.view().all(Kind.PARTITION)).isEmpty();
+        assertThat(cluster.explain(half + 1).scheduler()).isEqualTo("split.blue");
+        cluster.qmgr("set server default auto_sched_pass_time=1");
+        cluster.pass(12);
+        assertThat(cluster.deputies()).isEmpty();
+        cluster.server.delete(half);
+        cluster.pass(12);
+        assertThat(cluster.states(half + 1)).isEqualTo("R");
+    }
+
+    @Test
+    void usageInOneGroupCountsInTheOtherAndSoDoesALaterPolicy() {
+        long half = cluster.post(BOB, 60, "select=2:ncpus=4", "queue=blue");
+        IntStream.range(0, 6).forEach(i -> cluster.submit("red", "select=2:ncpus=4"));
+        cluster.submit("tied", "ncpus=4");
+        long hers = cluster.post(ALICE, 60, "select=2:ncpus=4", "queue=blue");
+        long his = cluster.post(BOB, 60, "select=2:ncpus=4", "queue=blue");
+        splitAtOnce();
+        assertThat(cluster.deputies()).containsExactly("split.blue");
+        cluster.qmgr("set sched default fair_share=true");
+        cluster.pass(60);
+        assertThat(cluster.states(half, hers, his)).isEqualTo("FQR");
+        assertThat(cluster.usage("default", "bob")).isEqualTo(62 * 8);
+    }
+
+    @Test
+    void aJobThatSpansGroupsUndoesTheSplitAndDoesNotDelayTheOthersTopJob() {
+        cluster.qmgr("set sched default backfill_depth=5");
+        load();
+        splitAtOnce();
+        assertThat(cluster.deputies()).containsExactly("split.blue");
+        cluster.server.store.beSlow();
+        cluster.server.writer.execute(
+                TestServer.submission(ALICE, "select=1:ncpus=4:colour=blue,walltime=5000", "queue=red"));
+        cluster.server.store.finishCommit();
+        // The default scheduler plans while the undoing has yet to be committed.
+        cluster.settle();
+        cluster.server.store.beQuick();
+        cluster.pass(2);
+        assertThat(cluster.deputies()).isEmpty();
+        assertThat(cluster.comment(6)).contains("conflict with reservation or top job");
+    }
+
+    @Test
+    void aChangeOfConfigurationThatJoinsGroupsUndoesItToo() {
+        load();
+        splitAtOnce();
+        cluster.server.queue("any");
+        cluster.pass(1);
+        assertThat(cluster.deputies()).isEmpty();
+    }
+
+    @Test
+    void aDeputyThatStaysDownGivesItsQueuesBack() {
+        long half = load();
+        splitAtOnce();
+        cluster.sched("split.blue").cut();
+        cluster.server.delete(half);
+        cluster.pass(62);
+        assertThat(cluster.states(half + 1)).isEqualTo("R");
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4})
+    void throughSplitsAndMovesEveryJobRunsAndEverySecondIsChargedOnce(long seed) {
+        Random random = new Random(seed);
+        cluster.nodes("c", 1);
+        cluster.qmgr(
+                "create sched mine scheduling=true",
+                "set node c1 resources_available.colour=red",
+                "set server default auto_route=true");
+        cluster.startSched("mine");
+        splitAtOnce();
+        List<Long> jobs = new ArrayList<>();
+        Set<String> deputies = new HashSet<>();
+        for (int second = 0; second < 400; second++) {
+            cluster.tick();
+            deputies.addAll(cluster.deputies());
+            if (second % 40 == 39) {
+                cluster.server.qmgr(random.nextBoolean() ? "set sched mine partition=c" : "unset sched mine partition");
+            }
+            String queue = List.of("red", "blue", "tied", "auto.c").get(random.nextInt(4));
+            boolean spans = queue.equals("red") && random.nextInt(30) == 0;
+            jobs.add(cluster.post(
+                    ALICE,
+                    1 + random.nextInt(12),
+                    "select=1:ncpus=4" + (spans ? ":colour=blue" : ""),
+                    "queue=" + queue));
+            IntStream.range(0, 100).forEach(step -> cluster.stir(random));
+        }
+        cluster.pass(800);
+        assertThat(deputies).contains("auto.c").anyMatch(name -> name.startsWith("split."));
+        assertThat(cluster.server.view().jobs())
+                .map(job -> job.id() + " " + job.queue())
+                .isEmpty();
+        assertThat(cluster.deputies()).isEmpty();
+        long seconds = jobs.stream()
+                .mapToLong(id -> cluster.server
+                        .job(id)
+                        .lastRun()
+                        .orElseThrow()
+                        .secondsRun(cluster.server.outcome(id).finishedAt()))
+                .sum();
+        assertThat(cluster.usage("default", "alice") + cluster.usage("mine", "alice"))
+                .isEqualTo(4.0 * (double) seconds);
+    }
+
+    @Test
+    void aReservationMaySpanTheGroups() {
+        IntStream.range(0, 3).forEach(i -> cluster.submit("red", "select=2:ncpus=4,walltime=50"));
+        long first = cluster.post(ALICE, 10, "select=2:ncpus=4,walltime=50", "queue=blue");
+        long tooLong = cluster.submit("blue", "select=2:ncpus=4,walltime=500");
+        splitAtOnce();
+        String queue = new Reserving(cluster).confirmed("start=60 duration=600 select=4:ncpus=4");
+        assertThat(cluster.deputies()).containsExactly("split.blue");
+        List.of(0L, 1L, 2L).forEach(cluster.server::delete);
+        long reserved = cluster.submit(queue, "select=4:ncpus=4");
+        cluster.pass(62);
+        assertThat(cluster.states(first, tooLong, reserved)).isEqualTo("FQR");
+    }
+}
