@@ -36,6 +36,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
 import org.partita.core.value.Resources;
 
@@ -64,6 +65,7 @@ public final class ClusterState {
     private final Quotas quotas = new Quotas(this);
     private final Map<Tie, Integer> nodesByTie = new HashMap<>();
     private final Map<String, Integer> nodesByPartition = new HashMap<>();
+    private final Map<String, Long> cpusUpByPartition = new HashMap<>();
     private Catalog catalog = new Catalog(List.of());
 
     public void apply(Change change) {
@@ -270,6 +272,11 @@ public final class ClusterState {
         return nodesByPartition.containsKey(partition);
     }
 
+    /** The CPUs of a partition's nodes that take jobs. */
+    public long cpusUp(String partition) {
+        return cpusUpByPartition.getOrDefault(partition, 0L);
+    }
+
     private void replaceJob(long id, @Nullable Job job) {
         Job before = job == null ? jobs.remove(id) : jobs.put(id, job);
         if (before != null) {
@@ -326,6 +333,10 @@ public final class ClusterState {
     }
 
     private void count(Node node, int sign) {
+        long cpus = node.takesJobs() ? sign * node.available().amount(BuiltIn.NCPUS) : 0;
+        if (cpus != 0) {
+            cpusUpByPartition.merge(node.partition(), cpus, (a, b) -> a + b == 0 ? null : a + b);
+        }
         nodesByPartition.merge(node.partition(), sign, ClusterState::sumUnlessZero);
         node.queue()
                 .ifPresent(

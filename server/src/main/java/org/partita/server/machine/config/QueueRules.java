@@ -67,7 +67,7 @@ final class QueueRules implements Rules<Queue> {
     /** The server's own queues follow from something else and go with it, so nothing may change them or depend on them. */
     static void refuseIfReserved(ClusterState state, String queue) {
         if (state.queue(queue).filter(Queue::isCopy).isPresent()) {
-            throw ErrorCode.OBJECT_BUSY.because(
+            throw ErrorCode.INVALID_REQUEST.because(
                     queue
                             + " was made by auto_route and follows the default queue; change that one, or create a queue for the partition");
         }

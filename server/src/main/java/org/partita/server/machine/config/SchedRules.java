@@ -81,7 +81,7 @@ final class SchedRules implements Rules<Sched> {
 
     private static void refuseIfDeputy(Sched sched) {
         if (sched.isDeputy()) {
-            throw ErrorCode.OBJECT_BUSY.because(
+            throw ErrorCode.INVALID_REQUEST.because(
                     sched.name()
                             + " was started by auto_sched and follows the default scheduler; change that one, or create a scheduler for the partition");
         }

@@ -20,6 +20,7 @@ import org.partita.core.fit.Capacity;
 import org.partita.core.fit.NodeFit;
 import org.partita.core.fit.Scheduled;
 import org.partita.core.job.Job;
+import org.partita.core.request.Request;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
 
@@ -44,20 +45,19 @@ final class Destinations {
     private record Option(Job job, Standing standing, double load, boolean hasRoom) {}
 
     private final ClusterState state;
+
     private final List<Option> options;
 
     /** Refuses as the first queue does, if all do. */
     Destinations(ClusterState state, Function<String, Job> admission) {
         this.state = state;
+
         Map<String, Option> byPartition = new LinkedHashMap<>();
         Refusal first = null;
         for (Queue entrance : entrances()) {
             try {
-                Option option = option(admission.apply(entrance.name()));
-                byPartition.merge(
-                        state.queueOf(option.job()).partition(),
-                        option,
-                        (earlier, later) -> later.standing().compareTo(earlier.standing()) < 0 ? later : earlier);
+                Job job = admission.apply(entrance.name());
+                byPartition.compute(state.queueOf(job).partition(), (partition, earlier) -> better(earlier, job));
             } catch (Refusal refusal) {
                 first = first == null ? refusal : first;
             }
@@ -128,25 +128,42 @@ final class Destinations {
                 .toList();
     }
 
+    private Option better(@Nullable Option earlier, Job job) {
+        if (earlier != null && earlier.standing() == Standing.SERVED) {
+            return earlier;
+        }
+        Option later = option(job);
+        return earlier == null || later.standing().compareTo(earlier.standing()) < 0 ? later : earlier;
+    }
+
     private Option option(Job job) {
         Queue queue = state.queueOf(job);
-        List<Node> nodes = state.nodes()
-                .filter(node -> NodeFit.serves(state, node, queue)
-                        && NodeFit.acls(state, node).stream().allMatch(acl -> acl.admits(job.spec())))
-                .toList();
-        double cpus = state.nodes()
-                .filter(node -> node.partition().equals(queue.partition()) && node.takesJobs())
-                .mapToDouble(node -> (double) node.available().amount(BuiltIn.NCPUS))
-                .sum();
+        double cpus = (double) state.cpusUp(queue.partition());
         double wanted = state.queues()
                 .filter(other -> other.partition().equals(queue.partition()))
                 .mapToDouble(other -> (double) state.queueTally(other.name()).cpusWanted())
                 .sum();
-        Standing standing = !Capacity.mightHold(state, Scheduled.request(state, job), nodes)
+        Standing standing = !mightHold(queue, job)
                 ? Standing.HOPELESS
                 : isServed(queue) && cpus > 0 ? Standing.SERVED : Standing.STALLED;
         double own = (double) job.request().resources().amount(BuiltIn.NCPUS);
         return new Option(job, standing, wanted / Math.max(1, cpus), wanted + own <= cpus);
+    }
+
+    /** Looks at more and more nodes, since for most jobs the first few settle it. */
+    private boolean mightHold(Queue queue, Job job) {
+        Request request = Scheduled.request(state, job);
+        for (long most = 1; ; most *= 16) {
+            List<Node> nodes = state.nodes()
+                    .filter(node -> NodeFit.serves(state, node, queue)
+                            && NodeFit.acls(state, node).stream().allMatch(acl -> acl.admits(job.spec())))
+                    .limit(most)
+                    .toList();
+            boolean holds = Capacity.mightHold(state, request, nodes);
+            if (holds || nodes.size() < most) {
+                return holds;
+            }
+        }
     }
 
     private boolean isServed(Queue queue) {
