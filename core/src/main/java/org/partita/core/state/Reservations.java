@@ -80,6 +80,14 @@ public final class Reservations {
                 .map(OnHost::reservation);
     }
 
+    /** Whether any holds a part of a node during a stretch of time. */
+    public boolean holdsDuring(Node node, long from, long until) {
+        return on(node.host()).stream()
+                .flatMap(held -> held.reservation().timetable().between(from, until).stream()
+                        .flatMap(occurrence -> held.partsOf(occurrence).stream()))
+                .anyMatch(part -> part.node().equals(node.name()));
+    }
+
     public Stream<Reservation> runningOn(Node node) {
         return on(node.host()).stream()
                 .map(OnHost::reservation)

@@ -60,18 +60,26 @@ final class Lender {
         if (window.until() <= window.from()) {
             return;
         }
-        if (claims.isOverdrawn() || claims.firstStartFrom(Long.MIN_VALUE) < window.until()) {
-            if (!claims.fitDuring(window)) {
-                recalls.add(guest.job().runId());
-                recalledFrom.addAll(guest.berths());
-                return;
-            }
+        boolean contested = claims.isOverdrawn() || claims.firstStartFrom(Long.MIN_VALUE) < window.until();
+        if (meetsReservation(guest, window) || (contested && !claims.fitDuring(window))) {
+            recalls.add(guest.job().runId());
+            recalledFrom.addAll(guest.berths());
+            return;
+        }
+        if (contested) {
             sketch.replace(null, new Span(guest.span().job(), window, true, claims));
         }
         long next = claims.firstStartFrom(window.until());
         if (next < guest.endsAt()) {
             steadyUntil = Math.min(steadyUntil, next - notice);
         }
+    }
+
+    /** No guest shares a node with a reservation, whose jobs may need what it did not ask for, such as memory. */
+    private boolean meetsReservation(Guest guest, Window window) {
+        return guest.berths().stream()
+                .map(Berth::node)
+                .anyMatch(node -> board.state().reservations().holdsDuring(node, window.from(), window.until()));
     }
 
     private void offer(String partition, Set<String> offers) {

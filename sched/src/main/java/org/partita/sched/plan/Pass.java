@@ -141,24 +141,33 @@ public final class Pass implements AutoCloseable {
         Ask ask = turn.ask();
         boolean started = sketch.start(turn, ask);
         if (!started && ask.reservation().isEmpty()) {
-            Optional<EarliestFit.Slot> reclaimed = hasGuests ? sketch.inPlaceOfGuests(ask) : Optional.empty();
-            if (reclaimed.isPresent()) {
-                sketch.book(turn, reclaimed.get());
-                waits.forOthersToLeave(turn, Obstacle.AWAITS_GUESTS);
-                lineup.passed();
+            if (reclaims(turn, ask)) {
                 return true;
             }
-            started = preemptor.start(turn)
-                    || (!preemptor.awaitsVictims(turn)
-                            && ask.onLoan()
-                                    .filter(wider -> sketch.start(turn, wider))
-                                    .isPresent());
+            started = preemptor.start(turn);
+            Optional<Ask> wider = started || preemptor.awaitsVictims(turn) ? Optional.empty() : ask.onLoan();
+            if (wider.isPresent()) {
+                started = sketch.start(turn, wider.get());
+                if (!started && reclaims(turn, wider.get())) {
+                    return true;
+                }
+            }
         }
         if (started) {
             gates.forEach(gate -> gate.started(turn.job()));
             lineup.started();
         }
         return started;
+    }
+
+    private boolean reclaims(Turn turn, Ask ask) {
+        Optional<EarliestFit.Slot> slot = hasGuests ? sketch.inPlaceOfGuests(ask) : Optional.empty();
+        if (slot.isPresent()) {
+            sketch.book(turn, slot.get());
+            waits.forOthersToLeave(turn, Obstacle.AWAITS_GUESTS);
+            lineup.passed();
+        }
+        return slot.isPresent();
     }
 
     /** Why a job that cannot start is no top job either, the most lasting cause first. */

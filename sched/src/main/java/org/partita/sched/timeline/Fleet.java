@@ -15,6 +15,7 @@ import org.partita.core.job.Placement;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
+import org.partita.core.value.Resources;
 
 /** The berths in the order in which they are filled, borrowed ones last, with an index of what they have free now. */
 public final class Fleet {
@@ -116,12 +117,14 @@ public final class Fleet {
         mark(offered, node, isOffered);
     }
 
-    /** What a reservation's chunks take: from the nodes' owners, and from those who would borrow them. */
+    /** What a reservation's chunks take: their share from the nodes' owners, and the whole nodes from borrowers. */
     public Claims claimsOfReserved(Placement placement) {
         Claims claims = new Claims();
         for (Placement.Part part : placement.parts()) {
             claim(part, Tenure.OWN, true, claims);
             claim(part, Tenure.BORROWED, true, claims);
+            find(part.node(), Tenure.BORROWED)
+                    .ifPresent(berth -> claims.onBerth(berth, Resources.NONE, Placement.Exclusion.NODE));
         }
         return claims;
     }

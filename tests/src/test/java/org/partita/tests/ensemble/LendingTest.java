@@ -145,4 +145,47 @@ class LendingTest {
                 .anyMatch(books -> books.contains("\"sa\"") && books.contains("120"))
                 .noneMatch(books -> books.contains("\"sb\"") && books.contains("alice"));
     }
+
+    @Test
+    void aGuestLeavesANodeOfWhichAReservationHasOnlyAPart() {
+        long guest = cluster.submit("qa", "select=3:ncpus=2:mem=7gb");
+        long owner = cluster.submit(
+                reserving.confirmed("start=100 duration=60 ncpus=2 sched=sb"), "select=1:ncpus=2:mem=4gb");
+        cluster.pass(90);
+        assertThat(cluster.states(guest, owner)).isEqualTo("RQ");
+        cluster.pass(10);
+        assertThat(cluster.states(guest, owner)).isEqualTo("QR");
+    }
+
+    @Test
+    void aJobBorrowsANodeThatIsPartlyReservedOnlyIfItEndsInTime() {
+        reserving.confirmed("start=100 duration=60 ncpus=1 sched=sb");
+        long outlasts = cluster.submit("qa", "select=3:ncpus=1,place=scatter,walltime=200");
+        long ends = cluster.submit("qa", "select=3:ncpus=1,place=scatter,walltime=90");
+        assertThat(cluster.states(outlasts, ends)).isEqualTo("QR");
+    }
+
+    @Test
+    void anOwnersJobThatHasToBorrowTakesItsOwnNodesBackToo() {
+        cluster.partition("c", 1);
+        long guest = cluster.submit("qa", "select=2:ncpus=4");
+        cluster.qmgr(
+                "set partition a borrow_enable=false",
+                "set partition b borrow_enable=true",
+                "set partition c lend_enable=true");
+        long wide = cluster.submit("qb", "select=3:ncpus=4");
+        cluster.pass(GRACE + Lending.KILL_DELAY_SECONDS + 1);
+        assertThat(cluster.states(guest, wide)).isEqualTo("QR");
+    }
+
+    @Test
+    void aReservationsJobIsNotDelayedByAGuestOnTheNodeThatRepairsIt() {
+        String id = reserving.confirmed("start=1 duration=600 select=1:ncpus=2 sched=sb");
+        cluster.pass(1);
+        long guest = cluster.submit("qa", "select=2:ncpus=2:mem=7gb");
+        cluster.mom("b1").cut();
+        long owner = cluster.submit(id, "select=1:ncpus=2:mem=4gb");
+        cluster.pass(2 + Lending.KILL_DELAY_SECONDS);
+        assertThat(cluster.states(guest, owner)).isEqualTo("QR");
+    }
 }
