@@ -10,13 +10,18 @@ public sealed interface Heard {
     /** Why there is no reply. */
     enum Silence implements Heard {
         DOWN("is not running"),
-        TOO_SLOW("did not answer in time; try again"),
-        SWAMPED("has too many questions waiting; try again");
+        TOO_SLOW("did not answer in time"),
+        SWAMPED("has too many questions waiting");
 
         private final String text;
 
         Silence(String text) {
             this.text = text;
+        }
+
+        /** What to say of the scheduler. */
+        public String text() {
+            return text;
         }
     }
 
@@ -30,7 +35,8 @@ public sealed interface Heard {
     /** Why the scheduler gave no answer, for a person. */
     default Optional<String> excuse(String sched) {
         return this instanceof Silence silence
-                ? Optional.of("scheduler " + sched + " " + silence.text)
+                ? Optional.of(
+                        "scheduler " + sched + " " + silence.text + (silence == Silence.DOWN ? "" : "; try again"))
                 : as(Reply.Declined.class).map(Reply.Declined::why);
     }
 }

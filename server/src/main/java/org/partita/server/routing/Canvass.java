@@ -22,6 +22,7 @@ import org.partita.core.reservation.Timetable;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.Question;
 import org.partita.core.wire.Reply;
+import org.partita.server.link.Heard;
 import org.partita.server.link.SchedQuestions;
 import org.partita.server.machine.reservation.TakeOffer;
 import org.partita.server.writer.Writer;
@@ -95,7 +96,9 @@ final class Canvass {
                                 wanted,
                                 sched.name(),
                                 partition,
-                                heard.excuse(sched.name()).orElseThrow())));
+                                heard instanceof Heard.Silence silence
+                                        ? "it " + silence.text()
+                                        : heard.excuse(sched.name()).orElseThrow())));
     }
 
     private Future<Finding> askNew(Reservation wanted, String partition) {

@@ -71,7 +71,8 @@ class RoutingTest {
         cluster.sched("sa").cut();
         ReservationVerdict verdict = reserving.ask(SOON + "select=3:ncpus=4");
         assertThat(verdict.state()).isEqualTo(UNCONFIRMED);
-        assertThat(reserving.status(verdict.id()).get("comment").asText()).contains("scheduler sa", "not running");
+        assertThat(reserving.status(verdict.id()).get("comment").asText())
+                .contains("scheduler sa (partition a): it is not running");
         assertThat(reserving.ask(SOON + "select=4:ncpus=4").state())
                 .as("too large for the missing one too")
                 .isEqualTo(DENIED);
