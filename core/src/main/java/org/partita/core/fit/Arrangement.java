@@ -26,8 +26,8 @@ final class Arrangement {
 
     private static boolean areGrouped(ClusterState state, String resource, List<String> nodes) {
         List<List<String>> groups = nodes.stream()
-                .map(name -> NodeFit.groups(
-                        state.catalog(), state.node(name).orElseThrow().available(), resource))
+                .flatMap(name -> state.node(name).stream())
+                .map(node -> NodeFit.groups(state.catalog(), node.available(), resource))
                 .toList();
         return groups.stream().allMatch(List::isEmpty)
                 || groups.get(0).stream().anyMatch(value -> groups.stream().allMatch(own -> own.contains(value)));

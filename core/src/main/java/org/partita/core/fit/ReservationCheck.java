@@ -21,11 +21,14 @@ import org.partita.core.value.Resources;
 
 /** The whole rule for whether a reservation may have a timetable. The server applies it to every offer that it takes. */
 public final class ReservationCheck {
+    /** The numbers of the placements that an occurrence had and would have. */
+    private record Succession(Optional<Integer> had, int wanted) {}
+
     private final ClusterState state;
     private final Reservation wanted;
     private final Optional<Timetable> held;
     private final long now;
-    private final Set<Integer> soundPlacements = new HashSet<>();
+    private final Set<Succession> soundPlacements = new HashSet<>();
 
     private ReservationCheck(ClusterState state, Reservation wanted, long now) {
         this.state = state;
@@ -100,7 +103,8 @@ public final class ReservationCheck {
                 new HashSet<>(had.map(old -> Placement.byNode(old.parts())).orElse(List.of()));
         Commitments others =
                 new Commitments(state, Math.max(now, occurrence.start()), occurrence.end(), Set.of(wanted.number()));
-        return (soundPlacements.add(occurrence.placement()) ? ofChunks(placement) : Optional.<Reason>empty())
+        boolean unseen = soundPlacements.add(new Succession(before.map(Occurrence::placement), occurrence.placement()));
+        return (unseen ? ofChunks(placement, had.map(Placement::parts).orElse(List.of())) : Optional.<Reason>empty())
                 .or(() -> Placement.byNode(placement.parts()).stream()
                         .filter(parts -> longer || !kept.contains(parts))
                         .filter(parts -> !fits(parts, kept.contains(parts), others))
@@ -109,7 +113,8 @@ public final class ReservationCheck {
                 .or(() -> longer ? ofPools(others) : Optional.empty());
     }
 
-    private Optional<Reason> ofChunks(Placement placement) {
+    /** A chunk may stay on a node that has been lost. */
+    private Optional<Reason> ofChunks(Placement placement, List<Placement.Part> had) {
         Request request = wanted.request();
         List<Resources> chunks = request.select().expanded();
         if (chunks.size() != placement.parts().size()) {
@@ -117,6 +122,9 @@ public final class ReservationCheck {
         }
         for (int i = 0; i < chunks.size(); i++) {
             Placement.Part part = placement.parts().get(i);
+            if (i < had.size() && part.equals(had.get(i))) {
+                continue;
+            }
             Node node = state.node(part.node()).filter(Node::takesJobs).orElse(null);
             if (node == null
                     || !part.equals(NodeFit.part(state.catalog(), chunks.get(i), i == 0, request.place(), node))
@@ -131,9 +139,10 @@ public final class ReservationCheck {
     }
 
     private boolean fits(List<Placement.Part> parts, boolean kept, Commitments others) {
-        Node node = state.node(parts.get(0).node()).orElseThrow();
-        return (kept || ReservationFit.mayUse(state, wanted.spec(), wanted.partition(), node))
-                && others.leaveRoom(node, parts, true);
+        return state.node(parts.get(0).node())
+                .map(node -> (kept || ReservationFit.mayUse(state, wanted.spec(), wanted.partition(), node))
+                        && others.leaveRoom(node, parts, true))
+                .orElse(kept);
     }
 
     private Optional<Reason> ofPools(Commitments others) {

@@ -112,7 +112,8 @@ final class Grounds {
         Demand anywhere = new Demand(terms.of(nodes, chunks), request.place(), List.of(), Resources.NONE, List.of());
         List<BitSet> shared = demand.sets().stream()
                 .filter(set -> kept.stream()
-                        .allMatch(node -> set.get(fleet.find(node).orElseThrow().index())))
+                        .flatMap(node -> fleet.find(node).stream())
+                        .allMatch(berth -> set.get(berth.index())))
                 .toList();
         return shared.isEmpty() && request.place().group() != null ? anywhere.nowhere() : anywhere.within(shared);
     }

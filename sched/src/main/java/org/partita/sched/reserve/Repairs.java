@@ -1,7 +1,9 @@
 package org.partita.sched.reserve;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,7 +12,9 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.partita.core.cluster.Node;
+import org.partita.core.fit.NodeFit;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Placement;
@@ -42,8 +46,21 @@ final class Repairs {
         this.maySearch = maySearch;
     }
 
+    /** Replaces all the lost nodes or else one of them, and the server then asks again. */
     Optional<Placement> of(Placement placement, Set<String> lost, Window window) {
-        Damage damage = new Damage(placement, lost);
+        Map<List<Resources>, String> oneOfEachShape = new LinkedHashMap<>();
+        Placement.byNode(placement.parts()).stream()
+                .filter(parts -> lost.contains(parts.get(0).node()))
+                .forEach(parts -> oneOfEachShape.putIfAbsent(
+                        parts.stream().map(Placement.Part::taken).toList(),
+                        parts.get(0).node()));
+        return Stream.concat(Stream.of(lost), oneOfEachShape.values().stream().map(Set::of))
+                .distinct()
+                .flatMap(some -> mended(new Damage(placement, some), window).stream())
+                .findFirst();
+    }
+
+    private Optional<Placement> mended(Damage damage, Window window) {
         Optional<Mend> mend = Optional.ofNullable(latest.get(damage))
                 .filter(known -> grounds.holds(known.added(), window))
                 .or(() -> maySearch.getAsBoolean()
@@ -81,13 +98,21 @@ final class Repairs {
     }
 
     private Mend mend(Damage damage, List<String> found) {
+        List<Resources> chunks = reservation.request().select().expanded();
         Iterator<String> next = found.iterator();
-        Placement whole = grounds.placementOf(damage.placement().parts().stream()
-                .map(part -> damage.lost().contains(part.node()) ? next.next() : part.node())
-                .toList());
+        List<Placement.Part> whole = new ArrayList<>(damage.placement().parts());
+        indexesLost(damage)
+                .forEachOrdered(i -> whole.set(
+                        i,
+                        NodeFit.part(
+                                state.catalog(),
+                                chunks.get(i),
+                                i == 0,
+                                reservation.request().place(),
+                                state.node(next.next()).orElseThrow())));
         return new Mend(
-                whole,
-                new Placement(indexesLost(damage).mapToObj(whole.parts()::get).toList()));
+                new Placement(whole),
+                new Placement(indexesLost(damage).mapToObj(whole::get).toList()));
     }
 
     private static IntStream indexesLost(Damage damage) {

@@ -280,4 +280,41 @@ class ReservationTest {
                 .contains(cause);
         assertThat(cluster.server.view().reservations().all()).isEmpty();
     }
+
+    @Test
+    void aSpareNodeIsTakenEvenIfMoreHaveFailed() {
+        String id = reserving.confirmed(TWO_NODES + " place=scatter");
+        cluster.mom("a1").cut();
+        cluster.mom("a2").cut();
+        cluster.qmgr("delete node a2");
+        cluster.pass(2);
+        assertThat(reserving.nodesOf(id)).containsExactly("a2", "a3");
+        cluster.startMom("a1");
+        cluster.pass(2);
+        assertThat(reserving.nodesOf(id)).containsExactly("a1", "a3");
+    }
+
+    @Test
+    void aRunningOneThatIsDegradedCanBeExtended() {
+        String id = reserving.confirmed("start=1 duration=60 select=3:ncpus=4");
+        cluster.pass(1);
+        cluster.mom("a1").cut();
+        cluster.mom("a2").cut();
+        cluster.qmgr("delete node a2");
+        assertThat(reserving.alter(id, "duration=120").state()).isEqualTo(CONFIRMED);
+    }
+
+    @Test
+    void aJobThatMissesTheReservationMadeForItGoesBackToItsQueue() {
+        cluster.post(ALICE, 20, "select=3:ncpus=4,walltime=30", "queue=qa");
+        long job = cluster.submit("qa", "ncpus=4,walltime=30");
+        String id = reserving.confirmed("qmove=" + job);
+        cluster.sched("sa").cut();
+        cluster.pass(70);
+        assertThat(reserving.exists(id)).isFalse();
+        assertThat(cluster.server.job(job).queue()).isEqualTo("qa");
+        cluster.startSched("sa");
+        cluster.settle();
+        assertThat(cluster.states(job)).isEqualTo("R");
+    }
 }

@@ -1,10 +1,12 @@
 package org.partita.server.machine.reservation;
 
 import java.util.Optional;
+import org.partita.core.cluster.Queue;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
+import org.partita.core.reservation.ReservationSpec;
 import org.partita.core.reservation.Timetable;
 import org.partita.core.state.Tally;
 import org.partita.server.machine.Action;
@@ -29,6 +31,7 @@ final class Lifecycle {
                     .timetable()
                     .from(Math.max(now, reservation.timetable().first().end()));
             if (rest.isEmpty()) {
+                sendBackItsJob(step, reservation);
                 return end(step, reservation, Action.ENDED, Entry.SERVER);
             }
             stopRunningJobs(step, reservation);
@@ -75,6 +78,26 @@ final class Lifecycle {
         Reservation watched = reservation.idle(idle ? step.now() : null);
         ReservationQueue.put(step, watched, Action.CHANGED, Entry.SERVER);
         return watched;
+    }
+
+    /** The job that it was made for may have missed it through a hold or an outage, and is not lost for that. */
+    private static void sendBackItsJob(Step step, Reservation reservation) {
+        ReservationSpec.Origin origin = reservation.spec().origin();
+        if (origin != null
+                && step.state()
+                        .queue(origin.queue())
+                        .filter(queue -> queue.is(Queue.Type.EXECUTION))
+                        .isPresent()) {
+            step.state()
+                    .job(origin.job())
+                    .filter(job -> job.isPending() && job.queue().equals(reservation.queue()))
+                    .ifPresent(job -> step.put(
+                            job.withQueue(origin.queue(), step.now())
+                                    .withComment(
+                                            "moved back from reservation " + reservation.queue() + ", which has ended"),
+                            Action.MOVED,
+                            Entry.SERVER));
+        }
     }
 
     private static void stopRunningJobs(Step step, Reservation reservation) {
