@@ -58,7 +58,7 @@ public final class SchedMain implements Callable<Integer> {
 
     private void run() throws IOException, InterruptedException {
         // The name becomes that of a lock file before the server has seen it.
-        if (!name.matches("\\w[\\w.-]{0,63}")) {
+        if (!Sched.isPossibleName(name)) {
             throw new Fatal("-I takes the name of a scheduler; qmgr -c 'list sched' shows them");
         }
         PbsConf conf = PbsConf.find(System.getenv());

@@ -86,6 +86,11 @@ public record Sched(String name, Settings settings, LastImport lastImport, Duty 
         this(name, settings, LastImport.NONE, new Duty.Principal(List.of()));
     }
 
+    /** Whether any scheduler could be called so. A deputy's name is longer than its partition's. */
+    public static boolean isPossibleName(String name) {
+        return name.matches("\\w[\\w.-]{0,127}");
+    }
+
     @Override
     public Kind kind() {
         return Kind.SCHED;

@@ -143,6 +143,14 @@ public sealed interface Reason {
         }
     }
 
+    /** Its partition has had no need of a scheduler until now. */
+    record SchedulerOnDemand(String partition) implements Reason {
+        @Override
+        public String text() {
+            return "Partition " + partition + " gets its scheduler on demand, which takes a few seconds";
+        }
+    }
+
     /** Its partition has nowhere to run it. */
     record NoNodes(String partition) implements Reason {
         @Override

@@ -51,10 +51,12 @@ public final class Explainer {
         ClusterState view = writer.view();
         boolean waits = job.isPending() || job.awaitsRoom();
         Optional<String> partition = view.queue(job.queue()).map(Queue::partition);
+        Optional<Sched> serving = view.queue(job.queue()).flatMap(view::schedOf);
+        // A run names the tree that it is charged to, which a deputy shares.
         String sched = job.lastRun()
-                .filter(run -> !waits)
                 .map(Run::sched)
-                .or(() -> view.queue(job.queue()).flatMap(view::schedOf).map(Sched::name))
+                .filter(tree -> !waits && !serving.map(Sched::tree).equals(Optional.of(tree)))
+                .or(() -> serving.map(Sched::name))
                 .orElse(null);
         Reason standstill = waits ? comments.standstill(view, job).orElse(null) : null;
         String comment = comments.comment(view, job);

@@ -59,13 +59,19 @@ public final class JobComments {
             return Optional.of(Obstacle.QUEUE_STOPPED.reason());
         }
         Sched sched = view.schedOf(queue).orElse(null);
-        if (sched == null) {
+        if (sched == null && !view.server().automation().startsSchedulers()) {
             return Optional.of(new Reason.NoScheduler(queue.partition()));
         }
         if (!view.hasNodes(queue.partition())
                 && LoanFit.barsJob(view, job).isPresent()
                 && view.reservations().ofQueue(queue.name()).isEmpty()) {
             return Optional.of(new Reason.NoNodes(queue.partition()));
+        }
+        if (sched == null) {
+            return Optional.of(
+                    view.defaultSched().isScheduling()
+                            ? new Reason.SchedulerOnDemand(queue.partition())
+                            : new Reason.SchedulingOff(Sched.DEFAULT));
         }
         if (!sched.isScheduling()) {
             return Optional.of(new Reason.SchedulingOff(sched.name()));

@@ -135,4 +135,23 @@ class OnDemandTest {
         assertThat(cluster.server.outcome(job).exitStatus()).isZero();
         assertThat(cluster.usage("default", "alice")).isEqualTo(20);
     }
+
+    @Test
+    void aJobIsToldThatItsSchedulerIsComingAndThenWhichItIs() {
+        long job = cluster.submit("qc", "ncpus=1");
+        assertThat(cluster.explain(job).comment()).contains("gets its scheduler on demand");
+        cluster.pass(1);
+
+        assertThat(cluster.states(job)).isEqualTo("R");
+        assertThat(cluster.explain(job).scheduler()).isEqualTo("auto.c");
+    }
+
+    @Test
+    void theDeputyOfThePartitionWithTheLongestNameCanBeStarted() {
+        cluster.server.queue("far", "partition=" + "p".repeat(64));
+        cluster.submit("far", "ncpus=1");
+        cluster.pass(1);
+
+        assertThat(cluster.deputies()).singleElement().matches(Sched::isPossibleName);
+    }
 }
