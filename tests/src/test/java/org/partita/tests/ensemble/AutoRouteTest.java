@@ -123,4 +123,29 @@ class AutoRouteTest {
         cluster.pass(12);
         assertThat(cluster.server.view().queue("auto.c")).isEmpty();
     }
+
+    @Test
+    void aCopyThatTakesNoMoreJobsStillStartsWithTheDefaultQueue() {
+        cluster.nodes("c", 1);
+        cluster.qmgr("set server default auto_sched=true", "set queue workq started=false");
+        long job = cluster.submit("auto.c", "ncpus=1");
+        cluster.qmgr("set server default auto_route=false", "set queue workq started=true");
+        cluster.pass(2);
+
+        assertThat(cluster.states(job)).isEqualTo("R");
+        assertThat(refusal(() -> cluster.submit("auto.c", "ncpus=1")).code()).isEqualTo(ErrorCode.QUEUE_DISABLED);
+    }
+
+    @Test
+    void theJobsOfACopyAreNotLeftBehindWhenItsNodesGo() {
+        cluster.nodes("c", 1);
+        long job = cluster.submit("auto.c", "ncpus=1");
+        long held = cluster.post(ALICE, 9, "ncpus=1", "queue=auto.c,Hold_Types=u");
+        cluster.qmgr("set node c1 partition=d");
+        assertThat(cluster.server.job(job).queue()).isEqualTo("auto.d");
+
+        cluster.qmgr("unset node c1 partition", "delete partition c", "delete partition d");
+        assertThat(cluster.states(job, held)).isEqualTo("RH");
+        assertThat(cluster.server.job(held).queue()).isEqualTo("workq");
+    }
 }

@@ -1,16 +1,17 @@
 package org.partita.server.machine.auto;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
+import org.partita.core.state.Tally;
 import org.partita.core.value.Flag;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Entry;
@@ -18,48 +19,72 @@ import org.partita.server.machine.Step;
 
 /** Under auto_route, a partition that has nodes and no queue gets a copy of the default queue. */
 public final class QueueCopies {
+    private static final int MOST_MOVES = 1000;
+
     private QueueCopies() {}
 
     /** A copy that is no longer called for takes no more jobs, and goes with its last. */
     public static void align(Step step) {
         ClusterState state = step.state();
-        Map<String, Queue> wanted = wanted(state);
-        for (Queue copy : state.queues().filter(Queue::isCopy).toList()) {
-            if (state.queueTally(copy.name()).total() > 0) {
-                wanted.putIfAbsent(copy.name(), copy.with(copy.settings().with(Queue.ENABLED, new Flag(false))));
-            } else if (!wanted.containsKey(copy.name())) {
-                step.change(new Change.Remove(Kind.QUEUE, copy.name()), Action.DELETED, Entry.SERVER);
-            }
-        }
-        wanted.forEach((name, copy) -> {
-            Optional<Queue> before = state.queue(name);
-            if (!before.equals(Optional.of(copy))) {
-                step.put(copy, before.isEmpty() ? Action.CREATED : Action.CHANGED, Entry.SERVER);
-            }
-        });
-    }
-
-    private static Map<String, Queue> wanted(ClusterState state) {
-        Map<String, Queue> wanted = new LinkedHashMap<>();
-        Queue model = state.server()
+        Optional<Queue> model = state.server()
                 .settings()
                 .find(Server.DEFAULT_QUEUE)
                 .flatMap(state::queue)
-                .filter(queue -> queue.is(Queue.Type.EXECUTION))
-                .orElse(null);
-        if (model == null || !state.server().automation().routesJobs()) {
-            return wanted;
+                .filter(queue -> queue.is(Queue.Type.EXECUTION));
+        List<Queue> wanted = model.map(queue -> wanted(state, queue)).orElse(List.of());
+        wanted.forEach(copy -> put(step, copy));
+        Set<String> current = wanted.stream().map(Queue::name).collect(Collectors.toSet());
+        Optional<Queue> refuge = Stream.concat(model.stream(), wanted.stream())
+                .filter(queue -> state.hasNodes(queue.partition()))
+                .findFirst();
+        for (Queue copy : state.queues()
+                .filter(queue -> queue.isCopy() && !current.contains(queue.name()))
+                .toList()) {
+            if (!state.hasNodes(copy.partition())) {
+                refuge.ifPresent(queue -> movePending(step, copy, queue));
+            }
+            if (state.queueTally(copy.name()).total() == 0) {
+                step.change(new Change.Remove(Kind.QUEUE, copy.name()), Action.DELETED, Entry.SERVER);
+            } else {
+                // It still follows the default queue, since nothing else could start or stop it.
+                Queue latest =
+                        model.map(queue -> queue.copyIn(copy.partition())).orElse(copy);
+                put(step, latest.with(latest.settings().with(Queue.ENABLED, new Flag(false))));
+            }
+        }
+    }
+
+    private static void put(Step step, Queue copy) {
+        Optional<Queue> before = step.state().queue(copy.name());
+        if (!before.equals(Optional.of(copy))) {
+            step.put(copy, before.isEmpty() ? Action.CREATED : Action.CHANGED, Entry.SERVER);
+        }
+    }
+
+    /** The two queues have the same rules, so the jobs need no new admission. The next call moves any that are left. */
+    private static void movePending(Step step, Queue from, Queue to) {
+        Tally tally = step.state().queueTally(from.name());
+        int pending = tally.inState('Q') + tally.inState('H') + tally.inState('W');
+        step.state().jobs().stream()
+                .filter(job -> job.isPending() && job.queue().equals(from.name()))
+                .limit(Math.min(pending, MOST_MOVES))
+                .toList()
+                .forEach(job -> step.put(job.withQueue(to.name(), step.now()), Action.MOVED, Entry.SERVER));
+    }
+
+    private static List<Queue> wanted(ClusterState state, Queue model) {
+        if (!state.server().automation().routesJobs()) {
+            return List.of();
         }
         Set<String> supplied = state.queues()
                 .filter(queue -> !queue.isCopy()
                         && state.reservations().ofQueue(queue.name()).isEmpty())
                 .map(Queue::partition)
                 .collect(Collectors.toSet());
-        state.all(Kind.PARTITION).stream()
+        return state.all(Kind.PARTITION).stream()
                 .map(Configured::name)
                 .filter(partition -> state.hasNodes(partition) && !supplied.contains(partition))
                 .map(model::copyIn)
-                .forEach(copy -> wanted.put(copy.name(), copy));
-        return wanted;
+                .toList();
     }
 }
