@@ -122,7 +122,8 @@ final class Interpreter {
     }
 
     private List<Status> fetch(Directive.OnObjects directive, List<String> operands) {
-        boolean onlySettings = directive.verb() == Verb.PRINT;
+        // What the server has made by itself can only be listed.
+        boolean onlySettings = directive.verb() != Verb.LIST && directive.verb() != Verb.ACTIVE;
         List<Status> objects = new ArrayList<>();
         forEach(directive, operands, operand -> {
             String name = name(directive.kind(), operand);

@@ -118,6 +118,12 @@ class QmgrTest {
     }
 
     @Test
+    void aChangeToAllLeavesOutWhatTheServerHasMade() {
+        assertThat(qmgr("set queue @default priority=1").status()).isZero();
+        assertThat(server.requests.get(0).toString()).contains("view=settings");
+    }
+
+    @Test
     void aFloatKeepsEveryDigit() {
         server.answer(
                 "GET /api/v1/queues/big", Samples.json("{'name':'big','resources_max':{'ratio':123456789012.000001}}"));
