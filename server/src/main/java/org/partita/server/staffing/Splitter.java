@@ -89,10 +89,9 @@ final class Splitter {
             reunite(known);
         }
         return changes.stream()
-                .filter(change -> change.jobBefore() != null
-                        || change.jobAfter()
-                                .filter(job -> returning.contains(job.queue()))
-                                .isEmpty())
+                .filter(change -> change.jobAfter()
+                        .filter(job -> job.isPending() && returning.contains(job.queue()))
+                        .isEmpty())
                 .toList();
     }
 
@@ -160,6 +159,7 @@ final class Splitter {
 
     private Rivalry survey() {
         reconfigured = false;
+        returning.clear();
         rivalry = new Rivalry(writer.view());
         return rivalry;
     }

@@ -18,6 +18,7 @@ import org.partita.core.api.PartitionAdvice;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
 import org.partita.server.TestServer;
+import org.partita.server.machine.Action;
 import org.partita.server.machine.auto.NaturalPartitions;
 
 /** Queues red and blue keep to the nodes of their colours by default_chunk, and queue tied has a node of its own. */
@@ -245,5 +246,41 @@ class SplitTest {
         long reserved = cluster.submit(queue, "select=4:ncpus=4");
         cluster.pass(62);
         assertThat(cluster.states(first, tooLong, reserved)).isEqualTo("FQR");
+    }
+
+    @Test
+    void aJobThatComesToSpanGroupsByAMoveDoesNotDelayTheOthersTopJobEither() {
+        cluster.qmgr("set sched default backfill_depth=5");
+        load();
+        long job = cluster.submit("blue", "select=1:ncpus=4:colour=blue,walltime=5000");
+        splitAtOnce();
+        assertThat(cluster.deputies()).containsExactly("split.blue");
+
+        cluster.server.store.beSlow();
+        cluster.server.writer.execute(step -> {
+            step.put(step.state().job(job).orElseThrow().withQueue("red", step.now()), Action.MOVED, "root");
+            return true;
+        });
+        cluster.server.store.finishCommit();
+        cluster.settle();
+        cluster.server.store.beQuick();
+        cluster.pass(2);
+
+        assertThat(cluster.deputies()).isEmpty();
+        assertThat(cluster.states(job)).isEqualTo("Q");
+    }
+
+    @Test
+    void aJobOfADeputyCanBecomeAReservation() {
+        long wide = load() + 1;
+        splitAtOnce();
+        assertThat(cluster.deputies()).containsExactly("split.blue");
+
+        String queue = new Reserving(cluster).confirmed("qmove=" + wide);
+        cluster.server.delete(wide - 1);
+        cluster.pass(1010);
+
+        assertThat(cluster.server.job(wide).queue()).isEqualTo(queue);
+        assertThat(cluster.nodesOf(wide)).containsExactly("b1", "b2");
     }
 }
