@@ -148,4 +148,21 @@ class AutoRouteTest {
         assertThat(cluster.states(job, held)).isEqualTo("RH");
         assertThat(cluster.server.job(held).queue()).isEqualTo("workq");
     }
+
+    @Test
+    void aCopyStaysForAJobThatMayComeBackFromItsReservation() {
+        cluster.nodes("c", 1);
+        cluster.qmgr("set server default auto_sched=true");
+        long job = cluster.post(ALICE, 9, "ncpus=1,walltime=30", "queue=auto.c,Hold_Types=u");
+        Reserving reserving = new Reserving(cluster);
+        String id = reserving.post(ALICE, "qmove=" + job);
+        cluster.pass(3);
+        assertThat(cluster.server.job(job).queue()).isEqualTo(reserving.get(id).queue());
+
+        cluster.qmgr("set server default auto_route=false");
+        cluster.pass(60);
+
+        assertThat(cluster.states(job)).isEqualTo("H");
+        assertThat(cluster.server.job(job).queue()).isEqualTo("auto.c");
+    }
 }

@@ -43,7 +43,7 @@ public final class QueueCopies {
             if (!state.hasNodes(copy.partition())) {
                 refuge.ifPresent(queue -> movePending(step, copy, queue));
             }
-            if (state.queueTally(copy.name()).total() == 0) {
+            if (state.queueTally(copy.name()).total() == 0 && !mayGetJobBack(state, copy)) {
                 step.change(new Change.Remove(Kind.QUEUE, copy.name()), Action.DELETED, Entry.SERVER);
             } else {
                 // It still follows the default queue, since nothing else could start or stop it.
@@ -52,6 +52,13 @@ public final class QueueCopies {
                 put(step, latest.with(latest.settings().with(Queue.ENABLED, new Flag(false))));
             }
         }
+    }
+
+    /** A job that misses the reservation made of it returns to its queue, and would be lost without one. */
+    private static boolean mayGetJobBack(ClusterState state, Queue copy) {
+        return state.reservations().all().stream()
+                .flatMap(reservation -> Stream.ofNullable(reservation.spec().origin()))
+                .anyMatch(origin -> origin.queue().equals(copy.name()));
     }
 
     private static void put(Step step, Queue copy) {
