@@ -44,7 +44,7 @@ class FaultsTest {
     @ParameterizedTest
     @ValueSource(strings = {"server", "sched", "mom", "agent", "postgres"})
     void jobsEndAndStartAcrossTheDeathOf(String role) {
-        String[] jobs = Stream.generate(() -> cluster.sh("qsub -N " + role + " gate.sh"))
+        String[] jobs = Stream.generate(() -> cluster.sh("qsub -S /bin/sh -N " + role + " gate.sh"))
                 .limit(4)
                 .toArray(String[]::new);
         eventually(() -> assertThat(cluster.read(role + ".runs")).hasLineCount(2));
@@ -81,7 +81,7 @@ class FaultsTest {
     @Test
     void aSilentNodesJobIsRequeuedAndItsStaleCopyDiesWhenTheMomReturns() {
         cluster.qmgr("set server node_fail_requeue=1");
-        String job = cluster.sh("qsub -N silent -l ncpus=2 gate.sh");
+        String job = cluster.sh("qsub -S /bin/sh -N silent -l ncpus=2 gate.sh");
         eventually(() -> assertThat(cluster.read("silent.runs")).hasLineCount(1));
         long session =
                 Long.parseLong(cluster.sh("until qstat -f " + job + " | grep session_id; do :; done | tr -dc 0-9"));
@@ -105,7 +105,7 @@ class FaultsTest {
         cluster.qmgr(
                 "set sched default preempt_order=S",
                 "create queue express queue_type=execution,enabled=true,started=true,priority=150");
-        String victim = cluster.sh("qsub -N victim -l ncpus=2 gate.sh");
+        String victim = cluster.sh("qsub -S /bin/sh -N victim -l ncpus=2 gate.sh");
         eventually(() -> assertThat(cluster.attribute(victim, "session_id")).isNotEmpty());
         String state = "cut -d' ' -f3 /proc/" + cluster.attribute(victim, "session_id") + "/stat";
         String express = cluster.sleeper("-q express");

@@ -31,7 +31,7 @@ class PolicyTest {
     void anExpressJobSuspendsRequeuesOrDeletesAsSchedConfigSays() {
         cluster.qmgr("create queue express queue_type=execution,enabled=true,started=true,priority=150");
         cluster.write("victim.sh", "#!/bin/sh\necho $$ >$PBS_O_WORKDIR/victim.pid; exec sleep 600\n");
-        String victim = cluster.sh("qsub -o /dev/null -e /dev/null -l select=2:ncpus=4 victim.sh");
+        String victim = cluster.sh("qsub -S /bin/sh -o /dev/null -e /dev/null -l select=2:ncpus=4 victim.sh");
         eventually(() -> assertThat(processState()).isEqualTo("S"));
 
         String express = cluster.sleeper("-q express");
