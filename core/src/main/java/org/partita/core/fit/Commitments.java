@@ -51,7 +51,7 @@ record Commitments(ClusterState state, long from, long until, Set<Long> except) 
                     addIfOn(
                             node,
                             part,
-                            new Hold(from, endOf(job), unreserved(part.taken(), share.orElse(Resources.NONE))),
+                            new Hold(from, endOf(job), part.taken().except(share.orElse(Resources.NONE))),
                             holds);
                 }
             }
@@ -66,10 +66,7 @@ record Commitments(ClusterState state, long from, long until, Set<Long> except) 
                 }
             }
         }
-        return fit(
-                node.available(),
-                own.stream().map(Placement.Part::taken).reduce(Resources.NONE, Resources::plus),
-                holds);
+        return fit(node.available(), Placement.takenBy(own), holds);
     }
 
     /** Whether the server's resources_available has this much to spare throughout. */
@@ -96,10 +93,6 @@ record Commitments(ClusterState state, long from, long until, Set<Long> except) 
     boolean leaveOf(Resources limits, Resources pooled, Predicate<Reservation> counted) {
         Resources wanted = pooled.only(limits::has);
         return wanted.isEmpty() || fit(limits, wanted, ofReservations(counted));
-    }
-
-    static Resources unreserved(Resources taken, Resources reserved) {
-        return reserved.isEmpty() ? taken : taken.only(name -> !reserved.has(name));
     }
 
     private List<Hold> ofReservations(Predicate<Reservation> counted) {

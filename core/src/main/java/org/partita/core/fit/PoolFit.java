@@ -39,7 +39,7 @@ public final class PoolFit {
     public static Resources fromServer(ClusterState state, String queue, Resources pooled) {
         return state.reservations()
                 .runningIn(queue)
-                .map(reservation -> Commitments.unreserved(pooled, pooled(state.catalog(), reservation)))
+                .map(reservation -> pooled.except(pooled(state.catalog(), reservation)))
                 .orElse(pooled);
     }
 

@@ -49,8 +49,7 @@ public final class ReservationFit {
     public static Optional<Occurrence> firstDegraded(ClusterState state, Reservation reservation) {
         // Only maintenance can tell two occurrences with one placement apart.
         Set<Integer> placements = new HashSet<>();
-        Stream<Occurrence> serviced = state.reservations().all().stream()
-                .filter(Reservation::isMaintenance)
+        Stream<Occurrence> serviced = state.reservations().maintenance().stream()
                 .map(maintenance -> maintenance.timetable().first())
                 .flatMap(time -> reservation.timetable().between(time.start(), time.end()).stream());
         return Stream.concat(
@@ -91,7 +90,7 @@ public final class ReservationFit {
         if (!node.takesJobs()) {
             return Optional.of(node.up() ? "is offline" : "is down");
         }
-        Resources taken = parts.stream().map(Placement.Part::taken).reduce(Resources.NONE, Resources::plus);
+        Resources taken = Placement.takenBy(parts);
         if (!node.host().equals(parts.get(0).host())
                 || NodeFit.shortfall(node.available(), Resources.NONE, taken).isPresent()) {
             return Optional.of("no longer offers what was reserved");

@@ -45,8 +45,8 @@ final class ReservedFit {
             ClusterState state, Job job, Node node, List<Placement.Part> parts, Commitments others) {
         Resources share = state.reservations().share(job.queue(), node.name()).orElse(Resources.NONE);
         Resources used = state.heldOn(node.name(), job.queue());
-        Resources taken = parts.stream().map(Placement.Part::taken).reduce(Resources.NONE, Resources::plus);
-        Placement.Part rest = parts.get(0).taking(Commitments.unreserved(taken, share));
+        Resources taken = Placement.takenBy(parts);
+        Placement.Part rest = parts.get(0).taking(taken.except(share));
         return NodeFit.shortfall(share, used, taken.only(share::has))
                 .or(() -> unless(others.leaveRoom(node, List.of(rest), false)));
     }

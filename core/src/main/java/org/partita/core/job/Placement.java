@@ -55,6 +55,11 @@ public record Placement(List<Part> parts) {
         return parts.stream().map(Part::node).distinct();
     }
 
+    /** Its chunks on other partitions' nodes. */
+    public List<Part> borrowed() {
+        return parts.stream().filter(part -> part.lender() != null).toList();
+    }
+
     /** The partitions whose nodes it borrows. */
     public List<String> lenders() {
         return parts.stream()
@@ -66,6 +71,11 @@ public record Placement(List<Part> parts) {
     public boolean borrows(String node) {
         return parts.stream()
                 .anyMatch(part -> part.lender() != null && part.node().equals(node));
+    }
+
+    /** What some chunks take together. */
+    public static Resources takenBy(List<Part> parts) {
+        return parts.stream().map(Part::taken).reduce(Resources.NONE, Resources::plus);
     }
 
     /** Groups chunks by their node. */

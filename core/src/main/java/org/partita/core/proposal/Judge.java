@@ -54,8 +54,8 @@ public record Judge(ClusterState state, String sched, String host, Predicate<Str
             return new Ruling.Refused(refused.reason());
         }
         Placement placement = ((StartCheck.Fits) result).placement();
-        for (Placement.Part part : placement.parts()) {
-            if (part.lender() != null && !isOffered.test(part.node())) {
+        for (Placement.Part part : placement.borrowed()) {
+            if (!isOffered.test(part.node())) {
                 return new Ruling.Refused(new Reason.NodeUnusable(part.node()));
             }
         }

@@ -44,8 +44,7 @@ public final class Recalls {
 
     /** The nodes of a scheduler that a job has borrowed. */
     static List<Node> nodesOwedTo(ClusterState state, Sched sched, Job job) {
-        return job.activeRun().orElseThrow().placement().parts().stream()
-                .filter(part -> part.lender() != null)
+        return job.activeRun().orElseThrow().placement().borrowed().stream()
                 .map(Placement.Part::node)
                 .distinct()
                 .flatMap(name -> state.node(name).stream())

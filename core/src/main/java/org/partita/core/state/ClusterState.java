@@ -343,7 +343,7 @@ public final class ClusterState {
                         queue -> nodesByTie.merge(new Tie(queue, node.partition()), sign, ClusterState::sumUnlessZero));
     }
 
-    private static @Nullable Integer sumUnlessZero(Integer a, Integer b) {
+    static @Nullable Integer sumUnlessZero(Integer a, Integer b) {
         return a + b == 0 ? null : a + b;
     }
 }

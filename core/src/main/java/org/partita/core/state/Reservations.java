@@ -20,6 +20,7 @@ import org.partita.core.value.Resources;
 /** The reservations of a cluster, and which of them are on each host. Only {@link ClusterState} changes it. */
 public final class Reservations {
     private final NavigableMap<Long, Reservation> byNumber = new TreeMap<>();
+    private final NavigableMap<Long, Reservation> maintenance = new TreeMap<>();
     private final Map<String, Reservation> byQueue = new HashMap<>();
     private final Map<String, Map<String, Resources>> sharesByQueue = new HashMap<>();
     private final Map<String, Map<Long, OnHost>> byHost = new HashMap<>();
@@ -38,6 +39,11 @@ public final class Reservations {
     /** In the order in which they were asked for. */
     public Collection<Reservation> all() {
         return Collections.unmodifiableCollection(byNumber.values());
+    }
+
+    /** Kept apart, since every other reservation is checked against them. */
+    public Collection<Reservation> maintenance() {
+        return Collections.unmodifiableCollection(maintenance.values());
     }
 
     public Optional<Reservation> find(long number) {
@@ -97,6 +103,7 @@ public final class Reservations {
     void replace(long number, @Nullable Reservation reservation) {
         Reservation before = reservation == null ? byNumber.remove(number) : byNumber.put(number, reservation);
         if (before != null) {
+            maintenance.remove(number);
             byQueue.remove(before.queue());
             sharesByQueue.remove(before.queue());
             before.timetable()
@@ -108,6 +115,9 @@ public final class Reservations {
         if (reservation != null) {
             byQueue.put(reservation.queue(), reservation);
             sharesByQueue.put(reservation.queue(), reservation.shares());
+            if (reservation.isMaintenance()) {
+                maintenance.put(number, reservation);
+            }
             if (reservation.holdsNodes()) {
                 indexHosts(reservation);
             }

@@ -45,6 +45,11 @@ public record Resources(@JsonValue Map<String, Value> values) {
         return only(other -> !other.equals(name));
     }
 
+    /** Those that the others do not name. */
+    public Resources except(Resources others) {
+        return others.isEmpty() ? this : only(name -> !others.has(name));
+    }
+
     public Resources only(Predicate<String> wanted) {
         Map<String, Value> kept = new LinkedHashMap<>(values);
         kept.keySet().removeIf(wanted.negate());

@@ -9,12 +9,12 @@ import java.util.function.BooleanSupplier;
 import org.partita.core.explain.Forecast;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
+import org.partita.core.request.Request;
 import org.partita.core.resource.BuiltIn;
 import org.partita.sched.order.Turn;
 import org.partita.sched.place.EarliestFit;
 import org.partita.sched.plan.Pass;
 import org.partita.sched.timeline.Claims;
-import org.partita.sched.timeline.Length;
 import org.partita.sched.timeline.Span;
 import org.partita.sched.timeline.Tenure;
 import org.partita.sched.view.Board;
@@ -103,7 +103,7 @@ final class Outlook implements AutoCloseable {
                 .sum();
         return new Forecast.Estimate(
                 endless.isEmpty()
-                        ? Long.valueOf(from + (long) Math.min((double) Length.FIVE_YEARS, work / Math.max(1, cpus)))
+                        ? Long.valueOf(from + (long) Math.min((double) Request.FIVE_YEARS, work / Math.max(1, cpus)))
                         : null,
                 true,
                 endless,

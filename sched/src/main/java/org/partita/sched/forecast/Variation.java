@@ -17,7 +17,6 @@ import org.partita.core.value.Size;
 import org.partita.core.value.Span;
 import org.partita.core.value.Text;
 import org.partita.core.value.Value;
-import org.partita.sched.timeline.Length;
 
 /** One way to ask for less: a resource of qsub's -l, with a value for each size from the least to the most. */
 record Variation(Job job, Catalog catalog, String resource, long least, long most, LongFunction<Value> value) {
@@ -28,7 +27,7 @@ record Variation(Job job, Catalog catalog, String resource, long least, long mos
         Request request = job.request();
         List<Variation> all = new ArrayList<>();
         String time = request.shrinksToFit() ? BuiltIn.MIN_WALLTIME : BuiltIn.WALLTIME;
-        long minutes = (request.seconds(time).orElse(Length.FIVE_YEARS) - 1) / MINUTE;
+        long minutes = (request.seconds(time).orElse(Request.FIVE_YEARS) - 1) / MINUTE;
         all.add(new Variation(job, catalog, time, 1, minutes, size -> new Span(size * MINUTE)));
         if (request.select().chunks().size() == 1) {
             Chunk chunk = request.select().chunks().get(0);

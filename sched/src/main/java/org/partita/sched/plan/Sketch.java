@@ -14,6 +14,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Job;
+import org.partita.core.request.Request;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.wire.FromSched;
 import org.partita.sched.order.Turn;
@@ -67,7 +68,7 @@ public final class Sketch implements AutoCloseable {
                 ask.length().seconds(),
                 Math.min(
                         Math.min(ask.hours().longestFrom(now), ask.cutOff() - now),
-                        job.request().seconds(BuiltIn.MAX_WALLTIME).orElse(Length.FIVE_YEARS)));
+                        job.request().seconds(BuiltIn.MAX_WALLTIME).orElse(Request.FIVE_YEARS)));
         long[] ends = LongStream.concat(
                         LongStream.of(now + most),
                         Stream.of(bookedStarts, timeline.reservedStarts())

@@ -18,7 +18,6 @@ import org.partita.sched.order.Level;
 import org.partita.sched.order.Levels;
 import org.partita.sched.order.Turn;
 import org.partita.sched.policy.Policy;
-import org.partita.sched.timeline.Length;
 import org.partita.sched.timeline.Span;
 import org.partita.sched.view.Board;
 
@@ -72,7 +71,7 @@ final class Targets {
             return Optional.of(Eviction.DELETE);
         }
         double used = (double) job.activeRun().orElseThrow().secondsRun(board.now());
-        double walltime = (double) Math.max(1, job.request().walltimeSeconds().orElse(Length.FIVE_YEARS));
+        double walltime = (double) Math.max(1, job.request().longestSeconds());
         return policy.methods()
                 .method(100 * (1 - used / walltime), job.spec().rerunnable())
                 // A suspended job would hold on to borrowed nodes.

@@ -27,7 +27,8 @@ public final class Claims {
             berths.add(berth);
         }
         if (berth.tenure() instanceof Tenure.Reserved reserved) {
-            onBerth(reserved.whole(), reserved.unreserved(taken), 0);
+            // What the reservation did not ask for comes from the node at large.
+            onBerth(reserved.whole(), taken.except(reserved.share()), 0);
         }
     }
 

@@ -12,7 +12,6 @@ import org.partita.core.resource.BuiltIn;
  * @param atMost until its walltime ends it
  */
 public record Length(long seconds, boolean known, long atMost) {
-    public static final long FIVE_YEARS = Request.FIVE_YEARS;
 
     public static Length exactly(long seconds) {
         return new Length(Math.max(1, seconds), true, Math.max(1, seconds));
@@ -25,7 +24,7 @@ public record Length(long seconds, boolean known, long atMost) {
             return exactly(request.seconds(BuiltIn.MIN_WALLTIME).orElseThrow());
         }
         long used = job.activeRun().map(run -> run.secondsRun(now)).orElse(0L);
-        long walltime = request.walltimeSeconds().orElse(FIVE_YEARS);
+        long walltime = request.longestSeconds();
         long soft = request.seconds(BuiltIn.SOFT_WALLTIME).orElse(0);
         // A job that outruns its soft_walltime is given as much again.
         long planned = soft > 0 ? Math.min(walltime, (used / soft + 1) * soft) : walltime;
@@ -37,6 +36,6 @@ public record Length(long seconds, boolean known, long atMost) {
 
     /** The same without the soft_walltime. */
     public Length hard() {
-        return new Length(atMost, atMost < FIVE_YEARS / 2, atMost);
+        return new Length(atMost, atMost < Request.FIVE_YEARS / 2, atMost);
     }
 }

@@ -66,6 +66,6 @@ public final class Pool {
     }
 
     Amounts amountsOf(Resources pooled) {
-        return dimensions.of(0, reserved.isEmpty() ? pooled : pooled.only(name -> !reserved.has(name)));
+        return dimensions.of(0, pooled.except(reserved));
     }
 }

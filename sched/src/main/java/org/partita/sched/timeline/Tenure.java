@@ -21,11 +21,6 @@ public sealed interface Tenure {
      */
     record Reserved(String queue, Resources share, Berth whole) implements Tenure {
 
-        /** What its jobs take from the node at large, since the reservation did not ask for it. */
-        Resources unreserved(Resources taken) {
-            return taken.only(name -> !share.has(name));
-        }
-
         /** The share is the smaller by what others still hold of it, as a job that is being ended may. */
         Amounts free(Amounts ofShare, Amounts ofWhole) {
             long[] free = new long[ofShare.size()];

@@ -219,9 +219,7 @@ public final class Timeline {
     }
 
     private void trackAsGuest(Job job, Run run) {
-        List<Placement.Part> borrowed = run.placement().parts().stream()
-                .filter(part -> part.lender() != null)
-                .toList();
+        List<Placement.Part> borrowed = run.placement().borrowed();
         if (!borrowed.isEmpty()) {
             Claims claims = new Claims();
             borrowed.forEach(part -> fleet.claim(part, Tenure.OWN, true, claims));

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import org.partita.core.access.Gate;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Server;
+import org.partita.core.error.ErrorCode;
 
 /**
  * Where the server runs and as whom, which decides who may do what.
@@ -28,8 +29,10 @@ public record Site(String user, String host, Path home) {
     }
 
     /** Only root can become other users. */
-    public boolean runsJobsOf(Caller caller) {
-        return isRunByRoot() || user.equals(caller.user());
+    public void requireRunsJobsOf(Caller caller) {
+        if (!isRunByRoot() && !user.equals(caller.user())) {
+            throw ErrorCode.BAD_USER.because("this cluster runs only the jobs of " + user);
+        }
     }
 
     public boolean isRunByRoot() {

@@ -3,8 +3,10 @@ package org.partita.server.machine;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.Queue;
 import org.partita.core.job.Job;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
@@ -66,6 +68,14 @@ public final class Step {
 
     public void put(Configured object, Action action, String actor) {
         change(new Change.Put(object), action, actor);
+    }
+
+    /** Creates or replaces a queue that the server works out, unless it is so already. */
+    public void putIfChanged(Queue queue, String actor) {
+        Optional<Queue> before = state.queue(queue.name());
+        if (!before.equals(Optional.of(queue))) {
+            put(queue, before.isEmpty() ? Action.CREATED : Action.CHANGED, actor);
+        }
     }
 
     public void change(Change change, Action action, String actor) {

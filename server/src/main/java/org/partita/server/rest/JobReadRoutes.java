@@ -141,7 +141,7 @@ final class JobReadRoutes {
     }
 
     private Audience audience(Exchange exchange) {
-        Role role = writer.site().role(writer.view().server(), exchange.caller());
+        Role role = writer.role(exchange.caller());
         return Audience.of(exchange.caller(), role, exchange.parameters("fields"));
     }
 }

@@ -47,7 +47,7 @@ final class ObjectRoutes {
     private Future<Void> list(Exchange exchange, Kind kind) {
         ClusterState view = writer.view();
         boolean onlySettings = onlySettings(exchange);
-        Role role = role(exchange);
+        Role role = writer.role(exchange.caller());
         return exchange.answerWith(200, json -> {
             json.writeStartObject();
             json.writeStringField("server", view.server().name());
@@ -73,7 +73,7 @@ final class ObjectRoutes {
         boolean onlySettings = onlySettings(exchange);
         Configured object = Lookup.require(writer.view(), kind, exchange.pathParameter("name"));
         return exchange.answerWith(
-                200, json -> status.write(json, writer.view(), role(exchange), object, onlySettings));
+                200, json -> status.write(json, writer.view(), writer.role(exchange.caller()), object, onlySettings));
     }
 
     private Future<Void> create(Exchange exchange, Kind kind) {
@@ -99,10 +99,6 @@ final class ObjectRoutes {
         return writer.execute(new Configure(exchange.caller(), verb, kind, name, edits))
                 .compose(warnings ->
                         exchange.answer(verb == Configure.Verb.CREATE ? 201 : 200, Map.of("warnings", warnings)));
-    }
-
-    private Role role(Exchange exchange) {
-        return writer.site().role(writer.view().server(), exchange.caller());
     }
 
     private static List<Edit> edits(Reconfiguration body) {

@@ -16,7 +16,7 @@ record PartitionRoutes(Writer writer) {
 
     private Future<Void> advise(Exchange exchange) {
         exchange.allowParameters();
-        if (!writer.site().role(writer.view().server(), exchange.caller()).covers(Role.OPERATOR)) {
+        if (!writer.role(exchange.caller()).covers(Role.OPERATOR)) {
             throw ErrorCode.UNAUTHORIZED.because("suggestions are for managers and operators");
         }
         return exchange.answer(200, NaturalPartitions.advise(writer.view()));

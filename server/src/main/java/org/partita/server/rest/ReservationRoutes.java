@@ -44,12 +44,13 @@ final class ReservationRoutes {
     private Future<Void> list(Exchange exchange) {
         exchange.allowParameters();
         ClusterState view = writer.view();
+        Role role = writer.role(exchange.caller());
         return exchange.answerWith(200, json -> {
             json.writeStartObject();
             json.writeStringField("server", view.server().name());
             json.writeArrayFieldStart("reservations");
             for (Reservation reservation : view.reservations().all()) {
-                status.write(json, view, role(exchange), reservation);
+                status.write(json, view, role, reservation);
             }
             json.writeEndArray();
             json.writeEndObject();
@@ -64,7 +65,8 @@ final class ReservationRoutes {
                     "it was denied: " + ReservationVerdict.Objection.textOf(denial.reasons()));
         });
         Reservation reservation = ReservationLookup.require(writer.view(), id);
-        return exchange.answerWith(200, json -> status.write(json, writer.view(), role(exchange), reservation));
+        return exchange.answerWith(
+                200, json -> status.write(json, writer.view(), writer.role(exchange.caller()), reservation));
     }
 
     private Future<Void> request(Exchange exchange) {
@@ -98,9 +100,5 @@ final class ReservationRoutes {
     private static Duration patience(Exchange exchange) {
         exchange.allowParameters("wait");
         return Duration.ofSeconds(exchange.waitSeconds().orElse(0L));
-    }
-
-    private Role role(Exchange exchange) {
-        return writer.site().role(writer.view().server(), exchange.caller());
     }
 }

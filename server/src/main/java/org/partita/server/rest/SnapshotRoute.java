@@ -40,7 +40,7 @@ final class SnapshotRoute {
         exchange.allowParameters();
         ClusterState view = writer.view();
         Sched sched = (Sched) Lookup.require(view, Kind.SCHED, exchange.pathParameter("name"));
-        if (!writer.site().role(view.server(), exchange.caller()).covers(Role.OPERATOR)) {
+        if (!writer.role(exchange.caller()).covers(Role.OPERATOR)) {
             throw ErrorCode.UNAUTHORIZED.because("a scheduler's snapshot is for managers and operators");
         }
         List<Change> changes = Scope.snapshot(view, sched);

@@ -79,9 +79,7 @@ public final class Explainer {
                     job.queue(),
                     partition.orElse(null),
                     sched,
-                    job.activeRun()
-                            .map(run -> List.copyOf(run.placement().lenders()))
-                            .orElse(List.of()),
+                    job.activeRun().map(run -> run.placement().lenders()).orElse(List.of()),
                     found == null ? comment : JobComments.waiting(job, found),
                     standstill,
                     awaited.filter(Reservation::holdsNodes)

@@ -136,8 +136,7 @@ public final class ObjectStatus {
     private static Settings withLoans(ClusterState view, String partition, Settings settings) {
         List<String> borrowed = view.loans().guests().stream()
                 .filter(guest -> view.queueOf(guest).partition().equals(partition))
-                .flatMap(guest -> guest.activeRun().orElseThrow().placement().parts().stream())
-                .filter(part -> part.lender() != null)
+                .flatMap(guest -> guest.activeRun().orElseThrow().placement().borrowed().stream())
                 .map(Placement.Part::node)
                 .distinct()
                 .sorted()

@@ -6,9 +6,11 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.state.ClusterState;
+import org.partita.server.machine.Caller;
 import org.partita.server.machine.Command;
 import org.partita.server.machine.Entry;
 import org.partita.server.machine.Site;
@@ -76,6 +78,11 @@ public final class Writer {
 
     public Site site() {
         return site;
+    }
+
+    /** By the read view. */
+    public Role role(Caller caller) {
+        return site.role(view().server(), caller);
     }
 
     public long now() {

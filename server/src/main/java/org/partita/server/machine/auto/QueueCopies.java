@@ -32,7 +32,7 @@ public final class QueueCopies {
                 .flatMap(state::queue)
                 .filter(queue -> queue.is(Queue.Type.EXECUTION));
         List<Queue> wanted = model.map(queue -> wanted(state, queue)).orElse(List.of());
-        wanted.forEach(copy -> put(step, copy));
+        wanted.forEach(copy -> step.putIfChanged(copy, Entry.SERVER));
         Set<String> current = wanted.stream().map(Queue::name).collect(Collectors.toSet());
         Optional<Queue> refuge = Stream.concat(model.stream(), wanted.stream())
                 .filter(queue -> state.hasNodes(queue.partition()))
@@ -49,7 +49,7 @@ public final class QueueCopies {
                 // It still follows the default queue, since nothing else could start or stop it.
                 Queue latest =
                         model.map(queue -> queue.copyIn(copy.partition())).orElse(copy);
-                put(step, latest.with(latest.settings().with(Queue.ENABLED, new Flag(false))));
+                step.putIfChanged(latest.with(latest.settings().with(Queue.ENABLED, new Flag(false))), Entry.SERVER);
             }
         }
     }
@@ -59,13 +59,6 @@ public final class QueueCopies {
         return state.reservations().all().stream()
                 .flatMap(reservation -> Stream.ofNullable(reservation.spec().origin()))
                 .anyMatch(origin -> origin.queue().equals(copy.name()));
-    }
-
-    private static void put(Step step, Queue copy) {
-        Optional<Queue> before = step.state().queue(copy.name());
-        if (!before.equals(Optional.of(copy))) {
-            step.put(copy, before.isEmpty() ? Action.CREATED : Action.CHANGED, Entry.SERVER);
-        }
     }
 
     /** The two queues have the same rules, so the jobs need no new admission. The next call moves any that are left. */

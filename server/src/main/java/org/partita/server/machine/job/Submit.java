@@ -79,10 +79,7 @@ public record Submit(
 
     private void checkCaller(Step step) {
         step.site().admit(step.state().server(), caller);
-        if (!step.site().runsJobsOf(caller)) {
-            throw ErrorCode.BAD_USER.because(
-                    "this cluster runs only the jobs of " + step.site().user());
-        }
+        step.site().requireRunsJobsOf(caller);
     }
 
     /** Gives the job as a named queue, or else the default one, would accept it. */

@@ -53,10 +53,7 @@ public record RequestReservation(
         if (earlier.isPresent()) {
             return ReservationVerdict.on(earlier.get(), state.server().name(), List.of());
         }
-        if (!step.site().runsJobsOf(caller)) {
-            throw ErrorCode.BAD_USER.because(
-                    "this cluster runs only the jobs of " + step.site().user());
-        }
+        step.site().requireRunsJobsOf(caller);
         if (request.hosts() == null) {
             requireAdmitted(state.server().settings());
         }

@@ -1,7 +1,6 @@
 package org.partita.server.machine.reservation;
 
 import java.util.List;
-import java.util.Optional;
 import org.partita.core.access.Gate;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Kind;
@@ -27,11 +26,7 @@ final class ReservationQueue {
 
     static void put(Step step, Reservation reservation, Action action, String actor) {
         step.change(new Change.PutReservation(reservation), action, actor);
-        Queue queue = of(step.state().catalog(), reservation);
-        Optional<Queue> before = step.state().queue(queue.name());
-        if (!before.equals(Optional.of(queue))) {
-            step.put(queue, before.isEmpty() ? Action.CREATED : Action.CHANGED, actor);
-        }
+        step.putIfChanged(of(step.state().catalog(), reservation), actor);
     }
 
     static void remove(Step step, Reservation reservation) {
