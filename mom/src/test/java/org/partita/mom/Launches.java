@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.partita.core.attribute.Settings;
 import org.partita.core.fixture.Build;
+import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobInput;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Output;
@@ -98,7 +100,17 @@ public final class Launches {
             parts.add(new Placement.Part(host, host, parts.size(), chunk, Placement.Exclusion.NONE));
         }
         Owner owner = new Owner(user, List.of(group == null ? "users" : group), "login", group);
-        JobSpec spec = new JobSpec("demo", owner, request, output, "project", null, 0, true, null, shell);
+        JobSpec spec = new JobSpec(
+                "demo",
+                owner,
+                request,
+                output,
+                "project",
+                null,
+                0,
+                true,
+                null,
+                shell == null ? Settings.NONE : Settings.NONE.with(JobAttributes.SHELL, shell));
         JobInput input = new JobInput(variables, command, null);
         return new Launch(run, run.job() + ".srv", "workq", spec, new Placement(parts), killDelay, input, script);
     }

@@ -1,12 +1,15 @@
 package org.partita.core.job;
 
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.request.Request;
 
 /**
  * A job as the server and the schedulers know it. Its script and environment are a separate {@link JobInput}.
  *
+ * @param rank its place in the order of submission, which qorder can swap
+ * @param queuedAt when it entered its queue
  * @param runCount how often it has been started; the number of its current or last run
  * @param evictions how often it has had to give borrowed nodes back
  * @param waitedSeconds its time in state Q, apart from the present stretch
@@ -16,6 +19,8 @@ public record Job(
         long id,
         JobSpec spec,
         String queue,
+        long rank,
+        long queuedAt,
         JobState state,
         Holds holds,
         int runCount,
@@ -26,7 +31,7 @@ public record Job(
         @Nullable String comment) {
 
     public static Job submitted(long id, JobSpec spec, String queue, Holds holds, long now) {
-        return new Job(id, spec, queue, new JobState.Held(), holds, 0, 0, now, now, 0, null).pending(now);
+        return new Job(id, spec, queue, id, now, new JobState.Held(), holds, 0, 0, now, now, 0, null).pending(now);
     }
 
     public Request request() {
@@ -64,23 +69,18 @@ public record Job(
     }
 
     public Job in(JobState next, long now) {
-        long waited = next.equals(state) ? waitedSeconds : eligibleSeconds(now);
-        return new Job(id, spec, queue, next, holds, runCount, evictions, submittedAt, now, waited, comment);
+        return edited(job -> {
+            job.waitedSeconds = next.equals(state) ? waitedSeconds : eligibleSeconds(now);
+            job.state = next;
+            job.modifiedAt = now;
+        });
     }
 
     public Job started(Run run) {
-        return new Job(
-                id,
-                spec,
-                queue,
-                new JobState.Running(run),
-                holds,
-                runCount + 1,
-                evictions,
-                submittedAt,
-                run.startedAt(),
-                eligibleSeconds(run.startedAt()),
-                null);
+        return in(new JobState.Running(run), run.startedAt()).edited(job -> {
+            job.runCount++;
+            job.comment = null;
+        });
     }
 
     /** The job in whichever of the three pending states its holds and start time call for. */
@@ -97,14 +97,15 @@ public record Job(
 
     /** A running job keeps running; its holds count if it is requeued. */
     public Job withHolds(Holds changed, long now) {
-        Job job =
-                new Job(id, spec, queue, state, changed, runCount, evictions, submittedAt, now, waitedSeconds, comment);
-        return isPending() ? job.pending(now) : job;
+        Job held = edited(job -> {
+            job.holds = changed;
+            job.modifiedAt = now;
+        });
+        return isPending() ? held.pending(now) : held;
     }
 
     public Job withComment(@Nullable String text) {
-        return new Job(
-                id, spec, queue, state, holds, runCount, evictions, submittedAt, modifiedAt, waitedSeconds, text);
+        return edited(job -> job.comment = text);
     }
 
     /** For a job that is on nodes. */
@@ -117,36 +118,32 @@ public record Job(
     }
 
     public Job withRequest(Request request) {
-        return new Job(
-                id,
-                spec.with(request),
-                queue,
-                state,
-                holds,
-                runCount,
-                evictions,
-                submittedAt,
-                modifiedAt,
-                waitedSeconds,
-                comment);
+        return withSpec(spec.with(request));
+    }
+
+    public Job withSpec(JobSpec changed) {
+        return edited(job -> job.spec = changed);
+    }
+
+    public Job withRank(long changed) {
+        return edited(job -> job.rank = changed);
     }
 
     public Job withQueue(String name, long now) {
-        return new Job(id, spec, name, state, holds, runCount, evictions, submittedAt, now, waitedSeconds, comment);
+        return edited(job -> {
+            job.queue = name;
+            job.queuedAt = now;
+            job.modifiedAt = now;
+        });
     }
 
     public Job evictedOnceMore() {
-        return new Job(
-                id,
-                spec,
-                queue,
-                state,
-                holds,
-                runCount,
-                evictions + 1,
-                submittedAt,
-                modifiedAt,
-                waitedSeconds,
-                comment);
+        return edited(job -> job.evictions++);
+    }
+
+    private Job edited(Consumer<JobDraft> edit) {
+        JobDraft draft = new JobDraft(this);
+        edit.accept(draft);
+        return draft.job();
     }
 }

@@ -10,6 +10,8 @@ import static org.partita.core.attribute.AttributeType.VARIABLES;
 import static org.partita.core.attribute.AttributeType.integer;
 import static org.partita.core.attribute.AttributeType.matching;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.partita.core.attribute.Attribute;
@@ -22,6 +24,7 @@ import org.partita.core.value.Resources;
 public final class JobAttributes {
     public static final int LONGEST_NAME = 236;
     public static final AttributeTable TABLE = new AttributeTable();
+    private static final List<Attribute<?>> OPTIONS = new ArrayList<>();
 
     public static final Attribute<String> NAME = given(
             "Job_Name",
@@ -67,7 +70,7 @@ public final class JobAttributes {
     public static final Attribute<Long> ENDED = computed("obittime", TIME, "When its run ended");
     public static final Attribute<Long> SESSION_ID = computed("session_id", INTEGER, "Its session on the first node");
     public static final Attribute<String> JOBDIR = computed("jobdir", TEXT, "The directory that it started in");
-    public static final Attribute<String> SHELL = given(
+    public static final Attribute<String> SHELL = option(
             "Shell_Path_List",
             matching("path[@host][,...] with absolute paths", "/[^,]*+(,/[^,]*+)*+"),
             "The shell that starts it, instead of its owner's");
@@ -102,6 +105,17 @@ public final class JobAttributes {
     public static final Attribute<String> SUBMIT_HOST = computed("Submit_Host", TEXT, "Where it was submitted");
 
     private JobAttributes() {}
+
+    /** Those that a job keeps as they were given, in {@link JobSpec#options}. */
+    public static List<Attribute<?>> options() {
+        return Collections.unmodifiableList(OPTIONS);
+    }
+
+    private static <T> Attribute<T> option(String name, AttributeType<T> type, String help) {
+        Attribute<T> option = given(name, type, help);
+        OPTIONS.add(option);
+        return option;
+    }
 
     private static <T> Attribute<T> given(String name, AttributeType<T> type, String help) {
         return TABLE.declare(Attribute.settable(name, type, help).setBy(Role.OWNER));

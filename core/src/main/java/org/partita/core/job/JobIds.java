@@ -14,6 +14,10 @@ public final class JobIds {
         return number + "." + server;
     }
 
+    public static String format(Job job, String server) {
+        return format(job.id(), server);
+    }
+
     /** The job's number, or nothing if the text is not a job id. */
     public static OptionalLong number(String text) {
         Matcher parts = FORM.matcher(text);

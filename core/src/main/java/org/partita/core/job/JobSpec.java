@@ -1,13 +1,14 @@
 package org.partita.core.job;
 
 import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.Settings;
 import org.partita.core.request.Request;
 
 /**
  * What was submitted, apart from the script and the environment.
  *
  * @param startAfter the time before which it may not start
- * @param shell the -S list: path[@host][,...]
+ * @param options those of {@link JobAttributes#options} that were given
  */
 public record JobSpec(
         String name,
@@ -19,10 +20,15 @@ public record JobSpec(
         int priority,
         boolean rerunnable,
         @Nullable Long startAfter,
-        @Nullable String shell) {
+        Settings options) {
     public static final String DEFAULT_PROJECT = "_pbs_project_default";
 
     public JobSpec with(Request changed) {
-        return new JobSpec(name, owner, changed, output, project, account, priority, rerunnable, startAfter, shell);
+        return new JobSpec(name, owner, changed, output, project, account, priority, rerunnable, startAfter, options);
+    }
+
+    /** The -S list: path[@host][,...]. */
+    public @Nullable String shell() {
+        return options.find(JobAttributes.SHELL).orElse(null);
     }
 }

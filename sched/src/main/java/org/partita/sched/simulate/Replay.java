@@ -130,6 +130,7 @@ public final class Replay {
                 .with(BuiltIn.NCPUS, new Count(shape.processors()))
                 .with(BuiltIn.WALLTIME, new Span(shape.walltime())));
         Owner owner = new Owner("user" + shape.user(), List.of("group" + shape.group()), NAME);
-        return new JobSpec(NAME, owner, request, NO_OUTPUT, JobSpec.DEFAULT_PROJECT, null, 0, true, null, null);
+        return new JobSpec(
+                NAME, owner, request, NO_OUTPUT, JobSpec.DEFAULT_PROJECT, null, 0, true, null, Settings.NONE);
     }
 }

@@ -37,9 +37,7 @@ final class JobRenderer {
                 .otherwise(Map.of())
                 .map(inputs -> Exchange.render(json -> {
                     json.setRootValueSeparator(new SerializedString(","));
-                    for (Job job : jobs) {
-                        status.write(json, writer.view(), audience, job, inputs.get(job.id()));
-                    }
+                    status.write(json, writer.view(), audience, jobs, inputs);
                 }));
     }
 }

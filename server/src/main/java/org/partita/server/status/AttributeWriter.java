@@ -5,9 +5,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Role;
@@ -46,13 +44,6 @@ final class AttributeWriter {
         }
     }
 
-    /** For text that costs something to make. */
-    void lazily(Attribute<String> attribute, Supplier<Optional<String>> text) throws IOException {
-        if (wants(attribute)) {
-            text(attribute, text.get().orElse(null));
-        }
-    }
-
     void number(Attribute<Long> attribute, @Nullable Number number) throws IOException {
         if (number != null && begin(attribute)) {
             out.writeNumber(number.longValue());
@@ -68,8 +59,8 @@ final class AttributeWriter {
     }
 
     /** A list or a map of strings. */
-    void plain(Attribute<?> attribute, Object strings) throws IOException {
-        if (!List.of().equals(strings) && begin(attribute)) {
+    void plain(Attribute<?> attribute, @Nullable Object strings) throws IOException {
+        if (strings != null && !List.of().equals(strings) && begin(attribute)) {
             out.writeObject(strings);
         }
     }

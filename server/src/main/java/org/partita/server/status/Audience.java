@@ -42,7 +42,12 @@ public record Audience(Caller caller, Role role, Set<String> fields) {
         return new Audience(caller, role, fields);
     }
 
-    public boolean asks(Attribute<?> attribute) {
+    /** In the order of their table. */
+    public List<Attribute<?>> attributes() {
+        return JobAttributes.TABLE.all().stream().filter(this::asks).toList();
+    }
+
+    private boolean asks(Attribute<?> attribute) {
         return fields.isEmpty() || fields.contains(attribute.name());
     }
 

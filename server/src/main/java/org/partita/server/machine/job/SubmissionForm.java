@@ -15,12 +15,14 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Submission;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Role;
+import org.partita.core.attribute.Settings;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobInput;
 import org.partita.core.job.Script;
+import org.partita.core.value.Value;
 
 /** Reads the fields of a submission, and refuses those that are malformed or too large. */
 final class SubmissionForm {
@@ -54,8 +56,22 @@ final class SubmissionForm {
     }
 
     <T> Optional<T> find(Attribute<T> attribute) {
+        return value(attribute).map(attribute.type().reader());
+    }
+
+    Settings options() {
+        Settings options = Settings.NONE;
+        for (Attribute<?> option : JobAttributes.options()) {
+            Value value = value(option).orElse(null);
+            options = value == null ? options : options.with(option, value);
+        }
+        return options;
+    }
+
+    private Optional<Value> value(Attribute<?> attribute) {
         try {
-            return Optional.ofNullable(attributes.get(attribute.name())).map(attribute::parse);
+            return Optional.ofNullable(attributes.get(attribute.name()))
+                    .map(attribute.type().parser());
         } catch (Refusal refusal) {
             throw refusal.about(attribute.name());
         }

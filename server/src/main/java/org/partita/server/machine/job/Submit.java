@@ -120,6 +120,6 @@ public record Submit(
                 form.find(JobAttributes.PRIORITY).orElse(0L).intValue(),
                 form.find(JobAttributes.RERUNNABLE).orElse(true),
                 form.find(JobAttributes.START_AFTER).orElse(null),
-                form.find(JobAttributes.SHELL).orElse(null));
+                form.options());
     }
 }

@@ -1,0 +1,55 @@
+package org.partita.core.job;
+
+import org.jspecify.annotations.Nullable;
+
+/** The fields of a {@link Job} while one of its methods makes a changed copy. */
+final class JobDraft {
+    final long id;
+    JobSpec spec;
+    String queue;
+    long rank;
+    long queuedAt;
+    JobState state;
+    Holds holds;
+    int runCount;
+    int evictions;
+    final long submittedAt;
+    long modifiedAt;
+    long waitedSeconds;
+
+    @Nullable
+    String comment;
+
+    JobDraft(Job job) {
+        id = job.id();
+        spec = job.spec();
+        queue = job.queue();
+        rank = job.rank();
+        queuedAt = job.queuedAt();
+        state = job.state();
+        holds = job.holds();
+        runCount = job.runCount();
+        evictions = job.evictions();
+        submittedAt = job.submittedAt();
+        modifiedAt = job.modifiedAt();
+        waitedSeconds = job.waitedSeconds();
+        comment = job.comment();
+    }
+
+    Job job() {
+        return new Job(
+                id,
+                spec,
+                queue,
+                rank,
+                queuedAt,
+                state,
+                holds,
+                runCount,
+                evictions,
+                submittedAt,
+                modifiedAt,
+                waitedSeconds,
+                comment);
+    }
+}

@@ -1,0 +1,95 @@
+package org.partita.server.status;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobInput;
+import org.partita.core.job.JobSpec;
+import org.partita.core.job.JobState;
+import org.partita.core.job.Outcome;
+import org.partita.core.job.Placement;
+import org.partita.core.job.Run;
+import org.partita.core.job.Usage;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.state.ClusterState;
+import org.partita.core.value.Count;
+import org.partita.core.value.Resources;
+import org.partita.core.value.Size;
+import org.partita.core.value.Span;
+import org.partita.core.value.Value;
+import org.partita.core.wire.FromMom;
+import org.partita.core.wire.FromSched;
+
+/** A job, with all else that its attributes are worked out from. */
+record ShownJob(
+        Job job,
+        ClusterState view,
+        JobComments comments,
+        Optional<FromMom.Sample> sample,
+        Optional<JobInput> input,
+        long now) {
+    JobSpec spec() {
+        return job.spec();
+    }
+
+    Optional<Outcome> outcome() {
+        return job.state() instanceof JobState.Finished finished ? Optional.of(finished.outcome()) : Optional.empty();
+    }
+
+    Optional<Placement> placement() {
+        return job.lastRun().map(Run::placement);
+    }
+
+    Optional<FromSched.TopJob> estimate() {
+        return comments.estimate(view, job);
+    }
+
+    Optional<Long> eligibleAt() {
+        return job.state() instanceof JobState.Queued queued
+                ? Optional.of(queued.eligibleAt())
+                : job.lastRun().map(Run::eligibleAt);
+    }
+
+    Resources used() {
+        return job.lastRun()
+                .map(run -> used(outcome().map(Outcome::usage).orElseGet(() -> usageSoFar(run))))
+                .orElse(Resources.NONE);
+    }
+
+    /** PBS's numbers, which some clients read. */
+    int substate() {
+        Outcome outcome = outcome().orElse(null);
+        if (outcome == null) {
+            return switch (job.state().letter()) {
+                case 'Q' -> 10;
+                case 'H' -> 20;
+                case 'W' -> 30;
+                case 'R' -> 42;
+                case 'S' -> 45;
+                default -> 50;
+            };
+        }
+        if (outcome.deletedBy() != null) {
+            return 91;
+        }
+        return Objects.equals(outcome.exitStatus(), 0) ? 92 : 93;
+    }
+
+    private Usage usageSoFar(Run run) {
+        Usage sampled = sample.map(FromMom.Sample::usage).orElse(Usage.NONE);
+        return new Usage(run.secondsRun(now), sampled.cpuMillis(), sampled.memBytes(), sampled.vmemBytes());
+    }
+
+    private Resources used(Usage usage) {
+        Map<String, Value> used = new LinkedHashMap<>();
+        used.put("cpupercent", new Count(usage.cpuMillis() / 10 / Math.max(1, usage.wallSeconds())));
+        used.put("cput", new Span(usage.cpuMillis() / 1000));
+        used.put(BuiltIn.MEM, Size.kilobytesOf(usage.memBytes()));
+        used.put(BuiltIn.NCPUS, new Count(job.request().resources().amount(BuiltIn.NCPUS)));
+        used.put(BuiltIn.VMEM, Size.kilobytesOf(usage.vmemBytes()));
+        used.put(BuiltIn.WALLTIME, new Span(usage.wallSeconds()));
+        return new Resources(used);
+    }
+}
