@@ -13,7 +13,9 @@ public enum ErrorCode {
     BAD_HOST(15008, 400, "Access from host not allowed, or unknown host"),
     UNAVAILABLE(15010, 503, "System error"),
     INTERNAL(15011, 500, "PBS server internal error"),
+    UNKNOWN_SIGNAL(15013, 400, "Unknown/illegal signal name"),
     BAD_VALUE(15014, 400, "Illegal attribute or resource value"),
+    JOB_RUNNING(15015, 409, "Cannot modify attribute while job running "),
     BAD_STATE(15016, 409, "Request invalid for state of job"),
     UNKNOWN_QUEUE(15018, 404, "Unknown queue"),
     BAD_CREDENTIAL(15019, 401, "Invalid credential"),
@@ -28,7 +30,10 @@ public enum ErrorCode {
     UNKNOWN_RESOURCE(15035, 400, "Unknown resource"),
     RESOURCE_LIMIT(15036, 400, "Job violates queue and/or server resource limits"),
     NO_DEFAULT_QUEUE(15037, 409, "No default queue specified"),
+    NOT_RERUNNABLE(15038, 409, "job is not rerunnable"),
     ROUTE_REJECTED(15039, 409, "Job rejected by all possible destinations"),
+    NO_MOM(15041, 409, "Server could not connect to MOM"),
+    NO_ROOM(15044, 409, "Resource temporarily unavailable"),
     BAD_GROUP(15045, 403, "Bad GID for job execution"),
     DUPLICATE(15055, 409, "Duplicate entry in list "),
     UNKNOWN_NODE(15062, 404, "Unknown node "),
@@ -73,6 +78,7 @@ public enum ErrorCode {
     PARTITION_EXISTS(16074, 409, "Partition already exists"),
     UNKNOWN_ROUTE(16075, 404, "No such route"),
     UNKNOWN_ACCESS_RULE(16076, 404, "Unknown access rule"),
+    NO_SCHEDULER(16079, 409, "Could not contact Scheduler"),
     UNKNOWN_ENTITY(16080, 404, "Unknown fairshare entity");
 
     private final int number;

@@ -12,11 +12,11 @@ import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 
 /** What reservations demand of a job that starts or resumes. */
-final class ReservedFit {
+public final class ReservedFit {
     private ReservedFit() {}
 
     /** A reservation's job keeps within its share, and no job takes what a reservation will need before the job ends. */
-    static Optional<Reason> check(ClusterState state, Job job, List<Placement.Part> parts, long now) {
+    public static Optional<Reason> check(ClusterState state, Job job, List<Placement.Part> parts, long now) {
         if (state.reservations().all().isEmpty()) {
             return Optional.empty();
         }

@@ -45,6 +45,11 @@ public record Holds(@JsonValue String letters) {
         return letters.contains("o") ? Role.OPERATOR : Role.OWNER;
     }
 
+    /** Those that someone may not release. */
+    public Holds beyond(Role role) {
+        return minus(new Holds(role.covers(Role.MANAGER) ? KINDS : role.covers(Role.OPERATOR) ? "uo" : "u"));
+    }
+
     public String text() {
         return isEmpty() ? "n" : letters;
     }

@@ -27,6 +27,10 @@ public record JobSpec(
         return new JobSpec(name, owner, changed, output, project, account, priority, rerunnable, startAfter, options);
     }
 
+    public JobSpec with(Owner changed) {
+        return new JobSpec(name, changed, request, output, project, account, priority, rerunnable, startAfter, options);
+    }
+
     /** The -S list: path[@host][,...]. */
     public @Nullable String shell() {
         return options.find(JobAttributes.SHELL).orElse(null);

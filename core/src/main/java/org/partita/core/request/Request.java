@@ -13,8 +13,9 @@ import org.partita.core.value.Span;
  *
  * @param resources the job's Resource_List: job-wide resources and the totals of its chunks
  * @param select the chunks to place, which PBS calls schedselect
+ * @param given what was asked for, before any default
  */
-public record Request(Resources resources, Select select, Place place) {
+public record Request(Resources resources, Select select, Place place, Resources given) {
     /** What stands in for a missing walltime. */
     public static final long FIVE_YEARS = Duration.ofDays(5 * 365).toSeconds();
 
@@ -32,7 +33,7 @@ public record Request(Resources resources, Select select, Place place) {
     }
 
     public Request withWalltime(long seconds) {
-        return new Request(resources.with(BuiltIn.WALLTIME, new Span(seconds)).sorted(), select, place);
+        return new Request(resources.with(BuiltIn.WALLTIME, new Span(seconds)).sorted(), select, place, given);
     }
 
     /** The same without some resources, in its chunks too. */
@@ -40,7 +41,7 @@ public record Request(Resources resources, Select select, Place place) {
         List<Chunk> chunks = select.chunks().stream()
                 .map(chunk -> new Chunk(chunk.count(), chunk.resources().only(wanted)))
                 .toList();
-        return new Request(resources.only(wanted), new Select(chunks), place);
+        return new Request(resources.only(wanted), new Select(chunks), place, given.only(wanted));
     }
 
     public OptionalLong seconds(String resource) {

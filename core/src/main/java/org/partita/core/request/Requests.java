@@ -78,7 +78,8 @@ public final class Requests {
                 throw ErrorCode.PLACE_WITHOUT_SELECT.refusal();
             }
             if (jobDefaults.has(BuiltIn.SELECT) && hostLevel(given).isEmpty()) {
-                return fromSelect(given.orElse(jobDefaults.only(BuiltIn.SELECT::equals)));
+                Request request = fromSelect(given.orElse(jobDefaults.only(BuiltIn.SELECT::equals)));
+                return new Request(request.resources(), request.select(), request.place(), given);
             }
             return fromJobWide(given);
         } catch (ArithmeticException e) {
@@ -143,7 +144,7 @@ public final class Requests {
                 .orElse(given)
                 .orElse(Resources.NONE.with(BuiltIn.SELECT, new Text(select.text())))
                 .orElse(defaults);
-        return new Request(list.sorted(), select, place);
+        return new Request(list.sorted(), select, place, given);
     }
 
     private Place place(Resources given, Place otherwise) {

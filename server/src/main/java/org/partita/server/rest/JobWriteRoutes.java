@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.partita.core.api.Alteration;
 import org.partita.core.api.Api;
 import org.partita.core.api.JobAction;
 import org.partita.core.api.Problem;
@@ -14,6 +15,7 @@ import org.partita.core.api.Submission;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Holds;
 import org.partita.core.job.JobIds;
+import org.partita.server.machine.job.Alter;
 import org.partita.server.machine.job.JobControl;
 import org.partita.server.writer.Writer;
 
@@ -31,6 +33,7 @@ final class JobWriteRoutes {
 
     void addTo(Routes routes) {
         routes.add(HttpMethod.POST, Api.JOBS, this::submit);
+        routes.add(HttpMethod.POST, Api.JOBS + "/alter", this::alter);
         routes.add(HttpMethod.POST, Api.JOBS + "/delete", exchange -> control(exchange, JobWriteRoutes::deletion));
         routes.add(
                 HttpMethod.POST,
@@ -40,6 +43,11 @@ final class JobWriteRoutes {
                 HttpMethod.POST,
                 Api.JOBS + "/release",
                 exchange -> control(exchange, body -> new JobControl.Release(holds(body))));
+    }
+
+    private Future<Void> alter(Exchange exchange) {
+        Alteration body = exchange.body(Alteration.class);
+        return control(exchange, body.ids(), new Alter(body.attributes(), body.resources()));
     }
 
     private Future<Void> submit(Exchange exchange) {
@@ -55,8 +63,11 @@ final class JobWriteRoutes {
 
     private Future<Void> control(Exchange exchange, Function<JobAction, JobControl.Operation> reading) {
         JobAction body = exchange.body(JobAction.class);
-        JobControl.Operation operation = reading.apply(body);
-        List<Long> ids = body.ids().stream().map(JobFinder::number).toList();
+        return control(exchange, body.ids(), reading.apply(body));
+    }
+
+    private Future<Void> control(Exchange exchange, List<String> named, JobControl.Operation operation) {
+        List<Long> ids = named.stream().map(JobFinder::number).toList();
         List<Problem> errors = new ArrayList<>();
         Future<Boolean> done = Future.succeededFuture();
         for (int from = 0; from < ids.size(); from += JobControl.MOST_JOBS) {

@@ -75,8 +75,19 @@ final class Admission {
             throw ErrorCode.QUEUE_DISABLED.refusal();
         }
         Gate.require(Gate.GENERAL, queue.settings(), "queue " + queue.name(), owner);
-        Settings server = state.server().settings();
         Resources defaults = earlierDefaults.orElse(queue.settings().resources(Queue.RESOURCES_DEFAULT));
+        Request request = request(queue, defaults);
+        if (queue.is(Queue.Type.ROUTE)) {
+            return route(queue, defaults);
+        }
+        Job job = jobIn.apply(queue, request);
+        checkLimits(job, quota -> quota.queue() != null);
+        return job;
+    }
+
+    /** What the job asks for in a queue, with these defaults before the server's. It is within the queue's bounds. */
+    Request request(Queue queue, Resources defaults) {
+        Settings server = state.server().settings();
         Resources most = queue.settings().resources(Queue.RESOURCES_MAX).orElse(server.resources(Server.RESOURCES_MAX));
         Resources least = queue.leastResources(state.server());
         Request request = new Requests(
@@ -88,13 +99,8 @@ final class Admission {
         checkBounds(queue, request, Walltimes.bounds(least), "at least", (bound, asked) -> Offers.meets(asked, bound));
         Walltimes.check(request.resources());
         NamedResources.check(request, state.catalog());
-        if (queue.is(Queue.Type.ROUTE)) {
-            return route(queue, defaults);
-        }
         state.reservations().ofQueue(queue.name()).ifPresent(reservation -> checkSharing(reservation, request));
-        Job job = jobIn.apply(queue, request);
-        checkLimits(job, quota -> quota.queue() != null);
-        return job;
+        return request;
     }
 
     /** A job cannot keep others off nodes that its reservation shares with them. */

@@ -42,6 +42,11 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
     /** Adds holds. */
     public record Hold(Holds holds) implements Operation {}
 
+    /** One that decides for itself what becomes of an unfinished job. The caller is its owner at least. */
+    public non-sealed interface OnJob extends Operation {
+        void apply(Step step, Caller caller, Job job);
+    }
+
     /** Removes holds. */
     public record Release(Holds holds) implements Operation {}
 
@@ -74,6 +79,8 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
         } else if (operation instanceof Release release) {
             require(role, release.holds().neededRole());
             changeHolds(step, job, job.holds().minus(release.holds()), Action.RELEASED);
+        } else if (operation instanceof OnJob onJob) {
+            onJob.apply(step, caller, job);
         } else if (operation instanceof Delete delete && live.isPresent()) {
             delete(step, job, delete.force() || erases);
         }
@@ -100,7 +107,7 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
         }
     }
 
-    private static void require(Role role, Role needed) {
+    static void require(Role role, Role needed) {
         if (!role.covers(needed)) {
             throw ErrorCode.UNAUTHORIZED.refusal();
         }

@@ -7,6 +7,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Submission;
 import org.partita.core.attribute.Role;
+import org.partita.core.attribute.Settings;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
@@ -105,21 +106,8 @@ public record Submit(
 
     private static JobSpec spec(SubmissionForm form, long id, Owner owner, Request request) {
         String name = form.find(JobAttributes.NAME).orElse("STDIN");
-        Output output = new Output(
-                form.path(JobAttributes.OUTPUT_PATH, name + ".o" + id),
-                form.path(JobAttributes.ERROR_PATH, name + ".e" + id),
-                form.find(JobAttributes.JOIN).orElse("n"),
-                form.find(JobAttributes.KEEP).orElse("n"));
-        return new JobSpec(
-                name,
-                owner,
-                request,
-                output,
-                form.find(JobAttributes.PROJECT).orElse(JobSpec.DEFAULT_PROJECT),
-                form.find(JobAttributes.ACCOUNT).orElse(null),
-                form.find(JobAttributes.PRIORITY).orElse(0L).intValue(),
-                form.find(JobAttributes.RERUNNABLE).orElse(true),
-                form.find(JobAttributes.START_AFTER).orElse(null),
-                form.options());
+        Output output = new Output(form.resolve(name + ".o" + id), form.resolve(name + ".e" + id), "n", "n");
+        return form.over(
+                new JobSpec(name, owner, request, output, JobSpec.DEFAULT_PROJECT, null, 0, true, null, Settings.NONE));
     }
 }

@@ -39,6 +39,12 @@ final class Walltimes {
                 : bounds.orElse(Resources.NONE.with(MIN_WALLTIME, walltime).with(MAX_WALLTIME, walltime));
     }
 
+    /** Of what a job had, that which does not contradict some changes. */
+    static Resources compatible(Resources had, Resources changes) {
+        Set<String> replaced = changes.has(MIN_WALLTIME) ? FIXED : changes.has(WALLTIME) ? RANGE : Set.of();
+        return had.only(name -> !replaced.contains(name));
+    }
+
     static void check(Resources asked) {
         if (asked.has(MAX_WALLTIME) && !asked.has(MIN_WALLTIME)) {
             throw refusal(MAX_WALLTIME, "it needs min_walltime");

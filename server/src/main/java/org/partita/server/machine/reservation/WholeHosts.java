@@ -56,6 +56,6 @@ record WholeHosts(Request request, Placement placement) {
                 .with(BuiltIn.NODECT, new Count(parts.size()))
                 .with(BuiltIn.SELECT, new Text(select.text()))
                 .with(BuiltIn.PLACE, new Text(ALONE.text()));
-        return new WholeHosts(new Request(all.sorted(), select, ALONE), new Placement(parts));
+        return new WholeHosts(new Request(all.sorted(), select, ALONE, Resources.NONE), new Placement(parts));
     }
 }

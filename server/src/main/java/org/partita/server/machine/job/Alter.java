@@ -1,0 +1,102 @@
+package org.partita.server.machine.job;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.access.Gate;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.Role;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.job.Holds;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.job.JobSpec;
+import org.partita.core.limit.Family;
+import org.partita.core.limit.Quota;
+import org.partita.core.state.ClusterState;
+import org.partita.core.state.Quotas;
+import org.partita.core.value.Resources;
+import org.partita.server.machine.Action;
+import org.partita.server.machine.Caller;
+import org.partita.server.machine.Step;
+
+/** Changes a job's attributes and resources, all or nothing. */
+public record Alter(
+        @Nullable Map<String, String> attributes, @Nullable Map<String, String> resources) implements JobControl.OnJob {
+    /** A run is counted and charged by these. */
+    private static final List<Attribute<?>> FIXED_WHILE_RUNNING =
+            List.of(JobAttributes.ACCOUNT, JobAttributes.PROJECT, JobAttributes.GROUP_LIST);
+
+    @Override
+    public void apply(Step step, Caller caller, Job job) {
+        Job altered = rehearse(step, caller, job);
+        if (!altered.spec().equals(job.spec()) || !altered.holds().equals(job.holds())) {
+            step.put(altered, Action.CHANGED, caller.text());
+        }
+    }
+
+    /** The job as it would be. This makes every check, and changes nothing. */
+    public Job rehearse(Step step, Caller caller, Job job) {
+        ClusterState state = step.state();
+        Role role = caller.roleFor(job, step.role(caller));
+        JobForm form = new JobForm(attributes, resources, null);
+        refuseAny(form, List.of(JobAttributes.QUEUE, JobAttributes.SUBMIT_ARGUMENTS), ErrorCode.READ_ONLY_ATTRIBUTE);
+        if (!job.isPending()) {
+            refuseAny(form, FIXED_WHILE_RUNNING, ErrorCode.JOB_RUNNING);
+        }
+        JobSpec spec = form.over(job.spec());
+        Optional<String> groups = form.find(JobAttributes.GROUP_LIST);
+        if (groups.isPresent()) {
+            spec = spec.with(GroupList.choose(groups.get(), spec.owner(), step.site()));
+            Gate.require(Gate.GENERAL, state.queueOf(job).settings(), "queue " + job.queue(), spec.owner());
+        }
+        Resources changes = AskedResources.parse(form.resources(), state.catalog(), role);
+        if (!changes.isEmpty()) {
+            spec = spec.with(new Resizing(state, job, changes).request(role, step.now()));
+        }
+        if (!spec.rerunnable()
+                && job.activeRun()
+                        .filter(run -> !run.placement().lenders().isEmpty())
+                        .isPresent()) {
+            throw ErrorCode.JOB_RUNNING
+                    .about(JobAttributes.RERUNNABLE.name())
+                    .because("a job on borrowed nodes has to be rerunnable");
+        }
+        Job altered = job.withSpec(spec).withHolds(holds(form, job.holds(), role), step.now());
+        checkLimits(state, job, altered);
+        return altered;
+    }
+
+    private static void refuseAny(JobForm form, List<Attribute<?>> attributes, ErrorCode code) {
+        for (Attribute<?> attribute : attributes) {
+            if (form.text(attribute) != null) {
+                throw code.about(attribute.name());
+            }
+        }
+    }
+
+    /** Holds are added, and n releases those that the caller may release. */
+    private static Holds holds(JobForm form, Holds before, Role role) {
+        Holds given = form.find(JobAttributes.HOLDS).map(Holds::parse).orElse(null);
+        if (given == null) {
+            return before;
+        }
+        JobControl.require(role, given.neededRole());
+        return given.isEmpty() ? before.beyond(role) : before.plus(given);
+    }
+
+    /** Only growth counts, so a job can shrink under a limit that was lowered. */
+    private static void checkLimits(ClusterState state, Job before, Job after) {
+        Quotas quotas = state.quotas();
+        for (Family family : after.isPending() ? List.of(Family.QUEUED, Family.THRESHOLD) : List.of(Family.QUEUED)) {
+            List<Quota> counting = quotas.of(family, before);
+            for (Quota quota : quotas.of(family, after)) {
+                long growth = quota.takenBy(after) - (counting.contains(quota) ? quota.takenBy(before) : 0);
+                if (growth > 0 && growth > quota.mostAmount() - quotas.inUse(quota)) {
+                    throw quota.whenSubmitted(quotas.inUse(quota));
+                }
+            }
+        }
+    }
+}

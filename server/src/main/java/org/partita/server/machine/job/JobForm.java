@@ -1,0 +1,125 @@
+package org.partita.server.machine.job;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.Role;
+import org.partita.core.attribute.Settings;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Limit;
+import org.partita.core.error.Refusal;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.job.JobSpec;
+import org.partita.core.job.Output;
+import org.partita.core.value.Value;
+
+/** Reads the attributes and resources that someone gives a job, new or old, and refuses those that are malformed. */
+class JobForm {
+    private static final Pattern HOST_PREFIX = Pattern.compile("^[\\w.-]+:");
+    private static final Set<Attribute<?>> GIVEN_ELSEWHERE = Set.of(
+            JobAttributes.RESOURCE_LIST,
+            JobAttributes.VARIABLE_LIST,
+            JobAttributes.EXECUTABLE,
+            JobAttributes.ARGUMENT_LIST);
+
+    private final Map<String, String> attributes = new HashMap<>();
+    private final Map<String, String> resources;
+    private final @Nullable String directory;
+
+    /** Without a directory, relative paths stay relative, to the owner's home. */
+    JobForm(@Nullable Map<String, String> given, @Nullable Map<String, String> resources, @Nullable String directory) {
+        this.resources = orEmpty(resources);
+        this.directory = directory;
+        orEmpty(given).forEach((name, text) -> {
+            Attribute<?> attribute = JobAttributes.TABLE.require(name);
+            if (attribute.setBy() == Role.SERVER || GIVEN_ELSEWHERE.contains(attribute)) {
+                throw ErrorCode.READ_ONLY_ATTRIBUTE.about(attribute.name());
+            }
+            attributes.put(attribute.name(), text);
+        });
+    }
+
+    <T> Optional<T> find(Attribute<T> attribute) {
+        return value(attribute).map(attribute.type().reader());
+    }
+
+    @Nullable
+    String text(Attribute<?> attribute) {
+        return attributes.get(attribute.name());
+    }
+
+    Map<String, String> resources() {
+        return resources;
+    }
+
+    /** A spec with what this form gives, apart from the owner's group and the resources. */
+    JobSpec over(JobSpec base) {
+        Output output = base.output();
+        return new JobSpec(
+                find(JobAttributes.NAME).orElse(base.name()),
+                base.owner(),
+                base.request(),
+                new Output(
+                        path(JobAttributes.OUTPUT_PATH).orElse(output.stdout()),
+                        path(JobAttributes.ERROR_PATH).orElse(output.stderr()),
+                        find(JobAttributes.JOIN).orElse(output.join()),
+                        find(JobAttributes.KEEP).orElse(output.keep())),
+                find(JobAttributes.PROJECT).orElse(base.project()),
+                optional(JobAttributes.ACCOUNT, base.account()),
+                find(JobAttributes.PRIORITY).map(Long::intValue).orElse(base.priority()),
+                find(JobAttributes.RERUNNABLE).orElse(base.rerunnable()),
+                optional(JobAttributes.START_AFTER, base.startAfter()),
+                options(base.options()));
+    }
+
+    String resolve(String path) {
+        String whole = directory == null || path.startsWith("/")
+                ? path
+                : directory + (directory.endsWith("/") ? "" : "/") + path;
+        Limit.PATH_LENGTH.check(whole.length());
+        return whole;
+    }
+
+    static Map<String, String> orEmpty(@Nullable Map<String, String> map) {
+        return map == null ? Map.of() : map;
+    }
+
+    private Settings options(Settings before) {
+        Settings options = before;
+        for (Attribute<?> option : JobAttributes.options()) {
+            if (unsets(option)) {
+                options = options.without(option);
+            } else if (text(option) != null) {
+                options = options.with(option, value(option).orElseThrow());
+            }
+        }
+        return options;
+    }
+
+    private <T> @Nullable T optional(Attribute<T> attribute, @Nullable T before) {
+        return unsets(attribute) ? null : find(attribute).orElse(before);
+    }
+
+    private boolean unsets(Attribute<?> attribute) {
+        return "".equals(text(attribute));
+    }
+
+    private Optional<String> path(Attribute<String> attribute) {
+        return find(attribute)
+                .map(text -> HOST_PREFIX.matcher(text).replaceFirst(""))
+                .filter(text -> !text.isEmpty())
+                .map(this::resolve);
+    }
+
+    private Optional<Value> value(Attribute<?> attribute) {
+        try {
+            return Optional.ofNullable(text(attribute)).map(attribute.type().parser());
+        } catch (Refusal refusal) {
+            throw refusal.about(attribute.name());
+        }
+    }
+}
