@@ -5,15 +5,17 @@ import org.partita.server.machine.job.EvictGuests;
 import org.partita.server.machine.job.WakeDueJobs;
 import org.partita.server.machine.node.FailDownNodes;
 import org.partita.server.machine.reservation.AdvanceReservations;
+import org.partita.server.routing.Forwarder;
 import org.partita.server.routing.ReservationDesk;
 import org.partita.server.staffing.Staffing;
 import org.partita.server.writer.Writer;
 
 /** What the passing of time does to jobs, reservations, schedulers and nodes. */
-public record Rounds(Writer writer, ReservationDesk desk, Staffing staffing) {
+public record Rounds(Writer writer, ReservationDesk desk, Staffing staffing, Forwarder forwarder) {
     /** Call it once a second. */
     public void make() {
         repeat(new WakeDueJobs());
+        forwarder.tick();
         repeat(new EvictGuests());
         repeat(new AdvanceReservations());
         desk.tick();

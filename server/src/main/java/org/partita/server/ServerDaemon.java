@@ -19,6 +19,7 @@ import org.partita.server.machine.Site;
 import org.partita.server.machine.config.FoundCluster;
 import org.partita.server.postgres.Database;
 import org.partita.server.rest.RestApi;
+import org.partita.server.routing.Forwarder;
 import org.partita.server.routing.ReservationDesk;
 import org.partita.server.staffing.Staffing;
 import org.partita.server.store.History;
@@ -60,14 +61,15 @@ final class ServerDaemon extends VerticleBase {
         ZoneId zone = ZoneId.systemDefault();
         ReservationDesk desk = new ReservationDesk(writer, questions, scheds::isServing, alarms, zone);
         Staffing staffing = new Staffing(writer, scheds);
-        List.of(payloads, moms, staffing, desk).forEach(writer::addObserver);
+        Forwarder forwarder = new Forwarder(writer);
+        List.of(payloads, moms, staffing, desk, forwarder).forEach(writer::addObserver);
         Gauges.register(metrics, writer, scheds);
         RestApi api = new RestApi(vertx, writer, queries, payloads, moms, scheds, questions, desk, metrics);
         Chores chores = new Chores(
                 vertx,
                 writer,
                 moms,
-                new Rounds(writer, desk, staffing),
+                new Rounds(writer, desk, staffing, forwarder),
                 new History(queries),
                 database,
                 new SchedSupervisor(conf));

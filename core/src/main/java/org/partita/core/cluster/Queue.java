@@ -8,6 +8,7 @@ import static org.partita.core.attribute.AttributeType.SECONDS;
 import static org.partita.core.attribute.AttributeType.choice;
 import static org.partita.core.attribute.AttributeType.integer;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.partita.core.access.Gate;
@@ -31,7 +32,7 @@ public record Queue(String name, Settings settings) implements Configured {
         }
     }
 
-    public static final AttributeTable TABLE = new AttributeTable().withoutEffect("checkpoint_min");
+    public static final AttributeTable TABLE = new AttributeTable().withoutEffect("checkpoint_min", "route_retry_time");
 
     public static final Attribute<Type> TYPE = TABLE.declare(
             settable("queue_type", choice(Type.class, Type::text), "Whether jobs run from it or pass through it"));
@@ -56,6 +57,17 @@ public record Queue(String name, Settings settings) implements Configured {
             settable("kill_delay", SECONDS, "Seconds from SIGTERM to SIGKILL when a job is deleted; unset, 10"));
     public static final Attribute<List<String>> ROUTE_DESTINATIONS =
             TABLE.declare(settable("route_destinations", LIST, "The queues that a routing queue tries, in order"));
+    public static final Attribute<Boolean> ROUTE_HELD_JOBS =
+            TABLE.declare(settable("route_held_jobs", BOOLEAN, "Whether a routing queue passes held jobs on")
+                    .setBy(Role.OPERATOR));
+    public static final Attribute<Boolean> ROUTE_WAITING_JOBS = TABLE.declare(
+            settable("route_waiting_jobs", BOOLEAN, "Whether it passes jobs on before their Execution_Time")
+                    .setBy(Role.OPERATOR));
+    public static final Attribute<Long> ROUTE_LIFETIME = TABLE.declare(settable(
+                    "route_lifetime",
+                    SECONDS,
+                    "Seconds after which it deletes a job that no destination has room for; unset or 0, never")
+            .setBy(Role.OPERATOR));
     public static final Attribute<Long> BACKFILL_DEPTH = TABLE.declare(PolicyAttributes.BACKFILL_DEPTH);
     public static final Attribute<List<String>> NODE_GROUP_KEY = TABLE.declare(PolicyAttributes.NODE_GROUP_KEY);
 
@@ -121,6 +133,11 @@ public record Queue(String name, Settings settings) implements Configured {
 
     public long killDelaySeconds() {
         return settings.find(KILL_DELAY).orElse(DEFAULT_KILL_DELAY_SECONDS);
+    }
+
+    /** Whether its jobs are for a scheduler of one of these partitions. */
+    public boolean runsIn(Collection<String> partitions) {
+        return partitions.contains(partition()) && !is(Type.ROUTE);
     }
 
     public String partition() {

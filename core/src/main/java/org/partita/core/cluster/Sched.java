@@ -142,7 +142,7 @@ public record Sched(String name, Settings settings, LastImport lastImport, Duty 
     }
 
     public boolean serves(Queue queue) {
-        return partitions().contains(queue.partition()) && duty.covers(queue.name());
+        return queue.runsIn(partitions()) && duty.covers(queue.name());
     }
 
     public Path privDirectory(Path home) {

@@ -175,6 +175,14 @@ public sealed interface Reason {
         }
     }
 
+    /** It has yet to leave a routing queue. */
+    record Unrouted(String queue, String why) implements Reason {
+        @Override
+        public String text() {
+            return "Waiting in routing queue " + queue + ": " + why;
+        }
+    }
+
     /** Someone has held it. */
     record OnHold(Holds holds) implements Reason {
         @Override

@@ -1,5 +1,6 @@
 package org.partita.core.job;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,7 @@ import org.partita.core.request.Request;
 /**
  * A job as the server and the schedulers know it. Its script and environment are a separate {@link JobInput}.
  *
+ * @param via the routing queues that passed it on, in order, whose defaults go before those of its queue
  * @param rank its place in the order of submission, which qorder can swap
  * @param queuedAt when it entered its queue
  * @param runCount how often it has been started; the number of its current or last run
@@ -19,6 +21,7 @@ public record Job(
         long id,
         JobSpec spec,
         String queue,
+        List<String> via,
         long rank,
         long queuedAt,
         JobState state,
@@ -31,7 +34,8 @@ public record Job(
         @Nullable String comment) {
 
     public static Job submitted(long id, JobSpec spec, String queue, Holds holds, long now) {
-        return new Job(id, spec, queue, id, now, new JobState.Held(), holds, 0, 0, now, now, 0, null).pending(now);
+        return new Job(id, spec, queue, List.of(), id, now, new JobState.Held(), holds, 0, 0, now, now, 0, null)
+                .pending(now);
     }
 
     public Request request() {
@@ -135,6 +139,10 @@ public record Job(
             job.queuedAt = now;
             job.modifiedAt = now;
         });
+    }
+
+    public Job withVia(List<String> routers) {
+        return edited(job -> job.via = routers);
     }
 
     public Job evictedOnceMore() {

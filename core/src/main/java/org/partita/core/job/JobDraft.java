@@ -1,5 +1,6 @@
 package org.partita.core.job;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a {@link Job} while one of its methods makes a changed copy. */
@@ -7,6 +8,7 @@ final class JobDraft {
     final long id;
     JobSpec spec;
     String queue;
+    List<String> via;
     long rank;
     long queuedAt;
     JobState state;
@@ -24,6 +26,7 @@ final class JobDraft {
         id = job.id();
         spec = job.spec();
         queue = job.queue();
+        via = job.via();
         rank = job.rank();
         queuedAt = job.queuedAt();
         state = job.state();
@@ -41,6 +44,7 @@ final class JobDraft {
                 id,
                 spec,
                 queue,
+                via,
                 rank,
                 queuedAt,
                 state,

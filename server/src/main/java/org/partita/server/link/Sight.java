@@ -49,7 +49,7 @@ record Sight(Set<String> partitions, Duty duty, boolean countsOthers, Set<String
     }
 
     boolean serves(Queue queue) {
-        return partitions.contains(queue.partition()) && duty.covers(queue.name());
+        return queue.runsIn(partitions) && duty.covers(queue.name());
     }
 
     /** Whether its own jobs can be there without borrowing. */

@@ -15,6 +15,7 @@ public enum Action {
     REQUEUED,
     FINISHED,
     MOVED,
+    ROUTED,
     /** A guest has had notice to leave borrowed nodes. */
     RECALLED,
     CONFIRMED,

@@ -136,7 +136,7 @@ final class Splitter {
         return 2 * together >= view.server().automation().passMicros()
                 && view.queues()
                         .anyMatch(queue ->
-                                queue.partition().equals(Partition.DEFAULT) && waitingIn(List.of(queue.name())) > 0);
+                                queue.runsIn(List.of(Partition.DEFAULT)) && waitingIn(List.of(queue.name())) > 0);
     }
 
     /** The default scheduler keeps the group with the most waiting jobs. */

@@ -3,6 +3,7 @@ package org.partita.server.staffing;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.fit.ReservationFit;
 import org.partita.core.reservation.Reservation;
@@ -21,7 +22,7 @@ final class Workload {
         this.state = state;
         state.queues().forEach(queue -> {
             Tally tally = state.queueTally(queue.name());
-            if (queue.isStarted() && tally.inState('Q') > 0) {
+            if (queue.isStarted() && !queue.is(Queue.Type.ROUTE) && tally.inState('Q') > 0) {
                 waiting.add(queue.partition());
             }
             if (tally.inState('R') + tally.inState('S') + tally.inState('E') > 0) {

@@ -16,6 +16,7 @@ import org.partita.core.job.JobState;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
 import org.partita.server.link.PublishedPlan;
+import org.partita.server.machine.job.Routing;
 
 /** Says why a job waits, or how it ran. Nothing here is stored, so it is never out of date. */
 public final class JobComments {
@@ -48,6 +49,9 @@ public final class JobComments {
 
     /** What keeps the scheduler from trying a waiting job at all. */
     Optional<Reason> standstill(ClusterState view, Job job) {
+        if (view.queueOf(job).is(Queue.Type.ROUTE)) {
+            return Optional.of(Routing.reason(view, job));
+        }
         if (job.state() instanceof JobState.Held) {
             return Optional.of(new Reason.OnHold(job.holds()));
         }

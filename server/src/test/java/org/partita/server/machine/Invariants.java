@@ -48,9 +48,11 @@ public final class Invariants {
                 .flatMap(sched -> sched.partitions().stream())
                 .toList();
         state.queues()
-                .filter(queue ->
-                        state.scheds().filter(sched -> sched.serves(queue)).count()
-                                != state.schedOf(queue.partition()).stream().count())
+                .filter(queue -> state.scheds()
+                                .filter(sched -> sched.serves(queue))
+                                .count()
+                        != state.schedOf(queue.partition()).filter(sched -> !queue.is(Queue.Type.ROUTE)).stream()
+                                .count())
                 .forEach(queue -> violations.add("queue " + queue.name() + " has a scheduler too many or too few"));
         if (new HashSet<>(served).size() < served.size()) {
             violations.add("a partition has two schedulers: " + served);
@@ -97,7 +99,7 @@ public final class Invariants {
 
     private static void checkJob(ClusterState state, Job job, List<String> violations) {
         if (state.queue(job.queue())
-                .filter(queue -> queue.is(Queue.Type.EXECUTION))
+                .filter(queue -> job.isPending() || queue.is(Queue.Type.EXECUTION))
                 .isEmpty()) {
             violations.add("job " + job.id() + " is in no execution queue");
         }

@@ -26,6 +26,7 @@ import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedQuestions;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Submit;
+import org.partita.server.routing.Forwarder;
 import org.partita.server.routing.JobRouter;
 import org.partita.server.routing.ReservationDesk;
 import org.partita.server.staffing.Staffing;
@@ -47,12 +48,13 @@ final class Ensemble {
     private final JobComments comments = new JobComments(schedLinks::plan, ZoneOffset.UTC);
     private final Staffing staffing = new Staffing(server.writer, schedLinks);
     private final JobRouter jobRouter = new JobRouter(server.writer, questions, alarms);
-    private final Rounds rounds = new Rounds(server.writer, desk, staffing);
+    private final Forwarder forwarder = new Forwarder(server.writer);
+    private final Rounds rounds = new Rounds(server.writer, desk, staffing, forwarder);
     private final Map<String, FakeMom> moms = new LinkedHashMap<>();
     private final Map<String, Seat> seats = new LinkedHashMap<>();
 
     Ensemble() {
-        List.of(momLinks, staffing, desk).forEach(server.writer::addObserver);
+        List.of(momLinks, staffing, desk, forwarder).forEach(server.writer::addObserver);
         startSched(Sched.DEFAULT);
     }
 

@@ -12,6 +12,7 @@ import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.limit.Family;
 import org.partita.core.limit.LimitAttributes;
 import org.partita.core.mention.Mention;
 import org.partita.core.policy.PolicyAttributes;
@@ -67,8 +68,12 @@ final class PolicyCheck {
     }
 
     private Stream<String> ofLimit(Attribute<?> limit) {
-        if (object instanceof Queue queue && queue.is(Queue.Type.ROUTE)) {
-            return Stream.of(limit.name() + " has no effect on a routing queue, where no job stays");
+        if (object instanceof Queue queue
+                && queue.is(Queue.Type.ROUTE)
+                && Stream.of(Family.RUN, Family.RUN_SOFT)
+                        .flatMap(LimitAttributes::of)
+                        .anyMatch(run -> run.name().equals(limit.name()))) {
+            return Stream.of(limit.name() + " has no effect on a routing queue, where no job runs");
         }
         return settings.resources(limit).values().keySet().stream()
                 .filter(name -> state.catalog().is(name, def -> def.isHostLevel() && !def.isPooled()))

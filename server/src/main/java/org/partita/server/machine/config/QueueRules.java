@@ -19,6 +19,8 @@ final class QueueRules implements Rules<Queue> {
     private static final int LONGEST_NAME = 15;
     private static final List<Attribute<?>> EXECUTION_ONLY =
             List.of(Queue.DEFAULT_CHUNK, Queue.RESOURCES_AVAILABLE, Queue.KILL_DELAY);
+    private static final List<Attribute<?>> ROUTE_ONLY =
+            List.of(Queue.ROUTE_DESTINATIONS, Queue.ROUTE_HELD_JOBS, Queue.ROUTE_WAITING_JOBS, Queue.ROUTE_LIFETIME);
 
     @Override
     public Class<Queue> type() {
@@ -106,15 +108,14 @@ final class QueueRules implements Rules<Queue> {
     }
 
     private static void checkType(ClusterState state, Queue before, Queue after) {
-        List<Attribute<?>> unsuitable = after.is(Queue.Type.ROUTE)
-                ? EXECUTION_ONLY
-                : after.is(Queue.Type.EXECUTION) ? List.of(Queue.ROUTE_DESTINATIONS) : List.of();
+        List<Attribute<?>> unsuitable =
+                after.is(Queue.Type.ROUTE) ? EXECUTION_ONLY : after.is(Queue.Type.EXECUTION) ? ROUTE_ONLY : List.of();
         unsuitable.stream().filter(after.settings()::has).findFirst().ifPresent(attribute -> {
             String line = "Warning: type of queue " + after.name() + " incompatible with attribute " + attribute.name();
             throw new Refusal(ErrorCode.QUEUE_TYPE_CONFLICT, line, null);
         });
         boolean inUse = state.queueTally(after.name()).total() > 0 || state.hasTiedNodes(after.name());
-        if (inUse && Rules.changed(Queue.TYPE, before, after) && !after.is(Queue.Type.EXECUTION)) {
+        if (inUse && before.settings().has(Queue.TYPE) && Rules.changed(Queue.TYPE, before, after)) {
             throw ErrorCode.BAD_VALUE.because("a queue that has jobs or nodes keeps its queue_type");
         }
     }

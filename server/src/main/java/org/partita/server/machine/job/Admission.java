@@ -1,13 +1,9 @@
 package org.partita.server.machine.job;
 
-import java.util.HashSet;
-import java.util.Objects;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.partita.core.access.Gate;
 import org.partita.core.attribute.Settings;
@@ -15,15 +11,12 @@ import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Refusal;
 import org.partita.core.error.Spelling;
 import org.partita.core.fit.NodeFit;
 import org.partita.core.fit.Offers;
 import org.partita.core.job.Job;
 import org.partita.core.job.Owner;
 import org.partita.core.job.Placement;
-import org.partita.core.limit.Family;
-import org.partita.core.limit.Quota;
 import org.partita.core.request.Request;
 import org.partita.core.request.Requests;
 import org.partita.core.reservation.Reservation;
@@ -31,37 +24,55 @@ import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Value;
 
-/** Finds the execution queue that takes a new job, and applies access lists, defaults, bounds and limits on the way. */
+/** Lets a job into a queue, by that queue's access lists, defaults, bounds and limits. It changes nothing. */
 final class Admission {
 
     private final ClusterState state;
     private final Owner owner;
     private final Resources given;
     private final BiFunction<Queue, Request, Job> jobIn;
-    private final Set<String> tried = new HashSet<>();
 
     Admission(ClusterState state, Owner owner, Resources given, BiFunction<Queue, Request, Job> jobIn) {
-        this.owner = owner;
-        this.jobIn = jobIn;
         this.state = state;
+        this.owner = owner;
         this.given = given;
+        this.jobIn = jobIn;
     }
 
+    /** For a live job, which gets the defaults of the queue that it enters in place of those that it has. */
+    static Admission of(ClusterState state, Job job, long now) {
+        return new Admission(
+                state,
+                job.spec().owner(),
+                job.request().given(),
+                (queue, request) -> job.withRequest(request).withQueue(queue.name(), now));
+    }
+
+    /** A new job in the queue that it names, else the default one, or wherever that routes it. */
     Job into(Optional<String> named) {
-        String name = named.or(() -> state.server().settings().find(Server.DEFAULT_QUEUE))
-                .orElseThrow(ErrorCode.NO_DEFAULT_QUEUE::refusal);
+        NamedResources.checkTargetQueues(given, state);
+        Job job = enter(named.or(() -> state.server().settings().find(Server.DEFAULT_QUEUE))
+                .orElseThrow(ErrorCode.NO_DEFAULT_QUEUE::refusal));
+        // The server's limits come last, since no other destination could help.
+        Opening.onServer(state, job).require(state);
+        return job;
+    }
+
+    /** The job in a queue, or wherever that routes it, whatever the server's limits say. */
+    Job enter(String name) {
         Queue queue = queue(name);
         if (queue.settings().find(Queue.FROM_ROUTE_ONLY).orElse(false)) {
             throw ErrorCode.QUEUE_ACCESS.because(name + " takes jobs only from routing queues");
         }
-        NamedResources.checkTargetQueues(given, state);
-        Job job = enter(queue, Resources.NONE);
-        // The server's limits come last, since no other destination could help.
-        checkLimits(job, quota -> quota.queue() == null);
-        return job;
+        if (!queue.isEnabled()) {
+            throw ErrorCode.QUEUE_DISABLED.refusal();
+        }
+        Job job = fit(queue, List.of());
+        Opening.inQueue(state, job).require(state);
+        return new Routing(state, this).arrive(job);
     }
 
-    private Queue queue(String name) {
+    Queue queue(String name) {
         return state.queue(name)
                 .orElseThrow(() -> ErrorCode.UNKNOWN_QUEUE
                         .refusal()
@@ -69,20 +80,14 @@ final class Admission {
                                 name, state.queues().map(Queue::name).toList())));
     }
 
-    private Job enter(Queue queue, Resources earlierDefaults) {
-        tried.add(queue.name());
-        if (!queue.isEnabled()) {
-            throw ErrorCode.QUEUE_DISABLED.refusal();
-        }
+    /** The job as a queue would have it, unless that would refuse it however empty and open it were. */
+    Job fit(Queue queue, List<String> via) {
         Gate.require(Gate.GENERAL, queue.settings(), "queue " + queue.name(), owner);
-        Resources defaults = earlierDefaults.orElse(queue.settings().resources(Queue.RESOURCES_DEFAULT));
-        Request request = request(queue, defaults);
-        if (queue.is(Queue.Type.ROUTE)) {
-            return route(queue, defaults);
-        }
-        Job job = jobIn.apply(queue, request);
-        checkLimits(job, quota -> quota.queue() != null);
-        return job;
+
+        Resources defaults = Stream.concat(via.stream().flatMap(name -> state.queue(name).stream()), Stream.of(queue))
+                .map(each -> each.settings().resources(Queue.RESOURCES_DEFAULT))
+                .reduce(Resources.NONE, Resources::orElse);
+        return jobIn.apply(queue, request(queue, defaults)).withVia(via);
     }
 
     /** What the job asks for in a queue, with these defaults before the server's. It is within the queue's bounds. */
@@ -96,7 +101,7 @@ final class Admission {
                         queue.settings().resources(Queue.DEFAULT_CHUNK).orElse(server.resources(Server.DEFAULT_CHUNK)))
                 .build(given);
         checkBounds(queue, request, Walltimes.bounds(most), "at most", Offers::meets);
-        checkBounds(queue, request, Walltimes.bounds(least), "at least", (bound, asked) -> Offers.meets(asked, bound));
+        checkBounds(queue, request, Walltimes.bounds(least), "at least", (bound, value) -> Offers.meets(value, bound));
         Walltimes.check(request.resources());
         NamedResources.check(request, state.catalog());
         state.reservations().ofQueue(queue.name()).ifPresent(reservation -> checkSharing(reservation, request));
@@ -113,33 +118,6 @@ final class Admission {
                     "the job has place=" + request.place().text() + ", and reservation " + reservation.queue()
                             + " has place=" + reservation.request().place().text());
         }
-    }
-
-    private void checkLimits(Job job, Predicate<Quota> applies) {
-        Stream.of(Family.QUEUED, Family.THRESHOLD)
-                .flatMap(family -> state.quotas().exceededBy(family, job).stream())
-                .filter(applies)
-                .findFirst()
-                .ifPresent(quota -> {
-                    throw quota.whenSubmitted(state.quotas().inUse(quota));
-                });
-    }
-
-    private Job route(Queue router, Resources defaults) {
-        if (!router.isStarted()) {
-            throw ErrorCode.ROUTE_REJECTED.because("routing queue " + router.name() + " is not started");
-        }
-        StringJoiner refusals = new StringJoiner("; ").setEmptyValue(router.name() + " leads only back to itself");
-        for (String destination : router.settings().list(Queue.ROUTE_DESTINATIONS)) {
-            try {
-                if (!tried.contains(destination)) {
-                    return enter(queue(destination), defaults);
-                }
-            } catch (Refusal refusal) {
-                refusals.add(destination + ": " + Objects.requireNonNullElse(refusal.hint(), refusal.line()));
-            }
-        }
-        throw ErrorCode.ROUTE_REJECTED.because(refusals.toString());
     }
 
     private static void checkBounds(

@@ -12,10 +12,7 @@ import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobSpec;
-import org.partita.core.limit.Family;
-import org.partita.core.limit.Quota;
 import org.partita.core.state.ClusterState;
-import org.partita.core.state.Quotas;
 import org.partita.core.value.Resources;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Caller;
@@ -64,7 +61,7 @@ public record Alter(
                     .because("a job on borrowed nodes has to be rerunnable");
         }
         Job altered = job.withSpec(spec).withHolds(holds(form, job.holds(), role), step.now());
-        checkLimits(state, job, altered);
+        Opening.beyond(state, job, altered).require(state);
         return altered;
     }
 
@@ -84,19 +81,5 @@ public record Alter(
         }
         JobControl.require(role, given.neededRole());
         return given.isEmpty() ? before.beyond(role) : before.plus(given);
-    }
-
-    /** Only growth counts, so a job can shrink under a limit that was lowered. */
-    private static void checkLimits(ClusterState state, Job before, Job after) {
-        Quotas quotas = state.quotas();
-        for (Family family : after.isPending() ? List.of(Family.QUEUED, Family.THRESHOLD) : List.of(Family.QUEUED)) {
-            List<Quota> counting = quotas.of(family, before);
-            for (Quota quota : quotas.of(family, after)) {
-                long growth = quota.takenBy(after) - (counting.contains(quota) ? quota.takenBy(before) : 0);
-                if (growth > 0 && growth > quota.mostAmount() - quotas.inUse(quota)) {
-                    throw quota.whenSubmitted(quotas.inUse(quota));
-                }
-            }
-        }
     }
 }

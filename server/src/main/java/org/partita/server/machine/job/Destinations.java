@@ -168,6 +168,7 @@ final class Destinations {
 
     private boolean isServed(Queue queue) {
         return queue.isStarted()
+                && !queue.is(Queue.Type.ROUTE)
                 && state.schedOf(queue)
                         .map(Sched::isScheduling)
                         .orElseGet(() -> state.server().automation().startsSchedulers()

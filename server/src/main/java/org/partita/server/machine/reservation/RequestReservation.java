@@ -12,6 +12,7 @@ import org.partita.core.api.ReservationVerdict;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Partition;
+import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
@@ -136,6 +137,9 @@ public record RequestReservation(
         Job job = jobNamed(step, form, id);
         if (!job.isPending()) {
             throw ErrorCode.BAD_STATE.because("the job has started");
+        }
+        if (step.state().queueOf(job).is(Queue.Type.ROUTE)) {
+            throw ErrorCode.BAD_STATE.because("the job is still in routing queue " + job.queue());
         }
         long seconds = job.request()
                 .walltimeSeconds()

@@ -92,7 +92,7 @@ class LimitEditsTest {
                                 "set queue workq acl_users=-bob@*.example.org,a.b@*,*@head.example.org acl_host_enable=true acl_hosts=*.org,*1"))
                 .map(warning -> warning.split(" matches no command", -1)[0])
                 .containsExactly("*.org in acl_hosts", "-bob@*.example.org in acl_users");
-        assertThat(server.qmgr("create queue router queue_type=route max_queued=[u:bob=1]"))
+        assertThat(server.qmgr("create queue router queue_type=route max_queued=[u:bob=1] max_run=[u:bob=1]"))
                 .singleElement()
                 .asString()
                 .contains("routing queue");
