@@ -1,21 +1,22 @@
 package org.partita.mom;
 
 import java.lang.ref.Reference;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.DaemonLock;
+import org.partita.core.home.Hangup;
 import org.partita.core.home.Logs;
 import org.partita.core.home.PbsConf;
+import org.partita.core.home.ThisHost;
 import org.partita.core.home.Version;
+import org.partita.mom.config.ConfigFiles;
 import org.partita.mom.launch.Site;
 import org.partita.mom.spool.Spool;
 import picocli.CommandLine;
 
 /** pbs_mom. It stays in the foreground, and its jobs go on when it is stopped or killed. */
 public final class MomMain {
-    private static final Path SCRATCH = Path.of("/var/tmp");
 
     private MomMain() {}
 
@@ -51,7 +52,11 @@ public final class MomMain {
             Spool spool = Spool.open(conf.home(), node);
             String life = machine.boot() + "/" + spool.id();
             Hardware hardware = new Hardware(node, "linux", machine.cpus(), ncpus, memBytes, Version.FULL, life);
-            new MomDaemon(new Site(node, conf, machine.boot(), SCRATCH, spool.undelivered()), spool, hardware).run();
+            ConfigFiles config = new ConfigFiles(conf.home(), node);
+            Hangup.onSignal(config::get);
+            Site site =
+                    new Site(node, conf, machine.boot(), spool.hostNames(ThisHost.name()), spool.undelivered(), config);
+            new MomDaemon(site, spool, hardware).run();
         } finally {
             Reference.reachabilityFence(lock);
         }

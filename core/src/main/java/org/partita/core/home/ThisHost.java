@@ -23,7 +23,7 @@ public final class ThisHost {
         return host.equalsIgnoreCase("localhost") || shortName(host).equalsIgnoreCase(name());
     }
 
-    private static String shortName(String host) {
+    public static String shortName(String host) {
         return host.split("\\.", 2)[0];
     }
 }

@@ -9,12 +9,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.Home;
 import org.partita.core.job.RunId;
 
 /** A mom's directory. Users can pass through it to their own jobs' files, and can write only in undelivered. */
 public final class Spool {
+    private static final int MOST_HOST_NAMES = 100;
     private static final int PASSABLE = 0755;
     private static final int SHARED_STICKY = 01777;
 
@@ -51,6 +53,24 @@ public final class Spool {
             return Files.readString(idFile());
         } catch (IOException e) {
             throw new Fatal("cannot read " + idFile() + "; run this as the owner of the cluster's home", e);
+        }
+    }
+
+    /** Adds the present name to the earlier ones, by which jobs that waited through a renaming still call this machine. */
+    public List<String> hostNames(String present) {
+        Path file = root.resolve("host_names");
+        try {
+            List<String> earlier = Files.exists(file) ? Files.readAllLines(file) : List.of();
+            List<String> names = Stream.concat(Stream.of(present), earlier.stream())
+                    .distinct()
+                    .limit(MOST_HOST_NAMES)
+                    .toList();
+            if (!names.equals(earlier)) {
+                Files.write(file, names);
+            }
+            return names;
+        } catch (IOException e) {
+            throw new Fatal("cannot update " + file + ": " + e.getMessage(), e);
         }
     }
 

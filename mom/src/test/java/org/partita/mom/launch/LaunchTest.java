@@ -19,12 +19,18 @@ import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
 import org.partita.core.wire.Launch;
 import org.partita.mom.Launches;
+import org.partita.mom.config.MomConfig;
 import org.partita.mom.run.CannotStart;
 
 class LaunchTest {
     private static final Path ROOT = Path.of("/pbs");
     private static final Site SITE = new Site(
-            "n1", new PbsConf(ROOT, "srv", new Home(ROOT), ROOT, URI.create("http://127.0.0.1")), "boot", ROOT, ROOT);
+            "n1",
+            new PbsConf(ROOT, "srv", new Home(ROOT), ROOT, URI.create("http://127.0.0.1")),
+            "boot",
+            List.of("here"),
+            ROOT,
+            () -> MomConfig.EMPTY);
 
     @Test
     void theNodeFileHasALineForEachMpiProcess() {

@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.DaemonLock;
+import org.partita.core.home.Hangup;
 import org.partita.core.home.PbsConf;
 import org.partita.core.link.Loops;
 import org.partita.sched.daemon.Scheduler;

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.partita.core.home.Trust;
 import org.partita.core.policy.DynamicResource;
 import org.partita.sched.dynamic.Programs;
 

@@ -1,4 +1,4 @@
-package org.partita.sched.process;
+package org.partita.core.home;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
@@ -7,10 +7,10 @@ import java.lang.invoke.MethodType;
 import org.partita.core.error.Fatal;
 
 /** Catches SIGHUP. It reaches sun.misc.Signal by reflection because javac's warning about that class cannot be turned off. */
-final class Hangup {
+public final class Hangup {
     private Hangup() {}
 
-    static void onSignal(Runnable action) {
+    public static void onSignal(Runnable action) {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");

@@ -1,4 +1,4 @@
-package org.partita.sched.process;
+package org.partita.core.home;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,15 +10,15 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** Decides whether a file may say what the scheduler runs. */
-final class Trust {
+/** Decides whether a file may say what a daemon runs. */
+public final class Trust {
     private static final int WRITABLE_BY_OTHERS = 0b000_010_010;
     private static final int STICKY = 0b1_000_000_000;
 
     private Trust() {}
 
     /** Throws unless only root and this process's user can change the file, or any step of the way to it. */
-    static void require(Path file) throws IOException {
+    public static void require(Path file) throws IOException {
         // This also rules out a loop of links.
         file.getFileSystem().provider().checkAccess(file);
         int self = (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid");
@@ -27,7 +27,7 @@ final class Trust {
             int owner = (Integer) requireNonNull(unix.get("uid"));
             int mode = (Integer) requireNonNull(unix.get("mode"));
             if (owner != 0 && owner != self) {
-                throw new IOException(step + " belongs to neither root nor the scheduler's user");
+                throw new IOException(step + " belongs to neither root nor the daemon's user");
             }
             if (Files.isSymbolicLink(step)) {
                 require(step.resolveSibling(Files.readSymbolicLink(step)));
@@ -38,7 +38,7 @@ final class Trust {
     }
 
     /** Java's message for the two commonest failures is the bare path. */
-    static String describe(IOException e) {
+    public static String describe(IOException e) {
         return e.getMessage()
                 + (e instanceof NoSuchFileException
                         ? " does not exist"

@@ -1,0 +1,94 @@
+package org.partita.mom.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.home.Home;
+
+class MomConfigTest {
+    private static MomConfig config(String text) {
+        return MomConfig.EMPTY.plus("config", text);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "$tmpdir /a\n$tmpdir /scratch\n$usecp *:/home /nfs",
+                "\uFEFF$tmpdir /scratch\r\n\r\n$usecp *:/home/ /nfs/\r\n",
+                "# site\n  $TMPDIR\t\"/scratch\"  # fast\n$UseCp\u00a0*:/home   /nfs \n"
+            })
+    void readsAFileHoweverItWasSaved(String text) {
+        assertThat(config(text).last(MomConfig.TMPDIR)).contains(Path.of("/scratch"));
+        assertThat(config(text).all(MomConfig.USECP)).containsExactly(new Mount("*", "/home/", "/nfs/"));
+        assertThat(config(text).warnings()).isEmpty();
+    }
+
+    @Test
+    void reportsWhatHasNoEffect() {
+        assertThat(config("$clienthost head\n\n$usepc *:/a /a").warnings())
+                .containsExactly(
+                        "config, line 1: $clienthost has no effect",
+                        "config, line 3: $usepc has no effect; did you mean $usecp?");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "$usecp /a /a",
+                "$usecp h:/a",
+                "$usecp h:/a b",
+                "$tmpdir tmp",
+                "$rcpcmd",
+                "$rcpcmd scp",
+                "$copy_timeout 0",
+                "$copy_timeout 1 h"
+            })
+    void namesABadLine(String line) {
+        assertThatThrownBy(() -> config("\n" + line))
+                .hasMessageStartingWith("config, line 2: " + line.split(" ", 2)[0] + " takes ");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "*, login, /home/a/x, /nfs/a/x",
+        "*, login, /home, /nfs/",
+        "*, login, /homely/x,",
+        "*, login, x,",
+        "Login, login.site.org, /home/x, /nfs/x",
+        "login.site.org, LOGIN, /home/x, /nfs/x",
+        "login, other, /home/x,",
+        "*.site.org, login, /home/x, /nfs/x",
+        "*.site.org, a.site.org, /home/x, /nfs/x",
+        "*.site.org, a.else.org, /home/x,"
+    })
+    void usecpTranslatesPaths(String hosts, String host, String path, String here) {
+        Mount mount =
+                config("$usecp " + hosts + ":/home /nfs").all(MomConfig.USECP).get(0);
+        assertThat(mount.translate(host, path)).isEqualTo(Optional.ofNullable(here));
+    }
+
+    @Test
+    void followsTheFilesAndOutlastsABadEdit(@TempDir Path root) throws IOException {
+        Home home = new Home(root);
+        Path own = Files.createDirectories(home.momPriv("n1")).resolve("config");
+        Files.writeString(home.moms().resolve("config"), "$tmpdir /all");
+        ConfigFiles files = new ConfigFiles(home, "n1");
+        assertThat(files.get().last(MomConfig.TMPDIR)).contains(Path.of("/all"));
+        Files.writeString(own, "$tmpdir /own");
+        assertThat(files.get().last(MomConfig.TMPDIR)).contains(Path.of("/own"));
+        Files.writeString(own, "$tmpdir relative");
+        assertThat(files.get().last(MomConfig.TMPDIR)).contains(Path.of("/own"));
+
+        Files.setAttribute(Files.writeString(own, ""), "unix:mode", 0666);
+        assertThatThrownBy(() -> new ConfigFiles(home, "n1")).hasMessageContaining("others can write");
+    }
+}
