@@ -25,6 +25,9 @@ static const struct passwd *become_owner(const Fields *order, int report) {
         _exit(1);
     }
     give_files(order, owner, report);
+    if (!cgroup_join()) {
+        fail(report, "cannot enter the job's cgroup");
+    }
     if (!owner_become(owner, group)) {
         fail(report, format("cannot become %s", owner->pw_name));
     }
@@ -81,6 +84,7 @@ void leader_start(const Fields *order, pid_t shepherd, int report) {
     if (mkdir(field(order, "tmpdir"), 0700) != 0) {
         fail(report, format("cannot make %s", field(order, "tmpdir")));
     }
+    umask(field_number(order, "umask", 077));
     output_redirect(order, owner->pw_dir, report);
     offer_entry_line(report);
     dprintf(report, "jobdir=%s%c", jobdir, '\0');

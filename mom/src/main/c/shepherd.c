@@ -42,12 +42,14 @@ static void run(const Fields *order, bool is_first, Fields *result) {
         fields_add(result, "end=rebooted");
     } else if (!is_first) {
         fields_load(result, STATUS_FILE);
+        cgroup_remove(result);
         cleanup_strays(order, result);
         fields_add(result, "end=lost");
     } else if (exists(STOP_FILE) || exists(FORGET_FILE)) {
         fields_add(result, "end=stopped");
     } else {
         watch_job(order, result);
+        cgroup_remove(result);
     }
 }
 

@@ -21,6 +21,7 @@
 // The files in a run's directory. RunDirectory.java describes them.
 #define ORDER_FILE "order"
 #define TAKEN_FILE "taken"
+#define BOUNDS_FILE "bounds"
 #define LOCK_FILE "shepherd.lock"
 #define STOP_FILE "stop"
 #define FORGET_FILE "forget"
@@ -72,10 +73,34 @@ typedef struct {
 
 bool process_read(pid_t pid, Process *process);
 Process tree_total(void);
+int64_t tree_own_bytes(void);
 void tree_stop(void);
 void tree_continue(void);
 void tree_terminate(void);
 void tree_kill(pid_t root);
+void tree_kill_listed(const char *path);
+
+// cgroup.c
+char *cgroup_make(void);
+bool cgroup_join(void);
+bool cgroup_freeze(void);
+bool cgroup_thaw(void);
+int64_t cgroup_count(const char *name);
+void cgroup_remove(Fields *result);
+
+// fence.c
+bool fence_devices(const char *cgroup, char **devices);
+
+// usage.c
+typedef struct {
+    const char *resource; // NULL if the job is within its limits.
+    int64_t used, limit;
+    const char *unit;
+} Excess;
+
+void usage_measure(Process *peak, Process live);
+Excess usage_excess(const Fields *order, const Process *peak, Process live);
+void usage_announce(const Fields *order, const Fields *status, Excess excess);
 
 // owner.c
 typedef void Errand(const Fields *order, const Fields *report);

@@ -37,8 +37,10 @@ static void add_listed(Pids *found, const char *path) {
         return;
     }
     for (pid_t pid; fscanf(file, "%d", &pid) == 1;) {
-        found->pids = resize(found->pids, (found->count + 1) * sizeof pid);
-        found->pids[found->count++] = pid;
+        if (pid > 0) { // A cgroup lists a process of another pid namespace as 0.
+            found->pids = resize(found->pids, (found->count + 1) * sizeof pid);
+            found->pids[found->count++] = pid;
+        }
     }
     fclose(file);
 }
@@ -95,6 +97,34 @@ Process tree_total(void) {
     return total;
 }
 
+static int64_t own_bytes(pid_t pid) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/smaps_rollup", pid);
+    FILE *file = fopen(path, "re");
+    if (!file) {
+        Process process;
+        return process_read(pid, &process) ? process.mem_bytes : 0;
+    }
+    long long all = 0, of_files = 0;
+    for (char line[256]; fgets(line, sizeof line, file);) {
+        sscanf(line, "Pss: %lld", &all);
+        sscanf(line, "Pss_File: %lld", &of_files);
+    }
+    fclose(file);
+    return (all - of_files) * 1024;
+}
+
+// The memory that the descendants hold, with each shared page counted once and without what a file backs. It is slow.
+int64_t tree_own_bytes(void) {
+    int64_t total = 0;
+    Pids tree = descendants(getpid(), false);
+    for (size_t i = 0; i < tree.count; i++) {
+        total += own_bytes(tree.pids[i]);
+    }
+    free(tree.pids);
+    return total;
+}
+
 // A process that is forked or orphaned meanwhile can be missed, so callers repeat this.
 void tree_stop(void) {
     free(descendants(getpid(), true).pids);
@@ -120,4 +150,12 @@ void tree_kill(pid_t root) {
     Pids tree = descendants(root, true);
     signal_children_first(tree, SIGKILL);
     free(tree.pids);
+}
+
+// Kills the processes whose pids a file lists.
+void tree_kill_listed(const char *path) {
+    Pids listed = {0};
+    add_listed(&listed, path);
+    signal_children_first(listed, SIGKILL);
+    free(listed.pids);
 }

@@ -3,13 +3,11 @@
 
 #include <inttypes.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 
 #define FIRST_SAMPLE_MILLIS 20
 #define LONGEST_SAMPLE_MILLIS 2000
 #define INTERRUPT_GRACE_MILLIS 2000
 #define LINGER_MILLIS 200 // Lets the tee of "exec > >(tee log)" write its last lines.
-#define ANNOUNCE_MILLIS 500
 #define KILL_AGAIN_MILLIS 10
 #define UNKILLABLE_MILLIS 30000
 
@@ -35,20 +33,14 @@ static int64_t wall_millis(const Job *job) {
     return least(now(), job->paused_at) - job->started;
 }
 
-static void restart_clock(Job *job) {
-    job->started = now() - wall_millis(job);
-    job->paused_at = NEVER;
-}
-
-static void measure(Job *job, Process live) {
-    struct rusage reaped;
-    getrusage(RUSAGE_CHILDREN, &reaped);
-    int64_t reaped_millis = (int64_t)(reaped.ru_utime.tv_sec + reaped.ru_stime.tv_sec) * 1000 +
-                            (reaped.ru_utime.tv_usec + reaped.ru_stime.tv_usec) / 1000;
-    Process *peak = &job->peak;
-    peak->cpu_millis = most(peak->cpu_millis, reaped_millis + live.cpu_millis);
-    peak->mem_bytes = most(peak->mem_bytes, most((int64_t)reaped.ru_maxrss * 1024, live.mem_bytes));
-    peak->vmem_bytes = most(peak->vmem_bytes, most(peak->mem_bytes, live.vmem_bytes));
+static void resume(Job *job) {
+    if (is_paused(job)) {
+        job->started = now() - wall_millis(job);
+        job->paused_at = NEVER;
+        if (!cgroup_thaw()) {
+            tree_continue();
+        }
+    }
 }
 
 static void describe(Job *job, Fields *report) {
@@ -60,16 +52,6 @@ static void describe(Job *job, Fields *report) {
     fields_add(report, "cpu_millis=%" PRId64, job->peak.cpu_millis);
     fields_add(report, "mem_bytes=%" PRId64, job->peak.mem_bytes);
     fields_add(report, "vmem_bytes=%" PRId64, job->peak.vmem_bytes);
-}
-
-// The interval grows with the job's age, so that short jobs are measured too.
-static void sample(Job *job) {
-    measure(job, tree_total());
-    Fields status = {0};
-    describe(job, &status);
-    fields_save(&status, STATUS_FILE);
-    free(status.bytes);
-    job->sample_at = now() + least(now() - job->started, LONGEST_SAMPLE_MILLIS);
 }
 
 // Returns whether any process is left.
@@ -89,18 +71,51 @@ static bool reap(Job *job) {
 static void end_early(Job *job, const char *why, int64_t grace_millis) {
     if (!job->end) {
         job->end = why;
-        restart_clock(job);
+        resume(job);
         tree_terminate();
     }
     job->kill_at = least(job->kill_at, now() + grace_millis);
 }
 
-static void announce_walltime(const Fields *order, const Fields *status) {
-    const char *path = field(status, "stderr");
-    int fd = path ? open(path, O_WRONLY | O_APPEND | O_NOCTTY | O_NONBLOCK) : -1;
-    if (fd >= 0) {
-        dprintf(fd, "=>> PBS: job killed: walltime %s exceeded limit %s\n", field(status, "wall_seconds"),
-                field(order, "walltime"));
+static int64_t kill_delay(const Job *job) {
+    return least(field_number(job->order, "kill_delay", 0), NEVER / 1000) * 1000;
+}
+
+static void announce(Job *job, Excess excess) {
+    Fields status = {0};
+    describe(job, &status);
+    usage_announce(job->order, &status, excess);
+    free(status.bytes);
+}
+
+// A job that is over its memory gets no time to take more.
+static void end_at_limit(Job *job, Excess excess) {
+    announce(job, excess);
+    end_early(job, excess.resource, strcmp(excess.resource, "mem") == 0 ? 0 : kill_delay(job));
+}
+
+// The interval grows with the job's age, so that short jobs are measured too.
+static void sample(Job *job) {
+    Process live = tree_total();
+    usage_measure(&job->peak, live);
+    Fields status = {0};
+    describe(job, &status);
+    fields_save(&status, STATUS_FILE);
+    free(status.bytes);
+    job->sample_at = now() + least(now() - job->started, LONGEST_SAMPLE_MILLIS);
+    Excess excess = job->end ? (Excess){0} : usage_excess(job->order, &job->peak, live);
+    if (excess.resource) {
+        end_at_limit(job, excess);
+    }
+}
+
+// The kernel kills for memory at once, and the script may end of that before the next sample.
+static void blame_memory(Job *job) {
+    Excess excess = usage_excess(job->order, &job->peak, (Process){0});
+    bool by_itself = strcmp(job->end, "exited") == 0 || strcmp(job->end, "signalled") == 0;
+    if (by_itself && excess.resource && strcmp(excess.resource, "mem") == 0) {
+        announce(job, excess);
+        job->end = excess.resource;
     }
 }
 
@@ -116,27 +131,23 @@ static void follow_pause(Job *job) {
             job->paused_at = now();
             job->sample_at = now() + FIRST_SAMPLE_MILLIS;
         }
-        tree_stop();
-    } else if (is_paused(job)) {
-        restart_clock(job);
-        tree_continue();
+        if (!cgroup_freeze()) {
+            tree_stop();
+        }
+    } else {
+        resume(job);
     }
 }
 
 static void obey(Job *job, int signal) {
-    int64_t kill_delay = least(field_number(job->order, "kill_delay", 0), NEVER / 1000) * 1000;
     if (signal == SIGTERM) {
         end_early(job, "interrupted", INTERRUPT_GRACE_MILLIS);
     } else if (signal == WAKE_SIGNAL && exists(FORGET_FILE)) {
         end_early(job, "stopped", 0);
     } else if (signal == WAKE_SIGNAL && exists(STOP_FILE)) {
-        end_early(job, "stopped", kill_delay);
+        end_early(job, "stopped", kill_delay(job));
     } else if (now() >= walltime_end(job)) {
-        Fields status = {0};
-        describe(job, &status);
-        owner_run(announce_walltime, job->order, &status, ANNOUNCE_MILLIS);
-        free(status.bytes);
-        end_early(job, "walltime", kill_delay);
+        end_at_limit(job, (Excess){"walltime", wall_millis(job) / 1000, field_number(job->order, "walltime", 0), ""});
     }
 }
 
@@ -155,12 +166,13 @@ static void supervise(Job *job) {
 
 static void kill_the_rest(Job *job, Fields *result) {
     int64_t deadline = now() + UNKILLABLE_MILLIS;
+    resume(job);
     while (reap(job)) {
         if (now() >= deadline) {
             fields_add(result, "note=some of the job's processes could not be killed");
             return;
         }
-        measure(job, tree_total());
+        usage_measure(&job->peak, tree_total());
         tree_kill(getpid());
         await_signal(SIGCHLD, now() + KILL_AGAIN_MILLIS);
     }
@@ -187,13 +199,19 @@ void watch_job(const Fields *order, Fields *result) {
                .paused_at = NEVER,
                .sample_at = now() + FIRST_SAMPLE_MILLIS,
                .kill_at = NEVER};
+    char *problem = cgroup_make();
+    if (problem) {
+        fields_add(result, "failure=%s", problem);
+        return;
+    }
     if (!start(&job)) {
         fields_add(result, "failure=cannot start a process: %s", strerror(errno));
         return;
     }
     supervise(&job);
     kill_the_rest(&job, result);
-    measure(&job, (Process){0});
+    usage_measure(&job.peak, (Process){0});
+    blame_memory(&job);
     describe(&job, result);
     fields_add(result, "end=%s", job.end);
     fields_add(result, "code=%d", job.code);

@@ -12,6 +12,7 @@ import org.partita.core.link.Link;
 import org.partita.core.link.Loops;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.ToMom;
+import org.partita.mom.contain.Containment;
 import org.partita.mom.launch.Site;
 import org.partita.mom.run.Mom;
 import org.partita.mom.run.Timers;
@@ -30,14 +31,19 @@ final class MomDaemon implements Link.Listener<ToMom> {
     private final Launcher launcher;
     private final Mom mom;
 
-    MomDaemon(Site site, Spool spool, Hardware hardware) {
+    MomDaemon(Site site, Spool spool, Hardware hardware, Containment containment) {
         Vertx vertx = Loops.create();
         Context context = vertx.getOrCreateContext();
         Timers timers = new LoopTimers(vertx);
         loop = context;
         link = new Link<>(vertx, site.conf().home(), Api.MOM_LINK, ToMom.class);
         launcher = new Launcher(site.shepherdProgram(), spool.jobs(), task -> context.runOnContext(none -> task.run()));
-        mom = new Mom(site.node(), hardware, new SpooledShepherds(site, spool, launcher, timers), timers, link::send);
+        mom = new Mom(
+                site.node(),
+                hardware,
+                new SpooledShepherds(site, spool, launcher, containment, timers),
+                timers,
+                link::send);
     }
 
     /** Never returns. After an unforeseen failure the mom stops, since a new one recovers every run from the spool. */

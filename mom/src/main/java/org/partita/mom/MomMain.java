@@ -1,6 +1,8 @@
 package org.partita.mom;
 
 import java.lang.ref.Reference;
+import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.error.Fatal;
@@ -11,8 +13,14 @@ import org.partita.core.home.PbsConf;
 import org.partita.core.home.ThisHost;
 import org.partita.core.home.Version;
 import org.partita.mom.config.ConfigFiles;
+import org.partita.mom.contain.Cgroups;
+import org.partita.mom.contain.Containment;
 import org.partita.mom.launch.Site;
+import org.partita.mom.machine.Machine;
+import org.partita.mom.machine.Share;
+import org.partita.mom.machine.Vnodes;
 import org.partita.mom.spool.Spool;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 
 /** pbs_mom. It stays in the foreground, and its jobs go on when it is stopped or killed. */
@@ -22,7 +30,7 @@ public final class MomMain {
 
     public static void main(String[] args) {
         MomOptions options = new MomOptions();
-        CommandLine line = new CommandLine(options).setExpandAtFiles(false);
+        CommandLine line = new CommandLine(options).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
         try {
             line.parseArgs(args);
             if (options.help) {
@@ -41,9 +49,9 @@ public final class MomMain {
 
     private static void serve(MomOptions options) {
         String node = options.node();
-        Machine machine = Machine.discover();
-        int ncpus = options.ncpus(machine);
-        long memBytes = options.memBytes(machine);
+        Machine machine = Machine.discover(Path.of("/"));
+        Share offer = options.offer(machine);
+        List<Share> vnodes = Vnodes.divide(offer, options.vnodes);
         PbsConf conf = PbsConf.find(System.getenv());
         DaemonLock lock = DaemonLock.acquire(conf.home().momLock(node))
                 .orElseThrow(() -> new Fatal("node " + node + " has a pbs_mom already; give this one another --name"));
@@ -51,12 +59,16 @@ public final class MomMain {
             Logs.toDirectory(conf.home().momLogs(node));
             Spool spool = Spool.open(conf.home(), node);
             String life = machine.boot() + "/" + spool.id();
-            Hardware hardware = new Hardware(node, "linux", machine.cpus(), ncpus, memBytes, Version.FULL, life);
+            Cgroups cgroups = Cgroups.find(Path.of("/proc/self"), options.cgroups);
+            Containment containment =
+                    new Containment(offer, vnodes, cgroups, options.pinning(machine, offer), machine.usableCpus());
+            LoggerFactory.getLogger(MomMain.class).info("Containment: {}", containment.summary());
+            Hardware hardware = machine.hardware(offer, vnodes, life, containment.summary());
             ConfigFiles config = new ConfigFiles(conf.home(), node);
             Hangup.onSignal(config::get);
             Site site =
                     new Site(node, conf, machine.boot(), spool.hostNames(ThisHost.name()), spool.undelivered(), config);
-            new MomDaemon(site, spool, hardware).run();
+            new MomDaemon(site, spool, hardware, containment).run();
         } finally {
             Reference.reachabilityFence(lock);
         }

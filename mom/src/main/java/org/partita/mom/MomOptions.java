@@ -1,11 +1,20 @@
 package org.partita.mom;
 
+import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.Fatal;
 import org.partita.core.error.Refusal;
 import org.partita.core.home.ThisHost;
 import org.partita.core.value.Size;
+import org.partita.mom.contain.Cgroups;
+import org.partita.mom.contain.Neighbours;
+import org.partita.mom.machine.Cpu;
+import org.partita.mom.machine.Gpu;
+import org.partita.mom.machine.Machine;
+import org.partita.mom.machine.Share;
+import org.partita.mom.machine.Vnodes;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -27,6 +36,33 @@ final class MomOptions {
     @Nullable
     String mem;
 
+    @Option(
+            names = "--gpus",
+            paramLabel = "N|FILE,...",
+            description = "The GPUs to offer: a number, or their device files. Default: all of NVIDIA's.")
+    @Nullable
+    String gpus;
+
+    @Option(
+            names = "--vnodes",
+            paramLabel = "HOW",
+            description =
+                    "Divides the host into the nodes NODE[0], NODE[1]...: socket, a number of equal parts, or sizes such as 2:ncpus=4:mem=8gb+ncpus=8:ngpus=1. Default: none.")
+    String vnodes = Vnodes.NONE;
+
+    @Option(
+            names = "--cgroups",
+            paramLabel = "WHICH",
+            description = "The cgroups to use: any, v1, v2 or none. Default: any.")
+    Cgroups.Choice cgroups = Cgroups.Choice.ANY;
+
+    @Option(
+            names = "--pin",
+            negatable = true,
+            description = "Whether a job gets CPUs of its own. Default: while no other mom runs on this host.")
+    @Nullable
+    Boolean pin;
+
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
 
@@ -41,14 +77,34 @@ final class MomOptions {
         return node;
     }
 
-    int ncpus(Machine machine) {
+    Share offer(Machine machine) {
+        int count = ncpus(machine);
+        List<Cpu> cpus = count <= machine.cpus().size() ? machine.cpus().subList(0, count) : List.of();
+        return new Share(
+                node(),
+                count,
+                memBytes(machine),
+                cpus,
+                gpus == null ? machine.gpus() : Gpu.declared(gpus, machine.gpus()));
+    }
+
+    /** A container that may use only a part of its CPUs' time shares them with others. */
+    BooleanSupplier pinning(Machine machine, Share offer) {
+        if (Boolean.TRUE.equals(pin) && offer.cpus().size() < offer.ncpus()) {
+            throw new Fatal("--pin: this machine has only " + machine.cpus().size() + " CPUs; lower --ncpus");
+        }
+        Neighbours neighbours = Neighbours.join(Neighbours.OF_HOST);
+        return () -> pin == null ? machine.usableCpus() == machine.cpus().size() && neighbours.areNone() : pin;
+    }
+
+    private int ncpus(Machine machine) {
         if (ncpus != null && ncpus < 0) {
             throw new Fatal("--ncpus " + ncpus + ": expected 0 or more");
         }
-        return ncpus == null ? machine.cpus() : ncpus;
+        return ncpus == null ? machine.usableCpus() : ncpus;
     }
 
-    long memBytes(Machine machine) {
+    private long memBytes(Machine machine) {
         try {
             return mem == null ? machine.memBytes() : Size.parse(mem).bytes();
         } catch (Refusal e) {

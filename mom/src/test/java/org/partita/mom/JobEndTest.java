@@ -45,7 +45,7 @@ class JobEndTest {
     void walltimeEndsAJob() throws IOException {
         Launches job = node.job().asking("walltime=1").command("sleep", "600");
         Ended end = node.run(job);
-        assertEnd(end, Cause.WALLTIME, -29);
+        assertEnd(end, Cause.EXCEEDED, -29);
         assertThat(end.usage().wallSeconds()).isPositive();
         assertThat(node.read(job, "err")).matches("=>> PBS: job killed: walltime \\d+ exceeded limit 1\n");
     }

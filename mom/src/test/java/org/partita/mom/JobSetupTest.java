@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.cluster.Hardware;
+import org.partita.core.job.JobAttributes;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromMom.Cause;
 import org.partita.core.wire.FromMom.Ended;
@@ -61,6 +62,14 @@ class JobSetupTest {
         assertThat(node.read(job, "out")).isEqualTo("0077\nn1\n700\n500\n" + System.getProperty("user.home") + "\n");
         assertThat(node.read(signals, "out")).matches("SigBlk:\t0+\nSigIgn:\t0+\n");
         assertThat(node.read(descriptors, "out")).isEqualTo("0\n1\n2\n3\n"); // 3 is ls's own.
+    }
+
+    @Test
+    void theUmaskHoldsForTheJobAndItsOutput() throws IOException {
+        Launches job =
+                node.job().option(JobAttributes.UMASK, "027").script("umask; stat -c %a \"$WORK/out\" \"$TMPDIR\"");
+        node.run(job);
+        assertThat(node.read(job, "out")).isEqualTo("0027\n640\n700\n");
     }
 
     @ParameterizedTest

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Settings;
 import org.partita.core.fixture.Build;
 import org.partita.core.job.JobAttributes;
@@ -15,6 +16,9 @@ import org.partita.core.job.Placement;
 import org.partita.core.job.RunId;
 import org.partita.core.job.Script;
 import org.partita.core.request.Request;
+import org.partita.core.resource.Catalog;
+import org.partita.core.resource.ResourceDef;
+import org.partita.core.resource.ResourceType;
 import org.partita.core.value.Resources;
 import org.partita.core.wire.Launch;
 
@@ -25,8 +29,8 @@ public final class Launches {
     private String resources = "select=1:ncpus=1";
     private List<String> hosts = List.of();
     private Output output = new Output("/dev/null", "/dev/null", "n", "n");
-    private String shell;
     private String group;
+    private Settings options = Settings.NONE;
     private long killDelay = 600;
     private final Map<String, String> variables = new LinkedHashMap<>();
     private List<String> command = List.of();
@@ -68,7 +72,11 @@ public final class Launches {
     }
 
     public Launches shell(String list) {
-        shell = list;
+        return option(JobAttributes.SHELL, list);
+    }
+
+    public Launches option(Attribute<?> attribute, String value) {
+        options = options.with(attribute, value);
         return this;
     }
 
@@ -93,24 +101,15 @@ public final class Launches {
     }
 
     public Launch build() {
-        Request request = Build.request(Build.cluster().catalog(), resources);
+        Request request =
+                Build.request(new Catalog(List.of(new ResourceDef("ngpus", ResourceType.LONG, "hn"))), resources);
         List<Placement.Part> parts = new ArrayList<>();
         for (Resources chunk : request.select().expanded()) {
             String host = hosts.isEmpty() ? "n1" : hosts.get(parts.size());
             parts.add(new Placement.Part(host, host, parts.size(), chunk, Placement.Exclusion.NONE));
         }
         Owner owner = new Owner(user, List.of(group == null ? "users" : group), "login", group);
-        JobSpec spec = new JobSpec(
-                "demo",
-                owner,
-                request,
-                output,
-                "project",
-                null,
-                0,
-                true,
-                null,
-                shell == null ? Settings.NONE : Settings.NONE.with(JobAttributes.SHELL, shell));
+        JobSpec spec = new JobSpec("demo", owner, request, output, "project", null, 0, true, null, options);
         JobInput input = new JobInput(variables, command, null);
         return new Launch(run, run.job() + ".srv", "workq", spec, new Placement(parts), killDelay, input, script);
     }

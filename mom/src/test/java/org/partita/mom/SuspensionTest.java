@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.partita.core.fixture.Suspended;
 import org.partita.core.wire.FromMom.Cause;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.ToMom;
@@ -31,12 +31,12 @@ class SuspensionTest {
         Launches job = suspended(node.job());
         node.killMom();
         assertThat(node.startMom().running()).contains(job.run());
-        assertThat(pids(job)).allMatch(SuspensionTest::isStopped);
+        assertThat(pids(job)).allMatch(Suspended::is);
 
         pause(job, true);
         pause(job, false);
         pause(job, false);
-        TestNode.until(() -> pids(job).stream().noneMatch(SuspensionTest::isStopped));
+        TestNode.until(() -> pids(job).stream().noneMatch(Suspended::is));
         Files.createFile(node.file(job, "go"));
         assertThat(node.server.ended(job.run()).exitStatus()).isEqualTo(7);
     }
@@ -46,7 +46,7 @@ class SuspensionTest {
         Launches finishes = suspended(node.job().asking("walltime=3"));
         Launches overruns = suspended(node.job().asking("walltime=3"));
         assertThat(node.run(node.job().asking("walltime=4").script("sleep 600")).cause())
-                .isEqualTo(Cause.WALLTIME);
+                .isEqualTo(Cause.EXCEEDED);
 
         Files.createFile(node.file(finishes, "go"));
         pause(finishes, false);
@@ -54,7 +54,7 @@ class SuspensionTest {
         Ended end = node.server.ended(finishes.run());
         assertThat(end.exitStatus()).isEqualTo(7);
         assertThat(end.usage().wallSeconds()).isLessThan(3);
-        assertThat(node.server.ended(overruns.run()).cause()).isEqualTo(Cause.WALLTIME);
+        assertThat(node.server.ended(overruns.run()).cause()).isEqualTo(Cause.EXCEEDED);
     }
 
     @Test
@@ -71,7 +71,7 @@ class SuspensionTest {
         Launches job = node.start(node.job().script(FAMILY));
         pause(job, true);
         TestNode.until(() -> Files.exists(node.directory(job).resolve("status"))
-                && node.shepherd(job).children().anyMatch(child -> isStopped(child.pid())));
+                && node.shepherd(job).children().anyMatch(child -> Suspended.is(child.pid())));
         Files.createFile(node.file(job, "go"));
         pause(job, false);
         assertThat(node.server.ended(job.run()).exitStatus()).isEqualTo(7);
@@ -81,7 +81,7 @@ class SuspensionTest {
         List<Long> pids = pids(node.start(job.script(FAMILY)));
         assertThat(pids).hasSize(3);
         pause(job, true);
-        TestNode.until(() -> pids.stream().allMatch(SuspensionTest::isStopped));
+        TestNode.until(() -> pids.stream().allMatch(Suspended::is));
         return job;
     }
 
@@ -93,13 +93,5 @@ class SuspensionTest {
         return Stream.of(node.awaitLine(job, "pids").split(" "))
                 .map(Long::valueOf)
                 .toList();
-    }
-
-    private static boolean isStopped(long pid) {
-        try {
-            return Files.readString(Path.of("/proc/" + pid + "/stat")).contains(") T ");
-        } catch (IOException e) {
-            return false;
-        }
     }
 }

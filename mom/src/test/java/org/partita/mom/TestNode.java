@@ -87,9 +87,15 @@ final class TestNode implements BeforeAllCallback, AfterAllCallback {
     }
 
     FromMom.Hello startMom() {
+        return startMom("--ncpus", "7", "--mem", "3gb");
+    }
+
+    FromMom.Hello startMom(String... options) {
+        String[] arguments =
+                Stream.concat(Stream.of("--name", "n1"), Stream.of(options)).toArray(String[]::new);
         return server.helloAfter(() -> {
             try {
-                mom = momCommand("--name", "n1", "--ncpus", "7", "--mem", "3gb").start();
+                mom = momCommand(arguments).start();
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.fixture.Suspended;
 import org.partita.server.process.Finished;
 import org.partita.server.process.Processes;
 import org.partita.tests.fixture.Cluster;
@@ -107,15 +108,15 @@ class FaultsTest {
                 "create queue express queue_type=execution,enabled=true,started=true,priority=150");
         String victim = cluster.sh("qsub -S /bin/sh -N victim -l ncpus=2 gate.sh");
         eventually(() -> assertThat(cluster.attribute(victim, "session_id")).isNotEmpty());
-        String state = "cut -d' ' -f3 /proc/" + cluster.attribute(victim, "session_id") + "/stat";
+        long pid = Long.parseLong(cluster.attribute(victim, "session_id"));
         String express = cluster.sleeper("-q express");
-        eventually(() -> assertThat(cluster.sh(state)).isEqualTo("T"));
+        eventually(() -> assertThat(Suspended.is(pid)).isTrue());
         cluster.write("victim.go", "");
 
         Stream.of("server", "sched", "mom").forEach(cluster::kill);
         cluster.sh("partita up");
         assertThat(cluster.states(victim, express)).isEqualTo("SR");
-        assertThat(cluster.sh(state)).isEqualTo("T");
+        assertThat(Suspended.is(pid)).isTrue();
         assertThat(cluster.sh("qmgr -c 'list sched default'")).contains("state = idle", "preempt_order = S\n");
 
         cluster.sh("qdel " + express);

@@ -6,6 +6,7 @@ import static org.partita.tests.fixture.Cluster.eventually;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.partita.core.fixture.Suspended;
 import org.partita.tests.fixture.Cluster;
 import org.partita.tests.fixture.Shared;
 
@@ -32,13 +33,14 @@ class PolicyTest {
         cluster.qmgr("create queue express queue_type=execution,enabled=true,started=true,priority=150");
         cluster.write("victim.sh", "#!/bin/sh\necho $$ >$PBS_O_WORKDIR/victim.pid; exec sleep 600\n");
         String victim = cluster.sh("qsub -S /bin/sh -o /dev/null -e /dev/null -l select=2:ncpus=4 victim.sh");
-        eventually(() -> assertThat(processState()).isEqualTo("S"));
+        eventually(() -> assertThat(cluster.attempt("cat victim.pid").output()).matches("\\d+\\s*"));
+        long pid = Long.parseLong(cluster.sh("cat victim.pid"));
 
         String express = cluster.sleeper("-q express");
         cluster.awaitStates("SR", victim, express);
-        eventually(() -> assertThat(processState()).isEqualTo("T"));
+        eventually(() -> assertThat(Suspended.is(pid)).isTrue());
         cluster.sh("qdel " + express);
-        eventually(() -> assertThat(processState()).isEqualTo("S"));
+        eventually(() -> assertThat(Suspended.is(pid)).isFalse());
 
         configure("preempt_order: R", "preempt_order = R");
         express = cluster.sleeper("-q express");
@@ -86,11 +88,5 @@ class PolicyTest {
     private void configure(String lines, String listed) {
         cluster.sh("cd $PBS_HOME/sched_priv && printf '" + lines + "\\n' >sched_config && kill -HUP $(cat sched.lock)");
         eventually(() -> assertThat(cluster.sh("qmgr -c 'list sched default'")).contains(listed));
-    }
-
-    private String processState() {
-        return cluster.attempt("cut -d' ' -f3 /proc/$(cat victim.pid)/stat")
-                .output()
-                .strip();
     }
 }

@@ -17,7 +17,9 @@ final class OtherAttributes {
             "block",
             (draft, value) -> draft.block = Flag.parse(value).on(),
             "group_list",
-            (draft, value) -> draft.set(JobAttributes.GROUP_LIST, value));
+            (draft, value) -> draft.set(JobAttributes.GROUP_LIST, value),
+            "umask",
+            (draft, value) -> draft.set(JobAttributes.UMASK, value));
     private static final List<String> UNSUPPORTED = List.of(
             "create_resv_from_job",
             "depend",
@@ -28,8 +30,7 @@ final class OtherAttributes {
             "sandbox",
             "stagein",
             "stageout",
-            "tolerate_node_failures",
-            "umask");
+            "tolerate_node_failures");
 
     private OtherAttributes() {}
 

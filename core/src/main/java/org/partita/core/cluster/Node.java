@@ -73,6 +73,12 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
             .setBy(Role.OPERATOR));
     public static final Attribute<Long> PCPUS =
             TABLE.declare(computed("pcpus", INTEGER, "The CPUs that its machine has"));
+    public static final Attribute<Long> SOCKETS =
+            TABLE.declare(computed("sockets", INTEGER, "The sockets that its CPUs are in"));
+    public static final Attribute<Long> CORES =
+            TABLE.declare(computed("cores", INTEGER, "The cores that its CPUs are threads of"));
+    public static final Attribute<String> CONTAINMENT =
+            TABLE.declare(computed("containment", TEXT, "How its mom holds jobs to their requests"));
     public static final Attribute<Long> PRIORITY = TABLE.declare(
             settable("Priority", integer(-1024, 1023), "Nodes with a higher priority are filled first; unset, 0")
                     .setBy(Role.OPERATOR));
@@ -162,6 +168,9 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
             offered.put(BuiltIn.ARCH, new Text(hardware.arch()));
             offered.put(BuiltIn.NCPUS, new Count(hardware.ncpus()));
             offered.put(BuiltIn.MEM, Size.kilobytesOf(hardware.memBytes()));
+            if (hardware.equipment().gpus() > 0) {
+                offered.put(Hardware.NGPUS, new Count(hardware.equipment().gpus()));
+            }
         }
         offered.putAll(settings.resources(RESOURCES_AVAILABLE).values());
         return new Resources(offered);

@@ -79,6 +79,10 @@ public final class JobAttributes {
     public static final Attribute<Long> SUBSTATE = computed("substate", INTEGER, "PBS's number for its state");
     public static final Attribute<Map<String, String>> VARIABLE_LIST =
             secret("Variable_List", VARIABLES, "Its environment");
+    public static final Attribute<String> UMASK = option(
+            "umask",
+            matching("an octal number up to 0777", "0?[0-7]{1,3}"),
+            "The umask of its processes and output files; unset, 077");
     public static final Attribute<String> USER = TABLE.declare(
             Attribute.computed("euser", TEXT, "The user that it runs as").readBy(Role.MANAGER));
     public static final Attribute<String> GROUP = TABLE.declare(

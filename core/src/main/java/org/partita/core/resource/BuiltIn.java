@@ -12,6 +12,7 @@ public final class BuiltIn {
     public static final String VNODE = "vnode";
     public static final String MPIPROCS = "mpiprocs";
     public static final String OMPTHREADS = "ompthreads";
+    public static final String CPUT = "cput";
     public static final String WALLTIME = "walltime";
     public static final String SOFT_WALLTIME = "soft_walltime";
     public static final String MIN_WALLTIME = "min_walltime";
@@ -31,6 +32,7 @@ public final class BuiltIn {
             new ResourceDef(VNODE, ResourceType.STRING, "h"),
             new ResourceDef(MPIPROCS, ResourceType.LONG, "hq"),
             new ResourceDef(OMPTHREADS, ResourceType.LONG, "h"),
+            new ResourceDef(CPUT, ResourceType.DURATION, "m"),
             new ResourceDef(WALLTIME, ResourceType.DURATION, "m"),
             new ResourceDef(SOFT_WALLTIME, ResourceType.DURATION, "r"),
             new ResourceDef(MIN_WALLTIME, ResourceType.DURATION, ""),

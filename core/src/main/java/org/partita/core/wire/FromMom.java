@@ -39,8 +39,8 @@ public sealed interface FromMom {
         EXITED,
         /** On the server's order. */
         STOPPED,
-        /** At its walltime. */
-        WALLTIME,
+        /** At a limit, which its exit status names. */
+        EXCEEDED,
         /** Its node was shut down or lost track of it. It is requeued if it is rerunnable. */
         INTERRUPTED,
         /** It could not be set up, and none of it ran. It is requeued, and held if that keeps happening. */

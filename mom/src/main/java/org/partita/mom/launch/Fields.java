@@ -28,6 +28,12 @@ public final class Fields {
         return this;
     }
 
+    public Fields without(String key) {
+        Fields rest = new Fields();
+        entries.stream().filter(entry -> !entry.startsWith(key + "=")).forEach(rest.entries::add);
+        return rest;
+    }
+
     public List<String> all(String key) {
         String prefix = key + "=";
         return entries.stream()

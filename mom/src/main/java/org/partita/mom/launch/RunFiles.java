@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.partita.core.home.PbsConf;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.wire.Launch;
 
 /**
@@ -16,8 +18,9 @@ import org.partita.core.wire.Launch;
  *
  * @param directory where they will be
  * @param cookie 32 random hex digits, which no other user can guess
+ * @param bounds what the run is held to on this host
  */
-public record RunFiles(Site site, Launch launch, Path directory, String cookie) {
+public record RunFiles(Site site, Launch launch, Path directory, String cookie, Fields bounds) {
     public static final String NODES = "nodes";
     private static final String SCRIPT = "script";
     private static final String ENTRY = "entry";
@@ -54,6 +57,12 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie) 
         }
         ownersFiles.forEach(name -> order.add("give", name));
         launch.spec().request().walltimeSeconds().ifPresent(seconds -> order.add("walltime", seconds));
+        launch.spec().request().seconds(BuiltIn.CPUT).ifPresent(seconds -> order.add("cput", seconds));
+        bounds.first("mem").ifPresent(bytes -> order.add("mem", bytes));
+        launch.spec()
+                .options()
+                .find(JobAttributes.UMASK)
+                .ifPresent(octal -> order.add("umask", Integer.parseInt(octal, 8)));
         chosenProgram().filter(ShellList::isShell).ifPresent(shell -> order.add("shell", shell));
         OutputFiles.describe(launch, site.undelivered(), order);
         environment().forEach((name, value) -> order.add("env", name + "=" + value));
@@ -78,6 +87,7 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie) 
 
     private Map<String, String> environment() {
         Map<String, String> variables = JobEnvironment.of(site, launch);
+        bounds.first("gpus").ifPresent(visible -> variables.put("CUDA_VISIBLE_DEVICES", visible));
         variables.put("PBS_JOBCOOKIE", cookie);
         variables.put("PBS_NODEFILE", directory.resolve(NODES).toString());
         variables.put("TMPDIR", tmpdir());

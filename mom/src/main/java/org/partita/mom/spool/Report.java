@@ -22,16 +22,20 @@ record Report(RunId run, Fields fields) {
     /** A result that says nothing, or not when the run ended, is taken to be an interruption now. */
     Ended ended(long now) {
         long at = fields.number("ended_at", now);
+        String end = fields.first("end").orElse("");
+        Integer exceeded = ExitStatus.EXCEEDED.get(end);
+        if (exceeded != null) {
+            return ended(Cause.EXCEEDED, exceeded, at);
+        }
         Optional<String> failure = fields.first("failure");
         if (failure.isPresent()) {
             return new Ended(run, Cause.NOT_STARTED, ExitStatus.NOT_STARTED, Usage.NONE, at, failure.get());
         }
         int code = (int) fields.number("code", 0);
-        return switch (fields.first("end").orElse("")) {
+        return switch (end) {
             case "exited" -> ended(Cause.EXITED, code, at);
             case "signalled" -> ended(Cause.EXITED, SIGNALLED + code, at);
             case "stopped" -> ended(Cause.STOPPED, ExitStatus.TERMINATED, at);
-            case "walltime" -> ended(Cause.WALLTIME, ExitStatus.EXCEEDED_WALLTIME, at);
             case "interrupted" -> interrupted(at, "its node was shut down");
             case "rebooted" -> interrupted(at, "its node was rebooted");
             case "lost" -> interrupted(at, "its shepherd process died");

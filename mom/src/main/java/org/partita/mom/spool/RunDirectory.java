@@ -18,7 +18,7 @@ import org.partita.mom.launch.RunFiles;
 /**
  * The directory of one run, named JOB.ATTEMPT. Only the mom's user can write in it.
  *
- * <p>The mom writes {@code order} last, which puts the run on record. The first shepherd renames it to {@code taken}
+ * <p>{@code bounds} describes its cgroups. The mom writes {@code order} last, which puts the run on record. The first shepherd renames it to {@code taken}
  * before it starts the job, keeps {@code status} current, and writes {@code result} at the end. The empty files
  * {@code stop}, {@code forget} and {@code pause} pass the server's orders on. Each step is atomic, so any process may die
  * at any time.
@@ -29,6 +29,7 @@ record RunDirectory(Path path) {
     static final String PAUSE = "pause";
     static final String STATUS = "status";
     static final String RESULT = "result";
+    static final String BOUNDS = "bounds";
     private static final String ORDER = "order";
     private static final String TAKEN = "taken";
     private static final Pattern NAME = Pattern.compile("(\\d{1,18})\\.(\\d{1,9})");
@@ -53,6 +54,7 @@ record RunDirectory(Path path) {
             write(file.getKey(), file.getValue(), "r-x------");
         }
         write(RunFiles.NODES, files.nodes(), "rw-r--r--");
+        write(BOUNDS, files.bounds().bytes(), "rw-------");
         Path draft = write("order.draft", order, "rw-------");
         Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx--x--x"));
         Files.move(draft, path.resolve(ORDER), StandardCopyOption.ATOMIC_MOVE);
@@ -61,6 +63,13 @@ record RunDirectory(Path path) {
     /** Looks in the order of the rename, so that it cannot miss both names. */
     boolean isOnRecord() {
         return !Files.notExists(path.resolve(ORDER)) || !Files.notExists(path.resolve(TAKEN));
+    }
+
+    void replace(String name, Fields fields) throws IOException {
+        Files.move(
+                write(name + ".draft", fields.bytes(), "rw-------"),
+                path.resolve(name),
+                StandardCopyOption.ATOMIC_MOVE);
     }
 
     boolean has(String name) {

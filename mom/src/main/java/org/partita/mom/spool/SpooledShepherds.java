@@ -8,10 +8,12 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.partita.core.job.RunId;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.Sample;
 import org.partita.core.wire.Launch;
+import org.partita.mom.contain.Containment;
 import org.partita.mom.launch.Fields;
 import org.partita.mom.launch.RunFiles;
 import org.partita.mom.launch.Site;
@@ -29,10 +31,12 @@ public final class SpooledShepherds implements Shepherds {
     private final Site site;
     private final Spool spool;
     private final Launcher launcher;
+    private final Containment containment;
     private final Timers timers;
     private final SecureRandom random = new SecureRandom();
 
-    public SpooledShepherds(Site site, Spool spool, Launcher launcher, Timers timers) {
+    public SpooledShepherds(Site site, Spool spool, Launcher launcher, Containment containment, Timers timers) {
+        this.containment = containment;
         this.site = site;
         this.spool = spool;
         this.launcher = launcher;
@@ -46,6 +50,7 @@ public final class SpooledShepherds implements Shepherds {
         for (RunId run : spool.runs()) {
             if (spool.directory(run).isOnRecord()) {
                 recorded.add(run);
+                recoverBounds(run);
             } else {
                 remove(run);
             }
@@ -57,7 +62,8 @@ public final class SpooledShepherds implements Shepherds {
     public void record(Launch launch) {
         RunDirectory directory = spool.directory(launch.run());
         try {
-            directory.create(new RunFiles(site, launch, directory.path(), cookie()));
+            Fields bounds = containment.admit(launch.run(), launch.placement());
+            directory.create(new RunFiles(site, launch, directory.path(), cookie(), bounds));
         } catch (IOException e) {
             remove(launch.run());
             throw new CannotStart("cannot write to the node's spool: " + e.getMessage());
@@ -75,20 +81,23 @@ public final class SpooledShepherds implements Shepherds {
 
     @Override
     public void stop(RunId run) {
+        containment.yielding(run);
         tell(run, RunDirectory.STOP);
     }
 
     @Override
     public void pause(RunId run, boolean paused) {
         if (paused) {
+            containment.yielding(run);
             tell(run, RunDirectory.PAUSE);
         } else if (spool.directory(run).has(RunDirectory.PAUSE)) {
-            retract(run, RunDirectory.PAUSE);
+            resume(run);
         }
     }
 
     @Override
     public void abandon(RunId run) {
+        containment.yielding(run);
         tell(run, RunDirectory.FORGET);
     }
 
@@ -104,13 +113,16 @@ public final class SpooledShepherds implements Shepherds {
 
     @Override
     public Optional<Ended> result(RunId run) {
-        return read(run, RunDirectory.RESULT)
+        Optional<Ended> end = read(run, RunDirectory.RESULT)
                 .or(() -> spool.directory(run).isOnRecord() ? Optional.empty() : Optional.of(new Fields()))
                 .map(result -> new Report(run, result).ended(timers.epochSeconds()));
+        end.ifPresent(ended -> containment.release(run));
+        return end;
     }
 
     @Override
     public void remove(RunId run) {
+        containment.release(run);
         try {
             spool.directory(run).delete();
         } catch (IOException e) {
@@ -130,9 +142,22 @@ public final class SpooledShepherds implements Shepherds {
         launcher.wake(run);
     }
 
-    private void retract(RunId run, String order) {
+    private void recoverBounds(RunId run) {
+        RunDirectory directory = spool.directory(run);
+        read(run, RunDirectory.BOUNDS).ifPresent(bounds -> containment.recover(run, bounds));
+        if (Stream.of(RunDirectory.PAUSE, RunDirectory.STOP, RunDirectory.FORGET, RunDirectory.RESULT)
+                .anyMatch(directory::has)) {
+            containment.yielding(run);
+        }
+    }
+
+    private void resume(RunId run) {
         try {
-            spool.directory(run).unmark(order);
+            Optional<Fields> moved = read(run, RunDirectory.BOUNDS).map(bounds -> containment.resume(run, bounds));
+            if (moved.isPresent()) {
+                spool.directory(run).replace(RunDirectory.BOUNDS, moved.get());
+            }
+            spool.directory(run).unmark(RunDirectory.PAUSE);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

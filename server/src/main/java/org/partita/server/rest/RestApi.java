@@ -54,13 +54,16 @@ public record RestApi(
         SchedQuestions questions,
         ReservationDesk reservations,
         PrometheusMeterRegistry metrics) {
-    private static final int LONGEST_LINE_OR_HEADERS = 64 << 10;
+    private static final int LONGEST_LINE = 64 << 10;
+
+    /** They hold the name of each of the caller's groups. */
+    private static final int LONGEST_HEADERS = 1 << 20;
 
     public Future<?> listen(PbsConf conf, ZoneId zone) {
         HttpServerOptions options = new HttpServerOptions()
                 .setHttp2ClearTextEnabled(false)
-                .setMaxInitialLineLength(LONGEST_LINE_OR_HEADERS)
-                .setMaxHeaderSize(LONGEST_LINE_OR_HEADERS)
+                .setMaxInitialLineLength(LONGEST_LINE)
+                .setMaxHeaderSize(LONGEST_HEADERS)
                 .setMaxWebSocketMessageSize(Channel.LARGEST_MESSAGE_BYTES)
                 .setPerMessageWebSocketCompressionSupported(false)
                 .setPerFrameWebSocketCompressionSupported(false);

@@ -49,7 +49,19 @@ final class NodeStatus {
                 .with(Node.RESOURCES_AVAILABLE, node.available())
                 .with(Node.RESOURCES_ASSIGNED, assigned(view, node))
                 .with(Node.CHANGED_AT, new Count(node.changedAt()));
-        return hardware == null ? settings : settings.with(Node.PCPUS, new Count(hardware.pcpus()));
+        return hardware == null ? settings : withHardware(settings, hardware);
+    }
+
+    private static Settings withHardware(Settings others, Hardware hardware) {
+        Settings settings = others.with(Node.PCPUS, new Count(hardware.pcpus()));
+        if (hardware.equipment().cores() > 0) {
+            settings = settings.with(
+                            Node.SOCKETS, new Count(hardware.equipment().sockets()))
+                    .with(Node.CORES, new Count(hardware.equipment().cores()));
+        }
+        return hardware.containment().isEmpty()
+                ? settings
+                : settings.with(Node.CONTAINMENT, new Text(hardware.containment()));
     }
 
     private static String state(ClusterState view, Node node) {

@@ -75,7 +75,7 @@ final class FakeMom {
         long walltime = launch.spec().request().longestSeconds();
         return new Fate(
                 clock.getAsLong() + Math.min(seconds, walltime),
-                seconds > walltime ? FromMom.Cause.WALLTIME : FromMom.Cause.EXITED,
+                seconds > walltime ? FromMom.Cause.EXCEEDED : FromMom.Cause.EXITED,
                 launch.killDelaySeconds());
     }
 

@@ -37,7 +37,7 @@ public final class Endings {
         String actor = "mom " + node;
         String detail = ended.detail() == null ? "" : ": " + ended.detail();
         if (ended.cause() != FromMom.Cause.NOT_STARTED) {
-            boolean completed = ended.cause() == FromMom.Cause.EXITED || ended.cause() == FromMom.Cause.WALLTIME;
+            boolean completed = ended.cause() == FromMom.Cause.EXITED || ended.cause() == FromMom.Cause.EXCEEDED;
             charge(step, job, outcome, completed);
         }
         if (ended.cause() == FromMom.Cause.STOPPED
@@ -49,7 +49,13 @@ public final class Endings {
         switch (ended.cause()) {
             case EXITED, STOPPED ->
                 finish(step, job, outcome, (ended.exitStatus() == 0 ? "finished" : "failed") + detail, actor);
-            case WALLTIME -> finish(step, job, outcome, "exceeded resource walltime" + detail, actor);
+            case EXCEEDED ->
+                finish(
+                        step,
+                        job,
+                        outcome,
+                        "exceeded resource " + ExitStatus.exceededResource(ended.exitStatus()) + detail,
+                        actor);
             case INTERRUPTED -> interrupted(step, job, outcome, "it was interrupted on " + node + detail, actor);
             case NOT_STARTED -> notStarted(step, job, outcome, "it could not start on " + node + detail, actor);
         }

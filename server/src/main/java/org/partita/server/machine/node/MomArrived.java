@@ -2,10 +2,13 @@ package org.partita.server.machine.node;
 
 import java.util.HashSet;
 import java.util.Set;
+import org.partita.core.cluster.CustomResource;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.cluster.Node;
 import org.partita.core.job.Job;
 import org.partita.core.job.RunId;
+import org.partita.core.resource.ResourceDef;
+import org.partita.core.resource.ResourceType;
 import org.partita.core.wire.FromMom;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Command;
@@ -24,11 +27,23 @@ public record MomArrived(FromMom.Hello hello) implements Command<Node> {
         if (earlier != null && !earlier.life().equals(hello.hardware().life())) {
             loseForgottenRuns(step);
         }
+        defineGpus(step);
         Node after = before.connected(hello.hardware(), step.now());
         if (!after.equals(before)) {
             step.put(after, before.up() ? Action.CHANGED : Action.CAME_UP, "mom " + name);
         }
         return after;
+    }
+
+    private void defineGpus(Step step) {
+        Hardware hardware = hello.hardware();
+        boolean hasGpus = hardware.equipment().gpus() > 0
+                || hardware.vnodes().stream()
+                        .anyMatch(vnode -> vnode.equipment().gpus() > 0);
+        if (hasGpus && step.state().catalog().find(Hardware.NGPUS).isEmpty()) {
+            ResourceDef gpus = new ResourceDef(Hardware.NGPUS, ResourceType.LONG, "hn");
+            step.put(CustomResource.describing(gpus), Action.CREATED, "mom " + hello.node());
+        }
     }
 
     /** In the same life, a run that the mom does not know never reached it, and is sent again instead. */

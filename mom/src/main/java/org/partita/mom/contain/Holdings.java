@@ -1,0 +1,61 @@
+package org.partita.mom.contain;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.partita.core.job.RunId;
+
+/** Which runs have which of a host's numbered CPUs, or GPUs. */
+final class Holdings {
+    private final Map<RunId, List<Integer>> held = new HashMap<>();
+    private final Set<RunId> yielding = new HashSet<>();
+
+    /**
+     * Up to a number of the candidates that no other run is using, those that nobody holds first.
+     */
+    List<Integer> free(List<Integer> candidates, long count) {
+        Set<Integer> used = heldBy(run -> !yielding.contains(run));
+        return best(candidates.stream().filter(unit -> !used.contains(unit)).toList(), count);
+    }
+
+    /** The same, but goes on to those in use. */
+    List<Integer> best(List<Integer> candidates, long count) {
+        Set<Integer> used = heldBy(run -> !yielding.contains(run));
+        Set<Integer> kept = heldBy(yielding::contains);
+        return candidates.stream()
+                .sorted(Comparator.<Integer, Boolean>comparing(used::contains).thenComparing(kept::contains))
+                .limit(count)
+                .toList();
+    }
+
+    void hold(RunId run, List<Integer> units) {
+        release(run);
+        if (!units.isEmpty()) {
+            held.put(run, units);
+        }
+    }
+
+    /** The run is suspended or ending, so the server may already have given its place to another. */
+    void yielding(RunId run) {
+        if (held.containsKey(run)) {
+            yielding.add(run);
+        }
+    }
+
+    void release(RunId run) {
+        held.remove(run);
+        yielding.remove(run);
+    }
+
+    private Set<Integer> heldBy(Predicate<RunId> holder) {
+        return held.entrySet().stream()
+                .filter(entry -> holder.test(entry.getKey()))
+                .flatMap(entry -> entry.getValue().stream())
+                .collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,113 @@
+package org.partita.mom.contain;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.partita.core.job.RunId;
+import org.partita.core.wire.Launch;
+import org.partita.mom.Launches;
+import org.partita.mom.contain.Cgroups.Duty;
+import org.partita.mom.launch.Fields;
+import org.partita.mom.machine.Cpu;
+import org.partita.mom.machine.Gpu;
+import org.partita.mom.machine.Share;
+import org.partita.mom.machine.Vnodes;
+
+/** What runs are given on a host of four CPUs and two GPUs, with all of version 2. */
+class ContainmentTest {
+    private static final Share HOST = new Share(
+            "n1",
+            4,
+            8L << 30,
+            IntStream.range(0, 4).mapToObj(i -> new Cpu(i, i / 2, i)).toList(),
+            List.of(new Gpu(0, "GPU-a", "195:0", List.of()), new Gpu(1, "GPU-b", "195:1", List.of())));
+    private static final Cgroups V2 = new Cgroups(Stream.of(Duty.values())
+            .collect(Collectors.toMap(duty -> duty, duty -> new Cgroups.Parent(Path.of("/cg"), true))));
+
+    private boolean alone = true;
+    private Containment containment = containment(HOST, "none");
+
+    @Test
+    void oneCgroupHoldsTheChunksThatAreOnThisMom() {
+        Fields bounds = admit(1, "select=3:ncpus=1:mem=1mb", "n1", "n2", "n1");
+        assertThat(bounds.all("cgroup")).singleElement().asString().startsWith("/cg/partita.1.1.");
+        assertThat(files(bounds, "set", "try", "pin"))
+                .containsExactly("memory.max 2097152", "memory.swap.max 0", "memory.oom.group 1", "cpuset.cpus 0,1");
+        assertThat(files(bounds, "freeze", "thaw", "cpu_micros", "mem_bytes", "mem_overruns"))
+                .containsExactly(
+                        "cgroup.freeze 1",
+                        "cgroup.freeze 0",
+                        "cpu.stat usage_usec ",
+                        "memory.peak ",
+                        "memory.current ",
+                        "memory.events oom ");
+    }
+
+    @Test
+    void aChunkWithoutMemLiftsTheLimit() {
+        assertThat(admit(1, "select=1:mem=1mb+1:ncpus=1").first("mem")).isEmpty();
+    }
+
+    @Test
+    void cpusThatAreSharedOrMissingAreRationedInstead() {
+        admit(1, "select=1:ncpus=3");
+        assertThat(files(admit(2, "select=1:ncpus=2"), "try", "pin")).containsExactly("cpu.max 200000 100000");
+        alone = false;
+        assertThat(files(admit(3, "select=1:ncpus=1"), "try", "pin")).containsExactly("cpu.max 100000 100000");
+        alone = true;
+        containment = containment(new Share("n1", 64, 0, List.of(), List.of()), "none");
+        assertThat(files(admit(4, "select=1:ncpus=1"), "try", "pin")).containsExactly("cpu.max 100000 100000");
+    }
+
+    @Test
+    void aResumedJobMovesOffCpusThatWereTakenEvenAfterARestart() {
+        Fields victim = admit(1, "select=1:ncpus=2");
+        admit(2, "select=1:ncpus=2");
+        containment.yielding(new RunId(1, 1));
+        Fields express = admit(3, "select=1:ncpus=1");
+        assertThat(files(express, "pin")).containsExactly("cpuset.cpus 0");
+        containment = containment(HOST, "none");
+        containment.recover(new RunId(3, 1), express);
+        assertThat(files(containment.resume(new RunId(1, 1), victim), "pin")).containsExactly("cpuset.cpus 1,2");
+        assertThat(files(admit(4, "select=1:ncpus=1"), "pin")).containsExactly("cpuset.cpus 3");
+    }
+
+    @Test
+    void aSuspendedJobsGpuIsGivenLast() {
+        assertThat(admit(1, "select=1:ngpus=1").all("gpus")).containsExactly("GPU-a");
+        containment.yielding(new RunId(1, 1));
+        assertThat(admit(2, "select=1:ngpus=1").all("gpus")).containsExactly("GPU-b");
+        assertThat(admit(3, "select=1:ngpus=1").all("deny")).containsExactly("195:1");
+        containment.release(new RunId(2, 1));
+        assertThat(admit(4, "select=1:ngpus=1").all("gpus")).containsExactly("GPU-b");
+    }
+
+    @Test
+    void aChunkGetsTheCpusAndGpusOfItsVnode() {
+        containment = containment(HOST, "socket");
+        Fields bounds = admit(1, "select=1:ncpus=1:ngpus=1", "n1[1]");
+        assertThat(files(bounds, "pin")).containsExactly("cpuset.cpus 2");
+        assertThat(bounds.all("gpus")).containsExactly("GPU-b");
+    }
+
+    private Containment containment(Share host, String vnodes) {
+        return new Containment(host, Vnodes.divide(host, vnodes), V2, () -> alone, 4);
+    }
+
+    private Fields admit(long job, String resources, String... nodes) {
+        Launch launch = new Launches(job).asking(resources, nodes).build();
+        return containment.admit(launch.run(), launch.placement());
+    }
+
+    private static List<String> files(Fields bounds, String... keys) {
+        return Stream.of(keys)
+                .flatMap(key -> bounds.all(key).stream())
+                .map(entry -> entry.replaceFirst(".*/", "").replace('\n', ' '))
+                .toList();
+    }
+}
