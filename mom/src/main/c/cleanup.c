@@ -4,7 +4,7 @@
 #include <dirent.h>
 
 #define STRAYS_MILLIS 10000
-#define TMPDIR_MILLIS 300000
+#define REMOVE_MILLIS 300000
 #define SWEEP_AGAIN_MICROS 10000
 
 static bool has_cookie(pid_t pid, const char *cookie) {
@@ -56,18 +56,42 @@ void cleanup_strays(const Fields *order, const Fields *status) {
     owner_run(kill_strays, order, status, STRAYS_MILLIS);
 }
 
-static void remove_tree(const Fields *order, const Fields *unused) {
-    (void)unused;
-    char *environment[] = {"PATH=/usr/bin:/bin", NULL};
-    execle("/bin/sh", "sh", "-c", "rm -rf -- \"$1\" || { chmod -R u+rwX -- \"$1\"; rm -rf -- \"$1\"; }", "sh",
-           field(order, "tmpdir"), NULL, environment);
+static bool is_kept(const Fields *files, const char *path) {
+    for (char *kept = field(files, "keep"); kept; kept = field_after(files, "keep", kept)) {
+        if (is_same_file(kept, path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void remove_trees(const Fields *order, const Fields *files) {
+    (void)order;
+    Fields command = {0};
+    fields_add(&command, "arg=sh%carg=-c%carg=%s%carg=sh", '\0', '\0',
+               "rm -rf -- \"$@\" || { chmod -R u+rwX -- \"$@\"; rm -rf -- \"$@\"; }", '\0');
+    for (char **path = field_list(files, "remove"); *path; path++) {
+        if (!is_kept(files, *path)) {
+            fields_add(&command, "arg=%s", *path);
+        }
+    }
+    execve("/bin/sh", field_list(&command, "arg"), (char *[]){"PATH=/usr/bin:/bin", NULL});
     _exit(1);
+}
+
+// Removes each path that the result lists as "remove", unless it is listed as "keep" too.
+void cleanup_files(const Fields *order, Fields *result) {
+    if (!owner_run(remove_trees, order, result, REMOVE_MILLIS)) {
+        fields_add(result, "note=some of the job's files could not be removed");
+    }
 }
 
 // Most jobs leave it empty, and rmdir, which follows no link, saves them three processes.
 void cleanup_tmpdir(const Fields *order, Fields *result) {
     const char *tmpdir = field(order, "tmpdir");
-    if (rmdir(tmpdir) != 0 && errno != ENOENT && !owner_run(remove_tree, order, result, TMPDIR_MILLIS)) {
+    Fields files = {0};
+    fields_add(&files, "remove=%s", tmpdir);
+    if (rmdir(tmpdir) != 0 && errno != ENOENT && !owner_run(remove_trees, order, &files, REMOVE_MILLIS)) {
         fields_add(result, "note=cannot remove %s", tmpdir);
     }
 }

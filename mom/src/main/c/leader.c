@@ -46,6 +46,13 @@ static const char *enter_home(const char *home, int report) {
     return "/";
 }
 
+static const char *enter_sandbox(const char *sandbox, int report) {
+    if (chdir(sandbox) != 0) {
+        fail(report, format("cannot enter %s", sandbox));
+    }
+    return sandbox;
+}
+
 // A profile that ends in "exec zsh" drops the shell's -c line, and the new shell then finds it here.
 static void offer_entry_line(int report) {
     int ends[2];
@@ -80,7 +87,9 @@ void leader_start(const Fields *order, pid_t shepherd, int report) {
     reset_signals();
     const struct passwd *owner = become_owner(order, report);
     die_with(shepherd); // A change of user cancels this, so it comes after.
-    const char *jobdir = enter_home(owner->pw_dir, report);
+    const char *sandbox = field(order, "sandbox");
+    const char *jobdir =
+        sandbox ? enter_sandbox(path_from(owner->pw_dir, sandbox), report) : enter_home(owner->pw_dir, report);
     if (mkdir(field(order, "tmpdir"), 0700) != 0) {
         fail(report, format("cannot make %s", field(order, "tmpdir")));
     }

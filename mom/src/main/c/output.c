@@ -1,13 +1,10 @@
-// Opens a job's standard output and error. The process is the owner by now.
+// Opens a job's standard output and error, in a process that is the owner by now, and delivers them after its end.
 #include "shepherd.h"
 
-#define SUFFIX_LENGTH 3
-
 static char *resolve(const char *path, const char *home, const char *name_in_directory) {
-    char *absolute = path[0] == '/' ? format("%s", path) : format("%s/%s", home, path);
+    char *absolute = path_from(home, path);
     bool has_slash = absolute[strlen(absolute) - 1] == '/';
-    struct stat status;
-    if (has_slash || (stat(absolute, &status) == 0 && S_ISDIR(status.st_mode))) {
+    if (has_slash || is_directory(absolute)) {
         return format("%s%s%s", absolute, has_slash ? "" : "/", name_in_directory);
     }
     return absolute;
@@ -22,20 +19,47 @@ static int open_in_place(const char *path, bool truncate) {
     return fd;
 }
 
+static const char *of_stream(const Fields *fields, const char *stream, const char *what) {
+    return field(fields, format("%s_%s", stream, what));
+}
+
+// The file has a directory to itself, so that it can bear the name that it is to have in another.
+static char *spool_path(const Fields *order, const char *stream, int report) {
+    char *directory = format("%s", field(order, "undelivered"));
+    if (mkdtemp(directory)) {
+        dprintf(report, "%s_spool=%s%c", stream, directory, '\0');
+    }
+    return path_from(directory, of_stream(order, stream, "name"));
+}
+
+// Two copies to one file would overwrite each other.
+static bool have_one_destination(const Fields *order) {
+    const char *out = field(order, "stdout"), *error = field(order, "stderr");
+    const char *out_host = field(order, "stdout_host"), *error_host = field(order, "stderr_host");
+    return out && error && out_host && error_host && strcmp(out, error) == 0 && out[strlen(out) - 1] != '/' &&
+           strcmp(out_host, error_host) == 0;
+}
+
 // Returns the path that fd now writes to.
 static const char *redirect(int fd, const Fields *order, const char *home, int report) {
     const char *stream = fd == STDOUT_FILENO ? "stdout" : "stderr";
-    char *path = resolve(field(order, stream), home, field(order, format("%s_name", stream)));
+    char *path = of_stream(order, stream, "host")
+                     ? spool_path(order, stream, report)
+                     : resolve(field(order, stream), home, of_stream(order, stream, "name"));
     int opened = open_in_place(path, !field(order, "append"));
     if (opened < 0) {
         char *problem = format("cannot write %s: %s", path, strerror(errno));
-        path = field(order, format("%s_undelivered", stream));
-        opened = mkostemps(path, SUFFIX_LENGTH, O_APPEND);
+        path = spool_path(order, stream, report);
+        opened = open_in_place(path, false);
         if (opened < 0) {
             dprintf(report, "failure=%s, nor %s: %s%c", problem, path, strerror(errno), '\0');
             _exit(1);
         }
-        dprintf(report, "note=%s; %s is kept in %s%c", problem, stream, path, '\0');
+        dprintf(report, "%s_problem=%s%c", stream, problem, '\0');
+    }
+    struct stat status;
+    if (fstat(opened, &status) == 0 && S_ISREG(status.st_mode)) {
+        dprintf(report, "%s_file=%s%c", stream, path, '\0');
     }
     dup2(opened, fd);
     close(opened);
@@ -49,11 +73,44 @@ void output_redirect(const Fields *order, const char *home, int report) {
         path = redirect(STDOUT_FILENO, order, home, report);
         dup2(STDOUT_FILENO, STDERR_FILENO);
     }
-    if (field(order, "stderr")) {
+    if (field(order, "stderr") && !have_one_destination(order)) {
         path = redirect(STDERR_FILENO, order, home, report);
     }
     if (!field(order, "stdout")) {
         dup2(STDERR_FILENO, STDOUT_FILENO);
     }
     dprintf(report, "stderr=%s%c", path, '\0');
+}
+
+static void deliver(const Fields *order, const char *stream, const Fields *setup, bool succeeded, Fields *result) {
+    const char *file = of_stream(setup, stream, "file");
+    const char *spool = of_stream(setup, stream, "spool");
+    const char *host = of_stream(order, stream, "host");
+    const char *problem = of_stream(setup, stream, "problem");
+    if (!file) {
+        return;
+    }
+    if (succeeded && of_stream(order, stream, "remove")) {
+        fields_add(result, "remove=%s", spool ? spool : file);
+        return;
+    }
+    if (host) {
+        Step step = {.work = copy_out, .local = file, .host = host, .path = field(order, stream)};
+        const char *cause = errand_run(order, step, &(Fields){0});
+        problem = cause ? format("cannot copy to %s:%s: %s", host, step.path, cause) : NULL;
+    }
+    if (problem) {
+        fields_add(result, "note=%s; %s is kept in %s", problem, stream, file);
+        fields_add(result, "undelivered=true");
+    } else {
+        // Keeping it matters if the other stream shares the file, and is to be removed.
+        fields_add(result, "%s=%s", spool ? "remove" : "keep", spool ? spool : file);
+    }
+}
+
+void output_deliver(const Fields *order, Fields *result, bool succeeded) {
+    Fields setup = {0};
+    fields_add_all(&setup, result);
+    deliver(order, "stdout", &setup, succeeded, result);
+    deliver(order, "stderr", &setup, succeeded, result);
 }

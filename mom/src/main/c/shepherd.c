@@ -45,9 +45,7 @@ static void run(const Fields *order, bool is_first, Fields *result) {
         cgroup_remove(result);
         cleanup_strays(order, result);
         fields_add(result, "end=lost");
-    } else if (exists(STOP_FILE) || exists(FORGET_FILE)) {
-        fields_add(result, "end=stopped");
-    } else {
+    } else if (staging_begin(order, result)) {
         watch_job(order, result);
         cgroup_remove(result);
     }
@@ -84,6 +82,7 @@ int shepherd_run(const char *directory, pid_t launcher) {
     Fields result = {0};
     run(&order, is_first, &result);
     if (field(&order, "boot")) { // The last field, so the order is whole.
+        staging_end(&order, &result);
         cleanup_tmpdir(&order, &result);
     }
     fields_add(&result, "ended_at=%" PRId64, clock_millis(CLOCK_REALTIME) / 1000);

@@ -24,9 +24,11 @@
 #define BOUNDS_FILE "bounds"
 #define LOCK_FILE "shepherd.lock"
 #define STOP_FILE "stop"
+#define REQUEUE_FILE "requeue"
 #define FORGET_FILE "forget"
 #define PAUSE_FILE "pause"
 #define STATUS_FILE "status"
+#define STAGED_FILE "staged" // What stage-in has made, which only shepherds read.
 #define RESULT_FILE "result"
 
 // Tells a shepherd to look for STOP_FILE, FORGET_FILE and PAUSE_FILE.
@@ -110,8 +112,36 @@ bool owner_group(const Fields *order, const struct passwd *owner, gid_t *group, 
 bool owner_become(const struct passwd *owner, gid_t group);
 bool owner_run(Errand *errand, const Fields *order, const Fields *report, int64_t patience_millis);
 
+// errand.c
+typedef struct Step {
+    void (*work)(const Fields *order, const struct Step *step, const char *home);
+    bool before_job;
+    const char *local; // From the job's directory.
+    const char *host;  // Empty if this node can reach the path.
+    const char *path;  // From the owner's home.
+} Step;
+
+const char *errand_run(const Fields *order, Step step, Fields *found);
+void errand_hurry(void);
+bool errand_is_hurried(void);
+void errand_report(const char *key, const char *value);
+_Noreturn void errand_fail(const char *what);
+
+// copy.c
+char *path_from(const char *directory, const char *path);
+bool is_same_file(const char *one, const char *other);
+bool is_directory(const char *path);
+void copy_make_sandbox(const Fields *order, const Step *step, const char *home);
+void copy_in(const Fields *order, const Step *step, const char *home);
+void copy_out(const Fields *order, const Step *step, const char *home);
+
+// staging.c
+bool staging_begin(const Fields *order, Fields *result);
+void staging_end(const Fields *order, Fields *result);
+
 // output.c
 void output_redirect(const Fields *order, const char *home, int report);
+void output_deliver(const Fields *order, Fields *result, bool succeeded);
 
 // leader.c
 _Noreturn void leader_start(const Fields *order, pid_t shepherd, int report);
@@ -126,6 +156,7 @@ void watch_job(const Fields *order, Fields *result);
 
 // cleanup.c
 void cleanup_strays(const Fields *order, const Fields *status);
+void cleanup_files(const Fields *order, Fields *result);
 void cleanup_tmpdir(const Fields *order, Fields *result);
 
 // shepherd.c

@@ -29,6 +29,7 @@ public final class Launches {
     private String resources = "select=1:ncpus=1";
     private List<String> hosts = List.of();
     private Output output = new Output("/dev/null", "/dev/null", "n", "n");
+    private String submitHost = "localhost";
     private String group;
     private Settings options = Settings.NONE;
     private long killDelay = 600;
@@ -80,6 +81,11 @@ public final class Launches {
         return this;
     }
 
+    public Launches submittedOn(String host) {
+        submitHost = host;
+        return this;
+    }
+
     public Launches killDelay(long seconds) {
         killDelay = seconds;
         return this;
@@ -108,7 +114,7 @@ public final class Launches {
             String host = hosts.isEmpty() ? "n1" : hosts.get(parts.size());
             parts.add(new Placement.Part(host, host, parts.size(), chunk, Placement.Exclusion.NONE));
         }
-        Owner owner = new Owner(user, List.of(group == null ? "users" : group), "login", group);
+        Owner owner = new Owner(user, List.of(group == null ? "users" : group), submitHost, group);
         JobSpec spec = new JobSpec("demo", owner, request, output, "project", null, 0, true, null, options);
         JobInput input = new JobInput(variables, command, null);
         return new Launch(run, run.job() + ".srv", "workq", spec, new Placement(parts), killDelay, input, script);

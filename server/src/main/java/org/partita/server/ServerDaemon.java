@@ -17,6 +17,8 @@ import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedQuestions;
 import org.partita.server.machine.Site;
 import org.partita.server.machine.config.FoundCluster;
+import org.partita.server.mail.Notifier;
+import org.partita.server.mail.PostOffice;
 import org.partita.server.postgres.Database;
 import org.partita.server.rest.RestApi;
 import org.partita.server.routing.Forwarder;
@@ -63,6 +65,8 @@ final class ServerDaemon extends VerticleBase {
         Staffing staffing = new Staffing(writer, scheds);
         Forwarder forwarder = new Forwarder(writer);
         List.of(payloads, moms, staffing, desk, forwarder).forEach(writer::addObserver);
+        writer.addObserver(new Notifier(
+                writer, new PostOffice(vertx, site, () -> writer.view().server().mailing(), System.getenv(), metrics)));
         Gauges.register(metrics, writer, scheds);
         RestApi api = new RestApi(vertx, writer, queries, payloads, moms, scheds, questions, desk, metrics);
         Chores chores = new Chores(

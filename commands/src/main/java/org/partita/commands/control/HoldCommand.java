@@ -43,7 +43,11 @@ public final class HoldCommand implements Command {
     @Override
     public Next run(Call call) {
         Holds holds = call.arguments().last(TYPES).map(HoldCommand::holds).orElse(Holds.USER);
-        return JobList.act(call, route, ids -> new JobAction(ids, false, false, holds.text()), HoldCommand::wording);
+        return JobList.act(
+                call,
+                route,
+                ids -> List.of(new JobAction(ids, false, false, false, holds.text())),
+                HoldCommand::wording);
     }
 
     private static Holds holds(String letters) {

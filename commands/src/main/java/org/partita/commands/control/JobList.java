@@ -29,15 +29,20 @@ public final class JobList {
 
     /** Exits with the status of the last refusal. */
     static Next act(
-            Call call, String route, Function<List<String>, JobAction> action, Function<Problem, Refusal> wording) {
+            Call call,
+            String route,
+            Function<List<String>, List<JobAction>> actions,
+            Function<Problem, Refusal> wording) {
         if (call.arguments().operands().isEmpty()) {
             throw new UsageError();
         }
         JobList list = new JobList(call);
         List<String> ids =
                 call.arguments().operands().stream().filter(list::admit).toList();
-        if (!ids.isEmpty()) {
-            JsonNode answer = call.server().json(Request.post(Api.JOBS + route, action.apply(ids)));
+        for (JobAction action : actions.apply(ids).stream()
+                .filter(some -> !some.ids().isEmpty())
+                .toList()) {
+            JsonNode answer = call.server().json(Request.post(Api.JOBS + route, action));
             for (JsonNode problem : answer.required("errors")) {
                 list.refuse(wording.apply(Json.MAPPER.convertValue(problem, Problem.class)));
             }

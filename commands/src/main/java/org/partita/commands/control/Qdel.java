@@ -1,9 +1,11 @@
 package org.partita.commands.control;
 
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
-import org.partita.commands.command.Failure;
 import org.partita.commands.command.Next;
 import org.partita.commands.syntax.Option;
 import org.partita.commands.syntax.Syntax;
@@ -12,8 +14,11 @@ import org.partita.core.api.JobAction;
 
 /** qdel. */
 public final class Qdel implements Command {
-    private static final Option FORCE =
-            Option.valued("-W", "force", "End the jobs at once, without waiting for their nodes");
+    private static final Pattern SUPPRESS = Pattern.compile("suppress_email=(-1|\\d{1,9})");
+    private static final Option OTHER = Option.valued(
+            "-W",
+            "force|suppress_email=N",
+            "Do not wait for the jobs' nodes; or mail only about the first N jobs, and with -1 about none");
     private static final Option HISTORY = Option.flag("-x", "Remove the jobs from history too");
     private static final Syntax SYNTAX = new Syntax(
             "qdel",
@@ -23,7 +28,7 @@ public final class Qdel implements Command {
             \tqdel [-W force|suppress_email=X] [-x] job_identifier...
             \tqdel --version
             """,
-            List.of(FORCE, HISTORY));
+            List.of(OTHER, HISTORY));
 
     @Override
     public Syntax syntax() {
@@ -32,19 +37,33 @@ public final class Qdel implements Command {
 
     @Override
     public Next run(Call call) {
-        for (String value : call.arguments().all(FORCE)) {
-            if (value.startsWith("suppress_email=")) {
-                throw Failure.unsupported("-W suppress_email");
-            }
-            if (!value.equals("force")) {
-                throw new UsageError("illegal -W value");
-            }
-        }
+        List<String> others = call.arguments().all(OTHER);
+        int mailed = mailed(others);
+        BiFunction<List<String>, Boolean, JobAction> deletion = (ids, quiet) ->
+                new JobAction(ids, others.contains("force"), call.arguments().has(HISTORY), quiet, null);
         return JobList.act(
                 call,
                 "/delete",
-                ids -> new JobAction(
-                        ids, call.arguments().has(FORCE), call.arguments().has(HISTORY), null),
+                ids -> {
+                    int split = Math.min(mailed, ids.size());
+                    return List.of(
+                            deletion.apply(ids.subList(0, split), false),
+                            deletion.apply(ids.subList(split, ids.size()), true));
+                },
                 JobList::namingTheJob);
+    }
+
+    /** How many of the jobs keep their mail. */
+    private static int mailed(List<String> others) {
+        int most = 0;
+        for (String value : others) {
+            Matcher suppress = SUPPRESS.matcher(value);
+            if (suppress.matches()) {
+                most = Integer.parseInt(suppress.group(1));
+            } else if (!value.equals("force")) {
+                throw new UsageError("illegal -W value");
+            }
+        }
+        return most == 0 ? Integer.MAX_VALUE : Math.max(0, most);
     }
 }

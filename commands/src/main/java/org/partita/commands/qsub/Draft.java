@@ -4,11 +4,8 @@ import java.time.ZonedDateTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.partita.commands.command.Call;
 import org.partita.commands.query.Destination;
@@ -18,11 +15,11 @@ import org.partita.core.api.Submission;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.JobAttributes;
+import org.partita.core.job.Location;
 import org.partita.core.job.Script;
 
 /** What the options of a command line, or of directives, have asked for. A later one replaces an earlier one. */
 final class Draft {
-    private static final Pattern HOST_AND_PATH = Pattern.compile("([\\w.-]+:)?(.*)", Pattern.DOTALL);
 
     final Map<String, String> attributes = new LinkedHashMap<>();
     boolean exportsAll;
@@ -46,17 +43,20 @@ final class Draft {
 
     /** The server takes a path as a directory only if it ends in a slash. */
     void setPath(Attribute<String> attribute, String text) {
-        Matcher parts = HOST_AND_PATH.matcher(text);
-        if (!parts.matches() || text.isEmpty()) {
+        if (text.isEmpty()) {
             throw ErrorCode.BAD_VALUE.because("expected a path");
         }
-        String path = parts.group(2);
+        if (Location.parse(text).host() != null) {
+            set(attribute, text);
+            return;
+        }
+        String path = text;
         String home = call.invocation().environment().get("HOME");
         if (home != null && (path.equals("~") || path.startsWith("~/"))) {
             path = home + path.substring(1);
         }
         String slash = !path.endsWith("/") && call.invocation().isDirectory(path) ? "/" : "";
-        set(attribute, Objects.requireNonNullElse(parts.group(1), "") + path + slash);
+        set(attribute, path + slash);
     }
 
     void startAfter(String text) {

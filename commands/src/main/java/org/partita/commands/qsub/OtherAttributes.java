@@ -1,8 +1,10 @@
 package org.partita.commands.qsub;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.partita.commands.command.Failure;
 import org.partita.commands.syntax.Pairs;
@@ -19,7 +21,13 @@ final class OtherAttributes {
             "group_list",
             (draft, value) -> draft.set(JobAttributes.GROUP_LIST, value),
             "umask",
-            (draft, value) -> draft.set(JobAttributes.UMASK, value));
+            (draft, value) -> draft.set(JobAttributes.UMASK, value),
+            "sandbox",
+            (draft, value) -> draft.set(JobAttributes.SANDBOX, value),
+            "stagein",
+            (draft, value) -> draft.set(JobAttributes.STAGE_IN, value),
+            "stageout",
+            (draft, value) -> draft.set(JobAttributes.STAGE_OUT, value));
     private static final List<String> UNSUPPORTED = List.of(
             "create_resv_from_job",
             "depend",
@@ -27,15 +35,12 @@ final class OtherAttributes {
             "pwd",
             "release_nodes_on_stageout",
             "run_count",
-            "sandbox",
-            "stagein",
-            "stageout",
             "tolerate_node_failures");
 
     private OtherAttributes() {}
 
     static void apply(Draft draft, String list) {
-        for (Pairs.Pair pair : Pairs.parse(list)) {
+        for (Pairs.Pair pair : rejoined(Pairs.parse(list))) {
             String name = pair.name().toLowerCase(Locale.ROOT);
             BiConsumer<Draft, String> effect = EFFECTS.get(name);
             if (effect == null) {
@@ -43,6 +48,22 @@ final class OtherAttributes {
             }
             effect.accept(draft, pair.value().orElse(""));
         }
+    }
+
+    /** The shell has removed the quotes of stagein="a@h:a,b@h:b". No attribute's name has a colon, so such an item continues a value. */
+    private static List<Pairs.Pair> rejoined(List<Pairs.Pair> pairs) {
+        List<Pairs.Pair> whole = new ArrayList<>();
+        for (int i = 0; i < pairs.size(); ) {
+            Pairs.Pair first = pairs.get(i++);
+            StringBuilder value = new StringBuilder(first.value().orElse(""));
+            for (; i < pairs.size() && pairs.get(i).name().contains(":"); i++) {
+                value.append(',')
+                        .append(pairs.get(i).name())
+                        .append(pairs.get(i).value().map(rest -> "=" + rest).orElse(""));
+            }
+            whole.add(new Pairs.Pair(first.name(), Optional.of(value.toString())));
+        }
+        return whole;
     }
 
     private static Refusal unknown(String name) {

@@ -37,13 +37,15 @@ final class QsubOptions {
             sets("-j", "oe|eo|n", JobAttributes.JOIN),
             sets("-k", "keep", JobAttributes.KEEP),
             valued("-l", "name=value,...", "Resources, such as select=2:ncpus=4,walltime=1:00:00", Draft::request),
-            valued("-m", "n", "Send no mail", QsubOptions::mail),
+            sets("-m", "n|abej", JobAttributes.MAIL_POINTS),
+            sets("-M", "user,...", JobAttributes.MAIL_USERS),
             valued("-N", "name", "The job's name, instead of the script's", QsubOptions::name),
             path("-o", JobAttributes.OUTPUT_PATH),
             sets("-p", "priority", JobAttributes.PRIORITY),
             sets("-P", "project", JobAttributes.PROJECT),
             valued("-q", "queue[@server]", "The queue, instead of the server's default", Draft::destination),
             sets("-r", "y|n", JobAttributes.RERUNNABLE),
+            sets("-R", "o|e|oe", JobAttributes.REMOVE_FILES),
             sets("-S", "path", JobAttributes.SHELL),
             valued("-v", "name[=value],...", "Variables for the job; a name alone takes its value here", Draft::export),
             flag("-V", "Give the job this whole environment", draft -> draft.exportsAll = true),
@@ -58,8 +60,6 @@ final class QsubOptions {
             unsupported("-G", null),
             unsupported("-I", null),
             unsupported("-J", "range"),
-            unsupported("-M", "user_list"),
-            unsupported("-R", "o|e|oe"),
             unsupported("-u", "user_list"),
             unsupported("-X", null));
 
@@ -100,15 +100,6 @@ final class QsubOptions {
         }
         // PSI/J writes -N="name".
         draft.set(JobAttributes.NAME, name.startsWith("=") ? name.substring(1) : name);
-    }
-
-    private static void mail(Draft draft, String events) {
-        if (events.matches("[abej]+")) {
-            throw Failure.unsupported("-m " + events);
-        }
-        if (!events.equals("n")) {
-            throw ErrorCode.BAD_VALUE.because("expected n");
-        }
     }
 
     private static Rule valued(String name, String label, String help, BiConsumer<Draft, String> effect) {

@@ -35,12 +35,12 @@ record RequestOptions(Call call) {
     private static final String QMOVE = "qmove";
     private static final AttributeType<Long> SECONDS = AttributeType.integer(-Integer.MAX_VALUE, Integer.MAX_VALUE);
 
-    private static final Option MAIL = Option.valued("-m", "n", "Send no mail");
-    private static final List<Option> UNSUPPORTED = Stream.of("-M", "-u", "-g")
-            .map(name -> new Option(name, "list", null))
-            .toList();
+    private static final List<Option> UNSUPPORTED =
+            Stream.of("-u", "-g").map(name -> new Option(name, "list", null)).toList();
     private static final List<Setter> SETTERS = List.of(
             Setter.of("-N", "name", ReservationAttributes.NAME),
+            Setter.of("-m", "n|abce", ReservationAttributes.MAIL_POINTS),
+            Setter.of("-M", "user,...", ReservationAttributes.MAIL_USERS),
             Setter.of("-U", "user,...", ReservationAttributes.USERS),
             Setter.of("-G", "group,...", ReservationAttributes.GROUPS),
             Setter.of("-H", "host,...", ReservationAttributes.HOSTS));
@@ -58,7 +58,7 @@ record RequestOptions(Call call) {
         return Stream.of(
                         List.of(START, END, DURATION, RESOURCES, WAIT),
                         SETTERS.stream().map(Setter::option).toList(),
-                        List.of(OTHER, MAIL),
+                        List.of(OTHER),
                         UNSUPPORTED,
                         List.of(own))
                 .flatMap(List::stream)
@@ -68,9 +68,6 @@ record RequestOptions(Call call) {
     RequestOptions {
         UNSUPPORTED.stream().filter(call.arguments()::has).findFirst().ifPresent(option -> {
             throw Failure.unsupported(option.name());
-        });
-        call.arguments().last(MAIL).filter(events -> !events.equals("n")).ifPresent(events -> {
-            throw Failure.unsupported("-m " + events);
         });
     }
 

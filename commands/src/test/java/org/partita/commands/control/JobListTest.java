@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.commands.fixture.FakeInvocation;
 import org.partita.commands.fixture.FakeServer;
 import org.partita.commands.fixture.Result;
@@ -45,7 +47,17 @@ class JobListTest {
                         qdel: Job has finished 0.pbshost
                         """));
         assertThat(server.lastRequest().body())
-                .isEqualTo(new JobAction(List.of("9", "0.pbshost.example"), true, true, null));
+                .isEqualTo(new JobAction(List.of("9", "0.pbshost.example"), true, true, false, null));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-1, 1 2 3, true", "0, 1 2 3, false", "1, 2 3, true", "3, 1 2 3, false"})
+    void suppressesTheMailOfAllButTheFirstJobs(int most, String lastIds, boolean quiet) {
+        answer("delete");
+        assertThat(alice.run(new Qdel(), server, "-Wsuppress_email=" + most, "1", "2", "3"))
+                .isEqualTo(new Result(0, "", ""));
+        assertThat(server.lastRequest().body())
+                .isEqualTo(new JobAction(List.of(lastIds.split(" ")), false, false, quiet, null));
     }
 
     @Test

@@ -42,6 +42,7 @@ class QsubTest {
                         Map.entry("Keep_Files", "oed"),
                         Map.entry("Shell_Path_List", "/bin/sh"),
                         Map.entry("queue", "fast"),
+                        Map.entry("Mail_Points", "n"),
                         Map.entry("Hold_Types", "u"),
                         Map.entry("Execution_Time", "1893598245"),
                         Map.entry("Submit_arguments", line)));
@@ -86,11 +87,19 @@ class QsubTest {
     }
 
     @Test
+    void aStagingListNeedsNoQuotesOfItsOwn() {
+        assertThat(submitted("-W", "stagein=a@h:a,b@h:x=1,sandbox=private", "job.sh")
+                        .attributes())
+                .containsEntry("stagein", "a@h:a,b@h:x=1")
+                .containsEntry("sandbox", "private");
+    }
+
+    @Test
     void marksDirectoriesAndExpandsHomeInPaths() {
         alice.withVariable("HOME", "/home/alice").directories.add("logs");
         assertThat(submitted("-o", "~/out", "-e", "login:logs", "job.sh").attributes())
                 .containsEntry("Output_Path", "/home/alice/out")
-                .containsEntry("Error_Path", "login:logs/");
+                .containsEntry("Error_Path", "login:logs");
     }
 
     @Test
@@ -164,7 +173,10 @@ class QsubTest {
             -W foo=1             | 154 | qsub: Error (15002) submitting job (-W has no attribute foo)
             -q a@elsewhere       | 160 | qsub: Access from host not allowed
             -J 1-4               | 2   | qsub: -J is not supported
-            -m abe               | 2   | qsub: -m abe is not supported
+            -m j                 | 2   | qsub: illegal -m value
+            -M -oQ/tmp           | 2   | qsub: illegal -M value
+            -W stagein=a         | 2   | qsub: illegal -W value
+            -W stageout=a@-h:b   | 2   | qsub: illegal -W value
             -W depend=afterok:1  | 2   | qsub: -W depend is not supported
             """)
     void refusesBeforeItSubmits(String line, int status, String start) {

@@ -101,7 +101,6 @@ class ReservationCommandsTest {
         -R 1300 -D 60 -q q1           | 2   | pbs_rsub: illegal -q value: format "@server"
         -R 1300 -D 60 -r FREQ=DAILY   | 2   | pbs_rsub error: a valid PBS_TZID
         -R 1300 -D 60 -W partition=p1 | 154 | pbs_rsub: Undefined attribute
-        -R 1300 -D 60 -m abe          | 2   | pbs_rsub: -m abe is not supported
         -R 1300 -D 60 n1              | 2   | pbs_rsub: unexpected operand n1
         -W qmove=3 -I 5               | 2   | pbs_rsub: -I <timeout> value must be negative
         --job 3.elsewhere             | 153 | pbs_rsub: Unknown Job Id 3.elsewhere

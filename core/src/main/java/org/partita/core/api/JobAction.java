@@ -8,12 +8,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param force delete: do not wait for the node
  * @param history delete: also remove the jobs from history
+ * @param quiet delete: send no mail about the jobs
  * @param holdTypes hold and release: some of u, o and s; absent, u
  */
 public record JobAction(
         List<String> ids,
         boolean force,
         boolean history,
+        boolean quiet,
         @Nullable String holdTypes) {
     public JobAction {
         ids = List.copyOf(ids);

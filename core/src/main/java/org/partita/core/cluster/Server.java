@@ -18,6 +18,7 @@ import org.partita.core.attribute.Settings;
 import org.partita.core.formula.Formula;
 import org.partita.core.job.Run;
 import org.partita.core.limit.LimitAttributes;
+import org.partita.core.mail.Mailing;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.value.Resources;
 
@@ -54,6 +55,11 @@ public record Server(String name, Settings settings) implements Configured {
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
     public static final Attribute<String> DEFAULT_QUEUE =
             TABLE.declare(settable("default_queue", TEXT, "The queue of jobs that name none"));
+
+    static {
+        TABLE.declareAll(Mailing.attributes());
+    }
+
     public static final Attribute<Boolean> RESV_ENABLE =
             TABLE.declare(settable("resv_enable", BOOLEAN, "Whether it takes new reservations")
                     .byDefault("True"));
@@ -112,6 +118,10 @@ public record Server(String name, Settings settings) implements Configured {
     @Override
     public Server with(Settings changed) {
         return new Server(name, changed);
+    }
+
+    public Mailing mailing() {
+        return new Mailing(settings);
     }
 
     public Automation automation() {

@@ -14,6 +14,7 @@ public enum Limit {
     QMGR_LINE_LENGTH("characters in a qmgr directive", 4 << 20),
     EDITS("edits in one change", 1000),
     PATH_LENGTH("characters in a path", 4096),
+    TRANSFERS("items of stagein or stageout", 1000),
     TRACE_JOBS("jobs in a trace", 2_000_000),
     TRACE_LINE_LENGTH("characters in a line of a trace", 1 << 16),
     RESERVATIONS("reservations", 10_000),

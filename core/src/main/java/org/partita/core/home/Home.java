@@ -32,6 +32,10 @@ public record Home(Path root) {
         return root.resolve("server_priv");
     }
 
+    public Path smtpPasswordFile() {
+        return serverPriv().resolve("smtp.password");
+    }
+
     public Path serverLock() {
         return serverPriv().resolve("server.lock");
     }

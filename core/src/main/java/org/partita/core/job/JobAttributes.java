@@ -18,6 +18,7 @@ import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
+import org.partita.core.mail.Mailing;
 import org.partita.core.value.Resources;
 
 /** A job's attributes, in the order of qstat -f. */
@@ -57,6 +58,13 @@ public final class JobAttributes {
             "Keep_Files",
             matching("n, or some of o, e and d", "n|[oed]{1,3}"),
             "Streams to keep in the home directory (o, e), unless d sends them straight to their paths");
+    public static final Attribute<String> MAIL_POINTS = option(Attribute.settable(
+                    "Mail_Points",
+                    matching("n, or some of a, b and e, and j", "n|(?=.*[abe])[abej]{1,4}"),
+                    "When to send mail: if it is aborted, begins or ends; j for subjobs too")
+            .byDefault("a"));
+    public static final Attribute<List<String>> MAIL_USERS =
+            option("Mail_Users", Mailing.ADDRESSES, "Who gets its mail, instead of its owner");
     public static final Attribute<Long> MODIFIED = computed("mtime", TIME, "When it last changed");
     public static final Attribute<String> OUTPUT_PATH = given("Output_Path", TEXT, "Where standard output goes");
     public static final Attribute<Long> PRIORITY =
@@ -66,9 +74,17 @@ public final class JobAttributes {
     public static final Attribute<Resources> RESOURCE_LIST = given("Resource_List", RESOURCES, "What it asks for");
     public static final Attribute<String> SCHEDSELECT = TABLE.declare(
             Attribute.computed("schedselect", TEXT, "Its chunks, with defaults").readBy(Role.OPERATOR));
+    public static final Attribute<List<Transfer>> STAGE_IN =
+            option("stagein", Transfer.LIST, "Files to copy to its first node before it starts");
+    public static final Attribute<List<Transfer>> STAGE_OUT =
+            option("stageout", Transfer.LIST, "Files to move from there after its end");
     public static final Attribute<Long> STARTED = computed("stime", TIME, "When it started");
     public static final Attribute<Long> ENDED = computed("obittime", TIME, "When its run ended");
     public static final Attribute<Long> SESSION_ID = computed("session_id", INTEGER, "Its session on the first node");
+    public static final Attribute<Sandbox> SANDBOX = option(
+            "sandbox",
+            AttributeType.choice(Sandbox.class, Sandbox::name),
+            "PRIVATE starts it in a directory of its own");
     public static final Attribute<String> JOBDIR = computed("jobdir", TEXT, "The directory that it started in");
     public static final Attribute<String> SHELL = option(
             "Shell_Path_List",
@@ -94,6 +110,8 @@ public final class JobAttributes {
             "eligible_time",
             AttributeType.DURATION,
             "How long it has been in state Q, if the server has eligible_time_enable");
+    public static final Attribute<Long> STAGEOUT_STATUS =
+            computed("Stageout_status", INTEGER, "1 if its output and stageout files were delivered, else 0");
     public static final Attribute<Long> EXIT_STATUS = computed("Exit_status", INTEGER, "How it ended");
     public static final Attribute<String> SUBMIT_ARGUMENTS = secret("Submit_arguments", TEXT, "The qsub command line");
     public static final Attribute<String> EXECUTABLE =
@@ -106,6 +124,8 @@ public final class JobAttributes {
             computed("estimated.start_time", TIME, "When a top job is planned to start");
     public static final Attribute<Long> FINISHED = computed("history_timestamp", TIME, "When it finished");
     public static final Attribute<String> PROJECT = given("project", TEXT, "The project that it belongs to");
+    public static final Attribute<String> REMOVE_FILES = option(
+            "Remove_Files", matching("o, e or oe", "o|e|oe|eo"), "Streams whose files are removed if it exits with 0");
     public static final Attribute<String> SUBMIT_HOST = computed("Submit_Host", TEXT, "Where it was submitted");
 
     private JobAttributes() {}
@@ -116,7 +136,11 @@ public final class JobAttributes {
     }
 
     private static <T> Attribute<T> option(String name, AttributeType<T> type, String help) {
-        Attribute<T> option = given(name, type, help);
+        return option(Attribute.settable(name, type, help));
+    }
+
+    private static <T> Attribute<T> option(Attribute<T> settable) {
+        Attribute<T> option = TABLE.declare(settable.setBy(Role.OWNER));
         OPTIONS.add(option);
         return option;
     }

@@ -31,6 +31,14 @@ public record JobSpec(
         return new JobSpec(name, changed, request, output, project, account, priority, rerunnable, startAfter, options);
     }
 
+    public JobSpec with(Settings changed) {
+        return new JobSpec(name, owner, request, output, project, account, priority, rerunnable, startAfter, changed);
+    }
+
+    public JobSpec startingAfter(long time) {
+        return new JobSpec(name, owner, request, output, project, account, priority, rerunnable, time, options);
+    }
+
     /** The -S list: path[@host][,...]. */
     public @Nullable String shell() {
         return options.find(JobAttributes.SHELL).orElse(null);

@@ -7,9 +7,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param exitStatus absent if it never started
  * @param deletedBy user@host, if it was deleted
+ * @param stagedOut whether its output and stageout files were delivered; absent if no mom has said
  */
 public record Outcome(
         long finishedAt,
         @Nullable Integer exitStatus,
         Usage usage,
-        @Nullable String deletedBy) {}
+        @Nullable String deletedBy,
+        @Nullable Boolean stagedOut) {
+    public Outcome(long finishedAt, @Nullable Integer exitStatus, Usage usage, @Nullable String deletedBy) {
+        this(finishedAt, exitStatus, usage, deletedBy, null);
+    }
+}

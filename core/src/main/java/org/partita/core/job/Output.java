@@ -3,7 +3,7 @@ package org.partita.core.job;
 /**
  * Where a job's standard output and error go.
  *
- * @param stdout an absolute path; one that ends in '/' is a directory
+ * @param stdout a {@link Location}, on the submit host unless it names another; one that ends in '/' is a directory
  * @param join n, oe (both to stdout's file) or eo
  * @param keep the -k letters: n, or some of o, e and d
  */

@@ -16,6 +16,7 @@ import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.job.JobAttributes;
+import org.partita.core.mail.Mailing;
 import org.partita.core.value.Resources;
 
 /** A reservation's attributes, in the order of pbs_rstat -f. */
@@ -43,6 +44,12 @@ public final class ReservationAttributes {
             given("Authorized_Groups", LIST, "If set, only these groups' members may");
     public static final Attribute<List<String>> HOSTS =
             given("Authorized_Hosts", Gate.HOST.list().type(), "If set, only from these hosts");
+    public static final Attribute<String> MAIL_POINTS = given(
+            "Mail_Points",
+            AttributeType.matching("n, or some of a, b, c and e", "n|[abce]{1,4}"),
+            "When to send mail: if it is aborted, begins, is confirmed or ends; unset, ac");
+    public static final Attribute<List<String>> MAIL_USERS =
+            given("Mail_Users", Mailing.ADDRESSES, "Who gets its mail, instead of its owner");
     public static final Attribute<String> SERVER = computed("server", TEXT, "The server that owns it");
     public static final Attribute<Long> CREATED = computed("ctime", TIME, "When it was asked for");
     public static final Attribute<Long> MODIFIED = computed("mtime", TIME, "When it last changed");

@@ -21,6 +21,7 @@ public sealed interface FromMom {
      *
      * @param endedAt seconds since 1970
      * @param detail what went wrong, in words for the job's comment
+     * @param stagedOut whether its output and stageout files were delivered; absent if it never started
      */
     record Ended(
             RunId run,
@@ -28,7 +29,13 @@ public sealed interface FromMom {
             int exitStatus,
             Usage usage,
             long endedAt,
-            @Nullable String detail) implements FromMom {}
+            @Nullable String detail,
+            @Nullable Boolean stagedOut)
+            implements FromMom {
+        public Ended(RunId run, Cause cause, int exitStatus, Usage usage, long endedAt, @Nullable String detail) {
+            this(run, cause, exitStatus, usage, endedAt, detail, null);
+        }
+    }
 
     /** One running job's session, starting directory and usage. */
     record Sample(RunId run, long sessionId, String jobdir, Usage usage) {}
@@ -43,6 +50,8 @@ public sealed interface FromMom {
         EXCEEDED,
         /** Its node was shut down or lost track of it. It is requeued if it is rerunnable. */
         INTERRUPTED,
+        /** Its stage-in failed, and none of it ran. It waits before it is tried again. */
+        NOT_STAGED,
         /** It could not be set up, and none of it ran. It is requeued, and held if that keeps happening. */
         NOT_STARTED
     }

@@ -12,8 +12,16 @@ public sealed interface ToMom {
     /** Stop this run's processes and its walltime clock, or let them go on. */
     record Pause(RunId run, boolean paused) implements ToMom {}
 
-    /** End this run and report it. A run that never arrived is reported as stopped, too. */
-    record Stop(RunId run) implements ToMom {}
+    /**
+     * End this run and report it. A run that never arrived is reported as stopped, too.
+     *
+     * @param requeue whether the job will run again, so that nothing is to be staged out
+     */
+    record Stop(RunId run, boolean requeue) implements ToMom {
+        public Stop(RunId run) {
+            this(run, false);
+        }
+    }
 
     /** The server has stored this run's end, or given it up. Kill what is left of it and drop all record of it. */
     record Forget(RunId run) implements ToMom {}

@@ -1,11 +1,15 @@
 package org.partita.mom.launch;
 
 import java.nio.file.Path;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.job.Location;
 import org.partita.core.job.Output;
 import org.partita.core.wire.Launch;
 
 /** Says where a job's two streams go. The shepherd completes the paths, since that takes the owner's view of them. */
 final class OutputFiles {
+    private static final String NOWHERE = "/dev/null";
+
     private enum Stream {
         OUT("stdout", "o", "eo", ".OU"),
         ERROR("stderr", "e", "oe", ".ER");
@@ -25,14 +29,21 @@ final class OutputFiles {
 
     private OutputFiles() {}
 
-    static void describe(Launch launch, Path undelivered, Fields order) {
+    /** The job's directory, like any other relative path, starts from the owner's home. */
+    static void describe(Site site, Launch launch, Path jobDirectory, Fields order) {
+        order.add("undelivered", site.undelivered() + "/" + launch.jobId() + ".XXXXXX");
+        String removed =
+                launch.spec().options().find(JobAttributes.REMOVE_FILES).orElse("");
         for (Stream stream : Stream.values()) {
             if (!launch.spec().output().join().equals(stream.joinedAwayBy)) {
-                order.add(stream.key, path(launch, stream))
-                        .add(stream.key + "_name", launch.jobId() + stream.suffix)
-                        .add(
-                                stream.key + "_undelivered",
-                                undelivered + "/" + launch.jobId() + ".XXXXXX" + stream.suffix);
+                Location file = site.reach(destination(launch, stream, jobDirectory));
+                order.add(stream.key, file.path()).add(stream.key + "_name", launch.jobId() + stream.suffix);
+                if (file.host() != null) {
+                    order.add(stream.key + "_host", file.host());
+                }
+                if (removed.contains(stream.letter)) {
+                    order.add(stream.key + "_remove", true);
+                }
             }
         }
         if (launch.run().attempt() > 1) {
@@ -40,12 +51,18 @@ final class OutputFiles {
         }
     }
 
-    /** A relative path starts from the owner's home. */
-    private static String path(Launch launch, Stream stream) {
+    private static Location destination(Launch launch, Stream stream, Path jobDirectory) {
         Output output = launch.spec().output();
+        String usualName =
+                launch.spec().name() + "." + stream.letter + launch.run().job();
         if (output.keep().contains(stream.letter) && !output.keep().contains("d")) {
-            return launch.spec().name() + "." + stream.letter + launch.run().job();
+            return new Location(null, jobDirectory.resolve(usualName).toString());
         }
-        return stream == Stream.OUT ? output.stdout() : output.stderr();
+        Location file = Location.parse(stream == Stream.OUT ? output.stdout() : output.stderr());
+        if (file.path().equals(NOWHERE)) {
+            return new Location(null, NOWHERE);
+        }
+        return new Location(file.host(), file.path().isEmpty() ? usualName : file.path())
+                .on(launch.spec().owner().host());
     }
 }

@@ -64,7 +64,9 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
                 .find(JobAttributes.UMASK)
                 .ifPresent(octal -> order.add("umask", Integer.parseInt(octal, 8)));
         chosenProgram().filter(ShellList::isShell).ifPresent(shell -> order.add("shell", shell));
-        OutputFiles.describe(launch, site.undelivered(), order);
+        Staging staging = new Staging(site, launch, cookie.substring(0, TMPDIR_DIGITS));
+        staging.describe(order);
+        OutputFiles.describe(site, launch, staging.sandbox().orElse(Path.of("")), order);
         environment().forEach((name, value) -> order.add("env", name + "=" + value));
         // The shepherd takes this field as proof that the order is whole, so it comes last.
         return order.add("boot", site.boot()).bytes();

@@ -79,7 +79,7 @@ public final class Mom {
         } else if (order instanceof ToMom.Pause pause && running.contains(pause.run())) {
             shepherds.pause(pause.run(), pause.paused());
         } else if (order instanceof ToMom.Stop stop) {
-            stop(stop.run());
+            stop(stop.run(), stop.requeue());
         } else if (order instanceof ToMom.Forget forget) {
             forget(forget.run());
         }
@@ -112,9 +112,9 @@ public final class Mom {
         LOG.info("Started {} for {}", run, launch.spec().owner().user());
     }
 
-    private void stop(RunId run) {
+    private void stop(RunId run, boolean requeue) {
         if (running.contains(run)) {
-            shepherds.stop(run);
+            shepherds.stop(run, requeue);
         } else if (ended.containsKey(run)) {
             server.accept(ended.get(run));
         } else if (!abandoned.contains(run)) {

@@ -25,8 +25,8 @@ public interface Shepherds {
      */
     void tend(RunId run);
 
-    /** Ends a run with SIGTERM and, after its delay, SIGKILL. */
-    void stop(RunId run);
+    /** Ends a run with SIGTERM and, after its delay, SIGKILL. One that is to be requeued stages nothing out. */
+    void stop(RunId run, boolean requeue);
 
     /** Stops a run's processes and its clock, or lets them go on. */
     void pause(RunId run, boolean paused);

@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import org.partita.core.job.ExitStatus;
 import org.partita.core.job.RunId;
 import org.partita.core.job.Usage;
+import org.partita.core.value.Text;
 import org.partita.core.wire.FromMom.Cause;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.Sample;
@@ -13,6 +14,7 @@ import org.partita.mom.launch.Fields;
 
 /** Puts a shepherd's status or result into the server's terms. */
 record Report(RunId run, Fields fields) {
+    private static final int LONGEST_DETAIL = 10_000;
     private static final int SIGNALLED = 128;
 
     Optional<Sample> sample() {
@@ -27,9 +29,18 @@ record Report(RunId run, Fields fields) {
         if (exceeded != null) {
             return ended(Cause.EXCEEDED, exceeded, at);
         }
-        Optional<String> failure = fields.first("failure");
+
+        Optional<String> unstaged = fields.first("unstaged");
+        Optional<String> failure =
+                fields.first("failure").or(() -> unstaged).map(why -> Text.excerpt(why, LONGEST_DETAIL));
         if (failure.isPresent()) {
-            return new Ended(run, Cause.NOT_STARTED, ExitStatus.NOT_STARTED, Usage.NONE, at, failure.get());
+            return new Ended(
+                    run,
+                    unstaged.isPresent() ? Cause.NOT_STAGED : Cause.NOT_STARTED,
+                    ExitStatus.NOT_STARTED,
+                    Usage.NONE,
+                    at,
+                    failure.get());
         }
         int code = (int) fields.number("code", 0);
         return switch (end) {
@@ -50,7 +61,17 @@ record Report(RunId run, Fields fields) {
     private Ended ended(Cause cause, int exitStatus, long at, String... reasons) {
         String detail =
                 Stream.concat(Stream.of(reasons), fields.all("note").stream()).collect(Collectors.joining("; "));
-        return new Ended(run, cause, exitStatus, usage(), at, detail.isEmpty() ? null : detail);
+        Boolean stagedOut = fields.first("jobdir")
+                .map(started -> fields.first("undelivered").isEmpty())
+                .orElse(null);
+        return new Ended(
+                run,
+                cause,
+                exitStatus,
+                usage(),
+                at,
+                detail.isEmpty() ? null : Text.excerpt(detail, LONGEST_DETAIL),
+                stagedOut);
     }
 
     private Usage usage() {

@@ -20,11 +20,12 @@ import org.partita.mom.launch.RunFiles;
  *
  * <p>{@code bounds} describes its cgroups. The mom writes {@code order} last, which puts the run on record. The first shepherd renames it to {@code taken}
  * before it starts the job, keeps {@code status} current, and writes {@code result} at the end. The empty files
- * {@code stop}, {@code forget} and {@code pause} pass the server's orders on. Each step is atomic, so any process may die
+ * {@code stop}, {@code requeue}, {@code forget} and {@code pause} pass the server's orders on. Each step is atomic, so any process may die
  * at any time.
  */
 record RunDirectory(Path path) {
     static final String STOP = "stop";
+    static final String REQUEUE = "requeue";
     static final String FORGET = "forget";
     static final String PAUSE = "pause";
     static final String STATUS = "status";

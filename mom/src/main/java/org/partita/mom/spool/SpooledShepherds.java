@@ -80,7 +80,12 @@ public final class SpooledShepherds implements Shepherds {
     }
 
     @Override
-    public void stop(RunId run) {
+    public void stop(RunId run, boolean requeue) {
+        if (requeue) {
+            tell(run, RunDirectory.REQUEUE);
+        } else {
+            retract(run, RunDirectory.REQUEUE);
+        }
         containment.yielding(run);
         tell(run, RunDirectory.STOP);
     }
@@ -142,6 +147,14 @@ public final class SpooledShepherds implements Shepherds {
         launcher.wake(run);
     }
 
+    private void retract(RunId run, String order) {
+        try {
+            spool.directory(run).unmark(order);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private void recoverBounds(RunId run) {
         RunDirectory directory = spool.directory(run);
         read(run, RunDirectory.BOUNDS).ifPresent(bounds -> containment.recover(run, bounds));
@@ -157,10 +170,10 @@ public final class SpooledShepherds implements Shepherds {
             if (moved.isPresent()) {
                 spool.directory(run).replace(RunDirectory.BOUNDS, moved.get());
             }
-            spool.directory(run).unmark(RunDirectory.PAUSE);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        retract(run, RunDirectory.PAUSE);
         launcher.wake(run);
     }
 

@@ -56,7 +56,8 @@ class LaunchTest {
     @CsvSource({"n, n, /o, /e", "n, oe, demo.o5, demo.e5", "n, e, /o, demo.e5", "n, doe, /o, /e", "oe, o, demo.o5, "})
     void keptOutputGoesToTheHome(String join, String keep, String stdout, String stderr) {
         Fields order = new Fields();
-        OutputFiles.describe(new Launches(5).output("/o", "/e", join, keep).build(), ROOT, order);
+        OutputFiles.describe(
+                SITE, new Launches(5).output("/o", "/e", join, keep).build(), Path.of(""), order);
         assertThat(order.first("stdout")).contains(stdout);
         assertThat(order.first("stderr")).isEqualTo(Optional.ofNullable(stderr));
     }

@@ -75,7 +75,7 @@ final class FakeNode implements Shepherds, Timers {
     }
 
     @Override
-    public void stop(RunId run) {
+    public void stop(RunId run, boolean requeue) {
         calls.add("stop " + run.job());
     }
 

@@ -170,8 +170,8 @@ public final class MomLinks implements Observer {
     }
 
     private void direct(Session session, Job job, boolean momHasIt) {
-        if (job.state() instanceof JobState.Exiting) {
-            session.peer.send(new ToMom.Stop(job.runId()));
+        if (job.state() instanceof JobState.Exiting exiting) {
+            session.peer.send(new ToMom.Stop(job.runId(), exiting.requeue()));
         } else if (!momHasIt) {
             payloads.apply(job.id())
                     .onComplete(

@@ -5,12 +5,13 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import org.partita.core.error.Fatal;
+import org.partita.core.mail.Mailing;
 
 /** Starts programs in surroundings that owe nothing to the shell from which the cluster was started. */
 public final class Programs {
     public static final String SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
-    private static final Set<String> INHERITED = Set.of("HOME", "LOGNAME", "TZ", "USER");
+    private static final Set<String> INHERITED = Set.of("HOME", "LOGNAME", Mailing.MAILER_VARIABLE, "TZ", "USER");
 
     private Programs() {}
 

@@ -83,12 +83,12 @@ final class JobWriteRoutes {
         if (body.holdTypes() != null) {
             throw ErrorCode.INVALID_REQUEST.because("hold_types is for hold and release");
         }
-        return new JobControl.Delete(body.force(), body.history());
+        return new JobControl.Delete(body.force(), body.history(), body.quiet());
     }
 
     private static Holds holds(JobAction body) {
-        if (body.force() || body.history()) {
-            throw ErrorCode.INVALID_REQUEST.because("force and history are for delete");
+        if (body.force() || body.history() || body.quiet()) {
+            throw ErrorCode.INVALID_REQUEST.because("force, history and quiet are for delete");
         }
         return body.holdTypes() == null ? Holds.USER : Holds.parse(body.holdTypes());
     }

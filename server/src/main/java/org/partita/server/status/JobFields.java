@@ -61,12 +61,10 @@ final class JobFields {
     private void addRequest() {
         text(
                 JobAttributes.ERROR_PATH,
-                shown -> shown.spec().owner().host() + ":"
-                        + shown.spec().output().stderr());
+                shown -> shown.located(shown.spec().output().stderr()));
         text(
                 JobAttributes.OUTPUT_PATH,
-                shown -> shown.spec().owner().host() + ":"
-                        + shown.spec().output().stdout());
+                shown -> shown.located(shown.spec().output().stdout()));
         text(JobAttributes.JOIN, shown -> shown.spec().output().join());
         text(JobAttributes.KEEP, shown -> shown.spec().output().keep());
         number(JobAttributes.START_AFTER, shown -> shown.spec().startAfter());
@@ -119,6 +117,12 @@ final class JobFields {
                 shown -> shown.view().server().settings().get(Server.ELIGIBLE_TIME_ENABLE)
                         ? new Span(shown.job().eligibleSeconds(shown.now()))
                         : null);
+        number(
+                JobAttributes.STAGEOUT_STATUS,
+                shown -> shown.outcome()
+                        .map(Outcome::stagedOut)
+                        .map(delivered -> delivered ? 1 : 0)
+                        .orElse(null));
         number(
                 JobAttributes.EXIT_STATUS,
                 shown -> shown.outcome().map(Outcome::exitStatus).orElse(null));

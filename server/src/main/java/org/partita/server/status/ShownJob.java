@@ -8,6 +8,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobInput;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.JobState;
+import org.partita.core.job.Location;
 import org.partita.core.job.Outcome;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
@@ -32,6 +33,11 @@ record ShownJob(
         long now) {
     JobSpec spec() {
         return job.spec();
+    }
+
+    /** An output path with its host. */
+    String located(String path) {
+        return Location.parse(path).on(spec().owner().host()).text();
     }
 
     Optional<Outcome> outcome() {

@@ -21,9 +21,15 @@ import org.partita.server.machine.Step;
 /** Changes a job's attributes and resources, all or nothing. */
 public record Alter(
         @Nullable Map<String, String> attributes, @Nullable Map<String, String> resources) implements JobControl.OnJob {
-    /** A run is counted and charged by these. */
-    private static final List<Attribute<?>> FIXED_WHILE_RUNNING =
-            List.of(JobAttributes.ACCOUNT, JobAttributes.PROJECT, JobAttributes.GROUP_LIST);
+    /** A run is counted, charged and staged by these. */
+    private static final List<Attribute<?>> FIXED_WHILE_RUNNING = List.of(
+            JobAttributes.ACCOUNT,
+            JobAttributes.PROJECT,
+            JobAttributes.GROUP_LIST,
+            JobAttributes.STAGE_IN,
+            JobAttributes.STAGE_OUT,
+            JobAttributes.SANDBOX,
+            JobAttributes.REMOVE_FILES);
 
     @Override
     public void apply(Step step, Caller caller, Job job) {

@@ -19,6 +19,8 @@ public final class Endings {
     /** As in PBS, a job that keeps failing to start is held rather than tried for ever. */
     static final int MOST_FAILED_STARTS = 20;
 
+    static final long STAGE_AGAIN_SECONDS = 30 * 60;
+
     private Endings() {}
 
     /** Takes a mom's word that a run has ended. A report about any other than the job's current run is stale, and gives false. */
@@ -33,10 +35,10 @@ public final class Endings {
         }
         // A node's clock may differ from the server's.
         long at = Math.min(step.now(), Math.max(run.startedAt(), ended.endedAt()));
-        Outcome outcome = new Outcome(at, ended.exitStatus(), ended.usage(), deletedBy(job));
+        Outcome outcome = new Outcome(at, ended.exitStatus(), ended.usage(), deletedBy(job), ended.stagedOut());
         String actor = "mom " + node;
         String detail = ended.detail() == null ? "" : ": " + ended.detail();
-        if (ended.cause() != FromMom.Cause.NOT_STARTED) {
+        if (ended.cause() != FromMom.Cause.NOT_STARTED && ended.cause() != FromMom.Cause.NOT_STAGED) {
             boolean completed = ended.cause() == FromMom.Cause.EXITED || ended.cause() == FromMom.Cause.EXCEEDED;
             charge(step, job, outcome, completed);
         }
@@ -57,6 +59,13 @@ public final class Endings {
                         "exceeded resource " + ExitStatus.exceededResource(ended.exitStatus()) + detail,
                         actor);
             case INTERRUPTED -> interrupted(step, job, outcome, "it was interrupted on " + node + detail, actor);
+            case NOT_STAGED ->
+                notStarted(
+                        step,
+                        job.withSpec(job.spec().startingAfter(step.now() + STAGE_AGAIN_SECONDS)),
+                        outcome,
+                        "it could not start on " + node + detail,
+                        actor);
             case NOT_STARTED -> notStarted(step, job, outcome, "it could not start on " + node + detail, actor);
         }
         return true;

@@ -10,6 +10,7 @@ import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.state.Change;
@@ -36,8 +37,13 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
      *
      * @param force finish it without waiting for its mom
      * @param history remove it from history as well, if it is finished by the end of this step
+     * @param quiet turn its mail off
      */
-    public record Delete(boolean force, boolean history) implements Operation {}
+    public record Delete(boolean force, boolean history, boolean quiet) implements Operation {
+        public Delete(boolean force, boolean history) {
+            this(force, history, false);
+        }
+    }
 
     /** Adds holds. */
     public record Hold(Holds holds) implements Operation {}
@@ -82,11 +88,15 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
         } else if (operation instanceof OnJob onJob) {
             onJob.apply(step, caller, job);
         } else if (operation instanceof Delete delete && live.isPresent()) {
-            delete(step, job, delete.force() || erases);
+            delete(step, delete.quiet() ? withoutMail(job) : job, delete.force() || erases);
         }
         if (erases) {
             step.change(new Change.RemoveJob(id), Action.DELETED, caller.text());
         }
+    }
+
+    private static Job withoutMail(Job job) {
+        return job.withSpec(job.spec().with(job.spec().options().with(JobAttributes.MAIL_POINTS, "n")));
     }
 
     private void changeHolds(Step step, Job job, Holds holds, Action action) {

@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Role;
@@ -14,12 +13,13 @@ import org.partita.core.error.Limit;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobSpec;
+import org.partita.core.job.Location;
 import org.partita.core.job.Output;
 import org.partita.core.value.Value;
 
 /** Reads the attributes and resources that someone gives a job, new or old, and refuses those that are malformed. */
 class JobForm {
-    private static final Pattern HOST_PREFIX = Pattern.compile("^[\\w.-]+:");
+
     private static final Set<Attribute<?>> GIVEN_ELSEWHERE = Set.of(
             JobAttributes.RESOURCE_LIST,
             JobAttributes.VARIABLE_LIST,
@@ -77,11 +77,15 @@ class JobForm {
     }
 
     String resolve(String path) {
-        String whole = directory == null || path.startsWith("/")
-                ? path
-                : directory + (directory.endsWith("/") ? "" : "/") + path;
-        Limit.PATH_LENGTH.check(whole.length());
-        return whole;
+        return bounded(
+                directory == null || path.startsWith("/")
+                        ? path
+                        : directory + (directory.endsWith("/") ? "" : "/") + path);
+    }
+
+    private static String bounded(String path) {
+        Limit.PATH_LENGTH.check(path.length());
+        return path;
     }
 
     static Map<String, String> orEmpty(@Nullable Map<String, String> map) {
@@ -110,9 +114,9 @@ class JobForm {
 
     private Optional<String> path(Attribute<String> attribute) {
         return find(attribute)
-                .map(text -> HOST_PREFIX.matcher(text).replaceFirst(""))
                 .filter(text -> !text.isEmpty())
-                .map(this::resolve);
+                .map(Location::parse)
+                .map(file -> file.host() == null ? resolve(file.path()) : bounded(file.text()));
     }
 
     private Optional<Value> value(Attribute<?> attribute) {

@@ -1,0 +1,51 @@
+package org.partita.core.mail;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeType;
+import org.partita.core.attribute.Settings;
+
+/** How the server sends mail, by its own attributes. */
+public record Mailing(Settings settings) {
+    /** It beats the attribute, so that a trial cluster can load a site's configuration and mail nobody. */
+    public static final String MAILER_VARIABLE = "PARTITA_MAILER";
+
+    /** No address can pass for an option, a file or a pipe with sendmail, or end a header. */
+    public static final Pattern ADDRESS = Pattern.compile("(?=.{1,254}$)\\w[\\w.+='-]*+(@\\w[\\w.-]*+)?");
+
+    public static final AttributeType<List<String>> ADDRESSES = AttributeType.LIST.requiring(
+            "user[@host][,...], at most 50",
+            list -> list.size() <= 50 && list.stream().allMatch(ADDRESS.asMatchPredicate()));
+
+    public static final Attribute<Mailer> MAILER = Attribute.settable(
+                    "mailer", AttributeType.parsed(Mailer.FORMS, Mailer::parse, Mailer::text), "What sends mail")
+            .byDefault("/usr/sbin/sendmail");
+    public static final Attribute<String> FROM = Attribute.settable(
+                    "mail_from", AttributeType.matching("user[@host]", ADDRESS.pattern()), "The sender of its mail")
+            .byDefault("adm");
+    public static final Attribute<String> DOMAIN = Attribute.settable(
+            "mail_domain",
+            AttributeType.matching("a domain", "\\w[\\w.-]{0,200}"),
+            "Completes each mail address that has no @");
+
+    public static List<Attribute<?>> attributes() {
+        return List.of(MAILER, FROM, DOMAIN);
+    }
+
+    public Mailer mailer() {
+        return settings.get(MAILER);
+    }
+
+    public String from() {
+        return complete(settings.get(FROM));
+    }
+
+    public String complete(String address) {
+        return settings.find(DOMAIN).map(domain -> inDomain(address, domain)).orElse(address);
+    }
+
+    public static String inDomain(String address, String domain) {
+        return address.contains("@") ? address : address + "@" + domain;
+    }
+}

@@ -1,0 +1,158 @@
+// The steps of staging. Each runs in a process of its own that is the job's owner by now. They report what may be
+// removed once the job is over as "remove", and what may not as "keep".
+#include "shepherd.h"
+
+#include <glob.h>
+
+char *path_from(const char *directory, const char *path) {
+    return path[0] == '/' ? format("%s", path) : format("%s/%s", directory, path);
+}
+
+static const char *job_directory(const Fields *order, const char *home) {
+    return field(order, "sandbox") ? path_from(home, field(order, "sandbox")) : home;
+}
+
+bool is_same_file(const char *one, const char *other) {
+    struct stat a, b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool is_directory(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+// The files that a pattern names, as "path". The directory's own name is no pattern, nor is that of a file that exists.
+static Fields matches(const char *directory, const char *pattern) {
+    Fields found = {0};
+    struct stat status;
+    glob_t names;
+    if (lstat(path_from(directory, pattern), &status) == 0) {
+        fields_add(&found, "path=%s", path_from(directory, pattern));
+    } else if ((pattern[0] == '/' || chdir(directory) == 0) && glob(pattern, 0, NULL, &names) == 0) {
+        for (size_t i = 0; i < names.gl_pathc; i++) {
+            fields_add(&found, "path=%s", path_from(directory, names.gl_pathv[i]));
+        }
+    }
+    return found;
+}
+
+static char **sources(const char *directory, const char *pattern) {
+    Fields *found = resize(NULL, sizeof *found);
+    *found = matches(directory, pattern);
+    if (found->size == 0) {
+        errno = ENOENT;
+        errand_fail(path_from(directory, pattern));
+    }
+    return field_list(found, "path");
+}
+
+static char *last_name(const char *path) {
+    char *copy = format("%s", path);
+    for (size_t length = strlen(copy); length > 1 && copy[length - 1] == '/';) {
+        copy[--length] = '\0';
+    }
+    return basename(copy);
+}
+
+// Where a copy of the source ends up.
+static const char *landing(const char *source, const char *target) {
+    return is_directory(target) ? path_from(target, last_name(source)) : target;
+}
+
+// Runs cp, or the node's copy command if there is a host. What is already in its place is not copied onto itself.
+static bool copy(const Fields *order, const Step *step, char **from, const char *to) {
+    Fields command = {0};
+    char *cp[] = {"/bin/cp", "-RHp", NULL};
+    for (char **word = step->host[0] ? field_list(order, "copier") : cp; *word; word++) {
+        fields_add(&command, "arg=%s", *word);
+    }
+    size_t without_files = command.size;
+    for (; *from; from++) {
+        if (step->host[0] || !is_same_file(*from, landing(*from, to))) {
+            fields_add(&command, "arg=%s", *from);
+        }
+    }
+    if (command.size == without_files) {
+        return true;
+    }
+    fields_add(&command, "arg=%s", to);
+    pid_t parent = getpid();
+    pid_t child = fork();
+    if (child == 0) {
+        die_with(parent);
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+        char **arguments = field_list(&command, "arg");
+        execv(arguments[0], arguments);
+        errand_fail(arguments[0]);
+    }
+    int status;
+    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+void copy_make_sandbox(const Fields *order, const Step *step, const char *home) {
+    (void)step;
+    const char *sandbox = job_directory(order, home);
+    if (mkdir(sandbox, 0700) != 0) {
+        errand_fail(format("cannot make %s", sandbox));
+    }
+    errand_report("sandbox", sandbox);
+    errand_report("remove", sandbox);
+}
+
+static void report_new(const Fields *before, const Fields *after) {
+    char **old = field_list(before, "path");
+    for (char **path = field_list(after, "path"); *path; path++) {
+        // Both lists are sorted.
+        while (*old && strcmp(*old, *path) < 0) {
+            old++;
+        }
+        if (!*old || strcmp(*old, *path) != 0) {
+            errand_report("remove", *path);
+        }
+    }
+}
+
+// Only what the copy has made is removed later, never a file or a directory that was there before.
+void copy_in(const Fields *order, const Step *step, const char *home) {
+    const char *target = path_from(job_directory(order, home), step->local);
+    char *remote[] = {format("%s:%s", step->host, step->path), NULL};
+    char **from = step->host[0] ? remote : sources(home, step->path);
+    bool into = is_directory(target);
+    bool existed = faccessat(AT_FDCWD, target, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
+    Fields before = into ? matches(target, last_name(step->path)) : (Fields){0};
+    bool copied = copy(order, step, from, target);
+    if (into) {
+        Fields after = matches(target, last_name(step->path));
+        report_new(&before, &after);
+    } else if (!existed && exists(target)) {
+        errand_report("remove", target);
+    }
+    if (!copied) {
+        _exit(1);
+    }
+}
+
+static bool holds(const char *directory, const char *path) {
+    char *outer = realpath(directory, NULL);
+    char *inner = realpath(path, NULL);
+    return outer && inner &&
+           (strcmp(outer, "/") == 0 || strncmp(format("%s/", inner), format("%s/", outer), strlen(outer) + 1) == 0);
+}
+
+// Another host may see the same file at the same path, in which case the original is the only copy.
+void copy_out(const Fields *order, const Step *step, const char *home) {
+    const char *directory = job_directory(order, home);
+    char **from = sources(directory, step->local);
+    const char *here = path_from(home, step->path);
+    if (!copy(order, step, from, step->host[0] ? format("%s:%s", step->host, step->path) : here)) {
+        _exit(1);
+    }
+    for (; *from; from++) {
+        if (is_same_file(*from, landing(*from, here)) || holds(*from, home)) {
+            errand_report("keep", *from);
+        } else if (!holds(*from, directory)) {
+            errand_report("remove", *from);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+// Brings a job's files to the node before it starts, and takes them away after its end. Staging.java writes the order.
+#include "shepherd.h"
+
+// Returns the first problem, or NULL. Stage-in stops at that, while stage-out saves what it can.
+static const char *transfer(const Fields *order, const char *direction, Step step, Fields *found) {
+    char **locals = field_list(order, direction);
+    char **hosts = field_list(order, format("%s_host", direction));
+    char **paths = field_list(order, format("%s_path", direction));
+    const char *first = NULL;
+    for (size_t i = 0; locals[i] && !(first && step.before_job); i++) {
+        step.local = locals[i];
+        step.host = hosts[i];
+        step.path = paths[i];
+        const char *problem = errand_run(order, step, found);
+        if (problem && !first) {
+            first = format("%s of %s failed: %s", direction, locals[i], problem);
+        }
+    }
+    return first;
+}
+
+// Returns whether the job may start. If not, the result says why.
+bool staging_begin(const Fields *order, Fields *result) {
+    Fields staged = {0};
+    const char *failure = field(order, "sandbox")
+                              ? errand_run(order, (Step){.work = copy_make_sandbox, .before_job = true}, &staged)
+                              : NULL;
+    const char *unstaged =
+        failure ? NULL : transfer(order, "stagein", (Step){.work = copy_in, .before_job = true}, &staged);
+    if (staged.size > 0 && !fields_save(&staged, STAGED_FILE)) {
+        failure = format("cannot write to the node's spool: %s", strerror(errno));
+    }
+    if (exists(STOP_FILE) || exists(FORGET_FILE)) {
+        fields_add(result, "end=stopped");
+    } else if (errand_is_hurried()) {
+        fields_add(result, "failure=its node was shut down");
+    } else if (failure) {
+        fields_add(result, "failure=%s", failure);
+    } else if (unstaged) {
+        fields_add(result, "unstaged=%s", unstaged);
+    }
+    return result->size == 0;
+}
+
+static bool ended_as(const Fields *result, const char *how) {
+    return field(result, "end") && strcmp(field(result, "end"), how) == 0;
+}
+
+// A run that is going to be repeated must not put half of its work in the place of the originals.
+static bool is_last_run(const Fields *order, const Fields *result) {
+    bool interrupted = ended_as(result, "interrupted") || ended_as(result, "rebooted") || ended_as(result, "lost");
+    return field(result, "jobdir") && !exists(FORGET_FILE) && !(ended_as(result, "stopped") && exists(REQUEUE_FILE)) &&
+           !(interrupted && field(order, "rerunnable"));
+}
+
+// After a failure, everything stays where the job left it.
+static void stage_out(const Fields *order, Fields *result) {
+    Fields found = {0};
+    fields_load(&found, STAGED_FILE);
+    const char *problem =
+        is_last_run(order, result) ? transfer(order, "stageout", (Step){.work = copy_out}, &found) : NULL;
+    if (problem) {
+        fields_add(result, "note=%s; the job's files are kept in %s", problem, field(result, "jobdir"));
+        fields_add(result, "undelivered=true");
+    } else if (!exists(FORGET_FILE)) {
+        fields_add_all(result, &found);
+    } else if (field(&found, "sandbox")) { // A later run may be using the other files by now.
+        fields_add(result, "remove=%s", field(&found, "sandbox"));
+    }
+}
+
+// If this shepherd dies meanwhile, the next one finds in the status how the job ended, and what is left to do.
+void staging_end(const Fields *order, Fields *result) {
+    bool copies = field(order, "stageout") || field(order, "stdout_host") || field(order, "stderr_host");
+    if (ended_as(result, "interrupted")) {
+        errand_hurry();
+    }
+    if (!field(result, "copied")) {
+        if (copies) {
+            fields_save(result, STATUS_FILE);
+        }
+        output_deliver(order, result, ended_as(result, "exited") && field_number(result, "code", -1) == 0);
+        stage_out(order, result);
+        fields_add(result, "copied=true");
+    }
+    if (field(result, "remove")) {
+        fields_save(result, STATUS_FILE);
+        cleanup_files(order, result);
+    }
+}

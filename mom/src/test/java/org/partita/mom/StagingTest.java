@@ -1,0 +1,203 @@
+package org.partita.mom;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.wire.FromMom;
+import org.partita.core.wire.ToMom;
+
+/** Staging, sandboxes and delivery to other hosts. A script stands in for scp: it takes any host's files to be this one's. */
+class StagingTest {
+    private static final String SCP = """
+            #!/bin/sh
+            case $* in
+              *dead:*) echo 'ssh: no route to host' >&2; exit 1 ;;
+              *slow:*) echo $$ >"${0%/*}/slow"; exec sleep 600 ;;
+            esac
+            exec cp -Rp "${1#far:}" "${2#far:}"
+            """;
+
+    @RegisterExtension
+    static final TestNode node = new TestNode();
+
+    @BeforeAll
+    static void install() throws IOException {
+        Files.setAttribute(Files.writeString(node.work.resolve("scp"), SCP), "unix:mode", 0755);
+    }
+
+    private static Launches job(String config) throws IOException {
+        Launches job = node.job();
+        Files.deleteIfExists(node.work.resolve("slow"));
+        Files.writeString(
+                node.conf.home().moms().resolve("config"),
+                "$rcpcmd \"%s/scp\"\n$jobdir_root \"%s\"\n%s".formatted(node.work, node.file(job, ""), config));
+        return job.option(JobAttributes.SANDBOX, "PRIVATE");
+    }
+
+    private static String[] files(Launches job) {
+        return node.file(job, "").toFile().list();
+    }
+
+    private static long slowCopy() throws IOException {
+        Path pid = node.work.resolve("slow");
+        TestNode.until(() -> pid.toFile().length() > 0);
+        return Long.parseLong(Files.readString(pid).strip());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"localhost", "far"})
+    void stagesThroughASandboxAndRemovesIt(String host) throws IOException {
+        Launches job = job("").script("pwd; echo \"$PBS_JOBDIR\"; cat 'in put' >result");
+        Path source = Files.writeString(node.file(job, "it's $(data)"), "input");
+        FromMom.Ended end = node.run(job.option(JobAttributes.STAGE_IN, "in put@" + host + ":" + source)
+                .option(JobAttributes.STAGE_OUT, "res*@" + host + ":" + node.file(job, "")));
+        assertThat(end.detail()).isNull();
+        assertThat(end.stagedOut()).isTrue();
+        assertThat(node.read(job, "out").lines())
+                .hasSize(2)
+                .allMatch(line -> line.startsWith(node.file(job, "pbs.").toString()));
+        assertThat(node.file(job, "result")).hasContent("input");
+        assertThat(files(job)).containsExactlyInAnyOrder("out", "err", "result", "it's $(data)");
+    }
+
+    @Test
+    void removesOnlyWhatStagingHasMadeOrMoved() throws IOException {
+        Launches job = job("").script("cd \"$WORK\"; cat into/*.in >moved; echo >into/made.in; echo >stays");
+        Path into = Files.createDirectory(node.file(job, "into"));
+        Files.writeString(into.resolve("old.in"), "old");
+        Files.writeString(node.file(job, "new.in"), "new");
+        node.run(job.option(JobAttributes.STAGE_IN, "%s@n1:%s/*.in".formatted(into, node.file(job, "")))
+                .option(
+                        JobAttributes.STAGE_OUT,
+                        "%1$s/moved@n1:%1$s/there,%1$s/stays@n1:%1$s".formatted(node.file(job, ""))));
+        assertThat(node.file(job, "there")).hasContent("newold");
+        assertThat(into.toFile().list()).containsExactlyInAnyOrder("old.in", "made.in");
+        assertThat(files(job)).containsExactlyInAnyOrder("out", "err", "into", "new.in", "there", "stays");
+    }
+
+    @Test
+    void aFailedStageInRunsNothingAndLeavesNothing() throws IOException {
+        Launches job = job("").script("true");
+        FromMom.Ended end = node.run(job.option(JobAttributes.STAGE_IN, "a@n1:/etc/passwd,x@n1:/no/such/file"));
+        assertThat(end.cause()).isEqualTo(FromMom.Cause.NOT_STAGED);
+        assertThat(end.detail()).isEqualTo("stagein of x failed: /no/such/file: No such file or directory");
+        assertThat(files(job)).isEmpty();
+    }
+
+    @Test
+    void aFailedStageOutKeepsTheSandbox() throws IOException {
+        Launches job = job("").script("echo 1 >a; echo 2 >b");
+        FromMom.Ended end = node.run(job.option(JobAttributes.STAGE_OUT, "a@dead:a,b@far:" + node.file(job, "b")));
+        assertThat(end.exitStatus()).isZero();
+        assertThat(end.stagedOut()).isFalse();
+        assertThat(end.detail())
+                .startsWith("stageout of a failed: ssh: no route to host; the job's files are kept in ");
+        assertThat(Path.of(end.detail().replaceFirst(".* kept in ", ""), "a")).hasContent("1");
+        assertThat(node.file(job, "b")).hasContent("2");
+    }
+
+    @Test
+    void aCopyHasATimeLimit() throws IOException {
+        FromMom.Ended end = node.run(job("$copy_timeout 1").script("true").option(JobAttributes.STAGE_IN, "x@slow:x"));
+        assertThat(end.detail()).endsWith("the copy reached its time limit");
+        assertThat(TestNode.isAlive(slowCopy())).isFalse();
+    }
+
+    @Test
+    void aDeletionEndsStageIn() throws IOException {
+        Launches job = node.start(job("").script("true").option(JobAttributes.STAGE_IN, "x@slow:x"));
+        long copy = slowCopy();
+        node.server.send(new ToMom.Stop(job.run()));
+        assertThat(node.server.ended(job.run()).cause()).isEqualTo(FromMom.Cause.STOPPED);
+        assertThat(TestNode.isAlive(copy)).isFalse();
+        assertThat(files(job)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aDeletedJobStagesOutAndARequeuedOneDoesNot(boolean requeue) throws IOException {
+        Launches job = job("").script("echo half >a; echo ready; sleep 600");
+        node.awaitLine(node.start(job.option(JobAttributes.STAGE_OUT, "a@n1:" + node.file(job, "a"))), "out");
+        node.server.send(new ToMom.Stop(job.run(), requeue));
+        node.server.ended(job.run());
+        assertThat(String.join(" ", Stream.of(files(job)).sorted().toList()))
+                .isEqualTo(requeue ? "err out" : "a err out");
+    }
+
+    @Test
+    void aJobKeepsItsStatusIfItsShepherdDiesDuringStageOut() throws IOException {
+        Launches job = node.start(
+                job("$copy_timeout 2").script("echo >a; exit 3").option(JobAttributes.STAGE_OUT, "a@slow:a"));
+        long copy = slowCopy();
+        node.shepherd(job).destroyForcibly();
+        FromMom.Ended end = node.server.ended(job.run());
+        assertThat(end.exitStatus()).isEqualTo(3);
+        assertThat(end.detail()).contains("time limit");
+        assertThat(TestNode.isAlive(copy)).isFalse();
+    }
+
+    @Test
+    void copiesWithTheOwnersRights() throws IOException {
+        assumeTrue(TestNode.isRoot());
+        Launches reader = job("").user("nobody").script("true");
+        Path roots = Files.setAttribute(Files.writeString(node.file(reader, "roots"), "precious"), "unix:mode", 0600);
+        assertThat(node.run(reader.option(JobAttributes.STAGE_IN, "x@n1:" + roots))
+                        .detail())
+                .contains("Permission denied");
+
+        Launches writer = job("").user("nobody").script("echo >x");
+        Path link = Files.createSymbolicLink(node.file(writer, "link"), roots);
+        assertThat(node.run(writer.option(JobAttributes.STAGE_OUT, "x@n1:" + link))
+                        .detail())
+                .contains("Permission denied");
+        assertThat(roots).hasContent("precious");
+    }
+
+    @Test
+    void outputForAnotherHostIsCopiedOrKept() throws IOException {
+        Launches job = job("").submittedOn("far").script("echo out; echo err >&2; ls \"$WORK\" | grep OU");
+        FromMom.Ended end = node.run(job.output(node.file(job, ""), "dead:err", "n", "n"));
+        assertThat(node.file(job, job.run().job() + ".srv.OU")).hasContent("out");
+        assertThat(end.stagedOut()).isFalse();
+        assertThat(end.detail()).startsWith("cannot copy to dead:err: ssh: no route to host; stderr is kept in ");
+        Path kept = Path.of(end.detail().replaceFirst(".* kept in ", ""));
+        assertThat(kept).hasContent("err");
+        assertThat(kept.getParent().getParent().toFile().list()).hasSize(1);
+    }
+
+    @Test
+    void twoStreamsForOneFileOnAnotherHostShareIt() throws IOException {
+        Launches job = job("").submittedOn("far").script("echo out; echo err >&2");
+        node.run(job.output(node.file(job, "both"), node.file(job, "both"), "n", "n"));
+        assertThat(node.file(job, "both")).hasContent("out\nerr");
+    }
+
+    @Test
+    void usecpWritesInPlace() throws IOException {
+        Launches job = job("$usecp dead:/export \"" + node.work + "\"")
+                .submittedOn("dead")
+                .script("echo out; cat \"$WORK/out\" >\"$WORK/seen\"");
+        FromMom.Ended end = node.run(job.output("/export/" + job.run().job() + "/out", "/dev/null", "n", "n"));
+        assertThat(end.stagedOut()).isTrue();
+        assertThat(node.file(job, "seen")).hasContent("out");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"oe, 0, err, ''", "e, 0, err, out", "oe, 1, err, err out", "e, 0, out, out"})
+    void removesOutputAfterSuccessOnly(String streams, int status, String stderr, String left) throws IOException {
+        Launches job = job("").script("exit " + status).option(JobAttributes.REMOVE_FILES, streams);
+        node.run(job.output(node.file(job, "out"), node.file(job, stderr), "n", "n"));
+        assertThat(String.join(" ", Stream.of(files(job)).sorted().toList())).isEqualTo(left);
+    }
+}

@@ -1,0 +1,90 @@
+package org.partita.server.mail;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.partita.core.attribute.Settings;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.job.JobIds;
+import org.partita.core.job.JobState;
+import org.partita.core.job.Outcome;
+import org.partita.core.job.Usage;
+import org.partita.core.value.Size;
+import org.partita.core.value.Span;
+import org.partita.server.machine.Action;
+import org.partita.server.machine.Entry;
+
+/** The mail that a change to a job calls for, in PBS's words. */
+final class JobMail {
+    private JobMail() {}
+
+    static Stream<Mail> of(Entry entry, Job before, Job job, String server) {
+        Settings options = job.spec().options();
+        return Stream.concat(deletion(entry, before, job).stream(), progress(entry, job).stream())
+                .filter(notice -> notice.isAmong(options.get(JobAttributes.MAIL_POINTS)))
+                .map(notice -> {
+                    String id = JobIds.format(job, server);
+                    return notice.to(
+                            options.list(JobAttributes.MAIL_USERS),
+                            job.spec().owner(),
+                            "PBS JOB " + id,
+                            "PBS Job Id: " + id,
+                            "Job Name:   " + job.spec().name());
+                });
+    }
+
+    /** It is told when it is ordered, since only then is it known whether a person or the server gave the order. */
+    private static Optional<Notice> deletion(Entry entry, Job before, Job job) {
+        if (!isDeleted(job)
+                || isDeleted(before)
+                || !Notice.isImposed(entry, job.spec().owner())) {
+            return Optional.empty();
+        }
+        return entry.actor().equals(Entry.SERVER)
+                ? Notice.of("a", "Aborted by PBS Server", comment(job))
+                : Notice.of("a", "Job deleted at request of " + entry.actor());
+    }
+
+    private static Optional<Notice> progress(Entry entry, Job job) {
+        if (entry.action() == Action.STARTED) {
+            return Notice.of("b", "Begun execution");
+        }
+        if (entry.action() == Action.REQUEUED && !job.awaitsRoom()) {
+            return Notice.of("a", "Not running", comment(job));
+        }
+        return entry.action() == Action.FINISHED
+                        && job.state() instanceof JobState.Finished finished
+                        && finished.outcome().exitStatus() != null
+                ? Optional.of(end(job, finished.outcome(), finished.outcome().exitStatus()))
+                : Optional.empty();
+    }
+
+    private static Notice end(Job job, Outcome outcome, int exitStatus) {
+        boolean aborted = exitStatus < 0 && outcome.deletedBy() == null;
+        boolean undelivered = Boolean.FALSE.equals(outcome.stagedOut());
+        Usage usage = outcome.usage();
+        return new Notice(
+                aborted || undelivered ? "ae" : "e",
+                List.of(
+                        aborted ? "Aborted by PBS Server" : "Execution terminated",
+                        "Exit_status=" + exitStatus,
+                        "resources_used.cput=" + new Span(usage.cpuMillis() / 1000).text(),
+                        "resources_used.mem="
+                                + Size.kilobytesOf(usage.memBytes()).text(),
+                        "resources_used.vmem="
+                                + Size.kilobytesOf(usage.vmemBytes()).text(),
+                        "resources_used.walltime=" + new Span(usage.wallSeconds()).text(),
+                        comment(job)));
+    }
+
+    private static boolean isDeleted(Job job) {
+        return (job.state() instanceof JobState.Exiting exiting && !exiting.requeue())
+                || (job.state() instanceof JobState.Finished finished
+                        && finished.outcome().deletedBy() != null);
+    }
+
+    private static String comment(Job job) {
+        return job.comment() == null ? "" : "comment=" + job.comment();
+    }
+}

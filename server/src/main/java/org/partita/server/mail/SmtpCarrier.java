@@ -1,0 +1,66 @@
+package org.partita.server.mail;
+
+import io.vertx.core.Vertx;
+import io.vertx.ext.mail.LoginOption;
+import io.vertx.ext.mail.MailClient;
+import io.vertx.ext.mail.MailConfig;
+import io.vertx.ext.mail.MailMessage;
+import io.vertx.ext.mail.StartTLSOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.partita.core.home.Home;
+import org.partita.core.mail.Mailer;
+import org.partita.core.mail.Mailing;
+import org.partita.server.machine.Site;
+
+/** Talks to a mail server. A password is sent only over TLS. */
+record SmtpCarrier(Vertx vertx, Mailer.Smtp server, Site site, Duration patience) implements Carrier {
+    @Override
+    public void deliver(String from, Mail mail) throws IOException, InterruptedException {
+        MailMessage message = new MailMessage()
+                .setFrom(Mailing.inDomain(from, site.host()))
+                .setTo(mail.to().stream()
+                        .map(to -> Mailing.inDomain(to, site.host()))
+                        .toList())
+                .setSubject(mail.subject())
+                .addHeader("Auto-Submitted", "auto-generated")
+                .setText(mail.body());
+        MailClient client = MailClient.create(vertx, config());
+        try {
+            client.sendMail(message)
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .get(patience.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            throw new IOException(e.getMessage(), e);
+        } catch (TimeoutException e) {
+            throw new IOException("it took more than " + patience.toSeconds() + " s", e);
+        } finally {
+            var unused = client.close();
+        }
+    }
+
+    private MailConfig config() throws IOException {
+        MailConfig config = new MailConfig(server.host(), server.port())
+                .setSsl(server.tls())
+                .setHostnameVerificationAlgorithm("HTTPS")
+                .setOwnHostname(site.host())
+                .setKeepAlive(false)
+                .setAllowRcptErrors(true)
+                .setIdleTimeoutUnit(TimeUnit.MILLISECONDS)
+                .setIdleTimeout((int) patience.multipliedBy(2).toMillis());
+        if (server.user() == null) {
+            // A site's own relay often offers STARTTLS with a certificate that nobody has signed.
+            return config.setStarttls(StartTLSOptions.DISABLED);
+        }
+        return config.setStarttls(server.tls() ? StartTLSOptions.DISABLED : StartTLSOptions.REQUIRED)
+                .setLogin(LoginOption.REQUIRED)
+                .setUsername(server.user())
+                .setPassword(Files.readString(new Home(site.home()).smtpPasswordFile())
+                        .strip());
+    }
+}

@@ -1,0 +1,87 @@
+package org.partita.server.mail;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.server.TestServer.ALICE;
+import static org.partita.server.TestServer.ROOT;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.job.JobState;
+import org.partita.core.job.RunId;
+import org.partita.core.job.Usage;
+import org.partita.core.wire.FromMom;
+import org.partita.server.TestServer;
+import org.partita.server.machine.job.Endings;
+import org.partita.server.machine.job.JobControl;
+
+class NotifierTest {
+    private final TestServer server = new TestServer();
+    private final List<Mail> mails = new ArrayList<>();
+
+    NotifierTest() {
+        server.writer.addObserver(new Notifier(server.writer, mails::add));
+        server.nodes("n1");
+    }
+
+    private String events() {
+        return mails.stream().map(mail -> mail.lines().get(2)).collect(Collectors.joining(" + "));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "a, EXITED, 1, ''",
+        "n, EXCEEDED, -29, ''",
+        "a, EXCEEDED, -29, Aborted by PBS Server",
+        "b, EXITED, 0, Begun execution",
+        "abe, EXITED, 0, Begun execution + Execution terminated",
+        "ae, EXCEEDED, -29, Aborted by PBS Server",
+        "ae, INTERRUPTED, -4, ''"
+    })
+    void mailsWhatWasAskedFor(String points, FromMom.Cause cause, int status, String events) {
+        server.end(server.running("ncpus=1", "Mail_Points=" + points, "n1"), cause, status);
+        assertThat(events()).isEqualTo(events);
+    }
+
+    @Test
+    void namesTheJobAndItsEnd() {
+        long job = server.running("ncpus=1", "Mail_Points=e,Mail_Users=a@example.org,Job_Name=fit", "n1");
+        server.end(job, FromMom.Cause.EXITED, 3);
+        assertThat(mails.get(0).to()).containsExactly("a@example.org");
+        assertThat(mails.get(0).subject()).isEqualTo("PBS JOB " + job + ".srv");
+        assertThat(mails.get(0).lines())
+                .contains("Job Name:   fit", "Exit_status=3", "resources_used.walltime=00:00:00");
+    }
+
+    @Test
+    void aDeletionIsToldOnceAndOnlyIfSomeoneElseOrdersIt() {
+        server.delete(server.submit("ncpus=1"));
+        server.control(ROOT, new JobControl.Delete(false, false, true), server.submit("ncpus=1"));
+        assertThat(mails).isEmpty();
+
+        long job = server.running("ncpus=1", "", "n1");
+        server.control(ROOT, new JobControl.Delete(false, false), job);
+        server.end(job, FromMom.Cause.STOPPED, 271);
+        assertThat(events()).isEqualTo("Job deleted at request of root@head");
+        assertThat(mails.get(0).to()).containsExactly(ALICE.user());
+    }
+
+    @Test
+    void aFailedStageInMakesTheJobWaitHalfAnHour() {
+        long job = server.running("ncpus=1", "", "n1");
+        server.end(job, FromMom.Cause.NOT_STAGED, -1);
+        assertThat(server.job(job).state()).isEqualTo(new JobState.Waiting(server.now() + 1800));
+        assertThat(events()).isEqualTo("Not running");
+    }
+
+    @Test
+    void undeliveredFilesAreToldByDefault() {
+        RunId run = server.job(server.running("ncpus=1", "", "n1")).runId();
+        server.run(step -> Endings.reported(
+                step, "n1", new FromMom.Ended(run, FromMom.Cause.EXITED, 0, Usage.NONE, 0, "kept in /x", false)));
+        assertThat(mails.get(0).lines()).contains("comment=finished: kept in /x");
+    }
+}

@@ -1,0 +1,154 @@
+package org.partita.server.mail;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.vertx.core.Vertx;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.attribute.Settings;
+import org.partita.core.mail.Mailing;
+import org.partita.server.machine.Site;
+
+class PostOfficeTest {
+    private static final Mail MAIL =
+            new Mail(List.of("alice", "-oQ/tmp", "b@example.org"), "hi\r\nBcc: x", List.of("caf\u00e9", ".", "a\nb"));
+    private static final Vertx VERTX = Vertx.vertx();
+
+    private final MeterRegistry metrics = new SimpleMeterRegistry();
+    private Settings settings = Settings.NONE;
+
+    @TempDir
+    Path directory;
+
+    @AfterAll
+    static void stop() {
+        VERTX.close().await();
+    }
+
+    private PostOffice office(String mailer, Map<String, String> environment) {
+        Mailing mailing = new Mailing(settings.with(Mailing.MAILER, mailer));
+        return new PostOffice(VERTX, new Site("root", "head", directory), () -> mailing, environment, metrics);
+    }
+
+    private Path sendmail(String script) throws IOException {
+        return Files.setAttribute(
+                Files.writeString(directory.resolve("sendmail"), "#!/bin/sh\ncd \"${0%/*}\"\n" + script),
+                "unix:mode",
+                0755);
+    }
+
+    private double count(String outcome) {
+        return metrics.counter("partita.mails", "outcome", outcome).count();
+    }
+
+    @Test
+    void textStaysTextWithSendmail() throws IOException {
+        settings = settings.with(Mailing.DOMAIN, "site.example");
+        office(
+                        "/no/sendmail",
+                        Map.of(
+                                Mailing.MAILER_VARIABLE,
+                                sendmail("echo \"$*\" >got; cat >>got").toString()))
+                .accept(MAIL);
+        await().until(() -> count("sent") == 1);
+        assertThat(Files.readString(directory.resolve("got")))
+                .startsWith("-i -f adm@site.example alice@site.example b@example.org\nFrom: adm@site.example\n")
+                .contains("\nSubject: hi??Bcc: x\n")
+                .endsWith("\n\ncaf\u00e9\n.\na?b\n");
+    }
+
+    @Test
+    void aStuckSendmailHoldsNobodyUpAndTheQueueIsBounded() throws IOException {
+        Path program = sendmail("cat >got; while [ -e \"$0\" ]; do sleep 0.05; done");
+        PostOffice office = office(program.toString(), Map.of());
+        office.accept(MAIL);
+        await().until(() -> Files.exists(directory.resolve("got")));
+        IntStream.range(0, PostOffice.MOST_WAITING + 7).forEach(i -> office.accept(MAIL));
+        assertThat(count("dropped")).isEqualTo(7);
+
+        Files.delete(program);
+        await().until(() -> count("failed") == PostOffice.MOST_WAITING);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"sleep 600, 100, killed", "cat >got; echo no queue >&2; exit 75, 30000, status 75: no queue"})
+    void sendmailsFailureIsNamed(String script, long millis, String cause) throws IOException {
+        Carrier carrier = new SendmailCarrier(sendmail(script), Duration.ofMillis(millis));
+        assertThatThrownBy(() -> carrier.deliver("adm", MAIL)).hasMessageContaining(cause);
+    }
+
+    @Test
+    void sendsThroughSmtp() throws IOException {
+        assertThat(smtpDialogue("", "sent"))
+                .contains("MAIL FROM:<adm@head>", "RCPT TO:<alice@head>", "RCPT TO:<b@example.org>", "..")
+                .noneMatch(line -> line.startsWith("Bcc") || line.contains("-oQ"));
+    }
+
+    @Test
+    void sendsNoPasswordWithoutTls() throws IOException {
+        Files.writeString(
+                Files.createDirectory(directory.resolve("server_priv")).resolve("smtp.password"), "secret\n");
+        assertThat(smtpDialogue("pbs@", "failed"))
+                .contains("EHLO head")
+                .noneMatch(line -> line.startsWith("AUTH") || line.startsWith("MAIL"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sendmail", "smtp://u:password@host", "smtp://host:70000", "http://host"})
+    void refusesOtherMailers(String text) {
+        assertThatThrownBy(() -> Mailing.MAILER.parse(text)).hasMessageContaining("absolute path");
+    }
+
+    private List<String> smtpDialogue(String user, String outcome) throws IOException {
+        try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port.setSoTimeout(30_000);
+            office("smtp://" + user + "127.0.0.1:" + port.getLocalPort(), Map.of())
+                    .accept(MAIL);
+            List<String> heard = new ArrayList<>();
+            try (Socket client = port.accept()) {
+                client.setSoTimeout(30_000);
+                BufferedReader lines = new BufferedReader(new InputStreamReader(client.getInputStream(), UTF_8));
+                PrintStream replies = new PrintStream(client.getOutputStream(), true, UTF_8);
+                replies.print("220 mock\r\n");
+                boolean inData = false;
+                for (String line; (line = lines.readLine()) != null; ) {
+                    heard.add(line);
+                    inData = line.equals("DATA") || (inData && !line.equals("."));
+                    replies.print(
+                            line.equals("DATA")
+                                    ? "354 go on\r\n"
+                                    : inData
+                                            ? ""
+                                            : line.startsWith("EHLO")
+                                                    ? "250-mock\r\n250 AUTH PLAIN\r\n"
+                                                    : "250 ok\r\n");
+                }
+            }
+            await().until(() -> count(outcome) == 1);
+            return heard;
+        }
+    }
+}
