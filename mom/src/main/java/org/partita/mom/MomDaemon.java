@@ -5,6 +5,7 @@ import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.partita.core.api.Api;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.error.Fatal;
@@ -13,6 +14,9 @@ import org.partita.core.link.Loops;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.ToMom;
 import org.partita.mom.contain.Containment;
+import org.partita.mom.hook.HookedShepherds;
+import org.partita.mom.hook.NodeHooks;
+import org.partita.mom.hook.PeriodicHooks;
 import org.partita.mom.launch.Site;
 import org.partita.mom.run.Mom;
 import org.partita.mom.run.Timers;
@@ -29,6 +33,9 @@ final class MomDaemon implements Link.Listener<ToMom> {
     private final Context loop;
     private final Link<ToMom, FromMom> link;
     private final Launcher launcher;
+    private final NodeHooks hooks;
+    private final PeriodicHooks periodic;
+    private final HookedShepherds hooked;
     private final Mom mom;
 
     MomDaemon(Site site, Spool spool, Hardware hardware, Containment containment) {
@@ -37,13 +44,13 @@ final class MomDaemon implements Link.Listener<ToMom> {
         Timers timers = new LoopTimers(vertx);
         loop = context;
         link = new Link<>(vertx, site.conf().home(), Api.MOM_LINK, ToMom.class);
-        launcher = new Launcher(site.shepherdProgram(), spool.jobs(), task -> context.runOnContext(none -> task.run()));
-        mom = new Mom(
-                site.node(),
-                hardware,
-                new SpooledShepherds(site, spool, launcher, containment, timers),
-                timers,
-                link::send);
+        Executor onLoop = task -> context.runOnContext(none -> task.run());
+        launcher = new Launcher(site.shepherdProgram(), spool.jobs(), onLoop);
+        hooks = new NodeHooks(site, onLoop, link::send);
+        periodic = new PeriodicHooks(hooks, timers, onLoop);
+        hooked = new HookedShepherds(
+                site, new SpooledShepherds(site, spool, launcher, containment, timers), hooks, timers, onLoop);
+        mom = new Mom(site.node(), hardware, hooked, timers, link::send);
     }
 
     /** Never returns. After an unforeseen failure the mom stops, since a new one recovers every run from the spool. */
@@ -51,8 +58,9 @@ final class MomDaemon implements Link.Listener<ToMom> {
         CompletableFuture<Throwable> failure = new CompletableFuture<>();
         loop.exceptionHandler(failure::complete);
         loop.runOnContext(none -> {
-            launcher.start(mom::shepherdLeft);
+            launcher.start(hooked.before(mom::shepherdLeft));
             mom.recover();
+            periodic.update();
             link.start(this);
         });
         Throwable cause = failure.join();
@@ -67,12 +75,18 @@ final class MomDaemon implements Link.Listener<ToMom> {
 
     @Override
     public void received(ToMom order) {
-        mom.received(order);
+        if (order instanceof ToMom.Hooks given) {
+            hooks.replace(given.hooks());
+            periodic.update();
+        } else {
+            mom.received(order);
+        }
     }
 
     @Override
     public void disconnected() {
         // Jobs go on, and the next Hello says what became of them.
+        hooks.disconnected();
     }
 
     private record LoopTimers(Vertx vertx) implements Timers {

@@ -23,6 +23,7 @@ CREATE TABLE schedulers (LIKE servers INCLUDING ALL);
 CREATE TABLE queues (LIKE servers INCLUDING ALL);
 CREATE TABLE nodes (LIKE servers INCLUDING ALL);
 CREATE TABLE access_rules (LIKE servers INCLUDING ALL);
+CREATE TABLE hooks (LIKE servers INCLUDING ALL);
 
 CREATE TABLE jobs (
     id           bigint PRIMARY KEY,

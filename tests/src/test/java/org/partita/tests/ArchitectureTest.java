@@ -27,7 +27,10 @@ class ArchitectureTest {
                     "org.partita.sched.*..",
                     "org.partita.mom.run..")
             .and(JavaClass.Predicates.resideOutsideOfPackages(
-                    "org.partita.core.link..", "org.partita.core.home..", "org.partita.sched.process.."));
+                    "org.partita.core.link..",
+                    "org.partita.core.home..",
+                    "org.partita.core.process..",
+                    "org.partita.sched.process.."));
 
     @Test
     void modulesShareOnlyCore() {

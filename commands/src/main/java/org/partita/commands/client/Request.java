@@ -35,6 +35,10 @@ public record Request(
         return of("POST", path, body);
     }
 
+    public static Request put(String path, Object body) {
+        return of("PUT", path, body);
+    }
+
     public static Request patch(String path, Object body) {
         return of("PATCH", path, body);
     }

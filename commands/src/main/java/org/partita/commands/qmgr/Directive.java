@@ -17,6 +17,14 @@ sealed interface Directive {
     record OnObjects(Verb verb, Kind kind, List<String> names, List<Edit> edits, List<String> attributes)
             implements Directive {}
 
+    /**
+     * Imports or exports a hook's program.
+     *
+     * @param type its content type
+     * @param file - for stdin or stdout
+     */
+    record Transfer(Verb verb, String hook, String type, boolean base64, String file) implements Directive {}
+
     /** Asks for help, on one kind of object or in general. */
     record Help(@Nullable Kind kind) implements Directive {}
 

@@ -40,6 +40,7 @@ final class DirectiveParser {
         Directive directive = switch (verb) {
             case QUIT -> new Directive.Quit();
             case HELP -> new Directive.Help(help(in.read(Tokens.WORD)));
+            case IMPORT, EXPORT -> new DirectiveParser(in, verb, requireKind(in.read(Tokens.WORD))).transfer();
             default -> new DirectiveParser(in, verb, requireKind(in.read(Tokens.WORD))).operands();
         };
         if (!in.atEnd()) {
@@ -86,6 +87,25 @@ final class DirectiveParser {
             separated(() -> attributes.add(attribute(named)));
         }
         return new Directive.OnObjects(verb, kind, names, edits, attributes);
+    }
+
+    /** NAME [TYPE ENCODING] FILE. An export without a file goes to stdout. */
+    private Directive transfer() {
+        if (kind != Kind.HOOK || !in.sees(Tokens.NAME)) {
+            throw in.error(SyntaxError.NAMES, "expected " + verb.word() + " " + verb.operands);
+        }
+        String name = in.read(Tokens.NAME);
+        boolean typed = in.sees(Tokens.CONTENT_TYPE);
+        String type = typed ? in.read(Tokens.WORD) : HookPrograms.TYPE;
+        if (typed && !in.sees(Tokens.ENCODING)) {
+            throw in.error(SyntaxError.ATTRIBUTES, "expected default or base64");
+        }
+        boolean base64 = typed && in.read(Tokens.ENCODING).equalsIgnoreCase(HookPrograms.BASE64);
+        String file = Tokens.unquote(in.read(Tokens.VALUE));
+        if (file.isEmpty() && verb == Verb.IMPORT) {
+            throw in.error(SyntaxError.ATTRIBUTES, "expected a file, or - for stdin");
+        }
+        return new Directive.Transfer(verb, name, type, base64, file.isEmpty() ? HookPrograms.STANDARD : file);
     }
 
     /** Names may be left out. A lone list is then taken for attributes if it starts with one. */

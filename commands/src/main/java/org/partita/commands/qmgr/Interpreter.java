@@ -18,6 +18,7 @@ import org.partita.commands.query.Destination;
 import org.partita.commands.query.Inventory;
 import org.partita.core.api.Api;
 import org.partita.core.api.Reconfiguration;
+import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.Kind;
 import org.partita.core.error.Refusal;
 
@@ -119,6 +120,10 @@ final class Interpreter {
                             dump.print(part, Inventory.of(client, part, true).objects(), selection));
         }
         dump.print(kind, objects, selection);
+        // Last, so that a replayed hook does not run before it has all its settings.
+        if (kind == Kind.HOOK && selection.includes(Hook.PROGRAM)) {
+            objects.forEach(hook -> HookPrograms.print(client, call.out(), hook.name()));
+        }
     }
 
     private List<Status> fetch(Directive.OnObjects directive, List<String> operands) {

@@ -50,8 +50,17 @@ final class Report {
         } else {
             failure = directive.verb() == Verb.LIST || directive.verb() == Verb.PRINT ? 1 : code.exitCode();
         }
-        print(about(object, String.valueOf(refusal.getMessage())) + "\nqmgr: Error (" + code.number()
-                + ") returned from server");
+        print(object, refusal);
+    }
+
+    void refused(String object, Refusal refusal) {
+        failure = refusal.code().exitCode();
+        print(object, refusal);
+    }
+
+    private void print(String object, Refusal refusal) {
+        print(about(object, String.valueOf(refusal.getMessage())) + "\nqmgr: Error ("
+                + refusal.code().number() + ") returned from server");
     }
 
     void warn(String object, String warning) {

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.partita.commands.layout.Field;
+import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Edit;
 import org.partita.core.cluster.Kind;
 
@@ -27,5 +28,9 @@ record Selection(List<String> names) implements Predicate<Field> {
         return names.isEmpty()
                 || names.stream()
                         .anyMatch(name -> name.equalsIgnoreCase(field.name()) || name.equalsIgnoreCase(field.group()));
+    }
+
+    boolean includes(Attribute<?> attribute) {
+        return names.isEmpty() || names.stream().anyMatch(attribute.name()::equalsIgnoreCase);
     }
 }

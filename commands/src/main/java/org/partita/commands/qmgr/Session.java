@@ -9,16 +9,20 @@ final class Session {
     private final Call call;
     private final Report report;
     private final Interpreter interpreter;
+    private final HookPrograms programs;
     private boolean quit;
 
     Session(Call call) {
         this.call = call;
         this.report = new Report(call);
         this.interpreter = new Interpreter(call, report);
+        this.programs = new HookPrograms(call, report);
     }
 
     void accept(String line) {
-        statements.accept(line).forEach(this::run);
+        if (!programs.takes(line)) {
+            statements.accept(line).forEach(this::run);
+        }
     }
 
     boolean isContinued() {
@@ -32,11 +36,13 @@ final class Session {
     /** Forgets a directive that is still being typed. */
     void cancel() {
         statements.finish();
+        programs.cancel();
     }
 
     /** Returns the exit status. */
     int finish() {
         statements.finish().forEach(this::run);
+        programs.finish();
         return report.status();
     }
 
@@ -55,6 +61,8 @@ final class Session {
             Directive directive = DirectiveParser.parse(text);
             if (directive instanceof Directive.Help help) {
                 call.out().print(help.kind() == null ? Manual.general() : Manual.attributes(help.kind()));
+            } else if (directive instanceof Directive.Transfer transfer) {
+                programs.run(transfer);
             } else if (directive instanceof Directive.OnObjects onObjects
                     && !call.arguments().has(Qmgr.CHECK)) {
                 interpreter.run(onObjects);

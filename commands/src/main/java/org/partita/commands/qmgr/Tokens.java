@@ -20,6 +20,8 @@ final class Tokens {
     /** Bare and quoted pieces that touch make one value, which is how it can hold both kinds of quote. */
     static final Pattern VALUE = Pattern.compile("(?:[^\\s,\"'\\p{Pi}\\p{Pf}]++|\"[^\"]*+\"|'[^']*+')++");
 
+    static final Pattern CONTENT_TYPE = Pattern.compile("(?i)application/x-\\S++\\s");
+    static final Pattern ENCODING = Pattern.compile("(?i)(default|base64)(?!\\S)");
     static final Pattern QUOTE = Pattern.compile("[\"']");
 
     static final Pattern CURLY_QUOTE = Pattern.compile("[\\p{Pi}\\p{Pf}]");

@@ -13,6 +13,8 @@ enum Verb {
     UNSET("KIND [NAMES] ATTRIBUTE,...", "Returns attributes to their defaults"),
     LIST("KIND [NAMES] [ATTRIBUTE,...]", "Shows attributes"),
     PRINT("KIND [NAMES] [ATTRIBUTE,...]", "Prints the directives that would set objects up again"),
+    IMPORT("hook NAME FILE", "Gives a hook its program; - reads stdin"),
+    EXPORT("hook NAME [FILE]", "Writes a hook's program"),
     HELP("[KIND]", "Shows this, or the attributes of a kind"),
     QUIT("", "Leaves qmgr, as does exit");
 

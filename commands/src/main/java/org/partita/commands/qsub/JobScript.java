@@ -11,10 +11,10 @@ import org.partita.commands.command.Call;
 import org.partita.commands.command.Failure;
 import org.partita.commands.invocation.Invocation;
 import org.partita.core.error.Limit;
+import org.partita.core.job.Script;
 
 /** A job script, freed of what an editor on Windows adds. Its encoding is otherwise left alone. */
 final class JobScript {
-    private static final String UTF_8_MARK = "\u00ef\u00bb\u00bf";
     private static final List<String> UTF_16_MARKS = List.of("\u00ff\u00fe", "\u00fe\u00ff");
 
     private final byte[] bytes;
@@ -26,13 +26,7 @@ final class JobScript {
         if (UTF_16_MARKS.stream().anyMatch(text::startsWith)) {
             throw new Failure(1, "script is saved as UTF-16, which no shell reads; save it as UTF-8");
         }
-        // A NUL marks a program or an embedded archive, in which any byte may matter.
-        if (text.indexOf('\0') < 0) {
-            String lineEnd = text.indexOf('\n') < 0 ? "\r" : "\r\n";
-            text = text.substring(text.startsWith(UTF_8_MARK) ? UTF_8_MARK.length() : 0)
-                    .replace(lineEnd, "\n");
-        }
-        bytes = text.getBytes(ISO_8859_1);
+        bytes = new Script(saved).withUnixLines().bytes();
     }
 
     /** Reads a file, or else standard input. */

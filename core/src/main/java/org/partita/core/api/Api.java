@@ -17,6 +17,9 @@ public final class Api {
     /** Follows the path of a scheduler. */
     public static final String SNAPSHOT = "/snapshot";
 
+    /** Follows a hook's path. */
+    public static final String PROGRAM = "/program";
+
     /** Follows a job's path. */
     public static final String WHY = "/why";
 

@@ -27,4 +27,9 @@ public record ReservationRequest(
         @Nullable Map<String, String> resources,
         @Nullable List<String> hosts,
         @Nullable String qmove,
-        @Nullable String job) {}
+        @Nullable String job) {
+    public ReservationRequest with(Map<String, String> otherAttributes, Map<String, String> otherResources) {
+        return new ReservationRequest(
+                start, end, duration, earliest, rrule, timezone, otherAttributes, otherResources, hosts, qmove, job);
+    }
+}

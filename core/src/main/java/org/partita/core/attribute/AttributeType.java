@@ -105,6 +105,15 @@ public record AttributeType<T>(Shape shape, String expects, Function<String, Val
                 value -> requireNonNull(bySpelling.get(value.text())));
     }
 
+    /** A list of an enum's constants, each written as for {@link #choice}. */
+    public static <E extends Enum<E>> AttributeType<List<E>> choices(Class<E> type, Function<E, String> spelling) {
+        AttributeType<E> one = choice(type, spelling);
+        return items(
+                one.expects().replaceFirst("one", "some"),
+                names -> names.stream().map(one.parser().andThen(one.reader())).toList(),
+                chosen -> chosen.stream().map(spelling).toList());
+    }
+
     /** This type, narrowed to the values that pass a test. */
     public AttributeType<T> requiring(String narrower, Predicate<T> test) {
         Function<String, Value> checked = text -> {

@@ -11,7 +11,8 @@ public enum Kind {
     SCHED("schedulers"),
     QUEUE("queues"),
     NODE("nodes"),
-    ACCESS("access_rules");
+    ACCESS("access_rules"),
+    HOOK("hooks");
 
     private final String plural;
 
@@ -38,6 +39,7 @@ public enum Kind {
             case QUEUE -> Queue.TABLE;
             case NODE -> Node.TABLE;
             case ACCESS -> AccessRule.TABLE;
+            case HOOK -> Hook.TABLE;
         };
     }
 }

@@ -71,6 +71,8 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
                     "Set it to offline or free. It also shows job-busy, job-exclusive, down and state-unknown")
             .byDefault(FREE)
             .setBy(Role.OPERATOR));
+    public static final Attribute<List<String>> OFFLINE_BY = TABLE.declare(
+            computed("offline_by", LIST, "The hooks that keep it offline, and why. Setting state clears it"));
     public static final Attribute<Long> PCPUS =
             TABLE.declare(computed("pcpus", INTEGER, "The CPUs that its machine has"));
     public static final Attribute<Long> SOCKETS =
@@ -132,7 +134,7 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
     }
 
     public boolean isOffline() {
-        return settings.get(STATE).equals(OFFLINE);
+        return settings.get(STATE).equals(OFFLINE) || settings.has(OFFLINE_BY);
     }
 
     public boolean takesJobs() {

@@ -79,6 +79,9 @@ public enum ErrorCode {
     UNKNOWN_ROUTE(16075, 404, "No such route"),
     UNKNOWN_ACCESS_RULE(16076, 404, "Unknown access rule"),
     NO_SCHEDULER(16079, 409, "Could not contact Scheduler"),
+    UNKNOWN_HOOK(16090, 404, "Unknown hook"),
+    HOOK_REJECTED(16091, 403, "Rejected by a hook"),
+    HOOK_FAILED(16092, 502, "Request rejected because a hook failed"),
     UNKNOWN_ENTITY(16080, 404, "Unknown fairshare entity");
 
     private final int number;

@@ -13,6 +13,8 @@ public enum Limit {
     FORMULA_DEPTH("levels of nesting in a formula", 100),
     QMGR_LINE_LENGTH("characters in a qmgr directive", 4 << 20),
     EDITS("edits in one change", 1000),
+    HOOKS("hooks", 100),
+    HOOK_BYTES("size of a hook in bytes", 256 << 10),
     PATH_LENGTH("characters in a path", 4096),
     TRANSFERS("items of stagein or stageout", 1000),
     TRACE_JOBS("jobs in a trace", 2_000_000),

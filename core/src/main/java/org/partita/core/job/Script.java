@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A job script's bytes, which need not be text. It is base64 in JSON. */
 public final class Script {
     public static final Script NONE = new Script(new byte[0]);
+
+    private static final String UTF_8_MARK = "\u00ef\u00bb\u00bf";
 
     private final byte[] bytes;
 
@@ -25,6 +28,20 @@ public final class Script {
     @JsonValue
     public byte[] bytes() {
         return bytes.clone();
+    }
+
+    /** The same without the line ends and the byte-order mark that an editor on Windows adds. */
+    public Script withUnixLines() {
+        // In this character set, each character is one byte.
+        String text = new String(bytes, StandardCharsets.ISO_8859_1);
+        // A NUL marks a program or an embedded archive, in which any byte may matter.
+        if (text.indexOf('\0') >= 0) {
+            return this;
+        }
+        String lineEnd = text.indexOf('\n') < 0 ? "\r" : "\r\n";
+        return new Script(text.substring(text.startsWith(UTF_8_MARK) ? UTF_8_MARK.length() : 0)
+                .replace(lineEnd, "\n")
+                .getBytes(StandardCharsets.ISO_8859_1));
     }
 
     public int size() {

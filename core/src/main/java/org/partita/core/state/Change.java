@@ -9,6 +9,13 @@ import org.partita.core.reservation.Reservation;
 /** One immutable record put or removed. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 public sealed interface Change {
+    /** Whether it puts or removes a configured object of this kind. */
+    default boolean isOf(Kind kind) {
+        return this instanceof Put put
+                ? put.object().kind() == kind
+                : this instanceof Remove remove && remove.kind() == kind;
+    }
+
     /** A change to one job. */
     sealed interface OfJob extends Change {
         long id();

@@ -3,6 +3,7 @@ package org.partita.core.wire;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.Edit;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.job.RunId;
 import org.partita.core.job.Usage;
@@ -37,6 +38,14 @@ public sealed interface FromMom {
         }
     }
 
+    /**
+     * What a hook has found on this node.
+     *
+     * @param offline why it keeps the node offline; absent if it does not
+     * @param edits to the node's resources_available
+     */
+    record HookReport(String hook, @Nullable String offline, List<Edit> edits) implements FromMom {}
+
     /** One running job's session, starting directory and usage. */
     record Sample(RunId run, long sessionId, String jobdir, Usage usage) {}
 
@@ -52,7 +61,13 @@ public sealed interface FromMom {
         INTERRUPTED,
         /** Its stage-in failed, and none of it ran. It waits before it is tried again. */
         NOT_STAGED,
+        /** The prologue or a hook has ruled that it must not run, here or anywhere. */
+        ABORTED,
         /** It could not be set up, and none of it ran. It is requeued, and held if that keeps happening. */
-        NOT_STARTED
+        NOT_STARTED;
+
+        public boolean mayHaveRun() {
+            return this != NOT_STAGED && this != ABORTED && this != NOT_STARTED;
+        }
     }
 }

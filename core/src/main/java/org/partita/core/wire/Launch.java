@@ -1,5 +1,6 @@
 package org.partita.core.wire;
 
+import java.util.Map;
 import org.partita.core.job.JobInput;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Placement;
@@ -20,4 +21,9 @@ public record Launch(
         Placement placement,
         long killDelaySeconds,
         JobInput input,
-        Script script) {}
+        Script script) {
+    public Launch with(Map<String, String> variables) {
+        JobInput changed = new JobInput(variables, input.command(), input.submitArguments());
+        return new Launch(run, jobId, queue, spec, placement, killDelaySeconds, changed, script);
+    }
+}

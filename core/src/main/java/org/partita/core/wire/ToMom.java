@@ -1,11 +1,16 @@
 package org.partita.core.wire;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+import org.partita.core.cluster.Hook;
 import org.partita.core.job.RunId;
 
 /** The server's orders to a mom. Each may be repeated, and has its effect once. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 public sealed interface ToMom {
+    /** These are now all the hooks that run on nodes. It comes before any other order on a connection. */
+    record Hooks(List<Hook> hooks) implements ToMom {}
+
     /** Run this, unless that run is known already. */
     record Start(Launch launch) implements ToMom {}
 

@@ -117,6 +117,6 @@ public final class Berth {
     }
 
     private static Settings shapeOf(Node node) {
-        return node.settings().without(Node.STATE).without(Node.COMMENT);
+        return node.settings().without(Node.STATE).without(Node.OFFLINE_BY).without(Node.COMMENT);
     }
 }

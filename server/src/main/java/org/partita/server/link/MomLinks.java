@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongFunction;
+import org.partita.core.cluster.Hook;
+import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Lending;
 import org.partita.core.cluster.Node;
 import org.partita.core.job.Job;
@@ -17,11 +19,13 @@ import org.partita.core.job.RunId;
 import org.partita.core.link.Peer;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
+import org.partita.core.value.Text;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.Launch;
 import org.partita.core.wire.ToMom;
 import org.partita.server.machine.Payload;
 import org.partita.server.machine.job.Endings;
+import org.partita.server.machine.node.HookReported;
 import org.partita.server.machine.node.MomArrived;
 import org.partita.server.machine.node.MomsLeft;
 import org.partita.server.writer.Committed;
@@ -92,6 +96,9 @@ public final class MomLinks implements Observer {
     @Override
     public void committed(List<Committed> changes) {
         for (Committed change : changes) {
+            if (change.change().isOf(Kind.HOOK)) {
+                sessions.values().forEach(this::sendHooks);
+            }
             Job before = change.jobBefore();
             Job after =
                     change.jobAfter().filter(job -> job.activeRun().isPresent()).orElse(null);
@@ -141,6 +148,7 @@ public final class MomLinks implements Observer {
                 writer.execute(new MomsLeft(List.of(node)));
             }
         });
+        sendHooks(session);
         writer.execute(new MomArrived(session.hello))
                 .onComplete(arrived -> reconcile(session), failure -> drop(session, failure));
     }
@@ -149,6 +157,13 @@ public final class MomLinks implements Observer {
         if (message instanceof FromMom.Ended ended) {
             writer.execute(step -> Endings.reported(step, session.hello.node(), ended))
                     .onFailure(failure -> drop(session, failure));
+        } else if (message instanceof FromMom.HookReport report) {
+            writer.execute(new HookReported(session.hello.node(), report))
+                    .onSuccess(refused -> refused.forEach(why -> LOG.warn(
+                            "Hook {} made a bad change to {}: {}",
+                            report.hook(),
+                            session.hello.node(),
+                            Text.excerpt(why, 500))));
         } else if (message instanceof FromMom.Progress progress) {
             progress.samples().stream()
                     .filter(sample -> jobOf(session, sample.run()).isPresent())
@@ -180,6 +195,13 @@ public final class MomLinks implements Observer {
         } else {
             sendPause(session, job);
         }
+    }
+
+    private void sendHooks(Session session) {
+        session.peer.send(new ToMom.Hooks(writer.view().all(Kind.HOOK).stream()
+                .map(Hook.class::cast)
+                .filter(Hook::runsOnNodes)
+                .toList()));
     }
 
     private static void sendPause(Session session, Job job) {

@@ -69,6 +69,9 @@ public final class Scope {
     }
 
     private boolean concerns(Change change) {
+        if (change.isOf(Kind.HOOK)) {
+            return false;
+        }
         if (change instanceof Change.PutAccount put) {
             return put.account().sched().equals(tree);
         }

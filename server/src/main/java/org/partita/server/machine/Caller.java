@@ -10,10 +10,24 @@ import org.partita.core.job.Owner;
  * Who sent a request.
  *
  * @param groups primary first
+ * @param hooked whether hooks have had the request, after its resources were checked against the caller's role
  */
-public record Caller(String user, List<String> groups, String host) {
+public record Caller(String user, List<String> groups, String host, boolean hooked) {
     public Caller {
         groups = List.copyOf(groups);
+    }
+
+    public Caller(String user, List<String> groups, String host) {
+        this(user, groups, host, false);
+    }
+
+    public Caller afterHooks() {
+        return new Caller(user, groups, host, true);
+    }
+
+    /** Hooks may add resources that the caller could not ask for. */
+    public Role roleForResources(Role own) {
+        return hooked ? Role.MANAGER : own;
     }
 
     public String text() {

@@ -39,7 +39,8 @@ public record Site(String user, String host, Path home) {
         return user.equals(ROOT);
     }
 
-    private boolean administersHost(Caller caller) {
+    /** Whether they could do as they like on this host anyway. */
+    public boolean administersHost(Caller caller) {
         return (caller.user().equals(user) || caller.user().equals(ROOT))
                 && caller.host().equalsIgnoreCase(host);
     }

@@ -6,10 +6,11 @@ import java.util.List;
 import java.util.Set;
 import org.partita.core.error.Fatal;
 import org.partita.core.mail.Mailing;
+import org.partita.core.process.SiteProgram;
 
 /** Starts programs in surroundings that owe nothing to the shell from which the cluster was started. */
 public final class Programs {
-    public static final String SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+    public static final String SYSTEM_PATH = SiteProgram.SYSTEM_PATH;
 
     private static final Set<String> INHERITED = Set.of("HOME", "LOGNAME", Mailing.MAILER_VARIABLE, "TZ", "USER");
 

@@ -16,8 +16,6 @@ import org.partita.core.error.Refusal;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
-import org.partita.server.machine.job.Submit;
-import org.partita.server.routing.JobRouter;
 import org.partita.server.status.Audience;
 import org.partita.server.status.Explainer;
 import org.partita.server.store.History;
@@ -34,7 +32,7 @@ final class JobReadRoutes {
     private final JobRenderer renderer;
     private final JobWaiters waiters;
     private final Explainer explainer;
-    private final JobRouter jobRouter;
+    private final Submitter submitter;
 
     JobReadRoutes(
             Writer writer,
@@ -42,8 +40,8 @@ final class JobReadRoutes {
             JobRenderer renderer,
             JobWaiters waiters,
             Explainer explainer,
-            JobRouter jobRouter) {
-        this.jobRouter = jobRouter;
+            Submitter submitter) {
+        this.submitter = submitter;
         this.writer = writer;
         this.history = history;
         this.finder = new JobFinder(writer, history);
@@ -121,8 +119,8 @@ final class JobReadRoutes {
 
     private Future<Void> dryRun(Exchange exchange) {
         exchange.allowParameters();
-        return jobRouter
-                .route(new Submit(exchange.caller(), exchange.body(Submission.class), null), Future::succeededFuture)
+        return submitter
+                .rehearse(exchange.caller(), exchange.body(Submission.class))
                 .compose(explainer::dryRun)
                 .compose(explanation -> exchange.answer(200, explanation));
     }

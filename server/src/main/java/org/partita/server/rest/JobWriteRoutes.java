@@ -12,9 +12,13 @@ import org.partita.core.api.Api;
 import org.partita.core.api.JobAction;
 import org.partita.core.api.Problem;
 import org.partita.core.api.Submission;
+import org.partita.core.cluster.HookEvent;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Refusal;
 import org.partita.core.job.Holds;
 import org.partita.core.job.JobIds;
+import org.partita.server.hook.RequestHooks;
+import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Alter;
 import org.partita.server.machine.job.JobControl;
 import org.partita.server.writer.Writer;
@@ -24,8 +28,10 @@ final class JobWriteRoutes {
     private final Writer writer;
     private final Submitter submitter;
     private final JobFinder finder;
+    private final RequestHooks hooks;
 
-    JobWriteRoutes(Writer writer, Submitter submitter, JobFinder finder) {
+    JobWriteRoutes(Writer writer, Submitter submitter, JobFinder finder, RequestHooks hooks) {
+        this.hooks = hooks;
         this.writer = writer;
         this.submitter = submitter;
         this.finder = finder;
@@ -47,7 +53,37 @@ final class JobWriteRoutes {
 
     private Future<Void> alter(Exchange exchange) {
         Alteration body = exchange.body(Alteration.class);
-        return control(exchange, body.ids(), new Alter(body.attributes(), body.resources()));
+        Alter alter = new Alter(body.attributes(), body.resources());
+        if (!hooks.has(HookEvent.MODIFYJOB)) {
+            return control(exchange, body.ids(), alter);
+        }
+        List<Problem> errors = new ArrayList<>();
+        Future<Boolean> done = Future.succeededFuture();
+        for (long id : body.ids().stream().map(JobFinder::number).toList()) {
+            done = done.compose(earlier -> alterWithHooks(exchange.caller(), id, alter))
+                    .map(errors::addAll);
+        }
+        return done.compose(all -> exchange.answer(200, Map.of("errors", errors)));
+    }
+
+    /** A refusal goes through the state machine too, which first says if the job is finished or another's. */
+    private Future<List<Problem>> alterWithHooks(Caller caller, long id, Alter alter) {
+        return hooks.modifyjob(caller, id, alter)
+                .compose(
+                        passed -> apply(passed.caller(), passed.request(), List.of(id)),
+                        failure -> failure instanceof Refusal refusal
+                                ? apply(
+                                        caller,
+                                        (JobControl.OnJob) (step, by, job) -> {
+                                            throw refusal;
+                                        },
+                                        List.of(id))
+                                : Future.failedFuture(failure));
+    }
+
+    private Future<List<Problem>> apply(Caller caller, JobControl.Operation operation, List<Long> ids) {
+        return finder.find(ids, finder.horizon())
+                .compose(known -> writer.execute(new JobControl(caller, operation, ids, known)));
     }
 
     private Future<Void> submit(Exchange exchange) {
@@ -72,8 +108,7 @@ final class JobWriteRoutes {
         Future<Boolean> done = Future.succeededFuture();
         for (int from = 0; from < ids.size(); from += JobControl.MOST_JOBS) {
             List<Long> slice = ids.subList(from, Math.min(ids.size(), from + JobControl.MOST_JOBS));
-            done = done.compose(earlier -> finder.find(slice, finder.horizon()))
-                    .compose(known -> writer.execute(new JobControl(exchange.caller(), operation, slice, known)))
+            done = done.compose(earlier -> apply(exchange.caller(), operation, slice))
                     .map(errors::addAll);
         }
         return done.compose(all -> exchange.answer(200, Map.of("errors", errors)));

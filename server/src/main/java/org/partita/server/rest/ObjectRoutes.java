@@ -17,6 +17,7 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 import org.partita.core.state.ClusterState;
+import org.partita.server.machine.config.Authority;
 import org.partita.server.machine.config.Configure;
 import org.partita.server.machine.config.Lookup;
 import org.partita.server.status.ObjectStatus;
@@ -48,6 +49,7 @@ final class ObjectRoutes {
         ClusterState view = writer.view();
         boolean onlySettings = onlySettings(exchange);
         Role role = writer.role(exchange.caller());
+        Authority.requireReads(role, kind);
         return exchange.answerWith(200, json -> {
             json.writeStartObject();
             json.writeStringField("server", view.server().name());
@@ -71,6 +73,7 @@ final class ObjectRoutes {
 
     private Future<Void> show(Exchange exchange, Kind kind) {
         boolean onlySettings = onlySettings(exchange);
+        Authority.requireReads(writer.role(exchange.caller()), kind);
         Configured object = Lookup.require(writer.view(), kind, exchange.pathParameter("name"));
         return exchange.answerWith(
                 200, json -> status.write(json, writer.view(), writer.role(exchange.caller()), object, onlySettings));

@@ -11,6 +11,7 @@ import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.state.ClusterState;
+import org.partita.server.hook.RequestHooks;
 import org.partita.server.machine.reservation.DeleteReservation;
 import org.partita.server.machine.reservation.RequestReservation;
 import org.partita.server.machine.reservation.ReservationLookup;
@@ -24,9 +25,11 @@ final class ReservationRoutes {
 
     private final Writer writer;
     private final ReservationDesk desk;
+    private final RequestHooks hooks;
     private final ReservationStatus status;
 
-    ReservationRoutes(Writer writer, ReservationDesk desk) {
+    ReservationRoutes(Writer writer, ReservationDesk desk, RequestHooks hooks) {
+        this.hooks = hooks;
         this.writer = writer;
         this.desk = desk;
         status = new ReservationStatus(desk.verdicts()::objectionsTo);
@@ -71,8 +74,9 @@ final class ReservationRoutes {
 
     private Future<Void> request(Exchange exchange) {
         Duration patience = patience(exchange);
-        return writer.execute(new RequestReservation(
-                        exchange.caller(), exchange.body(ReservationRequest.class), exchange.idempotencyKey()))
+        String key = exchange.idempotencyKey();
+        return hooks.resvsub(exchange.caller(), exchange.body(ReservationRequest.class))
+                .compose(passed -> writer.execute(new RequestReservation(passed.caller(), passed.request(), key)))
                 .compose(verdict -> verdict.state() != ReservationVerdict.State.UNCONFIRMED || patience.isZero()
                         ? Future.succeededFuture(verdict)
                         : desk.verdicts().await(verdict.id(), patience))

@@ -25,8 +25,10 @@ import org.partita.core.link.Channel;
 import org.partita.core.link.Epoch;
 import org.partita.core.link.LocalSocket;
 import org.partita.core.link.Peer;
+import org.partita.core.process.HookRunner;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
+import org.partita.server.hook.RequestHooks;
 import org.partita.server.link.LoopAlarms;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
@@ -67,7 +69,7 @@ public record RestApi(
                 .setMaxWebSocketMessageSize(Channel.LARGEST_MESSAGE_BYTES)
                 .setPerMessageWebSocketCompressionSupported(false)
                 .setPerFrameWebSocketCompressionSupported(false);
-        Router router = router(conf.home().readCredential(), zone);
+        Router router = router(conf, zone);
         Supplier<HttpServer> server = () -> vertx.createHttpServer(options).requestHandler(router);
         // The socket comes first, since 'partita up' takes an answer on the port to mean that commands work.
         return new LocalSocket(conf.home().serverSocket())
@@ -76,31 +78,34 @@ public record RestApi(
                         server.get().listen(conf.url().getPort(), conf.url().getHost()));
     }
 
-    private Router router(String hostCredential, ZoneId zone) {
+    private Router router(PbsConf conf, ZoneId zone) {
         Tokens tokens = new Tokens(queries);
         History history = new History(queries);
-        Authenticator authenticator = new Authenticator(hostCredential, tokens);
+        Authenticator authenticator = new Authenticator(conf.home().readCredential(), tokens);
         JobWaiters waiters = new JobWaiters(vertx);
         writer.addObserver(waiters);
         JobComments comments = new JobComments(scheds::plan, zone);
         JobStatus jobStatus = new JobStatus(comments, moms::sample, writer::now);
 
         JobRouter jobRouter = new JobRouter(writer, questions, new LoopAlarms(vertx));
+        RequestHooks hooks = new RequestHooks(
+                writer, new HookRunner(conf, conf.home().serverPriv().resolve("hooks")), vertx.getOrCreateContext());
+        Submitter submitter = new Submitter(writer, payloads, jobRouter, hooks);
         Router router = Router.router(vertx);
         Routes routes = new Routes(router, authenticator, writer);
-        new JobWriteRoutes(writer, new Submitter(writer, payloads, jobRouter), new JobFinder(writer, history))
-                .addTo(routes);
+        new JobWriteRoutes(writer, submitter, new JobFinder(writer, history), hooks).addTo(routes);
         new JobReadRoutes(
                         writer,
                         history,
                         new JobRenderer(writer, payloads, jobStatus),
                         waiters,
                         new Explainer(writer, questions, comments),
-                        jobRouter)
+                        submitter)
                 .addTo(routes);
         new SchedRoutes(writer, questions).addTo(routes);
-        new ReservationRoutes(writer, reservations).addTo(routes);
+        new ReservationRoutes(writer, reservations, hooks).addTo(routes);
         new ObjectRoutes(writer, new ObjectStatus(writer.site(), scheds::isServing)).addTo(routes);
+        new HookRoutes(writer).addTo(routes);
         new PartitionRoutes(writer).addTo(routes);
         new SnapshotRoute(writer, zone).addTo(routes);
         routes.add(

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Submission;
+import org.partita.server.hook.RequestHooks;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Submit;
 import org.partita.server.routing.JobRouter;
@@ -17,9 +18,11 @@ final class Submitter {
     private final Writer writer;
     private final Payloads payloads;
     private final JobRouter jobRouter;
+    private final RequestHooks hooks;
     private final Map<String, Future<Long>> underWay = new HashMap<>();
 
-    Submitter(Writer writer, Payloads payloads, JobRouter jobRouter) {
+    Submitter(Writer writer, Payloads payloads, JobRouter jobRouter, RequestHooks hooks) {
+        this.hooks = hooks;
         this.jobRouter = jobRouter;
         this.writer = writer;
         this.payloads = payloads;
@@ -27,17 +30,37 @@ final class Submitter {
 
     Future<Long> submit(Caller caller, Submission submission, @Nullable String key) {
         if (key == null) {
-            return jobRouter.route(new Submit(caller, submission, null), writer::execute);
+            return hooked(caller, submission, null).compose(submit -> jobRouter.route(submit, writer::execute));
         }
 
         Future<Long> earlier = underWay.get(key);
         if (earlier != null) {
             return earlier;
         }
-        Future<Long> submitted =
-                jobRouter.route(new Submit(caller, submission, key), routed -> lookUpOrSubmit(routed, key));
+        Future<Long> submitted = hooked(caller, submission, key)
+                .compose(
+                        submit -> jobRouter.route(submit, routed -> lookUpOrSubmit(routed, key)),
+                        refusal -> unlessStored(key, refusal));
         underWay.put(key, submitted);
         return submitted.andThen(done -> underWay.remove(key));
+    }
+
+    /** The submission as it would reach the state machine. */
+    Future<Submit> rehearse(Caller caller, Submission submission) {
+        return hooks.queuejob(caller, submission, true)
+                .compose(passed ->
+                        jobRouter.route(new Submit(passed.caller(), passed.request(), null), Future::succeededFuture));
+    }
+
+    private Future<Submit> hooked(Caller caller, Submission submission, @Nullable String key) {
+        return hooks.queuejob(caller, submission, false)
+                .map(passed -> new Submit(passed.caller(), passed.request(), key));
+    }
+
+    /** Hooks may refuse the repeat of a submission that they have let through. */
+    private Future<Long> unlessStored(String key, Throwable refusal) {
+        return payloads.jobWithKey(key)
+                .compose(stored -> stored.map(Future::succeededFuture).orElseGet(() -> Future.failedFuture(refusal)));
     }
 
     /** A look-up proves nothing across terms: a commit of unknown outcome may have landed after it. */

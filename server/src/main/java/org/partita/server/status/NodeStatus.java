@@ -49,6 +49,10 @@ final class NodeStatus {
                 .with(Node.RESOURCES_AVAILABLE, node.available())
                 .with(Node.RESOURCES_ASSIGNED, assigned(view, node))
                 .with(Node.CHANGED_AT, new Count(node.changedAt()));
+        if (settings.has(Node.OFFLINE_BY) && !settings.has(Node.COMMENT)) {
+            settings = settings.with(
+                    Node.COMMENT, new Text("offlined by hook " + String.join("; ", settings.list(Node.OFFLINE_BY))));
+        }
         return hardware == null ? settings : withHardware(settings, hardware);
     }
 

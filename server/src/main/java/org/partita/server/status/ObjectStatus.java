@@ -2,12 +2,16 @@ package org.partita.server.status;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Predicate;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.Lending;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Partition;
@@ -16,6 +20,7 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.home.Version;
 import org.partita.core.job.Placement;
+import org.partita.core.job.Script;
 import org.partita.core.policy.LastImport;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
@@ -62,7 +67,8 @@ public final class ObjectStatus {
     /** The server shows two of the default scheduler's attributes as its own. */
     private static Settings settings(ClusterState view, Configured object) {
         if (!(object instanceof Server)) {
-            return object.settings();
+            // What hooks have found is nobody's setting.
+            return object instanceof Node ? object.settings().without(Node.OFFLINE_BY) : object.settings();
         }
         Settings sched = view.defaultSched().settings();
         return object.settings()
@@ -84,6 +90,9 @@ public final class ObjectStatus {
         if (object instanceof Node node) {
             return NodeStatus.of(view, node);
         }
+        if (object instanceof Hook hook) {
+            return settings.with(Hook.PROGRAM, summary(hook.program()));
+        }
         if (object instanceof Sched sched) {
             Settings shown = withImport(settings, sched)
                     .with(Sched.HOST, settings.find(Sched.HOST).orElse(site.host()))
@@ -97,6 +106,17 @@ public final class ObjectStatus {
                             new Text(sched.privDirectory(site.home()).toString()));
         }
         return object instanceof Partition partition ? ofPartition(view, partition) : settings;
+    }
+
+    private static String summary(Script program) {
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(program.bytes());
+            return program.size() == 0
+                    ? "none has been imported"
+                    : program.size() + " bytes, " + HexFormat.of().formatHex(digest);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private static Settings withImport(Settings settings, Sched sched) {

@@ -16,6 +16,13 @@ final class FakePeer<I, O> implements Peer<I, O> {
         handler.accept(message);
     }
 
+    /** Takes the oldest message, if it is of this type. */
+    void skip(Class<?> type) {
+        if (!heard.isEmpty() && type.isInstance(heard.get(0))) {
+            heard.remove(0);
+        }
+    }
+
     /** What the server has sent since the last call. */
     List<O> take() {
         List<O> messages = List.copyOf(heard);

@@ -101,6 +101,7 @@ class MomLinksTest {
         FakePeer<FromMom, ToMom> peer = new FakePeer<>();
         links.accept(peer);
         peer.say(hello);
+        peer.skip(ToMom.Hooks.class);
         return peer;
     }
 }

@@ -42,8 +42,16 @@ public final class Authority {
         return authority.role.covers(Role.MANAGER) || authority.manages(sched);
     }
 
+    /** Anyone may read every kind of object but hooks. */
+    public static void requireReads(Role role, Kind kind) {
+        if (kind == Kind.HOOK && !role.covers(Role.MANAGER)) {
+            throw ErrorCode.UNAUTHORIZED.because("hooks are for the server's managers");
+        }
+    }
+
     /** Refuses what the caller may do to no object of a kind, before any is looked up. */
     void require(Configure.Verb verb, Kind kind) {
+        requireReads(role, kind);
         boolean delegated =
                 kind == Kind.QUEUE || (verb == Configure.Verb.CHANGE && (kind == Kind.SCHED || kind == Kind.PARTITION));
         if (!hasRoleFor(verb) && (partitions.isEmpty() || !delegated)) {

@@ -58,7 +58,7 @@ public record Configure(Caller caller, Verb verb, Kind kind, String name, List<E
         Editor editor =
                 new Editor(step.state().catalog(), (object, attribute) -> authority.maySet(verb, object, attribute));
         Map<Boolean, List<Edit>> byTarget = edits.stream().collect(Collectors.partitioningBy(this::meansDefaultSched));
-        T after = rules.type().cast(editor.apply(before, requireNonNull(byTarget.get(false))));
+        T after = rules.edited(rules.type().cast(editor.apply(before, requireNonNull(byTarget.get(false)))), edits);
         if (verb == Verb.CREATE) {
             authority.require(verb, after);
         }

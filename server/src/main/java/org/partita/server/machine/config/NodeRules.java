@@ -3,6 +3,7 @@ package org.partita.server.machine.config;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.partita.core.attribute.Edit;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
@@ -41,6 +42,14 @@ public final class NodeRules implements Rules<Node> {
     @Override
     public Refusal unknown(ClusterState state, String name) {
         return ErrorCode.UNKNOWN_NODE.refusal();
+    }
+
+    /** Whoever sets its state overrules the hooks, until they next report. */
+    @Override
+    public Node edited(Node node, List<Edit> edits) {
+        return edits.stream().anyMatch(edit -> edit.name().equalsIgnoreCase(Node.STATE.name()))
+                ? node.with(node.settings().without(Node.OFFLINE_BY))
+                : node;
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.partita.server.machine.config;
 import java.util.List;
 import java.util.Objects;
 import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.Edit;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
 import org.partita.core.error.Refusal;
@@ -17,6 +18,11 @@ interface Rules<T extends Configured> {
     T create(Step step, String name);
 
     Refusal unknown(ClusterState state, String name);
+
+    /** Adds what these edits imply to an object that has had them. */
+    default T edited(T object, List<Edit> edits) {
+        return object;
+    }
 
     /** Checks an object as it would be, and returns warnings about it. */
     List<String> check(Step step, T before, T after);
@@ -41,6 +47,7 @@ interface Rules<T extends Configured> {
             case QUEUE -> new QueueRules();
             case NODE -> new NodeRules();
             case ACCESS -> new AccessRules();
+            case HOOK -> new HookRules();
         };
     }
 

@@ -54,7 +54,7 @@ public record Alter(
             spec = spec.with(GroupList.choose(groups.get(), spec.owner(), step.site()));
             Gate.require(Gate.GENERAL, state.queueOf(job).settings(), "queue " + job.queue(), spec.owner());
         }
-        Resources changes = AskedResources.parse(form.resources(), state.catalog(), role);
+        Resources changes = AskedResources.parse(form.resources(), state.catalog(), caller.roleForResources(role));
         if (!changes.isEmpty()) {
             spec = spec.with(new Resizing(state, job, changes).request(role, step.now()));
         }

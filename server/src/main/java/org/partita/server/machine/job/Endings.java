@@ -38,7 +38,7 @@ public final class Endings {
         Outcome outcome = new Outcome(at, ended.exitStatus(), ended.usage(), deletedBy(job), ended.stagedOut());
         String actor = "mom " + node;
         String detail = ended.detail() == null ? "" : ": " + ended.detail();
-        if (ended.cause() != FromMom.Cause.NOT_STARTED && ended.cause() != FromMom.Cause.NOT_STAGED) {
+        if (ended.cause().mayHaveRun()) {
             boolean completed = ended.cause() == FromMom.Cause.EXITED || ended.cause() == FromMom.Cause.EXCEEDED;
             charge(step, job, outcome, completed);
         }
@@ -66,6 +66,7 @@ public final class Endings {
                         outcome,
                         "it could not start on " + node + detail,
                         actor);
+            case ABORTED -> finish(step, job, outcome, "was aborted on " + node + detail, actor);
             case NOT_STARTED -> notStarted(step, job, outcome, "it could not start on " + node + detail, actor);
         }
         return true;

@@ -94,7 +94,7 @@ public record Submit(
         Owner owner = form.find(JobAttributes.GROUP_LIST)
                 .map(list -> GroupList.choose(list, caller.asOwner(), step.site()))
                 .orElseGet(caller::asOwner);
-        Resources asked = AskedResources.parse(form.resources(), step.state().catalog(), role);
+        Resources asked = AskedResources.parse(form.resources(), step.state().catalog(), caller.roleForResources(role));
         return named -> new Admission(
                         step.state(),
                         owner,

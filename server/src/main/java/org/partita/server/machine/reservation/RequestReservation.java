@@ -59,7 +59,8 @@ public record RequestReservation(
             requireAdmitted(state.server().settings());
         }
         Limit.RESERVATIONS.check(state.reservations().all().size() + 1L);
-        ReservationForm form = new ReservationForm(request, state, step.role(caller), step.now());
+        ReservationForm form =
+                new ReservationForm(request, state, caller.roleForResources(step.role(caller)), step.now());
         form.refuse(
                 "a reservation without a rule",
                 Map.of("timezone", request.timezone() != null && request.rrule() == null));

@@ -1,0 +1,111 @@
+package org.partita.core.cluster;
+
+import static org.partita.core.attribute.Attribute.computed;
+import static org.partita.core.attribute.Attribute.settable;
+import static org.partita.core.attribute.AttributeType.*;
+import static org.partita.core.attribute.AttributeType.integer;
+import static org.partita.core.attribute.AttributeType.matching;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeTable;
+import org.partita.core.attribute.Role;
+import org.partita.core.attribute.Settings;
+import org.partita.core.job.Script;
+
+/**
+ * A site's program, and the events at which it runs.
+ *
+ * @param program empty until one is imported
+ */
+public record Hook(String name, Settings settings, Script program) implements Configured {
+    /** What follows when a hook fails on a node. */
+    public enum FailAction {
+        NONE,
+        OFFLINE_VNODES,
+        /** This and the next are PBS's, and have no effect. */
+        CLEAR_VNODES_UPON_RECOVERY,
+        SCHEDULER_RESTART_CYCLE;
+
+        public String text() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Ends the refusal of a hook that was written for PBS. */
+    public static final String NOT_PYTHON = "PBS's Python hooks do not run in Partita; a hook is an executable that"
+            + " reads its event as JSON: see docs/hooks.md";
+
+    public static final AttributeTable TABLE = new AttributeTable().withoutEffect("type", "debug");
+    public static final Attribute<Boolean> ENABLED =
+            declare(settable("enabled", BOOLEAN, "Whether it runs").byDefault("True"));
+    public static final Attribute<List<HookEvent>> EVENT =
+            declare(settable("event", choices(HookEvent.class, HookEvent::text), "When it runs"));
+    public static final Attribute<String> USER =
+            declare(settable("user", matching("pbsadmin", "pbsadmin"), "Who runs it: always the daemon's own user")
+                    .byDefault("pbsadmin"));
+    public static final Attribute<Long> ALARM =
+            declare(settable("alarm", integer(1, 3600), "The seconds after which it is killed, and has failed")
+                    .byDefault("30"));
+    public static final Attribute<Long> FREQ = declare(settable(
+                    "freq",
+                    integer(1, 31_536_000),
+                    "For exechost_periodic, the seconds from one run's end to the next run")
+            .byDefault("120"));
+    public static final Attribute<Long> ORDER =
+            declare(settable("order", integer(1, 1000), "An event's hooks run from the lowest order up, then by name")
+                    .byDefault("1"));
+    public static final Attribute<List<FailAction>> FAIL_ACTION = declare(settable(
+                    "fail_action",
+                    choices(FailAction.class, FailAction::text),
+                    "With offline_vnodes, a node goes offline when the hook fails on it. The last two have no effect")
+            .byDefault("none"));
+    public static final Attribute<String> PROGRAM =
+            declare(computed("program", TEXT, "The size and SHA-256 of what was imported"));
+
+    /** Those that run at an event, in their order. */
+    public static List<Hook> at(HookEvent event, Collection<? extends Configured> hooks) {
+        return hooks.stream()
+                .map(Hook.class::cast)
+                .filter(hook -> hook.events().contains(event))
+                .sorted(Comparator.<Hook, Long>comparing(hook -> hook.settings.get(ORDER))
+                        .thenComparing(Hook::name))
+                .toList();
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.HOOK;
+    }
+
+    @Override
+    public Hook with(Settings changed) {
+        return new Hook(name, changed, program);
+    }
+
+    /** None while it is disabled or has no program. */
+    public List<HookEvent> events() {
+        return settings.get(ENABLED) && program.size() > 0
+                ? settings.find(EVENT).orElse(List.of())
+                : List.of();
+    }
+
+    public boolean runsOnNodes() {
+        return events().stream().anyMatch(HookEvent::isOnNodes);
+    }
+
+    public long alarmSeconds() {
+        return settings.get(ALARM);
+    }
+
+    public boolean failureTakesNodeOffline() {
+        return settings.get(FAIL_ACTION).contains(FailAction.OFFLINE_VNODES);
+    }
+
+    private static <T> Attribute<T> declare(Attribute<T> attribute) {
+        return TABLE.declare(attribute.readBy(Role.MANAGER));
+    }
+}
