@@ -115,8 +115,8 @@ public final class HookedShepherds implements Shepherds {
     }
 
     @Override
-    public void stop(RunId run) {
-        order(run, arrival -> arrival.stopped = true, () -> shepherds.stop(run));
+    public void stop(RunId run, boolean requeue) {
+        order(run, arrival -> arrival.stopped = true, () -> shepherds.stop(run, requeue));
     }
 
     @Override
