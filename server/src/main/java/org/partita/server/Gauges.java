@@ -11,7 +11,7 @@ final class Gauges {
     private Gauges() {}
 
     static void register(MeterRegistry metrics, Writer writer, SchedLinks scheds) {
-        for (char state : "QHWRSE".toCharArray()) {
+        for (char state : "QHWRSEB".toCharArray()) {
             Gauge.builder("partita.jobs", () -> writer.view().serverTally().inState(state))
                     .tag("state", String.valueOf(state))
                     .register(metrics);

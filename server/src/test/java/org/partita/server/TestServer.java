@@ -198,7 +198,7 @@ public final class TestServer {
     }
 
     public char state(long id) {
-        return job(id).state().letter();
+        return view().letterOf(job(id));
     }
 
     public Outcome outcome(long id) {

@@ -34,7 +34,10 @@ CREATE TABLE jobs (
     submitted_at timestamptz NOT NULL,
     finished_at  timestamptz,
     exit_status  integer,
-    record       json        NOT NULL
+    record       json        NOT NULL,
+    -- A subjob's id is 2^62 + array_id * 2^28 + array_index.
+    array_id     bigint GENERATED ALWAYS AS (CASE WHEN id >> 62 = 1 THEN (id >> 28) & 17179869183 END) STORED,
+    array_index  integer GENERATED ALWAYS AS (CASE WHEN id >> 62 = 1 THEN id & 268435455 END) STORED
 );
 COMMENT ON TABLE jobs IS 'Live jobs, and finished ones for as long as job_history_duration says.';
 CREATE INDEX jobs_live ON jobs (id) WHERE finished_at IS NULL;

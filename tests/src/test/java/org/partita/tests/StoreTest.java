@@ -84,6 +84,27 @@ class StoreTest {
     }
 
     @Test
+    void aNewTermLearnsHowTheJobsEndedThatOthersStillDependOn() {
+        Writer writer = open("one");
+        List<Long> parents = Stream.generate(() -> run(writer, submit("", Map.of())))
+                .limit(2)
+                .toList();
+        parents.forEach(parent -> run(writer, submit("", Map.of("depend", "afternotok:" + parent))));
+        Job ended = writer.view()
+                .job(0)
+                .orElseThrow()
+                .in(new JobState.Finished(null, new Outcome(1, 0, Usage.NONE, null)), 1);
+        postgres.query(
+                url,
+                "UPDATE jobs SET finished_at = now(), record = '" + Json.text(ended) + "' WHERE id = 0 RETURNING id");
+        postgres.query(url, "DELETE FROM jobs WHERE id = 1 RETURNING id");
+
+        run(open("one"), new WakeDueJobs());
+        assertThat(postgres.query(url, "SELECT id, state FROM jobs WHERE id > 1 ORDER BY id"))
+                .containsExactly("2|F", "3|Q");
+    }
+
+    @Test
     void aNewTermLoadsReservationsAndGoesOnNumberingAfterThem() {
         Writer writer = open("one");
         run(writer, new MomArrived(new FromMom.Hello("n", Build.hardware("n"), List.of(), List.of())));

@@ -14,7 +14,7 @@ import org.partita.core.api.JobAction;
 import org.partita.core.api.Problem;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
-import org.partita.core.job.JobIds;
+import org.partita.core.job.JobRef;
 import org.partita.core.json.Json;
 
 /** Applies an action to the jobs that the operands name. One that is refused does not stop the others. */
@@ -74,7 +74,7 @@ public final class JobList {
 
     /** The server goes by an id's number, so another server's job must not reach it. */
     private boolean admit(String id) {
-        if (JobIds.number(id).isEmpty()) {
+        if (JobRef.parse(id).isEmpty()) {
             call.complain("illegally formed job identifier: " + id);
             status = 1;
             return false;

@@ -11,6 +11,7 @@ import org.partita.commands.layout.Status;
 import org.partita.commands.layout.TextListing;
 import org.partita.commands.query.JobFilter;
 import org.partita.commands.query.JobReader;
+import org.partita.commands.query.Owners;
 import org.partita.commands.syntax.Arguments;
 import org.partita.core.cluster.Node;
 
@@ -77,7 +78,7 @@ final class NodeReport {
     private Set<String> suspendedJobs() {
         Set<String> ids = new HashSet<>();
         new JobReader(call.server(), List.of(), job -> ids.add(job.name()))
-                .inQueue("", JobFilter.inStates("SU", false));
+                .inQueue("", new JobFilter(new Owners(List.of()), "S", false, true));
         return ids;
     }
 }

@@ -98,7 +98,8 @@ public final class Qselect implements Command {
         JobFilter filter = new JobFilter(
                 Owners.parse(arguments.all(USERS)),
                 states(arguments),
-                arguments.has(HISTORY) || arguments.has(FINISHED));
+                arguments.has(HISTORY) || arguments.has(FINISHED),
+                arguments.has(NO_ARRAYS));
         Criteria criteria = criteria(call);
         JobReader reader = new JobReader(call.server(), criteria.needs(), job -> {
             if (criteria.test(job)) {

@@ -9,6 +9,7 @@ import org.partita.commands.layout.Column;
 import org.partita.commands.layout.Status;
 import org.partita.commands.layout.Table;
 import org.partita.core.attribute.Attribute;
+import org.partita.core.job.JobAttributes;
 
 /** The table of plain qstat. */
 final class DefaultJobs implements JobLayout {
@@ -45,6 +46,7 @@ final class DefaultJobs implements JobLayout {
         List<Attribute<?>> needs = new ArrayList<>(List.of(NAME, OWNER, RESOURCES_USED, STATE, QUEUE));
         if (percent) {
             needs.add(RESOURCE_LIST);
+            needs.add(JobAttributes.ARRAY_STATE_COUNT);
         }
         return needs;
     }

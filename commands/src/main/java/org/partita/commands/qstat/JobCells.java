@@ -4,8 +4,11 @@ import static org.partita.core.job.JobAttributes.*;
 
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.partita.commands.layout.Status;
 import org.partita.core.attribute.Attribute;
+import org.partita.core.job.JobAttributes;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Span;
@@ -45,7 +48,15 @@ final class JobCells {
         return time(job, RESOURCES_USED).map(JobCells::hoursAndMinutes).orElse(NONE);
     }
 
+    /** Of an array's subjobs, or else of a job's time. */
     static String percentDone(Status job) {
+        long[] subjobs = job.text(JobAttributes.ARRAY_STATE_COUNT).stream()
+                .flatMap(counts -> Stream.of(counts.strip().split(" ")))
+                .mapToLong(count -> Long.parseLong(count.substring(count.indexOf(':') + 1)))
+                .toArray();
+        if (subjobs.length > 0) {
+            return 100 * subjobs[subjobs.length - 1] / LongStream.of(subjobs).sum() + " ";
+        }
         long limit = time(job, RESOURCE_LIST).map(Span::seconds).orElse(0L);
         return time(job, RESOURCES_USED)
                 .filter(used -> limit > 0)

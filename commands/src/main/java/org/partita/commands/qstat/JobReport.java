@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.partita.commands.command.Call;
 import org.partita.commands.layout.Status;
@@ -18,7 +17,7 @@ import org.partita.commands.syntax.Arguments;
 import org.partita.core.api.Problem;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
-import org.partita.core.job.JobIds;
+import org.partita.core.job.JobRef;
 
 /** Fetches the jobs that the command line names, and hands them to a layout. */
 final class JobReport implements JobReader.Sink {
@@ -28,7 +27,7 @@ final class JobReport implements JobReader.Sink {
     private final JobReader reader;
     private final Predicate<Status> shown;
     private final List<Refusal> refusals = new ArrayList<>();
-    private final List<Long> pendingNumbers = new ArrayList<>();
+    private final List<String> pendingIds = new ArrayList<>();
     private boolean begun;
 
     JobReport(Call call, JobLayout layout) {
@@ -42,17 +41,18 @@ final class JobReport implements JobReader.Sink {
 
     /** Returns what was refused, in the order of the operands. */
     List<Refusal> print() {
-        JobFilter filter = new JobFilter(Owners.parse(arguments.all(USERS)), states(), showsFinished());
+        JobFilter filter =
+                new JobFilter(Owners.parse(arguments.all(USERS)), states(), showsFinished(), arguments.has(SUBJOBS));
         for (String operand : operands()) {
-            OptionalLong number = JobIds.number(operand);
-            if (number.isPresent()) {
-                pendingNumbers.add(number.getAsLong());
+            Optional<JobRef> ref = JobRef.parse(operand);
+            if (ref.isPresent()) {
+                pendingIds.add(ref.get().text(call.server().serverName()));
             } else {
-                fetchPending();
+                fetchPending(filter);
                 fetchDestination(operand, filter);
             }
         }
-        fetchPending();
+        fetchPending(filter);
         begin(call.server().serverName(), Optional.empty());
         layout.end();
         return refusals;
@@ -76,8 +76,8 @@ final class JobReport implements JobReader.Sink {
     private List<String> operands() {
         List<String> operands = new ArrayList<>(arguments.operands());
         if (arguments.has(BY_ID)) {
-            operands.sort(
-                    Comparator.comparingLong(operand -> JobIds.number(operand).orElse(Long.MAX_VALUE)));
+            operands.sort(Comparator.comparingLong(
+                    operand -> JobRef.parse(operand).map(JobRef::number).orElse(Long.MAX_VALUE)));
         }
         return operands.isEmpty() ? List.of("@") : operands;
     }
@@ -96,11 +96,9 @@ final class JobReport implements JobReader.Sink {
         return arguments.has(RUNNING) ? "RS" : "";
     }
 
-    /** A job that is named is shown whatever its state and owner. */
-    private void fetchPending() {
-        List<String> ids = pendingNumbers.stream().map(String::valueOf).toList();
-        pendingNumbers.clear();
-        reader.withIds(ids, showsFinished()).forEach(problem -> refusals.add(worded(problem)));
+    private void fetchPending(JobFilter filter) {
+        reader.withIds(pendingIds, filter).forEach(problem -> refusals.add(worded(problem)));
+        pendingIds.clear();
     }
 
     private static Refusal worded(Problem problem) {

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.partita.commands.client.Client;
 import org.partita.commands.command.Call;
 import org.partita.commands.query.Destination;
 import org.partita.commands.syntax.FutureTime;
@@ -95,6 +96,10 @@ final class Draft {
         quiet |= weaker.quiet;
         block = block == null ? weaker.block : block;
         return this;
+    }
+
+    Client server() {
+        return call.server();
     }
 
     Draft blank() {

@@ -18,6 +18,10 @@ final class OtherAttributes {
     private static final Map<String, BiConsumer<Draft, String>> EFFECTS = Map.of(
             "block",
             (draft, value) -> draft.block = Flag.parse(value).on(),
+            "depend",
+            (draft, value) -> draft.set(JobAttributes.DEPEND, value),
+            "max_run_subjobs",
+            ArrayOption::limit,
             "group_list",
             (draft, value) -> draft.set(JobAttributes.GROUP_LIST, value),
             "umask",
@@ -28,14 +32,8 @@ final class OtherAttributes {
             (draft, value) -> draft.set(JobAttributes.STAGE_IN, value),
             "stageout",
             (draft, value) -> draft.set(JobAttributes.STAGE_OUT, value));
-    private static final List<String> UNSUPPORTED = List.of(
-            "create_resv_from_job",
-            "depend",
-            "max_run_subjobs",
-            "pwd",
-            "release_nodes_on_stageout",
-            "run_count",
-            "tolerate_node_failures");
+    private static final List<String> UNSUPPORTED =
+            List.of("create_resv_from_job", "pwd", "release_nodes_on_stageout", "run_count", "tolerate_node_failures");
 
     private OtherAttributes() {}
 

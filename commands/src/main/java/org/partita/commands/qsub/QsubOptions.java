@@ -35,6 +35,11 @@ final class QsubOptions {
             path("-e", JobAttributes.ERROR_PATH),
             flag("-h", "Submit the job with a user hold", draft -> draft.set(JobAttributes.HOLDS, "u")),
             sets("-j", "oe|eo|n", JobAttributes.JOIN),
+            valued(
+                    "-J",
+                    "indices[%N]",
+                    "An array: X-Y[:STEP], a list, or failed:ID for the failed indices of another; at most N run at once",
+                    ArrayOption::apply),
             sets("-k", "keep", JobAttributes.KEEP),
             valued("-l", "name=value,...", "Resources, such as select=2:ncpus=4,walltime=1:00:00", Draft::request),
             sets("-m", "n|abej", JobAttributes.MAIL_POINTS),
@@ -59,7 +64,6 @@ final class QsubOptions {
             unsupported("-f", null),
             unsupported("-G", null),
             unsupported("-I", null),
-            unsupported("-J", "range"),
             unsupported("-u", "user_list"),
             unsupported("-X", null));
 

@@ -10,14 +10,17 @@ import org.partita.core.job.JobAttributes;
  *
  * @param states letters; empty for all
  * @param history whether finished jobs count
+ * @param subjobs whether each array is followed by its subjobs
  */
-public record JobFilter(Owners owners, String states, boolean history) {
-    public static JobFilter inStates(String states, boolean history) {
-        return new JobFilter(new Owners(List.of()), states, history);
+public record JobFilter(Owners owners, String states, boolean history, boolean subjobs) {
+    /** For jobs that are named, and so are shown whatever their state and owner. */
+    public JobFilter forNamed() {
+        return new JobFilter(new Owners(List.of()), "", history, subjobs);
     }
 
     Request narrow(Request all) {
         Request request = history ? all.with("history", "true") : all;
+        request = subjobs ? request.with("subjobs", "true") : request;
         request = states.isEmpty() ? request : request.with("state", states);
         return owners.users().isEmpty() ? request : request.with("user", String.join(",", owners.users()));
     }

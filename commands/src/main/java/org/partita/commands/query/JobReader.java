@@ -62,12 +62,11 @@ public final class JobReader {
     }
 
     /** Lists these jobs in this order, and returns a problem for each that cannot be shown. */
-    public List<Problem> withIds(List<String> ids, boolean history) {
+    public List<Problem> withIds(List<String> ids, JobFilter filter) {
         List<Problem> problems = new ArrayList<>();
         for (int from = 0; from < ids.size(); from += Api.MOST_IDS_IN_QUERY) {
             String some = String.join(",", ids.subList(from, Math.min(ids.size(), from + Api.MOST_IDS_IN_QUERY)));
-            problems.addAll(read(
-                    JobFilter.inStates("", history).narrow(request(List.of())).with("id", some), job -> true));
+            problems.addAll(read(filter.forNamed().narrow(request(List.of())).with("id", some), job -> true));
         }
         return problems;
     }

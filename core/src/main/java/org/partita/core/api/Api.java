@@ -20,8 +20,10 @@ public final class Api {
     /** Follows a hook's path. */
     public static final String PROGRAM = "/program";
 
-    /** Follows a job's path. */
+    /** These two follow a job's path. */
     public static final String WHY = "/why";
+
+    public static final String FAILED_INDICES = "/failed-indices";
 
     /** These two follow a scheduler's path. */
     public static final String POLICY = "/policy";

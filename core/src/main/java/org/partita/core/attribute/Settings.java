@@ -7,8 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.value.Resources;
+import org.partita.core.value.Text;
+import org.partita.core.value.TextList;
 import org.partita.core.value.Value;
 
 /** The attributes that have been set on one object, read through their declarations. */
@@ -71,6 +74,15 @@ public record Settings(Map<String, Value> values, Map<String, Resources> resourc
         keptValues.remove(attribute.name());
         keptResources.remove(attribute.name());
         return new Settings(keptValues, keptResources);
+    }
+
+    /** Changes every value that is text, or a list of it. */
+    public Settings withTexts(UnaryOperator<String> change) {
+        Map<String, Value> changed = new TreeMap<>(values);
+        changed.replaceAll((name, value) -> value instanceof TextList list
+                ? new TextList(list.items().stream().map(change).toList())
+                : value instanceof Text ? new Text(change.apply(value.text())) : value);
+        return new Settings(changed, resources);
     }
 
     public boolean uses(String resource) {

@@ -47,6 +47,7 @@ public record Queue(String name, Settings settings) implements Configured {
             TABLE.declare(settable("from_route_only", BOOLEAN, "Whether it takes jobs only from routing queues"));
     public static final Attribute<Resources> RESOURCES_MAX = TABLE.declare(Shared.RESOURCES_MAX);
     public static final Attribute<Resources> RESOURCES_MIN = TABLE.declare(Shared.RESOURCES_MIN);
+    public static final Attribute<Long> MAX_ARRAY_SIZE = TABLE.declare(Shared.MAX_ARRAY_SIZE);
     public static final Attribute<Resources> RESOURCES_DEFAULT = TABLE.declare(Shared.RESOURCES_DEFAULT);
     public static final Attribute<Resources> DEFAULT_CHUNK = TABLE.declare(Shared.DEFAULT_CHUNK);
     public static final Attribute<Resources> RESOURCES_AVAILABLE =

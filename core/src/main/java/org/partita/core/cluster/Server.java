@@ -73,6 +73,7 @@ public record Server(String name, Settings settings) implements Configured {
     public static final Attribute<Resources> DEFAULT_CHUNK = TABLE.declare(Shared.DEFAULT_CHUNK);
     public static final Attribute<Resources> RESOURCES_MAX = TABLE.declare(Shared.RESOURCES_MAX);
     public static final Attribute<Resources> RESOURCES_MIN = TABLE.declare(Shared.RESOURCES_MIN);
+    public static final Attribute<Long> MAX_ARRAY_SIZE = TABLE.declare(Shared.MAX_ARRAY_SIZE);
     public static final Attribute<Resources> RESOURCES_ASSIGNED = TABLE.declare(Shared.RESOURCES_ASSIGNED);
     public static final Attribute<Long> SCHEDULER_ITERATION = TABLE.declare(
             settable("scheduler_iteration", Sched.ITERATION.type(), "The default scheduler's attribute of this name"));

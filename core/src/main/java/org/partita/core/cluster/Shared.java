@@ -7,6 +7,7 @@ import static org.partita.core.attribute.AttributeType.RESOURCES;
 import static org.partita.core.attribute.AttributeType.TEXT;
 
 import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.value.Resources;
 
@@ -29,6 +30,11 @@ final class Shared {
             settable("resources_min", RESOURCES, "The least that a job may ask for");
     static final Attribute<Resources> RESOURCES_ASSIGNED =
             computed("resources_assigned", RESOURCES, "What running jobs hold");
+
+    static final Attribute<Long> MAX_ARRAY_SIZE = settable(
+            "max_array_size",
+            AttributeType.integer(0, Integer.MAX_VALUE),
+            "The most subjobs that an array may have; unset, 1,000,000");
 
     private Shared() {}
 }

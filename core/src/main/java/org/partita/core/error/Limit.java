@@ -22,6 +22,11 @@ public enum Limit {
     RESERVATIONS("reservations", 10_000),
     OCCURRENCES("occurrences of a standing reservation", 10_000),
     RESERVED_CHUNKS("chunks in all occurrences of a reservation", 200_000),
+    ARRAY_SIZE("indices in an array", 1_000_000),
+    ARRAY_RANGES("ranges in an array's list of indices", 10_000),
+    ARRAY_INDEX("an array index", 200_000_000),
+    DEPENDENCIES("dependencies of a job", 10_000),
+    RIVALS("jobs in a runone set", 100),
     SELECT_CHUNKS("chunks in a select", 100_000),
     PROCESSES("mpiprocs in a job", 10_000_000);
 

@@ -191,6 +191,22 @@ public sealed interface Reason {
         }
     }
 
+    /** It waits for other jobs. The text is as its depend shows them. */
+    record Depends(String on) implements Reason {
+        @Override
+        public String text() {
+            return "Job waits for its dependencies (" + on + ")";
+        }
+    }
+
+    /** Its array has as many subjobs on nodes as it may. */
+    record ArrayFull(long most) implements Reason {
+        @Override
+        public String text() {
+            return "Number of concurrent running subjobs limit reached (max_run_subjobs = " + most + ")";
+        }
+    }
+
     /** A proposal named a node that cannot take the job. */
     record NodeUnusable(String node) implements Reason {
         @Override

@@ -7,7 +7,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Node;
+import org.partita.core.job.Dependency;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
 import org.partita.core.state.ClusterState;
@@ -41,6 +43,7 @@ public final class StartCheck {
     public static Result check(ClusterState state, Job job, List<String> nodes, long now) {
         StartCheck check = new StartCheck(state, job, now);
         return check.ofJob()
+                .or(() -> ArrayFit.check(state, job, 0))
                 .or(() -> PoolFit.check(state, job))
                 .or(() -> check.ofChunks(nodes))
                 .or(check::ofArrangement)
@@ -50,7 +53,11 @@ public final class StartCheck {
     }
 
     private Optional<Reason> ofJob() {
-        if (!(job.state() instanceof JobState.Queued)) {
+        // A rival in a runone set may have started earlier in the same proposal.
+        boolean outrun = job.dependencies().named().stream()
+                .anyMatch(rival ->
+                        state.dependents().verdict(JobIds.numberOf(job.id()), rival) == Dependency.Verdict.FAILED);
+        if (!(job.state() instanceof JobState.Queued) || job.isArray() || outrun) {
             return Optional.of(Obstacle.NOT_QUEUED.reason());
         }
         return state.queueOf(job).isStarted() && now < state.reservations().endFor(job.queue())

@@ -21,8 +21,8 @@ public final class ExitStatus {
     public static String exceededResource(int status) {
         return EXCEEDED.entrySet().stream()
                 .filter(limit -> limit.getValue() == status)
+                .map(Map.Entry::getKey)
                 .findFirst()
-                .orElseThrow()
-                .getKey();
+                .orElse("limit");
     }
 }

@@ -11,6 +11,7 @@ public record Holds(@JsonValue String letters) {
 
     public static final Holds NONE = new Holds("");
     public static final Holds USER = new Holds("u");
+    public static final Holds SYSTEM = new Holds("s");
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public Holds {

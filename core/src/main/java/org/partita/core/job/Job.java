@@ -1,7 +1,10 @@
 package org.partita.core.job;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.request.Request;
@@ -16,6 +19,8 @@ import org.partita.core.request.Request;
  * @param evictions how often it has had to give borrowed nodes back
  * @param waitedSeconds its time in state Q, apart from the present stretch
  * @param comment what last happened to it, such as a requeue
+ * @param array present if it is an array, which never runs itself
+ * @param membersStatus 0 while none of its members has failed; else as PBS has it for arrays, 1, or 2 if one could not run
  */
 public record Job(
         long id,
@@ -31,15 +36,72 @@ public record Job(
         long submittedAt,
         long modifiedAt,
         long waitedSeconds,
-        @Nullable String comment) {
+        @Nullable String comment,
+        Dependencies dependencies,
+        @Nullable JobArray array,
+        int membersStatus) {
 
     public static Job submitted(long id, JobSpec spec, String queue, Holds holds, long now) {
-        return new Job(id, spec, queue, List.of(), id, now, new JobState.Held(), holds, 0, 0, now, now, 0, null)
+        return new Job(
+                        id,
+                        spec,
+                        queue,
+                        List.of(),
+                        id,
+                        now,
+                        new JobState.Held(),
+                        holds,
+                        0,
+                        0,
+                        now,
+                        now,
+                        0,
+                        null,
+                        Dependencies.NONE,
+                        null,
+                        0)
                 .pending(now);
     }
 
     public Request request() {
         return spec.request();
+    }
+
+    /** The letter that PBS shows while it is live. */
+    public char letter() {
+        return state instanceof JobState.Queued && isArray() && hasStarted() ? 'B' : state.letter();
+    }
+
+    public boolean isArray() {
+        return array != null;
+    }
+
+    public boolean isSubjob() {
+        return JobIds.isSubjob(id);
+    }
+
+    /** The job that it is a member of. */
+    public OptionalLong head() {
+        return isSubjob() ? OptionalLong.of(JobIds.numberOf(id)) : OptionalLong.empty();
+    }
+
+    /** How many runs it stands for: an array, one for each subjob that has yet to start. */
+    public int copies() {
+        return array == null ? 1 : array.remaining().size();
+    }
+
+    public boolean hasStarted() {
+        return array == null ? runCount > 0 : array.beganAt() != null;
+    }
+
+    /** How it finished, if it has. */
+    public Optional<Outcome> outcome() {
+        return state instanceof JobState.Finished finished ? Optional.of(finished.outcome()) : Optional.empty();
+    }
+
+    /** With the system hold that PBS shows for a job that waits for others. */
+    public Holds allHolds() {
+        return dependencies.areBlocking() ? holds.plus(Holds.SYSTEM) : holds;
     }
 
     /** Whether it has yet to start: queued, held or waiting for its start time. */
@@ -54,6 +116,9 @@ public record Job(
 
     /** The run that holds resources now, or that finished the job. */
     public Optional<Run> lastRun() {
+        if (state instanceof JobState.Begun begun) {
+            return Optional.ofNullable(begun.run());
+        }
         return state instanceof JobState.Finished finished ? Optional.ofNullable(finished.run()) : activeRun();
     }
 
@@ -83,6 +148,7 @@ public record Job(
     public Job started(Run run) {
         return in(new JobState.Running(run), run.startedAt()).edited(job -> {
             job.runCount++;
+            job.dependencies = Dependencies.NONE;
             job.comment = null;
         });
     }
@@ -90,7 +156,7 @@ public record Job(
     /** The job in whichever of the three pending states its holds and start time call for. */
     public Job pending(long now) {
         Long startAfter = spec.startAfter();
-        if (!holds.isEmpty()) {
+        if (!allHolds().isEmpty()) {
             return in(new JobState.Held(), now);
         }
         if (startAfter != null && startAfter > now) {
@@ -106,6 +172,44 @@ public record Job(
             job.modifiedAt = now;
         });
         return isPending() ? held.pending(now) : held;
+    }
+
+    public Job withDependencies(Dependencies changed, long now) {
+        Job linked = edited(job -> job.dependencies = changed);
+        return isPending() ? linked.pending(now) : linked;
+    }
+
+    public Job withArray(JobArray changed) {
+        return edited(job -> job.array = changed);
+    }
+
+    public Job withMembersStatus(int status) {
+        return edited(job -> job.membersStatus = status);
+    }
+
+    /** For an array: one of its subjobs, as it is before it starts. */
+    public Job subjob(int index) {
+        return edited(job -> {
+            job.id = JobIds.subjob(id, index);
+            job.spec = spec.forIndex(index);
+            job.array = null;
+            job.membersStatus = 0;
+        });
+    }
+
+    /** What would start next: for an array that waits, its first subjob that does. */
+    public Job next() {
+        return array == null || array.remaining().isEmpty()
+                ? this
+                : subjob(array.remaining().first());
+    }
+
+    /** For an array: itself once a subjob has started. */
+    public Job afterStartOf(int index, long now) {
+        Job advanced = withArray(requireNonNull(array).started(index, now)).withDependencies(Dependencies.NONE, now);
+        return advanced.copies() > 0
+                ? advanced
+                : advanced.in(new JobState.Begun(null, new Outcome(now, 0, Usage.NONE, null)), now);
     }
 
     public Job withComment(@Nullable String text) {

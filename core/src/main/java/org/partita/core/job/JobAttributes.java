@@ -35,11 +35,19 @@ public final class JobAttributes {
             "The job's name");
     public static final Attribute<String> OWNER = computed("Job_Owner", TEXT, "Who submitted it: user@host");
     public static final Attribute<Resources> RESOURCES_USED = computed("resources_used", RESOURCES, "What it has used");
-    public static final Attribute<String> STATE = computed("job_state", TEXT, "Q, H, W, R, S, E or F");
+    public static final Attribute<String> STATE = computed(
+            "job_state", TEXT, "Q, H, W, R, S, E or F; B for an array that has begun, X for a finished subjob of one");
     public static final Attribute<String> QUEUE = given("queue", TEXT, "The queue that it is in");
     public static final Attribute<String> SERVER = computed("server", TEXT, "The server that owns it");
     public static final Attribute<String> ACCOUNT = given("Account_Name", TEXT, "The account to charge");
     public static final Attribute<Long> CREATED = computed("ctime", TIME, "When it was submitted");
+    public static final Attribute<Dependencies> DEPEND = given(
+            "depend",
+            AttributeType.parsed(
+                    "TYPE:ID[:ID...] or on:COUNT, separated by commas",
+                    Dependencies::parse,
+                    all -> all.text(Long::toString)),
+            "The jobs that it waits for, and those that wait for it");
     public static final Attribute<String> ERROR_PATH = given("Error_Path", TEXT, "Where standard error goes");
     public static final Attribute<String> EXEC_HOST = computed("exec_host", TEXT, "The hosts that it runs on");
     public static final Attribute<String> EXEC_VNODE = computed("exec_vnode", TEXT, "What it holds on each node");
@@ -118,6 +126,17 @@ public final class JobAttributes {
             secret("executable", TEXT, "The program, for a job with no script");
     public static final Attribute<List<String>> ARGUMENT_LIST =
             secret("argument_list", LIST, "That program's arguments");
+    public static final Attribute<Boolean> ARRAY = computed("array", BOOLEAN, "Whether it is an array");
+    public static final Attribute<String> ARRAY_ID = computed("array_id", TEXT, "A subjob's array");
+    public static final Attribute<Long> ARRAY_INDEX = computed("array_index", INTEGER, "A subjob's index");
+    public static final Attribute<String> ARRAY_STATE_COUNT =
+            computed("array_state_count", TEXT, "An array's subjobs by state");
+    public static final Attribute<Indices> ARRAY_INDICES = given(
+            "array_indices_submitted",
+            AttributeType.parsed("X-Y[:STEP], or a list such as 3,7,20-21", Indices::parse, Indices::text),
+            "Makes it an array, with a subjob for each index");
+    public static final Attribute<String> ARRAY_REMAINING =
+            computed("array_indices_remaining", TEXT, "The subjobs that have yet to start");
     public static final Attribute<String> ESTIMATED_NODES =
             computed("estimated.exec_vnode", TEXT, "Where a top job is planned to run");
     public static final Attribute<Long> ESTIMATED_START =
@@ -126,6 +145,8 @@ public final class JobAttributes {
     public static final Attribute<String> PROJECT = given("project", TEXT, "The project that it belongs to");
     public static final Attribute<String> REMOVE_FILES = option(
             "Remove_Files", matching("o, e or oe", "o|e|oe|eo"), "Streams whose files are removed if it exits with 0");
+    public static final Attribute<Long> MAX_RUN_SUBJOBS =
+            option("max_run_subjobs", integer(0, Integer.MAX_VALUE), "The most subjobs of an array that run at once");
     public static final Attribute<String> SUBMIT_HOST = computed("Submit_Host", TEXT, "Where it was submitted");
 
     private JobAttributes() {}

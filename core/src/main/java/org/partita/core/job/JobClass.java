@@ -6,7 +6,7 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import org.partita.core.request.Request;
 
-/** Jobs of one class look the same to a scheduler, so one reason explains why they all wait. A suspended job is alone in its. */
+/** Jobs of one class look the same to a scheduler, so one reason explains why they all wait. A suspended job is alone in its, and so is an array. */
 public record JobClass(@JsonValue String key) {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public JobClass {}
@@ -26,6 +26,9 @@ public record JobClass(@JsonValue String key) {
                 .add(Objects.requireNonNullElse(spec.account(), ""))
                 .add(Integer.toString(spec.priority()))
                 .add(spec.rerunnable() + " " + job.evictions());
+        if (job.isArray() || job.isSubjob()) {
+            key.add(JobIds.numberOf(job.id()) + "[]");
+        }
         request.resources().values().forEach((name, value) -> key.add(name + "=" + value.text()));
         return new JobClass(key.toString());
     }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of a {@link Job} while one of its methods makes a changed copy. */
 final class JobDraft {
-    final long id;
+    long id;
     JobSpec spec;
     String queue;
     List<String> via;
@@ -22,6 +22,13 @@ final class JobDraft {
     @Nullable
     String comment;
 
+    Dependencies dependencies;
+
+    @Nullable
+    JobArray array;
+
+    int membersStatus;
+
     JobDraft(Job job) {
         id = job.id();
         spec = job.spec();
@@ -37,6 +44,9 @@ final class JobDraft {
         modifiedAt = job.modifiedAt();
         waitedSeconds = job.waitedSeconds();
         comment = job.comment();
+        dependencies = job.dependencies();
+        array = job.array();
+        membersStatus = job.membersStatus();
     }
 
     Job job() {
@@ -54,6 +64,9 @@ final class JobDraft {
                 submittedAt,
                 modifiedAt,
                 waitedSeconds,
-                comment);
+                comment,
+                dependencies,
+                array,
+                membersStatus);
     }
 }

@@ -1,26 +1,60 @@
 package org.partita.core.job;
 
 import java.util.OptionalLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** Job ids as people write them: 12, 12.server or 12.server.domain. */
+/**
+ * Job ids as people write them: 12, 12.server, 12[] for an array and 12[3] for a subjob. Inside, a subjob's id is its
+ * array's number and its index in one long, above all other ids, so an array's subjobs lie together in any index of ids.
+ */
 public final class JobIds {
-    private static final Pattern FORM = Pattern.compile("(\\d{1,18})(\\.[^\\s@]+)?(@\\S+)?");
+    /** For a job that is only tried out. It is behind every real job, and is never taken for one. */
+    public static final long TRIAL = (1L << 34) - 1;
+
+    public static final long FIRST_SUBJOB = 1L << 62;
+
+    private static final int INDEX_BITS = 28;
 
     private JobIds() {}
 
-    public static String format(long number, String server) {
-        return number + "." + server;
+    /** For a job or a subjob. An array needs {@link #format(Job, String)}. */
+    public static String format(long id, String server) {
+        return brief(id) + "." + server;
     }
 
     public static String format(Job job, String server) {
-        return format(job.id(), server);
+        return job.isArray() ? formatArray(job.id(), server) : format(job.id(), server);
     }
 
-    /** The job's number, or nothing if the text is not a job id. */
+    public static String formatArray(long number, String server) {
+        return number + "[]." + server;
+    }
+
+    /** Without the server's name. */
+    public static String brief(long id) {
+        return isSubjob(id) ? numberOf(id) + "[" + indexOf(id) + "]" : Long.toString(id);
+    }
+
+    /** The id, or nothing if the text does not name exactly one job. */
     public static OptionalLong number(String text) {
-        Matcher parts = FORM.matcher(text);
-        return parts.matches() ? OptionalLong.of(Long.parseLong(parts.group(1))) : OptionalLong.empty();
+        return JobRef.parse(text).filter(ref -> !ref.isRange()).stream()
+                .mapToLong(JobRef::id)
+                .findFirst();
+    }
+
+    public static long subjob(long array, int index) {
+        return FIRST_SUBJOB | array << INDEX_BITS | index;
+    }
+
+    public static boolean isSubjob(long id) {
+        return id >= FIRST_SUBJOB;
+    }
+
+    /** A job's own number, or that of a subjob's array. */
+    public static long numberOf(long id) {
+        return isSubjob(id) ? (id - FIRST_SUBJOB) >> INDEX_BITS : id;
+    }
+
+    public static int indexOf(long subjob) {
+        return (int) (subjob & ((1L << INDEX_BITS) - 1));
     }
 }

@@ -1,5 +1,6 @@
 package org.partita.core.job;
 
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
 import org.partita.core.request.Request;
@@ -42,5 +43,23 @@ public record JobSpec(
     /** The -S list: path[@host][,...]. */
     public @Nullable String shell() {
         return options.find(JobAttributes.SHELL).orElse(null);
+    }
+
+    /** With an array's index in its paths. */
+    JobSpec forIndex(int index) {
+        UnaryOperator<String> marked = text -> text.replace(JobArray.INDEX_MARK, Integer.toString(index));
+        Output paths =
+                new Output(marked.apply(output.stdout()), marked.apply(output.stderr()), output.join(), output.keep());
+        return new JobSpec(
+                name,
+                owner,
+                request,
+                paths,
+                project,
+                account,
+                priority,
+                rerunnable,
+                startAfter,
+                options.withTexts(marked));
     }
 }

@@ -25,7 +25,7 @@ public sealed interface JobState {
         }
     }
 
-    /** Has a hold. */
+    /** Has a hold, or waits for other jobs. */
     record Held() implements Pending {
         @Override
         public char letter() {
@@ -59,6 +59,18 @@ public sealed interface JobState {
         @Override
         public char letter() {
             return 'E';
+        }
+    }
+
+    /**
+     * Has nothing left to run itself, and finishes when its members have.
+     *
+     * @param own how it would have finished without them
+     */
+    record Begun(@Nullable Run run, Outcome own) implements JobState {
+        @Override
+        public char letter() {
+            return 'B';
         }
     }
 

@@ -1,5 +1,6 @@
 package org.partita.core.job;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,5 +18,14 @@ public record Outcome(
         @Nullable Boolean stagedOut) {
     public Outcome(long finishedAt, @Nullable Integer exitStatus, Usage usage, @Nullable String deletedBy) {
         this(finishedAt, exitStatus, usage, deletedBy, null);
+    }
+
+    public boolean isSuccess() {
+        return deletedBy == null && Objects.equals(exitStatus, 0);
+    }
+
+    /** Whether it was ended unstarted, because of its dependencies. */
+    public boolean isDropped() {
+        return deletedBy == null && exitStatus == null;
     }
 }

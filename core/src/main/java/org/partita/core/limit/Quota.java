@@ -25,9 +25,11 @@ public record Quota(
         return ((Quantity) most).amount();
     }
 
-    /** How much of it a job takes. */
+    /** How much of it a job takes. An array waits as all its subjobs, and starts them one by one. */
     public long takenBy(Job job) {
-        return resource == null ? 1 : Math.max(0, job.request().resources().amount(resource));
+        long each = resource == null ? 1 : Math.max(0, job.request().resources().amount(resource));
+        int copies = family == Family.QUEUED || family == Family.THRESHOLD ? job.copies() : 1;
+        return copies > 0 && each > Long.MAX_VALUE / copies ? Long.MAX_VALUE : each * copies;
     }
 
     /** As qmgr shows it: max_run_res.ncpus = [u:PBS_GENERIC=4] on queue workq. */

@@ -60,6 +60,11 @@ public final class PolicyAttributes {
             declare("by_queue", SWITCH, "True", "Whether jobs of queues with a higher Priority go first");
     public static final Attribute<Timed<Boolean>> ROUND_ROBIN =
             declare("round_robin", SWITCH, "False", "Whether queues of equal Priority take turns");
+    public static final Attribute<Timed<Boolean>> INTERLEAVE_ARRAYS = declare(
+            "interleave_arrays",
+            SWITCH,
+            "False",
+            "Whether an array goes behind the jobs of equal priority each time that it starts a subjob");
     public static final Attribute<Formula> JOB_SORT_FORMULA = declare(
             "job_sort_formula", FORMULA, "Jobs with a higher value go first. A scheduler's goes before the server's");
     public static final Attribute<Double> FORMULA_THRESHOLD =

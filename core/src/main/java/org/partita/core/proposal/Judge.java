@@ -13,6 +13,7 @@ import org.partita.core.fit.ResumeCheck;
 import org.partita.core.fit.Scheduled;
 import org.partita.core.fit.StartCheck;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
@@ -34,7 +35,7 @@ public record Judge(ClusterState state, String sched, String host, Predicate<Str
         if (proposer == null) {
             return new Ruling.Refused(new Reason.SchedulingOff(sched));
         }
-        Job waiting = state.job(start.job())
+        Job waiting = state.jobOrSubjob(start.job())
                 .filter(Job::awaitsRoom)
                 .filter(job -> proposer.serves(state.queueOf(job)))
                 .orElse(null);
@@ -62,6 +63,10 @@ public record Judge(ClusterState state, String sched, String host, Predicate<Str
         List<Job> changed = new ArrayList<>(preemption.makingRoom("Scheduler@" + host));
         if (preemption.isImmediate()) {
             changed.add(running(job, placement, proposer));
+            if (state.job(job.id()).isEmpty()) {
+                changed.add(
+                        state.job(JobIds.numberOf(job.id())).orElseThrow().afterStartOf(JobIds.indexOf(job.id()), now));
+            }
         }
         return new Ruling.Granted(changed);
     }

@@ -9,6 +9,6 @@ public sealed interface Ruling {
     /** Nothing changes. */
     record Refused(Reason reason) implements Ruling {}
 
-    /** The jobs as they are to be, in order: the victims, and then the job itself unless it has to wait for them. */
+    /** The jobs as they are to be, in order: the victims, and then the job itself unless it has to wait for them, and a new subjob's array. */
     record Granted(List<Job> jobs) implements Ruling {}
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Spliterator;
 import java.util.Spliterators;
@@ -33,6 +34,7 @@ import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
@@ -62,6 +64,8 @@ public final class ClusterState {
     private final Books books = new Books();
     private final Reservations reservations = new Reservations();
     private final Loans loans = new Loans();
+    private final Kin kin = new Kin();
+    private final Dependents dependents = new Dependents();
     private final Quotas quotas = new Quotas(this);
     private final Map<Tie, Integer> nodesByTie = new HashMap<>();
     private final Map<String, Integer> nodesByPartition = new HashMap<>();
@@ -69,10 +73,9 @@ public final class ClusterState {
     private Catalog catalog = new Catalog(List.of());
 
     public void apply(Change change) {
-        if (change instanceof Change.PutJob put) {
-            replaceJob(put.job().id(), put.job().state() instanceof JobState.Finished ? null : put.job());
-        } else if (change instanceof Change.RemoveJob remove) {
-            replaceJob(remove.id(), null);
+        if (change instanceof Change.OfJob ofJob) {
+            dependents.replace(
+                    ofJob.id(), replaceJob(ofJob), ofJob instanceof Change.PutJob put ? put.job() : null, this);
         } else if (change instanceof Change.Put put) {
             replaceObject(put.object().kind(), put.object().name(), put.object());
         } else if (change instanceof Change.Remove remove) {
@@ -88,7 +91,7 @@ public final class ClusterState {
     public <T> T supposing(List<? extends Change.OfJob> changes, Supplier<T> question) {
         List<Job> before =
                 changes.stream().map(change -> job(change.id()).orElseThrow()).toList();
-        changes.forEach(this::apply);
+        changes.forEach(this::replaceJob);
         try {
             return question.get();
         } finally {
@@ -122,6 +125,14 @@ public final class ClusterState {
 
     public Loans loans() {
         return loans;
+    }
+
+    public Kin kin() {
+        return kin;
+    }
+
+    public Dependents dependents() {
+        return dependents;
     }
 
     public Lending lending(String partition) {
@@ -212,9 +223,11 @@ public final class ClusterState {
         return Collections.unmodifiableCollection(active.values());
     }
 
+    /** Without subjobs. */
     public Stream<Job> jobsAfter(long id) {
         // A stream straight from a tail map would first count all of it.
-        Iterator<Job> tail = jobs.tailMap(id, false).values().iterator();
+        Iterator<Job> tail =
+                jobs.subMap(id, false, JobIds.FIRST_SUBJOB, false).values().iterator();
         return StreamSupport.stream(Spliterators.spliteratorUnknownSize(tail, Spliterator.ORDERED), false);
     }
 
@@ -225,6 +238,31 @@ public final class ClusterState {
 
     public Optional<Job> job(long id) {
         return Optional.ofNullable(jobs.get(id));
+    }
+
+    /** Also finds a subjob that has yet to start. */
+    public Optional<Job> jobOrSubjob(long id) {
+        return job(id).or(() -> job(JobIds.numberOf(id))
+                .filter(job -> job.array() != null && job.array().remaining().contains(JobIds.indexOf(id)))
+                .map(array -> array.subjob(JobIds.indexOf(id))));
+    }
+
+    /** A job's full id, with brackets if it is a live array. */
+    public String idOf(long id) {
+        return job(id).map(job -> JobIds.format(job, server().name()))
+                .orElseGet(() -> JobIds.format(id, server().name()));
+    }
+
+    /** The highest number of a live job, or -1. */
+    public long lastNumber() {
+        return Objects.requireNonNullElse(jobs.lowerKey(JobIds.FIRST_SUBJOB), -1L);
+    }
+
+    /** The letter that PBS shows for any job. */
+    public char letterOf(Job job) {
+        return job.isSubjob() && job.outcome().isPresent() && jobs.containsKey(JobIds.numberOf(job.id()))
+                ? 'X'
+                : job.letter();
     }
 
     public List<Job> jobsOn(String node) {
@@ -277,6 +315,14 @@ public final class ClusterState {
         return cpusUpByPartition.getOrDefault(partition, 0L);
     }
 
+    private @Nullable Job replaceJob(Change.OfJob change) {
+        Job before = jobs.get(change.id());
+        replaceJob(
+                change.id(),
+                change instanceof Change.PutJob put && put.job().outcome().isEmpty() ? put.job() : null);
+        return before;
+    }
+
     private void replaceJob(long id, @Nullable Job job) {
         Job before = job == null ? jobs.remove(id) : jobs.put(id, job);
         if (before != null) {
@@ -302,6 +348,7 @@ public final class ClusterState {
         queueTallies.computeIfAbsent(job.queue(), queue -> new Tally()).count(job, sign);
         quotas.count(job, sign);
         loans.count(job, sign);
+        kin.count(job, sign);
         boolean running = job.activeRun().filter(Run::isSuspended).isEmpty();
         for (Placement.Part part : job.activeRun().map(Run::heldParts).orElse(List.of())) {
             nodeLoads

@@ -3,6 +3,7 @@ package org.partita.core.state;
 import java.util.Arrays;
 import java.util.Collection;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobState;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
 
@@ -11,6 +12,8 @@ public final class Tally {
     private final int[] byLetter = new int['Z' - 'A' + 1];
     private Resources assigned = Resources.NONE;
     private long cpusWanted;
+    private int queued;
+    private int pending;
 
     /** The sum of several tallies. */
     public static Tally of(Collection<Tally> parts) {
@@ -19,6 +22,8 @@ public final class Tally {
             Arrays.setAll(sum.byLetter, letter -> sum.byLetter[letter] + part.byLetter[letter]);
             sum.assigned = sum.assigned.plus(part.assigned);
             sum.cpusWanted += part.cpusWanted;
+            sum.queued += part.queued;
+            sum.pending += part.pending;
         }
         return sum;
     }
@@ -31,6 +36,16 @@ public final class Tally {
         return byLetter[letter - 'A'];
     }
 
+    /** The jobs that could start, with the arrays that show B for that reason. */
+    public int queued() {
+        return queued;
+    }
+
+    /** Those, and the ones that are held or wait for their time. */
+    public int pending() {
+        return pending;
+    }
+
     public Resources assigned() {
         return assigned;
     }
@@ -41,11 +56,14 @@ public final class Tally {
     }
 
     void count(Job job, int sign) {
-        if (job.awaitsRoom() || !job.isPending()) {
-            cpusWanted +=
-                    sign * Math.min(Integer.MAX_VALUE, job.request().resources().amount(BuiltIn.NCPUS));
+        if (job.awaitsRoom() || job.activeRun().isPresent()) {
+            cpusWanted += sign
+                    * (long) job.copies()
+                    * Math.min(Integer.MAX_VALUE, job.request().resources().amount(BuiltIn.NCPUS));
         }
-        byLetter[job.state().letter() - 'A'] += sign;
+        queued += job.state() instanceof JobState.Queued ? sign : 0;
+        pending += job.isPending() ? sign : 0;
+        byLetter[job.letter() - 'A'] += sign;
         job.activeRun().ifPresent(run -> assigned = assigned.plus(run.held(run.pooled()), sign));
     }
 }

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.partita.core.home.PbsConf;
+import org.partita.core.job.JobIds;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
 import org.partita.core.wire.Launch;
@@ -33,6 +34,12 @@ final class JobEnvironment {
         variables.put("ENVIRONMENT", "BATCH");
         variables.put("PBS_ENVIRONMENT", "PBS_BATCH");
         variables.put("PBS_JOBID", launch.jobId());
+        if (JobIds.isSubjob(launch.run().job())) {
+            variables.put("PBS_ARRAY_ID", launch.jobId().replaceFirst("\\[\\d+]", "[]"));
+            variables.put(
+                    "PBS_ARRAY_INDEX",
+                    Integer.toString(JobIds.indexOf(launch.run().job())));
+        }
         variables.put("PBS_JOBNAME", launch.spec().name());
         variables.put("PBS_QUEUE", launch.queue());
         variables.put("PBS_NODENUM", "0");

@@ -33,7 +33,7 @@ record RunDirectory(Path path) {
     static final String BOUNDS = "bounds";
     private static final String ORDER = "order";
     private static final String TAKEN = "taken";
-    private static final Pattern NAME = Pattern.compile("(\\d{1,18})\\.(\\d{1,9})");
+    private static final Pattern NAME = Pattern.compile("([1-8]?\\d{1,18})\\.(\\d{1,9})");
 
     static String name(RunId run) {
         return run.job() + "." + run.attempt();

@@ -179,7 +179,7 @@ public final class Scheduler implements Link.Listener<ToSched> {
 
     private void take(ToSched.Refused refused) {
         passes.refused(refused.reason());
-        view.state().job(refused.job()).ifPresent(job -> refusals.add(job, refused.reason(), time.elapsed()));
+        view.state().jobOrSubjob(refused.job()).ifPresent(job -> refusals.add(job, refused.reason(), time.elapsed()));
         changed = true;
     }
 

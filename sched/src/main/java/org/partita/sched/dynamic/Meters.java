@@ -80,9 +80,11 @@ public final class Meters {
                                 || meters.values().stream().noneMatch(meter -> mayHaveMissed(meter, start.getValue())));
         if (!meters.isEmpty()) {
             proposed.stream()
+                    .filter(start -> state.jobOrSubjob(start.job())
+                            .filter(Job::isPending)
+                            .isPresent())
                     .filter(start ->
-                            state.job(start.job()).filter(Job::isPending).isPresent())
-                    .filter(start -> takesAny(state, state.job(start.job()).orElseThrow()))
+                            takesAny(state, state.jobOrSubjob(start.job()).orElseThrow()))
                     .forEach(start -> starts.put(start.job(), clock.get()));
         }
     }

@@ -65,7 +65,7 @@ public final class Forecaster {
             return board.lines().stream()
                     .filter(line -> line.jobClass().equals(jobClass))
                     .findFirst()
-                    .map(line -> new Forecaster(board, gates, job, line, outOfTime, advises).forecast());
+                    .map(line -> new Forecaster(board, gates, job.next(), line, outOfTime, advises).forecast());
         } finally {
             if (known.isEmpty()) {
                 view.apply(new Change.RemoveJob(job.id()));
@@ -191,10 +191,9 @@ public final class Forecaster {
 
     private int position(Ranking ranking) {
         int position = 1;
-        for (Lineup lineup = new Lineup(board.lines(), ranking);
-                lineup.first().job().id() != job.id();
-                lineup.passed()) {
-            position++;
+        Lineup lineup = new Lineup(board.lines(), ranking);
+        while (lineup.first().job().id() != job.id()) {
+            position += lineup.skip();
         }
         return position;
     }

@@ -27,8 +27,10 @@ final class Outlook implements AutoCloseable {
     private final Board board;
     private final Pass pass;
 
-    /** The jobs ahead that there was no time to plan. */
-    private final List<Turn> unplanned = new ArrayList<>();
+    /** Jobs ahead that there was no time to plan: one, or the rest of an array. */
+    private record Unplanned(Turn turn, int count) {}
+
+    private final List<Unplanned> unplanned = new ArrayList<>();
 
     Outlook(Board board, Job job, BooleanSupplier outOfTime) {
         this.board = board;
@@ -36,7 +38,7 @@ final class Outlook implements AutoCloseable {
         pass.runUntil(turn -> turn.job().id() == job.id()
                 || pass.sketch().booked().size() >= MOST_JOBS_PLANNED
                 || outOfTime.getAsBoolean());
-        pass.skipUntil(turn -> turn.job().id() == job.id(), unplanned::add);
+        pass.skipUntil(turn -> turn.job().id() == job.id(), (turn, count) -> unplanned.add(new Unplanned(turn, count)));
     }
 
     static Forecast.Estimate estimate(Board board, EarliestFit.Slot slot) {
@@ -87,13 +89,15 @@ final class Outlook implements AutoCloseable {
     /** As if they kept every usable CPU busy. */
     private Forecast.Estimate afterUnplanned(long from) {
         List<Long> endless = unplanned.stream()
+                .map(Unplanned::turn)
                 .filter(turn -> !turn.ask().length().known())
                 .map(turn -> turn.job().id())
                 .limit(MOST_JOBS_NAMED)
                 .toList();
         double work = unplanned.stream()
-                .mapToDouble(turn -> (double) turn.ask().length().seconds()
-                        * (double) turn.job().request().resources().amount(BuiltIn.NCPUS))
+                .mapToDouble(ahead -> ahead.count()
+                        * (double) ahead.turn().ask().length().seconds()
+                        * (double) ahead.turn().job().request().resources().amount(BuiltIn.NCPUS))
                 .sum();
         double cpus = board.timeline().fleet().berths().stream()
                 .filter(berth -> berth.isUsable()

@@ -80,8 +80,17 @@ final class Criteria {
         if (policy.responsive()) {
             list.addAll(responsive(backfilling));
         }
+        if (policy.interleavesArrays()) {
+            list.add(new Criterion(
+                    "interleave_arrays",
+                    Comparator.comparing(Turn::spot),
+                    turn -> turn.job().isSubjob() ? "the array goes to the back after each start" : ""));
+        }
         list.add(new Criterion(
-                "submission", (a, b) -> Long.compare(a.job().id(), b.job().id()), turn -> "earlier jobs first"));
+                "submission",
+                Comparator.<Turn>comparingLong(turn -> turn.job().rank())
+                        .thenComparingLong(turn -> turn.job().id()),
+                turn -> "earlier jobs first"));
         return list;
     }
 

@@ -64,6 +64,18 @@ public final class Lineup {
         advance(true);
     }
 
+    /** The same, but takes an array in one step. Returns how many jobs that passes, as far as they are ahead of the next. */
+    public int skip() {
+        Turn turn = first();
+        int behind = turn.isUnborn()
+                        && !ranking.interleavesArrays()
+                        && fronts.element().group().element().behind() instanceof Subjobs subjobs
+                ? subjobs.left()
+                : 0;
+        advance(!turn.isUnborn());
+        return 1 + behind;
+    }
+
     /** Moves on, and gives the rest of this job's class no turn. */
     public void dropClass() {
         advance(false);

@@ -13,6 +13,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.Owner;
 import org.partita.core.policy.FormulaTerm;
 import org.partita.sched.policy.Policy;
+import org.partita.sched.view.ArrayTurns;
 import org.partita.sched.view.Board;
 import org.partita.sched.view.Line;
 
@@ -29,12 +30,14 @@ public final class Ranking {
     private final Criteria criteria;
     private final boolean scoreUsesShares;
     private final Map<String, Long> served;
+    private final ArrayTurns arrayTurns;
     private long starts = Long.MAX_VALUE / 2;
 
     public Ranking(Board board) {
         this.board = board;
         policy = board.policy().ordering();
         shares = new Shares(board);
+        arrayTurns = policy.interleavesArrays() ? board.arrayTurns().copy() : new ArrayTurns();
         levels = new Levels(board, shares);
         score = policy.formula().map(formula -> new Score(board, formula));
         criteria = new Criteria(board, shares, levels, score);
@@ -84,6 +87,7 @@ public final class Ranking {
                 job,
                 levels.ofWaiting(line.ask(), job),
                 0,
+                arrayTurns.spotOf(job),
                 score.isEmpty() ? 0 : score.get().of(line, job, shares::atStart),
                 predicted);
     }
@@ -96,6 +100,7 @@ public final class Ranking {
                         turn.job(),
                         levels.ofWaiting(turn.ask(), turn.job()),
                         served.getOrDefault(turn.job().queue(), 0L),
+                        turn.spot(),
                         scoreUsesShares
                                 ? score.orElseThrow().of(turn.line(), turn.job(), shares::projected)
                                 : turn.score(),
@@ -103,6 +108,9 @@ public final class Ranking {
     }
 
     void started(Turn turn) {
+        if (policy.interleavesArrays()) {
+            arrayTurns.started(turn.job(), board.state());
+        }
         if (changesWithStarts()) {
             shares.started(turn.job(), turn.ask().length());
             served.put(turn.job().queue(), ++starts);
@@ -111,6 +119,10 @@ public final class Ranking {
 
     boolean changesWithStarts() {
         return policy.fairShare() || policy.roundRobin() || scoreUsesShares || levels.changeWithStarts();
+    }
+
+    boolean interleavesArrays() {
+        return policy.interleavesArrays();
     }
 
     boolean hasBackfillOrder() {
@@ -141,6 +153,9 @@ public final class Ranking {
 
     /** The jobs of a class differ only in how long they have waited. Mostly that leaves them as they were submitted. */
     Iterator<Job> jobsOf(Line line) {
+        if (line.first().isArray()) {
+            return new Subjobs(line);
+        }
         boolean waitCounts =
                 score.filter(formula -> formula.uses(FormulaTerm.ELIGIBLE_TIME)).isPresent()
                         || (policy.responsive() && !line.waitsInOrder());

@@ -1,6 +1,7 @@
 package org.partita.sched.order;
 
 import org.partita.core.job.Job;
+import org.partita.sched.view.ArrayTurns;
 import org.partita.sched.view.Ask;
 import org.partita.sched.view.Line;
 
@@ -8,11 +9,17 @@ import org.partita.sched.view.Line;
  * The first job of a line that a pass has yet to deal with, and the values by which it is ordered.
  *
  * @param served when its queue last had a job started, under round_robin
+ * @param spot its place among jobs of equal priority, under interleave_arrays
  * @param score its job_sort_formula
  * @param predicted the seconds that it is expected to run, under policy=responsive
  */
-public record Turn(Line line, Job job, Level level, long served, double score, long predicted) {
+public record Turn(Line line, Job job, Level level, long served, ArrayTurns.Spot spot, double score, long predicted) {
     public Ask ask() {
         return line.ask();
+    }
+
+    /** Whether it is a subjob that is as yet only an index of its array. */
+    public boolean isUnborn() {
+        return job.isSubjob() && line.first().isArray() && job.runCount() == 0;
     }
 }

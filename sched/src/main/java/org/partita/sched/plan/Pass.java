@@ -2,8 +2,9 @@ package org.partita.sched.plan;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
@@ -34,7 +35,8 @@ public final class Pass implements AutoCloseable {
 
     private Pass(Board board, List<Gate> gates, boolean booksAll) {
         this.board = board;
-        this.gates = gates;
+        this.gates = Stream.concat(gates.stream(), Stream.of(new ArrayCaps(board.state())))
+                .toList();
         this.booksAll = booksAll;
         sketch = new Sketch(board);
         ranking = new Ranking(board);
@@ -76,13 +78,12 @@ public final class Pass implements AutoCloseable {
     }
 
     /** Hands over, without dealing with them, the jobs before one that passes the test and that could start some time. */
-    public void skipUntil(Predicate<Turn> stop, Consumer<Turn> skipped) {
+    public void skipUntil(Predicate<Turn> stop, ObjIntConsumer<Turn> skipped) {
         while (!lineup.isEmpty() && !stop.test(lineup.first())) {
             if (forecloses(lineup.first()).isPresent()) {
                 lineup.dropClass();
             } else {
-                skipped.accept(lineup.first());
-                lineup.passed();
+                skipped.accept(lineup.first(), lineup.skip());
             }
         }
     }

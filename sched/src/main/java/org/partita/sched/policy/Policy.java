@@ -35,6 +35,7 @@ public record Policy(
     public record Ordering(
             boolean byQueue,
             boolean roundRobin,
+            boolean interleavesArrays,
             Optional<Formula> formula,
             Optional<Double> threshold,
             boolean fairShare,
@@ -59,6 +60,7 @@ public record Policy(
                 new Ordering(
                         Timed.value(own, PolicyAttributes.BY_QUEUE, prime),
                         Timed.value(own, PolicyAttributes.ROUND_ROBIN, prime),
+                        Timed.value(own, PolicyAttributes.INTERLEAVE_ARRAYS, prime),
                         inherited(server, own, PolicyAttributes.JOB_SORT_FORMULA),
                         own.find(PolicyAttributes.FORMULA_THRESHOLD),
                         Timed.value(own, PolicyAttributes.FAIR_SHARE, prime),

@@ -8,9 +8,11 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Snapshot;
 import org.partita.core.cluster.Sched;
+import org.partita.core.error.Limit;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.resource.BuiltIn;
@@ -30,6 +32,7 @@ public final class WhatIf {
         this.assumedSeconds = assumedSeconds;
         ClusterState state = new ClusterState();
         snapshot.changes().forEach(state::apply);
+        Limit.TRACE_JOBS.check(state.jobs().stream().mapToLong(Job::copies).sum());
         Sched sched = state.sched(snapshot.sched()).orElseThrow();
         state.apply(new Change.Put(sched.with(sched.settings().with(Sched.SCHEDULING, "True"))));
         present = new Scenario(
@@ -39,6 +42,9 @@ public final class WhatIf {
                 ZoneId.of(snapshot.zone()),
                 snapshot.takenAt(),
                 state.jobs().stream()
+                        .flatMap(job -> job.array() == null
+                                ? Stream.of(job)
+                                : job.array().remaining().stream().mapToObj(job::subjob))
                         .map(job -> new Task(job, secondsOf(job, snapshot.takenAt(), assumedSeconds)))
                         .toList());
         changed = present.with(snapshot.sched(), amendment);

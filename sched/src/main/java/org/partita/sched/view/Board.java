@@ -16,6 +16,7 @@ import org.partita.sched.timeline.Timeline;
  *
  * @param lines the classes of waiting jobs that this scheduler serves
  * @param lastServed for each queue, a number that grows with how lately one of its jobs started
+ * @param arrayTurns where each array stands since its last start
  * @param steadyUntil when the passing of time alone next changes what can start; Long.MAX_VALUE if never
  */
 public record Board(
@@ -26,12 +27,13 @@ public record Board(
         Asks asks,
         List<Line> lines,
         Map<String, Long> lastServed,
+        ArrayTurns arrayTurns,
         long now,
         long steadyUntil) {
 
     /** How many jobs are in line. */
     public int waiting() {
-        return lines.stream().mapToInt(line -> line.jobs().size()).sum();
+        return lines.stream().mapToInt(Line::size).sum();
     }
 
     /** The jobs that have borrowed this scheduler's nodes. */

@@ -43,6 +43,12 @@ public final class Line {
         return jobs.lastEntry().getValue();
     }
 
+    /** Counts each subjob that waits. */
+    public int size() {
+        return jobs.size() - 1 + first().copies();
+    }
+
+    /** An array is first, and stands for its subjobs that have never started. */
     public Collection<Job> jobs() {
         return Collections.unmodifiableCollection(jobs.values());
     }

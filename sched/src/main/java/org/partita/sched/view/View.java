@@ -37,6 +37,7 @@ public final class View {
     private final ClusterState state = new ClusterState();
     private final Backlog backlog = new Backlog();
     private final Map<String, Long> lastServed = new HashMap<>();
+    private final ArrayTurns arrayTurns = new ArrayTurns();
     private final Set<String> offers = new HashSet<>();
     private long starts;
     private @Nullable Setup setup;
@@ -60,12 +61,16 @@ public final class View {
     public void apply(Change change) {
         if (change instanceof Change.PutJob put
                 && put.job().activeRun().isPresent()
-                && state.job(put.id()).filter(Job::isPending).isPresent()) {
+                && state.jobOrSubjob(put.id()).filter(Job::isPending).isPresent()) {
             lastServed.put(put.job().queue(), ++starts);
+            arrayTurns.started(put.job(), state);
         }
         state.apply(change);
         if (change instanceof Change.OfJob ofJob) {
             retrack(ofJob.id());
+            if (state.job(ofJob.id()).isEmpty()) {
+                arrayTurns.forget(ofJob.id());
+            }
         } else if (!(change instanceof Change.OfBooks) && !followsInPlace(change)) {
             setup = null;
             lastServed.keySet().removeIf(queue -> state.queue(queue).isEmpty());
@@ -112,6 +117,7 @@ public final class View {
                 asks,
                 backlog.lines().stream().filter(line -> line.prepare(askOf)).toList(),
                 Collections.unmodifiableMap(lastServed),
+                arrayTurns,
                 now,
                 Math.min(setup.almanac().nextChange(now), timeline.nextSoftEnd()));
     }

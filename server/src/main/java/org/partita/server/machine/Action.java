@@ -25,6 +25,8 @@ public enum Action {
     ENDED,
     /** Follows from the end of a run, and so gets no event of its own. */
     CHARGED,
+    /** A job has taken in what became of another, which has the event. */
+    ADVANCED,
     CREATED,
     CHANGED,
     IMPORTED,
@@ -34,5 +36,9 @@ public enum Action {
 
     public String text() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    public boolean isEvent() {
+        return this != CHARGED && this != ADVANCED;
     }
 }

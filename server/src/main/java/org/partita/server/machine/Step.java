@@ -2,8 +2,11 @@ package org.partita.server.machine;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Queue;
@@ -17,6 +20,9 @@ public final class Step {
     private final Site site;
     private final long now;
     private final List<Entry> entries = new ArrayList<>();
+    /** A step may start a thousand subjobs, and only their array's last record need be stored and sent. */
+    private final Map<Long, Entry> advances = new LinkedHashMap<>();
+
     private long nextJobId;
 
     public Step(ClusterState state, Site site, long now, long nextJobId) {
@@ -44,7 +50,9 @@ public final class Step {
     }
 
     public List<Entry> entries() {
-        return Collections.unmodifiableList(entries);
+        return advances.isEmpty()
+                ? Collections.unmodifiableList(entries)
+                : Stream.concat(entries.stream(), advances.values().stream()).toList();
     }
 
     public Role role(Caller caller) {
@@ -83,7 +91,14 @@ public final class Step {
     }
 
     private void record(Entry entry) {
-        entries.add(entry);
+        if (entry.change() instanceof Change.OfJob change && entry.action() == Action.ADVANCED) {
+            advances.put(change.id(), entry);
+        } else {
+            if (entry.change() instanceof Change.OfJob change) {
+                advances.remove(change.id());
+            }
+            entries.add(entry);
+        }
         state.apply(entry.change());
     }
 }

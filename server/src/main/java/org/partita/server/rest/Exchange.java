@@ -21,6 +21,7 @@ import org.partita.core.api.Api;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.json.Json;
+import org.partita.core.value.Flag;
 import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
 import org.partita.server.machine.Caller;
@@ -80,6 +81,10 @@ record Exchange(RoutingContext context, Caller caller) {
         return context.queryParam(name).stream()
                 .findFirst()
                 .map(text -> Text.parse(text).text());
+    }
+
+    boolean flag(String name) {
+        return parameter(name).map(text -> Flag.parse(text).on()).orElse(false);
     }
 
     Optional<Long> waitSeconds() {

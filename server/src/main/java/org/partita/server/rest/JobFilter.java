@@ -5,9 +5,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Kind;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.job.Indices;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
 import org.partita.core.state.ClusterState;
-import org.partita.core.value.Flag;
 import org.partita.server.machine.config.Lookup;
 
 /**
@@ -20,8 +21,7 @@ import org.partita.server.machine.config.Lookup;
 record JobFilter(@Nullable String queue, List<String> users, String states, boolean history) {
     static JobFilter of(Exchange exchange, ClusterState view) {
         Optional<String> queue = exchange.parameter("queue");
-        boolean history =
-                exchange.parameter("history").map(text -> Flag.parse(text).on()).orElse(false);
+        boolean history = exchange.flag("history");
         queue.ifPresent(name -> Lookup.require(view, Kind.QUEUE, name));
         String states = String.join("", exchange.parameters("state"));
         if (!states.matches("[BEFHMQRSTUWX]*")) {
@@ -30,10 +30,25 @@ record JobFilter(@Nullable String queue, List<String> users, String states, bool
         return new JobFilter(queue.orElse(null), exchange.parameters("user"), states, history);
     }
 
-    boolean keeps(Job job) {
+    boolean keeps(ClusterState view, Job job) {
         return (queue == null || queue.equals(job.queue()))
                 && (users.isEmpty() || users.contains(job.spec().owner().user()))
-                && hasState(job.state().letter());
+                && hasState(view.letterOf(job));
+    }
+
+    /** Those of a job's subjobs that it might keep. */
+    Indices subjobsOf(ClusterState view, Job job) {
+        if (job.array() == null) {
+            return Indices.NONE;
+        }
+        return states.matches("[RSE]+")
+                ? Indices.of(view.kin().membersOf(job.id()).stream().mapToInt(JobIds::indexOf))
+                : job.array().submitted();
+    }
+
+    /** For arrays whose subjobs may be in another state than they are. */
+    JobFilter inAnyState() {
+        return new JobFilter(queue, users, "", readsHistory());
     }
 
     boolean readsHistory() {

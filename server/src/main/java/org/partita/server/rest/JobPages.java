@@ -36,7 +36,7 @@ final class JobPages {
         Server server = writer.view().server();
         List<Job> live = writer.view()
                 .jobsAfter(cursor)
-                .filter(filter::keeps)
+                .filter(job -> filter.keeps(writer.view(), job))
                 .limit(size)
                 .toList();
         List<String> users =
@@ -50,7 +50,7 @@ final class JobPages {
             NavigableMap<Long, Job> merged = new TreeMap<>();
             Stream.concat(live.stream(), past.stream()).forEach(job -> merged.put(job.id(), job));
             List<Job> jobs = merged.headMap(cursor, true).values().stream()
-                    .filter(job -> filter.keeps(job) && audience.maySee(server, job))
+                    .filter(job -> filter.keeps(writer.view(), job) && audience.maySee(server, job))
                     .toList();
             return new Page(jobs, cursor == Long.MAX_VALUE);
         });

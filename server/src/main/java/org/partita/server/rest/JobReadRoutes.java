@@ -5,6 +5,7 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
@@ -13,8 +14,9 @@ import org.partita.core.api.Submission;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.job.Indices;
 import org.partita.core.job.Job;
-import org.partita.core.job.JobIds;
+import org.partita.core.job.JobRef;
 import org.partita.core.job.JobState;
 import org.partita.server.status.Audience;
 import org.partita.server.status.Explainer;
@@ -54,38 +56,66 @@ final class JobReadRoutes {
         routes.add(HttpMethod.GET, Api.JOBS, this::list);
         routes.add(HttpMethod.GET, Api.JOBS + "/:id", this::show);
         routes.add(HttpMethod.GET, Api.JOBS + "/:id" + Api.WHY, this::explain);
+        routes.add(HttpMethod.GET, Api.JOBS + "/:id" + Api.FAILED_INDICES, this::failedIndices);
         routes.add(HttpMethod.POST, Api.DRY_RUN, this::dryRun);
     }
 
     private Future<Void> list(Exchange exchange) {
-        exchange.allowParameters("id", "queue", "user", "state", "history", "fields");
+        exchange.allowParameters("id", "queue", "user", "state", "history", "subjobs", "fields");
         Audience audience = audience(exchange);
         JobFilter filter = JobFilter.of(exchange, writer.view());
         JobListing listing = new JobListing(exchange, writer.view().server(), jobs -> renderer.render(jobs, audience));
-        List<Long> ids =
-                exchange.parameters("id").stream().map(JobFinder::number).toList();
-        if (ids.isEmpty()) {
-            int size = audience.asksForInputs() ? JOBS_A_PAGE_WITH_INPUTS : JOBS_A_PAGE;
-            return listing.send(new JobPages(writer, history, filter, audience, size)::next, List.of());
+        List<JobRef> refs =
+                exchange.parameters("id").stream().map(JobFinder::ref).toList();
+        boolean subjobs = exchange.flag("subjobs");
+        int size = audience.asksForInputs() ? JOBS_A_PAGE_WITH_INPUTS : JOBS_A_PAGE;
+
+        if (refs.isEmpty()) {
+            JobPages pages = new JobPages(writer, history, subjobs ? filter.inAnyState() : filter, audience, size);
+            return listing.send(
+                    subjobs ? new SubjobPages(writer, finder, List.of(), pages::next, filter, size)::next : pages::next,
+                    List.of());
         }
-        if (ids.size() > Api.MOST_IDS_IN_QUERY) {
+        if (refs.size() > Api.MOST_IDS_IN_QUERY) {
             throw ErrorCode.TOO_LARGE.about("ids in a query may be at most " + Api.MOST_IDS_IN_QUERY);
         }
-        return finder.find(ids, finder.horizon()).compose(found -> {
-            List<Job> jobs = new ArrayList<>();
-            List<Problem> errors = new ArrayList<>();
-            for (long id : ids) {
-                try {
-                    Optional.of(readable(found.get(id), audience, filter.history()))
-                            .filter(filter::keeps)
-                            .ifPresent(jobs::add);
-                } catch (Refusal refusal) {
-                    errors.add(Problem.of(
-                            refusal, JobIds.format(id, writer.view().server().name())));
-                }
-            }
-            return listing.send(() -> Future.succeededFuture(new JobPages.Page(jobs, true)), errors);
-        });
+        return finder.find(refs.stream().map(JobRef::number).toList(), finder.horizon())
+                .compose(found -> {
+                    List<SubjobPages.Item> items = new ArrayList<>();
+                    List<Problem> errors = new ArrayList<>();
+                    for (JobRef ref : refs) {
+                        try {
+                            items.add(item(
+                                    ref,
+                                    readable(found.get(ref.number()), audience, filter.history()),
+                                    subjobs ? filter : null));
+                        } catch (Refusal refusal) {
+                            errors.add(Problem.of(
+                                    refusal, ref.text(writer.view().server().name())));
+                        }
+                    }
+                    return listing.send(new SubjobPages(writer, finder, items, null, filter, size)::next, errors);
+                });
+    }
+
+    /** With a filter, an array brings its subjobs. */
+    private SubjobPages.Item item(JobRef ref, Job job, @Nullable JobFilter subjobs) {
+        if (ref.indices() == null) {
+            return new SubjobPages.Item(
+                    job, true, subjobs == null ? Indices.NONE : subjobs.subjobsOf(writer.view(), job));
+        }
+        if (job.array() == null || ref.indices().stream().noneMatch(job.array().submitted()::contains)) {
+            throw ErrorCode.UNKNOWN_JOB.refusal();
+        }
+        return new SubjobPages.Item(job, false, ref.indices());
+    }
+
+    private Future<Void> failedIndices(Exchange exchange) {
+        exchange.allowParameters();
+        long id = JobFinder.number(exchange.pathParameter("id"));
+        return finder.find(List.of(id), finder.horizon())
+                .compose(found -> finder.failedIn(readable(found.get(id), audience(exchange), true)))
+                .compose(failed -> exchange.answer(200, Map.of("indices", failed)));
     }
 
     private Future<Void> show(Exchange exchange) {
@@ -93,7 +123,7 @@ final class JobReadRoutes {
         Audience audience = audience(exchange);
         long id = JobFinder.number(exchange.pathParameter("id"));
         Optional<Long> wait = exchange.waitSeconds();
-        Optional<Job> live = writer.view().job(id).map(job -> readable(job, audience, true));
+        Optional<Job> live = writer.view().jobOrSubjob(id).map(job -> readable(job, audience, true));
         Future<Optional<Job>> finished = live.isPresent() && wait.orElse(0L) > 0
                 ? waiters.await(id, wait.orElseThrow(), exchange.context())
                 : Future.succeededFuture(Optional.empty());

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.partita.core.attribute.Role;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
 import org.partita.server.status.Audience;
 import org.partita.server.status.JobStatus;
 import org.partita.server.store.Payloads;
@@ -29,7 +30,8 @@ final class JobRenderer {
         List<Long> withInput = audience.asksForInputs() && writer.isWritable()
                 ? jobs.stream()
                         .filter(job -> audience.roleFor(job).covers(Role.OWNER))
-                        .map(Job::id)
+                        .map(job -> JobIds.numberOf(job.id()))
+                        .distinct()
                         .toList()
                 : List.of();
         return payloads.inputs(withInput)

@@ -1,8 +1,11 @@
 package org.partita.server.rest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
+import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +19,7 @@ import org.partita.core.cluster.HookEvent;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Holds;
-import org.partita.core.job.JobIds;
+import org.partita.core.job.JobRef;
 import org.partita.server.hook.RequestHooks;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Alter;
@@ -59,7 +62,7 @@ final class JobWriteRoutes {
         }
         List<Problem> errors = new ArrayList<>();
         Future<Boolean> done = Future.succeededFuture();
-        for (long id : body.ids().stream().map(JobFinder::number).toList()) {
+        for (JobRef id : body.ids().stream().map(JobFinder::ref).toList()) {
             done = done.compose(earlier -> alterWithHooks(exchange.caller(), id, alter))
                     .map(errors::addAll);
         }
@@ -67,8 +70,8 @@ final class JobWriteRoutes {
     }
 
     /** A refusal goes through the state machine too, which first says if the job is finished or another's. */
-    private Future<List<Problem>> alterWithHooks(Caller caller, long id, Alter alter) {
-        return hooks.modifyjob(caller, id, alter)
+    private Future<List<Problem>> alterWithHooks(Caller caller, JobRef id, Alter alter) {
+        return hooks.modifyjob(caller, id.id(), alter)
                 .compose(
                         passed -> apply(passed.caller(), passed.request(), List.of(id)),
                         failure -> failure instanceof Refusal refusal
@@ -81,18 +84,19 @@ final class JobWriteRoutes {
                                 : Future.failedFuture(failure));
     }
 
-    private Future<List<Problem>> apply(Caller caller, JobControl.Operation operation, List<Long> ids) {
-        return finder.find(ids, finder.horizon())
-                .compose(known -> writer.execute(new JobControl(caller, operation, ids, known)));
+    private Future<List<Problem>> apply(Caller caller, JobControl.Operation operation, List<JobRef> refs) {
+        return new JobActions(writer, finder, caller, operation).applyTo(refs);
     }
 
     private Future<Void> submit(Exchange exchange) {
 
         return submitter
                 .submit(exchange.caller(), exchange.body(Submission.class), exchange.idempotencyKey())
-                .compose(number -> {
-                    String id = JobIds.format(number, writer.view().server().name());
-                    exchange.context().response().putHeader(HttpHeaders.LOCATION, Api.JOBS + "/" + id);
+                .compose(finder::idOf)
+                .compose(id -> {
+                    exchange.context()
+                            .response()
+                            .putHeader(HttpHeaders.LOCATION, Api.JOBS + "/" + URLEncoder.encode(id, UTF_8));
                     return exchange.answer(201, Map.of("id", id));
                 });
     }
@@ -102,16 +106,12 @@ final class JobWriteRoutes {
         return control(exchange, body.ids(), reading.apply(body));
     }
 
-    private Future<Void> control(Exchange exchange, List<String> named, JobControl.Operation operation) {
-        List<Long> ids = named.stream().map(JobFinder::number).toList();
-        List<Problem> errors = new ArrayList<>();
-        Future<Boolean> done = Future.succeededFuture();
-        for (int from = 0; from < ids.size(); from += JobControl.MOST_JOBS) {
-            List<Long> slice = ids.subList(from, Math.min(ids.size(), from + JobControl.MOST_JOBS));
-            done = done.compose(earlier -> apply(exchange.caller(), operation, slice))
-                    .map(errors::addAll);
-        }
-        return done.compose(all -> exchange.answer(200, Map.of("errors", errors)));
+    private Future<Void> control(Exchange exchange, List<String> ids, JobControl.Operation operation) {
+        return apply(
+                        exchange.caller(),
+                        operation,
+                        ids.stream().map(JobFinder::ref).toList())
+                .compose(errors -> exchange.answer(200, Map.of("errors", errors)));
     }
 
     private static JobControl.Operation deletion(JobAction body) {

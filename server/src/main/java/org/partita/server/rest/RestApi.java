@@ -90,10 +90,11 @@ public record RestApi(
         JobRouter jobRouter = new JobRouter(writer, questions, new LoopAlarms(vertx));
         RequestHooks hooks = new RequestHooks(
                 writer, new HookRunner(conf, conf.home().serverPriv().resolve("hooks")), vertx.getOrCreateContext());
-        Submitter submitter = new Submitter(writer, payloads, jobRouter, hooks);
+        JobFinder finder = new JobFinder(writer, history);
+        Submitter submitter = new Submitter(writer, payloads, jobRouter, hooks, finder);
         Router router = Router.router(vertx);
         Routes routes = new Routes(router, authenticator, writer);
-        new JobWriteRoutes(writer, submitter, new JobFinder(writer, history), hooks).addTo(routes);
+        new JobWriteRoutes(writer, submitter, finder, hooks).addTo(routes);
         new JobReadRoutes(
                         writer,
                         history,

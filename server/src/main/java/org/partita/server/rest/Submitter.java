@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Submission;
 import org.partita.server.hook.RequestHooks;
 import org.partita.server.machine.Caller;
+import org.partita.server.machine.job.Relatives;
 import org.partita.server.machine.job.Submit;
 import org.partita.server.routing.JobRouter;
 import org.partita.server.store.Payloads;
@@ -18,10 +19,12 @@ final class Submitter {
     private final Writer writer;
     private final Payloads payloads;
     private final JobRouter jobRouter;
+    private final JobFinder finder;
     private final RequestHooks hooks;
     private final Map<String, Future<Long>> underWay = new HashMap<>();
 
-    Submitter(Writer writer, Payloads payloads, JobRouter jobRouter, RequestHooks hooks) {
+    Submitter(Writer writer, Payloads payloads, JobRouter jobRouter, RequestHooks hooks, JobFinder finder) {
+        this.finder = finder;
         this.hooks = hooks;
         this.jobRouter = jobRouter;
         this.writer = writer;
@@ -30,7 +33,7 @@ final class Submitter {
 
     Future<Long> submit(Caller caller, Submission submission, @Nullable String key) {
         if (key == null) {
-            return hooked(caller, submission, null).compose(submit -> jobRouter.route(submit, writer::execute));
+            return hooked(caller, submission, null).compose(submit -> jobRouter.route(submit, this::execute));
         }
 
         Future<Long> earlier = underWay.get(key);
@@ -49,7 +52,11 @@ final class Submitter {
     Future<Submit> rehearse(Caller caller, Submission submission) {
         return hooks.queuejob(caller, submission, true)
                 .compose(passed ->
-                        jobRouter.route(new Submit(passed.caller(), passed.request(), null), Future::succeededFuture));
+                        jobRouter.route(new Submit(passed.caller(), passed.request(), null), Future::succeededFuture))
+                .compose(routed -> finder.find(
+                                Relatives.namedIn(routed.submission().attributes()), 0)
+                        .map(Relatives::new)
+                        .map(routed::with));
     }
 
     private Future<Submit> hooked(Caller caller, Submission submission, @Nullable String key) {
@@ -70,7 +77,11 @@ final class Submitter {
             if (stored.isPresent()) {
                 return Future.succeededFuture(stored.get());
             }
-            return writer.epoch() == epoch ? writer.execute(submit) : lookUpOrSubmit(submit, key);
+            return writer.epoch() == epoch ? execute(submit) : lookUpOrSubmit(submit, key);
         });
+    }
+
+    private Future<Long> execute(Submit submit) {
+        return finder.execute(Relatives.namedIn(submit.submission().attributes()), submit::with);
     }
 }

@@ -16,6 +16,7 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.error.Refusal;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.Question;
 import org.partita.core.wire.Reply;
@@ -36,9 +37,6 @@ public final class JobRouter {
     private static final Duration PATIENCE = Duration.ofMillis(300);
 
     private static final Duration LEAST_WORTH_ASKING = Duration.ofMillis(20);
-
-    /** It is known to no scheduler, and behind every job that is. */
-    private static final long TRIAL_ID = Long.MAX_VALUE - 1;
 
     private final Writer writer;
     private final SchedQuestions questions;
@@ -121,7 +119,7 @@ public final class JobRouter {
             return List.of();
         }
         try {
-            return submit.choices(new Step(writer.view(), writer.site(), writer.now(), TRIAL_ID));
+            return submit.choices(new Step(writer.view(), writer.site(), writer.now(), JobIds.TRIAL));
         } catch (Refusal refusedAgainLater) {
             return List.of();
         }

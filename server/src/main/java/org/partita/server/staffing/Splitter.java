@@ -204,7 +204,7 @@ final class Splitter {
 
     private int waitingIn(List<String> queues) {
         return queues.stream()
-                .mapToInt(queue -> writer.view().queueTally(queue).inState('Q'))
+                .mapToInt(queue -> writer.view().queueTally(queue).queued())
                 .sum();
     }
 

@@ -22,7 +22,7 @@ final class Workload {
         this.state = state;
         state.queues().forEach(queue -> {
             Tally tally = state.queueTally(queue.name());
-            if (queue.isStarted() && !queue.is(Queue.Type.ROUTE) && tally.inState('Q') > 0) {
+            if (queue.isStarted() && !queue.is(Queue.Type.ROUTE) && tally.queued() > 0) {
                 waiting.add(queue.partition());
             }
             if (tally.inState('R') + tally.inState('S') + tally.inState('E') > 0) {

@@ -38,7 +38,7 @@ final class AttributeWriter {
         return role.covers(attribute.readBy()) && asked.test(attribute);
     }
 
-    void text(Attribute<String> attribute, @Nullable String text) throws IOException {
+    void text(Attribute<?> attribute, @Nullable String text) throws IOException {
         if (text != null && begin(attribute)) {
             out.writeString(text);
         }

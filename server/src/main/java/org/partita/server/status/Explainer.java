@@ -26,8 +26,6 @@ import org.partita.server.writer.Writer;
 
 /** Joins what the server knows of a job's wait to its scheduler's forecast. */
 public final class Explainer {
-    /** Has more digits than a job id may have, so it is behind every real job and is never taken for one. */
-    private static final long DRY_RUN_ID = 1_000_000_000_000_000_000L;
 
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
@@ -43,7 +41,7 @@ public final class Explainer {
 
     /** Refuses what a real submission would be refused for. */
     public Future<Explanation> dryRun(Submit submit) {
-        return explain(submit.rehearse(new Step(writer.view(), writer.site(), writer.now(), DRY_RUN_ID)));
+        return explain(submit.rehearse(new Step(writer.view(), writer.site(), writer.now(), JobIds.TRIAL)));
     }
 
     /** The job's own part is read at once, since its queue may be gone by the time the scheduler answers. */
@@ -63,7 +61,14 @@ public final class Explainer {
         Optional<Reservation> awaited =
                 view.reservations().ofQueue(job.queue()).filter(reservation -> waits && !reservation.isRunning());
         Future<Optional<Heard>> asked = waits && sched != null && awaited.isEmpty()
-                ? questions.ask(sched, new Question.Why(job), PATIENCE).map(Optional::of)
+                ? questions
+                        .ask(
+                                sched,
+                                new Question.Why(view.job(job.id())
+                                        .or(() -> view.job(JobIds.numberOf(job.id())))
+                                        .orElse(job)),
+                                PATIENCE)
+                        .map(Optional::of)
                 : Future.succeededFuture(Optional.empty());
         return asked.map(heard -> {
             Forecast forecast = heard.flatMap(answer -> answer.as(Reply.Explained.class))
@@ -71,11 +76,11 @@ public final class Explainer {
                     .orElse(null);
             Reason found = standstill == null && forecast != null ? forecast.reason() : null;
             return new Explanation(
-                    job.id() == DRY_RUN_ID
+                    job.id() == JobIds.TRIAL
                             ? null
-                            : JobIds.format(job.id(), view.server().name()),
+                            : JobIds.format(job, view.server().name()),
                     writer.now(),
-                    job.state().letter(),
+                    view.letterOf(job),
                     job.queue(),
                     partition.orElse(null),
                     sched,

@@ -32,12 +32,20 @@ public final class JobComments {
     }
 
     public String comment(ClusterState view, Job job) {
+        if (job.array() != null && job.array().beganAt() != null) {
+            String ending = job.outcome()
+                    .map(outcome -> outcome.deletedBy() != null
+                            ? " and terminated"
+                            : outcome.isSuccess() ? " and finished" : " and failed")
+                    .orElse("");
+            return "Job Array Began at " + when(job.array().beganAt()) + ending;
+        }
         if (job.isPending() || job.awaitsRoom()) {
             return waiting(job, reason(view, job));
         }
         String ran = job.lastRun()
                 .map(run -> "Job run at "
-                        + WHEN.format(Instant.ofEpochSecond(run.startedAt()).atZone(zone)) + " on "
+                        + when(run.startedAt()) + " on "
                         + run.placement().execVnode())
                 .orElse("Job did not run");
         return job.comment() == null ? ran : ran + " and " + job.comment();
@@ -53,7 +61,10 @@ public final class JobComments {
             return Optional.of(Routing.reason(view, job));
         }
         if (job.state() instanceof JobState.Held) {
-            return Optional.of(new Reason.OnHold(job.holds()));
+            return Optional.of(
+                    job.holds().isEmpty()
+                            ? new Reason.Depends(job.dependencies().text(view::idOf))
+                            : new Reason.OnHold(job.holds()));
         }
         if (job.state() instanceof JobState.Waiting) {
             return Optional.of(Obstacle.START_TIME_AHEAD.reason());
@@ -91,11 +102,15 @@ public final class JobComments {
 
     private Reason reason(ClusterState view, Job job) {
         return standstill(view, job)
-                .or(() -> plan(view, job).flatMap(plan -> plan.reason(job)))
+                .or(() -> plan(view, job).flatMap(plan -> plan.reason(job.next())))
                 .orElse(Obstacle.NOT_YET_CONSIDERED.reason());
     }
 
     private Optional<PublishedPlan> plan(ClusterState view, Job job) {
         return view.schedOf(view.queueOf(job)).filter(Sched::isScheduling).flatMap(sched -> plans.apply(sched.name()));
+    }
+
+    private String when(long time) {
+        return WHEN.format(Instant.ofEpochSecond(time).atZone(zone));
     }
 }

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.cluster.Server;
 import org.partita.core.job.JobAttributes;
+import org.partita.core.job.JobIds;
 import org.partita.core.job.JobInput;
 import org.partita.core.job.Outcome;
 import org.partita.core.job.Placement;
@@ -31,6 +32,7 @@ final class JobFields {
         addRequest();
         addProgress();
         addInput();
+        addRelations();
     }
 
     void write(AttributeWriter out, Attribute<?> attribute, ShownJob shown) throws IOException {
@@ -68,7 +70,7 @@ final class JobFields {
         text(JobAttributes.JOIN, shown -> shown.spec().output().join());
         text(JobAttributes.KEEP, shown -> shown.spec().output().keep());
         number(JobAttributes.START_AFTER, shown -> shown.spec().startAfter());
-        text(JobAttributes.HOLDS, shown -> shown.job().holds().text());
+        text(JobAttributes.HOLDS, shown -> shown.job().allHolds().text());
         number(JobAttributes.PRIORITY, shown -> shown.spec().priority());
         value(JobAttributes.RERUNNABLE, shown -> new Flag(shown.spec().rerunnable()));
         resources(JobAttributes.RESOURCE_LIST, shown -> shown.job().request().resources());
@@ -76,7 +78,7 @@ final class JobFields {
     }
 
     private void addProgress() {
-        text(JobAttributes.STATE, shown -> String.valueOf(shown.job().state().letter()));
+        text(JobAttributes.STATE, shown -> String.valueOf(shown.view().letterOf(shown.job())));
         number(JobAttributes.SUBSTATE, ShownJob::substate);
         text(JobAttributes.COMMENT, shown -> shown.comments().comment(shown.view(), shown.job()));
         resources(JobAttributes.RESOURCES_USED, ShownJob::used);
@@ -137,6 +139,34 @@ final class JobFields {
                 shown -> shown.outcome().map(Outcome::finishedAt).orElse(null));
     }
 
+    private void addRelations() {
+        text(JobAttributes.DEPEND, shown -> shown.depend().orElse(null));
+        value(JobAttributes.ARRAY, shown -> shown.job().isArray() ? new Flag(true) : null);
+        text(
+                JobAttributes.ARRAY_ID,
+                shown -> shown.job().isSubjob()
+                        ? JobIds.formatArray(
+                                JobIds.numberOf(shown.job().id()),
+                                shown.view().server().name())
+                        : null);
+        number(
+                JobAttributes.ARRAY_INDEX,
+                shown -> shown.job().isSubjob() ? JobIds.indexOf(shown.job().id()) : null);
+        text(
+                JobAttributes.ARRAY_STATE_COUNT,
+                shown -> shown.array().map(shown::subjobsByState).orElse(null));
+        text(
+                JobAttributes.ARRAY_INDICES,
+                shown -> shown.array().map(array -> array.submitted().text()).orElse(null));
+        text(
+                JobAttributes.ARRAY_REMAINING,
+                shown -> shown.array()
+                        .map(array -> array.remaining().isEmpty()
+                                ? "-"
+                                : array.remaining().text())
+                        .orElse(null));
+    }
+
     private void addInput() {
         plain(
                 JobAttributes.VARIABLE_LIST,
@@ -156,7 +186,7 @@ final class JobFields {
                         .orElse(null));
     }
 
-    private void text(Attribute<String> attribute, Function<ShownJob, @Nullable String> text) {
+    private void text(Attribute<?> attribute, Function<ShownJob, @Nullable String> text) {
         fields.put(attribute, (out, shown) -> out.text(attribute, text.apply(shown)));
     }
 

@@ -1,10 +1,15 @@
 package org.partita.server.status;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.partita.core.error.Limit;
+import org.partita.core.job.Dependencies;
+import org.partita.core.job.Dependency;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobArray;
 import org.partita.core.job.JobInput;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.JobState;
@@ -41,7 +46,7 @@ record ShownJob(
     }
 
     Optional<Outcome> outcome() {
-        return job.state() instanceof JobState.Finished finished ? Optional.of(finished.outcome()) : Optional.empty();
+        return job.outcome();
     }
 
     Optional<Placement> placement() {
@@ -49,7 +54,7 @@ record ShownJob(
     }
 
     Optional<FromSched.TopJob> estimate() {
-        return comments.estimate(view, job);
+        return comments.estimate(view, job.next());
     }
 
     Optional<Long> eligibleAt() {
@@ -58,9 +63,41 @@ record ShownJob(
                 : job.lastRun().map(Run::eligibleAt);
     }
 
+    Optional<JobArray> array() {
+        return Optional.ofNullable(job.array());
+    }
+
+    String subjobsByState(JobArray array) {
+        int exiting = view.kin().exitingIn(job.id());
+        int active = view.kin().activeIn(job.id());
+        int unfinished = job.copies() + view.kin().membersOf(job.id()).size();
+        return "Queued:%s Running:%s Exiting:%s Expired:%s "
+                .formatted(
+                        unfinished - active,
+                        active - exiting,
+                        exiting,
+                        array.submitted().size() - unfinished);
+    }
+
+    /** What it waits for, and what waits for it. */
+    Optional<String> depend() {
+        Dependencies own = job.dependencies();
+        List<Dependency> all = Stream.concat(
+                        own.named().stream(), view.dependents().of(job.id()))
+                .distinct()
+                .limit(Limit.DEPENDENCIES.most())
+                .toList();
+        return Optional.of(new Dependencies(all, own.unnamed())
+                        .text(id -> view.idOf(id) + "@" + view.server().name()))
+                .filter(text -> !text.isEmpty());
+    }
+
     Resources used() {
         return job.lastRun()
-                .map(run -> used(outcome().map(Outcome::usage).orElseGet(() -> usageSoFar(run))))
+                .map(run -> used(
+                        job.state() instanceof JobState.Begun begun
+                                ? begun.own().usage()
+                                : outcome().map(Outcome::usage).orElseGet(() -> usageSoFar(run))))
                 .orElse(Resources.NONE);
     }
 
@@ -68,9 +105,10 @@ record ShownJob(
     int substate() {
         Outcome outcome = outcome().orElse(null);
         if (outcome == null) {
-            return switch (job.state().letter()) {
+            return switch (job.letter()) {
                 case 'Q' -> 10;
-                case 'H' -> 20;
+                case 'H' -> job.dependencies().areBlocking() ? 22 : 20;
+                case 'B' -> 70;
                 case 'W' -> 30;
                 case 'R' -> 42;
                 case 'S' -> 45;
@@ -80,7 +118,7 @@ record ShownJob(
         if (outcome.deletedBy() != null) {
             return 91;
         }
-        return Objects.equals(outcome.exitStatus(), 0) ? 92 : 93;
+        return outcome.isSuccess() || outcome.isDropped() ? 92 : 93;
     }
 
     private Usage usageSoFar(Run run) {

@@ -5,12 +5,10 @@ import io.vertx.sqlclient.Tuple;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import org.partita.core.cluster.Kind;
 import org.partita.core.job.Job;
-import org.partita.core.job.JobState;
 import org.partita.core.job.Outcome;
 import org.partita.core.json.Json;
 import org.partita.core.reservation.Reservation;
@@ -61,16 +59,16 @@ final class CommitStatement {
                 ON CONFLICT (id) DO UPDATE SET state = excluded.state, name = excluded.name, queue = excluded.queue,
                   finished_at = excluded.finished_at, exit_status = excluded.exit_status, record = excluded.record""",
                 jobs.stream().map(Job::id).toArray(Long[]::new),
-                texts(jobs, job -> String.valueOf(job.state().letter())),
+                texts(jobs, job -> String.valueOf(job.letter())),
                 texts(jobs, job -> job.spec().name()),
                 texts(jobs, job -> job.spec().owner().user()),
                 texts(jobs, Job::queue),
                 jobs.stream().map(Job::submittedAt).toArray(Long[]::new),
                 jobs.stream()
-                        .map(job -> outcome(job).map(Outcome::finishedAt).orElse(null))
+                        .map(job -> job.outcome().map(Outcome::finishedAt).orElse(null))
                         .toArray(Long[]::new),
                 jobs.stream()
-                        .map(job -> outcome(job).map(Outcome::exitStatus).orElse(null))
+                        .map(job -> job.outcome().map(Outcome::exitStatus).orElse(null))
                         .toArray(Integer[]::new),
                 texts(jobs, Json::text));
         Collection<Payload> payloads = changes.payloads().values();
@@ -196,9 +194,5 @@ final class CommitStatement {
 
     private static <T> String[] texts(Collection<T> rows, Function<T, String> column) {
         return rows.stream().map(column).toArray(String[]::new);
-    }
-
-    private static Optional<Outcome> outcome(Job job) {
-        return job.state() instanceof JobState.Finished finished ? Optional.of(finished.outcome()) : Optional.empty();
     }
 }

@@ -5,6 +5,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
 import org.partita.core.json.Json;
@@ -13,7 +14,6 @@ import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationSpec;
 import org.partita.core.reservation.Timetable;
 import org.partita.core.state.Change;
-import org.partita.server.machine.Action;
 import org.partita.server.machine.Entry;
 import org.partita.server.writer.Store;
 
@@ -62,7 +62,7 @@ record Event(
 
     static List<Event> allOf(Store.Batch batch) {
         return IntStream.range(0, batch.entries().size())
-                .filter(i -> batch.entries().get(i).action() != Action.CHARGED)
+                .filter(i -> batch.entries().get(i).action().isEvent())
                 .mapToObj(i -> of(batch.revision() + 1 + i, batch.entries().get(i)))
                 .toList();
     }
@@ -72,10 +72,10 @@ record Event(
         if (change instanceof Change.PutJob put) {
             Job job = put.job();
             JobDetail detail = new JobDetail(job.queue(), job.state(), job.holds(), job.runCount(), job.comment());
-            return new Event(revision, entry, JOB, Long.toString(job.id()), Json.text(detail));
+            return new Event(revision, entry, JOB, JobIds.brief(job.id()), Json.text(detail));
         }
         if (change instanceof Change.RemoveJob remove) {
-            return new Event(revision, entry, JOB, Long.toString(remove.id()), null);
+            return new Event(revision, entry, JOB, JobIds.brief(remove.id()), null);
         }
         if (change instanceof Change.Put put) {
             return new Event(

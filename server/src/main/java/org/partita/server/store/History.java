@@ -5,10 +5,14 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Server;
+import org.partita.core.job.Indices;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
 import org.partita.core.json.Json;
 
 /** Finished jobs, which live only in the database. */
@@ -48,11 +52,21 @@ public final class History {
                 History::job);
     }
 
-    /** The next jobs by number. */
+    public Future<Indices> succeededIn(long array) {
+        return queries.first(
+                        """
+                SELECT coalesce(array_agg(array_index ORDER BY id), '{}') FROM partita.jobs
+                WHERE id >= $1 AND id < $2 AND exit_status = 0 AND record -> 'state' -> 'outcome' -> 'deleted_by' IS NULL""",
+                        Tuple.of(JobIds.subjob(array, 0), JobIds.subjob(array + 1, 0)),
+                        row -> Indices.of(Stream.of(row.getArrayOfIntegers(0)).mapToInt(index -> index)))
+                .map(Optional::orElseThrow);
+    }
+
+    /** The next jobs by number, without subjobs. */
     public Future<List<Job>> page(Filter filter, long after, int size) {
         Tuple parameters = Tuple.of(after, filter.since(), size);
-        StringBuilder sql = new StringBuilder(
-                "SELECT record::text FROM partita.jobs WHERE id > $1 AND finished_at >= to_timestamp($2::int8)");
+        StringBuilder sql = new StringBuilder("SELECT record::text FROM partita.jobs WHERE id > $1 AND id < "
+                + JobIds.FIRST_SUBJOB + " AND finished_at >= to_timestamp($2::int8)");
         if (filter.queue() != null) {
             sql.append(" AND queue = $")
                     .append(parameters.addString(filter.queue()).size());
@@ -64,11 +78,12 @@ public final class History {
         return queries.list(sql + " ORDER BY id LIMIT $3", parameters, History::job);
     }
 
-    /** Deletes what has passed the horizon, a slice at a time. */
+    /** Deletes what has passed the horizon, a slice at a time. Subjobs go only after their array. */
     public Future<Void> purge(Server server, long now) {
         return queries.run("""
                         DELETE FROM partita.jobs WHERE id = ANY (ARRAY(
-                          SELECT id FROM partita.jobs WHERE finished_at < to_timestamp($1::int8) LIMIT $2))""", Tuple.of(Math.min(horizon(server, now), now - LEAST_KEPT_SECONDS), PURGE_SLICE))
+                          SELECT id FROM partita.jobs j WHERE finished_at < to_timestamp($1::int8)
+                    AND NOT EXISTS (SELECT FROM partita.jobs a WHERE a.id = j.array_id) LIMIT $2))""", Tuple.of(Math.min(horizon(server, now), now - LEAST_KEPT_SECONDS), PURGE_SLICE))
                 .compose(rows -> rows.rowCount() < PURGE_SLICE ? Future.succeededFuture() : purge(server, now));
     }
 

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.partita.core.job.JobIds;
 import org.partita.core.job.JobInput;
 import org.partita.core.job.Script;
 import org.partita.core.json.Json;
@@ -31,16 +32,17 @@ public final class Payloads implements Observer {
     }
 
     public Future<Optional<Payload>> load(long job) {
-        Payload remembered = recent.remove(job);
+        Payload remembered = JobIds.isSubjob(job) ? recent.get(JobIds.numberOf(job)) : recent.remove(job);
         if (remembered != null) {
             return Future.succeededFuture(Optional.of(remembered));
         }
         return queries.first(
                 "SELECT record::text, script, idempotency_key FROM partita.job_inputs WHERE job_id = $1",
-                Tuple.of(job),
+                Tuple.of(JobIds.numberOf(job)),
                 row -> new Payload(input(row), new Script(row.getBuffer(1).getBytes()), row.getString(2)));
     }
 
+    /** Takes numbers, since subjobs share their array's. */
     public Future<Map<Long, JobInput>> inputs(Collection<Long> jobs) {
         if (jobs.isEmpty()) {
             return Future.succeededFuture(Map.of());

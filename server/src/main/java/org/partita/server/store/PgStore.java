@@ -14,12 +14,16 @@ import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
+import org.partita.core.job.Dependency;
 import org.partita.core.job.Job;
 import org.partita.core.json.Json;
 import org.partita.core.reservation.Reservation;
@@ -126,6 +130,7 @@ public final class PgStore implements Store {
                 .onSuccess(rows -> rows.forEach(
                         row -> changes.add(new Change.PutReservation(Json.read(row.getString(0), Reservation.class)))))
                 .compose(done -> loadJobs(from, -1, changes))
+                .compose(done -> loadAwaited(from, changes))
                 .map(done -> new Contents(lease.getLong(0), lease.getLong(1), lease.getLong(2), changes));
     }
 
@@ -139,6 +144,25 @@ public final class PgStore implements Store {
                         .execute())
                 .onSuccess(rows -> rows.forEach(
                         row -> changes.add(new Change.PutRecentRuns(Json.read(row.getString(0), RecentRuns.class)))));
+    }
+
+    /** A job may have ended before all that depend on it had taken that in. One that was erased is loaded as such. */
+    private static Future<?> loadAwaited(SqlConnection from, List<Change> changes) {
+        List<Job> live = changes.stream()
+                .flatMap(change -> change instanceof Change.PutJob put ? Stream.of(put.job()) : Stream.empty())
+                .toList();
+        Set<Long> ended = live.stream()
+                .flatMap(job -> job.dependencies().named().stream())
+                .map(Dependency::job)
+                .collect(Collectors.toCollection(HashSet::new));
+        live.forEach(job -> ended.remove(job.id()));
+        return from.preparedQuery(
+                        "SELECT id, record::text FROM unnest($1::int8[]) AS id LEFT JOIN partita.jobs USING (id)")
+                .execute(Tuple.tuple().addArrayOfLong(ended.toArray(Long[]::new)))
+                .onSuccess(rows -> rows.forEach(row -> changes.add(
+                        row.getString(1) == null
+                                ? new Change.RemoveJob(row.getLong(0))
+                                : new Change.PutJob(Json.read(row.getString(1), Job.class)))));
     }
 
     private static Future<Void> loadJobs(SqlConnection from, long after, List<Change> changes) {

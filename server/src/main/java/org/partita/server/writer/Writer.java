@@ -15,6 +15,7 @@ import org.partita.server.machine.Command;
 import org.partita.server.machine.Entry;
 import org.partita.server.machine.Site;
 import org.partita.server.machine.Step;
+import org.partita.server.machine.job.Linking;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -150,7 +151,9 @@ public final class Writer {
 
     private static <R> Future<R> decide(Command<R> command, Step step) {
         try {
-            return Future.succeededFuture(command.decide(step));
+            R reply = command.decide(step);
+            Linking.settle(step);
+            return Future.succeededFuture(reply);
         } catch (RuntimeException e) {
             return Future.failedFuture(e);
         }
@@ -177,6 +180,9 @@ public final class Writer {
             current.revision += group.entries.size();
             announce(current, group.entries);
             group.durable.complete();
+            if (current.state.dependents().nextDue().isPresent()) {
+                execute(settlesMore -> true);
+            }
             current.committing = false;
             flush(current);
         });

@@ -103,12 +103,27 @@ public final class Invariants {
                 .isEmpty()) {
             violations.add("job " + job.id() + " is in no execution queue");
         }
-        if (job.isPending() && job.holds().isEmpty() == job.state() instanceof JobState.Held) {
+        if (job.isPending() && job.allHolds().isEmpty() == job.state() instanceof JobState.Held) {
             violations.add("job " + job.id() + " is in state " + job.state() + " with holds " + job.holds());
         }
         if (job.state() instanceof JobState.Running
                 && isSuspended(job) != (job.state().letter() == 'S')) {
             violations.add("job " + job.id() + " shows " + job.state().letter() + " in state " + job.state());
+        }
+        if (job.state() instanceof JobState.Begun
+                && state.kin().membersOf(job.id()).isEmpty()) {
+            violations.add("job " + job.id() + " waits for no member");
+        }
+        if (job.head().stream().anyMatch(head -> state.job(head).isEmpty())) {
+            violations.add("job " + job.id() + " has outlived the job that it is a member of");
+        }
+        if (job.isArray() && job.isPending() != job.copies() > 0) {
+            violations.add("array " + job.id() + " is in state " + job.state() + " with " + job.copies() + " to start");
+        }
+        if (state.dependents().nextDue().isEmpty()
+                && job.dependencies().named().stream()
+                        .anyMatch(each -> state.job(each.job()).isEmpty())) {
+            violations.add("job " + job.id() + " depends on one that has gone");
         }
         Stream.of(Family.values())
                 .flatMap(family -> state.quotas().of(family, job).stream())
@@ -152,9 +167,7 @@ public final class Invariants {
         for (char letter = 'A'; letter <= 'Z'; letter++) {
             char state = letter;
             if (tally.inState(state)
-                    != jobs.stream()
-                            .filter(job -> job.state().letter() == state)
-                            .count()) {
+                    != jobs.stream().filter(job -> job.letter() == state).count()) {
                 violations.add(owner + " miscounts its jobs in state " + state);
             }
         }

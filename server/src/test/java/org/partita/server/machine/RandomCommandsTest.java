@@ -10,8 +10,10 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.partita.core.error.Refusal;
+import org.partita.core.job.Dependency;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
 import org.partita.core.policy.Eviction;
 import org.partita.core.state.Change;
 import org.partita.core.wire.FromMom;
@@ -50,10 +52,17 @@ class RandomCommandsTest {
         int submitted = 0;
         for (int i = 0; i < 150; i++) {
             if (submitted == 0 || random.nextInt(6) == 0) {
-                server.submit(ALICE, pick(random, REQUESTS), "Rerunable=" + random.nextBoolean());
+                server.submit(
+                        ALICE, pick(random, REQUESTS), "Rerunable=" + random.nextBoolean() + relations(server, random));
                 submitted++;
             } else {
-                act(server, random, random.nextInt(submitted));
+                long job = random.nextInt(submitted);
+                act(
+                        server,
+                        random,
+                        server.job(job).isArray() && random.nextInt(4) > 0
+                                ? JobIds.subjob(job, random.nextInt(3))
+                                : job);
             }
         }
         List<Change> before = server.view().asChanges().toList();
@@ -63,6 +72,19 @@ class RandomCommandsTest {
                 .allMatch(id -> server.view().job(id).isPresent() != (server.state(id) == 'F'));
     }
 
+    /** Makes some jobs arrays, and lets some depend on one that waits. */
+    private static String relations(TestServer server, Random random) {
+        List<Job> waiting = server.view().jobs().stream()
+                .filter(job -> job.isPending() && !job.isSubjob() && !job.hasStarted())
+                .toList();
+        return (random.nextInt(3) == 0 ? ",array_indices_submitted=0-2,max_run_subjobs=2" : "")
+                + (waiting.isEmpty() || random.nextInt(3) > 0
+                        ? ""
+                        : ",depend="
+                                + pick(random, List.of(Dependency.Type.values()))
+                                        .text() + ":" + pick(random, waiting).id());
+    }
+
     private static void act(TestServer server, Random random, long job) {
         switch (random.nextInt(13)) {
             case 0 -> server.control(ALICE, new JobControl.Delete(random.nextBoolean(), false), job);
@@ -70,10 +92,11 @@ class RandomCommandsTest {
                 server.control(
                         ALICE,
                         random.nextInt(3) == 0 ? new JobControl.Hold(Holds.USER) : new JobControl.Release(Holds.USER),
-                        job);
+                        server.view().job(job).isPresent() ? job : JobIds.numberOf(job));
             case 2 ->
-                server.job(job)
-                        .activeRun()
+                server.view()
+                        .job(job)
+                        .flatMap(Job::activeRun)
                         .ifPresent(run -> server.end(job, pick(random, List.of(FromMom.Cause.values())), 0));
             case 3 -> server.run(new MomsLeft(List.of(pick(random, NODES))));
             case 4 -> server.nodes("a", "b");
@@ -94,7 +117,10 @@ class RandomCommandsTest {
                 server.propose(
                         job,
                         Stream.generate(() -> pick(random, NODES))
-                                .limit(server.job(job).request().select().chunkCount())
+                                .limit(server.job(JobIds.numberOf(job))
+                                        .request()
+                                        .select()
+                                        .chunkCount())
                                 .toArray(String[]::new));
         }
     }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Entry;
@@ -77,7 +78,7 @@ public final class FakeStore implements Store {
     }
 
     public Optional<Payload> payload(long id) {
-        return Optional.ofNullable(payloads.get(id));
+        return Optional.ofNullable(payloads.get(JobIds.numberOf(id)));
     }
 
     private void write() {

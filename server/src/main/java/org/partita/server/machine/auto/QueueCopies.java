@@ -11,7 +11,6 @@ import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
-import org.partita.core.state.Tally;
 import org.partita.core.value.Flag;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Entry;
@@ -63,8 +62,7 @@ public final class QueueCopies {
 
     /** The two queues have the same rules, so the jobs need no new admission. The next call moves any that are left. */
     private static void movePending(Step step, Queue from, Queue to) {
-        Tally tally = step.state().queueTally(from.name());
-        int pending = tally.inState('Q') + tally.inState('H') + tally.inState('W');
+        int pending = step.state().queueTally(from.name()).pending();
         step.state().jobs().stream()
                 .filter(job -> job.isPending() && job.queue().equals(from.name()))
                 .limit(Math.min(pending, MOST_MOVES))

@@ -87,7 +87,9 @@ final class Admission {
         Resources defaults = Stream.concat(via.stream().flatMap(name -> state.queue(name).stream()), Stream.of(queue))
                 .map(each -> each.settings().resources(Queue.RESOURCES_DEFAULT))
                 .reduce(Resources.NONE, Resources::orElse);
-        return jobIn.apply(queue, request(queue, defaults)).withVia(via);
+        Job job = jobIn.apply(queue, request(queue, defaults)).withVia(via);
+        ArraySize.check(state, job);
+        return job;
     }
 
     /** What the job asks for in a queue, with these defaults before the server's. It is within the queue's bounds. */

@@ -8,6 +8,7 @@ import org.partita.core.access.Gate;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.job.Dependencies;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
@@ -20,7 +21,8 @@ import org.partita.server.machine.Step;
 
 /** Changes a job's attributes and resources, all or nothing. */
 public record Alter(
-        @Nullable Map<String, String> attributes, @Nullable Map<String, String> resources) implements JobControl.OnJob {
+        @Nullable Map<String, String> attributes, @Nullable Map<String, String> resources, Relatives found)
+        implements JobControl.OnJob {
     /** A run is counted, charged and staged by these. */
     private static final List<Attribute<?>> FIXED_WHILE_RUNNING = List.of(
             JobAttributes.ACCOUNT,
@@ -31,10 +33,32 @@ public record Alter(
             JobAttributes.SANDBOX,
             JobAttributes.REMOVE_FILES);
 
+    public Alter(@Nullable Map<String, String> attributes, @Nullable Map<String, String> resources) {
+        this(attributes, resources, Relatives.NONE);
+    }
+
+    @Override
+    public List<Long> relatives() {
+        return Relatives.namedIn(attributes);
+    }
+
+    @Override
+    public Alter with(Relatives relatives) {
+        return new Alter(attributes, resources, relatives);
+    }
+
     @Override
     public void apply(Step step, Caller caller, Job job) {
         Job altered = rehearse(step, caller, job);
-        if (!altered.spec().equals(job.spec()) || !altered.holds().equals(job.holds())) {
+        JobForm form = new JobForm(attributes, resources, null);
+        if (form.has(JobAttributes.DEPEND)) {
+            Dependencies wanted = form.unsets(JobAttributes.DEPEND)
+                    ? Dependencies.NONE
+                    : form.find(JobAttributes.DEPEND).orElseThrow();
+            Linking linking = new Linking(step, caller, altered, wanted, found);
+            step.put(linking.job(), Action.CHANGED, caller.text());
+            linking.complete();
+        } else if (!altered.spec().equals(job.spec()) || !altered.holds().equals(job.holds())) {
             step.put(altered, Action.CHANGED, caller.text());
         }
     }
@@ -44,9 +68,15 @@ public record Alter(
         ClusterState state = step.state();
         Role role = caller.roleFor(job, step.role(caller));
         JobForm form = new JobForm(attributes, resources, null);
-        refuseAny(form, List.of(JobAttributes.QUEUE, JobAttributes.SUBMIT_ARGUMENTS), ErrorCode.READ_ONLY_ATTRIBUTE);
+        refuseAny(
+                form,
+                List.of(JobAttributes.QUEUE, JobAttributes.SUBMIT_ARGUMENTS, JobAttributes.ARRAY_INDICES),
+                ErrorCode.READ_ONLY_ATTRIBUTE);
         if (!job.isPending()) {
             refuseAny(form, FIXED_WHILE_RUNNING, ErrorCode.JOB_RUNNING);
+        }
+        if (!job.isArray()) {
+            refuseAny(form, List.of(JobAttributes.MAX_RUN_SUBJOBS), ErrorCode.INVALID_REQUEST);
         }
         JobSpec spec = form.over(job.spec());
         Optional<String> groups = form.find(JobAttributes.GROUP_LIST);
@@ -73,7 +103,7 @@ public record Alter(
 
     private static void refuseAny(JobForm form, List<Attribute<?>> attributes, ErrorCode code) {
         for (Attribute<?> attribute : attributes) {
-            if (form.text(attribute) != null) {
+            if (form.has(attribute)) {
                 throw code.about(attribute.name());
             }
         }

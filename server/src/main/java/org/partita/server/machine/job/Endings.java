@@ -95,10 +95,25 @@ public final class Endings {
 
     /** Finishes a job at once. If it is running, its mom kills it on hearing that it is forgotten. */
     static void delete(Step step, Job job, String by) {
+        if (job.state() instanceof JobState.Begun begun) {
+            finish(
+                    step,
+                    job.withComment(null),
+                    new Outcome(
+                            step.now(), begun.own().exitStatus(), begun.own().usage(), by),
+                    "",
+                    by);
+            return;
+        }
         Integer status = job.isPending() ? null : ExitStatus.KILLED;
         Outcome outcome = new Outcome(step.now(), status, usageSoFar(step, job), by);
         job.activeRun().ifPresent(run -> charge(step, job, outcome, false));
         finish(step, job.withComment(null), outcome, "", by);
+    }
+
+    /** Ends a job that its dependencies will never let start. */
+    static void drop(Step step, Job job, String why) {
+        finish(step, job, new Outcome(step.now(), null, Usage.NONE, null), "was removed because " + why, Entry.SERVER);
     }
 
     private static void charge(Step step, Job job, Outcome outcome, boolean completed) {
@@ -118,7 +133,7 @@ public final class Endings {
         if (outcome.deletedBy() != null) {
             finish(step, job, outcome, "", actor);
         } else if (job.runCount() >= MOST_FAILED_STARTS) {
-            Job held = job.withHolds(job.holds().plus(Holds.parse("s")), step.now());
+            Job held = job.withHolds(job.holds().plus(Holds.SYSTEM), step.now());
             requeue(step, held, "held after " + job.runCount() + " tries because " + why, actor);
         } else {
             requeue(step, job, "requeued because " + why, actor);
@@ -130,9 +145,9 @@ public final class Endings {
     }
 
     private static void finish(Step step, Job job, Outcome outcome, String how, String actor) {
-        JobState finished = new JobState.Finished(job.activeRun().orElse(null), outcome);
+
         String comment = outcome.deletedBy() == null ? how : "terminated by " + outcome.deletedBy() + because(job);
-        step.put(job.in(finished, step.now()).withComment(comment), Action.FINISHED, actor);
+        Closing.close(step, job.withComment(comment), outcome, actor);
     }
 
     private static String because(Job job) {

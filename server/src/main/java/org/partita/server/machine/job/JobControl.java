@@ -8,7 +8,9 @@ import org.partita.core.api.Problem;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.job.Dependencies;
 import org.partita.core.job.Holds;
+import org.partita.core.job.Indices;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobIds;
@@ -30,7 +32,26 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
     public static final int MOST_JOBS = 1000;
 
     /** What to do. */
-    public sealed interface Operation {}
+    public sealed interface Operation {
+        /** What is then done to the job's members, if anything. */
+        default Optional<Operation> forMembers() {
+            return Optional.empty();
+        }
+
+        /** Whether a caller may name a subjob for it. One that has yet to start is not stored, and must not be put as it is. */
+        default boolean takesSubjobs() {
+            return false;
+        }
+
+        /** The other jobs that it names, which the edge then looks up. */
+        default List<Long> relatives() {
+            return List.of();
+        }
+
+        default Operation with(Relatives found) {
+            return this;
+        }
+    }
 
     /**
      * Deletes a job.
@@ -43,10 +64,25 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
         public Delete(boolean force, boolean history) {
             this(force, history, false);
         }
+
+        @Override
+        public Optional<Operation> forMembers() {
+            return Optional.of(new Delete(force || history, false, quiet));
+        }
+
+        @Override
+        public boolean takesSubjobs() {
+            return true;
+        }
     }
 
     /** Adds holds. */
-    public record Hold(Holds holds) implements Operation {}
+    public record Hold(Holds holds) implements Operation {
+        @Override
+        public Optional<Operation> forMembers() {
+            return Optional.of(this);
+        }
+    }
 
     /** One that decides for itself what becomes of an unfinished job. The caller is its owner at least. */
     public non-sealed interface OnJob extends Operation {
@@ -54,7 +90,12 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
     }
 
     /** Removes holds. */
-    public record Release(Holds holds) implements Operation {}
+    public record Release(Holds holds) implements Operation {
+        @Override
+        public Optional<Operation> forMembers() {
+            return Optional.of(this);
+        }
+    }
 
     @Override
     public List<Problem> decide(Step step) {
@@ -71,26 +112,33 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
     }
 
     private void apply(Step step, long id) {
-        Optional<Job> live = step.state().job(id);
-        Job job = live.or(() -> Optional.ofNullable(known.get(id))).orElseThrow(ErrorCode.UNKNOWN_JOB::refusal);
+        Optional<Job> live = step.state().jobOrSubjob(id);
+        boolean inLiveArray =
+                JobIds.isSubjob(id) && step.state().job(JobIds.numberOf(id)).isPresent();
+        Job job = live.or(() -> Optional.ofNullable(known.get(id)))
+                .orElseThrow((inLiveArray ? ErrorCode.INVALID_REQUEST : ErrorCode.UNKNOWN_JOB)::refusal);
         Role role = caller.roleFor(job, step.role(caller));
         boolean erases = operation instanceof Delete delete && delete.history();
         if (live.isEmpty() && !erases) {
-            throw ErrorCode.JOB_FINISHED.refusal();
+            throw (inLiveArray ? ErrorCode.SUBJOB_FINISHED : ErrorCode.JOB_FINISHED).refusal();
         }
         require(role, Role.OWNER);
         if (operation instanceof Hold hold) {
             require(role, hold.holds().neededRole());
-            changeHolds(step, job, job.holds().plus(hold.holds()), Action.HELD);
+            changeHolds(step, job, job.holds().plus(hold.holds()), job.dependencies(), Action.HELD);
         } else if (operation instanceof Release release) {
             require(role, release.holds().neededRole());
-            changeHolds(step, job, job.holds().minus(release.holds()), Action.RELEASED);
+            Dependencies kept = release.holds().neededRole() == Role.MANAGER
+                    ? job.dependencies().waived()
+                    : job.dependencies();
+            changeHolds(step, job, job.holds().minus(release.holds()), kept, Action.RELEASED);
         } else if (operation instanceof OnJob onJob) {
             onJob.apply(step, caller, job);
         } else if (operation instanceof Delete delete && live.isPresent()) {
             delete(step, delete.quiet() ? withoutMail(job) : job, delete.force() || erases);
         }
-        if (erases) {
+        // A subjob's record goes with its array's.
+        if (erases && !job.isSubjob() && step.state().job(id).isEmpty()) {
             step.change(new Change.RemoveJob(id), Action.DELETED, caller.text());
         }
     }
@@ -99,14 +147,25 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
         return job.withSpec(job.spec().with(job.spec().options().with(JobAttributes.MAIL_POINTS, "n")));
     }
 
-    private void changeHolds(Step step, Job job, Holds holds, Action action) {
-        if (!holds.equals(job.holds())) {
-            step.put(job.withHolds(holds, step.now()).withComment(null), action, caller.text());
+    private void changeHolds(Step step, Job job, Holds holds, Dependencies dependencies, Action action) {
+        if (!holds.equals(job.holds()) || !dependencies.equals(job.dependencies())) {
+            step.put(
+                    job.withHolds(holds, step.now())
+                            .withDependencies(dependencies, step.now())
+                            .withComment(null),
+                    action,
+                    caller.text());
         }
     }
 
     private void delete(Step step, Job job, boolean force) {
-        if (job.isPending() || force) {
+        if (step.state().job(job.id()).isEmpty()) {
+            Closing.skip(
+                    step,
+                    step.state().job(JobIds.numberOf(job.id())).orElseThrow(),
+                    Indices.just(JobIds.indexOf(job.id())),
+                    caller.text());
+        } else if (job.activeRun().isEmpty() || force) {
             Endings.delete(step, job, caller.text());
         } else if (!(job.state() instanceof JobState.Exiting exiting) || exiting.requeue()) {
             step.put(

@@ -52,6 +52,10 @@ class JobForm {
         return attributes.get(attribute.name());
     }
 
+    boolean has(Attribute<?> attribute) {
+        return text(attribute) != null;
+    }
+
     Map<String, String> resources() {
         return resources;
     }
@@ -108,7 +112,7 @@ class JobForm {
         return unsets(attribute) ? null : find(attribute).orElse(before);
     }
 
-    private boolean unsets(Attribute<?> attribute) {
+    boolean unsets(Attribute<?> attribute) {
         return "".equals(text(attribute));
     }
 

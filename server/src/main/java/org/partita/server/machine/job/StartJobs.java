@@ -39,10 +39,13 @@ public record StartJobs(String sched, List<FromSched.Start> starts, Predicate<St
     }
 
     private static Action actionOn(Step step, Job after) {
+        if (after.isArray()) {
+            return step.state().job(after.id()).orElseThrow().hasStarted() ? Action.ADVANCED : Action.STARTED;
+        }
         return switch (after.state().letter()) {
             case 'S' -> Action.SUSPENDED;
             case 'E' -> Action.STOPPING;
-            default -> step.state().job(after.id()).orElseThrow().isPending() ? Action.STARTED : Action.RESUMED;
+            default -> step.state().jobOrSubjob(after.id()).orElseThrow().isPending() ? Action.STARTED : Action.RESUMED;
         };
     }
 }

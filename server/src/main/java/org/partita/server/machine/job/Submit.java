@@ -9,8 +9,10 @@ import org.partita.core.api.Submission;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.job.Dependencies;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobArray;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Output;
@@ -29,28 +31,38 @@ import org.partita.server.machine.Step;
  * @param prospects by queue, for auto_route
  */
 public record Submit(
-        Caller caller, Submission submission, @Nullable String idempotencyKey, Map<String, Prospect> prospects)
+        Caller caller,
+        Submission submission,
+        @Nullable String idempotencyKey,
+        Map<String, Prospect> prospects,
+        Relatives relatives)
         implements Command<Long> {
-    private record Admitted(Job job, Payload payload) {}
+    private record Admitted(Linking linked, Payload payload) {}
 
     public Submit(Caller caller, Submission submission, @Nullable String idempotencyKey) {
-        this(caller, submission, idempotencyKey, Map.of());
+        this(caller, submission, idempotencyKey, Map.of(), Relatives.NONE);
     }
 
     public Submit knowing(Map<String, Prospect> heard) {
-        return new Submit(caller, submission, idempotencyKey, heard);
+        return new Submit(caller, submission, idempotencyKey, heard, relatives);
+    }
+
+    public Submit with(Relatives known) {
+        return new Submit(caller, submission, idempotencyKey, prospects, known);
     }
 
     @Override
     public Long decide(Step step) {
         Admitted admitted = admit(step);
-        step.add(admitted.job(), admitted.payload(), caller.text());
-        return admitted.job().id();
+        Job job = admitted.linked().job();
+        step.add(job, admitted.payload(), caller.text());
+        admitted.linked().complete();
+        return job.id();
     }
 
     /** The job that would be accepted. This makes every check, and changes nothing. */
     public Job rehearse(Step step) {
-        return admit(step).job();
+        return admit(step).linked().job();
     }
 
     /** The job as it would be in each queue that auto_route could choose. None, if it is not for that to choose. */
@@ -67,7 +79,9 @@ public record Submit(
         Job job = isRouted(step, form)
                 ? destinations(step, admission).best(prospects, step.now())
                 : admission.apply(form.queue());
-        return new Admitted(job, new Payload(form.input(job.queue(), caller.host()), form.script(), idempotencyKey));
+        return new Admitted(
+                new Linking(step, caller, job, form.find(JobAttributes.DEPEND).orElse(Dependencies.NONE), relatives),
+                new Payload(form.input(job.queue(), caller.host()), form.script(), idempotencyKey));
     }
 
     private static boolean isRouted(Step step, SubmissionForm form) {
@@ -95,18 +109,21 @@ public record Submit(
                 .map(list -> GroupList.choose(list, caller.asOwner(), step.site()))
                 .orElseGet(caller::asOwner);
         Resources asked = AskedResources.parse(form.resources(), step.state().catalog(), caller.roleForResources(role));
-        return named -> new Admission(
-                        step.state(),
-                        owner,
-                        asked,
-                        (queue, request) ->
-                                Job.submitted(id, spec(form, id, owner, request), queue.name(), holds, step.now()))
+        Optional<JobArray> array = form.find(JobAttributes.ARRAY_INDICES).map(JobArray::of);
+        if (array.isEmpty() && form.has(JobAttributes.MAX_RUN_SUBJOBS)) {
+            throw ErrorCode.INVALID_REQUEST.because("max_run_subjobs is for arrays");
+        }
+        return named -> new Admission(step.state(), owner, asked, (queue, request) -> {
+                    Job job = Job.submitted(id, spec(form, id, owner, request), queue.name(), holds, step.now());
+                    return array.map(job::withArray).orElse(job);
+                })
                 .into(named);
     }
 
     private static JobSpec spec(SubmissionForm form, long id, Owner owner, Request request) {
         String name = form.find(JobAttributes.NAME).orElse("STDIN");
-        Output output = new Output(form.resolve(name + ".o" + id), form.resolve(name + ".e" + id), "n", "n");
+        String suffix = id + (form.has(JobAttributes.ARRAY_INDICES) ? "." + JobArray.INDEX_MARK : "");
+        Output output = new Output(form.resolve(name + ".o" + suffix), form.resolve(name + ".e" + suffix), "n", "n");
         return form.over(
                 new JobSpec(name, owner, request, output, JobSpec.DEFAULT_PROJECT, null, 0, true, null, Settings.NONE));
     }

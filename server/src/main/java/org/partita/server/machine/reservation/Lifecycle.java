@@ -2,7 +2,6 @@ package org.partita.server.machine.reservation;
 
 import java.util.Optional;
 import org.partita.core.cluster.Queue;
-import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
@@ -108,16 +107,13 @@ final class Lifecycle {
 
     /** Deletes a slice of its waiting jobs, and the reservation itself once the last job has gone. */
     private static boolean clear(Step step, Reservation reservation) {
+        ReservationQueue.pendingJobs(step.state(), reservation, JobControl.MOST_JOBS)
+                .forEach(job -> Endings.cutShort(step, job, why(reservation)));
         Tally tally = step.state().queueTally(reservation.queue());
-        if (tally.total() > tally.inState('E')) {
-            ReservationQueue.jobs(step.state(), reservation, JobControl.MOST_JOBS + tally.inState('E')).stream()
-                    .filter(Job::isPending)
-                    .forEach(job -> Endings.cutShort(step, job, why(reservation)));
-        }
         if (tally.total() == 0) {
             ReservationQueue.remove(step, reservation);
         }
-        return tally.total() > tally.inState('E');
+        return tally.pending() > 0;
     }
 
     private static String why(Reservation reservation) {

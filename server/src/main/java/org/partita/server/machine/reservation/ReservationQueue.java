@@ -34,10 +34,10 @@ final class ReservationQueue {
         step.change(new Change.RemoveReservation(reservation.number()), Action.DELETED, Entry.SERVER);
     }
 
-    static List<Job> jobs(ClusterState state, Reservation reservation, int most) {
+    static List<Job> pendingJobs(ClusterState state, Reservation reservation, int most) {
         return state.jobs().stream()
-                .filter(job -> job.queue().equals(reservation.queue()))
-                .limit(Math.min(most, state.queueTally(reservation.queue()).total()))
+                .filter(job -> job.isPending() && job.queue().equals(reservation.queue()))
+                .limit(Math.min(most, state.queueTally(reservation.queue()).pending()))
                 .toList();
     }
 

@@ -1,0 +1,27 @@
+package org.partita.core.fit;
+
+import java.util.Optional;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.job.JobIds;
+import org.partita.core.state.ClusterState;
+
+/** What an array demands of its subjobs. */
+public final class ArrayFit {
+    private ArrayFit() {}
+
+    /** Why max_run_subjobs keeps a subjob from starting, if so many more of its array start first. */
+    public static Optional<Reason> check(ClusterState state, Job job, int starting) {
+        if (!job.isPending() || !(job.isSubjob() || job.isArray())) {
+            return Optional.empty();
+        }
+        long array = JobIds.numberOf(job.id());
+        return state.job(array)
+                .orElse(job)
+                .spec()
+                .options()
+                .find(JobAttributes.MAX_RUN_SUBJOBS)
+                .filter(most -> state.kin().activeIn(array) + starting >= most)
+                .map(Reason.ArrayFull::new);
+    }
+}

@@ -1,0 +1,169 @@
+package org.partita.server.machine.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.api.Submission;
+import org.partita.core.cluster.Sched;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.job.Holds;
+import org.partita.core.job.Job;
+import org.partita.core.wire.FromMom;
+import org.partita.core.wire.FromSched;
+import org.partita.server.TestServer;
+import org.partita.server.machine.Caller;
+
+class DependencyTest {
+    private final TestServer server = new TestServer();
+
+    DependencyTest() {
+        server.nodes("n1");
+    }
+
+    private long job(String depend) {
+        return job(TestServer.ALICE, depend);
+    }
+
+    private long job(Caller caller, String depend) {
+        Map<String, String> attributes = depend.isEmpty() ? Map.of() : Map.of("depend", depend);
+        Map<Long, Job> known = new HashMap<>();
+        Relatives.namedIn(attributes).forEach(id -> server.store.job(id).ifPresent(job -> known.put(id, job)));
+        return server.run(new Submit(caller, new Submission("true", null, null, attributes, null, null), null)
+                .with(new Relatives(known)));
+    }
+
+    private void run(long job, int status) {
+        assertThat(server.propose(job, "n1")).isEmpty();
+        server.end(job, FromMom.Cause.EXITED, status);
+    }
+
+    private String states(long... jobs) {
+        return LongStream.of(jobs).mapToObj(job -> "" + server.state(job)).collect(Collectors.joining());
+    }
+
+    private long[] oneOfEachType(long parent) {
+        return Stream.of("after", "afterok", "afternotok", "afterany")
+                .mapToLong(type -> job(type + ":" + parent))
+                .toArray();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,QQFQ", "1,QFQQ"})
+    void eachTypeFollowsItsParentWhetherSubmittedBeforeOrAfterItsEnd(int status, String expected) {
+        long parent = job("");
+        long[] early = oneOfEachType(parent);
+        assertThat(states(early)).isEqualTo("HHHH");
+        server.propose(parent, "n1");
+        assertThat(states(early)).isEqualTo("QHHH");
+        server.end(parent, FromMom.Cause.EXITED, status);
+        assertThat(states(early)).isEqualTo(expected);
+        assertThat(states(oneOfEachType(parent))).isEqualTo(expected);
+    }
+
+    @Test
+    void deletionCountsAsFailure() {
+        long parent = job("");
+        long[] dependents = oneOfEachType(parent);
+        server.delete(parent);
+        assertThat(states(dependents)).isEqualTo("FFQQ");
+        assertThat(server.job(dependents[1]).comment())
+                .isEqualTo("was removed because its dependency afterok:0.srv can no longer be met");
+    }
+
+    @Test
+    void aRemovedJobTakesAChainOfAnyLengthWithItInSlices() {
+        long first = job("");
+        long last = server.run(step -> LongStream.range(first, first + 2500)
+                .map(before -> TestServer.submission(
+                                TestServer.ALICE, "", "depend=" + (before == first ? "afterok:" : "afterany:") + before)
+                        .decide(step))
+                .max()
+                .orElseThrow());
+        int commits = server.store.batches().size();
+        server.delete(first);
+        assertThat(server.outcome(last).isDropped()).isTrue();
+        assertThat(server.store.batches()).hasSize(commits + 3);
+    }
+
+    @Test
+    void aJobWaitsForAllItsParentsAndKeepsItsOwnHold() {
+        long a = job("");
+        long b = job("");
+        long both = job("afterok:" + a + ".srv.example.org:" + b + ", AfterAny:" + b);
+        server.control(TestServer.ALICE, new JobControl.Hold(Holds.USER), both);
+        run(a, 0);
+        assertThat(server.job(both).dependencies().text(Long::toString)).isEqualTo("afterok:1,afterany:1");
+        run(b, 0);
+        assertThat(server.job(both).allHolds()).isEqualTo(Holds.USER);
+    }
+
+    @Test
+    void onlyAManagerWaivesDependencies() {
+        long dependent = job("afterok:" + job(""));
+        assertThat(server.control(TestServer.ALICE, new JobControl.Release(Holds.SYSTEM), dependent))
+                .containsExactly(ErrorCode.UNAUTHORIZED);
+        server.control(TestServer.ROOT, new JobControl.Release(Holds.SYSTEM), dependent);
+        assertThat(server.state(dependent)).isEqualTo('Q');
+    }
+
+    @Test
+    void onWaitsForAsManyJobsAsNameItWithBefore() {
+        long last = job("on:2");
+        run(job("beforeok:" + last), 0);
+        assertThat(server.state(last)).isEqualTo('H');
+        assertThat(TestServer.refusal(() -> job(TestServer.BOB, "beforeok:" + last))
+                        .code())
+                .isEqualTo(ErrorCode.UNAUTHORIZED);
+        run(job("beforenotok:" + last), 1);
+        assertThat(server.state(last)).isEqualTo('Q');
+    }
+
+    @Test
+    void oneOfARunoneSetStartsEvenIfAProposalNamesAll() {
+        long a = job("");
+        long b = job("runone:" + a);
+        long c = job("runone:" + b);
+        var refused = server.run(new StartJobs(
+                Sched.DEFAULT,
+                LongStream.of(c, a, b)
+                        .mapToObj(job -> new FromSched.Start(job, List.of("n1")))
+                        .toList(),
+                node -> true));
+        assertThat(refused).hasSize(2);
+        assertThat(states(a, b, c)).isEqualTo("FFR");
+    }
+
+    @Test
+    void unknownParentsAndCyclesAreRefused() {
+        long a = job("");
+        long b = job("afterok:" + a);
+        assertThat(TestServer.refusal(() -> job("afterok:2")).getMessage()).isEqualTo("Unknown Job Id 2.srv");
+        assertThat(TestServer.refusal(() -> job("afterok:" + b + ",beforeok:" + a))
+                        .hint())
+                .contains("cycle");
+        for (long parent : List.of(a, b)) {
+            assertThat(server.control(TestServer.ALICE, new Alter(Map.of("depend", "afterok:" + parent), null), a))
+                    .containsExactly(ErrorCode.INVALID_REQUEST);
+        }
+        server.control(TestServer.ALICE, new Alter(Map.of("depend", ""), null), b);
+        server.control(TestServer.ALICE, new Alter(Map.of("depend", "afterany:" + b), null), a);
+        assertThat(states(a, b)).isEqualTo("HQ");
+    }
+
+    @Test
+    void aParentThatEndsWhileItIsLookedUpIsLookedUpAgain() {
+        long parent = job("");
+        Relatives found = new Relatives(Map.of(parent, server.job(parent)));
+        run(parent, 0);
+        assertThatThrownBy(() -> found.requireCurrent(server.view())).isInstanceOf(Relatives.Outdated.class);
+    }
+}

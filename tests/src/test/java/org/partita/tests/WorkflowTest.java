@@ -1,0 +1,82 @@
+package org.partita.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.tests.fixture.Cluster.eventually;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.partita.tests.fixture.Cluster;
+import org.partita.tests.fixture.Shared;
+
+@ExtendWith(Shared.class)
+class WorkflowTest {
+    private final Cluster cluster;
+
+    WorkflowTest(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    @AfterEach
+    void deleteJobs() {
+        cluster.deleteAllJobs();
+    }
+
+    /** The states that qstat prints, in its order. */
+    private String letters(String arguments) {
+        return cluster.sh("qstat " + arguments + " | awk 'NR > 2 { printf $5 }'");
+    }
+
+    @Test
+    void eachIndexRunsOnceAndTheFailedOnesCanRunAgain() {
+        cluster.write(
+                "index.sh",
+                "#PBS -S /bin/sh -N index -j oe\necho $PBS_ARRAY_INDEX $PBS_JOBID $PBS_ARRAY_ID; [ $PBS_ARRAY_INDEX -lt 7 ]\n");
+        var first = cluster.attempt("qsub -W block=true -J 20-21,3,7 index.sh");
+        String array = first.output().strip();
+        String number = array.substring(0, array.indexOf('['));
+        assertThat(first.status()).isEqualTo(1);
+        assertThat(cluster.read("index.o" + number + ".7"))
+                .isEqualTo("7 " + array.replace("[]", "[7]") + " " + array + "\n");
+        assertThat(letters("-xt '" + array + "'")).isEqualTo("FFFFF");
+        assertThat(cluster.sh("qstat -xf '" + number + "[7]'"))
+                .contains("Exit_status = 1", "array_index = 7", "array_id = " + array);
+        assertThat(cluster.sh("qstat -f $(qsub -h -J 'failed:" + array + "' index.sh)"))
+                .contains("array_indices_submitted = 7,20-21");
+    }
+
+    @Test
+    void subjobsAreListedAndDeletedSinglyInRangesOrAllAtOnce() {
+        String array = cluster.sleeper("-J 1-1000000%2");
+        String number = array.substring(0, array.indexOf('['));
+        eventually(() -> assertThat(letters("'" + number + "[1-3]'")).isEqualTo("RRQ"));
+        cluster.sh("qdel '" + number + "[7-1000000]' '" + number + "[4]' '" + number + "[1]'");
+        eventually(() -> assertThat(letters("'" + number + "[1-7]'")).isEqualTo("XRRXQQX"));
+        assertThat(cluster.sh("qstat -f '" + array + "'"))
+                .contains(
+                        "job_state = B",
+                        "array_indices_remaining = 5-6",
+                        "Queued:2 Running:2 Exiting:0 Expired:999996");
+        assertThat(cluster.attempt("qdel '" + number + "[1]'").status()).isEqualTo(55);
+        assertThat(cluster.attempt("qhold '" + number + "[2]'").status()).isEqualTo(156);
+        assertThat(cluster.attempt("qstat '" + number + "[0]'").output()).contains("Unknown Job Id " + number + "[0].");
+        assertThat(letters("")).isEqualTo("B");
+        cluster.sh("qdel -x '" + array + "'");
+        assertThat(cluster.attempt("qstat -x '" + array + "'").status()).isEqualTo(153);
+    }
+
+    @Test
+    void aListingPutsSubjobsAfterTheirArray() {
+        String array = cluster.sleeper("-J 1-3%1");
+        String after = cluster.sleeper("-W 'depend=afterany:" + array + ",after:" + array + "'");
+        eventually(() -> assertThat(letters("-t")).isEqualTo("BRQQH"));
+        assertThat(cluster.sh("qselect -T -s R").strip()).isEqualTo(array.replace("[]", "[1]"));
+        assertThat(cluster.sh("qstat -fw " + after))
+                .contains("Hold_Types = s", "substate = 22", "depend = afterany:" + array + "@");
+        cluster.sh("qdel '" + array + "'");
+        cluster.awaitStates("R", after);
+        assertThat(cluster.attempt("qsub -W depend=afterok:99999999 -- /bin/true")
+                        .status())
+                .isEqualTo(153);
+    }
+}

@@ -1,0 +1,116 @@
+package org.partita.tests.ensemble;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.explain.Forecast;
+import org.partita.core.fit.Reason;
+import org.partita.core.job.JobIds;
+import org.partita.core.wire.FromMom;
+import org.partita.server.TestServer;
+
+class ArrayTest {
+    private final Ensemble cluster = new Ensemble();
+
+    ArrayTest() {
+        cluster.startMom("n1");
+        cluster.settle();
+    }
+
+    private long array(String indices, long seconds, String resources, String more) {
+        long array = cluster.post(TestServer.ALICE, seconds, resources, "array_indices_submitted=" + indices + more);
+        cluster.settle();
+        return array;
+    }
+
+    private String running() {
+        return cluster.server.view().activeJobs().stream()
+                .map(job -> JobIds.brief(job.id()))
+                .collect(Collectors.joining(" "));
+    }
+
+    @Test
+    void onlyTheSubjobsThatStartExist() {
+        long array = array("1-1000000", 10, "walltime=60", "");
+        assertThat(running()).isEqualTo("0[1] 0[2] 0[3] 0[4]");
+        assertThat(cluster.server.view().jobs()).hasSize(5);
+        assertThat(cluster.states(array)).isEqualTo("B");
+        assertThat(cluster.server.job(JobIds.subjob(array, 3)).spec().output().stdout())
+                .isEqualTo("STDIN.o0.3");
+        assertThat(cluster.explain(array).forecast().start().at()).isEqualTo(cluster.server.now() + 60);
+        Forecast behind =
+                cluster.explain(cluster.submit("workq", "walltime=60")).forecast();
+        assertThat(behind.position()).isEqualTo(999_997);
+        assertThat(behind.start().at() - cluster.server.now()).isBetween(14_990_000L, 15_010_000L);
+    }
+
+    @Test
+    void aCapHoldsAcrossARestartAndSaysSo() {
+        long array = array("2-10:2", 10, "", ",max_run_subjobs=2");
+        long other = cluster.submit("workq", "");
+        cluster.restart();
+        assertThat(running()).isEqualTo("1 0[2] 0[4]");
+        assertThat(cluster.explain(array).comment()).contains("max_run_subjobs = 2");
+        assertThat(cluster.server.propose(JobIds.subjob(array, 6), "n1")).contains(new Reason.ArrayFull(2));
+        cluster.pass(20);
+        assertThat(running()).isEqualTo("1 0[10]");
+        assertThat(cluster.states(array, JobIds.subjob(array, 2), other)).isEqualTo("BXR");
+        cluster.pass(10);
+        assertThat(cluster.server.outcome(array).exitStatus()).isZero();
+        assertThat(cluster.states(array, JobIds.subjob(array, 2))).isEqualTo("FF");
+    }
+
+    @Test
+    void anArrayFailsIfASubjobDoesAndItsDependentsWaitForAll() {
+        long array = array("1-6", 10, "", "");
+        long[] dependents = Stream.of("after", "afterok", "afternotok")
+                .mapToLong(type -> cluster.post(TestServer.ALICE, 99, "ncpus=0", "depend=" + type + ":" + array))
+                .toArray();
+        cluster.server.delete(JobIds.subjob(array, 6));
+        cluster.pass(15);
+        assertThat(cluster.states(dependents)).isEqualTo("RHH");
+        cluster.pass(5);
+        assertThat(cluster.states(dependents)).isEqualTo("RFR");
+        assertThat(cluster.server.outcome(array).exitStatus()).isEqualTo(1);
+    }
+
+    @Test
+    void aRequeuedSubjobGoesFirst() {
+        long array = array("1-9", 100, "ncpus=4", "");
+        cluster.server.end(JobIds.subjob(array, 1), FromMom.Cause.INTERRUPTED, 1);
+        cluster.settle();
+        assertThat(running()).isEqualTo("0[1]");
+        assertThat(cluster.server.job(JobIds.subjob(array, 1)).runCount()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false,0[2] 0[3] 0[4] 0[5] 0[6]", "true,0[2] 1[1] 2 0[3] 1[2]"})
+    void interleavingLetsOthersPassAHugeArray(boolean interleaves, String order) {
+        cluster.qmgr("set sched default interleave_arrays=" + interleaves);
+        array("1-100000", 1, "ncpus=4", "");
+        array("1-2", 1, "ncpus=4", "");
+        cluster.post(TestServer.BOB, 1, "ncpus=4", "");
+        List<String> started = new ArrayList<>();
+        for (int i = 0; i < 5; i++) {
+            cluster.pass(1);
+            started.add(running());
+        }
+        assertThat(String.join(" ", started)).isEqualTo(order);
+    }
+
+    @Test
+    void anArrayCountsAsAllItsSubjobsInLimits() {
+        cluster.qmgr("set server default max_queued=[u:alice=10] max_run=[u:alice=3] max_array_size=20");
+        assertThat(TestServer.refusal(() -> array("1-21", 9, "", "")).code()).isEqualTo(ErrorCode.ARRAY_TOO_LARGE);
+        array("1-9", 9, "", "");
+        assertThat(running()).isEqualTo("0[1] 0[2] 0[3]");
+        assertThat(TestServer.refusal(() -> array("1-2", 9, "", "")).code()).isEqualTo(ErrorCode.JOB_LIMIT);
+    }
+}
