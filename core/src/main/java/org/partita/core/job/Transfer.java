@@ -14,7 +14,7 @@ import org.partita.core.value.Text;
  * @param local on the job's first node; a relative one starts from the job's directory
  */
 public record Transfer(String local, Location storage) {
-    private static final Pattern FORM = Pattern.compile("(.+?)@(\\w[\\w.-]*+:.+)");
+    private static final Pattern FORM = Pattern.compile("(.+?)@(\\w[\\w.-]*+:.*)");
 
     static final AttributeType<List<Transfer>> LIST = AttributeType.items(
             "path@host:path[,...]",

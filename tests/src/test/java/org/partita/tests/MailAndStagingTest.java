@@ -1,0 +1,35 @@
+package org.partita.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.partita.tests.fixture.Cluster;
+import org.partita.tests.fixture.Shared;
+
+@ExtendWith(Shared.class)
+class MailAndStagingTest {
+    @Test
+    void aStagedJobMailsItsStartAndEnd(Cluster cluster) {
+        cluster.write("staged.in", "input\n");
+        String job = cluster.sh("qsub -S /bin/sh -m be -M staged@example.org -R oe -W block=true"
+                + " -W stagein=$PWD/a@localhost:$PWD/staged.in,$PWD/b@localhost:$PWD/staged.in"
+                + " -W stageout=$PWD/b@localhost:$PWD/staged.out -- /bin/cat $PWD/a");
+        assertThat(cluster.read("staged.out")).isEqualTo("input\n");
+        assertThat(cluster.attribute(job, "Stageout_status")).isEqualTo("1");
+        assertThat(cluster.attribute(job, "Exit_status")).isEqualTo("0");
+        Cluster.eventually(() -> assertThat(cluster.read("mail"))
+                .containsSubsequence(
+                        "-f adm staged@example.org", "Subject: PBS JOB " + job, "Begun execution", "Exit_status=0"));
+    }
+
+    @Test
+    void aReservationMailsItsVerdictAndItsEnd(Cluster cluster) {
+        String id = cluster.sh("pbs_rsub -m ce -M reserved@example.org -R 204001011000 -D 60 -I 30")
+                .split(" ", -1)[0];
+        cluster.sh("pbs_rdel " + id);
+        Cluster.eventually(() -> assertThat(cluster.read("mail"))
+                .containsSubsequence(
+                        "To: reserved@example.org", id, "Reservation confirmed", id, "Reservation deleted"));
+    }
+}
