@@ -2,6 +2,8 @@ package org.partita.commands;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.partita.commands.admin.Qterm;
+import org.partita.commands.admin.QueueSwitch;
 import org.partita.commands.command.Command;
 import org.partita.commands.control.HoldCommand;
 import org.partita.commands.control.Qdel;
@@ -16,6 +18,7 @@ import org.partita.commands.reservation.Ralter;
 import org.partita.commands.reservation.Rdel;
 import org.partita.commands.reservation.Rstat;
 import org.partita.commands.reservation.Rsub;
+import org.partita.commands.trace.Tracejob;
 import org.partita.commands.why.Qwhy;
 
 /** Every command. Each also needs a link to the relay, which config/src/build/stage makes. */
@@ -38,6 +41,9 @@ final class Commands {
         all.add(new Ralter());
         all.add(new Rdel());
         all.add(new Pbsfs());
+        all.addAll(QueueSwitch.all());
+        all.add(new Qterm());
+        all.add(new Tracejob());
         all.add(new PartitaCommand());
         return all;
     }

@@ -78,6 +78,9 @@ final class MomDaemon implements Link.Listener<ToMom> {
         if (order instanceof ToMom.Hooks given) {
             hooks.replace(given.hooks());
             periodic.update();
+        } else if (order instanceof ToMom.Quit) {
+            LOG.info("Stopped by qterm");
+            System.exit(0);
         } else {
             mom.received(order);
         }

@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 public final class SchedMain implements Callable<Integer> {
     private static final String PREFIX = "pbs_sched: ";
 
-    @Option(names = "-I", paramLabel = "NAME", description = "The scheduler to run; without this, the default one.")
+    @Option(names = "-I", paramLabel = "SCHED", description = "The scheduler to run; without this, the default one.")
     private String name = Sched.DEFAULT;
 
     @Option(names = "-N", description = "Stay in the foreground.")

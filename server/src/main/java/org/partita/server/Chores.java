@@ -7,6 +7,7 @@ import java.util.function.Supplier;
 import org.partita.core.cluster.Sched;
 import org.partita.core.state.Change;
 import org.partita.server.link.MomLinks;
+import org.partita.server.link.SchedLinks;
 import org.partita.server.postgres.Database;
 import org.partita.server.store.History;
 import org.partita.server.supervisor.SchedSupervisor;
@@ -60,6 +61,7 @@ final class Chores implements Observer {
             Rounds rounds,
             History history,
             Database database,
+            SchedLinks links,
             SchedSupervisor supervisor) {
         this.vertx = vertx;
         this.writer = writer;
@@ -71,7 +73,8 @@ final class Chores implements Observer {
                         .compose(running -> writer.open())
                         .onSuccess(opened -> LOG.info("The database is back; this is epoch {}", writer.epoch())));
         supervision = new Chore("start schedulers", () -> {
-            List<Sched> scheds = writer.view().scheds().toList();
+            List<Sched> scheds =
+                    links.isEnding() ? List.of() : writer.view().scheds().toList();
             return blocking(() -> supervisor.reconcile(scheds));
         });
         purge = new Chore("purge history", () -> history.purge(writer.view().server(), writer.now()));

@@ -76,6 +76,7 @@ final class ServerDaemon extends VerticleBase {
                 new Rounds(writer, desk, staffing, forwarder),
                 new History(queries),
                 database,
+                scheds,
                 new SchedSupervisor(conf));
         return open(writer, PgStore.LEASE_SECONDS + 1)
                 .compose(opened -> writer.execute(new FoundCluster(conf.server())))

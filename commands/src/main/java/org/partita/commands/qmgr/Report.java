@@ -1,6 +1,8 @@
 package org.partita.commands.qmgr;
 
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
 import org.partita.commands.command.Call;
 import org.partita.commands.layout.Lines;
@@ -19,23 +21,26 @@ final class Report {
     private final Call call;
     private int failure;
 
-    /** Counts only until another directive follows, so that what print wrote can be replayed over objects that exist. */
-    private int alreadyExists;
+    /** Creations of what exists. They fail only if no directive follows, so that a dump can be loaded over a new cluster. */
+    private final Map<String, Refusal> existing = new LinkedHashMap<>();
 
     Report(Call call) {
         this.call = call;
     }
 
     void nextDirective() {
-        alreadyExists = 0;
+        existing.keySet().forEach(object -> warn(object, "it exists already, and keeps whatever is not set anew"));
+        existing.clear();
     }
 
-    int status() {
-        return alreadyExists != 0 ? alreadyExists : failure;
+    /** Returns the exit status. */
+    int finish() {
+        existing.forEach(this::refused);
+        return failure;
     }
 
     boolean aborts() {
-        return status() != 0 && call.arguments().has(Qmgr.ABORT);
+        return failure != 0 && call.arguments().has(Qmgr.ABORT);
     }
 
     void fail(int status, String lines) {
@@ -44,23 +49,26 @@ final class Report {
     }
 
     void refused(Directive.OnObjects directive, String object, Refusal refusal) {
-        ErrorCode code = refusal.code();
-        if (ALREADY_EXISTS.contains(code) && directive.edits().isEmpty()) {
-            alreadyExists = code.exitCode();
+        boolean answersAtOnce = call.arguments().has(Qmgr.ABORT)
+                || (call.invocation().terminal().isStdin() && !call.arguments().has(Qmgr.DIRECTIVES));
+        if (ALREADY_EXISTS.contains(refusal.code()) && directive.edits().isEmpty() && !answersAtOnce) {
+            existing.put(object, refusal);
         } else {
-            failure = directive.verb() == Verb.LIST || directive.verb() == Verb.PRINT ? 1 : code.exitCode();
+            fail(
+                    directive.verb() == Verb.LIST || directive.verb() == Verb.PRINT
+                            ? 1
+                            : refusal.code().exitCode(),
+                    lines(object, refusal));
         }
-        print(object, refusal);
     }
 
     void refused(String object, Refusal refusal) {
-        failure = refusal.code().exitCode();
-        print(object, refusal);
+        fail(refusal.code().exitCode(), lines(object, refusal));
     }
 
-    private void print(String object, Refusal refusal) {
-        print(about(object, String.valueOf(refusal.getMessage())) + "\nqmgr: Error ("
-                + refusal.code().number() + ") returned from server");
+    private static String lines(String object, Refusal refusal) {
+        return about(object, String.valueOf(refusal.getMessage())) + "\nqmgr: Error ("
+                + refusal.code().number() + ") returned from server";
     }
 
     void warn(String object, String warning) {

@@ -10,11 +10,13 @@ final class Session {
     private final Report report;
     private final Interpreter interpreter;
     private final HookPrograms programs;
+    private final Leftovers leftovers;
     private boolean quit;
 
     Session(Call call) {
         this.call = call;
         this.report = new Report(call);
+        this.leftovers = new Leftovers(report);
         this.interpreter = new Interpreter(call, report);
         this.programs = new HookPrograms(call, report);
     }
@@ -43,7 +45,7 @@ final class Session {
     int finish() {
         statements.finish().forEach(this::run);
         programs.finish();
-        return report.status();
+        return report.finish();
     }
 
     private void run(String text) {
@@ -65,7 +67,7 @@ final class Session {
                 programs.run(transfer);
             } else if (directive instanceof Directive.OnObjects onObjects
                     && !call.arguments().has(Qmgr.CHECK)) {
-                interpreter.run(onObjects);
+                leftovers.screen(onObjects).ifPresent(interpreter::run);
             }
             quit = directive instanceof Directive.Quit;
         } catch (SyntaxError e) {

@@ -36,6 +36,14 @@ public final class Syntax {
         return name;
     }
 
+    public String summary() {
+        return summary;
+    }
+
+    public List<Option> options() {
+        return options;
+    }
+
     public String usage() {
         return usage;
     }

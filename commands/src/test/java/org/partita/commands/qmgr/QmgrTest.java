@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.partita.commands.client.Request;
 import org.partita.commands.fixture.FakeInvocation;
 import org.partita.commands.fixture.FakeServer;
 import org.partita.commands.fixture.Result;
@@ -97,6 +98,29 @@ class QmgrTest {
     void creatingWhatExistsFailsOnlyAtTheEnd() {
         assertThat(script("c q fast\ns q fast enabled=t\n").status()).isZero();
         assertThat(qmgr("c q fast").status()).isEqualTo(177);
+    }
+
+    @Test
+    void onlyADumpLosesTheOldServersHostAndDirectories() {
+        server.refuse("POST /api/v1/schedulers", ErrorCode.SCHED_EXISTS.refusal())
+                .answer("PATCH /api/v1/schedulers/a", "{}");
+        String ofA = """
+    create sched a
+    set sched a sched_host = old
+    set sched a sched_priv = /pbs/sched_priv_a
+    set sched a sched_log = /elsewhere/logs
+    """;
+        script(ofA);
+        assertThat(server.requests).hasSize(4);
+        server.requests.clear();
+        Result result = script(
+                "create sched default\nset sched sched_host = old\nset sched sched_priv = /pbs/sched_priv\n" + ofA);
+        assertThat(result.status()).isZero();
+        assertThat(result.err()).contains("sched_host = old is left out").doesNotContain("Error");
+        assertThat(server.requests)
+                .filteredOn(request -> request.method().equals("PATCH"))
+                .map(Request::body)
+                .containsExactly(new Reconfiguration(null, List.of(Edit.set("sched_log", "/elsewhere/logs"))));
     }
 
     @Test

@@ -10,6 +10,7 @@ public final class Api {
     public static final String DRY_RUN = JOBS + "/dry-run";
     public static final String RESERVATIONS = ROOT + "/reservations";
     public static final String PARTITION_ADVICE = ROOT + "/partition-advice";
+    public static final String SHUTDOWN = ROOT + "/shutdown";
     public static final String TOKENS = ROOT + "/tokens";
     public static final String MOM_LINK = ROOT + "/links/mom";
     public static final String SCHED_LINK = ROOT + "/links/sched";
@@ -20,7 +21,9 @@ public final class Api {
     /** Follows a hook's path. */
     public static final String PROGRAM = "/program";
 
-    /** These two follow a job's path. */
+    /** These follow a job's path. */
+    public static final String EVENTS = "/events";
+
     public static final String WHY = "/why";
 
     public static final String FAILED_INDICES = "/failed-indices";

@@ -17,6 +17,10 @@ public final class AttributeTable {
 
     /** Called only while the class that declares the table initialises. */
     public <T> Attribute<T> declare(Attribute<T> attribute) {
+
+        if (hasNoEffect(attribute.name())) {
+            throw new IllegalStateException(attribute.name() + " is also listed as having no effect");
+        }
         byLowerCaseName.put(attribute.name().toLowerCase(Locale.ROOT), attribute);
         return attribute;
     }

@@ -2,6 +2,7 @@ package org.partita.core.cluster;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.partita.core.attribute.Attribute;
@@ -10,6 +11,7 @@ import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.attribute.Shape;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.value.Count;
@@ -34,13 +36,31 @@ public final class Editor {
     public Configured apply(Configured object, List<Edit> edits) {
         Configured edited = object;
         for (Edit edit : edits) {
-            if (object.kind().table().hasNoEffect(edit.name())) {
-                warnings.add(edit.name() + " has no effect in Partita");
-            } else {
-                edited = edited.with(apply(edited, edit));
-            }
+            Optional<String> idle = withoutEffect(object, edit);
+            idle.ifPresent(warnings::add);
+            edited = idle.isPresent() ? edited : edited.with(apply(edited, edit));
         }
         return edited;
+    }
+
+    private Optional<String> withoutEffect(Configured object, Edit edit) {
+        if (object.kind().table().hasNoEffect(edit.name())) {
+            return Optional.of(edit.name() + " has no effect in Partita");
+        }
+        if (object.kind()
+                .table()
+                .find(edit.name())
+                .filter(attribute -> attribute.shape().isByResource())
+                .isEmpty()) {
+            return Optional.empty();
+        }
+        String warning = edit.attribute() + " has no effect in Partita";
+        if (edit.attribute().equalsIgnoreCase(Shared.RESOURCES_DEFAULT.name() + "." + BuiltIn.NODES)) {
+            return Optional.of(warning + "; give a default select instead");
+        }
+        return edit.resource()
+                .filter(name -> BuiltIn.isOnlyInPbs(name) && catalog.find(name).isEmpty())
+                .map(name -> warning + " unless you first create that resource");
     }
 
     public List<String> warnings() {

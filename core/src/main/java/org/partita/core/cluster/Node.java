@@ -59,8 +59,26 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
     public static final String FREE = "free";
     public static final String OFFLINE = "offline";
 
-    public static final AttributeTable TABLE =
-            new AttributeTable().withoutEffect("Port", "license", "provision_enable");
+    public static final AttributeTable TABLE = new AttributeTable()
+            .withoutEffect(
+                    "current_aoe",
+                    "current_eoe",
+                    "in_multivnode_host",
+                    "last_used_time",
+                    "license",
+                    "license_info",
+                    "lictype",
+                    "max_group_run",
+                    "max_running",
+                    "max_user_run",
+                    "no_multinode_jobs",
+                    "pnames",
+                    "Port",
+                    "power_provisioning",
+                    "poweroff_eligible",
+                    "provision_enable",
+                    "topology_info",
+                    "vnode_pool");
 
     public static final Attribute<String> MOM = TABLE.declare(computed("Mom", TEXT, "The mom that serves it"));
     public static final Attribute<String> VERSION = TABLE.declare(Shared.VERSION);

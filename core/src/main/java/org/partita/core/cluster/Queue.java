@@ -32,7 +32,14 @@ public record Queue(String name, Settings settings) implements Configured {
         }
     }
 
-    public static final AttributeTable TABLE = new AttributeTable().withoutEffect("checkpoint_min", "route_retry_time");
+    public static final AttributeTable TABLE = new AttributeTable()
+            .withoutEffect(
+                    "alt_router",
+                    "checkpoint_min",
+                    "hasnodes",
+                    "require_cred",
+                    "require_cred_enable",
+                    "route_retry_time");
 
     public static final Attribute<Type> TYPE = TABLE.declare(
             settable("queue_type", choice(Type.class, Type::text), "Whether jobs run from it or pass through it"));
@@ -139,6 +146,11 @@ public record Queue(String name, Settings settings) implements Configured {
     /** Whether its jobs are for a scheduler of one of these partitions. */
     public boolean runsIn(Collection<String> partitions) {
         return partitions.contains(partition()) && !is(Type.ROUTE);
+    }
+
+    /** Where it routes to, in order. */
+    public List<String> destinations(Server server) {
+        return settings.list(ROUTE_DESTINATIONS).stream().map(server::localName).toList();
     }
 
     public String partition() {

@@ -26,8 +26,16 @@ import org.partita.core.value.Resources;
 public record Sched(String name, Settings settings, LastImport lastImport, Duty duty) implements Configured {
     public static final String DEFAULT = "default";
 
-    public static final AttributeTable TABLE =
-            new AttributeTable().withoutEffect("job_run_wait", "log_events", "throughput_mode");
+    public static final AttributeTable TABLE = new AttributeTable()
+            .withoutEffect(
+                    "attr_update_period",
+                    "job_run_wait",
+                    "log_events",
+                    "opt_backfill_fuzzy",
+                    "pbs_version",
+                    "sched_port",
+                    "sched_user",
+                    "throughput_mode");
 
     private static final AttributeType<String> DIRECTORY = matching("an absolute path", "/.*");
 

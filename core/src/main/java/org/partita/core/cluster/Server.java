@@ -10,6 +10,7 @@ import static org.partita.core.attribute.AttributeType.RESOURCES;
 import static org.partita.core.attribute.AttributeType.TEXT;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import org.partita.core.access.Gate;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
@@ -26,19 +27,48 @@ import org.partita.core.value.Resources;
 public record Server(String name, Settings settings) implements Configured {
     public static final AttributeTable TABLE = new AttributeTable()
             .withoutEffect(
+                    "acl_host_moms_enable",
+                    "acl_krb_realm_enable",
+                    "acl_krb_realms",
+                    "acl_krb_submit_realms",
+                    "acl_roots",
                     "clear_topjob_estimates_enable",
+                    "cred_renew_cache_period",
+                    "cred_renew_enable",
+                    "cred_renew_period",
+                    "cred_renew_tool",
+                    "default_node",
+                    "default_qdel_arguments",
+                    "est_start_time_freq",
                     "flatuid",
+                    "FLicenses",
+                    "job_requeue_timeout",
+                    "jobscript_max_size",
                     "log_events",
                     "max_concurrent_provision",
                     "max_job_sequence_id",
+                    "pbs_license_file_location",
                     "pbs_license_info",
                     "pbs_license_linger_time",
                     "pbs_license_max",
                     "pbs_license_min",
                     "power_provisioning",
+                    "python_gc_min_interval",
+                    "python_restart_max_hooks",
+                    "python_restart_max_objects",
+                    "python_restart_min_interval",
                     "resend_term_delay",
+                    "reserve_retry_cutoff",
+                    "reserve_retry_init",
+                    "reserve_retry_time",
+                    "resources_cost",
+                    "resv_post_processing_time",
                     "rpp_highwater",
-                    "rpp_retry");
+                    "rpp_max_pkt_check",
+                    "rpp_retry",
+                    "single_signon_password_enable",
+                    "sync_mom_hookfiles_timeout",
+                    "system_cost");
 
     public static final Attribute<String> STATE =
             TABLE.declare(computed("server_state", TEXT, "Active while any scheduler is scheduling, else Idle"));
@@ -123,6 +153,11 @@ public record Server(String name, Settings settings) implements Configured {
 
     public Mailing mailing() {
         return new Mailing(settings);
+    }
+
+    /** A destination without its @server, if that is this one. */
+    public String localName(String destination) {
+        return destination.replaceFirst("(?i)@" + Pattern.quote(name) + "([.:].*)?$", "");
     }
 
     public Automation automation() {

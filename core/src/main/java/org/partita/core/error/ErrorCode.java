@@ -35,6 +35,7 @@ public enum ErrorCode {
     NO_MOM(15041, 409, "Server could not connect to MOM"),
     NO_ROOM(15044, 409, "Resource temporarily unavailable"),
     BAD_GROUP(15045, 403, "Bad GID for job execution"),
+    SHUTTING_DOWN(15050, 503, "Request not allowed: Server shutting down"),
     DUPLICATE(15055, 409, "Duplicate entry in list "),
     UNKNOWN_NODE(15062, 404, "Unknown node "),
     NODE_EXISTS(15066, 409, "Node name already exists"),

@@ -43,6 +43,8 @@ public final class Logs {
         appender.setRollingPolicy(daily);
         appender.start();
         context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(appender);
+        // Vert.x shares a gauge between its listeners and requests by registering it again, which Micrometer warns of.
+        context.getLogger("io.micrometer.core.instrument.MeterRegistry").setLevel(Level.ERROR);
     }
 
     /** For commands, whose output belongs to their user. */

@@ -19,7 +19,9 @@ public record PreemptLevels(List<Set<Trait>> levels) {
         EXPRESS_QUEUE,
         FAIRSHARE,
         QUEUE_SOFTLIMITS,
-        SERVER_SOFTLIMITS;
+        SERVER_SOFTLIMITS,
+        /** Older sites list it. No job has it. */
+        STARVING_JOBS;
 
         String text() {
             return name().toLowerCase(Locale.ROOT);

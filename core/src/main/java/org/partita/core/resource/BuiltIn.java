@@ -1,6 +1,8 @@
 package org.partita.core.resource;
 
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 
 /** The resources that every cluster has. */
 public final class BuiltIn {
@@ -43,7 +45,32 @@ public final class BuiltIn {
             new ResourceDef(NODES, ResourceType.STRING, ""),
             new ResourceDef(NODECT, ResourceType.LONG, "qr"));
 
+    private static final Set<String> ONLY_IN_PBS = Set.of(
+            "accelerator",
+            "accelerator_memory",
+            "accelerator_model",
+            "aoe",
+            "energy",
+            "eoe",
+            "file",
+            "hbmem",
+            "naccelerators",
+            "nchunk",
+            "netwins",
+            "nice",
+            "pcput",
+            "pmem",
+            "pvmem",
+            "site",
+            "software",
+            "vntype");
+
     private BuiltIn() {}
+
+    /** Whether PBS has it built in, and so a site's configuration may use it without creating it. */
+    public static boolean isOnlyInPbs(String name) {
+        return ONLY_IN_PBS.contains(name.toLowerCase(Locale.ROOT));
+    }
 
     public static boolean includes(String name) {
         return ALL.stream().anyMatch(def -> def.name().equalsIgnoreCase(name));

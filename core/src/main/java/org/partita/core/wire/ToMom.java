@@ -17,6 +17,9 @@ public sealed interface ToMom {
     /** Stop this run's processes and its walltime clock, or let them go on. */
     record Pause(RunId run, boolean paused) implements ToMom {}
 
+    /** Exit, and leave the jobs running. */
+    record Quit() implements ToMom {}
+
     /**
      * End this run and report it. A run that never arrived is reported as stopped, too.
      *

@@ -9,6 +9,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.partita.core.error.Limit;
 import org.partita.core.home.Trust;
 import org.partita.core.policy.PolicyAttributes;
@@ -21,6 +22,9 @@ import org.slf4j.LoggerFactory;
 /** Reads the files in a sched_priv directory. */
 final class PrivFiles {
     private static final Logger LOG = LoggerFactory.getLogger(PrivFiles.class);
+
+    private static final String USAGE_UNREAD =
+            "the file usage has no effect in Partita; set each entity's usage with pbsfs -s";
 
     private PrivFiles() {}
 
@@ -45,7 +49,13 @@ final class PrivFiles {
                 return PolicyFiles.fault(setting.place() + ": this file may not name a program: " + Trust.describe(e));
             }
         }
-        return upload;
+        return Files.exists(directory.resolve("usage"))
+                ? new FromSched.Upload(
+                        upload.settings(),
+                        Stream.concat(upload.warnings().stream(), Stream.of(USAGE_UNREAD))
+                                .toList(),
+                        upload.fault())
+                : upload;
     }
 
     private static String text(Path file) throws IOException {

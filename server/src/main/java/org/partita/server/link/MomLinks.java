@@ -70,6 +70,10 @@ public final class MomLinks implements Observer {
         });
     }
 
+    public void dismissAll() {
+        List.copyOf(sessions.values()).forEach(session -> session.peer.send(new ToMom.Quit()));
+    }
+
     public int connectedCount() {
         return (int)
                 sessions.values().stream().filter(session -> session.settled).count();

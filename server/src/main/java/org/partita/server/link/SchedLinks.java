@@ -34,6 +34,7 @@ public final class SchedLinks implements Observer {
     private final MeterRegistry metrics;
     private final Map<String, Session> sessions = new LinkedHashMap<>();
     private final LoanOffers offers = new LoanOffers();
+    private boolean ending;
 
     private static final class Session {
         final String name;
@@ -64,6 +65,19 @@ public final class SchedLinks implements Observer {
                 peer.close();
             }
         });
+    }
+
+    /** For a server that is about to end: it ignores proposals, which the schedulers put to the next one. */
+    public void end() {
+        ending = true;
+    }
+
+    public boolean isEnding() {
+        return ending;
+    }
+
+    public void dismissAll(String why) {
+        List.copyOf(sessions.values()).forEach(session -> dismiss(session.peer, why));
     }
 
     public boolean isConnected(String sched) {
@@ -154,7 +168,7 @@ public final class SchedLinks implements Observer {
     }
 
     private void received(Session session, FromSched message) {
-        if (message instanceof FromSched.Proposal proposal) {
+        if (message instanceof FromSched.Proposal proposal && !ending) {
             writer.execute(new StartJobs(session.name, proposal.starts(), offers::has))
                     .onComplete(refused -> answer(session, proposal, refused), failure -> session.peer.close());
         } else if (message instanceof FromSched.Upload upload) {

@@ -75,6 +75,10 @@ final class ObjectRoutes {
         boolean onlySettings = onlySettings(exchange);
         Authority.requireReads(writer.role(exchange.caller()), kind);
         Configured object = Lookup.require(writer.view(), kind, exchange.pathParameter("name"));
+        if (onlySettings && isServersOwn(writer.view(), object)) {
+            throw ErrorCode.INVALID_REQUEST.because(
+                    "the server makes " + object.name() + " by itself, so there is nothing to replay; list shows it");
+        }
         return exchange.answerWith(
                 200, json -> status.write(json, writer.view(), writer.role(exchange.caller()), object, onlySettings));
     }

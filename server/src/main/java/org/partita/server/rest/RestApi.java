@@ -40,6 +40,7 @@ import org.partita.server.status.JobComments;
 import org.partita.server.status.JobStatus;
 import org.partita.server.status.ObjectStatus;
 import org.partita.server.store.History;
+import org.partita.server.store.JobEvents;
 import org.partita.server.store.Payloads;
 import org.partita.server.store.Queries;
 import org.partita.server.store.Tokens;
@@ -94,6 +95,10 @@ public record RestApi(
         Submitter submitter = new Submitter(writer, payloads, jobRouter, hooks, finder);
         Router router = Router.router(vertx);
         Routes routes = new Routes(router, authenticator, writer);
+        new ShutdownRoute(
+                        vertx, writer, scheds, moms, () -> Runtime.getRuntime().halt(0))
+                .addTo(router, routes);
+        new JobEventRoute(writer, finder, new JobEvents(queries), comments).addTo(routes);
         new JobWriteRoutes(writer, submitter, finder, hooks).addTo(routes);
         new JobReadRoutes(
                         writer,

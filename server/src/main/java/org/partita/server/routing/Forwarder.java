@@ -77,8 +77,8 @@ public final class Forwarder implements Observer {
                 ? queue.is(Queue.Type.ROUTE)
                         || writer.view()
                                 .queues()
-                                .anyMatch(router -> router.settings()
-                                        .list(Queue.ROUTE_DESTINATIONS)
+                                .anyMatch(router -> router.destinations(
+                                                writer.view().server())
                                         .contains(queue.name()))
                 : object instanceof Server || object instanceof CustomResource;
     }

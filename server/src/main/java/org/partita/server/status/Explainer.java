@@ -48,7 +48,9 @@ public final class Explainer {
     public Future<Explanation> explain(Job job) {
         ClusterState view = writer.view();
         boolean waits = job.isPending() || job.awaitsRoom();
-        Optional<String> partition = view.queue(job.queue()).map(Queue::partition);
+        Optional<String> partition = view.queue(job.queue())
+                .filter(queue -> !queue.is(Queue.Type.ROUTE))
+                .map(Queue::partition);
         Optional<Sched> serving = view.queue(job.queue()).flatMap(view::schedOf);
         // A run names the tree that it is charged to, which a deputy shares.
         String sched = job.lastRun()

@@ -21,9 +21,7 @@ final class Defaults {
                         .because("default_chunk takes only resources with the flag h");
             }
         }
-        if (jobDefaults.has(BuiltIn.NODES)) {
-            throw ErrorCode.BAD_VALUE.because("give a default select instead of a default nodes");
-        }
+
         NamedResources.check(new Requests(catalog, jobDefaults, chunkDefaults).build(Resources.NONE), catalog);
     }
 

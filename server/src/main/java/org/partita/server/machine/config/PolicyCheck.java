@@ -16,6 +16,7 @@ import org.partita.core.limit.Family;
 import org.partita.core.limit.LimitAttributes;
 import org.partita.core.mention.Mention;
 import org.partita.core.policy.PolicyAttributes;
+import org.partita.core.policy.PreemptLevels;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Quantity;
 
@@ -60,8 +61,12 @@ final class PolicyCheck {
                         Stream.of(Gate.values())
                                 .filter(gate -> !(object instanceof Sched))
                                 .flatMap(this::ofGate),
-                        Stream.of(Gate.values()).flatMap(this::ofDomains),
+                        Stream.concat(
+                                        Stream.of(Gate.values()).map(Gate::list),
+                                        Stream.of(Server.MANAGERS, Server.OPERATORS))
+                                .flatMap(this::ofDomains),
                         ofThreshold(),
+                        ofStarving(),
                         ofPlacementSets(),
                         ofScheduledResources())
                 .flatMap(warnings -> warnings);
@@ -89,10 +94,10 @@ final class PolicyCheck {
                 : when(settings.has(gate.list()), list + " has no effect until " + enable + " is True");
     }
 
-    private Stream<String> ofDomains(Gate gate) {
-        return settings.list(gate.list()).stream()
+    private Stream<String> ofDomains(Attribute<List<String>> list) {
+        return settings.list(list).stream()
                 .filter(Acl::needsDomain)
-                .map(entry -> entry + " in " + gate.list().name()
+                .map(entry -> entry + " in " + list.name()
                         + " matches no command, since hosts give their names without a domain");
     }
 
@@ -101,6 +106,14 @@ final class PolicyCheck {
         return when(
                 settings.has(PolicyAttributes.FORMULA_THRESHOLD) && !settings.has(formula) && !server.has(formula),
                 "job_sort_formula_threshold has no effect until job_sort_formula is set");
+    }
+
+    private Stream<String> ofStarving() {
+        return when(
+                settings.find(PolicyAttributes.PREEMPT_PRIO)
+                        .filter(levels -> levels.uses(PreemptLevels.Trait.STARVING_JOBS))
+                        .isPresent(),
+                "starving_jobs in preempt_prio has no effect in Partita (see strict_ordering)");
     }
 
     private Stream<String> ofPlacementSets() {

@@ -49,7 +49,7 @@ final class QueueRules implements Rules<Queue> {
     @Override
     public List<String> check(Step step, Queue before, Queue after) {
         refuseIfReserved(step.state(), after.name());
-        after.settings().list(Queue.ROUTE_DESTINATIONS).forEach(name -> refuseIfReserved(step.state(), name));
+        after.destinations(step.state().server()).forEach(name -> refuseIfReserved(step.state(), name));
         checkPartition(step.state(), before, after);
         checkType(step.state(), before, after);
         Settings settings = after.settings();
@@ -63,7 +63,13 @@ final class QueueRules implements Rules<Queue> {
                 step.state().catalog(),
                 settings.resources(Queue.RESOURCES_DEFAULT),
                 settings.resources(Queue.DEFAULT_CHUNK));
-        return PolicyCheck.of(step.state(), before, after);
+        Stream<String> remote = settings.list(Queue.ROUTE_DESTINATIONS).stream()
+                .filter(name ->
+                        !before.settings().list(Queue.ROUTE_DESTINATIONS).contains(name)
+                                && step.state().server().localName(name).contains("@"))
+                .map(name -> name + " in route_destinations has no effect, since no job goes to another server");
+        return Stream.concat(remote, PolicyCheck.of(step.state(), before, after).stream())
+                .toList();
     }
 
     /** The server's own queues follow from something else and go with it, so nothing may change them or depend on them. */

@@ -86,7 +86,7 @@ public final class Routing {
         List<String> waits = new ArrayList<>();
         List<Opening> openings = new ArrayList<>();
         StringJoiner refusals = new StringJoiner("; ").setEmptyValue(router.name() + " leads only back to itself");
-        for (String name : router.settings().list(Queue.ROUTE_DESTINATIONS)) {
+        for (String name : router.destinations(state.server())) {
             if (!tried.add(name)) {
                 continue;
             }

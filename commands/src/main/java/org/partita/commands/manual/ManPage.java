@@ -1,0 +1,62 @@
+package org.partita.commands.manual;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.partita.commands.syntax.Option;
+import org.partita.core.home.Version;
+
+/** Writes a page in roff, with the man macros. */
+final class ManPage {
+
+    private ManPage() {}
+
+    static String text(Page page, List<Page> all) {
+        List<String> lines = new ArrayList<>(List.of(
+                ".TH " + escape(page.fileName().toUpperCase(Locale.ROOT)) + " 1 \"\" \"Partita " + Version.PARTITA
+                        + "\" Partita",
+                ".nh",
+                ".ad l",
+                ".SH NAME",
+                escape(page.fileName() + " - " + page.purpose()),
+                ".SH SYNOPSIS"));
+        for (String line : page.usage()) {
+            // Any other line goes on with the form before it.
+            lines.addAll(
+                    line.startsWith(page.name())
+                            ? List.of(
+                                    ".PP",
+                                    ".B " + escape(page.name()),
+                                    escape(line.substring(page.name().length()).strip()))
+                            : List.of(escape(line)));
+        }
+        lines.add(".SH DESCRIPTION");
+        Stream.of(page.description().split("(?<=\\.)\n", -1))
+                .forEach(paragraph -> lines.addAll(List.of(".PP", escape(paragraph))));
+        lines.add(".SH OPTIONS");
+        for (Option option : page.options()) {
+            lines.add(".TP");
+            lines.add("\\fB" + escape(option.name()) + "\\fR"
+                    + (option.label() == null ? "" : " \\fI" + escape(option.label()) + "\\fR"));
+            lines.add(escape(String.valueOf(option.help())));
+        }
+        lines.add(".SH SEE ALSO");
+        lines.add(all.stream()
+                .filter(other -> !other.equals(page))
+                .map(other -> "\\fB" + escape(other.fileName()) + "\\fR(1)")
+                .collect(Collectors.joining(", ")));
+        return String.join("\n", lines) + "\n";
+    }
+
+    /** One line of text, which cannot be taken for a request. */
+    private static String escape(String text) {
+        return "\\&"
+                + text.replace("\\", "\\e")
+                        .replace("-", "\\-")
+                        .replace("'", "\\(aq")
+                        .replace("\"", "\\(dq")
+                        .replace('\n', ' ');
+    }
+}

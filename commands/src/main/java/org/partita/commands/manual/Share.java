@@ -1,0 +1,48 @@
+package org.partita.commands.manual;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Fills an installation's share directory. */
+public record Share(Path root, List<Page> pages) {
+
+    public void write() throws IOException {
+        for (Page page : pages) {
+            write("man/man1/" + page.fileName() + ".1", ManPage.text(page, pages));
+        }
+        List<String> commands = pages.stream()
+                .map(Page::name)
+                .filter(name -> !name.contains(" "))
+                .toList();
+        String names = String.join(" ", commands);
+        String common = Completion.table(pages) + script("words.sh");
+        write("zsh/site-functions/_partita", "#compdef " + names + "\n\n" + common + script("complete.zsh"));
+        Path bash = write(
+                "bash-completion/completions/partita",
+                common + script("complete.bash") + "complete -F _partita " + names + "\n");
+        // bash-completion loads a file by the name of the command that is being typed.
+        for (String command : commands) {
+            if (Files.notExists(bash.resolveSibling(command))) {
+                Files.createSymbolicLink(bash.resolveSibling(command), bash.getFileName());
+            }
+        }
+    }
+
+    private Path write(String name, String text) throws IOException {
+        Path file = root.resolve(name);
+        Files.createDirectories(file.getParent());
+        return Files.writeString(file, text);
+    }
+
+    private static String script(String name) throws IOException {
+        try (InputStream in = requireNonNull(Share.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
+}

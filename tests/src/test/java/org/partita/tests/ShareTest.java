@@ -1,0 +1,57 @@
+package org.partita.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.server.process.Disk;
+import org.partita.server.process.Finished;
+import org.partita.server.process.Programs;
+import org.partita.tests.fixture.Checkout;
+
+class ShareTest {
+
+    private static final Path SHARE = Checkout.INSTALLATION.resolve("share");
+
+    @Test
+    void everyCommandHasAManualPageAndCompletion() {
+        assertThat(Disk.list(Checkout.INSTALLATION.resolve("bin")))
+                .isNotEmpty()
+                .map(Path::getFileName)
+                .allSatisfy(command -> {
+                    assertThat(SHARE.resolve("man/man1/" + command + ".1"))
+                            .content()
+                            .contains(".SH SYNOPSIS", "\\-\\-help");
+                    assertThat(SHARE.resolve("bash-completion/completions/" + command))
+                            .isRegularFile();
+                });
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "qterm -t d, delay",
+        "partita si, simulate",
+        "partita up --no, --nodes",
+        "qsub --dr, --dry-run",
+        "qdel 1, 1[2].a",
+        "qsub -N 1, ''"
+    })
+    void bashCompletes(String typed, String offered) {
+        String script = """
+                . "$0"; qselect() { echo '1[2].a'; }
+                COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+                _partita "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}"
+                """;
+        List<String> line = new ArrayList<>(List.of(
+                "bash",
+                "-c",
+                script,
+                SHARE.resolve("bash-completion/completions/partita").toString()));
+        line.addAll(List.of(typed.split(" ", -1)));
+        assertThat(Finished.run(Programs.clean(line)).output().strip()).isEqualTo(offered);
+    }
+}
