@@ -29,6 +29,8 @@ enum frame_type {
     CATCH = 'g',
     CHECKPOINT = 'k',
     CHANGING = 'h',
+    NO_REPLAY = 'n',
+    DETACH = 'b',
     EXIT = 'x',
 };
 

@@ -2,6 +2,7 @@
 #include "relay.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,6 +69,19 @@ static void read_stdin(struct session *session) {
     session->wants_stdin = 0;
 }
 
+static void detach(int status) {
+    set_raw(false);
+    pid_t child = fork();
+    if (child < 0) {
+        fail(1, "cannot go on in the background: %s", strerror(errno));
+    }
+    if (child > 0) {
+        _exit(status);
+    }
+    close(STDIN_FILENO);
+    open("/dev/null", O_RDONLY);
+}
+
 static void obey(struct session *session, struct frame *frame) {
     struct progress *progress = session->progress;
     switch (frame->type) {
@@ -108,6 +122,13 @@ static void obey(struct session *session, struct frame *frame) {
         break;
     case CHANGING:
         progress->untouched = false;
+        break;
+    case NO_REPLAY:
+        progress->untouched = false;
+        session->repeated_bytes = session->stdin_owed = 0;
+        break;
+    case DETACH:
+        detach((int)number_in(frame));
         break;
     case PING:
         break;

@@ -4,8 +4,12 @@
 
 #define EXEC_FAILED 254
 
-void entry_fail(const char *program) {
+void entry_complain(const char *program) {
     dprintf(STDERR_FILENO, "pbs_mom, exec of %s failed with error: %s\n", program, strerror(errno));
+}
+
+void entry_fail(const char *program) {
+    entry_complain(program);
     _exit(EXEC_FAILED);
 }
 
@@ -40,9 +44,13 @@ void entry_run(void) {
         entry_fail(file);
     }
     repair_environment(&entry);
-    empty_stdin();
+    if (field(&entry, "interactive")) {
+        dup2(STDOUT_FILENO, STDIN_FILENO);
+    } else {
+        empty_stdin();
+    }
     char *shell_and_script[] = {shell, field(&entry, "shell_script"), NULL};
-    char **arguments = shell_and_script[1] ? shell_and_script : field_list(&entry, "arg");
+    char **arguments = field(&entry, "arg") ? field_list(&entry, "arg") : shell_and_script;
     execvp(arguments[0], arguments);
     entry_fail(arguments[0]);
 }

@@ -2,6 +2,7 @@
 //
 //   reads  "tend RUN"   start a shepherd in that directory
 //   reads  "wake RUN"   make the shepherd that holds the run look for new orders
+//   reads  "keep DIR"   start a keeper for the stream in that directory
 //   writes "left RUN"   the shepherd has ended; a reason follows if it failed
 #include "shepherd.h"
 
@@ -56,6 +57,8 @@ static void obey(Launcher *launcher, char *line) {
         tend(launcher, line);
     } else if (line && strcmp(verb, "wake") == 0) {
         wake(line);
+    } else if (line && strcmp(verb, "keep") == 0 && fork() == 0) {
+        _exit(keeper_run(realpath(line, NULL)));
     }
 }
 

@@ -1,6 +1,14 @@
 // A job's first process. It becomes the owner, sets the job up, and is replaced by the login shell. Until then it
-// tells the shepherd what it finds, as fields on the report pipe.
+// tells the shepherd what it finds, as fields on the report pipe. A task is set up in the same way.
 #include "shepherd.h"
+
+#include <inttypes.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#define CONSOLE_MILLIS 60000
+#define NOT_FOUND 127
+#define NOT_RUNNABLE 126
 
 static _Noreturn void fail(int report, const char *what) {
     dprintf(report, "failure=%s: %s%c", what, strerror(errno), '\0');
@@ -46,7 +54,11 @@ static const char *enter_home(const char *home, int report) {
     return "/";
 }
 
-static const char *enter_sandbox(const char *sandbox, int report) {
+static const char *enter_jobdir(const Fields *order, const struct passwd *owner, int report) {
+    if (!field(order, "sandbox")) {
+        return enter_home(owner->pw_dir, report);
+    }
+    const char *sandbox = path_from(owner->pw_dir, field(order, "sandbox"));
     if (chdir(sandbox) != 0) {
         fail(report, format("cannot enter %s", sandbox));
     }
@@ -82,24 +94,81 @@ static const char *login_shell(const Fields *order, const struct passwd *owner) 
     return chosen ? chosen : owner->pw_shell[0] ? owner->pw_shell : "/bin/sh";
 }
 
-void leader_start(const Fields *order, pid_t shepherd, int report) {
+static const struct passwd *begin(const Fields *order, pid_t shepherd, int report) {
     setsid();
     reset_signals();
     const struct passwd *owner = become_owner(order, report);
     die_with(shepherd); // A change of user cancels this, so it comes after.
-    const char *sandbox = field(order, "sandbox");
-    const char *jobdir =
-        sandbox ? enter_sandbox(path_from(owner->pw_dir, sandbox), report) : enter_home(owner->pw_dir, report);
+    return owner;
+}
+
+static void await_console(int door, int report) {
+    Ends ends;
+    if (poll(&(struct pollfd){.fd = door, .events = POLLIN}, 1, CONSOLE_MILLIS) != 1 ||
+        !handover_receive(door, &ends)) {
+        dprintf(report, "note=its qsub had gone%c", '\0');
+        _exit(1);
+    }
+    handover_adopt(ends);
+    dprintf(report, "stderr=%s%c", ttyname(STDERR_FILENO), '\0');
+}
+
+// On a sister, the leader only holds the job's place until it is stopped.
+static _Noreturn void hold_place(void) {
+    while (true) {
+        pause();
+    }
+}
+
+void leader_start(const Fields *order, pid_t shepherd, int report) {
+    int console = field(order, "interactive") ? socket_bound(CONSOLE_SOCKET, SOCK_DGRAM) : -1;
+    const struct passwd *owner = begin(order, shepherd, report);
+    const char *jobdir = enter_jobdir(order, owner, report);
     if (mkdir(field(order, "tmpdir"), 0700) != 0) {
         fail(report, format("cannot make %s", field(order, "tmpdir")));
     }
     umask(field_number(order, "umask", 077));
-    output_redirect(order, owner->pw_dir, report);
-    offer_entry_line(report);
+    if (!field(order, "interactive") && !field(order, "sister")) {
+        output_redirect(order, owner->pw_dir, report);
+    }
     dprintf(report, "jobdir=%s%c", jobdir, '\0');
+    if (field(order, "sister")) {
+        hold_place();
+    } else if (field(order, "interactive")) {
+        await_console(console, report);
+    }
+    offer_entry_line(report);
 
     const char *shell = login_shell(order, owner);
     char *arguments[] = {format("-%s", basename(shell)), "-c", ENTRY_LINE, NULL};
     execve(shell, arguments, environment(order, owner, shell, jobdir));
     entry_fail(shell);
+}
+
+// A task skips the login profile, as it does under ssh.
+void leader_start_task(const Fields *order, pid_t shepherd, Ends ends, int64_t number) {
+    Fields task = {0};
+    fields_read(&task, ends.order);
+    const struct passwd *owner = begin(order, shepherd, ends.report);
+    handover_adopt(ends);
+    umask(field_number(order, "umask", 077));
+    char *shell = format("%s", login_shell(order, owner));
+    const char *jobdir = field(&task, "jobdir"); // The first node's sandbox, where that is shared.
+    if (!jobdir || chdir(jobdir) != 0) {
+        jobdir = enter_jobdir(order, owner, ends.report);
+    }
+    fields_add(&task, "env=PBS_TASKNUM=%08" PRIX64, number);
+    char **settings[] = {environment(order, owner, shell, jobdir), field_list(&task, "env")};
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
+        for (char **setting = settings[i]; *setting; setting++) {
+            putenv(*setting);
+        }
+    }
+    char *line = field(&task, "line");
+    char *in_shell[] = {shell, line ? "-c" : NULL, line, NULL};
+    char **arguments = field(&task, "arg") ? field_list(&task, "arg") : in_shell;
+    execvp(arguments[0], arguments);
+    int status = errno == ENOENT ? NOT_FOUND : NOT_RUNNABLE;
+    entry_complain(arguments[0]);
+    _exit(status);
 }

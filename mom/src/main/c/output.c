@@ -71,6 +71,7 @@ void output_redirect(const Fields *order, const char *home, int report) {
     const char *path = NULL;
     if (field(order, "stdout")) {
         path = redirect(STDOUT_FILENO, order, home, report);
+        dprintf(report, "stdout=%s%c", path, '\0');
         dup2(STDOUT_FILENO, STDERR_FILENO);
     }
     if (field(order, "stderr") && !have_one_destination(order)) {
@@ -78,6 +79,7 @@ void output_redirect(const Fields *order, const char *home, int report) {
     }
     if (!field(order, "stdout")) {
         dup2(STDERR_FILENO, STDOUT_FILENO);
+        dprintf(report, "stdout=%s%c", path, '\0');
     }
     dprintf(report, "stderr=%s%c", path, '\0');
 }

@@ -8,7 +8,7 @@
 
 #define SAVE_AGAIN_MILLIS 1000
 
-static bool detach(const char *directory) {
+bool shepherd_detach(const char *directory) {
     int null = open("/dev/null", O_RDWR);
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
         dup2(null, fd);
@@ -64,7 +64,7 @@ static bool save(const Fields *result) {
 // Returns 0, or the errno that kept it from leaving a result.
 int shepherd_run(const char *directory, pid_t launcher) {
     block_shepherd_signals();
-    int lock = detach(directory) ? await_lock(launcher) : -1;
+    int lock = shepherd_detach(directory) ? await_lock(launcher) : -1;
     if (lock < 0) {
         return errno;
     }

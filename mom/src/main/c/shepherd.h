@@ -13,7 +13,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
+
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -30,6 +32,11 @@
 #define STATUS_FILE "status"
 #define STAGED_FILE "staged" // What stage-in has made, which only shepherds read.
 #define RESULT_FILE "result"
+#define TASKS_SOCKET "tasks.sock"
+#define CONSOLE_SOCKET "console.sock"
+
+// In a stream's directory, beside its ORDER_FILE.
+#define KEEPER_SOCKET "keeper.sock"
 
 // Tells a shepherd to look for STOP_FILE, FORGET_FILE and PAUSE_FILE.
 #define WAKE_SIGNAL SIGUSR1
@@ -143,11 +150,38 @@ void staging_end(const Fields *order, Fields *result);
 void output_redirect(const Fields *order, const char *home, int report);
 void output_deliver(const Fields *order, Fields *result, bool succeeded);
 
+// handover.c
+typedef struct {
+    int in, out, err;
+    int order;  // The stream's.
+    int report; // Takes fields, and is closed when the source has exited.
+} Ends;
+
+int socket_bound(const char *name, int type);
+bool handover_send(const char *name, Ends ends);
+bool handover_receive(int socket, Ends *ends);
+void handover_adopt(Ends ends);
+void handover_release(Ends ends);
+
+// tasks.c
+void tasks_listen(void);
+void tasks_admit(const Fields *order);
+void tasks_reaped(pid_t pid, int status);
+
+// source.c
+bool run_is_live(void);
+_Noreturn void source_run(const Fields *stream, const Fields *order, Ends ends, pid_t keeper);
+
+// keeper.c
+int keeper_run(const char *directory);
+
 // leader.c
 _Noreturn void leader_start(const Fields *order, pid_t shepherd, int report);
+_Noreturn void leader_start_task(const Fields *order, pid_t shepherd, Ends ends, int64_t number);
 
 // entry.c
 #define ENTRY_LINE "exec \"$PARTITA_SHEPHERD\" enter"
+void entry_complain(const char *program);
 _Noreturn void entry_fail(const char *program);
 _Noreturn void entry_run(void);
 
@@ -160,6 +194,7 @@ void cleanup_files(const Fields *order, Fields *result);
 void cleanup_tmpdir(const Fields *order, Fields *result);
 
 // shepherd.c
+bool shepherd_detach(const char *directory);
 int shepherd_run(const char *directory, pid_t launcher);
 
 // launcher.c

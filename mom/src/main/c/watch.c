@@ -59,6 +59,7 @@ static bool reap(Job *job) {
     int status;
     pid_t pid;
     while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+        tasks_reaped(pid, status);
         if (pid == job->leader && !job->end) {
             job->end = WIFEXITED(status) ? "exited" : "signalled";
             job->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
@@ -154,6 +155,9 @@ static void obey(Job *job, int signal) {
 static void supervise(Job *job) {
     while (reap(job) && now() < job->kill_at) {
         follow_pause(job);
+        if (!job->end && !is_paused(job)) {
+            tasks_admit(job->order);
+        }
         if (now() >= job->sample_at) {
             sample(job);
         }
@@ -190,6 +194,7 @@ static bool start(Job *job) {
     close(ends[1]);
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
     job->setup_pipe = ends[0];
+    tasks_listen();
     return true;
 }
 

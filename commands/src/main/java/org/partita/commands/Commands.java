@@ -18,6 +18,9 @@ import org.partita.commands.reservation.Ralter;
 import org.partita.commands.reservation.Rdel;
 import org.partita.commands.reservation.Rstat;
 import org.partita.commands.reservation.Rsub;
+import org.partita.commands.stream.Pbsdsh;
+import org.partita.commands.stream.Qpeek;
+import org.partita.commands.stream.Tmrsh;
 import org.partita.commands.trace.Tracejob;
 import org.partita.commands.why.Qwhy;
 
@@ -36,6 +39,9 @@ final class Commands {
         all.add(HoldCommand.qhold());
         all.add(HoldCommand.qrls());
         all.add(new Qwhy());
+        all.add(new Qpeek());
+        all.add(new Pbsdsh());
+        all.add(new Tmrsh());
         all.add(new Rsub());
         all.add(new Rstat());
         all.add(new Ralter());

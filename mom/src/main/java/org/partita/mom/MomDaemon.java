@@ -23,6 +23,7 @@ import org.partita.mom.run.Timers;
 import org.partita.mom.spool.Launcher;
 import org.partita.mom.spool.Spool;
 import org.partita.mom.spool.SpooledShepherds;
+import org.partita.mom.spool.Streams;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +38,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
     private final PeriodicHooks periodic;
     private final HookedShepherds hooked;
     private final Mom mom;
+    private final Streams streams;
 
     MomDaemon(Site site, Spool spool, Hardware hardware, Containment containment) {
         Vertx vertx = Loops.create();
@@ -51,6 +53,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
         hooked = new HookedShepherds(
                 site, new SpooledShepherds(site, spool, launcher, containment, timers), hooks, timers, onLoop);
         mom = new Mom(site.node(), hardware, hooked, timers, link::send);
+        streams = new Streams(vertx, spool, launcher);
     }
 
     /** Never returns. After an unforeseen failure the mom stops, since a new one recovers every run from the spool. */
@@ -61,6 +64,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
             launcher.start(hooked.before(mom::shepherdLeft));
             mom.recover();
             periodic.update();
+            streams.recover();
             link.start(this);
         });
         Throwable cause = failure.join();
@@ -81,6 +85,8 @@ final class MomDaemon implements Link.Listener<ToMom> {
         } else if (order instanceof ToMom.Quit) {
             LOG.info("Stopped by qterm");
             System.exit(0);
+        } else if (order instanceof ToMom.OnStream question) {
+            streams.answer(question).onSuccess(result -> link.send(new FromMom.Answer(question.id(), result)));
         } else {
             mom.received(order);
         }

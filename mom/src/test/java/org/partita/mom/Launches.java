@@ -117,6 +117,6 @@ public final class Launches {
         Owner owner = new Owner(user, List.of(group == null ? "users" : group), submitHost, group);
         JobSpec spec = new JobSpec("demo", owner, request, output, "project", null, 0, true, null, options);
         JobInput input = new JobInput(variables, command, null);
-        return new Launch(run, run.job() + ".srv", "workq", spec, new Placement(parts), killDelay, input, script);
+        return new Launch(run, run.job() + ".srv", "workq", spec, new Placement(parts), 0, killDelay, input, script);
     }
 }

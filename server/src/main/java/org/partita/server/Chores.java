@@ -107,6 +107,7 @@ final class Chores implements Observer {
             return;
         }
         rounds.make();
+        moms.giveUpSisters();
         if (writer.now() - writer.activeSince() >= RECONNECT_SECONDS) {
             moms.markAbsentDown();
         }

@@ -41,6 +41,9 @@ public interface Invocation {
 
     InputStream stdin();
 
+    /** The next bytes of stdin, or none at its end, for a command that must not block. Use this or {@link #stdin}. */
+    CompletableFuture<byte[]> nextInput();
+
     /** Not buffered. A write blocks while the reader is behind. */
     OutputStream stdout();
 
@@ -72,4 +75,13 @@ public interface Invocation {
 
     /** The last checkpoint of an earlier run. */
     Optional<byte[]> resumed();
+
+    /** For a command that goes on where an earlier run left off: no output is dropped, and no input is given again. */
+    void forgoReplay();
+
+    /** Lets the caller go on with this exit status, while the command goes on writing. Its stdin ends. */
+    void detach(int status);
+
+    /** Completes when the caller has gone, whether or not the command had ended. What follows on it must not block. */
+    CompletableFuture<?> gone();
 }

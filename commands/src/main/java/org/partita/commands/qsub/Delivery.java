@@ -75,9 +75,13 @@ final class Delivery {
     }
 
     private Next stored(String job) {
+        if (progress.interactive()) {
+            return Interactive.start(call, new Progress(null, job, false, false, true));
+        }
         Next next = Next.DONE;
         if (progress.block()) {
-            call.invocation().checkpoint(Json.bytes(new Progress(null, job, progress.quiet(), true)), WAIT_FOR_AGENT);
+            call.invocation()
+                    .checkpoint(Json.bytes(new Progress(null, job, progress.quiet(), true, false)), WAIT_FOR_AGENT);
             next = JobWait.start(call, job);
         }
         if (!progress.quiet()) {

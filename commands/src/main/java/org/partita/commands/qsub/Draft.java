@@ -102,6 +102,10 @@ final class Draft {
         return call.server();
     }
 
+    boolean isInteractive() {
+        return attributes.containsKey(JobAttributes.INTERACTIVE.name());
+    }
+
     Draft blank() {
         return new Draft(call);
     }
@@ -120,8 +124,15 @@ final class Draft {
         attributes.put(
                 JobAttributes.SUBMIT_ARGUMENTS.name(),
                 String.join(" ", call.invocation().arguments()));
+        if (isInteractive() && call.invocation().environment().containsKey("TERM")) {
+            variables.putIfAbsent("TERM", Optional.empty());
+        }
+        if (isInteractive()
+                && attributes.getOrDefault(JobAttributes.RERUNNABLE.name(), "").equalsIgnoreCase("y")) {
+            call.error("qsub (Warning): Interactive job will be treated as not rerunnable\n");
+        }
         Map<String, String> environment = JobVariables.of(call.invocation(), exportsAll, variables);
         Submission submission = new Submission(null, script, command, attributes, resources, environment);
-        return new Progress(submission, null, quiet, Boolean.TRUE.equals(block));
+        return new Progress(submission, null, quiet, Boolean.TRUE.equals(block), isInteractive());
     }
 }

@@ -9,4 +9,5 @@ import org.partita.core.api.Submission;
  * @param submission present until the server has stored it
  * @param job the id, from then on
  */
-record Progress(@Nullable Submission submission, @Nullable String job, boolean quiet, boolean block) {}
+record Progress(
+        @Nullable Submission submission, @Nullable String job, boolean quiet, boolean block, boolean interactive) {}

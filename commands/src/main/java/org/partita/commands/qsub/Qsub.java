@@ -37,9 +37,15 @@ public final class Qsub implements Command {
             return Next.DONE;
         }
         Optional<byte[]> resumed = call.invocation().resumed();
-        return resumed.isPresent()
-                ? Delivery.resume(call, Json.read(resumed.get(), Progress.class))
-                : Delivery.start(call, prepare(call));
+        if (resumed.isPresent()) {
+            return Delivery.resume(call, Json.read(resumed.get(), Progress.class));
+        }
+        Progress progress = prepare(call);
+        if (progress.interactive() && !Interactive.hasTerminal(call)) {
+            call.error("qsub:\tstandard input and output must be a terminal for\n\tinteractive job submission\n");
+            return Next.exit(1);
+        }
+        return Delivery.start(call, progress);
     }
 
     private static Progress prepare(Call call) {
@@ -58,6 +64,9 @@ public final class Qsub implements Command {
         }
         Optional<String> path =
                 line.beforeDashes().stream().filter(word -> !word.equals("-")).findFirst();
+        if (path.isEmpty() && draft.isInteractive()) {
+            return draft.withScript(new byte[0]);
+        }
         JobScript script = JobScript.read(call, path);
         Draft directed = new Draft(call);
         Directives.apply(script, prefix(call), directed);

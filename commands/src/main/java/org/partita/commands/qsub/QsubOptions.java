@@ -34,6 +34,10 @@ final class QsubOptions {
             new Rule(PREFIX, (draft, prefix) -> {}),
             path("-e", JobAttributes.ERROR_PATH),
             flag("-h", "Submit the job with a user hold", draft -> draft.set(JobAttributes.HOLDS, "u")),
+            flag(
+                    "-I",
+                    "Run a shell, or the command, on this terminal",
+                    draft -> draft.set(JobAttributes.INTERACTIVE, "true")),
             sets("-j", "oe|eo|n", JobAttributes.JOIN),
             valued(
                     "-J",
@@ -63,9 +67,10 @@ final class QsubOptions {
             unsupported("-c", "interval"),
             unsupported("-f", null),
             unsupported("-G", null),
-            unsupported("-I", null),
             unsupported("-u", "user_list"),
-            unsupported("-X", null));
+            new Rule(new Option("-X", null, null), (draft, none) -> {
+                throw Failure.unsupported("-X, forwarding of X11,");
+            }));
 
     private static final Map<Option, Rule> BY_OPTION =
             RULES.stream().collect(Collectors.toMap(Rule::option, rule -> rule));

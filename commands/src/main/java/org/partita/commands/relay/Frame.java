@@ -36,6 +36,10 @@ enum Frame {
     CHECKPOINT('k'),
     /** The command is about to change something, so it cannot be run again without a checkpoint. */
     CHANGING('h'),
+    /** The command will not repeat an earlier run's stdout, nor want its stdin. */
+    NO_REPLAY('n'),
+    /** The status with which the relay exits, leaving a child to serve the command. */
+    DETACH('b'),
     /** The exit status. */
     EXIT('x');
 

@@ -91,6 +91,11 @@ final class RelayedInvocation implements Invocation, Terminal {
     }
 
     @Override
+    public CompletableFuture<byte[]> nextInput() {
+        return link.ask(Frame.STDIN, Buffer.buffer()).thenApply(Buffer::getBytes);
+    }
+
+    @Override
     public OutputStream stdout() {
         return stdout;
     }
@@ -142,6 +147,21 @@ final class RelayedInvocation implements Invocation, Terminal {
     @Override
     public Optional<byte[]> resumed() {
         return start.resumed();
+    }
+
+    @Override
+    public void forgoReplay() {
+        await(link.tell(Frame.NO_REPLAY, Buffer.buffer()));
+    }
+
+    @Override
+    public void detach(int status) {
+        await(link.tell(Frame.DETACH, Frame.number(status)));
+    }
+
+    @Override
+    public CompletableFuture<?> gone() {
+        return link.closed();
     }
 
     @Override

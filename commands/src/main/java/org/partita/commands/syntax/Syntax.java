@@ -2,6 +2,7 @@ package org.partita.commands.syntax;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.stream.Stream;
@@ -16,6 +17,7 @@ public final class Syntax {
     private final String summary;
     private final String usage;
     private final List<Option> options;
+    private OptionalInt operandsBeforeCommand = OptionalInt.empty();
     /** A picocli model is slow to build and holds the state of a parse, so each is lent out and used again. */
     private final Queue<Parser> idle = new ArrayBlockingQueue<>(MOST_IDLE_PARSERS);
 
@@ -30,6 +32,12 @@ public final class Syntax {
         this.summary = summary;
         this.usage = usage;
         this.options = Stream.concat(options.stream(), Stream.of(HELP, VERSION)).toList();
+    }
+
+    /** For a command that runs another: after this many operands, the next and all that follow are the other's. */
+    public Syntax endingInCommand(int operands) {
+        operandsBeforeCommand = OptionalInt.of(operands);
+        return this;
     }
 
     public String name() {
@@ -55,7 +63,10 @@ public final class Syntax {
     /** Throws a {@link UsageError} that is worded as getopt words it. */
     public Arguments parse(List<String> words) {
         Parser parser = Objects.requireNonNullElseGet(idle.poll(), () -> new Parser(options));
-        Arguments arguments = parser.parse(words);
+        Arguments arguments = parser.parse(
+                operandsBeforeCommand.isPresent()
+                        ? CommandStart.marked(words, options, operandsBeforeCommand.getAsInt())
+                        : words);
         idle.offer(parser);
         return arguments;
     }

@@ -11,6 +11,7 @@ public final class Api {
     public static final String RESERVATIONS = ROOT + "/reservations";
     public static final String PARTITION_ADVICE = ROOT + "/partition-advice";
     public static final String SHUTDOWN = ROOT + "/shutdown";
+    public static final String STREAMS = ROOT + "/streams";
     public static final String TOKENS = ROOT + "/tokens";
     public static final String MOM_LINK = ROOT + "/links/mom";
     public static final String SCHED_LINK = ROOT + "/links/sched";
@@ -27,6 +28,7 @@ public final class Api {
     public static final String WHY = "/why";
 
     public static final String FAILED_INDICES = "/failed-indices";
+    public static final String JOB_STREAMS = "/streams";
 
     /** These two follow a scheduler's path. */
     public static final String POLICY = "/policy";

@@ -27,6 +27,10 @@ public enum Limit {
     ARRAY_INDEX("an array index", 200_000_000),
     DEPENDENCIES("dependencies of a job", 10_000),
     RIVALS("jobs in a runone set", 100),
+    NODE_FILE_BYTES("size of a node file in bytes", 16 << 20),
+    TASKS("tasks of one pbsdsh", 8192),
+    NODE_STREAMS("tasks and readers of one job on one node", 1024),
+    STREAM_WRITE_BYTES("bytes in one write to a stream", 64 << 10),
     SELECT_CHUNKS("chunks in a select", 100_000),
     PROCESSES("mpiprocs in a job", 10_000_000);
 

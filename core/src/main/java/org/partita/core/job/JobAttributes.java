@@ -58,6 +58,8 @@ public final class JobAttributes {
             "Which of its owner's groups it runs in");
     public static final Attribute<String> HOLDS =
             given("Hold_Types", matching("n, or some of u, o and s", "n|[uos]+"), "Its holds: user, operator, system");
+    public static final Attribute<Boolean> INTERACTIVE =
+            option("interactive", BOOLEAN, "Whether it runs on the terminal of its qsub; such a job is never rerun");
     public static final Attribute<String> JOIN = given(
             "Join_Path",
             matching("oe, eo or n", "oe|eo|n"),

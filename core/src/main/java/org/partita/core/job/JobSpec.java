@@ -24,6 +24,14 @@ public record JobSpec(
         Settings options) {
     public static final String DEFAULT_PROJECT = "_pbs_project_default";
 
+    public JobSpec {
+        rerunnable &= !options.find(JobAttributes.INTERACTIVE).orElse(false);
+    }
+
+    public boolean isInteractive() {
+        return options.find(JobAttributes.INTERACTIVE).orElse(false);
+    }
+
     public JobSpec with(Request changed) {
         return new JobSpec(name, owner, changed, output, project, account, priority, rerunnable, startAfter, options);
     }

@@ -38,6 +38,11 @@ public record Placement(List<Part> parts) {
             this(node, host, slot, taken, exclusion, null);
         }
 
+        /** The node under whose name its mom is connected. */
+        public String mom() {
+            return node;
+        }
+
         public Part taking(Resources other) {
             return new Part(node, host, slot, other, exclusion, lender);
         }
@@ -49,6 +54,11 @@ public record Placement(List<Part> parts) {
 
     public String firstNode() {
         return parts.get(0).node();
+    }
+
+    /** The first runs the script, and the others are its sisters. */
+    public List<String> moms() {
+        return parts.stream().map(Part::mom).distinct().toList();
     }
 
     public Stream<String> nodes() {

@@ -1,18 +1,27 @@
 package org.partita.core.wire;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Edit;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.job.RunId;
 import org.partita.core.job.Usage;
+import org.partita.core.stream.Result;
 
 /** A mom's reports. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 public sealed interface FromMom {
     /** The first message on each connection: every run that the mom has not been told to forget. */
-    record Hello(String node, Hardware hardware, List<RunId> running, List<Ended> ended) implements FromMom {}
+    record Hello(String node, Hardware hardware, List<RunId> running, List<Ended> ended) implements FromMom {
+        public Set<RunId> known() {
+            Set<RunId> known = new LinkedHashSet<>(running);
+            ended.forEach(end -> known.add(end.run()));
+            return known;
+        }
+    }
 
     /** How running jobs are doing. It is sent when one starts and every few seconds, and is not stored. */
     record Progress(List<Sample> samples) implements FromMom {}
@@ -45,6 +54,9 @@ public sealed interface FromMom {
      * @param edits to the node's resources_available
      */
     record HookReport(String hook, @Nullable String offline, List<Edit> edits) implements FromMom {}
+
+    /** The answer to a {@link ToMom.OnStream}. */
+    record Answer(long id, Result result) implements FromMom {}
 
     /** One running job's session, starting directory and usage. */
     record Sample(RunId run, long sessionId, String jobdir, Usage usage) {}

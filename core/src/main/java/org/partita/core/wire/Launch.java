@@ -11,6 +11,7 @@ import org.partita.core.job.Script;
  * All that a mom needs to run a job.
  *
  * @param jobId the full id, such as 12.server
+ * @param chunk the number of this mom's first chunk; the mom of chunk 0 runs the script
  * @param killDelaySeconds the time from SIGTERM to SIGKILL when the run is ended early
  */
 public record Launch(
@@ -19,11 +20,17 @@ public record Launch(
         String queue,
         JobSpec spec,
         Placement placement,
+        int chunk,
         long killDelaySeconds,
         JobInput input,
         Script script) {
     public Launch with(Map<String, String> variables) {
         JobInput changed = new JobInput(variables, input.command(), input.submitArguments());
-        return new Launch(run, jobId, queue, spec, placement, killDelaySeconds, changed, script);
+        return new Launch(run, jobId, queue, spec, placement, chunk, killDelaySeconds, changed, script);
+    }
+
+    /** A sister only holds the job's place, for the tasks that it starts there. */
+    public boolean isSister() {
+        return chunk > 0;
     }
 }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
 import org.partita.core.cluster.Hook;
 import org.partita.core.job.RunId;
+import org.partita.core.stream.Move;
+import org.partita.core.stream.Source;
 
 /** The server's orders to a mom. Each may be repeated, and has its effect once. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
@@ -33,4 +35,18 @@ public sealed interface ToMom {
 
     /** The server has stored this run's end, or given it up. Kill what is left of it and drop all record of it. */
     record Forget(RunId run) implements ToMom {}
+
+    /** A question about a stream, which gets one {@link FromMom.Answer} with its id. */
+    sealed interface OnStream extends ToMom {
+        long id();
+
+        RunId run();
+
+        /** Hex digits that tell it from the run's other streams. */
+        String name();
+    }
+
+    record OpenStream(long id, RunId run, String name, Source source) implements OnStream {}
+
+    record MoveStream(long id, RunId run, String name, Move move) implements OnStream {}
 }

@@ -31,8 +31,10 @@ final class JobEnvironment {
         OF_PARENT.forEach(variables::remove);
         variables.put(PATH, site.conf().bin() + ":" + SYSTEM_PATH);
         variables.put(PbsConf.FILE_VARIABLE, site.conf().file().toString());
-        variables.put("ENVIRONMENT", "BATCH");
-        variables.put("PBS_ENVIRONMENT", "PBS_BATCH");
+        if (!launch.spec().isInteractive()) {
+            variables.put("ENVIRONMENT", "BATCH");
+        }
+        variables.put("PBS_ENVIRONMENT", launch.spec().isInteractive() ? "PBS_INTERACTIVE" : "PBS_BATCH");
         variables.put("PBS_JOBID", launch.jobId());
         if (JobIds.isSubjob(launch.run().job())) {
             variables.put("PBS_ARRAY_ID", launch.jobId().replaceFirst("\\[\\d+]", "[]"));
@@ -42,7 +44,7 @@ final class JobEnvironment {
         }
         variables.put("PBS_JOBNAME", launch.spec().name());
         variables.put("PBS_QUEUE", launch.queue());
-        variables.put("PBS_NODENUM", "0");
+        variables.put("PBS_NODENUM", Integer.toString(ParallelEnvironment.nodeNumber(launch)));
         variables.put("PBS_TASKNUM", "1");
         variables.put("NCPUS", threads(launch));
         variables.put("OMP_NUM_THREADS", threads(launch));
@@ -62,12 +64,12 @@ final class JobEnvironment {
     }
 
     private static String threads(Launch launch) {
-        Resources chunk = launch.spec().request().select().chunks().get(0).resources();
+        Resources chunk = launch.spec().request().select().expanded().get(launch.chunk());
         long threads = chunk.amount(chunk.has(BuiltIn.OMPTHREADS) ? BuiltIn.OMPTHREADS : BuiltIn.NCPUS);
         return Long.toString(Math.max(1, threads));
     }
 
-    private static void checkName(String name) {
+    static void checkName(String name) {
         if (name.isEmpty() || name.contains("=")) {
             throw new CannotStart("'" + name + "' cannot be the name of an environment variable");
         }

@@ -34,7 +34,9 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
                 .add("path", JobEnvironment.pathPrefix(site, launch))
                 .add("env", PbsConf.FILE_VARIABLE + "=" + site.conf().file());
         launch.input().command().forEach(argument -> entry.add("arg", argument));
-        if (launch.input().command().isEmpty()) {
+        if (launch.spec().isInteractive()) {
+            entry.add("interactive", true);
+        } else if (launch.input().command().isEmpty()) {
             addScript(files, entry);
         }
         files.put(ENTRY, entry.bytes());
@@ -56,7 +58,15 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
             order.add("group", launch.spec().owner().group());
         }
         ownersFiles.forEach(name -> order.add("give", name));
-        launch.spec().request().walltimeSeconds().ifPresent(seconds -> order.add("walltime", seconds));
+        order.add("first_task", ParallelEnvironment.firstTask(launch));
+        if (launch.isSister()) {
+            order.add("sister", true);
+        } else {
+            launch.spec().request().walltimeSeconds().ifPresent(seconds -> order.add("walltime", seconds));
+            if (launch.spec().isInteractive()) {
+                order.add("interactive", true);
+            }
+        }
         launch.spec().request().seconds(BuiltIn.CPUT).ifPresent(seconds -> order.add("cput", seconds));
         bounds.first("mem").ifPresent(bytes -> order.add("mem", bytes));
         launch.spec()
@@ -92,6 +102,8 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
         bounds.first("gpus").ifPresent(visible -> variables.put("CUDA_VISIBLE_DEVICES", visible));
         variables.put("PBS_JOBCOOKIE", cookie);
         variables.put("PBS_NODEFILE", directory.resolve(NODES).toString());
+        ParallelEnvironment.addLaunchers(variables, site, directory.resolve(NODES));
+        ParallelEnvironment.addSharing(variables, site, launch, tmpdir());
         variables.put("TMPDIR", tmpdir());
         variables.put("PARTITA_SHEPHERD", site.shepherdProgram().toString());
         variables.put("PARTITA_ENTRY", directory.resolve(ENTRY).toString());

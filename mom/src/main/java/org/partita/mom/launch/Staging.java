@@ -25,6 +25,12 @@ record Staging(Site site, Launch launch, String unique) {
         if (launch.spec().rerunnable()) {
             order.add("rerunnable", true);
         }
+        if (!launch.isSister()) {
+            addTransfers(order);
+        }
+    }
+
+    private void addTransfers(Fields order) {
         for (Attribute<List<Transfer>> direction : List.of(JobAttributes.STAGE_IN, JobAttributes.STAGE_OUT)) {
             for (Transfer transfer : launch.spec().options().find(direction).orElse(List.of())) {
                 Location storage = site.reach(transfer.storage());

@@ -23,6 +23,7 @@ public final class Launcher {
     private static final Logger LOG = LoggerFactory.getLogger(Launcher.class);
 
     private final ProcessBuilder command;
+    private final Path jobs;
     private final Executor loop;
     private final Set<RunId> tended = new LinkedHashSet<>();
     private Consumer<RunId> onLeft = run -> {};
@@ -34,8 +35,11 @@ public final class Launcher {
      * @param loop the thread that uses this object, and on which it calls back
      */
     public Launcher(Path program, Path jobs, Executor loop) {
-        command = new ProcessBuilder(program.toString(), "launch", jobs.toString()).redirectErrorStream(true);
+        command = new ProcessBuilder(program.toString(), "launch", jobs.toString())
+                .directory(jobs.toFile())
+                .redirectErrorStream(true);
         command.environment().clear();
+        this.jobs = jobs;
         this.loop = loop;
     }
 
@@ -58,17 +62,35 @@ public final class Launcher {
         send("wake", run);
     }
 
+    void keep(Path stream) {
+        send("keep " + jobs.relativize(stream));
+    }
+
+    /** A way to a file in the spool that fits in a socket's address, however long the home's path is. */
+    Path shortPath(Path file) {
+        try {
+            return Path.of("/proc", Long.toString(process().pid()), "cwd").resolve(jobs.relativize(file));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private void send(String verb, RunId run) {
+        // The reader of a process that broke reports its end. One that never started has no reader.
+        if (!send(verb + " " + RunDirectory.name(run)) && process == null && tended.remove(run)) {
+            loop.execute(() -> onLeft.accept(run));
+        }
+    }
+
+    private boolean send(String line) {
         try {
             Process target = process();
-            target.getOutputStream().write((verb + " " + RunDirectory.name(run) + "\n").getBytes(UTF_8));
+            target.getOutputStream().write((line + "\n").getBytes(UTF_8));
             target.getOutputStream().flush();
+            return true;
         } catch (IOException e) {
             LOG.error("Cannot reach the launcher: {}", e.getMessage());
-            // The reader of a process that broke reports its end. One that never started has no reader.
-            if (process == null && tended.remove(run)) {
-                loop.execute(() -> onLeft.accept(run));
-            }
+            return false;
         }
     }
 

@@ -18,6 +18,7 @@ import org.partita.core.job.RunId;
 public final class Spool {
     private static final int MOST_HOST_NAMES = 100;
     private static final int PASSABLE = 0755;
+    private static final int PRIVATE = 0700;
     private static final int SHARED_STICKY = 01777;
 
     private final Path root;
@@ -38,6 +39,7 @@ public final class Spool {
             for (Path directory : List.of(home.moms(), spool.root, spool.jobs)) {
                 makeDirectory(directory, PASSABLE);
             }
+            makeDirectory(spool.streams(), PRIVATE);
             boolean servesAllUsers =
                     Files.getAttribute(spool.idFile(), "unix:uid").equals(0);
             makeDirectory(spool.undelivered(), servesAllUsers ? SHARED_STICKY : PASSABLE);
@@ -80,6 +82,10 @@ public final class Spool {
 
     public Path undelivered() {
         return root.resolve("undelivered");
+    }
+
+    Path streams() {
+        return root.resolve("streams");
     }
 
     RunDirectory directory(RunId run) {

@@ -2,7 +2,6 @@ package org.partita.server.link;
 
 import io.vertx.core.Future;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,13 +11,16 @@ import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Lending;
 import org.partita.core.cluster.Node;
+import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
+import org.partita.core.job.Placement;
 import org.partita.core.job.RunId;
+import org.partita.core.job.Script;
 import org.partita.core.link.Peer;
 import org.partita.core.state.Change;
-import org.partita.core.state.ClusterState;
+import org.partita.core.stream.Result;
 import org.partita.core.value.Text;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.Launch;
@@ -36,22 +38,30 @@ import org.slf4j.LoggerFactory;
 
 /** Keeps each connected mom in step with the committed state. Orders follow from changes; none is remembered. */
 public final class MomLinks implements Observer {
+    /** What a sister has to clean up in, beyond the kill delay. */
+    static final long SISTER_PATIENCE_SECONDS = 60;
+
     private static final Logger LOG = LoggerFactory.getLogger(MomLinks.class);
 
     private final Writer writer;
     private final LongFunction<Future<Optional<Payload>>> payloads;
     private final Map<String, Session> sessions = new HashMap<>();
-    private final Map<Long, FromMom.Sample> samples = new HashMap<>();
+    private final Map<RunId, Crew> crews = new HashMap<>();
+
+    /** When each run whose script has ended stops waiting for its sisters. */
+    private final Map<RunId, Long> deadlines = new HashMap<>();
 
     /** A mom that has said hello. It gets orders once that has been committed. */
     private static final class Session {
         final Peer<FromMom, ToMom> peer;
         final FromMom.Hello hello;
+        final MomQuestions questions;
         boolean settled;
 
         Session(Peer<FromMom, ToMom> peer, FromMom.Hello hello) {
             this.peer = peer;
             this.hello = hello;
+            questions = new MomQuestions(peer::send);
         }
     }
 
@@ -81,8 +91,25 @@ public final class MomLinks implements Observer {
 
     /** The latest word on a running job. */
     public Optional<FromMom.Sample> sample(Job job) {
-        return Optional.ofNullable(samples.get(job.id()))
-                .filter(sample -> sample.run().equals(job.runId()));
+        return Optional.ofNullable(crews.get(job.runId())).flatMap(Crew::sample);
+    }
+
+    /** Sends a message to each of a running job's moms that is connected. */
+    public void tell(Job job, ToMom message) {
+        sessionsOf(job).forEach(session -> session.peer.send(message));
+    }
+
+    /** Asks a mom about a stream. The question is made from its id. */
+    public Future<Result> ask(String mom, LongFunction<ToMom.OnStream> question) {
+        return settled(mom)
+                .map(session -> session.questions.ask(question))
+                .orElseGet(
+                        () -> Future.failedFuture(ErrorCode.UNAVAILABLE.because("node " + mom + " is not connected")));
+    }
+
+    /** Ends the runs that wait only for sisters that are down or overdue. Call it once a second. */
+    public void giveUpSisters() {
+        List.copyOf(deadlines.keySet()).forEach(this::conclude);
     }
 
     /** Marks down the nodes that count as up and have no link, as after a restart of the server. */
@@ -107,12 +134,14 @@ public final class MomLinks implements Observer {
             Job after =
                     change.jobAfter().filter(job -> job.activeRun().isPresent()).orElse(null);
             if (after != null && (before == null || !before.state().equals(after.state()))) {
-                momOf(after)
-                        .ifPresent(session -> direct(
-                                session, after, before != null && before.runId().equals(after.runId())));
+                direct(
+                        sessionsOf(after),
+                        after,
+                        before != null && before.runId().equals(after.runId()));
             } else if (after == null && before != null && before.activeRun().isPresent()) {
-                samples.remove(before.id());
-                momOf(before).ifPresent(session -> session.peer.send(new ToMom.Forget(before.runId())));
+                crews.remove(before.runId());
+                deadlines.remove(before.runId());
+                tell(before, new ToMom.Forget(before.runId()));
             } else if (change.change() instanceof Change.Put put && put.object() instanceof Node node && !node.up()) {
                 // The node was deleted and made again under a connected mom, which has to say hello anew.
                 settled(node.name()).ifPresent(session -> session.peer.close());
@@ -124,7 +153,8 @@ public final class MomLinks implements Observer {
     public void reloaded() {
         List<Session> all = List.copyOf(sessions.values());
         sessions.clear();
-        samples.clear();
+        crews.clear();
+        deadlines.clear();
         all.forEach(session -> session.peer.close());
     }
 
@@ -147,6 +177,7 @@ public final class MomLinks implements Observer {
         }
         session.peer.onMessage(message -> received(session, message));
         session.peer.onClose(() -> {
+            session.questions.abandon();
             if (sessions.remove(node, session)) {
                 LOG.warn("Lost the mom of {}", node);
                 writer.execute(new MomsLeft(List.of(node)));
@@ -159,8 +190,7 @@ public final class MomLinks implements Observer {
 
     private void received(Session session, FromMom message) {
         if (message instanceof FromMom.Ended ended) {
-            writer.execute(step -> Endings.reported(step, session.hello.node(), ended))
-                    .onFailure(failure -> drop(session, failure));
+            ended(session, ended);
         } else if (message instanceof FromMom.HookReport report) {
             writer.execute(new HookReported(session.hello.node(), report))
                     .onSuccess(refused -> refused.forEach(why -> LOG.warn(
@@ -169,35 +199,81 @@ public final class MomLinks implements Observer {
                             session.hello.node(),
                             Text.excerpt(why, 500))));
         } else if (message instanceof FromMom.Progress progress) {
-            progress.samples().stream()
-                    .filter(sample -> jobOf(session, sample.run()).isPresent())
-                    .forEach(sample -> samples.put(sample.run().job(), sample));
+            progress.samples().forEach(sample -> sampled(session, sample));
+        } else if (message instanceof FromMom.Answer answer) {
+            session.questions.answered(answer);
         }
+    }
+
+    private void sampled(Session session, FromMom.Sample sample) {
+        jobOf(session, sample.run())
+                .filter(job -> crew(job).heard(session.hello.node(), sample))
+                .ifPresent(job -> launch(
+                        sessionsOf(job).stream()
+                                .filter(each -> crew(job).isFirst(each.hello.node()))
+                                .toList(),
+                        job));
+    }
+
+    /** The end on any one node stops the run on the others. */
+    private void ended(Session session, FromMom.Ended ended) {
+        jobOf(session, ended.run()).ifPresent(job -> {
+            Crew crew = crew(job);
+            boolean areStopped = crew.isEnding() || job.state() instanceof JobState.Exiting;
+            crew.heard(session.hello.node(), ended);
+            if (!areStopped) {
+                sessionsOf(job).stream()
+                        .filter(other -> !other.equals(session))
+                        .forEach(other -> other.peer.send(stop(job)));
+            }
+            if (crew.hasFirstEnded()) {
+                deadlines.putIfAbsent(crew.run(), writer.now() + killDelaySeconds(job) + SISTER_PATIENCE_SECONDS);
+                conclude(crew.run());
+            }
+        });
+    }
+
+    private void conclude(RunId run) {
+        Job job = activeJob(run).orElse(null);
+        Long deadline = deadlines.get(run);
+        if (job == null
+                || deadline == null
+                || (writer.now() < deadline && crew(job).unendedSisters().anyMatch(this::isUp))) {
+            return;
+        }
+        deadlines.remove(run);
+        FromMom.Ended end = crew(job).end(job.state() instanceof JobState.Exiting);
+        String first = job.activeRun().orElseThrow().placement().moms().get(0);
+        writer.execute(step -> Endings.reported(step, first, end))
+                .onFailure(failure ->
+                        Optional.ofNullable(sessions.get(first)).ifPresent(session -> drop(session, failure)));
     }
 
     private void reconcile(Session session) {
         LOG.info("The mom of {} is connected", session.hello.node());
-        session.settled = true;
-        Set<RunId> known = new LinkedHashSet<>(session.hello.running());
-        session.hello.ended().forEach(ended -> known.add(ended.run()));
+        Set<RunId> known = session.hello.known();
         known.stream()
                 .filter(run -> jobOf(session, run).isEmpty())
                 .forEach(run -> session.peer.send(new ToMom.Forget(run)));
+        session.settled = true;
+        session.hello.ended().forEach(ended -> ended(session, ended));
         writer.view().jobsOn(session.hello.node()).stream()
                 .filter(job -> jobOf(session, job.runId()).isPresent())
-                .forEach(job -> direct(session, job, known.contains(job.runId())));
+                .forEach(job -> direct(List.of(session), job, known.contains(job.runId())));
     }
 
-    private void direct(Session session, Job job, boolean momHasIt) {
-        if (job.state() instanceof JobState.Exiting exiting) {
-            session.peer.send(new ToMom.Stop(job.runId(), exiting.requeue()));
-        } else if (!momHasIt) {
-            payloads.apply(job.id())
-                    .onComplete(
-                            payload -> payload.ifPresent(loaded -> launch(session, job.runId(), loaded)),
-                            failure -> drop(session, failure));
+    private void direct(List<Session> moms, Job job, boolean theyHaveIt) {
+        if (job.state() instanceof JobState.Exiting || crew(job).isEnding()) {
+            moms.forEach(session -> session.peer.send(stop(job)));
+        } else if (theyHaveIt) {
+            moms.forEach(session -> sendPause(session, job));
         } else {
-            sendPause(session, job);
+            Crew crew = crew(job);
+            launch(
+                    moms.stream()
+                            .filter(session -> !crew.isFirst(session.hello.node()) || crew.haveSistersJoined())
+                            .toList(),
+                    job);
         }
     }
 
@@ -208,52 +284,89 @@ public final class MomLinks implements Observer {
                 .toList()));
     }
 
+    private ToMom stop(Job job) {
+        return new ToMom.Stop(
+                job.runId(),
+                job.state() instanceof JobState.Exiting exiting
+                        ? exiting.requeue()
+                        : job.spec().rerunnable() && crew(job).isInterrupted());
+    }
+
     private static void sendPause(Session session, Job job) {
         session.peer.send(
                 new ToMom.Pause(job.runId(), job.activeRun().orElseThrow().isSuspended()));
     }
 
+    private void launch(List<Session> moms, Job job) {
+        if (!moms.isEmpty()) {
+            payloads.apply(job.id())
+                    .onComplete(
+                            payload -> payload.ifPresent(
+                                    loaded -> moms.forEach(session -> launch(session, job.runId(), loaded))),
+                            failure -> moms.forEach(session -> drop(session, failure)));
+        }
+    }
+
     /** Looks at the job again, since a start that followed its own Stop or Forget would run a deleted job. */
     private void launch(Session session, RunId run, Payload payload) {
-        ClusterState view = writer.view();
         Job job = jobOf(session, run).orElse(null);
-        if (job != null && job.state() instanceof JobState.Running running) {
+        if (job != null
+                && job.state() instanceof JobState.Running running
+                && !crew(job).isEnding()) {
+            Placement placement = running.run().placement();
+            int chunk =
+                    placement.parts().stream().map(Placement.Part::mom).toList().indexOf(session.hello.node());
             session.peer.send(new ToMom.Start(new Launch(
                     run,
-                    JobIds.format(job.id(), view.server().name()),
+                    JobIds.format(job.id(), writer.view().server().name()),
                     job.queue(),
                     job.spec(),
-                    running.run().placement(),
-                    Math.min(
-                            view.queueOf(job).killDelaySeconds(),
-                            running.run().placement().lenders().isEmpty()
-                                    ? Long.MAX_VALUE
-                                    : Lending.KILL_DELAY_SECONDS),
+                    placement,
+                    chunk,
+                    killDelaySeconds(job),
                     payload.input(),
-                    payload.script())));
+                    chunk == 0 ? payload.script() : Script.NONE)));
             if (running.run().isSuspended()) {
                 sendPause(session, job);
             }
         }
     }
 
-    /** The job, if this is its present run and this mom runs its script. */
-    private Optional<Job> jobOf(Session session, RunId run) {
-        return writer.view()
-                .job(run.job())
-                .filter(job -> job.runId().equals(run) && firstNode(job).equals(Optional.of(session.hello.node())));
+    private long killDelaySeconds(Job job) {
+        boolean borrows = !job.activeRun().orElseThrow().placement().lenders().isEmpty();
+        return Math.min(
+                writer.view().queueOf(job).killDelaySeconds(),
+                borrows ? Lending.KILL_DELAY_SECONDS : Integer.MAX_VALUE);
     }
 
-    private Optional<Session> momOf(Job job) {
-        return firstNode(job).flatMap(this::settled);
+    /** The job, if this is its present run and this mom has a part in it. */
+    private Optional<Job> jobOf(Session session, RunId run) {
+        return activeJob(run).filter(job -> crew(job).includes(session.hello.node()));
+    }
+
+    private Optional<Job> activeJob(RunId run) {
+        return writer.view()
+                .job(run.job())
+                .filter(job -> job.activeRun().isPresent() && job.runId().equals(run));
+    }
+
+    private Crew crew(Job job) {
+        return crews.computeIfAbsent(job.runId(), run -> new Crew(job));
+    }
+
+    private List<Session> sessionsOf(Job job) {
+        return job.activeRun().stream()
+                .flatMap(run -> run.placement().moms().stream())
+                .flatMap(mom -> settled(mom).stream())
+                .toList();
     }
 
     private Optional<Session> settled(String node) {
         return Optional.ofNullable(sessions.get(node)).filter(session -> session.settled);
     }
 
-    private static Optional<String> firstNode(Job job) {
-        return job.activeRun().map(run -> run.placement().firstNode());
+    private boolean isUp(String node) {
+        return writer.view().node(node).filter(Node::up).isPresent();
     }
 
     /** The mom dials again and repeats whatever it has not seen acknowledged. */

@@ -108,6 +108,7 @@ public record RestApi(
                         new Explainer(writer, questions, comments),
                         submitter)
                 .addTo(routes);
+        new StreamRoutes(writer, new JobFinder(writer, history), moms).addTo(routes);
         new SchedRoutes(writer, questions).addTo(routes);
         new ReservationRoutes(writer, reservations, hooks).addTo(routes);
         new ObjectRoutes(writer, new ObjectStatus(writer.site(), scheds::isServing)).addTo(routes);

@@ -42,7 +42,7 @@ public final class Tokens {
     }
 
     /** Hashed here, so that no token reaches the database or its log. */
-    private static Buffer hash(String token) {
+    public static Buffer hash(String token) {
         try {
             return Buffer.buffer(MessageDigest.getInstance("SHA-256").digest(token.getBytes(UTF_8)));
         } catch (NoSuchAlgorithmException e) {

@@ -110,6 +110,9 @@ public record Submit(
                 .orElseGet(caller::asOwner);
         Resources asked = AskedResources.parse(form.resources(), step.state().catalog(), caller.roleForResources(role));
         Optional<JobArray> array = form.find(JobAttributes.ARRAY_INDICES).map(JobArray::of);
+        if (array.isPresent() && form.find(JobAttributes.INTERACTIVE).orElse(false)) {
+            throw ErrorCode.INVALID_REQUEST.because("an array cannot be interactive");
+        }
         if (array.isEmpty() && form.has(JobAttributes.MAX_RUN_SUBJOBS)) {
             throw ErrorCode.INVALID_REQUEST.because("max_run_subjobs is for arrays");
         }

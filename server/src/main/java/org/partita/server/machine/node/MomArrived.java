@@ -1,6 +1,5 @@
 package org.partita.server.machine.node;
 
-import java.util.HashSet;
 import java.util.Set;
 import org.partita.core.cluster.CustomResource;
 import org.partita.core.cluster.Hardware;
@@ -22,7 +21,9 @@ public record MomArrived(FromMom.Hello hello) implements Command<Node> {
     public Node decide(Step step) {
         String name = hello.node();
         Node before = step.state().node(name).orElseGet(() -> NodeRules.newNode(name, step.now()));
-        hello.ended().forEach(ended -> Endings.reported(step, name, ended));
+        hello.ended().stream()
+                .filter(ended -> !hasSisters(step, ended.run()))
+                .forEach(ended -> Endings.reported(step, name, ended));
         Hardware earlier = before.hardware();
         if (earlier != null && !earlier.life().equals(hello.hardware().life())) {
             loseForgottenRuns(step);
@@ -48,11 +49,20 @@ public record MomArrived(FromMom.Hello hello) implements Command<Node> {
 
     /** In the same life, a run that the mom does not know never reached it, and is sent again instead. */
     private void loseForgottenRuns(Step step) {
-        Set<RunId> running = new HashSet<>(hello.running());
+        Set<RunId> known = hello.known();
         for (Job job : step.state().jobsOn(hello.node())) {
-            if (!running.contains(job.runId())) {
+            if (!known.contains(job.runId())) {
                 Endings.lost(step, job, "node " + hello.node() + " was restarted");
             }
         }
+    }
+
+    /** Such a run ends when all its moms have reported. */
+    private static boolean hasSisters(Step step, RunId run) {
+        return step.state()
+                .job(run.job())
+                .flatMap(Job::activeRun)
+                .filter(active -> active.placement().moms().size() > 1)
+                .isPresent();
     }
 }

@@ -1,0 +1,36 @@
+package org.partita.commands.syntax;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finds where another program's command line begins, so that its options are left alone. */
+final class CommandStart {
+    private CommandStart() {}
+
+    /** The words, with -- before the first operand beyond so many. */
+    static List<String> marked(List<String> words, List<Option> options, int operands) {
+        int seen = 0;
+        for (int at = 0; at < words.size() && !words.get(at).equals("--"); at++) {
+            String word = words.get(at);
+            if (word.length() > 1 && word.startsWith("-")) {
+                at += takesNextWord(word, options) ? 1 : 0;
+            } else if (seen++ == operands) {
+                List<String> marked = new ArrayList<>(words);
+                marked.add(at, "--");
+                return marked;
+            }
+        }
+        return words;
+    }
+
+    /** The first letter that needs a value takes the rest of its word, or else the next. */
+    private static boolean takesNextWord(String word, List<Option> options) {
+        for (int at = 1; at < word.length() && !word.startsWith("--"); at++) {
+            String name = "-" + word.charAt(at);
+            if (options.stream().anyMatch(option -> option.name().equals(name) && option.label() != null)) {
+                return at == word.length() - 1;
+            }
+        }
+        return false;
+    }
+}

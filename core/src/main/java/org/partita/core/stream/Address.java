@@ -1,0 +1,14 @@
+package org.partita.core.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import org.partita.core.job.RunId;
+
+/** Where an open stream is. It still holds for a while after the job has ended, so that the last output can be read. */
+public record Address(String node, RunId run, String key) {
+    public Address {
+        requireNonNull(node);
+        requireNonNull(run);
+        requireNonNull(key);
+    }
+}

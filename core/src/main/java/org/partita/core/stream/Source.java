@@ -1,0 +1,45 @@
+package org.partita.core.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What is at the node's end of a stream. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+public sealed interface Source {
+    /**
+     * A new process of the job, on one of its hosts.
+     *
+     * @param inShell whether the words are joined and given to the owner's shell, as ssh does
+     * @param variables added to the job's, apart from those that describe a node
+     * @param window present if it gets a terminal
+     */
+    record Task(
+            String host,
+            List<String> command,
+            boolean inShell,
+            Map<String, String> variables,
+            @Nullable Window window) implements Source {
+        public Task {
+            requireNonNull(host);
+            command = List.copyOf(command);
+            variables = variables == null ? Map.of() : variables;
+            if (command.isEmpty() && !inShell) {
+                throw new IllegalArgumentException("no command");
+            }
+        }
+    }
+
+    /** The terminal for which an interactive job waits. */
+    record Console(Window window) implements Source {
+        public Console {
+            requireNonNull(window);
+        }
+    }
+
+    /** The job's output file or error file, from its start. */
+    record OutputFile(boolean stderr, boolean follow) implements Source {}
+}

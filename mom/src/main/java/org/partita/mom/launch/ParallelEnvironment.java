@@ -1,0 +1,65 @@
+package org.partita.mom.launch;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.partita.core.job.Placement;
+import org.partita.core.wire.Launch;
+
+/** The variables that make a job's nodes work together. */
+final class ParallelEnvironment {
+    private static final Pattern OF_ONE_NODE = Pattern.compile(
+            "PBS_(?!O_).*|PARTITA_(SHELL|SHEPHERD|ENTRY)|TMPDIR|NCPUS|CUDA_VISIBLE_DEVICES|HOSTNAME|PWD|OLDPWD|"
+                    + ".*_(default_hostfile|backing_directory)");
+    private static final long TASK_NUMBERS = 1L << 30;
+
+    private ParallelEnvironment() {}
+
+    /** Has MPI launchers read the node file and use pbs_tmrsh, unless the job was submitted with settings of its own. */
+    static void addLaunchers(Map<String, String> variables, Site site, Path nodeFile) {
+        String rsh = site.conf().bin().resolve("pbs_tmrsh").toString();
+        // Open MPI 4, then 5
+        variables.putIfAbsent("OMPI_MCA_plm_rsh_agent", rsh);
+        variables.put("OMPI_MCA_orte_default_hostfile", nodeFile.toString());
+        variables.putIfAbsent("PRTE_MCA_plm_ssh_agent", rsh);
+        variables.put("PRTE_MCA_prte_default_hostfile", nodeFile.toString());
+        // MPICH, then Intel MPI
+        variables.putIfAbsent("HYDRA_LAUNCHER", "rsh");
+        variables.putIfAbsent("HYDRA_LAUNCHER_EXEC", rsh);
+        variables.putIfAbsent("I_MPI_HYDRA_BOOTSTRAP", "rsh");
+        variables.putIfAbsent("I_MPI_HYDRA_BOOTSTRAP_EXEC", rsh);
+    }
+
+    /**
+     * For moms that share a machine. Open MPI names its shared memory after the machine, and will not use loopback between
+     * what it takes to be two of them.
+     */
+    static void addSharing(Map<String, String> variables, Site site, Launch launch, String tmpdir) {
+        List<String> moms = launch.placement().moms();
+        if (moms.size() > 1
+                && moms.stream().allMatch(mom -> Files.exists(site.conf().home().momPriv(mom)))) {
+            variables.put("OMPI_MCA_btl_vader_backing_directory", tmpdir);
+            variables.put("OMPI_MCA_btl_sm_backing_directory", tmpdir);
+            variables.putIfAbsent("OMPI_MCA_btl_tcp_if_include", "lo");
+        }
+    }
+
+    /** Whether a task may take this variable from the process that starts it, which may be on another node. */
+    static boolean travels(String name) {
+        return !OF_ONE_NODE.matcher(name).matches();
+    }
+
+    static int nodeNumber(Launch launch) {
+        Placement placement = launch.placement();
+        return placement.moms().indexOf(placement.parts().get(launch.chunk()).mom());
+    }
+
+    /** Each node has a range of PBS_TASKNUM, and the script is task 1. */
+    static long firstTask(Launch launch) {
+        return launch.isSister()
+                ? nodeNumber(launch) * (TASK_NUMBERS / launch.placement().moms().size()) + 1
+                : 2;
+    }
+}
