@@ -2,6 +2,7 @@ package org.partita.mom.launch;
 
 import java.nio.file.Path;
 import org.partita.core.job.JobAttributes;
+import org.partita.core.job.JobIds;
 import org.partita.core.job.Location;
 import org.partita.core.job.Output;
 import org.partita.core.wire.Launch;
@@ -53,8 +54,9 @@ final class OutputFiles {
 
     private static Location destination(Launch launch, Stream stream, Path jobDirectory) {
         Output output = launch.spec().output();
-        String usualName =
-                launch.spec().name() + "." + stream.letter + launch.run().job();
+        long id = launch.run().job();
+        String usualName = launch.spec().name() + "." + stream.letter + JobIds.numberOf(id)
+                + (JobIds.isSubjob(id) ? "." + JobIds.indexOf(id) : "");
         if (output.keep().contains(stream.letter) && !output.keep().contains("d")) {
             return new Location(null, jobDirectory.resolve(usualName).toString());
         }

@@ -17,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
+import org.partita.core.job.JobIds;
 import org.partita.core.wire.Launch;
 import org.partita.mom.Launches;
 import org.partita.mom.config.MomConfig;
@@ -83,5 +84,16 @@ class LaunchTest {
         Fields fields = new Fields();
         values.forEach(value -> fields.add("arg", value).add("args", "other"));
         assertThat(Fields.parse(fields.bytes()).all("arg")).isEqualTo(values);
+    }
+
+    @Test
+    void aSubjobKeepsItsOutputUnderItsIndex() {
+        Fields order = new Fields();
+        OutputFiles.describe(
+                SITE,
+                new Launches(JobIds.subjob(5, 2)).output("/o", "/e", "oe", "o").build(),
+                Path.of(""),
+                order);
+        assertThat(order.first("stdout")).contains("demo.o5.2");
     }
 }

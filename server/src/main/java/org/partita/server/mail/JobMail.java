@@ -3,6 +3,7 @@ package org.partita.server.mail;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
@@ -19,10 +20,14 @@ import org.partita.server.machine.Entry;
 final class JobMail {
     private JobMail() {}
 
-    static Stream<Mail> of(Entry entry, Job before, Job job, String server) {
+    static Stream<Mail> of(Entry entry, @Nullable Job before, Job job, String server) {
         Settings options = job.spec().options();
-        return Stream.concat(deletion(entry, before, job).stream(), progress(entry, job).stream())
-                .filter(notice -> notice.isAmong(options.get(JobAttributes.MAIL_POINTS)))
+        String points = options.get(JobAttributes.MAIL_POINTS);
+        if (job.isSubjob() && !points.contains("j")) {
+            return Stream.empty();
+        }
+        return Stream.concat(deletion(entry, before, job).stream(), progress(entry, before, job).stream())
+                .filter(notice -> notice.isAmong(points))
                 .map(notice -> {
                     String id = JobIds.format(job, server);
                     return notice.to(
@@ -35,9 +40,9 @@ final class JobMail {
     }
 
     /** It is told when it is ordered, since only then is it known whether a person or the server gave the order. */
-    private static Optional<Notice> deletion(Entry entry, Job before, Job job) {
+    private static Optional<Notice> deletion(Entry entry, @Nullable Job before, Job job) {
         if (!isDeleted(job)
-                || isDeleted(before)
+                || (before != null && isDeleted(before))
                 || !Notice.isImposed(entry, job.spec().owner())) {
             return Optional.empty();
         }
@@ -46,18 +51,27 @@ final class JobMail {
                 : Notice.of("a", "Job deleted at request of " + entry.actor());
     }
 
-    private static Optional<Notice> progress(Entry entry, Job job) {
-        if (entry.action() == Action.STARTED) {
+    private static Optional<Notice> progress(Entry entry, @Nullable Job before, Job job) {
+        if (job.isArray()
+                ? before != null && !before.hasStarted() && job.hasStarted()
+                : entry.action() == Action.STARTED) {
             return Notice.of("b", "Begun execution");
         }
         if (entry.action() == Action.REQUEUED && !job.awaitsRoom()) {
             return Notice.of("a", "Not running", comment(job));
         }
-        return entry.action() == Action.FINISHED
-                        && job.state() instanceof JobState.Finished finished
-                        && finished.outcome().exitStatus() != null
-                ? Optional.of(end(job, finished.outcome(), finished.outcome().exitStatus()))
-                : Optional.empty();
+        if (entry.action() != Action.FINISHED || !(job.state() instanceof JobState.Finished finished)) {
+            return Optional.empty();
+        }
+        Outcome outcome = finished.outcome();
+        if (outcome.exitStatus() == null) {
+            return outcome.deletedBy() == null
+                    ? Notice.of("a", "Aborted by PBS Server", comment(job))
+                    : Optional.empty();
+        }
+        return job.isArray()
+                ? Notice.of("e", "Execution terminated", "Exit_status=" + outcome.exitStatus())
+                : Optional.of(end(job, outcome, outcome.exitStatus()));
     }
 
     private static Notice end(Job job, Outcome outcome, int exitStatus) {
@@ -80,6 +94,7 @@ final class JobMail {
 
     private static boolean isDeleted(Job job) {
         return (job.state() instanceof JobState.Exiting exiting && !exiting.requeue())
+                || (job.state() instanceof JobState.Begun begun && begun.own().deletedBy() != null)
                 || (job.state() instanceof JobState.Finished finished
                         && finished.outcome().deletedBy() != null);
     }

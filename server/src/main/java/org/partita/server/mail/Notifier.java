@@ -2,7 +2,6 @@ package org.partita.server.mail;
 
 import java.util.List;
 import java.util.function.Consumer;
-import org.partita.core.job.Job;
 import org.partita.core.state.Change;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Observer;
@@ -13,9 +12,10 @@ public record Notifier(Writer writer, Consumer<Mail> post) implements Observer {
     @Override
     public void committed(List<Committed> changes) {
         for (Committed change : changes) {
-            Job before = change.jobBefore();
-            if (change.change() instanceof Change.PutJob put && before != null) {
-                JobMail.of(change.entry(), before, put.job(), server()).forEach(post);
+
+            if (change.change() instanceof Change.PutJob put) {
+                JobMail.of(change.entry(), change.jobBefore(), put.job(), server())
+                        .forEach(post);
             } else if (change.change() instanceof Change.PutReservation put) {
                 ReservationMail.of(change.entry(), put.reservation(), server()).ifPresent(post);
             }

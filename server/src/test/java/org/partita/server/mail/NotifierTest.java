@@ -10,6 +10,8 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.job.RunId;
 import org.partita.core.job.Usage;
@@ -83,5 +85,38 @@ class NotifierTest {
         server.run(step -> Endings.reported(
                 step, "n1", new FromMom.Ended(run, FromMom.Cause.EXITED, 0, Usage.NONE, 0, "kept in /x", false)));
         assertThat(mails.get(0).lines()).contains("comment=finished: kept in /x");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"be, 0", "bej, 4"})
+    void anArrayMailsOnceAndItsSubjobsOnlyWithJ(String points, int ofSubjobs) {
+        long array = server.submit(
+                ALICE, "ncpus=1", "array_indices_submitted=1-2,stagein=in@h:in.^array_index^,Mail_Points=" + points);
+        for (int index = 1; index <= 2; index++) {
+            long subjob = JobIds.subjob(array, index);
+            assertThat(server.propose(subjob, "n1")).isEmpty();
+            assertThat(server.job(subjob)
+                            .spec()
+                            .options()
+                            .get(JobAttributes.STAGE_IN)
+                            .get(0)
+                            .storage()
+                            .path())
+                    .isEqualTo("in." + index);
+            server.end(subjob, FromMom.Cause.EXITED, 0);
+        }
+        assertThat(mails)
+                .filteredOn(mail -> mail.subject().contains("[]"))
+                .map(mail -> mail.lines().get(2))
+                .containsExactly("Begun execution", "Execution terminated");
+        assertThat(mails).hasSize(2 + ofSubjobs);
+    }
+
+    @Test
+    void aJobThatItsDependencyRemovesIsAborted() {
+        long parent = server.running("ncpus=1", "", "n1");
+        server.submit(ALICE, "ncpus=1", "depend=afterok:" + parent);
+        server.end(parent, FromMom.Cause.EXITED, 1);
+        assertThat(events()).isEqualTo("Aborted by PBS Server");
     }
 }
