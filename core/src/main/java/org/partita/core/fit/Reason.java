@@ -5,7 +5,9 @@ import java.math.BigDecimal;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Holds;
+import org.partita.core.job.Job;
 import org.partita.core.limit.Quota;
+import org.partita.core.state.ClusterState;
 import org.partita.core.value.Real;
 import org.partita.core.value.Value;
 
@@ -213,6 +215,11 @@ public sealed interface Reason {
         public String text() {
             return "Node " + node + " is not available to this job";
         }
+    }
+
+    /** For a job in state H. */
+    static Reason held(ClusterState state, Job job) {
+        return job.holds().isEmpty() ? new Depends(job.dependencies().text(state::idOf)) : new OnHold(job.holds());
     }
 
     private static String lacks(Level level, String resource) {

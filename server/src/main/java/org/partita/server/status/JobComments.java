@@ -61,10 +61,7 @@ public final class JobComments {
             return Optional.of(Routing.reason(view, job));
         }
         if (job.state() instanceof JobState.Held) {
-            return Optional.of(
-                    job.holds().isEmpty()
-                            ? new Reason.Depends(job.dependencies().text(view::idOf))
-                            : new Reason.OnHold(job.holds()));
+            return Optional.of(Reason.held(view, job));
         }
         if (job.state() instanceof JobState.Waiting) {
             return Optional.of(Obstacle.START_TIME_AHEAD.reason());

@@ -129,8 +129,9 @@ public final class RouteBacklog implements Command<Boolean> {
     private void keep(Step step, Job job, Routing.Stays stays) {
         Queue router = step.state().queueOf(job);
         long lifetime = router.settings().find(Queue.ROUTE_LIFETIME).orElse(0L);
-        long deadline =
-                lifetime == 0 || Routing.halt(router, job).isPresent() ? Long.MAX_VALUE : job.queuedAt() + lifetime;
+        long deadline = lifetime == 0 || Routing.halt(step.state(), job).isPresent()
+                ? Long.MAX_VALUE
+                : job.queuedAt() + lifetime;
         if (deadline <= step.now()) {
             Endings.cutShort(
                     step, job, "not routed within the route_lifetime of " + router.name() + " (" + stays.why() + ")");

@@ -56,10 +56,11 @@ public final class Routing {
     }
 
     /** What keeps a routing queue from trying any destination for a job. */
-    static Optional<String> halt(Queue router, Job job) {
+    static Optional<String> halt(ClusterState state, Job job) {
+        Queue router = state.queueOf(job);
         if (job.state() instanceof JobState.Held
                 && !router.settings().find(Queue.ROUTE_HELD_JOBS).orElse(false)) {
-            return Optional.of(new Reason.OnHold(job.holds()).text() + ", and route_held_jobs is not set");
+            return Optional.of(Reason.held(state, job).text() + ", and route_held_jobs is not set");
         }
         if (job.state() instanceof JobState.Waiting
                 && !router.settings().find(Queue.ROUTE_WAITING_JOBS).orElse(false)) {
@@ -75,7 +76,7 @@ public final class Routing {
 
     private Onward onward(Job job, boolean inTurn) {
         Queue router = state.queueOf(job);
-        Optional<String> halt = halt(router, job);
+        Optional<String> halt = halt(state, job);
         if (halt.isPresent()) {
             return new Stays(halt.get(), List.of());
         }

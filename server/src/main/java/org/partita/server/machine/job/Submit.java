@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Submission;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
+import org.partita.core.cluster.Queue;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Dependencies;
 import org.partita.core.job.Holds;
@@ -80,8 +81,12 @@ public record Submit(
                 ? destinations(step, admission).best(prospects, step.now())
                 : admission.apply(form.queue());
         return new Admitted(
-                new Linking(step, caller, job, form.find(JobAttributes.DEPEND).orElse(Dependencies.NONE), relatives),
+                link(step, form, job.withDependencies(Dependencies.NONE, step.now())),
                 new Payload(form.input(job.queue(), caller.host()), form.script(), idempotencyKey));
+    }
+
+    private Linking link(Step step, SubmissionForm form, Job job) {
+        return new Linking(step, caller, job, form.find(JobAttributes.DEPEND).orElse(Dependencies.NONE), relatives);
     }
 
     private static boolean isRouted(Step step, SubmissionForm form) {
@@ -118,7 +123,10 @@ public record Submit(
         }
         return named -> new Admission(step.state(), owner, asked, (queue, request) -> {
                     Job job = Job.submitted(id, spec(form, id, owner, request), queue.name(), holds, step.now());
-                    return array.map(job::withArray).orElse(job);
+                    Job whole = array.map(job::withArray).orElse(job);
+                    // A routing queue keeps a job that its dependencies hold, lest it take the room that its parent
+                    // needs.
+                    return queue.is(Queue.Type.ROUTE) ? link(step, form, whole).job() : whole;
                 })
                 .into(named);
     }

@@ -139,6 +139,15 @@ class RoutingQueueTest {
     }
 
     @Test
+    void aDependentJobWaitsHereForItsParent() {
+        long parent = server.submit("");
+        long child = server.submit(ALICE, "", "depend=afterany:" + parent);
+        assertThat(comment(child)).contains("routing queue door", "afterany:" + parent);
+        server.delete(parent);
+        assertThat(queue(child)).isEqualTo("run");
+    }
+
+    @Test
     void aRoutingQueueHasLimitsOfItsOwn() {
         server.qmgr("set queue door started=false max_queued=[u:alice=1]");
         server.submit("");
