@@ -121,7 +121,7 @@ final class Crew {
     }
 
     private Ended as(Ended own, Cause cause, int exitStatus, @Nullable String detail) {
-        return new Ended(run, cause, exitStatus, withSisters(own.usage()), own.endedAt(), detail);
+        return new Ended(run, cause, exitStatus, withSisters(own.usage()), own.endedAt(), detail, own.stagedOut());
     }
 
     private Usage withSisters(Usage own) {
