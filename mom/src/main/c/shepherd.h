@@ -29,6 +29,7 @@
 #define REQUEUE_FILE "requeue"
 #define FORGET_FILE "forget"
 #define PAUSE_FILE "pause"
+#define NOTICE_FILES "notice.*"
 #define STATUS_FILE "status"
 #define STAGED_FILE "staged" // What stage-in has made, which only shepherds read.
 #define RESULT_FILE "result"
@@ -86,6 +87,7 @@ int64_t tree_own_bytes(void);
 void tree_stop(void);
 void tree_continue(void);
 void tree_terminate(void);
+void tree_signal(int signal, pid_t spared);
 void tree_kill(pid_t root);
 void tree_kill_listed(const char *path);
 
@@ -184,6 +186,9 @@ _Noreturn void leader_start_task(const Fields *order, pid_t shepherd, Ends ends,
 void entry_complain(const char *program);
 _Noreturn void entry_fail(const char *program);
 _Noreturn void entry_run(void);
+
+// notices.c
+void notices_follow(Fields *order, const Fields *setup, pid_t leader);
 
 // watch.c
 void watch_job(const Fields *order, Fields *result);

@@ -137,6 +137,16 @@ void tree_continue(void) {
     free(tree.pids);
 }
 
+void tree_signal(int signal, pid_t spared) {
+    Pids tree = descendants(getpid(), false);
+    for (size_t i = 0; i < tree.count; i++) { // A parent comes first, so that it does not outrun its own signal.
+        if (tree.pids[i] != spared) {
+            kill(tree.pids[i], signal);
+        }
+    }
+    free(tree.pids);
+}
+
 // Each process gets one SIGTERM, and what its handler starts gets none.
 void tree_terminate(void) {
     Pids tree = descendants(getpid(), true);

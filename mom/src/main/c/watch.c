@@ -12,7 +12,7 @@
 #define UNKILLABLE_MILLIS 30000
 
 typedef struct {
-    const Fields *order;
+    Fields *order; // With any limits that have changed since.
     pid_t leader;
     int setup_pipe;
     Fields setup;    // What the leader has reported.
@@ -140,6 +140,14 @@ static void follow_pause(Job *job) {
     }
 }
 
+// A job that is still being set up has no output to write to.
+static void follow_notices(Job *job) {
+    fields_read(&job->setup, job->setup_pipe);
+    if (field(&job->setup, "jobdir")) {
+        notices_follow(job->order, &job->setup, job->leader);
+    }
+}
+
 static void obey(Job *job, int signal) {
     if (signal == SIGTERM) {
         end_early(job, "interrupted", INTERRUPT_GRACE_MILLIS);
@@ -158,6 +166,7 @@ static void supervise(Job *job) {
         if (!job->end && !is_paused(job)) {
             tasks_admit(job->order);
         }
+        follow_notices(job);
         if (now() >= job->sample_at) {
             sample(job);
         }
@@ -199,7 +208,9 @@ static bool start(Job *job) {
 }
 
 void watch_job(const Fields *order, Fields *result) {
-    Job job = {.order = order,
+    Fields current = {0};
+    fields_add_all(&current, order);
+    Job job = {.order = &current,
                .started = now(),
                .paused_at = NEVER,
                .sample_at = now() + FIRST_SAMPLE_MILLIS,

@@ -5,6 +5,7 @@ import org.partita.server.machine.job.EvictGuests;
 import org.partita.server.machine.job.WakeDueJobs;
 import org.partita.server.machine.node.FailDownNodes;
 import org.partita.server.machine.reservation.AdvanceReservations;
+import org.partita.server.machine.reservation.ReserveForJobs;
 import org.partita.server.routing.Forwarder;
 import org.partita.server.routing.ReservationDesk;
 import org.partita.server.staffing.Staffing;
@@ -17,6 +18,7 @@ public record Rounds(Writer writer, ReservationDesk desk, Staffing staffing, For
         repeat(new WakeDueJobs());
         forwarder.tick();
         repeat(new EvictGuests());
+        repeat(new ReserveForJobs());
         repeat(new AdvanceReservations());
         desk.tick();
         staffing.tick();

@@ -8,8 +8,6 @@ import org.partita.commands.syntax.Option;
 import org.partita.commands.syntax.Syntax;
 import org.partita.commands.syntax.UsageError;
 import org.partita.core.api.JobAction;
-import org.partita.core.api.Problem;
-import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Holds;
 
@@ -46,20 +44,15 @@ public final class HoldCommand implements Command {
         return JobList.act(
                 call,
                 route,
-                ids -> List.of(new JobAction(ids, false, false, false, holds.text())),
-                HoldCommand::wording);
+                ids -> new JobAction(ids, false, false, false, holds.text()),
+                JobList::namingAnUnfinishedJob);
     }
 
-    private static Holds holds(String letters) {
+    public static Holds holds(String letters) {
         try {
             return Holds.parse(letters);
         } catch (Refusal e) {
             throw new UsageError("illegal -h value");
         }
-    }
-
-    /** PBS leaves the id out of this one line. */
-    private static Refusal wording(Problem problem) {
-        return problem.code() == ErrorCode.JOB_FINISHED.number() ? problem.refusal() : JobList.namingTheJob(problem);
     }
 }

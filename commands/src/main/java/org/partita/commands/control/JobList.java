@@ -10,7 +10,6 @@ import org.partita.commands.command.Next;
 import org.partita.commands.query.Destination;
 import org.partita.commands.syntax.UsageError;
 import org.partita.core.api.Api;
-import org.partita.core.api.JobAction;
 import org.partita.core.api.Problem;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
@@ -28,26 +27,48 @@ public final class JobList {
     }
 
     /** Exits with the status of the last refusal. */
-    static Next act(
+    public static Next act(
+            Call call, String route, Function<List<String>, ?> action, Function<Problem, Refusal> wording) {
+        return Next.exit(apply(call, 0, route, action, wording));
+    }
+
+    /** For a command whose jobs follow another operand. */
+    static String firstOperand(Call call) {
+        return call.arguments().operands().stream().findFirst().orElseThrow(UsageError::new);
+    }
+
+    /** Passes over some operands, and gives the status of the last refusal. */
+    static int apply(
             Call call,
+            int skipped,
             String route,
-            Function<List<String>, List<JobAction>> actions,
+            Function<List<String>, ?> action,
             Function<Problem, Refusal> wording) {
-        if (call.arguments().operands().isEmpty()) {
+        return inParts(call, skipped, route, ids -> ids.isEmpty() ? List.of() : List.of(action.apply(ids)), wording);
+    }
+
+    /** The same with a request for each of some bodies. */
+    static int inParts(
+            Call call,
+            int skipped,
+            String route,
+            Function<List<String>, List<?>> bodies,
+            Function<Problem, Refusal> wording) {
+        if (call.arguments().operands().size() <= skipped) {
             throw new UsageError();
         }
         JobList list = new JobList(call);
-        List<String> ids =
-                call.arguments().operands().stream().filter(list::admit).toList();
-        for (JobAction action : actions.apply(ids).stream()
-                .filter(some -> !some.ids().isEmpty())
-                .toList()) {
-            JsonNode answer = call.server().json(Request.post(Api.JOBS + route, action));
+        List<String> ids = call.arguments().operands().stream()
+                .skip(skipped)
+                .filter(list::admit)
+                .toList();
+        for (Object body : bodies.apply(ids)) {
+            JsonNode answer = call.server().json(Request.post(Api.JOBS + route, body));
             for (JsonNode problem : answer.required("errors")) {
                 list.refuse(wording.apply(Json.MAPPER.convertValue(problem, Problem.class)));
             }
         }
-        return Next.exit(list.status);
+        return list.status;
     }
 
     /** For an action that takes one job at a time. */
@@ -66,6 +87,11 @@ public final class JobList {
             }
         }
         return Next.exit(list.status);
+    }
+
+    /** Some of PBS's commands leave the id out of one line. */
+    public static Refusal namingAnUnfinishedJob(Problem problem) {
+        return problem.code() == ErrorCode.JOB_FINISHED.number() ? problem.refusal() : namingTheJob(problem);
     }
 
     static Refusal namingTheJob(Problem problem) {

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
@@ -41,16 +42,19 @@ public final class Qdel implements Command {
         int mailed = mailed(others);
         BiFunction<List<String>, Boolean, JobAction> deletion = (ids, quiet) ->
                 new JobAction(ids, others.contains("force"), call.arguments().has(HISTORY), quiet, null);
-        return JobList.act(
+        return Next.exit(JobList.inParts(
                 call,
+                0,
                 "/delete",
                 ids -> {
                     int split = Math.min(mailed, ids.size());
-                    return List.of(
-                            deletion.apply(ids.subList(0, split), false),
-                            deletion.apply(ids.subList(split, ids.size()), true));
+                    return Stream.of(
+                                    deletion.apply(ids.subList(0, split), false),
+                                    deletion.apply(ids.subList(split, ids.size()), true))
+                            .filter(some -> !some.ids().isEmpty())
+                            .toList();
                 },
-                JobList::namingTheJob);
+                JobList::namingTheJob));
     }
 
     /** How many of the jobs keep their mail. */

@@ -1,4 +1,4 @@
-/** The commands that act on a list of jobs: qdel, qhold and qrls. */
+/** The commands that act on a list of jobs, such as qdel, qhold and qsig. */
 @NullMarked
 package org.partita.commands.control;
 

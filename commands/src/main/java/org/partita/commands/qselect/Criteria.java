@@ -12,9 +12,11 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.partita.commands.layout.Status;
 import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.Shape;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Holds;
+import org.partita.core.job.JobAttributes;
 import org.partita.core.resource.Catalog;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.value.Count;
@@ -76,6 +78,10 @@ final class Criteria implements Predicate<Status> {
         tests.add(job -> job.name().contains("[]") == wanted);
     }
 
+    void checkpoint(String text) {
+        compare(JobAttributes.CHECKPOINT, text, JobAttributes.CHECKPOINT.type().parser());
+    }
+
     void priority(String text) {
         compare(PRIORITY, text, Count::parse);
     }
@@ -111,12 +117,13 @@ final class Criteria implements Predicate<Status> {
         }
     }
 
-    private void compare(Attribute<Long> attribute, String text, Function<String, Value> operandParser) {
+    private void compare(Attribute<?> attribute, String text, Function<String, Value> operandParser) {
         Comparison comparison = Comparison.parse(text);
         if (!comparison.subject().isEmpty()) {
             throw ErrorCode.BAD_VALUE.because("expected a value, or a comparison such as .gt.5");
         }
-        Predicate<Optional<String>> test = comparison.test(operandParser, Count::parse);
+        Predicate<Optional<String>> test =
+                comparison.test(operandParser, attribute.shape() == Shape.TEXT ? Text::new : Count::parse);
         add(attribute, job -> test.test(job.text(attribute)));
     }
 

@@ -31,7 +31,7 @@ public final class Qselect implements Command {
     private static final Option START_AFTER =
             Option.valued("-a", "[OP]TIME", "By the time before which they may not start");
     private static final Option ACCOUNT = Option.valued("-A", "ACCOUNT", "By account");
-    private static final Option CHECKPOINT = new Option("-c", "INTERVAL", null);
+    private static final Option CHECKPOINT = Option.valued("-c", "[OP]n|u", "By Checkpoint");
     private static final Option HOLDS =
             Option.valued("-h", "HOLDS", "With exactly these holds: n, or some of u, o and s");
     private static final Option FINISHED = Option.flag("-H", "Only finished jobs");
@@ -57,7 +57,7 @@ public final class Qselect implements Command {
             Prints the ids of the jobs that pass every test. OP is .eq., .ne., .ge., .gt., .le. or .lt.,
             and TIME is [[[[CC]YY]MM]DD]hhmm[.SS].""",
             """
-            usage: qselect [-a [op]time] [-A account] [-h holds] [-H] [-J] [-l tests] [-N name]
+            usage: qselect [-a [op]time] [-A account] [-c [op]n|u] [-h holds] [-H] [-J] [-l tests] [-N name]
             \t[-p [op]priority] [-P project] [-q destination] [-r y|n] [-s states]
             \t[-t letter[op]time] [-T] [-u users] [-x]
                    qselect --version
@@ -92,9 +92,7 @@ public final class Qselect implements Command {
         if (!arguments.operands().isEmpty()) {
             throw new UsageError("unexpected operand " + arguments.operands().get(0));
         }
-        if (arguments.has(CHECKPOINT)) {
-            throw new UsageError("-c is not supported: jobs are not checkpointed");
-        }
+
         JobFilter filter = new JobFilter(
                 Owners.parse(arguments.all(USERS)),
                 states(arguments),
@@ -128,6 +126,7 @@ public final class Qselect implements Command {
         Map<Option, Consumer<String>> tests = Map.ofEntries(
                 Map.entry(START_AFTER, value -> criteria.time("a" + value)),
                 Map.entry(ACCOUNT, value -> criteria.equal(JobAttributes.ACCOUNT, value)),
+                Map.entry(CHECKPOINT, criteria::checkpoint),
                 Map.entry(HOLDS, criteria::holds),
                 Map.entry(FINISHED, flag -> criteria.equal(JobAttributes.STATE, "F")),
                 Map.entry(ARRAYS, flag -> criteria.arrays(true)),

@@ -1,11 +1,8 @@
 package org.partita.commands.qsub;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import org.partita.commands.client.Request;
 import org.partita.commands.client.Unreachable;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Next;
@@ -27,12 +24,12 @@ final class Delivery {
     private static final String DOUBT = "the job may have been stored; look with qstat before submitting it again";
 
     private final Call call;
-    private final Progress progress;
+    private final SiteDefaults defaults;
     private @Nullable Instant inDoubtSince;
 
     private Delivery(Call call, Progress progress) {
         this.call = call;
-        this.progress = progress;
+        defaults = new SiteDefaults(call, progress);
     }
 
     static Next start(Call call, Progress progress) {
@@ -47,10 +44,15 @@ final class Delivery {
     }
 
     private Next send() {
-        Request request = Request.post(Api.JOBS, requireNonNull(progress.submission()))
-                .withHeader(Api.IDEMPOTENCY_HEADER, call.invocation().id());
         try {
-            return stored(call.server().json(request).required("id").asText());
+            return stored(defaults.post(
+                            Api.JOBS,
+                            request -> call.server()
+                                    .json(request.withHeader(
+                                            Api.IDEMPOTENCY_HEADER,
+                                            call.invocation().id())))
+                    .required("id")
+                    .asText());
         } catch (Unreachable e) {
             return retry(
                     e.mayHaveTakenEffect(), inDoubtSince == null ? e : new Unreachable(e.getMessage() + "; " + DOUBT));
@@ -75,6 +77,7 @@ final class Delivery {
     }
 
     private Next stored(String job) {
+        Progress progress = defaults.progress();
         if (progress.interactive()) {
             return Interactive.start(call, new Progress(null, job, false, false, true));
         }

@@ -4,6 +4,7 @@ import java.time.ZonedDateTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.partita.commands.command.Call;
 import org.partita.commands.query.Destination;
 import org.partita.commands.syntax.FutureTime;
 import org.partita.commands.syntax.Pairs;
+import org.partita.core.api.Alteration;
 import org.partita.core.api.Submission;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.error.ErrorCode;
@@ -117,6 +119,34 @@ final class Draft {
     Progress withCommand(List<String> command) {
         command.forEach(word -> JobVariables.requireUtf8(word, "the command"));
         return finish(null, command);
+    }
+
+    /** A relative path starts here, unless it names a host. */
+    Alteration alteration(List<String> ids) {
+        for (Attribute<String> path : List.of(JobAttributes.OUTPUT_PATH, JobAttributes.ERROR_PATH)) {
+            attributes.computeIfPresent(
+                    path.name(),
+                    (name, text) -> text.matches("(?s)(/|[\\w.-]++:).*")
+                            ? text
+                            : call.invocation().directory() + "/" + text);
+        }
+        attributes.forEach((name, text) -> JobVariables.requireUtf8(text, name));
+        return new Alteration(ids, attributes, resources);
+    }
+
+    /** Gives a job that is ready to be sent whatever it leaves open. */
+    Progress under(Progress stronger) {
+        Submission job = Objects.requireNonNull(stronger.submission());
+        attributes.putAll(Objects.requireNonNull(job.attributes()));
+        resources.putAll(Objects.requireNonNull(job.resources()));
+        Map<String, String> environment = JobVariables.of(call.invocation(), exportsAll, variables);
+        environment.putAll(Objects.requireNonNull(job.variables()));
+        return new Progress(
+                new Submission(job.script(), job.scriptBase64(), job.command(), attributes, resources, environment),
+                null,
+                quiet || stronger.quiet(),
+                stronger.block() || Boolean.TRUE.equals(block),
+                stronger.interactive());
     }
 
     private Progress finish(@Nullable Script script, @Nullable List<String> command) {

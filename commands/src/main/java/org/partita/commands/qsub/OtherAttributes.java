@@ -6,8 +6,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.partita.commands.command.Failure;
 import org.partita.commands.syntax.Pairs;
+import org.partita.core.attribute.Attribute;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.JobAttributes;
@@ -15,25 +17,26 @@ import org.partita.core.value.Flag;
 
 /** The attributes that -W sets. */
 final class OtherAttributes {
-    private static final Map<String, BiConsumer<Draft, String>> EFFECTS = Map.of(
-            "block",
-            (draft, value) -> draft.block = Flag.parse(value).on(),
-            "depend",
-            (draft, value) -> draft.set(JobAttributes.DEPEND, value),
-            "max_run_subjobs",
-            ArrayOption::limit,
-            "group_list",
-            (draft, value) -> draft.set(JobAttributes.GROUP_LIST, value),
-            "umask",
-            (draft, value) -> draft.set(JobAttributes.UMASK, value),
-            "sandbox",
-            (draft, value) -> draft.set(JobAttributes.SANDBOX, value),
-            "stagein",
-            (draft, value) -> draft.set(JobAttributes.STAGE_IN, value),
-            "stageout",
-            (draft, value) -> draft.set(JobAttributes.STAGE_OUT, value));
-    private static final List<String> UNSUPPORTED =
-            List.of("create_resv_from_job", "pwd", "release_nodes_on_stageout", "run_count", "tolerate_node_failures");
+    private static final Map<String, BiConsumer<Draft, String>> EFFECTS = Map.ofEntries(
+            Map.entry("block", (draft, value) -> draft.block = Flag.parse(value).on()),
+            Map.entry("max_run_subjobs", ArrayOption::limit),
+            sets(JobAttributes.DEPEND),
+            sets(JobAttributes.GROUP_LIST),
+            sets(JobAttributes.UMASK),
+            sets(JobAttributes.SANDBOX),
+            sets(JobAttributes.STAGE_IN),
+            sets(JobAttributes.STAGE_OUT),
+            sets(JobAttributes.RESERVES),
+            sets(JobAttributes.RUN_COUNT),
+            only("pwd", value -> false, "is for Windows, and jobs here need no password"),
+            only(
+                    "release_nodes_on_stageout",
+                    value -> !Flag.parse(value).on(),
+                    "can only be false: a job keeps its nodes until it has ended"),
+            only(
+                    "tolerate_node_failures",
+                    "none"::equals,
+                    "can only be none: a job that loses a node is ended or requeued"));
 
     private OtherAttributes() {}
 
@@ -42,7 +45,7 @@ final class OtherAttributes {
             String name = pair.name().toLowerCase(Locale.ROOT);
             BiConsumer<Draft, String> effect = EFFECTS.get(name);
             if (effect == null) {
-                throw UNSUPPORTED.contains(name) ? Failure.unsupported("-W " + name) : unknown(pair.name());
+                throw unknown(pair.name());
             }
             effect.accept(draft, pair.value().orElse(""));
         }
@@ -62,6 +65,19 @@ final class OtherAttributes {
             whole.add(new Pairs.Pair(first.name(), Optional.of(value.toString())));
         }
         return whole;
+    }
+
+    private static Map.Entry<String, BiConsumer<Draft, String>> sets(Attribute<?> attribute) {
+        return Map.entry(attribute.name(), (draft, value) -> draft.set(attribute, value));
+    }
+
+    /** Takes only values that state what always holds. */
+    private static Map.Entry<String, BiConsumer<Draft, String>> only(String name, Predicate<String> holds, String why) {
+        return Map.entry(name, (draft, value) -> {
+            if (!holds.test(value)) {
+                throw new Failure(2, "-W " + name + " " + why);
+            }
+        });
     }
 
     private static Refusal unknown(String name) {

@@ -1,11 +1,8 @@
 package org.partita.commands.qsub;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.partita.commands.client.Request;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
@@ -31,9 +28,10 @@ public final class Qsub implements Command {
     @Override
     public Next run(Call call) {
         if (call.arguments().has(QsubOptions.DRY_RUN)) {
-            Request request =
-                    Request.post(Api.DRY_RUN, requireNonNull(prepare(call).submission()));
-            ExplanationText.print(call, call.server().read(request, Explanation.class));
+            ExplanationText.print(
+                    call,
+                    new SiteDefaults(call, prepare(call))
+                            .post(Api.DRY_RUN, request -> call.server().read(request, Explanation.class)));
             return Next.DONE;
         }
         Optional<byte[]> resumed = call.invocation().resumed();

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.partita.commands.command.Failure;
 import org.partita.commands.syntax.Arguments;
 import org.partita.commands.syntax.Option;
@@ -30,9 +29,14 @@ final class QsubOptions {
     private static final List<Rule> RULES = List.of(
             valued("-a", "date_time", "Do not start before [[[[CC]YY]MM]DD]hhmm[.SS]", Draft::startAfter),
             sets("-A", "account", JobAttributes.ACCOUNT),
+            sets("-c", "n|u", JobAttributes.CHECKPOINT),
             // Qsub reads it, before any directive.
             new Rule(PREFIX, (draft, prefix) -> {}),
             path("-e", JobAttributes.ERROR_PATH),
+            flag("-f", "Submit in the foreground, as qsub always does", draft -> {}),
+            new Rule(new Option("-G", null, null), (draft, none) -> {
+                throw new Failure(2, "-G is for graphical jobs on Windows");
+            }),
             flag("-h", "Submit the job with a user hold", draft -> draft.set(JobAttributes.HOLDS, "u")),
             flag(
                     "-I",
@@ -56,6 +60,7 @@ final class QsubOptions {
             sets("-r", "y|n", JobAttributes.RERUNNABLE),
             sets("-R", "o|e|oe", JobAttributes.REMOVE_FILES),
             sets("-S", "path", JobAttributes.SHELL),
+            sets("-u", "user_list", JobAttributes.USER_LIST),
             valued("-v", "name[=value],...", "Variables for the job; a name alone takes its value here", Draft::export),
             flag("-V", "Give the job this whole environment", draft -> draft.exportsAll = true),
             valued("-W", "block=true", "Wait for the job, and exit with its status", OtherAttributes::apply),
@@ -64,10 +69,6 @@ final class QsubOptions {
             new Rule(DRY_RUN, (draft, none) -> {
                 throw new Failure(2, "--dry-run belongs on the command line");
             }),
-            unsupported("-c", "interval"),
-            unsupported("-f", null),
-            unsupported("-G", null),
-            unsupported("-u", "user_list"),
             new Rule(new Option("-X", null, null), (draft, none) -> {
                 throw Failure.unsupported("-X, forwarding of X11,");
             }));
@@ -88,9 +89,13 @@ final class QsubOptions {
             \t[-v variable_list] [-V ] [-z] [script | -- command [arg1 ...]]
                    qsub --version
             """,
-            RULES.stream().map(Rule::option).toList());
+            options());
 
     private QsubOptions() {}
+
+    static List<Option> options() {
+        return RULES.stream().map(Rule::option).toList();
+    }
 
     static void apply(Arguments.Given given, Draft draft) {
         try {
@@ -125,11 +130,5 @@ final class QsubOptions {
 
     private static Rule path(String name, Attribute<String> attribute) {
         return valued(name, "path", attribute.help(), (draft, text) -> draft.setPath(attribute, text));
-    }
-
-    private static Rule unsupported(String name, @Nullable String label) {
-        return new Rule(new Option(name, label, null), (draft, value) -> {
-            throw Failure.unsupported(name);
-        });
     }
 }

@@ -35,7 +35,7 @@ record RequestOptions(Call call) {
     private static final String QMOVE = "qmove";
     private static final AttributeType<Long> SECONDS = AttributeType.integer(-Integer.MAX_VALUE, Integer.MAX_VALUE);
 
-    private static final List<Option> UNSUPPORTED =
+    private static final List<Option> OWNERS =
             Stream.of("-u", "-g").map(name -> new Option(name, "list", null)).toList();
     private static final List<Setter> SETTERS = List.of(
             Setter.of("-N", "name", ReservationAttributes.NAME),
@@ -59,16 +59,18 @@ record RequestOptions(Call call) {
                         List.of(START, END, DURATION, RESOURCES, WAIT),
                         SETTERS.stream().map(Setter::option).toList(),
                         List.of(OTHER),
-                        UNSUPPORTED,
+                        OWNERS,
                         List.of(own))
                 .flatMap(List::stream)
                 .toList();
     }
 
     RequestOptions {
-        UNSUPPORTED.stream().filter(call.arguments()::has).findFirst().ifPresent(option -> {
-            throw Failure.unsupported(option.name());
-        });
+        if (OWNERS.stream().anyMatch(call.arguments()::has)) {
+            throw new Failure(
+                    2,
+                    "-u and -g are not supported: a reservation belongs to whoever asks for it, and -U and -G say who may use it");
+        }
     }
 
     @Nullable
@@ -112,6 +114,10 @@ record RequestOptions(Call call) {
 
     private Map<String, String> others() {
         Map<String, String> others = pairs(OTHER);
+        if (others.containsKey("force")) {
+            throw new Failure(
+                    2, "-W force is not supported: a reservation never gets nodes that are promised to others");
+        }
         if (!others.keySet().stream().allMatch(name -> OTHER_NAMES.contains(name.toLowerCase(Locale.ROOT)))) {
             throw ErrorCode.UNKNOWN_ATTRIBUTE.because("-W takes " + String.join(", ", OTHER_NAMES));
         }

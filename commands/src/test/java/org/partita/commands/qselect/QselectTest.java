@@ -66,7 +66,7 @@ class QselectTest {
             -l ncpu.gt.1    | 187 | did you mean ncpus?
             -tg.gt.1200     | 2   | one of a, c, e, m, q, s and t
             -tc.gt.02301200 | 2   | no such date
-            -c n            | 2   | not checkpointed
+            -c s            | 2   | not checkpointed
             workq           | 2   | unexpected operand
             """)
     void aBadTestNamesItsCause(String line, int status, String cause) {

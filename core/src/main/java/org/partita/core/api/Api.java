@@ -44,6 +44,9 @@ public final class Api {
     public static final String HOST_HEADER = "Partita-Host";
     public static final String IDEMPOTENCY_HEADER = "Idempotency-Key";
 
+    /** On a submission: do not take it, if the server has default_qsub_arguments, but answer with them. */
+    public static final String DEFAULTS_HEADER = "Partita-Qsub-Defaults";
+
     /** The most job ids in one query string. */
     public static final int MOST_IDS_IN_QUERY = 200;
 

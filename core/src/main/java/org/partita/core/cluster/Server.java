@@ -90,6 +90,10 @@ public record Server(String name, Settings settings) implements Configured {
         TABLE.declareAll(Mailing.attributes());
     }
 
+    public static final Attribute<String> DEFAULT_QSUB_ARGUMENTS = TABLE.declare(settable(
+            "default_qsub_arguments",
+            TEXT,
+            "Options that qsub takes where the command line and the directives leave them open"));
     public static final Attribute<Boolean> RESV_ENABLE =
             TABLE.declare(settable("resv_enable", BOOLEAN, "Whether it takes new reservations")
                     .byDefault("True"));

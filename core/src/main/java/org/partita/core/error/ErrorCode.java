@@ -81,6 +81,7 @@ public enum ErrorCode {
     PARTITION_EXISTS(16074, 409, "Partition already exists"),
     UNKNOWN_ROUTE(16075, 404, "No such route"),
     UNKNOWN_ACCESS_RULE(16076, 404, "Unknown access rule"),
+    HAS_DEFAULTS(16078, 409, "The server has default_qsub_arguments"),
     NO_SCHEDULER(16079, 409, "Could not contact Scheduler"),
     UNKNOWN_HOOK(16090, 404, "Unknown hook"),
     HOOK_REJECTED(16091, 403, "Rejected by a hook"),

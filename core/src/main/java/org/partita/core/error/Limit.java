@@ -12,6 +12,7 @@ public enum Limit {
     TREE_FILE_BYTES("size of a fairshare tree's file in bytes", 4 << 20),
     FORMULA_DEPTH("levels of nesting in a formula", 100),
     QMGR_LINE_LENGTH("characters in a qmgr directive", 4 << 20),
+    MESSAGE_LENGTH("characters in a message to a job", 4096),
     EDITS("edits in one change", 1000),
     HOOKS("hooks", 100),
     HOOK_BYTES("size of a hook in bytes", 256 << 10),

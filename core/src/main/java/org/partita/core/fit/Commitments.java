@@ -45,7 +45,7 @@ record Commitments(ClusterState state, long from, long until, Set<Long> except) 
                 Optional<Resources> share = state.reservations().share(job.queue(), part.node());
                 // Guests make way for a node's owners.
                 if (part.host().equals(node.host()) && (part.lender() == null || like.lender() != null)) {
-                    if (sharing && share.isEmpty() && !job.awaitsRoom() && clash(like, part)) {
+                    if (sharing && share.isEmpty() && !job.isSuspended() && clash(like, part)) {
                         return false;
                     }
                     addIfOn(
@@ -121,7 +121,7 @@ record Commitments(ClusterState state, long from, long until, Set<Long> except) 
         if (job.state() instanceof JobState.Exiting) {
             return Long.MIN_VALUE;
         }
-        return job.awaitsRoom()
+        return job.isSuspended()
                 ? Long.MAX_VALUE
                 : Math.min(
                         state.reservations().endFor(job.queue()),

@@ -45,14 +45,19 @@ public final class PoolFit {
 
     /** Why the job cannot start now, as far as the limits and resources of its queue and the server go. */
     public static Optional<Reason> check(ClusterState state, Job job) {
+        return state.quotas()
+                .exceededBy(Family.RUN, job)
+                .<Reason>map(quota -> new Reason.OverLimit(quota, state.quotas().inUse(quota)))
+                .or(() -> ofResources(state, job));
+    }
+
+    /** The same without the run limits. */
+    static Optional<Reason> ofResources(ClusterState state, Job job) {
         Resources ofQueue = state.queueOf(job).settings().resources(Queue.RESOURCES_AVAILABLE);
         Resources ofServer = state.server().settings().resources(Server.RESOURCES_AVAILABLE);
         Request request = Scheduled.request(state, job);
         Resources inQueue = state.queueTally(job.queue()).assigned();
-        return state.quotas()
-                .exceededBy(Family.RUN, job)
-                .<Reason>map(quota -> new Reason.OverLimit(quota, state.quotas().inUse(quota)))
-                .or(() -> check(state.catalog(), Reason.Level.QUEUE, ofQueue, inQueue, request))
+        return check(state.catalog(), Reason.Level.QUEUE, ofQueue, inQueue, request)
                 .or(() -> check(
                         state.catalog(),
                         Reason.Level.SERVER,

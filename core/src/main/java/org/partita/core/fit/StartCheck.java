@@ -26,6 +26,16 @@ public final class StartCheck {
     /** It may not. */
     public record Refused(Reason reason) implements Result {}
 
+    /** How much of the rule applies. */
+    public enum Rigour {
+        FULL,
+        /** An operator's start passes run limits and a stopped queue, and borrows nothing. */
+        OUT_OF_TURN,
+        /** One on nodes that the operator names also takes them offline or full, and in any arrangement. */
+        BY_HAND
+    }
+
+    private final Rigour rigour;
     private final ClusterState state;
     private final Job job;
     private final long now;
@@ -33,7 +43,8 @@ public final class StartCheck {
     private final Map<String, Resources> assignedByNode = new HashMap<>();
     private final Map<String, Integer> nextSlotByHost = new HashMap<>();
 
-    private StartCheck(ClusterState state, Job job, long now) {
+    private StartCheck(ClusterState state, Job job, long now, Rigour rigour) {
+        this.rigour = rigour;
         this.now = now;
         this.state = state;
         this.job = job;
@@ -41,10 +52,15 @@ public final class StartCheck {
 
     /** Checks a start that names one node for each chunk, in the order of the select. */
     public static Result check(ClusterState state, Job job, List<String> nodes, long now) {
-        StartCheck check = new StartCheck(state, job, now);
+        return check(state, job, nodes, now, Rigour.FULL);
+    }
+
+    public static Result check(ClusterState state, Job job, List<String> nodes, long now, Rigour rigour) {
+        StartCheck check = new StartCheck(state, job, now, rigour);
         return check.ofJob()
-                .or(() -> ArrayFit.check(state, job, 0))
-                .or(() -> PoolFit.check(state, job))
+                .or(() -> rigour == Rigour.FULL
+                        ? ArrayFit.check(state, job, 0).or(() -> PoolFit.check(state, job))
+                        : PoolFit.ofResources(state, job))
                 .or(() -> check.ofChunks(nodes))
                 .or(check::ofArrangement)
                 .or(() -> ReservedFit.check(state, job, check.parts, now))
@@ -60,7 +76,10 @@ public final class StartCheck {
         if (!(job.state() instanceof JobState.Queued) || job.isArray() || outrun) {
             return Optional.of(Obstacle.NOT_QUEUED.reason());
         }
-        return state.queueOf(job).isStarted() && now < state.reservations().endFor(job.queue())
+        boolean passesStop = rigour != Rigour.FULL
+                && state.reservations().ofQueue(job.queue()).isEmpty();
+        return (passesStop || state.queueOf(job).isStarted())
+                        && now < state.reservations().endFor(job.queue())
                 ? Optional.empty()
                 : Optional.of(Obstacle.QUEUE_STOPPED.reason());
     }
@@ -73,7 +92,7 @@ public final class StartCheck {
         for (int i = 0; i < chunks.size(); i++) {
             Node node = state.node(nodes.get(i)).orElse(null);
             if (node == null
-                    || !node.takesJobs()
+                    || !(rigour == Rigour.BY_HAND ? node.up() : node.takesJobs())
                     || !mayUse(node)
                     || !NodeFit.acls(state, node).stream().allMatch(acl -> acl.admits(job.spec()))) {
                 return Optional.of(new Reason.NodeUnusable(nodes.get(i)));
@@ -92,7 +111,8 @@ public final class StartCheck {
         }
         return lenderOf(node) == null
                 ? NodeFit.serves(state, node, state.queueOf(job))
-                : LoanFit.barsJob(state, job).isEmpty()
+                : rigour == Rigour.FULL
+                        && LoanFit.barsJob(state, job).isEmpty()
                         && LoanFit.isLendable(state, node)
                         && LoanFit.isSpare(state, node);
     }
@@ -116,7 +136,7 @@ public final class StartCheck {
                 node.name(), state.nodeLoad(node.name()).assigned());
         Resources taken = NodeFit.taken(state.catalog(), chunk, parts.isEmpty());
         Optional<Reason> refusal = NodeFit.mismatch(available, NodeFit.matched(state.catalog(), chunk))
-                .or(() -> NodeFit.shortfall(available, assigned, taken));
+                .or(() -> NodeFit.shortfall(available, rigour == Rigour.BY_HAND ? Resources.NONE : assigned, taken));
         if (refusal.isEmpty()) {
             int slot = state.hostLoad(node.host()).freeSlot(nextSlotByHost.getOrDefault(node.host(), 0));
             nextSlotByHost.put(node.host(), slot + 1);
@@ -127,7 +147,7 @@ public final class StartCheck {
     }
 
     private Optional<Reason> ofArrangement() {
-        if (!Arrangement.holds(state, job.request().place(), parts)) {
+        if (rigour != Rigour.BY_HAND && !Arrangement.holds(state, job.request().place(), parts)) {
             return Optional.of(Obstacle.WRONG_ARRANGEMENT.reason());
         }
         return LoanFit.keepsLimits(state, parts) ? Optional.empty() : Optional.of(Obstacle.LOAN_LIMIT.reason());

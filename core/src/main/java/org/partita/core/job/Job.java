@@ -122,10 +122,14 @@ public record Job(
         return state instanceof JobState.Finished finished ? Optional.ofNullable(finished.run()) : activeRun();
     }
 
-    /** Whether a scheduler has to find room for it: it is queued or suspended. */
+    public boolean isSuspended() {
+        return state instanceof JobState.Running running && running.run().isSuspended();
+    }
+
+    /** Whether a scheduler has to find room for it: it is queued, or suspended and free to go on. */
     public boolean awaitsRoom() {
         return state instanceof JobState.Queued
-                || (state instanceof JobState.Running running && running.run().isSuspended());
+                || (isSuspended() && !activeRun().orElseThrow().isPinned());
     }
 
     /** PBS's eligible_time: how long it has been in state Q in all. */
@@ -231,6 +235,10 @@ public record Job(
 
     public Job withSpec(JobSpec changed) {
         return edited(job -> job.spec = changed);
+    }
+
+    public Job withRunCount(int changed) {
+        return edited(job -> job.runCount = changed);
     }
 
     public Job withRank(long changed) {

@@ -40,6 +40,11 @@ public final class JobAttributes {
     public static final Attribute<String> QUEUE = given("queue", TEXT, "The queue that it is in");
     public static final Attribute<String> SERVER = computed("server", TEXT, "The server that owns it");
     public static final Attribute<String> ACCOUNT = given("Account_Name", TEXT, "The account to charge");
+    public static final Attribute<String> CHECKPOINT = option(Attribute.settable(
+                    "Checkpoint",
+                    matching("n or u, since jobs are not checkpointed", "[nu]"),
+                    "n or u: jobs are not checkpointed")
+            .byDefault("u"));
     public static final Attribute<Long> CREATED = computed("ctime", TIME, "When it was submitted");
     public static final Attribute<Dependencies> DEPEND = given(
             "depend",
@@ -109,13 +114,18 @@ public final class JobAttributes {
             "umask",
             matching("an octal number up to 0777", "0?[0-7]{1,3}"),
             "The umask of its processes and output files; unset, 077");
+    public static final Attribute<List<String>> USER_LIST =
+            option("User_List", LIST, "Whom it may run as: user[@host],... Only its owner can be named");
+    public static final Attribute<Boolean> RESERVES =
+            option("create_resv_from_job", BOOLEAN, "Whether a reservation is to be made of it once it runs");
     public static final Attribute<String> USER = TABLE.declare(
             Attribute.computed("euser", TEXT, "The user that it runs as").readBy(Role.MANAGER));
     public static final Attribute<String> GROUP = TABLE.declare(
             Attribute.computed("egroup", TEXT, "The group that it runs in").readBy(Role.MANAGER));
     public static final Attribute<String> COMMENT = computed("comment", TEXT, "Why it waits, or how it ran");
     public static final Attribute<Long> ELIGIBLE = computed("etime", TIME, "When it became free to start");
-    public static final Attribute<Long> RUN_COUNT = computed("run_count", INTEGER, "How often it has been started");
+    public static final Attribute<Long> RUN_COUNT =
+            given("run_count", integer(0, 1_000_000), "How often it has been started");
     public static final Attribute<Long> ELIGIBLE_TIME = computed(
             "eligible_time",
             AttributeType.DURATION,
@@ -164,6 +174,7 @@ public final class JobAttributes {
 
     private static <T> Attribute<T> option(Attribute<T> settable) {
         Attribute<T> option = TABLE.declare(settable.setBy(Role.OWNER));
+
         OPTIONS.add(option);
         return option;
     }

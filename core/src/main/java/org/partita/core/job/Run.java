@@ -1,6 +1,7 @@
 package org.partita.core.job;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.value.Resources;
 
@@ -25,8 +26,9 @@ public record Run(
      * A suspension, during which the run's clock stands still.
      *
      * @param kept the resources that it goes on holding
+     * @param pinned whether it lasts until an operator ends it, and not only until there is room
      */
-    public record Pause(long since, List<String> kept) {}
+    public record Pause(long since, List<String> kept, boolean pinned) {}
 
     public Run(Placement placement, Resources pooled, String sched, long eligibleAt, long startedAt) {
         this(placement, pooled, sched, eligibleAt, startedAt, 0, null, null);
@@ -37,8 +39,20 @@ public record Run(
     }
 
     public Run suspended(long now, List<String> kept) {
-        return new Run(
-                placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, new Pause(now, kept), recalledUntil);
+        return paused(new Pause(now, kept, false));
+    }
+
+    public boolean isPinned() {
+        return pause != null && pause.pinned();
+    }
+
+    /** For a run that is suspended. */
+    public Run pinned(boolean pinned) {
+        return paused(new Pause(Objects.requireNonNull(pause).since(), pause.kept(), pinned));
+    }
+
+    private Run paused(Pause changed) {
+        return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, changed, recalledUntil);
     }
 
     public Run resumed(long now) {

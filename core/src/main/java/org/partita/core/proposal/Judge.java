@@ -62,17 +62,13 @@ public record Judge(ClusterState state, String sched, String host, Predicate<Str
         }
         List<Job> changed = new ArrayList<>(preemption.makingRoom("Scheduler@" + host));
         if (preemption.isImmediate()) {
-            changed.add(running(job, placement, proposer));
-            if (state.job(job.id()).isEmpty()) {
-                changed.add(
-                        state.job(JobIds.numberOf(job.id())).orElseThrow().afterStartOf(JobIds.indexOf(job.id()), now));
-            }
+            changed.addAll(starting(job, placement, proposer));
         }
         return new Ruling.Granted(changed);
     }
 
     /** The job with the walltime that the scheduler chose, if it may have that one. */
-    private static Optional<Job> fitted(Job job, @Nullable Long walltime) {
+    public static Optional<Job> fitted(Job job, @Nullable Long walltime) {
         Request request = job.request();
         if (!request.shrinksToFit()) {
             return walltime == null ? Optional.of(job) : Optional.empty();
@@ -91,6 +87,16 @@ public record Judge(ClusterState state, String sched, String host, Predicate<Str
                         .<StartCheck.Result>map(StartCheck.Refused::new)
                         .orElse(new StartCheck.Fits(run.placement())))
                 .orElseGet(() -> StartCheck.check(state, job, nodes, now));
+    }
+
+    /** The job once it has started, or resumed, there, and then its array if it is a new subjob. */
+    public List<Job> starting(Job job, Placement placement, Sched proposer) {
+        Job running = running(job, placement, proposer);
+        return state.job(job.id()).isPresent()
+                ? List.of(running)
+                : List.of(
+                        running,
+                        state.job(JobIds.numberOf(job.id())).orElseThrow().afterStartOf(JobIds.indexOf(job.id()), now));
     }
 
     private Job running(Job job, Placement placement, Sched proposer) {

@@ -13,14 +13,14 @@ import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
 
 /** The victims of one proposed start. */
-record Preemption(ClusterState state, Sched sched, Job preemptor, List<FromSched.Victim> victims, long now) {
-    boolean isAllowed() {
+public record Preemption(ClusterState state, Sched sched, Job preemptor, List<FromSched.Victim> victims, long now) {
+    public boolean isAllowed() {
         return victims.stream().map(victim -> victim.run().job()).distinct().count() == victims.size()
                 && victims.stream().allMatch(this::isAllowed);
     }
 
     /** How the victims will be once they have made room. */
-    List<Change.OfJob> outcome() {
+    public List<Change.OfJob> outcome() {
         return victims.stream()
                 .<Change.OfJob>map(victim -> ends(victim)
                         ? new Change.RemoveJob(victim.run().job())

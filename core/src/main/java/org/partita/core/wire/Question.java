@@ -13,6 +13,9 @@ public sealed interface Question {
     /** The same without advice, which takes most of the time. */
     record When(Job job) implements Question {}
 
+    /** Where a job could start now, out of turn. The answer is a {@link Reply.Room} or a {@link Reply.NoRoom}. */
+    record Room(Job job) implements Question {}
+
     /** How its passes have gone. */
     record Passes() implements Question {}
 

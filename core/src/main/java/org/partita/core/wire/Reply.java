@@ -26,6 +26,9 @@ public sealed interface Reply {
      */
     record NoRoom(Reason reason, @Nullable Long occurrence) implements Reply {}
 
+    /** To {@link Question.Room}. It binds nobody either. */
+    record Room(FromSched.Start start) implements Reply {}
+
     /** It cannot say, as when the job is not its own. */
     record Declined(String why) implements Reply {}
 }

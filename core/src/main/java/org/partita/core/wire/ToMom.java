@@ -32,6 +32,8 @@ public sealed interface ToMom {
             this(run, false);
         }
     }
+    /** Pass this on to a run that is going. A signal or a message has its effect each time, so it is sent once. */
+    record Tell(RunId run, Notice notice) implements ToMom {}
 
     /** The server has stored this run's end, or given it up. Kill what is left of it and drop all record of it. */
     record Forget(RunId run) implements ToMom {}

@@ -20,6 +20,7 @@ import org.partita.core.wire.FromMom.Cause;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.Sample;
 import org.partita.core.wire.Launch;
+import org.partita.core.wire.Notice;
 import org.partita.mom.launch.Site;
 import org.partita.mom.run.CannotStart;
 import org.partita.mom.run.Shepherds;
@@ -49,6 +50,7 @@ public final class HookedShepherds implements Shepherds {
         final Launch launch;
         boolean stopped;
         boolean paused;
+        final Map<Class<?>, Notice> notices = new LinkedHashMap<>();
 
         Arrival(Launch launch) {
             this.launch = launch;
@@ -124,6 +126,12 @@ public final class HookedShepherds implements Shepherds {
         order(run, arrival -> arrival.paused = paused, () -> shepherds.pause(run, paused));
     }
 
+    /** Until its hooks have passed a run, only the last notice of each kind is kept for it. */
+    @Override
+    public void pass(RunId run, Notice notice) {
+        order(run, arrival -> arrival.notices.put(notice.getClass(), notice), () -> shepherds.pass(run, notice));
+    }
+
     @Override
     public void abandon(RunId run) {
         order(run, arrival -> arrival.stopped = true, () -> shepherds.abandon(run));
@@ -174,6 +182,7 @@ public final class HookedShepherds implements Shepherds {
             try {
                 shepherds.record(arrival.launch.with(go.variables()));
                 shepherds.pause(visit.run(), arrival.paused);
+                arrival.notices.values().forEach(notice -> shepherds.pass(visit.run(), notice));
                 shepherds.tend(visit.run());
             } catch (CannotStart e) {
                 end(unstarted(visit, Cause.NOT_STARTED, e.getMessage()));

@@ -78,6 +78,8 @@ public final class Mom {
             start(start.launch());
         } else if (order instanceof ToMom.Pause pause && running.contains(pause.run())) {
             shepherds.pause(pause.run(), pause.paused());
+        } else if (order instanceof ToMom.Tell tell && running.contains(tell.run())) {
+            shepherds.pass(tell.run(), tell.notice());
         } else if (order instanceof ToMom.Stop stop) {
             stop(stop.run(), stop.requeue());
         } else if (order instanceof ToMom.Forget forget) {

@@ -6,6 +6,7 @@ import org.partita.core.job.RunId;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.Sample;
 import org.partita.core.wire.Launch;
+import org.partita.core.wire.Notice;
 
 /** The part of a node that outlives its mom: the record of each run, and the shepherds that execute them. */
 public interface Shepherds {
@@ -30,6 +31,8 @@ public interface Shepherds {
 
     /** Stops a run's processes and its clock, or lets them go on. */
     void pause(RunId run, boolean paused);
+
+    void pass(RunId run, Notice notice);
 
     /** Kills a run at once, and notes that nobody wants its result. */
     void abandon(RunId run);

@@ -81,6 +81,14 @@ record RunDirectory(Path path) {
         Files.write(path.resolve(name), new byte[0]);
     }
 
+    /** Leaves a notice, which the shepherd carries out and removes. */
+    void post(long number, Fields notice) throws IOException {
+        Files.move(
+                write("draft", notice.bytes(), "rw-------"),
+                path.resolve("notice." + number),
+                StandardCopyOption.ATOMIC_MOVE);
+    }
+
     void unmark(String name) throws IOException {
         Files.deleteIfExists(path.resolve(name));
     }

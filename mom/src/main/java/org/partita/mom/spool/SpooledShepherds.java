@@ -13,8 +13,10 @@ import org.partita.core.job.RunId;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.Sample;
 import org.partita.core.wire.Launch;
+import org.partita.core.wire.Notice;
 import org.partita.mom.contain.Containment;
 import org.partita.mom.launch.Fields;
+import org.partita.mom.launch.Notices;
 import org.partita.mom.launch.RunFiles;
 import org.partita.mom.launch.Site;
 import org.partita.mom.run.CannotStart;
@@ -34,6 +36,8 @@ public final class SpooledShepherds implements Shepherds {
     private final Containment containment;
     private final Timers timers;
     private final SecureRandom random = new SecureRandom();
+    /** It starts above any that an earlier mom has left. */
+    private long lastNotice;
 
     public SpooledShepherds(Site site, Spool spool, Launcher launcher, Containment containment, Timers timers) {
         this.containment = containment;
@@ -41,6 +45,7 @@ public final class SpooledShepherds implements Shepherds {
         this.spool = spool;
         this.launcher = launcher;
         this.timers = timers;
+        lastNotice = timers.epochSeconds() * 1_000_000;
     }
 
     /** Also clears away the directories that an earlier mom was making or removing when it died. */
@@ -98,6 +103,16 @@ public final class SpooledShepherds implements Shepherds {
         } else if (spool.directory(run).has(RunDirectory.PAUSE)) {
             resume(run);
         }
+    }
+
+    @Override
+    public void pass(RunId run, Notice notice) {
+        try {
+            spool.directory(run).post(++lastNotice, Notices.fields(notice));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        launcher.wake(run);
     }
 
     @Override

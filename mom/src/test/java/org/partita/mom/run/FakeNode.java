@@ -85,6 +85,11 @@ final class FakeNode implements Shepherds, Timers {
     }
 
     @Override
+    public void pass(RunId run, Notice notice) {
+        calls.add("pass " + run.job() + " " + notice);
+    }
+
+    @Override
     public void abandon(RunId run) {
         abandoned.add(run);
         calls.add("abandon " + run.job());

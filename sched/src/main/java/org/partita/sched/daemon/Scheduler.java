@@ -23,6 +23,7 @@ import org.partita.sched.dynamic.Programs;
 import org.partita.sched.forecast.Forecaster;
 import org.partita.sched.plan.Decision;
 import org.partita.sched.plan.Gate;
+import org.partita.sched.plan.OutOfTurn;
 import org.partita.sched.plan.Planner;
 import org.partita.sched.reserve.Reserver;
 import org.partita.sched.view.View;
@@ -156,6 +157,9 @@ public final class Scheduler implements Link.Listener<ToSched> {
         }
         if (settings().isEmpty()) {
             return new Reply.Declined("scheduler " + name + " is still loading its jobs");
+        }
+        if (ask.question() instanceof Question.Room room) {
+            return OutOfTurn.answer(view.board(time.epochSecond()), room.job());
         }
         if (ask.question() instanceof Question.Reserve reserve) {
             return Reserver.answer(view, reserve, time.epochSecond(), outOfTime);

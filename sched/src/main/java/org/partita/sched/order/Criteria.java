@@ -14,6 +14,7 @@ import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Span;
 import org.partita.sched.policy.Policy;
 import org.partita.sched.view.Board;
+import org.partita.sched.view.Line;
 
 /** The rules of the order of jobs under one policy, the most decisive first. Each breaks the ties of those before it. */
 final class Criteria {
@@ -87,10 +88,7 @@ final class Criteria {
                     turn -> turn.job().isSubjob() ? "the array goes to the back after each start" : ""));
         }
         list.add(new Criterion(
-                "submission",
-                Comparator.<Turn>comparingLong(turn -> turn.job().rank())
-                        .thenComparingLong(turn -> turn.job().id()),
-                turn -> "earlier jobs first"));
+                "submission", (a, b) -> Line.ORDER.compare(a.job(), b.job()), turn -> "earlier jobs first"));
         return list;
     }
 

@@ -49,6 +49,10 @@ public final class Demand {
         return new Demand(terms, place, pools, pooled, draws, placementSets);
     }
 
+    public Demand withoutLimits() {
+        return new Demand(terms, place, pools, pooled, List.of(), sets);
+    }
+
     /** The same, where no placement set will do. */
     public Demand nowhere() {
         return within(List.of(new BitSet()));

@@ -42,11 +42,11 @@ public final class Terms {
     }
 
     /** What a suspended run needs again, each chunk on its own node. */
-    public List<Term> pinned(Run run) {
+    public List<Term> pinned(String queue, Run run) {
         List<Term> terms = new ArrayList<>();
         for (Placement.Part part : run.placement().parts()) {
             BitSet node = new BitSet();
-            fleet.find(part.node()).ifPresent(berth -> node.set(berth.index()));
+            fleet.find(part.node(), fleet.tenureOf(queue, part)).ifPresent(berth -> node.set(berth.index()));
             Resources released = run.released(part.taken());
             terms.add(new Term(
                     1,

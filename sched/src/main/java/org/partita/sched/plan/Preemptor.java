@@ -59,6 +59,14 @@ final class Preemptor {
         return preempt(turn, victims.get());
     }
 
+    /** Starts a job as if its victims were gone at once, and returns whether there are enough of them. */
+    boolean startAtOnce(Turn turn) {
+        Optional<List<Target>> victims =
+                levels.mayPreempt(turn.level()) ? choose(turn, new Targets(board, levels).of(turn)) : Optional.empty();
+        victims.ifPresent(chosen -> sketch.start(turn, fitWithout(chosen, turn), named(chosen)));
+        return victims.isPresent();
+    }
+
     boolean awaitsVictims(Turn turn) {
         return awaiting.contains(turn.job().id());
     }
@@ -84,12 +92,19 @@ final class Preemptor {
         return found;
     }
 
-    private boolean preempt(Turn turn, List<Target> victims) {
-        List<FromSched.Victim> named =
-                victims.stream().map(Target::victim).distinct().toList();
-        int mark = sketch.mark();
+    private Sketch.Fit fitWithout(List<Target> victims, Turn turn) {
         victims.forEach(target -> sketch.replace(target.span(), target.after()));
-        Sketch.Fit fit = sketch.fit(turn.ask(), turn.job()).orElseThrow();
+        return sketch.fit(turn.ask(), turn.job()).orElseThrow();
+    }
+
+    private static List<FromSched.Victim> named(List<Target> victims) {
+        return victims.stream().map(Target::victim).distinct().toList();
+    }
+
+    private boolean preempt(Turn turn, List<Target> victims) {
+        List<FromSched.Victim> named = named(victims);
+        int mark = sketch.mark();
+        Sketch.Fit fit = fitWithout(victims, turn);
         if (victims.stream().noneMatch(Target::ends)) {
             sketch.start(turn, fit, named);
             return true;

@@ -33,7 +33,7 @@ final class Targets {
         this.levels = levels;
         policy = board.policy().preemption();
         for (Job job : board.state().activeJobs()) {
-            if (!job.awaitsRoom()
+            if (!job.isSuspended()
                     && board.state().reservations().ofQueue(job.queue()).isEmpty()
                     && board.state()
                             .queue(job.queue())

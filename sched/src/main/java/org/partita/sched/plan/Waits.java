@@ -80,7 +80,7 @@ final class Waits {
                 lent);
     }
 
-    private Function<Ask, Reason> obstacles() {
+    Function<Ask, Reason> obstacles() {
         List<Long> topJobs =
                 sketch.booked().stream().map(booked -> booked.turn().job().id()).toList();
         Obstacles obstacles =

@@ -31,7 +31,7 @@ final class Machines {
     /** Hears that a job was started, suspended, resumed or told to end. */
     void follow(Job job, long now) {
         Optional.ofNullable(endsByJob.remove(job.id())).ifPresent(ends::remove);
-        if (job.activeRun().isPresent() && !job.awaitsRoom()) {
+        if (job.activeRun().isPresent() && !job.isSuspended()) {
             End end = new End(now + Math.max(1, secondsLeft(job, now)), job.id());
             endsByJob.put(job.id(), end);
             ends.add(end);

@@ -130,7 +130,7 @@ public final class Fleet {
     }
 
     /** On what terms a job of some queue has a chunk. */
-    Tenure tenureOf(String queue, Placement.Part part) {
+    public Tenure tenureOf(String queue, Placement.Part part) {
         return part.lender() != null
                 ? Tenure.BORROWED
                 : berthsOf(part.node()).stream()
@@ -178,7 +178,7 @@ public final class Fleet {
         reindex(berth);
     }
 
-    private Optional<Berth> find(String node, Tenure tenure) {
+    public Optional<Berth> find(String node, Tenure tenure) {
         for (Berth berth : berthsOf(node)) {
             if (berth.tenure().equals(tenure)) {
                 return Optional.of(berth);

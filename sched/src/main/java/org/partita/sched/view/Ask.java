@@ -6,6 +6,7 @@ import org.partita.core.fit.Reason;
 import org.partita.core.reservation.Reservation;
 import org.partita.sched.place.Assignment;
 import org.partita.sched.place.Demand;
+import org.partita.sched.policy.Almanac;
 import org.partita.sched.policy.Hours;
 import org.partita.sched.timeline.Length;
 
@@ -34,6 +35,21 @@ public record Ask(
     public Optional<Ask> onLoan() {
         return borrowing.map(wider -> new Ask(
                 queue, queuePriority, ownDepth, hours, wider, length, never, resumes, Optional.empty(), reservation));
+    }
+
+    /** How it asks when an operator runs it: at any hour, past any run limit, and on its own nodes. */
+    public Ask outOfTurn() {
+        return new Ask(
+                queue,
+                queuePriority,
+                ownDepth,
+                Almanac.anyTime(),
+                demand.withoutLimits(),
+                length,
+                never,
+                resumes,
+                Optional.empty(),
+                reservation);
     }
 
     /** When its reservation ends it; Long.MAX_VALUE if it has none. */

@@ -120,7 +120,7 @@ public final class Asks {
     private Ask resuming(Queue queue, Job job, Run run) {
         Place place = new Place(Place.Arrangement.FREE, job.request().place().sharing(), null);
         Demand demand = new Demand(
-                terms.pinned(run),
+                terms.pinned(queue.name(), run),
                 place,
                 timeline.poolsOf(queue.name()),
                 run.released(run.pooled()),

@@ -25,8 +25,8 @@ final class Backlog {
         }
     }
 
-    void untrack(long job) {
-        Line line = linesByJob.remove(job);
+    void untrack(Job job) {
+        Line line = linesByJob.remove(job.id());
         if (line != null && !line.remove(job)) {
             lines.remove(line.jobClass());
         }

@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Collection;
 import java.util.Collections;
-import java.util.NavigableMap;
+import java.util.Comparator;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Job;
@@ -15,16 +16,24 @@ import org.partita.core.job.JobState;
 
 /** The waiting jobs of one class, in the order of submission. It is never empty. */
 public final class Line {
+    /** Two jobs have the same rank for a moment while they change places. */
+    public static final Comparator<Job> ORDER =
+            Comparator.comparingLong(Job::rank).thenComparingLong(Job::id);
+
     private final JobClass jobClass;
-    private final NavigableMap<Long, Job> jobs = new TreeMap<>();
+    private final NavigableSet<Job> jobs = new TreeSet<>(ORDER);
     private @Nullable Ask ask;
     private int interrupted;
 
     /** A line of one job that is in no view. */
     public static Optional<Line> alone(Job job, Asks asks) {
+        return alone(job, asks::of);
+    }
+
+    public static Optional<Line> alone(Job job, Function<Job, Optional<Ask>> asks) {
         Line line = new Line(JobClass.of(job));
         line.add(job);
-        return line.prepare(asks::of) ? Optional.of(line) : Optional.empty();
+        return line.prepare(asks) ? Optional.of(line) : Optional.empty();
     }
 
     Line(JobClass jobClass) {
@@ -36,11 +45,11 @@ public final class Line {
     }
 
     public Job first() {
-        return jobs.firstEntry().getValue();
+        return jobs.first();
     }
 
     public Job last() {
-        return jobs.lastEntry().getValue();
+        return jobs.last();
     }
 
     /** Counts each subjob that waits. */
@@ -50,7 +59,7 @@ public final class Line {
 
     /** An array is first, and stands for its subjobs that have never started. */
     public Collection<Job> jobs() {
-        return Collections.unmodifiableCollection(jobs.values());
+        return Collections.unmodifiableCollection(jobs);
     }
 
     /** Whether each job has waited at least as long as those submitted after it. */
@@ -63,13 +72,14 @@ public final class Line {
     }
 
     void add(Job job) {
-        jobs.put(job.id(), job);
+        jobs.add(job);
         interrupted += hasWaitedThroughout(job) ? 0 : 1;
     }
 
     /** Returns whether any job is left. */
-    boolean remove(long job) {
-        interrupted -= hasWaitedThroughout(requireNonNull(jobs.remove(job))) ? 0 : 1;
+    boolean remove(Job job) {
+        jobs.remove(job);
+        interrupted -= hasWaitedThroughout(job) ? 0 : 1;
         return !jobs.isEmpty();
     }
 
@@ -87,6 +97,7 @@ public final class Line {
 
     private static boolean hasWaitedThroughout(Job job) {
         return job.state() instanceof JobState.Queued queued
+                && job.rank() == job.id()
                 && queued.eligibleAt() - job.waitedSeconds() == job.submittedAt();
     }
 }

@@ -65,6 +65,9 @@ public final class View {
             lastServed.put(put.job().queue(), ++starts);
             arrayTurns.started(put.job(), state);
         }
+        if (change instanceof Change.OfJob ofJob) {
+            state.job(ofJob.id()).ifPresent(backlog::untrack);
+        }
         state.apply(change);
         if (change instanceof Change.OfJob ofJob) {
             retrack(ofJob.id());
@@ -138,7 +141,7 @@ public final class View {
     }
 
     private void retrack(long id) {
-        backlog.untrack(id);
+
         state.job(id).ifPresent(backlog::track);
         if (setup != null) {
             setup.timeline().untrack(id);

@@ -24,6 +24,7 @@ import org.partita.core.stream.Result;
 import org.partita.core.value.Text;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.Launch;
+import org.partita.core.wire.Notice;
 import org.partita.core.wire.ToMom;
 import org.partita.server.machine.Payload;
 import org.partita.server.machine.job.Endings;
@@ -112,6 +113,15 @@ public final class MomLinks implements Observer {
         List.copyOf(deadlines.keySet()).forEach(this::conclude);
     }
 
+    /** Passes a message on to a running job's first mom, and anything else to all. Returns whether the first is there to hear. */
+    public boolean pass(Job job, Notice notice) {
+        List<String> moms = job.activeRun().orElseThrow().placement().moms();
+        (notice instanceof Notice.Message ? moms.subList(0, 1) : moms)
+                .forEach(mom ->
+                        settled(mom).ifPresent(session -> session.peer.send(new ToMom.Tell(job.runId(), notice))));
+        return settled(moms.get(0)).isPresent();
+    }
+
     /** Marks down the nodes that count as up and have no link, as after a restart of the server. */
     public void markAbsentDown() {
         List<String> absent = writer.view()
@@ -138,6 +148,8 @@ public final class MomLinks implements Observer {
                         sessionsOf(after),
                         after,
                         before != null && before.runId().equals(after.runId()));
+            } else if (after != null && before != null && !before.request().equals(after.request())) {
+                pass(after, Notice.Limits.of(after.request()));
             } else if (after == null && before != null && before.activeRun().isPresent()) {
                 crews.remove(before.runId());
                 deadlines.remove(before.runId());
@@ -267,6 +279,11 @@ public final class MomLinks implements Observer {
             moms.forEach(session -> session.peer.send(stop(job)));
         } else if (theyHaveIt) {
             moms.forEach(session -> sendPause(session, job));
+            // They may have changed while a mom was away.
+            Notice.Limits limits = Notice.Limits.of(job.request());
+            if (!limits.seconds().isEmpty()) {
+                moms.forEach(session -> session.peer.send(new ToMom.Tell(job.runId(), limits)));
+            }
         } else {
             Crew crew = crew(job);
             launch(

@@ -15,6 +15,9 @@ public enum Action {
     REQUEUED,
     FINISHED,
     MOVED,
+    REORDERED,
+    SIGNALLED,
+    MESSAGED,
     ROUTED,
     /** A guest has had notice to leave borrowed nodes. */
     RECALLED,

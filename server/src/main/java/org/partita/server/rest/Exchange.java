@@ -18,7 +18,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
+import org.partita.core.api.Submission;
 import org.partita.core.attribute.AttributeType;
+import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.json.Json;
 import org.partita.core.value.Flag;
@@ -59,6 +61,14 @@ record Exchange(RoutingContext context, Caller caller) {
         } catch (IOException e) {
             throw ErrorCode.INVALID_REQUEST.because("the body is not valid JSON");
         }
+    }
+
+    Submission submission(Server server) {
+        Optional<String> defaults = server.settings().find(Server.DEFAULT_QSUB_ARGUMENTS);
+        if (defaults.isPresent() && context.request().getHeader(Api.DEFAULTS_HEADER) != null) {
+            throw ErrorCode.HAS_DEFAULTS.because(defaults.get());
+        }
+        return body(Submission.class);
     }
 
     /** Refuses any other query parameter, so that a mistyped filter is not taken for none. */

@@ -10,7 +10,6 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
 import org.partita.core.api.Problem;
-import org.partita.core.api.Submission;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
@@ -150,7 +149,7 @@ final class JobReadRoutes {
     private Future<Void> dryRun(Exchange exchange) {
         exchange.allowParameters();
         return submitter
-                .rehearse(exchange.caller(), exchange.body(Submission.class))
+                .rehearse(exchange.caller(), exchange.submission(writer.view().server()))
                 .compose(explainer::dryRun)
                 .compose(explanation -> exchange.answer(200, explanation));
     }

@@ -14,7 +14,6 @@ import org.partita.core.api.Alteration;
 import org.partita.core.api.Api;
 import org.partita.core.api.JobAction;
 import org.partita.core.api.Problem;
-import org.partita.core.api.Submission;
 import org.partita.core.cluster.HookEvent;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
@@ -91,7 +90,7 @@ final class JobWriteRoutes {
     private Future<Void> submit(Exchange exchange) {
 
         return submitter
-                .submit(exchange.caller(), exchange.body(Submission.class), exchange.idempotencyKey())
+                .submit(exchange.caller(), exchange.submission(writer.view().server()), exchange.idempotencyKey())
                 .compose(finder::idOf)
                 .compose(id -> {
                     exchange.context()

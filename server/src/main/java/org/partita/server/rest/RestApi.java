@@ -35,6 +35,7 @@ import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedQuestions;
 import org.partita.server.routing.JobRouter;
 import org.partita.server.routing.ReservationDesk;
+import org.partita.server.routing.Runner;
 import org.partita.server.status.Explainer;
 import org.partita.server.status.JobComments;
 import org.partita.server.status.JobStatus;
@@ -100,6 +101,7 @@ public record RestApi(
                 .addTo(router, routes);
         new JobEventRoute(writer, finder, new JobEvents(queries), comments).addTo(routes);
         new JobWriteRoutes(writer, submitter, finder, hooks).addTo(routes);
+        new JobOrderRoutes(writer, finder, moms, new Runner(writer, questions)).addTo(routes);
         new JobReadRoutes(
                         writer,
                         history,

@@ -118,7 +118,7 @@ final class NodeStatus {
     private static List<String> cpusInUse(ClusterState view, Node node) {
         List<String> entries = new ArrayList<>();
         for (Job job : view.jobsOn(node.name())) {
-            if (job.awaitsRoom()) {
+            if (job.isSuspended()) {
                 continue;
             }
             long cpus = job.activeRun().orElseThrow().placement().parts().stream()

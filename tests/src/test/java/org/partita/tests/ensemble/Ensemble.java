@@ -29,6 +29,7 @@ import org.partita.server.machine.job.Submit;
 import org.partita.server.routing.Forwarder;
 import org.partita.server.routing.JobRouter;
 import org.partita.server.routing.ReservationDesk;
+import org.partita.server.routing.Runner;
 import org.partita.server.staffing.Staffing;
 import org.partita.server.status.Explainer;
 import org.partita.server.status.JobComments;
@@ -116,6 +117,12 @@ final class Ensemble {
     /** Submits as the REST route does, and lets nothing else happen. */
     Future<Long> route(Submit submit) {
         return jobRouter.route(submit, server.writer::execute);
+    }
+
+    /** As qrun does. */
+    void run(long job) {
+        settled(new Runner(server.writer, questions)
+                .run(TestServer.ROOT, server.view().jobOrSubjob(job).orElseThrow()));
     }
 
     Explanation dryRun(Submit submit) {

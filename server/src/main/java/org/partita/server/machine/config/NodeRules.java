@@ -63,7 +63,7 @@ public final class NodeRules implements Rules<Node> {
             refuseIfReserved(state, before);
         }
         if (Rules.changed(Node.PARTITION, before, after)
-                && state.jobsOn(after.name()).stream().anyMatch(Job::awaitsRoom)) {
+                && state.jobsOn(after.name()).stream().anyMatch(Job::isSuspended)) {
             throw ErrorCode.NODE_BUSY.because("it has a suspended job");
         }
         List<String> warnings = new ArrayList<>();

@@ -31,7 +31,8 @@ public record Alter(
             JobAttributes.STAGE_IN,
             JobAttributes.STAGE_OUT,
             JobAttributes.SANDBOX,
-            JobAttributes.REMOVE_FILES);
+            JobAttributes.REMOVE_FILES,
+            JobAttributes.RUN_COUNT);
 
     public Alter(@Nullable Map<String, String> attributes, @Nullable Map<String, String> resources) {
         this(attributes, resources, Relatives.NONE);
@@ -58,7 +59,9 @@ public record Alter(
             Linking linking = new Linking(step, caller, altered, wanted, found);
             step.put(linking.job(), Action.CHANGED, caller.text());
             linking.complete();
-        } else if (!altered.spec().equals(job.spec()) || !altered.holds().equals(job.holds())) {
+        } else if (!altered.spec().equals(job.spec())
+                || !altered.holds().equals(job.holds())
+                || altered.runCount() != job.runCount()) {
             step.put(altered, Action.CHANGED, caller.text());
         }
     }
@@ -70,13 +73,19 @@ public record Alter(
         JobForm form = new JobForm(attributes, resources, null);
         refuseAny(
                 form,
-                List.of(JobAttributes.QUEUE, JobAttributes.SUBMIT_ARGUMENTS, JobAttributes.ARRAY_INDICES),
+                List.of(
+                        JobAttributes.QUEUE,
+                        JobAttributes.SUBMIT_ARGUMENTS,
+                        JobAttributes.INTERACTIVE,
+                        JobAttributes.ARRAY_INDICES),
                 ErrorCode.READ_ONLY_ATTRIBUTE);
         if (!job.isPending()) {
             refuseAny(form, FIXED_WHILE_RUNNING, ErrorCode.JOB_RUNNING);
         }
         if (!job.isArray()) {
             refuseAny(form, List.of(JobAttributes.MAX_RUN_SUBJOBS), ErrorCode.INVALID_REQUEST);
+        } else {
+            refuseAny(form, List.of(JobAttributes.RESERVES), ErrorCode.INVALID_REQUEST);
         }
         JobSpec spec = form.over(job.spec());
         Optional<String> groups = form.find(JobAttributes.GROUP_LIST);
@@ -96,7 +105,7 @@ public record Alter(
                     .about(JobAttributes.RERUNNABLE.name())
                     .because("a job on borrowed nodes has to be rerunnable");
         }
-        Job altered = job.withSpec(spec).withHolds(holds(form, job.holds(), role), step.now());
+        Job altered = form.counted(job).withSpec(spec).withHolds(holds(form, job.holds(), role), step.now());
         Opening.beyond(state, job, altered).require(state);
         return altered;
     }

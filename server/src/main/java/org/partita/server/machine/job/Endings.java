@@ -93,6 +93,12 @@ public final class Endings {
         }
     }
 
+    /** Queues a job again at once. Its mom kills the run on hearing that it is forgotten. */
+    static void requeueNow(Step step, Job job, String comment, String actor) {
+        charge(step, job, new Outcome(step.now(), ExitStatus.KILLED, usageSoFar(step, job), null), false);
+        requeue(step, job, comment, actor);
+    }
+
     /** Finishes a job at once. If it is running, its mom kills it on hearing that it is forgotten. */
     static void delete(Step step, Job job, String by) {
         if (job.state() instanceof JobState.Begun begun) {

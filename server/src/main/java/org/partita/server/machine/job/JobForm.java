@@ -11,6 +11,7 @@ import org.partita.core.attribute.Settings;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 import org.partita.core.error.Refusal;
+import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Location;
@@ -62,6 +63,11 @@ class JobForm {
 
     /** A spec with what this form gives, apart from the owner's group and the resources. */
     JobSpec over(JobSpec base) {
+        Settings options = options(base.options());
+        String user = base.owner().user();
+        if (!options.list(JobAttributes.USER_LIST).stream().allMatch(entry -> entry.split("@", -1)[0].equals(user))) {
+            throw ErrorCode.BAD_USER.because("a job runs as its owner, so User_List can name only " + user);
+        }
         Output output = base.output();
         return new JobSpec(
                 find(JobAttributes.NAME).orElse(base.name()),
@@ -77,7 +83,16 @@ class JobForm {
                 find(JobAttributes.PRIORITY).map(Long::intValue).orElse(base.priority()),
                 find(JobAttributes.RERUNNABLE).orElse(base.rerunnable()),
                 optional(JobAttributes.START_AFTER, base.startAfter()),
-                options(base.options()));
+                options);
+    }
+
+    /** The count also numbers the runs, and a number must never be used twice. */
+    Job counted(Job job) {
+        int count = find(JobAttributes.RUN_COUNT).map(Long::intValue).orElse(job.runCount());
+        if (count < job.runCount()) {
+            throw ErrorCode.BAD_VALUE.about(JobAttributes.RUN_COUNT.name()).because("it can only be raised");
+        }
+        return job.withRunCount(count);
     }
 
     String resolve(String path) {

@@ -11,10 +11,11 @@ import org.partita.core.request.Request;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
+import org.partita.core.wire.Notice;
 
 /** Works out what a job asks for once some of its resources are changed. */
 record Resizing(ClusterState state, Job job, Resources changes) {
-    private static final Set<String> CHANGEABLE_WHILE_RUNNING = Set.of(BuiltIn.WALLTIME, BuiltIn.SOFT_WALLTIME);
+
     private static final Set<String> SHAPE = Set.of(BuiltIn.SELECT, BuiltIn.NODES, BuiltIn.PLACE);
 
     Request request(Role role, long now) {
@@ -25,7 +26,7 @@ record Resizing(ClusterState state, Job job, Resources changes) {
         }
         Request before = job.request();
         for (String name : changes.values().keySet()) {
-            if (!CHANGEABLE_WHILE_RUNNING.contains(name)) {
+            if (!Notice.Limits.RESOURCES.contains(name) && !name.equals(BuiltIn.SOFT_WALLTIME)) {
                 throw ErrorCode.JOB_RUNNING.about("Resource_List." + name);
             }
             if (before.resources().has(name)

@@ -38,7 +38,7 @@ public record StartJobs(String sched, List<FromSched.Start> starts, Predicate<St
         return refused;
     }
 
-    private static Action actionOn(Step step, Job after) {
+    static Action actionOn(Step step, Job after) {
         if (after.isArray()) {
             return step.state().job(after.id()).orElseThrow().hasStarted() ? Action.ADVANCED : Action.STARTED;
         }

@@ -121,8 +121,12 @@ public record Submit(
         if (array.isEmpty() && form.has(JobAttributes.MAX_RUN_SUBJOBS)) {
             throw ErrorCode.INVALID_REQUEST.because("max_run_subjobs is for arrays");
         }
+        if (array.isPresent() && form.has(JobAttributes.RESERVES)) {
+            throw ErrorCode.INVALID_REQUEST.because("create_resv_from_job is not for arrays");
+        }
         return named -> new Admission(step.state(), owner, asked, (queue, request) -> {
-                    Job job = Job.submitted(id, spec(form, id, owner, request), queue.name(), holds, step.now());
+                    Job job = form.counted(
+                            Job.submitted(id, spec(form, id, owner, request), queue.name(), holds, step.now()));
                     Job whole = array.map(job::withArray).orElse(job);
                     // A routing queue keeps a job that its dependencies hold, lest it take the room that its parent
                     // needs.
