@@ -38,6 +38,10 @@ public record Hardware(
         this(host, arch, pcpus, ncpus, memBytes, version, life, Equipment.NONE, "", List.of());
     }
 
+    public List<String> vnodeNames() {
+        return vnodes.stream().map(Vnode::name).toList();
+    }
+
     /** The same machine as one of its vnodes shows it. */
     public Hardware of(Vnode vnode) {
         return new Hardware(

@@ -271,6 +271,21 @@ public final class ClusterState {
                 .toList();
     }
 
+    /** The node that a mom is named after, and the vnodes that it has. */
+    public Stream<Node> nodesOfMom(String mom) {
+        Stream<String> vnodes =
+                node(mom).map(Node::hardware).stream().flatMap(hardware -> hardware.vnodeNames().stream());
+        return Stream.concat(Stream.of(mom), vnodes).flatMap(name -> node(name).stream());
+    }
+
+    public List<Job> jobsOfMom(String mom) {
+        return nodesOfMom(mom)
+                .flatMap(node -> nodeLoad(node.name()).jobs().stream())
+                .distinct()
+                .map(id -> requireNonNull(jobs.get(id)))
+                .toList();
+    }
+
     /** What the jobs of one queue hold on a node. */
     public Resources heldOn(String node, String queue) {
         return jobsOn(node).stream()

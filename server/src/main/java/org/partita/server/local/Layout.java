@@ -15,8 +15,14 @@ record Layout(
         @Nullable Integer count,
         @Nullable Integer ncpus,
         @Nullable String mem,
+        @Nullable String gpus,
+        @Nullable String vnodes,
         List<LocalNode> extras) {
     static final Layout DEFAULT = new Layout(null, null, null, List.of());
+
+    Layout(@Nullable Integer count, @Nullable Integer ncpus, @Nullable String mem, List<LocalNode> extras) {
+        this(count, ncpus, mem, null, null, extras);
+    }
 
     /** Takes what the other one sets, and keeps the rest. */
     Layout with(Layout wanted) {
@@ -24,6 +30,8 @@ record Layout(
                 wanted.count == null ? count : wanted.count,
                 wanted.ncpus == null ? ncpus : wanted.ncpus,
                 wanted.mem == null ? mem : wanted.mem,
+                wanted.gpus == null ? gpus : wanted.gpus,
+                wanted.vnodes == null ? vnodes : wanted.vnodes,
                 Stream.concat(extras.stream(), wanted.extras.stream())
                         .distinct()
                         .toList());
@@ -33,7 +41,7 @@ record Layout(
         Stream<String> names = count == null
                 ? Stream.of(machine)
                 : IntStream.rangeClosed(1, count).mapToObj(i -> "node" + i);
-        return Stream.concat(names.map(name -> new LocalNode(name, ncpus, mem)), extras.stream())
+        return Stream.concat(names.map(name -> new LocalNode(name, ncpus, mem, gpus, vnodes)), extras.stream())
                 .toList();
     }
 }

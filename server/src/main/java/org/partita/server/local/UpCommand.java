@@ -38,6 +38,18 @@ final class UpCommand implements Runnable {
             description = "The memory that each node offers, such as 8gb. Default: this machine's.")
     private @Nullable String mem;
 
+    @Option(
+            names = "--gpus",
+            paramLabel = "N|FILE,...",
+            description = "The GPUs that each node offers: a number, or their device files. Default: this machine's.")
+    private @Nullable String gpus;
+
+    @Option(
+            names = "--vnodes",
+            paramLabel = "HOW",
+            description = "Divides each node: socket, a number of equal parts, or sizes as in a select. Default: none.")
+    private @Nullable String vnodes;
+
     @Mixin
     private PortOption port = new PortOption();
 
@@ -51,7 +63,7 @@ final class UpCommand implements Runnable {
     @Override
     public void run() {
         Setup setup = new LocalCluster(home.home(), System.err)
-                .up(new Layout(nodes, ncpus, mem, List.of()), port, Optional.ofNullable(databaseUrl));
+                .up(new Layout(nodes, ncpus, mem, gpus, vnodes, List.of()), port, Optional.ofNullable(databaseUrl));
         int count = setup.nodes().size();
         System.out.println("Partita is up at " + setup.conf().url() + " with " + count
                 + (count == 1 ? " node" : " nodes") + ". To use it:");

@@ -1,5 +1,6 @@
 package org.partita.server.machine.node;
 
+import java.util.List;
 import java.util.Set;
 import org.partita.core.cluster.CustomResource;
 import org.partita.core.cluster.Hardware;
@@ -30,10 +31,28 @@ public record MomArrived(FromMom.Hello hello) implements Command<Node> {
         }
         defineGpus(step);
         Node after = before.connected(hello.hardware(), step.now());
-        if (!after.equals(before)) {
-            step.put(after, before.up() ? Action.CHANGED : Action.CAME_UP, "mom " + name);
-        }
+        put(step, before, after);
+        registerVnodes(step, earlier == null ? List.of() : earlier.vnodeNames());
         return after;
+    }
+
+    /** One that the mom no longer has stays, and is down. */
+    private void registerVnodes(Step step, List<String> earlier) {
+        Hardware hardware = hello.hardware();
+        for (Hardware.Vnode vnode : hardware.vnodes()) {
+            Node before = step.state().node(vnode.name()).orElseGet(() -> NodeRules.newNode(vnode.name(), step.now()));
+            put(step, before, before.connected(hardware.of(vnode), step.now()));
+        }
+        new MomsLeft(earlier.stream()
+                        .filter(name -> !hardware.vnodeNames().contains(name))
+                        .toList())
+                .decide(step);
+    }
+
+    private void put(Step step, Node before, Node after) {
+        if (!after.equals(before)) {
+            step.put(after, before.up() ? Action.CHANGED : Action.CAME_UP, "mom " + hello.node());
+        }
     }
 
     private void defineGpus(Step step) {

@@ -7,13 +7,14 @@ import org.partita.server.machine.Command;
 import org.partita.server.machine.Entry;
 import org.partita.server.machine.Step;
 
-/** Marks nodes down, and replies how many were up. Their jobs stay until {@link FailDownNodes} gives them up. */
+/** Marks nodes down with their vnodes, and replies how many were up. Their jobs stay until {@link FailDownNodes} gives them up. */
 public record MomsLeft(List<String> names) implements Command<Integer> {
     @Override
     public Integer decide(Step step) {
         List<Node> wereUp = names.stream()
-                .flatMap(name -> step.state().node(name).stream())
+                .flatMap(step.state()::nodesOfMom)
                 .filter(Node::up)
+                .distinct()
                 .toList();
         wereUp.forEach(node -> step.put(node.disconnected(step.now()), Action.WENT_DOWN, Entry.SERVER));
         return wereUp.size();

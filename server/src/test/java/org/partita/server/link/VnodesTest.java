@@ -1,0 +1,69 @@
+package org.partita.server.link;
+
+import org.junit.jupiter.api.BeforeEach;
+import org.partita.core.wire.FromMom;
+import io.vertx.core.Future;
+import org.partita.core.cluster.Hardware;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.partita.core.cluster.Node;
+import org.partita.core.resource.ResourceDef;
+import org.junit.jupiter.api.Test;
+import org.partita.server.TestServer;
+import org.partita.core.wire.ToMom;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.partita.core.wire.FromMom.Cause;
+/** One mom, several nodes. */
+class VnodesTest {
+    private final TestServer server = new TestServer();
+    private final MomLinks links = new MomLinks(server.writer, job -> Future.succeededFuture(server.store.payload(job)));
+    private FakePeer<FromMom, ToMom> mom;
+
+    @BeforeEach
+    void connect() {
+        server.writer.addObserver(links);
+        mom = dial("first life", 2);
+    }
+
+    @Test
+    void theyAreNodesOfOneHostAndTheirGpusAreAResource() {
+        links.markAbsentDown();
+        assertThat(node("h[1]").up()).isTrue();
+        assertThat(node("h[1]").host()).isEqualTo("h");
+        assertThat(node("h[1]").available().amount("ngpus")).isEqualTo(1);
+        assertThat(server.view().catalog().is("ngpus", ResourceDef::isConsumedOnNodes)).isTrue();
+    }
+
+    @Test
+    void aJobOnBothIsOneRunOfTheirMomAndIsSentAgainIfItNeverArrived() {
+        long job = server.running("select=2:ncpus=1", "", "h[1]", "h[0]");
+        assertThat(mom.take()).singleElement().isInstanceOf(ToMom.Start.class);
+        mom.close();
+        assertThat(node("h[0]").up()).isFalse();
+        mom = dial("first life", 2);
+        assertThat(mom.take()).singleElement().isInstanceOf(ToMom.Start.class);
+        mom.say(server.ended(job, Cause.EXCEEDED, -27));
+        assertThat(server.outcome(job).exitStatus()).isEqualTo(-27);
+    }
+
+    @Test
+    void aRebootLosesTheirJobsAndOneThatIsGoneStaysDown() {
+        long job = server.running("", "", "h[1]");
+        server.writer.open();
+        dial("second life", 1);
+        assertThat(server.job(job).isPending()).isTrue();
+        assertThat(List.of(node("h[0]").up(), node("h[1]").up())).containsExactly(true, false);
+    }
+
+    private Node node(String name) {
+        return server.view().node(name).orElseThrow();
+    }
+
+    private FakePeer<FromMom, ToMom> dial(String life, int count) {
+        List<Hardware.Vnode> vnodes = IntStream.range(0, count).mapToObj(i -> new Hardware.Vnode("h[" + i + "]", 2, 1 << 30, new Hardware.Equipment(1, 2, 1))).toList();
+        FakePeer<FromMom, ToMom> peer = new FakePeer<>();
+        links.accept(peer);
+        peer.say(new FromMom.Hello("h", new Hardware("h", "linux", 4, 0, 0, "test", life, Hardware.Equipment.NONE, "", vnodes), List.of(), List.of()));
+        return peer;
+    }
+}
