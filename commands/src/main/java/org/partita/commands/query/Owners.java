@@ -2,42 +2,39 @@ package org.partita.commands.query;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
+import java.util.stream.Stream;
 import org.partita.commands.syntax.UsageError;
+import org.partita.core.access.Acl;
 
 /** The value of -u: user[@host], separated by commas. A host may start with *. No entries stand for everyone. */
-public record Owners(List<Destination> entries) {
+public record Owners(List<String> entries) {
     public static Owners parse(List<String> lists) {
-        List<Destination> entries = lists.stream()
+        List<String> entries = lists.stream()
                 .flatMap(list -> Arrays.stream(list.split(",", -1)))
-                .map(entry -> Destination.parse(entry.strip()))
+                .map(String::strip)
                 .toList();
-        if (entries.stream().anyMatch(entry -> entry.name().isEmpty())) {
+        if (entries.stream().anyMatch(entry -> entry.isEmpty() || entry.startsWith("@"))) {
             throw new UsageError("illegal -u value");
         }
         return new Owners(entries);
     }
 
+    /** What follows an @ may be a host or a part of the name. */
     List<String> users() {
-        return entries.stream().map(Destination::name).distinct().toList();
+        return entries.stream()
+                .flatMap(entry -> Stream.of(entry.replaceFirst("@[^@]*$", ""), entry))
+                .distinct()
+                .toList();
     }
 
     boolean nameHosts() {
-        return entries.stream().anyMatch(entry -> !entry.server().isEmpty());
+        return entries.stream().anyMatch(entry -> entry.contains("@"));
     }
 
     /** Takes user@host. */
     boolean include(String owner) {
-        Destination actual = Destination.parse(owner);
+        int at = owner.lastIndexOf('@');
         return entries.stream()
-                .anyMatch(entry -> entry.name().equals(actual.name()) && matches(entry.server(), actual.server()));
-    }
-
-    private static boolean matches(String pattern, String host) {
-        return pattern.isEmpty()
-                || pattern.equalsIgnoreCase(host)
-                || (pattern.startsWith("*")
-                        && host.toLowerCase(Locale.ROOT)
-                                .endsWith(pattern.substring(1).toLowerCase(Locale.ROOT)));
+                .anyMatch(entry -> Acl.matches(entry, owner.substring(0, at)::equals, owner.substring(at + 1)));
     }
 }

@@ -37,7 +37,7 @@ class QstatTest {
             -w                   | fields=id,Job_Name,Job_Owner,resources_used,job_state,queue
             -f @pbshost          |
             -f workq@pbshost.lab | queue=workq
-            -fH -u alice,bob@x   | history=true&state=FMX&user=alice,bob
+            -fH -u alice,bob@x   | history=true&state=FMX&user=alice,bob,bob@x
             -fi                  | state=QHW
             -f 7 -f 3.pbshost -x | history=true&id=7,3
             -fE 7 3              | id=3,7

@@ -16,11 +16,16 @@ public final class Acl {
 
     /** If no entry matches, only a list that does nothing but deny lets the caller in. */
     public static boolean admits(List<String> entries, Collection<String> names, String host) {
-        return decide(entries, entry -> {
-            String[] sides = entry.split("@", 2);
-            return (sides[0].isEmpty() || sides[0].equals("*") || names.contains(sides[0]))
-                    && (sides.length == 1 || covers(sides[1], host));
-        });
+        return decide(
+                entries,
+                entry -> matches(entry, name -> name.isEmpty() || name.equals("*") || names.contains(name), host));
+    }
+
+    /** Whether NAME[@HOST] means a name on a host. A directory service may put an @ in the name itself. */
+    public static boolean matches(String entry, Predicate<String> isName, String host) {
+        int at = entry.lastIndexOf('@');
+        return isName.test(entry)
+                || (at >= 0 && isName.test(entry.substring(0, at)) && covers(entry.substring(at + 1), host));
     }
 
     /** For a list whose entries are hosts. */

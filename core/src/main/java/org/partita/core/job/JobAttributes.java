@@ -59,7 +59,7 @@ public final class JobAttributes {
     public static final Attribute<Long> START_AFTER = given("Execution_Time", TIME, "The earliest time it may start");
     public static final Attribute<String> GROUP_LIST = given(
             "group_list",
-            matching("group[@host][,...]", "[^,@]++(@[^,@]++)?+(,[^,@]++(@[^,@]++)?+)*+"),
+            matching("group[@host][,...]", "[^,@]++(@[^,@]++){0,2}+(,[^,@]++(@[^,@]++){0,2}+)*+"),
             "Which of its owner's groups it runs in");
     public static final Attribute<String> HOLDS =
             given("Hold_Types", matching("n, or some of u, o and s", "n|[uos]+"), "Its holds: user, operator, system");

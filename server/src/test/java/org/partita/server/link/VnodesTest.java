@@ -1,22 +1,25 @@
 package org.partita.server.link;
 
-import org.junit.jupiter.api.BeforeEach;
-import org.partita.core.wire.FromMom;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.vertx.core.Future;
-import org.partita.core.cluster.Hardware;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.partita.core.cluster.Hardware;
 import org.partita.core.cluster.Node;
 import org.partita.core.resource.ResourceDef;
-import org.junit.jupiter.api.Test;
-import org.partita.server.TestServer;
-import org.partita.core.wire.ToMom;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromMom.Cause;
+import org.partita.core.wire.ToMom;
+import org.partita.server.TestServer;
+
 /** One mom, several nodes. */
 class VnodesTest {
     private final TestServer server = new TestServer();
-    private final MomLinks links = new MomLinks(server.writer, job -> Future.succeededFuture(server.store.payload(job)));
+    private final MomLinks links =
+            new MomLinks(server.writer, job -> Future.succeededFuture(server.store.payload(job)));
     private FakePeer<FromMom, ToMom> mom;
 
     @BeforeEach
@@ -31,7 +34,8 @@ class VnodesTest {
         assertThat(node("h[1]").up()).isTrue();
         assertThat(node("h[1]").host()).isEqualTo("h");
         assertThat(node("h[1]").available().amount("ngpus")).isEqualTo(1);
-        assertThat(server.view().catalog().is("ngpus", ResourceDef::isConsumedOnNodes)).isTrue();
+        assertThat(server.view().catalog().is("ngpus", ResourceDef::isConsumedOnNodes))
+                .isTrue();
     }
 
     @Test
@@ -60,10 +64,16 @@ class VnodesTest {
     }
 
     private FakePeer<FromMom, ToMom> dial(String life, int count) {
-        List<Hardware.Vnode> vnodes = IntStream.range(0, count).mapToObj(i -> new Hardware.Vnode("h[" + i + "]", 2, 1 << 30, new Hardware.Equipment(1, 2, 1))).toList();
+        List<Hardware.Vnode> vnodes = IntStream.range(0, count)
+                .mapToObj(i -> new Hardware.Vnode("h[" + i + "]", 2, 1 << 30, new Hardware.Equipment(1, 2, 1)))
+                .toList();
         FakePeer<FromMom, ToMom> peer = new FakePeer<>();
         links.accept(peer);
-        peer.say(new FromMom.Hello("h", new Hardware("h", "linux", 4, 0, 0, "test", life, Hardware.Equipment.NONE, "", vnodes), List.of(), List.of()));
+        peer.say(new FromMom.Hello(
+                "h",
+                new Hardware("h", "linux", 4, 0, 0, "test", life, Hardware.Equipment.NONE, "", vnodes),
+                List.of(),
+                List.of()));
         return peer;
     }
 }

@@ -16,7 +16,7 @@ final class GroupList {
     /** The entry for the server's host counts, else the one that names no host. */
     static Owner choose(String list, Owner owner, Site site) {
         String group = TextList.parse(list).items().stream()
-                .map(entry -> entry.split("@", 2))
+                .map(entry -> owner.groups().contains(entry) ? new String[] {entry} : entry.split("@(?=[^@]*$)", 2))
                 .filter(sides -> sides.length == 1 || Acl.covers(sides[1], site.host()))
                 .max(Comparator.comparingInt(sides -> sides.length))
                 .map(sides -> sides[0])

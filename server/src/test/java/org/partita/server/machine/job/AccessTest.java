@@ -110,6 +110,20 @@ class AccessTest {
                 .contains("root");
     }
 
+    @Test
+    void namesFromADirectoryServiceMayHoldAnAt() {
+        Caller dave = new Caller("dave@example.org", List.of("users", "lab@example.org"), "login");
+        server.qmgr(
+                "set queue workq acl_user_enable=true acl_users=dave@example.org@login acl_group_enable=true acl_groups=lab@example.org");
+        long job = server.run(new Submit(
+                dave,
+                new Submission("true", null, null, Map.of("group_list", "lab@example.org"), Map.of(), null),
+                null));
+        assertThat(server.job(job).spec().owner().group()).isEqualTo("lab@example.org");
+        Caller namesake = new Caller("dave", dave.groups(), "login");
+        assertThat(refusal(() -> server.submit(namesake, "", "")).code()).isEqualTo(ErrorCode.UNAUTHORIZED);
+    }
+
     private static Submit inGroup(String list) {
         return new Submit(CAROL, new Submission("true", null, null, Map.of("group_list", list), Map.of(), null), null);
     }
