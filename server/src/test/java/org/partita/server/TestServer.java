@@ -178,7 +178,7 @@ public final class TestServer {
     }
 
     public boolean end(long job, FromMom.Cause cause, int status) {
-        String node = job(job).activeRun().orElseThrow().placement().firstNode();
+        String node = job(job).activeRun().orElseThrow().placement().firstMom();
         return run(step -> Endings.reported(step, node, ended(job, cause, status)));
     }
 

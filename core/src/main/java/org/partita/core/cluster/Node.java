@@ -133,12 +133,6 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
         return new Node(name, Settings.NONE, null, false, now);
     }
 
-    /** A vnode is named after its mom, as n1[0] is, and a mom's name has no bracket. */
-    public static String momOf(String name) {
-        int bracket = name.indexOf('[');
-        return bracket < 0 ? name : name.substring(0, bracket);
-    }
-
     @Override
     public Kind kind() {
         return Kind.NODE;

@@ -40,7 +40,7 @@ public record Placement(List<Part> parts) {
 
         /** The node under whose name its mom is connected. */
         public String mom() {
-            return node;
+            return momOf(node);
         }
 
         public Part taking(Resources other) {
@@ -52,8 +52,14 @@ public record Placement(List<Part> parts) {
         parts = List.copyOf(parts);
     }
 
-    public String firstNode() {
-        return parts.get(0).node();
+    /** A vnode is named after its mom, as n1[0] is, and a mom's name has no bracket. */
+    public static String momOf(String node) {
+        int bracket = node.indexOf('[');
+        return bracket < 0 ? node : node.substring(0, bracket);
+    }
+
+    public String firstMom() {
+        return parts.get(0).mom();
     }
 
     /** The first runs the script, and the others are its sisters. */

@@ -28,7 +28,7 @@ record Visit(
                 launch.spec(),
                 launch.placement(),
                 launch.input().variables());
-        return new Visit(launch.run(), job, launch.placement().firstNode().equals(node), null, 0, false);
+        return new Visit(launch.run(), job, launch.placement().firstMom().equals(node), null, 0, false);
     }
 
     Visit ended(Ended how, long inSession) {

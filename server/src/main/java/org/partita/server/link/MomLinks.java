@@ -126,7 +126,7 @@ public final class MomLinks implements Observer {
     public void markAbsentDown() {
         List<String> absent = writer.view()
                 .nodes()
-                .filter(node -> node.up() && !sessions.containsKey(node.name()))
+                .filter(node -> node.up() && !sessions.containsKey(Placement.momOf(node.name())))
                 .map(Node::name)
                 .toList();
         if (!absent.isEmpty()) {
@@ -255,7 +255,7 @@ public final class MomLinks implements Observer {
         }
         deadlines.remove(run);
         FromMom.Ended end = crew(job).end(job.state() instanceof JobState.Exiting);
-        String first = job.activeRun().orElseThrow().placement().moms().get(0);
+        String first = job.activeRun().orElseThrow().placement().firstMom();
         writer.execute(step -> Endings.reported(step, first, end))
                 .onFailure(failure ->
                         Optional.ofNullable(sessions.get(first)).ifPresent(session -> drop(session, failure)));
@@ -269,7 +269,7 @@ public final class MomLinks implements Observer {
                 .forEach(run -> session.peer.send(new ToMom.Forget(run)));
         session.settled = true;
         session.hello.ended().forEach(ended -> ended(session, ended));
-        writer.view().jobsOn(session.hello.node()).stream()
+        writer.view().jobsOfMom(session.hello.node()).stream()
                 .filter(job -> jobOf(session, job.runId()).isPresent())
                 .forEach(job -> direct(List.of(session), job, known.contains(job.runId())));
     }

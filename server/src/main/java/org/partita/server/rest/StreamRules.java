@@ -31,9 +31,7 @@ final class StreamRules {
         }
         Placement placement =
                 job.activeRun().orElseThrow(() -> notRunning(job, source)).placement();
-        return source instanceof Source.Task task
-                ? momOf(task.host(), placement)
-                : placement.moms().get(0);
+        return source instanceof Source.Task task ? momOf(task.host(), placement) : placement.firstMom();
     }
 
     private static Refusal notRunning(Job job, Source source) {

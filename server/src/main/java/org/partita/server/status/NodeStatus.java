@@ -34,7 +34,7 @@ final class NodeStatus {
     static Settings of(ClusterState view, Node node) {
         Hardware hardware = node.hardware();
         Settings settings = node.settings()
-                .with(Node.MOM, Node.momOf(node.name()))
+                .with(Node.MOM, Placement.momOf(node.name()))
                 .with(Node.VERSION, new Text(hardware == null ? "unavailable" : hardware.version()))
                 .with(Node.NTYPE, "PBS")
                 .with(Node.STATE, new Text(state(view, node)))

@@ -9,11 +9,14 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.cluster.Node;
+import org.partita.core.job.Script;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromMom.Cause;
 import org.partita.core.wire.ToMom;
 import org.partita.server.TestServer;
+import org.partita.server.machine.config.ImportHook;
+import org.partita.server.machine.node.HookReported;
 
 /** One mom, several nodes. */
 class VnodesTest {
@@ -41,11 +44,11 @@ class VnodesTest {
     @Test
     void aJobOnBothIsOneRunOfTheirMomAndIsSentAgainIfItNeverArrived() {
         long job = server.running("select=2:ncpus=1", "", "h[1]", "h[0]");
-        assertThat(mom.take()).singleElement().isInstanceOf(ToMom.Start.class);
+        assertThat(mom.take()).filteredOn(ToMom.Start.class::isInstance).hasSize(1);
         mom.close();
         assertThat(node("h[0]").up()).isFalse();
         mom = dial("first life", 2);
-        assertThat(mom.take()).singleElement().isInstanceOf(ToMom.Start.class);
+        assertThat(mom.take()).filteredOn(ToMom.Start.class::isInstance).hasSize(1);
         mom.say(server.ended(job, Cause.EXCEEDED, -27));
         assertThat(server.outcome(job).exitStatus()).isEqualTo(-27);
     }
@@ -57,6 +60,16 @@ class VnodesTest {
         dial("second life", 1);
         assertThat(server.job(job).isPending()).isTrue();
         assertThat(List.of(node("h[0]").up(), node("h[1]").up())).containsExactly(true, false);
+    }
+
+    @Test
+    void aHookTakesThemOfflineWithTheirHost() {
+        server.qmgr("create hook health event=exechost_periodic");
+        server.run(new ImportHook(TestServer.ROOT, "health", Script.of("#!/bin/sh\n")));
+        server.writer.execute(new HookReported("h", new FromMom.HookReport("health", "bad disk", List.of())));
+        assertThat(node("h[1]").isOffline()).isTrue();
+        server.writer.execute(new HookReported("h", new FromMom.HookReport("health", null, List.of())));
+        assertThat(node("h[1]").isOffline()).isFalse();
     }
 
     private Node node(String name) {

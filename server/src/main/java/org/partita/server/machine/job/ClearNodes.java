@@ -30,7 +30,7 @@ public record ClearNodes(Caller caller, boolean patient) implements Command<Bool
         // A mom that is away gets its order from the next server.
         return state.activeJobs().stream()
                 .anyMatch(job -> state.node(
-                                job.activeRun().orElseThrow().placement().firstNode())
+                                job.activeRun().orElseThrow().placement().firstMom())
                         .filter(Node::up)
                         .isPresent());
     }

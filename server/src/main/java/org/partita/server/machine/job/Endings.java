@@ -30,7 +30,7 @@ public final class Endings {
         if (job == null
                 || run == null
                 || !job.runId().equals(ended.run())
-                || !run.placement().firstNode().equals(node)) {
+                || !run.placement().firstMom().equals(node)) {
             return false;
         }
         // A node's clock may differ from the server's.

@@ -34,9 +34,17 @@ public record HookReported(String node, FromMom.HookReport report) implements Co
         } catch (Refusal refusal) {
             refused = List.of(String.valueOf(refusal.getMessage()));
         }
+        put(step, before, after);
+        // What ails a host ails its vnodes.
+        for (Node vnode : step.state().nodesOfMom(node).skip(1).toList()) {
+            put(step, vnode, HookMarks.set(vnode, report.hook(), report.offline()));
+        }
+        return refused;
+    }
+
+    private void put(Step step, Node before, Node after) {
         if (!after.equals(before)) {
             step.put(after, Action.CHANGED, "hook " + report.hook());
         }
-        return refused;
     }
 }

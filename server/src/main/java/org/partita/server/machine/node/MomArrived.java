@@ -69,7 +69,7 @@ public record MomArrived(FromMom.Hello hello) implements Command<Node> {
     /** In the same life, a run that the mom does not know never reached it, and is sent again instead. */
     private void loseForgottenRuns(Step step) {
         Set<RunId> known = hello.known();
-        for (Job job : step.state().jobsOn(hello.node())) {
+        for (Job job : step.state().jobsOfMom(hello.node())) {
             if (!known.contains(job.runId())) {
                 Endings.lost(step, job, "node " + hello.node() + " was restarted");
             }
