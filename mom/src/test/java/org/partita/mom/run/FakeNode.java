@@ -15,6 +15,7 @@ import org.partita.core.job.RunId;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.Sample;
 import org.partita.core.wire.Launch;
+import org.partita.core.wire.Notice;
 
 /** A spool in memory and a clock that a test moves. It notes what the mom asks of its shepherds. */
 final class FakeNode implements Shepherds, Timers {
