@@ -33,11 +33,14 @@ public record SiteProgram(List<String> command, Map<String, String> variables, l
     private static final long KILL_SECONDS = 2;
     private static final int LONGEST_COMPLAINT = 200;
 
-    /** Leaves a watcher in the program's group, which kills the group once the pipe from this JVM closes. */
+    /**
+     * Leaves a watcher in the program's group, which kills the group once the pipe from this JVM closes. It also unlinks
+     * the input, which a JVM that is killed would leave behind.
+     */
     private static final String GUARD = """
             exec 3<&0 <"$1"
+            (trap '' HUP INT TERM; { rm -f "$1"; read -r closed <&3; kill -s KILL 0; } >/dev/null 2>&1 &)
             shift
-            (trap '' HUP INT TERM; { read -r closed <&3; kill -s KILL 0; } >/dev/null 2>&1 &)
             exec "$@" 3<&-
             """;
 
