@@ -49,11 +49,10 @@ class HooksTest {
         String job = cluster.sleeper("-h");
         assertThat(cluster.attribute(job, "Resource_List.walltime")).isEqualTo("01:00:00");
 
-        Rest rest = Rest.of(cluster);
-        String alter = "{'ids':['" + job + "','999999'],'resources':{'walltime':'%s'}}";
-        assertThat(rest.send("POST", "jobs/alter", alter.formatted("2:00:00")).text())
+        assertThat(cluster.attempt("qalter -l walltime=2:00:00 " + job + " 999999")
+                        .output())
                 .containsSubsequence("a walltime may only shrink", "Unknown Job Id");
-        rest.send("POST", "jobs/alter", alter.formatted("10:00"));
+        cluster.sh("qalter -l walltime=10:00 " + job);
         assertThat(cluster.attribute(job, "Resource_List.walltime")).isEqualTo("00:10:00");
     }
 
@@ -169,6 +168,20 @@ class HooksTest {
         assertThat(cluster.sh("cat $PBS_HOME/mom_logs/node1/*"))
                 .containsPattern(
                         "job " + job + " of " + user + " used cput=\\S+,walltime=\\S+ and ended with status 3");
+    }
+
+    @Test
+    void everyMomOfAJobRunsThemAndASisterCanRejectIt() {
+        hook("both", "event=\"execjob_begin,execjob_end\"", "jq -r '[.event, .primary] | join(\" \")' >>trace");
+        String submit = "qsub -S /bin/sh -l select=2 -l place=scatter -- /bin/true";
+        cluster.awaitStates("F", cluster.sh(submit));
+        assertThat(cluster.read("trace").lines())
+                .containsExactly("execjob_begin false", "execjob_begin true", "execjob_end true", "execjob_end false");
+
+        hook("veto", "event=execjob_begin", "jq 'if .primary then {} else {reject: \"not here\"} end'");
+        String job = cluster.sh(submit);
+        cluster.awaitStates("F", job);
+        assertThat(cluster.attribute(job, "comment")).contains("aborted", "sister node", "hook veto: not here");
     }
 
     @Test

@@ -92,7 +92,7 @@ public final class HookedShepherds implements Shepherds {
             shepherds.record(launch);
             return;
         }
-        Visit visit = Visit.of(launch, site.node());
+        Visit visit = Visit.of(launch);
         if (!shelf.put(name(launch.run()), visit)) {
             throw new CannotStart("cannot write to the node's spool");
         }

@@ -21,14 +21,14 @@ record Visit(
         @Nullable Ended end,
         long session,
         boolean over) {
-    static Visit of(Launch launch, String node) {
+    static Visit of(Launch launch) {
         Description job = Description.of(
                 launch.jobId(),
                 launch.queue(),
                 launch.spec(),
                 launch.placement(),
                 launch.input().variables());
-        return new Visit(launch.run(), job, launch.placement().firstMom().equals(node), null, 0, false);
+        return new Visit(launch.run(), job, !launch.isSister(), null, 0, false);
     }
 
     Visit ended(Ended how, long inSession) {

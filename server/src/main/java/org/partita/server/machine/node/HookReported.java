@@ -1,5 +1,6 @@
 package org.partita.server.machine.node;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Editor;
@@ -14,37 +15,36 @@ import org.partita.server.machine.Action;
 import org.partita.server.machine.Command;
 import org.partita.server.machine.Step;
 
-/** Takes what a hook has found on a node. Replies with why a part of it was not taken. */
-public record HookReported(String node, FromMom.HookReport report) implements Command<List<String>> {
+/**
+ * Takes what a hook has found on a mom's host. Its vnodes go offline and come back with it. Replies with why its
+ * changes to the mom's own node were not taken.
+ */
+public record HookReported(String mom, FromMom.HookReport report) implements Command<List<String>> {
     @Override
     public List<String> decide(Step step) {
-        Node before = step.state().node(node).orElse(null);
-        boolean stillRuns = step.state()
+        List<String> refused = new ArrayList<>();
+        if (step.state()
                 .find(Kind.HOOK, report.hook())
                 .filter(hook -> ((Hook) hook).runsOnNodes())
-                .isPresent();
-        if (before == null || !stillRuns) {
-            return List.of();
+                .isEmpty()) {
+            return refused;
         }
-        Node after = HookMarks.set(before, report.hook(), report.offline());
-        List<String> refused = List.of();
-        try {
-            Limit.EDITS.check(report.edits().size());
-            after = (Node) new Editor(step.state().catalog(), Role.OPERATOR).apply(after, report.edits());
-        } catch (Refusal refusal) {
-            refused = List.of(String.valueOf(refusal.getMessage()));
-        }
-        put(step, before, after);
-        // What ails a host ails its vnodes.
-        for (Node vnode : step.state().nodesOfMom(node).skip(1).toList()) {
-            put(step, vnode, HookMarks.set(vnode, report.hook(), report.offline()));
+        for (Node before : step.state().nodesOfMom(mom).toList()) {
+            Node after = HookMarks.set(before, report.hook(), report.offline());
+            try {
+                after = before.name().equals(mom) ? edited(step, after) : after;
+            } catch (Refusal refusal) {
+                refused.add(String.valueOf(refusal.getMessage()));
+            }
+            if (!after.equals(before)) {
+                step.put(after, Action.CHANGED, "hook " + report.hook());
+            }
         }
         return refused;
     }
 
-    private void put(Step step, Node before, Node after) {
-        if (!after.equals(before)) {
-            step.put(after, Action.CHANGED, "hook " + report.hook());
-        }
+    private Node edited(Step step, Node node) {
+        Limit.EDITS.check(report.edits().size());
+        return (Node) new Editor(step.state().catalog(), Role.OPERATOR).apply(node, report.edits());
     }
 }

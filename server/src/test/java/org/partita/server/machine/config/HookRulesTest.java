@@ -1,5 +1,6 @@
 package org.partita.server.machine.config;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.partita.server.TestServer.ALICE;
 import static org.partita.server.TestServer.BOB;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.attribute.Edit;
+import org.partita.core.cluster.Hardware;
 import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.HookEvent;
 import org.partita.core.cluster.HookMarks;
@@ -25,6 +27,7 @@ import org.partita.core.wire.FromMom;
 import org.partita.server.TestServer;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.node.HookReported;
+import org.partita.server.machine.node.MomArrived;
 
 class HookRulesTest {
     private static final String PROGRAM = "#!/bin/sh\nexit 0\n";
@@ -103,6 +106,19 @@ class HookRulesTest {
         assertThat(node().takesJobs()).isFalse();
         report("disk", null);
         assertThat(node().takesJobs()).isTrue();
+    }
+
+    @Test
+    void aHostsVnodesGoOfflineWithIt() {
+        Hardware whole = requireNonNull(node().hardware());
+        Hardware.Equipment none = Hardware.Equipment.NONE;
+        List<Hardware.Vnode> vnodes = List.of(new Hardware.Vnode("n1[0]", 4, 1 << 30, none));
+        Hardware divided = new Hardware("n1", "linux", 4, 0, 0, whole.version(), whole.life(), none, "", vnodes);
+        server.run(new MomArrived(new FromMom.Hello("n1", divided, List.of(), List.of())));
+        report("disk", "full");
+        assertThat(server.view().nodes()).hasSize(2).noneMatch(Node::takesJobs);
+        report("disk", null);
+        assertThat(server.view().nodes()).allMatch(Node::takesJobs);
     }
 
     @Test
