@@ -63,7 +63,11 @@ final class QsubOptions {
             sets("-u", "user_list", JobAttributes.USER_LIST),
             valued("-v", "name[=value],...", "Variables for the job; a name alone takes its value here", Draft::export),
             flag("-V", "Give the job this whole environment", draft -> draft.exportsAll = true),
-            valued("-W", "block=true", "Wait for the job, and exit with its status", OtherAttributes::apply),
+            valued(
+                    "-W",
+                    "name=value,...",
+                    "Other attributes, such as depend; with block=true, qsub waits for the job",
+                    OtherAttributes::apply),
             flag("-z", "Do not print the job's id", draft -> draft.quiet = true),
             // Qsub takes it off the command line, so it gets here only as a directive.
             new Rule(DRY_RUN, (draft, none) -> {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.partita.server.TestServer.ALICE;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -18,7 +19,11 @@ import org.partita.core.policy.Eviction;
 import org.partita.core.state.Change;
 import org.partita.core.wire.FromMom;
 import org.partita.server.TestServer;
+import org.partita.server.machine.job.Alter;
 import org.partita.server.machine.job.JobControl;
+import org.partita.server.machine.job.Move;
+import org.partita.server.machine.job.Rerun;
+import org.partita.server.machine.job.Suspension;
 import org.partita.server.machine.node.FailDownNodes;
 import org.partita.server.machine.node.MomsLeft;
 
@@ -27,6 +32,14 @@ class RandomCommandsTest {
     private static final List<String> NODES = List.of("a", "b");
     private static final List<String> REQUESTS =
             List.of("ncpus=1", "ncpus=3,mem=6gb", "select=2:ncpus=2", "select=1,place=excl", "select=2,place=scatter");
+    private static final List<JobControl.Operation> ORDERS = List.of(
+            Suspension.BEGIN,
+            Suspension.END,
+            new Rerun(false),
+            new Rerun(true),
+            new Move("workq"),
+            new Alter(null, Map.of("select", "1:ncpus=2")),
+            new Alter(Map.of("Hold_Types", "n"), Map.of("walltime", "500")));
     private static final List<String> LINES = List.of(
             "set node a partition=p",
             "unset node a partition",
@@ -86,6 +99,10 @@ class RandomCommandsTest {
     }
 
     private static void act(TestServer server, Random random, long job) {
+        if (random.nextInt(6) == 0) {
+            server.control(TestServer.ROOT, pick(random, ORDERS), job);
+            return;
+        }
         switch (random.nextInt(13)) {
             case 0 -> server.control(ALICE, new JobControl.Delete(random.nextBoolean(), false), job);
             case 1 ->

@@ -133,6 +133,9 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
                     : job.dependencies();
             changeHolds(step, job, job.holds().minus(release.holds()), kept, Action.RELEASED);
         } else if (operation instanceof OnJob onJob) {
+            if (job.isSubjob() && !onJob.takesSubjobs()) {
+                throw ErrorCode.INVALID_REQUEST.refusal();
+            }
             onJob.apply(step, caller, job);
         } else if (operation instanceof Delete delete && live.isPresent()) {
             delete(step, delete.quiet() ? withoutMail(job) : job, delete.force() || erases);
