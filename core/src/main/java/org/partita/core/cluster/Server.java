@@ -17,6 +17,7 @@ import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.formula.Formula;
+import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
 import org.partita.core.limit.LimitAttributes;
 import org.partita.core.mail.Mailing;
@@ -171,7 +172,7 @@ public record Server(String name, Settings settings) implements Configured {
     /** The resources that a run goes on holding if it is suspended. */
     public List<String> keptOnSuspend(Run run) {
         List<String> released = settings.list(RELEASED_ON_SUSPEND);
-        return run.pooled().values().keySet().stream()
+        return run.pooled().orElse(Placement.takenBy(run.placement().parts())).values().keySet().stream()
                 .filter(name -> !released.isEmpty() && released.stream().noneMatch(name::equalsIgnoreCase))
                 .toList();
     }

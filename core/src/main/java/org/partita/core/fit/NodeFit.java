@@ -13,6 +13,7 @@ import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.job.Placement;
 import org.partita.core.request.Place;
+import org.partita.core.request.SoftMem;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
 import org.partita.core.state.ClusterState;
@@ -65,7 +66,8 @@ public final class NodeFit {
 
     /** What a chunk uses up on its node. Only the job's first chunk takes the resources flagged f. */
     public static Resources taken(Catalog catalog, Resources chunk, boolean first) {
-        return catalog.filter(chunk, def -> def.isConsumedOnNodes() && (first || !def.isConsumedOnFirstNodeOnly()));
+        return catalog.filter(
+                SoftMem.booked(chunk), def -> def.isConsumedOnNodes() && (first || !def.isConsumedOnFirstNodeOnly()));
     }
 
     /** A chunk as it would lie on a node, with no slot yet. */
@@ -80,7 +82,8 @@ public final class NodeFit {
 
     /** What a chunk's node must offer without using it up. */
     public static Resources matched(Catalog catalog, Resources chunk) {
-        return catalog.filter(chunk, def -> !def.isConsumedOnNodes() && !BuiltIn.describesProcesses(def.name()));
+        return catalog.filter(
+                SoftMem.booked(chunk), def -> !def.isConsumedOnNodes() && !BuiltIn.describesProcesses(def.name()));
     }
 
     /** The first of the {@link #matched} resources that a node's offer does not meet. */

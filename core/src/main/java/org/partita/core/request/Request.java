@@ -1,7 +1,6 @@
 package org.partita.core.request;
 
 import java.time.Duration;
-import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.partita.core.resource.BuiltIn;
@@ -38,10 +37,8 @@ public record Request(Resources resources, Select select, Place place, Resources
 
     /** The same without some resources, in its chunks too. */
     public Request only(Predicate<String> wanted) {
-        List<Chunk> chunks = select.chunks().stream()
-                .map(chunk -> new Chunk(chunk.count(), chunk.resources().only(wanted)))
-                .toList();
-        return new Request(resources.only(wanted), new Select(chunks), place, given.only(wanted));
+
+        return new Request(resources.only(wanted), select.map(chunk -> chunk.only(wanted)), place, given.only(wanted));
     }
 
     public OptionalLong seconds(String resource) {

@@ -103,7 +103,8 @@ public final class Requests {
         }
         NodeSpec spec = NodeSpec.parse(text(given, BuiltIn.NODES), catalog);
         Resources jobWide = hostLevel(given);
-        Select select = spec.select().withDefaults(shares(jobWide, spec.select().chunkCount()));
+        Resources shares = shares(jobWide, spec.select().chunkCount());
+        Select select = spec.select().map(chunk -> chunk.orElse(shares));
         Resources totals = select.totals();
         for (String name : jobWide.values().keySet()) {
             if (catalog.is(name, ResourceDef::isPooled) && totals.amount(name) < jobWide.amount(name)) {
@@ -116,7 +117,7 @@ public final class Requests {
     }
 
     private Request fromJobWide(Resources given) {
-        Chunk only = new Chunk(1, hostLevel(given.orElse(jobDefaults)).sorted());
+        Chunk only = new Chunk(1, hostLevel(SoftMem.filled(given, jobDefaults)).sorted());
         return complete(given, new Select(List.of(only)), place(given, Place.PACK));
     }
 
@@ -134,11 +135,14 @@ public final class Requests {
     }
 
     private Request complete(Resources given, Select asked, Place place) {
-        Select select = asked.withDefaults(hostLevel(chunkDefaults));
+        Resources forChunks = hostLevel(chunkDefaults);
+        Select select = asked.map(chunk -> SoftMem.filled(chunk, forChunks));
+        select.chunks().forEach(chunk -> SoftMem.check(chunk.resources()));
         Resources totals = catalog.filter(select.totals(), ResourceDef::isPooled);
         Limit.PROCESSES.check(totals.amount(BuiltIn.MPIPROCS));
         Resources defaults = catalog.filter(jobDefaults, def -> def.isPooled() || !def.isHostLevel())
-                .without(BuiltIn.NODES);
+                .without(BuiltIn.NODES)
+                .without(BuiltIn.SOFT_MEM);
         Resources list = totals.with(BuiltIn.NODECT, new Count(select.chunkCount()))
                 .with(BuiltIn.PLACE, new Text(place.text()))
                 .orElse(given)

@@ -3,6 +3,7 @@ package org.partita.core.request;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.partita.core.resource.Catalog;
 import org.partita.core.value.Resources;
@@ -38,9 +39,10 @@ public record Select(List<Chunk> chunks) {
         return totals;
     }
 
-    public Select withDefaults(Resources defaults) {
+    /** The same with the resources of each chunk changed. */
+    public Select map(UnaryOperator<Resources> change) {
         return new Select(chunks.stream()
-                .map(chunk -> new Chunk(chunk.count(), chunk.resources().orElse(defaults)))
+                .map(chunk -> new Chunk(chunk.count(), change.apply(chunk.resources())))
                 .toList());
     }
 

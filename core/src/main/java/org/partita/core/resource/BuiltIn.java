@@ -8,6 +8,7 @@ import java.util.Set;
 public final class BuiltIn {
     public static final String NCPUS = "ncpus";
     public static final String MEM = "mem";
+    public static final String SOFT_MEM = "soft_mem";
     public static final String VMEM = "vmem";
     public static final String ARCH = "arch";
     public static final String HOST = "host";
@@ -28,6 +29,7 @@ public final class BuiltIn {
     static final List<ResourceDef> ALL = List.of(
             new ResourceDef(NCPUS, ResourceType.LONG, "hqnm"),
             new ResourceDef(MEM, ResourceType.SIZE, "hqnm"),
+            new ResourceDef(SOFT_MEM, ResourceType.SIZE, "hq"),
             new ResourceDef(VMEM, ResourceType.SIZE, "hqnm"),
             new ResourceDef(ARCH, ResourceType.STRING, "h"),
             new ResourceDef(HOST, ResourceType.STRING, "h"),

@@ -5,14 +5,18 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.job.Placement;
 import org.partita.core.job.RunId;
+import org.partita.core.request.Select;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Count;
 import org.partita.core.value.Resources;
@@ -75,7 +79,7 @@ public final class Containment {
     }
 
     /** Gives a run its part of the host, and returns its bounds. */
-    public Fields admit(RunId run, Placement placement) {
+    public Fields admit(RunId run, Placement placement, Select select) {
         List<Placement.Part> parts = placement.parts().stream()
                 .filter(part -> nodes.containsKey(part.node()))
                 .toList();
@@ -88,11 +92,10 @@ public final class Containment {
                 .formatted(run.job(), run.attempt(), ThreadLocalRandom.current().nextLong());
         JobCgroups job = new JobCgroups(cgroups, name, bounds);
         job.watch();
-        if (!parts.isEmpty() && parts.stream().allMatch(part -> part.taken().amount(BuiltIn.MEM) > 0)) {
-            long bytes = Placement.takenBy(parts).amount(BuiltIn.MEM);
+        memoryLimit(placement, select).ifPresent(bytes -> {
             bounds.add("mem", bytes);
             job.limitMemory(bytes);
-        }
+        });
         giveCpus(run, claims, job, bounds);
         if (!whole.gpus().isEmpty()) {
             giveGpus(run, claims, job, bounds);
@@ -134,6 +137,16 @@ public final class Containment {
     public void release(RunId run) {
         cpus.release(run);
         gpus.release(run);
+    }
+
+    /** It comes from the request, since what a placement books may be a soft_mem. */
+    private OptionalLong memoryLimit(Placement placement, Select select) {
+        List<Resources> chunks = select.expanded();
+        LongSummaryStatistics here = IntStream.range(0, chunks.size())
+                .filter(i -> nodes.containsKey(placement.parts().get(i).node()))
+                .mapToLong(i -> chunks.get(i).amount(BuiltIn.MEM))
+                .summaryStatistics();
+        return here.getCount() > 0 && here.getMin() > 0 ? OptionalLong.of(here.getSum()) : OptionalLong.empty();
     }
 
     /** A run that cannot have CPUs of its own gets their worth of time. */

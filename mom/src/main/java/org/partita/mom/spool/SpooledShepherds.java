@@ -67,7 +67,8 @@ public final class SpooledShepherds implements Shepherds {
     public void record(Launch launch) {
         RunDirectory directory = spool.directory(launch.run());
         try {
-            Fields bounds = containment.admit(launch.run(), launch.placement());
+            Fields bounds = containment.admit(
+                    launch.run(), launch.placement(), launch.spec().request().select());
             directory.create(new RunFiles(site, launch, directory.path(), cookie(), bounds));
         } catch (IOException e) {
             remove(launch.run());

@@ -49,6 +49,14 @@ class ContainmentTest {
     }
 
     @Test
+    void onlyMemIsALimitAndNeverSoftMem() {
+        assertThat(admit(1, "select=1:soft_mem=1mb").first("mem")).isEmpty();
+        assertThat(admit(2, "select=1:soft_mem=1mb:mem=3mb+1:mem=9mb", "n1", "n2")
+                        .first("mem"))
+                .contains("3145728");
+    }
+
+    @Test
     void aChunkWithoutMemLiftsTheLimit() {
         assertThat(admit(1, "select=1:mem=1mb+1:ncpus=1").first("mem")).isEmpty();
     }
@@ -101,7 +109,8 @@ class ContainmentTest {
 
     private Fields admit(long job, String resources, String... nodes) {
         Launch launch = new Launches(job).asking(resources, nodes).build();
-        return containment.admit(launch.run(), launch.placement());
+        return containment.admit(
+                launch.run(), launch.placement(), launch.spec().request().select());
     }
 
     private static List<String> files(Fields bounds, String... keys) {

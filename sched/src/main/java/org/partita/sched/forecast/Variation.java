@@ -3,6 +3,7 @@ package org.partita.sched.forecast;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
+import org.partita.core.fit.NodeFit;
 import org.partita.core.job.Job;
 import org.partita.core.request.Chunk;
 import org.partita.core.request.Place;
@@ -10,7 +11,6 @@ import org.partita.core.request.Request;
 import org.partita.core.request.Requests;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
-import org.partita.core.resource.ResourceDef;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Size;
@@ -38,20 +38,21 @@ record Variation(Job job, Catalog catalog, String resource, long least, long mos
                     1,
                     chunk.count() - 1L,
                     size -> text(new Chunk((int) size, chunk.resources()))));
-            catalog.filter(chunk.resources(), ResourceDef::isConsumedOnNodes)
-                    .values()
-                    .forEach((name, asked) -> {
-                        long step = asked instanceof Size ? MEGABYTE : 1;
-                        all.add(new Variation(
-                                job,
-                                catalog,
-                                BuiltIn.SELECT,
-                                1,
-                                (chunk.resources().amount(name) - 1) / step,
-                                size -> text(new Chunk(
-                                        chunk.count(),
-                                        chunk.resources().with(name, ((Quantity) asked).withAmount(size * step))))));
-                    });
+            NodeFit.taken(catalog, chunk.resources(), true).values().forEach((booked, asked) -> {
+                String name = booked.equals(BuiltIn.MEM) && chunk.resources().has(BuiltIn.SOFT_MEM)
+                        ? BuiltIn.SOFT_MEM
+                        : booked;
+                long step = asked instanceof Size ? MEGABYTE : 1;
+                all.add(new Variation(
+                        job,
+                        catalog,
+                        BuiltIn.SELECT,
+                        1,
+                        (chunk.resources().amount(name) - 1) / step,
+                        size -> text(new Chunk(
+                                chunk.count(),
+                                chunk.resources().with(name, ((Quantity) asked).withAmount(size * step))))));
+            });
         }
         if (!request.place().equals(Place.FREE)) {
             all.add(new Variation(job, catalog, BuiltIn.PLACE, 1, 1, size -> new Text(Place.FREE.text())));

@@ -21,6 +21,7 @@ import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.state.Change;
 import org.partita.core.value.Count;
 import org.partita.core.value.Resources;
+import org.partita.core.value.Size;
 import org.partita.core.value.Span;
 import org.partita.sched.fixture.Cluster;
 import org.partita.sched.plan.Decision;
@@ -58,6 +59,16 @@ class ForecasterTest {
         assertThat(forecast.nodes()).contains(new NodeCount(Verdict.BOOKED, null, 2));
         assertThat(forecast.start().at()).isEqualTo(START + 1800);
         assertThat(forecast.advice()).containsExactly(new Forecast.Advice("-l walltime=00:10:00", START));
+    }
+
+    @Test
+    void aJobIsToldToLowerTheMemoryThatIsBooked() {
+        Cluster small = new Cluster(node("a").offers("mem", Size.parse("4gb")));
+        small.running("soft_mem=3gb,mem=16gb", "a");
+        assertThat(small.forecast(small.job(small.submit("soft_mem=2gb,mem=16gb")))
+                        .advice())
+                .containsExactly(new Forecast.Advice("-l select=1:mem=16gb:soft_mem=1gb:ncpus=1", START));
+        assertThat(small.outcomeOf("soft_mem=1gb,mem=16gb")).isEqualTo("a");
     }
 
     @Test

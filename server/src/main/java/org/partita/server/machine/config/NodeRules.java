@@ -10,6 +10,7 @@ import org.partita.core.cluster.Queue;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Job;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Step;
@@ -76,6 +77,9 @@ public final class NodeRules implements Rules<Node> {
             if (!before.available().has(name) && !state.catalog().is(name, ResourceDef::isHostLevel)) {
                 warnings.add(name + " has no effect on a node until it has the flag h");
             }
+        }
+        if (after.available().has(BuiltIn.SOFT_MEM)) {
+            throw ErrorCode.BAD_VALUE.because("a node offers mem, from which soft_mem is booked");
         }
         return warnings;
     }

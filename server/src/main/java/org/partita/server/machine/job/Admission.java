@@ -19,7 +19,9 @@ import org.partita.core.job.Owner;
 import org.partita.core.job.Placement;
 import org.partita.core.request.Request;
 import org.partita.core.request.Requests;
+import org.partita.core.request.SoftMem;
 import org.partita.core.reservation.Reservation;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Value;
@@ -99,10 +101,13 @@ final class Admission {
         Resources least = queue.leastResources(state.server());
         Request request = new Requests(
                         state.catalog(),
-                        Walltimes.defaults(given, defaults.orElse(server.resources(Server.RESOURCES_DEFAULT)), most),
+                        Walltimes.defaults(
+                                given,
+                                defaults.orElse(server.resources(Server.RESOURCES_DEFAULT)),
+                                most.without(BuiltIn.SOFT_MEM)),
                         queue.settings().resources(Queue.DEFAULT_CHUNK).orElse(server.resources(Server.DEFAULT_CHUNK)))
                 .build(given);
-        checkBounds(queue, request, Walltimes.bounds(most), "at most", Offers::meets);
+        checkBounds(queue, request, Walltimes.bounds(SoftMem.most(most)), "at most", Offers::meets);
         checkBounds(queue, request, Walltimes.bounds(least), "at least", (bound, value) -> Offers.meets(value, bound));
         Walltimes.check(request.resources());
         NamedResources.check(request, state.catalog());
