@@ -114,14 +114,16 @@ static void sample(Job *job) {
 static void blame_memory(Job *job) {
     Excess excess = usage_excess(job->order, &job->peak, (Process){0});
     bool by_itself = strcmp(job->end, "exited") == 0 || strcmp(job->end, "signalled") == 0;
-    if (by_itself && excess.resource && strcmp(excess.resource, "mem") == 0) {
+    // On a sister it is a task that dies, and the stop that follows from the script's end.
+    if ((by_itself || field(job->order, "sister")) && excess.resource && strcmp(excess.resource, "mem") == 0) {
         announce(job, excess);
         job->end = excess.resource;
     }
 }
 
+// A sister's clock starts before the script does, so only the first node keeps the time.
 static int64_t walltime_end(const Job *job) {
-    int64_t seconds = field_number(job->order, "walltime", -1);
+    int64_t seconds = field(job->order, "sister") ? -1 : field_number(job->order, "walltime", -1);
     return job->end || is_paused(job) || seconds < 0 ? NEVER : job->started + least(seconds, NEVER / 1000) * 1000;
 }
 

@@ -51,6 +51,17 @@ class JobEndTest {
     }
 
     @Test
+    void aSisterRunsNothingAndLeavesTheWalltimeToTheFirstNode() throws IOException {
+        Launches job = node.start(node.job()
+                .asking("select=2:ncpus=1,walltime=0", "first", "second")
+                .sister(1)
+                .command("false"));
+        node.server.sample(job.run());
+        node.server.send(new ToMom.Stop(job.run()));
+        assertEnd(node.server.ended(job.run()), Cause.STOPPED, 271);
+    }
+
+    @Test
     void stopSendsOneTermAndThenKills() throws IOException {
         Launches job = node.start(node.job().killDelay(1).script(DEAF));
         long pid = Long.parseLong(node.awaitLine(job, "pid"));

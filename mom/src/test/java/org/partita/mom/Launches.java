@@ -32,6 +32,7 @@ public final class Launches {
     private String submitHost = "localhost";
     private String group;
     private Settings options = Settings.NONE;
+    private int chunk;
     private long killDelay = 600;
     private final Map<String, String> variables = new LinkedHashMap<>();
     private List<String> command = List.of();
@@ -47,6 +48,11 @@ public final class Launches {
 
     public Launches attempt(int attempt) {
         run = new RunId(run.job(), attempt);
+        return this;
+    }
+
+    public Launches sister(int firstChunk) {
+        chunk = firstChunk;
         return this;
     }
 
@@ -117,6 +123,7 @@ public final class Launches {
         Owner owner = new Owner(user, List.of(group == null ? "users" : group), submitHost, group);
         JobSpec spec = new JobSpec("demo", owner, request, output, "project", null, 0, true, null, options);
         JobInput input = new JobInput(variables, command, null);
-        return new Launch(run, run.job() + ".srv", "workq", spec, new Placement(parts), 0, killDelay, input, script);
+        return new Launch(
+                run, run.job() + ".srv", "workq", spec, new Placement(parts), chunk, killDelay, input, script);
     }
 }

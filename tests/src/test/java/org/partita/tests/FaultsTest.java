@@ -60,6 +60,23 @@ class FaultsTest {
         assertThat(jobs).allMatch(job -> cluster.attribute(job, "Exit_status").equals("7"));
     }
 
+    @Test
+    void aTaskAndItsStreamOutliveAllThatCarriesThem() {
+        cluster.write(
+                "task.sh", "cd $PBS_O_WORKDIR; echo started; until [ -e task.go ]; do sleep 0.05; done; cat; exit 7");
+        cluster.write(
+                "caller.sh",
+                "cd $PBS_O_WORKDIR; { until [ -e task.go ]; do sleep 0.05; done; echo input; } | pbs_tmrsh node1 sh $PWD/task.sh");
+        String job = cluster.sh("qsub -S /bin/sh -o task.out -e /dev/null caller.sh");
+        eventually(() -> assertThat(cluster.read("task.out")).isEqualTo("started\n"));
+        Stream.of("server", "mom", "agent").forEach(cluster::kill);
+        cluster.sh("partita up");
+        cluster.write("task.go", "");
+        cluster.awaitStates("F", job);
+        assertThat(cluster.read("task.out")).matches("(started\n){1,2}input\n");
+        assertThat(cluster.attribute(job, "Exit_status")).isEqualTo("7");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"server", "agent", "postgres"})
     void everyAcknowledgedSubmissionSurvivesTheDeathOf(String role) {

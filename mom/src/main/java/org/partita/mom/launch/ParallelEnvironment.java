@@ -1,9 +1,13 @@
 package org.partita.mom.launch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.partita.core.job.Placement;
 import org.partita.core.wire.Launch;
@@ -12,7 +16,7 @@ import org.partita.core.wire.Launch;
 final class ParallelEnvironment {
     private static final Pattern OF_ONE_NODE = Pattern.compile(
             "PBS_(?!O_).*|PARTITA_(SHELL|SHEPHERD|ENTRY)|TMPDIR|NCPUS|CUDA_VISIBLE_DEVICES|HOSTNAME|PWD|OLDPWD|"
-                    + ".*_(default_hostfile|backing_directory)");
+                    + ".*_default_hostfile");
     private static final long TASK_NUMBERS = 1L << 30;
 
     private ParallelEnvironment() {}
@@ -33,17 +37,34 @@ final class ParallelEnvironment {
     }
 
     /**
-     * For moms that share a machine. Open MPI names its shared memory after the machine, and will not use loopback between
-     * what it takes to be two of them.
+     * Open MPI names its shared memory after the machine, so moms that share one would corrupt each other's. Unasked, it
+     * does not use loopback between them either.
      */
-    static void addSharing(Map<String, String> variables, Site site, Launch launch, String tmpdir) {
+    static void addSharing(Map<String, String> variables, Site site, Launch launch) {
         List<String> moms = launch.placement().moms();
-        if (moms.size() > 1
-                && moms.stream().allMatch(mom -> Files.exists(site.conf().home().momPriv(mom)))) {
-            variables.put("OMPI_MCA_btl_vader_backing_directory", tmpdir);
-            variables.put("OMPI_MCA_btl_sm_backing_directory", tmpdir);
+        if (moms.size() > 1 && momsHere(site, launch) == moms.size()) {
+            variables.putIfAbsent("OMPI_MCA_btl", "self,tcp");
             variables.putIfAbsent("OMPI_MCA_btl_tcp_if_include", "lo");
         }
+    }
+
+    /**
+     * What all of a run's hosts agree on and no user can guess, so that TMPDIR has one name on them all. Moms that share a
+     * machine need a directory each.
+     */
+    static Optional<String> commonSecret(Site site, Launch launch) {
+        if (launch.placement().moms().size() == 1 || momsHere(site, launch) > 1) {
+            return Optional.empty();
+        }
+        String seed = site.conf().home().readCredential() + launch.run();
+        return Optional.of(
+                UUID.nameUUIDFromBytes(seed.getBytes(UTF_8)).toString().replace("-", ""));
+    }
+
+    private static long momsHere(Site site, Launch launch) {
+        return launch.placement().moms().stream()
+                .filter(mom -> Files.exists(site.conf().home().momPriv(mom)))
+                .count();
     }
 
     /** Whether a task may take this variable from the process that starts it, which may be on another node. */

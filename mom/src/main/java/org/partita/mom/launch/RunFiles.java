@@ -61,12 +61,10 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
         order.add("first_task", ParallelEnvironment.firstTask(launch));
         if (launch.isSister()) {
             order.add("sister", true);
-        } else {
-            launch.spec().request().walltimeSeconds().ifPresent(seconds -> order.add("walltime", seconds));
-            if (launch.spec().isInteractive()) {
-                order.add("interactive", true);
-            }
+        } else if (launch.spec().isInteractive()) {
+            order.add("interactive", true);
         }
+        launch.spec().request().walltimeSeconds().ifPresent(seconds -> order.add("walltime", seconds));
         launch.spec().request().seconds(BuiltIn.CPUT).ifPresent(seconds -> order.add("cput", seconds));
         bounds.first("mem").ifPresent(bytes -> order.add("mem", bytes));
         launch.spec()
@@ -103,7 +101,7 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
         variables.put("PBS_JOBCOOKIE", cookie);
         variables.put("PBS_NODEFILE", directory.resolve(NODES).toString());
         ParallelEnvironment.addLaunchers(variables, site, directory.resolve(NODES));
-        ParallelEnvironment.addSharing(variables, site, launch, tmpdir());
+        ParallelEnvironment.addSharing(variables, site, launch);
         variables.put("TMPDIR", tmpdir());
         variables.put("PARTITA_SHEPHERD", site.shepherdProgram().toString());
         variables.put("PARTITA_ENTRY", directory.resolve(ENTRY).toString());
@@ -112,7 +110,8 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
 
     /** The random part keeps apart the attempts of a job, and the jobs of clusters that share a host. */
     private String tmpdir() {
-        return site.scratch() + "/pbs." + launch.jobId() + "." + cookie.substring(0, TMPDIR_DIGITS);
+        return site.scratch() + "/pbs." + launch.jobId() + "."
+                + ParallelEnvironment.commonSecret(site, launch).orElse(cookie).substring(0, TMPDIR_DIGITS);
     }
 
     private Optional<String> chosenProgram() {

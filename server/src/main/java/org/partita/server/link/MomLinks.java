@@ -95,11 +95,6 @@ public final class MomLinks implements Observer {
         return Optional.ofNullable(crews.get(job.runId())).flatMap(Crew::sample);
     }
 
-    /** Sends a message to each of a running job's moms that is connected. */
-    public void tell(Job job, ToMom message) {
-        sessionsOf(job).forEach(session -> session.peer.send(message));
-    }
-
     /** Asks a mom about a stream. The question is made from its id. */
     public Future<Result> ask(String mom, LongFunction<ToMom.OnStream> question) {
         return settled(mom)
@@ -153,7 +148,7 @@ public final class MomLinks implements Observer {
             } else if (after == null && before != null && before.activeRun().isPresent()) {
                 crews.remove(before.runId());
                 deadlines.remove(before.runId());
-                tell(before, new ToMom.Forget(before.runId()));
+                sessionsOf(before).forEach(session -> session.peer.send(new ToMom.Forget(before.runId())));
             } else if (change.change() instanceof Change.Put put && put.object() instanceof Node node && !node.up()) {
                 // The node was deleted and made again under a connected mom, which has to say hello anew.
                 settled(node.name()).ifPresent(session -> session.peer.close());
