@@ -81,6 +81,7 @@ public enum ErrorCode {
     PARTITION_EXISTS(16074, 409, "Partition already exists"),
     UNKNOWN_ROUTE(16075, 404, "No such route"),
     UNKNOWN_ACCESS_RULE(16076, 404, "Unknown access rule"),
+    WRONG_METHOD(16100, 405, "Method not allowed:"),
     HAS_DEFAULTS(16078, 409, "The server has default_qsub_arguments"),
     NO_SCHEDULER(16079, 409, "Could not contact Scheduler"),
     UNKNOWN_HOOK(16090, 404, "Unknown hook"),

@@ -3,24 +3,16 @@ package org.partita.server.rest;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.time.ZoneId;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.partita.core.api.Api;
-import org.partita.core.api.Health;
-import org.partita.core.cluster.Sched;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.home.PbsConf;
-import org.partita.core.home.ThisHost;
-import org.partita.core.home.Version;
-import org.partita.core.json.Json;
 import org.partita.core.link.Channel;
 import org.partita.core.link.Epoch;
 import org.partita.core.link.LocalSocket;
@@ -33,6 +25,26 @@ import org.partita.server.link.LoopAlarms;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedQuestions;
+import org.partita.server.rest.config.HookRoutes;
+import org.partita.server.rest.config.ObjectRoutes;
+import org.partita.server.rest.config.PartitionRoutes;
+import org.partita.server.rest.config.SchedRoutes;
+import org.partita.server.rest.config.SnapshotRoute;
+import org.partita.server.rest.http.Authenticator;
+import org.partita.server.rest.http.Route;
+import org.partita.server.rest.http.Routes;
+import org.partita.server.rest.job.JobEventRoute;
+import org.partita.server.rest.job.JobFinder;
+import org.partita.server.rest.job.JobOrderRoutes;
+import org.partita.server.rest.job.JobReadRoutes;
+import org.partita.server.rest.job.JobRenderer;
+import org.partita.server.rest.job.JobWaiters;
+import org.partita.server.rest.job.JobWriteRoutes;
+import org.partita.server.rest.job.Submitter;
+import org.partita.server.rest.reservation.ReservationRoutes;
+import org.partita.server.rest.service.HealthRoutes;
+import org.partita.server.rest.service.ShutdownRoute;
+import org.partita.server.rest.stream.StreamRoutes;
 import org.partita.server.routing.JobRouter;
 import org.partita.server.routing.ReservationDesk;
 import org.partita.server.routing.Runner;
@@ -94,11 +106,16 @@ public record RestApi(
                 writer, new HookRunner(conf, conf.home().serverPriv().resolve("hooks")), vertx.getOrCreateContext());
         JobFinder finder = new JobFinder(writer, history);
         Submitter submitter = new Submitter(writer, payloads, jobRouter, hooks, finder);
-        Router router = Router.router(vertx);
-        Routes routes = new Routes(router, authenticator, writer);
+
+        Routes routes = new Routes(authenticator, writer);
         new ShutdownRoute(
-                        vertx, writer, scheds, moms, () -> Runtime.getRuntime().halt(0))
-                .addTo(router, routes);
+                        vertx,
+                        writer,
+                        scheds,
+                        moms,
+                        submitter,
+                        () -> Runtime.getRuntime().halt(0))
+                .addTo(routes);
         new JobEventRoute(writer, finder, new JobEvents(queries), comments).addTo(routes);
         new JobWriteRoutes(writer, submitter, finder, hooks).addTo(routes);
         new JobOrderRoutes(writer, finder, moms, new Runner(writer, questions)).addTo(routes);
@@ -118,19 +135,13 @@ public record RestApi(
         new PartitionRoutes(writer).addTo(routes);
         new SnapshotRoute(writer, zone).addTo(routes);
         routes.add(
-                HttpMethod.POST,
-                Api.TOKENS,
-                exchange -> tokens.create(exchange.caller())
-                        .compose(token -> exchange.answer(201, Map.of("token", token))));
-        router.get(Api.MOM_LINK).handler(context -> link(context, authenticator, FromMom.class, moms::accept));
-        router.get(Api.SCHED_LINK).handler(context -> link(context, authenticator, FromSched.class, scheds::accept));
-        router.get(Api.HEALTH).handler(this::health);
-        router.get("/metrics")
-                .handler(context -> context.response()
-                        .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")
-                        .end(metrics.scrape()));
-        Failures.install(router);
-        return router;
+                Route.post("createToken", Api.TOKENS, "Make a token for the caller")
+                        .answers(201, MadeToken.class),
+                exchange -> tokens.create(exchange.caller()).map(MadeToken::new).compose(exchange::answer));
+        new HealthRoutes(writer, moms, scheds, metrics).addTo(routes);
+        routes.addLink(Api.MOM_LINK, context -> link(context, authenticator, FromMom.class, moms::accept));
+        routes.addLink(Api.SCHED_LINK, context -> link(context, authenticator, FromSched.class, scheds::accept));
+        return routes.router(vertx);
     }
 
     private <I, O> void link(
@@ -147,22 +158,5 @@ public record RestApi(
                         acceptor.accept(new Channel<>(vertx, socket, incoming, Epoch.leading(writer::epoch))));
     }
 
-    private void health(RoutingContext context) {
-        long missing = writer.view()
-                .scheds()
-                .filter(sched -> sched.isScheduling()
-                        && sched.settings()
-                                .find(Sched.HOST)
-                                .map(ThisHost::isCalled)
-                                .orElse(true)
-                        && !scheds.isServing(sched.name()))
-                .count();
-        Health health = new Health(
-                writer.view().server().name(), Version.PARTITA, writer.isWritable(), moms.connectedCount(), (int)
-                        missing);
-        context.response()
-                .setStatusCode(health.writable() ? 200 : 503)
-                .putHeader(HttpHeaders.CONTENT_TYPE, Exchange.JSON)
-                .end(Json.text(health));
-    }
+    private record MadeToken(String token) {}
 }

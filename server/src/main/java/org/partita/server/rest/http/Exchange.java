@@ -1,0 +1,114 @@
+package org.partita.server.rest.http;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.ext.web.RoutingContext;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.api.Api;
+import org.partita.core.api.Submission;
+import org.partita.core.cluster.Server;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.json.Json;
+import org.partita.core.value.Text;
+import org.partita.server.machine.Caller;
+
+/** One authenticated request, and its answer. */
+public record Exchange(Route route, RoutingContext context, Caller caller) {
+    public static final String JSON = "application/json";
+
+    /** Writes JSON. */
+    public interface Body {
+        void write(JsonGenerator json) throws IOException;
+    }
+
+    public <T> T body(Class<T> type) {
+        route.require(type.equals(route.body()), type);
+        Buffer bytes = context.body().buffer();
+        try {
+            T body = bytes == null ? null : Json.MAPPER.readValue(bytes.getBytes(), type);
+            if (body == null) {
+                throw ErrorCode.INVALID_REQUEST.because("the body must be a JSON object");
+            }
+            return body;
+        } catch (UnrecognizedPropertyException e) {
+            throw ErrorCode.INVALID_REQUEST.because("the body has an unknown field, " + e.getPropertyName());
+        } catch (JsonMappingException e) {
+            String path = e.getPath().stream()
+                    .map(step -> step.getFieldName() == null ? Integer.toString(step.getIndex()) : step.getFieldName())
+                    .collect(Collectors.joining("."));
+            throw ErrorCode.INVALID_REQUEST.because(
+                    path.isEmpty()
+                            ? "the body must be one JSON object"
+                            : "the body has a missing or wrong value at " + path);
+        } catch (IOException e) {
+            throw ErrorCode.INVALID_REQUEST.because("the body is not valid JSON");
+        }
+    }
+
+    public Submission submission(Server server) {
+        Optional<String> defaults = server.settings().find(Server.DEFAULT_QSUB_ARGUMENTS);
+        if (defaults.isPresent() && context.request().getHeader(Api.DEFAULTS_HEADER) != null) {
+            throw ErrorCode.HAS_DEFAULTS.because(defaults.get());
+        }
+        return body(Submission.class);
+    }
+
+    public <T> Optional<T> find(Parameter<T> parameter) {
+        return route.read(parameter, context);
+    }
+
+    public List<String> all(Parameter<List<String>> parameter) {
+        return find(parameter).orElse(List.of());
+    }
+
+    public boolean flag(Parameter<Boolean> parameter) {
+        return find(parameter).orElse(false);
+    }
+
+    /** The client's key, if it sent one, made unique among users. */
+    public @Nullable String idempotencyKey() {
+        return find(Parameter.IDEMPOTENCY_KEY)
+                .map(key -> caller.user() + " " + key)
+                .orElse(null);
+    }
+
+    public String pathParameter(String name) {
+        return Text.parse(requireNonNull(context.pathParam(name))).text();
+    }
+
+    public Future<Void> answer(Object value) {
+        route.require(
+                route.answer() instanceof Content.Typed typed && typed.type().isInstance(value), value.getClass());
+        return answerWith(json -> json.writeObject(value));
+    }
+
+    public Future<Void> answerWith(Body body) {
+        Buffer bytes = render(body);
+        return context.response()
+                .setStatusCode(route.status())
+                .putHeader(HttpHeaders.CONTENT_TYPE, JSON)
+                .end(bytes);
+    }
+
+    public static Buffer render(Body body) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (JsonGenerator json = Json.MAPPER.createGenerator(bytes)) {
+            body.write(json);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Buffer.buffer(bytes.toByteArray());
+    }
+}

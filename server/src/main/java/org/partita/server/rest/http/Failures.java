@@ -1,0 +1,67 @@
+package org.partita.server.rest.http;
+
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.HttpException;
+import java.util.List;
+import org.partita.core.api.Problem;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Limit;
+import org.partita.core.error.Refusal;
+import org.partita.core.json.Json;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The one place where anything that goes wrong in a request becomes a problem document. */
+final class Failures {
+    private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
+
+    private Failures() {}
+
+    static void install(Router router) {
+        router.route().failureHandler(context -> answer(context, context.statusCode()));
+        for (int status : List.of(400, 404, 405)) {
+            router.errorHandler(status, context -> answer(context, status));
+        }
+    }
+
+    private static void answer(RoutingContext context, int status) {
+        HttpServerResponse response = context.response();
+        if (response.closed() || response.ended()) {
+            return;
+        }
+        Problem problem = Problem.of(classify(context, status));
+        if (response.headWritten()) {
+            // The status is sent, so only a broken connection can tell the client that its listing is not whole.
+            context.request().connection().close();
+            return;
+        }
+        if (problem.status() == 401) {
+            response.putHeader("WWW-Authenticate", "Bearer");
+        }
+        response.setStatusCode(problem.status())
+                .putHeader(HttpHeaders.CONTENT_TYPE, "application/problem+json")
+                .end(Buffer.buffer(Json.bytes(problem)));
+    }
+
+    private static Refusal classify(RoutingContext context, int status) {
+        if (context.failure() instanceof Refusal refusal) {
+            return refusal;
+        }
+        String request = context.request().method() + " " + context.request().path();
+        int reported = context.failure() instanceof HttpException http ? http.getStatusCode() : status;
+        return switch (reported) {
+            case 400 -> ErrorCode.INVALID_REQUEST.because("the request is malformed");
+            case 404 -> ErrorCode.UNKNOWN_ROUTE.about(request);
+            case 405 -> ErrorCode.WRONG_METHOD.about(request);
+            case 413 -> Limit.REQUEST_BYTES.refusal();
+            default -> {
+                LOG.error("Failed on {}", request, context.failure());
+                yield ErrorCode.INTERNAL.because("see the server's log");
+            }
+        };
+    }
+}

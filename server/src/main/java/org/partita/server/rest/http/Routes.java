@@ -1,0 +1,122 @@
+package org.partita.server.rest.http;
+
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.BodyHandler;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Limit;
+import org.partita.server.machine.Caller;
+import org.partita.server.writer.Writer;
+
+/** Collects the routes, and makes the router. */
+public final class Routes {
+    private static final String CALLER = "caller";
+    private static final String ROUTE = "route";
+
+    /** A route, and whether it answers without a credential. */
+    public record Served(Route route, boolean isOpen, Handler<RoutingContext> handler) {}
+
+    private final Authenticator authenticator;
+    private final Writer writer;
+    private final List<Served> served = new ArrayList<>();
+    private final Map<String, Handler<RoutingContext>> links = new LinkedHashMap<>();
+
+    public Routes(Authenticator authenticator, Writer writer) {
+        this.writer = writer;
+        this.authenticator = authenticator;
+    }
+
+    public void add(Route route, Function<Exchange, Future<Void>> handler) {
+        served.add(new Served(
+                route,
+                false,
+                context -> handler.apply(new Exchange(route, context, context.get(CALLER)))
+                        .onFailure(context::fail)));
+    }
+
+    /** Adds one that anyone may use. */
+    public void addOpen(Route route, Handler<RoutingContext> handler) {
+        served.add(new Served(route, true, handler));
+    }
+
+    /** Adds a daemon's WebSocket, which is no part of the API. */
+    public void addLink(String path, Handler<RoutingContext> handler) {
+        links.put(path, handler);
+    }
+
+    public List<Served> all() {
+        return List.copyOf(served);
+    }
+
+    public Router router(Vertx vertx) {
+        Router router = Router.router(vertx);
+        links.forEach((path, handler) -> router.get(path).handler(handler));
+        Map<String, List<Served>> byPath = served.stream()
+                // /jobs/delete must come before /jobs/:id.
+                .sorted(Comparator.comparing(each -> each.route().path().contains(":")))
+                .collect(Collectors.groupingBy(each -> each.route().path(), LinkedHashMap::new, Collectors.toList()));
+        BodyHandler bodies = BodyHandler.create(false).setBodyLimit(Limit.REQUEST_BYTES.most());
+        byPath.forEach((path, choices) -> {
+            // Two routes, since Vert.x wants a body handler first on its own, and no body is read for a stranger.
+            router.route(path).handler(context -> admit(context, choose(context, choices)));
+            router.route(path).handler(bodies).handler(context -> serve(context, context.get(ROUTE)));
+        });
+        Failures.install(router);
+        return router;
+    }
+
+    private static Served choose(RoutingContext context, List<Served> choices) {
+        HttpMethod method = context.request().method();
+        return choices.stream()
+                .filter(each -> each.route().method().equals(method))
+                .findFirst()
+                .orElseThrow(() -> {
+                    String allowed = choices.stream()
+                            .map(each -> each.route().method().name())
+                            .collect(Collectors.joining(", "));
+                    context.response().putHeader(HttpHeaders.ALLOW, allowed);
+                    return ErrorCode.WRONG_METHOD.about(method.name()).because("this path takes " + allowed);
+                });
+    }
+
+    private void admit(RoutingContext context, Served chosen) {
+        HttpServerRequest request = context.request();
+        if (chosen.isOpen()) {
+            serve(context, chosen);
+            return;
+        }
+        // Every body is JSON. curl -d calls it a form, which Vert.x would then try to decode.
+        request.headers().remove(HttpHeaders.CONTENT_TYPE);
+        Future<Caller> caller = authenticator.caller(request).map(this::admitted);
+        if (!caller.isComplete()) {
+            request.pause();
+        }
+        caller.onComplete(known -> context.put(CALLER, known).put(ROUTE, chosen).next(), failure -> {
+            request.resume();
+            context.fail(failure);
+        });
+    }
+
+    private Caller admitted(Caller caller) {
+        writer.site().admit(writer.view().server(), caller);
+        return caller;
+    }
+
+    private static void serve(RoutingContext context, Served chosen) {
+        chosen.route().check(context);
+        chosen.handler().handle(context);
+    }
+}

@@ -1,0 +1,72 @@
+package org.partita.server.rest.job;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.AttributeType;
+import org.partita.core.cluster.Kind;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.job.Indices;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
+import org.partita.core.state.ClusterState;
+import org.partita.server.machine.config.Lookup;
+import org.partita.server.rest.http.Exchange;
+import org.partita.server.rest.http.Parameter;
+
+/**
+ * Which jobs a listing keeps.
+ *
+ * @param users empty for everyone's
+ * @param states letters, or empty for all
+ * @param history whether finished jobs count
+ */
+record JobFilter(@Nullable String queue, List<String> users, String states, boolean history) {
+    private static final Parameter<String> QUEUE = Parameter.of("queue", AttributeType.TEXT, "The jobs of this queue");
+    private static final Parameter<List<String>> USER = Parameter.of("user", AttributeType.LIST, "These users' jobs");
+    private static final Parameter<List<String>> STATE =
+            Parameter.of("state", AttributeType.LIST, "Jobs in one of these states, such as QH");
+    private static final Parameter<Boolean> HISTORY =
+            Parameter.of("history", AttributeType.BOOLEAN, "Finished jobs too");
+    static final List<Parameter<?>> PARAMETERS = List.of(QUEUE, USER, STATE, HISTORY);
+
+    static JobFilter of(Exchange exchange, ClusterState view) {
+        Optional<String> queue = exchange.find(QUEUE);
+        boolean history = exchange.flag(HISTORY);
+        queue.ifPresent(name -> Lookup.require(view, Kind.QUEUE, name));
+        String states = String.join("", exchange.all(STATE));
+        if (!states.matches("[BEFHMQRSTUWX]*")) {
+            throw ErrorCode.BAD_VALUE.because("state takes PBS's state letters, such as QH");
+        }
+        return new JobFilter(queue.orElse(null), exchange.all(USER), states, history);
+    }
+
+    boolean keeps(ClusterState view, Job job) {
+        return (queue == null || queue.equals(job.queue()))
+                && (users.isEmpty() || users.contains(job.spec().owner().user()))
+                && hasState(view.letterOf(job));
+    }
+
+    /** Those of a job's subjobs that it might keep. */
+    Indices subjobsOf(ClusterState view, Job job) {
+        if (job.array() == null) {
+            return Indices.NONE;
+        }
+        return states.matches("[RSE]+")
+                ? Indices.of(view.kin().membersOf(job.id()).stream().mapToInt(JobIds::indexOf))
+                : job.array().submitted();
+    }
+
+    /** For arrays whose subjobs may be in another state than they are. */
+    JobFilter inAnyState() {
+        return new JobFilter(queue, users, "", readsHistory());
+    }
+
+    boolean readsHistory() {
+        return history && hasState('F');
+    }
+
+    private boolean hasState(char letter) {
+        return states.isEmpty() || states.indexOf(letter) >= 0;
+    }
+}

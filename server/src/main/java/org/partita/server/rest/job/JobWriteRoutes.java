@@ -1,0 +1,139 @@
+package org.partita.server.rest.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpHeaders;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.partita.core.api.Alteration;
+import org.partita.core.api.Api;
+import org.partita.core.api.JobAction;
+import org.partita.core.api.Problem;
+import org.partita.core.api.Receipt;
+import org.partita.core.api.Submission;
+import org.partita.core.cluster.HookEvent;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Refusal;
+import org.partita.core.job.Holds;
+import org.partita.core.job.JobRef;
+import org.partita.server.hook.RequestHooks;
+import org.partita.server.machine.Caller;
+import org.partita.server.machine.job.Alter;
+import org.partita.server.machine.job.JobControl;
+import org.partita.server.rest.http.Exchange;
+import org.partita.server.rest.http.Parameter;
+import org.partita.server.rest.http.Route;
+import org.partita.server.rest.http.Routes;
+import org.partita.server.writer.Writer;
+
+/** The routes that submit, delete, hold and release jobs. */
+public final class JobWriteRoutes {
+    private final Writer writer;
+    private final Submitter submitter;
+    private final JobFinder finder;
+    private final RequestHooks hooks;
+
+    public JobWriteRoutes(Writer writer, Submitter submitter, JobFinder finder, RequestHooks hooks) {
+        this.hooks = hooks;
+        this.writer = writer;
+        this.submitter = submitter;
+        this.finder = finder;
+    }
+
+    public void addTo(Routes routes) {
+        routes.add(
+                Route.post("submitJob", Api.JOBS, "Submit a job")
+                        .with(Parameter.IDEMPOTENCY_KEY)
+                        .takes(Submission.class)
+                        .answers(201, Receipt.Id.class),
+                this::submit);
+        routes.add(
+                JobOrderRoutes.route("alter", "Change jobs, each wholly or not at all", Alteration.class), this::alter);
+        routes.add(
+                JobOrderRoutes.route("delete", "Delete jobs", JobAction.class),
+                exchange -> control(exchange, JobWriteRoutes::deletion));
+        routes.add(
+                JobOrderRoutes.route("hold", "Hold jobs", JobAction.class),
+                exchange -> control(exchange, body -> new JobControl.Hold(holds(body))));
+        routes.add(
+                JobOrderRoutes.route("release", "Release held jobs", JobAction.class),
+                exchange -> control(exchange, body -> new JobControl.Release(holds(body))));
+    }
+
+    private Future<Void> alter(Exchange exchange) {
+        Alteration body = exchange.body(Alteration.class);
+        Alter alter = new Alter(body.attributes(), body.resources());
+        if (!hooks.has(HookEvent.MODIFYJOB)) {
+            return control(exchange, body.ids(), alter);
+        }
+        List<Problem> errors = new ArrayList<>();
+        Future<Boolean> done = Future.succeededFuture();
+        for (JobRef id : body.ids().stream().map(JobFinder::ref).toList()) {
+            done = done.compose(earlier -> alterWithHooks(exchange.caller(), id, alter))
+                    .map(errors::addAll);
+        }
+        return done.compose(all -> exchange.answer(new Receipt.Errors(errors)));
+    }
+
+    /** A refusal goes through the state machine too, which first says if the job is finished or another's. */
+    private Future<List<Problem>> alterWithHooks(Caller caller, JobRef id, Alter alter) {
+        return hooks.modifyjob(caller, id.id(), alter)
+                .compose(
+                        passed -> apply(passed.caller(), passed.request(), List.of(id)),
+                        failure -> failure instanceof Refusal refusal
+                                ? apply(
+                                        caller,
+                                        (JobControl.OnJob) (step, by, job) -> {
+                                            throw refusal;
+                                        },
+                                        List.of(id))
+                                : Future.failedFuture(failure));
+    }
+
+    private Future<List<Problem>> apply(Caller caller, JobControl.Operation operation, List<JobRef> refs) {
+        return new JobActions(writer, finder, caller, operation).applyTo(refs);
+    }
+
+    private Future<Void> submit(Exchange exchange) {
+
+        return submitter
+                .submit(exchange.caller(), exchange.submission(writer.view().server()), exchange.idempotencyKey())
+                .compose(finder::idOf)
+                .compose(id -> {
+                    exchange.context()
+                            .response()
+                            .putHeader(HttpHeaders.LOCATION, Api.JOBS + "/" + URLEncoder.encode(id, UTF_8));
+                    return exchange.answer(new Receipt.Id(id));
+                });
+    }
+
+    private Future<Void> control(Exchange exchange, Function<JobAction, JobControl.Operation> reading) {
+        JobAction body = exchange.body(JobAction.class);
+        return control(exchange, body.ids(), reading.apply(body));
+    }
+
+    private Future<Void> control(Exchange exchange, List<String> ids, JobControl.Operation operation) {
+        return apply(
+                        exchange.caller(),
+                        operation,
+                        ids.stream().map(JobFinder::ref).toList())
+                .compose(errors -> exchange.answer(new Receipt.Errors(errors)));
+    }
+
+    private static JobControl.Operation deletion(JobAction body) {
+        if (body.holdTypes() != null) {
+            throw ErrorCode.INVALID_REQUEST.because("hold_types is for hold and release");
+        }
+        return new JobControl.Delete(body.force(), body.history(), body.quiet());
+    }
+
+    private static Holds holds(JobAction body) {
+        if (body.force() || body.history() || body.quiet()) {
+            throw ErrorCode.INVALID_REQUEST.because("force, history and quiet are for delete");
+        }
+        return body.holdTypes() == null ? Holds.USER : Holds.parse(body.holdTypes());
+    }
+}

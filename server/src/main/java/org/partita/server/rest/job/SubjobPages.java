@@ -1,0 +1,97 @@
+package org.partita.server.rest.job;
+
+import static java.util.Objects.requireNonNull;
+
+import io.vertx.core.Future;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PrimitiveIterator;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.job.Indices;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
+import org.partita.server.writer.Writer;
+
+/** Puts subjobs into a listing, a bounded page at a time. */
+final class SubjobPages {
+    /**
+     * One job of the listing.
+     *
+     * @param listed whether the job itself is shown
+     * @param subjobs the indices that follow it
+     */
+    record Item(Job job, boolean listed, Indices subjobs) {}
+
+    private final Writer writer;
+    private final JobFinder finder;
+    private final @Nullable Supplier<Future<JobPages.Page>> source;
+    private final JobFilter filter;
+    private final int size;
+    private final Deque<Item> items;
+    private boolean sourceIsDone;
+    private long array;
+    private PrimitiveIterator.OfInt indices = Indices.NONE.iterator();
+
+    /** Lists the items, and then each job of the source, if there is one, with all its subjobs. */
+    SubjobPages(
+            Writer writer,
+            JobFinder finder,
+            List<Item> items,
+            @Nullable Supplier<Future<JobPages.Page>> source,
+            JobFilter filter,
+            int size) {
+        this.finder = finder;
+        this.items = new ArrayDeque<>(items);
+        this.source = source;
+        sourceIsDone = source == null;
+        this.filter = filter;
+        this.writer = writer;
+        this.size = size;
+    }
+
+    Future<JobPages.Page> next() {
+        if (!items.isEmpty() || indices.hasNext() || sourceIsDone) {
+            return page();
+        }
+        return requireNonNull(source).get().compose(more -> {
+            sourceIsDone = more.last();
+            more.jobs().forEach(job -> items.add(new Item(job, true, filter.subjobsOf(writer.view(), job))));
+            return page();
+        });
+    }
+
+    private Future<JobPages.Page> page() {
+        List<Long> ids = new ArrayList<>();
+        Map<Long, Job> known = new HashMap<>();
+        while (ids.size() < size && (indices.hasNext() || !items.isEmpty())) {
+            if (indices.hasNext()) {
+                ids.add(JobIds.subjob(array, indices.nextInt()));
+                continue;
+            }
+            Item item = items.pop();
+            array = item.job().id();
+            indices = item.subjobs().iterator();
+            if (item.listed()) {
+                ids.add(array);
+                known.put(array, item.job());
+            }
+        }
+        boolean last = sourceIsDone && items.isEmpty() && !indices.hasNext();
+        return finder.find(ids.stream().filter(id -> !known.containsKey(id)).toList(), 0)
+                .map(found -> {
+                    known.putAll(found);
+                    return new JobPages.Page(
+                            ids.stream()
+                                    .flatMap(id -> Stream.ofNullable(known.get(id)))
+                                    .filter(job -> filter.keeps(writer.view(), job))
+                                    .toList(),
+                            last);
+                });
+    }
+}
