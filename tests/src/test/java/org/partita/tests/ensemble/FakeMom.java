@@ -52,9 +52,13 @@ final class FakeMom {
         if (order instanceof ToMom.Start start
                 && !ended.containsKey(start.launch().run())) {
             running.putIfAbsent(start.launch().run(), fateOf(start.launch()));
+            if (start.launch().isSister()) {
+                wire.sendUp(new FromMom.Progress(
+                        List.of(new FromMom.Sample(start.launch().run(), 1, "/", Usage.NONE))));
+            }
         } else if (order instanceof ToMom.Stop stop) {
             Fate fate = running.get(stop.run());
-            if (fate != null) {
+            if (fate != null && fate.killDelay() > 0) {
                 running.put(
                         stop.run(),
                         new Fate(
@@ -71,6 +75,9 @@ final class FakeMom {
     }
 
     private Fate fateOf(Launch launch) {
+        if (launch.isSister()) {
+            return new Fate(Long.MAX_VALUE, FromMom.Cause.STOPPED, 0);
+        }
         long seconds = Long.parseLong(new String(launch.script().bytes(), UTF_8).strip());
         long walltime = launch.spec().request().longestSeconds();
         return new Fate(
