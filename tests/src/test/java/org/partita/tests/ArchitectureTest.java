@@ -73,4 +73,15 @@ class ArchitectureTest {
                                 "java\\.(time\\.\\w+\\.(now|system\\w*)|lang\\.System\\.(currentTimeMillis|nanoTime))\\(.*"));
         noClasses().that(LOGIC).should().callMethodWhere(readsTheClock).check(CLASSES);
     }
+
+    /** Many systems map the host's name to 127.0.1.1, or to nothing. */
+    @Test
+    void nothingLooksUpANameOrTheHostsOwnAddress() {
+        DescribedPredicate<JavaMethodCall> looksUp = DescribedPredicate.describe(
+                "a name is looked up",
+                call -> call.getTarget()
+                        .getFullName()
+                        .matches("java\\.net\\.InetAddress\\.get(LocalHost|(All)?ByName|(Canonical)?HostName)\\(.*"));
+        noClasses().should().callMethodWhere(looksUp).check(CLASSES);
+    }
 }

@@ -69,7 +69,8 @@ final class NodeReport {
         return switch (format) {
             case TEXT ->
                 fields.withDates(call.invocation().clock().getZone())
-                        .withText(Node.JOBS, jobs -> String.join(", ", Status.items(jobs)));
+                        .withText(Node.JOBS, jobs -> String.join(", ", Status.items(jobs)))
+                        .withText(Node.RESERVATIONS, ids -> String.join(", ", Status.items(ids)));
             case JSON -> fields.with(Node.JOBS, jobs -> NodeSummary.jobIds(Status.items(jobs)));
             case DSV -> fields;
         };

@@ -21,7 +21,7 @@ class PbsnodesTest {
     private final FakeServer server = Samples.with(Samples.withJobs(), Kind.NODE, """
             {'name':'vn[0]','state':'job-busy','jobs':['7.pbshost/0','7.pbshost/1'],'last_state_change_time':1899806400,
              'resources_available':{'host':'big','mem':'4gb','ncpus':2},'resources_assigned':{'mem':'1048576kb','ncpus':2}}""", """
-            {'name':'vn[1]','state':'offline','last_state_change_time':1899806000,
+            {'name':'vn[1]','state':'offline','resv':['R1.pbshost','S2.pbshost'],'last_state_change_time':1899806000,
              'resources_available':{'host':'big','mem':'24681188kb','ncpus':4},'resources_assigned':{'mem':'0kb','ncpus':0}}""", """
             {'name':'new','state':'state-unknown,down','comment':'bad disk','resources_available':{'host':'new','OS':'a long name'}}""");
 
@@ -40,6 +40,7 @@ class PbsnodesTest {
                      resources_available.ncpus = 6
                      resources_assigned.mem = 1048576kb
                      resources_assigned.ncpus = 2
+                     resv = R1.pbshost, S2.pbshost
                      last_state_change_time = Fri Mar 15 12:00:00 2030
 
                 """);

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.partita.commands.fixture.Samples.HELD;
 import static org.partita.commands.fixture.Samples.RUNNING;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -39,9 +41,9 @@ class QstatTest {
             -f workq@pbshost.lab | queue=workq
             -fH -u alice,bob@x   | history=true&state=FMX&user=alice,bob,bob@x
             -fi                  | state=QHW
-            -f 7 -f 3.pbshost -x | history=true&id=7,3
-            -fE 7 3              | id=3,7
-            -fr -u bob 7         | id=7
+            -f 7 -f 3.pbshost -x | history=true&id=7.pbshost,3.pbshost
+            -fE 7 3              | id=3.pbshost,7.pbshost
+            -fr -u bob 7         | id=7.pbshost
             """)
     void itAsksOnlyForWhatItShows(String line, String query) {
         FakeServer server = Samples.withJobs();
@@ -76,7 +78,10 @@ class QstatTest {
     @Test
     void jsonIsValidWhenEveryOperandFails() {
         Result result = qstat(
-                new FakeServer().refuse(JOBS, ErrorCode.UNKNOWN_QUEUE.refusal()), "-f -F json 5[].pbshost nosuch");
+                new FakeServer()
+                        .answer(JOBS, Samples.jobs(List.of(), problem(ErrorCode.UNKNOWN_JOB, "5[].pbshost")))
+                        .refuse(JOBS, ErrorCode.UNKNOWN_QUEUE.refusal()),
+                "-f -F json 5[].pbshost nosuch");
         assertThat(Json.read(result.out(), JsonNode.class).get("pbs_server").asText())
                 .isEqualTo("pbshost");
         assertThat(result.err())
@@ -90,6 +95,17 @@ class QstatTest {
                         .out())
                 .contains("2.pbshost")
                 .doesNotContain("1.pbshost");
+    }
+
+    @Test
+    void jsonForOneUserIsFilteredAndHoldsNothingElse() throws IOException {
+        String out = qstat(Samples.withJobs(RUNNING, HELD), "-u bob@*.lab -f -F json")
+                .out();
+        JsonNode whole = Json.MAPPER
+                .reader()
+                .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .readTree(out);
+        assertThat(whole.get("Jobs").fieldNames()).toIterable().containsExactly("2.pbshost");
     }
 
     @Test

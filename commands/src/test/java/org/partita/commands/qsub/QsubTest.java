@@ -49,6 +49,41 @@ class QsubTest {
     }
 
     @Test
+    void takesDirectivesAsSitesWriteThem() {
+        alice.withVariable("A", "1").withVariable("B", "2").withFile("job.sh", """
+                #!/bin/bash -l
+                #PBS -Pw85
+                #PBS -lwalltime=6:00:00
+                #PBS -lmem=1470GB,ncpus=48,scratch=400MB
+                #PBS -l storage=data/a+scratch/a -l filesystems=home:fast -l gpu-mem=4g
+                #PBS -k doe -j n
+                #PBS -W umask=0002 -W group_list=g
+                #PBS -v A,B
+                """);
+        Submission job = submitted("job.sh");
+        assertThat(job.resources())
+                .isEqualTo(Map.of(
+                        "walltime",
+                        "6:00:00",
+                        "mem",
+                        "1470GB",
+                        "ncpus",
+                        "48",
+                        "scratch",
+                        "400MB",
+                        "storage",
+                        "data/a+scratch/a",
+                        "filesystems",
+                        "home:fast",
+                        "gpu-mem",
+                        "4g"));
+        assertThat(job.attributes())
+                .containsAllEntriesOf(Map.of(
+                        "project", "w85", "Keep_Files", "doe", "Join_Path", "n", "umask", "0002", "group_list", "g"));
+        assertThat(job.variables()).containsEntry("A", "1").containsEntry("B", "2");
+    }
+
+    @Test
     void theCommandLineBeatsDirectivesAndTheFirstDirectiveBeatsTheRest() {
         alice.withFile("job.sh", """
                 #!/bin/sh
@@ -131,6 +166,12 @@ class QsubTest {
     }
 
     @Test
+    void aDirectiveCanAskForTheWholeEnvironment() {
+        alice.withVariable("A", "env").withFile("job.sh", "#PBS -V\n");
+        assertThat(submitted("job.sh").variables()).containsEntry("A", "env");
+    }
+
+    @Test
     void printsNothingWhenAskedTo() {
         assertThat(qsub("-z", "job.sh")).isEqualTo(new Result(0, "", ""));
         assertThat(server.requests).hasSize(1);
@@ -172,12 +213,12 @@ class QsubTest {
             -v A=\uFFFD job.sh   | 1   | qsub: A is not valid UTF-8
             -W foo=1             | 154 | qsub: Error (15002) submitting job (-W has no attribute foo)
             -q a@elsewhere       | 160 | qsub: Access from host not allowed
-            -J 1-4               | 2   | qsub: -J is not supported
+            -J 4-1               | 2   | qsub: illegal -J value
             -m j                 | 2   | qsub: illegal -m value
             -M -oQ/tmp           | 2   | qsub: illegal -M value
             -W stagein=a         | 2   | qsub: illegal -W value
             -W stageout=a@-h:b   | 2   | qsub: illegal -W value
-            -W depend=afterok:1  | 2   | qsub: -W depend is not supported
+            -W depend=afterok:   | 2   | qsub: illegal -W value
             """)
     void refusesBeforeItSubmits(String line, int status, String start) {
         alice.directories.add("logs");

@@ -68,6 +68,15 @@ class ReservationCommandsTest {
     }
 
     @Test
+    void aStandingWindowThatIsUnderWayRollsAsAWhole() {
+        server.answer(POST, verdict(UNCONFIRMED));
+        alice.withVariable("PBS_TZID", "UTC");
+        rsub("-R 1100 -E 1300 -r FREQ=DAILY;COUNT=3");
+        assertThat(List.of(sent().start(), sent().end()))
+                .containsExactly(at("2030-03-16T11:00"), at("2030-03-16T13:00"));
+    }
+
+    @Test
     void aDenialGivesEachSchedulersReasonOnStderrEvenAfterAnOutage() {
         server.answer(POST, verdict(UNCONFIRMED)).down(VERDICT).answer(VERDICT, verdict(DENIED, FULL));
         assertThat(rsub("--earliest -D 60 -I 10"))

@@ -71,7 +71,7 @@ record ShownJob(
         int exiting = view.kin().exitingIn(job.id());
         int active = view.kin().activeIn(job.id());
         int unfinished = job.copies() + view.kin().membersOf(job.id()).size();
-        return "Queued:%s Running:%s Exiting:%s Expired:%s "
+        return "Queued:%s Running:%s Exiting:%s Expired:%s"
                 .formatted(
                         unfinished - active,
                         active - exiting,

@@ -113,4 +113,49 @@ class ArrayTest {
         assertThat(running()).isEqualTo("0[1] 0[2] 0[3]");
         assertThat(TestServer.refusal(() -> array("1-2", 9, "", "")).code()).isEqualTo(ErrorCode.JOB_LIMIT);
     }
+
+    @Test
+    void aReservationEndsWithItsArraysWhetherTheyHaveBegunOrNot() {
+        Reserving reserving = new Reserving(cluster);
+        String queue = reserving.confirmed("start=5 duration=20 select=1:ncpus=4");
+        long allStarted = array("1-2", 100, "", ",queue=" + queue);
+        long begun = array("1-1000000", 100, "", ",queue=" + queue);
+        long waiting = array("1-5", 100, "", ",queue=" + queue);
+        cluster.pass(10);
+        assertThat(cluster.states(allStarted, begun, waiting)).isEqualTo("BBQ");
+        cluster.pass(30);
+        assertThat(cluster.states(allStarted, begun, waiting)).isEqualTo("FFF");
+        assertThat(cluster.server.outcome(allStarted).exitStatus()).isEqualTo(1);
+        assertThat(reserving.exists(queue)).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"S,0", "R,0", "D,1"})
+    void anArrayPreemptsTheSubjobsOfAnother(String method, int status) {
+        cluster.server.queue("express", "priority=200");
+        cluster.qmgr("set sched default preempt_order=" + method);
+        long normal = array("1-6", 40, "", "");
+        long express = array("1-3", 15, "", ",queue=express");
+        cluster.pass(12);
+        assertThat(cluster.states(JobIds.subjob(express, 1), JobIds.subjob(express, 2), JobIds.subjob(express, 3)))
+                .isEqualTo("RRR");
+        cluster.restart();
+        cluster.pass(120);
+        assertThat(cluster.server.outcome(express).exitStatus()).isZero();
+        assertThat(cluster.server.outcome(normal).exitStatus()).isEqualTo(status);
+    }
+
+    @Test
+    void anArrayIsRoutedWholeOnceThereIsRoomForAllOfIt() {
+        cluster.qmgr(
+                "set queue workq max_queued=[u:alice=6]",
+                "create queue router queue_type=route route_destinations=workq enabled=true started=true");
+        long first = array("1-5", 10, "", ",queue=router");
+        long second = array("1-5", 10, "", ",queue=router");
+        assertThat(cluster.server.job(second).queue()).isEqualTo("router");
+        cluster.pass(11);
+        assertThat(cluster.states(first, second)).isEqualTo("BB");
+        cluster.pass(30);
+        assertThat(cluster.server.outcome(second).exitStatus()).isZero();
+    }
 }

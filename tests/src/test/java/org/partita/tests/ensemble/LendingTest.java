@@ -35,6 +35,15 @@ class LendingTest {
         assertThat(cluster.explain(guest).borrowedFrom()).containsExactly("b");
     }
 
+    @Test
+    void aJobLargerThanAnyPartitionSpansTwoOrSaysWhyItCannot() {
+        cluster.qmgr("set partition b lend_enable=false");
+        long job = cluster.submit("qa", "select=3:ncpus=4");
+        assertThat(cluster.comment(job)).contains("Insufficient amount of resource: ncpus (R: 12 A: 4 T: 4)");
+        cluster.qmgr("set partition b lend_enable=true");
+        assertThat(cluster.nodesOf(job)).containsExactlyInAnyOrder("a1", "b1", "b2");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {

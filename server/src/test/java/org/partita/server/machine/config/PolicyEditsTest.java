@@ -60,6 +60,13 @@ class PolicyEditsTest {
     }
 
     @Test
+    void aFormulaMayUseFunctionsExponentsAndTheSchedulersOwnTerms() {
+        String formula = "log(max(ncpus, 2)) + 1e-7 * eligible_time + 10 * fairshare_factor";
+        server.qmgr("set sched default job_sort_formula=\"" + formula + "\"");
+        assertThat(policy().value(PolicyAttributes.JOB_SORT_FORMULA).text()).isEqualTo(formula);
+    }
+
+    @Test
     void theServerAndQueuesAreCheckedToo() {
         for (String line : List.of(
                 "set server default job_sort_formula=nosuch",

@@ -120,6 +120,17 @@ class RunTest {
     }
 
     @Test
+    void aJobOnASilentNodeIsNotExitingForEver() {
+        long job = server.running("select=2:ncpus=1", "", "b", "a");
+        server.run(new MomsLeft(List.of("a")));
+        server.delete(job);
+        assertThat(server.state(job)).isEqualTo('E');
+        server.advance(310);
+        server.run(new FailDownNodes(0));
+        assertThat(server.outcome(job).deletedBy()).isEqualTo("alice@head");
+    }
+
+    @Test
     void aMomThatLostItsMemoryLosesItsRuns() {
         long job = server.running("", "", "a");
         server.nodes("a");
