@@ -80,7 +80,8 @@ static bool start_source(Keeper *keeper, int stream_file) {
     Fields order = {0};
     Ends ends = {.order = stream_file};
     int pair[2];
-    if (chdir(field(&keeper->stream, "run")) != 0 ||
+    // If the run has gone, the stream's own order must not be taken for the run's.
+    if (chdir("/") != 0 || chdir(field(&keeper->stream, "run")) != 0 ||
         !(fields_load(&order, ORDER_FILE) || fields_load(&order, TAKEN_FILE)) ||
         socketpair(AF_UNIX, SOCK_STREAM, 0, pair) != 0) {
         return false;

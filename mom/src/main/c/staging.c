@@ -1,6 +1,15 @@
 // Brings a job's files to the node before it starts, and takes them away after its end. Staging.java writes the order.
 #include "shepherd.h"
 
+// What a step before the job has made is noted at once, for the next shepherd to remove if this one dies.
+static const char *take_step(const Fields *order, Step step, Fields *found) {
+    const char *problem = errand_run(order, step, found);
+    if (step.before_job && !fields_save(found, STAGED_FILE)) {
+        return format("cannot write to the node's spool: %s", strerror(errno));
+    }
+    return problem;
+}
+
 // Returns the first problem, or NULL. Stage-in stops at that, while stage-out saves what it can.
 static const char *transfer(const Fields *order, const char *direction, Step step, Fields *found) {
     char **locals = field_list(order, direction);
@@ -11,7 +20,7 @@ static const char *transfer(const Fields *order, const char *direction, Step ste
         step.local = locals[i];
         step.host = hosts[i];
         step.path = paths[i];
-        const char *problem = errand_run(order, step, found);
+        const char *problem = take_step(order, step, found);
         if (problem && !first) {
             first = format("%s of %s failed: %s", direction, locals[i], problem);
         }
@@ -23,13 +32,10 @@ static const char *transfer(const Fields *order, const char *direction, Step ste
 bool staging_begin(const Fields *order, Fields *result) {
     Fields staged = {0};
     const char *failure = field(order, "sandbox")
-                              ? errand_run(order, (Step){.work = copy_make_sandbox, .before_job = true}, &staged)
+                              ? take_step(order, (Step){.work = copy_make_sandbox, .before_job = true}, &staged)
                               : NULL;
     const char *unstaged =
         failure ? NULL : transfer(order, "stagein", (Step){.work = copy_in, .before_job = true}, &staged);
-    if (staged.size > 0 && !fields_save(&staged, STAGED_FILE)) {
-        failure = format("cannot write to the node's spool: %s", strerror(errno));
-    }
     if (exists(STOP_FILE) || exists(FORGET_FILE)) {
         fields_add(result, "end=stopped");
     } else if (errand_is_hurried()) {
@@ -59,13 +65,15 @@ static void stage_out(const Fields *order, Fields *result) {
     fields_load(&found, STAGED_FILE);
     const char *problem =
         is_last_run(order, result) ? transfer(order, "stageout", (Step){.work = copy_out}, &found) : NULL;
-    if (problem) {
+    if (exists(FORGET_FILE)) {
+        if (field(&found, "sandbox")) { // A later run may be using the other files by now.
+            fields_add(result, "remove=%s", field(&found, "sandbox"));
+        }
+    } else if (problem) {
         fields_add(result, "note=%s; the job's files are kept in %s", problem, field(result, "jobdir"));
         fields_add(result, "undelivered=true");
-    } else if (!exists(FORGET_FILE)) {
+    } else {
         fields_add_all(result, &found);
-    } else if (field(&found, "sandbox")) { // A later run may be using the other files by now.
-        fields_add(result, "remove=%s", field(&found, "sandbox"));
     }
 }
 

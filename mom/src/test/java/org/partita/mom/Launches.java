@@ -124,6 +124,15 @@ public final class Launches {
         JobSpec spec = new JobSpec("demo", owner, request, output, "project", null, 0, true, null, options);
         JobInput input = new JobInput(variables, command, null);
         return new Launch(
-                run, run.job() + ".srv", "workq", spec, new Placement(parts), chunk, killDelay, input, script);
+                run,
+                run.job() + ".srv",
+                "workq",
+                spec,
+                new Placement(parts),
+                chunk,
+                killDelay,
+                run.attempt() > 1,
+                input,
+                script);
     }
 }

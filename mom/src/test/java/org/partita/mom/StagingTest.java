@@ -124,6 +124,25 @@ class StagingTest {
         assertThat(files(job)).isEmpty();
     }
 
+    @Test
+    void aShepherdThatDiesDuringStageInLeavesNoSandbox() throws IOException {
+        Launches job = node.start(job("").script("true").option(JobAttributes.STAGE_IN, "x@slow:x"));
+        slowCopy();
+        node.shepherd(job).destroyForcibly();
+        assertThat(node.server.ended(job.run()).cause()).isEqualTo(FromMom.Cause.INTERRUPTED);
+        assertThat(files(job)).isEmpty();
+    }
+
+    @Test
+    void aForcedDeletionEndsStageOutAndLeavesNoSandbox() throws IOException {
+        Launches job = node.start(job("").script("echo >a").option(JobAttributes.STAGE_OUT, "a@slow:a"));
+        long copy = slowCopy();
+        node.server.send(new ToMom.Forget(job.run()));
+        TestNode.until(() -> Files.notExists(node.directory(job)));
+        assertThat(TestNode.isAlive(copy)).isFalse();
+        assertThat(files(job)).containsExactlyInAnyOrder("out", "err");
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aDeletedJobStagesOutAndARequeuedOneDoesNot(boolean requeue) throws IOException {

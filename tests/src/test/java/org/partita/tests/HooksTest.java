@@ -173,10 +173,18 @@ class HooksTest {
     @Test
     void everyMomOfAJobRunsThemAndASisterCanRejectIt() {
         hook("both", "event=\"execjob_begin,execjob_end\"", "jq -r '[.event, .primary] | join(\" \")' >>trace");
+        file("prologue", "echo prologue >>trace");
+        file("epilogue", "echo epilogue >>trace");
         String submit = "qsub -S /bin/sh -l select=2 -l place=scatter -- /bin/true";
         cluster.awaitStates("F", cluster.sh(submit));
         assertThat(cluster.read("trace").lines())
-                .containsExactly("execjob_begin false", "execjob_begin true", "execjob_end true", "execjob_end false");
+                .containsExactly(
+                        "execjob_begin false",
+                        "execjob_begin true",
+                        "prologue",
+                        "epilogue",
+                        "execjob_end true",
+                        "execjob_end false");
 
         hook("veto", "event=execjob_begin", "jq 'if .primary then {} else {reject: \"not here\"} end'");
         String job = cluster.sh(submit);
@@ -193,6 +201,16 @@ class HooksTest {
         assertThat(cluster.attribute(job, "comment"))
                 .contains("aborted", "the prologue ended with status 1: no licence");
         awaitTrace("10 n 0 workq null -1", "10 n 0 workq null -1");
+    }
+
+    @Test
+    void outputIsAppendedOnlyToThatOfARunThatStarted() {
+        file("prologue", "[ -e trace ] || { touch trace; exit 2; }");
+        cluster.write("event", "of another job\n");
+        String job = cluster.sh("echo 'echo ran; exec sleep 600' | qsub -S /bin/sh -j oe -o event");
+        eventually(() -> assertThat(cluster.read("event")).isEqualTo("ran\n"));
+        cluster.sh("qrerun " + job);
+        eventually(() -> assertThat(cluster.read("event")).isEqualTo("ran\nran\n"));
     }
 
     @Test

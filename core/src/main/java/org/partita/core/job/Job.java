@@ -16,6 +16,7 @@ import org.partita.core.request.Request;
  * @param rank its place in the order of submission, which qorder can swap
  * @param queuedAt when it entered its queue
  * @param runCount how often it has been started; the number of its current or last run
+ * @param falseStarts how many of those runs ended before they had opened its output
  * @param evictions how often it has had to give borrowed nodes back
  * @param waitedSeconds its time in state Q, apart from the present stretch
  * @param comment what last happened to it, such as a requeue
@@ -32,6 +33,7 @@ public record Job(
         JobState state,
         Holds holds,
         int runCount,
+        int falseStarts,
         int evictions,
         long submittedAt,
         long modifiedAt,
@@ -51,6 +53,7 @@ public record Job(
                         now,
                         new JobState.Held(),
                         holds,
+                        0,
                         0,
                         0,
                         now,
@@ -255,6 +258,10 @@ public record Job(
 
     public Job withVia(List<String> routers) {
         return edited(job -> job.via = routers);
+    }
+
+    public Job afterFalseStart() {
+        return edited(job -> job.falseStarts++);
     }
 
     public Job evictedOnceMore() {

@@ -14,6 +14,7 @@ final class JobDraft {
     JobState state;
     Holds holds;
     int runCount;
+    int falseStarts;
     int evictions;
     final long submittedAt;
     long modifiedAt;
@@ -39,6 +40,7 @@ final class JobDraft {
         state = job.state();
         holds = job.holds();
         runCount = job.runCount();
+        falseStarts = job.falseStarts();
         evictions = job.evictions();
         submittedAt = job.submittedAt();
         modifiedAt = job.modifiedAt();
@@ -60,6 +62,7 @@ final class JobDraft {
                 state,
                 holds,
                 runCount,
+                falseStarts,
                 evictions,
                 submittedAt,
                 modifiedAt,

@@ -45,6 +45,11 @@ public sealed interface FromMom {
         public Ended(RunId run, Cause cause, int exitStatus, Usage usage, long endedAt, @Nullable String detail) {
             this(run, cause, exitStatus, usage, endedAt, detail, null);
         }
+
+        /** Whether it is known to have ended before it opened its output. An interruption may have lost the record. */
+        public boolean isFalseStart() {
+            return stagedOut == null && cause != Cause.INTERRUPTED;
+        }
     }
 
     /**

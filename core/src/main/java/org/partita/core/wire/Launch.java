@@ -13,6 +13,7 @@ import org.partita.core.job.Script;
  * @param jobId the full id, such as 12.server
  * @param chunk the number of this mom's first chunk; the mom of chunk 0 runs the script
  * @param killDelaySeconds the time from SIGTERM to SIGKILL when the run is ended early
+ * @param appends whether an earlier run may have written to the output files
  */
 public record Launch(
         RunId run,
@@ -22,11 +23,12 @@ public record Launch(
         Placement placement,
         int chunk,
         long killDelaySeconds,
+        boolean appends,
         JobInput input,
         Script script) {
     public Launch with(Map<String, String> variables) {
         JobInput changed = new JobInput(variables, input.command(), input.submitArguments());
-        return new Launch(run, jobId, queue, spec, placement, chunk, killDelaySeconds, changed, script);
+        return new Launch(run, jobId, queue, spec, placement, chunk, killDelaySeconds, appends, changed, script);
     }
 
     /** A sister only holds the job's place, for the tasks that it starts there. */

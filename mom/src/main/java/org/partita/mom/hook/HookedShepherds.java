@@ -88,7 +88,7 @@ public final class HookedShepherds implements Shepherds {
 
     @Override
     public void record(Launch launch) {
-        if (JobPrograms.on(site, hooks).isEmpty()) {
+        if (JobPrograms.on(site, hooks, !launch.isSister()).isEmpty()) {
             shepherds.record(launch);
             return;
         }
@@ -105,7 +105,7 @@ public final class HookedShepherds implements Shepherds {
         Visit visit = visits.get(run);
         Arrival arrival = arrivals.get(run);
         if (visit != null && arrival != null) {
-            JobPrograms programs = JobPrograms.on(site, hooks);
+            JobPrograms programs = JobPrograms.on(site, hooks, visit.primary());
             offLoop(() -> programs.begin(visit), verdict -> begun(visit, arrival, verdict));
         } else if (visit == null || visit.end() == null) {
             shepherds.tend(run);
@@ -202,7 +202,7 @@ public final class HookedShepherds implements Shepherds {
 
     private void end(Visit ended) {
         keep(ended);
-        JobPrograms programs = JobPrograms.on(site, hooks);
+        JobPrograms programs = JobPrograms.on(site, hooks, ended.primary());
         offLoop(
                 () -> {
                     programs.end(ended);

@@ -48,12 +48,13 @@ record JobPrograms(
     /** It may not, for a reason that goes into its comment. */
     record Halt(Cause cause, String detail) implements Verdict {}
 
-    static JobPrograms on(Site site, NodeHooks hooks) {
+    /** As in PBS, only the node that runs the script has a prologue and an epilogue. */
+    static JobPrograms on(Site site, NodeHooks hooks, boolean primary) {
         return new JobPrograms(
                 hooks,
                 hooks.at(HookEvent.EXECJOB_BEGIN),
-                find(site, "prologue"),
-                find(site, "epilogue"),
+                primary ? find(site, "prologue") : Optional.empty(),
+                primary ? find(site, "epilogue") : Optional.empty(),
                 hooks.at(HookEvent.EXECJOB_END),
                 site.config().get().last(MomConfig.PROLOGUE_ALARM).orElse(USUAL_PROLOGUE_SECONDS));
     }

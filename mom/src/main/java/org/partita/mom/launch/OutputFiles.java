@@ -47,7 +47,7 @@ final class OutputFiles {
                 }
             }
         }
-        if (launch.run().attempt() > 1) {
+        if (launch.appends()) {
             order.add("append", true);
         }
     }

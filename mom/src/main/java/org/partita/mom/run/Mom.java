@@ -142,8 +142,17 @@ public final class Mom {
 
     private void tend(RunId run) {
         running.add(run);
-        shepherds.tend(run);
+        tendInTurn(run);
         progress.follow(run);
+    }
+
+    /** What clears up after a forgotten run, such as the epilogue, would otherwise clear away the files of the next. */
+    private void tendInTurn(RunId run) {
+        if (abandoned.stream().anyMatch(other -> other.job() == run.job() && other.attempt() < run.attempt())) {
+            timers.after(TEND_AGAIN, () -> tendInTurn(run));
+        } else {
+            shepherds.tend(run);
+        }
     }
 
     private void endUnstarted(RunId run, Cause cause, int exitStatus, @Nullable String detail) {

@@ -77,6 +77,17 @@ class MomTest {
     }
 
     @Test
+    void aRunWaitsUntilTheForgottenOneBeforeItHasGone() {
+        start(ONE);
+        mom.received(new ToMom.Forget(ONE));
+        mom.received(new ToMom.Start(new Launches(1).attempt(2).build()));
+        node.pass(Mom.TEND_AGAIN);
+        finish(ONE);
+        node.pass(Mom.TEND_AGAIN.multipliedBy(2));
+        assertThat(node.calls).containsExactly("record 1", "tend 1", "abandon 1", "record 1", "remove 1", "tend 1");
+    }
+
+    @Test
     void onlyARunningJobIsPaused() {
         start(ONE);
         mom.received(new ToMom.Pause(ONE, true));

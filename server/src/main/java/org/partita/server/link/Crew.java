@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.ExitStatus;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.job.JobState;
 import org.partita.core.job.RunId;
 import org.partita.core.job.Usage;
 import org.partita.core.wire.FromMom.Cause;
@@ -92,32 +94,40 @@ final class Crew {
     /**
      * The end of the whole run, once the first mom has reported. A sister's trouble is the cause, unless the script
      * succeeded or the first node had trouble of its own.
-     *
-     * @param ordered whether the server has been told to end the job
      */
-    Ended end(boolean ordered) {
+    Ended end(Job job) {
         Ended own = requireNonNull(ends.get(first));
         boolean isStopped = own.cause() == Cause.STOPPED;
         if (isStopped || (own.cause() == Cause.EXITED && own.exitStatus() != 0)) {
             for (String sister : sisters) {
                 Ended end = ends.get(sister);
                 if (end != null && end.cause() != Cause.STOPPED) {
-                    return blaming(sister, end, own);
+                    return blaming(sister, end, own, job);
                 }
             }
         }
-        if (isStopped && !ordered && !sisters.isEmpty()) {
+        if (isStopped && !(job.state() instanceof JobState.Exiting) && !sisters.isEmpty()) {
             return as(own, Cause.INTERRUPTED, ExitStatus.NODE_FAILED, "one of its sister nodes was lost");
         }
         return as(own, own.cause(), own.exitStatus(), own.detail());
     }
 
-    /** A sister runs no script, so it exits only if its placeholder is killed. */
-    private Ended blaming(String sister, Ended end, Ended own) {
-        String where = "sister node " + sister;
-        return end.cause() == Cause.EXITED
-                ? as(own, Cause.INTERRUPTED, ExitStatus.NODE_FAILED, where + ": the job's process there was killed")
-                : as(own, end.cause(), end.exitStatus(), end.detail() == null ? where : where + ": " + end.detail());
+    /**
+     * A sister runs no script, so it exits only if its placeholder is killed. A script that has ended by itself has had its
+     * files staged out, and another run would not find them as they were.
+     */
+    private Ended blaming(String sister, Ended end, Ended own, Job job) {
+        boolean wasKilled = end.cause() == Cause.EXITED;
+        String trouble = wasKilled ? "the job's process there was killed" : end.detail();
+        String detail = "sister node " + sister + (trouble == null ? "" : ": " + trouble)
+                + (own.detail() == null ? "" : "; " + own.detail());
+        boolean stagesOut = job.spec().options().find(JobAttributes.STAGE_OUT).isPresent();
+        if (stagesOut && own.cause() == Cause.EXITED && SISTER_FAILURES.contains(end.cause())) {
+            return as(own, Cause.EXITED, own.exitStatus(), detail);
+        }
+        return wasKilled
+                ? as(own, Cause.INTERRUPTED, ExitStatus.NODE_FAILED, detail)
+                : as(own, end.cause(), end.exitStatus(), detail);
     }
 
     private Ended as(Ended own, Cause cause, int exitStatus, @Nullable String detail) {

@@ -249,7 +249,7 @@ public final class MomLinks implements Observer {
             return;
         }
         deadlines.remove(run);
-        FromMom.Ended end = crew(job).end(job.state() instanceof JobState.Exiting);
+        FromMom.Ended end = crew(job).end(job);
         String first = job.activeRun().orElseThrow().placement().firstMom();
         writer.execute(step -> Endings.reported(step, first, end))
                 .onFailure(failure ->
@@ -336,6 +336,7 @@ public final class MomLinks implements Observer {
                     placement,
                     chunk,
                     killDelaySeconds(job),
+                    job.runCount() - job.falseStarts() > 1,
                     payload.input(),
                     chunk == 0 ? payload.script() : Script.NONE)));
             if (running.run().isSuspended()) {

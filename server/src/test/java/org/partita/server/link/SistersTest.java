@@ -15,6 +15,8 @@ import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.fixture.Build;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.job.JobSpec;
 import org.partita.core.job.RunId;
 import org.partita.core.job.Usage;
 import org.partita.core.stream.Move;
@@ -131,6 +133,25 @@ class SistersTest {
         end("c", Cause.STOPPED, 271);
         assertThat(server.state(job)).isEqualTo('Q');
         assertThat(server.job(job).comment()).contains("sister node b");
+    }
+
+    @Test
+    void aJobWhoseFilesHaveBeenStagedOutIsNotRunAgain() {
+        server.run(step -> {
+            Job running = server.job(job);
+            JobSpec spec = running.spec();
+            step.put(
+                    running.withSpec(spec.with(spec.options().with(JobAttributes.STAGE_OUT, "a@store:a"))),
+                    Action.CHANGED,
+                    "test");
+            return true;
+        });
+        start();
+        end("b", Cause.INTERRUPTED, -4);
+        mom("a").say(new FromMom.Ended(run, Cause.EXITED, 255, USED, server.now(), "files are kept", false));
+        end("c", Cause.STOPPED, 271);
+        assertThat(server.outcome(job).exitStatus()).isEqualTo(255);
+        assertThat(server.job(job).comment()).contains("sister node b; files are kept");
     }
 
     @Test

@@ -33,6 +33,9 @@ public final class Endings {
                 || !run.placement().firstMom().equals(node)) {
             return false;
         }
+        if (ended.isFalseStart()) {
+            job = job.afterFalseStart();
+        }
         // A node's clock may differ from the server's.
         long at = Math.min(step.now(), Math.max(run.startedAt(), ended.endedAt()));
         Outcome outcome = new Outcome(at, ended.exitStatus(), ended.usage(), deletedBy(job), ended.stagedOut());
