@@ -69,6 +69,11 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.github.victools</groupId>
+      <artifactId>jsonschema-generator</artifactId>
+      <version>4.38.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.partita</groupId>
       <artifactId>partita-core</artifactId>
       <type>test-jar</type>

@@ -9,13 +9,13 @@ import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
 import org.partita.commands.query.Destination;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.api.Api;
 import org.partita.core.api.Termination;
 import org.partita.core.cluster.Kind;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 
 /** qterm. It returns when the server is gone. */
 public final class Qterm implements Command {

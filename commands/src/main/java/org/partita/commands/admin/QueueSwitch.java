@@ -10,8 +10,6 @@ import org.partita.commands.command.Next;
 import org.partita.commands.layout.Status;
 import org.partita.commands.query.Destination;
 import org.partita.commands.query.Inventory;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.api.Api;
 import org.partita.core.api.Reconfiguration;
 import org.partita.core.attribute.Attribute;
@@ -19,6 +17,8 @@ import org.partita.core.attribute.Edit;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Queue;
 import org.partita.core.error.Refusal;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 
 /** qstart, qstop, qenable and qdisable, which each set one attribute of queues. */
 public final class QueueSwitch implements Command {

@@ -4,7 +4,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.partita.commands.client.Client;
 import org.partita.commands.invocation.Invocation;
-import org.partita.commands.syntax.Arguments;
+import org.partita.core.syntax.Arguments;
 
 /**
  * What a command works with.

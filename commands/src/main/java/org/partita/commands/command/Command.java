@@ -1,7 +1,7 @@
 package org.partita.commands.command;
 
-import org.partita.commands.syntax.Syntax;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.syntax.Syntax;
 
 /** One command. A single instance serves every call, from many threads, so it keeps no state. */
 public interface Command {

@@ -12,13 +12,14 @@ import org.jspecify.annotations.Nullable;
 import org.partita.commands.client.Client;
 import org.partita.commands.client.Unreachable;
 import org.partita.commands.invocation.Invocation;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Fatal;
 import org.partita.core.error.Refusal;
 import org.partita.core.home.Version;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Failure;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

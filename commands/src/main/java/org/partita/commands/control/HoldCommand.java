@@ -4,12 +4,12 @@ import java.util.List;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.api.JobAction;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Holds;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 
 /** qhold and qrls, which differ only in what they ask of the server. */
 public final class HoldCommand implements Command {

@@ -8,13 +8,13 @@ import org.partita.commands.client.Request;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Next;
 import org.partita.commands.query.Destination;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.api.Api;
 import org.partita.core.api.Problem;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.JobRef;
 import org.partita.core.json.Json;
+import org.partita.core.syntax.UsageError;
 
 /** Applies an action to the jobs that the operands name. One that is refused does not stop the others. */
 public final class JobList {

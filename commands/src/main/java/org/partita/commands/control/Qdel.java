@@ -8,10 +8,10 @@ import java.util.stream.Stream;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.api.JobAction;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 
 /** qdel. */
 public final class Qdel implements Command {

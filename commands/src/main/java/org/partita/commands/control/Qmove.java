@@ -5,8 +5,8 @@ import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
 import org.partita.commands.query.Destination;
-import org.partita.commands.syntax.Syntax;
 import org.partita.core.api.JobOrder;
+import org.partita.core.syntax.Syntax;
 
 /** qmove. */
 public final class Qmove implements Command {

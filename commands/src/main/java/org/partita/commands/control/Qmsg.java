@@ -4,9 +4,9 @@ import java.util.List;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
 import org.partita.core.api.JobOrder;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
 
 /** qmsg. */
 public final class Qmsg implements Command {

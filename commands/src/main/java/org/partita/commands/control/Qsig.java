@@ -4,13 +4,13 @@ import java.util.List;
 import java.util.Locale;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
-import org.partita.commands.command.Failure;
 import org.partita.commands.command.Next;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
 import org.partita.core.api.JobOrder;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Signals;
+import org.partita.core.syntax.Failure;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
 
 /** qsig. */
 public final class Qsig implements Command {

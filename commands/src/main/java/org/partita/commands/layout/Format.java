@@ -2,9 +2,9 @@ package org.partita.commands.layout;
 
 import java.util.Locale;
 import org.partita.commands.command.Call;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.UsageError;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.UsageError;
 
 /** What -F chooses. */
 public enum Format {

@@ -3,10 +3,10 @@ package org.partita.commands.layout;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.partita.commands.command.Printer;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.json.Json;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.UsageError;
 
 /** The -F json of commands that print one answer of the server as it is. */
 public final class JsonDocument {

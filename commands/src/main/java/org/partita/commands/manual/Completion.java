@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.partita.commands.syntax.Option;
+import org.partita.core.syntax.Option;
 
 /**
  * Writes the table by which the scripts for bash and zsh complete: for each command its options, and what kind of word

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.partita.commands.syntax.Option;
 import org.partita.core.home.Version;
+import org.partita.core.syntax.Option;
 
 /** Writes a page in roff, with the man macros. */
 final class ManPage {

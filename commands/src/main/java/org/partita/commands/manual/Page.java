@@ -2,8 +2,8 @@ package org.partita.commands.manual;
 
 import java.util.List;
 import java.util.stream.Stream;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
 import picocli.CommandLine;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.Model.CommandSpec;

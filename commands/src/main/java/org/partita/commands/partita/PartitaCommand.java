@@ -15,12 +15,12 @@ import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
 import org.partita.commands.layout.JsonDocument;
 import org.partita.commands.query.SchedOption;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.api.Api;
 import org.partita.core.api.PartitionAdvice;
 import org.partita.core.api.PolicyReport;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 
 /** The subcommands of partita that act as the caller. */
 public final class PartitaCommand implements Command {

@@ -9,15 +9,10 @@ import java.util.stream.Stream;
 import org.partita.commands.client.Request;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
-import org.partita.commands.command.Failure;
 import org.partita.commands.command.Next;
 import org.partita.commands.layout.JsonDocument;
 import org.partita.commands.layout.Lines;
 import org.partita.commands.query.SchedOption;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.api.Api;
 import org.partita.core.api.NewUsage;
 import org.partita.core.api.Reconfiguration;
@@ -25,6 +20,11 @@ import org.partita.core.api.ShareReport;
 import org.partita.core.attribute.Edit;
 import org.partita.core.error.Refusal;
 import org.partita.core.fairshare.Standings;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Failure;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 
 /** pbsfs. */
 public final class Pbsfs implements Command {

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.util.List;
-import org.partita.commands.command.Failure;
 import org.partita.commands.invocation.Invocation;
 import org.partita.core.attribute.Edit;
 import org.partita.core.error.Limit;
 import org.partita.core.policy.BadLine;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.policy.ShareTree;
+import org.partita.core.syntax.Failure;
 import org.partita.core.value.TextList;
 
 /** Reads a resource_group file as a change to the attribute of that name. */

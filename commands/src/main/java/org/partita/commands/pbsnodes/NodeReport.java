@@ -12,8 +12,8 @@ import org.partita.commands.layout.TextListing;
 import org.partita.commands.query.JobFilter;
 import org.partita.commands.query.JobReader;
 import org.partita.commands.query.Owners;
-import org.partita.commands.syntax.Arguments;
 import org.partita.core.cluster.Node;
+import org.partita.core.syntax.Arguments;
 
 /** Prints hosts or nodes in the layout that the command line asks for. */
 final class NodeReport {

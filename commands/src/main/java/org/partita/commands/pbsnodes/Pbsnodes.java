@@ -14,9 +14,6 @@ import org.partita.commands.layout.Lines;
 import org.partita.commands.layout.Status;
 import org.partita.commands.query.Destination;
 import org.partita.commands.query.Inventory;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
 import org.partita.core.api.Api;
 import org.partita.core.api.Reconfiguration;
 import org.partita.core.attribute.Edit;
@@ -24,6 +21,9 @@ import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
 
 /** Shows nodes, or marks them. A name that fails does not stop the others. */
 public final class Pbsnodes implements Command {

@@ -13,10 +13,10 @@ import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
 import org.partita.commands.invocation.Terminal;
 import org.partita.commands.query.Destination;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.error.Limit;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 
 /** Takes directives from -c, from a terminal or from stdin. */
 public final class Qmgr implements Command {

@@ -1,7 +1,7 @@
 package org.partita.commands.qmgr;
 
 import org.partita.commands.command.Call;
-import org.partita.commands.command.Failure;
+import org.partita.core.syntax.Failure;
 
 /** Runs directives line by line, and keeps the exit status. */
 final class Session {

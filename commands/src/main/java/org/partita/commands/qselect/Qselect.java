@@ -14,10 +14,6 @@ import org.partita.commands.query.Inventory;
 import org.partita.commands.query.JobFilter;
 import org.partita.commands.query.JobReader;
 import org.partita.commands.query.Owners;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.cluster.CustomResource;
 import org.partita.core.cluster.Kind;
 import org.partita.core.error.ErrorCode;
@@ -25,6 +21,10 @@ import org.partita.core.error.Refusal;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.resource.Catalog;
 import org.partita.core.resource.ResourceDef;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 
 /** Prints the ids of the jobs that pass every test. */
 public final class Qselect implements Command {

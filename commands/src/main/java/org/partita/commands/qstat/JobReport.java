@@ -13,11 +13,11 @@ import org.partita.commands.query.Destination;
 import org.partita.commands.query.JobFilter;
 import org.partita.commands.query.JobReader;
 import org.partita.commands.query.Owners;
-import org.partita.commands.syntax.Arguments;
 import org.partita.core.api.Problem;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.JobRef;
+import org.partita.core.syntax.Arguments;
 
 /** Fetches the jobs that the command line names, and hands them to a layout. */
 final class JobReport implements JobReader.Sink {

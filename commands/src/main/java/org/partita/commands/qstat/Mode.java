@@ -5,9 +5,9 @@ import static org.partita.commands.qstat.Options.*;
 import java.util.Arrays;
 import java.util.List;
 import org.partita.commands.layout.Format;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.UsageError;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.UsageError;
 
 /** What qstat shows. The first mode that one of the given options chooses is meant, and it must take all the others. */
 enum Mode {

@@ -5,8 +5,8 @@ import org.partita.commands.command.Call;
 import org.partita.commands.layout.Format;
 import org.partita.commands.layout.Listing;
 import org.partita.commands.layout.TextListing;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Option;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Option;
 
 /** The options of qstat. */
 final class Options {

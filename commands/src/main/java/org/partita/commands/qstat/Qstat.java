@@ -7,9 +7,9 @@ import java.util.List;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Syntax;
 import org.partita.core.error.Refusal;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Syntax;
 
 /** Shows jobs, queues or the server. An operand that fails does not stop the others. */
 public final class Qstat implements Command {

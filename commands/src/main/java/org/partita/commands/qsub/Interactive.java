@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import org.partita.commands.client.Request;
 import org.partita.commands.command.Call;
-import org.partita.commands.command.Failure;
 import org.partita.commands.command.Next;
 import org.partita.commands.invocation.Terminal;
 import org.partita.commands.stream.Conduit;
@@ -15,6 +14,7 @@ import org.partita.core.api.JobAction;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.stream.Source;
+import org.partita.core.syntax.Failure;
 
 /** -I: joins the caller's terminal to a job, and deletes the job if the caller goes first. */
 final class Interactive implements Conduit.Listener {

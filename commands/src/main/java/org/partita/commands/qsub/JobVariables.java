@@ -3,10 +3,9 @@ package org.partita.commands.qsub;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.partita.commands.client.Credential;
-import org.partita.commands.command.Failure;
 import org.partita.commands.invocation.Invocation;
+import org.partita.core.syntax.Failure;
 
 /** The environment that goes with a job. */
 final class JobVariables {
@@ -17,7 +16,7 @@ final class JobVariables {
     private JobVariables() {}
 
     /** From weakest to strongest: the caller's environment, the PBS_O_ variables, and the listed ones. */
-    static Map<String, String> of(Invocation invocation, boolean exportsAll, Map<String, Optional<String>> listed) {
+    static Map<String, String> of(Invocation invocation, boolean exportsAll, Map<String, String> listed) {
         Map<String, String> here = invocation.environment();
         if (invocation.directory().isEmpty()) {
             throw new Failure(1, "the working directory has been removed; change to another");
@@ -33,13 +32,7 @@ final class JobVariables {
             // The server would store it in the clear.
             variables.remove(Credential.TOKEN_VARIABLE);
         }
-        listed.forEach((name, value) -> variables.put(
-                name,
-                value.or(() -> Optional.ofNullable(here.get(name)))
-                        .orElseThrow(() -> new Failure(
-                                1,
-                                "cannot send environment with the job (" + name
-                                        + " is not set; to put a comma in a value, write -v \"NAME='a,b'\")"))));
+        variables.putAll(listed);
         variables.forEach((name, value) -> requireUtf8(name + value, name));
         return variables;
     }

@@ -12,13 +12,13 @@ import org.partita.commands.client.Request;
 import org.partita.commands.client.Response;
 import org.partita.commands.client.Unreachable;
 import org.partita.commands.command.Call;
-import org.partita.commands.command.Failure;
 import org.partita.commands.command.Next;
 import org.partita.commands.invocation.Signal;
 import org.partita.core.api.Api;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.JobAttributes;
+import org.partita.core.syntax.Failure;
 
 /** -W block=true: waits for a job through any outage, holding no thread, and exits as the job did. */
 final class JobWait {

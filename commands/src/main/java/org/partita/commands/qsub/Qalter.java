@@ -4,14 +4,16 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
-import org.partita.commands.command.Failure;
 import org.partita.commands.command.Next;
 import org.partita.commands.control.HoldCommand;
 import org.partita.commands.control.JobList;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
 import org.partita.core.job.JobAttributes;
+import org.partita.core.qsub.Draft;
+import org.partita.core.qsub.QsubOptions;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Failure;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
 
 /** qalter, whose options are qsub's. */
 public final class Qalter implements Command {
@@ -42,7 +44,8 @@ public final class Qalter implements Command {
 
     @Override
     public Next run(Call call) {
-        Draft draft = new Draft(call);
+        Desk desk = new Desk(call);
+        Draft draft = new Draft(desk);
         for (Arguments.Given given : call.arguments().options()) {
             if (given.option().equals(HOLDS)) {
                 draft.set(JobAttributes.HOLDS, HoldCommand.holds(given.value()).text());
@@ -50,9 +53,9 @@ public final class Qalter implements Command {
                 QsubOptions.apply(given, draft);
             }
         }
-        if (draft.block != null) {
+        if (draft.blocks().isPresent()) {
             throw new Failure(2, "-W block is only for qsub");
         }
-        return JobList.act(call, "/alter", draft::alteration, JobList::namingAnUnfinishedJob);
+        return JobList.act(call, "/alter", ids -> desk.alteration(draft, ids), JobList::namingAnUnfinishedJob);
     }
 }

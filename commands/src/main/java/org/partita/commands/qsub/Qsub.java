@@ -1,23 +1,31 @@
 package org.partita.commands.qsub;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
+import org.partita.commands.invocation.Invocation;
 import org.partita.commands.why.ExplanationText;
 import org.partita.core.api.Api;
 import org.partita.core.api.Explanation;
+import org.partita.core.error.Limit;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.json.Json;
+import org.partita.core.qsub.Directives;
+import org.partita.core.qsub.Draft;
+import org.partita.core.qsub.JobScript;
+import org.partita.core.qsub.QsubOptions;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Failure;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 
 /** qsub. */
 public final class Qsub implements Command {
-    private static final String DEFAULT_PREFIX = "#PBS";
+
     private static final Pattern NOT_IN_A_NAME = Pattern.compile("[^\\p{L}\\p{N}_+.-]");
 
     @Override
@@ -53,34 +61,54 @@ public final class Qsub implements Command {
             throw new UsageError();
         }
         // A wrong command line is reported before anyone types a script.
-        Draft draft = new Draft(call);
+        Desk desk = new Desk(call);
+        Draft draft = new Draft(desk);
         line.options().stream()
                 .filter(given -> !given.option().equals(QsubOptions.DRY_RUN))
                 .forEach(given -> QsubOptions.apply(given, draft));
         if (line.afterDashes().isPresent()) {
-            return draft.withCommand(line.afterDashes().get());
+            return desk.withCommand(draft, line.afterDashes().get());
         }
         Optional<String> path =
                 line.beforeDashes().stream().filter(word -> !word.equals("-")).findFirst();
         if (path.isEmpty() && draft.isInteractive()) {
-            return draft.withScript(new byte[0]);
+            return desk.withScript(draft, new byte[0]);
         }
-        JobScript script = JobScript.read(call, path);
-        Draft directed = new Draft(call);
-        Directives.apply(script, prefix(call), directed);
-        path.ifPresent(file -> directed.attributes.putIfAbsent(JobAttributes.NAME.name(), nameFrom(file)));
-        return draft.over(directed).withScript(script.bytes());
+        JobScript script = read(call, path);
+        draft.over(Directives.of(script, prefix(call), desk));
+        if (path.isPresent() && !draft.attributes().containsKey(JobAttributes.NAME.name())) {
+            draft.set(JobAttributes.NAME, nameFrom(path.get()));
+        }
+        return desk.withScript(draft, script.bytes());
     }
 
     private static String prefix(Call call) {
         return call.arguments()
                 .last(QsubOptions.PREFIX)
-                .orElse(call.invocation().environment().getOrDefault("PBS_DPREFIX", DEFAULT_PREFIX));
+                .orElse(call.invocation().environment().getOrDefault("PBS_DPREFIX", Directives.DEFAULT_PREFIX));
     }
 
     private static String nameFrom(String path) {
         String name =
                 NOT_IN_A_NAME.matcher(path.substring(path.lastIndexOf('/') + 1)).replaceAll("_");
         return name.substring(0, Math.min(name.length(), JobAttributes.LONGEST_NAME));
+    }
+
+    /** Reads a file, or else standard input. */
+    private static JobScript read(Call call, Optional<String> path) {
+        Invocation invocation = call.invocation();
+        if (path.isEmpty() && invocation.terminal().isStdin()) {
+            call.error("Type the job's script, and end it with Ctrl-D.\n");
+        }
+        int most = Limit.SCRIPT_BYTES.most() + 1;
+        try {
+            return new JobScript(
+                    path.isPresent()
+                            ? invocation.read(path.get(), most)
+                            : invocation.stdin().readNBytes(most));
+        } catch (IOException e) {
+            boolean isDirectory = path.filter(invocation::isDirectory).isPresent();
+            throw new Failure(1, isDirectory ? "script not a file" : "script file:: " + e.getMessage());
+        }
     }
 }

@@ -6,13 +6,16 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.partita.commands.client.Request;
 import org.partita.commands.command.Call;
-import org.partita.commands.command.Failure;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.api.Api;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.qsub.Draft;
+import org.partita.core.qsub.QsubOptions;
+import org.partita.core.qsub.Words;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Failure;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 
 /**
  * The server's default_qsub_arguments. To save most sites a round trip, qsub first sends its job without them, and a
@@ -41,14 +44,14 @@ final class SiteDefaults {
             if (applied || refusal.code() != ErrorCode.HAS_DEFAULTS) {
                 throw refusal;
             }
-            progress = read(requireNonNull(refusal.hint())).under(progress);
+            progress = new Desk(call).fill(progress, read(requireNonNull(refusal.hint())));
             applied = true;
             return post(path, sending);
         }
     }
 
     private Draft read(String arguments) {
-        Draft draft = new Draft(call);
+        Draft draft = new Draft(new Desk(call));
         try {
             Arguments parsed = QsubOptions.SYNTAX.parse(Words.split(arguments));
             if (!parsed.operands().isEmpty()

@@ -4,6 +4,7 @@ import java.util.stream.Stream;
 import org.partita.commands.client.Client;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.qsub.ServerNames;
 
 /** An operand of the form name, name@server or @server. Each part may be empty. */
 public record Destination(String name, String server) {
@@ -18,12 +19,8 @@ public record Destination(String name, String server) {
         return name;
     }
 
-    /** Whether a name means this server, with or without a domain and a port. No name at all does too. */
     public static boolean isServer(Client client, String given) {
-        String host = given.split("[.:]", 2)[0];
-        return given.isEmpty()
-                || Stream.of("default", "localhost", client.serverName().split("\\.", 2)[0])
-                        .anyMatch(host::equalsIgnoreCase);
+        return given.isEmpty() || ServerNames.means(given, client.serverName());
     }
 
     /** Whether the id of a job or a reservation names no server but this one. */

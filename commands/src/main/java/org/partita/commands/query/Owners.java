@@ -3,8 +3,8 @@ package org.partita.commands.query;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.access.Acl;
+import org.partita.core.syntax.UsageError;
 
 /** The value of -u: user[@host], separated by commas. A host may start with *. No entries stand for everyone. */
 public record Owners(List<String> entries) {

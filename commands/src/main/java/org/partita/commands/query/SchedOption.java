@@ -1,12 +1,12 @@
 package org.partita.commands.query;
 
 import org.partita.commands.client.Request;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.api.Api;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Sched;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.UsageError;
 
 /** The -I of commands that concern one scheduler. */
 public final class SchedOption {

@@ -4,10 +4,10 @@ import org.partita.commands.client.Request;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.api.ReservationRequest;
 import org.partita.core.api.ReservationVerdict;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 
 /** pbs_ralter. */
 public final class Ralter implements Command {

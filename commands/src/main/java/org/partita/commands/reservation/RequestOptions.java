@@ -10,16 +10,16 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.commands.command.Call;
-import org.partita.commands.command.Failure;
-import org.partita.commands.syntax.FutureTime;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Pairs;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.reservation.ReservationAttributes;
+import org.partita.core.syntax.Failure;
+import org.partita.core.syntax.FutureTime;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Pairs;
+import org.partita.core.syntax.UsageError;
 import org.partita.core.value.Span;
 
 /** The options that pbs_rsub and pbs_ralter share, and what they ask for. */

@@ -18,13 +18,13 @@ import org.partita.commands.layout.Fields;
 import org.partita.commands.layout.JsonListing;
 import org.partita.commands.layout.Status;
 import org.partita.commands.layout.TextListing;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
 import org.partita.core.api.Api;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.reservation.ReservationAttributes;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
 
 /** pbs_rstat. */
 public final class Rstat implements Command {

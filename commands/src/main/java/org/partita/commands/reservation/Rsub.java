@@ -4,17 +4,17 @@ import org.jspecify.annotations.Nullable;
 import org.partita.commands.client.Request;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
-import org.partita.commands.command.Failure;
 import org.partita.commands.command.Next;
 import org.partita.commands.query.Destination;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.api.Api;
 import org.partita.core.api.ReservationRequest;
 import org.partita.core.api.ReservationVerdict;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Failure;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 
 /** pbs_rsub. */
 public final class Rsub implements Command {

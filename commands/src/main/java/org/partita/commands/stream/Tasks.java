@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.partita.commands.command.Call;
-import org.partita.commands.command.Failure;
 import org.partita.commands.command.Next;
 import org.partita.core.error.Refusal;
 import org.partita.core.json.Json;
 import org.partita.core.stream.Source;
+import org.partita.core.syntax.Failure;
 
 /** Runs tasks in the caller's job, and exits with the highest of their statuses. */
 final class Tasks {

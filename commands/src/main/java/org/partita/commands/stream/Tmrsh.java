@@ -4,14 +4,14 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
-import org.partita.commands.command.Failure;
 import org.partita.commands.command.Next;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.stream.Source;
 import org.partita.core.stream.Window;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Failure;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 
 /** pbs_tmrsh, which takes ssh's command line. */
 public final class Tmrsh implements Command {

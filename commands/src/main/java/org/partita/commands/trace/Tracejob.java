@@ -22,13 +22,13 @@ import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
 import org.partita.commands.control.JobList;
 import org.partita.commands.layout.Lines;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.api.Api;
 import org.partita.core.api.JobTrace;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 
 /** tracejob. */
 public final class Tracejob implements Command {

@@ -9,9 +9,9 @@ import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
 import org.partita.commands.control.JobList;
 import org.partita.commands.layout.JsonDocument;
-import org.partita.commands.syntax.Syntax;
 import org.partita.core.api.Api;
 import org.partita.core.api.Explanation;
+import org.partita.core.syntax.Syntax;
 
 /** qwhy. */
 public final class Qwhy implements Command {

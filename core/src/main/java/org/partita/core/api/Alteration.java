@@ -1,19 +1,25 @@
 package org.partita.core.api;
 
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.AsText;
 
 /**
  * The body that changes jobs.
  *
- * @param attributes by their PBS names, as text; an empty one unsets an attribute that a job need not have
- * @param resources what -l changes, as text
+ * @param attributes by their PBS names; an empty one unsets an attribute that a job need not have
+ * @param resources what -l changes
  */
 public record Alteration(
         List<String> ids,
-        @Nullable Map<String, String> attributes,
-        @Nullable Map<String, String> resources) {
+
+        @JsonDeserialize(contentUsing = AsText.class) @Nullable
+        Map<String, String> attributes,
+
+        @JsonDeserialize(contentUsing = AsText.class) @Nullable
+        Map<String, String> resources) {
     public Alteration {
         ids = List.copyOf(ids);
     }

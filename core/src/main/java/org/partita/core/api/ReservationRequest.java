@@ -1,8 +1,10 @@
 package org.partita.core.api;
 
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.AsText;
 
 /**
  * The body that asks for a reservation, or alters one. Times are seconds since 1970; any two of start, end and duration
@@ -10,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param earliest take the first slot of this duration, from start on if that is given
  * @param rrule makes it a standing reservation; it needs a timezone
- * @param attributes reservation attributes by their PBS names, as text
- * @param resources what -l asks for, as text
+ * @param attributes reservation attributes by their PBS names
+ * @param resources what -l asks for
  * @param hosts makes it a maintenance reservation of these hosts
  * @param qmove the id of a waiting job, which gets the first slot in its partition
  * @param job the id of a running job, whose resources become a reservation
@@ -23,8 +25,13 @@ public record ReservationRequest(
         boolean earliest,
         @Nullable String rrule,
         @Nullable String timezone,
-        @Nullable Map<String, String> attributes,
-        @Nullable Map<String, String> resources,
+
+        @JsonDeserialize(contentUsing = AsText.class) @Nullable
+        Map<String, String> attributes,
+
+        @JsonDeserialize(contentUsing = AsText.class) @Nullable
+        Map<String, String> resources,
+
         @Nullable List<String> hosts,
         @Nullable String qmove,
         @Nullable String job) {

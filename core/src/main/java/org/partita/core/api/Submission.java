@@ -1,21 +1,43 @@
 package org.partita.core.api;
 
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Script;
+import org.partita.core.json.AsText;
 
 /**
  * The body that submits a job. It has exactly one of a script, a script in base64 and a command.
  *
- * @param attributes job attributes by their PBS names, as text; output paths are absolute, or relative to PBS_O_WORKDIR
- * @param resources what -l asks for, as text
+ * @param attributes job attributes by their PBS names; output paths are absolute, or relative to PBS_O_WORKDIR
+ * @param resources what -l asks for
  * @param variables the job's environment
+ * @param directivePrefix what marks a directive, as for qsub -C
+ * @param verbatim whether the script is stored byte for byte and its directives are left unread, since the sender has seen to both
  */
 public record Submission(
         @Nullable String script,
         @Nullable Script scriptBase64,
         @Nullable List<String> command,
-        @Nullable Map<String, String> attributes,
-        @Nullable Map<String, String> resources,
-        @Nullable Map<String, String> variables) {}
+
+        @JsonDeserialize(contentUsing = AsText.class) @Nullable
+        Map<String, String> attributes,
+
+        @JsonDeserialize(contentUsing = AsText.class) @Nullable
+        Map<String, String> resources,
+
+        @Nullable Map<String, String> variables,
+        @Nullable String directivePrefix,
+        boolean verbatim) {
+    /** One that says all in its attributes, and so is verbatim. */
+    public Submission(
+            @Nullable String script,
+            @Nullable Script scriptBase64,
+            @Nullable List<String> command,
+            @Nullable Map<String, String> attributes,
+            @Nullable Map<String, String> resources,
+            @Nullable Map<String, String> variables) {
+        this(script, scriptBase64, command, attributes, resources, variables, null, true);
+    }
+}

@@ -2,8 +2,10 @@ package org.partita.core.attribute;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.AsText;
 
 /**
  * One change to an attribute, as in qmgr's set and unset.
@@ -11,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * @param attribute a name, or name.resource
  * @param value absent for UNSET
  */
-public record Edit(String attribute, Op op, @Nullable String value) {
+public record Edit(
+        String attribute,
+        Op op,
+        @JsonDeserialize(using = AsText.class) @Nullable String value) {
     public Edit {
         requireNonNull(attribute);
         requireNonNull(op);

@@ -13,6 +13,7 @@ public enum Limit {
     FORMULA_DEPTH("levels of nesting in a formula", 100),
     QMGR_LINE_LENGTH("characters in a qmgr directive", 4 << 20),
     MESSAGE_LENGTH("characters in a message to a job", 4096),
+    BULK_JOBS("jobs in one request", 1000),
     EDITS("edits in one change", 1000),
     HOOKS("hooks", 100),
     HOOK_BYTES("size of a hook in bytes", 256 << 10),

@@ -40,6 +40,7 @@ import org.partita.server.rest.job.JobReadRoutes;
 import org.partita.server.rest.job.JobRenderer;
 import org.partita.server.rest.job.JobWaiters;
 import org.partita.server.rest.job.JobWriteRoutes;
+import org.partita.server.rest.job.ScriptReader;
 import org.partita.server.rest.job.Submitter;
 import org.partita.server.rest.reservation.ReservationRoutes;
 import org.partita.server.rest.service.HealthRoutes;
@@ -105,7 +106,8 @@ public record RestApi(
         RequestHooks hooks = new RequestHooks(
                 writer, new HookRunner(conf, conf.home().serverPriv().resolve("hooks")), vertx.getOrCreateContext());
         JobFinder finder = new JobFinder(writer, history);
-        Submitter submitter = new Submitter(writer, payloads, jobRouter, hooks, finder);
+        Submitter submitter = new Submitter(
+                writer, payloads, jobRouter, hooks, finder, new ScriptReader(vertx, writer, finder, zone));
 
         Routes routes = new Routes(authenticator, writer);
         new ShutdownRoute(

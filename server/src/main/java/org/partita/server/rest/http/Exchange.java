@@ -13,6 +13,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import org.partita.core.api.Api;
 import org.partita.core.api.Submission;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Refusal;
 import org.partita.core.json.Json;
 import org.partita.core.value.Text;
 import org.partita.server.machine.Caller;
@@ -48,10 +50,13 @@ public record Exchange(Route route, RoutingContext context, Caller caller) {
             String path = e.getPath().stream()
                     .map(step -> step.getFieldName() == null ? Integer.toString(step.getIndex()) : step.getFieldName())
                     .collect(Collectors.joining("."));
+            String why = e.getCause() instanceof Refusal refusal
+                    ? ": " + Objects.requireNonNullElse(refusal.hint(), refusal.line())
+                    : "";
             throw ErrorCode.INVALID_REQUEST.because(
                     path.isEmpty()
                             ? "the body must be one JSON object"
-                            : "the body has a missing or wrong value at " + path);
+                            : "the body has a missing or wrong value at " + path + why);
         } catch (IOException e) {
             throw ErrorCode.INVALID_REQUEST.because("the body is not valid JSON");
         }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Indices;
 import org.partita.core.job.Job;
@@ -17,8 +18,10 @@ import org.partita.core.job.JobRef;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Outcome;
 import org.partita.core.job.Usage;
+import org.partita.server.machine.Caller;
 import org.partita.server.machine.Command;
 import org.partita.server.machine.job.Relatives;
+import org.partita.server.status.Audience;
 import org.partita.server.store.History;
 import org.partita.server.writer.Writer;
 
@@ -74,6 +77,22 @@ public final class JobFinder {
                     }
                     return found;
                 });
+    }
+
+    /** One job, live or finished, if the caller may see it. */
+    public Future<Job> readable(Caller caller, long id) {
+        return find(List.of(id), horizon())
+                .map(found -> readable(found.get(id), Audience.of(caller, writer.role(caller), List.of())));
+    }
+
+    Job readable(@Nullable Job job, Audience audience) {
+        if (job == null) {
+            throw ErrorCode.UNKNOWN_JOB.refusal();
+        }
+        if (!audience.maySee(writer.view().server(), job)) {
+            throw ErrorCode.UNAUTHORIZED.refusal();
+        }
+        return job;
     }
 
     /** The full id, which says whether it is an array. */

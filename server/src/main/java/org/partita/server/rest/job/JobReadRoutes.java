@@ -146,8 +146,8 @@ public final class JobReadRoutes {
 
     private Future<Void> failedIndices(Exchange exchange) {
         long id = JobFinder.number(exchange.pathParameter("id"));
-        return finder.find(List.of(id), finder.horizon())
-                .compose(found -> finder.failedIn(readable(found.get(id), reader(exchange), true)))
+        return finder.readable(exchange.caller(), id)
+                .compose(finder::failedIn)
                 .compose(failed -> exchange.answer(new FailedIndices(failed.text())));
     }
 
@@ -173,8 +173,8 @@ public final class JobReadRoutes {
 
     private Future<Void> explain(Exchange exchange) {
         long id = JobFinder.number(exchange.pathParameter("id"));
-        return finder.find(List.of(id), finder.horizon())
-                .compose(found -> explainer.explain(readable(found.get(id), reader(exchange), true)))
+        return finder.readable(exchange.caller(), id)
+                .compose(explainer::explain)
                 .compose(exchange::answer);
     }
 
@@ -185,13 +185,8 @@ public final class JobReadRoutes {
                 .compose(exchange::answer);
     }
 
-    private Job readable(@Nullable Job job, Audience audience, boolean evenIfFinished) {
-        if (job == null) {
-            throw ErrorCode.UNKNOWN_JOB.refusal();
-        }
-        if (!audience.maySee(writer.view().server(), job)) {
-            throw ErrorCode.UNAUTHORIZED.refusal();
-        }
+    private Job readable(@Nullable Job found, Audience audience, boolean evenIfFinished) {
+        Job job = finder.readable(found, audience);
         if (job.state() instanceof JobState.Finished && !evenIfFinished) {
             throw ErrorCode.JOB_FINISHED.refusal();
         }
@@ -201,9 +196,5 @@ public final class JobReadRoutes {
     private Audience audience(Exchange exchange) {
         Role role = writer.role(exchange.caller());
         return Audience.of(exchange.caller(), role, exchange.all(FIELDS));
-    }
-
-    private Audience reader(Exchange exchange) {
-        return Audience.of(exchange.caller(), writer.role(exchange.caller()), List.of());
     }
 }

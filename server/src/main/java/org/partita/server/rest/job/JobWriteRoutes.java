@@ -10,12 +10,14 @@ import java.util.List;
 import java.util.function.Function;
 import org.partita.core.api.Alteration;
 import org.partita.core.api.Api;
+import org.partita.core.api.Bulk;
 import org.partita.core.api.JobAction;
 import org.partita.core.api.Problem;
 import org.partita.core.api.Receipt;
 import org.partita.core.api.Submission;
 import org.partita.core.cluster.HookEvent;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Limit;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Holds;
 import org.partita.core.job.JobRef;
@@ -50,6 +52,16 @@ public final class JobWriteRoutes {
                         .takes(Submission.class)
                         .answers(201, Receipt.Id.class),
                 this::submit);
+        routes.add(
+                Route.post(
+                                "submitJobs",
+                                Api.BULK,
+                                "Submit up to " + Limit.BULK_JOBS.most() + " jobs, each taken or refused by itself")
+                        .with(Parameter.IDEMPOTENCY_KEY)
+                        .takes(Bulk.class)
+                        .answers(Bulk.Answer.class),
+                exchange ->
+                        new BulkSubmission(exchange, submitter, finder).run().compose(exchange::answer));
         routes.add(
                 JobOrderRoutes.route("alter", "Change jobs, each wholly or not at all", Alteration.class), this::alter);
         routes.add(
@@ -100,7 +112,11 @@ public final class JobWriteRoutes {
     private Future<Void> submit(Exchange exchange) {
 
         return submitter
-                .submit(exchange.caller(), exchange.submission(writer.view().server()), exchange.idempotencyKey())
+                .submit(
+                        exchange.caller(),
+                        exchange.submission(writer.view().server()),
+                        exchange.idempotencyKey(),
+                        () -> {})
                 .compose(finder::idOf)
                 .compose(id -> {
                     exchange.context()

@@ -22,10 +22,18 @@ public final class Submitter {
     private final JobRouter jobRouter;
     private final JobFinder finder;
     private final RequestHooks hooks;
+    private final ScriptReader scripts;
     private final Map<String, Future<Long>> underWay = new HashMap<>();
     private boolean closed;
 
-    public Submitter(Writer writer, Payloads payloads, JobRouter jobRouter, RequestHooks hooks, JobFinder finder) {
+    public Submitter(
+            Writer writer,
+            Payloads payloads,
+            JobRouter jobRouter,
+            RequestHooks hooks,
+            JobFinder finder,
+            ScriptReader scripts) {
+        this.scripts = scripts;
         this.finder = finder;
         this.hooks = hooks;
         this.jobRouter = jobRouter;
@@ -38,12 +46,14 @@ public final class Submitter {
         closed = true;
     }
 
-    Future<Long> submit(Caller caller, Submission submission, @Nullable String key) {
+    /** Calls back, unless it fails or repeats an earlier one, when the job takes its number, which is before its commit. */
+    Future<Long> submit(Caller caller, Submission submission, @Nullable String key, Runnable numbered) {
         if (closed) {
             return Future.failedFuture(ErrorCode.SHUTTING_DOWN.refusal());
         }
         if (key == null) {
-            return hooked(caller, submission, null).compose(submit -> jobRouter.route(submit, this::execute));
+            return hooked(caller, submission, null)
+                    .compose(submit -> jobRouter.route(submit, routed -> execute(routed, numbered)));
         }
 
         Future<Long> earlier = underWay.get(key);
@@ -52,7 +62,7 @@ public final class Submitter {
         }
         Future<Long> submitted = hooked(caller, submission, key)
                 .compose(
-                        submit -> jobRouter.route(submit, routed -> lookUpOrSubmit(routed, key)),
+                        submit -> jobRouter.route(submit, routed -> lookUpOrSubmit(routed, key, numbered)),
                         refusal -> unlessStored(key, refusal));
         underWay.put(key, submitted);
         return submitted.andThen(done -> underWay.remove(key));
@@ -60,7 +70,8 @@ public final class Submitter {
 
     /** The submission as it would reach the state machine. */
     Future<Submit> rehearse(Caller caller, Submission submission) {
-        return hooks.queuejob(caller, submission, true)
+        return scripts.read(caller, submission)
+                .compose(read -> hooks.queuejob(caller, read, true))
                 .compose(passed ->
                         jobRouter.route(new Submit(passed.caller(), passed.request(), null), Future::succeededFuture))
                 .compose(routed -> finder.find(
@@ -70,7 +81,8 @@ public final class Submitter {
     }
 
     private Future<Submit> hooked(Caller caller, Submission submission, @Nullable String key) {
-        return hooks.queuejob(caller, submission, false)
+        return scripts.read(caller, submission)
+                .compose(read -> hooks.queuejob(caller, read, false))
                 .map(passed -> new Submit(passed.caller(), passed.request(), key));
     }
 
@@ -81,17 +93,20 @@ public final class Submitter {
     }
 
     /** A look-up proves nothing across terms: a commit of unknown outcome may have landed after it. */
-    private Future<Long> lookUpOrSubmit(Submit submit, String key) {
+    private Future<Long> lookUpOrSubmit(Submit submit, String key, Runnable numbered) {
         long epoch = writer.epoch();
         return payloads.jobWithKey(key).compose(stored -> {
             if (stored.isPresent()) {
                 return Future.succeededFuture(stored.get());
             }
-            return writer.epoch() == epoch ? execute(submit) : lookUpOrSubmit(submit, key);
+            return writer.epoch() == epoch ? execute(submit, numbered) : lookUpOrSubmit(submit, key, numbered);
         });
     }
 
-    private Future<Long> execute(Submit submit) {
-        return finder.execute(Relatives.namedIn(submit.submission().attributes()), submit::with);
+    private Future<Long> execute(Submit submit, Runnable numbered) {
+        return finder.execute(Relatives.namedIn(submit.submission().attributes()), relatives -> {
+            numbered.run();
+            return submit.with(relatives);
+        });
     }
 }

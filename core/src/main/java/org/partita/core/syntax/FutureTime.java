@@ -1,4 +1,4 @@
-package org.partita.commands.syntax;
+package org.partita.core.syntax;
 
 import java.time.DateTimeException;
 import java.time.LocalDate;

@@ -1,17 +1,19 @@
-package org.partita.commands.qsub;
+package org.partita.core.qsub;
 
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
-import org.partita.commands.command.Failure;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.error.Limit;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Failure;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 
 /** The options at the top of a script, up to its first command. */
-final class Directives {
+public final class Directives {
+    public static final String DEFAULT_PREFIX = "#PBS";
+
     /** One directive: the line that it starts on, and what follows the prefix. */
     record Directive(int line, String text) {}
 
@@ -20,7 +22,8 @@ final class Directives {
     private Directives() {}
 
     /** As in PBS, the first of two directives that conflict wins. */
-    static void apply(JobScript script, String prefix, Draft draft) {
+    public static Draft of(JobScript script, String prefix, Surroundings surroundings) {
+        Draft draft = new Draft(surroundings);
         List<Directive> directives = find(script.lines(), prefix);
         Limit.DIRECTIVE_LENGTH.check(directives.stream()
                 .mapToLong(directive -> directive.text().length())
@@ -30,10 +33,11 @@ final class Directives {
             List<Arguments.Given> options = options(directive);
             optionCount += options.size();
             Limit.OPTIONS.check(optionCount);
-            Draft own = draft.blank();
+            Draft own = new Draft(surroundings);
             options.forEach(given -> QsubOptions.apply(given, own));
             draft.over(own);
         }
+        return draft;
     }
 
     static List<Directive> find(Iterator<String> lines, String prefix) {

@@ -1,4 +1,4 @@
-package org.partita.commands.syntax;
+package org.partita.core.syntax;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,5 @@
 /** Command lines: what a command takes, and what it was given. */
 @NullMarked
-package org.partita.commands.syntax;
+package org.partita.core.syntax;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package org.partita.commands.syntax;
+package org.partita.core.syntax;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package org.partita.commands.qsub;
+package org.partita.core.qsub;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;

@@ -1,4 +1,4 @@
-package org.partita.commands.qsub;
+package org.partita.core.qsub;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,22 +7,23 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.partita.commands.command.Failure;
-import org.partita.commands.syntax.Arguments;
-import org.partita.commands.syntax.Option;
-import org.partita.commands.syntax.Syntax;
-import org.partita.commands.syntax.UsageError;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.JobAttributes;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Failure;
+import org.partita.core.syntax.Option;
+import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.UsageError;
 
 /** qsub's options, on the command line and in directives. Each is one line of the list. */
-final class QsubOptions {
-    static final Option PREFIX =
+public final class QsubOptions {
+    public static final Option PREFIX =
             Option.valued("-C", "prefix", "What marks a directive, instead of #PBS; '' reads none");
 
-    static final Option DRY_RUN = Option.flag("--dry-run", "Submit nothing, and say when the job would start and why");
+    public static final Option DRY_RUN =
+            Option.flag("--dry-run", "Submit nothing, and say when the job would start and why");
 
     private record Rule(Option option, BiConsumer<Draft, String> effect) {}
 
@@ -80,7 +81,7 @@ final class QsubOptions {
     private static final Map<Option, Rule> BY_OPTION =
             RULES.stream().collect(Collectors.toMap(Rule::option, rule -> rule));
 
-    static final Syntax SYNTAX = new Syntax(
+    public static final Syntax SYNTAX = new Syntax(
             "qsub",
             "Submits a job and prints its id. With no script, it reads one from standard input. Options can also\n"
                     + "be #PBS lines at the top of the script. Those that are not listed below are refused.",
@@ -97,11 +98,11 @@ final class QsubOptions {
 
     private QsubOptions() {}
 
-    static List<Option> options() {
+    public static List<Option> options() {
         return RULES.stream().map(Rule::option).toList();
     }
 
-    static void apply(Arguments.Given given, Draft draft) {
+    public static void apply(Arguments.Given given, Draft draft) {
         try {
             requireNonNull(BY_OPTION.get(given.option())).effect().accept(draft, given.value());
         } catch (Refusal refusal) {

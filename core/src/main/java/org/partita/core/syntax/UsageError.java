@@ -1,4 +1,4 @@
-package org.partita.commands.syntax;
+package org.partita.core.syntax;
 
 /** A wrong command line. The command prints the cause, if there is one, then its usage, and exits with 2. */
 public final class UsageError extends RuntimeException {

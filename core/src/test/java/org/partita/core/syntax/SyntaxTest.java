@@ -1,4 +1,4 @@
-package org.partita.commands.syntax;
+package org.partita.core.syntax;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.partita.commands.syntax.Arguments.Given;
+import org.partita.core.syntax.Arguments.Given;
 
 class SyntaxTest {
     private static final Option FULL = Option.flag("-f", "Everything");

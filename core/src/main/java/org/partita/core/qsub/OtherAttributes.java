@@ -1,4 +1,4 @@
-package org.partita.commands.qsub;
+package org.partita.core.qsub;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -7,12 +7,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
-import org.partita.commands.command.Failure;
-import org.partita.commands.syntax.Pairs;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.JobAttributes;
+import org.partita.core.syntax.Failure;
+import org.partita.core.syntax.Pairs;
 import org.partita.core.value.Flag;
 
 /** The attributes that -W sets. */

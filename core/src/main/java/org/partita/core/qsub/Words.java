@@ -1,11 +1,11 @@
-package org.partita.commands.qsub;
+package org.partita.core.qsub;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.partita.commands.syntax.UsageError;
+import org.partita.core.syntax.UsageError;
 
 /** Splits a directive as a shell would, but expands nothing. */
-final class Words {
+public final class Words {
     /** Any other backslash stays, for the option that gets it. */
     private static final String ESCAPED = " \t'\"#\\";
 
@@ -13,7 +13,7 @@ final class Words {
 
     private Words() {}
 
-    static List<String> split(String text) {
+    public static List<String> split(String text) {
         List<String> words = new ArrayList<>();
         int position = skipSpace(text, 0);
         while (position < text.length() && text.charAt(position) != '#') {

@@ -1,4 +1,4 @@
-package org.partita.commands.command;
+package org.partita.core.syntax;
 
 /** Ends a command with one line on stderr, after the command's name. */
 public final class Failure extends RuntimeException {

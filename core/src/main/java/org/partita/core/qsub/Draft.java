@@ -1,0 +1,141 @@
+package org.partita.core.qsub;
+
+import java.time.ZonedDateTime;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.job.Location;
+import org.partita.core.syntax.Failure;
+import org.partita.core.syntax.FutureTime;
+import org.partita.core.syntax.Pairs;
+
+/** What the options of a command line, or of directives, have asked for. A later one replaces an earlier one. */
+public final class Draft {
+
+    final Map<String, String> attributes = new LinkedHashMap<>();
+    boolean exportsAll;
+    boolean quiet;
+
+    @Nullable
+    Boolean block;
+
+    private final Surroundings surroundings;
+    private final Map<String, String> resources = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Optional<String>> variables = new LinkedHashMap<>();
+
+    public Draft(Surroundings surroundings) {
+        this.surroundings = surroundings;
+    }
+
+    public void set(Attribute<?> attribute, String text) {
+        var unused = attribute.parse(text);
+        attributes.put(attribute.name(), text);
+    }
+
+    /** The server takes a path as a directory only if it ends in a slash. */
+    void setPath(Attribute<String> attribute, String text) {
+        if (text.isEmpty()) {
+            throw ErrorCode.BAD_VALUE.because("expected a path");
+        }
+        if (Location.parse(text).host() != null) {
+            set(attribute, text);
+            return;
+        }
+        String path =
+                text.equals("~") || text.startsWith("~/") ? surroundings.home().orElse("~") + text.substring(1) : text;
+        String slash = !path.endsWith("/") && surroundings.isDirectory(path) ? "/" : "";
+        set(attribute, path + slash);
+    }
+
+    void startAfter(String text) {
+        ZonedDateTime time = FutureTime.parse(text, surroundings.now());
+        set(JobAttributes.START_AFTER, Long.toString(Math.max(0, time.toEpochSecond())));
+    }
+
+    void destination(String text) {
+        String[] parts = text.split("@", 2);
+        if (parts.length > 1 && !ServerNames.means(parts[1], surroundings.serverName())) {
+            throw ErrorCode.BAD_HOST.because("this cluster's server is " + surroundings.serverName());
+        }
+        if (!text.startsWith("@")) {
+            set(JobAttributes.QUEUE, parts[0]);
+        }
+    }
+
+    void request(String list) {
+        Pairs.parse(list)
+                .forEach(pair ->
+                        resources.put(pair.name(), pair.value().orElse("").strip()));
+    }
+
+    void export(String list) {
+        Pairs.parse(list).forEach(pair -> variables.put(pair.name(), pair.value()));
+    }
+
+    /** Takes from a weaker draft whatever this one leaves open. */
+    public Draft over(Draft weaker) {
+        weaker.attributes.forEach(attributes::putIfAbsent);
+        weaker.resources.forEach(resources::putIfAbsent);
+        weaker.variables.forEach(variables::putIfAbsent);
+        exportsAll |= weaker.exportsAll;
+        quiet |= weaker.quiet;
+        block = block == null ? weaker.block : block;
+        return this;
+    }
+
+    public boolean isInteractive() {
+        return attributes.containsKey(JobAttributes.INTERACTIVE.name());
+    }
+
+    public Map<String, String> attributes() {
+        return new LinkedHashMap<>(attributes);
+    }
+
+    public Map<String, String> resources() {
+        return new LinkedHashMap<>(resources);
+    }
+
+    /** Those of -v. */
+    public Map<String, String> variables() {
+        Map<String, String> listed = new LinkedHashMap<>();
+        variables.forEach((name, value) -> listed.put(
+                name,
+                value.or(() -> surroundings.variable(name))
+                        .orElseThrow(() -> new Failure(
+                                1,
+                                "cannot send environment with the job (" + name
+                                        + " is not set; to put a comma in a value, write -v \"NAME='a,b'\")"))));
+        return listed;
+    }
+
+    public boolean exportsAll() {
+        return exportsAll;
+    }
+
+    public boolean isQuiet() {
+        return quiet;
+    }
+
+    /** What -W block says. */
+    public Optional<Boolean> blocks() {
+        return Optional.ofNullable(block);
+    }
+
+    /** The array of -J failed:ID. Whoever submits must look up its failed indices, and give them to {@link #repeat}. */
+    public Optional<String> repeatedArray() {
+        return Optional.ofNullable(attributes.get(JobAttributes.ARRAY_INDICES.name()))
+                .flatMap(ArrayOption::repeated);
+    }
+
+    public void repeat(String failedIndices) {
+        if (failedIndices.isEmpty()) {
+            throw new Failure(1, "no subjob of " + repeatedArray().orElseThrow() + " has failed");
+        }
+        set(JobAttributes.ARRAY_INDICES, failedIndices);
+    }
+}

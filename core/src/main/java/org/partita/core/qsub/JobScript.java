@@ -1,0 +1,35 @@
+package org.partita.core.qsub;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Iterator;
+import java.util.List;
+import org.partita.core.error.Limit;
+import org.partita.core.job.Script;
+import org.partita.core.syntax.Failure;
+
+/** A job script, freed of what an editor on Windows adds. Its encoding is otherwise left alone. */
+public final class JobScript {
+    private static final List<String> UTF_16_MARKS = List.of("\u00ff\u00fe", "\u00fe\u00ff");
+
+    private final byte[] bytes;
+
+    public JobScript(byte[] saved) {
+        Limit.SCRIPT_BYTES.check(saved.length);
+        // In this character set, each character is one byte.
+        String text = new String(saved, ISO_8859_1);
+        if (UTF_16_MARKS.stream().anyMatch(text::startsWith)) {
+            throw new Failure(1, "script is saved as UTF-16, which no shell reads; save it as UTF-8");
+        }
+        bytes = new Script(saved).withUnixLines().bytes();
+    }
+
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    Iterator<String> lines() {
+        return new String(bytes, UTF_8).lines().iterator();
+    }
+}
