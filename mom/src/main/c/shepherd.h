@@ -29,6 +29,7 @@
 #define REQUEUE_FILE "requeue"
 #define FORGET_FILE "forget"
 #define PAUSE_FILE "pause"
+#define REST_FILE "rest"
 #define NOTICE_FILES "notice.*"
 #define STATUS_FILE "status"
 #define STAGED_FILE "staged" // What stage-in has made, which only shepherds read.

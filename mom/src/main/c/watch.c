@@ -20,6 +20,7 @@ typedef struct {
     int code;        // The leader's exit code or signal, if that is why.
     int64_t started; // Each pause moves it forward.
     int64_t paused_at;
+    bool frozen;
     int64_t sample_at;
     int64_t kill_at;
     Process peak;
@@ -33,13 +34,18 @@ static int64_t wall_millis(const Job *job) {
     return least(now(), job->paused_at) - job->started;
 }
 
+static void thaw(Job *job) {
+    if (!cgroup_thaw() && job->frozen) {
+        tree_continue();
+    }
+    job->frozen = false;
+}
+
 static void resume(Job *job) {
     if (is_paused(job)) {
         job->started = now() - wall_millis(job);
         job->paused_at = NEVER;
-        if (!cgroup_thaw()) {
-            tree_continue();
-        }
+        thaw(job);
     }
 }
 
@@ -98,7 +104,11 @@ static void end_at_limit(Job *job, Excess excess) {
 // The interval grows with the job's age, so that short jobs are measured too.
 static void sample(Job *job) {
     Process live = tree_total();
+    int64_t cpu_millis = job->peak.cpu_millis;
     usage_measure(&job->peak, live);
+    if (is_paused(job)) { // A job that computes while it waits for others gains no time by that.
+        job->started -= job->peak.cpu_millis - cpu_millis;
+    }
     Fields status = {0};
     describe(job, &status);
     fields_save(&status, STATUS_FILE);
@@ -124,18 +134,25 @@ static void blame_memory(Job *job) {
 // A sister's clock starts before the script does, so only the first node keeps the time.
 static int64_t walltime_end(const Job *job) {
     int64_t seconds = field(job->order, "sister") ? -1 : field_number(job->order, "walltime", -1);
-    return job->end || is_paused(job) || seconds < 0 ? NEVER : job->started + least(seconds, NEVER / 1000) * 1000;
+    int64_t end = job->end || seconds < 0 ? NEVER : job->started + least(seconds, NEVER / 1000) * 1000;
+    return end > job->paused_at ? NEVER : end;
 }
 
 // It runs at every sample too, which stops again whatever was missed or has been continued from outside.
 static void follow_pause(Job *job) {
     if (!job->end && exists(PAUSE_FILE)) {
         if (!is_paused(job)) {
+            usage_measure(&job->peak, tree_total());
             job->paused_at = now();
             job->sample_at = now() + FIRST_SAMPLE_MILLIS;
         }
-        if (!cgroup_freeze()) {
-            tree_stop();
+        if (!exists(REST_FILE)) {
+            job->frozen = true;
+            if (!cgroup_freeze()) {
+                tree_stop();
+            }
+        } else if (job->frozen) {
+            thaw(job);
         }
     } else {
         resume(job);
@@ -165,7 +182,7 @@ static void obey(Job *job, int signal) {
 static void supervise(Job *job) {
     while (reap(job) && now() < job->kill_at) {
         follow_pause(job);
-        if (!job->end && !is_paused(job)) {
+        if (!job->end && !job->frozen) {
             tasks_admit(job->order);
         }
         follow_notices(job);

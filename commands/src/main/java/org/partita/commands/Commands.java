@@ -13,6 +13,7 @@ import org.partita.commands.control.Qorder;
 import org.partita.commands.control.Qrerun;
 import org.partita.commands.control.Qrun;
 import org.partita.commands.control.Qsig;
+import org.partita.commands.control.Qwait;
 import org.partita.commands.partita.PartitaCommand;
 import org.partita.commands.pbsfs.Pbsfs;
 import org.partita.commands.pbsnodes.Pbsnodes;
@@ -52,6 +53,7 @@ final class Commands {
         all.add(new Qsig());
         all.add(new Qmsg());
         all.add(new Qrun());
+        all.add(new Qwait());
         all.add(new Qwhy());
         all.add(new Qpeek());
         all.add(new Pbsdsh());

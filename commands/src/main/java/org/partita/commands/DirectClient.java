@@ -17,6 +17,7 @@ import org.partita.commands.client.Request;
 import org.partita.commands.client.Response;
 import org.partita.commands.client.Unreachable;
 import org.partita.commands.invocation.Caller;
+import org.partita.core.api.Api;
 import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
 import org.partita.core.link.Loops;
@@ -61,7 +62,7 @@ final class DirectClient implements Client {
     }
 
     private Optional<Credential> credential(Home home) {
-        String token = environment.getOrDefault(Credential.TOKEN_VARIABLE, "").strip();
+        String token = environment.getOrDefault(Api.TOKEN_VARIABLE, "").strip();
         if (!token.isEmpty()) {
             return Optional.of(Credential.token(token));
         }
@@ -77,7 +78,7 @@ final class DirectClient implements Client {
         }
         failedBefore = true;
         return CompletableFuture.failedFuture(new Unreachable(
-                "No agent answers at " + home.agentSocket() + ", and " + Credential.TOKEN_VARIABLE + " is not set"));
+                "No agent answers at " + home.agentSocket() + ", and " + Api.TOKEN_VARIABLE + " is not set"));
     }
 
     private static void requireListener(Path socket) throws IOException {

@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.partita.core.fixture.Suspended;
 import org.partita.core.wire.FromMom.Cause;
 import org.partita.core.wire.FromMom.Ended;
+import org.partita.core.wire.Pace;
 import org.partita.core.wire.ToMom;
 import org.partita.mom.contain.Cgroups;
 import org.partita.mom.contain.Cgroups.Duty;
@@ -142,7 +143,7 @@ class LimitsTest {
         long stray = Long.parseLong(node.awaitLine(job, "stray"));
         List<Path> cgroups = cgroups(job);
         assertThat(cgroups.isEmpty()).isEqualTo(duties.isEmpty());
-        node.server.send(new ToMom.Pause(job.run(), true));
+        node.server.send(new ToMom.Pause(job.run(), Pace.FROZEN));
         TestNode.until(() -> Suspended.is(pid) && Suspended.is(stray));
         if (duties.contains(Duty.FREEZER)) {
             node.shepherd(job).destroyForcibly();

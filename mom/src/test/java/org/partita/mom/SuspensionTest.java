@@ -11,6 +11,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.partita.core.fixture.Suspended;
 import org.partita.core.wire.FromMom.Cause;
 import org.partita.core.wire.FromMom.Ended;
+import org.partita.core.wire.Pace;
 import org.partita.core.wire.ToMom;
 
 /** A suspended job's processes and its clock stand still until it is resumed or ended. */
@@ -86,7 +87,7 @@ class SuspensionTest {
     }
 
     private static void pause(Launches job, boolean paused) {
-        node.server.send(new ToMom.Pause(job.run(), paused));
+        node.server.send(new ToMom.Pause(job.run(), paused ? Pace.FROZEN : Pace.RUNNING));
     }
 
     private static List<Long> pids(Launches job) throws IOException {

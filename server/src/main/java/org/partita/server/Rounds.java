@@ -9,10 +9,13 @@ import org.partita.server.machine.reservation.ReserveForJobs;
 import org.partita.server.routing.Forwarder;
 import org.partita.server.routing.ReservationDesk;
 import org.partita.server.staffing.Staffing;
+import org.partita.server.tree.JamWatch;
+import org.partita.server.tree.Waits;
 import org.partita.server.writer.Writer;
 
 /** What the passing of time does to jobs, reservations, schedulers and nodes. */
-public record Rounds(Writer writer, ReservationDesk desk, Staffing staffing, Forwarder forwarder) {
+public record Rounds(
+        Writer writer, ReservationDesk desk, Staffing staffing, Forwarder forwarder, Waits waits, JamWatch jams) {
     /** Call it once a second. */
     public void make() {
         repeat(new WakeDueJobs());
@@ -22,6 +25,8 @@ public record Rounds(Writer writer, ReservationDesk desk, Staffing staffing, For
         repeat(new AdvanceReservations());
         desk.tick();
         staffing.tick();
+        waits.tick();
+        jams.tick();
         repeat(new FailDownNodes(writer.activeSince()));
     }
 

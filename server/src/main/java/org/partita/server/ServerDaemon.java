@@ -24,11 +24,15 @@ import org.partita.server.rest.RestApi;
 import org.partita.server.routing.Forwarder;
 import org.partita.server.routing.ReservationDesk;
 import org.partita.server.staffing.Staffing;
+import org.partita.server.status.JobComments;
 import org.partita.server.store.History;
 import org.partita.server.store.Payloads;
 import org.partita.server.store.PgStore;
 import org.partita.server.store.Queries;
 import org.partita.server.supervisor.SchedSupervisor;
+import org.partita.server.tree.JamWatch;
+import org.partita.server.tree.JobTokens;
+import org.partita.server.tree.Waits;
 import org.partita.server.writer.Writer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,7 +60,9 @@ final class ServerDaemon extends VerticleBase {
         Writer writer = new Writer(store, site, InstantSource.system());
         Queries queries = new Queries(vertx, database.connectOptions());
         Payloads payloads = new Payloads(queries);
-        MomLinks moms = new MomLinks(writer, payloads::load);
+        JobTokens jobTokens = new JobTokens(writer, conf.home().readCredential());
+        MomLinks moms = new MomLinks(
+                writer, job -> payloads.load(job).map(found -> found.map(payload -> jobTokens.granted(job, payload))));
         Alarms alarms = new LoopAlarms(vertx);
         SchedQuestions questions = new SchedQuestions(alarms);
         SchedLinks scheds = new SchedLinks(writer, questions, metrics);
@@ -64,16 +70,19 @@ final class ServerDaemon extends VerticleBase {
         ReservationDesk desk = new ReservationDesk(writer, questions, scheds::isServing, alarms, zone);
         Staffing staffing = new Staffing(writer, scheds);
         Forwarder forwarder = new Forwarder(writer);
-        List.of(payloads, moms, staffing, desk, forwarder).forEach(writer::addObserver);
+        Waits waits = new Waits(writer);
+        JamWatch jams = new JamWatch(writer, waits, scheds, new JobComments(scheds::plan, zone));
+        List.of(payloads, moms, staffing, desk, forwarder, waits).forEach(writer::addObserver);
         writer.addObserver(new Notifier(
                 writer, new PostOffice(vertx, site, () -> writer.view().server().mailing(), System.getenv(), metrics)));
         Gauges.register(metrics, writer, scheds);
-        RestApi api = new RestApi(vertx, writer, queries, payloads, moms, scheds, questions, desk, metrics);
+        RestApi api =
+                new RestApi(vertx, writer, queries, payloads, moms, scheds, questions, desk, waits, jobTokens, metrics);
         Chores chores = new Chores(
                 vertx,
                 writer,
                 moms,
-                new Rounds(writer, desk, staffing, forwarder),
+                new Rounds(writer, desk, staffing, forwarder, waits, jams),
                 new History(queries),
                 database,
                 scheds,

@@ -35,12 +35,16 @@ CREATE TABLE jobs (
     finished_at  timestamptz,
     exit_status  integer,
     record       json        NOT NULL,
+    parent_id    bigint,
+    -- The job at the top of its tree or its array, unless that is itself.
+    root_id      bigint,
     -- A subjob's id is 2^62 + array_id * 2^28 + array_index.
     array_id     bigint GENERATED ALWAYS AS (CASE WHEN id >> 62 = 1 THEN (id >> 28) & 17179869183 END) STORED,
     array_index  integer GENERATED ALWAYS AS (CASE WHEN id >> 62 = 1 THEN id & 268435455 END) STORED
 );
 COMMENT ON TABLE jobs IS 'Live jobs, and finished ones for as long as job_history_duration says.';
 CREATE INDEX jobs_live ON jobs (id) WHERE finished_at IS NULL;
+CREATE INDEX jobs_by_parent ON jobs (parent_id) WHERE parent_id IS NOT NULL;
 CREATE INDEX jobs_by_finish ON jobs (finished_at) WHERE finished_at IS NOT NULL;
 CREATE INDEX jobs_finished_by_owner ON jobs (owner, id) WHERE finished_at IS NOT NULL;
 

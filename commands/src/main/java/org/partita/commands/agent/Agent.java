@@ -103,7 +103,8 @@ public final class Agent implements AutoCloseable {
                     .config()
                     .getOption(NioChannelOption.of(ExtendedSocketOptions.SO_PEERCRED));
             Caller caller = callers.of(peer.user().getName(), peer.group().getName());
-            Client server = connections.as(Credential.vouching(hostCredential, caller));
+            Client server =
+                    connections.as(Credential.vouching(hostCredential, caller).within(start.environment()));
             Executor inTurn = step -> turns.take(caller.user(), () -> {
                 step.run();
                 share.release();

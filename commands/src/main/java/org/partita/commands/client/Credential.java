@@ -1,13 +1,12 @@
 package org.partita.commands.client;
 
+import java.util.HashMap;
 import java.util.Map;
 import org.partita.commands.invocation.Caller;
 import org.partita.core.api.Api;
 
 /** The headers that tell the server who is calling. */
 public final class Credential {
-    /** Holds a token, for a host with no agent. */
-    public static final String TOKEN_VARIABLE = "PARTITA_TOKEN";
 
     private final Map<String, String> headers;
 
@@ -29,6 +28,16 @@ public final class Credential {
                 Request.encode(String.join(",", caller.groups())),
                 Api.HOST_HEADER,
                 Request.encode(caller.host())));
+    }
+
+    /** Says which job the caller is inside, if their environment shows one. */
+    public Credential within(Map<String, String> environment) {
+        String token = environment.getOrDefault(Api.TOKEN_VARIABLE, "");
+        Map<String, String> more = new HashMap<>(headers);
+        if (token.startsWith(Api.JOB_TOKEN_PREFIX)) {
+            more.put(Api.JOB_HEADER, Request.encode(token));
+        }
+        return new Credential(more);
     }
 
     Map<String, String> headers() {

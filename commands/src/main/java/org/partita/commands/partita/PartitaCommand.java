@@ -8,7 +8,6 @@ import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
-import org.partita.commands.client.Credential;
 import org.partita.commands.client.Request;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
@@ -31,7 +30,7 @@ public final class PartitaCommand implements Command {
             "policy prints the policy that a scheduler follows, and how its passes have gone.\n"
                     + "snapshot prints, as JSON, the jobs and objects that a scheduler sees; 'partita simulate --live' reads it.\n"
                     + "partitions --suggest prints the qmgr lines that make a partition of each group that competes with no other.\n"
-                    + "token prints a new token that acts as you: in the REST API, and as " + Credential.TOKEN_VARIABLE
+                    + "token prints a new token that acts as you: in the REST API, and as " + Api.TOKEN_VARIABLE
                     + " on a host with no agent.",
             """
             usage: partita policy [-I sched_name] [-F json]

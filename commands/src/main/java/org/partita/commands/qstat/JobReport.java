@@ -45,7 +45,9 @@ final class JobReport implements JobReader.Sink {
                 new JobFilter(Owners.parse(arguments.all(USERS)), states(), showsFinished(), arguments.has(SUBJOBS));
         for (String operand : operands()) {
             Optional<JobRef> ref = JobRef.parse(operand);
-            if (ref.isPresent()) {
+            if (ref.isPresent() && arguments.has(Options.TREE)) {
+                fetchTree(ref.get().text(call.server().serverName()));
+            } else if (ref.isPresent()) {
                 pendingIds.add(ref.get().text(call.server().serverName()));
             } else {
                 fetchPending(filter);
@@ -99,6 +101,14 @@ final class JobReport implements JobReader.Sink {
     private void fetchPending(JobFilter filter) {
         reader.withIds(pendingIds, filter).forEach(problem -> refusals.add(worded(problem)));
         pendingIds.clear();
+    }
+
+    private void fetchTree(String top) {
+        try {
+            reader.tree(top, showsFinished());
+        } catch (Refusal refusal) {
+            refusals.add(worded(Problem.of(refusal, top)));
+        }
     }
 
     private static Refusal worded(Problem problem) {

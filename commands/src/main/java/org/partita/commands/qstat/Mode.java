@@ -20,6 +20,7 @@ enum Mode {
     ALTERNATE_JOBS(
             List.of(ALTERNATE, FINISHED, IDLE, RUNNING, USERS, HOSTS, COMMENTS, ESTIMATES, GIGABYTES, MEGAWORDS),
             List.of(ONE_LINE, HISTORY, ARRAYS, SUBJOBS, BY_ID)),
+    TREE_JOBS(List.of(Options.TREE), List.of(HISTORY, SUBJOBS, BY_ID, USERS)),
     DEFAULT_JOBS(List.of(), List.of(PERCENT, HISTORY, ARRAYS, SUBJOBS, BY_ID));
 
     private static final List<List<Option>> EXCLUSIVE =

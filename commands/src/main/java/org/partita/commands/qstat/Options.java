@@ -20,6 +20,7 @@ final class Options {
     static final Option ARRAYS = Option.flag("-J", "Only job arrays; with -t, only their subjobs");
     static final Option SUBJOBS = Option.flag("-t", "Include the subjobs of job arrays");
     static final Option BY_ID = Option.flag("-E", "Sort the jobs that are named by their numbers");
+    static final Option TREE = Option.flag("--tree", "Show each job under its parent, with what its subtree has used");
     static final Option PERCENT = Option.flag("-p", "Show how much of its time each job has used");
     static final Option ALTERNATE = Option.flag("-a", "Show what jobs ask for: the alternate layout");
     static final Option HOSTS = Option.flag("-n", "Add where each job runs");
@@ -45,6 +46,7 @@ final class Options {
             ARRAYS,
             SUBJOBS,
             BY_ID,
+            TREE,
             PERCENT,
             ALTERNATE,
             HOSTS,

@@ -3,8 +3,8 @@ package org.partita.commands.qsub;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.partita.commands.client.Credential;
 import org.partita.commands.invocation.Invocation;
+import org.partita.core.api.Api;
 import org.partita.core.syntax.Failure;
 
 /** The environment that goes with a job. */
@@ -30,7 +30,7 @@ final class JobVariables {
         if (exportsAll) {
             here.forEach(variables::putIfAbsent);
             // The server would store it in the clear.
-            variables.remove(Credential.TOKEN_VARIABLE);
+            variables.remove(Api.TOKEN_VARIABLE);
         }
         variables.putAll(listed);
         variables.forEach((name, value) -> requireUtf8(name + value, name));

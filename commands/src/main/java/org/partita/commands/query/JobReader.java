@@ -71,8 +71,19 @@ public final class JobReader {
         return problems;
     }
 
+    /** Lists a job and its descendants. */
+    public void tree(String top, boolean history) {
+        read(
+                request(Request.member(Api.JOBS, top) + Api.TREE, List.of()).with("history", String.valueOf(history)),
+                job -> true);
+    }
+
     private Request request(List<String> alsoNeeded) {
-        Request all = Request.get(Api.JOBS);
+        return request(Api.JOBS, alsoNeeded);
+    }
+
+    private Request request(String path, List<String> alsoNeeded) {
+        Request all = Request.get(path);
         return fields.isEmpty()
                 ? all
                 : all.with(

@@ -15,6 +15,7 @@ public final class Api {
     public static final String PARTITION_ADVICE = ROOT + "/partition-advice";
     public static final String SHUTDOWN = ROOT + "/shutdown";
     public static final String STREAMS = ROOT + "/streams";
+    public static final String WAITS = ROOT + "/waits";
     public static final String TOKENS = ROOT + "/tokens";
     public static final String MOM_LINK = ROOT + "/links/mom";
     public static final String SCHED_LINK = ROOT + "/links/sched";
@@ -31,6 +32,8 @@ public final class Api {
     public static final String WHY = "/why";
 
     public static final String FAILED_INDICES = "/failed-indices";
+
+    public static final String TREE = "/tree";
     public static final String JOB_STREAMS = "/streams";
 
     /** These two follow a scheduler's path. */
@@ -45,6 +48,16 @@ public final class Api {
     public static final String GROUPS_HEADER = "Partita-Groups";
 
     public static final String HOST_HEADER = "Partita-Host";
+    /** With the host credential, the token of the job that the caller is inside. */
+    public static final String JOB_HEADER = "Partita-Job";
+
+    public static final String JOB_TOKEN_PREFIX = "partita_job_";
+
+    /** These two tell a program where the server is, and who asks. Each job has them. */
+    public static final String URL_VARIABLE = "PARTITA_URL";
+
+    public static final String TOKEN_VARIABLE = "PARTITA_TOKEN";
+
     public static final String IDEMPOTENCY_HEADER = "Idempotency-Key";
 
     /** On a submission: do not take it, if the server has default_qsub_arguments, but answer with them. */

@@ -10,6 +10,7 @@ import org.partita.core.cluster.Lending;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobAttributes;
 import org.partita.core.job.Placement;
 import org.partita.core.state.ClusterState;
 
@@ -27,6 +28,10 @@ public final class LoanFit {
         if (state.reservations().ofQueue(queue.name()).isPresent()
                 || state.hasTiedNodes(queue.name(), queue.partition())) {
             return Optional.of(Obstacle.HAS_OWN_NODES);
+        }
+        if (job.members().parental()
+                || job.spec().options().find(JobAttributes.ADOPT).orElse(false)) {
+            return Optional.of(Obstacle.IS_PARENT);
         }
         if (!job.spec().rerunnable()) {
             return Optional.of(Obstacle.NOT_RERUNNABLE);

@@ -27,6 +27,8 @@ public enum Obstacle {
     AWAITS_GUESTS("Waiting for other partitions' jobs to leave the nodes that were lent"),
     BORROWING_OFF("Its partition does not have borrow_enable"),
     HAS_OWN_NODES("Its queue has nodes of its own"),
+    IS_PARENT("A job that has children, adopts or waits for others does not borrow"),
+    HELD_BY_WAITERS("Jobs that wait for other jobs hold the memory that it needs"),
     NOT_RERUNNABLE("Only rerunnable jobs borrow"),
     EVICTED_TOO_OFTEN("It has been evicted as often as borrow_max_evictions allows"),
     LOAN_LIMIT("The lending partition has reached its lend_max_nodes"),

@@ -21,7 +21,7 @@ import org.partita.core.request.Request;
  * @param waitedSeconds its time in state Q, apart from the present stretch
  * @param comment what last happened to it, such as a requeue
  * @param array present if it is an array, which never runs itself
- * @param membersStatus 0 while none of its members has failed; else as PBS has it for arrays, 1, or 2 if one could not run
+ * @param lineage present if it is a child, or a subjob of one
  */
 public record Job(
         long id,
@@ -41,7 +41,8 @@ public record Job(
         @Nullable String comment,
         Dependencies dependencies,
         @Nullable JobArray array,
-        int membersStatus) {
+        @Nullable Lineage lineage,
+        Members members) {
 
     public static Job submitted(long id, JobSpec spec, String queue, Holds holds, long now) {
         return new Job(
@@ -62,7 +63,8 @@ public record Job(
                         null,
                         Dependencies.NONE,
                         null,
-                        0)
+                        null,
+                        Members.NONE)
                 .pending(now);
     }
 
@@ -85,7 +87,66 @@ public record Job(
 
     /** The job that it is a member of. */
     public OptionalLong head() {
-        return isSubjob() ? OptionalLong.of(JobIds.numberOf(id)) : OptionalLong.empty();
+        if (isSubjob()) {
+            return OptionalLong.of(JobIds.numberOf(id));
+        }
+        return lineage == null ? OptionalLong.empty() : OptionalLong.of(lineage.parent());
+    }
+
+    /** The number of the job at the top of its tree, which may be its own. */
+    public long root() {
+        return lineage == null ? JobIds.numberOf(id) : lineage.root();
+    }
+
+    public int depth() {
+        return lineage == null ? 0 : lineage.depth();
+    }
+
+    public boolean isInTree() {
+        return lineage != null || members.children() > 0 || members.finished() > 0;
+    }
+
+    public boolean isOfTreeUnderWay() {
+        return lineage != null && lineage.underWay();
+    }
+
+    /** The number of the run whose children stand; 0 once that run is to be done again. */
+    public int standingRun() {
+        return isPending() || (state instanceof JobState.Exiting exiting && exiting.requeue()) ? 0 : runCount;
+    }
+
+    /** Whether a run of its parent submitted it that has been given up. */
+    public boolean isLeftOverFrom(Job head) {
+        return !isSubjob() && lineage != null && lineage.run() > 0 && lineage.run() != head.standingRun();
+    }
+
+    /** Who deleted it, even if it has yet to finish. */
+    public Optional<String> deletedBy() {
+        if (state instanceof JobState.Exiting exiting) {
+            return exiting.requeue() ? Optional.empty() : Optional.of(exiting.by());
+        }
+        return (state instanceof JobState.Begun begun ? Optional.of(begun.own()) : outcome()).map(Outcome::deletedBy);
+    }
+
+    public boolean isDeleted() {
+        return deletedBy().isPresent();
+    }
+
+    /** Whether this is its present run, and has not been told to end. */
+    public boolean isRunning(RunId run) {
+        return state instanceof JobState.Running && runId().equals(run);
+    }
+
+    public Run.Wait waitPhase() {
+        return state instanceof JobState.Running running && running.run().pause() != null
+                ? running.run().pause().phase()
+                : Run.Wait.NONE;
+    }
+
+    public boolean holdsAnything() {
+        return activeRun().stream()
+                .flatMap(run -> run.heldParts().stream())
+                .anyMatch(part -> !part.taken().isEmpty());
     }
 
     /** How many runs it stands for: an array, one for each subjob that has yet to start. */
@@ -132,7 +193,7 @@ public record Job(
     /** Whether a scheduler has to find room for it: it is queued, or suspended and free to go on. */
     public boolean awaitsRoom() {
         return state instanceof JobState.Queued
-                || (isSuspended() && !activeRun().orElseThrow().isPinned());
+                || (isSuspended() && !activeRun().orElseThrow().isPinned() && waitPhase() != Run.Wait.WAITING);
     }
 
     /** PBS's eligible_time: how long it has been in state Q in all. */
@@ -155,6 +216,7 @@ public record Job(
     public Job started(Run run) {
         return in(new JobState.Running(run), run.startedAt()).edited(job -> {
             job.runCount++;
+            job.members = members.forNewRun();
             job.dependencies = Dependencies.NONE;
             job.comment = null;
         });
@@ -190,8 +252,12 @@ public record Job(
         return edited(job -> job.array = changed);
     }
 
-    public Job withMembersStatus(int status) {
-        return edited(job -> job.membersStatus = status);
+    public Job withMembers(Members changed) {
+        return edited(job -> job.members = changed);
+    }
+
+    public Job withLineage(Lineage place) {
+        return edited(job -> job.lineage = place);
     }
 
     /** For an array: one of its subjobs, as it is before it starts. */
@@ -200,7 +266,7 @@ public record Job(
             job.id = JobIds.subjob(id, index);
             job.spec = spec.forIndex(index);
             job.array = null;
-            job.membersStatus = 0;
+            job.members = Members.NONE;
         });
     }
 

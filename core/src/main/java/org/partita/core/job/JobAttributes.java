@@ -14,10 +14,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
+import org.partita.core.error.ErrorCode;
 import org.partita.core.mail.Mailing;
 import org.partita.core.value.Resources;
 
@@ -36,7 +38,9 @@ public final class JobAttributes {
     public static final Attribute<String> OWNER = computed("Job_Owner", TEXT, "Who submitted it: user@host");
     public static final Attribute<Resources> RESOURCES_USED = computed("resources_used", RESOURCES, "What it has used");
     public static final Attribute<String> STATE = computed(
-            "job_state", TEXT, "Q, H, W, R, S, E or F; B for an array that has begun, X for a finished subjob of one");
+            "job_state",
+            TEXT,
+            "Q, H, W, R, S, E or F; B for an array that has begun or a parent whose script has ended; X for a finished subjob of a live array");
     public static final Attribute<String> QUEUE = given("queue", TEXT, "The queue that it is in");
     public static final Attribute<String> SERVER = computed("server", TEXT, "The server that owns it");
     public static final Attribute<String> ACCOUNT = given("Account_Name", TEXT, "The account to charge");
@@ -149,6 +153,19 @@ public final class JobAttributes {
             "Makes it an array, with a subjob for each index");
     public static final Attribute<String> ARRAY_REMAINING =
             computed("array_indices_remaining", TEXT, "The subjobs that have yet to start");
+    public static final Attribute<Optional<Long>> PARENT = given(
+            "parent",
+            AttributeType.parsed(
+                    "a job's id, or none",
+                    JobAttributes::parent,
+                    id -> id.map(JobIds::brief).orElse("none")),
+            "The job that it is a child of");
+    public static final Attribute<Boolean> ADOPT =
+            option("adopt", BOOLEAN, "Whether what it and its descendants submit become their children");
+    public static final Attribute<Resources> TREE_USED = computed(
+            "tree_used",
+            RESOURCES,
+            "The cput and walltime of it and its descendants, how many jobs they are, and how many have finished");
     public static final Attribute<String> ESTIMATED_NODES =
             computed("estimated.exec_vnode", TEXT, "Where a top job is planned to run");
     public static final Attribute<Long> ESTIMATED_START =
@@ -162,6 +179,13 @@ public final class JobAttributes {
     public static final Attribute<String> SUBMIT_HOST = computed("Submit_Host", TEXT, "Where it was submitted");
 
     private JobAttributes() {}
+
+    private static Optional<Long> parent(String text) {
+        return text.equalsIgnoreCase("none")
+                ? Optional.empty()
+                : Optional.of(JobIds.number(text)
+                        .orElseThrow(() -> ErrorCode.BAD_VALUE.because("'" + text + "' is not a job id")));
+    }
 
     /** Those that a job keeps as they were given, in {@link JobSpec#options}. */
     public static List<Attribute<?>> options() {

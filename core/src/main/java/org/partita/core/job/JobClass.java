@@ -25,9 +25,14 @@ public record JobClass(@JsonValue String key) {
                 .add(spec.project())
                 .add(Objects.requireNonNullElse(spec.account(), ""))
                 .add(Integer.toString(spec.priority()))
-                .add(spec.rerunnable() + " " + job.evictions());
+                .add(spec.rerunnable() + " " + job.evictions() + " "
+                        + spec.options().has(JobAttributes.ADOPT));
+        if (job.isInTree() || job.members().parental()) {
+            key.add(job.root() + " " + job.depth() + " " + job.isOfTreeUnderWay() + " "
+                    + job.members().parental());
+        }
         if (job.isArray() || job.isSubjob()) {
-            key.add(JobIds.numberOf(job.id()) + "[]");
+            key.add(JobIds.numberOf(job.id()) + "[] " + job.rank());
         }
         request.resources().values().forEach((name, value) -> key.add(name + "=" + value.text()));
         return new JobClass(key.toString());

@@ -28,7 +28,10 @@ final class JobDraft {
     @Nullable
     JobArray array;
 
-    int membersStatus;
+    @Nullable
+    Lineage lineage;
+
+    Members members;
 
     JobDraft(Job job) {
         id = job.id();
@@ -48,7 +51,8 @@ final class JobDraft {
         comment = job.comment();
         dependencies = job.dependencies();
         array = job.array();
-        membersStatus = job.membersStatus();
+        lineage = job.lineage();
+        members = job.members();
     }
 
     Job job() {
@@ -70,6 +74,7 @@ final class JobDraft {
                 comment,
                 dependencies,
                 array,
-                membersStatus);
+                lineage,
+                members);
     }
 }

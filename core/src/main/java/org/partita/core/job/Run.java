@@ -28,7 +28,15 @@ public record Run(
      * @param kept the resources that it goes on holding
      * @param pinned whether it lasts until an operator ends it, and not only until there is room
      */
-    public record Pause(long since, List<String> kept, boolean pinned) {}
+    public record Pause(long since, List<String> kept, boolean pinned, Wait phase) {}
+
+    /** Whether a run is suspended because it waits for other jobs. */
+    public enum Wait {
+        NONE,
+        WAITING,
+        /** It waits only to get its resources back. */
+        OVER
+    }
 
     public Run(Placement placement, Resources pooled, String sched, long eligibleAt, long startedAt) {
         this(placement, pooled, sched, eligibleAt, startedAt, 0, null, null);
@@ -39,7 +47,7 @@ public record Run(
     }
 
     public Run suspended(long now, List<String> kept) {
-        return paused(new Pause(now, kept, false));
+        return paused(new Pause(now, kept, false, Wait.NONE));
     }
 
     public boolean isPinned() {
@@ -48,7 +56,12 @@ public record Run(
 
     /** For a run that is suspended. */
     public Run pinned(boolean pinned) {
-        return paused(new Pause(Objects.requireNonNull(pause).since(), pause.kept(), pinned));
+        return paused(new Pause(Objects.requireNonNull(pause).since(), pause.kept(), pinned, pause.phase()));
+    }
+
+    /** For a run that is suspended. */
+    public Run in(Wait phase) {
+        return paused(new Pause(Objects.requireNonNull(pause).since(), pause.kept(), pause.pinned(), phase));
     }
 
     private Run paused(Pause changed) {

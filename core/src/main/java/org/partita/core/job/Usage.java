@@ -9,4 +9,13 @@ public record Usage(long wallSeconds, long cpuMillis, long memBytes, long vmemBy
         return new Usage(
                 wallSeconds, cpuMillis + other.cpuMillis, memBytes + other.memBytes, vmemBytes + other.vmemBytes);
     }
+
+    /** The times add up. Of the peaks, the higher stays. */
+    public Usage plus(Usage other) {
+        return new Usage(
+                wallSeconds + other.wallSeconds,
+                cpuMillis + other.cpuMillis,
+                Math.max(memBytes, other.memBytes),
+                Math.max(vmemBytes, other.vmemBytes));
+    }
 }

@@ -21,6 +21,8 @@ final class OtherAttributes {
             Map.entry("block", (draft, value) -> draft.block = Flag.parse(value).on()),
             Map.entry("max_run_subjobs", ArrayOption::limit),
             sets(JobAttributes.DEPEND),
+            sets(JobAttributes.PARENT),
+            sets(JobAttributes.ADOPT),
             sets(JobAttributes.GROUP_LIST),
             sets(JobAttributes.UMASK),
             sets(JobAttributes.SANDBOX),

@@ -2,6 +2,7 @@ package org.partita.core.state;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -74,8 +75,9 @@ public final class ClusterState {
 
     public void apply(Change change) {
         if (change instanceof Change.OfJob ofJob) {
-            dependents.replace(
-                    ofJob.id(), replaceJob(ofJob), ofJob instanceof Change.PutJob put ? put.job() : null, this);
+            Job before = replaceJob(ofJob);
+            kin.review(ofJob.id(), before, this);
+            dependents.replace(ofJob.id(), before, ofJob instanceof Change.PutJob put ? put.job() : null, this);
         } else if (change instanceof Change.Put put) {
             replaceObject(put.object().kind(), put.object().name(), put.object());
         } else if (change instanceof Change.Remove remove) {
@@ -245,6 +247,15 @@ public final class ClusterState {
         return job(id).or(() -> job(JobIds.numberOf(id))
                 .filter(job -> job.array() != null && job.array().remaining().contains(JobIds.indexOf(id)))
                 .map(array -> array.subjob(JobIds.indexOf(id))));
+    }
+
+    /** A job, and every live one beneath it. */
+    public Stream<Job> subtree(Job top) {
+        List<Job> found = new ArrayList<>(List.of(top));
+        for (int i = 0; i < found.size(); i++) {
+            kin.membersOf(found.get(i).id()).forEach(member -> found.add(requireNonNull(jobs.get(member))));
+        }
+        return found.stream();
     }
 
     /** A job's full id, with brackets if it is a live array. */

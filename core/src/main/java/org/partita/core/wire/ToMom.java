@@ -16,8 +16,8 @@ public sealed interface ToMom {
     /** Run this, unless that run is known already. */
     record Start(Launch launch) implements ToMom {}
 
-    /** Stop this run's processes and its walltime clock, or let them go on. */
-    record Pause(RunId run, boolean paused) implements ToMom {}
+    /** Suspend this run, or let it go on. */
+    record Pause(RunId run, Pace pace) implements ToMom {}
 
     /** Exit, and leave the jobs running. */
     record Quit() implements ToMom {}

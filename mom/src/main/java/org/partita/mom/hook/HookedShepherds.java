@@ -21,6 +21,7 @@ import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.Sample;
 import org.partita.core.wire.Launch;
 import org.partita.core.wire.Notice;
+import org.partita.core.wire.Pace;
 import org.partita.mom.launch.Site;
 import org.partita.mom.run.CannotStart;
 import org.partita.mom.run.Shepherds;
@@ -49,7 +50,7 @@ public final class HookedShepherds implements Shepherds {
     private static final class Arrival {
         final Launch launch;
         boolean stopped;
-        boolean paused;
+        Pace pace = Pace.RUNNING;
         final Map<Class<?>, Notice> notices = new LinkedHashMap<>();
 
         Arrival(Launch launch) {
@@ -122,8 +123,8 @@ public final class HookedShepherds implements Shepherds {
     }
 
     @Override
-    public void pause(RunId run, boolean paused) {
-        order(run, arrival -> arrival.paused = paused, () -> shepherds.pause(run, paused));
+    public void pause(RunId run, Pace pace) {
+        order(run, arrival -> arrival.pace = pace, () -> shepherds.pause(run, pace));
     }
 
     /** Until its hooks have passed a run, only the last notice of each kind is kept for it. */
@@ -181,7 +182,7 @@ public final class HookedShepherds implements Shepherds {
         } else if (verdict instanceof JobPrograms.Go go) {
             try {
                 shepherds.record(arrival.launch.with(go.variables()));
-                shepherds.pause(visit.run(), arrival.paused);
+                shepherds.pause(visit.run(), arrival.pace);
                 arrival.notices.values().forEach(notice -> shepherds.pass(visit.run(), notice));
                 shepherds.tend(visit.run());
             } catch (CannotStart e) {

@@ -3,6 +3,7 @@ package org.partita.mom.launch;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.partita.core.api.Api;
 import org.partita.core.home.PbsConf;
 import org.partita.core.job.JobIds;
 import org.partita.core.resource.BuiltIn;
@@ -32,6 +33,7 @@ final class JobEnvironment {
         variables.put(PATH, site.conf().bin() + ":" + SYSTEM_PATH);
         variables.put(PbsConf.FILE_VARIABLE, site.conf().file().toString());
         if (!launch.spec().isInteractive()) {
+            variables.put(Api.URL_VARIABLE, site.conf().url().toString());
             variables.put("ENVIRONMENT", "BATCH");
         }
         variables.put("PBS_ENVIRONMENT", launch.spec().isInteractive() ? "PBS_INTERACTIVE" : "PBS_BATCH");

@@ -77,7 +77,7 @@ public final class Mom {
         if (order instanceof ToMom.Start start) {
             start(start.launch());
         } else if (order instanceof ToMom.Pause pause && running.contains(pause.run())) {
-            shepherds.pause(pause.run(), pause.paused());
+            shepherds.pause(pause.run(), pause.pace());
         } else if (order instanceof ToMom.Tell tell && running.contains(tell.run())) {
             shepherds.pass(tell.run(), tell.notice());
         } else if (order instanceof ToMom.Stop stop) {

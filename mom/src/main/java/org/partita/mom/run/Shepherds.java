@@ -7,6 +7,7 @@ import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.Sample;
 import org.partita.core.wire.Launch;
 import org.partita.core.wire.Notice;
+import org.partita.core.wire.Pace;
 
 /** The part of a node that outlives its mom: the record of each run, and the shepherds that execute them. */
 public interface Shepherds {
@@ -30,7 +31,7 @@ public interface Shepherds {
     void stop(RunId run, boolean requeue);
 
     /** Stops a run's processes and its clock, or lets them go on. */
-    void pause(RunId run, boolean paused);
+    void pause(RunId run, Pace pace);
 
     void pass(RunId run, Notice notice);
 

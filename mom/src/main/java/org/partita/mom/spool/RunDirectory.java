@@ -28,6 +28,10 @@ record RunDirectory(Path path) {
     static final String REQUEUE = "requeue";
     static final String FORGET = "forget";
     static final String PAUSE = "pause";
+
+    /** Beside PAUSE, it lets the processes go on. */
+    static final String REST = "rest";
+
     static final String STATUS = "status";
     static final String RESULT = "result";
     static final String BOUNDS = "bounds";

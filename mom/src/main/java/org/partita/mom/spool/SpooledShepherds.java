@@ -14,6 +14,7 @@ import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.Sample;
 import org.partita.core.wire.Launch;
 import org.partita.core.wire.Notice;
+import org.partita.core.wire.Pace;
 import org.partita.mom.contain.Containment;
 import org.partita.mom.launch.Fields;
 import org.partita.mom.launch.Notices;
@@ -97,9 +98,14 @@ public final class SpooledShepherds implements Shepherds {
     }
 
     @Override
-    public void pause(RunId run, boolean paused) {
-        if (paused) {
+    public void pause(RunId run, Pace pace) {
+        if (pace != Pace.RUNNING) {
             containment.yielding(run);
+            if (pace == Pace.RESTING) {
+                tell(run, RunDirectory.REST);
+            } else {
+                retract(run, RunDirectory.REST);
+            }
             tell(run, RunDirectory.PAUSE);
         } else if (spool.directory(run).has(RunDirectory.PAUSE)) {
             resume(run);

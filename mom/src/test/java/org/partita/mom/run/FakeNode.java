@@ -16,6 +16,7 @@ import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.Sample;
 import org.partita.core.wire.Launch;
 import org.partita.core.wire.Notice;
+import org.partita.core.wire.Pace;
 
 /** A spool in memory and a clock that a test moves. It notes what the mom asks of its shepherds. */
 final class FakeNode implements Shepherds, Timers {
@@ -81,7 +82,8 @@ final class FakeNode implements Shepherds, Timers {
     }
 
     @Override
-    public void pause(RunId run, boolean paused) {
+    public void pause(RunId run, Pace pace) {
+        boolean paused = pace != Pace.RUNNING;
         calls.add((paused ? "pause " : "resume ") + run.job());
     }
 

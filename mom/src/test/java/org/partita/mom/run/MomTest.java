@@ -16,6 +16,7 @@ import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.Hello;
 import org.partita.core.wire.FromMom.Progress;
 import org.partita.core.wire.FromMom.Sample;
+import org.partita.core.wire.Pace;
 import org.partita.core.wire.ToMom;
 import org.partita.mom.Launches;
 
@@ -90,10 +91,10 @@ class MomTest {
     @Test
     void onlyARunningJobIsPaused() {
         start(ONE);
-        mom.received(new ToMom.Pause(ONE, true));
-        mom.received(new ToMom.Pause(TWO, true));
+        mom.received(new ToMom.Pause(ONE, Pace.FROZEN));
+        mom.received(new ToMom.Pause(TWO, Pace.FROZEN));
         finish(ONE);
-        mom.received(new ToMom.Pause(ONE, false));
+        mom.received(new ToMom.Pause(ONE, Pace.RUNNING));
         assertThat(node.calls).containsExactly("record 1", "tend 1", "pause 1");
     }
 

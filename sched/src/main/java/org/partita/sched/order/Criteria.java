@@ -9,6 +9,7 @@ import java.util.function.ToDoubleFunction;
 import org.partita.core.fairshare.Share;
 import org.partita.core.formula.Formula;
 import org.partita.core.job.Job;
+import org.partita.core.job.Run;
 import org.partita.core.policy.SortKey;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Span;
@@ -40,6 +41,12 @@ final class Criteria {
                     "reservation",
                     Comparator.comparing(turn -> turn.ask().reservation().isEmpty()),
                     turn -> turn.ask().reservation().isEmpty() ? "" : "goes before the jobs of other queues"));
+        }
+        if (!board.state().kin().yielding().isEmpty()) {
+            list.add(new Criterion(
+                    "wait is over",
+                    Comparator.comparing(turn -> turn.job().waitPhase() != Run.Wait.OVER),
+                    turn -> turn.job().waitPhase() == Run.Wait.OVER ? "goes before top jobs" : ""));
         }
         if (board.policy().preemption().enabled()) {
             list.add(new Criterion(
@@ -81,6 +88,10 @@ final class Criteria {
         if (policy.responsive()) {
             list.addAll(responsive(backfilling));
         }
+        list.add(new Criterion(
+                "tree",
+                (a, b) -> inTrees(a.job(), b.job()),
+                turn -> turn.job().isOfTreeUnderWay() ? "descendants of started trees go first" : ""));
         if (policy.interleavesArrays()) {
             list.add(new Criterion(
                     "interleave_arrays",
@@ -132,6 +143,14 @@ final class Criteria {
                 "job_sort_key " + key.text(),
                 key.highFirst() ? rising.reversed() : rising,
                 turn -> Criterion.number(value.applyAsDouble(turn)));
+    }
+
+    /** The oldest tree first and within it the deepest job, which keeps the fewest parents waiting. */
+    private static int inTrees(Job a, Job b) {
+        if (!a.isOfTreeUnderWay() || !b.isOfTreeUnderWay()) {
+            return Boolean.compare(b.isOfTreeUnderWay(), a.isOfTreeUnderWay());
+        }
+        return a.root() != b.root() ? Long.compare(a.root(), b.root()) : Integer.compare(b.depth(), a.depth());
     }
 
     private static long cpus(Turn turn) {

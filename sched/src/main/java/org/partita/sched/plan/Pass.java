@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
+import org.partita.core.job.Run;
 import org.partita.sched.order.Lineup;
 import org.partita.sched.order.Ranking;
 import org.partita.sched.order.Turn;
@@ -31,6 +32,7 @@ public final class Pass implements AutoCloseable {
     private final Preemptor preemptor;
     private final Waits waits;
     private final boolean hasGuests;
+    private final WaitersHold waitersHold;
     private int dealt;
 
     private Pass(Board board, List<Gate> gates, boolean booksAll) {
@@ -44,6 +46,7 @@ public final class Pass implements AutoCloseable {
         depths = new Depths(board);
         preemptor = new Preemptor(board, sketch, ranking.levels());
         waits = new Waits(board, sketch);
+        waitersHold = new WaitersHold(board, sketch);
         hasGuests = !board.guests().isEmpty();
     }
 
@@ -180,6 +183,7 @@ public final class Pass implements AutoCloseable {
         return ask.demand()
                 .overLimit()
                 .or(() -> hopeless)
+                .or(() -> waitersHold.bars(ask))
                 .or(() -> depths.halts(ask) ? Optional.of(Obstacle.STRICT_ORDER.reason()) : Optional.empty());
     }
 
@@ -195,6 +199,7 @@ public final class Pass implements AutoCloseable {
         boolean awaitsVictims = preemptor.awaitsVictims(turn);
         boolean beyondDepth = booksAll
                 || awaitsVictims
+                || turn.job().waitPhase() == Run.Wait.OVER
                 || (ask.resumes().isPresent() && board.policy().preemption().booksSuspended());
         Optional<EarliestFit.Slot> slot = beyondDepth || depths.hasSlotFor(ask) ? earliest(ask) : Optional.empty();
         slot.ifPresent(found -> sketch.book(turn, found));

@@ -32,6 +32,9 @@ import org.partita.core.value.Resources;
  * starts and its top jobs, and takes them off again. It is made anew when the configuration changes.
  */
 public final class Timeline {
+    /** Where the span of a suspended job ends: after all others. */
+    public static final long SUSPENDED_UNTIL = Long.MAX_VALUE / 2;
+
     private static final Comparator<Span> BY_END =
             Comparator.<Span>comparingLong(span -> span.window().until()).thenComparingLong(Span::job);
 
@@ -205,7 +208,7 @@ public final class Timeline {
         }
         if (run.isSuspended()) {
             // Nobody knows when it will end. The end differs from that of any span in which it resumes.
-            return new Span(job.id(), Window.fromNowUntil(Long.MAX_VALUE / 2), false, claims);
+            return new Span(job.id(), Window.fromNowUntil(SUSPENDED_UNTIL), false, claims);
         }
         // The length depends on the time only through a soft_walltime.
         long origin = run.startedAt() + run.pausedSeconds();

@@ -25,6 +25,7 @@ import org.partita.core.value.Text;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.Launch;
 import org.partita.core.wire.Notice;
+import org.partita.core.wire.Pace;
 import org.partita.core.wire.ToMom;
 import org.partita.server.machine.Payload;
 import org.partita.server.machine.job.Endings;
@@ -305,8 +306,7 @@ public final class MomLinks implements Observer {
     }
 
     private static void sendPause(Session session, Job job) {
-        session.peer.send(
-                new ToMom.Pause(job.runId(), job.activeRun().orElseThrow().isSuspended()));
+        session.peer.send(new ToMom.Pause(job.runId(), Pace.of(job.activeRun().orElseThrow())));
     }
 
     private void launch(List<Session> moms, Job job) {

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Sched;
+import org.partita.core.fit.Reason;
 import org.partita.core.link.Peer;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
@@ -94,6 +95,12 @@ public final class SchedLinks implements Observer {
     public List<Long> lastPassMicros(String sched) {
         Session session = sessions.get(sched);
         return session == null ? List.of() : session.passMicros;
+    }
+
+    /** Whether any scheduler gives this reason for some job. */
+    public boolean anyPlanHas(Reason reason) {
+        return sessions.values().stream()
+                .anyMatch(session -> session.plan.reasons().containsValue(reason));
     }
 
     /** The plan of a scheduler, if it is connected. */

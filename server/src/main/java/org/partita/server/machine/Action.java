@@ -15,6 +15,8 @@ public enum Action {
     REQUEUED,
     FINISHED,
     MOVED,
+    /** A job has nothing left to run itself, and waits for its members. */
+    LINGERING,
     REORDERED,
     SIGNALLED,
     MESSAGED,

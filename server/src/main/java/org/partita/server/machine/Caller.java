@@ -1,28 +1,52 @@
 package org.partita.server.machine;
 
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.access.Acl;
 import org.partita.core.attribute.Role;
+import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Job;
 import org.partita.core.job.Owner;
+import org.partita.core.job.RunId;
+import org.partita.core.state.ClusterState;
 
 /**
  * Who sent a request.
  *
  * @param groups primary first
  * @param hooked whether hooks have had the request, after its resources were checked against the caller's role
+ * @param run the job that they ask from inside
  */
-public record Caller(String user, List<String> groups, String host, boolean hooked) {
+public record Caller(
+        String user,
+        List<String> groups,
+        String host,
+        boolean hooked,
+        @Nullable RunId run) {
     public Caller {
         groups = List.copyOf(groups);
     }
 
     public Caller(String user, List<String> groups, String host) {
-        this(user, groups, host, false);
+        this(user, groups, host, false, null);
     }
 
     public Caller afterHooks() {
-        return new Caller(user, groups, host, true);
+        return new Caller(user, groups, host, true, run);
+    }
+
+    public Caller inside(RunId job) {
+        return new Caller(user, groups, host, hooked, job);
+    }
+
+    /** The job that they ask from inside. A run that has been replaced must not act for the one that followed it. */
+    public Optional<Job> jobIn(ClusterState state) {
+        return Optional.ofNullable(run)
+                .map(own -> state.job(own.job())
+                        .filter(job ->
+                                job.runId().equals(own) && job.activeRun().isPresent())
+                        .orElseThrow(() -> ErrorCode.BAD_STATE.because("the job that asks has ended")));
     }
 
     /** Hooks may add resources that the caller could not ask for. */

@@ -41,8 +41,8 @@ final class JobMail {
 
     /** It is told when it is ordered, since only then is it known whether a person or the server gave the order. */
     private static Optional<Notice> deletion(Entry entry, @Nullable Job before, Job job) {
-        if (!isDeleted(job)
-                || (before != null && isDeleted(before))
+        if (!job.isDeleted()
+                || (before != null && before.isDeleted())
                 || !Notice.isImposed(entry, job.spec().owner())) {
             return Optional.empty();
         }
@@ -90,13 +90,6 @@ final class JobMail {
                                 + Size.kilobytesOf(usage.vmemBytes()).text(),
                         "resources_used.walltime=" + new Span(usage.wallSeconds()).text(),
                         comment(job)));
-    }
-
-    private static boolean isDeleted(Job job) {
-        return (job.state() instanceof JobState.Exiting exiting && !exiting.requeue())
-                || (job.state() instanceof JobState.Begun begun && begun.own().deletedBy() != null)
-                || (job.state() instanceof JobState.Finished finished
-                        && finished.outcome().deletedBy() != null);
     }
 
     private static String comment(Job job) {

@@ -42,6 +42,7 @@ import org.partita.server.rest.job.JobWaiters;
 import org.partita.server.rest.job.JobWriteRoutes;
 import org.partita.server.rest.job.ScriptReader;
 import org.partita.server.rest.job.Submitter;
+import org.partita.server.rest.job.TreeRoutes;
 import org.partita.server.rest.reservation.ReservationRoutes;
 import org.partita.server.rest.service.HealthRoutes;
 import org.partita.server.rest.service.ShutdownRoute;
@@ -58,6 +59,8 @@ import org.partita.server.store.JobEvents;
 import org.partita.server.store.Payloads;
 import org.partita.server.store.Queries;
 import org.partita.server.store.Tokens;
+import org.partita.server.tree.JobTokens;
+import org.partita.server.tree.Waits;
 import org.partita.server.writer.Writer;
 
 /** Everything that the server answers, on its port and on its socket alike. */
@@ -70,6 +73,8 @@ public record RestApi(
         SchedLinks scheds,
         SchedQuestions questions,
         ReservationDesk reservations,
+        Waits waits,
+        JobTokens jobTokens,
         PrometheusMeterRegistry metrics) {
     private static final int LONGEST_LINE = 64 << 10;
 
@@ -96,7 +101,7 @@ public record RestApi(
     private Router router(PbsConf conf, ZoneId zone) {
         Tokens tokens = new Tokens(queries);
         History history = new History(queries);
-        Authenticator authenticator = new Authenticator(conf.home().readCredential(), tokens);
+        Authenticator authenticator = new Authenticator(conf.home().readCredential(), tokens, jobTokens);
         JobWaiters waiters = new JobWaiters(vertx);
         writer.addObserver(waiters);
         JobComments comments = new JobComments(scheds::plan, zone);
@@ -130,6 +135,7 @@ public record RestApi(
                         submitter)
                 .addTo(routes);
         new StreamRoutes(writer, new JobFinder(writer, history), moms).addTo(routes);
+        new TreeRoutes(writer, history, finder, new JobRenderer(writer, payloads, jobStatus), waits).addTo(routes);
         new SchedRoutes(writer, questions).addTo(routes);
         new ReservationRoutes(writer, reservations, hooks).addTo(routes);
         new ObjectRoutes(writer, new ObjectStatus(writer.site(), scheds::isServing)).addTo(routes);

@@ -3,9 +3,11 @@ package org.partita.server.status;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Server;
+import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
 import org.partita.server.machine.Caller;
@@ -61,6 +63,20 @@ public record Audience(Caller caller, Role role, Set<String> fields) {
 
     public boolean seesOnlyOwnJobs(Server server) {
         return role == Role.USER && !server.settings().get(Server.QUERY_OTHER_JOBS);
+    }
+
+    /** Refuses a job that was not found, or is not for this reader. */
+    public Job readable(Server server, @Nullable Job job, boolean evenIfFinished) {
+        if (job == null) {
+            throw ErrorCode.UNKNOWN_JOB.refusal();
+        }
+        if (!maySee(server, job)) {
+            throw ErrorCode.UNAUTHORIZED.refusal();
+        }
+        if (job.outcome().isPresent() && !evenIfFinished) {
+            throw ErrorCode.JOB_FINISHED.refusal();
+        }
+        return job;
     }
 
     public boolean maySee(Server server, Job job) {

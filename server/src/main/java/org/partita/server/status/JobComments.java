@@ -13,6 +13,7 @@ import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
+import org.partita.core.job.Run;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
 import org.partita.server.link.PublishedPlan;
@@ -48,6 +49,14 @@ public final class JobComments {
                         + when(run.startedAt()) + " on "
                         + run.placement().execVnode())
                 .orElse("Job did not run");
+        int members = view.kin().membersOf(job.id()).size();
+        if (job.waitPhase() == Run.Wait.WAITING && job.comment() == null) {
+            return ran + " and waits for other jobs, holding only its memory";
+        }
+        if (job.state() instanceof JobState.Begun) {
+            return ran + " and " + job.comment() + "; " + members + (members == 1 ? " child has" : " children have")
+                    + " yet to finish";
+        }
         return job.comment() == null ? ran : ran + " and " + job.comment();
     }
 
@@ -97,7 +106,8 @@ public final class JobComments {
         return job.comment() == null ? reason.comment() : reason.comment() + "; " + job.comment();
     }
 
-    private Reason reason(ClusterState view, Job job) {
+    /** For a job that waits for room, or is pending. */
+    public Reason reason(ClusterState view, Job job) {
         return standstill(view, job)
                 .or(() -> plan(view, job).flatMap(plan -> plan.reason(job.next())))
                 .orElse(Obstacle.NOT_YET_CONSIDERED.reason());

@@ -2,6 +2,7 @@ package org.partita.server.status;
 
 import java.io.IOException;
 import java.util.IdentityHashMap;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Attribute;
@@ -141,6 +142,13 @@ final class JobFields {
 
     private void addRelations() {
         text(JobAttributes.DEPEND, shown -> shown.depend().orElse(null));
+        text(
+                JobAttributes.PARENT,
+                shown -> Optional.ofNullable(shown.job().lineage())
+                        .map(lineage -> JobIds.format(
+                                lineage.parent(), shown.view().server().name()))
+                        .orElse(null));
+        resources(JobAttributes.TREE_USED, ShownJob::treeUsed);
         value(JobAttributes.ARRAY, shown -> shown.job().isArray() ? new Flag(true) : null);
         text(
                 JobAttributes.ARRAY_ID,

@@ -35,12 +35,7 @@ public final class JobStatus {
         long now = clock.getAsLong();
         for (Job job : jobs) {
             ShownJob shown = new ShownJob(
-                    job,
-                    view,
-                    comments,
-                    samples.apply(job),
-                    Optional.ofNullable(inputs.get(JobIds.numberOf(job.id()))),
-                    now);
+                    job, view, comments, samples, Optional.ofNullable(inputs.get(JobIds.numberOf(job.id()))), now);
             json.writeStartObject();
             json.writeStringField("id", JobIds.format(job, view.server().name()));
             AttributeWriter out = new AttributeWriter(json, view.catalog(), audience.roleFor(job), attribute -> true);

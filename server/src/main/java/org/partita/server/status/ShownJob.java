@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.partita.core.error.Limit;
 import org.partita.core.job.Dependencies;
@@ -33,9 +34,13 @@ record ShownJob(
         Job job,
         ClusterState view,
         JobComments comments,
-        Optional<FromMom.Sample> sample,
+        Function<Job, Optional<FromMom.Sample>> samples,
         Optional<JobInput> input,
         long now) {
+    Optional<FromMom.Sample> sample() {
+        return samples.apply(job);
+    }
+
     JobSpec spec() {
         return job.spec();
     }
@@ -93,12 +98,11 @@ record ShownJob(
     }
 
     Resources used() {
-        return job.lastRun()
-                .map(run -> used(
-                        job.state() instanceof JobState.Begun begun
-                                ? begun.own().usage()
-                                : outcome().map(Outcome::usage).orElseGet(() -> usageSoFar(run))))
-                .orElse(Resources.NONE);
+        return job.lastRun().isPresent() ? used(usageOf(job)) : Resources.NONE;
+    }
+
+    Resources treeUsed() {
+        return job.isInTree() ? TreeTotals.of(view, job, this::usageOf).resources() : Resources.NONE;
     }
 
     /** PBS's numbers, which some clients read. */
@@ -121,9 +125,16 @@ record ShownJob(
         return outcome.isSuccess() || outcome.isDropped() ? 92 : 93;
     }
 
-    private Usage usageSoFar(Run run) {
-        Usage sampled = sample.map(FromMom.Sample::usage).orElse(Usage.NONE);
-        return new Usage(run.secondsRun(now), sampled.cpuMillis(), sampled.memBytes(), sampled.vmemBytes());
+    private Usage usageOf(Job any) {
+        if (any.state() instanceof JobState.Begun begun) {
+            return begun.own().usage();
+        }
+        Usage sampled = samples.apply(any).map(FromMom.Sample::usage).orElse(Usage.NONE);
+        return any.activeRun()
+                .map(run ->
+                        new Usage(run.secondsRun(now), sampled.cpuMillis(), sampled.memBytes(), sampled.vmemBytes()))
+                .or(() -> any.outcome().map(Outcome::usage))
+                .orElse(Usage.NONE);
     }
 
     private Resources used(Usage usage) {

@@ -53,9 +53,11 @@ final class CommitStatement {
                 jobs,
                 """
                 INSERT INTO partita.jobs
-                SELECT id, state, name, owner, queue, to_timestamp(submitted), to_timestamp(finished), status, record::json
-                FROM unnest(?::int8[], ?::text[], ?::text[], ?::text[], ?::text[], ?::int8[], ?::int8[], ?::int4[], ?::text[])
-                  AS t (id, state, name, owner, queue, submitted, finished, status, record)
+                SELECT id, state, name, owner, queue, to_timestamp(submitted), to_timestamp(finished), status, record::json,
+                    parent, root
+                FROM unnest(?::int8[], ?::text[], ?::text[], ?::text[], ?::text[], ?::int8[], ?::int8[], ?::int4[], ?::text[],
+                    ?::int8[], ?::int8[])
+                  AS t (id, state, name, owner, queue, submitted, finished, status, record, parent, root)
                 ON CONFLICT (id) DO UPDATE SET state = excluded.state, name = excluded.name, queue = excluded.queue,
                   finished_at = excluded.finished_at, exit_status = excluded.exit_status, record = excluded.record""",
                 jobs.stream().map(Job::id).toArray(Long[]::new),
@@ -70,7 +72,15 @@ final class CommitStatement {
                 jobs.stream()
                         .map(job -> job.outcome().map(Outcome::exitStatus).orElse(null))
                         .toArray(Integer[]::new),
-                texts(jobs, Json::text));
+                texts(jobs, Json::text),
+                jobs.stream()
+                        .map(job -> job.isSubjob() || job.lineage() == null
+                                ? null
+                                : job.lineage().parent())
+                        .toArray(Long[]::new),
+                jobs.stream()
+                        .map(job -> job.root() == job.id() ? null : job.root())
+                        .toArray(Long[]::new));
         Collection<Payload> payloads = changes.payloads().values();
         add(
                 payloads,

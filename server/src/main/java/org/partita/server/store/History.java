@@ -25,6 +25,7 @@ public final class History {
      */
     public record Filter(long since, @Nullable String queue, List<String> users) {}
 
+    private static final int MOST_OF_A_TREE = 1_000_000;
     private static final int PURGE_SLICE = 2000;
 
     /** Even with history off, a job stays long enough for a retried submission or a waiting qsub to find it. */
@@ -50,6 +51,24 @@ public final class History {
                 "SELECT record::text FROM partita.jobs WHERE id = ANY ($1) AND finished_at >= to_timestamp($2::int8)",
                 Tuple.of(ids.toArray(Long[]::new), since),
                 History::job);
+    }
+
+    /** A job and its descendants, live or finished, with the subjobs that have children. Parents come first. */
+    public Future<List<Long>> subtree(long job) {
+        return queries.list(
+                        """
+                WITH RECURSIVE tree (id, parent_id) AS (
+                    SELECT $1::int8, $1::int8
+                    UNION ALL
+                    SELECT child.id, child.parent_id FROM tree, LATERAL (
+                        SELECT id, parent_id FROM partita.jobs WHERE parent_id = tree.id
+                        UNION ALL
+                        SELECT id, parent_id FROM partita.jobs WHERE tree.id < $2
+                            AND parent_id BETWEEN ($2 | (tree.id << 28)) AND ($2 | (tree.id << 28) | 268435455)) child)
+                SELECT parent_id, id FROM tree LIMIT $3""",
+                        Tuple.of(job, JobIds.FIRST_SUBJOB, MOST_OF_A_TREE),
+                        row -> List.of(row.getLong(0), row.getLong(1)))
+                .map(rows -> rows.stream().flatMap(List::stream).distinct().toList());
     }
 
     public Future<Indices> succeededIn(long array) {
@@ -78,12 +97,12 @@ public final class History {
         return queries.list(sql + " ORDER BY id LIMIT $3", parameters, History::job);
     }
 
-    /** Deletes what has passed the horizon, a slice at a time. Subjobs go only after their array. */
+    /** Deletes what has passed the horizon, a slice at a time. Members go only after the job at the top. */
     public Future<Void> purge(Server server, long now) {
         return queries.run("""
                         DELETE FROM partita.jobs WHERE id = ANY (ARRAY(
                           SELECT id FROM partita.jobs j WHERE finished_at < to_timestamp($1::int8)
-                    AND NOT EXISTS (SELECT FROM partita.jobs a WHERE a.id = j.array_id) LIMIT $2))""", Tuple.of(Math.min(horizon(server, now), now - LEAST_KEPT_SECONDS), PURGE_SLICE))
+                    AND NOT EXISTS (SELECT FROM partita.jobs a WHERE a.id = j.root_id) LIMIT $2))""", Tuple.of(Math.min(horizon(server, now), now - LEAST_KEPT_SECONDS), PURGE_SLICE))
                 .compose(rows -> rows.rowCount() < PURGE_SLICE ? Future.succeededFuture() : purge(server, now));
     }
 

@@ -1,9 +1,13 @@
 package org.partita.server.writer;
 
 import java.util.List;
+import org.partita.server.machine.Step;
 
 /** Acts on what the writer has committed. */
 public interface Observer {
+    /** Adds to a step what must be committed together with it. It may not refuse. */
+    default void decided(Step step) {}
+
     /** The read view has just taken these changes. Their commands have yet to be answered. */
     void committed(List<Committed> changes);
 

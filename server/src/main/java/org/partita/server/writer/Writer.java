@@ -15,7 +15,7 @@ import org.partita.server.machine.Command;
 import org.partita.server.machine.Entry;
 import org.partita.server.machine.Site;
 import org.partita.server.machine.Step;
-import org.partita.server.machine.job.Linking;
+import org.partita.server.machine.job.Consequences;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -149,10 +149,11 @@ public final class Writer {
         }
     }
 
-    private static <R> Future<R> decide(Command<R> command, Step step) {
+    private <R> Future<R> decide(Command<R> command, Step step) {
         try {
             R reply = command.decide(step);
-            Linking.settle(step);
+            Consequences.follow(step);
+            observers.forEach(observer -> observer.decided(step));
             return Future.succeededFuture(reply);
         } catch (RuntimeException e) {
             return Future.failedFuture(e);
@@ -180,8 +181,8 @@ public final class Writer {
             current.revision += group.entries.size();
             announce(current, group.entries);
             group.durable.complete();
-            if (current.state.dependents().nextDue().isPresent()) {
-                execute(settlesMore -> true);
+            if (Consequences.areDue(current.state)) {
+                execute(nextSlice -> true);
             }
             current.committing = false;
             flush(current);

@@ -12,6 +12,7 @@ import org.partita.core.fixture.Build;
 import org.partita.core.job.RunId;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromMom.Cause;
+import org.partita.core.wire.Pace;
 import org.partita.core.wire.ToMom;
 import org.partita.server.TestServer;
 
@@ -62,7 +63,7 @@ class MomLinksTest {
         List<ToMom> orders = mom.take();
         assertThat(orders)
                 .hasSize(4)
-                .contains(new ToMom.Pause(server.job(goesOn).runId(), false))
+                .contains(new ToMom.Pause(server.job(goesOn).runId(), Pace.RUNNING))
                 .startsWith(
                         new ToMom.Forget(stale),
                         new ToMom.Forget(server.job(ended).runId()));

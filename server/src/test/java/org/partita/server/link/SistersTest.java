@@ -23,6 +23,7 @@ import org.partita.core.stream.Move;
 import org.partita.core.stream.Result;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromMom.Cause;
+import org.partita.core.wire.Pace;
 import org.partita.core.wire.ToMom;
 import org.partita.server.TestServer;
 import org.partita.server.machine.Action;
@@ -178,7 +179,7 @@ class SistersTest {
                     "test");
             return true;
         });
-        moms.values().forEach(mom -> assertThat(mom.take()).containsExactly(new ToMom.Pause(run, true)));
+        moms.values().forEach(mom -> assertThat(mom.take()).containsExactly(new ToMom.Pause(run, Pace.FROZEN)));
     }
 
     @Test

@@ -24,6 +24,7 @@ import org.partita.core.state.ClusterState;
 import org.partita.core.state.Load;
 import org.partita.core.state.Tally;
 import org.partita.core.value.Resources;
+import org.partita.server.machine.job.Consequences;
 
 /** What must hold of the live state after every step, worked out from the jobs alone. */
 public final class Invariants {
@@ -120,7 +121,7 @@ public final class Invariants {
         if (job.isArray() && job.isPending() != job.copies() > 0) {
             violations.add("array " + job.id() + " is in state " + job.state() + " with " + job.copies() + " to start");
         }
-        if (state.dependents().nextDue().isEmpty()
+        if (!Consequences.areDue(state)
                 && job.dependencies().named().stream()
                         .anyMatch(each -> state.job(each.job()).isEmpty())) {
             violations.add("job " + job.id() + " depends on one that has gone");

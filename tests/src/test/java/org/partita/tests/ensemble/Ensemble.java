@@ -33,6 +33,8 @@ import org.partita.server.routing.Runner;
 import org.partita.server.staffing.Staffing;
 import org.partita.server.status.Explainer;
 import org.partita.server.status.JobComments;
+import org.partita.server.tree.JamWatch;
+import org.partita.server.tree.Waits;
 
 /** The real server and real schedulers in one thread, with fake moms, a fake store and a fake clock. */
 final class Ensemble {
@@ -50,12 +52,14 @@ final class Ensemble {
     private final Staffing staffing = new Staffing(server.writer, schedLinks);
     private final JobRouter jobRouter = new JobRouter(server.writer, questions, alarms);
     private final Forwarder forwarder = new Forwarder(server.writer);
-    private final Rounds rounds = new Rounds(server.writer, desk, staffing, forwarder);
+    final Waits waits = new Waits(server.writer);
+    private final Rounds rounds = new Rounds(
+            server.writer, desk, staffing, forwarder, waits, new JamWatch(server.writer, waits, schedLinks, comments));
     private final Map<String, FakeMom> moms = new LinkedHashMap<>();
     private final Map<String, Seat> seats = new LinkedHashMap<>();
 
     Ensemble() {
-        List.of(momLinks, staffing, desk, forwarder).forEach(server.writer::addObserver);
+        List.of(momLinks, staffing, desk, forwarder, waits).forEach(server.writer::addObserver);
         startSched(Sched.DEFAULT);
     }
 

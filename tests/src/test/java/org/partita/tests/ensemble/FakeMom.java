@@ -2,15 +2,18 @@ package org.partita.tests.ensemble;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import org.partita.core.fixture.Build;
 import org.partita.core.job.RunId;
 import org.partita.core.job.Usage;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.Launch;
+import org.partita.core.wire.Pace;
 import org.partita.core.wire.ToMom;
 import org.partita.server.link.MomLinks;
 
@@ -22,6 +25,7 @@ final class FakeMom {
     private final LongSupplier clock;
     private final Map<RunId, Fate> running = new LinkedHashMap<>();
     private final Map<RunId, FromMom.Ended> ended = new LinkedHashMap<>();
+    private final Set<RunId> paused = new HashSet<>();
     private Wire<FromMom, ToMom> wire;
 
     FakeMom(String node, LongSupplier clock) {
@@ -42,7 +46,10 @@ final class FakeMom {
 
     void endDueJobs() {
         for (Map.Entry<RunId, Fate> run : List.copyOf(running.entrySet())) {
-            if (run.getValue().at() <= clock.getAsLong()) {
+            Fate fate = run.getValue();
+            if (paused.contains(run.getKey())) {
+                running.put(run.getKey(), new Fate(fate.at() + 1, fate.cause(), fate.killDelay()));
+            } else if (run.getValue().at() <= clock.getAsLong()) {
                 end(run.getKey(), run.getValue().cause());
             }
         }
@@ -56,7 +63,14 @@ final class FakeMom {
                 wire.sendUp(new FromMom.Progress(
                         List.of(new FromMom.Sample(start.launch().run(), 1, "/", Usage.NONE))));
             }
+        } else if (order instanceof ToMom.Pause pause) {
+            if (pause.pace() == Pace.RUNNING) {
+                paused.remove(pause.run());
+            } else {
+                paused.add(pause.run());
+            }
         } else if (order instanceof ToMom.Stop stop) {
+            paused.remove(stop.run());
             Fate fate = running.get(stop.run());
             if (fate != null && fate.killDelay() > 0) {
                 running.put(

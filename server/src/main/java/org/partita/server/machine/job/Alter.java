@@ -77,7 +77,8 @@ public record Alter(
                         JobAttributes.QUEUE,
                         JobAttributes.SUBMIT_ARGUMENTS,
                         JobAttributes.INTERACTIVE,
-                        JobAttributes.ARRAY_INDICES),
+                        JobAttributes.ARRAY_INDICES,
+                        JobAttributes.PARENT),
                 ErrorCode.READ_ONLY_ATTRIBUTE);
         if (!job.isPending()) {
             refuseAny(form, FIXED_WHILE_RUNNING, ErrorCode.JOB_RUNNING);

@@ -2,10 +2,13 @@ package org.partita.server.machine.job;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Indices;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
+import org.partita.core.job.Members;
 import org.partita.core.job.Outcome;
 import org.partita.core.job.Usage;
 import org.partita.server.machine.Action;
@@ -23,7 +26,7 @@ final class Closing {
         Job done = job.array() == null ? job : job.withArray(job.array().exhausted());
         Job begun = done.in(new JobState.Begun(job.lastRun().orElse(null), own), step.now());
         if (!step.state().kin().membersOf(job.id()).isEmpty()) {
-            step.put(begun, Action.STOPPING, actor);
+            step.put(begun, Action.LINGERING, actor);
             return;
         }
         for (Job next = begun; next != null; ) {
@@ -34,7 +37,7 @@ final class Closing {
     /** Deleting a subjob that has yet to start counts as its failure. */
     static void skip(Step step, Job array, Indices indices, String by) {
         Job rest = array.withArray(requireNonNull(array.array()).without(indices))
-                .withMembersStatus(Math.max(FAILED, array.membersStatus()));
+                .withMembers(array.members().withStatusAtLeast(FAILED));
         if (rest.copies() == array.copies()) {
             return;
         }
@@ -48,13 +51,23 @@ final class Closing {
     /** Gives the job above, if that can finish now. */
     private static @Nullable Job finish(Step step, Job job, long at, String actor) {
         JobState.Begun begun = (JobState.Begun) job.state();
+        Outcome own = begun.own();
+        List<Long> failed = own.isSuccess() ? job.members().unseen() : List.of();
         Outcome outcome = new Outcome(
                 at,
-                exitStatus(job, begun.own()),
-                begun.own().usage(),
-                begun.own().deletedBy(),
-                begun.own().stagedOut());
-        step.put(job.in(new JobState.Finished(begun.run(), outcome), step.now()), Action.FINISHED, actor);
+                failed.isEmpty() ? exitStatus(job, own) : Integer.valueOf(FAILED),
+                own.usage(),
+                own.deletedBy(),
+                own.stagedOut());
+        Job finished = job.in(new JobState.Finished(begun.run(), outcome), step.now());
+        step.put(
+                failed.isEmpty()
+                        ? finished
+                        : finished.withComment("failed because its child "
+                                + JobIds.format(
+                                        failed.get(0), step.state().server().name()) + " did"),
+                Action.FINISHED,
+                actor);
         Job head = job.head().stream()
                 .boxed()
                 .flatMap(id -> step.state().job(id).stream())
@@ -63,28 +76,42 @@ final class Closing {
         if (head == null) {
             return null;
         }
-        Job told = head.withMembersStatus(Math.max(head.membersStatus(), statusOf(outcome)));
+        Job told = head.withMembers(takingIn(head, job, outcome));
         if (head.state() instanceof JobState.Begun
                 && step.state().kin().membersOf(head.id()).isEmpty()) {
             return told;
         }
-        if (told.membersStatus() != head.membersStatus()) {
+        if (!told.members().equals(head.members())) {
             step.put(told, Action.ADVANCED, actor);
         }
         return null;
+    }
+
+    /** An array that is in no tree sums nothing, which spares it a write for each subjob that succeeds. */
+    private static Members takingIn(Job head, Job member, Outcome outcome) {
+        Members members = member.isInTree()
+                ? head.members()
+                        .plus(
+                                1 + member.members().finished(),
+                                outcome.usage().plus(member.members().used()))
+                : head.members();
+        if (outcome.isSuccess() || outcome.isDropped() || member.isLeftOverFrom(head)) {
+            return members;
+        }
+        if (head.isArray()) {
+            return members.withStatusAtLeast(
+                    outcome.exitStatus() != null && outcome.exitStatus() < 0 ? COULD_NOT_RUN : FAILED);
+        }
+        return head.isDeleted()
+                ? members
+                : members.with(new Members.Failure(
+                        member.id(), requireNonNull(member.lineage()).run(), false));
     }
 
     private static @Nullable Integer exitStatus(Job job, Outcome own) {
         if (!job.isArray()) {
             return own.exitStatus();
         }
-        return job.hasStarted() ? Math.max(job.membersStatus(), own.deletedBy() == null ? 0 : FAILED) : null;
-    }
-
-    private static int statusOf(Outcome outcome) {
-        if (outcome.isSuccess()) {
-            return 0;
-        }
-        return outcome.exitStatus() != null && outcome.exitStatus() < 0 ? COULD_NOT_RUN : FAILED;
+        return job.hasStarted() ? Math.max(job.members().status(), own.deletedBy() == null ? 0 : FAILED) : null;
     }
 }

@@ -45,7 +45,8 @@ public final class Endings {
             boolean completed = ended.cause() == FromMom.Cause.EXITED || ended.cause() == FromMom.Cause.EXCEEDED;
             charge(step, job, outcome, completed);
         }
-        if (ended.cause() == FromMom.Cause.STOPPED
+        // A parent's children went when it was told to requeue, so it runs again even if it has just ended by itself.
+        if ((ended.cause() == FromMom.Cause.STOPPED || job.members().parental())
                 && job.state() instanceof JobState.Exiting exiting
                 && exiting.requeue()) {
             requeue(step, job, "requeued" + (job.comment() == null ? " by " + exiting.by() : because(job)), actor);
@@ -84,10 +85,13 @@ public final class Endings {
 
     /** Ends a job on the server's own account. One that is running gets its kill_delay. */
     public static void cutShort(Step step, Job job, String why) {
-        String by = step.site().user() + "@" + step.site().host();
+        cutShort(step, job, step.site().user() + "@" + step.site().host(), why);
+    }
+
+    static void cutShort(Step step, Job job, String by, String why) {
         Job told = job.withComment(why);
-        if (job.isPending()) {
-            finish(step, told, new Outcome(step.now(), null, Usage.NONE, by), "", Entry.SERVER);
+        if (job.activeRun().isEmpty()) {
+            finish(step, told, deletedOffNodes(step, job, by), "", Entry.SERVER);
         } else {
             step.put(
                     told.in(new JobState.Exiting(job.activeRun().orElseThrow(), by, false), step.now()),
@@ -104,18 +108,9 @@ public final class Endings {
 
     /** Finishes a job at once. If it is running, its mom kills it on hearing that it is forgotten. */
     static void delete(Step step, Job job, String by) {
-        if (job.state() instanceof JobState.Begun begun) {
-            finish(
-                    step,
-                    job.withComment(null),
-                    new Outcome(
-                            step.now(), begun.own().exitStatus(), begun.own().usage(), by),
-                    "",
-                    by);
-            return;
-        }
-        Integer status = job.isPending() ? null : ExitStatus.KILLED;
-        Outcome outcome = new Outcome(step.now(), status, usageSoFar(step, job), by);
+        Outcome outcome = job.activeRun().isEmpty()
+                ? deletedOffNodes(step, job, by)
+                : new Outcome(step.now(), ExitStatus.KILLED, usageSoFar(step, job), by);
         job.activeRun().ifPresent(run -> charge(step, job, outcome, false));
         finish(step, job.withComment(null), outcome, "", by);
     }
@@ -123,6 +118,12 @@ public final class Endings {
     /** Ends a job that its dependencies will never let start. */
     static void drop(Step step, Job job, String why) {
         finish(step, job, new Outcome(step.now(), null, Usage.NONE, null), "was removed because " + why, Entry.SERVER);
+    }
+
+    private static Outcome deletedOffNodes(Step step, Job job, String by) {
+        return job.state() instanceof JobState.Begun begun
+                ? new Outcome(step.now(), begun.own().exitStatus(), begun.own().usage(), by)
+                : new Outcome(step.now(), null, Usage.NONE, by);
     }
 
     private static void charge(Step step, Job job, Outcome outcome, boolean completed) {
@@ -164,7 +165,7 @@ public final class Endings {
     }
 
     private static @Nullable String deletedBy(Job job) {
-        return job.state() instanceof JobState.Exiting exiting && !exiting.requeue() ? exiting.by() : null;
+        return job.deletedBy().orElse(null);
     }
 
     private static Usage usageSoFar(Step step, Job job) {

@@ -38,6 +38,11 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
             return Optional.empty();
         }
 
+        /** Whether that is done to a parent's children, as it is to an array's subjobs. */
+        default boolean reachesChildren() {
+            return true;
+        }
+
         /** Whether a caller may name a subjob for it. One that has yet to start is not stored, and must not be put as it is. */
         default boolean takesSubjobs() {
             return false;
@@ -67,7 +72,8 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
 
         @Override
         public Optional<Operation> forMembers() {
-            return Optional.of(new Delete(force || history, false, quiet));
+            // The members of a deleted job go by themselves, but with their kill_delay.
+            return force || history ? Optional.of(new Delete(true, false, true)) : Optional.empty();
         }
 
         @Override
@@ -146,7 +152,7 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
         }
     }
 
-    private static Job withoutMail(Job job) {
+    static Job withoutMail(Job job) {
         return job.withSpec(job.spec().with(job.spec().options().with(JobAttributes.MAIL_POINTS, "n")));
     }
 

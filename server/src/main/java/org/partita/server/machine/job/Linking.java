@@ -10,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,9 @@ import org.partita.server.machine.Step;
 
 /** Ties a job to those that its depend names. Making one checks everything and changes nothing. */
 public final class Linking {
+    /** The start or the end of a job. */
+    private record Moment(long job, boolean isEnd) {}
+
     private final Step step;
     private final Caller caller;
     private final Relatives relatives;
@@ -78,21 +82,25 @@ public final class Linking {
         }
     }
 
-    /** Lets a slice of the jobs whose dependencies have been decided go on, or ends them. */
-    public static void settle(Step step) {
+    /** Lets a job whose dependencies have been decided go on, or ends it. */
+    static void settle(Step step, Job job) {
         Dependents dependents = step.state().dependents();
-        for (int i = 0; i < JobControl.MOST_JOBS && dependents.nextDue().isPresent(); i++) {
-            Job job = step.state().job(dependents.nextDue().orElseThrow()).orElseThrow();
-            Dependencies unmet =
-                    job.dependencies().only(each -> dependents.verdict(job.id(), each) != Dependency.Verdict.MET);
-            Job settled = job.withDependencies(unmet, step.now());
-            unmet.named().stream()
-                    .filter(each -> dependents.verdict(job.id(), each) == Dependency.Verdict.FAILED)
-                    .findFirst()
-                    .ifPresentOrElse(
-                            failed -> Endings.drop(step, settled, why(step, failed)),
-                            () -> step.put(
-                                    settled, unmet.areBlocking() ? Action.ADVANCED : Action.RELEASED, Entry.SERVER));
+        Dependencies unmet =
+                job.dependencies().only(each -> dependents.verdict(job.id(), each) != Dependency.Verdict.MET);
+        Job settled = job.withDependencies(unmet, step.now());
+        Optional<Dependency> failed = unmet.named().stream()
+                .filter(each -> dependents.verdict(job.id(), each) == Dependency.Verdict.FAILED)
+                .findFirst();
+        if (failed.isEmpty()) {
+            step.put(settled, unmet.areBlocking() ? Action.ADVANCED : Action.RELEASED, Entry.SERVER);
+        } else if (job.hasStarted() && !job.isArray()) {
+            // It only made way for the other.
+            step.put(
+                    job.withDependencies(unmet.only(each -> !each.equals(failed.get())), step.now()),
+                    Action.RELEASED,
+                    Entry.SERVER);
+        } else {
+            Endings.drop(step, settled, why(step, failed.get()));
         }
     }
 
@@ -153,28 +161,43 @@ public final class Linking {
     }
 
     private void refuseCycle() {
-        if (others.isEmpty() && step.state().dependents().of(job.id()).findAny().isEmpty()) {
+        boolean awaited = !others.isEmpty()
+                || job.head().isPresent()
+                || step.state().dependents().of(job.id()).findAny().isPresent();
+        if (!awaited) {
             return;
         }
-        Set<Long> seen = new HashSet<>();
-        Deque<Long> toVisit = new ArrayDeque<>(awaitedBy(job));
+        Set<Moment> seen = new HashSet<>();
+        Deque<Moment> toVisit =
+                new ArrayDeque<>(before(new Moment(job.id(), false)).toList());
+
         while (!toVisit.isEmpty()) {
-            long id = toVisit.pop();
-            if (id == job.id()) {
+            Moment moment = toVisit.pop();
+            if (moment.job() == job.id()) {
                 throw ErrorCode.INVALID_REQUEST.because("the dependencies would form a cycle");
             }
-            if (seen.add(id)) {
-                Optional.ofNullable(others.get(id))
-                        .or(() -> step.state().job(id))
-                        .ifPresent(other -> toVisit.addAll(awaitedBy(other)));
+            if (seen.add(moment)) {
+                before(moment).forEach(toVisit::add);
             }
         }
     }
 
-    private static List<Long> awaitedBy(Job job) {
-        return job.dependencies().named().stream()
+    /** A job starts after what it depends on, and ends after its own start and the ends of its members. */
+    private Stream<Moment> before(Moment moment) {
+        if (moment.isEnd()) {
+            Stream<Long> members = Stream.concat(
+                    step.state().kin().membersOf(moment.job()).stream(),
+                    Stream.of(job.id()).filter(own -> job.head().equals(OptionalLong.of(moment.job()))));
+            return Stream.concat(
+                    Stream.of(new Moment(moment.job(), false)), members.map(member -> new Moment(member, true)));
+        }
+        Optional<Job> known = moment.job() == job.id()
+                ? Optional.of(job)
+                : Optional.ofNullable(others.get(moment.job()))
+                        .or(() -> step.state().job(moment.job()));
+        return known.stream()
+                .flatMap(each -> each.dependencies().named().stream())
                 .filter(each -> each.type() != Dependency.Type.RUNONE)
-                .map(Dependency::job)
-                .toList();
+                .map(each -> new Moment(each.job(), each.type() != Dependency.Type.AFTER));
     }
 }

@@ -28,6 +28,11 @@ interface OnRun extends JobControl.OnJob {
     }
 
     @Override
+    default boolean reachesChildren() {
+        return false;
+    }
+
+    @Override
     default boolean takesSubjobs() {
         return true;
     }

@@ -3,6 +3,7 @@ package org.partita.server.machine.job;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Dependency;
@@ -25,7 +26,8 @@ public record Relatives(Map<Long, Job> known) {
     /** Call this before changing anything. */
     public void requireCurrent(ClusterState state) {
         if (known.values().stream()
-                .anyMatch(job -> job.outcome().isEmpty() && state.job(job.id()).isEmpty())) {
+                .anyMatch(job ->
+                        job.outcome().isEmpty() && state.jobOrSubjob(job.id()).isEmpty())) {
             throw new Outdated();
         }
     }
@@ -33,15 +35,22 @@ public record Relatives(Map<Long, Job> known) {
     /** The jobs that these attributes name. */
     public static List<Long> namedIn(@Nullable Map<String, String> attributes) {
         return Objects.requireNonNullElse(attributes, Map.<String, String>of()).entrySet().stream()
-                .filter(attribute -> attribute.getKey().equalsIgnoreCase(JobAttributes.DEPEND.name())
-                        && !attribute.getValue().isEmpty())
-                .flatMap(attribute -> JobAttributes.DEPEND.parse(attribute.getValue()).named().stream())
-                .map(Dependency::job)
+                .filter(attribute -> !attribute.getValue().isEmpty())
+                .flatMap(attribute -> namedBy(attribute.getKey(), attribute.getValue()))
                 .toList();
     }
 
+    private static Stream<Long> namedBy(String attribute, String value) {
+        if (attribute.equalsIgnoreCase(JobAttributes.DEPEND.name())) {
+            return JobAttributes.DEPEND.parse(value).named().stream().map(Dependency::job);
+        }
+        return attribute.equalsIgnoreCase(JobAttributes.PARENT.name())
+                ? JobAttributes.PARENT.parse(value).stream()
+                : Stream.empty();
+    }
+
     Job require(ClusterState state, long id) {
-        return state.job(id).orElseGet(() -> {
+        return state.jobOrSubjob(id).orElseGet(() -> {
             Job past = known.get(id);
             if (past == null) {
                 throw ErrorCode.UNKNOWN_JOB.about(

@@ -38,7 +38,7 @@ public record Submit(
         Map<String, Prospect> prospects,
         Relatives relatives)
         implements Command<Long> {
-    private record Admitted(Linking linked, Payload payload) {}
+    private record Admitted(Optional<Adoption> adoption, Linking linked, Payload payload) {}
 
     public Submit(Caller caller, Submission submission, @Nullable String idempotencyKey) {
         this(caller, submission, idempotencyKey, Map.of(), Relatives.NONE);
@@ -57,6 +57,7 @@ public record Submit(
         Admitted admitted = admit(step);
         Job job = admitted.linked().job();
         step.add(job, admitted.payload(), caller.text());
+        admitted.adoption().ifPresent(adoption -> adoption.complete(step));
         admitted.linked().complete();
         return job.id();
     }
@@ -80,8 +81,11 @@ public record Submit(
         Job job = isRouted(step, form)
                 ? destinations(step, admission).best(prospects, step.now())
                 : admission.apply(form.queue());
+        Optional<Adoption> adoption = Adoption.of(step.state(), caller, form, relatives);
+        Job placed = adoption.map(found -> found.child(job, step.now())).orElse(job);
         return new Admitted(
-                link(step, form, job.withDependencies(Dependencies.NONE, step.now())),
+                adoption,
+                link(step, form, placed.withDependencies(Dependencies.NONE, step.now())),
                 new Payload(form.input(job.queue(), caller.host()), form.script(), idempotencyKey));
     }
 

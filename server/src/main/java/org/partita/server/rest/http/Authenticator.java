@@ -16,6 +16,7 @@ import org.partita.core.error.ErrorCode;
 import org.partita.core.value.TextList;
 import org.partita.server.machine.Caller;
 import org.partita.server.store.Tokens;
+import org.partita.server.tree.JobTokens;
 
 /** Finds out who sent a request. */
 public final class Authenticator {
@@ -24,8 +25,10 @@ public final class Authenticator {
 
     private final byte[] hostCredential;
     private final Tokens tokens;
+    private final JobTokens jobTokens;
 
-    public Authenticator(String hostCredential, Tokens tokens) {
+    public Authenticator(String hostCredential, Tokens tokens, JobTokens jobTokens) {
+        this.jobTokens = jobTokens;
         this.hostCredential = hostCredential.getBytes(UTF_8);
         this.tokens = tokens;
     }
@@ -33,12 +36,18 @@ public final class Authenticator {
     Future<Caller> caller(HttpServerRequest request) {
         if (isHost(request)) {
             String groups = Objects.requireNonNullElse(decoded(request, Api.GROUPS_HEADER), "");
-            return Future.succeededFuture(new Caller(
-                    name(request, Api.USER_HEADER), TextList.parse(groups).items(), name(request, Api.HOST_HEADER)));
+            return Future.succeededFuture(jobTokens.locate(
+                    new Caller(
+                            name(request, Api.USER_HEADER),
+                            TextList.parse(groups).items(),
+                            name(request, Api.HOST_HEADER)),
+                    request.getHeader(Api.JOB_HEADER)));
         }
         String remedy = "send Authorization: Bearer TOKEN, with a token from 'partita token create'";
         return secret(request)
-                .map(tokens::owner)
+                .map(token -> token.startsWith(Api.JOB_TOKEN_PREFIX)
+                        ? Future.succeededFuture(jobTokens.holder(token))
+                        : tokens.owner(token))
                 .orElse(Future.succeededFuture(Optional.empty()))
                 .map(owner -> owner.orElseThrow(() -> ErrorCode.BAD_CREDENTIAL.because(remedy)));
     }

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.partita.core.api.Problem;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.job.Job;
 import org.partita.core.job.JobRef;
 import org.partita.core.state.Kin;
 import org.partita.server.machine.Caller;
@@ -116,6 +117,8 @@ final class JobActions {
         List<Long> heads = ids.stream()
                 .distinct()
                 .filter(id -> operation.forMembers().isPresent()
+                        && (operation.reachesChildren()
+                                || writer.view().job(id).filter(Job::isArray).isPresent())
                         && !refused.contains(id)
                         && !kin.membersOf(id).isEmpty())
                 .toList();

@@ -86,13 +86,7 @@ public final class JobFinder {
     }
 
     Job readable(@Nullable Job job, Audience audience) {
-        if (job == null) {
-            throw ErrorCode.UNKNOWN_JOB.refusal();
-        }
-        if (!audience.maySee(writer.view().server(), job)) {
-            throw ErrorCode.UNAUTHORIZED.refusal();
-        }
-        return job;
+        return audience.readable(writer.view().server(), job, true);
     }
 
     /** The full id, which says whether it is an array. */

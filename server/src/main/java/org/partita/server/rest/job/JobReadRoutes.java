@@ -21,7 +21,6 @@ import org.partita.core.job.Indices;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobRef;
-import org.partita.core.job.JobState;
 import org.partita.server.rest.http.Content;
 import org.partita.server.rest.http.Exchange;
 import org.partita.server.rest.http.Parameter;
@@ -36,13 +35,13 @@ import org.partita.server.writer.Writer;
 public final class JobReadRoutes {
     private static final int JOBS_A_PAGE = 2000;
     private static final int JOBS_A_PAGE_WITH_INPUTS = 250;
-    private static final Content.Attributes JOB =
+    static final Content.Attributes JOB =
             new Content.Attributes("Job", "id", JobAttributes.TABLE, Map.of("deleted_by", "Who deleted it"));
     private static final Parameter<List<String>> IDS =
             Parameter.of("id", AttributeType.LIST, "These jobs, in this order; at most " + Api.MOST_IDS_IN_QUERY);
     private static final Parameter<Boolean> SUBJOBS =
             Parameter.of("subjobs", AttributeType.BOOLEAN, "Each array's subjobs too, after it");
-    private static final Parameter<List<String>> FIELDS =
+    static final Parameter<List<String>> FIELDS =
             Parameter.of("fields", AttributeType.LIST, "Only these attributes, and id");
 
     private final Writer writer;
@@ -185,12 +184,8 @@ public final class JobReadRoutes {
                 .compose(exchange::answer);
     }
 
-    private Job readable(@Nullable Job found, Audience audience, boolean evenIfFinished) {
-        Job job = finder.readable(found, audience);
-        if (job.state() instanceof JobState.Finished && !evenIfFinished) {
-            throw ErrorCode.JOB_FINISHED.refusal();
-        }
-        return job;
+    private Job readable(@Nullable Job job, Audience audience, boolean evenIfFinished) {
+        return audience.readable(writer.view().server(), job, evenIfFinished);
     }
 
     private Audience audience(Exchange exchange) {

@@ -1,0 +1,56 @@
+package org.partita.server.machine.job;
+
+import java.util.List;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobState;
+import org.partita.core.job.Run;
+import org.partita.core.job.RunId;
+import org.partita.core.resource.BuiltIn;
+import org.partita.server.machine.Action;
+import org.partita.server.machine.Command;
+import org.partita.server.machine.Entry;
+import org.partita.server.machine.Step;
+
+/**
+ * Has a running job give back all but its memory while it waits for others, or ask for the rest again. It does nothing
+ * for a run that is over, and replies whether the run goes on.
+ */
+public record Yield(RunId run, boolean waits) implements Command<Boolean> {
+    @Override
+    public Boolean decide(Step step) {
+        Job job = step.state()
+                .job(run.job())
+                .filter(found -> found.isRunning(run))
+                .orElse(null);
+        if (job == null || waits == (job.waitPhase() == Run.Wait.WAITING)) {
+            return job != null;
+        }
+        Job parental = job.withMembers(job.members().asParental(0));
+        if (leaveBorrowedNodes(step, parental)) {
+            return false;
+        }
+        Run present = job.activeRun().orElseThrow();
+        Run paused =
+                present.isSuspended() ? present : present.suspended(step.now(), List.of(BuiltIn.MEM, BuiltIn.VMEM));
+        step.put(
+                parental.in(new JobState.Running(paused.in(waits ? Run.Wait.WAITING : Run.Wait.OVER)), step.now())
+                        .withComment(present.isPinned() ? job.comment() : null),
+                waits ? Action.SUSPENDED : Action.RELEASED,
+                job.spec().owner().text());
+        return true;
+    }
+
+    /** An eviction would take a parent's children with it, so it starts again at home before it has any to lose. */
+    static boolean leaveBorrowedNodes(Step step, Job job) {
+        if (!(job.state() instanceof JobState.Running running)
+                || running.run().placement().lenders().isEmpty()) {
+            return false;
+        }
+        step.put(
+                job.in(new JobState.Exiting(running.run(), Entry.SERVER, true), step.now())
+                        .withComment("on borrowed nodes, where a job can neither have children nor wait"),
+                Action.STOPPING,
+                Entry.SERVER);
+        return true;
+    }
+}

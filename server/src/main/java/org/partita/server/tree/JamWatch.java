@@ -1,0 +1,88 @@
+package org.partita.server.tree;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.partita.core.fit.Obstacle;
+import org.partita.core.job.Job;
+import org.partita.core.job.RunId;
+import org.partita.core.state.ClusterState;
+import org.partita.server.link.SchedLinks;
+import org.partita.server.status.JobComments;
+import org.partita.server.writer.Writer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds jams, and requeues one job at a time until each is cleared. If it cannot be, the comments say so. */
+public final class JamWatch {
+    private static final Logger LOG = LoggerFactory.getLogger(JamWatch.class);
+
+    private final Writer writer;
+    private final Waits waits;
+    private final JobComments comments;
+    private final SchedLinks scheds;
+
+    /** A plan is published a moment after its pass, so a jam has to be seen twice running. */
+    private Set<String> suspected = Set.of();
+
+    public JamWatch(Writer writer, Waits waits, SchedLinks scheds, JobComments comments) {
+        this.writer = writer;
+        this.waits = waits;
+        this.comments = comments;
+        this.scheds = scheds;
+    }
+
+    /** Call it once a second. */
+    public void tick() {
+        ClusterState view = writer.view();
+        Map<String, Jam> jams = !view.kin().yielding().isEmpty() && scheds.anyPlanHas(Obstacle.HELD_BY_WAITERS.reason())
+                ? find(view)
+                : Map.of();
+        Set<String> seenBefore = suspected;
+        suspected = new HashSet<>(jams.keySet());
+        Map<RunId, String> stuck = new HashMap<>();
+        jams.forEach((partition, jam) -> {
+            if (seenBefore.contains(partition)) {
+                jam.relief()
+                        .ifPresentOrElse(
+                                relief -> {
+                                    suspected.remove(partition);
+                                    LOG.warn(
+                                            "Requeueing job {}, since waiting jobs hold the memory that job {} needs",
+                                            view.idOf(relief.victim().id()),
+                                            view.idOf(relief.needy().id()));
+                                    writer.execute(new MakeWay(
+                                            relief.victim().runId(),
+                                            relief.needy().id()));
+                                },
+                                () -> jam.holders()
+                                        .forEach(holder -> stuck.put(
+                                                holder.runId(),
+                                                view.idOf(jam.starved().get(0).id()))));
+            }
+        });
+        if (!stuck.isEmpty() || view.kin().yielding().stream().anyMatch(ReportJams::isReported)) {
+            writer.execute(new ReportJams(stuck));
+        }
+    }
+
+    private Map<String, Jam> find(ClusterState view) {
+        Standstill standstill = new Standstill(new Needs(view, waits), job -> comments.reason(view, job));
+        Function<Job, String> partition = job -> view.queueOf(job).partition();
+        Map<String, List<Job>> holders =
+                view.kin().yielding().stream().filter(Job::holdsAnything).collect(Collectors.groupingBy(partition));
+        Map<String, Jam> jams = new TreeMap<>();
+        standstill.starved().stream().collect(Collectors.groupingBy(partition)).forEach((name, starved) -> {
+            List<Job> here = holders.getOrDefault(name, List.of());
+            if (!here.isEmpty() && here.stream().allMatch(standstill::isStuck)) {
+                jams.put(name, new Jam(view, standstill, here, starved));
+            }
+        });
+        return jams;
+    }
+}

@@ -1,0 +1,84 @@
+package org.partita.server.tree;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.api.Api;
+import org.partita.core.job.JobInput;
+import org.partita.core.job.RunId;
+import org.partita.server.machine.Caller;
+import org.partita.server.machine.Payload;
+import org.partita.server.writer.Writer;
+
+/** The token that each run gets. It is worked out from the run, so it is stored nowhere, and it holds while that run goes on. */
+public final class JobTokens {
+    private static final String ALGORITHM = "HmacSHA256";
+    private static final Pattern FORM =
+            Pattern.compile(Api.JOB_TOKEN_PREFIX + "([1-8]?\\d{1,18})_(\\d{1,9})_\\p{XDigit}{64}");
+
+    private final Writer writer;
+    private final Mac mac;
+
+    public JobTokens(Writer writer, String secret) {
+        this.writer = writer;
+        try {
+            mac = Mac.getInstance(ALGORITHM);
+            mac.init(new SecretKeySpec(secret.getBytes(UTF_8), ALGORITHM));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("every JDK has " + ALGORITHM, e);
+        }
+    }
+
+    /** What a job is launched with, once its token is among the variables. */
+    public Payload granted(long id, Payload payload) {
+        Map<String, String> variables = new LinkedHashMap<>(payload.input().variables());
+        writer.view().job(id).ifPresent(job -> variables.put(Api.TOKEN_VARIABLE, tokenOf(job.runId())));
+        return new Payload(
+                new JobInput(
+                        variables, payload.input().command(), payload.input().submitArguments()),
+                payload.script(),
+                payload.idempotencyKey());
+    }
+
+    /** The job's owner, acting from inside it. */
+    public Optional<Caller> holder(String token) {
+        Matcher parts = FORM.matcher(token);
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        RunId run = new RunId(Long.parseLong(parts.group(1)), Integer.parseInt(parts.group(2)));
+        return writer.view()
+                .job(run.job())
+                .filter(job -> job.activeRun().isPresent()
+                        && job.runId().equals(run)
+                        && MessageDigest.isEqual(
+                                token.getBytes(UTF_8), tokenOf(run).getBytes(UTF_8)))
+                .map(job -> job.spec().owner())
+                .map(owner -> new Caller(owner.user(), owner.groups(), owner.host()).inside(run));
+    }
+
+    /** A caller whom a host vouches for is inside a job if they show its token and own it. */
+    public Caller locate(Caller caller, @Nullable String token) {
+        return Optional.ofNullable(token)
+                .flatMap(this::holder)
+                .filter(owner -> owner.user().equals(caller.user()))
+                .map(owner -> caller.inside(requireNonNull(owner.run())))
+                .orElse(caller);
+    }
+
+    private String tokenOf(RunId run) {
+        String named = Api.JOB_TOKEN_PREFIX + run.job() + "_" + run.attempt() + "_";
+        return named + HexFormat.of().formatHex(mac.doFinal(named.getBytes(UTF_8)));
+    }
+}

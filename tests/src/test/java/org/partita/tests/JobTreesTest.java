@@ -1,0 +1,108 @@
+package org.partita.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.tests.fixture.Cluster;
+import org.partita.tests.fixture.Rest;
+import org.partita.tests.fixture.Shared;
+
+@ExtendWith(Shared.class)
+class JobTreesTest {
+    private static final Path EXAMPLES = Path.of("../config/src/main/installation/share/examples");
+
+    private final Cluster cluster;
+
+    JobTreesTest(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    @AfterEach
+    void deleteJobs() {
+        cluster.deleteAllJobs();
+    }
+
+    @Test
+    void wholeNodeParentsWaitForWholeNodeChildren() {
+        cluster.write("tree.sh", """
+                #PBS -S /bin/sh -o /dev/null -e /dev/null -l ncpus=4 -N tree
+                cd "$PBS_O_WORKDIR"
+                [ "$DEPTH" = 0 ] && exit
+                qsub -v DEPTH=$((DEPTH - 1)) tree.sh && qsub -v DEPTH=$((DEPTH - 1)) tree.sh && qwait
+                """);
+        String root = cluster.sh("qsub -W adopt=true -v DEPTH=2 tree.sh").strip();
+        cluster.sh("qwait " + root);
+        assertThat(cluster.sh("qstat -x --tree " + root)
+                        .lines()
+                        .skip(2)
+                        .map(row -> row.replaceFirst("\\S.* F .* ", "")))
+                .containsExactly("7/7", "  3/3", "    1/1", "    1/1", "  3/3", "    1/1", "    1/1");
+    }
+
+    @Test
+    void aWaitingJobsClockStandsStillAndItsTokenEndsWithIt() {
+        cluster.write("wait.sh", """
+                #PBS -S /bin/sh -o wait.out -j oe -l walltime=2
+                cd "$PBS_O_WORKDIR"
+                echo "$PARTITA_TOKEN" >job.token
+                qsub -W parent=$PBS_JOBID -h -o /dev/null -e /dev/null -- /bin/true >child.id
+                qwait || echo "qwait said $?"
+                """);
+        String parent = cluster.sh("qsub wait.sh").strip();
+        cluster.awaitStates("S", parent);
+        Rest asJob = new Rest(
+                cluster.url(),
+                List.of("Authorization", "Bearer " + cluster.read("job.token").strip()));
+        assertThat(asJob.get("/api/v1/jobs/" + parent).json().path("comment").asText())
+                .endsWith("holding only its memory");
+
+        cluster.sh(
+                "qsub -S /bin/sh -W block=true -o /dev/null -e /dev/null -- /bin/sleep 2.5; qdel $(cat child.id); qwait "
+                        + parent);
+        assertThat(cluster.read("wait.out")).isEqualTo("qwait: failed: " + cluster.read("child.id") + "qwait said 1\n");
+        assertThat(asJob.get("/api/v1/jobs/" + parent).status()).isEqualTo(401);
+        assertThat(cluster.attempt("qwait $(cat child.id)").status()).isEqualTo(1);
+        assertThat(cluster.attempt("qwait 99999999").status()).isEqualTo(153);
+        assertThat(cluster.attempt("qwait").output()).contains("outside a job");
+    }
+
+    @Test
+    void computingWhileWaitingUsesUpWalltime() {
+        String job = cluster.sh(
+                        "echo 'qsub -W parent=$PBS_JOBID -h -- /bin/true; qwait & while :; do :; done' | qsub -S /bin/sh -l walltime=1 -o /dev/null -j oe")
+                .strip();
+        cluster.awaitStates("B", job);
+        assertThat(cluster.attribute(job, "comment")).contains("exceeded resource walltime");
+    }
+
+    @Test
+    void holdReleaseAndDeleteReachTheSubtree() {
+        String root = cluster.sleeper("-l ncpus=99");
+        String child = cluster.sleeper("-l ncpus=99 -W parent=" + root);
+        String grandchild = cluster.sleeper("-l ncpus=99 -W parent=" + child);
+        cluster.sh("qhold " + root + "; qrls " + child);
+        assertThat(cluster.states(root, child, grandchild)).isEqualTo("HQQ");
+        cluster.sh("qdel " + root);
+        assertThat(cluster.states(root, child, grandchild)).isEqualTo("FFF");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"python3,tree.py,import sys", "Rscript,tree.R,library(curl); library(jsonlite)"})
+    void theExamplesRunTheirTrees(String program, String example, String probe) throws IOException {
+        Assumptions.assumeTrue(
+                cluster.attempt("echo '" + probe + "' | " + program + " -").status() == 0, program + " is installed");
+        cluster.write(example, Files.readString(EXAMPLES.resolve(example)));
+        assertThat(cluster.sh("eval \"$(partita env)\"; PARTITA_TOKEN=$(partita token create) " + program + " "
+                        + example + " 30000"))
+                .isEqualTo("3245\n");
+    }
+}

@@ -1,0 +1,229 @@
+package org.partita.tests.ensemble;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.api.ReservationRequest;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.wire.FromMom;
+import org.partita.server.TestServer;
+import org.partita.server.machine.Caller;
+import org.partita.server.machine.job.Rerun;
+import org.partita.server.machine.reservation.RequestReservation;
+import org.partita.server.tree.OpenWait;
+
+class TreeTest {
+    private final Ensemble cluster = new Ensemble();
+    private final TestServer server = cluster.server;
+    private final Scripts scripts = new Scripts(cluster);
+
+    TreeTest() {
+        cluster.startMom("n1");
+        cluster.settle();
+    }
+
+    private long child(long parent, long seconds, String resources) {
+        long child = cluster.post(
+                TestServer.ALICE.inside(server.job(parent).runId()), seconds, resources, "parent=" + parent);
+        cluster.settle();
+        return child;
+    }
+
+    private OpenWait await(long job, Set<Long> named, String key) {
+        OpenWait wait = scripts.await(server.job(job), named, key);
+        cluster.settle();
+        return wait;
+    }
+
+    @Test
+    void aParentHoldsNothingOnceItsScriptEndsAndFailsWithAChildThatItDidNotWaitFor() {
+        long parent = cluster.submit("workq", "ncpus=4");
+        long child = child(parent, 99, "ncpus=4");
+        long after = cluster.post(TestServer.ALICE, 9, "ncpus=0", "depend=afternotok:" + parent);
+        server.end(parent, FromMom.Cause.EXITED, 0);
+        assertThat(cluster.comment(parent)).endsWith("and finished; 1 child has yet to finish");
+        assertThat(cluster.states(parent, child, after)).isEqualTo("BRH");
+        server.end(child, FromMom.Cause.EXITED, 3);
+        assertThat(cluster.comment(parent)).endsWith("and failed because its child 1.srv did");
+        assertThat(cluster.states(parent, child, after)).isEqualTo("FFR");
+    }
+
+    @Test
+    void aWaitReportsAFailureOnceAndTheParentNoLongerAnswersForIt() {
+        long parent = cluster.submit("workq", "");
+        long child = child(parent, 99, "");
+        server.end(child, FromMom.Cause.EXITED, 3);
+        assertThat(await(parent, null, "a").answer().result()).contains(Set.of(child));
+        assertThat(await(parent, null, "a").answer().result()).as("a repeat").contains(Set.of(child));
+        assertThat(await(parent, null, "b").answer().result()).contains(Set.of());
+        server.end(parent, FromMom.Cause.EXITED, 0);
+        assertThat(server.outcome(parent).exitStatus()).isZero();
+    }
+
+    @Test
+    void aWaiterKeepsOnlyMemoryAndResumesBeforeTheTopJob() {
+        cluster.qmgr("set server default max_run=[u:alice=1]");
+        long parent = cluster.submit("workq", "ncpus=4,mem=1gb,walltime=100");
+        long top = cluster.post(TestServer.BOB, 9, "ncpus=4,walltime=9", "");
+        long child = child(parent, 500, "ncpus=2");
+        OpenWait wait = await(parent, null, null);
+        assertThat(cluster.states(parent, child, top)).isEqualTo("SRQ");
+        assertThat(server.view().nodeLoad("n1").assigned().amount("mem")).isEqualTo(1L << 30);
+        cluster.pass(500);
+        assertThat(wait.answer().result()).contains(Set.of());
+        assertThat(cluster.states(parent, child, top)).isEqualTo("RFQ");
+        assertThat(server.job(parent).activeRun().orElseThrow().secondsRun(server.now()))
+                .isZero();
+    }
+
+    @Test
+    void aWaitIsAnsweredOnlyWhenTheResourcesAreBackAndNeverInsideAReservation() {
+        long parent = cluster.submit("workq", "ncpus=4,walltime=100");
+        child(parent, 10, "walltime=10");
+        OpenWait wait = await(parent, null, null);
+        server.run(new RequestReservation(
+                TestServer.BOB,
+                new ReservationRequest(
+                        server.now() + 20, null, 60L, false, null, null, null, Map.of("ncpus", "4"), null, null, null),
+                null));
+        cluster.pass(70);
+        assertThat(wait.answer().isComplete()).isFalse();
+        cluster.pass(12);
+        assertThat(wait.answer().result()).contains(Set.of());
+    }
+
+    @Test
+    void aJobThatStopsAskingIsResumed() {
+        long parent = cluster.submit("workq", "");
+        child(parent, 999, "");
+        cluster.waits.expire(await(parent, null, null));
+        cluster.pass(20);
+        assertThat(cluster.states(parent)).isEqualTo("S");
+        cluster.pass(12);
+        assertThat(cluster.states(parent)).isEqualTo("R");
+        cluster.waits.abandon(await(parent, null, null));
+        cluster.settle();
+        assertThat(cluster.states(parent)).isEqualTo("R");
+    }
+
+    @Test
+    void aRequeueTakesTheChildrenOfThatRunAndLeavesThoseFromOutside() {
+        long parent = cluster.submit("workq", "");
+        long own = child(parent, 999, "");
+        long grandchild = child(own, 999, "ncpus=4");
+        long added = cluster.post(TestServer.ALICE, 999, "", "parent=" + parent);
+        server.control(TestServer.ROOT, new Rerun(false), parent);
+        cluster.pass(11);
+        assertThat(cluster.states(parent, own, grandchild, added)).isEqualTo("RFFR");
+        assertThat(cluster.comment(own)).endsWith("part of job 0.srv, which was requeued");
+        assertThat(server.job(parent).members().unseen()).isEmpty();
+        server.delete(parent);
+        cluster.pass(11);
+        assertThat(cluster.states(parent, added)).isEqualTo("FF");
+    }
+
+    @Test
+    void adoptIsInheritedAndCanBeDeclined() {
+        long root = cluster.post(TestServer.ALICE, 99, "", "adopt=true");
+        cluster.settle();
+        long child = cluster.post(TestServer.ALICE.inside(server.job(root).runId()), 99, "", "");
+        cluster.settle();
+        Caller inChild = TestServer.ALICE.inside(server.job(child).runId());
+        assertThat(server.job(cluster.post(inChild, 9, "", "")).head()).hasValue(child);
+        assertThat(server.job(cluster.post(inChild, 9, "", "parent=none")).head())
+                .isEmpty();
+        assertThat(TestServer.refusal(() -> cluster.post(inChild, 9, "", "depend=afterok:" + root))
+                        .hint())
+                .contains("cycle");
+        assertThat(TestServer.refusal(() -> await(child, Set.of(root), null)).hint())
+                .contains("waits for it");
+        assertThat(TestServer.refusal(() -> cluster.post(TestServer.BOB, 9, "", "parent=" + root))
+                        .code())
+                .isEqualTo(ErrorCode.UNAUTHORIZED);
+    }
+
+    @Test
+    void descendantsGoBeforeNewRootsButNotBeforeHigherPriorities() {
+        server.queue("high", "Priority=9");
+        long parent = cluster.submit("workq", "ncpus=4");
+        long root = cluster.submit("workq", "ncpus=4");
+        long urgent = cluster.post(TestServer.BOB, 5, "ncpus=4", "queue=high");
+        long child = child(parent, 5, "ncpus=4");
+        await(parent, null, null);
+        assertThat(cluster.states(urgent, child, root)).isEqualTo("RQQ");
+        cluster.pass(5);
+        assertThat(cluster.states(urgent, child, root)).isEqualTo("FRQ");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true,true,1,2", "true,false,2,1"})
+    void whenWaitersHoldAllMemoryTheYoungestRerunnableTreeMakesWay(
+            boolean first, boolean second, int runsOfFirst, int runsOfSecond) {
+        Scripts.Plan plan = Scripts.Plan.parent("mem=3gb", Scripts.Plan.leaf("mem=3gb"));
+        long older = scripts.submit(TestServer.ALICE, plan.with("Rerunable=" + first));
+        long younger = scripts.submit(TestServer.BOB, plan.with("Rerunable=" + second));
+        scripts.play(6);
+        assertThat(cluster.comment(second ? younger : older))
+                .contains("the youngest of the waiting jobs that held the memory");
+        scripts.playToTheEnd(100);
+        assertThat(List.of(server.job(older).runCount(), server.job(younger).runCount()))
+                .containsExactly(runsOfFirst, runsOfSecond);
+    }
+
+    @Test
+    void aJamThatNoRequeueClearsIsToldToTheOwners() {
+        Scripts.Plan plan =
+                Scripts.Plan.parent("mem=3gb", Scripts.Plan.leaf("mem=3gb")).with("Rerunable=false");
+        long a = scripts.submit(TestServer.ALICE, plan);
+        long b = scripts.submit(TestServer.BOB, plan);
+        scripts.play(6);
+        assertThat(List.of(cluster.comment(a), cluster.comment(b)))
+                .allMatch(comment -> comment.contains("is stuck: waiting jobs hold the memory"));
+        assertThat(cluster.comment(b + 1)).contains("Jobs that wait for other jobs hold the memory");
+        server.delete(a);
+        scripts.playToTheEnd(100);
+        assertThat(server.outcome(b).exitStatus()).isZero();
+    }
+
+    @Test
+    void aTreeThatCanNeverFitCostsOthersNothing() {
+        long hopeless = scripts.submit(TestServer.ALICE, Scripts.Plan.parent("mem=4gb", Scripts.Plan.leaf("mem=5gb")));
+        long other = scripts.submit(TestServer.BOB, Scripts.Plan.parent("mem=3gb", Scripts.Plan.leaf("mem=3gb")));
+        scripts.play(60);
+        assertThat(server.job(other).runCount()).isEqualTo(1);
+        assertThat(server.outcome(other).exitStatus()).isZero();
+        assertThat(cluster.comment(hopeless)).contains("is stuck");
+    }
+
+    @Test
+    void aGuestThatGetsAChildStartsAgainAtHomeAndTreesCrossPartitions() {
+        cluster.partition("a", 1);
+        cluster.partition("b", 1);
+        cluster.qmgr("set partition a borrow_enable=true", "set partition b lend_enable=true");
+        cluster.post(TestServer.BOB, 20, "ncpus=4", "queue=qa");
+        long parent = scripts.submit(
+                TestServer.ALICE,
+                Scripts.Plan.parent("", Scripts.Plan.leaf("").with("queue=qb")).with("queue=qa"));
+        scripts.play(10);
+        assertThat(cluster.comment(parent)).startsWith("Not Running").contains("on borrowed nodes");
+        scripts.playToTheEnd(100);
+        assertThat(server.job(parent).lastRun().orElseThrow().placement().nodes())
+                .containsExactly("a1");
+        assertThat(server.outcome(parent).exitStatus()).isZero();
+    }
+
+    @Test
+    void subjobsCanBeParents() {
+        long array = scripts.submit(
+                TestServer.ALICE,
+                Scripts.Plan.parent("ncpus=4", Scripts.Plan.leaf("ncpus=4").with("array_indices_submitted=1-2"))
+                        .with("array_indices_submitted=1-3"));
+        scripts.playToTheEnd(100);
+        assertThat(server.job(array).members().finished()).isEqualTo(3 * 4);
+    }
+}
