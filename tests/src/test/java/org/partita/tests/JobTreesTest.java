@@ -103,6 +103,6 @@ class JobTreesTest {
         cluster.write(example, Files.readString(EXAMPLES.resolve(example)));
         assertThat(cluster.sh("eval \"$(partita env)\"; PARTITA_TOKEN=$(partita token create) " + program + " "
                         + example + " 30000"))
-                .isEqualTo("3245\n");
+                .isEqualTo("3245");
     }
 }
