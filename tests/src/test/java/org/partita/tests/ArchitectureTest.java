@@ -3,11 +3,13 @@ package org.partita.tests;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.nio.file.Files;
@@ -45,6 +47,22 @@ class ArchitectureTest {
                     .mayNotBeAccessedByAnyLayer();
         }
         modules.check(CLASSES);
+    }
+
+    @Test
+    void theLibraryPromisesOnlyItsOwnTypesAndTheJdks() {
+        List<JavaClass> shown = CLASSES.getPackage("org.partita.client").getClasses().stream()
+                .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+                .toList();
+        assertThat(shown)
+                .map(JavaClass::getSimpleName)
+                .containsExactlyInAnyOrder("Partita", "JobRequest", "JobStatus", "PartitaException");
+        assertThat(shown.stream()
+                        .flatMap(type -> type.getMembers().stream())
+                        .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+                        .flatMap(member -> member.getAllInvolvedRawTypes().stream()))
+                .map(JavaClass::getPackageName)
+                .allMatch(name -> name.matches("java\\..*|org\\.partita\\.client"));
     }
 
     @Test

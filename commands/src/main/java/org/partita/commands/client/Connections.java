@@ -12,6 +12,7 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
+import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import org.partita.core.api.Api;
@@ -29,11 +30,26 @@ public final class Connections {
 
     private final Context loop;
     private final HttpClient http;
-    private final PbsConf conf;
+    private final String serverName;
+    private final RequestOptions target;
     private final Watchdog watchdog;
 
+    /** Through the home's socket. */
     public Connections(Vertx vertx, PbsConf conf) {
-        this.conf = conf;
+        this(
+                vertx,
+                conf.server(),
+                target(conf.url()).setServer(new LocalSocket(conf.home().serverSocket()).address()));
+    }
+
+    /** Over the network, for a program that has no pbs.conf. The server goes by its host's name. */
+    public Connections(Vertx vertx, URI url) {
+        this(vertx, url.getHost(), target(url));
+    }
+
+    private Connections(Vertx vertx, String serverName, RequestOptions target) {
+        this.serverName = serverName;
+        this.target = target;
         loop = vertx.getOrCreateContext();
         http = vertx.createHttpClient(
                 new HttpClientOptions().setConnectTimeout(CONNECT_MILLIS),
@@ -45,7 +61,7 @@ public final class Connections {
         return new Client() {
             @Override
             public String serverName() {
-                return conf.server();
+                return serverName;
             }
 
             @Override
@@ -70,11 +86,12 @@ public final class Connections {
         return answer;
     }
 
+    private static RequestOptions target(URI url) {
+        return new RequestOptions().setAbsoluteURI(url.toString());
+    }
+
     private RequestOptions options(Request request) {
-        return new RequestOptions()
-                .setServer(new LocalSocket(conf.home().serverSocket()).address())
-                .setHost(conf.url().getHost())
-                .setPort(conf.url().getPort())
+        return new RequestOptions(target)
                 .setMethod(HttpMethod.valueOf(request.method()))
                 .setURI(request.uri())
                 .setIdleTimeout(request.patience().toMillis())

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.api.Api;
 
 /**
  * A request to the server.
@@ -25,6 +26,7 @@ public record Request(
         Map<String, String> headers,
         @Nullable Object body,
         Duration patience) {
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(4);
     private static final Duration USUAL_PATIENCE = Duration.ofSeconds(60);
 
     public static Request get(String path) {
@@ -45,6 +47,16 @@ public record Request(
 
     public static Request delete(String path) {
         return of("DELETE", path, null);
+    }
+
+    /** Asks for a job when it has finished, or after some time, which the server bounds. */
+    public static Request waitingFor(String job, Duration most) {
+        long seconds = most.compareTo(LONGEST_WAIT) < 0
+                ? Math.max(0, most.plusMillis(999).toSeconds())
+                : LONGEST_WAIT.toSeconds();
+        return get(member(Api.JOBS, job))
+                .with("wait", Long.toString(seconds))
+                .withPatience(LONGEST_WAIT.plusSeconds(30));
     }
 
     /** The path of a collection's member, whatever characters its name has. */

@@ -2,6 +2,7 @@ package org.partita.commands.qsub;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -14,7 +15,6 @@ import org.partita.commands.client.Unreachable;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Next;
 import org.partita.commands.invocation.Signal;
-import org.partita.core.api.Api;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.JobAttributes;
@@ -23,7 +23,7 @@ import org.partita.core.syntax.Failure;
 /** -W block=true: waits for a job through any outage, holding no thread, and exits as the job did. */
 final class JobWait {
     private static final int NO_STATUS = 3;
-    private static final Duration POLL = Duration.ofMinutes(4);
+
     private static final Duration PAUSE = Duration.ofMillis(500);
     private static final Set<Signal> ENDING =
             EnumSet.of(Signal.HANGUP, Signal.INTERRUPT, Signal.QUIT, Signal.TERMINATE);
@@ -48,10 +48,8 @@ final class JobWait {
 
     private Next ask() {
         CompletableFuture<Response> answer = call.server()
-                .start(Request.get(Request.member(Api.JOBS, job))
-                        .with("wait", Long.toString(POLL.toSeconds()))
-                        .with("fields", JobAttributes.STATE.name() + "," + JobAttributes.EXIT_STATUS.name())
-                        .withPatience(POLL.plusSeconds(30)));
+                .start(Request.waitingFor(job, ChronoUnit.FOREVER.getDuration())
+                        .with("fields", JobAttributes.STATE.name() + "," + JobAttributes.EXIT_STATUS.name()));
         return after(answer, () -> read(answer));
     }
 

@@ -1,0 +1,50 @@
+package org.partita.client;
+
+import org.partita.commands.client.Unreachable;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Refusal;
+
+/** A request was refused, or got no answer. The message names the cause. */
+public final class PartitaException extends RuntimeException {
+    private final int code;
+    private final int status;
+    private final boolean temporary;
+
+    private PartitaException(String message, int code, int status, boolean temporary) {
+        super(message);
+        this.code = code;
+        this.status = status;
+        this.temporary = temporary;
+    }
+
+    static PartitaException of(Refusal refusal) {
+        ErrorCode code = refusal.code();
+        return new PartitaException(
+                String.valueOf(refusal.getMessage()), code.number(), code.httpStatus(), code == ErrorCode.UNAVAILABLE);
+    }
+
+    static PartitaException of(Unreachable failure) {
+        return new PartitaException("Cannot reach the server: " + failure.getMessage(), 0, 0, true);
+    }
+
+    /** Leaves the thread marked as interrupted. */
+    static PartitaException interrupted() {
+        Thread.currentThread().interrupt();
+        return new PartitaException("The thread was interrupted", 0, 0, false);
+    }
+
+    /** PBS's error number, such as 15001 for an unknown job; 0 if there was no answer. */
+    public int code() {
+        return code;
+    }
+
+    /** The HTTP status; 0 if there was no answer. */
+    public int status() {
+        return status;
+    }
+
+    /** Whether the server or its database was away. The request may have taken effect. */
+    public boolean isTemporary() {
+        return temporary;
+    }
+}
