@@ -37,7 +37,6 @@ import org.partita.core.link.Loops;
  * the server refuses, the server does not answer, or the thread is interrupted.
  */
 public final class Partita implements AutoCloseable {
-    private static final String URL_VARIABLE = "PARTITA_URL";
     private static final Duration PAUSE = Duration.ofMillis(250);
     private static final Duration SUBMIT_PATIENCE = Duration.ofMinutes(1);
     /** Longer than any wait that a route takes. */
@@ -63,8 +62,7 @@ public final class Partita implements AutoCloseable {
 
     /** Connects with {@code PARTITA_URL} and {@code PARTITA_TOKEN}. */
     public static Partita fromEnvironment() {
-        return connect(
-                variable(URL_VARIABLE, "partita env"), variable(Credential.TOKEN_VARIABLE, "partita token create"));
+        return connect(variable(Api.URL_VARIABLE, "partita env"), variable(Api.TOKEN_VARIABLE, "partita token create"));
     }
 
     /** Returns the job's id. It tries for a minute while the server is away, and never stores the job twice. */

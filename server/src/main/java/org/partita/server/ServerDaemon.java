@@ -29,6 +29,7 @@ import org.partita.server.store.History;
 import org.partita.server.store.Payloads;
 import org.partita.server.store.PgStore;
 import org.partita.server.store.Queries;
+import org.partita.server.store.Tokens;
 import org.partita.server.supervisor.SchedSupervisor;
 import org.partita.server.tree.JamWatch;
 import org.partita.server.tree.JobTokens;
@@ -60,6 +61,7 @@ final class ServerDaemon extends VerticleBase {
         Writer writer = new Writer(store, site, InstantSource.system());
         Queries queries = new Queries(vertx, database.connectOptions());
         Payloads payloads = new Payloads(queries);
+        Tokens tokens = new Tokens(vertx, queries, writer::now);
         JobTokens jobTokens = new JobTokens(writer, conf.home().readCredential());
         MomLinks moms = new MomLinks(
                 writer, job -> payloads.load(job).map(found -> found.map(payload -> jobTokens.granted(job, payload))));
@@ -76,8 +78,8 @@ final class ServerDaemon extends VerticleBase {
         writer.addObserver(new Notifier(
                 writer, new PostOffice(vertx, site, () -> writer.view().server().mailing(), System.getenv(), metrics)));
         Gauges.register(metrics, writer, scheds);
-        RestApi api =
-                new RestApi(vertx, writer, queries, payloads, moms, scheds, questions, desk, waits, jobTokens, metrics);
+        RestApi api = new RestApi(
+                vertx, writer, queries, tokens, payloads, moms, scheds, questions, desk, waits, jobTokens, metrics);
         Chores chores = new Chores(
                 vertx,
                 writer,
@@ -89,7 +91,9 @@ final class ServerDaemon extends VerticleBase {
                 new SchedSupervisor(conf));
         return open(writer, PgStore.LEASE_SECONDS + 1)
                 .compose(opened -> writer.execute(new FoundCluster(conf.server())))
-                .compose(server -> api.listen(conf, zone))
+                .compose(server -> tokens.load())
+                .onSuccess(loaded -> writer.addObserver(tokens))
+                .compose(loaded -> api.listen(conf, zone))
                 .recover(failure -> Future.failedFuture(explained(failure)))
                 .onSuccess(listening -> {
                     LOG.info("Serving {} in epoch {}", conf.url(), writer.epoch());

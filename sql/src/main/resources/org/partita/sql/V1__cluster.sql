@@ -47,6 +47,8 @@ CREATE INDEX jobs_live ON jobs (id) WHERE finished_at IS NULL;
 CREATE INDEX jobs_by_parent ON jobs (parent_id) WHERE parent_id IS NOT NULL;
 CREATE INDEX jobs_by_finish ON jobs (finished_at) WHERE finished_at IS NOT NULL;
 CREATE INDEX jobs_finished_by_owner ON jobs (owner, id) WHERE finished_at IS NOT NULL;
+-- For estimates: jobs that succeeded or were killed at a limit, by their names less digits.
+CREATE INDEX jobs_alike ON jobs (owner, translate(name, '0123456789', ''), finished_at) WHERE exit_status IN (0, -27, -28, -29);
 
 CREATE TABLE job_inputs (
     job_id          bigint PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
@@ -81,12 +83,19 @@ COMMENT ON TABLE events IS 'One row for each change, written in the same transac
 CREATE INDEX events_by_job ON events (name, revision) WHERE kind = 'job';
 
 CREATE TABLE tokens (
-    sha256     bytea PRIMARY KEY,
+    sha256     text PRIMARY KEY,
+    position   bigint GENERATED ALWAYS AS IDENTITY,
+    name       text,
     username   text        NOT NULL,
     groups     text[]      NOT NULL,
     host       text        NOT NULL,
-    created_at timestamptz NOT NULL DEFAULT now()
+    read_only  boolean     NOT NULL,
+    created_at timestamptz NOT NULL,
+    expires_at timestamptz,
+    made_by    text REFERENCES tokens ON DELETE CASCADE
 );
+COMMENT ON TABLE tokens IS 'The server reads these when it starts, so a row that is deleted by hand revokes nothing until then.';
+CREATE INDEX tokens_by_maker ON tokens (made_by);
 
 CREATE TABLE fairshare_accounts (
     scheduler text             NOT NULL,

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -22,6 +23,7 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.error.Fatal;
 import org.partita.core.error.Refusal;
 import org.partita.core.fixture.Build;
+import org.partita.core.job.ExitStatus;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Outcome;
@@ -44,9 +46,12 @@ import org.partita.server.machine.reservation.DeleteReservation;
 import org.partita.server.machine.reservation.RequestReservation;
 import org.partita.server.postgres.Database;
 import org.partita.server.store.History;
+import org.partita.server.store.PastRuns;
 import org.partita.server.store.Payloads;
 import org.partita.server.store.PgStore;
 import org.partita.server.store.Queries;
+import org.partita.server.store.Token;
+import org.partita.server.store.Tokens;
 import org.partita.server.writer.Writer;
 import org.partita.tests.fixture.Postgres;
 import org.partita.tests.fixture.Shared;
@@ -184,6 +189,50 @@ class StoreTest {
         assertThat(history.find(List.of(0L, 1L), 0).await()).map(Job::id).containsExactly(finished);
         history.purge(writer.view().server(), end + 1).await();
         assertThat(postgres.query(url, "SELECT job_id FROM job_inputs")).containsExactly("1");
+    }
+
+    @Test
+    void aNewServerKnowsTheTokensThatWereNotRevoked() {
+        AtomicLong clock = new AtomicLong(1000);
+        Queries queries = new Queries(postgres.vertx(), database.connectOptions());
+        Tokens first = new Tokens(postgres.vertx(), queries, clock::get);
+        String brief =
+                onLoop(() -> first.create(ROOT, "brief", true, 1060L, null)).token();
+        String maker = onLoop(() -> first.create(ROOT, null, false, null, null)).token();
+        Token revoked = first.find(maker).orElseThrow();
+        onLoop(() -> first.create(ROOT, "made", false, null, revoked));
+        assertThat(onLoop(() -> first.revoke(revoked))).hasSize(2);
+
+        Tokens next = new Tokens(postgres.vertx(), queries, clock::get);
+        onLoop(next::load);
+        Token kept = first.find(brief).orElseThrow();
+        assertThat(next.valid()).containsExactly(kept);
+        assertThat(postgres.query(url, "SELECT tokens::text FROM tokens").toString())
+                .contains("brief")
+                .doesNotContain(brief.substring(8));
+
+        postgres.query(url, "ALTER TABLE tokens RENAME TO away");
+        assertThatThrownBy(() -> onLoop(next::load)).isInstanceOf(Refusal.class);
+        assertThat(next.find(brief).filter(next::isValid)).contains(kept);
+        clock.set(1060);
+        assertThat(next.isValid(kept)).isFalse();
+    }
+
+    @Test
+    void similarJobsAreReadInTheOrderOfAnIndexThatHoldsNoOthers() {
+        postgres.query(url, """
+        INSERT INTO jobs SELECT i, 'F', md5((i % 20)::text), 'alice', 'workq', now(), to_timestamp(i), -27 - i % 5, '{}'
+        FROM generate_series(1, 20000) i""");
+        postgres.query(url, "ANALYZE jobs");
+        String query = PastRuns.QUERY
+                .replace("$1", "'alice'")
+                .replace("$2", "md5('1')")
+                .replace("$3", "0")
+                .replace("$4", "200");
+        assertThat(String.join("\n", postgres.query(url, "EXPLAIN " + query)))
+                .contains("Index Scan Backward using jobs_alike")
+                .doesNotContain("Filter: (exit_status");
+        assertThat(ExitStatus.EXCEEDED.values()).allMatch(status -> query.contains(status.toString()));
     }
 
     @Test

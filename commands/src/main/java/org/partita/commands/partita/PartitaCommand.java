@@ -7,7 +7,6 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Map;
 import org.partita.commands.client.Request;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
@@ -15,14 +14,19 @@ import org.partita.commands.command.Next;
 import org.partita.commands.layout.JsonDocument;
 import org.partita.commands.query.SchedOption;
 import org.partita.core.api.Api;
+import org.partita.core.api.Estimate;
 import org.partita.core.api.PartitionAdvice;
 import org.partita.core.api.PolicyReport;
+import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.Failure;
 import org.partita.core.syntax.Option;
 import org.partita.core.syntax.Syntax;
 import org.partita.core.syntax.UsageError;
 
 /** The subcommands of partita that act as the caller. */
 public final class PartitaCommand implements Command {
+    static final Option NAME =
+            Option.valued("--name", "name", "With estimate: the job's name. With token create: the token's");
     private static final Option SUGGEST =
             Option.flag("--suggest", "With partitions: find the groups of queues and nodes that never compete");
     private static final Syntax SYNTAX = new Syntax(
@@ -30,15 +34,28 @@ public final class PartitaCommand implements Command {
             "policy prints the policy that a scheduler follows, and how its passes have gone.\n"
                     + "snapshot prints, as JSON, the jobs and objects that a scheduler sees; 'partita simulate --live' reads it.\n"
                     + "partitions --suggest prints the qmgr lines that make a partition of each group that competes with no other.\n"
-                    + "token prints a new token that acts as you: in the REST API, and as " + Api.TOKEN_VARIABLE
+                    + "estimate suggests what to ask for, from your past jobs whose names differ only in digits.\n"
+                    + "token create prints a new token that acts as you: in the REST API, and as "
+                    + Api.TOKEN_VARIABLE
                     + " on a host with no agent.",
             """
             usage: partita policy [-I sched_name] [-F json]
                    partita snapshot [-I sched_name]
                    partita partitions --suggest [-F json]
-                   partita token create
+                   partita estimate --name name [-F json]
+                   partita token create [--name name] [--read-only] [--expires time]
+                   partita token list [--user user | --all] [-F json]
+                   partita token revoke id_or_name ...
             """,
-            List.of(SchedOption.OPTION, JsonDocument.OPTION, SUGGEST));
+            List.of(
+                    SchedOption.OPTION,
+                    JsonDocument.OPTION,
+                    SUGGEST,
+                    NAME,
+                    TokenCommands.READ_ONLY,
+                    TokenCommands.EXPIRES,
+                    TokenCommands.USER,
+                    TokenCommands.ALL));
 
     @Override
     public Syntax syntax() {
@@ -48,29 +65,52 @@ public final class PartitaCommand implements Command {
     @Override
     public Next run(Call call) {
         List<String> words = call.arguments().operands();
-        if (call.arguments().has(SUGGEST)) {
-            if (!words.equals(List.of("partitions")) || call.arguments().has(SchedOption.OPTION)) {
-                throw new UsageError();
+        if (words.size() > 2 && words.subList(0, 2).equals(List.of("token", "revoke"))) {
+            return TokenCommands.revoke(taking(call), words.subList(2, words.size()));
+        }
+        return switch (String.join(" ", words)) {
+            case "policy" -> policy(taking(call, SchedOption.OPTION, JsonDocument.OPTION));
+            case "snapshot" -> snapshot(taking(call, SchedOption.OPTION));
+            case "partitions" -> suggest(taking(call, SUGGEST, JsonDocument.OPTION));
+            case "estimate" -> estimate(taking(call, NAME, JsonDocument.OPTION));
+            case "token create" ->
+                TokenCommands.create(taking(call, NAME, TokenCommands.READ_ONLY, TokenCommands.EXPIRES));
+            case "token list" ->
+                TokenCommands.list(taking(call, TokenCommands.USER, TokenCommands.ALL, JsonDocument.OPTION));
+            default -> throw new UsageError();
+        };
+    }
+
+    /** Refuses the options of the other subcommands. */
+    private static Call taking(Call call, Option... options) {
+        for (Arguments.Given given : call.arguments().options()) {
+            if (!List.of(options).contains(given.option())) {
+                throw new UsageError(given.option().name() + " is not an option of this subcommand");
             }
-            suggest(call);
-        } else if (words.equals(List.of("policy"))) {
-            policy(call);
-        } else if (words.equals(List.of("snapshot")) && !call.arguments().has(JsonDocument.OPTION)) {
-            snapshot(call);
-        } else if (words.equals(List.of("token", "create"))
-                && call.arguments().options().isEmpty()) {
-            call.out()
-                    .line(call.server()
-                            .json(Request.post(Api.TOKENS, Map.of()))
-                            .required("token")
-                            .asText());
+        }
+        return call;
+    }
+
+    private static Next estimate(Call call) {
+        boolean json = JsonDocument.isAsked(call.arguments());
+        String name = call.arguments().last(NAME).orElseThrow(() -> new UsageError("estimate needs --name"));
+        Estimate estimate = call.server().read(Request.get(Api.ESTIMATE).with("name", name), Estimate.class);
+        if (json) {
+            JsonDocument.print(call.out(), estimate);
+        } else if (estimate.resources().isEmpty()) {
+            throw new Failure(
+                    1,
+                    "the history has no job of yours named like " + name + " that succeeded or was killed at a limit");
         } else {
-            throw new UsageError();
+            EstimateText.print(call.out(), estimate);
         }
         return Next.DONE;
     }
 
-    private static void suggest(Call call) {
+    private static Next suggest(Call call) {
+        if (!call.arguments().has(SUGGEST)) {
+            throw new UsageError();
+        }
         boolean json = JsonDocument.isAsked(call.arguments());
         PartitionAdvice advice = call.server().read(Request.get(Api.PARTITION_ADVICE), PartitionAdvice.class);
         if (json) {
@@ -78,9 +118,10 @@ public final class PartitaCommand implements Command {
         } else {
             AdviceText.print(call.out(), advice);
         }
+        return Next.DONE;
     }
 
-    private static void snapshot(Call call) {
+    private static Next snapshot(Call call) {
         Request request = Request.get(SchedOption.path(call.arguments()) + Api.SNAPSHOT);
         try (Reader json = new InputStreamReader(call.server().stream(request), UTF_8)) {
             json.transferTo(call.out().writer());
@@ -88,9 +129,10 @@ public final class PartitaCommand implements Command {
             throw new UncheckedIOException(e);
         }
         call.out().line("");
+        return Next.DONE;
     }
 
-    private static void policy(Call call) {
+    private static Next policy(Call call) {
         boolean json = JsonDocument.isAsked(call.arguments());
         PolicyReport report =
                 call.server().read(Request.get(SchedOption.path(call.arguments()) + Api.POLICY), PolicyReport.class);
@@ -99,5 +141,6 @@ public final class PartitaCommand implements Command {
         } else {
             PolicyText.print(call, report);
         }
+        return Next.DONE;
     }
 }

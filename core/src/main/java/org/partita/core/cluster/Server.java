@@ -22,6 +22,7 @@ import org.partita.core.job.Run;
 import org.partita.core.limit.LimitAttributes;
 import org.partita.core.mail.Mailing;
 import org.partita.core.policy.PolicyAttributes;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
 
 /** The cluster-wide settings. The name ends every job id. */
@@ -169,11 +170,14 @@ public record Server(String name, Settings settings) implements Configured {
         return new Automation(settings);
     }
 
-    /** The resources that a run goes on holding if it is suspended. */
+    /** The resources that a run goes on holding if it is suspended. Its soft_mem goes with mem. */
     public List<String> keptOnSuspend(Run run) {
         List<String> released = settings.list(RELEASED_ON_SUSPEND);
         return run.pooled().orElse(Placement.takenBy(run.placement().parts())).values().keySet().stream()
-                .filter(name -> !released.isEmpty() && released.stream().noneMatch(name::equalsIgnoreCase))
+                .filter(name -> !released.isEmpty()
+                        && released.stream()
+                                .noneMatch(each ->
+                                        each.equalsIgnoreCase(name.equals(BuiltIn.SOFT_MEM) ? BuiltIn.MEM : name)))
                 .toList();
     }
 }

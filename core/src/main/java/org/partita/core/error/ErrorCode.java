@@ -84,6 +84,8 @@ public enum ErrorCode {
     WRONG_METHOD(16100, 405, "Method not allowed:"),
     HAS_DEFAULTS(16078, 409, "The server has default_qsub_arguments"),
     NO_SCHEDULER(16079, 409, "Could not contact Scheduler"),
+    UNKNOWN_TOKEN(16085, 404, "Unknown token"),
+    TOKEN_EXISTS(16086, 409, "You already have a token named"),
     UNKNOWN_HOOK(16090, 404, "Unknown hook"),
     HOOK_REJECTED(16091, 403, "Rejected by a hook"),
     HOOK_FAILED(16092, 502, "Request rejected because a hook failed"),

@@ -16,6 +16,7 @@ public enum Limit {
     BULK_JOBS("jobs in one request", 1000),
     EDITS("edits in one change", 1000),
     HOOKS("hooks", 100),
+    TOKENS("tokens of a user", 1000),
     HOOK_BYTES("size of a hook in bytes", 256 << 10),
     PATH_LENGTH("characters in a path", 4096),
     TRANSFERS("items of stagein or stageout", 1000),

@@ -35,7 +35,8 @@ public final class LocalMain implements IVersionProvider {
                         "  simulate  Tries a policy on a trace or on today's queue; see 'partita simulate --help'.",
                         "  partitions  Suggests partitions; see 'partita partitions --help'.",
                         "  snapshot  Prints what a scheduler sees, as JSON; see 'partita snapshot --help'.",
-                        "  token  Makes a token for the REST API; see 'partita token --help'.");
+                        "  estimate  Suggests a request from your past jobs; see 'partita estimate --help'.",
+                        "  token  Makes, lists and revokes tokens for the REST API; see 'partita token --help'.");
         System.exit(partita.execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
     }
 

@@ -31,8 +31,8 @@ import org.partita.server.rest.config.PartitionRoutes;
 import org.partita.server.rest.config.SchedRoutes;
 import org.partita.server.rest.config.SnapshotRoute;
 import org.partita.server.rest.http.Authenticator;
-import org.partita.server.rest.http.Route;
 import org.partita.server.rest.http.Routes;
+import org.partita.server.rest.job.EstimateRoute;
 import org.partita.server.rest.job.JobEventRoute;
 import org.partita.server.rest.job.JobFinder;
 import org.partita.server.rest.job.JobOrderRoutes;
@@ -46,6 +46,7 @@ import org.partita.server.rest.job.TreeRoutes;
 import org.partita.server.rest.reservation.ReservationRoutes;
 import org.partita.server.rest.service.HealthRoutes;
 import org.partita.server.rest.service.ShutdownRoute;
+import org.partita.server.rest.service.TokenRoutes;
 import org.partita.server.rest.stream.StreamRoutes;
 import org.partita.server.routing.JobRouter;
 import org.partita.server.routing.ReservationDesk;
@@ -56,6 +57,7 @@ import org.partita.server.status.JobStatus;
 import org.partita.server.status.ObjectStatus;
 import org.partita.server.store.History;
 import org.partita.server.store.JobEvents;
+import org.partita.server.store.PastRuns;
 import org.partita.server.store.Payloads;
 import org.partita.server.store.Queries;
 import org.partita.server.store.Tokens;
@@ -68,6 +70,7 @@ public record RestApi(
         Vertx vertx,
         Writer writer,
         Queries queries,
+        Tokens tokens,
         Payloads payloads,
         MomLinks moms,
         SchedLinks scheds,
@@ -99,7 +102,7 @@ public record RestApi(
     }
 
     private Router router(PbsConf conf, ZoneId zone) {
-        Tokens tokens = new Tokens(queries);
+
         History history = new History(queries);
         Authenticator authenticator = new Authenticator(conf.home().readCredential(), tokens, jobTokens);
         JobWaiters waiters = new JobWaiters(vertx);
@@ -142,10 +145,8 @@ public record RestApi(
         new HookRoutes(writer).addTo(routes);
         new PartitionRoutes(writer).addTo(routes);
         new SnapshotRoute(writer, zone).addTo(routes);
-        routes.add(
-                Route.post("createToken", Api.TOKENS, "Make a token for the caller")
-                        .answers(201, MadeToken.class),
-                exchange -> tokens.create(exchange.caller()).map(MadeToken::new).compose(exchange::answer));
+        new EstimateRoute(writer, new PastRuns(queries)).addTo(routes);
+        new TokenRoutes(writer, authenticator, tokens).addTo(routes);
         new HealthRoutes(writer, moms, scheds, metrics).addTo(routes);
         routes.addLink(Api.MOM_LINK, context -> link(context, authenticator, FromMom.class, moms::accept));
         routes.addLink(Api.SCHED_LINK, context -> link(context, authenticator, FromSched.class, scheds::accept));
@@ -165,6 +166,4 @@ public record RestApi(
                 .onSuccess(socket ->
                         acceptor.accept(new Channel<>(vertx, socket, incoming, Epoch.leading(writer::epoch))));
     }
-
-    private record MadeToken(String token) {}
 }

@@ -3,50 +3,184 @@ package org.partita.server.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
+import io.vertx.core.Vertx;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.api.TokenInfo;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Limit;
 import org.partita.server.machine.Caller;
+import org.partita.server.writer.Committed;
+import org.partita.server.writer.Observer;
+import org.partita.server.writer.Writer;
 
-/** Bearer tokens. Only their hashes are stored. */
-public final class Tokens {
+/**
+ * Bearer tokens, of which only hashes are stored. All are in memory too, so that no request waits for the database to
+ * learn its caller. It belongs to the writer's thread.
+ */
+public final class Tokens implements Observer {
     private static final int SECRET_BYTES = 32;
+    private static final int MOST_WAITING = 10_000;
+    private static final long RETRY_MILLIS = 1000;
 
+    private final Vertx vertx;
     private final Queries queries;
+    private final LongSupplier clock;
     private final SecureRandom random = new SecureRandom();
+    /** Oldest first, and so each after the token that made it. */
+    private final Map<String, Token> byHash = new LinkedHashMap<>();
 
-    public Tokens(Queries queries) {
+    private Future<?> lastChange = Future.succeededFuture();
+    private int waiting;
+
+    public Tokens(Vertx vertx, Queries queries, LongSupplier clock) {
+        this.vertx = vertx;
         this.queries = queries;
+        this.clock = clock;
     }
 
-    public Future<String> create(Caller caller) {
-        byte[] secret = new byte[SECRET_BYTES];
-        random.nextBytes(secret);
-        String token = "partita_" + HexFormat.of().formatHex(secret);
-        return queries.run(
-                        "INSERT INTO partita.tokens (sha256, username, groups, host) VALUES ($1, $2, $3, $4)",
-                        Tuple.of(hash(token), caller.user(), caller.groups().toArray(String[]::new), caller.host()))
-                .map(token);
+    /** It may have expired. */
+    public Optional<Token> find(String secret) {
+        return Optional.ofNullable(byHash.get(hash(secret)));
     }
 
-    public Future<Optional<Caller>> owner(String token) {
-        return queries.first(
-                "SELECT username, groups, host FROM partita.tokens WHERE sha256 = $1",
-                Tuple.of(hash(token)),
-                row -> new Caller(row.getString(0), List.of(row.getArrayOfStrings(1)), row.getString(2)));
+    public boolean isValid(Token token) {
+        return byHash.containsKey(token.sha256()) && token.isValidAt(clock.getAsLong());
+    }
+
+    /** Oldest first. */
+    public Stream<Token> valid() {
+        long now = clock.getAsLong();
+        return byHash.values().stream().filter(token -> token.isValidAt(now));
+    }
+
+    public Future<Void> load() {
+        return inTurn(() -> queries.list("""
+                    SELECT sha256, name, username, groups, host, read_only, extract(epoch FROM created_at)::int8,
+                        extract(epoch FROM expires_at)::int8, made_by FROM partita.tokens ORDER BY position""", Tuple.tuple(), Tokens::token)
+                .onSuccess(all -> {
+                    byHash.clear();
+                    all.forEach(token -> byHash.put(token.sha256(), token));
+                })
+                .mapEmpty());
+    }
+
+    /** Answers with the secret. It also deletes the tokens that have expired. */
+    public Future<TokenInfo> create(
+            Caller owner, @Nullable String name, boolean readOnly, @Nullable Long expiresAt, @Nullable Token maker) {
+        return inTurn(() -> {
+            requireRoom(owner.user(), name);
+            if (maker != null && !isValid(maker)) {
+                throw ErrorCode.BAD_CREDENTIAL.because("the token has just expired or been revoked");
+            }
+            byte[] bytes = new byte[SECRET_BYTES];
+            random.nextBytes(bytes);
+            String secret = "partita_" + HexFormat.of().formatHex(bytes);
+            long now = clock.getAsLong();
+            Token token = new Token(
+                    hash(secret), name, owner, readOnly, now, expiresAt, maker == null ? null : maker.sha256());
+            return queries.run(
+                            """
+                        WITH expired AS (DELETE FROM partita.tokens WHERE expires_at <= to_timestamp($7::int8))
+                        INSERT INTO partita.tokens (sha256, name, username, groups, host, read_only, created_at, expires_at, made_by)
+                        VALUES ($1, $2, $3, $4, $5, $6, to_timestamp($7::int8), to_timestamp($8::int8), $9)""",
+                            Tuple.of(
+                                    token.sha256(),
+                                    name,
+                                    owner.user(),
+                                    owner.groups().toArray(String[]::new),
+                                    owner.host(),
+                                    readOnly,
+                                    now,
+                                    expiresAt,
+                                    token.madeBy()))
+                    .map(stored -> {
+                        byHash.values().removeIf(old -> !old.isValidAt(now));
+                        byHash.put(token.sha256(), token);
+                        return token.info(secret);
+                    });
+        });
+    }
+
+    /** Answers with all that went: the token, and those that it made. */
+    public Future<List<Token>> revoke(Token token) {
+        return inTurn(() -> queries.run("DELETE FROM partita.tokens WHERE sha256 = $1", Tuple.of(token.sha256()))
+                .map(deleted -> {
+                    Map<String, Token> gone = new LinkedHashMap<>();
+                    byHash.forEach((hash, each) -> {
+                        if (hash.equals(token.sha256()) || gone.containsKey(each.madeBy())) {
+                            gone.put(hash, each);
+                        }
+                    });
+                    gone.keySet().forEach(byHash::remove);
+                    return List.copyOf(gone.values());
+                }));
+    }
+
+    @Override
+    public void committed(List<Committed> changes) {}
+
+    /** A change of unknown outcome, or another server, may have been at the table. */
+    @Override
+    public void reloaded() {
+        load().onFailure(away -> vertx.setTimer(RETRY_MILLIS, id -> reloaded()));
     }
 
     /** Hashed here, so that no token reaches the database or its log. */
-    public static Buffer hash(String token) {
+    public static String hash(String secret) {
         try {
-            return Buffer.buffer(MessageDigest.getInstance("SHA-256").digest(token.getBytes(UTF_8)));
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(secret.getBytes(UTF_8)));
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("every JDK has SHA-256", e);
         }
+    }
+
+    private void requireRoom(String user, @Nullable String name) {
+        List<Token> own = valid().filter(token -> token.isOf(user)).toList();
+        if (own.size() >= Limit.TOKENS.most()) {
+            throw Limit.TOKENS.refusal().because("revoke some with 'partita token revoke'");
+        }
+        if (name != null && own.stream().anyMatch(token -> name.equals(token.name()))) {
+            throw ErrorCode.TOKEN_EXISTS.about(name);
+        }
+    }
+
+    /** One change at a time, so that memory follows the table, and a load cannot bring back what was revoked. */
+    private <T> Future<T> inTurn(Supplier<Future<T>> change) {
+        if (waiting >= MOST_WAITING) {
+            return Future.failedFuture(Writer.databaseAway());
+        }
+        waiting++;
+        // The timer keeps a line of refusals from growing the stack.
+        Future<T> done = lastChange
+                .transform(earlier -> vertx.timer(1))
+                .compose(turn -> change.get())
+                .andThen(result -> waiting--);
+        lastChange = done;
+        return done;
+    }
+
+    private static Token token(Row row) {
+        Caller owner = new Caller(row.getString(2), List.of(row.getArrayOfStrings(3)), row.getString(4));
+        return new Token(
+                row.getString(0),
+                row.getString(1),
+                owner,
+                row.getBoolean(5),
+                row.getLong(6),
+                row.getLong(7),
+                row.getString(8));
     }
 }

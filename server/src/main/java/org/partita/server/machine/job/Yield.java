@@ -30,8 +30,9 @@ public record Yield(RunId run, boolean waits) implements Command<Boolean> {
             return false;
         }
         Run present = job.activeRun().orElseThrow();
-        Run paused =
-                present.isSuspended() ? present : present.suspended(step.now(), List.of(BuiltIn.MEM, BuiltIn.VMEM));
+        Run paused = present.isSuspended()
+                ? present
+                : present.suspended(step.now(), List.of(BuiltIn.MEM, BuiltIn.SOFT_MEM, BuiltIn.VMEM));
         step.put(
                 parental.in(new JobState.Running(paused.in(waits ? Run.Wait.WAITING : Run.Wait.OVER)), step.now())
                         .withComment(present.isPinned() ? job.comment() : null),

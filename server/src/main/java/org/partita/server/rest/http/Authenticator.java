@@ -2,9 +2,12 @@ package org.partita.server.rest.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.ext.web.RoutingContext;
 import java.net.URLDecoder;
 import java.security.MessageDigest;
 import java.util.Objects;
@@ -15,12 +18,14 @@ import org.partita.core.api.Api;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.value.TextList;
 import org.partita.server.machine.Caller;
+import org.partita.server.store.Token;
 import org.partita.server.store.Tokens;
 import org.partita.server.tree.JobTokens;
 
 /** Finds out who sent a request. */
 public final class Authenticator {
     private static final String BEARER = "Bearer ";
+    private static final long RECHECK_MILLIS = 1000;
     private static final Pattern NAME = Pattern.compile("[^\\p{Cntrl}\\s,]{1,256}");
 
     private final byte[] hostCredential;
@@ -33,23 +38,58 @@ public final class Authenticator {
         this.tokens = tokens;
     }
 
-    Future<Caller> caller(HttpServerRequest request) {
+    Caller caller(HttpServerRequest request) {
         if (isHost(request)) {
             String groups = Objects.requireNonNullElse(decoded(request, Api.GROUPS_HEADER), "");
-            return Future.succeededFuture(jobTokens.locate(
+            return jobTokens.locate(
                     new Caller(
                             name(request, Api.USER_HEADER),
                             TextList.parse(groups).items(),
                             name(request, Api.HOST_HEADER)),
-                    request.getHeader(Api.JOB_HEADER)));
+                    request.getHeader(Api.JOB_HEADER));
         }
-        String remedy = "send Authorization: Bearer TOKEN, with a token from 'partita token create'";
-        return secret(request)
-                .map(token -> token.startsWith(Api.JOB_TOKEN_PREFIX)
-                        ? Future.succeededFuture(jobTokens.holder(token))
-                        : tokens.owner(token))
-                .orElse(Future.succeededFuture(Optional.empty()))
-                .map(owner -> owner.orElseThrow(() -> ErrorCode.BAD_CREDENTIAL.because(remedy)));
+        String secret = secret(request)
+                .orElseThrow(() -> ErrorCode.BAD_CREDENTIAL.because(
+                        "send Authorization: Bearer TOKEN, with a token from 'partita token create'"));
+        if (secret.startsWith(Api.JOB_TOKEN_PREFIX)) {
+            return jobTokens
+                    .holder(secret)
+                    .orElseThrow(() -> ErrorCode.BAD_CREDENTIAL.because("the token is unknown, or its job has ended"));
+        }
+        Token token = token(request)
+                .orElseThrow(
+                        () -> ErrorCode.BAD_CREDENTIAL.because("the token is unknown, has expired or was revoked"));
+        if (token.readOnly()
+                && !request.method().equals(HttpMethod.GET)
+                && !request.path().equals(Api.DRY_RUN)) {
+            throw ErrorCode.UNAUTHORIZED.because("the token is read-only");
+        }
+        return token.owner();
+    }
+
+    /** The user's token that a request has, if it is valid. */
+    public Optional<Token> token(HttpServerRequest request) {
+        return secret(request).flatMap(tokens::find).filter(tokens::isValid);
+    }
+
+    /** Cuts off a wait or a stream once its token has expired or been revoked. */
+    void watch(RoutingContext context) {
+        if (context.request().method().equals(HttpMethod.GET)) {
+            token(context.request()).ifPresent(token -> watch(context.vertx(), context.response(), token));
+        }
+    }
+
+    private void watch(Vertx vertx, HttpServerResponse response, Token token) {
+        vertx.setTimer(RECHECK_MILLIS, id -> {
+            if (response.ended() || response.closed()) {
+                return;
+            }
+            if (tokens.isValid(token)) {
+                watch(vertx, response, token);
+            } else {
+                response.reset();
+            }
+        });
     }
 
     /** Whether the request comes from one of the cluster's daemons. */

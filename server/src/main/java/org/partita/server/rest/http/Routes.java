@@ -100,19 +100,10 @@ public final class Routes {
         }
         // Every body is JSON. curl -d calls it a form, which Vert.x would then try to decode.
         request.headers().remove(HttpHeaders.CONTENT_TYPE);
-        Future<Caller> caller = authenticator.caller(request).map(this::admitted);
-        if (!caller.isComplete()) {
-            request.pause();
-        }
-        caller.onComplete(known -> context.put(CALLER, known).put(ROUTE, chosen).next(), failure -> {
-            request.resume();
-            context.fail(failure);
-        });
-    }
-
-    private Caller admitted(Caller caller) {
+        Caller caller = authenticator.caller(request);
         writer.site().admit(writer.view().server(), caller);
-        return caller;
+        authenticator.watch(context);
+        context.put(CALLER, caller).put(ROUTE, chosen).next();
     }
 
     private static void serve(RoutingContext context, Served chosen) {

@@ -1,7 +1,6 @@
 package org.partita.server.rest.stream;
 
 import io.vertx.core.Future;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import org.partita.core.api.Api;
@@ -113,11 +112,6 @@ public final class StreamRoutes {
 
     /** The caller's name is part of the stream's, so nobody can reach a stream that another user opened. */
     private static String name(Exchange exchange, Address address) {
-        return HexFormat.of()
-                .formatHex(
-                        Tokens.hash(exchange.caller().user() + " " + address.key())
-                                .getBytes(),
-                        0,
-                        NAME_BYTES);
+        return Tokens.hash(exchange.caller().user() + " " + address.key()).substring(0, 2 * NAME_BYTES);
     }
 }

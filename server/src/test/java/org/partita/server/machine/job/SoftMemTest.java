@@ -66,6 +66,7 @@ class SoftMemTest {
         Run run =
                 server.job(server.running("soft_mem=3gb", "", "a")).activeRun().orElseThrow();
         assertThat(server.view().server().keptOnSuspend(run)).contains(BuiltIn.MEM);
-        assertThat(server.propose(server.submit("soft_mem=2gb"), "a")).isPresent();
+        server.qmgr("set server default restrict_res_to_release_on_suspend=ncpus,mem");
+        assertThat(server.view().server().keptOnSuspend(run)).doesNotContain(BuiltIn.MEM, BuiltIn.SOFT_MEM);
     }
 }

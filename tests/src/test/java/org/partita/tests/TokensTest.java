@@ -1,0 +1,104 @@
+package org.partita.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.tests.fixture.Cluster;
+import org.partita.tests.fixture.Rest;
+import org.partita.tests.fixture.Shared;
+
+@ExtendWith(Shared.class)
+class TokensTest {
+    private final Cluster cluster;
+
+    TokensTest(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    @Test
+    void aReadOnlyTokenReadsUntilItIsRevoked() {
+        Rest reader = using(cluster.sh("partita token create --name board --read-only --expires 2H"));
+        assertThat(cluster.sh("partita token list"))
+                .containsPattern("board .* read-only ")
+                .doesNotContain("partita_");
+        assertThat(cluster.attempt("partita token create --name board").output())
+                .contains("already have a token named board");
+        assertThat(reader.get("jobs").status()).isEqualTo(200);
+        assertThat(reader.send("POST", "jobs/dry-run", "{'script': ''}").status())
+                .isEqualTo(200);
+        assertThat(List.of(
+                        reader.send("POST", "jobs", "{'script': ''}"),
+                        reader.send("POST", "tokens", "{'read_only': true}"),
+                        reader.send("DELETE", "queues/workq", "")))
+                .allMatch(answer -> answer.status() == 403 && answer.text().contains("read-only"));
+        cluster.sh("partita token revoke board");
+        assertThat(reader.get("jobs").status()).isEqualTo(401);
+    }
+
+    @Test
+    void aTokenMakesNoneThatOutlivesIt() {
+        JsonNode made = Rest.vouchingFor(cluster, "maker")
+                .send("POST", "tokens", "{'expires_in': 600}")
+                .json();
+        Rest maker = using(made.get("token").asText());
+        assertThat(maker.send("POST", "tokens", "{'expires_in': 601}").status()).isEqualTo(403);
+        JsonNode child = maker.send("POST", "tokens", "{}").json();
+        assertThat(child.get("expires_at").asLong())
+                .isEqualTo(made.get("expires_at").asLong());
+        assertThat(cluster.sh("partita token revoke " + made.get("id").asText()))
+                .contains(child.get("id").asText());
+        assertThat(using(child.get("token").asText()).get("jobs").status()).isEqualTo(401);
+    }
+
+    @Test
+    void onlyManagersSeeAndRevokeTheTokensOfOthers() {
+        String id = Rest.vouchingFor(cluster, "owner")
+                .send("POST", "tokens", "{}")
+                .json()
+                .get("id")
+                .asText();
+        Rest other = Rest.vouchingFor(cluster, "other");
+        assertThat(other.get("tokens").json().get("tokens")).isEmpty();
+        assertThat(List.of(
+                        other.get("tokens?all=true"),
+                        other.get("tokens?user=owner"),
+                        other.send("DELETE", "tokens/" + id, "")))
+                .map(Rest.Answer::status)
+                .containsExactly(403, 403, 404);
+        assertThat(cluster.sh("partita token list")).doesNotContain(id);
+        assertThat(cluster.sh("partita token list --user owner")).contains(id);
+        assertThat(cluster.sh("partita token revoke " + id + "; partita token list --all"))
+                .doesNotContain(id);
+    }
+
+    @Test
+    void aWaitEndsWithItsToken() {
+        String job = cluster.sh("qsub -h job.sh");
+        Rest brief = using(cluster.sh("partita token create --expires 3s"));
+        // The JDK's client sends a GET again when its connection is cut.
+        assertThat(brief.get("jobs/" + job + "?wait=300").status()).isEqualTo(401);
+        cluster.sh("qdel " + job);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    create --expires soon     | --expires takes a time
+    create --expires 0        | from 1 second
+    create --expires 99999d   | 100 years
+    create --name a/b         | letters, digits
+    list --read-only          | not an option of this subcommand
+    revoke nothing            | Unknown token nothing
+    """)
+    void badInputNamesItsCause(String words, String cause) {
+        assertThat(cluster.sh("! partita token " + words)).contains(cause);
+    }
+
+    private Rest using(String token) {
+        return new Rest(cluster.url(), List.of("Authorization", "Bearer " + token));
+    }
+}
