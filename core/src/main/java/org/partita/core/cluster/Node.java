@@ -121,6 +121,10 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
     public static final Attribute<Sharing> SHARING =
             TABLE.declare(settable("sharing", choice(Sharing.class, Sharing::text), "Whether jobs share it")
                     .byDefault("default_shared"));
+    public static final Attribute<Double> CHARGE_RATE = TABLE.declare(settable(
+            "charge_rate",
+            AttributeType.REAL.requiring("a number from 0 to 1000000", rate -> rate >= 0 && rate <= 1e6),
+            "What its time counts for in budgets and fairshare; 0 makes it free; unset, 1"));
     public static final Attribute<String> PARTITION = TABLE.declare(Shared.PARTITION);
     public static final Attribute<List<String>> ACL_USERS = TABLE.declare(NodeAcl.USERS);
     public static final Attribute<List<String>> ACL_GROUPS = TABLE.declare(NodeAcl.GROUPS);
@@ -165,6 +169,10 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
 
     public Optional<String> queue() {
         return settings.find(QUEUE);
+    }
+
+    public double chargeRate() {
+        return settings.find(CHARGE_RATE).orElse(1.0);
     }
 
     public long priority() {

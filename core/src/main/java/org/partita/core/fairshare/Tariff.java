@@ -29,14 +29,15 @@ public record Tariff(Entity entity, Formula formula, long period, double factor,
                 catalog);
     }
 
-    /** What a run of this length costs, before decay. Every other resource counts as requested. */
+    /** What a run of this length costs, before decay. Every other resource counts as requested, and a run's nodes at their rates. */
     public double price(Job job, long seconds, double cpuSeconds) {
         double price = formula.evaluate(name -> switch (name) {
             case BuiltIn.WALLTIME -> (double) seconds;
             case CPU_TIME -> cpuSeconds;
             default -> Formula.number(catalog.valueIn(job.request().resources(), name));
         });
-        return Math.max(0, Math.min(LARGEST_CHARGE, price));
+        double rate = job.activeRun().map(run -> run.placement().rate()).orElse(1.0);
+        return rate * Math.max(0, Math.min(LARGEST_CHARGE, price));
     }
 
     /** What is left now of the price of a run that went on until some time: each period's part decays from its own end. */

@@ -141,7 +141,8 @@ public final class StartCheck {
             int slot = state.hostLoad(node.host()).freeSlot(nextSlotByHost.getOrDefault(node.host(), 0));
             nextSlotByHost.put(node.host(), slot + 1);
             assignedByNode.put(node.name(), assigned.plus(taken));
-            parts.add(new Placement.Part(node.name(), node.host(), slot, taken, exclusion, lenderOf(node)));
+            parts.add(new Placement.Part(node.name(), node.host(), slot, taken, exclusion, lenderOf(node), null)
+                    .chargedAs(node.chargeRate()));
         }
         return refusal;
     }

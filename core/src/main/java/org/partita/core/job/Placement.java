@@ -3,6 +3,7 @@ package org.partita.core.job;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ public record Placement(List<Part> parts) {
      * @param slot its number among the chunks on that host, as shown in exec_host
      * @param taken what it uses up on the node
      * @param lender the partition that the node is borrowed from
+     * @param chargeRate its node's when the run started, unless that was 1
      */
     public record Part(
             String node,
@@ -33,9 +35,19 @@ public record Placement(List<Part> parts) {
             int slot,
             Resources taken,
             Exclusion exclusion,
-            @Nullable String lender) {
+            @Nullable String lender,
+            @Nullable Double chargeRate) {
         public Part(String node, String host, int slot, Resources taken, Exclusion exclusion) {
-            this(node, host, slot, taken, exclusion, null);
+            this(node, host, slot, taken, exclusion, null, null);
+        }
+
+        public double rate() {
+            return chargeRate == null ? 1 : chargeRate;
+        }
+
+        /** As a run has it that starts now. */
+        public Part chargedAs(double rate) {
+            return new Part(node, host, slot, taken, exclusion, lender, rate == 1 ? null : rate);
         }
 
         /** The node under whose name its mom is connected. */
@@ -44,7 +56,7 @@ public record Placement(List<Part> parts) {
         }
 
         public Part taking(Resources other) {
-            return new Part(node, host, slot, other, exclusion, lender);
+            return new Part(node, host, slot, other, exclusion, lender, chargeRate);
         }
     }
 
@@ -69,6 +81,16 @@ public record Placement(List<Part> parts) {
 
     public Stream<String> nodes() {
         return parts.stream().map(Part::node).distinct();
+    }
+
+    /** Its nodes' charge rates, weighted by its CPUs on each. */
+    public double rate() {
+        ToDoubleFunction<Part> weight =
+                part -> (double) Math.max(1, part.taken().amount(BuiltIn.NCPUS));
+        return parts.stream()
+                        .mapToDouble(part -> part.rate() * weight.applyAsDouble(part))
+                        .sum()
+                / parts.stream().mapToDouble(weight).sum();
     }
 
     /** Its chunks on other partitions' nodes. */

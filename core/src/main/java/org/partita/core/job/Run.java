@@ -118,7 +118,8 @@ public record Run(
                                 part.slot(),
                                 held(part.taken()),
                                 Placement.Exclusion.NONE,
-                                part.lender()))
+                                part.lender(),
+                                part.chargeRate()))
                         .toList();
     }
 
