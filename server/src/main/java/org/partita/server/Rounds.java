@@ -1,6 +1,7 @@
 package org.partita.server;
 
 import org.partita.server.machine.Command;
+import org.partita.server.machine.config.RenewBudgets;
 import org.partita.server.machine.job.EvictGuests;
 import org.partita.server.machine.job.WakeDueJobs;
 import org.partita.server.machine.node.FailDownNodes;
@@ -18,6 +19,7 @@ public record Rounds(
         Writer writer, ReservationDesk desk, Staffing staffing, Forwarder forwarder, Waits waits, JamWatch jams) {
     /** Call it once a second. */
     public void make() {
+        repeat(new RenewBudgets());
         repeat(new WakeDueJobs());
         forwarder.tick();
         repeat(new EvictGuests());

@@ -56,7 +56,7 @@ final class ServerDaemon extends VerticleBase {
     @Override
     public Future<?> start() {
         Site site = new Site(
-                System.getProperty("user.name"), ThisHost.name(), conf.home().root());
+                System.getProperty("user.name"), ThisHost.name(), conf.home().root(), ZoneId.systemDefault());
         PgStore store = new PgStore(vertx, database.connectOptions(), site.host() + ":" + site.home(), metrics);
         Writer writer = new Writer(store, site, InstantSource.system());
         Queries queries = new Queries(vertx, database.connectOptions());
@@ -68,7 +68,7 @@ final class ServerDaemon extends VerticleBase {
         Alarms alarms = new LoopAlarms(vertx);
         SchedQuestions questions = new SchedQuestions(alarms);
         SchedLinks scheds = new SchedLinks(writer, questions, metrics);
-        ZoneId zone = ZoneId.systemDefault();
+        ZoneId zone = site.zone();
         ReservationDesk desk = new ReservationDesk(writer, questions, scheds::isServing, alarms, zone);
         Staffing staffing = new Staffing(writer, scheds);
         Forwarder forwarder = new Forwarder(writer);

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import io.vertx.core.Future;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -61,7 +62,8 @@ public final class TestServer {
     }
 
     public TestServer(String runAs) {
-        writer = new Writer(store, new Site(runAs, "head", Path.of("/home")), () -> Instant.ofEpochSecond(now));
+        writer = new Writer(
+                store, new Site(runAs, "head", Path.of("/home"), ZoneOffset.UTC), () -> Instant.ofEpochSecond(now));
         writer.open();
         run(new FoundCluster("srv"));
     }

@@ -23,6 +23,7 @@ CREATE TABLE schedulers (LIKE servers INCLUDING ALL);
 CREATE TABLE queues (LIKE servers INCLUDING ALL);
 CREATE TABLE nodes (LIKE servers INCLUDING ALL);
 CREATE TABLE access_rules (LIKE servers INCLUDING ALL);
+CREATE TABLE budgets (LIKE servers INCLUDING ALL);
 CREATE TABLE hooks (LIKE servers INCLUDING ALL);
 
 CREATE TABLE jobs (
@@ -105,6 +106,15 @@ CREATE TABLE fairshare_accounts (
     PRIMARY KEY (scheduler, entity)
 );
 COMMENT ON TABLE fairshare_accounts IS 'Usage at as_of, before later decays and without the jobs that are still running.';
+
+CREATE TABLE budget_spending (
+    budget text             NOT NULL,
+    holder text             NOT NULL,
+    since  timestamptz      NOT NULL,
+    amount double precision NOT NULL,
+    PRIMARY KEY (budget, holder)
+);
+COMMENT ON TABLE budget_spending IS 'What was charged in the period that began at since, without the jobs that are still running.';
 
 CREATE TABLE recent_runs (
     username text PRIMARY KEY,

@@ -9,6 +9,7 @@ import io.vertx.core.Future;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.partita.core.api.ReservationRequest;
 import org.partita.core.api.Submission;
+import org.partita.core.attribute.Edit;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.Fatal;
@@ -29,11 +31,15 @@ import org.partita.core.job.JobState;
 import org.partita.core.job.Outcome;
 import org.partita.core.job.Usage;
 import org.partita.core.json.Json;
+import org.partita.core.limit.Holder;
 import org.partita.core.reservation.Reservation;
+import org.partita.core.state.Purse;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
+import org.partita.server.machine.Action;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.Command;
+import org.partita.server.machine.Entry;
 import org.partita.server.machine.Site;
 import org.partita.server.machine.config.Configure;
 import org.partita.server.machine.config.FoundCluster;
@@ -112,6 +118,31 @@ class StoreTest {
         run(open("one"), new WakeDueJobs());
         assertThat(postgres.query(url, "SELECT id, state FROM jobs WHERE id > 1 ORDER BY id"))
                 .containsExactly("2|F", "3|Q");
+    }
+
+    @Test
+    void aNewTermLoadsWhatWasChargedToABudgetUntilThatIsDeleted() {
+        Writer writer = open("one");
+        run(
+                writer,
+                new Configure(
+                        ROOT,
+                        Configure.Verb.CREATE,
+                        Kind.BUDGET,
+                        "cpu",
+                        List.of(Edit.set("user", "root"), Edit.set("amount", "9"))));
+        Purse purse = writer.view()
+                .budgets()
+                .of(List.of(new Holder(Holder.Type.USER, "root")))
+                .get(0);
+        run(writer, step -> {
+            step.change(step.state().budgets().charge(purse, 2.5), Action.CHARGED, Entry.SERVER);
+            return true;
+        });
+        Writer next = open("one");
+        assertThat(next.view().budgets().balance(purse)).isEqualTo(6.5);
+        run(next, new Configure(ROOT, Configure.Verb.DELETE, Kind.BUDGET, "cpu", List.of()));
+        assertThat(postgres.query(url, "SELECT * FROM budget_spending")).isEmpty();
     }
 
     @Test
@@ -245,8 +276,10 @@ class StoreTest {
 
     private Writer open(String holder) {
         PgStore store = new PgStore(postgres.vertx(), database.connectOptions(), holder, new SimpleMeterRegistry());
-        Writer writer =
-                new Writer(store, new Site("root", "head", Path.of("/")), () -> Instant.ofEpochSecond(1_700_000_000));
+        Writer writer = new Writer(
+                store,
+                new Site("root", "head", Path.of("/"), ZoneOffset.UTC),
+                () -> Instant.ofEpochSecond(1_700_000_000));
         onLoop(writer::open);
         run(writer, new FoundCluster("srv"));
         return writer;

@@ -34,6 +34,7 @@ public final class PartitaCommand implements Command {
             "policy prints the policy that a scheduler follows, and how its passes have gone.\n"
                     + "snapshot prints, as JSON, the jobs and objects that a scheduler sees; 'partita simulate --live' reads it.\n"
                     + "partitions --suggest prints the qmgr lines that make a partition of each group that competes with no other.\n"
+                    + "budget prints what is left of the budgets that concern you.\n"
                     + "estimate suggests what to ask for, from your past jobs whose names differ only in digits.\n"
                     + "token create prints a new token that acts as you: in the REST API, and as "
                     + Api.TOKEN_VARIABLE
@@ -43,6 +44,7 @@ public final class PartitaCommand implements Command {
                    partita snapshot [-I sched_name]
                    partita partitions --suggest [-F json]
                    partita estimate --name name [-F json]
+                   partita budget [-F json]
                    partita token create [--name name] [--read-only] [--expires time]
                    partita token list [--user user | --all] [-F json]
                    partita token revoke id_or_name ...
@@ -70,6 +72,7 @@ public final class PartitaCommand implements Command {
         }
         return switch (String.join(" ", words)) {
             case "policy" -> policy(taking(call, SchedOption.OPTION, JsonDocument.OPTION));
+            case "budget" -> BalanceText.print(taking(call, JsonDocument.OPTION));
             case "snapshot" -> snapshot(taking(call, SchedOption.OPTION));
             case "partitions" -> suggest(taking(call, SUGGEST, JsonDocument.OPTION));
             case "estimate" -> estimate(taking(call, NAME, JsonDocument.OPTION));

@@ -17,6 +17,7 @@ public final class Api {
     public static final String SHUTDOWN = ROOT + "/shutdown";
     public static final String STREAMS = ROOT + "/streams";
     public static final String WAITS = ROOT + "/waits";
+    public static final String BALANCES = ROOT + "/balances";
     public static final String TOKENS = ROOT + "/tokens";
     public static final String MOM_LINK = ROOT + "/links/mom";
     public static final String SCHED_LINK = ROOT + "/links/sched";

@@ -5,7 +5,8 @@ import org.partita.core.attribute.Settings;
 
 /** An object that has a name and attributes. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
-public sealed interface Configured permits Server, Queue, Node, CustomResource, Sched, Partition, AccessRule, Hook {
+public sealed interface Configured
+        permits Server, Queue, Node, CustomResource, Sched, Partition, AccessRule, Hook, Budget {
     Kind kind();
 
     String name();

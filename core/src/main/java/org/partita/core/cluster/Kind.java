@@ -12,7 +12,8 @@ public enum Kind {
     QUEUE("queues"),
     NODE("nodes"),
     ACCESS("access_rules"),
-    HOOK("hooks");
+    HOOK("hooks"),
+    BUDGET("budgets");
 
     private final String plural;
 
@@ -40,6 +41,7 @@ public enum Kind {
             case NODE -> Node.TABLE;
             case ACCESS -> AccessRule.TABLE;
             case HOOK -> Hook.TABLE;
+            case BUDGET -> Budget.TABLE;
         };
     }
 }

@@ -7,6 +7,7 @@ import org.partita.core.job.Outcome;
 import org.partita.core.job.Run;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
+import org.partita.core.state.Purse;
 
 /** What the end of a run adds to the books. The server stores it in the same commit as the end, and so exactly once. */
 public final class RunEnd {
@@ -24,11 +25,27 @@ public final class RunEnd {
         state.sched(run.sched())
                 .ifPresent(sched -> changes.add(Ledger.of(state, sched, now)
                         .charge(job, run, outcome.finishedAt(), outcome.usage().cpuMillis() / 1000.0)));
+        state.budgets().of(job).stream()
+                .filter(purse -> purse.paysFor(run))
+                .forEach(purse -> changes.add(state.budgets().charge(purse, cost(state, purse, job, outcome))));
         if (completed) {
             long seconds = run.secondsRun(outcome.finishedAt());
             changes.add(new Change.PutRecentRuns(
                     state.books().recentRuns(job.spec().owner().user()).with(seconds)));
         }
         return changes;
+    }
+
+    /** A job that takes its kill_delay, or more CPU time than it has CPUs, costs no more than was held for it. */
+    private static double cost(ClusterState state, Purse purse, Job job, Outcome outcome) {
+        Run run = job.activeRun().orElseThrow();
+        double cost = run.placement().rate()
+                * purse.budget()
+                        .price(
+                                state.catalog(),
+                                job.request().resources(),
+                                (double) Math.max(1, run.secondsRun(outcome.finishedAt())),
+                                (double) outcome.usage().cpuMillis() / 1000);
+        return purse.budget().stopsJobs() ? Math.min(cost, state.budgets().heldBy(purse, job)) : cost;
     }
 }

@@ -2,10 +2,12 @@ package org.partita.core.fit;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
+import org.partita.core.limit.Holder;
 import org.partita.core.limit.Quota;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Real;
@@ -125,6 +127,32 @@ public sealed interface Reason {
         @Override
         public String text() {
             return quota.whenRunning();
+        }
+    }
+
+    /**
+     * A budget cannot pay for it.
+     *
+     * @param endless whether it has no walltime
+     */
+    record OverBudget(String budget, Holder holder, double cost, double left, double allowance, boolean endless)
+            implements Reason {
+        @Override
+        public String text() {
+            return "Budget " + budget + " of " + holder.type().word() + " " + holder.name() + " has " + amount(left)
+                    + " left of " + amount(allowance)
+                    + (cost == 0
+                            ? ""
+                            : endless && cost > allowance
+                                    ? ", and a job needs a walltime to be paid for"
+                                    : ", and the job would hold " + amount(cost));
+        }
+
+        private static String amount(double value) {
+            return BigDecimal.valueOf(value)
+                    .setScale(3, RoundingMode.HALF_UP)
+                    .stripTrailingZeros()
+                    .toPlainString();
         }
     }
 

@@ -64,6 +64,9 @@ public final class StartCheck {
                 .or(() -> check.ofChunks(nodes))
                 .or(check::ofArrangement)
                 .or(() -> ReservedFit.check(state, job, check.parts, now))
+                .or(() -> state.budgets().isEmpty()
+                        ? Optional.empty()
+                        : BudgetFit.check(state, job, new Placement(check.parts).rate()))
                 .<Result>map(Refused::new)
                 .orElseGet(() -> new Fits(new Placement(check.parts)));
     }

@@ -2,6 +2,7 @@ package org.partita.core.limit;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.partita.core.job.Job;
 
 /**
@@ -32,6 +33,16 @@ public record Holder(Type type, String name) {
                 new Holder(Type.USER, job.spec().owner().user()),
                 new Holder(Type.GROUP, job.spec().owner().group()),
                 new Holder(Type.PROJECT, job.spec().project()));
+    }
+
+    /** Reads what {@link #text} gave. */
+    public static Holder parse(String text) {
+        return new Holder(
+                Stream.of(Type.values())
+                        .filter(type -> type.word().charAt(0) == text.charAt(0))
+                        .findFirst()
+                        .orElseThrow(),
+                text.substring(2));
     }
 
     public Holder generic() {

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.AccessRule;
+import org.partita.core.cluster.Budget;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
@@ -64,6 +65,7 @@ public record Mention(Attribute<?> attribute, String name, Need need, List<Strin
                                 terms,
                                 formula -> formula.names().stream()
                                         .filter(name -> FormulaTerm.named(name).isEmpty())),
+                        of(set, Budget.FORMULA, Need.TERM, List.of(), formula -> formula.names().stream()),
                         of(
                                 set,
                                 PolicyAttributes.FAIRSHARE_USAGE,

@@ -63,6 +63,9 @@ public sealed interface Change {
     /** Forgets it. */
     record RemoveAccount(String sched, String entity) implements OfBooks {}
 
+    /** Sets what a holder has been charged under a budget. An amount of 0 forgets it. */
+    record PutSpending(Spending spending) implements OfBooks {}
+
     /** Replaces a user's recent runs. */
     record PutRecentRuns(RecentRuns runs) implements OfBooks {}
 }

@@ -65,6 +65,7 @@ public final class ClusterState {
     private final Books books = new Books();
     private final Reservations reservations = new Reservations();
     private final Loans loans = new Loans();
+    private final Budgets budgets = new Budgets(this);
     private final Kin kin = new Kin();
     private final Dependents dependents = new Dependents();
     private final Quotas quotas = new Quotas(this);
@@ -82,6 +83,8 @@ public final class ClusterState {
             replaceObject(put.object().kind(), put.object().name(), put.object());
         } else if (change instanceof Change.Remove remove) {
             replaceObject(remove.kind(), remove.name(), null);
+        } else if (change instanceof Change.PutSpending put) {
+            budgets.put(put.spending());
         } else if (change instanceof Change.OfBooks ofBooks) {
             books.apply(ofBooks);
         } else if (change instanceof Change.OfReservation of) {
@@ -108,6 +111,7 @@ public final class ClusterState {
                                 .flatMap(named -> named.values().stream())
                                 .map(Change.Put::new),
                         books.asChanges(),
+                        budgets.asChanges(),
                         reservations.all().stream().map(Change.PutReservation::new),
                         jobs.values().stream().map(Change.PutJob::new))
                 .flatMap(changes -> changes);
@@ -127,6 +131,10 @@ public final class ClusterState {
 
     public Loans loans() {
         return loans;
+    }
+
+    public Budgets budgets() {
+        return budgets;
     }
 
     public Kin kin() {
@@ -373,6 +381,7 @@ public final class ClusterState {
         serverTally.count(job, sign);
         queueTallies.computeIfAbsent(job.queue(), queue -> new Tally()).count(job, sign);
         quotas.count(job, sign);
+        budgets.count(job, sign);
         loans.count(job, sign);
         kin.count(job, sign);
         boolean running = job.activeRun().filter(Run::isSuspended).isEmpty();
@@ -397,6 +406,7 @@ public final class ClusterState {
         }
         if (kind != Kind.NODE) {
             quotas.forgetRules();
+            budgets.forgetRules();
         }
         if (kind == Kind.RESOURCE) {
             catalog = new Catalog(named.values().stream()

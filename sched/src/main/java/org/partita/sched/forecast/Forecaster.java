@@ -92,9 +92,16 @@ public final class Forecaster {
                     new Forecast.Estimate(board.now(), false, List.of(), null),
                     List.of());
         }
-        if (present.reason() instanceof Reason.Reported) {
+        if (present.reason() instanceof Reason.Reported
+                || (present.reason() instanceof Reason.OverBudget
+                        && present.booking().isEmpty())) {
             Forecast.Estimate unknown = new Forecast.Estimate(
-                    null, false, List.of(), "it depends on what the program of server_dyn_res reports");
+                    null,
+                    false,
+                    List.of(),
+                    present.reason() instanceof Reason.Reported
+                            ? "it depends on what the program of server_dyn_res reports"
+                            : "it depends on what running jobs leave of the budget, or else on its next period");
             return new Forecast(
                     present.reason(),
                     position,

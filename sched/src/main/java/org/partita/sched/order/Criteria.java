@@ -23,9 +23,11 @@ final class Criteria {
     private final Policy.Ordering policy;
     private final Shares shares;
     private final Levels levels;
+    private final Purses purses;
     private final Optional<Score> score;
 
-    Criteria(Board board, Shares shares, Levels levels, Optional<Score> score) {
+    Criteria(Board board, Shares shares, Purses purses, Levels levels, Optional<Score> score) {
+        this.purses = purses;
         this.board = board;
         this.shares = shares;
         this.levels = levels;
@@ -56,6 +58,14 @@ final class Criteria {
                 "suspended",
                 (a, b) -> Boolean.compare(a.job().isPending(), b.job().isPending()),
                 turn -> turn.job().isPending() ? "" : "goes before queued jobs"));
+        if (!board.state().budgets().isEmpty()) {
+            list.add(new Criterion(
+                    "budget",
+                    Comparator.comparing(Turn::demoted),
+                    turn -> purses.demote(turn.job())
+                            .map(reason -> reason.text() + ", so it goes last")
+                            .orElse("")));
+        }
         if (backfilling && board.policy().backfillsShortest()) {
             list.add(new Criterion(
                     "walltime",

@@ -28,6 +28,7 @@ public final class Ranking {
     private final Levels levels;
     private final Optional<Score> score;
     private final Criteria criteria;
+    private final Purses purses;
     private final boolean scoreUsesShares;
     private final Map<String, Long> served;
     private final ArrayTurns arrayTurns;
@@ -40,11 +41,16 @@ public final class Ranking {
         arrayTurns = policy.interleavesArrays() ? board.arrayTurns().copy() : new ArrayTurns();
         levels = new Levels(board, shares);
         score = policy.formula().map(formula -> new Score(board, formula));
-        criteria = new Criteria(board, shares, levels, score);
+        purses = new Purses(board.state());
+        criteria = new Criteria(board, shares, purses, levels, score);
         scoreUsesShares = score.filter(
                         formula -> formula.uses(FormulaTerm.FAIRSHARE_FACTOR, FormulaTerm.FAIRSHARE_TREE_USAGE))
                 .isPresent();
         served = policy.roundRobin() ? new HashMap<>(board.lastServed()) : new HashMap<>();
+    }
+
+    public Purses purses() {
+        return purses;
     }
 
     public Levels levels() {
@@ -85,6 +91,8 @@ public final class Ranking {
         return new Turn(
                 line,
                 job,
+                line.ask(),
+                purses.demote(job).isPresent(),
                 levels.ofWaiting(line.ask(), job),
                 0,
                 arrayTurns.spotOf(job),
@@ -98,6 +106,8 @@ public final class Ranking {
                 : new Turn(
                         turn.line(),
                         turn.job(),
+                        turn.ask(),
+                        turn.demoted(),
                         levels.ofWaiting(turn.ask(), turn.job()),
                         served.getOrDefault(turn.job().queue(), 0L),
                         turn.spot(),

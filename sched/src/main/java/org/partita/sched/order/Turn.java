@@ -8,14 +8,25 @@ import org.partita.sched.view.Line;
 /**
  * The first job of a line that a pass has yet to deal with, and the values by which it is ordered.
  *
+ * @param ask its line's, unless a budget keeps it to some nodes
+ * @param demoted whether a spent budget puts it behind all others
  * @param served when its queue last had a job started, under round_robin
  * @param spot its place among jobs of equal priority, under interleave_arrays
  * @param score its job_sort_formula
  * @param predicted the seconds that it is expected to run, under policy=responsive
  */
-public record Turn(Line line, Job job, Level level, long served, ArrayTurns.Spot spot, double score, long predicted) {
-    public Ask ask() {
-        return line.ask();
+public record Turn(
+        Line line,
+        Job job,
+        Ask ask,
+        boolean demoted,
+        Level level,
+        long served,
+        ArrayTurns.Spot spot,
+        double score,
+        long predicted) {
+    public Turn asking(Ask narrower) {
+        return new Turn(line, job, narrower, demoted, level, served, spot, score, predicted);
     }
 
     /** Whether it is a subjob that is as yet only an index of its array. */

@@ -28,7 +28,16 @@ public final class OutOfTurn {
             return new Reply.NoRoom(Obstacle.QUEUE_STOPPED.reason(), null);
         }
         Ranking ranking = new Ranking(board);
-        Turn turn = new Turn(line, job, ABOVE_ALL, 0, ranking.turn(line, job).spot(), 0, 0);
+        Turn turn = new Turn(
+                line,
+                job,
+                line.ask(),
+                false,
+                ABOVE_ALL,
+                0,
+                ranking.turn(line, job).spot(),
+                0,
+                0);
         try (Sketch sketch = new Sketch(board)) {
             Preemptor preemptor = new Preemptor(board, sketch, ranking.levels());
             if (ask.never().isEmpty()

@@ -33,6 +33,7 @@ public final class Pass implements AutoCloseable {
     private final Waits waits;
     private final boolean hasGuests;
     private final WaitersHold waitersHold;
+    private final Thrift thrift;
     private int dealt;
 
     private Pass(Board board, List<Gate> gates, boolean booksAll) {
@@ -47,6 +48,7 @@ public final class Pass implements AutoCloseable {
         preemptor = new Preemptor(board, sketch, ranking.levels());
         waits = new Waits(board, sketch);
         waitersHold = new WaitersHold(board, sketch);
+        thrift = new Thrift(board, ranking.purses());
         hasGuests = !board.guests().isEmpty();
     }
 
@@ -99,7 +101,9 @@ public final class Pass implements AutoCloseable {
     /** Whether a job would start, without preempting, if its turn were now. */
     public boolean wouldStart(Job job) {
         return turnOf(job)
-                .filter(turn -> barred(turn).or(() -> paused(turn)).isEmpty() && !depths.halts(turn.ask()))
+                .filter(turn -> barred(turn).or(() -> paused(turn)).isEmpty()
+                        && !depths.halts(turn.ask())
+                        && thrift.of(turn).isEmpty())
                 .flatMap(turn ->
                         sketch.fit(turn.ask(), job).or(() -> turn.ask().onLoan().flatMap(ask -> sketch.fit(ask, job))))
                 .isPresent();
@@ -124,10 +128,14 @@ public final class Pass implements AutoCloseable {
         sketch.close();
     }
 
-    private void deal(Turn turn) {
+    private void deal(Turn whole) {
         dealt++;
+        Optional<Thrift.Shortfall> shortfall = thrift.of(whole);
+        Turn turn = shortfall.flatMap(Thrift.Shortfall::narrowed).orElse(whole);
         Ask ask = turn.ask();
-        Optional<Reason> reason = barred(turn).or(() -> booksAll ? Optional.empty() : paused(turn));
+        Optional<Reason> reason = barred(turn)
+                .or(() -> booksAll ? Optional.empty() : paused(turn))
+                .or(() -> shortfall.filter(lack -> lack.narrowed().isEmpty()).map(Thrift.Shortfall::reason));
         if (reason.isEmpty() && !depths.halts(ask) && findsRoom(turn)) {
             return;
         }
@@ -136,6 +144,7 @@ public final class Pass implements AutoCloseable {
             waits.because(turn.line(), reason.get());
             lineup.dropClass();
         } else {
+            shortfall.ifPresent(lack -> waits.because(turn.line(), lack.reason()));
             block(turn);
         }
     }
@@ -159,6 +168,10 @@ public final class Pass implements AutoCloseable {
         }
         if (started) {
             gates.forEach(gate -> gate.started(turn.job()));
+            ranking.purses()
+                    .started(
+                            turn.job(),
+                            sketch.starts().get(sketch.starts().size() - 1).nodes());
             lineup.started();
         }
         return started;

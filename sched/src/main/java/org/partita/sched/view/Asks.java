@@ -55,6 +55,7 @@ public final class Asks {
     private final Prospects prospects;
     private final Map<Key, Placed> demands = new HashMap<>();
     private final Map<String, Hours> hours = new HashMap<>();
+    private List<Double> chargeRates = List.of();
 
     Asks(ClusterState state, Sched sched, Policy policy, Almanac almanac, Timeline timeline) {
         this.state = state;
@@ -87,6 +88,31 @@ public final class Asks {
 
     int demandsKept() {
         return demands.size();
+    }
+
+    /** The rates of its nodes, the lowest first. */
+    public List<Double> chargeRates() {
+        if (chargeRates.isEmpty()) {
+            chargeRates = timeline.fleet().berths().stream()
+                    .map(berth -> berth.node().chargeRate())
+                    .distinct()
+                    .sorted()
+                    .toList();
+        }
+        return chargeRates;
+    }
+
+    /** What a waiting job asks of the nodes up to a rate, if they could hold it. */
+    public Optional<Ask> upToRate(Job job, double most) {
+        Queue queue = state.queueOf(job);
+        BitSet cheap = new BitSet();
+        scopes.serving(queue).stream()
+                .filter(index -> timeline.fleet().berth(index).node().chargeRate() <= most)
+                .forEach(cheap::set);
+        Placed placed = placed(queue, job, Scheduled.request(state, job), cheap);
+        return placed.never().isEmpty() && prospects.couldFit(placed.demand())
+                ? Optional.of(ask(queue, job, placed.demand(), Optional.empty(), Optional.empty(), Optional.empty()))
+                : Optional.empty();
     }
 
     private Ask starting(Queue queue, Job job) {

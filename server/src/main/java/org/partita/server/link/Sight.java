@@ -16,7 +16,7 @@ import org.partita.core.state.ClusterState;
 /**
  * What decides which nodes and jobs a scheduler sees.
  *
- * @param countsOthers whether limits or resources of the server make it count every running job
+ * @param countsOthers whether budgets, or limits or resources of the server, make it count every running job
  * @param lenders the partitions that its jobs may borrow from
  * @param maintained the nodes of the maintenance reservations whose jobs it starts
  */
@@ -29,7 +29,8 @@ record Sight(Set<String> partitions, Duty duty, boolean countsOthers, Set<String
         return new Sight(
                 Set.copyOf(own),
                 sched.duty(),
-                view.server().settings().has(Server.RESOURCES_AVAILABLE)
+                !view.budgets().isEmpty()
+                        || view.server().settings().has(Server.RESOURCES_AVAILABLE)
                         || view.quotas().serverHas(Family.RUN)
                         || view.quotas().serverHas(Family.RUN_SOFT),
                 view.partitions()

@@ -35,6 +35,7 @@ public final class LocalMain implements IVersionProvider {
                         "  simulate  Tries a policy on a trace or on today's queue; see 'partita simulate --help'.",
                         "  partitions  Suggests partitions; see 'partita partitions --help'.",
                         "  snapshot  Prints what a scheduler sees, as JSON; see 'partita snapshot --help'.",
+                        "  budget    Shows what is left of your budgets.",
                         "  estimate  Suggests a request from your past jobs; see 'partita estimate --help'.",
                         "  token  Makes, lists and revokes tokens for the REST API; see 'partita token --help'.");
         System.exit(partita.execute(arguments.length == 0 ? new String[] {"--help"} : arguments));

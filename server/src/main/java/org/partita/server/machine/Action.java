@@ -35,6 +35,8 @@ public enum Action {
     CREATED,
     CHANGED,
     IMPORTED,
+    /** A budget has a new period or allowance. */
+    RENEWED,
     DELETED,
     CAME_UP,
     WENT_DOWN;

@@ -1,6 +1,7 @@
 package org.partita.server.machine;
 
 import java.nio.file.Path;
+import java.time.ZoneId;
 import org.partita.core.access.Gate;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Server;
@@ -10,8 +11,9 @@ import org.partita.core.error.ErrorCode;
  * Where the server runs and as whom, which decides who may do what.
  *
  * @param home the directory that holds schedulers' default directories
+ * @param zone that of its calendar
  */
-public record Site(String user, String host, Path home) {
+public record Site(String user, String host, Path home, ZoneId zone) {
     private static final String ROOT = "root";
 
     public Role role(Server server, Caller caller) {

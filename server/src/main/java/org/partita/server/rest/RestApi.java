@@ -25,6 +25,7 @@ import org.partita.server.link.LoopAlarms;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedQuestions;
+import org.partita.server.rest.config.BalanceRoute;
 import org.partita.server.rest.config.HookRoutes;
 import org.partita.server.rest.config.ObjectRoutes;
 import org.partita.server.rest.config.PartitionRoutes;
@@ -143,6 +144,7 @@ public record RestApi(
         new ReservationRoutes(writer, reservations, hooks).addTo(routes);
         new ObjectRoutes(writer, new ObjectStatus(writer.site(), scheds::isServing)).addTo(routes);
         new HookRoutes(writer).addTo(routes);
+        new BalanceRoute(writer).addTo(routes);
         new PartitionRoutes(writer).addTo(routes);
         new SnapshotRoute(writer, zone).addTo(routes);
         new EstimateRoute(writer, new PastRuns(queries)).addTo(routes);

@@ -15,6 +15,7 @@ import org.partita.core.reservation.Reservation;
 import org.partita.core.state.Account;
 import org.partita.core.state.Change;
 import org.partita.core.state.RecentRuns;
+import org.partita.core.state.Spending;
 import org.partita.server.machine.Payload;
 import org.partita.server.writer.Store;
 
@@ -141,7 +142,26 @@ final class CommitStatement {
         add(changes.removedReservations(), "DELETE FROM partita.reservations WHERE id = ANY (?::int8[])", removed);
     }
 
+    private void addSpendings(List<Spending> stored, List<Spending> forgotten) {
+        add(
+                stored,
+                """
+                INSERT INTO partita.budget_spending SELECT budget, holder, to_timestamp(since), amount
+                FROM unnest(?::text[], ?::text[], ?::int8[], ?::float8[]) AS t (budget, holder, since, amount)
+                ON CONFLICT (budget, holder) DO UPDATE SET since = excluded.since, amount = excluded.amount""",
+                texts(stored, Spending::budget),
+                texts(stored, spending -> spending.holder().text()),
+                stored.stream().map(Spending::since).toArray(Long[]::new),
+                stored.stream().map(Spending::amount).toArray(Double[]::new));
+        add(
+                forgotten,
+                "DELETE FROM partita.budget_spending WHERE (budget, holder) IN (SELECT * FROM unnest(?::text[], ?::text[]))",
+                texts(forgotten, Spending::budget),
+                texts(forgotten, spending -> spending.holder().text()));
+    }
+
     private void addBooks(NetBooks books) {
+        addSpendings(books.spendings(true), books.spendings(false));
         add(
                 books.accounts(),
                 """

@@ -3,11 +3,14 @@ package org.partita.server.store;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.partita.core.state.Account;
 import org.partita.core.state.Change;
+import org.partita.core.state.Purse;
 import org.partita.core.state.RecentRuns;
+import org.partita.core.state.Spending;
 
 /** What a batch leaves in the rows of the books. */
 final class NetBooks {
@@ -15,8 +18,12 @@ final class NetBooks {
     private final Set<Change.RemoveAccount> removed = new LinkedHashSet<>();
     private final Map<String, RecentRuns> recentRuns = new LinkedHashMap<>();
 
+    private final Map<Purse.Key, Spending> spendings = new LinkedHashMap<>();
+
     void add(Change.OfBooks change) {
-        if (change instanceof Change.PutAccount put) {
+        if (change instanceof Change.PutSpending put) {
+            spendings.put(new Purse.Key(put.spending().budget(), put.spending().holder()), put.spending());
+        } else if (change instanceof Change.PutAccount put) {
             Change.RemoveAccount key = new Change.RemoveAccount(
                     put.account().sched(), put.account().entity());
             accounts.put(key, put.account());
@@ -39,5 +46,12 @@ final class NetBooks {
 
     Collection<RecentRuns> recentRuns() {
         return recentRuns.values();
+    }
+
+    /** Those to store, or else those to forget. */
+    List<Spending> spendings(boolean stored) {
+        return spendings.values().stream()
+                .filter(spending -> (spending.amount() != 0) == stored)
+                .toList();
     }
 }

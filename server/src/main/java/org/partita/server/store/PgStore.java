@@ -26,10 +26,12 @@ import org.partita.core.cluster.Kind;
 import org.partita.core.job.Dependency;
 import org.partita.core.job.Job;
 import org.partita.core.json.Json;
+import org.partita.core.limit.Holder;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.state.Account;
 import org.partita.core.state.Change;
 import org.partita.core.state.RecentRuns;
+import org.partita.core.state.Spending;
 import org.partita.server.writer.Store;
 
 /** The writer's one connection to PostgreSQL. */
@@ -140,6 +142,11 @@ public final class PgStore implements Store {
                 .execute()
                 .onSuccess(rows -> rows.forEach(row -> changes.add(new Change.PutAccount(
                         new Account(row.getString(0), row.getString(1), row.getDouble(2), row.getLong(3))))))
+                .compose(done -> from.query(
+                                "SELECT budget, holder, extract(epoch FROM since)::int8, amount FROM partita.budget_spending")
+                        .execute())
+                .onSuccess(rows -> rows.forEach(row -> changes.add(new Change.PutSpending(new Spending(
+                        row.getString(0), Holder.parse(row.getString(1)), row.getLong(2), row.getDouble(3))))))
                 .compose(done -> from.query("SELECT record::text FROM partita.recent_runs")
                         .execute())
                 .onSuccess(rows -> rows.forEach(

@@ -18,6 +18,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +51,8 @@ class PostOfficeTest {
 
     private PostOffice office(String mailer, Map<String, String> environment) {
         Mailing mailing = new Mailing(settings.with(Mailing.MAILER, mailer));
-        return new PostOffice(VERTX, new Site("root", "head", directory), () -> mailing, environment, metrics);
+        return new PostOffice(
+                VERTX, new Site("root", "head", directory, ZoneOffset.UTC), () -> mailing, environment, metrics);
     }
 
     private Path sendmail(String script) throws IOException {

@@ -20,12 +20,7 @@ final class AccessRules implements Rules<AccessRule> {
 
     @Override
     public AccessRule create(Step step, String name) {
-        if (!name.matches("\\w[\\w.-]{0,63}")) {
-            throw ErrorCode.BAD_VALUE.because("an access rule's name is up to 64 letters, digits and _.-");
-        }
-        if (step.state().find(Kind.ACCESS, name).isPresent()) {
-            throw ErrorCode.DUPLICATE.refusal();
-        }
+        Rules.requireFreeName(step.state(), Kind.ACCESS, name);
         return new AccessRule(name, Settings.NONE);
     }
 

@@ -114,7 +114,7 @@ final class ResourceRules implements Rules<CustomResource> {
 
     /** Dropping the name instead would change a policy, or open nodes that an access rule keeps. */
     private static void refuseIfMentioned(ClusterState state, CustomResource resource, Predicate<Mention> harmed) {
-        List<Configured> objects = Stream.of(Kind.SERVER, Kind.SCHED, Kind.QUEUE, Kind.ACCESS)
+        List<Configured> objects = Stream.of(Kind.SERVER, Kind.SCHED, Kind.QUEUE, Kind.ACCESS, Kind.BUDGET)
                 .flatMap(kind -> state.all(kind).stream())
                 .toList();
         for (Configured object : objects) {

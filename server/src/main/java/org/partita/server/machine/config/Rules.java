@@ -6,6 +6,7 @@ import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Edit;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
+import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Step;
@@ -48,7 +49,17 @@ interface Rules<T extends Configured> {
             case NODE -> new NodeRules();
             case ACCESS -> new AccessRules();
             case HOOK -> new HookRules();
+            case BUDGET -> new BudgetRules();
         };
+    }
+
+    static void requireFreeName(ClusterState state, Kind kind, String name) {
+        if (!name.matches("\\w[\\w.-]{0,63}")) {
+            throw ErrorCode.BAD_VALUE.because("its name may be up to 64 letters, digits and _.-");
+        }
+        if (state.find(kind, name).isPresent()) {
+            throw ErrorCode.DUPLICATE.refusal();
+        }
     }
 
     static boolean changed(Attribute<?> attribute, Configured before, Configured after) {

@@ -8,12 +8,16 @@ import org.partita.core.access.Gate;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.fit.BudgetFit;
 import org.partita.core.job.Dependencies;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobSpec;
+import org.partita.core.job.Run;
+import org.partita.core.state.Budgets;
 import org.partita.core.state.ClusterState;
+import org.partita.core.state.Purse;
 import org.partita.core.value.Resources;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Caller;
@@ -108,6 +112,7 @@ public record Alter(
         }
         Job altered = form.counted(job).withSpec(spec).withHolds(holds(form, job.holds(), role), step.now());
         Opening.beyond(state, job, altered).require(state);
+        job.activeRun().ifPresent(run -> checkBudgets(state, job, altered, run, step.now()));
         return altered;
     }
 
@@ -116,6 +121,28 @@ public record Alter(
             if (form.has(attribute)) {
                 throw code.about(attribute.name());
             }
+        }
+    }
+
+    /** What is held for a run must be there, and must cover what it has cost so far. */
+    private static void checkBudgets(ClusterState state, Job before, Job after, Run run, long now) {
+        Budgets budgets = state.budgets();
+        for (Purse purse : budgets.of(before).stream()
+                .filter(each -> each.budget().stopsJobs())
+                .toList()) {
+            double held = budgets.heldBy(purse, before);
+            double wanted = budgets.heldBy(purse, after);
+            double spent = run.placement().rate()
+                    * purse.budget().price(state.catalog(), before.request().resources(), (double) run.secondsRun(now));
+            if (wanted < Math.min(held, spent)) {
+                throw ErrorCode.OVER_BUDGET.because(
+                        "the job has cost budget " + purse.budget().name() + " more than that already");
+            }
+            BudgetFit.lack(state, purse, after, run.placement().rate(), budgets.balance(purse) + held)
+                    .filter(reason -> wanted > held)
+                    .ifPresent(reason -> {
+                        throw ErrorCode.OVER_BUDGET.because(reason.text());
+                    });
         }
     }
 

@@ -1,0 +1,168 @@
+package org.partita.core.cluster;
+
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeTable;
+import org.partita.core.attribute.AttributeType;
+import org.partita.core.attribute.Settings;
+import org.partita.core.formula.Formula;
+import org.partita.core.limit.Holder;
+import org.partita.core.policy.PolicyAttributes;
+import org.partita.core.request.Request;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.Catalog;
+import org.partita.core.value.Resources;
+
+/** An allowance for each month, quarter or year. */
+public record Budget(String name, Settings settings, Term term) implements Configured {
+    /**
+     * The present period. The server works it out, so that schedulers need neither its time zone nor all its nodes.
+     *
+     * @param allowance what each holder may spend in it
+     */
+    public record Term(long start, long end, double allowance) {
+        public static final Term NONE = new Term(0, 0, 0);
+    }
+
+    /** How often it starts afresh. */
+    public enum Period {
+        MONTH(1),
+        QUARTER(3),
+        YEAR(12);
+
+        private final int months;
+
+        Period(int months) {
+            this.months = months;
+        }
+
+        public ZonedDateTime startBefore(ZonedDateTime time) {
+            return time.toLocalDate()
+                    .withDayOfMonth(1)
+                    .minusMonths((time.getMonthValue() - 1) % months)
+                    .atStartOfDay(time.getZone());
+        }
+
+        public ZonedDateTime endAfter(ZonedDateTime time) {
+            return startBefore(time).toLocalDate().plusMonths(months).atStartOfDay(time.getZone());
+        }
+    }
+
+    /** What becomes of a job that it cannot pay for. */
+    public enum WhenSpent {
+        WAIT,
+        DEMOTE
+    }
+
+    private static final double LARGEST_COST = 1e100;
+
+    public static final AttributeTable TABLE = new AttributeTable();
+    public static final Attribute<String> USER = holder("user");
+    public static final Attribute<String> GROUP = holder("group");
+    public static final Attribute<String> PROJECT = holder("project");
+    public static final Attribute<Formula> FORMULA = TABLE.declare(Attribute.settable(
+                    "formula",
+                    PolicyAttributes.FAIRSHARE_USAGE.type(),
+                    "What a run costs, before its nodes' charge_rate")
+            .byDefault("ncpus*walltime/3600"));
+    public static final Attribute<Period> PERIOD = TABLE.declare(Attribute.settable(
+                    "period",
+                    AttributeType.choice(Period.class, Budget::lowerCase),
+                    "How often it starts afresh, by the server's calendar")
+            .byDefault("month"));
+    public static final Attribute<Double> AMOUNT = TABLE.declare(Attribute.settable(
+            "amount",
+            AttributeType.REAL.requiring("a number of 0 or more", amount -> amount >= 0),
+            "The allowance for a period"));
+    public static final Attribute<Double> PERCENT = TABLE.declare(Attribute.settable(
+            "percent",
+            AttributeType.REAL.requiring("a number from 0 to 100", percent -> percent >= 0 && percent <= 100),
+            "The allowance as a part of what the installed machine would cost for a whole period"));
+    public static final Attribute<WhenSpent> WHEN_SPENT = TABLE.declare(Attribute.settable(
+                    "when_spent",
+                    AttributeType.choice(WhenSpent.class, Budget::lowerCase),
+                    "Whether a job that it cannot pay for waits, or goes behind all others")
+            .byDefault("wait"));
+    public static final Attribute<Boolean> CHARGE_DRAIN = TABLE.declare(Attribute.settable(
+                    "charge_drain",
+                    AttributeType.BOOLEAN,
+                    "Whether it pays for CPUs that are held idle for its top jobs")
+            .byDefault("False"));
+    public static final Attribute<Boolean> CHARGE_RESERVATIONS = TABLE.declare(Attribute.settable(
+                    "charge_reservations",
+                    AttributeType.BOOLEAN,
+                    "Whether it pays for CPUs that its reservations leave unused")
+            .byDefault("False"));
+    public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
+
+    @Override
+    public Kind kind() {
+        return Kind.BUDGET;
+    }
+
+    @Override
+    public Budget with(Settings changed) {
+        return new Budget(name, changed, term);
+    }
+
+    public Budget with(Term changed) {
+        return new Budget(name, settings, changed);
+    }
+
+    /** Whom it is for. One that has passed its checks names at most one. */
+    public List<Holder> holders() {
+        return Stream.of(
+                        settings.find(USER).map(user -> new Holder(Holder.Type.USER, user)),
+                        settings.find(GROUP).map(group -> new Holder(Holder.Type.GROUP, group)),
+                        settings.find(PROJECT).map(project -> new Holder(Holder.Type.PROJECT, project)))
+                .flatMap(Optional::stream)
+                .map(holder -> holder.name().equalsIgnoreCase(Holder.GENERIC) ? holder.generic() : holder)
+                .toList();
+    }
+
+    /** Whether it has an allowance yet. */
+    public boolean isInForce() {
+        return settings.has(AMOUNT) || settings.has(PERCENT);
+    }
+
+    public boolean stopsJobs() {
+        return settings.get(WHEN_SPENT) == WhenSpent.WAIT;
+    }
+
+    /** What some resources cost for some time, at a rate of 1. */
+    public double price(Catalog catalog, Resources resources, double seconds, double cpuSeconds) {
+        double price = settings.get(FORMULA).evaluate(term -> switch (term) {
+            case BuiltIn.WALLTIME -> seconds;
+            case BuiltIn.CPUT -> cpuSeconds;
+            default -> Formula.number(catalog.valueIn(resources, term));
+        });
+        return Math.max(0, Math.min(LARGEST_COST, price));
+    }
+
+    /** The same if every CPU is busy throughout. */
+    public double price(Catalog catalog, Resources resources, double seconds) {
+        return price(catalog, resources, seconds, seconds * (double) resources.amount(BuiltIn.NCPUS));
+    }
+
+    /** What is held for a job at a rate of 1: the most that it can cost. One that only demotes does not hold five years for a job with no walltime. */
+    public double ceiling(Catalog catalog, Request request) {
+        long seconds = request.seconds(BuiltIn.WALLTIME)
+                .orElse(request.seconds(BuiltIn.MAX_WALLTIME).orElse(stopsJobs() ? Request.FIVE_YEARS : 0));
+        return price(catalog, request.resources(), (double) seconds);
+    }
+
+    private static Attribute<String> holder(String kind) {
+        return TABLE.declare(Attribute.settable(
+                kind,
+                AttributeType.TEXT,
+                "The " + kind + " that it is for, or PBS_GENERIC for each that has none of its own"));
+    }
+
+    private static String lowerCase(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+}

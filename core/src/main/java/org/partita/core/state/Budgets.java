@@ -1,0 +1,139 @@
+package org.partita.core.state;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.cluster.Budget;
+import org.partita.core.cluster.Kind;
+import org.partita.core.job.Job;
+import org.partita.core.limit.Holder;
+
+/** What has been charged to each purse, and what running jobs hold of it. Only {@link ClusterState} changes it. */
+public final class Budgets {
+    private final ClusterState state;
+    private final Map<Purse.Key, Spending> spendings = new LinkedHashMap<>();
+    private @Nullable Map<Holder, List<Budget>> byHolder;
+
+    /** Exact, so that the sum is 0 again when the last job has ended. It is worked out when first needed. */
+    private @Nullable Map<Purse.Key, BigDecimal> holds;
+
+    Budgets(ClusterState state) {
+        this.state = state;
+    }
+
+    public boolean isEmpty() {
+        return byHolder().isEmpty();
+    }
+
+    public List<Purse> of(Job job) {
+        return isEmpty() ? List.of() : of(Holder.allOf(job));
+    }
+
+    /** A holder's own budgets replace the generic ones. */
+    public List<Purse> of(List<Holder> holders) {
+        return holders.stream()
+                .flatMap(holder ->
+                        byHolder().getOrDefault(holder, byHolder().getOrDefault(holder.generic(), List.of())).stream()
+                                .map(budget -> new Purse(budget, holder)))
+                .toList();
+    }
+
+    /** Each holder that has a budget of its own, or has used a generic one. */
+    public Stream<Holder> knownHolders() {
+        return Stream.concat(
+                        byHolder().keySet().stream(),
+                        Stream.concat(spendings.keySet().stream(), holds().keySet().stream())
+                                .map(Purse.Key::holder))
+                .filter(holder -> !holder.name().equals(Holder.GENERIC))
+                .distinct();
+    }
+
+    public double used(Purse purse) {
+        Spending spending = spendings.get(purse.key());
+        return spending == null || spending.since() != purse.budget().term().start() ? 0 : spending.amount();
+    }
+
+    public double held(Purse purse) {
+        return holds().getOrDefault(purse.key(), BigDecimal.ZERO).doubleValue();
+    }
+
+    public double balance(Purse purse) {
+        return purse.budget().term().allowance() - used(purse) - held(purse);
+    }
+
+    /** What a job holds while it is on nodes. */
+    public double heldBy(Purse purse, Job job) {
+        return job.activeRun()
+                .filter(purse::paysFor)
+                .map(run -> run.placement().rate() * purse.budget().ceiling(state.catalog(), job.request()))
+                .orElse(0.0);
+    }
+
+    public Change charge(Purse purse, double amount) {
+        return new Change.PutSpending(new Spending(
+                purse.budget().name(), purse.holder(), purse.budget().term().start(), used(purse) + amount));
+    }
+
+    /** The changes that forget all that was charged under a budget. */
+    public List<Change> clear(String budget) {
+        return spendings.values().stream()
+                .filter(each -> each.budget().equals(budget))
+                .<Change>map(each -> new Change.PutSpending(new Spending(budget, each.holder(), each.since(), 0)))
+                .toList();
+    }
+
+    Stream<Change> asChanges() {
+        return spendings.values().stream().map(Change.PutSpending::new);
+    }
+
+    void put(Spending spending) {
+        spendings.compute(
+                new Purse.Key(spending.budget(), spending.holder()),
+                (key, before) -> spending.amount() == 0 ? null : spending);
+    }
+
+    void count(Job job, int sign) {
+        if (holds != null && job.activeRun().isPresent()) {
+            count(holds, job, sign);
+        }
+    }
+
+    void forgetRules() {
+        byHolder = null;
+        holds = null;
+    }
+
+    private void count(Map<Purse.Key, BigDecimal> sums, Job job, int sign) {
+        of(job).forEach(purse -> sums.merge(
+                purse.key(),
+                new BigDecimal(sign * heldBy(purse, job)),
+                (a, b) -> a.add(b).signum() == 0 ? null : a.add(b)));
+    }
+
+    private Map<Purse.Key, BigDecimal> holds() {
+        if (holds == null) {
+            Map<Purse.Key, BigDecimal> sums = new LinkedHashMap<>();
+            state.activeJobs().forEach(job -> count(sums, job, 1));
+            holds = sums;
+        }
+        return holds;
+    }
+
+    private Map<Holder, List<Budget>> byHolder() {
+        if (byHolder == null) {
+            Map<Holder, List<Budget>> index = new LinkedHashMap<>();
+            state.all(Kind.BUDGET).stream()
+                    .map(Budget.class::cast)
+                    .filter(Budget::isInForce)
+                    .forEach(budget -> budget.holders()
+                            .forEach(holder -> index.computeIfAbsent(holder, absent -> new ArrayList<>())
+                                    .add(budget)));
+            byHolder = index;
+        }
+        return byHolder;
+    }
+}

@@ -1,0 +1,132 @@
+package org.partita.tests.ensemble;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.partita.core.cluster.Budget;
+import org.partita.core.cluster.Kind;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.fit.Reason;
+import org.partita.core.limit.Holder;
+import org.partita.core.state.Budgets;
+import org.partita.core.state.Purse;
+import org.partita.server.TestServer;
+import org.partita.server.machine.Caller;
+import org.partita.server.machine.job.Alter;
+
+class BudgetTest {
+    private final Ensemble cluster = new Ensemble();
+    private final TestServer server = cluster.server;
+
+    BudgetTest() {
+        cluster.partition("a", 1);
+        cluster.partition("b", 1);
+    }
+
+    private long job(Caller user, String queue, long seconds, String resources) {
+        return cluster.post(user, seconds, resources, "queue=" + queue);
+    }
+
+    private List<Double> usedAndHeld(String user) {
+        Budgets budgets = server.view().budgets();
+        Purse purse = budgets.of(List.of(new Holder(Holder.Type.USER, user))).get(0);
+        return List.of(budgets.used(purse), budgets.held(purse));
+    }
+
+    @Test
+    void twoSchedulersCannotBothSpendTheSameBalance() {
+        cluster.qmgr("create budget cpu user=alice amount=500 formula=ncpus*walltime");
+        long first = job(TestServer.ALICE, "qa", 10, "ncpus=3,walltime=100");
+        long second = job(TestServer.ALICE, "qb", 10, "ncpus=3,walltime=100");
+        cluster.settle();
+        assertThat(cluster.states(first, second)).isEqualTo("RQ");
+        assertThat(cluster.comment(second))
+                .isEqualTo("Not Running: Budget cpu of user alice has 200 left of 500, and the job would hold 300");
+        assertThat(cluster.explain(second).forecast().reason()).isInstanceOf(Reason.OverBudget.class);
+        cluster.pass(9);
+        cluster.restart();
+        assertThat(cluster.states(first, second)).isEqualTo("FR");
+        assertThat(usedAndHeld("alice")).containsExactly(30.0, 300.0);
+        assertThat(server.control(TestServer.ROOT, new Alter(null, Map.of("walltime", "160")), second))
+                .containsExactly(ErrorCode.OVER_BUDGET);
+    }
+
+    @Test
+    void aSpentBudgetStillGetsTheFreeNodesAndARateScalesBudgetAndFairshare() {
+        cluster.startMom("free");
+        cluster.settle();
+        cluster.qmgr(
+                "set node free partition=a charge_rate=0 Priority=-1",
+                "set node a1 charge_rate=2.5",
+                "create budget cpu user=PBS_GENERIC amount=100 formula=ncpus*walltime");
+        long paid = job(TestServer.ALICE, "qa", 20, "walltime=40");
+        long free = job(TestServer.ALICE, "qa", 20, "walltime=40");
+        long others = job(TestServer.BOB, "qa", 20, "walltime=40");
+        cluster.settle();
+        assertThat(Stream.of(paid, free, others).flatMap(job -> cluster.nodesOf(job).stream()))
+                .containsExactly("a1", "free", "a1");
+        cluster.pass(20);
+        assertThat(usedAndHeld("alice")).containsExactly(50.0, 0.0);
+        assertThat(cluster.usage("sa", "alice")).isEqualTo(50);
+    }
+
+    @Test
+    void aJobWithoutAWalltimeIsToldToGiveOne() {
+        cluster.qmgr("create budget cpu group=users amount=1000");
+        assertThat(cluster.comment(cluster.submit("qa", "")))
+                .endsWith("Budget cpu of group users has 1000 left of 1000, and a job needs a walltime to be paid for");
+    }
+
+    @Test
+    void aBudgetThatDemotesLetsOthersGoFirstAndThenRunsTheJob() {
+        cluster.qmgr("create budget cpu user=alice amount=40 formula=ncpus*walltime when_spent=demote");
+        long within = job(TestServer.ALICE, "qa", 10, "ncpus=4,walltime=10");
+        long beyond = job(TestServer.ALICE, "qa", 10, "ncpus=4,walltime=10");
+        long other = job(TestServer.BOB, "qa", 10, "ncpus=4,walltime=10");
+        cluster.settle();
+        cluster.pass(10);
+        assertThat(cluster.states(within, beyond, other)).isEqualTo("FQR");
+        assertThat(cluster.explain(beyond).forecast().terms())
+                .anyMatch(term -> term.value().contains("Budget cpu"));
+        cluster.pass(10);
+        assertThat(cluster.states(beyond)).isEqualTo("R");
+    }
+
+    @Test
+    void aPercentageFollowsTheCalendarAndANewPeriodStartsAfresh() {
+        cluster.qmgr("create budget cpu user=alice percent=10");
+        long big = job(TestServer.ALICE, "qa", 9_999_999, "ncpus=4,walltime=148:00:00");
+        long next = job(TestServer.ALICE, "qb", 9_999_999, "walltime=10:00:00");
+        cluster.settle();
+        assertThat(cluster.comment(next)).contains("has 3.2 left of 595.2");
+        server.advance(LocalDate.of(1970, 2, 1).atStartOfDay(ZoneOffset.UTC).toEpochSecond() - server.now());
+        cluster.pass(1);
+        assertThat(cluster.states(big, next)).isEqualTo("FR");
+        assertThat(usedAndHeld("alice")).containsExactly(0.0, 10.0);
+        assertThat(((Budget) server.view().find(Kind.BUDGET, "cpu").orElseThrow())
+                        .term()
+                        .allowance())
+                .isCloseTo(0.1 * 8 * 28 * 24, within(1e-9));
+    }
+
+    @Test
+    void aBudgetThatContradictsItselfIsRefusedAndAnIncompleteOneSaysSo() {
+        assertThat(server.qmgr("create budget cpu user=alice"))
+                .singleElement()
+                .asString()
+                .contains("no effect until");
+        assertThat(Stream.of("group=users", "amount=1 percent=1", "formula=ncpu*walltime")
+                        .map(edit -> TestServer.refusal(() -> server.qmgr("set budget cpu " + edit))
+                                .hint()))
+                .containsExactly(
+                        "a budget is for one user, group or project; unset the other",
+                        "a budget has an amount or a percent; unset the other",
+                        "in formula; did you mean ncpus?");
+    }
+}
