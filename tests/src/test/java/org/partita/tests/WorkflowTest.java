@@ -56,10 +56,13 @@ class WorkflowTest {
                 .contains(
                         "job_state = B",
                         "array_indices_remaining = 5-6",
-                        "Queued:2 Running:2 Exiting:0 Expired:999996");
+                        "Queued:2 Running:2 Exiting:0 Expired:999996\n");
         assertThat(cluster.attempt("qdel '" + number + "[1]'").status()).isEqualTo(55);
         assertThat(cluster.attempt("qhold '" + number + "[2]'").status()).isEqualTo(156);
         assertThat(cluster.attempt("qstat '" + number + "[0]'").output()).contains("Unknown Job Id " + number + "[0].");
+        assertThat(cluster.attempt("qsig -s CONT '" + number + "[1-1000000]'").output())
+                .hasLineCount(1)
+                .contains("Limit exceeded");
         assertThat(letters("")).isEqualTo("B");
         cluster.sh("qdel -x '" + array + "'");
         assertThat(cluster.attempt("qstat -x '" + array + "'").status()).isEqualTo(153);

@@ -31,6 +31,7 @@ public enum Limit {
     TREE_DEPTH("levels of a job tree", 1000),
     AWAITED("jobs that one wait names", 100_000),
     CHILDREN("children of a job", 100_000),
+    NAMED_SUBJOBS("subjobs in the ranges of one request", 10_000),
     DEPENDENCIES("dependencies of a job", 10_000),
     RIVALS("jobs in a runone set", 100),
     NODE_FILE_BYTES("size of a node file in bytes", 16 << 20),

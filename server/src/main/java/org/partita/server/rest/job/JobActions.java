@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.partita.core.api.Problem;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Limit;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobRef;
@@ -40,6 +41,12 @@ final class JobActions {
 
     /** Gives a problem for each that is refused. */
     Future<List<Problem>> applyTo(List<JobRef> refs) {
+        if (operation.takesSubjobs() && !(operation instanceof JobControl.Delete)) {
+            Limit.NAMED_SUBJOBS.check(refs.stream()
+                    .filter(JobRef::isRange)
+                    .mapToLong(ref -> requireNonNull(ref.indices()).size())
+                    .sum());
+        }
         Future<?> done = Future.succeededFuture();
         List<JobRef> singles = new ArrayList<>();
         for (JobRef ref : refs) {
