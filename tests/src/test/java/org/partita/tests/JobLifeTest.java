@@ -3,9 +3,13 @@ package org.partita.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.partita.tests.fixture.Cluster.eventually;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.partita.core.json.Json;
 import org.partita.tests.fixture.Cluster;
 import org.partita.tests.fixture.Shared;
 
@@ -89,5 +93,38 @@ class JobLifeTest {
         cluster.deleteAllJobs();
         cluster.qmgr("delete sched sp", "delete queue qp", "unset node node2 partition", "delete partition p");
         eventually(() -> assertThat(cluster.daemons("sched")).containsOnlyKeys("default"));
+    }
+
+    @Test
+    void anyValueReachesTheJobAndReadsBackFromJsonAsAString() {
+        String function = "() {  echo \"a,b\" 'c\\d'\n}";
+        cluster.write("function", function);
+        String job = cluster.sh(
+                "env \"BASH_FUNC_f%%=$(cat function)\" qsub -W block=true -N 007 -o values.out -e /dev/null -V"
+                        + " -v \"A='A,B,C,D',B=005,C=.123,D=123.,E=-00\" -- /usr/bin/printenv BASH_FUNC_f%% A B C D E");
+        List<String> values = List.of(function, "A,B,C,D", "005", ".123", "123.", "-00");
+        assertThat(cluster.read("values.out")).endsWith(String.join("\n", values) + "\n");
+
+        JsonNode shown = Json.read(cluster.sh("qstat -xft -F json " + job), JsonNode.class)
+                .get("Jobs")
+                .get(job);
+        assertThat(shown.get("Job_Name").textValue()).isEqualTo("007");
+        assertThat(Stream.of("BASH_FUNC_f%%", "A", "B", "C", "D", "E")
+                        .map(name -> shown.get("Variable_List").get(name).textValue()))
+                .containsExactlyElementsOf(values);
+    }
+
+    @Test
+    void aBurstOfShortJobsAllRunWhileTheQueueIsPolled() {
+        cluster.write("burst.sh", """
+                while [ ! -e burst.done ]; do qstat -f >/dev/null || echo qstat failed; done &
+                seq 200 | xargs -P 8 -I{} qsub -z -N burst -S /bin/sh -o /dev/null -e /dev/null -- /bin/true
+                touch burst.done
+                wait
+                """);
+        assertThat(cluster.sh("sh burst.sh")).isEmpty();
+        eventually(() -> assertThat(cluster.sh("qselect -N burst")).isEmpty());
+        assertThat(cluster.sh("qstat -xf $(qselect -x -N burst) | grep -c 'Exit_status = 0'"))
+                .isEqualTo("200");
     }
 }

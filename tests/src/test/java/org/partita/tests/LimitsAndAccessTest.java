@@ -36,6 +36,17 @@ class LimitsAndAccessTest {
     }
 
     @Test
+    void aLimitThatWasAddedToIsOneKeyInJson(Cluster cluster) {
+        cluster.qmgr(
+                "create queue joined max_queued=[u:a=1]",
+                "set queue joined max_queued+=[u:b=2]",
+                "set queue joined max_queued+=[u:c=3]");
+        String json = cluster.sh("qstat -Qf -F json joined");
+        cluster.qmgr("delete queue joined");
+        assertThat(json).containsOnlyOnce("\"max_queued\"").contains("\"[u:a=1],[u:b=2],[u:c=3]\"");
+    }
+
+    @Test
     void limitsAndRulesHoldJobsBackUntilTheyAreLifted(Cluster cluster) {
         cluster.qmgr(
                 "create access kept nodes_with.ncpus=1, acl_projects=lab",

@@ -47,8 +47,11 @@ class LocalClusterTest {
     }
 
     @Test
-    void nodesAreListedAndFilledInOrder() {
+    void aFirstStartClearsAHalfMadeDatastoreAndItsNodesAreFilledInOrder() {
+        cluster.sh(
+                "mkdir -p -m 755 $PBS_HOME $PBS_HOME/datastore.new-1 && echo 17 >$PBS_HOME/datastore.new-1/PG_VERSION");
         cluster.sh("partita up --port 0 --nodes 4");
+        assertThat(cluster.home.resolve("datastore.new-1")).doesNotExist();
         assertThat(cluster.sh("pbsnodes -a | grep ^node").lines()).containsExactly("node1", "node2", "node3", "node4");
         assertThat(cluster.attribute(cluster.sh("qsub -W block=true job.sh"), "exec_host"))
                 .isEqualTo("node1/0");

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -105,7 +106,12 @@ class StoreTest {
         List<Long> parents = Stream.generate(() -> run(writer, submit("", Map.of())))
                 .limit(2)
                 .toList();
-        parents.forEach(parent -> run(writer, submit("", Map.of("depend", "afternotok:" + parent))));
+        parents.forEach(parent -> run(
+                writer,
+                new Submit(
+                        ROOT,
+                        new Submission("true", null, null, Map.of("depend", "afternotok:" + parent), null, null),
+                        null)));
         Job ended = writer.view()
                 .job(0)
                 .orElseThrow()
@@ -264,6 +270,28 @@ class StoreTest {
                 .contains("Index Scan Backward using jobs_alike")
                 .doesNotContain("Filter: (exit_status");
         assertThat(ExitStatus.EXCEEDED.values()).allMatch(status -> query.contains(status.toString()));
+    }
+
+    @Test
+    void aHistoryOfMoreThanOneSliceExpiresWhole() {
+        Writer writer = open("one");
+        run(
+                writer,
+                step -> IntStream.range(0, 2100)
+                        .mapToObj(i -> new JobControl(
+                                        ROOT,
+                                        new JobControl.Delete(false, false),
+                                        List.of(submit("", Map.of()).decide(step)),
+                                        Map.of())
+                                .decide(step))
+                        .toList());
+        assertThat(postgres.query(url, "SELECT count(*) FROM jobs")).containsExactly("2100");
+        new History(new Queries(postgres.vertx(), database.connectOptions()))
+                .purge(
+                        writer.view().server(),
+                        writer.now() + Duration.ofDays(15).toSeconds())
+                .await();
+        assertThat(postgres.query(url, "SELECT count(*) FROM jobs")).containsExactly("0");
     }
 
     @Test
