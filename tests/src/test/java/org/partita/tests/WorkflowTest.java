@@ -69,6 +69,17 @@ class WorkflowTest {
     }
 
     @Test
+    void qalterChangesTheHoldsOfSubjobsThatHaveStarted() {
+        String array = cluster.sleeper("-J 1-2");
+        String first = "'" + array.replace("[]", "[1]") + "'";
+        cluster.awaitStates("R", first);
+        cluster.sh("qhold '" + array + "' && qrerun " + first);
+        cluster.awaitStates("H", first);
+        cluster.sh("qalter -h n '" + array + "'");
+        cluster.awaitStates("R", first);
+    }
+
+    @Test
     void aListingPutsSubjobsAfterTheirArray() {
         String array = cluster.sleeper("-J 1-3%1");
         String after = cluster.sleeper("-W 'depend=afterany:" + array + ",after:" + array + "'");

@@ -52,6 +52,24 @@ public record Alter(
         return new Alter(attributes, resources, relatives);
     }
 
+    /** A change of holds reaches the members, as qhold and qrls do. */
+    @Override
+    public Optional<JobControl.Operation> forMembers() {
+        return new JobForm(attributes, null, null).find(JobAttributes.HOLDS).map(OfMember::new);
+    }
+
+    private record OfMember(String holds) implements JobControl.OnJob {
+        @Override
+        public boolean takesSubjobs() {
+            return true;
+        }
+
+        @Override
+        public void apply(Step step, Caller caller, Job job) {
+            new Alter(Map.of(JobAttributes.HOLDS.name(), holds), null).apply(step, caller, job);
+        }
+    }
+
     @Override
     public void apply(Step step, Caller caller, Job job) {
         Job altered = rehearse(step, caller, job);

@@ -123,10 +123,10 @@ final class JobActions {
         Kin kin = writer.view().kin();
         List<Long> heads = ids.stream()
                 .distinct()
-                .filter(id -> operation.forMembers().isPresent()
+                .filter(id -> !refused.contains(id)
+                        && operation.forMembers().isPresent()
                         && (operation.reachesChildren()
                                 || writer.view().job(id).filter(Job::isArray).isPresent())
-                        && !refused.contains(id)
                         && !kin.membersOf(id).isEmpty())
                 .toList();
         heads.forEach(head -> members.addAll(kin.membersOf(head)));
