@@ -28,7 +28,7 @@ public final class JobRequest {
         this.variables = variables;
     }
 
-    /** A job that runs this text as its script. */
+    /** A job that runs this text as its script. Its {@code #PBS} directives give what the request leaves out. */
     public static JobRequest script(String text) {
         return new JobRequest(text, null, Map.of(), Map.of(), Map.of());
     }
@@ -58,7 +58,7 @@ public final class JobRequest {
     }
 
     Submission submission() {
-        return new Submission(script, null, command, attributes, resources, variables);
+        return new Submission(script, null, command, attributes, resources, variables, null, false);
     }
 
     private static Map<String, String> with(Map<String, String> values, String name, String value) {

@@ -22,7 +22,7 @@ import org.partita.tests.fixture.Shared;
 
 @ExtendWith(Shared.class)
 class LibraryTest {
-    private static final JobRequest HELD = JobRequest.command("true").attribute("Hold_Types", "u");
+    private static final JobRequest HELD = JobRequest.script("#PBS -h\ntrue\n");
 
     private final Cluster cluster;
 
@@ -74,7 +74,7 @@ class LibraryTest {
         assertThatThrownBy(() -> partita.submit(HELD.resource("ncpu", "1")))
                 .isInstanceOf(PartitaException.class)
                 .hasMessageContaining("did you mean ncpus");
-        String id = partita.submit(HELD);
+        String id = partita.submit(JobRequest.command("true").attribute("Hold_Types", "u"));
         Thread.currentThread().interrupt();
         assertThatThrownBy(() -> partita.waitFor(id)).hasMessageContaining("interrupted");
         assertThat(Thread.interrupted()).isTrue();

@@ -92,6 +92,7 @@ class TokensTest {
     create --expires 99999d   | 100 years
     create --name a/b         | letters, digits
     list --read-only          | not an option of this subcommand
+    revoke ..                 | takes ids or names
     revoke nothing            | Unknown token nothing
     """)
     void badInputNamesItsCause(String words, String cause) {

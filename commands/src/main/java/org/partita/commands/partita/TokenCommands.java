@@ -75,6 +75,10 @@ final class TokenCommands {
 
     /** One that is refused does not stop the others. */
     static Next revoke(Call call, List<String> ids) {
+        // These would change the path of the request.
+        if (ids.stream().anyMatch(id -> id.matches("\\.{0,2}"))) {
+            throw new UsageError("revoke takes ids or names from 'partita token list'");
+        }
         int status = 0;
         for (String id : ids) {
             try {
