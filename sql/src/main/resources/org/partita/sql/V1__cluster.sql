@@ -26,6 +26,26 @@ CREATE TABLE access_rules (LIKE servers INCLUDING ALL);
 CREATE TABLE budgets (LIKE servers INCLUDING ALL);
 CREATE TABLE hooks (LIKE servers INCLUDING ALL);
 
+CREATE TABLE node_spans (
+    node       text        NOT NULL,
+    started_at timestamptz NOT NULL,
+    ended_at   timestamptz,
+    partition  text        NOT NULL,
+    state      text        NOT NULL CHECK (state IN ('up', 'asleep', 'offline', 'down')),
+    ncpus      bigint      NOT NULL,
+    ngpus      bigint      NOT NULL,
+    mem_bytes  bigint      NOT NULL
+);
+COMMENT ON TABLE node_spans IS 'Each stretch of time in which a node stayed the same. Read it through node_history.';
+CREATE INDEX node_spans_open ON node_spans (node) WHERE ended_at IS NULL;
+CREATE INDEX node_spans_by_end ON node_spans (ended_at);
+
+CREATE VIEW node_history AS
+SELECT node, started_at, ended_at, partition, state, ncpus, ngpus, mem_bytes
+FROM node_spans
+WHERE ended_at IS DISTINCT FROM started_at;
+COMMENT ON VIEW node_history IS 'What was installed, in which partition and state, from started_at until just before ended_at, which is null for the present.';
+
 CREATE TABLE jobs (
     id           bigint PRIMARY KEY,
     state        text        NOT NULL,

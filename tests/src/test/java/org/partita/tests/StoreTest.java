@@ -10,9 +10,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,6 +51,7 @@ import org.partita.server.machine.job.StartJobs;
 import org.partita.server.machine.job.Submit;
 import org.partita.server.machine.job.WakeDueJobs;
 import org.partita.server.machine.node.MomArrived;
+import org.partita.server.machine.node.MomsLeft;
 import org.partita.server.machine.reservation.DeleteReservation;
 import org.partita.server.machine.reservation.RequestReservation;
 import org.partita.server.postgres.Database;
@@ -196,6 +199,35 @@ class StoreTest {
     }
 
     @Test
+    void aNodesHistoryHasOneSpanForEachChangeThatItRecords() {
+        AtomicLong clock = new AtomicLong();
+        Writer writer = open("one", () -> Instant.ofEpochSecond(clock.get()));
+        Function<Edit, Command<?>> set =
+                edit -> new Configure(ROOT, Configure.Verb.CHANGE, Kind.NODE, "n", List.of(edit));
+        for (Command<?> command : List.of(
+                new MomArrived(new FromMom.Hello("n", Build.hardware("n"), List.of(), List.of())),
+                set.apply(new Edit("comment", Edit.Op.SET, "no matter")),
+                set.apply(new Edit("partition", Edit.Op.SET, "p")),
+                set.apply(new Edit("resources_available.ncpus", Edit.Op.SET, "6")),
+                set.apply(new Edit("state", Edit.Op.SET, "offline")),
+                new MomsLeft(List.of("n")),
+                new Configure(ROOT, Configure.Verb.DELETE, Kind.NODE, "n", List.of()))) {
+            clock.addAndGet(10);
+            run(writer, command);
+        }
+
+        assertThat(postgres.query(url, """
+                SELECT extract(epoch FROM started_at)::int, extract(epoch FROM ended_at)::int, partition, state, ncpus
+                FROM node_history ORDER BY started_at"""))
+                .containsExactly(
+                        "10|30|pbs-default|up|4",
+                        "30|40|p|up|4",
+                        "40|50|p|up|6",
+                        "50|60|p|offline|6",
+                        "60|70|p|down|6");
+    }
+
+    @Test
     void usersTextComesBackUnchanged() {
         Map<String, String> variables = Map.of("A", "'); DROP TABLE jobs; -- \\ \" \n ü \uD83D\uDE00");
         long job = run(open("one"), submit("", variables));
@@ -303,11 +335,12 @@ class StoreTest {
     }
 
     private Writer open(String holder) {
+        return open(holder, () -> Instant.ofEpochSecond(1_700_000_000));
+    }
+
+    private Writer open(String holder, InstantSource clock) {
         PgStore store = new PgStore(postgres.vertx(), database.connectOptions(), holder, new SimpleMeterRegistry());
-        Writer writer = new Writer(
-                store,
-                new Site("root", "head", Path.of("/"), ZoneOffset.UTC),
-                () -> Instant.ofEpochSecond(1_700_000_000));
+        Writer writer = new Writer(store, new Site("root", "head", Path.of("/"), ZoneOffset.UTC), clock);
         onLoop(writer::open);
         run(writer, new FoundCluster("srv"));
         return writer;

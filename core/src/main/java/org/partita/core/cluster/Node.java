@@ -56,6 +56,18 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
         }
     }
 
+    /** The one state that its time is counted under. */
+    public enum Condition {
+        UP,
+        ASLEEP,
+        OFFLINE,
+        DOWN;
+
+        public String text() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
     public static final String FREE = "free";
     public static final String OFFLINE = "offline";
 
@@ -157,6 +169,13 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
 
     public boolean isOffline() {
         return settings.get(STATE).equals(OFFLINE) || settings.has(OFFLINE_BY);
+    }
+
+    public Condition condition() {
+        if (!up) {
+            return Condition.DOWN;
+        }
+        return isOffline() ? Condition.OFFLINE : Condition.UP;
     }
 
     public boolean takesJobs() {

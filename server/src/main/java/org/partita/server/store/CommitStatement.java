@@ -30,6 +30,7 @@ final class CommitStatement {
         NetChanges changes = new NetChanges(batch);
         addJobs(changes);
         Arrays.stream(Kind.values()).forEach(kind -> addObjects(kind, changes));
+        NodeSpans.addTo(this, batch);
         addReservations(changes);
         addBooks(changes.books());
         addEvents(batch);
@@ -203,7 +204,7 @@ final class CommitStatement {
                 events.stream().map(Event::detail).toArray(String[]::new));
     }
 
-    private void add(Collection<?> rows, String statement, Object... values) {
+    void add(Collection<?> rows, String statement, Object... values) {
         if (!rows.isEmpty()) {
             parts.add("part" + partCount++ + " AS (" + bind(statement, values) + ")");
         }
