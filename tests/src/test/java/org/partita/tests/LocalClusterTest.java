@@ -55,6 +55,11 @@ class LocalClusterTest {
         assertThat(cluster.sh("pbsnodes -a | grep ^node").lines()).containsExactly("node1", "node2", "node3", "node4");
         assertThat(cluster.attribute(cluster.sh("qsub -W block=true job.sh"), "exec_host"))
                 .isEqualTo("node1/0");
+
+        String wide = cluster.sleeper("-l select=3 -l place=scatter");
+        Cluster.eventually(
+                () -> assertThat(cluster.attribute(wide, "session_id")).isNotEmpty());
+        assertThat(cluster.sh("partita down")).contains("Running jobs ended: 1.");
     }
 
     @Test

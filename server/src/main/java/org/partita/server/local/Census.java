@@ -50,10 +50,19 @@ final class Census {
     }
 
     List<ProcessHandle> shepherds() {
-        return nodes().flatMap(node -> Disk.list(home.momJobs(node)).stream())
-                .filter(Files::isDirectory)
-                .flatMap(run -> holder(Home.shepherdLock(run)))
-                .toList();
+        return runs().flatMap(run -> holder(Home.shepherdLock(run))).toList();
+    }
+
+    /** A job has a directory of the same name on each of its moms. */
+    long runningJobs() {
+        return runs().filter(run -> DaemonLock.isHeld(Home.shepherdLock(run)))
+                .map(Path::getFileName)
+                .distinct()
+                .count();
+    }
+
+    private Stream<Path> runs() {
+        return nodes().flatMap(node -> Disk.list(home.momJobs(node)).stream()).filter(Files::isDirectory);
     }
 
     private Stream<String> nodes() {

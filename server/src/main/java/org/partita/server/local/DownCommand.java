@@ -21,7 +21,7 @@ final class DownCommand implements Runnable {
         if (!HomeLock.exists(home)) {
             throw new Fatal("found no cluster in " + home.root() + "; name its directory with --home");
         }
-        int jobs = HomeLock.holding(home, new Shutdown(home)::everything);
+        long jobs = HomeLock.holding(home, new Shutdown(home)::everything);
         System.out.println("Partita is down. Its data stays in " + home.root() + ".");
         if (jobs > 0) {
             System.out.println("Running jobs ended: " + jobs + ". The next 'partita up' requeues the rerunnable ones.");

@@ -26,7 +26,7 @@ final class Shutdown {
     }
 
     /** Returns how many jobs it interrupted. */
-    int everything() {
+    long everything() {
         Processes.terminate(census.processes(Daemon.Type.SERVER), DAEMON_GRACE);
         // What the moms started, such as a shepherd that has yet to take its lock, is known only while they live.
         List<ProcessHandle> offspring = descendants(census.processes(Daemon.Type.MOM));
@@ -35,7 +35,8 @@ final class Shutdown {
                         .flatMap(type -> census.processes(type).stream())
                         .toList(),
                 DAEMON_GRACE);
-        int jobs = interruptJobs();
+        long jobs = census.runningJobs();
+        interruptJobs();
         Processes.terminate(offspring, DAEMON_GRACE);
         new Postmaster(home).stop();
         return jobs;
@@ -54,17 +55,17 @@ final class Shutdown {
         }
     }
 
-    private int interruptJobs() {
+    private void interruptJobs() {
         List<ProcessHandle> shepherds = census.shepherds();
         if (shepherds.isEmpty()) {
-            return 0;
+            return;
         }
         shepherds.forEach(ProcessHandle::destroy);
         Wait.until(JOB_GRACE, () -> shepherds.stream().allMatch(Processes::isGone));
         // A shepherd that has not finished by now would leave its job behind.
         Processes.killAfter(Duration.ZERO, descendants(shepherds));
         Processes.killAfter(DAEMON_GRACE, shepherds);
-        return shepherds.size() + interruptJobs();
+        interruptJobs();
     }
 
     private static List<ProcessHandle> descendants(List<ProcessHandle> parents) {
