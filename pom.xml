@@ -323,5 +323,26 @@
         </plugins>
       </build>
     </profile>
+    <!-- Runs real client programs in place of the other tests. It needs micromamba, with which it installs them. -->
+    <profile>
+      <id>clients</id>
+      <properties>
+        <clients.cache>${user.home}/.cache/partita/clients</clients.cache>
+        <test>RealClientsTest</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <clients.cache>${clients.cache}</clients.cache>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -1,0 +1,96 @@
+package org.partita.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.tests.fixture.Cluster.eventually;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.server.process.Disk;
+import org.partita.server.process.Finished;
+import org.partita.tests.fixture.Checkout;
+import org.partita.tests.fixture.Cluster;
+
+/** Real programs count primes on a cluster of three moms. Only the profile "clients" runs this, since it installs them. */
+@EnabledIfSystemProperty(named = "clients.cache", matches = ".+")
+class RealClientsTest {
+    private static final String PYTHON_CLIENTS = "dask-jobqueue=0.9.0 parsl=2026.4.20";
+    private static final String ANSWER = "9592 primes from node1 node2 node3";
+
+    @AutoClose
+    private static final Cluster CLUSTER = Cluster.started("--nodes 3 --ncpus 2 --mem 8gb");
+
+    @BeforeAll
+    static void copyPrograms() {
+        CLUSTER.sh("cp '" + Checkout.ROOT.resolve("tests/src/test/resources/clients") + "'/* .");
+    }
+
+    @AfterEach
+    void theClientHasEndedItsJobs() {
+        try {
+            eventually(() -> assertThat(CLUSTER.sh("qselect")).isEmpty());
+        } finally {
+            CLUSTER.deleteAllJobs();
+        }
+    }
+
+    @Test
+    void dask() {
+        assertThat(run(PYTHON_CLIENTS, "python with_dask.py")).contains(ANSWER);
+    }
+
+    @Test
+    void parsl() {
+        assertThat(run(PYTHON_CLIENTS, "python with_parsl.py")).contains(ANSWER);
+    }
+
+    @Test
+    void batchtools() {
+        assertThat(run("r-batchtools=0.9.18", "USER=$(id -un) Rscript with_batchtools.R"))
+                .contains(ANSWER);
+    }
+
+    /** Only pbs_tmrsh can put a rank beneath a sister's shepherd. */
+    @ParameterizedTest
+    @ValueSource(strings = {"openmpi=5.0.11", "openmpi=4.1.6", "mpich=5.0.2"})
+    void mpi(String library) {
+        CLUSTER.write("mpi.sh", """
+                #!/bin/sh
+                #PBS -l select=3:ncpus=2:mpiprocs=2
+                #PBS -j oe -o mpi.out
+                #PBS -v PATH,OMPI_ALLOW_RUN_AS_ROOT=1,OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+                cd "$PBS_O_WORKDIR"
+                mpiexec python with_mpi.py
+                """);
+        assertThat(run(library + " mpi4py", "qsub -W block=true mpi.sh; echo status $?; cat mpi.out"))
+                .contains("status 0", "6 ranks: " + ANSWER);
+    }
+
+    private static String run(String packages, String line) {
+        return CLUSTER.sh("PATH='" + install(packages).resolve("bin") + "':$PATH; " + line);
+    }
+
+    private static Path install(String packages) {
+        Path prefix = Path.of(System.getProperty("clients.cache"), packages.replaceAll("[ =]", "-"))
+                .toAbsolutePath();
+        Path mark = prefix.resolve("installed");
+        if (Files.notExists(mark)) {
+            List<String> command = new ArrayList<>(
+                    List.of("micromamba", "create", "-qy", "--override-channels", "-c", "conda-forge", "-p"));
+            command.add(prefix.toString());
+            command.addAll(List.of(packages.split(" ", -1)));
+            Finished result = Finished.run(new ProcessBuilder(command));
+            assertThat(result.status()).as(result.output()).isZero();
+            Disk.replace(mark, "", Disk.PUBLIC);
+        }
+        return prefix;
+    }
+}
