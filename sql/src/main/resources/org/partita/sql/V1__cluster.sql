@@ -118,6 +118,65 @@ CREATE TABLE tokens (
 COMMENT ON TABLE tokens IS 'The server reads these when it starts, so a row that is deleted by hand revokes nothing until then.';
 CREATE INDEX tokens_by_maker ON tokens (made_by);
 
+-- Times in runs and stretches are seconds since 1970, with which reports count fastest. People read the views.
+CREATE TABLE runs (
+    job_id             bigint  NOT NULL,
+    parent_id          bigint,
+    submitted          bigint  NOT NULL,
+    eligible           bigint  NOT NULL,
+    started            bigint  NOT NULL,
+    ended              bigint  NOT NULL,
+    waited             bigint  NOT NULL,
+    walltime           bigint  NOT NULL,
+    walltime_requested bigint,
+    ncpus              bigint  NOT NULL,
+    cpu_millis         bigint  NOT NULL,
+    mem                bigint  NOT NULL,
+    vmem               bigint  NOT NULL,
+    mem_requested      bigint,
+    run                integer NOT NULL,
+    exit_status        integer,
+    ending             text    NOT NULL,
+    username           text    NOT NULL,
+    groupname          text    NOT NULL,
+    project            text    NOT NULL,
+    account            text,
+    queue              text    NOT NULL,
+    partition          text    NOT NULL,
+    scheduler          text    NOT NULL,
+    name               text    NOT NULL,
+    comment            text,
+    exec_vnode         text    NOT NULL,
+    requested          jsonb   NOT NULL
+);
+COMMENT ON TABLE runs IS 'One row for each run, written in the commit that ends it and never removed.';
+CREATE INDEX runs_by_end ON runs (ended);
+
+CREATE TABLE stretches (
+    job_id      bigint           NOT NULL,
+    run_start   bigint           NOT NULL,
+    -- The length of the run's suspensions before this stretch.
+    paused      bigint           NOT NULL,
+    started     bigint           NOT NULL,
+    ended       bigint,
+    ncpus       bigint           NOT NULL,
+    charge_rate double precision NOT NULL,
+    run         integer          NOT NULL,
+    lender      text,
+    username    text             NOT NULL,
+    groupname   text             NOT NULL,
+    project     text             NOT NULL,
+    account     text,
+    queue       text             NOT NULL,
+    partition   text             NOT NULL,
+    scheduler   text             NOT NULL,
+    node        text             NOT NULL,
+    resources   jsonb            NOT NULL,
+    PRIMARY KEY (job_id, run, run_start, paused, node)
+);
+COMMENT ON TABLE stretches IS 'A run''s time on one node between suspensions. One that is still going has no end.';
+CREATE INDEX stretches_by_end ON stretches (ended);
+
 CREATE TABLE fairshare_accounts (
     scheduler text             NOT NULL,
     entity    text             NOT NULL,

@@ -186,6 +186,23 @@ class StoreTest {
     }
 
     @Test
+    void aRunThatStartsAndEndsInOneCommitIsRecordedOnce() {
+        Writer writer = open("one");
+        run(writer, new MomArrived(new FromMom.Hello("n", Build.hardware("n"), List.of(), List.of())));
+        run(writer, step -> {
+            long job = submit("select=2:ncpus=2:mem=1kb", Map.of()).decide(step);
+            new StartJobs(Sched.DEFAULT, List.of(new FromSched.Start(job, List.of("n", "n"))), node -> false)
+                    .decide(step);
+            return new JobControl(ROOT, new JobControl.Delete(true, true), List.of(job), Map.of()).decide(step);
+        });
+
+        assertThat(postgres.query(url, "SELECT job_id, run, ending, ncpus, requested ->> 'mem' FROM runs"))
+                .containsExactly("0|1|deleted|4|2048");
+        assertThat(postgres.query(url, "SELECT node, ncpus, ended - started, resources ->> 'mem' FROM stretches"))
+                .containsExactly("n|4|0|2048");
+    }
+
+    @Test
     void aRowMayChangeSeveralTimesInOneCommit() {
         run(open("one"), step -> {
             long job = submit("", Map.of()).decide(step);

@@ -7,6 +7,7 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.partita.commands.client.Request;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
@@ -36,6 +37,7 @@ public final class PartitaCommand implements Command {
                     + "partitions --suggest prints the qmgr lines that make a partition of each group that competes with no other.\n"
                     + "budget prints what is left of the budgets that concern you.\n"
                     + "estimate suggests what to ask for, from your past jobs whose names differ only in digits.\n"
+                    + "report prints where the machine's time went. Without a kind, it lists the kinds.\n"
                     + "token create prints a new token that acts as you: in the REST API, and as "
                     + Api.TOKEN_VARIABLE
                     + " on a host with no agent.",
@@ -45,19 +47,23 @@ public final class PartitaCommand implements Command {
                    partita partitions --suggest [-F json]
                    partita estimate --name name [-F json]
                    partita budget [-F json]
+                   partita report [kind [--by key] [--per day|week|month] [--from date] [--to date] [-F csv|json]]
                    partita token create [--name name] [--read-only] [--expires time]
                    partita token list [--user user | --all] [-F json]
                    partita token revoke id_or_name ...
             """,
-            List.of(
-                    SchedOption.OPTION,
-                    JsonDocument.OPTION,
-                    SUGGEST,
-                    NAME,
-                    TokenCommands.READ_ONLY,
-                    TokenCommands.EXPIRES,
-                    TokenCommands.USER,
-                    TokenCommands.ALL));
+            Stream.concat(
+                            Stream.of(
+                                    SchedOption.OPTION,
+                                    JsonDocument.OPTION,
+                                    SUGGEST,
+                                    NAME,
+                                    TokenCommands.READ_ONLY,
+                                    TokenCommands.EXPIRES,
+                                    TokenCommands.USER,
+                                    TokenCommands.ALL),
+                            ReportCommand.PARAMETERS.stream())
+                    .toList());
 
     @Override
     public Syntax syntax() {
@@ -69,6 +75,9 @@ public final class PartitaCommand implements Command {
         List<String> words = call.arguments().operands();
         if (words.size() > 2 && words.subList(0, 2).equals(List.of("token", "revoke"))) {
             return TokenCommands.revoke(taking(call), words.subList(2, words.size()));
+        }
+        if (!words.isEmpty() && words.get(0).equals("report")) {
+            return ReportCommand.run(call, words.subList(1, words.size()));
         }
         return switch (String.join(" ", words)) {
             case "policy" -> policy(taking(call, SchedOption.OPTION, JsonDocument.OPTION));

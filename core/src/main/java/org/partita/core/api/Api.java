@@ -12,6 +12,7 @@ public final class Api {
     public static final String EVENT_STREAM = ROOT + "/events";
     public static final String OPENAPI = ROOT + "/openapi.json";
     public static final String ESTIMATE = ROOT + "/estimate";
+    public static final String REPORTS = ROOT + "/reports";
     public static final String RESERVATIONS = ROOT + "/reservations";
     public static final String PARTITION_ADVICE = ROOT + "/partition-advice";
     public static final String SHUTDOWN = ROOT + "/shutdown";

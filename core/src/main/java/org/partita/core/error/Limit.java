@@ -22,6 +22,8 @@ public enum Limit {
     TRANSFERS("items of stagein or stageout", 1000),
     TRACE_JOBS("jobs in a trace", 2_000_000),
     TRACE_LINE_LENGTH("characters in a line of a trace", 1 << 16),
+    REPORT_ROWS("rows of a report", 100_000),
+    REPORT_PERIODS("periods of a report", 4000),
     RESERVATIONS("reservations", 10_000),
     OCCURRENCES("occurrences of a standing reservation", 10_000),
     RESERVED_CHUNKS("chunks in all occurrences of a reservation", 200_000),

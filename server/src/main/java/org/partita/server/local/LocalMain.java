@@ -34,6 +34,7 @@ public final class LocalMain implements IVersionProvider {
                         "  policy  Prints a scheduler's policy and passes; see 'partita policy --help'.",
                         "  simulate  Tries a policy on a trace or on today's queue; see 'partita simulate --help'.",
                         "  partitions  Suggests partitions; see 'partita partitions --help'.",
+                        "  report      Shows where the machine's time went; see 'partita report --help'.",
                         "  snapshot  Prints what a scheduler sees, as JSON; see 'partita snapshot --help'.",
                         "  budget    Shows what is left of your budgets.",
                         "  estimate  Suggests a request from your past jobs; see 'partita estimate --help'.",

@@ -2,6 +2,7 @@ package org.partita.server.machine;
 
 import org.jspecify.annotations.Nullable;
 import org.partita.core.state.Change;
+import org.partita.server.accounting.Postings;
 
 /**
  * A change with its cause, which becomes a row of the event table.
@@ -14,7 +15,8 @@ public record Entry(
         Action action,
         String actor,
         long at,
-        @Nullable Payload payload) {
+        @Nullable Payload payload,
+        Postings postings) {
     /** The actor of changes that the server makes by itself. */
     public static final String SERVER = "server";
 }

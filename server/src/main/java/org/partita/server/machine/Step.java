@@ -7,12 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Queue;
 import org.partita.core.job.Job;
+import org.partita.core.job.Outcome;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
+import org.partita.server.accounting.Postings;
 
 /** What a command sees and does. Each change is applied at once, so that the rest of the command sees it. */
 public final class Step {
@@ -67,7 +70,7 @@ public final class Step {
     /** Adds a job that has {@link #nextJobId}. */
     public void add(Job job, Payload payload, String actor) {
         useNumber(job.id());
-        record(new Entry(new Change.PutJob(job), Action.SUBMITTED, actor, now, payload));
+        record(entry(new Change.PutJob(job), Action.SUBMITTED, actor, payload, null));
     }
 
     public void put(Job job, Action action, String actor) {
@@ -87,7 +90,17 @@ public final class Step {
     }
 
     public void change(Change change, Action action, String actor) {
-        record(new Entry(change, action, actor, now, null));
+        record(entry(change, action, actor, null, null));
+    }
+
+    /** Puts a job that waits again, since a run of it ended like this. */
+    public void requeue(Job job, Outcome givenUp, String actor) {
+        record(entry(new Change.PutJob(job), Action.REQUEUED, actor, null, givenUp));
+    }
+
+    private Entry entry(
+            Change change, Action action, String actor, @Nullable Payload payload, @Nullable Outcome givenUp) {
+        return new Entry(change, action, actor, now, payload, Postings.of(state, change, givenUp, now));
     }
 
     private void record(Entry entry) {

@@ -44,6 +44,7 @@ import org.partita.server.rest.job.JobWriteRoutes;
 import org.partita.server.rest.job.ScriptReader;
 import org.partita.server.rest.job.Submitter;
 import org.partita.server.rest.job.TreeRoutes;
+import org.partita.server.rest.report.ReportRoutes;
 import org.partita.server.rest.reservation.ReservationRoutes;
 import org.partita.server.rest.service.HealthRoutes;
 import org.partita.server.rest.service.ShutdownRoute;
@@ -146,6 +147,7 @@ public record RestApi(
         new HookRoutes(writer).addTo(routes);
         new BalanceRoute(writer).addTo(routes);
         new PartitionRoutes(writer).addTo(routes);
+        new ReportRoutes(vertx, writer, queries.apart(), zone).addTo(routes);
         new SnapshotRoute(writer, zone).addTo(routes);
         new EstimateRoute(writer, new PastRuns(queries)).addTo(routes);
         new TokenRoutes(writer, authenticator, tokens).addTo(routes);

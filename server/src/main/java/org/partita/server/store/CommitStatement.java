@@ -33,6 +33,7 @@ final class CommitStatement {
         NodeSpans.addTo(this, batch);
         addReservations(changes);
         addBooks(changes.books());
+        RunRows.addTo(this, batch);
         addEvents(batch);
         // An epoch that has passed becomes NULL, which the column refuses, and so the whole statement fails.
         sql = parts

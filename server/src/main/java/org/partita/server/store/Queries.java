@@ -24,17 +24,38 @@ public final class Queries {
     private static final int MOST_WAITING = 100_000;
     private static final long PATIENCE_SECONDS = 30;
 
+    private static final int ANALYSTS = 2;
+
+    private final Vertx vertx;
+    private final PgConnectOptions options;
     private final Pool pool;
 
     public Queries(Vertx vertx, PgConnectOptions options) {
+        this(vertx, options, CONNECTIONS);
+    }
+
+    private Queries(Vertx vertx, PgConnectOptions options, int connections) {
+        this.vertx = vertx;
+        this.options = options;
         pool = PgBuilder.pool()
                 .using(vertx)
                 .connectingTo(new PgConnectOptions(options).setCachePreparedStatements(true))
-                .with(new PoolOptions().setMaxSize(CONNECTIONS).setMaxWaitQueueSize(MOST_WAITING))
+                .with(new PoolOptions().setMaxSize(connections).setMaxWaitQueueSize(MOST_WAITING))
                 .build();
     }
 
-    <T> Future<List<T>> list(String sql, Tuple parameters, Function<Row, T> read) {
+    /** Other connections, for reports, so that no job's start waits behind one. */
+    public Queries apart() {
+        return new Queries(
+                vertx,
+                new PgConnectOptions(options)
+                        .addProperty("work_mem", "64MB")
+                        .addProperty("plan_cache_mode", "force_custom_plan")
+                        .addProperty("statement_timeout", PATIENCE_SECONDS + "s"),
+                ANALYSTS);
+    }
+
+    public <T> Future<List<T>> list(String sql, Tuple parameters, Function<Row, T> read) {
         return run(sql, parameters).map(rows -> rows.stream().map(read).toList());
     }
 

@@ -49,7 +49,12 @@ public final class Endings {
         if ((ended.cause() == FromMom.Cause.STOPPED || job.members().parental())
                 && job.state() instanceof JobState.Exiting exiting
                 && exiting.requeue()) {
-            requeue(step, job, "requeued" + (job.comment() == null ? " by " + exiting.by() : because(job)), actor);
+            requeue(
+                    step,
+                    job,
+                    outcome,
+                    "requeued" + (job.comment() == null ? " by " + exiting.by() : because(job)),
+                    actor);
             return true;
         }
         switch (ended.cause()) {
@@ -102,8 +107,9 @@ public final class Endings {
 
     /** Queues a job again at once. Its mom kills the run on hearing that it is forgotten. */
     static void requeueNow(Step step, Job job, String comment, String actor) {
-        charge(step, job, new Outcome(step.now(), ExitStatus.KILLED, usageSoFar(step, job), null), false);
-        requeue(step, job, comment, actor);
+        Outcome outcome = new Outcome(step.now(), ExitStatus.KILLED, usageSoFar(step, job), null);
+        charge(step, job, outcome, false);
+        requeue(step, job, outcome, comment, actor);
     }
 
     /** Finishes a job at once. If it is running, its mom kills it on hearing that it is forgotten. */
@@ -133,7 +139,7 @@ public final class Endings {
 
     private static void interrupted(Step step, Job job, Outcome outcome, String why, String actor) {
         if (job.spec().rerunnable() && outcome.deletedBy() == null) {
-            requeue(step, job, "requeued because " + why, actor);
+            requeue(step, job, outcome, "requeued because " + why, actor);
         } else {
             finish(step, job, outcome, "failed because " + why, actor);
         }
@@ -144,14 +150,14 @@ public final class Endings {
             finish(step, job, outcome, "", actor);
         } else if (job.runCount() >= MOST_FAILED_STARTS) {
             Job held = job.withHolds(job.holds().plus(Holds.SYSTEM), step.now());
-            requeue(step, held, "held after " + job.runCount() + " tries because " + why, actor);
+            requeue(step, held, outcome, "held after " + job.runCount() + " tries because " + why, actor);
         } else {
-            requeue(step, job, "requeued because " + why, actor);
+            requeue(step, job, outcome, "requeued because " + why, actor);
         }
     }
 
-    private static void requeue(Step step, Job job, String comment, String actor) {
-        step.put(job.pending(step.now()).withComment(comment), Action.REQUEUED, actor);
+    private static void requeue(Step step, Job job, Outcome outcome, String comment, String actor) {
+        step.requeue(job.pending(step.now()).withComment(comment), outcome, actor);
     }
 
     private static void finish(Step step, Job job, Outcome outcome, String how, String actor) {

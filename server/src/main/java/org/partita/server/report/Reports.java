@@ -1,0 +1,14 @@
+package org.partita.server.report;
+
+import java.util.List;
+import org.partita.server.store.Queries;
+
+/** Every kind of report. */
+public final class Reports {
+    private Reports() {}
+
+    public static List<Reporter> all(Queries queries) {
+        Occupancy occupancy = new Occupancy(queries);
+        return List.of(new UsageReport(occupancy));
+    }
+}
