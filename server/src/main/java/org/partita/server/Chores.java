@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.partita.core.cluster.Sched;
 import org.partita.core.state.Change;
+import org.partita.server.alert.Alerts;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.postgres.Database;
@@ -31,6 +32,7 @@ final class Chores implements Observer {
     private final Writer writer;
     private final MomLinks moms;
     private final Rounds rounds;
+    private final Alerts alerts;
     private final Chore recovery;
     private final Chore supervision;
     private final Chore purge;
@@ -59,6 +61,7 @@ final class Chores implements Observer {
             Writer writer,
             MomLinks moms,
             Rounds rounds,
+            Alerts alerts,
             History history,
             Database database,
             SchedLinks links,
@@ -67,6 +70,7 @@ final class Chores implements Observer {
         this.writer = writer;
         this.moms = moms;
         this.rounds = rounds;
+        this.alerts = alerts;
         recovery = new Chore(
                 "reach the database",
                 () -> blocking(database::ensureRunning)
@@ -101,6 +105,7 @@ final class Chores implements Observer {
 
     private void tick() {
         ticks++;
+        alerts.tick();
         supervision.start();
         if (!writer.isWritable()) {
             recovery.start();

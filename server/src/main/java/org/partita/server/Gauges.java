@@ -3,6 +3,9 @@ package org.partita.server;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
+import org.partita.core.api.Alert;
+import org.partita.core.api.AlertKind;
+import org.partita.server.alert.Alerts;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.writer.Writer;
 
@@ -10,7 +13,17 @@ import org.partita.server.writer.Writer;
 final class Gauges {
     private Gauges() {}
 
-    static void register(MeterRegistry metrics, Writer writer, SchedLinks scheds) {
+    static void register(MeterRegistry metrics, Writer writer, SchedLinks scheds, Alerts alerts) {
+        for (AlertKind kind : AlertKind.values()) {
+            Gauge.builder(
+                            "partita.alerts",
+                            () -> alerts.inForce().stream()
+                                    .filter(alert -> alert.kind() == kind)
+                                    .mapToInt(Alert::count)
+                                    .sum())
+                    .tag("kind", kind.name())
+                    .register(metrics);
+        }
         for (char state : "QHWRSEB".toCharArray()) {
             Gauge.builder("partita.jobs", () -> writer.view().serverTally().inState(state))
                     .tag("state", String.valueOf(state))

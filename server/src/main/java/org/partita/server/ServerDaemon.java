@@ -10,6 +10,8 @@ import java.util.List;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.PbsConf;
 import org.partita.core.home.ThisHost;
+import org.partita.server.alert.Alerts;
+import org.partita.server.alert.Herald;
 import org.partita.server.link.Alarms;
 import org.partita.server.link.LoopAlarms;
 import org.partita.server.link.MomLinks;
@@ -73,18 +75,29 @@ final class ServerDaemon extends VerticleBase {
         Staffing staffing = new Staffing(writer, scheds);
         Forwarder forwarder = new Forwarder(writer);
         Waits waits = new Waits(writer);
-        JamWatch jams = new JamWatch(writer, waits, scheds, new JobComments(scheds::plan, zone));
+        JobComments comments = new JobComments(scheds::plan, zone);
+        JamWatch jams = new JamWatch(writer, waits, scheds, comments);
         List.of(payloads, moms, staffing, desk, forwarder, waits).forEach(writer::addObserver);
-        writer.addObserver(new Notifier(
-                writer, new PostOffice(vertx, site, () -> writer.view().server().mailing(), System.getenv(), metrics)));
-        Gauges.register(metrics, writer, scheds);
+        PostOffice post =
+                new PostOffice(vertx, site, () -> writer.view().server().mailing(), System.getenv(), metrics);
+        writer.addObserver(new Notifier(writer, post));
+        Alerts alerts = new Alerts(
+                writer,
+                moms,
+                scheds,
+                jams,
+                comments,
+                new Herald(vertx, () -> writer.view().server(), post, metrics));
+        Gauges.register(metrics, writer, scheds, alerts);
         RestApi api = new RestApi(
-                vertx, writer, queries, tokens, payloads, moms, scheds, questions, desk, waits, jobTokens, metrics);
+                vertx, writer, queries, tokens, payloads, moms, scheds, questions, desk, waits, jobTokens, alerts,
+                metrics);
         Chores chores = new Chores(
                 vertx,
                 writer,
                 moms,
                 new Rounds(writer, desk, staffing, forwarder, waits, jams),
+                alerts,
                 new History(queries),
                 database,
                 scheds,

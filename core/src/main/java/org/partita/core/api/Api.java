@@ -6,6 +6,7 @@ import org.partita.core.cluster.Kind;
 public final class Api {
     public static final String ROOT = "/api/v1";
     public static final String HEALTH = ROOT + "/health";
+    public static final String ALERTS = ROOT + "/alerts";
     public static final String JOBS = ROOT + "/jobs";
     public static final String DRY_RUN = JOBS + "/dry-run";
     public static final String BULK = JOBS + "/bulk";

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeType;
+import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 
 /** How the server sends mail, by its own attributes. */
@@ -29,8 +30,16 @@ public record Mailing(Settings settings) {
             AttributeType.matching("a domain", "\\w[\\w.-]{0,200}"),
             "Completes each mail address that has no @");
 
+    public static final Attribute<List<String>> ALERT_TO =
+            Attribute.settable("alert_mail_to", ADDRESSES, "Who gets mail about alerts");
+    public static final Attribute<Webhook> ALERT_WEBHOOK = Attribute.settable(
+                    "alert_webhook",
+                    AttributeType.parsed(Webhook.FORM, Webhook::parse, Webhook::text),
+                    "Where alerts are posted as JSON")
+            .readBy(Role.MANAGER);
+
     public static List<Attribute<?>> attributes() {
-        return List.of(MAILER, FROM, DOMAIN);
+        return List.of(MAILER, FROM, DOMAIN, ALERT_TO, ALERT_WEBHOOK);
     }
 
     public Mailer mailer() {

@@ -1,6 +1,7 @@
 package org.partita.core.wire;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,6 +23,14 @@ public sealed interface FromMom {
             return known;
         }
     }
+
+    /** Every run that the mom answers for, sent again and again so that the server can check what it shows. */
+    record Roll(List<Going> running, List<Ended> ended) implements FromMom {
+        public static final Duration PERIOD = Duration.ofSeconds(30);
+    }
+
+    /** A run that has not ended, and the orders that it is under. */
+    record Going(RunId run, Pace pace, boolean stopping) {}
 
     /** How running jobs are doing. It is sent when one starts and every few seconds, and is not stored. */
     record Progress(List<Sample> samples) implements FromMom {}

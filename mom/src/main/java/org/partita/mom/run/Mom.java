@@ -3,7 +3,6 @@ package org.partita.mom.run;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +18,7 @@ import org.partita.core.wire.FromMom.Cause;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.Hello;
 import org.partita.core.wire.Launch;
+import org.partita.core.wire.Pace;
 import org.partita.core.wire.ToMom;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,7 +36,7 @@ public final class Mom {
     private final ProgressReports progress;
 
     // A run that the mom knows is in exactly one of these three.
-    private final Set<RunId> running = new LinkedHashSet<>();
+    private final Map<RunId, FromMom.Going> running = new LinkedHashMap<>();
     private final Map<RunId, Ended> ended = new LinkedHashMap<>();
     private final Set<RunId> abandoned = new HashSet<>();
 
@@ -66,19 +66,22 @@ public final class Mom {
         }
         LOG.info("Found {} running and {} ended jobs", running.size(), ended.size());
         progress.repeat();
+        timers.after(FromMom.Roll.PERIOD, this::callRoll);
     }
 
     public void connected() {
-        server.accept(new Hello(node, hardware, List.copyOf(running), List.copyOf(ended.values())));
+        server.accept(new Hello(node, hardware, List.copyOf(running.keySet()), List.copyOf(ended.values())));
         progress.reportAll();
     }
 
     public void received(ToMom order) {
         if (order instanceof ToMom.Start start) {
             start(start.launch());
-        } else if (order instanceof ToMom.Pause pause && running.contains(pause.run())) {
+        } else if (order instanceof ToMom.Pause pause && running.containsKey(pause.run())) {
             shepherds.pause(pause.run(), pause.pace());
-        } else if (order instanceof ToMom.Tell tell && running.contains(tell.run())) {
+            running.computeIfPresent(
+                    pause.run(), (run, going) -> new FromMom.Going(run, pause.pace(), going.stopping()));
+        } else if (order instanceof ToMom.Tell tell && running.containsKey(tell.run())) {
             shepherds.pass(tell.run(), tell.notice());
         } else if (order instanceof ToMom.Stop stop) {
             stop(stop.run(), stop.requeue());
@@ -99,6 +102,11 @@ public final class Mom {
         }
     }
 
+    private void callRoll() {
+        timers.after(FromMom.Roll.PERIOD, this::callRoll);
+        server.accept(new FromMom.Roll(List.copyOf(running.values()), List.copyOf(ended.values())));
+    }
+
     private void start(Launch launch) {
         RunId run = launch.run();
         if (knows(run)) {
@@ -115,8 +123,9 @@ public final class Mom {
     }
 
     private void stop(RunId run, boolean requeue) {
-        if (running.contains(run)) {
+        if (running.containsKey(run)) {
             shepherds.stop(run, requeue);
+            running.computeIfPresent(run, (same, going) -> new FromMom.Going(run, going.pace(), true));
         } else if (ended.containsKey(run)) {
             server.accept(ended.get(run));
         } else if (!abandoned.contains(run)) {
@@ -125,7 +134,7 @@ public final class Mom {
     }
 
     private void forget(RunId run) {
-        if (running.contains(run)) {
+        if (running.containsKey(run)) {
             LOG.info("Killing {}, which the server has given up", run);
             shepherds.abandon(run);
             running.remove(run);
@@ -137,11 +146,11 @@ public final class Mom {
     }
 
     private boolean knows(RunId run) {
-        return running.contains(run) || ended.containsKey(run) || abandoned.contains(run);
+        return running.containsKey(run) || ended.containsKey(run) || abandoned.contains(run);
     }
 
     private void tend(RunId run) {
-        running.add(run);
+        running.put(run, new FromMom.Going(run, Pace.RUNNING, false));
         tendInTurn(run);
         progress.follow(run);
     }

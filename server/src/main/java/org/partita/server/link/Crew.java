@@ -74,7 +74,11 @@ final class Crew {
         return sisters.stream().map(ends::get).anyMatch(end -> end != null && SISTER_FAILURES.contains(end.cause()));
     }
 
-    private boolean hasEnded(String mom) {
+    boolean wasSeenOn(String mom) {
+        return samples.containsKey(mom);
+    }
+
+    boolean hasEnded(String mom) {
         return ends.containsKey(mom);
     }
 

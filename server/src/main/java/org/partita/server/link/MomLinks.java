@@ -32,6 +32,7 @@ import org.partita.server.machine.job.Endings;
 import org.partita.server.machine.node.HookReported;
 import org.partita.server.machine.node.MomArrived;
 import org.partita.server.machine.node.MomsLeft;
+import org.partita.server.machine.node.RunVanished;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Observer;
 import org.partita.server.writer.Writer;
@@ -53,17 +54,22 @@ public final class MomLinks implements Observer {
     /** When each run whose script has ended stops waiting for its sisters. */
     private final Map<RunId, Long> deadlines = new HashMap<>();
 
+    /** The latest repair for each mom, until someone takes them. */
+    private final Map<String, String> repairs = new HashMap<>();
+
     /** A mom that has said hello. It gets orders once that has been committed. */
     private static final class Session {
         final Peer<FromMom, ToMom> peer;
         final FromMom.Hello hello;
         final MomQuestions questions;
+        final RollCheck rolls;
         boolean settled;
 
         Session(Peer<FromMom, ToMom> peer, FromMom.Hello hello) {
             this.peer = peer;
             this.hello = hello;
             questions = new MomQuestions(peer::send);
+            rolls = new RollCheck(hello.node());
         }
     }
 
@@ -116,6 +122,13 @@ public final class MomLinks implements Observer {
                 .forEach(mom ->
                         settled(mom).ifPresent(session -> session.peer.send(new ToMom.Tell(job.runId(), notice))));
         return settled(moms.get(0)).isPresent();
+    }
+
+    /** What was repaired since the last call, by mom. */
+    public Map<String, String> takeRepairs() {
+        Map<String, String> taken = Map.copyOf(repairs);
+        repairs.clear();
+        return taken;
     }
 
     /** Marks down the nodes that count as up and have no link, as after a restart of the server. */
@@ -210,6 +223,27 @@ public final class MomLinks implements Observer {
             progress.samples().forEach(sample -> sampled(session, sample));
         } else if (message instanceof FromMom.Answer answer) {
             session.questions.answered(answer);
+        } else if (message instanceof FromMom.Roll roll && session.settled) {
+            session.rolls
+                    .lasting(roll, jobsOf(session), this::crew, writer.now())
+                    .forEach(difference -> repair(session, roll, difference));
+        }
+    }
+
+    private void repair(Session session, FromMom.Roll roll, RollCheck.Difference difference) {
+        RunId run = difference.run();
+        String node = session.hello.node();
+        String what = "run " + run.attempt() + " of job " + writer.view().idOf(run.job()) + " "
+                + difference.fault().text();
+        LOG.warn("On node {}, {}", node, what);
+        repairs.put(node, what);
+        switch (difference.fault()) {
+            case UNWANTED -> session.peer.send(new ToMom.Forget(run));
+            case END_UNHEARD ->
+                roll.ended().stream().filter(end -> end.run().equals(run)).forEach(end -> ended(session, end));
+            case NEVER_ARRIVED -> activeJob(run).ifPresent(job -> direct(List.of(session), job, false));
+            case DISOBEYED -> activeJob(run).ifPresent(job -> direct(List.of(session), job, true));
+            case VANISHED -> writer.execute(new RunVanished(node, run));
         }
     }
 
@@ -265,9 +299,13 @@ public final class MomLinks implements Observer {
                 .forEach(run -> session.peer.send(new ToMom.Forget(run)));
         session.settled = true;
         session.hello.ended().forEach(ended -> ended(session, ended));
-        writer.view().jobsOfMom(session.hello.node()).stream()
+        jobsOf(session).forEach(job -> direct(List.of(session), job, known.contains(job.runId())));
+    }
+
+    private List<Job> jobsOf(Session session) {
+        return writer.view().jobsOfMom(session.hello.node()).stream()
                 .filter(job -> jobOf(session, job.runId()).isPresent())
-                .forEach(job -> direct(List.of(session), job, known.contains(job.runId())));
+                .toList();
     }
 
     private void direct(List<Session> moms, Job job, boolean theyHaveIt) {

@@ -97,6 +97,14 @@ public final class SchedLinks implements Observer {
         return session == null ? List.of() : session.passMicros;
     }
 
+    /** Sends a scheduler all that it sees once more. */
+    public void refresh(String sched) {
+        Optional.ofNullable(sessions.get(sched)).ifPresent(session -> {
+            LOG.warn("Sending scheduler {} its jobs and nodes again, since it leaves idle nodes unused", sched);
+            sendSnapshot(session);
+        });
+    }
+
     /** Whether any scheduler gives this reason for some job. */
     public boolean anyPlanHas(Reason reason) {
         return sessions.values().stream()

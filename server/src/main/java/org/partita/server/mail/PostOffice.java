@@ -1,5 +1,6 @@
 package org.partita.server.mail;
 
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Vertx;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.partita.core.error.Fatal;
 import org.partita.core.error.Refusal;
 import org.partita.core.home.Trust;
@@ -61,6 +63,8 @@ public final class PostOffice implements Consumer<Mail> {
         } catch (Refusal refusal) {
             throw new Fatal(Mailing.MAILER_VARIABLE + ": " + refusal.hint(), refusal);
         }
+        // A rule on the increase of a counter misses its first failure unless it has been seen at 0.
+        Stream.of("sent", "failed", "dropped").forEach(this::counter);
         forced.ifPresent(mailer -> LOG.info("{} sets the mailer to {}", Mailing.MAILER_VARIABLE, mailer.text()));
     }
 
@@ -101,6 +105,10 @@ public final class PostOffice implements Consumer<Mail> {
     }
 
     private void count(String outcome) {
-        metrics.counter("partita.mails", "outcome", outcome).increment();
+        counter(outcome).increment();
+    }
+
+    private Counter counter(String outcome) {
+        return metrics.counter("partita.mails", "outcome", outcome);
     }
 }

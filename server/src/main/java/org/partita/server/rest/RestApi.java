@@ -20,6 +20,7 @@ import org.partita.core.link.Peer;
 import org.partita.core.process.HookRunner;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
+import org.partita.server.alert.Alerts;
 import org.partita.server.hook.RequestHooks;
 import org.partita.server.link.LoopAlarms;
 import org.partita.server.link.MomLinks;
@@ -46,6 +47,7 @@ import org.partita.server.rest.job.Submitter;
 import org.partita.server.rest.job.TreeRoutes;
 import org.partita.server.rest.report.ReportRoutes;
 import org.partita.server.rest.reservation.ReservationRoutes;
+import org.partita.server.rest.service.AlertRoutes;
 import org.partita.server.rest.service.HealthRoutes;
 import org.partita.server.rest.service.ShutdownRoute;
 import org.partita.server.rest.service.TokenRoutes;
@@ -80,6 +82,7 @@ public record RestApi(
         ReservationDesk reservations,
         Waits waits,
         JobTokens jobTokens,
+        Alerts alerts,
         PrometheusMeterRegistry metrics) {
     private static final int LONGEST_LINE = 64 << 10;
 
@@ -151,6 +154,7 @@ public record RestApi(
         new SnapshotRoute(writer, zone).addTo(routes);
         new EstimateRoute(writer, new PastRuns(queries)).addTo(routes);
         new TokenRoutes(writer, authenticator, tokens).addTo(routes);
+        new AlertRoutes(writer, alerts).addTo(routes);
         new HealthRoutes(writer, moms, scheds, metrics).addTo(routes);
         routes.addLink(Api.MOM_LINK, context -> link(context, authenticator, FromMom.class, moms::accept));
         routes.addLink(Api.SCHED_LINK, context -> link(context, authenticator, FromSched.class, scheds::accept));

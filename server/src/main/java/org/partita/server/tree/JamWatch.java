@@ -30,11 +30,18 @@ public final class JamWatch {
     /** A plan is published a moment after its pass, so a jam has to be seen twice running. */
     private Set<String> suspected = Set.of();
 
+    private final Map<String, String> hopeless = new HashMap<>();
+
     public JamWatch(Writer writer, Waits waits, SchedLinks scheds, JobComments comments) {
         this.writer = writer;
         this.waits = waits;
         this.comments = comments;
         this.scheds = scheds;
+    }
+
+    /** The jams that cannot be cleared, by partition. */
+    public Map<String, String> hopeless() {
+        return Map.copyOf(hopeless);
     }
 
     /** Call it once a second. */
@@ -46,6 +53,7 @@ public final class JamWatch {
         Set<String> seenBefore = suspected;
         suspected = new HashSet<>(jams.keySet());
         Map<RunId, String> stuck = new HashMap<>();
+        hopeless.clear();
         jams.forEach((partition, jam) -> {
             if (seenBefore.contains(partition)) {
                 jam.relief()
@@ -60,10 +68,18 @@ public final class JamWatch {
                                             relief.victim().runId(),
                                             relief.needy().id()));
                                 },
-                                () -> jam.holders()
-                                        .forEach(holder -> stuck.put(
-                                                holder.runId(),
-                                                view.idOf(jam.starved().get(0).id()))));
+                                () -> {
+                                    String needy =
+                                            view.idOf(jam.starved().get(0).id());
+                                    jam.holders().forEach(holder -> stuck.put(holder.runId(), needy));
+                                    hopeless.put(
+                                            partition,
+                                            "job "
+                                                    + view.idOf(
+                                                            jam.holders().get(0).id())
+                                                    + " is among those that hold the memory that job " + needy
+                                                    + " needs");
+                                });
             }
         });
         if (!stuck.isEmpty() || view.kin().yielding().stream().anyMatch(ReportJams::isReported)) {

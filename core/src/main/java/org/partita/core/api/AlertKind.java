@@ -1,0 +1,59 @@
+package org.partita.core.api;
+
+import org.partita.core.api.Alert.Severity;
+
+/** What an alert can be about, the gravest first. */
+public enum AlertKind {
+    DATABASE_AWAY(
+            Severity.CRITICAL,
+            "The server cannot reach its database",
+            "Running jobs go on, and nothing can be submitted or started. The server keeps trying; see its log, and"
+                    + " check PostgreSQL and the space on its disk."),
+    SCHEDULER_DOWN(
+            Severity.CRITICAL,
+            "Schedulers are down",
+            "Their queues start no jobs. The server keeps restarting those of its own host; see each one's log, or"
+                    + " run pbs_sched -I NAME on its sched_host."),
+    IDLE_WHILE_JOBS_WAIT(
+            Severity.CRITICAL,
+            "Nodes are idle while jobs that fit them wait, in partitions",
+            "The server has sent each scheduler its jobs and nodes again. If this lasts, see the scheduler's log and"
+                    + " end its process, which the server restarts. A partition that has no scheduler needs one;"
+                    + " see partita check."),
+    TREES_JAMMED(
+            Severity.WARNING,
+            "Job trees are jammed, in partitions",
+            "Jobs that wait hold the memory that their children need, and no requeue can free it. Delete one of the"
+                    + " jobs whose comment says that it is stuck."),
+    NODE_DOWN(
+            Severity.WARNING,
+            "Nodes are down",
+            "Their jobs are requeued or failed after node_fail_requeue. Start pbs_mom on each, or mark it as known"
+                    + " with pbsnodes -o NAME."),
+    RUNS_DIFFERED(
+            Severity.WARNING,
+            "The server and the moms differed about jobs, on nodes",
+            "The server has repaired each difference. If this recurs, keep its log and those moms' for a bug report.");
+
+    private final Severity severity;
+    private final String heading;
+    private final String remedy;
+
+    AlertKind(Severity severity, String heading, String remedy) {
+        this.severity = severity;
+        this.heading = heading;
+        this.remedy = remedy;
+    }
+
+    public Severity severity() {
+        return severity;
+    }
+
+    public String heading() {
+        return heading;
+    }
+
+    public String remedy() {
+        return remedy;
+    }
+}
