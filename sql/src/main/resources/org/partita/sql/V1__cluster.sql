@@ -101,7 +101,7 @@ CREATE TABLE events (
     detail   json
 );
 COMMENT ON TABLE events IS 'One row for each change, written in the same transaction.';
-CREATE INDEX events_by_job ON events (name, revision) WHERE kind = 'job';
+CREATE INDEX events_by_number ON events (name, revision) WHERE kind IN ('job', 'reservation');
 
 CREATE TABLE tokens (
     sha256     text PRIMARY KEY,

@@ -70,6 +70,19 @@ class ArchitectureTest {
         slices().matching("org.partita.(**)").should().beFreeOfCycles().check(CLASSES);
     }
 
+    /** Otherwise a route could be missing from the OpenAPI document. */
+    @Test
+    void everyRouteIsDeclared() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("org.partita.server.rest.http")
+                .should()
+                .callMethodWhere(DescribedPredicate.describe(
+                        "it is the router's",
+                        call -> call.getTargetOwner().getName().equals("io.vertx.ext.web.Router")))
+                .check(CLASSES);
+    }
+
     @Test
     void logicDoesNoInputOrOutput() {
         noClasses()

@@ -104,6 +104,20 @@ class StoreTest {
     }
 
     @Test
+void eventsThatHaveBeenDeletedAreNotPassedOver() {
+Writer writer = open("one");
+long listed = writer.revision();
+run(writer, submit("", Map.of()));
+run(writer, submit("", Map.of()));
+EventLog log = new EventLog(new Queries(postgres.vertx(), database.connectOptions()), () -> "srv");
+postgres.query(url, "DELETE FROM events WHERE revision <= " + (listed + 1) + " RETURNING revision");
+
+assertThat(log.read(listed + 1, writer.revision()).await().events()).map(logged -> logged.event().id()).containsExactly("1.srv");
+assertThatThrownBy(() -> log.read(listed, writer.revision()).await()).hasMessageContaining("before revision " + (listed + 2) + " have been deleted");
+postgres.query(url, "DELETE FROM events RETURNING revision");
+assertThatThrownBy(() -> log.read(listed + 1, writer.revision()).await()).hasMessageContaining("list again"); }
+
+@Test
     void aNewTermLearnsHowTheJobsEndedThatOthersStillDependOn() {
         Writer writer = open("one");
         List<Long> parents = Stream.generate(() -> run(writer, submit("", Map.of())))

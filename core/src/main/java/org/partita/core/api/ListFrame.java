@@ -5,9 +5,23 @@ import org.jspecify.annotations.Nullable;
 
 /** What a listing has beside its items. */
 public interface ListFrame {
-    /** Of configured objects or of reservations. */
-    record Whole(String server) implements ListFrame {}
+    /** The event stream from here on holds every change that the listing lacks. */
+    long revision();
 
-    /** Of jobs, with a problem for each id that could not be shown. */
-    record OfJobs(String server, @Nullable String serverComment, List<Problem> errors) implements ListFrame {}
+    /** Of configured objects or of reservations. */
+    record Whole(String server, long revision) implements ListFrame {}
+
+    /**
+     * Of jobs.
+     *
+     * @param errors a problem for each id that could not be shown
+     * @param nextCursor present if the limit cut the listing short
+     */
+    record OfJobs(
+            String server,
+            @Nullable String serverComment,
+            long revision,
+            List<Problem> errors,
+            @Nullable String nextCursor)
+            implements ListFrame {}
 }

@@ -82,6 +82,8 @@ public enum ErrorCode {
     UNKNOWN_ROUTE(16075, 404, "No such route"),
     UNKNOWN_ACCESS_RULE(16076, 404, "Unknown access rule"),
     WRONG_METHOD(16100, 405, "Method not allowed:"),
+    REVISION_GONE(16101, 410, "Cannot resume from that revision"),
+    TOO_MANY(16102, 429, "Too many requests at once"),
     HAS_DEFAULTS(16078, 409, "The server has default_qsub_arguments"),
     NO_SCHEDULER(16079, 409, "Could not contact Scheduler"),
     UNKNOWN_TOKEN(16085, 404, "Unknown token"),

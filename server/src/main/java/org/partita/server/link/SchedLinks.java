@@ -14,6 +14,7 @@ import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
+import org.partita.server.machine.Action;
 import org.partita.server.machine.config.ImportFiles;
 import org.partita.server.machine.job.RecallGuests;
 import org.partita.server.machine.job.StartJobs;
@@ -167,9 +168,21 @@ public final class SchedLinks implements Observer {
         peer.onClose(() -> {
             if (forget(session)) {
                 LOG.warn("Lost scheduler {}", name);
+                note(name, Action.WENT_DOWN);
             }
         });
         sendSnapshot(session);
+        if (session.hasImported) {
+            note(name, Action.CAME_UP);
+        }
+    }
+
+    /** Whether a scheduler is up is not stored, but those who follow events hear of it. */
+    private void note(String name, Action action) {
+        writer.execute(step -> {
+            step.state().sched(name).ifPresent(sched -> step.put(sched, action, "sched " + name));
+            return true;
+        });
     }
 
     /** Returns false if it was forgotten already. */
@@ -190,6 +203,9 @@ public final class SchedLinks implements Observer {
             writer.execute(new ImportFiles(session.name, upload))
                     .onComplete(
                             imported -> {
+                                if (!session.hasImported) {
+                                    note(session.name, Action.CAME_UP);
+                                }
                                 session.hasImported = true;
                                 session.peer.send(imported);
                             },

@@ -32,11 +32,15 @@ import org.partita.server.rest.config.ObjectRoutes;
 import org.partita.server.rest.config.PartitionRoutes;
 import org.partita.server.rest.config.SchedRoutes;
 import org.partita.server.rest.config.SnapshotRoute;
+import org.partita.server.rest.event.EventRoute;
 import org.partita.server.rest.http.Authenticator;
+import org.partita.server.rest.http.Failures;
+import org.partita.server.rest.http.Route;
 import org.partita.server.rest.http.Routes;
 import org.partita.server.rest.job.EstimateRoute;
 import org.partita.server.rest.job.JobEventRoute;
 import org.partita.server.rest.job.JobFinder;
+import org.partita.server.rest.job.JobListRoute;
 import org.partita.server.rest.job.JobOrderRoutes;
 import org.partita.server.rest.job.JobReadRoutes;
 import org.partita.server.rest.job.JobRenderer;
@@ -46,6 +50,7 @@ import org.partita.server.rest.job.ScriptReader;
 import org.partita.server.rest.job.Submitter;
 import org.partita.server.rest.job.TreeRoutes;
 import org.partita.server.rest.report.ReportRoutes;
+import org.partita.server.rest.openapi.OpenApiRoute;
 import org.partita.server.rest.reservation.ReservationRoutes;
 import org.partita.server.rest.service.AlertRoutes;
 import org.partita.server.rest.service.HealthRoutes;
@@ -59,6 +64,7 @@ import org.partita.server.status.Explainer;
 import org.partita.server.status.JobComments;
 import org.partita.server.status.JobStatus;
 import org.partita.server.status.ObjectStatus;
+import org.partita.server.store.EventLog;
 import org.partita.server.store.History;
 import org.partita.server.store.JobEvents;
 import org.partita.server.store.PastRuns;
@@ -98,7 +104,8 @@ public record RestApi(
                 .setPerMessageWebSocketCompressionSupported(false)
                 .setPerFrameWebSocketCompressionSupported(false);
         Router router = router(conf, zone);
-        Supplier<HttpServer> server = () -> vertx.createHttpServer(options).requestHandler(router);
+        Supplier<HttpServer> server = () ->
+                vertx.createHttpServer(options).requestHandler(router).invalidRequestHandler(Failures::unreadable);
         // The socket comes first, since 'partita up' takes an answer on the port to mean that commands work.
         return new LocalSocket(conf.home().serverSocket())
                 .listen(server.get()::listen)
@@ -115,6 +122,7 @@ public record RestApi(
         JobComments comments = new JobComments(scheds::plan, zone);
         JobStatus jobStatus = new JobStatus(comments, moms::sample, writer::now);
 
+        JobRenderer renderer = new JobRenderer(writer, payloads, jobStatus);
         JobRouter jobRouter = new JobRouter(writer, questions, new LoopAlarms(vertx));
         RequestHooks hooks = new RequestHooks(
                 writer, new HookRunner(conf, conf.home().serverPriv().resolve("hooks")), vertx.getOrCreateContext());
@@ -134,16 +142,15 @@ public record RestApi(
         new JobEventRoute(writer, finder, new JobEvents(queries), comments).addTo(routes);
         new JobWriteRoutes(writer, submitter, finder, hooks).addTo(routes);
         new JobOrderRoutes(writer, finder, moms, new Runner(writer, questions)).addTo(routes);
-        new JobReadRoutes(
-                        writer,
-                        history,
-                        new JobRenderer(writer, payloads, jobStatus),
-                        waiters,
-                        new Explainer(writer, questions, comments),
-                        submitter)
+        new JobListRoute(writer, history, finder, renderer).addTo(routes);
+        new JobReadRoutes(writer, finder, renderer, waiters, new Explainer(writer, questions, comments), submitter)
                 .addTo(routes);
-        new StreamRoutes(writer, new JobFinder(writer, history), moms).addTo(routes);
-        new TreeRoutes(writer, history, finder, new JobRenderer(writer, payloads, jobStatus), waits).addTo(routes);
+        new EventRoute(
+                        writer,
+                        new EventLog(queries, () -> writer.view().server().name()))
+                .addTo(routes);
+        new StreamRoutes(writer, finder, moms).addTo(routes);
+        new TreeRoutes(writer, history, finder, renderer, waits).addTo(routes);
         new SchedRoutes(writer, questions).addTo(routes);
         new ReservationRoutes(writer, reservations, hooks).addTo(routes);
         new ObjectRoutes(writer, new ObjectStatus(writer.site(), scheds::isServing)).addTo(routes);
@@ -155,6 +162,7 @@ public record RestApi(
         new EstimateRoute(writer, new PastRuns(queries)).addTo(routes);
         new TokenRoutes(writer, authenticator, tokens).addTo(routes);
         new AlertRoutes(writer, alerts).addTo(routes);
+new OpenApiRoute().addTo(routes);
         new HealthRoutes(writer, moms, scheds, metrics).addTo(routes);
         routes.addLink(Api.MOM_LINK, context -> link(context, authenticator, FromMom.class, moms::accept));
         routes.addLink(Api.SCHED_LINK, context -> link(context, authenticator, FromSched.class, scheds::accept));

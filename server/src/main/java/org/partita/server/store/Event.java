@@ -3,6 +3,7 @@ package org.partita.server.store;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.api.ClusterEvent;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
@@ -28,11 +29,15 @@ record Event(
         String kind,
         String name,
         @Nullable String detail) {
-    private static final String JOB = "job";
-    private static final String RESERVATION = "reservation";
-    private static final String ACCOUNT = "fairshare";
+
+    static final String ACCOUNT = "fairshare";
 
     record JobDetail(
+            String name,
+            String user,
+            String host,
+            boolean array,
+            char letter,
             String queue,
             JobState state,
             Holds holds,
@@ -71,11 +76,21 @@ record Event(
         Change change = entry.change();
         if (change instanceof Change.PutJob put) {
             Job job = put.job();
-            JobDetail detail = new JobDetail(job.queue(), job.state(), job.holds(), job.runCount(), job.comment());
-            return new Event(revision, entry, JOB, JobIds.brief(job.id()), Json.text(detail));
+            JobDetail detail = new JobDetail(
+                    job.spec().name(),
+                    job.spec().owner().user(),
+                    job.spec().owner().host(),
+                    job.isArray(),
+                    job.letter(),
+                    job.queue(),
+                    job.state(),
+                    job.allHolds(),
+                    job.runCount(),
+                    job.comment());
+            return new Event(revision, entry, ClusterEvent.JOB, JobIds.brief(job.id()), Json.text(detail));
         }
         if (change instanceof Change.RemoveJob remove) {
-            return new Event(revision, entry, JOB, JobIds.brief(remove.id()), null);
+            return new Event(revision, entry, ClusterEvent.JOB, JobIds.brief(remove.id()), null);
         }
         if (change instanceof Change.Put put) {
             return new Event(
@@ -84,7 +99,7 @@ record Event(
         if (change instanceof Change.OfReservation of) {
             String detail =
                     of instanceof Change.PutReservation put ? Json.text(ReservationDetail.of(put.reservation())) : null;
-            return new Event(revision, entry, RESERVATION, Long.toString(of.number()), detail);
+            return new Event(revision, entry, ClusterEvent.RESERVATION, Long.toString(of.number()), detail);
         }
         if (change instanceof Change.PutAccount put) {
             return new Event(

@@ -22,8 +22,9 @@ public final class History {
      *
      * @param since the earliest finish, in seconds since 1970
      * @param users empty for everyone's
+     * @param names empty for any
      */
-    public record Filter(long since, @Nullable String queue, List<String> users) {}
+    public record Filter(long since, @Nullable String queue, List<String> users, List<String> names) {}
 
     private static final int MOST_OF_A_TREE = 1_000_000;
     private static final int PURGE_SLICE = 2000;
@@ -93,6 +94,10 @@ public final class History {
         if (!filter.users().isEmpty()) {
             parameters.addArrayOfString(filter.users().toArray(String[]::new));
             sql.append(" AND owner = ANY ($").append(parameters.size()).append(')');
+        }
+        if (!filter.names().isEmpty()) {
+            parameters.addArrayOfString(filter.names().toArray(String[]::new));
+            sql.append(" AND name = ANY ($").append(parameters.size()).append(')');
         }
         return queries.list(sql + " ORDER BY id LIMIT $3", parameters, History::job);
     }

@@ -32,7 +32,7 @@ public record JobEvents(Queries queries) {
                 detail == null ? null : after(Json.read(detail, Event.JobDetail.class)));
     }
 
-    private static JobTrace.After after(Event.JobDetail job) {
+    static JobTrace.After after(Event.JobDetail job) {
         JobState.Finished finished = job.state() instanceof JobState.Finished over ? over : null;
         Run run =
                 job.state() instanceof JobState.Active active ? active.run() : finished == null ? null : finished.run();

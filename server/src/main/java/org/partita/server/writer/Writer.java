@@ -36,6 +36,7 @@ public final class Writer {
     private ClusterState view = new ClusterState();
     private @Nullable Term term;
     private long epoch;
+    private long revision;
 
     /** What the writer holds in memory from one load until a commit fails. */
     private static final class Term {
@@ -94,6 +95,11 @@ public final class Writer {
         return epoch;
     }
 
+    /** That of the last change in the read view. */
+    public long revision() {
+        return revision;
+    }
+
     public boolean isWritable() {
         return term != null;
     }
@@ -110,6 +116,7 @@ public final class Writer {
                     view = new ClusterState();
                     contents.changes().forEach(view::apply);
                     epoch = contents.epoch();
+                    revision = contents.revision();
                     term = new Term(contents, now());
                     observers.forEach(Observer::reloaded);
                 })
@@ -179,6 +186,7 @@ public final class Writer {
                 return;
             }
             current.revision += group.entries.size();
+            revision = current.revision;
             announce(current, group.entries);
             group.durable.complete();
             if (Consequences.areDue(current.state)) {

@@ -44,9 +44,13 @@ public final class Authority {
 
     /** Anyone may read every kind of object but hooks. */
     public static void requireReads(Role role, Kind kind) {
-        if (kind == Kind.HOOK && !role.covers(Role.MANAGER)) {
+        if (!reads(role, kind)) {
             throw ErrorCode.UNAUTHORIZED.because("hooks are for the server's managers");
         }
+    }
+
+    public static boolean reads(Role role, Kind kind) {
+        return kind != Kind.HOOK || role.covers(Role.MANAGER);
     }
 
     /** Refuses what the caller may do to no object of a kind, before any is looked up. */

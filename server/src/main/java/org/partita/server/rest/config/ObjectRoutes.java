@@ -92,6 +92,7 @@ public final class ObjectRoutes {
         return exchange.answerWith(json -> {
             json.writeStartObject();
             json.writeStringField("server", view.server().name());
+            json.writeNumberField("revision", writer.revision());
             json.writeArrayFieldStart(kind.plural());
             for (Configured object : view.all(kind)) {
                 if (!onlySettings || !isServersOwn(view, object)) {

@@ -3,8 +3,6 @@ package org.partita.server.rest.http;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.JsonMappingException;
-import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
@@ -15,13 +13,11 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
 import org.partita.core.api.Submission;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Refusal;
 import org.partita.core.json.Json;
 import org.partita.core.value.Text;
 import org.partita.server.machine.Caller;
@@ -37,29 +33,10 @@ public record Exchange(Route route, RoutingContext context, Caller caller) {
 
     public <T> T body(Class<T> type) {
         route.require(type.equals(route.body()), type);
-        Buffer bytes = context.body().buffer();
-        try {
-            T body = bytes == null ? null : Json.MAPPER.readValue(bytes.getBytes(), type);
-            if (body == null) {
-                throw ErrorCode.INVALID_REQUEST.because("the body must be a JSON object");
-            }
-            return body;
-        } catch (UnrecognizedPropertyException e) {
-            throw ErrorCode.INVALID_REQUEST.because("the body has an unknown field, " + e.getPropertyName());
-        } catch (JsonMappingException e) {
-            String path = e.getPath().stream()
-                    .map(step -> step.getFieldName() == null ? Integer.toString(step.getIndex()) : step.getFieldName())
-                    .collect(Collectors.joining("."));
-            String why = e.getCause() instanceof Refusal refusal
-                    ? ": " + Objects.requireNonNullElse(refusal.hint(), refusal.line())
-                    : "";
-            throw ErrorCode.INVALID_REQUEST.because(
-                    path.isEmpty()
-                            ? "the body must be one JSON object"
-                            : "the body has a missing or wrong value at " + path + why);
-        } catch (IOException e) {
-            throw ErrorCode.INVALID_REQUEST.because("the body is not valid JSON");
-        }
+        return Bodies.read(
+                Objects.requireNonNullElse(context.body().buffer(), Buffer.buffer())
+                        .getBytes(),
+                type);
     }
 
     public Submission submission(Server server) {

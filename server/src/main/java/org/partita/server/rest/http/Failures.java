@@ -1,7 +1,10 @@
 package org.partita.server.rest.http;
 
+import io.netty.handler.codec.TooLongFrameException;
+import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -16,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The one place where anything that goes wrong in a request becomes a problem document. */
-final class Failures {
+public final class Failures {
     private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
 
     private Failures() {}
@@ -39,10 +42,24 @@ final class Failures {
             context.request().connection().close();
             return;
         }
+        send(response, problem);
+    }
+
+    /** Answers what is not HTTP, or has too long a head, and hangs up. */
+    public static void unreadable(HttpServerRequest request) {
+        Throwable cause = request.decoderResult().cause();
+        Refusal refusal = cause instanceof TooLongFrameException
+                ? ErrorCode.TOO_LARGE.about(String.valueOf(cause.getMessage()))
+                : ErrorCode.INVALID_REQUEST.because("the request is not valid HTTP");
+        send(request.response(), Problem.of(refusal))
+                .onComplete(sent -> request.connection().close());
+    }
+
+    private static Future<Void> send(HttpServerResponse response, Problem problem) {
         if (problem.status() == 401) {
             response.putHeader("WWW-Authenticate", "Bearer");
         }
-        response.setStatusCode(problem.status())
+        return response.setStatusCode(problem.status())
                 .putHeader(HttpHeaders.CONTENT_TYPE, "application/problem+json")
                 .end(Buffer.buffer(Json.bytes(problem)));
     }

@@ -100,13 +100,17 @@ public final class Routes {
         }
         // Every body is JSON. curl -d calls it a form, which Vert.x would then try to decode.
         request.headers().remove(HttpHeaders.CONTENT_TYPE);
-        Caller caller = authenticator.caller(request);
-        writer.site().admit(writer.view().server(), caller);
+        Caller caller = callerOf(request);
         authenticator.watch(context);
         context.put(CALLER, caller).put(ROUTE, chosen).next();
     }
 
-    private static void serve(RoutingContext context, Served chosen) {
+    /** Who sent a request. Refuses one who may not use the server now. */
+public Caller callerOf(HttpServerRequest request) { Caller caller = authenticator.caller(request);
+writer.site().admit(writer.view().server(), caller);
+return caller; }
+
+private static void serve(RoutingContext context, Served chosen) {
         chosen.route().check(context);
         chosen.handler().handle(context);
     }

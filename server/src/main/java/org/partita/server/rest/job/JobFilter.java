@@ -2,6 +2,7 @@ package org.partita.server.rest.job;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.cluster.Kind;
@@ -20,8 +21,16 @@ import org.partita.server.rest.http.Parameter;
  * @param users empty for everyone's
  * @param states letters, or empty for all
  * @param history whether finished jobs count
+ * @param names empty for any; with finishedSince, it narrows the search of history to what might pass the criteria
  */
-record JobFilter(@Nullable String queue, List<String> users, String states, boolean history) {
+record JobFilter(
+        @Nullable String queue,
+        List<String> users,
+        String states,
+        boolean history,
+        Predicate<Job> criteria,
+        List<String> names,
+        long finishedSince) {
     private static final Parameter<String> QUEUE = Parameter.of("queue", AttributeType.TEXT, "The jobs of this queue");
     private static final Parameter<List<String>> USER = Parameter.of("user", AttributeType.LIST, "These users' jobs");
     private static final Parameter<List<String>> STATE =
@@ -32,19 +41,29 @@ record JobFilter(@Nullable String queue, List<String> users, String states, bool
 
     static JobFilter of(Exchange exchange, ClusterState view) {
         Optional<String> queue = exchange.find(QUEUE);
-        boolean history = exchange.flag(HISTORY);
+        boolean history = exchange.flag(HISTORY)
+                || JobCriteria.OF_FINISHED.stream()
+                        .anyMatch(each -> exchange.find(each).isPresent());
         queue.ifPresent(name -> Lookup.require(view, Kind.QUEUE, name));
         String states = String.join("", exchange.all(STATE));
         if (!states.matches("[BEFHMQRSTUWX]*")) {
             throw ErrorCode.BAD_VALUE.because("state takes PBS's state letters, such as QH");
         }
-        return new JobFilter(queue.orElse(null), exchange.all(USER), states, history);
+        return new JobFilter(
+                queue.orElse(null),
+                exchange.all(USER),
+                states,
+                history,
+                JobCriteria.of(exchange),
+                exchange.all(JobCriteria.NAME),
+                exchange.find(JobCriteria.FINISHED_SINCE).orElse(0L));
     }
 
     boolean keeps(ClusterState view, Job job) {
         return (queue == null || queue.equals(job.queue()))
                 && (users.isEmpty() || users.contains(job.spec().owner().user()))
-                && hasState(view.letterOf(job));
+                && hasState(view.letterOf(job))
+                && criteria.test(job);
     }
 
     /** Those of a job's subjobs that it might keep. */
@@ -57,9 +76,9 @@ record JobFilter(@Nullable String queue, List<String> users, String states, bool
                 : job.array().submitted();
     }
 
-    /** For arrays whose subjobs may be in another state than they are. */
-    JobFilter inAnyState() {
-        return new JobFilter(queue, users, "", readsHistory());
+    /** For arrays whose subjobs may differ from them. */
+    JobFilter forArrays() {
+        return new JobFilter(queue, users, "", readsHistory(), job -> true, names, finishedSince);
     }
 
     boolean readsHistory() {

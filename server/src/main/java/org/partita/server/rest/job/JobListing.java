@@ -8,6 +8,7 @@ import io.vertx.core.http.HttpServerResponse;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Problem;
 import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
@@ -19,9 +20,15 @@ final class JobListing {
     private final Exchange exchange;
     private final Server server;
     private final Function<List<Job>, Future<Buffer>> renderer;
+    private final Cursor start;
+    private int room;
+    private @Nullable String nextCursor;
     private boolean hasJobs;
 
-    JobListing(Exchange exchange, Server server, Function<List<Job>, Future<Buffer>> renderer) {
+    JobListing(
+            Exchange exchange, Server server, Cursor start, int limit, Function<List<Job>, Future<Buffer>> renderer) {
+        this.start = start;
+        room = limit;
         this.exchange = exchange;
         this.server = server;
         this.renderer = renderer;
@@ -36,6 +43,7 @@ final class JobListing {
     private void sendNext(Supplier<Future<JobPages.Page>> pages, List<Problem> errors, Promise<Void> sent) {
         Future.succeededFuture()
                 .compose(none -> pages.get())
+                .map(this::cut)
                 .compose(page -> renderer.apply(page.jobs())
                         .compose(jobs -> write(jobs, page.last(), errors))
                         .map(page))
@@ -51,6 +59,16 @@ final class JobListing {
                         sent::fail);
     }
 
+    private JobPages.Page cut(JobPages.Page page) {
+        List<Job> jobs = page.jobs();
+        if (jobs.size() < room || (jobs.size() == room && page.last())) {
+            room -= jobs.size();
+            return page;
+        }
+        nextCursor = new Cursor(start.revision(), jobs.get(room - 1).id()).text();
+        return new JobPages.Page(jobs.subList(0, room), true);
+    }
+
     private Future<Void> write(Buffer jobs, boolean last, List<Problem> errors) {
         HttpServerResponse response = exchange.context().response();
         Buffer part = Buffer.buffer(jobs.length() + 256);
@@ -60,12 +78,15 @@ final class JobListing {
             server.settings()
                     .find(Server.COMMENT)
                     .ifPresent(text -> part.appendString(",\"server_comment\":" + Json.text(text)));
-            part.appendString(",\"jobs\":[");
+            part.appendString(",\"revision\":" + start.revision() + ",\"jobs\":[");
         }
         if (jobs.length() > 0) {
             part.appendString(hasJobs ? "," : "").appendBuffer(jobs);
             hasJobs = true;
         }
-        return last ? response.end(part.appendString("],\"errors\":" + Json.text(errors) + "}")) : response.write(part);
+        String next = nextCursor == null ? "" : ",\"next_cursor\":" + Json.text(nextCursor);
+        return last
+                ? response.end(part.appendString("],\"errors\":" + Json.text(errors) + next + "}"))
+                : response.write(part);
     }
 }

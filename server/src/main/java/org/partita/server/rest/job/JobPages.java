@@ -21,9 +21,10 @@ final class JobPages {
     private final JobFilter filter;
     private final Audience audience;
     private final int size;
-    private long cursor = -1;
+    private long cursor;
 
-    JobPages(Writer writer, History history, JobFilter filter, Audience audience, int size) {
+    JobPages(Writer writer, History history, JobFilter filter, Audience audience, int size, long after) {
+        cursor = after;
         this.writer = writer;
         this.history = history;
         this.filter = filter;
@@ -43,7 +44,13 @@ final class JobPages {
                 audience.seesOnlyOwnJobs(server) ? List.of(audience.caller().user()) : filter.users();
         Future<List<Job>> finished = filter.readsHistory()
                 ? history.page(
-                        new History.Filter(History.horizon(server, writer.now()), filter.queue(), users), cursor, size)
+                        new History.Filter(
+                                Math.max(filter.finishedSince(), History.horizon(server, writer.now())),
+                                filter.queue(),
+                                users,
+                                filter.names()),
+                        cursor,
+                        size)
                 : Future.succeededFuture(List.of());
         return finished.map(past -> {
             cursor = Math.min(reach(live), reach(past));

@@ -5,10 +5,14 @@ import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import java.util.List;
 import java.util.Map;
+import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobIds;
+import org.partita.server.rest.http.Content;
 import org.partita.server.rest.http.Exchange;
+import org.partita.server.rest.http.Parameter;
 import org.partita.server.status.Audience;
 import org.partita.server.status.JobStatus;
 import org.partita.server.store.Payloads;
@@ -16,6 +20,11 @@ import org.partita.server.writer.Writer;
 
 /** Turns jobs into JSON, fetching their environments if the reader wants and may see them. */
 public final class JobRenderer {
+    static final Content.Attributes JOB =
+            new Content.Attributes("Job", "id", JobAttributes.TABLE, Map.of("deleted_by", "Who deleted it"));
+    static final Parameter<List<String>> FIELDS =
+            Parameter.of("fields", AttributeType.LIST, "Only these attributes, and id");
+
     private final Writer writer;
     private final Payloads payloads;
     private final JobStatus status;
@@ -24,6 +33,10 @@ public final class JobRenderer {
         this.writer = writer;
         this.payloads = payloads;
         this.status = status;
+    }
+
+    Audience audience(Exchange exchange) {
+        return Audience.of(exchange.caller(), writer.role(exchange.caller()), exchange.all(FIELDS));
     }
 
     /** The jobs' objects, separated by commas. */

@@ -33,6 +33,7 @@ final class SubjobPages {
     private final @Nullable Supplier<Future<JobPages.Page>> source;
     private final JobFilter filter;
     private final int size;
+    private final Cursor cursor;
     private final Deque<Item> items;
     private boolean sourceIsDone;
     private long array;
@@ -45,7 +46,9 @@ final class SubjobPages {
             List<Item> items,
             @Nullable Supplier<Future<JobPages.Page>> source,
             JobFilter filter,
-            int size) {
+            int size,
+            Cursor cursor) {
+        this.cursor = cursor;
         this.finder = finder;
         this.items = new ArrayDeque<>(items);
         this.source = source;
@@ -71,13 +74,16 @@ final class SubjobPages {
         Map<Long, Job> known = new HashMap<>();
         while (ids.size() < size && (indices.hasNext() || !items.isEmpty())) {
             if (indices.hasNext()) {
-                ids.add(JobIds.subjob(array, indices.nextInt()));
+                long id = JobIds.subjob(array, indices.nextInt());
+                if (cursor.precedes(id)) {
+                    ids.add(id);
+                }
                 continue;
             }
             Item item = items.pop();
             array = item.job().id();
             indices = item.subjobs().iterator();
-            if (item.listed()) {
+            if (item.listed() && cursor.precedes(array)) {
                 ids.add(array);
                 known.put(array, item.job());
             }

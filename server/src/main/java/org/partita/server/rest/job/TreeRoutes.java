@@ -40,8 +40,8 @@ public record TreeRoutes(Writer writer, History history, JobFinder finder, JobRe
     public void addTo(Routes routes) {
         routes.add(
                 Route.get("listTree", Api.JOBS + "/:id" + Api.TREE, "List a job and its descendants, parents first")
-                        .with(HISTORY, JobReadRoutes.FIELDS)
-                        .answers(new Content.Listing(ListFrame.OfJobs.class, "jobs", JobReadRoutes.JOB)),
+                        .with(HISTORY, JobRenderer.FIELDS)
+                        .answers(new Content.Listing(ListFrame.OfJobs.class, "jobs", JobRenderer.JOB)),
                 this::tree);
         routes.add(
                 Route.post(
@@ -57,10 +57,10 @@ public record TreeRoutes(Writer writer, History history, JobFinder finder, JobRe
     private Future<Void> tree(Exchange exchange) {
 
         Audience audience =
-                Audience.of(exchange.caller(), writer.role(exchange.caller()), exchange.all(JobReadRoutes.FIELDS));
+                renderer.audience(exchange);
         boolean finishedToo = exchange.flag(HISTORY);
         long top = JobFinder.number(exchange.pathParameter("id"));
-        JobListing listing = new JobListing(exchange, writer.view().server(), jobs -> renderer.render(jobs, audience));
+        JobListing listing = new JobListing(exchange, writer.view().server(), new Cursor(writer.revision(), Cursor.START), Integer.MAX_VALUE, jobs -> renderer.render(jobs, audience));
         return finder.find(List.of(top), finder.horizon())
                 .map(found -> audience.readable(writer.view().server(), found.get(top), finishedToo))
                 .compose(job -> finishedToo

@@ -79,6 +79,7 @@ public final class ReservationRoutes {
         return exchange.answerWith(json -> {
             json.writeStartObject();
             json.writeStringField("server", view.server().name());
+            json.writeNumberField("revision", writer.revision());
             json.writeArrayFieldStart("reservations");
             for (Reservation reservation : view.reservations().all()) {
                 status.write(json, view, role, reservation);

@@ -1,0 +1,239 @@
+package org.partita.tests;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.net.Socket;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.partita.core.cluster.Kind;
+import org.partita.core.home.ThisHost;
+import org.partita.tests.fixture.Cluster;
+import org.partita.tests.fixture.Document;
+import org.partita.tests.fixture.Document.Operation;
+import org.partita.tests.fixture.Rest;
+import org.partita.tests.fixture.Shared;
+
+/** Tries every route that the document names. */
+@ExtendWith(Shared.class)
+class OpenApiTest {
+    private final Cluster cluster;
+    private final Rest manager;
+    private final Rest user;
+    private final Document document;
+    private final SoftAssertions softly = new SoftAssertions();
+
+    OpenApiTest(Cluster cluster) {
+        this.cluster = cluster;
+        manager = Rest.vouchingFor(cluster, System.getProperty("user.name"), ThisHost.name());
+        user = Rest.vouchingFor(cluster, "someone");
+        document = Document.of(cluster);
+    }
+
+    @AfterEach
+    void report() {
+        softly.assertAll();
+    }
+
+    @Test
+    void namesAreUniqueAndReferencesLeadSomewhere() {
+        assertThat(document.operations())
+                .map(Operation::name)
+                .doesNotHaveDuplicates()
+                .contains("submitJob", "listAccessRules");
+        assertThat(document.json().findValuesAsText("$ref"))
+                .isNotEmpty()
+                .allMatch(
+                        reference -> document.json().at(reference.substring(1)).isObject());
+    }
+
+    @Test
+    void theRouterHasTheDocumentsMethodsAndNoOthers() {
+        document.operations().stream()
+                .collect(Collectors.groupingBy(
+                        each -> each.at("1"), Collectors.mapping(Operation::method, Collectors.joining(", "))))
+                .forEach((path, methods) -> refused(
+                        "OPTIONS " + path,
+                        manager.send("OPTIONS", path, ""),
+                        405,
+                        "this path takes " + methods + "\""));
+    }
+
+    @Test
+    void answersMatchTheirSchemas() {
+        String ran = manager.submit("{'script': '#PBS -o /dev/null -j oe -S /bin/sh\\nexit 3'}");
+        String array = manager.submit("{'script': '#PBS -J 1-3 -l ncpus=64 -m n -M a,b'}");
+        String reservation = manager.send(
+                        "POST",
+                        "reservations?wait=20",
+                        "{'start': 4000000000, 'duration': 60, 'resources': {'ncpus': 1}}")
+                .json()
+                .get("id")
+                .asText();
+        cluster.qmgr("create hook described");
+        try {
+            manager.get("jobs/" + ran + "?wait=50");
+            Map<String, List<String>> examples = Map.of(
+                    "jobs",
+                    List.of(ran, array.replace("[]", "")),
+                    "reservations",
+                    List.of(reservation),
+                    "hooks",
+                    List.of("described"),
+                    "resources",
+                    List.of("ncpus"));
+            for (Operation get : document.operations()) {
+                JsonNode schema = get.json().at("/responses/200/content/application~1json/schema");
+                if (!get.method().equals("GET")
+                        || schema.isMissingNode()
+                        || get.name().equals("getOpenApi")) {
+                    continue;
+                }
+                String tag = get.json().at("/tags/0").asText();
+                List<String> names = !get.path().contains("{")
+                        ? List.of("")
+                        : examples.containsKey(tag)
+                                ? examples.get(tag)
+                                : manager.get(tag).json().findValuesAsText("name");
+                for (String name : names) {
+                    Rest.Answer answer = manager.get(get.at(name));
+                    document.check(
+                            answer.status() == 200 ? schema : document.json().at("/components/schemas/Problem"),
+                            answer.json());
+                    softly.assertThat(answer.status()).as("%s: %s", get, answer).isIn(200, 400);
+                }
+            }
+        } finally {
+            cluster.qmgr("delete hook described");
+            manager.send("DELETE", "reservations/" + reservation, "");
+            cluster.deleteAllJobs();
+        }
+    }
+
+    @Test
+    void strangersAreRefused() {
+        Rest stranger = new Rest(cluster.url(), List.of("Authorization", "Bearer guess"));
+        assertThat(document.operations())
+                .filteredOn(Operation::isOpen)
+                .map(Operation::name)
+                .containsExactlyInAnyOrder("getHealth", "getMetrics", "getOpenApi");
+        document.operations().stream()
+                .filter(each -> !each.isOpen())
+                .forEach(each ->
+                        refused(each, stranger.send(each.method(), each.at("1"), "{}"), 401, "Authorization: Bearer"));
+    }
+
+    @Test
+    void anOrdinaryUserChangesNoConfiguration() {
+        Set<String> configured = Stream.concat(
+                        Stream.of("shutdown"), Stream.of(Kind.values()).map(Kind::plural))
+                .collect(Collectors.toSet());
+        Map<String, String> bodies =
+                Map.of("setFairshareUsage", "{'entity': 'x', 'usage': 1}", "putHookProgram", "{'script': '#!/bin/sh'}");
+        document.operations().stream()
+                .filter(each -> !each.method().equals("GET")
+                        && configured.contains(each.json().at("/tags/0").asText()))
+                .forEach(each -> refused(
+                        each,
+                        user.send(each.method(), each.at("default"), bodies.getOrDefault(each.name(), "{}")),
+                        403,
+                        "Unauthorized"));
+    }
+
+    @Test
+    void wrongParametersAreNamed() {
+        for (Operation each : document.operations()) {
+            refused(each, user.send(each.method(), each.at("1") + "?bogus=1", "{}"), 400, "unknown parameter bogus");
+            for (JsonNode parameter : each.json().get("parameters")) {
+                String name = parameter.get("name").asText();
+                if (parameter.get("in").asText().equals("query")
+                        && !parameter.get("required").asBoolean()) {
+                    refused(each, user.send(each.method(), each.at("1") + "?" + name + "=a%00b", "{}"), 400, name);
+                } else if (parameter.get("in").asText().equals("path")) {
+                    for (String junk : List.of("%00", "-1", "9".repeat(5000), "%ff%22")) {
+                        Rest.Answer answer = manager.send(each.method(), each.at(junk), "{}");
+                        softly.assertThat(answer.status())
+                                .as("%s: %.300s", each, answer)
+                                .isIn(400, 404);
+                    }
+                }
+            }
+        }
+    }
+
+    @Test
+    void wrongBodiesAreNamed() {
+        for (Operation each : document.operations()) {
+            Function<String, Rest.Answer> send = text -> user.send(each.method(), each.at("1"), text);
+            JsonNode body = document.bodyOf(each);
+            if (body.isMissingNode()) {
+                if (!each.isOpen()) {
+                    refused(each, send.apply("{'a': 1}"), 400, "takes no body");
+                }
+                continue;
+            }
+            Map.of(
+                            "{",
+                            "not valid JSON",
+                            "",
+                            "one JSON object",
+                            "null",
+                            "one JSON object",
+                            "[".repeat(100_000),
+                            "one JSON object")
+                    .forEach((text, cause) -> refused(each, send.apply(text), 400, cause));
+            body.get("properties")
+                    .fieldNames()
+                    .forEachRemaining(
+                            field -> refused(each, send.apply("{'" + field + "': [[[]]]}"), 400, "at " + field));
+            body.path("required")
+                    .valueStream()
+                    .findFirst()
+                    .ifPresent(field -> refused(each, send.apply("{}"), 400, "at " + field.asText()));
+        }
+    }
+
+    @Test
+    void oversizedRequestsAreRefusedUnread() throws IOException {
+        String credential = "Authorization: Bearer " + cluster.sh("partita token create");
+        for (Operation each : document.operations()) {
+            if (!each.isOpen()) {
+                softly.assertThat(raw(each.method() + " " + each.at("1") + " HTTP/1.1\r\nHost: x\r\n" + credential
+                                + "\r\nContent-Length: 40000000\r\n\r\n"))
+                        .as("%s", each)
+                        .contains(" 413 ", "request size in bytes");
+            }
+        }
+        softly.assertThat(raw("GET /" + "x".repeat(66_000) + " HTTP/1.1\r\n\r\n"))
+                .contains(" 413 ", "line is larger than");
+        softly.assertThat(raw("nonsense\r\n\r\n")).contains(" 400 ", "not valid HTTP");
+        softly.assertThat(raw("GET /api/v1/jobs?name=%zz HTTP/1.1\r\nHost: x\r\n" + credential + "\r\n\r\n"))
+                .contains(" 400 ", "malformed");
+    }
+
+    /** The answer, up to the end of its problem. */
+    private String raw(String request) throws IOException {
+        try (Socket socket = new Socket(cluster.url().getHost(), cluster.url().getPort())) {
+            socket.setSoTimeout((int) Cluster.PATIENCE.toMillis());
+            socket.getOutputStream().write(request.getBytes(UTF_8));
+            return new java.util.Scanner(socket.getInputStream(), UTF_8)
+                    .useDelimiter("}")
+                    .next();
+        }
+    }
+
+    private void refused(Object request, Rest.Answer answer, int status, String cause) {
+        softly.assertThat(answer.text()).as("%s", request).contains("urn:partita:", "\"status\":" + status, cause);
+        softly.assertThat(answer.status()).as("%s", request).isEqualTo(status);
+    }
+}
