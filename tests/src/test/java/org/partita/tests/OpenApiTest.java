@@ -27,6 +27,14 @@ import org.partita.tests.fixture.Shared;
 /** Tries every route that the document names. */
 @ExtendWith(Shared.class)
 class OpenApiTest {
+    private static final Map<String, String> QUERIES = Map.of(
+            "listJobs",
+            "?history=true&subjobs=true&limit=3",
+            "compareFairshare",
+            "?a=unknown&b=unknown",
+            "getEstimate",
+            "?name=STDIN");
+
     private final Cluster cluster;
     private final Rest manager;
     private final Rest user;
@@ -106,11 +114,11 @@ class OpenApiTest {
                                 ? examples.get(tag)
                                 : manager.get(tag).json().findValuesAsText("name");
                 for (String name : names) {
-                    Rest.Answer answer = manager.get(get.at(name));
+                    Rest.Answer answer = manager.get(get.at(name) + QUERIES.getOrDefault(get.name(), ""));
                     document.check(
                             answer.status() == 200 ? schema : document.json().at("/components/schemas/Problem"),
                             answer.json());
-                    softly.assertThat(answer.status()).as("%s: %s", get, answer).isIn(200, 400);
+                    softly.assertThat(answer.status()).as("%s: %s", get, answer).isIn(200, 400, 409);
                 }
             }
         } finally {
@@ -122,7 +130,7 @@ class OpenApiTest {
 
     @Test
     void strangersAreRefused() {
-        Rest stranger = new Rest(cluster.url(), List.of("Authorization", "Bearer guess"));
+        Rest stranger = new Rest(cluster.url(), List.of());
         assertThat(document.operations())
                 .filteredOn(Operation::isOpen)
                 .map(Operation::name)

@@ -84,6 +84,17 @@ class RestJobsTest {
     }
 
     @Test
+    void aDirectiveRepeatsTheFailedSubjobsOfAnArray() {
+        String array = rest.submit("{'script': '#PBS -h -J 1-4'}");
+        cluster.sh("qdel '" + array.replace("[]", "[2-3]") + "'");
+
+        assertThat(described(rest.submit("{'script': '#PBS -h -J failed:" + array + "'}"))
+                        .get("array_indices_submitted")
+                        .asText())
+                .isEqualTo("2-3");
+    }
+
+    @Test
     void whatQsubHasLeftUnreadStaysSo() {
         String id = cluster.sh("printf '#PBS -P lab\\n' | qsub -h -C ''");
 

@@ -9,8 +9,8 @@ import io.vertx.core.Future;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -55,6 +55,7 @@ import org.partita.server.machine.node.MomsLeft;
 import org.partita.server.machine.reservation.DeleteReservation;
 import org.partita.server.machine.reservation.RequestReservation;
 import org.partita.server.postgres.Database;
+import org.partita.server.store.EventLog;
 import org.partita.server.store.History;
 import org.partita.server.store.PastRuns;
 import org.partita.server.store.Payloads;
@@ -104,20 +105,25 @@ class StoreTest {
     }
 
     @Test
-void eventsThatHaveBeenDeletedAreNotPassedOver() {
-Writer writer = open("one");
-long listed = writer.revision();
-run(writer, submit("", Map.of()));
-run(writer, submit("", Map.of()));
-EventLog log = new EventLog(new Queries(postgres.vertx(), database.connectOptions()), () -> "srv");
-postgres.query(url, "DELETE FROM events WHERE revision <= " + (listed + 1) + " RETURNING revision");
+    void eventsThatHaveBeenDeletedAreNotPassedOver() {
+        Writer writer = open("one");
+        long listed = writer.revision();
+        run(writer, submit("", Map.of()));
+        run(writer, submit("", Map.of()));
+        EventLog log = new EventLog(new Queries(postgres.vertx(), database.connectOptions()), () -> "srv");
+        postgres.query(url, "DELETE FROM events WHERE revision <= " + (listed + 1) + " RETURNING revision");
 
-assertThat(log.read(listed + 1, writer.revision()).await().events()).map(logged -> logged.event().id()).containsExactly("1.srv");
-assertThatThrownBy(() -> log.read(listed, writer.revision()).await()).hasMessageContaining("before revision " + (listed + 2) + " have been deleted");
-postgres.query(url, "DELETE FROM events RETURNING revision");
-assertThatThrownBy(() -> log.read(listed + 1, writer.revision()).await()).hasMessageContaining("list again"); }
+        assertThat(log.read(listed + 1, writer.revision()).await().events())
+                .map(logged -> logged.event().id())
+                .containsExactly("1.srv");
+        assertThatThrownBy(() -> log.read(listed, writer.revision()).await())
+                .hasMessageContaining("before revision " + (listed + 2) + " have been deleted");
+        postgres.query(url, "DELETE FROM events RETURNING revision");
+        assertThatThrownBy(() -> log.read(listed + 1, writer.revision()).await())
+                .hasMessageContaining("list again");
+    }
 
-@Test
+    @Test
     void aNewTermLearnsHowTheJobsEndedThatOthersStillDependOn() {
         Writer writer = open("one");
         List<Long> parents = Stream.generate(() -> run(writer, submit("", Map.of())))

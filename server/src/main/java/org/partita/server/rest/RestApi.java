@@ -35,7 +35,6 @@ import org.partita.server.rest.config.SnapshotRoute;
 import org.partita.server.rest.event.EventRoute;
 import org.partita.server.rest.http.Authenticator;
 import org.partita.server.rest.http.Failures;
-import org.partita.server.rest.http.Route;
 import org.partita.server.rest.http.Routes;
 import org.partita.server.rest.job.EstimateRoute;
 import org.partita.server.rest.job.JobEventRoute;
@@ -49,8 +48,8 @@ import org.partita.server.rest.job.JobWriteRoutes;
 import org.partita.server.rest.job.ScriptReader;
 import org.partita.server.rest.job.Submitter;
 import org.partita.server.rest.job.TreeRoutes;
-import org.partita.server.rest.report.ReportRoutes;
 import org.partita.server.rest.openapi.OpenApiRoute;
+import org.partita.server.rest.report.ReportRoutes;
 import org.partita.server.rest.reservation.ReservationRoutes;
 import org.partita.server.rest.service.AlertRoutes;
 import org.partita.server.rest.service.HealthRoutes;
@@ -146,6 +145,7 @@ public record RestApi(
         new JobReadRoutes(writer, finder, renderer, waiters, new Explainer(writer, questions, comments), submitter)
                 .addTo(routes);
         new EventRoute(
+                        vertx,
                         writer,
                         new EventLog(queries, () -> writer.view().server().name()))
                 .addTo(routes);
@@ -162,7 +162,7 @@ public record RestApi(
         new EstimateRoute(writer, new PastRuns(queries)).addTo(routes);
         new TokenRoutes(writer, authenticator, tokens).addTo(routes);
         new AlertRoutes(writer, alerts).addTo(routes);
-new OpenApiRoute().addTo(routes);
+        new OpenApiRoute().addTo(routes);
         new HealthRoutes(writer, moms, scheds, metrics).addTo(routes);
         routes.addLink(Api.MOM_LINK, context -> link(context, authenticator, FromMom.class, moms::accept));
         routes.addLink(Api.SCHED_LINK, context -> link(context, authenticator, FromSched.class, scheds::accept));

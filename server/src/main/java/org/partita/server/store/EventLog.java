@@ -16,7 +16,7 @@ import org.partita.core.json.Json;
 
 /** Reads the event table in the order of its revisions. Its oldest rows may be deleted at any time. */
 public record EventLog(Queries queries, Supplier<String> serverName) {
-    private static final int ROWS_A_PAGE = 200;
+    public static final int ROWS_A_PAGE = 200;
 
     /** A removal has no detail, so the event before it says what was removed. */
     private static final String PAGE = """

@@ -37,9 +37,9 @@ public final class EventRoute {
     private final EventFeed feed;
     private final Map<String, Integer> readersByUser = new HashMap<>();
 
-    public EventRoute(Writer writer, EventLog log) {
+    public EventRoute(Vertx vertx, Writer writer, EventLog log) {
         this.writer = writer;
-        feed = new EventFeed(log::read, writer::revision);
+        feed = new EventFeed(vertx, log::read, writer::revision);
         writer.addObserver(feed);
     }
 
@@ -58,7 +58,7 @@ public final class EventRoute {
         HttpServerRequest request = exchange.context().request();
         Follower follower = new Follower(
                 feed,
-                request.response(),
+                request,
                 exchange.find(LAST_ID).or(() -> exchange.find(AFTER)).orElseGet(feed::latest),
                 () -> filter.seenBy(
                         Audience.of(caller, writer.role(caller), List.of()),
@@ -68,8 +68,11 @@ public final class EventRoute {
         long timer = vertx.setPeriodic(TICK_MILLIS, id -> {
             follower.tick();
             try {
-// A stream must not outlast its job's token, or its caller's access.
-routes.callerOf(request); } catch (Refusal refusal) { follower.end(refusal); }
+                // A stream must not outlast its job's token, or its caller's access.
+                routes.callerOf(request);
+            } catch (Refusal refusal) {
+                follower.end(refusal);
+            }
         });
         return follower.start().andThen(ended -> {
             vertx.cancelTimer(timer);

@@ -4,6 +4,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -12,6 +13,7 @@ import org.partita.core.api.Problem;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.json.Json;
+import org.partita.server.rest.http.Connections;
 import org.partita.server.store.EventLog;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,6 +26,7 @@ final class Follower {
 
     private final EventFeed feed;
 
+    private final HttpServerRequest request;
     private final HttpServerResponse response;
     private final Supplier<Predicate<EventLog.Logged>> filter;
     private final Promise<Void> over = Promise.promise();
@@ -33,11 +36,12 @@ final class Follower {
     private int stalledTicks;
 
     /** The filter is got anew for each page, since what a caller may see can change. */
-    Follower(EventFeed feed, HttpServerResponse response, long after, Supplier<Predicate<EventLog.Logged>> filter) {
+    Follower(EventFeed feed, HttpServerRequest request, long after, Supplier<Predicate<EventLog.Logged>> filter) {
         this.feed = feed;
 
         this.filter = filter;
-        this.response = response;
+        this.request = request;
+        response = request.response();
         revision = after;
     }
 
@@ -60,9 +64,7 @@ final class Follower {
     /** Shows that the stream is alive, finds out whether its reader is, and tries the database again if that was away. */
     void tick() {
         if (writing && ++stalledTicks >= MOST_STALLED_TICKS) {
-            // Unlike a close, this does not wait for what is still to be sent.
-            response.reset();
-            over.tryComplete();
+            Connections.cut(request);
         } else if (!writing && response.headWritten() && !over.future().isComplete()) {
             write(Buffer.buffer());
         }
@@ -73,8 +75,7 @@ final class Follower {
         if (!response.headWritten()) {
             over.tryFail(refusal);
         } else if (writing) {
-            response.reset();
-            over.tryComplete();
+            Connections.cut(request);
         } else if (over.tryComplete()) {
             response.end("event: problem\ndata: " + Json.text(Problem.of(refusal)) + "\n\n");
         }

@@ -75,19 +75,20 @@ public final class Authenticator {
     /** Cuts off a wait or a stream once its token has expired or been revoked. */
     void watch(RoutingContext context) {
         if (context.request().method().equals(HttpMethod.GET)) {
-            token(context.request()).ifPresent(token -> watch(context.vertx(), context.response(), token));
+            token(context.request()).ifPresent(token -> watch(context.vertx(), context.request(), token));
         }
     }
 
-    private void watch(Vertx vertx, HttpServerResponse response, Token token) {
+    private void watch(Vertx vertx, HttpServerRequest request, Token token) {
+        HttpServerResponse response = request.response();
         vertx.setTimer(RECHECK_MILLIS, id -> {
             if (response.ended() || response.closed()) {
                 return;
             }
             if (tokens.isValid(token)) {
-                watch(vertx, response, token);
+                watch(vertx, request, token);
             } else {
-                response.reset();
+                Connections.cut(request);
             }
         });
     }

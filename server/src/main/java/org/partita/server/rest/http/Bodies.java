@@ -32,10 +32,9 @@ public final class Bodies {
 
     private Bodies() {}
 
-    /** A primitive that is left out is false or 0. */
+    /** A boolean that is left out is false. */
     public static boolean isRequired(AnnotatedType field) {
-        return !(field.getType() instanceof Class<?> type && type.isPrimitive())
-                && !field.isAnnotationPresent(Nullable.class);
+        return field.getType() != boolean.class && !field.isAnnotationPresent(Nullable.class);
     }
 
     static <T> T read(byte[] bytes, Class<T> type) {

@@ -39,7 +39,7 @@ public final class Failures {
         Problem problem = Problem.of(classify(context, status));
         if (response.headWritten()) {
             // The status is sent, so only a broken connection can tell the client that its listing is not whole.
-            context.request().connection().close();
+            Connections.cut(context.request());
             return;
         }
         send(response, problem);

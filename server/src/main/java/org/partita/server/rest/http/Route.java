@@ -85,14 +85,13 @@ public record Route(
                         "unknown parameter " + given + (hint == null ? "" : ": " + hint));
             }
         }
-        
+
         if (body == null
                 && !context.body().isEmpty()
                 && !context.body().asString().matches("\\s*+(\\{\\s*+}|null)?\\s*+")) {
             throw ErrorCode.INVALID_REQUEST.because("this route takes no body");
         }
         parameters.forEach(parameter -> read(parameter, context));
-
     }
 
     <T> Optional<T> read(Parameter<T> parameter, RoutingContext context) {

@@ -106,11 +106,13 @@ public final class Routes {
     }
 
     /** Who sent a request. Refuses one who may not use the server now. */
-public Caller callerOf(HttpServerRequest request) { Caller caller = authenticator.caller(request);
-writer.site().admit(writer.view().server(), caller);
-return caller; }
+    public Caller callerOf(HttpServerRequest request) {
+        Caller caller = authenticator.caller(request);
+        writer.site().admit(writer.view().server(), caller);
+        return caller;
+    }
 
-private static void serve(RoutingContext context, Served chosen) {
+    private static void serve(RoutingContext context, Served chosen) {
         chosen.route().check(context);
         chosen.handler().handle(context);
     }

@@ -14,7 +14,6 @@ import org.partita.core.job.Indices;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobRef;
-import org.partita.core.job.JobState;
 import org.partita.server.rest.http.Content;
 import org.partita.server.rest.http.Exchange;
 import org.partita.server.rest.http.Parameter;
@@ -129,7 +128,10 @@ public record JobListRoute(Writer writer, History history, JobFinder finder, Job
                         List<Problem> errors = new ArrayList<>();
                         for (JobRef ref : refs) {
                             try {
-                                items.add(item(ref, audience.readable(writer.view().server(), found.get(ref.number()), filter.history())));
+                                items.add(item(
+                                        ref,
+                                        audience.readable(
+                                                writer.view().server(), found.get(ref.number()), filter.history())));
                             } catch (Refusal refusal) {
                                 errors.add(Problem.of(
                                         refusal, ref.text(writer.view().server().name())));
@@ -140,7 +142,7 @@ public record JobListRoute(Writer writer, History history, JobFinder finder, Job
         }
 
         private SubjobPages.Item item(JobRef ref, Job job) {
-            
+
             if (ref.indices() == null) {
                 return new SubjobPages.Item(
                         job, true, exchange.flag(SUBJOBS) ? filter.subjobsOf(writer.view(), job) : Indices.NONE);

@@ -56,11 +56,15 @@ public record TreeRoutes(Writer writer, History history, JobFinder finder, JobRe
 
     private Future<Void> tree(Exchange exchange) {
 
-        Audience audience =
-                renderer.audience(exchange);
+        Audience audience = renderer.audience(exchange);
         boolean finishedToo = exchange.flag(HISTORY);
         long top = JobFinder.number(exchange.pathParameter("id"));
-        JobListing listing = new JobListing(exchange, writer.view().server(), new Cursor(writer.revision(), Cursor.START), Integer.MAX_VALUE, jobs -> renderer.render(jobs, audience));
+        JobListing listing = new JobListing(
+                exchange,
+                writer.view().server(),
+                new Cursor(writer.revision(), Cursor.START),
+                Integer.MAX_VALUE,
+                jobs -> renderer.render(jobs, audience));
         return finder.find(List.of(top), finder.horizon())
                 .map(found -> audience.readable(writer.view().server(), found.get(top), finishedToo))
                 .compose(job -> finishedToo

@@ -94,8 +94,10 @@ final class RecordSchemas {
         if (type == byte[].class) {
             return inline(Shapes.of("string").put("contentEncoding", "base64"));
         }
-        if (type == Value.class) { return inline(Json.MAPPER.createObjectNode().put("description", "A resource's value")); }
-if (type == Change.class) {
+        if (type == Value.class) {
+            return inline(Json.MAPPER.createObjectNode().put("description", "A resource's value"));
+        }
+        if (type == Change.class) {
             return inline(
                     Shapes.of("object").put("description", "The server's own form, which may change with any version"));
         }

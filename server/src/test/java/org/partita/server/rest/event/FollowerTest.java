@@ -37,8 +37,9 @@ class FollowerTest {
     private final Vertx vertx = Vertx.vertx();
     private final Context loop = vertx.getOrCreateContext();
     private final AtomicLong latest = new AtomicLong();
+    private final AtomicLong connections = new AtomicLong();
     private final AtomicLong queries = new AtomicLong();
-    private final EventFeed feed = new EventFeed(this::read, latest::get);
+    private final EventFeed feed = new EventFeed(vertx, this::read, latest::get);
     private final List<Served> served = new CopyOnWriteArrayList<>();
     private final List<Socket> sockets = new ArrayList<>();
     private volatile Refusal failure;
@@ -50,11 +51,15 @@ class FollowerTest {
     @BeforeEach
     void listen() {
         port = onLoop(() -> vertx.createHttpServer()
+                        .connectionHandler(connection -> {
+                            connections.incrementAndGet();
+                            connection.closeHandler(closed -> connections.decrementAndGet());
+                        })
                         .requestHandler(request -> {
                             AtomicLong sent = new AtomicLong();
                             Follower follower = new Follower(
                                     feed,
-                                    request.response(),
+                                    request,
                                     Long.parseLong(request.getParam("after")),
                                     () -> event -> sent.incrementAndGet() > 0);
                             served.add(new Served(follower, sent, follower.start()));
@@ -95,6 +100,7 @@ class FollowerTest {
                     return served.get(0).end().succeeded();
                 }));
         assertThat(served.get(0).sent().get()).isLessThan(10_000);
+        await().until(() -> connections.get() == 0);
     }
 
     @Test
@@ -126,6 +132,8 @@ class FollowerTest {
         BufferedReader reader = connect(0);
         failure = Writer.databaseAway();
         commit(2);
+        await().until(() -> queries.get() == 1);
+        onLoop(() -> true);
         failure = null;
         loop.runOnContext(now -> served.get(0).follower().tick());
         readUpTo(reader, 0, 2);
