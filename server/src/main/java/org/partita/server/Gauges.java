@@ -35,7 +35,7 @@ final class Gauges {
                             "partita.nodes",
                             () -> writer.view()
                                     .nodes()
-                                    .filter(node -> node.up() == up)
+                                    .filter(node -> !node.power().sleeps() && node.up() == up)
                                     .count())
                     .tag("state", state)
                     .register(metrics);
@@ -48,6 +48,14 @@ final class Gauges {
                     .tag("state", state)
                     .register(metrics);
         }
+        Gauge.builder(
+                        "partita.nodes",
+                        () -> writer.view()
+                                .nodes()
+                                .filter(node -> node.power().sleeps())
+                                .count())
+                .tag("state", "asleep")
+                .register(metrics);
         Gauge.builder("partita.writable", () -> writer.isWritable() ? 1 : 0).register(metrics);
     }
 }

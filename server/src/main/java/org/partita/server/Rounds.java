@@ -7,6 +7,7 @@ import org.partita.server.machine.job.WakeDueJobs;
 import org.partita.server.machine.node.FailDownNodes;
 import org.partita.server.machine.reservation.AdvanceReservations;
 import org.partita.server.machine.reservation.ReserveForJobs;
+import org.partita.server.power.PowerSaver;
 import org.partita.server.routing.Forwarder;
 import org.partita.server.routing.ReservationDesk;
 import org.partita.server.staffing.Staffing;
@@ -16,7 +17,13 @@ import org.partita.server.writer.Writer;
 
 /** What the passing of time does to jobs, reservations, schedulers and nodes. */
 public record Rounds(
-        Writer writer, ReservationDesk desk, Staffing staffing, Forwarder forwarder, Waits waits, JamWatch jams) {
+        Writer writer,
+        ReservationDesk desk,
+        Staffing staffing,
+        Forwarder forwarder,
+        Waits waits,
+        JamWatch jams,
+        PowerSaver power) {
     /** Call it once a second. */
     public void make() {
         repeat(new RenewBudgets());
@@ -29,6 +36,7 @@ public record Rounds(
         staffing.tick();
         waits.tick();
         jams.tick();
+        power.tick();
         repeat(new FailDownNodes(writer.activeSince()));
     }
 

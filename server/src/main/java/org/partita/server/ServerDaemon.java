@@ -22,6 +22,8 @@ import org.partita.server.machine.config.FoundCluster;
 import org.partita.server.mail.Notifier;
 import org.partita.server.mail.PostOffice;
 import org.partita.server.postgres.Database;
+import org.partita.server.power.PowerSaver;
+import org.partita.server.power.SiteSwitches;
 import org.partita.server.rest.RestApi;
 import org.partita.server.routing.Forwarder;
 import org.partita.server.routing.ReservationDesk;
@@ -88,6 +90,8 @@ final class ServerDaemon extends VerticleBase {
                 jams,
                 comments,
                 new Herald(vertx, () -> writer.view().server(), post, metrics));
+        PowerSaver power = new PowerSaver(writer, scheds::topJobs, new SiteSwitches(context));
+        writer.addObserver(power);
         Gauges.register(metrics, writer, scheds, alerts);
         RestApi api = new RestApi(
                 vertx, writer, queries, tokens, payloads, moms, scheds, questions, desk, waits, jobTokens, alerts,
@@ -96,7 +100,7 @@ final class ServerDaemon extends VerticleBase {
                 vertx,
                 writer,
                 moms,
-                new Rounds(writer, desk, staffing, forwarder, waits, jams),
+                new Rounds(writer, desk, staffing, forwarder, waits, jams, power),
                 alerts,
                 new History(queries),
                 database,

@@ -156,6 +156,7 @@ public final class ExplanationText {
             case NO_ACCESS -> "kept for other users, groups or projects";
             case LACKS -> "without the " + nodes.resource() + " that it asks for, even when idle";
             case UNAVAILABLE -> "down or offline";
+            case ASLEEP -> "asleep";
             case BUSY -> "with too little " + nodes.resource() + " free";
             case EXCLUSIVE -> "in use, where it or the other job will not share";
             case BOOKED -> "free now, but booked from before it would end";

@@ -39,7 +39,7 @@ import org.partita.core.value.Value;
  * @param up whether its mom is in touch
  * @param changedAt when it last went up or down
  */
-public record Node(String name, Settings settings, @Nullable Hardware hardware, boolean up, long changedAt)
+public record Node(String name, Settings settings, @Nullable Hardware hardware, boolean up, long changedAt, Power power)
         implements Configured {
 
     /** Whether jobs share the node. A default yields to the job's place; force and ignore do not. */
@@ -87,7 +87,6 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
                     "pnames",
                     "Port",
                     "power_provisioning",
-                    "poweroff_eligible",
                     "provision_enable",
                     "topology_info",
                     "vnode_pool");
@@ -98,7 +97,7 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
     public static final Attribute<String> STATE = TABLE.declare(settable(
                     "state",
                     new AttributeType<>(Shape.TEXT, "free or offline", Node::parseState, Value::text),
-                    "Set it to offline or free. It also shows job-busy, job-exclusive, down and state-unknown")
+                    "Set it to offline or free. It also shows job-busy, job-exclusive, sleep, down and state-unknown")
             .byDefault(FREE)
             .setBy(Role.OPERATOR));
     public static final Attribute<List<String>> OFFLINE_BY = TABLE.declare(
@@ -130,6 +129,10 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
     public static final Attribute<Boolean> RESV_ENABLE =
             TABLE.declare(settable("resv_enable", BOOLEAN, "Whether reservations may be placed on it")
                     .byDefault("True"));
+    public static final Attribute<Boolean> POWEROFF_ELIGIBLE = TABLE.declare(settable(
+            "poweroff_eligible",
+            BOOLEAN,
+            "Whether it sleeps, with its vnodes, after the server's power_idle_time; unset, False"));
     public static final Attribute<Sharing> SHARING =
             TABLE.declare(settable("sharing", choice(Sharing.class, Sharing::text), "Whether jobs share it")
                     .byDefault("default_shared"));
@@ -146,7 +149,7 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
 
     /** A node whose mom has yet to connect. */
     public static Node unseen(String name, long now) {
-        return new Node(name, Settings.NONE, null, false, now);
+        return new Node(name, Settings.NONE, null, false, now, Power.AWAKE);
     }
 
     @Override
@@ -156,15 +159,20 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
 
     @Override
     public Node with(Settings changed) {
-        return new Node(name, changed, hardware, up, changedAt);
+        return new Node(name, changed, hardware, up, changedAt, power);
+    }
+
+    public Node with(Power changed) {
+        return new Node(name, settings, hardware, up, changedAt, changed);
     }
 
     public Node connected(Hardware found, long now) {
-        return new Node(name, settings, found, true, up ? changedAt : now);
+        Power next = power.phase() == Power.Phase.FALLING_ASLEEP ? power : Power.AWAKE;
+        return new Node(name, settings, found, true, up ? changedAt : now, next);
     }
 
     public Node disconnected(long now) {
-        return new Node(name, settings, hardware, false, up ? now : changedAt);
+        return new Node(name, settings, hardware, false, up ? now : changedAt, power);
     }
 
     public boolean isOffline() {
@@ -172,6 +180,9 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
     }
 
     public Condition condition() {
+        if (power.sleeps()) {
+            return Condition.ASLEEP;
+        }
         if (!up) {
             return Condition.DOWN;
         }
@@ -179,7 +190,12 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
     }
 
     public boolean takesJobs() {
-        return up && !isOffline();
+        return condition() == Condition.UP;
+    }
+
+    /** Whether it takes jobs, or would if it were woken. Plans and reservations count on such nodes. */
+    public boolean isInService() {
+        return (up || power.sleeps()) && !isOffline();
     }
 
     public String partition() {

@@ -138,6 +138,7 @@ public record Server(String name, Settings settings) implements Configured {
         TABLE.declareAll(Gate.attributes(Gate.RESERVING));
         TABLE.declareAll(Lending.attributes());
         TABLE.declareAll(Automation.attributes());
+        TABLE.declareAll(PowerSaving.attributes());
     }
 
     public static final Attribute<String> VERSION = TABLE.declare(Shared.VERSION);
@@ -164,6 +165,10 @@ public record Server(String name, Settings settings) implements Configured {
     /** A destination without its @server, if that is this one. */
     public String localName(String destination) {
         return destination.replaceFirst("(?i)@" + Pattern.quote(name) + "([.:].*)?$", "");
+    }
+
+    public PowerSaving powerSaving() {
+        return new PowerSaving(settings);
     }
 
     public Automation automation() {

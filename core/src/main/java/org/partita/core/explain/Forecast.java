@@ -54,6 +54,8 @@ public record Forecast(
         LACKS,
         /** It is down or offline. */
         UNAVAILABLE,
+        /** It saves power, and is woken for a job whose turn has come. */
+        ASLEEP,
         /** Running jobs hold too much of the resource. */
         BUSY,
         /** The job, or one that runs there, will not share. */

@@ -25,6 +25,7 @@ public enum Obstacle {
     TOO_MANY_PLACEMENTS("Too many of its occurrences need nodes of their own; ask for fewer"),
     AWAITS_LOAN("It needs nodes that other partitions lend, and too few are on offer"),
     AWAITS_GUESTS("Waiting for other partitions' jobs to leave the nodes that were lent"),
+    AWAITS_WAKING("Waiting for sleeping nodes to wake"),
     BORROWING_OFF("Its partition does not have borrow_enable"),
     HAS_OWN_NODES("Its queue has nodes of its own"),
     IS_PARENT("A job that has children, adopts or waits for others does not borrow"),

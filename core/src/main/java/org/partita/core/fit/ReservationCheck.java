@@ -125,7 +125,7 @@ public final class ReservationCheck {
             if (i < had.size() && part.equals(had.get(i))) {
                 continue;
             }
-            Node node = state.node(part.node()).filter(Node::takesJobs).orElse(null);
+            Node node = state.node(part.node()).filter(Node::isInService).orElse(null);
             if (node == null
                     || !part.equals(NodeFit.part(state.catalog(), chunks.get(i), i == 0, request.place(), node))
                     || NodeFit.mismatch(node.available(), NodeFit.matched(state.catalog(), chunks.get(i)))

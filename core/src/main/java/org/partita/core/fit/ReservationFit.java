@@ -87,8 +87,8 @@ public final class ReservationFit {
         if (node == null) {
             return Optional.of("is no longer in its partition");
         }
-        if (!node.takesJobs()) {
-            return Optional.of(node.up() ? "is offline" : "is down");
+        if (!node.isInService()) {
+            return Optional.of(node.up() || node.power().sleeps() ? "is offline" : "is down");
         }
         Resources taken = Placement.takenBy(parts);
         if (!node.host().equals(parts.get(0).host())

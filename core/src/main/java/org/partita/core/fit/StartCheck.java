@@ -95,7 +95,7 @@ public final class StartCheck {
         for (int i = 0; i < chunks.size(); i++) {
             Node node = state.node(nodes.get(i)).orElse(null);
             if (node == null
-                    || !(rigour == Rigour.BY_HAND ? node.up() : node.takesJobs())
+                    || !(rigour == Rigour.BY_HAND ? node.up() && !node.power().sleeps() : node.takesJobs())
                     || !mayUse(node)
                     || !NodeFit.acls(state, node).stream().allMatch(acl -> acl.admits(job.spec()))) {
                 return Optional.of(new Reason.NodeUnusable(nodes.get(i)));

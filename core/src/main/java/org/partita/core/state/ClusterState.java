@@ -344,7 +344,7 @@ public final class ClusterState {
         return nodesByPartition.containsKey(partition);
     }
 
-    /** The CPUs of a partition's nodes that take jobs. */
+    /** The CPUs of a partition's nodes that are in service. */
     public long cpusUp(String partition) {
         return cpusUpByPartition.getOrDefault(partition, 0L);
     }
@@ -416,7 +416,7 @@ public final class ClusterState {
     }
 
     private void count(Node node, int sign) {
-        long cpus = node.takesJobs() ? sign * node.available().amount(BuiltIn.NCPUS) : 0;
+        long cpus = node.isInService() ? sign * node.available().amount(BuiltIn.NCPUS) : 0;
         if (cpus != 0) {
             cpusUpByPartition.merge(node.partition(), cpus, (a, b) -> a + b == 0 ? null : a + b);
         }

@@ -5,6 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.JobClass;
+import org.partita.core.job.Placement;
 import org.partita.core.job.RunId;
 import org.partita.core.policy.Eviction;
 
@@ -73,9 +74,13 @@ public sealed interface FromSched {
      * A job that others may not delay.
      *
      * @param startsAt seconds since 1970; absent if it waits for jobs that have no walltime
-     * @param execVnode where it will run, in the form of exec_vnode
+     * @param placement where it will run
      */
-    record TopJob(long job, Reason reason, @Nullable Long startsAt, String execVnode) {}
+    record TopJob(long job, Reason reason, @Nullable Long startsAt, Placement placement) {
+        public String execVnode() {
+            return placement.execVnode();
+        }
+    }
 
     /** Why the jobs of one class wait. */
     record ClassReason(JobClass jobs, Reason reason) {}

@@ -82,6 +82,7 @@ final class NodeCensus {
                 .or(() -> lacking(chunk, berth.track().capacity()))
                 .map(resource -> new Finding(Verdict.LACKS, resource))
                 .or(() -> when(isNew ? !berth.isUsable() : !berth.node().up(), Verdict.UNAVAILABLE))
+                .or(() -> when(berth.sleeps(), Verdict.ASLEEP))
                 .or(() -> lacking(chunk, present.free(berth)).map(resource -> new Finding(Verdict.BUSY, resource)))
                 .or(() -> when(!present.seats(berth, place), Verdict.EXCLUSIVE))
                 .or(() -> when(

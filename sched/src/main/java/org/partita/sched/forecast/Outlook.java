@@ -43,7 +43,7 @@ final class Outlook implements AutoCloseable {
 
     static Forecast.Estimate estimate(Board board, EarliestFit.Slot slot) {
         if (slot.startIsKnown()) {
-            return new Forecast.Estimate(slot.startAfterGuests(board::evictionOf), false, List.of(), null);
+            return new Forecast.Estimate(board.startOf(slot), false, List.of(), null);
         }
         Claims own = slot.assignment().claims();
         List<Long> endless = board.timeline().byEnd().stream()

@@ -35,8 +35,8 @@ public final class Assignment {
         return picks.stream().map(pick -> pick.berth().node().name()).toList();
     }
 
-    public String execVnode() {
-        return new Placement(picks.stream().map(this::partOf).toList()).execVnode();
+    public Placement placement() {
+        return new Placement(picks.stream().map(this::partOf).toList());
     }
 
     public Claims claims() {

@@ -6,11 +6,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.IntUnaryOperator;
-import java.util.function.ToLongFunction;
 import org.partita.sched.policy.Hours;
 import org.partita.sched.timeline.Berth;
 import org.partita.sched.timeline.Fleet;
-import org.partita.sched.timeline.Guest;
 import org.partita.sched.timeline.Length;
 import org.partita.sched.timeline.Span;
 import org.partita.sched.timeline.Timeline;
@@ -26,18 +24,13 @@ public final class EarliestFit {
      *
      * @param startIsKnown false if it comes after the stand-in end of a job that has no walltime
      */
-    public record Slot(Window window, boolean startIsKnown, Assignment assignment) {
-        /** Its window takes guests to have gone at once, but they have their grace. */
-        public long startAfterGuests(ToLongFunction<Guest> evictions) {
-            return assignment.claims().guests().mapToLong(evictions).reduce(window.from(), Math::max);
-        }
-    }
+    public record Slot(Window window, boolean startIsKnown, Assignment assignment) {}
 
     /** Each gauge only spares searches, and a select can have thousands of terms. */
     private static final int MOST_GAUGES = 8;
 
-    /** Booking the nodes that are busy anyway leaves the idle ones to jobs of any length. Guests are spared first. */
-    private static final Comparator<Berth> BUSIEST_FIRST = Comparator.comparingInt(Berth::guestBurden)
+    /** Booking the nodes that are busy anyway leaves the idle ones to jobs of any length. Guests and sleepers are spared first. */
+    private static final Comparator<Berth> BUSIEST_FIRST = Comparator.comparingInt(Berth::burden)
             .thenComparingLong(Berth::idleCpus)
             .thenComparingInt(Berth::index);
 
@@ -70,6 +63,7 @@ public final class EarliestFit {
 
     private Optional<Slot> walk(Collection<Span> byEnd) {
         countNodesFreeNow();
+        fleet.sleepers().forEach(this::recount);
         for (Span span : byEnd) {
             if (span.window().until() > window.from()) {
                 Optional<Slot> slot = tryWindow();

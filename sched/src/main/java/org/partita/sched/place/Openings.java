@@ -23,8 +23,8 @@ public final class Openings {
     private final Map<Place.Sharing, Sieve> sieves = new EnumMap<>(Place.Sharing.class);
     private final Map<Demand, SetSearch> searches = new HashMap<>();
 
-    private final Map<Demand, SetSearch> sparingGuests = new HashMap<>();
-    private @Nullable Candidates byGuestBurden;
+    private final Map<Demand, SetSearch> leastBurdened = new HashMap<>();
+    private @Nullable Candidates byBurden;
 
     private Openings(Fleet fleet, FreeIndex upperBound, Room room) {
         this.fleet = fleet;
@@ -42,7 +42,7 @@ public final class Openings {
         return new Openings(fleet, fleet.freeNow(), Room.during(fleet, window));
     }
 
-    /** On the usable nodes, during a window that starts later. Guests have left by then. */
+    /** On the usable nodes, during a window that starts later. Guests have left by then, and nodes have woken. */
     public static Openings during(Fleet fleet, Window window) {
         return new Openings(fleet, fleet.capacities(), Room.during(fleet, window));
     }
@@ -71,13 +71,13 @@ public final class Openings {
         return new SetSearch(demand, room, Candidates.listed(berths)).run().or(() -> any);
     }
 
-    /** The same as {@link #find}, on the nodes whose guests have least to lose. */
-    public Optional<Assignment> findSparingGuests(Demand demand) {
+    /** The same as {@link #find}, on nodes that are awake and whose guests have least to lose. */
+    public Optional<Assignment> findLeastBurdened(Demand demand) {
         return find(demand)
-                .map(any -> any.claims().guests().findAny().isEmpty()
+                .map(any -> !any.claims().areBurdened()
                         ? any
-                        : sparingGuests
-                                .computeIfAbsent(demand, absent -> new SetSearch(demand, room, byGuestBurden()))
+                        : leastBurdened
+                                .computeIfAbsent(demand, absent -> new SetSearch(demand, room, byBurden()))
                                 .run()
                                 .orElse(any));
     }
@@ -93,13 +93,13 @@ public final class Openings {
         return search.run().isEmpty() && !search.gaveUp();
     }
 
-    private Candidates byGuestBurden() {
-        if (byGuestBurden == null) {
-            byGuestBurden = Candidates.listed(fleet.berths().stream()
-                    .sorted(Comparator.comparingInt(Berth::guestBurden))
+    private Candidates byBurden() {
+        if (byBurden == null) {
+            byBurden = Candidates.listed(fleet.berths().stream()
+                    .sorted(Comparator.comparingInt(Berth::burden))
                     .toList());
         }
-        return byGuestBurden;
+        return byBurden;
     }
 
     private SetSearch searchFor(Demand demand) {

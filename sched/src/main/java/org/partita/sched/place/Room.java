@@ -31,7 +31,8 @@ public final class Room {
     }
 
     static Room during(Fleet fleet, Window window) {
-        return new Room(fleet, track -> track.freeDuring(window), Berth::isUsable);
+        return new Room(
+                fleet, track -> track.freeDuring(window), window.hasBegun() ? Berth::isUsableNow : Berth::isUsable);
     }
 
     Room within(BitSet nodes) {

@@ -18,7 +18,7 @@ import org.partita.sched.view.Board;
 import org.partita.sched.view.Line;
 
 /**
- * Takes jobs in order. Each starts if it fits around the reservations and the top jobs so far, takes back lent nodes,
+ * Takes jobs in order. Each starts if it fits around the reservations and the top jobs so far, wakes nodes or takes back lent ones,
  * preempts or borrows, in that order; else it becomes a top job while the depth allows. Closing it takes its marks off the timeline.
  */
 public final class Pass implements AutoCloseable {
@@ -32,6 +32,7 @@ public final class Pass implements AutoCloseable {
     private final Preemptor preemptor;
     private final Waits waits;
     private final boolean hasGuests;
+    private final boolean hasSleepers;
     private final WaitersHold waitersHold;
     private final Thrift thrift;
     private int dealt;
@@ -50,6 +51,7 @@ public final class Pass implements AutoCloseable {
         waitersHold = new WaitersHold(board, sketch);
         thrift = new Thrift(board, ranking.purses());
         hasGuests = !board.guests().isEmpty();
+        hasSleepers = board.timeline().fleet().hasSleepers();
     }
 
     public static Pass of(Board board, List<Gate> gates) {
@@ -149,14 +151,14 @@ public final class Pass implements AutoCloseable {
         }
     }
 
-    /** Starts a job, or books it for the moment when the guests in its way have gone. */
+    /** Starts a job, or books it for the moment when the guests in its way have gone and its nodes are awake. */
     private boolean findsRoom(Turn turn) {
         Ask ask = turn.ask();
         boolean started = sketch.start(turn, ask);
+        if (!started && reclaims(turn, ask)) {
+            return true;
+        }
         if (!started && ask.reservation().isEmpty()) {
-            if (reclaims(turn, ask)) {
-                return true;
-            }
             started = preemptor.start(turn);
             Optional<Ask> wider = started || preemptor.awaitsVictims(turn) ? Optional.empty() : ask.onLoan();
             if (wider.isPresent()) {
@@ -178,10 +180,15 @@ public final class Pass implements AutoCloseable {
     }
 
     private boolean reclaims(Turn turn, Ask ask) {
-        Optional<EarliestFit.Slot> slot = hasGuests ? sketch.inPlaceOfGuests(ask) : Optional.empty();
+        Optional<EarliestFit.Slot> slot =
+                hasSleepers || (hasGuests && ask.reservation().isEmpty()) ? sketch.inAMoment(ask) : Optional.empty();
         if (slot.isPresent()) {
             sketch.book(turn, slot.get());
-            waits.forOthersToLeave(turn, Obstacle.AWAITS_GUESTS);
+            boolean wakes =
+                    slot.get().assignment().claims().sleepers().findAny().isPresent();
+            waits.forAMoment(turn, wakes ? Obstacle.AWAITS_WAKING : Obstacle.AWAITS_GUESTS);
+            // Else nodes would be woken for more jobs than the gates let start.
+            gates.forEach(gate -> gate.started(turn.job()));
             lineup.passed();
         }
         return slot.isPresent();
@@ -217,7 +224,7 @@ public final class Pass implements AutoCloseable {
         Optional<EarliestFit.Slot> slot = beyondDepth || depths.hasSlotFor(ask) ? earliest(ask) : Optional.empty();
         slot.ifPresent(found -> sketch.book(turn, found));
         if (awaitsVictims) {
-            waits.forOthersToLeave(turn, Obstacle.AWAITS_VICTIMS);
+            waits.forAMoment(turn, Obstacle.AWAITS_VICTIMS);
         }
         if (slot.isEmpty()) {
             depths.blocked(ask);

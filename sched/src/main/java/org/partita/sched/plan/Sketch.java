@@ -94,8 +94,8 @@ public final class Sketch implements AutoCloseable {
         return longest;
     }
 
-    /** Where a job could start in a moment, if that takes only the leaving of guests. */
-    Optional<EarliestFit.Slot> inPlaceOfGuests(Ask ask) {
+    /** Where a job could start in a moment, if that takes only the leaving of guests or the waking of nodes. */
+    Optional<EarliestFit.Slot> inAMoment(Ask ask) {
         if (!isInTime(ask) || !ask.demand().fitsPools(Window.PRESENT)) {
             return Optional.empty();
         }
@@ -105,8 +105,8 @@ public final class Sketch implements AutoCloseable {
         return !ask.demand().fitsPools(contested)
                 ? Optional.empty()
                 : openings(contested)
-                        .findSparingGuests(ask.demand())
-                        .filter(found -> found.claims().guests().findAny().isPresent())
+                        .findLeastBurdened(ask.demand())
+                        .filter(found -> found.claims().areBurdened())
                         .map(found -> new EarliestFit.Slot(whole, true, found));
     }
 

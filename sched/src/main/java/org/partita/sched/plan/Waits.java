@@ -47,7 +47,7 @@ final class Waits {
     }
 
     /** For a job that is booked for the moment after. */
-    void forOthersToLeave(Turn turn, Obstacle others) {
+    void forAMoment(Turn turn, Obstacle others) {
         forRoom(turn);
         forOthers.put(turn.job().id(), others);
     }
@@ -95,8 +95,8 @@ final class Waits {
 
     private FromSched.TopJob topJob(Sketch.Booked booked, Reason reason) {
         EarliestFit.Slot slot = booked.slot();
-        Long startsAt = slot.startIsKnown() ? slot.startAfterGuests(board::evictionOf) : null;
+        Long startsAt = slot.startIsKnown() ? board.startOf(slot) : null;
         return new FromSched.TopJob(
-                booked.turn().job().id(), reason, startsAt, slot.assignment().execVnode());
+                booked.turn().job().id(), reason, startsAt, slot.assignment().placement());
     }
 }

@@ -120,7 +120,7 @@ final class Grounds {
 
     /** A node for each chunk. */
     Optional<List<String>> find(Demand some, Window window) {
-        return Openings.during(fleet, window).findSparingGuests(some).map(Assignment::nodes);
+        return Openings.during(fleet, window).findLeastBurdened(some).map(Assignment::nodes);
     }
 
     Reason misfit(Window window) {

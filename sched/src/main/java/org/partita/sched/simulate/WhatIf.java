@@ -11,6 +11,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Snapshot;
+import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Power;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.Limit;
 import org.partita.core.job.Job;
@@ -32,6 +34,12 @@ public final class WhatIf {
         this.assumedSeconds = assumedSeconds;
         ClusterState state = new ClusterState();
         snapshot.changes().forEach(state::apply);
+        // Waking is not played, so it takes no time.
+        state.nodes()
+                .filter(node -> node.power().sleeps())
+                .toList()
+                .forEach(node -> state.apply(new Change.Put(
+                        new Node(node.name(), node.settings(), node.hardware(), true, node.changedAt(), Power.AWAKE))));
         Limit.TRACE_JOBS.check(state.jobs().stream().mapToLong(Job::copies).sum());
         Sched sched = state.sched(snapshot.sched()).orElseThrow();
         state.apply(new Change.Put(sched.with(sched.settings().with(Sched.SCHEDULING, "True"))));

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Power;
 import org.partita.core.fit.NodeFit;
 import org.partita.core.job.Placement;
 import org.partita.core.request.Place;
@@ -23,6 +24,7 @@ public final class Berth {
     private final Tenure tenure;
     private final List<Guest> guests = new ArrayList<>(0);
     private boolean usable;
+    private Power.Phase phase = Power.Phase.AWAKE;
 
     Berth(int index, Node node, Tenure tenure, Host host, Dimensions dimensions) {
         this.index = index;
@@ -76,18 +78,35 @@ public final class Berth {
         return track.isBooked();
     }
 
-    /** Ranks what using it would cost its guests: nothing, nothing more since they are leaving, or an eviction. */
-    public int guestBurden() {
-        return guests.isEmpty() ? 0 : guests.stream().allMatch(Guest::isLeaving) ? 1 : 2;
+    /** Ranks what it takes to use it: nothing, a wait for it to wake, a wait for guests that are leaving, or an eviction. */
+    public int burden() {
+        if (!guests.isEmpty()) {
+            return guests.stream().allMatch(Guest::isLeaving) ? 4 : 5;
+        }
+        return switch (phase) {
+            case AWAKE -> 0;
+            case WAKING -> 1;
+            case ASLEEP -> 2;
+            case FALLING_ASLEEP -> 3;
+        };
+    }
+
+    public boolean sleeps() {
+        return phase != Power.Phase.AWAKE;
     }
 
     List<Guest> guests() {
         return guests;
     }
 
-    /** Whether it is up, not offline and, if it is to be borrowed, on offer. */
+    /** Whether it is in service and, if it is to be borrowed, on offer. */
     public boolean isUsable() {
         return usable;
+    }
+
+    /** A node that sleeps can be planned on, but nothing starts there. */
+    public boolean isUsableNow() {
+        return usable && !sleeps();
     }
 
     /** What a job with this place keeps other jobs away from when it is here. */
@@ -105,6 +124,10 @@ public final class Berth {
         return dimensions;
     }
 
+    void setPhase(Power.Phase phase) {
+        this.phase = phase;
+    }
+
     void setUsable(boolean usable) {
         this.usable = usable;
     }
@@ -117,6 +140,10 @@ public final class Berth {
     }
 
     private static Settings shapeOf(Node node) {
-        return node.settings().without(Node.STATE).without(Node.OFFLINE_BY).without(Node.COMMENT);
+        return node.settings()
+                .without(Node.STATE)
+                .without(Node.OFFLINE_BY)
+                .without(Node.COMMENT)
+                .without(Node.POWEROFF_ELIGIBLE);
     }
 }

@@ -76,6 +76,16 @@ public final class Claims {
                 .flatMap(berth -> berth.guests().stream());
     }
 
+    /** Their nodes that are not awake. */
+    public Stream<Berth> sleepers() {
+        return berths.stream().filter(Berth::sleeps);
+    }
+
+    /** Whether guests must leave, or nodes wake, before they can be had. */
+    public boolean areBurdened() {
+        return guests().findAny().isPresent() || sleepers().findAny().isPresent();
+    }
+
     /** Whether both take something from one node, pool or limit. */
     public boolean meet(Claims other) {
         return !Collections.disjoint(byTrack.keySet(), other.byTrack.keySet());

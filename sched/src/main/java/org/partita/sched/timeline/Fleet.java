@@ -1,6 +1,7 @@
 package org.partita.sched.timeline;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.partita.core.cluster.Node;
 import org.partita.core.fit.LoanFit;
 import org.partita.core.job.Placement;
@@ -30,8 +32,9 @@ public final class Fleet {
     private final Map<String, List<Berth>> berthsByNode = new HashMap<>();
 
     private final Map<HostKey, Host> hosts = new HashMap<>();
-    private final Set<String> takingJobs = new HashSet<>();
+    private final Set<String> inService = new HashSet<>();
     private final Set<String> offered = new HashSet<>();
+    private final BitSet sleeping = new BitSet();
     private final FreeIndex free;
     private final FreeIndex capacities;
     private final Optional<Comparator<Berth>> orderByUse;
@@ -59,11 +62,12 @@ public final class Fleet {
                 .filter(node -> outline.borrowers().stream().anyMatch(borrower -> !borrower.equals(node.partition()))
                         && LoanFit.isLendable(state, node))
                 .forEach(node -> add(node, Tenure.BORROWED));
-        nodes.stream().filter(Node::takesJobs).forEach(node -> takingJobs.add(node.name()));
+        nodes.stream().filter(Node::isInService).forEach(node -> inService.add(node.name()));
         free = new FreeIndex(berths.size(), dimensions);
         capacities = free.copy();
         berths.forEach(berth -> capacities.set(berth.index(), berth.track().capacity()));
         berths.forEach(this::refresh);
+        nodes.forEach(this::followPower);
     }
 
     public Dimensions dimensions() {
@@ -93,6 +97,15 @@ public final class Fleet {
         return free;
     }
 
+    public boolean hasSleepers() {
+        return !sleeping.isEmpty();
+    }
+
+    /** They have nothing free now, and all of it from the next second on. */
+    public Stream<Berth> sleepers() {
+        return sleeping.stream().mapToObj(berths::get);
+    }
+
     /** What each node offers, usable or not. It must not be changed. */
     public FreeIndex capacities() {
         return capacities;
@@ -108,7 +121,8 @@ public final class Fleet {
         if (find(node.name()).filter(berth -> berth.isShapedLike(node)).isEmpty()) {
             return false;
         }
-        mark(takingJobs, node.name(), node.takesJobs());
+        mark(inService, node.name(), node.isInService());
+        followPower(node);
         return true;
     }
 
@@ -153,7 +167,7 @@ public final class Fleet {
     }
 
     void reindex(Berth berth) {
-        free.set(berth.index(), berth.isUsable() ? berth.track().freeDuring(Window.PRESENT) : dimensions.nothing());
+        free.set(berth.index(), berth.isUsableNow() ? berth.track().freeDuring(Window.PRESENT) : dimensions.nothing());
     }
 
     private void add(Node node, Tenure tenure) {
@@ -171,9 +185,20 @@ public final class Fleet {
         }
     }
 
+    private void followPower(Node node) {
+        for (Berth berth : berthsOf(node.name())) {
+            boolean slept = berth.sleeps();
+            berth.setPhase(node.power().phase());
+            if (berth.sleeps() != slept) {
+                sleeping.flip(berth.index());
+                reindex(berth);
+            }
+        }
+    }
+
     private void refresh(Berth berth) {
         String node = berth.node().name();
-        berth.setUsable(takingJobs.contains(node)
+        berth.setUsable(inService.contains(node)
                 && (offered.contains(node) || !berth.tenure().equals(Tenure.BORROWED)));
         reindex(berth);
     }

@@ -3,11 +3,14 @@ package org.partita.sched.view;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Lending;
 import org.partita.core.cluster.Sched;
 import org.partita.core.state.ClusterState;
+import org.partita.sched.place.EarliestFit;
 import org.partita.sched.policy.Policy;
+import org.partita.sched.timeline.Claims;
 import org.partita.sched.timeline.Guest;
 import org.partita.sched.timeline.Timeline;
 
@@ -48,8 +51,19 @@ public record Board(
         return graceOf(guest) + Lending.KILL_DELAY_SECONDS + 1;
     }
 
+    /** A slot's window takes guests to go and nodes to wake at once, but both take their time. */
+    public long startOf(EarliestFit.Slot slot) {
+        Claims claims = slot.assignment().claims();
+        long wakeSeconds = state.server().powerSaving().wakeSeconds();
+        LongStream wakings = claims.sleepers()
+                .mapToLong(berth ->
+                        state.node(berth.node().name()).orElseThrow().power().awakeBy(now, wakeSeconds));
+        return LongStream.concat(claims.guests().mapToLong(this::evictionOf), wakings)
+                .reduce(slot.window().from(), Math::max);
+    }
+
     /** When a guest is told to end, if it is recalled no later than now. */
-    public long evictionOf(Guest guest) {
+    private long evictionOf(Guest guest) {
         return Math.min(
                 guest.endsAt(),
                 Objects.requireNonNullElse(

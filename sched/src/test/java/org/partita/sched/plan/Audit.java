@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.ToLongBiFunction;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
@@ -31,7 +30,6 @@ import org.partita.sched.fixture.Cluster;
 
 /** Goes through a decision job by job, and holds each step against the {@link Calendar}. */
 final class Audit {
-    private static final Pattern NODE_OF_CHUNK = Pattern.compile("\\((\\w+)");
 
     private final Cluster cluster;
     private final ClusterState state;
@@ -116,11 +114,7 @@ final class Audit {
     }
 
     private static List<String> nodesOf(FromSched.TopJob top) {
-        return NODE_OF_CHUNK
-                .matcher(top.execVnode())
-                .results()
-                .map(node -> node.group(1))
-                .toList();
+        return top.placement().parts().stream().map(Placement.Part::node).toList();
     }
 
     private boolean isOverLimit(Job job) {

@@ -34,7 +34,13 @@ class BackfillTest {
 
         Reason lack = cluster.reason(second);
         assertThat(lack.comment()).isEqualTo("Not Running: Insufficient amount of resource: ncpus (R: 8 A: 1 T: 8)");
-        assertThat(cluster.topJob()).isEqualTo(new FromSched.TopJob(top, lack, START + 600, "(a:ncpus=8)"));
+        assertThat(cluster.topJob())
+                .extracting(
+                        FromSched.TopJob::job,
+                        FromSched.TopJob::reason,
+                        FromSched.TopJob::startsAt,
+                        FromSched.TopJob::execVnode)
+                .containsExactly(top, lack, START + 600, "(a:ncpus=8)");
         assertThat(cluster.reason(tooLong)).isEqualTo(new Reason.DelaysTopJob(top));
         assertThat(cluster.outcome(endless)).isEqualTo(CONFLICT);
 

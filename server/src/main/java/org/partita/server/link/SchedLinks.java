@@ -112,6 +112,17 @@ public final class SchedLinks implements Observer {
                 .anyMatch(session -> session.plan.reasons().containsValue(reason));
     }
 
+    /** Those of every scheduler that is scheduling. */
+    public List<FromSched.TopJob> topJobs() {
+        return sessions.values().stream()
+                .filter(session -> writer.view()
+                        .sched(session.name)
+                        .filter(Sched::isScheduling)
+                        .isPresent())
+                .flatMap(session -> session.plan.topJobs().values().stream())
+                .toList();
+    }
+
     /** The plan of a scheduler, if it is connected. */
     public Optional<PublishedPlan> plan(String sched) {
         return Optional.ofNullable(sessions.get(sched)).map(session -> session.plan);

@@ -38,6 +38,9 @@ public enum Action {
     /** A budget has a new period or allowance. */
     RENEWED,
     DELETED,
+    TOLD_TO_SLEEP,
+    FELL_ASLEEP,
+    TOLD_TO_WAKE,
     CAME_UP,
     WENT_DOWN;
 

@@ -5,9 +5,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Power;
 import org.partita.core.fit.NodeFit;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
@@ -53,7 +55,22 @@ final class NodeStatus {
             settings = settings.with(
                     Node.COMMENT, new Text("offlined by hook " + String.join("; ", settings.list(Node.OFFLINE_BY))));
         }
+        String power = powerComment(node.power());
+        if (power != null) {
+            settings = settings.with(
+                    Node.COMMENT,
+                    new Text(settings.find(Node.COMMENT).map(own -> own + "; ").orElse("") + power));
+        }
         return hardware == null ? settings : withHardware(settings, hardware);
+    }
+
+    private static @Nullable String powerComment(Power power) {
+        return switch (power.phase()) {
+            case AWAKE -> power.fault();
+            case WAKING -> "waking";
+            case ASLEEP -> null;
+            case FALLING_ASLEEP -> "falling asleep";
+        };
     }
 
     private static Settings withHardware(Settings others, Hardware hardware) {
@@ -70,7 +87,9 @@ final class NodeStatus {
 
     private static String state(ClusterState view, Node node) {
         StringJoiner states = new StringJoiner(",").setEmptyValue(Node.FREE);
-        if (!node.up()) {
+        if (node.power().sleeps()) {
+            states.add("sleep");
+        } else if (!node.up()) {
             states.add(node.hardware() == null ? "state-unknown,down" : "down");
         }
         if (node.isOffline()) {

@@ -84,7 +84,7 @@ record Jam(ClusterState view, Standstill standstill, List<Job> holders, List<Job
                 .collect(Collectors.toMap(Placement.Part::node, Placement.Part::taken, Resources::plus));
         Queue queue = view.queueOf(job);
         List<Node> nodes = view.nodes()
-                .filter(node -> node.takesJobs()
+                .filter(node -> node.isInService()
                         && (NodeFit.serves(view, node, queue)
                                 || view.reservations()
                                         .share(queue.name(), node.name())

@@ -1,8 +1,10 @@
 package org.partita.server.writer;
 
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.Kind;
 import org.partita.core.job.Job;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
@@ -36,6 +38,22 @@ public record Committed(
 
     public Change change() {
         return entry.change();
+    }
+
+    /** The node that it puts or removes. */
+    public Optional<String> nodeName() {
+        if (!change().isOf(Kind.NODE)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                change() instanceof Change.Put put ? put.object().name() : ((Change.Remove) change()).name());
+    }
+
+    /** The nodes that its job was on, or is on now. */
+    public Stream<String> nodesOfRun() {
+        return Stream.concat(Stream.ofNullable(jobBefore), jobAfter().stream())
+                .flatMap(job -> job.activeRun().stream())
+                .flatMap(run -> run.placement().nodes());
     }
 
     public Optional<Job> jobAfter() {

@@ -26,6 +26,7 @@ import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedQuestions;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Submit;
+import org.partita.server.power.PowerSaver;
 import org.partita.server.routing.Forwarder;
 import org.partita.server.routing.JobRouter;
 import org.partita.server.routing.ReservationDesk;
@@ -53,13 +54,21 @@ final class Ensemble {
     private final JobRouter jobRouter = new JobRouter(server.writer, questions, alarms);
     private final Forwarder forwarder = new Forwarder(server.writer);
     final Waits waits = new Waits(server.writer);
+    final FakeSwitches switches = new FakeSwitches(this);
+    private final PowerSaver power = new PowerSaver(server.writer, schedLinks::topJobs, switches);
     private final Rounds rounds = new Rounds(
-            server.writer, desk, staffing, forwarder, waits, new JamWatch(server.writer, waits, schedLinks, comments));
+            server.writer,
+            desk,
+            staffing,
+            forwarder,
+            waits,
+            new JamWatch(server.writer, waits, schedLinks, comments),
+            power);
     private final Map<String, FakeMom> moms = new LinkedHashMap<>();
     private final Map<String, Seat> seats = new LinkedHashMap<>();
 
     Ensemble() {
-        List.of(momLinks, staffing, desk, forwarder, waits).forEach(server.writer::addObserver);
+        List.of(momLinks, staffing, desk, forwarder, waits, power).forEach(server.writer::addObserver);
         startSched(Sched.DEFAULT);
     }
 
@@ -138,7 +147,7 @@ final class Ensemble {
     /** The server loads its state again, and every daemon dials anew. */
     void restart() {
         server.writer.open();
-        List.copyOf(moms.keySet()).forEach(this::startMom);
+        List.copyOf(moms.keySet()).stream().filter(switches::isOn).forEach(this::startMom);
         List.copyOf(seats.keySet()).forEach(this::startSched);
         settle();
     }
@@ -201,6 +210,7 @@ final class Ensemble {
         server.advance(1);
         alarms.advance(Duration.ofSeconds(1));
         moms.values().forEach(FakeMom::endDueJobs);
+        switches.tick();
         rounds.make();
         // As the supervisor does. One that a test has cut off stays so.
         seats.keySet().removeIf(name -> server.view().sched(name).isEmpty());

@@ -62,6 +62,7 @@ public record Configure(Caller caller, Verb verb, Kind kind, String name, List<E
         if (verb == Verb.CREATE) {
             authority.require(verb, after);
         }
+        PowerRules.requireRights(step.site(), caller, before, after);
         Sched defaultSched = step.state().defaultSched();
         Configured editedSched = editor.apply(defaultSched, requireNonNull(byTarget.get(true)));
         List<String> warnings = new ArrayList<>(editor.warnings());

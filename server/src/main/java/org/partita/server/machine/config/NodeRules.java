@@ -6,13 +6,16 @@ import java.util.Optional;
 import org.partita.core.attribute.Edit;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Power;
 import org.partita.core.cluster.Queue;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Job;
+import org.partita.core.job.Placement;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
+import org.partita.server.machine.Action;
 import org.partita.server.machine.Step;
 
 /** A node's queue must be in its partition, and a busy node can only follow its jobs' queues. */
@@ -78,6 +81,10 @@ public final class NodeRules implements Rules<Node> {
                 warnings.add(name + " has no effect on a node until it has the flag h");
             }
         }
+        if (Rules.changed(Node.POWEROFF_ELIGIBLE, before, after)
+                && !Placement.momOf(after.name()).equals(after.name())) {
+            warnings.add("a vnode sleeps with its host, by the poweroff_eligible of " + Placement.momOf(after.name()));
+        }
         if (after.available().has(BuiltIn.SOFT_MEM)) {
             throw ErrorCode.BAD_VALUE.because("a node offers mem, from which soft_mem is booked");
         }
@@ -127,6 +134,12 @@ public final class NodeRules implements Rules<Node> {
         if (!step.state().nodeLoad(node.name()).isIdle()) {
             throw ErrorCode.OBJECT_BUSY.because("it has running jobs");
         }
+        // Nothing would wake them without it.
+        step.state()
+                .nodesOfMom(node.name())
+                .filter(vnode -> !vnode.equals(node) && vnode.power().sleeps())
+                .toList()
+                .forEach(vnode -> step.put(vnode.with(Power.AWAKE), Action.CHANGED, actor));
         return node.up()
                 ? List.of("stop the mom of " + node.name() + ", or the node returns when it next connects")
                 : List.of();

@@ -2,6 +2,7 @@ package org.partita.server.machine.config;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Server;
@@ -40,7 +41,10 @@ final class ServerRules implements Rules<Server> {
                 step.state().catalog(),
                 settings.resources(Server.RESOURCES_DEFAULT),
                 settings.resources(Server.DEFAULT_CHUNK));
-        return PolicyCheck.of(step.state(), before, after);
+        return Stream.concat(
+                        PowerRules.check(step.state(), before, after).stream(),
+                        PolicyCheck.of(step.state(), before, after).stream())
+                .toList();
     }
 
     @Override

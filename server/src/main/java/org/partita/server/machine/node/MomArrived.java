@@ -5,6 +5,7 @@ import java.util.Set;
 import org.partita.core.cluster.CustomResource;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Power;
 import org.partita.core.job.Job;
 import org.partita.core.job.RunId;
 import org.partita.core.resource.ResourceDef;
@@ -12,6 +13,7 @@ import org.partita.core.resource.ResourceType;
 import org.partita.core.wire.FromMom;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Command;
+import org.partita.server.machine.Entry;
 import org.partita.server.machine.Step;
 import org.partita.server.machine.config.NodeRules;
 import org.partita.server.machine.job.Endings;
@@ -43,10 +45,13 @@ public record MomArrived(FromMom.Hello hello) implements Command<Node> {
             Node before = step.state().node(vnode.name()).orElseGet(() -> NodeRules.newNode(vnode.name(), step.now()));
             put(step, before, before.connected(hardware.of(vnode), step.now()));
         }
-        new MomsLeft(earlier.stream()
-                        .filter(name -> !hardware.vnodeNames().contains(name))
-                        .toList())
-                .decide(step);
+        earlier.stream()
+                .filter(name -> !hardware.vnodeNames().contains(name))
+                .flatMap(name -> step.state().node(name).stream())
+                .filter(node -> node.condition() != Node.Condition.DOWN)
+                .toList()
+                .forEach(node ->
+                        step.put(node.disconnected(step.now()).with(Power.AWAKE), Action.WENT_DOWN, Entry.SERVER));
     }
 
     private void put(Step step, Node before, Node after) {

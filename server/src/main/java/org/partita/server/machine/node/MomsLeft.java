@@ -16,7 +16,10 @@ public record MomsLeft(List<String> names) implements Command<Integer> {
                 .filter(Node::up)
                 .distinct()
                 .toList();
-        wereUp.forEach(node -> step.put(node.disconnected(step.now()), Action.WENT_DOWN, Entry.SERVER));
+        wereUp.forEach(node -> step.put(
+                node.disconnected(step.now()),
+                node.power().sleeps() ? Action.CHANGED : Action.WENT_DOWN,
+                Entry.SERVER));
         return wereUp.size();
     }
 }

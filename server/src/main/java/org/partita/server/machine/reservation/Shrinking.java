@@ -95,7 +95,7 @@ final class Shrinking {
             uncovered.put(part.node(), used.plus(part.taken(), -1));
             return 0;
         }
-        return state.node(part.node()).filter(Node::takesJobs).isPresent() ? 1 : 2;
+        return state.node(part.node()).filter(Node::isInService).isPresent() ? 1 : 2;
     }
 
     private void requireRoomForJobs(Map<String, Resources> had, Map<String, Resources> has) {
