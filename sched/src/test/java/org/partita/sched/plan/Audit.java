@@ -20,6 +20,7 @@ import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
+import org.partita.core.job.Placement;
 import org.partita.core.limit.Family;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
