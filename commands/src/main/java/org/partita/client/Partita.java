@@ -31,6 +31,7 @@ import org.partita.core.api.Problem;
 import org.partita.core.error.Refusal;
 import org.partita.core.json.Json;
 import org.partita.core.link.Loops;
+import org.partita.core.link.Way;
 
 /**
  * A connection to a cluster, as one user. Threads may share it. Its methods block, and throw {@link PartitaException} if
@@ -48,7 +49,7 @@ public final class Partita implements AutoCloseable {
 
     private Partita(URI url, String token) {
         vertx = Vertx.vertx(Loops.options().setUseDaemonThread(true));
-        server = new Connections(vertx, url).as(Credential.token(token));
+        server = new Connections(vertx, new Way.Network(url, null)).as(Credential.token(token));
     }
 
     /** Takes a URL such as {@code http://head:15001}. The server is not asked anything yet. */

@@ -21,6 +21,7 @@ import org.partita.core.api.Api;
 import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
 import org.partita.core.link.Loops;
+import org.partita.core.link.Way;
 
 /** Reaches the server with no agent. It sets nothing up until it is used, so that --help needs no cluster. */
 final class DirectClient implements Client {
@@ -52,7 +53,9 @@ final class DirectClient implements Client {
             }
             try {
                 // Starting the HTTP client takes half a second, which a server that is down need not cost.
-                requireListener(conf.home().serverSocket());
+                if (Way.to(conf.url(), conf.home()) instanceof Way.Socket socket) {
+                    requireListener(socket.file());
+                }
             } catch (IOException e) {
                 return CompletableFuture.failedFuture(new Unreachable(String.valueOf(e.getMessage())));
             }

@@ -45,7 +45,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
         Context context = vertx.getOrCreateContext();
         Timers timers = new LoopTimers(vertx);
         loop = context;
-        link = new Link<>(vertx, site.conf().home(), Api.MOM_LINK, ToMom.class);
+        link = new Link<>(vertx, site.conf(), Api.MOM_LINK, ToMom.class);
         Executor onLoop = task -> context.runOnContext(none -> task.run());
         launcher = new Launcher(site.shepherdProgram(), spool.jobs(), onLoop);
         hooks = new NodeHooks(site, onLoop, link::send);

@@ -3,6 +3,7 @@ package org.partita.commands.agent;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import org.partita.commands.relay.Dispatcher;
 import org.partita.core.error.Fatal;
@@ -32,7 +33,8 @@ public final class Rehearsal {
                         request.body().onSuccess(body -> request.response().end("{\"id\":\"0\"}")));
         Home stage = new Home(real.home().agentPriv());
 
-        PbsConf conf = new PbsConf(stage.confFile(), real.server(), stage, real.exec(), real.url());
+        PbsConf conf =
+                new PbsConf(stage.confFile(), real.server(), stage, real.exec(), URI.create("http://localhost:0"));
         try (Agent agent = new Agent(vertx, conf, "none", dispatcher)) {
             Files.writeString(conf.file(), conf.text());
             Files.writeString(stage.root().resolve("job.sh"), "#!/bin/sh\n#PBS -N job -l walltime=10\ntrue\n");

@@ -12,14 +12,13 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
-import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import org.partita.core.api.Api;
 import org.partita.core.error.Limit;
 import org.partita.core.home.PbsConf;
 import org.partita.core.json.Json;
-import org.partita.core.link.LocalSocket;
+import org.partita.core.link.Way;
 
 /** Kept-alive connections to one server, which every caller shares. */
 public final class Connections {
@@ -34,22 +33,19 @@ public final class Connections {
     private final RequestOptions target;
     private final Watchdog watchdog;
 
-    /** Through the home's socket. */
+    /** For a home's programs. */
     public Connections(Vertx vertx, PbsConf conf) {
-        this(
-                vertx,
-                conf.server(),
-                target(conf.url()).setServer(new LocalSocket(conf.home().serverSocket()).address()));
+        this(vertx, conf.server(), Way.to(conf.url(), conf.home()));
     }
 
     /** Over the network, for a program that has no pbs.conf. The server goes by its host's name. */
-    public Connections(Vertx vertx, URI url) {
-        this(vertx, url.getHost(), target(url));
+    public Connections(Vertx vertx, Way.Network way) {
+        this(vertx, way.url().getHost(), way);
     }
 
-    private Connections(Vertx vertx, String serverName, RequestOptions target) {
+    private Connections(Vertx vertx, String serverName, Way way) {
         this.serverName = serverName;
-        this.target = target;
+        target = way.options();
         loop = vertx.getOrCreateContext();
         http = vertx.createHttpClient(
                 new HttpClientOptions().setConnectTimeout(CONNECT_MILLIS),
@@ -84,10 +80,6 @@ public final class Connections {
                         failure -> answer.completeExceptionally(new Unreachable(reason(failure)))));
         watchdog.watch(request, answer);
         return answer;
-    }
-
-    private static RequestOptions target(URI url) {
-        return new RequestOptions().setAbsoluteURI(url.toString());
     }
 
     private RequestOptions options(Request request) {

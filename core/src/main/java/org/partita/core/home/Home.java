@@ -28,6 +28,11 @@ public record Home(Path root) {
         }
     }
 
+    /** The certificate of the cluster's authority, by which this host knows a server. A cluster without TLS has none. */
+    public Path caFile() {
+        return root.resolve("ca.pem");
+    }
+
     public Path serverPriv() {
         return root.resolve("server_priv");
     }

@@ -61,10 +61,10 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url) {
     }
 
     private static URI url(Path file, String text) {
-        String problem = "PARTITA_URL in " + file + " must have the form http://HOST:PORT";
+        String problem = "PARTITA_URL in " + file + " must have the form http://HOST:PORT or https://HOST:PORT";
         try {
             URI url = new URI(text).parseServerAuthority();
-            if (!"http".equals(url.getScheme()) || url.getPort() < 0) {
+            if (!String.valueOf(url.getScheme()).matches("https?") || url.getPort() < 0) {
                 throw new Fatal(problem);
             }
             return url;

@@ -6,7 +6,6 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClientAgent;
 import io.vertx.core.http.HttpClientConnection;
-import io.vertx.core.http.HttpConnectOptions;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.WebSocket;
 import io.vertx.core.http.WebSocketClientOptions;
@@ -18,7 +17,7 @@ import java.util.List;
 import org.partita.core.home.Home;
 
 /**
- * Opens WebSockets on a home's server socket. Vert.x's WebSocketClient ignores a Unix address and dials TCP, so this
+ * Opens WebSockets to a server, with this host's credential. Vert.x's WebSocketClient ignores a Unix address and dials TCP, so this
  * upgrades a plain connection with the internal call that the client itself makes.
  */
 final class Dialler {
@@ -26,7 +25,7 @@ final class Dialler {
 
     private final Vertx vertx;
     private final HttpClientAgent client;
-    private final HttpConnectOptions address;
+
     private final String uri;
     private final MultiMap headers;
 
@@ -35,17 +34,13 @@ final class Dialler {
         // Vert.x would take the host of a relative one from the address, which has none.
         uri = "http://localhost" + route;
         client = vertx.createHttpClient();
-        // The host and the port only fill in the Host header.
-        address = new HttpConnectOptions()
-                .setServer(new LocalSocket(home.serverSocket()).address())
-                .setHost("localhost")
-                .setPort(80);
+
         headers = HttpHeaders.set(HttpHeaders.AUTHORIZATION, "Bearer " + home.readCredential());
     }
 
     /** The socket comes paused. */
-    Future<WebSocket> dial() {
-        return client.connect(address).compose(this::upgrade);
+    Future<WebSocket> dial(Way way) {
+        return client.connect(way.options().setConnectTimeout(HANDSHAKE_MILLIS)).compose(this::upgrade);
     }
 
     private Future<WebSocket> upgrade(HttpClientConnection connection) {

@@ -3,7 +3,7 @@ package org.partita.core.link;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.WebSocket;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.home.Home;
+import org.partita.core.home.PbsConf;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,20 +25,22 @@ public final class Link<I, O> {
 
     private final Vertx vertx;
     private final Dialler dialler;
+    private final Way way;
     private final Class<I> incoming;
     private final Epoch epoch = Epoch.following();
     private @Nullable Channel<I, O> channel;
     private long retryMillis = FIRST_RETRY_MILLIS;
 
-    /** Makes a link to one route of a home's server. It has yet to be started. */
-    public Link(Vertx vertx, Home home, String route, Class<I> incoming) {
+    /** Makes a link to one route of a cluster's server. It has yet to be started. */
+    public Link(Vertx vertx, PbsConf conf, String route, Class<I> incoming) {
         this.vertx = vertx;
         this.incoming = incoming;
-        dialler = new Dialler(vertx, home, route);
+        dialler = new Dialler(vertx, conf.home(), route);
+        way = Way.to(conf.url(), conf.home());
     }
 
     public void start(Listener<I> listener) {
-        dialler.dial().onComplete(socket -> open(socket, listener), failure -> {
+        dialler.dial(way).onComplete(socket -> open(socket, listener), failure -> {
             if (retryMillis == FIRST_RETRY_MILLIS) {
                 LOG.warn("Cannot reach the server, and will keep trying: {}", failure.getMessage());
             }

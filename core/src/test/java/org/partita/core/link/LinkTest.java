@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.partita.core.api.Api;
 import org.partita.core.fixture.LinkServer;
 import org.partita.core.home.Home;
 import org.partita.core.home.Logs;
+import org.partita.core.home.PbsConf;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
 
@@ -43,7 +45,11 @@ class LinkTest {
     @BeforeEach
     void listen(@TempDir Path root) throws IOException {
         server.listen(new Home(root));
-        link = new Link<>(vertx, new Home(root), Api.SCHED_LINK, ToSched.class);
+        link = new Link<>(
+                vertx,
+                new PbsConf(root, "srv", new Home(root), root, URI.create("http://127.0.0.1:0")),
+                Api.SCHED_LINK,
+                ToSched.class);
     }
 
     @AfterEach

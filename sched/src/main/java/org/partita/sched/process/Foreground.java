@@ -12,6 +12,7 @@ import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Hangup;
 import org.partita.core.home.PbsConf;
 import org.partita.core.link.Loops;
+import org.partita.core.link.Way;
 import org.partita.sched.daemon.Scheduler;
 import org.partita.sched.daemon.Time;
 import org.slf4j.Logger;
@@ -48,7 +49,7 @@ public final class Foreground {
         // Before the lock, which tells others the pid to signal.
         Hangup.onSignal(() -> inbox.put(() -> hungUp = true));
         try (DaemonLock lock = lock()) {
-            ServerLink link = new ServerLink(Loops.create(), conf.home(), inbox);
+            ServerLink link = new ServerLink(Loops.create(), conf, inbox);
             Scheduler scheduler = new Scheduler(name, link::send, time, new SitePrograms(inbox::put));
 
             link.start(scheduler);
@@ -81,7 +82,7 @@ public final class Foreground {
             Duration left = link.hasEverConnected() ? IDLE_WAIT : deadline.minus(time.elapsed());
             if (left.isNegative()) {
                 throw new Fatal("cannot connect to server " + conf.server() + " at "
-                        + conf.home().serverSocket() + "; start it with 'partita up'");
+                        + Way.to(conf.url(), conf.home()).text() + "; start it with 'partita up'");
             }
             inbox.runAll(left);
         }

@@ -3,7 +3,7 @@ package org.partita.sched.process;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import org.partita.core.api.Api;
-import org.partita.core.home.Home;
+import org.partita.core.home.PbsConf;
 import org.partita.core.link.Link;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
@@ -20,10 +20,10 @@ final class ServerLink {
     /** The last connection that the planning thread has heard of. */
     private long knownConnection;
 
-    ServerLink(Vertx vertx, Home home, Inbox inbox) {
+    ServerLink(Vertx vertx, PbsConf conf, Inbox inbox) {
         this.inbox = inbox;
         loop = vertx.getOrCreateContext();
-        link = new Link<>(vertx, home, Api.SCHED_LINK, ToSched.class);
+        link = new Link<>(vertx, conf, Api.SCHED_LINK, ToSched.class);
     }
 
     /** The listener is called through the inbox. */
