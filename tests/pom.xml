@@ -11,6 +11,10 @@
   <artifactId>partita-tests</artifactId>
   <description>Tests across modules, with real processes and real PostgreSQL.</description>
 
+  <properties>
+    <excludedGroups>browser</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.partita</groupId>
@@ -52,6 +56,12 @@
       <version>2.0.5</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -74,4 +84,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds the dashboard's tests, which need chromium and chromedriver on PATH. -->
+    <profile>
+      <id>browser</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

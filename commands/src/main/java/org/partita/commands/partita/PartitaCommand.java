@@ -8,6 +8,7 @@ import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.Map;
 import org.partita.commands.client.Request;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
@@ -18,6 +19,7 @@ import org.partita.core.api.Api;
 import org.partita.core.api.Estimate;
 import org.partita.core.api.PartitionAdvice;
 import org.partita.core.api.PolicyReport;
+import org.partita.core.api.SignInLink;
 import org.partita.core.syntax.Arguments;
 import org.partita.core.syntax.Failure;
 import org.partita.core.syntax.Option;
@@ -38,6 +40,7 @@ public final class PartitaCommand implements Command {
                     + "budget prints what is left of the budgets that concern you.\n"
                     + "estimate suggests what to ask for, from your past jobs whose names differ only in digits.\n"
                     + "report prints where the machine's time went. Without a kind, it lists the kinds.\n"
+                    + "web prints a link that signs you in to the dashboard.\n"
                     + "token create prints a new token that acts as you: in the REST API, and as "
                     + Api.TOKEN_VARIABLE
                     + " on a host with no agent.",
@@ -48,6 +51,7 @@ public final class PartitaCommand implements Command {
                    partita estimate --name name [-F json]
                    partita budget [-F json]
                    partita report [kind [--by key] [--per day|week|month] [--from date] [--to date] [-F csv|json]]
+                   partita web
                    partita token create [--name name] [--read-only] [--expires time]
                    partita token list [--user user | --all] [-F json]
                    partita token revoke id_or_name ...
@@ -85,6 +89,7 @@ public final class PartitaCommand implements Command {
             case "snapshot" -> snapshot(taking(call, SchedOption.OPTION));
             case "partitions" -> suggest(taking(call, SUGGEST, JsonDocument.OPTION));
             case "estimate" -> estimate(taking(call, NAME, JsonDocument.OPTION));
+            case "web" -> web(taking(call));
             case "token create" ->
                 TokenCommands.create(taking(call, NAME, TokenCommands.READ_ONLY, TokenCommands.EXPIRES));
             case "token list" ->
@@ -116,6 +121,14 @@ public final class PartitaCommand implements Command {
         } else {
             EstimateText.print(call.out(), estimate);
         }
+        return Next.DONE;
+    }
+
+    private static Next web(Call call) {
+        SignInLink link = call.server().read(Request.post(Api.SIGN_IN_LINKS, Map.of()), SignInLink.class);
+        call.out().line(link.url());
+        call.error(
+                "The link signs one browser in as you, if it is opened within " + link.expiresIn() / 60 + " minutes.");
         return Next.DONE;
     }
 

@@ -21,6 +21,9 @@ public final class Api {
     public static final String WAITS = ROOT + "/waits";
     public static final String BALANCES = ROOT + "/balances";
     public static final String TOKENS = ROOT + "/tokens";
+    public static final String OVERVIEW = ROOT + "/overview";
+    public static final String SIGN_IN_LINKS = ROOT + "/sign-in-links";
+    public static final String SESSIONS = ROOT + "/sessions";
     public static final String MOM_LINK = ROOT + "/links/mom";
     public static final String SCHED_LINK = ROOT + "/links/sched";
 

@@ -102,6 +102,11 @@ public record Server(String name, Settings settings) implements Configured {
     public static final Attribute<Boolean> QUERY_OTHER_JOBS =
             TABLE.declare(settable("query_other_jobs", BOOLEAN, "Whether users see each other's jobs")
                     .byDefault("True"));
+    public static final Attribute<Boolean> PUBLIC_OVERVIEW = TABLE.declare(settable(
+                    "public_overview",
+                    BOOLEAN,
+                    "Whether anyone who reaches the port sees the dashboard's overview, which names no job or user")
+            .byDefault("False"));
     public static final Attribute<Resources> RESOURCES_AVAILABLE =
             TABLE.declare(settable("resources_available", RESOURCES, "The most that all running jobs may hold together")
                     .setBy(Role.OPERATOR));

@@ -112,6 +112,7 @@ final class Demo {
         heading("The cluster is still running. Try:");
         System.out.println("    " + Shell.enter(conf));
         System.out.print("""
+                    partita web                    # a link to the dashboard
                     qstat -s                       # the jobs, and why each one waits
                     qdel $(qselect -N demo-wide)   # frees bulk for the urgent job
                     echo hostname | qsub -q debug  # a job of your own

@@ -31,6 +31,7 @@ public final class LocalMain implements IVersionProvider {
         partita.getCommandSpec()
                 .usageMessage()
                 .footer(
+                        "  web  Prints a link that signs you in to the dashboard.",
                         "  policy  Prints a scheduler's policy and passes; see 'partita policy --help'.",
                         "  simulate  Tries a policy on a trace or on today's queue; see 'partita simulate --help'.",
                         "  partitions  Suggests partitions; see 'partita partitions --help'.",

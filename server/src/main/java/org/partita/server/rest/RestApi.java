@@ -56,6 +56,9 @@ import org.partita.server.rest.service.HealthRoutes;
 import org.partita.server.rest.service.ShutdownRoute;
 import org.partita.server.rest.service.TokenRoutes;
 import org.partita.server.rest.stream.StreamRoutes;
+import org.partita.server.rest.web.OverviewRoutes;
+import org.partita.server.rest.web.Pages;
+import org.partita.server.rest.web.SignInRoutes;
 import org.partita.server.routing.JobRouter;
 import org.partita.server.routing.ReservationDesk;
 import org.partita.server.routing.Runner;
@@ -163,9 +166,12 @@ public record RestApi(
         new TokenRoutes(writer, authenticator, tokens).addTo(routes);
         new AlertRoutes(writer, alerts).addTo(routes);
         new OpenApiRoute().addTo(routes);
+        new SignInRoutes(writer, authenticator, tokens, conf.url()).addTo(routes);
+        new OverviewRoutes(writer, scheds, questions, new LoopAlarms(vertx)).addTo(routes);
+        Pages.addTo(routes);
         new HealthRoutes(writer, moms, scheds, metrics).addTo(routes);
-        routes.addLink(Api.MOM_LINK, context -> link(context, authenticator, FromMom.class, moms::accept));
-        routes.addLink(Api.SCHED_LINK, context -> link(context, authenticator, FromSched.class, scheds::accept));
+        routes.addUndeclared(Api.MOM_LINK, context -> link(context, authenticator, FromMom.class, moms::accept));
+        routes.addUndeclared(Api.SCHED_LINK, context -> link(context, authenticator, FromSched.class, scheds::accept));
         return routes.router(vertx);
     }
 

@@ -32,13 +32,13 @@ import org.partita.server.writer.Writer;
  */
 public final class Tokens implements Observer {
     private static final int SECRET_BYTES = 32;
+    private static final SecureRandom RANDOM = new SecureRandom();
     private static final int MOST_WAITING = 10_000;
     private static final long RETRY_MILLIS = 1000;
 
     private final Vertx vertx;
     private final Queries queries;
     private final LongSupplier clock;
-    private final SecureRandom random = new SecureRandom();
     /** Oldest first, and so each after the token that made it. */
     private final Map<String, Token> byHash = new LinkedHashMap<>();
 
@@ -85,9 +85,7 @@ public final class Tokens implements Observer {
             if (maker != null && !isValid(maker)) {
                 throw ErrorCode.BAD_CREDENTIAL.because("the token has just expired or been revoked");
             }
-            byte[] bytes = new byte[SECRET_BYTES];
-            random.nextBytes(bytes);
-            String secret = "partita_" + HexFormat.of().formatHex(bytes);
+            String secret = "partita_" + newSecret();
             long now = clock.getAsLong();
             Token token = new Token(
                     hash(secret), name, owner, readOnly, now, expiresAt, maker == null ? null : maker.sha256());
@@ -136,6 +134,12 @@ public final class Tokens implements Observer {
     @Override
     public void reloaded() {
         load().onFailure(away -> vertx.setTimer(RETRY_MILLIS, id -> reloaded()));
+    }
+
+    public static String newSecret() {
+        byte[] bytes = new byte[SECRET_BYTES];
+        RANDOM.nextBytes(bytes);
+        return HexFormat.of().formatHex(bytes);
     }
 
     /** Hashed here, so that no token reaches the database or its log. */

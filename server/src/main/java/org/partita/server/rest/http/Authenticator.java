@@ -72,6 +72,14 @@ public final class Authenticator {
         return secret(request).flatMap(tokens::find).filter(tokens::isValid);
     }
 
+    /** The token that a new one descends from; none if a host vouches. A read-only token does not get this far. */
+    public @Nullable Token maker(HttpServerRequest request) {
+        return isHost(request)
+                ? null
+                : token(request)
+                        .orElseThrow(() -> ErrorCode.UNAUTHORIZED.because("only a user's own token can make another"));
+    }
+
     /** Cuts off a wait or a stream once its token has expired or been revoked. */
     void watch(RoutingContext context) {
         if (context.request().method().equals(HttpMethod.GET)) {

@@ -77,9 +77,14 @@ public record Exchange(Route route, RoutingContext context, Caller caller) {
     }
 
     public Future<Void> answerWith(Body body) {
+        return send(context, route.status(), body);
+    }
+
+    /** For a route that has no caller. */
+    public static Future<Void> send(RoutingContext context, int status, Body body) {
         Buffer bytes = render(body);
         return context.response()
-                .setStatusCode(route.status())
+                .setStatusCode(status)
                 .putHeader(HttpHeaders.CONTENT_TYPE, JSON)
                 .end(bytes);
     }

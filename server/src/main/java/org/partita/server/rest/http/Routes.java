@@ -11,11 +11,13 @@ import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.partita.core.attribute.Attribute;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 import org.partita.server.machine.Caller;
@@ -32,7 +34,8 @@ public final class Routes {
     private final Authenticator authenticator;
     private final Writer writer;
     private final List<Served> served = new ArrayList<>();
-    private final Map<String, Handler<RoutingContext>> links = new LinkedHashMap<>();
+    private final Map<String, Handler<RoutingContext>> undeclared = new LinkedHashMap<>();
+    private final Map<Route, Attribute<Boolean>> openedBy = new HashMap<>();
 
     public Routes(Authenticator authenticator, Writer writer) {
         this.writer = writer;
@@ -52,9 +55,15 @@ public final class Routes {
         served.add(new Served(route, true, handler));
     }
 
-    /** Adds a daemon's WebSocket, which is no part of the API. */
-    public void addLink(String path, Handler<RoutingContext> handler) {
-        links.put(path, handler);
+    /** Adds one that needs a credential unless a site has opened it. Its answer is the same for everyone. */
+    public void addOpenIf(Attribute<Boolean> opened, Route route, Handler<RoutingContext> handler) {
+        served.add(new Served(route, false, handler));
+        openedBy.put(route, opened);
+    }
+
+    /** Adds a GET that is no part of the API: a daemon's WebSocket, or a file of the dashboard. */
+    public void addUndeclared(String path, Handler<RoutingContext> handler) {
+        undeclared.put(path, handler);
     }
 
     public List<Served> all() {
@@ -63,7 +72,7 @@ public final class Routes {
 
     public Router router(Vertx vertx) {
         Router router = Router.router(vertx);
-        links.forEach((path, handler) -> router.get(path).handler(handler));
+        undeclared.forEach((path, handler) -> router.get(path).handler(handler));
         Map<String, List<Served>> byPath = served.stream()
                 // /jobs/delete must come before /jobs/:id.
                 .sorted(Comparator.comparing(each -> each.route().path().contains(":")))
@@ -94,7 +103,9 @@ public final class Routes {
 
     private void admit(RoutingContext context, Served chosen) {
         HttpServerRequest request = context.request();
-        if (chosen.isOpen()) {
+        Attribute<Boolean> opened = openedBy.get(chosen.route());
+        if (chosen.isOpen()
+                || (opened != null && writer.view().server().settings().get(opened))) {
             serve(context, chosen);
             return;
         }

@@ -2,7 +2,6 @@ package org.partita.server.rest.service;
 
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -60,13 +59,7 @@ public record TokenRoutes(Writer writer, Authenticator authenticator, Tokens tok
                     .about("name")
                     .because("it has up to 64 letters, digits and _.@-, and starts with a letter or a digit");
         }
-        HttpServerRequest request = exchange.context().request();
-        // A read-only token does not get this far.
-        Token maker = authenticator.isHost(request)
-                ? null
-                : authenticator
-                        .token(request)
-                        .orElseThrow(() -> ErrorCode.UNAUTHORIZED.because("only a user's own token can make another"));
+        Token maker = authenticator.maker(exchange.context().request());
         Long expiresAt = expiry(asked.expiresIn(), maker == null ? null : maker.expiresAt());
         requireDatabase();
         return tokens.create(exchange.caller(), asked.name(), asked.readOnly(), expiresAt, maker)

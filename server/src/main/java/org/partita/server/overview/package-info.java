@@ -1,0 +1,5 @@
+/** Summaries of the cluster for the dashboard. */
+@NullMarked
+package org.partita.server.overview;
+
+import org.jspecify.annotations.NullMarked;
