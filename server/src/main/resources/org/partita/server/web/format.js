@@ -1,6 +1,7 @@
 // Numbers, times and ids as people read them.
 
 const NUMBER = new Intl.NumberFormat(undefined, {maximumFractionDigits: 1});
+const FINE = new Intl.NumberFormat(undefined, {maximumSignificantDigits: 3});
 const CLOCK = new Intl.DateTimeFormat(undefined, {hour: '2-digit', minute: '2-digit', hourCycle: 'h23'});
 const DAY = new Intl.DateTimeFormat(undefined, {month: 'short', day: 'numeric'});
 /** @type {[string, number][]} */
@@ -66,4 +67,15 @@ export function amount(value) {
 export function size(bytes) {
     const power = Math.min(5, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
     return `${number(bytes / 1024 ** power)} ${['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'][power]}`;
+}
+
+/** @param {string | number | undefined} value @param {string} unit of a report's column */
+export function measured(value, unit) {
+    if (typeof value !== 'number') {
+        return value ?? '';
+    }
+    if (unit === 'seconds' || unit === 'bytes') {
+        return unit === 'seconds' ? duration(value) : size(value);
+    }
+    return (Math.abs(value) < 10 ? FINE : NUMBER).format(value) + (unit === 'percent' ? '%' : '');
 }

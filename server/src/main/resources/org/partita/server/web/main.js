@@ -6,6 +6,7 @@ import {follow} from './live.js';
 import {jobPage} from './pages/job.js';
 import {jobsPage} from './pages/jobs.js';
 import {overviewPage} from './pages/overview.js';
+import {reportsPage} from './pages/reports.js';
 import {schedulerPage} from './pages/scheduler.js';
 import {signedOut, signInPage} from './pages/sign-in.js';
 import {session} from './session.js';
@@ -17,6 +18,7 @@ const PAGES = new Map([
     ['', overviewPage],
     ['jobs', (visit) => (visit.name ? jobPage(visit) : jobsPage(visit))],
     ['schedulers', schedulerPage],
+    ['reports', reportsPage],
     ['sign-in', signInPage],
 ]);
 
@@ -47,11 +49,13 @@ async function load(signal) {
 /** @param {string} why */
 const failure = (why) => ({title: 'Cannot show this', content: notice('Cannot show this', why)});
 
-async function draw() {
+/** @param {boolean} asked by the user; a page that is still is loaded only then */
+async function draw(asked) {
     drawing.abort();
     const {signal} = (drawing = new AbortController());
     const wanted = location.hash;
-    const [page] = await Promise.allSettled([load(signal)]);
+    const stays = !asked && shown.still && wanted === shownAt && session();
+    const [page, warnings] = await Promise.allSettled([stays ? shown : load(signal), session() && get('alerts', signal)]);
     if (signal.aborted) {
         return;
     }
@@ -67,9 +71,10 @@ async function draw() {
         scrollTo(0, 0);
     }
     shownAt = wanted;
+    const alerts = (warnings.status === 'fulfilled' && warnings.value?.alerts) || [];
     document.title = `${shown.title} · Partita`;
-    render(frame(shown.content, [], outage), document.body);
+    render(frame(shown.content, alerts, outage), document.body);
 }
 
-addEventListener('hashchange', draw);
-follow(draw);
+addEventListener('hashchange', () => draw(true));
+follow(() => draw(false));

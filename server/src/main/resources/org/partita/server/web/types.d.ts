@@ -59,3 +59,14 @@ export interface Timeline {
     at: number; until: number; stays: Stay[]; unplaced: number; cut: boolean;
     nodes: {name: string; cpus: number; takes_jobs: boolean}[];
 }
+
+export interface Alert { severity: string; since: number; summary: string; remedy: string; cases: {subject: string; detail: string}[] }
+export interface ReportOffer { kind: string; summary: string; parameters: Record<string, string> }
+export interface ReportColumn { name: string; unit: string }
+export type ReportRow = Record<string, string|number|undefined>;
+export interface Report { kind: string; from: number; to: number; zone: string; columns: ReportColumn[]; rows: ReportRow[] }
+export interface Series { label: string; data: number[] }
+export interface Plot { labels: string[]; series: Series[]; overTime: boolean; stacked: boolean; unit: string }
+export interface Balance {
+    budget: string; holder: string; formula: string; period_end: number; allowance: number; used: number; held: number; left: number;
+}

@@ -1,6 +1,7 @@
 // What surrounds every page: the navigation, the user and the banners.
 import {linkTo, redraw} from '../address.js';
 import {request} from '../api.js';
+import {moment} from '../format.js';
 import {html} from '../lib/lit-html.js';
 import {dropSession, session} from '../session.js';
 
@@ -24,9 +25,17 @@ function signedIn(user) {
         <div class="user"><span>${user.user}</span><button @click=${() => signOut(user)}>Sign out</button></div>`;
 }
 
+/** @param {import('../types').Alert} alert */
+const banner = ({severity, summary, since, remedy, cases}) => html`
+    <details class="banner ${severity === 'CRITICAL' ? 'down' : 'queued'}">
+        <summary><b>${summary}</b> <span class="muted">since ${moment(since)}</span></summary>
+        <p>${remedy}</p>
+        ${cases.map(({subject, detail}) => html`<p class="muted">${subject}: ${detail}</p>`)}
+    </details>`;
+
 /**
  * @param {unknown} content
- * @param {string[]} alerts
+ * @param {import('../types').Alert[]} alerts
  * @param {string} [outage] why the content is out of date
  */
 export function frame(content, alerts, outage) {
@@ -38,7 +47,7 @@ export function frame(content, alerts, outage) {
         </header>
         <main>
             ${outage && html`<p class="banner down" role="alert">${outage}. This page may be out of date.</p>`}
-            ${alerts.map((text) => html`<p class="banner queued" role="status">${text}</p>`)}
+            ${alerts.map(banner)}
             ${content}
         </main>`;
 }
