@@ -27,11 +27,16 @@ import org.partita.server.link.SchedQuestions;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Submit;
 import org.partita.server.power.PowerSaver;
+import org.partita.server.overview.Overview;
+import org.partita.server.overview.Surveyor;
+import org.partita.server.overview.Timeline;
+import org.partita.server.overview.TimelineDraft;
 import org.partita.server.routing.Forwarder;
 import org.partita.server.routing.JobRouter;
 import org.partita.server.routing.ReservationDesk;
 import org.partita.server.routing.Runner;
 import org.partita.server.staffing.Staffing;
+import org.partita.server.status.Audience;
 import org.partita.server.status.Explainer;
 import org.partita.server.status.JobComments;
 import org.partita.server.tree.JamWatch;
@@ -183,6 +188,22 @@ final class Ensemble {
         // A plan is published a moment after its pass.
         pass(1);
         return comments.comment(server.view(), server.job(job));
+    }
+
+    Overview overview() {
+        return settled(new Surveyor(server.writer, schedLinks, questions).survey());
+    }
+
+    Timeline timeline(Caller caller, String sched, long seconds) {
+        pass(1);
+        Audience audience = Audience.of(caller, server.writer.role(caller), List.of());
+        return new TimelineDraft(
+                        server.view(),
+                        server.view().sched(sched).orElseThrow(),
+                        audience,
+                        server.now(),
+                        server.now() + seconds)
+                .with(schedLinks.plan(sched));
     }
 
     Explanation explain(long job) {

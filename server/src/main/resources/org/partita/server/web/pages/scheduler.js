@@ -1,7 +1,7 @@
 // One scheduler: its timeline, its fairshare tree and its policy.
 import {amended, linkTo} from '../address.js';
 import {get} from '../api.js';
-import {count, duration, label, number, partitionName, percent} from '../format.js';
+import {duration, label, number, partitionName, percent} from '../format.js';
 import {html, nothing} from '../lib/lit-html.js';
 import {badge, card, empty, heading, meter, table, tabs} from '../views/parts.js';
 import {timelineView} from '../views/timeline.js';
@@ -46,14 +46,14 @@ function settings(policy, whole) {
 /** @param {import('../types').PolicyReport} policy */
 function summary({partitions, passes, no_passes}) {
     const pace = passes?.recent && `${number(passes.passes)} passes, lately ${number(passes.recent.micros.median / 1000)} ms each`;
-    return [`${count(partitions.length, 'partition')}: ${partitions.map(partitionName).join(', ')}`, pace ?? no_passes].filter(Boolean).join(' · ');
+    return [partitions.length && `Serves ${partitions.map(partitionName).join(', ')}`, pace ?? no_passes].filter(Boolean).join(' · ');
 }
 
 /** @type {import('../types').Page} */
 export async function schedulerPage({name, query, signal}) {
     /** @type {import('../types').Overview} */
-    const {schedulers} = await get('overview', signal);
-    const chosen = name || schedulers[0].name;
+    const {schedulers, partitions} = await get('overview', signal);
+    const chosen = name || partitions.find(({nodes}) => nodes.length)?.scheduler || schedulers[0].name;
     const path = `schedulers/${encodeURIComponent(chosen)}`;
     const hours = Number(query.hours ?? 24);
     const [policy, shares, timeline] = await Promise.all([

@@ -28,7 +28,7 @@ export function partitionCard(partition, most) {
                 <span><b>${percent(used, cpus)}</b> <span class="muted">of ${count(cpus, 'CPU')} in use</span></span>
                 <span class="muted">${number(jobs.running)} running · ${number(jobs.queued)} queued</span>
             </p>
-            ${meter(cpus, {busy: used, free: cpus - used - partition.cpus_out, down: partition.cpus_out})}
+            ${meter(cpus, {busy: used, free: cpus - used - partition.cpus_out, offline: partition.cpus_out})}
             <div class="nodes ${scale}">${nodes.map((node) => cell(node, scale === 'named'))}</div>
             ${unshown ? html`<p class="muted">${count(unshown, 'more node')} not drawn</p>` : nothing}
             ${legend(states.map(([state, some]) => [state, number(some)]))}
