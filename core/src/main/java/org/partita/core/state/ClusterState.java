@@ -8,7 +8,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -235,10 +234,18 @@ public final class ClusterState {
 
     /** Without subjobs. */
     public Stream<Job> jobsAfter(long id) {
-        // A stream straight from a tail map would first count all of it.
-        Iterator<Job> tail =
-                jobs.subMap(id, false, JobIds.FIRST_SUBJOB, false).values().iterator();
-        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(tail, Spliterator.ORDERED), false);
+        return lazily(jobs.subMap(id, false, JobIds.FIRST_SUBJOB, false));
+    }
+
+    /** Without subjobs, and the newest first. */
+    public Stream<Job> jobsBefore(long id) {
+        return lazily(jobs.headMap(Math.min(id, JobIds.FIRST_SUBJOB), false).descendingMap());
+    }
+
+    /** A stream straight from a part of a map would first count all of it. */
+    private static Stream<Job> lazily(Map<Long, Job> part) {
+        return StreamSupport.stream(
+                Spliterators.spliteratorUnknownSize(part.values().iterator(), Spliterator.ORDERED), false);
     }
 
     /** The waiting jobs whose start time has come. */

@@ -34,9 +34,9 @@ public record Overview(
     /**
      * One partition.
      *
-     * @param cpusOut those that are not in use, on nodes that take no jobs
+     * @param cpusOut those that are not in use, on nodes that are down or offline
      * @param nodeCounts by state
-     * @param nodes if there are too many, those that take no jobs come before others are left out
+     * @param nodes if there are too many, those that are down or offline come before others are left out
      */
     public record PartitionSummary(
             String name,
@@ -54,12 +54,13 @@ public record Overview(
     public enum NodeState {
         DOWN,
         OFFLINE,
+        ASLEEP,
         LENT,
         RESERVED,
         BUSY,
         IDLE;
 
-        boolean takesJobs() {
+        boolean isInService() {
             return this != DOWN && this != OFFLINE;
         }
     }

@@ -74,7 +74,7 @@ public record Surveyor(Writer writer, SchedLinks scheds, SchedQuestions question
                 nodes.stream().mapToLong(Overview.NodeSummary::cpus).sum(),
                 nodes.stream().mapToLong(Overview.NodeSummary::cpusUsed).sum(),
                 nodes.stream()
-                        .filter(node -> !node.state().takesJobs())
+                        .filter(node -> !node.state().isInService())
                         .mapToLong(node -> Math.max(0, node.cpus() - node.cpusUsed()))
                         .sum(),
                 nodes.stream()
@@ -84,7 +84,7 @@ public record Surveyor(Writer writer, SchedLinks scheds, SchedQuestions question
                         ? nodes
                         : nodes.stream()
                                 .sorted(Comparator.comparing(
-                                        node -> node.state().takesJobs()))
+                                        node -> node.state().isInService()))
                                 .limit(MOST_NODES_A_PARTITION)
                                 .toList());
     }
@@ -100,9 +100,15 @@ public record Surveyor(Writer writer, SchedLinks scheds, SchedQuestions question
     }
 
     private static Overview.NodeState state(ClusterState view, Node node) {
-        if (!node.takesJobs()) {
-            return node.up() ? Overview.NodeState.OFFLINE : Overview.NodeState.DOWN;
-        }
+        return switch (node.condition()) {
+            case DOWN -> Overview.NodeState.DOWN;
+            case OFFLINE -> Overview.NodeState.OFFLINE;
+            case ASLEEP -> node.isOffline() ? Overview.NodeState.OFFLINE : Overview.NodeState.ASLEEP;
+            case UP -> use(view, node);
+        };
+    }
+
+    private static Overview.NodeState use(ClusterState view, Node node) {
         if (view.loans().nodesLentBy(node.partition()).contains(node.name())) {
             return Overview.NodeState.LENT;
         }

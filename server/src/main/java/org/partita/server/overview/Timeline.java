@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param cut whether nodes or stays were left out for their number
  */
 public record Timeline(long at, long until, List<Lane> nodes, List<Stay> stays, int unplaced, boolean cut) {
-    public record Lane(String name, long cpus, boolean takesJobs) {}
+    public record Lane(String name, long cpus, boolean inService) {}
 
     /**
      * A job, or one occurrence of a reservation.

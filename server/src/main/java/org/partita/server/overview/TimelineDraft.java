@@ -49,7 +49,7 @@ public final class TimelineDraft {
         atMost(MOST_NODES, view.nodes().filter(node -> partitions.contains(node.partition())))
                 .forEach(node -> lanes.put(
                         node.name(),
-                        new Timeline.Lane(node.name(), node.available().amount(BuiltIn.NCPUS), node.takesJobs())));
+                        new Timeline.Lane(node.name(), node.available().amount(BuiltIn.NCPUS), node.isInService())));
         List<FromSched.TopJob> topJobs = plan.stream()
                 .flatMap(found -> found.topJobs().values().stream())
                 .toList();

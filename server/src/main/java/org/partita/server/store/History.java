@@ -24,7 +24,12 @@ public final class History {
      * @param users empty for everyone's
      * @param names empty for any
      */
-    public record Filter(long since, @Nullable String queue, List<String> users, List<String> names) {}
+    public record Filter(
+            long since,
+            @Nullable String queue,
+            List<String> users,
+            List<String> names,
+            @Nullable JobSearch search) {}
 
     private static final int MOST_OF_A_TREE = 1_000_000;
     private static final int PURGE_SLICE = 2000;
@@ -83,10 +88,11 @@ public final class History {
     }
 
     /** The next jobs by number, without subjobs. */
-    public Future<List<Job>> page(Filter filter, long after, int size) {
+    public Future<List<Job>> page(Filter filter, long after, boolean newestFirst, int size) {
         Tuple parameters = Tuple.of(after, filter.since(), size);
-        StringBuilder sql = new StringBuilder("SELECT record::text FROM partita.jobs WHERE id > $1 AND id < "
-                + JobIds.FIRST_SUBJOB + " AND finished_at >= to_timestamp($2::int8)");
+        StringBuilder sql =
+                new StringBuilder("SELECT record::text FROM partita.jobs WHERE id " + (newestFirst ? "<" : ">")
+                        + " $1 AND id < " + JobIds.FIRST_SUBJOB + " AND finished_at >= to_timestamp($2::int8)");
         if (filter.queue() != null) {
             sql.append(" AND queue = $")
                     .append(parameters.addString(filter.queue()).size());
@@ -99,7 +105,11 @@ public final class History {
             parameters.addArrayOfString(filter.names().toArray(String[]::new));
             sql.append(" AND name = ANY ($").append(parameters.size()).append(')');
         }
-        return queries.list(sql + " ORDER BY id LIMIT $3", parameters, History::job);
+        if (filter.search() != null) {
+            sql.append(filter.search().narrowing(parameters));
+        }
+        return queries.list(
+                sql + " ORDER BY id " + (newestFirst ? "DESC" : "ASC") + " LIMIT $3", parameters, History::job);
     }
 
     /** Deletes what has passed the horizon, a slice at a time. Members go only after the job at the top. */

@@ -57,7 +57,7 @@ export interface ShareReport {
 export interface Stay { kind: string; id?: string; name?: string; user?: string; start: number; end?: number; cpus: Record<string, number> }
 export interface Timeline {
     at: number; until: number; stays: Stay[]; unplaced: number; cut: boolean;
-    nodes: {name: string; cpus: number; takes_jobs: boolean}[];
+    nodes: {name: string; cpus: number; in_service: boolean}[];
 }
 
 export interface Alert { severity: string; since: number; summary: string; remedy: string; cases: {subject: string; detail: string}[] }

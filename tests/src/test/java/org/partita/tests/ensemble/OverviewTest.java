@@ -63,8 +63,8 @@ class OverviewTest {
     @Test
     void theSlotsJobIsTheSmallestThatTheQueueTakes() {
         cluster.qmgr(
-                "set queue qa resources_max.walltime=600,resources_max.ncpus=4,acl_user_enable=true,acl_users=bob",
-                "set queue qb resources_min.walltime=7200,resources_min.ncpus=2");
+                "set queue qa resources_max.walltime=600 resources_max.ncpus=4 acl_user_enable=true acl_users=bob",
+                "set queue qb resources_min.walltime=7200 resources_min.ncpus=2");
         assertThat(slot("qa")).isEqualTo(new Overview.Slot(1L, 600L, cluster.server.now(), null));
         assertThat(slot("qb")).isEqualTo(new Overview.Slot(2L, 7200L, cluster.server.now(), null));
     }
@@ -100,7 +100,7 @@ class OverviewTest {
 
     @Test
     void theTimelineNamesOnlyJobsThatTheCallerMaySee() {
-        cluster.qmgr("set server query_other_jobs=false");
+        cluster.qmgr("set server srv query_other_jobs=false");
         cluster.submit("qa", "ncpus=4");
         assertThat(Json.text(cluster.timeline(TestServer.ALICE, "sa", DAY))).contains("RUNNING", "alice", "STDIN");
         assertThat(Json.text(cluster.timeline(TestServer.BOB, "sa", DAY)))

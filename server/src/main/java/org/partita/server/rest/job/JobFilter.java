@@ -14,6 +14,7 @@ import org.partita.core.state.ClusterState;
 import org.partita.server.machine.config.Lookup;
 import org.partita.server.rest.http.Exchange;
 import org.partita.server.rest.http.Parameter;
+import org.partita.server.store.JobSearch;
 
 /**
  * Which jobs a listing keeps.
@@ -30,14 +31,19 @@ record JobFilter(
         boolean history,
         Predicate<Job> criteria,
         List<String> names,
-        long finishedSince) {
+        long finishedSince,
+        @Nullable JobSearch search) {
     private static final Parameter<String> QUEUE = Parameter.of("queue", AttributeType.TEXT, "The jobs of this queue");
     private static final Parameter<List<String>> USER = Parameter.of("user", AttributeType.LIST, "These users' jobs");
     private static final Parameter<List<String>> STATE =
             Parameter.of("state", AttributeType.LIST, "Jobs in one of these states, such as QH");
     private static final Parameter<Boolean> HISTORY =
             Parameter.of("history", AttributeType.BOOLEAN, "Finished jobs too");
-    static final List<Parameter<?>> PARAMETERS = List.of(QUEUE, USER, STATE, HISTORY);
+    private static final Parameter<String> SEARCH = Parameter.of(
+            "search",
+            AttributeType.TEXT,
+            "The job with this id, and those with this text in their name, user or queue, in any case");
+    static final List<Parameter<?>> PARAMETERS = List.of(QUEUE, USER, STATE, HISTORY, SEARCH);
 
     static JobFilter of(Exchange exchange, ClusterState view) {
         Optional<String> queue = exchange.find(QUEUE);
@@ -56,13 +62,15 @@ record JobFilter(
                 history,
                 JobCriteria.of(exchange),
                 exchange.all(JobCriteria.NAME),
-                exchange.find(JobCriteria.FINISHED_SINCE).orElse(0L));
+                exchange.find(JobCriteria.FINISHED_SINCE).orElse(0L),
+                exchange.find(SEARCH).map(JobSearch::of).orElse(null));
     }
 
     boolean keeps(ClusterState view, Job job) {
         return (queue == null || queue.equals(job.queue()))
                 && (users.isEmpty() || users.contains(job.spec().owner().user()))
                 && hasState(view.letterOf(job))
+                && (search == null || search.finds(job))
                 && criteria.test(job);
     }
 
@@ -78,7 +86,7 @@ record JobFilter(
 
     /** For arrays whose subjobs may differ from them. */
     JobFilter forArrays() {
-        return new JobFilter(queue, users, "", readsHistory(), job -> true, names, finishedSince);
+        return new JobFilter(queue, users, "", readsHistory(), job -> true, names, finishedSince, search);
     }
 
     boolean readsHistory() {

@@ -34,6 +34,8 @@ public record JobListRoute(Writer writer, History history, JobFinder finder, Job
             Parameter.of("array", AttributeType.TEXT, "The subjobs of this array, finished or not");
     private static final Parameter<Boolean> SUBJOBS =
             Parameter.of("subjobs", AttributeType.BOOLEAN, "Each array's subjobs too, after it");
+    private static final Parameter<Boolean> NEWEST_FIRST =
+            Parameter.of("newest_first", AttributeType.BOOLEAN, "In falling order of number");
     private static final Parameter<Long> LIMIT =
             Parameter.of("limit", AttributeType.integer(1, 1_000_000), "At most this many, and then a next_cursor");
     private static final Parameter<Cursor> CURSOR =
@@ -42,7 +44,7 @@ public record JobListRoute(Writer writer, History history, JobFinder finder, Job
     public void addTo(Routes routes) {
         routes.add(
                 Route.get("listJobs", Api.JOBS, "List jobs")
-                        .with(IDS, ARRAY, SUBJOBS, JobRenderer.FIELDS, LIMIT, CURSOR)
+                        .with(IDS, ARRAY, SUBJOBS, JobRenderer.FIELDS, NEWEST_FIRST, LIMIT, CURSOR)
                         .with(JobFilter.PARAMETERS)
                         .with(JobCriteria.parameters())
                         .answers(new Content.Listing(ListFrame.OfJobs.class, "jobs", JobRenderer.JOB)),
@@ -80,6 +82,12 @@ public record JobListRoute(Writer writer, History history, JobFinder finder, Job
         }
 
         Future<Void> answer() {
+            if (exchange.flag(NEWEST_FIRST)
+                    && (exchange.flag(SUBJOBS)
+                            || exchange.find(IDS).isPresent()
+                            || exchange.find(ARRAY).isPresent())) {
+                throw ErrorCode.INVALID_REQUEST.because("newest_first does not go with id, array or subjobs");
+            }
             if (exchange.find(IDS).isPresent()) {
                 return named(exchange.all(IDS).stream().map(JobFinder::ref).toList());
             }
@@ -89,12 +97,24 @@ public record JobListRoute(Writer writer, History history, JobFinder finder, Job
         private Future<Void> all() {
             if (!exchange.flag(SUBJOBS)) {
                 return listing.send(
-                        new JobPages(writer, route.history(), filter, audience, size, JobIds.numberOf(cursor.after()))
-                                ::next,
+                        new JobPages(
+                                writer,
+                                route.history(),
+                                filter,
+                                audience,
+                                size,
+                                JobIds.numberOf(cursor.after()),
+                                exchange.flag(NEWEST_FIRST))::next,
                         List.of());
             }
             JobPages arrays = new JobPages(
-                    writer, route.history(), filter.forArrays(), audience, size, JobIds.numberOf(cursor.after()) - 1);
+                    writer,
+                    route.history(),
+                    filter.forArrays(),
+                    audience,
+                    size,
+                    JobIds.numberOf(cursor.after()) - 1,
+                    false);
             return listing.send(
                     new SubjobPages(writer, route.finder(), List.of(), arrays::next, filter, size, cursor)::next,
                     List.of());

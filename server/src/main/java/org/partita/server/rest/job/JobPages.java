@@ -1,6 +1,8 @@
 package org.partita.server.rest.job;
 
 import io.vertx.core.Future;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -21,10 +23,19 @@ final class JobPages {
     private final JobFilter filter;
     private final Audience audience;
     private final int size;
+    private final boolean newestFirst;
     private long cursor;
 
-    JobPages(Writer writer, History history, JobFilter filter, Audience audience, int size, long after) {
-        cursor = after;
+    JobPages(
+            Writer writer,
+            History history,
+            JobFilter filter,
+            Audience audience,
+            int size,
+            long after,
+            boolean newestFirst) {
+        this.newestFirst = newestFirst;
+        cursor = newestFirst && after < 0 ? Long.MAX_VALUE : after;
         this.writer = writer;
         this.history = history;
         this.filter = filter;
@@ -35,8 +46,9 @@ final class JobPages {
     /** Reads the view first: a job that finishes in between is then seen twice rather than not at all. */
     Future<Page> next() {
         Server server = writer.view().server();
-        List<Job> live = writer.view()
-                .jobsAfter(cursor)
+        List<Job> live = (newestFirst
+                        ? writer.view().jobsBefore(cursor)
+                        : writer.view().jobsAfter(cursor))
                 .filter(job -> filter.keeps(writer.view(), job))
                 .limit(size)
                 .toList();
@@ -48,23 +60,30 @@ final class JobPages {
                                 Math.max(filter.finishedSince(), History.horizon(server, writer.now())),
                                 filter.queue(),
                                 users,
-                                filter.names()),
+                                filter.names(),
+                                filter.search()),
                         cursor,
+                        newestFirst,
                         size)
                 : Future.succeededFuture(List.of());
         return finished.map(past -> {
-            cursor = Math.min(reach(live), reach(past));
-            NavigableMap<Long, Job> merged = new TreeMap<>();
+            Comparator<Long> order = newestFirst ? Comparator.reverseOrder() : Comparator.naturalOrder();
+            cursor = Collections.min(List.of(reach(live), reach(past)), order);
+            NavigableMap<Long, Job> merged = new TreeMap<>(order);
             Stream.concat(live.stream(), past.stream()).forEach(job -> merged.put(job.id(), job));
             List<Job> jobs = merged.headMap(cursor, true).values().stream()
                     .filter(job -> filter.keeps(writer.view(), job) && audience.maySee(server, job))
                     .toList();
-            return new Page(jobs, cursor == Long.MAX_VALUE);
+            return new Page(jobs, cursor == end());
         });
     }
 
     /** The number up to which a source has given all that it has. */
     private long reach(List<Job> page) {
-        return page.size() < size ? Long.MAX_VALUE : page.get(size - 1).id();
+        return page.size() < size ? end() : page.get(size - 1).id();
+    }
+
+    private long end() {
+        return newestFirst ? Long.MIN_VALUE : Long.MAX_VALUE;
     }
 }

@@ -36,11 +36,13 @@ public record TreeRoutes(Writer writer, History history, JobFinder finder, JobRe
 
     private static final Parameter<Boolean> HISTORY =
             Parameter.of("history", AttributeType.BOOLEAN, "Finished jobs too");
+    private static final Parameter<Long> LIMIT =
+            Parameter.of("limit", AttributeType.integer(1, 1_000_000), "Only the first so many");
 
     public void addTo(Routes routes) {
         routes.add(
                 Route.get("listTree", Api.JOBS + "/:id" + Api.TREE, "List a job and its descendants, parents first")
-                        .with(HISTORY, JobRenderer.FIELDS)
+                        .with(HISTORY, JobRenderer.FIELDS, LIMIT)
                         .answers(new Content.Listing(ListFrame.OfJobs.class, "jobs", JobRenderer.JOB)),
                 this::tree);
         routes.add(
@@ -71,7 +73,9 @@ public record TreeRoutes(Writer writer, History history, JobFinder finder, JobRe
                         ? history.subtree(top)
                         : Future.succeededFuture(
                                 writer.view().subtree(job).map(Job::id).toList()))
-                .map(List::iterator)
+                .map(ids -> ids.stream()
+                        .limit(exchange.find(LIMIT).orElse(Long.MAX_VALUE))
+                        .iterator())
                 .compose(ids -> listing.send(() -> page(ids), List.of()));
     }
 

@@ -24,23 +24,24 @@ const refiltered = (changes) => amended({...changes, cursor: ''});
 /** @param {Record<string, string>} query @param {string} view */
 const filters = (query, view) => html`
     <header class="filters">
-        <input type="search" placeholder="Search by id, name, user, queue or account" aria-label="Search" .value=${query.search ?? ''}
+        <input type="search" placeholder="Search by id, name, user or queue" aria-label="Search" .value=${query.search ?? ''}
                @input=${(/** @type {{target: HTMLInputElement}} */ event) => replaceAddress(refiltered({search: event.target.value}))}>
         ${['user', 'queue', 'node'].filter((name) => query[name]).map((name) => html`
             <a class="button chosen" title="Remove this filter" href=${refiltered({[name]: ''})}>${name}: ${query[name]} ×</a>`)}
         ${query.user ? nothing : html`<a class="button" href=${refiltered({user: session()?.user})}>Only mine</a>`}
-        ${tabs(Object.keys(VIEWS).map((text) => ({text, link: refiltered({view: text}), chosen: text === view})))}
+        ${query.node ? nothing : tabs(Object.keys(VIEWS).map((text) =>
+            ({text, link: refiltered({view: text}), chosen: text === view})))}
     </header>`;
 
 /** @type {import('../types').Page} */
 export async function jobsPage({query, signal}) {
     const {view = 'Current', search, user, queue, node, cursor} = query;
+    const scope = node ? {state: 'RSE', subjobs: true} : {...VIEWS[view], newest_first: true};
+    const asked = {...scope, search: search?.trim(), user, queue, node, cursor};
     /** @type {import('../types').JobListing} */
-    const {jobs, next_cursor: next} = await get('jobs', signal, {
-        ...VIEWS[view], search: search?.trim(), user, queue, node, cursor, newest_first: true, limit: JOBS_A_PAGE, fields: ROW_FIELDS,
-    });
+    const {jobs, next_cursor: next} = await get('jobs', signal, {...asked, limit: JOBS_A_PAGE, fields: ROW_FIELDS});
     const content = html`
-        ${heading('Jobs', 'Newest first')}
+        ${heading('Jobs', node ? `Now on ${node}` : 'Newest first')}
         <section class="card">
             ${filters(query, view)}
             ${jobs.length ? jobTable(jobs) : empty('No job matches.')}

@@ -51,12 +51,12 @@ export function timelineView(timeline) {
         <div class="body">
             <div class="scroll">
                 <div class="timeline" .style=${`--lane: ${lane}px`}>
-                    <div>${nodes.map((node) => html`<div class="lane ${node.takes_jobs ? '' : 'out'}">${node.name}</div>`)}</div>
+                    <div>${nodes.map((node) => html`<div class="lane ${node.in_service ? '' : 'out'}">${node.name}</div>`)}</div>
                     <div class="plot">
                         <span class="tick">now</span>
                         ${ticks(at, until).map((time) => html`
                             <span class="tick" .style=${`left: ${x(time)}%`}>${clock(time) === '00:00' ? day(time) : clock(time)}</span>`)}
-                        ${nodes.map((node) => html`<div class="lane ${node.takes_jobs ? '' : 'out'}"></div>`)}
+                        ${nodes.map((node) => html`<div class="lane ${node.in_service ? '' : 'out'}"></div>`)}
                         ${blocks}
                     </div>
                 </div>
