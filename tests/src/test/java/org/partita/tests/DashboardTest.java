@@ -152,7 +152,7 @@ class DashboardTest {
                 .contains("illegal -N value");
         String job = cluster.sleeper("-A '" + MARKUP + "' -l 'arch=" + MARKUP + "'");
         String ran = cluster.sh("qsub -S /bin/sh -o /dev/null -j oe -A '" + MARKUP + "' -W block=true -- /bin/sleep 1");
-        cluster.qmgr("set sched default comment='" + MARKUP + "'");
+        cluster.qmgr("set sched default comment=\"" + MARKUP + "\"");
         try {
             showsAsText("jobs", "td.rest");
             showsAsText("jobs/" + job, ".lead");

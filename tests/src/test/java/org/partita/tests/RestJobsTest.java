@@ -158,13 +158,17 @@ class RestJobsTest {
 
     @Test
     void aSearchFindsLiveAndFinishedJobsNewestFirst() {
-        List<String> made = Stream.of("Sought-É", "other", "unSOUGHT", "sought_é", "so").map(name -> rest.submit("{'script': '#PBS -h -N " + name + "'}")).toList();
+        List<String> made = Stream.of("Sought-É", "other", "unSOUGHT", "sought_é", "so")
+                .map(name -> rest.submit("{'script': '#PBS -h -N " + name + "'}"))
+                .toList();
         cluster.sh("qdel " + made.get(0) + " " + made.get(1) + " " + made.get(2));
-        Map.of("soUGHt", List.of(3, 2, 0), "sought_", List.of(3), "T-%C3%A9", List.of(0), made.get(1), List.of(1)).forEach((text, found) -> {
-            for (int limit = 1; limit <= 3; limit++) {
-                assertThat(paged("jobs?fields=id&history=1&newest_first=1&search=" + text, limit)).isEqualTo(found.stream().map(made::get).toList());
-            }
-        });
+        Map.of("soUGHt", List.of(3, 2, 0), "sought_", List.of(3), "T-%C3%A9", List.of(0), made.get(1), List.of(1))
+                .forEach((text, found) -> {
+                    for (int limit = 1; limit <= 3; limit++) {
+                        assertThat(paged("jobs?fields=id&history=1&newest_first=1&search=" + text, limit))
+                                .isEqualTo(found.stream().map(made::get).toList());
+                    }
+                });
         assertThat(rest.get("jobs?newest_first=1&subjobs=1").text()).contains("does not go with");
     }
 
