@@ -9,6 +9,7 @@ import org.partita.core.state.Change;
 import org.partita.server.alert.Alerts;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
+import org.partita.server.logbook.AccountingLog;
 import org.partita.server.postgres.Database;
 import org.partita.server.store.History;
 import org.partita.server.supervisor.SchedSupervisor;
@@ -36,6 +37,7 @@ final class Chores implements Observer {
     private final Chore recovery;
     private final Chore supervision;
     private final Chore purge;
+    private final Chore accounting;
     private long ticks;
 
     /** Work that is never started again while it is still under way. */
@@ -63,6 +65,7 @@ final class Chores implements Observer {
             Rounds rounds,
             Alerts alerts,
             History history,
+            AccountingLog log,
             Database database,
             SchedLinks links,
             SchedSupervisor supervisor) {
@@ -81,6 +84,7 @@ final class Chores implements Observer {
                     links.isEnding() ? List.of() : writer.view().scheds().toList();
             return blocking(() -> supervisor.reconcile(scheds));
         });
+        accounting = new Chore("write the accounting log", log::catchUp);
         purge = new Chore("purge history", () -> history.purge(writer.view().server(), writer.now()));
     }
 
@@ -112,6 +116,7 @@ final class Chores implements Observer {
             return;
         }
         rounds.make();
+        accounting.start();
         moms.giveUpSisters();
         if (writer.now() - writer.activeSince() >= RECONNECT_SECONDS) {
             moms.markAbsentDown();

@@ -17,6 +17,7 @@ import org.partita.server.link.LoopAlarms;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedQuestions;
+import org.partita.server.logbook.AccountingLog;
 import org.partita.server.machine.Site;
 import org.partita.server.machine.config.FoundCluster;
 import org.partita.server.mail.Notifier;
@@ -31,6 +32,7 @@ import org.partita.server.staffing.Staffing;
 import org.partita.server.status.JobComments;
 import org.partita.server.store.History;
 import org.partita.server.store.Payloads;
+import org.partita.server.store.PendingLines;
 import org.partita.server.store.PgStore;
 import org.partita.server.store.Queries;
 import org.partita.server.store.Tokens;
@@ -96,6 +98,9 @@ final class ServerDaemon extends VerticleBase {
         RestApi api = new RestApi(
                 vertx, writer, queries, tokens, payloads, moms, scheds, questions, desk, waits, jobTokens, alerts,
                 metrics);
+        AccountingLog log =
+                new AccountingLog(vertx, new PendingLines(queries), conf.home().accountingLog(), zone);
+        writer.addObserver(log);
         Chores chores = new Chores(
                 vertx,
                 writer,
@@ -103,6 +108,7 @@ final class ServerDaemon extends VerticleBase {
                 new Rounds(writer, desk, staffing, forwarder, waits, jams, power),
                 alerts,
                 new History(queries),
+                log,
                 database,
                 scheds,
                 new SchedSupervisor(conf));

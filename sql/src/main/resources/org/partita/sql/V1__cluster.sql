@@ -151,6 +151,7 @@ CREATE TABLE runs (
 );
 COMMENT ON TABLE runs IS 'One row for each run, written in the commit that ends it and never removed.';
 CREATE INDEX runs_by_end ON runs (ended);
+CREATE INDEX runs_by_submission ON runs (submitted, job_id);
 
 CREATE TABLE stretches (
     job_id      bigint           NOT NULL,
@@ -176,6 +177,35 @@ CREATE TABLE stretches (
 );
 COMMENT ON TABLE stretches IS 'A run''s time on one node between suspensions. One that is still going has no end.';
 CREATE INDEX stretches_by_end ON stretches (ended);
+
+CREATE FUNCTION job_name(id bigint) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN id >> 62 = 1 THEN ((id >> 28) & 17179869183)::text || '[' || (id & 268435455)::text || ']' ELSE id::text END;
+COMMENT ON FUNCTION job_name IS 'A job''s id as people write it, without the server: 12, or 12[3] for a subjob.';
+
+CREATE VIEW run_history AS
+SELECT job_name(job_id) AS job, run, job_name(parent_id) AS parent, name, username, groupname, project, account, queue,
+    partition, scheduler, to_timestamp(submitted) AS submitted_at, to_timestamp(eligible) AS eligible_at,
+    to_timestamp(started) AS started_at, to_timestamp(ended) AS ended_at, waited AS waited_seconds,
+    walltime AS walltime_seconds, ended - started - walltime AS suspended_seconds, ncpus,
+    cpu_millis / 1000.0 AS cpu_seconds, mem AS mem_bytes, vmem AS vmem_bytes, requested, exec_vnode, ending, exit_status,
+    comment
+FROM runs;
+COMMENT ON VIEW run_history IS 'Every run that has ended.';
+
+CREATE VIEW usage_history AS
+SELECT job_name(job_id) AS job, run, username, groupname, project, account, queue, partition, scheduler, node, lender,
+    to_timestamp(started) AS started_at, to_timestamp(ended) AS ended_at, ncpus, resources, charge_rate
+FROM stretches;
+COMMENT ON VIEW usage_history IS 'What each run held on each node between its suspensions. ended_at is null while it goes on.';
+
+CREATE TABLE pending_lines (
+    id       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    at       bigint NOT NULL,
+    line     text   NOT NULL,
+    -- Where it goes in its file, once a write that begins with it may have started.
+    position bigint
+);
+COMMENT ON TABLE pending_lines IS 'Lines of the accounting log, until they are safely in its files.';
 
 CREATE TABLE fairshare_accounts (
     scheduler text             NOT NULL,

@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 
@@ -28,6 +31,16 @@ public final class Printer {
 
     public Printer line(CharSequence text) {
         return print(text).print("\n");
+    }
+
+    /** Prints UTF-8 text of any length, and closes its source. */
+    public Printer copy(InputStream text) {
+        try (Reader reader = new InputStreamReader(text, UTF_8)) {
+            reader.transferTo(writer);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return this;
     }
 
     public void flush() {

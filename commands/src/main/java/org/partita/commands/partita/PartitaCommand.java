@@ -1,11 +1,5 @@
 package org.partita.commands.partita;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -148,12 +142,7 @@ public final class PartitaCommand implements Command {
 
     private static Next snapshot(Call call) {
         Request request = Request.get(SchedOption.path(call.arguments()) + Api.SNAPSHOT);
-        try (Reader json = new InputStreamReader(call.server().stream(request), UTF_8)) {
-            json.transferTo(call.out().writer());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        call.out().line("");
+        call.out().copy(call.server().stream(request)).line("");
         return Next.DONE;
     }
 

@@ -57,18 +57,26 @@ final class ReportCommand {
                 .orElseThrow(() -> new UsageError(offers.stream()
                         .map(Report.Offer::kind)
                         .collect(Collectors.joining(", ", "report takes one of ", ""))));
-        Request request = request(call.arguments(), offer);
+        Request request = request(call.arguments(), Request.member(Api.REPORTS, offer.kind()), offer);
         switch (call.arguments().last(JsonDocument.OPTION).orElse("text").toLowerCase(Locale.ROOT)) {
             case "text" -> print(call.out(), call.server().read(request, Report.class));
             case "json" -> JsonDocument.print(call.out(), call.server().read(request, Report.class));
             case "csv" -> call.out().print(Csv.of(call.server().read(request, Report.class)));
-            default -> throw new UsageError("-F takes csv or json");
+            case "swf" -> trace(call, offer);
+            default -> throw new UsageError("-F takes csv or json, or swf for the report jobs");
         }
         return Next.DONE;
     }
 
-    private static Request request(Arguments arguments, Report.Offer offer) {
-        Request request = Request.get(Request.member(Api.REPORTS, offer.kind())).withPatience(Duration.ofMinutes(2));
+    private static void trace(Call call, Report.Offer offer) {
+        if (!offer.kind().equals("jobs")) {
+            throw new UsageError("-F swf is for the report jobs");
+        }
+        call.out().copy(call.server().stream(request(call.arguments(), Api.TRACE, offer)));
+    }
+
+    private static Request request(Arguments arguments, String path, Report.Offer offer) {
+        Request request = Request.get(path).withPatience(Duration.ofMinutes(2));
         for (Arguments.Given given : arguments.options()) {
             Option option = given.option();
             if (option.equals(JsonDocument.OPTION)) {

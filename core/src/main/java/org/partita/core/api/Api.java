@@ -14,6 +14,7 @@ public final class Api {
     public static final String OPENAPI = ROOT + "/openapi.json";
     public static final String ESTIMATE = ROOT + "/estimate";
     public static final String REPORTS = ROOT + "/reports";
+    public static final String TRACE = REPORTS + "/jobs/swf";
     public static final String RESERVATIONS = ROOT + "/reservations";
     public static final String PARTITION_ADVICE = ROOT + "/partition-advice";
     public static final String SHUTDOWN = ROOT + "/shutdown";

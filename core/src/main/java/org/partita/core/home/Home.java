@@ -37,6 +37,10 @@ public record Home(Path root) {
         return root.resolve("server_priv");
     }
 
+    public Path accountingLog() {
+        return serverPriv().resolve("accounting");
+    }
+
     public Path smtpPasswordFile() {
         return serverPriv().resolve("smtp.password");
     }

@@ -9,8 +9,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
-import org.partita.core.value.Size;
-import org.partita.core.value.Value;
 
 /** The node of each of a job's chunks, in order. The first runs the script. */
 public record Placement(List<Part> parts) {
@@ -138,10 +136,7 @@ public record Placement(List<Part> parts) {
         StringJoiner text = new StringJoiner("+");
         for (Part part : parts) {
             StringJoiner fields = new StringJoiner(":", "(", ")").add(part.node());
-            part.taken().values().forEach((name, value) -> {
-                Value shown = value instanceof Size size ? Size.kilobytesOf(size.bytes()) : value;
-                fields.add(name + "=" + shown.text());
-            });
+            part.taken().inKilobytes().values().forEach((name, value) -> fields.add(name + "=" + value.text()));
             text.add(fields.toString());
         }
         return text.toString();

@@ -14,7 +14,7 @@ public enum Entity {
     QUEUE("queue");
 
     /** As in PBS, the entity of jobs that give no account. */
-    private static final String NONE = "none";
+    public static final String NONE = "none";
 
     private final String text;
 

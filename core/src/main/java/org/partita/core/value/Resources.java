@@ -84,6 +84,13 @@ public record Resources(@JsonValue Map<String, Value> values) {
         return new Resources(sum);
     }
 
+    /** With sizes as PBS shows what is assigned. */
+    public Resources inKilobytes() {
+        Map<String, Value> shown = new LinkedHashMap<>(values);
+        shown.replaceAll((name, value) -> value instanceof Size size ? Size.kilobytesOf(size.bytes()) : value);
+        return new Resources(shown);
+    }
+
     public Resources sorted() {
         return new Resources(new TreeMap<>(values));
     }

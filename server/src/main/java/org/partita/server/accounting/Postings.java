@@ -1,7 +1,5 @@
 package org.partita.server.accounting;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Partition;
@@ -9,19 +7,29 @@ import org.partita.core.cluster.Queue;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Outcome;
+import org.partita.core.reservation.Reservation;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 
-/** What is committed together with a change, and so exactly once. */
-public record Postings(List<Stretch> stretches, @Nullable EndedRun ended) {
-    public static final Postings NONE = new Postings(List.of(), null);
+/**
+ * What is committed together with a change, and so exactly once.
+ *
+ * @param lines those of the accounting log, without their time
+ */
+public record Postings(List<Stretch> stretches, @Nullable EndedRun ended, List<String> lines) {
+    public static final Postings NONE = new Postings(List.of(), null, List.of());
 
     /**
      * Compares a change with the state that it has yet to be applied to.
      *
      * @param givenUp how a run ended whose job the change requeues
      */
-    public static Postings of(ClusterState state, Change change, @Nullable Outcome givenUp, long now) {
+    public static Postings of(ClusterState state, Change change, @Nullable Outcome givenUp, String actor, long now) {
+        if (change instanceof Change.PutReservation put) {
+            Reservation before = state.reservations().find(put.number()).orElse(null);
+            return new Postings(
+                    List.of(), null, ReservationLines.of(state.server().name(), before, put.reservation(), actor));
+        }
         if (!(change instanceof Change.PutJob put)) {
             return NONE;
         }
@@ -38,14 +46,21 @@ public record Postings(List<Stretch> stretches, @Nullable EndedRun ended) {
                         after.isPending(),
                         after.comment())
                 : null;
-        boolean ran = before != null && isGoing(before);
-        if (ran == isGoing(after)) {
-            return ended == null ? NONE : new Postings(List.of(), ended);
-        }
-        long at = ended == null ? now : ended.outcome().finishedAt();
         return new Postings(
-                ran ? Stretch.of(requireNonNull(before), partition, at, at) : Stretch.of(after, partition, at, null),
-                ended);
+                stretches(
+                        before,
+                        after,
+                        partition,
+                        ended == null ? now : ended.outcome().finishedAt()),
+                ended,
+                new JobLines(state.server().name(), before, after).lines(ended));
+    }
+
+    private static List<Stretch> stretches(@Nullable Job before, Job after, String partition, long at) {
+        if (before != null && isGoing(before)) {
+            return isGoing(after) ? List.of() : Stretch.of(before, partition, at, at);
+        }
+        return isGoing(after) ? Stretch.of(after, partition, at, null) : List.of();
     }
 
     private static boolean isGoing(Job job) {

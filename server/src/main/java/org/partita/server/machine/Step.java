@@ -100,11 +100,13 @@ public final class Step {
 
     private Entry entry(
             Change change, Action action, String actor, @Nullable Payload payload, @Nullable Outcome givenUp) {
-        return new Entry(change, action, actor, now, payload, Postings.of(state, change, givenUp, now));
+        return new Entry(change, action, actor, now, payload, Postings.of(state, change, givenUp, actor, now));
     }
 
     private void record(Entry entry) {
-        if (entry.change() instanceof Change.OfJob change && entry.action() == Action.ADVANCED) {
+        if (entry.change() instanceof Change.OfJob change
+                && entry.action() == Action.ADVANCED
+                && entry.postings().lines().isEmpty()) {
             advances.put(change.id(), entry);
         } else {
             if (entry.change() instanceof Change.OfJob change) {

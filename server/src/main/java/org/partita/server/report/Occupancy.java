@@ -3,13 +3,12 @@ package org.partita.server.report;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.Limit;
-import org.partita.core.resource.BuiltIn;
 import org.partita.server.store.Queries;
 
 /**
@@ -22,64 +21,59 @@ public record Occupancy(Queries queries) {
      */
     private static final String SQL = """
             WITH cut AS (
-                SELECT %1$s AS key, charge_rate, lender IS NOT NULL AS borrowed, %2$s AS amount,
+                SELECT %1$s, charge_rate, lender IS NOT NULL AS borrowed, %2$s AS amount,
                     greatest(started, $2) AS since, least(ended, $3) AS until
                 FROM partita.stretches WHERE started < $3 AND (ended > $2 OR ended IS NULL) AND %3$s
             ), alike AS (
-                SELECT key, charge_rate, borrowed, width_bucket(since, $1::int8[]) AS first, width_bucket(until - 1, $1) AS last,
+                SELECT %1$s, charge_rate, borrowed, width_bucket(since, $1::int8[]) AS first, width_bucket(until - 1, $1) AS last,
                     sum(amount) AS amount, sum(amount * (since - $2)) AS since, sum(amount * (until - $2)) AS until
-                FROM cut WHERE amount > 0 AND until > since GROUP BY 1, 2, 3, 4, 5
+                FROM cut WHERE amount > 0 AND until > since GROUP BY %1$s, charge_rate, borrowed, first, last
             ), split AS (
-                SELECT key, charge_rate, borrowed, period,
+                SELECT %1$s, charge_rate, borrowed, period,
                     (CASE WHEN period = last THEN until ELSE amount * (($1)[period + 1] - $2) END
-                        - CASE WHEN period = first THEN since ELSE amount * (($1)[period] - $2) END) / 3600 AS hours
+                        - CASE WHEN period = first THEN since ELSE amount * (($1)[period] - $2) END) / 3600 / $5::float8 AS hours
                 FROM (SELECT *, generate_series(first, last) AS period FROM alike) spread
             )
-            SELECT period - 1, key, sum(hours), sum(hours) FILTER (WHERE charge_rate = 0), sum(hours * charge_rate),
-                sum(hours) FILTER (WHERE borrowed)
-            FROM split GROUP BY 1, 2 ORDER BY 1, 3 DESC, 2 LIMIT $4""";
+            SELECT period - 1, ARRAY[%1$s], sum(hours) AS total, coalesce(sum(hours) FILTER (WHERE charge_rate = 0), 0),
+                sum(hours * charge_rate), coalesce(sum(hours) FILTER (WHERE borrowed), 0)
+            FROM split GROUP BY period, %1$s ORDER BY period, total DESC, %1$s LIMIT $4""";
 
     /**
-     * What one key held in one period, in resource-hours.
+     * What was held under the same keys in one period, in resource-hours.
      *
      * @param free the part on nodes whose charge_rate is 0
      * @param rated each hour times its node's charge_rate
      * @param borrowed the part on other partitions' nodes
      */
-    public record Sum(int period, @Nullable String key, double hours, double free, double rated, double borrowed) {}
+    public record Sum(
+            int period, List<@Nullable String> keys, double hours, double free, double rated, double borrowed) {}
 
     /**
-     * Gives each period's keys, the largest first.
+     * Gives each period's sums, the largest first.
      *
-     * @param key SQL over the columns of stretches
-     * @param resource one that chunks take. A size is counted in bytes
-     * @param only the value that some columns must have
+     * @param keys columns of the table of stretches
+     * @param only the values that a stretch must have
      */
-    public Future<List<Sum>> sums(Periods periods, String key, String resource, Map<String, String> only) {
-        Tuple parameters = Tuple.of(periods.array(), periods.from(), periods.to(), Limit.REPORT_ROWS.most() + 1);
-        String amount = resource.equals(BuiltIn.NCPUS)
+    public Future<List<Sum>> sums(Periods periods, List<String> keys, Measure measure, Map<Key, String> only) {
+        Tuple parameters =
+                Tuple.of(periods.array(), periods.from(), periods.to(), Limit.REPORT_ROWS.most() + 1, measure.unit());
+        String amount = measure.equals(Measure.CPUS)
                 ? "ncpus::float8"
-                : "(resources -> $" + parameters.addString(resource).size() + "::text)::float8";
+                : "(resources -> $" + parameters.addString(measure.resource()).size() + "::text)::float8";
         StringJoiner filter = new StringJoiner(" AND ").setEmptyValue("true");
-        only.forEach((column, value) ->
-                filter.add(column + " = $" + parameters.addString(value).size()));
-        return queries.list(
-                        SQL.formatted(key, amount, filter),
-                        parameters,
-                        row -> new Sum(
-                                row.getInteger(0),
-                                row.getString(1),
-                                row.getDouble(2),
-                                orZero(row, 3),
-                                row.getDouble(4),
-                                orZero(row, 5)))
-                .map(sums -> {
-                    Limit.REPORT_ROWS.check(sums.size());
-                    return sums;
-                });
+        only.forEach((key, value) ->
+                filter.add(key.column() + " = $" + parameters.addString(value).size()));
+        return queries.list(SQL.formatted(String.join(", ", keys), amount, filter), parameters, Occupancy::sum)
+                .map(Sheet::withinLimit);
     }
 
-    private static double orZero(Row row, int column) {
-        return Objects.requireNonNullElse(row.getDouble(column), 0.0);
+    private static Sum sum(Row row) {
+        return new Sum(
+                row.getInteger(0),
+                Arrays.asList(row.getArrayOfStrings(1)),
+                row.getDouble(2),
+                row.getDouble(3),
+                row.getDouble(4),
+                row.getDouble(5));
     }
 }

@@ -9,6 +9,9 @@ public final class Reports {
 
     public static List<Reporter> all(Queries queries) {
         Occupancy occupancy = new Occupancy(queries);
-        return List.of(new UsageReport(occupancy));
+        return List.of(
+                new UsageReport(occupancy, new Installed(queries)),
+                new JobsReport(queries),
+                new FairshareReport(occupancy));
     }
 }

@@ -63,7 +63,7 @@ public final class Sheet<T> {
     }
 
     public Report of(Collection<T> rows) {
-        Limit.REPORT_ROWS.check(rows.size());
+        withinLimit(rows);
         return new Report(
                 kind,
                 periods.from(),
@@ -71,6 +71,13 @@ public final class Sheet<T> {
                 periods.zone().getId(),
                 List.copyOf(columns.keySet()),
                 rows.stream().map(this::cells).toList());
+    }
+
+    static <R extends Collection<?>> R withinLimit(R rows) {
+        if (rows.size() > Limit.REPORT_ROWS.most()) {
+            throw Limit.REPORT_ROWS.refusal().because("ask for less time, for longer periods, or for totals by a key");
+        }
+        return rows;
     }
 
     private Sheet<T> words(String name, Heading.Unit unit, Function<T, @Nullable String> value) {

@@ -1,9 +1,7 @@
 package org.partita.server.status;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
@@ -21,10 +19,8 @@ import org.partita.core.state.ClusterState;
 import org.partita.core.state.Load;
 import org.partita.core.value.Count;
 import org.partita.core.value.Resources;
-import org.partita.core.value.Size;
 import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
-import org.partita.core.value.Value;
 
 /** Works out the attributes that pbsnodes shows. */
 final class NodeStatus {
@@ -156,9 +152,6 @@ final class NodeStatus {
     private static Resources assigned(ClusterState view, Node node) {
         Resources offered = view.catalog().filter(node.available(), ResourceDef::isConsumedOnNodes);
         Resources inUse = view.catalog().filter(inUse(view, node), ResourceDef::isConsumedOnNodes);
-        Map<String, Value> assigned =
-                new HashMap<>(Resources.NONE.plus(offered, 0).plus(inUse).values());
-        assigned.replaceAll((name, value) -> value instanceof Size size ? Size.kilobytesOf(size.bytes()) : value);
-        return new Resources(assigned);
+        return Resources.NONE.plus(offered, 0).plus(inUse).inKilobytes();
     }
 }

@@ -1,8 +1,6 @@
 package org.partita.server.status;
 
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -21,11 +19,7 @@ import org.partita.core.job.Run;
 import org.partita.core.job.Usage;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
-import org.partita.core.value.Count;
 import org.partita.core.value.Resources;
-import org.partita.core.value.Size;
-import org.partita.core.value.Span;
-import org.partita.core.value.Value;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
 
@@ -98,7 +92,9 @@ record ShownJob(
     }
 
     Resources used() {
-        return job.lastRun().isPresent() ? used(usageOf(job)) : Resources.NONE;
+        return job.lastRun().isPresent()
+                ? usageOf(job).asResources(job.request().resources().amount(BuiltIn.NCPUS))
+                : Resources.NONE;
     }
 
     Resources treeUsed() {
@@ -135,16 +131,5 @@ record ShownJob(
                         new Usage(run.secondsRun(now), sampled.cpuMillis(), sampled.memBytes(), sampled.vmemBytes()))
                 .or(() -> any.outcome().map(Outcome::usage))
                 .orElse(Usage.NONE);
-    }
-
-    private Resources used(Usage usage) {
-        Map<String, Value> used = new LinkedHashMap<>();
-        used.put("cpupercent", new Count(usage.cpuMillis() / 10 / Math.max(1, usage.wallSeconds())));
-        used.put("cput", new Span(usage.cpuMillis() / 1000));
-        used.put(BuiltIn.MEM, Size.kilobytesOf(usage.memBytes()));
-        used.put(BuiltIn.NCPUS, new Count(job.request().resources().amount(BuiltIn.NCPUS)));
-        used.put(BuiltIn.VMEM, Size.kilobytesOf(usage.vmemBytes()));
-        used.put(BuiltIn.WALLTIME, new Span(usage.wallSeconds()));
-        return new Resources(used);
     }
 }

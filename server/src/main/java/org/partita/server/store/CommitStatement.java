@@ -34,6 +34,7 @@ final class CommitStatement {
         addReservations(changes);
         addBooks(changes.books());
         RunRows.addTo(this, batch);
+        PendingLines.addTo(this, batch);
         addEvents(batch);
         // An epoch that has passed becomes NULL, which the column refuses, and so the whole statement fails.
         sql = parts

@@ -11,6 +11,7 @@ import java.util.function.LongSupplier;
 import org.partita.core.fixture.Build;
 import org.partita.core.job.RunId;
 import org.partita.core.job.Usage;
+import org.partita.core.request.Request;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.Launch;
 import org.partita.core.wire.Pace;
@@ -90,7 +91,7 @@ final class FakeMom {
 
     private Fate fateOf(Launch launch) {
         if (launch.isSister()) {
-            return new Fate(Long.MAX_VALUE, FromMom.Cause.STOPPED, 0);
+            return new Fate(clock.getAsLong() + Request.FIVE_YEARS, FromMom.Cause.STOPPED, 0);
         }
         long seconds = Long.parseLong(new String(launch.script().bytes(), UTF_8).strip());
         long walltime = launch.spec().request().longestSeconds();

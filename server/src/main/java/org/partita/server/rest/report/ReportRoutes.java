@@ -4,6 +4,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerResponse;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +20,8 @@ import org.partita.core.report.Report;
 import org.partita.server.report.Inquiry;
 import org.partita.server.report.Reporter;
 import org.partita.server.report.Reports;
+import org.partita.server.report.SwfTrace;
+import org.partita.server.rest.http.Content;
 import org.partita.server.rest.http.Exchange;
 import org.partita.server.rest.http.Parameter;
 import org.partita.server.rest.http.Route;
@@ -46,6 +49,11 @@ public record ReportRoutes(Vertx vertx, Writer writer, Queries queries, ZoneId z
                 Route.get("listReports", Api.REPORTS, "List the kinds of report")
                         .answers(Report.Catalog.class),
                 exchange -> exchange.answer(catalog));
+        routes.add(
+                Route.get("exportTrace", Api.TRACE, "Export finished jobs in the Standard Workload Format")
+                        .with(Inquiry.FROM, Inquiry.TO)
+                        .answers(new Content.PlainText()),
+                this::trace);
         for (Reporter reporter : reporters) {
             String kind = reporter.kind();
             routes.add(
@@ -71,6 +79,20 @@ public record ReportRoutes(Vertx vertx, Writer writer, Queries queries, ZoneId z
                 .forEach(parameter ->
                         expected.put(parameter.name(), parameter.type().expects()));
         return new Report.Offer(reporter.kind(), reporter.summary(), expected);
+    }
+
+    private Future<Void> trace(Exchange exchange) {
+        HttpServerResponse response = exchange.context().response();
+        return new SwfTrace(
+                        queries,
+                        inquiry(exchange),
+                        text -> (response.headWritten()
+                                        ? response
+                                        : response.setChunked(true)
+                                                .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain; charset=utf-8"))
+                                .write(text))
+                .write()
+                .compose(written -> response.end());
     }
 
     private Inquiry inquiry(Exchange exchange) {
