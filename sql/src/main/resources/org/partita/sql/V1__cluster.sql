@@ -103,6 +103,20 @@ CREATE TABLE events (
 COMMENT ON TABLE events IS 'One row for each change, written in the same transaction.';
 CREATE INDEX events_by_number ON events (name, revision) WHERE kind IN ('job', 'reservation');
 
+CREATE TABLE config_changes (
+    id        bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    at        timestamptz NOT NULL,
+    actor     text        NOT NULL,
+    action    text        NOT NULL,
+    kind      text        NOT NULL,
+    name      text        NOT NULL,
+    -- NULL where the object itself was created or deleted.
+    attribute text,
+    old_value text,
+    new_value text
+);
+COMMENT ON TABLE config_changes IS 'One row for each attribute that was changed, with secrets masked. Never purged.';
+
 CREATE TABLE tokens (
     sha256     text PRIMARY KEY,
     position   bigint GENERATED ALWAYS AS IDENTITY,

@@ -31,6 +31,8 @@ public final class PartitaCommand implements Command {
             "policy prints the policy that a scheduler follows, and how its passes have gone.\n"
                     + "snapshot prints, as JSON, the jobs and objects that a scheduler sees; 'partita simulate --live' reads it.\n"
                     + "partitions --suggest prints the qmgr lines that make a partition of each group that competes with no other.\n"
+                    + "check audits the configuration and names the remedies; its status is 1 if it finds an error.\n"
+                    + "changes prints who changed the configuration, and the old values.\n"
                     + "budget prints what is left of the budgets that concern you.\n"
                     + "estimate suggests what to ask for, from your past jobs whose names differ only in digits.\n"
                     + "report prints where the machine's time went. Without a kind, it lists the kinds.\n"
@@ -44,6 +46,8 @@ public final class PartitaCommand implements Command {
                    partita partitions --suggest [-F json]
                    partita estimate --name name [-F json]
                    partita budget [-F json]
+                   partita check [-F json]
+                   partita changes [kind [name [attribute]]] [--user user] [--last count] [-F json]
                    partita report [kind [--by key] [--per day|week|month] [--from date] [--to date] [-F csv|json]]
                    partita web
                    partita token create [--name name] [--read-only] [--expires time]
@@ -56,6 +60,7 @@ public final class PartitaCommand implements Command {
                                     JsonDocument.OPTION,
                                     SUGGEST,
                                     NAME,
+                                    AuditCommands.LAST,
                                     TokenCommands.READ_ONLY,
                                     TokenCommands.EXPIRES,
                                     TokenCommands.USER,
@@ -77,9 +82,15 @@ public final class PartitaCommand implements Command {
         if (!words.isEmpty() && words.get(0).equals("report")) {
             return ReportCommand.run(call, words.subList(1, words.size()));
         }
+        if (words.indexOf("changes") == 0) {
+            return AuditCommands.changes(
+                    taking(call, TokenCommands.USER, AuditCommands.LAST, JsonDocument.OPTION),
+                    words.subList(1, words.size()));
+        }
         return switch (String.join(" ", words)) {
             case "policy" -> policy(taking(call, SchedOption.OPTION, JsonDocument.OPTION));
             case "budget" -> BalanceText.print(taking(call, JsonDocument.OPTION));
+            case "check" -> AuditCommands.check(taking(call, JsonDocument.OPTION));
             case "snapshot" -> snapshot(taking(call, SchedOption.OPTION));
             case "partitions" -> suggest(taking(call, SUGGEST, JsonDocument.OPTION));
             case "estimate" -> estimate(taking(call, NAME, JsonDocument.OPTION));

@@ -30,7 +30,8 @@ final class TokenCommands {
     static final Option READ_ONLY = Option.flag("--read-only", "With token create: it can change nothing");
     static final Option EXPIRES =
             Option.valued("--expires", "time", "With token create: how long it lasts, as 90m, 12h, 30d or HH:MM:SS");
-    static final Option USER = Option.valued("--user", "user", "With token list, for managers: this user's");
+    static final Option USER =
+            Option.valued("--user", "user", "With token list, for managers, and with changes: this user's");
     static final Option ALL = Option.flag("--all", "With token list, for managers: everyone's");
 
     private static final Pattern WITH_UNIT = Pattern.compile("(\\d{1,9})\\s*([smhd])");

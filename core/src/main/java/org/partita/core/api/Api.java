@@ -7,6 +7,8 @@ public final class Api {
     public static final String ROOT = "/api/v1";
     public static final String HEALTH = ROOT + "/health";
     public static final String ALERTS = ROOT + "/alerts";
+    public static final String CHANGES = ROOT + "/changes";
+    public static final String CHECK = ROOT + "/check";
     public static final String JOBS = ROOT + "/jobs";
     public static final String DRY_RUN = JOBS + "/dry-run";
     public static final String BULK = JOBS + "/bulk";

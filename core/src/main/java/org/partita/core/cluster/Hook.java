@@ -6,8 +6,11 @@ import static org.partita.core.attribute.AttributeType.*;
 import static org.partita.core.attribute.AttributeType.integer;
 import static org.partita.core.attribute.AttributeType.matching;
 
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import org.partita.core.attribute.Attribute;
@@ -91,6 +94,18 @@ public record Hook(String name, Settings settings, Script program) implements Co
         return settings.get(ENABLED) && program.size() > 0
                 ? settings.find(EVENT).orElse(List.of())
                 : List.of();
+    }
+
+    /** What stands for the program wherever it is not exported. */
+    public String programSummary() {
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(program.bytes());
+            return program.size() == 0
+                    ? "none has been imported"
+                    : program.size() + " bytes, " + HexFormat.of().formatHex(digest);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     public boolean runsOnNodes() {

@@ -41,6 +41,20 @@ public final class LimitRules {
         return rules.containsKey(family);
     }
 
+    /** Every limit as it was set. */
+    public List<Quota> all() {
+        List<Quota> all = new ArrayList<>();
+        rules.forEach((family, ofFamily) -> ofFamily.forEach(rule -> rule.limits()
+                .forEach((holder, most) -> all.add(new Quota(
+                        family,
+                        queue,
+                        holder,
+                        rule.resource(),
+                        most,
+                        holder.name().equals(Holder.GENERIC))))));
+        return all;
+    }
+
     /** Adds the limits that fall on a job. A holder's own limit replaces the generic one. */
     public void collect(Family family, Job job, List<Quota> quotas) {
         for (Rule rule : rules.getOrDefault(family, List.of())) {

@@ -171,6 +171,13 @@ public final class ClusterState {
         return Optional.ofNullable(objects.getOrDefault(kind, Map.of()).get(name));
     }
 
+    /** What the server makes by itself is nobody's setting. */
+    public boolean isServersOwn(Configured object) {
+        return object instanceof Queue queue
+                ? queue.isCopy() || reservations.ofQueue(queue.name()).isPresent()
+                : object instanceof Sched sched && sched.isDeputy();
+    }
+
     public Stream<Queue> queues() {
         return all(Kind.QUEUE).stream().map(Queue.class::cast);
     }

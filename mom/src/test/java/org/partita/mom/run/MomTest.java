@@ -89,6 +89,21 @@ class MomTest {
     }
 
     @Test
+    void theRollListsEachRunWithItsOrders() {
+        start(ONE);
+        start(TWO);
+        start(THREE);
+        mom.received(new ToMom.Pause(ONE, Pace.FROZEN));
+        mom.received(new ToMom.Stop(TWO));
+        Ended end = finish(THREE);
+        node.pass(FromMom.Roll.PERIOD.multipliedBy(2));
+        FromMom.Roll roll = new FromMom.Roll(
+                List.of(new FromMom.Going(ONE, Pace.FROZEN, false), new FromMom.Going(TWO, Pace.RUNNING, true)),
+                List.of(end));
+        assertThat(sent).filteredOn(FromMom.Roll.class::isInstance).containsExactly(roll, roll);
+    }
+
+    @Test
     void onlyARunningJobIsPaused() {
         start(ONE);
         mom.received(new ToMom.Pause(ONE, Pace.FROZEN));

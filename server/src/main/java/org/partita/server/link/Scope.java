@@ -8,6 +8,8 @@ import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
+import org.partita.core.cluster.Secrets;
+import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
@@ -64,6 +66,9 @@ public final class Scope {
         }
         if (change instanceof Change.Remove remove && remove.kind() == Kind.NODE) {
             return track(nodesSent, remove.name(), false, change, change);
+        }
+        if (change instanceof Change.Put put && put.object() instanceof Server server) {
+            return Optional.of(new Change.Put(Secrets.masked(server)));
         }
         return concerns(change) ? Optional.of(change) : Optional.empty();
     }

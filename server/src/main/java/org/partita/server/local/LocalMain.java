@@ -38,6 +38,8 @@ public final class LocalMain implements IVersionProvider {
                         "  report      Shows where the machine's time went; see 'partita report --help'.",
                         "  snapshot  Prints what a scheduler sees, as JSON; see 'partita snapshot --help'.",
                         "  budget    Shows what is left of your budgets.",
+                        "  check  Audits the configuration and names the remedies; see 'partita check --help'.",
+                        "  changes  Prints who changed the configuration; see 'partita changes --help'.",
                         "  estimate  Suggests a request from your past jobs; see 'partita estimate --help'.",
                         "  token  Makes, lists and revokes tokens for the REST API; see 'partita token --help'.");
         System.exit(partita.execute(arguments.length == 0 ? new String[] {"--help"} : arguments));

@@ -34,6 +34,8 @@ public enum Action {
     ADVANCED,
     CREATED,
     CHANGED,
+    /** A hook has reported on a node, which is no change of configuration. */
+    MEASURED,
     IMPORTED,
     /** A budget has a new period or allowance. */
     RENEWED,

@@ -1,5 +1,6 @@
 package org.partita.server.machine;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.state.Change;
 import org.partita.server.accounting.Postings;
@@ -16,7 +17,8 @@ public record Entry(
         String actor,
         long at,
         @Nullable Payload payload,
-        Postings postings) {
+        Postings postings,
+        List<Amendment> amendments) {
     /** The actor of changes that the server makes by itself. */
     public static final String SERVER = "server";
 }

@@ -100,7 +100,14 @@ public final class Step {
 
     private Entry entry(
             Change change, Action action, String actor, @Nullable Payload payload, @Nullable Outcome givenUp) {
-        return new Entry(change, action, actor, now, payload, Postings.of(state, change, givenUp, actor, now));
+        return new Entry(
+                change,
+                action,
+                actor,
+                now,
+                payload,
+                Postings.of(state, change, givenUp, actor, now),
+                Amendment.of(state, change, action));
     }
 
     private void record(Entry entry) {

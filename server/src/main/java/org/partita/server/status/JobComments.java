@@ -65,7 +65,7 @@ public final class JobComments {
     }
 
     /** What keeps the scheduler from trying a waiting job at all. */
-    Optional<Reason> standstill(ClusterState view, Job job) {
+    public Optional<Reason> standstill(ClusterState view, Job job) {
         if (view.queueOf(job).is(Queue.Type.ROUTE)) {
             return Optional.of(Routing.reason(view, job));
         }

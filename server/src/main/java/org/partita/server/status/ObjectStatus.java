@@ -2,9 +2,6 @@ package org.partita.server.status;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Predicate;
 import org.partita.core.attribute.Attribute;
@@ -20,7 +17,6 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.home.Version;
 import org.partita.core.job.Placement;
-import org.partita.core.job.Script;
 import org.partita.core.policy.LastImport;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
@@ -91,7 +87,7 @@ public final class ObjectStatus {
             return NodeStatus.of(view, node);
         }
         if (object instanceof Hook hook) {
-            return settings.with(Hook.PROGRAM, summary(hook.program()));
+            return settings.with(Hook.PROGRAM, hook.programSummary());
         }
         if (object instanceof Sched sched) {
             Settings shown = withImport(settings, sched)
@@ -106,17 +102,6 @@ public final class ObjectStatus {
                             new Text(sched.privDirectory(site.home()).toString()));
         }
         return object instanceof Partition partition ? ofPartition(view, partition) : settings;
-    }
-
-    private static String summary(Script program) {
-        try {
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(program.bytes());
-            return program.size() == 0
-                    ? "none has been imported"
-                    : program.size() + " bytes, " + HexFormat.of().formatHex(digest);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 
     private static Settings withImport(Settings settings, Sched sched) {

@@ -2,6 +2,7 @@ package org.partita.server.store;
 
 import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Tuple;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -16,6 +17,8 @@ import org.partita.core.state.Account;
 import org.partita.core.state.Change;
 import org.partita.core.state.RecentRuns;
 import org.partita.core.state.Spending;
+import org.partita.server.machine.Amendment;
+import org.partita.server.machine.Entry;
 import org.partita.server.machine.Payload;
 import org.partita.server.writer.Store;
 
@@ -36,6 +39,7 @@ final class CommitStatement {
         RunRows.addTo(this, batch);
         PendingLines.addTo(this, batch);
         addEvents(batch);
+        addAmendments(batch);
         // An epoch that has passed becomes NULL, which the column refuses, and so the whole statement fails.
         sql = parts
                 + bind("""
@@ -187,6 +191,28 @@ final class CommitStatement {
                 ON CONFLICT (username) DO UPDATE SET record = excluded.record""",
                 texts(books.recentRuns(), RecentRuns::user),
                 texts(books.recentRuns(), Json::text));
+    }
+
+    private void addAmendments(Store.Batch batch) {
+        record Line(Entry entry, Amendment of) {}
+        List<Line> lines = new ArrayList<>();
+        batch.entries().forEach(entry -> entry.amendments().forEach(each -> lines.add(new Line(entry, each))));
+        add(
+                lines,
+                """
+                INSERT INTO partita.config_changes (at, actor, action, kind, name, attribute, old_value, new_value)
+                SELECT to_timestamp(at), actor, action, kind, name, attribute, old_value, new_value
+                FROM unnest(?::int8[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[])
+                     WITH ORDINALITY AS t (at, actor, action, kind, name, attribute, old_value, new_value, place)
+                ORDER BY place""",
+                lines.stream().map(line -> line.entry().at()).toArray(Long[]::new),
+                texts(lines, line -> line.entry().actor()),
+                texts(lines, line -> line.entry().action().text()),
+                texts(lines, line -> line.of().kind().word()),
+                texts(lines, line -> line.of().name()),
+                lines.stream().map(line -> line.of().attribute()).toArray(String[]::new),
+                lines.stream().map(line -> line.of().before()).toArray(String[]::new),
+                lines.stream().map(line -> line.of().after()).toArray(String[]::new));
     }
 
     private void addEvents(Store.Batch batch) {

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.ClusterEvent;
+import org.partita.core.cluster.Secrets;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
@@ -94,7 +95,11 @@ record Event(
         }
         if (change instanceof Change.Put put) {
             return new Event(
-                    revision, entry, put.object().kind().word(), put.object().name(), Json.text(put.object()));
+                    revision,
+                    entry,
+                    put.object().kind().word(),
+                    put.object().name(),
+                    Json.text(Secrets.masked(put.object())));
         }
         if (change instanceof Change.OfReservation of) {
             String detail =

@@ -11,15 +11,25 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.partita.core.api.Alert;
+import org.partita.core.api.AlertKind;
+import org.partita.core.api.CheckReport;
 import org.partita.core.api.Explanation;
 import org.partita.core.api.Submission;
+import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Sched;
 import org.partita.core.fairshare.Ledger;
 import org.partita.core.fixture.Build;
+import org.partita.core.job.RunId;
+import org.partita.core.wire.FromMom;
 import org.partita.server.Rounds;
 import org.partita.server.TestServer;
+import org.partita.server.alert.Alerts;
+import org.partita.server.alert.Bulletin;
+import org.partita.server.check.Audit;
 import org.partita.server.link.FakeAlarms;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
@@ -61,14 +71,11 @@ final class Ensemble {
     final Waits waits = new Waits(server.writer);
     final FakeSwitches switches = new FakeSwitches(this);
     private final PowerSaver power = new PowerSaver(server.writer, schedLinks::topJobs, switches);
-    private final Rounds rounds = new Rounds(
-            server.writer,
-            desk,
-            staffing,
-            forwarder,
-            waits,
-            new JamWatch(server.writer, waits, schedLinks, comments),
-            power);
+    private final JamWatch jams = new JamWatch(server.writer, waits, schedLinks, comments);
+    final List<Bulletin> bulletins = new ArrayList<>();
+    private final Alerts alerts = new Alerts(server.writer, momLinks, schedLinks, jams, comments, bulletins::add);
+    private boolean isSabotaged;
+    private final Rounds rounds = new Rounds(server.writer, desk, staffing, forwarder, waits, jams, power);
     private final Map<String, FakeMom> moms = new LinkedHashMap<>();
     private final Map<String, Seat> seats = new LinkedHashMap<>();
 
@@ -114,6 +121,31 @@ final class Ensemble {
 
     Wire<?, ?> mom(String node) {
         return moms.get(node).wire();
+    }
+
+    /** Until this is called, every test also shows that the server sees no fault where there is none. */
+    void allowFaults() {
+        isSabotaged = true;
+    }
+
+    void report(String node, FromMom message) {
+        moms.get(node).wire().sendUp(message);
+    }
+
+    Set<RunId> runsOn(String node) {
+        return moms.get(node).running();
+    }
+
+    List<Alert> alerts() {
+        return alerts.inForce();
+    }
+
+    List<CheckReport.Finding> check() {
+        Audit audit = new Audit(server.view(), comments, Role.MANAGER);
+        while (audit.advance()) {
+            settle();
+        }
+        return audit.report(List.of()).findings();
     }
 
     /** Submits a job that runs for so many seconds, and lets nothing else happen. */
@@ -233,6 +265,16 @@ final class Ensemble {
         moms.values().forEach(FakeMom::endDueJobs);
         switches.tick();
         rounds.make();
+        if (server.now() % FromMom.Roll.PERIOD.toSeconds() == 0) {
+            moms.values().forEach(FakeMom::callRoll);
+        }
+        alerts.tick();
+        if (!isSabotaged && !bulletins.isEmpty()) {
+            assertThat(alerts())
+                    .as("false alarms")
+                    .noneMatch(alert ->
+                            alert.kind() == AlertKind.IDLE_WHILE_JOBS_WAIT || alert.kind() == AlertKind.RUNS_DIFFERED);
+        }
         // As the supervisor does. One that a test has cut off stays so.
         seats.keySet().removeIf(name -> server.view().sched(name).isEmpty());
         deputies().stream().filter(name -> !seats.containsKey(name)).forEach(this::startSched);

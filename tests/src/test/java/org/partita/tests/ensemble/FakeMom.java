@@ -2,6 +2,7 @@ package org.partita.tests.ensemble;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +27,8 @@ final class FakeMom {
     private final LongSupplier clock;
     private final Map<RunId, Fate> running = new LinkedHashMap<>();
     private final Map<RunId, FromMom.Ended> ended = new LinkedHashMap<>();
-    private final Set<RunId> paused = new HashSet<>();
+    private final Map<RunId, Pace> paused = new HashMap<>();
+    private final Set<RunId> stopping = new HashSet<>();
     private Wire<FromMom, ToMom> wire;
 
     FakeMom(String node, LongSupplier clock) {
@@ -45,10 +47,23 @@ final class FakeMom {
         return wire;
     }
 
+    void callRoll() {
+        wire.sendUp(new FromMom.Roll(
+                running.keySet().stream()
+                        .map(run ->
+                                new FromMom.Going(run, paused.getOrDefault(run, Pace.RUNNING), stopping.contains(run)))
+                        .toList(),
+                List.copyOf(ended.values())));
+    }
+
+    Set<RunId> running() {
+        return running.keySet();
+    }
+
     void endDueJobs() {
         for (Map.Entry<RunId, Fate> run : List.copyOf(running.entrySet())) {
             Fate fate = run.getValue();
-            if (paused.contains(run.getKey())) {
+            if (paused.containsKey(run.getKey())) {
                 running.put(run.getKey(), new Fate(fate.at() + 1, fate.cause(), fate.killDelay()));
             } else if (run.getValue().at() <= clock.getAsLong()) {
                 end(run.getKey(), run.getValue().cause());
@@ -68,10 +83,11 @@ final class FakeMom {
             if (pause.pace() == Pace.RUNNING) {
                 paused.remove(pause.run());
             } else {
-                paused.add(pause.run());
+                paused.put(pause.run(), pause.pace());
             }
         } else if (order instanceof ToMom.Stop stop) {
             paused.remove(stop.run());
+            stopping.add(stop.run());
             Fate fate = running.get(stop.run());
             if (fate != null && fate.killDelay() > 0) {
                 running.put(

@@ -8,7 +8,9 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.api.Alert;
 import org.partita.core.api.ReservationRequest;
+import org.partita.core.cluster.Partition;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.wire.FromMom;
 import org.partita.server.TestServer;
@@ -185,9 +187,15 @@ class TreeTest {
         assertThat(List.of(cluster.comment(a), cluster.comment(b)))
                 .allMatch(comment -> comment.contains("is stuck: waiting jobs hold the memory"));
         assertThat(cluster.comment(b + 1)).contains("Jobs that wait for other jobs hold the memory");
+        scripts.play(40);
+        assertThat(cluster.alerts())
+                .extracting(Alert::summary)
+                .containsExactly("Job trees are jammed, in partitions: " + Partition.DEFAULT);
         server.delete(a);
         scripts.playToTheEnd(100);
         assertThat(server.outcome(b).exitStatus()).isZero();
+        cluster.pass(35);
+        assertThat(cluster.alerts()).isEmpty();
     }
 
     @Test

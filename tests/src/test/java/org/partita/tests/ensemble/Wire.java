@@ -73,6 +73,12 @@ final class Wire<U, D> {
         return true;
     }
 
+    /** Loses what is on its way and stays open, as only a bug could. */
+    void lose() {
+        up.clear();
+        down.clear();
+    }
+
     /** While it is frozen, it stays open and nothing arrives. */
     void freeze(boolean frozen) {
         this.frozen = frozen;

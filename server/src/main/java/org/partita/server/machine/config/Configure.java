@@ -35,15 +35,20 @@ public record Configure(Caller caller, Verb verb, Kind kind, String name, List<E
 
     @Override
     public List<String> decide(Step step) {
+        return decideAs(step, caller.text());
+    }
+
+    /** Has the caller's rights, and is recorded as the actor's doing. */
+    List<String> decideAs(Step step, String actor) {
         Authority authority = new Authority(step.state(), step.site(), caller);
         authority.require(verb, kind);
-        List<String> warnings = decide(step, Rules.of(kind), authority);
+        List<String> warnings = decide(step, Rules.of(kind), authority, actor);
         Deputies.align(step);
         QueueCopies.align(step);
         return warnings;
     }
 
-    private <T extends Configured> List<String> decide(Step step, Rules<T> rules, Authority authority) {
+    private <T extends Configured> List<String> decide(Step step, Rules<T> rules, Authority authority, String actor) {
         T before = verb == Verb.CREATE
                 ? rules.create(step, name)
                 : rules.type().cast(Lookup.require(step.state(), kind, name));
@@ -51,8 +56,8 @@ public record Configure(Caller caller, Verb verb, Kind kind, String name, List<E
             authority.require(verb, before);
         }
         if (verb == Verb.DELETE) {
-            List<String> warnings = rules.prepareDelete(step, before, caller.text());
-            step.change(new Change.Remove(kind, before.name()), Action.DELETED, caller.text());
+            List<String> warnings = rules.prepareDelete(step, before, actor);
+            step.change(new Change.Remove(kind, before.name()), Action.DELETED, actor);
             return warnings;
         }
         Editor editor =
@@ -71,15 +76,15 @@ public record Configure(Caller caller, Verb verb, Kind kind, String name, List<E
         for (String partition : rules.partitions(after)) {
             if (!partition.equals(Partition.DEFAULT)
                     && step.state().find(Kind.PARTITION, partition).isEmpty()) {
-                step.put(new Partition(partition, Settings.NONE), Action.CREATED, caller.text());
+                step.put(new Partition(partition, Settings.NONE), Action.CREATED, actor);
             }
         }
         if (verb == Verb.CREATE || !after.equals(before)) {
-            step.put(after, verb == Verb.CREATE ? Action.CREATED : Action.CHANGED, caller.text());
+            step.put(after, verb == Verb.CREATE ? Action.CREATED : Action.CHANGED, actor);
         }
         rules.follow(step, before, after);
         if (!editedSched.equals(defaultSched)) {
-            step.put(editedSched, Action.CHANGED, caller.text());
+            step.put(editedSched, Action.CHANGED, actor);
         }
         return warnings;
     }

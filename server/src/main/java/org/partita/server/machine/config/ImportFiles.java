@@ -43,7 +43,8 @@ public record ImportFiles(String name, FromSched.Upload upload) implements Comma
         Caller owner = new Caller(step.site().user(), List.of(), step.site().host());
         List<String> warnings;
         try {
-            warnings = new Configure(owner, Configure.Verb.CHANGE, Kind.SCHED, name, edits).decide(step);
+            warnings = new Configure(owner, Configure.Verb.CHANGE, Kind.SCHED, name, edits)
+                    .decideAs(step, "sched_priv of " + name);
         } catch (Refusal refusal) {
             return refuse(step, before, locate(step, before, changed, refusal));
         }

@@ -21,7 +21,7 @@ import org.partita.core.state.ClusterState;
 import org.partita.core.value.Quantity;
 
 /** Checks the policy, limits and access lists of an object, and warns when a change leaves one without effect. */
-final class PolicyCheck {
+public final class PolicyCheck {
     private final ClusterState state;
     private final Configured object;
     private final Settings settings;
@@ -40,11 +40,16 @@ final class PolicyCheck {
         LimitAttributes.all().stream()
                 .filter(limit -> limit.shape() == Shape.RESOURCES)
                 .forEach(limit -> checkAmounts(limit, after.settings()));
-        List<String> known = new PolicyCheck(state, before).warnings().toList();
+        List<String> known = warningsOf(state, before);
         return new PolicyCheck(state, after)
                 .warnings()
                 .filter(warning -> !known.contains(warning))
                 .toList();
+    }
+
+    /** All the warnings that the server, a queue or a scheduler deserves as it is. */
+    public static List<String> warningsOf(ClusterState state, Configured object) {
+        return new PolicyCheck(state, object).warnings().toList();
     }
 
     private static void checkAmounts(Attribute<?> limit, Settings settings) {

@@ -37,7 +37,7 @@ public record HookReported(String mom, FromMom.HookReport report) implements Com
                 refused.add(String.valueOf(refusal.getMessage()));
             }
             if (!after.equals(before)) {
-                step.put(after, Action.CHANGED, "hook " + report.hook());
+                step.put(after, Action.MEASURED, "hook " + report.hook());
             }
         }
         return refused;

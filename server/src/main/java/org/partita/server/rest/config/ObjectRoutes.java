@@ -16,8 +16,6 @@ import org.partita.core.attribute.Edit;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
-import org.partita.core.cluster.Queue;
-import org.partita.core.cluster.Sched;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 import org.partita.core.state.ClusterState;
@@ -95,7 +93,7 @@ public final class ObjectRoutes {
             json.writeNumberField("revision", writer.revision());
             json.writeArrayFieldStart(kind.plural());
             for (Configured object : view.all(kind)) {
-                if (!onlySettings || !isServersOwn(view, object)) {
+                if (!onlySettings || !view.isServersOwn(object)) {
                     status.write(json, view, role, object, onlySettings);
                 }
             }
@@ -104,18 +102,11 @@ public final class ObjectRoutes {
         });
     }
 
-    /** What the server makes by itself is nobody's setting. */
-    private static boolean isServersOwn(ClusterState view, Configured object) {
-        return object instanceof Queue queue
-                ? queue.isCopy() || view.reservations().ofQueue(queue.name()).isPresent()
-                : object instanceof Sched sched && sched.isDeputy();
-    }
-
     private Future<Void> show(Exchange exchange, Kind kind) {
         boolean onlySettings = onlySettings(exchange);
         Authority.requireReads(writer.role(exchange.caller()), kind);
         Configured object = Lookup.require(writer.view(), kind, exchange.pathParameter("name"));
-        if (onlySettings && isServersOwn(writer.view(), object)) {
+        if (onlySettings && writer.view().isServersOwn(object)) {
             throw ErrorCode.INVALID_REQUEST.because(
                     "the server makes " + object.name() + " by itself, so there is nothing to replay; list shows it");
         }

@@ -1,0 +1,217 @@
+package org.partita.tests.ensemble;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.partita.core.api.Alert;
+import org.partita.core.api.AlertKind;
+import org.partita.core.job.ExitStatus;
+import org.partita.core.job.Usage;
+import org.partita.core.wire.FromMom;
+import org.partita.server.TestServer;
+import org.partita.server.machine.job.JobControl;
+
+class AlertTest {
+    private final Ensemble cluster = new Ensemble();
+    private final TestServer server = cluster.server;
+
+    @BeforeEach
+    void twoNodes() {
+        cluster.partition("a", 2);
+    }
+
+    @Test
+    void aNodeThatStaysDownIsToldOnceAndEndsByItself() {
+        cluster.mom("a1").cut();
+        cluster.pass(55);
+        assertThat(cluster.alerts()).isEmpty();
+        cluster.pass(1500);
+        assertThat(cluster.alerts()).extracting(Alert::summary).containsExactly("Nodes are down: a1");
+        cluster.startMom("a1");
+        cluster.pass(35);
+        assertThat(cluster.alerts()).isEmpty();
+        assertThat(news()).containsExactly("RAISED NODE_DOWN", "ENDED NODE_DOWN");
+    }
+
+    @Test
+    void nodesThatAreKnownToBeAwayRaiseNothing() {
+        cluster.qmgr("create node unseen", "set node a1 state=offline");
+        cluster.mom("a1").cut();
+        cluster.pass(100);
+        assertThat(news()).isEmpty();
+    }
+
+    @Test
+    void aSchedulerIsMissedUnlessItWasTurnedOff() {
+        cluster.sched("sa").cut();
+        cluster.submit("qa", "ncpus=1");
+        cluster.pass(200);
+        assertThat(cluster.alerts()).extracting(Alert::summary).containsExactly("Schedulers are down: sa");
+        cluster.qmgr("set sched sa scheduling=false");
+        cluster.pass(200);
+        assertThat(news()).containsExactly("RAISED SCHEDULER_DOWN", "ENDED SCHEDULER_DOWN");
+    }
+
+    @Test
+    void aLostDatabaseIsOneAlert() {
+        server.store.beSlow();
+        server.writer.renewLease();
+        server.store.failCommit(false);
+        cluster.sched("sa").cut();
+        IntStream.range(0, 100).forEach(second -> cluster.tick());
+        assertThat(news()).containsExactly("RAISED DATABASE_AWAY");
+    }
+
+    @Test
+    void aSchedulerThatMissedAJobOrAnEndIsSetRight() {
+        cluster.allowFaults();
+        long first = cluster.post(TestServer.ALICE, 1000, "select=2:ncpus=4", "queue=qa");
+        cluster.sched("sa").lose();
+        cluster.pass(80);
+        assertThat(cluster.states(first)).isEqualTo("Q");
+        cluster.pass(15);
+        assertThat(cluster.states(first)).isEqualTo("R");
+
+        long second = cluster.submit("qa", "ncpus=3");
+        cluster.sched("sa").freeze(true);
+        cluster.pass(1000);
+        cluster.sched("sa").lose();
+        cluster.sched("sa").freeze(false);
+        cluster.pass(200);
+        assertThat(cluster.states(first, second)).isEqualTo("FR");
+        assertThat(cluster.bulletins.get(2).alert().cases().get(0).detail())
+                .startsWith("job " + second + ".srv could start on a1");
+        assertThat(news()).hasSize(4).allMatch(line -> line.endsWith("IDLE_WHILE_JOBS_WAIT"));
+    }
+
+    @Test
+    void idleNodesWithNoSchedulerAreAnAlert() {
+        cluster.allowFaults();
+        cluster.qmgr("delete sched sa");
+        cluster.submit("qa", "ncpus=1");
+        cluster.pass(95);
+        assertThat(cluster.alerts().get(0).cases().get(0).detail()).endsWith("Partition a has no scheduler");
+    }
+
+    @Test
+    void drainingLimitsHoldsAndStoppedQueuesRaiseNothing() {
+        server.queue("limited", "partition=a max_run=[o:PBS_ALL=0]");
+        server.queue("stopped", "partition=a started=false");
+        cluster.qmgr("set sched sa job_sort_formula=ncpus job_sort_formula_threshold=1");
+        long running = cluster.submit("qa", "ncpus=4,walltime=1000");
+        long top = cluster.submit("qa", "select=2:ncpus=4,walltime=100");
+        long tooLong = cluster.submit("qa", "ncpus=2,walltime=5000");
+        long limited = cluster.submit("limited", "ncpus=2,walltime=10");
+        long stopped = cluster.submit("stopped", "ncpus=2,walltime=10");
+        long unworthy = cluster.submit("qa", "ncpus=1,walltime=10");
+        long tooLarge = cluster.submit("qa", "ncpus=5");
+        long held = cluster.post(TestServer.ALICE, 1, "ncpus=2", "queue=qa,Hold_Types=u");
+        cluster.pass(400);
+        assertThat(cluster.states(running, top, tooLong, limited, stopped, unworthy, tooLarge, held))
+                .isEqualTo("RQQQQQQH");
+        assertThat(news()).isEmpty();
+    }
+
+    @Test
+    void aStartThatNeverArrivedIsSentAgain() {
+        long job = deaf(() -> cluster.submit("qa", "select=vnode=a1"));
+        assertThat(cluster.runsOn("a1")).isEmpty();
+        awaitRepair("had not reached the mom");
+        assertThat(cluster.runsOn("a1")).containsExactly(server.job(job).runId());
+        assertThat(server.job(job).runCount()).isEqualTo(1);
+        cluster.pass(605);
+        assertThat(news()).containsExactly("RAISED RUNS_DIFFERED", "ENDED RUNS_DIFFERED");
+    }
+
+    @Test
+    void anEndThatWasNeverHeardIsTakenIn() {
+        long job = cluster.post(TestServer.ALICE, 2, "select=vnode=a1", "queue=qa");
+        cluster.settle();
+        deaf(() -> {
+            cluster.pass(3);
+            return job;
+        });
+        assertThat(cluster.states(job)).isEqualTo("R");
+        awaitRepair("had ended");
+        assertThat(server.outcome(job).exitStatus()).isZero();
+    }
+
+    @Test
+    void aRunThatTheServerGaveUpIsKilled() {
+        long job = cluster.submit("qa", "select=vnode=a1");
+        deaf(() -> server.control(TestServer.ROOT, new JobControl.Delete(true, false), job));
+        assertThat(cluster.runsOn("a1")).hasSize(1);
+        awaitRepair("was killed");
+        assertThat(cluster.runsOn("a1")).isEmpty();
+    }
+
+    @Test
+    void aLostStopIsSentAgain() {
+        long job = cluster.submit("qa", "select=vnode=a1");
+        deaf(() -> server.control(TestServer.ALICE, new JobControl.Delete(false, false), job));
+        awaitRepair("the order was sent again");
+        cluster.pass(10);
+        assertThat(cluster.states(job)).isEqualTo("F");
+    }
+
+    @Test
+    void aRunThatItsMomHasLostIsNotStartedTwice() {
+        cluster.allowFaults();
+        long job = cluster.post(TestServer.ALICE, 1000, "select=vnode=a1", "queue=qa,Rerunable=false");
+        cluster.settle();
+        cluster.report(
+                "a1",
+                new FromMom.Progress(List.of(new FromMom.Sample(server.job(job).runId(), 1, "/", Usage.NONE))));
+        cluster.runsOn("a1").clear();
+        awaitRepair("was gone from the mom");
+        assertThat(cluster.comment(job)).contains("node a1 lost track of it");
+        assertThat(server.outcome(job).exitStatus()).isEqualTo(ExitStatus.NODE_FAILED);
+    }
+
+    @Test
+    void rollsThatCrossOrdersRepairNothing() {
+        Random random = new Random(7);
+        for (int second = 0; second < 600; second++) {
+            if (second % 3 == 0) {
+                cluster.post(
+                        TestServer.ALICE,
+                        1 + random.nextInt(8),
+                        "select=" + (1 + random.nextInt(2)) + ":ncpus=1,place=scatter",
+                        "queue=qa");
+            }
+            cluster.tick();
+            IntStream.range(0, random.nextInt(200)).forEach(step -> cluster.stir(random));
+        }
+        assertThat(server.job(100).outcome()).isPresent();
+        assertThat(news()).isEmpty();
+    }
+
+    /** Nothing that passes between the server and a1 meanwhile arrives. */
+    private <T> T deaf(Supplier<T> action) {
+        cluster.allowFaults();
+        cluster.mom("a1").freeze(true);
+        T result = action.get();
+        cluster.mom("a1").lose();
+        cluster.mom("a1").freeze(false);
+        return result;
+    }
+
+    private void awaitRepair(String words) {
+        cluster.pass(65);
+        assertThat(cluster.alerts()).singleElement().satisfies(alert -> {
+            assertThat(alert.kind()).isEqualTo(AlertKind.RUNS_DIFFERED);
+            assertThat(alert.cases().get(0).detail()).contains(words);
+        });
+    }
+
+    private List<String> news() {
+        return cluster.bulletins.stream()
+                .map(each -> each.state() + " " + each.alert().kind())
+                .toList();
+    }
+}
