@@ -23,7 +23,7 @@ final class DownNodes implements Observer {
         this.writer = writer;
     }
 
-    /** Leaves out those that are known to be away: offline, or in maintenance. */
+    /** Leaves out those that are known to be away: asleep, offline or in maintenance. */
     Map<String, String> unexpected() {
         ClusterState view = writer.view();
         return names.stream()
@@ -32,7 +32,10 @@ final class DownNodes implements Observer {
                 .collect(Collectors.toMap(
                         Node::name,
                         node -> "down since " + Instant.ofEpochSecond(node.changedAt()) + "; jobs on it: "
-                                + view.nodeLoad(node.name()).jobs().size()));
+                                + view.nodeLoad(node.name()).jobs().size()
+                                + (node.power().fault() == null
+                                        ? ""
+                                        : "; " + node.power().fault())));
     }
 
     @Override
@@ -55,7 +58,7 @@ final class DownNodes implements Observer {
 
     /** One whose mom has never connected has not gone down. */
     private void note(Node node) {
-        if (!node.up() && node.hardware() != null && !node.isOffline()) {
+        if (node.condition() == Node.Condition.DOWN && !node.isOffline() && node.hardware() != null) {
             names.add(node.name());
         }
     }

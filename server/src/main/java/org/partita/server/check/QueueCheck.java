@@ -79,7 +79,7 @@ record QueueCheck(ClusterState view, Layout layout, Consumer<Finding> found) {
                             : Words.qmgr("set node NODE partition=" + partition);
             found.accept(
                     ERROR.about(Words.subject(queue), "it has no nodes", remedy + ", or qdisable " + queue.name()));
-        } else if (nodes.stream().noneMatch(Node::takesJobs)) {
+        } else if (nodes.stream().noneMatch(Node::isInService)) {
             found.accept(WARNING.about(
                     Words.subject(queue),
                     "each of its nodes is down or offline",

@@ -11,6 +11,7 @@ import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.PowerSaving;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
@@ -24,6 +25,7 @@ record ServerCheck(ClusterState view, Consumer<Finding> found) {
     void run(Role role) {
         defaultQueue(view.server());
         failures(view.server());
+        power(view.server());
         view.scheds().filter(sched -> !sched.isDeputy()).forEach(this::sched);
         if (role.covers(Role.MANAGER)) {
             view.all(Kind.HOOK).forEach(hook -> hook((Hook) hook));
@@ -72,6 +74,23 @@ record ServerCheck(ClusterState view, Consumer<Finding> found) {
         if (!settings.has(Mailing.ALERT_TO) && !settings.has(Mailing.ALERT_WEBHOOK)) {
             found.accept(ADVICE.about(
                     "server", "no mail or webhook tells anyone of alerts", Words.set(server, "alert_mail_to=ADDRESS")));
+        }
+    }
+
+    private void power(Server server) {
+        if (!server.settings().has(PowerSaving.IDLE_TIME)) {
+            return;
+        }
+        if (!server.powerSaving().isOn()) {
+            found.accept(WARNING.about(
+                    "server",
+                    "power_idle_time has no effect without both power commands",
+                    Words.set(server, "power_sleep_command=PROGRAM,power_wake_command=PROGRAM")));
+        } else if (view.nodes().noneMatch(server.powerSaving()::letsSleep)) {
+            found.accept(WARNING.about(
+                    "server",
+                    "power_idle_time has no effect, since no node may sleep",
+                    Words.qmgr("set node NODE poweroff_eligible=True")));
         }
     }
 

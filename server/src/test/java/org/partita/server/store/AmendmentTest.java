@@ -63,7 +63,10 @@ class AmendmentTest {
 
     @Test
     void secretsReachNeitherTheRecordNorTheEvents() {
-        server.qmgr("set server default alert_webhook=https://me:SECRET@localhost/SECRET1", "create hook h");
+        server.qmgr(
+                "set server default alert_webhook=https://me:SECRET@localhost/SECRET1",
+                "create hook h",
+                "set server default power_wake_command=\"/bin/wake -P SECRET\"");
         List<String> lines = recorded(() -> {
             server.qmgr("set server default alert_webhook=https://localhost?SECRET2 mailer=smtp://SECRET@localhost");
             importHook("SECRET");

@@ -47,6 +47,21 @@ class AlertTest {
     }
 
     @Test
+    void sleepingNodesRaiseNothing() {
+        cluster.qmgr(
+                "set node a1 poweroff_eligible=true",
+                "set node a2 poweroff_eligible=true",
+                "set server default power_idle_time=10 power_sleep_command=/sleep power_wake_command=/wake");
+        cluster.pass(300);
+        assertThat(server.view().nodes())
+                .allMatch(node -> !node.up() && node.power().sleeps());
+        assertThat(cluster.check()).allMatch(finding -> !finding.subject().equals("queue qa"));
+        cluster.submit("qa", "select=2:ncpus=4");
+        cluster.pass(300);
+        assertThat(news()).isEmpty();
+    }
+
+    @Test
     void aSchedulerIsMissedUnlessItWasTurnedOff() {
         cluster.sched("sa").cut();
         cluster.submit("qa", "ncpus=1");

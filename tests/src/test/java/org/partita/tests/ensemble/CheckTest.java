@@ -41,6 +41,8 @@ class CheckTest {
             create hook h | WARNING hook h: it never runs, since it has no program
             create access a nodes_with.host=n9 acl_users=bob | WARNING access a: it covers no node
             set queue workq acl_user_enable=true | WARNING queue workq: acl_user_enable admits nobody
+            set server default power_idle_time=60 | WARNING server: power_idle_time has no effect without
+            set server default power_idle_time=60 power_sleep_command=/a power_wake_command=/b | WARNING server: power_idle_time has no effect, since
             set server default mailer=none | WARNING server: alert_mail_to has no effect
             unset server default alert_mail_to | ADVICE server: no mail or webhook
             set server default node_fail_requeue=0 | ADVICE server: node_fail_requeue is 0
