@@ -7,6 +7,7 @@ import org.partita.server.machine.job.WakeDueJobs;
 import org.partita.server.machine.node.FailDownNodes;
 import org.partita.server.machine.reservation.AdvanceReservations;
 import org.partita.server.machine.reservation.ReserveForJobs;
+import org.partita.server.meter.HoldMeter;
 import org.partita.server.power.PowerSaver;
 import org.partita.server.routing.Forwarder;
 import org.partita.server.routing.ReservationDesk;
@@ -23,9 +24,11 @@ public record Rounds(
         Forwarder forwarder,
         Waits waits,
         JamWatch jams,
-        PowerSaver power) {
+        PowerSaver power,
+        HoldMeter meter) {
     /** Call it once a second. */
     public void make() {
+        meter.tick();
         repeat(new RenewBudgets());
         repeat(new WakeDueJobs());
         forwarder.tick();

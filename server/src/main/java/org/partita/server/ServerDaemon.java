@@ -22,6 +22,7 @@ import org.partita.server.machine.Site;
 import org.partita.server.machine.config.FoundCluster;
 import org.partita.server.mail.Notifier;
 import org.partita.server.mail.PostOffice;
+import org.partita.server.meter.HoldMeter;
 import org.partita.server.postgres.Database;
 import org.partita.server.power.PowerSaver;
 import org.partita.server.power.SiteSwitches;
@@ -93,7 +94,8 @@ final class ServerDaemon extends VerticleBase {
                 comments,
                 new Herald(vertx, () -> writer.view().server(), post, metrics));
         PowerSaver power = new PowerSaver(writer, scheds::topJobs, new SiteSwitches(context));
-        writer.addObserver(power);
+        HoldMeter meter = new HoldMeter(writer, scheds::topJobs);
+        List.of(power, meter).forEach(writer::addObserver);
         Gauges.register(metrics, writer, scheds, alerts);
         RestApi api = new RestApi(
                 vertx, writer, queries, tokens, payloads, moms, scheds, questions, desk, waits, jobTokens, alerts,
@@ -105,7 +107,7 @@ final class ServerDaemon extends VerticleBase {
                 vertx,
                 writer,
                 moms,
-                new Rounds(writer, desk, staffing, forwarder, waits, jams, power),
+                new Rounds(writer, desk, staffing, forwarder, waits, jams, power, meter),
                 alerts,
                 new History(queries),
                 log,

@@ -46,6 +46,38 @@ FROM node_spans
 WHERE ended_at IS DISTINCT FROM started_at;
 COMMENT ON VIEW node_history IS 'What was installed, in which partition and state, from started_at until just before ended_at, which is null for the present.';
 
+CREATE TABLE terms (
+    started bigint PRIMARY KEY,
+    ended   bigint NOT NULL
+);
+COMMENT ON TABLE terms IS 'When a server ran, in seconds since 1970. It moves the end of its term once a minute.';
+
+CREATE VIEW server_outages AS
+SELECT to_timestamp(since) AS started_at, to_timestamp(started) AS ended_at
+FROM (SELECT started, max(ended) OVER (ORDER BY started ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) AS since FROM terms) term
+WHERE since < started;
+COMMENT ON VIEW server_outages IS 'The times when no server ran. Each may begin up to a minute early.';
+
+CREATE TABLE held_time (
+    quarter     bigint NOT NULL,
+    partition   text   NOT NULL,
+    cause       text   NOT NULL CHECK (cause IN ('held', 'reserved')),
+    holder      text   NOT NULL,
+    username    text   NOT NULL,
+    groupname   text   NOT NULL,
+    project     text   NOT NULL,
+    started     bigint NOT NULL,
+    ended       bigint NOT NULL,
+    cpu_seconds bigint NOT NULL,
+    PRIMARY KEY (quarter, partition, cause, holder, username, groupname, project)
+);
+
+CREATE VIEW held_history AS
+SELECT to_timestamp(started) AS started_at, to_timestamp(ended) AS ended_at, partition, cause, holder, username, groupname,
+    project, cpu_seconds
+FROM held_time;
+COMMENT ON VIEW held_history IS 'CPU time kept idle for a top job or a reservation, summed for each quarter of an hour.';
+
 CREATE TABLE jobs (
     id           bigint PRIMARY KEY,
     state        text        NOT NULL,

@@ -50,8 +50,12 @@ class ReportBenchmark {
                 'node' || node, jsonb_build_object('ncpus', ncpus, 'mem', 4e9)
             FROM made;
             INSERT INTO node_spans (node, started_at, ended_at, partition, state, ncpus, ngpus, mem_bytes)
-            SELECT 'node' || node, to_timestamp(%<d + week * 604800 + node), to_timestamp(%<d + (week + 1) * 604800 + node), 'part' || node %% 4, 'up', 32, 0, 1e11
-            FROM generate_series(0, 999) node, generate_series(-1::int8, 53) week""".formatted(YEAR);
+            SELECT 'node' || node, to_timestamp(%<d + week * 604800 + node), to_timestamp(%<d + (week + 1) * 604800 + node), 'part' || node %% 4,
+                CASE WHEN (week + node) %% 20 = 0 THEN 'down' ELSE 'up' END, 32, 0, 1e11
+            FROM generate_series(0, 999) node, generate_series(-1::int8, 53) week;
+            INSERT INTO held_time
+            SELECT at, 'part' || part, 'held', at / 9000, 'user1', 'group' || at / 9000 %% 20, 'project1', at, at + 900, 9000
+            FROM generate_series(%<d::int8, %<d + 365 * 86400, 900) at, generate_series(0, 3) part""".formatted(YEAR);
 
     @Test
     void aYearOfAMillionRuns(Postgres postgres) {
@@ -71,6 +75,9 @@ class ReportBenchmark {
                 "usage by=group per=day",
                 "usage by=user per=day",
                 "usage by=project per=month resource=mem",
+                "machine per=month",
+                "machine by=partition per=day",
+                "nodes per=month",
                 "jobs by=user per=month",
                 "fairshare per=month")) {
             List<String> words = List.of(asked.split(" ", 2));

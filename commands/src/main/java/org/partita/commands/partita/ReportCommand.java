@@ -39,6 +39,7 @@ final class ReportCommand {
             Option.valued("--from", "date", "With report: the first day, as 2026-03-01; or a month, a year or a time"),
             Option.valued("--to", "date", "With report: the last one"),
             Option.valued("--at", "time", "With report nodes: an instant in the past"),
+            Option.valued("--node", "name", "With report nodes: only this one"),
             Option.valued("--resource", "name", "With report: the resource to count, instead of ncpus"));
 
     private ReportCommand() {}

@@ -66,6 +66,15 @@ public sealed interface Change {
     /** Sets what a holder has been charged under a budget. An amount of 0 forgets it. */
     record PutSpending(Spending spending) implements OfBooks {}
 
+    /** A change that is only stored, for reports. */
+    sealed interface OfMeter extends OfBooks {}
+
+    /** Adds to the time that was held idle. */
+    record AddHeldTime(HeldTime time) implements OfMeter {}
+
+    /** Says that a server has run from one time until at least another. */
+    record PutTerm(long since, long until) implements OfMeter {}
+
     /** Replaces a user's recent runs. */
     record PutRecentRuns(RecentRuns runs) implements OfBooks {}
 }

@@ -74,7 +74,7 @@ public final class Scope {
     }
 
     private boolean concerns(Change change) {
-        if (change.isOf(Kind.HOOK)) {
+        if (change.isOf(Kind.HOOK) || change instanceof Change.OfMeter) {
             return false;
         }
         if (change instanceof Change.PutAccount put) {

@@ -3,6 +3,7 @@ package org.partita.server.report;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,12 @@ public record Periods(List<Long> bounds, @Nullable Period per, ZoneId zone) {
 
     public long to() {
         return bounds.get(count());
+    }
+
+    /** The one that a time within them falls in. */
+    int numberAt(long time) {
+        int found = Collections.binarySearch(bounds, time);
+        return found >= 0 ? found : -found - 2;
     }
 
     public long seconds(int period) {

@@ -9,8 +9,11 @@ public final class Reports {
 
     public static List<Reporter> all(Queries queries) {
         Occupancy occupancy = new Occupancy(queries);
+        NodeTimes times = new NodeTimes(queries);
         return List.of(
                 new UsageReport(occupancy, new Installed(queries)),
+                new MachineReport(queries, times),
+                new NodesReport(queries, times),
                 new JobsReport(queries),
                 new FairshareReport(occupancy));
     }

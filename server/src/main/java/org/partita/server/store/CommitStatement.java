@@ -34,6 +34,7 @@ final class CommitStatement {
         addJobs(changes);
         Arrays.stream(Kind.values()).forEach(kind -> addObjects(kind, changes));
         NodeSpans.addTo(this, batch);
+        MeterRows.addTo(this, batch);
         addReservations(changes);
         addBooks(changes.books());
         RunRows.addTo(this, batch);

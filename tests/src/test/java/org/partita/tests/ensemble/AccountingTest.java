@@ -76,12 +76,12 @@ class AccountingTest {
         for (long time = FIRST; time < AFTER; time += 60) {
             long at = time;
             machine.merge(
-                    periodOf(time, per),
+                    ScriptedMonth.periodOf(time, per),
                     month.installed.stream().filter(node -> node.covers(at)).count() * ScriptedMonth.CPUS / 60.0,
                     Double::sum);
         }
-        BiFunction<ScriptedMonth.Held, Long, String> key =
-                (held, time) -> periodOf(time, per) + " " + KEYS.get(by).apply(held.task());
+        BiFunction<ScriptedMonth.Held, Long, String> key = (held, time) ->
+                ScriptedMonth.periodOf(time, per) + " " + KEYS.get(by).apply(held.task());
         Map<String, ToDoubleFunction<ScriptedMonth.Held>> weights = Map.of(
                 "hours", held -> 1,
                 "charged_hours", held -> rate(held) > 0 ? 1 : 0,
@@ -138,8 +138,8 @@ class AccountingTest {
     @Test
     void jobsAddUpByAKey() {
         Report report = report("jobs", MARCH + "by=group per=week");
-        Function<ScriptedMonth.Finish, String> key =
-                job -> periodOf(job.at(), "week") + " " + KEYS.get("group").apply(job.task());
+        Function<ScriptedMonth.Finish, String> key = job -> ScriptedMonth.periodOf(job.at(), "week") + " "
+                + KEYS.get("group").apply(job.task());
 
         assertSame(
                 Inquiries.column(report, "jobs", "period", "group"),
@@ -326,15 +326,6 @@ class AccountingTest {
 
     private static double rate(ScriptedMonth.Held held) {
         return ScriptedMonth.RATES.get(held.on().node());
-    }
-
-    private static String periodOf(long time, String per) {
-        LocalDate day = Instant.ofEpochSecond(time).atZone(ScriptedMonth.ZONE).toLocalDate();
-        return day.minusDays(
-                        per.equals("day")
-                                ? 0
-                                : (per.equals("week") ? day.getDayOfWeek().getValue() : day.getDayOfMonth()) - 1)
-                .toString();
     }
 
     private static void assertSame(Map<String, Double> reported, Map<String, Double> counted) {

@@ -36,6 +36,7 @@ import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedQuestions;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Submit;
+import org.partita.server.meter.HoldMeter;
 import org.partita.server.overview.Overview;
 import org.partita.server.overview.Surveyor;
 import org.partita.server.overview.Timeline;
@@ -71,16 +72,17 @@ final class Ensemble {
     final Waits waits = new Waits(server.writer);
     final FakeSwitches switches = new FakeSwitches(this);
     private final PowerSaver power = new PowerSaver(server.writer, schedLinks::topJobs, switches);
+    private final HoldMeter meter = new HoldMeter(server.writer, schedLinks::topJobs);
     private final JamWatch jams = new JamWatch(server.writer, waits, schedLinks, comments);
     final List<Bulletin> bulletins = new ArrayList<>();
     private final Alerts alerts = new Alerts(server.writer, momLinks, schedLinks, jams, comments, bulletins::add);
     private boolean isSabotaged;
-    private final Rounds rounds = new Rounds(server.writer, desk, staffing, forwarder, waits, jams, power);
+    private final Rounds rounds = new Rounds(server.writer, desk, staffing, forwarder, waits, jams, power, meter);
     private final Map<String, FakeMom> moms = new LinkedHashMap<>();
     private final Map<String, Seat> seats = new LinkedHashMap<>();
 
     Ensemble() {
-        List.of(momLinks, staffing, desk, forwarder, waits, power).forEach(server.writer::addObserver);
+        List.of(momLinks, staffing, desk, forwarder, waits, power, meter).forEach(server.writer::addObserver);
         startSched(Sched.DEFAULT);
     }
 

@@ -66,12 +66,20 @@ final class ScriptedMonth {
     /** A job that finished, with the seconds that it waited in all and ran for the last time. */
     record Finish(Task task, long at, long waited, long ran, int cpus) {}
 
+    /** Idle CPUs, and what they were kept for: "held" or "reserved", and a group. */
+    record Kept(String what, int cpus, Interval on) {}
+
     final Ensemble cluster = new Ensemble();
     final List<Held> held = new ArrayList<>();
     final List<Finish> finished = new ArrayList<>();
     final List<Interval> installed = new ArrayList<>();
     final List<Interval> down = new ArrayList<>();
     final List<Interval> offline = new ArrayList<>();
+    final List<Interval> asleep = new ArrayList<>();
+    /** While no server ran. */
+    final List<Interval> unserved = new ArrayList<>();
+
+    final List<Kept> kept = new ArrayList<>();
     int requeues;
 
     private final Random random = new Random(7);
@@ -98,7 +106,12 @@ final class ScriptedMonth {
                 this::downtime,
                 this::array,
                 this::queueing);
+        List<Runnable> daytime = List.of(this::drain, this::reservation, this::sleep, this::outage);
         for (LocalDate day = LocalDate.of(2026, 2, 28); day.getMonth() != Month.APRIL; day = day.plusDays(1)) {
+            if (day.getMonth() == Month.MARCH) {
+                until(at(day, 12));
+                daytime.get(day.getDayOfMonth() % daytime.size()).run();
+            }
             until(at(day, 20));
             if (day.getDayOfMonth() == 12) {
                 grow();
@@ -111,6 +124,16 @@ final class ScriptedMonth {
 
     static long at(LocalDate day, int hour) {
         return day.atTime(hour, 0).atZone(ZONE).toEpochSecond();
+    }
+
+    /** The first day of the period that a time is in. */
+    static String periodOf(long time, String per) {
+        LocalDate day = Instant.ofEpochSecond(time).atZone(ZONE).toLocalDate();
+        return day.minusDays(
+                        per.equals("day")
+                                ? 0
+                                : (per.equals("week") ? day.getDayOfWeek().getValue() : day.getDayOfMonth()) - 1)
+                .toString();
     }
 
     long now() {
@@ -233,6 +256,62 @@ final class ScriptedMonth {
         began(second);
         someHours();
         end(second);
+    }
+
+    /** A wide job waits for one node while the other stands idle. The server restarts, and the busy node goes offline. */
+    private void drain() {
+        Task narrow = began(submit("b", 1, 4));
+        String busy = cluster.nodesOf(narrow.id()).get(0);
+        pass(7 * MINUTE);
+        Task wide = submit("b", 2, 3);
+        long since = now();
+        someHours();
+        cluster.restart();
+        pass(HOUR);
+        kept.add(new Kept(
+                "held " + wide.owner().groups().get(0),
+                3,
+                new Interval(busy.equals("b1") ? "b2" : "b1", since, now())));
+        end(narrow);
+        began(wide);
+        cluster.qmgr("set node b1 state=offline");
+        pass(20 * MINUTE);
+        cluster.qmgr("set node b1 state=free");
+        offline.add(new Interval("b1", now() - 20 * MINUTE, now()));
+        end(wide);
+    }
+
+    private void reservation() {
+        Reserving reserving = new Reserving(cluster);
+        List<String> nodes = reserving.nodesOf(reserving.confirmed("start=600 duration=7200 select=2:ncpus=3"));
+        pass(10 * MINUTE);
+        nodes.forEach(node -> kept.add(new Kept("reserved users", 3, new Interval(node, now(), now() + 2 * HOUR))));
+        pass(2 * HOUR);
+    }
+
+    private void sleep() {
+        cluster.qmgr(
+                "set node a1 poweroff_eligible=true",
+                "set server default power_sleep_command=/sleep power_wake_command=/wake power_idle_time=600");
+        pass(MINUTE);
+        pass(10 * MINUTE);
+        long since = now();
+        someHours();
+        cluster.qmgr("unset server default power_idle_time");
+        pass(MINUTE);
+        pass(MINUTE);
+        asleep.add(new Interval("a1", since, now()));
+    }
+
+    /** A job runs on while no server does. */
+    private void outage() {
+        Task task = began(submit("a", 1, 3));
+        pass(HOUR);
+        installed.forEach(each -> unserved.add(new Interval(each.node(), now(), now() + 2 * HOUR)));
+        cluster.server.advance(2 * HOUR);
+        cluster.restart();
+        pass(HOUR);
+        end(task);
     }
 
     private void grow() {
