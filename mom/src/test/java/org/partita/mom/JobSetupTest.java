@@ -50,7 +50,8 @@ class JobSetupTest {
                 .contains("ODD=" + odd, "USER=" + System.getProperty("user.name"), "SHELL=/bin/sh")
                 .contains("PBS_CONF_FILE=" + node.conf.file(), "PBS_JOBDIR=" + System.getProperty("user.home"))
                 .doesNotContain("PBS_JOBID=parent", "USER=stranger")
-                .noneMatch(variable -> variable.startsWith("PARTITA_"));
+                .filteredOn(variable -> variable.startsWith("PARTITA_"))
+                .containsExactly("PARTITA_URL=" + node.conf.url());
     }
 
     @Test
@@ -100,6 +101,17 @@ class JobSetupTest {
         Launches job = node.job().variable("PATH", "/my/bin").script(shebang + "\necho \"$PATH\"");
         node.run(job);
         assertThat(node.read(job, "out")).startsWith(node.conf.bin() + ":/my/bin:");
+    }
+
+    @Test
+    void aProfileCannotReplaceTheJobsTokenOrUrl() throws IOException {
+        Launches job =
+                node.job().variable("PARTITA_TOKEN", "own").script("#!/bin/sh\necho $PARTITA_TOKEN $PARTITA_URL");
+        Path shell = node.file(job, "sh");
+        Files.writeString(shell, "#!/bin/sh\nPARTITA_TOKEN=users PARTITA_URL=elsewhere exec /bin/sh \"$@\"\n");
+        assertThat(shell.toFile().setExecutable(true)).isTrue();
+        node.run(job.shell(shell.toString()));
+        assertThat(node.read(job, "out")).isEqualTo("own " + node.conf.url() + "\n");
     }
 
     @Test

@@ -85,7 +85,10 @@ final class Chores implements Observer {
             return blocking(() -> supervisor.reconcile(scheds));
         });
         accounting = new Chore("write the accounting log", log::catchUp);
-        purge = new Chore("purge history", () -> history.purge(writer.view().server(), writer.now()));
+        purge = new Chore(
+                "purge history",
+                () -> history.purge(
+                        writer.view().server(), writer.now(), rounds.waits().named()));
     }
 
     void start() {

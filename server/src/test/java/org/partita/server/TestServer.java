@@ -142,7 +142,7 @@ public final class TestServer {
     public static Submit submission(Caller caller, String resources, String attributes) {
         return new Submit(
                 caller,
-                new Submission("true", null, null, Build.pairs(attributes), Build.pairs(resources), null),
+                Submission.verbatim("true", null, null, Build.pairs(attributes), Build.pairs(resources), null),
                 null);
     }
 

@@ -19,6 +19,7 @@ class ParallelTest {
                 cd "$PBS_O_WORKDIR"
                 sister=$(tail -1 "$PBS_NODEFILE")
                 pbsdsh -- sh -c 'echo $PBS_NODENUM $PBS_TASKNUM' | sort
+                pbsdsh -n 0 -- bash -l -c 'command -v qwait' >found
                 seq 200000 >numbers
                 pbs_tmrsh -x "$sister" 'cat; exit 7' <numbers | cmp - numbers
                 pbs_tmrsh -n "$sister" 'echo error >&2; exit 7'; echo $?
@@ -27,6 +28,7 @@ class ParallelTest {
                 pbs_tmrsh -n "$sister" "echo \\$TMPDIR >$PWD/tmpdir; setsid sleep 600 & echo \\$! >$PWD/stray"
                 """);
         cluster.sh("qsub -W block=true -j oe -o tasks.out " + TWO_NODES + " tasks.sh");
+        assertThat(cluster.read("found")).endsWith("/qwait\n");
         assertThat(cluster.read("tasks.out").lines())
                 .containsExactly("0 00000002", "0 00000003", "1 20000001", "1 20000002", "error", "7", "127", "y");
         assertThat(ProcessHandle.of(Long.parseLong(cluster.read("stray").strip())))

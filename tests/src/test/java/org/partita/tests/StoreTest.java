@@ -13,6 +13,7 @@ import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -133,7 +134,7 @@ class StoreTest {
                 writer,
                 new Submit(
                         ROOT,
-                        new Submission("true", null, null, Map.of("depend", "afternotok:" + parent), null, null),
+                        Submission.verbatim("true", null, null, Map.of("depend", "afternotok:" + parent), null, null),
                         null)));
         Job ended = writer.view()
                 .job(0)
@@ -291,9 +292,10 @@ class StoreTest {
         History history = new History(new Queries(postgres.vertx(), database.connectOptions()));
         long end = writer.now() + Duration.ofDays(14).toSeconds();
 
-        history.purge(writer.view().server(), end).await();
+        history.purge(writer.view().server(), end, Set.of()).await();
+        history.purge(writer.view().server(), end + 1, Set.of(finished)).await();
         assertThat(history.find(List.of(0L, 1L), 0).await()).map(Job::id).containsExactly(finished);
-        history.purge(writer.view().server(), end + 1).await();
+        history.purge(writer.view().server(), end + 1, Set.of()).await();
         assertThat(postgres.query(url, "SELECT job_id FROM job_inputs")).containsExactly("1");
     }
 
@@ -358,7 +360,8 @@ class StoreTest {
         new History(new Queries(postgres.vertx(), database.connectOptions()))
                 .purge(
                         writer.view().server(),
-                        writer.now() + Duration.ofDays(15).toSeconds())
+                        writer.now() + Duration.ofDays(15).toSeconds(),
+                        Set.of())
                 .await();
         assertThat(postgres.query(url, "SELECT count(*) FROM jobs")).containsExactly("0");
     }
@@ -393,6 +396,6 @@ class StoreTest {
     }
 
     private static Submit submit(String resources, Map<String, String> variables) {
-        return new Submit(ROOT, new Submission("true", null, null, null, Build.pairs(resources), variables), null);
+        return new Submit(ROOT, Submission.verbatim("true", null, null, null, Build.pairs(resources), variables), null);
     }
 }

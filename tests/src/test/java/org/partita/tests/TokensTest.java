@@ -1,6 +1,7 @@
 package org.partita.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
@@ -31,6 +32,14 @@ class TokensTest {
         assertThat(reader.get("jobs").status()).isEqualTo(200);
         assertThat(reader.send("POST", "jobs/dry-run", "{'script': ''}").status())
                 .isEqualTo(200);
+        String deleted =
+                cluster.sh("id=$(qsub -h -J 1-2 job.sh); qdel $id; echo $id").strip();
+        assertThat(reader.send("POST", "waits", "{'ids': ['" + deleted + "']}")
+                        .json()
+                        .path("failed")
+                        .path(0)
+                        .asText())
+                .isEqualTo(deleted);
         assertThat(List.of(
                         reader.send("POST", "jobs", "{'script': ''}"),
                         reader.send("POST", "tokens", "{'read_only': true}"),
@@ -83,6 +92,19 @@ class TokensTest {
         // The JDK's client sends a GET again when its connection is cut.
         assertThat(brief.get("jobs/" + job + "?wait=300").status()).isEqualTo(401);
         cluster.sh("qdel " + job);
+    }
+
+    @Test
+    void aWaitEndsWithItsJobsToken() {
+        String held = cluster.sh("qsub -h job.sh").strip();
+        cluster.sh(
+                ": >own.token; echo 'echo $PARTITA_TOKEN >$PBS_O_WORKDIR/own.token; sleep 2' | qsub -S /bin/sh -o /dev/null -j oe");
+        await().until(() -> cluster.read("own.token").endsWith("\n"));
+        assertThat(using(cluster.read("own.token").strip())
+                        .get("jobs/" + held + "?wait=300")
+                        .status())
+                .isEqualTo(401);
+        cluster.sh("qdel " + held);
     }
 
     @ParameterizedTest

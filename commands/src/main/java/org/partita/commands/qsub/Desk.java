@@ -79,7 +79,8 @@ record Desk(Call call) implements Surroundings {
                 JobVariables.of(call.invocation(), defaults.exportsAll(), defaults.variables());
         environment.putAll(Objects.requireNonNull(job.variables()));
         return new Progress(
-                new Submission(job.script(), job.scriptBase64(), job.command(), attributes, resources, environment),
+                Submission.verbatim(
+                        job.script(), job.scriptBase64(), job.command(), attributes, resources, environment),
                 null,
                 defaults.isQuiet() || progress.quiet(),
                 progress.block() || defaults.blocks().orElse(false),
@@ -100,7 +101,7 @@ record Desk(Call call) implements Surroundings {
             }
         }
         Map<String, String> environment = JobVariables.of(call.invocation(), draft.exportsAll(), listed);
-        Submission submission = new Submission(null, script, command, attributes, draft.resources(), environment);
+        Submission submission = Submission.verbatim(null, script, command, attributes, draft.resources(), environment);
         return new Progress(submission, null, draft.isQuiet(), draft.blocks().orElse(false), draft.isInteractive());
     }
 

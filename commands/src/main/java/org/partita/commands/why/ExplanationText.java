@@ -71,9 +71,13 @@ public final class ExplanationText {
             case 'Q' -> "is queued";
             case 'H' -> "is held";
             case 'W' -> "waits for its start time";
-            case 'S' -> "is suspended, and waits to resume";
+            case 'S' ->
+                job.forecast() == null && job.noForecast() == null && job.standstill() == null
+                        ? "is suspended"
+                        : "is suspended, and waits to resume";
+            case 'B' -> "has begun";
             case 'E' -> "is ending";
-            case 'F' -> "has finished";
+            case 'F', 'X' -> "has finished";
             default -> "is running";
         };
     }

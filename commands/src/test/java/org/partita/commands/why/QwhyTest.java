@@ -76,6 +76,28 @@ class QwhyTest {
     }
 
     @Test
+    void aJobWaitsToResumeOnlyIfItsSchedulerLooksForRoom() {
+        server.answer(
+                "GET /api/v1/jobs/7/why",
+                Json.text(new Explanation(
+                        "7.pbshost",
+                        NOW,
+                        'S',
+                        "workq",
+                        "lab",
+                        "bulk",
+                        List.of(),
+                        "was suspended by root",
+                        null,
+                        null,
+                        null,
+                        null)));
+        answer("GET /api/v1/jobs/8/why", "8.pbshost", 'S', null, forecast(IN_AN_HOUR));
+        assertThat(qwhy("7").out()).contains("is suspended\n", "was suspended by root");
+        assertThat(qwhy("8").out()).contains("waits to resume");
+    }
+
+    @Test
     void aHoldComesBeforeTheForecast() {
         answer("GET /api/v1/jobs/7/why", "7.pbshost", 'H', new Reason.OnHold(Holds.USER), forecast(IN_AN_HOUR));
         assertThat(qwhy("7").out()).containsSubsequence("qrls -h u 7.pbshost", "Apart from that:", "Place:");

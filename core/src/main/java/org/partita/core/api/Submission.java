@@ -30,14 +30,14 @@ public record Submission(
         @Nullable Map<String, String> variables,
         @Nullable String directivePrefix,
         boolean verbatim) {
-    /** One that says all in its attributes, and so is verbatim. */
-    public Submission(
+    /** One whose attributes say all, so that the directives of its script are not read. */
+    public static Submission verbatim(
             @Nullable String script,
             @Nullable Script scriptBase64,
             @Nullable List<String> command,
             @Nullable Map<String, String> attributes,
             @Nullable Map<String, String> resources,
             @Nullable Map<String, String> variables) {
-        this(script, scriptBase64, command, attributes, resources, variables, null, true);
+        return new Submission(script, scriptBase64, command, attributes, resources, variables, null, true);
     }
 }

@@ -32,7 +32,7 @@ public enum Limit {
     ARRAY_INDEX("an array index", 200_000_000),
     TREE_DEPTH("levels of a job tree", 1000),
     AWAITED("jobs that one wait names", 100_000),
-    CHILDREN("children of a job", 100_000),
+    CHILDREN("unfinished children of a job", 100_000),
     NAMED_SUBJOBS("subjobs in the ranges of one request", 10_000),
     DEPENDENCIES("dependencies of a job", 10_000),
     RIVALS("jobs in a runone set", 100),

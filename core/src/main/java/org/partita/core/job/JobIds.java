@@ -22,7 +22,11 @@ public final class JobIds {
     }
 
     public static String format(Job job, String server) {
-        return job.isArray() ? formatArray(job.id(), server) : format(job.id(), server);
+        return format(job.id(), job.isArray(), server);
+    }
+
+    public static String format(long id, boolean isArray, String server) {
+        return isArray ? formatArray(id, server) : format(id, server);
     }
 
     public static String formatArray(long number, String server) {

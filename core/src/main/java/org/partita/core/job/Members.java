@@ -1,7 +1,10 @@
 package org.partita.core.job;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongPredicate;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +28,29 @@ public record Members(
         @Nullable String waitKey) {
     public static final Members NONE = new Members(0, false, 0, 0, Usage.NONE, List.of(), null);
 
+    /** The record is stored again whenever a child ends, so it must not grow with their number. */
+    public static final int MOST_LISTED = 1000;
+
     /**
      * A child that failed. Once a wait has reported it, it stays only until the next, for a repeat of that request.
      *
      * @param run as in its {@link Lineage}
+     * @param unlisted 0, unless it stands for so many that came when the list was full, and was the first of them
      */
-    public record Failure(long job, int run, boolean seen) {}
+    public record Failure(long job, boolean array, int run, boolean seen, int unlisted) {
+        public static Failure of(Job child) {
+            return new Failure(
+                    child.id(), child.isArray(), requireNonNull(child.lineage()).run(), false, 0);
+        }
+
+        private Failure asSeen() {
+            return new Failure(job, array, run, true, 0);
+        }
+
+        private Failure standingFor(int count) {
+            return count == 0 ? asSeen() : new Failure(job, array, run, false, count);
+        }
+    }
 
     public Members withStatusAtLeast(int least) {
         return new Members(Math.max(status, least), parental, children, finished, used, failures, waitKey);
@@ -45,7 +65,16 @@ public record Members(
     }
 
     public Members with(Failure failure) {
-        return with(Stream.concat(failures.stream(), Stream.of(failure)), waitKey);
+        List<Failure> all = new ArrayList<>(failures);
+        List<Failure> alike =
+                unseen().stream().filter(each -> each.run() == failure.run()).toList();
+        alike.stream()
+                .filter(each -> each.unlisted() > 0)
+                .findFirst()
+                .ifPresentOrElse(
+                        rest -> all.set(all.indexOf(rest), rest.standingFor(rest.unlisted() + 1)),
+                        () -> all.add(alike.size() < MOST_LISTED ? failure : failure.standingFor(1)));
+        return with(all.stream(), waitKey);
     }
 
     /** A new run answers neither for the children of the last, nor for what that has dealt with. */
@@ -56,22 +85,35 @@ public record Members(
     }
 
     /** The failed children that no wait has reported. */
-    public List<Long> unseen() {
-        return failures.stream()
-                .filter(failure -> !failure.seen())
-                .map(Failure::job)
-                .toList();
+    public List<Failure> unseen() {
+        return failures.stream().filter(failure -> !failure.seen()).toList();
     }
 
-    /** After a wait for some children. The failures that are then marked as seen are the ones for it to report. */
-    public Members afterWait(LongPredicate awaited, @Nullable String key) {
+    /**
+     * After a wait. The failures that are then marked as seen are the ones for it to report.
+     *
+     * @param named the children that it named and that have failed; absent if it was for all children
+     */
+    public Members afterWait(@Nullable Set<Long> named, @Nullable String key) {
         boolean repeated = key != null && key.equals(waitKey);
-        return with(
-                failures.stream()
-                        .filter(failure -> repeated || !failure.seen())
-                        .map(failure -> new Failure(
-                                failure.job(), failure.run(), failure.seen() || awaited.test(failure.job()))),
-                key);
+        long credit = named == null || repeated
+                ? 0
+                : named.size()
+                        - failures.stream()
+                                .filter(failure -> failure.unlisted() == 0 && named.contains(failure.job()))
+                                .count();
+        List<Failure> kept = new ArrayList<>();
+        for (Failure failure : repeated ? failures : unseen()) {
+            if (named == null || failure.unlisted() == 0) {
+                kept.add(named == null || named.contains(failure.job()) ? failure.asSeen() : failure);
+            } else {
+                // Those that are not listed can only be counted off.
+                int off = (int) Math.min(credit, failure.unlisted());
+                credit -= off;
+                kept.add(failure.standingFor(failure.unlisted() - off));
+            }
+        }
+        return with(kept.stream(), key);
     }
 
     private Members with(Stream<Failure> changed, @Nullable String key) {

@@ -1,5 +1,7 @@
 package org.partita.core.state;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -12,15 +14,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Dependency;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
 
 /** For each job, the live jobs that depend on it. Only {@link ClusterState} changes it. */
 public final class Dependents {
     private record Edge(long dependent, Dependency dependency) {}
 
+    private record Decision(Dependency.Verdict verdict, boolean byArray) {}
+
     private final Map<Long, Set<Edge>> byOther = new HashMap<>();
 
     /** A verdict is kept here until the dependent has taken it in, since a job that has ended is gone from memory. */
-    private final Map<Edge, Dependency.Verdict> decided = new LinkedHashMap<>();
+    private final Map<Edge, Decision> decided = new LinkedHashMap<>();
 
     /** Those that wait for a job, as its own depend shows them. */
     public Stream<Dependency> of(long job) {
@@ -36,7 +41,16 @@ public final class Dependents {
     }
 
     public Dependency.Verdict verdict(long dependent, Dependency dependency) {
-        return decided.getOrDefault(new Edge(dependent, dependency), Dependency.Verdict.OPEN);
+        Decision decision = decided.get(new Edge(dependent, dependency));
+        return decision == null ? Dependency.Verdict.OPEN : decision.verdict();
+    }
+
+    /** The full id of the job that has decided a dependency. */
+    public String decider(long dependent, Dependency dependency, String server) {
+        return JobIds.format(
+                dependency.job(),
+                requireNonNull(decided.get(new Edge(dependent, dependency))).byArray(),
+                server);
     }
 
     /** Takes in a job's new record, which is absent if it has been erased. */
@@ -74,7 +88,7 @@ public final class Dependents {
     private void judge(Edge edge, @Nullable Job other) {
         Dependency.Verdict verdict = edge.dependency().verdictOn(other);
         if (verdict != Dependency.Verdict.OPEN) {
-            decided.putIfAbsent(edge, verdict);
+            decided.putIfAbsent(edge, new Decision(verdict, other != null && other.isArray()));
         }
     }
 }

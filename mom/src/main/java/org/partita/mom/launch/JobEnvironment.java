@@ -3,6 +3,8 @@ package org.partita.mom.launch;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
 import org.partita.core.api.Api;
 import org.partita.core.home.PbsConf;
 import org.partita.core.job.JobIds;
@@ -31,9 +33,8 @@ final class JobEnvironment {
         FROM_SHEPHERD.forEach(variables::remove);
         OF_PARENT.forEach(variables::remove);
         variables.put(PATH, site.conf().bin() + ":" + SYSTEM_PATH);
-        variables.put(PbsConf.FILE_VARIABLE, site.conf().file().toString());
+        variables.putAll(restored(site, launch));
         if (!launch.spec().isInteractive()) {
-            variables.put(Api.URL_VARIABLE, site.conf().url().toString());
             variables.put("ENVIRONMENT", "BATCH");
         }
         variables.put("PBS_ENVIRONMENT", launch.spec().isInteractive() ? "PBS_INTERACTIVE" : "PBS_BATCH");
@@ -59,10 +60,22 @@ final class JobEnvironment {
         return site.conf().bin() + (submitted.isEmpty() ? "" : ":" + submitted);
     }
 
-    /** For BASH_ENV: a script that begins "#!/bin/bash -l" reads the profile again, and this after it. */
+    /** What ties a job to its cluster, whatever the login profile sets. With a user's own token, qwait would free nothing. */
+    static Map<String, String> restored(Site site, Launch launch) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        variables.put(PbsConf.FILE_VARIABLE, site.conf().file().toString());
+        variables.put(Api.URL_VARIABLE, site.conf().url().toString());
+        Optional.ofNullable(launch.input().variables().get(Api.TOKEN_VARIABLE))
+                .ifPresent(token -> variables.put(Api.TOKEN_VARIABLE, token));
+        return variables;
+    }
+
+    /** For BASH_ENV: "bash -l" reads the profile again, and this after it. */
     static String bashRepair(Site site, Launch launch) {
-        return "unset BASH_ENV\nexport PATH=" + quoted(pathPrefix(site, launch)) + ":$PATH " + PbsConf.FILE_VARIABLE
-                + "=" + quoted(site.conf().file().toString()) + "\n";
+        StringJoiner exports = new StringJoiner(" ", "unset BASH_ENV\nexport ", "\n")
+                .add("PATH=" + quoted(pathPrefix(site, launch)) + ":$PATH");
+        restored(site, launch).forEach((name, value) -> exports.add(name + "=" + quoted(value)));
+        return exports.toString();
     }
 
     private static String threads(Launch launch) {

@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.partita.core.home.PbsConf;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.wire.Launch;
@@ -30,17 +29,25 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
     /** The files that only the job's owner may read, by name. */
     public Map<String, byte[]> owners() {
         Map<String, byte[]> files = new LinkedHashMap<>();
-        Fields entry = new Fields()
-                .add("path", JobEnvironment.pathPrefix(site, launch))
-                .add("env", PbsConf.FILE_VARIABLE + "=" + site.conf().file());
-        launch.input().command().forEach(argument -> entry.add("arg", argument));
+        Fields entry = new Fields().add("path", JobEnvironment.pathPrefix(site, launch));
+        JobEnvironment.restored(site, launch).forEach((name, value) -> entry.add("env", name + "=" + value));
+        addCommand(entry, launch.input().command(), directory);
         if (launch.spec().isInteractive()) {
             entry.add("interactive", true);
         } else if (launch.input().command().isEmpty()) {
             addScript(files, entry);
         }
         files.put(ENTRY, entry.bytes());
+        files.put(BASH_ENV, JobEnvironment.bashRepair(site, launch).getBytes(UTF_8));
         return files;
+    }
+
+    /** For a job or a task. A login bash is told to repair what its profile resets. */
+    static void addCommand(Fields order, List<String> command, Path directory) {
+        command.forEach(word -> order.add("arg", word));
+        if (Shebang.isLoginBash(command)) {
+            order.add("env", "BASH_ENV=" + directory.resolve(BASH_ENV));
+        }
     }
 
     public byte[] nodes() {
@@ -87,12 +94,8 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
                 .filter(program -> !ShellList.isShell(program))
                 .map(List::of)
                 .orElseGet(() -> Shebang.command(script));
-        interpreter.forEach(word -> entry.add("arg", word));
+        addCommand(entry, interpreter, directory);
         entry.add(interpreter.isEmpty() ? "shell_script" : "arg", directory.resolve(SCRIPT));
-        if (Shebang.isLoginBash(interpreter)) {
-            files.put(BASH_ENV, JobEnvironment.bashRepair(site, launch).getBytes(UTF_8));
-            entry.add("env", "BASH_ENV=" + directory.resolve(BASH_ENV));
-        }
     }
 
     private Map<String, String> environment() {

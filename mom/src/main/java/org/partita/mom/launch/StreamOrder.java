@@ -12,7 +12,7 @@ public final class StreamOrder {
     public static byte[] of(Source source, Path runDirectory) {
         Fields order = new Fields().add("run", runDirectory);
         if (source instanceof Source.Task task) {
-            addTask(order, task);
+            addTask(order, task, runDirectory);
         } else if (source instanceof Source.Console console) {
             addWindow(order, console.window());
         } else if (source instanceof Source.OutputFile file) {
@@ -24,19 +24,19 @@ public final class StreamOrder {
         return order.bytes();
     }
 
-    private static void addTask(Fields order, Source.Task task) {
+    private static void addTask(Fields order, Source.Task task, Path runDirectory) {
         order.add("task", true);
-        if (!task.inShell()) {
-            task.command().forEach(word -> order.add("arg", word));
-        } else if (!task.command().isEmpty()) {
-            order.add("line", String.join(" ", task.command()));
-        }
         task.variables().forEach((name, value) -> {
             JobEnvironment.checkName(name);
             if (ParallelEnvironment.travels(name)) {
                 order.add("env", name + "=" + value);
             }
         });
+        if (!task.inShell()) {
+            RunFiles.addCommand(order, task.command(), runDirectory);
+        } else if (!task.command().isEmpty()) {
+            order.add("line", String.join(" ", task.command()));
+        }
         Optional.ofNullable(task.variables().get("PBS_JOBDIR")).ifPresent(jobdir -> order.add("jobdir", jobdir));
         Optional.ofNullable(task.window()).ifPresent(window -> addWindow(order, window));
     }

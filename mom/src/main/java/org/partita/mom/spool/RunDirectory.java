@@ -7,12 +7,16 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.partita.core.job.RunId;
+import org.partita.core.wire.Notice;
 import org.partita.mom.launch.Fields;
+import org.partita.mom.launch.Notices;
 import org.partita.mom.launch.RunFiles;
 
 /**
@@ -35,6 +39,7 @@ record RunDirectory(Path path) {
     static final String STATUS = "status";
     static final String RESULT = "result";
     static final String BOUNDS = "bounds";
+    static final int MOST_NOTICES = 100;
     private static final String ORDER = "order";
     private static final String TAKEN = "taken";
     private static final Pattern NAME = Pattern.compile("([1-8]?\\d{1,18})\\.(\\d{1,9})");
@@ -85,12 +90,22 @@ record RunDirectory(Path path) {
         Files.write(path.resolve(name), new byte[0]);
     }
 
-    /** Leaves a notice, which the shepherd carries out and removes. */
-    void post(long number, Fields notice) throws IOException {
+    /**
+     * Leaves a notice, which the shepherd carries out and removes. It does neither while it stages files, so only the latest of each
+     * kind are kept. Gives whether an earlier one had to go.
+     */
+    boolean post(long number, Notice notice) throws IOException {
+        String kind = "." + notice.getClass().getSimpleName();
         Files.move(
-                write("draft", notice.bytes(), "rw-------"),
-                path.resolve("notice." + number),
+                write("draft", Notices.fields(notice).bytes(), "rw-------"),
+                path.resolve("notice." + number + kind),
                 StandardCopyOption.ATOMIC_MOVE);
+        try (Stream<Path> files = Files.list(path)) {
+            List<Path> alike = files.filter(file -> file.toString().endsWith(kind))
+                    .sorted()
+                    .toList();
+            return alike.size() > MOST_NOTICES && Files.deleteIfExists(alike.get(0));
+        }
     }
 
     void unmark(String name) throws IOException {

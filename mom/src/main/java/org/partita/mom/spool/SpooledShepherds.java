@@ -17,7 +17,6 @@ import org.partita.core.wire.Notice;
 import org.partita.core.wire.Pace;
 import org.partita.mom.contain.Containment;
 import org.partita.mom.launch.Fields;
-import org.partita.mom.launch.Notices;
 import org.partita.mom.launch.RunFiles;
 import org.partita.mom.launch.Site;
 import org.partita.mom.run.CannotStart;
@@ -115,7 +114,9 @@ public final class SpooledShepherds implements Shepherds {
     @Override
     public void pass(RunId run, Notice notice) {
         try {
-            spool.directory(run).post(++lastNotice, Notices.fields(notice));
+            if (spool.directory(run).post(++lastNotice, notice)) {
+                LOG.warn("{} has too many notices waiting, and so the oldest is dropped", run);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.partita.core.home.Home;
 import org.partita.core.job.RunId;
 import org.partita.core.wire.FromMom;
+import org.partita.core.wire.Notice;
 import org.partita.mom.launch.Fields;
 
 class SpoolTest {
@@ -27,5 +29,18 @@ class SpoolTest {
         FromMom.Ended end = new Report(new RunId(1, 1), Fields.parse(new byte[0])).ended(99);
         assertThat(end.cause()).isEqualTo(FromMom.Cause.INTERRUPTED);
         assertThat(end.endedAt()).isEqualTo(99);
+    }
+
+    @Test
+    void noticesThatNoShepherdTakesAreBoundedByKind(@TempDir Path root) throws IOException {
+        RunDirectory directory = new RunDirectory(root);
+        directory.post(1000, new Notice.Limits(Map.of("walltime", 9L)));
+        for (int i = 1; i <= 2 * RunDirectory.MOST_NOTICES; i++) {
+            assertThat(directory.post(1000 + i, new Notice.Message("text", true, false)))
+                    .isEqualTo(i > RunDirectory.MOST_NOTICES);
+        }
+        assertThat(root.toFile().list())
+                .hasSize(RunDirectory.MOST_NOTICES + 1)
+                .contains("notice.1000.Limits", "notice.1200.Message");
     }
 }

@@ -75,7 +75,7 @@ public final class RequestHooks {
                 asked,
                 draft(JobAttributes.TABLE, asked.attributes(), asked.resources(), orEmpty(asked.variables())),
                 draft -> Map.of("dry_run", dryRun, "job", draft.describe(caller.asOwner())),
-                draft -> new Submission(
+                draft -> Submission.verbatim(
                         asked.script(),
                         asked.scriptBase64(),
                         asked.command(),

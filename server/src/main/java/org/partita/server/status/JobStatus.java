@@ -2,6 +2,7 @@ package org.partita.server.status;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,9 +34,16 @@ public final class JobStatus {
             throws IOException {
         List<Attribute<?>> asked = audience.attributes();
         long now = clock.getAsLong();
+        Map<Long, TreeTotals> totals = new HashMap<>();
         for (Job job : jobs) {
             ShownJob shown = new ShownJob(
-                    job, view, comments, samples, Optional.ofNullable(inputs.get(JobIds.numberOf(job.id()))), now);
+                    job,
+                    view,
+                    comments,
+                    samples,
+                    Optional.ofNullable(inputs.get(JobIds.numberOf(job.id()))),
+                    totals,
+                    now);
             json.writeStartObject();
             json.writeStringField("id", JobIds.format(job, view.server().name()));
             AttributeWriter out = new AttributeWriter(json, view.catalog(), audience.roleFor(job), attribute -> true);

@@ -1,6 +1,7 @@
 package org.partita.server.status;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -30,6 +31,7 @@ record ShownJob(
         JobComments comments,
         Function<Job, Optional<FromMom.Sample>> samples,
         Optional<JobInput> input,
+        Map<Long, TreeTotals> totals,
         long now) {
     Optional<FromMom.Sample> sample() {
         return samples.apply(job);
@@ -98,7 +100,7 @@ record ShownJob(
     }
 
     Resources treeUsed() {
-        return job.isInTree() ? TreeTotals.of(view, job, this::usageOf).resources() : Resources.NONE;
+        return job.isInTree() ? TreeTotals.of(view, job, this::usageOf, totals).resources() : Resources.NONE;
     }
 
     /** PBS's numbers, which some clients read. */

@@ -6,6 +6,7 @@ import io.vertx.sqlclient.Tuple;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
@@ -113,12 +114,18 @@ public final class History {
     }
 
     /** Deletes what has passed the horizon, a slice at a time. Members go only after the job at the top. */
-    public Future<Void> purge(Server server, long now) {
-        return queries.run("""
+    public Future<Void> purge(Server server, long now, Set<Long> spared) {
+        return queries.run(
+                        """
                         DELETE FROM partita.jobs WHERE id = ANY (ARRAY(
                           SELECT id FROM partita.jobs j WHERE finished_at < to_timestamp($1::int8)
-                    AND NOT EXISTS (SELECT FROM partita.jobs a WHERE a.id = j.root_id) LIMIT $2))""", Tuple.of(Math.min(horizon(server, now), now - LEAST_KEPT_SECONDS), PURGE_SLICE))
-                .compose(rows -> rows.rowCount() < PURGE_SLICE ? Future.succeededFuture() : purge(server, now));
+                    AND id NOT IN (SELECT unnest($3::int8[]))
+                    AND NOT EXISTS (SELECT FROM partita.jobs a WHERE a.id = j.root_id) LIMIT $2))""",
+                        Tuple.of(
+                                Math.min(horizon(server, now), now - LEAST_KEPT_SECONDS),
+                                PURGE_SLICE,
+                                spared.toArray(Long[]::new)))
+                .compose(rows -> rows.rowCount() < PURGE_SLICE ? Future.succeededFuture() : purge(server, now, spared));
     }
 
     private static Job job(Row row) {

@@ -22,6 +22,9 @@ import org.slf4j.LoggerFactory;
 public final class JamWatch {
     private static final Logger LOG = LoggerFactory.getLogger(JamWatch.class);
 
+    /** A look reads every job that a waiting one needs, so the next is put off by a second for each so many. */
+    private static final int JOBS_A_SECOND = 5000;
+
     private final Writer writer;
     private final Waits waits;
     private final JobComments comments;
@@ -31,6 +34,7 @@ public final class JamWatch {
     private Set<String> suspected = Set.of();
 
     private final Map<String, String> hopeless = new HashMap<>();
+    private long nextLook;
 
     public JamWatch(Writer writer, Waits waits, SchedLinks scheds, JobComments comments) {
         this.writer = writer;
@@ -46,6 +50,9 @@ public final class JamWatch {
 
     /** Call it once a second. */
     public void tick() {
+        if (writer.now() < nextLook) {
+            return;
+        }
         ClusterState view = writer.view();
         Map<String, Jam> jams = !view.kin().yielding().isEmpty() && scheds.anyPlanHas(Obstacle.HELD_BY_WAITERS.reason())
                 ? find(view)
@@ -89,14 +96,17 @@ public final class JamWatch {
 
     private Map<String, Jam> find(ClusterState view) {
         Standstill standstill = new Standstill(new Needs(view, waits), job -> comments.reason(view, job));
+        nextLook = writer.now() + standstill.needed().size() / JOBS_A_SECOND;
         Function<Job, String> partition = job -> view.queueOf(job).partition();
         Map<String, List<Job>> holders =
                 view.kin().yielding().stream().filter(Job::holdsAnything).collect(Collectors.groupingBy(partition));
         Map<String, Jam> jams = new TreeMap<>();
         standstill.starved().stream().collect(Collectors.groupingBy(partition)).forEach((name, starved) -> {
             List<Job> here = holders.getOrDefault(name, List.of());
-            if (!here.isEmpty() && here.stream().allMatch(standstill::isStuck)) {
-                jams.put(name, new Jam(view, standstill, here, starved));
+            Jam jam = new Jam(
+                    view, standstill, here.stream().filter(standstill::isStuck).toList(), starved);
+            if (!jam.holders().isEmpty() && (jam.holders().size() == here.size() || jam.outlastsTheRest())) {
+                jams.put(name, jam);
             }
         });
         return jams;

@@ -1,7 +1,6 @@
 package org.partita.server.tree;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
@@ -53,28 +52,36 @@ public final class JobTokens {
 
     /** The job's owner, acting from inside it. */
     public Optional<Caller> holder(String token) {
-        Matcher parts = FORM.matcher(token);
-        if (!parts.matches()) {
-            return Optional.empty();
-        }
-        RunId run = new RunId(Long.parseLong(parts.group(1)), Integer.parseInt(parts.group(2)));
-        return writer.view()
-                .job(run.job())
-                .filter(job -> job.activeRun().isPresent()
-                        && job.runId().equals(run)
-                        && MessageDigest.isEqual(
-                                token.getBytes(UTF_8), tokenOf(run).getBytes(UTF_8)))
-                .map(job -> job.spec().owner())
-                .map(owner -> new Caller(owner.user(), owner.groups(), owner.host()).inside(run));
+        return runOf(token)
+                .flatMap(run -> writer.view()
+                        .job(run.job())
+                        .filter(job ->
+                                job.activeRun().isPresent() && job.runId().equals(run))
+                        .map(job -> job.spec().owner())
+                        .map(owner -> new Caller(owner.user(), owner.groups(), owner.host()).inside(run)));
     }
 
-    /** A caller whom a host vouches for is inside a job if they show its token and own it. */
+    /**
+     * A caller whom a host vouches for is inside a job if they show its token and own it. That holds for a run that was given up
+     * too, which goes on while its mom is away: taken for an outsider, it would add its children beside those of the next run.
+     */
     public Caller locate(Caller caller, @Nullable String token) {
         return Optional.ofNullable(token)
-                .flatMap(this::holder)
-                .filter(owner -> owner.user().equals(caller.user()))
-                .map(owner -> caller.inside(requireNonNull(owner.run())))
+                .flatMap(this::runOf)
+                .filter(run -> writer.view()
+                        .job(run.job())
+                        .filter(job -> job.spec().owner().user().equals(caller.user()))
+                        .isPresent())
+                .map(caller::inside)
                 .orElse(caller);
+    }
+
+    private Optional<RunId> runOf(String token) {
+        return Optional.of(FORM.matcher(token))
+                .filter(Matcher::matches)
+                .map(parts -> new RunId(Long.parseLong(parts.group(1)), Integer.parseInt(parts.group(2))))
+                .filter(run -> MessageDigest.isEqual(
+                        token.getBytes(UTF_8), tokenOf(run).getBytes(UTF_8)));
     }
 
     private String tokenOf(RunId run) {

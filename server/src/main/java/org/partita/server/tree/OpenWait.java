@@ -7,10 +7,12 @@ import io.vertx.core.Promise;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.job.Job;
 import org.partita.core.job.RunId;
 import org.partita.core.state.ClusterState;
 
@@ -25,6 +27,7 @@ public final class OpenWait {
     final @Nullable String key;
     final Set<Long> open;
     final Set<Long> failed = new TreeSet<>();
+    final Set<Long> failedChildren = new HashSet<>();
     final Promise<Optional<Set<Long>>> answer = Promise.promise();
 
     /** Whether it is known which of the named jobs had finished before it began. */
@@ -50,9 +53,22 @@ public final class OpenWait {
         return named == null ? view.kin().membersOf(requireNonNull(run).job()) : open;
     }
 
-    void heard(long job, boolean succeeded) {
-        if (open.remove(job) && !succeeded) {
-            failed.add(job);
+    /** Takes in a job, if it has finished. */
+    void heard(Job job) {
+        job.outcome().ifPresent(outcome -> {
+            if (open.remove(job.id()) && !outcome.isSuccess()) {
+                failed.add(job.id());
+                if (run != null && !outcome.isDropped() && job.head().equals(OptionalLong.of(run.job()))) {
+                    failedChildren.add(job.id());
+                }
+            }
+        });
+    }
+
+    /** For a subjob that was deleted before it started. */
+    void skipped(long subjob) {
+        if (open.remove(subjob)) {
+            failed.add(subjob);
         }
     }
 }

@@ -20,6 +20,7 @@ import org.partita.core.state.ClusterState;
 /** Which of the jobs that waiting jobs need cannot get on by themselves, and which of those lack only the waiters' memory. */
 final class Standstill {
     private final Set<Long> moving = new HashSet<>();
+    private final List<Job> needed = new ArrayList<>();
     private final List<Job> starved = new ArrayList<>();
 
     /** The function says why a job that waits for room does. */
@@ -33,14 +34,14 @@ final class Standstill {
             long id = toVisit.pop();
             // A subjob that has yet to start fares as its array does.
             view.job(id).or(() -> view.job(JobIds.numberOf(id))).ifPresent(job -> {
+                needed.add(job);
                 if (movesByItself(needs, job, reasons)) {
                     moving.add(id);
                 }
-                needs.of(job).forEach(needed -> {
-                    neededBy.computeIfAbsent(needed, absent -> new ArrayList<>())
-                            .add(id);
-                    if (seen.add(needed)) {
-                        toVisit.add(needed);
+                needs.of(job).forEach(other -> {
+                    neededBy.computeIfAbsent(other, absent -> new ArrayList<>()).add(id);
+                    if (seen.add(other)) {
+                        toVisit.add(other);
                     }
                 });
             });
@@ -55,6 +56,11 @@ final class Standstill {
 
     boolean isStuck(Job job) {
         return !moving.contains(job.id());
+    }
+
+    /** The waiting jobs, and all that they need, which includes their descendants. */
+    List<Job> needed() {
+        return needed;
     }
 
     List<Job> starved() {

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Job;
@@ -39,6 +40,9 @@ public final class Waits implements Observer {
     private final Map<Long, Set<OpenWait>> byWaiter = new HashMap<>();
     private final Map<Long, Long> unattendedSince = new HashMap<>();
 
+    /** The jobs of waits that ran out a moment ago, and when. Their callers are about to ask again. */
+    private final Map<Long, Long> lastAwaited = new HashMap<>();
+
     /** The waiters for which a command is under way. */
     private final Set<Long> busy = new HashSet<>();
 
@@ -61,9 +65,7 @@ public final class Waits implements Observer {
         lookUp.apply(named)
                 .onComplete(
                         found -> {
-                            found.values()
-                                    .forEach(job -> job.outcome()
-                                            .ifPresent(outcome -> wait.heard(job.id(), outcome.isSuccess())));
+                            found.values().forEach(wait::heard);
                             wait.informed = true;
                             advance(wait);
                         },
@@ -72,7 +74,16 @@ public final class Waits implements Observer {
 
     /** Its time is up, and its caller is about to ask again. */
     public void expire(OpenWait wait) {
-        wait.answer.tryComplete(Optional.empty());
+        if (wait.answer.tryComplete(Optional.empty()) && wait.named != null) {
+            wait.named.forEach(id -> lastAwaited.put(id, writer.now()));
+        }
+    }
+
+    /** The jobs that history has to keep, since a caller that asks again would otherwise not find them. */
+    public Set<Long> named() {
+        return Stream.concat(byAwaited.keySet().stream(), lastAwaited.keySet().stream())
+                .map(JobIds::numberOf)
+                .collect(Collectors.toSet());
     }
 
     /** Its caller has gone, and so a job needs its resources at once. */
@@ -85,6 +96,7 @@ public final class Waits implements Observer {
     /** Call it once a second. */
     public void tick() {
         ClusterState view = writer.view();
+        lastAwaited.values().removeIf(at -> writer.now() - at >= LAPSE_SECONDS);
         Map<Long, Long> before = Map.copyOf(unattendedSince);
         unattendedSince.clear();
         for (Job job : List.copyOf(view.kin().yielding())) {
@@ -99,7 +111,10 @@ public final class Waits implements Observer {
         for (long id : byAwaited.keySet().stream()
                 .filter(id -> JobIds.isSubjob(id) && view.jobOrSubjob(id).isEmpty())
                 .toList()) {
-            waitsOn(byAwaited, id).stream().filter(wait -> wait.informed).forEach(wait -> ended(wait, id, false));
+            waitsOn(byAwaited, id).stream().filter(wait -> wait.informed).forEach(wait -> {
+                wait.skipped(id);
+                advance(wait);
+            });
         }
     }
 
@@ -132,7 +147,10 @@ public final class Waits implements Observer {
         for (Committed change : byAwaited.isEmpty() && byWaiter.isEmpty() ? List.<Committed>of() : changes) {
             change.jobAfter().ifPresent(job -> {
                 job.outcome().ifPresent(outcome -> {
-                    waitsOn(byAwaited, job.id()).forEach(wait -> ended(wait, job.id(), outcome.isSuccess()));
+                    waitsOn(byAwaited, job.id()).forEach(wait -> {
+                        wait.heard(job);
+                        advance(wait);
+                    });
                     job.head().ifPresent(this::advance);
                 });
                 advance(job.id());
@@ -156,11 +174,6 @@ public final class Waits implements Observer {
                 .map(waits -> waits.stream()
                         .flatMap(wait -> wait.awaited(writer.view()).stream())
                         .toList());
-    }
-
-    private void ended(OpenWait wait, long job, boolean succeeded) {
-        wait.heard(job, succeeded);
-        advance(wait);
     }
 
     private void advance(OpenWait wait) {
@@ -196,9 +209,12 @@ public final class Waits implements Observer {
     private Future<?> report(Job job, OpenWait wait) {
         Future<List<Long>> children = job.members().failures().isEmpty()
                 ? Future.succeededFuture(List.of())
-                : writer.execute(new SeeFailures(job.runId(), wait.named, wait.key));
+                : writer.execute(
+                        new SeeFailures(job.runId(), wait.named == null ? null : wait.failedChildren, wait.key));
         return children.onSuccess(failed -> {
-            wait.failed.addAll(failed);
+            if (wait.named == null) {
+                wait.failed.addAll(failed);
+            }
             wait.answer.tryComplete(Optional.of(wait.failed));
         });
     }

@@ -82,7 +82,7 @@ class AccountingLinesTest {
     void anAccountCannotPassForAnotherFieldOrLine() {
         server.run(new Submit(
                 TestServer.ALICE,
-                new Submission("1", null, null, Map.of("Account_Name", "x\" user=root;E;\u2028<b>\\"), null, null),
+                Submission.verbatim("1", null, null, Map.of("Account_Name", "x\" user=root;E;\u2028<b>\\"), null, null),
                 null));
 
         assertThat(lines().get(0)).contains(" account=\"x\\x22 user\\x3droot\\x3bE\\x3b\\u2028<b>\\x5c\" project=");

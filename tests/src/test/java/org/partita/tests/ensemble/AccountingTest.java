@@ -16,6 +16,7 @@ import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -234,7 +235,8 @@ class AccountingTest {
         new History(queries)
                 .purge(
                         month.cluster.server.view().server(),
-                        month.now() + Duration.ofDays(999).toSeconds())
+                        month.now() + Duration.ofDays(999).toSeconds(),
+                        Set.of())
                 .await();
 
         assertThat(postgres.query(url, "SELECT count(*) FROM jobs WHERE finished_at IS NOT NULL AND root_id IS NULL"))

@@ -28,7 +28,7 @@ class AutoRouteTest {
     }
 
     private static Submit job(String resources) {
-        return new Submit(ALICE, new Submission("9999", null, null, Map.of(), Build.pairs(resources), null), null);
+        return new Submit(ALICE, Submission.verbatim("9999", null, null, Map.of(), Build.pairs(resources), null), null);
     }
 
     /** Where a job goes, which a dry run must have foretold. */

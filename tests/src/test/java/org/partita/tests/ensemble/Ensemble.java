@@ -154,7 +154,7 @@ final class Ensemble {
     long post(Caller caller, long seconds, String resources, String attributes) {
         return server.run(new Submit(
                 caller,
-                new Submission(
+                Submission.verbatim(
                         Long.toString(seconds), null, null, Build.pairs(attributes), Build.pairs(resources), null),
                 null));
     }

@@ -11,7 +11,11 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.partita.core.api.ReservationRequest;
+import org.partita.core.job.Job;
 import org.partita.server.TestServer;
+import org.partita.server.machine.job.Rerun;
+import org.partita.server.machine.reservation.RequestReservation;
 
 /** Trees of any shape finish on a cluster that is far too small for them. */
 class RandomTreesTest {
@@ -20,6 +24,8 @@ class RandomTreesTest {
             "max_run=[u:PBS_GENERIC=1]",
             "max_run_res.ncpus=[u:PBS_GENERIC=4]",
             "max_run=[o:PBS_ALL=5]",
+            "max_run_res.mem=[u:PBS_GENERIC=4gb]",
+            "resources_available.mem=16gb",
             "backfill_depth=0",
             "backfill_depth=5");
 
@@ -50,6 +56,85 @@ class RandomTreesTest {
             assertThat(cluster.server.outcome(root).exitStatus()).isZero();
             assertThat(1 + cluster.server.job(root).members().finished()).isGreaterThanOrEqualTo(plan.size());
         });
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void treesOfArraysAndParallelJobsFinishThroughPreemptionRerunsAndReservations(long seed) {
+        Random random = new Random(seed * 104_729);
+        Ensemble cluster = new Ensemble();
+        cluster.partition("p", 2 + random.nextInt(2));
+        cluster.server.queue("express", "partition=p", "Priority=200");
+        cluster.qmgr(
+                "set server default default_queue=qp " + LIMITS.get(random.nextInt(LIMITS.size())),
+                "set queue qp kill_delay=1",
+                "set sched sp preempt_order=" + (random.nextBoolean() ? "S" : "R"));
+        Scripts scripts = new Scripts(cluster);
+        List<Long> roots = Stream.generate(
+                        () -> scripts.submit(TestServer.user("user" + random.nextInt(3)), varied(random, 3)))
+                .limit(4)
+                .toList();
+        for (int i = 0; i < 12; i++) {
+            scripts.play(1 + random.nextInt(4));
+            disturb(cluster, random);
+        }
+        scripts.playToTheEnd(5000);
+        roots.forEach(
+                root -> assertThat(cluster.server.outcome(root).exitStatus()).isZero());
+    }
+
+    private static void disturb(Ensemble cluster, Random random) {
+        List<Job> running = cluster.server.view().activeJobs().stream()
+                .filter(job -> job.isRunning(job.runId()))
+                .toList();
+        int choice = running.isEmpty() ? 0 : random.nextInt(5);
+        switch (choice) {
+            case 0 -> cluster.restart();
+            case 1 -> cluster.post(TestServer.BOB, 3, "ncpus=4,mem=" + random.nextInt(5) + "gb", "queue=express");
+            case 2 ->
+                cluster.server.run(new RequestReservation(
+                        TestServer.BOB,
+                        new ReservationRequest(
+                                cluster.server.now() + 5,
+                                null,
+                                10L,
+                                false,
+                                null,
+                                null,
+                                null,
+                                Map.of("ncpus", "4"),
+                                null,
+                                null,
+                                null),
+                        null));
+            default ->
+                cluster.server.control(
+                        TestServer.ROOT,
+                        new Rerun(choice == 3),
+                        running.get(random.nextInt(running.size())).id());
+        }
+    }
+
+    private static Scripts.Plan varied(Random random, int depth) {
+        String resources = List.of("select=1:ncpus=1", "select=1:ncpus=4", "select=2:ncpus=2")
+                        .get(random.nextInt(3)) + ":mem="
+                + (1000 + random.nextInt(1000)) + "mb,place="
+                + List.of("scatter", "scatter:excl", "scatter:exclhost").get(random.nextInt(3))
+                + (random.nextBoolean() ? ",walltime=100" : "");
+        String attributes = List.of(
+                        "",
+                        "",
+                        "",
+                        "queue=express",
+                        "array_indices_submitted=1-2",
+                        "array_indices_submitted=1-3,max_run_subjobs=1")
+                .get(random.nextInt(6));
+        return new Scripts.Plan(
+                resources,
+                attributes,
+                Stream.generate(() -> varied(random, depth - 1))
+                        .limit(depth == 0 ? 0 : 1 + random.nextInt(2))
+                        .toList());
     }
 
     private static Scripts.Plan wide() {

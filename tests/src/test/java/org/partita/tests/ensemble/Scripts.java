@@ -58,7 +58,9 @@ final class Scripts {
         }
         String seconds = plan.children().isEmpty() ? "1" : "99999999";
         Future<Long> job = cluster.server.writer.execute(new Submit(
-                caller, new Submission(seconds, null, null, attributes, Build.pairs(plan.resources()), null), null));
+                caller,
+                Submission.verbatim(seconds, null, null, attributes, Build.pairs(plan.resources()), null),
+                null));
         assertThat(job.cause()).isNull();
         plans.put(job.result(), plan);
         return job.result();
@@ -85,8 +87,7 @@ final class Scripts {
             play(10);
             Invariants.check(cluster.server.view());
         }
-        assertThat(cluster.server.view().jobs().stream()
-                        .limit(9)
+        assertThat(cluster.server.view().jobs().stream().limit(9).toList().stream()
                         .map(job -> job.id() + ": " + cluster.comment(job.id())))
                 .isEmpty();
     }

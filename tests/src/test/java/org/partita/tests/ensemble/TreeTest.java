@@ -9,14 +9,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.core.api.Alert;
+import org.partita.core.api.Api;
 import org.partita.core.api.ReservationRequest;
 import org.partita.core.cluster.Partition;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.job.Holds;
 import org.partita.core.wire.FromMom;
 import org.partita.server.TestServer;
 import org.partita.server.machine.Caller;
+import org.partita.server.machine.job.JobControl;
 import org.partita.server.machine.job.Rerun;
 import org.partita.server.machine.reservation.RequestReservation;
+import org.partita.server.tree.JobTokens;
 import org.partita.server.tree.OpenWait;
 
 class TreeTest {
@@ -233,5 +237,98 @@ class TreeTest {
                         .with("array_indices_submitted=1-3"));
         scripts.playToTheEnd(100);
         assertThat(server.job(array).members().finished()).isEqualTo(3 * 4);
+    }
+
+    @Test
+    void aHoldLeavesTheCommentOfAParentWhoseScriptHasEnded() {
+        long parent = cluster.submit("workq", "");
+        child(parent, 99, "");
+        server.end(parent, FromMom.Cause.EXITED, 0);
+        server.control(TestServer.ALICE, new JobControl.Hold(Holds.parse("u")), parent);
+        assertThat(cluster.comment(parent)).endsWith("and finished; 1 child has yet to finish");
+    }
+
+    @Test
+    void anArrayThatHasGoneIsStillNamedWithBrackets() {
+        long parent = cluster.submit("workq", "");
+        long array = cluster.post(TestServer.ALICE, 9, "ncpus=9", "array_indices_submitted=1-2,parent=" + parent);
+        long early = cluster.post(TestServer.ALICE, 9, "", "depend=afterok:" + array);
+        server.delete(array);
+        server.end(parent, FromMom.Cause.EXITED, 0);
+        assertThat(cluster.comment(parent)).endsWith("its child 1[].srv did");
+        assertThat(cluster.comment(early)).contains("afterok:1[].srv can no longer");
+    }
+
+    @Test
+    void aRequeuedJobIsHeldToTheDependenciesThatItIsGiven() {
+        long requeued = cluster.submit("workq", "");
+        server.control(TestServer.ALICE, new JobControl.Hold(Holds.parse("u")), requeued);
+        server.control(TestServer.ROOT, new Rerun(true), requeued);
+        long first = cluster.post(TestServer.ALICE, 99, "ncpus=9", "depend=beforeok:" + requeued);
+        server.delete(first);
+        assertThat(server.outcome(requeued).isDropped()).isTrue();
+    }
+
+    @Test
+    void aRunThatWasGivenUpAddsNoChildren() {
+        long parent = cluster.submit("workq", "");
+        JobTokens tokens = new JobTokens(server.writer, "secret");
+        String token = tokens.granted(parent, server.store.payload(parent).orElseThrow())
+                .input()
+                .variables()
+                .get(Api.TOKEN_VARIABLE);
+        server.control(TestServer.ROOT, new Rerun(true), parent);
+        cluster.settle();
+        assertThat(tokens.holder(token)).isEmpty();
+        assertThat(TestServer.refusal(
+                                () -> cluster.post(tokens.locate(TestServer.ALICE, token), 9, "", "parent=" + parent))
+                        .hint())
+                .contains("has ended");
+        assertThat(tokens.locate(TestServer.BOB, token).run()).isNull();
+    }
+
+    @Test
+    void whatAWaitNamesIsKeptBetweenItsRequests() {
+        long waiter = cluster.submit("workq", "");
+        long brief = cluster.post(TestServer.ALICE, 1, "", "");
+        OpenWait wait = await(waiter, Set.of(brief, cluster.submit("workq", "")), null);
+        cluster.pass(2);
+        assertThat(cluster.waits.named()).contains(brief);
+        cluster.waits.expire(wait);
+        cluster.pass(2);
+        assertThat(cluster.waits.named()).contains(brief);
+        cluster.pass(30);
+        assertThat(cluster.waits.named()).isEmpty();
+    }
+
+    @Test
+    void aSubjobNeverMakesWayForItsOwnArray() {
+        Scripts.Plan subjobs =
+                Scripts.Plan.parent("mem=3gb", Scripts.Plan.leaf("mem=3gb")).with("array_indices_submitted=1-3");
+        long root = scripts.submit(TestServer.ALICE, Scripts.Plan.parent("", subjobs));
+        scripts.playToTheEnd(200);
+        assertThat(server.outcome(root).exitStatus()).isZero();
+    }
+
+    @Test
+    void aWaiterThatIsNoPartOfAJamDoesNotHideIt() {
+        long bystander = cluster.submit("workq", "mem=1mb");
+        child(bystander, 9999, "");
+        await(bystander, null, null);
+        Scripts.Plan plan = Scripts.Plan.parent("mem=3gb", Scripts.Plan.leaf("mem=3gb"));
+        long a = scripts.submit(TestServer.ALICE, plan);
+        long b = scripts.submit(TestServer.BOB, plan);
+        scripts.play(60);
+        assertThat(cluster.states(bystander, a, b)).isEqualTo("SFF");
+    }
+
+    @Test
+    void aChildThatTheServersMemoryCanNeverHoldBesideItsParentCostsOthersNothing() {
+        cluster.qmgr("set server default resources_available.mem=6gb");
+        long hopeless = scripts.submit(TestServer.ALICE, Scripts.Plan.parent("mem=3gb", Scripts.Plan.leaf("mem=4gb")));
+        long other = scripts.submit(TestServer.BOB, Scripts.Plan.parent("mem=2gb", Scripts.Plan.leaf("mem=2gb")));
+        scripts.play(60);
+        assertThat(cluster.states(other)).isEqualTo("F");
+        assertThat(cluster.comment(hopeless)).contains("is stuck");
     }
 }

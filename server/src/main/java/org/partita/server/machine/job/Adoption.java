@@ -64,7 +64,7 @@ record Adoption(Job parent, Lineage lineage) {
                     "job " + id + (parent.isDeleted() ? " is being deleted" : " has yet to start"));
         }
         Limit.TREE_DEPTH.check(parent.depth() + 1L);
-        Limit.CHILDREN.check(parent.members().children() + 1L);
+        Limit.CHILDREN.check(state.kin().membersOf(parent.id()).size() + 1L);
         return parent;
     }
 

@@ -52,7 +52,7 @@ final class Closing {
     private static @Nullable Job finish(Step step, Job job, long at, String actor) {
         JobState.Begun begun = (JobState.Begun) job.state();
         Outcome own = begun.own();
-        List<Long> failed = own.isSuccess() ? job.members().unseen() : List.of();
+        List<Members.Failure> failed = own.isSuccess() ? job.members().unseen() : List.of();
         Outcome outcome = new Outcome(
                 at,
                 failed.isEmpty() ? exitStatus(job, own) : Integer.valueOf(FAILED),
@@ -65,7 +65,10 @@ final class Closing {
                         ? finished
                         : finished.withComment("failed because its child "
                                 + JobIds.format(
-                                        failed.get(0), step.state().server().name()) + " did"),
+                                        failed.get(0).job(),
+                                        failed.get(0).array(),
+                                        step.state().server().name())
+                                + " did"),
                 Action.FINISHED,
                 actor);
         Job head = job.head().stream()
@@ -102,10 +105,7 @@ final class Closing {
             return members.withStatusAtLeast(
                     outcome.exitStatus() != null && outcome.exitStatus() < 0 ? COULD_NOT_RUN : FAILED);
         }
-        return head.isDeleted()
-                ? members
-                : members.with(new Members.Failure(
-                        member.id(), requireNonNull(member.lineage()).run(), false));
+        return head.isDeleted() ? members : members.with(Members.Failure.of(member));
     }
 
     private static @Nullable Integer exitStatus(Job job, Outcome own) {

@@ -161,7 +161,7 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
             step.put(
                     job.withHolds(holds, step.now())
                             .withDependencies(dependencies, step.now())
-                            .withComment(null),
+                            .withComment(job.isPending() ? null : job.comment()),
                     action,
                     caller.text());
         }

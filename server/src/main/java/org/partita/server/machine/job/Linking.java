@@ -93,19 +93,26 @@ public final class Linking {
                 .findFirst();
         if (failed.isEmpty()) {
             step.put(settled, unmet.areBlocking() ? Action.ADVANCED : Action.RELEASED, Entry.SERVER);
-        } else if (job.hasStarted() && !job.isArray()) {
+        } else if (job.hasStarted() && !job.isArray() && failed.get().type() == Dependency.Type.AFTERANY) {
             // It only made way for the other.
             step.put(
                     job.withDependencies(unmet.only(each -> !each.equals(failed.get())), step.now()),
                     Action.RELEASED,
                     Entry.SERVER);
         } else {
-            Endings.drop(step, settled, why(step, failed.get()));
+            Endings.drop(
+                    step,
+                    settled,
+                    why(
+                            failed.get(),
+                            dependents.decider(
+                                    job.id(),
+                                    failed.get(),
+                                    step.state().server().name())));
         }
     }
 
-    private static String why(Step step, Dependency failed) {
-        String other = JobIds.format(failed.job(), step.state().server().name());
+    private static String why(Dependency failed, String other) {
         return failed.type() == Dependency.Type.RUNONE
                 ? "job " + other + " of its runone set has started"
                 : "its dependency " + failed.type().text() + ":" + other + " can no longer be met";
@@ -121,7 +128,7 @@ public final class Linking {
     private boolean isOpen(Dependency dependency, Job other) {
         Dependency.Verdict verdict = dependency.verdictOn(other);
         if (verdict == Dependency.Verdict.FAILED) {
-            doom = why(step, dependency);
+            doom = why(dependency, JobIds.format(other, step.state().server().name()));
         }
         return verdict == Dependency.Verdict.OPEN;
     }

@@ -15,7 +15,7 @@ import org.partita.server.machine.Step;
 /**
  * Notes that a job has waited for some children, so that their failures are no longer its own. Replies with those that failed.
  *
- * @param named absent for all of them
+ * @param named the children that it named and that have failed; absent if it waited for all
  */
 public record SeeFailures(
         RunId run, @Nullable Set<Long> named, @Nullable String key) implements Command<List<Long>> {
@@ -25,7 +25,7 @@ public record SeeFailures(
                 .job(run.job())
                 .filter(found -> found.isRunning(run))
                 .orElseThrow(ErrorCode.BAD_STATE::refusal);
-        Members members = job.members().afterWait(child -> named == null || named.contains(child), key);
+        Members members = job.members().afterWait(named, key);
         if (!members.equals(job.members())) {
             step.put(job.withMembers(members), Action.ADVANCED, Entry.SERVER);
         }

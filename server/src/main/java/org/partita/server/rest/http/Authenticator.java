@@ -10,6 +10,7 @@ import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
 import java.net.URLDecoder;
 import java.security.MessageDigest;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -59,9 +60,7 @@ public final class Authenticator {
         Token token = token(request)
                 .orElseThrow(
                         () -> ErrorCode.BAD_CREDENTIAL.because("the token is unknown, has expired or was revoked"));
-        if (token.readOnly()
-                && !request.method().equals(HttpMethod.GET)
-                && !request.path().equals(Api.DRY_RUN)) {
+        if (token.readOnly() && !onlyReads(request)) {
             throw ErrorCode.UNAUTHORIZED.because("the token is read-only");
         }
         return token.owner();
@@ -80,25 +79,32 @@ public final class Authenticator {
                         .orElseThrow(() -> ErrorCode.UNAUTHORIZED.because("only a user's own token can make another"));
     }
 
-    /** Cuts off a wait or a stream once its token has expired or been revoked. */
+    /** Cuts off a wait or a stream once its token has expired or been revoked, or its token's job has ended. */
     void watch(RoutingContext context) {
-        if (context.request().method().equals(HttpMethod.GET)) {
-            token(context.request()).ifPresent(token -> watch(context.vertx(), context.request(), token));
+        if (onlyReads(context.request()) && !isHost(context.request())) {
+            watch(context.vertx(), context.request());
         }
     }
 
-    private void watch(Vertx vertx, HttpServerRequest request, Token token) {
+    private void watch(Vertx vertx, HttpServerRequest request) {
         HttpServerResponse response = request.response();
         vertx.setTimer(RECHECK_MILLIS, id -> {
             if (response.ended() || response.closed()) {
                 return;
             }
-            if (tokens.isValid(token)) {
-                watch(vertx, request, token);
+            if (token(request).isPresent()
+                    || secret(request).flatMap(jobTokens::holder).isPresent()) {
+                watch(vertx, request);
             } else {
                 Connections.cut(request);
             }
         });
+    }
+
+    /** A wait suspends only the job whose token it has, and no such token is read-only. */
+    private static boolean onlyReads(HttpServerRequest request) {
+        return request.method().equals(HttpMethod.GET)
+                || List.of(Api.DRY_RUN, Api.WAITS).contains(request.path());
     }
 
     /** Whether the request comes from one of the cluster's daemons. */

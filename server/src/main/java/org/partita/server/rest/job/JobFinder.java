@@ -91,12 +91,18 @@ public final class JobFinder {
 
     /** The full id, which says whether it is an array. */
     Future<String> idOf(long number) {
+        return idsOf(List.of(number)).map(ids -> ids.get(0));
+    }
+
+    Future<List<String>> idsOf(List<Long> ids) {
         String server = writer.view().server().name();
-        return find(List.of(number), 0)
+        return find(ids, 0)
                 .otherwise(Map.of())
-                .map(found -> Optional.ofNullable(found.get(number))
-                        .map(job -> JobIds.format(job, server))
-                        .orElseGet(() -> JobIds.format(number, server)));
+                .map(found -> ids.stream()
+                        .map(id -> Optional.ofNullable(found.get(id))
+                                .map(job -> JobIds.format(job, server))
+                                .orElseGet(() -> JobIds.format(id, server)))
+                        .toList());
     }
 
     /** Runs a command that names other jobs, again if one of them finishes while it is looked up. */

@@ -103,7 +103,7 @@ public record ScriptReader(Vertx vertx, Writer writer, JobFinder finder, ZoneId 
         Draft directed = read.directed();
         Map<String, String> variables = directed.variables();
         variables.putAll(orEmpty(asked.variables()));
-        return new Submission(
+        return Submission.verbatim(
                 null,
                 new Script(read.script().bytes()),
                 asked.command(),

@@ -115,11 +115,8 @@ public record TreeRoutes(Writer writer, History history, JobFinder finder, JobRe
                         .map(found -> visible(named, found, audience)));
         exchange.context().addEndHandler(ended -> waits.abandon(wait));
         return wait.answer()
-                .compose(failed -> exchange.answer(new WaitResult(
-                        failed.isPresent(),
-                        failed.orElse(Set.of()).stream()
-                                .map(writer.view()::idOf)
-                                .toList())));
+                .compose(failed -> finder.idsOf(List.copyOf(failed.orElse(Set.of())))
+                        .compose(named -> exchange.answer(new WaitResult(failed.isPresent(), named))));
     }
 
     private Map<Long, Job> visible(List<Long> ids, Map<Long, Job> found, Audience audience) {

@@ -117,7 +117,7 @@ class AccessTest {
                 "set queue workq acl_user_enable=true acl_users=dave@example.org@login acl_group_enable=true acl_groups=lab@example.org");
         long job = server.run(new Submit(
                 dave,
-                new Submission("true", null, null, Map.of("group_list", "lab@example.org"), Map.of(), null),
+                Submission.verbatim("true", null, null, Map.of("group_list", "lab@example.org"), Map.of(), null),
                 null));
         assertThat(server.job(job).spec().owner().group()).isEqualTo("lab@example.org");
         Caller namesake = new Caller("dave", dave.groups(), "login");
@@ -125,6 +125,7 @@ class AccessTest {
     }
 
     private static Submit inGroup(String list) {
-        return new Submit(CAROL, new Submission("true", null, null, Map.of("group_list", list), Map.of(), null), null);
+        return new Submit(
+                CAROL, Submission.verbatim("true", null, null, Map.of("group_list", list), Map.of(), null), null);
     }
 }

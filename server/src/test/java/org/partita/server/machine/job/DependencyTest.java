@@ -37,7 +37,7 @@ class DependencyTest {
         Map<String, String> attributes = depend.isEmpty() ? Map.of() : Map.of("depend", depend);
         Map<Long, Job> known = new HashMap<>();
         Relatives.namedIn(attributes).forEach(id -> server.store.job(id).ifPresent(job -> known.put(id, job)));
-        return server.run(new Submit(caller, new Submission("true", null, null, attributes, null, null), null)
+        return server.run(new Submit(caller, Submission.verbatim("true", null, null, attributes, null, null), null)
                 .with(new Relatives(known)));
     }
 

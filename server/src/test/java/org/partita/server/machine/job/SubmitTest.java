@@ -114,11 +114,11 @@ class SubmitTest {
     void inputsPastTheirLimitsAreRefused() {
         String script = "#".repeat(Limit.SCRIPT_BYTES.most() + 1);
         Map<String, String> variables = Map.of("A", "x".repeat(Limit.ENVIRONMENT_BYTES.most()));
-        assertThat(refused(new Submission(script, null, null, null, null, null)))
+        assertThat(refused(Submission.verbatim(script, null, null, null, null, null)))
                 .hasMessageContaining("script size");
-        assertThat(refused(new Submission("", null, null, null, null, variables)))
+        assertThat(refused(Submission.verbatim("", null, null, null, null, variables)))
                 .hasMessageContaining("environment size");
-        assertThat(refused(new Submission("", null, List.of("ls"), null, null, null)))
+        assertThat(refused(Submission.verbatim("", null, List.of("ls"), null, null, null)))
                 .hasMessageContaining("exactly one");
     }
 
