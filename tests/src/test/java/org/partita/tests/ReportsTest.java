@@ -18,9 +18,9 @@ class ReportsTest {
                         "qsub -S /bin/sh -o /dev/null -e /dev/null -W block=true -A '=SUM(A1); <b> user=x' -l ncpus=2 -- /bin/sleep 1")
                 .strip();
 
-        assertThat(cluster.sh("partita report usage --by Account --from 2020 -F csv"))
-                .startsWith("account,hours,share,charged_hours,")
-                .containsPattern("\n\"'=SUM\\(A1\\); <b> user=x\",0\\.00\\d+,");
+        assertThat(cluster.sh("partita report usage --by Account,month --from 2020 -F csv"))
+                .startsWith("period,account,hours,share,charged_hours,")
+                .containsPattern("-01,\"'=SUM\\(A1\\); <b> user=x\",0\\.00\\d+,");
         assertThat(Rest.of(cluster).get("reports/jobs?from=2020").json().get("rows"))
                 .anyMatch(row ->
                         row.get("job").asText().equals(job) && row.get("ncpus").intValue() == 2);
@@ -37,6 +37,7 @@ class ReportsTest {
     @CsvSource(delimiter = '|', textBlock = """
             usgae                                | report takes one of usage,
             usage --by colour                    | one of user, group,
+            usage --by user,group                | one key and one period
             usage --from 03/04/2026              | a date such as 2026-03-31
             usage --from 2026-02-30              | the calendar has no 2026-02-30
             usage --from 2021 --to 2020-06       | from is later than to

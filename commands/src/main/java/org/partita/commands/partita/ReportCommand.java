@@ -5,9 +5,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.partita.commands.client.Request;
@@ -20,7 +22,6 @@ import org.partita.commands.layout.Table;
 import org.partita.commands.query.SchedOption;
 import org.partita.core.api.Api;
 import org.partita.core.report.Cell;
-import org.partita.core.report.Csv;
 import org.partita.core.report.Heading;
 import org.partita.core.report.Report;
 import org.partita.core.syntax.Arguments;
@@ -42,6 +43,8 @@ final class ReportCommand {
             Option.valued("--node", "name", "With report nodes: only this one"),
             Option.valued("--resource", "name", "With report: the resource to count, instead of ncpus"));
 
+    private static final Pattern PERIOD = Pattern.compile("(?i)\\s*(day|week|month)\\s*");
+
     private ReportCommand() {}
 
     static Next run(Call call, List<String> words) {
@@ -62,7 +65,7 @@ final class ReportCommand {
         switch (call.arguments().last(JsonDocument.OPTION).orElse("text").toLowerCase(Locale.ROOT)) {
             case "text" -> print(call.out(), call.server().read(request, Report.class));
             case "json" -> JsonDocument.print(call.out(), call.server().read(request, Report.class));
-            case "csv" -> call.out().print(Csv.of(call.server().read(request, Report.class)));
+            case "csv" -> call.out().copy(call.server().stream(request.with("format", "csv")));
             case "swf" -> trace(call, offer);
             default -> throw new UsageError("-F takes csv or json, or swf for the report jobs");
         }
@@ -77,7 +80,7 @@ final class ReportCommand {
     }
 
     private static Request request(Arguments arguments, String path, Report.Offer offer) {
-        Request request = Request.get(path).withPatience(Duration.ofMinutes(2));
+        Map<String, String> parameters = new LinkedHashMap<>();
         for (Arguments.Given given : arguments.options()) {
             Option option = given.option();
             if (option.equals(JsonDocument.OPTION)) {
@@ -89,7 +92,17 @@ final class ReportCommand {
             if (!offer.parameters().containsKey(name)) {
                 throw new UsageError(option.name() + " is not an option of the report " + offer.kind());
             }
-            request = request.with(name, arguments.last(option).orElseThrow());
+            String value = arguments.last(option).orElseThrow();
+            for (String item : name.equals("by") ? value.split(",", -1) : new String[] {value}) {
+                String parameter = name.equals("by") && PERIOD.matcher(item).matches() ? "per" : name;
+                if (!parameters.computeIfAbsent(parameter, absent -> item).equals(item)) {
+                    throw new UsageError("a report takes one key and one period");
+                }
+            }
+        }
+        Request request = Request.get(path).withPatience(Duration.ofMinutes(2));
+        for (Map.Entry<String, String> parameter : parameters.entrySet()) {
+            request = request.with(parameter.getKey(), parameter.getValue());
         }
         return request;
     }

@@ -44,8 +44,11 @@ public record Heading(String name, Unit unit) {
         }
 
         public Cell figure(double number) {
-            BigDecimal rounded = BigDecimal.valueOf(number)
-                    .setScale(decimals, RoundingMode.HALF_UP)
+            double scaled = number * Math.pow(10, decimals);
+            // A long is several times quicker, and a large report has a million figures.
+            BigDecimal rounded = (Math.abs(scaled) < Long.MAX_VALUE
+                            ? BigDecimal.valueOf(Math.round(scaled), decimals)
+                            : new BigDecimal(number))
                     .stripTrailingZeros();
             return new Cell.Figure(rounded.setScale(Math.max(0, rounded.scale()), RoundingMode.UNNECESSARY));
         }

@@ -2,6 +2,7 @@ package org.partita.server.report;
 
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
+import java.util.AbstractList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,15 +63,26 @@ public final class Sheet<T> {
         return this;
     }
 
-    public Report of(Collection<T> rows) {
-        withinLimit(rows);
+    /** Cells are filled when they are read, which is off the writer's thread, so no column may look at live state. */
+    public Report of(Collection<T> given) {
+        List<T> rows = List.copyOf(withinLimit(given));
         return new Report(
                 kind,
                 periods.from(),
                 periods.to(),
                 periods.zone().getId(),
                 List.copyOf(columns.keySet()),
-                rows.stream().map(this::cells).toList());
+                new AbstractList<>() {
+                    @Override
+                    public Map<String, Cell> get(int index) {
+                        return cells(rows.get(index));
+                    }
+
+                    @Override
+                    public int size() {
+                        return rows.size();
+                    }
+                });
     }
 
     static <R extends Collection<?>> R withinLimit(R rows) {

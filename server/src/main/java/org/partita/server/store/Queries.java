@@ -50,6 +50,7 @@ public final class Queries {
                 vertx,
                 new PgConnectOptions(options)
                         .addProperty("work_mem", "64MB")
+                        .addProperty("jit", "off")
                         .addProperty("plan_cache_mode", "force_custom_plan")
                         .addProperty("statement_timeout", PATIENCE_SECONDS + "s"),
                 ANALYSTS);
