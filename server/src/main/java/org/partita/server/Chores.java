@@ -7,7 +7,6 @@ import java.util.function.Supplier;
 import org.partita.core.cluster.Sched;
 import org.partita.core.state.Change;
 import org.partita.server.alert.Alerts;
-import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.logbook.AccountingLog;
 import org.partita.server.postgres.Database;
@@ -26,12 +25,8 @@ final class Chores implements Observer {
     private static final int TICKS_A_LEASE_RENEWAL = 2;
     private static final int TICKS_A_PURGE = 60;
 
-    /** How long moms have to find a new server before their nodes count as down. */
-    private static final int RECONNECT_SECONDS = 10;
-
     private final Vertx vertx;
     private final Writer writer;
-    private final MomLinks moms;
     private final Rounds rounds;
     private final Alerts alerts;
     private final Chore recovery;
@@ -61,7 +56,6 @@ final class Chores implements Observer {
     Chores(
             Vertx vertx,
             Writer writer,
-            MomLinks moms,
             Rounds rounds,
             Alerts alerts,
             History history,
@@ -71,7 +65,6 @@ final class Chores implements Observer {
             SchedSupervisor supervisor) {
         this.vertx = vertx;
         this.writer = writer;
-        this.moms = moms;
         this.rounds = rounds;
         this.alerts = alerts;
         recovery = new Chore(
@@ -118,12 +111,9 @@ final class Chores implements Observer {
             recovery.start();
             return;
         }
+        writer.tick();
         rounds.make();
         accounting.start();
-        moms.giveUpSisters();
-        if (writer.now() - writer.activeSince() >= RECONNECT_SECONDS) {
-            moms.markAbsentDown();
-        }
         if (ticks % TICKS_A_LEASE_RENEWAL == 0) {
             writer.renewLease();
         }

@@ -1,5 +1,6 @@
 package org.partita.server;
 
+import org.partita.server.link.MomLinks;
 import org.partita.server.machine.Command;
 import org.partita.server.machine.config.RenewBudgets;
 import org.partita.server.machine.job.EvictGuests;
@@ -19,6 +20,7 @@ import org.partita.server.writer.Writer;
 /** What the passing of time does to jobs, reservations, schedulers and nodes. */
 public record Rounds(
         Writer writer,
+        MomLinks moms,
         ReservationDesk desk,
         Staffing staffing,
         Forwarder forwarder,
@@ -26,6 +28,9 @@ public record Rounds(
         JamWatch jams,
         PowerSaver power,
         HoldMeter meter) {
+    /** How long moms have to find a new server before their nodes count as down. */
+    private static final int RECONNECT_SECONDS = 10;
+
     /** Call it once a second. */
     public void make() {
         meter.tick();
@@ -41,6 +46,10 @@ public record Rounds(
         jams.tick();
         power.tick();
         repeat(new FailDownNodes(writer.activeSince()));
+        moms.giveUpSisters();
+        if (writer.now() - writer.activeSince() >= RECONNECT_SECONDS) {
+            moms.markAbsentDown();
+        }
     }
 
     private void repeat(Command<Boolean> slice) {

@@ -106,8 +106,7 @@ final class ServerDaemon extends VerticleBase {
         Chores chores = new Chores(
                 vertx,
                 writer,
-                moms,
-                new Rounds(writer, desk, staffing, forwarder, waits, jams, power, meter),
+                new Rounds(writer, moms, desk, staffing, forwarder, waits, jams, power, meter),
                 alerts,
                 new History(queries),
                 log,

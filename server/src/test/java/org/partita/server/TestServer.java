@@ -53,19 +53,30 @@ public final class TestServer {
     public static final Caller BOB = user("bob");
     private static final Pattern WORD = Pattern.compile("(?:[^ \"]++|\"[^\"]*+\")++");
 
-    public final FakeStore store = new FakeStore();
+    public final FakeStore store;
     public final Writer writer;
-    private long now = 1_000_000;
+    private long now;
 
     public TestServer() {
         this("root");
     }
 
     public TestServer(String runAs) {
-        writer = new Writer(
-                store, new Site(runAs, "head", Path.of("/home"), ZoneOffset.UTC), () -> Instant.ofEpochSecond(now));
+        this(runAs, new FakeStore(), 1_000_000);
         writer.open();
         run(new FoundCluster("srv"));
+    }
+
+    private TestServer(String runAs, FakeStore store, long start) {
+        this.store = store;
+        now = start;
+        writer = new Writer(
+                store, new Site(runAs, "head", Path.of("/home"), ZoneOffset.UTC), () -> Instant.ofEpochSecond(now));
+    }
+
+    /** Another process on the same database, with a clock of its own. Its writer has yet to be opened. */
+    public TestServer another() {
+        return new TestServer(writer.site().user(), store.anotherConnection(), now);
     }
 
     public static Caller user(String name) {

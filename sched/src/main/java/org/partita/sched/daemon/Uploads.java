@@ -37,7 +37,7 @@ final class Uploads {
     }
 
     void answered(ToSched.Imported answer) {
-        unanswered--;
+        unanswered = Math.max(0, unanswered - 1);
         answer.warnings().forEach(warning -> LOG.warn("{}", warning));
         if (answer.fault() != null) {
             LOG.error("The policy stays as it was: {}", answer.fault());

@@ -172,6 +172,11 @@ public final class MomLinks implements Observer {
 
     @Override
     public void reloaded() {
+        retired();
+    }
+
+    @Override
+    public void retired() {
         List<Session> all = List.copyOf(sessions.values());
         sessions.clear();
         crews.clear();
@@ -205,7 +210,8 @@ public final class MomLinks implements Observer {
             }
         });
         sendHooks(session);
-        writer.execute(new MomArrived(session.hello))
+        // A server that was replaced, and has yet to find out, would have the runs of its successor killed.
+        writer.executeConfirmed(new MomArrived(session.hello))
                 .onComplete(arrived -> reconcile(session), failure -> drop(session, failure));
     }
 

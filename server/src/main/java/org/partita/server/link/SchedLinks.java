@@ -150,6 +150,11 @@ public final class SchedLinks implements Observer {
 
     @Override
     public void reloaded() {
+        retired();
+    }
+
+    @Override
+    public void retired() {
         List.copyOf(sessions.values()).forEach(session -> session.peer.close());
     }
 

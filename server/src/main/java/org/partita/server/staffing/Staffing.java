@@ -55,6 +55,11 @@ public final class Staffing implements Observer {
         links.reloaded();
     }
 
+    @Override
+    public void retired() {
+        links.retired();
+    }
+
     private void staffPartitions(Step step, long now) {
         ClusterState state = step.state();
         Workload workload = new Workload(state);

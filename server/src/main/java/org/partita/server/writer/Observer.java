@@ -13,4 +13,7 @@ public interface Observer {
 
     /** The read view was loaded anew, and may hold changes that were never announced. */
     void reloaded();
+
+    /** Another server may have taken over, so the read view counts for nothing until it is loaded anew. */
+    default void retired() {}
 }

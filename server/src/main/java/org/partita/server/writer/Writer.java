@@ -26,6 +26,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Writer {
     static final int MOST_UNCOMMITTED = 50_000;
+    private static final long LONGEST_TICK_SECONDS = 5;
 
     private static final Logger LOG = LoggerFactory.getLogger(Writer.class);
 
@@ -36,12 +37,14 @@ public final class Writer {
     private ClusterState view = new ClusterState();
     private @Nullable Term term;
     private long epoch;
+    private boolean retired = true;
     private long revision;
 
     /** What the writer holds in memory from one load until a commit fails. */
     private static final class Term {
         final ClusterState state = new ClusterState();
-        final long since;
+        long since;
+        long lastTick;
         long revision;
         long nextJobId;
         Group open = new Group();
@@ -49,6 +52,7 @@ public final class Writer {
 
         Term(Store.Contents contents, long since) {
             this.since = since;
+            lastTick = since;
             revision = contents.revision();
             nextJobId = contents.nextJobId();
             contents.changes().forEach(state::apply);
@@ -104,9 +108,30 @@ public final class Writer {
         return term != null;
     }
 
-    /** When the present term began; now, if there is none. */
+    /** Whether it has had no term yet, or none since {@link #retire}. */
+    public boolean isRetired() {
+        return retired;
+    }
+
+    /** Since when this server has been at work without a break or a step of its clock; now, if it is not. */
     public long activeSince() {
         return term == null ? now() : term.since;
+    }
+
+    /** Call it once a second. */
+    public void tick() {
+        if (term != null) {
+            term.since = Math.abs(now() - term.lastTick) > LONGEST_TICK_SECONDS ? now() : term.since;
+            term.lastTick = now();
+        }
+    }
+
+    /** For a writer that is no longer writable, and whose place another server may have taken. */
+    public void retire() {
+        if (!retired) {
+            retired = true;
+            observers.forEach(Observer::retired);
+        }
     }
 
     /** Loads the state and begins a term. Call it again whenever the writer is no longer writable. */
@@ -118,6 +143,7 @@ public final class Writer {
                     epoch = contents.epoch();
                     revision = contents.revision();
                     term = new Term(contents, now());
+                    retired = false;
                     observers.forEach(Observer::reloaded);
                 })
                 .mapEmpty();
@@ -146,6 +172,14 @@ public final class Writer {
         Future<R> answer = group.durable.future().compose(done -> reply);
         flush(current);
         return answer;
+    }
+
+    /** Answers only when the database has confirmed this server's epoch, even if the command changes nothing. */
+    public <R> Future<R> executeConfirmed(Command<R> command) {
+        if (term != null) {
+            term.open.renewsLease = true;
+        }
+        return execute(command);
     }
 
     /** Commits even if nothing has changed, which renews the lease and finds out whether the database is there. */

@@ -16,28 +16,74 @@ import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Entry;
 import org.partita.server.machine.Payload;
 
-/** A store in memory, whose commits a test can hold up and fail. */
+/** A connection to a database in memory, whose commits a test can hold up and fail. */
 public final class FakeStore implements Store {
-    private final ClusterState stored = new ClusterState();
-    private final Map<Long, Job> jobs = new HashMap<>();
-    private final Map<Long, Payload> payloads = new HashMap<>();
+    private final Database database;
     private final List<Batch> batches = new ArrayList<>();
     private Promise<Void> underWay;
+    private Boolean accepted;
     private boolean slow;
-    private long epoch;
-    private long revision;
-    private long nextJobId;
+
+    private static final class Database {
+        final ClusterState stored = new ClusterState();
+        final Map<Long, Job> jobs = new HashMap<>();
+        final Map<Long, Payload> payloads = new HashMap<>();
+        final Map<String, Long> byKey = new HashMap<>();
+        final List<Entry> log = new ArrayList<>();
+        long epoch;
+        long nextJobId;
+
+        boolean write(Batch batch) {
+            if (batch.epoch() != epoch) {
+                return false;
+            }
+            assertThat(batch.revision()).isEqualTo(log.size());
+            log.addAll(batch.entries());
+            nextJobId = batch.nextJobId();
+            for (Entry entry : batch.entries()) {
+                stored.apply(entry.change());
+                if (entry.change() instanceof Change.PutJob put) {
+                    jobs.put(put.job().id(), put.job());
+                    payloads.computeIfAbsent(put.job().id(), id -> entry.payload());
+                    Optional.ofNullable(entry.payload())
+                            .map(Payload::idempotencyKey)
+                            .ifPresent(key -> byKey.put(key, put.job().id()));
+                } else if (entry.change() instanceof Change.RemoveJob remove) {
+                    jobs.remove(remove.id());
+                }
+            }
+            return true;
+        }
+    }
+
+    public FakeStore() {
+        this(new Database());
+    }
+
+    private FakeStore(Database database) {
+        this.database = database;
+    }
+
+    public FakeStore anotherConnection() {
+        FakeStore other = new FakeStore(database);
+        other.slow = slow;
+        return other;
+    }
 
     @Override
     public Future<Contents> open() {
-        return Future.succeededFuture(
-                new Contents(++epoch, revision, nextJobId, stored.asChanges().toList()));
+        return Future.succeededFuture(new Contents(
+                ++database.epoch,
+                database.log.size(),
+                database.nextJobId,
+                database.stored.asChanges().toList()));
     }
 
     @Override
     public Future<Void> commit(Batch batch) {
         batches.add(batch);
         underWay = Promise.promise();
+        accepted = null;
         Future<Void> result = underWay.future();
         if (!slow) {
             finishCommit();
@@ -53,48 +99,62 @@ public final class FakeStore implements Store {
     /** Ends the commit that is under way, and holds up no more. */
     public void beQuick() {
         slow = false;
-        finishCommit();
+        if (isCommitting()) {
+            finishCommit();
+        }
+    }
+
+    public boolean isCommitting() {
+        return underWay != null && !underWay.future().isComplete();
+    }
+
+    /** The last commit reaches the database, if it has not yet, and gets no answer. Returns whether its epoch was current. */
+    public boolean land() {
+        if (accepted == null) {
+            accepted = database.write(batches.get(batches.size() - 1));
+        }
+        return accepted;
     }
 
     public void finishCommit() {
-        write();
-        underWay.complete();
+        if (land()) {
+            underWay.complete();
+        } else {
+            underWay.fail("its epoch has passed");
+        }
     }
 
     public void failCommit(boolean afterWriting) {
         if (afterWriting) {
-            write();
+            land();
         }
         underWay.fail("connection lost");
     }
 
+    /** What was sent on this connection. */
     public List<Batch> batches() {
         return batches;
     }
 
+    /** What the database has taken, from any connection. */
+    public List<Entry> log() {
+        return database.log;
+    }
+
+    public ClusterState stored() {
+        return database.stored;
+    }
+
     /** The job as last stored, finished or not. */
     public Optional<Job> job(long id) {
-        return Optional.ofNullable(jobs.get(id));
+        return Optional.ofNullable(database.jobs.get(id));
+    }
+
+    public Optional<Long> jobWithKey(String key) {
+        return Optional.ofNullable(database.byKey.get(key));
     }
 
     public Optional<Payload> payload(long id) {
-        return Optional.ofNullable(payloads.get(JobIds.numberOf(id)));
-    }
-
-    private void write() {
-        Batch batch = batches.get(batches.size() - 1);
-        assertThat(batch.revision()).isEqualTo(revision);
-        assertThat(batch.epoch()).isEqualTo(epoch);
-        revision += batch.entries().size();
-        nextJobId = batch.nextJobId();
-        for (Entry entry : batch.entries()) {
-            stored.apply(entry.change());
-            if (entry.change() instanceof Change.PutJob put) {
-                jobs.put(put.job().id(), put.job());
-                payloads.computeIfAbsent(put.job().id(), id -> entry.payload());
-            } else if (entry.change() instanceof Change.RemoveJob remove) {
-                jobs.remove(remove.id());
-            }
-        }
+        return Optional.ofNullable(database.payloads.get(JobIds.numberOf(id)));
     }
 }

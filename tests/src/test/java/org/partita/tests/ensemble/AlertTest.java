@@ -11,8 +11,6 @@ import org.junit.jupiter.api.Test;
 import org.partita.core.api.Alert;
 import org.partita.core.api.AlertKind;
 import org.partita.core.job.ExitStatus;
-import org.partita.core.job.Usage;
-import org.partita.core.wire.FromMom;
 import org.partita.server.TestServer;
 import org.partita.server.machine.job.JobControl;
 
@@ -99,7 +97,7 @@ class AlertTest {
         cluster.sched("sa").freeze(false);
         cluster.pass(200);
         assertThat(cluster.states(first, second)).isEqualTo("FR");
-        assertThat(cluster.bulletins.get(2).alert().cases().get(0).detail())
+        assertThat(cluster.head().bulletins.get(2).alert().cases().get(0).detail())
                 .startsWith("job " + second + ".srv could start on a1");
         assertThat(news()).hasSize(4).allMatch(line -> line.endsWith("IDLE_WHILE_JOBS_WAIT"));
     }
@@ -179,10 +177,7 @@ class AlertTest {
         cluster.allowFaults();
         long job = cluster.post(TestServer.ALICE, 1000, "select=vnode=a1", "queue=qa,Rerunable=false");
         cluster.settle();
-        cluster.report(
-                "a1",
-                new FromMom.Progress(List.of(new FromMom.Sample(server.job(job).runId(), 1, "/", Usage.NONE))));
-        cluster.runsOn("a1").clear();
+        cluster.loseTrackOn("a1");
         awaitRepair("was gone from the mom");
         assertThat(cluster.comment(job)).contains("node a1 lost track of it");
         assertThat(server.outcome(job).exitStatus()).isEqualTo(ExitStatus.NODE_FAILED);
@@ -225,7 +220,7 @@ class AlertTest {
     }
 
     private List<String> news() {
-        return cluster.bulletins.stream()
+        return cluster.head().bulletins.stream()
                 .map(each -> each.state() + " " + each.alert().kind())
                 .toList();
     }

@@ -116,10 +116,12 @@ class DoubleBookingTest {
                                             .findFirst()
                                             .orElse(0L));
                 case 6 ->
-                    cluster.desk.alter(
-                            ALICE,
-                            some,
-                            reserving.form(random.nextBoolean() ? times() : "end=" + (1 + random.nextInt(60))));
+                    cluster.head()
+                            .desk
+                            .alter(
+                                    ALICE,
+                                    some,
+                                    reserving.form(random.nextBoolean() ? times() : "end=" + (1 + random.nextInt(60))));
                 case 7 -> {
                     if (random.nextInt(4) == 0) {
                         reserving.post(ROOT, times() + " hosts=" + node);

@@ -2,11 +2,9 @@ package org.partita.tests.ensemble;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Future;
-import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,66 +22,52 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.fairshare.Ledger;
 import org.partita.core.fixture.Build;
 import org.partita.core.job.RunId;
-import org.partita.core.wire.FromMom;
-import org.partita.server.Rounds;
 import org.partita.server.TestServer;
-import org.partita.server.alert.Alerts;
-import org.partita.server.alert.Bulletin;
 import org.partita.server.check.Audit;
-import org.partita.server.link.FakeAlarms;
-import org.partita.server.link.MomLinks;
-import org.partita.server.link.SchedLinks;
-import org.partita.server.link.SchedQuestions;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Submit;
-import org.partita.server.meter.HoldMeter;
 import org.partita.server.overview.Overview;
 import org.partita.server.overview.Surveyor;
 import org.partita.server.overview.Timeline;
 import org.partita.server.overview.TimelineDraft;
-import org.partita.server.power.PowerSaver;
-import org.partita.server.routing.Forwarder;
-import org.partita.server.routing.JobRouter;
-import org.partita.server.routing.ReservationDesk;
 import org.partita.server.routing.Runner;
-import org.partita.server.staffing.Staffing;
 import org.partita.server.status.Audience;
 import org.partita.server.status.Explainer;
-import org.partita.server.status.JobComments;
-import org.partita.server.tree.JamWatch;
-import org.partita.server.tree.Waits;
 
-/** The real server and real schedulers in one thread, with fake moms, a fake store and a fake clock. */
+/** The real server, schedulers and moms in one thread, with fake shepherds, a fake store and fake clocks. */
 final class Ensemble {
     private static final int MOST_ROUNDS = 10_000;
 
-    final TestServer server = new TestServer();
-    private final FakeAlarms alarms = new FakeAlarms();
-    private final SchedQuestions questions = new SchedQuestions(alarms);
-    private final MomLinks momLinks =
-            new MomLinks(server.writer, id -> Future.succeededFuture(server.store.payload(id)));
-    private final SchedLinks schedLinks = new SchedLinks(server.writer, questions, new SimpleMeterRegistry());
-    final ReservationDesk desk =
-            new ReservationDesk(server.writer, questions, schedLinks::isServing, alarms, ZoneOffset.UTC);
-    private final JobComments comments = new JobComments(schedLinks::plan, ZoneOffset.UTC);
-    private final Staffing staffing = new Staffing(server.writer, schedLinks);
-    private final JobRouter jobRouter = new JobRouter(server.writer, questions, alarms);
-    private final Forwarder forwarder = new Forwarder(server.writer);
-    final Waits waits = new Waits(server.writer);
+    /** That of the server that took over last. */
+    TestServer server = new TestServer();
+
     final FakeSwitches switches = new FakeSwitches(this);
-    private final PowerSaver power = new PowerSaver(server.writer, schedLinks::topJobs, switches);
-    private final HoldMeter meter = new HoldMeter(server.writer, schedLinks::topJobs);
-    private final JamWatch jams = new JamWatch(server.writer, waits, schedLinks, comments);
-    final List<Bulletin> bulletins = new ArrayList<>();
-    private final Alerts alerts = new Alerts(server.writer, momLinks, schedLinks, jams, comments, bulletins::add);
-    private boolean isSabotaged;
-    private final Rounds rounds = new Rounds(server.writer, desk, staffing, forwarder, waits, jams, power, meter);
-    private final Map<String, FakeMom> moms = new LinkedHashMap<>();
+    private Head head = new Head(server, switches);
+    private final Map<String, FakeHost> hosts = new LinkedHashMap<>();
     private final Map<String, Seat> seats = new LinkedHashMap<>();
+    private boolean isSabotaged;
 
     Ensemble() {
-        List.of(momLinks, staffing, desk, forwarder, waits, power, meter).forEach(server.writer::addObserver);
         startSched(Sched.DEFAULT);
+    }
+
+    Head head() {
+        return head;
+    }
+
+    /** That server begins a term. Nobody tells the one before, or the daemons. */
+    void handTo(Head next) {
+        head = next;
+        server = next.server;
+        server.writer.open();
+    }
+
+    Collection<FakeHost> hosts() {
+        return hosts.values();
+    }
+
+    Collection<Seat> seats() {
+        return seats.values();
     }
 
     /** Partition p has the scheduler sp, the queue qp, and the nodes p1, p2 and so on, with 4 CPUs each. */
@@ -110,11 +94,14 @@ final class Ensemble {
     }
 
     void startSched(String name) {
-        seats.put(name, new Seat(server.view().sched(name).orElseThrow(), server::now, schedLinks));
+        Seat seat = new Seat(server.view().sched(name).orElseThrow(), () -> server.now(), () -> head.elapsed());
+        seats.put(name, seat);
+        seat.dial(head);
     }
 
     void startMom(String node) {
-        moms.computeIfAbsent(node, name -> new FakeMom(name, server::now)).dial(momLinks);
+        hosts.computeIfAbsent(node, name -> new FakeHost(name, () -> head.elapsed()))
+                .dial(head);
     }
 
     Wire<?, ?> sched(String name) {
@@ -122,7 +109,7 @@ final class Ensemble {
     }
 
     Wire<?, ?> mom(String node) {
-        return moms.get(node).wire();
+        return hosts.get(node).wire();
     }
 
     /** Until this is called, every test also shows that the server sees no fault where there is none. */
@@ -130,20 +117,20 @@ final class Ensemble {
         isSabotaged = true;
     }
 
-    void report(String node, FromMom message) {
-        moms.get(node).wire().sendUp(message);
+    void loseTrackOn(String node) {
+        hosts.get(node).loseTrack();
     }
 
     Set<RunId> runsOn(String node) {
-        return moms.get(node).running();
+        return hosts.get(node).shepherds.going();
     }
 
     List<Alert> alerts() {
-        return alerts.inForce();
+        return head.alerts.inForce();
     }
 
     List<CheckReport.Finding> check() {
-        Audit audit = new Audit(server.view(), comments, Role.MANAGER);
+        Audit audit = new Audit(server.view(), head.comments, Role.MANAGER);
         while (audit.advance()) {
             settle();
         }
@@ -168,25 +155,25 @@ final class Ensemble {
 
     /** Submits as the REST route does, and lets nothing else happen. */
     Future<Long> route(Submit submit) {
-        return jobRouter.route(submit, server.writer::execute);
+        return head.jobRouter.route(submit, server.writer::execute);
     }
 
     /** As qrun does. */
     void run(long job) {
-        settled(new Runner(server.writer, questions)
+        settled(new Runner(server.writer, head.questions)
                 .run(TestServer.ROOT, server.view().jobOrSubjob(job).orElseThrow()));
     }
 
     Explanation dryRun(Submit submit) {
-        return settled(jobRouter
+        return settled(head.jobRouter
                 .route(submit, Future::succeededFuture)
-                .compose(new Explainer(server.writer, questions, comments)::dryRun));
+                .compose(new Explainer(server.writer, head.questions, head.comments)::dryRun));
     }
 
     /** The server loads its state again, and every daemon dials anew. */
     void restart() {
         server.writer.open();
-        List.copyOf(moms.keySet()).stream().filter(switches::isOn).forEach(this::startMom);
+        List.copyOf(hosts.keySet()).stream().filter(switches::isOn).forEach(this::startMom);
         List.copyOf(seats.keySet()).forEach(this::startSched);
         settle();
     }
@@ -221,11 +208,11 @@ final class Ensemble {
     String comment(long job) {
         // A plan is published a moment after its pass.
         pass(1);
-        return comments.comment(server.view(), server.job(job));
+        return head.comments.comment(server.view(), server.job(job));
     }
 
     Overview overview() {
-        return settled(new Surveyor(server.writer, schedLinks, questions).survey());
+        return settled(new Surveyor(server.writer, head.schedLinks, head.questions).survey());
     }
 
     Timeline timeline(Caller caller, String sched, long seconds) {
@@ -237,11 +224,11 @@ final class Ensemble {
                         audience,
                         server.now(),
                         server.now() + seconds)
-                .with(schedLinks.plan(sched));
+                .with(head.schedLinks.plan(sched));
     }
 
     Explanation explain(long job) {
-        return settled(new Explainer(server.writer, questions, comments).explain(server.job(job)));
+        return settled(new Explainer(server.writer, head.questions, head.comments).explain(server.job(job)));
     }
 
     <T> T settled(Future<T> answer) {
@@ -262,16 +249,12 @@ final class Ensemble {
 
     /** One second goes by, and no message arrives. */
     void tick() {
-        server.advance(1);
-        alarms.advance(Duration.ofSeconds(1));
-        moms.values().forEach(FakeMom::endDueJobs);
+        head.advance();
+        hosts.values().forEach(FakeHost::work);
         switches.tick();
-        rounds.make();
-        if (server.now() % FromMom.Roll.PERIOD.toSeconds() == 0) {
-            moms.values().forEach(FakeMom::callRoll);
-        }
-        alerts.tick();
-        if (!isSabotaged && !bulletins.isEmpty()) {
+        head.rounds.make();
+        head.alerts.tick();
+        if (!isSabotaged && !head.bulletins.isEmpty()) {
             assertThat(alerts())
                     .as("false alarms")
                     .noneMatch(alert ->
@@ -319,7 +302,7 @@ final class Ensemble {
     private List<Wire<?, ?>> wires() {
         List<Wire<?, ?>> wires = new ArrayList<>();
         seats.values().forEach(seat -> wires.add(seat.wire()));
-        moms.values().forEach(mom -> wires.add(mom.wire()));
+        hosts.values().forEach(host -> wires.add(host.wire()));
         return wires;
     }
 }

@@ -55,11 +55,11 @@ record Reserving(Ensemble ensemble) {
     }
 
     ReservationVerdict verdict(String id) {
-        return ensemble.desk.verdicts().await(id, Duration.ZERO).result();
+        return ensemble.head().desk.verdicts().await(id, Duration.ZERO).result();
     }
 
     ReservationVerdict alter(String id, String words) {
-        return ensemble.settled(ensemble.desk.alter(TestServer.ALICE, id, form(words)));
+        return ensemble.settled(ensemble.head().desk.alter(TestServer.ALICE, id, form(words)));
     }
 
     Reservation get(String id) {
@@ -88,7 +88,7 @@ record Reserving(Ensemble ensemble) {
     JsonNode status(String id) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = Json.MAPPER.createGenerator(text)) {
-            new ReservationStatus(ensemble.desk.verdicts()::objectionsTo)
+            new ReservationStatus(ensemble.head().desk.verdicts()::objectionsTo)
                     .write(json, ensemble.server.view(), Role.MANAGER, get(id));
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -6,31 +6,45 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.partita.core.cluster.Sched;
+import org.partita.core.link.Epoch;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
 import org.partita.sched.daemon.Scheduler;
 import org.partita.sched.daemon.Time;
-import org.partita.server.link.SchedLinks;
 
 /** The real scheduler in the place of its process. */
-final class Seat {
-    private final Scheduler scheduler;
-    private final Wire<FromSched, ToSched> wire;
+final class Seat implements Daemon {
+    private final Sched sched;
+    private final Time time;
+    private Scheduler scheduler;
+    private Epoch epoch;
+    private Wire<FromSched, ToSched> wire;
 
-    Seat(Sched sched, LongSupplier clock, SchedLinks server) {
-        wire = new Wire<>(FromSched.class, ToSched.class, this::receive);
-        scheduler = new Scheduler(sched.name(), wire::sendUp, timeOf(clock), (source, alarm, done) -> {
-            throw new AssertionError("no program is configured");
-        });
-        server.accept(wire.serverEnd());
-        if (!sched.isDeputy()) {
-            scheduler.upload(new FromSched.Upload(List.of(), List.of(), null));
+    Seat(Sched sched, LongSupplier clock, LongSupplier elapsed) {
+        this.sched = sched;
+        time = timeOf(clock, elapsed);
+        begin();
+    }
+
+    @Override
+    public void dial(Head head) {
+        if (wire != null) {
+            scheduler.disconnected();
         }
+        wire = new Wire<>(FromSched.class, ToSched.class, scheduler::received, epoch);
+        head.accept(wire, head.schedLinks::accept);
         scheduler.connected();
     }
 
-    Wire<FromSched, ToSched> wire() {
+    @Override
+    public Wire<FromSched, ToSched> wire() {
         return wire;
+    }
+
+    @Override
+    public void crash() {
+        wire.hangUp();
+        begin();
     }
 
     void act() {
@@ -39,11 +53,23 @@ final class Seat {
         }
     }
 
-    private void receive(ToSched message) {
-        scheduler.received(message);
+    private void begin() {
+        epoch = Epoch.following();
+        scheduler = new Scheduler(sched.name(), this::send, time, (source, alarm, done) -> {
+            throw new AssertionError("no program is configured");
+        });
+        if (!sched.isDeputy()) {
+            scheduler.upload(new FromSched.Upload(List.of(), List.of(), null));
+        }
     }
 
-    private static Time timeOf(LongSupplier clock) {
+    private void send(FromSched message) {
+        if (wire != null) {
+            wire.sendUp(message);
+        }
+    }
+
+    private static Time timeOf(LongSupplier clock, LongSupplier elapsed) {
         return new Time() {
             private long readings;
 
@@ -60,7 +86,7 @@ final class Seat {
             @Override
             public Duration elapsed() {
                 // Each reading takes a microsecond, so that a pass has a length.
-                return Duration.ofSeconds(clock.getAsLong()).plusNanos(1000 * readings++);
+                return Duration.ofSeconds(elapsed.getAsLong()).plusNanos(1000 * readings++);
             }
         };
     }

@@ -41,7 +41,7 @@ class TreeTest {
     }
 
     private OpenWait await(long job, Set<Long> named, String key) {
-        OpenWait wait = scripts.await(server.job(job), named, key);
+        OpenWait wait = scripts.await(server.job(job).runId(), named, key);
         cluster.settle();
         return wait;
     }
@@ -107,12 +107,12 @@ class TreeTest {
     void aJobThatStopsAskingIsResumed() {
         long parent = cluster.submit("workq", "");
         child(parent, 999, "");
-        cluster.waits.expire(await(parent, null, null));
+        cluster.head().waits.expire(await(parent, null, null));
         cluster.pass(20);
         assertThat(cluster.states(parent)).isEqualTo("S");
         cluster.pass(12);
         assertThat(cluster.states(parent)).isEqualTo("R");
-        cluster.waits.abandon(await(parent, null, null));
+        cluster.head().waits.abandon(await(parent, null, null));
         cluster.settle();
         assertThat(cluster.states(parent)).isEqualTo("R");
     }
@@ -293,12 +293,12 @@ class TreeTest {
         long brief = cluster.post(TestServer.ALICE, 1, "", "");
         OpenWait wait = await(waiter, Set.of(brief, cluster.submit("workq", "")), null);
         cluster.pass(2);
-        assertThat(cluster.waits.named()).contains(brief);
-        cluster.waits.expire(wait);
+        assertThat(cluster.head().waits.named()).contains(brief);
+        cluster.head().waits.expire(wait);
         cluster.pass(2);
-        assertThat(cluster.waits.named()).contains(brief);
+        assertThat(cluster.head().waits.named()).contains(brief);
         cluster.pass(30);
-        assertThat(cluster.waits.named()).isEmpty();
+        assertThat(cluster.head().waits.named()).isEmpty();
     }
 
     @Test

@@ -2,33 +2,71 @@ package org.partita.tests.ensemble;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.partita.core.json.Json;
+import org.partita.core.link.Epoch;
 import org.partita.core.link.Peer;
 
-/** One connection in memory. Messages go as JSON and in order, and arrive only when the test lets them. */
+/**
+ * One connection in memory. Messages go as JSON, in order and with their epochs, and arrive only when the test lets
+ * them. Each end closes by itself.
+ */
 final class Wire<U, D> {
-    private final Class<U> upType;
-    private final Class<D> downType;
-    private final Consumer<D> daemon;
-    private final Deque<byte[]> up = new ArrayDeque<>();
-    private final Deque<byte[]> down = new ArrayDeque<>();
-    private Consumer<U> server = message -> {};
+    private final Lane<U> up;
+    private final Lane<D> down;
     private Runnable onClose = () -> {};
-    private boolean open = true;
     private boolean frozen;
 
-    Wire(Class<U> upType, Class<D> downType, Consumer<D> daemon) {
-        this.upType = upType;
-        this.downType = downType;
-        this.daemon = daemon;
+    private record Sent(long epoch, String json) {}
+
+    /** The way to one end. */
+    private static final class Lane<M> {
+        final Class<M> type;
+        final Deque<Sent> onTheWay = new ArrayDeque<>();
+        Consumer<M> receiver = message -> {};
+        Epoch epoch;
+        boolean open = true;
+
+        Lane(Class<M> type) {
+            this.type = type;
+        }
+
+        void take(M message, Lane<?> sender) {
+            if (open && sender.open) {
+                onTheWay.add(new Sent(sender.epoch.current(), Json.text(message)));
+            }
+        }
+
+        boolean deliver(Runnable close) {
+            Sent sent = onTheWay.poll();
+            if (sent != null && epoch.admits(sent.epoch())) {
+                receiver.accept(Json.read(sent.json(), type));
+            } else if (sent != null) {
+                close.run();
+            }
+            return sent != null;
+        }
+
+        void close() {
+            open = false;
+            onTheWay.clear();
+        }
     }
 
-    Peer<U, D> serverEnd() {
+    Wire(Class<U> upType, Class<D> downType, Consumer<D> daemon, Epoch daemonEpoch) {
+        up = new Lane<>(upType);
+        down = new Lane<>(downType);
+        down.receiver = daemon;
+        down.epoch = daemonEpoch;
+    }
+
+    Peer<U, D> serverEnd(Epoch epoch) {
+        up.epoch = epoch;
         return new Peer<>() {
             @Override
             public void onMessage(Consumer<U> handler) {
-                server = handler;
+                up.receiver = handler;
             }
 
             @Override
@@ -38,9 +76,7 @@ final class Wire<U, D> {
 
             @Override
             public void send(D message) {
-                if (open) {
-                    down.add(Json.bytes(message));
-                }
+                down.take(message, up);
             }
 
             @Override
@@ -51,32 +87,32 @@ final class Wire<U, D> {
     }
 
     void sendUp(U message) {
-        if (open) {
-            up.add(Json.bytes(message));
-        }
+        up.take(message, down);
     }
 
     /** Returns whether there was one. */
     boolean deliverUp() {
-        if (frozen || up.isEmpty()) {
-            return false;
-        }
-        server.accept(Json.read(up.remove(), upType));
-        return true;
+        return !frozen && up.deliver(this::cut);
     }
 
     boolean deliverDown() {
-        if (frozen || down.isEmpty()) {
-            return false;
-        }
-        daemon.accept(Json.read(down.remove(), downType));
-        return true;
+        return !frozen && down.deliver(this::hangUp);
+    }
+
+    /** The next message in one direction will arrive twice. */
+    void repeatNext(boolean upwards) {
+        Deque<Sent> messages = (upwards ? up : down).onTheWay;
+        Optional.ofNullable(messages.peek()).ifPresent(messages::addFirst);
+    }
+
+    void loseNext(boolean upwards) {
+        (upwards ? up : down).onTheWay.poll();
     }
 
     /** Loses what is on its way and stays open, as only a bug could. */
     void lose() {
-        up.clear();
-        down.clear();
+        up.onTheWay.clear();
+        down.onTheWay.clear();
     }
 
     /** While it is frozen, it stays open and nothing arrives. */
@@ -84,16 +120,31 @@ final class Wire<U, D> {
         this.frozen = frozen;
     }
 
+    /** As the daemon sees it. */
     boolean isOpen() {
-        return open;
+        return down.open;
+    }
+
+    boolean isOpenAtTheServer() {
+        return up.open;
+    }
+
+    /** The daemon gives it up. The server has yet to notice, and may still get what is on its way. */
+    void hangUp() {
+        down.close();
+    }
+
+    /** The server has died, so none of its code runs. */
+    void sever() {
+        hangUp();
+        up.close();
     }
 
     /** What is on its way is lost. */
     void cut() {
-        if (open) {
-            open = false;
-            up.clear();
-            down.clear();
+        hangUp();
+        if (up.open) {
+            up.close();
             onClose.run();
         }
     }

@@ -22,7 +22,7 @@ public record FailDownNodes(long activeSince) implements Command<Boolean> {
         long patience = state.server().settings().get(Server.NODE_FAIL_REQUEUE);
         List<Node> failed = state.nodes()
                 .filter(node -> !node.up() && patience != 0)
-                .filter(node -> step.now() - Math.max(node.changedAt(), activeSince) >= patience)
+                .filter(node -> step.now() - downSince(node, step.now()) >= patience)
                 .toList();
         int left = JobControl.MOST_JOBS;
         for (Node node : failed) {
@@ -34,5 +34,10 @@ public record FailDownNodes(long activeSince) implements Command<Boolean> {
             }
         }
         return false;
+    }
+
+    /** A time that is yet to come is from before a step of the clock, or from another server's. */
+    private long downSince(Node node, long now) {
+        return node.changedAt() > now ? activeSince : Math.max(node.changedAt(), activeSince);
     }
 }

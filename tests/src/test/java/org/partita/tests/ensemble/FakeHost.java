@@ -1,0 +1,124 @@
+package org.partita.tests.ensemble;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import org.partita.core.cluster.Hardware;
+import org.partita.core.fixture.Build;
+import org.partita.core.job.RunId;
+import org.partita.core.link.Epoch;
+import org.partita.core.wire.FromMom;
+import org.partita.core.wire.ToMom;
+import org.partita.mom.run.Mom;
+import org.partita.mom.run.Timers;
+
+/** A node with the real mom over fake shepherds. */
+final class FakeHost implements Daemon, Timers {
+    private static final long AT_ONCE_MILLIS = 100;
+
+    final FakeShepherds shepherds;
+
+    private final String node;
+    private final LongSupplier elapsed;
+    private final NavigableMap<Long, Deque<Runnable>> timers = new TreeMap<>();
+    private Mom mom;
+    private Epoch epoch;
+    private Wire<FromMom, ToMom> wire;
+    private long stepped;
+    private int boots;
+
+    FakeHost(String node, LongSupplier elapsed) {
+        this.node = node;
+        this.elapsed = elapsed;
+        shepherds = new FakeShepherds(elapsed, this::epochSeconds);
+        startMom();
+    }
+
+    @Override
+    public void dial(Head head) {
+        wire = new Wire<>(FromMom.class, ToMom.class, this::obey, epoch);
+        head.accept(wire, head.momLinks::accept);
+        mom.connected();
+    }
+
+    @Override
+    public Wire<FromMom, ToMom> wire() {
+        return wire;
+    }
+
+    @Override
+    public void crash() {
+        wire.hangUp();
+        timers.clear();
+        shepherds.momDied();
+        startMom();
+    }
+
+    void reboot(Predicate<RunId> isLost) {
+        boots++;
+        shepherds.reboot(isLost);
+        crash();
+    }
+
+    /** The mom forgets every run while its link stays up, as only a bug could make it. */
+    void loseTrack() {
+        shepherds.reboot(run -> true);
+        timers.clear();
+        startMom();
+    }
+
+    void stepClock(long seconds) {
+        stepped += seconds;
+    }
+
+    /** Call it once a second. */
+    void work() {
+        shepherds.tick();
+        catchUp();
+    }
+
+    void exit(RunId run, int status) {
+        shepherds.exit(run, status);
+        catchUp();
+    }
+
+    @Override
+    public long epochSeconds() {
+        return elapsed.getAsLong() + stepped;
+    }
+
+    @Override
+    public void after(Duration delay, Runnable task) {
+        long seconds = delay.toMillis() < AT_ONCE_MILLIS ? 0 : Math.max(1, delay.toSeconds());
+        timers.computeIfAbsent(elapsed.getAsLong() + seconds, due -> new ArrayDeque<>())
+                .add(task);
+    }
+
+    private void startMom() {
+        Hardware usual = Build.hardware(node);
+        Hardware hardware = new Hardware(
+                node, usual.arch(), usual.pcpus(), usual.ncpus(), usual.memBytes(), usual.version(), "boot " + boots);
+        epoch = Epoch.following();
+        mom = new Mom(node, hardware, shepherds, this, message -> wire.sendUp(message));
+        mom.recover();
+    }
+
+    private void obey(ToMom order) {
+        mom.received(order);
+        catchUp();
+    }
+
+    private void catchUp() {
+        while (!timers.isEmpty() && timers.firstKey() <= elapsed.getAsLong()) {
+            timers.pollFirstEntry().getValue().forEach(Runnable::run);
+        }
+        for (Optional<RunId> left = shepherds.nextDeparture(); left.isPresent(); left = shepherds.nextDeparture()) {
+            mom.shepherdLeft(left.get());
+        }
+    }
+}
