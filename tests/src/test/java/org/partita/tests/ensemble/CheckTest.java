@@ -77,7 +77,7 @@ class CheckTest {
     }
 
     @Test
-    void findsJobsThatCanNeverRunHoweverFarBack() {
+    void findsJobsThatCanNeverRunAndGroupsThem() {
         cluster.qmgr("set queue workq max_run_res.ncpus=[u:bob=2]");
         IntStream.range(0, 7).forEach(i -> cluster.post(TestServer.ALICE, 9, "ncpus=5", ""));
         IntStream.range(0, 4).forEach(i -> cluster.post(TestServer.ALICE, 9, "ncpus=4", ""));
