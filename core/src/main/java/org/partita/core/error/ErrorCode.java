@@ -91,8 +91,8 @@ public enum ErrorCode {
     UNKNOWN_HOOK(16090, 404, "Unknown hook"),
     HOOK_REJECTED(16091, 403, "Rejected by a hook"),
     HOOK_FAILED(16092, 502, "Request rejected because a hook failed"),
-    UNKNOWN_BUDGET(16103, 404, "Unknown budget"),
-    OVER_BUDGET(16104, 409, "Budget exceeded"),
+    UNKNOWN_BUDGET(16100, 404, "Unknown budget"),
+    OVER_BUDGET(16101, 409, "Budget exceeded"),
     UNKNOWN_ENTITY(16080, 404, "Unknown fairshare entity");
 
     private final int number;
