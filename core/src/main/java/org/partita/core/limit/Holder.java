@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.partita.core.job.Job;
+import org.partita.core.job.Owner;
 
 /**
  * Whom a limit is on.
@@ -28,11 +29,15 @@ public record Holder(Type type, String name) {
 
     /** Everyone against whom a job counts. */
     public static List<Holder> allOf(Job job) {
+        return allOf(job.spec().owner(), job.spec().project());
+    }
+
+    public static List<Holder> allOf(Owner owner, String project) {
         return List.of(
                 EVERYONE,
-                new Holder(Type.USER, job.spec().owner().user()),
-                new Holder(Type.GROUP, job.spec().owner().group()),
-                new Holder(Type.PROJECT, job.spec().project()));
+                new Holder(Type.USER, owner.user()),
+                new Holder(Type.GROUP, owner.group()),
+                new Holder(Type.PROJECT, project));
     }
 
     /** Reads what {@link #text} gave. */

@@ -2,6 +2,7 @@ package org.partita.tests.ensemble;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -9,6 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.api.ReservationRequest;
 import org.partita.core.cluster.Budget;
 import org.partita.core.cluster.Kind;
 import org.partita.core.error.ErrorCode;
@@ -19,6 +23,7 @@ import org.partita.core.state.Purse;
 import org.partita.server.TestServer;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Alter;
+import org.partita.server.machine.reservation.RequestReservation;
 
 class BudgetTest {
     private final Ensemble cluster = new Ensemble();
@@ -74,6 +79,26 @@ class BudgetTest {
         cluster.pass(20);
         assertThat(usedAndHeld("alice")).containsExactly(50.0, 0.0);
         assertThat(cluster.usage("sa", "alice")).isEqualTo(50);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"charge_drain=true,180,0", "charge_reservations=true,0,100", "comment=neither,0,0"})
+    void idleCpusAreChargedIfTheBudgetSaysSoAndOnlyAsFarAsItReaches(String setting, double drain, double reserved) {
+        server.advance(60 - server.now() % 60);
+        cluster.qmgr(
+                "create budget a user=alice amount=9999 formula=ncpus*walltime " + setting,
+                "create budget b user=bob amount=100 formula=ncpus*walltime " + setting);
+        job(TestServer.ROOT, "qa", 999, "walltime=999");
+        job(TestServer.ALICE, "qa", 9, "ncpus=4,walltime=9");
+        cluster.settle();
+        server.run(new RequestReservation(
+                TestServer.BOB,
+                new ReservationRequest(
+                        server.now() + 5, null, 999L, false, null, null, null, Map.of("ncpus", "4"), null, null, null),
+                null));
+        cluster.pass(62);
+        assertThat(usedAndHeld("alice").get(0)).isCloseTo(drain, withinPercentage(10));
+        assertThat(usedAndHeld("bob").get(0)).isEqualTo(reserved);
     }
 
     @Test

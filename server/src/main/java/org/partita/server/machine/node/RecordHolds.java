@@ -27,6 +27,7 @@ public record RecordHolds(List<Hold.Lasted> holds) implements Command<Boolean> {
             byQuarter(lasted).forEach(time -> sums.merge(time.key(), time, HeldTime::plus));
         }
         sums.values().forEach(sum -> step.change(new Change.AddHeldTime(sum), Action.CHARGED, Entry.SERVER));
+        IdleCharges.charge(step, holds);
         return true;
     }
 

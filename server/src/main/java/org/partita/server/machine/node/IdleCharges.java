@@ -1,0 +1,56 @@
+package org.partita.server.machine.node;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.partita.core.cluster.Budget;
+import org.partita.core.limit.Holder;
+import org.partita.core.reservation.ReservationSpec;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.Catalog;
+import org.partita.core.state.Budgets;
+import org.partita.core.state.Purse;
+import org.partita.core.value.Count;
+import org.partita.core.value.Resources;
+import org.partita.server.machine.Action;
+import org.partita.server.machine.Entry;
+import org.partita.server.machine.Step;
+
+/** Charges CPUs that were kept idle to the budgets that pay for that, as far as their balances reach. */
+final class IdleCharges {
+    private IdleCharges() {}
+
+    static void charge(Step step, List<Hold.Lasted> holds) {
+        Budgets budgets = step.state().budgets();
+        Map<Purse, Double> costs = new LinkedHashMap<>();
+        for (Hold.Lasted lasted : budgets.isEmpty() ? List.<Hold.Lasted>of() : holds) {
+            payers(budgets, lasted.hold())
+                    .forEach(purse ->
+                            costs.merge(purse, cost(step.state().catalog(), purse.budget(), lasted), Double::sum));
+        }
+        costs.forEach((purse, cost) -> {
+            double paid = Math.min(cost, budgets.balance(purse));
+            if (paid > 0) {
+                step.change(budgets.charge(purse, paid), Action.CHARGED, Entry.SERVER);
+            }
+        });
+    }
+
+    private static Stream<Purse> payers(Budgets budgets, Hold hold) {
+        if (hold.holder() instanceof Hold.TopJob top) {
+            return budgets.of(top.job()).stream()
+                    .filter(purse -> purse.budget().settings().get(Budget.CHARGE_DRAIN));
+        }
+        ReservationSpec spec = ((Hold.Reserved) hold.holder()).reservation().spec();
+        return budgets.of(Holder.allOf(spec.owner(), spec.project())).stream()
+                .filter(purse -> purse.budget().settings().get(Budget.CHARGE_RESERVATIONS));
+    }
+
+    private static double cost(Catalog catalog, Budget budget, Hold.Lasted lasted) {
+        long seconds = lasted.until() - Math.max(lasted.from(), budget.term().start());
+        Resources cpus =
+                Resources.NONE.with(BuiltIn.NCPUS, new Count(lasted.hold().cpus()));
+        return seconds <= 0 ? 0 : lasted.hold().node().chargeRate() * budget.price(catalog, cpus, (double) seconds);
+    }
+}
