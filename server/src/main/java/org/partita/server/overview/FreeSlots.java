@@ -1,7 +1,11 @@
 package org.partita.server.overview;
 
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.explain.Forecast;
@@ -11,15 +15,64 @@ import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.Question;
 import org.partita.core.wire.Reply;
+import org.partita.server.link.Alarms;
 import org.partita.server.link.Heard;
 import org.partita.server.link.SchedQuestions;
 import org.partita.server.machine.job.SmallJob;
+import org.partita.server.writer.Writer;
 
 /** Asks when a queue could start a small job. Its words are its own, since a scheduler's may name jobs and users. */
-record FreeSlots(ClusterState view, SchedQuestions questions, long now) {
-    private static final Duration PATIENCE = Duration.ofSeconds(1);
+final class FreeSlots {
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration LONGEST_WAIT = Duration.ofMillis(400);
+    private static final long GOOD_FOR_SECONDS = 60;
 
-    Future<Overview.Slot> of(Queue queue) {
+    private final Writer writer;
+    private final SchedQuestions questions;
+    private final Alarms alarms;
+    private final Paced<Map<String, Overview.Slot>> rounds;
+    private Map<String, Overview.Slot> known = Map.of();
+    private long knownAt;
+
+    FreeSlots(Writer writer, SchedQuestions questions, Alarms alarms) {
+        this.writer = writer;
+        this.questions = questions;
+        this.alarms = alarms;
+        rounds = new Paced<>(alarms, this::askAll);
+    }
+
+    /** Without those of reservations. */
+    static Stream<Queue> queues(ClusterState view) {
+        return view.queues()
+                .filter(queue -> view.reservations().ofQueue(queue.name()).isEmpty());
+    }
+
+    /** Waits only briefly: behind a long queue a forecast is slow, and the last one has to do. */
+    Future<Void> refresh() {
+        Promise<Void> over = Promise.promise();
+        Alarms.Alarm deadline = alarms.set(LONGEST_WAIT, over::tryComplete);
+        rounds.next().onComplete(done -> deadline.cancel()).onComplete(slots -> over.tryComplete(), over::tryFail);
+        return over.future();
+    }
+
+    Overview.Slot of(Queue queue) {
+        Overview.Slot slot = writer.now() - knownAt <= GOOD_FOR_SECONDS ? known.get(queue.name()) : null;
+        return slot == null ? Overview.Slot.none("being worked out") : slot;
+    }
+
+    private Future<Map<String, Overview.Slot>> askAll() {
+        Map<String, Overview.Slot> found = new HashMap<>();
+        return Future.all(queues(writer.view())
+                        .map(queue -> find(writer.view(), queue).onSuccess(slot -> found.put(queue.name(), slot)))
+                        .toList())
+                .map(all -> {
+                    known = found;
+                    knownAt = writer.now();
+                    return found;
+                });
+    }
+
+    private Future<Overview.Slot> find(ClusterState view, Queue queue) {
         Sched sched = view.schedOf(queue).orElse(null);
         if (!queue.isEnabled()) {
             return none("takes no new jobs");
@@ -33,7 +86,7 @@ record FreeSlots(ClusterState view, SchedQuestions questions, long now) {
         if (sched == null || !sched.isScheduling()) {
             return none(sched == null ? "has no scheduler" : "scheduling is off");
         }
-        return SmallJob.in(view, queue, now)
+        return SmallJob.in(view, queue, writer.now())
                 .map(job -> ask(sched, job))
                 .orElseGet(() -> none("a small job would be refused"));
     }

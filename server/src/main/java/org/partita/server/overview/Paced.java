@@ -15,7 +15,7 @@ import org.partita.server.link.Alarms;
  */
 public final class Paced<T> {
     private static final Duration LEAST_REST = Duration.ofMillis(250);
-    private static final Duration MOST_REST = Duration.ofSeconds(10);
+    private static final Duration MOST_REST = Duration.ofSeconds(30);
     private static final int REST_TO_WORK = 10;
 
     private final Alarms alarms;

@@ -16,34 +16,48 @@ import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.Load;
 import org.partita.core.state.Tally;
+import org.partita.server.link.Alarms;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedQuestions;
 import org.partita.server.writer.Writer;
 
 /** Makes the overview. Its work grows with nodes and queues, and not with the jobs that wait. */
-public record Surveyor(Writer writer, SchedLinks scheds, SchedQuestions questions) {
+public final class Surveyor {
     private static final int MOST_NODES_A_PARTITION = 1000;
 
+    private final Writer writer;
+    private final SchedLinks scheds;
+    private final FreeSlots slots;
+    private final Paced<Overview> overviews;
+
+    public Surveyor(Writer writer, SchedLinks scheds, SchedQuestions questions, Alarms alarms) {
+        this.writer = writer;
+        this.scheds = scheds;
+        slots = new FreeSlots(writer, questions, alarms);
+        overviews = new Paced<>(alarms, () -> Future.succeededFuture(overview(writer.view())));
+    }
+
     public Future<Overview> survey() {
-        ClusterState view = writer.view();
-        long now = writer.now();
-        Overview.JobCounts jobs = Overview.JobCounts.of(view.serverTally());
-        List<Overview.PartitionSummary> partitions = partitions(view);
-        List<Overview.SchedulerSummary> schedulers =
-                view.scheds().map(this::scheduler).toList();
-        List<Overview.Loan> loans = loans(view);
-        FreeSlots slots = new FreeSlots(view, questions, now);
-        List<Future<Overview.QueueSummary>> queues = view.queues()
-                .filter(queue -> view.reservations().ofQueue(queue.name()).isEmpty())
-                .map(queue -> slots.of(queue)
-                        .map(slot -> new Overview.QueueSummary(
-                                queue.name(),
-                                queue.is(Queue.Type.ROUTE) ? null : queue.partition(),
-                                Overview.JobCounts.of(view.queueTally(queue.name())),
-                                slot)))
-                .toList();
-        return Future.all(queues)
-                .map(all -> new Overview(view.server().name(), now, jobs, partitions, schedulers, all.list(), loans));
+        return slots.refresh().compose(done -> overviews.next());
+    }
+
+    private Overview overview(ClusterState view) {
+        return new Overview(
+                view.server().name(),
+                writer.now(),
+                Overview.JobCounts.of(view.serverTally()),
+                partitions(view),
+                view.scheds().map(this::scheduler).toList(),
+                FreeSlots.queues(view).map(queue -> queue(view, queue)).toList(),
+                loans(view));
+    }
+
+    private Overview.QueueSummary queue(ClusterState view, Queue queue) {
+        return new Overview.QueueSummary(
+                queue.name(),
+                queue.is(Queue.Type.ROUTE) ? null : queue.partition(),
+                Overview.JobCounts.of(view.queueTally(queue.name())),
+                slots.of(queue));
     }
 
     private static List<Overview.PartitionSummary> partitions(ClusterState view) {

@@ -36,7 +36,8 @@ export const day = (time) => DAY.format(time * 1000);
 
 /** @param {number} time whose day is left out if it is today */
 export function moment(time) {
-    return new Date(time * 1000).toDateString() === new Date().toDateString() ? clock(time) : `${day(time)}, ${clock(time)}`;
+    const today = new Date(time * 1000).toDateString() === new Date().toDateString();
+    return today ? clock(time) : `${day(time)}, ${clock(time)}`;
 }
 
 /** @param {number} time @param {number} now by the server's clock */
@@ -50,7 +51,7 @@ export const partitionName = (name) => (name === 'pbs-default' ? 'default' : nam
 
 /** @param {string} word such as TOP_JOB or cpu_hours */
 export const label = (word) =>
-    word.toLowerCase().replaceAll('_', ' ').replace(/\b[cg]pu/g, (unit) => unit.toUpperCase()).replace(/^./, (first) => first.toUpperCase());
+    word.toLowerCase().replaceAll('_', ' ').replace(/\b[cg]pu|^./g, (letters) => letters.toUpperCase());
 
 /**
  * A count, a duration or a size, as PBS prints it, as a number.
@@ -60,7 +61,9 @@ export const label = (word) =>
 export function amount(value) {
     const text = String(value ?? 0);
     const [, digits, prefix] = /^(\d+)([kmgtp]?)b$/.exec(text) ?? [];
-    return digits ? Number(digits) * 1024 ** ' kmgtp'.indexOf(prefix || ' ') : text.split(':').reduce((sum, part) => 60 * sum + Number(part), 0);
+    return digits
+        ? Number(digits) * 1024 ** ' kmgtp'.indexOf(prefix || ' ')
+        : text.split(':').reduce((sum, part) => 60 * sum + Number(part), 0);
 }
 
 /** @param {number} bytes */

@@ -4,13 +4,22 @@ import {session} from './session.js';
 
 const LEAST_REST_MILLIS = 700;
 const POLL_MILLIS = 5000;
+const LONGEST_SILENCE_MILLIS = 20_000;
 const PLAN_MILLIS = 200;
 
 /** @param {number} millis */
-const sleep = (millis) => new Promise((wake) => setTimeout(wake, millis));
+export const sleep = (millis) => new Promise((wake) => setTimeout(wake, millis));
 
-/** @param {string} type @param {AbortSignal} signal */
-const next = (type, signal) => new Promise((wake) => addEventListener(type, wake, {signal}));
+/** @param {AbortSignal} signal @returns the event stream once it has begun, or nothing if it cannot be had */
+async function listen(signal) {
+    try {
+        const stream = session() && (await request('events', {signal})).body?.getReader();
+        await stream?.read();
+        return stream;
+    } catch {
+        return null;
+    }
+}
 
 /**
  * Opens the event stream, draws, and waits for the stream's next word, which is a change or its quarter-minute tick.
@@ -20,13 +29,13 @@ const next = (type, signal) => new Promise((wake) => addEventListener(type, wake
  */
 async function round(draw) {
     const over = new AbortController();
-    const stream = session() && (await request('events', {signal: over.signal}).catch(() => null));
-    const reader = stream?.body?.getReader();
-    await reader?.read().catch(() => null);
+    const signedIn = new Promise((wake) => addEventListener('signed-in', wake, {signal: over.signal}));
+    const stream = await Promise.race([listen(over.signal), sleep(POLL_MILLIS).then(() => null)]);
     const began = performance.now();
     await draw();
-    await sleep(Math.max(LEAST_REST_MILLIS, 3 * (performance.now() - began)));
-    await Promise.race([reader?.read().catch(() => null) ?? sleep(POLL_MILLIS), next('signed-in', over.signal)]);
+    await sleep(Math.min(LONGEST_SILENCE_MILLIS, Math.max(LEAST_REST_MILLIS, 3 * (performance.now() - began))));
+    const word = stream?.read().catch(() => null) ?? sleep(POLL_MILLIS);
+    await Promise.race([word, signedIn, sleep(LONGEST_SILENCE_MILLIS)]);
     over.abort();
     // A scheduler's plan follows a change by a moment, and is no event.
     await sleep(PLAN_MILLIS);

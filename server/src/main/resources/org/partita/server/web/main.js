@@ -2,7 +2,7 @@
 import {address} from './address.js';
 import {get, Refusal} from './api.js';
 import {render} from './lib/lit-html.js';
-import {follow} from './live.js';
+import {follow, sleep} from './live.js';
 import {jobPage} from './pages/job.js';
 import {jobsPage} from './pages/jobs.js';
 import {overviewPage} from './pages/overview.js';
@@ -21,6 +21,8 @@ const PAGES = new Map([
     ['reports', reportsPage],
     ['sign-in', signInPage],
 ]);
+
+const PATIENCE_MILLIS = 25_000;
 
 let drawing = new AbortController();
 /** @type {import('./types').Shown} */
@@ -55,7 +57,11 @@ async function draw(asked) {
     const {signal} = (drawing = new AbortController());
     const wanted = location.hash;
     const stays = !asked && shown.still && wanted === shownAt && session();
-    const [page, warnings] = await Promise.allSettled([stays ? shown : load(signal), session() && get('alerts', signal)]);
+    const tooLate = sleep(PATIENCE_MILLIS).then(() => Promise.reject(new Error('no answer in time')));
+    const [page, warnings] = await Promise.allSettled([
+        Promise.race([stays ? shown : load(signal), tooLate]),
+        Promise.race([session() && get('alerts', signal), tooLate]),
+    ]);
     if (signal.aborted) {
         return;
     }

@@ -46,7 +46,7 @@ export interface Explanation {
 }
 
 export interface PolicyReport {
-    partitions: string[]; comment?: string; no_passes?: string;
+    scheduler: string; scheduling: boolean; partitions: string[]; comment?: string; no_passes?: string;
     settings: {name: string; value: string; source: string}[];
     passes?: {passes: number; recent?: {micros: {median: number}}};
 }
@@ -65,8 +65,18 @@ export interface ReportOffer { kind: string; summary: string; parameters: Record
 export interface ReportColumn { name: string; unit: string }
 export type ReportRow = Record<string, string|number|undefined>;
 export interface Report { kind: string; from: number; to: number; zone: string; columns: ReportColumn[]; rows: ReportRow[] }
-export interface Series { label: string; data: number[] }
-export interface Plot { labels: string[]; series: Series[]; overTime: boolean; stacked: boolean; unit: string }
+export interface Series { label: string; data: (number|null)[] }
+export interface Plot { labels: string[]; series: Series[]; overTime: boolean; stacked: boolean; unit: string; unshown: number }
+export interface Drawing {
+    /** What is asked for at first. */
+    query?: Query;
+    /** The columns that name a bar or a line; by default, the first text. */
+    names?: string[];
+    /** Columns that are drawn side by side. */
+    paired?: string[];
+    /** Whether its rows add up to a whole. */
+    whole?: boolean;
+}
 export interface Balance {
     budget: string; holder: string; formula: string; period_end: number; allowance: number; used: number; held: number; left: number;
 }

@@ -211,8 +211,8 @@ final class Ensemble {
         return head.comments.comment(server.view(), server.job(job));
     }
 
-    Overview overview() {
-        return settled(new Surveyor(server.writer, head.schedLinks, head.questions).survey());
+    Surveyor surveyor() {
+        return new Surveyor(server.writer, head.schedLinks, head.questions, alarms);
     }
 
     Timeline timeline(Caller caller, String sched, long seconds) {

@@ -3,12 +3,14 @@ package org.partita.tests.ensemble;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.vertx.core.Future;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.partita.core.json.Json;
 import org.partita.server.TestServer;
 import org.partita.server.overview.Overview;
+import org.partita.server.overview.Surveyor;
 import org.partita.server.overview.Timeline;
 
 class OverviewTest {
@@ -30,7 +32,7 @@ class OverviewTest {
         cluster.submit("qa", "ncpus=3");
         cluster.submit("qa", "ncpus=64");
 
-        Overview overview = cluster.overview();
+        Overview overview = cluster.settled(cluster.surveyor().survey());
         assertThat(overview.jobs()).isEqualTo(new Overview.JobCounts(2, 0, 1, 0));
         assertThat(overview.loans()).containsExactly(new Overview.Loan("b", "a", 1, 3));
         assertThat(overview.partitions())
@@ -82,6 +84,22 @@ class OverviewTest {
     }
 
     @Test
+    void aSlowSchedulerDelaysNoOverviewAndItsLastForecastServesForAMinute() {
+        Surveyor surveyor = cluster.surveyor();
+        assertThat(unanswered(surveyor).whyNone()).isEqualTo("being worked out");
+        cluster.pass(15);
+        assertThat(unanswered(surveyor).startsAt()).isNotNull();
+        cluster.pass(100);
+        assertThat(unanswered(surveyor).whyNone()).isEqualTo("being worked out");
+    }
+
+    private Overview.Slot unanswered(Surveyor surveyor) {
+        Future<Overview> overview = surveyor.survey();
+        cluster.tick();
+        return slot(overview.result(), "qa");
+    }
+
+    @Test
     void theTimelineHasRunningJobsTopJobsAndReservations() {
         new Reserving(cluster).confirmed("start=5000 duration=600 select=2:ncpus=4");
         long now = cluster.server.now();
@@ -109,7 +127,11 @@ class OverviewTest {
     }
 
     private Overview.Slot slot(String queue) {
-        return cluster.overview().queues().stream()
+        return slot(cluster.settled(cluster.surveyor().survey()), queue);
+    }
+
+    private static Overview.Slot slot(Overview overview, String queue) {
+        return overview.queues().stream()
                 .filter(each -> each.name().equals(queue))
                 .findFirst()
                 .orElseThrow()

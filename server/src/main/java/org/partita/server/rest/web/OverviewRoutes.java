@@ -13,7 +13,6 @@ import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedQuestions;
 import org.partita.server.machine.config.Lookup;
 import org.partita.server.overview.Overview;
-import org.partita.server.overview.Paced;
 import org.partita.server.overview.Surveyor;
 import org.partita.server.overview.Timeline;
 import org.partita.server.overview.TimelineDraft;
@@ -32,12 +31,12 @@ public final class OverviewRoutes {
 
     private final Writer writer;
     private final SchedLinks scheds;
-    private final Paced<Overview> overview;
+    private final Surveyor surveyor;
 
     public OverviewRoutes(Writer writer, SchedLinks scheds, SchedQuestions questions, Alarms alarms) {
         this.writer = writer;
         this.scheds = scheds;
-        overview = new Paced<>(alarms, new Surveyor(writer, scheds, questions)::survey);
+        surveyor = new Surveyor(writer, scheds, questions, alarms);
     }
 
     public void addTo(Routes routes) {
@@ -48,7 +47,7 @@ public final class OverviewRoutes {
                                 Api.OVERVIEW,
                                 "Sum up the cluster, naming no job or user. With public_overview, it needs no credential")
                         .answers(Overview.class),
-                context -> overview.next()
+                context -> surveyor.survey()
                         .onComplete(
                                 found -> Exchange.send(context, 200, json -> json.writeObject(found)), context::fail));
         routes.add(

@@ -3,6 +3,7 @@ export {};
 
 declare global {
     class Chart {
+        static defaults: {font: {family: string}};
         constructor(canvas: HTMLCanvasElement, configuration: object);
         destroy(): void;
     }

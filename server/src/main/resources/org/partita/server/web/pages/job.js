@@ -18,8 +18,12 @@ const pairs = (values = {}) => Object.entries(values).map(([name, value]) => `${
 /** @param {string} name @param {number} used @param {number} asked @param {(value: number) => string} text */
 const gauge = (name, used, asked, text) => html`
     <div>
-        <p class="spread"><span>${name}</span>
-            <span>${text(used)} <span class="muted">${asked ? `of ${text(asked)} · ${percent(used, asked)}` : ''}</span></span></p>
+        <p class="spread">
+            <span>${name}</span>
+            <span>
+                ${text(used)} <span class="muted">${asked ? `of ${text(asked)} · ${percent(used, asked)}` : ''}</span>
+            </span>
+        </p>
         ${asked ? meter(asked, {busy: used}) : nothing}
     </div>`;
 
@@ -69,7 +73,7 @@ function relatives(title, jobs) {
     /** @param {Job} job @param {number} depth */
     const visit = (job, depth) => {
         depths.set(job, depth);
-        children.get(job.id)?.forEach((child) => visit(child, depth + 1));
+        children.get(job.id)?.sort((a, b) => parseInt(a.id) - parseInt(b.id)).forEach((each) => visit(each, depth + 1));
     };
     tops.forEach((job) => visit(job, 0));
     return card(title, jobTable([...depths.keys()], (job) => depths.get(job) ?? 0),
@@ -88,7 +92,8 @@ export async function jobPage({name, signal}) {
         get(`${path}/tree`, signal, {...some, history: true}),
     ]);
     const content = html`
-        ${heading(html`${job.Job_Name} ${stateBadge(job)}`, `Job ${job.id} · submitted ${moment(job.ctime)}`, jobActions(job))}
+        ${heading(html`${job.Job_Name} ${stateBadge(job)}`, `Job ${job.id} · submitted ${moment(job.ctime)}`,
+            jobActions(job))}
         ${refusalOf(job)}
         <div class="split">
             <div class="stack">${explanationCard(why)}${usage(job)}${past(trace)}</div>

@@ -21,13 +21,18 @@ const VIEWS = {
 /** @param {import('../types').Query} changes after which the list starts from its first page */
 const refiltered = (changes) => amended({...changes, cursor: ''});
 
+/** @param {{target: HTMLInputElement}} event */
+const typed = (event) => replaceAddress(refiltered({search: event.target.value}));
+
 /** @param {Record<string, string>} query @param {string} view */
 const filters = (query, view) => html`
     <header class="filters">
-        <input type="search" placeholder="Search by id, name, user or queue" aria-label="Search" .value=${query.search ?? ''}
-               @input=${(/** @type {{target: HTMLInputElement}} */ event) => replaceAddress(refiltered({search: event.target.value}))}>
+        <input type="search" placeholder="Search by id, name, user or queue" aria-label="Search"
+               .value=${query.search ?? ''} @input=${typed}>
         ${['user', 'queue', 'node'].filter((name) => query[name]).map((name) => html`
-            <a class="button chosen" title="Remove this filter" href=${refiltered({[name]: ''})}>${name}: ${query[name]} ×</a>`)}
+            <a class="button chosen" title="Remove this filter" href=${refiltered({[name]: ''})}>
+                ${name}: ${query[name]} ×
+            </a>`)}
         ${query.user ? nothing : html`<a class="button" href=${refiltered({user: session()?.user})}>Only mine</a>`}
         ${query.node ? nothing : tabs(Object.keys(VIEWS).map((text) =>
             ({text, link: refiltered({view: text}), chosen: text === view})))}

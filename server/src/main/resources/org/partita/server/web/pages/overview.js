@@ -49,11 +49,11 @@ const queues = (overview) => card('Queues', table(overview.queues, [
 const schedulers = (overview) => card('Schedulers', table(overview.schedulers, [
     ['Scheduler', ({name}) => linked(name, linkTo('schedulers', name))],
     ['State', ({state}) => badge(state.toLowerCase(), label(state))],
-    ['Last pass', ({last_pass_micros: micros}) => (micros === undefined ? '' : `${number(micros / 1000)} ms`), 'number'],
+    ['Last pass', ({last_pass_micros: micros}) => micros && `${number(micros / 1000)} ms`, 'number'],
 ]));
 
 /** @param {Overview} overview */
-const loans = (overview) => card('Loans', !overview.loans.length ? empty('No partition is borrowing nodes.') : table(overview.loans, [
+const loanCard = ({loans}) => card('Loans', !loans.length ? empty('No partition is borrowing nodes.') : table(loans, [
     ['Lender', ({lender}) => partitionName(lender)],
     ['Borrower', ({borrower}) => partitionName(borrower)],
     ['Jobs', ({jobs}) => number(jobs), 'number'],
@@ -66,12 +66,12 @@ export async function overviewPage({signal}) {
     const overview = await get('overview', signal);
     const most = Math.max(...overview.partitions.map(({nodes}) => nodes.length));
     const content = html`
-        ${heading(overview.server, `${count(overview.partitions.length, 'partition')} · updated at ${clock(overview.at)}`)}
+        ${heading('Overview', `Server ${overview.server} · updated at ${clock(overview.at)}`)}
         ${figures(overview)}
         <div class="grid">${overview.partitions.map((partition) => partitionCard(partition, most))}</div>
         <div class="split">
             ${queues(overview)}
-            <div class="stack">${schedulers(overview)}${loans(overview)}</div>
+            <div class="stack">${schedulers(overview)}${loanCard(overview)}</div>
         </div>`;
     return {title: overview.server, content};
 }

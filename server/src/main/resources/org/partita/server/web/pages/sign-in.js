@@ -17,7 +17,8 @@ export async function signInPage({name: code, query}) {
     }
     history.replaceState(null, '', linkTo('sign-in'));
     try {
-        const granted = await request('sessions', {method: 'POST', headers: {'Partita-Sign-In': encodeURIComponent(code)}});
+        const headers = {'Partita-Sign-In': encodeURIComponent(code)};
+        const granted = await request('sessions', {method: 'POST', headers});
         keepSession(await granted.json());
         dispatchEvent(new Event('signed-in'));
         replaceAddress(linkTo(''));

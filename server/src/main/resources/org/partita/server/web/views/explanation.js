@@ -19,8 +19,9 @@ const VERDICTS = {
 /** @param {unknown[]} items */
 const lines = (items) => (items.length ? items.map((item) => html`<div>${item}</div>`) : undefined);
 
-/** @param {number[]} jobs a subjob's number is too large for JavaScript to hold, and is only counted */
-const links = (jobs) => jobs.map((job, index) => html`${index ? ', ' : ''}${Number.isSafeInteger(job) ? jobLink(String(job)) : 'a subjob'}`);
+/** @param {number[]} jobs a subjob's number is too large for JavaScript to hold */
+const links = (jobs) =>
+    jobs.map((job, index) => [index ? ', ' : '', Number.isSafeInteger(job) ? jobLink(String(job)) : 'a subjob']);
 
 /** @param {number} at @param {number} now */
 const when = (at, now) => (at <= now ? 'now' : `${soon(at, now)}, at ${moment(at)}`);
@@ -28,26 +29,38 @@ const when = (at, now) => (at <= now ? 'now' : `${soon(at, now)}, at ${moment(at
 /** @param {import('../types').Forecast['start']} start @param {number} now */
 function estimate({at, rough, jobs_without_walltime: open, why_unknown}, now) {
     if (at === undefined) {
-        return open.length ? html`Unknown: no walltime was given for ${links(open)}` : `Unknown: ${why_unknown ?? 'it depends on jobs that gave no walltime'}`;
+        return open.length ? html`Unknown: no walltime was given for ${links(open)}` : why_unknown ?? 'Unknown';
     }
-    return html`<b>${when(at, now)}</b>
-        <div class="muted">${rough ? 'Roughly: too many jobs are ahead to plan each' : 'If jobs use all of their walltime, and no new one goes ahead'}</div>`;
+    const proviso = rough
+        ? 'Roughly: too many jobs are ahead to plan each'
+        : 'If jobs use all of their walltime, and no new one goes ahead';
+    return html`<b>${when(at, now)}</b><div class="muted">${proviso}</div>`;
 }
+
+/** @param {import('../types').Forecast} forecast */
+const place = ({position, waiting, is_top_job, terms}) => html`
+    ${number(position)} of ${number(waiting)} in line${is_top_job ? '; no later job may delay it' : ''}
+    <div class="muted">${lines(terms.map(({name, value}) => `${name}: ${value}`))}</div>`;
 
 /**
  * @param {import('../types').Forecast} forecast
  * @param {number} now
  * @returns {[string, unknown][]}
  */
-const outlook = (forecast, now) => [
-    ['Starts', estimate(forecast.start, now)],
-    ['Place', html`${number(forecast.position)} of ${number(forecast.waiting)} in line${forecast.is_top_job ? '; no later job may delay it' : ''}
-        <div class="muted">${forecast.terms.map(({name, value}) => `${name}: ${value}`).join(' · ')}</div>`],
-    ['Nodes', lines(forecast.nodes.map((nodes) => `${count(nodes.count, 'node')} ${VERDICTS[nodes.verdict](nodes.resource)}`))],
-    ['Would delay', forecast.top_jobs.length ? links(forecast.top_jobs) : undefined],
-    ['Borrowing', forecast.borrowing && (forecast.borrowing.barred ? 'It may not use other partitions’ nodes' : `${count(forecast.borrowing.on_offer, 'node')} on offer`)],
-    ['Sooner', lines(forecast.advice.map(({change, starts_at: at}) => html`With <code>${change}</code> it would start ${at ? when(at, now) : 'sooner'}`))],
-];
+function outlook(forecast, now) {
+    const {start, nodes, top_jobs: delayed, borrowing, advice} = forecast;
+    return [
+        ['Starts', estimate(start, now)],
+        ['Place', place(forecast)],
+        ['Nodes', lines(nodes.map((some) => `${count(some.count, 'node')} ${VERDICTS[some.verdict](some.resource)}`))],
+        ['Would delay', delayed.length ? links(delayed) : undefined],
+        ['Borrowing', borrowing && (borrowing.barred
+            ? 'It may not use other partitions’ nodes'
+            : `${count(borrowing.on_offer, 'node')} on offer, which cannot serve it now`)],
+        ['Sooner', lines(advice.map(({change, starts_at: at}) =>
+            html`With <code>${change}</code> it would start ${at ? when(at, now) : 'sooner'}`))],
+    ];
+}
 
 /** @param {import('../types').Explanation} why */
 export function explanationCard(why) {

@@ -18,13 +18,15 @@ async function act(action, job, options = {}) {
         }
         refused = {job: '', why: ''};
     } catch (error) {
-        refused = {job: job.id, why: `Cannot ${action} it. ${error instanceof Refusal ? error.message : 'The server does not answer'}`};
+        const cause = error instanceof Refusal ? error.message : 'The server does not answer';
+        refused = {job: job.id, why: `Cannot ${action} it. ${cause}`};
     }
     redraw();
 }
 
 /** @param {Job} job */
-export const refusalOf = (job) => (refused.job === job.id ? html`<p class="banner down" role="alert">${refused.why}</p>` : nothing);
+export const refusalOf = (job) =>
+    refused.job === job.id ? html`<p class="banner down" role="alert">${refused.why}</p>` : nothing;
 
 /** @param {Job} job */
 export function jobActions(job) {

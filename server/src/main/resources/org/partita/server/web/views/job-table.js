@@ -7,7 +7,8 @@ import {badge, table} from './parts.js';
 /** @typedef {import('../types').Job} Job */
 
 /** The attributes that a row needs. */
-export const ROW_FIELDS = 'Job_Name,euser,queue,job_state,Resource_List,resources_used,ctime,Exit_status,comment,parent';
+export const ROW_FIELDS =
+    'Job_Name,euser,queue,job_state,Resource_List,resources_used,ctime,Exit_status,comment,parent';
 
 /** @type {Record<string, [string, string]>} */
 const STATES = {
@@ -38,8 +39,8 @@ export function stateBadge(job) {
 export const jobLink = (id) => html`<a href=${linkTo('jobs', shortId(id))}>${shortId(id)}</a>`;
 
 /** @param {Job} job */
-const walltime = (job) =>
-    [job.resources_used?.walltime, job.Resource_List.walltime].flatMap((time) => (time ? [duration(amount(time))] : [])).join(' of ');
+const walltime = (job) => [job.resources_used?.walltime, job.Resource_List.walltime]
+    .flatMap((time) => (time ? [duration(amount(time))] : [])).join(' of ');
 
 /** @param {Job[]} jobs @param {(job: Job) => number} depth in a tree */
 export const jobTable = (jobs, depth = () => 0) => table(jobs, [

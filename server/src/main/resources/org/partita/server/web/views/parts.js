@@ -21,7 +21,9 @@ export const badge = (tone, text) => html`<span class="badge ${tone}">${text}</s
 
 /** @param {string} name @param {string} value @param {unknown} detail */
 export const figure = (name, value, detail) => html`
-    <div class="card figure"><span class="muted">${name}</span><b>${value}</b><span class="muted">${detail}</span></div>`;
+    <div class="card figure">
+        <span class="muted">${name}</span><b>${value}</b><span class="muted">${detail}</span>
+    </div>`;
 
 /** @param {number} whole @param {Record<string, number>} parts by tone */
 export const meter = (whole, parts) => html`
@@ -39,7 +41,8 @@ export const legend = (entries) => html`
 /** @param {[string, unknown][]} entries of which those without a value are left out */
 export const facts = (entries) => html`
     <dl class="facts">
-        ${entries.filter(([, value]) => value || value === 0).map(([name, value]) => html`<dt>${name}</dt><dd>${value}</dd>`)}
+        ${entries.filter(([, value]) => value || value === 0).map(([name, value]) => html`
+            <dt>${name}</dt><dd>${value}</dd>`)}
     </dl>`;
 
 /** @param {{text: string, link: string, chosen: boolean}[]} choices */

@@ -15,11 +15,9 @@ const TEXT_PIXELS = 15;
 /** @param {number} from @param {number} until @returns round times in the browser's zone */
 function ticks(from, until) {
     const step = TICK_STEPS.find((size) => (until - from) / size <= MOST_TICKS) ?? until - from;
-    const times = [];
-    for (let time = from + step / 3; time < until - step / 3; time = Math.max(time, times[times.length - 1]) + step / 2) {
-        const offset = new Date(time * 1000).getTimezoneOffset() * 60;
-        times.push(Math.ceil((time - offset) / step) * step + offset);
-    }
+    const offset = new Date(from * 1000).getTimezoneOffset() * 60;
+    const first = Math.ceil((from + step / 3 - offset) / step) * step + offset;
+    const times = Array.from({length: MOST_TICKS}, (_, index) => first + index * step);
     return times.filter((time) => time < until - step / 3);
 }
 
@@ -32,37 +30,52 @@ function describe(stay) {
     ].join('\n');
 }
 
+/**
+ * @param {{stay: import('../types').Stay, top: number, bottom: number}} rows
+ * @param {number} lane a node's height in pixels
+ * @param {(time: number) => number} x in percent
+ */
+function block({stay, top, bottom}, lane, x) {
+    const height = (bottom - top) * lane;
+    const [left, right] = [x(stay.start), x(stay.end ?? Infinity)];
+    const id = stay.id && shortId(stay.id);
+    return html`
+        <a class="stay ${stay.kind.toLowerCase()}" title=${describe(stay)}
+           href=${id && stay.kind !== 'RESERVATION' ? linkTo('jobs', id) : nothing}
+           .style=${`top: ${top * lane}px; height: ${height}px; left: ${left}%; width: ${right - left}%`}>
+            ${id && height >= TEXT_PIXELS ? html`<span><b>${id}</b> ${stay.name}</span>` : nothing}
+        </a>`;
+}
+
 /** @param {Timeline} timeline */
 export function timelineView(timeline) {
-    const {at, until, nodes} = timeline;
+    const {at, until, nodes, unplaced, cut} = timeline;
     if (!nodes.length) {
         return empty('This scheduler has no nodes.');
     }
-    const lane = Math.max(18, Math.min(88, Math.floor(560 / nodes.length)));
+    const lane = Math.max(18, Math.min(88, Math.floor(480 / nodes.length)));
     /** @param {number} time */
     const x = (time) => (100 * (Math.min(Math.max(time, at), until) - at)) / (until - at);
-    const blocks = pack(timeline).map(({stay, top, bottom}) => html`
-        <a class="stay ${stay.kind.toLowerCase()}" title=${describe(stay)}
-           href=${stay.id && stay.kind !== 'RESERVATION' ? linkTo('jobs', shortId(stay.id)) : nothing}
-           .style=${`inset: ${top * lane}px auto auto ${x(stay.start)}%; height: ${(bottom - top) * lane}px; width: ${x(stay.end ?? until) - x(stay.start)}%`}>
-            ${stay.id && (bottom - top) * lane >= TEXT_PIXELS ? html`<span><b>${shortId(stay.id)}</b> ${stay.name}</span>` : nothing}
-        </a>`);
+    /** @param {number} time */
+    const tick = (time) => html`
+        <span class="tick" .style=${`left: ${x(time)}%`}>${clock(time) === '00:00' ? day(time) : clock(time)}</span>`;
+    /** @param {boolean} named */
+    const lanes = (named) => nodes.map((node) => html`
+        <div class="lane ${node.in_service ? '' : 'out'}">${named ? node.name : nothing}</div>`);
     return html`
         <div class="body">
             <div class="scroll">
                 <div class="timeline" .style=${`--lane: ${lane}px`}>
-                    <div>${nodes.map((node) => html`<div class="lane ${node.in_service ? '' : 'out'}">${node.name}</div>`)}</div>
+                    <div>${lanes(true)}</div>
                     <div class="plot">
-                        <span class="tick">now</span>
-                        ${ticks(at, until).map((time) => html`
-                            <span class="tick" .style=${`left: ${x(time)}%`}>${clock(time) === '00:00' ? day(time) : clock(time)}</span>`)}
-                        ${nodes.map((node) => html`<div class="lane ${node.in_service ? '' : 'out'}"></div>`)}
-                        ${blocks}
+                        <span class="tick">now</span>${ticks(at, until).map(tick)}
+                        ${lanes(false)}
+                        ${pack(timeline).map((rows) => block(rows, lane, x))}
                     </div>
                 </div>
             </div>
             ${legend([['RUNNING'], ['TOP_JOB'], ['RESERVATION'], ['GUEST']])}
-            ${timeline.unplaced ? html`<p class="muted">Not drawn: ${count(timeline.unplaced, 'top job')} behind jobs that gave no walltime.</p>` : nothing}
-            ${timeline.cut ? html`<p class="muted">Only the first ${count(nodes.length, 'node')} and ${count(timeline.stays.length, 'job')} are drawn.</p>` : nothing}
+            ${unplaced ? html`<p class="muted">Not drawn, for lack of a start: ${count(unplaced, 'top job')}</p>` : ''}
+            ${cut ? html`<p class="muted">There are more nodes or jobs than are drawn.</p>` : ''}
         </div>`;
 }
