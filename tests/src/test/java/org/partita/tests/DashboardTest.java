@@ -11,6 +11,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.partita.core.api.Alert;
+import org.partita.core.api.AlertKind;
+import org.partita.core.json.Json;
 import org.partita.tests.fixture.Browser;
 import org.partita.tests.fixture.Cluster;
 import org.partita.tests.fixture.Rest;
@@ -170,12 +173,45 @@ class DashboardTest {
         assertThat(browser.complaints()).singleElement().asString().contains("TrustedHTML");
     }
 
+    /** The browser is handed both, since a real alert takes half a minute, and the server is shared. */
+    @Test
+    void anAlertAndAnOutageAreBanners() {
+        Alert alert = new Alert(AlertKind.NODE_DOWN, Alert.Severity.WARNING, 0, MARKUP, "Look at it", 1, List.of());
+        browser.run(
+                "const [real, alerts] = [fetch, arguments[0]]; fetch = (url, options) => url.endsWith('alerts') ? Promise.resolve(new Response(alerts)) : real(url, options)",
+                Json.text(new Alert.InForce(List.of(alert))));
+        showsAsText("jobs", ".banner");
+
+        browser.run("fetch = () => Promise.reject(new TypeError('away')); dispatchEvent(new Event('hashchange'))");
+        browser.shows("The server does not answer. This page may be out of date", "Newest first");
+        browser.open(cluster.url().resolve("/").toString()).shows("Next free slot");
+        assertThat(browser.complaints()).isNotEmpty().allMatch(line -> line.contains("away"));
+    }
+
+    @Test
+    void aPlotFillsItsGapsAndATimelineStacksItsStays() {
+        assertThat(browser.run("""
+            const {plotOf} = await import('./web/views/plot.js');
+            const columns = [{name: 'period', unit: 'date'}, {name: 'user', unit: 'text'}, {name: 'hours', unit: 'hours'}];
+            const rows = [...'abcdefghij'].map((user, i) => ({period: i ? '2026-03-01' : '2026-02-27', user, hours: 10 - i}));
+            const {labels, series} = plotOf({columns, rows}, {whole: true}, columns[2], 'day');
+            return `${labels} ${JSON.stringify([series[0], series[8]])}`;"""))
+                .isEqualTo(
+                        "2026-02-27,2026-02-28,2026-03-01 [{'label':'a','data':[10,null,null]},{'label':'Others','data':[null,null,3]}]"
+                                .replace('\'', '"'));
+        assertThat(browser.run("""
+            const {pack} = await import('./web/views/packing.js');
+            const stays = [{start: 0, end: 5, cpus: {a: 1}}, {start: 0, cpus: {a: 3, b: 2}}, {start: 5, end: 9, cpus: {a: 1, b: 2}}];
+            const blocks = pack({at: 0, nodes: [{name: 'a', cpus: 4}, {name: 'b', cpus: 4}], stays});
+            return blocks.map(({top, bottom}) => `${top}-${bottom}`).join(' ');""")).isEqualTo("0-0.25 0.25-1.5 0-0.25 1.5-2");
+    }
+
     @Test
     void eachReportIsDrawnAndEachPageFitsAPhone() {
         String job = cluster.sh("qsub -S /bin/sh -o /dev/null -j oe -W block=true -- /bin/sleep 1");
         browser.resize(375);
         for (String kind : Rest.of(cluster).get("reports").json().findValuesAsText("kind")) {
-            fitsAPhone("reports/" + kind, ".chart:has(canvas[width])");
+            fitsAPhone("reports/" + kind + (kind.equals("usage") ? "?per=day" : ""), ".chart:has(canvas[width])");
             assertThat(browser.run(
                             "return Chart.getChart(document.querySelector('canvas')).data.datasets[0].data.length > 0"))
                     .as(kind)

@@ -27,6 +27,7 @@ import org.partita.server.check.Audit;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Submit;
 import org.partita.server.overview.Overview;
+import org.partita.server.meter.HoldMeter;
 import org.partita.server.overview.Surveyor;
 import org.partita.server.overview.Timeline;
 import org.partita.server.overview.TimelineDraft;
@@ -212,7 +213,7 @@ final class Ensemble {
     }
 
     Surveyor surveyor() {
-        return new Surveyor(server.writer, head.schedLinks, head.questions, alarms);
+        return new Surveyor(server.writer, head.schedLinks, head.questions, head.alarms);
     }
 
     Timeline timeline(Caller caller, String sched, long seconds) {
