@@ -26,8 +26,6 @@ import org.partita.server.TestServer;
 import org.partita.server.check.Audit;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Submit;
-import org.partita.server.overview.Overview;
-import org.partita.server.meter.HoldMeter;
 import org.partita.server.overview.Surveyor;
 import org.partita.server.overview.Timeline;
 import org.partita.server.overview.TimelineDraft;

@@ -23,7 +23,7 @@ const DRAWINGS = {
 function field(name, expected, value) {
     /** @param {{target: HTMLInputElement}} event */
     const change = (event) => (location.hash = amended({[name]: event.target.value}));
-    const choices = /^one of (.*)/.exec(expected)?.[1].split(', ');
+    const choices = /^one of (.*)/.exec(expected)?.[1].split(', ') ?? (name === 'by' && [expected]);
     const type = !expected.startsWith('a date') ? 'text' : name === 'at' ? 'datetime-local' : 'date';
     const control = choices ? html`
         <select @change=${change}>
@@ -62,7 +62,7 @@ async function findings(report, {show, per}) {
         ({text: label(name), link: amended({show: name}), chosen: name === measure.name}));
     const body = html`
         <div class="chart">${await chart(plot)}</div>
-        ${plot.unshown ? empty(`The ${plot.unshown} smallest are not drawn.`) : nothing}`;
+        ${plot.unshown ? empty(`Only the largest are drawn. The table has ${plot.unshown} more.`) : nothing}`;
     return html`${card(dates, body, tabs(choices))}${rowsCard(report)}`;
 }
 

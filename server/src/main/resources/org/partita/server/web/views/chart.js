@@ -26,6 +26,8 @@ function configuration({labels, series, overTime, stacked, unit}) {
     const values = {
         stacked,
         beginAtZero: true,
+        // Shares that add up to a hair over 100% would otherwise stretch the axis.
+        bounds: stacked && unit === 'percent' ? 'data' : 'ticks',
         grid: {color: line},
         border: {display: false},
         ticks: {color, callback: (/** @type {number} */ value) => measured(value, unit)},
