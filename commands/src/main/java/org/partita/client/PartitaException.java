@@ -20,7 +20,10 @@ public final class PartitaException extends RuntimeException {
     static PartitaException of(Refusal refusal) {
         ErrorCode code = refusal.code();
         return new PartitaException(
-                String.valueOf(refusal.getMessage()), code.number(), code.httpStatus(), code == ErrorCode.UNAVAILABLE);
+                String.valueOf(refusal.getMessage()),
+                code.number(),
+                code.httpStatus(),
+                code == ErrorCode.UNAVAILABLE || code == ErrorCode.NO_DATABASE);
     }
 
     static PartitaException of(Unreachable failure) {

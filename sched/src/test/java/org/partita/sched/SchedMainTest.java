@@ -90,7 +90,7 @@ class SchedMainTest {
                         .start()
                         .waitFor())
                 .isZero();
-        assertThat(server.next()).isEqualTo(new FromSched.Upload(files, List.of(), null));
+        assertThat(((FromSched.Upload) server.next()).from("")).isEqualTo(new FromSched.Upload(files, List.of(), null));
         assertThat(log()).contains("SIGHUP");
 
         server.hangUp();
@@ -141,7 +141,7 @@ class SchedMainTest {
     private void welcome() throws InterruptedException {
         assertThat(server.next()).isEqualTo(new FromSched.Hello(Sched.DEFAULT));
         server.send(new ToSched.Snapshot(true, true, state.asChanges().toList()));
-        assertThat(server.next()).isEqualTo(new FromSched.Upload(files, List.of(), null));
+        assertThat(((FromSched.Upload) server.next()).from("")).isEqualTo(new FromSched.Upload(files, List.of(), null));
         server.send(new ToSched.Imported(List.of(), List.of(), null));
     }
 

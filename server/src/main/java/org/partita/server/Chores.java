@@ -9,9 +9,9 @@ import org.partita.core.state.Change;
 import org.partita.server.alert.Alerts;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.logbook.AccountingLog;
-import org.partita.server.postgres.Database;
 import org.partita.server.store.History;
 import org.partita.server.supervisor.SchedSupervisor;
+import org.partita.server.tenure.Tenure;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Observer;
 import org.partita.server.writer.Writer;
@@ -22,14 +22,13 @@ import org.slf4j.LoggerFactory;
 final class Chores implements Observer {
     private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
     private static final long TICK_MILLIS = 1000;
-    private static final int TICKS_A_LEASE_RENEWAL = 2;
     private static final int TICKS_A_PURGE = 60;
 
     private final Vertx vertx;
     private final Writer writer;
     private final Rounds rounds;
     private final Alerts alerts;
-    private final Chore recovery;
+    private final Tenure tenure;
     private final Chore supervision;
     private final Chore purge;
     private final Chore accounting;
@@ -60,21 +59,18 @@ final class Chores implements Observer {
             Alerts alerts,
             History history,
             AccountingLog log,
-            Database database,
+            Tenure tenure,
             SchedLinks links,
             SchedSupervisor supervisor) {
         this.vertx = vertx;
         this.writer = writer;
         this.rounds = rounds;
         this.alerts = alerts;
-        recovery = new Chore(
-                "reach the database",
-                () -> blocking(database::ensureRunning)
-                        .compose(running -> writer.open())
-                        .onSuccess(opened -> LOG.info("The database is back; this is epoch {}", writer.epoch())));
+        this.tenure = tenure;
         supervision = new Chore("start schedulers", () -> {
-            List<Sched> scheds =
-                    links.isEnding() ? List.of() : writer.view().scheds().toList();
+            List<Sched> scheds = links.isEnding() || writer.isRetired()
+                    ? List.of()
+                    : writer.view().scheds().toList();
             return blocking(() -> supervisor.reconcile(scheds));
         });
         accounting = new Chore("write the accounting log", log::catchUp);
@@ -105,18 +101,18 @@ final class Chores implements Observer {
 
     private void tick() {
         ticks++;
-        alerts.tick();
+        tenure.tick();
+        // Alerts are the active server's, but one that has lost the database may be the only one that can say so.
+        if (writer.epoch() > 0 && !tenure.standsBy()) {
+            alerts.tick();
+        }
         supervision.start();
         if (!writer.isWritable()) {
-            recovery.start();
             return;
         }
         writer.tick();
         rounds.make();
         accounting.start();
-        if (ticks % TICKS_A_LEASE_RENEWAL == 0) {
-            writer.renewLease();
-        }
         if (ticks % TICKS_A_PURGE == 0) {
             purge.start();
         }

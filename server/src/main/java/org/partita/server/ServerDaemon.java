@@ -38,6 +38,7 @@ import org.partita.server.store.PgStore;
 import org.partita.server.store.Queries;
 import org.partita.server.store.Tokens;
 import org.partita.server.supervisor.SchedSupervisor;
+import org.partita.server.tenure.Tenure;
 import org.partita.server.tree.JamWatch;
 import org.partita.server.tree.JobTokens;
 import org.partita.server.tree.Waits;
@@ -48,7 +49,6 @@ import org.slf4j.LoggerFactory;
 /** Puts the server's parts together on one event loop. */
 final class ServerDaemon extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(ServerDaemon.class);
-    private static final long LEASE_RETRY_MILLIS = 1000;
 
     private final PbsConf conf;
     private final Database database;
@@ -69,6 +69,15 @@ final class ServerDaemon extends VerticleBase {
         Queries queries = new Queries(vertx, database.connectOptions());
         Payloads payloads = new Payloads(queries);
         Tokens tokens = new Tokens(vertx, queries, writer::now);
+        queries.follow(writer);
+        Tenure tenure = new Tenure(
+                vertx,
+                writer,
+                store,
+                database,
+                !conf.failover().isEmpty(),
+                () -> writer.execute(new FoundCluster(conf.server())).compose(server -> tokens.load()));
+        writer.addObserver(tenure);
         JobTokens jobTokens = new JobTokens(writer, conf.home().readCredential());
         MomLinks moms = new MomLinks(
                 writer, job -> payloads.load(job).map(found -> found.map(payload -> jobTokens.granted(job, payload))));
@@ -98,8 +107,8 @@ final class ServerDaemon extends VerticleBase {
         List.of(power, meter).forEach(writer::addObserver);
         Gauges.register(metrics, writer, scheds, alerts);
         RestApi api = new RestApi(
-                vertx, writer, queries, tokens, payloads, moms, scheds, questions, desk, waits, jobTokens, alerts,
-                metrics);
+                vertx, writer, tenure, queries, tokens, payloads, moms, scheds, questions, desk, waits, jobTokens,
+                alerts, metrics);
         AccountingLog log =
                 new AccountingLog(vertx, new PendingLines(queries), conf.home().accountingLog(), zone);
         writer.addObserver(log);
@@ -110,27 +119,16 @@ final class ServerDaemon extends VerticleBase {
                 alerts,
                 new History(queries),
                 log,
-                database,
+                tenure,
                 scheds,
                 new SchedSupervisor(conf));
-        return open(writer, PgStore.LEASE_SECONDS + 1)
-                .compose(opened -> writer.execute(new FoundCluster(conf.server())))
-                .compose(server -> tokens.load())
-                .onSuccess(loaded -> writer.addObserver(tokens))
+        return tenure.begin()
                 .compose(loaded -> api.listen(conf, zone))
                 .recover(failure -> Future.failedFuture(explained(failure)))
                 .onSuccess(listening -> {
-                    LOG.info("Serving {} in epoch {}", conf.url(), writer.epoch());
+                    LOG.info("Listening at {}", conf.url());
                     chores.start();
                 });
-    }
-
-    /** The lease of a server that has died takes a few seconds to run out. */
-    private Future<Void> open(Writer writer, int retries) {
-        return writer.open()
-                .recover(failure -> failure instanceof PgStore.LeaseTaken && retries > 0
-                        ? vertx.timer(LEASE_RETRY_MILLIS).compose(elapsed -> open(writer, retries - 1))
-                        : Future.failedFuture(failure));
     }
 
     private Throwable explained(Throwable failure) {
@@ -142,7 +140,9 @@ final class ServerDaemon extends VerticleBase {
         }
         if (failure instanceof PgStore.LeaseTaken) {
             return new Fatal(
-                    failure.getMessage() + "; stop that one, or give this cluster a database of its own", failure);
+                    failure.getMessage()
+                            + "; stop that one, give this cluster a database of its own, or join it with --standby",
+                    failure);
         }
         return failure;
     }

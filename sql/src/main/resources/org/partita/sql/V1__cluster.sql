@@ -3,7 +3,7 @@
 
 CREATE TABLE lease (
     single      boolean PRIMARY KEY DEFAULT true CHECK (single),
-    epoch       bigint      NOT NULL,
+    epoch       bigint      NOT NULL UNIQUE, -- A key, so that FOR KEY SHARE holds off its change and no other.
     holder      text        NOT NULL,
     expires_at  timestamptz NOT NULL,
     revision    bigint      NOT NULL,

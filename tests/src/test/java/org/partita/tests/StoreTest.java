@@ -106,6 +106,23 @@ class StoreTest {
     }
 
     @Test
+    void aServerThatWasReplacedChangesNoTokenThoughItHasYetToFindOut() {
+        Writer writer = open("one");
+        Queries queries = new Queries(postgres.vertx(), database.connectOptions());
+        queries.follow(writer);
+        Future.future(opened ->
+                        loop.runOnContext(none -> writer.open().onComplete(done -> opened.complete(), opened::fail)))
+                .await();
+        Tokens tokens = new Tokens(postgres.vertx(), queries, writer::now);
+        tokens.create(ROOT, "before", false, null, null).await();
+        open("one");
+        assertThatThrownBy(tokens.create(ROOT, "after", false, null, null)::await)
+                .isInstanceOf(Refusal.class);
+        assertThat(writer.isWritable()).isTrue();
+        assertThat(postgres.query(url, "SELECT name FROM tokens")).containsExactly("before");
+    }
+
+    @Test
     void eventsThatHaveBeenDeletedAreNotPassedOver() {
         Writer writer = open("one");
         long listed = writer.revision();

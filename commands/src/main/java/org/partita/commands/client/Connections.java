@@ -8,10 +8,12 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import org.partita.core.api.Api;
@@ -20,7 +22,7 @@ import org.partita.core.home.PbsConf;
 import org.partita.core.json.Json;
 import org.partita.core.link.Way;
 
-/** Kept-alive connections to one server, which every caller shares. */
+/** Kept-alive connections to the active server, which every caller shares. */
 public final class Connections {
     /** Each command that waits for a job holds one. */
     private static final int MOST_CONNECTIONS = 16_384;
@@ -30,27 +32,25 @@ public final class Connections {
     private final Context loop;
     private final HttpClient http;
     private final String serverName;
-    private final RequestOptions target;
-    private final Watchdog watchdog;
+    private final ActiveServer servers;
 
     /** For a home's programs. */
     public Connections(Vertx vertx, PbsConf conf) {
-        this(vertx, conf.server(), Way.to(conf.url(), conf.home()));
+        this(vertx, conf.server(), Way.toAll(conf));
     }
 
     /** Over the network, for a program that has no pbs.conf. The server goes by its host's name. */
     public Connections(Vertx vertx, Way.Network way) {
-        this(vertx, way.url().getHost(), way);
+        this(vertx, way.url().getHost(), List.of(way));
     }
 
-    private Connections(Vertx vertx, String serverName, Way way) {
+    private Connections(Vertx vertx, String serverName, List<Way> ways) {
         this.serverName = serverName;
-        target = way.options();
         loop = vertx.getOrCreateContext();
         http = vertx.createHttpClient(
                 new HttpClientOptions().setConnectTimeout(CONNECT_MILLIS),
                 new PoolOptions().setHttp1MaxSize(MOST_CONNECTIONS));
-        watchdog = new Watchdog(loop, this::probe);
+        servers = new ActiveServer(loop, ways, this::probe);
     }
 
     public Client as(Credential credential) {
@@ -68,35 +68,71 @@ public final class Connections {
     }
 
     private CompletableFuture<Response> send(Request request, Credential credential) {
-        RequestOptions options = options(request);
-        credential.headers().forEach(options::putHeader);
-        request.headers().forEach(options::putHeader);
         Buffer body = request.body() == null ? Buffer.buffer() : Buffer.buffer(Json.bytes(request.body()));
         Limit.REQUEST_BYTES.check(body.length());
         CompletableFuture<Response> answer = new CompletableFuture<>();
-        loop.runOnContext(none -> http.request(options)
-                .onComplete(
-                        connected -> exchange(connected, request, body, answer),
-                        failure -> answer.completeExceptionally(new Unreachable(reason(failure)))));
-        watchdog.watch(request, answer);
+        loop.runOnContext(none -> send(request, credential, body, answer, servers.canMove()));
         return answer;
     }
 
-    private RequestOptions options(Request request) {
-        return new RequestOptions(target)
+    /** A request that a server took with it is sent to the next, unless it may have changed something. */
+    private void send(
+            Request request,
+            Credential credential,
+            Buffer body,
+            CompletableFuture<Response> answer,
+            boolean mayRepeat) {
+        servers.find().onFailure(answer::completeExceptionally).onSuccess(way -> {
+            RequestOptions options = options(way, request);
+            credential.headers().forEach(options::putHeader);
+            request.headers().forEach(options::putHeader);
+            CompletableFuture<Response> attempt = new CompletableFuture<>();
+            var unused = answer.whenComplete((response, failure) -> attempt.cancel(false));
+            unused = attempt.whenComplete((response, failure) -> {
+                if (failure == null) {
+                    answer.complete(response);
+                } else if (mayRepeat
+                        && failure instanceof Unreachable lost
+                        && (!lost.mayHaveTakenEffect() || request.method().equals("GET"))) {
+                    servers.doubt(way);
+                    send(request, credential, body, answer, false);
+                } else {
+                    answer.completeExceptionally(failure);
+                }
+            });
+            Watchdog watchdog = new Watchdog(loop, servers, way);
+            http.request(options)
+                    .onComplete(
+                            connected -> exchange(connected, request, body, attempt, watchdog),
+                            failure -> attempt.completeExceptionally(new Unreachable(reason(failure))));
+            watchdog.watch(request, attempt);
+        });
+    }
+
+    private static RequestOptions options(Way way, Request request) {
+        return way.options()
                 .setMethod(HttpMethod.valueOf(request.method()))
                 .setURI(request.uri())
                 .setIdleTimeout(request.patience().toMillis())
                 .putHeader(HttpHeaders.CONTENT_TYPE, "application/json");
     }
 
-    private Future<?> probe() {
-        return http.request(options(Request.get(Api.HEALTH).withPatience(Watchdog.PROBE_PATIENCE)))
-                .compose(HttpClientRequest::send);
+    private Future<Buffer> probe(Way way) {
+        return http.request(options(way, Request.get(Api.HEALTH).withPatience(Watchdog.PROBE_PATIENCE)))
+                .compose(connected -> connected.send().compose(HttpClientResponse::body))
+                .recover(failure -> Future.failedFuture(new Unreachable(reason(failure))));
     }
 
     private void exchange(
-            HttpClientRequest connected, Request request, Buffer body, CompletableFuture<Response> answer) {
+            HttpClientRequest connected,
+            Request request,
+            Buffer body,
+            CompletableFuture<Response> answer,
+            Watchdog watchdog) {
+        if (answer.isDone()) {
+            connected.reset();
+            return;
+        }
         var unused = answer.whenComplete((response, failure) -> {
             if (failure != null) {
                 loop.runOnContext(none -> connected.reset());

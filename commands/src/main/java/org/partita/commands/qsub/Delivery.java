@@ -57,6 +57,13 @@ final class Delivery {
             return retry(
                     e.mayHaveTakenEffect(), inDoubtSince == null ? e : new Unreachable(e.getMessage() + "; " + DOUBT));
         } catch (Refusal e) {
+            if (e.code() == ErrorCode.NO_DATABASE) {
+                return retry(
+                        false,
+                        inDoubtSince == null
+                                ? e
+                                : ErrorCode.UNAVAILABLE.because("the server cannot reach its database; " + DOUBT));
+            }
             if (e.code() != ErrorCode.UNAVAILABLE) {
                 throw e;
             }

@@ -4,7 +4,9 @@ package org.partita.core.api;
  * The answer of the health route.
  *
  * @param writable whether the server can reach its database
+ * @param standby whether it waits for another server to fail, and serves nothing meanwhile
  * @param nodesUp how many moms are connected
  * @param schedulersMissing how many schedulers should be scheduling and are not connected
  */
-public record Health(String server, String version, boolean writable, int nodesUp, int schedulersMissing) {}
+public record Health(
+        String server, String version, boolean writable, boolean standby, int nodesUp, int schedulersMissing) {}

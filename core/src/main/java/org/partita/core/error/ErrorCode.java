@@ -83,6 +83,7 @@ public enum ErrorCode {
     UNKNOWN_ACCESS_RULE(16076, 404, "Unknown access rule"),
     WRONG_METHOD(16103, 405, "Method not allowed:"),
     REVISION_GONE(16104, 410, "Cannot resume from that revision"),
+    NO_DATABASE(16110, 503, "The server cannot reach its database, so nothing was stored"),
     TOO_MANY(16102, 429, "Too many requests at once"),
     HAS_DEFAULTS(16078, 409, "The server has default_qsub_arguments"),
     NO_SCHEDULER(16079, 409, "Could not contact Scheduler"),

@@ -7,11 +7,14 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.partita.core.error.Fatal;
 
 /**
@@ -19,14 +22,21 @@ import org.partita.core.error.Fatal;
  *
  * @param server the server's name, which ends every job id
  * @param exec the installation: bin, lib and libexec
+ * @param url that of this home's own server, if it has one
+ * @param failover the other servers of the cluster, any of which may be the active one
  */
-public record PbsConf(Path file, String server, Home home, Path exec, URI url) {
+public record PbsConf(Path file, String server, Home home, Path exec, URI url, List<URI> failover) {
     public static final String FILE_VARIABLE = "PBS_CONF_FILE";
+    private static final String FAILOVER = "PARTITA_FAILOVER";
     private static final String DEFAULT_FILE = "/etc/pbs.conf";
 
     /** Scripts source this file, so people write it as shell: with quotes, export and comments. */
     private static final Pattern SETTING = Pattern.compile(
             "\\uFEFF?\\s*(?:export\\s+)?(?<key>\\w+)\\s*=\\s*(?<quote>[\"']?)(?<value>[^\\s\"'].*?)\\k<quote>(?:\\s+#.*|\\s*)");
+
+    public PbsConf(Path file, String server, Home home, Path exec, URI url) {
+        this(file, server, home, exec, url, List.of());
+    }
 
     /** Reads the file that PBS_CONF_FILE names, else /etc/pbs.conf. */
     public static PbsConf find(Map<String, String> environment) {
@@ -57,14 +67,20 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url) {
                 value.apply("PBS_SERVER"),
                 new Home(Path.of(value.apply("PBS_HOME"))),
                 Path.of(value.apply("PBS_EXEC")),
-                url(file, value.apply("PARTITA_URL")));
+                url("PARTITA_URL in " + file, "https?", value.apply("PARTITA_URL")),
+                Stream.of(values.getOrDefault(FAILOVER, "").split("[,\\s]+"))
+                        .filter(text -> !text.isEmpty())
+                        .map(text -> url("each address of " + FAILOVER + " in " + file, "https", text))
+                        .distinct()
+                        .toList());
     }
 
-    private static URI url(Path file, String text) {
-        String problem = "PARTITA_URL in " + file + " must have the form http://HOST:PORT or https://HOST:PORT";
+    private static URI url(String what, String schemes, String text) {
+        String problem = what + " must have the form " + (schemes.equals("https") ? "" : "http://HOST:PORT or ")
+                + "https://HOST:PORT";
         try {
             URI url = new URI(text).parseServerAuthority();
-            if (!String.valueOf(url.getScheme()).matches("https?") || url.getPort() < 0) {
+            if (!String.valueOf(url.getScheme()).matches(schemes) || url.getPort() < 0) {
                 throw new Fatal(problem);
             }
             return url;
@@ -75,7 +91,10 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url) {
 
     public String text() {
         return "PBS_SERVER=" + server + "\nPBS_HOME=" + home.root() + "\nPBS_EXEC=" + exec + "\nPARTITA_URL=" + url
-                + "\n";
+                + "\n"
+                + (failover.isEmpty()
+                        ? ""
+                        : failover.stream().map(URI::toString).collect(Collectors.joining(",", FAILOVER + "=", "\n")));
     }
 
     public Path bin() {

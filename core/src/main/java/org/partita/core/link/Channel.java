@@ -22,12 +22,17 @@ public final class Channel<I, O> implements Peer<I, O> {
     private static final Logger LOG = LoggerFactory.getLogger(Channel.class);
     private static final long PING_MILLIS = 2000;
     private static final int MOST_SILENT_PINGS = 7;
+
+    /** As long as the lease, after which a standby has taken over. */
+    private static final int MOST_SILENT_PINGS_IN_A_HURRY = 3;
+
     private static final int MOST_UNSENT_BYTES = 512 << 20;
 
     private final WebSocketBase socket;
     private final JavaType incoming;
     private final Epoch epoch;
     private final Promise<Void> closed = Promise.promise();
+    private int mostSilentPings = MOST_SILENT_PINGS;
     private int silentPings;
     private long unsentBytes;
 
@@ -67,6 +72,11 @@ public final class Channel<I, O> implements Peer<I, O> {
         closed.future().onComplete(done -> handler.run());
     }
 
+    /** Gives a silent peer up sooner, since there is another to turn to. */
+    void hurry() {
+        mostSilentPings = MOST_SILENT_PINGS_IN_A_HURRY;
+    }
+
     public boolean isOpen() {
         return !closed.future().isComplete();
     }
@@ -100,7 +110,7 @@ public final class Channel<I, O> implements Peer<I, O> {
 
     /** Counts pings, not time, so that a pause of this process is not blamed on the other. */
     private void ping() {
-        if (++silentPings > MOST_SILENT_PINGS) {
+        if (++silentPings > mostSilentPings) {
             close();
         } else {
             socket.writePing(Buffer.buffer());

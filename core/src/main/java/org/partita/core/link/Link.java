@@ -2,6 +2,7 @@ package org.partita.core.link;
 
 import io.vertx.core.Vertx;
 import io.vertx.core.http.WebSocket;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.home.PbsConf;
 import org.slf4j.Logger;
@@ -25,27 +26,25 @@ public final class Link<I, O> {
 
     private final Vertx vertx;
     private final Dialler dialler;
-    private final Way way;
+    private final List<Way> ways;
     private final Class<I> incoming;
     private final Epoch epoch = Epoch.following();
     private @Nullable Channel<I, O> channel;
-    private long retryMillis = FIRST_RETRY_MILLIS;
+
+    /** How many it has opened. A search that began before the last one is over. */
+    private long connections;
 
     /** Makes a link to one route of a cluster's server. It has yet to be started. */
     public Link(Vertx vertx, PbsConf conf, String route, Class<I> incoming) {
         this.vertx = vertx;
         this.incoming = incoming;
         dialler = new Dialler(vertx, conf.home(), route);
-        way = Way.to(conf.url(), conf.home());
+        ways = Way.toAll(conf);
     }
 
+    /** Dials every server side by side, so that a frozen one delays nothing. Only the active one accepts. */
     public void start(Listener<I> listener) {
-        dialler.dial(way).onComplete(socket -> open(socket, listener), failure -> {
-            if (retryMillis == FIRST_RETRY_MILLIS) {
-                LOG.warn("Cannot reach the server, and will keep trying: {}", failure.getMessage());
-            }
-            retry(listener);
-        });
+        ways.forEach(way -> dial(way, listener, connections, FIRST_RETRY_MILLIS));
     }
 
     /** Sends a message, or drops it while there is no connection. */
@@ -55,24 +54,45 @@ public final class Link<I, O> {
         }
     }
 
+    private void dial(Way way, Listener<I> listener, long search, long retryMillis) {
+        if (search != connections) {
+            return;
+        }
+        dialler.dial(way).onComplete(dialled -> {
+            if (dialled.failed()) {
+                if (retryMillis == FIRST_RETRY_MILLIS) {
+                    LOG.warn(
+                            "Cannot reach the server at {}, and will keep trying: {}",
+                            way.text(),
+                            dialled.cause().getMessage());
+                }
+                vertx.setTimer(
+                        retryMillis,
+                        id -> dial(way, listener, search, Math.min(retryMillis * 2, LONGEST_RETRY_MILLIS)));
+            } else if (search == connections) {
+                LOG.info("Connected to the server at {}", way.text());
+                open(dialled.result(), listener);
+            } else {
+                dialled.result().resume().close();
+            }
+        });
+    }
+
     private void open(WebSocket socket, Listener<I> listener) {
-        LOG.info("Connected to the server");
-        retryMillis = FIRST_RETRY_MILLIS;
+        connections++;
         Channel<I, O> opened = new Channel<>(vertx, socket, incoming, epoch);
         channel = opened;
+        if (ways.size() > 1) {
+            opened.hurry();
+        }
         opened.onMessage(listener::received);
         opened.onClose(() -> {
             LOG.warn("Lost the server");
             channel = null;
             listener.disconnected();
-            retry(listener);
+            vertx.setTimer(FIRST_RETRY_MILLIS, id -> start(listener));
         });
         listener.connected();
         socket.resume();
-    }
-
-    private void retry(Listener<I> listener) {
-        vertx.setTimer(retryMillis, id -> start(listener));
-        retryMillis = Math.min(retryMillis * 2, LONGEST_RETRY_MILLIS);
     }
 }

@@ -5,14 +5,25 @@ import io.vertx.core.net.ClientSSLOptions;
 import io.vertx.core.net.PemTrustOptions;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.home.Home;
+import org.partita.core.home.PbsConf;
 
 /** One way to reach one server, such that a secret sent along it goes to that server alone. */
 public sealed interface Way {
     /** For a home's programs. A server without TLS is on this machine, and is reached through its socket. */
     static Way to(URI url, Home home) {
         return isSecure(url) ? new Network(url, home.caFile()) : new Socket(home.serverSocket());
+    }
+
+    /** One to each server of a cluster. */
+    static List<Way> toAll(PbsConf conf) {
+        return Stream.concat(Stream.of(conf.url()), conf.failover().stream())
+                .distinct()
+                .map(url -> to(url, conf.home()))
+                .toList();
     }
 
     static boolean isSecure(URI url) {

@@ -20,11 +20,21 @@ public sealed interface FromSched {
      *
      * @param settings in the order of their lines; those of one attribute make a list
      * @param fault why the files are refused; there are no settings then
+     * @param origin the host and the home that have them
      */
     record Upload(
             List<Setting> settings,
             List<String> warnings,
-            @Nullable String fault) implements FromSched {}
+            @Nullable String fault,
+            String origin) implements FromSched {
+        public Upload(List<Setting> settings, List<String> warnings, @Nullable String fault) {
+            this(settings, warnings, fault, "");
+        }
+
+        public Upload from(String place) {
+            return new Upload(settings, warnings, fault, place);
+        }
+    }
 
     /** A value as qmgr would take it, and the file and line that give it. */
     record Setting(String attribute, String value, String place) {}

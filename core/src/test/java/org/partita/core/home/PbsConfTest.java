@@ -8,6 +8,7 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -29,6 +30,23 @@ class PbsConfTest {
                 new Home(Path.of("/my home/a=b")),
                 Path.of("/opt/it's"),
                 URI.create("http://127.0.0.1:1234"));
+    }
+
+    @Test
+    void failoverAddressesAreReadAsPeopleListThem(@TempDir Path home) throws IOException {
+        List<URI> others = List.of(URI.create("https://b:1"), URI.create("https://c:2"));
+        PbsConf conf =
+                new PbsConf(home.resolve("pbs.conf"), "srv", new Home(home), home, URI.create("https://a:1"), others);
+        for (String text : List.of(
+                conf.text(),
+                conf.text()
+                        .replace("=https://b:1,https://c:2", " = 'https://b:1, https://c:2,' # spares")
+                        .replace("\n", "\r\n"))) {
+            assertThat(PbsConf.read(Files.writeString(conf.file(), text))).isEqualTo(conf);
+        }
+        Files.writeString(conf.file(), conf.text().replace("https://c", "http://c"));
+        assertThatThrownBy(() -> PbsConf.read(conf.file()))
+                .hasMessageContainingAll("PARTITA_FAILOVER", "the form https://HOST:PORT");
     }
 
     @Test

@@ -11,6 +11,7 @@ import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Home;
 import org.partita.core.home.Logs;
 import org.partita.core.home.PrivTemplates;
+import org.partita.core.home.ThisHost;
 import org.partita.core.home.Version;
 import org.partita.core.wire.FromSched;
 import org.slf4j.Logger;
@@ -51,7 +52,7 @@ final class Directories implements AutoCloseable {
             lock = DaemonLock.acquire(file)
                     .orElseThrow(() -> new Fatal("another scheduler holds " + file + "; give each its own sched_priv"));
             PrivTemplates.write(directory);
-            reader.accept(PrivFiles.read(directory));
+            read(directory);
         }
         followed = sched;
     }
@@ -59,8 +60,12 @@ final class Directories implements AutoCloseable {
     /** Before the first {@link #follow} there is nothing to do, since that reads them. A deputy has no files. */
     void readFilesAgain() {
         if (followed != null && !followed.isDeputy()) {
-            reader.accept(PrivFiles.read(followed.privDirectory(home.root())));
+            read(followed.privDirectory(home.root()));
         }
+    }
+
+    private void read(Path directory) {
+        reader.accept(PrivFiles.read(directory).from(ThisHost.name() + ":" + home.root()));
     }
 
     @Override

@@ -35,6 +35,7 @@ import org.partita.server.rest.config.SchedRoutes;
 import org.partita.server.rest.config.SnapshotRoute;
 import org.partita.server.rest.event.EventRoute;
 import org.partita.server.rest.http.Authenticator;
+import org.partita.server.rest.http.Doorman;
 import org.partita.server.rest.http.Failures;
 import org.partita.server.rest.http.Routes;
 import org.partita.server.rest.job.EstimateRoute;
@@ -75,6 +76,7 @@ import org.partita.server.store.PastRuns;
 import org.partita.server.store.Payloads;
 import org.partita.server.store.Queries;
 import org.partita.server.store.Tokens;
+import org.partita.server.tenure.Tenure;
 import org.partita.server.tree.JobTokens;
 import org.partita.server.tree.Waits;
 import org.partita.server.writer.Writer;
@@ -83,6 +85,7 @@ import org.partita.server.writer.Writer;
 public record RestApi(
         Vertx vertx,
         Writer writer,
+        Tenure tenure,
         Queries queries,
         Tokens tokens,
         Payloads payloads,
@@ -172,10 +175,12 @@ public record RestApi(
         new SignInRoutes(writer, authenticator, tokens, conf.url()).addTo(routes);
         new OverviewRoutes(writer, scheds, questions, new LoopAlarms(vertx)).addTo(routes);
         Pages.addTo(routes);
-        new HealthRoutes(writer, moms, scheds, metrics).addTo(routes);
+        new HealthRoutes(writer, tenure, conf.server(), moms, scheds, metrics).addTo(routes);
         routes.addUndeclared(Api.MOM_LINK, context -> link(context, authenticator, FromMom.class, moms::accept));
         routes.addUndeclared(Api.SCHED_LINK, context -> link(context, authenticator, FromSched.class, scheds::accept));
-        return routes.router(vertx);
+        Doorman doorman = new Doorman(tenure);
+        writer.addObserver(doorman);
+        return doorman.guard(routes.router(vertx));
     }
 
     private <I, O> void link(

@@ -79,7 +79,7 @@ public final class Payloads implements Observer {
         recent.clear();
     }
 
-    private static long size(Payload payload) {
+    static long size(Payload payload) {
         JobInput input = payload.input();
         return payload.script().size()
                 + Stream.of(input.variables().keySet(), input.variables().values(), input.command())

@@ -3,7 +3,6 @@ package org.partita.server.store;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Tuple;
 import java.util.List;
-import java.util.Optional;
 import org.partita.server.writer.Store;
 
 /** The accounting log's lines that are committed, and may not be in its files yet. */
@@ -33,11 +32,10 @@ public record PendingLines(Queries queries) {
 
     /** Notes where in its file a line is about to go, and gives the place that was noted first. */
     public Future<Long> place(Line line, long position) {
-        return queries.first(
+        return queries.run(
                         "UPDATE partita.pending_lines SET position = coalesce(position, $2) WHERE id = $1 RETURNING position",
-                        Tuple.of(line.id(), position),
-                        row -> row.getLong(0))
-                .map(Optional::orElseThrow);
+                        Tuple.of(line.id(), position))
+                .map(rows -> rows.iterator().next().getLong(0));
     }
 
     public Future<Void> forgetThrough(Line line) {

@@ -10,6 +10,7 @@ import io.vertx.core.Vertx;
 import io.vertx.pgclient.PgConnectOptions;
 import io.vertx.pgclient.PgConnection;
 import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,11 +42,20 @@ public final class PgStore implements Store {
 
     private static final long PATIENCE_SECONDS = 30;
     private static final int JOBS_A_PAGE = 10_000;
+
+    // A large commit or load gets more time than the lease, at rates well below those measured.
+    private static final int CHANGES_A_SECOND = 2000;
+    private static final int BYTES_A_SECOND = 2 << 20;
+    private static final int LOADED_A_SECOND = 20_000;
+
     private static final String TAKE_LEASE = """
             UPDATE partita.lease
             SET epoch = epoch + 1, holder = $1, expires_at = clock_timestamp() + $2::int * interval '1 second'
             WHERE holder = $1 OR expires_at < clock_timestamp()
             RETURNING epoch, revision, next_job_id""";
+
+    private static final String EXTEND_LEASE = """
+            UPDATE partita.lease SET expires_at = clock_timestamp() + $2::int * interval '1 second' WHERE epoch = $1""";
 
     /** Another server holds the lease. */
     public static final class LeaseTaken extends RuntimeException {
@@ -59,6 +70,8 @@ public final class PgStore implements Store {
     private final Timer commitTime;
     private final DistributionSummary batchSize;
     private @Nullable SqlConnection connection;
+    private boolean connectionIsIdle;
+    private long leaseEnd = System.nanoTime();
 
     /**
      * Makes a store that has yet to be opened.
@@ -76,39 +89,35 @@ public final class PgStore implements Store {
         batchSize = metrics.summary("partita.commit.changes");
     }
 
+    /** Whether no other server can have taken over. It is counted from before the request that renewed the lease. */
+    public boolean holdsLease() {
+        return leaseEnd - System.nanoTime() > 0;
+    }
+
     @Override
     public Future<Contents> open() {
-        if (connection != null) {
-            connection.close();
-            connection = null;
-        }
-        return PgConnection.connect(vertx, options)
-                .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
-                .compose(opened -> {
-                    connection = opened;
-                    // A site may have turned it off for the whole database, and then an acknowledged job could be lost.
-                    return opened.query("SELECT set_config('synchronous_commit', 'on', false)"
-                                    + " WHERE current_setting('synchronous_commit') = 'off'")
-                            .execute()
-                            .compose(done -> opened.preparedQuery(TAKE_LEASE).execute(Tuple.of(holder, LEASE_SECONDS)))
-                            .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
-                            .compose(rows -> rows.size() == 0
-                                    ? Future.failedFuture(new LeaseTaken())
-                                    : load(opened, rows.iterator().next()));
-                });
+        // A standby asks every second, on one connection.
+        Future<SqlConnection> connected = connectionIsIdle ? Future.succeededFuture(connection) : connect();
+        connectionIsIdle = false;
+        return connected.compose(opened -> leasing(
+                        LEASE_SECONDS, () -> opened.preparedQuery(TAKE_LEASE).execute(Tuple.of(holder, LEASE_SECONDS)))
+                .andThen(taken -> connectionIsIdle = taken.cause() instanceof LeaseTaken)
+                .compose(rows -> load(opened, rows.iterator().next())));
     }
 
     @Override
     public Future<Void> commit(Batch batch) {
         Timer.Sample started = Timer.start();
-        return Future.succeededFuture()
-                .compose(none -> {
-                    CommitStatement statement = new CommitStatement(batch, LEASE_SECONDS);
+        long bytes = batch.entries().stream()
+                .mapToLong(entry -> entry.payload() == null ? 0 : Payloads.size(entry.payload()))
+                .sum();
+        int seconds = (int) (LEASE_SECONDS + batch.entries().size() / CHANGES_A_SECOND + bytes / BYTES_A_SECOND);
+        return leasing(seconds, () -> {
+                    CommitStatement statement = new CommitStatement(batch, seconds);
                     return requireNonNull(connection)
                             .preparedQuery(statement.sql())
                             .execute(statement.parameters());
                 })
-                .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
                 .onSuccess(rows -> {
                     started.stop(commitTime);
                     batchSize.record(batch.entries().size());
@@ -116,7 +125,44 @@ public final class PgStore implements Store {
                 .mapEmpty();
     }
 
-    private static Future<Contents> load(SqlConnection from, Row lease) {
+    private Future<SqlConnection> connect() {
+        if (connection != null) {
+            connection.close();
+            connection = null;
+        }
+        Future<PgConnection> connecting = PgConnection.connect(vertx, options);
+        return connecting
+                .timeout(LEASE_SECONDS, TimeUnit.SECONDS)
+                .onFailure(late -> connecting.onSuccess(PgConnection::close))
+                .compose(opened -> {
+                    connection = opened;
+                    // A site may have turned it off for the whole database, and then an acknowledged job could be lost.
+                    return opened.query("SELECT set_config('synchronous_commit', 'on', false)"
+                                    + " WHERE current_setting('synchronous_commit') = 'off'")
+                            .execute()
+                            .timeout(LEASE_SECONDS, TimeUnit.SECONDS)
+                            .map(opened);
+                });
+    }
+
+    /** Runs a statement that sets the lease to so many seconds, and waits no longer than that. */
+    private Future<RowSet<Row>> leasing(int seconds, Supplier<Future<RowSet<Row>>> statement) {
+        long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
+        return Future.succeededFuture()
+                .compose(none -> statement.get())
+                .timeout(seconds, TimeUnit.SECONDS)
+                .compose(rows ->
+                        rows.rowCount() == 0 ? Future.failedFuture(new LeaseTaken()) : Future.succeededFuture(rows))
+                .andThen(renewed -> leaseEnd = renewed.succeeded() ? end : leaseEnd);
+    }
+
+    /** Else two servers would take turns at a load that outlasts the lease. */
+    private Future<?> extendLease(SqlConnection on, long epoch, int loaded) {
+        int seconds = LEASE_SECONDS + loaded / LOADED_A_SECOND;
+        return leasing(seconds, () -> on.preparedQuery(EXTEND_LEASE).execute(Tuple.of(epoch, seconds)));
+    }
+
+    private Future<Contents> load(SqlConnection from, Row lease) {
         List<Change> changes = new ArrayList<>();
         String objects = Arrays.stream(Kind.values())
                 .map(kind -> "SELECT record::text, created_revision FROM partita." + kind.plural())
@@ -131,8 +177,9 @@ public final class PgStore implements Store {
                         .execute())
                 .onSuccess(rows -> rows.forEach(
                         row -> changes.add(new Change.PutReservation(Json.read(row.getString(0), Reservation.class)))))
-                .compose(done -> loadJobs(from, -1, changes))
+                .compose(done -> loadJobs(from, lease.getLong(0), -1, changes))
                 .compose(done -> loadAwaited(from, changes))
+                .compose(done -> extendLease(from, lease.getLong(0), changes.size()))
                 .map(done -> new Contents(lease.getLong(0), lease.getLong(1), lease.getLong(2), changes));
     }
 
@@ -172,7 +219,7 @@ public final class PgStore implements Store {
                                 : new Change.PutJob(Json.read(row.getString(1), Job.class)))));
     }
 
-    private static Future<Void> loadJobs(SqlConnection from, long after, List<Change> changes) {
+    private Future<Void> loadJobs(SqlConnection from, long epoch, long after, List<Change> changes) {
         return from.preparedQuery(
                         "SELECT id, record::text FROM partita.jobs WHERE finished_at IS NULL AND id > $1 ORDER BY id LIMIT $2")
                 .execute(Tuple.of(after, JOBS_A_PAGE))
@@ -183,7 +230,11 @@ public final class PgStore implements Store {
                         last = row.getLong(0);
                         changes.add(new Change.PutJob(Json.read(row.getString(1), Job.class)));
                     }
-                    return rows.size() < JOBS_A_PAGE ? Future.succeededFuture() : loadJobs(from, last, changes);
+                    return rows.size() < JOBS_A_PAGE
+                            ? Future.succeededFuture()
+                            : extendLease(from, epoch, changes.size())
+                                    .map(last)
+                                    .compose(id -> loadJobs(from, epoch, id, changes));
                 });
     }
 }

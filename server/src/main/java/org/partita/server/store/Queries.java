@@ -1,6 +1,7 @@
 package org.partita.server.store;
 
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.pgclient.PgBuilder;
 import io.vertx.pgclient.PgConnectOptions;
@@ -9,10 +10,16 @@ import io.vertx.sqlclient.PoolOptions;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.Tuple;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.partita.server.writer.Committed;
+import org.partita.server.writer.Observer;
 import org.partita.server.writer.Writer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,9 +33,16 @@ public final class Queries {
 
     private static final int ANALYSTS = 2;
 
+    /** Its lock holds a new epoch off until the change is committed, and holds up no commit of the present one. */
+    private static final String FENCE = "SELECT epoch FROM partita.lease FOR KEY SHARE";
+
     private final Vertx vertx;
     private final PgConnectOptions options;
-    private final Pool pool;
+    private final int connections;
+    private final List<Queries> others = new ArrayList<>();
+    private final Set<Promise<RowSet<Row>>> unanswered = ConcurrentHashMap.newKeySet();
+    private @Nullable Pool pool;
+    private @Nullable Long epoch;
 
     public Queries(Vertx vertx, PgConnectOptions options) {
         this(vertx, options, CONNECTIONS);
@@ -37,16 +51,35 @@ public final class Queries {
     private Queries(Vertx vertx, PgConnectOptions options, int connections) {
         this.vertx = vertx;
         this.options = options;
-        pool = PgBuilder.pool()
-                .using(vertx)
-                .connectingTo(new PgConnectOptions(options).setCachePreparedStatements(true))
-                .with(new PoolOptions().setMaxSize(connections).setMaxWaitQueueSize(MOST_WAITING))
-                .build();
+        this.connections = connections;
+        connect();
+    }
+
+    /**
+     * From now on it works only during the writer's terms, so that no request waits for a database that is frozen, and a
+     * server that was replaced changes nothing.
+     */
+    public void follow(Writer writer) {
+        writer.addObserver(new Observer() {
+            @Override
+            public void committed(List<Committed> changes) {}
+
+            @Override
+            public void lapsed() {
+                disconnect();
+            }
+
+            @Override
+            public void reloaded() {
+                epoch = writer.epoch();
+                connect();
+            }
+        });
     }
 
     /** Other connections, for reports, so that no job's start waits behind one. */
     public Queries apart() {
-        return new Queries(
+        Queries other = new Queries(
                 vertx,
                 new PgConnectOptions(options)
                         .addProperty("work_mem", "64MB")
@@ -54,23 +87,65 @@ public final class Queries {
                         .addProperty("plan_cache_mode", "force_custom_plan")
                         .addProperty("statement_timeout", PATIENCE_SECONDS + "s"),
                 ANALYSTS);
+        others.add(other);
+        return other;
     }
 
     public <T> Future<List<T>> list(String sql, Tuple parameters, Function<Row, T> read) {
-        return run(sql, parameters).map(rows -> rows.stream().map(read).toList());
+        return ask(from -> from.preparedQuery(sql).execute(parameters))
+                .map(rows -> rows.stream().map(read).toList());
     }
 
     <T> Future<Optional<T>> first(String sql, Tuple parameters, Function<Row, T> read) {
         return list(sql, parameters, read).map(rows -> rows.stream().findFirst());
     }
 
+    /** Makes a change, unless this server's epoch has passed. */
     Future<RowSet<Row>> run(String sql, Tuple parameters) {
-        return pool.preparedQuery(sql)
-                .execute(parameters)
-                .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
-                .recover(failure -> {
-                    LOG.warn("A query failed: {}", failure.toString());
-                    return Future.failedFuture(Writer.databaseAway());
-                });
+        Long own = epoch;
+        return ask(from -> from.withTransaction(connection -> connection
+                .query(FENCE)
+                .execute()
+                .compose(lease ->
+                        own == null || own.equals(lease.iterator().next().getLong(0))
+                                ? connection.preparedQuery(sql).execute(parameters)
+                                : Future.failedFuture("another server has taken over"))));
+    }
+
+    private Future<RowSet<Row>> ask(Function<Pool, Future<RowSet<Row>>> question) {
+        if (pool == null) {
+            return Future.failedFuture(Writer.databaseAway());
+        }
+        Promise<RowSet<Row>> answer = Promise.promise();
+        unanswered.add(answer);
+        question.apply(pool).timeout(PATIENCE_SECONDS, TimeUnit.SECONDS).onComplete(answer::tryComplete, failure -> {
+            if (answer.tryFail(Writer.databaseAway())) {
+                LOG.warn("A query failed: {}", failure.toString());
+            }
+        });
+        return answer.future().andThen(answered -> unanswered.remove(answer));
+    }
+
+    private void connect() {
+        others.forEach(Queries::connect);
+        if (pool == null) {
+            pool = PgBuilder.pool()
+                    .using(vertx)
+                    .connectingTo(new PgConnectOptions(options)
+                            .setCachePreparedStatements(true)
+                            .addProperty("idle_in_transaction_session_timeout", PgStore.LEASE_SECONDS - 1 + "s"))
+                    .with(new PoolOptions().setMaxSize(connections).setMaxWaitQueueSize(MOST_WAITING))
+                    .build();
+        }
+    }
+
+    /** The connections may be to a machine that is gone, which TCP would take many minutes to find out. */
+    private void disconnect() {
+        others.forEach(Queries::disconnect);
+        if (pool != null) {
+            pool.close();
+            pool = null;
+        }
+        List.copyOf(unanswered).forEach(answer -> answer.tryFail(Writer.databaseAway()));
     }
 }

@@ -14,6 +14,9 @@ public interface Observer {
     /** The read view was loaded anew, and may hold changes that were never announced. */
     void reloaded();
 
+    /** The term is over, and nothing can be committed until the next. */
+    default void lapsed() {}
+
     /** Another server may have taken over, so the read view counts for nothing until it is loaded anew. */
     default void retired() {}
 }

@@ -126,8 +126,11 @@ public final class Writer {
         }
     }
 
-    /** For a writer that is no longer writable, and whose place another server may have taken. */
+    /** Ends the term, if there is one, since another server may have taken over. */
     public void retire() {
+        if (term != null) {
+            abandon(term, databaseAway());
+        }
         if (!retired) {
             retired = true;
             observers.forEach(Observer::retired);
@@ -252,6 +255,7 @@ public final class Writer {
             LOG.error("Dropping the state in memory, to load it again: {}", cause.toString(), cause);
             term = null;
             current.open.durable.fail(databaseAway());
+            observers.forEach(Observer::lapsed);
         }
     }
 

@@ -38,7 +38,7 @@ public record ImportFiles(String name, FromSched.Upload upload) implements Comma
                         FromSched.Setting::attribute,
                         TreeMap::new,
                         Collectors.mapping(FromSched.Setting::value, Collectors.joining(","))));
-        List<Edit> edits = edits(before.lastImport().values(), values);
+        List<Edit> edits = edits(before.lastImport().baseline(upload.origin(), values), values);
         List<String> changed = edits.stream().map(Edit::attribute).toList();
         Caller owner = new Caller(step.site().user(), List.of(), step.site().host());
         List<String> warnings;
@@ -48,7 +48,7 @@ public record ImportFiles(String name, FromSched.Upload upload) implements Comma
         } catch (Refusal refusal) {
             return refuse(step, before, locate(step, before, changed, refusal));
         }
-        record(step, new LastImport(values, upload.warnings(), null));
+        record(step, before.lastImport().taking(upload.origin(), values, upload.warnings()));
         return new ToSched.Imported(changed, warnings, null);
     }
 

@@ -51,6 +51,9 @@ public final class Submitter {
         if (closed) {
             return Future.failedFuture(ErrorCode.SHUTTING_DOWN.refusal());
         }
+        if (!writer.isWritable()) {
+            return Future.failedFuture(ErrorCode.NO_DATABASE.refusal());
+        }
         if (key == null) {
             return hooked(caller, submission, null)
                     .compose(submit -> jobRouter.route(submit, routed -> execute(routed, numbered)));

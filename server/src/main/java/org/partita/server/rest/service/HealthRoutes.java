@@ -15,16 +15,23 @@ import org.partita.server.rest.http.Content;
 import org.partita.server.rest.http.Exchange;
 import org.partita.server.rest.http.Route;
 import org.partita.server.rest.http.Routes;
+import org.partita.server.tenure.Tenure;
 import org.partita.server.writer.Writer;
 
 /** The routes for monitors, which need no credential. */
-public record HealthRoutes(Writer writer, MomLinks moms, SchedLinks scheds, PrometheusMeterRegistry metrics) {
+public record HealthRoutes(
+        Writer writer,
+        Tenure tenure,
+        String server,
+        MomLinks moms,
+        SchedLinks scheds,
+        PrometheusMeterRegistry metrics) {
     public void addTo(Routes routes) {
         routes.addOpen(
                 Route.get(
                                 "getHealth",
                                 Api.HEALTH,
-                                "Say whether the server works; the status is 503 while its database is away")
+                                "Say whether the server works; the status is 503 while it stands by or its database is away")
                         .answers(Health.class),
                 this::health);
         routes.addOpen(
@@ -46,8 +53,12 @@ public record HealthRoutes(Writer writer, MomLinks moms, SchedLinks scheds, Prom
                         && !scheds.isServing(sched.name()))
                 .count();
         Health health = new Health(
-                writer.view().server().name(), Version.PARTITA, writer.isWritable(), moms.connectedCount(), (int)
-                        missing);
+                writer.epoch() == 0 ? server : writer.view().server().name(),
+                Version.PARTITA,
+                writer.isWritable() && tenure.isServing(),
+                tenure.standsBy(),
+                moms.connectedCount(),
+                (int) missing);
         context.response()
                 .setStatusCode(health.writable() ? 200 : 503)
                 .putHeader(HttpHeaders.CONTENT_TYPE, Exchange.JSON)

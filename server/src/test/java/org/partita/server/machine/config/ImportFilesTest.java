@@ -41,6 +41,18 @@ class ImportFilesTest {
     }
 
     @Test
+    void aStandbysFilesUndoNothingThatTheOtherServersFilesOrQmgrHaveSet() {
+        upload("backfill_depth=2", "fair_share=True");
+        server.qmgr("set sched default backfill_depth=7");
+        assertThat(uploadFrom("copy", "backfill_depth=2", "unknown_shares=6").changed())
+                .containsExactly("unknown_shares");
+        assertThat(uploadFrom("untouched").changed()).isEmpty();
+        assertThat(upload("backfill_depth=2", "fair_share=True").changed()).isEmpty();
+        assertThat(shown("backfill_depth", "unknown_shares", "fair_share")).isEqualTo("7 6 True");
+        assertThat(upload("backfill_depth=2").changed()).containsExactly("fair_share");
+    }
+
+    @Test
     void theSameFilesAgainCostNoWriteAndTheRecordOfThemIsStored() {
         upload("job_sort_key=mem LOW", "job_sort_key=ncpus HIGH");
         assertThat(sched().settings().get(PolicyAttributes.JOB_SORT_KEY).prime())
@@ -74,11 +86,15 @@ class ImportFilesTest {
     }
 
     private ToSched.Imported upload(String... lines) {
+        return uploadFrom("head", lines);
+    }
+
+    private ToSched.Imported uploadFrom(String origin, String... lines) {
         List<FromSched.Setting> settings = IntStream.range(0, lines.length)
                 .mapToObj(i -> new FromSched.Setting(
                         lines[i].split("=", 2)[0], lines[i].split("=", 2)[1], "sched_config line " + (i + 1)))
                 .toList();
-        return server.run(new ImportFiles(Sched.DEFAULT, new FromSched.Upload(settings, List.of(), null)));
+        return server.run(new ImportFiles(Sched.DEFAULT, new FromSched.Upload(settings, List.of(), null, origin)));
     }
 
     private Sched sched() {
