@@ -60,6 +60,11 @@
       <type>pom</type>
     </dependency>
     <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.84</version>
+    </dependency>
+    <dependency>
       <groupId>org.dmfs</groupId>
       <artifactId>lib-recur</artifactId>
       <version>0.17.1</version>

@@ -11,6 +11,7 @@ result_file <- function(range, directory) file.path(directory, paste("primes", d
 # Repeats the request while the server is away. The key makes that safe.
 post <- function(route, body) {
   request <- curl::new_handle(copypostfields = jsonlite::toJSON(body, auto_unbox = TRUE))
+  if (nzchar(Sys.getenv("PARTITA_CA"))) curl::handle_setopt(request, cainfo = Sys.getenv("PARTITA_CA"))
   curl::handle_setheaders(request,
     Authorization = paste("Bearer", Sys.getenv("PARTITA_TOKEN")),
     `Idempotency-Key` = readLines("/proc/sys/kernel/random/uuid"))

@@ -7,6 +7,7 @@ Usage: eval "$(partita env)"; PARTITA_TOKEN=$(partita token create) python3 tree
 import json
 import math
 import os
+import ssl
 import sys
 import time
 import urllib.error
@@ -16,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 SMALL = 10_000
+TLS = ssl.create_default_context(cafile=os.environ.get("PARTITA_CA"))
 
 
 def post(route: str, body: dict[str, Any]) -> Any:
@@ -27,13 +29,14 @@ def post(route: str, body: dict[str, Any]) -> Any:
     )
     while True:
         try:
-            with urllib.request.urlopen(request) as answer:
+            with urllib.request.urlopen(request, context=TLS) as answer:
                 return json.load(answer)
         except urllib.error.HTTPError as refusal:
             if refusal.code != 503:
                 sys.exit(refusal.read().decode())
-        except OSError:
-            pass
+        except OSError as failure:
+            if isinstance(getattr(failure, "reason", None), ssl.SSLCertVerificationError):
+                sys.exit(f"{failure}; check PARTITA_CA")
         time.sleep(1)
 
 

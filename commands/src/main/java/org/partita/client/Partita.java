@@ -8,6 +8,8 @@ import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -47,23 +49,38 @@ public final class Partita implements AutoCloseable {
     private final Client server;
     private volatile boolean closed;
 
-    private Partita(URI url, String token) {
+    private Partita(Way.Network way, String token) {
         vertx = Vertx.vertx(Loops.options().setUseDaemonThread(true));
-        server = new Connections(vertx, new Way.Network(url, null)).as(Credential.token(token));
+        server = new Connections(vertx, way).as(Credential.token(token));
     }
 
     /** Takes a URL such as {@code http://head:15001}. The server is not asked anything yet. */
     public static Partita connect(String url, String token) {
+        return new Partita(new Way.Network(address(url), null), token.strip());
+    }
+
+    /** For an https address that the cluster's own authority vouches for. Its certificate is {@code ca.pem} in a host's home. */
+    public static Partita connect(String url, String token, Path ca) {
+        if (!Files.isReadable(ca)) {
+            throw new IllegalArgumentException("cannot read the certificate " + ca);
+        }
+        return new Partita(new Way.Network(address(url), ca), token.strip());
+    }
+
+    private static URI address(String url) {
         if (!url.strip().matches("(?i)https?://[^/?#@\\s]+/?")
                 || URI.create(url.strip()).getHost() == null) {
             throw new IllegalArgumentException("expected a URL such as http://head:15001, not " + url);
         }
-        return new Partita(URI.create(url.strip()), token.strip());
+        return URI.create(url.strip());
     }
 
-    /** Connects with {@code PARTITA_URL} and {@code PARTITA_TOKEN}. */
+    /** Connects with {@code PARTITA_URL}, {@code PARTITA_TOKEN} and, if it is set, {@code PARTITA_CA}. */
     public static Partita fromEnvironment() {
-        return connect(variable(Api.URL_VARIABLE, "partita env"), variable(Api.TOKEN_VARIABLE, "partita token create"));
+        String url = variable(Api.URL_VARIABLE, "partita env");
+        String token = variable(Api.TOKEN_VARIABLE, "partita token create");
+        String ca = System.getenv().getOrDefault(Api.CA_VARIABLE, "");
+        return ca.isEmpty() ? connect(url, token) : connect(url, token, Path.of(ca));
     }
 
     /** Returns the job's id. It tries for a minute while the server is away, and never stores the job twice. */

@@ -70,7 +70,8 @@ final class DirectClient implements Client {
             return Optional.of(Credential.token(token));
         }
         return Files.isReadable(home.credentialFile())
-                ? Optional.of(Credential.vouching(home.readCredential(), self))
+                ? Optional.of(Credential.vouching(
+                        home.readCredential(), new Caller(self.user(), self.groups(), home.hostName())))
                 : Optional.empty();
     }
 

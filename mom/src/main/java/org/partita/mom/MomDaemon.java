@@ -39,6 +39,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
     private final HookedShepherds hooked;
     private final Mom mom;
     private final Streams streams;
+    private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
     MomDaemon(Site site, Spool spool, Hardware hardware, Containment containment) {
         Vertx vertx = Loops.create();
@@ -58,7 +59,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
 
     /** Never returns. After an unforeseen failure the mom stops, since a new one recovers every run from the spool. */
     void run() {
-        CompletableFuture<Throwable> failure = new CompletableFuture<>();
+
         loop.exceptionHandler(failure::complete);
         loop.runOnContext(none -> {
             launcher.start(hooked.before(mom::shepherdLeft));
@@ -85,6 +86,8 @@ final class MomDaemon implements Link.Listener<ToMom> {
         } else if (order instanceof ToMom.Quit) {
             LOG.info("Stopped by qterm");
             System.exit(0);
+        } else if (order instanceof ToMom.Dismissed dismissed) {
+            failure.complete(new Fatal(dismissed.why()));
         } else if (order instanceof ToMom.OnStream question) {
             streams.answer(question).onSuccess(result -> link.send(new FromMom.Answer(question.id(), result)));
         } else {

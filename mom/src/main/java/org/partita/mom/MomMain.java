@@ -48,9 +48,9 @@ public final class MomMain {
     }
 
     private static void serve(MomOptions options) {
-        String node = options.node();
+        String node = options.node(() -> PbsConf.find(System.getenv()).home().hostName());
         Machine machine = Machine.discover(Path.of("/"));
-        Share offer = options.offer(machine);
+        Share offer = options.offer(node, machine);
         List<Share> vnodes = Vnodes.divide(offer, options.vnodes);
         PbsConf conf = PbsConf.find(System.getenv());
         DaemonLock lock = DaemonLock.acquire(conf.home().momLock(node))

@@ -2,11 +2,11 @@ package org.partita.mom;
 
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.Fatal;
 import org.partita.core.error.Refusal;
-import org.partita.core.home.ThisHost;
 import org.partita.core.value.Size;
 import org.partita.mom.contain.Cgroups;
 import org.partita.mom.contain.Neighbours;
@@ -69,19 +69,19 @@ final class MomOptions {
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
     boolean version;
 
-    String node() {
-        String node = name == null ? ThisHost.name() : name;
+    String node(Supplier<String> host) {
+        String node = name == null ? host.get() : name;
         if (!NAME.matcher(node).matches()) {
             throw new Fatal("'" + node + "' cannot name a node; give --name letters, digits, '.', '_' and '-'");
         }
         return node;
     }
 
-    Share offer(Machine machine) {
+    Share offer(String node, Machine machine) {
         int count = ncpus(machine);
         List<Cpu> cpus = count <= machine.cpus().size() ? machine.cpus().subList(0, count) : List.of();
         return new Share(
-                node(),
+                node,
                 count,
                 memBytes(machine),
                 cpus,

@@ -9,7 +9,6 @@ import java.time.ZoneId;
 import java.util.List;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.PbsConf;
-import org.partita.core.home.ThisHost;
 import org.partita.server.alert.Alerts;
 import org.partita.server.alert.Herald;
 import org.partita.server.link.Alarms;
@@ -32,10 +31,12 @@ import org.partita.server.routing.ReservationDesk;
 import org.partita.server.staffing.Staffing;
 import org.partita.server.status.JobComments;
 import org.partita.server.store.History;
+import org.partita.server.store.Hosts;
 import org.partita.server.store.Payloads;
 import org.partita.server.store.PendingLines;
 import org.partita.server.store.PgStore;
 import org.partita.server.store.Queries;
+import org.partita.server.store.Secrets;
 import org.partita.server.store.Tokens;
 import org.partita.server.supervisor.SchedSupervisor;
 import org.partita.server.tenure.Tenure;
@@ -62,13 +63,23 @@ final class ServerDaemon extends VerticleBase {
 
     @Override
     public Future<?> start() {
+        Queries queries = new Queries(vertx, database.connectOptions());
+        return Secrets.load(queries, conf).compose(secrets -> serve(queries, secrets));
+    }
+
+    private Future<?> serve(Queries queries, Secrets secrets) {
         Site site = new Site(
-                System.getProperty("user.name"), ThisHost.name(), conf.home().root(), ZoneId.systemDefault());
+                System.getProperty("user.name"),
+                conf.home().hostName(),
+                conf.home().root(),
+                ZoneId.systemDefault());
         PgStore store = new PgStore(vertx, database.connectOptions(), site.host() + ":" + site.home(), metrics);
         Writer writer = new Writer(store, site, InstantSource.system());
-        Queries queries = new Queries(vertx, database.connectOptions());
+
         Payloads payloads = new Payloads(queries);
         Tokens tokens = new Tokens(vertx, queries, writer::now);
+        Hosts hosts = new Hosts(vertx, queries, writer::now, conf);
+        JobTokens jobTokens = new JobTokens(writer, secrets.jobKey(), hosts::isRevoked);
         queries.follow(writer);
         Tenure tenure = new Tenure(
                 vertx,
@@ -76,9 +87,11 @@ final class ServerDaemon extends VerticleBase {
                 store,
                 database,
                 !conf.failover().isEmpty(),
-                () -> writer.execute(new FoundCluster(conf.server())).compose(server -> tokens.load()));
+                () -> writer.execute(new FoundCluster(conf.server()))
+                        .compose(server -> tokens.load())
+                        .compose(loaded -> hosts.load()));
         writer.addObserver(tenure);
-        JobTokens jobTokens = new JobTokens(writer, conf.home().readCredential());
+
         MomLinks moms = new MomLinks(
                 writer, job -> payloads.load(job).map(found -> found.map(payload -> jobTokens.granted(job, payload))));
         Alarms alarms = new LoopAlarms(vertx);
@@ -107,8 +120,8 @@ final class ServerDaemon extends VerticleBase {
         List.of(power, meter).forEach(writer::addObserver);
         Gauges.register(metrics, writer, scheds, alerts);
         RestApi api = new RestApi(
-                vertx, writer, tenure, queries, tokens, payloads, moms, scheds, questions, desk, waits, jobTokens,
-                alerts, metrics);
+                vertx, writer, tenure, queries, tokens, hosts, payloads, moms, scheds, questions, desk, waits,
+                jobTokens, alerts, metrics);
         AccountingLog log =
                 new AccountingLog(vertx, new PendingLines(queries), conf.home().accountingLog(), zone);
         writer.addObserver(log);
@@ -123,7 +136,7 @@ final class ServerDaemon extends VerticleBase {
                 scheds,
                 new SchedSupervisor(conf));
         return tenure.begin()
-                .compose(loaded -> api.listen(conf, zone))
+                .compose(loaded -> api.listen(conf, secrets.ca(), zone))
                 .recover(failure -> Future.failedFuture(explained(failure)))
                 .onSuccess(listening -> {
                     LOG.info("Listening at {}", conf.url());

@@ -164,6 +164,29 @@ CREATE TABLE tokens (
 COMMENT ON TABLE tokens IS 'The server reads these when it starts, so a row that is deleted by hand revokes nothing until then.';
 CREATE INDEX tokens_by_maker ON tokens (made_by);
 
+CREATE TABLE hosts (
+    name       text        NOT NULL,
+    sha256     text        NOT NULL,
+    is_server  boolean     NOT NULL,
+    joined_at  timestamptz NOT NULL,
+    revoked_at timestamptz
+);
+COMMENT ON TABLE hosts IS 'Each host that has joined, with the hash of its credential.';
+CREATE UNIQUE INDEX hosts_by_name ON hosts (lower(name));
+
+CREATE TABLE invitations (
+    sha256     text PRIMARY KEY,
+    name       text,
+    expires_at timestamptz NOT NULL
+);
+COMMENT ON TABLE invitations IS 'The hashes of the tokens with which hosts can join.';
+
+CREATE TABLE secrets (
+    name  text PRIMARY KEY,
+    value text NOT NULL
+);
+COMMENT ON TABLE secrets IS 'The keys that servers share. Whoever reads them can act as the server, so grant this table to nobody.';
+
 -- Times in runs and stretches are seconds since 1970, with which reports count fastest. People read the views.
 CREATE TABLE runs (
     job_id             bigint  NOT NULL,

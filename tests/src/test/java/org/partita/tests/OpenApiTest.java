@@ -134,7 +134,7 @@ class OpenApiTest {
         assertThat(document.operations())
                 .filteredOn(Operation::isOpen)
                 .map(Operation::name)
-                .containsExactlyInAnyOrder("getHealth", "getMetrics", "getOpenApi", "createSession");
+                .containsExactlyInAnyOrder("getHealth", "getMetrics", "getOpenApi", "createSession", "join");
         document.operations().stream()
                 .filter(each -> !each.isOpen())
                 .forEach(each ->

@@ -23,8 +23,8 @@ import org.partita.commands.relay.RelayLink;
 import org.partita.commands.relay.Start;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.PbsConf;
-import org.partita.core.home.ThisHost;
 import org.partita.core.link.LocalSocket;
+import org.partita.core.link.Way;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,13 +44,15 @@ public final class Agent implements AutoCloseable {
 
     private final Turns turns = new Turns(THREADS_A_USER);
     private final Budget budget = new Budget(SPARE_INPUT_BYTES);
-    private final Callers callers = new Callers(ThisHost.name(), Callers::groupsOf, Clock.systemUTC());
+    private final Callers callers;
     private int links;
 
     public Agent(Vertx vertx, PbsConf conf, String hostCredential, Dispatcher dispatcher) {
         this.dispatcher = dispatcher;
+        callers = new Callers(conf.home().hostName(), Callers::groupsOf, Clock.systemUTC());
         this.hostCredential = hostCredential;
         connections = new Connections(vertx, conf);
+        Way.toAll(conf).stream().filter(Way.Network.class::isInstance).forEach(connections::warmUp);
         listener = vertx.createNetServer();
     }
 

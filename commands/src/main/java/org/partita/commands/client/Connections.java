@@ -53,6 +53,11 @@ public final class Connections {
         servers = new ActiveServer(loop, ways, this::probe);
     }
 
+    /** A JVM's first TLS handshake takes longer than a status command may wait. */
+    public void warmUp(Way way) {
+        loop.runOnContext(none -> probe(way));
+    }
+
     public Client as(Credential credential) {
         return new Client() {
             @Override

@@ -22,8 +22,10 @@ import org.partita.core.syntax.UsageError;
 
 /** The subcommands of partita that act as the caller. */
 public final class PartitaCommand implements Command {
-    static final Option NAME =
-            Option.valued("--name", "name", "With estimate: the job's name. With token create: the token's");
+    static final Option NAME = Option.valued(
+            "--name",
+            "name",
+            "With estimate: the job's name. With token create: the token's. With host invite: the one host to admit");
     private static final Option SUGGEST =
             Option.flag("--suggest", "With partitions: find the groups of queues and nodes that never compete");
     private static final Syntax SYNTAX = new Syntax(
@@ -37,6 +39,7 @@ public final class PartitaCommand implements Command {
                     + "estimate suggests what to ask for, from your past jobs whose names differ only in digits.\n"
                     + "report prints where the machine's time went. Without a kind, it lists the kinds.\n"
                     + "web prints a link that signs you in to the dashboard.\n"
+                    + "host invite prints a line with which other hosts join; host uninvite withdraws all such lines; host revoke shuts hosts out.\n"
                     + "token create prints a new token that acts as you: in the REST API, and as "
                     + Api.TOKEN_VARIABLE
                     + " on a host with no agent.",
@@ -53,6 +56,10 @@ public final class PartitaCommand implements Command {
                    partita token create [--name name] [--read-only] [--expires time]
                    partita token list [--user user | --all] [-F json]
                    partita token revoke id_or_name ...
+                   partita host invite [--name name] [--expires time]
+                   partita host uninvite
+                   partita host list [-F json]
+                   partita host revoke name ...
             """,
             Stream.concat(
                             Stream.of(
@@ -79,6 +86,9 @@ public final class PartitaCommand implements Command {
         if (words.size() > 2 && words.subList(0, 2).equals(List.of("token", "revoke"))) {
             return TokenCommands.revoke(taking(call), words.subList(2, words.size()));
         }
+        if (words.size() > 2 && words.subList(0, 2).equals(List.of("host", "revoke"))) {
+            return HostCommands.revoke(taking(call), words.subList(2, words.size()));
+        }
         if (!words.isEmpty() && words.get(0).equals("report")) {
             return ReportCommand.run(call, words.subList(1, words.size()));
         }
@@ -99,6 +109,9 @@ public final class PartitaCommand implements Command {
                 TokenCommands.create(taking(call, NAME, TokenCommands.READ_ONLY, TokenCommands.EXPIRES));
             case "token list" ->
                 TokenCommands.list(taking(call, TokenCommands.USER, TokenCommands.ALL, JsonDocument.OPTION));
+            case "host invite" -> HostCommands.invite(taking(call, NAME, TokenCommands.EXPIRES));
+            case "host uninvite" -> HostCommands.uninvite(taking(call));
+            case "host list" -> HostCommands.list(taking(call, JsonDocument.OPTION));
             default -> throw new UsageError();
         };
     }

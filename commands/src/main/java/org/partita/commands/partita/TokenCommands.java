@@ -28,14 +28,14 @@ import org.partita.core.value.Span;
 /** partita token create, list and revoke. */
 final class TokenCommands {
     static final Option READ_ONLY = Option.flag("--read-only", "With token create: it can change nothing");
-    static final Option EXPIRES =
-            Option.valued("--expires", "time", "With token create: how long it lasts, as 90m, 12h, 30d or HH:MM:SS");
+    static final Option EXPIRES = Option.valued(
+            "--expires", "time", "With token create or host invite: how long it lasts, as 90m, 12h, 30d or HH:MM:SS");
     static final Option USER =
             Option.valued("--user", "user", "With token list, for managers, and with changes: this user's");
     static final Option ALL = Option.flag("--all", "With token list, for managers: everyone's");
 
     private static final Pattern WITH_UNIT = Pattern.compile("(\\d{1,9})\\s*([smhd])");
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm", Locale.ROOT);
+    static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm", Locale.ROOT);
 
     private TokenCommands() {}
 
@@ -115,7 +115,7 @@ final class TokenCommands {
                         Column.left(16, token -> token.expiresAt() == null ? "never" : time.apply(token.expiresAt()))));
     }
 
-    private static long seconds(String text) {
+    static long seconds(String text) {
         Matcher parts = WITH_UNIT.matcher(text.strip().toLowerCase(Locale.ROOT));
         if (parts.matches()) {
             return Duration.parse((parts.group(2).equals("d") ? "P" : "PT") + parts.group(1) + parts.group(2))

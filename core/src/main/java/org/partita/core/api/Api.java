@@ -27,6 +27,9 @@ public final class Api {
     public static final String OVERVIEW = ROOT + "/overview";
     public static final String SIGN_IN_LINKS = ROOT + "/sign-in-links";
     public static final String SESSIONS = ROOT + "/sessions";
+    public static final String HOSTS = ROOT + "/hosts";
+    public static final String OWN_HOST = ROOT + "/host";
+    public static final String INVITATIONS = ROOT + "/invitations";
     public static final String MOM_LINK = ROOT + "/links/mom";
     public static final String SCHED_LINK = ROOT + "/links/sched";
 
@@ -67,6 +70,8 @@ public final class Api {
     public static final String URL_VARIABLE = "PARTITA_URL";
 
     public static final String TOKEN_VARIABLE = "PARTITA_TOKEN";
+    /** With an https address, the file that holds the certificate of the cluster's authority. */
+    public static final String CA_VARIABLE = "PARTITA_CA";
 
     public static final String IDEMPOTENCY_HEADER = "Idempotency-Key";
 

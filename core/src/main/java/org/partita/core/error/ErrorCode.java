@@ -89,6 +89,8 @@ public enum ErrorCode {
     NO_SCHEDULER(16079, 409, "Could not contact Scheduler"),
     UNKNOWN_TOKEN(16085, 404, "Unknown token"),
     TOKEN_EXISTS(16086, 409, "You already have a token named"),
+    UNKNOWN_HOST(16087, 404, "Unknown host"),
+    HOST_EXISTS(16088, 409, "A host has already joined as"),
     UNKNOWN_HOOK(16090, 404, "Unknown hook"),
     HOOK_REJECTED(16091, 403, "Rejected by a hook"),
     HOOK_FAILED(16092, 502, "Request rejected because a hook failed"),

@@ -17,6 +17,8 @@ public enum Limit {
     EDITS("edits in one change", 1000),
     HOOKS("hooks", 100),
     TOKENS("tokens of a user", 1000),
+    HOSTS("hosts", 200_000),
+    INVITATIONS("open invitations", 100_000),
     HOOK_BYTES("size of a hook in bytes", 256 << 10),
     PATH_LENGTH("characters in a path", 4096),
     TRANSFERS("items of stagein or stageout", 1000),

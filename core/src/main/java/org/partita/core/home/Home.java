@@ -33,6 +33,20 @@ public record Home(Path root) {
         return root.resolve("ca.pem");
     }
 
+    /** Holds the name under which this host has joined a cluster. */
+    public Path nameFile() {
+        return root.resolve("host.name");
+    }
+
+    /** What the cluster calls this host. */
+    public String hostName() {
+        try {
+            return Files.exists(nameFile()) ? Files.readString(nameFile()).strip() : ThisHost.name();
+        } catch (IOException e) {
+            throw new Fatal("cannot read " + nameFile() + "; let every user read it", e);
+        }
+    }
+
     public Path serverPriv() {
         return root.resolve("server_priv");
     }

@@ -22,6 +22,9 @@ public sealed interface ToMom {
     /** Exit, and leave the jobs running. */
     record Quit() implements ToMom {}
 
+    /** This mom may not speak for its node, and must exit. */
+    record Dismissed(String why) implements ToMom {}
+
     /**
      * End this run and report it. A run that never arrived is reported as stopped, too.
      *

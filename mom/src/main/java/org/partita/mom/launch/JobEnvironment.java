@@ -8,6 +8,7 @@ import java.util.StringJoiner;
 import org.partita.core.api.Api;
 import org.partita.core.home.PbsConf;
 import org.partita.core.job.JobIds;
+import org.partita.core.link.Way;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
 import org.partita.core.wire.Launch;
@@ -65,6 +66,9 @@ final class JobEnvironment {
         Map<String, String> variables = new LinkedHashMap<>();
         variables.put(PbsConf.FILE_VARIABLE, site.conf().file().toString());
         variables.put(Api.URL_VARIABLE, site.conf().url().toString());
+        if (Way.isSecure(site.conf().url())) {
+            variables.put(Api.CA_VARIABLE, site.conf().home().caFile().toString());
+        }
         Optional.ofNullable(launch.input().variables().get(Api.TOKEN_VARIABLE))
                 .ifPresent(token -> variables.put(Api.TOKEN_VARIABLE, token));
         return variables;

@@ -9,13 +9,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import org.partita.core.api.Api;
 import org.partita.core.job.Placement;
 import org.partita.core.wire.Launch;
 
 /** The variables that make a job's nodes work together. */
 final class ParallelEnvironment {
     private static final Pattern OF_ONE_NODE = Pattern.compile(
-            "PBS_(?!O_).*|PARTITA_(SHELL|SHEPHERD|ENTRY)|TMPDIR|NCPUS|CUDA_VISIBLE_DEVICES|HOSTNAME|PWD|OLDPWD|"
+            "PBS_(?!O_).*|PARTITA_(CA|SHELL|SHEPHERD|ENTRY)|TMPDIR|NCPUS|CUDA_VISIBLE_DEVICES|HOSTNAME|PWD|OLDPWD|"
                     + ".*_default_hostfile");
     private static final long TASK_NUMBERS = 1L << 30;
 
@@ -56,7 +57,7 @@ final class ParallelEnvironment {
         if (launch.placement().moms().size() == 1 || momsHere(site, launch) > 1) {
             return Optional.empty();
         }
-        String seed = site.conf().home().readCredential() + launch.run();
+        String seed = launch.input().variables().get(Api.TOKEN_VARIABLE) + launch.run();
         return Optional.of(
                 UUID.nameUUIDFromBytes(seed.getBytes(UTF_8)).toString().replace("-", ""));
     }

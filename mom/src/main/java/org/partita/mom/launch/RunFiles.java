@@ -2,12 +2,15 @@ package org.partita.mom.launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.wire.Launch;
@@ -56,10 +59,11 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
 
     /** The shepherd's own instructions, which include giving these files to the owner. */
     public byte[] order(Collection<String> ownersFiles) {
+        String tmpdir = tmpdir();
         Fields order = new Fields()
                 .add("user", launch.spec().owner().user())
                 .add("cookie", cookie)
-                .add("tmpdir", tmpdir())
+                .add("tmpdir", tmpdir)
                 .add("kill_delay", launch.killDelaySeconds());
         if (launch.spec().owner().groupList() != null) {
             order.add("group", launch.spec().owner().group());
@@ -82,7 +86,7 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
         Staging staging = new Staging(site, launch, cookie.substring(0, TMPDIR_DIGITS));
         staging.describe(order);
         OutputFiles.describe(site, launch, staging.sandbox().orElse(Path.of("")), order);
-        environment().forEach((name, value) -> order.add("env", name + "=" + value));
+        environment(tmpdir).forEach((name, value) -> order.add("env", name + "=" + value));
         // The shepherd takes this field as proof that the order is whole, so it comes last.
         return order.add("boot", site.boot()).bytes();
     }
@@ -98,14 +102,14 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
         entry.add(interpreter.isEmpty() ? "shell_script" : "arg", directory.resolve(SCRIPT));
     }
 
-    private Map<String, String> environment() {
+    private Map<String, String> environment(String tmpdir) {
         Map<String, String> variables = JobEnvironment.of(site, launch);
         bounds.first("gpus").ifPresent(visible -> variables.put("CUDA_VISIBLE_DEVICES", visible));
         variables.put("PBS_JOBCOOKIE", cookie);
         variables.put("PBS_NODEFILE", directory.resolve(NODES).toString());
         ParallelEnvironment.addLaunchers(variables, site, directory.resolve(NODES));
         ParallelEnvironment.addSharing(variables, site, launch);
-        variables.put("TMPDIR", tmpdir());
+        variables.put("TMPDIR", tmpdir);
         variables.put("PARTITA_SHEPHERD", site.shepherdProgram().toString());
         variables.put("PARTITA_ENTRY", directory.resolve(ENTRY).toString());
         return variables;
@@ -113,8 +117,13 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
 
     /** The random part keeps apart the attempts of a job, and the jobs of clusters that share a host. */
     private String tmpdir() {
-        return site.scratch() + "/pbs." + launch.jobId() + "."
-                + ParallelEnvironment.commonSecret(site, launch).orElse(cookie).substring(0, TMPDIR_DIGITS);
+        UnaryOperator<String> named =
+                secret -> site.scratch() + "/pbs." + launch.jobId() + "." + secret.substring(0, TMPDIR_DIGITS);
+        return ParallelEnvironment.commonSecret(site, launch)
+                .map(named)
+                // Another of the run's hosts may share this directory.
+                .filter(path -> Files.notExists(Path.of(path), LinkOption.NOFOLLOW_LINKS))
+                .orElseGet(() -> named.apply(cookie));
     }
 
     private Optional<String> chosenProgram() {

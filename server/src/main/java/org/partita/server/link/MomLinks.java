@@ -92,6 +92,10 @@ public final class MomLinks implements Observer {
         List.copyOf(sessions.values()).forEach(session -> session.peer.send(new ToMom.Quit()));
     }
 
+    public boolean isConnected(String node) {
+        return settled(node).isPresent();
+    }
+
     public int connectedCount() {
         return (int)
                 sessions.values().stream().filter(session -> session.settled).count();

@@ -7,7 +7,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Home;
-import org.partita.core.home.ThisHost;
 import org.partita.server.postgres.Postmaster;
 import org.partita.server.process.Account;
 import org.partita.server.process.Disk;
@@ -26,9 +25,9 @@ final class Census {
     /** Any user may ask this. */
     List<Daemon> daemons() {
         return Stream.of(
-                        holder(Daemon.Type.SERVER, ThisHost.name(), home.serverLock()),
+                        holder(Daemon.Type.SERVER, home.hostName(), home.serverLock()),
                         Disk.list(home.schedLocks()).stream().flatMap(Census::scheduler),
-                        holder(Daemon.Type.AGENT, ThisHost.name(), home.agentLock()),
+                        holder(Daemon.Type.AGENT, home.hostName(), home.agentLock()),
                         nodes().flatMap(node -> holder(Daemon.Type.MOM, node, home.momLock(node))),
                         new Postmaster(home)
                                 .find().stream().map(process -> new Daemon(Daemon.Type.POSTGRES, "datastore", process)))

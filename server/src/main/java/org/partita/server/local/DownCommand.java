@@ -8,7 +8,7 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "down",
         description = {
-            "Stops every process of the cluster, and keeps its data.",
+            "Stops every process of the cluster on this host, and keeps its data.",
             "Running jobs are ended; the next 'partita up' requeues the rerunnable ones."
         })
 final class DownCommand implements Runnable {

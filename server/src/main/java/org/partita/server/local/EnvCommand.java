@@ -1,6 +1,8 @@
 package org.partita.server.local;
 
+import org.partita.core.api.Api;
 import org.partita.core.home.PbsConf;
+import org.partita.core.link.Way;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -18,5 +20,9 @@ final class EnvCommand implements Runnable {
         System.out.println("export " + PbsConf.FILE_VARIABLE + "=" + Shell.quote(conf.file()));
         System.out.println("export PBS_HOME=" + Shell.quote(conf.home().root()));
         System.out.println("export PARTITA_URL=" + Shell.quote(conf.url()));
+        if (Way.isSecure(conf.url())) {
+            System.out.println(
+                    "export " + Api.CA_VARIABLE + "=" + Shell.quote(conf.home().caFile()));
+        }
     }
 }

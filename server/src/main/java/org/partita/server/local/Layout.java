@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The nodes of a local cluster.
  *
+ * @param hasMoms if false, it has only the extras
  * @param count how many numbered nodes it has; if absent, it has one that is named after the machine
  * @param extras nodes with names and sizes of their own, such as the demo's
  */
 record Layout(
+        @Nullable Boolean hasMoms,
         @Nullable Integer count,
         @Nullable Integer ncpus,
         @Nullable String mem,
@@ -19,14 +21,16 @@ record Layout(
         @Nullable String vnodes,
         List<LocalNode> extras) {
     static final Layout DEFAULT = new Layout(null, null, null, List.of());
+    static final Layout NO_NODES = new Layout(false, null, null, null, null, null, List.of());
 
     Layout(@Nullable Integer count, @Nullable Integer ncpus, @Nullable String mem, List<LocalNode> extras) {
-        this(count, ncpus, mem, null, null, extras);
+        this(null, count, ncpus, mem, null, null, extras);
     }
 
     /** Takes what the other one sets, and keeps the rest. */
     Layout with(Layout wanted) {
         return new Layout(
+                wanted.hasMoms == null ? hasMoms : wanted.hasMoms,
                 wanted.count == null ? count : wanted.count,
                 wanted.ncpus == null ? ncpus : wanted.ncpus,
                 wanted.mem == null ? mem : wanted.mem,
@@ -38,6 +42,9 @@ record Layout(
     }
 
     List<LocalNode> nodes(String machine) {
+        if (Boolean.FALSE.equals(hasMoms)) {
+            return extras;
+        }
         Stream<String> names = count == null
                 ? Stream.of(machine)
                 : IntStream.rangeClosed(1, count).mapToObj(i -> "node" + i);

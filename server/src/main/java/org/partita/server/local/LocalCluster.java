@@ -4,10 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintStream;
 import java.nio.file.Files;
-import java.security.SecureRandom;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Home;
@@ -15,10 +14,10 @@ import org.partita.core.home.ThisHost;
 import org.partita.server.postgres.Database;
 import org.partita.server.process.Disk;
 import org.partita.server.process.Processes;
+import org.partita.server.store.Secrets;
 
 /** Brings up the cluster of one home. If that fails, the processes and settings are as they were before. */
 final class LocalCluster {
-    private static final int KEY_BYTES = 32;
 
     /** The kernel allows 107 for a socket's path, and the JDK one fewer. */
     private static final int MOST_SOCKET_BYTES = 106;
@@ -31,8 +30,9 @@ final class LocalCluster {
         this.notes = notes;
     }
 
-    Setup up(Layout wanted, PortOption port, Optional<String> databaseUrl) {
-        requireShortPath();
+    /** Without a membership, the home keeps the one that it has. */
+    Setup up(Layout wanted, PortOption port, Optional<String> databaseUrl, @Nullable Membership membership) {
+        requireShortPath(home);
         databaseUrl.map(Database::at).ifPresent(Database::ensureRunning);
         HomeLock.claim(home);
         return HomeLock.holding(home, () -> {
@@ -44,7 +44,8 @@ final class LocalCluster {
                     earlier.map(Setup::server).orElseGet(ThisHost::name),
                     port.choose(earlier.map(Setup::port), !running.isEmpty()),
                     earlier.map(Setup::layout).orElse(Layout.DEFAULT).with(wanted),
-                    databaseUrl.map(String::strip).or(() -> earlier.flatMap(Setup::databaseUrl)));
+                    databaseUrl.map(String::strip).or(() -> earlier.flatMap(Setup::databaseUrl)),
+                    membership == null ? earlier.map(Setup::membership).orElse(null) : membership);
             earlier.ifPresent(it -> requireCompatible(it, setup, !running.isEmpty()));
             prepare(!running.isEmpty(), setup);
             start(setup, earlier, running);
@@ -52,7 +53,7 @@ final class LocalCluster {
         });
     }
 
-    private void requireShortPath() {
+    static void requireShortPath(Home home) {
         int excess = home.serverSocket().toString().getBytes(UTF_8).length - MOST_SOCKET_BYTES;
         if (excess > 0) {
             throw new Fatal("the path of " + home.root() + " is too long for a socket; choose a shorter --home");
@@ -60,6 +61,15 @@ final class LocalCluster {
     }
 
     private void requireCompatible(Setup earlier, Setup setup, boolean running) {
+        if (earlier.isJoined()
+                && !(setup.isJoined()
+                        && setup.port() == earlier.port()
+                        && setup.layout().count() == null
+                        && setup.databaseUrl().isEmpty())) {
+            throw new Fatal(
+                    "this host has joined " + earlier.conf().url()
+                            + ", so it has no server and one node at most; 'partita init', --nodes, --port and --db need another --home");
+        }
         if (earlier.databaseUrl().isEmpty() && setup.databaseUrl().isPresent()) {
             throw new Fatal("the jobs and settings of " + home.root()
                     + " are in its own PostgreSQL; give --db with a new --home");
@@ -71,9 +81,9 @@ final class LocalCluster {
     }
 
     private void prepare(boolean running, Setup setup) {
-        if (!DaemonLock.isHeld(home.serverLock())) {
+        if (!setup.isJoined() && !DaemonLock.isHeld(home.serverLock())) {
             // Else another cluster's server could answer for this one.
-            Ports.require(setup.port());
+            Ports.require(setup.address(), setup.port());
         }
         Installation installation = Installation.current();
         if (!installation.isCopiedTo(home)) {
@@ -84,10 +94,9 @@ final class LocalCluster {
                 installation.copyTo(home);
             }
         }
-        if (!Files.exists(home.credentialFile())) {
-            byte[] key = new byte[KEY_BYTES];
-            new SecureRandom().nextBytes(key);
-            Disk.replace(home.credentialFile(), HexFormat.of().formatHex(key) + "\n", Disk.PRIVATE);
+        if (!setup.isJoined() && !Files.exists(home.credentialFile())) {
+
+            Disk.replace(home.credentialFile(), Secrets.random() + "\n", Disk.PRIVATE);
         }
     }
 
@@ -95,9 +104,7 @@ final class LocalCluster {
         Startup startup = new Startup(setup);
         try {
             setup.write();
-            if (!startup.run()) {
-                notes.println("A scheduler is not connected; qmgr -c 'list sched' shows which, and its log says why.");
-            }
+            startup.run().ifPresent(notes::println);
         } catch (Fatal e) {
             Processes.terminate(startup.processes(), Shutdown.DAEMON_GRACE);
             new Shutdown(home).allBut(running);

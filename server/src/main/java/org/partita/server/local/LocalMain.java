@@ -19,8 +19,16 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         sortOptions = false,
         versionProvider = LocalMain.class,
-        description = "Runs a Partita cluster on this machine.",
-        subcommands = {DemoCommand.class, UpCommand.class, EnvCommand.class, PsCommand.class, DownCommand.class})
+        description = "Runs a Partita cluster, or this machine's part of one.",
+        subcommands = {
+            DemoCommand.class,
+            UpCommand.class,
+            EnvCommand.class,
+            PsCommand.class,
+            DownCommand.class,
+            InitCommand.class,
+            JoinCommand.class
+        })
 public final class LocalMain implements IVersionProvider {
     public static void main(String[] arguments) {
         Logs.off();
@@ -41,6 +49,8 @@ public final class LocalMain implements IVersionProvider {
                         "  check  Audits the configuration and names the remedies; see 'partita check --help'.",
                         "  changes  Prints who changed the configuration; see 'partita changes --help'.",
                         "  estimate  Suggests a request from your past jobs; see 'partita estimate --help'.",
+                        "  server, agent  Run that daemon in the foreground.",
+                        "  host      Invites, lists and revokes the hosts of a cluster; see 'partita host --help'.",
                         "  token  Makes, lists and revokes tokens for the REST API; see 'partita token --help'.");
         System.exit(partita.execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
     }

@@ -13,7 +13,7 @@ final class PortOption {
             names = "--port",
             paramLabel = "PORT",
             converter = Values.Port.class,
-            description = "The server's port on 127.0.0.1; 0 picks a free one and remembers it. Default: 15001.")
+            description = "The server's port; 0 picks a free one and remembers it. Default: 15001.")
     private @Nullable Integer given;
 
     /** Picking keeps the earlier port while daemons depend on it, or while it is free. */

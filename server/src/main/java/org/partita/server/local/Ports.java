@@ -1,12 +1,12 @@
 package org.partita.server.local;
 
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import org.partita.core.error.Fatal;
+import org.partita.server.process.Interfaces;
 
-/** Ports on the loopback address. */
+/** Ports of this machine. */
 final class Ports {
     static final String LOOPBACK = "127.0.0.1";
 
@@ -14,31 +14,32 @@ final class Ports {
 
     static boolean isFree(int port) {
         try {
-            return bind(port) == port;
+            return bind(LOOPBACK, port) == port;
         } catch (IOException e) {
             return false;
         }
     }
 
     static int anyFree() {
-        return require(0);
+        return require(LOOPBACK, 0);
     }
 
     /** Fails unless the port can be bound now, and returns its number. */
-    static int require(int port) {
+    static int require(String address, int port) {
         try {
-            return bind(port);
+            return bind(address, port);
         } catch (IOException e) {
             throw new Fatal(
-                    "cannot listen on port " + port + " (" + e.getMessage()
-                            + "); choose another with --port, or let --port 0 pick one",
+                    "cannot listen on port " + port + (address.equals(LOOPBACK) ? "" : " of " + address) + " ("
+                            + e.getMessage() + "); choose another with --port, or let --port 0 pick one"
+                            + (address.equals(LOOPBACK) ? "" : ", and check that --address is this machine's"),
                     e);
         }
     }
 
-    private static int bind(int port) throws IOException {
+    private static int bind(String address, int port) throws IOException {
         try (ServerSocket socket = new ServerSocket()) {
-            socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+            socket.bind(new InetSocketAddress(Interfaces.boundFor(address), port));
             return socket.getLocalPort();
         }
     }

@@ -6,7 +6,9 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
@@ -18,10 +20,21 @@ import org.partita.server.process.Disk;
  * What a home remembers of the options that 'partita up' was given.
  *
  * @param server the machine's name when the home was made. It stays, and so do job ids, if the machine is renamed
+ * @param membership absent for a cluster on one machine
  */
-record Setup(Home home, String server, int port, Layout layout, Optional<String> databaseUrl) {
+record Setup(
+        Home home,
+        String server,
+        int port,
+        Layout layout,
+        Optional<String> databaseUrl,
+        @Nullable Membership membership) {
     /** The part that any user may read. */
-    private record Stored(String server, int port, Layout layout) {
+    private record Stored(
+            String server,
+            int port,
+            Layout layout,
+            @Nullable Membership membership) {
         Stored {
             requireNonNull(server);
             requireNonNull(layout);
@@ -33,7 +46,8 @@ record Setup(Home home, String server, int port, Layout layout, Optional<String>
         try {
             return Disk.read(file(home))
                     .map(json -> Json.read(json, Stored.class))
-                    .map(stored -> new Setup(home, stored.server(), stored.port(), stored.layout(), databaseUrl));
+                    .map(stored -> new Setup(
+                            home, stored.server(), stored.port(), stored.layout(), databaseUrl, stored.membership()));
         } catch (UncheckedIOException e) {
             throw new Fatal(file(home) + " is damaged; delete it, and give 'partita up' all of its options again", e);
         }
@@ -43,7 +57,7 @@ record Setup(Home home, String server, int port, Layout layout, Optional<String>
         databaseUrl.ifPresentOrElse(
                 url -> Disk.replace(Database.urlFile(home), url + "\n", Disk.PRIVATE),
                 () -> Disk.delete(Database.urlFile(home)));
-        Disk.replace(file(home), Json.text(new Stored(server, port, layout)) + "\n", Disk.PUBLIC);
+        Disk.replace(file(home), Json.text(new Stored(server, port, layout, membership)) + "\n", Disk.PUBLIC);
         Disk.replace(home.confFile(), conf().text(), Disk.PUBLIC);
     }
 
@@ -52,17 +66,28 @@ record Setup(Home home, String server, int port, Layout layout, Optional<String>
     }
 
     PbsConf conf() {
-        URI url = URI.create("http://" + Ports.LOOPBACK + ":" + port);
+        URI url = URI.create((membership == null ? "http://" : "https://") + address() + ":" + port);
         return new PbsConf(home.confFile(), server, home, Installation.copyIn(home), url);
     }
 
+    String address() {
+        return membership == null ? Ports.LOOPBACK : membership.address();
+    }
+
+    boolean isJoined() {
+        return membership != null && membership.joined();
+    }
+
     List<LocalNode> nodes() {
-        return layout.nodes(server);
+        return layout.nodes(isJoined() ? home.hostName() : server);
     }
 
     /** Whether daemons that were started with the earlier setup can stay as they are. */
     boolean isExtensionOf(Setup earlier) {
-        return port == earlier.port && databaseUrl.equals(earlier.databaseUrl) && nodes().containsAll(earlier.nodes());
+        return port == earlier.port
+                && Objects.equals(membership, earlier.membership)
+                && databaseUrl.equals(earlier.databaseUrl)
+                && nodes().containsAll(earlier.nodes());
     }
 
     private static Path file(Home home) {

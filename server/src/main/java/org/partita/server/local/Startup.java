@@ -19,6 +19,7 @@ import org.partita.server.process.Wait;
 final class Startup {
     private static final Duration LIMIT = Duration.ofSeconds(150);
     private static final Duration LIMIT_PER_NODE = Duration.ofSeconds(2);
+    private static final Duration JOINED_LIMIT = Duration.ofSeconds(30);
     private static final Duration SCHEDULER_LIMIT = Duration.ofSeconds(30);
 
     private final Setup setup;
@@ -32,16 +33,30 @@ final class Startup {
         this.readiness = new Readiness(setup);
     }
 
-    /** Returns whether every scheduler came up. One on another host is not this command's to start. */
-    boolean run() {
-        start(home.serverLock(), "server", "server", List.of());
+    /** Returns what is amiss, if that is no reason to stop. A scheduler on another host is not this command's to start. */
+    Optional<String> run() {
+        if (!setup.isJoined()) {
+            start(home.serverLock(), "server", "server", List.of());
+            if (setup.membership() != null) {
+                // The others need the ca.pem that it writes.
+                require(LIMIT, readiness::lackOfServer);
+            }
+        }
         start(home.agentLock(), "agent", "agent", List.of());
         createNewNodes();
         for (LocalNode node : setup.nodes()) {
             start(home.momLock(node.name()), "mom-" + node.name(), "mom", node.momArguments());
         }
+        if (setup.isJoined()) {
+            // A node may well boot before its server.
+            return await(JOINED_LIMIT, () -> readiness.lack().isEmpty())
+                    ? Optional.empty()
+                    : readiness.lack().map(lack -> "For now, " + lack + ". This host's daemons keep trying.");
+        }
         require(LIMIT.plus(LIMIT_PER_NODE.multipliedBy(setup.nodes().size())), readiness::lack);
-        return await(SCHEDULER_LIMIT, readiness::hasAllSchedulers);
+        return await(SCHEDULER_LIMIT, readiness::hasAllSchedulers)
+                ? Optional.empty()
+                : Optional.of("A scheduler is not connected; qmgr -c 'list sched' shows which, and its log says why.");
     }
 
     List<ProcessHandle> processes() {

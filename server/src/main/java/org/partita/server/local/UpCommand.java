@@ -1,7 +1,5 @@
 package org.partita.server.local;
 
-import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,51 +20,30 @@ final class UpCommand implements Runnable {
             paramLabel = "N",
             converter = Values.NodeCount.class,
             description = "Runs N moms, node1 to nodeN. Default: one, named after this machine.")
-    private @Nullable Integer nodes;
+    private @Nullable Integer count;
 
-    @Option(
-            names = "--ncpus",
-            paramLabel = "N",
-            converter = Values.CpuCount.class,
-            description = "The CPUs that each node offers. Default: this machine's.")
-    private @Nullable Integer ncpus;
-
-    @Option(
-            names = "--mem",
-            paramLabel = "SIZE",
-            converter = Values.Memory.class,
-            description = "The memory that each node offers, such as 8gb. Default: this machine's.")
-    private @Nullable String mem;
-
-    @Option(
-            names = "--gpus",
-            paramLabel = "N|FILE,...",
-            description = "The GPUs that each node offers: a number, or their device files. Default: this machine's.")
-    private @Nullable String gpus;
-
-    @Option(
-            names = "--vnodes",
-            paramLabel = "HOW",
-            description = "Divides each node: socket, a number of equal parts, or sizes as in a select. Default: none.")
-    private @Nullable String vnodes;
+    @Mixin
+    private NodeOptions nodes = new NodeOptions();
 
     @Mixin
     private PortOption port = new PortOption();
 
-    @Option(
-            names = "--db",
-            paramLabel = "URL",
-            description =
-                    "An existing database: postgresql://USER:PASSWORD@HOST:PORT/NAME. Default: a PostgreSQL of the cluster's own.")
-    private @Nullable String databaseUrl;
+    @Mixin
+    private DatabaseOption database = new DatabaseOption();
 
     @Override
     public void run() {
-        Setup setup = new LocalCluster(home.home(), System.err)
-                .up(new Layout(nodes, ncpus, mem, gpus, vnodes, List.of()), port, Optional.ofNullable(databaseUrl));
+        report(new LocalCluster(home.home(), System.err).up(nodes.layout(count), port, database.url(), null));
+    }
+
+    static void report(Setup setup) {
         int count = setup.nodes().size();
-        System.out.println("Partita is up at " + setup.conf().url() + " with " + count
-                + (count == 1 ? " node" : " nodes") + ". To use it:");
+        String what = setup.isJoined()
+                ? setup.home().hostName() + " is a " + (count == 0 ? "login" : "compute") + " host of "
+                        + setup.conf().url()
+                : "Partita is up at " + setup.conf().url() + " with " + count + (count == 1 ? " node" : " nodes")
+                        + (setup.membership() == null ? "" : " on this host");
+        System.out.println(what + ". To use it:");
         System.out.println("    " + Shell.enter(setup.conf()));
     }
 }

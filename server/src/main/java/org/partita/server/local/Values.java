@@ -1,7 +1,11 @@
 package org.partita.server.local;
 
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Optional;
 import org.partita.core.error.Refusal;
 import org.partita.core.value.Size;
+import org.partita.server.trust.Pin;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -43,6 +47,49 @@ final class Values {
             } catch (Refusal e) {
                 throw new TypeConversionException(e.hint());
             }
+        }
+    }
+
+    /** As it stands in a URL. */
+    static final class Address implements ITypeConverter<String> {
+        @Override
+        public String convert(String text) {
+            String bare = text.strip().replaceAll("^\\[(.*)]$", "$1");
+            String host = bare.contains(":") ? "[" + bare + "]" : bare;
+            return Optional.of(host)
+                    .filter(each -> !each.matches("0\\.0\\.0\\.0|\\[[0:]*]"))
+                    .flatMap(each -> url("https://" + each + ":1"))
+                    .map(URI::getHost)
+                    .orElseThrow(() -> new TypeConversionException(
+                            "expected the IP address or the name that other hosts dial, without a port"));
+        }
+    }
+
+    static final class SecureUrl implements ITypeConverter<URI> {
+        @Override
+        public URI convert(String text) {
+            return url(text.strip().replaceFirst("/$", ""))
+                    .orElseThrow(() -> new TypeConversionException(
+                            "expected an https address with a port, as 'partita host invite' prints it"));
+        }
+    }
+
+    static final class Fingerprint implements ITypeConverter<Pin> {
+        @Override
+        public Pin convert(String text) {
+            return Pin.parse(text)
+                    .orElseThrow(() -> new TypeConversionException("expected sha256: and 64 hexadecimal digits"));
+        }
+    }
+
+    private static Optional<URI> url(String text) {
+        try {
+            return Optional.of(new URI(text).parseServerAuthority())
+                    .filter(url -> text.equals("https://" + url.getHost() + ":" + url.getPort())
+                            && url.getPort() > 0
+                            && url.getPort() <= 65_535);
+        } catch (URISyntaxException e) {
+            return Optional.empty();
         }
     }
 

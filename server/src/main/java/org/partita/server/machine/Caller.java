@@ -17,27 +17,33 @@ import org.partita.core.state.ClusterState;
  * @param groups primary first
  * @param hooked whether hooks have had the request, after its resources were checked against the caller's role
  * @param run the job that they ask from inside
+ * @param ordinary whether no list makes them a manager or an operator
  */
 public record Caller(
         String user,
         List<String> groups,
         String host,
         boolean hooked,
-        @Nullable RunId run) {
+        @Nullable RunId run,
+        boolean ordinary) {
     public Caller {
         groups = List.copyOf(groups);
     }
 
     public Caller(String user, List<String> groups, String host) {
-        this(user, groups, host, false, null);
+        this(user, groups, host, false, null, false);
     }
 
     public Caller afterHooks() {
-        return new Caller(user, groups, host, true, run);
+        return new Caller(user, groups, host, true, run, ordinary);
     }
 
     public Caller inside(RunId job) {
-        return new Caller(user, groups, host, hooked, job);
+        return new Caller(user, groups, host, hooked, job, ordinary);
+    }
+
+    public Caller asOrdinary() {
+        return new Caller(user, groups, host, hooked, run, true);
     }
 
     /** The job that they ask from inside. A run that has been replaced must not act for the one that followed it. */
@@ -70,7 +76,9 @@ public record Caller(
     /** Whether a list of user@host, such as managers, names this caller. */
     public boolean isAmong(List<String> entries) {
         String prefix = user + "@";
-        return entries.stream()
-                .anyMatch(entry -> entry.startsWith(prefix) && Acl.covers(entry.substring(prefix.length()), host));
+        return !ordinary
+                && entries.stream()
+                        .anyMatch(entry ->
+                                entry.startsWith(prefix) && Acl.covers(entry.substring(prefix.length()), host));
     }
 }

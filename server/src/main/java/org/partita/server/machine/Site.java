@@ -6,6 +6,7 @@ import org.partita.core.access.Gate;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.state.ClusterState;
 
 /**
  * Where the server runs and as whom, which decides who may do what.
@@ -30,6 +31,16 @@ public record Site(String user, String host, Path home, ZoneId zone) {
         }
     }
 
+    /** For a change asked from a joined host. A job of root's could do as it likes on every other host. */
+    public void requireTrustedIfRoot(ClusterState state, Caller caller) {
+        if (caller.user().equals(ROOT)
+                && role(state.server(), caller) == Role.USER
+                && caller.jobIn(state).isEmpty()) {
+            throw ErrorCode.UNAUTHORIZED.because("root may only look from " + caller.host()
+                    + ", unless the server's managers or operators list " + caller.text());
+        }
+    }
+
     /** Only root can become other users. */
     public void requireRunsJobsOf(Caller caller) {
         if (!isRunByRoot() && !user.equals(caller.user())) {
@@ -43,7 +54,8 @@ public record Site(String user, String host, Path home, ZoneId zone) {
 
     /** Whether they could do as they like on this host anyway. */
     public boolean administersHost(Caller caller) {
-        return (caller.user().equals(user) || caller.user().equals(ROOT))
+        return !caller.ordinary()
+                && (caller.user().equals(user) || caller.user().equals(ROOT))
                 && caller.host().equalsIgnoreCase(host);
     }
 }

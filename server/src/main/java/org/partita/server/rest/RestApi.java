@@ -8,10 +8,10 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.time.ZoneId;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
-import org.partita.core.error.ErrorCode;
 import org.partita.core.home.PbsConf;
 import org.partita.core.link.Channel;
 import org.partita.core.link.Epoch;
@@ -22,6 +22,7 @@ import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
 import org.partita.server.alert.Alerts;
 import org.partita.server.hook.RequestHooks;
+import org.partita.server.link.HostLinks;
 import org.partita.server.link.LoopAlarms;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
@@ -55,6 +56,7 @@ import org.partita.server.rest.report.ReportRoutes;
 import org.partita.server.rest.reservation.ReservationRoutes;
 import org.partita.server.rest.service.AlertRoutes;
 import org.partita.server.rest.service.HealthRoutes;
+import org.partita.server.rest.service.HostRoutes;
 import org.partita.server.rest.service.ShutdownRoute;
 import org.partita.server.rest.service.TokenRoutes;
 import org.partita.server.rest.stream.StreamRoutes;
@@ -71,6 +73,8 @@ import org.partita.server.status.ObjectStatus;
 import org.partita.server.store.ConfigChanges;
 import org.partita.server.store.EventLog;
 import org.partita.server.store.History;
+import org.partita.server.store.Host;
+import org.partita.server.store.Hosts;
 import org.partita.server.store.JobEvents;
 import org.partita.server.store.PastRuns;
 import org.partita.server.store.Payloads;
@@ -79,6 +83,7 @@ import org.partita.server.store.Tokens;
 import org.partita.server.tenure.Tenure;
 import org.partita.server.tree.JobTokens;
 import org.partita.server.tree.Waits;
+import org.partita.server.trust.ClusterCa;
 import org.partita.server.writer.Writer;
 
 /** Everything that the server answers, on its port and on its socket alike. */
@@ -88,6 +93,7 @@ public record RestApi(
         Tenure tenure,
         Queries queries,
         Tokens tokens,
+        Hosts hosts,
         Payloads payloads,
         MomLinks moms,
         SchedLinks scheds,
@@ -102,7 +108,7 @@ public record RestApi(
     /** They hold the name of each of the caller's groups. */
     private static final int LONGEST_HEADERS = 1 << 20;
 
-    public Future<?> listen(PbsConf conf, ZoneId zone) {
+    public Future<?> listen(PbsConf conf, @Nullable ClusterCa ca, ZoneId zone) {
         HttpServerOptions options = new HttpServerOptions()
                 .setHttp2ClearTextEnabled(false)
                 .setMaxInitialLineLength(LONGEST_LINE)
@@ -110,20 +116,19 @@ public record RestApi(
                 .setMaxWebSocketMessageSize(Channel.LARGEST_MESSAGE_BYTES)
                 .setPerMessageWebSocketCompressionSupported(false)
                 .setPerFrameWebSocketCompressionSupported(false);
-        Router router = router(conf, zone);
-        Supplier<HttpServer> server = () ->
-                vertx.createHttpServer(options).requestHandler(router).invalidRequestHandler(Failures::unreadable);
+        Router router = router(conf, ca, zone);
+        Function<HttpServerOptions, HttpServer> server = chosen ->
+                vertx.createHttpServer(chosen).requestHandler(router).invalidRequestHandler(Failures::unreadable);
         // The socket comes first, since 'partita up' takes an answer on the port to mean that commands work.
         return new LocalSocket(conf.home().serverSocket())
-                .listen(server.get()::listen)
-                .compose(local ->
-                        server.get().listen(conf.url().getPort(), conf.url().getHost()));
+                .listen(server.apply(options)::listen)
+                .compose(local -> Port.listen(vertx, conf, ca, options, server));
     }
 
-    private Router router(PbsConf conf, ZoneId zone) {
+    private Router router(PbsConf conf, @Nullable ClusterCa ca, ZoneId zone) {
 
         History history = new History(queries);
-        Authenticator authenticator = new Authenticator(conf.home().readCredential(), tokens, jobTokens);
+        Authenticator authenticator = new Authenticator(hosts, tokens, jobTokens);
         JobWaiters waiters = new JobWaiters(vertx);
         writer.addObserver(waiters);
         JobComments comments = new JobComments(scheds::plan, zone);
@@ -170,30 +175,33 @@ public record RestApi(
         new SnapshotRoute(writer, zone).addTo(routes);
         new EstimateRoute(writer, new PastRuns(queries)).addTo(routes);
         new TokenRoutes(writer, authenticator, tokens).addTo(routes);
+        HostLinks links = new HostLinks(writer, moms, scheds);
+        writer.addObserver(links);
+        new HostRoutes(writer, conf, ca, authenticator, hosts, tokens, links).addTo(routes);
         new AlertRoutes(writer, alerts).addTo(routes);
         new OpenApiRoute().addTo(routes);
         new SignInRoutes(writer, authenticator, tokens, conf.url()).addTo(routes);
         new OverviewRoutes(writer, scheds, questions, new LoopAlarms(vertx)).addTo(routes);
         Pages.addTo(routes);
         new HealthRoutes(writer, tenure, conf.server(), moms, scheds, metrics).addTo(routes);
-        routes.addUndeclared(Api.MOM_LINK, context -> link(context, authenticator, FromMom.class, moms::accept));
-        routes.addUndeclared(Api.SCHED_LINK, context -> link(context, authenticator, FromSched.class, scheds::accept));
+        routes.addUndeclared(Api.MOM_LINK, context -> link(context, authenticator, FromMom.class, links::acceptMom));
+        routes.addUndeclared(
+                Api.SCHED_LINK, context -> link(context, authenticator, FromSched.class, links::acceptSched));
         Doorman doorman = new Doorman(tenure);
         writer.addObserver(doorman);
         return doorman.guard(routes.router(vertx));
     }
 
     private <I, O> void link(
-            RoutingContext context, Authenticator authenticator, Class<I> incoming, Consumer<Peer<I, O>> acceptor) {
-        if (!authenticator.isHost(context.request())) {
-            throw ErrorCode.BAD_CREDENTIAL.because("a link needs the host credential");
-        }
-        if (!writer.isWritable()) {
-            throw Writer.databaseAway();
-        }
+            RoutingContext context,
+            Authenticator authenticator,
+            Class<I> incoming,
+            BiConsumer<Host, Peer<I, O>> acceptor) {
+        Host host = authenticator.requireHost(context.request());
+        writer.requireWritable();
         context.request()
                 .toWebSocket()
                 .onSuccess(socket ->
-                        acceptor.accept(new Channel<>(vertx, socket, incoming, Epoch.leading(writer::epoch))));
+                        acceptor.accept(host, new Channel<>(vertx, socket, incoming, Epoch.leading(writer::epoch))));
     }
 }

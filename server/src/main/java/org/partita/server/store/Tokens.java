@@ -8,14 +8,12 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.TokenInfo;
@@ -24,31 +22,26 @@ import org.partita.core.error.Limit;
 import org.partita.server.machine.Caller;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Observer;
-import org.partita.server.writer.Writer;
 
 /**
  * Bearer tokens, of which only hashes are stored. All are in memory too, so that no request waits for the database to
  * learn its caller. It belongs to the writer's thread.
  */
 public final class Tokens implements Observer {
-    private static final int SECRET_BYTES = 32;
-    private static final SecureRandom RANDOM = new SecureRandom();
-    private static final int MOST_WAITING = 10_000;
     private static final long RETRY_MILLIS = 1000;
 
     private final Vertx vertx;
     private final Queries queries;
     private final LongSupplier clock;
+    private final Turns turns;
     /** Oldest first, and so each after the token that made it. */
     private final Map<String, Token> byHash = new LinkedHashMap<>();
-
-    private Future<?> lastChange = Future.succeededFuture();
-    private int waiting;
 
     public Tokens(Vertx vertx, Queries queries, LongSupplier clock) {
         this.vertx = vertx;
         this.queries = queries;
         this.clock = clock;
+        turns = new Turns(vertx);
     }
 
     /** It may have expired. */
@@ -67,7 +60,7 @@ public final class Tokens implements Observer {
     }
 
     public Future<Void> load() {
-        return inTurn(() -> queries.list("""
+        return turns.take(() -> queries.list("""
                     SELECT sha256, name, username, groups, host, read_only, extract(epoch FROM created_at)::int8,
                         extract(epoch FROM expires_at)::int8, made_by FROM partita.tokens ORDER BY position""", Tuple.tuple(), Tokens::token)
                 .onSuccess(all -> {
@@ -80,12 +73,12 @@ public final class Tokens implements Observer {
     /** Answers with the secret. It also deletes the tokens that have expired. */
     public Future<TokenInfo> create(
             Caller owner, @Nullable String name, boolean readOnly, @Nullable Long expiresAt, @Nullable Token maker) {
-        return inTurn(() -> {
+        return turns.take(() -> {
             requireRoom(owner.user(), name);
             if (maker != null && !isValid(maker)) {
                 throw ErrorCode.BAD_CREDENTIAL.because("the token has just expired or been revoked");
             }
-            String secret = "partita_" + newSecret();
+            String secret = "partita_" + Secrets.random();
             long now = clock.getAsLong();
             Token token = new Token(
                     hash(secret), name, owner, readOnly, now, expiresAt, maker == null ? null : maker.sha256());
@@ -114,7 +107,7 @@ public final class Tokens implements Observer {
 
     /** Answers with all that went: the token, and those that it made. */
     public Future<List<Token>> revoke(Token token) {
-        return inTurn(() -> queries.run("DELETE FROM partita.tokens WHERE sha256 = $1", Tuple.of(token.sha256()))
+        return turns.take(() -> queries.run("DELETE FROM partita.tokens WHERE sha256 = $1", Tuple.of(token.sha256()))
                 .map(deleted -> {
                     Map<String, Token> gone = new LinkedHashMap<>();
                     byHash.forEach((hash, each) -> {
@@ -127,6 +120,13 @@ public final class Tokens implements Observer {
                 }));
     }
 
+    public Future<Void> revokeMadeOn(String host) {
+        return turns.take(() -> queries.run("DELETE FROM partita.tokens WHERE lower(host) = lower($1)", Tuple.of(host))
+                .onSuccess(deleted ->
+                        byHash.values().removeIf(token -> token.owner().host().equalsIgnoreCase(host)))
+                .mapEmpty());
+    }
+
     @Override
     public void committed(List<Committed> changes) {}
 
@@ -134,12 +134,6 @@ public final class Tokens implements Observer {
     @Override
     public void reloaded() {
         load().onFailure(away -> vertx.setTimer(RETRY_MILLIS, id -> reloaded()));
-    }
-
-    public static String newSecret() {
-        byte[] bytes = new byte[SECRET_BYTES];
-        RANDOM.nextBytes(bytes);
-        return HexFormat.of().formatHex(bytes);
     }
 
     /** Hashed here, so that no token reaches the database or its log. */
@@ -159,21 +153,6 @@ public final class Tokens implements Observer {
         if (name != null && own.stream().anyMatch(token -> name.equals(token.name()))) {
             throw ErrorCode.TOKEN_EXISTS.about(name);
         }
-    }
-
-    /** One change at a time, so that memory follows the table, and a load cannot bring back what was revoked. */
-    private <T> Future<T> inTurn(Supplier<Future<T>> change) {
-        if (waiting >= MOST_WAITING) {
-            return Future.failedFuture(Writer.databaseAway());
-        }
-        waiting++;
-        // The timer keeps a line of refusals from growing the stack.
-        Future<T> done = lastChange
-                .transform(earlier -> vertx.timer(1))
-                .compose(turn -> change.get())
-                .andThen(result -> waiting--);
-        lastChange = done;
-        return done;
     }
 
     private static Token token(Row row) {

@@ -8,6 +8,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.crypto.Mac;
@@ -28,8 +29,11 @@ public final class JobTokens {
 
     private final Writer writer;
     private final Mac mac;
+    private final Predicate<String> isRevoked;
 
-    public JobTokens(Writer writer, String secret) {
+    /** Takes a test of whether a mom's host has been revoked. */
+    public JobTokens(Writer writer, String secret, Predicate<String> isRevoked) {
+        this.isRevoked = isRevoked;
         this.writer = writer;
         try {
             mac = Mac.getInstance(ALGORITHM);
@@ -50,15 +54,19 @@ public final class JobTokens {
                 payload.idempotencyKey());
     }
 
-    /** The job's owner, acting from inside it. */
+    /** The job's owner, acting from inside it. Each of its nodes has the token, so that gives no more than a user's rights. */
     public Optional<Caller> holder(String token) {
         return runOf(token)
                 .flatMap(run -> writer.view()
                         .job(run.job())
                         .filter(job ->
                                 job.activeRun().isPresent() && job.runId().equals(run))
+                        .filter(job -> job.activeRun().orElseThrow().placement().moms().stream()
+                                .noneMatch(isRevoked))
                         .map(job -> job.spec().owner())
-                        .map(owner -> new Caller(owner.user(), owner.groups(), owner.host()).inside(run)));
+                        .map(owner -> new Caller(owner.user(), owner.groups(), owner.host())
+                                .inside(run)
+                                .asOrdinary()));
     }
 
     /**

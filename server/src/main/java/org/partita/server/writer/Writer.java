@@ -104,6 +104,13 @@ public final class Writer {
         return revision;
     }
 
+    /** For a change that bypasses the writer: a server that has lost its lease must not write either. */
+    public void requireWritable() {
+        if (!isWritable()) {
+            throw databaseAway();
+        }
+    }
+
     public boolean isWritable() {
         return term != null;
     }

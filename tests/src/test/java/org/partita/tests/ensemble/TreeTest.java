@@ -272,11 +272,14 @@ class TreeTest {
     @Test
     void aRunThatWasGivenUpAddsNoChildren() {
         long parent = cluster.submit("workq", "");
-        JobTokens tokens = new JobTokens(server.writer, "secret");
+        JobTokens tokens = new JobTokens(server.writer, "secret", mom -> false);
         String token = tokens.granted(parent, server.store.payload(parent).orElseThrow())
                 .input()
                 .variables()
                 .get(Api.TOKEN_VARIABLE);
+        assertThat(tokens.holder(token)).isPresent();
+        assertThat(new JobTokens(server.writer, "secret", revoked -> true).holder(token))
+                .isEmpty();
         server.control(TestServer.ROOT, new Rerun(true), parent);
         cluster.settle();
         assertThat(tokens.holder(token)).isEmpty();

@@ -13,6 +13,7 @@ import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.Refusal;
 import org.partita.core.policy.LastImport;
+import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.policy.PolicyFile;
 import org.partita.core.value.Text;
 import org.partita.core.wire.FromSched;
@@ -32,6 +33,12 @@ public record ImportFiles(String name, FromSched.Upload upload) implements Comma
         Sched before = (Sched) Lookup.require(step.state(), Kind.SCHED, name);
         if (upload.fault() != null) {
             return refuse(step, before, upload.fault());
+        }
+        for (FromSched.Setting line : upload.settings()) {
+            // Else a scheduler could give itself other partitions.
+            if (PolicyAttributes.TABLE.find(line.attribute()).isEmpty()) {
+                return refuse(step, before, line.place() + ": " + line.attribute() + " is no part of the policy");
+            }
         }
         Map<String, String> values = upload.settings().stream()
                 .collect(Collectors.groupingBy(

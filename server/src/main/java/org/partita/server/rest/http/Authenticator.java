@@ -9,7 +9,6 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
 import java.net.URLDecoder;
-import java.security.MessageDigest;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,6 +18,8 @@ import org.partita.core.api.Api;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.value.TextList;
 import org.partita.server.machine.Caller;
+import org.partita.server.store.Host;
+import org.partita.server.store.Hosts;
 import org.partita.server.store.Token;
 import org.partita.server.store.Tokens;
 import org.partita.server.tree.JobTokens;
@@ -29,24 +30,30 @@ public final class Authenticator {
     private static final long RECHECK_MILLIS = 1000;
     private static final Pattern NAME = Pattern.compile("[^\\p{Cntrl}\\s,]{1,256}");
 
-    private final byte[] hostCredential;
+    private final Hosts hosts;
     private final Tokens tokens;
     private final JobTokens jobTokens;
 
-    public Authenticator(String hostCredential, Tokens tokens, JobTokens jobTokens) {
+    public Authenticator(Hosts hosts, Tokens tokens, JobTokens jobTokens) {
         this.jobTokens = jobTokens;
-        this.hostCredential = hostCredential.getBytes(UTF_8);
+        this.hosts = hosts;
         this.tokens = tokens;
     }
 
     Caller caller(HttpServerRequest request) {
-        if (isHost(request)) {
+        Host host = host(request).orElse(null);
+        if (host != null) {
+            String claimed = name(request, Api.HOST_HEADER);
+            if (!host.mayGoBy(claimed)) {
+                throw ErrorCode.BAD_CREDENTIAL.because(
+                        "this is the credential of " + host.name() + ", not of " + claimed);
+            }
             String groups = Objects.requireNonNullElse(decoded(request, Api.GROUPS_HEADER), "");
             return jobTokens.locate(
                     new Caller(
                             name(request, Api.USER_HEADER),
                             TextList.parse(groups).items(),
-                            name(request, Api.HOST_HEADER)),
+                            host.isServer() ? claimed : host.name()),
                     request.getHeader(Api.JOB_HEADER));
         }
         String secret = secret(request)
@@ -79,9 +86,10 @@ public final class Authenticator {
                         .orElseThrow(() -> ErrorCode.UNAUTHORIZED.because("only a user's own token can make another"));
     }
 
-    /** Cuts off a wait or a stream once its token has expired or been revoked, or its token's job has ended. */
+    /** Cuts off a wait or a stream once its secret has expired or been revoked, or its token's job has ended. */
     void watch(RoutingContext context) {
-        if (onlyReads(context.request()) && !isHost(context.request())) {
+        if (onlyReads(context.request())
+                && host(context.request()).filter(Host::isServer).isEmpty()) {
             watch(context.vertx(), context.request());
         }
     }
@@ -93,6 +101,10 @@ public final class Authenticator {
                 return;
             }
             if (token(request).isPresent()
+                    || secret(request)
+                            .flatMap(hosts::holding)
+                            .filter(hosts::isValid)
+                            .isPresent()
                     || secret(request).flatMap(jobTokens::holder).isPresent()) {
                 watch(vertx, request);
             } else {
@@ -102,19 +114,40 @@ public final class Authenticator {
     }
 
     /** A wait suspends only the job whose token it has, and no such token is read-only. */
-    private static boolean onlyReads(HttpServerRequest request) {
+    static boolean onlyReads(HttpServerRequest request) {
         return request.method().equals(HttpMethod.GET)
                 || List.of(Api.DRY_RUN, Api.WAITS).contains(request.path());
     }
 
     /** Whether the request comes from one of the cluster's daemons. */
     public boolean isHost(HttpServerRequest request) {
-        return secret(request)
-                .filter(secret -> MessageDigest.isEqual(secret.getBytes(UTF_8), hostCredential))
-                .isPresent();
+        return host(request).isPresent();
     }
 
-    private static Optional<String> secret(HttpServerRequest request) {
+    public Host requireHost(HttpServerRequest request) {
+        return host(request)
+                .orElseThrow(() -> ErrorCode.BAD_CREDENTIAL.because(
+                        "this needs the credential of a host that has joined the cluster"));
+    }
+
+    /** Whether they are on a host that has joined, and has never been a server's. */
+    boolean isOnJoinedHost(Caller caller) {
+        return hosts.named(caller.host()).filter(host -> !host.isServer()).isPresent();
+    }
+
+    public boolean isOnRevokedHost(Caller caller) {
+        return hosts.isRevoked(caller.host());
+    }
+
+    private Optional<Host> host(HttpServerRequest request) {
+        Optional<Host> host = secret(request).flatMap(hosts::holding);
+        if (host.isPresent() && !hosts.isValid(host.get())) {
+            throw ErrorCode.BAD_CREDENTIAL.because("host " + host.get().name() + " was revoked; it has to join again");
+        }
+        return host;
+    }
+
+    public static Optional<String> secret(HttpServerRequest request) {
         return Optional.ofNullable(request.getHeader(HttpHeaders.AUTHORIZATION))
                 .filter(header -> header.regionMatches(true, 0, BEARER, 0, BEARER.length()))
                 .map(header -> header.substring(BEARER.length()).strip())

@@ -120,6 +120,9 @@ public final class Routes {
     public Caller callerOf(HttpServerRequest request) {
         Caller caller = authenticator.caller(request);
         writer.site().admit(writer.view().server(), caller);
+        if (!Authenticator.onlyReads(request) && authenticator.isOnJoinedHost(caller)) {
+            writer.site().requireTrustedIfRoot(writer.view(), caller);
+        }
         return caller;
     }
 

@@ -61,7 +61,7 @@ public record TokenRoutes(Writer writer, Authenticator authenticator, Tokens tok
         }
         Token maker = authenticator.maker(exchange.context().request());
         Long expiresAt = expiry(asked.expiresIn(), maker == null ? null : maker.expiresAt());
-        requireDatabase();
+        writer.requireWritable();
         return tokens.create(exchange.caller(), asked.name(), asked.readOnly(), expiresAt, maker)
                 .compose(exchange::answer);
     }
@@ -103,15 +103,8 @@ public record TokenRoutes(Writer writer, Authenticator authenticator, Tokens tok
                         .findFirst())
                 // What was given is not repeated, since it may be a secret.
                 .orElseThrow(() -> ErrorCode.UNKNOWN_TOKEN.because("give an id or a name from 'partita token list'"));
-        requireDatabase();
+        writer.requireWritable();
         return tokens.revoke(token).compose(gone -> exchange.answer(several(gone.stream())));
-    }
-
-    /** A server that has lost its lease must not write, either. */
-    private void requireDatabase() {
-        if (!writer.isWritable()) {
-            throw Writer.databaseAway();
-        }
     }
 
     private boolean isManager(Exchange exchange) {

@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
 import org.partita.server.machine.Caller;
+import org.partita.server.store.Secrets;
 import org.partita.server.store.Token;
 import org.partita.server.store.Tokens;
 
@@ -34,7 +35,7 @@ final class SignInCodes {
         if (byHash.size() >= MOST) {
             throw ErrorCode.TOO_LARGE.about("unused sign-in links may be at most " + MOST);
         }
-        String code = Tokens.newSecret();
+        String code = Secrets.random();
         byHash.put(Tokens.hash(code), new Grant(caller, maker, now + SECONDS));
         return code;
     }

@@ -64,11 +64,10 @@ public final class SignInRoutes {
     }
 
     private void session(RoutingContext context) {
-        if (!writer.isWritable()) {
-            throw Writer.databaseAway();
-        }
+        writer.requireWritable();
         String code = context.request().getHeader(CODE.name());
         SignInCodes.Grant grant = codes.redeem(code, writer.now())
+                .filter(found -> !authenticator.isOnRevokedHost(found.caller()))
                 .orElseThrow(() -> ErrorCode.BAD_CREDENTIAL.because(
                         "the link has been used or has expired; run 'partita web' for a new one"));
         Token maker = grant.maker();

@@ -79,6 +79,13 @@ class ImportFilesTest {
     }
 
     @Test
+    void aSchedulerUploadsOnlyPolicy() {
+        assertThat(upload("backfill_depth=2", "sched_host=elsewhere").fault())
+                .isEqualTo("sched_config line 2: sched_host is no part of the policy");
+        assertThat(sched().settings().find(Sched.HOST)).isEmpty();
+    }
+
+    @Test
     void theSchedulersOwnFindingsAreShown() {
         server.run(new ImportFiles(Sched.DEFAULT, new FromSched.Upload(List.of(), List.of("one", "two"), null)));
         server.run(new ImportFiles(Sched.DEFAULT, new FromSched.Upload(List.of(), List.of(), "holidays line 2: bad")));
