@@ -145,8 +145,8 @@ public final class PartitaCommand implements Command {
     private static Next web(Call call) {
         SignInLink link = call.server().read(Request.post(Api.SIGN_IN_LINKS, Map.of()), SignInLink.class);
         call.out().line(link.url());
-        call.error(
-                "The link signs one browser in as you, if it is opened within " + link.expiresIn() / 60 + " minutes.");
+        call.error("The link signs one browser in as you, if it is opened within " + link.expiresIn() / 60
+                + " minutes.\n");
         return Next.DONE;
     }
 

@@ -94,11 +94,15 @@ record JobLines(String server, @Nullable Job before, Job after) {
 
     /** For a job that is on nodes, or an array that has begun. */
     private static LogText started(Job job) {
+        return started(job, true);
+    }
+
+    private static LogText started(Job job, boolean withIndices) {
         JobArray array = job.array();
         LogText text = array != null
                 ? described(job, job.queuedAt())
                         .add("start", array.beganAt())
-                        .add("array_indices", array.submitted().text())
+                        .add("array_indices", withIndices ? array.submitted().text() : null)
                 : job.activeRun()
                         .map(run -> described(job, run.eligibleAt())
                                 .add("start", run.startedAt())
@@ -109,7 +113,10 @@ record JobLines(String server, @Nullable Job before, Job after) {
     }
 
     private static LogText ended(Job job, Outcome outcome) {
-        return started(job).add("session", 0).add("end", outcome.finishedAt()).add("Exit_status", outcome.exitStatus());
+        return started(job, false)
+                .add("session", 0)
+                .add("end", outcome.finishedAt())
+                .add("Exit_status", outcome.exitStatus());
     }
 
     private static LogText ended(EndedRun ended) {

@@ -64,6 +64,10 @@ class AccountingLinesTest {
                         "Q;0", "S;0", "Q;1", "a;1", "R;0", "S;0", "D;0", "E;0", "A;1", "Q;2[]", "S;2[1]", "S;2[]",
                         "S;2[2]", "E;2[1]", "E;2[2]", "E;2[]");
         assertThat(lines()).contains("a;1.srv;Resource_List.walltime=00:00:30", "D;0.srv;requestor=alice@head");
+        assertThat(lines())
+                .filteredOn(line -> line.contains("array_indices="))
+                .extracting(line -> line.charAt(0))
+                .containsExactly('Q', 'S');
     }
 
     @Test
