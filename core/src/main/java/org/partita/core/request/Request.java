@@ -31,6 +31,16 @@ public record Request(Resources resources, Select select, Place place, Resources
         return resources.has(BuiltIn.MIN_WALLTIME);
     }
 
+    /** With the least walltime that it accepts. */
+    public Request shortest() {
+        return shrinksToFit() ? withWalltime(resources.amount(BuiltIn.MIN_WALLTIME)) : this;
+    }
+
+    public Request withMaxWalltime(long seconds) {
+        return new Request(
+                resources.with(BuiltIn.MAX_WALLTIME, new Span(seconds)).sorted(), select, place, given);
+    }
+
     public Request withWalltime(long seconds) {
         return new Request(resources.with(BuiltIn.WALLTIME, new Span(seconds)).sorted(), select, place, given);
     }

@@ -10,7 +10,6 @@ import org.partita.core.explain.Forecast;
 import org.partita.core.fit.Offers;
 import org.partita.core.job.Job;
 import org.partita.core.request.Request;
-import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
 import org.partita.sched.view.Board;
 
@@ -54,10 +53,7 @@ final class Adviser {
     /** Whether its queue would refuse it. */
     private boolean isTooSmall(Job changed) {
         Request request = changed.request();
-        Resources asked = (request.shrinksToFit()
-                        ? request.withWalltime(request.resources().amount(BuiltIn.MIN_WALLTIME))
-                        : request)
-                .resources();
+        Resources asked = request.shortest().resources();
         return board.state().queueOf(job).leastResources(board.state().server()).values().entrySet().stream()
                 .anyMatch(least ->
                         asked.has(least.getKey()) && !Offers.meets(asked.get(least.getKey()), least.getValue()));

@@ -101,7 +101,9 @@ public final class Forecaster {
                     List.of(),
                     present.reason() instanceof Reason.Reported
                             ? "it depends on what the program of server_dyn_res reports"
-                            : "it depends on what running jobs leave of the budget, or else on its next period");
+                            : present.reason() instanceof Reason.OverBudget lack && lack.cost() > lack.allowance()
+                                    ? "it would hold more than the budget's whole allowance"
+                                    : "it depends on what running jobs leave of the budget, or else on its next period");
             return new Forecast(
                     present.reason(),
                     position,

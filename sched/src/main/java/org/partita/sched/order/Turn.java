@@ -25,8 +25,8 @@ public record Turn(
         ArrayTurns.Spot spot,
         double score,
         long predicted) {
-    public Turn asking(Ask narrower) {
-        return new Turn(line, job, narrower, demoted, level, served, spot, score, predicted);
+    public Turn asking(Job shorter, Ask narrower) {
+        return new Turn(line, shorter, narrower, demoted, level, served, spot, score, predicted);
     }
 
     /** Whether it is a subjob that is as yet only an index of its array. */

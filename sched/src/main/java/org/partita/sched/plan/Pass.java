@@ -9,6 +9,8 @@ import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
+import org.partita.core.proposal.Judge;
+import org.partita.core.wire.FromSched;
 import org.partita.sched.order.Lineup;
 import org.partita.sched.order.Ranking;
 import org.partita.sched.order.Turn;
@@ -103,11 +105,10 @@ public final class Pass implements AutoCloseable {
     /** Whether a job would start, without preempting, if its turn were now. */
     public boolean wouldStart(Job job) {
         return turnOf(job)
-                .filter(turn -> barred(turn).or(() -> paused(turn)).isEmpty()
-                        && !depths.halts(turn.ask())
-                        && thrift.of(turn).isEmpty())
-                .flatMap(turn ->
-                        sketch.fit(turn.ask(), job).or(() -> turn.ask().onLoan().flatMap(ask -> sketch.fit(ask, job))))
+                .flatMap(turn -> thrift.of(turn).turn())
+                .filter(turn -> barred(turn).or(() -> paused(turn)).isEmpty() && !depths.halts(turn.ask()))
+                .flatMap(turn -> sketch.fit(turn.ask(), turn.job())
+                        .or(() -> turn.ask().onLoan().flatMap(ask -> sketch.fit(ask, turn.job()))))
                 .isPresent();
     }
 
@@ -132,21 +133,23 @@ public final class Pass implements AutoCloseable {
 
     private void deal(Turn whole) {
         dealt++;
-        Optional<Thrift.Shortfall> shortfall = thrift.of(whole);
-        Turn turn = shortfall.flatMap(Thrift.Shortfall::narrowed).orElse(whole);
+        Thrift.Means means = thrift.of(whole);
+        Turn turn = means.turn().orElse(whole);
         Ask ask = turn.ask();
         Optional<Reason> reason = barred(turn)
                 .or(() -> booksAll ? Optional.empty() : paused(turn))
-                .or(() -> shortfall.filter(lack -> lack.narrowed().isEmpty()).map(Thrift.Shortfall::reason));
+                .or(() -> means.lack().filter(lack -> means.turn().isEmpty()));
         if (reason.isEmpty() && !depths.halts(ask) && findsRoom(turn)) {
             return;
         }
-        reason = reason.or(() -> takesNoSlot(ask));
+        reason = reason.or(() -> takesNoSlot(ask)
+                .map(cause ->
+                        means.lack().filter(lack -> hopeless(ask).isPresent()).orElse(cause)));
         if (reason.isPresent() && !preemptor.awaitsVictims(turn)) {
             waits.because(turn.line(), reason.get());
             lineup.dropClass();
         } else {
-            shortfall.ifPresent(lack -> waits.because(turn.line(), lack.reason()));
+            means.lack().ifPresent(lack -> waits.forCheaperRoom(turn, lack));
             block(turn);
         }
     }
@@ -169,14 +172,16 @@ public final class Pass implements AutoCloseable {
             }
         }
         if (started) {
-            gates.forEach(gate -> gate.started(turn.job()));
-            ranking.purses()
-                    .started(
-                            turn.job(),
-                            sketch.starts().get(sketch.starts().size() - 1).nodes());
+            FromSched.Start start = sketch.starts().get(sketch.starts().size() - 1);
+            count(Judge.fitted(turn.job(), start.walltime()).orElse(turn.job()), start.nodes());
             lineup.started();
         }
         return started;
+    }
+
+    private void count(Job job, List<String> nodes) {
+        gates.forEach(gate -> gate.started(job));
+        ranking.purses().started(job, nodes);
     }
 
     private boolean reclaims(Turn turn, Ask ask) {
@@ -187,8 +192,8 @@ public final class Pass implements AutoCloseable {
             boolean wakes =
                     slot.get().assignment().claims().sleepers().findAny().isPresent();
             waits.forAMoment(turn, wakes ? Obstacle.AWAITS_WAKING : Obstacle.AWAITS_GUESTS);
-            // Else nodes would be woken for more jobs than the gates let start.
-            gates.forEach(gate -> gate.started(turn.job()));
+            // Else nodes would be woken for more jobs than the gates and budgets let start.
+            count(turn.job(), slot.get().assignment().nodes());
             lineup.passed();
         }
         return slot.isPresent();

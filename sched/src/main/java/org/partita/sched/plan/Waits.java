@@ -31,7 +31,7 @@ final class Waits {
     private final Sketch sketch;
     private final Map<Line, Reason> given = new HashMap<>();
     private final Set<Line> forRoom = new HashSet<>();
-    private final Map<Long, Obstacle> forOthers = new HashMap<>();
+    private final Map<Long, Reason> ofTopJobs = new HashMap<>();
 
     Waits(Board board, Sketch sketch) {
         this.board = board;
@@ -49,7 +49,13 @@ final class Waits {
     /** For a job that is booked for the moment after. */
     void forAMoment(Turn turn, Obstacle others) {
         forRoom(turn);
-        forOthers.put(turn.job().id(), others);
+        ofTopJobs.put(turn.job().id(), others.reason());
+    }
+
+    /** For a job that its budget keeps off some nodes, which may well be idle. */
+    void forCheaperRoom(Turn turn, Reason lack) {
+        because(turn.line(), lack);
+        ofTopJobs.put(turn.job().id(), lack);
     }
 
     Decision explain(boolean finished, int depth, Lent lent) {
@@ -65,8 +71,7 @@ final class Waits {
         List<FromSched.TopJob> topJobs = sketch.booked().stream()
                 .map(booked -> topJob(
                         booked,
-                        Optional.ofNullable(forOthers.get(booked.turn().job().id()))
-                                .map(Obstacle::reason)
+                        Optional.ofNullable(ofTopJobs.get(booked.turn().job().id()))
                                 .orElseGet(() -> obstacleOf.apply(booked.turn().ask()))))
                 .toList();
         return new Decision(

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
@@ -44,6 +45,8 @@ public final class Asks {
     /** Whether it could fit is worked out only where there are nodes to borrow. */
     private record Placed(Demand demand, Optional<Reason> never, boolean couldFit) {}
 
+    private record Reach(String queue, boolean borrows) {}
+
     private final ClusterState state;
     private final Sched sched;
     private final Policy policy;
@@ -55,7 +58,7 @@ public final class Asks {
     private final Prospects prospects;
     private final Map<Key, Placed> demands = new HashMap<>();
     private final Map<String, Hours> hours = new HashMap<>();
-    private List<Double> chargeRates = List.of();
+    private final Map<Reach, List<Double>> chargeRates = new HashMap<>();
 
     Asks(ClusterState state, Sched sched, Policy policy, Almanac almanac, Timeline timeline) {
         this.state = state;
@@ -82,46 +85,47 @@ public final class Asks {
     public Optional<Ask> of(Job job) {
         return state.queue(job.queue())
                 .filter(sched::serves)
-                .map(queue ->
-                        job.activeRun().map(run -> resuming(queue, job, run)).orElseGet(() -> starting(queue, job)));
+                .map(queue -> job.activeRun()
+                        .map(run -> resuming(queue, job, run))
+                        .orElseGet(() -> starting(queue, job, nodes -> nodes)));
     }
 
     int demandsKept() {
         return demands.size();
     }
 
-    /** The rates of its nodes, the lowest first. */
-    public List<Double> chargeRates() {
-        if (chargeRates.isEmpty()) {
-            chargeRates = timeline.fleet().berths().stream()
-                    .map(berth -> berth.node().chargeRate())
-                    .distinct()
-                    .sorted()
-                    .toList();
-        }
-        return chargeRates;
-    }
-
-    /** What a waiting job asks of the nodes up to a rate, if they could hold it. */
-    public Optional<Ask> upToRate(Job job, double most) {
+    /** The rates of the nodes that a waiting job might get, the lowest first. */
+    public List<Double> chargeRates(Job job) {
         Queue queue = state.queueOf(job);
-        BitSet cheap = new BitSet();
-        scopes.serving(queue).stream()
-                .filter(index -> timeline.fleet().berth(index).node().chargeRate() <= most)
-                .forEach(cheap::set);
-        Placed placed = placed(queue, job, Scheduled.request(state, job), cheap);
-        return placed.never().isEmpty() && prospects.couldFit(placed.demand())
-                ? Optional.of(ask(queue, job, placed.demand(), Optional.empty(), Optional.empty(), Optional.empty()))
-                : Optional.empty();
+        return chargeRates.computeIfAbsent(
+                new Reach(queue.name(), LoanFit.barsJob(state, job).isEmpty()),
+                reach -> (reach.borrows() ? scopes.servingOrLent(queue) : scopes.serving(queue))
+                        .stream().mapToObj(this::rateOf).distinct().sorted().toList());
     }
 
-    private Ask starting(Queue queue, Job job) {
+    /** What a waiting job asks of the nodes up to a rate, its own or lent, if they could hold it. */
+    public Optional<Ask> upToRate(Job job, double most) {
+        return Optional.of(starting(
+                        state.queueOf(job),
+                        job,
+                        nodes -> nodes.stream()
+                                .filter(index -> rateOf(index) <= most)
+                                .collect(BitSet::new, BitSet::set, BitSet::or)))
+                .filter(ask ->
+                        ask.never().isEmpty() && (ask.borrowing().isPresent() || prospects.couldFit(ask.demand())));
+    }
+
+    private double rateOf(int index) {
+        return timeline.fleet().berth(index).node().chargeRate();
+    }
+
+    private Ask starting(Queue queue, Job job, UnaryOperator<BitSet> narrow) {
         Request request = Scheduled.request(state, job);
-        Placed own = placed(queue, job, request, scopes.serving(queue));
+        Placed own = placed(queue, job, request, narrow.apply(scopes.serving(queue)));
         Optional<Demand> borrowing = LoanFit.barsJob(state, job).isPresent()
                         || scopes.servingOrLent(queue).equals(scopes.serving(queue))
                 ? Optional.empty()
-                : Optional.of(placed(queue, job, request, scopes.servingOrLent(queue)))
+                : Optional.of(placed(queue, job, request, narrow.apply(scopes.servingOrLent(queue))))
                         .filter(Placed::couldFit)
                         .map(Placed::demand);
         Resources ofQueue = queue.settings().resources(Queue.RESOURCES_AVAILABLE);

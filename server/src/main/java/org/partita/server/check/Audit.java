@@ -25,6 +25,7 @@ public final class Audit {
         new QueueCheck(view, layout, findings::add).run();
         new NodeCheck(view, layout, findings::add).run();
         new LimitCheck(view, layout, findings::add).run();
+        new BudgetCheck(view, layout, findings::add).run();
         jobs = new JobCheck(view, layout, comments);
     }
 

@@ -12,6 +12,7 @@ import org.partita.core.api.CheckReport;
 import org.partita.core.api.CheckReport.Finding;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
+import org.partita.core.fit.BudgetFit;
 import org.partita.core.fit.Capacity;
 import org.partita.core.fit.PoolFit;
 import org.partita.core.fit.Reason;
@@ -49,6 +50,7 @@ final class JobCheck {
     private final long lastNumber;
     private final Map<Cause, Stuck> causes = new LinkedHashMap<>();
     private final Map<Sizing, Boolean> fits = new HashMap<>();
+    private final Map<String, Double> lowestRates = new HashMap<>();
     private long lastSeen = -1;
 
     JobCheck(ClusterState view, Layout layout, JobComments comments) {
@@ -97,10 +99,27 @@ final class JobCheck {
                 .filter(quota -> quota.takenBy(job) > quota.mostAmount())
                 .findFirst()
                 .map(quota -> "one job alone is over " + quota.setting());
-        return limit.or(() -> comments.reason(view, job) instanceof Reason.Never never
+        return limit.or(() -> overBudget(job))
+                .or(() -> comments.reason(view, job) instanceof Reason.Never never
                         ? Optional.of(never.text())
                         : Optional.empty())
                 .or(() -> comments.standstill(view, job).isPresent() ? unplanned(job) : Optional.empty());
+    }
+
+    private Optional<String> overBudget(Job job) {
+        return view.budgets().of(job).stream()
+                .filter(purse -> purse.budget().stopsJobs())
+                .filter(purse -> BudgetFit.lack(
+                                view,
+                                purse,
+                                job.withRequest(job.request().shortest()),
+                                lowestRates.computeIfAbsent(job.queue(), queue -> layout.lowestRate(view.queueOf(job))),
+                                purse.budget().term().allowance())
+                        .isPresent())
+                .findFirst()
+                .map(purse -> (job.request().shortest().walltimeSeconds().isEmpty() ? "with no walltime, " : "")
+                        + "one job alone costs more than all of budget "
+                        + purse.budget().name());
     }
 
     /** No scheduler has judged a job that is held, or whose queue is stopped. */

@@ -43,6 +43,14 @@ final class Layout {
                 .toList();
     }
 
+    /** The charge rate of the cheapest node that its jobs might get. */
+    double lowestRate(Queue queue) {
+        return (isConfined(queue) ? nodesOf(queue).stream() : view.nodes())
+                .mapToDouble(Node::chargeRate)
+                .min()
+                .orElse(0);
+    }
+
     /** Whether its jobs can only ever run on those. */
     boolean isConfined(Queue queue) {
         return queue.is(Queue.Type.EXECUTION)

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.api.ReservationRequest;
 import org.partita.core.cluster.Budget;
 import org.partita.core.cluster.Kind;
@@ -23,6 +25,7 @@ import org.partita.core.state.Purse;
 import org.partita.server.TestServer;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Alter;
+import org.partita.server.machine.job.Rerun;
 import org.partita.server.machine.reservation.RequestReservation;
 
 class BudgetTest {
@@ -101,11 +104,117 @@ class BudgetTest {
         assertThat(usedAndHeld("bob").get(0)).isEqualTo(reserved);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"min_walltime=10", "min_walltime=10,max_walltime=900"})
+    void aJobThatShrinksToFitShrinksToItsBudgetAlsoAfterARequeue(String walltimes) {
+        cluster.qmgr("create budget cpu user=alice amount=100 formula=ncpus*walltime");
+        long job = cluster.submit("qa", "ncpus=2," + walltimes);
+        assertThat(usedAndHeld("alice")).containsExactly(0.0, 100.0);
+
+        cluster.pass(10);
+        server.control(TestServer.ROOT, new Rerun(true), job);
+        cluster.settle();
+
+        assertThat(cluster.states(job)).isEqualTo("R");
+        assertThat(usedAndHeld("alice")).containsExactly(20.0, 80.0);
+    }
+
+    @Test
+    void aJobThatCannotAffordEveryNodeBorrowsThoseThatItCan() {
+        cluster.qmgr(
+                "set partition a borrow_enable=true",
+                "set partition b lend_enable=true",
+                "create budget cpu user=alice amount=0");
+        long job = cluster.submit("qa", "walltime=100");
+        assertThat(cluster.states(job)).isEqualTo("Q");
+
+        cluster.qmgr("set node b1 charge_rate=0");
+        cluster.pass(5);
+
+        assertThat(cluster.nodesOf(job)).containsExactly("b1");
+    }
+
+    @Test
+    void nodesAreWokenOnlyForTheJobsThatTheBudgetCanPayFor() {
+        cluster.partition("c", 3);
+        Stream.of("c1", "c2", "c3").forEach(node -> cluster.qmgr("set node " + node + " poweroff_eligible=true"));
+        cluster.qmgr(
+                "set server srv power_sleep_command=/sleep power_wake_command=/wake power_idle_time=100",
+                "create budget cpu user=alice amount=500 formula=ncpus*walltime");
+        cluster.pass(150);
+
+        Stream.of(1, 2, 3).forEach(each -> cluster.submit("qc", "ncpus=4,walltime=100"));
+        cluster.pass(5);
+
+        assertThat(cluster.switches.log)
+                .filteredOn(line -> line.startsWith("/wake"))
+                .hasSize(1);
+    }
+
+    @Test
+    void noAlertIsRaisedForJobsThatWaitForTheirBudgetBesideIdleNodes() {
+        cluster.partition("c", 3);
+        cluster.qmgr(
+                "set node c1 charge_rate=0 Priority=9",
+                "set node c2 charge_rate=0",
+                "create budget cpu user=alice amount=500 formula=ncpus*walltime");
+        job(TestServer.BOB, "qc", 999, "ncpus=4,walltime=999");
+        cluster.settle();
+        long top = cluster.submit("qc", "select=2:ncpus=4,walltime=100");
+        long spent = cluster.submit("qa", "walltime=501");
+        cluster.pass(200);
+
+        assertThat(Stream.of(top, spent).map(cluster::comment)).allMatch(comment -> comment.contains("Budget cpu"));
+        assertThat(cluster.alerts()).isEmpty();
+    }
+
+    @Test
+    void aNewPeriodKeepsNothingOfThoseWhoSpentInTheLast() {
+        cluster.qmgr("create budget cpu project=PBS_GENERIC amount=100");
+        cluster.post(TestServer.ALICE, 1, "walltime=10", "queue=qa,project=once");
+        cluster.pass(5);
+        assertThat(server.view().budgets().knownHolders()).hasSize(1);
+
+        server.advance(Duration.ofDays(31).toSeconds());
+        cluster.pass(1);
+
+        assertThat(server.view().budgets().knownHolders()).isEmpty();
+    }
+
+    @Test
+    void theAuditFindsBudgetsThatDoNotWorkAndJobsThatNoBudgetCouldPayFor() {
+        cluster.qmgr(
+                "create resource ngpus type=long flag=nh",
+                "create budget half user=bob",
+                "create budget gpu user=bob percent=10 formula=ngpus*walltime",
+                "create budget each project=PBS_GENERIC amount=99 when_spent=demote",
+                "create budget cpu user=alice amount=100 formula=ncpus*walltime",
+                "set queue qa resources_default.walltime=60");
+        cluster.submit("qa", "");
+        cluster.submit("qa", "");
+        cluster.submit("qa", "walltime=101");
+        cluster.submit("qb", "");
+
+        assertThat(cluster.check().stream().map(finding -> finding.subject() + ": " + finding.problem()))
+                .filteredOn(line -> line.contains("budget") && !line.startsWith("queue workq"))
+                .satisfiesExactlyInAnyOrder(
+                        line -> assertThat(line).startsWith("budget half: it has no effect"),
+                        line -> assertThat(line).startsWith("budget gpu: its allowance is 0"),
+                        line -> assertThat(line).startsWith("budget each: a user gets a new allowance"),
+                        line -> assertThat(line).startsWith("queue qb: it has no default walltime"),
+                        line -> assertThat(line)
+                                .endsWith("qa: one job alone costs more than all of budget cpu")
+                                .startsWith("job "),
+                        line -> assertThat(line).contains("qb: with no walltime, one job alone costs more"));
+    }
+
     @Test
     void aJobWithoutAWalltimeIsToldToGiveOne() {
         cluster.qmgr("create budget cpu group=users amount=1000");
         assertThat(cluster.comment(cluster.submit("qa", "")))
                 .endsWith("Budget cpu of group users has 1000 left of 1000, and a job needs a walltime to be paid for");
+        assertThat(cluster.explain(cluster.submit("qa", "")).toString())
+                .contains("more than the budget's whole allowance");
     }
 
     @Test

@@ -67,7 +67,7 @@ final class BudgetRules implements Rules<Budget> {
         return Rules.changed(Budget.FORMULA, before, after) || Rules.changed(Budget.PERIOD, before, after);
     }
 
-    private static void clear(Step step, Budget budget) {
+    static void clear(Step step, Budget budget) {
         step.state()
                 .budgets()
                 .clear(budget.name())

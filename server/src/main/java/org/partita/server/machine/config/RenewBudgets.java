@@ -40,6 +40,9 @@ public record RenewBudgets() implements Command<Boolean> {
                 .map(percent -> percent / 100 * wholeMachine(step.state(), budget, end - start))
                 .orElse(budget.settings().find(Budget.AMOUNT).orElse(0.0));
         Budget.Term term = new Budget.Term(start, end, allowance);
+        if (start != budget.term().start()) {
+            BudgetRules.clear(step, budget);
+        }
         if (!term.equals(budget.term())) {
             step.put(budget.with(term), Action.RENEWED, Entry.SERVER);
         }
