@@ -10,11 +10,9 @@ import org.partita.server.rest.http.Parameter;
 
 /**
  * The resource whose hours a report counts.
- *
- * @param unit how much of it makes one: a gigabyte, for a size
  */
-public record Measure(String resource, double unit) {
-    public static final Measure CPUS = new Measure(BuiltIn.NCPUS, 1);
+public record Measure(String resource, ResourceType type) {
+    public static final Measure CPUS = new Measure(BuiltIn.NCPUS, ResourceType.LONG);
 
     static final Parameter<String> RESOURCE = Parameter.of(
             "resource", AttributeType.TEXT, "One that jobs use up on nodes; by default, ncpus. A size counts in gb");
@@ -29,6 +27,15 @@ public record Measure(String resource, double unit) {
             throw ErrorCode.BAD_VALUE.because(
                     "jobs do not use up " + def.name() + " on nodes, as they do ncpus or mem");
         }
-        return new Measure(def.name(), def.type() == ResourceType.SIZE ? 1 << 30 : 1);
+        return new Measure(def.name(), def.type());
+    }
+
+    /** How much of it makes one: a gigabyte, for a size. */
+    double unit() {
+        return type == ResourceType.SIZE ? 1 << 30 : 1;
+    }
+
+    boolean isWhole() {
+        return type != ResourceType.FLOAT;
     }
 }

@@ -27,7 +27,7 @@ public record Occupancy(Queries queries) {
             ), alike AS (
                 SELECT %1$s, charge_rate, borrowed, width_bucket(since, $1::int8[]) AS first, width_bucket(until - 1, $1) AS last,
                     sum(amount) AS amount, sum(amount * (since - $2)) AS since, sum(amount * (until - $2)) AS until
-                FROM cut WHERE amount > 0 AND until > since GROUP BY %1$s, charge_rate, borrowed, first, last
+                FROM cut WHERE until > since GROUP BY %1$s, charge_rate, borrowed, first, last HAVING sum(amount) > 0
             ), split AS (
                 SELECT %1$s, charge_rate, borrowed, period,
                     (CASE WHEN period = last THEN until ELSE amount * (($1)[period + 1] - $2) END
@@ -57,9 +57,11 @@ public record Occupancy(Queries queries) {
     public Future<List<Sum>> sums(Periods periods, List<String> keys, Measure measure, Map<Key, String> only) {
         Tuple parameters =
                 Tuple.of(periods.array(), periods.from(), periods.to(), Limit.REPORT_ROWS.most() + 1, measure.unit());
+        // A fraction is converted by way of text, which takes twice as long.
         String amount = measure.equals(Measure.CPUS)
                 ? "ncpus::float8"
-                : "(resources -> $" + parameters.addString(measure.resource()).size() + "::text)::float8";
+                : "(resources -> $" + parameters.addString(measure.resource()).size() + "::text)"
+                        + (measure.isWhole() ? "::int8" : "") + "::float8";
         StringJoiner filter = new StringJoiner(" AND ").setEmptyValue("true");
         only.forEach((key, value) ->
                 filter.add(key.column() + " = $" + parameters.addString(value).size()));
