@@ -209,6 +209,18 @@ class BudgetTest {
     }
 
     @Test
+    void aNewBudgetCountsWhatRunsElsewhereAndStartsOnlyTheSubjobsThatItCovers() {
+        cluster.submit("qb", "walltime=100");
+        cluster.qmgr("create budget cpu user=alice amount=350 formula=ncpus*walltime");
+
+        long array = cluster.post(TestServer.ALICE, 999, "walltime=100", "queue=qa,array_indices_submitted=1-4");
+        cluster.pass(1);
+
+        assertThat(usedAndHeld("alice")).containsExactly(0.0, 300.0);
+        assertThat(cluster.explain(array).forecast().reason()).isInstanceOf(Reason.OverBudget.class);
+    }
+
+    @Test
     void aJobWithoutAWalltimeIsToldToGiveOne() {
         cluster.qmgr("create budget cpu group=users amount=1000");
         assertThat(cluster.comment(cluster.submit("qa", "")))
