@@ -17,6 +17,7 @@ import org.partita.core.api.WaitResult;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.JobIds;
+import org.partita.core.job.Members;
 import org.partita.core.json.Json;
 import org.partita.core.syntax.Failure;
 import org.partita.core.syntax.Syntax;
@@ -80,7 +81,10 @@ public final class Qwait implements Command {
             throw new Failure(
                     1,
                     "failed: " + String.join(" ", failed.subList(0, Math.min(MOST_NAMED, failed.size())))
-                            + (failed.size() > MOST_NAMED ? " and " + (failed.size() - MOST_NAMED) + " more" : ""));
+                            + (failed.size() > MOST_NAMED
+                                    ? (failed.size() > Members.MOST_LISTED ? " and at least " : " and ")
+                                            + (failed.size() - MOST_NAMED) + " more"
+                                    : ""));
         }
         return Next.DONE;
     }

@@ -15,8 +15,10 @@ import net.jqwik.api.constraints.CharRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.api.Api;
 import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
+import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobIds;
 import org.partita.core.wire.Launch;
 import org.partita.mom.Launches;
@@ -51,6 +53,17 @@ class LaunchTest {
     void aVariableCannotSmuggleInAnother() {
         Launch launch = new Launches(1).variable("HOME=/elsewhere", "").build();
         assertThatThrownBy(() -> JobEnvironment.of(SITE, launch)).isInstanceOf(CannotStart.class);
+    }
+
+    @Test
+    void anInteractiveJobHasTheServersUrlToo() {
+        assertThat(JobEnvironment.of(
+                        SITE,
+                        new Launches(1)
+                                .option(JobAttributes.INTERACTIVE, "true")
+                                .build()))
+                .containsKey(Api.URL_VARIABLE)
+                .containsEntry("PBS_ENVIRONMENT", "PBS_INTERACTIVE");
     }
 
     @ParameterizedTest

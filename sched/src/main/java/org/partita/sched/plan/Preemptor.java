@@ -3,6 +3,7 @@ package org.partita.sched.plan;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ import org.partita.sched.view.Board;
 
 /** Makes room for a job by preempting jobs of lower levels. */
 final class Preemptor {
-    private record Attempt(Demand demand, Window window, Level level, Optional<Value> targets) {}
+    private record Attempt(Demand demand, Window window, Level level, Optional<Value> targets, OptionalLong tree) {}
 
     private final Board board;
     private final Sketch sketch;
@@ -45,7 +46,8 @@ final class Preemptor {
                 ask.demand(),
                 sketch.contestedBy(ask.length()),
                 turn.level(),
-                Optional.ofNullable(turn.job().request().resources().get(BuiltIn.PREEMPT_TARGETS)));
+                Optional.ofNullable(turn.job().request().resources().get(BuiltIn.PREEMPT_TARGETS)),
+                Targets.treeOf(turn.job()));
         if (failed.contains(attempt)) {
             return false;
         }

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Job;
@@ -54,7 +55,7 @@ final class Targets {
         record Ranked(Target target, Level level) {}
         Predicate<Job> wanted = wantedBy(turn.job());
         return all.stream()
-                .filter(target -> target.guest() || wanted.test(target.job()))
+                .filter(target -> target.guest() || (wanted.test(target.job()) && !undoesOlderTree(turn.job(), target)))
                 .map(target -> new Ranked(target, levels.ofRunning(target.job())))
                 .filter(ranked -> ranked.target().guest() || turn.level().isAbove(ranked.level()))
                 .sorted(Comparator.comparing(Ranked::level).reversed())
@@ -62,8 +63,21 @@ final class Targets {
                 .toList();
     }
 
+    /** The root of a parent or a child. */
+    static OptionalLong treeOf(Job job) {
+        return job.isInTree() || job.members().parental() ? OptionalLong.of(job.root()) : OptionalLong.empty();
+    }
+
     void remove(List<Target> taken) {
         all.removeAll(new HashSet<>(taken));
+    }
+
+    /** A parent takes its children with it, and so two trees, or two branches, could undo each other for ever. */
+    private static boolean undoesOlderTree(Job preemptor, Target target) {
+        return target.ends()
+                && !target.isLeaving()
+                && target.job().members().parental()
+                && treeOf(preemptor).stream().anyMatch(root -> target.job().root() <= root);
     }
 
     private Optional<Eviction> method(Job job) {

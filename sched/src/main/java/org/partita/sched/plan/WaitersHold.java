@@ -29,12 +29,16 @@ final class WaitersHold {
     }
 
     Optional<Reason> bars(Ask ask) {
-        boolean barred = applies
-                && ask.resumes().isEmpty()
-                && !fits.computeIfAbsent(
+        return applies && !wouldFit(ask) ? Optional.of(Obstacle.HELD_BY_WAITERS.reason()) : Optional.empty();
+    }
+
+    /** A job that was preempted may have lost its memory to them, and can go on only where it is. */
+    private boolean wouldFit(Ask ask) {
+        return ask.resumes()
+                .map(same -> same.claims().fitDuring(ONLY_SUSPENDED))
+                .orElseGet(() -> fits.computeIfAbsent(
                         ask.demand(),
                         demand -> demand.fitsPools(ONLY_SUSPENDED)
-                                && sketch.openings(ONLY_SUSPENDED).find(demand).isPresent());
-        return barred ? Optional.of(Obstacle.HELD_BY_WAITERS.reason()) : Optional.empty();
+                                && sketch.openings(ONLY_SUSPENDED).find(demand).isPresent()));
     }
 }

@@ -72,7 +72,8 @@ record Jam(ClusterState view, Standstill standstill, List<Job> holders, List<Job
         // A victim waits for the needy job's end, which comes after that of its members.
         Set<Long> spared =
                 Stream.concat(path.stream(), view.subtree(needy)).map(Job::id).collect(Collectors.toSet());
-        Predicate<Job> requeueable = job -> !spared.contains(job.id()) && !fixed.contains(job.id());
+        Predicate<Job> requeueable =
+                job -> job.waitPhase() == Run.Wait.WAITING && !spared.contains(job.id()) && !fixed.contains(job.id());
         if (holders.stream().noneMatch(requeueable)
                 || !wouldFit(
                         needy, holders.stream().filter(requeueable.negate()).toList())) {
@@ -90,17 +91,13 @@ record Jam(ClusterState view, Standstill standstill, List<Job> holders, List<Job
     private Job topmost(List<Job> path, Predicate<Job> requeueable) {
         int top = path.size() - 1;
         while (top > 0
-                && isStuckWaiting(path.get(top - 1))
+                && standstill.isStuck(path.get(top - 1))
                 && requeueable.test(path.get(top - 1))
                 && !path.get(top).isSubjob()
                 && requireNonNull(path.get(top).lineage()).run() > 0) {
             top--;
         }
         return path.get(top);
-    }
-
-    private boolean isStuckWaiting(Job job) {
-        return job.waitPhase() == Run.Wait.WAITING && standstill.isStuck(job);
     }
 
     /** Whatever has started beneath a requeued job is run again too, so one that cannot be protects all above it. */
@@ -119,12 +116,41 @@ record Jam(ClusterState view, Standstill standstill, List<Job> holders, List<Job
         return job.head().isPresent() ? view.job(job.head().getAsLong()) : Optional.empty();
     }
 
-    private boolean wouldFit(Job job, List<Job> staying) {
-        Map<String, Resources> held = staying.stream()
-                .flatMap(holder -> holder.activeRun().orElseThrow().heldParts().stream())
-                .collect(Collectors.toMap(Placement.Part::node, Placement.Part::taken, Resources::plus));
-        Queue queue = view.queueOf(job);
-        List<Node> nodes = view.nodes()
+    private boolean wouldFit(Job job, List<Job> beside) {
+        List<Job> staying =
+                beside.stream().filter(holder -> holder.id() != job.id()).toList();
+        Map<String, Resources> held =
+                byNode(staying.stream().flatMap(holder -> holder.activeRun().orElseThrow().heldParts().stream()));
+        Request request = Scheduled.request(view, job);
+        return job.activeRun()
+                        .map(run -> fitsItsNodes(run, held))
+                        .orElseGet(() -> Capacity.mightHold(view, request, nodesFor(view.queueOf(job), held)))
+                && fitsPool(
+                        Reason.Level.SERVER,
+                        view.server().settings().resources(Server.RESOURCES_AVAILABLE),
+                        staying.stream(),
+                        request)
+                && fitsPool(
+                        Reason.Level.QUEUE,
+                        view.queueOf(job).settings().resources(Queue.RESOURCES_AVAILABLE),
+                        staying.stream().filter(holder -> holder.queue().equals(job.queue())),
+                        request);
+    }
+
+    private boolean fitsItsNodes(Run suspended, Map<String, Resources> held) {
+        return byNode(suspended.placement().parts().stream()).entrySet().stream()
+                .allMatch(taken -> view.node(taken.getKey())
+                        .filter(node -> NodeFit.shortfall(
+                                        node.available(),
+                                        held.getOrDefault(node.name(), Resources.NONE),
+                                        taken.getValue())
+                                .isEmpty())
+                        .isPresent());
+    }
+
+    /** With what is held taken off. */
+    private List<Node> nodesFor(Queue queue, Map<String, Resources> held) {
+        return view.nodes()
                 .filter(node -> node.isInService()
                         && (NodeFit.serves(view, node, queue)
                                 || view.reservations()
@@ -135,18 +161,10 @@ record Jam(ClusterState view, Standstill standstill, List<Job> holders, List<Job
                                 Node.RESOURCES_AVAILABLE,
                                 node.available().plus(held.getOrDefault(node.name(), Resources.NONE), -1))))
                 .toList();
-        Request request = Scheduled.request(view, job);
-        return Capacity.mightHold(view, request, nodes)
-                && fitsPool(
-                        Reason.Level.SERVER,
-                        view.server().settings().resources(Server.RESOURCES_AVAILABLE),
-                        staying.stream(),
-                        request)
-                && fitsPool(
-                        Reason.Level.QUEUE,
-                        queue.settings().resources(Queue.RESOURCES_AVAILABLE),
-                        staying.stream().filter(holder -> holder.queue().equals(job.queue())),
-                        request);
+    }
+
+    private static Map<String, Resources> byNode(Stream<Placement.Part> parts) {
+        return parts.collect(Collectors.toMap(Placement.Part::node, Placement.Part::taken, Resources::plus));
     }
 
     private boolean fitsPool(Reason.Level level, Resources available, Stream<Job> staying, Request request) {

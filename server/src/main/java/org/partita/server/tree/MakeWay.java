@@ -20,7 +20,7 @@ record MakeWay(RunId victim, long needy) implements Command<Boolean> {
         Job job = state.job(victim.job())
                 .filter(found -> found.isRunning(victim) && found.waitPhase() == Run.Wait.WAITING)
                 .orElse(null);
-        if (job == null || state.job(needy).filter(Job::isPending).isEmpty()) {
+        if (job == null || state.job(needy).filter(Job::awaitsRoom).isEmpty()) {
             return false;
         }
         step.put(

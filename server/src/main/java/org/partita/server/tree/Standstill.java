@@ -68,7 +68,7 @@ final class Standstill {
     }
 
     private boolean movesByItself(Needs needs, Job job, Function<Job, Reason> reasons) {
-        if (job.state() instanceof JobState.Queued) {
+        if (job.awaitsRoom()) {
             Reason reason = reasons.apply(job);
             if (reason.equals(Obstacle.HELD_BY_WAITERS.reason())) {
                 starved.add(job);

@@ -13,9 +13,13 @@ import org.partita.core.api.Api;
 import org.partita.core.api.ReservationRequest;
 import org.partita.core.cluster.Partition;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Limit;
 import org.partita.core.job.Holds;
+import org.partita.core.job.Job;
+import org.partita.core.job.Members;
 import org.partita.core.wire.FromMom;
 import org.partita.server.TestServer;
+import org.partita.server.machine.Action;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.JobControl;
 import org.partita.server.machine.job.Rerun;
@@ -333,5 +337,44 @@ class TreeTest {
         scripts.play(60);
         assertThat(cluster.states(other)).isEqualTo("F");
         assertThat(cluster.comment(hopeless)).contains("is stuck");
+    }
+
+    @Test
+    void childrenThatHaveFinishedLeaveRoomForMore() {
+        long parent = cluster.submit("workq", "");
+        Job busy = server.job(parent).withMembers(Members.NONE.asParental(Limit.CHILDREN.most()));
+        server.run(step -> {
+            step.put(busy, Action.CHANGED, "test");
+            return true;
+        });
+        assertThat(cluster.states(child(parent, 9, ""))).isEqualTo("R");
+    }
+
+    @Test
+    void anExpressChildDoesNotRequeueItsOwnParent() {
+        server.queue("express", "Priority=200");
+        cluster.qmgr("set sched default preempt_order=R");
+        long parent = cluster.submit("workq", "ncpus=4");
+        long child = cluster.post(
+                TestServer.ALICE.inside(server.job(parent).runId()), 9, "", "queue=express,parent=" + parent);
+        cluster.pass(2);
+        assertThat(cluster.states(parent, child)).isEqualTo("RQ");
+        cluster.post(TestServer.BOB, 9, "", "queue=express");
+        cluster.pass(2);
+        assertThat(cluster.states(parent)).isEqualTo("E");
+    }
+
+    @Test
+    void aPreemptedChildWhoseMemoryWentToAWaiterIsAJamToo() {
+        server.queue("express", "Priority=200");
+        long parent = cluster.submit("workq", "mem=2gb");
+        long child = child(parent, 20, "ncpus=4,mem=5gb");
+        await(parent, null, null);
+        long express = scripts.submit(
+                TestServer.BOB,
+                Scripts.Plan.parent("mem=4gb", Scripts.Plan.leaf("mem=3gb")).with("queue=express"));
+        scripts.play(80);
+        assertThat(cluster.states(parent, child)).isEqualTo("RF");
+        assertThat(server.job(express).runCount()).isEqualTo(2);
     }
 }
