@@ -74,6 +74,10 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Tests of whole clusters spend much of their time waiting. Each JVM has a shared cluster of its own. -->
+          <forkCount>2</forkCount>
+        </configuration>
         <executions>
           <!-- These tests need the installation, which is staged when config is packaged. -->
           <execution>
