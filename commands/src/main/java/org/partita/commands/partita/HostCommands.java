@@ -27,12 +27,16 @@ final class HostCommands {
                         .map(TokenCommands::seconds)
                         .orElse(null));
         Invitation made = call.server().read(Request.post(Api.INVITATIONS, wanted), Invitation.class);
-        // Brackets, as around an IPv6 address, are a pattern to a shell.
-        String url = made.url().contains("[") ? "'" + made.url() + "'" : made.url();
         call.out()
-                .line("partita join " + url + " --token " + made.token() + " --ca " + made.ca()
+                .line("partita join " + quoted(made.url()) + " --token " + made.token() + " --ca " + made.ca()
+                        + (made.failover().isEmpty() ? "" : " --failover " + quoted(String.join(",", made.failover())))
                         + (made.name() == null ? "" : " --name " + made.name()));
         return Next.DONE;
+    }
+
+    /** Brackets, as around an IPv6 address, are a pattern to a shell. */
+    private static String quoted(String urls) {
+        return urls.contains("[") ? "'" + urls + "'" : urls;
     }
 
     static Next uninvite(Call call) {

@@ -1,15 +1,22 @@
 package org.partita.core.api;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a host needs to join.
  *
+ * @param failover the cluster's other servers
  * @param ca the fingerprint of the cluster's certificate authority
  * @param name the only name under which it admits a host, if it has one
  */
 public record Invitation(
-        String url, String token, String ca, @Nullable String name, long expiresAt) {
+        String url,
+        List<String> failover,
+        String token,
+        String ca,
+        @Nullable String name,
+        long expiresAt) {
     /** Without expires_in, which is in seconds, it lasts an hour. */
     public record Wanted(@Nullable String name, @Nullable Long expiresIn) {}
 }

@@ -22,7 +22,7 @@ final class DemoCommand implements Runnable {
     public void run() {
         Home home = option.home();
         System.out.println("== Starting PostgreSQL, the server, the agent and the moms in " + home.root());
-        Setup setup = new LocalCluster(home, System.err).up(DemoPartition.layout(), port, Optional.empty(), null);
+        Setup setup = new LocalCluster(home, System.err).up(DemoPartition.layout(), port, Optional.empty(), null, null);
         new Demo(setup.conf()).run();
     }
 }

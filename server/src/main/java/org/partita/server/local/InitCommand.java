@@ -40,6 +40,9 @@ final class InitCommand implements Runnable {
     @Mixin
     private NodeOptions nodes = new NodeOptions();
 
+    @Mixin
+    private FailoverOption failover = new FailoverOption();
+
     @Override
     public void run() {
         Home home = option.home();
@@ -50,7 +53,7 @@ final class InitCommand implements Runnable {
         // Whoever can run a job as a manager on the head node is one.
         Layout layout = (earlier.isEmpty() ? Layout.NO_NODES : Layout.DEFAULT).with(nodes.layout(null));
         PbsConf conf = new LocalCluster(home, System.err)
-                .up(layout, port, database.url(), new Membership(chosen, false))
+                .up(layout, port, database.url(), new Membership(chosen, false), failover.urls())
                 .conf();
         String line = new Console(conf, home.root()).run("partita", "host", "invite");
         System.out.println("Partita is up at " + conf.url() + ". To use it:");

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.Home;
@@ -18,7 +20,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "join",
         description = {
-            "Makes this machine a compute or login host of a cluster, and starts its daemons.",
+            "Makes this machine a compute host, a login host or a standby server of a cluster, and starts its daemons.",
             "'partita init' and 'partita host invite' print the whole line."
         })
 final class JoinCommand implements Runnable {
@@ -54,13 +56,45 @@ final class JoinCommand implements Runnable {
     @Mixin
     private NodeOptions nodes = new NodeOptions();
 
+    @Mixin
+    private FailoverOption failover = new FailoverOption();
+
+    @Option(
+            names = "--standby",
+            paramLabel = "URL",
+            converter = Values.SecureUrl.class,
+            description = "Runs a server here too, at this one of the --failover addresses. It needs --db.")
+    private @Nullable URI standby;
+
+    @Mixin
+    private DatabaseOption database = new DatabaseOption();
+
     @Override
     public void run() {
         Home home = option.home();
+        List<URI> others = failover.urls();
+        if ((standby != null) != database.url().isPresent()) {
+            throw new Fatal("--standby and --db go together: a standby needs the active server's database");
+        }
+        if (standby != null && (others == null || !others.contains(standby))) {
+            // Else it would go on answering when it is cut off, and no host would look for this one.
+            throw new Fatal("the active server must know of its standby; there, run 'partita up --failover " + standby
+                    + "', and 'partita host invite' for a new line");
+        }
         new Joining(home, requireNonNull(url), requireNonNull(ca))
                 .enrol(name == null ? home.hostName() : name, secret());
+        LocalCluster cluster = new LocalCluster(home, System.err);
         UpCommand.report(
-                new LocalCluster(home, System.err).up(nodes.layout(null), new PortOption(), Optional.empty(), null));
+                standby == null
+                        ? cluster.up(nodes.layout(null), new PortOption(), Optional.empty(), null, others)
+                        : cluster.up(
+                                Layout.NO_NODES.with(nodes.layout(null)),
+                                new PortOption(standby.getPort()),
+                                database.url(),
+                                new Membership(standby.getHost(), false),
+                                Stream.concat(Stream.of(url), requireNonNull(others).stream())
+                                        .filter(other -> !other.equals(standby))
+                                        .toList()));
     }
 
     private String secret() {

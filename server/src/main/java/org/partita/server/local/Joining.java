@@ -7,6 +7,7 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.partita.core.api.Api;
 import org.partita.core.api.HostInfo;
@@ -63,7 +64,8 @@ record Joining(Home home, URI url, Pin pin) {
                     url.getPort(),
                     earlier.map(Setup::layout).orElse(Layout.DEFAULT),
                     Optional.empty(),
-                    new Membership(url.getHost(), true));
+                    new Membership(url.getHost(), true),
+                    earlier.map(Setup::failover).orElse(List.of()));
             setup.write();
             return setup;
         } catch (IOException e) {

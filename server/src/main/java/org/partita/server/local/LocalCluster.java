@@ -3,6 +3,7 @@ package org.partita.server.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
@@ -30,8 +31,13 @@ final class LocalCluster {
         this.notes = notes;
     }
 
-    /** Without a membership, the home keeps the one that it has. */
-    Setup up(Layout wanted, PortOption port, Optional<String> databaseUrl, @Nullable Membership membership) {
+    /** Without a membership or other servers, the home keeps those that it has. */
+    Setup up(
+            Layout wanted,
+            PortOption port,
+            Optional<String> databaseUrl,
+            @Nullable Membership membership,
+            @Nullable List<URI> failover) {
         requireShortPath(home);
         databaseUrl.map(Database::at).ifPresent(Database::ensureRunning);
         HomeLock.claim(home);
@@ -45,9 +51,14 @@ final class LocalCluster {
                     port.choose(earlier.map(Setup::port), !running.isEmpty()),
                     earlier.map(Setup::layout).orElse(Layout.DEFAULT).with(wanted),
                     databaseUrl.map(String::strip).or(() -> earlier.flatMap(Setup::databaseUrl)),
-                    membership == null ? earlier.map(Setup::membership).orElse(null) : membership);
+                    membership == null ? earlier.map(Setup::membership).orElse(null) : membership,
+                    failover == null ? earlier.map(Setup::failover).orElse(List.of()) : failover);
+            requireShared(setup);
             earlier.ifPresent(it -> requireCompatible(it, setup, !running.isEmpty()));
             prepare(!running.isEmpty(), setup);
+            if (earlier.isPresent() && !earlier.get().failover().equals(setup.failover())) {
+                new Shutdown(home).allBut(List.of());
+            }
             start(setup, earlier, running);
             return setup;
         });
@@ -60,7 +71,24 @@ final class LocalCluster {
         }
     }
 
+    private static void requireShared(Setup setup) {
+        if (!setup.failover().isEmpty()
+                && (setup.membership() == null
+                        || (!setup.isJoined() && setup.databaseUrl().isEmpty()))) {
+            throw new Fatal(
+                    "--failover needs TLS and a database that both servers reach; begin with 'partita init --db URL'");
+        }
+        if (setup.failover().contains(setup.conf().url())) {
+            throw new Fatal("--failover names the other servers, and this host knows "
+                    + setup.conf().url() + " already");
+        }
+    }
+
     private void requireCompatible(Setup earlier, Setup setup, boolean running) {
+        if (earlier.isJoined() && setup.failover().contains(earlier.conf().url())) {
+            // It becomes a standby.
+            return;
+        }
         if (earlier.isJoined()
                 && !(setup.isJoined()
                         && setup.port() == earlier.port()

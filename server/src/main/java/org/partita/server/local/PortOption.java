@@ -16,6 +16,12 @@ final class PortOption {
             description = "The server's port; 0 picks a free one and remembers it. Default: 15001.")
     private @Nullable Integer given;
 
+    PortOption() {}
+
+    PortOption(int given) {
+        this.given = given;
+    }
+
     /** Picking keeps the earlier port while daemons depend on it, or while it is free. */
     int choose(Optional<Integer> earlier, boolean running) {
         if (given == null) {

@@ -1,14 +1,19 @@
 package org.partita.server.local;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.net.HttpURLConnection;
+import java.net.URI;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import org.partita.core.api.Api;
 import org.partita.core.api.Health;
 import org.partita.core.api.HostInfo;
@@ -23,12 +28,14 @@ final class Readiness {
 
     private final Setup setup;
     private final Home home;
-    private @Nullable Enquirer server;
+    private final Map<URI, Enquirer> servers = new HashMap<>();
+    private URI active;
     private String silence = "";
 
     Readiness(Setup setup) {
         this.setup = setup;
         home = setup.home();
+        active = setup.conf().url();
     }
 
     /** What is not ready yet, leaving schedulers aside. It fails if the server disowns this host. */
@@ -43,7 +50,7 @@ final class Readiness {
 
     /** What keeps this host from talking to the server. */
     Optional<String> lackOfServer() {
-        return health().isPresent() ? Optional.empty() : Optional.of(silence);
+        return ask(setup.conf().url(), Api.HEALTH, Health.class).isPresent() ? Optional.empty() : Optional.of(silence);
     }
 
     boolean hasAllSchedulers() {
@@ -56,11 +63,14 @@ final class Readiness {
             return Optional.of(silence);
         }
         if (!health.writable()) {
-            return Optional.of("the server cannot reach its database");
+            return Optional.of(
+                    health.standby()
+                            ? "the server stands by, and the active one does not answer"
+                            : "the server cannot reach its database");
         }
         int connected = setup.membership() == null
                 ? health.nodesUp()
-                : ask(Api.OWN_HOST, HostInfo.class)
+                : ask(active, Api.OWN_HOST, HostInfo.class)
                         .map(host -> host.nodes().size())
                         .orElse(0);
         if (connected < nodes.size()
@@ -70,33 +80,45 @@ final class Readiness {
         return accepts(home.agentSocket()) ? Optional.empty() : Optional.of("the agent takes no connections");
     }
 
+    /** That of the active server, if there is one. */
     private Optional<Health> health() {
-        return ask(Api.HEALTH, Health.class);
+        Optional<Health> found = Optional.empty();
+        for (URI url : Stream.concat(Stream.of(active, setup.conf().url()), setup.failover().stream())
+                .distinct()
+                .toList()) {
+            Optional<Health> health = ask(url, Api.HEALTH, Health.class);
+            if (health.filter(Health::writable).isPresent()) {
+                active = url;
+                return health;
+            }
+            found = found.or(() -> health);
+        }
+        return found;
     }
 
-    private <T> Optional<T> ask(String path, Class<T> type) {
+    private <T> Optional<T> ask(URI url, String path, Class<T> type) {
         try {
-            Enquirer.Answer answer = server().ask("GET", path, home.readCredential());
+            Enquirer.Answer answer = server(url).ask("GET", path, home.readCredential());
             if (answer.status() == HttpURLConnection.HTTP_UNAUTHORIZED) {
                 throw new Fatal(answer.why());
             }
             return Optional.of(answer.as(type));
         } catch (IOException notYet) {
-            silence = "the server does not answer at " + setup.conf().url() + " (" + notYet.getMessage() + ")";
+            silence = "the server does not answer at " + url + " (" + notYet.getMessage() + ")";
             return Optional.empty();
         }
     }
 
     /** A new head node has its ca.pem only once the server has written it. */
-    private Enquirer server() throws IOException {
-        if (server == null) {
+    private Enquirer server(URI url) throws IOException {
+        if (!servers.containsKey(url)) {
             Optional<String> ca = setup.membership() == null
                     ? Optional.empty()
                     : Optional.of(
                             Disk.read(home.caFile()).orElseThrow(() -> new IOException(home.caFile() + " is missing")));
-            server = new Enquirer(setup.conf().url(), ca, PATIENCE);
+            servers.put(url, new Enquirer(url, ca, PATIENCE));
         }
-        return server;
+        return requireNonNull(servers.get(url));
     }
 
     private static boolean accepts(Path socket) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -21,6 +22,7 @@ import org.partita.server.process.Disk;
  *
  * @param server the machine's name when the home was made. It stays, and so do job ids, if the machine is renamed
  * @param membership absent for a cluster on one machine
+ * @param failover the cluster's other servers
  */
 record Setup(
         Home home,
@@ -28,14 +30,17 @@ record Setup(
         int port,
         Layout layout,
         Optional<String> databaseUrl,
-        @Nullable Membership membership) {
+        @Nullable Membership membership,
+        List<URI> failover) {
     /** The part that any user may read. */
     private record Stored(
             String server,
             int port,
             Layout layout,
-            @Nullable Membership membership) {
+            @Nullable Membership membership,
+            List<URI> failover) {
         Stored {
+            failover = Objects.requireNonNullElse(failover, List.of());
             requireNonNull(server);
             requireNonNull(layout);
         }
@@ -47,7 +52,13 @@ record Setup(
             return Disk.read(file(home))
                     .map(json -> Json.read(json, Stored.class))
                     .map(stored -> new Setup(
-                            home, stored.server(), stored.port(), stored.layout(), databaseUrl, stored.membership()));
+                            home,
+                            stored.server(),
+                            stored.port(),
+                            stored.layout(),
+                            databaseUrl,
+                            stored.membership(),
+                            stored.failover()));
         } catch (UncheckedIOException e) {
             throw new Fatal(file(home) + " is damaged; delete it, and give 'partita up' all of its options again", e);
         }
@@ -57,7 +68,7 @@ record Setup(
         databaseUrl.ifPresentOrElse(
                 url -> Disk.replace(Database.urlFile(home), url + "\n", Disk.PRIVATE),
                 () -> Disk.delete(Database.urlFile(home)));
-        Disk.replace(file(home), Json.text(new Stored(server, port, layout, membership)) + "\n", Disk.PUBLIC);
+        Disk.replace(file(home), Json.text(new Stored(server, port, layout, membership, failover)) + "\n", Disk.PUBLIC);
         Disk.replace(home.confFile(), conf().text(), Disk.PUBLIC);
     }
 
@@ -67,7 +78,7 @@ record Setup(
 
     PbsConf conf() {
         URI url = URI.create((membership == null ? "http://" : "https://") + address() + ":" + port);
-        return new PbsConf(home.confFile(), server, home, Installation.copyIn(home), url);
+        return new PbsConf(home.confFile(), server, home, Installation.copyIn(home), url, failover);
     }
 
     String address() {
@@ -79,7 +90,7 @@ record Setup(
     }
 
     List<LocalNode> nodes() {
-        return layout.nodes(isJoined() ? home.hostName() : server);
+        return layout.nodes(Files.exists(home.nameFile()) ? home.hostName() : server);
     }
 
     /** Whether daemons that were started with the earlier setup can stay as they are. */

@@ -31,9 +31,13 @@ final class UpCommand implements Runnable {
     @Mixin
     private DatabaseOption database = new DatabaseOption();
 
+    @Mixin
+    private FailoverOption failover = new FailoverOption();
+
     @Override
     public void run() {
-        report(new LocalCluster(home.home(), System.err).up(nodes.layout(count), port, database.url(), null));
+        report(new LocalCluster(home.home(), System.err)
+                .up(nodes.layout(count), port, database.url(), null, failover.urls()));
     }
 
     static void report(Setup setup) {

@@ -33,6 +33,13 @@ final class Port {
             }
             return server.apply(options).listen(conf.url().getPort(), address);
         }
+        if (!conf.failover().isEmpty()
+                && Disk.read(conf.home().caFile())
+                        .filter(known -> !known.strip().equals(ca.certificate().strip()))
+                        .isPresent()) {
+            throw new Fatal("the database is not this cluster's, since its authority is not the one in "
+                    + conf.home().caFile() + "; give --db the active server's database");
+        }
         Disk.replace(conf.home().caFile(), ca.certificate(), Disk.PUBLIC);
         HttpServerOptions secure = new HttpServerOptions(options)
                 .setSsl(true)

@@ -20,17 +20,13 @@ import org.partita.core.api.TokenInfo;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 import org.partita.server.machine.Caller;
-import org.partita.server.writer.Committed;
-import org.partita.server.writer.Observer;
 
 /**
  * Bearer tokens, of which only hashes are stored. All are in memory too, so that no request waits for the database to
  * learn its caller. It belongs to the writer's thread.
  */
-public final class Tokens implements Observer {
-    private static final long RETRY_MILLIS = 1000;
+public final class Tokens {
 
-    private final Vertx vertx;
     private final Queries queries;
     private final LongSupplier clock;
     private final Turns turns;
@@ -38,7 +34,6 @@ public final class Tokens implements Observer {
     private final Map<String, Token> byHash = new LinkedHashMap<>();
 
     public Tokens(Vertx vertx, Queries queries, LongSupplier clock) {
-        this.vertx = vertx;
         this.queries = queries;
         this.clock = clock;
         turns = new Turns(vertx);
@@ -125,15 +120,6 @@ public final class Tokens implements Observer {
                 .onSuccess(deleted ->
                         byHash.values().removeIf(token -> token.owner().host().equalsIgnoreCase(host)))
                 .mapEmpty());
-    }
-
-    @Override
-    public void committed(List<Committed> changes) {}
-
-    /** A change of unknown outcome, or another server, may have been at the table. */
-    @Override
-    public void reloaded() {
-        load().onFailure(away -> vertx.setTimer(RETRY_MILLIS, id -> reloaded()));
     }
 
     /** Hashed here, so that no token reaches the database or its log. */

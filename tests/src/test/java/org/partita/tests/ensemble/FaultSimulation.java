@@ -180,7 +180,7 @@ final class FaultSimulation {
 
     /** Something that was broken gets better by itself. */
     private void reopen() {
-        frozen.remove(pick(heads));
+        thaw(pick(heads));
         if (!cluster.server.writer.isWritable()) {
             handTo(pick(heads));
         }
@@ -191,6 +191,16 @@ final class FaultSimulation {
             if (!wire.isOpen()) {
                 wire.cut();
             }
+        }
+    }
+
+    /** What has dialled meanwhile is heard before any timer runs. A daemon that has just started knows no epoch. */
+    private void thaw(Head head) {
+        if (frozen.remove(head) && head.server.writer.isWritable() && random.nextBoolean()) {
+            Daemon daemon = pick(daemons());
+            daemon.crash();
+            daemon.dial(head);
+            daemon.wire().deliverUp();
         }
     }
 
@@ -260,6 +270,7 @@ final class FaultSimulation {
         frozen.add(cluster.head());
         if (random.nextBoolean()) {
             takeOver();
+            daemons().forEach(daemon -> daemon.wire().hangUp());
         }
     }
 

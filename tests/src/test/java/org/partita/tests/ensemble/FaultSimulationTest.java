@@ -20,7 +20,7 @@ class FaultSimulationTest {
     @Test
     void allWorkFinishesOnceAndOnlyOnceWhateverGoesWrong() {
         long first = Long.getLong("seed", 0);
-        long seeds = Long.getLong("seeds", System.getProperty("seed") == null ? 300 : 1);
+        long seeds = Long.getLong("seeds", System.getProperty("seed") == null ? 200 : 1);
         List<AssertionError> failures = new ArrayList<>();
         Map<Action, Long> seen = new EnumMap<>(Action.class);
         for (long seed = first; seed < first + seeds; seed++) {

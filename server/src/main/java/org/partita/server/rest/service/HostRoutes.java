@@ -3,6 +3,7 @@ package org.partita.server.rest.service;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.RoutingContext;
+import java.net.URI;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Objects;
@@ -94,8 +95,13 @@ public record HostRoutes(
         writer.requireWritable();
         long expiresAt = writer.now() + seconds;
         return hosts.invite(wanted.name(), expiresAt)
-                .compose(token ->
-                        exchange.answer(new Invitation(conf.url().toString(), token, pin, wanted.name(), expiresAt)));
+                .compose(token -> exchange.answer(new Invitation(
+                        conf.url().toString(),
+                        conf.failover().stream().map(URI::toString).toList(),
+                        token,
+                        pin,
+                        wanted.name(),
+                        expiresAt)));
     }
 
     private Future<Void> withdraw(Exchange exchange) {
