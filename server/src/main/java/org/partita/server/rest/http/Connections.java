@@ -1,6 +1,6 @@
 package org.partita.server.rest.http;
 
-import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.impl.ConnectionBase;
@@ -15,15 +15,16 @@ public final class Connections {
     }
 
     static void cut(HttpConnection connection) {
-        var unused = channelOf(connection).close();
+        // The channel's own close would pass through Vert.x's handler, and wait.
+        var unused = contextOf(connection).close();
     }
 
     /** Vert.x's own handler is not called for one that has become a WebSocket. */
     static void onClosed(HttpConnection connection, Runnable handler) {
-        channelOf(connection).closeFuture().addListener(closed -> handler.run());
+        contextOf(connection).channel().closeFuture().addListener(closed -> handler.run());
     }
 
-    private static Channel channelOf(HttpConnection connection) {
-        return ((ConnectionBase) connection).channelHandlerContext().channel();
+    private static ChannelHandlerContext contextOf(HttpConnection connection) {
+        return ((ConnectionBase) connection).channelHandlerContext();
     }
 }
