@@ -96,13 +96,25 @@ public final class PgStore implements Store {
 
     @Override
     public Future<Contents> open() {
-        // A standby asks every second, on one connection.
+        // A standby asks again and again, on one connection.
         Future<SqlConnection> connected = connectionIsIdle ? Future.succeededFuture(connection) : connect();
         connectionIsIdle = false;
         return connected.compose(opened -> leasing(
                         LEASE_SECONDS, () -> opened.preparedQuery(TAKE_LEASE).execute(Tuple.of(holder, LEASE_SECONDS)))
                 .andThen(taken -> connectionIsIdle = taken.cause() instanceof LeaseTaken)
                 .compose(rows -> load(opened, rows.iterator().next())));
+    }
+
+    /** Reads a sample and drops it, since a JVM's first load takes seconds that a takeover should not. */
+    public void rehearse() {
+        SqlConnection from = requireNonNull(connection);
+        List<Change> changes = new ArrayList<>();
+        loadObjects(from, changes)
+                .compose(done -> from.query("SELECT record::text FROM partita.jobs ORDER BY id DESC LIMIT 100")
+                        .execute())
+                .onSuccess(rows ->
+                        rows.forEach(row -> changes.add(new Change.PutJob(Json.read(row.getString(0), Job.class)))))
+                .onSuccess(done -> changes.forEach(Json::bytes));
     }
 
     @Override
@@ -164,15 +176,8 @@ public final class PgStore implements Store {
 
     private Future<Contents> load(SqlConnection from, Row lease) {
         List<Change> changes = new ArrayList<>();
-        String objects = Arrays.stream(Kind.values())
-                .map(kind -> "SELECT record::text, created_revision FROM partita." + kind.plural())
-                .collect(Collectors.joining(" UNION ALL ", "", " ORDER BY created_revision"));
-        return from.query(objects)
-                .execute()
-                .compose(rows -> {
-                    rows.forEach(row -> changes.add(new Change.Put(Json.read(row.getString(0), Configured.class))));
-                    return loadBooks(from, changes);
-                })
+        return loadObjects(from, changes)
+                .compose(done -> loadBooks(from, changes))
                 .compose(done -> from.query("SELECT record::text FROM partita.reservations")
                         .execute())
                 .onSuccess(rows -> rows.forEach(
@@ -181,6 +186,16 @@ public final class PgStore implements Store {
                 .compose(done -> loadAwaited(from, changes))
                 .compose(done -> extendLease(from, lease.getLong(0), changes.size()))
                 .map(done -> new Contents(lease.getLong(0), lease.getLong(1), lease.getLong(2), changes));
+    }
+
+    private static Future<?> loadObjects(SqlConnection from, List<Change> changes) {
+        String objects = Arrays.stream(Kind.values())
+                .map(kind -> "SELECT record::text, created_revision FROM partita." + kind.plural())
+                .collect(Collectors.joining(" UNION ALL ", "", " ORDER BY created_revision"));
+        return from.query(objects)
+                .execute()
+                .onSuccess(rows -> rows.forEach(
+                        row -> changes.add(new Change.Put(Json.read(row.getString(0), Configured.class)))));
     }
 
     private static Future<?> loadBooks(SqlConnection from, List<Change> changes) {

@@ -22,6 +22,7 @@ import org.slf4j.LoggerFactory;
 public final class Tenure implements Observer {
     private static final Logger LOG = LoggerFactory.getLogger(Tenure.class);
     private static final long RETRY_MILLIS = 1000;
+    private static final long STANDBY_MILLIS = 250;
 
     private final Vertx vertx;
     private final Writer writer;
@@ -53,7 +54,16 @@ public final class Tenure implements Observer {
 
     /** Completes once this server is active or stands by. */
     public Future<?> begin() {
-        return begin(PgStore.LEASE_SECONDS + 1);
+        return begin(PgStore.LEASE_SECONDS + 1).onSuccess(begun -> {
+            if (standsBy) {
+                store.rehearse();
+            }
+            vertx.setPeriodic(STANDBY_MILLIS, id -> {
+                if (standsBy && attempt.isComplete()) {
+                    attempt = takeOver().onFailure(this::report);
+                }
+            });
+        });
     }
 
     /** The lease is looked at too, since a server that was frozen finds requests waiting before any timer runs. */
@@ -80,16 +90,15 @@ public final class Tenure implements Observer {
             writer.retire();
         }
         writer.renewLease();
-        if (attempt.isComplete() && !(writer.isWritable() && prepared)) {
-            Future<?> reachable = standsBy
-                    ? Future.succeededFuture()
-                    : vertx.executeBlocking(
+        if (!standsBy && attempt.isComplete() && !(writer.isWritable() && prepared)) {
+            attempt = vertx.executeBlocking(
                             () -> {
                                 database.ensureRunning();
                                 return true;
                             },
-                            false);
-            attempt = reachable.compose(running -> takeOver()).onFailure(this::report);
+                            false)
+                    .compose(running -> takeOver())
+                    .onFailure(this::report);
         }
     }
 
