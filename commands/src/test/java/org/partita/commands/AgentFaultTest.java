@@ -18,7 +18,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.partita.commands.fixture.Host;
 import org.partita.commands.fixture.Result;
 import org.partita.core.api.Api;
+import org.partita.core.api.Problem;
+import org.partita.core.error.ErrorCode;
 import org.partita.core.home.Version;
+import org.partita.core.json.Json;
 
 /** The real relay against agents in JVMs of their own, which die or are absent. */
 class AgentFaultTest {
@@ -50,6 +53,26 @@ class AgentFaultTest {
     private static void kill(Process agent) {
         agent.descendants().forEach(ProcessHandle::destroyForcibly);
         agent.destroyForcibly().onExit().join();
+    }
+
+    @Test
+    void aCommandComesBackWhenABusyServerSaysSo() throws Exception {
+        startAgent();
+        Process qsub = host.start("echo true | qsub");
+        HttpServerRequest first = host.nextRequest();
+        first.response().setStatusCode(429).putHeader("Retry-After", "0").end("{}");
+        HttpServerRequest again = host.nextRequest();
+        assertThat(host.bodyOf(again)).isEqualTo(host.bodyOf(first));
+        again.response().end(STORED);
+        assertThat(Host.finish(qsub)).isEqualTo(new Result(0, "7.pbshost\n", ""));
+
+        Process qdel = host.start("qdel 7");
+        host.nextRequest()
+                .response()
+                .setStatusCode(429)
+                .putHeader("Retry-After", "3600")
+                .end(Json.text(Problem.of(ErrorCode.TOO_MANY.refusal())));
+        assertThat(Host.finish(qdel).toString()).contains("Too many requests at once");
     }
 
     @Test

@@ -33,7 +33,9 @@ public final class Agent implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
     private static final int MOST_LINKS = 10_000;
     private static final int THREADS_A_USER = 128;
-    private static final long SPARE_INPUT_BYTES = 128 << 20;
+    private static final int LINKS_A_USER = MOST_LINKS * 3 / 4;
+    /** An input is on the heap about ten times over on its way to the server. */
+    private static final long SPARE_INPUT_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
     private final Dispatcher dispatcher;
     private final Connections connections;
@@ -43,7 +45,7 @@ public final class Agent implements AutoCloseable {
     private final ExecutorService pool = Executors.newCachedThreadPool();
 
     private final Turns turns = new Turns(THREADS_A_USER);
-    private final Budget budget = new Budget(SPARE_INPUT_BYTES);
+    private final Budget budget = new Budget(SPARE_INPUT_BYTES, LINKS_A_USER);
     private final Callers callers;
     private int links;
 
@@ -76,7 +78,7 @@ public final class Agent implements AutoCloseable {
         socket.exceptionHandler(reset -> socket.close());
         socket.closeHandler(none -> {
             links--;
-            share.release();
+            share.close();
             link.close();
         });
         if (++links > MOST_LINKS) {
@@ -84,7 +86,7 @@ public final class Agent implements AutoCloseable {
             return;
         }
         socket.handler(bytes -> receive(socket, link, share, bytes));
-        var unused = link.start().thenAcceptAsync(start -> run(socket, link, share, start), pool);
+        pool.execute(() -> identify(socket, link, share));
     }
 
     private static void receive(NetSocket socket, RelayLink link, Budget.Share share, Buffer bytes) {
@@ -97,14 +99,25 @@ public final class Agent implements AutoCloseable {
     }
 
     /** Names are looked up here, off the event loop, because a directory service may be slow. */
-    private void run(NetSocket socket, RelayLink link, Budget.Share share, Start start) {
+    private void identify(NetSocket socket, RelayLink link, Budget.Share share) {
         try {
             UnixDomainPrincipal peer = ((NetSocketInternal) socket)
                     .channelHandlerContext()
                     .channel()
                     .config()
                     .getOption(NioChannelOption.of(ExtendedSocketOptions.SO_PEERCRED));
+            share.belongsTo(peer.user().getName());
             Caller caller = callers.of(peer.user().getName(), peer.group().getName());
+            var unused = link.start().thenAcceptAsync(start -> run(socket, link, share, caller, start), pool);
+        } catch (RuntimeException e) {
+            if (!link.closed().isDone()) {
+                refuse(socket, link, e instanceof Fatal ? e.getMessage() : "the agent cannot tell who calls: " + e);
+            }
+        }
+    }
+
+    private void run(NetSocket socket, RelayLink link, Budget.Share share, Caller caller, Start start) {
+        try {
             Client server =
                     connections.as(Credential.vouching(hostCredential, caller).within(start.environment()));
             Executor inTurn = step -> turns.take(caller.user(), () -> {

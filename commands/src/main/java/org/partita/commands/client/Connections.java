@@ -13,10 +13,15 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
+import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 import org.partita.core.home.PbsConf;
 import org.partita.core.json.Json;
@@ -24,8 +29,8 @@ import org.partita.core.link.Way;
 
 /** Kept-alive connections to the active server, which every caller shares. */
 public final class Connections {
-    /** Each command that waits for a job holds one. */
-    private static final int MOST_CONNECTIONS = 16_384;
+    /** Each command that waits for a job holds one. It is more than the server lets one user hold. */
+    private static final int MOST_CONNECTIONS = 65_536;
 
     private static final int CONNECT_MILLIS = 1000;
 
@@ -76,8 +81,34 @@ public final class Connections {
         Buffer body = request.body() == null ? Buffer.buffer() : Buffer.buffer(Json.bytes(request.body()));
         Limit.REQUEST_BYTES.check(body.length());
         CompletableFuture<Response> answer = new CompletableFuture<>();
-        loop.runOnContext(none -> send(request, credential, body, answer, servers.canMove()));
+        Instant deadline = Instant.now().plus(request.patience());
+        loop.runOnContext(none -> sendUntilTaken(request, credential, body, answer, deadline));
         return answer;
+    }
+
+    /** A server that says when to come back has done nothing yet. The pauses vary, so that a crowd does not return as one. */
+    private void sendUntilTaken(
+            Request request, Credential credential, Buffer body, CompletableFuture<Response> answer, Instant deadline) {
+        CompletableFuture<Response> attempt = new CompletableFuture<>();
+        var unused = answer.whenComplete((response, failure) -> attempt.cancel(false));
+        unused = attempt.whenComplete((response, failure) -> {
+            if (failure != null) {
+                answer.completeExceptionally(failure);
+            } else if (response.retryAfter() == null
+                    || Instant.now().plus(response.retryAfter()).isAfter(deadline)) {
+                answer.complete(response);
+            } else {
+                response.discard();
+                long millis = response.retryAfter().toMillis();
+                loop.owner()
+                        .setTimer(
+                                millis + ThreadLocalRandom.current().nextLong(1, 2 + millis / 2),
+                                id -> sendUntilTaken(request, credential, body, answer, deadline));
+            }
+        });
+        if (!attempt.isDone()) {
+            send(request, credential, body, attempt, servers.canMove());
+        }
     }
 
     /** A request that a server took with it is sent to the next, unless it may have changed something. */
@@ -146,9 +177,18 @@ public final class Connections {
         connected
                 .send(body)
                 .onComplete(
-                        response -> answer.complete(
-                                new Response(response.statusCode(), Body.of(loop, response, request, watchdog))),
+                        response -> answer.complete(new Response(
+                                response.statusCode(),
+                                Body.of(loop, response, request, watchdog),
+                                retryAfter(response))),
                         failure -> answer.completeExceptionally(Unreachable.afterSending(reason(failure))));
+    }
+
+    private static @Nullable Duration retryAfter(HttpClientResponse response) {
+        String seconds = response.statusCode() == ErrorCode.TOO_MANY.httpStatus()
+                ? response.getHeader(HttpHeaders.RETRY_AFTER)
+                : null;
+        return seconds != null && seconds.matches("\\d{1,6}") ? Duration.ofSeconds(Long.parseLong(seconds)) : null;
     }
 
     /** The system's words, without the address that Netty adds. */

@@ -25,15 +25,33 @@ class BoundsTest {
 
     @Test
     void onlyLargeInputsCompeteForTheBudget() {
-        Budget budget = new Budget(100);
+        Budget budget = new Budget(100, 1);
         Budget.Share large = budget.share();
         Budget.Share small = budget.share();
-        large.charge(Budget.FREE_BYTES + 100);
-        small.charge(Budget.FREE_BYTES);
+        large.charge(Budget.FREE_BYTES + 75);
+        small.charge(Budget.FREE_BYTES + 25);
+        budget.share().charge(Budget.FREE_BYTES);
         assertThatThrownBy(() -> small.charge(1)).hasMessageContaining("busy");
         large.release();
-        small.charge(100);
-        assertThatThrownBy(() -> small.charge(1)).hasMessageContaining("busy");
+        small.charge(50);
+    }
+
+    @Test
+    void oneUserCannotTakeAllBytesOrCommands() {
+        Budget budget = new Budget(100, 2);
+        List<Budget.Share> alices = List.of(budget.share(), budget.share(), budget.share());
+        alices.get(0).charge(Budget.FREE_BYTES + 75);
+        alices.get(0).belongsTo("alice");
+        alices.get(1).belongsTo("alice");
+        assertThatThrownBy(() -> alices.get(1).charge(Budget.FREE_BYTES + 1)).hasMessageContaining("busy");
+        assertThatThrownBy(() -> alices.get(2).belongsTo("alice")).hasMessageContaining("already run 2 commands");
+        Budget.Share bobs = budget.share();
+        bobs.belongsTo("bob");
+        bobs.charge(Budget.FREE_BYTES + 25);
+        alices.forEach(Budget.Share::close);
+        Budget.Share later = budget.share();
+        later.belongsTo("alice");
+        later.charge(Budget.FREE_BYTES + 75);
     }
 
     @Test

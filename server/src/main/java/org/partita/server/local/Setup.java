@@ -69,7 +69,8 @@ record Setup(
                 url -> Disk.replace(Database.urlFile(home), url + "\n", Disk.PRIVATE),
                 () -> Disk.delete(Database.urlFile(home)));
         Disk.replace(file(home), Json.text(new Stored(server, port, layout, membership, failover)) + "\n", Disk.PUBLIC);
-        Disk.replace(home.confFile(), conf().text(), Disk.PUBLIC);
+        String kept = JavaOptions.lines(Disk.read(home.confFile()).orElse(""), System.getenv());
+        Disk.replace(home.confFile(), conf().text() + kept, Disk.PUBLIC);
     }
 
     static void forget(Home home) {

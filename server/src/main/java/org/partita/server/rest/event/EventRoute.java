@@ -63,6 +63,7 @@ public final class EventRoute {
                 () -> filter.seenBy(
                         Audience.of(caller, writer.role(caller), List.of()),
                         writer.view().server()));
+        exchange.beginWait();
         enter(caller.user());
         Vertx vertx = exchange.context().vertx();
         long timer = vertx.setPeriodic(TICK_MILLIS, id -> {

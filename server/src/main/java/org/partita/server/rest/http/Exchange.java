@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
 import org.partita.core.api.Submission;
@@ -68,6 +69,16 @@ public record Exchange(Route route, RoutingContext context, Caller caller) {
 
     public String pathParameter(String name) {
         return Text.parse(requireNonNull(context.pathParam(name))).text();
+    }
+
+    /** Call it before a wait that may be long, and before anything is changed: it refuses a user who has too many open. */
+    public void beginWait() {
+        Intake.passageOf(context).beginWait();
+    }
+
+    /** Does one slice of a long answer when it is this user's turn. */
+    public <T> Future<T> inTurn(Supplier<Future<T>> slice) {
+        return Intake.passageOf(context).inTurn(slice);
     }
 
     public Future<Void> answer(Object value) {

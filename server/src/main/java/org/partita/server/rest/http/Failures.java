@@ -58,6 +58,8 @@ public final class Failures {
     private static Future<Void> send(HttpServerResponse response, Problem problem) {
         if (problem.status() == 401) {
             response.putHeader("WWW-Authenticate", "Bearer");
+        } else if (problem.status() == 429) {
+            response.putHeader(HttpHeaders.RETRY_AFTER, "1");
         }
         return response.setStatusCode(problem.status())
                 .putHeader(HttpHeaders.CONTENT_TYPE, "application/problem+json")

@@ -2,6 +2,7 @@ package org.partita.server.rest.http;
 
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -17,10 +18,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.partita.core.api.Api;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 import org.partita.server.machine.Caller;
+import org.partita.server.rest.throttle.Throttle;
 import org.partita.server.writer.Writer;
 
 /** Collects the routes, and makes the router. */
@@ -29,7 +32,7 @@ public final class Routes {
     private static final String ROUTE = "route";
 
     /** A route, and whether it answers without a credential. */
-    public record Served(Route route, boolean isOpen, Handler<RoutingContext> handler) {}
+    public record Served(Route route, boolean isOpen, Function<RoutingContext, Future<Void>> handler) {}
 
     private final Authenticator authenticator;
     private final Writer writer;
@@ -43,21 +46,18 @@ public final class Routes {
     }
 
     public void add(Route route, Function<Exchange, Future<Void>> handler) {
-        served.add(new Served(
-                route,
-                false,
-                context -> handler.apply(new Exchange(route, context, context.get(CALLER)))
-                        .onFailure(context::fail)));
+        served.add(
+                new Served(route, false, context -> handler.apply(new Exchange(route, context, context.get(CALLER)))));
     }
 
     /** Adds one that anyone may use. */
     public void addOpen(Route route, Handler<RoutingContext> handler) {
-        served.add(new Served(route, true, handler));
+        served.add(new Served(route, true, untilAnswered(handler)));
     }
 
     /** Adds one that needs a credential unless a site has opened it. Its answer is the same for everyone. */
     public void addOpenIf(Attribute<Boolean> opened, Route route, Handler<RoutingContext> handler) {
-        served.add(new Served(route, false, handler));
+        served.add(new Served(route, false, untilAnswered(handler)));
         openedBy.put(route, opened);
     }
 
@@ -72,6 +72,7 @@ public final class Routes {
 
     public Router router(Vertx vertx) {
         Router router = Router.router(vertx);
+        Throttle throttle = Intake.throttle(vertx);
         undeclared.forEach((path, handler) -> router.get(path).handler(handler));
         Map<String, List<Served>> byPath = served.stream()
                 // /jobs/delete must come before /jobs/:id.
@@ -80,7 +81,7 @@ public final class Routes {
         BodyHandler bodies = BodyHandler.create(false).setBodyLimit(Limit.REQUEST_BYTES.most());
         byPath.forEach((path, choices) -> {
             // Two routes, since Vert.x wants a body handler first on its own, and no body is read for a stranger.
-            router.route(path).handler(context -> admit(context, choose(context, choices)));
+            router.route(path).handler(context -> admit(throttle, context, choose(context, choices)));
             router.route(path).handler(bodies).handler(context -> serve(context, context.get(ROUTE)));
         });
         Failures.install(router);
@@ -101,19 +102,27 @@ public final class Routes {
                 });
     }
 
-    private void admit(RoutingContext context, Served chosen) {
+    private void admit(Throttle throttle, RoutingContext context, Served chosen) {
         HttpServerRequest request = context.request();
         Attribute<Boolean> opened = openedBy.get(chosen.route());
         if (chosen.isOpen()
                 || (opened != null && writer.view().server().settings().get(opened))) {
-            serve(context, chosen);
+            // Clients take a late answer about its health to mean that the server is frozen.
+            if (chosen.route().path().equals(Api.HEALTH)) {
+                chosen.route().check(context);
+                chosen.handler().apply(context).onFailure(context::fail);
+            } else {
+                Intake.open(throttle, context, Intake.ANONYMOUS);
+                serve(context, chosen);
+            }
             return;
         }
         // Every body is JSON. curl -d calls it a form, which Vert.x would then try to decode.
         request.headers().remove(HttpHeaders.CONTENT_TYPE);
         Caller caller = callerOf(request);
         authenticator.watch(context);
-        context.put(CALLER, caller).put(ROUTE, chosen).next();
+        context.put(CALLER, caller).put(ROUTE, chosen);
+        Intake.awaitRoom(Intake.open(throttle, context, caller.user()), context);
     }
 
     /** Who sent a request. Refuses one who may not use the server now. */
@@ -128,6 +137,19 @@ public final class Routes {
 
     private static void serve(RoutingContext context, Served chosen) {
         chosen.route().check(context);
-        chosen.handler().handle(context);
+        Intake.passageOf(context)
+                .serve(
+                        Math.max(0, context.body().length()),
+                        () -> chosen.handler().apply(context))
+                .onFailure(context::fail);
+    }
+
+    private static Function<RoutingContext, Future<Void>> untilAnswered(Handler<RoutingContext> handler) {
+        return context -> {
+            Promise<Void> answered = Promise.promise();
+            context.addEndHandler(ended -> answered.tryComplete());
+            handler.handle(context);
+            return answered.future();
+        };
     }
 }

@@ -25,6 +25,8 @@ final class JobListing {
     private @Nullable String nextCursor;
     private boolean hasJobs;
 
+    private record Part(Buffer jobs, boolean last) {}
+
     JobListing(
             Exchange exchange, Server server, Cursor start, int limit, Function<List<Job>, Future<Buffer>> renderer) {
         this.start = start;
@@ -41,15 +43,13 @@ final class JobListing {
     }
 
     private void sendNext(Supplier<Future<JobPages.Page>> pages, List<Problem> errors, Promise<Void> sent) {
-        Future.succeededFuture()
-                .compose(none -> pages.get())
-                .map(this::cut)
-                .compose(page -> renderer.apply(page.jobs())
-                        .compose(jobs -> write(jobs, page.last(), errors))
-                        .map(page))
+        exchange.inTurn(() -> pages.get()
+                        .map(this::cut)
+                        .compose(page -> renderer.apply(page.jobs()).map(jobs -> new Part(jobs, page.last()))))
+                .compose(part -> write(part.jobs(), part.last(), errors).map(part))
                 .onComplete(
-                        page -> {
-                            if (page.last()) {
+                        part -> {
+                            if (part.last()) {
                                 sent.complete();
                             } else {
                                 // A timer lets the event loop serve its sockets between pages.

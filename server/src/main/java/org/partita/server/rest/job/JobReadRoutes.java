@@ -60,7 +60,7 @@ public record JobReadRoutes(
         Optional<Long> wait = exchange.find(Parameter.WAIT);
         Optional<Job> live = writer.view().jobOrSubjob(id).map(job -> finder.readable(job, audience));
         Future<Optional<Job>> finished = live.isPresent() && wait.orElse(0L) > 0
-                ? waiters.await(id, wait.orElseThrow(), exchange.context())
+                ? waiters.await(id, wait.orElseThrow(), exchange)
                 : Future.succeededFuture(Optional.empty());
         // Someone who waits for a job gets its result even where history is off.
         long since = wait.isPresent() ? 0 : finder.horizon();

@@ -3,7 +3,6 @@ package org.partita.server.rest.job;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
-import io.vertx.ext.web.RoutingContext;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
+import org.partita.server.rest.http.Exchange;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Observer;
 
@@ -26,11 +26,12 @@ public final class JobWaiters implements Observer {
     }
 
     /** Gives the finished job; or nothing, when the time is up or the reader has gone. */
-    Future<Optional<Job>> await(long job, long seconds, RoutingContext request) {
+    Future<Optional<Job>> await(long job, long seconds, Exchange exchange) {
+        exchange.beginWait();
         Promise<Optional<Job>> waiter = Promise.promise();
         byJob.computeIfAbsent(job, id -> new LinkedHashSet<>()).add(waiter);
         long timer = vertx.setTimer(TimeUnit.SECONDS.toMillis(seconds), id -> waiter.tryComplete(Optional.empty()));
-        request.addEndHandler(ended -> waiter.tryComplete(Optional.empty()));
+        exchange.context().addEndHandler(ended -> waiter.tryComplete(Optional.empty()));
         return waiter.future().andThen(done -> {
             vertx.cancelTimer(timer);
             byJob.computeIfPresent(job, (id, waiters) -> waiters.remove(waiter) && waiters.isEmpty() ? null : waiters);

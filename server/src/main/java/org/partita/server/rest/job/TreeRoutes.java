@@ -112,7 +112,10 @@ public record TreeRoutes(Writer writer, History history, JobFinder finder, JobRe
                                     Math.max(1, TimeUnit.SECONDS.toMillis(seconds)), id -> waits.expire(wait));
                             wait.answer().onComplete(answered -> vertx.cancelTimer(timer));
                         })
-                        .map(found -> visible(named, found, audience)));
+                        .map(found -> {
+                            exchange.beginWait();
+                            return visible(named, found, audience);
+                        }));
         exchange.context().addEndHandler(ended -> waits.abandon(wait));
         return wait.answer()
                 .compose(failed -> finder.idsOf(List.copyOf(failed.orElse(Set.of())))

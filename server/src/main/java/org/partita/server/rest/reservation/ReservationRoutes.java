@@ -128,6 +128,10 @@ public final class ReservationRoutes {
     }
 
     private static Duration patience(Exchange exchange) {
-        return Duration.ofSeconds(exchange.find(Parameter.WAIT).orElse(0L));
+        long seconds = exchange.find(Parameter.WAIT).orElse(0L);
+        if (seconds > 0) {
+            exchange.beginWait();
+        }
+        return Duration.ofSeconds(seconds);
     }
 }

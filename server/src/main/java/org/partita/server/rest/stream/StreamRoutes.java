@@ -67,6 +67,7 @@ public final class StreamRoutes {
                 throw ErrorCode.UNAVAILABLE.because("the job is being set up");
             }
             Address address = new Address(node, job.runId(), opening.key());
+            exchange.beginWait();
             return moms.ask(
                             node,
                             question -> new ToMom.OpenStream(
@@ -92,6 +93,7 @@ public final class StreamRoutes {
         if (move instanceof Move.Write write) {
             Limit.STREAM_WRITE_BYTES.check(write.data().length);
         }
+        exchange.beginWait();
         Future<Result> result = isLost(address)
                 ? Future.succeededFuture(new Result.Failed("node " + address.node() + " is down"))
                 : moms.ask(

@@ -1,0 +1,22 @@
+package org.partita.server.local;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class JavaOptionsTest {
+    @Test
+    void anAdminsLinesStayUnlessTheEnvironmentSetsThem() {
+        String present =
+                "PBS_SERVER=a\r\n export PARTITA_MOM_JAVA_OPTIONS = \"-Xmx1g\" # why\r\nPARTITA_SERVER_JAVA_OPTIONS=-Xmx1g";
+        assertThat(JavaOptions.lines(present, Map.of("PARTITA_SERVER_JAVA_OPTIONS", "-Xmx2g -ea", "HOME", "/"))
+                        .lines())
+                .containsExactly(
+                        " export PARTITA_MOM_JAVA_OPTIONS = \"-Xmx1g\" # why",
+                        "PARTITA_SERVER_JAVA_OPTIONS='-Xmx2g -ea'");
+        assertThatThrownBy(() -> JavaOptions.lines("", Map.of("PARTITA_MOM_JAVA_OPTIONS", "a\nb")))
+                .hasMessageContaining("one line");
+    }
+}
