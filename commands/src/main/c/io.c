@@ -11,7 +11,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { HEADER_BYTES = 9 };
+// RelayLink.java has the same limit.
+enum { HEADER_BYTES = 9, LARGEST_FRAME_BYTES = 48 << 20 };
 
 const char *command_name;
 
@@ -65,6 +66,27 @@ uint32_t number_in(const struct frame *frame) {
     return frame->size < sizeof(uint32_t) ? 0 : number_at(frame->payload);
 }
 
+void refuse_frame(void) {
+    fail(1, "the agent is of another version; restart it");
+}
+
+// Whether the payload has the parts that its type promises.
+static bool is_whole(const struct frame *frame) {
+    switch (frame->type) {
+    case READ_FILE:
+    case RAW:
+    case CATCH:
+    case CHECKPOINT:
+    case DETACH:
+    case EXIT:
+        return frame->size >= sizeof(uint32_t);
+    case WRITE_FILE:
+        return strlen(frame->payload) < frame->size;
+    default:
+        return true;
+    }
+}
+
 // False when the link has closed. Otherwise the caller frees the payload.
 bool receive_frame(int link, struct frame *frame) {
     char header[HEADER_BYTES];
@@ -72,6 +94,9 @@ bool receive_frame(int link, struct frame *frame) {
         return false;
     }
     *frame = (struct frame){.type = (uint8_t)header[0], .tag = number_at(header + 1), .size = number_at(header + 5)};
+    if (frame->size > LARGEST_FRAME_BYTES) {
+        refuse_frame();
+    }
     frame->payload = calloc((size_t)frame->size + 1, 1);
     if (frame->payload == NULL) {
         fail(1, "out of memory");
@@ -79,6 +104,9 @@ bool receive_frame(int link, struct frame *frame) {
     if (!read_all(link, frame->payload, frame->size)) {
         free(frame->payload);
         return false;
+    }
+    if (!is_whole(frame)) {
+        refuse_frame();
     }
     return true;
 }

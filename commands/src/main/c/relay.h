@@ -58,6 +58,7 @@ struct progress {
 extern const char *command_name;
 _Noreturn void fail(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool write_all(int fd, const char *bytes, size_t size);
+_Noreturn void refuse_frame(void);
 bool receive_frame(int link, struct frame *frame);
 void send_frame(int link, uint8_t type, uint32_t tag, const void *payload, size_t size);
 void send_outcome(int link, uint32_t tag, bool succeeded, const void *payload, size_t size);

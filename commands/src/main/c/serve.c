@@ -136,7 +136,7 @@ static void obey(struct session *session, struct frame *frame) {
         set_raw(false);
         exit((int)number_in(frame));
     default:
-        fail(1, "the agent is of another version; restart it");
+        refuse_frame();
     }
 }
 

@@ -14,6 +14,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
+import org.partita.core.error.Fatal;
 
 /** Frames to and from one relay, over any stream of bytes. One thread feeds it; any may send. */
 public final class RelayLink {
@@ -34,7 +35,7 @@ public final class RelayLink {
         parser.handler(this::header);
     }
 
-    /** Throws if the bytes are not a relay's. */
+    /** Throws Fatal if the bytes are not a relay's. */
     public void received(Buffer bytes) {
         parser.handle(bytes);
     }
@@ -99,7 +100,7 @@ public final class RelayLink {
     private void header(Buffer header) {
         int size = header.getInt(5);
         if (size < 0 || size > LARGEST_FRAME_BYTES) {
-            throw new IllegalArgumentException("a frame of " + Integer.toUnsignedString(size) + " bytes");
+            throw new Fatal("the agent got a frame of " + Integer.toUnsignedString(size) + " bytes");
         }
         if (size == 0) {
             frame(header, Buffer.buffer());
@@ -118,7 +119,7 @@ public final class RelayLink {
         CompletableFuture<Buffer> question = questions.remove(header.getInt(1));
         if (code == Frame.START.code && !start.isDone()) {
             start.complete(Start.read(payload.getBytes()));
-        } else if (code == Frame.SIGNAL.code) {
+        } else if (code == Frame.SIGNAL.code && payload.length() == 1) {
             signals.accept(payload.getByte(0));
         } else if (code == Frame.PING.code) {
             var unused = tell(Frame.PING, payload);
@@ -127,7 +128,7 @@ public final class RelayLink {
         } else if (code == Frame.FAILED.code && question != null) {
             question.completeExceptionally(new IOException(payload.toString(UTF_8)));
         } else {
-            throw new IllegalArgumentException("an unexpected frame of kind " + code);
+            throw new Fatal("the agent got an unexpected frame of kind " + code);
         }
     }
 

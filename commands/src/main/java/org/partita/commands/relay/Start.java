@@ -28,6 +28,7 @@ public record Start(
         Optional<byte[]> resumed) {
     private static final String PROTOCOL = "1";
     private static final Set<String> REGIONS = ZoneId.getAvailableZoneIds();
+    private static final Pattern NUMBER = Pattern.compile("-?\\d{1,9}");
     private static final Pattern BEFORE_REGION = Pattern.compile("^:?(.*/zoneinfo/)?");
 
     static Start read(byte[] payload) {
@@ -39,7 +40,7 @@ public record Start(
                 fields.text(),
                 fields.text(),
                 fields.text(),
-                zone(fields.text(), fields.number()),
+                zone(fields.text(), fields.number(ZoneOffset.MIN.getTotalSeconds(), ZoneOffset.MAX.getTotalSeconds())),
                 fields.list(),
                 variables(fields.list()),
                 Optional.of(fields.rest()).filter(state -> state.length > 0));
@@ -76,17 +77,21 @@ public record Start(
                 position++;
             }
             if (position++ == bytes.length) {
-                throw new IllegalArgumentException("the first frame is cut short");
+                throw new Fatal("the agent got a first frame that is cut short");
             }
             return new String(bytes, start, position - 1 - start, UTF_8);
         }
 
-        int number() {
-            return Integer.parseInt(text());
+        int number(int least, int most) {
+            return Optional.of(text())
+                    .filter(digits -> NUMBER.matcher(digits).matches())
+                    .map(Integer::valueOf)
+                    .filter(number -> number >= least && number <= most)
+                    .orElseThrow(() -> new Fatal("the agent got a first frame with a bad number"));
         }
 
         List<String> list() {
-            return Stream.generate(this::text).limit(number()).toList();
+            return Stream.generate(this::text).limit(number(0, bytes.length)).toList();
         }
 
         byte[] rest() {
