@@ -6,6 +6,7 @@ import org.partita.commands.agent.Agent;
 import org.partita.commands.agent.Rehearsal;
 import org.partita.commands.relay.Dispatcher;
 import org.partita.core.error.Fatal;
+import org.partita.core.home.ConsoleLogs;
 import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Home;
 import org.partita.core.home.Logs;
@@ -37,7 +38,11 @@ public final class AgentMain {
             new Agent(vertx, conf, home.readCredential(), dispatcher).listen(home.agentSocket());
             LoggerFactory.getLogger(AgentMain.class).info("Listening on {}", home.agentSocket());
             Rehearsal.run(vertx, conf, dispatcher);
-            Thread.currentThread().join();
+            // Every host has an agent, and so it tends the files of all daemons.
+            while (true) {
+                ConsoleLogs.rotate(home);
+                Thread.sleep(ConsoleLogs.PERIOD.toMillis());
+            }
         } finally {
             Reference.reachabilityFence(lock);
         }

@@ -9,7 +9,7 @@ import org.partita.core.state.Change;
 import org.partita.server.alert.Alerts;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.logbook.AccountingLog;
-import org.partita.server.store.History;
+import org.partita.server.store.Retention;
 import org.partita.server.supervisor.SchedSupervisor;
 import org.partita.server.tenure.Tenure;
 import org.partita.server.writer.Committed;
@@ -57,7 +57,7 @@ final class Chores implements Observer {
             Writer writer,
             Rounds rounds,
             Alerts alerts,
-            History history,
+            Retention retention,
             AccountingLog log,
             Tenure tenure,
             SchedLinks links,
@@ -76,7 +76,7 @@ final class Chores implements Observer {
         accounting = new Chore("write the accounting log", log::catchUp);
         purge = new Chore(
                 "purge history",
-                () -> history.purge(
+                () -> retention.purge(
                         writer.view().server(), writer.now(), rounds.waits().named()));
     }
 

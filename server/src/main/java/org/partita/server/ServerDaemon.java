@@ -30,12 +30,12 @@ import org.partita.server.routing.Forwarder;
 import org.partita.server.routing.ReservationDesk;
 import org.partita.server.staffing.Staffing;
 import org.partita.server.status.JobComments;
-import org.partita.server.store.History;
 import org.partita.server.store.Hosts;
 import org.partita.server.store.Payloads;
 import org.partita.server.store.PendingLines;
 import org.partita.server.store.PgStore;
 import org.partita.server.store.Queries;
+import org.partita.server.store.Retention;
 import org.partita.server.store.Secrets;
 import org.partita.server.store.Tokens;
 import org.partita.server.supervisor.SchedSupervisor;
@@ -130,7 +130,7 @@ final class ServerDaemon extends VerticleBase {
                 writer,
                 new Rounds(writer, moms, desk, staffing, forwarder, waits, jams, power, meter),
                 alerts,
-                new History(queries),
+                new Retention(queries),
                 log,
                 tenure,
                 scheds,

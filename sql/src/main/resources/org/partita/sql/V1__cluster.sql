@@ -132,7 +132,7 @@ CREATE TABLE events (
     actor    text        NOT NULL,
     detail   json
 );
-COMMENT ON TABLE events IS 'One row for each change, written in the same transaction.';
+COMMENT ON TABLE events IS 'One row for each change, written in the same transaction and kept as long as event_history_duration says.';
 CREATE INDEX events_by_number ON events (name, revision) WHERE kind IN ('job', 'reservation');
 
 CREATE TABLE config_changes (
@@ -218,7 +218,7 @@ CREATE TABLE runs (
     exec_vnode         text    NOT NULL,
     requested          jsonb   NOT NULL
 );
-COMMENT ON TABLE runs IS 'One row for each run, written in the commit that ends it and never removed.';
+COMMENT ON TABLE runs IS 'One row for each run, written in the commit that ends it and kept as long as accounting_duration says.';
 CREATE INDEX runs_by_end ON runs (ended);
 CREATE INDEX runs_by_submission ON runs (submitted, job_id);
 

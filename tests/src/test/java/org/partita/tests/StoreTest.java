@@ -26,9 +26,11 @@ import org.partita.core.api.Submission;
 import org.partita.core.attribute.Edit;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Sched;
+import org.partita.core.cluster.Server;
 import org.partita.core.error.Fatal;
 import org.partita.core.error.Refusal;
 import org.partita.core.fixture.Build;
+import org.partita.core.home.Versioned;
 import org.partita.core.job.ExitStatus;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
@@ -62,6 +64,7 @@ import org.partita.server.store.PastRuns;
 import org.partita.server.store.Payloads;
 import org.partita.server.store.PgStore;
 import org.partita.server.store.Queries;
+import org.partita.server.store.Retention;
 import org.partita.server.store.Token;
 import org.partita.server.store.Tokens;
 import org.partita.server.writer.Writer;
@@ -384,11 +387,56 @@ class StoreTest {
     }
 
     @Test
+    void onlyTheOldestEventsGoSoThatNoReaderMeetsAHole() {
+        Server server = open("one").view().server();
+        long now = 1_700_000_000 + Duration.ofDays(31).toSeconds();
+        postgres.query(
+                url,
+                "INSERT INTO events SELECT n, to_timestamp(CASE n WHEN 4500 THEN " + now
+                        + " ELSE 0 END), 'job', '1', 'held', 'a' FROM generate_series(100, 5000) n");
+
+        new Retention(new Queries(postgres.vertx(), database.connectOptions()))
+                .purge(server, now, Set.of())
+                .await();
+
+        assertThat(postgres.query(url, "SELECT min(revision), count(*) FROM events"))
+                .containsExactly("4500|501");
+    }
+
+    @Test
+    void accountsAreKeptUntilADurationIsSetAndWhatGoesOnStaysEvenThen() {
+        Server server = open("one").view().server();
+        postgres.query(url, """
+        INSERT INTO runs (job_id, submitted, eligible, started, ended, waited, walltime, ncpus, cpu_millis, mem, vmem, run,
+          ending, username, groupname, project, queue, partition, scheduler, name, exec_vnode, requested)
+        SELECT n, 0, 0, 0, n, 0, 0, 1, 0, 0, 0, 1, '', '', '', '', '', '', '', '', '', '{}' FROM generate_series(1, 3000) n;
+        INSERT INTO stretches (job_id, run_start, paused, started, ended, ncpus, charge_rate, run, username, groupname, project,
+          queue, partition, scheduler, node, resources)
+        SELECT n, 0, 0, 0, nullif(n, 1), 1, 1, 1, '', '', '', '', '', '', '', '{}' FROM generate_series(1, 3000) n;
+        INSERT INTO node_spans SELECT 'a', to_timestamp(0), to_timestamp(nullif(n, 1)), '', 'up', 1, 0, 0 FROM generate_series(1, 3000) n;
+        INSERT INTO held_time SELECT n, '', 'held', '', '', '', '', 0, 0, 0 FROM unnest(ARRAY[900, 1800]) n""");
+        Retention retention = new Retention(new Queries(postgres.vertx(), database.connectOptions()));
+        String counts =
+                "SELECT (SELECT count(*) FROM runs), (SELECT count(*) FROM stretches), (SELECT count(*) FROM node_spans), count(*) FROM held_time";
+
+        retention.purge(server, 2_000_000_000, Set.of()).await();
+        assertThat(postgres.query(url, counts)).containsExactly("3000|3000|3000|2");
+        retention
+                .purge(server.with(server.settings().with(Server.ACCOUNTING_DURATION, "1000")), 3501, Set.of())
+                .await();
+        assertThat(postgres.query(url, counts)).containsExactly("500|501|501|1");
+    }
+
+    @Test
     void aSchemaFromALaterVersionIsRefused() {
+        assertThat(postgres.query(url, "SELECT max(version::int) FROM flyway_schema_history"))
+                .containsExactly("" + Versioned.SCHEMA.current());
         postgres.query(url, """
                 INSERT INTO flyway_schema_history (installed_rank, version, description, type, script, installed_by, execution_time, success)
                 VALUES (999, '999', 'later', 'SQL', 'V999__later.sql', 'test', 0, true)""");
         assertThatThrownBy(database::migrate).isInstanceOf(Fatal.class).hasMessageContaining("run the newer Partita");
+        assertThatThrownBy(() -> open("a standby that started earlier")).hasMessageContaining("has schema 999");
+        assertThat(postgres.query(url, "SELECT epoch FROM lease")).containsExactly("0");
     }
 
     private Writer open(String holder) {

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.partita.core.error.Fatal;
+import org.partita.core.home.Versioned;
 
 /**
  * The relay's first frame: fields that each end in a NUL, then the state from a checkpoint, if there was one.
@@ -26,16 +26,14 @@ public record Start(
         List<String> arguments,
         Map<String, String> environment,
         Optional<byte[]> resumed) {
-    private static final String PROTOCOL = "1";
+
     private static final Set<String> REGIONS = ZoneId.getAvailableZoneIds();
     private static final Pattern NUMBER = Pattern.compile("-?\\d{1,9}");
     private static final Pattern BEFORE_REGION = Pattern.compile("^:?(.*/zoneinfo/)?");
 
     static Start read(byte[] payload) {
         Fields fields = new Fields(payload);
-        if (!fields.text().equals(PROTOCOL)) {
-            throw new Fatal("the agent is of another version; restart it");
-        }
+        Versioned.RELAY.require(fields.text(), "this command is newer than the host's agent: it");
         return new Start(
                 fields.text(),
                 fields.text(),

@@ -152,6 +152,13 @@ public record Server(String name, Settings settings) implements Configured {
                     .byDefault("True"));
     public static final Attribute<Long> HISTORY_DURATION = TABLE.declare(
             settable("job_history_duration", DURATION, "How long they are kept").byDefault("336:00:00"));
+    public static final Attribute<Long> EVENT_DURATION = TABLE.declare(
+            settable("event_history_duration", DURATION, "How long events are kept, for tracejob and the event stream")
+                    .byDefault("720:00:00"));
+    public static final Attribute<Long> ACCOUNTING_DURATION = TABLE.declare(settable(
+            "accounting_duration",
+            DURATION,
+            "How long the records of runs and nodes are kept, for reports; unset, for ever"));
 
     @Override
     public Kind kind() {

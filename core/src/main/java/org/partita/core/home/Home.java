@@ -124,6 +124,11 @@ public record Home(Path root) {
         return schedLocks().resolve(sched + ".lock");
     }
 
+    /** Holds what each daemon writes to stdout and stderr. */
+    public Path consoleLogs() {
+        return root.resolve("console_logs");
+    }
+
     /** Holds the cluster's own PostgreSQL data and socket. */
     public Path datastore() {
         return root.resolve("datastore");

@@ -7,7 +7,8 @@ import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.rolling.RollingFileAppender;
-import ch.qos.logback.core.rolling.TimeBasedRollingPolicy;
+import ch.qos.logback.core.rolling.SizeAndTimeBasedRollingPolicy;
+import ch.qos.logback.core.util.FileSize;
 import java.nio.file.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,6 +16,8 @@ import org.slf4j.LoggerFactory;
 /** Sets up a process's log. */
 public final class Logs {
     private static final int DAYS_KEPT = 30;
+    private static final FileSize LARGEST_FILE = FileSize.valueOf("100MB");
+    private static final FileSize MOST_KEPT = FileSize.valueOf("1GB");
 
     /** Control characters are replaced, so that no user's text can forge a line. */
     private static final String LINE =
@@ -22,7 +25,7 @@ public final class Logs {
 
     private Logs() {}
 
-    /** Logs to one file a day in a directory, named YYYYMMDD as in PBS. */
+    /** Logs to the files YYYYMMDD.0, YYYYMMDD.1 and so on in a directory, and deletes the oldest. */
     public static void toDirectory(Path directory) {
         LoggerContext context = reset(Level.INFO);
         PatternLayoutEncoder encoder = new PatternLayoutEncoder();
@@ -32,10 +35,13 @@ public final class Logs {
         encoder.start();
 
         RollingFileAppender<ILoggingEvent> appender = new RollingFileAppender<>();
-        TimeBasedRollingPolicy<ILoggingEvent> daily = new TimeBasedRollingPolicy<>();
+        SizeAndTimeBasedRollingPolicy<ILoggingEvent> daily = new SizeAndTimeBasedRollingPolicy<>();
         daily.setContext(context);
         daily.setParent(appender);
-        daily.setFileNamePattern(directory.toString().replaceAll("[%()]", "\\\\$0") + "/%d{yyyyMMdd}");
+        daily.setFileNamePattern(directory.toString().replaceAll("[%()]", "\\\\$0") + "/%d{yyyyMMdd}.%i");
+        daily.setMaxFileSize(LARGEST_FILE);
+        daily.setTotalSizeCap(MOST_KEPT);
+        daily.setCleanHistoryOnStart(true);
         daily.setMaxHistory(DAYS_KEPT);
         daily.start();
         appender.setContext(context);

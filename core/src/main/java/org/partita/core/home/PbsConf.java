@@ -62,10 +62,13 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url, L
         }
         UnaryOperator<String> value = key -> Optional.ofNullable(values.get(key))
                 .orElseThrow(() -> new Fatal(file + " does not set " + key + "; 'partita up' writes it anew"));
+        String server = value.apply("PBS_SERVER");
+        Home home = new Home(Path.of(value.apply("PBS_HOME")));
+        Versioned.HOME.requireOf(home.root());
         return new PbsConf(
                 file.toAbsolutePath(),
-                value.apply("PBS_SERVER"),
-                new Home(Path.of(value.apply("PBS_HOME"))),
+                server,
+                home,
                 Path.of(value.apply("PBS_EXEC")),
                 url("PARTITA_URL in " + file, "https?", value.apply("PARTITA_URL")),
                 Stream.of(values.getOrDefault(FAILOVER, "").split("[,\\s]+"))

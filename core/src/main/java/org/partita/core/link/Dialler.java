@@ -7,14 +7,21 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClientAgent;
 import io.vertx.core.http.HttpClientConnection;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.UpgradeRejectedException;
 import io.vertx.core.http.WebSocket;
 import io.vertx.core.http.WebSocketClientOptions;
 import io.vertx.core.http.WebSocketVersion;
 import io.vertx.core.http.impl.UnpooledHttpClientConnection;
 import io.vertx.core.http.impl.http1.Http1ClientConnection;
 import io.vertx.core.internal.ContextInternal;
+import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Objects;
+import org.partita.core.api.Problem;
+import org.partita.core.error.Fatal;
 import org.partita.core.home.Home;
+import org.partita.core.home.Versioned;
+import org.partita.core.json.Json;
 
 /**
  * Opens WebSockets to a server, with this host's credential. Vert.x's WebSocketClient ignores a Unix address and dials TCP, so this
@@ -35,7 +42,8 @@ final class Dialler {
         uri = "http://localhost" + route;
         client = vertx.createHttpClient();
 
-        headers = HttpHeaders.set(HttpHeaders.AUTHORIZATION, "Bearer " + home.readCredential());
+        headers = HttpHeaders.set(HttpHeaders.AUTHORIZATION, "Bearer " + home.readCredential())
+                .set(Versioned.LINK_HEADER, String.valueOf(Versioned.LINK.current()));
     }
 
     /** The socket comes paused. */
@@ -60,6 +68,28 @@ final class Dialler {
                         /* registerWriteHandlers= */ false,
                         options.getMaxFrameSize(),
                         socket);
-        return socket.future().onFailure(refused -> connection.close());
+        return socket.future()
+                .recover(failure -> Future.failedFuture(explained(failure)))
+                .map(opened -> {
+                    Versioned.LINK.require(
+                            Objects.requireNonNullElse(opened.headers().get(Versioned.LINK_HEADER), "1"), "it");
+                    return opened;
+                })
+                .onFailure(refused -> connection.close());
+    }
+
+    /** A server's refusal says why. */
+    private static Throwable explained(Throwable failure) {
+        try {
+            return failure instanceof UpgradeRejectedException rejected && rejected.getBody() != null
+                    ? new Fatal(
+                            Json.read(rejected.getBody().getBytes(), Problem.class)
+                                    .detail()
+                                    .strip(),
+                            failure)
+                    : failure;
+        } catch (UncheckedIOException notOurs) {
+            return failure;
+        }
     }
 }

@@ -2,7 +2,9 @@ package org.partita.core.link;
 
 import io.vertx.core.Vertx;
 import io.vertx.core.http.WebSocket;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.home.PbsConf;
 import org.slf4j.Logger;
@@ -30,6 +32,9 @@ public final class Link<I, O> {
     private final Class<I> incoming;
     private final Epoch epoch = Epoch.following();
     private @Nullable Channel<I, O> channel;
+
+    /** Why each way last failed, so that each cause is logged once. */
+    private final Map<Way, String> causes = new HashMap<>();
 
     /** How many it has opened. A search that began before the last one is over. */
     private long connections;
@@ -60,11 +65,9 @@ public final class Link<I, O> {
         }
         dialler.dial(way).onComplete(dialled -> {
             if (dialled.failed()) {
-                if (retryMillis == FIRST_RETRY_MILLIS) {
-                    LOG.warn(
-                            "Cannot reach the server at {}, and will keep trying: {}",
-                            way.text(),
-                            dialled.cause().getMessage());
+                String cause = String.valueOf(dialled.cause().getMessage());
+                if (!cause.equals(causes.put(way, cause))) {
+                    LOG.warn("Cannot reach the server at {}, and will keep trying: {}", way.text(), cause);
                 }
                 vertx.setTimer(
                         retryMillis,
@@ -80,6 +83,7 @@ public final class Link<I, O> {
 
     private void open(WebSocket socket, Listener<I> listener) {
         connections++;
+        causes.clear();
         Channel<I, O> opened = new Channel<>(vertx, socket, incoming, epoch);
         channel = opened;
         if (ways.size() > 1) {

@@ -2,6 +2,7 @@ package org.partita.core.link;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.vertx.core.Context;
@@ -35,6 +36,7 @@ class LinkTest {
     private final Vertx vertx = Loops.create();
     private final Context loop = vertx.getOrCreateContext();
     private Link<ToSched, FromSched> link;
+    private Home home;
     private final BlockingQueue<Object> events = new LinkedBlockingQueue<>();
 
     @BeforeAll
@@ -44,7 +46,8 @@ class LinkTest {
 
     @BeforeEach
     void listen(@TempDir Path root) throws IOException {
-        server.listen(new Home(root));
+        home = new Home(root);
+        server.listen(home);
         link = new Link<>(
                 vertx,
                 new PbsConf(root, "srv", new Home(root), root, URI.create("http://127.0.0.1:0")),
@@ -99,6 +102,15 @@ class LinkTest {
         assertThat(List.of(next(), next()))
                 .as("that server hangs up on a later epoch")
                 .containsExactly("connected", "disconnected");
+    }
+
+    @Test
+    void aServerThatSpeaksALaterProtocolIsRefused() {
+        server.setProtocol(99);
+        Dialler dialler = new Dialler(vertx, home, Api.SCHED_LINK);
+        assertThatThrownBy(
+                        () -> dialler.dial(new Way.Socket(home.serverSocket())).await())
+                .hasMessageContaining("has link protocol 99");
     }
 
     @Test

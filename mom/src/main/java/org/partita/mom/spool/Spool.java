@@ -12,6 +12,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.Home;
+import org.partita.core.home.Versioned;
 import org.partita.core.job.RunId;
 
 /** A mom's directory. Users can pass through it to their own jobs' files, and can write only in undelivered. */
@@ -33,6 +34,7 @@ public final class Spool {
     public static Spool open(Home home, String node) {
         Spool spool = new Spool(home.momPriv(node), home.momJobs(node));
         try {
+            Versioned.SPOOL.stamp(spool.root);
             if (Files.notExists(spool.jobs) || Files.notExists(spool.idFile())) {
                 spool.renewId();
             }

@@ -1,6 +1,7 @@
 package org.partita.mom.spool;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.partita.core.error.Fatal;
 import org.partita.core.home.Home;
 import org.partita.core.job.RunId;
 import org.partita.core.wire.FromMom;
@@ -22,6 +24,18 @@ class SpoolTest {
         assertThat(Spool.open(home, "n1").id()).isEqualTo(first);
         Files.delete(home.momJobs("n1"));
         assertThat(Spool.open(home, "n1").id()).isNotEqualTo(first);
+    }
+
+    @Test
+    void aSpoolFromALaterVersionIsLeftAlone(@TempDir Path root) throws IOException {
+        Home home = new Home(root);
+        Spool.open(home, "n1");
+        Path format = home.momPriv("n1").resolve("format");
+        assertThat(format).hasContent("1");
+        Files.writeString(format, "2");
+        assertThatThrownBy(() -> Spool.open(home, "n1"))
+                .isInstanceOf(Fatal.class)
+                .hasMessageContaining("has spool format 2");
     }
 
     @Test

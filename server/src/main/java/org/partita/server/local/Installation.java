@@ -37,9 +37,14 @@ record Installation(Path root) {
             Path java = draft.resolve("libexec/java");
             Disk.delete(java);
             Files.createSymbolicLink(java, Path.of(System.getProperty("java.home"), "bin", "java"));
-            Disk.delete(copy.resolve(BUILD_ID));
-            Disk.delete(copy);
+            // Running jobs have its commands on their PATH, and miss them only between the two renames.
+            Path replaced = copy.resolveSibling(copy.getFileName() + ".old");
+            Disk.delete(replaced);
+            if (Files.exists(copy)) {
+                Files.move(copy, replaced);
+            }
             Files.move(draft, copy);
+            Disk.delete(replaced);
         } catch (IOException e) {
             throw Disk.cannotWrite(copy, e);
         }

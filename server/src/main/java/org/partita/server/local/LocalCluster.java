@@ -12,6 +12,7 @@ import org.partita.core.error.Fatal;
 import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Home;
 import org.partita.core.home.ThisHost;
+import org.partita.core.home.Version;
 import org.partita.server.postgres.Database;
 import org.partita.server.process.Disk;
 import org.partita.server.process.Processes;
@@ -42,8 +43,7 @@ final class LocalCluster {
         databaseUrl.map(Database::at).ifPresent(Database::ensureRunning);
         HomeLock.claim(home);
         return HomeLock.holding(home, () -> {
-            List<ProcessHandle> running =
-                    new Census(home).daemons().stream().map(Daemon::process).toList();
+            List<ProcessHandle> running = daemons();
             Optional<Setup> earlier = Setup.read(home);
             Setup setup = new Setup(
                     home,
@@ -55,11 +55,11 @@ final class LocalCluster {
                     failover == null ? earlier.map(Setup::failover).orElse(List.of()) : failover);
             requireShared(setup);
             earlier.ifPresent(it -> requireCompatible(it, setup, !running.isEmpty()));
-            prepare(!running.isEmpty(), setup);
+            prepare(!running.isEmpty(), setup, earlier);
             if (earlier.isPresent() && !earlier.get().failover().equals(setup.failover())) {
                 new Shutdown(home).allBut(List.of());
             }
-            start(setup, earlier, running);
+            start(setup, earlier, daemons());
             return setup;
         });
     }
@@ -108,7 +108,23 @@ final class LocalCluster {
         }
     }
 
-    private void prepare(boolean running, Setup setup) {
+    private List<ProcessHandle> daemons() {
+        return new Census(home).daemons().stream().map(Daemon::process).toList();
+    }
+
+    /** Jobs go on, since each has a shepherd that needs nothing more from the installation. */
+    private void stopForUpgrade(Setup earlier) {
+        if (!earlier.isJoined()) {
+            // An older build must not stop a cluster that it then cannot start.
+            Database database = Database.of(earlier.conf());
+            database.ensureRunning();
+            database.requireKnownSchema();
+        }
+        notes.println("Restarting the daemons with this build of Partita " + Version.PARTITA + "; running jobs go on.");
+        new Shutdown(home).allBut(List.of());
+    }
+
+    private void prepare(boolean running, Setup setup, Optional<Setup> earlier) {
         if (!setup.isJoined() && !DaemonLock.isHeld(home.serverLock())) {
             // Else another cluster's server could answer for this one.
             Ports.require(setup.address(), setup.port());
@@ -116,11 +132,9 @@ final class LocalCluster {
         Installation installation = Installation.current();
         if (!installation.isCopiedTo(home)) {
             if (running && Files.exists(Installation.copyIn(home))) {
-                notes.println(
-                        "The cluster keeps the build that it is running; 'partita down' and 'partita up' update it.");
-            } else {
-                installation.copyTo(home);
+                earlier.ifPresent(this::stopForUpgrade);
             }
+            installation.copyTo(home);
         }
         if (!setup.isJoined() && !Files.exists(home.credentialFile())) {
 

@@ -2,6 +2,7 @@ package org.partita.server.local;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
+import org.partita.core.home.Versioned;
 import org.partita.core.json.Json;
 import org.partita.server.postgres.Database;
 import org.partita.server.process.Disk;
@@ -47,6 +49,7 @@ record Setup(
     }
 
     static Optional<Setup> read(Home home) {
+        Versioned.HOME.requireOf(home.root());
         Optional<String> databaseUrl = Disk.read(Database.urlFile(home)).map(String::strip);
         try {
             return Disk.read(file(home))
@@ -65,6 +68,11 @@ record Setup(
     }
 
     void write() {
+        try {
+            Versioned.HOME.stamp(home.root());
+        } catch (IOException e) {
+            throw Disk.cannotWrite(home.root(), e);
+        }
         databaseUrl.ifPresentOrElse(
                 url -> Disk.replace(Database.urlFile(home), url + "\n", Disk.PRIVATE),
                 () -> Disk.delete(Database.urlFile(home)));

@@ -2,8 +2,10 @@ package org.partita.server.postgres;
 
 import io.vertx.pgclient.PgConnectOptions;
 import java.nio.file.Path;
+import javax.sql.DataSource;
 import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
+import org.partita.core.home.Versioned;
 import org.partita.server.process.Disk;
 
 /** A cluster's PostgreSQL. The methods block, and fail with a Fatal that never shows a password. */
@@ -32,5 +34,18 @@ public interface Database {
     PgConnectOptions connectOptions();
 
     /** Brings the schema up to this version's, and refuses one that a later version has written. */
-    void migrate();
+    default void migrate() {
+        migrate(SCHEMA, Versioned.SCHEMA.current());
+    }
+
+    /** Makes a schema of any name, or brings it up, as far as one version. */
+    void migrate(String schema, int version);
+
+    /** For work that blocks. */
+    DataSource dataSource();
+
+    /** Refuses a schema that a later version has written, and changes nothing. */
+    default void requireKnownSchema() {
+        Migrations.refuseNewer(dataSource());
+    }
 }

@@ -6,9 +6,9 @@ import io.vertx.pgclient.PgConnectOptions;
 import io.vertx.pgclient.SslMode;
 import java.nio.file.Files;
 import java.time.Duration;
+import javax.sql.DataSource;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.PbsConf;
-import org.partita.server.process.Detached;
 import org.partita.server.process.Wait;
 
 /** The cluster's own PostgreSQL. Its only door is a socket inside its data directory, which no other user can enter. */
@@ -47,7 +47,7 @@ final class EmbeddedDatabase implements Database {
         if (!Wait.until(START_LIMIT, () -> postmaster.keepStarted(datastore) && isReady())) {
             throw new Fatal("PostgreSQL takes no connections ("
                     + endpoint.probe().map(Failures::cause).orElse("too slow") + "); see "
-                    + Detached.consoles(conf.home()).resolve(Postmaster.TITLE));
+                    + conf.home().consoleLogs().resolve(Postmaster.TITLE));
         }
         postmaster.markStarted();
     }
@@ -58,8 +58,13 @@ final class EmbeddedDatabase implements Database {
     }
 
     @Override
-    public void migrate() {
-        Migrations.apply(endpoint);
+    public void migrate(String schema, int version) {
+        Migrations.apply(endpoint, schema, version);
+    }
+
+    @Override
+    public DataSource dataSource() {
+        return endpoint.dataSource();
     }
 
     private boolean isReady() {

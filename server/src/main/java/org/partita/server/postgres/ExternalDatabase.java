@@ -3,6 +3,7 @@ package org.partita.server.postgres;
 import io.vertx.pgclient.PgConnectOptions;
 import java.sql.SQLException;
 import java.util.Objects;
+import javax.sql.DataSource;
 import org.partita.core.error.Fatal;
 
 /** A PostgreSQL that someone else runs. */
@@ -27,8 +28,13 @@ final class ExternalDatabase implements Database {
     }
 
     @Override
-    public void migrate() {
-        Migrations.apply(endpoint);
+    public void migrate(String schema, int version) {
+        Migrations.apply(endpoint, schema, version);
+    }
+
+    @Override
+    public DataSource dataSource() {
+        return endpoint.dataSource();
     }
 
     private static String remedy(SQLException failure) {

@@ -3,11 +3,11 @@ package org.partita.server.postgres;
 import java.net.UnknownHostException;
 
 /** Words the drivers' exceptions for people. */
-final class Failures {
+public final class Failures {
     private Failures() {}
 
     /** The first line of the innermost cause, which is the one that says what happened. */
-    static String cause(Throwable failure) {
+    public static String cause(Throwable failure) {
         Throwable inner = failure.getCause();
         if (inner != null) {
             return cause(inner);

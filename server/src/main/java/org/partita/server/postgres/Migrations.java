@@ -1,44 +1,60 @@
 package org.partita.server.postgres;
 
-import java.util.Set;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
-import org.flywaydb.core.api.MigrationInfo;
-import org.flywaydb.core.api.MigrationState;
 import org.partita.core.error.Fatal;
-import org.partita.core.home.Version;
+import org.partita.core.home.Versioned;
 
 /** Applies the migrations of the sql module. */
-final class Migrations {
-    private static final Set<MigrationState> UNKNOWN =
-            Set.of(MigrationState.FUTURE_SUCCESS, MigrationState.FUTURE_FAILED);
+public final class Migrations {
+    /** The table in which Flyway notes them. */
+    public static final String HISTORY = "flyway_schema_history";
+
+    /** Gives the version of the cluster's schema, as text. */
+    public static final String VERSION =
+            "SELECT coalesce(max(version::int), 0)::text FROM " + Database.SCHEMA + "." + HISTORY;
+
+    private static final String NO_SUCH_TABLE = "42P01";
 
     private Migrations() {}
 
-    static void apply(Endpoint endpoint) {
+    static void apply(Endpoint endpoint, String schema, int version) {
+        refuseNewer(endpoint.dataSource());
         try {
-            Flyway flyway = Flyway.configure()
+            Flyway.configure()
                     .dataSource(endpoint.dataSource())
                     .locations("classpath:org/partita/sql")
-                    .schemas(Database.SCHEMA)
+                    .schemas(schema)
                     .createSchemas(true)
-                    .load();
-            refuseNewer(flyway, endpoint);
-            flyway.migrate();
+                    .target(String.valueOf(version))
+                    .load()
+                    .migrate();
         } catch (FlywayException e) {
             throw new Fatal(
-                    "cannot set up the schema " + Database.SCHEMA + " in " + endpoint + " (" + Failures.cause(e)
+                    "cannot set up the schema " + schema + " in " + endpoint + " (" + Failures.cause(e)
                             + "); the user must be allowed to create it, and only Partita may change it",
                     e);
         }
     }
 
     /** Left to itself, Flyway only warns of migrations that it does not know. */
-    private static void refuseNewer(Flyway flyway, Endpoint endpoint) {
-        for (MigrationInfo migration : flyway.info().applied()) {
-            if (UNKNOWN.contains(migration.getState())) {
-                throw new Fatal("the database " + endpoint + " has schema version " + migration.getVersion()
-                        + ", which is newer than Partita " + Version.PARTITA + " knows; run the newer Partita");
+    static void refuseNewer(DataSource source) {
+        try (Connection connection = source.getConnection();
+                Statement statement = connection.createStatement();
+                ResultSet version = statement.executeQuery(VERSION)) {
+            version.next();
+            Versioned.SCHEMA.require(version.getString(1), "the database");
+        } catch (SQLException e) {
+            if (!NO_SUCH_TABLE.equals(e.getSQLState())) {
+                throw new Fatal(
+                        "cannot read the version of the schema " + Database.SCHEMA + " (" + Failures.cause(e)
+                                + "); the user in --db must own it",
+                        e);
             }
         }
     }

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.partita.core.error.Fatal;
-import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
 
 /** A daemon that this process started in a session of its own, so that it outlives its parent and the terminal. */
@@ -38,9 +37,9 @@ public final class Detached {
     }
 
     public static Detached start(PbsConf conf, String title, List<String> command) {
-        Path console = consoles(conf.home()).resolve(title);
+        Path console = conf.home().consoleLogs().resolve(title);
         try {
-            Disk.createPrivateDirectory(consoles(conf.home()));
+            Disk.createPrivateDirectory(conf.home().consoleLogs());
         } catch (IOException e) {
             throw Disk.cannotWrite(console, e);
         }
@@ -52,11 +51,6 @@ public final class Detached {
         program.environment().put(PbsConf.FILE_VARIABLE, conf.file().toString());
         long consoleStart = console.toFile().length();
         return new Detached(Programs.start(program), console, consoleStart);
-    }
-
-    /** Holds what each daemon writes to stdout and stderr. */
-    public static Path consoles(Home home) {
-        return home.root().resolve("console_logs");
     }
 
     public boolean isAlive() {
@@ -82,7 +76,8 @@ public final class Detached {
     /** The beginning of what it has printed. */
     public String output() {
         try (InputStream in = Files.newInputStream(console)) {
-            in.skipNBytes(consoleStart);
+            // The file may have been rotated since.
+            in.skipNBytes(Files.size(console) < consoleStart ? 0 : consoleStart);
             return new String(in.readNBytes(MOST_BYTES_READ), UTF_8);
         } catch (IOException e) {
             throw new Fatal("cannot read " + console + "; run this as the owner of the cluster's home", e);

@@ -8,11 +8,15 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.time.ZoneId;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Fatal;
 import org.partita.core.home.PbsConf;
+import org.partita.core.home.Versioned;
 import org.partita.core.link.Channel;
 import org.partita.core.link.Epoch;
 import org.partita.core.link.LocalSocket;
@@ -198,7 +202,15 @@ public record RestApi(
             Class<I> incoming,
             BiConsumer<Host, Peer<I, O>> acceptor) {
         Host host = authenticator.requireHost(context.request());
+        try {
+            Versioned.LINK.require(
+                    Objects.requireNonNullElse(context.request().getHeader(Versioned.LINK_HEADER), "1"),
+                    "this daemon is newer than the server: it");
+        } catch (Fatal unknown) {
+            throw ErrorCode.INVALID_REQUEST.because(String.valueOf(unknown.getMessage()));
+        }
         writer.requireWritable();
+        context.response().putHeader(Versioned.LINK_HEADER, String.valueOf(Versioned.LINK.current()));
         context.request()
                 .toWebSocket()
                 .onSuccess(socket ->

@@ -115,17 +115,24 @@ public final class History {
 
     /** Deletes what has passed the horizon, a slice at a time. Members go only after the job at the top. */
     public Future<Void> purge(Server server, long now, Set<Long> spared) {
-        return queries.run(
-                        """
-                        DELETE FROM partita.jobs WHERE id = ANY (ARRAY(
-                          SELECT id FROM partita.jobs j WHERE finished_at < to_timestamp($1::int8)
-                    AND id NOT IN (SELECT unnest($3::int8[]))
-                    AND NOT EXISTS (SELECT FROM partita.jobs a WHERE a.id = j.root_id) LIMIT $2))""",
-                        Tuple.of(
-                                Math.min(horizon(server, now), now - LEAST_KEPT_SECONDS),
-                                PURGE_SLICE,
-                                spared.toArray(Long[]::new)))
-                .compose(rows -> rows.rowCount() < PURGE_SLICE ? Future.succeededFuture() : purge(server, now, spared));
+        return purge(0, Math.min(horizon(server, now), now - LEAST_KEPT_SECONDS), spared.toArray(Long[]::new));
+    }
+
+    /** Each slice begins where the last one ended, so that none passes again over the members that have to stay.
+     * OFFSET 0 keeps the test for the top a look-up by key, where the planner might hash the whole table. */
+    private Future<Void> purge(long from, long until, Long[] spared) {
+        return queries.run("""
+                        WITH gone AS (DELETE FROM partita.jobs WHERE id = ANY (ARRAY(
+                          SELECT id FROM partita.jobs j
+                          WHERE finished_at >= to_timestamp($1::int8) AND finished_at < to_timestamp($2::int8)
+                            AND id NOT IN (SELECT unnest($4::int8[]))
+                            AND NOT EXISTS (SELECT FROM partita.jobs a WHERE a.id = j.root_id OFFSET 0)
+                          ORDER BY finished_at LIMIT $3)) RETURNING finished_at)
+                        SELECT count(*), extract(epoch FROM max(finished_at))::int8 FROM gone""", Tuple.of(from, until, PURGE_SLICE, spared))
+                .map(rows -> rows.iterator().next())
+                .compose(gone -> gone.getLong(0) < PURGE_SLICE
+                        ? Future.succeededFuture()
+                        : purge(gone.getLong(1), until, spared));
     }
 
     private static Job job(Row row) {

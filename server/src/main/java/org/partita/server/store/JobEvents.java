@@ -10,7 +10,7 @@ import org.partita.core.job.JobState;
 import org.partita.core.job.Run;
 import org.partita.core.json.Json;
 
-/** Reads the event table, which outlasts a job's history. */
+/** Reads the event table, which by default outlasts a job's history. */
 public record JobEvents(Queries queries) {
 
     public static final int MOST = 10_000;

@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
+import org.partita.core.home.Versioned;
 import org.partita.core.job.Dependency;
 import org.partita.core.job.Job;
 import org.partita.core.json.Json;
@@ -34,6 +35,7 @@ import org.partita.core.state.Account;
 import org.partita.core.state.Change;
 import org.partita.core.state.RecentRuns;
 import org.partita.core.state.Spending;
+import org.partita.server.postgres.Migrations;
 import org.partita.server.writer.Store;
 
 /** The writer's one connection to PostgreSQL. */
@@ -99,10 +101,13 @@ public final class PgStore implements Store {
         // A standby asks again and again, on one connection.
         Future<SqlConnection> connected = connectionIsIdle ? Future.succeededFuture(connection) : connect();
         connectionIsIdle = false;
-        return connected.compose(opened -> leasing(
-                        LEASE_SECONDS, () -> opened.preparedQuery(TAKE_LEASE).execute(Tuple.of(holder, LEASE_SECONDS)))
-                .andThen(taken -> connectionIsIdle = taken.cause() instanceof LeaseTaken)
-                .compose(rows -> load(opened, rows.iterator().next())));
+        return connected
+                .compose(PgStore::requireKnownSchema)
+                .compose(opened -> leasing(
+                                LEASE_SECONDS,
+                                () -> opened.preparedQuery(TAKE_LEASE).execute(Tuple.of(holder, LEASE_SECONDS)))
+                        .andThen(taken -> connectionIsIdle = taken.cause() instanceof LeaseTaken)
+                        .compose(rows -> load(opened, rows.iterator().next())));
     }
 
     /** Reads a sample and drops it, since a JVM's first load takes seconds that a takeover should not. */
@@ -135,6 +140,17 @@ public final class PgStore implements Store {
                     batchSize.record(batch.entries().size());
                 })
                 .mapEmpty();
+    }
+
+    /** A later version may have migrated the database since this server started. */
+    private static Future<SqlConnection> requireKnownSchema(SqlConnection on) {
+        return on.query(Migrations.VERSION)
+                .execute()
+                .timeout(LEASE_SECONDS, TimeUnit.SECONDS)
+                .map(rows -> {
+                    Versioned.SCHEMA.require(rows.iterator().next().getString(0), "the database");
+                    return on;
+                });
     }
 
     private Future<SqlConnection> connect() {
