@@ -52,6 +52,12 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>
+    <!-- The driver brings it for run time only, and javac warns without it. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+    </dependency>
     <!-- Lets the JDBC driver, and so Flyway, reach PostgreSQL through a Unix socket. -->
     <dependency>
       <groupId>com.kohlschutter.junixsocket</groupId>

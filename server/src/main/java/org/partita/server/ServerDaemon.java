@@ -35,6 +35,7 @@ import org.partita.server.store.Payloads;
 import org.partita.server.store.PendingLines;
 import org.partita.server.store.PgStore;
 import org.partita.server.store.Queries;
+import org.partita.server.store.Restores;
 import org.partita.server.store.Retention;
 import org.partita.server.store.Secrets;
 import org.partita.server.store.Tokens;
@@ -73,7 +74,7 @@ final class ServerDaemon extends VerticleBase {
                 conf.home().hostName(),
                 conf.home().root(),
                 ZoneId.systemDefault());
-        PgStore store = new PgStore(vertx, database.connectOptions(), site.host() + ":" + site.home(), metrics);
+        PgStore store = new PgStore(vertx, database.connectOptions(), PgStore.holder(conf.home()), metrics);
         Writer writer = new Writer(store, site, InstantSource.system());
 
         Payloads payloads = new Payloads(queries);
@@ -88,7 +89,8 @@ final class ServerDaemon extends VerticleBase {
                 database,
                 !conf.failover().isEmpty(),
                 () -> writer.execute(new FoundCluster(conf.server()))
-                        .compose(server -> tokens.load())
+                        .compose(server -> new Restores(queries, writer).settle())
+                        .compose(settled -> tokens.load())
                         .compose(loaded -> hosts.load()));
         writer.addObserver(tenure);
 

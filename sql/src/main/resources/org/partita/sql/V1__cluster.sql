@@ -12,6 +12,16 @@ CREATE TABLE lease (
 COMMENT ON TABLE lease IS 'The active server and its counters. Every commit checks the epoch and renews the lease.';
 INSERT INTO lease (epoch, holder, expires_at, revision, next_job_id) VALUES (0, '', '-infinity', 0, 0);
 
+CREATE TABLE restores (
+    -- The last before the restore. No reader of events can go on from an earlier one.
+    revision    bigint PRIMARY KEY,
+    restored_at timestamptz NOT NULL DEFAULT now(),
+    taken_at    timestamptz NOT NULL,
+    holds_jobs  boolean     NOT NULL,
+    settled     boolean     NOT NULL DEFAULT false
+);
+COMMENT ON TABLE restores IS 'Each time that the cluster was put back to a backup. The first server after it settles the jobs.';
+
 CREATE TABLE servers (
     name             text PRIMARY KEY,
     created_revision bigint NOT NULL,

@@ -42,6 +42,10 @@ public record Hardware(
         return vnodes.stream().map(Vnode::name).toList();
     }
 
+    public Hardware inLife(String other) {
+        return new Hardware(host, arch, pcpus, ncpus, memBytes, version, other, equipment, containment, vnodes);
+    }
+
     /** The same machine as one of its vnodes shows it. */
     public Hardware of(Vnode vnode) {
         return new Hardware(

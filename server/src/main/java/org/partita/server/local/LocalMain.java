@@ -27,7 +27,9 @@ import picocli.CommandLine.ScopeType;
             PsCommand.class,
             DownCommand.class,
             InitCommand.class,
-            JoinCommand.class
+            JoinCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class
         })
 public final class LocalMain implements IVersionProvider {
     public static void main(String[] arguments) {

@@ -16,6 +16,7 @@ import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
 import org.partita.core.home.Versioned;
 import org.partita.core.json.Json;
+import org.partita.server.backup.HomeFiles;
 import org.partita.server.postgres.Database;
 import org.partita.server.process.Disk;
 
@@ -50,18 +51,21 @@ record Setup(
 
     static Optional<Setup> read(Home home) {
         Versioned.HOME.requireOf(home.root());
-        Optional<String> databaseUrl = Disk.read(Database.urlFile(home)).map(String::strip);
+        return Disk.read(file(home))
+                .map(json -> parse(home, json, Disk.read(Database.urlFile(home)).map(String::strip)));
+    }
+
+    static Setup parse(Home home, String json, Optional<String> databaseUrl) {
         try {
-            return Disk.read(file(home))
-                    .map(json -> Json.read(json, Stored.class))
-                    .map(stored -> new Setup(
-                            home,
-                            stored.server(),
-                            stored.port(),
-                            stored.layout(),
-                            databaseUrl,
-                            stored.membership(),
-                            stored.failover()));
+            Stored stored = Json.read(json, Stored.class);
+            return new Setup(
+                    home,
+                    stored.server(),
+                    stored.port(),
+                    stored.layout(),
+                    databaseUrl,
+                    stored.membership(),
+                    stored.failover());
         } catch (UncheckedIOException e) {
             throw new Fatal(file(home) + " is damaged; delete it, and give 'partita up' all of its options again", e);
         }
@@ -98,6 +102,13 @@ record Setup(
         return membership != null && membership.joined();
     }
 
+    void requireServer() {
+        if (isJoined()) {
+            throw new Fatal(
+                    "this host has joined " + conf().url() + " and has no database; run this on the server's host");
+        }
+    }
+
     List<LocalNode> nodes() {
         return layout.nodes(Files.exists(home.nameFile()) ? home.hostName() : server);
     }
@@ -111,6 +122,6 @@ record Setup(
     }
 
     private static Path file(Home home) {
-        return home.root().resolve("local.json");
+        return home.root().resolve(HomeFiles.OPTIONS);
     }
 }

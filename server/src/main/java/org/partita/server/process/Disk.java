@@ -1,5 +1,7 @@
 package org.partita.server.process;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
@@ -25,10 +27,14 @@ public final class Disk {
 
     /** Replaces a file in one step that survives a power cut. At no time can more users read it than the mode allows. */
     public static void replace(Path file, String text, String mode) {
+        replace(file, text.getBytes(UTF_8), mode);
+    }
+
+    public static void replace(Path file, byte[] bytes, String mode) {
         try {
             Path directory = Files.createDirectories(file.getParent());
             Path draft = Files.createTempFile(directory, "." + file.getFileName(), null);
-            Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            Files.write(draft, bytes, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
             Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString(mode));
             rename(draft, file);
         } catch (IOException e) {

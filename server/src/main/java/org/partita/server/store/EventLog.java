@@ -25,7 +25,8 @@ public record EventLog(Queries queries, Supplier<String> serverName) {
                 SELECT detail FROM partita.events p WHERE p.kind IN ('job', 'reservation') AND p.kind = e.kind
                   AND p.name = e.name AND p.revision < e.revision ORDER BY p.revision DESC LIMIT 1))::text END,
               oldest.revision
-            FROM (SELECT min(revision) AS revision FROM partita.events) oldest
+            FROM (SELECT min(revision) AS revision FROM partita.events
+                  WHERE revision > (SELECT coalesce(max(revision), -1) FROM partita.restores)) oldest
             LEFT JOIN (SELECT * FROM partita.events WHERE revision > $1 AND revision <= $2 ORDER BY revision LIMIT $3) e ON true
             ORDER BY e.revision""";
 

@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
+import org.partita.core.home.Home;
 import org.partita.core.home.Versioned;
 import org.partita.core.job.Dependency;
 import org.partita.core.job.Job;
@@ -89,6 +90,11 @@ public final class PgStore implements Store {
         this.holder = holder;
         commitTime = metrics.timer("partita.commit");
         batchSize = metrics.summary("partita.commit.changes");
+    }
+
+    /** What the lease calls the server of a home. */
+    public static String holder(Home home) {
+        return home.hostName() + ":" + home.root();
     }
 
     /** Whether no other server can have taken over. It is counted from before the request that renewed the lease. */

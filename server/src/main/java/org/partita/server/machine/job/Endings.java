@@ -83,7 +83,14 @@ public final class Endings {
 
     /** Gives up a run whose end no mom will report. */
     public static void lost(Step step, Job job, String why) {
-        Outcome outcome = new Outcome(step.now(), ExitStatus.NODE_FAILED, usageSoFar(step, job), deletedBy(job));
+        lost(step, job, step.now(), why);
+    }
+
+    /** The same for a run that counts only until an earlier time. */
+    public static void lost(Step step, Job job, long until, String why) {
+        long at = Math.min(
+                step.now(), Math.max(until, job.activeRun().orElseThrow().startedAt()));
+        Outcome outcome = new Outcome(at, ExitStatus.NODE_FAILED, usageUntil(at, job), deletedBy(job));
         charge(step, job, outcome, false);
         interrupted(step, job, outcome, why, Entry.SERVER);
     }
@@ -107,7 +114,7 @@ public final class Endings {
 
     /** Queues a job again at once. Its mom kills the run on hearing that it is forgotten. */
     static void requeueNow(Step step, Job job, String comment, String actor) {
-        Outcome outcome = new Outcome(step.now(), ExitStatus.KILLED, usageSoFar(step, job), null);
+        Outcome outcome = new Outcome(step.now(), ExitStatus.KILLED, usageUntil(step.now(), job), null);
         charge(step, job, outcome, false);
         requeue(step, job, outcome, comment, actor);
     }
@@ -116,7 +123,7 @@ public final class Endings {
     static void delete(Step step, Job job, String by) {
         Outcome outcome = job.activeRun().isEmpty()
                 ? deletedOffNodes(step, job, by)
-                : new Outcome(step.now(), ExitStatus.KILLED, usageSoFar(step, job), by);
+                : new Outcome(step.now(), ExitStatus.KILLED, usageUntil(step.now(), job), by);
         job.activeRun().ifPresent(run -> charge(step, job, outcome, false));
         finish(step, job.withComment(null), outcome, "", by);
     }
@@ -174,9 +181,9 @@ public final class Endings {
         return job.deletedBy().orElse(null);
     }
 
-    private static Usage usageSoFar(Step step, Job job) {
+    private static Usage usageUntil(long time, Job job) {
         return job.activeRun()
-                .map(run -> new Usage(run.secondsRun(step.now()), 0, 0, 0))
+                .map(run -> new Usage(run.secondsRun(time), 0, 0, 0))
                 .orElse(Usage.NONE);
     }
 }

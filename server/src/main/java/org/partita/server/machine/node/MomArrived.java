@@ -29,7 +29,7 @@ public record MomArrived(FromMom.Hello hello) implements Command<Node> {
                 .forEach(ended -> Endings.reported(step, name, ended));
         Hardware earlier = before.hardware();
         if (earlier != null && !earlier.life().equals(hello.hardware().life())) {
-            loseForgottenRuns(step);
+            loseForgottenRuns(step, earlier);
         }
         defineGpus(step);
         Node after = before.connected(hello.hardware(), step.now());
@@ -72,11 +72,14 @@ public record MomArrived(FromMom.Hello hello) implements Command<Node> {
     }
 
     /** In the same life, a run that the mom does not know never reached it, and is sent again instead. */
-    private void loseForgottenRuns(Step step) {
+    private void loseForgottenRuns(Step step, Hardware earlier) {
         Set<RunId> known = hello.known();
         for (Job job : step.state().jobsOfMom(hello.node())) {
             if (!known.contains(job.runId())) {
-                Endings.lost(step, job, "node " + hello.node() + " was restarted");
+                Restoration.takenAt(earlier)
+                        .ifPresentOrElse(
+                                takenAt -> Restoration.lose(step, job, takenAt),
+                                () -> Endings.lost(step, job, "node " + hello.node() + " was restarted"));
             }
         }
     }

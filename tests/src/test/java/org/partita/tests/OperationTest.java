@@ -1,0 +1,89 @@
+package org.partita.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.partita.server.process.Processes;
+import org.partita.tests.fixture.Checkout;
+import org.partita.tests.fixture.Cluster;
+
+/** One cluster is upgraded, backed up and restored while its jobs run. */
+class OperationTest {
+    private final Cluster cluster = new Cluster();
+
+    @AfterEach
+    void stop() {
+        cluster.close();
+    }
+
+    @Test
+    void jobsOutliveAnUpgradeAndARestoreAndNoneRunsTwiceUnasked() {
+        cluster.sh("partita up --port 0 --ncpus 4");
+        cluster.write("marked.sh", """
+                #PBS -S /bin/sh
+                cd "$PBS_O_WORKDIR"
+                echo $$ >>"$PBS_JOBNAME.starts"
+                until [ -e "$PBS_JOBNAME.end" ]; do sleep 0.1; done
+                exit 7
+                """);
+        cluster.sh("(qsub -N lasting -W block=true marked.sh; echo $? >blocked) >lasting.id 2>&1 &");
+        String brief = cluster.sh("qsub -N brief marked.sh");
+        String waiting = cluster.sh("qsub -N waiting -l ncpus=3 marked.sh");
+        awaitStart("lasting");
+        awaitStart("brief");
+        String lasting = cluster.read("lasting.id").strip();
+
+        upgrade();
+        assertThat(cluster.states(lasting, brief, waiting)).isEqualTo("RRQ");
+
+        cluster.sh("echo '# mine' >$PBS_HOME/mom_priv/config && partita backup copy && rm $PBS_HOME/mom_priv/config");
+        assertThat(cluster.sh("stat -c %a copy")).isEqualTo("600");
+        cluster.sh("touch brief.end waiting.end");
+        cluster.awaitStates("FF", brief, waiting);
+        String later = cluster.sh("qsub -N later marked.sh");
+        ProcessHandle laterScript = awaitStart("later");
+
+        assertThat(cluster.attempt("partita restore copy").output())
+                .hasLineCount(1)
+                .contains("--force");
+        assertThat(cluster.states(later)).isEqualTo("R");
+        cluster.sh("partita restore --force copy");
+
+        cluster.awaitStates("RHH", lasting, brief, waiting);
+        assertThat(cluster.attribute(brief, "comment")).contains("ended after the backup");
+        assertThat(cluster.attribute(waiting, "comment")).contains("may have run since the backup");
+        assertThat(cluster.home.resolve("mom_priv/config")).hasContent("# mine");
+        assertThat(cluster.attempt("qstat -x " + later).output()).contains("Unknown Job Id");
+        Cluster.eventually(() -> assertThat(Processes.isGone(laterScript)).isTrue());
+        assertThat(cluster.sh("qsub -S /bin/sh job.sh")).startsWith("4.");
+
+        cluster.sh("touch lasting.end");
+        Cluster.eventually(() -> assertThat(cluster.read("blocked")).isEqualTo("7\n"));
+        Cluster.eventually(() ->
+                assertThat(cluster.sh("cat $PBS_HOME/server_priv/accounting/*")).containsOnlyOnce(";E;" + lasting));
+        assertThat(cluster.sh("cat lasting.starts brief.starts waiting.starts")).hasLineCount(3);
+        cluster.sh("qselect | xargs -r qrls -h o");
+        cluster.awaitStates("FF", brief, waiting);
+        assertThat(cluster.sh("cat brief.starts waiting.starts")).hasLineCount(4);
+    }
+
+    private void upgrade() {
+        List<String> before = cluster.sh("partita ps").lines().toList();
+        cluster.sh("cp -a '" + Checkout.INSTALLATION + "' newer && echo newer >newer/build-id");
+
+        assertThat(cluster.sh("newer/bin/partita up")).contains("running jobs go on");
+
+        assertThat(cluster.sh("partita ps").lines())
+                .hasSameSizeAs(before)
+                .noneMatch(line -> line.matches(".*\\d") && before.contains(line));
+        assertThat(cluster.home.resolve("installation/build-id")).hasContent("newer");
+    }
+
+    private ProcessHandle awaitStart(String name) {
+        Cluster.eventually(() -> assertThat(cluster.read(name + ".starts")).endsWith("\n"));
+        return ProcessHandle.of(Long.parseLong(cluster.read(name + ".starts").strip()))
+                .orElseThrow();
+    }
+}
