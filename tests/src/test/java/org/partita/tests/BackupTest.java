@@ -1,0 +1,166 @@
+package org.partita.tests;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.partita.core.error.Fatal;
+import org.partita.core.home.Home;
+import org.partita.server.backup.Backup;
+import org.partita.server.backup.BackupFile;
+import org.partita.server.backup.HomeFiles;
+import org.partita.server.backup.Manifest;
+import org.partita.server.backup.Restore;
+import org.partita.server.postgres.Database;
+import org.partita.server.process.Disk;
+import org.partita.server.store.EventLog;
+import org.partita.server.store.Queries;
+import org.partita.tests.fixture.Postgres;
+import org.partita.tests.fixture.Shared;
+
+/** Backups of a real PostgreSQL, without daemons. */
+@ExtendWith(Shared.class)
+class BackupTest {
+    private final Postgres postgres;
+    private final String url;
+    private final Home home;
+    private final Path file;
+
+    BackupTest(Postgres postgres, @TempDir Path scratch) {
+        this.postgres = postgres;
+        url = postgres.newDatabase();
+        home = new Home(scratch.resolve("home"));
+        file = scratch.resolve("backup");
+        Database.at(url).migrate();
+        postgres.query(url, """
+                INSERT INTO secrets VALUES ('job_tokens', 'one');
+                UPDATE lease SET epoch = 3, revision = 1, next_job_id = 50;
+                INSERT INTO events VALUES (1, now(), 'queue', 'a', 'created', 'me');
+                INSERT INTO jobs (id, state, name, owner, queue, submitted_at, record) VALUES (7, 'Q', E'a\\tb\\n\\\\.\\n é', 'me', 'q', now(), '{"b": 1,  "a": 2}');
+                INSERT INTO job_inputs (job_id, script, record) VALUES (7, '\\x00ff0d0a', '{}');
+                INSERT INTO fairshare_accounts VALUES ('s', 'me', 0.1::float8 + 0.2, now());
+                INSERT INTO pending_lines (at, line) VALUES (1, 'one'), (2, 'two')""");
+        Stream.of(
+                        "local.json",
+                        "host.key",
+                        "sched_priv_a/holidays",
+                        "sched_priv_a/sched.lock",
+                        "mom_priv/n1/config",
+                        "server_priv/database.url")
+                .forEach(name -> Disk.replace(home.root().resolve(name), "text of " + name, Disk.PRIVATE));
+        Backup.write(home, "srv", Database.at(url), file);
+    }
+
+    @Test
+    void anEmptyDatabaseGetsEveryRowAndIndexAndCountsOnFromFarAhead() {
+        String other = postgres.newDatabase();
+        Home fresh = new Home(home.root().resolveSibling("fresh"));
+        try (BackupFile backup = BackupFile.open(file);
+                Restore restore = new Restore(backup, Database.at(other))) {
+            assertThat(restore.findsCluster("me")).isFalse();
+            restore.load();
+            assertThat(restore.replace(null, true)).isEqualTo(50 + Restore.GAP);
+            HomeFiles.restore(backup, fresh, true);
+
+            Stream.concat(
+                            backup.manifest().tables().stream()
+                                    .map(Manifest.Table::name)
+                                    .filter(name -> !name.matches("lease|restores"))
+                                    .map(name -> "SELECT t::text FROM " + name + " t"),
+                            Stream.of(
+                                    "SELECT indexdef FROM pg_indexes WHERE schemaname = 'partita' ORDER BY 1",
+                                    "SELECT conname || pg_get_constraintdef(oid) FROM pg_constraint WHERE connamespace = 'partita'::regnamespace ORDER BY 1",
+                                    "INSERT INTO pending_lines (at, line) VALUES (3, 'three') RETURNING id"))
+                    .forEach(sql ->
+                            assertThat(postgres.query(other, sql)).as(sql).isEqualTo(postgres.query(url, sql)));
+            assertThat(backup.manifest().files())
+                    .containsExactlyInAnyOrder("local.json", "host.key", "sched_priv_a/holidays", "mom_priv/n1/config");
+        }
+        Database.at(other).migrate();
+        assertThat(fresh.credentialFile()).hasContent("text of host.key");
+        assertThat(postgres.query(other, "SELECT epoch > 1e12, revision > 1e15 FROM lease"))
+                .containsExactly("true|true");
+        EventLog log =
+                new EventLog(new Queries(postgres.vertx(), Database.at(other).connectOptions()), () -> "srv");
+        assertThatThrownBy(() -> log.read(0, Long.MAX_VALUE - 1).await()).hasMessageContaining("list again");
+    }
+
+    @Test
+    void aRestoreRespectsWhatItReplaces() throws IOException {
+        try (BackupFile backup = BackupFile.open(file);
+                Restore restore = new Restore(backup, Database.at(url))) {
+            postgres.query(
+                    url, "UPDATE lease SET holder = 'spare', expires_at = 'infinity', next_job_id = 90, epoch = 9e15");
+            assertThatThrownBy(() -> restore.findsCluster("head")).hasMessageContaining("server of spare is using");
+            postgres.query(url, "UPDATE secrets SET value = 'two'");
+            assertThatThrownBy(() -> restore.findsCluster("spare")).hasMessageContaining("holds another cluster");
+        }
+        byte[] whole = Files.readAllBytes(file);
+        rewrite("tables/job_inputs", text -> text.replace("7\t", "8\t"));
+        try (BackupFile backup = BackupFile.open(file);
+                Restore restore = new Restore(backup, Database.at(url))) {
+            assertThatThrownBy(restore::load)
+                    .isInstanceOf(Fatal.class)
+                    .hasMessageContainingAll("nothing was restored", "foreign key");
+        }
+        assertThat(postgres.query(url, "SELECT job_id, to_regnamespace('partita_restoring')::text FROM job_inputs"))
+                .containsExactly("7|null");
+
+        try (BackupFile backup = BackupFile.open(Files.write(file, whole));
+                Restore restore = new Restore(backup, Database.at(url))) {
+            restore.load();
+            assertThat(restore.replace(60L, true)).isEqualTo(90);
+        }
+        assertThat(postgres.query(url, "SELECT epoch FROM lease")).containsExactly("9000000000000001");
+    }
+
+    @Test
+    void aFileThatIsCutDamagedOrTooNewIsRefused() throws IOException {
+        byte[] whole = Files.readAllBytes(file);
+        for (int length = 0; length < whole.length; length += 97) {
+            assertRefused(Arrays.copyOf(whole, length), "cut short");
+        }
+        byte[] damaged = whole.clone();
+        damaged[new String(whole, ISO_8859_1).indexOf("tables/jobs") + 30] ^= 1;
+        assertRefused(damaged, "damaged");
+
+        Map.of("\"format\":", "has backup format 9", "\"schema\":", "has schema 9")
+                .forEach((field, message) -> {
+                    Disk.replace(file, whole, Disk.PRIVATE);
+                    rewrite("manifest.json", text -> text.replace(field, "\"new_field\":1," + field + "9"));
+                    assertThatThrownBy(() -> BackupFile.open(file))
+                            .hasMessageContainingAll(message, "run the newer Partita");
+                });
+        Disk.replace(file, whole, Disk.PRIVATE);
+        rewrite("manifest.json", text -> text.replace("host.key", "../host.key"));
+        assertThatThrownBy(() -> BackupFile.open(file)).hasMessageContaining("is no file of a home");
+    }
+
+    private void assertRefused(byte[] bytes, String message) throws IOException {
+        Files.write(file, bytes);
+        assertThatThrownBy(() -> BackupFile.open(file))
+                .isInstanceOf(Fatal.class)
+                .hasMessageContaining(message);
+    }
+
+    private void rewrite(String entry, UnaryOperator<String> edit) {
+        try (FileSystem zip = FileSystems.newFileSystem(file)) {
+            Files.writeString(zip.getPath(entry), edit.apply(Files.readString(zip.getPath(entry))));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
