@@ -34,6 +34,9 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url, L
     private static final Pattern SETTING = Pattern.compile(
             "\\uFEFF?\\s*(?:export\\s+)?(?<key>\\w+)\\s*=\\s*(?<quote>[\"']?)(?<value>[^\\s\"'].*?)\\k<quote>(?:\\s+#.*|\\s*)");
 
+    private static final Pattern PLAIN = Pattern.compile("[\\w./@:+-]+");
+    private static final Pattern CLOSES_DOUBLE_QUOTE = Pattern.compile("\"\\s+#");
+
     public PbsConf(Path file, String server, Home home, Path exec, URI url) {
         this(file, server, home, exec, url, List.of());
     }
@@ -45,20 +48,28 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url, L
     }
 
     public static PbsConf read(Path file) {
-        Map<String, String> values = new HashMap<>();
         try {
-            for (String line : Files.readAllLines(file)) {
-                Matcher setting = SETTING.matcher(line);
-                if (setting.matches()) {
-                    values.put(setting.group("key"), setting.group("value"));
-                }
-            }
+            return parse(file, Files.readString(file));
         } catch (CharacterCodingException e) {
             throw new Fatal(file + " is not UTF-8 text; save it as that", e);
         } catch (IOException e) {
             throw new Fatal(
                     "cannot read " + file + "; start a cluster with 'partita up', then run: eval \"$(partita env)\"",
                     e);
+        }
+    }
+
+    /** Takes what the file holds. */
+    public static PbsConf parse(Path file, String content) {
+        if (content.indexOf('\0') >= 0) {
+            throw new Fatal(file + " is not UTF-8 text; save it as that");
+        }
+        Map<String, String> values = new HashMap<>();
+        for (String line : content.lines().toList()) {
+            Matcher setting = SETTING.matcher(line);
+            if (setting.matches()) {
+                values.put(setting.group("key"), setting.group("value"));
+            }
         }
         UnaryOperator<String> value = key -> Optional.ofNullable(values.get(key))
                 .orElseThrow(() -> new Fatal(file + " does not set " + key + "; 'partita up' writes it anew"));
@@ -93,11 +104,19 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url, L
     }
 
     public String text() {
-        return "PBS_SERVER=" + server + "\nPBS_HOME=" + home.root() + "\nPBS_EXEC=" + exec + "\nPARTITA_URL=" + url
+        return "PBS_SERVER=" + quoted(server) + "\nPBS_HOME="
+                + quoted(home.root().toString()) + "\nPBS_EXEC=" + quoted(exec.toString()) + "\nPARTITA_URL=" + url
                 + "\n"
                 + (failover.isEmpty()
                         ? ""
                         : failover.stream().map(URI::toString).collect(Collectors.joining(",", FAILOVER + "=", "\n")));
+    }
+
+    /** Bare, a value would lose its last blanks, or end at a #. */
+    private static String quoted(String value) {
+        String quote =
+                value.contains("'") && !CLOSES_DOUBLE_QUOTE.matcher(value).find() ? "\"" : "'";
+        return PLAIN.matcher(value).matches() ? value : quote + value + quote;
     }
 
     public Path bin() {

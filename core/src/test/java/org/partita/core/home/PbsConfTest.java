@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.error.Fatal;
 
 class PbsConfTest {
@@ -97,5 +98,14 @@ class PbsConfTest {
 
         Files.writeString(file, conf.text(), StandardCharsets.UTF_16);
         assertThatThrownBy(() -> PbsConf.read(file)).isInstanceOf(Fatal.class).hasMessageContaining("not UTF-8");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/lab #2", "/blank ", "/it's #2", "/it's \"a\" #2"})
+    void readsBackAnyHomeThatItWrote(String path) {
+        Home home = new Home(Path.of(path));
+        PbsConf conf = new PbsConf(home.confFile(), "head", home, home.root(), URI.create("http://127.0.0.1:1"));
+
+        assertThat(PbsConf.parse(conf.file(), conf.text())).isEqualTo(conf);
     }
 }
