@@ -1,0 +1,66 @@
+package org.partita.tests.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.code_intelligence.jazzer.junit.FuzzTest;
+import com.code_intelligence.jazzer.mutation.annotation.NotNull;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.qsub.Directives;
+import org.partita.core.qsub.JobScript;
+import org.partita.core.qsub.Surroundings;
+import org.partita.core.request.Requests;
+import org.partita.core.resource.Catalog;
+import org.partita.core.value.Resources;
+
+/** A script's directives, and with them qsub's options. */
+class ScriptFuzzTest implements Surroundings {
+    @ValueSource(
+            strings = {
+                "#!/bin/sh\n#PBS -N 'a b' -q workq@head -l select=2:ncpus=4:mem=1.5gb,walltime=1:00:00 # note\ntrue\n",
+                "\uFEFF#PBS -J 1-9:2%3 -W depend=afterok:1.head,umask=022 \\\r\n#PBS -v \"A='x,y'\",HOME -V -z\r\n",
+                "#PBS -a 202612311200.30 -o ~/out -e host:/err -j oe -k oed -m abe -M a@b -p -5 -r n -S /bin/sh@x -u me\n",
+                "#PBS -W stagein=in@host:/in,stageout=o@h:/o,block=true,sandbox=private,group_list=g -A x -P p -c n -R oe -h\n",
+                "#PBS -l nodes=2:ppn=4+node1,mem=2gb -J failed:3[] -I\n"
+            })
+    @Timeout(Fuzz.SECONDS)
+    @FuzzTest
+    void isReadOrRefused(@NotNull String text) {
+        Catalog catalog = new Catalog(List.of());
+        Fuzz.attempt(() -> Directives.of(new JobScript(Fuzz.swollen(text).getBytes(UTF_8)), "#PBS", this))
+                .ifPresent(draft -> {
+                    Fuzz.attempt(draft::variables);
+                    Fuzz.attempt(draft::repeatedArray);
+                    Fuzz.attempt(() -> new Requests(catalog, Resources.NONE, Resources.NONE)
+                            .build(Requests.parse(draft.resources(), catalog)));
+                });
+    }
+
+    @Override
+    public Optional<String> variable(String name) {
+        return home().filter(home -> name.equals("HOME"));
+    }
+
+    @Override
+    public Optional<String> home() {
+        return Optional.of("/home/me");
+    }
+
+    @Override
+    public boolean isDirectory(String path) {
+        return path.startsWith("/home");
+    }
+
+    @Override
+    public ZonedDateTime now() {
+        return ZonedDateTime.parse("2026-01-31T12:00+01:00[Europe/Paris]");
+    }
+
+    @Override
+    public String serverName() {
+        return "head";
+    }
+}
