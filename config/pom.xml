@@ -13,6 +13,7 @@
 
   <properties>
     <postgres.version>17.12.0</postgres.version>
+    <package.architecture>amd64</package.architecture>
     <postgres.platform>amd64</postgres.platform>
     <postgres.archive>/postgres-linux-x86_64.txz</postgres.archive>
     <postgres.directory>${project.build.directory}/postgres-${postgres.version}-${postgres.platform}</postgres.directory>
@@ -110,6 +111,7 @@
         </os>
       </activation>
       <properties>
+        <package.architecture>arm64</package.architecture>
         <postgres.platform>arm64v8</postgres.platform>
         <postgres.archive>/postgres-linux-arm_64.txz</postgres.archive>
       </properties>
@@ -140,6 +142,82 @@
                     <argument>config/src/build/lint</argument>
                     <argument>${lint}</argument>
                   </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Builds the tarball and the .deb from the staged installation. -->
+    <profile>
+      <id>packages</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>lay-out-deb</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>sh</executable>
+                  <arguments>
+                    <argument>src/build/lay-out-deb</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/package/tarball.xml</descriptor>
+                  </descriptors>
+                  <finalName>partita-${project.version}-linux-${package.architecture}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                  <overrideUid>0</overrideUid>
+                  <overrideGid>0</overrideGid>
+                  <overrideUserName>root</overrideUserName>
+                  <overrideGroupName>root</overrideGroupName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.vafer</groupId>
+            <artifactId>jdeb</artifactId>
+            <version>1.15</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>jdeb</goal>
+                </goals>
+                <configuration>
+                  <deb>${project.build.directory}/partita_${project.version}_${package.architecture}.deb</deb>
+                  <controlDir>${project.build.directory}/deb/control</controlDir>
+                  <attach>false</attach>
+                  <dataSet>
+                    <data>
+                      <type>archive</type>
+                      <src>${project.build.directory}/deb/files.tar</src>
+                    </data>
+                  </dataSet>
                 </configuration>
               </execution>
             </executions>

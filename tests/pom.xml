@@ -134,5 +134,21 @@
         </plugins>
       </build>
     </profile>
+    <!-- Adds the test of the tarball and the .deb, which needs dpkg-deb. -->
+    <profile>
+      <id>packages</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <packages>true</packages>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

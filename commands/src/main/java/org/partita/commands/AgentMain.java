@@ -13,8 +13,16 @@ import org.partita.core.home.Logs;
 import org.partita.core.home.PbsConf;
 import org.partita.core.link.Loops;
 import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
 
 /** The agent. It stays in the foreground, and is ready when its socket takes connections. */
+@Command(
+        name = "partita agent",
+        description = {
+            "Runs this host's agent in the foreground, for the cluster that PBS_CONF_FILE names, else /etc/pbs.conf.",
+            "The agent runs qsub, qstat and the other commands for the host's users, and vouches for them to the server.",
+            "'partita up' and the unit partita-agent.service start it for you."
+        })
 public final class AgentMain {
     private AgentMain() {}
 

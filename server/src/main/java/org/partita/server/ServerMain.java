@@ -15,8 +15,16 @@ import org.partita.core.link.Loops;
 import org.partita.server.postgres.Database;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
 
 /** The server process. Everything that it has acknowledged is durable, so any signal may end it. */
+@Command(
+        name = "partita server",
+        description = {
+            "Runs the server in the foreground, for the cluster that PBS_CONF_FILE names, else /etc/pbs.conf.",
+            "It starts the cluster's own PostgreSQL and the schedulers of its host. Any signal may end it, and running jobs go on.",
+            "'partita up' and the unit partita-server.service start it for you."
+        })
 public final class ServerMain {
     private static final Logger LOG = LoggerFactory.getLogger(ServerMain.class);
 

@@ -35,7 +35,9 @@ final class ManPage {
         lines.add(".SH DESCRIPTION");
         Stream.of(page.description().split("(?<=\\.)\n", -1))
                 .forEach(paragraph -> lines.addAll(List.of(".PP", escape(paragraph))));
-        lines.add(".SH OPTIONS");
+        if (!page.options().isEmpty()) {
+            lines.add(".SH OPTIONS");
+        }
         for (Option option : page.options()) {
             lines.add(".TP");
             lines.add("\\fB" + escape(option.name()) + "\\fR"

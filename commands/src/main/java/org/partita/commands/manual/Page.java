@@ -1,6 +1,8 @@
 package org.partita.commands.manual;
 
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.partita.core.syntax.Option;
 import org.partita.core.syntax.Syntax;
@@ -57,6 +59,27 @@ public record Page(String name, String description, List<String> usage, List<Opt
                                         .filter(option -> options.stream()
                                                 .noneMatch(own -> own.name().equals(option.name()))))
                         .toList());
+    }
+
+    /** A page for each subcommand that this one's usage names, from the lines and options that are about it. */
+    Stream<Page> subcommands() {
+        return usage.stream()
+                .filter(line -> line.matches(Pattern.quote(name) + " [a-z].*"))
+                .map(line -> line.split(" ", -1)[1])
+                .distinct()
+                .map(this::subcommand);
+    }
+
+    private Page subcommand(String word) {
+        List<String> forms = usage.stream()
+                .filter(line -> (line + " ").startsWith(name + " " + word + " "))
+                .toList();
+        List<String> typed = List.of(String.join(" ", forms).split("[^\\w-]+", -1));
+        return new Page(
+                name + " " + word,
+                description.lines().filter(line -> line.startsWith(word + " ")).collect(Collectors.joining("\n")),
+                forms,
+                options.stream().filter(option -> typed.contains(option.name())).toList());
     }
 
     String fileName() {

@@ -8,13 +8,19 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Fills an installation's share directory. */
 public record Share(Path root, List<Page> pages) {
 
     public void write() throws IOException {
-        for (Page page : pages) {
-            write("man/man1/" + page.fileName() + ".1", ManPage.text(page, pages));
+        List<Page> manual = pages.stream()
+                .flatMap(page -> page.name().equals("partita")
+                        ? Stream.concat(Stream.of(page), page.subcommands())
+                        : Stream.of(page))
+                .toList();
+        for (Page page : manual) {
+            write("man/man1/" + page.fileName() + ".1", ManPage.text(page, manual));
         }
         List<String> commands = pages.stream()
                 .map(Page::name)

@@ -28,7 +28,7 @@ import org.partita.core.error.Fatal;
 public record PbsConf(Path file, String server, Home home, Path exec, URI url, List<URI> failover) {
     public static final String FILE_VARIABLE = "PBS_CONF_FILE";
     private static final String FAILOVER = "PARTITA_FAILOVER";
-    private static final String DEFAULT_FILE = "/etc/pbs.conf";
+    public static final String DEFAULT_FILE = "/etc/pbs.conf";
 
     /** Scripts source this file, so people write it as shell: with quotes, export and comments. */
     private static final Pattern SETTING = Pattern.compile(

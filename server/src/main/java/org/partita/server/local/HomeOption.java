@@ -16,7 +16,7 @@ final class HomeOption {
             names = "--home",
             paramLabel = "DIR",
             description =
-                    "The cluster's directory. Default: $PBS_HOME, else ~/.local/state/partita, or /var/spool/partita for root.")
+                    "The cluster's directory. Default: $PBS_HOME, else ~/.local/state/partita, or for root the home that /etc/pbs.conf links to, else /var/spool/partita.")
     private @Nullable Path given;
 
     /** The home under its real path, by which its processes are known. It need not exist. */
@@ -30,17 +30,26 @@ final class HomeOption {
         return new Home(real(path.toAbsolutePath()));
     }
 
+    /** A user who names no home and has no cluster gets the machine's. */
     Home existing() {
         Home home = home();
-        if (!Files.exists(home.confFile())) {
-            throw new Fatal("found no cluster in " + home.root() + "; start one with 'partita up', or name its --home");
+        if (Files.exists(home.confFile())) {
+            return home;
         }
-        return home;
+        return SystemConf.OF_MACHINE
+                .home()
+                .filter(any -> given == null && variable("PBS_HOME").isEmpty())
+                .orElseThrow(() -> new Fatal(
+                        "found no cluster in " + home.root() + "; start one with 'partita up', or name its --home"));
+    }
+
+    static Home ofRoot() {
+        return new Home(real(Path.of("/var/spool/partita")));
     }
 
     private static Path standard() {
         if (Account.current().isRoot()) {
-            return Path.of("/var/spool/partita");
+            return SystemConf.OF_MACHINE.home().orElseGet(HomeOption::ofRoot).root();
         }
         return variable("HOME")
                 .orElseGet(() -> Path.of(System.getProperty("user.home")))

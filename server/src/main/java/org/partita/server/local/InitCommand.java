@@ -56,8 +56,7 @@ final class InitCommand implements Runnable {
                 .up(layout, port, database.url(), new Membership(chosen, false), failover.urls())
                 .conf();
         String line = new Console(conf, home.root()).run("partita", "host", "invite");
-        System.out.println("Partita is up at " + conf.url() + ". To use it:");
-        System.out.println("    " + Shell.enter(conf));
+        System.out.println("Partita is up at " + conf.url() + ". " + Shell.howToUse(conf));
         System.out.println("Within an hour, run this on each compute host, and with --no-mom on each login host:");
         System.out.print("    " + line);
     }

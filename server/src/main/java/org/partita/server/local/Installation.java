@@ -7,12 +7,17 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import org.partita.core.home.Home;
 import org.partita.server.process.Disk;
 
-/** A tree of bin, lib and libexec. A cluster runs from a copy in its home, which a rebuild does not disturb. */
+/**
+ * A tree of bin, lib and libexec. A cluster runs from a copy in its home, which a rebuild does not disturb.
+ * The machine's own cluster runs a package in place, and its copy is only links and the build's id.
+ */
 record Installation(Path root) {
     private static final String BUILD_ID = "build-id";
+    private static final String PACKAGED = "packaged";
 
     /** The one that this program runs from. */
     static Installation current() {
@@ -23,8 +28,19 @@ record Installation(Path root) {
         return home.root().resolve("installation");
     }
 
+    /** Whether a package manager keeps it up to date. */
+    boolean isPackaged() {
+        return Files.exists(root.resolve(PACKAGED));
+    }
+
+    private boolean runsInPlace(Home home) {
+        return isPackaged() && SystemConf.OF_MACHINE.leadsTo(home);
+    }
+
     boolean isCopiedTo(Home home) {
-        return Disk.read(root.resolve(BUILD_ID)).equals(Disk.read(copyIn(home).resolve(BUILD_ID)));
+        return (!runsInPlace(home) || Files.isSymbolicLink(copyIn(home).resolve("lib")))
+                && Disk.read(root.resolve(BUILD_ID))
+                        .equals(Disk.read(copyIn(home).resolve(BUILD_ID)));
     }
 
     /** Replaces the home's copy. No daemon may be running from it. */
@@ -33,10 +49,15 @@ record Installation(Path root) {
         Path draft = copy.resolveSibling(copy.getFileName() + ".new");
         try {
             Disk.delete(draft);
-            copy(root, draft);
-            Path java = draft.resolve("libexec/java");
-            Disk.delete(java);
-            Files.createSymbolicLink(java, Path.of(System.getProperty("java.home"), "bin", "java"));
+            if (runsInPlace(home)) {
+                link(draft);
+            } else {
+                copy(root, draft);
+                Disk.delete(draft.resolve(PACKAGED));
+                Path java = draft.resolve("libexec/java");
+                Disk.delete(java);
+                Files.createSymbolicLink(java, Path.of(System.getProperty("java.home"), "bin", "java"));
+            }
             // Running jobs have its commands on their PATH, and miss them only between the two renames.
             Path replaced = copy.resolveSibling(copy.getFileName() + ".old");
             Disk.delete(replaced);
@@ -48,6 +69,15 @@ record Installation(Path root) {
         } catch (IOException e) {
             throw Disk.cannotWrite(copy, e);
         }
+    }
+
+    /** The id stays that of the daemons' build when the package is upgraded. */
+    private void link(Path draft) throws IOException {
+        Files.createDirectory(draft);
+        for (String part : List.of("bin", "lib", "libexec", "share")) {
+            Files.createSymbolicLink(draft.resolve(part), root.resolve(part));
+        }
+        Files.copy(root.resolve(BUILD_ID), draft.resolve(BUILD_ID));
     }
 
     /** Whatever the modes of the original, every user can read the copy and only its owner can change it. */

@@ -11,11 +11,12 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Home;
+import org.partita.core.home.PbsConf;
 import org.partita.core.home.ThisHost;
 import org.partita.core.home.Version;
 import org.partita.server.postgres.Database;
+import org.partita.server.process.Account;
 import org.partita.server.process.Disk;
-import org.partita.server.process.Processes;
 import org.partita.server.store.Secrets;
 
 /** Brings up the cluster of one home. If that fails, the processes and settings are as they were before. */
@@ -130,6 +131,11 @@ final class LocalCluster {
             Ports.require(setup.address(), setup.port());
         }
         Installation installation = Installation.current();
+        if (installation.isPackaged() && isForMachine(setup) && !SystemConf.OF_MACHINE.claim(home)) {
+            notes.println(
+                    PbsConf.DEFAULT_FILE + " is another cluster's, so this one needs the eval line below and will not"
+                            + " start at boot. To change that, move the file away and run 'partita up'.");
+        }
         if (!installation.isCopiedTo(home)) {
             if (running && Files.exists(Installation.copyIn(home))) {
                 earlier.ifPresent(this::stopForUpgrade);
@@ -142,13 +148,17 @@ final class LocalCluster {
         }
     }
 
+    private boolean isForMachine(Setup setup) {
+        return Account.current().isRoot() && (setup.membership() != null || home.equals(HomeOption.ofRoot()));
+    }
+
     private void start(Setup setup, Optional<Setup> earlier, List<ProcessHandle> running) {
         Startup startup = new Startup(setup);
         try {
             setup.write();
             startup.run().ifPresent(notes::println);
         } catch (Fatal e) {
-            Processes.terminate(startup.processes(), Shutdown.DAEMON_GRACE);
+            startup.abandon();
             new Shutdown(home).allBut(running);
             earlier.ifPresentOrElse(Setup::write, () -> Setup.forget(home));
             throw e;

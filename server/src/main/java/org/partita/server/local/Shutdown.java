@@ -27,9 +27,12 @@ final class Shutdown {
 
     /** Returns how many jobs it interrupted. */
     long everything() {
+        Launcher launcher = Launcher.of(home);
+        launcher.release(Daemon.Type.SERVER);
         Processes.terminate(census.processes(Daemon.Type.SERVER), DAEMON_GRACE);
         // What the moms started, such as a shepherd that has yet to take its lock, is known only while they live.
         List<ProcessHandle> offspring = descendants(census.processes(Daemon.Type.MOM));
+        launcher.release(Daemon.Type.SCHED, Daemon.Type.AGENT, Daemon.Type.MOM);
         Processes.terminate(
                 Stream.of(Daemon.Type.SCHED, Daemon.Type.AGENT, Daemon.Type.MOM)
                         .flatMap(type -> census.processes(type).stream())

@@ -3,16 +3,14 @@ package org.partita.server.local;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Home;
-import org.partita.server.process.Detached;
 import org.partita.server.process.Wait;
 
 /** Starts the daemons that are not running, and waits until jobs can run. */
@@ -25,16 +23,24 @@ final class Startup {
     private final Setup setup;
     private final Home home;
     private final Readiness readiness;
-    private final Map<String, Detached> started = new LinkedHashMap<>();
+    private final Launcher launcher;
+    private final List<Launcher.Launch> wanted = new ArrayList<>();
 
     Startup(Setup setup) {
         this.setup = setup;
         this.home = setup.conf().home();
         this.readiness = new Readiness(setup);
+        this.launcher = Launcher.of(home);
     }
 
     /** Returns what is amiss, if that is no reason to stop. A scheduler on another host is not this command's to start. */
     Optional<String> run() {
+        Optional<String> amiss = startAll();
+        launcher.keep(wanted);
+        return amiss;
+    }
+
+    private Optional<String> startAll() {
         if (!setup.isJoined()) {
             start(home.serverLock(), "server", "server", List.of());
             if (setup.membership() != null) {
@@ -59,8 +65,9 @@ final class Startup {
                 : Optional.of("A scheduler is not connected; qmgr -c 'list sched' shows which, and its log says why.");
     }
 
-    List<ProcessHandle> processes() {
-        return started.values().stream().map(Detached::handle).toList();
+    /** Stops the daemons that this has started. */
+    void abandon() {
+        launcher.abandon();
     }
 
     /** Nodes are listed and filled in the order of their creation, which moms that race to register would shuffle. */
@@ -85,17 +92,17 @@ final class Startup {
     }
 
     private void start(Path lock, String title, String role, List<String> arguments) {
+        Launcher.Launch daemon = new Launcher.Launch(title, role, arguments);
+        wanted.add(daemon);
         if (!DaemonLock.isHeld(lock)) {
-            started.put(title, Detached.java(setup.conf(), title, role, arguments));
+            launcher.start(setup.conf(), daemon);
         }
     }
 
     private boolean await(Duration limit, BooleanSupplier condition) {
         return Wait.until(limit, () -> {
-            started.forEach((title, daemon) -> {
-                if (!daemon.isAlive()) {
-                    throw new Fatal(title + " did not start: " + daemon.lastWords());
-                }
+            launcher.failure().ifPresent(why -> {
+                throw new Fatal(why);
             });
             return condition.getAsBoolean();
         });

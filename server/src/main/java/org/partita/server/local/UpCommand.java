@@ -47,7 +47,6 @@ final class UpCommand implements Runnable {
                         + setup.conf().url()
                 : "Partita is up at " + setup.conf().url() + " with " + count + (count == 1 ? " node" : " nodes")
                         + (setup.membership() == null ? "" : " on this host");
-        System.out.println(what + ". To use it:");
-        System.out.println("    " + Shell.enter(setup.conf()));
+        System.out.println(what + ". " + Shell.howToUse(setup.conf()));
     }
 }

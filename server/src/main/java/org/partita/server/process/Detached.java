@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.PbsConf;
@@ -65,12 +66,16 @@ public final class Detached {
         return console;
     }
 
-    /** Why it ended: the last line that it printed, passing over the indented lines of a stack trace. */
+    /** Why it ended. */
     public String lastWords() {
-        return output().lines()
+        return lastLine(output()).orElseGet(() -> "it ended with status " + process.exitValue());
+    }
+
+    /** Passes over the indented lines of a stack trace. */
+    public static Optional<String> lastLine(String output) {
+        return output.lines()
                 .filter(line -> !line.isBlank() && !Character.isWhitespace(line.charAt(0)))
-                .reduce((earlier, later) -> later)
-                .orElseGet(() -> "it ended with status " + process.exitValue());
+                .reduce((earlier, later) -> later);
     }
 
     /** The beginning of what it has printed. */
