@@ -1,0 +1,61 @@
+package org.partita.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.partita.core.home.Version;
+import org.partita.server.process.Disk;
+import org.partita.tests.fixture.Checkout;
+import org.partita.tests.fixture.Cluster;
+
+/** Looks into what 'mvn -Ppackages' has built. */
+@EnabledIfSystemProperty(named = "packages", matches = "true")
+class PackagesTest {
+    private static final Path TARGET = Checkout.INSTALLATION.getParent();
+    private static final String TARBALL = "'" + TARGET + "'/partita-" + Version.PARTITA + "-linux-*.tar.gz";
+    private static final String DEB = "'" + TARGET + "'/partita_" + Version.PARTITA + "_*.deb";
+
+    @Test
+    void theTarballRunsAJobFromAPathWithASpace() {
+        try (Cluster cluster = new Cluster()) {
+            cluster.sh("mkdir 'a b' && tar -xzf " + TARBALL + " -C 'a b' --strip-components 1");
+            assertThat(cluster.sh("find 'a b' -lname '/*' -o -xtype l"))
+                    .as("links that lead outside")
+                    .isEmpty();
+            cluster.sh("'a b/bin/partita' up --port 0 && 'a b/bin/qmgr' <'a b/share/recipes/small-lab.qmgr'");
+            cluster.sh("'a b/bin/qsub' -q quick -W block=true -S /bin/sh -o out -- /bin/echo hello");
+            assertThat(cluster.read("out")).isEqualTo("hello\n");
+        }
+    }
+
+    @Test
+    void theDebHasEachCommandWithItsPageAndEachUnitAndNoHome() {
+        try (Cluster host = new Cluster()) {
+            host.sh("dpkg-deb -x " + DEB + " root");
+            assertThat(host.sh("ls root; find root -lname '/*' -o -xtype l")).isEqualTo("lib\nusr");
+            assertThat(host.sh("dpkg-deb -c " + DEB).lines())
+                    .allMatch(line -> line.matches("(l\\S+|.....-..-.) root/root .*"));
+            assertThat(Disk.list(Checkout.INSTALLATION.resolve("bin")))
+                    .map(Path::getFileName)
+                    .allSatisfy(command -> {
+                        assertThat(host.work.resolve("root/usr/bin/" + command)).isExecutable();
+                        assertThat(host.work.resolve("root/usr/share/man/man1/" + command + ".1.gz"))
+                                .isRegularFile();
+                        assertThat(host.work.resolve("root/usr/share/bash-completion/completions/" + command))
+                                .isRegularFile();
+                    });
+            assertThat(host.sh("ls root/lib/systemd/system").lines())
+                    .contains(
+                            "partita.target",
+                            "partita-server.service",
+                            "partita-agent.service",
+                            "partita-mom@.service");
+            assertThat(host.sh("dpkg-deb -f " + DEB + " Depends"))
+                    .contains("java17-runtime-headless")
+                    .containsPattern("libc6 \\(>= \\d");
+            assertThat(host.sh("root/usr/bin/partita --version")).isEqualTo(Version.LINE);
+        }
+    }
+}
