@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.partita.core.error.Fatal;
 import org.partita.core.home.Versioned;
 
 /**
