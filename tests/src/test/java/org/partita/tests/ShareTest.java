@@ -32,6 +32,15 @@ class ShareTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"server, PostgreSQL", "agent, vouches", "join, standby", "token, expires", "report, per"})
+    void aSubcommandHasAPageOfItsOwn(String subcommand, String word) {
+        assertThat(SHARE.resolve("man/man1/partita-" + subcommand + ".1"))
+                .content()
+                .contains(word)
+                .doesNotContain("sched_name");
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "qterm -t d, delay",
         "partita si, simulate",

@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.server.rest.http.Routes;
 import org.webjars.WebJarVersionLocator;
@@ -40,6 +41,9 @@ public final class Pages {
         libraries = Map.of(
                 "lib/lit-html.js", requireNonNull(webJars.fullPath("lit-html", "lit-html.js")),
                 "lib/chart.js", requireNonNull(webJars.fullPath("chart.js", "dist/chart.umd.min.js")));
+        // A jar that has been read from stays open, and so outlasts an upgrade of the package that deletes it.
+        Stream.concat(Stream.of("index.html"), libraries.keySet().stream())
+                .forEach(name -> found.computeIfAbsent(name, this::load));
     }
 
     public static void addTo(Routes routes) {
