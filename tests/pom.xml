@@ -13,6 +13,7 @@
 
   <properties>
     <excludedGroups>browser</excludedGroups>
+    <jmh.version>1.37</jmh.version>
   </properties>
 
   <dependencies>
@@ -66,6 +67,12 @@
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
       <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -145,6 +152,34 @@
               <systemPropertyVariables>
                 <packages>true</packages>
               </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- For tests/benchmark. JMH's generated code gets a directory of its own, out of the checks' sight. -->
+    <profile>
+      <id>benchmark</id>
+      <build>
+        <directory>${project.basedir}/target/benchmark</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <forkCount>1</forkCount>
+              <argLine>-XX:+UseSerialGC -Xms256m</argLine>
             </configuration>
           </plugin>
         </plugins>
