@@ -280,11 +280,13 @@ COMMENT ON VIEW usage_history IS 'What each run held on each node between its su
 CREATE TABLE pending_lines (
     id       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     at       bigint NOT NULL,
-    line     text   NOT NULL,
-    -- Where it goes in its file, once a write that begins with it may have started.
+    lines    text   NOT NULL,
+    -- Where they go in their file, once a write that begins with them may have started.
     position bigint
 );
 COMMENT ON TABLE pending_lines IS 'Lines of the accounting log, until they are safely in its files.';
+-- They are kept for a second or so, which is not worth compressing them.
+ALTER TABLE pending_lines ALTER lines SET STORAGE EXTERNAL;
 
 CREATE TABLE fairshare_accounts (
     scheduler text             NOT NULL,

@@ -19,8 +19,8 @@ public record Settings(Map<String, Value> values, Map<String, Resources> resourc
     public static final Settings NONE = new Settings(Map.of(), Map.of());
 
     public Settings {
-        values = Collections.unmodifiableMap(new TreeMap<>(values));
-        resources = Collections.unmodifiableMap(new TreeMap<>(resources));
+        values = sorted(values);
+        resources = sorted(resources);
     }
 
     public boolean has(Attribute<?> attribute) {
@@ -87,5 +87,9 @@ public record Settings(Map<String, Value> values, Map<String, Resources> resourc
 
     public boolean uses(String resource) {
         return resources.values().stream().anyMatch(list -> list.has(resource));
+    }
+
+    private static <V> Map<String, V> sorted(Map<String, V> map) {
+        return map.isEmpty() ? Collections.emptyMap() : Collections.unmodifiableMap(new TreeMap<>(map));
     }
 }

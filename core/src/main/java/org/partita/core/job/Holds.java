@@ -2,6 +2,7 @@ package org.partita.core.job;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
 
@@ -56,10 +57,12 @@ public record Holds(@JsonValue String letters) {
     }
 
     private static String kinds(String among, String except) {
-        StringBuilder kinds = new StringBuilder();
-        KINDS.chars()
-                .filter(c -> among.indexOf(c) >= 0 && except.indexOf(c) < 0)
-                .forEach(kinds::appendCodePoint);
-        return kinds.toString();
+        String kinds = "";
+        for (String kind : List.of("u", "o", "s")) {
+            if (among.contains(kind) && !except.contains(kind)) {
+                kinds = kinds.isEmpty() ? kind : kinds + kind;
+            }
+        }
+        return kinds;
     }
 }

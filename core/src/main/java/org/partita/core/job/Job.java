@@ -1,7 +1,9 @@
 package org.partita.core.job;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -23,6 +25,7 @@ import org.partita.core.request.Request;
  * @param array present if it is an array, which never runs itself
  * @param lineage present if it is a child, or a subjob of one
  */
+@JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = Blank.class)
 public record Job(
         long id,
         JobSpec spec,
@@ -43,6 +46,14 @@ public record Job(
         @Nullable JobArray array,
         @Nullable Lineage lineage,
         Members members) {
+
+    public Job {
+        // JSON leaves out what is blank.
+        via = requireNonNullElse(via, List.of());
+        holds = requireNonNullElse(holds, Holds.NONE);
+        dependencies = requireNonNullElse(dependencies, Dependencies.NONE);
+        members = requireNonNullElse(members, Members.NONE);
+    }
 
     public static Job submitted(long id, JobSpec spec, String queue, Holds holds, long now) {
         return new Job(

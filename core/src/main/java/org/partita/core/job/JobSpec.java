@@ -1,5 +1,7 @@
 package org.partita.core.job;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
@@ -21,10 +23,13 @@ public record JobSpec(
         int priority,
         boolean rerunnable,
         @Nullable Long startAfter,
+
+        @JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = Blank.class)
         Settings options) {
     public static final String DEFAULT_PROJECT = "_pbs_project_default";
 
     public JobSpec {
+        options = Objects.requireNonNullElse(options, Settings.NONE);
         rerunnable &= !options.find(JobAttributes.INTERACTIVE).orElse(false);
     }
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import java.io.IOException;
@@ -56,17 +56,26 @@ final class ValueJson {
                 case VALUE_NUMBER_FLOAT -> Real.of(in.getDecimalValue());
                 case VALUE_TRUE, VALUE_FALSE -> new Flag(in.getBooleanValue());
                 case START_ARRAY -> new TextList(List.of(context.readValue(in, String[].class)));
-                case START_OBJECT -> measure(context.readTree(in));
+                case START_OBJECT -> measure(in);
                 default -> new Text(in.getText());
             };
         }
 
-        private static Value measure(JsonNode fields) {
-            return fields.has("seconds")
-                    ? new Span(fields.required("seconds").asLong())
-                    : new Size(
-                            fields.required("bytes").asLong(),
-                            Size.Unit.valueOf(fields.required("unit").asText()));
+        private static Value measure(JsonParser in) throws IOException {
+            Long amount = null;
+            Size.Unit unit = null;
+            for (String field = in.nextFieldName(); field != null; field = in.nextFieldName()) {
+                in.nextToken();
+                switch (field) {
+                    case "seconds", "bytes" -> amount = in.getLongValue();
+                    case "unit" -> unit = Size.Unit.valueOf(in.getText());
+                    default -> throw JsonMappingException.from(in, "a value has no field " + field);
+                }
+            }
+            if (amount == null) {
+                throw JsonMappingException.from(in, "a value needs seconds or bytes");
+            }
+            return unit == null ? new Span(amount) : new Size(amount, unit);
         }
     }
 }

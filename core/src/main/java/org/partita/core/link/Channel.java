@@ -1,10 +1,13 @@
 package org.partita.core.link;
 
-import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.ObjectReader;
+import io.vertx.core.Context;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.WebSocketBase;
+import java.io.IOException;
 import java.util.function.Consumer;
 import org.partita.core.json.Json;
 import org.partita.core.wire.Frame;
@@ -20,51 +23,61 @@ public final class Channel<I, O> implements Peer<I, O> {
     public static final int LARGEST_MESSAGE_BYTES = 128 << 20;
 
     private static final Logger LOG = LoggerFactory.getLogger(Channel.class);
-    private static final long PING_MILLIS = 2000;
-    private static final int MOST_SILENT_PINGS = 7;
+    private static final long ROUND_MILLIS = 2000;
+    private static final int MOST_SILENT_ROUNDS = 7;
 
     /** As long as the lease, after which a standby has taken over. */
-    private static final int MOST_SILENT_PINGS_IN_A_HURRY = 3;
+    private static final int MOST_SILENT_ROUNDS_IN_A_HURRY = 3;
 
+    private static final int MOST_GATHERED_BYTES = 32 << 10;
     private static final int MOST_UNSENT_BYTES = 512 << 20;
 
     private final WebSocketBase socket;
-    private final JavaType incoming;
+    private final Context loop;
+    private final ObjectReader incoming;
     private final Epoch epoch;
     private final Promise<Void> closed = Promise.promise();
-    private int mostSilentPings = MOST_SILENT_PINGS;
-    private int silentPings;
+    private int mostSilentRounds = MOST_SILENT_ROUNDS;
+    private Consumer<I> handler = message -> {};
+    private int silentRounds;
+    private Buffer unwritten = Buffer.buffer();
     private long unsentBytes;
 
     public Channel(Vertx vertx, WebSocketBase socket, Class<I> incoming, Epoch epoch) {
         this.socket = socket;
-        this.incoming = Json.MAPPER.getTypeFactory().constructParametricType(Frame.class, incoming);
+        loop = vertx.getOrCreateContext();
+        this.incoming =
+                Json.MAPPER.readerFor(Json.MAPPER.getTypeFactory().constructParametricType(Frame.class, incoming));
         this.epoch = epoch;
-        long timer = vertx.setPeriodic(PING_MILLIS, id -> ping());
+        long timer = vertx.setPeriodic(ROUND_MILLIS, id -> ping());
         closed.future().onComplete(done -> vertx.cancelTimer(timer));
-        socket.pongHandler(pong -> silentPings = 0);
+        socket.frameHandler(any -> silentRounds = 0);
         socket.exceptionHandler(failure -> close());
         socket.closeHandler(none -> closed.tryComplete());
     }
 
     @Override
     public void onMessage(Consumer<I> handler) {
-        socket.binaryMessageHandler(bytes -> {
-            silentPings = 0;
-            try {
-                Frame<I> frame = read(bytes);
-                if (!epoch.admits(frame.epoch())) {
+        this.handler = handler;
+        socket.binaryMessageHandler(this::received);
+    }
+
+    private void received(Buffer bytes) {
+        try (MappingIterator<Frame<I>> frames = incoming.readValues(bytes.getBytes())) {
+            while (isOpen() && frames.hasNextValue()) {
+                Frame<I> frame = frames.nextValue();
+                if (epoch.admits(frame.epoch())) {
+                    handler.accept(frame.message());
+                } else {
                     LOG.warn("Closing a link from epoch {}, which has passed", frame.epoch());
                     close();
-                } else if (isOpen()) {
-                    handler.accept(frame.message());
                 }
-            } catch (RuntimeException e) {
-                // A new connection starts from the whole truth, so closing is always safe.
-                LOG.error("Closing a link whose message could not be handled", e);
-                close();
             }
-        });
+        } catch (IOException | RuntimeException e) {
+            // A new connection starts from the whole truth, so closing is always safe.
+            LOG.error("Closing a link whose message could not be handled", e);
+            close();
+        }
     }
 
     @Override
@@ -74,7 +87,7 @@ public final class Channel<I, O> implements Peer<I, O> {
 
     /** Gives a silent peer up sooner, since there is another to turn to. */
     void hurry() {
-        mostSilentPings = MOST_SILENT_PINGS_IN_A_HURRY;
+        mostSilentRounds = MOST_SILENT_ROUNDS_IN_A_HURRY;
     }
 
     public boolean isOpen() {
@@ -86,8 +99,23 @@ public final class Channel<I, O> implements Peer<I, O> {
         if (!isOpen()) {
             return;
         }
-        Buffer bytes = Buffer.buffer(Json.bytes(new Frame<>(epoch.current(), message)));
+        if (unwritten.length() == 0) {
+            loop.runOnContext(turnIsOver -> write());
+        }
+        unwritten.appendBytes(Json.bytes(new Frame<>(epoch.current(), message)));
+        if (unwritten.length() >= MOST_GATHERED_BYTES) {
+            write();
+        }
+    }
+
+    /** What is sent in one turn of the event loop goes as one WebSocket message. */
+    private void write() {
+        Buffer bytes = unwritten;
         int size = bytes.length();
+        if (size == 0 || !isOpen()) {
+            return;
+        }
+        unwritten = Buffer.buffer();
         unsentBytes += size;
         socket.writeBinaryMessage(bytes).onComplete(sent -> unsentBytes -= size);
         if (unsentBytes > MOST_UNSENT_BYTES) {
@@ -98,21 +126,17 @@ public final class Channel<I, O> implements Peer<I, O> {
 
     @Override
     public void close() {
+        write();
         if (closed.tryComplete()) {
             socket.close();
         }
     }
 
-    @SuppressWarnings("unchecked") // The JavaType was built from Class<I>.
-    private Frame<I> read(Buffer bytes) {
-        return (Frame<I>) Json.read(bytes.getBytes(), incoming);
-    }
-
-    /** Counts pings, not time, so that a pause of this process is not blamed on the other. */
+    /** Counts rounds, not time, so that a pause of this process is not blamed on the other. A peer that was just heard needs no ping. */
     private void ping() {
-        if (++silentPings > mostSilentPings) {
+        if (++silentRounds > mostSilentRounds) {
             close();
-        } else {
+        } else if (silentRounds > 1) {
             socket.writePing(Buffer.buffer());
         }
     }

@@ -2,10 +2,10 @@ package org.partita.core.value;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ public record Resources(@JsonValue Map<String, Value> values) {
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public Resources {
-        values = Collections.unmodifiableMap(new LinkedHashMap<>(values));
+        values = NamedValues.copyOf(values);
     }
 
     public boolean isEmpty() {
@@ -36,9 +36,7 @@ public record Resources(@JsonValue Map<String, Value> values) {
     }
 
     public Resources with(String name, Value value) {
-        Map<String, Value> changed = new LinkedHashMap<>(values);
-        changed.put(name, value);
-        return new Resources(changed);
+        return merged(Map.of(name, value), (before, given) -> given);
     }
 
     public Resources without(String name) {
@@ -51,19 +49,18 @@ public record Resources(@JsonValue Map<String, Value> values) {
     }
 
     public Resources only(Predicate<String> wanted) {
-        Map<String, Value> kept = new LinkedHashMap<>(values);
-        kept.keySet().removeIf(wanted.negate());
-        return new Resources(kept);
+        Map<String, Value> kept = new LinkedHashMap<>();
+        values.forEach((name, value) -> {
+            if (wanted.test(name)) {
+                kept.put(name, value);
+            }
+        });
+        return kept.size() == values.size() ? this : new Resources(kept);
     }
 
     /** These values, followed by the defaults that they do not name. */
     public Resources orElse(Resources defaults) {
-        if (defaults.isEmpty()) {
-            return this;
-        }
-        Map<String, Value> merged = new LinkedHashMap<>(values);
-        defaults.values.forEach(merged::putIfAbsent);
-        return new Resources(merged);
+        return merged(defaults.values, (own, fallback) -> own == null ? fallback : null);
     }
 
     /** Adds the other's quantities to these. */
@@ -73,15 +70,15 @@ public record Resources(@JsonValue Map<String, Value> values) {
 
     /** Adds a multiple of the other's quantities to these. */
     public Resources plus(Resources other, long factor) {
-        Map<String, Value> sum = new LinkedHashMap<>(values);
-        other.values.forEach((name, value) -> {
-            if (value instanceof Quantity quantity) {
-                Quantity added = quantity.times(factor);
-                boolean present = sum.get(name) instanceof Quantity before && before.amount() != 0;
-                sum.put(name, present ? added.withAmount(Math.addExact(amount(name), added.amount())) : added);
+        return merged(other.values, (own, value) -> {
+            if (!(value instanceof Quantity quantity)) {
+                return null;
             }
+            Quantity added = quantity.times(factor);
+            return own instanceof Quantity before && before.amount() != 0
+                    ? added.withAmount(Math.addExact(before.amount(), added.amount()))
+                    : added;
         });
-        return new Resources(sum);
     }
 
     /** With sizes as PBS shows what is assigned. */
@@ -93,5 +90,9 @@ public record Resources(@JsonValue Map<String, Value> values) {
 
     public Resources sorted() {
         return new Resources(new TreeMap<>(values));
+    }
+
+    private Resources merged(Map<String, Value> other, BiFunction<@Nullable Value, Value, @Nullable Value> merge) {
+        return other.isEmpty() ? this : new Resources(NamedValues.copyOf(values).merged(other, merge));
     }
 }

@@ -3,7 +3,7 @@ package org.partita.core.wire;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 
 /**
- * One WebSocket message, in either direction.
+ * A message in either direction. A WebSocket message holds one or more.
  *
  * @param epoch the term of the server that sent it, or that its sender last heard from
  */

@@ -1,6 +1,5 @@
 package org.partita.server.accounting;
 
-import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.value.Resources;
@@ -12,16 +11,16 @@ final class LogText {
     /** Many readers divide a line at its blanks, whatever the quotes. */
     private static final Pattern ESCAPED_IN_QUOTES = Pattern.compile(ESCAPED.pattern() + "|=");
 
-    private final StringJoiner pairs = new StringJoiner(" ");
+    private final StringBuilder pairs = new StringBuilder(512);
 
     /** Leaves out what has no value. */
     LogText add(String name, @Nullable Object value) {
         if (value != null) {
             String text = value.toString();
-            pairs.add(name + "="
-                    + (BLANK.matcher(text).find()
-                            ? '"' + escaped(ESCAPED_IN_QUOTES, text) + '"'
-                            : escaped(ESCAPED, text)));
+            pairs.append(pairs.isEmpty() ? "" : " ")
+                    .append(name)
+                    .append('=')
+                    .append(isPlain(text) ? text : quoted(text));
         }
         return this;
     }
@@ -42,6 +41,21 @@ final class LogText {
 
     static String prose(char type, String id, String text) {
         return type + ";" + id + ";" + escaped(ESCAPED_IN_QUOTES, text);
+    }
+
+    /** Most values are, and this spares them the patterns. */
+    private static boolean isPlain(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c <= ' ' || c > '~' || c == '"' || c == '\'' || c == ';' || c == '\\') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static String quoted(String text) {
+        return BLANK.matcher(text).find() ? '"' + escaped(ESCAPED_IN_QUOTES, text) + '"' : escaped(ESCAPED, text);
     }
 
     private static String escaped(Pattern special, String text) {

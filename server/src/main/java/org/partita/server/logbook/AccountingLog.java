@@ -29,8 +29,8 @@ import org.partita.server.writer.Observer;
  * a crash only what is not there yet is added.
  */
 public final class AccountingLog implements Observer {
-    private static final int LINES_A_WRITE = 5000;
-    private static final int BACKLOG = 1000;
+    private static final int COMMITS_A_WRITE = 5000;
+
     private static final int BYTES_A_WRITE = 4 << 20;
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("MM/dd/uuuu HH:mm:ss;", Locale.ROOT);
 
@@ -68,12 +68,12 @@ public final class AccountingLog implements Observer {
     }
 
     private Future<Void> writeAll() {
-        return pending.oldest(LINES_A_WRITE, BYTES_A_WRITE).compose(oldest -> {
+        return pending.oldest(COMMITS_A_WRITE, BYTES_A_WRITE).compose(oldest -> {
             if (oldest.isEmpty()) {
                 return Future.succeededFuture();
             }
             LocalDate day = timeOf(oldest.get(0)).toLocalDate();
-            List<PendingLines.Line> lines = oldest.stream()
+            List<PendingLines.Lines> lines = oldest.stream()
                     .takeWhile(line -> timeOf(line).toLocalDate().equals(day))
                     .toList();
             Path file = directory.resolve(DateTimeFormatter.BASIC_ISO_DATE.format(day));
@@ -84,16 +84,24 @@ public final class AccountingLog implements Observer {
                     // Under load there is always another line, and each round costs three flushes to disk.
                     .compose(forgotten -> {
                         due = true;
-                        return lines.size() < oldest.size() || lines.size() >= BACKLOG
+                        long bytes = lines.stream()
+                                .mapToLong(each -> each.text().length())
+                                .sum();
+                        return lines.size() < oldest.size()
+                                        || lines.size() == COMMITS_A_WRITE
+                                        || bytes >= BYTES_A_WRITE / 4
                                 ? writeAll()
                                 : Future.succeededFuture();
                     });
         });
     }
 
-    private Path append(Path file, long position, List<PendingLines.Line> lines) throws IOException {
+    private Path append(Path file, long position, List<PendingLines.Lines> lines) throws IOException {
         byte[] text = lines.stream()
-                .map(line -> TIME.format(timeOf(line)) + line.text() + "\n")
+                .map(each -> {
+                    String time = TIME.format(timeOf(each));
+                    return time + each.text().replace("\n", "\n" + time) + "\n";
+                })
                 .collect(Collectors.joining())
                 .getBytes(UTF_8);
         Files.createDirectories(
@@ -114,7 +122,7 @@ public final class AccountingLog implements Observer {
         return file;
     }
 
-    private ZonedDateTime timeOf(PendingLines.Line line) {
+    private ZonedDateTime timeOf(PendingLines.Lines line) {
         return Instant.ofEpochSecond(line.at()).atZone(zone);
     }
 }

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobInput;
@@ -25,10 +24,18 @@ public final class Payloads implements Observer {
     private static final int LARGEST_REMEMBERED = 64 << 10;
 
     private final Queries queries;
+    private final Lookups<Long, Payload> small;
+    private final Lookups<String, Long> keys;
     private final NavigableMap<Long, Payload> recent = new TreeMap<>();
 
     public Payloads(Queries queries) {
         this.queries = queries;
+        small = new Lookups<>(jobs -> select(jobs, LARGEST_REMEMBERED));
+        keys = new Lookups<>(asked -> queries.map(
+                "SELECT idempotency_key, job_id FROM partita.job_inputs WHERE idempotency_key = ANY ($1)",
+                Tuple.tuple().addArrayOfString(asked.toArray(String[]::new)),
+                row -> row.getString(0),
+                row -> row.getLong(1)));
     }
 
     public Future<Optional<Payload>> load(long job) {
@@ -36,10 +43,13 @@ public final class Payloads implements Observer {
         if (remembered != null) {
             return Future.succeededFuture(Optional.of(remembered));
         }
-        return queries.first(
-                "SELECT record::text, script, idempotency_key FROM partita.job_inputs WHERE job_id = $1",
-                Tuple.of(JobIds.numberOf(job)),
-                row -> new Payload(input(row), new Script(row.getBuffer(1).getBytes()), row.getString(2)));
+        long number = JobIds.numberOf(job);
+        // Many large ones in one answer could fill the heap.
+        return small.find(number)
+                .compose(found -> found.isPresent()
+                        ? Future.succeededFuture(found)
+                        : select(List.of(number), Integer.MAX_VALUE)
+                                .map(large -> Optional.ofNullable(large.get(number))));
     }
 
     /** Takes numbers, since subjobs share their array's. */
@@ -47,18 +57,15 @@ public final class Payloads implements Observer {
         if (jobs.isEmpty()) {
             return Future.succeededFuture(Map.of());
         }
-        return queries.list(
-                        "SELECT record::text, job_id FROM partita.job_inputs WHERE job_id = ANY ($1)",
-                        Tuple.tuple().addArrayOfLong(jobs.toArray(Long[]::new)),
-                        row -> Map.entry(row.getLong(1), input(row)))
-                .map(entries -> entries.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+        return queries.map(
+                "SELECT record::text, job_id FROM partita.job_inputs WHERE job_id = ANY ($1)",
+                Tuple.tuple().addArrayOfLong(jobs.toArray(Long[]::new)),
+                row -> row.getLong(1),
+                Payloads::input);
     }
 
     public Future<Optional<Long>> jobWithKey(String idempotencyKey) {
-        return queries.first(
-                "SELECT job_id FROM partita.job_inputs WHERE idempotency_key = $1",
-                Tuple.of(idempotencyKey),
-                row -> row.getLong(0));
+        return keys.find(idempotencyKey);
     }
 
     @Override
@@ -87,6 +94,16 @@ public final class Payloads implements Observer {
                         .mapToLong(String::length)
                         .sum()
                 + String.valueOf(input.submitArguments()).length();
+    }
+
+    private Future<Map<Long, Payload>> select(List<Long> jobs, int mostBytes) {
+        return queries.map(
+                """
+   SELECT record::text, script, idempotency_key, job_id FROM partita.job_inputs
+   WHERE job_id = ANY ($1) AND octet_length(script) + octet_length(record::text) <= $2""",
+                Tuple.of(jobs.toArray(Long[]::new), mostBytes),
+                row -> row.getLong(3),
+                row -> new Payload(input(row), new Script(row.getBuffer(1).getBytes()), row.getString(2)));
     }
 
     private static JobInput input(Row row) {

@@ -96,6 +96,11 @@ public final class Queries {
                 .map(rows -> rows.stream().map(read).toList());
     }
 
+    <K, V> Future<Map<K, V>> map(String sql, Tuple parameters, Function<Row, K> key, Function<Row, V> value) {
+        return ask(from -> from.preparedQuery(sql).execute(parameters))
+                .map(rows -> rows.stream().collect(Collectors.toMap(key, value)));
+    }
+
     <T> Future<Optional<T>> first(String sql, Tuple parameters, Function<Row, T> read) {
         return list(sql, parameters, read).map(rows -> rows.stream().findFirst());
     }

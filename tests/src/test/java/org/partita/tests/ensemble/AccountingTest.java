@@ -257,7 +257,8 @@ class AccountingTest {
     @Test
     void theLogHasEachLineOnceWhereverItsWriterDies(@TempDir Path directory) throws IOException {
         PendingLines pending = new PendingLines(queries);
-        List<PendingLines.Line> lines = pending.oldest(10_000, 1 << 30).await();
+        List<PendingLines.Lines> commits = pending.oldest(10_000, 1 << 30).await();
+List<String> lines = commits.stream().flatMap(each -> each.text().lines()).toList();
         postgres.query(url, "CREATE TABLE kept AS TABLE pending_lines");
         catchUp(pending, directory.resolve("whole"));
         Map<String, String> whole = files(directory.resolve("whole"));
@@ -265,18 +266,18 @@ class AccountingTest {
 
         assertThat(whole.values().stream().flatMap(String::lines).map(line -> line.split(";", 2)[1]))
                 .containsExactlyElementsOf(
-                        lines.stream().map(PendingLines.Line::text).toList());
+                        lines);
         assertThat(first).startsWith("02/28/2026 20:00:00;Q;0");
-        assertThat(lines).filteredOn(line -> line.text().startsWith("R;")).hasSize(month.requeues);
+        assertThat(lines).filteredOn(line -> line.startsWith("R;")).hasSize(month.requeues);
         assertThat(lines)
-                .filteredOn(line -> line.text().matches("E;[^;]*\\d]?\\.srv;.*"))
+                .filteredOn(line -> line.matches("E;[^;]*\\d]?\\.srv;.*"))
                 .hasSize(month.finished.size());
         for (int written : List.of(0, 100, first.length())) {
             Path again = Files.createDirectory(directory.resolve("again" + written));
             String earlier = "a line from before\n";
             Files.writeString(again.resolve("20260228"), earlier + first.substring(0, written));
             postgres.query(url, "INSERT INTO pending_lines OVERRIDING SYSTEM VALUE TABLE kept");
-            pending.place(lines.get(0), earlier.length()).await();
+            pending.place(commits.get(0), earlier.length()).await();
             catchUp(pending, again);
             whole.put("20260228", earlier + first);
             assertThat(files(again)).isEqualTo(whole);
