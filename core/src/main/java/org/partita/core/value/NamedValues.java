@@ -1,11 +1,11 @@
 package org.partita.core.value;
 
 import java.util.AbstractMap;
-import java.util.NoSuchElementException;
 import java.util.AbstractSet;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;

@@ -2,11 +2,16 @@ package org.partita.core.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.vertx.core.Context;
+import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.WebSocketBase;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -17,19 +22,59 @@ class ChannelTest {
     /** The handlers that the channel has set on its timer and socket, by the method that took them. */
     private final Map<String, Handler<Object>> handlers = new HashMap<>();
 
+    private final List<String> calls = new ArrayList<>();
+    private Buffer written;
+
     private final Channel<ToSched, FromSched> channel =
             new Channel<>(recording(Vertx.class), recording(WebSocketBase.class), ToSched.class, Epoch.following());
 
     @Test
-    void aPeerIsGivenUpAfterSevenPingsInARowWithoutAnAnswer() {
+    void aPeerIsGivenUpAfterSevenSilentRounds() {
         tick(7);
-        handlers.get("pongHandler").handle(null);
+        handlers.get("frameHandler").handle(null);
         tick(7);
         assertThat(channel.isOpen()).isTrue();
 
         tick(1);
 
         assertThat(channel.isOpen()).isFalse();
+    }
+
+    @Test
+    void onlyAPeerThatHasBeenSilentIsPinged() {
+        tick(1);
+        handlers.get("frameHandler").handle(null);
+        tick(1);
+        assertThat(calls).doesNotContain("writePing");
+
+        tick(1);
+
+        assertThat(calls).containsOnlyOnce("writePing");
+    }
+
+    @Test
+    void theMessagesOfOneTurnTravelTogetherAndEachGoesToTheHandlerOfItsTime() {
+        Channel<FromSched, ToSched> other = new Channel<>(
+                recording(Vertx.class), recording(WebSocketBase.class), FromSched.class, Epoch.following());
+        List<FromSched> afterHello = new ArrayList<>();
+        other.onMessage(hello -> other.onMessage(afterHello::add));
+
+        channel.send(new FromSched.Hello("s"));
+        channel.send(new FromSched.Passed(1));
+        channel.send(new FromSched.Passed(2));
+        handlers.get("runOnContext").handle(null);
+        handlers.get("binaryMessageHandler").handle(written);
+
+        assertThat(calls).containsOnlyOnce("writeBinaryMessage");
+        assertThat(afterHello).containsExactly(new FromSched.Passed(1), new FromSched.Passed(2));
+    }
+
+    @Test
+    void whatIsSentJustBeforeTheCloseStillGoes() {
+        channel.send(new FromSched.Passed(1));
+        channel.close();
+
+        assertThat(calls).containsSubsequence("writeBinaryMessage", "close");
     }
 
     private void tick(int times) {
@@ -42,7 +87,14 @@ class ChannelTest {
             if (args != null && args[args.length - 1] instanceof Handler<?> handler) {
                 handlers.put(method.getName(), (Handler<Object>) handler);
             }
-            return Map.of(long.class, 0L, boolean.class, true).get(method.getReturnType());
+            calls.add(method.getName());
+            if (method.getName().equals("writeBinaryMessage")) {
+                written = (Buffer) args[0];
+                return Future.succeededFuture();
+            }
+            return method.getReturnType() == Context.class
+                    ? recording(Context.class)
+                    : Map.of(long.class, 0L, boolean.class, true).get(method.getReturnType());
         }));
     }
 }

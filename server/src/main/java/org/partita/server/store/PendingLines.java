@@ -2,7 +2,10 @@ package org.partita.server.store;
 
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Tuple;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import org.partita.server.writer.Store;
 
 /** The accounting log's lines that are committed, and may not be in its files yet. */

@@ -1,13 +1,15 @@
 package org.partita.server.store;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.vertx.core.Promise;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class LookupsTest {
     private final List<List<Integer>> asked = new ArrayList<>();
     private final List<Promise<Map<Integer, String>>> queries = new ArrayList<>();

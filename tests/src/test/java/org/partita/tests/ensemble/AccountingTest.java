@@ -258,15 +258,15 @@ class AccountingTest {
     void theLogHasEachLineOnceWhereverItsWriterDies(@TempDir Path directory) throws IOException {
         PendingLines pending = new PendingLines(queries);
         List<PendingLines.Lines> commits = pending.oldest(10_000, 1 << 30).await();
-List<String> lines = commits.stream().flatMap(each -> each.text().lines()).toList();
+        List<String> lines =
+                commits.stream().flatMap(each -> each.text().lines()).toList();
         postgres.query(url, "CREATE TABLE kept AS TABLE pending_lines");
         catchUp(pending, directory.resolve("whole"));
         Map<String, String> whole = files(directory.resolve("whole"));
         String first = whole.get("20260228");
 
         assertThat(whole.values().stream().flatMap(String::lines).map(line -> line.split(";", 2)[1]))
-                .containsExactlyElementsOf(
-                        lines);
+                .containsExactlyElementsOf(lines);
         assertThat(first).startsWith("02/28/2026 20:00:00;Q;0");
         assertThat(lines).filteredOn(line -> line.startsWith("R;")).hasSize(month.requeues);
         assertThat(lines)
