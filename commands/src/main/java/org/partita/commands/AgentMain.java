@@ -11,6 +11,7 @@ import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Home;
 import org.partita.core.home.Logs;
 import org.partita.core.home.PbsConf;
+import org.partita.core.home.Slimming;
 import org.partita.core.link.Loops;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -42,6 +43,7 @@ public final class AgentMain {
         try {
             Logs.toDirectory(home.agentLogs());
             Vertx vertx = Loops.create();
+            Slimming.start(vertx);
             Dispatcher dispatcher = new Dispatcher(Commands.all());
             new Agent(vertx, conf, home.readCredential(), dispatcher).listen(home.agentSocket());
             LoggerFactory.getLogger(AgentMain.class).info("Listening on {}", home.agentSocket());

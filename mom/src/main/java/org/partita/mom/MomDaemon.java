@@ -9,6 +9,7 @@ import java.util.concurrent.Executor;
 import org.partita.core.api.Api;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.error.Fatal;
+import org.partita.core.home.Slimming;
 import org.partita.core.link.Link;
 import org.partita.core.link.Loops;
 import org.partita.core.wire.FromMom;
@@ -43,6 +44,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
 
     MomDaemon(Site site, Spool spool, Hardware hardware, Containment containment) {
         Vertx vertx = Loops.create();
+        Slimming.start(vertx);
         Context context = vertx.getOrCreateContext();
         Timers timers = new LoopTimers(vertx);
         loop = context;

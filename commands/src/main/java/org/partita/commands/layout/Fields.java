@@ -12,6 +12,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.Shape;
@@ -21,11 +23,39 @@ public final class Fields {
     private static final DateTimeFormatter CTIME =
             DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss yyyy", Locale.ROOT);
 
-    private final List<Attribute<?>> attributes;
+    /** An attribute, and the two parts of its name. */
+    private record Named(Attribute<?> attribute, @Nullable String group, String member) {
+        static Named of(Attribute<?> attribute) {
+            String name = attribute.name();
+            int dot = name.indexOf('.');
+            return new Named(attribute, dot < 0 ? null : name.substring(0, dot), name.substring(dot + 1));
+        }
+    }
+
+    /** The times of an object, and of its neighbours, are mostly the same. */
+    private static final class Dates {
+        private final DateTimeFormatter format;
+        private long lastTime = Long.MIN_VALUE;
+        private String lastText = "";
+
+        Dates(DateTimeFormatter format) {
+            this.format = format;
+        }
+
+        String text(JsonNode time) {
+            if (time.asLong() != lastTime) {
+                lastTime = time.asLong();
+                lastText = format.format(Instant.ofEpochSecond(lastTime));
+            }
+            return lastText;
+        }
+    }
+
+    private final Named[] attributes;
     private final Map<String, UnaryOperator<JsonNode>> conversions = new HashMap<>();
 
     public Fields(AttributeTable table) {
-        this.attributes = table.all();
+        this.attributes = table.all().stream().map(Named::of).toArray(Named[]::new);
     }
 
     /** Shows times as dates instead of seconds since 1970. */
@@ -34,9 +64,11 @@ public final class Fields {
     }
 
     public Fields withDates(DateTimeFormatter format) {
-        attributes.stream()
+        Dates dates = new Dates(format);
+        Stream.of(attributes)
+                .map(Named::attribute)
                 .filter(attribute -> attribute.shape() == Shape.TIME)
-                .forEach(attribute -> withText(attribute, time -> format.format(Instant.ofEpochSecond(time.asLong()))));
+                .forEach(attribute -> withText(attribute, dates::text));
         return this;
     }
 
@@ -50,14 +82,19 @@ public final class Fields {
     }
 
     public List<Field> of(Status object) {
-        List<Field> fields = new ArrayList<>();
-        for (Attribute<?> attribute : attributes) {
-            object.find(attribute).ifPresent(value -> add(fields, attribute, value));
+        List<Field> fields = new ArrayList<>(attributes.length);
+        for (Named named : attributes) {
+            JsonNode value =
+                    (named.group() == null ? object.json() : object.json().path(named.group())).get(named.member());
+            if (value != null) {
+                add(fields, named, value);
+            }
         }
         return fields;
     }
 
-    private void add(List<Field> fields, Attribute<?> attribute, JsonNode value) {
+    private void add(List<Field> fields, Named named, JsonNode value) {
+        Attribute<?> attribute = named.attribute();
         String name = attribute.name();
         if (attribute.shape() == Shape.LIMITS) {
             fields.add(new Field(null, name, value, true));
@@ -71,9 +108,8 @@ public final class Fields {
             value.forEachEntry((resource, amount) -> fields.add(new Field(name, resource, plain(amount))));
             return;
         }
-        int dot = name.indexOf('.');
         JsonNode shown = conversions.getOrDefault(name, Fields::plain).apply(value);
-        fields.add(new Field(dot < 0 ? null : name.substring(0, dot), name.substring(dot + 1), shown));
+        fields.add(new Field(named.group(), named.member(), shown));
     }
 
     private static JsonNode plain(JsonNode value) {

@@ -10,12 +10,15 @@ import org.partita.commands.command.Printer;
  * as text, and is stretched where a column widens.
  */
 public final class Table<T> {
-    private record Row(List<String> cells, String ending) {}
+    /** No cell holds a control character. */
+    private static final char END_OF_CELL = '\t';
 
     private final String header;
     private final List<Column<T>> columns;
     private final int[] widths;
-    private final List<Row> rows = new ArrayList<>();
+
+    /** A listing may have a million, so each is one text: its cells, and then its ending. */
+    private final List<String> rows = new ArrayList<>();
 
     public Table(String header, List<Column<T>> columns) {
         this.header = header;
@@ -34,12 +37,13 @@ public final class Table<T> {
 
     /** Adds a row with text after its last cell. Only the text of the cells is kept. */
     public void add(T row, String ending) {
-        String[] cells = new String[widths.length];
-        for (int i = 0; i < cells.length; i++) {
-            cells[i] = columns.get(i).text(row);
-            widths[i] = Math.max(widths[i], Lines.width(cells[i]));
+        StringBuilder cells = new StringBuilder(128);
+        for (int i = 0; i < widths.length; i++) {
+            String cell = columns.get(i).text(row);
+            widths[i] = Math.max(widths[i], Lines.width(cell));
+            cells.append(cell).append(END_OF_CELL);
         }
-        rows.add(new Row(List.of(cells), ending));
+        rows.add(cells.append(ending).toString());
     }
 
     public boolean isEmpty() {
@@ -58,15 +62,18 @@ public final class Table<T> {
         }
         header.lines().forEach(line -> out.line(stretched(line)));
         StringBuilder line = new StringBuilder();
-        for (Row row : rows) {
+
+        for (String row : rows) {
             line.setLength(0);
+            int from = 0;
             for (int i = 0; i < widths.length; i++) {
-                String cell = row.cells().get(i);
+                String cell = row.substring(from, row.indexOf(END_OF_CELL, from));
+                from += cell.length() + 1;
                 String padding = " ".repeat(widths[i] - Lines.width(cell));
                 boolean right = columns.get(i).alignsRight();
                 line.append(i == 0 ? "" : " ").append(right ? padding : cell).append(right ? cell : padding);
             }
-            out.print(line.append(row.ending()).append('\n'));
+            out.print(line.append(row, from, row.length()).append('\n'));
         }
     }
 

@@ -1,6 +1,7 @@
 package org.partita.commands.query;
 
 import java.util.List;
+import java.util.function.Predicate;
 import org.partita.commands.client.Request;
 import org.partita.commands.layout.Status;
 import org.partita.core.job.JobAttributes;
@@ -25,9 +26,10 @@ public record JobFilter(Owners owners, String states, boolean history, boolean s
         return owners.users().isEmpty() ? request : request.with("user", String.join(",", owners.users()));
     }
 
-    /** The server goes by user names alone. */
-    boolean keeps(Status job) {
-        return !owners.nameHosts()
-                || job.text(JobAttributes.OWNER).filter(owners::include).isPresent();
+    /** What is left to check, since the server goes by user names alone. */
+    Predicate<Status> remainder() {
+        return owners.nameHosts()
+                ? job -> job.text(JobAttributes.OWNER).filter(owners::include).isPresent()
+                : job -> true;
     }
 }

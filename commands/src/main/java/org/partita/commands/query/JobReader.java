@@ -58,7 +58,7 @@ public final class JobReader {
     public void inQueue(String queue, JobFilter filter) {
         Request request =
                 filter.narrow(request(filter.owners().nameHosts() ? List.of(JobAttributes.OWNER.name()) : List.of()));
-        read(queue.isEmpty() ? request : request.with("queue", queue), filter::keeps);
+        read(queue.isEmpty() ? request : request.with("queue", queue), filter.remainder());
     }
 
     /** Lists these jobs in this order, and returns a problem for each that cannot be shown. */

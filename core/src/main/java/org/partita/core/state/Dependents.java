@@ -33,6 +33,10 @@ public final class Dependents {
                 .map(edge -> new Dependency(edge.dependency().type().mirrored(), edge.dependent()));
     }
 
+    public boolean haveNamed(long job) {
+        return byOther.containsKey(job);
+    }
+
     /** A job that has a verdict to take in. */
     public Optional<Long> nextDue() {
         return decided.isEmpty()

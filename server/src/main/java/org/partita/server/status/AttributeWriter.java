@@ -60,7 +60,7 @@ final class AttributeWriter {
 
     /** A list or a map of strings. */
     void plain(Attribute<?> attribute, @Nullable Object strings) throws IOException {
-        if (strings != null && !List.of().equals(strings) && begin(attribute)) {
+        if (strings != null && !(strings instanceof List<?> list && list.isEmpty()) && begin(attribute)) {
             out.writeObject(strings);
         }
     }

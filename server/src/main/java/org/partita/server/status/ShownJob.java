@@ -83,6 +83,9 @@ record ShownJob(
     /** What it waits for, and what waits for it. */
     Optional<String> depend() {
         Dependencies own = job.dependencies();
+        if (own.equals(Dependencies.NONE) && !view.dependents().haveNamed(job.id())) {
+            return Optional.empty();
+        }
         List<Dependency> all = Stream.concat(
                         own.named().stream(), view.dependents().of(job.id()))
                 .distinct()

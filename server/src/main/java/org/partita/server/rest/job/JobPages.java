@@ -1,6 +1,7 @@
 package org.partita.server.rest.job;
 
 import io.vertx.core.Future;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -69,13 +70,18 @@ final class JobPages {
         return finished.map(past -> {
             Comparator<Long> order = newestFirst ? Comparator.reverseOrder() : Comparator.naturalOrder();
             cursor = Collections.min(List.of(reach(live), reach(past)), order);
-            NavigableMap<Long, Job> merged = new TreeMap<>(order);
-            Stream.concat(live.stream(), past.stream()).forEach(job -> merged.put(job.id(), job));
-            List<Job> jobs = merged.headMap(cursor, true).values().stream()
-                    .filter(job -> filter.keeps(writer.view(), job) && audience.maySee(server, job))
-                    .toList();
+            List<Job> jobs = (past.isEmpty() ? live : merged(live, past, order))
+                    .stream()
+                            .filter(job -> filter.keeps(writer.view(), job) && audience.maySee(server, job))
+                            .toList();
             return new Page(jobs, cursor == end());
         });
+    }
+
+    private Collection<Job> merged(List<Job> live, List<Job> past, Comparator<Long> order) {
+        NavigableMap<Long, Job> merged = new TreeMap<>(order);
+        Stream.concat(live.stream(), past.stream()).forEach(job -> merged.put(job.id(), job));
+        return merged.headMap(cursor, true).values();
     }
 
     /** The number up to which a source has given all that it has. */
