@@ -106,6 +106,7 @@ final class ServerDaemon extends VerticleBase {
         Waits waits = new Waits(writer);
         JobComments comments = new JobComments(scheds::plan, zone);
         JamWatch jams = new JamWatch(writer, waits, scheds, comments);
+        payloads.paceBy(moms::flushed);
         List.of(payloads, moms, staffing, desk, forwarder, waits).forEach(writer::addObserver);
         PostOffice post =
                 new PostOffice(vertx, site, () -> writer.view().server().mailing(), System.getenv(), metrics);

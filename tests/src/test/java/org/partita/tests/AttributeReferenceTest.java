@@ -60,7 +60,9 @@ class AttributeReferenceTest {
                     attribute.help()
                             + (attribute.readBy() == Role.USER
                                     ? ""
-                                    : ". Reading it takes the role " + word(attribute.readBy()))));
+                                    : attribute.readBy() == Role.OWNER
+                                            ? ". Only its owner and managers may read it"
+                                            : ". Reading it takes the role " + word(attribute.readBy()))));
         }
         if (!table.namesWithoutEffect().isEmpty()) {
             text.append("\nAccepted with a warning, and without effect: `")

@@ -3,7 +3,10 @@ package org.partita.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.partita.tests.fixture.Cluster.eventually;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -11,9 +14,15 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.partita.core.api.Api;
+import org.partita.core.home.Home;
+import org.partita.core.json.Json;
 import org.partita.server.process.Finished;
 import org.partita.tests.fixture.Cluster;
+import org.partita.tests.fixture.Document;
 import org.partita.tests.fixture.Network;
+import org.partita.tests.fixture.Permission;
+import org.partita.tests.fixture.Permission.Who;
 
 /** A head node, a compute host and a login host, as an admin sets them up. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -88,6 +97,43 @@ class ManyHostsTest {
         refused(login, "qmgr -c 'set server comment = mine'", "Unauthorized");
         node.qmgr("set server comment = listed");
         refused(node, "partita host invite", "only " + ME + "@head may invite");
+    }
+
+    @Test
+    void aHostsCredentialOpensNoRouteThatIsForOperatorsOrManagers() {
+        Document document = new Document(Json.read(login.sh(CURL + URL + Api.OPENAPI), JsonNode.class));
+        List<Permission> barred = Permission.all(document).stream()
+                .filter(line -> line.allowed().contains(Who.ADMINISTRATOR)
+                        && !line.allowed().contains(Who.OWNER))
+                .filter(line -> !(line.path() + line.body()).matches(".*[A-Z]{4}'.*|.*/[A-Z]{4}.*"))
+                .toList();
+        // It vouches for the server's own account. One curl sends all.
+        String credential = new Home(login.home).readCredential();
+        login.write(
+                "requests",
+                barred.stream()
+                        .map(line -> """
+                        url = "%s%s"
+                        request = %s
+                        data = "%s"
+                        cacert = "%s"
+                        header = "Authorization: Bearer %s"
+                        header = "Partita-User: %s"
+                        header = "Partita-Host: login"
+                        write-out = "\\n"
+                        """.formatted(
+                                        URL,
+                                        line.path(),
+                                        line.operation().method(),
+                                        line.body().replace("'", "\\\""),
+                                        new Home(login.home).caFile(),
+                                        credential,
+                                        ME))
+                        .collect(Collectors.joining("next\n")));
+        assertThat(login.sh("curl -sS -K requests").lines())
+                .hasSize(barred.size())
+                .hasSizeGreaterThan(40)
+                .allMatch(answer -> answer.contains("\"status\":403"));
     }
 
     @Test

@@ -3,6 +3,7 @@ package org.partita.core.link;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectReader;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -42,6 +43,7 @@ public final class Channel<I, O> implements Peer<I, O> {
     private int silentRounds;
     private Buffer unwritten = Buffer.buffer();
     private long unsentBytes;
+    private Future<Void> lastWrite = Future.succeededFuture();
 
     public Channel(Vertx vertx, WebSocketBase socket, Class<I> incoming, Epoch epoch) {
         this.socket = socket;
@@ -117,11 +119,17 @@ public final class Channel<I, O> implements Peer<I, O> {
         }
         unwritten = Buffer.buffer();
         unsentBytes += size;
-        socket.writeBinaryMessage(bytes).onComplete(sent -> unsentBytes -= size);
+        lastWrite = socket.writeBinaryMessage(bytes).onComplete(sent -> unsentBytes -= size);
         if (unsentBytes > MOST_UNSENT_BYTES) {
             LOG.warn("Closing a link that is {} bytes behind", unsentBytes);
             close();
         }
+    }
+
+    @Override
+    public Future<Void> flushed() {
+        write();
+        return lastWrite.otherwiseEmpty();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package org.partita.core.link;
 
+import io.vertx.core.Future;
 import java.util.function.Consumer;
 
 /** The other end of one connection. */
@@ -12,6 +13,11 @@ public interface Peer<I, O> {
 
     /** Sends a message, or drops it if the connection is closed. */
     void send(O message);
+
+    /** Completes when what has been sent has left this process, or never will. */
+    default Future<Void> flushed() {
+        return Future.succeededFuture();
+    }
 
     void close();
 }

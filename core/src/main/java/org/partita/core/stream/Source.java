@@ -21,8 +21,9 @@ public sealed interface Source {
             String host,
             List<String> command,
             boolean inShell,
-            Map<String, String> variables,
-            @Nullable Window window) implements Source {
+            @Nullable Map<String, String> variables,
+            @Nullable Window window)
+            implements Source {
         public Task {
             requireNonNull(host);
             command = List.copyOf(command);
@@ -30,6 +31,11 @@ public sealed interface Source {
             if (command.isEmpty() && !inShell) {
                 throw new IllegalArgumentException("no command");
             }
+        }
+
+        @Override
+        public Map<String, String> variables() {
+            return requireNonNull(variables);
         }
     }
 

@@ -41,7 +41,7 @@ record Staging(Site site, Launch launch, String unique) {
         }
     }
 
-    /** The job's own directory, if it has one. A relative path starts from the owner's home. */
+    /** The job's own directory, if it has one. A relative path starts from the owner's home. TMPDIR may be beside it. */
     Optional<Path> sandbox() {
         return launch.spec()
                 .options()
@@ -51,6 +51,6 @@ record Staging(Site site, Launch launch, String unique) {
                         .get()
                         .last(MomConfig.JOBDIR_ROOT)
                         .orElse(Path.of(""))
-                        .resolve("pbs." + launch.jobId() + "." + unique));
+                        .resolve("pbs." + launch.jobId() + ".x" + unique));
     }
 }

@@ -1,5 +1,6 @@
 package org.partita.server.link;
 
+import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -67,6 +68,11 @@ public final class HostLinks implements Observer {
         @Override
         public void send(O message) {
             peer.send(message);
+        }
+
+        @Override
+        public Future<Void> flushed() {
+            return peer.flushed();
         }
 
         @Override

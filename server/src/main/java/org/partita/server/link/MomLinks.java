@@ -92,6 +92,12 @@ public final class MomLinks implements Observer {
         List.copyOf(sessions.values()).forEach(session -> session.peer.send(new ToMom.Quit()));
     }
 
+    public Future<?> flushed() {
+        return Future.all(sessions.values().stream()
+                .map(session -> session.peer.flushed())
+                .toList());
+    }
+
     public boolean isConnected(String node) {
         return settled(node).isPresent();
     }

@@ -69,6 +69,11 @@ public record Caller(
         return inCluster == Role.USER && job.spec().owner().user().equals(user) ? Role.OWNER : inCluster;
     }
 
+    /** An operator may steer anyone's job, but has no part in what it runs and reads. */
+    public boolean mayActAsOwnerOf(Job job, Role inCluster) {
+        return inCluster.covers(Role.MANAGER) || job.spec().owner().user().equals(user);
+    }
+
     public Owner asOwner() {
         return new Owner(user, groups.isEmpty() ? List.of(user) : groups, host);
     }

@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobInput;
@@ -22,11 +24,15 @@ import org.partita.server.writer.Observer;
 public final class Payloads implements Observer {
     private static final int MOST_REMEMBERED = 500;
     private static final int LARGEST_REMEMBERED = 64 << 10;
+    private static final int LARGEST_LISTED_FREELY = 32 << 10;
+    private static final int LINKS_PATIENCE_SECONDS = 15;
 
     private final Queries queries;
     private final Lookups<Long, Payload> small;
     private final Lookups<String, Long> keys;
     private final NavigableMap<Long, Payload> recent = new TreeMap<>();
+    private final Turns large;
+    private Supplier<Future<?>> flushed = Future::succeededFuture;
 
     public Payloads(Queries queries) {
         this.queries = queries;
@@ -36,6 +42,12 @@ public final class Payloads implements Observer {
                 Tuple.tuple().addArrayOfString(asked.toArray(String[]::new)),
                 row -> row.getString(0),
                 row -> row.getLong(1)));
+        large = queries.turns();
+    }
+
+    /** A large payload is loaded only when the links have sent the last. */
+    public void paceBy(Supplier<Future<?>> linksFlushed) {
+        flushed = linksFlushed;
     }
 
     public Future<Optional<Payload>> load(long job) {
@@ -44,22 +56,32 @@ public final class Payloads implements Observer {
             return Future.succeededFuture(Optional.of(remembered));
         }
         long number = JobIds.numberOf(job);
-        // Many large ones in one answer could fill the heap.
+        // Many large ones at once could fill the heap.
         return small.find(number)
                 .compose(found -> found.isPresent()
                         ? Future.succeededFuture(found)
-                        : select(List.of(number), Integer.MAX_VALUE)
-                                .map(large -> Optional.ofNullable(large.get(number))));
+                        : large.take(() -> flushed.get()
+                                        .timeout(LINKS_PATIENCE_SECONDS, TimeUnit.SECONDS)
+                                        .transform(sent -> select(List.of(number), Integer.MAX_VALUE)))
+                                .map(one -> Optional.ofNullable(one.get(number))));
     }
 
-    /** Takes numbers, since subjobs share their array's. */
-    public Future<Map<Long, JobInput>> inputs(Collection<Long> jobs) {
+    /** Takes numbers, since subjobs share their array's. It leaves out inputs that are large. */
+    public Future<Map<Long, JobInput>> smallInputs(Collection<Long> jobs) {
+        return inputs(jobs, LARGEST_LISTED_FREELY);
+    }
+
+    public Future<Map<Long, JobInput>> inputOf(long job) {
+        return inputs(List.of(job), Integer.MAX_VALUE);
+    }
+
+    private Future<Map<Long, JobInput>> inputs(Collection<Long> jobs, int mostBytes) {
         if (jobs.isEmpty()) {
             return Future.succeededFuture(Map.of());
         }
         return queries.map(
-                "SELECT record::text, job_id FROM partita.job_inputs WHERE job_id = ANY ($1)",
-                Tuple.tuple().addArrayOfLong(jobs.toArray(Long[]::new)),
+                "SELECT record::text, job_id FROM partita.job_inputs WHERE job_id = ANY ($1) AND octet_length(record::text) <= $2",
+                Tuple.tuple().addArrayOfLong(jobs.toArray(Long[]::new)).addInteger(mostBytes),
                 row -> row.getLong(1),
                 Payloads::input);
     }

@@ -93,6 +93,10 @@ public final class Queries {
         return other;
     }
 
+    Turns turns() {
+        return new Turns(vertx);
+    }
+
     public <T> Future<List<T>> list(String sql, Tuple parameters, Function<Row, T> read) {
         return ask(from -> from.preparedQuery(sql).execute(parameters))
                 .map(rows -> rows.stream().map(read).toList());

@@ -37,6 +37,15 @@ public record Alter(
             JobAttributes.SANDBOX,
             JobAttributes.REMOVE_FILES,
             JobAttributes.RUN_COUNT);
+    /** Whoever sets these can run programs, or read and write files, as the job's owner. */
+    private static final List<Attribute<?>> ACT_AS_OWNER = List.of(
+            JobAttributes.SHELL,
+            JobAttributes.OUTPUT_PATH,
+            JobAttributes.ERROR_PATH,
+            JobAttributes.STAGE_IN,
+            JobAttributes.STAGE_OUT,
+            JobAttributes.UMASK,
+            JobAttributes.GROUP_LIST);
 
     public Alter(@Nullable Map<String, String> attributes, @Nullable Map<String, String> resources) {
         this(attributes, resources, Relatives.NONE);
@@ -102,6 +111,9 @@ public record Alter(
                         JobAttributes.ARRAY_INDICES,
                         JobAttributes.PARENT),
                 ErrorCode.READ_ONLY_ATTRIBUTE);
+        if (!caller.mayActAsOwnerOf(job, role)) {
+            refuseAny(form, ACT_AS_OWNER, ErrorCode.READ_ONLY_ATTRIBUTE);
+        }
         if (!job.isPending()) {
             refuseAny(form, FIXED_WHILE_RUNNING, ErrorCode.JOB_RUNNING);
         }

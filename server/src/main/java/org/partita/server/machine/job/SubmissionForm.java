@@ -28,6 +28,7 @@ final class SubmissionForm extends JobForm {
                 orEmpty(submission.variables()).get("PBS_O_WORKDIR"));
         this.submission = submission;
         variables = orEmpty(submission.variables());
+        Limit.VARIABLES.check(variables.size());
         long bodies = Stream.of(submission.script(), submission.scriptBase64(), submission.command())
                 .filter(Objects::nonNull)
                 .count();

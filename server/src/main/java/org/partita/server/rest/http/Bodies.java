@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Limit;
 import org.partita.core.error.Refusal;
 import org.partita.core.error.Spelling;
 import org.partita.core.json.Json;
@@ -27,6 +28,13 @@ public final class Bodies {
     private static final ObjectMapper MAPPER = Json.MAPPER.copy().enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
 
     static {
+        // Parsed, a tiny value is twenty times its size.
+        MAPPER.getFactory()
+                .setStreamReadConstraints(MAPPER.getFactory()
+                        .streamReadConstraints()
+                        .rebuild()
+                        .maxTokenCount(Limit.REQUEST_TOKENS.most())
+                        .build());
         MAPPER.setConfig(MAPPER.getDeserializationConfig().withAppendedAnnotationIntrospector(new RequiredFields()));
     }
 
@@ -48,6 +56,7 @@ public final class Bodies {
             throw ErrorCode.INVALID_REQUEST.because(
                     "the body has an unknown field, " + path(e) + (hint == null ? "" : ": " + hint));
         } catch (JsonMappingException e) {
+            checkTokens(e);
             String why = e.getCause() instanceof Refusal refusal
                     ? ": " + Objects.requireNonNullElse(refusal.hint(), refusal.line())
                     : "";
@@ -56,10 +65,17 @@ public final class Bodies {
                             ? "the body must be one JSON object" + why
                             : "the body has a missing or wrong value at " + path(e) + why);
         } catch (IOException e) {
+            checkTokens(e);
             throw ErrorCode.INVALID_REQUEST.because("the body is not valid JSON"
                     + (e instanceof JsonProcessingException json && json.getLocation() != null
                             ? " at " + json.getLocation().offsetDescription()
                             : ""));
+        }
+    }
+
+    private static void checkTokens(Throwable failure) {
+        if (String.valueOf(failure.getMessage()).startsWith("Token count")) {
+            throw Limit.REQUEST_TOKENS.refusal();
         }
     }
 

@@ -9,6 +9,7 @@ import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.HttpException;
+import java.io.IOException;
 import java.util.List;
 import org.partita.core.api.Problem;
 import org.partita.core.error.ErrorCode;
@@ -34,6 +35,11 @@ public final class Failures {
     private static void answer(RoutingContext context, int status) {
         HttpServerResponse response = context.response();
         if (response.closed() || response.ended()) {
+            return;
+        }
+        if (response.headWritten() && context.failure() instanceof IOException) {
+            // The client has hung up, which is no fault of the server's.
+            Connections.cut(context.request());
             return;
         }
         Problem problem = Problem.of(classify(context, status));

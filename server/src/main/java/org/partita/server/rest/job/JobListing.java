@@ -19,16 +19,20 @@ import org.partita.server.rest.http.Exchange;
 final class JobListing {
     private final Exchange exchange;
     private final Server server;
-    private final Function<List<Job>, Future<Buffer>> renderer;
+    private final Function<List<Job>, Future<JobRenderer.Slice>> renderer;
     private final Cursor start;
     private int room;
     private @Nullable String nextCursor;
     private boolean hasJobs;
 
-    private record Part(Buffer jobs, boolean last) {}
+    private record Part(Buffer jobs, @Nullable Supplier<Future<Part>> next) {}
 
     JobListing(
-            Exchange exchange, Server server, Cursor start, int limit, Function<List<Job>, Future<Buffer>> renderer) {
+            Exchange exchange,
+            Server server,
+            Cursor start,
+            int limit,
+            Function<List<Job>, Future<JobRenderer.Slice>> renderer) {
         this.start = start;
         room = limit;
         this.exchange = exchange;
@@ -38,22 +42,33 @@ final class JobListing {
 
     Future<Void> send(Supplier<Future<JobPages.Page>> pages, List<Problem> errors) {
         Promise<Void> sent = Promise.promise();
-        sendNext(pages, errors, sent);
+        sendNext(() -> nextPage(pages), errors, sent);
         return sent.future();
     }
 
-    private void sendNext(Supplier<Future<JobPages.Page>> pages, List<Problem> errors, Promise<Void> sent) {
-        exchange.inTurn(() -> pages.get()
-                        .map(this::cut)
-                        .compose(page -> renderer.apply(page.jobs()).map(jobs -> new Part(jobs, page.last()))))
-                .compose(part -> write(part.jobs(), part.last(), errors).map(part))
+    private Future<Part> nextPage(Supplier<Future<JobPages.Page>> pages) {
+        return pages.get()
+                .map(this::cut)
+                .compose(page -> renderer.apply(page.jobs())
+                        .map(slice -> part(slice, page.last() ? null : () -> nextPage(pages))));
+    }
+
+    private static Part part(JobRenderer.Slice slice, @Nullable Supplier<Future<Part>> nextPage) {
+        Supplier<Future<JobRenderer.Slice>> rest = slice.rest();
+        return new Part(slice.json(), rest == null ? nextPage : () -> rest.get().map(more -> part(more, nextPage)));
+    }
+
+    private void sendNext(Supplier<Future<Part>> parts, List<Problem> errors, Promise<Void> sent) {
+        exchange.inTurn(parts)
+                .compose(part -> write(part.jobs(), part.next() == null, errors).map(part))
                 .onComplete(
                         part -> {
-                            if (part.last()) {
+                            Supplier<Future<Part>> next = part.next();
+                            if (next == null) {
                                 sent.complete();
                             } else {
                                 // A timer lets the event loop serve its sockets between pages.
-                                exchange.context().vertx().setTimer(1, id -> sendNext(pages, errors, sent));
+                                exchange.context().vertx().setTimer(1, id -> sendNext(next, errors, sent));
                             }
                         },
                         sent::fail);

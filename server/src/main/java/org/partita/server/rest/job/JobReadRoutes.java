@@ -67,7 +67,7 @@ public record JobReadRoutes(
         return finished.compose(job -> job.isPresent()
                         ? Future.succeededFuture(job.get())
                         : finder.find(List.of(id), since).map(found -> finder.readable(found.get(id), audience)))
-                .compose(job -> renderer.render(List.of(job), audience))
+                .compose(job -> renderer.render(job, audience))
                 .compose(json -> exchange.context()
                         .response()
                         .putHeader(HttpHeaders.CONTENT_TYPE, Exchange.JSON)

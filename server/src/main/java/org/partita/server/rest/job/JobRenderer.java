@@ -5,11 +5,16 @@ import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.AttributeType;
-import org.partita.core.attribute.Role;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobIds;
+import org.partita.core.job.JobInput;
 import org.partita.server.rest.http.Content;
 import org.partita.server.rest.http.Exchange;
 import org.partita.server.rest.http.Parameter;
@@ -29,6 +34,9 @@ public final class JobRenderer {
     private final Payloads payloads;
     private final JobStatus status;
 
+    /** Jobs' objects, separated by commas, and how to get those that follow. */
+    record Slice(Buffer json, @Nullable Supplier<Future<Slice>> rest) {}
+
     public JobRenderer(Writer writer, Payloads payloads, JobStatus status) {
         this.writer = writer;
         this.payloads = payloads;
@@ -39,21 +47,46 @@ public final class JobRenderer {
         return Audience.of(exchange.caller(), writer.role(exchange.caller()), exchange.all(FIELDS));
     }
 
-    /** The jobs' objects, separated by commas. */
-    Future<Buffer> render(List<Job> jobs, Audience audience) {
-        List<Long> withInput = audience.asksForInputs() && writer.isWritable()
+    Future<Buffer> render(Job job, Audience audience) {
+        return render(List.of(job), audience).map(Slice::json);
+    }
+
+    Future<Slice> render(List<Job> jobs, Audience audience) {
+        Set<Long> wanted = audience.asksForInputs() && writer.isWritable()
                 ? jobs.stream()
-                        .filter(job -> audience.roleFor(job).covers(Role.OWNER))
-                        .map(job -> JobIds.numberOf(job.id()))
-                        .distinct()
-                        .toList()
-                : List.of();
-        return payloads.inputs(withInput)
-                // Status must outlast the database: clients take a failing qstat to mean that their jobs are gone.
-                .otherwise(Map.of())
-                .map(inputs -> Exchange.render(json -> {
-                    json.setRootValueSeparator(new SerializedString(","));
-                    status.write(json, writer.view(), audience, jobs, inputs);
-                }));
+                        .filter(job -> audience.caller().mayActAsOwnerOf(job, audience.role()))
+                        .map(JobRenderer::number)
+                        .collect(Collectors.toSet())
+                : Set.of();
+        return payloads.smallInputs(wanted)
+                .compose(
+                        small -> slice(
+                                jobs,
+                                audience,
+                                small,
+                                job -> wanted.contains(number(job)) && !small.containsKey(number(job))),
+                        // Status must outlast the database: clients take a failing qstat to mean that their jobs are
+                        // gone.
+                        failure -> slice(jobs, audience, Map.of(), job -> false));
+    }
+
+    /** A job with a large input is a slice by itself. */
+    private Future<Slice> slice(List<Job> jobs, Audience audience, Map<Long, JobInput> small, Predicate<Job> isLarge) {
+        int plain = (int) jobs.stream().takeWhile(isLarge.negate()).count();
+        boolean alone = plain == 0 && !jobs.isEmpty();
+        int end = alone ? 1 : plain;
+        return (alone ? payloads.inputOf(number(jobs.get(0))).otherwise(Map.of()) : Future.succeededFuture(small))
+                .map(inputs -> new Slice(
+                        Exchange.render(json -> {
+                            json.setRootValueSeparator(new SerializedString(","));
+                            status.write(json, writer.view(), audience, jobs.subList(0, end), inputs);
+                        }),
+                        end == jobs.size()
+                                ? null
+                                : () -> slice(jobs.subList(end, jobs.size()), audience, small, isLarge)));
+    }
+
+    private static long number(Job job) {
+        return JobIds.numberOf(job.id());
     }
 }
