@@ -52,7 +52,7 @@ class BackupTest {
                 INSERT INTO jobs (id, state, name, owner, queue, submitted_at, record) VALUES (7, 'Q', E'a\\tb\\n\\\\.\\n é', 'me', 'q', now(), '{"b": 1,  "a": 2}');
                 INSERT INTO job_inputs (job_id, script, record) VALUES (7, '\\x00ff0d0a', '{}');
                 INSERT INTO fairshare_accounts VALUES ('s', 'me', 0.1::float8 + 0.2, now());
-                INSERT INTO pending_lines (at, line) VALUES (1, 'one'), (2, 'two')""");
+                INSERT INTO pending_lines (at, lines) VALUES (1, 'one'), (2, 'two')""");
         Stream.of(
                         "local.json",
                         "host.key",
@@ -83,7 +83,7 @@ class BackupTest {
                             Stream.of(
                                     "SELECT indexdef FROM pg_indexes WHERE schemaname = 'partita' ORDER BY 1",
                                     "SELECT conname || pg_get_constraintdef(oid) FROM pg_constraint WHERE connamespace = 'partita'::regnamespace ORDER BY 1",
-                                    "INSERT INTO pending_lines (at, line) VALUES (3, 'three') RETURNING id"))
+                                    "INSERT INTO pending_lines (at, lines) VALUES (3, 'three') RETURNING id"))
                     .forEach(sql ->
                             assertThat(postgres.query(other, sql)).as(sql).isEqualTo(postgres.query(url, sql)));
             assertThat(backup.manifest().files())

@@ -32,6 +32,11 @@ public record Problem(
                 type, code.text().strip(), code.httpStatus(), code.number(), refusal.line(), refusal.hint(), job);
     }
 
+    /** The detail and the hint as one line. */
+    public String why() {
+        return detail.strip() + (hint == null ? "" : ": " + hint);
+    }
+
     public Refusal refusal() {
         return new Refusal(ErrorCode.ofNumber(code).orElse(ErrorCode.INTERNAL), detail, hint);
     }

@@ -84,8 +84,7 @@ final class Dialler {
             return failure instanceof UpgradeRejectedException rejected && rejected.getBody() != null
                     ? new Fatal(
                             Json.read(rejected.getBody().getBytes(), Problem.class)
-                                    .detail()
-                                    .strip(),
+                                    .why(),
                             failure)
                     : failure;
         } catch (UncheckedIOException notOurs) {

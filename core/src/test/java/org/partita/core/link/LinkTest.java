@@ -111,6 +111,11 @@ class LinkTest {
         assertThatThrownBy(
                         () -> dialler.dial(new Way.Socket(home.serverSocket())).await())
                 .hasMessageContaining("has link protocol 99");
+        server.setRefusing(true);
+        assertThatThrownBy(
+                        () -> dialler.dial(new Way.Socket(home.serverSocket())).await())
+                .as("a server's own reason is passed on")
+                .hasMessageContaining("as it was told");
     }
 
     @Test

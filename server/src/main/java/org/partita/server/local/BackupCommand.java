@@ -37,6 +37,10 @@ final class BackupCommand implements Runnable {
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw new Fatal(file + " is not a regular file; name a file to write");
         }
+        if (!Files.isWritable(file.toAbsolutePath().getParent())) {
+            throw new Fatal(
+                    "cannot write in " + file.toAbsolutePath().getParent() + "; name a file in a directory of yours");
+        }
         Database database = Database.of(setup.conf());
         Supplier<Manifest> backup = () -> {
             database.ensureRunning();

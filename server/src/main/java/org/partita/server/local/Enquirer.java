@@ -41,8 +41,7 @@ final class Enquirer {
         }
 
         String why() throws IOException {
-            Problem problem = as(Problem.class);
-            return problem.detail().strip() + (problem.hint() == null ? "" : ": " + problem.hint());
+            return as(Problem.class).why();
         }
     }
 
