@@ -2,6 +2,7 @@ package org.partita.server.local;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ final class Systemd implements Launcher {
 
     private final Home home;
     private final Map<Launch, Optional<ProcessHandle>> started = new LinkedHashMap<>();
+    private final Map<Path, String> earlierArguments = new HashMap<>();
 
     Systemd(Home home) {
         this.home = home;
@@ -39,10 +41,9 @@ final class Systemd implements Launcher {
     public void start(PbsConf conf, Launch daemon) {
         if (!daemon.arguments().isEmpty()) {
             // libexec/partita-service reads them.
-            Disk.replace(
-                    home.root().resolve("services").resolve(daemon.title()),
-                    String.join("\n", daemon.arguments()) + "\n",
-                    Disk.PUBLIC);
+            Path file = home.root().resolve("services").resolve(daemon.title());
+            Disk.read(file).ifPresent(text -> earlierArguments.put(file, text));
+            Disk.replace(file, String.join("\n", daemon.arguments()) + "\n", Disk.PUBLIC);
         }
         systemctl("start", Stream.of(unit(daemon)));
         long pid = Long.parseLong(systemctl("show", Stream.of("--property=MainPID", "--value", unit(daemon))));
@@ -65,6 +66,8 @@ final class Systemd implements Launcher {
     @Override
     public void abandon() {
         started.keySet().forEach(daemon -> systemctl("stop", Stream.of(unit(daemon))));
+        // A unit that was enabled before will start at the next boot.
+        earlierArguments.forEach((file, text) -> Disk.replace(file, text, Disk.PUBLIC));
     }
 
     /** Starting the target also starts the schedulers that an admin has enabled on this host. */
