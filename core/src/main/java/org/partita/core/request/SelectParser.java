@@ -18,6 +18,7 @@ final class SelectParser {
     private static final Pattern COUNT = Pattern.compile("\\d+");
 
     private static final Pattern PLAIN = Pattern.compile("[^:+'\"\\s]+");
+    private static final Pattern QUOTED = Pattern.compile("\"([^\"]*+)\"|'([^']*+)'");
 
     private final Catalog catalog;
 
@@ -80,15 +81,18 @@ final class SelectParser {
         return def;
     }
 
-    /** A value as it must be written in a chunk. */
+    /** A value as it must be written in a chunk. Quoted pieces that touch are one value, which can so hold both quotes. */
     static String quoted(String value) {
-        String quote = value.contains("\"") ? "'" : "\"";
-        return PLAIN.matcher(value).matches() ? value : quote + value + quote;
+        if (PLAIN.matcher(value).matches()) {
+            return value;
+        }
+        return value.contains("\"") && !value.contains("'")
+                ? "'" + value + "'"
+                : '"' + value.replace("\"", "\"'\"'\"") + '"';
     }
 
     private static String unquoted(String value) {
-        boolean quoted = value.length() >= 2 && isQuote(value.charAt(0)) && value.endsWith(value.substring(0, 1));
-        return quoted ? value.substring(1, value.length() - 1) : value;
+        return QUOTED.matcher(value).replaceAll("$1$2");
     }
 
     static List<String> split(String text, char separator) {

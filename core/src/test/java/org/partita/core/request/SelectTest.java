@@ -11,6 +11,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.core.error.ErrorCode;
@@ -87,5 +88,12 @@ class SelectTest {
                 .isEqualTo(select.expanded().stream()
                         .mapToLong(chunk -> chunk.amount("ncpus"))
                         .sum());
+    }
+
+    @Test
+    void aValueWithBothQuotesIsReadBack() {
+        Select select = new Select(List.of(new Chunk(1, Resources.NONE.with("arch", new Text("it's \"a:b\"")))));
+
+        assertThat(Select.parse(select.text(), new Catalog(List.of()))).isEqualTo(select);
     }
 }

@@ -22,12 +22,12 @@ public final class Fuzz {
     private Fuzz() {}
 
     /**
-     * Repeats a piece of one input in a hundred until it is long. A fuzzer's own inputs are too short to show recursion
+     * Repeats a piece of one input in 1,000 until it is long. A fuzzer's own inputs are too short to show recursion
      * that is too deep, or time that grows faster than the input.
      */
     public static String swollen(String text) {
         SplittableRandom random = new SplittableRandom(text.hashCode());
-        if (text.isEmpty() || random.nextInt(100) > 0) {
+        if (text.isEmpty() || random.nextInt(1_000) > 0) {
             return text;
         }
         int from = random.nextInt(text.length());

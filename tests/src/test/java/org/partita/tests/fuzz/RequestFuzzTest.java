@@ -20,6 +20,7 @@ class RequestFuzzTest {
     @ValueSource(
             strings = {
                 "2:ncpus=4:mem=1.5gb:mpiprocs=2+1:host=\"a:b\":arch='x \"y'+ngpus=1:soft_mem=1gb",
+                "arch='x \"y'z:host=\"it's\"'\"'",
                 "scatter:exclhost:group=host",
                 "2:ppn=4:ncpus=2+node1:ppn=1#excl",
                 "100000:mem=8pb"
