@@ -9,6 +9,8 @@ import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.WebSocketBase;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.function.Consumer;
 import org.partita.core.json.Json;
 import org.partita.core.wire.Frame;
@@ -31,19 +33,24 @@ public final class Channel<I, O> implements Peer<I, O> {
     private static final int MOST_SILENT_ROUNDS_IN_A_HURRY = 3;
 
     private static final int MOST_GATHERED_BYTES = 32 << 10;
-    private static final int MOST_UNSENT_BYTES = 512 << 20;
+    private static final int MOST_BYTES_UNDER_WAY = 1 << 20;
+    private static final int MOST_WAITING = 200_000;
 
     private final WebSocketBase socket;
     private final Context loop;
     private final ObjectReader incoming;
     private final Epoch epoch;
     private final Promise<Void> closed = Promise.promise();
+
+    /** These become bytes only as fast as the peer reads, so a large snapshot neither fills memory nor holds up the loop. */
+    private final Deque<Frame<O>> waiting = new ArrayDeque<>();
+
     private int mostSilentRounds = MOST_SILENT_ROUNDS;
     private Consumer<I> handler = message -> {};
     private int silentRounds;
-    private Buffer unwritten = Buffer.buffer();
-    private long unsentBytes;
-    private Future<Void> lastWrite = Future.succeededFuture();
+    private long bytesUnderWay;
+    private boolean isWriteDue;
+    private Promise<Void> drained = Promise.promise();
 
     public Channel(Vertx vertx, WebSocketBase socket, Class<I> incoming, Epoch epoch) {
         this.socket = socket;
@@ -51,8 +58,13 @@ public final class Channel<I, O> implements Peer<I, O> {
         this.incoming =
                 Json.MAPPER.readerFor(Json.MAPPER.getTypeFactory().constructParametricType(Frame.class, incoming));
         this.epoch = epoch;
+        drained.complete();
         long timer = vertx.setPeriodic(ROUND_MILLIS, id -> ping());
-        closed.future().onComplete(done -> vertx.cancelTimer(timer));
+        closed.future().onComplete(done -> {
+            vertx.cancelTimer(timer);
+            waiting.clear();
+            drained.tryComplete();
+        });
         socket.frameHandler(any -> silentRounds = 0);
         socket.exceptionHandler(failure -> close());
         socket.closeHandler(none -> closed.tryComplete());
@@ -101,35 +113,51 @@ public final class Channel<I, O> implements Peer<I, O> {
         if (!isOpen()) {
             return;
         }
-        if (unwritten.length() == 0) {
-            loop.runOnContext(turnIsOver -> write());
+        if (drained.future().isComplete()) {
+            drained = Promise.promise();
         }
-        unwritten.appendBytes(Json.bytes(new Frame<>(epoch.current(), message)));
-        if (unwritten.length() >= MOST_GATHERED_BYTES) {
-            write();
+        waiting.add(new Frame<>(epoch.current(), message));
+        if (waiting.size() > MOST_WAITING) {
+            LOG.warn("Closing a link that is {} messages behind", MOST_WAITING);
+            close();
+        }
+        writeSoon();
+    }
+
+    /** What is sent in one turn of the event loop goes together. */
+    private void writeSoon() {
+        if (!isWriteDue && !waiting.isEmpty()) {
+            isWriteDue = true;
+            loop.runOnContext(turnIsOver -> {
+                isWriteDue = false;
+                write();
+            });
         }
     }
 
-    /** What is sent in one turn of the event loop goes as one WebSocket message. */
     private void write() {
-        Buffer bytes = unwritten;
-        int size = bytes.length();
-        if (size == 0 || !isOpen()) {
-            return;
-        }
-        unwritten = Buffer.buffer();
-        unsentBytes += size;
-        lastWrite = socket.writeBinaryMessage(bytes).onComplete(sent -> unsentBytes -= size);
-        if (unsentBytes > MOST_UNSENT_BYTES) {
-            LOG.warn("Closing a link that is {} bytes behind", unsentBytes);
-            close();
+        long room = MOST_BYTES_UNDER_WAY - bytesUnderWay;
+        while (room > 0 && !waiting.isEmpty()) {
+            Buffer bytes = Buffer.buffer(Json.bytes(waiting.remove()));
+            while (bytes.length() < MOST_GATHERED_BYTES && !waiting.isEmpty()) {
+                bytes.appendBytes(Json.bytes(waiting.remove()));
+            }
+            int size = bytes.length();
+            room -= size;
+            bytesUnderWay += size;
+            socket.writeBinaryMessage(bytes).onComplete(sent -> {
+                bytesUnderWay -= size;
+                writeSoon();
+                if (bytesUnderWay == 0 && waiting.isEmpty()) {
+                    drained.tryComplete();
+                }
+            });
         }
     }
 
     @Override
     public Future<Void> flushed() {
-        write();
-        return lastWrite.otherwiseEmpty();
+        return drained.future();
     }
 
     @Override

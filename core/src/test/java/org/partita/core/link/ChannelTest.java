@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.WebSocketBase;
@@ -24,6 +25,7 @@ class ChannelTest {
 
     private final List<String> calls = new ArrayList<>();
     private Buffer written;
+    private Future<Void> outcome = Future.succeededFuture();
 
     private final Channel<ToSched, FromSched> channel =
             new Channel<>(recording(Vertx.class), recording(WebSocketBase.class), ToSched.class, Epoch.following());
@@ -77,6 +79,24 @@ class ChannelTest {
         assertThat(calls).containsSubsequence("writeBinaryMessage", "close");
     }
 
+    @Test
+    void writingRestsUntilThePeerHasRead() {
+        Promise<Void> read = Promise.promise();
+        outcome = read.future();
+        channel.send(new FromSched.Hello("x".repeat(2 << 20)));
+        channel.send(new FromSched.Passed(1));
+        handlers.remove("runOnContext").handle(null);
+        assertThat(calls).containsOnlyOnce("writeBinaryMessage");
+
+        Future<Void> flushed = channel.flushed();
+        read.complete();
+        assertThat(flushed.isComplete()).isFalse();
+        handlers.get("runOnContext").handle(null);
+
+        assertThat(written.toString()).contains("Passed").doesNotContain("Hello");
+        assertThat(flushed.succeeded()).isTrue();
+    }
+
     private void tick(int times) {
         IntStream.range(0, times).forEach(i -> handlers.get("setPeriodic").handle(0L));
     }
@@ -90,7 +110,7 @@ class ChannelTest {
             calls.add(method.getName());
             if (method.getName().equals("writeBinaryMessage")) {
                 written = (Buffer) args[0];
-                return Future.succeededFuture();
+                return outcome;
             }
             return method.getReturnType() == Context.class
                     ? recording(Context.class)

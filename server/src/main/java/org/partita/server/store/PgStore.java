@@ -204,7 +204,7 @@ public final class PgStore implements Store {
                         .execute())
                 .onSuccess(rows -> rows.forEach(
                         row -> changes.add(new Change.PutReservation(Json.read(row.getString(0), Reservation.class)))))
-                .compose(done -> loadJobs(from, lease.getLong(0), -1, changes))
+                .compose(done -> loadJobs(from, lease.getLong(0), pageAfter(from, -1), changes))
                 .compose(done -> loadAwaited(from, changes))
                 .compose(done -> extendLease(from, lease.getLong(0), changes.size()))
                 .map(done -> new Contents(lease.getLong(0), lease.getLong(1), lease.getLong(2), changes));
@@ -256,22 +256,30 @@ public final class PgStore implements Store {
                                 : new Change.PutJob(Json.read(row.getString(1), Job.class)))));
     }
 
-    private Future<Void> loadJobs(SqlConnection from, long epoch, long after, List<Change> changes) {
-        return from.preparedQuery(
-                        "SELECT id, record::text FROM partita.jobs WHERE finished_at IS NULL AND id > $1 ORDER BY id LIMIT $2")
-                .execute(Tuple.of(after, JOBS_A_PAGE))
-                .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
-                .compose(rows -> {
-                    long last = after;
-                    for (Row row : rows) {
-                        last = row.getLong(0);
-                        changes.add(new Change.PutJob(Json.read(row.getString(1), Job.class)));
-                    }
-                    return rows.size() < JOBS_A_PAGE
+    /** PostgreSQL reads the next page while all cores parse this one. */
+    private Future<Void> loadJobs(SqlConnection from, long epoch, Future<List<Row>> page, List<Change> changes) {
+        return page.compose(rows -> {
+            Future<List<Row>> next = rows.size() < JOBS_A_PAGE
+                    ? null
+                    : pageAfter(from, rows.get(rows.size() - 1).getLong(0));
+            return vertx.executeBlocking(
+                            () -> rows.parallelStream()
+                                    .map(row -> new Change.PutJob(Json.read(row.getString(1), Job.class)))
+                                    .toList(),
+                            false)
+                    .map(changes::addAll)
+                    .compose(parsed -> next == null
                             ? Future.succeededFuture()
                             : extendLease(from, epoch, changes.size())
-                                    .map(last)
-                                    .compose(id -> loadJobs(from, epoch, id, changes));
-                });
+                                    .compose(extended -> loadJobs(from, epoch, next, changes)));
+        });
+    }
+
+    private static Future<List<Row>> pageAfter(SqlConnection from, long id) {
+        return from.preparedQuery(
+                        "SELECT id, record::text FROM partita.jobs WHERE finished_at IS NULL AND id > $1 ORDER BY id LIMIT $2")
+                .execute(Tuple.of(id, JOBS_A_PAGE))
+                .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
+                .map(rows -> rows.stream().toList());
     }
 }
