@@ -6,9 +6,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -23,36 +21,25 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Configured;
-import org.partita.core.cluster.CustomResource;
 import org.partita.core.cluster.Kind;
-import org.partita.core.cluster.Lending;
-import org.partita.core.cluster.Node;
-import org.partita.core.cluster.Partition;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
-import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
-import org.partita.core.resource.BuiltIn;
-import org.partita.core.resource.Catalog;
 import org.partita.core.value.Resources;
 
 /**
  * The unfinished jobs and the configured objects of a cluster, or of a scheduler's part of it. The server's writer, its
  * read view and each scheduler hold one, and move it with the same changes. It belongs to one thread.
  */
-public final class ClusterState {
-    private record Tie(String queue, String partition) {}
-
+public final class ClusterState extends Configuration {
     private static final Load IDLE = new Load();
     private static final Tally EMPTY = new Tally();
 
-    private final Map<Kind, Map<String, Configured>> objects = new EnumMap<>(Kind.class);
     private final NavigableMap<Long, Job> jobs = new TreeMap<>();
     private final NavigableSet<Job> waiting =
             new TreeSet<>(Comparator.comparingLong(ClusterState::waitsUntil).thenComparingLong(Job::id));
@@ -68,10 +55,6 @@ public final class ClusterState {
     private final Kin kin = new Kin();
     private final Dependents dependents = new Dependents();
     private final Quotas quotas = new Quotas(this);
-    private final Map<Tie, Integer> nodesByTie = new HashMap<>();
-    private final Map<String, Integer> nodesByPartition = new HashMap<>();
-    private final Map<String, Long> cpusUpByPartition = new HashMap<>();
-    private Catalog catalog = new Catalog(List.of());
 
     public void apply(Change change) {
         if (change instanceof Change.OfJob ofJob) {
@@ -106,18 +89,12 @@ public final class ClusterState {
     /** The changes that rebuild this state from an empty one. */
     public Stream<Change> asChanges() {
         return Stream.<Stream<? extends Change>>of(
-                        objects.values().stream()
-                                .flatMap(named -> named.values().stream())
-                                .map(Change.Put::new),
+                        objects().map(Change.Put::new),
                         books.asChanges(),
                         budgets.asChanges(),
                         reservations.all().stream().map(Change.PutReservation::new),
                         jobs.values().stream().map(Change.PutJob::new))
                 .flatMap(changes -> changes);
-    }
-
-    public Server server() {
-        return (Server) all(Kind.SERVER).iterator().next();
     }
 
     public Books books() {
@@ -144,31 +121,8 @@ public final class ClusterState {
         return dependents;
     }
 
-    public Lending lending(String partition) {
-        return new Lending(
-                partition.equals(Partition.DEFAULT)
-                        ? server().settings()
-                        : find(Kind.PARTITION, partition)
-                                .map(Configured::settings)
-                                .orElse(Settings.NONE));
-    }
-
     public Quotas quotas() {
         return quotas;
-    }
-
-    public Catalog catalog() {
-        return catalog;
-    }
-
-    /** In the order in which they were created. */
-    public Collection<Configured> all(Kind kind) {
-        return Collections.unmodifiableCollection(
-                objects.getOrDefault(kind, Map.of()).values());
-    }
-
-    public Optional<Configured> find(Kind kind, String name) {
-        return Optional.ofNullable(objects.getOrDefault(kind, Map.of()).get(name));
     }
 
     /** What the server makes by itself is nobody's setting. */
@@ -178,55 +132,9 @@ public final class ClusterState {
                 : object instanceof Sched sched && sched.isDeputy();
     }
 
-    public Stream<Queue> queues() {
-        return all(Kind.QUEUE).stream().map(Queue.class::cast);
-    }
-
-    public Optional<Queue> queue(String name) {
-        return find(Kind.QUEUE, name).map(Queue.class::cast);
-    }
-
     /** A queue cannot be deleted while it has jobs, so every live job has one. */
     public Queue queueOf(Job job) {
         return queue(job.queue()).orElseThrow();
-    }
-
-    public Stream<Node> nodes() {
-        return all(Kind.NODE).stream().map(Node.class::cast);
-    }
-
-    public Optional<Node> node(String name) {
-        return find(Kind.NODE, name).map(Node.class::cast);
-    }
-
-    /** Their names, {@link Partition#DEFAULT} first. */
-    public Stream<String> partitions() {
-        return Stream.concat(
-                Stream.of(Partition.DEFAULT), all(Kind.PARTITION).stream().map(Configured::name));
-    }
-
-    public Stream<Sched> scheds() {
-        return all(Kind.SCHED).stream().map(Sched.class::cast);
-    }
-
-    public Optional<Sched> sched(String name) {
-        return find(Kind.SCHED, name).map(Sched.class::cast);
-    }
-
-    public Sched defaultSched() {
-        return sched(Sched.DEFAULT).orElseThrow();
-    }
-
-    /** The one that answers for a partition as a whole: for its reservations and its loans. */
-    public Optional<Sched> schedOf(String partition) {
-        return scheds().filter(sched -> sched.partitions().contains(partition)
-                        && sched.splitQueues().isEmpty())
-                .findFirst();
-    }
-
-    /** The one that starts a queue's jobs. */
-    public Optional<Sched> schedOf(Queue queue) {
-        return scheds().filter(sched -> sched.serves(queue)).findFirst();
     }
 
     /** In the order of submission. */
@@ -304,13 +212,6 @@ public final class ClusterState {
                 .toList();
     }
 
-    /** The node that a mom is named after, and the vnodes that it has. */
-    public Stream<Node> nodesOfMom(String mom) {
-        Stream<String> vnodes =
-                node(mom).map(Node::hardware).stream().flatMap(hardware -> hardware.vnodeNames().stream());
-        return Stream.concat(Stream.of(mom), vnodes).flatMap(name -> node(name).stream());
-    }
-
     public List<Job> jobsOfMom(String mom) {
         return nodesOfMom(mom)
                 .flatMap(node -> nodeLoad(node.name()).jobs().stream())
@@ -343,24 +244,6 @@ public final class ClusterState {
 
     public Tally serverTally() {
         return serverTally;
-    }
-
-    public boolean hasTiedNodes(String queue) {
-        return nodesByTie.keySet().stream().anyMatch(tie -> tie.queue().equals(queue));
-    }
-
-    /** Counts only one partition's nodes, which are all that its scheduler sees. */
-    public boolean hasTiedNodes(String queue, String partition) {
-        return nodesByTie.containsKey(new Tie(queue, partition));
-    }
-
-    public boolean hasNodes(String partition) {
-        return nodesByPartition.containsKey(partition);
-    }
-
-    /** The CPUs of a partition's nodes that are in service. */
-    public long cpusUp(String partition) {
-        return cpusUpByPartition.getOrDefault(partition, 0L);
     }
 
     private @Nullable Job replaceJob(Change.OfJob change) {
@@ -410,37 +293,10 @@ public final class ClusterState {
     }
 
     private void replaceObject(Kind kind, String name, @Nullable Configured object) {
-        Map<String, Configured> named = objects.computeIfAbsent(kind, absent -> new LinkedHashMap<>());
-        Configured before = object == null ? named.remove(name) : named.put(name, object);
-        if (before instanceof Node node) {
-            count(node, -1);
-        }
-        if (object instanceof Node node) {
-            count(node, 1);
-        }
+        put(kind, name, object);
         if (kind != Kind.NODE) {
             quotas.forgetRules();
             budgets.forgetRules();
         }
-        if (kind == Kind.RESOURCE) {
-            catalog = new Catalog(named.values().stream()
-                    .map(resource -> ((CustomResource) resource).definition())
-                    .toList());
-        }
-    }
-
-    private void count(Node node, int sign) {
-        long cpus = node.isInService() ? sign * node.available().amount(BuiltIn.NCPUS) : 0;
-        if (cpus != 0) {
-            cpusUpByPartition.merge(node.partition(), cpus, (a, b) -> a + b == 0 ? null : a + b);
-        }
-        nodesByPartition.merge(node.partition(), sign, ClusterState::sumUnlessZero);
-        node.queue()
-                .ifPresent(
-                        queue -> nodesByTie.merge(new Tie(queue, node.partition()), sign, ClusterState::sumUnlessZero));
-    }
-
-    static @Nullable Integer sumUnlessZero(Integer a, Integer b) {
-        return a + b == 0 ? null : a + b;
     }
 }

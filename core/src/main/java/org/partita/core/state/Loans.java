@@ -34,7 +34,7 @@ public final class Loans {
                 guests.compute(job.id(), (id, before) -> sign > 0 ? job : null);
                 partsByLenderAndNode
                         .computeIfAbsent(part.lender(), lender -> new TreeMap<>())
-                        .merge(part.node(), sign, ClusterState::sumUnlessZero);
+                        .merge(part.node(), sign, Configuration::sumUnlessZero);
             }
         }
     }

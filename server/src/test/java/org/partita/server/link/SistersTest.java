@@ -96,7 +96,7 @@ class SistersTest {
         moms.values().forEach(mom -> assertThat(mom.take()).containsExactly(new ToMom.Stop(run)));
         end("a", Cause.STOPPED, 271);
         end("b", Cause.STOPPED, 271);
-        server.advance(MomLinks.SISTER_PATIENCE_SECONDS);
+        server.advance(RunDirector.SISTER_PATIENCE_SECONDS);
         links.giveUpSisters();
         assertThat(server.state(job)).isEqualTo('E');
         server.advance(10);

@@ -1,0 +1,168 @@
+package org.partita.core.state;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.Settings;
+import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.CustomResource;
+import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.Lending;
+import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Partition;
+import org.partita.core.cluster.Queue;
+import org.partita.core.cluster.Sched;
+import org.partita.core.cluster.Server;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.Catalog;
+
+/** The part of a {@link ClusterState} that qmgr configures: the server, queues, nodes, schedulers and the like. */
+public abstract sealed class Configuration permits ClusterState {
+    private record Tie(String queue, String partition) {}
+
+    private final Map<Kind, Map<String, Configured>> objects = new EnumMap<>(Kind.class);
+    private final Map<Tie, Integer> nodesByTie = new HashMap<>();
+    private final Map<String, Integer> nodesByPartition = new HashMap<>();
+    private final Map<String, Long> cpusUpByPartition = new HashMap<>();
+    private Catalog catalog = new Catalog(List.of());
+
+    public Server server() {
+        return (Server) all(Kind.SERVER).iterator().next();
+    }
+
+    public Lending lending(String partition) {
+        return new Lending(
+                partition.equals(Partition.DEFAULT)
+                        ? server().settings()
+                        : find(Kind.PARTITION, partition)
+                                .map(Configured::settings)
+                                .orElse(Settings.NONE));
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    /** In the order in which they were created. */
+    public Collection<Configured> all(Kind kind) {
+        return Collections.unmodifiableCollection(
+                objects.getOrDefault(kind, Map.of()).values());
+    }
+
+    public Optional<Configured> find(Kind kind, String name) {
+        return Optional.ofNullable(objects.getOrDefault(kind, Map.of()).get(name));
+    }
+
+    public Stream<Queue> queues() {
+        return all(Kind.QUEUE).stream().map(Queue.class::cast);
+    }
+
+    public Optional<Queue> queue(String name) {
+        return find(Kind.QUEUE, name).map(Queue.class::cast);
+    }
+
+    public Stream<Node> nodes() {
+        return all(Kind.NODE).stream().map(Node.class::cast);
+    }
+
+    public Optional<Node> node(String name) {
+        return find(Kind.NODE, name).map(Node.class::cast);
+    }
+
+    /** Their names, {@link Partition#DEFAULT} first. */
+    public Stream<String> partitions() {
+        return Stream.concat(
+                Stream.of(Partition.DEFAULT), all(Kind.PARTITION).stream().map(Configured::name));
+    }
+
+    public Stream<Sched> scheds() {
+        return all(Kind.SCHED).stream().map(Sched.class::cast);
+    }
+
+    public Optional<Sched> sched(String name) {
+        return find(Kind.SCHED, name).map(Sched.class::cast);
+    }
+
+    public Sched defaultSched() {
+        return sched(Sched.DEFAULT).orElseThrow();
+    }
+
+    /** The one that answers for a partition as a whole: for its reservations and its loans. */
+    public Optional<Sched> schedOf(String partition) {
+        return scheds().filter(sched -> sched.partitions().contains(partition)
+                        && sched.splitQueues().isEmpty())
+                .findFirst();
+    }
+
+    /** The one that starts a queue's jobs. */
+    public Optional<Sched> schedOf(Queue queue) {
+        return scheds().filter(sched -> sched.serves(queue)).findFirst();
+    }
+
+    /** The node that a mom is named after, and the vnodes that it has. */
+    public Stream<Node> nodesOfMom(String mom) {
+        Stream<String> vnodes =
+                node(mom).map(Node::hardware).stream().flatMap(hardware -> hardware.vnodeNames().stream());
+        return Stream.concat(Stream.of(mom), vnodes).flatMap(name -> node(name).stream());
+    }
+
+    public boolean hasTiedNodes(String queue) {
+        return nodesByTie.keySet().stream().anyMatch(tie -> tie.queue().equals(queue));
+    }
+
+    /** Counts only one partition's nodes, which are all that its scheduler sees. */
+    public boolean hasTiedNodes(String queue, String partition) {
+        return nodesByTie.containsKey(new Tie(queue, partition));
+    }
+
+    public boolean hasNodes(String partition) {
+        return nodesByPartition.containsKey(partition);
+    }
+
+    /** The CPUs of a partition's nodes that are in service. */
+    public long cpusUp(String partition) {
+        return cpusUpByPartition.getOrDefault(partition, 0L);
+    }
+
+    Stream<Configured> objects() {
+        return objects.values().stream().flatMap(named -> named.values().stream());
+    }
+
+    void put(Kind kind, String name, @Nullable Configured object) {
+        Map<String, Configured> named = objects.computeIfAbsent(kind, absent -> new LinkedHashMap<>());
+        Configured before = object == null ? named.remove(name) : named.put(name, object);
+        if (before instanceof Node node) {
+            count(node, -1);
+        }
+        if (object instanceof Node node) {
+            count(node, 1);
+        }
+        if (kind == Kind.RESOURCE) {
+            catalog = new Catalog(named.values().stream()
+                    .map(resource -> ((CustomResource) resource).definition())
+                    .toList());
+        }
+    }
+
+    private void count(Node node, int sign) {
+        long cpus = node.isInService() ? sign * node.available().amount(BuiltIn.NCPUS) : 0;
+        if (cpus != 0) {
+            cpusUpByPartition.merge(node.partition(), cpus, (a, b) -> a + b == 0 ? null : a + b);
+        }
+        nodesByPartition.merge(node.partition(), sign, Configuration::sumUnlessZero);
+        node.queue()
+                .ifPresent(queue ->
+                        nodesByTie.merge(new Tie(queue, node.partition()), sign, Configuration::sumUnlessZero));
+    }
+
+    static @Nullable Integer sumUnlessZero(Integer a, Integer b) {
+        return a + b == 0 ? null : a + b;
+    }
+}
