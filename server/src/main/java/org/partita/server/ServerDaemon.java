@@ -123,7 +123,7 @@ final class ServerDaemon extends VerticleBase {
         List.of(power, meter).forEach(writer::addObserver);
         Gauges.register(metrics, writer, scheds, alerts);
         RestApi api = new RestApi(
-                vertx, writer, tenure, queries, tokens, hosts, payloads, moms, scheds, questions, desk, waits,
+                vertx, writer, tenure, queries, tokens, hosts, payloads, moms, scheds, questions, desk, waits, comments,
                 jobTokens, alerts, metrics);
         AccountingLog log =
                 new AccountingLog(vertx, new PendingLines(queries), conf.home().accountingLog(), zone);

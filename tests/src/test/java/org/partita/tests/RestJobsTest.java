@@ -1,14 +1,18 @@
 package org.partita.tests;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -204,6 +208,34 @@ class RestJobsTest {
                 .forEach((query, ids) -> assertThat(ids("jobs?name_prefix=sift-&" + query))
                         .as(query)
                         .isEqualTo(ids));
+    }
+
+    @Test
+    void aParentsChildrenAreListedLiveOrFinished() {
+        String parent = rest.submit("{'script': '#PBS -h'}");
+        String child = "{'script': '#PBS -h -W parent=%s'}";
+        String live = rest.submit(child.formatted(parent));
+        String deleted = rest.submit(child.formatted(parent));
+        rest.submit(child.formatted(live));
+        rest.send("POST", "jobs/delete", "{'ids': ['" + deleted + "']}");
+
+        assertThat(ids("jobs?parent=" + parent)).containsExactly(live);
+        assertThat(ids("jobs?history=true&parent=" + parent)).containsExactly(live, deleted);
+        assertThat(rest.get("jobs?parent=nobody").status()).isEqualTo(400);
+    }
+
+    @Test
+    void aWaitEndsWhenItsSubjobIsDeletedBeforeItStarts() {
+        String subjob = rest.submit("{'script': '#PBS -h -J 1-2'}").replace("[]", "[1]");
+        String path = "jobs/" + URLEncoder.encode(subjob, UTF_8);
+        CompletableFuture<JsonNode> end =
+                CompletableFuture.supplyAsync(() -> rest.get(path + "?wait=300").json());
+        rest.get(path + "?wait=1");
+        rest.send("POST", "jobs/delete", "{'ids': ['" + subjob + "']}");
+
+        assertThat(end)
+                .succeedsWithin(Duration.ofSeconds(20))
+                .matches(job -> job.get("job_state").asText().equals("X"));
     }
 
     private List<String> paged(String query, int limit) {

@@ -262,6 +262,7 @@ class StoreTest {
         Writer writer = open("one", () -> Instant.ofEpochSecond(clock.get()));
         Function<Edit, Command<?>> set =
                 edit -> new Configure(ROOT, Configure.Verb.CHANGE, Kind.NODE, "n", List.of(edit));
+        run(writer, new Configure(ROOT, Configure.Verb.CREATE, Kind.NODE, "n", List.of()));
         for (Command<?> command : List.of(
                 new MomArrived(new FromMom.Hello("n", Build.hardware("n"), List.of(), List.of())),
                 set.apply(new Edit("comment", Edit.Op.SET, "no matter")),

@@ -44,7 +44,7 @@ public final class Agent implements AutoCloseable {
     /** Each link has at most a few tasks under way, so MOST_LINKS bounds this too. */
     private final ExecutorService pool = Executors.newCachedThreadPool();
 
-    private final Turns turns = new Turns(THREADS_A_USER);
+    private final UserThreads turns = new UserThreads(THREADS_A_USER);
     private final Budget budget = new Budget(SPARE_INPUT_BYTES, LINKS_A_USER);
     private final Callers callers;
     private int links;

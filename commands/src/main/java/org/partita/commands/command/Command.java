@@ -1,6 +1,7 @@
 package org.partita.commands.command;
 
 import org.partita.core.error.ErrorCode;
+import org.partita.core.syntax.Arguments;
 import org.partita.core.syntax.Syntax;
 
 /** One command. A single instance serves every call, from many threads, so it keeps no state. */
@@ -13,6 +14,11 @@ public interface Command {
      * returns {@link Next#after}. To fail, it throws a Refusal, a {@link Failure} or a UsageError.
      */
     Next run(Call call);
+
+    /** What --help prints. */
+    default String help(Arguments arguments) {
+        return syntax().help();
+    }
 
     /** The exit status when the server cannot be reached. PBS's commands differ in it. */
     default int unreachableStatus() {

@@ -52,7 +52,7 @@ public final class Execution {
         Arguments arguments = command.syntax().parse(call.invocation().arguments());
         call = new Call(call.invocation(), arguments, call.server(), call.out());
         if (arguments.has(Syntax.HELP)) {
-            call.out().print(command.syntax().help());
+            call.out().print(command.help(arguments));
         } else if (arguments.has(Syntax.VERSION)) {
             call.out().line(Version.LINE);
         } else {

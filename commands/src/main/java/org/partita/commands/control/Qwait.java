@@ -2,20 +2,16 @@ package org.partita.commands.control;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import org.partita.commands.client.Client;
 import org.partita.commands.client.Request;
-import org.partita.commands.client.Response;
-import org.partita.commands.client.Unreachable;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
+import org.partita.commands.command.LongPoll;
 import org.partita.commands.command.Next;
 import org.partita.commands.query.Destination;
 import org.partita.core.api.Api;
 import org.partita.core.api.WaitRequest;
 import org.partita.core.api.WaitResult;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Refusal;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.Members;
 import org.partita.core.json.Json;
@@ -25,7 +21,7 @@ import org.partita.core.syntax.Syntax;
 /** qwait. It holds no thread, and outlasts restarts of the server and of the agent. */
 public final class Qwait implements Command {
     private static final Duration POLL = Duration.ofMinutes(4);
-    private static final Duration PAUSE = Duration.ofMillis(500);
+
     private static final Duration WAIT_FOR_AGENT = Duration.ofMinutes(10);
     private static final int MOST_NAMED = 20;
     private static final Syntax SYNTAX = new Syntax(
@@ -61,19 +57,14 @@ public final class Qwait implements Command {
     }
 
     private static Next ask(Call call, Request request) {
-        CompletableFuture<Response> answer = call.server().start(request);
-        return Next.after(answer, () -> {
-            try {
-                WaitResult result =
-                        Json.MAPPER.convertValue(Client.await(answer).json(), WaitResult.class);
-                return result.done() ? report(result.failed()) : ask(call, request);
-            } catch (Unreachable | Refusal e) {
-                if (e instanceof Refusal refusal && refusal.code() != ErrorCode.UNAVAILABLE) {
-                    throw e;
-                }
-                return Next.after(call.invocation().delay(PAUSE), () -> ask(call, request));
-            }
-        });
+        return new LongPoll(call, null)
+                .ask(
+                        request,
+                        answer -> {
+                            WaitResult result = Json.MAPPER.convertValue(answer, WaitResult.class);
+                            return result.done() ? report(result.failed()) : ask(call, request);
+                        },
+                        () -> ask(call, request));
     }
 
     private static Next report(List<String> failed) {

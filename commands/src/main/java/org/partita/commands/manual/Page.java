@@ -62,7 +62,7 @@ public record Page(String name, String description, List<String> usage, List<Opt
     }
 
     /** A page for each subcommand that this one's usage names, from the lines and options that are about it. */
-    Stream<Page> subcommands() {
+    public Stream<Page> subcommands() {
         return usage.stream()
                 .filter(line -> line.matches(Pattern.quote(name) + " [a-z].*"))
                 .map(line -> line.split(" ", -1)[1])
@@ -80,6 +80,11 @@ public record Page(String name, String description, List<String> usage, List<Opt
                 description.lines().filter(line -> line.startsWith(word + " ")).collect(Collectors.joining("\n")),
                 forms,
                 options.stream().filter(option -> typed.contains(option.name())).toList());
+    }
+
+    /** As --help prints it. */
+    public String help() {
+        return new Syntax(name, description, "usage: " + String.join("\n       ", usage) + "\n", options).help();
     }
 
     String fileName() {

@@ -8,6 +8,7 @@ import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
 import org.partita.commands.layout.JsonDocument;
+import org.partita.commands.manual.Page;
 import org.partita.commands.query.SchedOption;
 import org.partita.core.api.Api;
 import org.partita.core.api.Estimate;
@@ -51,7 +52,8 @@ public final class PartitaCommand implements Command {
                    partita budget [-F json]
                    partita check [-F json]
                    partita changes [kind [name [attribute]]] [--user user] [--last count] [-F json]
-                   partita report [kind [--by key] [--per day|week|month] [--from date] [--to date] [-F csv|json]]
+                   partita report [kind [--by key] [--per day|week|month] [--from date] [--to date] [--resource name] [-I sched_name] [-F csv|json|swf]]
+                   partita report nodes [--node name] [--at time]
                    partita web
                    partita token create [--name name] [--read-only] [--expires time]
                    partita token list [--user user | --all] [-F json]
@@ -78,6 +80,18 @@ public final class PartitaCommand implements Command {
     @Override
     public Syntax syntax() {
         return SYNTAX;
+    }
+
+    @Override
+    public String help(Arguments arguments) {
+        return Page.of(SYNTAX)
+                .subcommands()
+                .filter(page -> arguments.operands().stream()
+                        .limit(1)
+                        .anyMatch(word -> page.name().equals("partita " + word)))
+                .findFirst()
+                .map(Page::help)
+                .orElseGet(SYNTAX::help);
     }
 
     @Override

@@ -1,22 +1,17 @@
 package org.partita.commands.qsub;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.partita.commands.client.Client;
 import org.partita.commands.client.Request;
-import org.partita.commands.client.Response;
-import org.partita.commands.client.Unreachable;
 import org.partita.commands.command.Call;
+import org.partita.commands.command.LongPoll;
 import org.partita.commands.command.Next;
 import org.partita.commands.invocation.Signal;
-import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Refusal;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.syntax.Failure;
 
@@ -24,17 +19,16 @@ import org.partita.core.syntax.Failure;
 final class JobWait {
     private static final int NO_STATUS = 3;
 
-    private static final Duration PAUSE = Duration.ofMillis(500);
     private static final Set<Signal> ENDING =
             EnumSet.of(Signal.HANGUP, Signal.INTERRUPT, Signal.QUIT, Signal.TERMINATE);
 
-    private final Call call;
+    private final LongPoll poll;
     private final String job;
     private volatile @Nullable Signal signal;
     private volatile CompletableFuture<?> awaited;
 
     private JobWait(Call call, String job) {
-        this.call = call;
+        poll = new LongPoll(call, job, this::after);
         this.job = job;
         awaited = CompletableFuture.completedFuture(job);
     }
@@ -47,24 +41,11 @@ final class JobWait {
     }
 
     private Next ask() {
-        CompletableFuture<Response> answer = call.server()
-                .start(Request.waitingFor(job, ChronoUnit.FOREVER.getDuration())
-                        .with("fields", JobAttributes.STATE.name() + "," + JobAttributes.EXIT_STATUS.name()));
-        return after(answer, () -> read(answer));
-    }
-
-    private Next read(CompletableFuture<Response> answer) {
-        try {
-            JsonNode status = Client.await(answer).json();
-            return status.path(JobAttributes.STATE.name()).asText().equals("F") ? exit(status) : ask();
-        } catch (Unreachable e) {
-            return pause();
-        } catch (Refusal e) {
-            if (e.code() != ErrorCode.UNAVAILABLE) {
-                throw e.about(job);
-            }
-            return pause();
-        }
+        return poll.ask(
+                Request.waitingFor(job, ChronoUnit.FOREVER.getDuration())
+                        .with("fields", JobAttributes.STATE.name() + "," + JobAttributes.EXIT_STATUS.name()),
+                status -> status.path(JobAttributes.STATE.name()).asText().equals("F") ? exit(status) : ask(),
+                this::ask);
     }
 
     private Next exit(JsonNode status) {
@@ -75,10 +56,6 @@ final class JobWait {
                             + status.path("deleted_by").asText());
         }
         return Next.exit(status.path(JobAttributes.EXIT_STATUS.name()).asInt(NO_STATUS) & 0xff);
-    }
-
-    private Next pause() {
-        return after(call.invocation().delay(PAUSE), this::ask);
     }
 
     private Next after(CompletableFuture<?> event, Supplier<Next> step) {

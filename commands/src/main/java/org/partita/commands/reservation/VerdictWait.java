@@ -1,32 +1,29 @@
 package org.partita.commands.reservation;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.CompletableFuture;
-import org.partita.commands.client.Client;
 import org.partita.commands.client.Request;
-import org.partita.commands.client.Response;
-import org.partita.commands.client.Unreachable;
 import org.partita.commands.command.Call;
+import org.partita.commands.command.LongPoll;
 import org.partita.commands.command.Next;
 import org.partita.core.api.Api;
 import org.partita.core.api.ReservationVerdict;
-import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Refusal;
 import org.partita.core.json.Json;
 
 /** -I: waits for a new reservation to be confirmed or denied, through any outage and holding no thread. */
 final class VerdictWait {
     private static final long LONGEST_POLL_SECONDS = 240;
-    private static final Duration PAUSE = Duration.ofMillis(500);
 
     private final Call call;
+    private final LongPoll poll;
     private final Instant deadline;
     private final boolean givesUp;
     private ReservationVerdict latest;
 
     private VerdictWait(Call call, ReservationVerdict first, long seconds) {
         this.call = call;
+        poll = new LongPoll(call, first.id());
         latest = first;
         deadline = now().plusSeconds(Math.abs(seconds));
         givesUp = seconds < 0;
@@ -60,27 +57,19 @@ final class VerdictWait {
         long seconds = Math.min(
                 LONGEST_POLL_SECONDS,
                 Duration.between(now(), deadline).plusMillis(999).toSeconds());
-        CompletableFuture<Response> answer = call.server()
-                .start(Request.get(path() + "/verdict")
+        return poll.ask(
+                Request.get(path() + "/verdict")
                         .with("wait", Long.toString(seconds))
-                        .withPatience(Duration.ofSeconds(seconds + 30)));
-        return Next.after(answer, () -> read(answer));
+                        .withPatience(Duration.ofSeconds(seconds + 30)),
+                this::read,
+                this::next);
     }
 
-    private Next read(CompletableFuture<Response> answer) {
-        try {
-            latest = Json.MAPPER.convertValue(Client.await(answer).json(), ReservationVerdict.class);
-            if (latest.state() != ReservationVerdict.State.UNCONFIRMED || !now().isBefore(deadline)) {
-                return next();
-            }
-        } catch (Unreachable outage) {
-            // The request is stored, so it is asked after again.
-        } catch (Refusal refusal) {
-            if (refusal.code() != ErrorCode.UNAVAILABLE) {
-                throw refusal.about(latest.id());
-            }
-        }
-        return Next.after(call.invocation().delay(PAUSE), this::next);
+    private Next read(JsonNode answer) {
+        latest = Json.MAPPER.convertValue(answer, ReservationVerdict.class);
+        return latest.state() == ReservationVerdict.State.UNCONFIRMED && now().isBefore(deadline)
+                ? poll.pause(this::next)
+                : next();
     }
 
     private String path() {

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class BoundsTest {
     @Test
     void aUsersExtraTaskWaitsAndOtherUsersDoNot() {
-        Turns turns = new Turns(1);
+        UserThreads turns = new UserThreads(1);
         List<String> ran = new ArrayList<>();
         turns.take("alice", () -> {
             turns.take("alice", () -> ran.add("second"));

@@ -28,10 +28,10 @@ public record ReservationVerdict(String id, State state, List<Objection> reasons
     /**
      * One scheduler's answer for one partition.
      *
-     * @param sched absent if the partition has none, or if the server objects
+     * @param scheduler absent if the partition has none, or if the server objects
      */
     public record Objection(
-            @Nullable String sched, @Nullable String partition, String reason) {
+            @Nullable String scheduler, @Nullable String partition, String reason) {
         public static String textOf(List<Objection> objections) {
             return objections.stream().map(Objection::text).collect(Collectors.joining("; "));
         }
@@ -39,7 +39,7 @@ public record ReservationVerdict(String id, State state, List<Objection> reasons
         public String text() {
             String where =
                     partition == null || partition.equals(Partition.DEFAULT) ? "" : " (partition " + partition + ")";
-            return sched == null ? reason : "scheduler " + sched + where + ": " + reason;
+            return scheduler == null ? reason : "scheduler " + scheduler + where + ": " + reason;
         }
     }
 }

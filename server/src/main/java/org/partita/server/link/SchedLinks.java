@@ -238,14 +238,15 @@ public final class SchedLinks implements Observer {
             session.passMicros = Stream.concat(Stream.of(passed.micros()), session.passMicros.stream())
                     .limit(PASSES_KEPT)
                     .toList();
-            metrics.timer("partita.sched.pass", "sched", session.name).record(passed.micros(), TimeUnit.MICROSECONDS);
+            metrics.timer("partita.scheduler.pass", "scheduler", session.name)
+                    .record(passed.micros(), TimeUnit.MICROSECONDS);
         }
     }
 
     private void answer(Session session, FromSched.Proposal proposal, List<ToSched.Refused> refused) {
         for (ToSched.Refused refusal : refused) {
             String reason = refusal.reason().kind();
-            metrics.counter("partita.starts.refused", "sched", session.name, "reason", reason)
+            metrics.counter("partita.starts.refused", "scheduler", session.name, "reason", reason)
                     .increment();
         }
         session.peer.send(new ToSched.Verdict(proposal.id(), refused));

@@ -32,28 +32,33 @@ import picocli.CommandLine.ScopeType;
             RestoreCommand.class
         })
 public final class LocalMain implements IVersionProvider {
+    private static final String SERVED_ELSEWHERE = """
+              server   Runs the server in the foreground.
+              agent    Runs the agent in the foreground.
+
+            Commands for a cluster that is up:
+              web         Prints a link that signs you in to the dashboard.
+              token       Makes, lists and revokes tokens for the REST API.
+              estimate    Suggests a request from your past jobs.
+              budget      Shows what is left of your budgets.
+              report      Shows where the machine's time went.
+              policy      Prints a scheduler's policy and passes.
+              simulate    Tries a policy on today's queue, or on a trace.
+              snapshot    Prints what a scheduler sees, as JSON.
+              partitions  Suggests partitions.
+              check       Audits the configuration and names the remedies.
+              changes     Prints who changed the configuration.
+              host        Invites, lists and revokes the cluster's hosts.
+
+            'partita COMMAND --help' says more.""";
+
     public static void main(String[] arguments) {
         Logs.off();
         CommandLine partita = new CommandLine(new LocalMain())
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((error, given) -> misused(error))
                 .setExecutionExceptionHandler(LocalMain::failed);
-        partita.getCommandSpec()
-                .usageMessage()
-                .footer(
-                        "  web  Prints a link that signs you in to the dashboard.",
-                        "  policy  Prints a scheduler's policy and passes; see 'partita policy --help'.",
-                        "  simulate  Tries a policy on a trace or on today's queue; see 'partita simulate --help'.",
-                        "  partitions  Suggests partitions; see 'partita partitions --help'.",
-                        "  report      Shows where the machine's time went; see 'partita report --help'.",
-                        "  snapshot  Prints what a scheduler sees, as JSON; see 'partita snapshot --help'.",
-                        "  budget    Shows what is left of your budgets.",
-                        "  check  Audits the configuration and names the remedies; see 'partita check --help'.",
-                        "  changes  Prints who changed the configuration; see 'partita changes --help'.",
-                        "  estimate  Suggests a request from your past jobs; see 'partita estimate --help'.",
-                        "  server, agent  Run that daemon in the foreground.",
-                        "  host      Invites, lists and revokes the hosts of a cluster; see 'partita host --help'.",
-                        "  token  Makes, lists and revokes tokens for the REST API; see 'partita token --help'.");
+        partita.getCommandSpec().usageMessage().footer(SERVED_ELSEWHERE);
         System.exit(partita.execute(arguments.length == 0 ? new String[] {"--help"} : arguments));
     }
 

@@ -50,7 +50,6 @@ import org.partita.server.rest.job.JobListRoute;
 import org.partita.server.rest.job.JobOrderRoutes;
 import org.partita.server.rest.job.JobReadRoutes;
 import org.partita.server.rest.job.JobRenderer;
-import org.partita.server.rest.job.JobWaiters;
 import org.partita.server.rest.job.JobWriteRoutes;
 import org.partita.server.rest.job.ScriptReader;
 import org.partita.server.rest.job.Submitter;
@@ -104,6 +103,7 @@ public record RestApi(
         SchedQuestions questions,
         ReservationDesk reservations,
         Waits waits,
+        JobComments comments,
         JobTokens jobTokens,
         Alerts alerts,
         PrometheusMeterRegistry metrics) {
@@ -133,9 +133,7 @@ public record RestApi(
 
         History history = new History(queries);
         Authenticator authenticator = new Authenticator(hosts, tokens, jobTokens);
-        JobWaiters waiters = new JobWaiters(vertx);
-        writer.addObserver(waiters);
-        JobComments comments = new JobComments(scheds::plan, zone);
+
         JobStatus jobStatus = new JobStatus(comments, moms::sample, writer::now);
 
         JobRenderer renderer = new JobRenderer(writer, payloads, jobStatus);
@@ -159,7 +157,7 @@ public record RestApi(
         new JobWriteRoutes(writer, submitter, finder, hooks).addTo(routes);
         new JobOrderRoutes(writer, finder, moms, new Runner(writer, questions)).addTo(routes);
         new JobListRoute(writer, history, finder, renderer).addTo(routes);
-        new JobReadRoutes(writer, finder, renderer, waiters, new Explainer(writer, questions, comments), submitter)
+        new JobReadRoutes(writer, finder, renderer, waits, new Explainer(writer, questions, comments), submitter)
                 .addTo(routes);
         new EventRoute(
                         vertx,

@@ -30,7 +30,8 @@ public final class History {
             @Nullable String queue,
             List<String> users,
             List<String> names,
-            @Nullable JobSearch search) {}
+            @Nullable JobSearch search,
+            @Nullable Long parent) {}
 
     private static final int MOST_OF_A_TREE = 1_000_000;
     private static final int PURGE_SLICE = 2000;
@@ -105,6 +106,10 @@ public final class History {
         if (!filter.names().isEmpty()) {
             parameters.addArrayOfString(filter.names().toArray(String[]::new));
             sql.append(" AND name = ANY ($").append(parameters.size()).append(')');
+        }
+        if (filter.parent() != null) {
+            sql.append(" AND parent_id = $")
+                    .append(parameters.addLong(filter.parent()).size());
         }
         if (filter.search() != null) {
             sql.append(filter.search().narrowing(parameters));

@@ -22,7 +22,7 @@ public final class Hosts {
 
     private final Queries queries;
     private final LongSupplier clock;
-    private final Turns turns;
+    private final OneAtATime turns;
     private final Host own;
     private final boolean networked;
     private final Map<String, Host> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -35,7 +35,7 @@ public final class Hosts {
 
         this.queries = queries;
         this.clock = clock;
-        turns = new Turns(vertx);
+        turns = new OneAtATime(vertx);
         own = new Host(
                 conf.home().hostName(), Tokens.hash(conf.home().readCredential()), true, clock.getAsLong(), null);
         networked = Way.isSecure(conf.url());

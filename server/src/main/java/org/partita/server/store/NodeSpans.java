@@ -36,7 +36,7 @@ final class NodeSpans {
             FROM %s LEFT JOIN partita.node_spans old ON %s
             WHERE new.state IS NOT NULL AND %s""".formatted(WHEN, CHANGES, OPEN, DIFFERS);
 
-    /** What a batch leaves of a node: nothing, if it was deleted. */
+    /** What a batch leaves of a node: nothing, if it was deleted or its mom has yet to connect. */
     private record Last(long at, Optional<Node> node) {}
 
     private NodeSpans() {}
@@ -45,7 +45,9 @@ final class NodeSpans {
         Map<String, Last> byName = new LinkedHashMap<>();
         for (Entry entry : batch.entries()) {
             if (entry.change() instanceof Change.Put put && put.object() instanceof Node node) {
-                byName.put(node.name(), new Last(entry.at(), Optional.of(node)));
+                byName.put(
+                        node.name(),
+                        new Last(entry.at(), node.hardware() == null ? Optional.empty() : Optional.of(node)));
             } else if (entry.change() instanceof Change.Remove remove && remove.kind() == Kind.NODE) {
                 byName.put(remove.name(), new Last(entry.at(), Optional.empty()));
             }

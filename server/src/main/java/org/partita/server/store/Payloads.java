@@ -31,7 +31,7 @@ public final class Payloads implements Observer {
     private final Lookups<Long, Payload> small;
     private final Lookups<String, Long> keys;
     private final NavigableMap<Long, Payload> recent = new TreeMap<>();
-    private final Turns large;
+    private final OneAtATime large;
     private Supplier<Future<?>> flushed = Future::succeededFuture;
 
     public Payloads(Queries queries) {

@@ -93,8 +93,8 @@ public final class Queries {
         return other;
     }
 
-    Turns turns() {
-        return new Turns(vertx);
+    OneAtATime turns() {
+        return new OneAtATime(vertx);
     }
 
     public <T> Future<List<T>> list(String sql, Tuple parameters, Function<Row, T> read) {

@@ -29,14 +29,14 @@ public final class Tokens {
 
     private final Queries queries;
     private final LongSupplier clock;
-    private final Turns turns;
+    private final OneAtATime turns;
     /** Oldest first, and so each after the token that made it. */
     private final Map<String, Token> byHash = new LinkedHashMap<>();
 
     public Tokens(Vertx vertx, Queries queries, LongSupplier clock) {
         this.queries = queries;
         this.clock = clock;
-        turns = new Turns(vertx);
+        turns = new OneAtATime(vertx);
     }
 
     /** It may have expired. */

@@ -33,6 +33,8 @@ public final class OpenWait {
     /** Whether it is known which of the named jobs had finished before it began. */
     boolean informed;
 
+    private @Nullable Job lastEnded;
+
     public OpenWait(@Nullable RunId run, @Nullable Set<Long> named, @Nullable String key) {
         if (run == null && named == null) {
             throw ErrorCode.INVALID_REQUEST.because("outside a job, name the jobs to wait for");
@@ -48,6 +50,11 @@ public final class OpenWait {
         return answer.future();
     }
 
+    /** The last of its jobs that it has seen finished. */
+    public Optional<Job> lastEnded() {
+        return Optional.ofNullable(lastEnded);
+    }
+
     /** What it still waits for. */
     Set<Long> awaited(ClusterState view) {
         return named == null ? view.kin().membersOf(requireNonNull(run).job()) : open;
@@ -56,6 +63,7 @@ public final class OpenWait {
     /** Takes in a job, if it has finished. */
     void heard(Job job) {
         job.outcome().ifPresent(outcome -> {
+            lastEnded = job;
             if (open.remove(job.id()) && !outcome.isSuccess()) {
                 failed.add(job.id());
                 if (run != null && !outcome.isDropped() && job.head().equals(OptionalLong.of(run.job()))) {

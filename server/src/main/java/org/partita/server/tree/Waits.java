@@ -3,6 +3,7 @@ package org.partita.server.tree;
 import static java.util.Objects.requireNonNull;
 
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -70,6 +72,11 @@ public final class Waits implements Observer {
                             advance(wait);
                         },
                         wait.answer::tryFail);
+    }
+
+    public void expireAfter(long seconds, OpenWait wait, Vertx vertx) {
+        long timer = vertx.setTimer(Math.max(1, TimeUnit.SECONDS.toMillis(seconds)), id -> expire(wait));
+        wait.answer().onComplete(answered -> vertx.cancelTimer(timer));
     }
 
     /** Its time is up, and its caller is about to ask again. */

@@ -88,7 +88,7 @@ class SchedLinksTest {
         sched.say(new FromSched.Passed(30));
         sched.say(new FromSched.Passed(70));
 
-        var passes = metrics.get("partita.sched.pass").tag("sched", "s").timer();
+        var passes = metrics.get("partita.scheduler.pass").tag("scheduler", "s").timer();
         assertThat(passes.count()).isEqualTo(2);
         assertThat(passes.totalTime(TimeUnit.MICROSECONDS)).isEqualTo(100);
     }

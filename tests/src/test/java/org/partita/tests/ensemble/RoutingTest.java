@@ -40,7 +40,7 @@ class RoutingTest {
         ReservationVerdict verdict = reserving.ask(SOON + "select=4:ncpus=4");
         assertThat(verdict.state()).isEqualTo(DENIED);
         assertThat(verdict.reasons())
-                .map(ReservationVerdict.Objection::sched)
+                .map(ReservationVerdict.Objection::scheduler)
                 .containsExactlyInAnyOrder("default", "sa", "sb");
         assertThat(cluster.server.view().reservations().all()).isEmpty();
         assertThat(cluster.server.view().queue("R0")).isEmpty();
@@ -97,7 +97,7 @@ class RoutingTest {
     void namingASchedulerAsksNoOther() {
         assertThat(partitionFor(SOON + "select=1:ncpus=4 sched=sa")).isEqualTo("a");
         assertThat(reserving.ask(SOON + "select=3:ncpus=4 sched=sb").reasons())
-                .map(ReservationVerdict.Objection::sched)
+                .map(ReservationVerdict.Objection::scheduler)
                 .containsExactly("sb");
     }
 

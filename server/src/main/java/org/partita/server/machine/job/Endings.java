@@ -1,6 +1,5 @@
 package org.partita.server.machine.job;
 
-import org.jspecify.annotations.Nullable;
 import org.partita.core.fairshare.RunEnd;
 import org.partita.core.job.ExitStatus;
 import org.partita.core.job.Holds;
@@ -38,7 +37,8 @@ public final class Endings {
         }
         // A node's clock may differ from the server's.
         long at = Math.min(step.now(), Math.max(run.startedAt(), ended.endedAt()));
-        Outcome outcome = new Outcome(at, ended.exitStatus(), ended.usage(), deletedBy(job), ended.stagedOut());
+        Outcome outcome = new Outcome(
+                at, ended.exitStatus(), ended.usage(), job.deletedBy().orElse(null), ended.stagedOut());
         String actor = "mom " + node;
         String detail = ended.detail() == null ? "" : ": " + ended.detail();
         if (ended.cause().mayHaveRun()) {
@@ -90,7 +90,8 @@ public final class Endings {
     public static void lost(Step step, Job job, long until, String why) {
         long at = Math.min(
                 step.now(), Math.max(until, job.activeRun().orElseThrow().startedAt()));
-        Outcome outcome = new Outcome(at, ExitStatus.NODE_FAILED, usageUntil(at, job), deletedBy(job));
+        Outcome outcome = new Outcome(
+                at, ExitStatus.NODE_FAILED, usageUntil(at, job), job.deletedBy().orElse(null));
         charge(step, job, outcome, false);
         interrupted(step, job, outcome, why, Entry.SERVER);
     }
@@ -175,10 +176,6 @@ public final class Endings {
 
     private static String because(Job job) {
         return job.comment() == null ? "" : " because it was " + job.comment();
-    }
-
-    private static @Nullable String deletedBy(Job job) {
-        return job.deletedBy().orElse(null);
     }
 
     private static Usage usageUntil(long time, Job job) {

@@ -32,7 +32,8 @@ record JobFilter(
         Predicate<Job> criteria,
         List<String> names,
         long finishedSince,
-        @Nullable JobSearch search) {
+        @Nullable JobSearch search,
+        @Nullable Long parent) {
     private static final Parameter<String> QUEUE = Parameter.of("queue", AttributeType.TEXT, "The jobs of this queue");
     private static final Parameter<List<String>> USER = Parameter.of("user", AttributeType.LIST, "These users' jobs");
     private static final Parameter<List<String>> STATE =
@@ -43,7 +44,9 @@ record JobFilter(
             "search",
             AttributeType.TEXT,
             "The job with this id, and those with this text in their name, user or queue, in any case");
-    static final List<Parameter<?>> PARAMETERS = List.of(QUEUE, USER, STATE, HISTORY, SEARCH);
+    private static final Parameter<String> PARENT =
+            Parameter.of("parent", AttributeType.TEXT, "The children of this job");
+    static final List<Parameter<?>> PARAMETERS = List.of(QUEUE, USER, STATE, HISTORY, SEARCH, PARENT);
 
     static JobFilter of(Exchange exchange, ClusterState view) {
         Optional<String> queue = exchange.find(QUEUE);
@@ -63,7 +66,8 @@ record JobFilter(
                 JobCriteria.of(exchange),
                 exchange.all(JobCriteria.NAME),
                 exchange.find(JobCriteria.FINISHED_SINCE).orElse(0L),
-                exchange.find(SEARCH).map(JobSearch::of).orElse(null));
+                exchange.find(SEARCH).map(JobSearch::of).orElse(null),
+                exchange.find(PARENT).map(JobFinder::number).orElse(null));
     }
 
     boolean keeps(ClusterState view, Job job) {
@@ -71,6 +75,7 @@ record JobFilter(
                 && (users.isEmpty() || users.contains(job.spec().owner().user()))
                 && hasState(view.letterOf(job))
                 && (search == null || search.finds(job))
+                && (parent == null || (job.lineage() != null && job.lineage().parent() == parent))
                 && criteria.test(job);
     }
 
@@ -86,7 +91,7 @@ record JobFilter(
 
     /** For arrays whose subjobs may differ from them. */
     JobFilter forArrays() {
-        return new JobFilter(queue, users, "", readsHistory(), job -> true, names, finishedSince, search);
+        return new JobFilter(queue, users, "", readsHistory(), job -> true, names, finishedSince, search, parent);
     }
 
     boolean readsHistory() {

@@ -62,7 +62,8 @@ final class JobPages {
                                 filter.queue(),
                                 users,
                                 filter.names(),
-                                filter.search()),
+                                filter.search(),
+                                filter.parent()),
                         cursor,
                         newestFirst,
                         size)

@@ -3,7 +3,9 @@ package org.partita.server.rest.job;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.partita.core.api.Api;
 import org.partita.core.api.Explanation;
 import org.partita.core.api.FailedIndices;
@@ -15,16 +17,13 @@ import org.partita.server.rest.http.Route;
 import org.partita.server.rest.http.Routes;
 import org.partita.server.status.Audience;
 import org.partita.server.status.Explainer;
+import org.partita.server.tree.OpenWait;
+import org.partita.server.tree.Waits;
 import org.partita.server.writer.Writer;
 
 /** The routes that show and explain jobs. */
 public record JobReadRoutes(
-        Writer writer,
-        JobFinder finder,
-        JobRenderer renderer,
-        JobWaiters waiters,
-        Explainer explainer,
-        Submitter submitter) {
+        Writer writer, JobFinder finder, JobRenderer renderer, Waits waits, Explainer explainer, Submitter submitter) {
     public void addTo(Routes routes) {
         String one = Api.JOBS + "/:id";
 
@@ -60,7 +59,7 @@ public record JobReadRoutes(
         Optional<Long> wait = exchange.find(Parameter.WAIT);
         Optional<Job> live = writer.view().jobOrSubjob(id).map(job -> finder.readable(job, audience));
         Future<Optional<Job>> finished = live.isPresent() && wait.orElse(0L) > 0
-                ? waiters.await(id, wait.orElseThrow(), exchange)
+                ? watch(live.get(), wait.orElseThrow(), exchange)
                 : Future.succeededFuture(Optional.empty());
         // Someone who waits for a job gets its result even where history is off.
         long since = wait.isPresent() ? 0 : finder.horizon();
@@ -72,6 +71,16 @@ public record JobReadRoutes(
                         .response()
                         .putHeader(HttpHeaders.CONTENT_TYPE, Exchange.JSON)
                         .end(json));
+    }
+
+    /** Gives the finished job, unless the time is up, the reader has gone, or a subjob was deleted before it started. */
+    private Future<Optional<Job>> watch(Job job, long seconds, Exchange exchange) {
+        exchange.beginWait();
+        OpenWait wait = new OpenWait(null, Set.of(job.id()), null);
+        waits.begin(wait, named -> Future.succeededFuture(Map.of()));
+        waits.expireAfter(seconds, wait, exchange.context().vertx());
+        exchange.context().addEndHandler(ended -> waits.abandon(wait));
+        return wait.answer().map(failed -> wait.lastEnded());
     }
 
     private Future<Void> explain(Exchange exchange) {

@@ -1,13 +1,11 @@
 package org.partita.server.rest.job;
 
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.partita.core.api.Api;
@@ -102,16 +100,13 @@ public record TreeRoutes(Writer writer, History history, JobFinder finder, JobRe
                 ids == null ? null : ids.stream().map(JobFinder::number).collect(Collectors.toSet()),
                 exchange.idempotencyKey());
         Audience audience = new Audience(exchange.caller(), writer.role(exchange.caller()), Set.of());
-        Vertx vertx = exchange.context().vertx();
+
         // The time starts after the look-up, so that even the shortest wait learns of jobs that have finished.
         waits.begin(
                 wait,
                 named -> finder.find(named, 0)
-                        .onSuccess(found -> {
-                            long timer = vertx.setTimer(
-                                    Math.max(1, TimeUnit.SECONDS.toMillis(seconds)), id -> waits.expire(wait));
-                            wait.answer().onComplete(answered -> vertx.cancelTimer(timer));
-                        })
+                        .onSuccess(found -> waits.expireAfter(
+                                seconds, wait, exchange.context().vertx()))
                         .map(found -> {
                             exchange.beginWait();
                             return visible(named, found, audience);

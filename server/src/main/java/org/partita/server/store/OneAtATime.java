@@ -6,14 +6,14 @@ import java.util.function.Supplier;
 import org.partita.server.writer.Writer;
 
 /** Runs changes to a table one at a time, so that memory follows the table, and a load cannot bring back what was revoked. */
-final class Turns {
+final class OneAtATime {
     private static final int MOST_WAITING = 10_000;
 
     private final Vertx vertx;
     private Future<?> last = Future.succeededFuture();
     private int waiting;
 
-    Turns(Vertx vertx) {
+    OneAtATime(Vertx vertx) {
         this.vertx = vertx;
     }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Lets each user hold only so many threads, so that one user's stalled commands cannot use up the host's. */
-final class Turns {
+final class UserThreads {
     private final int most;
     private final Map<String, Line> lines = new HashMap<>();
 
@@ -19,7 +19,7 @@ final class Turns {
         int threads;
     }
 
-    Turns(int most) {
+    UserThreads(int most) {
         this.most = most;
     }
 
@@ -32,7 +32,7 @@ final class Turns {
             try {
                 next.run();
             } catch (RuntimeException e) {
-                LoggerFactory.getLogger(Turns.class).error("A task of {} failed", user, e);
+                LoggerFactory.getLogger(UserThreads.class).error("A task of {} failed", user, e);
             }
         }
     }
