@@ -73,7 +73,6 @@ void output_redirect(const Fields *order, const char *home, int report) {
         path = redirect(STDOUT_FILENO, order, home, report);
         dprintf(report, "stdout=%s%c", path, '\0');
         dup2(STDOUT_FILENO, STDERR_FILENO);
-        dprintf(report, "stdout=%s%c", path, '\0');
     }
     if (field(order, "stderr") && !have_one_destination(order)) {
         path = redirect(STDERR_FILENO, order, home, report);

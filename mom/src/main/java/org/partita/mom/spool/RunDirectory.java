@@ -42,6 +42,10 @@ record RunDirectory(Path path) {
     static final int MOST_NOTICES = 100;
     private static final String ORDER = "order";
     private static final String TAKEN = "taken";
+
+    /** The shepherd writes at the same time, under a name of its own. */
+    private static final String DRAFT = "mom.draft";
+
     private static final Pattern NAME = Pattern.compile("([1-8]?\\d{1,18})\\.(\\d{1,9})");
 
     static String name(RunId run) {
@@ -65,7 +69,7 @@ record RunDirectory(Path path) {
         }
         write(RunFiles.NODES, files.nodes(), "rw-r--r--");
         write(BOUNDS, files.bounds().bytes(), "rw-------");
-        Path draft = write("order.draft", order, "rw-------");
+        Path draft = write(DRAFT, order, "rw-------");
         Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx--x--x"));
         Files.move(draft, path.resolve(ORDER), StandardCopyOption.ATOMIC_MOVE);
     }
@@ -76,10 +80,7 @@ record RunDirectory(Path path) {
     }
 
     void replace(String name, Fields fields) throws IOException {
-        Files.move(
-                write(name + ".draft", fields.bytes(), "rw-------"),
-                path.resolve(name),
-                StandardCopyOption.ATOMIC_MOVE);
+        Files.move(write(DRAFT, fields.bytes(), "rw-------"), path.resolve(name), StandardCopyOption.ATOMIC_MOVE);
     }
 
     boolean has(String name) {
@@ -96,10 +97,7 @@ record RunDirectory(Path path) {
      */
     boolean post(long number, Notice notice) throws IOException {
         String kind = "." + notice.getClass().getSimpleName();
-        Files.move(
-                write("draft", Notices.fields(notice).bytes(), "rw-------"),
-                path.resolve("notice." + number + kind),
-                StandardCopyOption.ATOMIC_MOVE);
+        replace("notice." + number + kind, Notices.fields(notice));
         try (Stream<Path> files = Files.list(path)) {
             List<Path> alike = files.filter(file -> file.toString().endsWith(kind))
                     .sorted()

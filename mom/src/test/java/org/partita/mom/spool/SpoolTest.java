@@ -57,4 +57,13 @@ class SpoolTest {
                 .hasSize(RunDirectory.MOST_NOTICES + 1)
                 .contains("notice.1000.Limits", "notice.1200.Message");
     }
+
+    @Test
+    void theMomLeavesAloneWhatTheShepherdIsWriting(@TempDir Path root) throws IOException {
+        Path shepherds = Files.writeString(root.resolve("draft"), "half a status");
+        RunDirectory directory = new RunDirectory(root);
+        directory.post(1, new Notice.Message("text", true, false));
+        directory.replace(RunDirectory.BOUNDS, new Fields());
+        assertThat(shepherds).hasContent("half a status");
+    }
 }
