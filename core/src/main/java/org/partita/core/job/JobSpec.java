@@ -6,6 +6,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
 import org.partita.core.request.Request;
+import org.partita.core.value.Pool;
 
 /**
  * What was submitted, apart from the script and the environment.
@@ -28,8 +29,19 @@ public record JobSpec(
         Settings options) {
     public static final String DEFAULT_PROJECT = "_pbs_project_default";
 
+    private static final Pool<String> TEXTS = new Pool<>();
+    private static final Pool<Owner> OWNERS = new Pool<>();
+    private static final Pool<Request> REQUESTS = new Pool<>(Request::isWrittenAs);
+    private static final Pool<Output> OUTPUTS = new Pool<>();
+    private static final Pool<Settings> OPTIONS = new Pool<>();
+
     public JobSpec {
-        options = Objects.requireNonNullElse(options, Settings.NONE);
+        name = TEXTS.shared(name);
+        owner = OWNERS.shared(owner);
+        request = REQUESTS.shared(request);
+        output = OUTPUTS.shared(output);
+        project = TEXTS.shared(project);
+        options = OPTIONS.shared(Objects.requireNonNullElse(options, Settings.NONE));
         rerunnable &= !options.find(JobAttributes.INTERACTIVE).orElse(false);
     }
 

@@ -1,5 +1,7 @@
 package org.partita.core.job;
 
+import org.partita.core.value.Pool;
+
 /**
  * Where a job's standard output and error go.
  *
@@ -7,4 +9,11 @@ package org.partita.core.job;
  * @param join n, oe (both to stdout's file) or eo
  * @param keep the -k letters: n, or some of o, e and d
  */
-public record Output(String stdout, String stderr, String join, String keep) {}
+public record Output(String stdout, String stderr, String join, String keep) {
+    private static final Pool<String> LETTERS = new Pool<>();
+
+    public Output {
+        join = LETTERS.shared(join);
+        keep = LETTERS.shared(keep);
+    }
+}

@@ -3,6 +3,7 @@ package org.partita.core.request;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Span;
@@ -53,6 +54,18 @@ public record Request(Resources resources, Select select, Place place, Resources
 
     public OptionalLong seconds(String resource) {
         return resources.get(resource) instanceof Span span ? OptionalLong.of(span.seconds()) : OptionalLong.empty();
+    }
+
+    /** Whether it is equal, and names its resources in the same order, which shows in a select. */
+    public boolean isWrittenAs(Request other) {
+        return equals(other)
+                && resources.hasOrderOf(other.resources)
+                && given.hasOrderOf(other.given)
+                && IntStream.range(0, select.chunks().size())
+                        .allMatch(i -> select.chunks()
+                                .get(i)
+                                .resources()
+                                .hasOrderOf(other.select.chunks().get(i).resources()));
     }
 
     public boolean uses(String resource) {

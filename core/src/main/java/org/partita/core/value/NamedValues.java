@@ -50,6 +50,26 @@ final class NamedValues extends AbstractMap<String, Value> {
         return new NamedValues(allNames, all);
     }
 
+    boolean hasNamesOf(NamedValues other) {
+        return Arrays.equals(names, other.names);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return (other instanceof NamedValues named && hasNamesOf(named))
+                ? Arrays.equals(values, named.values)
+                : super.equals(other);
+    }
+
+    @Override
+    public int hashCode() {
+        int sum = 0;
+        for (int i = 0; i < names.length; i++) {
+            sum += names[i].hashCode() ^ values[i].hashCode();
+        }
+        return sum;
+    }
+
     @Override
     public int size() {
         return names.length;

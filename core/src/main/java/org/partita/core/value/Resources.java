@@ -88,6 +88,10 @@ public record Resources(@JsonValue Map<String, Value> values) {
         return new Resources(shown);
     }
 
+    public boolean hasOrderOf(Resources other) {
+        return NamedValues.copyOf(values).hasNamesOf(NamedValues.copyOf(other.values));
+    }
+
     public Resources sorted() {
         return new Resources(new TreeMap<>(values));
     }

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.partita.core.attribute.Role;
 import org.partita.core.fixture.Build;
+import org.partita.core.request.Request;
 import org.partita.core.state.ClusterState;
 
 class JobTest {
@@ -56,5 +58,15 @@ class JobTest {
 
     private JobClass classOf(String queue, String resources) {
         return JobClass.of(Build.job(state, 1, queue, resources));
+    }
+
+    @Test
+    void jobsShareARequestOnlyIfItIsWrittenAlike() {
+        Function<String, Request> asking =
+                select -> Build.spec("alice", Build.request(Build.cluster().catalog(), "select=" + select))
+                        .request();
+        Request first = asking.apply("1:ncpus=1:mem=1gb");
+        assertThat(asking.apply("1:ncpus=1:mem=1gb")).isSameAs(first);
+        assertThat(asking.apply("1:mem=1gb:ncpus=1").select().text()).isEqualTo("1:mem=1gb:ncpus=1");
     }
 }
