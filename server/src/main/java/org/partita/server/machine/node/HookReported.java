@@ -2,12 +2,14 @@ package org.partita.server.machine.node;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.partita.core.attribute.Edit;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Editor;
 import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.HookMarks;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
+import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 import org.partita.core.error.Refusal;
 import org.partita.core.wire.FromMom;
@@ -45,6 +47,10 @@ public record HookReported(String mom, FromMom.HookReport report) implements Com
 
     private Node edited(Step step, Node node) {
         Limit.EDITS.check(report.edits().size());
+        // Else a host that an admin has taken offline could bring itself back.
+        if (!report.edits().stream().map(Edit::name).allMatch(Node.RESOURCES_AVAILABLE.name()::equals)) {
+            throw ErrorCode.UNAUTHORIZED.because("a mom may change only its node's resources_available");
+        }
         return (Node) new Editor(step.state().catalog(), Role.OPERATOR).apply(node, report.edits());
     }
 }

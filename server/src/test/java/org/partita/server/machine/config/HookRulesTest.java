@@ -154,6 +154,17 @@ class HookRulesTest {
         assertThat(node().takesJobs()).isFalse();
     }
 
+    @Test
+    void aMomCannotUndoAnAdminsOffline() {
+        server.qmgr("set node n1 state=offline");
+        Node offline = node();
+        assertThat(report("disk", null, Edit.set("state", "free")))
+                .singleElement()
+                .asString()
+                .contains("only its node's");
+        assertThat(node()).isEqualTo(offline);
+    }
+
     private List<String> report(String hook, @Nullable String offline, Edit... edits) {
         return server.run(new HookReported("n1", new FromMom.HookReport(hook, offline, List.of(edits))));
     }
