@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.partita.server.process.Processes;
 import org.partita.tests.fixture.Checkout;
 import org.partita.tests.fixture.Cluster;
+import org.partita.tests.fixture.Postgres;
 
 /** One cluster is upgraded, backed up and restored while its jobs run. */
 class OperationTest {
@@ -72,6 +73,14 @@ class OperationTest {
     private void upgrade() {
         List<String> before = cluster.sh("partita ps").lines().toList();
         cluster.sh("cp -a '" + Checkout.INSTALLATION + "' newer && echo newer >newer/build-id");
+
+        String flip = "UPDATE partita.flyway_schema_history SET checksum = ~checksum";
+        Postgres.query(cluster, flip);
+        assertThat(cluster.attempt("newer/bin/partita up").output())
+                .hasLineCount(1)
+                .contains("cannot open the schema");
+        assertThat(cluster.sh("partita ps").lines()).containsExactlyElementsOf(before);
+        Postgres.query(cluster, flip);
 
         assertThat(cluster.sh("newer/bin/partita up")).contains("running jobs go on");
 

@@ -3,9 +3,11 @@ package org.partita.server.local;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.partita.core.home.Home;
@@ -62,12 +64,21 @@ record Installation(Path root) {
             Path replaced = copy.resolveSibling(copy.getFileName() + ".old");
             Disk.delete(replaced);
             if (Files.exists(copy)) {
-                Files.move(copy, replaced);
+                moveAside(copy, replaced);
             }
             Files.move(draft, copy);
             Disk.delete(replaced);
         } catch (IOException e) {
             throw Disk.cannotWrite(copy, e);
+        }
+    }
+
+    /** Overlayfs cannot rename a directory of a lower layer, as in a container whose image has the home. */
+    private static void moveAside(Path copy, Path aside) throws IOException {
+        try {
+            Files.move(copy, aside, StandardCopyOption.ATOMIC_MOVE);
+        } catch (AtomicMoveNotSupportedException e) {
+            Disk.delete(copy);
         }
     }
 

@@ -14,6 +14,7 @@ import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
 import org.partita.core.home.ThisHost;
 import org.partita.core.home.Version;
+import org.partita.core.home.Versioned;
 import org.partita.server.postgres.Database;
 import org.partita.server.process.Account;
 import org.partita.server.process.Disk;
@@ -115,11 +116,12 @@ final class LocalCluster {
 
     /** Jobs go on, since each has a shepherd that needs nothing more from the installation. */
     private void stopForUpgrade(Setup earlier) {
+        // A build must not stop a cluster that it then cannot start.
+        earlier.nodes().forEach(node -> Versioned.SPOOL.requireOf(home.momPriv(node.name())));
         if (!earlier.isJoined()) {
-            // An older build must not stop a cluster that it then cannot start.
             Database database = Database.of(earlier.conf());
             database.ensureRunning();
-            database.requireKnownSchema();
+            database.requireMigratable();
         }
         notes.println("Restarting the daemons with this build of Partita " + Version.PARTITA + "; running jobs go on.");
         new Shutdown(home).allBut(List.of());

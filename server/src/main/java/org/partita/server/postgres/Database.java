@@ -44,6 +44,11 @@ public interface Database {
     /** For work that blocks. */
     DataSource dataSource();
 
+    /** Refuses a schema that {@link #migrate()} would refuse, and changes nothing. */
+    default void requireMigratable() {
+        Migrations.refuseUnfit(dataSource());
+    }
+
     /** Refuses a schema that a later version has written, and changes nothing. */
     default void requireKnownSchema() {
         Migrations.refuseNewer(dataSource());

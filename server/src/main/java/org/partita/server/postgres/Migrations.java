@@ -7,6 +7,7 @@ import java.sql.Statement;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.Versioned;
 
@@ -26,10 +27,7 @@ public final class Migrations {
     static void apply(Endpoint endpoint, String schema, int version) {
         refuseNewer(endpoint.dataSource());
         try {
-            Flyway.configure()
-                    .dataSource(endpoint.dataSource())
-                    .locations("classpath:org/partita/sql")
-                    .schemas(schema)
+            flyway(endpoint.dataSource(), schema)
                     .createSchemas(true)
                     .target(String.valueOf(version))
                     .load()
@@ -40,6 +38,29 @@ public final class Migrations {
                             + "); the user must be allowed to create it, and only Partita may change it",
                     e);
         }
+    }
+
+    /** Refuses what {@link #apply} would refuse before its first migration, and changes nothing. */
+    static void refuseUnfit(DataSource source) {
+        refuseNewer(source);
+        try {
+            flyway(source, Database.SCHEMA)
+                    .ignoreMigrationPatterns("*:pending")
+                    .load()
+                    .validate();
+        } catch (FlywayException e) {
+            throw new Fatal(
+                    "this build cannot open the schema " + Database.SCHEMA + " (" + Failures.cause(e)
+                            + "); keep the build that made it",
+                    e);
+        }
+    }
+
+    private static FluentConfiguration flyway(DataSource source, String schema) {
+        return Flyway.configure()
+                .dataSource(source)
+                .locations("classpath:org/partita/sql")
+                .schemas(schema);
     }
 
     /** Left to itself, Flyway only warns of migrations that it does not know. */
