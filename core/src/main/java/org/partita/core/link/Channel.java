@@ -50,6 +50,7 @@ public final class Channel<I, O> implements Peer<I, O> {
     private int silentRounds;
     private long bytesUnderWay;
     private boolean isWriteDue;
+    private boolean isAmidMessage;
     private Promise<Void> drained = Promise.promise();
 
     public Channel(Vertx vertx, WebSocketBase socket, Class<I> incoming, Epoch epoch) {
@@ -65,7 +66,10 @@ public final class Channel<I, O> implements Peer<I, O> {
             waiting.clear();
             drained.tryComplete();
         });
-        socket.frameHandler(any -> silentRounds = 0);
+        socket.frameHandler(frame -> {
+            silentRounds = 0;
+            isAmidMessage = !frame.isFinal();
+        });
         socket.exceptionHandler(failure -> close());
         socket.closeHandler(none -> closed.tryComplete());
     }
@@ -172,7 +176,8 @@ public final class Channel<I, O> implements Peer<I, O> {
     private void ping() {
         if (++silentRounds > mostSilentRounds) {
             close();
-        } else if (silentRounds > 1) {
+        } else if (silentRounds > 1 || isAmidMessage) {
+            // The peer's own pings wait behind a long message, so it would hear nothing.
             socket.writePing(Buffer.buffer());
         }
     }

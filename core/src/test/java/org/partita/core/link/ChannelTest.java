@@ -9,6 +9,7 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.WebSocketBase;
+import io.vertx.core.http.WebSocketFrame;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,7 +34,7 @@ class ChannelTest {
     @Test
     void aPeerIsGivenUpAfterSevenSilentRounds() {
         tick(7);
-        handlers.get("frameHandler").handle(null);
+        hear(true);
         tick(7);
         assertThat(channel.isOpen()).isTrue();
 
@@ -45,12 +46,19 @@ class ChannelTest {
     @Test
     void onlyAPeerThatHasBeenSilentIsPinged() {
         tick(1);
-        handlers.get("frameHandler").handle(null);
+        hear(true);
         tick(1);
         assertThat(calls).doesNotContain("writePing");
 
         tick(1);
 
+        assertThat(calls).containsOnlyOnce("writePing");
+    }
+
+    @Test
+    void aPeerInTheMiddleOfALongMessageIsPingedToo() {
+        hear(false);
+        tick(1);
         assertThat(calls).containsOnlyOnce("writePing");
     }
 
@@ -95,6 +103,10 @@ class ChannelTest {
 
         assertThat(written.toString()).contains("Passed").doesNotContain("Hello");
         assertThat(flushed.succeeded()).isTrue();
+    }
+
+    private void hear(boolean isFinal) {
+        handlers.get("frameHandler").handle(WebSocketFrame.binaryFrame(Buffer.buffer(), isFinal));
     }
 
     private void tick(int times) {

@@ -1,6 +1,8 @@
 package org.partita.server.link;
 
+import io.vertx.core.Future;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,10 +48,17 @@ final class RollCheck {
     record Difference(RunId run, Fault fault) {}
 
     private final String mom;
+    private final Set<RunId> underWay = new HashSet<>();
     private Map<Difference, Long> firstSeen = Map.of();
 
     RollCheck(String mom) {
         this.mom = mom;
+    }
+
+    /** A large launch may wait minutes for its turn. It is not missed, and sent again, before it has left the server. */
+    void excuse(RunId run, Future<?> sent) {
+        underWay.add(run);
+        sent.onComplete(done -> underWay.remove(run));
     }
 
     /** Takes the jobs that the server has on this mom, and gives the differences to repair. */
@@ -101,6 +110,8 @@ final class RollCheck {
         if (stopping) {
             return Optional.of(Fault.DISOBEYED);
         }
-        return crew.isFirst(mom) && !crew.haveSistersJoined() ? Optional.empty() : Optional.of(Fault.NEVER_ARRIVED);
+        return underWay.contains(job.runId()) || (crew.isFirst(mom) && !crew.haveSistersJoined())
+                ? Optional.empty()
+                : Optional.of(Fault.NEVER_ARRIVED);
     }
 }

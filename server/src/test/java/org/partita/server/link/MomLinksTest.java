@@ -82,6 +82,27 @@ class MomLinksTest {
     }
 
     @Test
+    void aLaunchThatWaitsForItsTurnIsMissedOnlyOnceItHasLeft() {
+        Promise<Void> loading = Promise.promise();
+        payloadsLoad = loading.future();
+        server.running("", "", "a");
+        callEmptyRolls();
+        loading.complete();
+        assertThat(links.takeRepairs()).isEmpty();
+        assertThat(mom.take()).hasSize(1);
+        callEmptyRolls();
+        assertThat(links.takeRepairs().get("a")).contains("had not reached the mom");
+        assertThat(mom.take()).hasSize(1);
+    }
+
+    private void callEmptyRolls() {
+        for (int i = 0; i < 2; i++) {
+            server.advance(FromMom.Roll.PERIOD.toSeconds());
+            mom.say(new FromMom.Roll(List.of(), List.of()));
+        }
+    }
+
+    @Test
     void anotherMomCannotTakeAConnectedNodesName() {
         Hardware other = new Hardware("a", "linux", 4, 4, 1, "test", "another life");
         assertThat(dial(new FromMom.Hello("a", other, List.of(), List.of())).closed)
