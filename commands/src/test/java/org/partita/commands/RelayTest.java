@@ -9,6 +9,10 @@ import io.vertx.core.http.HttpServerRequest;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,6 +37,7 @@ import org.partita.commands.invocation.Terminal;
 import org.partita.commands.relay.Dispatcher;
 import org.partita.core.api.Api;
 import org.partita.core.home.Home;
+import org.partita.core.home.Versioned;
 
 /** The real relay against an agent in this JVM. */
 class RelayTest {
@@ -72,6 +77,24 @@ class RelayTest {
     void findsTheCallersZone(String tz, String zone) throws Exception {
         probe.action = (call, in) -> call.out().print(in.clock().getZone().getId());
         assertThat(host.run("TZ=" + tz + " probe").out()).isEqualTo(zone);
+    }
+
+    @Test
+    void aRelayOfALaterProtocolIsToldSo() throws Exception {
+        int later = Versioned.RELAY.current() + 1;
+        byte[] start = (later + "\0whatever it may send").getBytes(UTF_8);
+        try (SocketChannel relay =
+                SocketChannel.open(UnixDomainSocketAddress.of(host.conf.home().agentSocket()))) {
+            relay.write(ByteBuffer.wrap(Buffer.buffer("S")
+                    .appendInt(0)
+                    .appendInt(start.length)
+                    .appendBytes(start)
+                    .getBytes()));
+            assertThat(new String(Channels.newInputStream(relay).readAllBytes(), UTF_8))
+                    .contains("partita: this command is newer than the host's agent: it has relay protocol " + later)
+                    .as("exit status 1")
+                    .endsWith("x\0\0\0\0\0\0\0\4\0\0\0\1");
+        }
     }
 
     @Test
