@@ -11,6 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.partita.core.error.Limit;
 import org.partita.tests.fixture.Cluster;
 import org.partita.tests.fixture.Rest;
 import org.partita.tests.fixture.Shared;
@@ -38,12 +39,14 @@ class FloodTest {
     }
 
     private void begin(String token, String request, int bodyBytes) throws IOException {
+        send("%s HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n"
+                .formatted(request, token, bodyBytes));
+    }
+
+    private void send(String text) throws IOException {
         Socket socket = new Socket(cluster.url().getHost(), cluster.url().getPort());
         sockets.add(socket);
-        socket.getOutputStream()
-                .write("%s HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n"
-                        .formatted(request, token, bodyBytes)
-                        .getBytes(UTF_8));
+        socket.getOutputStream().write(text.getBytes(UTF_8));
     }
 
     @Test
@@ -71,6 +74,34 @@ class FloodTest {
         assertThat(flooder.send("POST", "jobs/delete", "{'ids': []}" + " ".repeat(1 << 20))
                         .status())
                 .isEqualTo(200);
+    }
+
+    @Test
+    void headersCountAsABodyDoesWhetherOrNotTheyAreFinished() throws IOException {
+        String token = flooder.send("POST", "tokens", "{'expires_in': 600}")
+                .json()
+                .get("token")
+                .asText();
+        String wait = "GET /api/v1/jobs/" + cluster.sh("qsub -h job.sh") + "?wait=300";
+        String padding = "\r\nPadding: " + "x".repeat(1_000_000);
+        // Each counts as nearly a thousand waits.
+        for (int i = 0; i < 20; i++) {
+            begin(token + padding, wait, 0);
+        }
+        Cluster.eventually(
+                () -> assertThat(sockets).anyMatch(socket -> arrived(socket).contains(" 429 ")));
+        begin(token + "\r\nA: b".repeat(100), wait, 0);
+        Cluster.eventually(() -> assertThat(arrived(sockets.get(20)))
+                .contains(Limit.REQUEST_HEADERS.refusal().line()));
+
+        // The lobby of a heap of 512 MiB holds eight.
+        for (int i = 0; i < 10; i++) {
+            send(wait + " HTTP/1.1" + padding);
+        }
+        Socket oldest = sockets.get(21);
+        oldest.setSoTimeout((int) Cluster.PATIENCE.toMillis());
+        assertThat(oldest.getInputStream().read()).as("it is cut").isEqualTo(-1);
+        cluster.sh("qstat");
     }
 
     private static String arrived(Socket socket) {

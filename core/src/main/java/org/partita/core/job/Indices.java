@@ -100,6 +100,10 @@ public final class Indices {
         return size;
     }
 
+    public int rangeCount() {
+        return ranges.size();
+    }
+
     public boolean isEmpty() {
         return size == 0;
     }

@@ -30,6 +30,7 @@ import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
+import org.partita.core.reservation.Reservation;
 import org.partita.core.value.Resources;
 
 /**
@@ -53,6 +54,7 @@ public final class ClusterState extends Configuration {
     private final Loans loans = new Loans();
     private final Budgets budgets = new Budgets(this);
     private final Kin kin = new Kin();
+    private final Footprints footprints = new Footprints();
     private final Dependents dependents = new Dependents();
     private final Quotas quotas = new Quotas(this);
 
@@ -70,7 +72,9 @@ public final class ClusterState extends Configuration {
         } else if (change instanceof Change.OfBooks ofBooks) {
             books.apply(ofBooks);
         } else if (change instanceof Change.OfReservation of) {
-            reservations.replace(of.number(), of instanceof Change.PutReservation put ? put.reservation() : null);
+            Reservation after = of instanceof Change.PutReservation put ? put.reservation() : null;
+            footprints.replace(reservations.find(of.number()).orElse(null), after);
+            reservations.replace(of.number(), after);
         }
     }
 
@@ -111,6 +115,10 @@ public final class ClusterState extends Configuration {
 
     public Budgets budgets() {
         return budgets;
+    }
+
+    public Footprints footprints() {
+        return footprints;
     }
 
     public Kin kin() {
@@ -256,6 +264,7 @@ public final class ClusterState extends Configuration {
 
     private void replaceJob(long id, @Nullable Job job) {
         Job before = job == null ? jobs.remove(id) : jobs.put(id, job);
+        footprints.replace(before, job);
         if (before != null) {
             count(before, -1);
             waiting.remove(before);

@@ -210,11 +210,12 @@ final class RunDirector {
 
     private void launch(List<MomSession> moms, Job job) {
         if (!moms.isEmpty()) {
-            Future<?> loading = payloads.apply(job.id()).onComplete(
+            Future<?> loading = payloads.apply(job.id())
+                    .onComplete(
                             payload -> payload.ifPresent(
                                     loaded -> moms.forEach(session -> launch(session, job.runId(), loaded))),
                             failure -> moms.forEach(session -> session.drop(failure)));
-moms.forEach(session -> session.rolls.excuse(job.runId(), loading.compose(sent -> session.peer.flushed())));
+            moms.forEach(session -> session.rolls.excuse(job.runId(), loading.compose(sent -> session.peer.flushed())));
         }
     }
 

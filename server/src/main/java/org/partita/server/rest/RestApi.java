@@ -42,6 +42,7 @@ import org.partita.server.rest.event.EventRoute;
 import org.partita.server.rest.http.Authenticator;
 import org.partita.server.rest.http.Doorman;
 import org.partita.server.rest.http.Failures;
+import org.partita.server.rest.http.Lobby;
 import org.partita.server.rest.http.Routes;
 import org.partita.server.rest.job.EstimateRoute;
 import org.partita.server.rest.job.JobEventRoute;
@@ -121,8 +122,11 @@ public record RestApi(
                 .setPerMessageWebSocketCompressionSupported(false)
                 .setPerFrameWebSocketCompressionSupported(false);
         Router router = router(conf, ca, zone);
-        Function<HttpServerOptions, HttpServer> server = chosen ->
-                vertx.createHttpServer(chosen).requestHandler(router).invalidRequestHandler(Failures::unreadable);
+        Lobby lobby = new Lobby();
+        Function<HttpServerOptions, HttpServer> server = chosen -> vertx.createHttpServer(chosen)
+                .connectionHandler(lobby::receive)
+                .requestHandler(router)
+                .invalidRequestHandler(Failures::unreadable);
         // The socket comes first, since 'partita up' takes an answer on the port to mean that commands work.
         return new LocalSocket(conf.home().serverSocket())
                 .listen(server.apply(options)::listen)

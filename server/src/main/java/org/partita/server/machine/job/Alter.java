@@ -88,6 +88,7 @@ public record Alter(
                     ? Dependencies.NONE
                     : form.find(JobAttributes.DEPEND).orElseThrow();
             Linking linking = new Linking(step, caller, altered, wanted, found);
+            step.state().footprints().requireRoom(job, linking.job());
             step.put(linking.job(), Action.CHANGED, caller.text());
             linking.complete();
         } else if (!altered.spec().equals(job.spec())
@@ -142,6 +143,7 @@ public record Alter(
         }
         Job altered = form.counted(job).withSpec(spec).withHolds(holds(form, job.holds(), role), step.now());
         Opening.beyond(state, job, altered).require(state);
+        state.footprints().requireRoom(job, altered);
         job.activeRun().ifPresent(run -> checkBudgets(state, job, altered, run, step.now()));
         return altered;
     }

@@ -83,10 +83,10 @@ public record Submit(
                 : admission.apply(form.queue());
         Optional<Adoption> adoption = Adoption.of(step.state(), caller, form, relatives);
         Job placed = adoption.map(found -> found.child(job, step.now())).orElse(job);
+        Linking linked = link(step, form, placed.withDependencies(Dependencies.NONE, step.now()));
+        step.state().footprints().requireRoom(null, linked.job());
         return new Admitted(
-                adoption,
-                link(step, form, placed.withDependencies(Dependencies.NONE, step.now())),
-                new Payload(form.input(job.queue(), caller.host()), form.script(), idempotencyKey));
+                adoption, linked, new Payload(form.input(job.queue(), caller.host()), form.script(), idempotencyKey));
     }
 
     private Linking link(Step step, SubmissionForm form, Job job) {

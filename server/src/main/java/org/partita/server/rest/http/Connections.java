@@ -24,7 +24,7 @@ public final class Connections {
         contextOf(connection).channel().closeFuture().addListener(closed -> handler.run());
     }
 
-    private static ChannelHandlerContext contextOf(HttpConnection connection) {
+    static ChannelHandlerContext contextOf(HttpConnection connection) {
         return ((ConnectionBase) connection).channelHandlerContext();
     }
 }

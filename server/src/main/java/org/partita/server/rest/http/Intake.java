@@ -5,6 +5,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.partita.core.api.Api;
 import org.partita.core.error.Limit;
@@ -20,6 +21,9 @@ final class Intake {
     private static final String PASSAGE = "passage";
     /** A body that never comes would keep its room for ever. */
     private static final long UPLOAD_MILLIS = 60_000;
+
+    /** An address and headers of up to this size cost less than their connection. */
+    private static final int FREE_HEAD_BYTES = 4 << 10;
 
     private Intake() {}
 
@@ -45,7 +49,7 @@ final class Intake {
         HttpServerRequest request = context.request();
         long bytes = mostBytes(request);
         Limit.REQUEST_BYTES.check(bytes);
-        Future<Void> room = passage.makeRoom(bytes);
+        Future<Void> room = passage.makeRoom(bytes + headBytes(request));
         if (!room.isComplete()) {
             request.pause();
         }
@@ -60,6 +64,17 @@ final class Intake {
             }
             context.next();
         });
+    }
+
+    /** What counts as a part of its body, since the request keeps that too. */
+    static long headBytes(HttpServerRequest request) {
+        long bytes = request.uri().length();
+        int headers = 0;
+        for (Map.Entry<String, String> header : request.headers()) {
+            Limit.REQUEST_HEADERS.check(++headers);
+            bytes += header.getKey().length() + header.getValue().length();
+        }
+        return Math.max(0, bytes - FREE_HEAD_BYTES);
     }
 
     private static long mostBytes(HttpServerRequest request) {

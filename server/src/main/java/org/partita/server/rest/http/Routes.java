@@ -82,7 +82,9 @@ public final class Routes {
         byPath.forEach((path, choices) -> {
             // Two routes, since Vert.x wants a body handler first on its own, and no body is read for a stranger.
             router.route(path).handler(context -> admit(throttle, context, choose(context, choices)));
-            router.route(path).handler(bodies).handler(context -> serve(context, context.get(ROUTE)));
+            router.route(path)
+                    .handler(bodies)
+                    .handler(context -> serve(context, context.get(ROUTE)).onFailure(context::fail));
         });
         Failures.install(router);
         return router;
@@ -112,8 +114,10 @@ public final class Routes {
                 chosen.route().check(context);
                 chosen.handler().apply(context).onFailure(context::fail);
             } else {
-                Intake.open(throttle, context, Intake.ANONYMOUS);
-                serve(context, chosen);
+                Intake.open(throttle, context, Intake.ANONYMOUS)
+                        .makeRoom(Intake.headBytes(request))
+                        .compose(made -> serve(context, chosen))
+                        .onFailure(context::fail);
             }
             return;
         }
@@ -135,13 +139,12 @@ public final class Routes {
         return caller;
     }
 
-    private static void serve(RoutingContext context, Served chosen) {
+    private static Future<Void> serve(RoutingContext context, Served chosen) {
         chosen.route().check(context);
-        Intake.passageOf(context)
+        return Intake.passageOf(context)
                 .serve(
-                        Math.max(0, context.body().length()),
-                        () -> chosen.handler().apply(context))
-                .onFailure(context::fail);
+                        Math.max(0, context.body().length()) + Intake.headBytes(context.request()),
+                        () -> chosen.handler().apply(context));
     }
 
     private static Function<RoutingContext, Future<Void>> untilAnswered(Handler<RoutingContext> handler) {

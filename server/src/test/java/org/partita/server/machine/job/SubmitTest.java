@@ -7,16 +7,20 @@ import static org.partita.server.TestServer.refusal;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.api.ReservationRequest;
 import org.partita.core.api.Submission;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Job;
+import org.partita.core.json.Json;
 import org.partita.server.TestServer;
+import org.partita.server.machine.reservation.RequestReservation;
 
 class SubmitTest {
     private final TestServer server = new TestServer();
@@ -120,6 +124,31 @@ class SubmitTest {
                 .hasMessageContaining("environment size");
         assertThat(refused(Submission.verbatim("", null, List.of("ls"), null, null, null)))
                 .hasMessageContaining("exactly one");
+    }
+
+    @Test
+    void oneUsersLargeJobsAndReservationsAreBoundedTogether() {
+        Map<String, String> large = Map.of("Account_Name", "x".repeat(Limit.VALUE_LENGTH.most()));
+        Submission job = Submission.verbatim("", null, null, large, null, null);
+        String full = Limit.FOOTPRINT_BYTES.refusal().getMessage();
+        long first = server.run(new Submit(ALICE, job, null));
+        IntStream.range(1, 64).forEach(i -> server.run(new Submit(ALICE, job, null)));
+        assertThat(refused(job)).hasMessage(full);
+
+        long small = server.submit("");
+        assertThat(server.control(ALICE, new Alter(large, null), small)).containsExactly(ErrorCode.TOO_LARGE);
+        ReservationRequest reservation = Json.read(
+                Json.text(
+                        Map.of("start", server.now(), "duration", 60, "resources", Map.of("select", "100000:ncpus=1"))),
+                ReservationRequest.class);
+        assertThat(refusal(() -> server.run(new RequestReservation(ALICE, reservation, null))))
+                .hasMessage(full);
+        assertThat(server.state(server.run(new Submit(TestServer.BOB, job, null))))
+                .isEqualTo('Q');
+
+        server.delete(first);
+        assertThat(server.control(ALICE, new Alter(large, null), small)).isEmpty();
+        assertThat(refused(job)).hasMessage(full);
     }
 
     @Test
