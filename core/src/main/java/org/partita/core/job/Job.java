@@ -10,6 +10,7 @@ import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.request.Request;
+import org.partita.core.value.Pool;
 
 /**
  * A job as the server and the schedulers know it. Its script and environment are a separate {@link JobInput}.
@@ -47,11 +48,15 @@ public record Job(
         @Nullable Lineage lineage,
         Members members) {
 
+    private static final Pool<String> QUEUES = new Pool<>();
+
     public Job {
+        queue = QUEUES.shared(queue);
         // JSON leaves out what is blank.
         via = requireNonNullElse(via, List.of());
         holds = requireNonNullElse(holds, Holds.NONE);
-        dependencies = requireNonNullElse(dependencies, Dependencies.NONE);
+        dependencies =
+                (dependencies == null || dependencies.equals(Dependencies.NONE)) ? Dependencies.NONE : dependencies;
         members = requireNonNullElse(members, Members.NONE);
     }
 

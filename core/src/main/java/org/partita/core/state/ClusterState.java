@@ -17,6 +17,7 @@ import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -92,12 +93,17 @@ public final class ClusterState extends Configuration {
 
     /** The changes that rebuild this state from an empty one. */
     public Stream<Change> asChanges() {
+        return asChanges(job -> true);
+    }
+
+    /** The same, with only some of the jobs. */
+    public Stream<Change> asChanges(Predicate<Job> wanted) {
         return Stream.<Stream<? extends Change>>of(
                         objects().map(Change.Put::new),
                         books.asChanges(),
                         budgets.asChanges(),
                         reservations.all().stream().map(Change.PutReservation::new),
-                        jobs.values().stream().map(Change.PutJob::new))
+                        jobs.values().stream().filter(wanted).map(Change.PutJob::new))
                 .flatMap(changes -> changes);
     }
 

@@ -47,9 +47,11 @@ public final class Scheduler implements Link.Listener<ToSched> {
     private final Meters meters;
     private final Offering offering;
     private final Refusals refusals = new Refusals();
+    private final Pacing pacing = new Pacing();
     private View view;
     private boolean viewIsWhole;
     private boolean changed;
+    private boolean hasNewJobs;
     private Duration lastPass = Duration.ZERO;
     private long steadySeconds;
 
@@ -177,8 +179,14 @@ public final class Scheduler implements Link.Listener<ToSched> {
     }
 
     private void apply(List<Change> changes) {
-        changes.forEach(view::apply);
-        changed = true;
+        for (Change change : changes) {
+            boolean isNewJob = change instanceof Change.PutJob put
+                    && put.job().isPending()
+                    && view.state().job(put.id()).isEmpty();
+            hasNewJobs |= isNewJob;
+            changed |= !isNewJob;
+            view.apply(change);
+        }
     }
 
     private void take(ToSched.Refused refused) {
@@ -194,7 +202,8 @@ public final class Scheduler implements Link.Listener<ToSched> {
         Duration regular = changed
                 ? lastPass
                 : lastPass.plusSeconds(Math.min(steadySeconds, sched.settings().get(Sched.ITERATION)));
-        return Stream.of(Optional.of(regular), refusals.nextWaking(), meters.nextExpiry())
+        Optional<Duration> forNewJobs = hasNewJobs ? Optional.of(pacing.restsUntil()) : Optional.empty();
+        return Stream.of(Optional.of(regular), forNewJobs, refusals.nextWaking(), meters.nextExpiry())
                 .flatMap(Optional::stream)
                 .min(Comparator.naturalOrder());
     }
@@ -214,8 +223,10 @@ public final class Scheduler implements Link.Listener<ToSched> {
                 time.epochSecond(),
                 () -> interrupted.getAsBoolean() || time.elapsed().compareTo(deadline) >= 0);
         changed = false;
+        hasNewJobs = false;
         steadySeconds = Math.max(1, decision.steadyUntil() - time.epochSecond());
         lastPass = time.elapsed();
+        pacing.passed(began, lastPass, !decision.starts().isEmpty());
         long micros = TimeUnit.MICROSECONDS.convert(lastPass.minus(began));
         log(decision, micros);
         refusals.keepOnly(decision.starts());

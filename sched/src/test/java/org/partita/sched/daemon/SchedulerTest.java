@@ -218,6 +218,27 @@ class SchedulerTest {
                 .hasMessage("it was deleted");
     }
 
+    @Test
+    void afterSlowPassesInVainANewJobWaitsUpToASecondAndAnyOtherChangeDoesNot() {
+        Runnable slowPassInVain = () -> {
+            scheduler.received(snapshot(job(1, "ncpus=999")));
+            scheduler.act(() -> {
+                advance(Duration.ofSeconds(1));
+                return false;
+            });
+        };
+        slowPassInVain.run();
+        assertThat(proposalsAfter(delta(job(2, "")))).isEmpty();
+        assertThat(due).contains(time.elapsed().plusSeconds(1));
+        advance(Duration.ofSeconds(1));
+        assertThat(proposalsAfter()).containsExactly(proposal(1, 2));
+
+        proposalsAfter(delta(started(2)), new ToSched.Verdict(1, List.of()));
+        slowPassInVain.run();
+        assertThat(proposalsAfter(delta(job(3, "")), delta(new Change.RemoveJob(1))))
+                .containsExactly(proposal(2, 3));
+    }
+
     private List<FromSched.Proposal> proposalsAfter(ToSched... messages) {
         sent.clear();
         Stream.of(messages).forEach(scheduler::received);

@@ -24,11 +24,15 @@ final class IdleNodes {
 
     private final ClusterState view;
     private final long now;
+    private final List<Node> idle;
     private final Map<String, List<Node>> byQueue = new HashMap<>();
 
     IdleNodes(ClusterState view, long now) {
         this.view = view;
         this.now = now;
+        idle = view.nodes()
+                .filter(node -> view.nodeLoad(node.name()).isIdle() && node.takesJobs())
+                .toList();
     }
 
     /** A node for each chunk, if the server would start the job there now. */
@@ -68,9 +72,8 @@ final class IdleNodes {
     }
 
     private List<Node> serving(Queue queue) {
-        return view.nodes()
-                .filter(node ->
-                        view.nodeLoad(node.name()).isIdle() && node.takesJobs() && NodeFit.serves(view, node, queue))
+        return idle.stream()
+                .filter(node -> NodeFit.serves(view, node, queue))
                 .filter(node -> view.reservations().runningOn(node).findAny().isEmpty())
                 .limit(MOST_A_QUEUE)
                 .toList();

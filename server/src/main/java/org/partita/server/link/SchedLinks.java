@@ -140,7 +140,8 @@ public final class SchedLinks implements Observer {
                 session.scope = new Scope(view, sched);
                 sendSnapshot(session);
             } else {
-                List<Change> delta = visible(session, changes.stream().map(Committed::change));
+                List<Change> delta =
+                        session.scope.translate(view, changes.stream().map(Committed::change));
                 if (!delta.isEmpty()) {
                     session.peer.send(new ToSched.Delta(delta));
                 }
@@ -254,7 +255,7 @@ public final class SchedLinks implements Observer {
 
     private void sendSnapshot(Session session) {
         session.passMicros = List.of();
-        List<Change> all = visible(session, writer.view().asChanges());
+        List<Change> all = session.scope.snapshot(writer.view());
         for (int from = 0; from < all.size(); from += CHANGES_A_SLICE) {
             int to = Math.min(all.size(), from + CHANGES_A_SLICE);
             session.peer.send(new ToSched.Snapshot(from == 0, to == all.size(), all.subList(from, to)));
@@ -271,11 +272,6 @@ public final class SchedLinks implements Observer {
                 && !(changed.offered().isEmpty() && changed.withdrawn().isEmpty())) {
             session.peer.send(changed);
         }
-    }
-
-    private List<Change> visible(Session session, Stream<Change> changes) {
-        return changes.flatMap(change -> session.scope.translate(writer.view(), change).stream())
-                .toList();
     }
 
     private static void dismiss(Peer<FromSched, ToSched> peer, String why) {

@@ -1,9 +1,12 @@
 package org.partita.server.link;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
@@ -33,10 +36,21 @@ public final class Scope {
 
     /** All that a scheduler would be sent if it connected now. */
     public static List<Change> snapshot(ClusterState view, Sched sched) {
-        Scope scope = new Scope(view, sched);
-        return view.asChanges()
-                .flatMap(change -> scope.translate(view, change).stream())
-                .toList();
+        return new Scope(view, sched).snapshot(view);
+    }
+
+    /** All that it sees, in place of what it has been sent. */
+    List<Change> snapshot(ClusterState view) {
+        jobsSent.clear();
+        nodesSent.clear();
+        Set<String> own = view.queues().filter(sight::serves).map(Queue::name).collect(Collectors.toSet());
+        return translate(view, view.asChanges(job -> own.contains(job.queue()) || !job.isPending()));
+    }
+
+    List<Change> translate(ClusterState view, Stream<Change> changes) {
+        List<Change> seen = new ArrayList<>();
+        changes.forEach(change -> translate(view, change).ifPresent(seen::add));
+        return seen;
     }
 
     /** Whether these changes move jobs in or out of view without touching the jobs, which takes a new snapshot. */
@@ -52,7 +66,7 @@ public final class Scope {
     }
 
     /** What the scheduler should hear of a change, if anything. */
-    Optional<Change> translate(ClusterState view, Change change) {
+    private Optional<Change> translate(ClusterState view, Change change) {
         if (change instanceof Change.PutJob put) {
             long id = put.job().id();
             return track(jobsSent, id, sees(view, put.job()), change, new Change.RemoveJob(id));

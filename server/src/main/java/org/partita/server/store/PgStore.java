@@ -70,6 +70,7 @@ public final class PgStore implements Store {
     private final Vertx vertx;
     private final PgConnectOptions options;
     private final String holder;
+    private final Patience patience;
     private final Timer commitTime;
     private final DistributionSummary batchSize;
     private @Nullable SqlConnection connection;
@@ -88,6 +89,7 @@ public final class PgStore implements Store {
                 .setCachePreparedStatements(true)
                 .setPreparedStatementCacheSqlFilter(sql -> true);
         this.holder = holder;
+        patience = new Patience(vertx, TimeUnit.SECONDS.toMillis(1));
         commitTime = metrics.timer("partita.commit");
         batchSize = metrics.summary("partita.commit.changes");
     }
@@ -182,9 +184,7 @@ public final class PgStore implements Store {
     /** Runs a statement that sets the lease to so many seconds, and waits no longer than that. */
     private Future<RowSet<Row>> leasing(int seconds, Supplier<Future<RowSet<Row>>> statement) {
         long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
-        return Future.succeededFuture()
-                .compose(none -> statement.get())
-                .timeout(seconds, TimeUnit.SECONDS)
+        return patience.within(seconds, Future.succeededFuture().compose(none -> statement.get()))
                 .compose(rows ->
                         rows.rowCount() == 0 ? Future.failedFuture(new LeaseTaken()) : Future.succeededFuture(rows))
                 .andThen(renewed -> leaseEnd = renewed.succeeded() ? end : leaseEnd);

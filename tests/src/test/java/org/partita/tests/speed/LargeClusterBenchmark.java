@@ -25,7 +25,7 @@ class LargeClusterBenchmark {
     @Test
     void measure() {
         try (Cluster cluster = Cluster.started("--no-mom");
-                SimulatedMoms moms = new SimulatedMoms(cluster);
+                SimulatedMoms moms = new SimulatedMoms(cluster.home);
                 Submitters programs = new Submitters(cluster)) {
             Figures.print("Connecting the moms", Figures.seconds(() -> moms.connect(MOMS, VNODES, 1)), "s");
             Figures.print(
@@ -37,7 +37,9 @@ class LargeClusterBenchmark {
                     Figures.seconds(() -> programs.submitInBulk(
                             JOBS + running,
                             index -> Submitters.job(
-                                    SimulatedMoms.LASTING, "q" + index % QUEUES, 3600 * (1 + index % WALLTIMES)))),
+                                    SimulatedMoms.LASTING + index,
+                                    "q" + index % QUEUES,
+                                    3600 * (1 + index % WALLTIMES)))),
                     "s");
             Rest rest = Rest.of(cluster);
             Figures.awaitLong(

@@ -23,11 +23,10 @@ import org.partita.core.wire.FromMom;
 import org.partita.core.wire.Launch;
 import org.partita.core.wire.Pace;
 import org.partita.core.wire.ToMom;
-import org.partita.tests.fixture.Cluster;
 
 /** Moms that speak the real protocol, each on a link of its own, and start no process. */
 final class SimulatedMoms implements AutoCloseable {
-    /** A job of this name runs until it is deleted. Any other ends as soon as it has started. */
+    /** A job whose name starts with this runs until it is deleted. Any other ends as soon as it has started. */
     static final String LASTING = "lasting";
 
     private static final int DIALLING_AT_ONCE = 100;
@@ -38,8 +37,8 @@ final class SimulatedMoms implements AutoCloseable {
     private final PbsConf conf;
     private final AtomicLong finished = new AtomicLong();
 
-    SimulatedMoms(Cluster cluster) {
-        conf = PbsConf.read(cluster.home.resolve("pbs.conf"));
+    SimulatedMoms(Path home) {
+        conf = PbsConf.read(home.resolve("pbs.conf"));
     }
 
     /** Connects n0, n1 and so on. With vnodes, the CPUs are those of each vnode. */
@@ -118,7 +117,7 @@ final class SimulatedMoms implements AutoCloseable {
         private void run(Launch launch) {
             running.add(launch.run());
             link.send(new FromMom.Progress(List.of(new FromMom.Sample(launch.run(), 1, "/", Usage.NONE))));
-            if (!launch.spec().name().equals(LASTING)) {
+            if (!launch.spec().name().startsWith(LASTING)) {
                 end(launch.run(), FromMom.Cause.EXITED);
             }
         }

@@ -27,7 +27,7 @@ class ThroughputBenchmark {
     @Test
     void measure() {
         try (Cluster started = Cluster.started("--no-mom");
-                SimulatedMoms simulated = new SimulatedMoms(started);
+                SimulatedMoms simulated = new SimulatedMoms(started.home);
                 Submitters programs = new Submitters(started)) {
             cluster = started;
             moms = simulated;
