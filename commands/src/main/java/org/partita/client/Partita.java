@@ -188,7 +188,7 @@ public final class Partita implements AutoCloseable {
 
     private static JsonNode withoutErrors(JsonNode answer) {
         if (!answer.path("errors").isEmpty()) {
-            Problem first = Json.MAPPER.convertValue(answer.path("errors").get(0), Problem.class);
+            Problem first = Json.answer(answer.path("errors").get(0), Problem.class);
             throw PartitaException.of(first.refusal().about(String.valueOf(first.job())));
         }
         return answer;

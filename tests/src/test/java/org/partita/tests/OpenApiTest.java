@@ -144,7 +144,8 @@ class OpenApiTest {
     @Test
     void anOrdinaryUserChangesNoConfiguration() {
         Set<String> configured = Stream.concat(
-                        Stream.of("shutdown"), Stream.of(Kind.values()).map(Kind::plural))
+                        Stream.of("shutdown"),
+                        Stream.of(Kind.values()).map(kind -> kind.plural().replace('_', '-')))
                 .collect(Collectors.toSet());
         Map<String, String> bodies =
                 Map.of("setFairshareUsage", "{'entity': 'x', 'usage': 1}", "putHookProgram", "{'script': '#!/bin/sh'}");

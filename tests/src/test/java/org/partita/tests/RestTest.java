@@ -123,6 +123,7 @@ class RestTest {
             POST  | jobs/delete       | {}                                        | 400 | Invalid request
             POST  | jobs/hold         | {'ids': ['x']}                            | 400 | not a job id
             PATCH | queues/workq      | {'edits': [{'attribute': 'Priority'}]}    | 400 | edits.0
+            POST  | access-rules      | {'name': 'a', 'edits': [{'op': 'put'}]}   | 400 | one of [SET, ADD
             GET   | jobs?usr=x        | ""                                        | 400 | unknown parameter usr
             GET   | jobs/99999999     | ""                                        | 404 | Unknown Job Id
             GET   | queues/workk      | ""                                        | 404 | did you mean workq

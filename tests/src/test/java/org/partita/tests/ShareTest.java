@@ -37,7 +37,7 @@ class ShareTest {
         assertThat(SHARE.resolve("man/man1/partita-" + subcommand + ".1"))
                 .content()
                 .contains(word)
-                .doesNotContain("sched_name");
+                .doesNotContain("suggest");
     }
 
     @ParameterizedTest

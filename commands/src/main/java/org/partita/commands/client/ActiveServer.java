@@ -80,7 +80,7 @@ final class ActiveServer {
         private void ask(Way way) {
             if (!found.future().isComplete()) {
                 probe.apply(way)
-                        .map(body -> Json.read(body.getBytes(), Health.class))
+                        .map(body -> Json.answer(body.getBytes(), Health.class))
                         .onComplete(
                                 health -> heard(way, health),
                                 failure -> note(way, false, String.valueOf(failure.getMessage())));

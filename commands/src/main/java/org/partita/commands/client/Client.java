@@ -20,7 +20,7 @@ public interface Client {
     }
 
     default <T> T read(Request request, Class<T> type) {
-        return Json.MAPPER.convertValue(json(request), type);
+        return Json.answer(json(request), type);
     }
 
     /** For an answer that may be large. The caller must close it. */

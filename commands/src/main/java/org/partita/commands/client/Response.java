@@ -35,7 +35,7 @@ public record Response(
             return body;
         }
         try (body) {
-            throw Json.MAPPER.readValue(body, Problem.class).refusal();
+            throw Json.ANSWERS.readValue(body, Problem.class).refusal();
         } catch (IOException e) {
             throw new Unreachable("The answer, with HTTP status " + status + ", is not from a Partita server");
         }

@@ -15,9 +15,9 @@ public interface Command {
      */
     Next run(Call call);
 
-    /** What --help prints. */
-    default String help(Arguments arguments) {
-        return syntax().help();
+    /** What its help and its usage errors describe: of several subcommands, the one that is named. */
+    default Syntax syntaxFor(Arguments arguments) {
+        return syntax();
     }
 
     /** The exit status when the server cannot be reached. PBS's commands differ in it. */

@@ -52,7 +52,7 @@ public final class Execution {
         Arguments arguments = command.syntax().parse(call.invocation().arguments());
         call = new Call(call.invocation(), arguments, call.server(), call.out());
         if (arguments.has(Syntax.HELP)) {
-            call.out().print(command.help(arguments));
+            call.out().print(command.syntaxFor(arguments).help());
         } else if (arguments.has(Syntax.VERSION)) {
             call.out().line(Version.LINE);
         } else {
@@ -105,7 +105,7 @@ public final class Execution {
             if (e.getMessage() != null) {
                 call.complain(e.getMessage());
             }
-            call.error(command.syntax().usage());
+            call.error(command.syntaxFor(call.arguments()).usage());
             return Next.exit(USAGE_STATUS);
         } catch (Refusal e) {
             return fail(e.code().exitCode(), e.getMessage());

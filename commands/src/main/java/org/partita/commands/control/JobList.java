@@ -65,7 +65,7 @@ public final class JobList {
         for (Object body : bodies.apply(ids)) {
             JsonNode answer = call.server().json(Request.post(Api.JOBS + route, body));
             for (JsonNode problem : answer.required("errors")) {
-                list.refuse(wording.apply(Json.MAPPER.convertValue(problem, Problem.class)));
+                list.refuse(wording.apply(Json.answer(problem, Problem.class)));
             }
         }
         return list.status;

@@ -61,7 +61,7 @@ public final class Qwait implements Command {
                 .ask(
                         request,
                         answer -> {
-                            WaitResult result = Json.MAPPER.convertValue(answer, WaitResult.class);
+                            WaitResult result = Json.answer(answer, WaitResult.class);
                             return result.done() ? report(result.failed()) : ask(call, request);
                         },
                         () -> ask(call, request));

@@ -1,7 +1,6 @@
 package org.partita.commands.layout;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +18,6 @@ public record Field(@Nullable String group, String member, JsonNode value, boole
 
     public static Field of(String name, String text) {
         return new Field(null, name, TextNode.valueOf(text));
-    }
-
-    public static Field of(String name, long number) {
-        return new Field(null, name, LongNode.valueOf(number));
     }
 
     public String name() {

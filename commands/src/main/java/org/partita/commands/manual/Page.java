@@ -82,9 +82,8 @@ public record Page(String name, String description, List<String> usage, List<Opt
                 options.stream().filter(option -> typed.contains(option.name())).toList());
     }
 
-    /** As --help prints it. */
-    public String help() {
-        return new Syntax(name, description, "usage: " + String.join("\n       ", usage) + "\n", options).help();
+    public Syntax syntax() {
+        return new Syntax(name, description, "usage: " + String.join("\n       ", usage) + "\n", options);
     }
 
     String fileName() {

@@ -60,7 +60,8 @@ final class HostCommands {
                 List.of(
                         Column.left(16, HostInfo::name),
                         Column.left(
-                                7, host -> host.revokedAt() != null ? "revoked" : host.server() ? "server" : "joined"),
+                                7,
+                                host -> host.revokedAt() != null ? "revoked" : host.isServer() ? "server" : "joined"),
                         Column.left(
                                 16,
                                 host -> TokenCommands.TIME.format(

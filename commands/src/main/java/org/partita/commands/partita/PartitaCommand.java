@@ -83,15 +83,15 @@ public final class PartitaCommand implements Command {
     }
 
     @Override
-    public String help(Arguments arguments) {
+    public Syntax syntaxFor(Arguments arguments) {
         return Page.of(SYNTAX)
                 .subcommands()
                 .filter(page -> arguments.operands().stream()
                         .limit(1)
                         .anyMatch(word -> page.name().equals("partita " + word)))
                 .findFirst()
-                .map(Page::help)
-                .orElseGet(SYNTAX::help);
+                .map(Page::syntax)
+                .orElse(SYNTAX);
     }
 
     @Override

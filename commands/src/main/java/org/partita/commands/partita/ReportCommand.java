@@ -110,7 +110,7 @@ final class ReportCommand {
     private static void print(Printer out, Report report) {
         DateTimeFormatter time =
                 DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT).withZone(ZoneId.of(report.zone()));
-        out.line("%s from %s to %s (%s)"
+        out.line((report.from() == report.to() ? "%s at %s (%4$s)" : "%s from %s to %s (%s)")
                 .formatted(
                         report.kind(),
                         time.format(Instant.ofEpochSecond(report.from())),

@@ -15,10 +15,6 @@ final class Cursor {
         skipSpace();
     }
 
-    int position() {
-        return position;
-    }
-
     boolean atEnd() {
         return position == text.length();
     }

@@ -108,9 +108,7 @@ public final class JobReader {
                     rest.put(name, PARTS.readTree(in));
                 }
             }
-            return rest.containsKey("errors")
-                    ? List.of(PARTS.treeToValue(rest.get("errors"), Problem[].class))
-                    : List.of();
+            return rest.containsKey("errors") ? List.of(Json.answer(rest.get("errors"), Problem[].class)) : List.of();
         } catch (IOException e) {
             throw new Unreachable("The list of jobs is incomplete");
         }

@@ -66,7 +66,7 @@ final class VerdictWait {
     }
 
     private Next read(JsonNode answer) {
-        latest = Json.MAPPER.convertValue(answer, ReservationVerdict.class);
+        latest = Json.answer(answer, ReservationVerdict.class);
         return latest.state() == ReservationVerdict.State.UNCONFIRMED && now().isBefore(deadline)
                 ? poll.pause(this::next)
                 : next();

@@ -196,7 +196,7 @@ public final class Conduit {
         pump.when(answer, () -> {
             T value;
             try {
-                value = Json.MAPPER.convertValue(Client.await(answer).json(), type);
+                value = Json.answer(Client.await(answer).json(), type);
             } catch (Unreachable | Refusal e) {
                 Instant since = requireNonNullElse(failingSince, now());
                 recover(e, since, () -> send(request, type, since, step));

@@ -20,4 +20,26 @@ class PartitaCommandTest {
                         "http://head/#/sign-in/1\n",
                         "The link signs one browser in as you, if it is opened within 5 minutes.\n"));
     }
+
+    @Test
+    void fieldsThatALaterServerAddsAreIgnored() {
+        server.answer("POST /api/v1/sign-in-links", "{\"url\": \"link\", \"later\": {\"a\": 1}, \"expires_in\": 300}");
+
+        assertThat(new FakeInvocation().run(new PartitaCommand(), server, "web").out())
+                .isEqualTo("link\n");
+    }
+
+    @Test
+    void helpAndUsageAreThoseOfTheSubcommand() {
+        assertThat(new FakeInvocation()
+                        .run(new PartitaCommand(), server, "token", "--help")
+                        .out())
+                .contains("token revoke", "--read-only")
+                .doesNotContain("report");
+        assertThat(new FakeInvocation()
+                        .run(new PartitaCommand(), server, "token")
+                        .err())
+                .contains("token revoke")
+                .doesNotContain("report");
+    }
 }

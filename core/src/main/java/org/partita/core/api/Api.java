@@ -84,6 +84,6 @@ public final class Api {
     private Api() {}
 
     public static String collection(Kind kind) {
-        return ROOT + "/" + kind.plural();
+        return ROOT + "/" + kind.plural().replace('_', '-');
     }
 }

@@ -6,12 +6,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A host that has joined the cluster. Times are seconds since 1970.
  *
- * @param server whether a server has run there, in which case it may speak for any node or scheduler
+ * @param isServer whether a server has run there, in which case it may speak for any node or scheduler
  * @param nodes those whose moms are connected from it
  */
 public record HostInfo(
         String name,
-        boolean server,
+        boolean isServer,
         long joinedAt,
         @Nullable Long revokedAt,
         List<String> nodes) {

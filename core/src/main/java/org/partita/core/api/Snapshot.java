@@ -9,4 +9,4 @@ import org.partita.core.state.Change;
  * @param takenAt seconds since 1970
  * @param zone the server's time zone
  */
-public record Snapshot(String sched, long takenAt, String zone, List<Change> changes) {}
+public record Snapshot(String scheduler, long takenAt, String zone, List<Change> changes) {}

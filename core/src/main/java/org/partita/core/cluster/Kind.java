@@ -21,7 +21,7 @@ public enum Kind {
         this.plural = plural;
     }
 
-    /** The name of its REST collection and of its table. */
+    /** The name of its table and of its list in JSON. */
     public String plural() {
         return plural;
     }

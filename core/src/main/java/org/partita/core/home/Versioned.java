@@ -36,10 +36,6 @@ public enum Versioned {
         return current;
     }
 
-    public String text() {
-        return text;
-    }
-
     /** Fails unless this version knows the number that something has. */
     public void require(String number, Object holder) {
         String digits = number.strip();

@@ -83,7 +83,7 @@ final class Dialler {
         try {
             return failure instanceof UpgradeRejectedException rejected && rejected.getBody() != null
                     ? new Fatal(
-                            Json.read(rejected.getBody().getBytes(), Problem.class)
+                            Json.answer(rejected.getBody().getBytes(), Problem.class)
                                     .why(),
                             failure)
                     : failure;

@@ -41,7 +41,7 @@ public final class WhatIf {
                 .forEach(node -> state.apply(new Change.Put(
                         new Node(node.name(), node.settings(), node.hardware(), true, node.changedAt(), Power.AWAKE))));
         Limit.TRACE_JOBS.check(state.jobs().stream().mapToLong(Job::copies).sum());
-        Sched sched = state.sched(snapshot.sched()).orElseThrow();
+        Sched sched = state.sched(snapshot.scheduler()).orElseThrow();
         state.apply(new Change.Put(sched.with(sched.settings().with(Sched.SCHEDULING, "True"))));
         present = new Scenario(
                 state.asChanges()
@@ -55,14 +55,14 @@ public final class WhatIf {
                                 : job.array().remaining().stream().mapToObj(job::subjob))
                         .map(job -> new Task(job, secondsOf(job, snapshot.takenAt(), assumedSeconds)))
                         .toList());
-        changed = present.with(snapshot.sched(), amendment);
+        changed = present.with(snapshot.scheduler(), amendment);
     }
 
     public Comparison compare(DoubleConsumer progress) {
         Map<Long, Fate> before = Simulation.run(present, done -> progress.accept(done / 2));
         Map<Long, Fate> after = Simulation.run(changed, done -> progress.accept((1 + done) / 2));
         ClusterState state = present.state();
-        Sched sched = state.sched(snapshot.sched()).orElseThrow();
+        Sched sched = state.sched(snapshot.scheduler()).orElseThrow();
         List<Task> own = present.tasks().stream()
                 .filter(task -> sched.serves(state.queueOf(task.job())))
                 .toList();
@@ -75,7 +75,7 @@ public final class WhatIf {
                 .mapToLong(node -> node.available().amount(BuiltIn.NCPUS))
                 .sum();
         return new Comparison(
-                snapshot.sched(),
+                snapshot.scheduler(),
                 snapshot.takenAt(),
                 (int) present.tasks().stream()
                         .filter(task -> limitOf(task.job()).isEmpty())

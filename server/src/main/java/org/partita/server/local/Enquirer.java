@@ -37,7 +37,7 @@ final class Enquirer {
         }
 
         <T> T as(Class<T> type) throws IOException {
-            return Json.MAPPER.readValue(body, type);
+            return Json.ANSWERS.readValue(body, type);
         }
 
         String why() throws IOException {

@@ -11,6 +11,7 @@ import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The partita command, but for the subcommands that the agent serves. */
 @Command(
@@ -71,6 +72,11 @@ public final class LocalMain implements IVersionProvider {
         String command = error.getCommandLine().getCommandSpec().qualifiedName();
         // The message may quote a database URL that was given in the wrong place.
         String fault = String.valueOf(error.getMessage()).replaceAll("://\\S*", "://...");
+        if (error instanceof UnmatchedArgumentException unmatched
+                && !unmatched.isUnknownOption()
+                && error.getCommandLine().getParent() == null) {
+            fault = fault.replaceFirst("Unmatched arguments? (at|from) index \\d+:", "unknown command");
+        }
         PrintWriter err = error.getCommandLine().getErr();
         err.println(command + ": " + fault + "; see '" + command + " --help'");
         return ExitCode.USAGE;

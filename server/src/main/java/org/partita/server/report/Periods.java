@@ -45,10 +45,6 @@ public record Periods(List<Long> bounds, @Nullable Period per, ZoneId zone) {
         return found >= 0 ? found : -found - 2;
     }
 
-    public long seconds(int period) {
-        return bounds.get(period + 1) - bounds.get(period);
-    }
-
     /** The day on which the whole of a period begins. */
     public LocalDate firstDay(int period) {
         return (per == null ? Period.DAY : per).firstDay(bounds.get(period), zone);

@@ -16,9 +16,5 @@ public record Hold(Holder holder, Node node, long cpus) {
     public record Reserved(Reservation reservation) implements Holder {}
 
     /** A hold, and the time for which it lasted. */
-    public record Lasted(Hold hold, long from, long until) {
-        public long cpuSeconds() {
-            return hold.cpus() * (until - from);
-        }
-    }
+    public record Lasted(Hold hold, long from, long until) {}
 }

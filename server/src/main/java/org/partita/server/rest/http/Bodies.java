@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.exc.InvalidFormatException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
@@ -13,6 +14,7 @@ import com.fasterxml.jackson.databind.introspect.NopAnnotationIntrospector;
 import java.io.IOException;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -59,7 +61,11 @@ public final class Bodies {
             checkTokens(e);
             String why = e.getCause() instanceof Refusal refusal
                     ? ": " + Objects.requireNonNullElse(refusal.hint(), refusal.line())
-                    : "";
+                    : e instanceof InvalidFormatException wrong
+                                    && wrong.getTargetType().isEnum()
+                            ? ": expected one of "
+                                    + Arrays.toString(wrong.getTargetType().getEnumConstants())
+                            : "";
             throw ErrorCode.INVALID_REQUEST.because(
                     e.getPath().isEmpty()
                             ? "the body must be one JSON object" + why
