@@ -216,11 +216,13 @@ class RestJobsTest {
         String child = "{'script': '#PBS -h -W parent=%s'}";
         String live = rest.submit(child.formatted(parent));
         String deleted = rest.submit(child.formatted(parent));
-        rest.submit(child.formatted(live));
+        String grandchild = rest.submit(child.formatted(live));
+        rest.send("POST", "jobs/alter", "{'ids': ['" + live + "'], 'attributes': {'Job_Name': 'renamed'}}");
         rest.send("POST", "jobs/delete", "{'ids': ['" + deleted + "']}");
 
         assertThat(ids("jobs?parent=" + parent)).containsExactly(live);
         assertThat(ids("jobs?history=true&parent=" + parent)).containsExactly(live, deleted);
+        assertThat(ids("jobs/" + parent + "/tree?history=true")).containsExactly(parent, live, deleted, grandchild);
         assertThat(rest.get("jobs?parent=nobody").status()).isEqualTo(400);
     }
 

@@ -61,7 +61,7 @@ public final class History {
                 History::job);
     }
 
-    /** A job and its descendants, live or finished, with the subjobs that have children. Parents come first. */
+    /** A job and its descendants, live or finished, with the subjobs that have children. They come in the order of submission, so parents first. */
     public Future<List<Long>> subtree(long job) {
         return queries.list(
                         """
@@ -73,7 +73,7 @@ public final class History {
                         UNION ALL
                         SELECT id, parent_id FROM partita.jobs WHERE tree.id < $2
                             AND parent_id BETWEEN ($2 | (tree.id << 28)) AND ($2 | (tree.id << 28) | 268435455)) child)
-                SELECT parent_id, id FROM tree LIMIT $3""",
+                SELECT * FROM (SELECT parent_id, id FROM tree LIMIT $3) part ORDER BY id""",
                         Tuple.of(job, JobIds.FIRST_SUBJOB, MOST_OF_A_TREE),
                         row -> List.of(row.getLong(0), row.getLong(1)))
                 .map(rows -> rows.stream().flatMap(List::stream).distinct().toList());
