@@ -47,7 +47,7 @@ public record Rounds(
         power.tick();
         repeat(new FailDownNodes(writer.activeSince()));
         moms.giveUpSisters();
-        if (writer.now() - writer.activeSince() >= RECONNECT_SECONDS) {
+        if (writer.now() - writer.activeSince() >= RECONNECT_SECONDS && !moms.areReturning()) {
             moms.markAbsentDown();
         }
     }

@@ -33,9 +33,12 @@ import org.slf4j.LoggerFactory;
 public final class MomLinks implements Observer {
     private static final Logger LOG = LoggerFactory.getLogger(MomLinks.class);
 
+    private static final int RETURN_GAP_SECONDS = 5;
+
     private final Writer writer;
     private final Map<String, MomSession> sessions = new HashMap<>();
     private final RunDirector runs;
+    private long lastReturn;
 
     public MomLinks(Writer writer, LongFunction<Future<Optional<Payload>>> payloads) {
         this.writer = writer;
@@ -99,6 +102,11 @@ public final class MomLinks implements Observer {
                         () -> Future.failedFuture(ErrorCode.UNAVAILABLE.because("node " + mom + " is not connected")));
     }
 
+    /** Whether the moms of an earlier server are still coming in, as thousands do for a while. */
+    public boolean areReturning() {
+        return Math.abs(writer.now() - lastReturn) < RETURN_GAP_SECONDS;
+    }
+
     /** Marks down the nodes that count as up and have no link, as after a restart of the server. */
     public void markAbsentDown() {
         List<String> absent = writer.view()
@@ -154,6 +162,8 @@ public final class MomLinks implements Observer {
         MomSession replaced = sessions.put(node, session);
         if (replaced != null) {
             replaced.peer.close();
+        } else if (isUp(node)) {
+            lastReturn = writer.now();
         }
         session.peer.onMessage(message -> received(session, message));
         session.peer.onClose(() -> {
@@ -191,6 +201,10 @@ public final class MomLinks implements Observer {
         } else if (message instanceof FromMom.Roll roll && session.settled) {
             runs.compare(session, roll);
         }
+    }
+
+    private boolean isUp(String node) {
+        return writer.view().node(node).filter(Node::up).isPresent();
     }
 
     private void sendHooks(MomSession session) {

@@ -51,6 +51,14 @@ public final class PgStore implements Store {
     private static final int BYTES_A_SECOND = 2 << 20;
     private static final int LOADED_A_SECOND = 20_000;
 
+    /**
+     * A site may have turned synchronous_commit off, and then an acknowledged job could be lost. Plans are kept, and one that scans a table
+     * because it was small would go on doing so while a burst fills it.
+     */
+    private static final String SETTINGS = """
+        SET enable_seqscan = off; SET jit = off;
+        SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'""";
+
     private static final String TAKE_LEASE = """
             UPDATE partita.lease
             SET epoch = epoch + 1, holder = $1, expires_at = clock_timestamp() + $2::int * interval '1 second'
@@ -172,9 +180,7 @@ public final class PgStore implements Store {
                 .onFailure(late -> connecting.onSuccess(PgConnection::close))
                 .compose(opened -> {
                     connection = opened;
-                    // A site may have turned it off for the whole database, and then an acknowledged job could be lost.
-                    return opened.query("SELECT set_config('synchronous_commit', 'on', false)"
-                                    + " WHERE current_setting('synchronous_commit') = 'off'")
+                    return opened.query(SETTINGS)
                             .execute()
                             .timeout(LEASE_SECONDS, TimeUnit.SECONDS)
                             .map(opened);

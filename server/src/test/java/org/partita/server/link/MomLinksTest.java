@@ -119,6 +119,16 @@ class MomLinksTest {
         assertThat(server.view().node("a").orElseThrow().up()).isFalse();
     }
 
+    @Test
+    void onlyAMomWhoseNodeCountsAsUpIsReturning() {
+        assertThat(links.areReturning()).isFalse();
+        server.writer.open();
+        dial(new FromMom.Hello("a", server.view().node("a").orElseThrow().hardware(), List.of(), List.of()));
+        assertThat(links.areReturning()).isTrue();
+        server.advance(5);
+        assertThat(links.areReturning()).isFalse();
+    }
+
     private FakePeer<FromMom, ToMom> dial(FromMom.Hello hello) {
         FakePeer<FromMom, ToMom> peer = new FakePeer<>();
         links.accept(peer);
