@@ -1,6 +1,7 @@
 """Times one batch system through its commands. Run it as an ordinary user, in an empty directory.
 
-usage: heats.py partita|slurm|xargs HEAT...
+usage: heats.py partita|slurm HEAT...
+       heats.py xargs
 
 It prints a JSON object of seconds by measurement.
 """
@@ -97,23 +98,33 @@ def first_line(system: Commands) -> Timings:
     yield "first-line", median(once() for _ in range(21))
 
 
-def empty_jobs(system: Commands | None) -> Timings:
+def counted(run: Callable[[str, Path], object]) -> float:
     """Each job adds a byte to a file, which shows that all have run, and once."""
     count = Path.cwd() / "count"
     count.write_bytes(b"")
-    job = write_job(f"printf x >>{count}")
-
-    def through_system(commands: Commands) -> None:
-        call(commands.submit, commands.as_array, f"1-{EMPTY_JOBS}", job)
-        until(lambda: count.stat().st_size >= EMPTY_JOBS, 0.02)
-        clear(commands, [])
-
-    def through_xargs() -> None:
-        subprocess.run(["xargs", "-n1", f"-P{CPUS}", job], input=b"x\n" * EMPTY_JOBS, check=True)
-
-    yield "empty-jobs", timed(through_system, system) if system else timed(through_xargs)
+    seconds = timed(run, write_job(f"printf x >>{count}"), count)
     if count.stat().st_size != EMPTY_JOBS:
         sys.exit(f"{EMPTY_JOBS} jobs ran {count.stat().st_size} times")
+    return seconds
+
+
+def empty_jobs(system: Commands) -> Timings:
+    def run(job: str, count: Path) -> None:
+        call(system.submit, system.as_array, f"1-{EMPTY_JOBS}", job)
+        until(lambda: count.stat().st_size >= EMPTY_JOBS, 0.02)
+        clear(system, [])
+
+    yield "empty-jobs", counted(run)
+
+
+def floors() -> Timings:
+    """The same jobs with no batch system: bare, and in the login shell that PBS promises each."""
+
+    def xargs(*command: str) -> None:
+        subprocess.run(["xargs", "-n1", f"-P{CPUS}", *command], input=b"x\n" * EMPTY_JOBS, check=True)
+
+    yield "bare", counted(lambda job, _: xargs(job))
+    yield "login", counted(lambda job, _: xargs("sh", "-lc", f"exec {job}"))
 
 
 def long_queue(system: Commands) -> Timings:
@@ -129,5 +140,5 @@ HEATS = {"submit": submission, "first-line": first_line, "empty-jobs": empty_job
 
 if __name__ == "__main__":
     name, *chosen = sys.argv[1:]
-    runs = [empty_jobs(None)] if name == "xargs" else [HEATS[heat](SYSTEMS[name]) for heat in chosen or HEATS]
+    runs = [floors()] if name == "xargs" else [HEATS[heat](SYSTEMS[name]) for heat in chosen or HEATS]
     print(json.dumps({what: seconds for run in runs for what, seconds in run}))

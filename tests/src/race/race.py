@@ -85,7 +85,7 @@ def idle_daemons(installation: Path, home: Path) -> list[str]:
 def race(installation: Path, scratch: Path, user: str, heats: list[str]) -> None:
     scratch.chmod(0o755)
     shutil.copy(Path(__file__).with_name("heats.py"), scratch)
-    floor = compete(scratch, user, {}, "xargs")["empty-jobs"]
+    floors = compete(scratch, user, {}, "xargs")
     with slurm.running(scratch / "slurm") as variables:
         peer = compete(scratch, user, variables, "slurm", *heats)
     with partita_running(installation, scratch / "partita") as variables:
@@ -96,7 +96,8 @@ def race(installation: Path, scratch: Path, user: str, heats: list[str]) -> None
     for what in filter(peer.__contains__, TITLES):
         own = "".join(f"{times[what] * 1000:10.1f}{times[what] / peer[what]:8.3f}" for times in (cold, warm))
         print(f"{TITLES[what]:28}{peer[what] * 1000:10.1f}{own}")
-    print(f"The same empty jobs through xargs: {floor * 1000:.0f} ms", *idle, sep="\n")
+    print(f"The empty jobs through xargs: {floors['bare'] * 1000:.0f} ms; with login shells {floors['login'] * 1000:.0f} ms")
+    print(*idle, sep="\n")
 
 
 def main() -> None:

@@ -6,6 +6,7 @@
 
 #define FIRST_SAMPLE_MILLIS 20
 #define LONGEST_SAMPLE_MILLIS 2000
+#define SAVE_MILLIS 1000
 #define INTERRUPT_GRACE_MILLIS 2000
 #define LINGER_MILLIS 200 // Lets the tee of "exec > >(tee log)" write its last lines.
 #define KILL_AGAIN_MILLIS 10
@@ -22,6 +23,8 @@ typedef struct {
     int64_t paused_at;
     bool frozen;
     int64_t sample_at;
+    int64_t save_at;
+    size_t setup_saved;
     int64_t kill_at;
     Process peak;
 } Job;
@@ -101,6 +104,17 @@ static void end_at_limit(Job *job, Excess excess) {
     end_early(job, excess.resource, strcmp(excess.resource, "mem") == 0 ? 0 : kill_delay(job));
 }
 
+// Short jobs are sampled often, and a file costs more than a sample. What the leader reports is passed on at once.
+static void save_status(Job *job) {
+    Fields status = {0};
+    describe(job, &status);
+    if ((now() >= job->save_at || job->setup.size > job->setup_saved) && fields_save(&status, STATUS_FILE)) {
+        job->save_at = now() + SAVE_MILLIS;
+        job->setup_saved = job->setup.size;
+    }
+    free(status.bytes);
+}
+
 // The interval grows with the job's age, so that short jobs are measured too.
 static void sample(Job *job) {
     Process live = tree_total();
@@ -109,10 +123,7 @@ static void sample(Job *job) {
     if (is_paused(job)) { // A job that computes while it waits for others gains no time by that.
         job->started -= job->peak.cpu_millis - cpu_millis;
     }
-    Fields status = {0};
-    describe(job, &status);
-    fields_save(&status, STATUS_FILE);
-    free(status.bytes);
+    save_status(job);
     job->sample_at = now() + least(now() - job->started, LONGEST_SAMPLE_MILLIS);
     Excess excess = job->end ? (Excess){0} : usage_excess(job->order, &job->peak, live);
     if (excess.resource) {
