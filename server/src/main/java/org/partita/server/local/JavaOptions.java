@@ -17,7 +17,10 @@ final class JavaOptions {
     /** Those of the present file, with any that the environment sets in their place. */
     static String lines(String present, Map<String, String> environment) {
         Map<String, String> lines = new TreeMap<>();
-        present.lines()
+        // The shell that reads them would miss a line after a byte order mark, and split no words at a no-break space.
+        present.replace("\uFEFF", "")
+                .replace('\u00A0', ' ')
+                .lines()
                 .map(LINE::matcher)
                 .filter(Matcher::matches)
                 .forEach(line -> lines.put(line.group("key"), line.group()));

@@ -8,6 +8,12 @@ import org.junit.jupiter.api.Test;
 
 class JavaOptionsTest {
     @Test
+    void whatAnEditorOrAWebPageAddsIsWrittenAway() {
+        assertThat(JavaOptions.lines("\uFEFFPARTITA_MOM_JAVA_OPTIONS='-Xmx1g\u00A0-ea'\rPBS_SERVER=a\r", Map.of()))
+                .isEqualTo("PARTITA_MOM_JAVA_OPTIONS='-Xmx1g -ea'\n");
+    }
+
+    @Test
     void anAdminsLinesStayUnlessTheEnvironmentSetsThem() {
         String present =
                 "PBS_SERVER=a\r\n export PARTITA_MOM_JAVA_OPTIONS = \"-Xmx1g\" # why\r\nPARTITA_SERVER_JAVA_OPTIONS=-Xmx1g";
