@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.WebSocket;
+import io.vertx.core.http.WebSocketClient;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -23,12 +25,14 @@ class LobbyTest {
     private final Vertx vertx = Loops.create();
     private final Lobby lobby = new Lobby(3, 5000);
     private final AtomicInteger received = new AtomicInteger();
+    private final AtomicInteger heard = new AtomicInteger();
     private final List<Socket> sockets = new ArrayList<>();
     private final int port = vertx.createHttpServer(new HttpServerOptions().setHttp2ClearTextEnabled(false))
             .connectionHandler(connection -> {
                 lobby.receive(connection);
                 received.incrementAndGet();
             })
+            .webSocketHandler(link -> link.textMessageHandler(text -> heard.incrementAndGet()))
             .requestHandler(request ->
                     request.end().onSuccess(read -> request.response().end("!")))
             .listen(0, "127.0.0.1")
@@ -61,6 +65,18 @@ class LobbyTest {
                 .isTrue();
         assertThat(isAnswered(first, BEGUN + "x".repeat(6000))).isFalse();
         assertThat(isAnswered(connect(), BEGUN + "x".repeat(4000) + "\r\n\r\n")).isTrue();
+    }
+
+    @Test
+    void aLinksMessagesDoNotAddUp() {
+        WebSocketClient client = vertx.createWebSocketClient();
+        WebSocket link = client.connect(port, "127.0.0.1", "/").await();
+        for (int sent = 1; sent <= 10; sent++) {
+            link.writeTextMessage("x".repeat(1000)).await();
+            await().pollInterval(Duration.ofMillis(5)).until(heard::get, Integer.valueOf(sent)::equals);
+        }
+        assertThat(link.isClosed()).isFalse();
+        client.close().await();
     }
 
     private Socket connect() throws IOException {
