@@ -41,6 +41,22 @@ class ChaosTest {
         }
     }
 
+    /** The audit is worth something only if it can see what a job would leave behind. */
+    @Test
+    void aJobThatIsStillThereCountsAsLeftOver() throws IOException {
+        try (Cluster cluster = new Cluster()) {
+            Site site = new Site(cluster);
+            site.start();
+            cluster.sh("qsub -v CPUS=1,NODES=1,LENGTH=600,STATUS=0,LITTER=true job.sh");
+            Cluster.eventually(() -> assertThat(site.leftovers())
+                    .anyMatch(found -> found.matches("process \\d+: sleep 3600 "))
+                    .anyMatch(found -> found.startsWith(cluster.home + "/mom_priv/"))
+                    .contains("resources_assigned.ncpus = 1"));
+            cluster.deleteAllJobs();
+            Cluster.eventually(() -> assertThat(site.leftovers()).isEmpty());
+        }
+    }
+
     private List<String> play(Cluster cluster, Site site) throws InterruptedException {
         Random random = new Random(seed);
         Submitter submitter = new Submitter(cluster, new Random(random.nextLong()));
