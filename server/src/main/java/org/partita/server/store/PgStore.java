@@ -53,10 +53,10 @@ public final class PgStore implements Store {
 
     /**
      * A site may have turned synchronous_commit off, and then an acknowledged job could be lost. Plans are kept, and one that scans a table
-     * because it was small would go on doing so while a burst fills it.
+     * because it was small would go on doing so while a burst fills it. A large commit would spill its rows to files.
      */
     private static final String SETTINGS = """
-        SET enable_seqscan = off; SET jit = off;
+        SET enable_seqscan = off; SET jit = off; SET work_mem = '64MB';
         SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'""";
 
     private static final String TAKE_LEASE = """

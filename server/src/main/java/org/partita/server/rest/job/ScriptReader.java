@@ -28,6 +28,7 @@ import org.partita.server.writer.Writer;
 /** Does for a submission what qsub does with a script: mends its line ends, and lets its directives fill what is left open. */
 public record ScriptReader(Vertx vertx, Writer writer, JobFinder finder, ZoneId zone) {
     private static final String WORKDIR = "PBS_O_WORKDIR";
+    private static final int LONGEST_READ_AT_ONCE = 4096;
 
     private record Read(JobScript script, Draft directed) {}
 
@@ -66,9 +67,11 @@ public record ScriptReader(Vertx vertx, Writer writer, JobFinder finder, ZoneId 
                 orEmpty(asked.variables()),
                 Instant.ofEpochSecond(writer.now()).atZone(zone),
                 writer.view().server().name());
-        // A script can be large enough to hold up the event loop.
-        return vertx.executeBlocking(() -> parse(asked, sender), false)
-                .compose(read -> lookUpFailed(caller, read.directed()).map(done -> merged(asked, read)))
+        // A large script would hold up the event loop, and a small one costs less than a change of threads.
+        Future<Read> parsed = (asked.script() != null && asked.script().length() <= LONGEST_READ_AT_ONCE)
+                ? Future.succeededFuture().map(none -> parse(asked, sender))
+                : vertx.executeBlocking(() -> parse(asked, sender), false);
+        return parsed.compose(read -> lookUpFailed(caller, read.directed()).map(done -> merged(asked, read)))
                 .recover(failure -> Future.failedFuture(
                         failure instanceof Failure || failure instanceof UsageError
                                 ? ErrorCode.INVALID_REQUEST.because(
