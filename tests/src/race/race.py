@@ -86,10 +86,15 @@ def race(installation: Path, scratch: Path, user: str, heats: list[str]) -> None
     scratch.chmod(0o755)
     shutil.copy(Path(__file__).with_name("heats.py"), scratch)
     floors = compete(scratch, user, {}, "xargs")
-    with slurm.running(scratch / "slurm") as variables:
-        peer = compete(scratch, user, variables, "slurm", *heats)
-    with partita_running(installation, scratch / "partita") as variables:
-        cold, warm = (compete(scratch, user, variables, "partita", *heats) for _ in range(2))
+    peer: dict[str, float] = {}
+    warm: dict[str, float] = {}
+    with partita_running(installation, scratch / "partita") as ours:
+        cold = compete(scratch, user, ours, "partita", *heats)
+        # A shared machine's speed drifts, so the two take turns.
+        with slurm.running(scratch / "slurm") as theirs:
+            for heat in heats or HEATS:
+                warm |= compete(scratch, user, ours, "partita", heat)
+                peer |= compete(scratch, user, theirs, "slurm", heat)
         idle = idle_daemons(installation, scratch / "partita")
 
     print(f"{'Milliseconds':28}{'Slurm':>10}{'Cold':>10}{'Ratio':>8}{'Warm':>10}{'Ratio':>8}")

@@ -2,27 +2,26 @@ package org.partita.commands.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedWriter;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.io.Writer;
 
 /** Buffered UTF-8 output. Unlike a PrintWriter it throws, so that a command stops when its reader has gone. */
 public final class Printer {
-    private final Writer writer;
+    /** Each write is a frame to the relay, and a change of threads. */
+    private static final int BUFFER_BYTES = 64 << 10;
+
+    private final OutputStream bytes;
 
     public Printer(OutputStream out) {
-        writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
+        bytes = new BufferedOutputStream(out, BUFFER_BYTES);
     }
 
     public Printer print(CharSequence text) {
         try {
-            writer.append(text);
+            bytes.write(text.toString().getBytes(UTF_8));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -35,8 +34,8 @@ public final class Printer {
 
     /** Prints UTF-8 text of any length, and closes its source. */
     public Printer copy(InputStream text) {
-        try (Reader reader = new InputStreamReader(text, UTF_8)) {
-            reader.transferTo(writer);
+        try (text) {
+            text.transferTo(bytes);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -45,14 +44,14 @@ public final class Printer {
 
     public void flush() {
         try {
-            writer.flush();
+            bytes.flush();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    /** The same buffer, for a library that takes a Writer. */
-    public Writer writer() {
-        return writer;
+    /** The same buffer, for a library that takes a stream. */
+    public OutputStream stream() {
+        return bytes;
     }
 }

@@ -1,6 +1,8 @@
 package org.partita.commands.layout;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
@@ -8,9 +10,12 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.partita.commands.command.Printer;
 import org.partita.core.home.Version;
@@ -27,15 +32,17 @@ public final class JsonListing implements Listing {
     private final String key;
     private final Instant now;
     private final Set<String> names = new HashSet<>();
+    private final Map<String, SerializedString> quoted = new HashMap<>();
 
     public JsonListing(Printer out, String key, Instant now) {
         this.key = key;
         this.now = now;
         try {
             this.json = Json.MAPPER
-                    .createGenerator(out.writer())
+                    .createGenerator(out.stream())
                     .setPrettyPrinter(new Tabs())
-                    .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN);
+                    .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
+                    .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8.mappedFeature());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -83,7 +90,7 @@ public final class JsonListing implements Listing {
         for (Field field : fields) {
             changeGroup(group, field.group());
             group = field.group();
-            json.writeFieldName(field.member());
+            json.writeFieldName(quoted.computeIfAbsent(field.member(), SerializedString::new));
             if (field.itemised()) {
                 json.writeString(field.text());
             } else {
@@ -112,17 +119,27 @@ public final class JsonListing implements Listing {
 
     /** PBS's white space, on which scripts that grep the JSON depend. */
     private static final class Tabs extends DefaultPrettyPrinter {
+        private static final SerializedString COLON = new SerializedString(":\t");
+        private static final List<SerializedString> MARGINS = IntStream.range(0, 8)
+                .mapToObj(depth -> new SerializedString("\n" + "\t".repeat(depth)))
+                .toList();
+
         Tabs() {
             super(Separators.createDefaultInstance()
                     .withArrayValueSpacing(Separators.Spacing.AFTER)
                     .withArrayEmptySeparator(""));
-            indentObjectsWith(new DefaultIndenter("\t", "\n"));
+            indentObjectsWith(new DefaultIndenter() {
+                @Override
+                public void writeIndentation(JsonGenerator json, int depth) throws IOException {
+                    json.writeRaw(MARGINS.get(depth));
+                }
+            });
             indentArraysWith(NopIndenter.instance);
         }
 
         @Override
         public void writeObjectFieldValueSeparator(JsonGenerator json) throws IOException {
-            json.writeRaw(":\t");
+            json.writeRaw(COLON);
         }
     }
 }

@@ -52,11 +52,11 @@ public final class PgStore implements Store {
     private static final int LOADED_A_SECOND = 20_000;
 
     /**
-     * A site may have turned synchronous_commit off, and then an acknowledged job could be lost. Plans are kept, and one that scans a table
+     * A site may have turned synchronous_commit off, and then an acknowledged job could be lost. Each commit would be planned anew, and a kept plan that scans a table
      * because it was small would go on doing so while a burst fills it. A large commit would spill its rows to files.
      */
     private static final String SETTINGS = """
-        SET enable_seqscan = off; SET jit = off; SET work_mem = '64MB';
+        SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off; SET work_mem = '64MB';
         SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'""";
 
     private static final String TAKE_LEASE = """

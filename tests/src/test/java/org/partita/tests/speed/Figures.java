@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.awaitility.core.ConditionFactory;
 import org.partita.core.api.Health;
 import org.partita.core.json.Json;
 import org.partita.tests.fixture.Cluster;
@@ -25,12 +26,10 @@ final class Figures {
     }
 
     static void awaitLong(Callable<Boolean> condition) {
-        await().atMost(Duration.ofMinutes(10))
-                .pollInSameThread()
-                .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(50))
-                .until(condition);
-    }
+        patiently().until(condition); }
+
+private static ConditionFactory patiently() {
+return await().atMost(Duration.ofMinutes(10)).pollInSameThread().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(50)); }
 
     /** The milliseconds that each of several runs of a command took, the shortest first. */
     static double[] millisOf(Cluster cluster, int runs, String command) {
@@ -57,16 +56,19 @@ final class Figures {
         return Long.parseLong(total.split("\\s+", -1)[2]) / (double) (1 << 20);
     }
 
-    /** Kills the server, and gives the seconds until a new one is writable and has all its moms and schedulers. */
-    static double restartSeconds(Cluster cluster, int moms) {
-        cluster.kill("server");
-        return seconds(() -> {
-            cluster.sh("partita up");
-            Rest anyone = new Rest(cluster.url(), List.of());
-            awaitLong(() -> {
-                Health health = Json.read(anyone.get("health").text(), Health.class);
-                return health.writable() && health.nodesUp() == moms && health.schedulersMissing() == 0;
-            });
-        });
-    }
+    /** Kills the server, and prints the seconds until a new one takes jobs, and until it has all its moms and schedulers too. */
+static void restart(Cluster cluster, int moms, String when) {
+cluster.kill("server");
+CompletableFuture<String> up = CompletableFuture.supplyAsync(() -> cluster.sh("partita up"));
+double writable = secondsUntil(cluster, Health::writable);
+double whole = writable + secondsUntil(cluster, health -> health.writable() && health.nodesUp() == moms && health.schedulersMissing() == 0);
+print("A new server takes jobs, " + when, writable, "s");
+print("It has every mom and scheduler, " + when, whole, "s");
+up.join();
+}
+
+private static double secondsUntil(Cluster cluster, Predicate<Health> reached) {
+Rest anyone = new Rest(cluster.url(), List.of());
+return seconds(() -> patiently().ignoreExceptions().until(() -> reached.test(Json.read(anyone.get("health").text(), Health.class))));
+}
 }

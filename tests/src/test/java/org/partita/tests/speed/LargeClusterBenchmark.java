@@ -46,7 +46,7 @@ class LargeClusterBenchmark {
                     () -> rest.get("/metrics").text().contains("partita_jobs{state=\"R\"} " + running + ".0"));
 
             report(cluster, "as filled");
-            Figures.print("Ready after a restart", Figures.restartSeconds(cluster, MOMS), "s");
+            Figures.restart(cluster, MOMS, "after a kill");
             report(cluster, "after the restart");
         }
     }
