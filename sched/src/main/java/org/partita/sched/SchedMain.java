@@ -1,6 +1,7 @@
 package org.partita.sched;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.Fatal;
@@ -27,6 +28,12 @@ public final class SchedMain implements Callable<Integer> {
 
     @Option(names = "-N", description = "Stay in the foreground.")
     private boolean foreground;
+
+    @Option(
+            names = "--wait",
+            paramLabel = "SECONDS",
+            description = "How long to try to reach the server at first; 10 without this.")
+    private int waitSeconds = 10;
 
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
@@ -63,9 +70,9 @@ public final class SchedMain implements Callable<Integer> {
         }
         PbsConf conf = PbsConf.find(System.getenv());
         if (foreground) {
-            new Foreground(conf, name).run(System.out::println);
+            new Foreground(conf, name, Duration.ofSeconds(waitSeconds)).run(System.out::println);
         } else {
-            Detached.start(conf, name, PREFIX);
+            Detached.start(conf, name, waitSeconds, PREFIX);
         }
     }
 }

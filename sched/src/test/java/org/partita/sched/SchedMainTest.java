@@ -132,6 +132,12 @@ class SchedMainTest {
                         new Exit(1, "pbs_sched: -I takes the name of a scheduler; qmgr -c 'list sched' shows them\n"));
     }
 
+    @Test
+    void itWaitsForItsFirstContactOnlyAsLongAsItIsTold() throws Exception {
+        Files.delete(home.serverSocket());
+        assertThat(exitOf(pbsSched("--wait", "0")).output()).startsWith("pbs_sched: cannot connect to server srv at ");
+    }
+
     private void assertItProposesAJob() throws InterruptedException {
         state.apply(new Change.PutJob(Build.job(state, 7, "workq", "")));
         welcome();

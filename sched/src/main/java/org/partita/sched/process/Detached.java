@@ -13,9 +13,9 @@ public final class Detached {
     private Detached() {}
 
     /** Returns once it is connected, or throws a {@link Fatal} with its last line, less the given prefix. */
-    public static void start(PbsConf conf, String name, String errorPrefix) throws IOException {
+    public static void start(PbsConf conf, String name, int waitSeconds, String errorPrefix) throws IOException {
         String lastLine = "the scheduler ended without a word";
-        try (BufferedReader output = launch(conf, name).inputReader(UTF_8)) {
+        try (BufferedReader output = launch(conf, name, waitSeconds).inputReader(UTF_8)) {
             for (String line = output.readLine(); line != null; line = output.readLine()) {
                 if (line.equals(Foreground.readyLine(name))) {
                     return;
@@ -26,9 +26,15 @@ public final class Detached {
         throw new Fatal(lastLine.startsWith(errorPrefix) ? lastLine.substring(errorPrefix.length()) : lastLine);
     }
 
-    private static Process launch(PbsConf conf, String name) {
+    private static Process launch(PbsConf conf, String name, int waitSeconds) {
         ProcessBuilder builder = new ProcessBuilder(
-                        "setsid", conf.libexec().resolve("partita-java").toString(), "sched", "-N", "-I", name)
+                        "setsid",
+                        conf.libexec().resolve("partita-java").toString(),
+                        "sched",
+                        "-N",
+                        "-I",
+                        name,
+                        "--wait=" + waitSeconds)
                 .directory(new File("/"))
                 .redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true);

@@ -22,18 +22,18 @@ import org.slf4j.LoggerFactory;
 public final class Foreground {
     private static final Logger LOG = LoggerFactory.getLogger(Foreground.class);
 
-    /** Once it has reached the server, a scheduler outlasts any outage. */
-    private static final Duration FIRST_CONTACT = Duration.ofSeconds(10);
-
     private static final Duration IDLE_WAIT = Duration.ofMinutes(1);
 
     private final PbsConf conf;
     private final String name;
+    private final Duration firstContact;
     private final Inbox inbox = new Inbox();
     private final Time time = new SystemTime();
     private boolean hungUp;
 
-    public Foreground(PbsConf conf, String name) {
+    /** Once it has had its first contact with the server, a scheduler outlasts any outage. */
+    public Foreground(PbsConf conf, String name, Duration firstContact) {
+        this.firstContact = firstContact;
         this.conf = conf;
         this.name = name;
     }
@@ -77,7 +77,7 @@ public final class Foreground {
     }
 
     private Sched awaitSettings(Scheduler scheduler, ServerLink link) throws InterruptedException {
-        Duration deadline = time.elapsed().plus(FIRST_CONTACT);
+        Duration deadline = time.elapsed().plus(firstContact);
         while (scheduler.settings().isEmpty()) {
             Duration left = link.hasEverConnected() ? IDLE_WAIT : deadline.minus(time.elapsed());
             if (left.isNegative()) {

@@ -52,8 +52,8 @@ public final class PgStore implements Store {
     private static final int LOADED_A_SECOND = 20_000;
 
     /**
-     * A site may have turned synchronous_commit off, and then an acknowledged job could be lost. Each commit would be planned anew, and a kept plan that scans a table
-     * because it was small would go on doing so while a burst fills it. A large commit would spill its rows to files.
+     * Plans are kept, since making one costs as much as a small commit; and one that scanned a small table would go on doing so while a
+     * burst fills it. A large commit needs memory. A site may have turned synchronous_commit off, and then a job could be lost.
      */
     private static final String SETTINGS = """
         SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off; SET work_mem = '64MB';

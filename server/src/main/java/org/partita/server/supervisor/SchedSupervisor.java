@@ -24,6 +24,9 @@ import org.slf4j.LoggerFactory;
 public final class SchedSupervisor {
     private static final Logger LOG = LoggerFactory.getLogger(SchedSupervisor.class);
 
+    /** When many JVMs start at once, each takes long. If they gave up and started again, none would ever be done. */
+    private static final int WAIT_SECONDS = 600;
+
     private final PbsConf conf;
     private final InstantSource clock;
     private final Map<String, Sched> known = new HashMap<>();
@@ -94,7 +97,8 @@ public final class SchedSupervisor {
         }
         backoffs.put(name, backoff.startedAt(now));
         try {
-            Detached child = Detached.java(conf, "sched-" + name, "sched", List.of("-I", name, "-N"));
+            Detached child =
+                    Detached.java(conf, "sched-" + name, "sched", List.of("-I", name, "-N", "--wait=" + WAIT_SECONDS));
             children.put(name, child);
             LOG.info("started scheduler {} as process {}", name, child.handle().pid());
         } catch (Fatal e) {

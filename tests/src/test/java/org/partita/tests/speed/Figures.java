@@ -5,6 +5,8 @@ import static org.awaitility.Awaitility.await;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.awaitility.core.ConditionFactory;
 import org.partita.core.api.Health;
 import org.partita.core.json.Json;
@@ -26,10 +28,15 @@ final class Figures {
     }
 
     static void awaitLong(Callable<Boolean> condition) {
-        patiently().until(condition); }
+        patiently().until(condition);
+    }
 
-private static ConditionFactory patiently() {
-return await().atMost(Duration.ofMinutes(10)).pollInSameThread().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(50)); }
+    private static ConditionFactory patiently() {
+        return await().atMost(Duration.ofMinutes(10))
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(50));
+    }
 
     /** The milliseconds that each of several runs of a command took, the shortest first. */
     static double[] millisOf(Cluster cluster, int runs, String command) {
@@ -57,18 +64,23 @@ return await().atMost(Duration.ofMinutes(10)).pollInSameThread().pollDelay(Durat
     }
 
     /** Kills the server, and prints the seconds until a new one takes jobs, and until it has all its moms and schedulers too. */
-static void restart(Cluster cluster, int moms, String when) {
-cluster.kill("server");
-CompletableFuture<String> up = CompletableFuture.supplyAsync(() -> cluster.sh("partita up"));
-double writable = secondsUntil(cluster, Health::writable);
-double whole = writable + secondsUntil(cluster, health -> health.writable() && health.nodesUp() == moms && health.schedulersMissing() == 0);
-print("A new server takes jobs, " + when, writable, "s");
-print("It has every mom and scheduler, " + when, whole, "s");
-up.join();
-}
+    static void restart(Cluster cluster, int moms, String when) {
+        cluster.kill("server");
+        CompletableFuture<String> up = CompletableFuture.supplyAsync(() -> cluster.sh("partita up"));
+        double writable = secondsUntil(cluster, Health::writable);
+        double whole = writable
+                + secondsUntil(
+                        cluster,
+                        health -> health.writable() && health.nodesUp() == moms && health.schedulersMissing() == 0);
+        print("A new server takes jobs, " + when, writable, "s");
+        print("It has every mom and scheduler, " + when, whole, "s");
+        up.join();
+    }
 
-private static double secondsUntil(Cluster cluster, Predicate<Health> reached) {
-Rest anyone = new Rest(cluster.url(), List.of());
-return seconds(() -> patiently().ignoreExceptions().until(() -> reached.test(Json.read(anyone.get("health").text(), Health.class))));
-}
+    private static double secondsUntil(Cluster cluster, Predicate<Health> reached) {
+        Rest anyone = new Rest(cluster.url(), List.of());
+        return seconds(() -> patiently()
+                .ignoreExceptions()
+                .until(() -> reached.test(Json.read(anyone.get("health").text(), Health.class))));
+    }
 }
