@@ -29,18 +29,18 @@ public record JobSpec(
         Settings options) {
     public static final String DEFAULT_PROJECT = "_pbs_project_default";
 
-    private static final Pool<String> TEXTS = new Pool<>();
+    private static final Pool<String> PROJECTS = new Pool<>();
     private static final Pool<Owner> OWNERS = new Pool<>();
     private static final Pool<Request> REQUESTS = new Pool<>(Request::isWrittenAs);
-    private static final Pool<Output> OUTPUTS = new Pool<>();
+
     private static final Pool<Settings> OPTIONS = new Pool<>();
 
     public JobSpec {
-        name = TEXTS.shared(name);
+
         owner = OWNERS.shared(owner);
         request = REQUESTS.shared(request);
-        output = OUTPUTS.shared(output);
-        project = TEXTS.shared(project);
+
+        project = PROJECTS.shared(project);
         options = OPTIONS.shared(Objects.requireNonNullElse(options, Settings.NONE));
         rerunnable &= !options.find(JobAttributes.INTERACTIVE).orElse(false);
     }

@@ -27,6 +27,7 @@ import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
@@ -50,6 +51,7 @@ public final class ClusterState extends Configuration {
     private final Map<String, Tally> queueTallies = new HashMap<>();
     private final Tally serverTally = new Tally();
     private final NavigableMap<Long, Job> active = new TreeMap<>();
+    private final NavigableMap<Long, Job> reserving = new TreeMap<>();
     private final Books books = new Books();
     private final Reservations reservations = new Reservations();
     private final Loans loans = new Loans();
@@ -159,6 +161,11 @@ public final class ClusterState extends Configuration {
     /** The jobs that are on nodes, in the order of submission. */
     public Collection<Job> activeJobs() {
         return Collections.unmodifiableCollection(active.values());
+    }
+
+    /** The first running job that has create_resv_from_job. */
+    public Optional<Job> nextReserving() {
+        return reserving.values().stream().findFirst();
     }
 
     /** Without subjobs. */
@@ -275,10 +282,16 @@ public final class ClusterState extends Configuration {
             count(before, -1);
             waiting.remove(before);
             active.remove(id);
+            reserving.remove(id);
         }
         if (job != null) {
             count(job, 1);
             job.activeRun().ifPresent(run -> active.put(id, job));
+        }
+        if (job != null
+                && job.state().letter() == 'R'
+                && job.spec().options().find(JobAttributes.RESERVES).orElse(false)) {
+            reserving.put(id, job);
         }
         if (job != null && job.state() instanceof JobState.Waiting) {
             waiting.add(job);

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
@@ -31,6 +32,7 @@ public abstract sealed class Configuration permits ClusterState {
     private final Map<Tie, Integer> nodesByTie = new HashMap<>();
     private final Map<String, Integer> nodesByPartition = new HashMap<>();
     private final Map<String, Long> cpusUpByPartition = new HashMap<>();
+    private final Map<String, Node> downNodes = new TreeMap<>();
     private Catalog catalog = new Catalog(List.of());
 
     public Server server() {
@@ -70,6 +72,11 @@ public abstract sealed class Configuration permits ClusterState {
 
     public Stream<Node> nodes() {
         return all(Kind.NODE).stream().map(Node.class::cast);
+    }
+
+    /** Those whose mom is not connected, by name. */
+    public Stream<Node> downNodes() {
+        return downNodes.values().stream();
     }
 
     public Optional<Node> node(String name) {
@@ -152,6 +159,9 @@ public abstract sealed class Configuration permits ClusterState {
     }
 
     private void count(Node node, int sign) {
+        if (!node.up()) {
+            downNodes.compute(node.name(), (name, before) -> sign > 0 ? node : null);
+        }
         long cpus = node.isInService() ? sign * node.available().amount(BuiltIn.NCPUS) : 0;
         if (cpus != 0) {
             cpusUpByPartition.merge(node.partition(), cpus, (a, b) -> a + b == 0 ? null : a + b);

@@ -34,11 +34,13 @@ public final class MomLinks implements Observer {
     private static final Logger LOG = LoggerFactory.getLogger(MomLinks.class);
 
     private static final int RETURN_GAP_SECONDS = 5;
+    private static final int SURVEY_SECONDS = 30;
 
     private final Writer writer;
     private final Map<String, MomSession> sessions = new HashMap<>();
     private final RunDirector runs;
     private long lastReturn;
+    private long lastSurvey;
 
     public MomLinks(Writer writer, LongFunction<Future<Optional<Payload>>> payloads) {
         this.writer = writer;
@@ -107,8 +109,12 @@ public final class MomLinks implements Observer {
         return Math.abs(writer.now() - lastReturn) < RETURN_GAP_SECONDS;
     }
 
-    /** Marks down the nodes that count as up and have no link, as after a restart of the server. */
+    /** Marks down the nodes that count as up and have no link, as after a restart of the server. It looks at every node, and so not often. */
     public void markAbsentDown() {
+        if (Math.abs(writer.now() - lastSurvey) < SURVEY_SECONDS) {
+            return;
+        }
+        lastSurvey = writer.now();
         List<String> absent = writer.view()
                 .nodes()
                 .filter(node -> node.up() && !sessions.containsKey(Placement.momOf(node.name())))
@@ -142,6 +148,7 @@ public final class MomLinks implements Observer {
     public void retired() {
         List<MomSession> all = List.copyOf(sessions.values());
         sessions.clear();
+        lastSurvey = 0;
         runs.forgetAll();
         all.forEach(session -> session.peer.close());
     }

@@ -20,9 +20,8 @@ public record FailDownNodes(long activeSince) implements Command<Boolean> {
     public Boolean decide(Step step) {
         ClusterState state = step.state();
         long patience = state.server().settings().get(Server.NODE_FAIL_REQUEUE);
-        List<Node> failed = state.nodes()
-                .filter(node -> !node.up() && patience != 0)
-                .filter(node -> step.now() - downSince(node, step.now()) >= patience)
+        List<Node> failed = state.downNodes()
+                .filter(node -> patience != 0 && step.now() - downSince(node, step.now()) >= patience)
                 .toList();
         int left = JobControl.MOST_JOBS;
         for (Node node : failed) {

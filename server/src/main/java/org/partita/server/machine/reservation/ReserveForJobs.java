@@ -18,10 +18,7 @@ import org.partita.server.machine.Step;
 public record ReserveForJobs() implements Command<Boolean> {
     @Override
     public Boolean decide(Step step) {
-        Optional<Job> next = step.state().activeJobs().stream()
-                .filter(job -> job.spec().options().find(JobAttributes.RESERVES).orElse(false)
-                        && job.state().letter() == 'R')
-                .findFirst();
+        Optional<Job> next = step.state().nextReserving();
         next.ifPresent(job -> {
             Job tried = job.withSpec(job.spec().with(job.spec().options().without(JobAttributes.RESERVES)));
             step.put(tried, Action.CHANGED, Entry.SERVER);
