@@ -222,11 +222,16 @@ public final class Scheduler implements Link.Listener<ToSched> {
                 gates(),
                 time.epochSecond(),
                 () -> interrupted.getAsBoolean() || time.elapsed().compareTo(deadline) >= 0);
+        boolean onlyForNewJobs = hasNewJobs && !changed;
         changed = false;
         hasNewJobs = false;
         steadySeconds = Math.max(1, decision.steadyUntil() - time.epochSecond());
         lastPass = time.elapsed();
-        pacing.passed(began, lastPass, !decision.starts().isEmpty());
+        if (!decision.starts().isEmpty()) {
+            pacing.startedSome();
+        } else if (onlyForNewJobs) {
+            pacing.startedNone(began, lastPass);
+        }
         long micros = TimeUnit.MICROSECONDS.convert(lastPass.minus(began));
         log(decision, micros);
         refusals.keepOnly(decision.starts());

@@ -219,24 +219,36 @@ class SchedulerTest {
     }
 
     @Test
-    void afterSlowPassesInVainANewJobWaitsUpToASecondAndAnyOtherChangeDoesNot() {
-        Runnable slowPassInVain = () -> {
-            scheduler.received(snapshot(job(1, "ncpus=999")));
+    void afterSeveralSlowPassesInVainANewJobWaitsUpToASecond() {
+        passSlowlyInVain(3);
+        assertThat(proposalsAfter(delta(job(9, "")))).isEmpty();
+        assertThat(due).contains(time.elapsed().plusSeconds(1));
+        advance(Duration.ofSeconds(1));
+        assertThat(proposalsAfter()).containsExactly(proposal(1, 9));
+    }
+
+    @Test
+    void noOtherChangeWaitsForThat() {
+        passSlowlyInVain(3);
+        assertThat(proposalsAfter(delta(job(9, "")), delta(new Change.RemoveJob(1))))
+                .containsExactly(proposal(1, 9));
+    }
+
+    @Test
+    void aFewSlowPassesDelayNothing() {
+        passSlowlyInVain(2);
+        assertThat(proposalsAfter(delta(job(9, "")))).containsExactly(proposal(1, 9));
+    }
+
+    private void passSlowlyInVain(int passes) {
+        proposalsAfter(snapshot());
+        for (int id = 1; id <= passes; id++) {
+            scheduler.received(delta(job(id, "ncpus=999")));
             scheduler.act(() -> {
                 advance(Duration.ofSeconds(1));
                 return false;
             });
-        };
-        slowPassInVain.run();
-        assertThat(proposalsAfter(delta(job(2, "")))).isEmpty();
-        assertThat(due).contains(time.elapsed().plusSeconds(1));
-        advance(Duration.ofSeconds(1));
-        assertThat(proposalsAfter()).containsExactly(proposal(1, 2));
-
-        proposalsAfter(delta(started(2)), new ToSched.Verdict(1, List.of()));
-        slowPassInVain.run();
-        assertThat(proposalsAfter(delta(job(3, "")), delta(new Change.RemoveJob(1))))
-                .containsExactly(proposal(2, 3));
+        }
     }
 
     private List<FromSched.Proposal> proposalsAfter(ToSched... messages) {

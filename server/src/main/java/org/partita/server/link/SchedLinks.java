@@ -1,6 +1,7 @@
 package org.partita.server.link;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.Future;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,11 @@ public final class SchedLinks implements Observer {
         Scope scope;
         PublishedPlan plan = PublishedPlan.NONE;
         boolean hasImported;
+        Future<?> snapshotSent = Future.succeededFuture();
+
+        /** It gets no deltas, since a new snapshot follows the one under way. */
+        boolean isStale;
+
         List<Long> passMicros = List.of();
 
         Session(String name, Peer<FromSched, ToSched> peer, Scope scope) {
@@ -137,9 +143,8 @@ public final class SchedLinks implements Observer {
                 forget(session);
                 dismiss(session.peer, "scheduler " + session.name + " was deleted");
             } else if (session.scope.isOutdatedBy(view, sched, changes)) {
-                session.scope = new Scope(view, sched);
                 sendSnapshot(session);
-            } else {
+            } else if (!session.isStale) {
                 List<Change> delta =
                         session.scope.translate(view, changes.stream().map(Committed::change));
                 if (!delta.isEmpty()) {
@@ -253,7 +258,21 @@ public final class SchedLinks implements Observer {
         session.peer.send(new ToSched.Verdict(proposal.id(), refused));
     }
 
+    /** However often it is asked for, only one is ever held in memory for a scheduler. */
     private void sendSnapshot(Session session) {
+        if (!session.isStale) {
+            session.isStale = true;
+            session.snapshotSent.onComplete(sent -> {
+                if (session.equals(sessions.get(session.name))) {
+                    writer.view().sched(session.name).ifPresent(sched -> sendSnapshotNow(session, sched));
+                }
+            });
+        }
+    }
+
+    private void sendSnapshotNow(Session session, Sched sched) {
+        session.isStale = false;
+        session.scope = new Scope(writer.view(), sched);
         session.passMicros = List.of();
         List<Change> all = session.scope.snapshot(writer.view());
         for (int from = 0; from < all.size(); from += CHANGES_A_SLICE) {
@@ -261,6 +280,7 @@ public final class SchedLinks implements Observer {
             session.peer.send(new ToSched.Snapshot(from == 0, to == all.size(), all.subList(from, to)));
         }
         tell(session, offers.all());
+        session.snapshotSent = session.peer.flushed();
     }
 
     private void announce(ToSched.OnOffer changed) {

@@ -39,10 +39,9 @@ public final class Scope {
         return new Scope(view, sched).snapshot(view);
     }
 
-    /** All that it sees, in place of what it has been sent. */
+    /** All that it sees, for a scope that has sent nothing yet. */
     List<Change> snapshot(ClusterState view) {
-        jobsSent.clear();
-        nodesSent.clear();
+
         Set<String> own = view.queues().filter(sight::serves).map(Queue::name).collect(Collectors.toSet());
         return translate(view, view.asChanges(job -> own.contains(job.queue()) || !job.isPending()));
     }

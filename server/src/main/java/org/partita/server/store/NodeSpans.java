@@ -21,19 +21,23 @@ final class NodeSpans {
             (SELECT node, to_timestamp(at) AS at, partition, state, ncpus, ngpus, mem_bytes
              FROM unnest(?::text[], ?::int8[], ?::text[], ?::text[], ?::int8[], ?::int8[], ?::int8[])
                  AS t (node, at, partition, state, ncpus, ngpus, mem_bytes)) AS new""";
-    private static final String OPEN = "old.node = new.node AND old.ended_at IS NULL";
+    /** The limit keeps it one probe for each node, whatever size the table had when the plan was made. */
+    private static final String OPEN = """
+            LATERAL (SELECT ctid, * FROM partita.node_spans WHERE node = new.node AND ended_at IS NULL LIMIT 1) old""";
+
     private static final String DIFFERS = """
             (old.partition, old.state, old.ncpus, old.ngpus, old.mem_bytes)
                 IS DISTINCT FROM (new.partition, new.state, new.ncpus, new.ngpus, new.mem_bytes)""";
     // A clock that was set back must not make spans overlap.
     private static final String WHEN = "greatest(new.at, old.started_at)";
 
-    private static final String END = "UPDATE partita.node_spans old SET ended_at = %s FROM %s WHERE %s AND %s"
-            .formatted(WHEN, CHANGES, OPEN, DIFFERS);
+    private static final String END = """
+            UPDATE partita.node_spans span SET ended_at = %s FROM %s, %s
+            WHERE span.ctid = old.ctid AND %s""".formatted(WHEN, CHANGES, OPEN, DIFFERS);
     private static final String BEGIN = """
             INSERT INTO partita.node_spans
             SELECT new.node, %s, NULL, new.partition, new.state, new.ncpus, new.ngpus, new.mem_bytes
-            FROM %s LEFT JOIN partita.node_spans old ON %s
+            FROM %s LEFT JOIN %s ON true
             WHERE new.state IS NOT NULL AND %s""".formatted(WHEN, CHANGES, OPEN, DIFFERS);
 
     /** What a batch leaves of a node: nothing, if it was deleted or its mom has yet to connect. */

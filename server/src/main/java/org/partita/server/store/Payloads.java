@@ -34,8 +34,8 @@ public final class Payloads implements Observer {
     private final OneAtATime large;
     private Supplier<Future<?>> flushed = Future::succeededFuture;
 
-    public Payloads(Queries queries) {
-        this.queries = queries;
+    public Payloads(Queries all) {
+        queries = all.byKey();
         small = new Lookups<>(jobs -> select(jobs, LARGEST_REMEMBERED));
         keys = new Lookups<>(asked -> queries.map(
                 "SELECT idempotency_key, job_id FROM partita.job_inputs WHERE idempotency_key = ANY ($1)",

@@ -93,6 +93,19 @@ public final class Queries {
         return other;
     }
 
+    /** Other connections, for look-ups by key. A kept plan that scanned a small table would go on doing so while a burst fills it. */
+    Queries byKey() {
+        Queries other = new Queries(
+                vertx,
+                new PgConnectOptions(options)
+                        .addProperty("enable_seqscan", "off")
+                        .addProperty("jit", "off")
+                        .addProperty("plan_cache_mode", "force_generic_plan"),
+                CONNECTIONS);
+        others.add(other);
+        return other;
+    }
+
     OneAtATime turns() {
         return new OneAtATime(vertx);
     }

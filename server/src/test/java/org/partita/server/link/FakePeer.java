@@ -1,5 +1,6 @@
 package org.partita.server.link;
 
+import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -11,6 +12,7 @@ final class FakePeer<I, O> implements Peer<I, O> {
     private Consumer<I> handler = message -> {};
     private Runnable onClose = () -> {};
     boolean closed;
+    Future<Void> flushed = Future.succeededFuture();
 
     void say(I message) {
         handler.accept(message);
@@ -53,5 +55,10 @@ final class FakePeer<I, O> implements Peer<I, O> {
             closed = true;
             onClose.run();
         }
+    }
+
+    @Override
+    public Future<Void> flushed() {
+        return flushed;
     }
 }

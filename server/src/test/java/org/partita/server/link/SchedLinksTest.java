@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.partita.server.TestServer.ALICE;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.vertx.core.Promise;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -81,6 +82,22 @@ class SchedLinksTest {
                         .counter()
                         .count())
                 .isEqualTo(1);
+    }
+
+    @Test
+    void changesDuringASlowSnapshotLeadToOneMore() {
+        long job = server.submit("");
+        Promise<Void> read = Promise.promise();
+        sched.flushed = read.future();
+        server.qmgr("set queue workq partition=p");
+        sched.take();
+        server.qmgr("unset queue workq partition", "set queue workq partition=p", "unset queue workq partition");
+        server.qmgr("set queue workq partition=p");
+        long later = server.submit("");
+        assertThat(sched.take()).isEmpty();
+
+        read.complete();
+        assertThat(view().jobs()).map(Job::id).containsExactly(job, later);
     }
 
     @Test
