@@ -111,6 +111,11 @@ class RolesTest {
                 "set server operators -= op@login");
     }
 
+    /** An ordinary user's cluster refuses others' jobs and reservations before it looks at them. */
+    private static boolean servesOnlyMe(String answer) {
+        return !ME.equals("root") && answer.contains("this cluster runs only the jobs of " + ME);
+    }
+
     private Rest withToken(Rest maker, String request) {
         return bearing(maker.send("POST", "tokens", request).json().get("token").asText());
     }
@@ -143,7 +148,7 @@ class RolesTest {
                 boolean may = line.allowed().contains(who);
                 if (!may || line.isHarmless()) {
                     Rest.Answer answer = send(sender, line.operation().method(), line.path(), line.body());
-                    if (DENIAL.matcher(answer.text()).find() == may
+                    if ((DENIAL.matcher(answer.text()).find() == may && !servesOnlyMe(answer.text()))
                             || answer.status() >= 500
                             || answer.text().contains("the body ")
                             || (STRANGERS.contains(who) && answer.text().contains(SECRET))) {
@@ -221,7 +226,9 @@ class RolesTest {
                                 send(other, "POST", "jobs", "{'command': ['true'], 'attributes': {" + attribute + "}}")
                                         .text())
                         .as(attribute)
-                        .containsPattern(cause));
+                        .satisfiesAnyOf(
+                                text -> assertThat(text).containsPattern(cause),
+                                text -> assertThat(text).matches(RolesTest::servesOnlyMe)));
         String first = owner.with(Api.IDEMPOTENCY_HEADER, "roles").submit(HELD);
         assertThat(other.with(Api.IDEMPOTENCY_HEADER, "roles")
                         .send("POST", "jobs", HELD)
