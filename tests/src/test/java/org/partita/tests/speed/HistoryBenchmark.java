@@ -15,14 +15,14 @@ class HistoryBenchmark {
     private static final int LIVE = 1000;
     private static final int FIRST_COPY = 100_000;
 
-    /** Copies job 0, which has really run, with its script and its last event. */
+    /** Copies job 0, which has really run, with its script and its last event. Its record leaves the id out, as it does any zero. */
     private static final String COPY = """
             WITH ids AS (SELECT generate_series(%d, %d) AS n),
             inputs AS (INSERT INTO partita.job_inputs SELECT n, 'copy ' || n, script, record FROM ids, partita.job_inputs WHERE job_id = 0),
             events AS (INSERT INTO partita.events SELECT n, at, kind, n, action, actor, detail
                 FROM ids, (SELECT * FROM partita.events WHERE kind = 'job' AND name = '0' ORDER BY revision DESC LIMIT 1) last)
             INSERT INTO partita.jobs (id, state, name, owner, queue, submitted_at, finished_at, exit_status, record)
-            SELECT n, state, name, owner, queue, submitted_at, finished_at, exit_status, ('{"id":' || n || substr(record::text, 8))::json
+            SELECT n, state, name, owner, queue, submitted_at, finished_at, exit_status, ('{"id":' || n || ',' || substr(record::text, 2))::json
             FROM ids, partita.jobs WHERE id = 0""";
 
     @Test
