@@ -17,7 +17,7 @@
     <postgres.platform>amd64</postgres.platform>
     <postgres.archive>/postgres-linux-x86_64.txz</postgres.archive>
     <postgres.directory>${project.build.directory}/postgres-${postgres.version}-${postgres.platform}</postgres.directory>
-    <!-- With -Dlint=required, a missing shellcheck, clang-format or tsc fails the build. -->
+    <!-- With -Dlint=required, a checker that src/build/lint does not find fails the build. -->
     <lint>optional</lint>
   </properties>
 

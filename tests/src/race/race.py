@@ -54,7 +54,9 @@ def compete(scratch: Path, user: str, variables: dict[str, str], *arguments: str
 
 @contextmanager
 def partita_running(installation: Path, home: Path) -> Iterator[dict[str, str]]:
-    subprocess.run([installation / "bin/partita", "up", "--home", home, "--ncpus", str(CPUS)], check=True, stdout=sys.stderr)
+    subprocess.run(
+        [installation / "bin/partita", "up", "--home", home, "--ncpus", str(CPUS)], check=True, stdout=sys.stderr
+    )
     try:
         yield {"PATH": f"{home}/installation/bin:{SYSTEM_PATH}", "PBS_CONF_FILE": f"{home}/pbs.conf"}
     finally:
@@ -101,7 +103,8 @@ def race(installation: Path, scratch: Path, user: str, heats: list[str]) -> None
     for what in filter(peer.__contains__, TITLES):
         own = "".join(f"{times[what] * 1000:10.1f}{times[what] / peer[what]:8.3f}" for times in (cold, warm))
         print(f"{TITLES[what]:28}{peer[what] * 1000:10.1f}{own}")
-    print(f"The empty jobs through xargs: {floors['bare'] * 1000:.0f} ms; with login shells {floors['login'] * 1000:.0f} ms")
+    bare, login = floors["bare"] * 1000, floors["login"] * 1000
+    print(f"The empty jobs through xargs: {bare:.0f} ms; with login shells {login:.0f} ms")
     print(*idle, sep="\n")
 
 

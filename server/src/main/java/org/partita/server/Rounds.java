@@ -28,8 +28,6 @@ public record Rounds(
         JamWatch jams,
         PowerSaver power,
         HoldMeter meter) {
-    /** How long moms have to find a new server before their nodes count as down. */
-    private static final int RECONNECT_SECONDS = 10;
 
     /** Call it once a second. */
     public void make() {
@@ -47,9 +45,7 @@ public record Rounds(
         power.tick();
         repeat(new FailDownNodes(writer.activeSince()));
         moms.giveUpSisters();
-        if (writer.now() - writer.activeSince() >= RECONNECT_SECONDS && !moms.areReturning()) {
-            moms.markAbsentDown();
-        }
+        moms.markAbsentDown();
     }
 
     private void repeat(Command<Boolean> slice) {

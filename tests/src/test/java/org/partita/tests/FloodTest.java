@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
+import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -38,15 +39,20 @@ class FloodTest {
         cluster.deleteAllJobs();
     }
 
-    private void begin(String token, String request, int bodyBytes) throws IOException {
-        send("%s HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n"
+    private Socket begin(String token, String request, int bodyBytes) {
+        return send("%s HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n"
                 .formatted(request, token, bodyBytes));
     }
 
-    private void send(String text) throws IOException {
-        Socket socket = new Socket(cluster.url().getHost(), cluster.url().getPort());
-        sockets.add(socket);
-        socket.getOutputStream().write(text.getBytes(UTF_8));
+    private Socket send(String text) {
+        try {
+            Socket socket = new Socket(cluster.url().getHost(), cluster.url().getPort());
+            sockets.add(socket);
+            socket.getOutputStream().write(text.getBytes(UTF_8));
+            return socket;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Test
@@ -84,24 +90,32 @@ class FloodTest {
                 .asText();
         String wait = "GET /api/v1/jobs/" + cluster.sh("qsub -h job.sh") + "?wait=300";
         String padding = "\r\nPadding: " + "x".repeat(1_000_000);
-        // Each counts as nearly a thousand waits.
-        for (int i = 0; i < 20; i++) {
+        // Each counts as nearly a thousand waits. They come one by one, since the lobby would cut some of a crowd.
+        Cluster.eventually(() -> {
             begin(token + padding, wait, 0);
-        }
-        Cluster.eventually(
-                () -> assertThat(sockets).anyMatch(socket -> arrived(socket).contains(" 429 ")));
-        begin(token + "\r\nA: b".repeat(100), wait, 0);
-        Cluster.eventually(() -> assertThat(arrived(sockets.get(20)))
+            assertThat(sockets).anyMatch(socket -> arrived(socket).contains(" 429 "));
+        });
+        Socket wordy = begin(token + "\r\nA: b".repeat(100), wait, 0);
+        Cluster.eventually(() -> assertThat(arrived(wordy))
                 .contains(Limit.REQUEST_HEADERS.refusal().line()));
 
         // The lobby of a heap of 512 MiB holds eight.
-        for (int i = 0; i < 10; i++) {
+        Socket oldest = send(wait + " HTTP/1.1" + padding);
+        for (int i = 0; i < 9; i++) {
             send(wait + " HTTP/1.1" + padding);
         }
-        Socket oldest = sockets.get(21);
-        oldest.setSoTimeout((int) Cluster.PATIENCE.toMillis());
-        assertThat(oldest.getInputStream().read()).as("it is cut").isEqualTo(-1);
+        awaitCut(oldest);
         cluster.sh("qstat");
+    }
+
+    /** A connection that is cut with bytes unread is reset. */
+    private static void awaitCut(Socket socket) throws IOException {
+        socket.setSoTimeout((int) Cluster.PATIENCE.toMillis());
+        try {
+            assertThat(socket.getInputStream().read()).isEqualTo(-1);
+        } catch (SocketException e) {
+            assertThat(e).hasMessageContaining("reset");
+        }
     }
 
     private static String arrived(Socket socket) {

@@ -20,6 +20,7 @@ import org.partita.core.api.Api;
 import org.partita.core.api.Reconfiguration;
 import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.Kind;
+import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 
 /** Carries out directives about objects. Each object is changed by one request, wholly or not at all. */
@@ -76,6 +77,9 @@ final class Interpreter {
     }
 
     private void change(Directive.OnObjects directive, String operand) {
+        if (directive.kind() == Kind.SERVER && (directive.verb() == Verb.CREATE || directive.verb() == Verb.DELETE)) {
+            throw ErrorCode.INVALID_REQUEST.because("a cluster has one server, which cannot be created or deleted");
+        }
         if (operand.startsWith("@")) {
             List<String> names = fetch(directive, List.of(operand)).stream()
                     .map(Status::name)

@@ -44,6 +44,13 @@ class QmgrTest {
     }
 
     @Test
+    void theServerIsNeitherCreatedNorDeleted() {
+        assertThat(qmgr("create server pbshost").err()).contains("a cluster has one server");
+        assertThat(qmgr("delete server").err()).contains("a cluster has one server");
+        assertThat(server.requests).isEmpty();
+    }
+
+    @Test
     void printServerPutsFirstWhatLaterLinesReferTo() {
         Samples.with(server, Kind.RESOURCE, "{'name':'ngpus','type':'long'}");
         Samples.with(server, Kind.SERVER, "{'name':'pbshost','managers':['a@*','b@x'],'default_queue':'fast'}");

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.fit.NodeFit;
@@ -24,15 +25,12 @@ final class IdleNodes {
 
     private final ClusterState view;
     private final long now;
-    private final List<Node> idle;
+    private @Nullable List<Node> idle;
     private final Map<String, List<Node>> byQueue = new HashMap<>();
 
     IdleNodes(ClusterState view, long now) {
         this.view = view;
         this.now = now;
-        idle = view.nodes()
-                .filter(node -> view.nodeLoad(node.name()).isIdle() && node.takesJobs())
-                .toList();
     }
 
     /** A node for each chunk, if the server would start the job there now. */
@@ -72,6 +70,11 @@ final class IdleNodes {
     }
 
     private List<Node> serving(Queue queue) {
+        if (idle == null) {
+            idle = view.nodes()
+                    .filter(node -> view.nodeLoad(node.name()).isIdle() && node.takesJobs())
+                    .toList();
+        }
         return idle.stream()
                 .filter(node -> NodeFit.serves(view, node, queue))
                 .filter(node -> view.reservations().runningOn(node).findAny().isEmpty())

@@ -33,7 +33,11 @@ import org.slf4j.LoggerFactory;
 public final class MomLinks implements Observer {
     private static final Logger LOG = LoggerFactory.getLogger(MomLinks.class);
 
+    /** How long moms have to find a new server before their nodes count as down. */
+    private static final int RECONNECT_SECONDS = 10;
+    /** Thousands of moms take longer, and have that time while one follows another this closely. */
     private static final int RETURN_GAP_SECONDS = 5;
+
     private static final int SURVEY_SECONDS = 30;
 
     private final Writer writer;
@@ -68,7 +72,7 @@ public final class MomLinks implements Observer {
     }
 
     public boolean isConnected(String node) {
-        return settled(node).isPresent();
+        return runs.settled(node).isPresent();
     }
 
     public int connectedCount() {
@@ -98,23 +102,21 @@ public final class MomLinks implements Observer {
 
     /** Asks a mom about a stream. The question is made from its id. */
     public Future<Result> ask(String mom, LongFunction<ToMom.OnStream> question) {
-        return settled(mom)
+        return runs.settled(mom)
                 .map(session -> session.questions.ask(question))
                 .orElseGet(
                         () -> Future.failedFuture(ErrorCode.UNAVAILABLE.because("node " + mom + " is not connected")));
     }
 
-    /** Whether the moms of an earlier server are still coming in, as thousands do for a while. */
-    public boolean areReturning() {
-        return Math.abs(writer.now() - lastReturn) < RETURN_GAP_SECONDS;
-    }
-
-    /** Marks down the nodes that count as up and have no link, as after a restart of the server. It looks at every node, and so not often. */
+    /** Marks down the nodes that count as up and have no link, as after a restart of the server. Call it once a second. */
     public void markAbsentDown() {
-        if (Math.abs(writer.now() - lastSurvey) < SURVEY_SECONDS) {
+        long now = writer.now();
+        if (now - writer.activeSince() < RECONNECT_SECONDS
+                || Math.abs(now - lastReturn) < RETURN_GAP_SECONDS
+                || Math.abs(now - lastSurvey) < SURVEY_SECONDS) {
             return;
         }
-        lastSurvey = writer.now();
+        lastSurvey = now;
         List<String> absent = writer.view()
                 .nodes()
                 .filter(node -> node.up() && !sessions.containsKey(Placement.momOf(node.name())))
@@ -134,7 +136,7 @@ public final class MomLinks implements Observer {
             runs.committed(change);
             if (change.change() instanceof Change.Put put && put.object() instanceof Node node && !node.up()) {
                 // The node was deleted and made again under a connected mom, which has to say hello anew.
-                settled(node.name()).ifPresent(session -> session.peer.close());
+                runs.settled(node.name()).ifPresent(session -> session.peer.close());
             }
         }
     }
@@ -169,7 +171,7 @@ public final class MomLinks implements Observer {
         MomSession replaced = sessions.put(node, session);
         if (replaced != null) {
             replaced.peer.close();
-        } else if (isUp(node)) {
+        } else if (runs.isUp(node)) {
             lastReturn = writer.now();
         }
         session.peer.onMessage(message -> received(session, message));
@@ -210,18 +212,10 @@ public final class MomLinks implements Observer {
         }
     }
 
-    private boolean isUp(String node) {
-        return writer.view().node(node).filter(Node::up).isPresent();
-    }
-
     private void sendHooks(MomSession session) {
         session.send(new ToMom.Hooks(writer.view().all(Kind.HOOK).stream()
                 .map(Hook.class::cast)
                 .filter(Hook::runsOnNodes)
                 .toList()));
-    }
-
-    private Optional<MomSession> settled(String node) {
-        return Optional.ofNullable(sessions.get(node)).filter(session -> session.settled);
     }
 }

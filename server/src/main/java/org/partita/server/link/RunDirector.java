@@ -274,11 +274,11 @@ final class RunDirector {
                 .toList();
     }
 
-    private boolean isUp(String node) {
+    boolean isUp(String node) {
         return writer.view().node(node).filter(Node::up).isPresent();
     }
 
-    private Optional<MomSession> settled(String node) {
+    Optional<MomSession> settled(String node) {
         return sessions.apply(node).filter(session -> session.settled);
     }
 }

@@ -51,13 +51,9 @@ public final class PgStore implements Store {
     private static final int BYTES_A_SECOND = 2 << 20;
     private static final int LOADED_A_SECOND = 20_000;
 
-    /**
-     * Plans are kept, since making one costs as much as a small commit; and one that scanned a small table would go on doing so while a
-     * burst fills it. A large commit needs memory. A site may have turned synchronous_commit off, and then a job could be lost.
-     */
-    private static final String SETTINGS = """
-        SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off; SET work_mem = '64MB';
-        SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'""";
+    /** A site may have turned synchronous_commit off, and then a job could be lost. */
+    private static final String BE_DURABLE =
+            "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
 
     private static final String TAKE_LEASE = """
             UPDATE partita.lease
@@ -96,6 +92,8 @@ public final class PgStore implements Store {
         this.options = new PgConnectOptions(options)
                 .setCachePreparedStatements(true)
                 .setPreparedStatementCacheSqlFilter(sql -> true);
+        Queries.KEPT_PLANS.forEach(this.options::addProperty);
+        this.options.addProperty("work_mem", "64MB");
         this.holder = holder;
         patience = new Patience(vertx, TimeUnit.SECONDS.toMillis(1));
         commitTime = metrics.timer("partita.commit");
@@ -180,7 +178,7 @@ public final class PgStore implements Store {
                 .onFailure(late -> connecting.onSuccess(PgConnection::close))
                 .compose(opened -> {
                     connection = opened;
-                    return opened.query(SETTINGS)
+                    return opened.query(BE_DURABLE)
                             .execute()
                             .timeout(LEASE_SECONDS, TimeUnit.SECONDS)
                             .map(opened);

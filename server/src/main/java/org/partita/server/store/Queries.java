@@ -28,6 +28,10 @@ import org.slf4j.LoggerFactory;
 
 /** The connections for everything but the writer's commits. Any failure becomes a refusal that says to try again. */
 public final class Queries {
+    /** Making a plan costs as much as a small commit, so plans are kept. One that scanned a small table would go on doing so while a burst fills it. */
+    static final Map<String, String> KEPT_PLANS =
+            Map.of("plan_cache_mode", "force_generic_plan", "enable_seqscan", "off", "jit", "off");
+
     private static final Logger LOG = LoggerFactory.getLogger(Queries.class);
     private static final int CONNECTIONS = 4;
     private static final int MOST_WAITING = 100_000;
@@ -81,27 +85,28 @@ public final class Queries {
 
     /** Other connections, for reports, so that no job's start waits behind one. */
     public Queries apart() {
-        Queries other = new Queries(
-                vertx,
-                new PgConnectOptions(options)
-                        .addProperty("work_mem", "64MB")
-                        .addProperty("jit", "off")
-                        .addProperty("plan_cache_mode", "force_custom_plan")
-                        .addProperty("statement_timeout", PATIENCE_SECONDS + "s"),
-                ANALYSTS);
-        others.add(other);
-        return other;
+        return another(
+                ANALYSTS,
+                Map.of(
+                        "work_mem",
+                        "64MB",
+                        "jit",
+                        "off",
+                        "plan_cache_mode",
+                        "force_custom_plan",
+                        "statement_timeout",
+                        PATIENCE_SECONDS + "s"));
     }
 
-    /** Other connections, for look-ups by key. A kept plan that scanned a small table would go on doing so while a burst fills it. */
+    /** Other connections, for look-ups by key. */
     Queries byKey() {
-        Queries other = new Queries(
-                vertx,
-                new PgConnectOptions(options)
-                        .addProperty("enable_seqscan", "off")
-                        .addProperty("jit", "off")
-                        .addProperty("plan_cache_mode", "force_generic_plan"),
-                CONNECTIONS);
+        return another(CONNECTIONS, KEPT_PLANS);
+    }
+
+    private Queries another(int connections, Map<String, String> settings) {
+        PgConnectOptions changed = new PgConnectOptions(options);
+        settings.forEach(changed::addProperty);
+        Queries other = new Queries(vertx, changed, connections);
         others.add(other);
         return other;
     }

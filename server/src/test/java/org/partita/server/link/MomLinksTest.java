@@ -114,19 +114,26 @@ class MomLinksTest {
     void aNodeWhoseMomDoesNotFindANewServerGoesDown() {
         server.writer.open();
         assertThat(mom.closed).isTrue();
-        assertThat(server.view().node("a").orElseThrow().up()).isTrue();
-        links.markAbsentDown();
-        assertThat(server.view().node("a").orElseThrow().up()).isFalse();
+        assertThat(isUpAfter(9, "a")).isTrue();
+        assertThat(isUpAfter(1, "a")).isFalse();
     }
 
     @Test
-    void onlyAMomWhoseNodeCountsAsUpIsReturning() {
-        assertThat(links.areReturning()).isFalse();
+    void absentMomsHaveTimeWhileOthersAreStillReturning() {
+        Hardware hardware = server.view().node("a").orElseThrow().hardware();
+        dial(new FromMom.Hello("b", hardware, List.of(), List.of()));
         server.writer.open();
-        dial(new FromMom.Hello("a", server.view().node("a").orElseThrow().hardware(), List.of(), List.of()));
-        assertThat(links.areReturning()).isTrue();
-        server.advance(5);
-        assertThat(links.areReturning()).isFalse();
+        server.advance(8);
+        dial(new FromMom.Hello("b", hardware, List.of(), List.of()));
+        assertThat(isUpAfter(4, "a")).isTrue();
+        dial(new FromMom.Hello("new", hardware, List.of(), List.of()));
+        assertThat(isUpAfter(1, "a")).isFalse();
+    }
+
+    private boolean isUpAfter(int seconds, String node) {
+        server.advance(seconds);
+        links.markAbsentDown();
+        return server.view().node(node).orElseThrow().up();
     }
 
     private FakePeer<FromMom, ToMom> dial(FromMom.Hello hello) {

@@ -33,6 +33,7 @@ class VnodesTest {
 
     @Test
     void theyAreNodesOfOneHostAndTheirGpusAreAResource() {
+        server.advance(10);
         links.markAbsentDown();
         assertThat(node("h[1]").up()).isTrue();
         assertThat(node("h[1]").host()).isEqualTo("h");

@@ -66,16 +66,20 @@ public final class ObjectRoutes {
                         .with(VIEW)
                         .answers(object),
                 exchange -> show(exchange, kind));
-        routes.add(
-                Route.post("create" + name, all, "Add to the " + words)
-                        .takes(Reconfiguration.class)
-                        .answers(201, Receipt.Warnings.class),
-                exchange -> create(exchange, kind));
+
         routes.add(
                 Route.of(HttpMethod.PATCH, "change" + name, one, "Change one of the " + words)
                         .takes(Reconfiguration.class)
                         .answers(Receipt.Warnings.class),
                 exchange -> change(exchange, kind));
+        if (kind == Kind.SERVER) {
+            return;
+        }
+        routes.add(
+                Route.post("create" + name, all, "Add to the " + words)
+                        .takes(Reconfiguration.class)
+                        .answers(201, Receipt.Warnings.class),
+                exchange -> create(exchange, kind));
         routes.add(
                 Route.of(HttpMethod.DELETE, "delete" + name, one, "Delete one of the " + words)
                         .answers(Receipt.Warnings.class),
