@@ -38,6 +38,7 @@ import org.partita.server.store.Queries;
 import org.partita.server.store.Restores;
 import org.partita.server.store.Retention;
 import org.partita.server.store.Secrets;
+import org.partita.server.store.StoreThread;
 import org.partita.server.store.Tokens;
 import org.partita.server.supervisor.SchedSupervisor;
 import org.partita.server.tenure.Tenure;
@@ -74,7 +75,8 @@ final class ServerDaemon extends VerticleBase {
                 conf.home().hostName(),
                 conf.home().root(),
                 ZoneId.systemDefault());
-        PgStore store = new PgStore(vertx, database.connectOptions(), PgStore.holder(conf.home()), metrics);
+        StoreThread store = new StoreThread(
+                context, own -> new PgStore(own, database.connectOptions(), PgStore.holder(conf.home()), metrics));
         Writer writer = new Writer(store, site, InstantSource.system());
 
         Payloads payloads = new Payloads(queries);

@@ -108,7 +108,11 @@ public final class Agent implements AutoCloseable {
                     .getOption(NioChannelOption.of(ExtendedSocketOptions.SO_PEERCRED));
             share.belongsTo(peer.user().getName());
             Caller caller = callers.of(peer.user().getName(), peer.group().getName());
-            var unused = link.start().thenAcceptAsync(start -> run(socket, link, share, caller, start), pool);
+            // It has usually arrived by now, and then needs no other thread.
+            var unused = link.start()
+                    .thenAcceptAsync(
+                            start -> run(socket, link, share, caller, start),
+                            link.start().isDone() ? Runnable::run : pool);
         } catch (RuntimeException e) {
             if (!link.closed().isDone()) {
                 refuse(socket, link, e instanceof Fatal ? e.getMessage() : "the agent cannot tell who calls: " + e);

@@ -2,7 +2,6 @@ package org.partita.commands.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -10,13 +9,11 @@ import java.io.UncheckedIOException;
 
 /** Buffered UTF-8 output. Unlike a PrintWriter it throws, so that a command stops when its reader has gone. */
 public final class Printer {
-    /** Each write is a frame to the relay, and a change of threads. */
-    private static final int BUFFER_BYTES = 64 << 10;
 
     private final OutputStream bytes;
 
     public Printer(OutputStream out) {
-        bytes = new BufferedOutputStream(out, BUFFER_BYTES);
+        bytes = new GrowingBuffer(out);
     }
 
     public Printer print(CharSequence text) {

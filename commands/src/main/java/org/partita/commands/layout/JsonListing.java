@@ -10,12 +10,12 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.partita.commands.command.Printer;
 import org.partita.core.home.Version;
@@ -120,9 +120,7 @@ public final class JsonListing implements Listing {
     /** PBS's white space, on which scripts that grep the JSON depend. */
     private static final class Tabs extends DefaultPrettyPrinter {
         private static final SerializedString COLON = new SerializedString(":\t");
-        private static final List<SerializedString> MARGINS = IntStream.range(0, 8)
-                .mapToObj(depth -> new SerializedString("\n" + "\t".repeat(depth)))
-                .toList();
+        private final List<SerializedString> margins = new ArrayList<>();
 
         Tabs() {
             super(Separators.createDefaultInstance()
@@ -131,7 +129,10 @@ public final class JsonListing implements Listing {
             indentObjectsWith(new DefaultIndenter() {
                 @Override
                 public void writeIndentation(JsonGenerator json, int depth) throws IOException {
-                    json.writeRaw(MARGINS.get(depth));
+                    while (margins.size() <= depth) {
+                        margins.add(new SerializedString("\n" + "\t".repeat(margins.size())));
+                    }
+                    json.writeRaw(margins.get(depth));
                 }
             });
             indentArraysWith(NopIndenter.instance);

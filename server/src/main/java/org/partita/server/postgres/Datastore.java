@@ -19,6 +19,10 @@ final class Datastore {
 
     private static final String DRAFT_PREFIX = "datastore.new-";
 
+    /** Else a backend gives each large commit's memory back to the kernel, and spends a seventh of its time getting it again. */
+    private static final List<String> KEEPING_MEMORY =
+            List.of("env", "MALLOC_TRIM_THRESHOLD_=" + (64 << 20), "MALLOC_MMAP_THRESHOLD_=" + (32 << 20));
+
     private final PbsConf conf;
     private final Path directory;
 
@@ -49,7 +53,12 @@ final class Datastore {
 
     /** Starts PostgreSQL on this directory, and does not wait for it. */
     Detached start(List<String> arguments) {
-        return Detached.start(conf, Postmaster.TITLE, command("postgres", arguments));
+        return Detached.start(
+                conf,
+                Postmaster.TITLE,
+                Stream.of(KEEPING_MEMORY, command("postgres", arguments))
+                        .flatMap(List::stream)
+                        .toList());
     }
 
     private void initdb(Path draft) {

@@ -52,17 +52,27 @@ final class AttributeWriter {
 
     void value(Attribute<?> attribute, @Nullable Value value) throws IOException {
         if (value instanceof TextList list) {
-            plain(attribute, list.items());
+            texts(attribute, list.items());
         } else if (value != null && begin(attribute)) {
             scalar(value);
         }
     }
 
-    /** A list or a map of strings. */
-    void plain(Attribute<?> attribute, @Nullable Object strings) throws IOException {
-        if (strings != null && !(strings instanceof List<?> list && list.isEmpty()) && begin(attribute)) {
-            out.writeObject(strings);
+    void texts(Attribute<?> attribute, List<String> texts) throws IOException {
+        if (!texts.isEmpty() && begin(attribute)) {
+            out.writeObject(texts);
         }
+    }
+
+    void variables(Attribute<?> attribute, @Nullable Map<String, String> variables) throws IOException {
+        if (variables == null || !begin(attribute)) {
+            return;
+        }
+        out.writeStartObject();
+        for (Map.Entry<String, String> variable : variables.entrySet()) {
+            out.writeStringField(variable.getKey(), variable.getValue());
+        }
+        out.writeEndObject();
     }
 
     void resources(Attribute<?> attribute, Resources resources) throws IOException {

@@ -2,6 +2,7 @@ package org.partita.server.status;
 
 import java.io.IOException;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -176,9 +177,11 @@ final class JobFields {
     }
 
     private void addInput() {
-        plain(
+        fields.put(
                 JobAttributes.VARIABLE_LIST,
-                shown -> shown.input().map(JobInput::variables).orElse(null));
+                (out, shown) -> out.variables(
+                        JobAttributes.VARIABLE_LIST,
+                        shown.input().map(JobInput::variables).orElse(null)));
         text(
                 JobAttributes.SUBMIT_ARGUMENTS,
                 shown -> shown.input().map(JobInput::submitArguments).orElse(null));
@@ -187,11 +190,13 @@ final class JobFields {
                 shown -> shown.input()
                         .flatMap(input -> input.command().stream().findFirst())
                         .orElse(null));
-        plain(
+        fields.put(
                 JobAttributes.ARGUMENT_LIST,
-                shown -> shown.input()
-                        .map(input -> input.command().stream().skip(1).toList())
-                        .orElse(null));
+                (out, shown) -> out.texts(
+                        JobAttributes.ARGUMENT_LIST,
+                        shown.input()
+                                .map(input -> input.command().stream().skip(1).toList())
+                                .orElse(List.of())));
     }
 
     private void text(Attribute<?> attribute, Function<ShownJob, @Nullable String> text) {
@@ -208,9 +213,5 @@ final class JobFields {
 
     private void resources(Attribute<Resources> attribute, Function<ShownJob, Resources> resources) {
         fields.put(attribute, (out, shown) -> out.resources(attribute, resources.apply(shown)));
-    }
-
-    private void plain(Attribute<?> attribute, Function<ShownJob, @Nullable Object> strings) {
-        fields.put(attribute, (out, shown) -> out.plain(attribute, strings.apply(shown)));
     }
 }

@@ -55,7 +55,7 @@ public final class ReservationStatus {
                                         new Span(reservation.timetable().first().seconds()))
                                 .sorted());
             } else if (attribute.equals(ReservationAttributes.VARIABLE_LIST)) {
-                out.plain(attribute, variables(reservation.spec()));
+                out.variables(attribute, variables(reservation.spec()));
             } else if (attribute.equals(ReservationAttributes.COMMENT)) {
                 out.text(ReservationAttributes.COMMENT, comment(view, reservation, degraded));
             } else {

@@ -79,7 +79,7 @@ public final class PgStore implements Store {
     private final DistributionSummary batchSize;
     private @Nullable SqlConnection connection;
     private boolean connectionIsIdle;
-    private long leaseEnd = System.nanoTime();
+    private volatile long leaseEnd = System.nanoTime();
 
     /**
      * Makes a store that has yet to be opened.
@@ -105,7 +105,7 @@ public final class PgStore implements Store {
         return home.hostName() + ":" + home.root();
     }
 
-    /** Whether no other server can have taken over. It is counted from before the request that renewed the lease. */
+    /** Whether no other server can have taken over. It is counted from before the request that renewed the lease. Any thread may ask. */
     public boolean holdsLease() {
         return leaseEnd - System.nanoTime() > 0;
     }

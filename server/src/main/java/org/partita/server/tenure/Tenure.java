@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
 import org.partita.server.postgres.Database;
 import org.partita.server.store.PgStore;
+import org.partita.server.store.StoreThread;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Observer;
 import org.partita.server.writer.Writer;
@@ -26,7 +27,7 @@ public final class Tenure implements Observer {
 
     private final Vertx vertx;
     private final Writer writer;
-    private final PgStore store;
+    private final StoreThread store;
     private final Database database;
     private final boolean hasRival;
     private final Supplier<Future<?>> preparation;
@@ -40,7 +41,7 @@ public final class Tenure implements Observer {
     public Tenure(
             Vertx vertx,
             Writer writer,
-            PgStore store,
+            StoreThread store,
             Database database,
             boolean hasRival,
             Supplier<Future<?>> preparation) {

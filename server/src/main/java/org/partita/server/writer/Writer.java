@@ -67,6 +67,8 @@ public final class Writer {
         boolean renewsLease;
     }
 
+    private record Commit(Group group, Future<Void> outcome) {}
+
     public Writer(Store store, Site site, InstantSource clock) {
         this.store = store;
         this.site = site;
@@ -212,16 +214,31 @@ public final class Writer {
     }
 
     private void flush(Term current) {
+        if (!current.committing) {
+            follow(current, startCommit(current));
+        }
+    }
+
+    private @Nullable Commit startCommit(Term current) {
         Group group = current.open;
-        if (current.committing || term != current || (group.commands == 0 && !group.renewsLease)) {
-            return;
+        if (term != current || (group.commands == 0 && !group.renewsLease)) {
+            return null;
         }
         current.open = new Group();
         current.committing = true;
-        Future<Void> commit = group.entries.isEmpty() && !group.renewsLease
-                ? Future.succeededFuture()
-                : store.commit(new Store.Batch(epoch, current.revision, current.nextJobId, group.entries));
-        commit.onComplete(result -> {
+        return new Commit(
+                group,
+                group.entries.isEmpty() && !group.renewsLease
+                        ? Future.succeededFuture()
+                        : store.commit(new Store.Batch(epoch, current.revision, current.nextJobId, group.entries)));
+    }
+
+    private void follow(Term current, @Nullable Commit commit) {
+        if (commit == null) {
+            return;
+        }
+        Group group = commit.group();
+        commit.outcome().onComplete(result -> {
             if (result.failed()) {
                 abandon(current, result.cause());
             }
@@ -231,12 +248,15 @@ public final class Writer {
             }
             current.revision += group.entries.size();
             revision = current.revision;
+            // The database works on the next while this one is announced.
+            Commit next = startCommit(current);
             announce(current, group.entries);
             group.durable.complete();
             if (Consequences.areDue(current.state)) {
                 execute(nextSlice -> true);
             }
-            current.committing = false;
+            current.committing = next != null;
+            follow(current, next);
             flush(current);
         });
     }

@@ -42,6 +42,17 @@ class WriterTest {
         assertThat(later).map(Future::result).containsExactly(1L, null, 2L);
     }
 
+    @Test
+    void theNextCommitIsUnderWayWhileTheLastIsAnswered() {
+        Future<Boolean> wasCommitting = submit("").map(job -> store.isCommitting());
+        Future<Long> next = submit("");
+        store.finishCommit();
+        assertThat(wasCommitting.result()).isTrue();
+        assertThat(writer.view().jobs()).hasSize(1);
+        store.finishCommit();
+        assertThat(next.result()).isEqualTo(1);
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void afterACommitOfUnknownOutcomeTheDatabaseDecides(boolean landed) {

@@ -64,10 +64,11 @@ final class Figures {
     }
 
     /** Kills the server, and prints the seconds until a new one takes jobs, and until it has all its moms and schedulers too. */
-    static void restart(Cluster cluster, int moms, String when) {
+    static void restart(Cluster cluster, int moms, String when, Runnable onceWritable) {
         cluster.kill("server");
         CompletableFuture<String> up = CompletableFuture.supplyAsync(() -> cluster.sh("partita up"));
         double writable = secondsUntil(cluster, Health::writable);
+        onceWritable.run();
         double whole = writable
                 + secondsUntil(
                         cluster,

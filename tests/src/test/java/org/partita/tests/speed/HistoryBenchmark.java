@@ -52,7 +52,7 @@ class HistoryBenchmark {
     }
 
     private static void report(Cluster cluster, String history) {
-        Figures.restart(cluster, 1, history);
+        Figures.restart(cluster, 1, history, () -> {});
         for (String command : List.of("qstat", "qstat -f 1", "qstat -xf 0", "qsub job.sh")) {
             Figures.millisOf(cluster, 100, command);
             Figures.print(command + ", " + history, Figures.medianMillis(cluster, command), "ms");

@@ -3,6 +3,7 @@ package org.partita.tests.speed;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.partita.core.api.Reconfiguration;
@@ -46,7 +47,8 @@ class LargeClusterBenchmark {
                     () -> rest.get("/metrics").text().contains("partita_jobs{state=\"R\"} " + running + ".0"));
 
             report(cluster, "as filled");
-            Figures.restart(cluster, MOMS, "after a kill");
+            CompletableFuture<Void> thaw = moms.freeze();
+            Figures.restart(cluster, MOMS, "after a kill", () -> thaw.complete(null));
             report(cluster, "after the restart");
         }
     }

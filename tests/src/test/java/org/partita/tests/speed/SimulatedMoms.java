@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.partita.core.api.Api;
@@ -33,7 +34,7 @@ final class SimulatedMoms implements AutoCloseable {
     private static final int DIALLING_AT_ONCE = 100;
     private static final long MEMORY_BYTES = 256L << 30;
 
-    private final Vertx vertx = Loops.create();
+    private final Vertx vertx = Vertx.vertx(Loops.options().setMaxEventLoopExecuteTime(Long.MAX_VALUE));
     private final Context loop = vertx.getOrCreateContext();
     private final PbsConf conf;
     private final AtomicLong finished = new AtomicLong();
@@ -45,6 +46,13 @@ final class SimulatedMoms implements AutoCloseable {
     /** Connects n0, n1 and so on. With vnodes, the CPUs are those of each vnode. */
     void connect(int moms, int vnodes, int ncpus) {
         Repeat.times(moms, DIALLING_AT_ONCE, loop, index -> new Mom("n" + index, vnodes, ncpus).start());
+    }
+
+    /** Keeps them all still until the result is completed. In a real cluster, their vain dialling would not take the server's cores. */
+    CompletableFuture<Void> freeze() {
+        CompletableFuture<Void> thaw = new CompletableFuture<>();
+        loop.runOnContext(none -> thaw.join());
+        return thaw;
     }
 
     /** How many ends the server has committed. */
