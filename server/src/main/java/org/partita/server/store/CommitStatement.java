@@ -1,6 +1,5 @@
 package org.partita.server.store;
 
-import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Tuple;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,9 +8,6 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import org.partita.core.cluster.Kind;
-import org.partita.core.job.Job;
-import org.partita.core.job.Outcome;
-import org.partita.core.json.Json;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.state.Account;
 import org.partita.core.state.Change;
@@ -19,7 +15,6 @@ import org.partita.core.state.RecentRuns;
 import org.partita.core.state.Spending;
 import org.partita.server.machine.Amendment;
 import org.partita.server.machine.Entry;
-import org.partita.server.machine.Payload;
 import org.partita.server.writer.Store;
 
 /** A whole batch as one SQL statement, so that it is atomic and takes one round trip. */
@@ -31,7 +26,7 @@ final class CommitStatement {
 
     CommitStatement(Store.Batch batch, int leaseSeconds) {
         NetChanges changes = new NetChanges(batch);
-        addJobs(changes);
+        JobRows.addTo(this, changes);
         Arrays.stream(Kind.values()).forEach(kind -> addObjects(kind, changes));
         NodeSpans.addTo(this, batch);
         MeterRows.addTo(this, batch);
@@ -56,66 +51,12 @@ final class CommitStatement {
         return parameters;
     }
 
-    private void addJobs(NetChanges changes) {
-        Collection<Job> jobs = changes.jobs();
-        add(
-                jobs,
-                """
-                INSERT INTO partita.jobs
-                SELECT id, state, name, owner, queue, to_timestamp(submitted), to_timestamp(finished), status, record::json,
-                    parent, root
-                FROM unnest(?::int8[], ?::text[], ?::text[], ?::text[], ?::text[], ?::int8[], ?::int8[], ?::int4[], ?::text[],
-                    ?::int8[], ?::int8[])
-                  AS t (id, state, name, owner, queue, submitted, finished, status, record, parent, root)
-                ON CONFLICT (id) DO UPDATE SET state = excluded.state, name = excluded.name, queue = excluded.queue,
-                  finished_at = excluded.finished_at, exit_status = excluded.exit_status, record = excluded.record""",
-                jobs.stream().map(Job::id).toArray(Long[]::new),
-                texts(jobs, job -> String.valueOf(job.letter())),
-                texts(jobs, job -> job.spec().name()),
-                texts(jobs, job -> job.spec().owner().user()),
-                texts(jobs, Job::queue),
-                jobs.stream().map(Job::submittedAt).toArray(Long[]::new),
-                jobs.stream()
-                        .map(job -> job.outcome().map(Outcome::finishedAt).orElse(null))
-                        .toArray(Long[]::new),
-                jobs.stream()
-                        .map(job -> job.outcome().map(Outcome::exitStatus).orElse(null))
-                        .toArray(Integer[]::new),
-                texts(jobs, Json::text),
-                jobs.stream()
-                        .map(job -> job.isSubjob() || job.lineage() == null
-                                ? null
-                                : job.lineage().parent())
-                        .toArray(Long[]::new),
-                jobs.stream()
-                        .map(job -> job.root() == job.id() ? null : job.root())
-                        .toArray(Long[]::new));
-        Collection<Payload> payloads = changes.payloads().values();
-        add(
-                payloads,
-                """
-                INSERT INTO partita.job_inputs SELECT id, key, script, record::json
-                FROM unnest(?::int8[], ?::text[], ?::bytea[], ?::text[]) AS t (id, key, script, record)""",
-                changes.payloads().keySet().toArray(Long[]::new),
-                payloads.stream().map(Payload::idempotencyKey).toArray(String[]::new),
-                payloads.stream()
-                        .map(payload -> Buffer.buffer(payload.script().bytes()))
-                        .toArray(Buffer[]::new),
-                texts(payloads, payload -> Json.text(payload.input())));
-        Object removed = changes.removedJobs().toArray(Long[]::new);
-        add(changes.removedJobs(), "DELETE FROM partita.jobs WHERE id = ANY (?::int8[])", removed);
-    }
-
     private void addObjects(Kind kind, NetChanges changes) {
-        Collection<NetChanges.Revised> objects = changes.objects(kind);
-        add(
-                objects,
-                "INSERT INTO partita." + kind.plural() + " SELECT name, revision, record::json"
-                        + " FROM unnest(?::text[], ?::int8[], ?::text[]) AS t (name, revision, record)"
-                        + " ON CONFLICT (name) DO UPDATE SET record = excluded.record",
-                texts(objects, revised -> revised.object().name()),
-                objects.stream().map(NetChanges.Revised::revision).toArray(Long[]::new),
-                texts(objects, revised -> Json.text(revised.object())));
+        new Insert<>(kind.plural(), changes.objects(kind))
+                .text("name", revised -> revised.object().name())
+                .integer("created_revision", NetChanges.Revised::revision)
+                .json("record", NetChanges.Revised::object)
+                .addTo(this, "ON CONFLICT (name) DO UPDATE SET record = excluded.record");
         Object removed = changes.removedNames(kind).toArray(String[]::new);
         add(
                 changes.removedNames(kind),
@@ -124,43 +65,31 @@ final class CommitStatement {
     }
 
     private void addReservations(NetChanges changes) {
-        Collection<Reservation> reservations = changes.reservations();
-        add(
-                reservations,
-                """
-                INSERT INTO partita.reservations
-                SELECT id, queue, owner, phase, partition, to_timestamp(starts), to_timestamp(ends), record::json
-                FROM unnest(?::int8[], ?::text[], ?::text[], ?::text[], ?::text[], ?::int8[], ?::int8[], ?::text[])
-                    AS t (id, queue, owner, phase, partition, starts, ends, record)
-                ON CONFLICT (id) DO UPDATE SET phase = excluded.phase, partition = excluded.partition,
-                    starts_at = excluded.starts_at, ends_at = excluded.ends_at, record = excluded.record""",
-                reservations.stream().map(Reservation::number).toArray(Long[]::new),
-                texts(reservations, Reservation::queue),
-                texts(reservations, each -> each.spec().owner().user()),
-                texts(reservations, each -> each.phase().name()),
-                texts(reservations, Reservation::partition),
-                reservations.stream()
-                        .map(each -> each.timetable().first().start())
-                        .toArray(Long[]::new),
-                reservations.stream()
-                        .map(each -> each.timetable().first().end())
-                        .toArray(Long[]::new),
-                texts(reservations, Json::text));
+        new Insert<>("reservations", changes.reservations())
+                .integer("id", Reservation::number)
+                .text("queue", Reservation::queue)
+                .text("owner", each -> each.spec().owner().user())
+                .text("phase", each -> each.phase().name())
+                .text("partition", Reservation::partition)
+                .time("starts_at", each -> each.timetable().first().start())
+                .time("ends_at", each -> each.timetable().first().end())
+                .json("record", each -> each)
+                .addTo(this, """
+ON CONFLICT (id) DO UPDATE SET phase = excluded.phase, partition = excluded.partition,
+    starts_at = excluded.starts_at, ends_at = excluded.ends_at, record = excluded.record""");
         Object removed = changes.removedReservations().toArray(Long[]::new);
         add(changes.removedReservations(), "DELETE FROM partita.reservations WHERE id = ANY (?::int8[])", removed);
     }
 
     private void addSpendings(List<Spending> stored, List<Spending> forgotten) {
-        add(
-                stored,
-                """
-                INSERT INTO partita.budget_spending SELECT budget, holder, to_timestamp(since), amount
-                FROM unnest(?::text[], ?::text[], ?::int8[], ?::float8[]) AS t (budget, holder, since, amount)
-                ON CONFLICT (budget, holder) DO UPDATE SET since = excluded.since, amount = excluded.amount""",
-                texts(stored, Spending::budget),
-                texts(stored, spending -> spending.holder().text()),
-                stored.stream().map(Spending::since).toArray(Long[]::new),
-                stored.stream().map(Spending::amount).toArray(Double[]::new));
+        new Insert<>("budget_spending", stored)
+                .text("budget", Spending::budget)
+                .text("holder", spending -> spending.holder().text())
+                .time("since", Spending::since)
+                .real("amount", Spending::amount)
+                .addTo(
+                        this,
+                        "ON CONFLICT (budget, holder) DO UPDATE SET since = excluded.since, amount = excluded.amount");
         add(
                 forgotten,
                 "DELETE FROM partita.budget_spending WHERE (budget, holder) IN (SELECT * FROM unnest(?::text[], ?::text[]))",
@@ -170,67 +99,51 @@ final class CommitStatement {
 
     private void addBooks(NetBooks books) {
         addSpendings(books.spendings(true), books.spendings(false));
-        add(
-                books.accounts(),
-                """
-                INSERT INTO partita.fairshare_accounts SELECT scheduler, entity, amount, to_timestamp(as_of)
-                FROM unnest(?::text[], ?::text[], ?::float8[], ?::int8[]) AS t (scheduler, entity, amount, as_of)
-                ON CONFLICT (scheduler, entity) DO UPDATE SET amount = excluded.amount, as_of = excluded.as_of""",
-                texts(books.accounts(), Account::sched),
-                texts(books.accounts(), Account::entity),
-                books.accounts().stream().map(Account::amount).toArray(Double[]::new),
-                books.accounts().stream().map(Account::asOf).toArray(Long[]::new));
+        new Insert<>("fairshare_accounts", books.accounts())
+                .text("scheduler", Account::sched)
+                .text("entity", Account::entity)
+                .real("amount", Account::amount)
+                .time("as_of", Account::asOf)
+                .addTo(
+                        this,
+                        "ON CONFLICT (scheduler, entity) DO UPDATE SET amount = excluded.amount, as_of = excluded.as_of");
         add(
                 books.removedAccounts(),
                 "DELETE FROM partita.fairshare_accounts WHERE (scheduler, entity) IN (SELECT * FROM unnest(?::text[], ?::text[]))",
                 texts(books.removedAccounts(), Change.RemoveAccount::sched),
                 texts(books.removedAccounts(), Change.RemoveAccount::entity));
-        add(
-                books.recentRuns(),
-                """
-                INSERT INTO partita.recent_runs SELECT username, record::json FROM unnest(?::text[], ?::text[]) AS t (username, record)
-                ON CONFLICT (username) DO UPDATE SET record = excluded.record""",
-                texts(books.recentRuns(), RecentRuns::user),
-                texts(books.recentRuns(), Json::text));
+        new Insert<>("recent_runs", books.recentRuns())
+                .text("username", RecentRuns::user)
+                .json("record", runs -> runs)
+                .addTo(this, "ON CONFLICT (username) DO UPDATE SET record = excluded.record");
     }
 
     private void addAmendments(Store.Batch batch) {
         record Line(Entry entry, Amendment of) {}
         List<Line> lines = new ArrayList<>();
         batch.entries().forEach(entry -> entry.amendments().forEach(each -> lines.add(new Line(entry, each))));
-        add(
-                lines,
-                """
-                INSERT INTO partita.config_changes (at, actor, action, kind, name, attribute, old_value, new_value)
-                SELECT to_timestamp(at), actor, action, kind, name, attribute, old_value, new_value
-                FROM unnest(?::int8[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[])
-                     WITH ORDINALITY AS t (at, actor, action, kind, name, attribute, old_value, new_value, place)
-                ORDER BY place""",
-                lines.stream().map(line -> line.entry().at()).toArray(Long[]::new),
-                texts(lines, line -> line.entry().actor()),
-                texts(lines, line -> line.entry().action().text()),
-                texts(lines, line -> line.of().kind().word()),
-                texts(lines, line -> line.of().name()),
-                lines.stream().map(line -> line.of().attribute()).toArray(String[]::new),
-                lines.stream().map(line -> line.of().before()).toArray(String[]::new),
-                lines.stream().map(line -> line.of().after()).toArray(String[]::new));
+        new Insert<>("config_changes", lines)
+                .time("at", line -> line.entry().at())
+                .text("actor", line -> line.entry().actor())
+                .text("action", line -> line.entry().action().text())
+                .text("kind", line -> line.of().kind().word())
+                .text("name", line -> line.of().name())
+                .text("attribute", line -> line.of().attribute())
+                .text("old_value", line -> line.of().before())
+                .text("new_value", line -> line.of().after())
+                .addTo(this);
     }
 
     private void addEvents(Store.Batch batch) {
-        List<Event> events = Event.allOf(batch);
-        add(
-                events,
-                """
-                INSERT INTO partita.events SELECT revision, to_timestamp(at), kind, name, action, actor, detail::json
-                FROM unnest(?::int8[], ?::int8[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[])
-                    AS t (revision, at, kind, name, action, actor, detail)""",
-                events.stream().map(Event::revision).toArray(Long[]::new),
-                events.stream().map(event -> event.entry().at()).toArray(Long[]::new),
-                texts(events, Event::kind),
-                texts(events, Event::name),
-                texts(events, event -> event.entry().action().text()),
-                texts(events, event -> event.entry().actor()),
-                events.stream().map(Event::detail).toArray(String[]::new));
+        new Insert<>("events", Event.allOf(batch))
+                .integer("revision", Event::revision)
+                .time("at", event -> event.entry().at())
+                .text("kind", Event::kind)
+                .text("name", Event::name)
+                .text("action", event -> event.entry().action().text())
+                .text("actor", event -> event.entry().actor())
+                .json("detail", Event::detail)
+                .addTo(this);
     }
 
     void add(Collection<?> rows, String statement, Object... values) {

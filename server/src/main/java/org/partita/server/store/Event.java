@@ -10,7 +10,6 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
-import org.partita.core.json.Json;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationSpec;
@@ -22,14 +21,14 @@ import org.partita.server.writer.Store;
 /**
  * What a row of the event table says about the thing that changed.
  *
- * @param detail JSON: a job's new state, or the object as it now is
+ * @param detail a job's new state, or the object as it now is
  */
 record Event(
         long revision,
         Entry entry,
         String kind,
         String name,
-        @Nullable String detail) {
+        @Nullable Object detail) {
 
     static final String ACCOUNT = "fairshare";
 
@@ -88,22 +87,18 @@ record Event(
                     job.allHolds(),
                     job.runCount(),
                     job.comment());
-            return new Event(revision, entry, ClusterEvent.JOB, JobIds.brief(job.id()), Json.text(detail));
+            return new Event(revision, entry, ClusterEvent.JOB, JobIds.brief(job.id()), detail);
         }
         if (change instanceof Change.RemoveJob remove) {
             return new Event(revision, entry, ClusterEvent.JOB, JobIds.brief(remove.id()), null);
         }
         if (change instanceof Change.Put put) {
             return new Event(
-                    revision,
-                    entry,
-                    put.object().kind().word(),
-                    put.object().name(),
-                    Json.text(Secrets.masked(put.object())));
+                    revision, entry, put.object().kind().word(), put.object().name(), Secrets.masked(put.object()));
         }
         if (change instanceof Change.OfReservation of) {
-            String detail =
-                    of instanceof Change.PutReservation put ? Json.text(ReservationDetail.of(put.reservation())) : null;
+            ReservationDetail detail =
+                    of instanceof Change.PutReservation put ? ReservationDetail.of(put.reservation()) : null;
             return new Event(revision, entry, ClusterEvent.RESERVATION, Long.toString(of.number()), detail);
         }
         if (change instanceof Change.PutAccount put) {
@@ -112,7 +107,7 @@ record Event(
                     entry,
                     ACCOUNT,
                     put.account().sched() + "/" + put.account().entity(),
-                    Json.text(put.account()));
+                    put.account());
         }
         if (change instanceof Change.RemoveAccount remove) {
             return new Event(revision, entry, ACCOUNT, remove.sched() + "/" + remove.entity(), null);

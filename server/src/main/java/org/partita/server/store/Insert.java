@@ -1,19 +1,21 @@
 package org.partita.server.store;
 
+import io.vertx.core.buffer.Buffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.json.Json;
 
-/** Rows for one table, sent as an array for each column. */
+/** Rows for one table, sent as an array for each column. They are unnested in the select list, since FROM would first copy each. */
 final class Insert<T> {
     private final String table;
     private final Collection<T> rows;
     private final StringJoiner names = new StringJoiner(", ");
-    private final StringJoiner arrays = new StringJoiner(", ");
+    private final StringJoiner selected = new StringJoiner(", ");
     private final List<Object> values = new ArrayList<>();
 
     Insert(String table, Collection<T> rows) {
@@ -21,36 +23,63 @@ final class Insert<T> {
         this.rows = rows;
     }
 
-    Insert<T> integer(String name, Function<T, @Nullable Long> value) {
-        return column(name, "?::int8[]", rows.stream().map(value).toArray(Long[]::new));
+    Insert<T> integer(String name, Function<T, @Nullable Number> value) {
+        return column(name, "unnest(?::int8[])", row -> widened(value.apply(row)), Long[]::new);
     }
 
-    Insert<T> real(String name, Function<T, Double> value) {
-        return column(name, "?::float8[]", rows.stream().map(value).toArray(Double[]::new));
+    /** Takes seconds since 1970. */
+    Insert<T> time(String name, Function<T, @Nullable Long> value) {
+        return column(name, "to_timestamp(unnest(?::int8[]))", value, Long[]::new);
+    }
+
+    Insert<T> real(String name, Function<T, @Nullable Double> value) {
+        return column(name, "unnest(?::float8[])", value, Double[]::new);
     }
 
     Insert<T> text(String name, Function<T, @Nullable String> value) {
-        return column(name, "?::text[]", rows.stream().map(value).toArray(String[]::new));
+        return column(name, "unnest(?::text[])", value, String[]::new);
     }
 
-    Insert<T> json(String name, Function<T, Object> value) {
-        return column(
-                name,
-                "?::text[]::jsonb[]",
-                rows.stream().map(value).map(Json::text).toArray(String[]::new));
+    Insert<T> bytes(String name, Function<T, byte[]> value) {
+        return column(name, "unnest(?::bytea[])", row -> Buffer.buffer(value.apply(row)), Buffer[]::new);
+    }
+
+    Insert<T> json(String name, Function<T, @Nullable Object> value) {
+        return column(name, "unnest(?::text[])::json", row -> jsonOf(value.apply(row)), String[]::new);
+    }
+
+    Insert<T> jsonb(String name, Function<T, Object> value) {
+        return column(name, "unnest(?::text[])::jsonb", row -> jsonOf(value.apply(row)), String[]::new);
+    }
+
+    void addTo(CommitStatement statement) {
+        addTo(statement, "");
     }
 
     void addTo(CommitStatement statement, String onConflict) {
-        statement.add(
-                rows,
-                "INSERT INTO partita." + table + " (" + names + ") SELECT * FROM unnest(" + arrays + ") " + onConflict,
-                values.toArray());
+        if (!rows.isEmpty()) {
+            statement.add(
+                    rows,
+                    "INSERT INTO partita." + table + " (" + names + ") SELECT " + selected + " " + onConflict,
+                    values.toArray());
+        }
     }
 
-    private Insert<T> column(String name, String array, Object column) {
-        names.add(name);
-        arrays.add(array);
-        values.add(column);
+    private <V> Insert<T> column(
+            String name, String expression, Function<T, @Nullable V> value, IntFunction<V[]> array) {
+        if (!rows.isEmpty()) {
+            names.add(name);
+            selected.add(expression);
+            values.add(rows.stream().map(value).toArray(array));
+        }
         return this;
+    }
+
+    private static @Nullable Long widened(@Nullable Number number) {
+        return number == null ? null : number.longValue();
+    }
+
+    private static @Nullable String jsonOf(@Nullable Object value) {
+        return value == null ? null : Json.text(value);
     }
 }

@@ -23,7 +23,7 @@ public record PendingLines(Queries queries) {
         new Insert<>("pending_lines", bySecond.entrySet())
                 .integer("at", Map.Entry::getKey)
                 .text("lines", second -> second.getValue().toString())
-                .addTo(statement, "");
+                .addTo(statement);
     }
 
     /** The oldest, up to a count and, unless there is only one, a size. */

@@ -36,7 +36,7 @@ final class RunRows {
         // A mom may report an end that came before the server resumed the run.
         new Insert<>("stretches", stretches)
                 .integer("job_id", each -> each.key().job())
-                .integer("run", each -> (long) each.key().run())
+                .integer("run", each -> each.key().run())
                 .integer("run_start", each -> each.key().runStart())
                 .integer("paused", each -> each.key().pausedSeconds())
                 .text("node", each -> each.key().node())
@@ -52,7 +52,7 @@ final class RunRows {
                 .text("queue", each -> each.job().queue())
                 .text("partition", Stretch::partition)
                 .text("scheduler", Stretch::sched)
-                .json("resources", each -> amounts(each.resources()))
+                .jsonb("resources", each -> amounts(each.resources()))
                 .addTo(statement, """
                         ON CONFLICT (job_id, run, run_start, paused, node) DO UPDATE
                         SET ended = CASE WHEN excluded.ended < stretches.started THEN stretches.started ELSE excluded.ended END""");
@@ -61,7 +61,7 @@ final class RunRows {
     private static void addRuns(CommitStatement statement, List<EndedRun> runs) {
         new Insert<>("runs", runs)
                 .integer("job_id", each -> each.job().id())
-                .integer("run", each -> (long) each.job().runCount())
+                .integer("run", each -> each.job().runCount())
                 .integer(
                         "parent_id",
                         each -> each.job().lineage() == null
@@ -92,11 +92,7 @@ final class RunRows {
                         each -> each.job().request().resources().has(BuiltIn.MEM)
                                 ? each.job().request().resources().amount(BuiltIn.MEM)
                                 : null)
-                .integer(
-                        "exit_status",
-                        each -> each.outcome().exitStatus() == null
-                                ? null
-                                : each.outcome().exitStatus().longValue())
+                .integer("exit_status", each -> each.outcome().exitStatus())
                 .text("ending", EndedRun::ending)
                 .text("username", each -> each.job().spec().owner().user())
                 .text("groupname", each -> each.job().spec().owner().group())
@@ -108,8 +104,8 @@ final class RunRows {
                 .text("name", each -> each.job().spec().name())
                 .text("comment", EndedRun::comment)
                 .text("exec_vnode", each -> each.run().placement().execVnode())
-                .json("requested", each -> amounts(each.job().request().resources()))
-                .addTo(statement, "");
+                .jsonb("requested", each -> amounts(each.job().request().resources()))
+                .addTo(statement);
     }
 
     /** Quantities as numbers, sizes in bytes and times in seconds, and all else as text. */

@@ -80,10 +80,8 @@ class AmendmentTest {
         List<Event> events = server.store.batches().stream()
                 .flatMap(batch -> Event.allOf(batch).stream())
                 .toList();
-        assertThat(events).noneMatch(event -> event.detail().contains("SECRET"));
-        assertThat(Json.read(events.get(events.size() - 1).detail(), Hook.class)
-                        .program()
-                        .size())
+        assertThat(events).noneMatch(event -> Json.text(event.detail()).contains("SECRET"));
+        assertThat(((Hook) events.get(events.size() - 1).detail()).program().size())
                 .isZero();
     }
 

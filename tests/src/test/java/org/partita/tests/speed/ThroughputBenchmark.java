@@ -36,10 +36,6 @@ class ThroughputBenchmark {
             cluster.sh("for i in $(seq 200); do qsub -h job.sh; done");
             round("cold");
             round("warm");
-            CompletableFuture<String> pollers = CompletableFuture.supplyAsync(() -> cluster.sh(POLLERS));
-            rate("Submitted in bulk, run and finished, while 21 clients poll", this::submitInBulk, JOBS);
-            cluster.sh("rm polling");
-            assertThat(pollers.join()).isEmpty();
         }
     }
 
@@ -49,6 +45,10 @@ class ThroughputBenchmark {
         rate("Those run and finished, " + warmth, () -> cluster.sh("qstart workq"), JOBS);
         rate("Submitted one a request, run and finished, " + warmth, () -> submitters.submitSingly(JOBS, JOB), JOBS);
         rate("Submitted in bulk, run and finished, " + warmth, this::submitInBulk, JOBS);
+        CompletableFuture<String> pollers = CompletableFuture.supplyAsync(() -> cluster.sh(POLLERS));
+        rate("The same while 21 clients poll, " + warmth, this::submitInBulk, JOBS);
+        cluster.sh("rm polling");
+        assertThat(pollers.join()).isEmpty();
     }
 
     private void submitInBulk() {

@@ -1,0 +1,44 @@
+package org.partita.server.store;
+
+import java.util.Map;
+import org.partita.core.job.Job;
+import org.partita.core.job.Outcome;
+
+/** What a batch changes in the tables of jobs and their inputs. */
+final class JobRows {
+    private JobRows() {}
+
+    static void addTo(CommitStatement statement, NetChanges changes) {
+        new Insert<>("jobs", changes.jobs())
+                .integer("id", Job::id)
+                .text("state", job -> String.valueOf(job.letter()))
+                .text("name", job -> job.spec().name())
+                .text("owner", job -> job.spec().owner().user())
+                .text("queue", Job::queue)
+                .time("submitted_at", Job::submittedAt)
+                .time(
+                        "finished_at",
+                        job -> job.outcome().map(Outcome::finishedAt).orElse(null))
+                .integer(
+                        "exit_status",
+                        job -> job.outcome().map(Outcome::exitStatus).orElse(null))
+                .json("record", job -> job)
+                .integer(
+                        "parent_id",
+                        job -> job.isSubjob() || job.lineage() == null
+                                ? null
+                                : job.lineage().parent())
+                .integer("root_id", job -> job.root() == job.id() ? null : job.root())
+                .addTo(statement, """
+ON CONFLICT (id) DO UPDATE SET state = excluded.state, name = excluded.name, queue = excluded.queue,
+    finished_at = excluded.finished_at, exit_status = excluded.exit_status, record = excluded.record""");
+        new Insert<>("job_inputs", changes.payloads().entrySet())
+                .integer("job_id", Map.Entry::getKey)
+                .text("idempotency_key", each -> each.getValue().idempotencyKey())
+                .bytes("script", each -> each.getValue().script().bytes())
+                .json("record", each -> each.getValue().input())
+                .addTo(statement);
+        Object removed = changes.removedJobs().toArray(Long[]::new);
+        statement.add(changes.removedJobs(), "DELETE FROM partita.jobs WHERE id = ANY (?::int8[])", removed);
+    }
+}
