@@ -103,7 +103,7 @@ public final class SimulateMain implements Callable<Integer> {
     }
 
     public static void main(String[] arguments) {
-        System.exit(new SimulateMain().command.execute(arguments));
+        System.exit(new SimulateMain().command().execute(arguments));
     }
 
     CommandLine command() {
