@@ -429,7 +429,13 @@ class StoreTest {
     }
 
     @Test
-    void aSchemaFromALaterVersionIsRefused() {
+void aRecordThatCannotBeReadFailsTheLoad() {
+open("one");
+postgres.query(url, "UPDATE queues SET record = '{\"type\": \"Nonsense\"}' RETURNING name");
+assertThatThrownBy(() -> open("one")).hasMessageContaining("Nonsense");
+}
+
+@Test void aSchemaFromALaterVersionIsRefused() {
         assertThat(postgres.query(url, "SELECT max(version::int) FROM flyway_schema_history"))
                 .containsExactly("" + Versioned.SCHEMA.current());
         postgres.query(url, """

@@ -10,7 +10,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.json.Json;
 
-/** Rows for one table, sent as an array for each column. They are unnested in the select list, since FROM would first copy each. */
+/** Rows for one table, sent as an array for each column. They are unnested in the select list, since FROM would first copy each, and so are inserted in their order. */
 final class Insert<T> {
     private final String table;
     private final Collection<T> rows;

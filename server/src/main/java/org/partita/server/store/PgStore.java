@@ -13,38 +13,18 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.cluster.Configured;
-import org.partita.core.cluster.Kind;
 import org.partita.core.home.Home;
 import org.partita.core.home.Versioned;
-import org.partita.core.job.Dependency;
-import org.partita.core.job.Job;
 import org.partita.core.json.Json;
-import org.partita.core.limit.Holder;
-import org.partita.core.reservation.Reservation;
-import org.partita.core.state.Account;
-import org.partita.core.state.Change;
-import org.partita.core.state.RecentRuns;
-import org.partita.core.state.Spending;
 import org.partita.server.postgres.Migrations;
 import org.partita.server.writer.Store;
 
 /** The writer's one connection to PostgreSQL. */
 public final class PgStore implements Store {
     public static final int LEASE_SECONDS = 6;
-
-    private static final long PATIENCE_SECONDS = 30;
-    private static final int JOBS_A_PAGE = 10_000;
 
     // A large commit or load gets more time than the lease, at rates well below those measured.
     private static final int CHANGES_A_SECOND = 2000;
@@ -79,6 +59,7 @@ public final class PgStore implements Store {
     private final DistributionSummary batchSize;
     private @Nullable SqlConnection connection;
     private boolean connectionIsIdle;
+    private int lastChanges;
     private volatile long leaseEnd = System.nanoTime();
 
     /**
@@ -126,14 +107,7 @@ public final class PgStore implements Store {
 
     /** Reads a sample and drops it, since a JVM's first load takes seconds that a takeover should not. */
     public void rehearse() {
-        SqlConnection from = requireNonNull(connection);
-        List<Change> changes = new ArrayList<>();
-        loadObjects(from, changes)
-                .compose(done -> from.query("SELECT record::text FROM partita.jobs ORDER BY id DESC LIMIT 100")
-                        .execute())
-                .onSuccess(rows ->
-                        rows.forEach(row -> changes.add(new Change.PutJob(Json.read(row.getString(0), Job.class)))))
-                .onSuccess(done -> changes.forEach(Json::bytes));
+        new Loader(vertx, requireNonNull(connection)).sample().onSuccess(changes -> changes.forEach(Json::bytes));
     }
 
     @Override
@@ -142,7 +116,10 @@ public final class PgStore implements Store {
         long bytes = batch.entries().stream()
                 .mapToLong(entry -> entry.payload() == null ? 0 : Payloads.size(entry.payload()))
                 .sum();
-        int seconds = (int) (LEASE_SECONDS + batch.entries().size() / CHANGES_A_SECOND + bytes / BYTES_A_SECOND);
+        // The writer announces the last batch during this commit, and can renew nothing until it has.
+        int changes = Math.max(batch.entries().size(), lastChanges);
+        lastChanges = batch.entries().size();
+        int seconds = (int) (LEASE_SECONDS + changes / CHANGES_A_SECOND + bytes / BYTES_A_SECOND);
         return leasing(seconds, () -> {
                     CommitStatement statement = new CommitStatement(batch, seconds);
                     return requireNonNull(connection)
@@ -194,96 +171,16 @@ public final class PgStore implements Store {
                 .andThen(renewed -> leaseEnd = renewed.succeeded() ? end : leaseEnd);
     }
 
+    private Future<Contents> load(SqlConnection from, Row lease) {
+        long epoch = lease.getLong(0);
+        return new Loader(vertx, from)
+                .all(loaded -> extendLease(from, epoch, loaded))
+                .map(changes -> new Contents(epoch, lease.getLong(1), lease.getLong(2), changes));
+    }
+
     /** Else two servers would take turns at a load that outlasts the lease. */
     private Future<?> extendLease(SqlConnection on, long epoch, int loaded) {
         int seconds = LEASE_SECONDS + loaded / LOADED_A_SECOND;
         return leasing(seconds, () -> on.preparedQuery(EXTEND_LEASE).execute(Tuple.of(epoch, seconds)));
-    }
-
-    private Future<Contents> load(SqlConnection from, Row lease) {
-        List<Change> changes = new ArrayList<>();
-        return loadObjects(from, changes)
-                .compose(done -> loadBooks(from, changes))
-                .compose(done -> from.query("SELECT record::text FROM partita.reservations")
-                        .execute())
-                .onSuccess(rows -> rows.forEach(
-                        row -> changes.add(new Change.PutReservation(Json.read(row.getString(0), Reservation.class)))))
-                .compose(done -> loadJobs(from, lease.getLong(0), pageAfter(from, -1), changes))
-                .compose(done -> loadAwaited(from, changes))
-                .compose(done -> extendLease(from, lease.getLong(0), changes.size()))
-                .map(done -> new Contents(lease.getLong(0), lease.getLong(1), lease.getLong(2), changes));
-    }
-
-    private static Future<?> loadObjects(SqlConnection from, List<Change> changes) {
-        String objects = Arrays.stream(Kind.values())
-                .map(kind -> "SELECT record::text, created_revision FROM partita." + kind.plural())
-                .collect(Collectors.joining(" UNION ALL ", "", " ORDER BY created_revision"));
-        return from.query(objects)
-                .execute()
-                .onSuccess(rows -> rows.forEach(
-                        row -> changes.add(new Change.Put(Json.read(row.getString(0), Configured.class)))));
-    }
-
-    private static Future<?> loadBooks(SqlConnection from, List<Change> changes) {
-        return from.query(
-                        "SELECT scheduler, entity, amount, extract(epoch FROM as_of)::int8 FROM partita.fairshare_accounts")
-                .execute()
-                .onSuccess(rows -> rows.forEach(row -> changes.add(new Change.PutAccount(
-                        new Account(row.getString(0), row.getString(1), row.getDouble(2), row.getLong(3))))))
-                .compose(done -> from.query(
-                                "SELECT budget, holder, extract(epoch FROM since)::int8, amount FROM partita.budget_spending")
-                        .execute())
-                .onSuccess(rows -> rows.forEach(row -> changes.add(new Change.PutSpending(new Spending(
-                        row.getString(0), Holder.parse(row.getString(1)), row.getLong(2), row.getDouble(3))))))
-                .compose(done -> from.query("SELECT record::text FROM partita.recent_runs")
-                        .execute())
-                .onSuccess(rows -> rows.forEach(
-                        row -> changes.add(new Change.PutRecentRuns(Json.read(row.getString(0), RecentRuns.class)))));
-    }
-
-    /** A job may have ended before all that depend on it had taken that in. One that was erased is loaded as such. */
-    private static Future<?> loadAwaited(SqlConnection from, List<Change> changes) {
-        List<Job> live = changes.stream()
-                .flatMap(change -> change instanceof Change.PutJob put ? Stream.of(put.job()) : Stream.empty())
-                .toList();
-        Set<Long> ended = live.stream()
-                .flatMap(job -> job.dependencies().named().stream())
-                .map(Dependency::job)
-                .collect(Collectors.toCollection(HashSet::new));
-        live.forEach(job -> ended.remove(job.id()));
-        return from.preparedQuery(
-                        "SELECT id, record::text FROM unnest($1::int8[]) AS id LEFT JOIN partita.jobs USING (id)")
-                .execute(Tuple.tuple().addArrayOfLong(ended.toArray(Long[]::new)))
-                .onSuccess(rows -> rows.forEach(row -> changes.add(
-                        row.getString(1) == null
-                                ? new Change.RemoveJob(row.getLong(0))
-                                : new Change.PutJob(Json.read(row.getString(1), Job.class)))));
-    }
-
-    /** PostgreSQL reads the next page while all cores parse this one. */
-    private Future<Void> loadJobs(SqlConnection from, long epoch, Future<List<Row>> page, List<Change> changes) {
-        return page.compose(rows -> {
-            Future<List<Row>> next = rows.size() < JOBS_A_PAGE
-                    ? null
-                    : pageAfter(from, rows.get(rows.size() - 1).getLong(0));
-            return vertx.executeBlocking(
-                            () -> rows.parallelStream()
-                                    .map(row -> new Change.PutJob(Json.read(row.getString(1), Job.class)))
-                                    .toList(),
-                            false)
-                    .map(changes::addAll)
-                    .compose(parsed -> next == null
-                            ? Future.succeededFuture()
-                            : extendLease(from, epoch, changes.size())
-                                    .compose(extended -> loadJobs(from, epoch, next, changes)));
-        });
-    }
-
-    private static Future<List<Row>> pageAfter(SqlConnection from, long id) {
-        return from.preparedQuery(
-                        "SELECT id, record::text FROM partita.jobs WHERE finished_at IS NULL AND id > $1 ORDER BY id LIMIT $2")
-                .execute(Tuple.of(id, JOBS_A_PAGE))
-                .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
-                .map(rows -> rows.stream().toList());
     }
 }

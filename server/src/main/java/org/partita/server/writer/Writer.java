@@ -149,7 +149,7 @@ public final class Writer {
     /** Loads the state and begins a term. Call it again whenever the writer is no longer writable. */
     public Future<Void> open() {
         return store.open()
-                .onSuccess(contents -> {
+                .map(contents -> {
                     view = new ClusterState();
                     contents.changes().forEach(view::apply);
                     epoch = contents.epoch();
@@ -157,6 +157,7 @@ public final class Writer {
                     term = new Term(contents, now());
                     retired = false;
                     observers.forEach(Observer::reloaded);
+                    return contents;
                 })
                 .mapEmpty();
     }
@@ -250,8 +251,8 @@ public final class Writer {
             revision = current.revision;
             // The database works on the next while this one is announced.
             Commit next = startCommit(current);
-            announce(current, group.entries);
-            group.durable.complete();
+            orAbandon(current, () -> announce(group.entries));
+            orAbandon(current, group.durable::complete);
             if (Consequences.areDue(current.state)) {
                 execute(nextSlice -> true);
             }
@@ -261,15 +262,18 @@ public final class Writer {
         });
     }
 
-    private void announce(Term current, List<Entry> entries) {
-        if (entries.isEmpty()) {
-            return;
-        }
-        try {
+    private void announce(List<Entry> entries) {
+        if (!entries.isEmpty()) {
             List<Committed> changes = entries.stream()
                     .map(entry -> Committed.applying(entry, view))
                     .toList();
             observers.forEach(observer -> observer.committed(changes));
+        }
+    }
+
+    private void orAbandon(Term current, Runnable telling) {
+        try {
+            telling.run();
         } catch (RuntimeException e) {
             // Someone has missed a change. A new term makes every mom and scheduler start from the whole truth.
             abandon(current, e);

@@ -43,6 +43,20 @@ class WriterTest {
     }
 
     @Test
+    void aCallerThatThrowsCostsATermAndNoMore() {
+        submit("").onSuccess(job -> {
+            throw new IllegalStateException("planted");
+        });
+        Future<Long> next = submit("");
+        store.finishCommit();
+        store.finishCommit();
+        assertThat(isUnavailable(next)).isTrue();
+        assertThat(writer.isWritable()).isFalse();
+        writer.open();
+        assertThat(writer.view().jobs()).hasSize(2);
+    }
+
+    @Test
     void theNextCommitIsUnderWayWhileTheLastIsAnswered() {
         Future<Boolean> wasCommitting = submit("").map(job -> store.isCommitting());
         Future<Long> next = submit("");

@@ -37,6 +37,10 @@ class ReleasesTest {
             try (Cluster cluster = Cluster.started("--nodes 2 --ncpus 2 --mem 1gb")) {
                 populate(cluster);
                 kept.record(cluster);
+                Disk.replace(
+                        kept.directory().resolve("vocabulary"),
+                        Vocabulary.of(cluster).text(),
+                        Disk.PUBLIC);
                 kept.keep(cluster, "token", cluster.read("token"));
                 cluster.sh("partita up");
                 kept.keep(cluster, "listings", String.join("\n", listings(cluster)) + "\n");
@@ -83,6 +87,15 @@ class ReleasesTest {
             assertThat(postgres.query(url, "SELECT job FROM run_history ORDER BY job COLLATE \"C\""))
                     .containsExactly("0", "1[1]", "1[2]", "2", "3", "4", "6");
         }
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    void everyNameThatProgramsMayUseIsStillThere(Path release, Cluster cluster) {
+        assertThat(Vocabulary.of(cluster).pairs())
+                .containsAll(Vocabulary.parse(
+                                Disk.read(release.resolve("vocabulary")).orElseThrow())
+                        .pairs());
     }
 
     private static List<String> listings(Cluster cluster) {

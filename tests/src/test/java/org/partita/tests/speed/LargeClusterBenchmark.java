@@ -1,5 +1,7 @@
 package org.partita.tests.speed;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +27,7 @@ class LargeClusterBenchmark {
 
     @Test
     void measure() {
-        try (Cluster cluster = Cluster.started("--no-mom");
+        try (Cluster cluster = Cluster.started("PARTITA_SERVER_JAVA_OPTIONS=-Xmx2g", "--no-mom");
                 SimulatedMoms moms = new SimulatedMoms(cluster.home);
                 Submitters programs = new Submitters(cluster)) {
             Figures.print("Connecting the moms", Figures.seconds(() -> moms.connect(MOMS, VNODES, 1)), "s");
@@ -43,12 +45,24 @@ class LargeClusterBenchmark {
                                     3600 * (1 + index % WALLTIMES)))),
                     "s");
             Rest rest = Rest.of(cluster);
-            Figures.awaitLong(
-                    () -> rest.get("/metrics").text().contains("partita_jobs{state=\"R\"} " + running + ".0"));
+            String allRunning = "partita_jobs{state=\"R\"} " + running + ".0";
+            Figures.awaitLong(() -> rest.get("/metrics").text().contains(allRunning));
 
             report(cluster, "as filled");
             CompletableFuture<Void> thaw = moms.freeze();
-            Figures.restart(cluster, MOMS, "after a kill", () -> thaw.complete(null));
+            try {
+                Figures.restart(cluster, MOMS, "after a kill", () -> thaw.complete(null));
+            } finally {
+                thaw.complete(null);
+            }
+            assertThat(rest.get("/metrics")
+                            .text()
+                            .lines()
+                            .filter(line -> line.startsWith("partita_jobs{"))
+                            .mapToDouble(line -> Double.parseDouble(line.substring(line.indexOf(' '))))
+                            .sum())
+                    .isEqualTo(JOBS + running + QSUBS);
+            assertThat(rest.get("/metrics").text()).contains(allRunning);
             report(cluster, "after the restart");
         }
     }

@@ -23,11 +23,19 @@ import org.partita.sched.plan.Decision;
 /** The time of one pass, with JMH. The first pass of a JVM also builds the scheduler's indexes. */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
-@Warmup(iterations = 4, time = 1)
-@Measurement(iterations = 4, time = 1)
+@Warmup(iterations = 8, time = 1)
+@Measurement(iterations = 8, time = 1)
 @Fork(
         value = 1,
-        jvmArgs = {"-XX:+UseSerialGC", "-Xms1g"})
+        // As libexec/partita-java starts a scheduler.
+        jvmArgs = {
+            "-XX:+UseSerialGC",
+            "-Xms96m",
+            "-XX:Tier4InvocationThreshold=50000",
+            "-XX:Tier4MinInvocationThreshold=6000",
+            "-XX:Tier4CompileThreshold=150000",
+            "-XX:Tier4BackEdgeThreshold=400000"
+        })
 @State(Scope.Benchmark)
 public class PlannerBenchmark {
     @Param({"idle", "full"})

@@ -10,7 +10,9 @@ import io.vertx.core.http.HttpClientAgent;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.RequestOptions;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -55,6 +57,23 @@ final class Submitters implements AutoCloseable {
         Repeat.times(jobs, CONNECTIONS, loop, index -> send(HttpMethod.POST, Api.JOBS, body));
     }
 
+    /** Each has an idempotency key, as qsub's have. */
+    void submitWithKeys(int jobs, String job) {
+        Buffer body = Buffer.buffer(job);
+        Repeat.times(
+                jobs,
+                CONNECTIONS,
+                loop,
+                index -> send(
+                        new RequestOptions()
+                                .setMethod(HttpMethod.POST)
+                                .setURI(Api.JOBS)
+                                .putHeader(
+                                        Api.IDEMPOTENCY_HEADER,
+                                        UUID.randomUUID().toString()),
+                        body));
+    }
+
     /** Takes a multiple of a thousand jobs. */
     void submitInBulk(int jobs, IntFunction<String> job) {
         Repeat.times(jobs / JOBS_IN_BULK, 3, loop, page -> {
@@ -80,7 +99,11 @@ final class Submitters implements AutoCloseable {
     }
 
     private Future<Buffer> send(HttpMethod method, String path, Buffer body) {
-        return client.request(method, path)
+        return send(new RequestOptions().setMethod(method).setURI(path), body);
+    }
+
+    private Future<Buffer> send(RequestOptions options, Buffer body) {
+        return client.request(options)
                 .compose(request -> request.putHeader("Authorization", authorization)
                         .send(body)
                         .compose(response -> response.body()

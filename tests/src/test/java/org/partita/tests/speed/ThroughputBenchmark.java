@@ -2,6 +2,7 @@ package org.partita.tests.speed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.partita.tests.fixture.Cluster;
@@ -16,7 +17,7 @@ class ThroughputBenchmark {
     /** Twenty clients ask about ten held jobs each, and one lists all jobs. Each rests for a second between calls. */
     private static final String POLLERS = """
             touch polling
-            poll() { while [ -e polling ]; do "$@" >/dev/null || echo "$* failed"; sleep 1; done; }
+            poll() { while [ -e polling ]; do "$@" >/dev/null && echo answered || echo "$* failed"; sleep 1; done; }
             qselect -s H | xargs -n 10 | { while read -r own; do poll qstat -f $own & done; poll qstat; wait; }
             """;
 
@@ -43,12 +44,21 @@ class ThroughputBenchmark {
         cluster.sh("qstop workq");
         rate("Submitted, one job a request, " + warmth, () -> submitters.submitSingly(JOBS, JOB), 0);
         rate("Those run and finished, " + warmth, () -> cluster.sh("qstart workq"), JOBS);
+        cluster.sh("qstop workq");
+        rate("Submitted, one job a request, with keys, " + warmth, () -> submitters.submitWithKeys(JOBS, JOB), 0);
+        rate("Those run and finished, " + warmth, () -> cluster.sh("qstart workq"), JOBS);
         rate("Submitted one a request, run and finished, " + warmth, () -> submitters.submitSingly(JOBS, JOB), JOBS);
         rate("Submitted in bulk, run and finished, " + warmth, this::submitInBulk, JOBS);
         CompletableFuture<String> pollers = CompletableFuture.supplyAsync(() -> cluster.sh(POLLERS));
         rate("The same while 21 clients poll, " + warmth, this::submitInBulk, JOBS);
         cluster.sh("rm polling");
-        assertThat(pollers.join()).isEmpty();
+        List<String> polls = pollers.join().lines().toList();
+        assertThat(polls).containsOnly("answered").hasSizeGreaterThan(2 * 21);
+        Figures.print("Their calls, " + warmth, polls.size(), "");
+        Figures.print(
+                "The server's heap after %,d finished jobs".formatted(moms.finished()),
+                Figures.heapMebibytes(cluster),
+                "MiB");
     }
 
     private void submitInBulk() {
