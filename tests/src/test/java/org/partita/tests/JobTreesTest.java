@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
@@ -51,23 +52,27 @@ class JobTreesTest {
     @Test
     void aWaitingJobsClockStandsStillAndItsTokenEndsWithIt() {
         cluster.write("wait.sh", """
-                #PBS -S /bin/sh -o wait.out -j oe -l walltime=2
+                #PBS -S /bin/sh -o wait.out -j oe -l walltime=600
                 cd "$PBS_O_WORKDIR"
                 echo "$PARTITA_TOKEN" >job.token
                 qsub -W parent=$PBS_JOBID -h -o /dev/null -e /dev/null -- /bin/true >child.id
                 qwait || echo "qwait said $?"
                 """);
+        long began = System.nanoTime();
         String parent = cluster.sh("qsub wait.sh").strip();
         cluster.awaitStates("S", parent);
+        // The limit is short only during the wait, since getting in and out of it takes long on a loaded host.
+        long limit = Duration.ofNanos(System.nanoTime() - began).toSeconds() + 2;
+        cluster.sh("qalter -l walltime=" + limit + " " + parent);
         Rest asJob = new Rest(
                 cluster.url(),
                 List.of("Authorization", "Bearer " + cluster.read("job.token").strip()));
         assertThat(asJob.get("/api/v1/jobs/" + parent).json().path("comment").asText())
                 .endsWith("holding only its memory");
 
-        cluster.sh(
-                "qsub -S /bin/sh -W block=true -o /dev/null -e /dev/null -- /bin/sleep 2.5; qdel $(cat child.id); qwait "
-                        + parent);
+        cluster.sh("qsub -S /bin/sh -W block=true -o /dev/null -e /dev/null -- /bin/sleep 2.5");
+        cluster.sh("qalter -l walltime=600 " + parent);
+        cluster.sh("qdel $(cat child.id); qwait " + parent);
         assertThat(cluster.read("wait.out")).isEqualTo("qwait: failed: " + cluster.read("child.id") + "qwait said 1\n");
         assertThat(asJob.get("/api/v1/jobs/" + parent).status()).isEqualTo(401);
         assertThat(cluster.attempt("qwait $(cat child.id)").status()).isEqualTo(1);
@@ -78,8 +83,11 @@ class JobTreesTest {
     @Test
     void computingWhileWaitingUsesUpWalltime() {
         String job = cluster.sh(
-                        "echo 'qsub -W parent=$PBS_JOBID -h -- /bin/true; qwait & while :; do :; done' | qsub -S /bin/sh -l walltime=1 -o /dev/null -j oe")
+                        "echo 'qsub -W parent=$PBS_JOBID -h -- /bin/true; qwait & while :; do :; done' | qsub -S /bin/sh -l walltime=600 -o /dev/null -j oe")
                 .strip();
+        // With this limit from the start, it could be killed before it has a child.
+        cluster.awaitStates("S", job);
+        cluster.sh("qalter -l walltime=1 " + job);
         cluster.awaitStates("B", job);
         assertThat(cluster.attribute(job, "comment")).contains("exceeded resource walltime");
     }

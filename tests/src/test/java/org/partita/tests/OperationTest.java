@@ -30,6 +30,8 @@ class OperationTest {
                 exit 7
                 """);
         cluster.sh("(qsub -N lasting -W block=true marked.sh; echo $? >blocked) >lasting.id 2>&1 &");
+        // If the next two overtook it, they would fill the node.
+        Cluster.eventually(() -> assertThat(cluster.read("lasting.id")).endsWith("\n"));
         String brief = cluster.sh("qsub -N brief marked.sh");
         String waiting = cluster.sh("qsub -N waiting -l ncpus=3 marked.sh");
         awaitStart("lasting");

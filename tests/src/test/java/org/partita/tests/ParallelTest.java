@@ -54,6 +54,8 @@ class ParallelTest {
         assertThat(cluster.sh("qpeek -f %1$s | { read -r a; echo $a; qpeek %1$s; touch peeked; cat; }".formatted(job))
                         .lines())
                 .containsExactly("first", "first", "last");
+        // Its output may end before it does, and the next test expects no jobs.
+        cluster.awaitStates("F", job);
     }
 
     @Test

@@ -40,8 +40,9 @@ class ReservationsTest {
         cluster.kill("server");
         cluster.sh("partita up");
         assertThat(cluster.sh("pbs_rstat " + queue)).contains(" RN ");
-        assertThat(cluster.sh("pbs_ralter -I 30 -E $(date -d +3sec +%Y%m%d%H%M.%S) " + queue))
-                .endsWith("CONFIRMED");
+        // An end that has passed by the time the server reads it is refused.
+        eventually(() -> assertThat(cluster.sh("pbs_ralter -I 30 -E $(date -d +3sec +%Y%m%d%H%M.%S) " + queue))
+                .endsWith("CONFIRMED"));
         cluster.awaitStates("F", job);
         assertThat(cluster.attribute(job, "comment")).contains("in reservation " + queue + ", which has ended");
     }

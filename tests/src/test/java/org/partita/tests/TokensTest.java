@@ -1,7 +1,6 @@
 package org.partita.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
@@ -71,7 +70,8 @@ class TokensTest {
                 .json()
                 .get("id")
                 .asText();
-        Rest other = Rest.vouchingFor(cluster, "other");
+        // No other class makes a token under this name.
+        Rest other = Rest.vouchingFor(cluster, "tokenless");
         assertThat(other.get("tokens").json().get("tokens")).isEmpty();
         assertThat(List.of(
                         other.get("tokens?all=true"),
@@ -99,7 +99,7 @@ class TokensTest {
         String held = cluster.sh("qsub -h job.sh").strip();
         cluster.sh(
                 ": >own.token; echo 'echo $PARTITA_TOKEN >$PBS_O_WORKDIR/own.token; sleep 2' | qsub -S /bin/sh -o /dev/null -j oe");
-        await().until(() -> cluster.read("own.token").endsWith("\n"));
+        Cluster.eventually(() -> assertThat(cluster.read("own.token")).endsWith("\n"));
         assertThat(using(cluster.read("own.token").strip())
                         .get("jobs/" + held + "?wait=300")
                         .status())

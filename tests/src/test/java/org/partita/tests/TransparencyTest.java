@@ -38,7 +38,8 @@ class TransparencyTest {
                         assertThat(text).contains("2 of 2 in line", "delay top job " + top, "Start:     in 00:"));
         assertThat(cluster.sh("qselect -s Q").lines()).hasSize(2);
         cluster.awaitStates("R", cluster.sleeper(why.replaceAll("(?s).*with (-l \\S+) it would start now.*", "$1")));
-        assertThat(cluster.sh("partita policy")).contains("backfill_depth = 1", "1 top job");
+        // The statistics are left out if the scheduler takes two seconds to give them.
+        Cluster.eventually(() -> assertThat(cluster.sh("partita policy")).contains("backfill_depth = 1", "1 top job"));
     }
 
     @Test

@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -46,7 +47,7 @@ class HeraldTest {
         listen(1);
         herald.accept(new Bulletin(Bulletin.State.RAISED, ALERT));
         herald.accept(new Bulletin(Bulletin.State.ENDED, ALERT));
-        await().until(() -> count("sent") == 2);
+        await().atMost(Duration.ofMinutes(1)).until(() -> count("sent") == 2);
         assertThat(posts).hasSize(3).allMatch(post -> post.startsWith("/hook?key=1 Basic bWU6YUBiK2M= {"));
         assertThat(posts.get(1))
                 .contains("\"text\":\"Partita srv WARNING: Nodes are down: a\"", "\"state\":\"RAISED\"");
@@ -58,7 +59,7 @@ class HeraldTest {
         listen(Integer.MAX_VALUE);
         server.qmgr("set server default alert_mail_to=ops@example.org");
         herald.accept(new Bulletin(Bulletin.State.RAISED, ALERT));
-        await().until(() -> count("failed") == 1);
+        await().atMost(Duration.ofMinutes(1)).until(() -> count("failed") == 1);
         assertThat(posts).hasSize(3);
         assertThat(mails)
                 .containsExactly(new Mail(

@@ -92,7 +92,7 @@ class PostOfficeTest {
         assertThat(count("dropped")).isEqualTo(7);
 
         Files.delete(program);
-        await().until(() -> count("failed") == PostOffice.MOST_WAITING);
+        await().atMost(Duration.ofMinutes(1)).until(() -> count("failed") == PostOffice.MOST_WAITING);
     }
 
     @ParameterizedTest
