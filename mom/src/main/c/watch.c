@@ -8,7 +8,7 @@
 #define LONGEST_SAMPLE_MILLIS 2000
 #define SAVE_MILLIS 1000
 #define INTERRUPT_GRACE_MILLIS 2000
-#define LINGER_MILLIS 200 // Lets the tee of "exec > >(tee log)" write its last lines.
+#define LINGER_MILLIS 1000 // Lets the tee of "exec > >(tee log)" write its last lines.
 #define KILL_AGAIN_MILLIS 10
 #define UNKILLABLE_MILLIS 30000
 

@@ -429,13 +429,14 @@ class StoreTest {
     }
 
     @Test
-void aRecordThatCannotBeReadFailsTheLoad() {
-open("one");
-postgres.query(url, "UPDATE queues SET record = '{\"type\": \"Nonsense\"}' RETURNING name");
-assertThatThrownBy(() -> open("one")).hasMessageContaining("Nonsense");
-}
+    void aRecordThatCannotBeReadFailsTheLoad() {
+        open("one");
+        postgres.query(url, "UPDATE queues SET record = '{\"type\": \"Nonsense\"}' RETURNING name");
+        assertThatThrownBy(() -> open("one")).hasMessageContaining("Nonsense");
+    }
 
-@Test void aSchemaFromALaterVersionIsRefused() {
+    @Test
+    void aSchemaFromALaterVersionIsRefused() {
         assertThat(postgres.query(url, "SELECT max(version::int) FROM flyway_schema_history"))
                 .containsExactly("" + Versioned.SCHEMA.current());
         postgres.query(url, """

@@ -103,7 +103,8 @@ final class Demo {
     }
 
     private void await(String job, String line) {
-        if (!Wait.until(PATIENCE, () -> console.run("qstat", "-xfw", job).contains(line))) {
+        if (!Wait.until(
+                PATIENCE, () -> console.attempt("qstat", "-xfw", job).output().contains(line))) {
             throw new Fatal("job " + job + " does not reach '" + line + "'; see why with: qstat -xf " + job);
         }
     }
