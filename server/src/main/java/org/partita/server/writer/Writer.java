@@ -251,8 +251,8 @@ public final class Writer {
             revision = current.revision;
             // The database works on the next while this one is announced.
             Commit next = startCommit(current);
-            orAbandon(current, () -> announce(group.entries));
-            orAbandon(current, group.durable::complete);
+            announce(current, group.entries);
+            group.durable.complete();
             if (Consequences.areDue(current.state)) {
                 execute(nextSlice -> true);
             }
@@ -262,18 +262,15 @@ public final class Writer {
         });
     }
 
-    private void announce(List<Entry> entries) {
-        if (!entries.isEmpty()) {
+    private void announce(Term current, List<Entry> entries) {
+        if (entries.isEmpty()) {
+            return;
+        }
+        try {
             List<Committed> changes = entries.stream()
                     .map(entry -> Committed.applying(entry, view))
                     .toList();
             observers.forEach(observer -> observer.committed(changes));
-        }
-    }
-
-    private void orAbandon(Term current, Runnable telling) {
-        try {
-            telling.run();
         } catch (RuntimeException e) {
             // Someone has missed a change. A new term makes every mom and scheduler start from the whole truth.
             abandon(current, e);

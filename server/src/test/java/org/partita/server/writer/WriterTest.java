@@ -43,17 +43,14 @@ class WriterTest {
     }
 
     @Test
-    void aCallerThatThrowsCostsATermAndNoMore() {
+    void aCallerThatThrowsHoldsUpNobody() {
         submit("").onSuccess(job -> {
             throw new IllegalStateException("planted");
         });
         Future<Long> next = submit("");
         store.finishCommit();
         store.finishCommit();
-        assertThat(isUnavailable(next)).isTrue();
-        assertThat(writer.isWritable()).isFalse();
-        writer.open();
-        assertThat(writer.view().jobs()).hasSize(2);
+        assertThat(next.result()).isEqualTo(1);
     }
 
     @Test
