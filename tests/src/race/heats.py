@@ -130,9 +130,9 @@ def floors() -> Timings:
 def long_queue(system: Commands) -> Timings:
     job = write_job(":")
     ids = [submit_held(system, job) for _ in range(LONG_QUEUE)]
-    yield "list-all", median(timed(call, system.list_all) for _ in range(5))
-    yield "show-all", median(timed(call, system.show_all) for _ in range(5))
-    yield "show-one", median(timed(call, system.show_one, ids[-1]) for _ in range(5))
+    yield "list-all", median(timed(call, system.list_all) for _ in range(21))
+    yield "show-all", median(timed(call, system.show_all) for _ in range(21))
+    yield "show-one", median(timed(call, system.show_one, ids[-1]) for _ in range(300))
     yield "delete-all", timed(clear, system, ids)
 
 
