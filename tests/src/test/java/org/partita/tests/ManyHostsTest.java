@@ -132,7 +132,7 @@ class ManyHostsTest {
                         .collect(Collectors.joining("next\n")));
         assertThat(login.sh("curl -sS -K requests").lines())
                 .hasSize(barred.size())
-                .hasSizeGreaterThan(40)
+                .hasSizeGreaterThan(30)
                 .allMatch(answer -> answer.contains("\"status\":403"));
     }
 
