@@ -12,13 +12,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
-import org.partita.core.job.Dependency;
 import org.partita.core.job.Job;
 import org.partita.core.json.Json;
 import org.partita.core.limit.Holder;
@@ -85,19 +84,22 @@ final class Loader {
 
     /** A job may have ended before all that depend on it had taken that in. One that was erased is loaded as such. */
     private Future<?> loadAwaited() {
-        List<Job> live = changes.stream()
-                .flatMap(change -> change instanceof Change.PutJob put ? Stream.of(put.job()) : Stream.empty())
-                .toList();
-        Set<Long> ended = live.stream()
-                .flatMap(job -> job.dependencies().named().stream())
-                .map(Dependency::job)
-                .collect(Collectors.toCollection(HashSet::new));
-        live.forEach(job -> ended.remove(job.id()));
+        Set<Long> ended = new HashSet<>();
+        forEachJob(job -> job.dependencies().named().forEach(parent -> ended.add(parent.job())));
+        forEachJob(job -> ended.remove(job.id()));
         return from.preparedQuery(
                         "SELECT record::text, id FROM unnest($1::int8[]) AS id LEFT JOIN partita.jobs USING (id)")
                 .execute(Tuple.tuple().addArrayOfLong(ended.toArray(Long[]::new)))
                 .map(rows ->
                         add(rows, row -> row.getString(0) == null ? new Change.RemoveJob(row.getLong(1)) : job(row)));
+    }
+
+    private void forEachJob(Consumer<Job> action) {
+        for (Change change : changes) {
+            if (change instanceof Change.PutJob put) {
+                action.accept(put.job());
+            }
+        }
     }
 
     /** PostgreSQL reads the next page while all cores parse this one. */

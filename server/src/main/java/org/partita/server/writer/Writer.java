@@ -5,6 +5,7 @@ import io.vertx.core.Promise;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
@@ -42,7 +43,7 @@ public final class Writer {
 
     /** What the writer holds in memory from one load until a commit fails. */
     private static final class Term {
-        final ClusterState state = new ClusterState();
+        final ClusterState state;
         long since;
         long lastTick;
         long revision;
@@ -50,12 +51,12 @@ public final class Writer {
         Group open = new Group();
         boolean committing;
 
-        Term(Store.Contents contents, long since) {
+        Term(ClusterState state, Store.Contents contents, long since) {
+            this.state = state;
             this.since = since;
             lastTick = since;
             revision = contents.revision();
             nextJobId = contents.nextJobId();
-            contents.changes().forEach(state::apply);
         }
     }
 
@@ -150,11 +151,15 @@ public final class Writer {
     public Future<Void> open() {
         return store.open()
                 .map(contents -> {
+                    ClusterState state = new ClusterState();
                     view = new ClusterState();
-                    contents.changes().forEach(view::apply);
+                    // They share only immutable records, and a million jobs take seconds in each.
+                    Stream.of(state, view)
+                            .parallel()
+                            .forEach(each -> contents.changes().forEach(each::apply));
                     epoch = contents.epoch();
                     revision = contents.revision();
-                    term = new Term(contents, now());
+                    term = new Term(state, contents, now());
                     retired = false;
                     observers.forEach(Observer::reloaded);
                     return contents;
