@@ -3,12 +3,14 @@ package org.partita.server;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import io.vertx.core.Vertx;
 import java.net.BindException;
 import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.List;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.PbsConf;
+import org.partita.core.link.Loops;
 import org.partita.server.alert.Alerts;
 import org.partita.server.alert.Herald;
 import org.partita.server.link.Alarms;
@@ -57,6 +59,9 @@ final class ServerDaemon extends VerticleBase {
     private final Database database;
     private final PrometheusMeterRegistry metrics;
 
+    /** Made before the start, since Vert.x warns of an instance that is made on an event loop. */
+    private final Vertx storeLoop = Loops.create();
+
     ServerDaemon(PbsConf conf, Database database, PrometheusMeterRegistry metrics) {
         this.conf = conf;
         this.database = database;
@@ -76,7 +81,9 @@ final class ServerDaemon extends VerticleBase {
                 conf.home().root(),
                 ZoneId.systemDefault());
         StoreThread store = new StoreThread(
-                context, own -> new PgStore(own, database.connectOptions(), PgStore.holder(conf.home()), metrics));
+                context,
+                storeLoop,
+                own -> new PgStore(own, database.connectOptions(), PgStore.holder(conf.home()), metrics));
         Writer writer = new Writer(store, site, InstantSource.system());
 
         Payloads payloads = new Payloads(queries);

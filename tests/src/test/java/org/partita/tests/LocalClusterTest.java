@@ -44,6 +44,7 @@ class LocalClusterTest {
         cluster.sh("qsub -W block=true job.sh");
         assertThat(postgres.query(url, "SELECT name, exit_status FROM jobs")).containsExactly("job.sh|0");
         assertThat(cluster.daemons("postgres")).isEmpty();
+        assertThat(cluster.sh("cat $PBS_HOME/server_logs/2*")).doesNotContain("VertxImpl");
     }
 
     @Test

@@ -6,7 +6,6 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.partita.core.link.Loops;
 import org.partita.server.writer.Store;
 
 /**
@@ -18,10 +17,10 @@ public final class StoreThread implements Store {
     private final Context own;
     private final PgStore store;
 
-    public StoreThread(Context writer, Function<Vertx, PgStore> store) {
+    public StoreThread(Context writer, Vertx loop, Function<Vertx, PgStore> store) {
         this.writer = writer;
-        own = Loops.create().getOrCreateContext();
-        this.store = store.apply(own.owner());
+        own = loop.getOrCreateContext();
+        this.store = store.apply(loop);
     }
 
     @Override
