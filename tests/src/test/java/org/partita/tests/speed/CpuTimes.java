@@ -1,5 +1,9 @@
 package org.partita.tests.speed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.contentOf;
+
+import java.io.File;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,11 +14,14 @@ import org.partita.tests.fixture.Cluster;
 
 /** The CPU time so far of a cluster's daemons, by role, and of the benchmark itself. */
 record CpuTimes(Map<String, Duration> byRole) {
+    private static final Duration TICK = Duration.ofMillis(10);
+
     static CpuTimes of(Cluster cluster) {
         Map<String, Duration> times = new LinkedHashMap<>();
         for (String role : List.of("server", "postgres", "sched", "agent")) {
             Stream<ProcessHandle> daemons = cluster.daemons(role).values().stream();
-            times.put(role, sum(role.equals("postgres") ? daemons.flatMap(ProcessHandle::children) : daemons));
+            times.put(
+                    role, role.equals("postgres") ? ofChildren(daemons.findAny().orElseThrow()) : sum(daemons));
         }
         times.put("benchmark", sum(Stream.of(ProcessHandle.current())));
         return new CpuTimes(times);
@@ -26,6 +33,13 @@ record CpuTimes(Map<String, Duration> byRole) {
                 .map(now -> now.getKey() + " "
                         + now.getValue().minus(before.byRole.get(now.getKey())).toMillis() * 1000 / jobs)
                 .collect(Collectors.joining(", "));
+    }
+
+    /** Idle backends and vacuum workers end, and their time then stands in the parent's cutime and cstime. */
+    private static Duration ofChildren(ProcessHandle parent) {
+        String[] stat =
+                contentOf(new File("/proc/" + parent.pid() + "/stat"), UTF_8).split(" ");
+        return sum(parent.children()).plus(TICK.multipliedBy(Long.parseLong(stat[15]) + Long.parseLong(stat[16])));
     }
 
     private static Duration sum(Stream<ProcessHandle> processes) {
