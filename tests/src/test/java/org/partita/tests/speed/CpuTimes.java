@@ -38,7 +38,7 @@ record CpuTimes(Map<String, Duration> byRole) {
     /** Idle backends and vacuum workers end, and their time then stands in the parent's cutime and cstime. */
     private static Duration ofChildren(ProcessHandle parent) {
         String[] stat =
-                contentOf(new File("/proc/" + parent.pid() + "/stat"), UTF_8).split(" ");
+                contentOf(new File("/proc/" + parent.pid() + "/stat"), UTF_8).split(" ", -1);
         return sum(parent.children()).plus(TICK.multipliedBy(Long.parseLong(stat[15]) + Long.parseLong(stat[16])));
     }
 
