@@ -83,7 +83,7 @@ final class ServerDaemon extends VerticleBase {
         StoreThread store = new StoreThread(
                 context,
                 storeLoop,
-                own -> new PgStore(own, database.connectOptions(), PgStore.holder(conf.home()), metrics));
+                new PgStore(storeLoop, database.connectOptions(), PgStore.holder(conf.home()), metrics));
         Writer writer = new Writer(store, site, InstantSource.system());
 
         Payloads payloads = new Payloads(queries);

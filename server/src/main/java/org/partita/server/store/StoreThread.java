@@ -4,7 +4,6 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.partita.server.writer.Store;
 
@@ -17,10 +16,11 @@ public final class StoreThread implements Store {
     private final Context own;
     private final PgStore store;
 
-    public StoreThread(Context writer, Vertx loop, Function<Vertx, PgStore> store) {
+    /** The store must use the same Vert.x instance, {@code loop}. */
+    public StoreThread(Context writer, Vertx loop, PgStore store) {
         this.writer = writer;
         own = loop.getOrCreateContext();
-        this.store = store.apply(loop);
+        this.store = store;
     }
 
     @Override
