@@ -6,6 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Submission;
 import org.partita.core.job.JobAttributes;
+import org.partita.core.qsub.RepeatedOptions;
 
 /** A job to submit. It is immutable: each method returns a changed copy, so one request can be the base of many. */
 public final class JobRequest {
@@ -42,9 +43,10 @@ public final class JobRequest {
         return attribute(JobAttributes.NAME.name(), name);
     }
 
-    /** Sets an attribute by its PBS name, such as {@code queue}, {@code depend} or {@code Output_Path}. */
+    /** Sets an attribute by its PBS name, such as {@code queue}, {@code depend} or {@code Output_Path}. Values of {@code depend}, {@code stagein} and {@code stageout} add up. */
     public JobRequest attribute(String name, String value) {
-        return new JobRequest(script, command, with(attributes, name, value), resources, variables);
+        return new JobRequest(
+                script, command, RepeatedOptions.over(Map.of(name, value), attributes), resources, variables);
     }
 
     /** Asks for a resource, as {@code qsub -l name=value} does. */

@@ -40,7 +40,10 @@ public final class HoldCommand implements Command {
 
     @Override
     public Next run(Call call) {
-        Holds holds = call.arguments().last(TYPES).map(HoldCommand::holds).orElse(Holds.USER);
+        Holds holds = call.arguments().all(TYPES).stream()
+                .map(HoldCommand::holds)
+                .reduce(Holds::plus)
+                .orElse(Holds.USER);
         return JobList.act(
                 call,
                 route,

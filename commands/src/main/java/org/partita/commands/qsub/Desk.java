@@ -16,6 +16,7 @@ import org.partita.core.attribute.Attribute;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.Script;
 import org.partita.core.qsub.Draft;
+import org.partita.core.qsub.RepeatedOptions;
 import org.partita.core.qsub.Surroundings;
 
 /** The shell in which qsub or qalter runs, and what it adds to their options. */
@@ -71,8 +72,8 @@ record Desk(Call call) implements Surroundings {
     /** Gives a job that is ready to be sent whatever it leaves open. */
     Progress fill(Progress progress, Draft defaults) {
         Submission job = Objects.requireNonNull(progress.submission());
-        Map<String, String> attributes = attributes(defaults);
-        attributes.putAll(Objects.requireNonNull(job.attributes()));
+        Map<String, String> attributes =
+                RepeatedOptions.over(Objects.requireNonNull(job.attributes()), attributes(defaults));
         Map<String, String> resources = defaults.resources();
         resources.putAll(Objects.requireNonNull(job.resources()));
         Map<String, String> environment =

@@ -14,6 +14,7 @@ import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.qsub.RepeatedOptions;
 import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.syntax.Failure;
 import org.partita.core.syntax.FutureTime;
@@ -102,8 +103,12 @@ record RequestOptions(Call call) {
     Map<String, String> attributes() {
         Map<String, String> attributes = others();
         attributes.remove(QMOVE);
-        SETTERS.forEach(setter ->
-                call.arguments().last(setter.option()).ifPresent(value -> attributes.put(setter.attribute(), value)));
+        SETTERS.stream()
+                .filter(setter -> call.arguments().has(setter.option()))
+                .forEach(setter -> attributes.put(
+                        setter.attribute(),
+                        RepeatedOptions.combined(
+                                setter.attribute(), call.arguments().all(setter.option()))));
         return attributes;
     }
 

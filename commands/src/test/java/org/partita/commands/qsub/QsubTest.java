@@ -101,6 +101,34 @@ class QsubTest {
     }
 
     @Test
+    void listsAddUpAndOnlyDependenciesAndStagingDoSoAcrossSources() {
+        alice.withFile("job.sh", """
+                #PBS -W depend=afterok:1 -m b -M a@x -W stagein=a@h:a -k o
+                #PBS -W depend=afterok:2 -m e -M b@x -k n -S /bin/a@n1
+                #PBS -S /bin/b@n1,/bin/c
+                """);
+        assertThat(submitted("job.sh").attributes())
+                .containsEntry("depend", "afterok:1,afterok:2")
+                .containsEntry("Mail_Points", "eb")
+                .containsEntry("Mail_Users", "a@x,b@x")
+                .containsEntry("Keep_Files", "o")
+                .containsEntry("Shell_Path_List", "/bin/a@n1,/bin/c");
+        assertThat(submitted(
+                                "-Wdepend=afterany:3,depend=after:4,stagein=b@h:b",
+                                "-Wdepend=afterok:5",
+                                "-Mc@x",
+                                "-Md@x",
+                                "-ma",
+                                "-mn",
+                                "job.sh")
+                        .attributes())
+                .containsEntry("depend", "afterok:1,afterok:2,afterany:3,after:4,afterok:5")
+                .containsEntry("stagein", "a@h:a,b@h:b")
+                .containsEntry("Mail_Users", "c@x,d@x")
+                .containsEntry("Mail_Points", "n");
+    }
+
+    @Test
     void readsDirectivesWithTheChosenPrefix() {
         alice.withFile("job.sh", "#PBS -N pbs\n#X -N x\n#Y -N y\n").withVariable("PBS_DPREFIX", "#Y");
         assertThat(submitted("job.sh").attributes()).containsEntry("Job_Name", "y");

@@ -14,13 +14,14 @@ import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 
 /**
- * A value of depend. A job keeps only those that are still open, and none of the "before" types, which are stored
+ * A value of depend. A job keeps those that are still open, perhaps with a few that were met lately, and none of the "before" types, which are stored
  * mirrored on the other job.
  *
  * @param unnamed PBS's on:N, how many jobs have yet to name this one with a "before" type
  */
 public record Dependencies(List<Dependency> named, int unnamed) {
     public static final Dependencies NONE = new Dependencies(List.of(), 0);
+    private static final int MOST_UNNAMED = 999_999_999;
 
     public static Dependencies parse(String text) {
         Set<Dependency> named = new LinkedHashSet<>();
@@ -31,7 +32,7 @@ public record Dependencies(List<Dependency> named, int unnamed) {
             if (words.size() == 2
                     && words.get(0).equalsIgnoreCase("on")
                     && words.get(1).matches("\\d{1,9}")) {
-                unnamed = Integer.parseInt(words.get(1));
+                unnamed = Math.min(MOST_UNNAMED, unnamed + Integer.parseInt(words.get(1)));
                 continue;
             }
             Dependency.Type type = Stream.of(Dependency.Type.values())

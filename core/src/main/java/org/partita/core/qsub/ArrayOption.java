@@ -24,7 +24,7 @@ final class ArrayOption {
         } else if (JobIds.number(repeated.get()).isEmpty()) {
             throw ErrorCode.BAD_VALUE.because("'" + repeated.get() + "' is not a job id");
         } else {
-            draft.attributes.put(JobAttributes.ARRAY_INDICES.name(), parts[0]);
+            draft.setUnchecked(JobAttributes.ARRAY_INDICES, parts[0]);
         }
         if (parts.length > 1) {
             limit(draft, parts[1]);
@@ -32,7 +32,7 @@ final class ArrayOption {
     }
 
     static void limit(Draft draft, String most) {
-        if (draft.attributes.containsKey(JobAttributes.MAX_RUN_SUBJOBS.name())) {
+        if (draft.has(JobAttributes.MAX_RUN_SUBJOBS)) {
             throw new UsageError("multiple max_run_subjobs values found");
         }
         draft.set(JobAttributes.MAX_RUN_SUBJOBS, most);

@@ -21,7 +21,7 @@ public final class Directives {
 
     private Directives() {}
 
-    /** As in PBS, the first of two directives that conflict wins. */
+    /** As in PBS, the first of two directives that conflict wins. Lists add up. */
     public static Draft of(JobScript script, String prefix, Surroundings surroundings) {
         Draft draft = new Draft(surroundings);
         List<Directive> directives = find(script.lines(), prefix);
@@ -35,7 +35,7 @@ public final class Directives {
             Limit.OPTIONS.check(optionCount);
             Draft own = new Draft(surroundings);
             options.forEach(given -> QsubOptions.apply(given, own));
-            draft.over(own);
+            draft.followedBy(own);
         }
         return draft;
     }

@@ -1,7 +1,9 @@
 package org.partita.core.qsub;
 
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -14,10 +16,9 @@ import org.partita.core.syntax.Failure;
 import org.partita.core.syntax.FutureTime;
 import org.partita.core.syntax.Pairs;
 
-/** What the options of a command line, or of directives, have asked for. A later one replaces an earlier one. */
+/** What the options of a command line, or of directives, have asked for. {@link RepeatedOptions} says what a repeat means. */
 public final class Draft {
 
-    final Map<String, String> attributes = new LinkedHashMap<>();
     boolean exportsAll;
     boolean quiet;
 
@@ -25,6 +26,7 @@ public final class Draft {
     Boolean block;
 
     private final Surroundings surroundings;
+    private final Map<String, List<String>> attributes = new LinkedHashMap<>();
     private final Map<String, String> resources = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Optional<String>> variables = new LinkedHashMap<>();
 
@@ -34,7 +36,19 @@ public final class Draft {
 
     public void set(Attribute<?> attribute, String text) {
         var unused = attribute.parse(text);
-        attributes.put(attribute.name(), text);
+        setUnchecked(attribute, text);
+    }
+
+    void setUnchecked(Attribute<?> attribute, String text) {
+        valuesOf(attribute.name()).add(text);
+    }
+
+    boolean has(Attribute<?> attribute) {
+        return attributes.containsKey(attribute.name());
+    }
+
+    private List<String> valuesOf(String attribute) {
+        return attributes.computeIfAbsent(attribute, none -> new ArrayList<>());
     }
 
     /** The server takes a path as a directory only if it ends in a slash. */
@@ -77,23 +91,37 @@ public final class Draft {
         Pairs.parse(list).forEach(pair -> variables.put(pair.name(), pair.value()));
     }
 
-    /** Takes from a weaker draft whatever this one leaves open. */
-    public Draft over(Draft weaker) {
-        weaker.attributes.forEach(attributes::putIfAbsent);
+    /** Takes in the draft of a weaker source. */
+    public void over(Draft weaker) {
+        Map<String, String> own = attributes();
+        weaker.attributes().forEach((name, text) -> own.merge(name, text, (a, b) -> RepeatedOptions.over(name, a, b)));
+        own.forEach((name, text) -> attributes.put(name, new ArrayList<>(List.of(text))));
+        fillFrom(weaker);
+    }
+
+    /** Takes in a later directive, which loses a conflict. */
+    void followedBy(Draft later) {
+        later.attributes.forEach((name, values) -> valuesOf(name)
+                .addAll(RepeatedOptions.keepsAll(name) ? valuesOf(name).size() : 0, values));
+        fillFrom(later);
+    }
+
+    private void fillFrom(Draft weaker) {
         weaker.resources.forEach(resources::putIfAbsent);
         weaker.variables.forEach(variables::putIfAbsent);
         exportsAll |= weaker.exportsAll;
         quiet |= weaker.quiet;
         block = block == null ? weaker.block : block;
-        return this;
     }
 
     public boolean isInteractive() {
-        return attributes.containsKey(JobAttributes.INTERACTIVE.name());
+        return has(JobAttributes.INTERACTIVE);
     }
 
     public Map<String, String> attributes() {
-        return new LinkedHashMap<>(attributes);
+        Map<String, String> combined = new LinkedHashMap<>();
+        attributes.forEach((name, values) -> combined.put(name, RepeatedOptions.combined(name, values)));
+        return combined;
     }
 
     public Map<String, String> resources() {
@@ -128,7 +156,7 @@ public final class Draft {
 
     /** The array of -J failed:ID. Whoever submits must look up its failed indices, and give them to {@link #repeat}. */
     public Optional<String> repeatedArray() {
-        return Optional.ofNullable(attributes.get(JobAttributes.ARRAY_INDICES.name()))
+        return Optional.ofNullable(attributes().get(JobAttributes.ARRAY_INDICES.name()))
                 .flatMap(ArrayOption::repeated);
     }
 

@@ -1,6 +1,7 @@
 package org.partita.server.machine.job;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -16,6 +17,7 @@ import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Location;
 import org.partita.core.job.Output;
+import org.partita.core.qsub.RepeatedOptions;
 import org.partita.core.value.Value;
 
 /** Reads the attributes and resources that someone gives a job, new or old, and refuses those that are malformed. */
@@ -40,7 +42,7 @@ class JobForm {
             if (attribute.setBy() == Role.SERVER || GIVEN_ELSEWHERE.contains(attribute)) {
                 throw ErrorCode.READ_ONLY_ATTRIBUTE.about(attribute.name());
             }
-            attributes.put(attribute.name(), text);
+            attributes.merge(attribute.name(), text, (a, b) -> RepeatedOptions.combined(name, List.of(a, b)));
         });
     }
 

@@ -19,6 +19,7 @@ import org.partita.core.job.Script;
 import org.partita.core.qsub.Directives;
 import org.partita.core.qsub.Draft;
 import org.partita.core.qsub.JobScript;
+import org.partita.core.qsub.RepeatedOptions;
 import org.partita.core.qsub.Surroundings;
 import org.partita.core.syntax.Failure;
 import org.partita.core.syntax.UsageError;
@@ -110,7 +111,7 @@ public record ScriptReader(Vertx vertx, Writer writer, JobFinder finder, ZoneId 
                 null,
                 new Script(read.script().bytes()),
                 asked.command(),
-                over(asked.attributes(), directed.attributes()),
+                RepeatedOptions.over(orEmpty(asked.attributes()), directed.attributes()),
                 over(asked.resources(), directed.resources()),
                 variables);
     }
