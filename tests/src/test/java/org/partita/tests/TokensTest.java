@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.api.Api;
 import org.partita.tests.fixture.Cluster;
 import org.partita.tests.fixture.Rest;
 import org.partita.tests.fixture.Shared;
@@ -46,6 +48,33 @@ class TokensTest {
                 .allMatch(answer -> answer.status() == 403 && answer.text().contains("read-only"));
         cluster.sh("partita token revoke board");
         assertThat(reader.get("jobs").status()).isEqualTo(401);
+    }
+
+    @Test
+    void aNewTokenExpiresUnaskedAndSoonerIfItsUserCannotBeChecked() {
+        Rest unknown = Rest.vouchingFor(cluster, "visitor");
+        Map.of(Rest.of(cluster), 30, unknown, 1).forEach((maker, days) -> {
+            JsonNode made = maker.send("POST", "tokens", "{}").json();
+            assertThat(made.path("expires_at").asLong() - made.get("created_at").asLong())
+                    .isBetween(days * 86_400L - 600, days * 86_400L);
+        });
+        assertThat(unknown.send("POST", "tokens", "{'expires_in': 90000}").text())
+                .contains("a day at most");
+    }
+
+    @Test
+    void aTokenLacksAGroupThatItsUserIsNoLongerIn() {
+        Rest member = Rest.vouchingFor(cluster, System.getProperty("user.name")).with(Api.GROUPS_HEADER, "former");
+        Rest token =
+                using(member.send("POST", "tokens", "{}").json().get("token").asText());
+        String job = "{'script': '', 'attributes': {'queue': 'former'}}";
+        cluster.qmgr("create queue former queue_type=execution,enabled=true,acl_groups=former,acl_group_enable=true");
+        try {
+            assertThat(member.send("POST", "jobs/dry-run", job).status()).isEqualTo(200);
+            assertThat(token.send("POST", "jobs/dry-run", job).text()).contains("acl_groups of queue former");
+        } finally {
+            cluster.qmgr("delete queue former");
+        }
     }
 
     @Test

@@ -29,7 +29,9 @@ import org.partita.core.value.Span;
 final class TokenCommands {
     static final Option READ_ONLY = Option.flag("--read-only", "With token create: it can change nothing");
     static final Option EXPIRES = Option.valued(
-            "--expires", "time", "With token create or host invite: how long it lasts, as 90m, 12h, 30d or HH:MM:SS");
+            "--expires",
+            "time",
+            "With token create or host invite: how long it lasts, as 90m, 12h, 30d or HH:MM:SS. By default, a token lasts 30d");
     static final Option USER =
             Option.valued("--user", "user", "With token list, for managers, and with changes: this user's");
     static final Option ALL = Option.flag("--all", "With token list, for managers: everyone's");

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The body that makes a token.
  *
- * @param expiresIn seconds from now; absent, it lasts as long as the credential that asks for it
+ * @param expiresIn seconds from now; absent, 30 days, or less if the token that asks for it expires sooner
  */
 public record TokenRequest(
         @Nullable String name, boolean readOnly, @Nullable Long expiresIn) {}

@@ -42,6 +42,10 @@ public record Caller(
         return new Caller(user, groups, host, hooked, job, ordinary);
     }
 
+    public Caller inGroups(List<String> present) {
+        return new Caller(user, present, host, hooked, run, ordinary);
+    }
+
     public Caller asOrdinary() {
         return new Caller(user, groups, host, hooked, run, true);
     }

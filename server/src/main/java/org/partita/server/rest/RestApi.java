@@ -70,6 +70,7 @@ import org.partita.server.rest.web.SignInRoutes;
 import org.partita.server.routing.JobRouter;
 import org.partita.server.routing.ReservationDesk;
 import org.partita.server.routing.Runner;
+import org.partita.server.security.UserDirectory;
 import org.partita.server.status.Explainer;
 import org.partita.server.status.JobComments;
 import org.partita.server.status.JobStatus;
@@ -136,7 +137,9 @@ public record RestApi(
     private Router router(PbsConf conf, @Nullable ClusterCa ca, ZoneId zone) {
 
         History history = new History(queries);
-        Authenticator authenticator = new Authenticator(hosts, tokens, jobTokens);
+        UserDirectory users = UserDirectory.ofThisHost(
+                vertx.getOrCreateContext(), writer.site().host(), writer::now);
+        Authenticator authenticator = new Authenticator(hosts, tokens, jobTokens, users);
 
         JobStatus jobStatus = new JobStatus(comments, moms::sample, writer::now);
 
@@ -180,7 +183,7 @@ public record RestApi(
         new ReportRoutes(vertx, writer, queries.apart(), zone).addTo(routes);
         new SnapshotRoute(writer, zone).addTo(routes);
         new EstimateRoute(writer, new PastRuns(queries)).addTo(routes);
-        new TokenRoutes(writer, authenticator, tokens).addTo(routes);
+        new TokenRoutes(writer, authenticator, tokens, users).addTo(routes);
         HostLinks links = new HostLinks(writer, moms, scheds);
         writer.addObserver(links);
         new HostRoutes(writer, conf, ca, authenticator, hosts, tokens, links).addTo(routes);

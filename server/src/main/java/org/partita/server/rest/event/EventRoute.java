@@ -68,12 +68,12 @@ public final class EventRoute {
         Vertx vertx = exchange.context().vertx();
         long timer = vertx.setPeriodic(TICK_MILLIS, id -> {
             follower.tick();
-            try {
-                // A stream must not outlast its job's token, or its caller's access.
-                routes.callerOf(request);
-            } catch (Refusal refusal) {
-                follower.end(refusal);
-            }
+            // A stream must not outlast its caller's access.
+            routes.callerOf(request).onFailure(failure -> {
+                if (failure instanceof Refusal refusal) {
+                    follower.end(refusal);
+                }
+            });
         });
         return follower.start().andThen(ended -> {
             vertx.cancelTimer(timer);

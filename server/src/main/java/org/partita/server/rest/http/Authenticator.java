@@ -2,6 +2,7 @@ package org.partita.server.rest.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -16,8 +17,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Refusal;
 import org.partita.core.value.TextList;
 import org.partita.server.machine.Caller;
+import org.partita.server.security.UserDirectory;
 import org.partita.server.store.Host;
 import org.partita.server.store.Hosts;
 import org.partita.server.store.Token;
@@ -33,14 +36,17 @@ public final class Authenticator {
     private final Hosts hosts;
     private final Tokens tokens;
     private final JobTokens jobTokens;
+    private final UserDirectory users;
 
-    public Authenticator(Hosts hosts, Tokens tokens, JobTokens jobTokens) {
+    public Authenticator(Hosts hosts, Tokens tokens, JobTokens jobTokens, UserDirectory users) {
+        this.users = users;
         this.jobTokens = jobTokens;
         this.hosts = hosts;
         this.tokens = tokens;
     }
 
-    Caller caller(HttpServerRequest request) {
+    /** Whom a request's secret names. A token's groups are those that it was made with, so pass it on to {@link #current}. */
+    Caller claimed(HttpServerRequest request) {
         Host host = host(request).orElse(null);
         if (host != null) {
             String claimed = name(request, Api.HOST_HEADER);
@@ -73,6 +79,18 @@ public final class Authenticator {
         return token.owner();
     }
 
+    /** A host vouches for the present, and a token only for the past. */
+    Future<Caller> current(HttpServerRequest request, Caller claimed) {
+        if (isHost(request)) {
+            return Future.succeededFuture(claimed);
+        }
+        return users.current(claimed, token(request).map(Authenticator::isBrief).orElse(true));
+    }
+
+    private static boolean isBrief(Token token) {
+        return !token.isValidAt(token.createdAt() + UserDirectory.UNCHECKED_SECONDS);
+    }
+
     /** The user's token that a request has, if it is valid. */
     public Optional<Token> token(HttpServerRequest request) {
         return secret(request).flatMap(tokens::find).filter(tokens::isValid);
@@ -86,7 +104,7 @@ public final class Authenticator {
                         .orElseThrow(() -> ErrorCode.UNAUTHORIZED.because("only a user's own token can make another"));
     }
 
-    /** Cuts off a wait or a stream once its secret has expired or been revoked, or its token's job has ended. */
+    /** Cuts off a wait or a stream once its secret has expired or been revoked, its token's job has ended, or its user is locked out. */
     void watch(RoutingContext context) {
         if (onlyReads(context.request())
                 && host(context.request()).filter(Host::isServer).isEmpty()) {
@@ -100,16 +118,15 @@ public final class Authenticator {
             if (response.ended() || response.closed()) {
                 return;
             }
-            if (token(request).isPresent()
-                    || secret(request)
-                            .flatMap(hosts::holding)
-                            .filter(hosts::isValid)
-                            .isPresent()
-                    || secret(request).flatMap(jobTokens::holder).isPresent()) {
-                watch(vertx, request);
-            } else {
-                Connections.cut(request);
-            }
+            Future.succeededFuture()
+                    .compose(due -> current(request, claimed(request)))
+                    .onComplete(checked -> {
+                        if (checked.cause() instanceof Refusal refusal && refusal.code() == ErrorCode.BAD_CREDENTIAL) {
+                            Connections.cut(request);
+                        } else {
+                            watch(vertx, request);
+                        }
+                    });
         });
     }
 

@@ -29,6 +29,7 @@ import org.partita.server.writer.Writer;
 /** Collects the routes, and makes the router. */
 public final class Routes {
     private static final String CALLER = "caller";
+    private static final String ADMISSION = "admission";
     private static final String ROUTE = "route";
 
     /** A route, and whether it answers without a credential. */
@@ -84,7 +85,8 @@ public final class Routes {
             router.route(path).handler(context -> admit(throttle, context, choose(context, choices)));
             router.route(path)
                     .handler(bodies)
-                    .handler(context -> serve(context, context.get(ROUTE)).onFailure(context::fail));
+                    .handler(context -> serve(context, context.get(ROUTE), context.get(ADMISSION))
+                            .onFailure(context::fail));
         });
         Failures.install(router);
         return router;
@@ -116,35 +118,46 @@ public final class Routes {
             } else {
                 Intake.open(throttle, context, Intake.ANONYMOUS)
                         .makeRoom(Intake.headBytes(request))
-                        .compose(made -> serve(context, chosen))
+                        .compose(made -> serve(context, chosen, Future.succeededFuture()))
                         .onFailure(context::fail);
             }
             return;
         }
         // Every body is JSON. curl -d calls it a form, which Vert.x would then try to decode.
         request.headers().remove(HttpHeaders.CONTENT_TYPE);
-        Caller caller = callerOf(request);
+        Caller claimed = authenticator.claimed(request);
+        Future<Caller> admission = admitted(request, claimed).onSuccess(caller -> context.put(CALLER, caller));
+        if (admission.failed()) {
+            context.fail(admission.cause());
+            return;
+        }
+        // While a token's user is looked up, the request waits within that user's bounds.
         authenticator.watch(context);
-        context.put(CALLER, caller).put(ROUTE, chosen);
-        Intake.awaitRoom(Intake.open(throttle, context, caller.user()), context);
+        context.put(ADMISSION, admission).put(ROUTE, chosen);
+        Intake.awaitRoom(Intake.open(throttle, context, claimed.user()), context);
     }
 
     /** Who sent a request. Refuses one who may not use the server now. */
-    public Caller callerOf(HttpServerRequest request) {
-        Caller caller = authenticator.caller(request);
-        writer.site().admit(writer.view().server(), caller);
-        if (!Authenticator.onlyReads(request) && authenticator.isOnJoinedHost(caller)) {
-            writer.site().requireTrustedIfRoot(writer.view(), caller);
-        }
-        return caller;
+    public Future<Caller> callerOf(HttpServerRequest request) {
+        return Future.succeededFuture().compose(begun -> admitted(request, authenticator.claimed(request)));
     }
 
-    private static Future<Void> serve(RoutingContext context, Served chosen) {
+    private Future<Caller> admitted(HttpServerRequest request, Caller claimed) {
+        return authenticator.current(request, claimed).map(caller -> {
+            writer.site().admit(writer.view().server(), caller);
+            if (!Authenticator.onlyReads(request) && authenticator.isOnJoinedHost(caller)) {
+                writer.site().requireTrustedIfRoot(writer.view(), caller);
+            }
+            return caller;
+        });
+    }
+
+    private static Future<Void> serve(RoutingContext context, Served chosen, Future<?> admission) {
         chosen.route().check(context);
         return Intake.passageOf(context)
                 .serve(
                         Math.max(0, context.body().length()) + Intake.headBytes(context.request()),
-                        () -> chosen.handler().apply(context));
+                        () -> admission.compose(admitted -> chosen.handler().apply(context)));
     }
 
     private static Function<RoutingContext, Future<Void>> untilAnswered(Handler<RoutingContext> handler) {

@@ -13,18 +13,21 @@ import org.partita.core.api.TokenRequest;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
+import org.partita.server.machine.Caller;
 import org.partita.server.rest.http.Authenticator;
 import org.partita.server.rest.http.Exchange;
 import org.partita.server.rest.http.Parameter;
 import org.partita.server.rest.http.Route;
 import org.partita.server.rest.http.Routes;
+import org.partita.server.security.UserDirectory;
 import org.partita.server.store.Token;
 import org.partita.server.store.Tokens;
 import org.partita.server.writer.Writer;
 
 /** The routes that make, list and revoke tokens. */
-public record TokenRoutes(Writer writer, Authenticator authenticator, Tokens tokens) {
+public record TokenRoutes(Writer writer, Authenticator authenticator, Tokens tokens, UserDirectory users) {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][\\w.@-]{0,63}");
+    private static final long USUAL_SECONDS = Duration.ofDays(30).toSeconds();
     private static final long LONGEST_SECONDS = Duration.ofDays(36_500).toSeconds();
     private static final Parameter<String> USER =
             Parameter.of("user", AttributeType.TEXT, "For managers: this user's, and not the caller's");
@@ -60,15 +63,22 @@ public record TokenRoutes(Writer writer, Authenticator authenticator, Tokens tok
                     .because("it has up to 64 letters, digits and _.@-, and starts with a letter or a digit");
         }
         Token maker = authenticator.maker(exchange.context().request());
-        Long expiresAt = expiry(asked.expiresIn(), maker == null ? null : maker.expiresAt());
-        writer.requireWritable();
-        return tokens.create(exchange.caller(), asked.name(), asked.readOnly(), expiresAt, maker)
+        Long latest = maker == null ? null : maker.expiresAt();
+        Caller caller = exchange.caller();
+        return users.knows(caller.user())
+                .map(known ->
+                        expiry(asked.expiresIn(), latest, known ? USUAL_SECONDS : UserDirectory.UNCHECKED_SECONDS))
+                .compose(expiresAt -> users.current(caller, expiresAt - writer.now() <= UserDirectory.UNCHECKED_SECONDS)
+                        .compose(allowed -> {
+                            writer.requireWritable();
+                            return tokens.create(caller, asked.name(), asked.readOnly(), expiresAt, maker);
+                        }))
                 .compose(exchange::answer);
     }
 
-    private @Nullable Long expiry(@Nullable Long seconds, @Nullable Long latest) {
+    private long expiry(@Nullable Long seconds, @Nullable Long latest, long usual) {
         if (seconds == null) {
-            return latest;
+            return Math.min(writer.now() + usual, latest == null ? Long.MAX_VALUE : latest);
         }
         if (seconds < 1 || seconds > LONGEST_SECONDS) {
             throw ErrorCode.BAD_VALUE.about("expires_in").because("a token lasts from 1 second to 100 years");
