@@ -46,6 +46,20 @@ groups:
         annotations:
           summary: "Nodes that are down: {{ $value }}"
           description: "partita check has the details and the remedy."
+      - alert: PartitaNodeOfflined
+        expr: partita_alerts{kind="NODE_OFFLINED"} > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "Nodes that hooks or failed starts have taken offline: {{ $value }}"
+          description: "partita check has the details and the remedy."
+      - alert: PartitaStartsFail
+        expr: partita_alerts{kind="STARTS_FAIL"} > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "Nodes on which jobs keep failing to start: {{ $value }}"
+          description: "partita check has the details and the remedy."
       - alert: PartitaRunsDiffered
         expr: partita_alerts{kind="RUNS_DIFFERED"} > 0
         labels:

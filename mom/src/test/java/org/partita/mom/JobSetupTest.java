@@ -128,7 +128,7 @@ class JobSetupTest {
     void anUnknownUserOrANulCharacterStartsNothing() throws IOException {
         Ended unknown = node.run(node.job().user("no-such-user").command("true"));
         Ended nul = node.run(node.job().variable("A", "x\0user=root").command("true"));
-        assertThat(List.of(unknown, nul)).extracting(Ended::cause).containsOnly(Cause.NOT_STARTED);
+        assertThat(List.of(unknown, nul)).extracting(Ended::cause).containsExactly(Cause.NOT_STARTED, Cause.DECLINED);
         assertThat(unknown.detail()).contains("no user no-such-user");
         assertThat(nul.detail()).contains("NUL");
     }

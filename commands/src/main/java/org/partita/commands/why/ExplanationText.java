@@ -157,6 +157,7 @@ public final class ExplanationText {
     private static String describe(Forecast.NodeCount nodes) {
         String finding = switch (nodes.verdict()) {
             case OTHER_QUEUE -> "not open to its queue";
+            case FAILED_TO_START -> "could not start it, and left out for a while";
             case NO_ACCESS -> "kept for other users, groups or projects";
             case LACKS -> "without the " + nodes.resource() + " that it asks for, even when idle";
             case UNAVAILABLE -> "down or offline";

@@ -30,6 +30,16 @@ public enum AlertKind {
             "Nodes are down",
             "Their jobs are requeued or failed after node_fail_requeue. Start pbs_mom on each, or mark it as known"
                     + " with pbsnodes -o NAME."),
+    NODE_OFFLINED(
+            Severity.WARNING,
+            "Hooks or failed starts have taken nodes offline",
+            "They get no new jobs. pbsnodes NAME shows why, in offline_by. Mend that and run pbsnodes -r NAME, or mark"
+                    + " it as known with pbsnodes -o NAME."),
+    STARTS_FAIL(
+            Severity.WARNING,
+            "Jobs keep failing to start, on nodes",
+            "No other node has taken these jobs, so the fault may be theirs or the node's. They are tried again every"
+                    + " few minutes; their comments and the mom's log say more."),
     RUNS_DIFFERED(
             Severity.WARNING,
             "The server and the moms differed about jobs, on nodes",

@@ -11,6 +11,7 @@ import static org.partita.core.attribute.AttributeType.TIME;
 import static org.partita.core.attribute.AttributeType.choice;
 import static org.partita.core.attribute.AttributeType.integer;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -37,9 +38,17 @@ import org.partita.core.value.Value;
  *
  * @param hardware absent until its mom first connects
  * @param up whether its mom is in touch
+ * @param stopped whether its mom was stopped on purpose, so that its jobs are known to run on
  * @param changedAt when it last went up or down
  */
-public record Node(String name, Settings settings, @Nullable Hardware hardware, boolean up, long changedAt, Power power)
+public record Node(
+        String name,
+        Settings settings,
+        @Nullable Hardware hardware,
+        boolean up,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean stopped,
+        long changedAt,
+        Power power)
         implements Configured {
 
     /** Whether jobs share the node. A default yields to the job's place; force and ignore do not. */
@@ -100,8 +109,8 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
                     "Set it to offline or free. It also shows job-busy, job-exclusive, sleep, down and state-unknown")
             .byDefault(FREE)
             .setBy(Role.OPERATOR));
-    public static final Attribute<List<String>> OFFLINE_BY = TABLE.declare(
-            computed("offline_by", LIST, "The hooks that keep it offline, and why. Setting state clears it"));
+    public static final Attribute<List<String>> OFFLINE_BY = TABLE.declare(computed(
+            "offline_by", LIST, "The hooks or failed starts that keep it offline, and why. Setting state clears it"));
     public static final Attribute<Long> PCPUS =
             TABLE.declare(computed("pcpus", INTEGER, "The CPUs that its machine has"));
     public static final Attribute<Long> SOCKETS =
@@ -149,7 +158,7 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
 
     /** A node whose mom has yet to connect. */
     public static Node unseen(String name, long now) {
-        return new Node(name, Settings.NONE, null, false, now, Power.AWAKE);
+        return new Node(name, Settings.NONE, null, false, false, now, Power.AWAKE);
     }
 
     @Override
@@ -159,20 +168,24 @@ public record Node(String name, Settings settings, @Nullable Hardware hardware, 
 
     @Override
     public Node with(Settings changed) {
-        return new Node(name, changed, hardware, up, changedAt, power);
+        return new Node(name, changed, hardware, up, stopped, changedAt, power);
     }
 
     public Node with(Power changed) {
-        return new Node(name, settings, hardware, up, changedAt, changed);
+        return new Node(name, settings, hardware, up, stopped, changedAt, changed);
     }
 
     public Node connected(Hardware found, long now) {
         Power next = power.phase() == Power.Phase.FALLING_ASLEEP ? power : Power.AWAKE;
-        return new Node(name, settings, found, true, up ? changedAt : now, next);
+        return new Node(name, settings, found, true, false, up ? changedAt : now, next);
     }
 
     public Node disconnected(long now) {
-        return new Node(name, settings, hardware, false, up ? now : changedAt, power);
+        return new Node(name, settings, hardware, false, stopped, up ? now : changedAt, power);
+    }
+
+    public Node stoppedOnPurpose(long now) {
+        return new Node(name, settings, hardware, false, true, up ? now : changedAt, power);
     }
 
     public boolean isOffline() {

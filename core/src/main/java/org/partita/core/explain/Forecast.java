@@ -54,6 +54,8 @@ public record Forecast(
         LACKS,
         /** It is down or offline. */
         UNAVAILABLE,
+        /** The job could not start there, and keeps away for a while. */
+        FAILED_TO_START,
         /** It saves power, and is woken for a job whose turn has come. */
         ASLEEP,
         /** Running jobs hold too much of the resource. */

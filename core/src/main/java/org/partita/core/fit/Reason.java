@@ -3,6 +3,7 @@ package org.partita.core.fit;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Holds;
@@ -234,6 +235,14 @@ public sealed interface Reason {
         @Override
         public String text() {
             return "Number of concurrent running subjobs limit reached (max_run_subjobs = " + most + ")";
+        }
+    }
+
+    /** It needs one of the nodes on which it could not start, and is backing off from them. */
+    record FailedToStart(List<String> nodes) implements Reason {
+        @Override
+        public String text() {
+            return "Job failed to start on " + String.join(", ", nodes) + " and waits to try there again";
         }
     }
 

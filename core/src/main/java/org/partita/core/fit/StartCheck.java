@@ -96,6 +96,7 @@ public final class StartCheck {
             Node node = state.node(nodes.get(i)).orElse(null);
             if (node == null
                     || !(rigour == Rigour.BY_HAND ? node.up() && !node.power().sleeps() : node.takesJobs())
+                    || (rigour != Rigour.BY_HAND && job.failedStarts().avoids(node.name()))
                     || !mayUse(node)
                     || !NodeFit.acls(state, node).stream().allMatch(acl -> acl.admits(job.spec()))) {
                 return Optional.of(new Reason.NodeUnusable(nodes.get(i)));

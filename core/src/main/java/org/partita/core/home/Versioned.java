@@ -14,7 +14,7 @@ public enum Versioned {
     HOME("home format", 1),
     SPOOL("spool format", 1),
     BACKUP("backup format", 1),
-    LINK("link protocol", 1),
+    LINK("link protocol", 2),
     /** The relay's start.c has the same number. */
     RELAY("relay protocol", 1);
 

@@ -14,6 +14,7 @@ final class Blank {
         return value == null
                 || List.of().equals(value)
                 || Holds.NONE.equals(value)
+                || FailedStarts.NONE.equals(value)
                 || Members.NONE.equals(value)
                 || Dependencies.NONE.equals(value)
                 || Settings.NONE.equals(value);

@@ -20,6 +20,7 @@ import org.partita.core.value.Pool;
  * @param queuedAt when it entered its queue
  * @param runCount how often it has been started; the number of its current or last run
  * @param falseStarts how many of those runs ended before they had opened its output
+ * @param failedStarts where it could not start, and so is not sent for a while
  * @param evictions how often it has had to give borrowed nodes back
  * @param waitedSeconds its time in state Q, apart from the present stretch
  * @param comment what last happened to it, such as a requeue
@@ -38,6 +39,7 @@ public record Job(
         Holds holds,
         int runCount,
         int falseStarts,
+        FailedStarts failedStarts,
         int evictions,
         long submittedAt,
         long modifiedAt,
@@ -55,6 +57,7 @@ public record Job(
         // JSON leaves out what is blank.
         via = requireNonNullElse(via, List.of());
         holds = requireNonNullElse(holds, Holds.NONE);
+        failedStarts = requireNonNullElse(failedStarts, FailedStarts.NONE);
         dependencies =
                 (dependencies == null || dependencies.equals(Dependencies.NONE)) ? Dependencies.NONE : dependencies;
         members = requireNonNullElse(members, Members.NONE);
@@ -72,6 +75,7 @@ public record Job(
                         holds,
                         0,
                         0,
+                        FailedStarts.NONE,
                         0,
                         now,
                         now,
@@ -344,6 +348,19 @@ public record Job(
 
     public Job afterFalseStart() {
         return edited(job -> job.falseStarts++);
+    }
+
+    public Job withFailedStarts(FailedStarts changed) {
+        return changed.equals(failedStarts) ? this : edited(job -> job.failedStarts = changed);
+    }
+
+    /** When time alone next changes a job that has yet to start: its start time comes, or its back-off ends. */
+    public OptionalLong dueAt() {
+        if (state instanceof JobState.Waiting waiting) {
+            return OptionalLong.of(waiting.until());
+        }
+        Long retryAt = failedStarts.retryAt();
+        return isPending() && retryAt != null ? OptionalLong.of(retryAt) : OptionalLong.empty();
     }
 
     public Job evictedOnceMore() {

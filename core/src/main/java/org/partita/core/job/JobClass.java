@@ -34,6 +34,7 @@ public record JobClass(@JsonValue String key) {
         if (job.isArray() || job.isSubjob()) {
             key.add(JobIds.numberOf(job.id()) + "[] " + job.rank());
         }
+        job.failedStarts().avoided().forEach(mom -> key.add("not " + mom));
         request.resources().values().forEach((name, value) -> key.add(name + "=" + value.text()));
         return new JobClass(key.toString());
     }

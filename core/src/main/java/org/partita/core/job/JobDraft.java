@@ -15,6 +15,7 @@ final class JobDraft {
     Holds holds;
     int runCount;
     int falseStarts;
+    FailedStarts failedStarts;
     int evictions;
     final long submittedAt;
     long modifiedAt;
@@ -44,6 +45,7 @@ final class JobDraft {
         holds = job.holds();
         runCount = job.runCount();
         falseStarts = job.falseStarts();
+        failedStarts = job.failedStarts();
         evictions = job.evictions();
         submittedAt = job.submittedAt();
         modifiedAt = job.modifiedAt();
@@ -67,6 +69,7 @@ final class JobDraft {
                 holds,
                 runCount,
                 falseStarts,
+                failedStarts,
                 evictions,
                 submittedAt,
                 modifiedAt,

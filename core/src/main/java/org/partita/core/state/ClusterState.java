@@ -29,7 +29,6 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobIds;
-import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
 import org.partita.core.reservation.Reservation;
@@ -184,7 +183,7 @@ public final class ClusterState extends Configuration {
                 Spliterators.spliteratorUnknownSize(part.values().iterator(), Spliterator.ORDERED), false);
     }
 
-    /** The waiting jobs whose start time has come. */
+    /** The jobs whose start time has come, or whose back-off is over. */
     public Stream<Job> jobsDue(long now) {
         return waiting.stream().takeWhile(job -> waitsUntil(job) <= now);
     }
@@ -293,13 +292,13 @@ public final class ClusterState extends Configuration {
                 && job.spec().options().find(JobAttributes.RESERVES).orElse(false)) {
             reserving.put(id, job);
         }
-        if (job != null && job.state() instanceof JobState.Waiting) {
+        if (job != null && job.dueAt().isPresent()) {
             waiting.add(job);
         }
     }
 
     private static long waitsUntil(Job job) {
-        return job.state() instanceof JobState.Waiting state ? state.until() : Long.MIN_VALUE;
+        return job.dueAt().orElse(Long.MIN_VALUE);
     }
 
     private void count(Job job, int sign) {

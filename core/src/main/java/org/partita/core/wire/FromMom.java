@@ -69,6 +69,13 @@ public sealed interface FromMom {
      */
     record HookReport(String hook, @Nullable String offline, List<Edit> edits) implements FromMom {}
 
+    /**
+     * The mom has been told to stop, and its jobs run on. The server answers with {@link ToMom.Quit}.
+     *
+     * @param known its runs; it takes no others from now on
+     */
+    record Stopping(List<RunId> known) implements FromMom {}
+
     /** The answer to a {@link ToMom.OnStream}. */
     record Answer(long id, Result result) implements FromMom {}
 
@@ -89,11 +96,20 @@ public sealed interface FromMom {
         NOT_STAGED,
         /** The prologue or a hook has ruled that it must not run, here or anywhere. */
         ABORTED,
-        /** It could not be set up, and none of it ran. It is requeued, and held if that keeps happening. */
-        NOT_STARTED;
+        /** It could not be set up, and none of it ran. The fault may be the node's or the job's, as with an unknown user. */
+        NOT_STARTED,
+        /** The same, for a cause that no job can bring about, such as a full spool. */
+        NODE_FAULT,
+        /** The same, for a cause that says nothing against the node, such as a bad variable or a hook's wish. */
+        DECLINED;
+
+        /** Whether it is tried again elsewhere at once. */
+        public boolean isFailedStart() {
+            return this == NOT_STARTED || this == NODE_FAULT || this == DECLINED;
+        }
 
         public boolean mayHaveRun() {
-            return this != NOT_STAGED && this != ABORTED && this != NOT_STARTED;
+            return this != NOT_STAGED && this != ABORTED && !isFailedStart();
         }
     }
 }

@@ -81,7 +81,7 @@ public final class HookedShepherds implements Shepherds {
             visits.put(
                     visit.run(),
                     cutShort
-                            ? unstarted(visit, Cause.NOT_STARTED, "its mom was restarted during the prologue or a hook")
+                            ? unstarted(visit, Cause.DECLINED, "its mom was restarted during the prologue or a hook")
                             : visit);
         }
         return List.copyOf(recorded);
@@ -186,7 +186,7 @@ public final class HookedShepherds implements Shepherds {
                 arrival.notices.values().forEach(notice -> shepherds.pass(visit.run(), notice));
                 shepherds.tend(visit.run());
             } catch (CannotStart e) {
-                end(unstarted(visit, Cause.NOT_STARTED, e.getMessage()));
+                end(unstarted(visit, e.kind(), e.getMessage()));
             }
         }
     }

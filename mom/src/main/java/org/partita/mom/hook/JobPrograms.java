@@ -103,9 +103,7 @@ record JobPrograms(
         }
         return answer.reject()
                 .<Verdict>map(why -> new Halt(Cause.ABORTED, hook + ": " + why))
-                .or(() -> answer.requeue()
-                        .or(answer::offline)
-                        .map(why -> new Halt(Cause.NOT_STARTED, hook + ": " + why)));
+                .or(() -> answer.requeue().or(answer::offline).map(why -> new Halt(Cause.DECLINED, hook + ": " + why)));
     }
 
     private static List<String> whose(Description job) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.partita.core.wire.FromMom.Cause;
 import org.partita.mom.run.CannotStart;
 
 /** The format of the files that a mom and its shepherds exchange: key=value, each ended by NUL. Keys may repeat. */
@@ -22,7 +23,7 @@ public final class Fields {
     public Fields add(String key, Object value) {
         String entry = key + "=" + value;
         if (entry.indexOf('\0') >= 0) {
-            throw new CannotStart("a variable, argument or path of the job holds a NUL character");
+            throw new CannotStart(Cause.DECLINED, "a variable, argument or path of the job holds a NUL character");
         }
         entries.add(entry);
         return this;

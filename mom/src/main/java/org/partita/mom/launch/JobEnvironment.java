@@ -11,6 +11,7 @@ import org.partita.core.job.JobIds;
 import org.partita.core.link.Way;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
+import org.partita.core.wire.FromMom.Cause;
 import org.partita.core.wire.Launch;
 import org.partita.mom.run.CannotStart;
 
@@ -90,7 +91,7 @@ final class JobEnvironment {
 
     static void checkName(String name) {
         if (name.isEmpty() || name.contains("=")) {
-            throw new CannotStart("'" + name + "' cannot be the name of an environment variable");
+            throw new CannotStart(Cause.DECLINED, "'" + name + "' cannot be the name of an environment variable");
         }
     }
 

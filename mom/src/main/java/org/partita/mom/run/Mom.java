@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.job.ExitStatus;
@@ -39,6 +40,7 @@ public final class Mom {
     private final Map<RunId, FromMom.Going> running = new LinkedHashMap<>();
     private final Map<RunId, Ended> ended = new LinkedHashMap<>();
     private final Set<RunId> abandoned = new HashSet<>();
+    private boolean isStopping;
 
     /**
      * Makes a mom that has yet to {@link #recover}.
@@ -72,6 +74,16 @@ public final class Mom {
     public void connected() {
         server.accept(new Hello(node, hardware, List.copyOf(running.keySet()), List.copyOf(ended.values())));
         progress.reportAll();
+        if (isStopping) {
+            announceStop();
+        }
+    }
+
+    /** Tells the server that this mom is about to exit and leave its jobs running. It starts no more. */
+    public void announceStop() {
+        isStopping = true;
+        server.accept(new FromMom.Stopping(Stream.concat(running.keySet().stream(), ended.keySet().stream())
+                .toList()));
     }
 
     public void received(ToMom order) {
@@ -109,13 +121,13 @@ public final class Mom {
 
     private void start(Launch launch) {
         RunId run = launch.run();
-        if (knows(run)) {
+        if (knows(run) || isStopping) {
             return;
         }
         try {
             shepherds.record(launch);
         } catch (CannotStart e) {
-            endUnstarted(run, Cause.NOT_STARTED, ExitStatus.NOT_STARTED, e.getMessage());
+            endUnstarted(run, e.kind(), ExitStatus.NOT_STARTED, e.getMessage());
             return;
         }
         tend(run);

@@ -117,7 +117,7 @@ class MomTest {
     void aRunThatCannotBeRecordedIsNotStarted() {
         node.isFull = true;
         start(ONE);
-        assertThat(sent).containsExactly(new Ended(ONE, Cause.NOT_STARTED, -1, Usage.NONE, 0, "full"));
+        assertThat(sent).containsExactly(new Ended(ONE, Cause.NODE_FAULT, -1, Usage.NONE, 0, "full"));
         assertThat(node.calls).isEmpty();
     }
 

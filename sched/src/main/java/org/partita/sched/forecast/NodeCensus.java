@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.explain.Forecast;
 import org.partita.core.explain.Forecast.Verdict;
 import org.partita.core.fit.Offers;
+import org.partita.core.job.FailedStarts;
 import org.partita.core.job.Job;
 import org.partita.core.request.Place;
 import org.partita.sched.place.Room;
@@ -29,6 +30,7 @@ final class NodeCensus {
 
     private final Board board;
     private final Ask ask;
+    private final FailedStarts failed;
     private final BitSet serving;
     private final BitSet open;
     private final Room present;
@@ -37,6 +39,7 @@ final class NodeCensus {
     NodeCensus(Board board, Sketch sketch, Job job, Ask ask) {
         this.board = board;
         this.ask = ask;
+        failed = job.failedStarts();
         serving = board.asks().scopes().serving(ask.queue());
         open = board.asks().scopes().openTo(serving, job.spec());
         present = sketch.openings(Window.PRESENT).room();
@@ -82,6 +85,7 @@ final class NodeCensus {
                 .or(() -> lacking(chunk, berth.track().capacity()))
                 .map(resource -> new Finding(Verdict.LACKS, resource))
                 .or(() -> when(isNew ? !berth.isUsable() : !berth.node().up(), Verdict.UNAVAILABLE))
+                .or(() -> when(isNew && failed.avoids(berth.node().name()), Verdict.FAILED_TO_START))
                 .or(() -> when(berth.sleeps(), Verdict.ASLEEP))
                 .or(() -> lacking(chunk, present.free(berth)).map(resource -> new Finding(Verdict.BUSY, resource)))
                 .or(() -> when(!present.seats(berth, place), Verdict.EXCLUSIVE))

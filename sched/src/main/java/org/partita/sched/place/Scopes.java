@@ -14,6 +14,7 @@ import org.partita.core.access.NodeAcl;
 import org.partita.core.cluster.Queue;
 import org.partita.core.fit.NodeFit;
 import org.partita.core.fit.Offers;
+import org.partita.core.job.FailedStarts;
 import org.partita.core.job.JobSpec;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
@@ -84,6 +85,18 @@ public final class Scopes {
                     open.andNot(union(refusing.stream().map(acls -> requireNonNull(byAcls.get(acls)))));
                     return open;
                 });
+    }
+
+    /** Those of some nodes that a job is not backing off from. */
+    public BitSet notAvoided(BitSet among, FailedStarts failed) {
+        if (failed.avoided().isEmpty()) {
+            return among;
+        }
+        BitSet rest = (BitSet) among.clone();
+        among.stream()
+                .filter(index -> failed.avoids(fleet.berth(index).node().name()))
+                .forEach(rest::clear);
+        return rest;
     }
 
     /** Those of some nodes whose offer meets a resource that is not used up. */

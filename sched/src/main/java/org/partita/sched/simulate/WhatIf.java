@@ -38,8 +38,8 @@ public final class WhatIf {
         state.nodes()
                 .filter(node -> node.power().sleeps())
                 .toList()
-                .forEach(node -> state.apply(new Change.Put(
-                        new Node(node.name(), node.settings(), node.hardware(), true, node.changedAt(), Power.AWAKE))));
+                .forEach(node -> state.apply(new Change.Put(new Node(
+                        node.name(), node.settings(), node.hardware(), true, false, node.changedAt(), Power.AWAKE))));
         Limit.TRACE_JOBS.check(state.jobs().stream().mapToLong(Job::copies).sum());
         Sched sched = state.sched(snapshot.scheduler()).orElseThrow();
         state.apply(new Change.Put(sched.with(sched.settings().with(Sched.SCHEDULING, "True"))));

@@ -15,6 +15,7 @@ import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.PoolFit;
 import org.partita.core.fit.Reason;
 import org.partita.core.fit.Scheduled;
+import org.partita.core.job.FailedStarts;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
 import org.partita.core.policy.PolicyAttributes;
@@ -111,15 +112,32 @@ public final class Asks {
                         nodes -> nodes.stream()
                                 .filter(index -> rateOf(index) <= most)
                                 .collect(BitSet::new, BitSet::set, BitSet::or)))
-                .filter(ask ->
-                        ask.never().isEmpty() && (ask.borrowing().isPresent() || prospects.couldFit(ask.demand())));
+                .filter(this::couldFit);
+    }
+
+    private boolean couldFit(Ask ask) {
+        return ask.never().isEmpty() && (ask.borrowing().isPresent() || prospects.couldFit(ask.demand()));
     }
 
     private double rateOf(int index) {
         return timeline.fleet().berth(index).node().chargeRate();
     }
 
+    /** A job keeps away from the nodes on which it has just failed to start. If it needs them, that is why it waits. */
     private Ask starting(Queue queue, Job job, UnaryOperator<BitSet> narrow) {
+        Ask anywhere = among(queue, job, narrow);
+        FailedStarts failed = job.failedStarts();
+        if (failed.avoided().isEmpty() || !couldFit(anywhere)) {
+            return anywhere;
+        }
+        Ask elsewhere = among(queue, job, nodes -> scopes.notAvoided(narrow.apply(nodes), failed));
+        Optional<Reason> backoff = Optional.of(new Reason.FailedToStart(failed.avoided()));
+        return couldFit(elsewhere)
+                ? elsewhere
+                : ask(queue, job, elsewhere.demand(), backoff, Optional.empty(), Optional.empty());
+    }
+
+    private Ask among(Queue queue, Job job, UnaryOperator<BitSet> narrow) {
         Request request = Scheduled.request(state, job);
         Placed own = placed(queue, job, request, narrow.apply(scopes.serving(queue)));
         Optional<Demand> borrowing = LoanFit.barsJob(state, job).isPresent()

@@ -9,6 +9,8 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.partita.core.api.Alert;
 import org.partita.core.api.AlertKind;
+import org.partita.core.cluster.Node;
+import org.partita.core.cluster.OfflineMarks;
 import org.partita.core.cluster.Sched;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
@@ -52,6 +54,8 @@ public final class Alerts {
         watch(AlertKind.IDLE_WHILE_JOBS_WAIT, 0, LINGER_SECONDS, new IdleWatch(writer, scheds, comments)::look);
         watch(AlertKind.TREES_JAMMED, 30, LINGER_SECONDS, jams::hopeless);
         watch(AlertKind.NODE_DOWN, 60, LINGER_SECONDS, down::unexpected);
+        watch(AlertKind.NODE_OFFLINED, 0, LINGER_SECONDS, this::offlined);
+        watch(AlertKind.STARTS_FAIL, 0, LINGER_SECONDS, moms::stuckStarts);
         watch(AlertKind.RUNS_DIFFERED, 0, REPAIR_LINGER_SECONDS, moms::takeRepairs);
     }
 
@@ -92,6 +96,16 @@ public final class Alerts {
 
     private Map<String, String> databaseAway() {
         return writer.isWritable() ? Map.of() : Map.of(writer.view().server().name(), "every change is refused");
+    }
+
+    /** One that a person has also taken offline is known to be away. */
+    private Map<String, String> offlined() {
+        return writer.view()
+                .nodes()
+                .filter(node -> node.settings().has(Node.OFFLINE_BY)
+                        && !node.settings().get(Node.STATE).equals(Node.OFFLINE))
+                .collect(Collectors.toMap(
+                        Node::name, node -> OfflineMarks.on(node).text()));
     }
 
     private Map<String, String> schedulersDown(SchedLinks scheds) {

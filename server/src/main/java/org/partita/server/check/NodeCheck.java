@@ -4,6 +4,7 @@ import static org.partita.core.api.CheckReport.Level.WARNING;
 
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.partita.core.api.CheckReport.Finding;
 import org.partita.core.cluster.AccessRule;
@@ -11,6 +12,7 @@ import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
+import org.partita.core.cluster.OfflineMarks;
 import org.partita.core.cluster.Queue;
 import org.partita.core.fit.LoanFit;
 import org.partita.core.fit.NodeFit;
@@ -26,9 +28,13 @@ record NodeCheck(ClusterState view, Layout layout, Consumer<Finding> found) {
                 "no mom of that name has ever connected",
                 "start pbs_mom there, or " + Words.qmgr("delete node NODE"));
         report(
-                view.nodes().filter(node -> node.settings().has(Node.OFFLINE_BY)),
+                markedBy(by -> !by.equals(OfflineMarks.FAILED_STARTS)),
                 "kept offline by a hook",
                 "pbsnodes NODE shows why, in offline_by; mend that, or pbsnodes -r NODE");
+        report(
+                markedBy(OfflineMarks.FAILED_STARTS::equals),
+                "offline because several jobs failed to start there",
+                "pbsnodes NODE shows why, in offline_by; mend that, and then pbsnodes -r NODE");
         report(
                 view.nodes().filter(NodeCheck::overstatesMemory),
                 "resources_available.mem is more than the mom found, so jobs can run out of memory",
@@ -38,6 +44,12 @@ record NodeCheck(ClusterState view, Layout layout, Consumer<Finding> found) {
                 "no execution queue runs jobs there",
                 Words.qmgr("set queue QUEUE partition=PARTITION") + ", or give the node another partition or queue");
         view.all(Kind.ACCESS).forEach(this::rule);
+    }
+
+    private Stream<Node> markedBy(Predicate<String> source) {
+        return view.nodes()
+                .filter(node ->
+                        OfflineMarks.on(node).reasons().keySet().stream().anyMatch(source));
     }
 
     private static boolean overstatesMemory(Node node) {

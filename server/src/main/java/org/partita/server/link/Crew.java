@@ -24,7 +24,8 @@ import org.partita.core.wire.FromMom.Sample;
 
 /** What the moms of one run have reported. Each repeats its part on every connection, so none of this is stored. */
 final class Crew {
-    private static final Set<Cause> SISTER_FAILURES = EnumSet.of(Cause.EXITED, Cause.INTERRUPTED, Cause.NOT_STARTED);
+    private static final Set<Cause> SISTER_FAILURES =
+            EnumSet.of(Cause.EXITED, Cause.INTERRUPTED, Cause.NOT_STARTED, Cause.NODE_FAULT, Cause.DECLINED);
 
     private final RunId run;
     private final String first;
@@ -72,6 +73,13 @@ final class Crew {
     /** Whether a sister has failed the run, so that it may be tried again. */
     boolean isInterrupted() {
         return sisters.stream().map(ends::get).anyMatch(end -> end != null && SISTER_FAILURES.contains(end.cause()));
+    }
+
+    /** The moms on which it could not start. */
+    List<String> failedMoms() {
+        return ends.keySet().stream()
+                .filter(mom -> !requireNonNull(ends.get(mom)).cause().mayHaveRun())
+                .toList();
     }
 
     boolean wasSeenOn(String mom) {

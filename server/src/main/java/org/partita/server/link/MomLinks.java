@@ -5,13 +5,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
+import org.partita.core.job.RunId;
 import org.partita.core.link.Peer;
 import org.partita.core.state.Change;
 import org.partita.core.stream.Result;
@@ -22,6 +25,7 @@ import org.partita.core.wire.ToMom;
 import org.partita.server.machine.Payload;
 import org.partita.server.machine.node.HookReported;
 import org.partita.server.machine.node.MomArrived;
+import org.partita.server.machine.node.MomStopped;
 import org.partita.server.machine.node.MomsLeft;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Observer;
@@ -61,8 +65,11 @@ public final class MomLinks implements Observer {
         });
     }
 
-    public void dismissAll() {
-        List.copyOf(sessions.values()).forEach(session -> session.send(new ToMom.Quit()));
+    /** Tells each mom to exit, once it is on record that its jobs run on. */
+    public Future<?> dismissAll() {
+        return Future.join(List.copyOf(sessions.values()).stream()
+                .map(session -> dismiss(session, run -> true))
+                .toList());
     }
 
     public Future<?> flushed() {
@@ -93,6 +100,11 @@ public final class MomLinks implements Observer {
     /** Passes a message on to a running job's first mom, and anything else to all. Returns whether the first is there to hear. */
     public boolean pass(Job job, Notice notice) {
         return runs.pass(job, notice);
+    }
+
+    /** By mom, why a job keeps failing to start there. */
+    public Map<String, String> stuckStarts() {
+        return runs.stuckStarts();
     }
 
     /** What was repaired since the last call, by mom. */
@@ -134,7 +146,10 @@ public final class MomLinks implements Observer {
                 sessions.values().forEach(this::sendHooks);
             }
             runs.committed(change);
-            if (change.change() instanceof Change.Put put && put.object() instanceof Node node && !node.up()) {
+            if (change.change() instanceof Change.Put put
+                    && put.object() instanceof Node node
+                    && !node.up()
+                    && !node.stopped()) {
                 // The node was deleted and made again under a connected mom, which has to say hello anew.
                 runs.settled(node.name()).ifPresent(session -> session.peer.close());
             }
@@ -205,11 +220,18 @@ public final class MomLinks implements Observer {
                             Text.excerpt(why, 500))));
         } else if (message instanceof FromMom.Progress progress) {
             progress.samples().forEach(sample -> runs.sampled(session, sample));
+        } else if (message instanceof FromMom.Stopping stopping) {
+            dismiss(session, Set.copyOf(stopping.known())::contains);
         } else if (message instanceof FromMom.Answer answer) {
             session.questions.answered(answer);
         } else if (message instanceof FromMom.Roll roll && session.settled) {
             runs.compare(session, roll);
         }
+    }
+
+    private Future<?> dismiss(MomSession session, Predicate<RunId> hasArrived) {
+        return writer.execute(new MomStopped(session.node(), hasArrived))
+                .andThen(recorded -> session.send(new ToMom.Quit()));
     }
 
     private void sendHooks(MomSession session) {

@@ -39,6 +39,7 @@ final class RunDirector {
     private final Writer writer;
     private final LongFunction<Future<Optional<Payload>>> payloads;
     private final Function<String, Optional<MomSession>> sessions;
+    private final NodeHealth health;
     private final Map<RunId, Crew> crews = new HashMap<>();
 
     /** When each run whose script has ended stops waiting for its sisters. */
@@ -54,6 +55,11 @@ final class RunDirector {
         this.writer = writer;
         this.payloads = payloads;
         this.sessions = sessions;
+        health = new NodeHealth(writer);
+    }
+
+    Map<String, String> stuckStarts() {
+        return health.stuck();
     }
 
     Optional<FromMom.Sample> sample(Job job) {
@@ -121,6 +127,9 @@ final class RunDirector {
 
     void sampled(MomSession session, FromMom.Sample sample) {
         jobOf(session, sample.run())
+                .filter(job -> !crew(job).wasSeenOn(session.node()))
+                .ifPresent(job -> health.started(session.node(), job));
+        jobOf(session, sample.run())
                 .filter(job -> crew(job).heard(session.node(), sample))
                 .ifPresent(job -> launch(
                         sessionsOf(job).stream()
@@ -134,6 +143,9 @@ final class RunDirector {
         jobOf(session, ended.run()).ifPresent(job -> {
             Crew crew = crew(job);
             boolean areStopped = crew.isEnding() || job.state() instanceof JobState.Exiting;
+            if (!crew.wasSeenOn(session.node()) && !crew.hasEnded(session.node())) {
+                health.ended(session.node(), job, ended);
+            }
             crew.heard(session.node(), ended);
             if (!areStopped) {
                 sessionsOf(job).stream()
@@ -158,7 +170,8 @@ final class RunDirector {
         deadlines.remove(run);
         FromMom.Ended end = crew(job).end(job);
         String first = job.activeRun().orElseThrow().placement().firstMom();
-        writer.execute(step -> Endings.reported(step, first, end))
+        List<String> failed = crew(job).failedMoms();
+        writer.execute(step -> Endings.reported(step, first, end, failed))
                 .onFailure(failure -> sessions.apply(first).ifPresent(session -> session.drop(failure)));
     }
 

@@ -34,7 +34,7 @@ public enum Action {
     ADVANCED,
     CREATED,
     CHANGED,
-    /** A hook has reported on a node, which is no change of configuration. */
+    /** A hook or the server has found something about a node, which is no change of configuration. */
     MEASURED,
     IMPORTED,
     /** A budget has a new period or allowance. */

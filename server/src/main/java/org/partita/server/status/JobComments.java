@@ -38,7 +38,7 @@ public final class JobComments {
                     .map(outcome -> outcome.deletedBy() != null
                             ? " and terminated"
                             : outcome.isSuccess() ? " and finished" : " and failed")
-                    .orElse("");
+                    .orElse(job.state() instanceof JobState.Held && job.comment() != null ? "; " + job.comment() : "");
             return "Job Array Began at " + when(job.array().beganAt()) + ending;
         }
         if (job.isPending() || job.awaitsRoom()) {
@@ -49,6 +49,10 @@ public final class JobComments {
                         + when(run.startedAt()) + " on "
                         + run.placement().execVnode())
                 .orElse("Job did not run");
+        Optional<String> silent = downNodeOf(view, job);
+        if (silent.isPresent()) {
+            return ran + (job.comment() == null ? "" : " and " + job.comment()) + "; node " + silent.get() + " is down";
+        }
         int members = view.kin().membersOf(job.id()).size();
         if (job.waitPhase() == Run.Wait.WAITING && job.comment() == null) {
             return ran + " and waits for other jobs, holding only its memory";
@@ -58,6 +62,14 @@ public final class JobComments {
                     + " yet to finish";
         }
         return job.comment() == null ? ran : ran + " and " + job.comment();
+    }
+
+    /** One of a job's nodes whose mom is out of touch. */
+    public static Optional<String> downNodeOf(ClusterState view, Job job) {
+        return job.activeRun().stream()
+                .flatMap(run -> run.placement().moms().stream())
+                .filter(mom -> view.node(mom).filter(node -> !node.up()).isPresent())
+                .findFirst();
     }
 
     Optional<FromSched.TopJob> estimate(ClusterState view, Job job) {

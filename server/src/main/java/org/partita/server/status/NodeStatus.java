@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.cluster.Node;
+import org.partita.core.cluster.OfflineMarks;
 import org.partita.core.cluster.Power;
 import org.partita.core.fit.NodeFit;
 import org.partita.core.job.Job;
@@ -48,14 +49,16 @@ final class NodeStatus {
                 .with(Node.RESOURCES_ASSIGNED, assigned(view, node))
                 .with(Node.CHANGED_AT, new Count(node.changedAt()));
         if (settings.has(Node.OFFLINE_BY) && !settings.has(Node.COMMENT)) {
-            settings = settings.with(
-                    Node.COMMENT, new Text("offlined by hook " + String.join("; ", settings.list(Node.OFFLINE_BY))));
+            settings =
+                    settings.with(Node.COMMENT, new Text(OfflineMarks.on(node).text()));
         }
-        String power = powerComment(node.power());
-        if (power != null) {
+        String away = node.stopped() && !node.power().sleeps()
+                ? "its mom was stopped, and its jobs run on"
+                : powerComment(node.power());
+        if (away != null) {
             settings = settings.with(
                     Node.COMMENT,
-                    new Text(settings.find(Node.COMMENT).map(own -> own + "; ").orElse("") + power));
+                    new Text(settings.find(Node.COMMENT).map(own -> own + "; ").orElse("") + away));
         }
         return hardware == null ? settings : withHardware(settings, hardware);
     }

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.fit.Reason;
 import org.partita.core.fixture.Build;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
@@ -27,6 +28,7 @@ import org.partita.core.wire.Pace;
 import org.partita.core.wire.ToMom;
 import org.partita.server.TestServer;
 import org.partita.server.machine.Action;
+import org.partita.server.machine.job.WakeDueJobs;
 import org.partita.server.machine.node.FailDownNodes;
 
 class SistersTest {
@@ -84,6 +86,9 @@ class SistersTest {
         assertThat(server.state(job)).isEqualTo('Q');
         assertThat(server.job(job).comment()).contains("could not start", "sister node b");
 
+        assertThat(server.propose(job, "a", "b", "c")).contains(new Reason.NodeUnusable("b"));
+        server.advance(5);
+        server.run(new WakeDueJobs());
         assertThat(server.propose(job, "a", "b", "c")).isEmpty();
         end("b", Cause.NOT_STARTED, -1);
         assertThat(mom("a").take()).noneMatch(ToMom.Stop.class::isInstance);

@@ -61,6 +61,10 @@ final class Ensemble {
         server.writer.open();
     }
 
+    FakeHost host(String node) {
+        return hosts.get(node);
+    }
+
     Collection<FakeHost> hosts() {
         return hosts.values();
     }

@@ -59,6 +59,11 @@ final class FakeHost implements Daemon, Timers {
         startMom();
     }
 
+    /** As SIGTERM does. The mom is gone once the server has answered, and a crash brings a new one. */
+    void stopMom() {
+        mom.announceStop();
+    }
+
     void reboot(Predicate<RunId> isLost) {
         boots++;
         shepherds.reboot(isLost);
@@ -109,6 +114,9 @@ final class FakeHost implements Daemon, Timers {
     }
 
     private void obey(ToMom order) {
+        if (order instanceof ToMom.Quit) {
+            wire.hangUp();
+        }
         mom.received(order);
         catchUp();
     }

@@ -41,6 +41,15 @@ final class FakeShepherds implements Shepherds {
     Witness witness = new Witness() {};
     boolean isFull;
 
+    /**
+     * How a full spool is reported. The real one says NODE_FAULT, which takes the node offline until a test sets its
+     * state to free.
+     */
+    Cause causeWhenFull = Cause.DECLINED;
+
+    /** The runs that cannot be set up here, for a cause that may be theirs or the node's. */
+    Predicate<Launch> failsToStart = launch -> false;
+
     private final LongSupplier elapsed;
     private final LongSupplier clock;
     private final Map<RunId, Kept> runs = new LinkedHashMap<>();
@@ -125,7 +134,7 @@ final class FakeShepherds implements Shepherds {
     @Override
     public void record(Launch launch) {
         if (isFull) {
-            throw new CannotStart("the spool is full");
+            throw new CannotStart(causeWhenFull, "the spool is full");
         }
         runs.put(launch.run(), new Kept(launch));
     }
@@ -140,6 +149,8 @@ final class FakeShepherds implements Shepherds {
         run.shepherds++;
         if (!run.begun && run.stopped) {
             end(run, Cause.STOPPED, ExitStatus.TERMINATED);
+        } else if (!run.begun && failsToStart.test(run.launch)) {
+            end(run, Cause.NOT_STARTED, ExitStatus.NOT_STARTED);
         } else if (!run.begun) {
             begin(run);
         }

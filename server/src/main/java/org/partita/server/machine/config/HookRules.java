@@ -5,8 +5,8 @@ import java.util.List;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.HookEvent;
-import org.partita.core.cluster.HookMarks;
 import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.OfflineMarks;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 import org.partita.core.error.Refusal;
@@ -75,8 +75,8 @@ final class HookRules implements Rules<Hook> {
     private static void release(Step step, Hook hook, String actor) {
         step.state()
                 .nodes()
-                .filter(node -> HookMarks.on(node).reasons().containsKey(hook.name()))
+                .filter(node -> OfflineMarks.on(node).reasons().containsKey(hook.name()))
                 .toList()
-                .forEach(node -> step.put(HookMarks.set(node, hook.name(), null), Action.CHANGED, actor));
+                .forEach(node -> step.put(OfflineMarks.set(node, hook.name(), null), Action.CHANGED, actor));
     }
 }

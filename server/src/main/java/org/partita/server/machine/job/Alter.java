@@ -10,6 +10,7 @@ import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.fit.BudgetFit;
 import org.partita.core.job.Dependencies;
+import org.partita.core.job.FailedStarts;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
@@ -145,7 +146,8 @@ public record Alter(
         Opening.beyond(state, job, altered).require(state);
         state.footprints().requireRoom(job, altered);
         job.activeRun().ifPresent(run -> checkBudgets(state, job, altered, run, step.now()));
-        return altered;
+        // The change may have mended what kept it from starting.
+        return spec.equals(job.spec()) ? altered : altered.withFailedStarts(FailedStarts.NONE);
     }
 
     private static void refuseAny(JobForm form, List<Attribute<?>> attributes, ErrorCode code) {

@@ -1,8 +1,10 @@
 package org.partita.server.machine.job;
 
+import java.util.Collection;
+import java.util.List;
 import org.partita.core.fairshare.RunEnd;
 import org.partita.core.job.ExitStatus;
-import org.partita.core.job.Holds;
+import org.partita.core.job.FailedStarts;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Outcome;
@@ -15,15 +17,15 @@ import org.partita.server.machine.Step;
 
 /** Every way in which a run or a job ends. */
 public final class Endings {
-    /** As in PBS, a job that keeps failing to start is held rather than tried for ever. */
-    static final int MOST_FAILED_STARTS = 20;
-
-    static final long STAGE_AGAIN_SECONDS = 30 * 60;
-
     private Endings() {}
 
     /** Takes a mom's word that a run has ended. A report about any other than the job's current run is stale, and gives false. */
     public static boolean reported(Step step, String node, FromMom.Ended ended) {
+        return reported(step, node, ended, List.of(node));
+    }
+
+    /** The same for the first mom of several. If the run could not start, that was on the moms that are given last. */
+    public static boolean reported(Step step, String node, FromMom.Ended ended, Collection<String> failed) {
         Job job = step.state().job(ended.run().job()).orElse(null);
         Run run = job == null ? null : job.activeRun().orElse(null);
         if (job == null
@@ -68,15 +70,16 @@ public final class Endings {
                         "exceeded resource " + ExitStatus.exceededResource(ended.exitStatus()) + detail,
                         actor);
             case INTERRUPTED -> interrupted(step, job, outcome, "it was interrupted on " + node + detail, actor);
-            case NOT_STAGED ->
-                notStarted(
-                        step,
-                        job.withSpec(job.spec().startingAfter(step.now() + STAGE_AGAIN_SECONDS)),
-                        outcome,
-                        "it could not start on " + node + detail,
-                        actor);
             case ABORTED -> finish(step, job, outcome, "was aborted on " + node + detail, actor);
-            case NOT_STARTED -> notStarted(step, job, outcome, "it could not start on " + node + detail, actor);
+            case NOT_STAGED, NOT_STARTED, NODE_FAULT, DECLINED -> {
+                if (job.isDeleted()) {
+                    finish(step, job, outcome, "", actor);
+                } else {
+                    boolean wasStaging = ended.cause() == FromMom.Cause.NOT_STAGED;
+                    String why = "it could not start on " + node + detail;
+                    StartRetry.requeue(step, job, failed, wasStaging, outcome, why, actor);
+                }
+            }
         }
         return true;
     }
@@ -153,25 +156,14 @@ public final class Endings {
         }
     }
 
-    private static void notStarted(Step step, Job job, Outcome outcome, String why, String actor) {
-        if (outcome.deletedBy() != null) {
-            finish(step, job, outcome, "", actor);
-        } else if (job.runCount() >= MOST_FAILED_STARTS) {
-            Job held = job.withHolds(job.holds().plus(Holds.SYSTEM), step.now());
-            requeue(step, held, outcome, "held after " + job.runCount() + " tries because " + why, actor);
-        } else {
-            requeue(step, job, outcome, "requeued because " + why, actor);
-        }
-    }
-
     private static void requeue(Step step, Job job, Outcome outcome, String comment, String actor) {
-        step.requeue(job.pending(step.now()).withComment(comment), outcome, actor);
+        step.requeue(job.withFailedStarts(FailedStarts.NONE).pending(step.now()).withComment(comment), outcome, actor);
     }
 
     private static void finish(Step step, Job job, Outcome outcome, String how, String actor) {
 
         String comment = outcome.deletedBy() == null ? how : "terminated by " + outcome.deletedBy() + because(job);
-        Closing.close(step, job.withComment(comment), outcome, actor);
+        Closing.close(step, job.withFailedStarts(FailedStarts.NONE).withComment(comment), outcome, actor);
     }
 
     private static String because(Job job) {

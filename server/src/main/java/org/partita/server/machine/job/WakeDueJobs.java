@@ -7,13 +7,16 @@ import org.partita.server.machine.Command;
 import org.partita.server.machine.Entry;
 import org.partita.server.machine.Step;
 
-/** Queues a slice of the jobs whose Execution_Time has come, and replies whether there may be more. */
+/** Queues a slice of the jobs whose Execution_Time has come or whose back-off is over, and replies whether there may be more. */
 public record WakeDueJobs() implements Command<Boolean> {
     @Override
     public Boolean decide(Step step) {
         List<Job> due =
                 step.state().jobsDue(step.now()).limit(JobControl.MOST_JOBS).toList();
-        due.forEach(job -> step.put(job.pending(step.now()), Action.BECAME_DUE, Entry.SERVER));
+        due.forEach(job -> step.put(
+                job.pending(step.now()).withFailedStarts(job.failedStarts().at(step.now())),
+                Action.BECAME_DUE,
+                Entry.SERVER));
         return due.size() == JobControl.MOST_JOBS;
     }
 }

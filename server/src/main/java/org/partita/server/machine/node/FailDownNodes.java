@@ -12,6 +12,7 @@ import org.partita.server.machine.job.JobControl;
 
 /**
  * Gives up a slice of the runs on nodes that have been down for node_fail_requeue, and replies whether there may be more.
+ * Those of a mom that was stopped on purpose wait for it.
  *
  * @param activeSince when this server took over; before that, no mom could reach it
  */
@@ -21,11 +22,15 @@ public record FailDownNodes(long activeSince) implements Command<Boolean> {
         ClusterState state = step.state();
         long patience = state.server().settings().get(Server.NODE_FAIL_REQUEUE);
         List<Node> failed = state.downNodes()
+                .filter(node -> !node.stopped())
                 .filter(node -> patience != 0 && step.now() - downSince(node, step.now()) >= patience)
                 .toList();
         int left = JobControl.MOST_JOBS;
         for (Node node : failed) {
             for (Job job : state.jobsOn(node.name())) {
+                if (runsOn(state, job)) {
+                    continue;
+                }
                 if (left-- == 0) {
                     return true;
                 }
@@ -33,6 +38,13 @@ public record FailDownNodes(long activeSince) implements Command<Boolean> {
             }
         }
         return false;
+    }
+
+    /** Nobody can end a script whose mom was stopped, so another run would be a second copy. */
+    private static boolean runsOn(ClusterState state, Job job) {
+        return state.node(job.activeRun().orElseThrow().placement().firstMom())
+                .filter(Node::stopped)
+                .isPresent();
     }
 
     /** A time that is yet to come is from before a step of the clock, or from another server's. */

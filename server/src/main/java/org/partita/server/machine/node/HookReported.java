@@ -6,9 +6,9 @@ import org.partita.core.attribute.Edit;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Editor;
 import org.partita.core.cluster.Hook;
-import org.partita.core.cluster.HookMarks;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
+import org.partita.core.cluster.OfflineMarks;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 import org.partita.core.error.Refusal;
@@ -32,7 +32,7 @@ public record HookReported(String mom, FromMom.HookReport report) implements Com
             return refused;
         }
         for (Node before : step.state().nodesOfMom(mom).toList()) {
-            Node after = HookMarks.set(before, report.hook(), report.offline());
+            Node after = OfflineMarks.set(before, report.hook(), report.offline());
             try {
                 after = before.name().equals(mom) ? edited(step, after) : after;
             } catch (Refusal refusal) {

@@ -92,11 +92,9 @@ public final class ShutdownRoute {
         if (termination.schedulers()) {
             scheds.dismissAll("stopped by qterm");
         }
-        if (termination.moms()) {
-            moms.dismissAll();
-        }
+        Future<?> dismissed = termination.moms() ? moms.dismissAll() : Future.succeededFuture();
         // The pause lets those messages leave.
-        later(exit);
+        dismissed.onComplete(done -> later(exit));
     }
 
     private void later(Runnable step) {

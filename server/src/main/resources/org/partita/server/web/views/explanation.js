@@ -7,6 +7,7 @@ import {card, facts} from './parts.js';
 /** @type {Record<string, (resource?: string) => string>} */
 const VERDICTS = {
     OTHER_QUEUE: () => 'not open to its queue',
+    FAILED_TO_START: () => 'could not start it, and left out for a while',
     NO_ACCESS: () => 'kept for other users, groups or projects',
     LACKS: (resource) => `without the ${resource} that it asks for, even when idle`,
     UNAVAILABLE: () => 'down or offline',

@@ -90,14 +90,19 @@ class RunTest {
     }
 
     @Test
-    void aJobThatKeepsFailingToStartIsHeld() {
+    void aJobWhoseStageInKeepsFailingIsTriedOnAnotherNodeAndHeldInTheEnd() {
         long job = server.submit("");
-        for (int i = 0; i < Endings.MOST_FAILED_STARTS; i++) {
-            assertThat(server.propose(job, "a")).isEmpty();
-            server.end(job, Cause.NOT_STARTED, -1);
+        for (int i = 0; i < StartRetry.MAX_STAGE_IN_TRIES; i++) {
+            assertThat(server.propose(job, i == 1 ? "b" : "a")).isEmpty();
+            server.end(job, Cause.NOT_STAGED, -1);
+            server.advance(StartRetry.STAGE_AGAIN_SECONDS);
+            server.run(new WakeDueJobs());
+            assertThat(server.propose(job, "a")).isPresent();
+            server.advance(300);
+            server.run(new WakeDueJobs());
         }
         assertThat(server.job(job).holds().text()).isEqualTo("s");
-        assertThat(server.job(job).comment()).startsWith("held after 20 tries");
+        assertThat(server.job(job).comment()).startsWith("held after 20 tries on a, b");
     }
 
     @Test

@@ -1,0 +1,101 @@
+package org.partita.server.machine.job;
+
+import java.util.Collection;
+import java.util.List;
+import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Queue;
+import org.partita.core.fit.Capacity;
+import org.partita.core.fit.LoanFit;
+import org.partita.core.fit.NodeFit;
+import org.partita.core.fit.Scheduled;
+import org.partita.core.job.FailedStarts;
+import org.partita.core.job.Holds;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
+import org.partita.core.job.Outcome;
+import org.partita.core.state.ClusterState;
+import org.partita.server.machine.Action;
+import org.partita.server.machine.Entry;
+import org.partita.server.machine.Step;
+
+/**
+ * What becomes of a job that could not start. It may go to any other node at once, and back to those that failed it after a
+ * back-off. It is held only when several nodes have failed it and no others are left, since only then is the fault its own.
+ */
+final class StartRetry {
+    static final int MAX_STAGE_IN_TRIES = 20;
+    static final long STAGE_AGAIN_SECONDS = 30 * 60;
+
+    private StartRetry() {}
+
+    /** Requeues or holds a job that failed on some moms. A failed stage-in also makes it wait, as in PBS. */
+    static void requeue(
+            Step step,
+            Job job,
+            Collection<String> moms,
+            boolean wasStaging,
+            Outcome outcome,
+            String why,
+            String actor) {
+        long now = step.now();
+        long from = wasStaging ? now + STAGE_AGAIN_SECONDS : now;
+        FailedStarts failed = job.failedStarts().plus(moms, from);
+        boolean holds = isJobsFault(step.state(), job, failed, wasStaging);
+        Job next = holds ? held(job, now) : job.withFailedStarts(failed);
+        if (wasStaging && !holds) {
+            next = next.withSpec(job.spec().startingAfter(from));
+        }
+        String comment = holds
+                ? "held after " + failed.tries() + " tries on " + String.join(", ", failed.moms()) + " because " + why
+                : "requeued because " + why;
+        step.requeue(next.pending(now).withComment(comment), outcome, actor);
+        // A subjob's files are its own, but for the rest it is like those that have yet to start.
+        if (job.isSubjob() && !wasStaging) {
+            String about = "subjob " + step.state().idOf(job.id()) + " was " + comment;
+            step.state()
+                    .job(JobIds.numberOf(job.id()))
+                    .filter(Job::isPending)
+                    .ifPresent(array -> follow(step, array, failed, holds, about));
+        }
+    }
+
+    private static void follow(Step step, Job array, FailedStarts failed, boolean holds, String comment) {
+        if (!holds) {
+            step.put(array.withFailedStarts(array.failedStarts().following(failed)), Action.ADVANCED, Entry.SERVER);
+        } else if (!array.holds().plus(Holds.SYSTEM).equals(array.holds())) {
+            step.put(held(array, step.now()).withComment(comment), Action.HELD, Entry.SERVER);
+        }
+    }
+
+    /** Whoever releases it gives it a fresh start. */
+    private static Job held(Job job, long now) {
+        return job.withFailedStarts(FailedStarts.NONE).withHolds(job.holds().plus(Holds.SYSTEM), now);
+    }
+
+    private static boolean isJobsFault(ClusterState state, Job job, FailedStarts failed, boolean wasStaging) {
+        // A node that has left service says nothing about the job.
+        long witnesses = failed.moms().stream()
+                .flatMap(mom -> state.node(mom).stream())
+                .filter(node -> !node.settings().has(Node.OFFLINE_BY))
+                .count();
+        if (wasStaging) {
+            return failed.tries() >= MAX_STAGE_IN_TRIES && (witnesses > 1 || !fitsElsewhere(state, job, failed));
+        }
+        return witnesses >= FailedStarts.MAX_MOMS || (witnesses > 1 && !fitsElsewhere(state, job, failed));
+    }
+
+    /** Nodes that are busy, asleep or down count, since waiting may bring them. */
+    private static boolean fitsElsewhere(ClusterState state, Job job, FailedStarts failed) {
+        Queue queue = state.queueOf(job);
+        boolean isReserved = state.reservations().ofQueue(queue.name()).isPresent();
+        boolean borrows = LoanFit.barsJob(state, job).isEmpty();
+        List<Node> untried = state.nodes()
+                .filter(node -> node.hardware() != null && !node.isOffline() && !failed.avoids(node.name()))
+                .filter(node -> isReserved
+                        ? state.reservations().share(queue.name(), node.name()).isPresent()
+                        : NodeFit.serves(state, node, queue) || (borrows && LoanFit.isLendable(state, node)))
+                .filter(node -> NodeFit.acls(state, node).stream().allMatch(acl -> acl.admits(job.spec())))
+                .toList();
+        return Capacity.mightHold(state, Scheduled.request(state, job), untried);
+    }
+}

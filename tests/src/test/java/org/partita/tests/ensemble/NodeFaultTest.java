@@ -1,0 +1,233 @@
+package org.partita.tests.ensemble;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.server.TestServer.ALICE;
+import static org.partita.server.TestServer.BOB;
+import static org.partita.server.TestServer.ROOT;
+
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.api.Alert;
+import org.partita.core.api.AlertKind;
+import org.partita.core.cluster.Node;
+import org.partita.core.explain.Forecast;
+import org.partita.core.job.Holds;
+import org.partita.core.wire.FromMom.Cause;
+import org.partita.server.machine.job.JobControl;
+
+/** Work leaves a node on which it cannot start, the node leaves service, and someone is told. */
+class NodeFaultTest {
+    private final Ensemble cluster = new Ensemble();
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void jobsGoElsewhereAndTheNodeLeavesService(boolean isPlainlyTheNodes) {
+        cluster.partition("p", 3);
+        cluster.host("p1").shepherds.isFull = isPlainlyTheNodes;
+        cluster.host("p1").shepherds.causeWhenFull = Cause.NODE_FAULT;
+        breakNodes("p1");
+        for (int i = 0; i < 3; i++) {
+            assertThat(offline()).isEmpty();
+            long job = cluster.submit("qp", "");
+            assertThat(cluster.nodesOf(job)).containsExactly("p2");
+            assertThat(cluster.server.job(job).runCount()).isEqualTo(2);
+            cluster.pass(1);
+        }
+        cluster.pass(5);
+        assertThat(offline()).containsExactly("p1");
+        assertThat(cluster.alerts()).extracting(Alert::kind).containsExactly(AlertKind.NODE_OFFLINED);
+        assertThat(cluster.check()).anyMatch(finding -> finding.toString().contains("several jobs failed to start"));
+
+        cluster.restart();
+        assertThat(offline()).containsExactly("p1");
+        cluster.qmgr("set node p1 state=free");
+        cluster.pass(40);
+        assertThat(offline()).isEmpty();
+        assertThat(cluster.alerts()).isEmpty();
+    }
+
+    @Test
+    void aJobGetsPastManyBrokenNodesToOneThatIsBusy() {
+        cluster.partition("p", 5);
+        long busy = cluster.submit("qp", "select=1:ncpus=4:host=p5");
+        breakNodes("p1", "p2", "p3", "p4");
+        long job = cluster.submit("qp", "");
+        cluster.pass(3600);
+        assertThat(cluster.states(job)).isEqualTo("Q");
+        cluster.server.delete(busy);
+        cluster.pass(11);
+        assertThat(cluster.nodesOf(job)).containsExactly("p5");
+    }
+
+    @Test
+    void jobsThatFailEverywhereAreHeldAndCostNoNode() {
+        cluster.partition("p", 3);
+        breakNodes("p1", "p2", "p3");
+        long[] jobs = LongStream.range(0, 8)
+                .map(i -> cluster.post(i % 2 == 0 ? ALICE : BOB, 5, "", "queue=qp"))
+                .toArray();
+        cluster.pass(10);
+        assertThat(cluster.states(jobs)).isEqualTo("HHHHHHHH");
+        assertThat(cluster.comment(jobs[0])).contains("held after 3 tries on p1, p2, p3 because it could not start");
+        assertThat(offline()).isEmpty();
+        assertThat(cluster.alerts()).isEmpty();
+
+        breakNodes("p1");
+        cluster.server.control(ROOT, new JobControl.Release(Holds.SYSTEM), jobs[0]);
+        cluster.settle();
+        assertThat(cluster.nodesOf(jobs[0])).containsExactly("p2");
+    }
+
+    @Test
+    void aNodeThatStartsOthersJobsStaysInService() {
+        cluster.partition("p", 2);
+        cluster.host("p1").shepherds.failsToStart =
+                launch -> launch.spec().owner().user().equals("alice");
+        for (int i = 0; i < 4; i++) {
+            assertThat(cluster.nodesOf(cluster.submit("qp", ""))).containsExactly("p2");
+            cluster.post(BOB, 1, "", "queue=qp");
+            cluster.pass(3);
+        }
+        assertThat(offline()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"select=1:host=p1", "select=2:ncpus=1,place=scatter"})
+    void aJobThatNeedsTheNodeBacksOffAndIsNeverHeld(String resources) {
+        cluster.partition("p", 2);
+        breakNodes("p1");
+        long job = cluster.submit("qp", resources);
+        assertThat(cluster.comment(job))
+                .startsWith("Not Running: Job failed to start on p1 and waits to try there again; requeued because");
+        assertThat(cluster.explain(job).forecast().nodes())
+                .anyMatch(nodes -> nodes.verdict() == Forecast.Verdict.FAILED_TO_START && nodes.count() == 1);
+        cluster.restart();
+        cluster.pass(7200);
+        assertThat(cluster.states(job)).isEqualTo("Q");
+        assertThat(cluster.server.job(job).runCount()).isBetween(25, 35);
+        assertThat(cluster.alerts()).extracting(Alert::kind).containsExactly(AlertKind.STARTS_FAIL);
+
+        breakNodes();
+        cluster.pass(300);
+        assertThat(cluster.states(job)).isEqualTo("R");
+    }
+
+    @Test
+    void theSisterThatFailedIsLeftOutAndBlamed() {
+        cluster.partition("p", 3);
+        breakNodes("p2");
+        for (int i = 0; i < 3; i++) {
+            long job = cluster.submit("qp", "select=2:ncpus=1,place=scatter");
+            cluster.pass(2);
+            assertThat(cluster.nodesOf(job)).containsExactly("p1", "p3");
+        }
+        assertThat(offline()).containsExactly("p2");
+    }
+
+    @Test
+    void anArrayFinishesOnTheSoundNodes() {
+        cluster.partition("p", 2);
+        breakNodes("p1");
+        long array = cluster.post(ALICE, 2, "", "queue=qp,array_indices_submitted=1-40");
+        cluster.pass(60);
+        assertThat(cluster.server.outcome(array).exitStatus()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, B", "2, H"})
+    void anArrayThatCannotStartDoesNotSpillAllItsSubjobs(int nodes, String state) {
+        cluster.partition("p", nodes);
+        breakNodes("p1", "p2");
+        long array = cluster.post(ALICE, 2, "", "queue=qp,array_indices_submitted=1-100000");
+        cluster.pass(600);
+        assertThat(cluster.states(array)).isEqualTo(state);
+        assertThat(cluster.server.view().jobs()).hasSizeLessThan(100);
+        assertThat(offline()).isEmpty();
+    }
+
+    @Test
+    void aReservationsJobUsesItsOtherNode() {
+        cluster.partition("p", 3);
+        String queue = new Reserving(cluster).confirmed(ROOT, "start=5 duration=600 select=2:ncpus=4");
+        breakNodes("p1");
+        cluster.pass(5);
+        long job = cluster.post(ROOT, 100, "", "queue=" + queue);
+        cluster.settle();
+        assertThat(cluster.nodesOf(job)).containsExactly("p2");
+    }
+
+    @Test
+    void aGuestBorrowsAnotherNode() {
+        cluster.partition("a", 1);
+        cluster.partition("b", 3);
+        cluster.qmgr("set partition a borrow_enable=true", "set partition b lend_enable=true");
+        breakNodes("a1", "b1", "b2");
+        long job = cluster.submit("qa", "");
+        cluster.pass(3);
+        assertThat(cluster.nodesOf(job)).containsExactly("b3");
+    }
+
+    @Test
+    void theJobsOfAMomThatWasStoppedOnPurposeWaitForIt() {
+        cluster.partition("p", 3);
+        long job = cluster.post(ALICE, 1000, "select=2:ncpus=4", "queue=qp");
+        cluster.pass(2);
+        cluster.host("p1").stopMom();
+        cluster.settle();
+        cluster.server.writer.open();
+        cluster.startMom("p3");
+        cluster.startSched("sp");
+        cluster.pass(900);
+        assertThat(cluster.server.job(job).runCount()).isOne();
+        assertThat(cluster.comment(job)).endsWith("node p1 is down");
+        assertThat(cluster.alerts()).extracting(Alert::kind).contains(AlertKind.NODE_DOWN);
+
+        cluster.host("p1").crash();
+        cluster.restart();
+        cluster.pass(110);
+        assertThat(cluster.server.outcome(job).exitStatus()).isZero();
+        assertThat(cluster.server.job(job).runCount()).isOne();
+    }
+
+    @Test
+    void aStartThatCrossesTheStopGoesElsewhereAndALaterCrashStillCounts() {
+        cluster.partition("p", 2);
+        long job = cluster.post(ALICE, 5000, "", "queue=qp,Rerunable=false");
+        assertThat(cluster.server.proposeAs("sp", job, "p1")).isEmpty();
+        cluster.host("p1").stopMom();
+        cluster.settle();
+        assertThat(cluster.nodesOf(job)).containsExactly("p2");
+        assertThat(cluster.runsOn("p1")).isEmpty();
+
+        cluster.host("p1").crash();
+        cluster.startMom("p1");
+        cluster.settle();
+        long other = cluster.submit("qp", "");
+        cluster.mom("p1").cut();
+        cluster.pass(311);
+        assertThat(cluster.nodesOf(other)).containsExactly("p2");
+    }
+
+    /** Every start fails on these, and on no others. */
+    private void breakNodes(String... nodes) {
+        cluster.server
+                .view()
+                .nodes()
+                .map(Node::name)
+                .forEach(name -> cluster.host(name).shepherds.failsToStart =
+                        launch -> List.of(nodes).contains(name));
+    }
+
+    private List<String> offline() {
+        return cluster.server
+                .view()
+                .nodes()
+                .filter(Node::isOffline)
+                .map(Node::name)
+                .toList();
+    }
+}
