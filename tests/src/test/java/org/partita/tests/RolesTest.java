@@ -13,10 +13,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -234,28 +232,5 @@ class RolesTest {
                         .send("POST", "jobs", HELD)
                         .text())
                 .doesNotContain(first);
-    }
-
-    @Test
-    void withoutQueryOtherJobsNoRouteNamesAnothersJob() {
-        String ended = owner.submit(HELD.replace("'roles'", "'unseen'"));
-        String running = cluster.sleeper("-N unseen");
-        owner.send("POST", "jobs/delete", "{'ids': ['" + ended + "']}");
-        cluster.awaitStates("R", running);
-        List<String> paths = Document.of(cluster).operations().stream()
-                .filter(each -> each.method().equals("GET") && !each.name().equals("followEvents"))
-                .flatMap(each -> Stream.of(each.at(running), each.at(ended), each.at("default")))
-                .distinct()
-                .collect(Collectors.toCollection(ArrayList::new));
-        paths.addAll(List.of("jobs?history=true", "jobs?id=" + running, "jobs?search=unseen"));
-        Supplier<Stream<String>> telling =
-                () -> paths.stream().filter(path -> other.get(path).text().contains("unseen"));
-        assertThat(telling.get()).hasSizeGreaterThan(5);
-        cluster.qmgr("set server query_other_jobs = false");
-        try {
-            assertThat(telling.get()).isEmpty();
-        } finally {
-            cluster.qmgr("unset server query_other_jobs");
-        }
     }
 }

@@ -69,7 +69,7 @@ public final class Pbsfs implements Command {
 
     private static final Syntax SYNTAX = new Syntax(
             "pbsfs",
-            "Shows and changes a scheduler's fairshare tree and usage. Anyone may read them.",
+            "Shows and changes a scheduler's fairshare tree and usage. Without query_other_jobs, users see only their own branch.",
             """
             usage: pbsfs [-I sched_name] [-F json] [-p | -t | -g entity | -c entity1 entity2]
                    pbsfs [-I sched_name] -s entity usage | -d | -e | --load file

@@ -42,7 +42,7 @@ record ReservationTable(ZonedDateTime now) {
                         Column.left(
                                 USER_WIDTH,
                                 row -> Lines.cut(
-                                        row.text(ReservationAttributes.USERS).orElseThrow(), USER_WIDTH, "")),
+                                        row.text(ReservationAttributes.USERS).orElse("--"), USER_WIDTH, "")),
                         Column.left(
                                 5,
                                 row -> row.text(ReservationAttributes.STATE)

@@ -122,7 +122,8 @@ class PbsfsTest {
     private void withUsage(Map<String, Double> usage) {
         server.answer(
                 "GET " + FAIRSHARE,
-                Json.text(ShareReport.of(new Sched("default", Settings.NONE), new Standings(TREE, 0, usage))));
+                Json.text(ShareReport.of(
+                        new Sched("default", Settings.NONE), new Standings(TREE, 0, usage), share -> true)));
     }
 
     private Result pbsfs(String line) {

@@ -32,4 +32,20 @@ public record Explanation(
         @Nullable Reason standstill,
         @Nullable Long reservationStart,
         @Nullable Forecast forecast,
-        @Nullable String noForecast) {}
+        @Nullable String noForecast) {
+    public Explanation with(Forecast other) {
+        return new Explanation(
+                id,
+                at,
+                state,
+                queue,
+                partition,
+                scheduler,
+                borrowedFrom,
+                comment,
+                standstill,
+                reservationStart,
+                other,
+                noForecast);
+    }
+}

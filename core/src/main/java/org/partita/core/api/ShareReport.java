@@ -2,6 +2,7 @@ package org.partita.core.api;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Sched;
 import org.partita.core.fairshare.Share;
@@ -39,9 +40,9 @@ public record ShareReport(String scheduler, String fairshareEntity, String fairs
      */
     public record Comparison(@Nullable String first) {}
 
-    public static ShareReport of(Sched sched, Standings standings) {
+    public static ShareReport of(Sched sched, Standings standings, Predicate<Share> shown) {
         List<Standing> tree = new ArrayList<>();
-        list(standings.root(), tree);
+        list(standings.root(), shown, tree);
         return new ShareReport(
                 sched.name(),
                 sched.settings().get(PolicyAttributes.FAIRSHARE_ENTITY).text(),
@@ -50,7 +51,10 @@ public record ShareReport(String scheduler, String fairshareEntity, String fairs
     }
 
     /** As in PBS, the child that was defined last comes first. */
-    private static void list(Share share, List<Standing> tree) {
+    private static void list(Share share, Predicate<Share> shown, List<Standing> tree) {
+        if (!shown.test(share)) {
+            return;
+        }
         tree.add(new Standing(
                 share.name(),
                 share.id(),
@@ -61,7 +65,7 @@ public record ShareReport(String scheduler, String fairshareEntity, String fairs
                 share.treeUsage(),
                 share.factor()));
         for (int i = share.children().size() - 1; i >= 0; i--) {
-            list(share.children().get(i), tree);
+            list(share.children().get(i), shown, tree);
         }
     }
 }

@@ -1,6 +1,7 @@
 package org.partita.core.home;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
@@ -9,13 +10,21 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.rolling.RollingFileAppender;
 import ch.qos.logback.core.rolling.SizeAndTimeBasedRollingPolicy;
 import ch.qos.logback.core.util.FileSize;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Sets up a process's log. */
 public final class Logs {
     private static final int DAYS_KEPT = 30;
+    private static final Set<PosixFilePermission> MODE = PosixFilePermissions.fromString("rw-r-----");
     private static final FileSize LARGEST_FILE = FileSize.valueOf("100MB");
     private static final FileSize MOST_KEPT = FileSize.valueOf("1GB");
 
@@ -34,7 +43,13 @@ public final class Logs {
         encoder.setCharset(UTF_8);
         encoder.start();
 
-        RollingFileAppender<ILoggingEvent> appender = new RollingFileAppender<>();
+        RollingFileAppender<ILoggingEvent> appender = new RollingFileAppender<>() {
+            @Override
+            public void openFile(String name) throws IOException {
+                keepFromOthers(Path.of(name).toAbsolutePath());
+                super.openFile(name);
+            }
+        };
         SizeAndTimeBasedRollingPolicy<ILoggingEvent> daily = new SizeAndTimeBasedRollingPolicy<>();
         daily.setContext(context);
         daily.setParent(appender);
@@ -56,6 +71,24 @@ public final class Logs {
     /** For commands, whose output belongs to their user. */
     public static void off() {
         reset(Level.OFF);
+    }
+
+    /**
+     * Logs name users and their jobs. Each file is closed by itself, earlier ones too, since sched_log may name a directory
+     * that others need.
+     */
+    private static void keepFromOthers(Path next) throws IOException {
+        Path directory = Files.createDirectories(requireNonNull(next.getParent()));
+        if (Files.notExists(next)) {
+            Files.createFile(next, PosixFilePermissions.asFileAttribute(MODE));
+        }
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, "[0-9]".repeat(8) + ".[0-9]*")) {
+            for (Path file : files) {
+                if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) && Files.isWritable(file)) {
+                    Files.setPosixFilePermissions(file, MODE);
+                }
+            }
+        }
     }
 
     private static LoggerContext reset(Level level) {

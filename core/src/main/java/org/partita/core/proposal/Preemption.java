@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.partita.core.cluster.Sched;
 import org.partita.core.job.Job;
-import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Run;
 import org.partita.core.policy.Eviction;
+import org.partita.core.privacy.Visibility;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
@@ -35,12 +35,12 @@ public record Preemption(ClusterState state, Sched sched, Job preemptor, List<Fr
 
     /** The victims that change now. While some have yet to end, the others may as well run on. */
     List<Job> makingRoom(String by) {
-        String why = "preempted by job "
-                + JobIds.format(preemptor.id(), state.server().name());
+
         boolean immediate = isImmediate();
         List<Job> changed = new ArrayList<>();
         for (FromSched.Victim victim : victims) {
             Job job = jobOf(victim);
+            String why = "preempted by " + Visibility.ofOwner(state, job).nameOf(preemptor);
             if (immediate) {
                 changed.add(suspended(job).withComment(why));
             } else if (ends(victim)

@@ -8,6 +8,8 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -34,6 +36,20 @@ class LogsTest {
 
         await().until(() -> Files.notExists(old));
         assertThat(List.of(recent, notes)).allMatch(Files::exists);
+    }
+
+    @Test
+    void otherUsersCanReadNoLogOldOrNew(@TempDir Path logs) throws IOException {
+        LocalDate yesterday = LocalDate.now(ZoneId.systemDefault()).minusDays(1);
+        Path old = Files.createFile(logs.resolve(DateTimeFormatter.BASIC_ISO_DATE.format(yesterday) + ".0"));
+        Files.setPosixFilePermissions(old, PosixFilePermissions.fromString("rw-r--r--"));
+
+        Logs.toDirectory(logs);
+
+        assertThat(logs.toFile().listFiles())
+                .hasSize(2)
+                .allSatisfy(file -> assertThat(Files.getPosixFilePermissions(file.toPath()))
+                        .doesNotContain(PosixFilePermission.OTHERS_READ));
     }
 
     @Test

@@ -20,7 +20,10 @@ public final class Spool {
     private static final int MOST_HOST_NAMES = 100;
     private static final int PASSABLE = 0755;
     private static final int PRIVATE = 0700;
-    private static final int SHARED_STICKY = 01777;
+    /** The names and owners of their entries would tell who ran what. */
+    private static final int UNLISTED = 0711;
+
+    private static final int SHARED_STICKY = 01733;
 
     private final Path root;
     private final Path jobs;
@@ -38,13 +41,14 @@ public final class Spool {
             if (Files.notExists(spool.jobs) || Files.notExists(spool.idFile())) {
                 spool.renewId();
             }
-            for (Path directory : List.of(home.moms(), spool.root, spool.jobs)) {
+            for (Path directory : List.of(home.moms(), spool.root)) {
                 makeDirectory(directory, PASSABLE);
             }
+            makeDirectory(spool.jobs, UNLISTED);
             makeDirectory(spool.streams(), PRIVATE);
             boolean servesAllUsers =
                     Files.getAttribute(spool.idFile(), "unix:uid").equals(0);
-            makeDirectory(spool.undelivered(), servesAllUsers ? SHARED_STICKY : PASSABLE);
+            makeDirectory(spool.undelivered(), servesAllUsers ? SHARED_STICKY : UNLISTED);
             return spool;
         } catch (IOException e) {
             throw new Fatal("cannot set up " + spool.root + ": " + e.getMessage(), e);

@@ -17,7 +17,7 @@ public record Timeline(long at, long until, List<Lane> nodes, List<Stay> stays, 
     /**
      * A job, or one occurrence of a reservation.
      *
-     * @param id absent, with its name and user, if the caller may not see the job
+     * @param id absent, with its name and user, if the caller may not see the job or reservation
      * @param end absent for a job without a walltime
      * @param cpus by node
      */

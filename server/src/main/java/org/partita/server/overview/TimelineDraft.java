@@ -14,8 +14,11 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
+import org.partita.core.privacy.Visibility;
+import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
+import org.partita.core.reservation.ReservationSpec;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
@@ -30,7 +33,7 @@ public final class TimelineDraft {
 
     private final ClusterState view;
     private final Sched sched;
-    private final Audience audience;
+    private final Visibility reader;
     private final long now;
     private final long until;
     private final Map<String, Timeline.Lane> lanes = new LinkedHashMap<>();
@@ -39,7 +42,7 @@ public final class TimelineDraft {
     public TimelineDraft(ClusterState view, Sched sched, Audience audience, long now, long until) {
         this.view = view;
         this.sched = sched;
-        this.audience = audience;
+        reader = audience.in(view);
         this.now = now;
         this.until = until;
     }
@@ -118,24 +121,27 @@ public final class TimelineDraft {
         return view.reservations().all().stream()
                 .filter(Reservation::holdsNodes)
                 .flatMap(reservation -> reservation.timetable().between(now, until).stream()
-                        .map(occurrence -> new Timeline.Stay(
-                                Timeline.StayKind.RESERVATION,
-                                reservation.id(view.server().name()),
-                                reservation
-                                        .spec()
-                                        .settings()
-                                        .find(ReservationAttributes.NAME)
-                                        .orElse(null),
-                                reservation.spec().owner().user(),
-                                occurrence.start(),
-                                occurrence.end(),
-                                cpus(reservation.timetable().placementOf(occurrence)))));
+                        .map(occurrence -> stay(reservation, occurrence)));
+    }
+
+    private Timeline.Stay stay(Reservation reservation, Occurrence occurrence) {
+        Optional<ReservationSpec> spec =
+                Optional.of(reservation).filter(reader::sees).map(Reservation::spec);
+        return new Timeline.Stay(
+                Timeline.StayKind.RESERVATION,
+                spec.isPresent() ? reservation.id(view.server().name()) : null,
+                spec.flatMap(seen -> seen.settings().find(ReservationAttributes.NAME))
+                        .orElse(null),
+                spec.map(seen -> seen.owner().user()).orElse(null),
+                occurrence.start(),
+                occurrence.end(),
+                cpus(reservation.timetable().placementOf(occurrence)));
     }
 
     private Timeline.Stay stay(Timeline.StayKind kind, Job job, long start, long walltimeFrom, Map<String, Long> cpus) {
         OptionalLong walltime = job.request().walltimeSeconds();
         Long end = walltime.isPresent() ? walltimeFrom + walltime.getAsLong() : null;
-        return audience.maySee(view.server(), job)
+        return reader.sees(job)
                 ? new Timeline.Stay(
                         kind,
                         JobIds.format(job, view.server().name()),

@@ -2,14 +2,13 @@ package org.partita.server.report;
 
 import java.time.ZoneId;
 import java.util.Optional;
-import java.util.Set;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.privacy.Visibility;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Caller;
 import org.partita.server.rest.http.Parameter;
-import org.partita.server.status.Audience;
 
 /**
  * What a report is asked for, and by whom.
@@ -54,8 +53,6 @@ public record Inquiry(Given given, Caller caller, Role role, ClusterState state,
 
     /** The one user whose jobs the caller may see; nothing if they may see everyone's. */
     public Optional<String> onlyUser() {
-        return new Audience(caller, role, Set.of()).seesOnlyOwnJobs(state.server())
-                ? Optional.of(caller.user())
-                : Optional.empty();
+        return new Visibility(state, caller.asOwner(), role).onlyUser();
     }
 }

@@ -64,7 +64,7 @@ record JobsReport(Queries queries) implements Reporter {
                         TOTALS.formatted(by.map(Key::column).orElse("''::text")),
                         parameters.addValue(periods.array()),
                         row -> row)
-                .map(totals(periods, by)::of);
+                .map(totals(periods, by, inquiry.onlyUser())::of);
     }
 
     /** The parameters of {@link #FINISHED}. A job that ended in this very second is not left out. */
@@ -95,10 +95,10 @@ record JobsReport(Queries queries) implements Reporter {
         return numbers(sheet, Heading.Unit.COUNT, "exit_status");
     }
 
-    private Sheet<Row> totals(Periods periods, Optional<Key> by) {
+    private Sheet<Row> totals(Periods periods, Optional<Key> by, Optional<String> onlyUser) {
         Sheet<Row> sheet = new Sheet<Row>(kind(), periods).period(row -> row.getInteger("period"));
         by.ifPresent(key -> sheet.text(key.text(), row -> row.getString("key")));
-        numbers(sheet, Heading.Unit.COUNT, "jobs", "failed");
+        numbers(sheet.onlyOf(onlyUser), Heading.Unit.COUNT, "jobs", "failed");
         numbers(sheet, Heading.Unit.SECONDS, "mean_wait", "max_wait");
         numbers(sheet, Heading.Unit.HOURS, "hours");
         return numbers(sheet, Heading.Unit.PERCENT, "walltime_used", "cpu_efficiency", "mem_used");

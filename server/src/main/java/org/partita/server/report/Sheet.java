@@ -41,6 +41,11 @@ public final class Sheet<T> {
                         row -> periods.firstDay(number.applyAsInt(row)).toString());
     }
 
+    /** Adds the column "user" to totals that count one user's jobs only, so that none passes for a group's or a queue's. */
+    Sheet<T> onlyOf(Optional<String> user) {
+        return user.map(name -> text(Key.USER.text(), row -> name)).orElse(this);
+    }
+
     public Sheet<T> text(String name, Function<T, @Nullable String> value) {
         return words(name, Heading.Unit.TEXT, value);
     }

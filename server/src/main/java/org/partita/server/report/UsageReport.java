@@ -38,6 +38,7 @@ record UsageReport(Occupancy occupancy, Installed installed) implements Reporter
                         .map(new Sheet<Occupancy.Sum>(kind(), periods)
                                 .period(Occupancy.Sum::period)
                                 .text(by.text(), sum -> sum.keys().get(0))
+                                .onlyOf(inquiry.onlyUser())
                                 .number("hours", Heading.Unit.HOURS, Occupancy.Sum::hours)
                                 .number(
                                         "share",

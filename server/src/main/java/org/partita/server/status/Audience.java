@@ -10,7 +10,10 @@ import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
+import org.partita.core.privacy.Visibility;
+import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Caller;
+import org.partita.server.writer.Writer;
 
 /**
  * Who reads jobs, and which attributes they want.
@@ -24,6 +27,11 @@ public record Audience(Caller caller, Role role, Set<String> fields) {
             JobAttributes.SUBMIT_ARGUMENTS,
             JobAttributes.EXECUTABLE,
             JobAttributes.ARGUMENT_LIST);
+
+    /** What a caller may see now. */
+    public static Visibility visibility(Writer writer, Caller caller) {
+        return new Visibility(writer.view(), caller.asOwner(), writer.role(caller));
+    }
 
     /** Reads a list of attribute names, and refuses unknown ones. A group such as "estimated" stands for its members. */
     public static Audience of(Caller caller, Role role, List<String> names) {
@@ -57,12 +65,16 @@ public record Audience(Caller caller, Role role, Set<String> fields) {
         return FROM_INPUT.stream().anyMatch(this::asks);
     }
 
+    public Visibility in(ClusterState view) {
+        return new Visibility(view, caller.asOwner(), role);
+    }
+
     public Role roleFor(Job job) {
         return caller.roleFor(job, role);
     }
 
     public boolean seesOnlyOwnJobs(Server server) {
-        return role == Role.USER && !server.settings().get(Server.QUERY_OTHER_JOBS);
+        return Visibility.isLimited(server, role);
     }
 
     /** Refuses a job that was not found, or is not for this reader. */

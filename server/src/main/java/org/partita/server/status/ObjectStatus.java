@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.Predicate;
 import org.partita.core.attribute.Attribute;
-import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Hook;
@@ -18,6 +17,7 @@ import org.partita.core.cluster.Server;
 import org.partita.core.home.Version;
 import org.partita.core.job.Placement;
 import org.partita.core.policy.LastImport;
+import org.partita.core.privacy.Visibility;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.Tally;
@@ -43,12 +43,14 @@ public final class ObjectStatus {
      *
      * @param onlySettings leave out everything that nobody set
      */
-    public void write(JsonGenerator json, ClusterState view, Role role, Configured object, boolean onlySettings)
+    public void write(JsonGenerator json, Visibility reader, Configured object, boolean onlySettings)
             throws IOException {
-        Settings shown = onlySettings ? settings(view, object) : withComputed(view, object);
+        ClusterState view = reader.state();
+        Settings shown = reader.shown(object, onlySettings ? settings(view, object) : withComputed(view, object));
         json.writeStartObject();
         json.writeStringField("name", object.name());
-        AttributeWriter out = new AttributeWriter(json, view.catalog(), role, each -> !onlySettings || shown.has(each));
+        AttributeWriter out =
+                new AttributeWriter(json, view.catalog(), reader.role(), each -> !onlySettings || shown.has(each));
         for (Attribute<?> attribute : object.kind().table().all()) {
             if (attribute.shape().isByResource()) {
                 out.resources(attribute, shown.resources(attribute));

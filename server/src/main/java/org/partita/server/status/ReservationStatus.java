@@ -11,10 +11,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.ReservationVerdict;
 import org.partita.core.attribute.Attribute;
-import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.fit.ReservationFit;
 import org.partita.core.job.JobIds;
+import org.partita.core.privacy.Visibility;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
@@ -37,12 +37,14 @@ public final class ReservationStatus {
         this.objections = objections;
     }
 
-    public void write(JsonGenerator json, ClusterState view, Role role, Reservation reservation) throws IOException {
+    public void write(JsonGenerator json, Visibility reader, Reservation reservation) throws IOException {
+        ClusterState view = reader.state();
         Optional<Occurrence> degraded = ReservationFit.firstDegraded(view, reservation);
         Settings shown = withState(described(view, reservation), reservation.phase(), degraded.isPresent());
         json.writeStartObject();
         json.writeStringField("id", reservation.id(view.server().name()));
-        AttributeWriter out = new AttributeWriter(json, view.catalog(), role, attribute -> true);
+        AttributeWriter out =
+                new AttributeWriter(json, view.catalog(), reader.role(), reader.attributesOf(reservation));
         for (Attribute<?> attribute : ReservationAttributes.TABLE.all()) {
             if (attribute.equals(ReservationAttributes.RESOURCE_LIST)) {
                 out.resources(

@@ -30,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.core.job.JobIds;
+import org.partita.core.report.Cell;
 import org.partita.core.report.Report;
 import org.partita.sched.swf.Trace;
 import org.partita.sched.swf.TraceParser;
@@ -227,6 +228,14 @@ class AccountingTest {
                 .containsOnlyKeys("bob");
         assertThat(Inquiries.column(Inquiries.report(queries, "jobs", bobs), "hours", "user"))
                 .containsOnlyKeys("bob");
+        for (String kind : List.of("usage", "jobs")) {
+            assertThat(Inquiries.report(queries, kind, month.inquiry(TestServer.BOB, MARCH + "by=group"))
+                            .rows())
+                    .as("a part of a group's total says whose part it is")
+                    .isNotEmpty()
+                    .allSatisfy(
+                            row -> assertThat(row).containsKey("group").containsEntry("user", new Cell.Words("bob")));
+        }
         assertThatThrownBy(() -> Inquiries.report(queries, "fairshare", bobs)).hasMessageContaining("query_other_jobs");
     }
 

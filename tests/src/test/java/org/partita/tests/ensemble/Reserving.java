@@ -17,6 +17,7 @@ import org.partita.core.api.ReservationVerdict;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Role;
 import org.partita.core.json.Json;
+import org.partita.core.privacy.Visibility;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.reservation.Timetable;
@@ -89,7 +90,11 @@ record Reserving(Ensemble ensemble) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = Json.MAPPER.createGenerator(text)) {
             new ReservationStatus(ensemble.head().desk.verdicts()::objectionsTo)
-                    .write(json, ensemble.server.view(), Role.MANAGER, get(id));
+                    .write(
+                            json,
+                            new Visibility(
+                                    ensemble.server.view(), get(id).spec().owner(), Role.MANAGER),
+                            get(id));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

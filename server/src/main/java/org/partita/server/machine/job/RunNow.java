@@ -14,9 +14,9 @@ import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.fit.StartCheck;
 import org.partita.core.job.Job;
-import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.policy.Eviction;
+import org.partita.core.privacy.Visibility;
 import org.partita.core.proposal.Judge;
 import org.partita.core.proposal.Preemption;
 import org.partita.core.state.Change;
@@ -59,9 +59,10 @@ public record RunNow(Caller caller, FromSched.Start start) implements Command<Bo
         List<Change.OfJob> room = preemption.outcome();
         List<Job> started = state.supposing(
                 room, () -> started(step, job, start.nodes(), start.walltime(), StartCheck.Rigour.OUT_OF_TURN));
-        String why = "preempted by job " + JobIds.format(job, state.server().name());
+
         for (int i = 0; i < room.size(); i++) {
             Job victim = state.job(room.get(i).id()).orElseThrow();
+            String why = "preempted by " + Visibility.ofOwner(state, victim).nameOf(job);
             if (room.get(i) instanceof Change.PutJob suspended) {
                 step.put(suspended.job().withComment(why), Action.SUSPENDED, caller.text());
             } else if (victim.state() instanceof JobState.Exiting exiting

@@ -13,11 +13,11 @@ import org.partita.core.api.Receipt;
 import org.partita.core.api.Reconfiguration;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Edit;
-import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
+import org.partita.core.privacy.Visibility;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.config.Authority;
 import org.partita.server.machine.config.Configure;
@@ -27,6 +27,7 @@ import org.partita.server.rest.http.Exchange;
 import org.partita.server.rest.http.Parameter;
 import org.partita.server.rest.http.Route;
 import org.partita.server.rest.http.Routes;
+import org.partita.server.status.Audience;
 import org.partita.server.status.ObjectStatus;
 import org.partita.server.writer.Writer;
 
@@ -89,8 +90,8 @@ public final class ObjectRoutes {
     private Future<Void> list(Exchange exchange, Kind kind) {
         ClusterState view = writer.view();
         boolean onlySettings = onlySettings(exchange);
-        Role role = writer.role(exchange.caller());
-        Authority.requireReads(role, kind);
+        Visibility reader = Audience.visibility(writer, exchange.caller());
+        Authority.requireReads(reader.role(), kind);
         return exchange.answerWith(json -> {
             json.writeStartObject();
             json.writeStringField("server", view.server().name());
@@ -98,7 +99,7 @@ public final class ObjectRoutes {
             json.writeArrayFieldStart(kind.plural());
             for (Configured object : view.all(kind)) {
                 if (!onlySettings || !view.isServersOwn(object)) {
-                    status.write(json, view, role, object, onlySettings);
+                    status.write(json, reader, object, onlySettings);
                 }
             }
             json.writeEndArray();
@@ -115,7 +116,7 @@ public final class ObjectRoutes {
                     "the server makes " + object.name() + " by itself, so there is nothing to replay; list shows it");
         }
         return exchange.answerWith(
-                json -> status.write(json, writer.view(), writer.role(exchange.caller()), object, onlySettings));
+                json -> status.write(json, Audience.visibility(writer, exchange.caller()), object, onlySettings));
     }
 
     private Future<Void> create(Exchange exchange, Kind kind) {

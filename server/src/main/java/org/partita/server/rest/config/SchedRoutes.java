@@ -3,6 +3,8 @@ package org.partita.server.rest.config;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.partita.core.api.Api;
 import org.partita.core.api.NewUsage;
 import org.partita.core.api.PolicyReport;
@@ -13,15 +15,18 @@ import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Sched;
 import org.partita.core.fairshare.Share;
 import org.partita.core.fairshare.Standings;
+import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.wire.Question;
 import org.partita.core.wire.Reply;
 import org.partita.server.link.SchedQuestions;
 import org.partita.server.machine.config.AdjustUsage;
+import org.partita.server.machine.config.Authority;
 import org.partita.server.machine.config.Lookup;
 import org.partita.server.rest.http.Exchange;
 import org.partita.server.rest.http.Parameter;
 import org.partita.server.rest.http.Route;
 import org.partita.server.rest.http.Routes;
+import org.partita.server.status.Audience;
 import org.partita.server.status.PolicyInForce;
 import org.partita.server.writer.Writer;
 
@@ -89,15 +94,29 @@ public final class SchedRoutes {
 
     private Future<Void> tree(Exchange exchange) {
         Sched sched = sched(exchange);
-        return exchange.answer(ShareReport.of(sched, standings(sched)));
+        Standings standings = standings(sched);
+        return exchange.answer(ShareReport.of(sched, standings, shown(exchange, sched, standings)));
     }
 
     private Future<Void> compare(Exchange exchange) {
-        Standings standings = standings(sched(exchange));
-        Share a = standings.require(exchange.find(A).orElseThrow());
-        Share b = standings.require(exchange.find(B).orElseThrow());
+        Sched sched = sched(exchange);
+        Standings standings = standings(sched);
+        Predicate<Share> shown = shown(exchange, sched, standings);
+        // An entity that is hidden gets the same answer as one that has never run a job.
+        Function<String, Share> named =
+                name -> standings.find(name).filter(shown).orElseThrow(() -> Standings.unknown(name));
+        Share a = named.apply(exchange.find(A).orElseThrow());
+        Share b = named.apply(exchange.find(B).orElseThrow());
         int order = Share.compare(a, b);
         return exchange.answer(new ShareReport.Comparison(order == 0 ? null : (order < 0 ? a : b).name()));
+    }
+
+    /** Whoever may set a tree's usage sees all of it. */
+    private Predicate<Share> shown(Exchange exchange, Sched sched, Standings standings) {
+        return Authority.mayChangePolicy(writer.view(), writer.site(), exchange.caller(), sched)
+                ? share -> true
+                : Audience.visibility(writer, exchange.caller())
+                        .sharesOf(standings, sched.settings().get(PolicyAttributes.FAIRSHARE_ENTITY));
     }
 
     private Future<Void> assign(Exchange exchange) {

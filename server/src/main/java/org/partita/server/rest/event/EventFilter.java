@@ -9,14 +9,14 @@ import java.util.stream.Stream;
 import org.partita.core.api.ClusterEvent;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.cluster.Kind;
-import org.partita.core.cluster.Server;
 import org.partita.core.job.JobIds;
+import org.partita.core.privacy.Visibility;
+import org.partita.core.reservation.ReservationIds;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.config.Authority;
 import org.partita.server.rest.http.Exchange;
 import org.partita.server.rest.http.Parameter;
 import org.partita.server.rest.job.JobFinder;
-import org.partita.server.status.Audience;
 import org.partita.server.store.EventLog;
 
 /**
@@ -50,21 +50,28 @@ record EventFilter(Set<String> kinds, Set<String> actions, Set<String> users, Se
         return new EventFilter(Set.copyOf(kinds), Set.copyOf(exchange.all(ACTION)), users, jobs);
     }
 
-    /** Those of them that the audience may see. */
-    Predicate<EventLog.Logged> seenBy(Audience audience, Server server) {
-        boolean onlyOwn = audience.seesOnlyOwnJobs(server);
+    /** Those of them that the reader may see. */
+    Predicate<EventLog.Logged> seenBy(Visibility reader) {
         return logged -> {
             ClusterEvent event = logged.event();
             if (!has(kinds, event.kind()) || !has(actions, event.action())) {
                 return false;
             }
+            String owner = Objects.requireNonNullElse(logged.owner(), "");
+            if (event.kind().equals(ClusterEvent.RESERVATION)) {
+                return reader.seesWorkOf(owner)
+                        || reader.state()
+                                .reservations()
+                                .find(ReservationIds.number(event.id()).orElse(-1))
+                                .filter(reader::sees)
+                                .isPresent();
+            }
             if (!event.kind().equals(ClusterEvent.JOB)) {
                 return Stream.of(Kind.values())
-                        .noneMatch(kind -> !Authority.reads(audience.role(), kind)
+                        .noneMatch(kind -> !Authority.reads(reader.role(), kind)
                                 && kind.word().equals(event.kind()));
             }
-            String owner = Objects.requireNonNullElse(logged.owner(), "");
-            return (!onlyOwn || owner.equals(audience.caller().user()))
+            return reader.seesWorkOf(owner)
                     && has(users, owner)
                     && (jobs.isEmpty() || names(JobFinder.number(event.id())));
         };

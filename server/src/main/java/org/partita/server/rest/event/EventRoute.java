@@ -4,7 +4,6 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.partita.core.api.Api;
 import org.partita.core.api.ClusterEvent;
@@ -60,9 +59,7 @@ public final class EventRoute {
                 feed,
                 request,
                 exchange.find(LAST_ID).or(() -> exchange.find(AFTER)).orElseGet(feed::latest),
-                () -> filter.seenBy(
-                        Audience.of(caller, writer.role(caller), List.of()),
-                        writer.view().server()));
+                () -> filter.seenBy(Audience.visibility(writer, caller)));
         exchange.beginWait();
         enter(caller.user());
         Vertx vertx = exchange.context().vertx();

@@ -10,6 +10,7 @@ import org.partita.core.api.Api;
 import org.partita.core.api.Explanation;
 import org.partita.core.api.FailedIndices;
 import org.partita.core.api.Submission;
+import org.partita.core.explain.Forecast;
 import org.partita.core.job.Job;
 import org.partita.server.rest.http.Exchange;
 import org.partita.server.rest.http.Parameter;
@@ -87,13 +88,22 @@ public record JobReadRoutes(
         long id = JobFinder.number(exchange.pathParameter("id"));
         return finder.readable(exchange.caller(), id)
                 .compose(explainer::explain)
-                .compose(exchange::answer);
+                .compose(all -> answer(exchange, all));
     }
 
     private Future<Void> dryRun(Exchange exchange) {
         return submitter
                 .rehearse(exchange.caller(), exchange.submission(writer.view().server()))
                 .compose(explainer::dryRun)
-                .compose(exchange::answer);
+                .compose(all -> answer(exchange, all));
+    }
+
+    private Future<Void> answer(Exchange exchange, Explanation all) {
+        Forecast forecast = all.forecast();
+        return exchange.answer(
+                forecast == null
+                        ? all
+                        : all.with(
+                                Audience.visibility(writer, exchange.caller()).shown(forecast)));
     }
 }

@@ -9,8 +9,8 @@ import org.partita.core.api.ListFrame;
 import org.partita.core.api.Receipt;
 import org.partita.core.api.ReservationRequest;
 import org.partita.core.api.ReservationVerdict;
-import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.privacy.Visibility;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.state.ClusterState;
@@ -24,6 +24,7 @@ import org.partita.server.rest.http.Parameter;
 import org.partita.server.rest.http.Route;
 import org.partita.server.rest.http.Routes;
 import org.partita.server.routing.ReservationDesk;
+import org.partita.server.status.Audience;
 import org.partita.server.status.ReservationStatus;
 import org.partita.server.writer.Writer;
 
@@ -75,14 +76,14 @@ public final class ReservationRoutes {
 
     private Future<Void> list(Exchange exchange) {
         ClusterState view = writer.view();
-        Role role = writer.role(exchange.caller());
+        Visibility reader = Audience.visibility(writer, exchange.caller());
         return exchange.answerWith(json -> {
             json.writeStartObject();
             json.writeStringField("server", view.server().name());
             json.writeNumberField("revision", writer.revision());
             json.writeArrayFieldStart("reservations");
             for (Reservation reservation : view.reservations().all()) {
-                status.write(json, view, role, reservation);
+                status.write(json, reader, reservation);
             }
             json.writeEndArray();
             json.writeEndObject();
@@ -97,7 +98,7 @@ public final class ReservationRoutes {
         });
         Reservation reservation = ReservationLookup.require(writer.view(), id);
         return exchange.answerWith(
-                json -> status.write(json, writer.view(), writer.role(exchange.caller()), reservation));
+                json -> status.write(json, Audience.visibility(writer, exchange.caller()), reservation));
     }
 
     private Future<Void> request(Exchange exchange) {

@@ -47,7 +47,7 @@ function unbroken(dates, per) {
 export function plotOf({columns, rows}, {names, paired = [], whole = false}, {name: measure, unit}, per) {
     const period = columns.find((column) => column.unit === 'date')?.name;
     const texts = columns.filter((column) => column.unit === 'text').map(({name}) => name);
-    const keys = names?.filter((name) => texts.includes(name)) ?? texts.slice(0, 1);
+    const keys = names?.filter((name) => texts.includes(name)) ?? texts.filter((name, index) => index === 0 || (index === 1 && name === 'user'));
     const largest = [...groups(rows, keys)].sort(([, a], [, b]) => (sum(b, measure) ?? 0) - (sum(a, measure) ?? 0));
     if (!period) {
         const bars = largest.slice(0, MOST_BARS);

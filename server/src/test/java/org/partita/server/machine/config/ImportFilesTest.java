@@ -15,9 +15,11 @@ import org.junit.jupiter.api.Test;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Sched;
+import org.partita.core.job.Owner;
 import org.partita.core.json.Json;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.policy.SortKey;
+import org.partita.core.privacy.Visibility;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
 import org.partita.server.TestServer;
@@ -111,7 +113,12 @@ class ImportFilesTest {
     private String shown(String... attributes) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = Json.MAPPER.createGenerator(text)) {
-            new ObjectStatus(server.writer.site(), name -> true).write(json, server.view(), Role.USER, sched(), false);
+            new ObjectStatus(server.writer.site(), name -> true)
+                    .write(
+                            json,
+                            new Visibility(server.view(), new Owner("alice", List.of("users"), "login"), Role.USER),
+                            sched(),
+                            false);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
