@@ -10,10 +10,9 @@ import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Settings;
 import org.partita.core.formula.Formula;
+import org.partita.core.job.Charge;
 import org.partita.core.limit.Holder;
 import org.partita.core.policy.PolicyAttributes;
-import org.partita.core.request.Request;
-import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
 import org.partita.core.value.Resources;
 
@@ -57,8 +56,6 @@ public record Budget(String name, Settings settings, Term term) implements Confi
         WAIT,
         DEMOTE
     }
-
-    private static final double LARGEST_COST = 1e100;
 
     public static final AttributeTable TABLE = new AttributeTable();
     public static final Attribute<String> USER = holder("user");
@@ -133,26 +130,9 @@ public record Budget(String name, Settings settings, Term term) implements Confi
         return settings.get(WHEN_SPENT) == WhenSpent.WAIT;
     }
 
-    /** What some resources cost for some time, at a rate of 1. */
-    public double price(Catalog catalog, Resources resources, double seconds, double cpuSeconds) {
-        double price = settings.get(FORMULA).evaluate(term -> switch (term) {
-            case BuiltIn.WALLTIME -> seconds;
-            case BuiltIn.CPUT -> cpuSeconds;
-            default -> Formula.number(catalog.valueIn(resources, term));
-        });
-        return Math.max(0, Math.min(LARGEST_COST, price));
-    }
-
-    /** The same if every CPU is busy throughout. */
-    public double price(Catalog catalog, Resources resources, double seconds) {
-        return price(catalog, resources, seconds, seconds * (double) resources.amount(BuiltIn.NCPUS));
-    }
-
-    /** What is held for a job at a rate of 1: the most that it can cost. One that only demotes does not hold five years for a job with no walltime. */
-    public double ceiling(Catalog catalog, Request request) {
-        long seconds = request.seconds(BuiltIn.WALLTIME)
-                .orElse(request.seconds(BuiltIn.MAX_WALLTIME).orElse(stopsJobs() ? Request.FIVE_YEARS : 0));
-        return price(catalog, request.resources(), (double) seconds);
+    /** What some resources cost for some time if every CPU is busy throughout. */
+    public double price(Catalog catalog, Resources asked, Charge charge, double seconds) {
+        return charge.price(settings.get(FORMULA), catalog, asked, seconds, charge.cpuSeconds(asked, seconds));
     }
 
     private static Attribute<String> holder(String kind) {

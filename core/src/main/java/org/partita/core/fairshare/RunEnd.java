@@ -39,13 +39,12 @@ public final class RunEnd {
     /** A job that takes its kill_delay, or more CPU time than it has CPUs, costs no more than was held for it. */
     private static double cost(ClusterState state, Purse purse, Job job, Outcome outcome) {
         Run run = job.activeRun().orElseThrow();
-        double cost = run.placement().rate()
-                * purse.budget()
-                        .price(
-                                state.catalog(),
-                                job.request().resources(),
-                                (double) Math.max(1, run.secondsRun(outcome.finishedAt())),
-                                (double) outcome.usage().cpuMillis() / 1000);
+        double cost = purse.cost(
+                state.catalog(),
+                job.request().resources(),
+                run.placement().chargedFor(),
+                (double) Math.max(1, run.secondsRun(outcome.finishedAt())),
+                (double) outcome.usage().cpuMillis() / 1000);
         return purse.budget().stopsJobs() ? Math.min(cost, state.budgets().heldBy(purse, job)) : cost;
     }
 }

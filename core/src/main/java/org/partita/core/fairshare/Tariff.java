@@ -2,10 +2,10 @@ package org.partita.core.fairshare;
 
 import org.partita.core.attribute.Settings;
 import org.partita.core.formula.Formula;
+import org.partita.core.job.Charge;
 import org.partita.core.job.Job;
 import org.partita.core.policy.Entity;
 import org.partita.core.policy.PolicyAttributes;
-import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
 
 /**
@@ -18,7 +18,6 @@ public record Tariff(Entity entity, Formula formula, long period, double factor,
 
     private static final double NEGLIGIBLE = 1e-12;
     private static final int MOST_PERIODS = 1000;
-    private static final double LARGEST_CHARGE = 1e100;
 
     public static Tariff of(Settings policy, Catalog catalog) {
         return new Tariff(
@@ -29,25 +28,20 @@ public record Tariff(Entity entity, Formula formula, long period, double factor,
                 catalog);
     }
 
-    /** What a run of this length costs, before decay. Every other resource counts as requested, and a run's nodes at their rates. */
-    public double price(Job job, long seconds, double cpuSeconds) {
-        double price = formula.evaluate(name -> switch (name) {
-            case BuiltIn.WALLTIME -> (double) seconds;
-            case CPU_TIME -> cpuSeconds;
-            default -> Formula.number(catalog.valueIn(job.request().resources(), name));
-        });
-        double rate = job.activeRun().map(run -> run.placement().rate()).orElse(1.0);
-        return rate * Math.max(0, Math.min(LARGEST_CHARGE, price));
+    /** What a run of this length costs, before decay. */
+    public double price(Job job, Charge charge, long seconds, double cpuSeconds) {
+        return charge.price(formula, catalog, job.request().resources(), (double) seconds, cpuSeconds);
     }
 
     /** What is left now of the price of a run that went on until some time: each period's part decays from its own end. */
     double charge(Job job, long seconds, double cpuSeconds, long until, long now) {
         double charge = 0;
         double weight = decay(until, now);
-        double later = price(job, seconds, cpuSeconds);
+        Charge held = job.activeRun().map(run -> run.placement().chargedFor()).orElse(Charge.asAsked(1));
+        double later = price(job, held, seconds, cpuSeconds);
         long before = seconds - Math.floorMod(until, period);
         for (int i = 0; before > 0 && weight > NEGLIGIBLE && i < MOST_PERIODS; i++) {
-            double earlier = price(job, before, cpuSeconds * (double) before / (double) seconds);
+            double earlier = price(job, held, before, cpuSeconds * (double) before / (double) seconds);
             charge += weight * (later - earlier);
             later = earlier;
             weight *= factor;

@@ -1,6 +1,7 @@
 package org.partita.core.fit;
 
 import java.util.Optional;
+import org.partita.core.job.Charge;
 import org.partita.core.job.Job;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
@@ -13,17 +14,18 @@ public final class BudgetFit {
 
     private BudgetFit() {}
 
-    /** Why a job may not start on nodes of this rate. */
-    public static Optional<Reason> check(ClusterState state, Job job, double rate) {
+    /** Why a job may not start at this charge. */
+    public static Optional<Reason> check(ClusterState state, Job job, Charge charge) {
         return state.budgets().of(job).stream()
                 .filter(purse -> purse.budget().stopsJobs())
-                .flatMap(purse -> lack(state, purse, job, rate, state.budgets().balance(purse)).stream())
+                .flatMap(
+                        purse -> lack(state, purse, job, charge, state.budgets().balance(purse)).stream())
                 .findFirst();
     }
 
     /** Why one purse, with so much left, cannot pay for it. */
-    public static Optional<Reason> lack(ClusterState state, Purse purse, Job job, double rate, double left) {
-        double cost = rate * purse.budget().ceiling(state.catalog(), job.request());
+    public static Optional<Reason> lack(ClusterState state, Purse purse, Job job, Charge charge, double left) {
+        double cost = purse.ceiling(state.catalog(), job.request(), charge);
         double slack = SLACK * purse.budget().term().allowance();
         boolean endless = !job.request().resources().has(BuiltIn.WALLTIME)
                 && !job.request().resources().has(BuiltIn.MAX_WALLTIME);

@@ -64,11 +64,15 @@ public final class StartCheck {
                 .or(() -> check.ofChunks(nodes))
                 .or(check::ofArrangement)
                 .or(() -> ReservedFit.check(state, job, check.parts, now))
-                .or(() -> state.budgets().isEmpty()
-                        ? Optional.empty()
-                        : BudgetFit.check(state, job, new Placement(check.parts).rate()))
                 .<Result>map(Refused::new)
-                .orElseGet(() -> new Fits(new Placement(check.parts)));
+                .orElseGet(check::ofBudgets);
+    }
+
+    private Result ofBudgets() {
+        Placement placement = ChargeRule.forJob(state, job, parts);
+        return BudgetFit.check(state, job, placement.chargedFor())
+                .<Result>map(Refused::new)
+                .orElseGet(() -> new Fits(placement));
     }
 
     private Optional<Reason> ofJob() {

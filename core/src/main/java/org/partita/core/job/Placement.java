@@ -10,8 +10,16 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
 
-/** The node of each of a job's chunks, in order. The first runs the script. */
-public record Placement(List<Part> parts) {
+/**
+ * The node of each of a job's chunks, in order. The first runs the script.
+ *
+ * @param kept see {@link #keptParts}; absent if that is just what the parts take
+ * @param charge see {@link #chargedFor}; absent if it follows from the parts
+ */
+public record Placement(
+        List<Part> parts,
+        @Nullable List<Part> kept,
+        @Nullable Charge charge) {
     /** What a chunk keeps other jobs away from. */
     public enum Exclusion {
         NONE,
@@ -62,6 +70,19 @@ public record Placement(List<Part> parts) {
         parts = List.copyOf(parts);
     }
 
+    public Placement(List<Part> parts) {
+        this(parts, null, null);
+    }
+
+    /** What it keeps from others on each node, which may be more than its chunks take, and on more nodes. */
+    public List<Part> keptParts() {
+        return kept == null ? parts : kept;
+    }
+
+    public Charge chargedFor() {
+        return charge == null ? new Charge(takenBy(parts), 0, rate(), null) : charge;
+    }
+
     /** A vnode is named after its mom, as n1[0] is, and a mom's name has no bracket. */
     public static String momOf(String node) {
         int bracket = node.indexOf('[');
@@ -82,7 +103,7 @@ public record Placement(List<Part> parts) {
     }
 
     /** Its nodes' charge rates, weighted by its CPUs on each. */
-    public double rate() {
+    private double rate() {
         ToDoubleFunction<Part> weight =
                 part -> (double) Math.max(1, part.taken().amount(BuiltIn.NCPUS));
         return parts.stream()

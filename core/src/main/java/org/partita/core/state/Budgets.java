@@ -2,6 +2,7 @@ package org.partita.core.state;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Budget;
 import org.partita.core.cluster.Kind;
 import org.partita.core.job.Job;
+import org.partita.core.job.Run;
 import org.partita.core.limit.Holder;
 
 /** What has been charged to each purse, and what running jobs hold of it. Only {@link ClusterState} changes it. */
@@ -69,8 +71,31 @@ public final class Budgets {
     public double heldBy(Purse purse, Job job) {
         return job.activeRun()
                 .filter(purse::paysFor)
-                .map(run -> run.placement().rate() * purse.budget().ceiling(state.catalog(), job.request()))
+                .map(run -> purse.ceiling(
+                        state.catalog(), job.request(), run.placement().chargedFor()))
                 .orElse(0.0);
+    }
+
+    /** What running jobs with no walltime have cost so far, under the budgets that hold nothing for such jobs. */
+    public Map<Purse.Key, Double> overruns(long now) {
+        Map<Purse.Key, Double> costs = new HashMap<>();
+        if (byHolder().values().stream().flatMap(List::stream).allMatch(Budget::stopsJobs)) {
+            return costs;
+        }
+        for (Job job : state.activeJobs()) {
+            Run run = job.activeRun().orElseThrow();
+            for (Purse purse : job.request().walltimeSeconds().isEmpty() ? of(job) : List.<Purse>of()) {
+                if (purse.paysFor(run)) {
+                    double cost = purse.cost(
+                            state.catalog(),
+                            job.request().resources(),
+                            run.placement().chargedFor(),
+                            (double) run.secondsRun(now));
+                    costs.merge(purse.key(), Math.max(0, cost - heldBy(purse, job)), Double::sum);
+                }
+            }
+        }
+        return costs;
     }
 
     public Change charge(Purse purse, double amount) {

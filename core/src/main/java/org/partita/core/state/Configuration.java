@@ -32,6 +32,7 @@ public abstract sealed class Configuration permits ClusterState {
     private final Map<Tie, Integer> nodesByTie = new HashMap<>();
     private final Map<String, Integer> nodesByPartition = new HashMap<>();
     private final Map<String, Long> cpusUpByPartition = new HashMap<>();
+    private final Map<String, Map<String, Node>> nodesByHost = new HashMap<>();
     private final Map<String, Node> downNodes = new TreeMap<>();
     private Catalog catalog = new Catalog(List.of());
 
@@ -120,6 +121,10 @@ public abstract sealed class Configuration permits ClusterState {
         return Stream.concat(Stream.of(mom), vnodes).flatMap(name -> node(name).stream());
     }
 
+    public Stream<Node> nodesOfHost(String host) {
+        return nodesByHost.getOrDefault(host, Map.of()).values().stream();
+    }
+
     public boolean hasTiedNodes(String queue) {
         return nodesByTie.keySet().stream().anyMatch(tie -> tie.queue().equals(queue));
     }
@@ -159,6 +164,10 @@ public abstract sealed class Configuration permits ClusterState {
     }
 
     private void count(Node node, int sign) {
+        nodesByHost
+                .computeIfAbsent(node.host(), host -> new TreeMap<>())
+                .compute(node.name(), (name, before) -> sign > 0 ? node : null);
+        nodesByHost.remove(node.host(), Map.of());
         if (!node.up()) {
             downNodes.compute(node.name(), (name, before) -> sign > 0 ? node : null);
         }

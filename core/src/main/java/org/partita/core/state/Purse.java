@@ -1,8 +1,14 @@
 package org.partita.core.state;
 
 import org.partita.core.cluster.Budget;
+import org.partita.core.formula.Formula;
+import org.partita.core.job.Charge;
 import org.partita.core.job.Run;
 import org.partita.core.limit.Holder;
+import org.partita.core.request.Request;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.Catalog;
+import org.partita.core.value.Resources;
 
 /** One holder's part of a budget. */
 public record Purse(Budget budget, Holder holder) {
@@ -11,6 +17,36 @@ public record Purse(Budget budget, Holder holder) {
 
     public Key key() {
         return new Key(budget.name(), holder);
+    }
+
+    /** What a run costs it, less what it has paid for through the run's reservation. */
+    public double cost(Catalog catalog, Resources asked, Charge charge, double seconds, double cpuSeconds) {
+        Formula formula = budget.settings().get(Budget.FORMULA);
+        double cost = charge.price(formula, catalog, asked, seconds, cpuSeconds);
+        Charge.Prepaid prepaid = charge.prepaid();
+        if (prepaid == null
+                || !paysForReservations()
+                || !Holder.allOf(prepaid.owner(), prepaid.project()).contains(holder)) {
+            return cost;
+        }
+        Charge covered = prepaid.charge().atRate(charge.rate());
+        return Math.max(0, cost - covered.price(formula, catalog, Resources.NONE, seconds, cpuSeconds));
+    }
+
+    /** The same if every CPU is busy throughout. */
+    public double cost(Catalog catalog, Resources asked, Charge charge, double seconds) {
+        return cost(catalog, asked, charge, seconds, charge.cpuSeconds(asked, seconds));
+    }
+
+    /** What is held for a job: the most that it can cost. A budget that only demotes does not hold five years for a job with no walltime. */
+    public double ceiling(Catalog catalog, Request request, Charge charge) {
+        long seconds = request.seconds(BuiltIn.WALLTIME)
+                .orElse(request.seconds(BuiltIn.MAX_WALLTIME).orElse(budget.stopsJobs() ? Request.FIVE_YEARS : 0));
+        return cost(catalog, request.resources(), charge, (double) seconds);
+    }
+
+    public boolean paysForReservations() {
+        return false;
     }
 
     /** A run belongs to the period in which it started, since its cost was held there. */

@@ -26,6 +26,11 @@ public record Launch(
         boolean appends,
         JobInput input,
         Script script) {
+    public Launch {
+        // Charges are no concern of a mom's, and one of an earlier release would refuse them as unknown fields.
+        placement = new Placement(placement.parts());
+    }
+
     public Launch with(Map<String, String> variables) {
         JobInput changed = new JobInput(variables, input.command(), input.submitArguments());
         return new Launch(run, jobId, queue, spec, placement, chunk, killDelaySeconds, appends, changed, script);

@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.partita.core.job.Charge;
 import org.partita.core.job.Job;
 import org.partita.sched.view.Line;
 
@@ -45,23 +47,23 @@ public final class Lineup {
         return fronts.isEmpty();
     }
 
-    /** The job whose turn it is. It stays so until one of the three methods below is called. */
+    /** The job whose turn it is. It stays so until one of the methods below is called. */
     public Turn first() {
         return fronts.element().turn();
     }
 
     /** Moves on to the next job, having counted this one's start. */
-    public void started() {
-        ranking.started(first());
+    public void started(Supplier<Charge> charge) {
+        ranking.started(first(), charge);
         advance(true);
-        if (ranking.changesWithStarts()) {
-            fronts = lookAtAll();
-        }
+        reorder();
     }
 
-    /** Moves on to the next job. */
-    public void passed() {
-        advance(true);
+    /** Moves on, having counted this one as a top job. With it go the rest of its class, unless they may have slots too. */
+    public void booked(Supplier<Charge> charge, boolean withinClass) {
+        ranking.booked(first(), charge);
+        advance(withinClass);
+        reorder();
     }
 
     /** The same, but takes an array in one step. Returns how many jobs that passes, as far as they are ahead of the next. */
@@ -99,6 +101,12 @@ public final class Lineup {
         return groups.values().stream()
                 .flatMap(Collection::stream)
                 .map(place -> place.turn().line());
+    }
+
+    private void reorder() {
+        if (ranking.changesWithStarts()) {
+            fronts = lookAtAll();
+        }
     }
 
     private void advance(boolean withinClass) {

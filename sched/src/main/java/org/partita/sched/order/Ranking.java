@@ -6,9 +6,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.partita.core.explain.Forecast;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
+import org.partita.core.job.Charge;
 import org.partita.core.job.Job;
 import org.partita.core.job.Owner;
 import org.partita.core.policy.FormulaTerm;
@@ -41,7 +43,7 @@ public final class Ranking {
         arrayTurns = policy.interleavesArrays() ? board.arrayTurns().copy() : new ArrayTurns();
         levels = new Levels(board, shares);
         score = policy.formula().map(formula -> new Score(board, formula));
-        purses = new Purses(board.state());
+        purses = new Purses(board);
         criteria = new Criteria(board, shares, purses, levels, score);
         scoreUsesShares = score.filter(
                         formula -> formula.uses(FormulaTerm.FAIRSHARE_FACTOR, FormulaTerm.FAIRSHARE_TREE_USAGE))
@@ -117,14 +119,19 @@ public final class Ranking {
                         turn.predicted());
     }
 
-    void started(Turn turn) {
+    void started(Turn turn, Supplier<Charge> charge) {
         if (policy.interleavesArrays()) {
             arrayTurns.started(turn.job(), board.state());
         }
         if (changesWithStarts()) {
-            shares.started(turn.job(), turn.ask().length());
+            shares.count(turn.job(), turn.ask().length(), charge);
             served.put(turn.job().queue(), ++starts);
         }
+    }
+
+    /** A top job has its room kept, so it counts against its owner's share as a start does. */
+    void booked(Turn turn, Supplier<Charge> charge) {
+        shares.count(turn.job(), turn.ask().length(), charge);
     }
 
     boolean changesWithStarts() {

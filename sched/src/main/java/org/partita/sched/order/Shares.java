@@ -1,15 +1,16 @@
 package org.partita.sched.order;
 
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.fairshare.Ledger;
 import org.partita.core.fairshare.Share;
 import org.partita.core.fairshare.Standings;
 import org.partita.core.fairshare.Tariff;
+import org.partita.core.job.Charge;
 import org.partita.core.job.Job;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.policy.ShareTree;
-import org.partita.core.resource.BuiltIn;
 import org.partita.sched.timeline.Length;
 import org.partita.sched.view.Board;
 
@@ -31,17 +32,23 @@ final class Shares {
         return trees().atStart().of(trees().tariff().entity().of(job));
     }
 
-    /** With the jobs that this pass has started counted at their full walltimes. */
+    /** With the jobs that this pass has started or booked counted at their full walltimes. */
     Share projected(Job job) {
         return trees().projected().of(trees().tariff().entity().of(job));
     }
 
-    void started(Job job, Length length) {
+    /** Counts a job that the pass starts, or plans as a top job. */
+    void count(Job job, Length length, Supplier<Charge> charge) {
         if (trees != null) {
             long seconds = length.known() ? length.seconds() : ASSUMED_SECONDS;
-            double cpuSeconds =
-                    (double) seconds * (double) job.request().resources().amount(BuiltIn.NCPUS);
-            projected(job).add(trees.tariff().price(job, seconds, cpuSeconds));
+            Charge held = charge.get();
+            projected(job)
+                    .add(trees.tariff()
+                            .price(
+                                    job,
+                                    held,
+                                    seconds,
+                                    held.cpuSeconds(job.request().resources(), (double) seconds)));
         }
     }
 

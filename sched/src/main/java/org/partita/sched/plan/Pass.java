@@ -4,9 +4,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
+import org.partita.core.job.Charge;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
 import org.partita.core.proposal.Judge;
@@ -51,7 +53,7 @@ public final class Pass implements AutoCloseable {
         preemptor = new Preemptor(board, sketch, ranking.levels());
         waits = new Waits(board, sketch);
         waitersHold = new WaitersHold(board, sketch);
-        thrift = new Thrift(board, ranking.purses());
+        thrift = new Thrift(board, ranking.purses(), sketch);
         hasGuests = !board.guests().isEmpty();
         hasSleepers = board.timeline().fleet().hasSleepers();
     }
@@ -174,14 +176,20 @@ public final class Pass implements AutoCloseable {
         if (started) {
             FromSched.Start start = sketch.starts().get(sketch.starts().size() - 1);
             count(Judge.fitted(turn.job(), start.walltime()).orElse(turn.job()), start.nodes());
-            lineup.started();
+            lineup.started(charge(turn.job(), start.nodes()));
         }
         return started;
     }
 
     private void count(Job job, List<String> nodes) {
         gates.forEach(gate -> gate.started(job));
-        ranking.purses().started(job, nodes);
+        ranking.purses().started(job, charge(job, nodes));
+    }
+
+    /** It is worked out only where a budget or fairshare asks. */
+    private Supplier<Charge> charge(Job job, List<String> nodes) {
+        return () ->
+                job.activeRun().map(run -> run.placement().chargedFor()).orElseGet(() -> thrift.chargeOn(job, nodes));
     }
 
     private boolean reclaims(Turn turn, Ask ask) {
@@ -193,8 +201,9 @@ public final class Pass implements AutoCloseable {
                     slot.get().assignment().claims().sleepers().findAny().isPresent();
             waits.forAMoment(turn, wakes ? Obstacle.AWAITS_WAKING : Obstacle.AWAITS_GUESTS);
             // Else nodes would be woken for more jobs than the gates and budgets let start.
-            count(turn.job(), slot.get().assignment().nodes());
-            lineup.passed();
+            List<String> nodes = slot.get().assignment().nodes();
+            count(turn.job(), nodes);
+            lineup.booked(charge(turn.job(), nodes), true);
         }
         return slot.isPresent();
     }
@@ -236,12 +245,15 @@ public final class Pass implements AutoCloseable {
             lineup.dropClass();
         } else if (booksAll) {
             depths.blocked(ask);
-            lineup.started();
+            lineup.started(charge(turn.job(), slot.get().assignment().nodes()));
         } else {
             if (!beyondDepth) {
                 depths.take(ask);
             }
-            lineup.passed();
+            // An array takes one slot. Its other subjobs are no smaller, so none of them could start now.
+            lineup.booked(
+                    charge(turn.job(), slot.get().assignment().nodes()),
+                    beyondDepth || !turn.job().isSubjob());
         }
         if (depths.areTaken()) {
             lineup.backfill();

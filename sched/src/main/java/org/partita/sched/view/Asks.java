@@ -1,16 +1,19 @@
 package org.partita.sched.view;
 
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.fit.LoanFit;
+import org.partita.core.fit.NodePrice;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.PoolFit;
 import org.partita.core.fit.Reason;
@@ -59,7 +62,8 @@ public final class Asks {
     private final Prospects prospects;
     private final Map<Key, Placed> demands = new HashMap<>();
     private final Map<String, Hours> hours = new HashMap<>();
-    private final Map<Reach, List<Double>> chargeRates = new HashMap<>();
+    private final Map<Reach, List<NodePrice>> prices = new HashMap<>();
+    private final Map<Integer, NodePrice> pricesByBerth = new HashMap<>();
 
     Asks(ClusterState state, Sched sched, Policy policy, Almanac almanac, Timeline timeline) {
         this.state = state;
@@ -95,22 +99,26 @@ public final class Asks {
         return demands.size();
     }
 
-    /** The rates of the nodes that a waiting job might get, the lowest first. */
-    public List<Double> chargeRates(Job job) {
+    /** The prices of the nodes that a waiting job might get, the lowest rate first. */
+    public List<NodePrice> prices(Job job) {
         Queue queue = state.queueOf(job);
-        return chargeRates.computeIfAbsent(
+        return prices.computeIfAbsent(
                 new Reach(queue.name(), LoanFit.barsJob(state, job).isEmpty()),
                 reach -> (reach.borrows() ? scopes.servingOrLent(queue) : scopes.serving(queue))
-                        .stream().mapToObj(this::rateOf).distinct().sorted().toList());
+                        .stream()
+                                .mapToObj(this::priceOf)
+                                .distinct()
+                                .sorted(Comparator.comparingDouble(NodePrice::rate))
+                                .toList());
     }
 
-    /** What a waiting job asks of the nodes up to a rate, its own or lent, if they could hold it. */
-    public Optional<Ask> upToRate(Job job, double most) {
+    /** What a waiting job asks of the nodes of some prices, its own or lent, if they could hold it. */
+    public Optional<Ask> atPrices(Job job, Set<NodePrice> wanted) {
         return Optional.of(starting(
                         state.queueOf(job),
                         job,
                         nodes -> nodes.stream()
-                                .filter(index -> rateOf(index) <= most)
+                                .filter(index -> wanted.contains(priceOf(index)))
                                 .collect(BitSet::new, BitSet::set, BitSet::or)))
                 .filter(this::couldFit);
     }
@@ -119,8 +127,10 @@ public final class Asks {
         return ask.never().isEmpty() && (ask.borrowing().isPresent() || prospects.couldFit(ask.demand()));
     }
 
-    private double rateOf(int index) {
-        return timeline.fleet().berth(index).node().chargeRate();
+    private NodePrice priceOf(int index) {
+        return pricesByBerth.computeIfAbsent(
+                index,
+                absent -> NodePrice.of(state, timeline.fleet().berth(index).node()));
     }
 
     /** A job keeps away from the nodes on which it has just failed to start. If it needs them, that is why it waits. */

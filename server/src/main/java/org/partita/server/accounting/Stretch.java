@@ -10,7 +10,7 @@ import org.partita.core.value.Resources;
 /**
  * A run's time on one node, from its start or a resumption to its end or a suspension.
  *
- * @param resources the quantities that it takes there
+ * @param resources the quantities that it keeps from others there
  */
 public record Stretch(
         Key key,
@@ -31,7 +31,7 @@ public record Stretch(
     /** The stretches of a job that is running and not suspended. */
     static List<Stretch> of(Job job, String partition, long from, @Nullable Long to) {
         Run run = job.activeRun().orElseThrow();
-        return Placement.byNode(run.placement().parts()).stream()
+        return Placement.byNode(run.placement().keptParts()).stream()
                 .map(parts -> new Stretch(
                         new Key(
                                 job.id(),

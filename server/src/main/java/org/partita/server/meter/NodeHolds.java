@@ -62,7 +62,8 @@ final class NodeHolds {
                 .filter(job -> job.queue().equals(reservation.queue()))
                 .mapToLong(this::cpusOf)
                 .sum();
-        long unused = claimedBy(here(reservation.timetable().placementOf(present))) - used;
+        long unused =
+                claimedBy(here(reservation.timetable().placementOf(present).parts())) - used;
         taken.add(new Taken(hold(new Hold.Reserved(reservation), unused), present.end()));
     }
 
@@ -99,7 +100,8 @@ final class NodeHolds {
     private long cpusOf(Job job) {
         return job.isSuspended()
                 ? 0
-                : Placement.takenBy(here(job.activeRun().orElseThrow().placement()))
+                : Placement.takenBy(
+                                here(job.activeRun().orElseThrow().placement().keptParts()))
                         .amount(BuiltIn.NCPUS);
     }
 
@@ -109,9 +111,7 @@ final class NodeHolds {
                 : Placement.takenBy(parts).amount(BuiltIn.NCPUS);
     }
 
-    private List<Placement.Part> here(Placement placement) {
-        return placement.parts().stream()
-                .filter(part -> part.node().equals(node.name()))
-                .toList();
+    private List<Placement.Part> here(List<Placement.Part> parts) {
+        return parts.stream().filter(part -> part.node().equals(node.name())).toList();
     }
 }

@@ -160,7 +160,7 @@ class BudgetTest {
                 "create budget cpu user=alice amount=500 formula=ncpus*walltime");
         job(TestServer.BOB, "qc", 999, "ncpus=4,walltime=999");
         cluster.settle();
-        long top = cluster.submit("qc", "select=2:ncpus=4,walltime=100");
+        long top = cluster.submit("qc", "select=2:ncpus=4,walltime=130");
         long spent = cluster.submit("qa", "walltime=501");
         cluster.pass(200);
 

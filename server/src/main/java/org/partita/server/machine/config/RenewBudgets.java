@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.time.ZonedDateTime;
 import org.partita.core.cluster.Budget;
 import org.partita.core.cluster.Kind;
+import org.partita.core.job.Charge;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Count;
@@ -50,9 +51,11 @@ public record RenewBudgets() implements Command<Boolean> {
 
     private static double wholeMachine(ClusterState state, Budget budget, long seconds) {
         return state.nodes()
-                .mapToDouble(node -> node.chargeRate()
-                        * budget.price(
-                                state.catalog(), node.available().with(BuiltIn.NODECT, new Count(1)), (double) seconds))
+                .mapToDouble(node -> budget.price(
+                        state.catalog(),
+                        node.available().with(BuiltIn.NODECT, new Count(1)),
+                        Charge.asAsked(node.chargeRate()),
+                        (double) seconds))
                 .sum();
     }
 }

@@ -9,6 +9,7 @@ import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.fit.BudgetFit;
+import org.partita.core.job.Charge;
 import org.partita.core.job.Dependencies;
 import org.partita.core.job.FailedStarts;
 import org.partita.core.job.Holds;
@@ -161,18 +162,20 @@ public record Alter(
     /** What is held for a run must be there, and must cover what it has cost so far. */
     private static void checkBudgets(ClusterState state, Job before, Job after, Run run, long now) {
         Budgets budgets = state.budgets();
+        Charge charge = run.placement().chargedFor();
         for (Purse purse : budgets.of(before).stream()
                 .filter(each -> each.budget().stopsJobs())
                 .toList()) {
-            double held = budgets.heldBy(purse, before);
-            double wanted = budgets.heldBy(purse, after);
-            double spent = run.placement().rate()
-                    * purse.budget().price(state.catalog(), before.request().resources(), (double) run.secondsRun(now));
+            // A run of an earlier period holds nothing of this one, but is not made longer for a budget that is spent.
+            double held = purse.ceiling(state.catalog(), before.request(), charge);
+            double wanted = purse.ceiling(state.catalog(), after.request(), charge);
+            double spent =
+                    purse.cost(state.catalog(), before.request().resources(), charge, (double) run.secondsRun(now));
             if (wanted < Math.min(held, spent)) {
                 throw ErrorCode.OVER_BUDGET.because(
                         "the job has cost budget " + purse.budget().name() + " more than that already");
             }
-            BudgetFit.lack(state, purse, after, run.placement().rate(), budgets.balance(purse) + held)
+            BudgetFit.lack(state, purse, after, charge, budgets.balance(purse) + held)
                     .filter(reason -> wanted > held)
                     .ifPresent(reason -> {
                         throw ErrorCode.OVER_BUDGET.because(reason.text());

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Budget;
+import org.partita.core.job.Charge;
 import org.partita.core.limit.Holder;
 import org.partita.core.reservation.ReservationSpec;
 import org.partita.core.resource.BuiltIn;
@@ -51,6 +52,9 @@ final class IdleCharges {
         long seconds = lasted.until() - Math.max(lasted.from(), budget.term().start());
         Resources cpus =
                 Resources.NONE.with(BuiltIn.NCPUS, new Count(lasted.hold().cpus()));
-        return seconds <= 0 ? 0 : lasted.hold().node().chargeRate() * budget.price(catalog, cpus, (double) seconds);
+        return seconds <= 0
+                ? 0
+                : budget.price(
+                        catalog, cpus, Charge.asAsked(lasted.hold().node().chargeRate()), (double) seconds);
     }
 }

@@ -1,0 +1,187 @@
+package org.partita.core.fit;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.cluster.Node;
+import org.partita.core.job.Charge;
+import org.partita.core.job.Job;
+import org.partita.core.job.Placement;
+import org.partita.core.reservation.Reservation;
+import org.partita.core.reservation.Timetable;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.ResourceDef;
+import org.partita.core.state.ClusterState;
+import org.partita.core.value.Count;
+import org.partita.core.value.Quantity;
+import org.partita.core.value.Resources;
+
+/**
+ * What a placement keeps from others, which is what budgets, fairshare and reports count.
+ *
+ * <p>An exclusive chunk keeps all of its node, or of every node of its host. Any other keeps what it takes, and at least one CPU,
+ * since its processes run somewhere. No CPU is of use without memory, so it also pays for the CPUs whose share of the node's memory
+ * it takes. GPUs strand nothing, and count only as themselves. Nobody pays for more CPUs than a node has, unless they asked for them.
+ */
+public final class ChargeRule {
+    /** What is kept on one node. */
+    private record Use(Placement.Part part, long stranded) {
+        long cpus() {
+            return part.taken().amount(BuiltIn.NCPUS) + stranded;
+        }
+    }
+
+    private ChargeRule() {}
+
+    /** A job's chunks with their charge, by the nodes as they are now. */
+    public static Placement forJob(ClusterState state, Job job, List<Placement.Part> parts) {
+        Map<String, Use> uses = uses(state, parts);
+        return placement(
+                parts,
+                uses,
+                state.reservations()
+                        .ofQueue(job.queue())
+                        .filter(reservation -> reservation.holdsNodes() && !reservation.isMaintenance())
+                        .map(reservation -> prepaid(state, job, uses, reservation))
+                        .orElse(null));
+    }
+
+    /** The same for a reservation's. */
+    public static Placement forReservation(ClusterState state, List<Placement.Part> parts) {
+        return placement(parts, uses(state, parts), null);
+    }
+
+    static Resources sizeOf(ClusterState state, Node node) {
+        return state.catalog().filter(node.available(), ResourceDef::isConsumedOnNodes);
+    }
+
+    static long cpusOf(Resources chunk) {
+        return Math.max(1, chunk.amount(BuiltIn.NCPUS));
+    }
+
+    static long strandedBy(Resources chunk, Resources size) {
+        long memory = size.amount(BuiltIn.MEM);
+        double share = memory <= 0 ? 0 : Math.min(1, (double) chunk.amount(BuiltIn.MEM) / (double) memory);
+        return Math.max(0, (long) (share * (double) size.amount(BuiltIn.NCPUS)) - cpusOf(chunk));
+    }
+
+    /** Leaves out what follows from the parts, so that an ordinary run's record is no larger for it. */
+    private static Placement placement(
+            List<Placement.Part> parts, Map<String, Use> uses, Charge.@Nullable Prepaid prepaid) {
+        List<Placement.Part> kept = uses.values().stream().map(Use::part).toList();
+        double weight = uses.values().stream().mapToDouble(Use::cpus).sum();
+        double rated = uses.values().stream()
+                .mapToDouble(use -> use.part().rate() * (double) use.cpus())
+                .sum();
+        Charge charge = new Charge(
+                Placement.takenBy(kept),
+                uses.values().stream().mapToLong(Use::stranded).sum(),
+                rated / Math.max(1, weight),
+                prepaid);
+        Placement plain = new Placement(parts);
+        Charge implied = plain.chargedFor();
+        return charge.equals(implied)
+                ? plain
+                : new Placement(parts, charge.kept().equals(implied.kept()) ? null : kept, charge);
+    }
+
+    private static Map<String, Use> uses(ClusterState state, List<Placement.Part> parts) {
+        Map<String, Use> uses = new LinkedHashMap<>();
+        Set<String> wholeHosts = parts.stream()
+                .filter(part -> part.exclusion() == Placement.Exclusion.HOST)
+                .map(Placement.Part::host)
+                .collect(Collectors.toSet());
+        for (List<Placement.Part> onNode : Placement.byNode(parts)) {
+            Placement.Part first = onNode.get(0);
+            boolean whole = first.exclusion() != Placement.Exclusion.NONE || wholeHosts.contains(first.host());
+            uses.put(first.node(), use(state, onNode, whole));
+        }
+        for (Placement.Part part : parts) {
+            if (wholeHosts.remove(part.host())) {
+                state.nodesOfHost(part.host())
+                        .filter(node -> sizeOf(state, node).values().keySet().stream()
+                                .anyMatch(name -> node.available().amount(name) > 0))
+                        .forEach(node -> uses.computeIfAbsent(node.name(), name -> unused(state, node, part)));
+            }
+        }
+        return uses;
+    }
+
+    private static Use use(ClusterState state, List<Placement.Part> onNode, boolean whole) {
+        Placement.Part first = onNode.get(0);
+        Optional<Node> node = state.node(first.node());
+        Resources size = node.map(found -> sizeOf(state, found)).orElse(Resources.NONE);
+        Resources kept = Placement.takenBy(onNode);
+        if (whole) {
+            // qrun -H can take more than a node has.
+            Resources taken = kept;
+            kept = size.only(name -> size.amount(name) > taken.amount(name)).orElse(taken);
+        }
+        long most = Math.max(cpusOf(size), kept.amount(BuiltIn.NCPUS));
+        long cpus = whole
+                ? most
+                : Math.min(
+                        most,
+                        onNode.stream().mapToLong(part -> cpusOf(part.taken())).sum());
+        long stranded = onNode.stream()
+                .mapToLong(part -> strandedBy(part.taken(), size))
+                .sum();
+        return new Use(
+                first.taking(kept.with(BuiltIn.NCPUS, new Count(cpus)))
+                        .chargedAs(node.map(Node::chargeRate).orElse(1.0)),
+                Math.min(stranded, most - cpus));
+    }
+
+    /** A node that has no chunk, of a host that another node's chunk keeps. */
+    private static Use unused(ClusterState state, Node node, Placement.Part keeper) {
+        return new Use(
+                new Placement.Part(
+                                node.name(),
+                                node.host(),
+                                0,
+                                sizeOf(state, node),
+                                keeper.exclusion(),
+                                keeper.lender(),
+                                null)
+                        .chargedAs(node.chargeRate()),
+                0);
+    }
+
+    /** A job can take more than was reserved, such as the GPUs of a node of which only CPUs were. That part is its own to pay. */
+    private static Charge.Prepaid prepaid(ClusterState state, Job job, Map<String, Use> uses, Reservation reservation) {
+        Timetable timetable = reservation.timetable();
+        Map<String, Use> reserved = uses(
+                state,
+                timetable.placementOf(timetable.first()).parts().stream()
+                        .filter(part -> uses.containsKey(part.node()))
+                        .toList());
+        Resources covered = Resources.NONE;
+        long stranded = 0;
+        for (Use own : uses.values()) {
+            Use paid = reserved.get(own.part().node());
+            if (paid != null) {
+                Resources both = least(own.part().taken(), paid.part().taken());
+                covered = covered.plus(both);
+                stranded += Math.min(own.stranded(), paid.cpus() - both.amount(BuiltIn.NCPUS));
+            }
+        }
+        Resources jobWide = state.catalog().filter(job.request().resources(), def -> !def.isConsumedOnNodes());
+        Resources named =
+                least(jobWide, reservation.request().resources()).orElse(jobWide.only(BuiltIn.NODECT::equals));
+        return new Charge.Prepaid(
+                reservation.spec().owner(),
+                reservation.spec().project(),
+                new Charge(covered.orElse(named), stranded, 1, null));
+    }
+
+    /** The smaller amount of each quantity that both have. */
+    private static Resources least(Resources one, Resources other) {
+        return one.only(name ->
+                        one.get(name) instanceof Quantity && other.has(name) && one.amount(name) <= other.amount(name))
+                .orElse(other.only(name -> one.get(name) instanceof Quantity));
+    }
+}

@@ -1,0 +1,116 @@
+package org.partita.tests.ensemble;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.job.Job;
+import org.partita.core.job.Placement;
+import org.partita.core.json.Json;
+import org.partita.core.limit.Holder;
+import org.partita.core.state.Budgets;
+import org.partita.core.state.Purse;
+import org.partita.core.wire.Launch;
+import org.partita.server.TestServer;
+import org.partita.server.machine.Caller;
+import org.partita.server.machine.Payload;
+
+/** What jobs and reservations pay. Nodes have 4 CPUs, and the budget counts CPU-seconds. */
+class ChargingTest {
+    private final Ensemble cluster = new Ensemble();
+
+    ChargingTest() {
+        cluster.partition("a", 2);
+        cluster.qmgr(
+                "create resource ngpus type=long flag=nh",
+                "set node a1 resources_available.mem=8gb resources_available.ngpus=2",
+                "set node a2 resources_available.mem=8gb resources_available.ngpus=2",
+                "create budget cpu user=PBS_GENERIC amount=1000 formula=ncpus*walltime");
+    }
+
+    private List<Double> usedAndHeld(String user) {
+        Budgets budgets = cluster.server.view().budgets();
+        Purse purse = budgets.of(List.of(new Holder(Holder.Type.USER, user))).get(0);
+        return List.of(budgets.used(purse), budgets.held(purse));
+    }
+
+    private long start(Caller user, String queue, long seconds, String resources) {
+        long job = cluster.post(user, seconds, resources, "queue=" + queue);
+        cluster.settle();
+        return job;
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            select=1:ncpus=1                       | comment=plain                | 1 | 1
+            select=1:ncpus=1,place=excl            | comment=plain                | 4 | 4
+            select=2:ncpus=1,place=scatter:excl    | comment=plain                | 8 | 8
+            select=3:ncpus=1,place=excl            | comment=plain                | 4 | 4
+            select=1:ncpus=1                       | sharing=force_excl           | 4 | 4
+            select=1:ncpus=1                       | sharing=default_excl         | 4 | 4
+            select=1:ncpus=1,place=shared          | sharing=default_excl         | 1 | 1
+            select=1:ncpus=1,place=excl            | sharing=ignore_excl          | 1 | 1
+            select=1:ncpus=1,place=exclhost        | resources_available.host=big | 8 | 8
+            select=1:ncpus=0                       | comment=plain                | 1 | 1
+            select=9:ncpus=0,place=pack            | comment=plain                | 4 | 4
+            select=1:ncpus=1:mem=8gb               | comment=plain                | 4 | 1
+            select=1:ncpus=1:mem=3gb:ngpus=2       | comment=plain                | 1 | 1
+            """)
+    void budgetsFairshareAndReportsCountWhatAJobKeeps(String resources, String nodes, double paid, long reported) {
+        cluster.qmgr("set node a1 " + nodes, "set node a2 " + nodes);
+        start(TestServer.ALICE, "qa", 10, resources + ",walltime=100");
+        assertThat(usedAndHeld("alice")).containsExactly(0.0, 100 * paid);
+        cluster.pass(10);
+        assertThat(usedAndHeld("alice")).containsExactly(10 * paid, 0.0);
+        assertThat(cluster.usage("sa", "alice")).isEqualTo(10 * paid);
+        assertThat(cluster.server.store.log().stream()
+                        .flatMap(entry -> entry.postings().stretches().stream())
+                        .filter(stretch -> stretch.to() != null)
+                        .mapToLong(stretch -> stretch.resources().amount("ncpus"))
+                        .sum())
+                .isEqualTo(reported);
+    }
+
+    @Test
+    void aFormulaCountsTheGpusOfAWholeNodeAndItsMemoryOnlyOnce() {
+        cluster.qmgr("set budget cpu formula=(ncpus+10*ngpus+mem/1048576)*walltime");
+        start(TestServer.ALICE, "qa", 99, "select=1:ncpus=1,place=excl,walltime=10");
+        start(TestServer.BOB, "qa", 99, "select=1:ncpus=1:mem=8gb,walltime=10");
+        assertThat(usedAndHeld("alice")).containsExactly(0.0, 320.0);
+        assertThat(usedAndHeld("bob")).containsExactly(0.0, 90.0);
+    }
+
+    @Test
+    void aJobThatCannotPayForAWholeNodeGoesToASharedOneOrWaits() {
+        cluster.qmgr("set node a1 sharing=force_excl Priority=9");
+        long shares = cluster.submit("qa", "ncpus=1,walltime=300");
+        long whole = cluster.submit("qa", "select=1:ncpus=1,place=excl,walltime=200");
+        assertThat(cluster.nodesOf(shares)).containsExactly("a2");
+        assertThat(cluster.comment(whole)).endsWith("has 700 left of 1000, and the job would hold 800");
+    }
+
+    @Test
+    void aMomIsSentNoCharge() {
+        long job = cluster.submit("qa", "select=1:ncpus=1,place=excl,walltime=10");
+        Job running = cluster.server.job(job);
+        Placement placement = running.activeRun().orElseThrow().placement();
+        Payload payload = cluster.server.store.payload(job).orElseThrow();
+        Launch launch = new Launch(
+                running.runId(), "0", "qa", running.spec(), placement, 0, 1, false, payload.input(), payload.script());
+        assertThat(Json.read(Json.text(placement), Placement.class)).isEqualTo(placement);
+        assertThat(Json.text(launch.placement())).doesNotContain("charge", "kept");
+    }
+
+    @Test
+    void aJobWithNoWalltimeSpendsABudgetThatDemotesWhileItRuns() {
+        cluster.qmgr("set budget cpu when_spent=demote amount=40");
+        cluster.submit("qa", "ncpus=4");
+        start(TestServer.ROOT, "qa", 20, "ncpus=4");
+        long spent = start(TestServer.ALICE, "qa", 99, "ncpus=4");
+        long within = start(TestServer.BOB, "qa", 99, "ncpus=4");
+        cluster.pass(20);
+        assertThat(cluster.states(spent, within)).isEqualTo("QR");
+    }
+}
