@@ -60,6 +60,20 @@ groups:
         annotations:
           summary: "Nodes on which jobs keep failing to start: {{ $value }}"
           description: "partita check has the details and the remedy."
+      - alert: PartitaSetAside
+        expr: partita_alerts{kind="SET_ASIDE"} > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: "Jobs and objects whose records cannot be stored or read: {{ $value }}"
+          description: "partita check has the details and the remedy."
+      - alert: PartitaNotStored
+        expr: partita_alerts{kind="NOT_STORED"} > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "Changes of which the database refused a part: {{ $value }}"
+          description: "partita check has the details and the remedy."
       - alert: PartitaRunsDiffered
         expr: partita_alerts{kind="RUNS_DIFFERED"} > 0
         labels:

@@ -21,6 +21,7 @@ import org.partita.server.link.SchedQuestions;
 import org.partita.server.logbook.AccountingLog;
 import org.partita.server.machine.Site;
 import org.partita.server.machine.config.FoundCluster;
+import org.partita.server.machine.job.SetAside;
 import org.partita.server.mail.Notifier;
 import org.partita.server.mail.PostOffice;
 import org.partita.server.meter.HoldMeter;
@@ -104,7 +105,13 @@ final class ServerDaemon extends VerticleBase {
         writer.addObserver(tenure);
 
         MomLinks moms = new MomLinks(
-                writer, job -> payloads.load(job).map(found -> found.map(payload -> jobTokens.granted(job, payload))));
+                writer,
+                job -> payloads.load(job)
+                        .compose(found -> found.isPresent()
+                                ? Future.succeededFuture(found)
+                                : writer.execute(new SetAside(job, "its script and environment cannot be read"))
+                                        .map(found))
+                        .map(found -> found.map(payload -> jobTokens.granted(job, payload))));
         Alarms alarms = new LoopAlarms(vertx);
         SchedQuestions questions = new SchedQuestions(alarms);
         SchedLinks scheds = new SchedLinks(writer, questions, metrics);

@@ -21,6 +21,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.api.ReservationRequest;
 import org.partita.core.api.Submission;
 import org.partita.core.attribute.Edit;
@@ -60,6 +62,7 @@ import org.partita.server.machine.reservation.RequestReservation;
 import org.partita.server.postgres.Database;
 import org.partita.server.store.EventLog;
 import org.partita.server.store.History;
+import org.partita.server.store.JobEvents;
 import org.partita.server.store.PastRuns;
 import org.partita.server.store.Payloads;
 import org.partita.server.store.PgStore;
@@ -429,10 +432,61 @@ class StoreTest {
     }
 
     @Test
-    void aRecordThatCannotBeReadFailsTheLoad() {
-        open("one");
+    void anObjectThatCannotBeReadLosesOnlyItsOwnSettings() {
+        long job = run(open("one"), submit("", Map.of()));
         postgres.query(url, "UPDATE queues SET record = '{\"type\": \"Nonsense\"}' RETURNING name");
-        assertThatThrownBy(() -> open("one")).hasMessageContaining("Nonsense");
+        Writer next = open("one");
+        assertThat(next.faults().setAside()).containsOnlyKeys("queue workq");
+        assertThat(next.view().queueOf(next.view().job(job).orElseThrow()).isEnabled())
+                .isFalse();
+        assertThat(postgres.query(url, "SELECT record ->> 'type' FROM queues")).containsExactly("Nonsense");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"'null'", "'{}'", "'[1]'", "record::jsonb - 'state'", "record::jsonb #- '{spec,request,place}'"})
+    void jobsThatCannotBeReadAreStillLoadedListedAndDeleted(String record) {
+        Writer writer = open("one");
+        run(writer, new MomArrived(new FromMom.Hello("n", Build.hardware("n"), List.of(), List.of())));
+        List<Long> jobs = Stream.generate(() -> run(writer, submit("", Map.of())))
+                .limit(3)
+                .toList();
+        run(writer, new StartJobs(Sched.DEFAULT, List.of(new FromSched.Start(0, List.of("n"))), node -> false));
+        run(writer, new JobControl(ROOT, new JobControl.Delete(false, false), List.of(1L), Map.of()));
+        postgres.query(url, "UPDATE jobs SET record = (" + record + ")::json WHERE id < 2");
+        postgres.query(url, "UPDATE events SET detail = '7' WHERE kind = 'job'");
+
+        Writer next = open("one");
+        Queries queries = new Queries(postgres.vertx(), database.connectOptions());
+        assertThat(next.view().jobs()).map(Job::letter).containsExactly('H', 'Q');
+        assertThat(next.faults().setAside()).containsOnlyKeys("job 0.srv");
+        assertThat(postgres.query(url, "SELECT ended IS NULL FROM stretches")).containsExactly("false");
+        assertThat(new History(queries).find(jobs, 0).await()).map(Job::id).containsExactly(1L);
+        assertThat(new JobEvents(queries).of(1).await()).hasSize(2);
+        assertThat(new EventLog(queries, () -> "srv")
+                        .read(0, next.revision())
+                        .await()
+                        .events())
+                .hasSize((int) next.revision());
+        run(next, new JobControl(ROOT, new JobControl.Delete(false, false), List.of(0L), Map.of()));
+        assertThat(open("one").view().jobs()).map(Job::id).containsExactly(2L);
+    }
+
+    @Test
+    void aValueThatPostgresRefusesCostsOnlyItsOwnRequest() {
+        Writer writer = open("one");
+        postgres.query(url, "ALTER TABLE job_inputs ADD CHECK (record::text NOT LIKE '%poison%')");
+        List<Future<Long>> replies = onLoop(() -> {
+            List<Future<Long>> all = Stream.of("a", "b", "poison", "c")
+                    .map(value -> writer.execute(submit("", Map.of("V", value))))
+                    .toList();
+            return Future.join(all).transform(done -> Future.succeededFuture(all));
+        });
+
+        assertThat(replies).map(Future::result).containsExactly(0L, 1L, null, 2L);
+        assertThat(replies.get(2).cause()).hasMessageContaining("violates check constraint");
+        assertThat(postgres.query(url, "SELECT epoch, next_job_id FROM lease")).containsExactly("1|3");
+        assertThat(postgres.query(url, "SELECT count(*) FROM jobs")).containsExactly("3");
     }
 
     @Test

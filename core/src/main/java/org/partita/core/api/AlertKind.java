@@ -20,6 +20,11 @@ public enum AlertKind {
             "The server has sent each scheduler its jobs and nodes again. If this lasts, see the scheduler's log and"
                     + " end its process, which the server restarts. A partition that has no scheduler needs one;"
                     + " see partita check."),
+    SET_ASIDE(
+            Severity.CRITICAL,
+            "Records cannot be stored or read, and are set aside",
+            "All else goes on. Such a job is held and off its nodes, and its comment has the cause: delete it, or mend the"
+                    + " cause and use qrls -h s. An object has lost its settings: set them again, as partita changes lists them."),
     TREES_JAMMED(
             Severity.WARNING,
             "Job trees are jammed, in partitions",
@@ -40,6 +45,11 @@ public enum AlertKind {
             "Jobs keep failing to start, on nodes",
             "No other node has taken these jobs, so the fault may be theirs or the node's. They are tried again every"
                     + " few minutes; their comments and the mom's log say more."),
+    NOT_STORED(
+            Severity.WARNING,
+            "The database refused part of a change, for",
+            "The rest was stored, so reports, usage or history may lack that part. The server's log has the cause; keep"
+                    + " it for a bug report."),
     RUNS_DIFFERED(
             Severity.WARNING,
             "The server and the moms differed about jobs, on nodes",

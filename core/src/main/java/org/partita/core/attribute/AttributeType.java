@@ -17,6 +17,7 @@ import org.partita.core.value.Resources;
 import org.partita.core.value.Span;
 import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
+import org.partita.core.value.Times;
 import org.partita.core.value.Value;
 
 /**
@@ -36,17 +37,28 @@ public record AttributeType<T>(Shape shape, String expects, Function<String, Val
             "number",
             Real::parse,
             value -> ((Real) value).number().doubleValue());
-    public static final AttributeType<Long> DURATION =
-            new AttributeType<>(Shape.DURATION, "duration", Span::parse, AttributeType::amount);
-    public static final AttributeType<Long> TIME =
-            new AttributeType<>(Shape.TIME, "time", Count::parse, AttributeType::amount);
+    public static final AttributeType<Long> DURATION = new AttributeType<>(
+            Shape.DURATION, "duration", text -> Span.parse(text).bounded(), AttributeType::amount);
+    public static final AttributeType<Long> TIME = new AttributeType<>(
+            Shape.TIME,
+            "time",
+            text -> new Count(Times.bounded(Count.parse(text).amount())),
+            AttributeType::amount);
     public static final AttributeType<String> TEXT = new AttributeType<>(Shape.TEXT, "text", Text::parse, Value::text);
+
+    /** Text that usage is kept under. */
+    public static final AttributeType<String> KEY =
+            new AttributeType<>(Shape.TEXT, "text", text -> new Text(Text.requireKey(text)), Value::text);
+
     public static final AttributeType<List<String>> LIST =
             new AttributeType<>(Shape.LIST, "list", TextList::parse, value -> ((TextList) value).items());
 
     /** A number of seconds that PBS prints as an integer. It may be written as a duration. */
     public static final AttributeType<Long> SECONDS = new AttributeType<>(
-            Shape.NUMBER, "seconds", text -> new Count(Span.parse(text).seconds()), AttributeType::amount);
+            Shape.NUMBER,
+            "seconds",
+            text -> new Count(Span.parse(text).bounded().seconds()),
+            AttributeType::amount);
 
     public static final AttributeType<Resources> RESOURCES = compound(Shape.RESOURCES, "value for each resource");
     public static final AttributeType<Resources> RESOURCE_LIMITS =

@@ -12,6 +12,7 @@ public enum Limit {
     REQUEST_HEADERS("headers of a request", 100),
     REQUEST_TOKENS("names and values in a request", 500_000),
     VALUE_LENGTH("characters in an attribute's value", 1 << 20),
+    KEY_BYTES("bytes in the name of a project, account, user or group", 512),
     FOOTPRINT_BYTES("bytes of one user's large jobs and reservations", 64 << 20),
     TREE_FILE_BYTES("size of a fairshare tree's file in bytes", 4 << 20),
     FORMULA_DEPTH("levels of nesting in a formula", 100),

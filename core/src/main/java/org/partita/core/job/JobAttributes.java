@@ -2,6 +2,7 @@ package org.partita.core.job;
 
 import static org.partita.core.attribute.AttributeType.BOOLEAN;
 import static org.partita.core.attribute.AttributeType.INTEGER;
+import static org.partita.core.attribute.AttributeType.KEY;
 import static org.partita.core.attribute.AttributeType.LIST;
 import static org.partita.core.attribute.AttributeType.RESOURCES;
 import static org.partita.core.attribute.AttributeType.TEXT;
@@ -171,7 +172,7 @@ public final class JobAttributes {
     public static final Attribute<Long> ESTIMATED_START =
             computed("estimated.start_time", TIME, "When a top job is planned to start");
     public static final Attribute<Long> FINISHED = computed("history_timestamp", TIME, "When it finished");
-    public static final Attribute<String> PROJECT = given("project", TEXT, "The project that it belongs to");
+    public static final Attribute<String> PROJECT = given("project", KEY, "The project that it belongs to");
     public static final Attribute<String> REMOVE_FILES = option(
             "Remove_Files", matching("o, e or oe", "o|e|oe|eo"), "Streams whose files are removed if it exits with 0");
     public static final Attribute<Long> MAX_RUN_SUBJOBS =

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.StringJoiner;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.value.Text;
 
 /** Reads an attribute's value, typed as the API shows it or written as for a command, and gives the latter. */
 public final class AsText extends JsonDeserializer<String> {
@@ -36,7 +37,7 @@ public final class AsText extends JsonDeserializer<String> {
                     "expected text, a number, a boolean or a list of those; resources and variables have fields of their own");
         }
         if (token != JsonToken.VALUE_NUMBER_FLOAT) {
-            return parser.getText();
+            return Text.requireWhole(parser.getText());
         }
         // R writes 100000 as 1e+05, and Python 3600 as 3600.0.
         BigDecimal number = parser.getDecimalValue().stripTrailingZeros();

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import java.io.IOException;
-import java.util.List;
+import java.util.stream.Stream;
 import org.partita.core.value.Count;
 import org.partita.core.value.Flag;
 import org.partita.core.value.Real;
@@ -48,6 +48,7 @@ final class ValueJson {
         }
     }
 
+    /** 0.1.0 stored text that is refused now. It is repaired here, so that it can be parsed, stored and shown again. */
     static final class Reader extends JsonDeserializer<Value> {
         @Override
         public Value deserialize(JsonParser in, DeserializationContext context) throws IOException {
@@ -55,9 +56,12 @@ final class ValueJson {
                 case VALUE_NUMBER_INT -> new Count(in.getLongValue());
                 case VALUE_NUMBER_FLOAT -> Real.of(in.getDecimalValue());
                 case VALUE_TRUE, VALUE_FALSE -> new Flag(in.getBooleanValue());
-                case START_ARRAY -> new TextList(List.of(context.readValue(in, String[].class)));
+                case START_ARRAY ->
+                    new TextList(Stream.of(context.readValue(in, String[].class))
+                            .map(Text::repaired)
+                            .toList());
                 case START_OBJECT -> measure(in);
-                default -> new Text(in.getText());
+                default -> new Text(Text.repaired(in.getText()));
             };
         }
 

@@ -29,7 +29,8 @@ public final class LimitRules {
                             .ifPresent(def -> add(
                                     family,
                                     name,
-                                    LimitList.parse(list.text(), def::parse).limits())));
+                                    LimitList.parse(list.text(), def.type()::parse)
+                                            .limits())));
         }
         for (LimitAttributes.Older older : LimitAttributes.OLDER) {
             addOlder(older, null, settings.value(older.attribute()));

@@ -45,8 +45,9 @@ public record ResourceDef(String name, ResourceType type, String flags) {
         return has('i');
     }
 
+    /** Reads what someone gives, which must be within bounds. */
     public Value parse(String text) {
-        Value value = type.parse(text);
+        Value value = type.parse(text).bounded();
         if (isPooled() && value instanceof Quantity quantity && quantity.amount() < 0) {
             throw ErrorCode.BAD_VALUE.because("the amount may not be negative");
         }

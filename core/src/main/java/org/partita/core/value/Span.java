@@ -7,7 +7,10 @@ import org.partita.core.error.ErrorCode;
 
 /** A length of time in whole seconds. */
 public record Span(long seconds) implements Quantity {
-    private static final Pattern FORM = Pattern.compile("(?:(?:(\\d{1,9}):)?(\\d{1,9}):)?(\\d{1,12})(\\.\\d*)?");
+    /** Over a thousand years. Added to the present, it still gives a year of four digits. */
+    private static final long MOST_HOURS = 10_000_000;
+
+    private static final Pattern FORM = Pattern.compile("(?:(?:(\\d{1,15}):)?(\\d{1,15}):)?(\\d{1,15})(\\.\\d*)?");
 
     /** Reads [[HH:]MM:]SS[.fraction]. Fields may overflow, as in 90:00, and a fraction is rounded. */
     public static Span parse(String text) {
@@ -19,6 +22,14 @@ public record Span(long seconds) implements Quantity {
         boolean roundsUp = fraction != null && fraction.compareTo(".5") >= 0;
         return new Span(
                 field(parts.group(1)) * 3600 + field(parts.group(2)) * 60 + field(parts.group(3)) + (roundsUp ? 1 : 0));
+    }
+
+    @Override
+    public Span bounded() {
+        if (seconds > MOST_HOURS * 3600) {
+            throw ErrorCode.BAD_VALUE.because("a duration may be at most " + MOST_HOURS + " hours");
+        }
+        return this;
     }
 
     private static long field(@Nullable String digits) {

@@ -52,10 +52,12 @@ public final class Alerts {
         watch(AlertKind.DATABASE_AWAY, 10, LINGER_SECONDS, this::databaseAway);
         watch(AlertKind.SCHEDULER_DOWN, 30, LINGER_SECONDS, () -> schedulersDown(scheds));
         watch(AlertKind.IDLE_WHILE_JOBS_WAIT, 0, LINGER_SECONDS, new IdleWatch(writer, scheds, comments)::look);
+        watch(AlertKind.SET_ASIDE, 0, LINGER_SECONDS, writer.faults()::setAside);
         watch(AlertKind.TREES_JAMMED, 30, LINGER_SECONDS, jams::hopeless);
         watch(AlertKind.NODE_DOWN, 60, LINGER_SECONDS, down::unexpected);
         watch(AlertKind.NODE_OFFLINED, 0, LINGER_SECONDS, this::offlined);
         watch(AlertKind.STARTS_FAIL, 0, LINGER_SECONDS, moms::stuckStarts);
+        watch(AlertKind.NOT_STORED, 0, REPAIR_LINGER_SECONDS, writer.faults()::takeLosses);
         watch(AlertKind.RUNS_DIFFERED, 0, REPAIR_LINGER_SECONDS, moms::takeRepairs);
     }
 

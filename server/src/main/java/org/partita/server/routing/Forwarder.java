@@ -62,6 +62,12 @@ public final class Forwarder implements Observer {
         writer.view().jobs().forEach(job -> follow(job.id()));
     }
 
+    /** The backlog has forgotten the jobs that were moved on. */
+    @Override
+    public void rolledBack() {
+        reloaded();
+    }
+
     private void follow(long id) {
         ClusterState view = writer.view();
         if (view.job(id).filter(job -> view.queueOf(job).is(Queue.Type.ROUTE)).isPresent()) {

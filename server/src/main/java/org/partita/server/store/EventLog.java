@@ -48,7 +48,9 @@ public record EventLog(Queries queries, Supplier<String> serverName) {
                     List<Logged> events = rows.stream()
                             .filter(row ->
                                     row.getLong(0) != null && !row.getString(2).equals(Event.ACCOUNT))
-                            .map(this::logged)
+                            .map(row -> StoredRecords.attempt(
+                                            "event " + row.getLong(0), () -> logged(row, row.getString(7)))
+                                    .orElseGet(() -> logged(row, null)))
                             .toList();
                     return new Page(
                             events,
@@ -58,10 +60,10 @@ public record EventLog(Queries queries, Supplier<String> serverName) {
                 });
     }
 
-    private Logged logged(Row row) {
+    private Logged logged(Row row, @Nullable String detail) {
         String kind = row.getString(2);
         String name = row.getString(3);
-        String detail = row.getString(7);
+
         boolean removed = row.getBoolean(6);
         boolean isJob = kind.equals(ClusterEvent.JOB);
         boolean isNumbered = isJob || kind.equals(ClusterEvent.RESERVATION);

@@ -1,7 +1,6 @@
 package org.partita.server.store;
 
 import io.vertx.core.Future;
-import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.util.Collection;
 import java.util.List;
@@ -14,7 +13,6 @@ import org.partita.core.cluster.Server;
 import org.partita.core.job.Indices;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
-import org.partita.core.json.Json;
 
 /** Finished jobs, which live only in the database. */
 public final class History {
@@ -56,9 +54,10 @@ public final class History {
             return Future.succeededFuture(List.of());
         }
         return queries.list(
-                "SELECT record::text FROM partita.jobs WHERE id = ANY ($1) AND finished_at >= to_timestamp($2::int8)",
+                "SELECT " + StoredRecords.JOB_COLUMNS
+                        + " FROM partita.jobs WHERE id = ANY ($1) AND finished_at >= to_timestamp($2::int8)",
                 Tuple.of(ids.toArray(Long[]::new), since),
-                History::job);
+                StoredRecords::job);
     }
 
     /** A job and its descendants, live or finished, with the subjobs that have children. They come in the order of submission, so parents first. */
@@ -79,11 +78,12 @@ public final class History {
                 .map(rows -> rows.stream().flatMap(List::stream).distinct().toList());
     }
 
+    /** The record is searched as text, since PostgreSQL's JSON operators fail on some that its json type takes. */
     public Future<Indices> succeededIn(long array) {
         return queries.first(
                         """
                 SELECT coalesce(array_agg(array_index ORDER BY id), '{}') FROM partita.jobs
-                WHERE id >= $1 AND id < $2 AND exit_status = 0 AND record -> 'state' -> 'outcome' -> 'deleted_by' IS NULL""",
+                WHERE id >= $1 AND id < $2 AND exit_status = 0 AND record::text !~ '"deleted_by" *:'""",
                         Tuple.of(JobIds.subjob(array, 0), JobIds.subjob(array + 1, 0)),
                         row -> Indices.of(Stream.of(row.getArrayOfIntegers(0)).mapToInt(index -> index)))
                 .map(Optional::orElseThrow);
@@ -92,8 +92,8 @@ public final class History {
     /** The next jobs by number, without subjobs. */
     public Future<List<Job>> page(Filter filter, long after, boolean newestFirst, int size) {
         Tuple parameters = Tuple.of(after, filter.since(), size);
-        StringBuilder sql =
-                new StringBuilder("SELECT record::text FROM partita.jobs WHERE id " + (newestFirst ? "<" : ">")
+        StringBuilder sql = new StringBuilder(
+                "SELECT " + StoredRecords.JOB_COLUMNS + " FROM partita.jobs WHERE id " + (newestFirst ? "<" : ">")
                         + " $1 AND id < " + JobIds.FIRST_SUBJOB + " AND finished_at >= to_timestamp($2::int8)");
         if (filter.queue() != null) {
             sql.append(" AND queue = $")
@@ -115,7 +115,7 @@ public final class History {
             sql.append(filter.search().narrowing(parameters));
         }
         return queries.list(
-                sql + " ORDER BY id " + (newestFirst ? "DESC" : "ASC") + " LIMIT $3", parameters, History::job);
+                sql + " ORDER BY id " + (newestFirst ? "DESC" : "ASC") + " LIMIT $3", parameters, StoredRecords::job);
     }
 
     /** Deletes what has passed the horizon, a slice at a time. Members go only after the job at the top. */
@@ -138,9 +138,5 @@ public final class History {
                 .compose(gone -> gone.getLong(0) < PURGE_SLICE
                         ? Future.succeededFuture()
                         : purge(gone.getLong(1), until, spared));
-    }
-
-    private static Job job(Row row) {
-        return Json.read(row.getString(0), Job.class);
     }
 }

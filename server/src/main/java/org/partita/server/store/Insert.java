@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.json.Json;
+import org.partita.core.value.Text;
 
 /** Rows for one table, sent as an array for each column. They are unnested in the select list, since FROM would first copy each, and so are inserted in their order. */
 final class Insert<T> {
@@ -36,8 +37,13 @@ final class Insert<T> {
         return column(name, "unnest(?::float8[])", value, Double[]::new);
     }
 
+    /** What PostgreSQL's text cannot hold is replaced. Doors refuse it, but 0.1.0 stored some, and daemons may report it. */
     Insert<T> text(String name, Function<T, @Nullable String> value) {
-        return column(name, "unnest(?::text[])", value, String[]::new);
+        return column(
+                name,
+                "unnest(?::text[])",
+                value.andThen(text -> text == null ? null : Text.repaired(text)),
+                String[]::new);
     }
 
     Insert<T> bytes(String name, Function<T, byte[]> value) {

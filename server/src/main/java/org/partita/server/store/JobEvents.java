@@ -29,7 +29,10 @@ public record JobEvents(Queries queries) {
                 row.getLong(0),
                 row.getString(1),
                 row.getString(2),
-                detail == null ? null : after(Json.read(detail, Event.JobDetail.class)));
+                detail == null
+                        ? null
+                        : StoredRecords.attempt("an event", () -> after(Json.read(detail, Event.JobDetail.class)))
+                                .orElse(null));
     }
 
     static JobTrace.After after(Event.JobDetail job) {

@@ -1,5 +1,7 @@
 package org.partita.server.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Row;
@@ -8,24 +10,31 @@ import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import org.partita.core.cluster.Configured;
+import java.util.stream.IntStream;
 import org.partita.core.cluster.Kind;
+import org.partita.core.job.Indices;
 import org.partita.core.job.Job;
-import org.partita.core.json.Json;
+import org.partita.core.job.JobArray;
+import org.partita.core.job.JobIds;
 import org.partita.core.limit.Holder;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.state.Account;
 import org.partita.core.state.Change;
+import org.partita.core.state.ClusterState;
 import org.partita.core.state.RecentRuns;
 import org.partita.core.state.Spending;
+import org.partita.server.machine.job.SetAside;
 
 /** Reads the live state once, as the changes that would rebuild it. */
 final class Loader {
@@ -35,6 +44,7 @@ final class Loader {
     private final Vertx vertx;
     private final SqlConnection from;
     private final List<Change> changes = new ArrayList<>();
+    private final Map<String, String> unreadable = new HashMap<>();
 
     Loader(Vertx vertx, SqlConnection from) {
         this.vertx = vertx;
@@ -45,41 +55,116 @@ final class Loader {
     Future<List<Change>> all(IntFunction<Future<?>> progress) {
         return loadObjects()
                 .compose(done -> loadBooks())
-                .compose(done -> load(
-                        "SELECT record::text FROM partita.reservations",
-                        row -> new Change.PutReservation(Json.read(row.getString(0), Reservation.class))))
+                .compose(done -> load("SELECT record::text, id FROM partita.reservations", this::reservation))
                 .compose(done -> loadJobs(pageAfter(-1), progress))
+                .map(done -> restoreArrays())
+                .compose(done -> endLostRuns())
                 .compose(done -> loadAwaited())
                 .compose(done -> progress.apply(changes.size()))
                 .map(changes);
     }
 
+    Map<String, String> unreadable() {
+        return unreadable;
+    }
+
     /** The configuration and the latest jobs. */
     Future<List<Change>> sample() {
         return loadObjects()
-                .compose(done -> load("SELECT record::text FROM partita.jobs ORDER BY id DESC LIMIT 100", Loader::job))
+                .compose(done -> load(
+                        "SELECT " + StoredRecords.JOB_COLUMNS + " FROM partita.jobs ORDER BY id DESC LIMIT 100",
+                        row -> Optional.of(job(row))))
                 .map(changes);
     }
 
     private Future<?> loadObjects() {
         String objects = Arrays.stream(Kind.values())
-                .map(kind -> "SELECT record::text, created_revision FROM partita." + kind.plural())
+                .map(kind ->
+                        "SELECT record::text, name, '" + kind + "', created_revision FROM partita." + kind.plural())
                 .collect(Collectors.joining(" UNION ALL ", "", " ORDER BY created_revision"));
-        return load(objects, row -> new Change.Put(Json.read(row.getString(0), Configured.class)));
+        return load(objects, row -> {
+            Kind kind = Kind.valueOf(row.getString(2));
+            String name = row.getString(1);
+            return Optional.of(new Change.Put(StoredRecords.object(kind, name, row.getString(0))
+                    .orElseGet(() -> {
+                        unreadable.put(
+                                kind.word() + " " + name, StoredRecords.UNREADABLE + ", so none of its settings hold");
+                        return StoredRecords.placeholder(kind, name);
+                    })));
+        });
+    }
+
+    private Optional<Change> reservation(Row row) {
+        String subject = "reservation " + row.getLong(1);
+        Optional<Reservation> read = StoredRecords.read(
+                subject,
+                row.getString(0),
+                Reservation.class,
+                each -> new ClusterState().apply(new Change.PutReservation(each)));
+        if (read.isEmpty()) {
+            unreadable.put(subject, StoredRecords.UNREADABLE + ", so it holds no nodes");
+        }
+        return read.map(Change.PutReservation::new);
+    }
+
+    /** A placeholder for a job that has live subjobs must be an array, since they report their ends to it. */
+    private List<Change> restoreArrays() {
+        Map<Long, IntStream.Builder> subjobs = new HashMap<>();
+        forEachJob(job -> {
+            if (job.isSubjob()) {
+                subjobs.computeIfAbsent(JobIds.numberOf(job.id()), array -> IntStream.builder())
+                        .add(JobIds.indexOf(job.id()));
+            }
+        });
+        changes.replaceAll(change ->
+                change instanceof Change.PutJob put && !put.job().isArray() && subjobs.containsKey(put.id())
+                        ? new Change.PutJob(put.job()
+                                .withArray(JobArray.of(Indices.of(requireNonNull(subjobs.get(put.id()))
+                                                .build()))
+                                        .exhausted()))
+                        : change);
+        return changes;
+    }
+
+    /** A placeholder is on no node, so the run of the job that it stands for is killed, and must stop counting in reports. */
+    private Future<?> endLostRuns() {
+        List<Long> ids = new ArrayList<>();
+        forEachJob(job -> {
+            if (SetAside.isMarked(job)) {
+                ids.add(job.id());
+            }
+        });
+        return ids.isEmpty()
+                ? Future.succeededFuture()
+                : from.preparedQuery("""
+                        UPDATE partita.stretches SET ended = greatest(started, extract(epoch FROM now())::int8)
+                        WHERE job_id = ANY ($1) AND ended IS NULL""").execute(Tuple.tuple().addArrayOfLong(ids.toArray(Long[]::new)));
     }
 
     private Future<?> loadBooks() {
         return load(
                         "SELECT scheduler, entity, amount, extract(epoch FROM as_of)::int8 FROM partita.fairshare_accounts",
-                        row -> new Change.PutAccount(
-                                new Account(row.getString(0), row.getString(1), row.getDouble(2), row.getLong(3))))
+                        row -> StoredRecords.attempt(
+                                "a fairshare account",
+                                () -> new Change.PutAccount(new Account(
+                                        row.getString(0), row.getString(1), row.getDouble(2), row.getLong(3)))))
                 .compose(done -> load(
                         "SELECT budget, holder, extract(epoch FROM since)::int8, amount FROM partita.budget_spending",
-                        row -> new Change.PutSpending(new Spending(
-                                row.getString(0), Holder.parse(row.getString(1)), row.getLong(2), row.getDouble(3)))))
+                        row -> StoredRecords.attempt(
+                                "a budget's spending",
+                                () -> new Change.PutSpending(new Spending(
+                                        row.getString(0),
+                                        Holder.parse(row.getString(1)),
+                                        row.getLong(2),
+                                        row.getDouble(3))))))
                 .compose(done -> load(
                         "SELECT record::text FROM partita.recent_runs",
-                        row -> new Change.PutRecentRuns(Json.read(row.getString(0), RecentRuns.class))));
+                        row -> StoredRecords.read(
+                                        "a user's recent runs",
+                                        row.getString(0),
+                                        RecentRuns.class,
+                                        runs -> requireNonNull(runs.seconds()))
+                                .map(Change.PutRecentRuns::new)));
     }
 
     /** A job may have ended before all that depend on it had taken that in. One that was erased is loaded as such. */
@@ -87,11 +172,13 @@ final class Loader {
         Set<Long> ended = new HashSet<>();
         forEachJob(job -> job.dependencies().named().forEach(parent -> ended.add(parent.job())));
         forEachJob(job -> ended.remove(job.id()));
-        return from.preparedQuery(
-                        "SELECT record::text, id FROM unnest($1::int8[]) AS id LEFT JOIN partita.jobs USING (id)")
+        return from.preparedQuery("SELECT " + StoredRecords.JOB_COLUMNS
+                        + " FROM unnest($1::int8[]) AS id LEFT JOIN partita.jobs USING (id)")
                 .execute(Tuple.tuple().addArrayOfLong(ended.toArray(Long[]::new)))
-                .map(rows ->
-                        add(rows, row -> row.getString(0) == null ? new Change.RemoveJob(row.getLong(1)) : job(row)));
+                .map(rows -> add(
+                        rows,
+                        row -> Optional.of(
+                                row.getString(0) == null ? new Change.RemoveJob(row.getLong(1)) : job(row))));
     }
 
     private void forEachJob(Consumer<Job> action) {
@@ -118,22 +205,22 @@ final class Loader {
     }
 
     private Future<List<Row>> pageAfter(long id) {
-        return from.preparedQuery(
-                        "SELECT record::text, id FROM partita.jobs WHERE finished_at IS NULL AND id > $1 ORDER BY id LIMIT $2")
+        return from.preparedQuery("SELECT " + StoredRecords.JOB_COLUMNS
+                        + " FROM partita.jobs WHERE finished_at IS NULL AND id > $1 ORDER BY id LIMIT $2")
                 .execute(Tuple.of(id, JOBS_A_PAGE))
                 .timeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
                 .map(rows -> rows.stream().toList());
     }
 
-    private Future<?> load(String sql, Function<Row, Change> read) {
+    private Future<?> load(String sql, Function<Row, Optional<Change>> read) {
         return from.query(sql).execute().map(rows -> add(rows, read));
     }
 
-    private boolean add(RowSet<Row> rows, Function<Row, Change> read) {
-        return changes.addAll(rows.stream().map(read).toList());
+    private boolean add(RowSet<Row> rows, Function<Row, Optional<Change>> read) {
+        return changes.addAll(rows.stream().map(read).flatMap(Optional::stream).toList());
     }
 
     private static Change job(Row row) {
-        return new Change.PutJob(Json.read(row.getString(0), Job.class));
+        return new Change.PutJob(StoredRecords.job(row));
     }
 }

@@ -1,5 +1,7 @@
 package org.partita.server.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
@@ -50,6 +52,7 @@ public final class Payloads implements Observer {
         flushed = linksFlushed;
     }
 
+    /** Gives nothing if the job has been erased, or its row cannot be read. */
     public Future<Optional<Payload>> load(long job) {
         Payload remembered = JobIds.isSubjob(job) ? recent.get(JobIds.numberOf(job)) : recent.remove(job);
         if (remembered != null) {
@@ -129,6 +132,6 @@ public final class Payloads implements Observer {
     }
 
     private static JobInput input(Row row) {
-        return Json.read(row.getString(0), JobInput.class);
+        return requireNonNull(Json.read(row.getString(0), JobInput.class));
     }
 }

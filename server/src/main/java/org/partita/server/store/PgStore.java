@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.home.Home;
 import org.partita.core.home.Versioned;
 import org.partita.core.json.Json;
+import org.partita.server.postgres.Failures;
 import org.partita.server.postgres.Migrations;
+import org.partita.server.writer.DataError;
 import org.partita.server.writer.Store;
 
 /** The writer's one connection to PostgreSQL. */
@@ -42,7 +44,8 @@ public final class PgStore implements Store {
             RETURNING epoch, revision, next_job_id""";
 
     private static final String EXTEND_LEASE = """
-            UPDATE partita.lease SET expires_at = clock_timestamp() + $2::int * interval '1 second' WHERE epoch = $1""";
+            UPDATE partita.lease SET expires_at = clock_timestamp() + $2::int * interval '1 second' WHERE epoch = $1
+            RETURNING epoch, revision, next_job_id""";
 
     /** Another server holds the lease. */
     public static final class LeaseTaken extends RuntimeException {
@@ -111,26 +114,62 @@ public final class PgStore implements Store {
     }
 
     @Override
+    public Future<Contents> reload(long epoch) {
+        SqlConnection from = requireNonNull(connection);
+        return extendLease(from, epoch, LEASE_SECONDS)
+                .compose(rows -> load(from, rows.iterator().next()));
+    }
+
+    @Override
     public Future<Void> commit(Batch batch) {
         Timer.Sample started = Timer.start();
-        long bytes = batch.entries().stream()
-                .mapToLong(entry -> entry.payload() == null ? 0 : Payloads.size(entry.payload()))
-                .sum();
         // The writer announces the last batch during this commit, and can renew nothing until it has.
         int changes = Math.max(batch.entries().size(), lastChanges);
         lastChanges = batch.entries().size();
-        int seconds = (int) (LEASE_SECONDS + changes / CHANGES_A_SECOND + bytes / BYTES_A_SECOND);
-        return leasing(seconds, () -> {
-                    CommitStatement statement = new CommitStatement(batch, seconds);
-                    return requireNonNull(connection)
-                            .preparedQuery(statement.sql())
-                            .execute(statement.parameters());
-                })
+        int seconds = secondsFor(batch, changes);
+        return leasing(seconds, () -> send(batch, seconds))
                 .onSuccess(rows -> {
                     started.stop(commitTime);
                     batchSize.record(batch.entries().size());
                 })
                 .mapEmpty();
+    }
+
+    @Override
+    public Future<Void> tryOut(Batch batch) {
+        SqlConnection on = requireNonNull(connection);
+        int seconds = secondsFor(batch, batch.entries().size());
+        // A trial renews nothing, and a search may take many.
+        boolean leaseSuffices = leaseEnd - System.nanoTime() > TimeUnit.SECONDS.toNanos(seconds - LEASE_SECONDS / 2);
+        return (leaseSuffices ? Future.succeededFuture() : extendLease(on, batch.epoch(), seconds))
+                .compose(leased -> patience.within(
+                        seconds,
+                        on.query("BEGIN")
+                                .execute()
+                                .compose(begun -> send(batch, seconds))
+                                .eventually(() -> on.query("ROLLBACK").execute())))
+                .mapEmpty();
+    }
+
+    private static int secondsFor(Batch batch, int changes) {
+        long bytes = batch.entries().stream()
+                .mapToLong(entry -> entry.payload() == null ? 0 : Payloads.size(entry.payload()))
+                .sum();
+        return (int) (LEASE_SECONDS + changes / CHANGES_A_SECOND + bytes / BYTES_A_SECOND);
+    }
+
+    private Future<RowSet<Row>> send(Batch batch, int leaseSeconds) {
+        CommitStatement statement;
+        try {
+            statement = new CommitStatement(batch, leaseSeconds);
+        } catch (RuntimeException e) {
+            return Future.failedFuture(new DataError(Failures.cause(e)));
+        }
+        return requireNonNull(connection)
+                .preparedQuery(statement.sql())
+                .execute(statement.parameters())
+                .recover(failure -> Future.failedFuture(
+                        Failures.ofData(failure).<Throwable>map(DataError::new).orElse(failure)));
     }
 
     /** A later version may have migrated the database since this server started. */
@@ -173,14 +212,13 @@ public final class PgStore implements Store {
 
     private Future<Contents> load(SqlConnection from, Row lease) {
         long epoch = lease.getLong(0);
-        return new Loader(vertx, from)
-                .all(loaded -> extendLease(from, epoch, loaded))
-                .map(changes -> new Contents(epoch, lease.getLong(1), lease.getLong(2), changes));
+        Loader loader = new Loader(vertx, from);
+        // Else two servers would take turns at a load that outlasts the lease.
+        return loader.all(loaded -> extendLease(from, epoch, LEASE_SECONDS + loaded / LOADED_A_SECOND))
+                .map(changes -> new Contents(epoch, lease.getLong(1), lease.getLong(2), changes, loader.unreadable()));
     }
 
-    /** Else two servers would take turns at a load that outlasts the lease. */
-    private Future<?> extendLease(SqlConnection on, long epoch, int loaded) {
-        int seconds = LEASE_SECONDS + loaded / LOADED_A_SECOND;
+    private Future<RowSet<Row>> extendLease(SqlConnection on, long epoch, int seconds) {
         return leasing(seconds, () -> on.preparedQuery(EXTEND_LEASE).execute(Tuple.of(epoch, seconds)));
     }
 }

@@ -11,6 +11,7 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.Tuple;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,15 +19,16 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.error.ErrorCode;
+import org.partita.server.postgres.Failures;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Observer;
 import org.partita.server.writer.Writer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The connections for everything but the writer's commits. Any failure becomes a refusal that says to try again. */
+/** The connections for everything but the writer's commits. A failure becomes a refusal, which says to try again unless the values were at fault. */
 public final class Queries {
     /** Making a plan costs as much as a small commit, so plans are kept. One that scanned a small table would go on doing so while a burst fills it. */
     static final Map<String, String> KEPT_PLANS =
@@ -120,9 +122,14 @@ public final class Queries {
                 .map(rows -> rows.stream().map(read).toList());
     }
 
+    /** Leaves out a row whose value cannot be read, since those of others share the query. */
     <K, V> Future<Map<K, V>> map(String sql, Tuple parameters, Function<Row, K> key, Function<Row, V> value) {
-        return ask(from -> from.preparedQuery(sql).execute(parameters))
-                .map(rows -> rows.stream().collect(Collectors.toMap(key, value)));
+        return ask(from -> from.preparedQuery(sql).execute(parameters)).map(rows -> {
+            Map<K, V> found = new HashMap<>();
+            rows.forEach(row -> StoredRecords.attempt("key " + key.apply(row), () -> value.apply(row))
+                    .ifPresent(read -> found.put(key.apply(row), read)));
+            return found;
+        });
     }
 
     <T> Future<Optional<T>> first(String sql, Tuple parameters, Function<Row, T> read) {
@@ -148,7 +155,9 @@ public final class Queries {
         Promise<RowSet<Row>> answer = Promise.promise();
         unanswered.add(answer);
         question.apply(pool).timeout(PATIENCE_SECONDS, TimeUnit.SECONDS).onComplete(answer::tryComplete, failure -> {
-            if (answer.tryFail(Writer.databaseAway())) {
+            if (answer.tryFail(Failures.ofData(failure)
+                    .map(cause -> ErrorCode.BAD_VALUE.because("the database refuses it: " + cause))
+                    .orElseGet(Writer::databaseAway))) {
                 LOG.warn("A query failed: {}", failure.toString());
             }
         });

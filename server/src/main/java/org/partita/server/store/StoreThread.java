@@ -33,6 +33,16 @@ public final class StoreThread implements Store {
         return ask(() -> store.commit(batch));
     }
 
+    @Override
+    public Future<Contents> reload(long epoch) {
+        return ask(() -> store.reload(epoch));
+    }
+
+    @Override
+    public Future<Void> tryOut(Batch batch) {
+        return ask(() -> store.tryOut(batch));
+    }
+
     /** See {@link PgStore#holdsLease}. */
     public boolean holdsLease() {
         return store.holdsLease();

@@ -14,6 +14,9 @@ public interface Observer {
     /** The read view was loaded anew, and may hold changes that were never announced. */
     void reloaded();
 
+    /** Commands that were decided and never committed have been undone, and are about to be decided again. The read view is unchanged. */
+    default void rolledBack() {}
+
     /** The term is over, and nothing can be committed until the next. */
     default void lapsed() {}
 

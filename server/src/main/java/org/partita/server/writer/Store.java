@@ -2,6 +2,7 @@ package org.partita.server.writer;
 
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.Map;
 import org.partita.core.state.Change;
 import org.partita.server.machine.Entry;
 
@@ -11,19 +12,30 @@ public interface Store {
      * The live state as last committed.
      *
      * @param epoch the term that this server has just begun
+     * @param unreadable what is wrong with each record other than a job's that could not be read, by its subject
      */
-    record Contents(long epoch, long revision, long nextJobId, List<Change> changes) {}
+    record Contents(long epoch, long revision, long nextJobId, List<Change> changes, Map<String, String> unreadable) {}
 
     /**
      * Entries to commit as one.
      *
      * @param revision the last committed revision; the entries take the numbers after it
      */
-    record Batch(long epoch, long revision, long nextJobId, List<Entry> entries) {}
+    record Batch(long epoch, long revision, long nextJobId, List<Entry> entries) {
+        Batch of(List<Entry> others) {
+            return new Batch(epoch, revision, nextJobId, others);
+        }
+    }
 
     /** Begins a new term, after which no commit of an earlier one can succeed, and loads the live state. */
     Future<Contents> open();
 
-    /** Commits a batch and renews the lease. After a failure, the batch may or may not be stored. */
+    /** Loads the live state again, within a term. */
+    Future<Contents> reload(long epoch);
+
+    /** Commits a batch and renews the lease. After any failure but a {@link DataError}, the batch may or may not be stored. */
     Future<Void> commit(Batch batch);
+
+    /** Fails as a commit of the batch would, and stores nothing. */
+    Future<Void> tryOut(Batch batch);
 }

@@ -4,12 +4,16 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.job.Outcome;
+import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.Command;
@@ -17,6 +21,7 @@ import org.partita.server.machine.Entry;
 import org.partita.server.machine.Site;
 import org.partita.server.machine.Step;
 import org.partita.server.machine.job.Consequences;
+import org.partita.server.machine.job.SetAside;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,6 +29,10 @@ import org.slf4j.LoggerFactory;
  * Runs commands one at a time against the live state, and commits their changes in groups: whatever is decided while
  * one commit is under way goes into the next. Nothing is answered or announced before it is durable. All of it belongs
  * to one thread.
+ *
+ * <p>After an outage it drops its memory and ends the term. After a {@link DataError} the term goes on, and {@link Isolation} finds the
+ * entries at fault. If one must be undone, so must all that was decided after it: the writer loads its own state again, sets the job
+ * aside or fails the request, and decides the other commands a second time. Nobody has heard of them yet, so nobody notices.
  */
 public final class Writer {
     static final int MOST_UNCOMMITTED = 50_000;
@@ -35,6 +44,7 @@ public final class Writer {
     private final Site site;
     private final InstantSource clock;
     private final List<Observer> observers = new ArrayList<>();
+    private final DataFaults faults = new DataFaults();
     private ClusterState view = new ClusterState();
     private @Nullable Term term;
     private long epoch;
@@ -43,13 +53,17 @@ public final class Writer {
 
     /** What the writer holds in memory from one load until a commit fails. */
     private static final class Term {
-        final ClusterState state;
+        /** The jobs that have been set aside in this term, whatever their comments say since. */
+        final Set<Long> setAside = new HashSet<>();
+
+        ClusterState state;
         long since;
         long lastTick;
         long revision;
         long nextJobId;
         Group open = new Group();
         boolean committing;
+        boolean rollingBack;
 
         Term(ClusterState state, Store.Contents contents, long since) {
             this.state = state;
@@ -63,9 +77,16 @@ public final class Writer {
     /** Commands that will be committed together. */
     private static final class Group {
         final List<Entry> entries = new ArrayList<>();
-        final Promise<Void> durable = Promise.promise();
+        /** Gives the faults for which the group was undone; none, if it is durable. */
+        final Promise<List<Isolation.Fault>> outcome = Promise.promise();
+
         int commands;
         boolean renewsLease;
+        List<Isolation.Fault> faults = List.of();
+
+        boolean mustBeUndone() {
+            return faults.stream().anyMatch(Isolation.Fault::mustBeUndone);
+        }
     }
 
     private record Commit(Group group, Future<Void> outcome) {}
@@ -83,6 +104,10 @@ public final class Writer {
     /** The committed state. It stays readable while the database is away. */
     public ClusterState view() {
         return view;
+    }
+
+    public DataFaults faults() {
+        return faults;
     }
 
     public Site site() {
@@ -160,6 +185,7 @@ public final class Writer {
                     epoch = contents.epoch();
                     revision = contents.revision();
                     term = new Term(state, contents, now());
+                    faults.loaded(view, contents.unreadable());
                     retired = false;
                     observers.forEach(Observer::reloaded);
                     return contents;
@@ -177,6 +203,10 @@ public final class Writer {
         if (group.entries.size() + group.commands >= MOST_UNCOMMITTED) {
             return Future.failedFuture(ErrorCode.UNAVAILABLE.because("the database is behind; try again"));
         }
+        if (current.rollingBack) {
+            group.commands++;
+            return group.outcome.future().compose(undone -> execute(command));
+        }
         Step step = new Step(current.state, site, now(), current.nextJobId);
         Future<R> reply = decide(command, step);
         if (reply.failed() && !step.entries().isEmpty()) {
@@ -184,10 +214,12 @@ public final class Writer {
             return Future.failedFuture(ErrorCode.INTERNAL.refusal());
         }
         current.nextJobId = step.nextJobId();
-        group.entries.addAll(step.entries());
+        List<Entry> entries = step.entries();
+        group.entries.addAll(entries);
         group.commands++;
         // Even a refusal waits, since it may rest on changes that are not yet durable.
-        Future<R> answer = group.durable.future().compose(done -> reply);
+        Future<R> answer =
+                group.outcome.future().compose(undone -> undone.isEmpty() ? reply : redo(command, entries, undone));
         flush(current);
         return answer;
     }
@@ -219,6 +251,15 @@ public final class Writer {
         }
     }
 
+    private <R> Future<R> redo(Command<R> command, List<Entry> entries, List<Isolation.Fault> undone) {
+        return undone.stream()
+                .filter(fault -> fault.verdict() == Isolation.Verdict.REFUSED && entries.contains(fault.entry()))
+                .findFirst()
+                .map(fault -> Future.<R>failedFuture(
+                        ErrorCode.BAD_VALUE.because("the database cannot store this change: " + fault.cause())))
+                .orElseGet(() -> execute(command));
+    }
+
     private void flush(Term current) {
         if (!current.committing) {
             follow(current, startCommit(current));
@@ -236,7 +277,74 @@ public final class Writer {
                 group,
                 group.entries.isEmpty() && !group.renewsLease
                         ? Future.succeededFuture()
-                        : store.commit(new Store.Batch(epoch, current.revision, current.nextJobId, group.entries)));
+                        : commit(
+                                current,
+                                group,
+                                new Store.Batch(epoch, current.revision, current.nextJobId, group.entries)));
+    }
+
+    /** Commits what can be stored of a group, unless one of its faults must be undone. Fails only in an outage. */
+    private Future<Void> commit(Term current, Group group, Store.Batch batch) {
+        return store.commit(batch).recover(failure -> {
+            if (!(failure instanceof DataError) || term != current) {
+                return Future.failedFuture(failure);
+            }
+            Isolation isolation = new Isolation(
+                    part -> store.tryOut(batch.of(part)),
+                    job -> SetAside.isMarked(job) || current.setAside.contains(job.id()));
+            return isolation.search(batch.entries()).compose(found -> {
+                group.faults = isolation.faults();
+                return group.mustBeUndone() ? Future.succeededFuture() : store.commit(batch.of(isolation.storable()));
+            });
+        });
+    }
+
+    private void rollBack(Term current, Group group) {
+        List<Isolation.Fault> undone =
+                group.faults.stream().filter(Isolation.Fault::mustBeUndone).toList();
+        undone.forEach(fault -> LOG.error(
+                "Undoing a change by {} that the database refuses: {}",
+                fault.entry().actor(),
+                fault.cause()));
+        current.rollingBack = true;
+        store.reload(epoch)
+                .map(contents -> {
+                    ClusterState state = new ClusterState();
+                    Stream.concat(contents.changes().stream(), faults.unstored().stream())
+                            .forEach(state::apply);
+                    current.state = state;
+                    current.nextJobId = contents.nextJobId();
+                    return state;
+                })
+                .onFailure(failure -> abandon(current, failure))
+                .onComplete(loaded -> {
+                    if (term != current) {
+                        group.outcome.fail(databaseAway());
+                        return;
+                    }
+                    Group later = current.open;
+                    current.open = new Group();
+                    current.open.renewsLease = true;
+                    current.rollingBack = false;
+                    observers.forEach(Observer::rolledBack);
+                    undone.forEach(fault -> setAside(current, fault));
+                    group.outcome.complete(undone);
+                    later.outcome.complete(undone);
+                    current.committing = false;
+                    flush(current);
+                });
+    }
+
+    private void setAside(Term current, Isolation.Fault fault) {
+        if (fault.verdict() == Isolation.Verdict.SET_ASIDE && fault.entry().change() instanceof Change.PutJob put) {
+            String what = put.job()
+                    .outcome()
+                    .map(Outcome::exitStatus)
+                    .map(status -> "its end with exit status " + status)
+                    .orElse("its record");
+            current.setAside.add(put.id());
+            execute(new SetAside(put.id(), "the database refused " + what + ": " + fault.cause()));
+        }
     }
 
     private void follow(Term current, @Nullable Commit commit) {
@@ -249,15 +357,19 @@ public final class Writer {
                 abandon(current, result.cause());
             }
             if (term != current) {
-                group.durable.fail(databaseAway());
+                group.outcome.fail(databaseAway());
+                return;
+            }
+            if (group.mustBeUndone()) {
+                rollBack(current, group);
                 return;
             }
             current.revision += group.entries.size();
             revision = current.revision;
             // The database works on the next while this one is announced.
             Commit next = startCommit(current);
-            announce(current, group.entries);
-            group.durable.complete();
+            announce(current, group);
+            group.outcome.complete(List.of());
             if (Consequences.areDue(current.state)) {
                 execute(nextSlice -> true);
             }
@@ -267,7 +379,8 @@ public final class Writer {
         });
     }
 
-    private void announce(Term current, List<Entry> entries) {
+    private void announce(Term current, Group group) {
+        List<Entry> entries = group.entries;
         if (entries.isEmpty()) {
             return;
         }
@@ -275,6 +388,7 @@ public final class Writer {
             List<Committed> changes = entries.stream()
                     .map(entry -> Committed.applying(entry, view))
                     .toList();
+            faults.committed(entries, group.faults, view);
             observers.forEach(observer -> observer.committed(changes));
         } catch (RuntimeException e) {
             // Someone has missed a change. A new term makes every mom and scheduler start from the whole truth.
@@ -287,7 +401,7 @@ public final class Writer {
         if (term == current) {
             LOG.error("Dropping the state in memory, to load it again: {}", cause.toString(), cause);
             term = null;
-            current.open.durable.fail(databaseAway());
+            current.open.outcome.fail(databaseAway());
             observers.forEach(Observer::lapsed);
         }
     }

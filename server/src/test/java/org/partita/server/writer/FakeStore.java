@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.state.Change;
@@ -30,6 +31,7 @@ public final class FakeStore implements Store {
         final Map<Long, Payload> payloads = new HashMap<>();
         final Map<String, Long> byKey = new HashMap<>();
         final List<Entry> log = new ArrayList<>();
+        Predicate<Entry> refuses = entry -> false;
         long epoch;
         long nextJobId;
 
@@ -72,11 +74,29 @@ public final class FakeStore implements Store {
 
     @Override
     public Future<Contents> open() {
+        return reload(++database.epoch);
+    }
+
+    @Override
+    public Future<Void> tryOut(Batch batch) {
+        return batch.entries().stream().anyMatch(database.refuses)
+                ? Future.failedFuture(new DataError("a planted fault"))
+                : Future.succeededFuture();
+    }
+
+    /** From now on, a batch that has such an entry is a data error. */
+    public void refuse(Predicate<Entry> test) {
+        database.refuses = test;
+    }
+
+    @Override
+    public Future<Contents> reload(long epoch) {
         return Future.succeededFuture(new Contents(
-                ++database.epoch,
+                epoch,
                 database.log.size(),
                 database.nextJobId,
-                database.stored.asChanges().toList()));
+                database.stored.asChanges().toList(),
+                Map.of()));
     }
 
     @Override
@@ -117,7 +137,10 @@ public final class FakeStore implements Store {
     }
 
     public void finishCommit() {
-        if (land()) {
+        Future<Void> trial = tryOut(batches.get(batches.size() - 1));
+        if (trial.failed()) {
+            underWay.fail(trial.cause());
+        } else if (land()) {
             underWay.complete();
         } else {
             underWay.fail("its epoch has passed");

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
 import org.partita.server.machine.Caller;
 import org.partita.server.security.UserDirectory;
@@ -58,7 +59,9 @@ public final class Authenticator {
             return jobTokens.locate(
                     new Caller(
                             name(request, Api.USER_HEADER),
-                            TextList.parse(groups).items(),
+                            TextList.parse(groups).items().stream()
+                                    .map(Text::requireKey)
+                                    .toList(),
                             host.isServer() ? claimed : host.name()),
                     request.getHeader(Api.JOB_HEADER));
         }
@@ -176,7 +179,7 @@ public final class Authenticator {
         if (name == null || !NAME.matcher(name).matches()) {
             throw ErrorCode.BAD_CREDENTIAL.because("the host credential needs a name in " + header);
         }
-        return name;
+        return Text.requireKey(name);
     }
 
     private static @Nullable String decoded(HttpServerRequest request, String header) {

@@ -4,13 +4,17 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.KeyDeserializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.deser.std.StringDeserializer;
 import com.fasterxml.jackson.databind.exc.InvalidFormatException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.NopAnnotationIntrospector;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import java.io.IOException;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.RecordComponent;
@@ -24,6 +28,7 @@ import org.partita.core.error.Limit;
 import org.partita.core.error.Refusal;
 import org.partita.core.error.Spelling;
 import org.partita.core.json.Json;
+import org.partita.core.value.Text;
 
 /** Reads the body of a request into a record, or says what is wrong with it. */
 public final class Bodies {
@@ -37,6 +42,9 @@ public final class Bodies {
                         .rebuild()
                         .maxTokenCount(Limit.REQUEST_TOKENS.most())
                         .build());
+        MAPPER.registerModule(new SimpleModule()
+                .addDeserializer(String.class, new WholeText())
+                .addKeyDeserializer(String.class, new WholeKey()));
         MAPPER.setConfig(MAPPER.getDeserializationConfig().withAppendedAnnotationIntrospector(new RequiredFields()));
     }
 
@@ -89,6 +97,21 @@ public final class Bodies {
         return e.getPath().stream()
                 .map(step -> step.getFieldName() == null ? Integer.toString(step.getIndex()) : step.getFieldName())
                 .collect(Collectors.joining("."));
+    }
+
+    private static final class WholeText extends StringDeserializer {
+        @Override
+        public @Nullable String deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+            String text = super.deserialize(parser, context);
+            return text == null ? null : Text.requireWhole(text);
+        }
+    }
+
+    private static final class WholeKey extends KeyDeserializer {
+        @Override
+        public String deserializeKey(String key, DeserializationContext context) {
+            return Text.requireWhole(key);
+        }
     }
 
     private static final class RequiredFields extends NopAnnotationIntrospector {

@@ -1,0 +1,24 @@
+package org.partita.core.value;
+
+import java.time.Instant;
+import org.partita.core.error.ErrorCode;
+
+/** The bounds of a time in seconds since 1970. */
+public final class Times {
+    /** Its year has four digits in every time zone. */
+    public static final long LATEST = Instant.parse("9999-12-31T00:00:00Z").getEpochSecond();
+
+    private Times() {}
+
+    public static long bounded(long time) {
+        if (time != nearest(time)) {
+            throw ErrorCode.BAD_VALUE.because("a time must be between the years 1970 and 9999");
+        }
+        return time;
+    }
+
+    /** For a time that cannot be refused, as one that 0.1.0 stored. */
+    public static long nearest(long time) {
+        return Math.max(0, Math.min(LATEST, time));
+    }
+}
