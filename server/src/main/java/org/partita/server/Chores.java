@@ -3,7 +3,10 @@ package org.partita.server;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.partita.core.cluster.Sched;
 import org.partita.core.state.Change;
 import org.partita.server.alert.Alerts;
@@ -74,10 +77,7 @@ final class Chores implements Observer {
             return blocking(() -> supervisor.reconcile(scheds));
         });
         accounting = new Chore("write the accounting log", log::catchUp);
-        purge = new Chore(
-                "purge history",
-                () -> retention.purge(
-                        writer.view().server(), writer.now(), rounds.waits().named()));
+        purge = new Chore("purge history", () -> retention.purge(writer.view().server(), writer.now(), stillNeeded()));
     }
 
     void start() {
@@ -116,6 +116,14 @@ final class Chores implements Observer {
         if (ticks % TICKS_A_PURGE == 0) {
             purge.start();
         }
+    }
+
+    /** The finished jobs that waits and dependents have yet to take in. */
+    private Set<Long> stillNeeded() {
+        return Stream.concat(
+                        rounds.waits().named().stream(),
+                        writer.view().dependents().deciders())
+                .collect(Collectors.toSet());
     }
 
     private Future<Boolean> blocking(Runnable work) {

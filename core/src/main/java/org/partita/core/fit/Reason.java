@@ -256,7 +256,9 @@ public sealed interface Reason {
 
     /** For a job in state H. */
     static Reason held(ClusterState state, Job job) {
-        return job.holds().isEmpty() ? new Depends(job.dependencies().text(state::idOf)) : new OnHold(job.holds());
+        return job.holds().isEmpty()
+                ? new Depends(state.dependents().unmet(job).text(state::idOf))
+                : new OnHold(job.holds());
     }
 
     private static String lacks(Level level, String resource) {

@@ -82,7 +82,7 @@ record ShownJob(
 
     /** What it waits for, and what waits for it. */
     Optional<String> depend() {
-        Dependencies own = job.dependencies();
+        Dependencies own = view.dependents().unmet(job);
         if (own.equals(Dependencies.NONE) && !view.dependents().haveNamed(job.id())) {
             return Optional.empty();
         }

@@ -122,7 +122,7 @@ public final class Invariants {
             violations.add("array " + job.id() + " is in state " + job.state() + " with " + job.copies() + " to start");
         }
         if (!Consequences.areDue(state)
-                && job.dependencies().named().stream()
+                && state.dependents().unmet(job).named().stream()
                         .anyMatch(each -> state.job(each.job()).isEmpty())) {
             violations.add("job " + job.id() + " depends on one that has gone");
         }

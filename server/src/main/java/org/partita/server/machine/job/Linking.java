@@ -2,15 +2,11 @@ package org.partita.server.machine.job;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +25,6 @@ import org.partita.server.machine.Step;
 
 /** Ties a job to those that its depend names. Making one checks everything and changes nothing. */
 public final class Linking {
-    /** The start or the end of a job. */
-    private record Moment(long job, boolean isEnd) {}
-
     private final Step step;
     private final Caller caller;
     private final Relatives relatives;
@@ -67,11 +60,18 @@ public final class Linking {
         if (!rivals.isEmpty() && doom == null) {
             joinRivals(rivals);
         }
-        refuseCycle();
+        if (new DependencyCycles(step.state(), job, others).exist()) {
+            throw ErrorCode.INVALID_REQUEST.because("the dependencies would form a cycle");
+        }
     }
 
     public Job job() {
         return job;
+    }
+
+    /** The job, and then the others that it changes. */
+    List<Job> jobs() {
+        return Stream.concat(Stream.of(job), others.values().stream()).toList();
     }
 
     /** Call this once the job is stored. */
@@ -85,8 +85,7 @@ public final class Linking {
     /** Lets a job whose dependencies have been decided go on, or ends it. */
     static void settle(Step step, Job job) {
         Dependents dependents = step.state().dependents();
-        Dependencies unmet =
-                job.dependencies().only(each -> dependents.verdict(job.id(), each) != Dependency.Verdict.MET);
+        Dependencies unmet = dependents.unmet(job);
         Job settled = job.withDependencies(unmet, step.now());
         Optional<Dependency> failed = unmet.named().stream()
                 .filter(each -> dependents.verdict(job.id(), each) == Dependency.Verdict.FAILED)
@@ -165,46 +164,5 @@ public final class Linking {
             Stream.concat(rivals.stream().filter(id -> id != rival), Stream.of(job.id()))
                     .forEach(id -> await(controlled(other(rival)), new Dependency(Dependency.Type.RUNONE, id)));
         }
-    }
-
-    private void refuseCycle() {
-        boolean awaited = !others.isEmpty()
-                || job.head().isPresent()
-                || step.state().dependents().of(job.id()).findAny().isPresent();
-        if (!awaited) {
-            return;
-        }
-        Set<Moment> seen = new HashSet<>();
-        Deque<Moment> toVisit =
-                new ArrayDeque<>(before(new Moment(job.id(), false)).toList());
-
-        while (!toVisit.isEmpty()) {
-            Moment moment = toVisit.pop();
-            if (moment.job() == job.id()) {
-                throw ErrorCode.INVALID_REQUEST.because("the dependencies would form a cycle");
-            }
-            if (seen.add(moment)) {
-                before(moment).forEach(toVisit::add);
-            }
-        }
-    }
-
-    /** A job starts after what it depends on, and ends after its own start and the ends of its members. */
-    private Stream<Moment> before(Moment moment) {
-        if (moment.isEnd()) {
-            Stream<Long> members = Stream.concat(
-                    step.state().kin().membersOf(moment.job()).stream(),
-                    Stream.of(job.id()).filter(own -> job.head().equals(OptionalLong.of(moment.job()))));
-            return Stream.concat(
-                    Stream.of(new Moment(moment.job(), false)), members.map(member -> new Moment(member, true)));
-        }
-        Optional<Job> known = moment.job() == job.id()
-                ? Optional.of(job)
-                : Optional.ofNullable(others.get(moment.job()))
-                        .or(() -> step.state().job(moment.job()));
-        return known.stream()
-                .flatMap(each -> each.dependencies().named().stream())
-                .filter(each -> each.type() != Dependency.Type.RUNONE)
-                .map(each -> new Moment(each.job(), each.type() != Dependency.Type.AFTER));
     }
 }

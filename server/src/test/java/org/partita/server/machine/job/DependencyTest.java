@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -15,8 +16,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.core.api.Submission;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.fit.Reason;
+import org.partita.core.job.Dependencies;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
+import org.partita.core.json.Json;
+import org.partita.core.state.Change;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
 import org.partita.server.TestServer;
@@ -165,5 +170,113 @@ class DependencyTest {
         Relatives found = new Relatives(Map.of(parent, server.job(parent)));
         run(parent, 0);
         assertThatThrownBy(() -> found.requireCurrent(server.view())).isInstanceOf(Relatives.Outdated.class);
+    }
+
+    /** Without the invariants, which would walk every job at each step. */
+    private long add(String attributes) {
+        return server.writer
+                .execute(TestServer.submission(TestServer.ALICE, "", attributes))
+                .result();
+    }
+
+    private long dependentOnNew(int count, String type) {
+        return add(LongStream.range(0, count)
+                .mapToObj(none -> ":" + add(""))
+                .collect(Collectors.joining("", "depend=" + type, "")));
+    }
+
+    @Test
+    void whatIsWrittenForAJobWithManyDependenciesGrowsAsTheirNumber() {
+        int count = 2000;
+        long last = dependentOnNew(count, "afterany");
+        int first = Json.bytes(server.job(last)).length;
+        for (long parent = 0; parent < count; parent++) {
+            assertThat(server.state(last)).isEqualTo('H');
+            server.writer.execute(
+                    new JobControl(TestServer.ALICE, new JobControl.Delete(false, false), List.of(parent), Map.of()));
+        }
+        assertThat(server.state(last)).isEqualTo('Q');
+        assertThat(server.store.batches().stream()
+                        .flatMap(batch -> batch.entries().stream())
+                        .filter(entry -> entry.change() instanceof Change.PutJob put && put.id() == last)
+                        .mapToLong(entry -> Json.bytes(entry.change()).length)
+                        .sum())
+                .isLessThan(10L * first);
+    }
+
+    @Test
+    void aDependencyThatWasMetLatelyIsNotShownAndOutlastsErasureAndARestart() {
+        long last = dependentOnNew(40, "afterok");
+        run(0, 0);
+        run(1, 0);
+        assertThat(Reason.held(server.view(), server.job(last)).text()).contains("afterok:2.srv:");
+        assertThat(server.view().dependents().deciders()).containsExactlyInAnyOrder(0L, 1L);
+
+        server.control(TestServer.ALICE, new JobControl.Delete(false, true), 0);
+        assertThat(server.job(last).dependencies().named()).hasSize(38);
+        LongStream.range(2, 39).forEach(parent -> run(parent, 0));
+        assertThat(server.state(last)).isEqualTo('H');
+        run(39, 0);
+        assertThat(server.state(last)).isEqualTo('Q');
+        assertThat(server.view().dependents().deciders()).isEmpty();
+    }
+
+    @Test
+    void oneFailureAmongManyDependenciesCountsAtOnce() {
+        long last = dependentOnNew(40, "afterok");
+        run(7, 1);
+        assertThat(server.outcome(last).isDropped()).isTrue();
+    }
+
+    private long chain(long after, int length, LongUnaryOperator parent) {
+        long last = after;
+        for (int i = 0; i < length; i++) {
+            long above = parent.applyAsLong(i);
+            last = add("depend=afterok:" + last + (above < 0 ? "" : ",parent=" + above));
+        }
+        return last;
+    }
+
+    private long workToCheck(long job) {
+        DependencyCycles cycles = new DependencyCycles(server.view(), server.job(job), Map.of());
+        assertThat(cycles.exist()).isFalse();
+        return cycles.edgesFollowed();
+    }
+
+    @Test
+    void aChainInsideATreeIsNotWalkedForItsNextJob() {
+        long root = add("");
+        long ofCousins = chain(add(""), 500, i -> add("parent=" + root));
+        assertThat(workToCheck(ofCousins)).isLessThan(10);
+        chain(root, 500, i -> -1);
+        assertThat(workToCheck(chain(add(""), 500, i -> root))).isLessThan(10);
+    }
+
+    @Test
+    void aCycleThroughATreeIsRefused() {
+        long root = add("");
+        long child = add("parent=" + root);
+        long afterRoot = chain(root, 30, i -> -1);
+        long sibling = chain(child, 30, i -> root);
+        for (long parent : List.of(root, child)) {
+            assertThat(TestServer.refusal(() -> server.submit(
+                                    TestServer.ALICE,
+                                    "",
+                                    "parent=" + parent + ",depend=afterok:" + sibling + ":" + afterRoot))
+                            .hint())
+                    .contains("cycle");
+        }
+        long outsider = add("");
+        add("parent=" + root + ",depend=afterok:" + outsider);
+        assertThat(server.control(TestServer.ALICE, new Alter(Map.of("depend", "beforeok:" + outsider), null), root))
+                .containsExactly(ErrorCode.INVALID_REQUEST);
+    }
+
+    @Test
+    void repeatedValuesAddUp() {
+        assertThat(Dependencies.parse("on:1,afterok:3,on:2,afterok:4").text(Long::toString))
+                .isEqualTo("afterok:3:4,on:3");
+        long both = add("depend=afterok:" + add("") + ",DEPEND=afterok:" + add(""));
+        assertThat(server.job(both).dependencies().named()).hasSize(2);
     }
 }
