@@ -115,7 +115,7 @@ class SchedMainTest {
     @Test
     void theCommandPassesOnWhyTheSchedulerCouldNotStart() throws Exception {
         Process command = pbsSched("-I", "nosuch");
-        assertThat(server.next()).isEqualTo(new FromSched.Hello("nosuch"));
+        assertHello(server.next(), "nosuch");
 
         server.send(new ToSched.Dismissed("scheduler nosuch does not exist"));
         server.hangUp();
@@ -145,7 +145,7 @@ class SchedMainTest {
     }
 
     private void welcome() throws InterruptedException {
-        assertThat(server.next()).isEqualTo(new FromSched.Hello(Sched.DEFAULT));
+        assertHello(server.next(), Sched.DEFAULT);
         server.send(new ToSched.Snapshot(true, true, state.asChanges().toList()));
         assertThat(((FromSched.Upload) server.next()).from("")).isEqualTo(new FromSched.Upload(files, List.of(), null));
         server.send(new ToSched.Imported(List.of(), List.of(), null));
@@ -187,5 +187,12 @@ class SchedMainTest {
                 .isTrue();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         return new Exit(process.exitValue(), output.replaceAll("(?m)^(WARNING: .*)?\n", ""));
+    }
+
+    private static void assertHello(FromSched message, String sched) {
+        assertThat(message).isInstanceOfSatisfying(FromSched.Hello.class, hello -> {
+            assertThat(hello.sched()).isEqualTo(sched);
+            assertThat(hello.heapBytes()).isPositive();
+        });
     }
 }

@@ -9,6 +9,7 @@ import static org.partita.core.attribute.AttributeType.SECONDS;
 import static org.partita.core.attribute.AttributeType.TEXT;
 import static org.partita.core.attribute.AttributeType.matching;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -22,8 +23,18 @@ import org.partita.core.policy.LastImport;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.value.Resources;
 
-/** A scheduler's settings. Whether its process runs is not stored. */
-public record Sched(String name, Settings settings, LastImport lastImport, Duty duty) implements Configured {
+/**
+ * A scheduler's settings. Whether its process runs is not stored.
+ *
+ * @param heapBytes that of its last process; 0 until one has said
+ */
+public record Sched(
+        String name,
+        Settings settings,
+        LastImport lastImport,
+        Duty duty,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) long heapBytes)
+        implements Configured {
     public static final String DEFAULT = "default";
 
     public static final AttributeTable TABLE = new AttributeTable()
@@ -90,6 +101,10 @@ public record Sched(String name, Settings settings, LastImport lastImport, Duty 
     public static final List<Attribute<?>> OF_PARTITIONS =
             List.of(SCHEDULING, RESV_ENABLE, MAX_RESV, MAX_RESV_RES, ACL_RESV_USERS);
 
+    public Sched(String name, Settings settings, LastImport lastImport, Duty duty) {
+        this(name, settings, lastImport, duty, 0);
+    }
+
     public Sched(String name, Settings settings) {
         this(name, settings, LastImport.NONE, new Duty.Principal(List.of()));
     }
@@ -106,15 +121,19 @@ public record Sched(String name, Settings settings, LastImport lastImport, Duty 
 
     @Override
     public Sched with(Settings changed) {
-        return new Sched(name, changed, lastImport, duty);
+        return new Sched(name, changed, lastImport, duty, heapBytes);
     }
 
     public Sched with(LastImport changed) {
-        return new Sched(name, settings, changed, duty);
+        return new Sched(name, settings, changed, duty, heapBytes);
     }
 
     public Sched with(Duty changed) {
-        return new Sched(name, settings, lastImport, changed);
+        return new Sched(name, settings, lastImport, changed, heapBytes);
+    }
+
+    public Sched withHeap(long bytes) {
+        return new Sched(name, settings, lastImport, duty, bytes);
     }
 
     /** Whether the server made it, to do some of the default scheduler's work by its policy. */

@@ -33,6 +33,7 @@ public enum Obstacle {
     NOT_RERUNNABLE("Only rerunnable jobs borrow"),
     EVICTED_TOO_OFTEN("It has been evicted as often as borrow_max_evictions allows"),
     LOAN_LIMIT("The lending partition has reached its lend_max_nodes"),
+    HEAP_FULL("The server's or a scheduler's heap has no room for this run; an admin can raise it"),
     START_TIME_AHEAD("Job is waiting for its Execution_Time"),
     NOT_YET_CONSIDERED("Waiting for the scheduler's next pass"),
     NOT_QUEUED("Job is no longer queued for this scheduler"),

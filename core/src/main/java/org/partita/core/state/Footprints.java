@@ -1,121 +1,150 @@
 package org.partita.core.state;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.error.Limit;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Owner;
-import org.partita.core.request.Chunk;
 import org.partita.core.request.Request;
 import org.partita.core.reservation.Reservation;
-import org.partita.core.value.Text;
-import org.partita.core.value.TextList;
-import org.partita.core.value.Value;
 
-/**
- * About how much heap each user's large jobs and reservations take. Without a bound, a few hundred could end the server, and
- * then each server that loads them. Only {@link ClusterState} changes it.
- */
+/** The sum of the {@link Footprint}s of each user's jobs and reservations. Only {@link ClusterState} changes it. */
 public final class Footprints {
-    /** What any job or reservation may take without being counted. */
-    private static final long FREE_BYTES = 8 << 10;
+    /**
+     * Stands for a waiting job's JobClass, whose key is too slow to build at each change. Owners and requests are pooled, so they are
+     * compared by identity.
+     *
+     * @param family the array or the tree that makes a class of its own, or -1
+     */
+    private record ClassKey(
+            Request request,
+            Owner owner,
+            String project,
+            @Nullable String account,
+            int priority,
+            boolean rerunnable,
+            String queue,
+            long family,
+            int depth) {
+        static ClassKey of(Job job) {
+            long family =
+                    job.isArray() || job.isSubjob() ? JobIds.numberOf(job.id()) : job.isInTree() ? job.root() : -1;
+            JobSpec spec = job.spec();
+            return new ClassKey(
+                    spec.request(),
+                    spec.owner(),
+                    spec.project(),
+                    spec.account(),
+                    spec.priority(),
+                    spec.rerunnable(),
+                    job.queue(),
+                    family,
+                    job.depth());
+        }
 
-    private static final long BYTES_AN_ITEM = 64;
+        @Override
+        @SuppressWarnings("ReferenceEquality")
+        public boolean equals(@Nullable Object other) {
+            return other instanceof ClassKey key
+                    && request == key.request
+                    && owner == key.owner
+                    && project.equals(key.project)
+                    && Objects.equals(account, key.account)
+                    && priority == key.priority
+                    && rerunnable == key.rerunnable
+                    && queue.equals(key.queue)
+                    && family == key.family
+                    && depth == key.depth;
+        }
 
-    private final Map<String, Long> byUser = new HashMap<>();
-
-    /** Refuses a job, new or altered, that would take its owner past the limit. */
-    public void requireRoom(@Nullable Job before, Job after) {
-        requireRoom(after.spec().owner(), counted(after) - counted(before));
+        @Override
+        public int hashCode() {
+            return Objects.hash(
+                    System.identityHashCode(request),
+                    System.identityHashCode(owner),
+                    project,
+                    account,
+                    priority,
+                    queue,
+                    family,
+                    depth);
+        }
     }
 
-    public void requireRoom(@Nullable Reservation before, Reservation after) {
-        requireRoom(after.spec().owner(), counted(after) - counted(before));
+    private final Map<ClassKey, Integer> jobsByClass = new HashMap<>();
+    private final Map<String, Footprint> byUser = new HashMap<>();
+    private long totalBytes;
+
+    public long totalBytes() {
+        return totalBytes;
+    }
+
+    public void requireRoom(Job before, Job after) {
+        if (growth(before, after).large() > 0) {
+            org.partita.core.error.Limit.FOOTPRINT_BYTES.check(
+                    of(after.spec().owner().user()).plus(growth(before, after)).large());
+        }
+    }
+
+    Footprint of(String user) {
+        return byUser.getOrDefault(user, Footprint.NONE);
+    }
+
+    /** What the change of a job would add. */
+    @SuppressWarnings("ReferenceEquality") // Most changes keep the very spec.
+    Footprint growth(@Nullable Job before, @Nullable Job after) {
+        Footprint growth = Footprint.ofState(after).minus(Footprint.ofState(before));
+        if (before == null || after == null || before.spec() != after.spec()) {
+            growth = growth.plus(Footprint.ofSpec(after)).minus(Footprint.ofSpec(before));
+        }
+        if (!keepsItsClass(before, after)) {
+            if (after != null && !jobsByClass.containsKey(ClassKey.of(after))) {
+                growth = growth.plus(Footprint.ofClass(after));
+            }
+            if (before != null && jobsByClass.getOrDefault(ClassKey.of(before), 0) == 1) {
+                growth = growth.minus(Footprint.ofClass(before));
+            }
+        }
+        return growth;
     }
 
     void replace(@Nullable Job before, @Nullable Job after) {
-        Job either = after == null ? before : after;
-        // Most changes are of the state alone.
-        boolean isAlike = before != null
-                && after != null
-                && before.spec().equals(after.spec())
-                && before.dependencies().equals(after.dependencies());
-        if (either != null && !isAlike) {
-            add(either.spec().owner(), counted(after) - counted(before));
+        if (before == null && after == null) {
+            return;
+        }
+        add(requireNonNull(after == null ? before : after).spec().owner(), growth(before, after));
+        if (!keepsItsClass(before, after)) {
+            count(before, -1);
+            count(after, 1);
         }
     }
 
     void replace(@Nullable Reservation before, @Nullable Reservation after) {
         Reservation either = after == null ? before : after;
         if (either != null) {
-            add(either.spec().owner(), counted(after) - counted(before));
+            add(either.spec().owner(), Footprint.of(after).minus(Footprint.of(before)));
         }
     }
 
-    private void requireRoom(Owner owner, long more) {
-        if (more > 0) {
-            Limit.FOOTPRINT_BYTES.check(byUser.getOrDefault(owner.user(), 0L) + more);
+    private static boolean keepsItsClass(@Nullable Job before, @Nullable Job after) {
+        return before != null && after != null && ClassKey.of(before).equals(ClassKey.of(after));
+    }
+
+    private void count(@Nullable Job job, int sign) {
+        if (job != null) {
+            jobsByClass.merge(ClassKey.of(job), sign, Configuration::sumUnlessZero);
         }
     }
 
-    private void add(Owner owner, long bytes) {
-        if (bytes != 0) {
-            byUser.merge(owner.user(), bytes, (a, b) -> a + b == 0 ? null : a + b);
+    private void add(Owner owner, Footprint growth) {
+        if (!growth.equals(Footprint.NONE)) {
+            totalBytes += growth.bytes();
+            byUser.merge(owner.user(), growth, (a, b) -> a.plus(b).equals(Footprint.NONE) ? null : a.plus(b));
         }
-    }
-
-    /** Names and paths have small limits of their own. A subjob shares its array's values. */
-    private static long counted(@Nullable Job job) {
-        if (job == null || job.isSubjob()) {
-            return 0;
-        }
-        JobSpec spec = job.spec();
-        long items = job.dependencies().named().size()
-                + (job.array() == null ? 0L : job.array().submitted().rangeCount());
-        return beyondFree(spec.project().length()
-                + Objects.requireNonNullElse(spec.account(), "").length()
-                + bytes(spec.options().values())
-                + bytes(spec.request())
-                + items * BYTES_AN_ITEM);
-    }
-
-    /** Only operators ask for maintenance, which may name every host. */
-    private static long counted(@Nullable Reservation reservation) {
-        if (reservation == null || reservation.isMaintenance()) {
-            return 0;
-        }
-        long parts = (long) reservation.timetable().occurrences().size()
-                * reservation.request().select().chunkCount();
-        return beyondFree(
-                bytes(reservation.spec().settings().values()) + bytes(reservation.request()) + parts * BYTES_AN_ITEM);
-    }
-
-    private static long beyondFree(long bytes) {
-        return Math.max(0, bytes - FREE_BYTES);
-    }
-
-    private static long bytes(Request request) {
-        long bytes = bytes(request.resources().values());
-        for (Chunk chunk : request.select().chunks()) {
-            bytes += BYTES_AN_ITEM + bytes(chunk.resources().values());
-        }
-        return bytes;
-    }
-
-    private static long bytes(Map<String, Value> values) {
-        long bytes = values.size() * BYTES_AN_ITEM;
-        for (Value value : values.values()) {
-            if (value instanceof Text text) {
-                bytes += text.text().length();
-            } else if (value instanceof TextList list) {
-                bytes += list.items().stream()
-                        .mapToLong(item -> BYTES_AN_ITEM + item.length())
-                        .sum();
-            }
-        }
-        return bytes;
     }
 }

@@ -1,18 +1,20 @@
 package org.partita.core.value;
 
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets values that are alike be one object, as a million jobs of a few kinds need. It is a fixed table in which a newer value takes an
- * older one's place, and it keeps none alive. Any thread may use it.
+ * Makes values that are alike one object, as a million jobs of a few kinds need. It never misses a likeness, so the same jobs take the same
+ * heap in whatever order they are loaded. It keeps no value alive. Any thread may use it.
  */
 public final class Pool<T> {
-    private static final int PLACES = 1 << 13;
-
-    private final AtomicReferenceArray<@Nullable WeakReference<T>> places = new AtomicReferenceArray<>(PLACES);
+    private final Map<Key, Key> keys = new ConcurrentHashMap<>();
+    private final ReferenceQueue<T> collected = new ReferenceQueue<>();
     private final BiPredicate<T, T> alike;
 
     public Pool() {
@@ -25,14 +27,43 @@ public final class Pool<T> {
     }
 
     public T shared(T value) {
-        int hash = value.hashCode();
-        int place = (hash ^ (hash >>> 16)) & (PLACES - 1);
-        WeakReference<T> kept = places.get(place);
-        T earlier = kept == null ? null : kept.get();
-        if (earlier != null && alike.test(earlier, value)) {
-            return earlier;
+        Key key = new Key(value);
+        Key known = keys.get(key);
+        while (true) {
+            T earlier = known == null ? null : known.get();
+            if (earlier != null) {
+                return earlier;
+            }
+            for (Reference<?> gone = collected.poll(); gone != null; gone = collected.poll()) {
+                keys.remove(gone);
+            }
+            known = keys.putIfAbsent(key, key);
+            if (known == null) {
+                return value;
+            }
         }
-        places.set(place, new WeakReference<>(value));
-        return value;
+    }
+
+    private final class Key extends WeakReference<T> {
+        private final int hash;
+
+        Key(T value) {
+            super(value, collected);
+            hash = value.hashCode();
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
+        }
+
+        /** One whose value is gone equals only itself. */
+        @Override
+        @SuppressWarnings({"unchecked", "ReferenceEquality"}) // The map holds only this pool's keys.
+        public boolean equals(@Nullable Object other) {
+            T own = get();
+            T theirs = other instanceof Pool<?>.Key key ? (T) key.get() : null;
+            return this == other || (own != null && theirs != null && (own == theirs || alike.test(own, theirs)));
+        }
     }
 }

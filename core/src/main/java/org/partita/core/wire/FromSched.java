@@ -12,8 +12,16 @@ import org.partita.core.policy.Eviction;
 /** What a scheduler tells the server. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 public sealed interface FromSched {
-    /** The first message on each connection. A snapshot answers it. */
-    record Hello(String sched) implements FromSched {}
+    /**
+     * The first message on each connection. A snapshot answers it.
+     *
+     * @param heapBytes the most heap that its process may have, or 0 if it does not say
+     */
+    record Hello(String sched, long heapBytes) implements FromSched {
+        public Hello(String sched) {
+            this(sched, 0);
+        }
+    }
 
     /**
      * What the files in sched_priv say. It follows each Hello and each SIGHUP, and {@link ToSched.Imported} answers it.

@@ -49,6 +49,7 @@ public final class Scheduler implements Link.Listener<ToSched> {
     private final Refusals refusals = new Refusals();
     private final Pacing pacing = new Pacing();
     private View view;
+    private long heapBytes;
     private boolean viewIsWhole;
     private boolean changed;
     private boolean hasNewJobs;
@@ -68,6 +69,11 @@ public final class Scheduler implements Link.Listener<ToSched> {
         view = new View(name, time.zone());
     }
 
+    /** Has the server told of this heap on each connection, so that it accepts no more jobs than fit. */
+    public void declareHeap(long bytes) {
+        heapBytes = bytes;
+    }
+
     /** Its settings, while it has a whole and current view. */
     public Optional<Sched> settings() {
         return viewIsWhole ? view.sched() : Optional.empty();
@@ -80,7 +86,7 @@ public final class Scheduler implements Link.Listener<ToSched> {
 
     @Override
     public void connected() {
-        server.accept(new FromSched.Hello(name));
+        server.accept(new FromSched.Hello(name, heapBytes));
         uploads.connected();
     }
 

@@ -52,6 +52,7 @@ public final class Foreground {
             ServerLink link = new ServerLink(Loops.create(), conf, inbox);
             Scheduler scheduler = new Scheduler(name, link::send, time, new SitePrograms(inbox::put));
 
+            scheduler.declareHeap(Runtime.getRuntime().maxMemory());
             link.start(scheduler);
             try (Directories directories = new Directories(conf.home(), scheduler::upload)) {
                 directories.follow(awaitSettings(scheduler, link));

@@ -13,6 +13,7 @@ import org.partita.core.fit.Reason;
 import org.partita.core.link.Peer;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
+import org.partita.core.state.Footprint;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
 import org.partita.server.machine.Action;
@@ -30,6 +31,7 @@ public final class SchedLinks implements Observer {
     public static final int PASSES_KEPT = 3;
     static final int CHANGES_A_SLICE = 2000;
 
+    private static final long HEAP_BYTES_A_SLICE = 8 << 20;
     private static final Logger LOG = LoggerFactory.getLogger(SchedLinks.class);
 
     private final Writer writer;
@@ -45,6 +47,7 @@ public final class SchedLinks implements Observer {
         Scope scope;
         PublishedPlan plan = PublishedPlan.NONE;
         boolean hasImported;
+        long heapBytes;
         Future<?> snapshotSent = Future.succeededFuture();
 
         /** It gets no deltas, since a new snapshot follows the one under way. */
@@ -68,7 +71,7 @@ public final class SchedLinks implements Observer {
     public void accept(Peer<FromSched, ToSched> peer) {
         peer.onMessage(first -> {
             if (first instanceof FromSched.Hello hello) {
-                open(peer, hello.sched());
+                open(peer, hello.sched(), hello.heapBytes());
             } else {
                 peer.close();
             }
@@ -164,7 +167,7 @@ public final class SchedLinks implements Observer {
         List.copyOf(sessions.values()).forEach(session -> session.peer.close());
     }
 
-    private void open(Peer<FromSched, ToSched> peer, String name) {
+    private void open(Peer<FromSched, ToSched> peer, String name, long heapBytes) {
         Sched sched = writer.view().sched(name).orElse(null);
         if (sched == null) {
             dismiss(peer, "scheduler " + name + " does not exist; make it with: qmgr -c 'create sched " + name + "'");
@@ -180,6 +183,7 @@ public final class SchedLinks implements Observer {
             dismiss(replaced.peer, "another copy of scheduler " + name + " has taken over");
         }
         session.hasImported = sched.isDeputy();
+        session.heapBytes = heapBytes;
         sessions.put(name, session);
         questions.connected(name, peer::send);
         peer.onMessage(message -> {
@@ -190,19 +194,21 @@ public final class SchedLinks implements Observer {
         peer.onClose(() -> {
             if (forget(session)) {
                 LOG.warn("Lost scheduler {}", name);
-                note(name, Action.WENT_DOWN);
+                note(session, Action.WENT_DOWN);
             }
         });
         sendSnapshot(session);
         if (session.hasImported) {
-            note(name, Action.CAME_UP);
+            note(session, Action.CAME_UP);
         }
     }
 
-    /** Whether a scheduler is up is not stored, but those who follow events hear of it. */
-    private void note(String name, Action action) {
+    /** Whether a scheduler is up is not stored, but those who follow events hear of it. Its heap is, since it will be back. */
+    private void note(Session session, Action action) {
         writer.execute(step -> {
-            step.state().sched(name).ifPresent(sched -> step.put(sched, action, "sched " + name));
+            step.state()
+                    .sched(session.name)
+                    .ifPresent(sched -> step.put(sched.withHeap(session.heapBytes), action, "sched " + session.name));
             return true;
         });
     }
@@ -226,7 +232,7 @@ public final class SchedLinks implements Observer {
                     .onComplete(
                             imported -> {
                                 if (!session.hasImported) {
-                                    note(session.name, Action.CAME_UP);
+                                    note(session, Action.CAME_UP);
                                 }
                                 session.hasImported = true;
                                 session.peer.send(imported);
@@ -275,12 +281,21 @@ public final class SchedLinks implements Observer {
         session.scope = new Scope(writer.view(), sched);
         session.passMicros = List.of();
         List<Change> all = session.scope.snapshot(writer.view());
-        for (int from = 0; from < all.size(); from += CHANGES_A_SLICE) {
-            int to = Math.min(all.size(), from + CHANGES_A_SLICE);
+        for (int from = 0, to; from < all.size(); from = to) {
+            to = endOfSlice(all, from);
             session.peer.send(new ToSched.Snapshot(from == 0, to == all.size(), all.subList(from, to)));
         }
         tell(session, offers.all());
         session.snapshotSent = session.peer.flushed();
+    }
+
+    /** Large jobs go in shorter slices, or a message could pass what a link takes, on every connection. */
+    private static int endOfSlice(List<Change> all, int from) {
+        int to = from;
+        for (long bytes = 0; to < all.size() && to - from < CHANGES_A_SLICE && bytes < HEAP_BYTES_A_SLICE; to++) {
+            bytes += Footprint.of(all.get(to)).bytes();
+        }
+        return to;
     }
 
     private void announce(ToSched.OnOffer changed) {

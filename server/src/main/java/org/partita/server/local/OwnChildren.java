@@ -10,19 +10,20 @@ import org.partita.server.process.Processes;
 
 /** Starts daemons in sessions of their own. Nothing starts them again. */
 final class OwnChildren implements Launcher {
-    private final Map<String, Detached> started = new LinkedHashMap<>();
+    private final Map<Launch, Detached> started = new LinkedHashMap<>();
 
     @Override
     public void start(PbsConf conf, Launch daemon) {
-        started.put(daemon.title(), Detached.java(conf, daemon.title(), daemon.role(), daemon.arguments()));
+        started.put(daemon, Detached.java(conf, daemon.title(), daemon.role(), daemon.arguments()));
     }
 
     @Override
     public Optional<String> failure() {
         return started.entrySet().stream()
                 .filter(daemon -> !daemon.getValue().isAlive())
-                .map(daemon ->
-                        daemon.getKey() + " did not start: " + daemon.getValue().lastWords())
+                .map(daemon -> daemon.getKey().title() + " did not start: "
+                        + Detached.explained(
+                                daemon.getKey().role(), daemon.getValue().lastWords()))
                 .findFirst();
     }
 

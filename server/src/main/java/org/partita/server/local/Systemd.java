@@ -59,6 +59,7 @@ final class Systemd implements Launcher {
                 .map(daemon -> daemon.title() + " did not start: "
                         + Disk.read(home.consoleLogs().resolve(daemon.title()))
                                 .flatMap(Detached::lastLine)
+                                .map(line -> Detached.explained(daemon.role(), line))
                                 .orElseGet(() -> "see 'systemctl status " + unit(daemon) + "'"))
                 .findFirst();
     }

@@ -13,9 +13,15 @@ import org.partita.core.state.ClusterState;
  *
  * @param home the directory that holds schedulers' default directories
  * @param zone that of its calendar
+ * @param heapBytes the most heap that it may have
  */
-public record Site(String user, String host, Path home, ZoneId zone) {
+public record Site(String user, String host, Path home, ZoneId zone, long heapBytes) {
     private static final String ROOT = "root";
+
+    /** With this process's heap. */
+    public Site(String user, String host, Path home, ZoneId zone) {
+        this(user, host, home, zone, Runtime.getRuntime().maxMemory());
+    }
 
     public Role role(Server server, Caller caller) {
         if (administersHost(caller) || caller.isAmong(server.settings().list(Server.MANAGERS))) {

@@ -15,6 +15,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.Outcome;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
+import org.partita.core.state.HeapQuota;
 import org.partita.server.accounting.Postings;
 
 /** What a command sees and does. Each change is applied at once, so that the rest of the command sees it. */
@@ -41,6 +42,11 @@ public final class Step {
 
     public Site site() {
         return site;
+    }
+
+    /** Ask it before any change by which a user adds to the state. */
+    public HeapQuota heap() {
+        return new HeapQuota(state, site.heapBytes());
     }
 
     /** Seconds since 1970. */

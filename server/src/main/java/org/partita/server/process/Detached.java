@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.partita.core.error.Fatal;
@@ -76,6 +77,15 @@ public final class Detached {
         return output.lines()
                 .filter(line -> !line.isBlank() && !Character.isWhitespace(line.charAt(0)))
                 .reduce((earlier, later) -> later);
+    }
+
+    /** A daemon's last line, or what to do if that is the JVM's on running out of heap. */
+    public static String explained(String role, String lastLine) {
+        String key = "PARTITA_" + role.toUpperCase(Locale.ROOT) + "_JAVA_OPTIONS";
+        return lastLine.contains("OutOfMemoryError: Java heap space")
+                ? "its heap is too small for what it has to hold; give it a larger one in pbs.conf, as with " + key
+                        + "=-Xmx4g, and run 'partita up'"
+                : lastLine;
     }
 
     /** The beginning of what it has printed. */

@@ -65,8 +65,11 @@ public final class SchedSupervisor {
             boolean ended = !child.getValue().isAlive();
             if (ended && known.containsKey(child.getKey())) {
                 LOG.warn(
-                        "scheduler {} ended; see {}",
+                        "scheduler {} ended: {}; see {}",
                         child.getKey(),
+                        Detached.explained(
+                                "sched",
+                                Detached.lastLine(child.getValue().output()).orElse("it said nothing")),
                         child.getValue().console());
             }
             return ended;

@@ -51,6 +51,17 @@ class SchedLinksTest {
     }
 
     @Test
+    void largeJobsGoInShortSlicesOfASnapshot() {
+        String chunks = "ncpus=1" + "+ncpus=1".repeat(10_000);
+        for (int i = 0; i < 3; i++) {
+            server.submit(ALICE, "select=" + chunks, "queue=qp");
+        }
+        assertThat(dial("s").take())
+                .filteredOn(ToSched.Snapshot.class::isInstance)
+                .hasSize(3);
+    }
+
+    @Test
     void aQueueBringsItsJobsAlong() {
         long job = server.submit("");
         server.qmgr("set queue workq partition=p");

@@ -57,7 +57,11 @@ final class Figures {
 
     /** What the server's heap holds after a full collection. */
     static double heapMebibytes(Cluster cluster) {
-        long pid = cluster.daemons("server").values().iterator().next().pid();
+        return heapMebibytes(cluster, "server");
+    }
+
+    static double heapMebibytes(Cluster cluster, String role) {
+        long pid = cluster.daemons(role).values().iterator().next().pid();
         String total =
                 cluster.sh(System.getProperty("java.home") + "/bin/jcmd " + pid + " GC.class_histogram | tail -1");
         return Long.parseLong(total.split("\\s+", -1)[2]) / (double) (1 << 20);

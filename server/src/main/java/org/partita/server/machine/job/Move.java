@@ -13,10 +13,9 @@ import org.partita.server.machine.Step;
 public record Move(String queue) implements JobControl.OnJob {
     @Override
     public void apply(Step step, Caller caller, Job job) {
-        step.put(
-                step.state().supposing(List.of(new Change.RemoveJob(job.id())), () -> rehearse(step, job)),
-                Action.MOVED,
-                caller.text());
+        Job moved = step.state().supposing(List.of(new Change.RemoveJob(job.id())), () -> rehearse(step, job));
+        step.heap().requireRoom(moved);
+        step.put(moved, Action.MOVED, caller.text());
     }
 
     /** The job as it would be there, in a state that does not count it. */

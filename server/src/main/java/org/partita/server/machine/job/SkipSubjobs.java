@@ -23,6 +23,8 @@ public record SkipSubjobs(Caller caller, long array, Indices indices) implements
         if (indices.stream().noneMatch(requireNonNull(job.array()).submitted()::contains)) {
             throw ErrorCode.INVALID_REQUEST.refusal();
         }
+        // Gaps make more ranges.
+        step.heap().requireRoom(job.withArray(requireNonNull(job.array()).without(indices)));
         Closing.skip(step, job, indices, caller.text());
         return step.state().kin().membersOf(array).stream()
                 .filter(id -> indices.contains(JobIds.indexOf(id)))

@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.fit.Obstacle;
 import org.partita.core.job.Job;
 import org.partita.core.proposal.Judge;
 import org.partita.core.proposal.Ruling;
+import org.partita.core.state.HeapQuota;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
 import org.partita.server.machine.Action;
@@ -26,9 +28,15 @@ public record StartJobs(String sched, List<FromSched.Start> starts, Predicate<St
             throw ErrorCode.TOO_LARGE.about("starts in a proposal may be at most " + FromSched.Proposal.MOST_STARTS);
         }
         Judge judge = new Judge(step.state(), sched, step.site().host(), isOffered, step.now());
+        HeapQuota heap = step.heap();
         List<ToSched.Refused> refused = new ArrayList<>();
         for (FromSched.Start start : starts) {
-            Ruling ruling = judge.ruleOn(start);
+            Ruling ruling = step.state()
+                            .jobOrSubjob(start.job())
+                            .map(heap::hasRoomToStart)
+                            .orElse(true)
+                    ? judge.ruleOn(start)
+                    : new Ruling.Refused(Obstacle.HEAP_FULL.reason());
             if (ruling instanceof Ruling.Granted granted) {
                 granted.jobs().forEach(job -> step.put(job, actionOn(step, job), "sched " + sched));
             } else if (ruling instanceof Ruling.Refused refusal) {

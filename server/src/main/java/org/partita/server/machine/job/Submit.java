@@ -84,7 +84,7 @@ public record Submit(
         Optional<Adoption> adoption = Adoption.of(step.state(), caller, form, relatives);
         Job placed = adoption.map(found -> found.child(job, step.now())).orElse(job);
         Linking linked = link(step, form, placed.withDependencies(Dependencies.NONE, step.now()));
-        step.state().footprints().requireRoom(null, linked.job());
+        step.heap().requireRoom(linked.jobs());
         return new Admitted(
                 adoption, linked, new Payload(form.input(job.queue(), caller.host()), form.script(), idempotencyKey));
     }

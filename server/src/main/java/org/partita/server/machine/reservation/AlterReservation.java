@@ -47,7 +47,7 @@ public record AlterReservation(
     public Result decide(Step step) {
         Reservation before = ReservationLookup.requireOwn(step, caller, id);
         Reservation wanted = wanted(step, before);
-        step.state().footprints().requireRoom(before, wanted);
+        step.heap().requireRoom(before, wanted);
         Occurrence had = before.timetable().first();
         Occurrence wants = wanted.timetable().first();
         if (before.holdsNodes()

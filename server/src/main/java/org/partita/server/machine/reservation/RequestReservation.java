@@ -241,7 +241,7 @@ public record RequestReservation(
     }
 
     private ReservationVerdict open(Step step, Reservation reservation) {
-        step.state().footprints().requireRoom(null, reservation);
+        step.heap().requireRoom(null, reservation);
         step.useNumber(reservation.number());
         ReservationQueue.put(step, reservation, Action.SUBMITTED, caller.text());
         Lifecycle.advance(step, reservation);

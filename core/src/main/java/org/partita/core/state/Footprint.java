@@ -1,0 +1,169 @@
+package org.partita.core.state;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobSpec;
+import org.partita.core.request.Chunk;
+import org.partita.core.request.Request;
+import org.partita.core.reservation.Reservation;
+import org.partita.core.value.Text;
+import org.partita.core.value.TextList;
+import org.partita.core.value.Value;
+
+/**
+ * About how many bytes of heap something takes, with its indexes, in the server or in a scheduler, whichever needs more. The constants
+ * come from HeapBenchmark.
+ *
+ * @param large the size of its values beyond what any job or reservation may have, which has a limit of its own
+ */
+public record Footprint(long bytes, long large) {
+    static final Footprint NONE = new Footprint(0, 0);
+
+    static final long NODE_BYTES = 2000;
+
+    private static final long JOB_BYTES = 780;
+    private static final long CLASS_BYTES = 2500;
+    private static final long RESERVATION_BYTES = 8000;
+    private static final long MEMBER_BYTES = 150;
+    private static final long DEPENDENCY_BYTES = 700;
+    private static final long RANGE_BYTES = 200;
+    private static final long FAILURE_BYTES = 200;
+    private static final long RUN_BYTES = 700;
+    private static final long RUN_CHUNK_BYTES = 800;
+
+    /** The size of a resource, chunk or list item, without its text. */
+    private static final long ITEM_SIZE = 64;
+
+    /** Commits, listings and messages hold a bounded number of records as JSON, so a large record is there several times over. */
+    private static final long USUAL_SIZE = 2 << 10;
+
+    private static final long COPIES_BEYOND_USUAL = 8;
+    private static final long FREE_SIZE = 8 << 10;
+
+    /** That of the job or the reservation that a change puts, apart from its class. */
+    public static Footprint of(Change change) {
+        if (change instanceof Change.PutJob put) {
+            return ofState(put.job()).plus(ofSpec(put.job()));
+        }
+        return change instanceof Change.PutReservation put ? of(put.reservation()) : NONE;
+    }
+
+    /** What a job takes apart from its spec. This costs no time. */
+    static Footprint ofState(@Nullable Job job) {
+        if (job == null) {
+            return NONE;
+        }
+        long ranges = job.array() == null
+                ? 0
+                : (long) job.array().submitted().rangeCount()
+                        + job.array().remaining().rangeCount();
+        return new Footprint(
+                JOB_BYTES
+                        + size(job.comment())
+                        + (job.head().isPresent() ? MEMBER_BYTES : 0)
+                        + job.dependencies().named().size() * DEPENDENCY_BYTES
+                        + ranges * RANGE_BYTES
+                        + job.members().failures().size() * FAILURE_BYTES
+                        + job.activeRun()
+                                .map(run -> ofRun(run.placement().parts().size()))
+                                .orElse(0L),
+                0);
+    }
+
+    static long ofRun(int chunks) {
+        return RUN_BYTES + chunks * RUN_CHUNK_BYTES;
+    }
+
+    /** What a job's spec takes, apart from what it shares with its class. A subjob's values are its array's. */
+    static Footprint ofSpec(@Nullable Job job) {
+        if (job == null) {
+            return NONE;
+        }
+        JobSpec spec = job.spec();
+        long texts = size(spec.name())
+                + size(spec.output().stdout())
+                + size(spec.output().stderr())
+                + size(spec.account());
+        long options = size(spec.options().values());
+        long size = texts + options + size(spec.project()) + size(spec.request());
+        return new Footprint(
+                texts + (options == 0 ? 0 : 4 * ITEM_SIZE + 2 * options) + copies(size),
+                job.isSubjob() ? 0 : Math.max(0, size - FREE_SIZE));
+    }
+
+    /** What all jobs of one class take once: their request, a scheduler's work on it, and its reason in a plan. */
+    static Footprint ofClass(Job job) {
+        JobSpec spec = job.spec();
+        long names = size(spec.project())
+                + size(spec.account())
+                + spec.owner().groups().stream().mapToLong(String::length).sum();
+        return new Footprint(
+                CLASS_BYTES
+                        + 2 * size(spec.request())
+                        + 6 * names
+                        + 2 * size(spec.owner().groups()),
+                0);
+    }
+
+    /** Only operators ask for maintenance, which may name every host. */
+    static Footprint of(@Nullable Reservation reservation) {
+        if (reservation == null || reservation.isMaintenance()) {
+            return NONE;
+        }
+        long parts = reservation.timetable().occurrences().size()
+                * (1L + reservation.request().select().chunkCount());
+        long size = size(reservation.spec().settings().values()) + size(reservation.request()) + parts * ITEM_SIZE;
+        return new Footprint(RESERVATION_BYTES + size + copies(size), Math.max(0, size - FREE_SIZE));
+    }
+
+    Footprint plus(Footprint other) {
+        return new Footprint(bytes + other.bytes, large + other.large);
+    }
+
+    Footprint minus(Footprint other) {
+        return new Footprint(bytes - other.bytes, large - other.large);
+    }
+
+    private static long copies(long size) {
+        return COPIES_BEYOND_USUAL * Math.max(0, size - USUAL_SIZE);
+    }
+
+    private static long size(Request request) {
+        long size = size(request.resources().values());
+        for (Chunk chunk : request.select().chunks()) {
+            size += ITEM_SIZE + size(chunk.resources().values());
+        }
+        return size;
+    }
+
+    private static long size(Map<String, Value> values) {
+        long size = values.size() * ITEM_SIZE;
+        for (Value value : values.values()) {
+            if (value instanceof Text text) {
+                size += size(text.text());
+            } else if (value instanceof TextList list) {
+                size += size(list.items());
+            }
+        }
+        return size;
+    }
+
+    private static long size(List<String> items) {
+        return items.stream().mapToLong(item -> ITEM_SIZE + size(item)).sum();
+    }
+
+    /** A string takes two bytes a character unless it is all Latin-1. */
+    private static long size(@Nullable String text) {
+        if (text == null) {
+            return 0;
+        }
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) > 0xFF) {
+                return 2L * text.length();
+            }
+        }
+        return text.length();
+    }
+}

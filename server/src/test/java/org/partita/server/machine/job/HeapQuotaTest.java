@@ -1,0 +1,137 @@
+package org.partita.server.machine.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.server.TestServer.ALICE;
+import static org.partita.server.TestServer.BOB;
+import static org.partita.server.TestServer.refusal;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.partita.core.api.ReservationRequest;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.fit.Obstacle;
+import org.partita.core.job.Holds;
+import org.partita.core.job.Indices;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
+import org.partita.core.json.Json;
+import org.partita.core.state.Change;
+import org.partita.core.state.ClusterState;
+import org.partita.server.TestServer;
+import org.partita.server.machine.Action;
+import org.partita.server.machine.Caller;
+import org.partita.server.machine.reservation.RequestReservation;
+
+class HeapQuotaTest {
+    private static final String FULL = "scheduler default's heap of 44 MiB has no room for more of alice's";
+
+    private final TestServer server = new TestServer();
+
+    HeapQuotaTest() {
+        server.nodes("n1");
+        giveTheScheduler(44);
+    }
+
+    private void giveTheScheduler(long mebibytes) {
+        server.run(step -> {
+            step.put(step.state().defaultSched().withHeap(mebibytes << 20), Action.CAME_UP, "test");
+            return true;
+        });
+    }
+
+    /** Returns how many jobs were accepted. */
+    private int flood(Caller user, IntFunction<String> resources) {
+        return (int) IntStream.range(0, 100_000)
+                .takeWhile(i -> server.writer
+                        .execute(TestServer.submission(user, resources.apply(i), ""))
+                        .succeeded())
+                .count();
+    }
+
+    private String many(String format, int count, String separator) {
+        return IntStream.range(0, count).mapToObj(format::formatted).collect(Collectors.joining(separator));
+    }
+
+    @Test
+    void aFloodIsRefusedWithItsCauseUntilJobsEndOrTheHeapGrows() {
+        assertThat(flood(ALICE, i -> "")).isBetween(2000, 4000);
+        assertThat(refusal(() -> server.submit(""))).hasMessageContainingAll(FULL, "PARTITA_SCHED_JAVA_OPTIONS");
+        server.writer.open();
+        assertThat(refusal(() -> server.submit(""))).hasMessageContaining(FULL);
+
+        assertThat(server.control(ALICE, new JobControl.Hold(Holds.USER), 3)).isEmpty();
+        assertThat(server.propose(0, "n1")).isEmpty();
+        List.of(0L, 1L, 2L, 3L).forEach(server::delete);
+        assertThat(flood(ALICE, i -> "")).isPositive();
+        giveTheScheduler(48);
+        assertThat(flood(ALICE, i -> "")).isGreaterThan(2000);
+    }
+
+    @Test
+    void jobsThatAreAllUnlikeCountForMore() {
+        assertThat(flood(ALICE, i -> "walltime=" + (i + 1))).isBetween(400, 800);
+    }
+
+    @Test
+    void manyFloodsLeaveRoomForOneMoreUser() {
+        IntStream.range(0, 20).forEach(user -> flood(TestServer.user("u" + user), i -> ""));
+        assertThat(server.propose(server.submit(BOB, "", ""), "n1")).isEmpty();
+    }
+
+    @Test
+    void nothingElseThatAUserAddsGetsPastIt() {
+        server.queue("other");
+        long array = server.submit(ALICE, "", "array_indices_submitted=1-10000");
+        long job = server.submit("");
+        flood(ALICE, i -> "");
+        for (String attributes : List.of("parent=" + job, "array_indices_submitted=1-2", "depend=beforeok:" + job)) {
+            assertThat(refusal(() -> server.submit(ALICE, "", attributes))).hasMessageContaining(FULL);
+        }
+        for (JobControl.Operation growth : List.of(new Move("other"))) {
+            assertThat(server.control(ALICE, growth, job)).containsExactly(ErrorCode.TOO_LARGE);
+        }
+        assertThat(refusal(() -> server.run(new SkipSubjobs(ALICE, array, Indices.parse(many("1%d0", 99, ","))))))
+                .hasMessageContaining(FULL);
+        ReservationRequest reservation =
+                Json.read(Json.text(Map.of("start", server.now(), "duration", 60)), ReservationRequest.class);
+        assertThat(refusal(() -> server.run(new RequestReservation(ALICE, reservation, null))))
+                .hasMessageContaining(FULL);
+    }
+
+    @Test
+    void subjobsAndChunksStartOnlyWhileThereIsRoom() {
+        long wide = server.submit("select=10000:ncpus=0");
+        assertThat(server.propose(wide, many("n1", 10_000, " ").split(" ", -1))).contains(Obstacle.HEAP_FULL.reason());
+        long array = server.submit(ALICE, "ncpus=0", "array_indices_submitted=0-9999");
+        flood(ALICE, i -> "");
+        assertThat(IntStream.range(0, 10_000)
+                        .mapToObj(index -> server.propose(JobIds.subjob(array, index), "n1"))
+                        .flatMap(Optional::stream)
+                        .findFirst())
+                .contains(Obstacle.HEAP_FULL.reason());
+        assertThat(server.propose(server.submit(BOB, "", ""), "n1")).isEmpty();
+    }
+
+    @Test
+    void theSumIsTheSameAfterALoadAndNothingOnceAllHasEnded() {
+        flood(ALICE, i -> i % 2 == 0 ? "mem=1gb,walltime=" + (1 + i % 300) : "walltime=" + (1 + i % 300) + ",mem=1gb");
+        server.propose(0, "n1");
+        ClusterState loaded = new ClusterState();
+        server.view().jobs().forEach(job -> loaded.apply(new Change.PutJob(Json.read(Json.bytes(job), Job.class))));
+        assertThat(loaded.footprints().totalBytes())
+                .isEqualTo(server.view().footprints().totalBytes());
+        server.view().jobs().forEach(job -> loaded.apply(new Change.RemoveJob(job.id())));
+        assertThat(loaded.footprints().totalBytes()).isZero();
+    }
+
+    @Test
+    void aHundredthOfTwoGibibytesTakesWellOverAHundredthOfAMillionJobs() {
+        giveTheScheduler(40 + (2048 - 40) / 100);
+        assertThat(flood(ALICE, i -> "select=1:ncpus=1:mem=1gb,walltime=3600")).isGreaterThan(1_400_000 / 100);
+    }
+}
