@@ -128,6 +128,29 @@ class BackupTest {
     }
 
     @Test
+    void whatWasRevokedSinceStaysRevoked() {
+        postgres.query(url, """
+                INSERT INTO tokens (sha256, username, groups, host, read_only, created_at)
+                VALUES ('kept', 'me', '{}', 'h', false, now()), ('stolen', 'me', '{}', 'h', false, now());
+                INSERT INTO invitations VALUES ('withdrawn', null, 'infinity');
+                INSERT INTO hosts VALUES ('good', 'g', false, now()), ('bad', 'b', false, now())""");
+        Path later = file.resolveSibling("later");
+        Backup.write(home, "srv", Database.at(url), later);
+        postgres.query(url, """
+                DELETE FROM tokens WHERE sha256 = 'stolen'; DELETE FROM invitations;
+                UPDATE hosts SET revoked_at = now() WHERE name = 'bad'""");
+
+        try (BackupFile backup = BackupFile.open(later);
+                Restore restore = new Restore(backup, Database.at(url))) {
+            restore.load();
+            restore.replace(null, true);
+        }
+
+        assertThat(postgres.query(url, """
+                SELECT sha256 FROM tokens UNION SELECT sha256 FROM invitations UNION SELECT name FROM hosts WHERE revoked_at IS NULL""")).containsExactlyInAnyOrder("kept", "good");
+    }
+
+    @Test
     void aFileThatIsCutDamagedOrTooNewIsRefused() throws IOException {
         byte[] whole = Files.readAllBytes(file);
         for (int length = 0; length < whole.length; length += 97) {

@@ -52,7 +52,9 @@ class OperationTest {
                 .hasLineCount(1)
                 .contains("--force");
         assertThat(cluster.states(later)).isEqualTo("R");
-        cluster.sh("partita restore --force copy");
+        assertThat(cluster.sh("partita restore --force copy"))
+                .as("it replaces a live cluster")
+                .doesNotContain("restored_copy");
 
         cluster.awaitStates("RHH", lasting, brief, waiting);
         assertThat(cluster.attribute(brief, "comment")).contains("ended after the backup");
@@ -70,6 +72,22 @@ class OperationTest {
         cluster.sh("qselect | xargs -r qrls -h o");
         cluster.awaitStates("FF", brief, waiting);
         assertThat(cluster.sh("cat brief.starts waiting.starts")).hasLineCount(4);
+        rehearse();
+    }
+
+    /** Mails leave in order, so the first would have come before the second. */
+    private void rehearse() {
+        try (Cluster copy = new Cluster()) {
+            String restore = "partita restore --force --port 0 " + cluster.work.resolve("copy");
+            assertThat(copy.sh(restore)).contains("unset server restored_copy");
+            String mailing = "qsub -S /bin/sh -W block=true -m e -N %s job.sh";
+            copy.sh(mailing.formatted("rehearsal"));
+            assertThat(copy.sh("partita check || :")).contains("restored copy");
+            copy.qmgr("unset server restored_copy");
+            copy.sh(mailing.formatted("real"));
+            Cluster.eventually(() -> assertThat(copy.read("mail")).contains("real"));
+            assertThat(copy.read("mail")).doesNotContain("rehearsal", "lasting", "brief");
+        }
     }
 
     private void upgrade() {

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jline.keymap.KeyMap;
 import org.jline.reader.Binding;
 import org.jline.reader.Candidate;
@@ -23,6 +24,9 @@ import org.partita.core.cluster.Kind;
 
 /** The interactive session: line editing, completion and a history that is kept in the caller's home directory. */
 final class Prompt {
+    /** Other users may be able to read the history's file. */
+    private static final Pattern SECRET = Pattern.compile("(?i)(alert_webhook|power_\\w+_command)\\s*=");
+
     private static final int HISTORY_LINES = 500;
     private static final int MOST_HISTORY_BYTES = 1 << 20;
 
@@ -122,7 +126,11 @@ final class Prompt {
 
     private void saveHistory(History history) {
         StringBuilder lines = new StringBuilder();
-        history.forEach(entry -> lines.append(entry.line()).append('\n'));
+        history.forEach(entry -> {
+            if (!SECRET.matcher(entry.line()).find()) {
+                lines.append(entry.line()).append('\n');
+            }
+        });
         historyFile.ifPresent(path -> {
             try {
                 call.invocation().write(path, lines.toString().getBytes(UTF_8));

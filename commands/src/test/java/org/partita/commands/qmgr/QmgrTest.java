@@ -190,4 +190,13 @@ class QmgrTest {
                         .map(String::strip))
                 .containsExactly("l q fast enabled", "list queue fast comment");
     }
+
+    @Test
+    void theHistoryFileKeepsNoSecret() {
+        root.hasTerminal = true;
+        root.withVariable("HOME", "/root")
+                .withFile("/root/.pbs_qmgr_history", "s s alert_webhook = https://chat/secret\n");
+        script("l q fast enabled\r\u0004");
+        assertThat(new String(root.files.get("/root/.pbs_qmgr_history"), UTF_8)).isEqualTo("l q fast enabled\n");
+    }
 }

@@ -22,6 +22,7 @@ import org.partita.core.cluster.Server;
 import org.partita.core.json.Json;
 import org.partita.core.mail.Mailing;
 import org.partita.core.mail.Webhook;
+import org.partita.core.restore.RestoredCopy;
 import org.partita.core.value.Text;
 import org.partita.server.mail.Mail;
 import org.slf4j.Logger;
@@ -58,6 +59,9 @@ public final class Herald implements Consumer<Bulletin> {
     public void accept(Bulletin news) {
         String name = server.get().name();
         Settings settings = server.get().settings();
+        if (!RestoredCopy.isLive(settings)) {
+            return;
+        }
         post.accept(new Mail(settings.list(Mailing.ALERT_TO), news.headline(name), news.lines()));
         settings.find(Mailing.ALERT_WEBHOOK).ifPresent(webhook -> {
             Buffer body = Buffer.buffer(Json.bytes(new Post(news.headline(name), name, news.state(), news.alert())));

@@ -7,8 +7,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.Settings;
+import org.partita.core.cluster.Server;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.Versioned;
+import org.partita.core.json.Json;
+import org.partita.core.restore.RestoredCopy;
+import org.partita.core.value.Flag;
 import org.partita.server.postgres.Database;
 import org.partita.server.postgres.Failures;
 
@@ -38,6 +43,13 @@ public final class Restore implements AutoCloseable {
               RETURNING revision)
             INSERT INTO partita_restoring.restores (revision, taken_at, holds_jobs) SELECT revision, to_timestamp(?), ? FROM advanced
             RETURNING revision""";
+
+    /** What the replaced database no longer admits must not come back. */
+    private static final String REVOKE_AGAIN = """
+            DELETE FROM partita_restoring.tokens WHERE sha256 NOT IN (SELECT sha256 FROM partita.tokens);
+            DELETE FROM partita_restoring.invitations WHERE sha256 NOT IN (SELECT sha256 FROM partita.invitations);
+            UPDATE partita_restoring.hosts SET revoked_at = now()
+            WHERE revoked_at IS NULL AND sha256 NOT IN (SELECT sha256 FROM partita.hosts WHERE revoked_at IS NULL)""";
 
     private final BackupFile backup;
     private final Database database;
@@ -95,6 +107,30 @@ public final class Restore implements AutoCloseable {
     }
 
     /**
+     * Marks the draft as a copy, unless it is said to be live or replaces a cluster that is. Call it after {@link #load}.
+     *
+     * @return whether it will be live
+     */
+    public boolean markUnlessLive(boolean saidLive) {
+        return trying(() -> {
+            boolean live = saidLive
+                    || (session.cluster().isPresent()
+                            && servers(Database.SCHEMA).stream()
+                                    .allMatch(present -> RestoredCopy.isLive(present.settings())));
+            for (Server server : servers(DRAFT)) {
+                Settings settings = live
+                        ? server.settings().without(RestoredCopy.MARK)
+                        : server.settings().with(RestoredCopy.MARK, new Flag(true));
+                session.list(
+                        "UPDATE " + DRAFT + ".servers SET record = ?::json RETURNING name",
+                        Json.text(server.with(settings)));
+            }
+            session.commit();
+            return live;
+        });
+    }
+
+    /**
      * Replaces the cluster's state, and returns the number of the next job.
      *
      * @param leastNumber for that job, in place of the {@link #GAP}
@@ -110,6 +146,9 @@ public final class Restore implements AutoCloseable {
                     session.number("SELECT next_job_id" + lease),
                     session.number("SELECT next_job_id FROM " + DRAFT + ".lease"));
             next = leastNumber != null ? Math.max(next, leastNumber) : exists ? next : next + GAP;
+            if (exists) {
+                session.run(REVOKE_AGAIN);
+            }
             session.list(
                     ADVANCE,
                     next,
@@ -138,6 +177,12 @@ public final class Restore implements AutoCloseable {
         } catch (SQLException e) {
             throw new Fatal("cannot leave the database (" + Failures.cause(e) + ")", e);
         }
+    }
+
+    private List<Server> servers(String schema) throws SQLException {
+        return session.list("SELECT record FROM " + schema + ".servers").stream()
+                .map(text -> Json.read(text, Server.class))
+                .toList();
     }
 
     private void fill() throws SQLException, IOException {

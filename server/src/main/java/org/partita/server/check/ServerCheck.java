@@ -17,12 +17,19 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.mail.Mailer;
 import org.partita.core.mail.Mailing;
+import org.partita.core.restore.RestoredCopy;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.config.PolicyCheck;
 
 /** Checks the server, the schedulers and the hooks, and finds settings that have no effect. */
 record ServerCheck(ClusterState view, Consumer<Finding> found) {
     void run(Role role) {
+        if (!RestoredCopy.isLive(view.server().settings())) {
+            found.accept(WARNING.about(
+                    "server",
+                    "it is a restored copy, so it " + RestoredCopy.EFFECT,
+                    "if it is the live cluster: " + RestoredCopy.REMEDY));
+        }
         defaultQueue(view.server());
         failures(view.server());
         power(view.server());

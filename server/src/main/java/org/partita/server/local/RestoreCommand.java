@@ -9,6 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.Home;
+import org.partita.core.restore.RestoredCopy;
 import org.partita.server.backup.BackupFile;
 import org.partita.server.backup.HomeFiles;
 import org.partita.server.backup.Restore;
@@ -48,6 +49,13 @@ final class RestoreCommand implements Runnable {
     private boolean holdsNone;
 
     @Option(
+            names = "--live",
+            description =
+                    "Says that this is the live cluster. Otherwise, unless it replaces a live one's database, it is a copy that "
+                            + RestoredCopy.EFFECT + ".")
+    private boolean live;
+
+    @Option(
             names = "--next-id",
             paramLabel = "N",
             description = "The least number for the next job. Default: the cluster's next, or if that is lost, "
@@ -79,6 +87,10 @@ final class RestoreCommand implements Runnable {
                 System.out.println(
                         "Jobs that waited are held, since they may have run. To release them all: qselect | xargs -r qrls -h o");
             }
+            if (!live) {
+                System.out.println(
+                        "This copy " + RestoredCopy.EFFECT + ". If it is the live cluster: " + RestoredCopy.REMEDY);
+            }
             UpCommand.report(new LocalCluster(home, System.err)
                     .up(Layout.DEFAULT, new PortOption(), Optional.empty(), null, null));
         }
@@ -106,6 +118,7 @@ final class RestoreCommand implements Runnable {
                             + "; take a backup of that, and then give --force");
                 }
                 restore.load();
+                live = restore.markUnlessLive(live);
                 new Shutdown(home).allBut(census.processes(Daemon.Type.POSTGRES));
                 long next = restore.replace(nextId, !holdsNone);
                 HomeFiles.restore(backup, home, earlier.isEmpty());

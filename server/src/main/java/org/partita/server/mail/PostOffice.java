@@ -15,11 +15,14 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.partita.core.error.Fatal;
 import org.partita.core.error.Refusal;
+import org.partita.core.home.Home;
 import org.partita.core.home.Trust;
 import org.partita.core.mail.Mailer;
 import org.partita.core.mail.Mailing;
+import org.partita.core.restore.RestoredCopy;
 import org.partita.core.value.Text;
 import org.partita.server.machine.Site;
+import org.partita.server.process.Disk;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -63,6 +66,7 @@ public final class PostOffice implements Consumer<Mail> {
         } catch (Refusal refusal) {
             throw new Fatal(Mailing.MAILER_VARIABLE + ": " + refusal.hint(), refusal);
         }
+        Disk.closeToOthers(new Home(site.home()).smtpPasswordFile());
         // A rule on the increase of a counter misses its first failure unless it has been seen at 0.
         Stream.of("sent", "failed", "dropped").forEach(this::counter);
         forced.ifPresent(mailer -> LOG.info("{} sets the mailer to {}", Mailing.MAILER_VARIABLE, mailer.text()));
@@ -72,7 +76,7 @@ public final class PostOffice implements Consumer<Mail> {
     public void accept(Mail mail) {
         Mailing settings = mailing.get();
         Mailer mailer = forced.orElseGet(settings::mailer);
-        if (!mail.to().isEmpty() && !(mailer instanceof Mailer.None)) {
+        if (RestoredCopy.isLive(settings.settings()) && !mail.to().isEmpty() && !(mailer instanceof Mailer.None)) {
             thread.execute(() -> send(mailer, settings, mail));
         }
     }

@@ -8,6 +8,7 @@ import io.vertx.ext.mail.MailMessage;
 import io.vertx.ext.mail.StartTLSOptions;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -16,6 +17,7 @@ import org.partita.core.home.Home;
 import org.partita.core.mail.Mailer;
 import org.partita.core.mail.Mailing;
 import org.partita.server.machine.Site;
+import org.partita.server.process.Disk;
 
 /** Talks to a mail server. A password is sent only over TLS. */
 record SmtpCarrier(Vertx vertx, Mailer.Smtp server, Site site, Duration patience) implements Carrier {
@@ -57,10 +59,11 @@ record SmtpCarrier(Vertx vertx, Mailer.Smtp server, Site site, Duration patience
             // A site's own relay often offers STARTTLS with a certificate that nobody has signed.
             return config.setStarttls(StartTLSOptions.DISABLED);
         }
+        Path password = new Home(site.home()).smtpPasswordFile();
+        Disk.closeToOthers(password);
         return config.setStarttls(server.tls() ? StartTLSOptions.DISABLED : StartTLSOptions.REQUIRED)
                 .setLogin(LoginOption.REQUIRED)
                 .setUsername(server.user())
-                .setPassword(Files.readString(new Home(site.home()).smtpPasswordFile())
-                        .strip());
+                .setPassword(Files.readString(password).strip());
     }
 }

@@ -31,13 +31,14 @@ final class DatabaseUrl {
     static Endpoint parse(String url) {
         Map<String, String> parts = parts(url.strip());
         String user = parts.getOrDefault("user", System.getProperty("user.name"));
+        String host = parts.getOrDefault("host", "localhost");
         return new Endpoint(
-                parts.getOrDefault("host", "localhost"),
+                host,
                 port(parts.getOrDefault("port", String.valueOf(Endpoint.DEFAULT_PORT))),
                 parts.getOrDefault("dbname", user),
                 user,
                 parts.getOrDefault("password", ""),
-                sslMode(parts.getOrDefault(SSL_MODE, "disable")));
+                sslMode(parts.getOrDefault(SSL_MODE, host.startsWith("/") ? "disable" : "prefer")));
     }
 
     private static Map<String, String> parts(String url) {
@@ -78,10 +79,10 @@ final class DatabaseUrl {
     }
 
     private static SslMode sslMode(String text) {
-        return Stream.of(SslMode.DISABLE, SslMode.REQUIRE, SslMode.VERIFY_FULL)
+        return Stream.of(SslMode.DISABLE, SslMode.PREFER, SslMode.REQUIRE, SslMode.VERIFY_FULL)
                 .filter(mode -> mode.value.equalsIgnoreCase(text))
                 .findFirst()
-                .orElseThrow(() -> refusal("has an sslmode other than disable, require and verify-full"));
+                .orElseThrow(() -> refusal("has an sslmode other than disable, prefer, require and verify-full"));
     }
 
     private static Fatal refusal(String fault) {

@@ -13,7 +13,7 @@ import org.postgresql.ds.PGSimpleDataSource;
  * How to reach a database, in the terms of both drivers.
  *
  * @param host a host, or the absolute path of the directory that holds a Unix socket
- * @param sslMode disable, require or verify-full
+ * @param sslMode disable, prefer, require or verify-full
  */
 record Endpoint(String host, int port, String database, String user, String password, SslMode sslMode) {
     static final int DEFAULT_PORT = 5432;

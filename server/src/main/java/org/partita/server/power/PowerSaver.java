@@ -11,6 +11,7 @@ import org.partita.core.cluster.Power;
 import org.partita.core.cluster.PowerSaving;
 import org.partita.core.job.Placement;
 import org.partita.core.reservation.Reservation;
+import org.partita.core.restore.RestoredCopy;
 import org.partita.core.wire.FromSched;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Observer;
@@ -23,12 +24,13 @@ import org.partita.server.writer.Writer;
 public final class PowerSaver implements Observer {
     private final Writer writer;
     private final Supplier<List<FromSched.TopJob>> topJobs;
-    private final Roster roster = new Roster();
+    private final Roster roster;
     private final Transits transits;
 
     public PowerSaver(Writer writer, Supplier<List<FromSched.TopJob>> topJobs, Switches switches) {
         this.writer = writer;
         this.topJobs = topJobs;
+        roster = new Roster(writer.site().host());
         transits = new Transits(writer, switches);
     }
 
@@ -54,6 +56,9 @@ public final class PowerSaver implements Observer {
     /** Call it once a second. */
     public void tick() {
         roster.update(writer.view(), writer.now());
+        if (!RestoredCopy.isLive(writer.view().server().settings())) {
+            return;
+        }
         transits.follow(roster.moving());
         PowerSaving saving = writer.view().server().powerSaving();
         wake(saving);

@@ -25,6 +25,12 @@ final class Roster {
     private final Set<String> overslept = new LinkedHashSet<>();
     private final Set<String> moving = new LinkedHashSet<>();
 
+    private final String serverHost;
+
+    Roster(String serverHost) {
+        this.serverHost = serverHost;
+    }
+
     void touch(String mom) {
         touched.add(mom);
     }
@@ -75,7 +81,9 @@ final class Roster {
     private void review(ClusterState view, String mom, long now) {
         Optional<Node> node = view.node(mom);
         Power.Phase phase = node.map(found -> found.power().phase()).orElse(Power.Phase.AWAKE);
-        boolean maySleep = node.filter(view.server().powerSaving()::letsSleep).isPresent();
+        // Nobody would be left to wake the server's own host.
+        boolean maySleep = !mom.equalsIgnoreCase(serverHost)
+                && node.filter(view.server().powerSaving()::letsSleep).isPresent();
         boolean takesJobs = node.filter(Node::takesJobs).isPresent();
         boolean inService = node.filter(Node::isInService).isPresent();
         mark(awake, mom, takesJobs || (inService && phase == Power.Phase.WAKING));

@@ -12,9 +12,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.partita.core.error.Fatal;
 
@@ -67,6 +69,18 @@ public final class Disk {
             return List.of();
         } catch (IOException e) {
             throw new Fatal("cannot read " + directory + "; run this as the owner of the cluster's home", e);
+        }
+    }
+
+    /** For a secret that an admin has written, perhaps with the usual umask. */
+    public static void closeToOthers(Path file) {
+        try {
+            Set<PosixFilePermission> mode = Files.getPosixFilePermissions(file);
+            if (mode.removeAll(PosixFilePermissions.fromString("------rwx"))) {
+                Files.setPosixFilePermissions(file, mode);
+            }
+        } catch (IOException absentOrAnothers) {
+            // Whoever reads it reports the first, and the second is not this cluster's to change.
         }
     }
 

@@ -55,6 +55,20 @@ class HeraldTest {
     }
 
     @Test
+    void aRestoredCopyTellsNobody() {
+        listen(0);
+        server.qmgr("set server default restored_copy=true");
+        herald.accept(new Bulletin(Bulletin.State.RAISED, ALERT));
+        assertThat(mails).isEmpty();
+
+        server.qmgr("set server default restored_copy=false");
+        herald.accept(new Bulletin(Bulletin.State.ENDED, ALERT));
+
+        await().atMost(Duration.ofMinutes(1)).until(() -> count("sent") > 0);
+        assertThat(posts).singleElement().asString().contains("ENDED");
+    }
+
+    @Test
     void aWebhookThatKeepsFailingIsCountedAndMailStillGoes() {
         listen(Integer.MAX_VALUE);
         server.qmgr("set server default alert_mail_to=ops@example.org");

@@ -17,6 +17,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -116,6 +117,8 @@ class PostOfficeTest {
         assertThat(smtpDialogue("pbs@", "failed"))
                 .contains("EHLO head")
                 .noneMatch(line -> line.startsWith("AUTH") || line.startsWith("MAIL"));
+        assertThat(Files.getPosixFilePermissions(directory.resolve("server_priv/smtp.password")))
+                .doesNotContain(PosixFilePermission.OTHERS_READ);
     }
 
     @ParameterizedTest

@@ -26,7 +26,7 @@ class DatabaseUrlTest {
             })
     void readsEachSpelling(String url) {
         assertThat(DatabaseUrl.parse(url))
-                .isEqualTo(new Endpoint("db.example", 6543, "pbs", "ann", "p+w", SslMode.DISABLE));
+                .isEqualTo(new Endpoint("db.example", 6543, "pbs", "ann", "p+w", SslMode.PREFER));
     }
 
     @Test

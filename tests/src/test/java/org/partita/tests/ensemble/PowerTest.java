@@ -39,6 +39,28 @@ class PowerTest {
     }
 
     @Test
+    void aRestoredCopyRunsNoCommandUntilItIsLive() {
+        cluster.qmgr("set server srv restored_copy=true");
+        cluster.pass(300);
+        assertThat(switches.log).isEmpty();
+
+        cluster.qmgr("set server srv restored_copy=false");
+        cluster.pass(5);
+
+        assertThat(switches.log).hasSize(4);
+    }
+
+    @Test
+    void theServersOwnHostNeverSleeps() {
+        cluster.server.nodes("head");
+        cluster.qmgr("set node head poweroff_eligible=true");
+
+        cluster.pass(110);
+
+        assertThat(switches.log).hasSize(4).doesNotContain("/sleep head");
+    }
+
+    @Test
     void aShortJobStartsItsNodesIdleTimeAgain() {
         cluster.pass(50);
         cluster.post(TestServer.ALICE, 0, "ncpus=1", "queue=qa");

@@ -1,6 +1,7 @@
 package org.partita.server.machine.node;
 
 import java.util.List;
+import java.util.Optional;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
@@ -34,7 +35,13 @@ public record FailDownNodes(long activeSince) implements Command<Boolean> {
                 if (left-- == 0) {
                     return true;
                 }
-                Endings.lost(step, job, "node " + node.name() + " went down");
+                // A node that has not been heard since a restore may have finished the job, or run it for another
+                // cluster.
+                Optional.ofNullable(node.hardware())
+                        .flatMap(Restoration::takenAt)
+                        .ifPresentOrElse(
+                                takenAt -> Restoration.lose(step, job, takenAt),
+                                () -> Endings.lost(step, job, "node " + node.name() + " went down"));
             }
         }
         return false;

@@ -33,6 +33,18 @@ class RestorationTest {
     }
 
     @Test
+    void aJobWhoseNodeNeverComesBackIsHeldToo() {
+        server.nodes("a");
+        long job = server.running("", "", "a");
+        server.run(Restoration.doubtRuns(server.now()));
+        server.advance(1000);
+
+        server.run(new FailDownNodes(0));
+
+        assertThat(server.state(job)).isEqualTo('H');
+    }
+
+    @Test
     void onlyJobsThatWaitAreHeldAndOnlyOnce() {
         server.nodes("a");
         List<Long> jobs = List.of(
