@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -171,6 +172,34 @@ class StoreTest {
         run(open("one"), new WakeDueJobs());
         assertThat(postgres.query(url, "SELECT id, state FROM jobs WHERE id > 1 ORDER BY id"))
                 .containsExactly("2|F", "3|Q");
+    }
+
+    @Test
+    void dependenciesThatWereMetLatelyOutlastAPurgeAndANewTerm() {
+        Writer writer = open("one");
+        List<Long> parents = run(
+                writer,
+                step -> Stream.generate(() -> submit("", Map.of()).decide(step))
+                        .limit(400)
+                        .toList());
+        String depend = parents.stream().map(parent -> ":" + parent).collect(Collectors.joining("", "afterany", ""));
+        long last = run(
+                writer,
+                new Submit(ROOT, Submission.verbatim("true", null, null, Map.of("depend", depend), null, null), null));
+        run(writer, new JobControl(ROOT, new JobControl.Delete(false, false), parents.subList(0, 40), Map.of()));
+        new Retention(new Queries(postgres.vertx(), database.connectOptions()))
+                .purge(
+                        writer.view().server(),
+                        2_000_000_000,
+                        writer.view().dependents().deciders().collect(Collectors.toSet()))
+                .await();
+
+        Writer next = open("one");
+        Job loaded = next.view().job(last).orElseThrow();
+        assertThat(loaded.dependencies().named()).hasSize(400);
+        assertThat(next.view().dependents().unmet(loaded).named()).hasSize(360);
+        run(next, new JobControl(ROOT, new JobControl.Delete(false, false), parents.subList(40, 400), Map.of()));
+        assertThat(next.view().job(last).orElseThrow().letter()).isEqualTo('Q');
     }
 
     @Test

@@ -84,13 +84,6 @@ public final class Footprints {
         return totalBytes;
     }
 
-    public void requireRoom(Job before, Job after) {
-        if (growth(before, after).large() > 0) {
-            org.partita.core.error.Limit.FOOTPRINT_BYTES.check(
-                    of(after.spec().owner().user()).plus(growth(before, after)).large());
-        }
-    }
-
     Footprint of(String user) {
         return byUser.getOrDefault(user, Footprint.NONE);
     }

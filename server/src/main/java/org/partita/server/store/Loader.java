@@ -11,11 +11,9 @@ import io.vertx.sqlclient.Tuple;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -27,6 +25,7 @@ import org.partita.core.job.Indices;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobArray;
 import org.partita.core.job.JobIds;
+import org.partita.core.job.JobState;
 import org.partita.core.limit.Holder;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.state.Account;
@@ -39,7 +38,13 @@ import org.partita.server.machine.job.SetAside;
 /** Reads the live state once, as the changes that would rebuild it. */
 final class Loader {
     private static final long PATIENCE_SECONDS = 30;
-    private static final int JOBS_A_PAGE = 10_000;
+
+    /** Two pages are on the heap at a time, as text. */
+    private static final int JOBS_A_PAGE =
+            (int) Math.min(10_000, Runtime.getRuntime().maxMemory() >> 17);
+
+    /** No quota bounds the size of jobs that have ended. */
+    private static final int ENDED_JOBS_A_PAGE = 16;
 
     private final Vertx vertx;
     private final SqlConnection from;
@@ -59,7 +64,7 @@ final class Loader {
                 .compose(done -> loadJobs(pageAfter(-1), progress))
                 .map(done -> restoreArrays())
                 .compose(done -> endLostRuns())
-                .compose(done -> loadAwaited())
+                .compose(done -> loadAwaited(progress))
                 .compose(done -> progress.apply(changes.size()))
                 .map(changes);
     }
@@ -168,17 +173,39 @@ final class Loader {
     }
 
     /** A job may have ended before all that depend on it had taken that in. One that was erased is loaded as such. */
-    private Future<?> loadAwaited() {
-        Set<Long> ended = new HashSet<>();
-        forEachJob(job -> job.dependencies().named().forEach(parent -> ended.add(parent.job())));
-        forEachJob(job -> ended.remove(job.id()));
+    private Future<?> loadAwaited(IntFunction<Future<?>> progress) {
+        Map<Long, Job> dependentOf = new HashMap<>();
+        forEachJob(job -> job.dependencies().named().forEach(parent -> dependentOf.put(parent.job(), job)));
+        forEachJob(job -> dependentOf.remove(job.id()));
+        return loadAwaited(dependentOf.keySet().toArray(Long[]::new), 0, dependentOf, progress);
+    }
+
+    private Future<Void> loadAwaited(
+            Long[] ids, int first, Map<Long, Job> dependentOf, IntFunction<Future<?>> progress) {
+        if (first >= ids.length) {
+            return Future.succeededFuture();
+        }
+        int next = Math.min(ids.length, first + ENDED_JOBS_A_PAGE);
         return from.preparedQuery("SELECT " + StoredRecords.JOB_COLUMNS
                         + " FROM unnest($1::int8[]) AS id LEFT JOIN partita.jobs USING (id)")
-                .execute(Tuple.tuple().addArrayOfLong(ended.toArray(Long[]::new)))
-                .map(rows -> add(
-                        rows,
-                        row -> Optional.of(
-                                row.getString(0) == null ? new Change.RemoveJob(row.getLong(1)) : job(row))));
+                .execute(Tuple.tuple().addArrayOfLong(Arrays.copyOfRange(ids, first, next)))
+                .map(rows -> add(rows, row -> Optional.of(ended(row, requireNonNull(dependentOf.get(row.getLong(1)))))))
+                .compose(added -> next / JOBS_A_PAGE == first / JOBS_A_PAGE
+                        ? Future.succeededFuture()
+                        : progress.apply(changes.size()).mapEmpty())
+                .compose(extended -> loadAwaited(ids, next, dependentOf, progress));
+    }
+
+    /** Only how it ended matters, so its run and its own spec, which may be large, are not kept. */
+    private static Change ended(Row row, Job dependent) {
+        if (row.getString(0) == null) {
+            return new Change.RemoveJob(row.getLong(1));
+        }
+        Job job = StoredRecords.job(row);
+        return new Change.PutJob(job.outcome()
+                .map(outcome ->
+                        job.withSpec(dependent.spec()).in(new JobState.Finished(null, outcome), job.modifiedAt()))
+                .orElse(job));
     }
 
     private void forEachJob(Consumer<Job> action) {

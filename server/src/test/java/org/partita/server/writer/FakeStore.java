@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.partita.core.job.Dependency;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.state.Change;
@@ -34,6 +36,16 @@ public final class FakeStore implements Store {
         Predicate<Entry> refuses = entry -> false;
         long epoch;
         long nextJobId;
+
+        /** The jobs that have ended, and that live ones still list as dependencies. */
+        Stream<Change> awaited() {
+            return stored.jobs().stream()
+                    .flatMap(job -> job.dependencies().named().stream())
+                    .map(Dependency::job)
+                    .distinct()
+                    .filter(id -> stored.job(id).isEmpty())
+                    .map(id -> jobs.containsKey(id) ? new Change.PutJob(jobs.get(id)) : new Change.RemoveJob(id));
+        }
 
         boolean write(Batch batch) {
             if (batch.epoch() != epoch) {
@@ -95,7 +107,7 @@ public final class FakeStore implements Store {
                 epoch,
                 database.log.size(),
                 database.nextJobId,
-                database.stored.asChanges().toList(),
+                Stream.concat(database.stored.asChanges(), database.awaited()).toList(),
                 Map.of()));
     }
 

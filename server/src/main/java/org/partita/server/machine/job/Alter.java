@@ -90,7 +90,7 @@ public record Alter(
                     ? Dependencies.NONE
                     : form.find(JobAttributes.DEPEND).orElseThrow();
             Linking linking = new Linking(step, caller, altered, wanted, found);
-            step.state().footprints().requireRoom(job, linking.job());
+            step.heap().requireRoom(linking.jobs());
             step.put(linking.job(), Action.CHANGED, caller.text());
             linking.complete();
         } else if (!altered.spec().equals(job.spec())
@@ -145,7 +145,7 @@ public record Alter(
         }
         Job altered = form.counted(job).withSpec(spec).withHolds(holds(form, job.holds(), role), step.now());
         Opening.beyond(state, job, altered).require(state);
-        state.footprints().requireRoom(job, altered);
+        step.heap().requireRoom(altered);
         job.activeRun().ifPresent(run -> checkBudgets(state, job, altered, run, step.now()));
         // The change may have mended what kept it from starting.
         return spec.equals(job.spec()) ? altered : altered.withFailedStarts(FailedStarts.NONE);

@@ -211,9 +211,12 @@ class DependencyTest {
         run(1, 0);
         assertThat(Reason.held(server.view(), server.job(last)).text()).contains("afterok:2.srv:");
         assertThat(server.view().dependents().deciders()).containsExactlyInAnyOrder(0L, 1L);
+        server.writer.open();
+        assertThat(server.view().dependents().deciders()).containsExactlyInAnyOrder(0L, 1L);
 
         server.control(TestServer.ALICE, new JobControl.Delete(false, true), 0);
         assertThat(server.job(last).dependencies().named()).hasSize(38);
+        server.writer.open();
         LongStream.range(2, 39).forEach(parent -> run(parent, 0));
         assertThat(server.state(last)).isEqualTo('H');
         run(39, 0);

@@ -92,7 +92,10 @@ class HeapQuotaTest {
         for (String attributes : List.of("parent=" + job, "array_indices_submitted=1-2", "depend=beforeok:" + job)) {
             assertThat(refusal(() -> server.submit(ALICE, "", attributes))).hasMessageContaining(FULL);
         }
-        for (JobControl.Operation growth : List.of(new Move("other"))) {
+        for (JobControl.Operation growth : List.of(
+                new Alter(null, Map.of("walltime", "5")),
+                new Alter(Map.of("depend", "afterok" + many(":1%d", 10, "")), null),
+                new Move("other"))) {
             assertThat(server.control(ALICE, growth, job)).containsExactly(ErrorCode.TOO_LARGE);
         }
         assertThat(refusal(() -> server.run(new SkipSubjobs(ALICE, array, Indices.parse(many("1%d0", 99, ","))))))
