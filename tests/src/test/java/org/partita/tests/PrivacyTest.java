@@ -52,6 +52,7 @@ class PrivacyTest {
     private String top;
     private String ended;
     private String reservation;
+    private String denied;
     private long revision;
 
     PrivacyTest(Cluster cluster) {
@@ -67,6 +68,8 @@ class PrivacyTest {
         job = cluster.sleeper(marks + "-l ncpus=4,walltime=600");
         cluster.awaitStates("R", job);
         top = cluster.sleeper(marks + "-l select=2:ncpus=4,walltime=600");
+        denied = cluster.sh("pbs_rsub -I 20 -R $(date -d '5 hours' +%Y%m%d%H%M) -D 60 -l ncpus=99 2>/dev/null")
+                .split(" ", 2)[0];
         reservation = cluster.sh("pbs_rsub -I 20 -N " + MARK + " -R $(date -d '5 hours' +%Y%m%d%H%M) -D 60")
                 .split(" ", 2)[0];
         Cluster.eventually(
@@ -132,6 +135,11 @@ class PrivacyTest {
                             .map(JsonNode::toString))
                     .isNotEmpty()
                     .noneMatch(event -> tells("", event));
+        }
+        try (Stream<JsonNode> events = Rest.vouchingFor(cluster, ME).events("after=" + revision)) {
+            assertThat(events.takeWhile(event -> !event.get("id").asText().equals("last"))
+                            .map(event -> event.get("id").asText()))
+                    .contains(job, reservation, denied);
         }
     }
 

@@ -27,8 +27,7 @@ public record Alert(
     /** The alerts in force, the gravest first. */
     public record InForce(List<Alert> alerts) {}
 
-    /** Cases name jobs, which a user may have no right to see. */
-    public Alert withoutCases() {
-        return new Alert(kind, severity, since, summary, remedy, count, List.of());
+    public Alert withoutCases(String shownSummary) {
+        return new Alert(kind, severity, since, shownSummary, remedy, count, List.of());
     }
 }

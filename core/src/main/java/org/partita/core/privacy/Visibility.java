@@ -6,11 +6,13 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.partita.core.access.Gate;
+import org.partita.core.api.Alert;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Node;
+import org.partita.core.cluster.OfflineMarks;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.Refusal;
@@ -26,6 +28,7 @@ import org.partita.core.policy.Entity;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.state.ClusterState;
+import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
 
 /**
@@ -95,16 +98,8 @@ public record Visibility(ClusterState state, Owner reader, Role role) {
         if (seesAll()) {
             return all;
         }
-        if (object instanceof Node) {
-            Set<String> own = state.jobsOn(object.name()).stream()
-                    .filter(this::sees)
-                    .map(job -> JobIds.format(job.id(), state.server().name()))
-                    .collect(Collectors.toSet());
-            return all.with(
-                    Node.JOBS,
-                    new TextList(all.list(Node.JOBS).stream()
-                            .filter(cpu -> own.contains(cpu.substring(0, cpu.lastIndexOf('/'))))
-                            .toList()));
+        if (object instanceof Node node) {
+            return withoutCauses(node, withOwnJobs(node, all));
         }
         Settings shown = all;
         if (object instanceof Queue
@@ -117,6 +112,14 @@ public record Visibility(ClusterState state, Owner reader, Role role) {
             }
         }
         return shown;
+    }
+
+    /** Cases name jobs, and are for operators. So may a summary. */
+    public Alert shown(Alert all) {
+        if (role.covers(Role.OPERATOR)) {
+            return all;
+        }
+        return all.withoutCases(seesAll() ? all.summary() : all.kind().heading() + ": " + all.count() + " in all");
     }
 
     /** Leaves out the numbers of others' jobs. */
@@ -170,6 +173,34 @@ public record Visibility(ClusterState state, Owner reader, Role role) {
         return seesAll()
                 ? project -> true
                 : ownJobs().map(job -> job.spec().project()).collect(Collectors.toSet())::contains;
+    }
+
+    private Settings withOwnJobs(Node node, Settings all) {
+        Set<String> own = state.jobsOn(node.name()).stream()
+                .filter(this::sees)
+                .map(job -> JobIds.format(job.id(), state.server().name()))
+                .collect(Collectors.toSet());
+        return all.with(
+                Node.JOBS,
+                new TextList(all.list(Node.JOBS).stream()
+                        .filter(cpu -> own.contains(cpu.substring(0, cpu.lastIndexOf('/'))))
+                        .toList()));
+    }
+
+    /** What a hook or a failed start says of a node may name the job that it saw, or its owner. */
+    private static Settings withoutCauses(Node node, Settings all) {
+        if (!all.has(Node.OFFLINE_BY)) {
+            return all;
+        }
+        Node vague = node;
+        for (String by : OfflineMarks.on(node).reasons().keySet()) {
+            vague = OfflineMarks.set(vague, by, "operators can see why");
+        }
+        String comment = all.find(Node.COMMENT)
+                .orElse("")
+                .replace(OfflineMarks.on(node).text(), OfflineMarks.on(vague).text());
+        return all.with(Node.OFFLINE_BY, new TextList(vague.settings().list(Node.OFFLINE_BY)))
+                .with(Node.COMMENT, new Text(comment));
     }
 
     private Stream<Job> ownJobs() {

@@ -13,6 +13,7 @@ import org.partita.core.api.JobTrace;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Outcome;
 import org.partita.core.json.Json;
+import org.partita.core.reservation.ReservationSpec;
 
 /** Reads the event table in the order of its revisions. Its oldest rows may be deleted at any time. */
 public record EventLog(Queries queries, Supplier<String> serverName) {
@@ -30,7 +31,7 @@ public record EventLog(Queries queries, Supplier<String> serverName) {
             LEFT JOIN (SELECT * FROM partita.events WHERE revision > $1 AND revision <= $2 ORDER BY revision LIMIT $3) e ON true
             ORDER BY e.revision""";
 
-    /** An event, with the user whose job it is about, if that is known. */
+    /** An event, with the user whose job or reservation it is about, if that is known. */
     public record Logged(ClusterEvent event, @Nullable String owner) {}
 
     /** All events up to a revision. */
@@ -68,14 +69,14 @@ public record EventLog(Queries queries, Supplier<String> serverName) {
         boolean isJob = kind.equals(ClusterEvent.JOB);
         boolean isNumbered = isJob || kind.equals(ClusterEvent.RESERVATION);
         Event.JobDetail job = isJob && detail != null ? Json.read(detail, Event.JobDetail.class) : null;
+        String owner = job == null ? null : job.user();
         if (job != null && job.array()) {
             name += "[]";
         } else if (!isJob && detail != null) {
-            name = Json.read(detail, Event.ReservationDetail.class)
-                            .spec()
-                            .type()
-                            .letter()
-                    + name;
+            ReservationSpec spec =
+                    Json.read(detail, Event.ReservationDetail.class).spec();
+            name = spec.type().letter() + name;
+            owner = spec.owner().user();
         }
         return new Logged(
                 new ClusterEvent(
@@ -87,7 +88,7 @@ public record EventLog(Queries queries, Supplier<String> serverName) {
                         isNumbered ? row.getString(5) : null,
                         removed,
                         job == null || removed ? null : summary(job)),
-                job == null ? null : job.user());
+                owner);
     }
 
     private static ClusterEvent.JobSummary summary(Event.JobDetail job) {

@@ -3,11 +3,12 @@ package org.partita.server.rest.service;
 import io.vertx.core.Future;
 import org.partita.core.api.Alert;
 import org.partita.core.api.Api;
-import org.partita.core.attribute.Role;
+import org.partita.core.privacy.Visibility;
 import org.partita.server.alert.Alerts;
 import org.partita.server.rest.http.Exchange;
 import org.partita.server.rest.http.Route;
 import org.partita.server.rest.http.Routes;
+import org.partita.server.status.Audience;
 import org.partita.server.writer.Writer;
 
 /** The route that says what is wrong with the cluster. */
@@ -19,9 +20,8 @@ public record AlertRoutes(Writer writer, Alerts alerts) {
     }
 
     private Future<Void> list(Exchange exchange) {
-        boolean operates = writer.role(exchange.caller()).covers(Role.OPERATOR);
-        return exchange.answer(new Alert.InForce(alerts.inForce().stream()
-                .map(alert -> operates ? alert : alert.withoutCases())
-                .toList()));
+        Visibility reader = Audience.visibility(writer, exchange.caller());
+        return exchange.answer(
+                new Alert.InForce(alerts.inForce().stream().map(reader::shown).toList()));
     }
 }
