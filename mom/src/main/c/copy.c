@@ -61,7 +61,7 @@ static const char *landing(const char *source, const char *target) {
 }
 
 // Runs cp, or the node's copy command if there is a host. What is already in its place is not copied onto itself.
-static bool copy(const Fields *order, const Step *step, char **from, const char *to) {
+bool copy_files(const Fields *order, const Step *step, char **from, const char *to) {
     Fields command = {0};
     char *cp[] = {"/bin/cp", "-RHp", NULL};
     for (char **word = step->host[0] ? field_list(order, "copier") : cp; *word; word++) {
@@ -77,23 +77,25 @@ static bool copy(const Fields *order, const Step *step, char **from, const char 
         return true;
     }
     fields_add(&command, "arg=%s", to);
-    pid_t parent = getpid();
-    pid_t child = fork();
-    if (child == 0) {
-        die_with(parent);
-        dup2(STDERR_FILENO, STDOUT_FILENO);
-        char **arguments = field_list(&command, "arg");
-        execv(arguments[0], arguments);
-        errand_fail(arguments[0]);
-    }
-    int status;
-    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+    return errand_execute(field(&command, "arg"), field_list(&command, "arg"));
 }
 
-void copy_make_sandbox(const Fields *order, const Step *step, const char *home) {
+// Makes the sandbox, or checks the home. A node that lacks the user or the home then fails the start, and not the
+// stage-in.
+void copy_prepare(const Fields *order, const Step *step, const char *home) {
     (void)step;
+    if (!field(order, "sandbox")) {
+        if (chdir(home) != 0) {
+            errand_report("blame", blame_for_home(errno));
+            errand_fail(format("cannot enter %s", home));
+        }
+        return;
+    }
     const char *sandbox = job_directory(order, home);
     if (mkdir(sandbox, 0700) != 0) {
+        if (field(order, "sandbox")[0] != '/' || errno == EDQUOT) {
+            errand_report("blame", blame_for_home(errno));
+        }
         errand_fail(format("cannot make %s", sandbox));
     }
     errand_report("sandbox", sandbox);
@@ -121,7 +123,7 @@ void copy_in(const Fields *order, const Step *step, const char *home) {
     bool into = is_directory(target);
     bool existed = faccessat(AT_FDCWD, target, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
     Fields before = into ? matches(target, last_name(step->path)) : (Fields){0};
-    bool copied = copy(order, step, from, target);
+    bool copied = copy_files(order, step, from, target);
     if (into) {
         Fields after = matches(target, last_name(step->path));
         report_new(&before, &after);
@@ -145,7 +147,7 @@ void copy_out(const Fields *order, const Step *step, const char *home) {
     const char *directory = job_directory(order, home);
     char **from = sources(directory, step->local);
     const char *here = path_from(home, step->path);
-    if (!copy(order, step, from, step->host[0] ? format("%s:%s", step->host, step->path) : here)) {
+    if (!copy_files(order, step, from, step->host[0] ? format("%s:%s", step->host, step->path) : here)) {
         _exit(1);
     }
     for (; *from; from++) {

@@ -26,7 +26,23 @@ void errand_fail(const char *what) {
 }
 
 void errand_report(const char *key, const char *value) {
+    int error = errno; // A failure may be reported next.
     dprintf(STDOUT_FILENO, "%s=%s%c", key, value, '\0');
+    errno = error;
+}
+
+// For a step: runs a program, whose output counts as a complaint, and returns whether it succeeded.
+bool errand_execute(const char *program, char **arguments) {
+    pid_t parent = getpid();
+    pid_t child = fork();
+    if (child == 0) {
+        die_with(parent);
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+        execv(program, arguments);
+        errand_fail(program);
+    }
+    int status;
+    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
 }
 
 static _Noreturn void perform(const Fields *order, const Step *step, pid_t shepherd) {
@@ -52,7 +68,7 @@ static _Noreturn void perform(const Fields *order, const Step *step, pid_t sheph
 }
 
 static const char *objection(const Step *step, int64_t deadline) {
-    if (exists(FORGET_FILE) || (step->before_job && exists(STOP_FILE))) {
+    if ((exists(FORGET_FILE) && !step->is_output) || (step->before_job && exists(STOP_FILE))) {
         return "the job was ended";
     }
     if (now() >= last_moment || (step->before_job && errand_is_hurried())) {
@@ -92,7 +108,7 @@ static const char *await_end(pid_t child, const Step *step, int64_t deadline) {
 }
 
 // The end of what was written, as one line. A login banner may come before the cause.
-static const char *complaint_in(int fd) {
+const char *errand_complaint(int fd) {
     char text[MOST_COMPLAINT_BYTES + 1] = {0};
     size_t length = pread(fd, text, MOST_COMPLAINT_BYTES, 0) < 0 ? 0 : strlen(text);
     while (length > 0 && (unsigned char)text[length - 1] <= ' ') {
@@ -121,7 +137,7 @@ static const char *run(const Fields *order, const Step *step, int report, int co
     lseek(report, 0, SEEK_SET);
     fields_read(&reported, report);
     fields_add_all(found, &reported);
-    return field(&reported, "done") ? NULL : why ? why : complaint_in(complaint);
+    return field(&reported, "done") ? NULL : why ? why : errand_complaint(complaint);
 }
 
 // Adds what the step reported to found. Returns why it failed, or NULL.

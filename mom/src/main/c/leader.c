@@ -10,9 +10,19 @@
 #define NOT_FOUND 127
 #define NOT_RUNNABLE 126
 
-static _Noreturn void fail(int report, const char *what) {
-    dprintf(report, "failure=%s: %s%c", what, strerror(errno), '\0');
+// The blame is "node" for what no job can bring about, "job" for what says nothing against the node, or "unknown".
+static _Noreturn void fail_blaming(int report, const char *blame, const char *what) {
+    dprintf(report, "failure=%s: %s%cblame=%s%c", what, strerror(errno), '\0', blame, '\0');
     _exit(1);
+}
+
+static _Noreturn void fail(int report, const char *what) {
+    fail_blaming(report, "unknown", what);
+}
+
+// Users can close or fill their own homes, and must not take nodes out of service by that.
+const char *blame_for_home(int error) {
+    return error == EACCES || error == EDQUOT || error == ENOSPC ? "job" : "unknown";
 }
 
 // The files are in the run's directory, where no user can plant a link.
@@ -42,27 +52,12 @@ static const struct passwd *become_owner(const Fields *order, int report) {
     return owner;
 }
 
-// As login does, this makes do with the root directory.
-static const char *enter_home(const char *home, int report) {
-    if (chdir(home) == 0) {
-        return home;
-    }
-    dprintf(report, "note=cannot enter %s: %s; the job started in /%c", home, strerror(errno), '\0');
-    if (chdir("/") != 0) {
-        fail(report, "cannot enter /");
-    }
-    return "/";
-}
-
 static const char *enter_jobdir(const Fields *order, const struct passwd *owner, int report) {
-    if (!field(order, "sandbox")) {
-        return enter_home(owner->pw_dir, report);
+    const char *jobdir = field(order, "sandbox") ? path_from(owner->pw_dir, field(order, "sandbox")) : owner->pw_dir;
+    if (chdir(jobdir) != 0) {
+        fail_blaming(report, blame_for_home(errno), format("cannot enter %s", jobdir));
     }
-    const char *sandbox = path_from(owner->pw_dir, field(order, "sandbox"));
-    if (chdir(sandbox) != 0) {
-        fail(report, format("cannot enter %s", sandbox));
-    }
-    return sandbox;
+    return jobdir;
 }
 
 // A profile that ends in "exec zsh" drops the shell's -c line, and the new shell then finds it here.
@@ -125,7 +120,8 @@ void leader_start(const Fields *order, pid_t shepherd, int report) {
     const struct passwd *owner = begin(order, shepherd, report);
     const char *jobdir = enter_jobdir(order, owner, report);
     if (mkdir(field(order, "tmpdir"), 0700) != 0) {
-        fail(report, format("cannot make %s", field(order, "tmpdir")));
+        const char *blame = errno == EDQUOT ? "job" : errno == EACCES || errno == EEXIST ? "unknown" : "node";
+        fail_blaming(report, blame, format("cannot make %s", field(order, "tmpdir")));
     }
     umask(field_number(order, "umask", 077));
     if (!field(order, "interactive") && !field(order, "sister")) {

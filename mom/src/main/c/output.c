@@ -1,6 +1,9 @@
 // Opens a job's standard output and error, in a process that is the owner by now, and delivers them after its end.
 #include "shepherd.h"
 
+#include <linux/magic.h>
+#include <sys/vfs.h>
+
 static char *resolve(const char *path, const char *home, const char *name_in_directory) {
     char *absolute = path_from(home, path);
     bool has_slash = absolute[strlen(absolute) - 1] == '/';
@@ -11,8 +14,8 @@ static char *resolve(const char *path, const char *home, const char *name_in_dir
 }
 
 // O_APPEND lets two streams share a file. O_NONBLOCK refuses a FIFO that nobody reads, where open would wait.
-static int open_in_place(const char *path, bool truncate) {
-    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOCTTY | O_NONBLOCK | (truncate ? O_TRUNC : 0), 0666);
+static int open_in_place(const char *path) {
+    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOCTTY | O_NONBLOCK, 0666);
     if (fd >= 0) {
         fcntl(fd, F_SETFL, O_APPEND);
     }
@@ -40,25 +43,43 @@ static bool have_one_destination(const Fields *order) {
            strcmp(out_host, error_host) == 0;
 }
 
+// Hosts that append to one file on NFS overwrite each other's lines.
+static bool loses_shared_lines(int fd) {
+    struct statfs system;
+    return fstatfs(fd, &system) == 0 && system.f_type == NFS_SUPER_MAGIC;
+}
+
+static bool is_regular(int fd) {
+    struct stat status;
+    return fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 // Returns the path that fd now writes to.
 static const char *redirect(int fd, const Fields *order, const char *home, int report) {
     const char *stream = fd == STDOUT_FILENO ? "stdout" : "stderr";
     char *path = of_stream(order, stream, "host")
                      ? spool_path(order, stream, report)
                      : resolve(field(order, stream), home, of_stream(order, stream, "name"));
-    int opened = open_in_place(path, !field(order, "append"));
+    int opened = open_in_place(path);
+    if (is_regular(opened) && !of_stream(order, stream, "host")) {
+        sharing_join(order, opened);
+        if (of_stream(order, stream, "shared") && loses_shared_lines(opened)) {
+            dprintf(report, "%s_target=%s%c", stream, path, '\0');
+            close(opened);
+            opened = open_in_place(path = spool_path(order, stream, report));
+        }
+    }
     if (opened < 0) {
         char *problem = format("cannot write %s: %s", path, strerror(errno));
         path = spool_path(order, stream, report);
-        opened = open_in_place(path, false);
+        opened = open_in_place(path);
         if (opened < 0) {
             dprintf(report, "failure=%s, nor %s: %s%c", problem, path, strerror(errno), '\0');
             _exit(1);
         }
         dprintf(report, "%s_problem=%s%c", stream, problem, '\0');
     }
-    struct stat status;
-    if (fstat(opened, &status) == 0 && S_ISREG(status.st_mode)) {
+    if (is_regular(opened)) {
         dprintf(report, "%s_file=%s%c", stream, path, '\0');
     }
     dup2(opened, fd);
@@ -84,22 +105,37 @@ void output_redirect(const Fields *order, const char *home, int report) {
     dprintf(report, "stderr=%s%c", path, '\0');
 }
 
+static void report_if_unshared(const Fields *order, const Step *step, const char *home) {
+    (void)home;
+    if (sharing_is_last_writer(order, step->local)) {
+        errand_report("remove", step->local);
+    }
+}
+
 static void deliver(const Fields *order, const char *stream, const Fields *setup, bool succeeded, Fields *result) {
     const char *file = of_stream(setup, stream, "file");
     const char *spool = of_stream(setup, stream, "spool");
     const char *host = of_stream(order, stream, "host");
+    const char *target = of_stream(setup, stream, "target");
     const char *problem = of_stream(setup, stream, "problem");
     if (!file) {
         return;
     }
     if (succeeded && of_stream(order, stream, "remove")) {
-        fields_add(result, "remove=%s", spool ? spool : file);
+        // Other jobs' lines are not this one's to remove.
+        Fields found = {0};
+        if (!spool && !of_stream(order, stream, "shared")) {
+            errand_run(order, (Step){.work = report_if_unshared, .local = file}, &found);
+        }
+        if (spool || field(&found, "remove")) {
+            fields_add(result, "remove=%s", spool ? spool : file);
+        }
         return;
     }
-    if (host) {
-        Step step = {.work = copy_out, .local = file, .host = host, .path = field(order, stream)};
-        const char *cause = errand_run(order, step, &(Fields){0});
-        problem = cause ? format("cannot copy to %s:%s: %s", host, step.path, cause) : NULL;
+    if (host || target) {
+        const char *path = host ? field(order, stream) : target;
+        const char *cause = delivery_run(order, file, host ? host : "", path);
+        problem = cause ? format("cannot copy to %s: %s", host ? format("%s:%s", host, path) : path, cause) : NULL;
     }
     if (problem) {
         fields_add(result, "note=%s; %s is kept in %s", problem, stream, file);

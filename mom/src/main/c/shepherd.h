@@ -126,6 +126,7 @@ bool owner_run(Errand *errand, const Fields *order, const Fields *report, int64_
 typedef struct Step {
     void (*work)(const Fields *order, const struct Step *step, const char *home);
     bool before_job;
+    bool is_output;    // It goes on even when the server has given the run up.
     const char *local; // From the job's directory.
     const char *host;  // Empty if this node can reach the path.
     const char *path;  // From the owner's home.
@@ -136,12 +137,15 @@ void errand_hurry(void);
 bool errand_is_hurried(void);
 void errand_report(const char *key, const char *value);
 _Noreturn void errand_fail(const char *what);
+const char *errand_complaint(int fd);
+bool errand_execute(const char *program, char **arguments);
 
 // copy.c
 char *path_from(const char *directory, const char *path);
 bool is_same_file(const char *one, const char *other);
 bool is_directory(const char *path);
-void copy_make_sandbox(const Fields *order, const Step *step, const char *home);
+bool copy_files(const Fields *order, const Step *step, char **from, const char *to);
+void copy_prepare(const Fields *order, const Step *step, const char *home);
 void copy_in(const Fields *order, const Step *step, const char *home);
 void copy_out(const Fields *order, const Step *step, const char *home);
 
@@ -152,6 +156,16 @@ void staging_end(const Fields *order, Fields *result);
 // output.c
 void output_redirect(const Fields *order, const char *home, int report);
 void output_deliver(const Fields *order, Fields *result, bool succeeded);
+
+// sharing.c
+bool sharing_is_expected(const Fields *order);
+int64_t sharing_old_before(const Fields *order);
+void sharing_join(const Fields *order, int fd);
+bool sharing_is_last_writer(const Fields *order, const char *path);
+bool sharing_lock(int fd, off_t byte, short type, int64_t patience_millis);
+
+// delivery.c
+const char *delivery_run(const Fields *order, const char *file, const char *host, const char *path);
 
 // handover.c
 typedef struct {
@@ -179,6 +193,7 @@ _Noreturn void source_run(const Fields *stream, const Fields *order, Ends ends, 
 int keeper_run(const char *directory);
 
 // leader.c
+const char *blame_for_home(int error);
 _Noreturn void leader_start(const Fields *order, pid_t shepherd, int report);
 _Noreturn void leader_start_task(const Fields *order, pid_t shepherd, Ends ends, int64_t number);
 

@@ -31,8 +31,8 @@ static const char *transfer(const Fields *order, const char *direction, Step ste
 // Returns whether the job may start. If not, the result says why.
 bool staging_begin(const Fields *order, Fields *result) {
     Fields staged = {0};
-    const char *failure = field(order, "sandbox")
-                              ? take_step(order, (Step){.work = copy_make_sandbox, .before_job = true}, &staged)
+    const char *failure = field(order, "sandbox") || field(order, "stagein")
+                              ? take_step(order, (Step){.work = copy_prepare, .before_job = true}, &staged)
                               : NULL;
     const char *unstaged =
         failure ? NULL : transfer(order, "stagein", (Step){.work = copy_in, .before_job = true}, &staged);
@@ -40,8 +40,10 @@ bool staging_begin(const Fields *order, Fields *result) {
         fields_add(result, "end=stopped");
     } else if (errand_is_hurried()) {
         fields_add(result, "failure=its node was shut down");
+        fields_add(result, "blame=job");
     } else if (failure) {
         fields_add(result, "failure=%s", failure);
+        fields_add(result, "blame=%s", field(&staged, "blame") ? field(&staged, "blame") : "unknown");
     } else if (unstaged) {
         fields_add(result, "unstaged=%s", unstaged);
     }
@@ -59,6 +61,12 @@ static bool is_last_run(const Fields *order, const Fields *result) {
            !(interrupted && field(order, "rerunnable"));
 }
 
+// Whether a run that the server has given up may hold results that no other run will bring.
+static bool has_only_results(const Fields *order, const Fields *result) {
+    return field(order, "stageout") && field(result, "jobdir") &&
+           (!ended_as(result, "stopped") || !field(order, "rerunnable"));
+}
+
 // After a failure, everything stays where the job left it.
 static void stage_out(const Fields *order, Fields *result) {
     Fields found = {0};
@@ -66,7 +74,7 @@ static void stage_out(const Fields *order, Fields *result) {
     const char *problem =
         is_last_run(order, result) ? transfer(order, "stageout", (Step){.work = copy_out}, &found) : NULL;
     if (exists(FORGET_FILE)) {
-        if (field(&found, "sandbox")) { // A later run may be using the other files by now.
+        if (field(&found, "sandbox") && !has_only_results(order, result)) { // A later run may be using the other files.
             fields_add(result, "remove=%s", field(&found, "sandbox"));
         }
     } else if (problem) {
@@ -79,7 +87,7 @@ static void stage_out(const Fields *order, Fields *result) {
 
 // If this shepherd dies meanwhile, the next one finds in the status how the job ended, and what is left to do.
 void staging_end(const Fields *order, Fields *result) {
-    bool copies = field(order, "stageout") || field(order, "stdout_host") || field(order, "stderr_host");
+    bool copies = field(order, "stageout") || field(result, "stdout_spool") || field(result, "stderr_spool");
     if (ended_as(result, "interrupted")) {
         errand_hurry();
     }

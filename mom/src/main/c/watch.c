@@ -252,6 +252,7 @@ void watch_job(const Fields *order, Fields *result) {
     }
     if (!start(&job)) {
         fields_add(result, "failure=cannot start a process: %s", strerror(errno));
+        fields_add(result, "blame=node");
         return;
     }
     supervise(&job);

@@ -2,6 +2,7 @@ package org.partita.mom;
 
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
@@ -41,6 +42,9 @@ final class MomDaemon implements Link.Listener<ToMom> {
     private final Mom mom;
     private final Streams streams;
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> stopConfirmed = new CompletableFuture<>();
+    private boolean isConnected;
+    private boolean isStopping;
 
     MomDaemon(Site site, Spool spool, Hardware hardware, Containment containment) {
         Vertx vertx = Loops.create();
@@ -75,8 +79,21 @@ final class MomDaemon implements Link.Listener<ToMom> {
         throw cause instanceof Fatal fatal ? fatal : new Fatal("stopped by " + cause + "; its log has more", cause);
     }
 
+    /** Call it from any thread. It completes when the server has answered, or at once if that is away. */
+    CompletableFuture<?> announceStop() {
+        loop.runOnContext(none -> {
+            isStopping = true;
+            mom.announceStop();
+            if (!isConnected) {
+                stopConfirmed.completeExceptionally(new IOException("the server is away"));
+            }
+        });
+        return stopConfirmed;
+    }
+
     @Override
     public void connected() {
+        isConnected = true;
         mom.connected();
     }
 
@@ -85,6 +102,8 @@ final class MomDaemon implements Link.Listener<ToMom> {
         if (order instanceof ToMom.Hooks given) {
             hooks.replace(given.hooks());
             periodic.update();
+        } else if (order instanceof ToMom.Quit && isStopping) {
+            stopConfirmed.complete(true);
         } else if (order instanceof ToMom.Quit) {
             LOG.info("Stopped by qterm");
             System.exit(0);
@@ -99,6 +118,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
 
     @Override
     public void disconnected() {
+        isConnected = false;
         // Jobs go on, and the next Hello says what became of them.
         hooks.disconnected();
     }

@@ -68,7 +68,9 @@ public final class MomMain {
             Hangup.onSignal(config::get);
             Site site =
                     new Site(node, conf, machine.boot(), spool.hostNames(ThisHost.name()), spool.undelivered(), config);
-            new MomDaemon(site, spool, hardware, containment).run();
+            MomDaemon daemon = new MomDaemon(site, spool, hardware, containment);
+            StopSignals.install(conf.home(), node, daemon::announceStop);
+            daemon.run();
         } finally {
             Reference.reachabilityFence(lock);
         }

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Home;
+import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromMom.Cause;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.Hello;
@@ -32,7 +33,10 @@ class FaultTest {
         Launches isStopped = running();
         String life = node.server.helloAfter(node.server::hangUp).hardware().life();
         node.mom.destroy();
-        node.mom.onExit().join();
+        TestNode.until(() -> !node.server.heard(FromMom.Stopping.class).isEmpty());
+        assertThat(node.server.heard(FromMom.Stopping.class).get(0).known()).contains(endsLater.run());
+        node.server.send(new ToMom.Quit());
+        assertThat(node.mom.onExit().join().exitValue()).isEqualTo(143);
         Files.createFile(node.file(endsAlone, "go"));
         TestNode.until(() -> !DaemonLock.isHeld(Home.shepherdLock(node.directory(endsAlone))));
 

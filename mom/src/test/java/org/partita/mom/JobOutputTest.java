@@ -7,10 +7,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.job.JobAttributes;
 import org.partita.core.wire.FromMom;
 
 /** Where a job's output goes. */
@@ -48,6 +50,17 @@ class JobOutputTest {
     }
 
     @Test
+    void removalAfterSuccessSparesAFileThatOthersWriteTo() throws IOException {
+        long since = Instant.now().getEpochSecond();
+        Launches first = node.job().script("echo first").option(JobAttributes.REMOVE_FILES, "oe");
+        Launches failed = node.job().script("echo failed; exit 1");
+        Path log = node.file(first, "out");
+        node.run(failed.output(log, log, "oe", "n").sharingWith(first, since));
+        node.run(first.sharingWith(first, since));
+        assertThat(log).hasContent("failed\nfirst");
+    }
+
+    @Test
     void outputThatCannotBeWrittenIsKeptPrivately() throws IOException {
         Launches job = node.job().script(SCRIPT);
         FromMom.Ended end = node.run(job.output(node.file(job, "missing/x"), node.file(job, "err"), "n", "n"));
@@ -60,14 +73,14 @@ class JobOutputTest {
     @Test
     void filesAreOpenedAndRemovedWithTheOwnersRights() throws IOException {
         assumeTrue(TestNode.isRoot());
-        Launches job = node.job().user("nobody").script("echo out; ln -s \"$WORK\" \"$TMPDIR/link\"");
+        Launches job = node.job().user("daemon").script("echo out; ln -s \"$WORK\" \"$TMPDIR/link\"");
         Path roots = Files.writeString(node.file(job, "roots"), "precious");
         Files.createSymbolicLink(node.file(job, "out"), roots);
         FromMom.Ended end = node.run(job);
         assertThat(roots).hasContent("precious");
         assertThat(end.detail()).contains("Permission denied");
         assertThat(kept(end)).hasContent("out");
-        assertThat(Files.getOwner(kept(end)).getName()).isEqualTo("nobody");
+        assertThat(Files.getOwner(kept(end)).getName()).isEqualTo("daemon");
     }
 
     @Test

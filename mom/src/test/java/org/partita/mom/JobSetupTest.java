@@ -139,14 +139,14 @@ class JobSetupTest {
         Launches other = node.job().script("true");
         node.run(other);
         Launches job = node.job()
-                .user("nobody")
+                .user("daemon")
                 .variable("OTHER", node.directory(other))
                 .script("""
                 id -un; id -G | grep -cw 0; stat -c %U "$TMPDIR" "$WORK/out"
                 for file in script entry taken nodes; do test -r "$OTHER/$file" && echo $file; done
                 """);
         node.run(job);
-        assertThat(node.read(job, "out")).isEqualTo("nobody\n0\nnobody\nnobody\nnodes\n");
+        assertThat(node.read(job, "out")).isEqualTo("daemon\n0\ndaemon\ndaemon\nnodes\n");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package org.partita.mom;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +22,7 @@ import org.partita.core.resource.ResourceDef;
 import org.partita.core.resource.ResourceType;
 import org.partita.core.value.Resources;
 import org.partita.core.wire.Launch;
+import org.partita.core.wire.OutputGroup;
 
 /** Builds the launch of one job on node n1, as the server would. */
 public final class Launches {
@@ -33,6 +35,7 @@ public final class Launches {
     private String group;
     private Settings options = Settings.NONE;
     private int chunk;
+    private OutputGroup outputGroup;
     private long killDelay = 600;
     private final Map<String, String> variables = new LinkedHashMap<>();
     private List<String> command = List.of();
@@ -75,6 +78,12 @@ public final class Launches {
 
     public Launches output(Object stdout, Object stderr, String join, String keep) {
         output = new Output(stdout.toString(), stderr.toString(), join, keep);
+        return this;
+    }
+
+    /** Its output files are also those of a job that was submitted at this time. */
+    public Launches sharingWith(Launches first, long since) {
+        outputGroup = new OutputGroup(first.run.job(), since, "oe");
         return this;
     }
 
@@ -132,6 +141,7 @@ public final class Launches {
                 chunk,
                 killDelay,
                 run.attempt() > 1,
+                outputGroup == null ? new OutputGroup(run.job(), Instant.now().getEpochSecond(), "") : outputGroup,
                 input,
                 script);
     }

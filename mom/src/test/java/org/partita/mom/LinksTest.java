@@ -86,7 +86,7 @@ class LinksTest {
         Files.writeString(
                 node.conf.home().moms().resolve("config"),
                 "$jobdir_root \"%1$s\"\n$tmpdir \"%1$s\"\n".formatted(node.file(job, "")));
-        return job.user("nobody").variable("VAULT", vault).killDelay(0);
+        return job.user("daemon").variable("VAULT", vault).killDelay(0);
     }
 
     /** The test makes them, since most kernels do not let a user make a hard link to another's file. */

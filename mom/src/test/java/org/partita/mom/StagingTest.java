@@ -6,6 +6,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -25,7 +30,13 @@ class StagingTest {
               *dead:*) echo 'ssh: no route to host' >&2; exit 1 ;;
               *slow:*) echo $$ >"${0%/*}/slow"; exec sleep 600 ;;
             esac
-            exec cp -Rp "${1#far:}" "${2#far:}"
+            exec cp -Rp "${1#*:}" "${2#*:}"
+            """;
+
+    /** The host "sftp" runs no commands, and says nothing of that. */
+    private static final String SSH = """
+            #!/bin/sh
+            [ "$1" = sftp ] || exec sh -c "$2"
             """;
 
     @RegisterExtension
@@ -34,6 +45,7 @@ class StagingTest {
     @BeforeAll
     static void install() throws IOException {
         Files.setAttribute(Files.writeString(node.work.resolve("scp"), SCP), "unix:mode", 0755);
+        Files.setAttribute(Files.writeString(node.work.resolve("ssh"), SSH), "unix:mode", 0755);
     }
 
     private static Launches job(String config) throws IOException {
@@ -134,13 +146,86 @@ class StagingTest {
     }
 
     @Test
-    void aForcedDeletionEndsStageOutAndLeavesNoSandbox() throws IOException {
+    void aForcedDeletionEndsStageOutAndKeepsTheResults() throws IOException {
         Launches job = node.start(job("").script("echo >a").option(JobAttributes.STAGE_OUT, "a@slow:a"));
         long copy = slowCopy();
         node.server.send(new ToMom.Forget(job.run()));
         TestNode.until(() -> Files.notExists(node.directory(job)));
         assertThat(TestNode.isAlive(copy)).isFalse();
-        assertThat(files(job)).containsExactlyInAnyOrder("out", "err");
+        assertThat(files(job)).anyMatch(name -> Files.exists(node.file(job, name + "/a")));
+    }
+
+    @Test
+    void aRunThatIsGivenUpDeliversItsOutputAndLeavesNoSandbox() throws IOException {
+        Launches job = job("").submittedOn("far").script("echo out; echo >\"$WORK/ready\"; sleep 600");
+        node.awaitLine(node.start(job), "ready");
+        node.server.send(new ToMom.Forget(job.run()));
+        TestNode.until(() -> Files.notExists(node.directory(job)));
+        assertThat(node.file(job, "out")).hasContent("out");
+        assertThat(files(job)).containsExactlyInAnyOrder("out", "err", "ready");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"localhost, false", "far, false", "far, true", "sftp, true"})
+    void jobsThatShareAFileReplaceWhatIsOldAndLoseNoLine(String host, boolean hasShell) throws IOException {
+        Launches first = job(hasShell ? "$rshcmd \"" + node.work + "/ssh\"" : "");
+        Path log = Files.writeString(node.file(first, "it's a $log"), "old\n");
+        Files.setLastModifiedTime(log, FileTime.from(Instant.now().minusSeconds(60)));
+        long since = Instant.now().getEpochSecond();
+        List<Launches> jobs = new ArrayList<>();
+        for (int i = 0; i < 20; i++) {
+            Launches job = node.job().submittedOn(host).script("echo out$N; echo err$N >&2");
+            jobs.add(node.start(job.variable("N", i).output(log, log, "n", "n").sharingWith(first, since)));
+        }
+        jobs.forEach(job -> assertThat(node.server.ended(job.run()).detail()).isNull());
+        assertThat(Files.readAllLines(log)).hasSize(40).doesNotHaveDuplicates().doesNotContain("old");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"out, false", "out, true", "'', false", "'', true"})
+    void aRerunAddsToCopiedOutput(String name, boolean hasShell) throws IOException {
+        Launches job = job(hasShell ? "$rshcmd \"" + node.work + "/ssh\"" : "").submittedOn("far");
+        node.run(job.script("echo $PBS_JOBID").output(node.file(job, name), "/dev/null", "n", "n"));
+        Path file = node.file(job, name.isEmpty() ? job.run().job() + ".srv.OU" : name);
+        Files.setLastModifiedTime(file, FileTime.from(Instant.now().minusSeconds(60)));
+        node.run(job.attempt(2));
+        assertThat(Files.readAllLines(file)).hasSize(2);
+        assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    }
+
+    @Test
+    void keptOutputOutlivesTheSandbox() throws IOException {
+        Launches job = new Launches(ProcessHandle.current().pid() + 1_000_000).shell("/bin/sh");
+        job("");
+        node.run(
+                job.option(JobAttributes.SANDBOX, "PRIVATE").script("echo kept").output("o", "e", "oe", "oe"));
+        Path kept =
+                Path.of(System.getProperty("user.home"), "demo.o" + job.run().job());
+        try {
+            assertThat(kept).hasContent("kept");
+        } finally {
+            Files.deleteIfExists(kept);
+        }
+    }
+
+    @Test
+    void aBrokenTmpdirIsTheNodesFault() throws IOException {
+        FromMom.Ended end = node.run(job("$tmpdir /no/such/directory").script("true"));
+        assertThat(end.cause()).isEqualTo(FromMom.Cause.NODE_FAULT);
+        assertThat(end.detail()).startsWith("cannot make /no/such/directory/");
+    }
+
+    @Test
+    void aMissingUserOrHomeFailsTheStartAndNotTheStageIn() throws IOException {
+        assumeTrue(TestNode.isRoot());
+        for (String user : List.of("no-such-user", "nobody")) {
+            Launches plain = node.job().user(user).script("true");
+            Launches staged = node.job().user(user).script("true").option(JobAttributes.STAGE_IN, "x@n1:/etc/passwd");
+            assertThat(List.of(node.run(plain), node.run(staged))).allSatisfy(end -> {
+                assertThat(end.cause()).isEqualTo(FromMom.Cause.NOT_STARTED);
+                assertThat(end.detail()).containsAnyOf("no user no-such-user", "cannot enter /nonexistent");
+            });
+        }
     }
 
     @ParameterizedTest
@@ -169,13 +254,13 @@ class StagingTest {
     @Test
     void copiesWithTheOwnersRights() throws IOException {
         assumeTrue(TestNode.isRoot());
-        Launches reader = job("").user("nobody").script("true");
+        Launches reader = job("").user("daemon").script("true");
         Path roots = Files.setAttribute(Files.writeString(node.file(reader, "roots"), "precious"), "unix:mode", 0600);
         assertThat(node.run(reader.option(JobAttributes.STAGE_IN, "x@n1:" + roots))
                         .detail())
                 .contains("Permission denied");
 
-        Launches writer = job("").user("nobody").script("echo >x");
+        Launches writer = job("").user("daemon").script("echo >x");
         Path link = Files.createSymbolicLink(node.file(writer, "link"), roots);
         assertThat(node.run(writer.option(JobAttributes.STAGE_OUT, "x@n1:" + link))
                         .detail())

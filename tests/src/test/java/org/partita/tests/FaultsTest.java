@@ -61,6 +61,23 @@ class FaultsTest {
     }
 
     @Test
+    void aMomThatIsStoppedOnPurposeKeepsItsJobsAndQdelSaysSo() {
+        cluster.qmgr("set server node_fail_requeue=-1");
+        String kept = cluster.sh("qsub -S /bin/sh -N kept gate.sh");
+        String deleted = cluster.sleeper("");
+        eventually(() -> assertThat(cluster.attribute(deleted, "session_id")).isNotEmpty());
+        eventually(() -> assertThat(cluster.read("kept.runs")).hasLineCount(1));
+        Processes.terminate(List.copyOf(cluster.daemons("mom").values()), Cluster.PATIENCE);
+        assertThat(cluster.sh("pbsnodes node1")).contains("down", "its mom was stopped");
+        assertThat(cluster.sh("qdel " + deleted)).startsWith("qdel: node node1 is down, so job " + deleted);
+        cluster.write("kept.go", "");
+        cluster.sh("partita up");
+        cluster.qmgr("unset server node_fail_requeue");
+        cluster.awaitStates("FF", kept, deleted);
+        assertThat(cluster.read("kept.runs")).hasLineCount(1);
+    }
+
+    @Test
     void aTaskAndItsStreamOutliveAllThatCarriesThem() {
         cluster.write(
                 "task.sh", "cd $PBS_O_WORKDIR; echo started; until [ -e task.go ]; do sleep 0.05; done; cat; exit 7");

@@ -24,6 +24,15 @@ class MailAndStagingTest {
     }
 
     @Test
+    void anArrayReplacesAnOldLogAndLosesNoLineOfItsOwn(Cluster cluster) {
+        cluster.write("one.log", "old\n");
+        for (int round = 0; round < 2; round++) {
+            cluster.sh("qsub -S /bin/sh -W block=true -J 1-20 -j oe -o one.log -- /usr/bin/printenv PBS_ARRAY_INDEX");
+            assertThat(cluster.read("one.log").lines()).hasSize(20).doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
     void aReservationMailsItsVerdictAndItsEnd(Cluster cluster) {
         String id = cluster.sh("pbs_rsub -m ce -M reserved@example.org -R 204001011000 -D 60 -I 30")
                 .split(" ", -1)[0];

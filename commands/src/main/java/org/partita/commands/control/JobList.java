@@ -67,6 +67,7 @@ public final class JobList {
             for (JsonNode problem : answer.required("errors")) {
                 list.refuse(wording.apply(Json.answer(problem, Problem.class)));
             }
+            answer.path("warnings").forEach(warning -> call.complain(warning.asText()));
         }
         return list.status;
     }

@@ -1,6 +1,7 @@
 package org.partita.core.api;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The short answers of routes that change something. */
 public interface Receipt {
@@ -9,8 +10,16 @@ public interface Receipt {
     /** The full id of a job or a reservation. */
     record Id(String id) implements Receipt {}
 
-    /** A problem for each job that was refused. The others were acted on. */
-    record Errors(List<Problem> errors) implements Receipt {}
+    /**
+     * A problem for each job that was refused. The others were acted on.
+     *
+     * @param warnings what delays the effect on some of those; absent if nothing does
+     */
+    record Errors(List<Problem> errors, @Nullable List<String> warnings) implements Receipt {
+        public Errors(List<Problem> errors) {
+            this(errors, null);
+        }
+    }
 
     /** Each names a setting that has no effect. */
     record Warnings(List<String> warnings) implements Receipt {}

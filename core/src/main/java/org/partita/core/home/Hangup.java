@@ -6,11 +6,15 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import org.partita.core.error.Fatal;
 
-/** Catches SIGHUP. It reaches sun.misc.Signal by reflection because javac's warning about that class cannot be turned off. */
+/** Catches SIGHUP, or another signal. It reaches sun.misc.Signal by reflection because javac's warning about that class cannot be turned off. */
 public final class Hangup {
     private Hangup() {}
 
     public static void onSignal(Runnable action) {
+        onSignal("HUP", action);
+    }
+
+    public static void onSignal(String name, Runnable action) {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
@@ -20,11 +24,12 @@ public final class Hangup {
             signal.getMethod("handle", signal, handler)
                     .invoke(
                             null,
-                            signal.getConstructor(String.class).newInstance("HUP"),
+                            signal.getConstructor(String.class).newInstance(name),
                             MethodHandleProxies.asInterfaceInstance(
                                     handler, MethodHandles.dropArguments(run, 0, signal)));
         } catch (ReflectiveOperationException e) {
-            throw new Fatal("this Java cannot catch SIGHUP; it needs the module jdk.unsupported, and no -Xrs", e);
+            throw new Fatal(
+                    "this Java cannot catch SIG" + name + "; it needs the module jdk.unsupported, and no -Xrs", e);
         }
     }
 }

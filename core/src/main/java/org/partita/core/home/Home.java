@@ -97,6 +97,16 @@ public record Home(Path root) {
         return moms().resolve(node);
     }
 
+    /** Left by a mom that was stopped on purpose, for a server of this home that it could not tell. */
+    public Path momStopped(String node) {
+        return momPriv(node).resolve("stopped");
+    }
+
+    /** Left by partita down, which ends this host's jobs along with their moms, until a mom starts. */
+    public Path endingJobs() {
+        return moms().resolve(".ending_jobs");
+    }
+
     public Path momLock(String node) {
         return momPriv(node).resolve("mom.lock");
     }

@@ -163,6 +163,10 @@ public final class JobAttributes {
             "The job that it is a child of");
     public static final Attribute<Boolean> ADOPT =
             option("adopt", BOOLEAN, "Whether what it and its descendants submit become their children");
+    public static final Attribute<Boolean> BLOCK = option(
+            "block",
+            BOOLEAN,
+            "Whether its submitter waits for it, so that a job submitted after its end replaces its output");
     public static final Attribute<Resources> TREE_USED = computed(
             "tree_used",
             RESOURCES,

@@ -18,7 +18,10 @@ import org.partita.core.value.Flag;
 /** The attributes that -W sets. */
 final class OtherAttributes {
     private static final Map<String, BiConsumer<Draft, String>> EFFECTS = Map.ofEntries(
-            Map.entry("block", (draft, value) -> draft.block = Flag.parse(value).on()),
+            Map.entry("block", (draft, value) -> {
+                draft.block = Flag.parse(value).on();
+                sets(JobAttributes.BLOCK).getValue().accept(draft, value);
+            }),
             Map.entry("max_run_subjobs", ArrayOption::limit),
             sets(JobAttributes.DEPEND),
             sets(JobAttributes.PARENT),

@@ -8,6 +8,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Edit;
 import org.partita.core.cluster.Hardware;
+import org.partita.core.home.Versioned;
 import org.partita.core.job.RunId;
 import org.partita.core.job.Usage;
 import org.partita.core.stream.Result;
@@ -15,8 +16,17 @@ import org.partita.core.stream.Result;
 /** A mom's reports. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 public sealed interface FromMom {
-    /** The first message on each connection: every run that the mom has not been told to forget. */
-    record Hello(String node, Hardware hardware, List<RunId> running, List<Ended> ended) implements FromMom {
+    /**
+     * The first message on each connection: every run that the mom has not been told to forget.
+     *
+     * @param protocol its link protocol; 0 from a mom that is too old to say
+     */
+    record Hello(String node, Hardware hardware, List<RunId> running, List<Ended> ended, int protocol)
+            implements FromMom {
+        public Hello(String node, Hardware hardware, List<RunId> running, List<Ended> ended) {
+            this(node, hardware, running, ended, Versioned.LINK.current());
+        }
+
         public Set<RunId> known() {
             Set<RunId> known = new LinkedHashSet<>(running);
             ended.forEach(end -> known.add(end.run()));

@@ -1,6 +1,7 @@
 package org.partita.core.wire;
 
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.job.JobInput;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Placement;
@@ -14,6 +15,7 @@ import org.partita.core.job.Script;
  * @param chunk the number of this mom's first chunk; the mom of chunk 0 runs the script
  * @param killDelaySeconds the time from SIGTERM to SIGKILL when the run is ended early
  * @param appends whether an earlier run may have written to the output files
+ * @param outputGroup absent only for a mom that is too old to know of it
  */
 public record Launch(
         RunId run,
@@ -24,6 +26,7 @@ public record Launch(
         int chunk,
         long killDelaySeconds,
         boolean appends,
+        @Nullable OutputGroup outputGroup,
         JobInput input,
         Script script) {
     public Launch {
@@ -33,7 +36,8 @@ public record Launch(
 
     public Launch with(Map<String, String> variables) {
         JobInput changed = new JobInput(variables, input.command(), input.submitArguments());
-        return new Launch(run, jobId, queue, spec, placement, chunk, killDelaySeconds, appends, changed, script);
+        return new Launch(
+                run, jobId, queue, spec, placement, chunk, killDelaySeconds, appends, outputGroup, changed, script);
     }
 
     /** A sister only holds the job's place, for the tasks that it starts there. */

@@ -21,11 +21,8 @@ public final class MomConfig {
 
     public static final Directive<Mount> USECP =
             declare(new Directive<>("$usecp", "HOST:/DIRECTORY /DIRECTORY", Mount::read));
-    public static final Directive<List<String>> COPY_COMMAND = declare(new Directive<>(
-            "$rcpcmd",
-            "a program's absolute path, and its options",
-            words -> Optional.of(words)
-                    .filter(all -> !all.isEmpty() && all.get(0).startsWith("/"))));
+    public static final Directive<List<String>> COPY_COMMAND = declare(program("$rcpcmd"));
+    public static final Directive<List<String>> SHELL_COMMAND = declare(program("$rshcmd"));
     public static final Directive<Long> COPY_TIMEOUT = declare(Directive.seconds("$copy_timeout"));
     public static final Directive<Path> JOBDIR_ROOT = declare(Directive.directory("$jobdir_root"));
     public static final Directive<Long> PROLOGUE_ALARM = declare(Directive.seconds("$prologalarm"));
@@ -40,6 +37,14 @@ public final class MomConfig {
 
     private MomConfig(List<Line> lines) {
         this.lines = lines;
+    }
+
+    private static Directive<List<String>> program(String name) {
+        return new Directive<>(
+                name,
+                "a program's absolute path, and its options",
+                words -> Optional.of(words)
+                        .filter(all -> !all.isEmpty() && all.get(0).startsWith("/")));
     }
 
     /**

@@ -1,11 +1,11 @@
 package org.partita.mom.launch;
 
-import java.nio.file.Path;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.Location;
 import org.partita.core.job.Output;
 import org.partita.core.wire.Launch;
+import org.partita.core.wire.OutputGroup;
 
 /** Says where a job's two streams go. The shepherd completes the paths, since that takes the owner's view of them. */
 final class OutputFiles {
@@ -30,17 +30,26 @@ final class OutputFiles {
 
     private OutputFiles() {}
 
-    /** The job's directory, like any other relative path, starts from the owner's home. */
-    static void describe(Site site, Launch launch, Path jobDirectory, Fields order) {
+    static void describe(Site site, Launch launch, Fields order) {
         order.add("undelivered", site.undelivered() + "/" + launch.jobId() + ".XXXXXX");
+        order.add("delivery_lock", site.conf().home().moms().resolve("delivery.lock"));
+        OutputGroup group = launch.outputGroup();
+        if (group != null) {
+            order.add("job_number", JobIds.numberOf(launch.run().job()))
+                    .add("first_job", group.firstJob())
+                    .add("output_since", group.since());
+        }
         String removed =
                 launch.spec().options().find(JobAttributes.REMOVE_FILES).orElse("");
         for (Stream stream : Stream.values()) {
             if (!launch.spec().output().join().equals(stream.joinedAwayBy)) {
-                Location file = site.reach(destination(launch, stream, jobDirectory));
+                Location file = site.reach(destination(launch, stream));
                 order.add(stream.key, file.path()).add(stream.key + "_name", launch.jobId() + stream.suffix);
                 if (file.host() != null) {
                     order.add(stream.key + "_host", file.host());
+                }
+                if (group != null && group.shared().contains(stream.letter)) {
+                    order.add(stream.key + "_shared", true);
                 }
                 if (removed.contains(stream.letter)) {
                     order.add(stream.key + "_remove", true);
@@ -52,13 +61,14 @@ final class OutputFiles {
         }
     }
 
-    private static Location destination(Launch launch, Stream stream, Path jobDirectory) {
+    private static Location destination(Launch launch, Stream stream) {
         Output output = launch.spec().output();
         long id = launch.run().job();
         String usualName = launch.spec().name() + "." + stream.letter + JobIds.numberOf(id)
                 + (JobIds.isSubjob(id) ? "." + JobIds.indexOf(id) : "");
         if (output.keep().contains(stream.letter) && !output.keep().contains("d")) {
-            return new Location(null, jobDirectory.resolve(usualName).toString());
+            // In the home, since a sandbox is removed.
+            return new Location(null, usualName);
         }
         Location file = Location.parse(stream == Stream.OUT ? output.stdout() : output.stderr());
         if (file.path().equals(NOWHERE)) {

@@ -85,7 +85,7 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
         chosenProgram().filter(ShellList::isShell).ifPresent(shell -> order.add("shell", shell));
         Staging staging = new Staging(site, launch, cookie.substring(0, TMPDIR_DIGITS));
         staging.describe(order);
-        OutputFiles.describe(site, launch, staging.sandbox().orElse(Path.of("")), order);
+        OutputFiles.describe(site, launch, order);
         environment(tmpdir).forEach((name, value) -> order.add("env", name + "=" + value));
         // The shepherd takes this field as proof that the order is whole, so it comes last.
         return order.add("boot", site.boot()).bytes();

@@ -15,11 +15,16 @@ import org.partita.mom.config.MomConfig;
 /** Says which files are copied before and after a run. staging.c is the other end. */
 record Staging(Site site, Launch launch, String unique) {
     private static final List<String> SCP = List.of("/usr/bin/scp", "-Brp");
+    private static final List<String> SSH = List.of("/usr/bin/ssh", "-o", "BatchMode=yes");
     private static final long COPY_SECONDS = 3600;
 
     void describe(Fields order) {
         MomConfig config = site.config().get();
         config.last(MomConfig.COPY_COMMAND).orElse(SCP).forEach(word -> order.add("copier", word));
+        // A site that has replaced scp may not have ssh either.
+        config.last(MomConfig.SHELL_COMMAND)
+                .orElse(config.last(MomConfig.COPY_COMMAND).isPresent() ? List.of() : SSH)
+                .forEach(word -> order.add("remote_shell", word));
         order.add("copy_seconds", config.last(MomConfig.COPY_TIMEOUT).orElse(COPY_SECONDS));
         sandbox().ifPresent(path -> order.add("sandbox", path));
         if (launch.spec().rerunnable()) {

@@ -108,6 +108,8 @@ public final class Mom {
         if (result.isEmpty()) {
             timers.after(TEND_AGAIN, () -> shepherds.tend(run));
         } else if (abandoned.remove(run)) {
+            // Nobody else is told where its undelivered files are.
+            LOG.info("{}", result.get());
             shepherds.remove(run);
         } else {
             end(result.get());

@@ -36,7 +36,7 @@ record Report(RunId run, Fields fields) {
         if (failure.isPresent()) {
             return new Ended(
                     run,
-                    unstaged.isPresent() ? Cause.NOT_STAGED : Cause.NOT_STARTED,
+                    unstaged.isPresent() ? Cause.NOT_STAGED : blamed(),
                     ExitStatus.NOT_STARTED,
                     Usage.NONE,
                     at,
@@ -51,6 +51,14 @@ record Report(RunId run, Fields fields) {
             case "rebooted" -> interrupted(at, "its node was rebooted");
             case "lost" -> interrupted(at, "its shepherd process died");
             default -> interrupted(at, "its record on the node was lost");
+        };
+    }
+
+    private Cause blamed() {
+        return switch (fields.first("blame").orElse("")) {
+            case "node" -> Cause.NODE_FAULT;
+            case "job" -> Cause.DECLINED;
+            default -> Cause.NOT_STARTED;
         };
     }
 

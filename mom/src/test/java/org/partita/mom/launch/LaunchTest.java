@@ -71,7 +71,7 @@ class LaunchTest {
     void keptOutputGoesToTheHome(String join, String keep, String stdout, String stderr) {
         Fields order = new Fields();
         OutputFiles.describe(
-                SITE, new Launches(5).output("/o", "/e", join, keep).build(), Path.of(""), order);
+                SITE, new Launches(5).output("/o", "/e", join, keep).build(), order);
         assertThat(order.first("stdout")).contains(stdout);
         assertThat(order.first("stderr")).isEqualTo(Optional.ofNullable(stderr));
     }
@@ -105,7 +105,6 @@ class LaunchTest {
         OutputFiles.describe(
                 SITE,
                 new Launches(JobIds.subjob(5, 2)).output("/o", "/e", "oe", "o").build(),
-                Path.of(""),
                 order);
         assertThat(order.first("stdout")).contains("demo.o5.2");
     }

@@ -1,6 +1,7 @@
 package org.partita.server.link;
 
 import io.vertx.core.Future;
+import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.home.Home;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
 import org.partita.core.job.RunId;
@@ -134,6 +136,10 @@ public final class MomLinks implements Observer {
                 .filter(node -> node.up() && !sessions.containsKey(Placement.momOf(node.name())))
                 .map(Node::name)
                 .toList();
+        Home home = new Home(writer.site().home());
+        absent.stream()
+                .filter(node -> Files.exists(home.momStopped(node)))
+                .forEach(node -> writer.execute(new MomStopped(node, run -> true)));
         if (!absent.isEmpty()) {
             writer.execute(new MomsLeft(absent));
         }

@@ -19,6 +19,7 @@ import org.partita.core.job.Script;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.Launch;
 import org.partita.core.wire.Notice;
+import org.partita.core.wire.OutputGroup;
 import org.partita.core.wire.Pace;
 import org.partita.core.wire.ToMom;
 import org.partita.server.machine.Payload;
@@ -40,6 +41,7 @@ final class RunDirector {
     private final LongFunction<Future<Optional<Payload>>> payloads;
     private final Function<String, Optional<MomSession>> sessions;
     private final NodeHealth health;
+    private final OutputGroups outputs = new OutputGroups();
     private final Map<RunId, Crew> crews = new HashMap<>();
 
     /** When each run whose script has ended stops waiting for its sisters. */
@@ -84,6 +86,7 @@ final class RunDirector {
     }
 
     void committed(Committed change) {
+        change.jobAfter().ifPresent(job -> outputs.submitted(job.id()));
         Job before = change.jobBefore();
         Job after = change.jobAfter().filter(job -> job.activeRun().isPresent()).orElse(null);
         if (after != null && (before == null || !before.state().equals(after.state()))) {
@@ -92,6 +95,7 @@ final class RunDirector {
             pass(after, Notice.Limits.of(after.request()));
         } else if (after == null && before != null && before.activeRun().isPresent()) {
             crews.remove(before.runId());
+            outputs.leave(before, writer.now());
             deadlines.remove(before.runId());
             sessionsOf(before).forEach(session -> session.send(new ToMom.Forget(before.runId())));
         }
@@ -99,6 +103,7 @@ final class RunDirector {
 
     void forgetAll() {
         crews.clear();
+        outputs.forgetRuns();
         deadlines.clear();
     }
 
@@ -190,6 +195,7 @@ final class RunDirector {
     }
 
     private void direct(List<MomSession> moms, Job job, boolean theyHaveIt) {
+        outputs.join(writer.view(), job);
         if (job.state() instanceof JobState.Exiting || crew(job).isEnding()) {
             moms.forEach(session -> session.send(stop(job)));
         } else if (theyHaveIt) {
@@ -250,6 +256,7 @@ final class RunDirector {
                     chunk,
                     killDelaySeconds(job),
                     job.runCount() - job.falseStarts() > 1,
+                    session.hello.protocol() < OutputGroup.SINCE_PROTOCOL ? null : outputs.join(writer.view(), job),
                     payload.input(),
                     chunk == 0 ? payload.script() : Script.NONE)));
             if (running.run().isSuspended()) {

@@ -1,5 +1,7 @@
 package org.partita.server.local;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -27,6 +29,12 @@ final class Shutdown {
 
     /** Returns how many jobs it interrupted. */
     long everything() {
+        // A mom must not tell the server that its jobs run on.
+        try {
+            Files.write(home.endingJobs(), new byte[0]);
+        } catch (IOException e) {
+            // The host has no moms, or a full disk. Then its jobs are requeued only when it is back.
+        }
         Launcher launcher = Launcher.of(home);
         launcher.release(Daemon.Type.SERVER);
         Processes.terminate(census.processes(Daemon.Type.SERVER), DAEMON_GRACE);

@@ -98,7 +98,17 @@ class ChargingTest {
         Placement placement = running.activeRun().orElseThrow().placement();
         Payload payload = cluster.server.store.payload(job).orElseThrow();
         Launch launch = new Launch(
-                running.runId(), "0", "qa", running.spec(), placement, 0, 1, false, payload.input(), payload.script());
+                running.runId(),
+                "0",
+                "qa",
+                running.spec(),
+                placement,
+                0,
+                1,
+                false,
+                null,
+                payload.input(),
+                payload.script());
         assertThat(Json.read(Json.text(placement), Placement.class)).isEqualTo(placement);
         assertThat(Json.text(launch.placement())).doesNotContain("charge", "kept");
     }

@@ -43,6 +43,8 @@ public final class Endings {
                 at, ended.exitStatus(), ended.usage(), job.deletedBy().orElse(null), ended.stagedOut());
         String actor = "mom " + node;
         String detail = ended.detail() == null ? "" : ": " + ended.detail();
+        // Whatever else the comment says, it must say where undelivered files are.
+        String kept = Boolean.FALSE.equals(ended.stagedOut()) ? detail : "";
         if (ended.cause().mayHaveRun()) {
             boolean completed = ended.cause() == FromMom.Cause.EXITED || ended.cause() == FromMom.Cause.EXCEEDED;
             charge(step, job, outcome, completed);
@@ -55,8 +57,12 @@ public final class Endings {
                     step,
                     job,
                     outcome,
-                    "requeued" + (job.comment() == null ? " by " + exiting.by() : because(job)),
+                    "requeued" + (job.comment() == null ? " by " + exiting.by() : because(job)) + kept,
                     actor);
+            return true;
+        }
+        if (job.isDeleted()) {
+            close(step, job, outcome, terminated(job, outcome) + kept, actor);
             return true;
         }
         switch (ended.cause()) {
@@ -72,13 +78,9 @@ public final class Endings {
             case INTERRUPTED -> interrupted(step, job, outcome, "it was interrupted on " + node + detail, actor);
             case ABORTED -> finish(step, job, outcome, "was aborted on " + node + detail, actor);
             case NOT_STAGED, NOT_STARTED, NODE_FAULT, DECLINED -> {
-                if (job.isDeleted()) {
-                    finish(step, job, outcome, "", actor);
-                } else {
-                    boolean wasStaging = ended.cause() == FromMom.Cause.NOT_STAGED;
-                    String why = "it could not start on " + node + detail;
-                    StartRetry.requeue(step, job, failed, wasStaging, outcome, why, actor);
-                }
+                boolean wasStaging = ended.cause() == FromMom.Cause.NOT_STAGED;
+                StartRetry.requeue(
+                        step, job, failed, wasStaging, outcome, "it could not start on " + node + detail, actor);
             }
         }
         return true;
@@ -162,7 +164,14 @@ public final class Endings {
 
     private static void finish(Step step, Job job, Outcome outcome, String how, String actor) {
 
-        String comment = outcome.deletedBy() == null ? how : "terminated by " + outcome.deletedBy() + because(job);
+        close(step, job, outcome, outcome.deletedBy() == null ? how : terminated(job, outcome), actor);
+    }
+
+    private static String terminated(Job job, Outcome outcome) {
+        return "terminated by " + outcome.deletedBy() + because(job);
+    }
+
+    private static void close(Step step, Job job, Outcome outcome, String comment, String actor) {
         Closing.close(step, job.withFailedStarts(FailedStarts.NONE).withComment(comment), outcome, actor);
     }
 

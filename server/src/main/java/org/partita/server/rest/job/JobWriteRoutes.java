@@ -7,7 +7,9 @@ import io.vertx.core.http.HttpHeaders;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.partita.core.api.Alteration;
 import org.partita.core.api.Api;
 import org.partita.core.api.Bulk;
@@ -21,6 +23,7 @@ import org.partita.core.error.Limit;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Holds;
 import org.partita.core.job.JobRef;
+import org.partita.core.state.ClusterState;
 import org.partita.server.hook.RequestHooks;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Alter;
@@ -29,6 +32,7 @@ import org.partita.server.rest.http.Exchange;
 import org.partita.server.rest.http.Parameter;
 import org.partita.server.rest.http.Route;
 import org.partita.server.rest.http.Routes;
+import org.partita.server.status.JobComments;
 import org.partita.server.writer.Writer;
 
 /** The routes that submit, delete, hold and release jobs. */
@@ -132,11 +136,33 @@ public final class JobWriteRoutes {
     }
 
     private Future<Void> control(Exchange exchange, List<String> ids, JobControl.Operation operation) {
-        return apply(
-                        exchange.caller(),
-                        operation,
-                        ids.stream().map(JobFinder::ref).toList())
-                .compose(errors -> exchange.answer(new Receipt.Errors(errors)));
+        List<JobRef> refs = ids.stream().map(JobFinder::ref).toList();
+        return apply(exchange.caller(), operation, refs).compose(errors -> {
+            List<String> warnings = operation instanceof JobControl.Delete ? onDownNodes(refs, errors) : List.of();
+            return exchange.answer(new Receipt.Errors(errors, warnings.isEmpty() ? null : warnings));
+        });
+    }
+
+    /** A line for each deleted job that has to wait for a node, itself or through a member. */
+    private List<String> onDownNodes(List<JobRef> refs, List<Problem> errors) {
+        ClusterState view = writer.view();
+        if (view.downNodes().allMatch(node -> view.nodeLoad(node.name()).isIdle())) {
+            return List.of();
+        }
+        Set<String> refused = errors.stream().map(Problem::job).collect(Collectors.toSet());
+        List<String> warnings = new ArrayList<>();
+        for (JobRef ref : refs.stream().distinct().toList()) {
+            String id = ref.text(view.server().name());
+            view.job(ref.isRange() ? ref.number() : ref.id()).stream()
+                    .filter(named -> !refused.contains(id))
+                    .flatMap(view::subtree)
+                    .filter(job -> !ref.isRange() || job.isDeleted())
+                    .flatMap(job -> JobComments.downNodeOf(view, job).stream())
+                    .findFirst()
+                    .ifPresent(node -> warnings.add("node " + node + " is down, so job " + id
+                            + " may run on until that is back or given up; qdel -W force finishes it at once"));
+        }
+        return warnings;
     }
 
     private static JobControl.Operation deletion(JobAction body) {

@@ -10,6 +10,7 @@ import org.partita.core.cluster.Hardware;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.ExitStatus;
+import org.partita.core.job.Usage;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromMom.Cause;
 import org.partita.server.TestServer;
@@ -103,6 +104,16 @@ class RunTest {
         }
         assertThat(server.job(job).holds().text()).isEqualTo("s");
         assertThat(server.job(job).comment()).startsWith("held after 20 tries on a, b");
+    }
+
+    @Test
+    void theCommentOfADeletedJobNamesItsUndeliveredFiles() {
+        long job = server.running("", "", "a");
+        server.delete(job);
+        FromMom.Ended end =
+                new FromMom.Ended(server.job(job).runId(), Cause.STOPPED, 271, Usage.NONE, 0, "kept in /x", false);
+        server.run(step -> Endings.reported(step, "a", end));
+        assertThat(server.job(job).comment()).isEqualTo("terminated by alice@head: kept in /x");
     }
 
     @Test

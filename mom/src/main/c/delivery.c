@@ -1,0 +1,126 @@
+// Adds output from the spool to its file, without losing what earlier runs or other jobs have put there.
+#include "shepherd.h"
+
+#include <inttypes.h>
+#include <sys/mman.h>
+
+// What the other host runs. It is one line, for the sake of csh. The last word proves that a shell has run it.
+#define REMOTE_SCRIPT                                                                                                  \
+    "f=$1; [ -d \"$f\" ] && f=$f/$2; umask $4; exec 9>>\"$f\"; flock -w 600 9 2>/dev/null; "                           \
+    "[ -f \"$f\" ] && [ \"$(date -r \"$f\" +%s)\" -lt $3 ] && : >\"$f\"; cat >&9 && echo delivered"
+#define LOCAL_SCRIPT "file=$1; shift; \"$@\" <\"$file\" | grep -qx delivered"
+
+// Opened by the shepherd, since no user may hold up another's copies.
+static int lock_file = -1;
+
+static bool append_file(int to, const char *path) {
+    static char buffer[1 << 16];
+    int from = open(path, O_RDONLY);
+    ssize_t size = -1;
+    while (from >= 0 && (size = read(from, buffer, sizeof buffer)) > 0) {
+        for (ssize_t done = 0, more; done < size; done += more) {
+            if ((more = write(to, buffer + done, size - done)) < 0) {
+                return false;
+            }
+        }
+    }
+    return size == 0 && close(to) == 0;
+}
+
+// NFS has no atomic append, but taking a lock makes it look at the file's size again.
+static void append_here(const Step *step) {
+    int fd = open(step->path, O_WRONLY | O_APPEND | O_CREAT, 0600);
+    if (fd < 0 || !sharing_lock(fd, 0, F_WRLCK, NEVER / 2) || !append_file(fd, step->local)) {
+        errand_fail(step->path);
+    }
+}
+
+static char *quoted(const char *word) {
+    char *text = "";
+    for (const char *quote; (quote = strchr(word, '\'')); word = quote + 1) {
+        text = format("%s%.*s'\\''", text, (int)(quote - word), word);
+    }
+    return format("'%s%s'", text, word);
+}
+
+static bool append_by_shell(const Fields *order, const Step *step) {
+    Fields command = {0};
+    fields_add(&command, "arg=sh%carg=-c%carg=%s%carg=sh%carg=%s", '\0', '\0', LOCAL_SCRIPT, '\0', '\0', step->local);
+    for (char **word = field_list(order, "remote_shell"); *word; word++) {
+        fields_add(&command, "arg=%s", *word);
+    }
+    fields_add(&command, "arg=%s", step->host);
+    fields_add(&command, "arg=sh -c %s sh %s %s %" PRId64 " %03o", quoted(REMOTE_SCRIPT),
+               quoted(step->path[0] == '/' ? step->path : format("./%s", step->path)), quoted(basename(step->local)),
+               sharing_old_before(order), (int)field_number(order, "umask", 077));
+    return errand_execute("/bin/sh", field_list(&command, "arg"));
+}
+
+// Returns why it failed, or NULL. The target is made first, so that a directory is refused and not fetched whole.
+static const char *fetch(const Fields *order, const Step *step, const char *path, const char *target) {
+    int complaint = memfd_create("complaint", MFD_CLOEXEC);
+    int usual = dup(STDERR_FILENO);
+    if (complaint < 0 || usual < 0 || close(creat(target, 0666 & ~field_number(order, "umask", 077))) != 0) {
+        errand_fail(target);
+    }
+    dup2(complaint, STDERR_FILENO);
+    bool fetched = copy_files(order, step, (char *[]){format("%s:%s", step->host, path), NULL}, target);
+    dup2(usual, STDERR_FILENO);
+    return fetched ? NULL : errand_complaint(complaint);
+}
+
+static off_t lock_byte(const Fields *order, const Step *step) {
+    uint64_t hash = 0;
+    for (const char *at = format("%s@%s:%s", field(order, "user"), step->host, step->path); *at; at++) {
+        hash = hash * 1099511628211u + (unsigned char)*at;
+    }
+    return 1 + (hash >> 2);
+}
+
+// A copy command can only replace a file, so this fetches it, adds to it and puts it back, one job of this host at a
+// time.
+static bool append_by_copies(const Fields *order, const Step *step) {
+    sharing_lock(lock_file, lock_byte(order, step), F_WRLCK, NEVER / 2);
+    char *merged = format("%s.merged", step->local);
+    const char *path = step->path;
+    const char *inside = format("%s/%s", path, basename(step->local));
+    const char *problem = path[strlen(path) - 1] == '/' ? "a directory" : fetch(order, step, path, merged);
+    if (problem && !strstr(problem, "No such file") && strcasestr(problem, "directory")) {
+        problem = fetch(order, step, path = inside, merged);
+    }
+    struct stat status;
+    char *file = format("%s", step->local);
+    bool safe = true;
+    if (!problem && stat(merged, &status) == 0 && status.st_mtime >= sharing_old_before(order)) {
+        safe = append_file(open(merged, O_WRONLY | O_APPEND), step->local);
+        problem = strerror(errno);
+        file = merged;
+    } else if (problem && !strstr(problem, "No such file")) {
+        safe = !field(order, "append") && !sharing_is_expected(order);
+    }
+    if (!safe) {
+        dprintf(STDERR_FILENO, "cannot add to what it holds: %s", problem);
+    }
+    utimensat(AT_FDCWD, file, NULL, 0); // The copy keeps this time, which tells the next job that it is not old.
+    bool copied = safe && copy_files(order, step, (char *[]){file, NULL}, format("%s:%s", step->host, path));
+    unlink(merged);
+    return copied;
+}
+
+static void deliver(const Fields *order, const Step *step, const char *home) {
+    (void)home;
+    if (!step->host[0]) {
+        append_here(step);
+    } else if (!(field(order, "remote_shell") && append_by_shell(order, step)) && !append_by_copies(order, step)) {
+        _exit(1);
+    }
+}
+
+// Returns why it failed, or NULL. The host is empty for a file that this node reaches.
+const char *delivery_run(const Fields *order, const char *file, const char *host, const char *path) {
+    if (lock_file < 0 && field(order, "delivery_lock")) {
+        lock_file = open(field(order, "delivery_lock"), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    }
+    Step step = {.work = deliver, .is_output = true, .local = file, .host = host, .path = path};
+    return errand_run(order, step, &(Fields){0});
+}

@@ -1,0 +1,72 @@
+package org.partita.mom;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.partita.core.error.Fatal;
+import org.partita.core.home.Hangup;
+import org.partita.core.home.Home;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Ends the mom on SIGTERM or SIGINT. If its jobs run on, it first lets the server know, which then does not requeue them. */
+final class StopSignals {
+    private static final Logger LOG = LoggerFactory.getLogger(StopSignals.class);
+    private static final long PATIENCE_SECONDS = 2;
+    private static final Map<String, Integer> EXIT_STATUSES = Map.of("TERM", 128 + 15, "INT", 128 + 2);
+
+    private StopSignals() {}
+
+    /** The supplier tells the server, and completes when there is nothing more to wait for. */
+    static void install(Home home, String node, Supplier<CompletableFuture<?>> announce) {
+        try {
+            Files.deleteIfExists(home.momStopped(node));
+            Files.deleteIfExists(home.endingJobs());
+        } catch (IOException e) {
+            throw new Fatal("cannot tidy " + home.momPriv(node) + ": " + e.getMessage(), e);
+        }
+        EXIT_STATUSES.forEach((signal, status) -> Hangup.onSignal(signal, () -> {
+            try {
+                if (!Files.exists(home.endingJobs()) && !isMachineShuttingDown()) {
+                    leaveNote(home.momStopped(node));
+                    announce.get().get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+                }
+            } catch (InterruptedException | ExecutionException | TimeoutException e) {
+                LOG.warn("The server has not confirmed this stop, and may requeue the jobs that run on");
+            } finally {
+                System.exit(status);
+            }
+        }));
+    }
+
+    private static void leaveNote(Path file) {
+        try {
+            Files.writeString(file, "");
+        } catch (IOException e) {
+            LOG.warn("Cannot write {}: {}", file, e.toString());
+        }
+    }
+
+    /** The jobs then end too, and should run again elsewhere. */
+    private static boolean isMachineShuttingDown() throws InterruptedException {
+        if (!Files.isDirectory(Path.of("/run/systemd/system"))) {
+            return false;
+        }
+        try {
+            Process systemctl = new ProcessBuilder("systemctl", "is-system-running").start();
+            return systemctl.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS)
+                    && "stopping".equals(systemctl.inputReader(UTF_8).readLine());
+        } catch (IOException e) {
+            LOG.warn("Cannot ask systemd whether the machine is shutting down: {}", e.toString());
+            return false;
+        }
+    }
+}

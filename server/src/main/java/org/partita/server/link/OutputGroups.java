@@ -1,0 +1,116 @@
+package org.partita.server.link;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobArray;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.job.JobIds;
+import org.partita.core.job.Location;
+import org.partita.core.job.Output;
+import org.partita.core.state.ClusterState;
+import org.partita.core.wire.OutputGroup;
+
+/**
+ * Knows which jobs share an output file, so that none of them empties it. A job joins those that were still to finish when it
+ * was submitted, or had only just finished, as in a loop of qsub. This is not stored: without it, a job still replaces
+ * nothing that was written after its submission.
+ */
+final class OutputGroups {
+    /** How long a group stays open after its last job, unless a qsub has waited for that job. */
+    static final long LINGER_SECONDS = 5;
+
+    private static final int MAX_IDLE_GROUPS = 10_000;
+
+    private static final class Group {
+        final Set<Long> running = new HashSet<>();
+        long firstJob = Long.MAX_VALUE;
+        long lastJob;
+        long since = Long.MAX_VALUE;
+
+        /** Once none runs, a job still joins if its number is no higher than this, or if it came before that time. */
+        long openToJob;
+
+        long openUntil;
+    }
+
+    private final Map<String, Group> busy = new HashMap<>();
+    private final Map<String, Group> idle = new LinkedHashMap<>();
+    private final Map<Long, Set<String>> pathsByJob = new HashMap<>();
+    private long latestJob;
+
+    /** Call it for each run before it is launched, and again at will. */
+    OutputGroup join(ClusterState view, Job job) {
+        long number = JobIds.numberOf(job.id());
+        latestJob = Math.max(latestJob, number);
+        long firstJob = number;
+        long since = job.submittedAt();
+        StringBuilder shared = new StringBuilder();
+        for (Map.Entry<String, String> stream : files(view, job).entrySet()) {
+            Group group = busy.computeIfAbsent(
+                    stream.getValue(),
+                    path -> Optional.ofNullable(idle.remove(path))
+                            .filter(earlier -> number <= earlier.openToJob || job.submittedAt() < earlier.openUntil)
+                            .orElseGet(Group::new));
+            group.running.add(job.id());
+            pathsByJob.computeIfAbsent(job.id(), id -> new HashSet<>()).add(stream.getValue());
+            group.firstJob = Math.min(group.firstJob, number);
+            group.lastJob = Math.max(group.lastJob, number);
+            group.since = Math.min(group.since, job.submittedAt());
+            firstJob = Math.min(firstJob, group.firstJob);
+            since = Math.min(since, group.since);
+            if (group.firstJob != group.lastJob || job.isSubjob()) {
+                shared.append(stream.getKey());
+            }
+        }
+        return new OutputGroup(firstJob, since, shared.toString());
+    }
+
+    void submitted(long id) {
+        latestJob = Math.max(latestJob, JobIds.numberOf(id));
+    }
+
+    /** A job's run is over. */
+    void leave(Job job, long now) {
+        for (String path : Objects.requireNonNullElse(pathsByJob.remove(job.id()), Set.<String>of())) {
+            Group group = busy.get(path);
+            if (group != null && group.running.remove(job.id()) && group.running.isEmpty()) {
+                boolean wasAwaited =
+                        job.spec().options().find(JobAttributes.BLOCK).orElse(false);
+                group.openToJob = latestJob;
+                group.openUntil = wasAwaited ? 0 : now + LINGER_SECONDS;
+                idle.put(path, busy.remove(path));
+            }
+        }
+        while (idle.size() > MAX_IDLE_GROUPS) {
+            idle.remove(idle.keySet().iterator().next());
+        }
+    }
+
+    /** The ends that were missed will not be told. */
+    void forgetRuns() {
+        busy.clear();
+        pathsByJob.clear();
+    }
+
+    /** By the letter of its stream, each path that another job might have too. Hosts may share it, so they are left out. */
+    private static Map<String, String> files(ClusterState view, Job job) {
+        Output named = view.job(JobIds.numberOf(job.id())).orElse(job).spec().output();
+        Map<String, String> files = new TreeMap<>(Map.of("o", named.stdout(), "e", named.stderr()));
+        files.entrySet()
+                .removeIf(file -> file.getValue().endsWith("/")
+                        || file.getValue().endsWith("/dev/null")
+                        || file.getValue().endsWith("." + file.getKey() + job.id())
+                        || (job.isSubjob() && file.getValue().contains(JobArray.INDEX_MARK))
+                        || (named.keep().contains(file.getKey())
+                                && !named.keep().contains("d")));
+        files.replaceAll((stream, file) -> Location.parse(file).path());
+        return files;
+    }
+}
