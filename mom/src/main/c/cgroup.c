@@ -52,6 +52,12 @@ static char *apply(const char *key) {
     return NULL;
 }
 
+static void attempt(const char *key) {
+    EACH(setting, key) {
+        put(setting);
+    }
+}
+
 // Returns what went wrong, or NULL. Anyone may read the limits, since runtimes size themselves by them.
 char *cgroup_make(void) {
     load();
@@ -65,9 +71,7 @@ char *cgroup_make(void) {
         return problem("keep other jobs' GPUs from", fenced);
     }
     char *failure = apply("set");
-    EACH(setting, "try") {
-        put(setting);
-    }
+    attempt("try");
     return failure ? failure : apply("pin");
 }
 
@@ -83,6 +87,7 @@ bool cgroup_join(void) {
 
 // These two return whether there is a freezer.
 bool cgroup_freeze(void) {
+    attempt("swap");
     return field(&bounds, "freeze") && put(field(&bounds, "freeze"));
 }
 
@@ -90,6 +95,7 @@ bool cgroup_freeze(void) {
 bool cgroup_thaw(void) {
     load();
     free(apply("pin"));
+    attempt("no_swap");
     return field(&bounds, "thaw") && put(field(&bounds, "thaw"));
 }
 

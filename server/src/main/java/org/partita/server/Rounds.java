@@ -4,6 +4,7 @@ import org.partita.server.link.MomLinks;
 import org.partita.server.machine.Command;
 import org.partita.server.machine.config.RenewBudgets;
 import org.partita.server.machine.job.EvictGuests;
+import org.partita.server.machine.job.KeepRunClaims;
 import org.partita.server.machine.job.WakeDueJobs;
 import org.partita.server.machine.node.FailDownNodes;
 import org.partita.server.machine.reservation.AdvanceReservations;
@@ -14,6 +15,7 @@ import org.partita.server.routing.Forwarder;
 import org.partita.server.routing.ReservationDesk;
 import org.partita.server.staffing.Staffing;
 import org.partita.server.tree.JamWatch;
+import org.partita.server.tree.WaitClocks;
 import org.partita.server.tree.Waits;
 import org.partita.server.writer.Writer;
 
@@ -26,6 +28,7 @@ public record Rounds(
         Forwarder forwarder,
         Waits waits,
         JamWatch jams,
+        WaitClocks clocks,
         PowerSaver power,
         HoldMeter meter) {
 
@@ -38,10 +41,12 @@ public record Rounds(
         repeat(new EvictGuests());
         repeat(new ReserveForJobs());
         repeat(new AdvanceReservations());
+        repeat(new KeepRunClaims());
         desk.tick();
         staffing.tick();
         waits.tick();
         jams.tick();
+        clocks.tick();
         power.tick();
         repeat(new FailDownNodes(writer.activeSince()));
         moms.giveUpSisters();

@@ -47,6 +47,7 @@ import org.partita.server.supervisor.SchedSupervisor;
 import org.partita.server.tenure.Tenure;
 import org.partita.server.tree.JamWatch;
 import org.partita.server.tree.JobTokens;
+import org.partita.server.tree.WaitClocks;
 import org.partita.server.tree.Waits;
 import org.partita.server.writer.Writer;
 import org.slf4j.Logger;
@@ -122,8 +123,9 @@ final class ServerDaemon extends VerticleBase {
         Waits waits = new Waits(writer);
         JobComments comments = new JobComments(scheds::plan, zone);
         JamWatch jams = new JamWatch(writer, waits, scheds, comments);
+        WaitClocks clocks = new WaitClocks(writer, waits, comments);
         payloads.paceBy(moms::flushed);
-        List.of(payloads, moms, staffing, desk, forwarder, waits).forEach(writer::addObserver);
+        List.of(payloads, moms, staffing, desk, forwarder, waits, clocks).forEach(writer::addObserver);
         PostOffice post =
                 new PostOffice(vertx, site, () -> writer.view().server().mailing(), System.getenv(), metrics);
         writer.addObserver(new Notifier(writer, post));
@@ -147,7 +149,7 @@ final class ServerDaemon extends VerticleBase {
         Chores chores = new Chores(
                 vertx,
                 writer,
-                new Rounds(writer, moms, desk, staffing, forwarder, waits, jams, power, meter),
+                new Rounds(writer, moms, desk, staffing, forwarder, waits, jams, clocks, power, meter),
                 alerts,
                 new Retention(queries),
                 log,

@@ -116,6 +116,10 @@ public final class TestServer {
     }
 
     public List<String> qmgr(Caller caller, String line) {
+        return run(configure(caller, line));
+    }
+
+    public static Configure configure(Caller caller, String line) {
         List<String> words = WORD.matcher(line)
                 .results()
                 .map(word -> word.group().replace("\"", ""))
@@ -125,7 +129,7 @@ public final class TestServer {
                 : Configure.Verb.valueOf(words.get(0).toUpperCase(Locale.ROOT));
         Kind kind = Kind.valueOf(words.get(1).toUpperCase(Locale.ROOT));
         List<Edit> edits = words.stream().skip(3).map(TestServer::edit).toList();
-        return run(new Configure(caller, verb, kind, words.get(2), edits));
+        return new Configure(caller, verb, kind, words.get(2), edits);
     }
 
     public void queue(String name, String... settings) {

@@ -21,6 +21,12 @@ public final class Acl {
                 entry -> matches(entry, name -> name.isEmpty() || name.equals("*") || names.contains(name), host));
     }
 
+    /** Whether a list admits a user by name, and not through a wildcard. */
+    public static boolean names(List<String> entries, String user, String host) {
+        return admits(entries, List.of(user), host)
+                && entries.stream().anyMatch(entry -> matches(entry.replaceFirst("^\\+", ""), user::equals, host));
+    }
+
     /** Whether NAME[@HOST] means a name on a host. A directory service may put an @ in the name itself. */
     public static boolean matches(String entry, Predicate<String> isName, String host) {
         int at = entry.lastIndexOf('@');

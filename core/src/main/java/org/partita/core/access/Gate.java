@@ -56,6 +56,12 @@ public enum Gate {
         }
     }
 
+    /** Whether someone passes the general lists of a queue. */
+    public static boolean letsIn(Settings settings, Owner who) {
+        return GENERAL.stream()
+                .allMatch(gate -> !gate.isEnabled(settings) || gate.admits(settings.list(gate.list()), who));
+    }
+
     public Attribute<List<String>> list() {
         return settable(
                 "acl_" + word + "s",

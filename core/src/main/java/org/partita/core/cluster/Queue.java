@@ -61,6 +61,7 @@ public record Queue(String name, Settings settings) implements Configured {
             TABLE.declare(settable("resources_available", RESOURCES, "The most that its running jobs may hold together")
                     .setBy(Role.OPERATOR));
     public static final Attribute<Resources> RESOURCES_ASSIGNED = TABLE.declare(Shared.RESOURCES_ASSIGNED);
+    public static final Attribute<Boolean> SOFT_MEM_ENABLE = TABLE.declare(Shared.SOFT_MEM_ENABLE);
     public static final Attribute<Long> KILL_DELAY = TABLE.declare(
             settable("kill_delay", SECONDS, "Seconds from SIGTERM to SIGKILL when a job is deleted; unset, 10"));
     public static final Attribute<List<String>> ROUTE_DESTINATIONS =

@@ -11,6 +11,7 @@ import static org.partita.core.attribute.AttributeType.TEXT;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.partita.core.access.Gate;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
@@ -135,7 +136,15 @@ public record Server(String name, Settings settings) implements Configured {
     public static final Attribute<List<String>> RELEASED_ON_SUSPEND = TABLE.declare(settable(
             "restrict_res_to_release_on_suspend",
             LIST,
-            "The only resources that a suspended job gives back; unset, all"));
+            "The only resources that a suspended job gives back; unset, its CPUs"));
+
+    /** A process that is stopped, or waits, uses none of these. It keeps whatever else it has. */
+    private static final List<String> OF_CPUS = List.of(BuiltIn.NCPUS, BuiltIn.MPIPROCS, BuiltIn.NODECT);
+
+    private static final List<String> MEMORY_AND_GPUS =
+            List.of(BuiltIn.MEM, BuiltIn.SOFT_MEM, BuiltIn.VMEM, Hardware.NGPUS);
+
+    public static final Attribute<Boolean> SOFT_MEM_ENABLE = TABLE.declare(Shared.SOFT_MEM_ENABLE);
 
     static {
         TABLE.declareAll(LimitAttributes.all());
@@ -189,12 +198,22 @@ public record Server(String name, Settings settings) implements Configured {
 
     /** The resources that a run goes on holding if it is suspended. Its soft_mem goes with mem. */
     public List<String> keptOnSuspend(Run run) {
-        List<String> released = settings.list(RELEASED_ON_SUSPEND);
-        return run.pooled().orElse(Placement.takenBy(run.placement().parts())).values().keySet().stream()
-                .filter(name -> !released.isEmpty()
-                        && released.stream()
-                                .noneMatch(each ->
-                                        each.equalsIgnoreCase(name.equals(BuiltIn.SOFT_MEM) ? BuiltIn.MEM : name)))
+        return resourcesOf(run).filter(name -> !releases(name)).toList();
+    }
+
+    /** The same for a run that waits for other jobs. It is not frozen, so it can go on using its memory and GPUs. */
+    public List<String> keptWhileWaiting(Run run) {
+        return resourcesOf(run)
+                .filter(name -> MEMORY_AND_GPUS.contains(name) || !(OF_CPUS.contains(name) || releases(name)))
                 .toList();
+    }
+
+    private boolean releases(String resource) {
+        return settings.find(RELEASED_ON_SUSPEND).filter(listed -> !listed.isEmpty()).orElse(OF_CPUS).stream()
+                .anyMatch((resource.equals(BuiltIn.SOFT_MEM) ? BuiltIn.MEM : resource)::equalsIgnoreCase);
+    }
+
+    private static Stream<String> resourcesOf(Run run) {
+        return run.pooled().orElse(Placement.takenBy(run.placement().parts())).values().keySet().stream();
     }
 }

@@ -37,4 +37,9 @@ final class Shared {
             "The most subjobs that an array may have; unset, 1,000,000");
 
     private Shared() {}
+
+    static final Attribute<Boolean> SOFT_MEM_ENABLE = Attribute.settable(
+            "soft_mem_enable",
+            AttributeType.BOOLEAN,
+            "Whether nodes book a job's soft_mem in place of its larger mem. A queue's overrides the server's; unset, False");
 }

@@ -5,16 +5,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
-import org.partita.core.job.Run;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.state.ClusterState;
@@ -25,10 +25,20 @@ import org.partita.core.value.Resources;
  * What running jobs and reservations hold during a stretch of time. A job counts until its walltime ends it. What it
  * takes from a reservation is counted there, and not again.
  *
- * @param except the number of the job or reservation that asks, or of the reservation that the job is in
+ * @param except passes the numbers of the jobs and reservations that do not count, such as the one that asks
+ * @param resumption if given, suspended jobs count as if they went on at that time
  */
-record Commitments(ClusterState state, long from, long until, Set<Long> except) {
+record Commitments(
+        ClusterState state,
+        long from,
+        long until,
+        LongPredicate except,
+        @Nullable Long resumption) {
     private record Hold(long from, long until, Resources taken) {}
+
+    Commitments(ClusterState state, long from, long until, LongPredicate except) {
+        this(state, from, until, except, null);
+    }
 
     /**
      * Whether some chunks, all on one node, fit throughout.
@@ -41,18 +51,16 @@ record Commitments(ClusterState state, long from, long until, Set<Long> except) 
         for (long id : state.hostLoad(node.host()).jobs()) {
             Job job = state.job(id).orElseThrow();
             for (Placement.Part part :
-                    overlaps(job) ? job.activeRun().orElseThrow().heldParts() : List.<Placement.Part>of()) {
+                    overlaps(job) ? job.activeRun().orElseThrow().placement().parts() : List.<Placement.Part>of()) {
                 Optional<Resources> share = state.reservations().share(job.queue(), part.node());
                 // Guests make way for a node's owners.
                 if (part.host().equals(node.host()) && (part.lender() == null || like.lender() != null)) {
-                    if (sharing && share.isEmpty() && !job.isSuspended() && clash(like, part)) {
+                    if (sharing && share.isEmpty() && endOf(job) > from && clash(like, part)) {
                         return false;
                     }
-                    addIfOn(
-                            node,
-                            part,
-                            new Hold(from, endOf(job), part.taken().except(share.orElse(Resources.NONE))),
-                            holds);
+                    if (part.node().equals(node.name())) {
+                        add(job, part.taken().except(share.orElse(Resources.NONE)), holds);
+                    }
                 }
             }
         }
@@ -62,7 +70,9 @@ record Commitments(ClusterState state, long from, long until, Set<Long> except) 
                     if (sharing && clash(like, part)) {
                         return false;
                     }
-                    addIfOn(node, part, new Hold(occurrence.start(), occurrence.end(), part.taken()), holds);
+                    if (part.node().equals(node.name())) {
+                        holds.add(new Hold(occurrence.start(), occurrence.end(), part.taken()));
+                    }
                 }
             }
         }
@@ -79,13 +89,18 @@ record Commitments(ClusterState state, long from, long until, Set<Long> except) 
         List<Hold> holds = ofReservations(reservation -> true);
         List<Hold> ifNoJobEnded = new ArrayList<>(holds);
         ifNoJobEnded.add(new Hold(from, until, state.serverTally().assigned()));
-        if (fit(limits, wanted, ifNoJobEnded)) {
+        if ((resumption == null || state.serverTally().inState('S') == 0) && fit(limits, wanted, ifNoJobEnded)) {
             return true;
         }
-        state.activeJobs().stream().filter(this::overlaps).forEach(job -> {
-            Run run = job.activeRun().orElseThrow();
-            holds.add(new Hold(from, endOf(job), PoolFit.fromServer(state, job.queue(), run.held(run.pooled()))));
-        });
+        state.activeJobs().stream()
+                .filter(this::overlaps)
+                .forEach(job -> add(
+                        job,
+                        PoolFit.fromServer(
+                                state,
+                                job.queue(),
+                                job.activeRun().orElseThrow().pooled()),
+                        holds));
         return fit(limits, wanted, holds);
     }
 
@@ -100,37 +115,39 @@ record Commitments(ClusterState state, long from, long until, Set<Long> except) 
         state.reservations().all().stream()
                 .filter(Reservation::holdsNodes)
                 .filter(counted)
-                .forEach(reservation -> {
-                    Resources pooled = PoolFit.pooled(state.catalog(), reservation);
-                    occurrencesOf(reservation).forEach(each -> holds.add(new Hold(each.start(), each.end(), pooled)));
-                });
+                .forEach(reservation -> occurrencesOf(reservation)
+                        .forEach(each -> holds.add(new Hold(
+                                each.start(), each.end(), PoolFit.pooled(state.catalog(), reservation, each)))));
         return holds;
     }
 
     private List<Occurrence> occurrencesOf(Reservation reservation) {
-        return except.contains(reservation.number())
+        return except.test(reservation.number())
                 ? List.of()
                 : reservation.timetable().between(from, until);
     }
 
     private boolean overlaps(Job job) {
-        return !except.contains(job.id()) && endOf(job) > from;
+        return !except.test(job.id()) && (job.isSuspended() || endOf(job) > from);
     }
 
+    /** Until when it needs all of its resources. */
     private long endOf(Job job) {
-        if (job.state() instanceof JobState.Exiting) {
+        if (job.state() instanceof JobState.Exiting || (job.isSuspended() && resumption == null)) {
             return Long.MIN_VALUE;
         }
-        return job.isSuspended()
-                ? Long.MAX_VALUE
-                : Math.min(
-                        state.reservations().endFor(job.queue()),
-                        job.activeRun().orElseThrow().endAfter(job.request().longestSeconds()));
+        return Math.min(
+                state.reservations().endFor(job.queue()), RunClaim.end(job, resumption == null ? from : resumption));
     }
 
-    private static void addIfOn(Node node, Placement.Part part, Hold hold, List<Hold> holds) {
-        if (part.node().equals(node.name())) {
-            holds.add(hold);
+    /** Nobody knows when a suspended job will give back what it has kept. */
+    private void add(Job job, Resources taken, List<Hold> holds) {
+        Resources kept = job.isSuspended() ? job.activeRun().orElseThrow().held(taken) : Resources.NONE;
+        if (!kept.isEmpty()) {
+            holds.add(new Hold(from, Long.MAX_VALUE, kept));
+        }
+        if (endOf(job) > from) {
+            holds.add(new Hold(from, endOf(job), taken.except(kept)));
         }
     }
 

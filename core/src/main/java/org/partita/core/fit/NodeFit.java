@@ -83,7 +83,9 @@ public final class NodeFit {
     /** What a chunk's node must offer without using it up. */
     public static Resources matched(Catalog catalog, Resources chunk) {
         return catalog.filter(
-                SoftMem.booked(chunk), def -> !def.isConsumedOnNodes() && !BuiltIn.describesProcesses(def.name()));
+                        SoftMem.booked(chunk),
+                        def -> !def.isConsumedOnNodes() && !BuiltIn.describesProcesses(def.name()))
+                .orElse(SoftMem.ceiling(chunk));
     }
 
     /** The first of the {@link #matched} resources that a node's offer does not meet. */

@@ -7,6 +7,7 @@ import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
 import org.partita.core.limit.Family;
 import org.partita.core.request.Request;
+import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
@@ -27,12 +28,20 @@ public final class PoolFit {
 
     /** What a reservation keeps for its jobs. Its counts of chunks and processes do not limit theirs. */
     public static Resources reserved(Catalog catalog, Reservation reservation) {
-        return pooled(catalog, reservation.request()).without(BuiltIn.NODECT).without(BuiltIn.MPIPROCS);
+        return reserved(catalog, reservation.request());
     }
 
-    /** What a reservation takes from the server. */
+    private static Resources reserved(Catalog catalog, Request request) {
+        return pooled(catalog, request).without(BuiltIn.NODECT).without(BuiltIn.MPIPROCS);
+    }
+
+    /** What a reservation takes from the server in its present or next occurrence. */
     public static Resources pooled(Catalog catalog, Reservation reservation) {
-        return reservation.isMaintenance() ? Resources.NONE : reserved(catalog, reservation);
+        return pooled(catalog, reservation, reservation.timetable().first());
+    }
+
+    public static Resources pooled(Catalog catalog, Reservation reservation, Occurrence occurrence) {
+        return reservation.isMaintenance() ? Resources.NONE : reserved(catalog, reservation.requestOf(occurrence));
     }
 
     /** As much of what a job of some queue takes as no reservation has taken for it. */
@@ -69,7 +78,7 @@ public final class PoolFit {
     }
 
     /** What is not limited is still summed, and the sum must fit in a number. */
-    private static Optional<Reason> overflow(Resources pooled, Resources assigned) {
+    static Optional<Reason> overflow(Resources pooled, Resources assigned) {
         for (Map.Entry<String, Value> asked : pooled.values().entrySet()) {
             long held = assigned.amount(asked.getKey());
             if (asked.getValue() instanceof Quantity quantity && quantity.amount() > Long.MAX_VALUE - held) {

@@ -28,12 +28,14 @@ public final class ReservationCheck {
     private final Reservation wanted;
     private final Optional<Timetable> held;
     private final long now;
+    private final RunLimitFit limits;
     private final Set<Succession> soundPlacements = new HashSet<>();
 
     private ReservationCheck(ClusterState state, Reservation wanted, long now) {
         this.state = state;
         this.wanted = wanted;
         this.now = now;
+        limits = new RunLimitFit(state, wanted, now);
         held = state.reservations()
                 .find(wanted.number())
                 .filter(Reservation::holdsNodes)
@@ -73,7 +75,7 @@ public final class ReservationCheck {
     public static Optional<Reason> overLimit(
             ClusterState state, Sched sched, Reservation reservation, long from, long until) {
         Resources limits = sched.settings().resources(Sched.MAX_RESV_RES);
-        Commitments others = new Commitments(state, from, until, Set.of(reservation.number()));
+        Commitments others = new Commitments(state, from, until, number -> number == reservation.number());
         return limits.values().entrySet().stream()
                 .filter(limit -> !others.leaveOf(
                         limits.only(limit.getKey()::equals),
@@ -101,10 +103,15 @@ public final class ReservationCheck {
         }
         Set<List<Placement.Part>> kept =
                 new HashSet<>(had.map(old -> Placement.byNode(old.parts())).orElse(List.of()));
-        Commitments others =
-                new Commitments(state, Math.max(now, occurrence.start()), occurrence.end(), Set.of(wanted.number()));
+        Commitments others = new Commitments(
+                state, Math.max(now, occurrence.start()), occurrence.end(), number -> number == wanted.number(), now);
         boolean unseen = soundPlacements.add(new Succession(before.map(Occurrence::placement), occurrence.placement()));
-        return (unseen ? ofChunks(placement, had.map(Placement::parts).orElse(List.of())) : Optional.<Reason>empty())
+        return (unseen
+                        ? ofChunks(
+                                wanted.requestOf(occurrence),
+                                placement,
+                                had.map(Placement::parts).orElse(List.of()))
+                        : Optional.<Reason>empty())
                 .or(() -> Placement.byNode(placement.parts()).stream()
                         .filter(parts -> longer || !kept.contains(parts))
                         .filter(parts -> !fits(parts, kept.contains(parts), others))
@@ -114,8 +121,7 @@ public final class ReservationCheck {
     }
 
     /** A chunk may stay on a node that has been lost. */
-    private Optional<Reason> ofChunks(Placement placement, List<Placement.Part> had) {
-        Request request = wanted.request();
+    private Optional<Reason> ofChunks(Request request, Placement placement, List<Placement.Part> had) {
         List<Resources> chunks = request.select().expanded();
         if (chunks.size() != placement.parts().size()) {
             return Optional.of(Obstacle.WRONG_ARRANGEMENT.reason());
@@ -149,7 +155,8 @@ public final class ReservationCheck {
         if (!others.leaveOnServer(PoolFit.pooled(state.catalog(), wanted))) {
             return Optional.of(Obstacle.SERVER_RESOURCES_TAKEN.reason());
         }
-        return state.schedOf(wanted.partition())
-                .flatMap(sched -> overLimit(state, sched, wanted, others.from(), others.until()));
+        return limits.during(others.from(), others.until())
+                .or(() -> state.schedOf(wanted.partition())
+                        .flatMap(sched -> overLimit(state, sched, wanted, others.from(), others.until())));
     }
 }

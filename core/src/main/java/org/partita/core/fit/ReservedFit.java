@@ -11,7 +11,7 @@ import org.partita.core.reservation.Reservation;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 
-/** What reservations demand of a job that starts or resumes. */
+/** What reservations demand of a job that starts, or that is given more time. */
 public final class ReservedFit {
     private ReservedFit() {}
 
@@ -26,7 +26,7 @@ public final class ReservedFit {
         long until = Math.min(now + left, state.reservations().endFor(job.queue()));
         Set<Long> except = new HashSet<>(Set.of(job.id()));
         own.ifPresent(reservation -> except.add(reservation.number()));
-        Commitments others = new Commitments(state, now, Math.max(now + 1, until), except);
+        Commitments others = new Commitments(state, now, Math.max(now + 1, until), except::contains);
         for (List<Placement.Part> onNode : Placement.byNode(parts)) {
             Node node = state.node(onNode.get(0).node()).orElseThrow();
             Optional<Reason> refusal = own.isPresent()

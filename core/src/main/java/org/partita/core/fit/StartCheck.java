@@ -122,7 +122,9 @@ public final class StartCheck {
                 : rigour == Rigour.FULL
                         && LoanFit.barsJob(state, job).isEmpty()
                         && LoanFit.isLendable(state, node)
-                        && LoanFit.isSpare(state, node);
+                        && LoanFit.isSpare(state, node)
+                        && PartitionAccess.admits(
+                                state, node.partition(), job.spec().owner());
     }
 
     /** A maintenance reservation has nodes of any partition without borrowing them. */

@@ -126,10 +126,6 @@ public record Job(
         return lineage != null || members.children() > 0 || members.finished() > 0;
     }
 
-    public boolean isOfTreeUnderWay() {
-        return lineage != null && lineage.underWay();
-    }
-
     /** The number of the run whose children stand; 0 once that run is to be done again. */
     public int standingRun() {
         return isPending() || (state instanceof JobState.Exiting exiting && exiting.requeue()) ? 0 : runCount;

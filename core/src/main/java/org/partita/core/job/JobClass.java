@@ -28,8 +28,7 @@ public record JobClass(@JsonValue String key) {
                 .add(spec.rerunnable() + " " + job.evictions() + " "
                         + spec.options().has(JobAttributes.ADOPT));
         if (job.isInTree() || job.members().parental()) {
-            key.add(job.root() + " " + job.depth() + " " + job.isOfTreeUnderWay() + " "
-                    + job.members().parental());
+            key.add(job.root() + " " + job.depth() + " " + job.members().parental());
         }
         if (job.isArray() || job.isSubjob()) {
             key.add(JobIds.numberOf(job.id()) + "[] " + job.rank());

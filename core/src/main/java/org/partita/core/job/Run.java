@@ -1,5 +1,6 @@
 package org.partita.core.job;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +28,14 @@ public record Run(
      *
      * @param kept the resources that it goes on holding
      * @param pinned whether it lasts until an operator ends it, and not only until there is room
+     * @param timed whether its mom counts walltime all the same, since nothing that it waits for can get on
      */
-    public record Pause(long since, List<String> kept, boolean pinned, Wait phase) {}
+    public record Pause(
+            long since,
+            List<String> kept,
+            boolean pinned,
+            Wait phase,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean timed) {}
 
     /** Whether a run is suspended because it waits for other jobs. */
     public enum Wait {
@@ -47,7 +54,7 @@ public record Run(
     }
 
     public Run suspended(long now, List<String> kept) {
-        return paused(new Pause(now, kept, false, Wait.NONE));
+        return paused(new Pause(now, kept, false, Wait.NONE, false));
     }
 
     public boolean isPinned() {
@@ -56,12 +63,23 @@ public record Run(
 
     /** For a run that is suspended. */
     public Run pinned(boolean pinned) {
-        return paused(new Pause(Objects.requireNonNull(pause).since(), pause.kept(), pinned, pause.phase()));
+        return paused(
+                new Pause(Objects.requireNonNull(pause).since(), pause.kept(), pinned, pause.phase(), pause.timed()));
     }
 
     /** For a run that is suspended. */
     public Run in(Wait phase) {
-        return paused(new Pause(Objects.requireNonNull(pause).since(), pause.kept(), pause.pinned(), phase));
+        return paused(new Pause(Objects.requireNonNull(pause).since(), pause.kept(), pause.pinned(), phase, false));
+    }
+
+    /** For a run that waits for other jobs. */
+    public Run timed(boolean timed) {
+        return paused(
+                new Pause(Objects.requireNonNull(pause).since(), pause.kept(), pause.pinned(), pause.phase(), timed));
+    }
+
+    public boolean isTimedWhileWaiting() {
+        return pause != null && pause.timed();
     }
 
     private Run paused(Pause changed) {

@@ -93,4 +93,9 @@ public record Quota(
     private String where() {
         return queue == null ? "complex" : "queue " + queue;
     }
+
+    /** Whether a job is in its queue, if it has one, and is its holder's. */
+    public boolean covers(Job job) {
+        return (queue == null || queue.equals(job.queue())) && Holder.allOf(job).contains(holder);
+    }
 }

@@ -194,7 +194,7 @@ public final class PolicyAttributes {
     public static final Attribute<Boolean> ENFORCE_RESUMPTION = declare(
             "sched_preempt_enforce_resumption",
             BOOLEAN,
-            "False",
+            "True",
             "Whether every suspended job is a top job, whatever backfill_depth says");
 
     /** The defaults of what a scheduler inherits from the server. They hold only where neither has a value. */

@@ -3,7 +3,6 @@ package org.partita.core.policy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.partita.core.error.ErrorCode;
 
@@ -35,8 +34,8 @@ public record PreemptOrder(List<Stage> stages) {
                 .substring("100 ".length());
     }
 
-    /** The first method that suits a job. No job can checkpoint, and only a rerunnable one can be requeued. */
-    public Optional<Eviction> method(double percentLeft, boolean rerunnable) {
+    /** The methods that suit a job, in order. No job can checkpoint, and only a rerunnable one can be requeued. */
+    public List<Eviction> methods(double percentLeft, boolean rerunnable) {
         Stage stage = stages.get(0);
         for (Stage later : stages) {
             stage = percentLeft <= later.percentLeft() ? later : stage;
@@ -46,6 +45,6 @@ public record PreemptOrder(List<Stage> stages) {
                 .filter(letter -> letter != 'C' && (letter != 'R' || rerunnable))
                 .mapToObj(
                         letter -> letter == 'S' ? Eviction.SUSPEND : letter == 'R' ? Eviction.REQUEUE : Eviction.DELETE)
-                .findFirst();
+                .toList();
     }
 }

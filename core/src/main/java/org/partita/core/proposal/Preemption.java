@@ -53,6 +53,11 @@ public record Preemption(ClusterState state, Sched sched, Job preemptor, List<Fr
         return changed;
     }
 
+    /** Whether it was suspended to make room, and so may be ended for what it has kept. */
+    public static boolean isPreempted(Job job) {
+        return job.isSuspended() && job.awaitsRoom() && job.waitPhase() == Run.Wait.NONE;
+    }
+
     private boolean isAllowed(FromSched.Victim victim) {
         return state.job(victim.run().job())
                 .filter(job -> job.runId().equals(victim.run()) && job.id() != preemptor.id())
@@ -66,7 +71,7 @@ public record Preemption(ClusterState state, Sched sched, Job preemptor, List<Fr
             return eviction == Eviction.REQUEUE
                     && !Recalls.nodesOwedTo(state, sched, job).isEmpty();
         }
-        return job.state().letter() == 'R'
+        return (job.state().letter() == 'R' || (eviction != Eviction.SUSPEND && isPreempted(job)))
                 && state.reservations().ofQueue(job.queue()).isEmpty()
                 && (eviction != Eviction.REQUEUE || job.spec().rerunnable())
                 && (eviction != Eviction.SUSPEND

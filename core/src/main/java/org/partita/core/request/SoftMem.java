@@ -17,6 +17,20 @@ public final class SoftMem {
         return soft == null ? chunk : chunk.with(MEM, soft).without(SOFT_MEM);
     }
 
+    /** A request for which nodes book all the mem that it may use. */
+    public static Request bookingMem(Request request) {
+        return new Request(
+                request.resources(),
+                request.select().map(chunk -> chunk.has(MEM) ? chunk.without(SOFT_MEM) : chunk),
+                request.place(),
+                request.given());
+    }
+
+    /** What a node must have in all for a chunk that books less: the mem that the chunk may grow to. */
+    public static Resources ceiling(Resources chunk) {
+        return chunk.has(SOFT_MEM) ? chunk.only(MEM::equals) : Resources.NONE;
+    }
+
     /** The most that a site allows. What bounds mem bounds what is booked in its place. */
     public static Resources most(Resources most) {
         Value mem = most.get(MEM);

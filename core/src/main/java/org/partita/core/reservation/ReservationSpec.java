@@ -12,6 +12,7 @@ import org.partita.core.request.Request;
  * @param settings those of {@link ReservationAttributes} that its owner gave
  * @param earliest whether it takes the first slot from its start on
  * @param origin the job that it was made for
+ * @param byOperator whether an operator or a manager asked for it
  */
 public record ReservationSpec(
         Type type,
@@ -21,7 +22,8 @@ public record ReservationSpec(
         boolean earliest,
         @Nullable Recurrence recurrence,
         @Nullable Origin origin,
-        @Nullable String idempotencyKey) {
+        @Nullable String idempotencyKey,
+        boolean byOperator) {
 
     /** The three kinds, and the letters that start their ids. */
     public enum Type {
@@ -48,7 +50,7 @@ public record ReservationSpec(
 
     public ReservationSpec with(Request changedRequest, Settings changedSettings) {
         return new ReservationSpec(
-                type, owner, changedRequest, changedSettings, earliest, recurrence, origin, idempotencyKey);
+                type, owner, changedRequest, changedSettings, earliest, recurrence, origin, idempotencyKey, byOperator);
     }
 
     public String project() {

@@ -64,6 +64,12 @@ public record Timetable(List<Occurrence> occurrences, List<Placement> placements
         return new Timetable(placed, List.copyOf(numbers.keySet()), past);
     }
 
+    public Timetable withFirstOn(Placement placement) {
+        return placed(
+                Stream.concat(Stream.of(placement), occurrences.stream().skip(1).map(this::placementOf))
+                        .toList());
+    }
+
     public Timetable withFirst(long start, long end) {
         List<Occurrence> changed = new ArrayList<>(occurrences);
         changed.set(0, first().during(start, end));

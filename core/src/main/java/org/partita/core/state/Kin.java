@@ -29,6 +29,7 @@ public final class Kin {
     private static final Household NONE = new Household();
 
     private final Map<Long, Household> byHead = new HashMap<>();
+    private final Map<Long, Integer> parentsOnNodesByRoot = new HashMap<>();
     private final NavigableMap<Long, Job> yielding = new TreeMap<>();
     private final NavigableSet<Long> abandoned = new TreeSet<>();
 
@@ -50,12 +51,20 @@ public final class Kin {
         return Collections.unmodifiableCollection(yielding.values());
     }
 
+    /** Whether a job is a descendant in a tree that has a parent on nodes, which holds them until its children are done. */
+    public boolean keepsParentWaiting(Job job) {
+        return job.lineage() != null && parentsOnNodesByRoot.containsKey(job.root());
+    }
+
     /** A member that has to be deleted, since the job above it was deleted or requeued. */
     public Optional<Long> nextAbandoned() {
         return abandoned.isEmpty() ? Optional.empty() : Optional.of(abandoned.first());
     }
 
     void count(Job job, int sign) {
+        if (job.members().parental() && job.activeRun().isPresent()) {
+            parentsOnNodesByRoot.merge(job.root(), sign, Configuration::sumUnlessZero);
+        }
         if (job.waitPhase() != Run.Wait.NONE) {
             yielding.compute(job.id(), (id, before) -> sign > 0 ? job : null);
         }

@@ -16,6 +16,7 @@ import org.partita.core.limit.Family;
 import org.partita.core.limit.Holder;
 import org.partita.core.limit.LimitRules;
 import org.partita.core.limit.Quota;
+import org.partita.core.reservation.Reservation;
 
 /** The cluster's limits, and how much of each is in use. A limit is counted from the first time that it is asked about. */
 public final class Quotas {
@@ -40,7 +41,7 @@ public final class Quotas {
     /** The limits of a family that fall on a job: its queue's, then the server's. */
     public List<Quota> of(Family family, Job job) {
         if (isExempt(family, job)) {
-            return List.of();
+            return family == Family.RUN ? beyondReservation(job) : List.of();
         }
         List<Quota> quotas = new ArrayList<>();
         rulesOf(Optional.of(job.queue())).collect(family, job, quotas);
@@ -55,8 +56,38 @@ public final class Quotas {
     /** The first limit of a family that has no room for a job that it does not count yet. */
     public Optional<Quota> exceededBy(Family family, Job job) {
         return of(family, job).stream()
-                .filter(quota -> quota.takenBy(job) > 0 && quota.takenBy(job) > quota.mostAmount() - inUse(quota))
+                .filter(quota -> quota.takenBy(job) > 0
+                        && quota.takenBy(job) > quota.mostAmount() - inUse(quota) - reserved(quota))
                 .findFirst();
+    }
+
+    /** What running reservations take of a run limit: what they hold, and what their jobs use of other resources. */
+    private long reserved(Quota quota) {
+        return quota.family() != Family.RUN
+                ? 0
+                : state.reservations().running().stream()
+                        .flatMap(reservation -> reservation
+                                .countedAs()
+                                .filter(quota::covers)
+                                .map(job -> isUnreserved(quota, job)
+                                        ? state.queueTally(reservation.queue())
+                                                .assigned()
+                                                .amount(requireNonNull(quota.resource()))
+                                        : quota.takenBy(job))
+                                .stream())
+                        .mapToLong(Long::longValue)
+                        .sum();
+    }
+
+    /** What a reservation's job takes that was not reserved counts against the limits of the reservation's owner. */
+    private List<Quota> beyondReservation(Job job) {
+        return state.reservations().ofQueue(job.queue()).flatMap(Reservation::countedAs).stream()
+                .flatMap(reserved -> of(Family.RUN, reserved).stream().filter(quota -> isUnreserved(quota, reserved)))
+                .toList();
+    }
+
+    private static boolean isUnreserved(Quota quota, Job reserved) {
+        return quota.resource() != null && !reserved.request().resources().has(quota.resource());
     }
 
     public long inUse(Quota quota) {
@@ -96,7 +127,7 @@ public final class Quotas {
         }
     }
 
-    /** Room that is reserved can be used, whatever else its users have running. */
+    /** A reservation counts in place of its jobs. */
     private boolean isExempt(Family family, Job job) {
         return (family == Family.RUN || family == Family.RUN_SOFT)
                 && state.reservations().ofQueue(job.queue()).isPresent();

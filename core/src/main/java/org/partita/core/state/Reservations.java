@@ -21,6 +21,7 @@ import org.partita.core.value.Resources;
 public final class Reservations {
     private final NavigableMap<Long, Reservation> byNumber = new TreeMap<>();
     private final NavigableMap<Long, Reservation> maintenance = new TreeMap<>();
+    private final NavigableMap<Long, Reservation> running = new TreeMap<>();
     private final Map<String, Reservation> byQueue = new HashMap<>();
     private final Map<String, Map<String, Resources>> sharesByQueue = new HashMap<>();
     private final Map<String, Map<Long, OnHost>> byHost = new HashMap<>();
@@ -44,6 +45,10 @@ public final class Reservations {
     /** Kept apart, since every other reservation is checked against them. */
     public Collection<Reservation> maintenance() {
         return Collections.unmodifiableCollection(maintenance.values());
+    }
+
+    public Collection<Reservation> running() {
+        return Collections.unmodifiableCollection(running.values());
     }
 
     public Optional<Reservation> find(long number) {
@@ -104,6 +109,7 @@ public final class Reservations {
         Reservation before = reservation == null ? byNumber.remove(number) : byNumber.put(number, reservation);
         if (before != null) {
             maintenance.remove(number);
+            running.remove(number);
             byQueue.remove(before.queue());
             sharesByQueue.remove(before.queue());
             before.timetable()
@@ -117,6 +123,9 @@ public final class Reservations {
             sharesByQueue.put(reservation.queue(), reservation.shares());
             if (reservation.isMaintenance()) {
                 maintenance.put(number, reservation);
+            }
+            if (reservation.isRunning()) {
+                running.put(number, reservation);
             }
             if (reservation.holdsNodes()) {
                 indexHosts(reservation);

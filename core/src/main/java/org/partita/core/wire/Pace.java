@@ -16,6 +16,9 @@ public enum Pace {
         if (pause == null) {
             return RUNNING;
         }
-        return pause.pinned() || pause.phase() == Run.Wait.NONE ? FROZEN : RESTING;
+        if (pause.pinned() || pause.phase() == Run.Wait.NONE) {
+            return FROZEN;
+        }
+        return pause.timed() ? RUNNING : RESTING;
     }
 }

@@ -18,12 +18,14 @@ import org.partita.mom.run.CannotStart;
  *   <li>{@code cgroup}: a directory to make, enter and remove
  *   <li>{@code set}, {@code try}, {@code pin}: what to write first; a try may fail, and a pin is written again at each thaw
  *   <li>{@code freeze}, {@code thaw}: what to write then
+ *   <li>{@code swap}, {@code no_swap}: what to try after a freeze, and before a thaw
  *   <li>{@code cpu_nanos}, {@code cpu_micros}, {@code mem_bytes}, {@code mem_overruns}: a number, after the text that begins its line
  *   <li>{@code fence}: a directory whose processes may not open the devices in {@code deny}
  * </ul>
  */
 final class JobCgroups {
     private static final long PERIOD_MICROS = 100_000;
+    private static final int USUAL_SWAPPINESS = 60;
 
     private final Cgroups cgroups;
     private final String name;
@@ -56,18 +58,25 @@ final class JobCgroups {
                         .forEach(file -> add("mem_bytes", group, file, "")));
     }
 
-    /** Swap would let a job outgrow its limit. Its files exist only where the kernel counts it. */
+    /**
+     * Swap would let a job outgrow its limit. A frozen one may swap, or the kernel would kill it to make room where a site
+     * gives its memory to others. The files exist only where the kernel counts swap.
+     */
     void limitMemory(long bytes) {
         in(Duty.MEMORY, group -> {
             if (group.v2) {
                 add("set", group, "memory.max", bytes);
                 add("try", group, "memory.swap.max", 0);
+                add("swap", group, "memory.swap.max", "max");
+                add("no_swap", group, "memory.swap.max", 0);
                 add("try", group, "memory.oom.group", 1);
                 add("mem_overruns", group, "memory.events", "oom ");
             } else {
                 add("set", group, "memory.limit_in_bytes", bytes);
                 add("try", group, "memory.memsw.limit_in_bytes", bytes);
                 add("try", group, "memory.swappiness", 0);
+                add("swap", group, "memory.swappiness", USUAL_SWAPPINESS);
+                add("no_swap", group, "memory.swappiness", 0);
                 add("try", group, "memory.oom_control", 0);
                 add("mem_overruns", group, "memory.oom_control", "oom_kill ");
             }

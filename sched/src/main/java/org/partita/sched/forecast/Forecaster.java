@@ -9,6 +9,7 @@ import org.partita.core.cluster.Queue;
 import org.partita.core.explain.Forecast;
 import org.partita.core.fit.LoanFit;
 import org.partita.core.fit.Obstacle;
+import org.partita.core.fit.PartitionAccess;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobClass;
@@ -194,8 +195,21 @@ public final class Forecaster {
                 .filter(index -> !scopes.serving(queue).get(index)
                         && board.timeline().fleet().berth(index).isUsable())
                 .count();
+        List<String> lenders = board.state()
+                .partitions()
+                .filter(other -> !other.equals(queue.partition())
+                        && board.state().lending(other).lends())
+                .toList();
+        boolean barred = !lenders.isEmpty()
+                && lenders.stream()
+                        .noneMatch(lender -> PartitionAccess.admits(
+                                board.state(), lender, job.spec().owner()));
         return new Forecast.Borrowing(
-                LoanFit.barsJob(board.state(), job).map(Obstacle::reason).orElse(null), (int) onOffer);
+                LoanFit.barsJob(board.state(), job)
+                        .or(() -> barred ? Optional.of(Obstacle.BARRED_BY_LENDERS) : Optional.empty())
+                        .map(Obstacle::reason)
+                        .orElse(null),
+                (int) onOffer);
     }
 
     private int position(Ranking ranking) {

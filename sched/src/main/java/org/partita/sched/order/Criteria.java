@@ -2,11 +2,15 @@ package org.partita.sched.order;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import org.partita.core.fairshare.Share;
+import org.partita.core.fit.RunClaim;
 import org.partita.core.formula.Formula;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
@@ -38,6 +42,17 @@ final class Criteria {
     /** Once the top jobs are planned, the rest may be tried in another order. */
     List<Criterion> list(boolean backfilling) {
         List<Criterion> list = new ArrayList<>();
+        if (!board.state().reservations().running().isEmpty()
+                && board.state().serverTally().inState('S') > 0) {
+            Map<Long, Boolean> known = new HashMap<>();
+            Predicate<Turn> goesFirst = turn -> turn.job().isSuspended()
+                    && known.computeIfAbsent(
+                            turn.job().id(), id -> RunClaim.goesBeforeReservation(board.state(), turn.job()));
+            list.add(new Criterion(
+                    "started earlier",
+                    Comparator.comparing(goesFirst.negate()::test),
+                    turn -> goesFirst.test(turn) ? "goes before the jobs of the reservation on its nodes" : ""));
+        }
         if (!board.state().reservations().all().isEmpty()) {
             list.add(new Criterion(
                     "reservation",
@@ -101,7 +116,9 @@ final class Criteria {
         list.add(new Criterion(
                 "tree",
                 (a, b) -> inTrees(a.job(), b.job()),
-                turn -> turn.job().isOfTreeUnderWay() ? "descendants of started trees go first" : ""));
+                turn -> board.state().kin().keepsParentWaiting(turn.job())
+                        ? "descendants go first while a parent is on nodes"
+                        : ""));
         if (policy.interleavesArrays()) {
             list.add(new Criterion(
                     "interleave_arrays",
@@ -156,9 +173,11 @@ final class Criteria {
     }
 
     /** The oldest tree first and within it the deepest job, which keeps the fewest parents waiting. */
-    private static int inTrees(Job a, Job b) {
-        if (!a.isOfTreeUnderWay() || !b.isOfTreeUnderWay()) {
-            return Boolean.compare(b.isOfTreeUnderWay(), a.isOfTreeUnderWay());
+    private int inTrees(Job a, Job b) {
+        boolean aIsAwaited = board.state().kin().keepsParentWaiting(a);
+        boolean bIsAwaited = board.state().kin().keepsParentWaiting(b);
+        if (!aIsAwaited || !bIsAwaited) {
+            return Boolean.compare(bIsAwaited, aIsAwaited);
         }
         return a.root() != b.root() ? Long.compare(a.root(), b.root()) : Integer.compare(b.depth(), a.depth());
     }

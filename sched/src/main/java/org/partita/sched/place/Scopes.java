@@ -14,6 +14,7 @@ import org.partita.core.access.NodeAcl;
 import org.partita.core.cluster.Queue;
 import org.partita.core.fit.NodeFit;
 import org.partita.core.fit.Offers;
+import org.partita.core.fit.PartitionAccess;
 import org.partita.core.job.FailedStarts;
 import org.partita.core.job.JobSpec;
 import org.partita.core.state.ClusterState;
@@ -41,6 +42,7 @@ public final class Scopes {
     private final Map<Access, List<Berth>> byAccess;
     private final Map<String, BitSet> byQueue = new HashMap<>();
     private final Map<String, BitSet> withLoans = new HashMap<>();
+    private final Map<String, BitSet> lentBy = new HashMap<>();
     private final Map<List<NodeAcl>, List<Berth>> byAcls;
     private final Map<Admission, BitSet> byAdmission = new HashMap<>();
     private final Map<Wish, BitSet> byWish = new HashMap<>();
@@ -56,6 +58,10 @@ public final class Scopes {
                         ? Optional.of(reserved.queue())
                         : berth.node().queue()));
         byAcls = grouped(berth -> NodeFit.acls(state, berth.node()));
+        fleet.berths().stream()
+                .filter(berth -> berth.tenure().equals(Tenure.BORROWED))
+                .forEach(berth -> lentBy.computeIfAbsent(berth.node().partition(), lender -> new BitSet())
+                        .set(berth.index()));
     }
 
     public BitSet serving(Queue queue) {
@@ -73,8 +79,19 @@ public final class Scopes {
                                         && !alike.get(0).node().partition().equals(queue.partition())))));
     }
 
-    /** Those of some nodes whose access lists let a job in. */
+    /** Those of some nodes that a job may use by their access lists and, if they are lent, by those of the lender's queues. */
     public BitSet openTo(BitSet among, JobSpec job) {
+        BitSet open = byTheirOwnLists(among, job);
+        for (Map.Entry<String, BitSet> lender : lentBy.entrySet()) {
+            if (open.intersects(lender.getValue()) && !PartitionAccess.admits(state, lender.getKey(), job.owner())) {
+                open = (BitSet) open.clone();
+                open.andNot(lender.getValue());
+            }
+        }
+        return open;
+    }
+
+    private BitSet byTheirOwnLists(BitSet among, JobSpec job) {
         List<List<NodeAcl>> refusing = byAcls.keySet().stream()
                 .filter(acls -> !acls.stream().allMatch(acl -> acl.admits(job)))
                 .toList();

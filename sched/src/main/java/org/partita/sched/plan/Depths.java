@@ -42,8 +42,9 @@ final class Depths {
         }
     }
 
+    /** A suspended job is never halted, since the blocked job may need what it has kept. */
     boolean halts(Ask ask) {
-        return haltsAll() || halted.contains(keyOf(ask));
+        return ask.resumes().isEmpty() && (haltsAll() || halted.contains(keyOf(ask)));
     }
 
     boolean haltsAll() {

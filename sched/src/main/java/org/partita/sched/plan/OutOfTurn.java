@@ -39,7 +39,7 @@ public final class OutOfTurn {
                 0,
                 0);
         try (Sketch sketch = new Sketch(board)) {
-            Preemptor preemptor = new Preemptor(board, sketch, ranking.levels());
+            Preemptor preemptor = new Preemptor(board, sketch, ranking.levels(), victim -> {});
             if (ask.never().isEmpty()
                     && (sketch.start(turn, ask) || (ask.reservation().isEmpty() && preemptor.startAtOnce(turn)))) {
                 return new Reply.Room(sketch.starts().get(0));

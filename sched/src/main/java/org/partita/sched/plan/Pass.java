@@ -10,7 +10,6 @@ import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Charge;
 import org.partita.core.job.Job;
-import org.partita.core.job.Run;
 import org.partita.core.proposal.Judge;
 import org.partita.core.wire.FromSched;
 import org.partita.sched.order.Lineup;
@@ -34,6 +33,7 @@ public final class Pass implements AutoCloseable {
     private final Lineup lineup;
     private final Depths depths;
     private final Preemptor preemptor;
+    private final Resumptions resumptions;
     private final Waits waits;
     private final boolean hasGuests;
     private final boolean hasSleepers;
@@ -50,7 +50,8 @@ public final class Pass implements AutoCloseable {
         ranking = new Ranking(board);
         lineup = new Lineup(board.lines(), ranking);
         depths = new Depths(board);
-        preemptor = new Preemptor(board, sketch, ranking.levels());
+        resumptions = new Resumptions(board, sketch, ranking);
+        preemptor = new Preemptor(board, sketch, ranking.levels(), resumptions::suspended);
         waits = new Waits(board, sketch);
         waitersHold = new WaitersHold(board, sketch);
         thrift = new Thrift(board, ranking.purses(), sketch);
@@ -125,7 +126,7 @@ public final class Pass implements AutoCloseable {
     }
 
     boolean isHalted() {
-        return depths.haltsAll();
+        return depths.haltsAll() && board.state().serverTally().inState('S') == 0;
     }
 
     @Override
@@ -135,6 +136,11 @@ public final class Pass implements AutoCloseable {
 
     private void deal(Turn whole) {
         dealt++;
+        resumptions.bookVictimsBefore(whole);
+        if (preemptor.ends(whole.job())) {
+            lineup.dropClass();
+            return;
+        }
         Thrift.Means means = thrift.of(whole);
         Turn turn = means.turn().orElse(whole);
         Ask ask = turn.ask();
@@ -159,7 +165,7 @@ public final class Pass implements AutoCloseable {
     /** Starts a job, or books it for the moment when the guests in its way have gone and its nodes are awake. */
     private boolean findsRoom(Turn turn) {
         Ask ask = turn.ask();
-        boolean started = sketch.start(turn, ask);
+        boolean started = sketch.start(turn, ask) || resumptions.startBesideReservation(turn);
         if (!started && reclaims(turn, ask)) {
             return true;
         }
@@ -210,6 +216,9 @@ public final class Pass implements AutoCloseable {
 
     /** Why a job that cannot start is no top job either, the most lasting cause first. */
     private Optional<Reason> takesNoSlot(Ask ask) {
+        if (ask.resumes().isPresent()) {
+            return booksAll ? Optional.empty() : waitersHold.bars(ask);
+        }
         Optional<Reason> hopeless = hopeless(ask);
         if (booksAll || hopeless.filter(Reason.Never.class::isInstance).isPresent()) {
             return hopeless;
@@ -225,16 +234,18 @@ public final class Pass implements AutoCloseable {
     private void block(Turn turn) {
         Ask ask = turn.ask();
         waits.forRoom(turn);
+        if (resumptions.mustKeepRoom(turn) && !preemptor.awaitsVictims(turn)) {
+            resumptions.keepRoom(turn);
+            lineup.dropClass();
+            return;
+        }
         if (ask.reservation().isPresent() && !booksAll) {
             // Its room is kept already, so it neither needs a slot nor holds up the jobs of other queues.
             lineup.dropClass();
             return;
         }
         boolean awaitsVictims = preemptor.awaitsVictims(turn);
-        boolean beyondDepth = booksAll
-                || awaitsVictims
-                || turn.job().waitPhase() == Run.Wait.OVER
-                || (ask.resumes().isPresent() && board.policy().preemption().booksSuspended());
+        boolean beyondDepth = booksAll || awaitsVictims;
         Optional<EarliestFit.Slot> slot = beyondDepth || depths.hasSlotFor(ask) ? earliest(ask) : Optional.empty();
         slot.ifPresent(found -> sketch.book(turn, found));
         if (awaitsVictims) {

@@ -1,12 +1,15 @@
 package org.partita.sched.plan;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.job.Job;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Value;
 import org.partita.core.wire.FromSched;
@@ -28,9 +31,13 @@ final class Preemptor {
     private final Levels levels;
     private final Set<Attempt> failed = new HashSet<>();
     private final Set<Long> awaiting = new HashSet<>();
+    private final Set<Long> ending = new HashSet<>();
+    private final Consumer<Job> suspended;
     private @Nullable Targets targets;
 
-    Preemptor(Board board, Sketch sketch, Levels levels) {
+    /** The consumer hears of each victim that is suspended. */
+    Preemptor(Board board, Sketch sketch, Levels levels, Consumer<Job> suspended) {
+        this.suspended = suspended;
         this.board = board;
         this.sketch = sketch;
         this.levels = levels;
@@ -52,7 +59,7 @@ final class Preemptor {
             return false;
         }
         targets = targets == null ? new Targets(board, levels) : targets;
-        Optional<List<Target>> victims = choose(turn, targets.of(turn));
+        Optional<List<Target>> victims = choose(turn, targets);
         if (victims.isEmpty()) {
             failed.add(attempt);
             return false;
@@ -64,13 +71,47 @@ final class Preemptor {
     /** Starts a job as if its victims were gone at once, and returns whether there are enough of them. */
     boolean startAtOnce(Turn turn) {
         Optional<List<Target>> victims =
-                levels.mayPreempt(turn.level()) ? choose(turn, new Targets(board, levels).of(turn)) : Optional.empty();
+                levels.mayPreempt(turn.level()) ? choose(turn, new Targets(board, levels)) : Optional.empty();
         victims.ifPresent(chosen -> sketch.start(turn, fitWithout(chosen, turn), named(chosen)));
         return victims.isPresent();
     }
 
     boolean awaitsVictims(Turn turn) {
         return awaiting.contains(turn.job().id());
+    }
+
+    /** Whether this pass has a job end, for what it has kept. */
+    boolean ends(Job job) {
+        return ending.contains(job.id());
+    }
+
+    /** A victim gets its next method only where suspensions free too little. */
+    private Optional<List<Target>> choose(Turn turn, Targets among) {
+        return choose(turn, among.of(turn, false))
+                .or(() -> among.keepAnything()
+                        ? choose(turn, among.of(turn, true)).map(victims -> softened(turn, victims))
+                        : Optional.empty());
+    }
+
+    private List<Target> softened(Turn turn, List<Target> victims) {
+        int mark = sketch.mark();
+        victims.forEach(target -> sketch.replace(target.span(), target.after()));
+        List<Target> mildest = new ArrayList<>();
+        for (Target target : victims) {
+            Target milder = target.job().isSuspended() ? null : target.milder();
+            int before = sketch.mark();
+            if (milder != null) {
+                sketch.replace(null, milder.after());
+            }
+            if (milder != null && sketch.fit(turn.ask(), turn.job()).isPresent()) {
+                mildest.add(milder);
+            } else {
+                sketch.rollBack(before);
+                mildest.add(target);
+            }
+        }
+        sketch.rollBack(mark);
+        return mildest;
     }
 
     /** Jobs that are leaving anyway are counted on first, and only as far as they are needed. */
@@ -109,6 +150,7 @@ final class Preemptor {
         Sketch.Fit fit = fitWithout(victims, turn);
         if (victims.stream().noneMatch(Target::ends)) {
             sketch.start(turn, fit, named);
+            victims.forEach(target -> suspended.accept(target.job()));
             return true;
         }
         sketch.rollBack(mark);
@@ -125,6 +167,9 @@ final class Preemptor {
                                 Window.fromNowUntil(board.now()),
                                 true,
                                 target.span().claims())));
+        victims.stream()
+                .filter(Target::ends)
+                .forEach(target -> ending.add(target.job().id()));
         awaiting.add(turn.job().id());
         return false;
     }

@@ -230,19 +230,18 @@ public final class Sketch implements AutoCloseable {
                 contestedBy(now + length.seconds() > ask.cutOff() ? Length.exactly(ask.cutOff() - now) : length);
         Optional<Assignment> found;
         if (ask.resumes().isPresent()) {
-            // A suspended job may go on where a new one may not, on an offline node.
-            found = ask.resumes()
-                    .filter(same -> same.claims().fitDuring(contested)
-                            && same.nodes().stream()
-                                    .allMatch(node -> board.state()
-                                            .node(node)
-                                            .orElseThrow()
-                                            .up()));
+            // Its claim is older than any booking, and it may go on where a new job may not, on an offline node.
+            found = ask.resumes().filter(same -> same.claims().fitDuring(Window.PRESENT) && areUp(same));
         } else {
             found = ask.demand().fitsPools(contested) ? openings(contested).findBest(ask.demand()) : Optional.empty();
         }
         return found.flatMap(assignment ->
                 mustBeHard(length, assignment) ? fit(ask, length.hard()) : Optional.of(new Fit(assignment, length)));
+    }
+
+    boolean areUp(Assignment assignment) {
+        return assignment.nodes().stream()
+                .allMatch(node -> board.state().node(node).orElseThrow().up());
     }
 
     private static boolean mustBeHard(Length length, Assignment assignment) {

@@ -1,18 +1,22 @@
 package org.partita.sched.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Run;
 import org.partita.core.policy.Eviction;
 import org.partita.core.policy.PreemptTarget;
+import org.partita.core.proposal.Preemption;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.TextList;
 import org.partita.sched.order.Level;
@@ -22,39 +26,53 @@ import org.partita.sched.policy.Policy;
 import org.partita.sched.timeline.Span;
 import org.partita.sched.view.Board;
 
-/** The running jobs of a scheduler that could be preempted in one pass. */
+/** The started jobs of a scheduler that could be preempted in one pass. */
 final class Targets {
     private final Board board;
     private final Levels levels;
     private final Policy.Preemption policy;
     private final List<Target> all = new ArrayList<>();
+    /** By job: how it is ended if what it keeps on suspension is needed. */
+    private final Map<Long, Target> endings = new HashMap<>();
 
     Targets(Board board, Levels levels) {
         this.board = board;
         this.levels = levels;
         policy = board.policy().preemption();
         for (Job job : board.state().activeJobs()) {
-            if (!job.isSuspended()
+            if ((!job.isSuspended() || Preemption.isPreempted(job))
                     && board.state().reservations().ofQueue(job.queue()).isEmpty()
                     && board.state()
                             .queue(job.queue())
                             .filter(board.sched()::serves)
                             .isPresent()) {
-                method(job).ifPresent(eviction -> all.add(target(job, eviction)));
+                add(job);
             }
         }
-        board.guests().forEach(guest -> all.add(new Target(guest.job(), Eviction.REQUEUE, guest.span(), null, true)));
+        board.guests()
+                .forEach(guest -> all.add(new Target(guest.job(), Eviction.REQUEUE, guest.span(), null, null, true)));
         Comparator<Target> oldestFirst = Comparator.<Target>comparingLong(
                         target -> target.job().activeRun().orElseThrow().startedAt())
                 .thenComparingLong(target -> target.job().id());
         all.sort(policy.newestFirst() ? oldestFirst.reversed() : oldestFirst);
     }
 
-    /** Those that a job may preempt, the lowest level first and then by preempt_sort. */
-    List<Target> of(Turn turn) {
+    /** Whether ending jobs would free more than suspending them. */
+    boolean keepAnything() {
+        return !endings.isEmpty();
+    }
+
+    /**
+     * Those that a job may preempt, the lowest level first and then by preempt_sort.
+     *
+     * @param ending whether those that keep something on suspension get their next method
+     */
+    List<Target> of(Turn turn, boolean ending) {
         record Ranked(Target target, Level level) {}
         Predicate<Job> wanted = wantedBy(turn.job());
         return all.stream()
+                .map(target -> ending && !target.guest() ? endingOf(turn.job(), target) : target)
+                .filter(target -> target.ends() || !target.job().isSuspended())
                 .filter(target -> target.guest() || (wanted.test(target.job()) && !undoesOlderTree(turn.job(), target)))
                 .map(target -> new Ranked(target, levels.ofRunning(target.job())))
                 .filter(ranked -> ranked.target().guest() || turn.level().isAbove(ranked.level()))
@@ -69,7 +87,30 @@ final class Targets {
     }
 
     void remove(List<Target> taken) {
-        all.removeAll(new HashSet<>(taken));
+        all.removeAll(taken.stream()
+                .map(target -> requireNonNullElse(target.milder(), target))
+                .collect(Collectors.toSet()));
+    }
+
+    private Target endingOf(Job preemptor, Target mild) {
+        Target ending = endings.get(mild.job().id());
+        return ending == null || undoesOlderTree(preemptor, ending) ? mild : ending;
+    }
+
+    private void add(Job job) {
+        List<Eviction> methods = methods(job);
+        if (methods.isEmpty()) {
+            return;
+        }
+        Target first = job.isSuspended() ? target(job, Eviction.SUSPEND) : target(job, methods.get(0));
+        all.add(first);
+        if (first.after() != null && !first.after().claims().areNothing()) {
+            methods.stream()
+                    .filter(method -> method != Eviction.SUSPEND)
+                    .findFirst()
+                    .ifPresent(
+                            method -> endings.put(job.id(), new Target(job, method, first.span(), null, first, false)));
+        }
     }
 
     /** A parent takes its children with it, and so two trees, or two branches, could undo each other for ever. */
@@ -80,14 +121,13 @@ final class Targets {
                 && treeOf(preemptor).stream().anyMatch(root -> target.job().root() <= root);
     }
 
-    private Optional<Eviction> method(Job job) {
+    private List<Eviction> methods(Job job) {
         if (job.state() instanceof JobState.Exiting) {
-            return Optional.of(Eviction.DELETE);
+            return List.of(Eviction.DELETE);
         }
         double used = (double) job.activeRun().orElseThrow().secondsRun(board.now());
         double walltime = (double) Math.max(1, job.request().longestSeconds());
-        return policy.methods()
-                .method(100 * (1 - used / walltime), job.spec().rerunnable())
+        return policy.methods().methods(100 * (1 - used / walltime), job.spec().rerunnable()).stream()
                 // A suspended job would hold on to borrowed nodes.
                 .map(method -> method == Eviction.SUSPEND
                                 && !job.activeRun()
@@ -96,7 +136,8 @@ final class Targets {
                                         .lenders()
                                         .isEmpty()
                         ? Eviction.REQUEUE
-                        : method);
+                        : method)
+                .toList();
     }
 
     private Target target(Job job, Eviction eviction) {
@@ -108,7 +149,7 @@ final class Targets {
                                 new JobState.Running(run.suspended(
                                         board.now(), board.state().server().keptOnSuspend(run))),
                                 board.now()));
-        return new Target(job, eviction, board.timeline().tracked(job.id()), after, false);
+        return new Target(job, eviction, board.timeline().tracked(job.id()), after, null, false);
     }
 
     /** A job that names no preempt_targets may preempt any. */

@@ -19,8 +19,8 @@ import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Placement;
 import org.partita.core.request.Chunk;
+import org.partita.core.request.Request;
 import org.partita.core.request.Select;
-import org.partita.core.reservation.Reservation;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 import org.partita.sched.place.Demand;
@@ -34,14 +34,14 @@ final class Repairs {
     private record Mend(Placement whole, Placement added) {}
 
     private final ClusterState state;
-    private final Reservation reservation;
+    private final Request request;
     private final Grounds grounds;
     private final BooleanSupplier maySearch;
     private final Map<Damage, Mend> latest = new HashMap<>();
 
-    Repairs(ClusterState state, Reservation reservation, Grounds grounds, BooleanSupplier maySearch) {
+    Repairs(ClusterState state, Request request, Grounds grounds, BooleanSupplier maySearch) {
         this.state = state;
-        this.reservation = reservation;
+        this.request = request;
         this.grounds = grounds;
         this.maySearch = maySearch;
     }
@@ -76,7 +76,7 @@ final class Repairs {
     }
 
     private Demand demandOf(Damage damage) {
-        List<Resources> chunks = reservation.request().select().expanded();
+        List<Resources> chunks = request.select().expanded();
         // Only the reservation's own first chunk takes what is used up on the first node.
         List<Chunk> lost = indexesLost(damage)
                 .mapToObj(i -> new Chunk(
@@ -87,7 +87,7 @@ final class Repairs {
                 .toList();
         Set<String> hosts = kept.stream().map(Placement.Part::host).collect(Collectors.toSet());
         Set<String> nodes = kept.stream().map(Placement.Part::node).collect(Collectors.toSet());
-        Predicate<Node> arranged = switch (reservation.request().place().arrangement()) {
+        Predicate<Node> arranged = switch (request.place().arrangement()) {
             case FREE -> node -> true;
             case PACK -> node -> hosts.isEmpty() || hosts.contains(node.host());
             case SCATTER -> node -> !hosts.contains(node.host());
@@ -98,7 +98,7 @@ final class Repairs {
     }
 
     private Mend mend(Damage damage, List<String> found) {
-        List<Resources> chunks = reservation.request().select().expanded();
+        List<Resources> chunks = request.select().expanded();
         Iterator<String> next = found.iterator();
         List<Placement.Part> whole = new ArrayList<>(damage.placement().parts());
         indexesLost(damage)
@@ -108,7 +108,7 @@ final class Repairs {
                                 state.catalog(),
                                 chunks.get(i),
                                 i == 0,
-                                reservation.request().place(),
+                                request.place(),
                                 state.node(next.next()).orElseThrow())));
         return new Mend(
                 new Placement(whole),

@@ -11,6 +11,7 @@ import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.fit.ReservationCheck;
 import org.partita.core.fit.ReservationFit;
+import org.partita.core.fit.RunLimitFit;
 import org.partita.core.job.Placement;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
@@ -34,6 +35,7 @@ public final class Reserver {
     private final Reservation wanted;
     private final Grounds grounds;
     private final Hours hours;
+    private final RunLimitFit limits;
     private final long now;
     private final BooleanSupplier outOfTime;
     private int searches;
@@ -45,7 +47,11 @@ public final class Reserver {
         this.now = now;
         this.outOfTime = outOfTime;
         grounds = new Grounds(state, view.board(now).policy(), question, now);
-        hours = Almanac.outsideDedicatedTime(sched.settings(), view.zone());
+        limits = new RunLimitFit(state, wanted, now);
+        // A waiting job does not get round its queue's hours by having a reservation made for it.
+        hours = wanted.admittedBy() != null && wanted.spec().origin() != null
+                ? new Almanac(sched.settings(), view.zone()).hoursOf(wanted.admittedBy())
+                : Almanac.outsideDedicatedTime(sched.settings(), view.zone());
     }
 
     public static Reply answer(View view, Question.Reserve question, long now, BooleanSupplier outOfTime) {
@@ -93,7 +99,7 @@ public final class Reserver {
                         asked);
             }
             Window window = slot.window();
-            Optional<Reason> over = ReservationCheck.overLimit(state, sched, wanted, window.from(), window.until());
+            Optional<Reason> over = overLimit(window);
             if (over.isEmpty()) {
                 return new Reply.Offer(Timetable.once(window.from(), window.until())
                         .placed(List.of(grounds.placementOf(slot.assignment().nodes()))));
@@ -114,11 +120,13 @@ public final class Reserver {
     /** Mends the occurrences that it can, and leaves the others as they are. */
     private Reply repaired() {
         Timetable timetable = wanted.timetable();
-        Repairs repairs = new Repairs(state, wanted, grounds, this::maySearch);
+        Repairs first = new Repairs(state, wanted.request(), grounds, this::maySearch);
+        Repairs later = new Repairs(state, wanted.spec().request(), grounds, this::maySearch);
         List<Placement> each = new ArrayList<>();
         Reply failure = new Reply.Declined("it has lost no node");
         boolean mended = false;
         for (Occurrence occurrence : timetable.occurrences()) {
+            Repairs repairs = each.isEmpty() ? first : later;
             Set<String> lost = ReservationFit.losses(state, wanted, occurrence).keySet();
             Optional<Placement> found = lost.isEmpty()
                     ? Optional.empty()
@@ -147,18 +155,18 @@ public final class Reserver {
         if (found.isEmpty()) {
             return noRoom(grounds.misfit(windowOf(next)), next);
         }
-        List<Placement> each = new ArrayList<>(
-                timetable.occurrences().stream().map(timetable::placementOf).toList());
-        each.set(0, found.get());
-        return new Reply.Offer(timetable.placed(each));
+        return new Reply.Offer(timetable.withFirstOn(found.get()));
     }
 
     /** What rules a time out, whichever nodes are free. */
     private Optional<Reason> barred(Occurrence occurrence) {
         Window window = windowOf(occurrence);
-        return outsideHours(occurrence)
-                .or(() -> ReservationCheck.overLimit(state, sched, wanted, window.from(), window.until()))
-                .or(() -> grounds.poolShortfall(window));
+        return outsideHours(occurrence).or(() -> overLimit(window)).or(() -> grounds.poolShortfall(window));
+    }
+
+    private Optional<Reason> overLimit(Window window) {
+        return ReservationCheck.overLimit(state, sched, wanted, window.from(), window.until())
+                .or(() -> limits.during(window.from(), window.until()));
     }
 
     private Optional<Reason> outsideHours(Occurrence occurrence) {

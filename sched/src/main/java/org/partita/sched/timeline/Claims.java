@@ -86,6 +86,10 @@ public final class Claims {
         return guests().findAny().isPresent() || sleepers().findAny().isPresent();
     }
 
+    public boolean areNothing() {
+        return byTrack.values().stream().allMatch(Amounts::isZero);
+    }
+
     /** Whether both take something from one node, pool or limit. */
     public boolean meet(Claims other) {
         return !Collections.disjoint(byTrack.keySet(), other.byTrack.keySet());

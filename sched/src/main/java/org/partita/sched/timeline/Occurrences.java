@@ -2,9 +2,14 @@ package org.partita.sched.timeline;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import org.partita.core.fit.PoolFit;
+import org.partita.core.job.Job;
+import org.partita.core.limit.Family;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.Timetable;
@@ -15,14 +20,26 @@ final class Occurrences {
     private final List<Span> running = new ArrayList<>();
     private final List<Span> toCome = new ArrayList<>();
 
-    Occurrences(Catalog catalog, Fleet fleet, List<Pool> serverPools, List<Reservation> reservations) {
+    Occurrences(
+            Catalog catalog,
+            Fleet fleet,
+            List<Pool> serverPools,
+            Function<Job, List<Allowance.Draw>> drawsOf,
+            List<Reservation> reservations) {
         for (Reservation reservation : reservations) {
             Timetable timetable = reservation.timetable();
             List<Claims> byPlacement =
                     timetable.placements().stream().map(fleet::claimsOfReserved).toList();
-            byPlacement.forEach(
-                    claims -> serverPools.forEach(pool -> claims.onPool(pool, PoolFit.pooled(catalog, reservation))));
+            List<Allowance.Draw> draws = reservation.countedAs().map(drawsOf).orElse(List.of()).stream()
+                    .filter(draw -> draw.allowance().quota().family() == Family.RUN)
+                    .toList();
+            Set<Integer> filled = new HashSet<>();
             for (Occurrence occurrence : timetable.occurrences()) {
+                if (filled.add(occurrence.placement())) {
+                    Claims claims = byPlacement.get(occurrence.placement());
+                    serverPools.forEach(pool -> claims.onPool(pool, PoolFit.pooled(catalog, reservation, occurrence)));
+                    draws.forEach(claims::onAllowance);
+                }
                 boolean begun = reservation.isRunning() && occurrence.equals(timetable.first());
                 Window window = begun
                         ? Window.fromNowUntil(occurrence.end())

@@ -11,10 +11,11 @@ import org.partita.core.state.ClusterState;
  * What a timeline shows.
  *
  * @param borrowers the partitions whose jobs it plans on lent nodes
- * @param softWalltimes whether a job is taken to end at its soft_walltime, where no reservation depends on it
+ * @param forReserving whether every started job is taken to need the rest of its walltime from now on, even if it is
+ *     suspended or has a soft_walltime
  */
 public record Outline(
-        List<SortKey> nodeKeys, List<String> borrowers, Predicate<Reservation> reservations, boolean softWalltimes) {
+        List<SortKey> nodeKeys, List<String> borrowers, Predicate<Reservation> reservations, boolean forReserving) {
 
     public static Outline forJobs(ClusterState state, Sched sched, List<SortKey> nodeKeys) {
         return new Outline(
@@ -23,10 +24,10 @@ public record Outline(
                         .filter(partition -> state.lending(partition).borrows())
                         .toList(),
                 reservation -> true,
-                true);
+                false);
     }
 
     public static Outline forReserving(List<SortKey> nodeKeys, Predicate<Reservation> reservations) {
-        return new Outline(nodeKeys, List.of(), reservations, false);
+        return new Outline(nodeKeys, List.of(), reservations, true);
     }
 }

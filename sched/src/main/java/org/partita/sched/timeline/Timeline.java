@@ -16,6 +16,7 @@ import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
 import org.partita.core.fit.PoolFit;
 import org.partita.core.fit.Reason;
+import org.partita.core.fit.RunClaim;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
@@ -55,7 +56,7 @@ public final class Timeline {
     private long now;
 
     public Timeline(ClusterState state, Outline outline, long now) {
-        softWalltimes = outline.softWalltimes();
+        softWalltimes = !outline.forReserving();
         this.state = state;
         this.now = now;
         fleet = new Fleet(state, outline);
@@ -81,6 +82,7 @@ public final class Timeline {
                 state.catalog(),
                 fleet,
                 serverPools,
+                this::drawsOf,
                 state.reservations().all().stream()
                         .filter(Reservation::holdsNodes)
                         .filter(outline.reservations())
@@ -91,6 +93,12 @@ public final class Timeline {
         }
         occurrences.running().forEach(this::add);
         state.activeJobs().forEach(this::track);
+        if (outline.forReserving()) {
+            state.activeJobs().stream()
+                    .filter(job -> job.isSuspended() && !isKeptWhole(job))
+                    .map(this::restOf)
+                    .forEach(this::add);
+        }
     }
 
     public Fleet fleet() {
@@ -197,8 +205,9 @@ public final class Timeline {
     public Span spanOf(Job job) {
         Run run = job.activeRun().orElseThrow();
         Claims claims = new Claims();
-        run.heldParts()
-                .forEach(part -> fleet.claim(part, fleet.tenureOf(job.queue(), part), !run.isSuspended(), claims));
+        boolean whole = !run.isSuspended() || isKeptWhole(job);
+        (whole ? run.placement().parts() : run.heldParts())
+                .forEach(part -> fleet.claim(part, fleet.tenureOf(job.queue(), part), whole, claims));
         poolsOf(job.queue()).forEach(pool -> claims.onPool(pool, run.held(run.pooled())));
         if (!run.isSuspended()) {
             drawsOf(job).forEach(claims::onAllowance);
@@ -219,6 +228,27 @@ public final class Timeline {
         long cutOff = state.reservations().endFor(job.queue());
         long end = at + length.seconds();
         return new Span(job.id(), Window.fromNowUntil(Math.min(end, cutOff)), length.known() || cutOff < end, claims);
+    }
+
+    /** The server resumes such a job as soon as it can, so no other may take its room. */
+    private boolean isKeptWhole(Job job) {
+        return job.awaitsRoom()
+                && state.job(job.id()).filter(Job::isSuspended).isPresent()
+                && RunClaim.isBeyondItsScheduler(state, job);
+    }
+
+    /** What a suspended job would take again if it went on now. */
+    private Span restOf(Job job) {
+        Run run = job.activeRun().orElseThrow();
+        Claims claims = new Claims();
+        run.placement()
+                .parts()
+                .forEach(part -> fleet.claim(
+                        part.taking(run.released(part.taken())), fleet.tenureOf(job.queue(), part), true, claims));
+        poolsOf(job.queue()).forEach(pool -> claims.onPool(pool, run.released(run.pooled())));
+        long end = Math.min(RunClaim.end(job, now), state.reservations().endFor(job.queue()));
+        return new Span(
+                job.id(), Window.fromNowUntil(end), Length.of(job, now).hard().known(), claims);
     }
 
     private void trackAsGuest(Job job, Run run) {

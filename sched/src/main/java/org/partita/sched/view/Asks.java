@@ -17,6 +17,7 @@ import org.partita.core.fit.NodePrice;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.PoolFit;
 import org.partita.core.fit.Reason;
+import org.partita.core.fit.RunClaim;
 import org.partita.core.fit.Scheduled;
 import org.partita.core.job.FailedStarts;
 import org.partita.core.job.Job;
@@ -62,6 +63,7 @@ public final class Asks {
     private final Prospects prospects;
     private final Map<Key, Placed> demands = new HashMap<>();
     private final Map<String, Hours> hours = new HashMap<>();
+    private final Hours anyTime = Almanac.anyTime();
     private final Map<Reach, List<NodePrice>> prices = new HashMap<>();
     private final Map<Integer, NodePrice> pricesByBerth = new HashMap<>();
 
@@ -183,11 +185,9 @@ public final class Asks {
                 timeline.poolsOf(queue.name()),
                 run.released(run.pooled()),
                 timeline.drawsOf(job));
-        Optional<Reason> elsewhere = run.placement()
-                .nodes()
-                .filter(node -> timeline.fleet().find(node).isEmpty())
-                .findFirst()
-                .map(Reason.NodeUnusable::new);
+        Optional<Reason> elsewhere = RunClaim.isBeyondItsScheduler(state, job)
+                ? Optional.of(Obstacle.AWAITS_ITS_NODES.reason())
+                : Optional.empty();
         return ask(
                 queue,
                 job,
@@ -210,8 +210,9 @@ public final class Asks {
                 queue,
                 queue.priority(),
                 queue.settings().find(Queue.BACKFILL_DEPTH),
-                hours.computeIfAbsent(
-                        queue.name(), name -> reservation.isPresent() ? Almanac.anyTime() : almanac.hoursOf(name)),
+                reservation.isPresent() || !job.isPending()
+                        ? anyTime
+                        : hours.computeIfAbsent(queue.name(), almanac::hoursOf),
                 demand,
                 Length.of(job, Long.MAX_VALUE),
                 never,

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
+import org.partita.core.cluster.Server;
 import org.partita.core.explain.Forecast;
 import org.partita.core.explain.Forecast.NodeCount;
 import org.partita.core.explain.Forecast.Verdict;
@@ -64,11 +65,11 @@ class ForecasterTest {
     @Test
     void aJobIsToldToLowerTheMemoryThatIsBooked() {
         Cluster small = new Cluster(node("a").offers("mem", Size.parse("4gb")));
-        small.running("soft_mem=3gb,mem=16gb", "a");
-        assertThat(small.forecast(small.job(small.submit("soft_mem=2gb,mem=16gb")))
+        small.setServer(Server.SOFT_MEM_ENABLE, "true").running("soft_mem=3gb,mem=4gb", "a");
+        assertThat(small.forecast(small.job(small.submit("soft_mem=2gb,mem=4gb")))
                         .advice())
-                .containsExactly(new Forecast.Advice("-l select=1:mem=16gb:soft_mem=1gb:ncpus=1", START));
-        assertThat(small.outcomeOf("soft_mem=1gb,mem=16gb")).isEqualTo("a");
+                .containsExactly(new Forecast.Advice("-l select=1:mem=4gb:soft_mem=1gb:ncpus=1", START));
+        assertThat(small.outcomeOf("soft_mem=1gb,mem=4gb")).isEqualTo("a");
     }
 
     @Test

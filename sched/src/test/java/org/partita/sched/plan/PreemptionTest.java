@@ -40,7 +40,7 @@ class PreemptionTest {
         cluster.pass();
         assertThat(cluster.states(older, newer, queued, express)).isEqualTo("RSQR");
         assertThat(cluster.plan().topJobs())
-                .singleElement()
+                .first()
                 .matches(top -> top.job() == newer && top.startsAt() == cluster.now() + 100);
 
         cluster.advance(100);
@@ -106,7 +106,7 @@ class PreemptionTest {
 
     @Test
     void memoryThatASuspendedJobKeepsIsNotHandedOut() {
-        cluster.setServer(Server.RELEASED_ON_SUSPEND, "ncpus").running("ncpus=8,mem=6gb", "a");
+        cluster.set(PolicyAttributes.PREEMPT_ORDER, "S").running("ncpus=8,mem=6gb", "a");
         assertThat(victimsOf("ncpus=1,mem=3gb")).isEmpty();
         assertThat(victimsOf("select=1:ncpus=1:mem=2gb,place=excl")).hasSize(1);
     }
@@ -146,6 +146,7 @@ class PreemptionTest {
         Random random = new Random(seed);
         Cluster busy =
                 new Cluster(node("a"), node("b"), node("c"), queue("express").set(Queue.PRIORITY, "150"));
+        busy.setServer(Server.RELEASED_ON_SUSPEND, "ncpus,mem");
         IntStream.range(0, 8)
                 .forEach(i -> busy.submitTo(
                         random.nextInt(6) == 0 ? "express" : "workq",

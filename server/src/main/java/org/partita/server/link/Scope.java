@@ -104,6 +104,7 @@ public final class Scope {
         boolean own = view.queue(job.queue()).filter(sight::serves).isPresent();
         if (job.state() instanceof JobState.Active active) {
             return own
+                    || job.members().parental()
                     || sight.countsOthers()
                     || active.run().sched().equals(tree)
                     || active.run().placement().parts().stream().anyMatch(part -> competesWith(view, part));

@@ -145,6 +145,12 @@ final class Broker {
                 return Future.succeededFuture(ReservationVerdict.on(
                         altered.reservation(), writer.view().server().name(), List.of()));
             }
+            if (result instanceof AlterReservation.Denied denied) {
+                return Future.succeededFuture(denial(
+                        denied.reservation(),
+                        new ReservationVerdict.Objection(
+                                null, null, denied.reason().text())));
+            }
             AlterReservation.NeedsRoom need = (AlterReservation.NeedsRoom) result;
             Reservation wanted = need.wanted();
             // A running reservation keeps its nodes, so another offer would be the same.

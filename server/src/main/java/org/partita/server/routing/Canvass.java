@@ -24,6 +24,7 @@ import org.partita.core.wire.Question;
 import org.partita.core.wire.Reply;
 import org.partita.server.link.Heard;
 import org.partita.server.link.SchedQuestions;
+import org.partita.server.machine.reservation.ReservationAdmission;
 import org.partita.server.machine.reservation.TakeOffer;
 import org.partita.server.writer.Writer;
 
@@ -103,13 +104,21 @@ final class Canvass {
 
     private Future<Finding> askNew(Reservation wanted, String partition) {
         ClusterState view = writer.view();
-        return view.schedOf(partition)
-                .flatMap(sched -> ReservationCheck.unwilling(view, sched, wanted)
-                        .or(() -> view.hasNodes(partition)
-                                ? Optional.empty()
-                                : Optional.of(new Reason.NoNodes(partition)))
-                        .map(reason -> Future.succeededFuture(objected(sched.name(), partition, reason.text()))))
-                .orElseGet(() -> ask(wanted, partition, Question.Purpose.NEW));
+        Optional<Sched> sched = view.schedOf(partition);
+        ReservationAdmission.Result admission = sched.flatMap(
+                        serving -> ReservationCheck.unwilling(view, serving, wanted)
+                                .or(() -> view.hasNodes(partition)
+                                        ? Optional.empty()
+                                        : Optional.of(new Reason.NoNodes(partition))))
+                .<ReservationAdmission.Result>map(ReservationAdmission.Refused::new)
+                .orElseGet(() -> new ReservationAdmission(view, partition, writer.now())
+                        .judge(wanted, wanted.spec().byOperator()));
+        return admission instanceof ReservationAdmission.Refused refused
+                ? Future.succeededFuture(objected(
+                        sched.map(Sched::name).orElse(null),
+                        partition,
+                        refused.reason().text()))
+                : ask(((ReservationAdmission.Admitted) admission).reservation(), partition, Question.Purpose.NEW);
     }
 
     private Finding unheard(Reservation wanted, @Nullable String sched, String partition, String excuse) {
@@ -127,7 +136,7 @@ final class Canvass {
                         : ", for the occurrence of " + dates.format(Instant.ofEpochSecond(none.occurrence())));
     }
 
-    private static Finding objected(String sched, String partition, String reason) {
+    private static Finding objected(@Nullable String sched, String partition, String reason) {
         return new Objected(new ReservationVerdict.Objection(sched, partition, reason), false);
     }
 

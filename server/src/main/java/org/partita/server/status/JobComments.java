@@ -55,7 +55,10 @@ public final class JobComments {
         }
         int members = view.kin().membersOf(job.id()).size();
         if (job.waitPhase() == Run.Wait.WAITING && job.comment() == null) {
-            return ran + " and waits for other jobs, holding only its memory";
+            return ran
+                    + (job.activeRun().orElseThrow().isTimedWhileWaiting()
+                            ? " and waits for jobs of which none is running or free to start, so its walltime runs"
+                            : " and waits for other jobs, having given back its CPUs");
         }
         if (job.state() instanceof JobState.Begun) {
             return ran + " and " + job.comment() + "; " + members + (members == 1 ? " child has" : " children have")

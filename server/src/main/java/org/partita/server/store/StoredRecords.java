@@ -143,7 +143,7 @@ final class StoredRecords {
         Long finished = row.getLong(6);
         Job job = Job.submitted(id, spec, row.getString(4), Holds.NONE, submitted);
         if (row.getLong(8) != null) {
-            job = job.withLineage(new Lineage(row.getLong(8), row.getLong(9), 1, 0, false));
+            job = job.withLineage(new Lineage(row.getLong(8), row.getLong(9), 1, 0));
         }
         return finished == null
                 ? SetAside.marked(job, UNREADABLE, submitted)

@@ -23,7 +23,7 @@ final class FakeHost implements Daemon, Timers {
 
     final FakeShepherds shepherds;
 
-    private final String node;
+    final String node;
     private final LongSupplier elapsed;
     private final NavigableMap<Long, Deque<Runnable>> timers = new TreeMap<>();
     private Mom mom;

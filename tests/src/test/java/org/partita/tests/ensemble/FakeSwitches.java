@@ -47,6 +47,12 @@ final class FakeSwitches implements Switches {
         return !offUntil.containsKey(node);
     }
 
+    /** For a test that dials by itself: a node that has been told to wake is on from now. */
+    boolean boots(String node) {
+        offUntil.entrySet().removeIf(off -> off.getKey().equals(node) && off.getValue() < Long.MAX_VALUE);
+        return isOn(node);
+    }
+
     void tick() {
         for (String node : List.copyOf(offUntil.keySet())) {
             if (offUntil.get(node) <= ensemble.server.now()) {

@@ -11,11 +11,13 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.partita.core.job.JobIds;
+import org.partita.core.wire.FromMom.Cause;
 import org.partita.server.machine.Entry;
 
 /** A cluster with two servers whose every move is drawn from one seed: first under faults, and then healed. */
 final class FaultSimulation {
     private static final int STEPS = 1500;
+    private static final int SECONDS_UNDISTURBED = 20;
     private static final int MOST_SECONDS_TO_FINISH = 1500;
 
     private final Random random;
@@ -23,6 +25,7 @@ final class FaultSimulation {
     private final Scripts scripts = new Scripts(cluster);
     private final Referee referee = new Referee(cluster.server.store, scripts);
     private final Users users;
+    private final SiteWorkload site;
     private final List<Runnable> moves = new ArrayList<>();
     private final List<Runnable> reads = new ArrayList<>();
     private final List<Head> heads = new ArrayList<>();
@@ -34,6 +37,7 @@ final class FaultSimulation {
     FaultSimulation(long seed) {
         random = new Random(new SplittableRandom(seed).nextLong());
         users = new Users(cluster, scripts, referee, random);
+        site = new SiteWorkload(cluster, random);
         setUp();
         allow(300, this::talk);
         allow(200, this::useDatabase);
@@ -42,6 +46,10 @@ final class FaultSimulation {
         allow(12, this::reopen);
         allow(7, users::submit);
         allow(random.nextInt(5), users::interfere);
+        allow(random.nextInt(8), users::change);
+        allow(random.nextInt(5), site::reserve);
+        allow(random.nextInt(3), site::changeReservation);
+        allow(random.nextInt(3), site::reconfigure);
         // Each seed has a mix of its own, in which some faults are frequent and others absent.
         Stream.<Runnable>of(
                         this::cut,
@@ -67,12 +75,21 @@ final class FaultSimulation {
             check();
         }
         heal();
+        // A broken node, the reservations and the holds stay for a while, and no job that has started may be stranded
+        // by them.
+        for (int second = 0; second < SECONDS_UNDISTURBED || referee.rules.isWatching(); second++) {
+            passWithoutFaults();
+            referee.rules.checkProgress();
+        }
+        cluster.hosts().forEach(host -> host.shepherds.isFull = false);
+        // A clock that was set back would keep a job that backs off from a node waiting for hours.
+        long latest =
+                cluster.server.store.log().stream().mapToLong(Entry::at).max().orElseThrow();
+        cluster.head().stepClock(Math.max(0, latest - cluster.server.now()));
         for (int second = 0; second < MOST_SECONDS_TO_FINISH && !isIdle(); second++) {
-            tick();
-            daemons().stream().filter(daemon -> !daemon.wire().isOpen()).forEach(daemon -> daemon.dial(cluster.head()));
+            site.clearTheWay();
             users.letEverythingRun();
-            cluster.settle();
-            check();
+            passWithoutFaults();
         }
         assertThat(List.copyOf(cluster.server.view().jobs()).stream()
                         .map(job -> JobIds.brief(job.id()) + " " + job.letter() + ": " + cluster.comment(job.id())))
@@ -97,11 +114,27 @@ final class FaultSimulation {
                 "set queue qp max_run=[u:PBS_GENERIC=3]",
                 "set sched default preempt_order=" + pick(List.of("S", "R", "SCR")) + " fair_share="
                         + random.nextBoolean());
+        site.setUp();
         cluster.hosts().forEach(host -> host.shepherds.witness = referee);
+        cluster.hosts()
+                .forEach(host -> host.shepherds.causeWhenFull = pick(List.of(Cause.NODE_FAULT, Cause.NOT_STARTED)));
         cluster.server.store.beSlow();
         untroubled.add(cluster.head());
         add(cluster.head());
         add(cluster.head().another());
+    }
+
+    private void passWithoutFaults() {
+        tick();
+        daemons().stream()
+                .filter(daemon -> !daemon.wire().isOpen() && isOn(daemon))
+                .forEach(daemon -> daemon.dial(cluster.head()));
+        cluster.settle();
+        check();
+    }
+
+    private boolean isOn(Daemon daemon) {
+        return !(daemon instanceof FakeHost host) || cluster.switches.boots(host.node);
     }
 
     private void add(Head head) {
@@ -173,7 +206,7 @@ final class FaultSimulation {
     private void dial() {
         Daemon daemon = pick(daemons());
         Head head = pick(heads);
-        if (!daemon.wire().isOpen() && !frozen.contains(head) && head.server.writer.isWritable()) {
+        if (!daemon.wire().isOpen() && !frozen.contains(head) && head.server.writer.isWritable() && isOn(daemon)) {
             daemon.dial(head);
         }
     }
@@ -197,7 +230,7 @@ final class FaultSimulation {
     /** What has dialled meanwhile is heard before any timer runs. A daemon that has just started knows no epoch. */
     private void thaw(Head head) {
         if (frozen.remove(head) && head.server.writer.isWritable() && random.nextBoolean()) {
-            Daemon daemon = pick(daemons());
+            Daemon daemon = pick(daemons().stream().filter(this::isOn).toList());
             daemon.crash();
             daemon.dial(head);
             daemon.wire().deliverUp();
@@ -301,7 +334,6 @@ final class FaultSimulation {
 
     private void heal() {
         frozen.clear();
-        cluster.hosts().forEach(host -> host.shepherds.isFull = false);
         for (Head head : heads) {
             head.reader = Runnable::run;
             untroubled.remove(head);

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -36,23 +37,42 @@ class FaultSimulationTest {
                     failures.stream()
                             .limit(MOST_FAILURES_SHOWN)
                             .map(failure -> Text.excerpt(failure.getMessage(), 400))
-                            .collect(Collectors.joining("\n", failures.size() + " of " + seeds + " seeds fail:\n", "")),
+                            .collect(Collectors.joining(
+                                    "\n",
+                                    failures.size() + " of " + seeds + " seeds fail, " + kinds(failures) + ":\n",
+                                    "")),
                     failures.get(0));
         }
     }
 
     @Test
     void aSeedPlaysTheSameEachTimeAndItsFaultsBite() {
-        List<Entry> log = LongStream.range(0, 5)
+        List<Entry> log = LongStream.range(0, 10)
                 .mapToObj(FaultSimulation::new)
                 .flatMap(each -> each.run().stream())
                 .toList();
-        assertThat(LongStream.range(0, 5)
+        assertThat(LongStream.range(0, 10)
                         .mapToObj(FaultSimulation::new)
                         .flatMap(each -> each.run().stream())
                         .map(Entry::change))
                 .containsExactlyElementsOf(log.stream().map(Entry::change).toList());
-        assertThat(log.stream().map(Entry::action))
-                .contains(Action.REQUEUED, Action.SUSPENDED, Action.STOPPING, Action.WENT_DOWN, Action.ROUTED);
+        assertThat(log.stream().map(Entry::action).distinct())
+                .contains(
+                        Action.CONFIRMED,
+                        Action.MOVED,
+                        Action.TOLD_TO_SLEEP,
+                        Action.REQUEUED,
+                        Action.SUSPENDED,
+                        Action.STOPPING,
+                        Action.WENT_DOWN,
+                        Action.ROUTED);
+    }
+
+    /** How many break each rule in each way. */
+    private static Map<String, Long> kinds(List<AssertionError> failures) {
+        return failures.stream()
+                .map(failure -> failure.getMessage().replaceFirst("(?s).*?(rule \\d: [^:]*).*|.*", "$1"))
+                .collect(Collectors.groupingBy(
+                        kind -> kind.isEmpty() ? "other" : kind, TreeMap::new, Collectors.counting()));
     }
 }

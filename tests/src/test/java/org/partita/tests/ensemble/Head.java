@@ -26,6 +26,7 @@ import org.partita.server.routing.ReservationDesk;
 import org.partita.server.staffing.Staffing;
 import org.partita.server.status.JobComments;
 import org.partita.server.tree.JamWatch;
+import org.partita.server.tree.WaitClocks;
 import org.partita.server.tree.Waits;
 import org.partita.server.writer.Writer;
 
@@ -70,7 +71,9 @@ final class Head {
         HoldMeter meter = new HoldMeter(writer, schedLinks::topJobs);
         JamWatch jams = new JamWatch(writer, waits, schedLinks, comments);
         alerts = new Alerts(writer, momLinks, schedLinks, jams, comments, bulletins::add);
-        rounds = new Rounds(writer, momLinks, desk, staffing, forwarder, waits, jams, power, meter);
+        WaitClocks clocks = new WaitClocks(writer, waits, comments);
+        writer.addObserver(clocks);
+        rounds = new Rounds(writer, momLinks, desk, staffing, forwarder, waits, jams, clocks, power, meter);
         List.of(momLinks, staffing, desk, forwarder, waits, power, meter).forEach(writer::addObserver);
     }
 

@@ -27,6 +27,8 @@ import org.partita.server.writer.FakeStore;
 
 /** Holds what happens on the nodes and what users were told against what the database has recorded. */
 final class Referee implements FakeShepherds.Witness {
+    final RuleChecker rules = new RuleChecker();
+
     private final FakeStore database;
     private final Scripts scripts;
     private final Map<Long, Job> recorded = new LinkedHashMap<>();
@@ -51,6 +53,7 @@ final class Referee implements FakeShepherds.Witness {
         List<Entry> log = database.log();
         if (read < log.size()) {
             log.subList(read, log.size()).forEach(this::take);
+            log.subList(read, log.size()).forEach(rules::take);
             read = log.size();
             Invariants.check(database.stored());
         }
@@ -84,6 +87,7 @@ final class Referee implements FakeShepherds.Witness {
         RunId run = launch.run();
         require(ordered.contains(run), run.job(), "runs without a recorded start");
         require(begun.add(run), run.job(), "has run twice without a recorded requeue");
+        rules.began(launch);
     }
 
     @Override
@@ -131,7 +135,9 @@ final class Referee implements FakeShepherds.Witness {
     }
 
     private boolean isLeftAlone(Job job) {
+        // A reservation ends its jobs.
         return !doomed.contains(job.id())
+                && !job.queue().matches("[RSM]\\d+")
                 && !job.outcome().orElseThrow().isDropped()
                 && job.head().stream()
                         .allMatch(head -> recorded.get(head).isArray() && isLeftAlone(recorded.get(head)));

@@ -3,14 +3,12 @@ package org.partita.tests.ensemble;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.core.api.Alert;
 import org.partita.core.api.Api;
-import org.partita.core.api.ReservationRequest;
 import org.partita.core.cluster.Partition;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
@@ -23,7 +21,6 @@ import org.partita.server.machine.Action;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.JobControl;
 import org.partita.server.machine.job.Rerun;
-import org.partita.server.machine.reservation.RequestReservation;
 import org.partita.server.tree.JobTokens;
 import org.partita.server.tree.OpenWait;
 
@@ -92,18 +89,16 @@ class TreeTest {
     }
 
     @Test
-    void aWaitIsAnsweredOnlyWhenTheResourcesAreBackAndNeverInsideAReservation() {
-        long parent = cluster.submit("workq", "ncpus=4,walltime=100");
-        child(parent, 10, "walltime=10");
+    void aWaitIsAnsweredOnlyWhenTheResourcesAreBackWhichAReservationsJobsHaveFirst() {
+        long parent = cluster.submit("workq", "ncpus=4,walltime=15");
+        String reservation = new Reserving(cluster).confirmed(TestServer.BOB, "start=20 duration=60 ncpus=4");
+        cluster.post(TestServer.BOB, 999, "ncpus=4", "queue=" + reservation);
+        cluster.startMom("spare");
+        child(parent, 30, "walltime=40");
         OpenWait wait = await(parent, null, null);
-        server.run(new RequestReservation(
-                TestServer.BOB,
-                new ReservationRequest(
-                        server.now() + 20, null, 60L, false, null, null, null, Map.of("ncpus", "4"), null, null, null),
-                null));
         cluster.pass(70);
         assertThat(wait.answer().isComplete()).isFalse();
-        cluster.pass(12);
+        cluster.pass(25);
         assertThat(wait.answer().result()).contains(Set.of());
     }
 

@@ -8,11 +8,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.partita.core.cluster.Queue;
+import org.partita.core.fixture.Build;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
 import org.partita.server.TestServer;
+import org.partita.server.machine.Caller;
+import org.partita.server.machine.job.Alter;
 import org.partita.server.machine.job.JobControl;
+import org.partita.server.machine.job.Move;
 import org.partita.server.machine.job.Rerun;
 import org.partita.server.machine.job.Suspension;
 
@@ -26,7 +31,10 @@ final class Users {
             "ncpus=3,walltime=9",
             "select=1:ncpus=1,place=excl",
             "select=2:ncpus=2,place=scatter",
-            "select=2:ncpus=4,walltime=60");
+            "select=2:ncpus=4,walltime=60",
+            "ncpus=4,mem=6gb,walltime=60",
+            "ncpus=1,mem=5gb,soft_mem=1gb",
+            "ncpus=0,walltime=60");
 
     private final Ensemble cluster;
     private final Scripts scripts;
@@ -51,7 +59,9 @@ final class Users {
             attributes += ",depend=" + pick(List.of("afterok", "afterok", "afterany", "afternotok")) + ":" + pick(jobs);
         }
         Scripts.Plan plan = random.nextInt(6) == 0 ? tree(2) : leaf(pick(SHAPES));
-        unanswered.add(scripts.qsub(random.nextBoolean() ? TestServer.ALICE : TestServer.BOB, plan.with(attributes)));
+        List<Caller> admitted = List.of(TestServer.ALICE, TestServer.BOB, SiteWorkload.CAROL)
+                .subList(0, queue.endsWith("qp") || queue.endsWith("gate") ? 2 : 3);
+        unanswered.add(scripts.qsub(pick(admitted), plan.with(attributes)));
         poll();
     }
 
@@ -70,6 +80,29 @@ final class Users {
                             new JobControl.Release(Holds.parse("u")),
                             Suspension.BEGIN,
                             Suspension.END)));
+        }
+    }
+
+    /** An owner alters a job or moves it, often into a reservation. */
+    void change() {
+        // A routing queue deletes a job that has become unfit for all its destinations.
+        List<Job> live = cluster.server.view().jobs().stream()
+                .filter(job -> !job.queue().equals("gate"))
+                .toList();
+        if (!live.isEmpty()) {
+            Job job = pick(live);
+            JobControl.Operation operation = random.nextInt(3) > 0
+                    ? new Move(pick(cluster.server
+                            .view()
+                            .queues()
+                            .filter(queue -> queue.is(Queue.Type.EXECUTION))
+                            .map(Queue::name)
+                            .toList()))
+                    : new Alter(
+                            null,
+                            Build.pairs(pick(List.of("walltime=70", "select=1:ncpus=3:mem=1gb", "walltime=100000"))));
+            cluster.server.writer.execute(
+                    new JobControl(TestServer.user(job.spec().owner().user()), operation, List.of(job.id()), Map.of()));
         }
     }
 
@@ -116,11 +149,12 @@ final class Users {
 
     private Scripts.Plan tree(int depth) {
         return new Scripts.Plan(
-                "ncpus=" + (1 + random.nextInt(4)) + ",mem=100mb",
+                "ncpus=" + (1 + random.nextInt(4)) + ",mem=100mb" + pick(List.of("", ",walltime=59")),
                 "",
                 Stream.generate(() -> depth > 1 && random.nextInt(3) == 0
                                 ? tree(depth - 1)
-                                : leaf("ncpus=" + (1 + random.nextInt(4))))
+                                : leaf("ncpus=" + (1 + random.nextInt(4)))
+                                        .with(random.nextInt(8) == 0 ? "Hold_Types=u" : ""))
                         .limit(1 + random.nextInt(2))
                         .toList());
     }

@@ -64,6 +64,8 @@ public final class NodeRules implements Rules<Node> {
             if (!state.jobsOn(after.name()).stream().allMatch(job -> isAtHome(state, job, after))) {
                 throw ErrorCode.NODE_BUSY.refusal();
             }
+        }
+        if (Rules.changed(Node.PARTITION, before, after)) {
             refuseIfReserved(state, before);
         }
         if (Rules.changed(Node.PARTITION, before, after)

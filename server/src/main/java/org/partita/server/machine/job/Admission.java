@@ -3,7 +3,6 @@ package org.partita.server.machine.job;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.partita.core.access.Gate;
 import org.partita.core.attribute.Settings;
@@ -13,18 +12,16 @@ import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Spelling;
 import org.partita.core.fit.NodeFit;
-import org.partita.core.fit.Offers;
+import org.partita.core.fit.PartitionAccess;
 import org.partita.core.job.Job;
 import org.partita.core.job.Owner;
 import org.partita.core.job.Placement;
 import org.partita.core.request.Request;
 import org.partita.core.request.Requests;
-import org.partita.core.request.SoftMem;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
-import org.partita.core.value.Value;
 
 /** Lets a job into a queue, by that queue's access lists, defaults, bounds and limits. It changes nothing. */
 final class Admission {
@@ -85,6 +82,7 @@ final class Admission {
     /** The job as a queue would have it, unless that would refuse it however empty and open it were. */
     Job fit(Queue queue, List<String> via) {
         Gate.require(Gate.GENERAL, queue.settings(), "queue " + queue.name(), owner);
+        state.reservations().ofQueue(queue.name()).ifPresent(this::checkInvited);
 
         Resources defaults = Stream.concat(via.stream().flatMap(name -> state.queue(name).stream()), Stream.of(queue))
                 .map(each -> each.settings().resources(Queue.RESOURCES_DEFAULT))
@@ -97,8 +95,7 @@ final class Admission {
     /** What the job asks for in a queue, with these defaults before the server's. It is within the queue's bounds. */
     Request request(Queue queue, Resources defaults) {
         Settings server = state.server().settings();
-        Resources most = queue.settings().resources(Queue.RESOURCES_MAX).orElse(server.resources(Server.RESOURCES_MAX));
-        Resources least = queue.leastResources(state.server());
+        Resources most = QueueBounds.most(state.server(), queue);
         Request request = new Requests(
                         state.catalog(),
                         Walltimes.defaults(
@@ -107,11 +104,16 @@ final class Admission {
                                 most.without(BuiltIn.SOFT_MEM)),
                         queue.settings().resources(Queue.DEFAULT_CHUNK).orElse(server.resources(Server.DEFAULT_CHUNK)))
                 .build(given);
-        checkBounds(queue, request, Walltimes.bounds(SoftMem.most(most)), "at most", Offers::meets);
-        checkBounds(queue, request, Walltimes.bounds(least), "at least", (bound, value) -> Offers.meets(value, bound));
+        QueueBounds.check(state.server(), queue, request);
         Walltimes.check(request.resources());
         NamedResources.check(request, state.catalog());
-        state.reservations().ofQueue(queue.name()).ifPresent(reservation -> checkSharing(reservation, request));
+        state.reservations().ofQueue(queue.name()).ifPresent(reservation -> {
+            checkSharing(reservation, request);
+            reservation
+                    .homeQueue()
+                    .flatMap(state::queue)
+                    .ifPresent(home -> QueueBounds.checkInReservation(reservation, home, request));
+        });
         return request;
     }
 
@@ -127,14 +129,11 @@ final class Admission {
         }
     }
 
-    private static void checkBounds(
-            Queue queue, Request request, Resources bounds, String relation, BiPredicate<Value, Value> allows) {
-        bounds.values().forEach((name, bound) -> {
-            Value asked = request.resources().get(name);
-            if (asked != null && !allows.test(bound, asked)) {
-                throw ErrorCode.RESOURCE_LIMIT.because(name + " is " + asked.text() + ", and queue " + queue.name()
-                        + " takes " + relation + " " + bound.text());
-            }
-        });
+    /** An ordinary user cannot invite others to nodes that the site keeps from them. */
+    private void checkInvited(Reservation reservation) {
+        if (reservation.admittedBy() != null && !PartitionAccess.admits(state, reservation.partition(), owner)) {
+            throw ErrorCode.UNAUTHORIZED.because(
+                    "no queue of partition " + reservation.partition() + " admits " + owner.text());
+        }
     }
 }

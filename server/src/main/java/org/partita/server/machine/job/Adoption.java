@@ -71,11 +71,6 @@ record Adoption(Job parent, Lineage lineage) {
     private static Lineage lineage(Job parent, Optional<Job> submitter) {
         boolean fromInside = parent.hasStarted()
                 && submitter.filter(job -> job.root() == parent.root()).isPresent();
-        return new Lineage(
-                parent.id(),
-                parent.root(),
-                parent.depth() + 1,
-                fromInside ? parent.runCount() : 0,
-                parent.hasStarted() || parent.isOfTreeUnderWay());
+        return new Lineage(parent.id(), parent.root(), parent.depth() + 1, fromInside ? parent.runCount() : 0);
     }
 }

@@ -1,18 +1,16 @@
 package org.partita.server.machine.job;
 
-import java.util.List;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Run;
 import org.partita.core.job.RunId;
-import org.partita.core.resource.BuiltIn;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Command;
 import org.partita.server.machine.Entry;
 import org.partita.server.machine.Step;
 
 /**
- * Has a running job give back all but its memory while it waits for others, or ask for the rest again. It does nothing
+ * Has a running job give back its CPUs while it waits for others, or ask for the rest again. It does nothing
  * for a run that is over, and replies whether the run goes on.
  */
 public record Yield(RunId run, boolean waits) implements Command<Boolean> {
@@ -32,7 +30,7 @@ public record Yield(RunId run, boolean waits) implements Command<Boolean> {
         Run present = job.activeRun().orElseThrow();
         Run paused = present.isSuspended()
                 ? present
-                : present.suspended(step.now(), List.of(BuiltIn.MEM, BuiltIn.SOFT_MEM, BuiltIn.VMEM));
+                : present.suspended(step.now(), step.state().server().keptWhileWaiting(present));
         step.put(
                 parental.in(new JobState.Running(paused.in(waits ? Run.Wait.WAITING : Run.Wait.OVER)), step.now())
                         .withComment(present.isPinned() ? job.comment() : null),

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.ReservationRequest;
+import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.fit.Reason;
@@ -43,6 +44,9 @@ public record AlterReservation(
      */
     public record NeedsRoom(Reservation wanted, Optional<Reason> refusal) implements Result {}
 
+    /** It may not have that time, however much room there is. */
+    public record Denied(Reservation reservation, Reason reason) implements Result {}
+
     @Override
     public Result decide(Step step) {
         Reservation before = ReservationLookup.requireOwn(step, caller, id);
@@ -53,6 +57,13 @@ public record AlterReservation(
         if (before.holdsNodes()
                 && !before.isMaintenance()
                 && (wants.start() < had.start() || wants.end() > had.end())) {
+            ReservationAdmission.Result admission = new ReservationAdmission(
+                            step.state(), before.partition(), step.now())
+                    .judge(wanted, step.role(caller).covers(Role.OPERATOR));
+            if (admission instanceof ReservationAdmission.Refused refused) {
+                return new Denied(before, refused.reason());
+            }
+            wanted = ((ReservationAdmission.Admitted) admission).reservation();
             if (offer == null || !offer.hasTimesOf(wanted.timetable())) {
                 return new NeedsRoom(wanted, Optional.empty());
             }
@@ -95,6 +106,12 @@ public record AlterReservation(
                                 .equals(before.spec().settings().find(ReservationAttributes.SCHED))));
         Reservation wanted =
                 before.with(before.spec().with(before.request(), settings), before.timetable(), step.now());
+        if (!before.holdsNodes()
+                && before.spec().byOperator()
+                && !step.role(caller).covers(Role.OPERATOR)
+                && form.givesTimes()) {
+            throw ErrorCode.UNAUTHORIZED.because("an operator asked for it, and it has yet to be confirmed");
+        }
         if (!resources.isEmpty()) {
             wanted = Shrinking.to(step.state(), wanted, resources);
         }

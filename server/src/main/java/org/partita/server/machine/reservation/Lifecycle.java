@@ -1,7 +1,9 @@
 package org.partita.server.machine.reservation;
 
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.partita.core.cluster.Queue;
+import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
@@ -70,7 +72,9 @@ final class Lifecycle {
     private static Reservation watchedForIdling(Step step, Reservation reservation) {
         boolean idle = reservation.isRunning()
                 && reservation.spec().settings().has(ReservationAttributes.IDLE_TIME)
-                && step.state().queueTally(reservation.queue()).inState('R') == 0;
+                && Stream.of('R', 'S')
+                        .allMatch(letter ->
+                                step.state().queueTally(reservation.queue()).inState(letter) == 0);
         if (idle == (reservation.idleSince() != null)) {
             return reservation;
         }
@@ -79,7 +83,7 @@ final class Lifecycle {
         return watched;
     }
 
-    /** The job that it was made for may have missed it through a hold or an outage, and is not lost for that. */
+    /** The job that it was made for may have missed it through a hold, an outage or a suspension, and is not lost for that. */
     private static void sendBackItsJob(Step step, Reservation reservation) {
         ReservationSpec.Origin origin = reservation.spec().origin();
         if (origin != null
@@ -89,7 +93,8 @@ final class Lifecycle {
                         .isPresent()) {
             step.state()
                     .job(origin.job())
-                    .filter(job -> job.isPending() && job.queue().equals(reservation.queue()))
+                    .filter(job -> (job.isPending() || wasDelayed(job, reservation))
+                            && job.queue().equals(reservation.queue()))
                     .ifPresent(job -> step.put(
                             job.withQueue(origin.queue(), step.now())
                                     .withComment(
@@ -97,6 +102,14 @@ final class Lifecycle {
                             Action.MOVED,
                             Entry.SERVER));
         }
+    }
+
+    /** Whether a job that is on nodes would have ended within the reservation, but for its suspensions. */
+    private static boolean wasDelayed(Job job, Reservation reservation) {
+        return job.state() instanceof JobState.Running running
+                && (job.isSuspended() || running.run().pausedSeconds() > 0)
+                && running.run().startedAt() + job.request().longestSeconds()
+                        <= reservation.timetable().first().end() + ReservationForm.LATE_SECONDS;
     }
 
     private static void stopRunningJobs(Step step, Reservation reservation) {

@@ -97,12 +97,13 @@ public record RequestReservation(
                 request.earliest(),
                 recurrence,
                 null,
-                idempotencyKey);
+                idempotencyKey,
+                isOperator(step));
         return numbered(step, spec, new Timetable(occurrences, List.of(), 0));
     }
 
     private Reservation maintenance(Step step, ReservationForm form, List<String> hosts) {
-        if (!step.role(caller).covers(Role.OPERATOR)) {
+        if (!isOperator(step)) {
             throw ErrorCode.UNAUTHORIZED.refusal();
         }
         Settings settings = form.settings(Settings.NONE);
@@ -129,13 +130,17 @@ public record RequestReservation(
                 false,
                 null,
                 null,
-                idempotencyKey);
+                idempotencyKey,
+                true);
         Timetable timetable = Timetable.once(time.start(), time.end()).placed(List.of(whole.placement()));
         return numbered(step, spec, timetable).confirmed(Partition.DEFAULT, timetable, step.now());
     }
 
     private Reservation forWaitingJob(Step step, ReservationForm form, String id) {
         Job job = jobNamed(step, form, id);
+        if (job.isArray()) {
+            throw ErrorCode.INVALID_REQUEST.because("a reservation holds one run, and so cannot be made for an array");
+        }
         if (!job.isPending()) {
             throw ErrorCode.BAD_STATE.because("the job has started");
         }
@@ -173,7 +178,9 @@ public record RequestReservation(
                         run.startedAt(),
                         Math.max(step.now() + 1, run.endAfter(job.request().longestSeconds())))
                 .placed(List.of(new Placement(parts)));
+        // It takes just what the job's queue has given the job.
         Reservation wanted = numbered(step, specFor(step, job, form.settings(Settings.NONE)), timetable)
+                .admitted(isOperator(step) ? null : job.queue())
                 .confirmed(state.queueOf(job).partition(), timetable, step.now());
         Optional<Sched> sched = state.schedOf(wanted.partition());
         Optional<Reason> refusal = sched.flatMap(serving -> ReservationCheck.unwilling(state, serving, wanted))
@@ -228,7 +235,12 @@ public record RequestReservation(
                 job.isPending(),
                 null,
                 new ReservationSpec.Origin(job.id(), job.queue(), job.spec().project()),
-                idempotencyKey);
+                idempotencyKey,
+                isOperator(step));
+    }
+
+    private boolean isOperator(Step step) {
+        return step.role(caller).covers(Role.OPERATOR);
     }
 
     /** Passes over a number whose queue name a site's own queue has. */

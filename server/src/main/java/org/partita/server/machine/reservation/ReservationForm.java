@@ -35,7 +35,7 @@ import org.partita.server.machine.job.NamedResources;
 /** Reads the fields of a request for a reservation, and refuses those that are malformed or impossible. */
 record ReservationForm(ReservationRequest request, ClusterState state, Role role, long now) {
     /** A start that was "now" when it was typed is not refused for that. */
-    private static final long LATE_SECONDS = 60;
+    static final long LATE_SECONDS = 60;
 
     private static final int MOST_YEARS_AHEAD = 100;
     private static final Set<String> ONLY_FOR_JOBS =
@@ -88,12 +88,19 @@ record ReservationForm(ReservationRequest request, ClusterState state, Role role
         return given;
     }
 
+    /** An amount that it did not name is not reserved, since one chunk's default would have to do for all its jobs. */
+    static Requests requests(ClusterState state) {
+        return new Requests(
+                state.catalog(),
+                Resources.NONE,
+                state.catalog()
+                        .filter(
+                                state.server().settings().resources(Server.DEFAULT_CHUNK),
+                                def -> !def.isPooled() || def.name().equals(BuiltIn.NCPUS)));
+    }
+
     Request build(Resources given) {
-        Request built = new Requests(
-                        state.catalog(),
-                        Resources.NONE,
-                        state.server().settings().resources(Server.DEFAULT_CHUNK))
-                .build(given);
+        Request built = requests(state).build(given);
         NamedResources.check(built, state.catalog());
         PoolFit.check(
                         state.catalog(),

@@ -10,12 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.partita.core.cluster.Node;
-import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.fit.NodeFit;
 import org.partita.core.job.Placement;
 import org.partita.core.request.Request;
-import org.partita.core.request.Requests;
 import org.partita.core.request.Select;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.Timetable;
@@ -23,7 +21,7 @@ import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 
-/** Gives up some of a reservation's chunks, in all its occurrences. It keeps those that its jobs run on, and then the sound ones. */
+/** Gives up some of a reservation's chunks, in its present or next occurrence. It keeps those that its jobs run on, and then the sound ones. */
 final class Shrinking {
     private final ClusterState state;
     private final List<Resources> before;
@@ -37,7 +35,8 @@ final class Shrinking {
         ReservationQueue.activeJobs(state, reservation)
                 .forEach(job -> job.activeRun()
                         .orElseThrow()
-                        .heldParts()
+                        .placement()
+                        .parts()
                         .forEach(part -> inUse.merge(part.node(), part.taken(), Resources::plus)));
     }
 
@@ -45,20 +44,18 @@ final class Shrinking {
         Resources jobWide = state.catalog()
                 .filter(reservation.request().resources(), def -> !def.isHostLevel())
                 .without(BuiltIn.NODES);
-        Request request = new Requests(
-                        state.catalog(),
-                        Resources.NONE,
-                        state.server().settings().resources(Server.DEFAULT_CHUNK))
-                .build(select.orElse(jobWide));
+        Timetable timetable = reservation.timetable();
+        if (!reservation.holdsNodes() && timetable.occurrences().size() > 1) {
+            throw ErrorCode.BAD_STATE.because("a standing reservation can give up chunks once it is confirmed");
+        }
+        Request request = ReservationForm.requests(state).build(select.orElse(jobWide));
         Shrinking shrinking = new Shrinking(state, reservation, request.select());
         shrinking.requireSubset();
-        Timetable timetable = reservation.timetable();
-        List<Placement> placements =
-                timetable.placements().stream().map(shrinking::kept).toList();
-        Reservation shrunk = reservation.with(
-                reservation.spec().with(request, reservation.spec().settings()),
-                new Timetable(timetable.occurrences(), placements, timetable.past()),
-                reservation.modifiedAt());
+        Reservation shrunk = reservation.shrunkTo(
+                request,
+                reservation.holdsNodes()
+                        ? timetable.withFirstOn(shrinking.kept(timetable.placementOf(timetable.first())))
+                        : timetable);
         shrinking.requireRoomForJobs(reservation.shares(), shrunk.shares());
         return shrunk;
     }

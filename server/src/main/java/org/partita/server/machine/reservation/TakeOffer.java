@@ -39,7 +39,17 @@ public record TakeOffer(Reservation asked, String sched, String partition, Timet
                         .isEmpty()) {
             return Optional.of(OUTDATED);
         }
-        Reservation wanted = stored.confirmed(partition, offer, step.now());
+        ReservationAdmission.Result admission = isNew
+                ? new ReservationAdmission(state, partition, step.now())
+                        .judge(
+                                stored.with(stored.spec(), offer, step.now()),
+                                stored.spec().byOperator())
+                : new ReservationAdmission.Admitted(stored);
+        if (admission instanceof ReservationAdmission.Refused refused) {
+            return Optional.of(refused.reason());
+        }
+        Reservation wanted =
+                ((ReservationAdmission.Admitted) admission).reservation().confirmed(partition, offer, step.now());
         Optional<Reason> refusal = (isNew
                         ? ReservationCheck.unwilling(state, offering, wanted)
                         : Optional.<Reason>empty())

@@ -22,9 +22,10 @@ class SoftMemTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
     comment=none                   | soft_mem=1gb                      | 1
-    comment=none                   | soft_mem=1gb,mem=64gb             | 1
+    comment=none                   | soft_mem=1gb,mem=4gb              | 4
+    soft_mem_enable=true           | soft_mem=1gb,mem=4gb              | 1
     comment=none                   | select=2:soft_mem=1gb+1:mem=1gb   | 3
-    comment=none                   | nodes=1,soft_mem=2gb,mem=8gb      | 2
+    soft_mem_enable=true           | nodes=1,soft_mem=2gb,mem=4gb      | 2
     default_chunk.soft_mem=1gb     | select=2:ncpus=1                  | 2
     default_chunk.soft_mem=1gb     | select=1:mem=3gb                  | 3
     resources_default.soft_mem=1gb | ncpus=1                           | 1

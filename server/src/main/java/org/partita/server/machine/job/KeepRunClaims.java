@@ -1,0 +1,61 @@
+package org.partita.server.machine.job;
+
+import java.util.List;
+import org.partita.core.fit.ResumeCheck;
+import org.partita.core.fit.RunClaim;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobState;
+import org.partita.core.job.Run;
+import org.partita.core.state.ClusterState;
+import org.partita.server.machine.Action;
+import org.partita.server.machine.Command;
+import org.partita.server.machine.Entry;
+import org.partita.server.machine.Step;
+
+/**
+ * Does for started jobs what no scheduler can: suspends those that a reservation needs out of its way, and resumes those
+ * that have no scheduler to do so. Replies whether there may be more.
+ */
+public record KeepRunClaims() implements Command<Boolean> {
+    @Override
+    public Boolean decide(Step step) {
+        ClusterState state = step.state();
+        if (state.serverTally().inState('S') == 0 && !RunClaim.anyIsOwedRoom(state)) {
+            return false;
+        }
+        int changed = 0;
+        for (Job job : List.copyOf(state.activeJobs())) {
+            Run run = job.activeRun().orElseThrow();
+            if (job.state().letter() == 'R' && RunClaim.stepsAside(state, job, step.now())) {
+                Run suspended = run.suspended(step.now(), state.server().keptOnSuspend(run));
+                step.put(
+                        job.in(new JobState.Running(suspended), step.now())
+                                .withComment("suspended while a reservation needs its nodes"),
+                        Action.SUSPENDED,
+                        Entry.SERVER);
+                changed++;
+            } else if (job.awaitsRoom()
+                    && isUnattended(state, job)
+                    && ResumeCheck.check(state, job, step.now()).isEmpty()) {
+                step.put(
+                        job.in(new JobState.Running(run.resumed(step.now())), step.now())
+                                .withComment(null),
+                        Action.RESUMED,
+                        Entry.SERVER);
+                changed++;
+            }
+            if (changed == JobControl.MOST_JOBS) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Scheduling is turned off to start nothing new, which is no reason to keep a job from the end of its wait. */
+    private static boolean isUnattended(ClusterState state, Job job) {
+        return state.schedOf(state.queueOf(job))
+                        .map(sched -> !sched.isScheduling() && job.waitPhase() == Run.Wait.OVER)
+                        .orElseGet(() -> !state.server().automation().startsSchedulers())
+                || RunClaim.isBeyondItsScheduler(state, job);
+    }
+}

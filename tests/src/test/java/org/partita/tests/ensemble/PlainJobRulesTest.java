@@ -1,0 +1,232 @@
+package org.partita.tests.ensemble;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.server.TestServer.ALICE;
+import static org.partita.server.TestServer.BOB;
+import static org.partita.server.TestServer.ROOT;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.api.ReservationVerdict;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.fit.Reason;
+import org.partita.core.job.Holds;
+import org.partita.server.TestServer;
+import org.partita.server.machine.job.Alter;
+import org.partita.server.machine.job.JobControl;
+
+/** A reservation, a loan, a tree or an estimate gives no more than a plain job would get. */
+class PlainJobRulesTest {
+    private static final String AN_HOUR = "start=10 duration=3600 select=1:ncpus=2";
+
+    private final Ensemble cluster = new Ensemble();
+    private final Reserving reserving = new Reserving(cluster);
+    private final Scripts scripts = new Scripts(cluster);
+
+    @BeforeEach
+    void oneNode() {
+        cluster.startMom("n1");
+        cluster.settle();
+        cluster.qmgr("set queue workq kill_delay=0");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "set queue workq acl_users=bob acl_user_enable=true",
+                "set queue workq resources_max.walltime=600",
+                "set server default resources_max.ncpus=1",
+                "set queue workq resources_min.ncpus=4",
+                "set queue workq enabled=false",
+                "set queue workq from_route_only=true",
+                "set queue workq max_queued=[u:alice=0]",
+                "set queue workq max_run_res.ncpus=[u:PBS_GENERIC=1]",
+                "set server default max_run=[g:users=0]"
+            })
+    void whatAQueueWouldRefuseOnlyAnOperatorCanReserve(String rule) {
+        cluster.qmgr(rule);
+        assertThat(denial(reserving.ask(AN_HOUR))).containsAnyOf("no queue would admit it", "it would break");
+        reserving.confirmed(ROOT, AN_HOUR);
+    }
+
+    @Test
+    void anyQueueThatTheOwnerCanReachWillDo() {
+        cluster.qmgr("set queue workq resources_max.walltime=600");
+        cluster.server.queue("long", "from_route_only=true");
+        cluster.qmgr(
+                "create queue gate queue_type=route route_destinations=long enabled=true started=true acl_users=alice acl_user_enable=true");
+        assertThat(denial(reserving.ask(BOB, AN_HOUR)))
+                .contains("queue workq takes at most 00:10:00", "no routing queue");
+        reserving.confirmed(ALICE, AN_HOUR);
+    }
+
+    @Test
+    void aUserWhoIsListedByNamePassesTheBoundsButNotTheAccessLists() {
+        cluster.qmgr("set queue workq resources_max.walltime=600", "set sched default acl_resv_users=alice,*");
+        assertThat(denial(reserving.ask(BOB, AN_HOUR))).contains("walltime");
+        reserving.confirmed(ALICE, AN_HOUR);
+        cluster.qmgr("set queue workq acl_users=bob acl_user_enable=true");
+        assertThat(denial(reserving.ask(ALICE, AN_HOUR))).contains("acl_users");
+    }
+
+    @Test
+    void anAlterationIsAdmittedLikeANewReservation() {
+        cluster.qmgr("set queue workq resources_max.walltime=4000");
+        String reservation = reserving.confirmed(AN_HOUR);
+        assertThat(denial(reserving.alter(reservation, "duration=4001"))).contains("takes at most");
+        assertThat(reserving.alter(reservation, "duration=4000").state()).isEqualTo(ReservationVerdict.State.CONFIRMED);
+
+        long job = cluster.submit("workq", "ncpus=1,walltime=100");
+        assertThat(denial(reserving.alter(reserving.confirmed("job=" + job), "duration=5000")))
+                .contains("takes at most");
+    }
+
+    @Test
+    void aReservationCountsAsARunningJobUnderRunLimits() {
+        cluster.qmgr("set queue workq max_run=[u:PBS_GENERIC=1]");
+        long first = cluster.post(ALICE, 5, "ncpus=1,walltime=50", "");
+        long blocked = cluster.submit("workq", "ncpus=1,walltime=500");
+        assertThat(denial(reserving.ask("qmove=" + blocked))).contains("max_run");
+
+        reserving.confirmed("start=60 duration=20 select=1:ncpus=1");
+        assertThat(denial(reserving.ask("start=70 duration=20 select=1:ncpus=1")))
+                .contains("max_run");
+        cluster.pass(70);
+        assertThat(cluster.states(first, blocked)).isEqualTo("FQ");
+        assertThat(cluster.server.propose(blocked, "n1")).containsInstanceOf(Reason.OverLimit.class);
+        cluster.pass(12);
+        assertThat(cluster.states(blocked)).isEqualTo("R");
+    }
+
+    @Test
+    void whatWasNotReservedIsBoundedAndLimitedAsInTheQueue() {
+        cluster.qmgr("set queue workq resources_max.mem=2gb max_run_res.mem=[u:PBS_GENERIC=3gb]");
+        String reservation = reserving.confirmed(AN_HOUR);
+        cluster.pass(11);
+        assertThat(TestServer.refusal(() -> cluster.submit(reservation, "mem=3gb"))
+                        .hint())
+                .contains("queue workq takes at most");
+        assertThat(cluster.states(cluster.submit(reservation, "mem=2gb"), cluster.submit(reservation, "mem=2gb")))
+                .isEqualTo("RQ");
+    }
+
+    @Test
+    void aJobCannotOutgrowItsQueueInTheReservationThatSendsItBack() {
+        cluster.qmgr("set queue workq resources_max.walltime=100");
+        long job = cluster.post(ALICE, 5, "walltime=50", "Hold_Types=u");
+        reserving.confirmed("qmove=" + job);
+        assertThat(cluster.server.control(ALICE, new Alter(null, Map.of("walltime", "5000")), job))
+                .containsExactly(ErrorCode.RESOURCE_LIMIT);
+    }
+
+    @Test
+    void nobodyIsInvitedToNodesThatRefuseThem() {
+        cluster.qmgr("set queue workq acl_users=alice acl_user_enable=true");
+        String reservation = reserving.confirmed(AN_HOUR + " Authorized_Users=bob");
+        assertThat(TestServer.refusal(() -> cluster.post(BOB, 1, "", "queue=" + reservation))
+                        .hint())
+                .contains("no queue of partition");
+    }
+
+    @Test
+    void aGuestMustPassTheAccessListsOfOneOfTheLendersQueues() {
+        cluster.partition("lab", 1);
+        cluster.qmgr(
+                "set partition lab lend_enable=true",
+                "set server default borrow_enable=true",
+                "set queue qlab acl_users=bob acl_user_enable=true");
+        cluster.submit("workq", "ncpus=4");
+        long barred = cluster.submit("workq", "ncpus=1");
+        long admitted = cluster.post(BOB, 100, "ncpus=1", "");
+        cluster.pass(1);
+        assertThat(cluster.states(barred, admitted)).isEqualTo("QR");
+        assertThat(cluster.server.propose(barred, "lab1")).containsInstanceOf(Reason.NodeUnusable.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Hold_Types=u", "Execution_Time=2000000000", "queue=stopped", "depend=on:1", "queue=never"})
+    void theClockOfAJobRunsWhileItsChildIsNotFreeToStart(String child) {
+        cluster.server.queue("stopped", "started=false");
+        cluster.server.queue("never", "resources_default.mem=100gb");
+        long parent = parent(child);
+        scripts.play(15);
+        assertThat(cluster.states(parent)).isEqualTo("S");
+        assertThat(cluster.comment(parent)).contains("so its walltime runs");
+        scripts.play(10);
+        assertThat(cluster.server.job(parent).comment()).contains("exceeded");
+    }
+
+    @Test
+    void theClockStopsAgainOnceTheChildIsReleased() {
+        long parent = parent("Hold_Types=u");
+        scripts.play(10);
+        assertThat(cluster.server.control(ALICE, new JobControl.Release(Holds.parse("u")), parent + 1))
+                .isEmpty();
+        scripts.play(60);
+        assertThat(cluster.server.outcome(parent).isSuccess()).isTrue();
+    }
+
+    @Test
+    void aParentThatHoldsNothingIsNoWayToTheFront() {
+        long parent = cluster.post(ALICE, 2, "ncpus=1", "");
+        cluster.settle();
+        cluster.post(ALICE, 1, "ncpus=1", "Hold_Types=u,parent=" + parent);
+        cluster.pass(3);
+        cluster.post(BOB, 3, "ncpus=4", "");
+        long early = cluster.post(BOB, 100, "ncpus=4", "");
+        long late = cluster.post(ALICE, 100, "ncpus=4", "parent=" + parent);
+        cluster.pass(6);
+        assertThat(cluster.states(parent, early, late)).isEqualTo("BRQ");
+    }
+
+    @Test
+    void softMemIsBookedOnlyWhereTheAdminAllowsItAndNeverAboveTheNodesMemory() {
+        long first = cluster.submit("workq", "mem=6gb,soft_mem=1kb");
+        long second = cluster.submit("workq", "mem=6gb,soft_mem=1kb");
+        cluster.server.queue("packed", "soft_mem_enable=true");
+        long packed = cluster.submit("packed", "mem=6gb,soft_mem=1gb");
+        long huge = cluster.submit("packed", "mem=500gb,soft_mem=1kb");
+        assertThat(cluster.states(first, second, packed, huge)).isEqualTo("RQRQ");
+        assertThat(cluster.comment(huge)).startsWith("Can Never Run").contains("mem");
+    }
+
+    @Test
+    void chunksAreGivenUpForTheNextOccurrenceOnly() {
+        String reservation = reserving.confirmed("start=5 duration=10 select=2:ncpus=2 rrule=FREQ=MINUTELY;COUNT=3");
+        reserving.alter(reservation, "select=1:ncpus=2");
+        long whole = cluster.submit("workq", "ncpus=2,walltime=30");
+        cluster.restart();
+        cluster.pass(6);
+        assertThat(cluster.states(whole)).isEqualTo("R");
+        assertThat(reserving.get(reservation).shares().get("n1").amount("ncpus"))
+                .isEqualTo(2);
+        cluster.pass(60);
+        assertThat(cluster.states(cluster.submit(reservation, "select=2:ncpus=2")))
+                .isEqualTo("R");
+    }
+
+    @Test
+    void aDefaultForOneChunkDoesNotBecomeAllOfAReservationsMemory() {
+        cluster.qmgr("set server default default_chunk.mem=1gb");
+        String reservation = reserving.confirmed(AN_HOUR);
+        cluster.pass(11);
+        assertThat(cluster.states(cluster.submit(reservation, "ncpus=1"), cluster.submit(reservation, "ncpus=1")))
+                .isEqualTo("RR");
+    }
+
+    /** It has 20 seconds, and its child takes 40. */
+    private long parent(String childAttributes) {
+        return scripts.submit(
+                ALICE,
+                Scripts.Plan.parent("walltime=20", new Scripts.Plan("40", "ncpus=1", childAttributes, List.of())));
+    }
+
+    private static String denial(ReservationVerdict verdict) {
+        assertThat(verdict.state()).isEqualTo(ReservationVerdict.State.DENIED);
+        return verdict.reasons().toString();
+    }
+}

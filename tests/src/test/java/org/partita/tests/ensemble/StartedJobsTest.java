@@ -1,0 +1,228 @@
+package org.partita.tests.ensemble;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.server.TestServer.ALICE;
+import static org.partita.server.TestServer.ROOT;
+
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.api.ReservationVerdict;
+import org.partita.server.TestServer;
+import org.partita.server.machine.job.JobControl;
+import org.partita.server.machine.job.Suspension;
+
+/** A job that has started can finish, and keeps what it still physically holds. */
+class StartedJobsTest {
+    private static final int DAY = 86_400;
+
+    private final Ensemble cluster = new Ensemble();
+    private final Reserving reserving = new Reserving(cluster);
+    private final Scripts scripts = new Scripts(cluster);
+
+    @BeforeEach
+    void oneNode() {
+        cluster.startMom("n1");
+        cluster.settle();
+        cluster.server.queue("express", "Priority=150");
+        cluster.qmgr("set queue workq kill_delay=0", "set queue express kill_delay=0");
+    }
+
+    @Test
+    void noReservationIsConfirmedOverTheRestOfASuspendedJob() {
+        long job = cluster.submit("workq", "ncpus=4,walltime=1000");
+        long urgent = cluster.submit("express", "ncpus=1,walltime=10");
+
+        assertThat(reserving.ask("start=500 duration=60 select=1:ncpus=1").state())
+                .isEqualTo(ReservationVerdict.State.DENIED);
+        reserving.confirmed("start=1001 duration=60 select=1:ncpus=1");
+        assertThat(cluster.states(job, urgent)).isEqualTo("SR");
+    }
+
+    @Test
+    void aJobThatWasDelayedIntoAReservationStepsAsideOnlyForItsJobs() {
+        long job = cluster.submit("workq", "ncpus=4,walltime=100");
+        String reservation = reserving.confirmed("start=101 duration=200 select=1:ncpus=4");
+        long urgent = cluster.post(ALICE, 50, "ncpus=4,walltime=60", "queue=express");
+        cluster.settle();
+        cluster.pass(55);
+        assertThat(cluster.states(job, urgent)).isEqualTo("RF");
+        cluster.pass(50);
+        assertThat(cluster.states(job)).as("the reservation is empty").isEqualTo("R");
+
+        long reserved = cluster.post(ALICE, 10, "ncpus=4", "queue=" + reservation);
+        cluster.pass(2);
+        assertThat(cluster.states(job, reserved)).isEqualTo("SR");
+        cluster.pass(12);
+        assertThat(cluster.states(job, reserved)).isEqualTo("RF");
+    }
+
+    @Test
+    void aReservationOfDaysWaitsForTheJobInstead() {
+        long job = cluster.submit("workq", "ncpus=4,walltime=20");
+        String reservation = reserving.confirmed("start=21 duration=" + 3 * DAY + " select=1:ncpus=4");
+        control(Suspension.BEGIN, job);
+        long first = cluster.post(ALICE, 10, "ncpus=2", "queue=" + reservation);
+        long second = cluster.post(ALICE, 15, "ncpus=2", "queue=" + reservation);
+        long third = cluster.submit(reservation, "ncpus=2");
+        cluster.pass(25);
+        control(Suspension.END, job);
+
+        cluster.pass(8);
+        assertThat(cluster.states(job, first, second, third)).isEqualTo("SFRQ");
+        cluster.pass(5);
+        assertThat(cluster.states(job, second, third)).isEqualTo("RFQ");
+        cluster.pass(22);
+        assertThat(cluster.states(job, third)).isEqualTo("FR");
+    }
+
+    @Test
+    void maintenanceAndDedicatedTimeLetAWaitingJobGoOn() {
+        long parent = parent("ncpus=4,walltime=" + 2 * DAY, "");
+        reserving.confirmed(ROOT, "start=" + DAY + " duration=3600 hosts=n1");
+        cluster.qmgr("set sched default dedicated_time=\"01/13/1970 00:00 01/13/1970 02:00\"");
+        scripts.play(10);
+        assertThat(cluster.server.outcome(parent).isSuccess()).isTrue();
+    }
+
+    @Test
+    void aJobWhoseQueueHasMovedResumesBeforeItsNodeTakesNewJobs() {
+        cluster.partition("east", 1);
+        cluster.server.queue("moved");
+        long job = cluster.submit("moved", "ncpus=4");
+        cluster.qmgr("set queue moved partition=east");
+        control(Suspension.BEGIN, job);
+        long first = cluster.post(ALICE, 5, "ncpus=2", "");
+        long second = cluster.post(ALICE, 10, "ncpus=2", "");
+        long third = cluster.submit("workq", "ncpus=2");
+        control(Suspension.END, job);
+
+        cluster.pass(7);
+        assertThat(cluster.states(job, first, second, third)).isEqualTo("SFRQ");
+        assertThat(cluster.comment(job)).contains("Waiting for room on the nodes where it started");
+        cluster.pass(5);
+        assertThat(cluster.states(job, third)).isEqualTo("RQ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "set queue workq max_run=[u:alice=0]",
+                "set server default max_run_res.ncpus=[u:alice=2]",
+                "set queue workq resources_available.ncpus=2",
+                "set queue workq started=false"
+            })
+    void aLoweredLimitStrandsNoJob(String change) {
+        long job = cluster.submit("workq", "ncpus=4");
+        control(Suspension.BEGIN, job);
+        cluster.qmgr(change);
+        control(Suspension.END, job);
+        cluster.pass(1);
+        assertThat(cluster.states(job)).isEqualTo("R");
+    }
+
+    @Test
+    void aVictimIsPlannedForInThePassThatSuspendsIt() {
+        long low = cluster.submit("workq", "ncpus=4,walltime=300");
+        long filler = cluster.submit("workq", "ncpus=1,walltime=20000");
+        long brief = cluster.submit("workq", "ncpus=1,walltime=50");
+        long high = cluster.submit("express", "ncpus=2,walltime=100");
+        assertThat(cluster.states(low, filler, brief, high)).isEqualTo("SQRR");
+    }
+
+    @Test
+    void aReservationIsNotIdleWhileItsJobWaits() {
+        String reservation = reserving.confirmed("start=1 duration=600 select=1:ncpus=1 delete_idle_time=3");
+        long parent = scripts.submit(
+                ALICE,
+                Scripts.Plan.parent("ncpus=1", new Scripts.Plan("20", "ncpus=1", "", List.of()))
+                        .with("queue=" + reservation));
+        scripts.play(30);
+        assertThat(cluster.server.outcome(parent).isSuccess()).isTrue();
+    }
+
+    @Test
+    void aReservationThatWasMadeForAJobDoesNotEndItBeforeItsWalltime() {
+        long job = cluster.submit("workq", "ncpus=4,walltime=20");
+        reserving.confirmed("job=" + job);
+        control(Suspension.BEGIN, job);
+        cluster.pass(30);
+        control(Suspension.END, job);
+        assertThat(cluster.states(job)).isEqualTo("R");
+        assertThat(cluster.server.job(job).queue()).isEqualTo("workq");
+    }
+
+    @Test
+    void noReservationIsMadeForAnArray() {
+        long array = cluster.post(ALICE, 5, "walltime=8", "array_indices_submitted=1-3,max_run_subjobs=1");
+        cluster.settle();
+        assertThat(TestServer.refusal(() -> reserving.ask("qmove=" + array)).hint())
+                .contains("array");
+    }
+
+    @Test
+    void aReservationKeepsTheChunksOfAJobThatIsSuspendedInIt() {
+        String reservation = reserving.confirmed("start=1 duration=600 select=2:ncpus=2");
+        cluster.pass(2);
+        control(Suspension.BEGIN, cluster.submit(reservation, "select=2:ncpus=2"));
+        assertThat(TestServer.refusal(() -> reserving.alter(reservation, "select=1:ncpus=2"))
+                        .hint())
+                .contains("jobs need");
+    }
+
+    @Test
+    void preemptionRequeuesOnlyTheVictimsWhoseMemoryItNeeds() {
+        long large = cluster.submit("workq", "ncpus=2,mem=6gb");
+        long small = cluster.submit("workq", "ncpus=2,mem=1gb");
+        long urgent = cluster.submit("express", "ncpus=4,mem=4gb");
+        cluster.pass(2);
+        assertThat(cluster.states(large, small, urgent)).isEqualTo("QSR");
+    }
+
+    @Test
+    void aJobThatIsSuspendedAlreadyIsRequeuedForItsMemory() {
+        long low = cluster.submit("workq", "ncpus=4,mem=6gb");
+        long first = cluster.submit("express", "ncpus=2,mem=1gb");
+        assertThat(cluster.states(low, first)).isEqualTo("SR");
+        long second = cluster.submit("express", "ncpus=2,mem=4gb");
+        cluster.pass(2);
+        assertThat(cluster.states(low, first, second)).isEqualTo("QRR");
+    }
+
+    @Test
+    void withNoNextMethodAJobKeepsItsGpuAndRunsOn() {
+        cluster.qmgr("create resource ngpus type=long flag=nh", "set node n1 resources_available.ngpus=1");
+        long fixed = cluster.post(ALICE, 1000, "ncpus=1,ngpus=1", "Rerunable=false");
+        cluster.settle();
+        long urgent = cluster.submit("express", "ncpus=1,ngpus=1");
+        assertThat(cluster.states(fixed, urgent)).isEqualTo("RQ");
+    }
+
+    @Test
+    void aWaitingJobKeepsItsGpuEvenWhereSuspensionReleasesIt() {
+        cluster.qmgr(
+                "create resource ngpus type=long flag=nh",
+                "set node n1 resources_available.ngpus=1",
+                "set server default restrict_res_to_release_on_suspend=ncpus,ngpus");
+        long parent = parent("ncpus=1,ngpus=1", "Hold_Types=u");
+        long other = cluster.submit("workq", "ncpus=1,ngpus=1");
+        scripts.play(3);
+        assertThat(cluster.states(parent, other)).isEqualTo("SQ");
+    }
+
+    private long parent(String resources, String childAttributes) {
+        long parent = scripts.submit(
+                ALICE,
+                Scripts.Plan.parent(
+                        resources, Scripts.Plan.leaf("ncpus=1,walltime=5").with(childAttributes)));
+        cluster.settle();
+        return parent;
+    }
+
+    private void control(JobControl.Operation operation, long job) {
+        assertThat(cluster.server.control(ROOT, operation, job)).isEmpty();
+        cluster.settle();
+    }
+}
