@@ -3,6 +3,7 @@ package org.partita.server.store;
 import static java.util.Objects.requireNonNull;
 
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
@@ -61,7 +62,7 @@ final class Loader {
         return loadObjects()
                 .compose(done -> loadBooks())
                 .compose(done -> load("SELECT record::text, id FROM partita.reservations", this::reservation))
-                .compose(done -> loadJobs(pageAfter(-1), progress))
+                .compose(done -> loadJobs(progress))
                 .map(done -> restoreArrays())
                 .compose(done -> endLostRuns())
                 .compose(done -> loadAwaited(progress))
@@ -216,18 +217,29 @@ final class Loader {
         }
     }
 
-    /** PostgreSQL reads the next page while all cores parse this one. */
-    private Future<Void> loadJobs(Future<List<Row>> page, IntFunction<Future<?>> progress) {
-        return page.compose(rows -> {
+    private Future<Void> loadJobs(IntFunction<Future<?>> progress) {
+        return Future.future(done -> loadJobs(pageAfter(-1), progress, done));
+    }
+
+    /** PostgreSQL reads the next page while all cores parse this one. A chain of futures would keep every page until the last. */
+    private void loadJobs(Future<List<Row>> page, IntFunction<Future<?>> progress, Promise<Void> done) {
+        page.onFailure(done::fail).onSuccess(rows -> {
             Future<List<Row>> next = rows.size() < JOBS_A_PAGE
                     ? null
                     : pageAfter(rows.get(rows.size() - 1).getLong(1));
-            return vertx.executeBlocking(
-                            () -> rows.parallelStream().map(Loader::job).toList(), false)
+            vertx.executeBlocking(() -> rows.parallelStream().map(Loader::job).toList(), false)
                     .map(changes::addAll)
                     .compose(parsed -> next == null
                             ? Future.succeededFuture()
-                            : progress.apply(changes.size()).compose(extended -> loadJobs(next, progress)));
+                            : progress.apply(changes.size()).mapEmpty())
+                    .onFailure(done::fail)
+                    .onSuccess(extended -> {
+                        if (next == null) {
+                            done.complete();
+                        } else {
+                            loadJobs(next, progress, done);
+                        }
+                    });
         });
     }
 

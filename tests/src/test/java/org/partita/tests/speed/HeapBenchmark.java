@@ -16,7 +16,7 @@ import org.partita.tests.fixture.Cluster;
 import org.partita.tests.fixture.Rest;
 
 /**
- * One user submits jobs of one shape until refused, another runs a job, and the server is killed. -Dheap=SIZE sets the heaps,
+ * One user submits jobs of one shape until refused, another runs a job, the server is killed, and all jobs are listed, held and released. -Dheap=SIZE sets the heaps,
  * -Dshapes=A,B chooses shapes, and -Dsenders=N how many requests are under way. It needs root, and the users alice and bob.
  */
 class HeapBenchmark {
@@ -89,6 +89,7 @@ class HeapBenchmark {
             Figures.print("The scheduler's heap, " + name, Figures.heapMebibytes(cluster, "sched"), "MiB");
             Figures.restart(cluster, 1, name, () -> {});
             runsForAnother(cluster);
+            cluster.sh("qstat -f >/dev/null && qselect | xargs qhold && qselect | xargs qrls");
             assertThat(cluster.daemons("sched")).isEqualTo(scheds);
         }
     }
