@@ -18,6 +18,7 @@ import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.job.Script;
+import org.partita.core.value.TextList;
 
 /**
  * A site's program, and the events at which it runs.
@@ -110,6 +111,15 @@ public record Hook(String name, Settings settings, Script program) implements Co
 
     public boolean runsOnNodes() {
         return events().stream().anyMatch(HookEvent::isOnNodes);
+    }
+
+    public Hook without(HookEvent event) {
+        return with(settings.with(
+                EVENT,
+                new TextList(events().stream()
+                        .filter(each -> each != event)
+                        .map(HookEvent::text)
+                        .toList())));
     }
 
     public long alarmSeconds() {

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import org.partita.core.cluster.Hook;
+import org.partita.core.cluster.HookEvent;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
 import org.partita.core.error.ErrorCode;
@@ -18,6 +19,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
 import org.partita.core.job.RunId;
 import org.partita.core.link.Peer;
+import org.partita.core.restore.RestoredCopy;
 import org.partita.core.state.Change;
 import org.partita.core.stream.Result;
 import org.partita.core.value.Text;
@@ -51,6 +53,7 @@ public final class MomLinks implements Observer {
     private final RunDirector runs;
     private long lastReturn;
     private long lastSurvey;
+    private boolean sentAsLive = true;
 
     public MomLinks(Writer writer, LongFunction<Future<Optional<Payload>>> payloads) {
         this.writer = writer;
@@ -148,7 +151,7 @@ public final class MomLinks implements Observer {
     @Override
     public void committed(List<Committed> changes) {
         for (Committed change : changes) {
-            if (change.change().isOf(Kind.HOOK)) {
+            if (change.change().isOf(Kind.HOOK) || (change.change().isOf(Kind.SERVER) && isLive() != sentAsLive)) {
                 sessions.values().forEach(this::sendHooks);
             }
             runs.committed(change);
@@ -240,9 +243,15 @@ public final class MomLinks implements Observer {
                 .andThen(recorded -> session.send(new ToMom.Quit()));
     }
 
+    private boolean isLive() {
+        return RestoredCopy.isLive(writer.view().server().settings());
+    }
+
     private void sendHooks(MomSession session) {
+        sentAsLive = isLive();
         session.send(new ToMom.Hooks(writer.view().all(Kind.HOOK).stream()
                 .map(Hook.class::cast)
+                .map(hook -> sentAsLive ? hook : hook.without(HookEvent.EXECHOST_PERIODIC))
                 .filter(Hook::runsOnNodes)
                 .toList()));
     }

@@ -8,13 +8,16 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.partita.core.cluster.Hardware;
+import org.partita.core.cluster.Hook;
 import org.partita.core.fixture.Build;
 import org.partita.core.job.RunId;
+import org.partita.core.job.Script;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromMom.Cause;
 import org.partita.core.wire.Pace;
 import org.partita.core.wire.ToMom;
 import org.partita.server.TestServer;
+import org.partita.server.machine.config.ImportHook;
 
 class MomLinksTest {
     private final TestServer server = new TestServer();
@@ -128,6 +131,26 @@ class MomLinksTest {
         assertThat(isUpAfter(4, "a")).isTrue();
         dial(new FromMom.Hello("new", hardware, List.of(), List.of()));
         assertThat(isUpAfter(1, "a")).isFalse();
+    }
+
+    @Test
+    void aRestoredCopysMomsGetPeriodicHooksOnlyOnceItIsLive() {
+        server.qmgr("set server default restored_copy=true");
+        for (String event : List.of("exechost_periodic", "execjob_end")) {
+            server.qmgr("create hook " + event + " event=" + event);
+            server.run(new ImportHook(TestServer.ROOT, event, Script.of("#!/bin/sh")));
+        }
+        assertThat(latestHooks()).containsExactly("execjob_end");
+
+        server.qmgr("set server default restored_copy=false");
+
+        assertThat(latestHooks()).containsExactly("exechost_periodic", "execjob_end");
+    }
+
+    private List<String> latestHooks() {
+        List<ToMom> heard = mom.take();
+        return ((ToMom.Hooks) heard.get(heard.size() - 1))
+                .hooks().stream().map(Hook::name).toList();
     }
 
     private boolean isUpAfter(int seconds, String node) {
