@@ -48,12 +48,17 @@ public final class ExplanationText {
         if (standstill != null) {
             sections.print("Waits", describe(standstill));
         }
-        if (job.forecast() != null) {
-            print(job.forecast());
-            return;
-        }
-        if (standstill == null) {
+        Forecast forecast = job.forecast();
+        Reason reason = standstill != null || forecast == null ? standstill : forecast.reason();
+        // After the reason, a comment says what last befell the job, such as a failed start.
+        boolean saysMore = job.comment().contains("; ")
+                && (reason == null || !job.comment().equals(reason.comment()));
+        if (saysMore || (standstill == null && forecast == null)) {
             sections.print("Comment", job.comment());
+        }
+        if (forecast != null) {
+            print(forecast);
+            return;
         }
         Long reservationStart = job.reservationStart();
         if (reservationStart != null) {

@@ -98,6 +98,28 @@ class QwhyTest {
     }
 
     @Test
+    void aJobThatCouldNotStartIsToldTheCause() {
+        Reason held = new Reason.OnHold(Holds.SYSTEM);
+        String comment = held.comment() + "; held because it could not start on n2: cannot enter /home/alice";
+        server.answer(
+                "GET /api/v1/jobs/7/why",
+                Json.text(new Explanation(
+                        "7.pbshost",
+                        NOW,
+                        'H',
+                        "workq",
+                        "lab",
+                        "bulk",
+                        List.of(),
+                        comment,
+                        held,
+                        null,
+                        forecast(IN_AN_HOUR),
+                        null)));
+        assertThat(qwhy("7").out()).containsSubsequence("Comment:", "cannot enter /home/alice", "Apart from that:");
+    }
+
+    @Test
     void aHoldComesBeforeTheForecast() {
         answer("GET /api/v1/jobs/7/why", "7.pbshost", 'H', new Reason.OnHold(Holds.USER), forecast(IN_AN_HOUR));
         assertThat(qwhy("7").out()).containsSubsequence("qrls -h u 7.pbshost", "Apart from that:", "Place:");

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
 import org.partita.core.value.Text;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromMom.Cause;
@@ -86,10 +87,11 @@ final class NodeHealth {
         }
     }
 
-    /** Anyone may read a node's comment, and it must not tell who runs jobs. */
+    /** Anyone may read a node's comment, and it must not tell who runs which job. */
     private static String anonymous(FromMom.Ended end, Job job) {
         String user = "\\b" + Pattern.quote(job.spec().owner().user()) + "\\b";
+        String id = "\\b" + Pattern.quote(JobIds.brief(job.id())) + "(?=\\.)";
         String detail = Objects.requireNonNullElse(end.detail(), "no cause was given");
-        return Text.excerpt(detail.replaceAll(user, "USER"), MAX_DETAIL_LENGTH);
+        return Text.excerpt(detail.replaceAll(user, "USER").replaceAll(id, "JOB"), MAX_DETAIL_LENGTH);
     }
 }
