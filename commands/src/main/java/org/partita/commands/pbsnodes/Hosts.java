@@ -93,7 +93,8 @@ final class Hosts {
     private static JsonNode sum(JsonNode a, JsonNode b) {
         return a.isNumber()
                 ? DecimalNode.valueOf(a.decimalValue().add(b.decimalValue()))
-                : TextNode.valueOf(measure(a.asText()).plus(measure(b.asText())).text());
+                : TextNode.valueOf(
+                        measure(a.asText()).plusCapped(measure(b.asText()), 1).text());
     }
 
     private static Quantity measure(String text) {

@@ -47,6 +47,7 @@ public enum Limit {
     TASKS("tasks of one pbsdsh", 8192),
     NODE_STREAMS("tasks and readers of one job on one node", 1024),
     STREAM_WRITE_BYTES("bytes in one write to a stream", 64 << 10),
+    CPUS("ncpus", Integer.MAX_VALUE),
     SELECT_CHUNKS("chunks in a select", 100_000),
     PROCESSES("mpiprocs in a job", 10_000_000);
 

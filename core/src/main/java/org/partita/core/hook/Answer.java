@@ -103,6 +103,7 @@ public record Answer(@Nullable String failure, JsonNode body) {
             require(
                     value.isObject() && value.valueStream().allMatch(Answer::isPlain),
                     path + " must be an object of strings, numbers, booleans and nulls");
+            value.forEachEntry((name, given) -> Text.requireWhole(name + "=" + given.asText()));
         } else {
             require(value.isTextual() || value.isNull(), path + " must be a string that says why");
         }

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
 import org.partita.core.request.Request;
 import org.partita.core.value.Pool;
+import org.partita.core.value.Text;
+import org.partita.core.value.Times;
 
 /**
  * What was submitted, apart from the script and the environment.
@@ -40,7 +42,10 @@ public record JobSpec(
         owner = OWNERS.shared(owner);
         request = REQUESTS.shared(request);
 
-        project = PROJECTS.shared(project);
+        // 0.1.0 stored any text and any number.
+        project = PROJECTS.shared(Text.repaired(project));
+        account = account == null ? null : Text.repaired(account);
+        startAfter = startAfter == null ? null : Long.valueOf(Times.nearest(startAfter));
         options = OPTIONS.shared(Objects.requireNonNullElse(options, Settings.NONE));
         rerunnable &= !options.find(JobAttributes.INTERACTIVE).orElse(false);
     }

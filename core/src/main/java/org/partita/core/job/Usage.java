@@ -13,6 +13,21 @@ import org.partita.core.value.Value;
 public record Usage(long wallSeconds, long cpuMillis, long memBytes, long vmemBytes) {
     public static final Usage NONE = new Usage(0, 0, 0, 0);
 
+    /** Far above any true figure, and low enough to be added up and shown. */
+    private static final long MOST = 1L << 53;
+
+    /** A mom's report cannot be refused, and a counter on its node may have gone wrong. */
+    public Usage {
+        wallSeconds = nearest(wallSeconds);
+        cpuMillis = nearest(cpuMillis);
+        memBytes = nearest(memBytes);
+        vmemBytes = nearest(vmemBytes);
+    }
+
+    private static long nearest(long figure) {
+        return Math.max(0, Math.min(MOST, figure));
+    }
+
     /** As PBS shows it in resources_used. */
     public Resources asResources(long ncpus) {
         Map<String, Value> used = new LinkedHashMap<>();

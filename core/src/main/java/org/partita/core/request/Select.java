@@ -34,7 +34,7 @@ public record Select(List<Chunk> chunks) {
     public Resources totals() {
         Resources totals = Resources.NONE;
         for (Chunk chunk : chunks) {
-            totals = totals.plus(chunk.resources(), chunk.count());
+            totals = totals.plusExact(chunk.resources(), chunk.count());
         }
         return totals;
     }

@@ -1,6 +1,7 @@
 package org.partita.core.resource;
 
 import org.partita.core.error.ErrorCode;
+import org.partita.core.error.Limit;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Value;
 
@@ -50,6 +51,9 @@ public record ResourceDef(String name, ResourceType type, String flags) {
         Value value = type.parse(text).bounded();
         if (isPooled() && value instanceof Quantity quantity && quantity.amount() < 0) {
             throw ErrorCode.BAD_VALUE.because("the amount may not be negative");
+        }
+        if (name.equals(BuiltIn.NCPUS) && value instanceof Quantity cpus) {
+            Limit.CPUS.check(cpus.amount());
         }
         return value;
     }

@@ -8,7 +8,19 @@ public sealed interface Quantity extends Value permits Count, Real, Size, Span {
     /** Another amount of the same resource. */
     Quantity withAmount(long amount);
 
-    /** Throws ArithmeticException on overflow, as do the other operations. */
+    /**
+     * With a multiple of another, stopping short of overflow. Each amount may be as large as its type allows, so this is how to add up those
+     * of several nodes or jobs, where nobody could be refused.
+     */
+    default Quantity plusCapped(Quantity other, long factor) {
+        try {
+            return plus(other.times(factor));
+        } catch (ArithmeticException e) {
+            return withAmount(Size.MOST_BYTES * Long.signum(other.amount()) * Long.signum(factor));
+        }
+    }
+
+    /** Throws ArithmeticException on overflow, as do the operations below. */
     default Quantity plus(Quantity other) {
         return withAmount(Math.addExact(amount(), other.amount()));
     }

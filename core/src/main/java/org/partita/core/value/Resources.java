@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -68,17 +69,22 @@ public record Resources(@JsonValue Map<String, Value> values) {
         return plus(other, 1);
     }
 
-    /** Adds a multiple of the other's quantities to these. */
+    /** Adds a multiple of the other's quantities to these. See {@link Quantity#plusCapped}. */
     public Resources plus(Resources other, long factor) {
-        return merged(other.values, (own, value) -> {
-            if (!(value instanceof Quantity quantity)) {
-                return null;
-            }
-            Quantity added = quantity.times(factor);
-            return own instanceof Quantity before && before.amount() != 0
-                    ? added.withAmount(Math.addExact(before.amount(), added.amount()))
-                    : added;
-        });
+        return sum(other, (own, added) -> own.plusCapped(added, factor));
+    }
+
+    /** The same for a sum that can be refused. It throws ArithmeticException on overflow. */
+    public Resources plusExact(Resources other, long factor) {
+        return sum(other, (own, added) -> own.plus(added.times(factor)));
+    }
+
+    private Resources sum(Resources other, BinaryOperator<Quantity> add) {
+        return merged(
+                other.values,
+                (own, value) -> value instanceof Quantity added
+                        ? add.apply(added.withAmount(own instanceof Quantity before ? before.amount() : 0), added)
+                        : null);
     }
 
     /** With sizes as PBS shows what is assigned. */

@@ -52,6 +52,7 @@ class AnswerTest {
             {`rejected`: `no`}                   | queuejob takes no rejected, only reject, job.attributes
             {`offline`: `no`}                    | queuejob takes no offline
             {`reject`: true}                     | reject must be a string
+            {`job`: {`resources`: {`a`: `\\udce9`}}}| half a surrogate pair
             {`job`: 1}                           | job.* must be in an object
             {`job`: {`amounts`: {}}}             | takes no job.amounts
             {`job.resources`: {}}                | takes no job.resources

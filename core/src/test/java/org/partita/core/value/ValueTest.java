@@ -3,6 +3,7 @@ package org.partita.core.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -14,7 +15,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.core.error.Limit;
 import org.partita.core.error.Refusal;
+import org.partita.core.job.Usage;
 import org.partita.core.json.Json;
+import org.partita.core.resource.Catalog;
 import org.partita.core.resource.ResourceType;
 
 class ValueTest {
@@ -75,6 +78,35 @@ class ValueTest {
         assertThatThrownBy(() -> type.parse(written))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining(cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            walltime        | 999999999:99:99 | at most 10000000 hours
+            ncpus           | 2147483648      | at most 2147483647
+            preempt_targets | x\udce9        | half a surrogate pair
+            """)
+    void whatSomeoneGivesMustBeWithinBounds(String resource, String written, String cause) {
+        assertThatThrownBy(
+                        () -> new Catalog(List.of()).require(resource, resource).parse(written))
+                .hasMessageContaining(cause);
+    }
+
+    @Test
+    void whatIsBeyondTheBoundsCanStillBeReadAsItIsShown() {
+        Span stored = Span.parse("999999999:99:99");
+        assertThat(Span.parse(stored.text())).isEqualTo(stored);
+        Resources most = Resources.NONE.with("mem", Size.parse("8191pb"));
+        assertThat(Size.parse(most.plus(most, 2).get("mem").text()).bytes()).isGreaterThan(most.amount("mem"));
+        new Usage(Long.MIN_VALUE, Long.MAX_VALUE, -1, Long.MAX_VALUE)
+                .asResources(1)
+                .values()
+                .values()
+                .forEach(value -> assertThat(
+                                value instanceof Size
+                                        ? Size.parse(value.text())
+                                        : value instanceof Span ? Span.parse(value.text()) : value)
+                        .isEqualTo(value));
     }
 
     @Test

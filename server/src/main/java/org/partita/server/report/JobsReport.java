@@ -23,7 +23,7 @@ record JobsReport(Queries queries) implements Reporter {
     private static final String EACH = """
             SELECT job_id, name, username, groupname, project, account, queue, submitted, started, ended, waited, run, ncpus,
                 walltime_requested, walltime, mem_requested, mem, cpu_millis / 1000.0::float8 AS cput,
-                cpu_millis / 10.0::float8 / nullif(ncpus * walltime, 0) AS cpu_efficiency, ending, exit_status
+                cpu_millis / 10.0::float8 / nullif(ncpus::float8 * walltime, 0) AS cpu_efficiency, ending, exit_status
             """ + FINISHED + "ORDER BY ended, job_id LIMIT $4";
 
     private static final String TOTALS = """

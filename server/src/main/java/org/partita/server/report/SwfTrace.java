@@ -75,6 +75,7 @@ public final class SwfTrace {
 
     private String line(Row job) {
         long cpus = job.getLong("ncpus");
+        Long requested = job.getLong("mem_requested");
         return LongStream.of(
                         ++count,
                         job.getLong("submitted") - origin,
@@ -82,11 +83,11 @@ public final class SwfTrace {
                         // A replay would leave out a job of no length.
                         Math.max(1, job.getLong("walltime")),
                         cpus,
-                        each(job.getLong("cpu_millis"), 1000 * cpus),
-                        each(job.getLong("mem"), 1024 * cpus),
+                        each(job.getLong("cpu_millis") / 1000, cpus),
+                        each(job.getLong("mem") / 1024, cpus),
                         cpus,
                         each(job.getLong("walltime_requested"), 1),
-                        each(job.getLong("mem_requested"), 1024 * cpus),
+                        each(requested == null ? null : requested / 1024, cpus),
                         status(job),
                         number(Key.USER, job),
                         number(Key.GROUP, job),

@@ -4,10 +4,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.partita.core.job.JobIds;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Text;
+import org.partita.server.machine.Action;
 import org.partita.server.machine.Entry;
 import org.partita.server.machine.job.SetAside;
 import org.slf4j.Logger;
@@ -52,11 +54,15 @@ public final class DataFaults {
         entries.forEach(entry -> note(entry.change(), view));
         for (Isolation.Fault fault : faults) {
             Change change = fault.entry().change();
-            String subject = subject(change, view.server().name());
+            String subject = subject(
+                    payerOf(fault.entry(), entries).orElse(change),
+                    view.server().name());
             String what = switch (fault.verdict()) {
                 case INCOMPLETE -> "part of its history was not stored";
                 case ERASED -> "it was erased at its end";
-                default -> "a change was made in memory only";
+                default ->
+                    (change instanceof Change.OfBooks ? "a change to " + subject(change) : "a change")
+                            + " was made in memory only";
             };
             LOG.error("{}: {}: {}", subject, what, fault.cause());
             if (losses.size() < MOST_LOSSES) {
@@ -66,6 +72,16 @@ public final class DataFaults {
                 unstored.put(subject, change);
             }
         }
+    }
+
+    /** The charges for a run come just before its end. */
+    private static Optional<Change> payerOf(Entry charge, List<Entry> entries) {
+        return entries.stream()
+                .dropWhile(entry -> !entry.equals(charge))
+                .dropWhile(entry -> entry.action() == Action.CHARGED)
+                .findFirst()
+                .filter(entry -> entry.postings().ended() != null)
+                .map(Entry::change);
     }
 
     private void note(Change change, ClusterState view) {

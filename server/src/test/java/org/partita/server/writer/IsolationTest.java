@@ -112,7 +112,7 @@ class IsolationTest {
         assertThat(end.action().isEvent()).isTrue();
         assertThat(end.postings().stretches()).hasSize(1);
         assertThat(end.postings().lines()).isNotEmpty();
-        assertThat(writer.faults().takeLosses()).containsOnlyKeys("job 0.srv", "fairshare usage under default");
+        assertThat(writer.faults().takeLosses()).containsOnlyKeys("job 0.srv");
     }
 
     @Test

@@ -128,7 +128,7 @@ class SubmitTest {
 
     @Test
     void oneUsersLargeJobsAndReservationsAreBoundedTogether() {
-        Map<String, String> large = Map.of("Account_Name", "x".repeat(Limit.VALUE_LENGTH.most()));
+        Map<String, String> large = Map.of("Shell_Path_List", "/".repeat(Limit.VALUE_LENGTH.most()));
         Submission job = Submission.verbatim("", null, null, large, null, null);
         String full = Limit.FOOTPRINT_BYTES.refusal().getMessage();
         long first = server.run(new Submit(ALICE, job, null));
