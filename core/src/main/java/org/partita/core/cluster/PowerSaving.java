@@ -8,7 +8,6 @@ import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.request.Request;
-import org.partita.core.restore.RestoredCopy;
 
 /** When and how the server puts nodes to sleep, by its own attributes. */
 public record PowerSaving(Settings settings) {
@@ -40,7 +39,7 @@ public record PowerSaving(Settings settings) {
             .readBy(Role.MANAGER);
 
     static List<Attribute<?>> attributes() {
-        return List.of(IDLE_TIME, MIN_AWAKE, WAKE_TIME, SLEEP_COMMAND, WAKE_COMMAND, RestoredCopy.MARK);
+        return List.of(IDLE_TIME, MIN_AWAKE, WAKE_TIME, SLEEP_COMMAND, WAKE_COMMAND);
     }
 
     public boolean isOn() {

@@ -24,6 +24,7 @@ import org.partita.core.limit.LimitAttributes;
 import org.partita.core.mail.Mailing;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.resource.BuiltIn;
+import org.partita.core.restore.RestoredCopy;
 import org.partita.core.value.Resources;
 
 /** The cluster-wide settings. The name ends every job id. */
@@ -153,6 +154,7 @@ public record Server(String name, Settings settings) implements Configured {
         TABLE.declareAll(Lending.attributes());
         TABLE.declareAll(Automation.attributes());
         TABLE.declareAll(PowerSaving.attributes());
+        TABLE.declare(RestoredCopy.MARK);
     }
 
     public static final Attribute<String> VERSION = TABLE.declare(Shared.VERSION);
