@@ -22,9 +22,14 @@ public record Budget(String name, Settings settings, Term term) implements Confi
      * The present period. The server works it out, so that schedulers need neither its time zone nor all its nodes.
      *
      * @param allowance what each holder may spend in it
+     * @param recounting whether what was spent in it has yet to be worked out from history; until then, nothing is left
      */
-    public record Term(long start, long end, double allowance) {
-        public static final Term NONE = new Term(0, 0, 0);
+    public record Term(long start, long end, double allowance, boolean recounting) {
+        public static final Term NONE = new Term(0, 0, 0, false);
+
+        public Term recounting(boolean due) {
+            return new Term(start, end, allowance, due);
+        }
     }
 
     /** How often it starts afresh. */
@@ -92,8 +97,8 @@ public record Budget(String name, Settings settings, Term term) implements Confi
     public static final Attribute<Boolean> CHARGE_RESERVATIONS = TABLE.declare(Attribute.settable(
                     "charge_reservations",
                     AttributeType.BOOLEAN,
-                    "Whether it pays for CPUs that its reservations leave unused")
-            .byDefault("False"));
+                    "Whether it pays for all the time of its holder's reservations, and not just for their jobs")
+            .byDefault("True"));
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
 
     @Override

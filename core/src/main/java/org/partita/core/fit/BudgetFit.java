@@ -10,7 +10,7 @@ import org.partita.core.state.Purse;
 /** Whether a job's budgets can pay for it. */
 public final class BudgetFit {
     /** Sums of decimal fractions are not exact, and a job that takes just what is left must fit. */
-    private static final double SLACK = 1e-9;
+    public static final double SLACK = 1e-9;
 
     private BudgetFit() {}
 

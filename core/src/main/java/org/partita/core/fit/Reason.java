@@ -157,6 +157,19 @@ public sealed interface Reason {
         }
     }
 
+    /**
+     * A budget cannot pay for a reservation.
+     *
+     * @param period the day on which the period begins that lacks it
+     */
+    record ReservationOverBudget(OverBudget balance, String period, double cost) implements Reason {
+        @Override
+        public String text() {
+            return balance.text() + " for the period from " + period + ", and the reservation would hold "
+                    + OverBudget.amount(cost);
+        }
+    }
+
     /** Its job_sort_formula value is too low. */
     record BelowThreshold(double threshold) implements Reason {
         @Override

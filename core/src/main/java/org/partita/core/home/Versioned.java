@@ -10,7 +10,7 @@ import org.partita.core.error.Fatal;
 /** What one version of Partita writes and another may read. Each has a number, which docs/upgrade.md lists. */
 public enum Versioned {
     /** The number of the last migration. */
-    SCHEMA("schema", 1),
+    SCHEMA("schema", 2),
     HOME("home format", 1),
     SPOOL("spool format", 1),
     BACKUP("backup format", 1),

@@ -23,6 +23,7 @@ import org.partita.core.value.Pool;
  * @param failedStarts where it could not start, and so is not sent for a while
  * @param evictions how often it has had to give borrowed nodes back
  * @param waitedSeconds its time in state Q, apart from the present stretch
+ * @param blockedOffset with the clock of its class, how much of that time its own limits held it back; see Accruals
  * @param comment what last happened to it, such as a requeue
  * @param array present if it is an array, which never runs itself
  * @param lineage present if it is a child, or a subjob of one
@@ -44,6 +45,7 @@ public record Job(
         long submittedAt,
         long modifiedAt,
         long waitedSeconds,
+        long blockedOffset,
         @Nullable String comment,
         Dependencies dependencies,
         @Nullable JobArray array,
@@ -79,6 +81,7 @@ public record Job(
                         0,
                         now,
                         now,
+                        0,
                         0,
                         null,
                         Dependencies.NONE,
@@ -212,8 +215,8 @@ public record Job(
                 || (isSuspended() && !activeRun().orElseThrow().isPinned() && waitPhase() != Run.Wait.WAITING);
     }
 
-    /** PBS's eligible_time: how long it has been in state Q in all. */
-    public long eligibleSeconds(long now) {
+    /** How long it has been in state Q in all. */
+    public long queuedSeconds(long now) {
         return waitedSeconds + (state instanceof JobState.Queued queued ? Math.max(0, now - queued.eligibleAt()) : 0);
     }
 
@@ -223,7 +226,7 @@ public record Job(
 
     public Job in(JobState next, long now) {
         return edited(job -> {
-            job.waitedSeconds = next.equals(state) ? waitedSeconds : eligibleSeconds(now);
+            job.waitedSeconds = next.equals(state) ? waitedSeconds : queuedSeconds(now);
             job.state = next;
             job.modifiedAt = now;
         });
@@ -324,6 +327,10 @@ public record Job(
 
     public Job withRunCount(int changed) {
         return edited(job -> job.runCount = changed);
+    }
+
+    public Job withBlockedOffset(long changed) {
+        return edited(job -> job.blockedOffset = changed);
     }
 
     public Job withRank(long changed) {

@@ -134,7 +134,9 @@ public final class JobAttributes {
     public static final Attribute<Long> ELIGIBLE_TIME = computed(
             "eligible_time",
             AttributeType.DURATION,
-            "How long it has been in state Q, if the server has eligible_time_enable");
+            "How long it has waited for resources, and not behind its owner's limits, if the server has eligible_time_enable");
+    public static final Attribute<Long> ACCRUE_TYPE = computed(
+            "accrue_type", INTEGER, "With eligible_time: 1 while it gains none, 2 while it does, 3 while it runs");
     public static final Attribute<Long> STAGEOUT_STATUS =
             computed("Stageout_status", INTEGER, "1 if its output and stageout files were delivered, else 0");
     public static final Attribute<Long> EXIT_STATUS = computed("Exit_status", INTEGER, "How it ended");

@@ -20,6 +20,7 @@ final class JobDraft {
     final long submittedAt;
     long modifiedAt;
     long waitedSeconds;
+    long blockedOffset;
 
     @Nullable
     String comment;
@@ -50,6 +51,7 @@ final class JobDraft {
         submittedAt = job.submittedAt();
         modifiedAt = job.modifiedAt();
         waitedSeconds = job.waitedSeconds();
+        blockedOffset = job.blockedOffset();
         comment = job.comment();
         dependencies = job.dependencies();
         array = job.array();
@@ -74,6 +76,7 @@ final class JobDraft {
                 submittedAt,
                 modifiedAt,
                 waitedSeconds,
+                blockedOffset,
                 comment,
                 dependencies,
                 array,

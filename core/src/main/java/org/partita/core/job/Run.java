@@ -106,6 +106,10 @@ public record Run(
         return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, until);
     }
 
+    public Run placedAs(Placement repriced) {
+        return new Run(repriced, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil);
+    }
+
     public Run chargedTo(String tree) {
         return new Run(placement, pooled, tree, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil);
     }

@@ -13,8 +13,9 @@ import org.partita.core.cluster.Kind;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
 import org.partita.core.limit.Holder;
+import org.partita.core.reservation.Reservation;
 
-/** What has been charged to each purse, and what running jobs hold of it. Only {@link ClusterState} changes it. */
+/** What has been charged to each purse, and what running jobs and reservations hold of it. Only {@link ClusterState} changes it. */
 public final class Budgets {
     private final ClusterState state;
     private final Map<Purse.Key, Spending> spendings = new LinkedHashMap<>();
@@ -33,6 +34,10 @@ public final class Budgets {
 
     public List<Purse> of(Job job) {
         return isEmpty() ? List.of() : of(Holder.allOf(job));
+    }
+
+    public List<Purse> of(Reservation reservation) {
+        return of(Holder.allOf(reservation.spec().owner(), reservation.spec().project()));
     }
 
     /** A holder's own budgets replace the generic ones. */
@@ -64,7 +69,8 @@ public final class Budgets {
     }
 
     public double balance(Purse purse) {
-        return purse.budget().term().allowance() - used(purse) - held(purse);
+        Budget.Term term = purse.budget().term();
+        return term.recounting() ? 0 : term.allowance() - used(purse) - held(purse);
     }
 
     /** What a job holds while it is on nodes. */
@@ -74,6 +80,12 @@ public final class Budgets {
                 .map(run -> purse.ceiling(
                         state.catalog(), job.request(), run.placement().chargedFor()))
                 .orElse(0.0);
+    }
+
+    /** What a reservation holds: its time in the present period, until each occurrence is over and charged. */
+    public double heldBy(Purse purse, Reservation reservation) {
+        Budget.Term term = purse.budget().term();
+        return purse.paysForReservations() ? purse.cost(state.catalog(), reservation, term.start(), term.end()) : 0;
     }
 
     /** What running jobs with no walltime have cost so far, under the budgets that hold nothing for such jobs. */
@@ -127,22 +139,39 @@ public final class Budgets {
         }
     }
 
+    void replace(@Nullable Reservation before, @Nullable Reservation after) {
+        if (holds != null && before != null) {
+            count(holds, before, -1);
+        }
+        if (holds != null && after != null) {
+            count(holds, after, 1);
+        }
+    }
+
     void forgetRules() {
         byHolder = null;
         holds = null;
     }
 
     private void count(Map<Purse.Key, BigDecimal> sums, Job job, int sign) {
-        of(job).forEach(purse -> sums.merge(
-                purse.key(),
-                new BigDecimal(sign * heldBy(purse, job)),
-                (a, b) -> a.add(b).signum() == 0 ? null : a.add(b)));
+        of(job).forEach(purse -> add(sums, purse, sign * heldBy(purse, job)));
+    }
+
+    private void count(Map<Purse.Key, BigDecimal> sums, Reservation reservation, int sign) {
+        of(reservation).forEach(purse -> add(sums, purse, sign * heldBy(purse, reservation)));
+    }
+
+    private static void add(Map<Purse.Key, BigDecimal> sums, Purse purse, double amount) {
+        if (amount != 0) {
+            sums.merge(purse.key(), new BigDecimal(amount), (a, b) -> a.add(b).signum() == 0 ? null : a.add(b));
+        }
     }
 
     private Map<Purse.Key, BigDecimal> holds() {
         if (holds == null) {
             Map<Purse.Key, BigDecimal> sums = new LinkedHashMap<>();
             state.activeJobs().forEach(job -> count(sums, job, 1));
+            state.reservations().all().forEach(reservation -> count(sums, reservation, 1));
             holds = sums;
         }
         return holds;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobClass;
 import org.partita.core.reservation.Reservation;
 
 /** One immutable record put or removed. */
@@ -74,6 +75,25 @@ public sealed interface Change {
 
     /** Says that a server has run from one time until at least another. */
     record PutTerm(long since, long until) implements OfMeter {}
+
+    /** Adds time that was reserved or, with a sign of -1, takes it off again. */
+    record AddReservedTime(ReservedTime time, int sign) implements OfMeter {}
+
+    /** A change to the clock of one class of jobs. */
+    sealed interface OfBlockedClock extends OfBooks {
+        JobClass jobs();
+    }
+
+    /** Starts or stops one. */
+    record PutBlockedClock(BlockedClock clock) implements OfBlockedClock {
+        @Override
+        public JobClass jobs() {
+            return clock.jobs();
+        }
+    }
+
+    /** Removes one whose class has no job left. */
+    record RemoveBlockedClock(JobClass jobs) implements OfBlockedClock {}
 
     /** Replaces a user's recent runs. */
     record PutRecentRuns(RecentRuns runs) implements OfBooks {}

@@ -55,6 +55,7 @@ public final class ClusterState extends Configuration {
     private final Reservations reservations = new Reservations();
     private final Loans loans = new Loans();
     private final Budgets budgets = new Budgets(this);
+    private final Accruals accruals = new Accruals(this);
     private final Kin kin = new Kin();
     private final Footprints footprints = new Footprints();
     private final Dependents dependents = new Dependents();
@@ -71,11 +72,14 @@ public final class ClusterState extends Configuration {
             replaceObject(remove.kind(), remove.name(), null);
         } else if (change instanceof Change.PutSpending put) {
             budgets.put(put.spending());
+        } else if (change instanceof Change.OfBlockedClock of) {
+            accruals.apply(of);
         } else if (change instanceof Change.OfBooks ofBooks) {
             books.apply(ofBooks);
         } else if (change instanceof Change.OfReservation of) {
             Reservation after = of instanceof Change.PutReservation put ? put.reservation() : null;
             footprints.replace(reservations.find(of.number()).orElse(null), after);
+            budgets.replace(reservations.find(of.number()).orElse(null), after);
             reservations.replace(of.number(), after);
         }
     }
@@ -103,6 +107,7 @@ public final class ClusterState extends Configuration {
                         objects().map(Change.Put::new),
                         books.asChanges(),
                         budgets.asChanges(),
+                        accruals.asChanges(),
                         reservations.all().stream().map(Change.PutReservation::new),
                         jobs.values().stream().filter(wanted).map(Change.PutJob::new))
                 .flatMap(changes -> changes);
@@ -126,6 +131,10 @@ public final class ClusterState extends Configuration {
 
     public Footprints footprints() {
         return footprints;
+    }
+
+    public Accruals accruals() {
+        return accruals;
     }
 
     public Kin kin() {
@@ -306,6 +315,7 @@ public final class ClusterState extends Configuration {
         queueTallies.computeIfAbsent(job.queue(), queue -> new Tally()).count(job, sign);
         quotas.count(job, sign);
         budgets.count(job, sign);
+        accruals.count(job, sign);
         loans.count(job, sign);
         kin.count(job, sign);
         boolean running = job.activeRun().filter(Run::isSuspended).isEmpty();

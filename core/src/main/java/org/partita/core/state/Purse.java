@@ -6,6 +6,7 @@ import org.partita.core.job.Charge;
 import org.partita.core.job.Run;
 import org.partita.core.limit.Holder;
 import org.partita.core.request.Request;
+import org.partita.core.reservation.Reservation;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
 import org.partita.core.value.Resources;
@@ -45,8 +46,15 @@ public record Purse(Budget budget, Holder holder) {
         return cost(catalog, request.resources(), charge, (double) seconds);
     }
 
+    /** What a reservation costs within a stretch of time, used or not. */
+    public double cost(Catalog catalog, Reservation reservation, long from, long until) {
+        return ReservedTime.of(catalog, reservation, from, until)
+                .mapToDouble(time -> cost(catalog, Resources.NONE, time.charge(), (double) time.seconds()))
+                .sum();
+    }
+
     public boolean paysForReservations() {
-        return false;
+        return budget.settings().get(Budget.CHARGE_RESERVATIONS);
     }
 
     /** A run belongs to the period in which it started, since its cost was held there. */

@@ -100,6 +100,19 @@ public sealed interface FromSched {
         }
     }
 
-    /** Why the jobs of one class wait. */
-    record ClassReason(JobClass jobs, Reason reason) {}
+    /**
+     * Why the jobs of one class wait.
+     *
+     * @param ineligible whether their owner's own limits or budgets hold them back, so that they gain no eligible_time
+     * @param estimate for an array at its cap, the start of its next subjob, for which nothing is kept
+     */
+    record ClassReason(
+            JobClass jobs,
+            Reason reason,
+            boolean ineligible,
+            @Nullable TopJob estimate) {
+        public ClassReason(JobClass jobs, Reason reason) {
+            this(jobs, reason, false, null);
+        }
+    }
 }

@@ -60,8 +60,7 @@ final class Outlook implements AutoCloseable {
     Forecast.Estimate estimate(Job job) {
         Turn turn = pass.turnOf(job).orElseThrow();
         Optional<Reason> stuck = pass.forecloses(turn);
-        EarliestFit.Slot slot =
-                stuck.isPresent() ? null : pass.earliest(turn.ask()).orElse(null);
+        EarliestFit.Slot slot = stuck.isPresent() ? null : pass.earliest(turn).orElse(null);
         if (slot == null) {
             return new Forecast.Estimate(
                     null,

@@ -132,8 +132,12 @@ final class Criteria {
 
     /** How long a job has waited if that is past the guard against starving, else 0. */
     long overdue(Job job) {
-        long waited = job.eligibleSeconds(board.now());
+        long waited = waited(job);
         return waited >= policy.maxWait() ? waited : 0;
+    }
+
+    private long waited(Job job) {
+        return board.state().accruals().eligibleSeconds(job, board.now());
     }
 
     private List<Criterion> responsive(boolean backfilling) {
@@ -144,7 +148,7 @@ final class Criteria {
                 new Criterion(
                         "waited",
                         (a, b) -> Long.compare(overdue(b.job()), overdue(a.job())),
-                        turn -> new Span(turn.job().eligibleSeconds(board.now())).text() + "; jobs go first from "
+                        turn -> new Span(waited(turn.job())).text() + "; jobs go first from "
                                 + new Span(policy.maxWait()).text()),
                 new Criterion(
                         "predicted size",

@@ -47,7 +47,7 @@ final class Score {
         return switch (term) {
             case QUEUE_PRIORITY -> (double) line.ask().queuePriority();
             case JOB_PRIORITY -> job.spec().priority();
-            case ELIGIBLE_TIME -> (double) job.eligibleSeconds(board.now());
+            case ELIGIBLE_TIME -> (double) board.state().accruals().eligibleSeconds(job, board.now());
             case FAIRSHARE_PERC -> shares.apply(job).target();
             case FAIRSHARE_TREE_USAGE -> shares.apply(job).treeUsage();
             case FAIRSHARE_FACTOR -> shares.apply(job).factor();

@@ -121,8 +121,8 @@ public final class Pass implements AutoCloseable {
     }
 
     /** A job's first slot around what is planned. Under strict order without backfilling, it comes after all of that. */
-    public Optional<EarliestFit.Slot> earliest(Ask ask) {
-        return sketch.earliest(ask, depths.halts(ask));
+    public Optional<EarliestFit.Slot> earliest(Turn turn) {
+        return sketch.earliest(turn, depths.halts(turn.ask()));
     }
 
     boolean isHalted() {
@@ -154,7 +154,7 @@ public final class Pass implements AutoCloseable {
                 .map(cause ->
                         means.lack().filter(lack -> hopeless(ask).isPresent()).orElse(cause)));
         if (reason.isPresent() && !preemptor.awaitsVictims(turn)) {
-            waits.because(turn.line(), reason.get());
+            waits.because(turn, reason.get());
             lineup.dropClass();
         } else {
             means.lack().ifPresent(lack -> waits.forCheaperRoom(turn, lack));
@@ -246,7 +246,7 @@ public final class Pass implements AutoCloseable {
         }
         boolean awaitsVictims = preemptor.awaitsVictims(turn);
         boolean beyondDepth = booksAll || awaitsVictims;
-        Optional<EarliestFit.Slot> slot = beyondDepth || depths.hasSlotFor(ask) ? earliest(ask) : Optional.empty();
+        Optional<EarliestFit.Slot> slot = beyondDepth || depths.hasSlotFor(ask) ? earliest(turn) : Optional.empty();
         slot.ifPresent(found -> sketch.book(turn, found));
         if (awaitsVictims) {
             waits.forAMoment(turn, Obstacle.AWAITS_VICTIMS);

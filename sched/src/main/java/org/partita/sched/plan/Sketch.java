@@ -121,8 +121,11 @@ public final class Sketch implements AutoCloseable {
                 && ask.hours().closedAt(now).isEmpty();
     }
 
-    Optional<EarliestFit.Slot> earliest(Ask ask, boolean afterAllBooked) {
-        long after = afterAllBooked && !bookedStarts.isEmpty() ? bookedStarts.last() - 1 : now;
+    Optional<EarliestFit.Slot> earliest(Turn turn, boolean afterAllBooked) {
+        Ask ask = turn.ask();
+        long after = Math.max(
+                ArrayCaps.fullUntil(board, turn.job()),
+                afterAllBooked && !bookedStarts.isEmpty() ? bookedStarts.last() - 1 : now);
         Optional<EarliestFit.Slot> slot = EarliestFit.after(after, timeline, ask.demand(), ask.length(), ask.hours());
         return slot.filter(found -> mustBeHard(ask.length(), found.assignment()))
                         .isPresent()

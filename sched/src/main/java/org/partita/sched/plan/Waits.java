@@ -8,7 +8,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.fit.Obstacle;
+import org.partita.core.fit.OwnLimits;
 import org.partita.core.fit.Reason;
 import org.partita.core.wire.FromSched;
 import org.partita.sched.explain.Obstacles;
@@ -27,10 +29,14 @@ import org.partita.sched.view.Line;
 final class Waits {
     private record Miss(Demand demand, Window window) {}
 
+    /** Each costs a search of the timeline. */
+    private static final int MOST_ARRAYS_ESTIMATED = 20;
+
     private final Board board;
     private final Sketch sketch;
     private final Map<Line, Reason> given = new HashMap<>();
     private final Set<Line> forRoom = new HashSet<>();
+    private final Map<Line, Turn> atTheirCaps = new HashMap<>();
     private final Map<Long, Reason> ofTopJobs = new HashMap<>();
 
     Waits(Board board, Sketch sketch) {
@@ -40,6 +46,13 @@ final class Waits {
 
     void because(Line line, Reason reason) {
         given.put(line, reason);
+    }
+
+    void because(Turn turn, Reason reason) {
+        because(turn.line(), reason);
+        if (reason instanceof Reason.ArrayFull && atTheirCaps.size() < MOST_ARRAYS_ESTIMATED) {
+            atTheirCaps.put(turn.line(), turn);
+        }
     }
 
     void forRoom(Turn turn) {
@@ -65,7 +78,10 @@ final class Waits {
             Reason reason = given.get(line);
             if (reason != null || forRoom.contains(line)) {
                 reasons.add(new FromSched.ClassReason(
-                        line.jobClass(), reason == null ? obstacleOf.apply(line.ask()) : reason));
+                        line.jobClass(),
+                        reason == null ? obstacleOf.apply(line.ask()) : reason,
+                        OwnLimits.cause(reason) || OwnLimits.holdBack(board.state(), line.first()),
+                        reason == null ? null : estimate(line, reason)));
             }
         }
         List<FromSched.TopJob> topJobs = sketch.booked().stream()
@@ -96,6 +112,14 @@ final class Waits {
                 : known.computeIfAbsent(
                         new Miss(ask.demand(), sketch.contestedBy(sketch.safeLength(ask))),
                         miss -> obstacles.of(miss.demand(), miss.window()));
+    }
+
+    /** An array at its cap is promised nothing, but its next subjob has a start to expect, around all that the pass has planned. */
+    private FromSched.@Nullable TopJob estimate(Line line, Reason reason) {
+        return Optional.ofNullable(atTheirCaps.get(line))
+                .flatMap(turn ->
+                        sketch.earliest(turn, false).map(slot -> topJob(new Sketch.Booked(turn, slot), reason)))
+                .orElse(null);
     }
 
     private FromSched.TopJob topJob(Sketch.Booked booked, Reason reason) {

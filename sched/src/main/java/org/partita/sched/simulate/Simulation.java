@@ -10,6 +10,7 @@ import java.util.function.DoubleConsumer;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.Fatal;
 import org.partita.core.fairshare.RunEnd;
+import org.partita.core.fit.OwnLimits;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Outcome;
@@ -19,6 +20,7 @@ import org.partita.core.proposal.Judge;
 import org.partita.core.proposal.Recalls;
 import org.partita.core.proposal.Ruling;
 import org.partita.core.resource.BuiltIn;
+import org.partita.core.state.Accruals;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
@@ -138,6 +140,7 @@ public final class Simulation {
                         + refused.reason().comment());
             }
         }
+        setClocks(board);
         long steadyUntil = Math.min(board.steadyUntil(), moves.lent().steadyUntil());
         if (board.lines().isEmpty()
                 || (moves.starts().isEmpty() && !board.policy().driftsWithTime())) {
@@ -145,6 +148,18 @@ public final class Simulation {
         }
         long pause = Math.max(sched.settings().get(Sched.ITERATION), (now - lastEvent) / LULL_DIVISOR);
         return Math.max(now + 1, Math.min(steadyUntil, now + pause));
+    }
+
+    /** As the server does with a published plan. A pass's lines are out of date once its jobs have started. */
+    private void setClocks(Board board) {
+        if (board.policy().driftsWithTime()) {
+            Accruals accruals = state.accruals();
+            board.lines().stream()
+                    .filter(line -> !line.jobs().isEmpty())
+                    .flatMap(line ->
+                            accruals.set(line.jobClass(), OwnLimits.holdBack(state, line.first()), now).stream())
+                    .forEach(this::apply);
+        }
     }
 
     private void end(Job job) {
@@ -165,7 +180,7 @@ public final class Simulation {
             long ranBefore = arrived.runCount() == job.runCount()
                     ? arrived.activeRun().orElseThrow().secondsRun(scenario.from())
                     : 0;
-            long waited = job.eligibleSeconds(now) + run.pausedSeconds();
+            long waited = job.queuedSeconds(now) + run.pausedSeconds();
             fates.put(job.id(), new Fate(run.startedAt(), now, waited, ran, cpus * (ran - ranBefore)));
         }
     }
@@ -179,7 +194,7 @@ public final class Simulation {
     }
 
     private void put(Job job) {
-        apply(new Change.PutJob(job));
+        apply(new Change.PutJob(state.accruals().carriedOver(job, now)));
         machines.follow(job, now);
         lastEvent = now;
     }

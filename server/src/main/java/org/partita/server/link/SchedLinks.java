@@ -19,6 +19,7 @@ import org.partita.core.wire.ToSched;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.config.ImportFiles;
 import org.partita.server.machine.job.RecallGuests;
+import org.partita.server.machine.job.SetBlockedClocks;
 import org.partita.server.machine.job.StartJobs;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Observer;
@@ -115,10 +116,21 @@ public final class SchedLinks implements Observer {
         });
     }
 
+    /** Goes on in slices until a later plan has come. */
+    @SuppressWarnings("ReferenceEquality")
+    private void setClocks(Session session, PublishedPlan plan) {
+        writer.execute(new SetBlockedClocks(plan.reasons())).onSuccess(more -> {
+            if (more && session.plan == plan) {
+                setClocks(session, plan);
+            }
+        });
+    }
+
     /** Whether any scheduler gives this reason for some job. */
     public boolean anyPlanHas(Reason reason) {
         return sessions.values().stream()
-                .anyMatch(session -> session.plan.reasons().containsValue(reason));
+                .anyMatch(session -> session.plan.reasons().values().stream()
+                        .anyMatch(each -> each.reason().equals(reason)));
     }
 
     /** Those of every scheduler that is scheduling. */
@@ -244,6 +256,7 @@ public final class SchedLinks implements Observer {
             writer.execute(new RecallGuests(session.name, recall.guests())).onFailure(failure -> session.peer.close());
         } else if (message instanceof FromSched.Plan plan) {
             session.plan = PublishedPlan.of(plan);
+            setClocks(session, session.plan);
         } else if (message instanceof FromSched.Answer answer) {
             questions.answered(session.name, answer);
         } else if (message instanceof FromSched.Passed passed) {

@@ -107,7 +107,9 @@ public final class Step {
     private Entry entry(
             Change change, Action action, String actor, @Nullable Payload payload, @Nullable Outcome givenUp) {
         return new Entry(
-                change,
+                change instanceof Change.PutJob put
+                        ? new Change.PutJob(state.accruals().carriedOver(put.job(), now))
+                        : change,
                 action,
                 actor,
                 now,

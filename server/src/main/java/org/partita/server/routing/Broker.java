@@ -74,6 +74,7 @@ final class Broker {
             }
             return takeFirst(asked, offers.iterator())
                     .compose(outcome -> outcome.objections().isEmpty()
+                                    || outcome.isFinal()
                                     || rounds == 1
                                     || !writer.view()
                                             .reservations()
@@ -135,7 +136,7 @@ final class Broker {
                                             offer.sched(),
                                             offer.partition(),
                                             refusal.get().text())),
-                                    false));
+                                    refusal.get() instanceof Reason.ReservationOverBudget));
                 });
     }
 

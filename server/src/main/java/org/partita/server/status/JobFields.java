@@ -119,7 +119,13 @@ final class JobFields {
         value(
                 JobAttributes.ELIGIBLE_TIME,
                 shown -> shown.view().server().settings().get(Server.ELIGIBLE_TIME_ENABLE)
-                        ? new Span(shown.job().eligibleSeconds(shown.now()))
+                        ? new Span(shown.view().accruals().eligibleSeconds(shown.job(), shown.now()))
+                        : null);
+        number(
+                JobAttributes.ACCRUE_TYPE,
+                shown -> shown.view().server().settings().get(Server.ELIGIBLE_TIME_ENABLE)
+                                && shown.outcome().isEmpty()
+                        ? shown.view().accruals().typeOf(shown.job()).number()
                         : null);
         number(
                 JobAttributes.STAGEOUT_STATUS,

@@ -30,6 +30,7 @@ final class CommitStatement {
         Arrays.stream(Kind.values()).forEach(kind -> addObjects(kind, changes));
         NodeSpans.addTo(this, batch);
         MeterRows.addTo(this, batch);
+        BlockedClockRows.addTo(this, batch);
         addReservations(changes);
         addBooks(changes.books());
         RunRows.addTo(this, batch);

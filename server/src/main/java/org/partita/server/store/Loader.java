@@ -30,6 +30,7 @@ import org.partita.core.job.JobState;
 import org.partita.core.limit.Holder;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.state.Account;
+import org.partita.core.state.BlockedClock;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.RecentRuns;
@@ -163,6 +164,14 @@ final class Loader {
                                         Holder.parse(row.getString(1)),
                                         row.getLong(2),
                                         row.getDouble(3))))))
+                .compose(done -> load(
+                        "SELECT record::text FROM partita.blocked_clocks",
+                        row -> StoredRecords.read(
+                                        "a clock of blocked jobs",
+                                        row.getString(0),
+                                        BlockedClock.class,
+                                        clock -> requireNonNull(clock.jobs()))
+                                .map(Change.PutBlockedClock::new)))
                 .compose(done -> load(
                         "SELECT record::text FROM partita.recent_runs",
                         row -> StoredRecords.read(

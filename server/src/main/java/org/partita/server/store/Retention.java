@@ -41,6 +41,7 @@ public record Retention(Queries queries) {
     private Future<Void> purgeAccounts(long horizon) {
         return purgeRows("runs", "ended", "$1", horizon)
                 .compose(done -> purgeRows("stretches", "ended", "$1", horizon))
+                .compose(done -> purgeRows("reserved_time", "ended", "$1", horizon))
                 .compose(done -> purgeRows("held_time", "quarter", "$1", horizon - HeldTime.QUARTER_SECONDS))
                 .compose(done -> purgeRows("node_spans", "ended_at", "to_timestamp($1::int8)", horizon));
     }

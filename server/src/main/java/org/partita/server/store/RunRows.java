@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.partita.core.job.Placement;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Real;
@@ -82,8 +81,7 @@ final class RunRows {
                                 .orElse(null))
                 .integer(
                         "ncpus",
-                        each -> Placement.takenBy(each.run().placement().parts())
-                                .amount(BuiltIn.NCPUS))
+                        each -> each.run().placement().chargedFor().kept().amount(BuiltIn.NCPUS))
                 .integer("cpu_millis", each -> each.outcome().usage().cpuMillis())
                 .integer("mem", each -> each.outcome().usage().memBytes())
                 .integer("vmem", each -> each.outcome().usage().vmemBytes())
@@ -104,6 +102,7 @@ final class RunRows {
                 .text("name", each -> each.job().spec().name())
                 .text("comment", EndedRun::comment)
                 .text("exec_vnode", each -> each.run().placement().execVnode())
+                .json("charge", each -> each.run().placement().chargedFor())
                 .jsonb("requested", each -> amounts(each.job().request().resources()))
                 .addTo(statement);
     }

@@ -85,8 +85,8 @@ class BudgetTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"charge_drain=true,180,0", "charge_reservations=true,0,100", "comment=neither,0,0"})
-    void idleCpusAreChargedIfTheBudgetSaysSoAndOnlyAsFarAsItReaches(String setting, double drain, double reserved) {
+    @CsvSource({"charge_drain=true,180,80", "charge_reservations=false,0,0", "comment=defaults,0,80"})
+    void idleCpusAreChargedAsTheBudgetSays(String setting, double drain, double reserved) {
         server.advance(60 - server.now() % 60);
         cluster.qmgr(
                 "create budget a user=alice amount=9999 formula=ncpus*walltime " + setting,
@@ -97,7 +97,7 @@ class BudgetTest {
         server.run(new RequestReservation(
                 TestServer.BOB,
                 new ReservationRequest(
-                        server.now() + 5, null, 999L, false, null, null, null, Map.of("ncpus", "4"), null, null, null),
+                        server.now() + 5, null, 20L, false, null, null, null, Map.of("ncpus", "4"), null, null, null),
                 null));
         cluster.pass(62);
         assertThat(usedAndHeld("alice").get(0)).isCloseTo(drain, withinPercentage(10));

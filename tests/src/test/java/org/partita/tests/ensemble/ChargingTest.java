@@ -2,10 +2,12 @@ package org.partita.tests.ensemble;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.core.api.ReservationVerdict;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
 import org.partita.core.json.Json;
@@ -16,10 +18,12 @@ import org.partita.core.wire.Launch;
 import org.partita.server.TestServer;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.Payload;
+import org.partita.server.machine.reservation.DeleteReservation;
 
 /** What jobs and reservations pay. Nodes have 4 CPUs, and the budget counts CPU-seconds. */
 class ChargingTest {
     private final Ensemble cluster = new Ensemble();
+    private final Reserving reserving = new Reserving(cluster);
 
     ChargingTest() {
         cluster.partition("a", 2);
@@ -40,6 +44,11 @@ class ChargingTest {
         long job = cluster.post(user, seconds, resources, "queue=" + queue);
         cluster.settle();
         return job;
+    }
+
+    private static String denial(ReservationVerdict verdict) {
+        assertThat(verdict.state()).isEqualTo(ReservationVerdict.State.DENIED);
+        return ReservationVerdict.Objection.textOf(verdict.reasons());
     }
 
     @ParameterizedTest
@@ -122,5 +131,107 @@ class ChargingTest {
         long within = start(TestServer.BOB, "qa", 99, "ncpus=4");
         cluster.pass(20);
         assertThat(cluster.states(spent, within)).isEqualTo("QR");
+    }
+
+    @Test
+    void aReservationThatTheBudgetCannotPayForIsDenied() {
+        assertThat(denial(reserving.ask("start=100 duration=251 select=1:ncpus=4")))
+                .contains("Budget cpu of user alice has 1000 left of 1000", "the reservation would hold 1004");
+        assertThat(denial(reserving.ask("start=100 duration=251 select=1:ncpus=1 place=excl")))
+                .contains("would hold 1004");
+        assertThat(denial(reserving.ask("start=100 duration=100 select=1:ncpus=4 rrule=FREQ=HOURLY;COUNT=3")))
+                .contains("would hold 1200");
+        assertThat(denial(reserving.ask("qmove=" + cluster.submit("qa", "ncpus=4,walltime=251"))))
+                .contains("would hold 1004");
+        assertThat(usedAndHeld("alice")).containsExactly(0.0, 0.0);
+    }
+
+    @Test
+    void eachPeriodToComeHasOneAllowanceToReserve() {
+        long later = Duration.ofDays(70).toSeconds();
+        reserving.confirmed("start=" + later + " duration=200 select=1:ncpus=4");
+        assertThat(usedAndHeld("alice")).containsExactly(0.0, 0.0);
+        assertThat(denial(reserving.ask("start=" + (later + 500) + " duration=51 select=1:ncpus=4")))
+                .contains("has 200 left");
+        cluster.server.advance(later - 100);
+        cluster.pass(1);
+        assertThat(usedAndHeld("alice")).containsExactly(0.0, 800.0);
+    }
+
+    @Test
+    void aReservationIsHeldThenChargedUsedOrNotAndItsJobsAreNotChargedAgain() {
+        String id = reserving.confirmed("start=10 duration=240 select=1:ncpus=4 Authorized_Users=bob");
+        long plain = cluster.submit("qa", "ncpus=1,walltime=41");
+        long own = start(TestServer.ALICE, id, 20, "ncpus=2");
+        long guest = start(TestServer.BOB, id, 20, "ncpus=2,walltime=30");
+        cluster.pass(10);
+        cluster.restart();
+        assertThat(cluster.states(plain, own, guest)).isEqualTo("QRR");
+        assertThat(usedAndHeld("alice")).containsExactly(0.0, 960.0);
+        cluster.pass(240);
+        assertThat(usedAndHeld("alice")).containsExactly(960.0, 0.0);
+        assertThat(usedAndHeld("bob")).containsExactly(40.0, 0.0);
+    }
+
+    @Test
+    void aJobPaysForWhatItTakesBeyondItsReservation() {
+        cluster.qmgr("set budget cpu formula=(ncpus+10*ngpus)*walltime");
+        String id = reserving.confirmed("start=1 duration=100 select=1:ncpus=1");
+        cluster.pass(1);
+        start(TestServer.ALICE, id, 10, "select=1:ncpus=1:ngpus=2,walltime=20");
+        assertThat(usedAndHeld("alice")).containsExactly(0.0, 500.0);
+    }
+
+    @Test
+    void anAlterationIsCheckedAndNeverGivesBackTimeThatHasPassed() {
+        String id = reserving.confirmed("start=1 duration=100 select=2:ncpus=4");
+        assertThat(denial(reserving.alter(id, "duration=126"))).contains("would hold 1008");
+        cluster.pass(11);
+        reserving.alter(id, "select=1:ncpus=4");
+        assertThat(usedAndHeld("alice")).containsExactly(40.0, 400.0);
+        cluster.pass(10);
+        reserving.alter(id, "start=50 duration=10");
+        assertThat(usedAndHeld("alice")).containsExactly(120.0, 40.0);
+        cluster.pass(55);
+        cluster.server.run(new DeleteReservation(TestServer.ALICE, id));
+        assertThat(usedAndHeld("alice")).containsExactly(140.0, 0.0);
+    }
+
+    @Test
+    void aReservationAroundARunningJobTakesOverItsCost() {
+        long job = start(TestServer.ALICE, "qa", 20, "ncpus=4,walltime=200");
+        cluster.pass(10);
+        reserving.confirmed("job=" + job);
+        assertThat(usedAndHeld("alice")).containsExactly(0.0, 800.0);
+        cluster.pass(191);
+        assertThat(usedAndHeld("alice")).containsExactly(800.0, 0.0);
+    }
+
+    @Test
+    void maintenanceIsFree() {
+        reserving.confirmed(TestServer.ROOT, "start=1 duration=9999 hosts=a1");
+        cluster.pass(5);
+        assertThat(usedAndHeld("root")).containsExactly(0.0, 0.0);
+    }
+
+    @Test
+    void noChangeToABudgetForgetsWhatWasUsedInItsPeriod() {
+        start(TestServer.ALICE, "qa", 10, "select=1:ncpus=1,place=excl,walltime=100");
+        reserving.confirmed("start=1 duration=10 select=1:ncpus=2");
+        cluster.pass(12);
+        cluster.qmgr("set budget cpu formula=2*ncpus*walltime");
+        assertThat(usedAndHeld("alice")).containsExactly(120.0, 0.0);
+        cluster.server.advance(Duration.ofDays(31).toSeconds());
+        cluster.pass(1);
+        assertThat(usedAndHeld("alice")).containsExactly(0.0, 0.0);
+        cluster.qmgr("set budget cpu period=year");
+        assertThat(usedAndHeld("alice")).containsExactly(120.0, 0.0);
+
+        cluster.qmgr("create budget own user=alice amount=1000 formula=ncpus*walltime period=quarter");
+        start(TestServer.ALICE, "qa", 5, "ncpus=1,walltime=100");
+        cluster.pass(5);
+        assertThat(usedAndHeld("alice")).containsExactly(65.0, 0.0);
+        cluster.qmgr("delete budget own");
+        assertThat(usedAndHeld("alice")).containsExactly(130.0, 0.0);
     }
 }

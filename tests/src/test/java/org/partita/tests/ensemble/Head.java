@@ -14,6 +14,7 @@ import org.partita.server.Rounds;
 import org.partita.server.TestServer;
 import org.partita.server.alert.Alerts;
 import org.partita.server.alert.Bulletin;
+import org.partita.server.budget.BudgetRecounter;
 import org.partita.server.link.FakeAlarms;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
@@ -75,6 +76,7 @@ final class Head {
         writer.addObserver(clocks);
         rounds = new Rounds(writer, momLinks, desk, staffing, forwarder, waits, jams, clocks, power, meter);
         List.of(momLinks, staffing, desk, forwarder, waits, power, meter).forEach(writer::addObserver);
+        writer.addObserver(new BudgetRecounter(writer, new FakeChargeHistory(server.store)));
     }
 
     /** A new process on the same database, which stands by. */

@@ -142,6 +142,10 @@ final class ScriptedMonth {
 
     /** Commits all that the server has committed to a real database as well, and gives the way to read it. */
     Queries storeIn(Postgres postgres, String url) {
+        return storeIn(cluster, postgres, url);
+    }
+
+    static Queries storeIn(Ensemble cluster, Postgres postgres, String url) {
         Database database = Database.at(url);
         database.migrate();
         PgStore store = new PgStore(postgres.vertx(), database.connectOptions(), "month", new SimpleMeterRegistry());

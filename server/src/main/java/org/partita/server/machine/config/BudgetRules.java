@@ -1,11 +1,13 @@
 package org.partita.server.machine.config;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Budget;
 import org.partita.core.cluster.Kind;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.limit.Holder;
 import org.partita.core.mention.Mention;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Action;
@@ -43,28 +45,44 @@ final class BudgetRules implements Rules<Budget> {
             return List.of("budget " + after.name()
                     + " has no effect until it has a user, group or project, and an amount or percent");
         }
-        return startsAfresh(before, after)
-                        && !step.state().budgets().clear(after.name()).isEmpty()
-                ? List.of("what was charged to budget " + after.name() + " so far is forgotten")
-                : List.of();
+        return List.of();
     }
 
     @Override
     public void follow(Step step, Budget before, Budget after) {
-        if (startsAfresh(before, after)) {
-            clear(step, after);
-        }
+        boolean coversOthers = !before.holders().equals(after.holders()) || before.isInForce() != after.isInForce();
         RenewBudgets.renew(step, after);
+        if (coversOthers
+                || Stream.of(Budget.FORMULA, Budget.PERIOD, Budget.CHARGE_DRAIN, Budget.CHARGE_RESERVATIONS)
+                        .anyMatch(attribute -> Rules.changed(attribute, before, after))) {
+            recount(step, (Budget) step.state().find(Kind.BUDGET, after.name()).orElseThrow());
+        }
+        if (coversOthers) {
+            release(step, before);
+        }
     }
 
     @Override
     public List<String> prepareDelete(Step step, Budget budget, String actor) {
         clear(step, budget);
+        release(step, budget);
         return List.of();
     }
 
-    private static boolean startsAfresh(Budget before, Budget after) {
-        return Rules.changed(Budget.FORMULA, before, after) || Rules.changed(Budget.PERIOD, before, after);
+    /** A holder who loses a budget of their own may fall under the generic ones, with all that they have used. */
+    private static void release(Step step, Budget lost) {
+        for (Holder holder : lost.isInForce() ? lost.holders() : List.<Holder>of()) {
+            step.state().budgets().of(List.of(holder.generic())).stream()
+                    .filter(purse -> !purse.holder().equals(holder))
+                    .forEach(purse -> recount(step, purse.budget()));
+        }
+    }
+
+    /** A cluster that has had no job or reservation has nothing to count. */
+    private static void recount(Step step, Budget budget) {
+        if (step.nextJobId() > 0 && budget.isInForce() && !budget.holders().isEmpty()) {
+            step.put(budget.with(budget.term().recounting(true)), Action.RENEWED, Entry.SERVER);
+        }
     }
 
     static void clear(Step step, Budget budget) {

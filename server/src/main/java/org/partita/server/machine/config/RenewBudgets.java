@@ -40,7 +40,7 @@ public record RenewBudgets() implements Command<Boolean> {
                 .find(Budget.PERCENT)
                 .map(percent -> percent / 100 * wholeMachine(step.state(), budget, end - start))
                 .orElse(budget.settings().find(Budget.AMOUNT).orElse(0.0));
-        Budget.Term term = new Budget.Term(start, end, allowance);
+        Budget.Term term = new Budget.Term(start, end, allowance, budget.term().recounting());
         if (start != budget.term().start()) {
             BudgetRules.clear(step, budget);
         }

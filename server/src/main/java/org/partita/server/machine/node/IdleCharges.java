@@ -6,8 +6,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Budget;
 import org.partita.core.job.Charge;
-import org.partita.core.limit.Holder;
-import org.partita.core.reservation.ReservationSpec;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
 import org.partita.core.state.Budgets;
@@ -18,7 +16,7 @@ import org.partita.server.machine.Action;
 import org.partita.server.machine.Entry;
 import org.partita.server.machine.Step;
 
-/** Charges CPUs that were kept idle to the budgets that pay for that, as far as their balances reach. */
+/** Charges CPUs that were kept idle for top jobs to the budgets that pay for that, as far as their balances reach. */
 final class IdleCharges {
     private IdleCharges() {}
 
@@ -39,13 +37,10 @@ final class IdleCharges {
     }
 
     private static Stream<Purse> payers(Budgets budgets, Hold hold) {
-        if (hold.holder() instanceof Hold.TopJob top) {
-            return budgets.of(top.job()).stream()
-                    .filter(purse -> purse.budget().settings().get(Budget.CHARGE_DRAIN));
-        }
-        ReservationSpec spec = ((Hold.Reserved) hold.holder()).reservation().spec();
-        return budgets.of(Holder.allOf(spec.owner(), spec.project())).stream()
-                .filter(purse -> purse.budget().settings().get(Budget.CHARGE_RESERVATIONS));
+        return hold.holder() instanceof Hold.TopJob top
+                ? budgets.of(top.job()).stream()
+                        .filter(purse -> purse.budget().settings().get(Budget.CHARGE_DRAIN))
+                : Stream.empty();
     }
 
     private static double cost(Catalog catalog, Budget budget, Hold.Lasted lasted) {

@@ -69,7 +69,8 @@ public record AlterReservation(
             }
             Reservation placed =
                     wanted.with(wanted.spec(), wanted.isRunning() ? wanted.timetable() : offer, step.now());
-            Optional<Reason> refusal = ReservationCheck.check(step.state(), placed, step.now());
+            Optional<Reason> refusal = ReservationCheck.check(step.state(), placed, step.now())
+                    .or(() -> ReservationCharges.check(step, placed));
             return refusal.isPresent() ? new NeedsRoom(wanted, refusal) : altered(step, placed);
         }
         return altered(step, wanted);

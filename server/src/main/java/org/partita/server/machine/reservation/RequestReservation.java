@@ -186,7 +186,8 @@ public record RequestReservation(
         Optional<Reason> refusal = sched.flatMap(serving -> ReservationCheck.unwilling(state, serving, wanted))
                 .or(() -> state.supposing(
                         List.of(new Change.RemoveJob(job.id())),
-                        () -> ReservationCheck.check(state, wanted, step.now())));
+                        () -> ReservationCheck.check(state, wanted, step.now())
+                                .or(() -> ReservationCharges.check(step, wanted))));
         if (refusal.isPresent()) {
             step.useNumber(wanted.number());
             return new ReservationVerdict(
@@ -198,7 +199,10 @@ public record RequestReservation(
                             refusal.get().text())));
         }
         ReservationVerdict verdict = open(step, wanted);
-        step.put(job.withQueue(wanted.queue(), step.now()), Action.MOVED, caller.text());
+        step.put(
+                ReservationCharges.prepaid(state, job.withQueue(wanted.queue(), step.now())),
+                Action.MOVED,
+                caller.text());
         return verdict;
     }
 

@@ -25,7 +25,9 @@ final class ReservationQueue {
     private ReservationQueue() {}
 
     static void put(Step step, Reservation reservation, Action action, String actor) {
-        step.change(new Change.PutReservation(reservation), action, actor);
+        Reservation priced = ReservationCharges.priced(step.state(), reservation);
+        ReservationCharges.settle(step, priced);
+        step.change(new Change.PutReservation(priced), action, actor);
         step.putIfChanged(of(step.state().catalog(), reservation), actor);
     }
 

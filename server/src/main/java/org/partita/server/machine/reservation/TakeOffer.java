@@ -53,7 +53,8 @@ public record TakeOffer(Reservation asked, String sched, String partition, Timet
         Optional<Reason> refusal = (isNew
                         ? ReservationCheck.unwilling(state, offering, wanted)
                         : Optional.<Reason>empty())
-                .or(() -> ReservationCheck.check(state, wanted, step.now()));
+                .or(() -> ReservationCheck.check(state, wanted, step.now()))
+                .or(() -> isNew ? ReservationCharges.check(step, wanted) : Optional.empty());
         if (refusal.isEmpty()) {
             ReservationQueue.put(step, wanted, isNew ? Action.CONFIRMED : Action.REPAIRED, "sched " + sched);
             job.ifPresent(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.partita.core.api.Api;
 import org.partita.core.api.Balances;
@@ -41,12 +42,13 @@ public record BalanceRoute(Writer writer) {
                         own, budgets.knownHolders().filter(holder -> seesAll || holder.type() == Holder.Type.PROJECT))
                 .distinct()
                 .toList();
+        Map<Purse.Key, Double> overruns = budgets.overruns(writer.now());
         return exchange.answer(new Balances(budgets.of(holders).stream()
-                .map(purse -> balance(budgets, purse))
+                .map(purse -> balance(budgets, purse, overruns.getOrDefault(purse.key(), 0.0)))
                 .toList()));
     }
 
-    private static Balances.Balance balance(Budgets budgets, Purse purse) {
+    private static Balances.Balance balance(Budgets budgets, Purse purse, double overrun) {
         Budget budget = purse.budget();
         return new Balances.Balance(
                 budget.name(),
@@ -57,7 +59,7 @@ public record BalanceRoute(Writer writer) {
                 budget.term().end(),
                 budget.term().allowance(),
                 budgets.used(purse),
-                budgets.held(purse),
-                budgets.balance(purse));
+                budgets.held(purse) + overrun,
+                budgets.balance(purse) - overrun);
     }
 }

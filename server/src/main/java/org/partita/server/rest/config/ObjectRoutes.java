@@ -19,6 +19,7 @@ import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 import org.partita.core.privacy.Visibility;
 import org.partita.core.state.ClusterState;
+import org.partita.server.budget.BudgetRecounter;
 import org.partita.server.machine.config.Authority;
 import org.partita.server.machine.config.Configure;
 import org.partita.server.machine.config.Lookup;
@@ -40,10 +41,12 @@ public final class ObjectRoutes {
 
     private final Writer writer;
     private final ObjectStatus status;
+    private final BudgetRecounter recounter;
 
-    public ObjectRoutes(Writer writer, ObjectStatus status) {
+    public ObjectRoutes(Writer writer, ObjectStatus status, BudgetRecounter recounter) {
         this.writer = writer;
         this.status = status;
+        this.recounter = recounter;
     }
 
     public void addTo(Routes routes) {
@@ -140,6 +143,8 @@ public final class ObjectRoutes {
 
     private Future<Void> configure(Exchange exchange, Configure.Verb verb, Kind kind, String name, List<Edit> edits) {
         return writer.execute(new Configure(exchange.caller(), verb, kind, name, edits))
+                .compose(warnings ->
+                        kind == Kind.BUDGET ? recounter.catchUp().map(warnings) : Future.succeededFuture(warnings))
                 .compose(warnings -> exchange.answer(new Receipt.Warnings(warnings)));
     }
 

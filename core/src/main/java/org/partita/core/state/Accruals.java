@@ -1,0 +1,133 @@
+package org.partita.core.state;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.cluster.Queue;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobClass;
+import org.partita.core.job.JobState;
+
+/**
+ * PBS's eligible_time: a job's time in state Q, less the time in which its owner's own limits or budgets were what held it back.
+ *
+ * <p>Like jobs are blocked and freed together, so each class that has been blocked has one clock, and only that is written when this
+ * changes. A job's blocked time is its class's clock plus an offset of its own, which is set when it joins or leaves a class. Only
+ * {@link ClusterState} changes the clocks.
+ */
+public final class Accruals {
+    /** PBS's accrue_type. */
+    public enum Type {
+        INELIGIBLE(1),
+        ELIGIBLE(2),
+        RUNNING(3);
+
+        private final int number;
+
+        Type(int number) {
+            this.number = number;
+        }
+
+        public int number() {
+            return number;
+        }
+    }
+
+    private final ClusterState state;
+    private final Map<JobClass, BlockedClock> clocks = new LinkedHashMap<>();
+
+    /** The queued jobs by the hash of their class, counted when first needed. A collision only keeps a clock for longer. */
+    private @Nullable Map<Integer, Integer> queued;
+
+    Accruals(ClusterState state) {
+        this.state = state;
+    }
+
+    public long eligibleSeconds(Job job, long now) {
+        return job.queuedSeconds(now) - blockedSeconds(job, now);
+    }
+
+    /** For a job that has not finished. */
+    public Type typeOf(Job job) {
+        if (job.state() instanceof JobState.Queued) {
+            return isParked(job) || clockOf(job).filter(BlockedClock::isRunning).isPresent()
+                    ? Type.INELIGIBLE
+                    : Type.ELIGIBLE;
+        }
+        return job.isPending() || job.isSuspended() ? Type.INELIGIBLE : Type.RUNNING;
+    }
+
+    /** A new record of a job, with the offset that carries its blocked time over. Every record passes here before it is applied. */
+    public Job carriedOver(Job after, long now) {
+        long blocked = state.jobOrSubjob(after.id())
+                .map(before -> blockedSeconds(before, now))
+                .orElse(0L);
+        long offset = blocked - reading(after, now);
+        return offset == after.blockedOffset() ? after : after.withBlockedOffset(offset);
+    }
+
+    /** The change, if any, after which a class's clock runs or stands. */
+    public Optional<Change> set(JobClass jobs, boolean blocked, long now) {
+        BlockedClock clock = clocks.getOrDefault(jobs, new BlockedClock(jobs, 0, null));
+        return clock.isRunning() == blocked
+                ? Optional.empty()
+                : Optional.of(new Change.PutBlockedClock(
+                        new BlockedClock(jobs, clock.at(now), blocked ? Long.valueOf(now) : null)));
+    }
+
+    /** The classes that have a clock, and no job left. */
+    public Stream<JobClass> unused() {
+        return clocks.keySet().stream().filter(jobs -> !hasJobs(jobs));
+    }
+
+    void apply(Change.OfBlockedClock change) {
+        clocks.compute(
+                change.jobs(), (jobs, before) -> change instanceof Change.PutBlockedClock put ? put.clock() : null);
+    }
+
+    Stream<Change> asChanges() {
+        return clocks.values().stream().map(Change.PutBlockedClock::new);
+    }
+
+    void count(Job job, int sign) {
+        if (queued != null && job.state() instanceof JobState.Queued) {
+            queued.merge(JobClass.of(job).hashCode(), sign, Configuration::sumUnlessZero);
+        }
+    }
+
+    private boolean hasJobs(JobClass jobs) {
+        Map<Integer, Integer> counts = queued;
+        if (counts == null) {
+            counts = new HashMap<>();
+            queued = counts;
+            state.jobs().forEach(job -> count(job, 1));
+        }
+        return counts.containsKey(jobs.hashCode());
+    }
+
+    private long blockedSeconds(Job job, long now) {
+        return Math.max(0, Math.min(job.queuedSeconds(now), job.blockedOffset() + reading(job, now)));
+    }
+
+    private long reading(Job job, long now) {
+        if (!(job.state() instanceof JobState.Queued)) {
+            return 0;
+        }
+        return isParked(job) ? now : clockOf(job).map(clock -> clock.at(now)).orElse(0L);
+    }
+
+    /** A job in a routing queue or a reservation's waits for no node that others could have, and could be moved out with its credit. */
+    private boolean isParked(Job job) {
+        return state.queue(job.queue())
+                        .filter(queue -> queue.is(Queue.Type.ROUTE))
+                        .isPresent()
+                || state.reservations().ofQueue(job.queue()).isPresent();
+    }
+
+    private Optional<BlockedClock> clockOf(Job job) {
+        return clocks.isEmpty() ? Optional.empty() : Optional.ofNullable(clocks.get(JobClass.of(job)));
+    }
+}

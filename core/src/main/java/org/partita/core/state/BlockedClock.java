@@ -1,0 +1,21 @@
+package org.partita.core.state;
+
+import org.jspecify.annotations.Nullable;
+import org.partita.core.job.JobClass;
+
+/**
+ * How long one class of jobs has been behind its owner's limits.
+ *
+ * @param seconds apart from the present stretch
+ * @param since when that began, if the class is blocked now
+ */
+public record BlockedClock(
+        JobClass jobs, long seconds, @Nullable Long since) {
+    public boolean isRunning() {
+        return since != null;
+    }
+
+    public long at(long now) {
+        return seconds + (since == null ? 0 : Math.max(0, now - since));
+    }
+}

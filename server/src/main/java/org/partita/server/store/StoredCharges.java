@@ -1,0 +1,121 @@
+package org.partita.server.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.Tuple;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.partita.core.api.Snapshot;
+import org.partita.core.cluster.Budget;
+import org.partita.core.error.Refusal;
+import org.partita.core.job.Charge;
+import org.partita.core.job.ExitStatus;
+import org.partita.core.json.Json;
+import org.partita.core.limit.Holder;
+import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.Catalog;
+import org.partita.core.resource.ResourceDef;
+import org.partita.core.value.Count;
+import org.partita.core.value.Resources;
+import org.partita.core.value.Value;
+import org.partita.server.budget.ChargeHistory;
+
+/** Reads a budget's period from the accounting tables. */
+public record StoredCharges(Queries queries) implements ChargeHistory {
+    /**
+     * One statement, so that history and the books are of one moment. Runs that are alike and whose lengths are within 5% are priced
+     * at their mean, which is exact for any formula that is linear in time. A run of release 0.1.0 has no charge, only its nodes' rates.
+     */
+    private static final String SQL = """
+            WITH ran AS (
+                SELECT %1$s AS holder, charge::text, cpu_millis / 1000.0::float8 AS cpu,
+                    (SELECT jsonb_object_agg(key, value) FROM jsonb_each(requested) WHERE lower(key) = ANY ($3::text[])) AS asked,
+                    greatest(1, least(walltime, CASE WHEN $4::bool THEN walltime_requested END))::float8 AS seconds,
+                    CASE WHEN charge IS NULL THEN (
+                        SELECT sum(s.charge_rate * greatest(s.ncpus, 1)) / sum(greatest(s.ncpus, 1)) FROM partita.stretches s
+                        WHERE (s.job_id, s.run, s.run_start) = (r.job_id, r.run, r.started)) END AS rate
+                FROM partita.runs r
+                WHERE ended >= $1 AND started >= $1 AND exit_status IS DISTINCT FROM %2$s AND ($2::text IS NULL OR %1$s = $2))
+            SELECT 'run' AS kind, holder, charge, asked::text, rate, count(*) AS count, avg(seconds) AS seconds, avg(cpu) AS amount
+            FROM ran GROUP BY holder, charge, asked, rate, round(20 * ln(seconds))
+            UNION ALL
+            SELECT 'reserved', %1$s, charge::text, NULL, NULL, sum(sign), ended - greatest(started, $1), 'Infinity'
+            FROM partita.reserved_time WHERE ended > $1 AND ($2 IS NULL OR %1$s = $2) GROUP BY 2, 3, 7
+            UNION ALL
+            SELECT 'drained', %1$s, NULL, NULL, NULL, NULL, NULL, sum(cpu_seconds::float8)
+            FROM partita.held_time WHERE quarter >= $1 AND cause = 'held' AND ($2 IS NULL OR %1$s = $2) GROUP BY 2
+            UNION ALL
+            SELECT 'spent', substr(holder, 3), NULL, NULL, NULL, NULL, NULL, amount
+            FROM partita.budget_spending WHERE budget = $5 AND since = to_timestamp($1) AND starts_with(holder, $6)""";
+
+    @Override
+    public Future<Snapshot> of(Budget budget, Catalog catalog) {
+        Holder holder = budget.holders().get(0);
+        String column = switch (holder.type()) {
+            case GROUP -> "groupname";
+            case PROJECT -> "project";
+            case USER, OVERALL -> "username";
+        };
+        String[] priced = Stream.concat(
+                        Stream.of(BuiltIn.NCPUS), budget.settings().get(Budget.FORMULA).names().stream())
+                .filter(name -> !name.equals(BuiltIn.WALLTIME) && !name.equals(BuiltIn.CPUT))
+                .toArray(String[]::new);
+        Tuple parameters = Tuple.tuple()
+                .addLong(budget.term().start())
+                .addString(holder.name().equals(Holder.GENERIC) ? null : holder.name())
+                .addArrayOfString(priced)
+                .addBoolean(budget.stopsJobs())
+                .addString(budget.name())
+                .addString(new Holder(holder.type(), "").text());
+        return queries.list(SQL.formatted(column, ExitStatus.NOT_STARTED), parameters, row -> row)
+                .map(rows -> new Snapshot(
+                        ofKind(rows, "run").map(row -> used(row, catalog)).toList(),
+                        ofKind(rows, "reserved").map(row -> used(row, catalog)).toList(),
+                        amounts(ofKind(rows, "drained")),
+                        amounts(ofKind(rows, "spent"))));
+    }
+
+    private static Stream<Row> ofKind(List<Row> rows, String kind) {
+        return rows.stream().filter(row -> row.getString("kind").equals(kind));
+    }
+
+    private static Map<String, Double> amounts(Stream<Row> rows) {
+        return rows.collect(Collectors.toMap(row -> row.getString("holder"), row -> row.getDouble("amount")));
+    }
+
+    private static Used used(Row row, Catalog catalog) {
+        String charge = row.getString("charge");
+        String asked = row.getString("asked");
+        return new Used(
+                row.getString("holder"),
+                asked == null ? Resources.NONE : resources(Json.read(asked, JsonNode.class), catalog),
+                charge == null
+                        ? Charge.asAsked(Objects.requireNonNullElse(row.getDouble("rate"), 1.0))
+                        : Json.read(charge, Charge.class),
+                row.getLong("count"),
+                row.getDouble("seconds"),
+                row.getDouble("amount"));
+    }
+
+    private static Resources resources(JsonNode amounts, Catalog catalog) {
+        Map<String, Value> values = new LinkedHashMap<>();
+        amounts.properties()
+                .forEach(each -> catalog.find(each.getKey())
+                        .ifPresent(def -> values.put(def.name(), valueOf(def, each.getValue()))));
+        return new Resources(values);
+    }
+
+    /** A run may date from when the resource had another type. Text counts as 0. */
+    private static Value valueOf(ResourceDef def, JsonNode amount) {
+        try {
+            return def.type().parse(amount.isNumber() ? amount.decimalValue().toPlainString() : amount.asText());
+        } catch (Refusal otherType) {
+            return new Count(0);
+        }
+    }
+}

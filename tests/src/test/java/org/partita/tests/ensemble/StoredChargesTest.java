@@ -1,0 +1,82 @@
+package org.partita.tests.ensemble;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.partita.core.cluster.Budget;
+import org.partita.core.cluster.Kind;
+import org.partita.core.limit.Holder;
+import org.partita.core.state.Change;
+import org.partita.core.state.ClusterState;
+import org.partita.core.state.Purse;
+import org.partita.server.TestServer;
+import org.partita.server.budget.ChargeHistory;
+import org.partita.server.postgres.Database;
+import org.partita.server.store.PgStore;
+import org.partita.server.store.Queries;
+import org.partita.server.store.StoredCharges;
+import org.partita.tests.fixture.Postgres;
+import org.partita.tests.fixture.Shared;
+
+/** What an ensemble has committed, replayed into a real database and recounted there. */
+@ExtendWith(Shared.class)
+class StoredChargesTest {
+    @Test
+    void historyGivesWhatWasChargedAsItHappened(Postgres postgres) {
+        Ensemble cluster = new Ensemble();
+        cluster.partition("a", 3);
+        cluster.qmgr(
+                "set node a1 charge_rate=2.5 Priority=9",
+                "set queue qa max_run=[u:alice=1]",
+                "create budget cpu user=PBS_GENERIC amount=99999 formula=(ncpus+mem/1048576)*walltime");
+        Reserving reserving = new Reserving(cluster);
+        String id = reserving.confirmed("start=30 duration=20 select=2:ncpus=2");
+        cluster.post(TestServer.ALICE, 5, "ncpus=2,walltime=9", "queue=" + id);
+        cluster.post(TestServer.ALICE, 7, "select=1:ncpus=1,place=excl,walltime=9", "queue=qa");
+        cluster.post(TestServer.ALICE, 9, "ncpus=0,walltime=10", "queue=qa");
+        cluster.post(TestServer.BOB, 8, "ncpus=3,mem=1gb,walltime=9", "queue=qa");
+        cluster.pass(40);
+        reserving.alter(id, "select=1:ncpus=2");
+        cluster.pass(20);
+        cluster.submit("qa", "walltime=99");
+        cluster.submit("qa", "walltime=99");
+        cluster.pass(1);
+
+        String url = postgres.newDatabase();
+        Queries queries = ScriptedMonth.storeIn(cluster, postgres, url);
+        // As release 0.1.0 left a run.
+        postgres.query(url, "UPDATE runs SET charge = NULL WHERE username = 'bob' RETURNING job_id");
+        ClusterState view = cluster.server.view();
+        Budget budget = (Budget) view.find(Kind.BUDGET, "cpu").orElseThrow();
+        ChargeHistory.Snapshot snapshot =
+                new StoredCharges(queries).of(budget, view.catalog()).await();
+
+        assertThat(snapshot.spent()).containsOnlyKeys("alice", "bob");
+        snapshot.spent().forEach((user, spent) -> {
+            Purse purse = new Purse(budget, new Holder(Holder.Type.USER, user));
+            assertThat(Stream.concat(snapshot.runs().stream(), snapshot.reserved().stream())
+                            .filter(used -> used.holder().equals(user))
+                            .mapToDouble(used -> (double) used.count()
+                                    * purse.cost(view.catalog(), used.asked(), used.charge(), used.seconds()))
+                            .sum())
+                    .isPositive()
+                    .isCloseTo(spent, within(1e-6));
+        });
+        assertThat(postgres.query(
+                        url, "SELECT ncpus FROM run_history WHERE username = 'alice' AND queue = 'qa' ORDER BY job"))
+                .containsExactly("4", "1");
+        assertThat(new PgStore(postgres.vertx(), Database.at(url).connectOptions(), "month", new SimpleMeterRegistry())
+                        .open()
+                        .await()
+                        .changes())
+                .filteredOn(Change.PutBlockedClock.class::isInstance)
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(view.asChanges()
+                        .filter(Change.PutBlockedClock.class::isInstance)
+                        .toList());
+    }
+}
