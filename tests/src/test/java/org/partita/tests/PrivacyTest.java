@@ -63,6 +63,7 @@ class PrivacyTest {
     @BeforeAll
     void setUp() {
         revision = stranger.get("jobs?limit=1").json().get("revision").asLong();
+        cluster.qmgr("create budget each project=PBS_GENERIC,amount=1000000,when_spent=demote");
         String marks = "-N %s -P %1$s -A %1$s ".formatted(MARK);
         ended = cluster.sh("qsub -S /bin/sh -o /dev/null -e /dev/null -W block=true " + marks + "-- /bin/true");
         job = cluster.sleeper(marks + "-l ncpus=4,walltime=600");
@@ -85,6 +86,7 @@ class PrivacyTest {
     void tearDown() {
         cluster.sh("pbs_rdel " + reservation);
         cluster.deleteAllJobs();
+        cluster.qmgr("delete budget each");
     }
 
     @Test
@@ -111,7 +113,7 @@ class PrivacyTest {
                 .toList();
         String comparison = "schedulers/default/fairshare/compare?b=TREEROOT&a=" + ME;
         assertThat(String.join(" ", telling.get()))
-                .contains("fairshare", "timeline", "reservations", "nodes", "queues", "reports/usage");
+                .contains("fairshare", "balances", "timeline", "reservations", "nodes", "queues", "reports/usage");
         assertThat(stranger.get(comparison).status()).isEqualTo(200);
 
         cluster.qmgr("set server query_other_jobs = false");
@@ -121,7 +123,7 @@ class PrivacyTest {
         assertThat(stranger.get("reservations/" + reservation).json().has("reserve_start"))
                 .isTrue();
         Rest owner = Rest.vouchingFor(cluster, ME);
-        assertThat(List.of("schedulers/default/fairshare", "reservations", "nodes"))
+        assertThat(List.of("schedulers/default/fairshare", "balances", "reservations", "nodes"))
                 .as("an ordinary user still sees their own")
                 .allMatch(path -> tells(path, owner.get(path).text()));
     }

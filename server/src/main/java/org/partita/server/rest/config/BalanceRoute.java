@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.partita.core.api.Api;
 import org.partita.core.api.Balances;
@@ -17,6 +18,7 @@ import org.partita.server.machine.Caller;
 import org.partita.server.rest.http.Exchange;
 import org.partita.server.rest.http.Route;
 import org.partita.server.rest.http.Routes;
+import org.partita.server.status.Audience;
 import org.partita.server.writer.Writer;
 
 /** The route that says what is left of budgets. */
@@ -26,7 +28,7 @@ public record BalanceRoute(Writer writer) {
                 Route.get(
                                 "listBalances",
                                 Api.BALANCES,
-                                "Show the caller's budgets and all projects'; to operators, everyone's")
+                                "Show the caller's budgets and those of the projects that they may see; to operators, everyone's")
                         .answers(Balances.class),
                 this::list);
     }
@@ -35,11 +37,15 @@ public record BalanceRoute(Writer writer) {
         Budgets budgets = writer.view().budgets();
         Caller caller = exchange.caller();
         boolean seesAll = writer.role(caller).covers(Role.OPERATOR);
+        Predicate<String> projects = Audience.visibility(writer, caller).projects();
         Stream<Holder> own = Stream.concat(
                 Stream.of(new Holder(Holder.Type.USER, caller.user())),
                 caller.groups().stream().map(group -> new Holder(Holder.Type.GROUP, group)));
         List<Holder> holders = Stream.concat(
-                        own, budgets.knownHolders().filter(holder -> seesAll || holder.type() == Holder.Type.PROJECT))
+                        own,
+                        budgets.knownHolders()
+                                .filter(holder -> seesAll
+                                        || (holder.type() == Holder.Type.PROJECT && projects.test(holder.name()))))
                 .distinct()
                 .toList();
         Map<Purse.Key, Double> overruns = budgets.overruns(writer.now());
