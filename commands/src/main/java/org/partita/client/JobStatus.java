@@ -41,7 +41,7 @@ public final class JobStatus {
         return isFinished() && exitStatus().equals(OptionalInt.of(0)) && !job.has("deleted_by");
     }
 
-    /** Empty until it ends, and if it never started. */
+    /** Empty until it ends or its script fails, and if it never started. */
     public OptionalInt exitStatus() {
         JsonNode status = job.get(JobAttributes.EXIT_STATUS.name());
         return status == null ? OptionalInt.empty() : OptionalInt.of(status.asInt());

@@ -1,6 +1,7 @@
 package org.partita.mom;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
@@ -134,6 +136,24 @@ class LimitsTest {
             node.server.ended(job.run());
             assertThat(cgroups).noneMatch(Files::exists);
         }
+    }
+
+    @Test
+    void aJobMaySwapOnlyWhileItIsFrozen() throws IOException {
+        Launches job = node.start(node.job().asking("mem=64mb").script(WAIT));
+        node.awaitLine(job, "pid");
+        Path setting = cgroups(job).stream()
+                .flatMap(cgroup -> Stream.of(cgroup.resolve("memory.swappiness"), cgroup.resolve("memory.swap.max")))
+                .filter(Files::exists)
+                .findFirst()
+                .orElse(null);
+        for (Pace pace : setting == null ? List.<Pace>of() : List.of(Pace.FROZEN, Pace.RUNNING)) {
+            node.server.send(new ToMom.Pause(job.run(), pace));
+            TestNode.until(() -> Files.readString(setting).strip().equals("0") == (pace == Pace.RUNNING));
+        }
+        node.server.send(new ToMom.Stop(job.run()));
+        node.server.ended(job.run());
+        assumeThat(setting).as("a cgroup that limits swap").isNotNull();
     }
 
     @Test

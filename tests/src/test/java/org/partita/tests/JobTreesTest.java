@@ -55,7 +55,7 @@ class JobTreesTest {
                 #PBS -S /bin/sh -o wait.out -j oe -l walltime=600
                 cd "$PBS_O_WORKDIR"
                 echo "$PARTITA_TOKEN" >job.token
-                qsub -W parent=$PBS_JOBID -h -o /dev/null -e /dev/null -- /bin/true >child.id
+                qsub -W parent=$PBS_JOBID -o /dev/null -e /dev/null -- /bin/sleep 600 >child.id
                 qwait || echo "qwait said $?"
                 """);
         long began = System.nanoTime();
@@ -68,7 +68,7 @@ class JobTreesTest {
                 cluster.url(),
                 List.of("Authorization", "Bearer " + cluster.read("job.token").strip()));
         assertThat(asJob.get("/api/v1/jobs/" + parent).json().path("comment").asText())
-                .endsWith("holding only its memory");
+                .endsWith("having given back its CPUs");
 
         cluster.sh("qsub -S /bin/sh -W block=true -o /dev/null -e /dev/null -- /bin/sleep 2.5");
         cluster.sh("qalter -l walltime=600 " + parent);
@@ -83,13 +83,24 @@ class JobTreesTest {
     @Test
     void computingWhileWaitingUsesUpWalltime() {
         String job = cluster.sh(
-                        "echo 'qsub -W parent=$PBS_JOBID -h -- /bin/true; qwait & while :; do :; done' | qsub -S /bin/sh -l walltime=600 -o /dev/null -j oe")
+                        "echo 'qsub -W parent=$PBS_JOBID -o /dev/null -j oe -- /bin/sleep 600; qwait & while :; do :; done' | qsub -S /bin/sh -l walltime=600 -o /dev/null -j oe")
                 .strip();
         // With this limit from the start, it could be killed before it has a child.
         cluster.awaitStates("S", job);
         cluster.sh("qalter -l walltime=1 " + job);
         cluster.awaitStates("B", job);
         assertThat(cluster.attribute(job, "comment")).contains("exceeded resource walltime");
+    }
+
+    @Test
+    void waitingForAHeldChildUsesUpWalltime() {
+        String job = cluster.sh(
+                        "echo 'qsub -W parent=$PBS_JOBID -h -- /bin/true; qwait' | qsub -S /bin/sh -l walltime=600 -o /dev/null -j oe")
+                .strip();
+        cluster.awaitStates("S", job);
+        cluster.sh("qalter -l walltime=2 " + job);
+        cluster.awaitStates("B", job);
+        assertThat(cluster.attribute(job, "Exit_status")).isEqualTo("-29");
     }
 
     @Test

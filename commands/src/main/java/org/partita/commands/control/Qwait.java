@@ -27,7 +27,7 @@ public final class Qwait implements Command {
     private static final Syntax SYNTAX = new Syntax(
             "qwait",
             "Waits until jobs have finished, and exits with 1 if any failed. Inside a job it waits for that job's children\n"
-                    + "unless others are named, and the job gives back all but its memory meanwhile.",
+                    + "unless others are named, and the job gives back its CPUs meanwhile.",
             "usage: qwait [job_identifier...]\n       qwait --version\n",
             List.of());
 

@@ -113,7 +113,13 @@ public final class Containment {
         gpus.hold(run, bounds.all("gpu").stream().map(Integer::valueOf).toList());
     }
 
-    /** The run is suspended or ending, and others may have its CPUs and GPUs if no others are free. */
+    /** The run is being killed, and the server may already have given its CPUs and GPUs to another. */
+    public void ending(RunId run) {
+        cpus.ending(run);
+        gpus.ending(run);
+    }
+
+    /** The run is suspended, and others may have its CPUs and GPUs if no others are free. */
     public void yielding(RunId run) {
         cpus.yielding(run);
         gpus.yielding(run);

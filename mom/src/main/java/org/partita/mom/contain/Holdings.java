@@ -14,6 +14,7 @@ import org.partita.core.job.RunId;
 final class Holdings {
     private final Map<RunId, List<Integer>> held = new HashMap<>();
     private final Set<RunId> yielding = new HashSet<>();
+    private final Set<RunId> ending = new HashSet<>();
 
     /**
      * Up to a number of the candidates that no other run is using, those that nobody holds first.
@@ -26,9 +27,12 @@ final class Holdings {
     /** The same, but goes on to those in use. */
     List<Integer> best(List<Integer> candidates, long count) {
         Set<Integer> used = heldBy(run -> !yielding.contains(run));
+        Set<Integer> suspended = heldBy(run -> !ending.contains(run));
         Set<Integer> kept = heldBy(yielding::contains);
         return candidates.stream()
-                .sorted(Comparator.<Integer, Boolean>comparing(used::contains).thenComparing(kept::contains))
+                .sorted(Comparator.<Integer, Boolean>comparing(used::contains)
+                        .thenComparing(suspended::contains)
+                        .thenComparing(kept::contains))
                 .limit(count)
                 .toList();
     }
@@ -40,14 +44,23 @@ final class Holdings {
         }
     }
 
-    /** The run is suspended or ending, so the server may already have given its place to another. */
+    /** The run is suspended, so the server may already have given its place to another. */
     void yielding(RunId run) {
         if (held.containsKey(run)) {
             yielding.add(run);
         }
     }
 
+    /** What it has goes to others before that of a suspended run, which will want it back. */
+    void ending(RunId run) {
+        yielding(run);
+        if (held.containsKey(run)) {
+            ending.add(run);
+        }
+    }
+
     void release(RunId run) {
+        ending.remove(run);
         held.remove(run);
         yielding.remove(run);
     }

@@ -92,7 +92,7 @@ public final class SpooledShepherds implements Shepherds {
         } else {
             retract(run, RunDirectory.REQUEUE);
         }
-        containment.yielding(run);
+        containment.ending(run);
         tell(run, RunDirectory.STOP);
     }
 
@@ -125,7 +125,7 @@ public final class SpooledShepherds implements Shepherds {
 
     @Override
     public void abandon(RunId run) {
-        containment.yielding(run);
+        containment.ending(run);
         tell(run, RunDirectory.FORGET);
     }
 
@@ -181,8 +181,10 @@ public final class SpooledShepherds implements Shepherds {
     private void recoverBounds(RunId run) {
         RunDirectory directory = spool.directory(run);
         read(run, RunDirectory.BOUNDS).ifPresent(bounds -> containment.recover(run, bounds));
-        if (Stream.of(RunDirectory.PAUSE, RunDirectory.STOP, RunDirectory.FORGET, RunDirectory.RESULT)
+        if (Stream.of(RunDirectory.STOP, RunDirectory.FORGET, RunDirectory.RESULT)
                 .anyMatch(directory::has)) {
+            containment.ending(run);
+        } else if (directory.has(RunDirectory.PAUSE)) {
             containment.yielding(run);
         }
     }

@@ -38,6 +38,7 @@ class ContainmentTest {
         assertThat(bounds.all("cgroup")).singleElement().asString().startsWith("/cg/partita.1.1.");
         assertThat(files(bounds, "set", "try", "pin"))
                 .containsExactly("memory.max 2097152", "memory.swap.max 0", "memory.oom.group 1", "cpuset.cpus 0,1");
+        assertThat(files(bounds, "swap", "no_swap")).containsExactly("memory.swap.max max", "memory.swap.max 0");
         assertThat(files(bounds, "freeze", "thaw", "cpu_micros", "mem_bytes", "mem_overruns"))
                 .containsExactly(
                         "cgroup.freeze 1",
@@ -93,6 +94,15 @@ class ContainmentTest {
         assertThat(admit(3, "select=1:ngpus=1").all("deny")).containsExactly("195:1");
         containment.release(new RunId(2, 1));
         assertThat(admit(4, "select=1:ngpus=1").all("gpus")).containsExactly("GPU-b");
+    }
+
+    @Test
+    void theGpuOfAJobThatIsBeingKilledGoesBeforeThatOfASuspendedOne() {
+        admit(1, "select=1:ngpus=1");
+        admit(2, "select=1:ngpus=1");
+        containment.yielding(new RunId(1, 1));
+        containment.ending(new RunId(2, 1));
+        assertThat(admit(3, "select=1:ngpus=1").all("gpus")).containsExactly("GPU-b");
     }
 
     @Test

@@ -50,6 +50,13 @@ record ShownJob(
         return job.outcome();
     }
 
+    /** A parent whose script has failed has its status at once, since no child can change it. */
+    Optional<Integer> exitStatus() {
+        return job.state() instanceof JobState.Begun begun && !job.isArray()
+                ? Optional.ofNullable(begun.own().exitStatus()).filter(status -> status != 0)
+                : outcome().map(Outcome::exitStatus);
+    }
+
     Optional<Placement> placement() {
         return job.lastRun().map(Run::placement);
     }

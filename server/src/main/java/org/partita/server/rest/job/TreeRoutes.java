@@ -47,7 +47,7 @@ public record TreeRoutes(Writer writer, History history, JobFinder finder, JobRe
                 Route.post(
                                 "waitForJobs",
                                 Api.WAITS,
-                                "Wait for jobs to finish. A job that asks gives back all but its memory meanwhile")
+                                "Wait for jobs to finish. A job that asks gives back its CPUs meanwhile")
                         .with(Parameter.WAIT, Parameter.IDEMPOTENCY_KEY)
                         .takes(WaitRequest.class)
                         .answers(WaitResult.class),
