@@ -1,8 +1,13 @@
 package org.partita.tests;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -14,6 +19,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.core.api.Api;
+import org.partita.core.home.Home;
+import org.partita.core.home.Versioned;
 import org.partita.tests.fixture.Cluster;
 import org.partita.tests.fixture.Rest;
 import org.partita.tests.fixture.Shared;
@@ -58,6 +65,30 @@ class RestTest {
                             .map(client::get))
                     .allMatch(answer -> answer.status() == 401);
             assertThat(client.send("POST", "tokens", "").status()).isEqualTo(401);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"mom, 1", "sched, 2"})
+    void onlyAMomIsAnsweredInAnOlderProtocol(String daemon, int answered) throws IOException {
+        try (Socket socket = new Socket(cluster.url().getHost(), cluster.url().getPort())) {
+            socket.getOutputStream()
+                    .write(String.join(
+                                    "\r\n",
+                                    "GET /api/v1/links/" + daemon + " HTTP/1.1",
+                                    "Host: localhost",
+                                    "Authorization: Bearer " + new Home(cluster.home).readCredential(),
+                                    "Connection: Upgrade",
+                                    "Upgrade: websocket",
+                                    "Sec-WebSocket-Version: 13",
+                                    "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==",
+                                    Versioned.LINK_HEADER + ": 1",
+                                    "\r\n")
+                            .getBytes(UTF_8));
+            Stream<String> head = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8))
+                    .lines()
+                    .takeWhile(line -> !line.isEmpty());
+            assertThat(head).anyMatch((Versioned.LINK_HEADER + ": " + answered)::equalsIgnoreCase);
         }
     }
 

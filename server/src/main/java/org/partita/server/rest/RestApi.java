@@ -211,15 +211,20 @@ public record RestApi(
             Class<I> incoming,
             BiConsumer<Host, Peer<I, O>> acceptor) {
         Host host = authenticator.requireHost(context.request());
+        String protocol = Objects.requireNonNullElse(context.request().getHeader(Versioned.LINK_HEADER), "1");
         try {
-            Versioned.LINK.require(
-                    Objects.requireNonNullElse(context.request().getHeader(Versioned.LINK_HEADER), "1"),
-                    "this daemon is newer than the server: it");
+            Versioned.LINK.require(protocol, "this daemon is newer than the server: it");
         } catch (Fatal unknown) {
             throw ErrorCode.INVALID_REQUEST.because(String.valueOf(unknown.getMessage()));
         }
         writer.requireWritable();
-        context.response().putHeader(Versioned.LINK_HEADER, String.valueOf(Versioned.LINK.current()));
+        // An older mom is spoken to in its own protocol, or its jobs would be requeued. An older scheduler could not
+        // read
+        // the state, and hangs up on seeing the server's number.
+        context.response()
+                .putHeader(
+                        Versioned.LINK_HEADER,
+                        incoming == FromMom.class ? protocol.strip() : String.valueOf(Versioned.LINK.current()));
         context.request()
                 .toWebSocket()
                 .onSuccess(socket ->

@@ -133,9 +133,7 @@ final class JobFields {
                         .map(Outcome::stagedOut)
                         .map(delivered -> delivered ? 1 : 0)
                         .orElse(null));
-        number(
-                JobAttributes.EXIT_STATUS,
-                shown -> shown.outcome().map(Outcome::exitStatus).orElse(null));
+        number(JobAttributes.EXIT_STATUS, shown -> shown.exitStatus().orElse(null));
         text(
                 JobAttributes.ESTIMATED_NODES,
                 shown -> shown.estimate().map(FromSched.TopJob::execVnode).orElse(null));
