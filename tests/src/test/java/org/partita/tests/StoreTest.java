@@ -38,6 +38,7 @@ import org.partita.core.job.ExitStatus;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Outcome;
+import org.partita.core.job.RunId;
 import org.partita.core.job.Usage;
 import org.partita.core.json.Json;
 import org.partita.core.limit.Holder;
@@ -52,6 +53,7 @@ import org.partita.server.machine.Entry;
 import org.partita.server.machine.Site;
 import org.partita.server.machine.config.Configure;
 import org.partita.server.machine.config.FoundCluster;
+import org.partita.server.machine.job.Endings;
 import org.partita.server.machine.job.JobControl;
 import org.partita.server.machine.job.StartJobs;
 import org.partita.server.machine.job.Submit;
@@ -499,6 +501,23 @@ class StoreTest {
                 .hasSize((int) next.revision());
         run(next, new JobControl(ROOT, new JobControl.Delete(false, false), List.of(0L), Map.of()));
         assertThat(open("one").view().jobs()).map(Job::id).containsExactly(2L);
+    }
+
+    @Test
+    void aRunWhoseJobCannotBeStoredAtAllIsNotStartedAgainAfterARestart() {
+        Writer writer = open("one");
+        run(writer, new MomArrived(new FromMom.Hello("n", Build.hardware("n"), List.of(), List.of())));
+        long job = run(writer, submit("", Map.of()));
+        run(writer, new StartJobs(Sched.DEFAULT, List.of(new FromSched.Start(job, List.of("n"))), node -> false));
+        postgres.query(url, "ALTER TABLE jobs ADD CHECK (id <> 0) NOT VALID");
+        FromMom.Ended ended =
+                new FromMom.Ended(new RunId(job, 1), FromMom.Cause.EXITED, 0, Usage.NONE, writer.now(), null);
+        run(writer, step -> Endings.reported(step, "n", ended));
+        assertThat(postgres.query(url, "SELECT state FROM jobs")).containsExactly("R");
+
+        Writer next = open("one");
+        assertThat(next.view().jobs()).map(Job::letter).containsExactly('H');
+        assertThat(next.faults().setAside()).containsOnlyKeys("job 0.srv");
     }
 
     @Test

@@ -44,7 +44,7 @@ public final class JobAttributes {
             "Q, H, W, R, S, E or F; B for an array that has begun or a parent whose script has ended; X for a finished subjob of a live array");
     public static final Attribute<String> QUEUE = given("queue", TEXT, "The queue that it is in");
     public static final Attribute<String> SERVER = computed("server", TEXT, "The server that owns it");
-    public static final Attribute<String> ACCOUNT = given("Account_Name", TEXT, "The account to charge");
+    public static final Attribute<String> ACCOUNT = given("Account_Name", KEY, "The account to charge");
     public static final Attribute<String> CHECKPOINT = option(Attribute.settable(
                     "Checkpoint",
                     matching("n or u, since jobs are not checkpointed", "[nu]"),

@@ -65,6 +65,7 @@ final class Loader {
                 .compose(done -> load("SELECT record::text, id FROM partita.reservations", this::reservation))
                 .compose(done -> loadJobs(progress))
                 .map(done -> restoreArrays())
+                .compose(done -> holdJobsOfEndedRuns())
                 .compose(done -> endLostRuns())
                 .compose(done -> loadAwaited(progress))
                 .compose(done -> progress.apply(changes.size()))
@@ -131,6 +132,32 @@ final class Loader {
                                         .exhausted()))
                         : change);
         return changes;
+    }
+
+    /** If the database has refused every new record of a job, only its row of runs says that it has ended. It would be started again. */
+    private Future<?> holdJobsOfEndedRuns() {
+        List<Job> active = new ArrayList<>();
+        forEachJob(job -> job.activeRun().ifPresent(run -> active.add(job)));
+        return from.preparedQuery("""
+                        SELECT job_id, ended FROM unnest($1::int8[], $2::int8[], $3::int[]) AS active (job_id, submitted, run)
+                        JOIN partita.runs USING (submitted, job_id, run)""")
+                .execute(Tuple.of(
+                        active.stream().map(Job::id).toArray(Long[]::new),
+                        active.stream().map(Job::submittedAt).toArray(Long[]::new),
+                        active.stream().map(Job::runCount).toArray(Integer[]::new)))
+                .map(rows -> {
+                    Map<Long, Long> ends = new HashMap<>();
+                    rows.forEach(row -> ends.put(row.getLong(0), row.getLong(1)));
+                    changes.replaceAll(change -> change instanceof Change.PutJob put && ends.containsKey(put.id())
+                            ? held(put.job(), requireNonNull(ends.get(put.id())))
+                            : change);
+                    return changes;
+                });
+    }
+
+    private static Change held(Job job, long since) {
+        return new Change.PutJob(
+                SetAside.marked(job.pending(since), "its run has ended, and the database refused its record", since));
     }
 
     /** A placeholder is on no node, so the run of the job that it stands for is killed, and must stop counting in reports. */

@@ -1,5 +1,6 @@
 package org.partita.tests.fuzz;
 
+import java.util.concurrent.CompletionException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -207,6 +208,8 @@ class ExtremeValuesTest {
     }
 
     private void callRoutes() {
+        String deleted = cluster.sleeper("-h");
+        cluster.sh("qdel " + deleted);
         sleeper = cluster.sleeper("");
         cluster.awaitStates("R", sleeper);
         Document document = Document.of(cluster);
@@ -360,7 +363,12 @@ class ExtremeValuesTest {
 
     private Rest.Answer send(Rest as, String method, String path, Object body) {
         String json = body == null ? "" : Json.text(body).replace("'", "\\u0027");
-        Rest.Answer answer = as.send(method, path, json);
+        Rest.Answer answer;
+        try {
+            answer = as.send(method, path, json);
+        } catch (CompletionException e) {
+            throw new AssertionError("no answer to " + Text.excerpt(method + " " + path + " " + json, 300), e);
+        }
         if ((answer.status() >= 500 && answer.status() != ErrorCode.HOOK_FAILED.httpStatus())
                 || (answer.status() >= 400 && answer.text().contains("the database"))) {
             failures.add(Text.excerpt(method + " " + path, 90) + " "
