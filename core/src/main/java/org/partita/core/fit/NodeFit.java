@@ -3,6 +3,7 @@ package org.partita.core.fit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.partita.core.access.NodeAcl;
 import org.partita.core.attribute.Settings;
@@ -13,6 +14,7 @@ import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.job.Placement;
 import org.partita.core.request.Place;
+import org.partita.core.request.Request;
 import org.partita.core.request.SoftMem;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
@@ -78,6 +80,19 @@ public final class NodeFit {
                 0,
                 taken(catalog, chunk, first),
                 exclusion(node.settings().get(Node.SHARING), place));
+    }
+
+    /** A request's chunks as they would lie on these nodes, one for each. */
+    public static List<Placement.Part> parts(ClusterState state, Request request, List<String> nodes) {
+        List<Resources> chunks = request.select().expanded();
+        return IntStream.range(0, chunks.size())
+                .mapToObj(i -> part(
+                        state.catalog(),
+                        chunks.get(i),
+                        i == 0,
+                        request.place(),
+                        state.node(nodes.get(i)).orElseThrow()))
+                .toList();
     }
 
     /** What a chunk's node must offer without using it up. */

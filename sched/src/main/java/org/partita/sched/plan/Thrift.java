@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.partita.core.fit.ChargeRule;
 import org.partita.core.fit.NodeFit;
 import org.partita.core.fit.NodePrice;
@@ -16,7 +15,6 @@ import org.partita.core.job.Placement;
 import org.partita.core.request.Request;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
-import org.partita.core.value.Resources;
 import org.partita.sched.order.Purses;
 import org.partita.sched.order.Turn;
 import org.partita.sched.view.Board;
@@ -84,16 +82,7 @@ record Thrift(Board board, Purses purses, Sketch sketch) {
     /** What a job would be charged on these nodes. */
     Charge chargeOn(Job job, List<String> nodes) {
         ClusterState state = board.state();
-        Request request = Scheduled.request(state, job);
-        List<Resources> chunks = request.select().expanded();
-        List<Placement.Part> parts = IntStream.range(0, chunks.size())
-                .mapToObj(i -> NodeFit.part(
-                        state.catalog(),
-                        chunks.get(i),
-                        i == 0,
-                        request.place(),
-                        state.node(nodes.get(i)).orElseThrow()))
-                .toList();
+        List<Placement.Part> parts = NodeFit.parts(state, Scheduled.request(state, job), nodes);
         return ChargeRule.forJob(state, job, parts).chargedFor();
     }
 

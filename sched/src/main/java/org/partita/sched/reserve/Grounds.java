@@ -5,7 +5,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.partita.core.cluster.Node;
 import org.partita.core.fit.NodeFit;
 import org.partita.core.fit.Obstacle;
@@ -139,14 +138,6 @@ final class Grounds {
     }
 
     Placement placementOf(List<String> nodes) {
-        List<Resources> chunks = request.select().expanded();
-        return new Placement(IntStream.range(0, chunks.size())
-                .mapToObj(i -> NodeFit.part(
-                        state.catalog(),
-                        chunks.get(i),
-                        i == 0,
-                        request.place(),
-                        state.node(nodes.get(i)).orElseThrow()))
-                .toList());
+        return new Placement(NodeFit.parts(state, request, nodes));
     }
 }
