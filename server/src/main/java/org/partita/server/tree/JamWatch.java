@@ -34,7 +34,7 @@ public final class JamWatch {
     private Set<String> suspected = Set.of();
 
     private final Map<String, String> hopeless = new HashMap<>();
-    private long nextLook;
+    private long ticksToRest;
 
     public JamWatch(Writer writer, Waits waits, SchedLinks scheds, JobComments comments) {
         this.writer = writer;
@@ -50,7 +50,8 @@ public final class JamWatch {
 
     /** Call it once a second. */
     public void tick() {
-        if (writer.now() < nextLook) {
+        if (ticksToRest > 0) {
+            ticksToRest--;
             return;
         }
         ClusterState view = writer.view();
@@ -96,7 +97,7 @@ public final class JamWatch {
 
     private Map<String, Jam> find(ClusterState view) {
         Standstill standstill = new Standstill(new Needs(view, waits), job -> comments.reason(view, job));
-        nextLook = writer.now() + standstill.needed().size() / JOBS_A_SECOND;
+        ticksToRest = standstill.needed().size() / JOBS_A_SECOND;
         Function<Job, String> partition = job -> view.queueOf(job).partition();
         Map<String, List<Job>> holders =
                 view.kin().yielding().stream().filter(Job::holdsAnything).collect(Collectors.groupingBy(partition));

@@ -23,7 +23,7 @@ public final class WaitClocks implements Observer {
     private final Writer writer;
     private final Waits waits;
     private final JobComments comments;
-    private long nextLook;
+    private long ticksToRest;
 
     public WaitClocks(Writer writer, Waits waits, JobComments comments) {
         this.writer = writer;
@@ -33,10 +33,12 @@ public final class WaitClocks implements Observer {
 
     /** Call it once a second. */
     public void tick() {
-        if (writer.now() >= nextLook && !writer.view().kin().yielding().isEmpty()) {
+        if (ticksToRest > 0) {
+            ticksToRest--;
+        } else if (!writer.view().kin().yielding().isEmpty()) {
             writer.execute(step -> {
                 long seen = adjust(step, List.copyOf(step.state().kin().yielding()));
-                nextLook = step.now() + seen / JOBS_A_SECOND;
+                ticksToRest = seen / JOBS_A_SECOND;
                 return true;
             });
         }
@@ -62,7 +64,7 @@ public final class WaitClocks implements Observer {
 
     @Override
     public void reloaded() {
-        nextLook = 0;
+        ticksToRest = 0;
     }
 
     /** Returns how many jobs it has looked at. */

@@ -37,7 +37,7 @@ final class RuleChecker {
 
     private final ClusterState state = new ClusterState();
     private final Map<Long, Set<String>> triedOn = new HashMap<>();
-    private final Set<Long> haveWritten = new HashSet<>();
+    private final Map<Long, Integer> firstToWrite = new HashMap<>();
     private Map<RunId, Integer> stranded = Map.of();
     private Map<RunId, Integer> untimed = Map.of();
 
@@ -68,9 +68,10 @@ final class RuleChecker {
     }
 
     void began(Launch launch) {
+        int first = firstToWrite.merge(launch.run().job(), launch.run().attempt(), Math::min);
         require(
                 6,
-                haveWritten.add(launch.run().job()) || launch.appends(),
+                first == launch.run().attempt() || launch.appends(),
                 "a rerun replaces the output of job",
                 launch.run());
     }

@@ -48,6 +48,7 @@ final class SiteWorkload {
             "set node p2 partition=p",
             "set queue qp max_run=[u:PBS_GENERIC=3]",
             "set queue express started=true",
+            "unset server default power_idle_time",
             "delete budget each");
 
     private final Ensemble cluster;
