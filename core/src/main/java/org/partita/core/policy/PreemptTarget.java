@@ -37,7 +37,7 @@ public record PreemptTarget(@Nullable String resource, Value value) {
             return Optional.of(new PreemptTarget(null, new Text(parts.group(2))));
         }
         ResourceDef def = catalog.require(parts.group(1), "Resource_List." + parts.group(1));
-        return Optional.of(new PreemptTarget(def.name(), def.parse(parts.group(2))));
+        return Optional.of(new PreemptTarget(def.name(), def.type().parse(parts.group(2))));
     }
 
     public boolean covers(Job job) {

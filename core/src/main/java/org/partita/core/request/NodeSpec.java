@@ -56,6 +56,7 @@ record NodeSpec(Select select, Place place) {
         // Beside ppn, ncpus is a number of CPUs for each process.
         Count cpus =
                 new Count(Math.multiplyExact(processes, given.has(BuiltIn.NCPUS) ? given.amount(BuiltIn.NCPUS) : 1));
+        Limit.CPUS.check(cpus.amount());
         return new Chunk(count, Resources.NONE.with(BuiltIn.NCPUS, cpus).orElse(given));
     }
 

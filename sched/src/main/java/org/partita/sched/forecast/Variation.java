@@ -3,6 +3,7 @@ package org.partita.sched.forecast;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
+import org.partita.core.error.Refusal;
 import org.partita.core.fit.NodeFit;
 import org.partita.core.job.Job;
 import org.partita.core.request.Chunk;
@@ -58,8 +59,18 @@ record Variation(Job job, Catalog catalog, String resource, long least, long mos
             all.add(new Variation(job, catalog, BuiltIn.PLACE, 1, 1, size -> new Text(Place.FREE.text())));
         }
         return all.stream()
-                .filter(variation -> variation.least <= variation.most)
+                .filter(variation -> variation.least <= variation.most && variation.isAllowed())
                 .toList();
+    }
+
+    /** A job that 0.1.0 accepted may ask for more than anyone could now. */
+    private boolean isAllowed() {
+        try {
+            apply(most);
+            return true;
+        } catch (Refusal refusal) {
+            return false;
+        }
     }
 
     String option(long size) {

@@ -1,6 +1,5 @@
 package org.partita.tests.fuzz;
 
-import java.util.concurrent.CompletionException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +14,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -55,6 +55,7 @@ class ExtremeValuesTest {
     /** Beyond some length, the server hangs up on a request. */
     private static final int LONGEST_IN_HEAD = 5000;
 
+    private static final String LOGGED = "ERROR|Exception|Cannot read the record|A query failed";
     private static final Pattern FAILURE = Pattern.compile("Exception|internal error|\\tat |cannot reach its database");
     private static final String LISTINGS = """
             qstat -xt;qstat -xa;qstat -xans1w;qstat -xG;qstat -xM;qstat -xp;qstat -T;qstat -xf;qstat -xf -F json;qstat -xf -F dsv
@@ -93,6 +94,8 @@ class ExtremeValuesTest {
             String whole = cluster.sh(
                     "qsub -l select=2:ncpus=2147483647,place=scatter:excl -S /bin/sh -o /dev/null -j oe job.sh");
             cluster.awaitStates("F", whole);
+            // A setting below may have them purged.
+            assertThat(Postgres.query(cluster, "SELECT job_id FROM runs")).hasSizeGreaterThan(20);
             Stream.of(Kind.values()).forEach(this::tryEachSetting);
             // The server is last, since its settings may turn every job away.
             Stream.of(Kind.values()).sorted(Comparator.reverseOrder()).forEach(this::keepSomeSettings);
@@ -103,16 +106,12 @@ class ExtremeValuesTest {
             cluster.kill("server");
             cluster.sh("partita up");
             showAll();
-            cluster.attempt(
-                            "cat $PBS_HOME/server_logs/* $PBS_HOME/sched_logs*/* $PBS_HOME/mom_logs/*/* $PBS_HOME/agent_logs/*")
-                    .output()
-                    .lines()
-                    .filter(Pattern.compile("ERROR|Exception|Cannot read the record|A query failed")
-                            .asPredicate())
-                    .forEach(
-                            line -> failures.add("log: " + Text.excerpt(line.replaceFirst("^[-\\d/:. T;]*", ""), 200)));
+            assertThat(cluster.attempt("cd $PBS_HOME && grep -rhE --exclude-dir=console_logs -A8 '" + LOGGED
+                                    + "' *_logs* | cut -c-220")
+                            .output())
+                    .as("seed %d", SEED)
+                    .isEmpty();
             assertThat(failures).as("seed %d", SEED).isEmpty();
-            assertThat(Postgres.query(cluster, "SELECT job_id FROM runs")).hasSizeGreaterThan(20);
         }
     }
 
@@ -218,8 +217,12 @@ class ExtremeValuesTest {
                 continue;
             }
             String path = pathOf(operation);
-            Map<String, Object> usual = usualBody(
-                    document.bodyOf(operation), operation.name().matches("(delete|move|run)Jobs") ? held : sleeper);
+            String job = switch (operation.name()) {
+                case "deleteJobs", "moveJobs", "runJobs" -> held;
+                case "waitForJobs" -> deleted;
+                default -> sleeper;
+            };
+            Map<String, Object> usual = usualBody(document.bodyOf(operation), job);
             Object body = document.bodyOf(operation).isMissingNode() ? null : usual;
             for (JsonNode parameter : operation.json().path("parameters")) {
                 String name = parameter.get("name").asText();

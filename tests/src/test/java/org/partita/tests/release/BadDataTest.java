@@ -42,21 +42,25 @@ class BadDataTest {
             replace(2, "{\"seconds\":600}", "{\"seconds\":3600000002439}");
             replace(2, "\"rerunnable\":true", "\"rerunnable\":true,\"start_after\":" + Long.MAX_VALUE);
             replace(3, "\"rerunnable\":true", "\"rerunnable\":true,\"start_after\":" + Long.MIN_VALUE);
+            replace(2, "\"ncpus\":1", "\"ncpus\":" + Long.MAX_VALUE);
             cluster.sh("partita up --port 0");
 
             cluster.awaitStates("F", "6");
             assertThat(cluster.attribute("6", "Exit_status")).isEqualTo("3");
             assertThat(postgres.query(url, "SELECT requested ->> 'preempt_targets' FROM run_history WHERE job = '6'"))
                     .containsExactly("Resource_List.arch=x\uFFFD");
+            cluster.sh("qrls 2");
+            eventually(() -> assertThat(cluster.sh("qwhy 2")).contains("without the ncpus"));
             assertThat(cluster.sh("qstat -xa")).contains("1000000000:40");
-            cluster.sh("qrls 2 && qstat -xf && qstat -xf -F json && qstat -T && qwhy 2 && qwhy 3 && tracejob 2");
+            cluster.sh("qstat -xf && qstat -xf -F json && qstat -T && qwhy 3 && tracejob 2");
             cluster.sh("qalter -N renamed 2 && partita report jobs  >/dev/null");
             assertThat(Rest.of(cluster).get("estimate?name=ended").status()).isEqualTo(200);
             awaitAlert(cluster, "NOT_STORED", "job 6.");
 
             refuseARunningJob(cluster);
             loseAScript(cluster);
-            assertThat(cluster.sh("cat $PBS_HOME/server_logs/*")).doesNotContain("Dropping the state");
+            assertThat(cluster.sh("cat $PBS_HOME/server_logs/* $PBS_HOME/sched_logs*/*"))
+                    .doesNotContain("Dropping the state", "after a fault");
         }
     }
 
