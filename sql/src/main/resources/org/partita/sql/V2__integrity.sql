@@ -1,5 +1,8 @@
 ALTER TABLE runs ADD charge json;
 COMMENT ON COLUMN runs.charge IS 'What the run kept from others, and at what rate. Null for a run of release 0.1.0.';
+ALTER TABLE runs ADD wait_charge json, ADD wait_seconds bigint;
+COMMENT ON COLUMN runs.wait_charge IS 'What the run kept from others while it waited for other jobs. Null if it never did.';
+COMMENT ON COLUMN runs.wait_seconds IS 'For how long it is charged that.';
 
 CREATE TABLE reserved_time (
     reservation text    NOT NULL,

@@ -42,7 +42,8 @@ public record Ledger(ClusterState state, String sched, Tariff tariff, long now) 
     public Change charge(Job job, Run run, long endedAt, double cpuSeconds) {
         String entity = tariff.entity().of(job);
         double charge =
-                tariff.charge(job, Math.max(1, run.secondsRun(endedAt)), cpuSeconds, run.runningUntil(endedAt), now);
+                tariff.charge(job, Math.max(1, run.secondsRun(endedAt)), cpuSeconds, run.runningUntil(endedAt), now)
+                        + tariff.chargeWaits(job, endedAt, now);
         return new Change.PutAccount(new Account(sched, entity, stored(entity) + charge, now));
     }
 
@@ -88,7 +89,8 @@ public record Ledger(ClusterState state, String sched, Tariff tariff, long now) 
             if (run.sched().equals(sched)) {
                 used.merge(
                         tariff.entity().of(job),
-                        tariff.charge(job, run.secondsRun(now), 0, run.runningUntil(now), now),
+                        tariff.charge(job, run.secondsRun(now), 0, run.runningUntil(now), now)
+                                + tariff.chargeWaits(job, now, now),
                         Double::sum);
             }
         }

@@ -36,7 +36,7 @@ public final class RunEnd {
         return changes;
     }
 
-    /** A job that takes its kill_delay, or more CPU time than it has CPUs, costs no more than was held for it. */
+    /** A job that takes its kill_delay, or more CPU time than it has CPUs, costs no more than was held for it. Its waits come on top. */
     private static double cost(ClusterState state, Purse purse, Job job, Outcome outcome) {
         Run run = job.activeRun().orElseThrow();
         double cost = purse.cost(
@@ -45,6 +45,9 @@ public final class RunEnd {
                 run.placement().chargedFor(),
                 (double) Math.max(1, run.secondsRun(outcome.finishedAt())),
                 (double) outcome.usage().cpuMillis() / 1000);
-        return purse.budget().stopsJobs() ? Math.min(cost, state.budgets().heldBy(purse, job)) : cost;
+        double ceiling =
+                purse.ceiling(state.catalog(), job.request(), run.placement().chargedFor());
+        return (purse.budget().stopsJobs() ? Math.min(cost, ceiling) : cost)
+                + purse.costOfWaits(state.catalog(), job, outcome.finishedAt());
     }
 }

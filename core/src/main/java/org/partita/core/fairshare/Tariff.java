@@ -1,9 +1,11 @@
 package org.partita.core.fairshare;
 
+import java.util.function.LongToDoubleFunction;
 import org.partita.core.attribute.Settings;
 import org.partita.core.formula.Formula;
 import org.partita.core.job.Charge;
 import org.partita.core.job.Job;
+import org.partita.core.job.Run;
 import org.partita.core.policy.Entity;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.resource.Catalog;
@@ -33,15 +35,38 @@ public record Tariff(Entity entity, Formula formula, long period, double factor,
         return charge.price(formula, catalog, job.request().resources(), (double) seconds, cpuSeconds);
     }
 
-    /** What is left now of the price of a run that went on until some time: each period's part decays from its own end. */
+    /** What is left now of the price of a run that went on until some time. */
     double charge(Job job, long seconds, double cpuSeconds, long until, long now) {
+        Charge held = job.activeRun().map(run -> run.placement().chargedFor()).orElse(Charge.asAsked(1));
+        return decayed(
+                part -> price(
+                        job, held, part, part == seconds ? cpuSeconds : cpuSeconds * (double) part / (double) seconds),
+                seconds,
+                until,
+                now);
+    }
+
+    /** The same for its waits for other jobs up to some time. */
+    double chargeWaits(Job job, long time, long now) {
+        return job.activeRun()
+                .map(Run::waits)
+                .map(waits -> decayed(
+                        part -> waits.charge()
+                                .priceOfWait(formula, catalog, job.request().resources(), (double) part),
+                        waits.secondsBy(time),
+                        waits.countedUntil(time),
+                        now))
+                .orElse(0.0);
+    }
+
+    /** Each period's part of a price decays from that period's end. */
+    private double decayed(LongToDoubleFunction priceOfSeconds, long seconds, long until, long now) {
         double charge = 0;
         double weight = decay(until, now);
-        Charge held = job.activeRun().map(run -> run.placement().chargedFor()).orElse(Charge.asAsked(1));
-        double later = price(job, held, seconds, cpuSeconds);
+        double later = priceOfSeconds.applyAsDouble(seconds);
         long before = seconds - Math.floorMod(until, period);
         for (int i = 0; before > 0 && weight > NEGLIGIBLE && i < MOST_PERIODS; i++) {
-            double earlier = price(job, held, before, cpuSeconds * (double) before / (double) seconds);
+            double earlier = priceOfSeconds.applyAsDouble(before);
             charge += weight * (later - earlier);
             later = earlier;
             weight *= factor;

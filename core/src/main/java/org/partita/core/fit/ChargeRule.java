@@ -11,6 +11,7 @@ import org.partita.core.cluster.Node;
 import org.partita.core.job.Charge;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
+import org.partita.core.job.Run;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.Timetable;
 import org.partita.core.resource.BuiltIn;
@@ -55,6 +56,30 @@ public final class ChargeRule {
         return placement(parts, uses(state, parts), null);
     }
 
+    /** What a suspended run keeps while it waits for other jobs. It has no CPU, so all of its memory's share of them is stranded. */
+    public static Charge forWait(ClusterState state, Run run) {
+        long stranded = 0;
+        for (Placement.Part part : run.heldParts()) {
+            stranded += state.node(part.node())
+                    .map(node -> memoryInCpus(part.taken(), sizeOf(state, node)))
+                    .orElse(0L);
+        }
+        Resources kept = Placement.takenBy(run.heldParts())
+                .orElse(run.held(run.pooled()))
+                .only(name -> !name.equals(BuiltIn.NCPUS));
+        Charge running = run.placement().chargedFor();
+        Charge.Prepaid prepaid = running.prepaid();
+        if (prepaid != null) {
+            Charge paid = prepaid.charge();
+            long paidCpus = paid.kept().amount(BuiltIn.NCPUS) + paid.strandedCpus();
+            prepaid = new Charge.Prepaid(
+                    prepaid.owner(),
+                    prepaid.project(),
+                    new Charge(least(kept, paid.kept()), Math.min(stranded, paidCpus), 1, null));
+        }
+        return new Charge(kept, stranded, running.rate(), prepaid);
+    }
+
     static Resources sizeOf(ClusterState state, Node node) {
         return state.catalog().filter(node.available(), ResourceDef::isConsumedOnNodes);
     }
@@ -64,9 +89,14 @@ public final class ChargeRule {
     }
 
     static long strandedBy(Resources chunk, Resources size) {
+        return Math.max(0, memoryInCpus(chunk, size) - cpusOf(chunk));
+    }
+
+    /** As large a share of a node's CPUs as a chunk takes of its memory, rounded down. */
+    private static long memoryInCpus(Resources chunk, Resources size) {
         long memory = size.amount(BuiltIn.MEM);
         double share = memory <= 0 ? 0 : Math.min(1, (double) chunk.amount(BuiltIn.MEM) / (double) memory);
-        return Math.max(0, (long) (share * (double) size.amount(BuiltIn.NCPUS)) - cpusOf(chunk));
+        return (long) (share * (double) size.amount(BuiltIn.NCPUS));
     }
 
     /** Leaves out what follows from the parts, so that an ordinary run's record is no larger for it. */

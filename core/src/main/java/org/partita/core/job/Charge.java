@@ -51,6 +51,21 @@ public record Charge(
         return rate * Math.max(0, Math.min(LARGEST_PRICE, price));
     }
 
+    /**
+     * The price of keeping this, and nothing else that was asked for, while a run waits. What a formula charges for time alone is left
+     * out, since a run that keeps nothing is in nobody's way.
+     */
+    public double priceOfWait(Formula formula, Catalog catalog, Resources asked, double seconds) {
+        if (seconds == 0) {
+            return 0;
+        }
+        Resources traits = catalog.filter(asked, def -> !def.isPooled());
+        return Math.max(
+                0,
+                price(formula, catalog, traits, seconds, 0)
+                        - asAsked(rate).price(formula, catalog, traits, seconds, 0));
+    }
+
     private double amount(Catalog catalog, Resources asked, String name) {
         double requested = Formula.number(catalog.valueIn(asked, name));
         Value held = catalog.valueIn(kept, name);

@@ -13,6 +13,7 @@ import org.partita.core.value.Resources;
  * @param sched the scheduler whose fairshare tree it is charged to
  * @param pausedSeconds the length of its suspensions that are over
  * @param recalledUntil when it is evicted, since the owners of its borrowed nodes need them
+ * @param waits absent until it first waits for other jobs
  */
 public record Run(
         Placement placement,
@@ -22,7 +23,8 @@ public record Run(
         long startedAt,
         long pausedSeconds,
         @Nullable Pause pause,
-        @Nullable Long recalledUntil) {
+        @Nullable Long recalledUntil,
+        @Nullable WaitMeter waits) {
     /**
      * A suspension, during which the run's clock stands still.
      *
@@ -46,7 +48,7 @@ public record Run(
     }
 
     public Run(Placement placement, Resources pooled, String sched, long eligibleAt, long startedAt) {
-        this(placement, pooled, sched, eligibleAt, startedAt, 0, null, null);
+        this(placement, pooled, sched, eligibleAt, startedAt, 0, null, null, null);
     }
 
     public boolean isSuspended() {
@@ -62,14 +64,33 @@ public record Run(
     }
 
     /** For a run that is suspended. */
-    public Run pinned(boolean pinned) {
-        return paused(
-                new Pause(Objects.requireNonNull(pause).since(), pause.kept(), pinned, pause.phase(), pause.timed()));
+    public Run pinned(boolean pinned, long now) {
+        return paused(new Pause(
+                        Objects.requireNonNull(pause).since(), pause.kept(), pinned, pause.phase(), pause.timed()))
+                .metered(now);
+    }
+
+    /** For a run that is suspended, and from now on waits for other jobs at this charge. */
+    public Run waiting(Charge charge, long now) {
+        return with(waits == null ? new WaitMeter(charge, 0, now, false) : waits.chargedFor(charge))
+                .in(Wait.WAITING, now);
     }
 
     /** For a run that is suspended. */
-    public Run in(Wait phase) {
-        return paused(new Pause(Objects.requireNonNull(pause).since(), pause.kept(), pause.pinned(), phase, false));
+    public Run in(Wait phase, long now) {
+        return paused(new Pause(Objects.requireNonNull(pause).since(), pause.kept(), pause.pinned(), phase, false))
+                .metered(now);
+    }
+
+    /** A run pays only for the suspension that it has chosen itself. */
+    private Run metered(long now) {
+        return waits == null
+                ? this
+                : with(waits.switched(pause != null && pause.phase() == Wait.WAITING && !pause.pinned(), now));
+    }
+
+    private Run with(WaitMeter meter) {
+        return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil, meter);
     }
 
     /** For a run that waits for other jobs. */
@@ -83,19 +104,21 @@ public record Run(
     }
 
     private Run paused(Pause changed) {
-        return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, changed, recalledUntil);
+        return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, changed, recalledUntil, waits);
     }
 
     public Run resumed(long now) {
         return new Run(
-                placement,
-                pooled,
-                sched,
-                eligibleAt,
-                startedAt,
-                pausedSeconds + now - runningUntil(now),
-                null,
-                recalledUntil);
+                        placement,
+                        pooled,
+                        sched,
+                        eligibleAt,
+                        startedAt,
+                        pausedSeconds + now - runningUntil(now),
+                        null,
+                        recalledUntil,
+                        waits)
+                .metered(now);
     }
 
     public boolean isRecalled() {
@@ -103,15 +126,15 @@ public record Run(
     }
 
     public Run recalled(long until) {
-        return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, until);
+        return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, until, waits);
     }
 
     public Run placedAs(Placement repriced) {
-        return new Run(repriced, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil);
+        return new Run(repriced, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil, waits);
     }
 
     public Run chargedTo(String tree) {
-        return new Run(placement, pooled, tree, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil);
+        return new Run(placement, pooled, tree, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil, waits);
     }
 
     /** When it will have run this long, if it is not suspended. */

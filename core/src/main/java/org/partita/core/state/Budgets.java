@@ -73,12 +73,13 @@ public final class Budgets {
         return term.recounting() ? 0 : term.allowance() - used(purse) - held(purse);
     }
 
-    /** What a job holds while it is on nodes. */
+    /** What a job holds while it is on nodes: the most that running can cost it, and the cost of its waits that are over. */
     public double heldBy(Purse purse, Job job) {
         return job.activeRun()
                 .filter(purse::paysFor)
                 .map(run -> purse.ceiling(
-                        state.catalog(), job.request(), run.placement().chargedFor()))
+                                state.catalog(), job.request(), run.placement().chargedFor())
+                        + purse.costOfWaits(state.catalog(), job, run.startedAt()))
                 .orElse(0.0);
     }
 
@@ -88,7 +89,7 @@ public final class Budgets {
         return purse.paysForReservations() ? purse.cost(state.catalog(), reservation, term.start(), term.end()) : 0;
     }
 
-    /** What running jobs with no walltime have cost so far, under the budgets that hold nothing for such jobs. */
+    /** What running jobs have cost beyond their holds, under the budgets that demote: by having no walltime, or by waiting. */
     public Map<Purse.Key, Double> overruns(long now) {
         Map<Purse.Key, Double> costs = new HashMap<>();
         if (byHolder().values().stream().flatMap(List::stream).allMatch(Budget::stopsJobs)) {
@@ -96,13 +97,15 @@ public final class Budgets {
         }
         for (Job job : state.activeJobs()) {
             Run run = job.activeRun().orElseThrow();
-            for (Purse purse : job.request().walltimeSeconds().isEmpty() ? of(job) : List.<Purse>of()) {
-                if (purse.paysFor(run)) {
+            for (Purse purse :
+                    job.request().walltimeSeconds().isEmpty() || run.waits() != null ? of(job) : List.<Purse>of()) {
+                if (purse.paysFor(run) && !purse.budget().stopsJobs()) {
                     double cost = purse.cost(
-                            state.catalog(),
-                            job.request().resources(),
-                            run.placement().chargedFor(),
-                            (double) run.secondsRun(now));
+                                    state.catalog(),
+                                    job.request().resources(),
+                                    run.placement().chargedFor(),
+                                    (double) run.secondsRun(now))
+                            + purse.costOfWaits(state.catalog(), job, now);
                     costs.merge(purse.key(), Math.max(0, cost - heldBy(purse, job)), Double::sum);
                 }
             }

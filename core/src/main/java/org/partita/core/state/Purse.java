@@ -1,8 +1,10 @@
 package org.partita.core.state;
 
+import java.util.function.ToDoubleFunction;
 import org.partita.core.cluster.Budget;
 import org.partita.core.formula.Formula;
 import org.partita.core.job.Charge;
+import org.partita.core.job.Job;
 import org.partita.core.job.Run;
 import org.partita.core.limit.Holder;
 import org.partita.core.request.Request;
@@ -23,18 +25,39 @@ public record Purse(Budget budget, Holder holder) {
     /** What a run costs it, less what it has paid for through the run's reservation. */
     public double cost(Catalog catalog, Resources asked, Charge charge, double seconds, double cpuSeconds) {
         Formula formula = budget.settings().get(Budget.FORMULA);
-        double cost = charge.price(formula, catalog, asked, seconds, cpuSeconds);
+        return lessPrepaid(
+                charge,
+                charge.price(formula, catalog, asked, seconds, cpuSeconds),
+                covered -> covered.price(formula, catalog, Resources.NONE, seconds, cpuSeconds));
+    }
+
+    /** The same for the time that a run waits for other jobs. */
+    public double costOfWait(Catalog catalog, Resources asked, Charge charge, double seconds) {
+        Formula formula = budget.settings().get(Budget.FORMULA);
+        ToDoubleFunction<Charge> price = kept -> kept.priceOfWait(formula, catalog, asked, seconds);
+        return lessPrepaid(charge, price.applyAsDouble(charge), price);
+    }
+
+    /** What the waits of a job's run have cost by some time. */
+    public double costOfWaits(Catalog catalog, Job job, long time) {
+        return job.activeRun()
+                .map(Run::waits)
+                .map(waits ->
+                        costOfWait(catalog, job.request().resources(), waits.charge(), (double) waits.secondsBy(time)))
+                .orElse(0.0);
+    }
+
+    private double lessPrepaid(Charge charge, double cost, ToDoubleFunction<Charge> price) {
         Charge.Prepaid prepaid = charge.prepaid();
         if (prepaid == null
                 || !paysForReservations()
                 || !Holder.allOf(prepaid.owner(), prepaid.project()).contains(holder)) {
             return cost;
         }
-        Charge covered = prepaid.charge().atRate(charge.rate());
-        return Math.max(0, cost - covered.price(formula, catalog, Resources.NONE, seconds, cpuSeconds));
+        return Math.max(0, cost - price.applyAsDouble(prepaid.charge().atRate(charge.rate())));
     }
 
-    /** The same if every CPU is busy throughout. */
+    /** What a run costs if every CPU is busy throughout. */
     public double cost(Catalog catalog, Resources asked, Charge charge, double seconds) {
         return cost(catalog, asked, charge, seconds, charge.cpuSeconds(asked, seconds));
     }

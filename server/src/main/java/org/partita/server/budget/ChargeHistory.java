@@ -22,10 +22,16 @@ public interface ChargeHistory {
     /**
      * All of it as of one moment. Each map is by the holder's name.
      *
+     * @param waits the time that those runs waited for other jobs
      * @param drained the CPU-seconds that were held idle for top jobs
      * @param spent what the budget had been charged by then
      */
-    record Snapshot(List<Used> runs, List<Used> reserved, Map<String, Double> drained, Map<String, Double> spent) {}
+    record Snapshot(
+            List<Used> runs,
+            List<Used> waits,
+            List<Used> reserved,
+            Map<String, Double> drained,
+            Map<String, Double> spent) {}
 
     Future<Snapshot> of(Budget budget, Catalog catalog);
 }

@@ -49,6 +49,10 @@ record RecountBudget(Budget budget, ChargeHistory.Snapshot snapshot) implements 
         boolean withReserved = budget.settings().get(Budget.CHARGE_RESERVATIONS);
         Stream.concat(snapshot.runs().stream(), withReserved ? snapshot.reserved().stream() : Stream.empty())
                 .forEach(used -> costs.merge(used.holder(), cost(catalog, used), Double::sum));
+        for (ChargeHistory.Used wait : snapshot.waits()) {
+            double each = purseOf(wait.holder()).costOfWait(catalog, wait.asked(), wait.charge(), wait.seconds());
+            costs.merge(wait.holder(), (double) wait.count() * each, Double::sum);
+        }
         if (budget.settings().get(Budget.CHARGE_DRAIN)) {
             Resources oneCpu = Resources.NONE.with(BuiltIn.NCPUS, new Count(1));
             snapshot.drained().forEach((holder, seconds) -> {

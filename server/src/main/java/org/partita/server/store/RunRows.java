@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.partita.core.job.WaitMeter;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Real;
@@ -103,8 +104,20 @@ final class RunRows {
                 .text("comment", EndedRun::comment)
                 .text("exec_vnode", each -> each.run().placement().execVnode())
                 .json("charge", each -> each.run().placement().chargedFor())
+                .json(
+                        "wait_charge",
+                        each -> waitsOf(each).map(WaitMeter::charge).orElse(null))
+                .integer(
+                        "wait_seconds",
+                        each -> waitsOf(each)
+                                .map(waits -> waits.secondsBy(each.outcome().finishedAt()))
+                                .orElse(null))
                 .jsonb("requested", each -> amounts(each.job().request().resources()))
                 .addTo(statement);
+    }
+
+    private static Optional<WaitMeter> waitsOf(EndedRun ended) {
+        return Optional.ofNullable(ended.run().waits());
     }
 
     /** Quantities as numbers, sizes in bytes and times in seconds, and all else as text. */

@@ -33,7 +33,7 @@ public record StoredCharges(Queries queries) implements ChargeHistory {
      */
     private static final String SQL = """
             WITH ran AS (
-                SELECT %1$s AS holder, charge::text, cpu_millis / 1000.0::float8 AS cpu,
+                SELECT %1$s AS holder, charge::text, cpu_millis / 1000.0::float8 AS cpu, wait_charge::text, wait_seconds::float8,
                     (SELECT jsonb_object_agg(key, value) FROM jsonb_each(requested) WHERE lower(key) = ANY ($3::text[])) AS asked,
                     greatest(1, least(walltime, CASE WHEN $4::bool THEN walltime_requested END))::float8 AS seconds,
                     CASE WHEN charge IS NULL THEN (
@@ -43,6 +43,9 @@ public record StoredCharges(Queries queries) implements ChargeHistory {
                 WHERE ended >= $1 AND started >= $1 AND exit_status IS DISTINCT FROM %2$s AND ($2::text IS NULL OR %1$s = $2))
             SELECT 'run' AS kind, holder, charge, asked::text, rate, count(*) AS count, avg(seconds) AS seconds, avg(cpu) AS amount
             FROM ran GROUP BY holder, charge, asked, rate, round(20 * ln(seconds))
+            UNION ALL
+            SELECT 'wait', holder, wait_charge, asked::text, NULL, count(*), avg(wait_seconds), 0
+            FROM ran WHERE wait_seconds > 0 GROUP BY holder, wait_charge, asked, round(20 * ln(wait_seconds))
             UNION ALL
             SELECT 'reserved', %1$s, charge::text, NULL, NULL, sum(sign), ended - greatest(started, $1), 'Infinity'
             FROM partita.reserved_time WHERE ended > $1 AND ($2 IS NULL OR %1$s = $2) GROUP BY 2, 3, 7
@@ -75,6 +78,7 @@ public record StoredCharges(Queries queries) implements ChargeHistory {
         return queries.list(SQL.formatted(column, ExitStatus.NOT_STARTED), parameters, row -> row)
                 .map(rows -> new Snapshot(
                         ofKind(rows, "run").map(row -> used(row, catalog)).toList(),
+                        ofKind(rows, "wait").map(row -> used(row, catalog)).toList(),
                         ofKind(rows, "reserved").map(row -> used(row, catalog)).toList(),
                         amounts(ofKind(rows, "drained")),
                         amounts(ofKind(rows, "spent"))));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -14,10 +15,12 @@ import org.partita.core.json.Json;
 import org.partita.core.limit.Holder;
 import org.partita.core.state.Budgets;
 import org.partita.core.state.Purse;
+import org.partita.core.wire.FromMom;
 import org.partita.core.wire.Launch;
 import org.partita.server.TestServer;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.Payload;
+import org.partita.server.machine.job.Suspension;
 import org.partita.server.machine.reservation.DeleteReservation;
 
 /** What jobs and reservations pay. Nodes have 4 CPUs, and the budget counts CPU-seconds. */
@@ -98,6 +101,80 @@ class ChargingTest {
         long whole = cluster.submit("qa", "select=1:ncpus=1,place=excl,walltime=200");
         assertThat(cluster.nodesOf(shares)).containsExactly("a2");
         assertThat(cluster.comment(whole)).endsWith("has 700 left of 1000, and the job would hold 800");
+    }
+
+    /** Starts a job of alice's that waits at once for one of bob's. */
+    private long waiter(String queue, String resources, long seconds) {
+        long awaited = start(TestServer.BOB, "qa", seconds, "select=1:ncpus=1:host=a2,walltime=99");
+        long waiter = start(TestServer.ALICE, queue, 999, resources + ",walltime=10");
+        new Scripts(cluster).await(cluster.server.job(waiter).runId(), Set.of(awaited), null);
+        cluster.settle();
+        assertThat(cluster.states(awaited, waiter)).isEqualTo("RS");
+        return waiter;
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            select=1:ncpus=4:mem=1gb            | ncpus*walltime            | 4  | 0
+            select=1:ncpus=1,place=excl         | ncpus*walltime            | 4  | 0
+            select=1:ncpus=1:mem=6gb            | ncpus*walltime            | 3  | 3
+            select=1:ncpus=4:mem=8gb            | ncpus*walltime            | 4  | 4
+            select=1:ncpus=2:ngpus=2            | (ncpus+10*ngpus)*walltime | 22 | 20
+            select=1:ncpus=2:mem=2gb            | (ncpus+mem/1048576)*walltime | 4 | 2
+            select=1:ncpus=1:mem=1gb:mpiprocs=1 | (1+nodect+mpiprocs)*walltime | 3 | 0
+            """)
+    void aJobThatWaitsPaysForWhatItKeeps(String resources, String formula, double running, double waiting) {
+        cluster.qmgr("set budget cpu formula=" + formula, "set sched sa fairshare_usage_res=" + formula);
+        long waiter = waiter("qa", resources, 50);
+        cluster.pass(20);
+        assertThat(cluster.usage("sa", "alice")).isEqualTo(20 * waiting);
+        cluster.pass(33);
+        assertThat(usedAndHeld("alice")).containsExactly(0.0, 10 * running + 50 * waiting);
+        cluster.server.end(waiter, FromMom.Cause.EXITED, 0);
+        double cost = 3 * running + 50 * waiting;
+        assertThat(usedAndHeld("alice")).containsExactly(cost, 0.0);
+        assertThat(cluster.usage("sa", "alice")).isEqualTo(cost);
+
+        cluster.qmgr("set budget cpu formula=2*" + formula);
+        cluster.settle();
+        assertThat(usedAndHeld("alice")).as("recounted").containsExactly(2 * cost, 0.0);
+    }
+
+    @Test
+    void aWaiterPaysNeitherForAnOperatorsSuspensionNorForWaitingForRoom() {
+        long waiter = waiter("qa", "select=1:ncpus=1:mem=6gb:host=a1", 50);
+        start(TestServer.BOB, "qa", 80, "select=1:ncpus=4:host=a1,walltime=80");
+        cluster.pass(10);
+        cluster.server.control(TestServer.ROOT, Suspension.BEGIN, waiter);
+        cluster.pass(25);
+        cluster.server.control(TestServer.ROOT, Suspension.END, waiter);
+        cluster.pass(40);
+        assertThat(cluster.states(waiter)).isEqualTo("S");
+        assertThat(cluster.usage("sa", "alice")).isEqualTo(3 * 25);
+        assertThat(usedAndHeld("alice")).containsExactly(0.0, 3.0 * (10 + 25));
+    }
+
+    @Test
+    void aWaitThatGoesOnCountsAgainstABudgetThatDemotes() {
+        cluster.qmgr("set budget cpu when_spent=demote");
+        waiter("qa", "select=1:ncpus=1:mem=6gb", 50);
+        cluster.pass(40);
+        assertThat(cluster.server
+                        .view()
+                        .budgets()
+                        .overruns(cluster.server.now())
+                        .values())
+                .containsExactly(3.0 * (40 - 10));
+    }
+
+    @Test
+    void aWaitCostsNothingThatItsReservationHasPaidFor() {
+        String id = reserving.confirmed("start=5 duration=100 select=1:ncpus=4:mem=8gb:host=a1");
+        cluster.pass(5);
+        long waiter = waiter(id, "select=1:ncpus=1:mem=6gb", 50);
+        cluster.pass(52);
+        cluster.server.end(waiter, FromMom.Cause.EXITED, 0);
+        assertThat(usedAndHeld("alice")).containsExactly(0.0, 400.0);
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.partita.core.api.Snapshot;
 import org.partita.core.cluster.Budget;
+import org.partita.core.job.WaitMeter;
 import org.partita.core.limit.Holder;
 import org.partita.core.resource.Catalog;
 import org.partita.core.state.Change;
@@ -24,6 +25,7 @@ record FakeChargeHistory(FakeStore store) implements ChargeHistory {
         Holder.Type type = budget.holders().get(0).type();
         long start = budget.term().start();
         List<Used> runs = new ArrayList<>();
+        List<Used> waits = new ArrayList<>();
         List<Used> reserved = new ArrayList<>();
         Map<String, Double> spent = new HashMap<>();
         for (Entry entry : store.log()) {
@@ -37,6 +39,16 @@ record FakeChargeHistory(FakeStore store) implements ChargeHistory {
                         (double) Math.max(
                                 1, ended.run().secondsRun(ended.outcome().finishedAt())),
                         0));
+                WaitMeter meter = ended.run().waits();
+                if (meter != null) {
+                    waits.add(new Used(
+                            nameOf(type, Holder.allOf(ended.job())),
+                            ended.job().request().resources(),
+                            meter.charge(),
+                            1,
+                            (double) meter.secondsBy(ended.outcome().finishedAt()),
+                            0));
+                }
             } else if (entry.change() instanceof Change.AddReservedTime add
                     && add.time().until() > start) {
                 ReservedTime time = add.time();
@@ -54,7 +66,7 @@ record FakeChargeHistory(FakeStore store) implements ChargeHistory {
                         put.spending().since() == start ? put.spending().amount() : 0);
             }
         }
-        return Future.succeededFuture(new Snapshot(runs, reserved, Map.of(), spent));
+        return Future.succeededFuture(new Snapshot(runs, waits, reserved, Map.of(), spent));
     }
 
     private static String nameOf(Holder.Type type, List<Holder> holders) {

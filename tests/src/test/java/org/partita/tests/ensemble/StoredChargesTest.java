@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -13,6 +14,7 @@ import org.partita.core.limit.Holder;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.Purse;
+import org.partita.core.wire.FromMom;
 import org.partita.server.TestServer;
 import org.partita.server.budget.ChargeHistory;
 import org.partita.server.postgres.Database;
@@ -42,6 +44,13 @@ class StoredChargesTest {
         cluster.pass(40);
         reserving.alter(id, "select=1:ncpus=2");
         cluster.pass(20);
+        cluster.qmgr("set node a1 resources_available.mem=8gb");
+        long waiter = cluster.post(TestServer.BOB, 99, "select=1:ncpus=1:mem=3gb:host=a1,walltime=9", "queue=qa");
+        long awaited = cluster.post(TestServer.BOB, 20, "ncpus=1,walltime=30", "queue=qa");
+        cluster.settle();
+        new Scripts(cluster).await(cluster.server.job(waiter).runId(), Set.of(awaited), null);
+        cluster.pass(20);
+        cluster.server.end(waiter, FromMom.Cause.EXITED, 0);
         cluster.submit("qa", "walltime=99");
         cluster.submit("qa", "walltime=99");
         cluster.pass(1);
@@ -56,13 +65,20 @@ class StoredChargesTest {
                 new StoredCharges(queries).of(budget, view.catalog()).await();
 
         assertThat(snapshot.spent()).containsOnlyKeys("alice", "bob");
+        assertThat(snapshot.waits()).extracting(ChargeHistory.Used::seconds).containsExactly(20.0);
         snapshot.spent().forEach((user, spent) -> {
             Purse purse = new Purse(budget, new Holder(Holder.Type.USER, user));
             assertThat(Stream.concat(snapshot.runs().stream(), snapshot.reserved().stream())
-                            .filter(used -> used.holder().equals(user))
-                            .mapToDouble(used -> (double) used.count()
-                                    * purse.cost(view.catalog(), used.asked(), used.charge(), used.seconds()))
-                            .sum())
+                                    .filter(used -> used.holder().equals(user))
+                                    .mapToDouble(used -> (double) used.count()
+                                            * purse.cost(view.catalog(), used.asked(), used.charge(), used.seconds()))
+                                    .sum()
+                            + snapshot.waits().stream()
+                                    .filter(used -> used.holder().equals(user))
+                                    .mapToDouble(used -> (double) used.count()
+                                            * purse.costOfWait(
+                                                    view.catalog(), used.asked(), used.charge(), used.seconds()))
+                                    .sum())
                     .isPositive()
                     .isCloseTo(spent, within(1e-6));
         });

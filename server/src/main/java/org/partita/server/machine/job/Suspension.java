@@ -33,7 +33,7 @@ public enum Suspension implements OnRun {
                 ? run
                 : run.suspended(step.now(), step.state().server().keptOnSuspend(run));
         step.put(
-                job.in(new JobState.Running(paused.pinned(this == BEGIN)), step.now())
+                job.in(new JobState.Running(paused.pinned(this == BEGIN, step.now())), step.now())
                         .withComment(this == BEGIN ? "was suspended by " + caller.text() : null),
                 this == BEGIN ? Action.SUSPENDED : Action.RELEASED,
                 caller.text());

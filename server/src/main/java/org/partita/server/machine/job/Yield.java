@@ -1,5 +1,6 @@
 package org.partita.server.machine.job;
 
+import org.partita.core.fit.ChargeRule;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Run;
@@ -31,8 +32,11 @@ public record Yield(RunId run, boolean waits) implements Command<Boolean> {
         Run paused = present.isSuspended()
                 ? present
                 : present.suspended(step.now(), step.state().server().keptWhileWaiting(present));
+        Run next = waits
+                ? paused.waiting(ChargeRule.forWait(step.state(), paused), step.now())
+                : paused.in(Run.Wait.OVER, step.now());
         step.put(
-                parental.in(new JobState.Running(paused.in(waits ? Run.Wait.WAITING : Run.Wait.OVER)), step.now())
+                parental.in(new JobState.Running(next), step.now())
                         .withComment(present.isPinned() ? job.comment() : null),
                 waits ? Action.SUSPENDED : Action.RELEASED,
                 job.spec().owner().text());
