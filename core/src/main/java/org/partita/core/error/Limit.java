@@ -32,6 +32,7 @@ public enum Limit {
     REPORT_ROWS("rows of a report", 100_000),
     REPORT_PERIODS("periods of a report", 4000),
     RESERVATIONS("reservations", 10_000),
+    USER_RESERVATIONS("reservations of one user", 500),
     OCCURRENCES("occurrences of a standing reservation", 10_000),
     RESERVED_CHUNKS("chunks in all occurrences of a reservation", 200_000),
     ARRAY_SIZE("indices in an array", 1_000_000),

@@ -15,7 +15,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.reservation.Reservation;
+import org.partita.server.machine.Caller;
 import org.partita.server.machine.reservation.DeleteReservation;
+import org.partita.server.machine.reservation.RequestReservation;
 
 class ReservationTest {
     private static final String TWO_NODES = "start=100 duration=60 select=2:ncpus=4";
@@ -279,6 +281,31 @@ class ReservationTest {
         assertThat(refusal(() -> reserving.ask(words)).getMessage().replace(",", ""))
                 .contains(cause);
         assertThat(cluster.server.view().reservations().all()).isEmpty();
+    }
+
+    /** In one step, which is quicker. */
+    private void requestMany(Caller caller, int count) {
+        RequestReservation request =
+                new RequestReservation(caller, reserving.form("start=900 duration=60 ncpus=1"), null);
+        cluster.server.run(step -> {
+            for (int i = 0; i < count; i++) {
+                request.decide(step);
+            }
+            return count;
+        });
+    }
+
+    @Test
+    void oneUserLeavesSlotsForOthersAndMaintenanceNeedsNone() {
+        requestMany(ALICE, 500);
+        assertThat(refusal(() -> requestMany(ALICE, 1)).line()).contains("reservations of one user may be at most 500");
+        requestMany(BOB, 1);
+        requestMany(ROOT, 9499);
+        assertThat(refusal(() -> requestMany(BOB, 1)).line()).contains("reservations may be at most 10000");
+        assertThat(reserving
+                        .get(reserving.post(ROOT, "start=5 duration=30 hosts=a1"))
+                        .holdsNodes())
+                .isTrue();
     }
 
     @Test

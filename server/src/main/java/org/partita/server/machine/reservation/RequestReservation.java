@@ -1,5 +1,6 @@
 package org.partita.server.machine.reservation;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -57,8 +58,8 @@ public record RequestReservation(
         step.site().requireRunsJobsOf(caller);
         if (request.hosts() == null) {
             requireAdmitted(state.server().settings());
+            requireSlot(step);
         }
-        Limit.RESERVATIONS.check(state.reservations().all().size() + 1L);
         ReservationForm form =
                 new ReservationForm(request, state, caller.roleForResources(step.role(caller)), step.now());
         form.refuse(
@@ -78,6 +79,19 @@ public record RequestReservation(
             throw ErrorCode.UNAUTHORIZED.because("the server's resv_enable is False");
         }
         Gate.require(Gate.RESERVING, server, "the server", caller.asOwner());
+    }
+
+    /** No user may take the slots of all the others. Maintenance needs none, so that it can always be booked. */
+    private void requireSlot(Step step) {
+        Collection<Reservation> all = step.state().reservations().all();
+        if (!isOperator(step)) {
+            String user = caller.asOwner().user();
+            Limit.USER_RESERVATIONS.check(1
+                    + all.stream()
+                            .filter(each -> each.spec().owner().user().equals(user))
+                            .count());
+        }
+        Limit.RESERVATIONS.check(all.size() + 1L);
     }
 
     private Reservation ordinary(Step step, ReservationForm form) {
