@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.partita.core.access.Gate;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.AccessRule;
 import org.partita.core.cluster.Budget;
@@ -54,6 +55,7 @@ final class StoredRecords {
 
     static final String UNREADABLE = "its stored record cannot be read";
 
+    private static final String A_CENTURY = "876000:00:00";
     private static final Logger LOG = LoggerFactory.getLogger(StoredRecords.class);
 
     /** No node has this name, so a placeholder that is released still does not run. */
@@ -111,7 +113,15 @@ final class StoredRecords {
     /** With no attribute set, a queue neither takes nor starts jobs, and a scheduler does not schedule. */
     static Configured placeholder(Kind kind, String name) {
         return switch (kind) {
-            case SERVER -> new Server(name, Settings.NONE);
+            // What the lost settings kept out, kept private or kept in history has to stay so.
+            case SERVER ->
+                new Server(
+                        name,
+                        Settings.NONE
+                                .with(Gate.USER.enable(), "True")
+                                .with(Server.QUERY_OTHER_JOBS, "False")
+                                .with(Server.HISTORY_DURATION, A_CENTURY)
+                                .with(Server.EVENT_DURATION, A_CENTURY));
             case RESOURCE -> new CustomResource(name, Settings.NONE);
             case PARTITION -> new Partition(name, Settings.NONE);
             case SCHED -> new Sched(name, Settings.NONE);
