@@ -116,6 +116,10 @@ public record Queue(String name, Settings settings) implements Configured {
     }
 
     public boolean isCopy() {
+        return namesCopy(name);
+    }
+
+    public static boolean namesCopy(String name) {
         return name.startsWith(COPY_PREFIX);
     }
 

@@ -86,7 +86,9 @@ public final class RunLimitFit {
         Map<Timetable, Long> taken = new HashMap<>();
         for (Reservation other : state.reservations().all()) {
             other.countedAs()
-                    .filter(job -> other.holdsNodes() && other.number() != except.number() && quota.covers(job))
+                    .filter(job -> other.holdsNodes()
+                            && other.number() != except.number()
+                            && state.quotas().covers(quota, job))
                     .ifPresent(job -> taken.merge(other.timetable(), quota.takenBy(job), Long::sum));
         }
         return taken;

@@ -10,7 +10,7 @@ import org.partita.core.value.Value;
 /**
  * One limit as it falls on one holder.
  *
- * @param queue absent for the server's
+ * @param queue absent for the server's; the default queue for its copies too
  * @param resource absent for a number of jobs
  * @param generic whether it was set for PBS_GENERIC
  */
@@ -92,10 +92,5 @@ public record Quota(
 
     private String where() {
         return queue == null ? "complex" : "queue " + queue;
-    }
-
-    /** Whether a job is in its queue, if it has one, and is its holder's. */
-    public boolean covers(Job job) {
-        return (queue == null || queue.equals(job.queue())) && Holder.allOf(job).contains(holder);
     }
 }

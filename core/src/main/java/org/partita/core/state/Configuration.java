@@ -71,6 +71,15 @@ public abstract sealed class Configuration permits ClusterState {
         return find(Kind.QUEUE, name).map(Queue.class::cast);
     }
 
+    /** The queue that auto_route makes copies of: the default one, unless that routes. A state that is being loaded may have no server yet. */
+    public Optional<Queue> copiedQueue() {
+        return all(Kind.SERVER).stream()
+                .findFirst()
+                .flatMap(server -> server.settings().find(Server.DEFAULT_QUEUE))
+                .flatMap(this::queue)
+                .filter(queue -> queue.is(Queue.Type.EXECUTION));
+    }
+
     public Stream<Node> nodes() {
         return all(Kind.NODE).stream().map(Node.class::cast);
     }

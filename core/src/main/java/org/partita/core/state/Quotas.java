@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
@@ -34,6 +35,9 @@ public final class Quotas {
 
     private final Map<Optional<String>, List<Quota>> counted = new HashMap<>();
 
+    /** The queue that auto_route's copies follow, and count as. */
+    private @Nullable String model;
+
     Quotas(ClusterState state) {
         this.state = state;
     }
@@ -44,13 +48,35 @@ public final class Quotas {
             return family == Family.RUN ? beyondReservation(job) : List.of();
         }
         List<Quota> quotas = new ArrayList<>();
-        rulesOf(Optional.of(job.queue())).collect(family, job, quotas);
+        rulesOf(Optional.of(countedIn(job))).collect(family, job, quotas);
         rulesOf(Optional.empty()).collect(family, job, quotas);
         return quotas;
     }
 
     public boolean serverHas(Family family) {
         return rulesOf(Optional.empty()).has(family);
+    }
+
+    /** Whether limits of a family count jobs in several partitions: the server's, or those of a queue that has copies. */
+    public boolean spansPartitions(Family family) {
+        return serverHas(family)
+                || (model != null
+                        && rulesOf(Optional.of(model)).has(family)
+                        && state.queues().anyMatch(Queue::isCopy));
+    }
+
+    /** Whether a job is in a limit's queue, if it has one, and is its holder's. */
+    public boolean covers(Quota quota, Job job) {
+        return isInQueueOf(quota, job) && Holder.allOf(job).contains(quota.holder());
+    }
+
+    private boolean isInQueueOf(Quota quota, Job job) {
+        return quota.queue() == null || quota.queue().equals(countedIn(job));
+    }
+
+    /** The queue whose limits fall on a job. */
+    private String countedIn(Job job) {
+        return model != null && Queue.namesCopy(job.queue()) ? model : job.queue();
     }
 
     /** The first limit of a family that has no room for a job that it does not count yet. */
@@ -68,7 +94,7 @@ public final class Quotas {
                 : state.reservations().running().stream()
                         .flatMap(reservation -> reservation
                                 .countedAs()
-                                .filter(quota::covers)
+                                .filter(job -> covers(quota, job))
                                 .map(job -> isUnreserved(quota, job)
                                         ? state.queueTally(reservation.queue())
                                                 .assigned()
@@ -95,9 +121,7 @@ public final class Quotas {
             sums.put(countedBy(quota), new HashMap<>());
             counted.computeIfAbsent(Optional.ofNullable(quota.queue()), absent -> new ArrayList<>())
                     .add(quota);
-            state.jobs().stream()
-                    .filter(job -> quota.queue() == null || quota.queue().equals(job.queue()))
-                    .forEach(job -> count(quota, job, 1));
+            state.jobs().stream().filter(job -> isInQueueOf(quota, job)).forEach(job -> count(quota, job, 1));
         }
         return sumsOf(quota)
                 .getOrDefault(quota.holder(), BigInteger.ZERO)
@@ -108,13 +132,19 @@ public final class Quotas {
     void count(Job job, int sign) {
         if (!counted.isEmpty()) {
             counted.getOrDefault(Optional.empty(), List.of()).forEach(quota -> count(quota, job, sign));
-            counted.getOrDefault(Optional.of(job.queue()), List.of()).forEach(quota -> count(quota, job, sign));
+            counted.getOrDefault(Optional.of(countedIn(job)), List.of()).forEach(quota -> count(quota, job, sign));
         }
     }
 
-    /** The sums stay, since they do not depend on the limits. */
+    /** The sums stay, since they do not depend on the limits, unless the copies now follow another queue. */
     void forgetRules() {
         rules.clear();
+        String followed = state.copiedQueue().map(Queue::name).orElse(null);
+        if (!Objects.equals(model, followed)) {
+            model = followed;
+            sums.clear();
+            counted.clear();
+        }
     }
 
     /** Counts a job for each of its holders, in what a quota and its like count. */

@@ -16,7 +16,7 @@ import org.partita.core.state.ClusterState;
 /**
  * What decides which nodes and jobs a scheduler sees.
  *
- * @param countsOthers whether budgets, or limits or resources of the server, make it count every running job
+ * @param countsOthers whether budgets, resources of the server, or limits that span partitions make it count every running job
  * @param lenders the partitions that its jobs may borrow from
  * @param maintained the nodes of the maintenance reservations whose jobs it starts
  */
@@ -31,8 +31,8 @@ record Sight(Set<String> partitions, Duty duty, boolean countsOthers, Set<String
                 sched.duty(),
                 !view.budgets().isEmpty()
                         || view.server().settings().has(Server.RESOURCES_AVAILABLE)
-                        || view.quotas().serverHas(Family.RUN)
-                        || view.quotas().serverHas(Family.RUN_SOFT),
+                        || view.quotas().spansPartitions(Family.RUN)
+                        || view.quotas().spansPartitions(Family.RUN_SOFT),
                 view.partitions()
                         .filter(partition -> borrows && view.lending(partition).lends())
                         .collect(Collectors.toSet()),

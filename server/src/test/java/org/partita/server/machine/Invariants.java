@@ -17,7 +17,6 @@ import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
 import org.partita.core.limit.Family;
-import org.partita.core.limit.Holder;
 import org.partita.core.limit.Quota;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
@@ -88,8 +87,7 @@ public final class Invariants {
 
     private static long recount(ClusterState state, Quota quota) {
         return state.jobs().stream()
-                .filter(job -> quota.queue() == null || quota.queue().equals(job.queue()))
-                .filter(job -> counts(quota.family(), job) && Holder.allOf(job).contains(quota.holder()))
+                .filter(job -> counts(quota.family(), job) && state.quotas().covers(quota, job))
                 .mapToLong(quota::takenBy)
                 .sum();
     }

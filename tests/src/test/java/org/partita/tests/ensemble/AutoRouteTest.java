@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.partita.core.api.Submission;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.fixture.Build;
+import org.partita.core.wire.FromMom;
 import org.partita.server.machine.job.Submit;
 
 /** Partition a has one node and b has two. The default queue has none. */
@@ -122,6 +123,39 @@ class AutoRouteTest {
         cluster.server.delete(0);
         cluster.pass(12);
         assertThat(cluster.server.view().queue("auto.c")).isEmpty();
+    }
+
+    @Test
+    void theDefaultQueueAndItsCopiesShareItsRunLimits() {
+        cluster.startMom("n1");
+        cluster.nodes("c", 1);
+        cluster.nodes("d", 1);
+        cluster.qmgr("set server default auto_sched=true", "set queue workq max_run=[u:PBS_GENERIC=2]");
+        long first = cluster.submit("workq", "ncpus=1");
+        long second = cluster.submit("auto.c", "ncpus=1");
+        cluster.pass(2);
+        long third = cluster.submit("auto.d", "ncpus=1");
+        cluster.pass(2);
+        assertThat(cluster.states(first, second, third)).isEqualTo("RRQ");
+        assertThat(cluster.comment(third)).contains("queue workq running job limit");
+
+        cluster.server.end(second, FromMom.Cause.EXITED, 0);
+        cluster.pass(2);
+        assertThat(cluster.states(first, second, third)).isEqualTo("RFR");
+    }
+
+    @Test
+    void copiesCountAgainstMaxQueuedOfWhicheverQueueIsTheDefault() {
+        cluster.nodes("c", 1);
+        cluster.qmgr("set queue workq max_queued=[u:PBS_GENERIC=2]", "set queue qa max_queued=[u:PBS_GENERIC=1]");
+        cluster.submit("workq", "ncpus=1");
+        cluster.submit("auto.c", "ncpus=1");
+        assertThat(refusal(() -> cluster.submit("auto.c", "ncpus=1")).code()).isEqualTo(ErrorCode.JOB_LIMIT);
+        assertThat(refusal(() -> cluster.submit("workq", "ncpus=1")).code()).isEqualTo(ErrorCode.JOB_LIMIT);
+
+        cluster.qmgr("set server default default_queue=qa");
+        cluster.submit("workq", "ncpus=1");
+        assertThat(refusal(() -> cluster.submit("qa", "ncpus=1")).code()).isEqualTo(ErrorCode.JOB_LIMIT);
     }
 
     @Test

@@ -8,7 +8,6 @@ import java.util.stream.Stream;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Queue;
-import org.partita.core.cluster.Server;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Flag;
@@ -25,11 +24,7 @@ public final class QueueCopies {
     /** A copy that is no longer called for takes no more jobs, and goes with its last. */
     public static void align(Step step) {
         ClusterState state = step.state();
-        Optional<Queue> model = state.server()
-                .settings()
-                .find(Server.DEFAULT_QUEUE)
-                .flatMap(state::queue)
-                .filter(queue -> queue.is(Queue.Type.EXECUTION));
+        Optional<Queue> model = state.copiedQueue();
         List<Queue> wanted = model.map(queue -> wanted(state, queue)).orElse(List.of());
         wanted.forEach(copy -> step.putIfChanged(copy, Entry.SERVER));
         Set<String> current = wanted.stream().map(Queue::name).collect(Collectors.toSet());
