@@ -12,7 +12,7 @@ public final class Times {
 
     public static long bounded(long time) {
         if (time != nearest(time)) {
-            throw ErrorCode.BAD_VALUE.because("a time must be between the years 1970 and 9999");
+            throw ErrorCode.BAD_VALUE.because("a time must be between 1970-01-01 00:00 and 9999-12-31 00:00 UTC");
         }
         return time;
     }
