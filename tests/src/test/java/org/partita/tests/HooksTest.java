@@ -204,6 +204,15 @@ class HooksTest {
     }
 
     @Test
+    void aJobThatOneNodesPrologueAbortsRunsOnAnother() {
+        file("prologue", "[ -e trace ] || { touch trace; exit 1; }");
+        String job = cluster.sh("qsub -S /bin/sh -- /bin/true");
+        cluster.awaitStates("F", job);
+        assertThat(cluster.attribute(job, "Exit_status")).isEqualTo("0");
+        assertThat(cluster.attribute(job, "run_count")).isEqualTo("2");
+    }
+
+    @Test
     void outputIsAppendedOnlyToThatOfARunThatStarted() {
         file("prologue", "[ -e trace ] || { touch trace; exit 2; }");
         cluster.write("event", "of another job\n");

@@ -104,8 +104,10 @@ public sealed interface FromMom {
         INTERRUPTED,
         /** Its stage-in failed, and none of it ran. It waits before it is tried again. */
         NOT_STAGED,
-        /** The prologue or a hook has ruled that it must not run, here or anywhere. */
+        /** A hook has ruled that it must not run, here or anywhere. */
         ABORTED,
+        /** The prologue has ended with the status that aborts a job. So do most commands that fail, so other nodes are asked too. */
+        REFUSED,
         /** It could not be set up, and none of it ran. The fault may be the node's or the job's, as with an unknown user. */
         NOT_STARTED,
         /** The same, for a cause that no job can bring about, such as a full spool. */
@@ -115,7 +117,7 @@ public sealed interface FromMom {
 
         /** Whether it is tried again elsewhere at once. */
         public boolean isFailedStart() {
-            return this == NOT_STARTED || this == NODE_FAULT || this == DECLINED;
+            return this == REFUSED || this == NOT_STARTED || this == NODE_FAULT || this == DECLINED;
         }
 
         public boolean mayHaveRun() {

@@ -79,7 +79,7 @@ record JobPrograms(
         return prologue.map(file -> hooks.runner().run(file, whose(visit.job()), prologueSeconds))
                 .filter(result -> result.failure() != null)
                 .<Verdict>map(result -> new Halt(
-                        result.status() == ABORT_STATUS ? Cause.ABORTED : Cause.NOT_STARTED,
+                        result.status() == ABORT_STATUS ? Cause.REFUSED : Cause.NOT_STARTED,
                         "the prologue " + result.failure()))
                 .orElse(new Go(variables));
     }

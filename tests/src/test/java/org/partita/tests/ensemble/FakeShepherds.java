@@ -50,6 +50,8 @@ final class FakeShepherds implements Shepherds {
     /** The runs that cannot be set up here, for a cause that may be theirs or the node's. */
     Predicate<Launch> failsToStart = launch -> false;
 
+    Cause causeOfFailedStart = Cause.NOT_STARTED;
+
     private final LongSupplier elapsed;
     private final LongSupplier clock;
     private final Map<RunId, Kept> runs = new LinkedHashMap<>();
@@ -150,7 +152,7 @@ final class FakeShepherds implements Shepherds {
         if (!run.begun && run.stopped) {
             end(run, Cause.STOPPED, ExitStatus.TERMINATED);
         } else if (!run.begun && failsToStart.test(run.launch)) {
-            end(run, Cause.NOT_STARTED, ExitStatus.NOT_STARTED);
+            end(run, causeOfFailedStart, ExitStatus.NOT_STARTED);
         } else if (!run.begun) {
             begin(run);
         }

@@ -161,6 +161,57 @@ class NodeFaultTest {
     }
 
     @Test
+    void aLoneJobTakesItsReservationOffANodeThatIsPlainlyBroken() {
+        cluster.partition("p", 3);
+        String queue = new Reserving(cluster).confirmed(ROOT, "start=5 duration=900 select=1:ncpus=2");
+        breakNodes(Cause.NODE_FAULT, "p1");
+        long job = cluster.post(ROOT, 500, "", "queue=" + queue);
+        cluster.pass(60);
+        assertThat(offline()).containsExactly("p1");
+        assertThat(cluster.nodesOf(job)).containsExactly("p2");
+        assertThat(cluster.alerts()).extracting(Alert::kind).containsExactly(AlertKind.NODE_OFFLINED);
+    }
+
+    @Test
+    void aJobIsNotHeldForWhatNoJobCanCause() {
+        cluster.partition("p", 2);
+        breakNodes(Cause.NODE_FAULT, "p1", "p2");
+        long job = cluster.submit("qp", "");
+        cluster.pass(600);
+        assertThat(cluster.states(job)).isEqualTo("Q");
+        assertThat(offline()).containsExactly("p1", "p2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"p1", "p1 p2"})
+    void noSubjobIsLostToABrokenPrologue(String broken) {
+        cluster.partition("p", 3);
+        breakNodes(Cause.REFUSED, broken.split(" ", -1));
+        long array = cluster.post(ALICE, 2, "", "queue=qp,array_indices_submitted=1-40");
+        cluster.pass(120);
+        assertThat(cluster.server.outcome(array).exitStatus()).isZero();
+        assertThat(offline()).containsExactly(broken.split(" ", -1));
+        assertThat(cluster.alerts()).extracting(Alert::kind).containsExactly(AlertKind.NODE_OFFLINED);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void jobsThatEveryPrologueRefusesAreAbortedWithAnAlertAndCostNoNode(int nodes) {
+        cluster.partition("p", nodes);
+        breakNodes(Cause.REFUSED, "p1", "p2", "p3");
+        for (int i = 0; i < 4; i++) {
+            long job = cluster.submit("qp", "");
+            cluster.pass(5);
+            assertThat(cluster.server.outcome(job).exitStatus()).isEqualTo(-1);
+            assertThat(cluster.server.job(job).runCount()).isEqualTo(nodes);
+        }
+        assertThat(offline()).isEmpty();
+        assertThat(cluster.alerts()).extracting(Alert::kind).containsExactly(AlertKind.STARTS_FAIL);
+        cluster.pass(700);
+        assertThat(cluster.alerts()).isEmpty();
+    }
+
+    @Test
     void aGuestBorrowsAnotherNode() {
         cluster.partition("a", 1);
         cluster.partition("b", 3);
@@ -210,6 +261,11 @@ class NodeFaultTest {
         cluster.mom("p1").cut();
         cluster.pass(311);
         assertThat(cluster.nodesOf(other)).containsExactly("p2");
+    }
+
+    private void breakNodes(Cause cause, String... nodes) {
+        cluster.hosts().forEach(host -> host.shepherds.causeOfFailedStart = cause);
+        breakNodes(nodes);
     }
 
     /** Every start fails on these, and on no others. */

@@ -77,10 +77,13 @@ public final class Endings {
                         actor);
             case INTERRUPTED -> interrupted(step, job, outcome, "it was interrupted on " + node + detail, actor);
             case ABORTED -> finish(step, job, outcome, "was aborted on " + node + detail, actor);
-            case NOT_STAGED, NOT_STARTED, NODE_FAULT, DECLINED -> {
-                boolean wasStaging = ended.cause() == FromMom.Cause.NOT_STAGED;
-                StartRetry.requeue(
-                        step, job, failed, wasStaging, outcome, "it could not start on " + node + detail, actor);
+            case REFUSED, NOT_STAGED, NOT_STARTED, NODE_FAULT, DECLINED -> {
+                if (ended.cause() == FromMom.Cause.REFUSED && StartRetry.isRefusedByAll(step, job, failed)) {
+                    finish(step, job, outcome, "was aborted on " + node + detail, actor);
+                } else {
+                    StartRetry.requeue(
+                            step, job, failed, ended.cause(), outcome, "it could not start on " + node + detail, actor);
+                }
             }
         }
         return true;

@@ -14,6 +14,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.Outcome;
 import org.partita.core.state.ClusterState;
+import org.partita.core.wire.FromMom.Cause;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Entry;
 import org.partita.server.machine.Step;
@@ -30,17 +31,12 @@ final class StartRetry {
 
     /** Requeues or holds a job that failed on some moms. A failed stage-in also makes it wait, as in PBS. */
     static void requeue(
-            Step step,
-            Job job,
-            Collection<String> moms,
-            boolean wasStaging,
-            Outcome outcome,
-            String why,
-            String actor) {
+            Step step, Job job, Collection<String> moms, Cause cause, Outcome outcome, String why, String actor) {
         long now = step.now();
+        boolean wasStaging = cause == Cause.NOT_STAGED;
         long from = wasStaging ? now + STAGE_AGAIN_SECONDS : now;
         FailedStarts failed = job.failedStarts().plus(moms, from);
-        boolean holds = isJobsFault(step.state(), job, failed, wasStaging);
+        boolean holds = cause != Cause.NODE_FAULT && isJobsFault(step.state(), job, failed, wasStaging);
         Job next = holds ? held(job, now) : job.withFailedStarts(failed);
         if (wasStaging && !holds) {
             next = next.withSpec(job.spec().startingAfter(from));
@@ -59,6 +55,13 @@ final class StartRetry {
         }
     }
 
+    /** Whether a job that these moms have just refused has no other node left to ask. */
+    static boolean isRefusedByAll(Step step, Job job, Collection<String> moms) {
+        FailedStarts failed = job.failedStarts().plus(moms, step.now());
+        long witnesses = witnesses(step.state(), failed);
+        return witnesses >= FailedStarts.MAX_MOMS || (witnesses > 0 && !fitsElsewhere(step.state(), job, failed));
+    }
+
     private static void follow(Step step, Job array, FailedStarts failed, boolean holds, String comment) {
         if (!holds) {
             step.put(array.withFailedStarts(array.failedStarts().following(failed)), Action.ADVANCED, Entry.SERVER);
@@ -72,12 +75,16 @@ final class StartRetry {
         return job.withFailedStarts(FailedStarts.NONE).withHolds(job.holds().plus(Holds.SYSTEM), now);
     }
 
-    private static boolean isJobsFault(ClusterState state, Job job, FailedStarts failed, boolean wasStaging) {
-        // A node that has left service says nothing about the job.
-        long witnesses = failed.moms().stream()
+    /** A node that has left service says nothing about the job. */
+    private static long witnesses(ClusterState state, FailedStarts failed) {
+        return failed.moms().stream()
                 .flatMap(mom -> state.node(mom).stream())
                 .filter(node -> !node.settings().has(Node.OFFLINE_BY))
                 .count();
+    }
+
+    private static boolean isJobsFault(ClusterState state, Job job, FailedStarts failed, boolean wasStaging) {
+        long witnesses = witnesses(state, failed);
         if (wasStaging) {
             return failed.tries() >= MAX_STAGE_IN_TRIES && (witnesses > 1 || !fitsElsewhere(state, job, failed));
         }
