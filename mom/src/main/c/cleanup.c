@@ -79,9 +79,19 @@ static void remove_trees(const Fields *order, const Fields *files) {
     _exit(1);
 }
 
-// Removes each path that the result lists as "remove", unless it is listed as "keep" too.
+static void remove_output(const Fields *order, const Fields *files) {
+    bool done = true;
+    for (char **path = field_list(files, "remove_output"); *path; path++) {
+        done &= is_kept(files, *path) || sharing_remove(order, *path);
+    }
+    _exit(!done);
+}
+
+// Removes the paths that the result lists for that, unless they are listed as "keep" too.
 void cleanup_files(const Fields *order, Fields *result) {
-    if (!owner_run(remove_trees, order, result, REMOVE_MILLIS)) {
+    bool done = !field(result, "remove") || owner_run(remove_trees, order, result, REMOVE_MILLIS);
+    done &= !field(result, "remove_output") || owner_run(remove_output, order, result, REMOVE_MILLIS);
+    if (!done) {
         fields_add(result, "note=some of the job's files could not be removed");
     }
 }

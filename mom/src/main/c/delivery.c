@@ -5,9 +5,11 @@
 #include <sys/mman.h>
 
 // What the other host runs. It is one line, for the sake of csh. The last word proves that a shell has run it.
+// It does not empty a file that a job there has open.
 #define REMOTE_SCRIPT                                                                                                  \
     "f=$1; [ -d \"$f\" ] && f=$f/$2; umask $4; exec 9>>\"$f\"; flock -w 600 9 2>/dev/null; "                           \
-    "[ -f \"$f\" ] && [ \"$(date -r \"$f\" +%s)\" -lt $3 ] && : >\"$f\"; cat >&9 && echo delivered"
+    "[ -f \"$f\" ] && [ \"$(date -r \"$f\" +%s)\" -lt $3 ] && "                                                        \
+    "{ grep -qs \"OFDLCK.*:$(stat -Lc %i \"$f\") \" /proc/locks || : >\"$f\"; }; cat >&9 && echo delivered"
 #define LOCAL_SCRIPT "file=$1; shift; \"$@\" <\"$file\" | grep -qx delivered"
 
 // Opened by the shepherd, since no user may hold up another's copies.

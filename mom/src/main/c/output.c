@@ -54,6 +54,16 @@ static bool is_regular(int fd) {
     return fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+static bool is_stdout(int fd) {
+    struct stat a, b;
+    return fstat(fd, &a) == 0 && fstat(STDOUT_FILENO, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static bool was_removed(int fd) {
+    struct stat status;
+    return fstat(fd, &status) == 0 && status.st_nlink == 0;
+}
+
 // Returns the path that fd now writes to.
 static const char *redirect(int fd, const Fields *order, const char *home, int report) {
     const char *stream = fd == STDOUT_FILENO ? "stdout" : "stderr";
@@ -61,9 +71,18 @@ static const char *redirect(int fd, const Fields *order, const char *home, int r
                      ? spool_path(order, stream, report)
                      : resolve(field(order, stream), home, of_stream(order, stream, "name"));
     int opened = open_in_place(path);
-    if (is_regular(opened) && !of_stream(order, stream, "host")) {
-        sharing_join(order, opened);
-        if (of_stream(order, stream, "shared") && loses_shared_lines(opened)) {
+    if (is_regular(opened) && is_stdout(opened)) {
+        dup2(STDOUT_FILENO, opened);
+    } else if (is_regular(opened) && !of_stream(order, stream, "host")) {
+        Company company = sharing_join(order, opened);
+        if (was_removed(opened)) { // By a job that ended just now.
+            close(opened);
+            company = sharing_join(order, opened = open_in_place(path));
+        }
+        if (company != ALONE) {
+            dprintf(report, "keep=%s%c", path, '\0');
+        }
+        if ((company == BESIDE_OTHERS || of_stream(order, stream, "shared")) && loses_shared_lines(opened)) {
             dprintf(report, "%s_target=%s%c", stream, path, '\0');
             close(opened);
             opened = open_in_place(path = spool_path(order, stream, report));
@@ -105,13 +124,6 @@ void output_redirect(const Fields *order, const char *home, int report) {
     dprintf(report, "stderr=%s%c", path, '\0');
 }
 
-static void report_if_unshared(const Fields *order, const Step *step, const char *home) {
-    (void)home;
-    if (sharing_is_last_writer(order, step->local)) {
-        errand_report("remove", step->local);
-    }
-}
-
 static void deliver(const Fields *order, const char *stream, const Fields *setup, bool succeeded, Fields *result) {
     const char *file = of_stream(setup, stream, "file");
     const char *spool = of_stream(setup, stream, "spool");
@@ -122,13 +134,10 @@ static void deliver(const Fields *order, const char *stream, const Fields *setup
         return;
     }
     if (succeeded && of_stream(order, stream, "remove")) {
-        // Other jobs' lines are not this one's to remove.
-        Fields found = {0};
-        if (!spool && !of_stream(order, stream, "shared")) {
-            errand_run(order, (Step){.work = report_if_unshared, .local = file}, &found);
-        }
-        if (spool || field(&found, "remove")) {
-            fields_add(result, "remove=%s", spool ? spool : file);
+        if (spool) {
+            fields_add(result, "remove=%s", spool);
+        } else if (!of_stream(order, stream, "shared")) { // Other jobs' lines are not this one's to remove.
+            fields_add(result, "remove_output=%s", file);
         }
         return;
     }

@@ -1,13 +1,19 @@
 // Decides whether what an output file holds is old, and so replaced, or was written by a job that shares the file.
-// OutputGroups.java says which jobs share one. Where in doubt, nothing is replaced.
+// OutputGroups.java says which jobs share one by name, and a lock on the file shows who has it open by any name. Where
+// in doubt, nothing is replaced.
 #include "shepherd.h"
 
+#include <sys/random.h>
 #include <sys/xattr.h>
 
-// Holds the number of the last job that opened the file. Times alone cannot order what happens within a second.
+// Holds the number of the last job that opened the file, and a plus if it was not alone. Times cannot order what
+// happens within a second.
 #define WRITER_ATTRIBUTE "user.partita.job"
 #define NO_WRITER (-1)
 #define UNKNOWN_WRITER INT64_MAX
+
+// Byte 0 is locked to empty, remove or append to a file. Each job that has it open locks one byte from here on.
+#define WRITERS_BYTE ((off_t)1 << 40)
 
 #define CLOCK_MARGIN_SECONDS 10
 #define LOCK_MILLIS 5000
@@ -41,7 +47,7 @@ static bool is_old(const Fields *order, int fd) {
 
 // Returns false if another process keeps the lock. A file system that has no locks cannot be helped.
 bool sharing_lock(int fd, off_t byte, short type, int64_t patience_millis) {
-    struct flock range = {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = byte > 0};
+    struct flock range = {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
     for (int64_t deadline = now() + patience_millis; fcntl(fd, F_SETLK, &range) != 0; usleep(LOCK_AGAIN_MICROS)) {
         if (errno != EAGAIN && errno != EACCES) {
             return true;
@@ -53,24 +59,48 @@ bool sharing_lock(int fd, off_t byte, short type, int64_t patience_millis) {
     return true;
 }
 
-// Empties a regular file if it is old. Of jobs that start together, the lock lets only the first find it so.
-void sharing_join(const Fields *order, int fd) {
-    bool locked = is_old(order, fd) && sharing_lock(fd, 0, F_WRLCK, LOCK_MILLIS);
-    if (locked && is_old(order, fd) && ftruncate(fd, 0) != 0) {
-        dprintf(fd, "partita: cannot empty this file: %s\n", strerror(errno));
-    }
-    const char *number = field(order, "job_number");
-    if (number) { // An earlier release's order has none.
-        fsetxattr(fd, WRITER_ATTRIBUTE, number, strlen(number), 0);
-    }
-    if (locked) {
-        sharing_lock(fd, 0, F_UNLCK, 0);
-    }
+// Whether a running job has the file open as its output.
+bool sharing_is_in_use(int fd) {
+    struct flock range = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = WRITERS_BYTE};
+    return fcntl(fd, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
 }
 
-// False if a later job has opened the file too.
-bool sharing_is_last_writer(const Fields *order, const char *path) {
+// The lock lasts until the last of the job's processes has closed the file.
+static void mark_in_use(int fd) {
+    uint32_t own = getpid();
+    getentropy(&own, sizeof own);
+    fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK, .l_start = WRITERS_BYTE + own, .l_len = 1});
+}
+
+static bool has_other_writer(const Fields *order, int fd) {
     char text[32] = {0};
-    int64_t writer = writer_in(text, getxattr(path, WRITER_ATTRIBUTE, text, sizeof text - 1));
-    return writer == NO_WRITER || writer == UNKNOWN_WRITER || writer == field_number(order, "job_number", writer);
+    const char *number = field(order, "job_number"); // An earlier release's order has none.
+    return number && fgetxattr(fd, WRITER_ATTRIBUTE, text, sizeof text - 1) > 0 && strcmp(text, number) != 0;
+}
+
+// Empties a regular file if it is old and not in use. Of jobs that start together, only the first finds it so.
+Company sharing_join(const Fields *order, int fd) {
+    bool locked = sharing_lock(fd, 0, F_WRLCK, LOCK_MILLIS);
+    bool in_use = sharing_is_in_use(fd);
+    if (locked && !in_use && is_old(order, fd) && ftruncate(fd, 0) != 0) {
+        dprintf(fd, "partita: cannot empty this file: %s\n", strerror(errno));
+    }
+    mark_in_use(fd);
+    bool follows = lseek(fd, 0, SEEK_END) > 0 && (!field(order, "append") || has_other_writer(order, fd));
+    if (field(order, "job_number")) {
+        const char *writer = format("%s%s", field(order, "job_number"), in_use || follows ? "+" : "");
+        fsetxattr(fd, WRITER_ATTRIBUTE, writer, strlen(writer), 0);
+    }
+    sharing_lock(fd, 0, F_UNLCK, 0);
+    return in_use ? BESIDE_OTHERS : follows ? AFTER_OTHERS : ALONE;
+}
+
+// Removes an output file, unless another job has opened it too. Returns false if that failed.
+bool sharing_remove(const Fields *order, const char *path) {
+    int fd = open(path, O_WRONLY | O_NOCTTY | O_NONBLOCK);
+    bool spared =
+        fd >= 0 && (!sharing_lock(fd, 0, F_WRLCK, LOCK_MILLIS) || sharing_is_in_use(fd) || has_other_writer(order, fd));
+    bool done = spared || unlink(path) == 0 || errno == ENOENT;
+    close(fd);
+    return done;
 }

@@ -158,10 +158,13 @@ void output_redirect(const Fields *order, const char *home, int report);
 void output_deliver(const Fields *order, Fields *result, bool succeeded);
 
 // sharing.c
+typedef enum { ALONE, AFTER_OTHERS, BESIDE_OTHERS } Company;
+
 bool sharing_is_expected(const Fields *order);
 int64_t sharing_old_before(const Fields *order);
-void sharing_join(const Fields *order, int fd);
-bool sharing_is_last_writer(const Fields *order, const char *path);
+bool sharing_is_in_use(int fd);
+Company sharing_join(const Fields *order, int fd);
+bool sharing_remove(const Fields *order, const char *path);
 bool sharing_lock(int fd, off_t byte, short type, int64_t patience_millis);
 
 // delivery.c

@@ -99,7 +99,7 @@ void staging_end(const Fields *order, Fields *result) {
         stage_out(order, result);
         fields_add(result, "copied=true");
     }
-    if (field(result, "remove")) {
+    if (field(result, "remove") || field(result, "remove_output")) {
         fields_save(result, STATUS_FILE);
         cleanup_files(order, result);
     }

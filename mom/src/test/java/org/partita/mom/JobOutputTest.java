@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
@@ -58,6 +59,26 @@ class JobOutputTest {
         node.run(failed.output(log, log, "oe", "n").sharingWith(first, since));
         node.run(first.sharingWith(first, since));
         assertThat(log).hasContent("failed\nfirst");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"n, n", "oe, n", "n, oe"})
+    void aFileThatAJobHasOpenIsNeitherEmptiedNorRemovedUnderAnotherName(String firstRemoves, String secondRemoves)
+            throws IOException {
+        Launches first = node.job().script("echo first; until [ -e \"$WORK/go\" ]; do sleep 0.05; done; echo end");
+        Launches second = node.job().script("echo second");
+        Path log = node.file(first, "out");
+        Path link = Files.createSymbolicLink(node.file(second, "link"), log.getParent());
+        node.awaitLine(node.start(removing(first, firstRemoves)), "out");
+        Files.setLastModifiedTime(log, FileTime.from(Instant.now().minusSeconds(60)));
+        node.run(removing(second, secondRemoves).output(link.resolve("out"), "/dev/null", "oe", "n"));
+        Files.createFile(node.file(first, "go"));
+        node.server.ended(first.run());
+        assertThat(log).hasContent("first\nsecond\nend");
+    }
+
+    private static Launches removing(Launches job, String streams) {
+        return streams.equals("n") ? job : job.option(JobAttributes.REMOVE_FILES, streams);
     }
 
     @Test

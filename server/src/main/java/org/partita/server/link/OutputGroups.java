@@ -1,5 +1,7 @@
 package org.partita.server.link;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -110,7 +112,20 @@ final class OutputGroups {
                         || (job.isSubjob() && file.getValue().contains(JobArray.INDEX_MARK))
                         || (named.keep().contains(file.getKey())
                                 && !named.keep().contains("d")));
-        files.replaceAll((stream, file) -> Location.parse(file).path());
+        files.replaceAll((stream, file) -> plain(Location.parse(file).path()));
         return files;
+    }
+
+    /** Only a node can see through links, and it does so while the other job runs. */
+    private static String plain(String path) {
+        Deque<String> names = new ArrayDeque<>();
+        for (String name : path.split("/", -1)) {
+            if (name.equals("..") && !names.isEmpty()) {
+                names.removeLast();
+            } else if (!name.isEmpty() && !name.equals(".")) {
+                names.add(name);
+            }
+        }
+        return (path.startsWith("/") ? "/" : "") + String.join("/", names);
     }
 }

@@ -42,6 +42,15 @@ class OutputGroupsTest {
         assertThat(join(JobIds.subjob(array, 1)).shared()).isEqualTo("o");
     }
 
+    @ParameterizedTest
+    @CsvSource({"/./log, o", "//log, o", "/d/../log, o", "/d/log, ''"})
+    void spellingsOfOnePathAreOneGroup(String path, String shared) {
+        join(submit(""));
+        assertThat(join(server.submit(TestServer.ALICE, "", "Output_Path=" + path))
+                        .shared())
+                .isEqualTo(shared);
+    }
+
     private long submit(String more) {
         long job = server.submit(TestServer.ALICE, "", "Output_Path=/log" + more);
         groups.submitted(job);
