@@ -20,7 +20,7 @@ class LearningTest {
         cluster.awaitStates("R", deleted);
         String[] jobs = {
             cluster.sh(QSUB + "-N learn1 -l walltime=1 -- /bin/sleep 600"),
-            cluster.sh(QSUB + "-N learn22 -J 1-2 -l soft_mem=1mb,mem=64gb grow.sh"),
+            cluster.sh(QSUB + "-N learn22 -J 1-2 -l soft_mem=1mb,mem=256mb grow.sh"),
             cluster.sh(QSUB + "-N learn -l soft_mem=1mb grow.sh"),
             cluster.sh(QSUB + "-N learn4 -- /bin/false"),
             cluster.sh(QSUB + "-N learnt grow.sh"),

@@ -191,7 +191,8 @@ public final class ExplanationText {
             return List.of("unknown: "
                     + (start.jobsWithoutWalltime().isEmpty()
                             ? Objects.requireNonNullElse(start.whyUnknown(), "it depends on jobs that gave no walltime")
-                            : "it depends on " + jobs(start.jobsWithoutWalltime()) + ", which gave no walltime"));
+                            : "it depends on " + jobs(start.jobsWithoutWalltime())
+                                    + ", which gave no walltime or is suspended"));
         }
         if (isNow(at)) {
             return List.of("now");

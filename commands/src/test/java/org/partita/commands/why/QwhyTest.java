@@ -56,7 +56,7 @@ class QwhyTest {
                 null,
                 forecast(new Forecast.Estimate(null, false, List.of(2L), null)));
         assertThat(qwhy("7").out())
-                .contains("Start:     unknown: it depends on job 2.pbshost, which gave no walltime\n");
+                .contains("Start:     unknown: it depends on job 2.pbshost, which gave no walltime or is suspended\n");
     }
 
     @Test

@@ -28,7 +28,7 @@ public enum AlertKind {
     TREES_JAMMED(
             Severity.WARNING,
             "Job trees are jammed, in partitions",
-            "Jobs that wait hold the memory that their children need, and no requeue can free it. Delete one of the"
+            "Jobs that wait hold resources that their children need, and no requeue can free them. Delete one of the"
                     + " jobs whose comment says that it is stuck."),
     NODE_DOWN(
             Severity.WARNING,

@@ -6,12 +6,16 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Sched;
+import org.partita.core.job.Charge;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
 import org.partita.core.policy.PolicyAttributes;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.Account;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
+import org.partita.core.value.Count;
+import org.partita.core.value.Resources;
 
 /** One scheduler's usage at one time: its stored accounts, and what its running jobs have used so far. */
 public record Ledger(ClusterState state, String sched, Tariff tariff, long now) {
@@ -44,6 +48,19 @@ public record Ledger(ClusterState state, String sched, Tariff tariff, long now) 
         double charge =
                 tariff.charge(job, Math.max(1, run.secondsRun(endedAt)), cpuSeconds, run.runningUntil(endedAt), now)
                         + tariff.chargeWaits(job, endedAt, now);
+        return new Change.PutAccount(new Account(sched, entity, stored(entity) + charge, now));
+    }
+
+    /** The change that charges a job's entity for CPUs that were kept idle until just now. */
+    public Change chargeIdle(Job job, long cpus, double rate, long seconds) {
+        String entity = tariff.entity().of(job);
+        double charge = Charge.asAsked(rate)
+                .price(
+                        tariff.formula(),
+                        tariff.catalog(),
+                        Resources.NONE.with(BuiltIn.NCPUS, new Count(cpus)),
+                        (double) seconds,
+                        0);
         return new Change.PutAccount(new Account(sched, entity, stored(entity) + charge, now));
     }
 

@@ -31,7 +31,7 @@ public enum Obstacle {
     HAS_OWN_NODES("Its queue has nodes of its own"),
     BARRED_BY_LENDERS("No queue of a lending partition admits its owner"),
     IS_PARENT("A job that has children, adopts or waits for others does not borrow"),
-    HELD_BY_WAITERS("Jobs that wait for other jobs hold the memory that it needs"),
+    HELD_BY_WAITERS("Jobs that wait for other jobs hold the memory or other resources that it needs"),
     NOT_RERUNNABLE("Only rerunnable jobs borrow"),
     EVICTED_TOO_OFTEN("It has been evicted as often as borrow_max_evictions allows"),
     LOAN_LIMIT("The lending partition has reached its lend_max_nodes"),

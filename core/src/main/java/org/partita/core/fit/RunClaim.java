@@ -16,14 +16,39 @@ import org.partita.core.value.Resources;
 /**
  * A job that has started keeps a claim on the rest of its run, also while it is suspended or waits for others.
  *
+ * <p>Other jobs may use its room meanwhile, and are suspended in their turn if they keep it from going on.
+ *
  * <p>No reservation is confirmed over that claim. A suspension can still push the run into one that was booked for
  * after its end. The job then resumes all the same, and steps aside only while that reservation runs and has jobs
- * waiting. It does not step aside for maintenance, during which running jobs go on, nor for more than a day.
+ * waiting. It does not step aside for maintenance, during which running jobs go on, nor where reservations have its
+ * nodes for more than a day of the next two.
  */
 public final class RunClaim {
     private static final long MOST_SECONDS_ASIDE = Duration.ofDays(1).toSeconds();
 
+    /** Many jobs are over sooner than this, and are spared a suspension. */
+    private static final long SECONDS_BEFORE_TAKING_BACK = 8;
+
     private RunClaim() {}
+
+    /** From when a suspended job that is free to go on takes its room back. */
+    public static long takesRoomBackAt(Job job) {
+        return job.modifiedAt() + SECONDS_BEFORE_TAKING_BACK;
+    }
+
+    /** Whether a suspended job's claim is older than a running one's. Its own tree, and a job that preempted it, are spared. */
+    public static boolean mayTakeRoomBack(ClusterState state, Job suspended, Job running) {
+        return suspended.isSuspended()
+                && running.state().letter() == 'R'
+                && running.activeRun().orElseThrow().startedAt()
+                        >= suspended.activeRun().orElseThrow().startedAt()
+                && running.activeRun().orElseThrow().placement().lenders().isEmpty()
+                && !suspended.activeRun().orElseThrow().wasSuspendedFor(running)
+                && running.root() != suspended.root()
+                && state.reservations()
+                        .ofQueue(running.queue())
+                        .equals(state.reservations().ofQueue(suspended.queue()));
+    }
 
     /** When its walltime ends a job that is on nodes, if it runs from now on. */
     public static long end(Job job, long now) {
@@ -57,19 +82,23 @@ public final class RunClaim {
                                 .filter(other -> !isOwedRoom(state, other))
                                 .isPresent());
         return !fits(state, owed, run.placement().parts(), run.pooled(), true)
-                && fits(state, owed, suspended.heldParts(), suspended.held(run.pooled()), false);
+                && fits(state, owed, suspended.heldParts(), suspended.held(run.pooled()), false)
+                && !isReservedForLong(state, run, now);
     }
 
     /** Whether a suspended job goes before the jobs of a reservation that has begun on its nodes. */
-    public static boolean goesBeforeReservation(ClusterState state, Job job) {
-        return job.isSuspended()
-                && job.activeRun()
-                        .orElseThrow()
-                        .placement()
-                        .nodes()
-                        .flatMap(node -> state.node(node).stream())
-                        .flatMap(state.reservations()::runningOn)
-                        .anyMatch(reservation -> !isBrief(reservation));
+    public static boolean goesBeforeReservation(ClusterState state, Job job, long now) {
+        Run run = job.activeRun().orElse(null);
+        if (run == null || !run.isSuspended()) {
+            return false;
+        }
+        List<Reservation> begun = run.placement()
+                .nodes()
+                .flatMap(node -> state.node(node).stream())
+                .flatMap(state.reservations()::runningOn)
+                .toList();
+        return !begun.isEmpty()
+                && (begun.stream().anyMatch(Reservation::isMaintenance) || isReservedForLong(state, run, now));
     }
 
     /** Whether its queue's scheduler cannot place a suspended job, since the configuration has changed under it. */
@@ -104,12 +133,23 @@ public final class RunClaim {
 
     private static boolean isOwedRoom(ClusterState state, Reservation reservation) {
         return reservation.isRunning()
-                && isBrief(reservation)
+                && !reservation.isMaintenance()
                 && state.queueTally(reservation.queue()).queued() > 0;
     }
 
-    private static boolean isBrief(Reservation reservation) {
-        return !reservation.isMaintenance() && reservation.timetable().first().seconds() <= MOST_SECONDS_ASIDE;
+    /** Occurrences and reservations that follow each other count together. */
+    private static boolean isReservedForLong(ClusterState state, Run run, long now) {
+        long until = now + 2 * MOST_SECONDS_ASIDE;
+        return run.placement().parts().stream()
+                .map(Placement.Part::host)
+                .distinct()
+                .anyMatch(host -> state.reservations().on(host).stream()
+                                .filter(held -> !held.reservation().isMaintenance())
+                                .flatMap(held -> held.reservation().timetable().between(now, until).stream()
+                                        .filter(each -> !held.partsOf(each).isEmpty()))
+                                .mapToLong(each -> Math.min(until, each.end()) - Math.max(now, each.start()))
+                                .sum()
+                        > MOST_SECONDS_ASIDE);
     }
 
     private static boolean fits(

@@ -1,39 +1,76 @@
 package org.partita.core.fit;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.partita.core.cluster.Queue;
+import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.limit.Family;
+import org.partita.core.limit.Holder;
 import org.partita.core.limit.Quota;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.Timetable;
+import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
+import org.partita.core.value.Quantity;
+import org.partita.core.value.Resources;
 
-/** Whether run limits have room for a reservation, which counts as one running job during each occurrence. */
+/** Whether run limits and its queue's resources_available have room for a reservation, which counts as one running job during each occurrence. */
 public final class RunLimitFit {
     /**
      * What else counts against one limit.
      *
      * @param jobs for each time at which started jobs end, what they and all later ones take
      */
-    private record Rivals(Quota quota, long wanted, NavigableMap<Long, Long> jobs, Map<Timetable, Long> reservations) {}
+    private record Rivals(
+            Quota quota,
+            String setting,
+            long wanted,
+            NavigableMap<Long, Long> jobs,
+            Map<Timetable, Long> reservations) {}
 
-    private final List<Rivals> limits;
+    private final ClusterState state;
+    private final Reservation wanted;
+    private final long now;
+    private final List<Rivals> limits = new ArrayList<>();
 
     public RunLimitFit(ClusterState state, Reservation wanted, long now) {
-        limits = wanted.countedAs().stream()
-                .flatMap(job -> state.quotas().of(Family.RUN, job).stream()
-                        .filter(quota -> quota.takenBy(job) > 0)
-                        .map(quota -> new Rivals(
-                                quota,
-                                quota.takenBy(job),
-                                ofJobs(state, quota, now),
-                                ofReservations(state, quota, wanted))))
-                .toList();
+        this.state = state;
+        this.wanted = wanted;
+        this.now = now;
+        wanted.countedAs().ifPresent(job -> {
+            for (Quota quota : state.quotas().of(Family.RUN, job)) {
+                add(
+                        quota,
+                        quota.setting(),
+                        job,
+                        other -> state.quotas().of(Family.RUN, other).contains(quota));
+            }
+            Resources pool = state.queue(job.queue())
+                    .map(queue -> queue.settings().resources(Queue.RESOURCES_AVAILABLE))
+                    .orElse(Resources.NONE);
+            state.catalog().filter(pool, ResourceDef::isPooled).values().forEach((name, most) -> {
+                Quota quota = new Quota(Family.RUN, job.queue(), Holder.EVERYONE, name, most, false);
+                add(
+                        quota,
+                        "resources_available." + name + " = " + most.text() + " on queue " + job.queue(),
+                        job,
+                        other -> other.queue().equals(job.queue()));
+            });
+        });
+    }
+
+    private void add(Quota quota, String setting, Job job, Predicate<Job> counted) {
+        if (quota.takenBy(job) > 0) {
+            limits.add(new Rivals(
+                    quota, setting, quota.takenBy(job), ofJobs(quota, counted), ofReservations(quota, counted)));
+        }
     }
 
     /** The first limit that has too little room at some moment of a stretch of time. */
@@ -41,8 +78,8 @@ public final class RunLimitFit {
         for (Rivals rivals : limits) {
             long peak = peak(rivals, from, until);
             if (rivals.wanted() > rivals.quota().mostAmount() - peak) {
-                return Optional.of(
-                        new Reason.Unwilling("it would break " + rivals.quota().describe(peak) + " then"));
+                return Optional.of(new Reason.Unwilling("it would break " + rivals.setting() + ", of which "
+                        + ((Quantity) rivals.quota().most()).withAmount(peak).text() + " is taken then"));
             }
         }
         return Optional.empty();
@@ -65,11 +102,10 @@ public final class RunLimitFit {
         return peak;
     }
 
-    private static NavigableMap<Long, Long> ofJobs(ClusterState state, Quota quota, long now) {
+    private NavigableMap<Long, Long> ofJobs(Quota quota, Predicate<Job> counted) {
         NavigableMap<Long, Long> byEnd = new TreeMap<>();
         state.activeJobs().stream()
-                .filter(job -> job.state() instanceof JobState.Running
-                        && state.quotas().of(Family.RUN, job).contains(quota))
+                .filter(job -> job.state() instanceof JobState.Running && counted.test(job))
                 .forEach(job -> byEnd.merge(
                         Math.min(RunClaim.end(job, now), state.reservations().endFor(job.queue())),
                         quota.takenBy(job),
@@ -82,13 +118,11 @@ public final class RunLimitFit {
         return byEnd;
     }
 
-    private static Map<Timetable, Long> ofReservations(ClusterState state, Quota quota, Reservation except) {
+    private Map<Timetable, Long> ofReservations(Quota quota, Predicate<Job> counted) {
         Map<Timetable, Long> taken = new HashMap<>();
         for (Reservation other : state.reservations().all()) {
             other.countedAs()
-                    .filter(job -> other.holdsNodes()
-                            && other.number() != except.number()
-                            && state.quotas().covers(quota, job))
+                    .filter(job -> other.holdsNodes() && other.number() != wanted.number() && counted.test(job))
                     .ifPresent(job -> taken.merge(other.timetable(), quota.takenBy(job), Long::sum));
         }
         return taken;

@@ -31,13 +31,15 @@ public record Run(
      * @param kept the resources that it goes on holding
      * @param pinned whether it lasts until an operator ends it, and not only until there is room
      * @param timed whether its mom counts walltime all the same, since nothing that it waits for can get on
+     * @param preemptor the job that it made room for
      */
     public record Pause(
             long since,
             List<String> kept,
             boolean pinned,
             Wait phase,
-            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean timed) {}
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean timed,
+            @Nullable Long preemptor) {}
 
     /** Whether a run is suspended because it waits for other jobs. */
     public enum Wait {
@@ -56,7 +58,15 @@ public record Run(
     }
 
     public Run suspended(long now, List<String> kept) {
-        return paused(new Pause(now, kept, false, Wait.NONE, false));
+        return paused(new Pause(now, kept, false, Wait.NONE, false, null));
+    }
+
+    public Run suspendedFor(long preemptor, long now, List<String> kept) {
+        return paused(new Pause(now, kept, false, Wait.NONE, false, preemptor));
+    }
+
+    public boolean wasSuspendedFor(Job other) {
+        return pause != null && Objects.equals(pause.preemptor(), other.id());
     }
 
     public boolean isPinned() {
@@ -66,7 +76,12 @@ public record Run(
     /** For a run that is suspended. */
     public Run pinned(boolean pinned, long now) {
         return paused(new Pause(
-                        Objects.requireNonNull(pause).since(), pause.kept(), pinned, pause.phase(), pause.timed()))
+                        Objects.requireNonNull(pause).since(),
+                        pause.kept(),
+                        pinned,
+                        pause.phase(),
+                        pause.timed(),
+                        pause.preemptor()))
                 .metered(now);
     }
 
@@ -78,7 +93,13 @@ public record Run(
 
     /** For a run that is suspended. */
     public Run in(Wait phase, long now) {
-        return paused(new Pause(Objects.requireNonNull(pause).since(), pause.kept(), pause.pinned(), phase, false))
+        return paused(new Pause(
+                        Objects.requireNonNull(pause).since(),
+                        pause.kept(),
+                        pause.pinned(),
+                        phase,
+                        false,
+                        pause.preemptor()))
                 .metered(now);
     }
 
@@ -95,8 +116,13 @@ public record Run(
 
     /** For a run that waits for other jobs. */
     public Run timed(boolean timed) {
-        return paused(
-                new Pause(Objects.requireNonNull(pause).since(), pause.kept(), pause.pinned(), pause.phase(), timed));
+        return paused(new Pause(
+                Objects.requireNonNull(pause).since(),
+                pause.kept(),
+                pause.pinned(),
+                pause.phase(),
+                timed,
+                pause.preemptor()));
     }
 
     public boolean isTimedWhileWaiting() {

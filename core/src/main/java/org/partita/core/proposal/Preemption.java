@@ -3,6 +3,7 @@ package org.partita.core.proposal;
 import java.util.ArrayList;
 import java.util.List;
 import org.partita.core.cluster.Sched;
+import org.partita.core.fit.RunClaim;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Run;
@@ -72,7 +73,8 @@ public record Preemption(ClusterState state, Sched sched, Job preemptor, List<Fr
                     && !Recalls.nodesOwedTo(state, sched, job).isEmpty();
         }
         return (job.state().letter() == 'R' || (eviction != Eviction.SUSPEND && isPreempted(job)))
-                && state.reservations().ofQueue(job.queue()).isEmpty()
+                && (state.reservations().ofQueue(job.queue()).isEmpty()
+                        || (eviction == Eviction.SUSPEND && RunClaim.mayTakeRoomBack(state, preemptor, job)))
                 && (eviction != Eviction.REQUEUE || job.spec().rerunnable())
                 && (eviction != Eviction.SUSPEND
                         || job.activeRun().orElseThrow().placement().lenders().isEmpty());
@@ -84,7 +86,10 @@ public record Preemption(ClusterState state, Sched sched, Job preemptor, List<Fr
 
     private Job suspended(Job job) {
         Run run = job.activeRun().orElseThrow();
-        return job.in(new JobState.Running(run.suspended(now, state.server().keptOnSuspend(run))), now);
+        return job.in(
+                new JobState.Running(
+                        run.suspendedFor(preemptor.id(), now, state.server().keptOnSuspend(run))),
+                now);
     }
 
     private Job jobOf(FromSched.Victim victim) {

@@ -47,7 +47,8 @@ final class Criteria {
             Map<Long, Boolean> known = new HashMap<>();
             Predicate<Turn> goesFirst = turn -> turn.job().isSuspended()
                     && known.computeIfAbsent(
-                            turn.job().id(), id -> RunClaim.goesBeforeReservation(board.state(), turn.job()));
+                            turn.job().id(),
+                            id -> RunClaim.goesBeforeReservation(board.state(), turn.job(), board.now()));
             list.add(new Criterion(
                     "started earlier",
                     Comparator.comparing(goesFirst.negate()::test),

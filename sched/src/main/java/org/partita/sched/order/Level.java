@@ -6,6 +6,8 @@ package org.partita.sched.order;
  * @param expressPriority its queue's Priority, on the levels of express queues; else 0
  */
 public record Level(int index, long expressPriority) implements Comparable<Level> {
+    public static final Level ABOVE_ALL = new Level(-1, 0);
+
     static final Level ONLY = new Level(0, 0);
 
     @Override

@@ -25,6 +25,10 @@ public record Turn(
         ArrayTurns.Spot spot,
         double score,
         long predicted) {
+    public Turn at(Level other) {
+        return new Turn(line, job, ask, demoted, other, served, spot, score, predicted);
+    }
+
     public Turn asking(Job shorter, Ask narrower) {
         return new Turn(line, shorter, narrower, demoted, level, served, spot, score, predicted);
     }

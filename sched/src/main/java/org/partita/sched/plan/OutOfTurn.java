@@ -12,7 +12,6 @@ import org.partita.sched.view.Line;
 
 /** Finds room for a job that an operator wants run now, whatever its place in line, its run limits and the hour. */
 public final class OutOfTurn {
-    private static final Level ABOVE_ALL = new Level(-1, 0);
 
     private OutOfTurn() {}
 
@@ -33,7 +32,7 @@ public final class OutOfTurn {
                 job,
                 line.ask(),
                 false,
-                ABOVE_ALL,
+                Level.ABOVE_ALL,
                 0,
                 ranking.turn(line, job).spot(),
                 0,

@@ -137,7 +137,7 @@ public final class Pass implements AutoCloseable {
     private void deal(Turn whole) {
         dealt++;
         resumptions.bookVictimsBefore(whole);
-        if (preemptor.ends(whole.job())) {
+        if (preemptor.hasTaken(whole.job())) {
             lineup.dropClass();
             return;
         }
@@ -165,7 +165,9 @@ public final class Pass implements AutoCloseable {
     /** Starts a job, or books it for the moment when the guests in its way have gone and its nodes are awake. */
     private boolean findsRoom(Turn turn) {
         Ask ask = turn.ask();
-        boolean started = sketch.start(turn, ask) || resumptions.startBesideReservation(turn);
+        boolean started = sketch.start(turn, ask)
+                || resumptions.startBesideReservation(turn)
+                || (resumptions.mustKeepRoom(turn) && preemptor.takeRoomBack(turn));
         if (!started && reclaims(turn, ask)) {
             return true;
         }

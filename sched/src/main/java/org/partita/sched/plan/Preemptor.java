@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.fit.RunClaim;
 import org.partita.core.job.Job;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Value;
@@ -31,7 +32,7 @@ final class Preemptor {
     private final Levels levels;
     private final Set<Attempt> failed = new HashSet<>();
     private final Set<Long> awaiting = new HashSet<>();
-    private final Set<Long> ending = new HashSet<>();
+    private final Set<Long> taken = new HashSet<>();
     private final Consumer<Job> suspended;
     private @Nullable Targets targets;
 
@@ -58,20 +59,21 @@ final class Preemptor {
         if (failed.contains(attempt)) {
             return false;
         }
-        targets = targets == null ? new Targets(board, levels) : targets;
+        targets = targets == null ? new Targets(board, levels, this::hasTaken) : targets;
         Optional<List<Target>> victims = choose(turn, targets);
         if (victims.isEmpty()) {
             failed.add(attempt);
             return false;
         }
-        targets.remove(victims.get());
+
         return preempt(turn, victims.get());
     }
 
     /** Starts a job as if its victims were gone at once, and returns whether there are enough of them. */
     boolean startAtOnce(Turn turn) {
-        Optional<List<Target>> victims =
-                levels.mayPreempt(turn.level()) ? choose(turn, new Targets(board, levels)) : Optional.empty();
+        Optional<List<Target>> victims = levels.mayPreempt(turn.level())
+                ? choose(turn, new Targets(board, levels, this::hasTaken))
+                : Optional.empty();
         victims.ifPresent(chosen -> sketch.start(turn, fitWithout(chosen, turn), named(chosen)));
         return victims.isPresent();
     }
@@ -80,9 +82,22 @@ final class Preemptor {
         return awaiting.contains(turn.job().id());
     }
 
-    /** Whether this pass has a job end, for what it has kept. */
-    boolean ends(Job job) {
-        return ending.contains(job.id());
+    /** Whether this pass counts on a job's room already. */
+    boolean hasTaken(Job job) {
+        return taken.contains(job.id());
+    }
+
+    /** Resumes a suspended job by suspending later ones that have taken its room, and returns whether it has. */
+    boolean takeRoomBack(Turn turn) {
+        if (!board.policy().preemption().enabled() || board.now() < RunClaim.takesRoomBackAt(turn.job())) {
+            return false;
+        }
+        List<Target> later = Targets.inTheRoomOf(board, levels, turn).stream()
+                .filter(target -> !hasTaken(target.job()))
+                .toList();
+        return choose(turn.at(Level.ABOVE_ALL), later)
+                .filter(victims -> preempt(turn, victims))
+                .isPresent();
     }
 
     /** A victim gets its next method only where suspensions free too little. */
@@ -146,6 +161,7 @@ final class Preemptor {
 
     private boolean preempt(Turn turn, List<Target> victims) {
         List<FromSched.Victim> named = named(victims);
+        victims.forEach(target -> taken.add(target.job().id()));
         int mark = sketch.mark();
         Sketch.Fit fit = fitWithout(victims, turn);
         if (victims.stream().noneMatch(Target::ends)) {
@@ -167,9 +183,7 @@ final class Preemptor {
                                 Window.fromNowUntil(board.now()),
                                 true,
                                 target.span().claims())));
-        victims.stream()
-                .filter(Target::ends)
-                .forEach(target -> ending.add(target.job().id()));
+
         awaiting.add(turn.job().id());
         return false;
     }

@@ -91,7 +91,7 @@ final class Resumptions {
         Ask ask = turn.ask();
         Assignment same = ask.resumes().orElseThrow();
         Optional<EarliestFit.Slot> first = ask.reservation().isPresent()
-                        || RunClaim.goesBeforeReservation(board.state(), turn.job())
+                        || RunClaim.goesBeforeReservation(board.state(), turn.job(), board.now())
                 ? Optional.empty()
                 : EarliestFit.after(board.now(), board.timeline(), ask.demand(), Length.exactly(1), ask.hours());
         if (first.isPresent()) {

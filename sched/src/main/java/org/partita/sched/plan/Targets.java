@@ -1,7 +1,5 @@
 package org.partita.sched.plan;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,33 +7,45 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.partita.core.error.Refusal;
+import org.partita.core.fit.RunClaim;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
+import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
 import org.partita.core.policy.Eviction;
 import org.partita.core.policy.PreemptTarget;
 import org.partita.core.proposal.Preemption;
 import org.partita.core.resource.BuiltIn;
+import org.partita.core.state.ClusterState;
 import org.partita.core.value.TextList;
 import org.partita.sched.order.Level;
 import org.partita.sched.order.Levels;
 import org.partita.sched.order.Turn;
 import org.partita.sched.policy.Policy;
+import org.partita.sched.timeline.Claims;
 import org.partita.sched.timeline.Span;
+import org.partita.sched.timeline.Window;
 import org.partita.sched.view.Board;
 
 /** The started jobs of a scheduler that could be preempted in one pass. */
 final class Targets {
+    private static final Comparator<Job> OLDEST_FIRST = Comparator.<Job>comparingLong(
+                    job -> job.activeRun().orElseThrow().startedAt())
+            .thenComparingLong(Job::id);
+
     private final Board board;
     private final Levels levels;
+    private final Predicate<Job> taken;
     private final Policy.Preemption policy;
     private final List<Target> all = new ArrayList<>();
     /** By job: how it is ended if what it keeps on suspension is needed. */
     private final Map<Long, Target> endings = new HashMap<>();
 
-    Targets(Board board, Levels levels) {
+    /** The test passes the jobs that this pass has preempted already. */
+    Targets(Board board, Levels levels, Predicate<Job> taken) {
+        this.taken = taken;
         this.board = board;
         this.levels = levels;
         policy = board.policy().preemption();
@@ -51,9 +61,7 @@ final class Targets {
         }
         board.guests()
                 .forEach(guest -> all.add(new Target(guest.job(), Eviction.REQUEUE, guest.span(), null, null, true)));
-        Comparator<Target> oldestFirst = Comparator.<Target>comparingLong(
-                        target -> target.job().activeRun().orElseThrow().startedAt())
-                .thenComparingLong(target -> target.job().id());
+        Comparator<Target> oldestFirst = Comparator.comparing(Target::job, OLDEST_FIRST);
         all.sort(policy.newestFirst() ? oldestFirst.reversed() : oldestFirst);
     }
 
@@ -71,6 +79,7 @@ final class Targets {
         record Ranked(Target target, Level level) {}
         Predicate<Job> wanted = wantedBy(turn.job());
         return all.stream()
+                .filter(target -> !taken.test(target.job()))
                 .map(target -> ending && !target.guest() ? endingOf(turn.job(), target) : target)
                 .filter(target -> target.ends() || !target.job().isSuspended())
                 .filter(target -> target.guest() || (wanted.test(target.job()) && !undoesOlderTree(turn.job(), target)))
@@ -86,12 +95,6 @@ final class Targets {
         return job.isInTree() || job.members().parental() ? OptionalLong.of(job.root()) : OptionalLong.empty();
     }
 
-    void remove(List<Target> taken) {
-        all.removeAll(taken.stream()
-                .map(target -> requireNonNullElse(target.milder(), target))
-                .collect(Collectors.toSet()));
-    }
-
     private Target endingOf(Job preemptor, Target mild) {
         Target ending = endings.get(mild.job().id());
         return ending == null || undoesOlderTree(preemptor, ending) ? mild : ending;
@@ -102,7 +105,7 @@ final class Targets {
         if (methods.isEmpty()) {
             return;
         }
-        Target first = job.isSuspended() ? target(job, Eviction.SUSPEND) : target(job, methods.get(0));
+        Target first = job.isSuspended() ? target(board, job, Eviction.SUSPEND) : target(board, job, methods.get(0));
         all.add(first);
         if (first.after() != null && !first.after().claims().areNothing()) {
             methods.stream()
@@ -140,7 +143,28 @@ final class Targets {
                 .toList();
     }
 
-    private Target target(Job job, Eviction eviction) {
+    /** The running jobs, the newest first, that a suspended job may suspend in order to go on. */
+    static List<Target> inTheRoomOf(Board board, Levels levels, Turn turn) {
+        ClusterState state = board.state();
+        Claims needed = turn.ask().resumes().orElseThrow().claims();
+        Stream<Job> near = turn.ask().demand().fitsPools(Window.PRESENT)
+                ? turn.job().activeRun().orElseThrow().placement().parts().stream()
+                        .map(Placement.Part::host)
+                        .distinct()
+                        .flatMap(host -> state.hostLoad(host).jobs().stream())
+                        .distinct()
+                        .map(id -> state.job(id).orElseThrow())
+                : state.activeJobs().stream();
+        return near.filter(job -> RunClaim.mayTakeRoomBack(state, turn.job(), job)
+                        && board.sched().serves(state.queueOf(job)))
+                .filter(job -> board.timeline().tracked(job.id()).claims().meet(needed)
+                        && !levels.ofRunning(job).isAbove(turn.level()))
+                .sorted(OLDEST_FIRST.reversed())
+                .map(job -> target(board, job, Eviction.SUSPEND))
+                .toList();
+    }
+
+    private static Target target(Board board, Job job, Eviction eviction) {
         Run run = job.activeRun().orElseThrow();
         Span after = eviction != Eviction.SUSPEND
                 ? null

@@ -23,7 +23,7 @@ final class Occurrences {
     Occurrences(
             Catalog catalog,
             Fleet fleet,
-            List<Pool> serverPools,
+            Function<Reservation, List<Pool>> poolsOf,
             Function<Job, List<Allowance.Draw>> drawsOf,
             List<Reservation> reservations) {
         for (Reservation reservation : reservations) {
@@ -37,7 +37,8 @@ final class Occurrences {
             for (Occurrence occurrence : timetable.occurrences()) {
                 if (filled.add(occurrence.placement())) {
                     Claims claims = byPlacement.get(occurrence.placement());
-                    serverPools.forEach(pool -> claims.onPool(pool, PoolFit.pooled(catalog, reservation, occurrence)));
+                    poolsOf.apply(reservation)
+                            .forEach(pool -> claims.onPool(pool, PoolFit.pooled(catalog, reservation, occurrence)));
                     draws.forEach(claims::onAllowance);
                 }
                 boolean begun = reservation.isRunning() && occurrence.equals(timetable.first());

@@ -81,7 +81,7 @@ public final class Timeline {
         Occurrences occurrences = new Occurrences(
                 state.catalog(),
                 fleet,
-                serverPools,
+                reservation -> reservation.admittedBy() == null ? serverPools : poolsOf(reservation.admittedBy()),
                 this::drawsOf,
                 state.reservations().all().stream()
                         .filter(Reservation::holdsNodes)

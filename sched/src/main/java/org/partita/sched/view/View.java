@@ -11,6 +11,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Sched;
+import org.partita.core.fit.RunClaim;
 import org.partita.core.job.Job;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
@@ -122,7 +123,18 @@ public final class View {
                 Collections.unmodifiableMap(lastServed),
                 arrayTurns,
                 now,
-                Math.min(setup.almanac().nextChange(now), timeline.nextSoftEnd()));
+                Math.min(Math.min(setup.almanac().nextChange(now), timeline.nextSoftEnd()), nextTakingBack(now)));
+    }
+
+    private long nextTakingBack(long now) {
+        return state.serverTally().inState('S') == 0
+                ? Long.MAX_VALUE
+                : backlog.lines().stream()
+                        .map(Line::first)
+                        .filter(Job::isSuspended)
+                        .mapToLong(RunClaim::takesRoomBackAt)
+                        .filter(time -> time > now)
+                        .reduce(Long.MAX_VALUE, Math::min);
     }
 
     private Setup setUp(Sched sched, long now) {

@@ -137,10 +137,16 @@ record ShownJob(
         if (any.state() instanceof JobState.Begun begun) {
             return begun.own().usage();
         }
+        // Only the mom knows how much of a wait has counted as walltime.
         Usage sampled = samples.apply(any).map(FromMom.Sample::usage).orElse(Usage.NONE);
         return any.activeRun()
-                .map(run ->
-                        new Usage(run.secondsRun(now), sampled.cpuMillis(), sampled.memBytes(), sampled.vmemBytes()))
+                .map(run -> new Usage(
+                        run.waits() == null
+                                ? run.secondsRun(now)
+                                : Math.max(run.secondsRun(now), sampled.wallSeconds()),
+                        sampled.cpuMillis(),
+                        sampled.memBytes(),
+                        sampled.vmemBytes()))
                 .or(() -> any.outcome().map(Outcome::usage))
                 .orElse(Usage.NONE);
     }

@@ -69,7 +69,7 @@ public final class JamWatch {
                                 relief -> {
                                     suspected.remove(partition);
                                     LOG.warn(
-                                            "Requeueing job {}, since waiting jobs hold the memory that job {} needs",
+                                            "Requeueing job {}, since waiting jobs hold the resources that job {} needs",
                                             view.idOf(relief.victim().id()),
                                             view.idOf(relief.needy().id()));
                                     writer.execute(new MakeWay(
@@ -85,7 +85,7 @@ public final class JamWatch {
                                             "job "
                                                     + view.idOf(
                                                             jam.holders().get(0).id())
-                                                    + " is among those that hold the memory that job " + needy
+                                                    + " is among those that hold the resources that job " + needy
                                                     + " needs");
                                 });
             }

@@ -27,8 +27,9 @@ record MakeWay(RunId victim, long needy) implements Command<Boolean> {
                 job.in(new JobState.Exiting(job.activeRun().orElseThrow(), Entry.SERVER, true), step.now())
                         .withDependencies(
                                 Dependencies.NONE.plus(new Dependency(Dependency.Type.AFTERANY, needy)), step.now())
-                        .withComment("the youngest of the waiting jobs that held the memory which job "
-                                + state.idOf(needy) + " needs"),
+                        .withComment(
+                                "the youngest of the waiting jobs that held the memory or other resources which job  "
+                                        + state.idOf(needy) + " needs"),
                 Action.STOPPING,
                 Entry.SERVER);
         return true;

@@ -16,7 +16,7 @@ import org.partita.server.machine.job.JobControl;
  * @param stuck for each such run, the id of a job that cannot start
  */
 record ReportJams(Map<RunId, String> stuck) implements Command<Boolean> {
-    private static final String STUCK = "is stuck: waiting jobs hold the memory that job ";
+    private static final String STUCK = "is stuck: waiting jobs hold the memory ";
 
     static boolean isReported(Job job) {
         return job.comment() != null && job.comment().startsWith(STUCK);
@@ -34,7 +34,8 @@ record ReportJams(Map<RunId, String> stuck) implements Command<Boolean> {
                     job.withComment(
                             needy == null
                                     ? null
-                                    : STUCK + needy + " needs, and no requeue can free it; delete one of them"),
+                                    : STUCK + "or other resources that job " + needy
+                                            + " needs, and no requeue can free it; delete one of them"),
                     Action.CHANGED,
                     Entry.SERVER);
         }

@@ -42,6 +42,7 @@ class PlainJobRulesTest {
                 "set server default resources_max.ncpus=1",
                 "set queue workq resources_min.ncpus=4",
                 "set queue workq enabled=false",
+                "set queue workq resources_available.ncpus=1",
                 "set queue workq from_route_only=true",
                 "set queue workq max_queued=[u:alice=0]",
                 "set queue workq max_run_res.ncpus=[u:PBS_GENERIC=1]",
@@ -100,6 +101,29 @@ class PlainJobRulesTest {
         assertThat(cluster.server.propose(blocked, "n1")).containsInstanceOf(Reason.OverLimit.class);
         cluster.pass(12);
         assertThat(cluster.states(blocked)).isEqualTo("R");
+    }
+
+    @Test
+    void aReservationTakesFromItsQueuesResourcesAvailable() {
+        cluster.qmgr("set queue workq resources_available.ncpus=3");
+        reserving.confirmed(AN_HOUR);
+        assertThat(denial(reserving.ask(BOB, AN_HOUR))).contains("resources_available.ncpus = 3");
+        assertThat(cluster.states(cluster.submit("workq", "ncpus=2"), cluster.submit("workq", "ncpus=1")))
+                .isEqualTo("QR");
+    }
+
+    @Test
+    void reservedTimeCountsInFairshareThoughItIsNotUsed() {
+        reserving.confirmed("start=1 duration=30 select=1:ncpus=2");
+        cluster.pass(130);
+        assertThat(cluster.usage("default", "alice")).isBetween(56.0, 64.0);
+    }
+
+    @Test
+    void aReservationBooksItsMemWhateverItsSoftMem() {
+        String reservation = reserving.confirmed("start=0 duration=60 select=1:mem=8gb:soft_mem=1kb");
+        assertThat(cluster.states(cluster.submit(reservation, "mem=8gb,soft_mem=1kb")))
+                .isEqualTo("R");
     }
 
     @Test

@@ -132,6 +132,52 @@ class StartedJobsTest {
         assertThat(cluster.states(low, filler, brief, high)).isEqualTo("SQRR");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"nodes", "limit", "reservation"})
+    void aJobThatTookAWaitingJobsRoomIsSuspendedWhenTheWaitIsOver(String room) {
+        cluster.partition("east", 1);
+        cluster.qmgr("set queue workq max_run=[u:alice=" + (room.equals("limit") ? 1 : 9) + "]");
+        String queue = room.equals("reservation")
+                ? reserving.confirmed("start=0 duration=600 select=1:ncpus=4:host=n1")
+                : "workq";
+        String size = room.equals("limit") ? "ncpus=1" : "ncpus=4";
+        long parent = scripts.submit(
+                ALICE,
+                Scripts.Plan.parent(size + ",walltime=60", new Scripts.Plan("5", "ncpus=1", "queue=qeast", List.of()))
+                        .with("queue=" + queue));
+        long taker = cluster.submit(queue, size + ",walltime=1000:00:00");
+        scripts.play(9);
+        assertThat(cluster.states(parent, taker)).isEqualTo("SR");
+        scripts.play(8);
+        assertThat(cluster.states(parent, taker)).isEqualTo("FR");
+        assertThat(cluster.server.job(taker).runCount()).isEqualTo(1);
+    }
+
+    @Test
+    void aVictimTakesItsRoomBackFromABackfilledJobButNotFromItsPreemptor() {
+        long low = cluster.submit("workq", "ncpus=4");
+        long forced = cluster.submit("workq", "ncpus=2");
+        cluster.run(forced);
+        long filler = cluster.submit("workq", "ncpus=1,walltime=20000");
+        cluster.pass(20);
+        assertThat(cluster.states(low, forced, filler)).isEqualTo("SRR");
+        cluster.server.delete(forced);
+        cluster.pass(2);
+        assertThat(cluster.states(low, filler)).isEqualTo("RS");
+    }
+
+    @Test
+    void occurrencesThatFollowEachOtherCountAsOneLongReservation() {
+        long job = cluster.submit("workq", "ncpus=4,walltime=20");
+        String reservation = reserving.confirmed("start=21 duration=3600 select=1:ncpus=4 rrule=FREQ=HOURLY;COUNT=100");
+        long reserved = cluster.submit(reservation, "ncpus=4");
+        cluster.post(ALICE, 10, "ncpus=4,walltime=12", "queue=express");
+        cluster.pass(26);
+        assertThat(cluster.states(job, reserved)).isEqualTo("RQ");
+        cluster.pass(10);
+        assertThat(cluster.states(job, reserved)).isEqualTo("FR");
+    }
+
     @Test
     void aReservationIsNotIdleWhileItsJobWaits() {
         String reservation = reserving.confirmed("start=1 duration=600 select=1:ncpus=1 delete_idle_time=3");

@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Budget;
+import org.partita.core.fairshare.Ledger;
 import org.partita.core.job.Charge;
+import org.partita.core.job.Job;
+import org.partita.core.reservation.Reservation;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
 import org.partita.core.state.Budgets;
@@ -16,7 +19,7 @@ import org.partita.server.machine.Action;
 import org.partita.server.machine.Entry;
 import org.partita.server.machine.Step;
 
-/** Charges CPUs that were kept idle for top jobs to the budgets that pay for that, as far as their balances reach. */
+/** Charges CPUs that were kept idle for top jobs to the budgets that pay for that, as far as their balances reach, and those that reservations left unused to their owners in fairshare. */
 final class IdleCharges {
     private IdleCharges() {}
 
@@ -28,12 +31,32 @@ final class IdleCharges {
                     .forEach(purse ->
                             costs.merge(purse, cost(step.state().catalog(), purse.budget(), lasted), Double::sum));
         }
+        holds.forEach(lasted -> chargeInFairshare(step, lasted));
         costs.forEach((purse, cost) -> {
             double paid = Math.min(cost, budgets.balance(purse));
             if (paid > 0) {
                 step.change(budgets.charge(purse, paid), Action.CHARGED, Entry.SERVER);
             }
         });
+    }
+
+    private static void chargeInFairshare(Step step, Hold.Lasted lasted) {
+        if (lasted.hold().holder() instanceof Hold.Reserved reserved
+                && !reserved.reservation().isMaintenance()) {
+            Reservation reservation = reserved.reservation();
+            Job owners = reservation.asJobIn(reservation.homeQueue().orElse(reservation.queue()));
+            step.state()
+                    .schedOf(reservation.partition())
+                    .ifPresent(sched -> step.change(
+                            Ledger.of(step.state(), sched, step.now())
+                                    .chargeIdle(
+                                            owners,
+                                            lasted.hold().cpus(),
+                                            lasted.hold().node().chargeRate(),
+                                            lasted.until() - lasted.from()),
+                            Action.CHARGED,
+                            Entry.SERVER));
+        }
     }
 
     private static Stream<Purse> payers(Budgets budgets, Hold hold) {

@@ -24,6 +24,7 @@ import org.partita.core.fit.Scheduled;
 import org.partita.core.job.Job;
 import org.partita.core.request.Request;
 import org.partita.core.request.Requests;
+import org.partita.core.request.SoftMem;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.resource.BuiltIn;
@@ -89,18 +90,19 @@ record ReservationForm(ReservationRequest request, ClusterState state, Role role
     }
 
     /** An amount that it did not name is not reserved, since one chunk's default would have to do for all its jobs. */
-    static Requests requests(ClusterState state) {
-        return new Requests(
+    static Request request(ClusterState state, Resources given) {
+        Requests requests = new Requests(
                 state.catalog(),
                 Resources.NONE,
                 state.catalog()
                         .filter(
                                 state.server().settings().resources(Server.DEFAULT_CHUNK),
                                 def -> !def.isPooled() || def.name().equals(BuiltIn.NCPUS)));
+        return SoftMem.bookingMem(requests.build(given));
     }
 
     Request build(Resources given) {
-        Request built = requests(state).build(given);
+        Request built = request(state, given);
         NamedResources.check(built, state.catalog());
         PoolFit.check(
                         state.catalog(),

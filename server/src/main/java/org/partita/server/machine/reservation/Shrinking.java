@@ -48,7 +48,7 @@ final class Shrinking {
         if (!reservation.holdsNodes() && timetable.occurrences().size() > 1) {
             throw ErrorCode.BAD_STATE.because("a standing reservation can give up chunks once it is confirmed");
         }
-        Request request = ReservationForm.requests(state).build(select.orElse(jobWide));
+        Request request = ReservationForm.request(state, select.orElse(jobWide));
         Shrinking shrinking = new Shrinking(state, reservation, request.select());
         shrinking.requireSubset();
         Reservation shrunk = reservation.shrunkTo(
