@@ -69,7 +69,7 @@ class OperationTest {
         Cluster.eventually(() ->
                 assertThat(cluster.sh("cat $PBS_HOME/server_priv/accounting/*")).containsOnlyOnce(";E;" + lasting));
         assertThat(cluster.sh("cat lasting.starts brief.starts waiting.starts")).hasLineCount(3);
-        cluster.sh("qselect | xargs -r qrls -h o");
+        cluster.sh("qrls -h o " + brief + " " + waiting);
         cluster.awaitStates("FF", brief, waiting);
         assertThat(cluster.sh("cat brief.starts waiting.starts")).hasLineCount(4);
         rehearse();

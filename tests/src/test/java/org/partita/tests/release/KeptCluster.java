@@ -3,7 +3,9 @@ package org.partita.tests.release;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,6 +16,7 @@ import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 import org.partita.core.home.Home;
 import org.partita.core.home.ThisHost;
+import org.partita.core.json.Json;
 import org.partita.server.backup.BackupFile;
 import org.partita.server.backup.Restore;
 import org.partita.server.postgres.Database;
@@ -80,9 +83,14 @@ record KeptCluster(Path directory) {
     void install(Cluster cluster, String databaseUrl) throws IOException {
         cluster.sh("mkdir -m 755 $PBS_HOME && touch $PBS_HOME/local.lock");
         Path file = cluster.work.resolve("kept.zip");
+        // Tests that run side by side would both find the kept port free.
+        String keptPort = ":"
+                + Json.read(read(cluster, "home/local.json"), JsonNode.class).get("port");
+        String ownPort = ":" + freePort();
         try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(file))) {
             for (String name : files(directory)) {
-                String text = read(cluster, name);
+                String text =
+                        name.startsWith("home/") ? read(cluster, name).replace(keptPort, ownPort) : read(cluster, name);
                 zip.putNextEntry(new ZipEntry(name));
                 zip.write(text.getBytes(UTF_8));
                 if (name.startsWith("home/")) {
@@ -99,6 +107,12 @@ record KeptCluster(Path directory) {
                 Restore restore = new Restore(backup, Database.at(databaseUrl))) {
             restore.load();
             restore.adopt();
+        }
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0)) {
+            return socket.getLocalPort();
         }
     }
 
