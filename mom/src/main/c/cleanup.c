@@ -91,6 +91,13 @@ static void remove_output(const Fields *order, const Fields *files) {
 void cleanup_files(const Fields *order, Fields *result) {
     bool done = !field(result, "remove") || owner_run(remove_trees, order, result, REMOVE_MILLIS);
     done &= !field(result, "remove_output") || owner_run(remove_output, order, result, REMOVE_MILLIS);
+    if (field(result, "remove_inputs")) {
+        Fields files = {0};
+        fields_add_all(&files, result);
+        fields_load(&files, STAGED_FILE);
+        locks_open(order);
+        done &= owner_run(inputs_remove, order, &files, REMOVE_MILLIS);
+    }
     if (!done) {
         fields_add(result, "note=some of the job's files could not be removed");
     }

@@ -8,6 +8,28 @@ char *path_from(const char *directory, const char *path) {
     return path[0] == '/' ? format("%s", path) : format("%s/%s", directory, path);
 }
 
+// One name for each place, whether or not a file is there yet.
+char *path_canonical(const char *path) {
+    char *real = realpath(path, NULL);
+    char *parent = format("%s", path);
+    char *slash = strrchr(parent, '/');
+    if (real || !slash || slash == parent) {
+        return real ? real : parent;
+    }
+    *slash = '\0';
+    return slash[1] ? format("%s/%s", path_canonical(parent), slash + 1) : path_canonical(parent);
+}
+
+// Whether the path is the directory or leads into it.
+bool holds(const char *directory, const char *path) {
+    char outer[PATH_MAX], inner[PATH_MAX];
+    if (!realpath(directory, outer) || !realpath(path, inner)) {
+        return false;
+    }
+    size_t length = strlen(outer);
+    return length == 1 || (strncmp(inner, outer, length) == 0 && (!inner[length] || inner[length] == '/'));
+}
+
 static const char *job_directory(const Fields *order, const char *home) {
     return field(order, "sandbox") ? path_from(home, field(order, "sandbox")) : home;
 }
@@ -102,7 +124,7 @@ void copy_prepare(const Fields *order, const Step *step, const char *home) {
     errand_report("remove", sandbox);
 }
 
-static void report_new(const Fields *before, const Fields *after) {
+static void report_new(const Fields *order, const char *claimed, const Fields *before, const Fields *after) {
     char **old = field_list(before, "path");
     for (char **path = field_list(after, "path"); *path; path++) {
         // Both lists are sorted.
@@ -110,7 +132,7 @@ static void report_new(const Fields *before, const Fields *after) {
             old++;
         }
         if (!*old || strcmp(*old, *path) != 0) {
-            errand_report("remove", *path);
+            inputs_report(order, claimed, *path);
         }
     }
 }
@@ -120,26 +142,25 @@ void copy_in(const Fields *order, const Step *step, const char *home) {
     const char *target = path_from(job_directory(order, home), step->local);
     char *remote[] = {format("%s:%s", step->host, step->path), NULL};
     char **from = step->host[0] ? remote : sources(home, step->path);
+    inputs_claim(order, target);
     bool into = is_directory(target);
+    const char *claimed = into ? path_from(target, last_name(step->path)) : target;
+    if (into) {
+        inputs_claim(order, claimed);
+    }
     bool existed = faccessat(AT_FDCWD, target, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
     Fields before = into ? matches(target, last_name(step->path)) : (Fields){0};
     bool copied = copy_files(order, step, from, target);
-    if (into) {
+    bool goes_with_sandbox = field(order, "sandbox") && holds(job_directory(order, home), target);
+    if (into && !goes_with_sandbox) {
         Fields after = matches(target, last_name(step->path));
-        report_new(&before, &after);
-    } else if (!existed && exists(target)) {
-        errand_report("remove", target);
+        report_new(order, claimed, &before, &after);
+    } else if (!existed && !goes_with_sandbox) {
+        inputs_report(order, claimed, target);
     }
     if (!copied) {
         _exit(1);
     }
-}
-
-static bool holds(const char *directory, const char *path) {
-    char *outer = realpath(directory, NULL);
-    char *inner = realpath(path, NULL);
-    return outer && inner &&
-           (strcmp(outer, "/") == 0 || strncmp(format("%s/", inner), format("%s/", outer), strlen(outer) + 1) == 0);
 }
 
 // Another host may see the same file at the same path, in which case the original is the only copy.

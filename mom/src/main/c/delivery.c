@@ -12,9 +12,6 @@
     "{ grep -qs \"OFDLCK.*:$(stat -Lc %i \"$f\") \" /proc/locks || : >\"$f\"; }; cat >&9 && echo delivered"
 #define LOCAL_SCRIPT "file=$1; shift; \"$@\" <\"$file\" | grep -qx delivered"
 
-// Opened by the shepherd, since no user may hold up another's copies.
-static int lock_file = -1;
-
 static bool append_file(int to, const char *path) {
     static char buffer[1 << 16];
     int from = open(path, O_RDONLY);
@@ -71,18 +68,11 @@ static const char *fetch(const Fields *order, const Step *step, const char *path
     return fetched ? NULL : errand_complaint(complaint);
 }
 
-static off_t lock_byte(const Fields *order, const Step *step) {
-    uint64_t hash = 0;
-    for (const char *at = format("%s@%s:%s", field(order, "user"), step->host, step->path); *at; at++) {
-        hash = hash * 1099511628211u + (unsigned char)*at;
-    }
-    return 1 + (hash >> 2);
-}
-
 // A copy command can only replace a file, so this fetches it, adds to it and puts it back, one job of this host at a
 // time.
 static bool append_by_copies(const Fields *order, const Step *step) {
-    sharing_lock(lock_file, lock_byte(order, step), F_WRLCK, NEVER / 2);
+    off_t turn = locks_byte(format("%s@%s:%s", field(order, "user"), step->host, step->path));
+    sharing_lock(locks_file(), turn, F_WRLCK, NEVER / 2);
     char *merged = format("%s.merged", step->local);
     const char *path = step->path;
     const char *inside = format("%s/%s", path, basename(step->local));
@@ -120,9 +110,7 @@ static void deliver(const Fields *order, const Step *step, const char *home) {
 
 // Returns why it failed, or NULL. The host is empty for a file that this node reaches.
 const char *delivery_run(const Fields *order, const char *file, const char *host, const char *path) {
-    if (lock_file < 0 && field(order, "delivery_lock")) {
-        lock_file = open(field(order, "delivery_lock"), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    }
+    locks_open(order);
     Step step = {.work = deliver, .is_output = true, .local = file, .host = host, .path = path};
     return errand_run(order, step, &(Fields){0});
 }

@@ -142,12 +142,24 @@ bool errand_execute(const char *program, char **arguments);
 
 // copy.c
 char *path_from(const char *directory, const char *path);
+char *path_canonical(const char *path);
+bool holds(const char *directory, const char *path);
 bool is_same_file(const char *one, const char *other);
 bool is_directory(const char *path);
 bool copy_files(const Fields *order, const Step *step, char **from, const char *to);
 void copy_prepare(const Fields *order, const Step *step, const char *home);
 void copy_in(const Fields *order, const Step *step, const char *home);
 void copy_out(const Fields *order, const Step *step, const char *home);
+
+// locks.c
+void locks_open(const Fields *order);
+int locks_file(void);
+off_t locks_byte(const char *name);
+
+// inputs.c
+void inputs_claim(const Fields *order, const char *path);
+void inputs_report(const Fields *order, const char *claimed, const char *made);
+void inputs_remove(const Fields *order, const Fields *files);
 
 // staging.c
 bool staging_begin(const Fields *order, Fields *result);

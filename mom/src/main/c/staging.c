@@ -31,6 +31,9 @@ static const char *transfer(const Fields *order, const char *direction, Step ste
 // Returns whether the job may start. If not, the result says why.
 bool staging_begin(const Fields *order, Fields *result) {
     Fields staged = {0};
+    if (field(order, "stagein")) {
+        locks_open(order);
+    }
     const char *failure = field(order, "sandbox") || field(order, "stagein")
                               ? take_step(order, (Step){.work = copy_prepare, .before_job = true}, &staged)
                               : NULL;
@@ -81,7 +84,14 @@ static void stage_out(const Fields *order, Fields *result) {
         fields_add(result, "note=%s; the job's files are kept in %s", problem, field(result, "jobdir"));
         fields_add(result, "undelivered=true");
     } else {
-        fields_add_all(result, &found);
+        for (char **key = (char *[]){"remove", "keep", NULL}; *key; key++) {
+            for (char **path = field_list(&found, *key); *path; path++) {
+                fields_add(result, "%s=%s", *key, *path);
+            }
+        }
+        if (field(&found, "input")) { // There may be very many, so they stay in their own file.
+            fields_add(result, "remove_inputs=true");
+        }
     }
 }
 
@@ -99,7 +109,7 @@ void staging_end(const Fields *order, Fields *result) {
         stage_out(order, result);
         fields_add(result, "copied=true");
     }
-    if (field(result, "remove") || field(result, "remove_output")) {
+    if (field(result, "remove") || field(result, "remove_output") || field(result, "remove_inputs")) {
         fields_save(result, STATUS_FILE);
         cleanup_files(order, result);
     }

@@ -99,6 +99,38 @@ class StagingTest {
     }
 
     @Test
+    void whatAJobWroteAmongItsInputsStays() throws IOException {
+        Launches job = job("").script("cd \"$WORK/wd\"; echo precious; echo >result; echo more >>changed");
+        Path data = Files.createDirectories(node.file(job, "ds/sub")).getParent();
+        for (String name : List.of("same", "changed", "sub/same")) {
+            Files.writeString(data.resolve(name), "input");
+        }
+        Path work = node.file(job, "wd");
+        node.run(job.output(work.resolve("log"), "/dev/null", "oe", "n")
+                .option(JobAttributes.STAGE_IN, work + "@n1:" + data));
+        assertThat(work.toFile().list()).containsExactlyInAnyOrder("log", "result", "changed");
+        assertThat(work.resolve("log")).hasContent("precious");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ds", "ds/file"})
+    void anInputStaysWhileAnotherJobHasStagedItIn(String source) throws IOException {
+        String waiting = "echo ready; until [ -e \"$WORK/go\" ]; do sleep 0.05; done";
+        Launches first = job("").script(waiting);
+        Launches second = node.job().script(waiting);
+        Files.writeString(Files.createDirectory(node.file(first, "ds")).resolve("file"), "input");
+        String item = node.file(first, "in") + "@n1:" + node.file(first, source);
+        for (Launches job : List.of(first, second)) {
+            node.awaitLine(node.start(job.option(JobAttributes.STAGE_IN, item)), "out");
+        }
+        for (Launches job : List.of(first, second)) {
+            assertThat(node.file(first, source.equals("ds") ? "in/file" : "in")).hasContent("input");
+            Files.createFile(node.file(job, "go"));
+            assertThat(node.server.ended(job.run()).detail()).isNull();
+        }
+    }
+
+    @Test
     void aFailedStageInRunsNothingAndLeavesNothing() throws IOException {
         Launches job = job("").script("true");
         FromMom.Ended end = node.run(job.option(JobAttributes.STAGE_IN, "a@n1:/etc/passwd,x@n1:/no/such/file"));
