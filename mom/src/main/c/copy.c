@@ -163,12 +163,46 @@ void copy_in(const Fields *order, const Step *step, const char *home) {
     }
 }
 
+static bool was_target(const Fields *earlier, const char *target) {
+    char **targets = field_list(earlier, "target");
+    while (*targets && strcmp(*targets, target) != 0) {
+        targets++;
+    }
+    return *targets;
+}
+
+// Whether a pattern can match two files of one name.
+static bool spans_directories(const char *pattern) {
+    const char *wildcard = strpbrk(pattern, "*?[");
+    return wildcard && strchr(wildcard, '/');
+}
+
 // Another host may see the same file at the same path, in which case the original is the only copy.
 void copy_out(const Fields *order, const Step *step, const char *home) {
     const char *directory = job_directory(order, home);
     char **from = sources(directory, step->local);
     const char *here = path_from(home, step->path);
-    if (!copy_files(order, step, from, step->host[0] ? format("%s:%s", step->host, step->path) : here)) {
+    const char *target = step->host[0] ? format("%s:%s", step->host, step->path) : here;
+    // What another host has is not known. It is taken for a directory, and has to be one for a second item.
+    const char *remote = format("%s:%s", step->host, path_canonical(here));
+    if (step->host[0] && was_target(step->earlier, remote) && target[strlen(target) - 1] != '/') {
+        target = format("%s/", target);
+    }
+    Fields copies = {0};
+    for (char **source = from; *source; source++) {
+        if (!results_prepare(order, field(order, "sandbox") ? directory : NULL, *source)) {
+            errand_report("keep", *source);
+        }
+        const char *place =
+            step->host[0] ? path_from(remote, last_name(*source)) : path_canonical(landing(*source, here));
+        results_check(step->earlier, *source, place);
+        if (spans_directories(step->local)) {
+            results_check(&copies, *source, place);
+        }
+        fields_add(&copies, "from=%s%cto=%s", *source, '\0', place);
+    }
+    errand_report("target", remote);
+    if (write(STDOUT_FILENO, copies.bytes, copies.size) < 0 || !copy_files(order, step, from, target)) {
         _exit(1);
     }
     for (; *from; from++) {

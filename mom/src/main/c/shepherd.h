@@ -126,10 +126,11 @@ bool owner_run(Errand *errand, const Fields *order, const Fields *report, int64_
 typedef struct Step {
     void (*work)(const Fields *order, const struct Step *step, const char *home);
     bool before_job;
-    bool is_output;    // It goes on even when the server has given the run up.
-    const char *local; // From the job's directory.
-    const char *host;  // Empty if this node can reach the path.
-    const char *path;  // From the owner's home.
+    bool is_output;        // It goes on even when the server has given the run up.
+    const char *local;     // From the job's directory.
+    const char *host;      // Empty if this node can reach the path.
+    const char *path;      // From the owner's home.
+    const Fields *earlier; // What the steps before it have reported.
 } Step;
 
 const char *errand_run(const Fields *order, Step step, Fields *found);
@@ -160,6 +161,10 @@ off_t locks_byte(const char *name);
 void inputs_claim(const Fields *order, const char *path);
 void inputs_report(const Fields *order, const char *claimed, const char *made);
 void inputs_remove(const Fields *order, const Fields *files);
+
+// results.c
+bool results_prepare(const Fields *order, const char *sandbox, const char *source);
+void results_check(const Fields *earlier, const char *source, const char *place);
 
 // staging.c
 bool staging_begin(const Fields *order, Fields *result);

@@ -17,6 +17,7 @@ static const char *transfer(const Fields *order, const char *direction, Step ste
     char **paths = field_list(order, format("%s_path", direction));
     const char *first = NULL;
     for (size_t i = 0; locals[i] && !(first && step.before_job); i++) {
+        step.earlier = found;
         step.local = locals[i];
         step.host = hosts[i];
         step.path = paths[i];
@@ -64,10 +65,15 @@ static bool is_last_run(const Fields *order, const Fields *result) {
            !(interrupted && field(order, "rerunnable"));
 }
 
-// Whether a run that the server has given up may hold results that no other run will bring.
-static bool has_only_results(const Fields *order, const Fields *result) {
-    return field(order, "stageout") && field(result, "jobdir") &&
-           (!ended_as(result, "stopped") || !field(order, "rerunnable"));
+// Without a sandbox, they are wherever the items say.
+static void note_kept(const Fields *order, Fields *result, const char *why) {
+    if (field(order, "sandbox")) {
+        fields_add(result, "note=%s; the job's files stay where it left them, and its sandbox is kept in %s", why,
+                   field(result, "jobdir"));
+    } else {
+        fields_add(result, "note=%s; the job's files stay where it left them", why);
+    }
+    fields_add(result, "undelivered=true");
 }
 
 // After a failure, everything stays where the job left it.
@@ -77,12 +83,13 @@ static void stage_out(const Fields *order, Fields *result) {
     const char *problem =
         is_last_run(order, result) ? transfer(order, "stageout", (Step){.work = copy_out}, &found) : NULL;
     if (exists(FORGET_FILE)) {
-        if (field(&found, "sandbox") && !has_only_results(order, result)) { // A later run may be using the other files.
+        if (field(order, "stageout") && field(result, "jobdir")) { // It may be that no other run brings these results.
+            note_kept(order, result, "the run was given up");
+        } else if (field(&found, "sandbox")) { // A later run may be using the other files.
             fields_add(result, "remove=%s", field(&found, "sandbox"));
         }
     } else if (problem) {
-        fields_add(result, "note=%s; the job's files are kept in %s", problem, field(result, "jobdir"));
-        fields_add(result, "undelivered=true");
+        note_kept(order, result, problem);
     } else {
         for (char **key = (char *[]){"remove", "keep", NULL}; *key; key++) {
             for (char **path = field_list(&found, *key); *path; path++) {

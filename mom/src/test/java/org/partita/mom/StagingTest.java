@@ -146,9 +146,55 @@ class StagingTest {
         assertThat(end.exitStatus()).isZero();
         assertThat(end.stagedOut()).isFalse();
         assertThat(end.detail())
-                .startsWith("stageout of a failed: ssh: no route to host; the job's files are kept in ");
+                .startsWith(
+                        "stageout of a failed: ssh: no route to host; the job's files stay where it left them, and its sandbox");
         assertThat(Path.of(end.detail().replaceFirst(".* kept in ", ""), "a")).hasContent("1");
         assertThat(node.file(job, "b")).hasContent("2");
+    }
+
+    @Test
+    void aFailedStageOutNamesNoDirectoryThatLacksTheFiles() throws IOException {
+        Launches job = node.job().script("echo >\"$WORK/a\"");
+        FromMom.Ended end = node.run(job.option(JobAttributes.STAGE_OUT, node.file(job, "a") + "@n1:/no/such/a"));
+        assertThat(end.detail()).endsWith("; the job's files stay where it left them");
+        assertThat(node.file(job, "a")).exists();
+    }
+
+    @Test
+    void linksToWhatGoesWithTheJobArriveAsData() throws IOException {
+        Launches job = job("").script("""
+                mkdir res dir; echo 1 >a; echo 2 >"$TMPDIR/b"; echo 3 >dir/c; echo 4 >res/d
+                ln -s "$PWD/a" "$TMPDIR/b" ../dir res; ln -s "$PWD/res/d" res/far; ln -s d res/near; ln -s /etc res
+                """);
+        FromMom.Ended end = node.run(job.option(JobAttributes.STAGE_OUT, "res@n1:" + node.file(job, "")));
+        assertThat(end.detail()).isNull();
+        assertThat(Stream.of("a", "b", "dir/c", "far").map(name -> node.file(job, "res/" + name)))
+                .allMatch(Files::isRegularFile);
+        assertThat(node.file(job, "res/b")).hasContent("2");
+        assertThat(node.file(job, "res/near")).isSymbolicLink();
+        assertThat(node.file(job, "res/etc")).isSymbolicLink();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"n1, r, r, false", "far, r, r, false", "n1, r/x, r/x, false", "n1, r/x, r/y, true"})
+    void oneItemDoesNotOverwriteAnother(String host, String first, String second, boolean fits) throws IOException {
+        Launches job =
+                job("").script("for f in a/%s b/%s; do mkdir -p ${f%%/*}; echo $f >$f; done".formatted(first, second));
+        String items = "a/r@%1$s:%2$s/,b/r@%1$s:%2$s".formatted(host, node.file(job, ""));
+        FromMom.Ended end = node.run(job.option(JobAttributes.STAGE_OUT, items));
+        assertThat(end.stagedOut()).isEqualTo(fits);
+        assertThat(node.file(job, first)).hasContent("a/" + first);
+        assertThat(fits ? node.file(job, second) : Path.of(end.detail().replaceFirst(".* kept in ", ""), "b", second))
+                .hasContent("b/" + second);
+    }
+
+    @Test
+    void aForcedDeletionOfARunningJobKeepsItsResults() throws IOException {
+        Launches job = job("").script("echo >a; echo ready; sleep 600").option(JobAttributes.STAGE_OUT, "a@far:a");
+        node.awaitLine(node.start(job), "out");
+        node.server.send(new ToMom.Forget(job.run()));
+        TestNode.until(() -> Files.notExists(node.directory(job)));
+        assertThat(files(job)).anyMatch(name -> Files.exists(node.file(job, name + "/a")));
     }
 
     @Test
