@@ -60,6 +60,13 @@ groups:
         annotations:
           summary: "Nodes on which jobs keep failing to start: {{ $value }}"
           description: "partita check has the details and the remedy."
+      - alert: PartitaHooksFail
+        expr: partita_alerts{kind="HOOKS_FAIL"} > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "Nodes on which hooks fail: {{ $value }}"
+          description: "partita check has the details and the remedy."
       - alert: PartitaSetAside
         expr: partita_alerts{kind="SET_ASIDE"} > 0
         labels:

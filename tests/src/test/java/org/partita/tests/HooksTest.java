@@ -228,10 +228,23 @@ class HooksTest {
         String job = cluster.sleeper("");
         eventually(() -> assertThat(cluster.attribute(job, "session_id")).isNotEmpty());
         assertThat(cluster.attribute(job, "run_count")).isEqualTo("2");
-        assertThat(cluster.sh("pbsnodes -l"))
+        eventually(() -> assertThat(cluster.sh("pbsnodes -l"))
                 .hasLineCount(1)
                 .contains("check: it ended with status 1")
-                .doesNotContain(cluster.attribute(job, "exec_host").split("/", -1)[0]);
+                .doesNotContain(cluster.attribute(job, "exec_host").split("/", -1)[0]));
+    }
+
+    @Test
+    void aJobOnWhichAHookFailsEverywhereCostsNoNode() {
+        hook("check", "event=execjob_begin,fail_action=offline_vnodes", "exit 1");
+        cluster.awaitStates("H", cluster.sleeper(""));
+        assertThat(cluster.sh("pbsnodes -l")).isEmpty();
+    }
+
+    @Test
+    void aPeriodicHookThatFailsRaisesAnAlert() {
+        hook("health", "event=exechost_periodic", "exit 3");
+        eventually(() -> assertThat(cluster.attempt("partita check").output()).contains("Hooks fail"));
     }
 
     @Test

@@ -44,7 +44,12 @@ public enum AlertKind {
             Severity.WARNING,
             "Jobs keep failing to start, on nodes",
             "No other node has taken these jobs, so the fault may be theirs or the node's. They are tried again every"
-                    + " few minutes; their comments and the mom's log say more."),
+                    + " few minutes, unless the prologue aborts them; their comments and the mom's log say more."),
+    HOOKS_FAIL(
+            Severity.WARNING,
+            "Hooks fail, on nodes",
+            "What these hooks check or do is left undone, and the nodes stay in service. The mom's log has each failure."
+                    + " Mend the node or the hook, or disable the hook."),
     NOT_STORED(
             Severity.WARNING,
             "The database refused part of a change, for",

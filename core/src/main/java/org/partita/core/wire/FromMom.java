@@ -8,6 +8,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Edit;
 import org.partita.core.cluster.Hardware;
+import org.partita.core.cluster.HookEvent;
 import org.partita.core.home.Versioned;
 import org.partita.core.job.RunId;
 import org.partita.core.job.Usage;
@@ -76,8 +77,24 @@ public sealed interface FromMom {
      *
      * @param offline why it keeps the node offline; absent if it does not
      * @param edits to the node's resources_available
+     * @param failure absent if it ran well, and from a mom that is too old to say
      */
-    record HookReport(String hook, @Nullable String offline, List<Edit> edits) implements FromMom {}
+    record HookReport(
+            String hook,
+            @Nullable String offline,
+            List<Edit> edits,
+            @Nullable HookFailure failure) implements FromMom {
+        public HookReport(String hook, @Nullable String offline, List<Edit> edits) {
+            this(hook, offline, edits, null);
+        }
+    }
+
+    /**
+     * How a hook has failed.
+     *
+     * @param job absent at an event that is not about one
+     */
+    record HookFailure(HookEvent event, @Nullable Long job, String detail) {}
 
     /**
      * The mom has been told to stop, and its jobs run on. The server answers with {@link ToMom.Quit}.

@@ -69,6 +69,7 @@ record JobPrograms(
             Answer answer = hooks.run(
                     hook,
                     HookEvent.EXECJOB_BEGIN,
+                    visit.run().job(),
                     Map.of("primary", visit.primary(), "job", visit.job().with(variables)));
             Optional<Verdict> halt = halt("hook " + hook.name(), answer);
             if (halt.isPresent()) {
@@ -93,7 +94,7 @@ record JobPrograms(
                 "job", visit.job(),
                 "exit_status", end.exitStatus(),
                 "used", Description.amounts(used(end.usage())));
-        after.forEach(hook -> hooks.run(hook, HookEvent.EXECJOB_END, facts));
+        after.forEach(hook -> hooks.run(hook, HookEvent.EXECJOB_END, visit.run().job(), facts));
     }
 
     /** Anyone may read a job's comment, so what a failing hook printed stays in the log. */

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Edit;
 import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.HookEvent;
@@ -69,16 +70,17 @@ public final class NodeHooks {
     }
 
     /** Runs a hook, and passes on what it says about the node. Unlike the rest, this is for other threads than the loop. */
-    Answer run(Hook hook, HookEvent event, Map<String, ?> facts) {
+    Answer run(Hook hook, HookEvent event, @Nullable Long job, Map<String, ?> facts) {
         Map<String, Object> fields = new LinkedHashMap<>(Map.of("node", Map.of("name", node)));
         fields.putAll(new TreeMap<>(facts));
         Answer answer = runner.run(hook, event, fields);
         String offline = answer.failure() != null && hook.failureTakesNodeOffline()
                 ? "it " + answer.failure()
                 : answer.offline().orElse(null);
-        // Only a check that has run well can bring the node back.
-        if (offline != null || (event == HookEvent.EXECHOST_PERIODIC && answer.failure() == null)) {
-            FromMom.HookReport report = new FromMom.HookReport(hook.name(), offline, edits(answer));
+        FromMom.HookFailure failure =
+                answer.failure() == null ? null : new FromMom.HookFailure(event, job, answer.failure());
+        if (offline != null || failure != null || event == HookEvent.EXECHOST_PERIODIC) {
+            FromMom.HookReport report = new FromMom.HookReport(hook.name(), offline, edits(answer), failure);
             loop.execute(() -> send(report));
         }
         return answer;

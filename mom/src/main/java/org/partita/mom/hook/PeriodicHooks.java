@@ -49,7 +49,7 @@ public final class PeriodicHooks {
         if (due.equals(series.get(hook.name())) && running.add(hook.name())) {
             threads.execute(() -> {
                 try {
-                    hooks.run(hook, HookEvent.EXECHOST_PERIODIC, Map.of());
+                    hooks.run(hook, HookEvent.EXECHOST_PERIODIC, null, Map.of());
                 } finally {
                     loop.execute(() -> ran(due));
                 }

@@ -57,6 +57,7 @@ public final class Alerts {
         watch(AlertKind.NODE_DOWN, 60, LINGER_SECONDS, down::unexpected);
         watch(AlertKind.NODE_OFFLINED, 0, LINGER_SECONDS, this::offlined);
         watch(AlertKind.STARTS_FAIL, 0, LINGER_SECONDS, moms::stuckStarts);
+        watch(AlertKind.HOOKS_FAIL, 0, LINGER_SECONDS, moms::failingHooks);
         watch(AlertKind.NOT_STORED, 0, REPAIR_LINGER_SECONDS, writer.faults()::takeLosses);
         watch(AlertKind.RUNS_DIFFERED, 0, REPAIR_LINGER_SECONDS, moms::takeRepairs);
     }

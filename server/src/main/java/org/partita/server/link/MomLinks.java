@@ -22,12 +22,10 @@ import org.partita.core.link.Peer;
 import org.partita.core.restore.RestoredCopy;
 import org.partita.core.state.Change;
 import org.partita.core.stream.Result;
-import org.partita.core.value.Text;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.Notice;
 import org.partita.core.wire.ToMom;
 import org.partita.server.machine.Payload;
-import org.partita.server.machine.node.HookReported;
 import org.partita.server.machine.node.MomArrived;
 import org.partita.server.machine.node.MomStopped;
 import org.partita.server.machine.node.MomsLeft;
@@ -50,6 +48,7 @@ public final class MomLinks implements Observer {
 
     private final Writer writer;
     private final Map<String, MomSession> sessions = new HashMap<>();
+    private final HookReports hooks;
     private final RunDirector runs;
     private long lastReturn;
     private long lastSurvey;
@@ -57,7 +56,9 @@ public final class MomLinks implements Observer {
 
     public MomLinks(Writer writer, LongFunction<Future<Optional<Payload>>> payloads) {
         this.writer = writer;
-        runs = new RunDirector(writer, payloads, node -> Optional.ofNullable(sessions.get(node)));
+        hooks = new HookReports(writer);
+        runs = new RunDirector(
+                writer, new NodeHealth(writer, hooks), payloads, node -> Optional.ofNullable(sessions.get(node)));
     }
 
     public void accept(Peer<FromMom, ToMom> peer) {
@@ -110,6 +111,11 @@ public final class MomLinks implements Observer {
     /** By mom, why a job keeps failing to start there. */
     public Map<String, String> stuckStarts() {
         return runs.stuckStarts();
+    }
+
+    /** By mom, the hooks that fail there. */
+    public Map<String, String> failingHooks() {
+        return hooks.failing();
     }
 
     /** What was repaired since the last call, by mom. */
@@ -221,12 +227,7 @@ public final class MomLinks implements Observer {
         if (message instanceof FromMom.Ended ended) {
             runs.ended(session, ended);
         } else if (message instanceof FromMom.HookReport report) {
-            writer.execute(new HookReported(session.node(), report))
-                    .onSuccess(refused -> refused.forEach(why -> LOG.warn(
-                            "Hook {} made a bad change to {}: {}",
-                            report.hook(),
-                            session.node(),
-                            Text.excerpt(why, 500))));
+            hooks.reported(session.node(), report);
         } else if (message instanceof FromMom.Progress progress) {
             progress.samples().forEach(sample -> runs.sampled(session, sample));
         } else if (message instanceof FromMom.Stopping stopping) {

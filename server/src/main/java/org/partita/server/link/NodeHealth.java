@@ -40,12 +40,14 @@ final class NodeHealth {
     }
 
     private final Writer writer;
+    private final HookReports hooks;
 
     /** For each mom, the jobs that have failed there since one last started. */
     private final Map<String, Map<Long, Failure>> failures = new HashMap<>();
 
-    NodeHealth(Writer writer) {
+    NodeHealth(Writer writer, HookReports hooks) {
         this.writer = writer;
+        this.hooks = hooks;
     }
 
     void ended(String mom, Job job, FromMom.Ended end) {
@@ -65,6 +67,7 @@ final class NodeHealth {
             return;
         }
         job.activeRun().orElseThrow().placement().moms().forEach(failures::remove);
+        hooks.started(job);
         for (String other : job.failedStarts().avoided()) {
             Failure failure = failures.getOrDefault(other, Map.of()).get(job.id());
             if (failure != null) {

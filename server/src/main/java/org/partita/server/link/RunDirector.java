@@ -52,12 +52,13 @@ final class RunDirector {
 
     RunDirector(
             Writer writer,
+            NodeHealth health,
             LongFunction<Future<Optional<Payload>>> payloads,
             Function<String, Optional<MomSession>> sessions) {
         this.writer = writer;
         this.payloads = payloads;
         this.sessions = sessions;
-        health = new NodeHealth(writer);
+        this.health = health;
     }
 
     Map<String, String> stuckStarts() {

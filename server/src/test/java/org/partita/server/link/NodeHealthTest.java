@@ -14,7 +14,7 @@ class NodeHealthTest {
     void theCauseOnANodeNamesNeitherTheUserNorTheJob() {
         TestServer server = new TestServer();
         server.nodes("a");
-        NodeHealth health = new NodeHealth(server.writer);
+        NodeHealth health = new NodeHealth(server.writer, new HookReports(server.writer));
         for (int i = 0; i < NodeHealth.SEVERAL; i++) {
             Job job = server.job(server.running("", "", "a"));
             String detail = "cannot make /tmp/alice/pbs." + job.id() + ".head";

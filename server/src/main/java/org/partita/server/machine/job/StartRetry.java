@@ -23,7 +23,7 @@ import org.partita.server.machine.Step;
  * What becomes of a job that could not start. It may go to any other node at once, and back to those that failed it after a
  * back-off. It is held only when several nodes have failed it and no others are left, since only then is the fault its own.
  */
-final class StartRetry {
+public final class StartRetry {
     static final int MAX_STAGE_IN_TRIES = 20;
     static final long STAGE_AGAIN_SECONDS = 30 * 60;
 
@@ -60,6 +60,12 @@ final class StartRetry {
         FailedStarts failed = job.failedStarts().plus(moms, step.now());
         long witnesses = witnesses(step.state(), failed);
         return witnesses >= FailedStarts.MAX_MOMS || (witnesses > 0 && !fitsElsewhere(step.state(), job, failed));
+    }
+
+    /** Whether this mom is the first to fail a job, and no other could take its place. */
+    public static boolean isOnlyChance(Step step, Job job, String mom) {
+        FailedStarts failed = job.failedStarts().plus(List.of(mom), step.now());
+        return failed.moms().size() == 1 && !fitsElsewhere(step.state(), job, failed);
     }
 
     private static void follow(Step step, Job array, FailedStarts failed, boolean holds, String comment) {
