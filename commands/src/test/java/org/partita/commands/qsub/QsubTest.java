@@ -48,6 +48,22 @@ class QsubTest {
                         Map.entry("Submit_arguments", line)));
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "-J 1-9%2 -J 1-4, -N n, ",
+        "-J 1-9%2 -J 1-4%3, -N n, 3",
+        "-J 1-4, -J 1-9%2, ",
+        "-J 1-4, -W max_run_subjobs=2, 2",
+        "-W max_run_subjobs=3, -J 1-4%2, 3"
+    })
+    void aCapLosesWithItsIndices(String line, String directive, String cap) {
+        alice.withFile("job.sh", "#PBS " + directive + "\ntrue\n");
+        Map<String, String> attributes =
+                submitted((line + " job.sh").split(" ")).attributes();
+        assertThat(attributes).containsEntry("array_indices_submitted", "1-4");
+        assertThat(attributes.get("max_run_subjobs")).isEqualTo(cap);
+    }
+
     @Test
     void takesDirectivesAsSitesWriteThem() {
         alice.withVariable("A", "1").withVariable("B", "2").withFile("job.sh", """

@@ -26,16 +26,23 @@ final class ArrayOption {
         } else {
             draft.setUnchecked(JobAttributes.ARRAY_INDICES, parts[0]);
         }
+        draft.dropCapOfIndices();
         if (parts.length > 1) {
-            limit(draft, parts[1]);
+            refuseIf(draft.has(JobAttributes.MAX_RUN_SUBJOBS));
+            draft.set(JobAttributes.MAX_RUN_SUBJOBS, parts[1]);
+            draft.capIsOfIndices = true;
         }
     }
 
     static void limit(Draft draft, String most) {
-        if (draft.has(JobAttributes.MAX_RUN_SUBJOBS)) {
+        refuseIf(draft.capIsOfIndices);
+        draft.set(JobAttributes.MAX_RUN_SUBJOBS, most);
+    }
+
+    private static void refuseIf(boolean givenBothWays) {
+        if (givenBothWays) {
             throw new UsageError("multiple max_run_subjobs values found");
         }
-        draft.set(JobAttributes.MAX_RUN_SUBJOBS, most);
     }
 
     static Optional<String> repeated(String indices) {

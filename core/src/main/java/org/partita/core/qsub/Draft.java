@@ -22,6 +22,9 @@ public final class Draft {
     boolean exportsAll;
     boolean quiet;
 
+    /** Whether max_run_subjobs came with -J, and so loses with it. */
+    boolean capIsOfIndices;
+
     @Nullable
     Boolean block;
 
@@ -93,6 +96,7 @@ public final class Draft {
 
     /** Takes in the draft of a weaker source. */
     public void over(Draft weaker) {
+        settleCap(weaker);
         Map<String, String> own = attributes();
         weaker.attributes().forEach((name, text) -> own.merge(name, text, (a, b) -> RepeatedOptions.over(name, a, b)));
         own.forEach((name, text) -> attributes.put(name, new ArrayList<>(List.of(text))));
@@ -101,9 +105,26 @@ public final class Draft {
 
     /** Takes in a later directive, which loses a conflict. */
     void followedBy(Draft later) {
+        settleCap(later);
         later.attributes.forEach((name, values) -> valuesOf(name)
                 .addAll(RepeatedOptions.keepsAll(name) ? valuesOf(name).size() : 0, values));
         fillFrom(later);
+    }
+
+    private void settleCap(Draft weaker) {
+        if (has(JobAttributes.ARRAY_INDICES)) {
+            weaker.dropCapOfIndices();
+        }
+        if (!has(JobAttributes.MAX_RUN_SUBJOBS)) {
+            capIsOfIndices = weaker.capIsOfIndices;
+        }
+    }
+
+    void dropCapOfIndices() {
+        if (capIsOfIndices) {
+            attributes.remove(JobAttributes.MAX_RUN_SUBJOBS.name());
+            capIsOfIndices = false;
+        }
     }
 
     private void fillFrom(Draft weaker) {
