@@ -107,6 +107,17 @@ class AgentFaultTest {
     }
 
     @Test
+    void aWaitTellsOfUndeliveredFiles() throws Exception {
+        startAgent();
+        Process qsub = host.start("qsub -W block=true -- true");
+        host.nextRequest().response().end(STORED);
+        host.nextRequest().response().end("""
+                {"job_state": "F", "Exit_status": 0, "Stageout_status": 0, "comment": "kept in /x"}""");
+        assertThat(Host.finish(qsub))
+                .isEqualTo(new Result(0, "7.pbshost\n", "qsub: 7.pbshost has undelivered files: kept in /x\n"));
+    }
+
+    @Test
     void aStatusCommandGivesUpAFrozenAgent() throws Exception {
         try (ServerSocketChannel frozen = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
             frozen.bind(UnixDomainSocketAddress.of(host.conf.home().agentSocket()));

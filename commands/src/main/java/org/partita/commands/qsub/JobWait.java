@@ -22,12 +22,21 @@ final class JobWait {
     private static final Set<Signal> ENDING =
             EnumSet.of(Signal.HANGUP, Signal.INTERRUPT, Signal.QUIT, Signal.TERMINATE);
 
+    private static final String FIELDS = String.join(
+            ",",
+            JobAttributes.STATE.name(),
+            JobAttributes.EXIT_STATUS.name(),
+            JobAttributes.STAGEOUT_STATUS.name(),
+            JobAttributes.COMMENT.name());
+
+    private final Call call;
     private final LongPoll poll;
     private final String job;
     private volatile @Nullable Signal signal;
     private volatile CompletableFuture<?> awaited;
 
     private JobWait(Call call, String job) {
+        this.call = call;
         poll = new LongPoll(call, job, this::after);
         this.job = job;
         awaited = CompletableFuture.completedFuture(job);
@@ -42,13 +51,16 @@ final class JobWait {
 
     private Next ask() {
         return poll.ask(
-                Request.waitingFor(job, ChronoUnit.FOREVER.getDuration())
-                        .with("fields", JobAttributes.STATE.name() + "," + JobAttributes.EXIT_STATUS.name()),
+                Request.waitingFor(job, ChronoUnit.FOREVER.getDuration()).with("fields", FIELDS),
                 status -> status.path(JobAttributes.STATE.name()).asText().equals("F") ? exit(status) : ask(),
                 this::ask);
     }
 
     private Next exit(JsonNode status) {
+        if (status.path(JobAttributes.STAGEOUT_STATUS.name()).asInt(1) == 0) {
+            call.complain(job + " has undelivered files: "
+                    + status.path(JobAttributes.COMMENT.name()).asText());
+        }
         if (status.has("deleted_by")) {
             throw new Failure(
                     NO_STATUS,

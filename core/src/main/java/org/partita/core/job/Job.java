@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.request.Request;
 import org.partita.core.value.Pool;
@@ -25,6 +26,7 @@ import org.partita.core.value.Pool;
  * @param waitedSeconds its time in state Q, apart from the present stretch
  * @param blockedOffset with the clock of its class, how much of that time its own limits held it back; see Accruals
  * @param comment what last happened to it, such as a requeue
+ * @param undelivered where its runs, or the first few of its subjobs, have left files that they could not deliver
  * @param array present if it is an array, which never runs itself
  * @param lineage present if it is a child, or a subjob of one
  */
@@ -47,10 +49,13 @@ public record Job(
         long waitedSeconds,
         long blockedOffset,
         @Nullable String comment,
+        List<String> undelivered,
         Dependencies dependencies,
         @Nullable JobArray array,
         @Nullable Lineage lineage,
         Members members) {
+
+    public static final int MOST_UNDELIVERED = 5;
 
     private static final Pool<String> QUEUES = new Pool<>();
 
@@ -58,6 +63,7 @@ public record Job(
         queue = QUEUES.shared(queue);
         // JSON leaves out what is blank.
         via = requireNonNullElse(via, List.of());
+        undelivered = requireNonNullElse(undelivered, List.of());
         holds = requireNonNullElse(holds, Holds.NONE);
         failedStarts = requireNonNullElse(failedStarts, FailedStarts.NONE);
         dependencies =
@@ -84,6 +90,7 @@ public record Job(
                         0,
                         0,
                         null,
+                        List.of(),
                         Dependencies.NONE,
                         null,
                         null,
@@ -284,6 +291,7 @@ public record Job(
         return edited(job -> {
             job.id = JobIds.subjob(id, index);
             job.spec = spec.forIndex(index);
+            job.undelivered = List.of();
             job.array = null;
             job.members = Members.NONE;
         });
@@ -306,6 +314,13 @@ public record Job(
 
     public Job withComment(@Nullable String text) {
         return edited(job -> job.comment = text);
+    }
+
+    public Job withUndelivered(String where) {
+        return undelivered.size() >= MOST_UNDELIVERED
+                ? this
+                : edited(job -> job.undelivered =
+                        Stream.concat(undelivered.stream(), Stream.of(where)).toList());
     }
 
     /** For a job that is on nodes. */

@@ -25,6 +25,7 @@ final class JobDraft {
     @Nullable
     String comment;
 
+    List<String> undelivered;
     Dependencies dependencies;
 
     @Nullable
@@ -53,6 +54,7 @@ final class JobDraft {
         waitedSeconds = job.waitedSeconds();
         blockedOffset = job.blockedOffset();
         comment = job.comment();
+        undelivered = job.undelivered();
         dependencies = job.dependencies();
         array = job.array();
         lineage = job.lineage();
@@ -78,6 +80,7 @@ final class JobDraft {
                 waitedSeconds,
                 blockedOffset,
                 comment,
+                undelivered,
                 dependencies,
                 array,
                 lineage,

@@ -62,6 +62,7 @@ public record Footprint(long bytes, long large) {
         return new Footprint(
                 JOB_BYTES
                         + size(job.comment())
+                        + size(job.undelivered())
                         + (job.head().isPresent() ? MEMBER_BYTES : 0)
                         + job.dependencies().named().size() * DEPENDENCY_BYTES
                         + ranges * RANGE_BYTES

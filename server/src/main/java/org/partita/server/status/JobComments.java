@@ -33,6 +33,19 @@ public final class JobComments {
     }
 
     public String comment(ClusterState view, Job job) {
+        String progress = progress(view, job);
+        StringBuilder comment = new StringBuilder(progress);
+        job.undelivered().stream()
+                .filter(where -> !progress.contains(where))
+                .forEach(where ->
+                        comment.append(job.isArray() ? "; " : "; earlier: ").append(where));
+        if (job.undelivered().size() == Job.MOST_UNDELIVERED) {
+            comment.append("; there may be more undelivered files");
+        }
+        return comment.toString();
+    }
+
+    private String progress(ClusterState view, Job job) {
         if (job.array() != null && job.array().beganAt() != null) {
             String ending = job.outcome()
                     .map(outcome -> outcome.deletedBy() != null

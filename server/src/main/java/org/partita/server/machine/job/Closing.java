@@ -58,7 +58,7 @@ final class Closing {
                 failed.isEmpty() ? exitStatus(job, own) : Integer.valueOf(FAILED),
                 own.usage(),
                 own.deletedBy(),
-                own.stagedOut());
+                job.undelivered().isEmpty() ? own.stagedOut() : Boolean.FALSE);
         Job finished = job.in(new JobState.Finished(begun.run(), outcome), step.now());
         step.put(
                 failed.isEmpty()
@@ -80,11 +80,15 @@ final class Closing {
             return null;
         }
         Job told = head.withMembers(takingIn(head, job, outcome));
+        if (job.isSubjob() && !job.undelivered().isEmpty()) {
+            told = told.withUndelivered("subjob " + JobIds.brief(job.id()) + ": "
+                    + job.undelivered().get(0));
+        }
         if (head.state() instanceof JobState.Begun
                 && step.state().kin().membersOf(head.id()).isEmpty()) {
             return told;
         }
-        if (!told.members().equals(head.members())) {
+        if (!told.members().equals(head.members()) || !told.undelivered().equals(head.undelivered())) {
             step.put(told, Action.ADVANCED, actor);
         }
         return null;

@@ -1,5 +1,7 @@
 package org.partita.server.machine.job;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collection;
 import java.util.List;
 import org.partita.core.fairshare.RunEnd;
@@ -45,6 +47,9 @@ public final class Endings {
         String detail = ended.detail() == null ? "" : ": " + ended.detail();
         // Whatever else the comment says, it must say where undelivered files are.
         String kept = Boolean.FALSE.equals(ended.stagedOut()) ? detail : "";
+        if (!kept.isEmpty()) {
+            job = job.withUndelivered(requireNonNull(ended.detail()));
+        }
         if (ended.cause().mayHaveRun()) {
             boolean completed = ended.cause() == FromMom.Cause.EXITED || ended.cause() == FromMom.Cause.EXCEEDED;
             charge(step, job, outcome, completed);

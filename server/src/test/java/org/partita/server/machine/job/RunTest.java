@@ -3,13 +3,16 @@ package org.partita.server.machine.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.partita.server.TestServer.ALICE;
 
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.ExitStatus;
+import org.partita.core.job.JobIds;
 import org.partita.core.job.Usage;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromMom.Cause;
@@ -17,6 +20,7 @@ import org.partita.server.TestServer;
 import org.partita.server.machine.node.FailDownNodes;
 import org.partita.server.machine.node.MomArrived;
 import org.partita.server.machine.node.MomsLeft;
+import org.partita.server.status.JobComments;
 
 /** Starts, and the ways in which a run ends. */
 class RunTest {
@@ -114,6 +118,31 @@ class RunTest {
                 new FromMom.Ended(server.job(job).runId(), Cause.STOPPED, 271, Usage.NONE, 0, "kept in /x", false);
         server.run(step -> Endings.reported(step, "a", end));
         assertThat(server.job(job).comment()).isEqualTo("terminated by alice@head: kept in /x");
+    }
+
+    @Test
+    void undeliveredFilesOfEarlierRunsAndOfSubjobsAreNamedAtTheEnd() {
+        long array = server.submit(ALICE, "", "array_indices_submitted=1-2");
+        long first = JobIds.subjob(array, 1);
+        long second = JobIds.subjob(array, 2);
+        runAndKeep(first, Cause.INTERRUPTED, "kept in /x");
+        runAndKeep(first, Cause.EXITED, "kept in /y");
+        assertThat(shownComment(first)).endsWith("finished: kept in /y; earlier: kept in /x");
+        assertThat(server.propose(second, "a")).isEmpty();
+        server.end(second, Cause.EXITED, 0);
+        assertThat(shownComment(second)).endsWith("and finished");
+        assertThat(shownComment(array)).endsWith("and finished; subjob " + array + "[1]: kept in /x");
+        assertThat(server.outcome(array).stagedOut()).isFalse();
+    }
+
+    private void runAndKeep(long job, Cause cause, String where) {
+        assertThat(server.propose(job, "a")).isEmpty();
+        FromMom.Ended end = new FromMom.Ended(server.job(job).runId(), cause, 0, Usage.NONE, 0, where, false);
+        server.run(step -> Endings.reported(step, "a", end));
+    }
+
+    private String shownComment(long job) {
+        return new JobComments(sched -> Optional.empty(), ZoneOffset.UTC).comment(server.view(), server.job(job));
     }
 
     @Test
