@@ -24,7 +24,7 @@ import org.partita.server.machine.job.Suspension;
 import org.partita.server.machine.reservation.DeleteReservation;
 
 /** What jobs and reservations pay. Nodes have 4 CPUs, and the budget counts CPU-seconds. */
-class ChargingTest {
+class KeptResourcesTest {
     private final Ensemble cluster = new Ensemble();
     private final Reserving reserving = new Reserving(cluster);
 
@@ -142,6 +142,7 @@ class ChargingTest {
 
     @Test
     void aWaiterPaysNeitherForAnOperatorsSuspensionNorForWaitingForRoom() {
+        cluster.qmgr("set sched sa preemptive_sched=false");
         long waiter = waiter("qa", "select=1:ncpus=1:mem=6gb:host=a1", 50);
         start(TestServer.BOB, "qa", 80, "select=1:ncpus=4:host=a1,walltime=80");
         cluster.pass(10);
