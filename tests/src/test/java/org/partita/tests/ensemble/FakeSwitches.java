@@ -53,6 +53,10 @@ final class FakeSwitches implements Switches {
         return isOn(node);
     }
 
+    void switchOnByHand(String node) {
+        offUntil.remove(node);
+    }
+
     void tick() {
         for (String node : List.copyOf(offUntil.keySet())) {
             if (offUntil.get(node) <= ensemble.server.now()) {

@@ -28,7 +28,7 @@ class KeptResourcesTest {
     private final Ensemble cluster = new Ensemble();
     private final Reserving reserving = new Reserving(cluster);
 
-    ChargingTest() {
+    KeptResourcesTest() {
         cluster.partition("a", 2);
         cluster.qmgr(
                 "create resource ngpus type=long flag=nh",

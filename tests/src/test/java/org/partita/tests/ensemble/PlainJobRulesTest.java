@@ -222,6 +222,7 @@ class PlainJobRulesTest {
     void chunksAreGivenUpForTheNextOccurrenceOnly() {
         String reservation = reserving.confirmed("start=5 duration=10 select=2:ncpus=2 rrule=FREQ=MINUTELY;COUNT=3");
         reserving.alter(reservation, "select=1:ncpus=2");
+        reserving.alter(reservation, "Reserve_Name=later");
         long whole = cluster.submit("workq", "ncpus=2,walltime=30");
         cluster.restart();
         cluster.pass(6);

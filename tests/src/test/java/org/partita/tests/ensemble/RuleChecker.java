@@ -106,7 +106,7 @@ final class RuleChecker {
             long booked = Placement.takenBy(placement.parts()).amount(BuiltIn.MEM);
             require(
                     3,
-                    booked >= job.request().resources().amount(BuiltIn.MEM),
+                    booked >= job.request().select().totals().amount(BuiltIn.MEM),
                     "it books less than its mem",
                     job.runId());
         }
@@ -167,7 +167,8 @@ final class RuleChecker {
                 && after.timetable().occurrences().size() > 1) {
             require(
                     6,
-                    chunksOfLast(after) == chunksOfLast(before),
+                    chunksOfLast(after) == chunksOfLast(before)
+                            && after.spec().request().equals(before.spec().request()),
                     "a later occurrence has lost chunks",
                     after.queue());
         }

@@ -130,6 +130,12 @@ final class SiteWorkload {
     /** Takes away whatever may rightly keep a job from starting for days. Some of it is refused while jobs run. */
     void clearTheWay() {
         USUAL.forEach(this::qmgr);
+        // A node whose link broke as it was put to sleep counts as down, and no server wakes it.
+        cluster.server
+                .view()
+                .downNodes()
+                .filter(node -> !node.power().sleeps())
+                .forEach(node -> cluster.switches.switchOnByHand(node.name()));
         cluster.server
                 .view()
                 .nodes()

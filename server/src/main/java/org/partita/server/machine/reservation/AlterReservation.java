@@ -106,7 +106,7 @@ public record AlterReservation(
                         !settings.find(ReservationAttributes.SCHED)
                                 .equals(before.spec().settings().find(ReservationAttributes.SCHED))));
         Reservation wanted =
-                before.with(before.spec().with(before.request(), settings), before.timetable(), step.now());
+                before.with(before.spec().with(before.spec().request(), settings), before.timetable(), step.now());
         if (!before.holdsNodes()
                 && before.spec().byOperator()
                 && !step.role(caller).covers(Role.OPERATOR)
