@@ -126,8 +126,11 @@ final class Referee implements FakeShepherds.Witness {
             } else if (!job.isArray() && outcome.isSuccess()) {
                 require(Objects.equals(exits.get(job.runId()), 0), job.id(), "has succeeded, and its script has not");
             } else if (!job.isArray() && isLeftAlone(job) && job.spec().rerunnable()) {
+                // A parent uses up walltime while its children are held.
                 require(
-                        exits.containsKey(job.runId()) || job.request().longestSeconds() < 60,
+                        exits.containsKey(job.runId())
+                                || job.request().longestSeconds()
+                                        < (job.members().parental() ? 100 : 60),
                         job.id(),
                         "was given up: " + job.comment());
             }
