@@ -17,7 +17,7 @@ import org.partita.core.value.Resources;
 import org.partita.core.value.Span;
 import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
-import org.partita.core.value.Times;
+import org.partita.core.value.TimeBounds;
 import org.partita.core.value.Value;
 
 /**
@@ -42,7 +42,7 @@ public record AttributeType<T>(Shape shape, String expects, Function<String, Val
     public static final AttributeType<Long> TIME = new AttributeType<>(
             Shape.TIME,
             "time",
-            text -> new Count(Times.bounded(Count.parse(text).amount())),
+            text -> new Count(TimeBounds.bounded(Count.parse(text).amount())),
             AttributeType::amount);
     public static final AttributeType<String> TEXT = new AttributeType<>(Shape.TEXT, "text", Text::parse, Value::text);
 

@@ -10,7 +10,7 @@ import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Settings;
 import org.partita.core.formula.Formula;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.limit.Holder;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.resource.Catalog;
@@ -136,7 +136,7 @@ public record Budget(String name, Settings settings, Term term) implements Confi
     }
 
     /** What some resources cost for some time if every CPU is busy throughout. */
-    public double price(Catalog catalog, Resources asked, Charge charge, double seconds) {
+    public double price(Catalog catalog, Resources asked, ChargeBasis charge, double seconds) {
         return charge.price(settings.get(FORMULA), catalog, asked, seconds, charge.cpuSeconds(asked, seconds));
     }
 

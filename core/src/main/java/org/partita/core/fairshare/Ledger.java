@@ -6,7 +6,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Sched;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
 import org.partita.core.policy.PolicyAttributes;
@@ -54,7 +54,7 @@ public record Ledger(ClusterState state, String sched, Tariff tariff, long now) 
     /** The change that charges a job's entity for CPUs that were kept idle until just now. */
     public Change chargeIdle(Job job, long cpus, double rate, long seconds) {
         String entity = tariff.entity().of(job);
-        double charge = Charge.asAsked(rate)
+        double charge = ChargeBasis.asAsked(rate)
                 .price(
                         tariff.formula(),
                         tariff.catalog(),

@@ -3,7 +3,7 @@ package org.partita.core.fairshare;
 import java.util.function.LongToDoubleFunction;
 import org.partita.core.attribute.Settings;
 import org.partita.core.formula.Formula;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
 import org.partita.core.policy.Entity;
@@ -31,13 +31,14 @@ public record Tariff(Entity entity, Formula formula, long period, double factor,
     }
 
     /** What a run of this length costs, before decay. */
-    public double price(Job job, Charge charge, long seconds, double cpuSeconds) {
+    public double price(Job job, ChargeBasis charge, long seconds, double cpuSeconds) {
         return charge.price(formula, catalog, job.request().resources(), (double) seconds, cpuSeconds);
     }
 
     /** What is left now of the price of a run that went on until some time. */
     double charge(Job job, long seconds, double cpuSeconds, long until, long now) {
-        Charge held = job.activeRun().map(run -> run.placement().chargedFor()).orElse(Charge.asAsked(1));
+        ChargeBasis held =
+                job.activeRun().map(run -> run.placement().chargedFor()).orElse(ChargeBasis.asAsked(1));
         return decayed(
                 part -> price(
                         job, held, part, part == seconds ? cpuSeconds : cpuSeconds * (double) part / (double) seconds),

@@ -1,7 +1,7 @@
 package org.partita.core.fit;
 
 import java.util.Optional;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
@@ -15,7 +15,7 @@ public final class BudgetFit {
     private BudgetFit() {}
 
     /** Why a job may not start at this charge. */
-    public static Optional<Reason> check(ClusterState state, Job job, Charge charge) {
+    public static Optional<Reason> check(ClusterState state, Job job, ChargeBasis charge) {
         return state.budgets().of(job).stream()
                 .filter(purse -> purse.budget().stopsJobs())
                 .flatMap(
@@ -24,7 +24,7 @@ public final class BudgetFit {
     }
 
     /** Why one purse, with so much left, cannot pay for it. */
-    public static Optional<Reason> lack(ClusterState state, Purse purse, Job job, Charge charge, double left) {
+    public static Optional<Reason> lack(ClusterState state, Purse purse, Job job, ChargeBasis charge, double left) {
         double cost = purse.ceiling(state.catalog(), job.request(), charge);
         double slack = SLACK * purse.budget().term().allowance();
         boolean endless = !job.request().resources().has(BuiltIn.WALLTIME)

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Node;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
@@ -57,7 +57,7 @@ public final class ChargeRule {
     }
 
     /** What a suspended run keeps while it waits for other jobs. It has no CPU, so all of its memory's share of them is stranded. */
-    public static Charge forWait(ClusterState state, Run run) {
+    public static ChargeBasis forWait(ClusterState state, Run run) {
         long stranded = 0;
         for (Placement.Part part : run.heldParts()) {
             stranded += state.node(part.node())
@@ -67,17 +67,17 @@ public final class ChargeRule {
         Resources kept = Placement.takenBy(run.heldParts())
                 .orElse(run.held(run.pooled()))
                 .only(name -> !name.equals(BuiltIn.NCPUS));
-        Charge running = run.placement().chargedFor();
-        Charge.Prepaid prepaid = running.prepaid();
+        ChargeBasis running = run.placement().chargedFor();
+        ChargeBasis.Prepaid prepaid = running.prepaid();
         if (prepaid != null) {
-            Charge paid = prepaid.charge();
+            ChargeBasis paid = prepaid.charge();
             long paidCpus = paid.kept().amount(BuiltIn.NCPUS) + paid.strandedCpus();
-            prepaid = new Charge.Prepaid(
+            prepaid = new ChargeBasis.Prepaid(
                     prepaid.owner(),
                     prepaid.project(),
-                    new Charge(least(kept, paid.kept()), Math.min(stranded, paidCpus), 1, null));
+                    new ChargeBasis(least(kept, paid.kept()), Math.min(stranded, paidCpus), 1, null));
         }
-        return new Charge(kept, stranded, running.rate(), prepaid);
+        return new ChargeBasis(kept, stranded, running.rate(), prepaid);
     }
 
     static Resources sizeOf(ClusterState state, Node node) {
@@ -101,19 +101,19 @@ public final class ChargeRule {
 
     /** Leaves out what follows from the parts, so that an ordinary run's record is no larger for it. */
     private static Placement placement(
-            List<Placement.Part> parts, Map<String, Use> uses, Charge.@Nullable Prepaid prepaid) {
+            List<Placement.Part> parts, Map<String, Use> uses, ChargeBasis.@Nullable Prepaid prepaid) {
         List<Placement.Part> kept = uses.values().stream().map(Use::part).toList();
         double weight = uses.values().stream().mapToDouble(Use::cpus).sum();
         double rated = uses.values().stream()
                 .mapToDouble(use -> use.part().rate() * (double) use.cpus())
                 .sum();
-        Charge charge = new Charge(
+        ChargeBasis charge = new ChargeBasis(
                 Placement.takenBy(kept),
                 uses.values().stream().mapToLong(Use::stranded).sum(),
                 rated / Math.max(1, weight),
                 prepaid);
         Placement plain = new Placement(parts);
-        Charge implied = plain.chargedFor();
+        ChargeBasis implied = plain.chargedFor();
         return charge.equals(implied)
                 ? plain
                 : new Placement(parts, charge.kept().equals(implied.kept()) ? null : kept, charge);
@@ -182,7 +182,8 @@ public final class ChargeRule {
     }
 
     /** A job can take more than was reserved, such as the GPUs of a node of which only CPUs were. That part is its own to pay. */
-    private static Charge.Prepaid prepaid(ClusterState state, Job job, Map<String, Use> uses, Reservation reservation) {
+    private static ChargeBasis.Prepaid prepaid(
+            ClusterState state, Job job, Map<String, Use> uses, Reservation reservation) {
         Timetable timetable = reservation.timetable();
         Map<String, Use> reserved = uses(
                 state,
@@ -202,10 +203,10 @@ public final class ChargeRule {
         Resources jobWide = state.catalog().filter(job.request().resources(), def -> !def.isConsumedOnNodes());
         Resources named =
                 least(jobWide, reservation.request().resources()).orElse(jobWide.only(BuiltIn.NODECT::equals));
-        return new Charge.Prepaid(
+        return new ChargeBasis.Prepaid(
                 reservation.spec().owner(),
                 reservation.spec().project(),
-                new Charge(covered.orElse(named), stranded, 1, null));
+                new ChargeBasis(covered.orElse(named), stranded, 1, null));
     }
 
     /** The smaller amount of each quantity that both have. */

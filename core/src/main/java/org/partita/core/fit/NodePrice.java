@@ -1,7 +1,7 @@
 package org.partita.core.fit;
 
 import org.partita.core.cluster.Node;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Placement;
 import org.partita.core.request.Chunk;
 import org.partita.core.request.Place;
@@ -34,11 +34,11 @@ public record NodePrice(double rate, Node.Sharing sharing, Resources size, Resou
     }
 
     /** What {@link ChargeRule} would give if all of a request lay on such nodes, packed as tightly as its place allows. */
-    public Charge estimate(Request request) {
+    public ChargeBasis estimate(Request request) {
         if (!isSharedBy(request)) {
             boolean wholeHost = NodeFit.exclusion(sharing, request.place()) == Placement.Exclusion.HOST;
             Resources whole = wholeHost ? hostSize : size;
-            return new Charge(Resources.NONE.plus(whole, needed(request, whole, wholeHost)), 0, rate, null);
+            return new ChargeBasis(Resources.NONE.plus(whole, needed(request, whole, wholeHost)), 0, rate, null);
         }
         long cpus = 0;
         long stranded = 0;
@@ -47,7 +47,7 @@ public record NodePrice(double rate, Node.Sharing sharing, Resources size, Resou
             cpus += chunk.count() * ChargeRule.cpusOf(taken);
             stranded += chunk.count() * ChargeRule.strandedBy(taken, size);
         }
-        return new Charge(Resources.NONE.with(BuiltIn.NCPUS, new Count(cpus)), stranded, rate, null);
+        return new ChargeBasis(Resources.NONE.with(BuiltIn.NCPUS, new Count(cpus)), stranded, rate, null);
     }
 
     /** How many nodes, or hosts, of some size a request takes. */

@@ -24,7 +24,7 @@ import org.partita.core.value.Pool;
  * @param failedStarts where it could not start, and so is not sent for a while
  * @param evictions how often it has had to give borrowed nodes back
  * @param waitedSeconds its time in state Q, apart from the present stretch
- * @param blockedOffset with the clock of its class, how much of that time its own limits held it back; see Accruals
+ * @param blockedOffset with the clock of its class, how much of that time its own limits held it back; see EligibleTimeClocks
  * @param comment what last happened to it, such as a requeue
  * @param undelivered where its runs, or the first few of its subjobs, have left files that they could not deliver
  * @param array present if it is an array, which never runs itself

@@ -8,7 +8,7 @@ import org.partita.core.attribute.Settings;
 import org.partita.core.request.Request;
 import org.partita.core.value.Pool;
 import org.partita.core.value.Text;
-import org.partita.core.value.Times;
+import org.partita.core.value.TimeBounds;
 
 /**
  * What was submitted, apart from the script and the environment.
@@ -45,7 +45,7 @@ public record JobSpec(
         // 0.1.0 stored any text and any number.
         project = PROJECTS.shared(Text.repaired(project));
         account = account == null ? null : Text.repaired(account);
-        startAfter = startAfter == null ? null : Long.valueOf(Times.nearest(startAfter));
+        startAfter = startAfter == null ? null : Long.valueOf(TimeBounds.nearest(startAfter));
         options = OPTIONS.shared(Objects.requireNonNullElse(options, Settings.NONE));
         rerunnable &= !options.find(JobAttributes.INTERACTIVE).orElse(false);
     }

@@ -19,7 +19,7 @@ import org.partita.core.value.Resources;
 public record Placement(
         List<Part> parts,
         @Nullable List<Part> kept,
-        @Nullable Charge charge) {
+        @Nullable ChargeBasis charge) {
     /** What a chunk keeps other jobs away from. */
     public enum Exclusion {
         NONE,
@@ -79,8 +79,8 @@ public record Placement(
         return kept == null ? parts : kept;
     }
 
-    public Charge chargedFor() {
-        return charge == null ? new Charge(takenBy(parts), 0, rate(), null) : charge;
+    public ChargeBasis chargedFor() {
+        return charge == null ? new ChargeBasis(takenBy(parts), 0, rate(), null) : charge;
     }
 
     /** A vnode is named after its mom, as n1[0] is, and a mom's name has no bracket. */

@@ -86,7 +86,7 @@ public record Run(
     }
 
     /** For a run that is suspended, and from now on waits for other jobs at this charge. */
-    public Run waiting(Charge charge, long now) {
+    public Run waiting(ChargeBasis charge, long now) {
         return with(waits == null ? new WaitMeter(charge, 0, now, false) : waits.chargedFor(charge))
                 .in(Wait.WAITING, now);
     }

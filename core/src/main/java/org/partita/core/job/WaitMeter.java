@@ -7,7 +7,7 @@ package org.partita.core.job;
  * @param seconds how long it had waited at asOf
  * @param counting whether it has been waiting since then
  */
-public record WaitMeter(Charge charge, long seconds, long asOf, boolean counting) {
+public record WaitMeter(ChargeBasis charge, long seconds, long asOf, boolean counting) {
     public long secondsBy(long time) {
         return counting ? seconds + Math.max(0, time - asOf) : seconds;
     }
@@ -21,7 +21,7 @@ public record WaitMeter(Charge charge, long seconds, long asOf, boolean counting
         return on == counting ? this : new WaitMeter(charge, secondsBy(now), now, on);
     }
 
-    WaitMeter chargedFor(Charge other) {
+    WaitMeter chargedFor(ChargeBasis other) {
         return new WaitMeter(other, seconds, asOf, counting);
     }
 }

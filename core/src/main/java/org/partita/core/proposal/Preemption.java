@@ -8,7 +8,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Run;
 import org.partita.core.policy.Eviction;
-import org.partita.core.privacy.Visibility;
+import org.partita.core.privacy.JobVisibility;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
@@ -41,7 +41,7 @@ public record Preemption(ClusterState state, Sched sched, Job preemptor, List<Fr
         List<Job> changed = new ArrayList<>();
         for (FromSched.Victim victim : victims) {
             Job job = jobOf(victim);
-            String why = "preempted by " + Visibility.ofOwner(state, job).nameOf(preemptor);
+            String why = "preempted by " + JobVisibility.ofOwner(state, job).nameOf(preemptor);
             if (immediate) {
                 changed.add(suspended(job).withComment(why));
             } else if (ends(victim)

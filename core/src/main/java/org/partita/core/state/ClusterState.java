@@ -55,9 +55,9 @@ public final class ClusterState extends Configuration {
     private final Reservations reservations = new Reservations();
     private final Loans loans = new Loans();
     private final Budgets budgets = new Budgets(this);
-    private final Accruals accruals = new Accruals(this);
+    private final EligibleTimeClocks accruals = new EligibleTimeClocks(this);
     private final Kin kin = new Kin();
-    private final Footprints footprints = new Footprints();
+    private final UserHeapFootprints footprints = new UserHeapFootprints();
     private final Dependents dependents = new Dependents();
     private final Quotas quotas = new Quotas(this);
 
@@ -129,11 +129,11 @@ public final class ClusterState extends Configuration {
         return budgets;
     }
 
-    public Footprints footprints() {
+    public UserHeapFootprints footprints() {
         return footprints;
     }
 
-    public Accruals accruals() {
+    public EligibleTimeClocks accruals() {
         return accruals;
     }
 

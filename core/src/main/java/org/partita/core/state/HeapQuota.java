@@ -44,7 +44,7 @@ public final class HeapQuota {
                 .min(Comparator.comparingLong(Sched::heapBytes));
         heapBytes = smallest.map(Sched::heapBytes).orElse(serverHeapBytes);
         capacity = (long) ((heapBytes - BASE_BYTES) * USABLE)
-                - state.all(Kind.NODE).size() * Footprint.NODE_BYTES;
+                - state.all(Kind.NODE).size() * HeapFootprint.NODE_BYTES;
     }
 
     public void requireRoom(Job job) {
@@ -54,11 +54,12 @@ public final class HeapQuota {
     /** Refuses jobs, new or changed, that do not fit. The first one's owner answers for all. */
     public void requireRoom(List<Job> jobs) {
         requireRoom(
-                jobs.get(0).spec().owner(), jobs.stream().map(this::growth).reduce(Footprint.NONE, Footprint::plus));
+                jobs.get(0).spec().owner(),
+                jobs.stream().map(this::growth).reduce(HeapFootprint.NONE, HeapFootprint::plus));
     }
 
     public void requireRoom(@Nullable Reservation before, Reservation after) {
-        requireRoom(after.spec().owner(), Footprint.of(after).minus(Footprint.of(before)));
+        requireRoom(after.spec().owner(), HeapFootprint.of(after).minus(HeapFootprint.of(before)));
     }
 
     /**
@@ -71,11 +72,11 @@ public final class HeapQuota {
                 && !state.kin().membersOf(JobIds.numberOf(job.id())).isEmpty();
         return !job.isPending()
                 || (chunks <= CHUNKS_OF_A_SMALL_RUN && !isFurtherSubjob)
-                || state.footprints().totalBytes() + growth(job).bytes() + Footprint.ofRun(chunks)
+                || state.footprints().totalBytes() + growth(job).bytes() + HeapFootprint.ofRun(chunks)
                         <= capacity + reserve() / 2;
     }
 
-    private Footprint growth(Job job) {
+    private HeapFootprint growth(Job job) {
         return state.footprints().growth(state.job(job.id()).orElse(null), job);
     }
 
@@ -83,8 +84,8 @@ public final class HeapQuota {
         return capacity / CAPACITY_FOR_EACH_RESERVED;
     }
 
-    private void requireRoom(Owner owner, Footprint growth) {
-        Footprint own = state.footprints().of(owner.user()).plus(growth);
+    private void requireRoom(Owner owner, HeapFootprint growth) {
+        HeapFootprint own = state.footprints().of(owner.user()).plus(growth);
         if (growth.large() > 0) {
             Limit.FOOTPRINT_BYTES.check(own.large());
         }

@@ -3,7 +3,7 @@ package org.partita.core.state;
 import java.util.function.ToDoubleFunction;
 import org.partita.core.cluster.Budget;
 import org.partita.core.formula.Formula;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
 import org.partita.core.limit.Holder;
@@ -23,7 +23,7 @@ public record Purse(Budget budget, Holder holder) {
     }
 
     /** What a run costs it, less what it has paid for through the run's reservation. */
-    public double cost(Catalog catalog, Resources asked, Charge charge, double seconds, double cpuSeconds) {
+    public double cost(Catalog catalog, Resources asked, ChargeBasis charge, double seconds, double cpuSeconds) {
         Formula formula = budget.settings().get(Budget.FORMULA);
         return lessPrepaid(
                 charge,
@@ -32,9 +32,9 @@ public record Purse(Budget budget, Holder holder) {
     }
 
     /** The same for the time that a run waits for other jobs. */
-    public double costOfWait(Catalog catalog, Resources asked, Charge charge, double seconds) {
+    public double costOfWait(Catalog catalog, Resources asked, ChargeBasis charge, double seconds) {
         Formula formula = budget.settings().get(Budget.FORMULA);
-        ToDoubleFunction<Charge> price = kept -> kept.priceOfWait(formula, catalog, asked, seconds);
+        ToDoubleFunction<ChargeBasis> price = kept -> kept.priceOfWait(formula, catalog, asked, seconds);
         return lessPrepaid(charge, price.applyAsDouble(charge), price);
     }
 
@@ -47,8 +47,8 @@ public record Purse(Budget budget, Holder holder) {
                 .orElse(0.0);
     }
 
-    private double lessPrepaid(Charge charge, double cost, ToDoubleFunction<Charge> price) {
-        Charge.Prepaid prepaid = charge.prepaid();
+    private double lessPrepaid(ChargeBasis charge, double cost, ToDoubleFunction<ChargeBasis> price) {
+        ChargeBasis.Prepaid prepaid = charge.prepaid();
         if (prepaid == null
                 || !paysForReservations()
                 || !Holder.allOf(prepaid.owner(), prepaid.project()).contains(holder)) {
@@ -58,12 +58,12 @@ public record Purse(Budget budget, Holder holder) {
     }
 
     /** What a run costs if every CPU is busy throughout. */
-    public double cost(Catalog catalog, Resources asked, Charge charge, double seconds) {
+    public double cost(Catalog catalog, Resources asked, ChargeBasis charge, double seconds) {
         return cost(catalog, asked, charge, seconds, charge.cpuSeconds(asked, seconds));
     }
 
     /** What is held for a job: the most that it can cost. A budget that only demotes does not hold five years for a job with no walltime. */
-    public double ceiling(Catalog catalog, Request request, Charge charge) {
+    public double ceiling(Catalog catalog, Request request, ChargeBasis charge) {
         long seconds = request.seconds(BuiltIn.WALLTIME)
                 .orElse(request.seconds(BuiltIn.MAX_WALLTIME).orElse(budget.stopsJobs() ? Request.FIVE_YEARS : 0));
         return cost(catalog, request.resources(), charge, (double) seconds);

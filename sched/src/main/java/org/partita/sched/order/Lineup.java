@@ -10,7 +10,7 @@ import java.util.PriorityQueue;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.sched.view.Line;
 
@@ -53,14 +53,14 @@ public final class Lineup {
     }
 
     /** Moves on to the next job, having counted this one's start. */
-    public void started(Supplier<Charge> charge) {
+    public void started(Supplier<ChargeBasis> charge) {
         ranking.started(first(), charge);
         advance(true);
         reorder();
     }
 
     /** Moves on, having counted this one as a top job. With it go the rest of its class, unless they may have slots too. */
-    public void booked(Supplier<Charge> charge, boolean withinClass) {
+    public void booked(Supplier<ChargeBasis> charge, boolean withinClass) {
         ranking.booked(first(), charge);
         advance(withinClass);
         reorder();

@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.fit.BudgetFit;
 import org.partita.core.fit.Reason;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.Purse;
@@ -25,7 +25,7 @@ public final class Purses {
     }
 
     /** Why a job may not start at this charge. */
-    public Optional<Reason> stop(Job job, Charge charge) {
+    public Optional<Reason> stop(Job job, ChargeBasis charge) {
         return lack(job, charge, true);
     }
 
@@ -42,13 +42,13 @@ public final class Purses {
         return lacks.isEmpty() || lacks.contains(Optional.<Reason>empty()) ? Optional.empty() : lacks.get(0);
     }
 
-    public void started(Job job, Supplier<Charge> charge) {
+    public void started(Job job, Supplier<ChargeBasis> charge) {
         for (Purse purse : job.isPending() ? state.budgets().of(job) : List.<Purse>of()) {
             beyondHolds().merge(purse.key(), purse.ceiling(state.catalog(), job.request(), charge.get()), Double::sum);
         }
     }
 
-    private Optional<Reason> lack(Job job, Charge charge, boolean stopping) {
+    private Optional<Reason> lack(Job job, ChargeBasis charge, boolean stopping) {
         return state.budgets().of(job).stream()
                 .filter(purse -> purse.budget().stopsJobs() == stopping)
                 .flatMap(purse -> BudgetFit.lack(

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import org.partita.core.explain.Forecast;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.job.Owner;
 import org.partita.core.policy.FormulaTerm;
@@ -119,7 +119,7 @@ public final class Ranking {
                         turn.predicted());
     }
 
-    void started(Turn turn, Supplier<Charge> charge) {
+    void started(Turn turn, Supplier<ChargeBasis> charge) {
         if (policy.interleavesArrays()) {
             arrayTurns.started(turn.job(), board.state());
         }
@@ -130,7 +130,7 @@ public final class Ranking {
     }
 
     /** A top job has its room kept, so it counts against its owner's share as a start does. */
-    void booked(Turn turn, Supplier<Charge> charge) {
+    void booked(Turn turn, Supplier<ChargeBasis> charge) {
         shares.count(turn.job(), turn.ask().length(), charge);
     }
 

@@ -7,7 +7,7 @@ import org.partita.core.fairshare.Ledger;
 import org.partita.core.fairshare.Share;
 import org.partita.core.fairshare.Standings;
 import org.partita.core.fairshare.Tariff;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.policy.ShareTree;
@@ -38,10 +38,10 @@ final class Shares {
     }
 
     /** Counts a job that the pass starts, or plans as a top job. */
-    void count(Job job, Length length, Supplier<Charge> charge) {
+    void count(Job job, Length length, Supplier<ChargeBasis> charge) {
         if (trees != null) {
             long seconds = length.known() ? length.seconds() : ASSUMED_SECONDS;
-            Charge held = charge.get();
+            ChargeBasis held = charge.get();
             projected(job)
                     .add(trees.tariff()
                             .price(

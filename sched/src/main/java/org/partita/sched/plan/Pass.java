@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.proposal.Judge;
 import org.partita.core.wire.FromSched;
@@ -33,7 +33,7 @@ public final class Pass implements AutoCloseable {
     private final Lineup lineup;
     private final Depths depths;
     private final Preemptor preemptor;
-    private final Resumptions resumptions;
+    private final SuspendedJobPlanner resumptions;
     private final Waits waits;
     private final boolean hasGuests;
     private final boolean hasSleepers;
@@ -50,7 +50,7 @@ public final class Pass implements AutoCloseable {
         ranking = new Ranking(board);
         lineup = new Lineup(board.lines(), ranking);
         depths = new Depths(board);
-        resumptions = new Resumptions(board, sketch, ranking);
+        resumptions = new SuspendedJobPlanner(board, sketch, ranking);
         preemptor = new Preemptor(board, sketch, ranking.levels(), resumptions::suspended);
         waits = new Waits(board, sketch);
         waitersHold = new WaitersHold(board, sketch);
@@ -195,7 +195,7 @@ public final class Pass implements AutoCloseable {
     }
 
     /** It is worked out only where a budget or fairshare asks. */
-    private Supplier<Charge> charge(Job job, List<String> nodes) {
+    private Supplier<ChargeBasis> charge(Job job, List<String> nodes) {
         return () ->
                 job.activeRun().map(run -> run.placement().chargedFor()).orElseGet(() -> thrift.chargeOn(job, nodes));
     }

@@ -9,7 +9,7 @@ import org.partita.core.fit.NodeFit;
 import org.partita.core.fit.NodePrice;
 import org.partita.core.fit.Reason;
 import org.partita.core.fit.Scheduled;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
 import org.partita.core.request.Request;
@@ -80,7 +80,7 @@ record Thrift(Board board, Purses purses, Sketch sketch) {
     }
 
     /** What a job would be charged on these nodes. */
-    Charge chargeOn(Job job, List<String> nodes) {
+    ChargeBasis chargeOn(Job job, List<String> nodes) {
         ClusterState state = board.state();
         List<Placement.Part> parts = NodeFit.parts(state, Scheduled.request(state, job), nodes);
         return ChargeRule.forJob(state, job, parts).chargedFor();
@@ -112,20 +112,20 @@ record Thrift(Board board, Purses purses, Sketch sketch) {
     }
 
     /** Empty if the job does not fit now. */
-    private Optional<Charge> chargeNow(Turn turn) {
+    private Optional<ChargeBasis> chargeNow(Turn turn) {
         return sketch.fit(turn.ask(), turn.job())
                 .or(() -> turn.ask().onLoan().flatMap(ask -> sketch.fit(ask, turn.job())))
                 .map(fit -> chargeOn(turn.job(), fit.assignment().nodes()));
     }
 
-    private static List<Charge> estimates(Job job, List<NodePrice> prices) {
+    private static List<ChargeBasis> estimates(Job job, List<NodePrice> prices) {
         return job.request().shrinksToFit()
                 ? prices.stream().map(price -> price.estimate(job.request())).toList()
                 : List.of();
     }
 
     /** One that shrinks to fit gets no more walltime than it can pay for at the highest of some charges. */
-    private Job shrunk(Job job, List<Charge> charges) {
+    private Job shrunk(Job job, List<ChargeBasis> charges) {
         Request request = job.request();
         if (!request.shrinksToFit()) {
             return job;

@@ -20,9 +20,9 @@ import org.partita.core.proposal.Judge;
 import org.partita.core.proposal.Recalls;
 import org.partita.core.proposal.Ruling;
 import org.partita.core.resource.BuiltIn;
-import org.partita.core.state.Accruals;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
+import org.partita.core.state.EligibleTimeClocks;
 import org.partita.core.wire.FromSched;
 import org.partita.sched.plan.Planner;
 import org.partita.sched.view.Board;
@@ -153,7 +153,7 @@ public final class Simulation {
     /** As the server does with a published plan. A pass's lines are out of date once its jobs have started. */
     private void setClocks(Board board) {
         if (board.policy().driftsWithTime()) {
-            Accruals accruals = state.accruals();
+            EligibleTimeClocks accruals = state.accruals();
             board.lines().stream()
                     .filter(line -> !line.jobs().isEmpty())
                     .flatMap(line ->

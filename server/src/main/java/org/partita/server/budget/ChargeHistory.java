@@ -4,7 +4,7 @@ import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
 import org.partita.core.cluster.Budget;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.resource.Catalog;
 import org.partita.core.value.Resources;
 
@@ -17,7 +17,7 @@ public interface ChargeHistory {
      * @param seconds the mean of their lengths
      * @param cpuSeconds the mean of their CPU times; infinite where every CPU counts as busy
      */
-    record Used(String holder, Resources asked, Charge charge, long count, double seconds, double cpuSeconds) {}
+    record Used(String holder, Resources asked, ChargeBasis charge, long count, double seconds, double cpuSeconds) {}
 
     /**
      * All of it as of one moment. Each map is by the holder's name.

@@ -6,7 +6,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Budget;
 import org.partita.core.cluster.Kind;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.limit.Holder;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
@@ -58,7 +58,9 @@ record RecountBudget(Budget budget, ChargeHistory.Snapshot snapshot) implements 
             snapshot.drained().forEach((holder, seconds) -> {
                 double left = Math.max(0, budget.term().allowance() - costs.getOrDefault(holder, 0.0));
                 costs.merge(
-                        holder, Math.min(left, budget.price(catalog, oneCpu, Charge.asAsked(1), seconds)), Double::sum);
+                        holder,
+                        Math.min(left, budget.price(catalog, oneCpu, ChargeBasis.asAsked(1), seconds)),
+                        Double::sum);
             });
         }
         return costs;

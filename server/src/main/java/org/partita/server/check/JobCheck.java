@@ -17,7 +17,7 @@ import org.partita.core.fit.Capacity;
 import org.partita.core.fit.PoolFit;
 import org.partita.core.fit.Reason;
 import org.partita.core.fit.Scheduled;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.limit.Family;
 import org.partita.core.request.Place;
@@ -114,7 +114,7 @@ final class JobCheck {
                                 view,
                                 purse,
                                 job.withRequest(job.request().shortest()),
-                                Charge.asAsked(lowestRates.computeIfAbsent(
+                                ChargeBasis.asAsked(lowestRates.computeIfAbsent(
                                         job.queue(), queue -> layout.lowestRate(view.queueOf(job)))),
                                 purse.budget().term().allowance())
                         .isPresent())

@@ -13,7 +13,7 @@ import org.partita.core.fit.Reason;
 import org.partita.core.link.Peer;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
-import org.partita.core.state.Footprint;
+import org.partita.core.state.HeapFootprint;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
 import org.partita.server.machine.Action;
@@ -306,7 +306,7 @@ public final class SchedLinks implements Observer {
     private static int endOfSlice(List<Change> all, int from) {
         int to = from;
         for (long bytes = 0; to < all.size() && to - from < CHANGES_A_SLICE && bytes < HEAP_BYTES_A_SLICE; to++) {
-            bytes += Footprint.of(all.get(to)).bytes();
+            bytes += HeapFootprint.of(all.get(to)).bytes();
         }
         return to;
     }

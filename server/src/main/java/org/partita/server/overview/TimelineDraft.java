@@ -14,7 +14,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
-import org.partita.core.privacy.Visibility;
+import org.partita.core.privacy.JobVisibility;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
@@ -33,7 +33,7 @@ public final class TimelineDraft {
 
     private final ClusterState view;
     private final Sched sched;
-    private final Visibility reader;
+    private final JobVisibility reader;
     private final long now;
     private final long until;
     private final Map<String, Timeline.Lane> lanes = new LinkedHashMap<>();

@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.privacy.Visibility;
+import org.partita.core.privacy.JobVisibility;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Caller;
 import org.partita.server.rest.http.Parameter;
@@ -53,6 +53,6 @@ public record Inquiry(Given given, Caller caller, Role role, ClusterState state,
 
     /** The one user whose jobs the caller may see; nothing if they may see everyone's. */
     public Optional<String> onlyUser() {
-        return new Visibility(state, caller.asOwner(), role).onlyUser();
+        return new JobVisibility(state, caller.asOwner(), role).onlyUser();
     }
 }

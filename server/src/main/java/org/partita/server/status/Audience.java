@@ -10,7 +10,7 @@ import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
-import org.partita.core.privacy.Visibility;
+import org.partita.core.privacy.JobVisibility;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Caller;
 import org.partita.server.writer.Writer;
@@ -29,8 +29,8 @@ public record Audience(Caller caller, Role role, Set<String> fields) {
             JobAttributes.ARGUMENT_LIST);
 
     /** What a caller may see now. */
-    public static Visibility visibility(Writer writer, Caller caller) {
-        return new Visibility(writer.view(), caller.asOwner(), writer.role(caller));
+    public static JobVisibility visibility(Writer writer, Caller caller) {
+        return new JobVisibility(writer.view(), caller.asOwner(), writer.role(caller));
     }
 
     /** Reads a list of attribute names, and refuses unknown ones. A group such as "estimated" stands for its members. */
@@ -65,8 +65,8 @@ public record Audience(Caller caller, Role role, Set<String> fields) {
         return FROM_INPUT.stream().anyMatch(this::asks);
     }
 
-    public Visibility in(ClusterState view) {
-        return new Visibility(view, caller.asOwner(), role);
+    public JobVisibility in(ClusterState view) {
+        return new JobVisibility(view, caller.asOwner(), role);
     }
 
     public Role roleFor(Job job) {
@@ -74,7 +74,7 @@ public record Audience(Caller caller, Role role, Set<String> fields) {
     }
 
     public boolean seesOnlyOwnJobs(Server server) {
-        return Visibility.isLimited(server, role);
+        return JobVisibility.isLimited(server, role);
     }
 
     /** Refuses a job that was not found, or is not for this reader. */

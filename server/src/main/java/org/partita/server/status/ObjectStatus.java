@@ -17,7 +17,7 @@ import org.partita.core.cluster.Server;
 import org.partita.core.home.Version;
 import org.partita.core.job.Placement;
 import org.partita.core.policy.LastImport;
-import org.partita.core.privacy.Visibility;
+import org.partita.core.privacy.JobVisibility;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.Tally;
@@ -43,7 +43,7 @@ public final class ObjectStatus {
      *
      * @param onlySettings leave out everything that nobody set
      */
-    public void write(JsonGenerator json, Visibility reader, Configured object, boolean onlySettings)
+    public void write(JsonGenerator json, JobVisibility reader, Configured object, boolean onlySettings)
             throws IOException {
         ClusterState view = reader.state();
         Settings shown = reader.shown(object, onlySettings ? settings(view, object) : withComputed(view, object));

@@ -14,7 +14,7 @@ import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Settings;
 import org.partita.core.fit.ReservationFit;
 import org.partita.core.job.JobIds;
-import org.partita.core.privacy.Visibility;
+import org.partita.core.privacy.JobVisibility;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
@@ -37,7 +37,7 @@ public final class ReservationStatus {
         this.objections = objections;
     }
 
-    public void write(JsonGenerator json, Visibility reader, Reservation reservation) throws IOException {
+    public void write(JsonGenerator json, JobVisibility reader, Reservation reservation) throws IOException {
         ClusterState view = reader.state();
         Optional<Occurrence> degraded = ReservationFit.firstDegraded(view, reservation);
         Settings shown = withState(described(view, reservation), reservation.phase(), degraded.isPresent());

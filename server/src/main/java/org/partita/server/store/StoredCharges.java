@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.partita.core.api.Snapshot;
 import org.partita.core.cluster.Budget;
 import org.partita.core.error.Refusal;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.ExitStatus;
 import org.partita.core.json.Json;
 import org.partita.core.limit.Holder;
@@ -99,8 +99,8 @@ public record StoredCharges(Queries queries) implements ChargeHistory {
                 row.getString("holder"),
                 asked == null ? Resources.NONE : resources(Json.read(asked, JsonNode.class), catalog),
                 charge == null
-                        ? Charge.asAsked(Objects.requireNonNullElse(row.getDouble("rate"), 1.0))
-                        : Json.read(charge, Charge.class),
+                        ? ChargeBasis.asAsked(Objects.requireNonNullElse(row.getDouble("rate"), 1.0))
+                        : Json.read(charge, ChargeBasis.class),
                 row.getLong("count"),
                 row.getDouble("seconds"),
                 row.getDouble("amount"));

@@ -50,9 +50,9 @@ public final class DataFaults {
         setAside.forEach((subject, detail) -> LOG.error("{}: {}", subject, detail));
     }
 
-    void committed(List<Entry> entries, List<Isolation.Fault> faults, ClusterState view) {
+    void committed(List<Entry> entries, List<RefusedChangeFinder.Fault> faults, ClusterState view) {
         entries.forEach(entry -> note(entry.change(), view));
-        for (Isolation.Fault fault : faults) {
+        for (RefusedChangeFinder.Fault fault : faults) {
             Change change = fault.entry().change();
             String subject = subject(
                     payerOf(fault.entry(), entries).orElse(change),
@@ -68,7 +68,7 @@ public final class DataFaults {
             if (losses.size() < MOST_LOSSES) {
                 losses.put(subject, what + ": " + fault.cause());
             }
-            if (fault.verdict() == Isolation.Verdict.UNSTORED && !(change instanceof Change.OfBooks)) {
+            if (fault.verdict() == RefusedChangeFinder.Verdict.UNSTORED && !(change instanceof Change.OfBooks)) {
                 unstored.put(subject, change);
             }
         }

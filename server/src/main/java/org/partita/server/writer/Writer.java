@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * one commit is under way goes into the next. Nothing is answered or announced before it is durable. All of it belongs
  * to one thread.
  *
- * <p>After an outage it drops its memory and ends the term. After a {@link DataError} the term goes on, and {@link Isolation} finds the
+ * <p>After an outage it drops its memory and ends the term. After a {@link DataError} the term goes on, and {@link RefusedChangeFinder} finds the
  * entries at fault. If one must be undone, so must all that was decided after it: the writer loads its own state again, sets the job
  * aside or fails the request, and decides the other commands a second time. Nobody has heard of them yet, so nobody notices.
  */
@@ -78,14 +78,14 @@ public final class Writer {
     private static final class Group {
         final List<Entry> entries = new ArrayList<>();
         /** Gives the faults for which the group was undone; none, if it is durable. */
-        final Promise<List<Isolation.Fault>> outcome = Promise.promise();
+        final Promise<List<RefusedChangeFinder.Fault>> outcome = Promise.promise();
 
         int commands;
         boolean renewsLease;
-        List<Isolation.Fault> faults = List.of();
+        List<RefusedChangeFinder.Fault> faults = List.of();
 
         boolean mustBeUndone() {
-            return faults.stream().anyMatch(Isolation.Fault::mustBeUndone);
+            return faults.stream().anyMatch(RefusedChangeFinder.Fault::mustBeUndone);
         }
     }
 
@@ -251,9 +251,10 @@ public final class Writer {
         }
     }
 
-    private <R> Future<R> redo(Command<R> command, List<Entry> entries, List<Isolation.Fault> undone) {
+    private <R> Future<R> redo(Command<R> command, List<Entry> entries, List<RefusedChangeFinder.Fault> undone) {
         return undone.stream()
-                .filter(fault -> fault.verdict() == Isolation.Verdict.REFUSED && entries.contains(fault.entry()))
+                .filter(fault ->
+                        fault.verdict() == RefusedChangeFinder.Verdict.REFUSED && entries.contains(fault.entry()))
                 .findFirst()
                 .map(fault -> Future.<R>failedFuture(
                         ErrorCode.BAD_VALUE.because("the database cannot store this change: " + fault.cause())))
@@ -289,7 +290,7 @@ public final class Writer {
             if (!(failure instanceof DataError) || term != current) {
                 return Future.failedFuture(failure);
             }
-            Isolation isolation = new Isolation(
+            RefusedChangeFinder isolation = new RefusedChangeFinder(
                     part -> store.tryOut(batch.of(part)),
                     job -> SetAside.isMarked(job) || current.setAside.contains(job.id()));
             return isolation.search(batch.entries()).compose(found -> {
@@ -300,8 +301,9 @@ public final class Writer {
     }
 
     private void rollBack(Term current, Group group) {
-        List<Isolation.Fault> undone =
-                group.faults.stream().filter(Isolation.Fault::mustBeUndone).toList();
+        List<RefusedChangeFinder.Fault> undone = group.faults.stream()
+                .filter(RefusedChangeFinder.Fault::mustBeUndone)
+                .toList();
         undone.forEach(fault -> LOG.error(
                 "Undoing a change by {} that the database refuses: {}",
                 fault.entry().actor(),
@@ -335,8 +337,9 @@ public final class Writer {
                 });
     }
 
-    private void setAside(Term current, Isolation.Fault fault) {
-        if (fault.verdict() == Isolation.Verdict.SET_ASIDE && fault.entry().change() instanceof Change.PutJob put) {
+    private void setAside(Term current, RefusedChangeFinder.Fault fault) {
+        if (fault.verdict() == RefusedChangeFinder.Verdict.SET_ASIDE
+                && fault.entry().change() instanceof Change.PutJob put) {
             String what = put.job()
                     .outcome()
                     .map(Outcome::exitStatus)

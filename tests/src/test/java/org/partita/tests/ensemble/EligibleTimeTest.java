@@ -9,8 +9,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.core.job.Holds;
 import org.partita.core.job.JobIds;
-import org.partita.core.state.Accruals;
 import org.partita.core.state.Change;
+import org.partita.core.state.EligibleTimeClocks;
 import org.partita.core.wire.FromSched;
 import org.partita.server.TestServer;
 import org.partita.server.machine.Caller;
@@ -35,7 +35,7 @@ class EligibleTimeTest {
         return cluster.server.view().accruals().eligibleSeconds(cluster.server.job(job), cluster.server.now());
     }
 
-    private Accruals.Type type(long job) {
+    private EligibleTimeClocks.Type type(long job) {
         return cluster.server.view().accruals().typeOf(cluster.server.job(job));
     }
 
@@ -78,13 +78,13 @@ class EligibleTimeTest {
         cluster.server.control(TestServer.ALICE, new JobControl.Hold(Holds.parse("u")), first);
         cluster.pass(10);
         cluster.server.control(TestServer.ALICE, new JobControl.Release(Holds.parse("u")), first);
-        assertThat(type(first)).isEqualTo(Accruals.Type.INELIGIBLE);
+        assertThat(type(first)).isEqualTo(EligibleTimeClocks.Type.INELIGIBLE);
         assertThat(Stream.of(first, jobs.get(1), late).map(this::eligible)).containsExactly(10L, 10L, 0L);
 
         cluster.qmgr("unset queue qa max_run");
         cluster.pass(70);
         assertThat(Stream.of(first, late).map(this::type))
-                .containsExactly(Accruals.Type.RUNNING, Accruals.Type.ELIGIBLE);
+                .containsExactly(EligibleTimeClocks.Type.RUNNING, EligibleTimeClocks.Type.ELIGIBLE);
         assertThat(Stream.of(first, jobs.get(1), late).map(this::eligible)).containsExactly(70L, 80L, 70L);
     }
 
@@ -139,7 +139,7 @@ class EligibleTimeTest {
                         .flatMap(plan -> plan.topJob(cluster.server.job(array).next())))
                 .hasValueSatisfying(next -> assertThat(next.startsAt()).isEqualTo(end));
         assertThat(cluster.explain(array).forecast().start().at()).isEqualTo(end);
-        assertThat(type(array)).isEqualTo(Accruals.Type.INELIGIBLE);
+        assertThat(type(array)).isEqualTo(EligibleTimeClocks.Type.INELIGIBLE);
     }
 
     private List<Long> topJobs() {

@@ -17,7 +17,7 @@ import org.partita.core.api.ReservationVerdict;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Role;
 import org.partita.core.json.Json;
-import org.partita.core.privacy.Visibility;
+import org.partita.core.privacy.JobVisibility;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.reservation.Timetable;
@@ -92,7 +92,7 @@ record Reserving(Ensemble ensemble) {
             new ReservationStatus(ensemble.head().desk.verdicts()::objectionsTo)
                     .write(
                             json,
-                            new Visibility(
+                            new JobVisibility(
                                     ensemble.server.view(), get(id).spec().owner(), Role.MANAGER),
                             get(id));
         } catch (IOException e) {

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.time.ZonedDateTime;
 import org.partita.core.cluster.Budget;
 import org.partita.core.cluster.Kind;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Count;
@@ -54,7 +54,7 @@ public record RenewBudgets() implements Command<Boolean> {
                 .mapToDouble(node -> budget.price(
                         state.catalog(),
                         node.available().with(BuiltIn.NODECT, new Count(1)),
-                        Charge.asAsked(node.chargeRate()),
+                        ChargeBasis.asAsked(node.chargeRate()),
                         (double) seconds))
                 .sum();
     }

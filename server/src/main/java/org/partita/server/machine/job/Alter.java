@@ -9,7 +9,7 @@ import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.fit.BudgetFit;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Dependencies;
 import org.partita.core.job.FailedStarts;
 import org.partita.core.job.Holds;
@@ -162,7 +162,7 @@ public record Alter(
     /** What is held for a run must be there, and must cover what it has cost so far. */
     private static void checkBudgets(ClusterState state, Job before, Job after, Run run, long now) {
         Budgets budgets = state.budgets();
-        Charge charge = run.placement().chargedFor();
+        ChargeBasis charge = run.placement().chargedFor();
         for (Purse purse : budgets.of(before).stream()
                 .filter(each -> each.budget().stopsJobs())
                 .toList()) {

@@ -16,7 +16,7 @@ import org.partita.core.fit.StartCheck;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.policy.Eviction;
-import org.partita.core.privacy.Visibility;
+import org.partita.core.privacy.JobVisibility;
 import org.partita.core.proposal.Judge;
 import org.partita.core.proposal.Preemption;
 import org.partita.core.state.Change;
@@ -62,7 +62,7 @@ public record RunNow(Caller caller, FromSched.Start start) implements Command<Bo
 
         for (int i = 0; i < room.size(); i++) {
             Job victim = state.job(room.get(i).id()).orElseThrow();
-            String why = "preempted by " + Visibility.ofOwner(state, victim).nameOf(job);
+            String why = "preempted by " + JobVisibility.ofOwner(state, victim).nameOf(job);
             if (room.get(i) instanceof Change.PutJob suspended) {
                 step.put(suspended.job().withComment(why), Action.SUSPENDED, caller.text());
             } else if (victim.state() instanceof JobState.Exiting exiting

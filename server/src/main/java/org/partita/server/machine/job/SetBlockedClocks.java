@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.partita.core.job.JobClass;
-import org.partita.core.state.Accruals;
 import org.partita.core.state.Change;
+import org.partita.core.state.EligibleTimeClocks;
 import org.partita.core.wire.FromSched;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Command;
@@ -13,13 +13,13 @@ import org.partita.server.machine.Entry;
 import org.partita.server.machine.Step;
 
 /**
- * Starts and stops the clocks of {@link Accruals} as a scheduler's plan says, and replies whether there is more to do. A class that the
+ * Starts and stops the clocks of {@link EligibleTimeClocks} as a scheduler's plan says, and replies whether there is more to do. A class that the
  * plan does not name stays as it was.
  */
 public record SetBlockedClocks(Map<JobClass, FromSched.ClassReason> plan) implements Command<Boolean> {
     @Override
     public Boolean decide(Step step) {
-        Accruals accruals = step.state().accruals();
+        EligibleTimeClocks accruals = step.state().accruals();
         List<Change> changes = Stream.<Change>concat(
                         accruals.unused()
                                 .filter(jobs -> !plan.containsKey(jobs))

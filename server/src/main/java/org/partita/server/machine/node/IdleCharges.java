@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Budget;
 import org.partita.core.fairshare.Ledger;
-import org.partita.core.job.Charge;
+import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.resource.BuiltIn;
@@ -73,6 +73,6 @@ final class IdleCharges {
         return seconds <= 0
                 ? 0
                 : budget.price(
-                        catalog, cpus, Charge.asAsked(lasted.hold().node().chargeRate()), (double) seconds);
+                        catalog, cpus, ChargeBasis.asAsked(lasted.hold().node().chargeRate()), (double) seconds);
     }
 }

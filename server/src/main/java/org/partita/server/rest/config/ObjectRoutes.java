@@ -17,7 +17,7 @@ import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
-import org.partita.core.privacy.Visibility;
+import org.partita.core.privacy.JobVisibility;
 import org.partita.core.state.ClusterState;
 import org.partita.server.budget.BudgetRecounter;
 import org.partita.server.machine.config.Authority;
@@ -93,7 +93,7 @@ public final class ObjectRoutes {
     private Future<Void> list(Exchange exchange, Kind kind) {
         ClusterState view = writer.view();
         boolean onlySettings = onlySettings(exchange);
-        Visibility reader = Audience.visibility(writer, exchange.caller());
+        JobVisibility reader = Audience.visibility(writer, exchange.caller());
         Authority.requireReads(reader.role(), kind);
         return exchange.answerWith(json -> {
             json.writeStartObject();

@@ -10,7 +10,7 @@ import org.partita.core.api.ClusterEvent;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.cluster.Kind;
 import org.partita.core.job.JobIds;
-import org.partita.core.privacy.Visibility;
+import org.partita.core.privacy.JobVisibility;
 import org.partita.core.reservation.ReservationIds;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.config.Authority;
@@ -51,7 +51,7 @@ record EventFilter(Set<String> kinds, Set<String> actions, Set<String> users, Se
     }
 
     /** Those of them that the reader may see. */
-    Predicate<EventLog.Logged> seenBy(Visibility reader) {
+    Predicate<EventLog.Logged> seenBy(JobVisibility reader) {
         return logged -> {
             ClusterEvent event = logged.event();
             if (!has(kinds, event.kind()) || !has(actions, event.action())) {

@@ -10,7 +10,7 @@ import org.partita.core.api.Receipt;
 import org.partita.core.api.ReservationRequest;
 import org.partita.core.api.ReservationVerdict;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.privacy.Visibility;
+import org.partita.core.privacy.JobVisibility;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.state.ClusterState;
@@ -76,7 +76,7 @@ public final class ReservationRoutes {
 
     private Future<Void> list(Exchange exchange) {
         ClusterState view = writer.view();
-        Visibility reader = Audience.visibility(writer, exchange.caller());
+        JobVisibility reader = Audience.visibility(writer, exchange.caller());
         return exchange.answerWith(json -> {
             json.writeStartObject();
             json.writeStringField("server", view.server().name());

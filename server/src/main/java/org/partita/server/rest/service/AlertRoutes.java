@@ -3,7 +3,7 @@ package org.partita.server.rest.service;
 import io.vertx.core.Future;
 import org.partita.core.api.Alert;
 import org.partita.core.api.Api;
-import org.partita.core.privacy.Visibility;
+import org.partita.core.privacy.JobVisibility;
 import org.partita.server.alert.Alerts;
 import org.partita.server.rest.http.Exchange;
 import org.partita.server.rest.http.Route;
@@ -20,7 +20,7 @@ public record AlertRoutes(Writer writer, Alerts alerts) {
     }
 
     private Future<Void> list(Exchange exchange) {
-        Visibility reader = Audience.visibility(writer, exchange.caller());
+        JobVisibility reader = Audience.visibility(writer, exchange.caller());
         return exchange.answer(
                 new Alert.InForce(alerts.inForce().stream().map(reader::shown).toList()));
     }

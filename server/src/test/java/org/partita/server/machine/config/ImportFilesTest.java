@@ -19,7 +19,7 @@ import org.partita.core.job.Owner;
 import org.partita.core.json.Json;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.policy.SortKey;
-import org.partita.core.privacy.Visibility;
+import org.partita.core.privacy.JobVisibility;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
 import org.partita.server.TestServer;
@@ -116,7 +116,7 @@ class ImportFilesTest {
             new ObjectStatus(server.writer.site(), name -> true)
                     .write(
                             json,
-                            new Visibility(server.view(), new Owner("alice", List.of("users"), "login"), Role.USER),
+                            new JobVisibility(server.view(), new Owner("alice", List.of("users"), "login"), Role.USER),
                             sched(),
                             false);
         } catch (IOException e) {

@@ -18,7 +18,7 @@ import org.partita.core.job.JobState;
  * changes. A job's blocked time is its class's clock plus an offset of its own, which is set when it joins or leaves a class. Only
  * {@link ClusterState} changes the clocks.
  */
-public final class Accruals {
+public final class EligibleTimeClocks {
     /** PBS's accrue_type. */
     public enum Type {
         INELIGIBLE(1),
@@ -42,7 +42,7 @@ public final class Accruals {
     /** The queued jobs by the hash of their class, counted when first needed. A collision only keeps a clock for longer. */
     private @Nullable Map<Integer, Integer> queued;
 
-    Accruals(ClusterState state) {
+    EligibleTimeClocks(ClusterState state) {
         this.state = state;
     }
 

@@ -18,8 +18,8 @@ import org.partita.core.value.Value;
  *
  * @param large the size of its values beyond what any job or reservation may have, which has a limit of its own
  */
-public record Footprint(long bytes, long large) {
-    static final Footprint NONE = new Footprint(0, 0);
+public record HeapFootprint(long bytes, long large) {
+    static final HeapFootprint NONE = new HeapFootprint(0, 0);
 
     static final long NODE_BYTES = 2000;
 
@@ -43,7 +43,7 @@ public record Footprint(long bytes, long large) {
     private static final long FREE_SIZE = 8 << 10;
 
     /** That of the job or the reservation that a change puts, apart from its class. */
-    public static Footprint of(Change change) {
+    public static HeapFootprint of(Change change) {
         if (change instanceof Change.PutJob put) {
             return ofState(put.job()).plus(ofSpec(put.job()));
         }
@@ -51,7 +51,7 @@ public record Footprint(long bytes, long large) {
     }
 
     /** What a job takes apart from its spec. This costs no time. */
-    static Footprint ofState(@Nullable Job job) {
+    static HeapFootprint ofState(@Nullable Job job) {
         if (job == null) {
             return NONE;
         }
@@ -59,7 +59,7 @@ public record Footprint(long bytes, long large) {
                 ? 0
                 : (long) job.array().submitted().rangeCount()
                         + job.array().remaining().rangeCount();
-        return new Footprint(
+        return new HeapFootprint(
                 JOB_BYTES
                         + size(job.comment())
                         + size(job.undelivered())
@@ -78,7 +78,7 @@ public record Footprint(long bytes, long large) {
     }
 
     /** What a job's spec takes, apart from what it shares with its class. A subjob's values are its array's. */
-    static Footprint ofSpec(@Nullable Job job) {
+    static HeapFootprint ofSpec(@Nullable Job job) {
         if (job == null) {
             return NONE;
         }
@@ -89,18 +89,18 @@ public record Footprint(long bytes, long large) {
                 + size(spec.account());
         long options = size(spec.options().values());
         long size = texts + options + size(spec.project()) + size(spec.request());
-        return new Footprint(
+        return new HeapFootprint(
                 texts + (options == 0 ? 0 : 4 * ITEM_SIZE + 2 * options) + copies(size),
                 job.isSubjob() ? 0 : Math.max(0, size - FREE_SIZE));
     }
 
     /** What all jobs of one class take once: their request, a scheduler's work on it, and its reason in a plan. */
-    static Footprint ofClass(Job job) {
+    static HeapFootprint ofClass(Job job) {
         JobSpec spec = job.spec();
         long names = size(spec.project())
                 + size(spec.account())
                 + spec.owner().groups().stream().mapToLong(String::length).sum();
-        return new Footprint(
+        return new HeapFootprint(
                 CLASS_BYTES
                         + 2 * size(spec.request())
                         + 6 * names
@@ -109,22 +109,22 @@ public record Footprint(long bytes, long large) {
     }
 
     /** Only operators ask for maintenance, which may name every host. */
-    static Footprint of(@Nullable Reservation reservation) {
+    static HeapFootprint of(@Nullable Reservation reservation) {
         if (reservation == null || reservation.isMaintenance()) {
             return NONE;
         }
         long parts = reservation.timetable().occurrences().size()
                 * (1L + reservation.request().select().chunkCount());
         long size = size(reservation.spec().settings().values()) + size(reservation.request()) + parts * ITEM_SIZE;
-        return new Footprint(RESERVATION_BYTES + size + copies(size), Math.max(0, size - FREE_SIZE));
+        return new HeapFootprint(RESERVATION_BYTES + size + copies(size), Math.max(0, size - FREE_SIZE));
     }
 
-    Footprint plus(Footprint other) {
-        return new Footprint(bytes + other.bytes, large + other.large);
+    HeapFootprint plus(HeapFootprint other) {
+        return new HeapFootprint(bytes + other.bytes, large + other.large);
     }
 
-    Footprint minus(Footprint other) {
-        return new Footprint(bytes - other.bytes, large - other.large);
+    HeapFootprint minus(HeapFootprint other) {
+        return new HeapFootprint(bytes - other.bytes, large - other.large);
     }
 
     private static long copies(long size) {

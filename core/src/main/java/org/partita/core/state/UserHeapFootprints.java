@@ -13,8 +13,8 @@ import org.partita.core.job.Owner;
 import org.partita.core.request.Request;
 import org.partita.core.reservation.Reservation;
 
-/** The sum of the {@link Footprint}s of each user's jobs and reservations. Only {@link ClusterState} changes it. */
-public final class Footprints {
+/** The sum of the {@link HeapFootprint}s of each user's jobs and reservations. Only {@link ClusterState} changes it. */
+public final class UserHeapFootprints {
     /**
      * Stands for a waiting job's JobClass, whose key is too slow to build at each change. Owners and requests are pooled, so they are
      * compared by identity.
@@ -77,30 +77,30 @@ public final class Footprints {
     }
 
     private final Map<ClassKey, Integer> jobsByClass = new HashMap<>();
-    private final Map<String, Footprint> byUser = new HashMap<>();
+    private final Map<String, HeapFootprint> byUser = new HashMap<>();
     private long totalBytes;
 
     public long totalBytes() {
         return totalBytes;
     }
 
-    Footprint of(String user) {
-        return byUser.getOrDefault(user, Footprint.NONE);
+    HeapFootprint of(String user) {
+        return byUser.getOrDefault(user, HeapFootprint.NONE);
     }
 
     /** What the change of a job would add. */
     @SuppressWarnings("ReferenceEquality") // Most changes keep the very spec.
-    Footprint growth(@Nullable Job before, @Nullable Job after) {
-        Footprint growth = Footprint.ofState(after).minus(Footprint.ofState(before));
+    HeapFootprint growth(@Nullable Job before, @Nullable Job after) {
+        HeapFootprint growth = HeapFootprint.ofState(after).minus(HeapFootprint.ofState(before));
         if (before == null || after == null || before.spec() != after.spec()) {
-            growth = growth.plus(Footprint.ofSpec(after)).minus(Footprint.ofSpec(before));
+            growth = growth.plus(HeapFootprint.ofSpec(after)).minus(HeapFootprint.ofSpec(before));
         }
         if (!keepsItsClass(before, after)) {
             if (after != null && !jobsByClass.containsKey(ClassKey.of(after))) {
-                growth = growth.plus(Footprint.ofClass(after));
+                growth = growth.plus(HeapFootprint.ofClass(after));
             }
             if (before != null && jobsByClass.getOrDefault(ClassKey.of(before), 0) == 1) {
-                growth = growth.minus(Footprint.ofClass(before));
+                growth = growth.minus(HeapFootprint.ofClass(before));
             }
         }
         return growth;
@@ -120,7 +120,7 @@ public final class Footprints {
     void replace(@Nullable Reservation before, @Nullable Reservation after) {
         Reservation either = after == null ? before : after;
         if (either != null) {
-            add(either.spec().owner(), Footprint.of(after).minus(Footprint.of(before)));
+            add(either.spec().owner(), HeapFootprint.of(after).minus(HeapFootprint.of(before)));
         }
     }
 
@@ -134,10 +134,10 @@ public final class Footprints {
         }
     }
 
-    private void add(Owner owner, Footprint growth) {
-        if (!growth.equals(Footprint.NONE)) {
+    private void add(Owner owner, HeapFootprint growth) {
+        if (!growth.equals(HeapFootprint.NONE)) {
             totalBytes += growth.bytes();
-            byUser.merge(owner.user(), growth, (a, b) -> a.plus(b).equals(Footprint.NONE) ? null : a.plus(b));
+            byUser.merge(owner.user(), growth, (a, b) -> a.plus(b).equals(HeapFootprint.NONE) ? null : a.plus(b));
         }
     }
 }

@@ -19,14 +19,14 @@ import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.policy.Entity;
 import org.partita.core.policy.ShareTree;
-import org.partita.core.privacy.Visibility;
+import org.partita.core.privacy.JobVisibility;
 import org.partita.server.TestServer;
 import org.partita.server.machine.node.OfflineFailingNode;
 
-class VisibilityTest {
+class JobVisibilityTest {
     private final TestServer server = new TestServer();
 
-    VisibilityTest() {
+    JobVisibilityTest() {
         server.nodes("a");
         server.qmgr("set server default query_other_jobs=false");
     }
@@ -42,7 +42,7 @@ class VisibilityTest {
                 .contains("failed to start")
                 .doesNotContain("alice");
         assertThat(bob().shown(alert).summary()).doesNotContain("job 7");
-        Visibility operator = new Visibility(server.view(), TestServer.BOB.asOwner(), Role.OPERATOR);
+        JobVisibility operator = new JobVisibility(server.view(), TestServer.BOB.asOwner(), Role.OPERATOR);
         assertThat(operator.shown(node, all).toString()).contains("/home/alice");
         assertThat(operator.shown(alert)).isEqualTo(alert);
     }
@@ -83,7 +83,7 @@ class VisibilityTest {
                 .containsExactly("TREEROOT", "unknown", "bob");
     }
 
-    private Visibility bob() {
+    private JobVisibility bob() {
         return Audience.visibility(server.writer, TestServer.BOB);
     }
 }

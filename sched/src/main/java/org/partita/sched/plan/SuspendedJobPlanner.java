@@ -24,7 +24,7 @@ import org.partita.sched.view.Board;
 import org.partita.sched.view.Line;
 
 /** Keeps the {@link RunClaim} of suspended jobs during one pass, those that the pass itself suspends included. */
-final class Resumptions {
+final class SuspendedJobPlanner {
     private final Board board;
     private final Sketch sketch;
     private final Ranking ranking;
@@ -32,7 +32,7 @@ final class Resumptions {
     private final Set<String> hostsStartedOn = new HashSet<>();
     private int startsSeen;
 
-    Resumptions(Board board, Sketch sketch, Ranking ranking) {
+    SuspendedJobPlanner(Board board, Sketch sketch, Ranking ranking) {
         this.board = board;
         this.sketch = sketch;
         this.ranking = ranking;

@@ -35,7 +35,7 @@ import org.partita.core.value.TextList;
  * Whose work one reader may see. Every route, report and event asks here. While query_other_jobs is false, an ordinary user
  * sees their own work, the totals that they are a part of, and that the rest of the machine is taken, but not by whom.
  */
-public record Visibility(ClusterState state, Owner reader, Role role) {
+public record JobVisibility(ClusterState state, Owner reader, Role role) {
     /** What is left of a reservation that the reader may not use: when it keeps which resources from them. */
     private static final Set<Attribute<?>> OF_ANY_RESERVATION = Set.of(
             ReservationAttributes.STATE,
@@ -52,8 +52,8 @@ public record Visibility(ClusterState state, Owner reader, Role role) {
             ReservationAttributes.PARTITION);
 
     /** For text that is stored with a job, and so read by its owner. */
-    public static Visibility ofOwner(ClusterState state, Job job) {
-        return new Visibility(state, job.spec().owner(), Role.USER);
+    public static JobVisibility ofOwner(ClusterState state, Job job) {
+        return new JobVisibility(state, job.spec().owner(), Role.USER);
     }
 
     public static boolean isLimited(Server server, Role role) {

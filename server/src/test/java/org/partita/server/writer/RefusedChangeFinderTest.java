@@ -25,7 +25,7 @@ import org.partita.server.machine.job.JobControl;
 import org.partita.server.machine.job.StartJobs;
 
 /** What the writer does when the database refuses a change. */
-class IsolationTest {
+class RefusedChangeFinderTest {
     private final TestServer server = new TestServer();
     private final Writer writer = server.writer;
     private final FakeStore store = server.store;

@@ -20,7 +20,7 @@ import org.partita.server.machine.Entry;
  * daemon has brought about has happened, and a deletion must succeed, so of those as much is stored as can be: the change, and then each
  * part of its history that the database takes. If it does not take the change itself, and that is a job's, the job has to be set aside.
  */
-final class Isolation {
+final class RefusedChangeFinder {
     /** What becomes of an entry. */
     enum Verdict {
         /** Its change is stored, without some of its history. */
@@ -49,7 +49,7 @@ final class Isolation {
     private final List<Entry> storable = new ArrayList<>();
     private final List<Fault> faults = new ArrayList<>();
 
-    Isolation(Function<List<Entry>, Future<Void>> trial, Predicate<Job> isSetAside) {
+    RefusedChangeFinder(Function<List<Entry>, Future<Void>> trial, Predicate<Job> isSetAside) {
         this.trial = trial;
         this.isSetAside = isSetAside;
     }

@@ -4,11 +4,11 @@ import java.time.Instant;
 import org.partita.core.error.ErrorCode;
 
 /** The bounds of a time in seconds since 1970. */
-public final class Times {
+public final class TimeBounds {
     /** Its year has four digits in every time zone. */
     public static final long LATEST = Instant.parse("9999-12-31T00:00:00Z").getEpochSecond();
 
-    private Times() {}
+    private TimeBounds() {}
 
     public static long bounded(long time) {
         if (time != nearest(time)) {

@@ -15,7 +15,7 @@ import org.partita.core.value.Value;
  * @param rate its nodes' charge rates, weighted by the CPUs that it pays for on each
  * @param prepaid the part that its reservation covers
  */
-public record Charge(
+public record ChargeBasis(
         Resources kept,
         long strandedCpus,
         double rate,
@@ -23,15 +23,15 @@ public record Charge(
     private static final double LARGEST_PRICE = 1e100;
 
     /** What the budgets of a reservation's owner and project have paid for already. */
-    public record Prepaid(Owner owner, String project, Charge charge) {}
+    public record Prepaid(Owner owner, String project, ChargeBasis charge) {}
 
     /** For no more than what is asked for. */
-    public static Charge asAsked(double rate) {
-        return new Charge(Resources.NONE, 0, rate, null);
+    public static ChargeBasis asAsked(double rate) {
+        return new ChargeBasis(Resources.NONE, 0, rate, null);
     }
 
-    public Charge atRate(double other) {
-        return new Charge(kept, strandedCpus, other, prepaid);
+    public ChargeBasis atRate(double other) {
+        return new ChargeBasis(kept, strandedCpus, other, prepaid);
     }
 
     /** The CPU time that it could use in some seconds. */

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
-class TimesTest {
+class TimeBoundsTest {
     @Test
     void aRefusalNamesTheLatestTimeThatIsTaken() {
         long latest = Instant.parse("9999-12-31T00:00:00Z").getEpochSecond();
-        assertThat(Times.bounded(latest)).isEqualTo(latest);
-        assertThatThrownBy(() -> Times.bounded(latest + 1)).hasMessageContaining("and 9999-12-31 00:00 UTC");
+        assertThat(TimeBounds.bounded(latest)).isEqualTo(latest);
+        assertThatThrownBy(() -> TimeBounds.bounded(latest + 1)).hasMessageContaining("and 9999-12-31 00:00 UTC");
     }
 }
