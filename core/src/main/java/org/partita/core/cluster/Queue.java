@@ -62,6 +62,10 @@ public record Queue(String name, Settings settings) implements Configured {
                     .setBy(Role.OPERATOR));
     public static final Attribute<Resources> RESOURCES_ASSIGNED = TABLE.declare(Shared.RESOURCES_ASSIGNED);
     public static final Attribute<Boolean> SOFT_MEM_ENABLE = TABLE.declare(Shared.SOFT_MEM_ENABLE);
+    public static final Attribute<Boolean> RESV_ENABLE = TABLE.declare(settable(
+            "resv_enable",
+            BOOLEAN,
+            "Whether it admits ordinary users' reservations; unset, unless another queue's jobs may preempt its own"));
     public static final Attribute<Long> KILL_DELAY = TABLE.declare(
             settable("kill_delay", SECONDS, "Seconds from SIGTERM to SIGKILL when a job is deleted; unset, 10"));
     public static final Attribute<List<String>> ROUTE_DESTINATIONS =

@@ -115,6 +115,14 @@ public sealed interface Reason {
         }
     }
 
+    /** No queue of a partition would admit a reservation as a job. */
+    record NotAdmitted(String why) implements Reason {
+        @Override
+        public String text() {
+            return "no queue would admit it as a job: " + why;
+        }
+    }
+
     /** A reservation cannot have a node for all of its time. */
     record NodeTaken(String node) implements Reason {
         @Override

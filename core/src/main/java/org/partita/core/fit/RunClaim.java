@@ -57,6 +57,12 @@ public final class RunClaim {
                 .endAfter(job.request().longestSeconds());
     }
 
+    /** Whether a job that is on nodes is suspended, or has been. */
+    public static boolean wasDelayed(Job job) {
+        Run run = job.activeRun().orElseThrow();
+        return run.isSuspended() || run.pausedSeconds() > 0;
+    }
+
     /** Whether any reservation is owed its room by the jobs that have run into it. */
     public static boolean anyIsOwedRoom(ClusterState state) {
         return state.reservations().running().stream().anyMatch(reservation -> isOwedRoom(state, reservation));
@@ -65,7 +71,7 @@ public final class RunClaim {
     /** Whether a job has to be suspended for the moment, since that gives a reservation all of its room. */
     public static boolean stepsAside(ClusterState state, Job job, long now) {
         Run run = job.activeRun().orElseThrow();
-        if ((!run.isSuspended() && run.pausedSeconds() == 0)
+        if (!wasDelayed(job)
                 || !anyIsOwedRoom(state)
                 || state.reservations().ofQueue(job.queue()).isPresent()) {
             return false;

@@ -45,12 +45,15 @@ public final class RunLimitFit {
         this.wanted = wanted;
         this.now = now;
         wanted.countedAs().ifPresent(job -> {
-            for (Quota quota : state.quotas().of(Family.RUN, job)) {
-                add(
-                        quota,
-                        quota.setting(),
-                        job,
-                        other -> state.quotas().of(Family.RUN, other).contains(quota));
+            // A soft limit binds too, since a job beyond it could be preempted and a reservation cannot.
+            for (Family family : List.of(Family.RUN, Family.RUN_SOFT)) {
+                for (Quota quota : state.quotas().of(family, job)) {
+                    add(
+                            quota,
+                            quota.setting(),
+                            job,
+                            other -> state.quotas().of(family, other).contains(quota));
+                }
             }
             Resources pool = state.queue(job.queue())
                     .map(queue -> queue.settings().resources(Queue.RESOURCES_AVAILABLE))

@@ -80,6 +80,7 @@ public final class ClusterState extends Configuration {
             Reservation after = of instanceof Change.PutReservation put ? put.reservation() : null;
             footprints.replace(reservations.find(of.number()).orElse(null), after);
             budgets.replace(reservations.find(of.number()).orElse(null), after);
+            quotas.replace(reservations.find(of.number()).orElse(null), after);
             reservations.replace(of.number(), after);
         }
     }

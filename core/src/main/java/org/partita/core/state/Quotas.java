@@ -49,6 +49,9 @@ public final class Quotas {
         }
         List<Quota> quotas = new ArrayList<>();
         rulesOf(Optional.of(countedIn(job))).collect(family, job, quotas);
+        homeOf(job)
+                .filter(home -> isOnQueued(family))
+                .ifPresent(home -> rulesOf(Optional.of(home)).collect(family, job, quotas));
         rulesOf(Optional.empty()).collect(family, job, quotas);
         return quotas;
     }
@@ -71,12 +74,43 @@ public final class Quotas {
     }
 
     private boolean isInQueueOf(Quota quota, Job job) {
-        return quota.queue() == null || quota.queue().equals(countedIn(job));
+        return quota.queue() == null
+                || quota.queue().equals(countedIn(job))
+                || (isOnQueued(quota.family())
+                        && quota.queue().equals(homeOf(job).orElse(null)));
     }
 
     /** The queue whose limits fall on a job. */
     private String countedIn(Job job) {
-        return model != null && Queue.namesCopy(job.queue()) ? model : job.queue();
+        return countedAs(job.queue());
+    }
+
+    private String countedAs(String queue) {
+        return model != null && Queue.namesCopy(queue) ? model : queue;
+    }
+
+    /** A reservation's jobs also count as queued in the queue that admitted it. */
+    private Optional<String> homeOf(Job job) {
+        return state.reservations()
+                .ofQueue(job.queue())
+                .map(Reservation::admittedBy)
+                .map(this::countedAs);
+    }
+
+    private static boolean isOnQueued(Family family) {
+        return family == Family.QUEUED || family == Family.THRESHOLD;
+    }
+
+    /** Counts anew if a reservation's jobs now belong to another queue. */
+    void replace(@Nullable Reservation before, @Nullable Reservation after) {
+        Reservation either = after == null ? before : after;
+        if (either != null
+                && !Objects.equals(
+                        before == null ? null : before.admittedBy(), after == null ? null : after.admittedBy())
+                && state.queueTally(either.queue()).total() > 0) {
+            sums.clear();
+            counted.clear();
+        }
     }
 
     /** The first limit of a family that has no room for a job that it does not count yet. */
@@ -133,6 +167,9 @@ public final class Quotas {
         if (!counted.isEmpty()) {
             counted.getOrDefault(Optional.empty(), List.of()).forEach(quota -> count(quota, job, sign));
             counted.getOrDefault(Optional.of(countedIn(job)), List.of()).forEach(quota -> count(quota, job, sign));
+            homeOf(job)
+                    .ifPresent(home -> counted.getOrDefault(Optional.of(home), List.of())
+                            .forEach(quota -> count(quota, job, sign)));
         }
     }
 
@@ -159,8 +196,7 @@ public final class Quotas {
 
     /** A reservation counts in place of its jobs. */
     private boolean isExempt(Family family, Job job) {
-        return (family == Family.RUN || family == Family.RUN_SOFT)
-                && state.reservations().ofQueue(job.queue()).isPresent();
+        return !isOnQueued(family) && state.reservations().ofQueue(job.queue()).isPresent();
     }
 
     private Map<Holder, BigInteger> sumsOf(Quota quota) {

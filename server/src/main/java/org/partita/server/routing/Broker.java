@@ -136,7 +136,8 @@ final class Broker {
                                             offer.sched(),
                                             offer.partition(),
                                             refusal.get().text())),
-                                    refusal.get() instanceof Reason.ReservationOverBudget));
+                                    refusal.get() instanceof Reason.ReservationOverBudget
+                                            || refusal.get() instanceof Reason.NotAdmitted));
                 });
     }
 

@@ -110,7 +110,7 @@ final class FaultSimulation {
         cluster.qmgr(
                 "create queue gate queue_type=route route_destinations=qp enabled=true started=true",
                 "set server default node_fail_requeue=" + pick(List.of(-1, 3, 10, 310)),
-                "set queue workq kill_delay=" + random.nextInt(4),
+                "set queue workq resv_enable=true kill_delay=" + random.nextInt(4),
                 "set queue qp max_run=[u:PBS_GENERIC=3]",
                 "set sched default preempt_order=" + pick(List.of("S", "R", "SCR")) + " fair_share="
                         + random.nextBoolean());

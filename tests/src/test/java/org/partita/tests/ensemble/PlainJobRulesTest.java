@@ -18,6 +18,7 @@ import org.partita.core.job.Holds;
 import org.partita.server.TestServer;
 import org.partita.server.machine.job.Alter;
 import org.partita.server.machine.job.JobControl;
+import org.partita.server.machine.job.Move;
 
 /** A reservation, a loan, a tree or an estimate gives no more than a plain job would get. */
 class PlainJobRulesTest {
@@ -42,6 +43,10 @@ class PlainJobRulesTest {
                 "set server default resources_max.ncpus=1",
                 "set queue workq resources_min.ncpus=4",
                 "set queue workq enabled=false",
+                "set queue workq started=false",
+                "set queue workq resv_enable=false",
+                "set queue workq max_run_res_soft.ncpus=[u:PBS_GENERIC=1]",
+                "create queue owners queue_type=execution enabled=true started=true Priority=150 acl_users=bob acl_user_enable=true",
                 "set queue workq resources_available.ncpus=1",
                 "set queue workq from_route_only=true",
                 "set queue workq max_queued=[u:alice=0]",
@@ -52,6 +57,54 @@ class PlainJobRulesTest {
         cluster.qmgr(rule);
         assertThat(denial(reserving.ask(AN_HOUR))).containsAnyOf("no queue would admit it", "it would break");
         reserving.confirmed(ROOT, AN_HOUR);
+    }
+
+    @Test
+    void aJobThatCanBePreemptedGetsNoReservationUnlessItsQueueSaysSo() {
+        cluster.server.queue("express", "Priority=150");
+        long job = cluster.submit("workq", "ncpus=4,walltime=100");
+        assertThat(denial(reserving.ask("job=" + job))).contains("give way to those of express");
+        long urgent = cluster.post(BOB, 5, "ncpus=4", "queue=express");
+        cluster.settle();
+        assertThat(cluster.states(job, urgent)).isEqualTo("SR");
+        cluster.pass(10);
+        cluster.qmgr("set queue workq resv_enable=true");
+        reserving.confirmed("job=" + job);
+    }
+
+    @Test
+    void aWalltimeMaximumIsNotPassedInPieces() {
+        cluster.qmgr("set queue workq resources_max.walltime=3600");
+        assertThat(denial(reserving.ask("start=10 duration=3590 select=1:ncpus=2 rrule=FREQ=HOURLY;COUNT=3")))
+                .contains("holds its nodes for longer");
+        reserving.confirmed("start=10 duration=3600 select=1:ncpus=2 rrule=FREQ=DAILY;COUNT=30");
+        assertThat(denial(reserving.ask("start=3620 duration=3600 select=1:ncpus=2")))
+                .contains("holds its nodes for longer");
+        reserving.confirmed(BOB, "start=3620 duration=3600 select=1:ncpus=2");
+        String later = reserving.confirmed("start=7300 duration=3600 select=1:ncpus=2");
+        assertThat(denial(reserving.alter(later, "start=3700 duration=3600"))).contains("holds its nodes for longer");
+    }
+
+    @Test
+    void aReservationsJobsCountAsQueuedInTheQueueThatAdmittedIt() {
+        cluster.qmgr("set queue workq max_queued=[u:PBS_GENERIC=2]");
+        String reservation = reserving.confirmed(AN_HOUR);
+        long first = cluster.post(ALICE, 1, "", "Hold_Types=u");
+        cluster.post(ALICE, 1, "", "queue=" + reservation);
+        for (String queue : List.of("workq", reservation)) {
+            assertThat(TestServer.refusal(() -> cluster.post(ALICE, 1, "", "queue=" + queue))
+                            .hint())
+                    .contains("max_queued");
+        }
+        assertThat(cluster.server.control(ALICE, new Move(reservation), first)).isEmpty();
+        cluster.restart();
+        assertThat(TestServer.refusal(() -> cluster.post(ALICE, 1, "", "")).hint())
+                .contains("max_queued");
+        assertThat(cluster.server.control(ALICE, new JobControl.Release(Holds.parse("u")), first))
+                .isEmpty();
+        cluster.pass(15);
+        cluster.post(ALICE, 1, "", "Hold_Types=u");
+        cluster.post(ALICE, 1, "", "Hold_Types=u");
     }
 
     @Test

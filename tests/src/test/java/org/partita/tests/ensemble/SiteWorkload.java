@@ -35,6 +35,8 @@ final class SiteWorkload {
             "set queue qp max_run=[u:PBS_GENERIC=3]",
             "set queue express started=false",
             "set queue express started=true",
+            "unset queue workq resv_enable",
+            "set queue workq resv_enable=true",
             "set budget each period=year",
             "set budget each period=month",
             "set node n1 state=offline",

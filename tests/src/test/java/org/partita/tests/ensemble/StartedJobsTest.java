@@ -27,7 +27,7 @@ class StartedJobsTest {
         cluster.startMom("n1");
         cluster.settle();
         cluster.server.queue("express", "Priority=150");
-        cluster.qmgr("set queue workq kill_delay=0", "set queue express kill_delay=0");
+        cluster.qmgr("set queue workq kill_delay=0 resv_enable=true", "set queue express kill_delay=0");
     }
 
     @Test
@@ -85,6 +85,24 @@ class StartedJobsTest {
         cluster.qmgr("set sched default dedicated_time=\"01/13/1970 00:00 01/13/1970 02:00\"");
         scripts.play(10);
         assertThat(cluster.server.outcome(parent).isSuccess()).isTrue();
+    }
+
+    @Test
+    void aSuspendedJobResumesAfterItsQueueAndNodeHaveMoved() {
+        cluster.partition("east", 1);
+        long job = cluster.submit("workq", "ncpus=4");
+        cluster.post(ALICE, 5, "ncpus=4", "queue=express");
+        cluster.settle();
+        cluster.qmgr("set queue workq partition=east");
+        assertThat(cluster.states(job)).isEqualTo("S");
+        cluster.pass(8);
+        assertThat(cluster.states(job)).isEqualTo("R");
+
+        control(Suspension.BEGIN, job);
+        cluster.qmgr("set node n1 partition=east");
+        control(Suspension.END, job);
+        cluster.pass(2);
+        assertThat(cluster.states(job)).isEqualTo("R");
     }
 
     @Test

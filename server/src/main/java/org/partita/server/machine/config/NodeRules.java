@@ -68,10 +68,6 @@ public final class NodeRules implements Rules<Node> {
         if (Rules.changed(Node.PARTITION, before, after)) {
             refuseIfReserved(state, before);
         }
-        if (Rules.changed(Node.PARTITION, before, after)
-                && state.jobsOn(after.name()).stream().anyMatch(Job::isSuspended)) {
-            throw ErrorCode.NODE_BUSY.because("it has a suspended job");
-        }
         List<String> warnings = new ArrayList<>();
         if (Rules.changed(Node.QUEUE, before, after) || Rules.changed(Node.PARTITION, before, after)) {
             after.queue()

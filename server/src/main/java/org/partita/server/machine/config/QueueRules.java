@@ -18,7 +18,7 @@ import org.partita.server.machine.Step;
 final class QueueRules implements Rules<Queue> {
     private static final int LONGEST_NAME = 15;
     private static final List<Attribute<?>> EXECUTION_ONLY =
-            List.of(Queue.DEFAULT_CHUNK, Queue.RESOURCES_AVAILABLE, Queue.KILL_DELAY);
+            List.of(Queue.DEFAULT_CHUNK, Queue.RESOURCES_AVAILABLE, Queue.KILL_DELAY, Queue.RESV_ENABLE);
     private static final List<Attribute<?>> ROUTE_ONLY =
             List.of(Queue.ROUTE_DESTINATIONS, Queue.ROUTE_HELD_JOBS, Queue.ROUTE_WAITING_JOBS, Queue.ROUTE_LIFETIME);
 
@@ -85,11 +85,7 @@ final class QueueRules implements Rules<Queue> {
     }
 
     private static void checkPartition(ClusterState state, Queue before, Queue after) {
-        if (Rules.changed(Queue.PARTITION, before, after)
-                && state.queueTally(after.name()).inState('S') > 0) {
-            throw ErrorCode.INVALID_QUEUE_PARTITION.because(
-                    "it has suspended jobs, which can resume only where they are");
-        }
+
         String partition = after.settings().find(Queue.PARTITION).orElse(null);
         if (partition == null) {
             return;

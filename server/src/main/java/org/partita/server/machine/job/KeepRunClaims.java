@@ -1,6 +1,5 @@
 package org.partita.server.machine.job;
 
-import java.util.List;
 import org.partita.core.fit.ResumeCheck;
 import org.partita.core.fit.RunClaim;
 import org.partita.core.job.Job;
@@ -24,7 +23,7 @@ public record KeepRunClaims() implements Command<Boolean> {
             return false;
         }
         int changed = 0;
-        for (Job job : List.copyOf(state.activeJobs())) {
+        for (Job job : state.activeJobs().stream().filter(RunClaim::wasDelayed).toList()) {
             Run run = job.activeRun().orElseThrow();
             if (job.state().letter() == 'R' && RunClaim.stepsAside(state, job, step.now())) {
                 Run suspended = run.suspended(step.now(), state.server().keptOnSuspend(run));

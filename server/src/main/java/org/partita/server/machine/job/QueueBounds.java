@@ -35,7 +35,7 @@ public final class QueueBounds {
                 (bound, value) -> Offers.meets(value, bound));
     }
 
-    static Resources most(Server server, Queue queue) {
+    public static Resources most(Server server, Queue queue) {
         return queue.settings()
                 .resources(Queue.RESOURCES_MAX)
                 .orElse(server.settings().resources(Server.RESOURCES_MAX));

@@ -192,12 +192,17 @@ public record RequestReservation(
                         run.startedAt(),
                         Math.max(step.now() + 1, run.endAfter(job.request().longestSeconds())))
                 .placed(List.of(new Placement(parts)));
-        // It takes just what the job's queue has given the job.
+
+        String partition = state.queueOf(job).partition();
+        // It takes just what the job's queue has given the job, so that queue's bounds are not asked again.
         Reservation wanted = numbered(step, specFor(step, job, form.settings(Settings.NONE)), timetable)
                 .admitted(isOperator(step) ? null : job.queue())
-                .confirmed(state.queueOf(job).partition(), timetable, step.now());
+                .confirmed(partition, timetable, step.now());
         Optional<Sched> sched = state.schedOf(wanted.partition());
         Optional<Reason> refusal = sched.flatMap(serving -> ReservationCheck.unwilling(state, serving, wanted))
+                .or(() -> isOperator(step)
+                        ? Optional.empty()
+                        : new ReservationAdmission(state, partition, step.now()).aroundRunning(job))
                 .or(() -> state.supposing(
                         List.of(new Change.RemoveJob(job.id())),
                         () -> ReservationCheck.check(state, wanted, step.now())

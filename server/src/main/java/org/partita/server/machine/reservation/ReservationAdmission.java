@@ -14,10 +14,16 @@ import org.partita.core.error.Refusal;
 import org.partita.core.fit.PartitionAccess;
 import org.partita.core.fit.Reason;
 import org.partita.core.fit.RunLimitFit;
+import org.partita.core.job.Job;
 import org.partita.core.job.Owner;
+import org.partita.core.policy.PolicyAttributes;
+import org.partita.core.policy.PreemptLevels;
+import org.partita.core.policy.Timed;
 import org.partita.core.reservation.Reservation;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Flag;
+import org.partita.core.value.Quantity;
 import org.partita.server.machine.job.QueueBounds;
 
 /**
@@ -26,7 +32,8 @@ import org.partita.server.machine.job.QueueBounds;
  */
 public record ReservationAdmission(ClusterState state, String partition, long now) {
     /** Stands in where a partition has no queue, so that the server's bounds and limits still apply. */
-    private static final Queue NO_QUEUE = new Queue("(none)", Settings.NONE.with(Queue.ENABLED, new Flag(true)));
+    private static final Queue NO_QUEUE = new Queue(
+            "(none)", Settings.NONE.with(Queue.ENABLED, new Flag(true)).with(Queue.STARTED, new Flag(true)));
 
     /** What came of it. */
     public sealed interface Result {}
@@ -60,8 +67,14 @@ public record ReservationAdmission(ClusterState state, String partition, long no
                 .findFirst()
                 .or(() -> admitted.stream().findFirst())
                 .<Result>map(Admitted::new)
-                .orElseGet(() -> new Refused(
-                        new Reason.Unwilling("no queue would admit it as a job: " + String.join("; ", refusals))));
+                .orElseGet(() -> new Refused(new Reason.NotAdmitted(String.join("; ", refusals))));
+    }
+
+    /** Why a running job may not have a reservation made around it. */
+    Optional<Reason> aroundRunning(Job job) {
+        return isListed(job.spec().owner())
+                ? Optional.empty()
+                : unwilling(state.queueOf(job)).map(Reason.NotAdmitted::new);
     }
 
     private boolean isListed(Owner owner) {
@@ -86,9 +99,7 @@ public record ReservationAdmission(ClusterState state, String partition, long no
         if (!isForJob && !queue.isEnabled()) {
             return Optional.of("queue " + queue.name() + " is not enabled");
         }
-        if (isForJob && wanted.spec().earliest() && !wanted.holdsNodes() && !queue.isStarted()) {
-            return Optional.of("queue " + queue.name() + " is not started");
-        }
+
         if (!isForJob && state.hasTiedNodes(queue.name(), partition)) {
             return Optional.of("queue " + queue.name() + " runs jobs only on its own nodes");
         }
@@ -106,10 +117,47 @@ public record ReservationAdmission(ClusterState state, String partition, long no
             if (!isForJob && !wanted.holdsNodes()) {
                 QueueBounds.requireRoom(state, wanted.asJobIn(queue.name()));
             }
-            return Optional.empty();
+            return unwilling(queue).or(() -> isForJob ? Optional.empty() : heldTooLong(queue, wanted));
         } catch (Refusal refusal) {
             return Optional.of(Objects.requireNonNullElse(refusal.hint(), refusal.line()));
         }
+    }
+
+    /** A reservation's jobs start and are never preempted, which not every queue gives its own. */
+    private Optional<String> unwilling(Queue queue) {
+        if (!queue.isStarted()) {
+            return Optional.of("queue " + queue.name() + " is not started");
+        }
+        Optional<Boolean> setting = queue.settings().find(Queue.RESV_ENABLE);
+        if (setting.isPresent()) {
+            return setting.get() ? Optional.empty() : Optional.of("resv_enable is False on queue " + queue.name());
+        }
+        Sched sched = state.schedOf(partition).orElseGet(state::defaultSched);
+        return state.queues()
+                .filter(other -> other.isEnabled()
+                        && (other.runsIn(List.of(partition))
+                                || (state.schedOf(partition).isPresent() && sched.serves(other)))
+                        && state.reservations().ofQueue(other.name()).isEmpty()
+                        && preempts(sched.settings(), other, queue))
+                .findFirst()
+                .map(other -> "jobs of queue " + queue.name() + " give way to those of " + other.name()
+                        + ", and a reservation would not; a manager may set resv_enable on the queue");
+    }
+
+    private static boolean preempts(Settings policy, Queue higher, Queue lower) {
+        long express = policy.get(PolicyAttributes.PREEMPT_QUEUE_PRIO);
+        return (Timed.value(policy, PolicyAttributes.PREEMPTIVE, true)
+                        || Timed.value(policy, PolicyAttributes.PREEMPTIVE, false))
+                && policy.get(PolicyAttributes.PREEMPT_PRIO).uses(PreemptLevels.Trait.EXPRESS_QUEUE)
+                && higher.priority() >= express
+                && higher.priority() > lower.priority();
+    }
+
+    private Optional<String> heldTooLong(Queue queue, Reservation wanted) {
+        return Optional.ofNullable(QueueBounds.most(state.server(), queue).get(BuiltIn.WALLTIME))
+                .filter(most -> ReservedStretch.seconds(state, wanted) > ((Quantity) most).amount())
+                .map(most -> "with the occurrences and reservations next to it, it holds its nodes for longer than the "
+                        + most.text() + " that queue " + queue.name() + " takes");
     }
 
     private boolean keepsRunLimits(Reservation wanted) {

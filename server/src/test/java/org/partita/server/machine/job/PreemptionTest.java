@@ -88,12 +88,7 @@ class PreemptionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "delete node a, OBJECT_BUSY",
-        "set node a partition=p, NODE_BUSY",
-        "delete queue workq, OBJECT_BUSY",
-        "set queue workq partition=p, INVALID_QUEUE_PARTITION"
-    })
+    @CsvSource({"delete node a, OBJECT_BUSY", "set node a partition=p, NODE_BUSY", "delete queue workq, OBJECT_BUSY"})
     void aSuspendedJobKeepsItsNodeAndQueueInPlace(String line, ErrorCode code) {
         server.preempt(urgent, "a", Eviction.SUSPEND, victim);
         server.end(urgent, FromMom.Cause.EXITED, 0);
