@@ -52,7 +52,7 @@ public record UnixUser(List<String> groups, @Nullable String lock) {
     }
 
     /**
-     * Reads lines of passwd(5) and shadow(5). A password field without a hash, as useradd leaves it, is no lock. Nor is
+     * Reads lines of passwd(5) and shadow(5). A bare ! is no lock, since useradd writes it and usermod -L leaves it as it is. Nor is
      * what many systems have from the start: root's locked password, and a system account's nologin.
      */
     static @Nullable String lockOf(String passwd, String shadow, long today) {
@@ -69,7 +69,9 @@ public record UnixUser(List<String> groups, @Nullable String lock) {
         if (changed > 0 && lifetime >= 0 && inactivity >= 0 && today > changed + lifetime + inactivity) {
             return "its password has been out of date for too long";
         }
-        if (uid != 0 && aging[1].matches("!+[^!*].*")) {
+        // usermod -L turns * into !*. systemd's tools write that too, for accounts that are not locked, but with no
+        // password ages.
+        if (uid != 0 && (aging[1].matches("!+[^!*].*") || (aging[1].matches("!+\\*.*") && lifetime >= 0))) {
             return "its password is locked";
         }
         return uid >= FIRST_PERSONAL_UID && uid != NOBODY && account[6].matches(".*/(nologin|false)")

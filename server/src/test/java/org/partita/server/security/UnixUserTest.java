@@ -21,6 +21,8 @@ class UnixUserTest {
             120   | /usr/sbin/nologin | !:90::::::              |
             1001  | /bin/bash         | !$6$s$h:90:0:99999:7::: | its password is locked
             1001  | /bin/bash         | !!$y$s$h:90::::::       | its password is locked
+            1001  | /bin/bash         | !*:90:0:99999:7:::      | its password is locked
+            0     | /bin/bash         | !*:90:0:99999:7:::      |
             1001  | /bin/bash         | !:90:0:99999:7::100:    | it has expired
             1001  | /bin/bash         | !:90:0:99999:7::0:      | it has expired
             1001  | /bin/bash         | $6$s$h:90:0:5:7:4::     | its password has been out of date for too long
