@@ -46,7 +46,10 @@ class ManyHostsTest {
         login = network.host("some-machine");
         join = head.sh("partita init --mom --ncpus 1 | tail -n 1");
         assertThat(node.sh(join + " --ncpus 2")).startsWith("n1 is a compute host of " + URL);
-        assertThat(login.sh(join + " --no-mom --name login")).startsWith("login is a login host");
+        // The printed line gives the token to a shell's builtin only. That of release 0.1.0 has it as an argument.
+        assertThat(join.strip()).matches("echo partita_join_\\w+ \\| partita join \\S+ --token - --ca \\S+");
+        String withArgument = join.replaceFirst("echo (\\w+) \\| (.*) --token -", "$2 --token $1");
+        assertThat(login.sh(withArgument + " --no-mom --name login")).startsWith("login is a login host");
     }
 
     @AfterAll

@@ -27,8 +27,9 @@ final class HostCommands {
                         .map(TokenCommands::seconds)
                         .orElse(null));
         Invitation made = call.server().read(Request.post(Api.INVITATIONS, wanted), Invitation.class);
+        // A shell's echo starts no process, so the token is in no arguments that ps could show.
         call.out()
-                .line("partita join " + quoted(made.url()) + " --token " + made.token() + " --ca " + made.ca()
+                .line("echo " + made.token() + " | partita join " + quoted(made.url()) + " --token - --ca " + made.ca()
                         + (made.failover().isEmpty() ? "" : " --failover " + quoted(String.join(",", made.failover())))
                         + (made.name() == null ? "" : " --name " + made.name()));
         return Next.DONE;

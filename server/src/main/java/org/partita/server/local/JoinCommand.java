@@ -33,7 +33,7 @@ final class JoinCommand implements Runnable {
             names = "--token",
             paramLabel = "TOKEN",
             required = true,
-            description = "The invitation. With -, it is read from standard input, where other users cannot see it.")
+            description = "The invitation, or - to read it from standard input. Other users can see arguments.")
     private String token = "";
 
     @Option(
@@ -102,7 +102,7 @@ final class JoinCommand implements Runnable {
             String secret =
                     (token.equals("-") ? new String(System.in.readNBytes(LONGEST_TOKEN), UTF_8) : token).strip();
             if (!secret.matches("\\w+")) {
-                throw new Fatal("that is no token; copy the line that 'partita host invite' prints");
+                throw new Fatal("that is no token; copy the whole line that 'partita host invite' prints");
             }
             return secret;
         } catch (IOException e) {
