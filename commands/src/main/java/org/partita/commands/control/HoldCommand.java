@@ -1,6 +1,7 @@
 package org.partita.commands.control;
 
 import java.util.List;
+import java.util.function.Function;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
@@ -13,24 +14,33 @@ import org.partita.core.syntax.UsageError;
 
 /** qhold and qrls, which differ only in what they ask of the server. */
 public final class HoldCommand implements Command {
-    private static final Option TYPES =
-            Option.valued("-h", "hold_list", "Some of u (user; the default), o (operator) and s (system)");
+    private static final String LETTERS = "Some of u (user; the default), o (operator) and s (system)";
 
     private final Syntax syntax;
     private final String route;
+    private final Option types;
+    private final Function<String, Holds> parser;
 
-    private HoldCommand(String name, String summary, String route) {
+    private HoldCommand(String name, String summary, String route, String letters, Function<String, Holds> parser) {
+        this.types = Option.valued("-h", "hold_list", letters);
+        this.parser = parser;
         String usage = "usage: " + name + " [-h hold_list] job_identifier...\n       " + name + " --version\n";
-        this.syntax = new Syntax(name, summary, usage, List.of(TYPES));
+        this.syntax = new Syntax(name, summary, usage, List.of(types));
         this.route = route;
     }
 
     public static Command qhold() {
-        return new HoldCommand("qhold", "Keeps jobs from starting until they are released.", "/hold");
+        return new HoldCommand(
+                "qhold", "Keeps jobs from starting until they are released.", "/hold", LETTERS, Holds::parse);
     }
 
     public static Command qrls() {
-        return new HoldCommand("qrls", "Releases holds on jobs.", "/release");
+        return new HoldCommand(
+                "qrls",
+                "Releases holds on jobs.",
+                "/release",
+                LETTERS + ", or r for that of a restore alone",
+                Holds::parseForRelease);
     }
 
     @Override
@@ -40,20 +50,24 @@ public final class HoldCommand implements Command {
 
     @Override
     public Next run(Call call) {
-        Holds holds = call.arguments().all(TYPES).stream()
-                .map(HoldCommand::holds)
+        Holds holds = call.arguments().all(types).stream()
+                .map(letters -> holds(letters, parser))
                 .reduce(Holds::plus)
                 .orElse(Holds.USER);
         return JobList.act(
                 call,
                 route,
-                ids -> new JobAction(ids, false, false, false, holds.text()),
+                ids -> new JobAction(ids, false, false, false, holds.isEmpty() ? holds.text() : holds.letters()),
                 JobList::namingAnUnfinishedJob);
     }
 
     public static Holds holds(String letters) {
+        return holds(letters, Holds::parse);
+    }
+
+    private static Holds holds(String letters, Function<String, Holds> parser) {
         try {
-            return Holds.parse(letters);
+            return parser.apply(letters);
         } catch (Refusal e) {
             throw new UsageError("illegal -h value");
         }

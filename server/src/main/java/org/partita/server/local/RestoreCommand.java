@@ -85,7 +85,7 @@ final class RestoreCommand implements Runnable {
             System.out.println("Restored " + backup.manifest().summary() + ". The next job is number " + next + ".");
             if (!holdsNone) {
                 System.out.println(
-                        "Jobs that waited are held, since they may have run. To release them all: qselect | xargs -r qrls -h o");
+                        "Jobs that waited are held, since they may have run. To release them all: qselect | xargs -r qrls -h r");
             }
             if (!live) {
                 System.out.println(

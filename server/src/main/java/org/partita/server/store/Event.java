@@ -84,7 +84,7 @@ record Event(
                     job.letter(),
                     job.queue(),
                     job.state(),
-                    job.allHolds(),
+                    job.allHolds().shown(),
                     job.runCount(),
                     job.comment());
             return new Event(revision, entry, ClusterEvent.JOB, JobIds.brief(job.id()), detail);

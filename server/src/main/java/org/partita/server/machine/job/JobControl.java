@@ -95,11 +95,26 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
         void apply(Step step, Caller caller, Job job);
     }
 
-    /** Removes holds. */
-    public record Release(Holds holds) implements Operation {
+    /**
+     * Removes holds.
+     *
+     * @param inherited whether the job is reached through its array or parent, and was not named
+     */
+    public record Release(Holds holds, boolean inherited) implements Operation {
+        public Release(Holds holds) {
+            this(holds, false);
+        }
+
         @Override
         public Optional<Operation> forMembers() {
-            return Optional.of(this);
+            return Optional.of(new Release(holds, true));
+        }
+
+        /** A release of all jobs reaches a child twice. Through its parent, o therefore leaves a restore's hold, and so the one behind it. */
+        Holds leaves(Job job) {
+            boolean sparesRestore =
+                    inherited && !job.isSubjob() && job.holds().has(Holds.RESTORE) && !holds.has(Holds.RESTORE);
+            return job.holds().afterRelease(sparesRestore ? holds.minus(Holds.OPERATOR) : holds);
         }
     }
 
@@ -137,7 +152,7 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
             Dependencies kept = release.holds().neededRole() == Role.MANAGER
                     ? job.dependencies().waived()
                     : job.dependencies();
-            changeHolds(step, job, job.holds().minus(release.holds()), kept, Action.RELEASED);
+            changeHolds(step, job, release.leaves(job), kept, Action.RELEASED);
         } else if (operation instanceof OnJob onJob) {
             if (job.isSubjob() && !onJob.takesSubjobs()) {
                 throw ErrorCode.INVALID_REQUEST.refusal();

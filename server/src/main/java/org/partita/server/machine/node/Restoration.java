@@ -14,7 +14,6 @@ import org.partita.server.machine.job.Endings;
 
 /** Takes the state that a backup brought back to a world that has moved on, so that no job runs twice unasked. */
 public final class Restoration {
-    private static final Holds HOLD = new Holds("o");
 
     /** In place of a mom's life, which then differs from any that a mom has. The backup's time follows. */
     private static final String LIFE = "backup of ";
@@ -42,15 +41,17 @@ public final class Restoration {
         };
     }
 
-    /** Holds those of the jobs that wait. */
+    /** Holds those of the jobs that wait. A running one that an operator has held gets the hold too, so that releasing all leaves the operator's. */
     public static Command<Integer> hold(List<Long> ids, long takenAt) {
         return step -> {
             List<Job> waiting = ids.stream()
                     .flatMap(id -> step.state().job(id).stream())
-                    .filter(job -> job.isPending() && !job.holds().plus(HOLD).equals(job.holds()))
+                    .filter(job -> (job.isPending() || job.holds().has(Holds.OPERATOR))
+                            && !job.holds().has(Holds.RESTORE))
                     .toList();
             String comment = "held because it may have run since the backup of " + Instant.ofEpochSecond(takenAt);
-            waiting.forEach(job -> step.put(held(job, step).withComment(comment), Action.HELD, Entry.SERVER));
+            waiting.forEach(job -> step.put(
+                    held(job, step).withComment(job.isPending() ? comment : job.comment()), Action.HELD, Entry.SERVER));
             return waiting.size();
         };
     }
@@ -72,6 +73,6 @@ public final class Restoration {
     }
 
     private static Job held(Job job, Step step) {
-        return job.withHolds(job.holds().plus(HOLD), step.now());
+        return job.withHolds(job.holds().plus(Holds.RESTORE), step.now());
     }
 }

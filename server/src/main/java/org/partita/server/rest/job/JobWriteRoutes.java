@@ -73,10 +73,10 @@ public final class JobWriteRoutes {
                 exchange -> control(exchange, JobWriteRoutes::deletion));
         routes.add(
                 JobOrderRoutes.route("hold", "Hold jobs", JobAction.class),
-                exchange -> control(exchange, body -> new JobControl.Hold(holds(body))));
+                exchange -> control(exchange, body -> new JobControl.Hold(holds(body, Holds::parse))));
         routes.add(
                 JobOrderRoutes.route("release", "Release held jobs", JobAction.class),
-                exchange -> control(exchange, body -> new JobControl.Release(holds(body))));
+                exchange -> control(exchange, body -> new JobControl.Release(holds(body, Holds::parseForRelease))));
     }
 
     private Future<Void> alter(Exchange exchange) {
@@ -172,10 +172,10 @@ public final class JobWriteRoutes {
         return new JobControl.Delete(body.force(), body.history(), body.quiet());
     }
 
-    private static Holds holds(JobAction body) {
+    private static Holds holds(JobAction body, Function<String, Holds> parser) {
         if (body.force() || body.history() || body.quiet()) {
             throw ErrorCode.INVALID_REQUEST.because("force, history and quiet are for delete");
         }
-        return body.holdTypes() == null ? Holds.USER : Holds.parse(body.holdTypes());
+        return body.holdTypes() == null ? Holds.USER : parser.apply(body.holdTypes());
     }
 }
