@@ -60,6 +60,13 @@ groups:
         annotations:
           summary: "Nodes on which jobs keep failing to start: {{ $value }}"
           description: "partita check has the details and the remedy."
+      - alert: PartitaMailLost
+        expr: partita_alerts{kind="MAIL_LOST"} > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "Recipients whose mail was given up: {{ $value }}"
+          description: "partita check has the details and the remedy."
       - alert: PartitaHooksFail
         expr: partita_alerts{kind="HOOKS_FAIL"} > 0
         labels:
@@ -101,7 +108,7 @@ groups:
           severity: warning
         annotations:
           summary: "The server has dropped mail"
-          description: "More is written than its mailer takes."
+          description: "Its mailer did not take it within a day, or more is written than it takes."
       - alert: PartitaWebhookFails
         expr: increase(partita_webhooks_total{outcome="failed"}[1h]) > 0
         labels:

@@ -12,6 +12,7 @@ import org.partita.core.state.Change;
 import org.partita.server.alert.Alerts;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.logbook.AccountingLog;
+import org.partita.server.mail.PostOffice;
 import org.partita.server.store.Retention;
 import org.partita.server.supervisor.SchedSupervisor;
 import org.partita.server.tenure.Tenure;
@@ -31,6 +32,7 @@ final class Chores implements Observer {
     private final Writer writer;
     private final Rounds rounds;
     private final Alerts alerts;
+    private final PostOffice post;
     private final Tenure tenure;
     private final Chore supervision;
     private final Chore purge;
@@ -60,6 +62,7 @@ final class Chores implements Observer {
             Writer writer,
             Rounds rounds,
             Alerts alerts,
+            PostOffice post,
             Retention retention,
             AccountingLog log,
             Tenure tenure,
@@ -69,6 +72,7 @@ final class Chores implements Observer {
         this.writer = writer;
         this.rounds = rounds;
         this.alerts = alerts;
+        this.post = post;
         this.tenure = tenure;
         supervision = new Chore("start schedulers", () -> {
             List<Sched> scheds = links.isEnding() || writer.isRetired()
@@ -105,6 +109,7 @@ final class Chores implements Observer {
         // Alerts are the active server's, but one that has lost the database may be the only one that can say so.
         if (writer.epoch() > 0 && !tenure.standsBy()) {
             alerts.tick();
+            post.tick();
         }
         supervision.start();
         if (!writer.isWritable()) {

@@ -126,8 +126,8 @@ final class ServerDaemon extends VerticleBase {
         WaitClocks clocks = new WaitClocks(writer, waits, comments);
         payloads.paceBy(moms::flushed);
         List.of(payloads, moms, staffing, desk, forwarder, waits, clocks).forEach(writer::addObserver);
-        PostOffice post =
-                new PostOffice(vertx, site, () -> writer.view().server().mailing(), System.getenv(), metrics);
+        PostOffice post = new PostOffice(
+                vertx, site, () -> writer.view().server().mailing(), writer::now, System.getenv(), metrics);
         writer.addObserver(new Notifier(writer, post));
         Alerts alerts = new Alerts(
                 writer,
@@ -136,6 +136,7 @@ final class ServerDaemon extends VerticleBase {
                 jams,
                 comments,
                 new Herald(vertx, () -> writer.view().server(), post, metrics));
+        alerts.watchMail(post::takeLosses);
         PowerSaver power = new PowerSaver(writer, scheds::topJobs, new SiteSwitches(context));
         HoldMeter meter = new HoldMeter(writer, scheds::topJobs);
         List.of(power, meter).forEach(writer::addObserver);
@@ -151,6 +152,7 @@ final class ServerDaemon extends VerticleBase {
                 writer,
                 new Rounds(writer, moms, desk, staffing, forwarder, waits, jams, clocks, power, meter),
                 alerts,
+                post,
                 new Retention(queries),
                 log,
                 tenure,

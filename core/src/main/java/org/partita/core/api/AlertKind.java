@@ -55,6 +55,10 @@ public enum AlertKind {
             "The database refused part of a change, for",
             "The rest was stored, so reports, usage or history may lack that part. The server's log has the cause; keep"
                     + " it for a bug report."),
+    MAIL_LOST(
+            Severity.WARNING,
+            "Mail was given up, to",
+            "The mailer did not take it within a day, or too much mail was waiting. See the server's log and its mailer attribute, and set that to none if the cluster should send no mail."),
     RUNS_DIFFERED(
             Severity.WARNING,
             "The server and the moms differed about jobs, on nodes",

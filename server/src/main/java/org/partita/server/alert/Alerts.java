@@ -62,6 +62,11 @@ public final class Alerts {
         watch(AlertKind.RUNS_DIFFERED, 0, REPAIR_LINGER_SECONDS, moms::takeRepairs);
     }
 
+    /** The supplier says what mail was given up since it was last asked. */
+    public void watchMail(Supplier<Map<String, String>> losses) {
+        watch(AlertKind.MAIL_LOST, 0, REPAIR_LINGER_SECONDS, losses);
+    }
+
     /** The gravest first. */
     public List<Alert> inForce() {
         return watches.values().stream()

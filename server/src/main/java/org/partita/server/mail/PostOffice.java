@@ -5,20 +5,29 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.api.AlertKind;
+import org.partita.core.attribute.Settings;
 import org.partita.core.error.Fatal;
 import org.partita.core.error.Refusal;
 import org.partita.core.home.Home;
 import org.partita.core.home.Trust;
 import org.partita.core.mail.Mailer;
 import org.partita.core.mail.Mailing;
+import org.partita.core.process.Threads;
 import org.partita.core.restore.RestoredCopy;
 import org.partita.core.value.Text;
 import org.partita.server.machine.Site;
@@ -26,38 +35,53 @@ import org.partita.server.process.Disk;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes mail from any part of the server at once, and sends it in order on a thread of its own. */
+/**
+ * Takes mail from any part of the server at once, and sends it on a thread of its own. After a failure a mail waits for as long again
+ * as it has waited so far, within bounds, until it is a day old.
+ */
 public final class PostOffice implements Consumer<Mail> {
-
     static final int MOST_WAITING = 10_000;
+    static final long LIFE_SECONDS = Duration.ofDays(1).toSeconds();
 
     private static final Logger LOG = LoggerFactory.getLogger(PostOffice.class);
+    private static final long SHORTEST_PAUSE_SECONDS = 5;
+    private static final long LONGEST_PAUSE_SECONDS = Duration.ofMinutes(30).toSeconds();
+    private static final int MOST_LOSSES = 100;
+
+    /** A mail that has failed, or that an earlier server has left. */
+    private record Retry(long due, MailSpool.Item item, String problem) {}
 
     private final Vertx vertx;
     private final Site site;
     private final Supplier<Mailing> mailing;
+    private final LongSupplier clock;
     private final Optional<Mailer> forced;
     private final MeterRegistry metrics;
-    private final ThreadPoolExecutor thread = new ThreadPoolExecutor(
-            0,
-            1,
-            1,
-            TimeUnit.MINUTES,
-            new LinkedBlockingQueue<>(MOST_WAITING),
-            task -> {
-                Thread made = new Thread(task, "mail");
-                made.setDaemon(true);
-                return made;
-            },
-            (task, executor) -> count("dropped"));
+    private final MailSpool spool;
+    private final Executor thread = Threads.atMost(1, "mail");
+    private final Queue<MailSpool.Item> untried = new ArrayDeque<>();
+    private final Queue<Retry> retries = new PriorityQueue<>(Comparator.comparingLong(Retry::due)
+            .thenComparingLong(retry -> retry.item().number()));
+    private final Map<String, String> losses = new HashMap<>();
 
+    /** As last seen on the server's thread, which alone may ask. */
+    private Mailing settings = new Mailing(Settings.NONE);
+
+    private long lastNumber;
+    private boolean sending;
     private String lastProblem = "";
 
     public PostOffice(
-            Vertx vertx, Site site, Supplier<Mailing> mailing, Map<String, String> environment, MeterRegistry metrics) {
+            Vertx vertx,
+            Site site,
+            Supplier<Mailing> mailing,
+            LongSupplier clock,
+            Map<String, String> environment,
+            MeterRegistry metrics) {
         this.vertx = vertx;
         this.site = site;
         this.mailing = mailing;
+        this.clock = clock;
         this.metrics = metrics;
         try {
             forced = Optional.ofNullable(environment.get(Mailing.MAILER_VARIABLE))
@@ -70,42 +94,143 @@ public final class PostOffice implements Consumer<Mail> {
         // A rule on the increase of a counter misses its first failure unless it has been seen at 0.
         Stream.of("sent", "failed", "dropped").forEach(this::counter);
         forced.ifPresent(mailer -> LOG.info("{} sets the mailer to {}", Mailing.MAILER_VARIABLE, mailer.text()));
-    }
-
-    @Override
-    public void accept(Mail mail) {
-        Mailing settings = mailing.get();
-        Mailer mailer = forced.orElseGet(settings::mailer);
-        if (RestoredCopy.isLive(settings.settings()) && !mail.to().isEmpty() && !(mailer instanceof Mailer.None)) {
-            thread.execute(() -> send(mailer, settings, mail));
+        spool = new MailSpool(new Home(site.home()).serverPriv().resolve("mail"));
+        for (MailSpool.Item item : spool.load(why -> giveUp("unknown recipients", why))) {
+            retries.add(new Retry(0, item, "it could not be sent before the server stopped"));
+            lastNumber = Math.max(lastNumber, item.number());
         }
     }
 
-    private void send(Mailer mailer, Mailing settings, Mail mail) {
-        Carrier carrier = mailer instanceof Mailer.Smtp smtp
-                ? new SmtpCarrier(vertx, smtp, site, Carrier.PATIENCE)
-                : new SendmailCarrier(Path.of(mailer.text()), Carrier.PATIENCE);
+    @Override
+    public synchronized void accept(Mail mail) {
+        settings = mailing.get();
+        if (isSilent() || mail.to().isEmpty()) {
+            return;
+        }
+        MailSpool.Item item = new MailSpool.Item(++lastNumber, clock.getAsLong(), mail);
+        if (untried.size() >= MOST_WAITING) {
+            giveUp(item.mail(), MOST_WAITING + " other mails were waiting");
+            return;
+        }
+        spool.add(item);
+        untried.add(item);
+        // Mail to a bad address must not keep out anyone else's.
+        while (untried.size() + retries.size() > MOST_WAITING) {
+            giveUp(retries.remove(), "it made room for newer mail");
+        }
+        startSending();
+    }
+
+    /** Call it once a second while this is the active server. */
+    public synchronized void tick() {
+        if (untried.isEmpty() && retries.isEmpty()) {
+            return;
+        }
+        settings = mailing.get();
+        if (isSilent()) {
+            Stream.concat(untried.stream(), retries.stream().map(Retry::item)).forEach(spool::remove);
+            untried.clear();
+            retries.clear();
+        } else if (isRetryDue()) {
+            startSending();
+        }
+    }
+
+    /** Why mail was given up since the last call, by its recipients. */
+    public synchronized Map<String, String> takeLosses() {
+        Map<String, String> taken = Map.copyOf(losses);
+        losses.clear();
+        return taken;
+    }
+
+    private boolean isSilent() {
+        return !RestoredCopy.isLive(settings.settings()) || mailer(settings) instanceof Mailer.None;
+    }
+
+    private Mailer mailer(Mailing by) {
+        return forced.orElseGet(by::mailer);
+    }
+
+    private boolean isRetryDue() {
+        return !retries.isEmpty() && retries.element().due() <= clock.getAsLong();
+    }
+
+    private void startSending() {
+        if (!sending) {
+            sending = true;
+            thread.execute(() -> {
+                for (Runnable attempt = nextAttempt(); attempt != null; attempt = nextAttempt()) {
+                    attempt.run();
+                }
+            });
+        }
+    }
+
+    /** New mail goes first. Each try takes the present settings, so a mailer that was mended gets what has waited. */
+    private synchronized @Nullable Runnable nextAttempt() {
+        while (isRetryDue() && clock.getAsLong() - retries.element().item().queuedAt() >= LIFE_SECONDS) {
+            giveUp(retries.remove(), "a day has passed");
+        }
+        sending = !isSilent() && (!untried.isEmpty() || isRetryDue());
+        if (!sending) {
+            return null;
+        }
+        MailSpool.Item item = untried.isEmpty() ? retries.remove().item() : untried.remove();
+        Mailing present = settings;
+        return () -> send(item, present);
+    }
+
+    private void send(MailSpool.Item item, Mailing by) {
+        Mailer mailer = mailer(by);
+        Mail mail = item.mail();
         try {
+            Carrier carrier = mailer instanceof Mailer.Smtp smtp
+                    ? new SmtpCarrier(vertx, smtp, site, Carrier.PATIENCE)
+                    : new SendmailCarrier(Path.of(mailer.text()), Carrier.PATIENCE);
             carrier.deliver(
-                    settings.from(),
-                    new Mail(mail.to().stream().map(settings::complete).toList(), mail.subject(), mail.lines()));
+                    by.from(), new Mail(mail.to().stream().map(by::complete).toList(), mail.subject(), mail.lines()));
+            spool.remove(item);
             lastProblem = "";
             count("sent");
         } catch (IOException e) {
-            fail(mailer, Trust.describe(e));
+            fail(item, mailer, Trust.describe(e));
         } catch (InterruptedException | RuntimeException e) {
-            fail(mailer, e.toString());
+            fail(item, mailer, e.toString());
         }
     }
 
     /** A lasting cause, such as a machine with no sendmail, is logged once. */
-    private void fail(Mailer mailer, String cause) {
+    private synchronized void fail(MailSpool.Item item, Mailer mailer, String cause) {
         String problem = mailer.text() + ": " + Text.excerpt(cause, 400);
         if (!problem.equals(lastProblem)) {
             LOG.warn("Cannot send mail through {}", problem);
         }
         lastProblem = problem;
+        long now = clock.getAsLong();
+        long pause = Math.max(SHORTEST_PAUSE_SECONDS, Math.min(now - item.queuedAt(), LONGEST_PAUSE_SECONDS));
+        retries.add(new Retry(now + pause, item, problem));
         count("failed");
+    }
+
+    private void giveUp(Retry retry, String why) {
+        spool.remove(retry.item());
+        giveUp(retry.item().mail(), why + "; " + retry.problem());
+    }
+
+    /** The loss of a mail about losses is no news, or a broken mailer would raise the alert for ever. */
+    private void giveUp(Mail mail, String why) {
+        if (mail.subject().contains(AlertKind.MAIL_LOST.heading())) {
+            count("dropped");
+        } else {
+            giveUp(Text.excerpt(String.join(",", mail.to()), 100), mail.subject() + ": " + why);
+        }
+    }
+
+    private void giveUp(String recipients, String why) {
+        if (losses.size() < MOST_LOSSES && losses.put(recipients, why) == null) {
+            LOG.warn("Giving up mail to {}: {}", recipients, why);
+        }
+        count("dropped");
     }
 
     private void count(String outcome) {

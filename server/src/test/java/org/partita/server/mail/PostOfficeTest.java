@@ -23,6 +23,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -30,9 +31,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.api.AlertKind;
 import org.partita.core.attribute.Settings;
 import org.partita.core.mail.Mailing;
+import org.partita.core.restore.RestoredCopy;
 import org.partita.server.machine.Site;
+import org.partita.server.process.Disk;
 
 class PostOfficeTest {
     private static final Mail MAIL =
@@ -40,6 +44,7 @@ class PostOfficeTest {
     private static final Vertx VERTX = Vertx.vertx();
 
     private final MeterRegistry metrics = new SimpleMeterRegistry();
+    private final AtomicLong now = new AtomicLong(1000);
     private Settings settings = Settings.NONE;
 
     @TempDir
@@ -51,9 +56,14 @@ class PostOfficeTest {
     }
 
     private PostOffice office(String mailer, Map<String, String> environment) {
-        Mailing mailing = new Mailing(settings.with(Mailing.MAILER, mailer));
+
         return new PostOffice(
-                VERTX, new Site("root", "head", directory, ZoneOffset.UTC), () -> mailing, environment, metrics);
+                VERTX,
+                new Site("root", "head", directory, ZoneOffset.UTC),
+                () -> new Mailing(settings.with(Mailing.MAILER, mailer)),
+                now::get,
+                environment,
+                metrics);
     }
 
     private Path sendmail(String script) throws IOException {
@@ -94,6 +104,75 @@ class PostOfficeTest {
 
         Files.delete(program);
         await().atMost(Duration.ofMinutes(1)).until(() -> count("failed") == PostOffice.MOST_WAITING);
+        assertThat(office.takeLosses().values()).singleElement().asString().contains("10000 other mails");
+
+        // Those that have failed make room.
+        sendmail("cat >got");
+        office.accept(MAIL);
+        await().until(() -> count("sent") == 2);
+        assertThat(count("dropped")).isEqualTo(8);
+        awaitSpooled(PostOffice.MOST_WAITING - 1);
+    }
+
+    @Test
+    void mailThatFailedIsTriedAgainAfterAPauseAndAfterARestart() throws IOException {
+        String program = sendmail("exit 75").toString();
+        PostOffice office = office(program, Map.of());
+        office.accept(MAIL);
+        await().until(() -> count("failed") == 1);
+        now.addAndGet(5);
+        office.tick();
+        await().until(() -> count("failed") == 2);
+        awaitSpooled(1);
+
+        sendmail("cat >got");
+        office(program, Map.of()).tick();
+        await().until(() -> count("sent") == 1);
+        assertThat(directory.resolve("got")).content(UTF_8).contains("To: alice", "caf\u00e9");
+        awaitSpooled(0);
+    }
+
+    @Test
+    void mailIsGivenUpAfterADayAndTheAdminIsToldOnce() throws IOException {
+        PostOffice office = office(sendmail("cat >got; echo no route; exit 75").toString(), Map.of());
+        office.accept(MAIL);
+        office.accept(new Mail(List.of("admin"), AlertKind.MAIL_LOST.heading() + " bob", List.of()));
+        await().until(() -> count("failed") == 2);
+        now.addAndGet(PostOffice.LIFE_SECONDS);
+        await().until(() -> {
+            office.tick();
+            return count("dropped") == 2;
+        });
+        assertThat(office.takeLosses())
+                .hasSize(1)
+                .hasEntrySatisfying(
+                        "alice,b@example.org", why -> assertThat(why).contains("a day", "no route"));
+        awaitSpooled(0);
+    }
+
+    @Test
+    void aRestoredCopyDropsWhatWaitedAndWhatCannotBeRead() throws IOException {
+        String program = sendmail("exit 75").toString();
+        office(program, Map.of()).accept(MAIL);
+        await().until(() -> count("failed") == 1);
+        await().until(() ->
+                directory.resolve("server_priv/mail/1.json").toFile().length() > 0);
+        Files.writeString(directory.resolve("server_priv/mail/2.json"), "");
+
+        settings = settings.with(RestoredCopy.MARK, "True");
+        PostOffice copy = office(program, Map.of());
+        copy.tick();
+        copy.accept(MAIL);
+        awaitSpooled(0);
+        assertThat(count("failed")).isEqualTo(1);
+        assertThat(copy.takeLosses().values()).singleElement().asString().contains("2.json cannot be read");
+    }
+
+    private void awaitSpooled(int count) {
+        await().until(() -> Disk.list(directory.resolve("server_priv/mail")).stream()
+                        .filter(file -> file.toFile().length() > 0)
+                        .count()
+                == count);
     }
 
     @ParameterizedTest
@@ -153,6 +232,7 @@ class PostOfficeTest {
                 }
             }
             await().until(() -> count(outcome) == 1);
+            awaitSpooled(outcome.equals("sent") ? 0 : 1);
             return heard;
         }
     }
