@@ -16,6 +16,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -30,7 +31,9 @@ import org.partita.commands.client.Unreachable;
 import org.partita.core.api.Api;
 import org.partita.core.api.JobAction;
 import org.partita.core.api.Problem;
+import org.partita.core.error.Fatal;
 import org.partita.core.error.Refusal;
+import org.partita.core.home.PbsConf;
 import org.partita.core.json.Json;
 import org.partita.core.link.Loops;
 import org.partita.core.link.Way;
@@ -51,7 +54,21 @@ public final class Partita implements AutoCloseable {
 
     private Partita(Way.Network way, String token) {
         vertx = Vertx.vertx(Loops.options().setUseDaemonThread(true));
-        server = new Connections(vertx, way).as(Credential.token(token));
+        server = localCluster(way.url())
+                .map(conf -> new Connections(vertx, conf))
+                .orElseGet(() -> new Connections(vertx, way))
+                .as(Credential.token(token));
+    }
+
+    /** The cluster of this program's environment, if this is its plain address. Its socket is used then, which no one else can take. */
+    private static Optional<PbsConf> localCluster(URI url) {
+        try {
+            return Optional.of(PbsConf.find(System.getenv()))
+                    .filter(conf ->
+                            !Way.isSecure(conf.url()) && conf.url().resolve("/").equals(url.resolve("/")));
+        } catch (Fatal none) {
+            return Optional.empty();
+        }
     }
 
     /** Takes a URL such as {@code http://head:15001}. The server is not asked anything yet. */

@@ -13,6 +13,7 @@ import org.partita.core.home.Logs;
 import org.partita.core.home.PbsConf;
 import org.partita.core.home.Slimming;
 import org.partita.core.link.Loops;
+import org.partita.core.link.PortHold;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 
@@ -42,6 +43,7 @@ public final class AgentMain {
                 .orElseThrow(() -> new Fatal(home.root() + " has an agent already"));
         try {
             Logs.toDirectory(home.agentLogs());
+            PortHold.start(conf);
             Vertx vertx = Loops.create();
             Slimming.start(vertx);
             Dispatcher dispatcher = new Dispatcher(Commands.all());

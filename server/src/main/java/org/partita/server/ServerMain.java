@@ -3,6 +3,7 @@ package org.partita.server;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Vertx;
+import io.vertx.core.transport.Transport;
 import io.vertx.micrometer.MicrometerMetricsFactory;
 import io.vertx.micrometer.MicrometerMetricsOptions;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Logs;
 import org.partita.core.home.PbsConf;
 import org.partita.core.link.Loops;
+import org.partita.core.link.Way;
 import org.partita.server.postgres.Database;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -55,6 +57,7 @@ public final class ServerMain {
                             .setMetricsOptions(new MicrometerMetricsOptions()
                                     .setEnabled(true)
                                     .setJvmMetricsEnabled(true)))
+                    .withTransport(Way.isSecure(conf.url()) ? Transport.NIO : new ReusePortTransport())
                     .withMetrics(new MicrometerMetricsFactory(metrics))
                     .build()
                     .deployVerticle(new ServerDaemon(conf, database, metrics))

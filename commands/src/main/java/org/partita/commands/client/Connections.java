@@ -16,6 +16,7 @@ import io.vertx.core.http.RequestOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
@@ -38,6 +39,7 @@ public final class Connections {
     private final HttpClient http;
     private final String serverName;
     private final ActiveServer servers;
+    private final ListenerCheck listeners = new ListenerCheck();
 
     /** For a home's programs. */
     public Connections(Vertx vertx, PbsConf conf) {
@@ -167,6 +169,12 @@ public final class Connections {
             Watchdog watchdog) {
         if (answer.isDone()) {
             connected.reset();
+            return;
+        }
+        Optional<String> objection = listeners.objection(connected.connection());
+        if (objection.isPresent()) {
+            connected.connection().close();
+            answer.completeExceptionally(new Unreachable(objection.get()));
             return;
         }
         var unused = answer.whenComplete((response, failure) -> {

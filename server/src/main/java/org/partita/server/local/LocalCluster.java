@@ -130,7 +130,7 @@ final class LocalCluster {
     private void prepare(boolean running, Setup setup, Optional<Setup> earlier) {
         if (!setup.isJoined() && !DaemonLock.isHeld(home.serverLock())) {
             // Else another cluster's server could answer for this one.
-            Ports.require(setup.address(), setup.port());
+            Ports.require(setup.address(), setup.port(), running && setup.membership() == null);
         }
         Installation installation = Installation.current();
         if (installation.isPackaged() && isForMachine(setup) && !SystemConf.OF_MACHINE.claim(home)) {

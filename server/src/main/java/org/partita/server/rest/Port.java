@@ -5,11 +5,13 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.ServerSSLOptions;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.PbsConf;
+import org.partita.core.link.PortHold;
 import org.partita.server.process.Disk;
 import org.partita.server.process.Interfaces;
 import org.partita.server.trust.ClusterCa;
@@ -30,6 +32,11 @@ final class Port {
             if (!address.matches("127(\\.\\d+){3}|::1")) {
                 throw new Fatal(
                         "will not listen on " + address + " without TLS; set the cluster up with 'partita init'");
+            }
+            try {
+                PortHold.requireNoListener(address, conf.url().getPort());
+            } catch (IOException e) {
+                return Future.failedFuture(e);
             }
             return server.apply(options).listen(conf.url().getPort(), address);
         }
