@@ -95,7 +95,6 @@ void cleanup_files(const Fields *order, Fields *result) {
         Fields files = {0};
         fields_add_all(&files, result);
         fields_load(&files, STAGED_FILE);
-        locks_open(order);
         done &= owner_run(inputs_remove, order, &files, REMOVE_MILLIS);
     }
     if (!done) {

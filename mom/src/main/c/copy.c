@@ -69,7 +69,7 @@ static char **sources(const char *directory, const char *pattern) {
     return field_list(found, "path");
 }
 
-static char *last_name(const char *path) {
+char *last_name(const char *path) {
     char *copy = format("%s", path);
     for (size_t length = strlen(copy); length > 1 && copy[length - 1] == '/';) {
         copy[--length] = '\0';
@@ -137,11 +137,43 @@ static void report_new(const Fields *order, const char *claimed, const Fields *b
     }
 }
 
+static bool copy_sparing_output(const Fields *order, const Step *step, char **from, const char *target) {
+    for (char **source = from; *source; source++) {
+        overwrite_check(step, *source, landing(*source, target));
+    }
+    return copy_files(order, step, from, target);
+}
+
+// What another host will send is not known. Where it might land on a job's output, it is fetched beside that first.
+static bool fetch_sparing_output(const Fields *order, const Step *step, const char *target, const Fields *present) {
+    char *remote[] = {format("%s:%s", step->host, step->path), NULL};
+    bool is_risky = false;
+    for (char **path = field_list(present, "path"); *path && !is_risky; path++) {
+        is_risky = overwrite_is_possible(*path);
+    }
+    if (!is_directory(target)) {
+        overwrite_check(step, "/dev/null", target);
+    }
+    if (!is_risky) {
+        return copy_files(order, step, remote, target);
+    }
+    char *fetched = path_from(target, ".partita.XXXXXX");
+    if (!mkdtemp(fetched)) {
+        errand_fail(target);
+    }
+    errand_report("remove", fetched);
+    Step here = *step;
+    here.host = "";
+    bool copied = copy_files(order, step, remote, fetched) &&
+                  copy_sparing_output(order, &here, sources(fetched, last_name(step->path)), target);
+    errand_execute("/bin/rm", (char *[]){"rm", "-rf", fetched, NULL});
+    return copied;
+}
+
 // Only what the copy has made is removed later, never a file or a directory that was there before.
 void copy_in(const Fields *order, const Step *step, const char *home) {
     const char *target = path_from(job_directory(order, home), step->local);
-    char *remote[] = {format("%s:%s", step->host, step->path), NULL};
-    char **from = step->host[0] ? remote : sources(home, step->path);
+    char **from = step->host[0] ? NULL : sources(home, step->path);
     inputs_claim(order, target);
     bool into = is_directory(target);
     const char *claimed = into ? path_from(target, last_name(step->path)) : target;
@@ -150,7 +182,8 @@ void copy_in(const Fields *order, const Step *step, const char *home) {
     }
     bool existed = faccessat(AT_FDCWD, target, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
     Fields before = into ? matches(target, last_name(step->path)) : (Fields){0};
-    bool copied = copy_files(order, step, from, target);
+    bool copied =
+        from ? copy_sparing_output(order, step, from, target) : fetch_sparing_output(order, step, target, &before);
     bool goes_with_sandbox = field(order, "sandbox") && holds(job_directory(order, home), target);
     if (into && !goes_with_sandbox) {
         Fields after = matches(target, last_name(step->path));
@@ -196,10 +229,14 @@ void copy_out(const Fields *order, const Step *step, const char *home) {
         const char *place =
             step->host[0] ? path_from(remote, last_name(*source)) : path_canonical(landing(*source, here));
         results_check(step->earlier, *source, place);
+        overwrite_check(step, *source, landing(*source, here));
         if (spans_directories(step->local)) {
             results_check(&copies, *source, place);
         }
         fields_add(&copies, "from=%s%cto=%s", *source, '\0', place);
+    }
+    if (step->host[0]) {
+        overwrite_check_remote(order, step, from);
     }
     errand_report("target", remote);
     if (write(STDOUT_FILENO, copies.bytes, copies.size) < 0 || !copy_files(order, step, from, target)) {

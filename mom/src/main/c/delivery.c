@@ -9,7 +9,7 @@
 #define REMOTE_SCRIPT                                                                                                  \
     "f=$1; [ -d \"$f\" ] && f=$f/$2; umask $4; exec 9>>\"$f\"; flock -w 600 9 2>/dev/null; "                           \
     "[ -f \"$f\" ] && [ \"$(date -r \"$f\" +%s)\" -lt $3 ] && "                                                        \
-    "{ grep -qs \"OFDLCK.*:$(stat -Lc %i \"$f\") \" /proc/locks || : >\"$f\"; }; cat >&9 && echo delivered"
+    "{ " MARK_SCRIPT " || : >\"$f\"; }; cat >&9 && echo delivered"
 #define LOCAL_SCRIPT "file=$1; shift; \"$@\" <\"$file\" | grep -qx delivered"
 
 static bool append_file(int to, const char *path) {
@@ -42,16 +42,26 @@ static char *quoted(const char *word) {
     return format("'%s%s'", text, word);
 }
 
+// Adds the words that have another host run a script.
+void remote_command(Fields *command, const Fields *order, const char *host, const char *script,
+                    const char **arguments) {
+    for (char **word = field_list(order, "remote_shell"); *word; word++) {
+        fields_add(command, "arg=%s", *word);
+    }
+    char *line = format("sh -c %s sh", quoted(script));
+    for (; *arguments; arguments++) {
+        line = format("%s %s", line, quoted(*arguments));
+    }
+    fields_add(command, "arg=%s%carg=%s", host, '\0', line);
+}
+
 static bool append_by_shell(const Fields *order, const Step *step) {
     Fields command = {0};
     fields_add(&command, "arg=sh%carg=-c%carg=%s%carg=sh%carg=%s", '\0', '\0', LOCAL_SCRIPT, '\0', '\0', step->local);
-    for (char **word = field_list(order, "remote_shell"); *word; word++) {
-        fields_add(&command, "arg=%s", *word);
-    }
-    fields_add(&command, "arg=%s", step->host);
-    fields_add(&command, "arg=sh -c %s sh %s %s %" PRId64 " %03o", quoted(REMOTE_SCRIPT),
-               quoted(step->path[0] == '/' ? step->path : format("./%s", step->path)), quoted(basename(step->local)),
-               sharing_old_before(order), (int)field_number(order, "umask", 077));
+    remote_command(&command, order, step->host, REMOTE_SCRIPT,
+                   (const char *[]){step->path[0] == '/' ? step->path : format("./%s", step->path),
+                                    basename(step->local), format("%" PRId64, sharing_old_before(order)),
+                                    format("%03o", (int)field_number(order, "umask", 077)), NULL});
     return errand_execute("/bin/sh", field_list(&command, "arg"));
 }
 
@@ -110,7 +120,6 @@ static void deliver(const Fields *order, const Step *step, const char *home) {
 
 // Returns why it failed, or NULL. The host is empty for a file that this node reaches.
 const char *delivery_run(const Fields *order, const char *file, const char *host, const char *path) {
-    locks_open(order);
     Step step = {.work = deliver, .is_output = true, .local = file, .host = host, .path = path};
     return errand_run(order, step, &(Fields){0});
 }

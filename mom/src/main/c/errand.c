@@ -93,7 +93,8 @@ static void cut_off(pid_t child) {
 }
 
 // Returns why the child was cut off, if it was.
-static const char *await_end(pid_t child, const Step *step, int64_t deadline) {
+const char *errand_await(const Fields *order, pid_t child, const Step *step) {
+    int64_t deadline = now() + field_number(order, "copy_seconds", 0) * 1000;
     while (lives(child)) {
         const char *why = objection(step, deadline);
         if (why) {
@@ -132,7 +133,7 @@ static const char *run(const Fields *order, const Step *step, int report, int co
     if (child < 0) {
         return strerror(errno);
     }
-    const char *why = await_end(child, step, now() + field_number(order, "copy_seconds", 0) * 1000);
+    const char *why = errand_await(order, child, step);
     Fields reported = {0};
     lseek(report, 0, SEEK_SET);
     fields_read(&reported, report);

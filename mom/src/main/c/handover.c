@@ -22,31 +22,45 @@ int socket_bound(const char *name, int type) {
     return fd >= 0 && bind(fd, (struct sockaddr *)&address, sizeof address) == 0 ? fd : -1;
 }
 
+bool handover_send_fds(int socket, const int *fds, int count) {
+    size_t size = count * sizeof *fds;
+    Rights rights = {.header = {.cmsg_len = CMSG_LEN(size), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS}};
+    memcpy(CMSG_DATA(&rights.header), fds, size);
+    return sendmsg(socket, &(struct msghdr){.msg_control = &rights, .msg_controllen = CMSG_SPACE(size)},
+                   MSG_NOSIGNAL) == 0;
+}
+
+// Does not wait. Returns how many came.
+int handover_receive_fds(int socket, int fds[MAX_PASSED_FDS]) {
+    Rights rights = {0};
+    struct msghdr message = {.msg_control = &rights, .msg_controllen = CMSG_LEN(sizeof(Ends))};
+    if (recvmsg(socket, &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC) < 0 || rights.header.cmsg_len < CMSG_LEN(0)) {
+        return 0;
+    }
+    size_t size = rights.header.cmsg_len - CMSG_LEN(0);
+    memcpy(fds, CMSG_DATA(&rights.header), size);
+    return size / sizeof *fds;
+}
+
 bool handover_send(const char *name, Ends ends) {
     struct sockaddr_un address = socket_address(name);
-    Rights rights = {.header = {.cmsg_len = CMSG_LEN(sizeof ends), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS}};
-    memcpy(CMSG_DATA(&rights.header), &ends, sizeof ends);
-    struct msghdr message = {
-        .msg_name = &address, .msg_namelen = sizeof address, .msg_control = &rights, .msg_controllen = sizeof rights};
     int fd = socket(AF_UNIX, SOCK_DGRAM, 0);
-    bool sent = sendmsg(fd, &message, 0) == 0;
+    bool sent = connect(fd, (struct sockaddr *)&address, sizeof address) == 0 &&
+                handover_send_fds(fd, (int[]){ends.in, ends.out, ends.err, ends.order, ends.report}, MAX_PASSED_FDS);
     close(fd);
     return sent;
 }
 
 // Does not wait. What comes in part, for lack of descriptors, is closed, and its sender sees that.
 bool handover_receive(int socket, Ends *ends) {
-    Rights rights = {0};
-    struct msghdr message = {.msg_control = &rights, .msg_controllen = sizeof rights};
-    if (recvmsg(socket, &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC) < 0) {
-        return false;
-    }
-    if (rights.header.cmsg_len == CMSG_LEN(sizeof *ends)) {
-        memcpy(ends, CMSG_DATA(&rights.header), sizeof *ends);
+    int fds[MAX_PASSED_FDS];
+    int count = handover_receive_fds(socket, fds);
+    if (count == MAX_PASSED_FDS) {
+        memcpy(ends, fds, sizeof *ends);
         return true;
     }
-    for (size_t i = 0; CMSG_LEN(i * sizeof(int)) < rights.header.cmsg_len; i++) {
-        close(((int *)CMSG_DATA(&rights.header))[i]);
+    while (count > 0) {
+        close(fds[--count]);
     }
     return false;
 }

@@ -126,6 +126,9 @@ void leader_start(const Fields *order, pid_t shepherd, int report) {
     umask(field_number(order, "umask", 077));
     if (!field(order, "interactive") && !field(order, "sister")) {
         output_redirect(order, owner->pw_dir, report);
+        if (!appender_connect(marks_in_home())) {
+            fail(report, "cannot make a pipe for the job's output");
+        }
     }
     dprintf(report, "jobdir=%s%c", jobdir, '\0');
     if (field(order, "sister")) {
@@ -141,10 +144,20 @@ void leader_start(const Fields *order, pid_t shepherd, int report) {
     entry_fail(shell);
 }
 
+// Only the owner of a pipe may open it again as /dev/stdout.
+static void give_pipes(const Fields *order, Ends ends) {
+    char *failure;
+    const struct passwd *owner = owner_find(order, &failure);
+    if (owner && (fchown(ends.out, owner->pw_uid, -1) != 0 || fchown(ends.err, owner->pw_uid, -1) != 0)) {
+        fail(ends.report, "cannot give the task's output to its owner");
+    }
+}
+
 // A task skips the login profile, as it does under ssh.
 void leader_start_task(const Fields *order, pid_t shepherd, Ends ends, int64_t number) {
     Fields task = {0};
     fields_read(&task, ends.order);
+    give_pipes(order, ends);
     const struct passwd *owner = begin(order, shepherd, ends.report);
     handover_adopt(ends);
     umask(field_number(order, "umask", 077));

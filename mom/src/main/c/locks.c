@@ -3,11 +3,15 @@
 
 static int file = -1;
 
-// The shepherd opens it, since no user may hold up another's copies. Its steps inherit it.
+// Locks through this descriptor and through the usual one see each other.
+int locks_open_anew(const Fields *order) {
+    const char *path = field(order, "delivery_lock");
+    return path ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : -1;
+}
+
+// The shepherd opens it, since no user may hold up another's copies. Its children inherit it.
 void locks_open(const Fields *order) {
-    if (file < 0 && field(order, "delivery_lock")) {
-        file = open(field(order, "delivery_lock"), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    }
+    file = locks_open_anew(order);
 }
 
 int locks_file(void) {

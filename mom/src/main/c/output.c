@@ -49,14 +49,14 @@ static bool loses_shared_lines(int fd) {
     return fstatfs(fd, &system) == 0 && system.f_type == NFS_SUPER_MAGIC;
 }
 
-static bool is_regular(int fd) {
+bool is_regular(int fd) {
     struct stat status;
     return fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static bool is_stdout(int fd) {
+bool is_same_open_file(int one, int other) {
     struct stat a, b;
-    return fstat(fd, &a) == 0 && fstat(STDOUT_FILENO, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    return fstat(one, &a) == 0 && fstat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 static bool was_removed(int fd) {
@@ -71,7 +71,7 @@ static const char *redirect(int fd, const Fields *order, const char *home, int r
                      ? spool_path(order, stream, report)
                      : resolve(field(order, stream), home, of_stream(order, stream, "name"));
     int opened = open_in_place(path);
-    if (is_regular(opened) && is_stdout(opened)) {
+    if (is_regular(opened) && is_same_open_file(opened, STDOUT_FILENO)) {
         dup2(STDOUT_FILENO, opened);
     } else if (is_regular(opened) && !of_stream(order, stream, "host")) {
         Company company = sharing_join(order, opened);

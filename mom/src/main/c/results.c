@@ -26,9 +26,7 @@ static int look_at(const char *path, const struct stat *status, int kind, struct
     if (kind == FTW_SL && would_dangle(path)) {
         fields_add(&walk.links, "path=%s", path);
     } else if (kind == FTW_F && S_ISREG(status->st_mode)) {
-        int fd = open(path, O_RDONLY);
-        walk.has_output |= sharing_is_in_use(fd);
-        close(fd);
+        walk.has_output |= marks_has_path(path);
     }
     return 0;
 }

@@ -1,9 +1,8 @@
 // Decides whether what an output file holds is old, and so replaced, or was written by a job that shares the file.
-// OutputGroups.java says which jobs share one by name, and a lock on the file shows who has it open by any name. Where
+// OutputGroups.java says which jobs share one by name, and marks.c shows who has it open by any name. Where
 // in doubt, nothing is replaced.
 #include "shepherd.h"
 
-#include <sys/random.h>
 #include <sys/xattr.h>
 
 // Holds the number of the last job that opened the file, and a plus if it was not alone. Times cannot order what
@@ -11,9 +10,6 @@
 #define WRITER_ATTRIBUTE "user.partita.job"
 #define NO_WRITER (-1)
 #define UNKNOWN_WRITER INT64_MAX
-
-// Byte 0 is locked to empty, remove or append to a file. Each job that has it open locks one byte from here on.
-#define WRITERS_BYTE ((off_t)1 << 40)
 
 #define CLOCK_MARGIN_SECONDS 10
 #define LOCK_MILLIS 5000
@@ -45,6 +41,7 @@ static bool is_old(const Fields *order, int fd) {
            (status.st_mtime <= field_number(order, "output_since", 0) && writer < field_number(order, "first_job", 0));
 }
 
+// Byte 0 of an output file is locked for the moment that it takes to empty, remove or append to it.
 // Returns false if another process keeps the lock. A file system that has no locks cannot be helped.
 bool sharing_lock(int fd, off_t byte, short type, int64_t patience_millis) {
     struct flock range = {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
@@ -59,19 +56,6 @@ bool sharing_lock(int fd, off_t byte, short type, int64_t patience_millis) {
     return true;
 }
 
-// Whether a running job has the file open as its output.
-bool sharing_is_in_use(int fd) {
-    struct flock range = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = WRITERS_BYTE};
-    return fcntl(fd, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
-}
-
-// The lock lasts until the last of the job's processes has closed the file.
-static void mark_in_use(int fd) {
-    uint32_t own = getpid();
-    getentropy(&own, sizeof own);
-    fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK, .l_start = WRITERS_BYTE + own, .l_len = 1});
-}
-
 static bool has_other_writer(const Fields *order, int fd) {
     char text[32] = {0};
     const char *number = field(order, "job_number"); // An earlier release's order has none.
@@ -81,11 +65,11 @@ static bool has_other_writer(const Fields *order, int fd) {
 // Empties a regular file if it is old and not in use. Of jobs that start together, only the first finds it so.
 Company sharing_join(const Fields *order, int fd) {
     bool locked = sharing_lock(fd, 0, F_WRLCK, LOCK_MILLIS);
-    bool in_use = sharing_is_in_use(fd);
+    bool in_use = marks_has(fd);
     if (locked && !in_use && is_old(order, fd) && ftruncate(fd, 0) != 0) {
         dprintf(fd, "partita: cannot empty this file: %s\n", strerror(errno));
     }
-    mark_in_use(fd);
+    marks_add(fd);
     bool follows = lseek(fd, 0, SEEK_END) > 0 && (!field(order, "append") || has_other_writer(order, fd));
     if (field(order, "job_number")) {
         const char *writer = format("%s%s", field(order, "job_number"), in_use || follows ? "+" : "");
@@ -99,7 +83,7 @@ Company sharing_join(const Fields *order, int fd) {
 bool sharing_remove(const Fields *order, const char *path) {
     int fd = open(path, O_WRONLY | O_NOCTTY | O_NONBLOCK);
     bool spared =
-        fd >= 0 && (!sharing_lock(fd, 0, F_WRLCK, LOCK_MILLIS) || sharing_is_in_use(fd) || has_other_writer(order, fd));
+        fd >= 0 && (!sharing_lock(fd, 0, F_WRLCK, LOCK_MILLIS) || marks_has(fd) || has_other_writer(order, fd));
     bool done = spared || unlink(path) == 0 || errno == ENOENT;
     close(fd);
     return done;

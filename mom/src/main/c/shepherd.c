@@ -80,6 +80,7 @@ int shepherd_run(const char *directory, pid_t launcher) {
         return errno;
     }
     Fields result = {0};
+    locks_open(&order);
     run(&order, is_first, &result);
     if (field(&order, "boot")) { // The last field, so the order is whole.
         staging_end(&order, &result);

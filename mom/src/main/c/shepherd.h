@@ -83,6 +83,8 @@ typedef struct {
 } Process;
 
 bool process_read(pid_t pid, Process *process);
+void tree_spare(pid_t pid);
+bool tree_is_empty(void);
 Process tree_total(void);
 int64_t tree_own_bytes(void);
 void tree_stop(void);
@@ -134,6 +136,7 @@ typedef struct Step {
 } Step;
 
 const char *errand_run(const Fields *order, Step step, Fields *found);
+const char *errand_await(const Fields *order, pid_t child, const Step *step);
 void errand_hurry(void);
 bool errand_is_hurried(void);
 void errand_report(const char *key, const char *value);
@@ -147,6 +150,7 @@ char *path_canonical(const char *path);
 bool holds(const char *directory, const char *path);
 bool is_same_file(const char *one, const char *other);
 bool is_directory(const char *path);
+char *last_name(const char *path);
 bool copy_files(const Fields *order, const Step *step, char **from, const char *to);
 void copy_prepare(const Fields *order, const Step *step, const char *home);
 void copy_in(const Fields *order, const Step *step, const char *home);
@@ -154,8 +158,24 @@ void copy_out(const Fields *order, const Step *step, const char *home);
 
 // locks.c
 void locks_open(const Fields *order);
+int locks_open_anew(const Fields *order);
 int locks_file(void);
 off_t locks_byte(const char *name);
+
+// marks.c
+#define MARK_SCRIPT                                                                                                    \
+    "grep -qs \"OFDLCK.* $(($(stat -Lc '(%d %% 32749 << 47) + %i %% (1 << 46) * 2' \"$f\"))) \" /proc/locks"
+void marks_open(const Fields *order);
+void marks_close(void);
+void marks_add(int fd);
+int marks_in_home(void);
+bool marks_has(int fd);
+bool marks_has_path(const char *path);
+
+// overwrite.c
+bool overwrite_is_possible(const char *place);
+void overwrite_check(const Step *step, const char *source, const char *place);
+void overwrite_check_remote(const Fields *order, const Step *step, char **from);
 
 // inputs.c
 void inputs_claim(const Fields *order, const char *path);
@@ -171,20 +191,28 @@ bool staging_begin(const Fields *order, Fields *result);
 void staging_end(const Fields *order, Fields *result);
 
 // output.c
+bool is_regular(int fd);
+bool is_same_open_file(int one, int other);
 void output_redirect(const Fields *order, const char *home, int report);
 void output_deliver(const Fields *order, Fields *result, bool succeeded);
+
+// appender.c
+bool appender_start(const Fields *order, int report);
+bool appender_connect(int kept_open);
+void appender_reaped(pid_t pid, int status, Fields *report);
+void appender_finish(const Fields *order, Fields *result);
 
 // sharing.c
 typedef enum { ALONE, AFTER_OTHERS, BESIDE_OTHERS } Company;
 
 bool sharing_is_expected(const Fields *order);
 int64_t sharing_old_before(const Fields *order);
-bool sharing_is_in_use(int fd);
 Company sharing_join(const Fields *order, int fd);
 bool sharing_remove(const Fields *order, const char *path);
 bool sharing_lock(int fd, off_t byte, short type, int64_t patience_millis);
 
 // delivery.c
+void remote_command(Fields *command, const Fields *order, const char *host, const char *script, const char **arguments);
 const char *delivery_run(const Fields *order, const char *file, const char *host, const char *path);
 
 // handover.c
@@ -194,7 +222,11 @@ typedef struct {
     int report; // Takes fields, and is closed when the source has exited.
 } Ends;
 
+#define MAX_PASSED_FDS ((int)(sizeof(Ends) / sizeof(int)))
+
 int socket_bound(const char *name, int type);
+bool handover_send_fds(int socket, const int *fds, int count);
+int handover_receive_fds(int socket, int fds[MAX_PASSED_FDS]);
 bool handover_send(const char *name, Ends ends);
 bool handover_receive(int socket, Ends *ends);
 void handover_adopt(Ends ends);
@@ -225,6 +257,9 @@ _Noreturn void entry_run(void);
 
 // notices.c
 void notices_follow(Fields *order, const Fields *setup, pid_t leader);
+
+// orphan.c
+bool orphan_must_pause(const Fields *order);
 
 // watch.c
 void watch_job(const Fields *order, Fields *result);

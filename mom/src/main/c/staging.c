@@ -32,9 +32,6 @@ static const char *transfer(const Fields *order, const char *direction, Step ste
 // Returns whether the job may start. If not, the result says why.
 bool staging_begin(const Fields *order, Fields *result) {
     Fields staged = {0};
-    if (field(order, "stagein")) {
-        locks_open(order);
-    }
     const char *failure = field(order, "sandbox") || field(order, "stagein")
                               ? take_step(order, (Step){.work = copy_prepare, .before_job = true}, &staged)
                               : NULL;
@@ -80,6 +77,11 @@ static void note_kept(const Fields *order, Fields *result, const char *why) {
 static void stage_out(const Fields *order, Fields *result) {
     Fields found = {0};
     fields_load(&found, STAGED_FILE);
+    for (char **key = (char *[]){"stdout_file", "stdout_target", "stderr_file", "stderr_target", NULL}; *key; key++) {
+        if (field(result, *key)) {
+            fields_add(&found, "own_output=%s", field(result, *key));
+        }
+    }
     const char *problem =
         is_last_run(order, result) ? transfer(order, "stageout", (Step){.work = copy_out}, &found) : NULL;
     if (exists(FORGET_FILE)) {

@@ -8,6 +8,13 @@ typedef struct {
     size_t count;
 } Pids;
 
+static pid_t outsider;
+
+// Leaves a child of the shepherd that is not the job's out of all that follows.
+void tree_spare(pid_t pid) {
+    outsider = pid;
+}
+
 bool process_read(pid_t pid, Process *process) {
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/stat", pid);
@@ -37,7 +44,7 @@ static void add_listed(Pids *found, const char *path) {
         return;
     }
     for (pid_t pid; fscanf(file, "%d", &pid) == 1;) {
-        if (pid > 0) { // A cgroup lists a process of another pid namespace as 0.
+        if (pid > 0 && pid != outsider) { // A cgroup lists a process of another pid namespace as 0.
             found->pids = resize(found->pids, (found->count + 1) * sizeof pid);
             found->pids[found->count++] = pid;
         }
@@ -59,6 +66,13 @@ static void add_children(Pids *found, pid_t parent) {
         }
     }
     closedir(threads);
+}
+
+bool tree_is_empty(void) {
+    Pids children = {0};
+    add_children(&children, getpid());
+    free(children.pids);
+    return children.count == 0;
 }
 
 // Parents come before their children. If frozen, each is stopped before its children are listed, so that it can

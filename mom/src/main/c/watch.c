@@ -69,13 +69,14 @@ static bool reap(Job *job) {
     pid_t pid;
     while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
         tasks_reaped(pid, status);
+        appender_reaped(pid, status, &job->setup);
         if (pid == job->leader && !job->end) {
             job->end = WIFEXITED(status) ? "exited" : "signalled";
             job->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
             job->kill_at = now() + LINGER_MILLIS;
         }
     }
-    return pid == 0;
+    return pid == 0 && !(job->end && tree_is_empty());
 }
 
 static void end_early(Job *job, const char *why, int64_t grace_millis) {
@@ -151,13 +152,14 @@ static int64_t walltime_end(const Job *job) {
 
 // It runs at every sample too, which stops again whatever was missed or has been continued from outside.
 static void follow_pause(Job *job) {
-    if (!job->end && exists(PAUSE_FILE)) {
+    bool is_orphan = orphan_must_pause(job->order);
+    if (!job->end && (is_orphan || exists(PAUSE_FILE))) {
         if (!is_paused(job)) {
             usage_measure(&job->peak, tree_total());
             job->paused_at = now();
             job->sample_at = now() + FIRST_SAMPLE_MILLIS;
         }
-        if (!exists(REST_FILE)) {
+        if (is_orphan || !exists(REST_FILE)) {
             job->frozen = true;
             if (!cgroup_freeze()) {
                 tree_stop();
@@ -181,7 +183,7 @@ static void follow_notices(Job *job) {
 static void obey(Job *job, int signal) {
     if (signal == SIGTERM) {
         end_early(job, "interrupted", INTERRUPT_GRACE_MILLIS);
-    } else if (signal == WAKE_SIGNAL && exists(FORGET_FILE)) {
+    } else if (exists(FORGET_FILE)) { // A stop notifier sends no signal.
         end_early(job, "stopped", 0);
     } else if (signal == WAKE_SIGNAL && exists(STOP_FILE)) {
         end_early(job, "stopped", kill_delay(job));
@@ -224,12 +226,15 @@ static void kill_the_rest(Job *job, Fields *result) {
 static bool start(Job *job) {
     int ends[2];
     pid_t shepherd = getpid();
-    if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 || pipe2(ends, O_CLOEXEC) != 0 || (job->leader = fork()) < 0) {
+    marks_open(job->order);
+    if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 || pipe2(ends, O_CLOEXEC) != 0 || !appender_start(job->order, ends[1]) ||
+        (job->leader = fork()) < 0) {
         return false;
     }
     if (job->leader == 0) {
         leader_start(job->order, shepherd, ends[1]);
     }
+    marks_close();
     close(ends[1]);
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
     job->setup_pipe = ends[0];
@@ -258,6 +263,11 @@ void watch_job(const Fields *order, Fields *result) {
     supervise(&job);
     kill_the_rest(&job, result);
     usage_measure(&job.peak, (Process){0});
+    job.paused_at = now(); // The wait for a slow disk is no part of its walltime.
+    if (strcmp(job.end, "interrupted") == 0) {
+        errand_hurry();
+    }
+    appender_finish(order, result);
     blame_memory(&job);
     describe(&job, result);
     fields_add(result, "end=%s", job.end);

@@ -41,6 +41,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
     private final HookedShepherds hooked;
     private final Mom mom;
     private final Streams streams;
+    private final RequeueDeadline deadline;
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private final CompletableFuture<Boolean> stopConfirmed = new CompletableFuture<>();
     private boolean isConnected;
@@ -61,6 +62,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
                 site, new SpooledShepherds(site, spool, launcher, containment, timers), hooks, timers, onLoop);
         mom = new Mom(site.node(), hardware, hooked, timers, link::send);
         streams = new Streams(vertx, spool, launcher);
+        deadline = new RequeueDeadline(site.conf().home().requeueDeadline(site.node()));
     }
 
     /** Never returns. After an unforeseen failure the mom stops, since a new one recovers every run from the spool. */
@@ -73,6 +75,8 @@ final class MomDaemon implements Link.Listener<ToMom> {
             periodic.update();
             streams.recover();
             link.start(this);
+            loop.owner()
+                    .setPeriodic(RequeueDeadline.RENEWAL.toMillis(), id -> link.send(new FromMom.AskRequeueDelay()));
         });
         Throwable cause = failure.join();
         LOG.error("Stopping", cause);
@@ -95,6 +99,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
     public void connected() {
         isConnected = true;
         mom.connected();
+        link.send(new FromMom.AskRequeueDelay());
     }
 
     @Override
@@ -102,11 +107,17 @@ final class MomDaemon implements Link.Listener<ToMom> {
         if (order instanceof ToMom.Hooks given) {
             hooks.replace(given.hooks());
             periodic.update();
-        } else if (order instanceof ToMom.Quit && isStopping) {
-            stopConfirmed.complete(true);
+        } else if (order instanceof ToMom.RequeueDelay delay) {
+            if (!stopConfirmed.isDone()) {
+                deadline.renew(delay.seconds());
+            }
         } else if (order instanceof ToMom.Quit) {
-            LOG.info("Stopped by qterm");
-            System.exit(0);
+            deadline.lift();
+            if (!isStopping) {
+                LOG.info("Stopped by qterm");
+                System.exit(0);
+            }
+            stopConfirmed.complete(true);
         } else if (order instanceof ToMom.Dismissed dismissed) {
             failure.complete(new Fatal(dismissed.why()));
         } else if (order instanceof ToMom.OnStream question) {

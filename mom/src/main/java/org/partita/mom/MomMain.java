@@ -12,6 +12,7 @@ import org.partita.core.home.Logs;
 import org.partita.core.home.PbsConf;
 import org.partita.core.home.ThisHost;
 import org.partita.core.home.Version;
+import org.partita.core.wire.FromMom;
 import org.partita.mom.config.ConfigFiles;
 import org.partita.mom.contain.Cgroups;
 import org.partita.mom.contain.Containment;
@@ -69,7 +70,11 @@ public final class MomMain {
             Site site =
                     new Site(node, conf, machine.boot(), spool.hostNames(ThisHost.name()), spool.undelivered(), config);
             MomDaemon daemon = new MomDaemon(site, spool, hardware, containment);
-            StopSignals.install(conf.home(), node, daemon::announceStop);
+            StopSignals.install(
+                    conf.home(),
+                    node,
+                    daemon::announceStop,
+                    () -> new FromMom.Stopped(node, hardware, spool.recordedRuns()));
             daemon.run();
         } finally {
             Reference.reachabilityFence(lock);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -14,10 +15,15 @@ import java.util.function.Supplier;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.Hangup;
 import org.partita.core.home.Home;
+import org.partita.core.json.Json;
+import org.partita.core.wire.FromMom;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Ends the mom on SIGTERM or SIGINT. If its jobs run on, it first lets the server know, which then does not requeue them. */
+/**
+ * Ends the mom on SIGTERM or SIGINT. If its jobs run on, it lets the server know, which then does not requeue them: at once, or
+ * through a {@link StopNotifier}.
+ */
 final class StopSignals {
     private static final Logger LOG = LoggerFactory.getLogger(StopSignals.class);
     private static final long PATIENCE_SECONDS = 2;
@@ -25,8 +31,9 @@ final class StopSignals {
 
     private StopSignals() {}
 
-    /** The supplier tells the server, and completes when there is nothing more to wait for. */
-    static void install(Home home, String node, Supplier<CompletableFuture<?>> announce) {
+    /** Announce tells the server, and completes when there is nothing more to wait for. */
+    static void install(
+            Home home, String node, Supplier<CompletableFuture<?>> announce, Supplier<FromMom.Stopped> notice) {
         try {
             Files.deleteIfExists(home.momStopped(node));
             Files.deleteIfExists(home.endingJobs());
@@ -36,22 +43,29 @@ final class StopSignals {
         EXIT_STATUSES.forEach((signal, status) -> Hangup.onSignal(signal, () -> {
             try {
                 if (!Files.exists(home.endingJobs()) && !isMachineShuttingDown()) {
-                    leaveNote(home.momStopped(node));
                     announce.get().get(PATIENCE_SECONDS, TimeUnit.SECONDS);
                 }
             } catch (InterruptedException | ExecutionException | TimeoutException e) {
-                LOG.warn("The server has not confirmed this stop, and may requeue the jobs that run on");
+                leave(home, notice.get());
             } finally {
                 System.exit(status);
             }
         }));
     }
 
-    private static void leaveNote(Path file) {
+    private static void leave(Home home, FromMom.Stopped notice) {
         try {
-            Files.writeString(file, "");
+            Path draft = Files.createTempFile(home.momPriv(notice.node()), "stopped", ".draft");
+            Files.move(
+                    Files.write(draft, Json.bytes(notice)),
+                    home.momStopped(notice.node()),
+                    StandardCopyOption.ATOMIC_MOVE);
+            if (!notice.known().isEmpty()) {
+                StopNotifier.start(notice.node());
+                LOG.warn("No server has confirmed this stop, so a process stays behind to tell the next");
+            }
         } catch (IOException e) {
-            LOG.warn("Cannot write {}: {}", file, e.toString());
+            LOG.warn("Cannot leave a notice of this stop, so the server may requeue the jobs: {}", e.toString());
         }
     }
 

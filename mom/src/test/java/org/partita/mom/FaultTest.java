@@ -21,7 +21,7 @@ import org.partita.core.wire.ToMom;
 /** Killing the mom, its launcher or a shepherd runs no job twice and loses no exit status. */
 class FaultTest {
     private static final String GATED =
-            "echo ran >>\"$WORK/runs\"; until [ -e \"$WORK/go\" ]; do sleep 0.02; done; exit 7";
+            "echo $$ >\"$WORK/pid\"; echo ran >>\"$WORK/runs\"; until [ -e \"$WORK/go\" ]; do sleep 0.02; done; exit 7";
 
     @RegisterExtension
     static final TestNode node = new TestNode();
@@ -49,6 +49,54 @@ class FaultTest {
         Files.createFile(node.file(node.start(endsLater), "go"));
         assertRanOnce(endsAlone);
         assertRanOnce(endsLater);
+    }
+
+    @Test
+    void anUnconfirmedStopIsToldLaterAndTheJobsStandStillUntilThen() throws IOException {
+        restartWithoutCgroups();
+        Launches wanted = running();
+        Launches givenUp = running();
+        node.server.send(new ToMom.RequeueDelay(1));
+        TestNode.until(() -> Files.exists(node.conf.home().requeueDeadline("n1")));
+        node.mom.destroy();
+        assertThat(node.mom.onExit().join().exitValue()).isEqualTo(143);
+        TestNode.until(() -> isSuspended(wanted) && isSuspended(givenUp));
+        TestNode.until(() -> !node.server.heard(FromMom.Stopped.class).isEmpty());
+        assertThat(node.server.heard(FromMom.Stopped.class).get(0).known()).contains(wanted.run(), givenUp.run());
+
+        Files.createFile(node.file(wanted, "go"));
+        node.server.send(new ToMom.Forget(givenUp.run()));
+        node.server.send(new ToMom.Quit());
+        TestNode.until(() -> Stream.of(wanted, givenUp)
+                .allMatch(job -> Files.exists(node.directory(job).resolve("result"))));
+        node.startMom();
+        assertRanOnce(wanted);
+    }
+
+    @Test
+    void theJobOfADeadMomStandsStillBeforeItCanBeRequeuedAndGoesOnAtTheServersWord() throws IOException {
+        restartWithoutCgroups();
+        Launches job = running();
+        node.server.send(new ToMom.RequeueDelay(1));
+        TestNode.until(() -> Files.exists(node.conf.home().requeueDeadline("n1")));
+        node.killMom();
+        TestNode.until(() -> isSuspended(job));
+        Files.createFile(node.file(job, "go"));
+        assertThat(node.startMom().running()).contains(job.run());
+        assertThat(isSuspended(job)).isTrue();
+        node.server.send(new ToMom.RequeueDelay(0));
+        assertRanOnce(job);
+    }
+
+    /** A job is then suspended by SIGSTOP, which shows in /proc. */
+    private static void restartWithoutCgroups() {
+        node.killMom();
+        node.startMom("--ncpus", "7", "--mem", "3gb", "--cgroups", "none");
+    }
+
+    private static boolean isSuspended(Launches job) throws IOException {
+        return Files.readString(Path.of("/proc/" + node.awaitLine(job, "pid") + "/stat"))
+                .contains(") T ");
     }
 
     @Test

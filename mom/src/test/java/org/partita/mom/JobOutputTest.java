@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
@@ -15,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.wire.FromMom;
+import org.partita.core.wire.ToMom;
 
 /** Where a job's output goes. */
 class JobOutputTest {
@@ -75,6 +78,59 @@ class JobOutputTest {
         Files.createFile(node.file(first, "go"));
         node.server.ended(first.run());
         assertThat(log).hasContent("first\nsecond\nend");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"oe, out", "n, err"})
+    void openingAStreamAgainLosesNothing(String join, String errors) throws IOException {
+        Launches job =
+                node.job().script("echo 1 >&2; echo 2 >/dev/stderr; echo 3 | tee /dev/stderr >/dev/null; printf 4 >&2");
+        if (TestNode.isRoot()) {
+            job.user("daemon");
+        }
+        node.run(job.output(node.file(job, "out"), node.file(job, "err"), join, "n"));
+        node.run(job.attempt(2).script("echo 5 >/dev/stderr"));
+        assertThat(node.read(job, errors)).isEqualTo("1\n2\n3\n45\n");
+    }
+
+    @Test
+    void outputGoesOnWithoutAMomAndIsCompleteAtTheEnd() throws IOException {
+        Launches job = node.job().script("""
+                printf begun; until [ -e "$WORK/go" ]; do sleep 0.02; done
+                seq 1000000 >/dev/stdout; printf end; kill -9 0
+                """);
+        node.start(job);
+        TestNode.until(() ->
+                Files.exists(node.file(job, "out")) && node.read(job, "out").equals("begun"));
+        node.killMom();
+        Files.createFile(node.file(job, "go"));
+        TestNode.until(() -> Files.exists(node.directory(job).resolve("result")));
+        assertThat(node.read(job, "out"))
+                .startsWith("begun1\n")
+                .endsWith("\n1000000\nend")
+                .hasLineCount(1_000_001);
+        node.startMom();
+    }
+
+    @Test
+    void whatAFileRefusesMidwayIsKept() throws IOException {
+        Launches job = node.job().script("echo out");
+        // It is a regular file, but the kernel takes only a number.
+        FromMom.Ended end = node.run(job.output("/proc/self/oom_score_adj", node.file(job, "err"), "n", "n")
+                .attempt(2));
+        assertThat(end.stagedOut()).isFalse();
+        assertThat(kept(end)).hasContent("out");
+    }
+
+    @Test
+    void anyProgramCanLockARunningJobsOutput() throws IOException {
+        Launches job = node.start(node.job().script("echo begun; sleep 600"));
+        node.awaitLine(job, "out");
+        try (FileChannel log = FileChannel.open(node.file(job, "out"), StandardOpenOption.WRITE)) {
+            assertThat(log.tryLock()).isNotNull();
+        }
+        node.server.send(new ToMom.Stop(job.run()));
+        node.server.ended(job.run());
     }
 
     private static Launches removing(Launches job, String streams) {

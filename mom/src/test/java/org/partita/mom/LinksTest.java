@@ -29,6 +29,7 @@ import org.partita.core.stream.Source;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.Notice;
 import org.partita.core.wire.ToMom;
+import org.partita.mom.launch.Fields;
 
 /** A job's owner puts links to root's files wherever the mom or the shepherd may go. Those files stay unread and as they were. */
 class LinksTest {
@@ -178,9 +179,17 @@ class LinksTest {
     @Test
     void inPlaceOfOutputThatWaitsInTheSpool() throws IOException {
         Launches job = job().option(JobAttributes.REMOVE_FILES, "oe").script("""
-                kept=$(readlink /proc/$$/fd/1) && rm -r "${kept%/*}" && ln -s "$VAULT" "${kept%/*}" && echo "${kept%/*}" >"$WORK/kept"
+                until [ -s "$WORK/file" ]; do sleep 0.02; done
+                kept=$(cat "$WORK/file") && rm -r "${kept%/*}" && ln -s "$VAULT" "${kept%/*}" && echo "${kept%/*}" >"$WORK/kept"
                 """);
-        node.run(job.output("/nowhere/out", "/nowhere/err", "oe", "n"));
+        node.server.sample(node.start(job.output("/nowhere/out", "/nowhere/err", "oe", "n"))
+                .run());
+        String file = Fields.parse(Files.readAllBytes(node.directory(job).resolve("status")))
+                .first("stdout")
+                .orElseThrow();
+        Files.setAttribute(Files.writeString(node.file(job, "draft"), file), "unix:mode", 0644);
+        Files.move(node.file(job, "draft"), node.file(job, "file"));
+        node.server.ended(job.run());
         assertThat(Path.of(node.awaitLine(job, "kept"))).doesNotExist();
     }
 

@@ -83,6 +83,69 @@ class StagingTest {
         assertThat(files(job)).containsExactlyInAnyOrder("out", "err", "result", "it's $(data)");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "localhost, data/out, out",
+        "localhost, data/*, .",
+        "far, data/out, out",
+        "far, data/., .",
+        "far, data/out, ."
+    })
+    void stagingDoesNotOverwriteARunningJobsOutput(String host, String source, String target) throws IOException {
+        Launches writer = node.start(job("").script("echo mine; sleep 600"));
+        node.awaitLine(writer, "out");
+        Files.writeString(Files.createDirectory(node.file(writer, "data")).resolve("out"), "other");
+        String from = node.file(writer, "") + "/" + source;
+        String to = node.file(writer, "") + "/" + target;
+        FromMom.Ended in = node.run(job("").script("").option(JobAttributes.STAGE_IN, to + "@" + host + ":" + from));
+        FromMom.Ended out = node.run(job("").script("").option(JobAttributes.STAGE_OUT, from + "@" + host + ":" + to));
+        node.server.send(new ToMom.Stop(writer.run()));
+        node.server.ended(writer.run());
+        assertThat(List.of(in, out)).allMatch(end -> end.detail().contains("it would overwrite a job's output"));
+        assertThat(node.file(writer, "out")).hasContent("mine");
+        assertThat(node.file(writer, "data/out")).hasContent("other");
+        assertThat(files(writer)).containsExactlyInAnyOrder("out", "err", "data");
+    }
+
+    @Test
+    void stageInFromAnotherHostMayLandBesideARunningJobsOutput() throws IOException {
+        Launches writer = node.start(job("").script("echo mine; sleep 600"));
+        node.awaitLine(writer, "out");
+        Launches job = job("").script("cat \"$THERE/in\"").variable("THERE", node.file(writer, ""));
+        Files.writeString(Files.createDirectory(node.file(job, "data")).resolve("in"), "input");
+        node.run(job.option(JobAttributes.STAGE_IN, node.file(writer, "") + "@far:" + node.file(job, "data") + "/."));
+        node.server.send(new ToMom.Stop(writer.run()));
+        node.server.ended(writer.run());
+        assertThat(node.file(job, "out")).hasContent("input");
+    }
+
+    @Test
+    void stageOutAsksAnotherHostAboutItsJobsOutput() throws IOException {
+        Launches writer = node.start(job("").script("echo mine; sleep 600"));
+        node.awaitLine(writer, "out");
+        // This host sees the writer's directory under a name that means nothing here.
+        Path ssh = Files.writeString(node.work.resolve("other-ssh"), """
+                #!/bin/sh
+                cd "%s" && exec sh -c "$2"
+                """.formatted(node.file(writer, "")));
+        Launches job = job("$rshcmd \"" + Files.setAttribute(ssh, "unix:mode", 0755) + "\"");
+        FromMom.Ended end =
+                node.run(job.script("echo other >result").option(JobAttributes.STAGE_OUT, "result@far:out"));
+        node.server.send(new ToMom.Stop(writer.run()));
+        node.server.ended(writer.run());
+        assertThat(end.detail()).contains("it would overwrite a job's output, far:out");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"localhost", "far"})
+    void stageOutDoesNotOverwriteTheJobsOwnOutput(String host) throws IOException {
+        Launches job = job("$rshcmd \"" + node.work + "/ssh\"").script("echo mine; echo other >result");
+        String log = host + ":" + node.file(job, "out");
+        FromMom.Ended end = node.run(job.output(log, log, "oe", "n").option(JobAttributes.STAGE_OUT, "result@" + log));
+        assertThat(end.detail()).contains("it would overwrite a job's output");
+        assertThat(node.file(job, "out")).hasContent("mine");
+    }
+
     @Test
     void removesOnlyWhatStagingHasMadeOrMoved() throws IOException {
         Launches job = job("").script("cd \"$WORK\"; cat into/*.in >moved; echo >into/made.in; echo >stays");

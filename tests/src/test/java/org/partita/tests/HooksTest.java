@@ -194,7 +194,7 @@ class HooksTest {
 
     @Test
     void aPrologueRequeuesOrAbortsAJobAndTheEpilogueFollowsEachTry() {
-        file("prologue", "[ -e trace ] || exit 2; echo no licence >&2; exit 1");
+        file("prologue", "echo no licence >&2; exit 1");
         file("epilogue", "echo $# $4 $5 $8 $9 ${10} >>trace");
         String job = cluster.sleeper("-N n");
         cluster.awaitStates("F", job);

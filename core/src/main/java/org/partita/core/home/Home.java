@@ -97,9 +97,14 @@ public record Home(Path root) {
         return moms().resolve(node);
     }
 
-    /** Left by a mom that was stopped on purpose, for a server of this home that it could not tell. */
+    /** Left by a mom that was stopped on purpose, for its stop notifier and for a server of this home. */
     public Path momStopped(String node) {
         return momPriv(node).resolve("stopped");
+    }
+
+    /** Says from when the node's jobs must not run without a mom. */
+    public Path requeueDeadline(String node) {
+        return momPriv(node).resolve("requeue_deadline");
     }
 
     /** Left by partita down, which ends this host's jobs along with their moms, until a mom starts. */

@@ -17,13 +17,20 @@ import org.partita.core.stream.Result;
 /** A mom's reports. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 public sealed interface FromMom {
+    /** What a connection begins with. */
+    sealed interface Greeting extends FromMom {
+        String node();
+
+        Hardware hardware();
+    }
+
     /**
      * The first message on each connection: every run that the mom has not been told to forget.
      *
      * @param protocol its link protocol; 0 from a mom that is too old to say
      */
     record Hello(String node, Hardware hardware, List<RunId> running, List<Ended> ended, int protocol)
-            implements FromMom {
+            implements Greeting {
         public Hello(String node, Hardware hardware, List<RunId> running, List<Ended> ended) {
             this(node, hardware, running, ended, Versioned.LINK.current());
         }
@@ -102,6 +109,15 @@ public sealed interface FromMom {
      * @param known its runs; it takes no others from now on
      */
     record Stopping(List<RunId> known) implements FromMom {}
+
+    /**
+     * Comes in the place of a hello, from what a mom has left behind when no server confirmed its {@link Stopping}. It is repeated
+     * until the server answers, with {@link ToMom.Forget} for each run that it has given up and then {@link ToMom.Quit}.
+     */
+    record Stopped(String node, Hardware hardware, List<RunId> known) implements Greeting {}
+
+    /** Asks for a {@link ToMom.RequeueDelay}. */
+    record AskRequeueDelay() implements FromMom {}
 
     /** The answer to a {@link ToMom.OnStream}. */
     record Answer(long id, Result result) implements FromMom {}

@@ -22,6 +22,9 @@ public sealed interface ToMom {
     /** Exit, and leave the jobs running. */
     record Quit() implements ToMom {}
 
+    /** The server's node_fail_requeue, which has yet to begin for this node. It comes after the orders that follow from a hello. */
+    record RequeueDelay(long seconds) implements ToMom {}
+
     /** This mom may not speak for its node, and must exit. */
     record Dismissed(String why) implements ToMom {}
 

@@ -64,6 +64,8 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
                 .add("user", launch.spec().owner().user())
                 .add("cookie", cookie)
                 .add("tmpdir", tmpdir)
+                .add("requeue_deadline", site.conf().home().requeueDeadline(site.node()))
+                .add("mom_lock", site.conf().home().momLock(site.node()))
                 .add("kill_delay", launch.killDelaySeconds());
         if (launch.spec().owner().groupList() != null) {
             order.add("group", launch.spec().owner().group());

@@ -33,9 +33,14 @@ public final class Spool {
         this.jobs = jobs;
     }
 
+    /** One that a mom has opened before. */
+    public static Spool at(Home home, String node) {
+        return new Spool(home.momPriv(node), home.momJobs(node));
+    }
+
     /** Makes whatever is missing. The caller holds the mom's lock. */
     public static Spool open(Home home, String node) {
-        Spool spool = new Spool(home.momPriv(node), home.momJobs(node));
+        Spool spool = at(home, node);
         try {
             Versioned.SPOOL.stamp(spool.root);
             if (Files.notExists(spool.jobs) || Files.notExists(spool.idFile())) {
@@ -88,6 +93,15 @@ public final class Spool {
 
     public Path undelivered() {
         return root.resolve("undelivered");
+    }
+
+    public List<RunId> recordedRuns() {
+        return runs().stream().filter(run -> directory(run).isOnRecord()).toList();
+    }
+
+    /** Has a run killed without a mom. Its shepherd finds that out within seconds. */
+    public void abandon(RunId run) throws IOException {
+        directory(run).mark(RunDirectory.FORGET);
     }
 
     Path streams() {

@@ -90,7 +90,7 @@ public final class HostLinks implements Observer {
     public void acceptMom(Host host, Peer<FromMom, ToMom> peer) {
         Screened<FromMom, ToMom> link = track(host, peer);
         link.passes = message -> {
-            if (message instanceof FromMom.Hello hello) {
+            if (message instanceof FromMom.Greeting hello) {
                 if (!host.mayRunMom(hello.node(), hello.hardware())) {
                     String why = "host " + host.name() + " may run only the mom of node " + host.name();
                     return dismiss(link, why, new ToMom.Dismissed(why));

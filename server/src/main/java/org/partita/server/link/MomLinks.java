@@ -9,10 +9,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.HookEvent;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.home.Home;
 import org.partita.core.job.Job;
@@ -65,6 +67,8 @@ public final class MomLinks implements Observer {
         peer.onMessage(first -> {
             if (first instanceof FromMom.Hello hello && admits(hello)) {
                 open(new MomSession(peer, hello));
+            } else if (first instanceof FromMom.Stopped stopped) {
+                confirmStop(peer, stopped);
             } else {
                 peer.close();
             }
@@ -219,6 +223,7 @@ public final class MomLinks implements Observer {
                         arrived -> {
                             LOG.info("The mom of {} is connected", node);
                             runs.reconcile(session);
+                            answerRequeueDelay(session);
                         },
                         session::drop);
     }
@@ -232,6 +237,9 @@ public final class MomLinks implements Observer {
             progress.samples().forEach(sample -> runs.sampled(session, sample));
         } else if (message instanceof FromMom.Stopping stopping) {
             dismiss(session, Set.copyOf(stopping.known())::contains);
+        } else if (message instanceof FromMom.AskRequeueDelay) {
+            session.awaitsRequeueDelay = true;
+            answerRequeueDelay(session);
         } else if (message instanceof FromMom.Answer answer) {
             session.questions.answered(answer);
         } else if (message instanceof FromMom.Roll roll && session.settled) {
@@ -239,9 +247,46 @@ public final class MomLinks implements Observer {
         }
     }
 
+    private void answerRequeueDelay(MomSession session) {
+        if (session.awaitsRequeueDelay && session.settled) {
+            session.awaitsRequeueDelay = false;
+            session.send(
+                    new ToMom.RequeueDelay(writer.view().server().settings().get(Server.NODE_FAIL_REQUEUE)));
+        }
+    }
+
+    /** The mom takes the answer as proof that its jobs will not be requeued. */
     private Future<?> dismiss(MomSession session, Predicate<RunId> hasArrived) {
-        return writer.execute(new MomStopped(session.node(), hasArrived))
-                .andThen(recorded -> session.send(new ToMom.Quit()));
+        return writer.executeConfirmed(new MomStopped(session.node(), hasArrived))
+                .onSuccess(recorded -> session.send(new ToMom.Quit()));
+    }
+
+    /** While the node has a link, that is a new mom's or has yet to time out, and the notice is repeated. */
+    private void confirmStop(Peer<FromMom, ToMom> peer, FromMom.Stopped stopped) {
+        String mom = stopped.node();
+        if (sessions.containsKey(mom)) {
+            return;
+        }
+        if (writer.view()
+                .node(mom)
+                .map(Node::hardware)
+                .filter(known -> known.life().equals(stopped.hardware().life()))
+                .isEmpty()) {
+            peer.send(new ToMom.Dismissed("it knows no such mom of node " + mom));
+            return;
+        }
+        writer.executeConfirmed(new MomStopped(mom, Set.copyOf(stopped.known())::contains))
+                .onComplete(
+                        recorded -> {
+                            Set<RunId> wanted = writer.view().jobsOfMom(mom).stream()
+                                    .map(Job::runId)
+                                    .collect(Collectors.toSet());
+                            stopped.known().stream()
+                                    .filter(run -> !wanted.contains(run))
+                                    .forEach(run -> peer.send(new ToMom.Forget(run)));
+                            peer.send(new ToMom.Quit());
+                        },
+                        failure -> peer.close());
     }
 
     private boolean isLive() {

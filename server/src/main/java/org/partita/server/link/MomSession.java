@@ -15,6 +15,7 @@ final class MomSession {
     final MomQuestions questions;
     final RollCheck rolls;
     boolean settled;
+    boolean awaitsRequeueDelay;
 
     MomSession(Peer<FromMom, ToMom> peer, FromMom.Hello hello) {
         this.peer = peer;

@@ -18,6 +18,7 @@ import org.partita.core.wire.Pace;
 import org.partita.core.wire.ToMom;
 import org.partita.server.TestServer;
 import org.partita.server.machine.config.ImportHook;
+import org.partita.server.machine.node.FailDownNodes;
 
 class MomLinksTest {
     private final TestServer server = new TestServer();
@@ -145,6 +146,36 @@ class MomLinksTest {
         server.qmgr("set server default restored_copy=false");
 
         assertThat(latestHooks()).containsExactly("exechost_periodic", "execjob_end");
+    }
+
+    @Test
+    void aLateNoticeOfAStopKeepsTheJobsAndEndsThoseThatWereGivenUp() {
+        long job = server.running("", "", "a");
+        RunId run = server.job(job).runId();
+        RunId stale = new RunId(job + 1, 1);
+        FromMom.Stopped notice = new FromMom.Stopped("a", TestServer.hello("a").hardware(), List.of(run, stale));
+        FakePeer<FromMom, ToMom> notifier = new FakePeer<>();
+        links.accept(notifier);
+        notifier.say(notice);
+        assertThat(notifier.take()).isEmpty();
+
+        mom.close();
+        notifier.say(notice);
+        assertThat(notifier.take()).containsExactly(new ToMom.Forget(stale), new ToMom.Quit());
+        server.advance(1000);
+        server.writer.execute(new FailDownNodes(0));
+        assertThat(server.job(job).activeRun()).isPresent();
+    }
+
+    @Test
+    void theRequeueDelayComesAfterTheOrdersThatFollowFromAHello() {
+        RunId stale = new RunId(7, 1);
+        server.store.beSlow();
+        mom = dial(new FromMom.Hello("a", TestServer.hello("a").hardware(), List.of(stale), List.of()));
+        mom.say(new FromMom.AskRequeueDelay());
+        assertThat(mom.take()).isEmpty();
+        server.store.finishCommit();
+        assertThat(mom.take()).containsExactly(new ToMom.Forget(stale), new ToMom.RequeueDelay(310));
     }
 
     private List<String> latestHooks() {

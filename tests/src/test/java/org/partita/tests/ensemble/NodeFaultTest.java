@@ -195,7 +195,7 @@ class NodeFaultTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 3})
+    @ValueSource(ints = {2, 3})
     void jobsThatEveryPrologueRefusesAreAbortedWithAnAlertAndCostNoNode(int nodes) {
         cluster.partition("p", nodes);
         breakNodes(Cause.REFUSED, "p1", "p2", "p3");
@@ -209,6 +209,41 @@ class NodeFaultTest {
         assertThat(cluster.alerts()).extracting(Alert::kind).containsExactly(AlertKind.STARTS_FAIL);
         cluster.pass(700);
         assertThat(cluster.alerts()).isEmpty();
+    }
+
+    @Test
+    void aJobThatOnlyOneNodeCanRunOutlastsItsBrokenPrologue() {
+        cluster.partition("p", 2);
+        breakNodes(Cause.REFUSED, "p1");
+        long job = cluster.submit("qp", "select=1:host=p1");
+        cluster.pass(600);
+        assertThat(cluster.states(job)).isEqualTo("Q");
+        assertThat(cluster.alerts()).extracting(Alert::kind).containsExactly(AlertKind.STARTS_FAIL);
+
+        breakNodes();
+        cluster.pass(40);
+        assertThat(cluster.nodesOf(job)).containsExactly("p1");
+    }
+
+    @Test
+    void aJobThatItsOnlyNodeKeepsRefusingIsHeldInTheEnd() {
+        cluster.partition("p", 1);
+        breakNodes(Cause.REFUSED, "p1");
+        long job = cluster.submit("qp", "");
+        cluster.pass(5000);
+        assertThat(cluster.states(job)).isEqualTo("H");
+        assertThat(cluster.comment(job)).contains("held after 20 tries on p1");
+        assertThat(offline()).isEmpty();
+    }
+
+    @Test
+    void aFailureOfAnotherKindDoesNotSecondAProloguesRefusal() {
+        cluster.partition("p", 2);
+        breakNodes("p1", "p2");
+        cluster.host("p2").shepherds.causeOfFailedStart = Cause.REFUSED;
+        long job = cluster.submit("qp", "");
+        cluster.pass(5);
+        assertThat(cluster.states(job)).isEqualTo("H");
     }
 
     @Test

@@ -22,9 +22,12 @@ import org.partita.server.machine.Step;
 /**
  * What becomes of a job that could not start. It may go to any other node at once, and back to those that failed it after a
  * back-off. It is held only when several nodes have failed it and no others are left, since only then is the fault its own.
+ * A prologue's status 1 aborts a job in PBS, but a broken prologue mostly ends so too. So it takes two nodes' prologues to abort a
+ * job. One that a single node keeps refusing is held in the end, which loses nothing.
  */
 public final class StartRetry {
     static final int MAX_STAGE_IN_TRIES = 20;
+    static final int MAX_REFUSED_TRIES = 20;
     static final long STAGE_AGAIN_SECONDS = 30 * 60;
 
     private StartRetry() {}
@@ -35,8 +38,9 @@ public final class StartRetry {
         long now = step.now();
         boolean wasStaging = cause == Cause.NOT_STAGED;
         long from = wasStaging ? now + STAGE_AGAIN_SECONDS : now;
-        FailedStarts failed = job.failedStarts().plus(moms, from);
-        boolean holds = cause != Cause.NODE_FAULT && isJobsFault(step.state(), job, failed, wasStaging);
+        FailedStarts failed =
+                job.failedStarts().plus(moms, from).plusRefusals(cause == Cause.REFUSED ? moms : List.of());
+        boolean holds = cause != Cause.NODE_FAULT && mustHold(step.state(), job, failed, cause);
         Job next = holds ? held(job, now) : job.withFailedStarts(failed);
         if (wasStaging && !holds) {
             next = next.withSpec(job.spec().startingAfter(from));
@@ -55,11 +59,10 @@ public final class StartRetry {
         }
     }
 
-    /** Whether a job that these moms have just refused has no other node left to ask. */
+    /** Whether a job that these moms have just refused was refused by several, and has no other node left to ask. */
     static boolean isRefusedByAll(Step step, Job job, Collection<String> moms) {
-        FailedStarts failed = job.failedStarts().plus(moms, step.now());
-        long witnesses = witnesses(step.state(), failed);
-        return witnesses >= FailedStarts.MAX_MOMS || (witnesses > 0 && !fitsElsewhere(step.state(), job, failed));
+        FailedStarts failed = job.failedStarts().plus(moms, step.now()).plusRefusals(moms);
+        return witnesses(step.state(), failed.refusedBy()) > 1 && mustHold(step.state(), job, failed, Cause.REFUSED);
     }
 
     /** Whether this mom is the first to fail a job, and no other could take its place. */
@@ -82,19 +85,20 @@ public final class StartRetry {
     }
 
     /** A node that has left service says nothing about the job. */
-    private static long witnesses(ClusterState state, FailedStarts failed) {
-        return failed.moms().stream()
+    private static long witnesses(ClusterState state, List<String> moms) {
+        return moms.stream()
                 .flatMap(mom -> state.node(mom).stream())
                 .filter(node -> !node.settings().has(Node.OFFLINE_BY))
                 .count();
     }
 
-    private static boolean isJobsFault(ClusterState state, Job job, FailedStarts failed, boolean wasStaging) {
-        long witnesses = witnesses(state, failed);
-        if (wasStaging) {
+    private static boolean mustHold(ClusterState state, Job job, FailedStarts failed, Cause cause) {
+        long witnesses = witnesses(state, failed.moms());
+        if (cause == Cause.NOT_STAGED) {
             return failed.tries() >= MAX_STAGE_IN_TRIES && (witnesses > 1 || !fitsElsewhere(state, job, failed));
         }
-        return witnesses >= FailedStarts.MAX_MOMS || (witnesses > 1 && !fitsElsewhere(state, job, failed));
+        boolean hasTriedEnough = witnesses > 1 || (cause == Cause.REFUSED && failed.tries() >= MAX_REFUSED_TRIES);
+        return witnesses >= FailedStarts.MAX_MOMS || (hasTriedEnough && !fitsElsewhere(state, job, failed));
     }
 
     /** Nodes that are busy, asleep or down count, since waiting may bring them. */

@@ -15,15 +15,16 @@ import org.partita.server.machine.Step;
 import org.partita.server.machine.job.Endings;
 
 /**
- * Marks a mom's nodes as stopped on purpose, and replies how many were up. Its jobs wait for its return, however long it takes.
+ * Marks a mom's nodes as stopped on purpose, also if they are down by now, and replies how many it marked. Its jobs wait for its return, however long it takes.
  *
  * @param hasArrived whether the mom has a run. One that was still on its way goes elsewhere
  */
 public record MomStopped(String mom, Predicate<RunId> hasArrived) implements Command<Integer> {
     @Override
     public Integer decide(Step step) {
-        List<Node> wereUp = step.state().nodesOfMom(mom).filter(Node::up).toList();
-        if (wereUp.isEmpty()) {
+        List<Node> unmarked =
+                step.state().nodesOfMom(mom).filter(node -> !node.stopped()).toList();
+        if (unmarked.isEmpty()) {
             return 0;
         }
         for (Job job : step.state().jobsOfMom(mom)) {
@@ -38,10 +39,10 @@ public record MomStopped(String mom, Predicate<RunId> hasArrived) implements Com
                 Endings.reported(step, job.activeRun().orElseThrow().placement().firstMom(), end, List.of());
             }
         }
-        wereUp.forEach(node -> step.put(
+        unmarked.forEach(node -> step.put(
                 node.stoppedOnPurpose(step.now()),
-                node.power().sleeps() ? Action.CHANGED : Action.WENT_DOWN,
+                node.power().sleeps() || !node.up() ? Action.CHANGED : Action.WENT_DOWN,
                 "mom " + mom));
-        return wereUp.size();
+        return unmarked.size();
     }
 }

@@ -1,0 +1,28 @@
+// Says when a run must stand still because it has no mom, and the server may be about to start it again elsewhere.
+// RequeueDeadline.java keeps the deadline. Nothing is lost by that: the run goes on if the server still wants it.
+#include "shepherd.h"
+
+static bool is_held(const char *lock) {
+    int fd = open(lock, O_RDONLY | O_CLOEXEC);
+    struct flock holder = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+    bool held = fcntl(fd, F_GETLK, &holder) == 0 && holder.l_type != F_UNLCK;
+    close(fd);
+    return held;
+}
+
+// A new mom does not end the pause. The server does, when it has heard of the run and so moves or lifts the deadline.
+bool orphan_must_pause(const Fields *order) {
+    static int64_t missed = NEVER;
+    const char *file = field(order, "requeue_deadline");
+    if (!file || !field(order, "rerunnable")) {
+        return false;
+    }
+    Fields kept = {0};
+    fields_load(&kept, file);
+    int64_t deadline = field_number(&kept, "monotonic_millis", NEVER);
+    free(kept.bytes);
+    if (deadline != missed && !exists(FORGET_FILE)) {
+        missed = now() >= deadline && !is_held(field(order, "mom_lock")) ? deadline : NEVER;
+    }
+    return missed != NEVER;
+}
