@@ -173,7 +173,7 @@ public final class Connections {
         }
         Optional<String> objection = listeners.objection(connected.connection());
         if (objection.isPresent()) {
-            connected.connection().close();
+            connected.reset();
             answer.completeExceptionally(new Unreachable(objection.get()));
             return;
         }
