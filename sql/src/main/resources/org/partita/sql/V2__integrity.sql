@@ -23,3 +23,18 @@ CREATE TABLE blocked_clocks (
     record json NOT NULL
 );
 COMMENT ON TABLE blocked_clocks IS 'How long each class of waiting jobs has been behind its owner''s limits, which is no eligible_time.';
+
+ALTER TABLE runs ADD carried json;
+COMMENT ON COLUMN runs.carried IS 'For each later budget period that pays for a part of the run, the seconds that belong to earlier ones.';
+
+ALTER TABLE stretches ADD wait_start bigint NOT NULL DEFAULT 0, ADD stranded bigint NOT NULL DEFAULT 0,
+    DROP CONSTRAINT stretches_pkey, ADD PRIMARY KEY (job_id, run, run_start, paused, node, wait_start);
+COMMENT ON COLUMN stretches.wait_start IS 'For a wait for other jobs, when it began. 0 for time that the run ran.';
+COMMENT ON COLUMN stretches.stranded IS 'The CPUs, beyond ncpus, whose share of the node''s memory the run took.';
+
+CREATE OR REPLACE VIEW usage_history AS
+SELECT job_name(job_id) AS job, run, username, groupname, project, account, queue, partition, scheduler, node, lender,
+    to_timestamp(started) AS started_at, to_timestamp(ended) AS ended_at, ncpus, resources, charge_rate,
+    stranded AS stranded_cpus, wait_start <> 0 AS waiting
+FROM stretches;
+COMMENT ON VIEW usage_history IS 'What each run held on each node while it ran or waited for other jobs. ended_at is null while that goes on.';

@@ -186,7 +186,9 @@ class PrivacyTest {
 
     /** An answer may repeat the id that was asked about. */
     private boolean tells(String question, String answer) {
+        // No admin has named the project, so its jobs are charged as those with none.
         return answer.contains(MARK)
+                || answer.contains("p:_pbs_project_default")
                 || Pattern.compile("(?<![\\w/.-])" + Pattern.quote(ME) + "(@|\"| +:|\\(| +\\d)")
                         .matcher(answer)
                         .find()

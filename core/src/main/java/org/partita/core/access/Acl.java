@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.partita.core.attribute.AttributeType;
 
 /** Access lists: [+|-]NAME[@HOST], where NAME may be * and HOST may start with one. The first entry that matches decides. */
@@ -25,6 +26,14 @@ public final class Acl {
     public static boolean names(List<String> entries, String user, String host) {
         return admits(entries, List.of(user), host)
                 && entries.stream().anyMatch(entry -> matches(entry.replaceFirst("^\\+", ""), user::equals, host));
+    }
+
+    /** The name that an entry lets in; none if it denies, or is a wildcard. */
+    public static Stream<String> admittedName(String entry) {
+        return Stream.of(entry)
+                .filter(each -> !each.startsWith("-"))
+                .map(each -> each.replaceFirst("^\\+", "").replaceFirst("@[^@]*$", ""))
+                .filter(name -> !name.isEmpty() && !name.equals("*"));
     }
 
     /** Whether NAME[@HOST] means a name on a host. A directory service may put an @ in the name itself. */

@@ -4,16 +4,21 @@ import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.SortedSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Settings;
 import org.partita.core.formula.Formula;
 import org.partita.core.job.ChargeBasis;
+import org.partita.core.job.JobSpec;
 import org.partita.core.limit.Holder;
 import org.partita.core.policy.PolicyAttributes;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
+import org.partita.core.value.Count;
 import org.partita.core.value.Resources;
 
 /** An allowance for each month, quarter or year. */
@@ -23,12 +28,18 @@ public record Budget(String name, Settings settings, Term term) implements Confi
      *
      * @param allowance what each holder may spend in it
      * @param recounting whether what was spent in it has yet to be worked out from history; until then, nothing is left
+     * @param projects those that an admin has named anywhere; present if it is the budget that all others may fall under
      */
-    public record Term(long start, long end, double allowance, boolean recounting) {
-        public static final Term NONE = new Term(0, 0, 0, false);
+    public record Term(
+            long start,
+            long end,
+            double allowance,
+            boolean recounting,
+            @Nullable SortedSet<String> projects) {
+        public static final Term NONE = new Term(0, 0, 0, false, null);
 
         public Term recounting(boolean due) {
-            return new Term(start, end, allowance, due);
+            return new Term(start, end, allowance, due, projects);
         }
     }
 
@@ -62,10 +73,17 @@ public record Budget(String name, Settings settings, Term term) implements Confi
         DEMOTE
     }
 
+    public static final Holder NO_PROJECT = new Holder(Holder.Type.PROJECT, JobSpec.DEFAULT_PROJECT);
+
     public static final AttributeTable TABLE = new AttributeTable();
     public static final Attribute<String> USER = holder("user");
     public static final Attribute<String> GROUP = holder("group");
     public static final Attribute<String> PROJECT = holder("project");
+    public static final Attribute<List<String>> PROJECTS = TABLE.declare(
+            Attribute.settable(
+                    "projects",
+                    AttributeType.LIST,
+                    "With project=PBS_GENERIC, the site's projects. A name that no budget or acl_projects has counts as no project"));
     public static final Attribute<Formula> FORMULA = TABLE.declare(Attribute.settable(
                     "formula",
                     PolicyAttributes.FAIRSHARE_USAGE.type(),
@@ -126,6 +144,19 @@ public record Budget(String name, Settings settings, Term term) implements Confi
                 .toList();
     }
 
+    /** Whether it can be the budget of the jobs that have no project. */
+    public boolean coversNoProject() {
+        return holders().contains(NO_PROJECT) || holders().contains(NO_PROJECT.generic());
+    }
+
+    /** Whom it charges in a holder's place. Anyone can make up a project, so one that no admin has named counts as none. */
+    public Holder payer(Holder holder) {
+        SortedSet<String> named = term.projects();
+        return holder.type() == Holder.Type.PROJECT && named != null && !named.contains(holder.name())
+                ? NO_PROJECT
+                : holder;
+    }
+
     /** Whether it has an allowance yet. */
     public boolean isInForce() {
         return settings.has(AMOUNT) || settings.has(PERCENT);
@@ -138,6 +169,13 @@ public record Budget(String name, Settings settings, Term term) implements Confi
     /** What some resources cost for some time if every CPU is busy throughout. */
     public double price(Catalog catalog, Resources asked, ChargeBasis charge, double seconds) {
         return charge.price(settings.get(FORMULA), catalog, asked, seconds, charge.cpuSeconds(asked, seconds));
+    }
+
+    /** What CPUs cost that are kept idle. They are no run, so they pay no flat fee. */
+    public double priceOfIdle(Catalog catalog, long cpus, double rate, double seconds) {
+        Resources idle = Resources.NONE.with(BuiltIn.NCPUS, new Count(cpus));
+        return ChargeBasis.asAsked(rate)
+                .priceOfTime(settings.get(FORMULA), catalog, idle, seconds, seconds * (double) cpus);
     }
 
     private static Attribute<String> holder(String kind) {

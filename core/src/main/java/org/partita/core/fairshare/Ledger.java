@@ -46,7 +46,7 @@ public record Ledger(ClusterState state, String sched, Tariff tariff, long now) 
     public Change charge(Job job, Run run, long endedAt, double cpuSeconds) {
         String entity = tariff.entity().of(job);
         double charge =
-                tariff.charge(job, Math.max(1, run.secondsRun(endedAt)), cpuSeconds, run.runningUntil(endedAt), now)
+                tariff.charge(job, run.secondsCharged(endedAt, cpuSeconds), cpuSeconds, run.runningUntil(endedAt), now)
                         + tariff.chargeWaits(job, endedAt, now);
         return new Change.PutAccount(new Account(sched, entity, stored(entity) + charge, now));
     }
@@ -55,7 +55,7 @@ public record Ledger(ClusterState state, String sched, Tariff tariff, long now) 
     public Change chargeIdle(Job job, long cpus, double rate, long seconds) {
         String entity = tariff.entity().of(job);
         double charge = ChargeBasis.asAsked(rate)
-                .price(
+                .priceOfTime(
                         tariff.formula(),
                         tariff.catalog(),
                         Resources.NONE.with(BuiltIn.NCPUS, new Count(cpus)),

@@ -36,18 +36,20 @@ public final class RunEnd {
         return changes;
     }
 
-    /** A job that takes its kill_delay, or more CPU time than it has CPUs, costs no more than was held for it. Its waits come on top. */
+    /**
+     * Under a budget that stops jobs, one that takes its kill_delay, or more CPU time than it has CPUs, costs no more than was held for
+     * it. Its waits come on top, as far as the balance reaches.
+     */
     private static double cost(ClusterState state, Purse purse, Job job, Outcome outcome) {
-        Run run = job.activeRun().orElseThrow();
-        double cost = purse.cost(
-                state.catalog(),
-                job.request().resources(),
-                run.placement().chargedFor(),
-                (double) Math.max(1, run.secondsRun(outcome.finishedAt())),
-                (double) outcome.usage().cpuMillis() / 1000);
-        double ceiling =
-                purse.ceiling(state.catalog(), job.request(), run.placement().chargedFor());
-        return (purse.budget().stopsJobs() ? Math.min(cost, ceiling) : cost)
-                + purse.costOfWaits(state.catalog(), job, outcome.finishedAt());
+        double cpuSeconds = (double) outcome.usage().cpuMillis() / 1000;
+        long seconds = job.activeRun().orElseThrow().secondsCharged(outcome.finishedAt(), cpuSeconds);
+        double running = purse.costOfRunning(state.catalog(), job, seconds, cpuSeconds);
+        double waiting = purse.costOfWaits(state.catalog(), job, outcome.finishedAt());
+        if (!purse.budget().stopsJobs()) {
+            return running + waiting;
+        }
+        return Math.min(
+                Math.min(running, purse.holdForWalltime(state.catalog(), job)) + waiting,
+                state.budgets().heldBy(purse, job) + Math.max(0, state.budgets().balance(purse)));
     }
 }

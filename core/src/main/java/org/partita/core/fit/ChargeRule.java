@@ -59,10 +59,11 @@ public final class ChargeRule {
     /** What a suspended run keeps while it waits for other jobs. It has no CPU, so all of its memory's share of them is stranded. */
     public static ChargeBasis forWait(ClusterState state, Run run) {
         long stranded = 0;
+        double rated = 0;
         for (Placement.Part part : run.heldParts()) {
-            stranded += state.node(part.node())
-                    .map(node -> memoryInCpus(part.taken(), sizeOf(state, node)))
-                    .orElse(0L);
+            long cpus = strandedByWait(state, part);
+            stranded += cpus;
+            rated += part.rate() * (double) cpus;
         }
         Resources kept = Placement.takenBy(run.heldParts())
                 .orElse(run.held(run.pooled()))
@@ -77,7 +78,25 @@ public final class ChargeRule {
                     prepaid.project(),
                     new ChargeBasis(least(kept, paid.kept()), Math.min(stranded, paidCpus), 1, null));
         }
-        return new ChargeBasis(kept, stranded, running.rate(), prepaid);
+        return new ChargeBasis(kept, stranded, stranded == 0 ? running.rate() : rated / (double) stranded, prepaid);
+    }
+
+    /** The CPUs that a run's memory strands now on each node, for the reports. */
+    public static Map<String, Long> strandedByNode(ClusterState state, Run run) {
+        if (run.isSuspended()) {
+            return run.heldParts().stream()
+                    .collect(Collectors.toMap(Placement.Part::node, part -> strandedByWait(state, part), Long::sum));
+        }
+        return run.placement().chargedFor().strandedCpus() == 0
+                ? Map.of()
+                : uses(state, run.placement().parts()).values().stream()
+                        .collect(Collectors.toMap(use -> use.part().node(), Use::stranded));
+    }
+
+    private static long strandedByWait(ClusterState state, Placement.Part held) {
+        return state.node(held.node())
+                .map(node -> memoryInCpus(held.taken(), sizeOf(state, node)))
+                .orElse(0L);
     }
 
     static Resources sizeOf(ClusterState state, Node node) {

@@ -51,6 +51,11 @@ public record ChargeBasis(
         return rate * Math.max(0, Math.min(LARGEST_PRICE, price));
     }
 
+    /** The price of more time, without what a formula charges once for each run. */
+    public double priceOfTime(Formula formula, Catalog catalog, Resources asked, double seconds, double cpuSeconds) {
+        return Math.max(0, price(formula, catalog, asked, seconds, cpuSeconds) - price(formula, catalog, asked, 0, 0));
+    }
+
     /**
      * The price of keeping this, and nothing else that was asked for, while a run waits. What a formula charges for time alone is left
      * out, since a run that keeps nothing is in nobody's way.
@@ -62,8 +67,8 @@ public record ChargeBasis(
         Resources traits = catalog.filter(asked, def -> !def.isPooled());
         return Math.max(
                 0,
-                price(formula, catalog, traits, seconds, 0)
-                        - asAsked(rate).price(formula, catalog, traits, seconds, 0));
+                priceOfTime(formula, catalog, traits, seconds, 0)
+                        - asAsked(rate).priceOfTime(formula, catalog, traits, seconds, 0));
     }
 
     private double amount(Catalog catalog, Resources asked, String name) {

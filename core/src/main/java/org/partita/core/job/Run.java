@@ -1,9 +1,12 @@
 package org.partita.core.job;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
 
 /**
@@ -14,6 +17,7 @@ import org.partita.core.value.Resources;
  * @param pausedSeconds the length of its suspensions that are over
  * @param recalledUntil when it is evicted, since the owners of its borrowed nodes need them
  * @param waits absent until it first waits for other jobs
+ * @param carried the oldest first; absent until a later budget period than its first has something to pay for
  */
 public record Run(
         Placement placement,
@@ -24,13 +28,14 @@ public record Run(
         long pausedSeconds,
         @Nullable Pause pause,
         @Nullable Long recalledUntil,
-        @Nullable WaitMeter waits) {
+        @Nullable WaitMeter waits,
+        @Nullable List<Carryover> carried) {
     /**
      * A suspension, during which the run's clock stands still.
      *
      * @param kept the resources that it goes on holding
      * @param pinned whether it lasts until an operator ends it, and not only until there is room
-     * @param timed whether its mom counts walltime all the same, since nothing that it waits for can get on
+     * @param timed whether its mom counts walltime all the same, since nothing that it waits for can get on or no budget pays for more
      * @param preemptor the job that it made room for
      */
     public record Pause(
@@ -50,7 +55,7 @@ public record Run(
     }
 
     public Run(Placement placement, Resources pooled, String sched, long eligibleAt, long startedAt) {
-        this(placement, pooled, sched, eligibleAt, startedAt, 0, null, null, null);
+        this(placement, pooled, sched, eligibleAt, startedAt, 0, null, null, null, null);
     }
 
     public boolean isSuspended() {
@@ -87,7 +92,7 @@ public record Run(
 
     /** For a run that is suspended, and from now on waits for other jobs at this charge. */
     public Run waiting(ChargeBasis charge, long now) {
-        return with(waits == null ? new WaitMeter(charge, 0, now, false) : waits.chargedFor(charge))
+        return with(waits == null ? WaitMeter.unused(charge, now) : waits.chargedFor(charge))
                 .in(Wait.WAITING, now);
     }
 
@@ -107,22 +112,64 @@ public record Run(
     private Run metered(long now) {
         return waits == null
                 ? this
-                : with(waits.switched(pause != null && pause.phase() == Wait.WAITING && !pause.pinned(), now));
+                : with(waits.switched(
+                        pause != null && pause.phase() == Wait.WAITING && !pause.pinned(), isTimedWhileWaiting(), now));
     }
 
     private Run with(WaitMeter meter) {
-        return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil, meter);
+        return new Run(
+                placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil, meter, carried);
     }
 
     /** For a run that waits for other jobs. */
-    public Run timed(boolean timed) {
+    public Run timed(boolean timed, long now) {
         return paused(new Pause(
-                Objects.requireNonNull(pause).since(),
-                pause.kept(),
-                pause.pinned(),
-                pause.phase(),
-                timed,
-                pause.preemptor()));
+                        Objects.requireNonNull(pause).since(),
+                        pause.kept(),
+                        pause.pinned(),
+                        pause.phase(),
+                        timed,
+                        pause.preemptor()))
+                .metered(now);
+    }
+
+    /** For a run that has waited. Its budgets hold the cost of so many seconds of that. */
+    public Run holdingWaits(long seconds) {
+        return with(Objects.requireNonNull(waits).holding(seconds));
+    }
+
+    /** Where it stood when a period began. A later note does as well, since one is made before each change that counts. */
+    public Optional<Carryover> carriedInto(long periodStart) {
+        return carried == null || startedAt >= periodStart
+                ? Optional.empty()
+                : carried.stream()
+                        .filter(each -> each.periodStart() >= periodStart)
+                        .findFirst();
+    }
+
+    /** Notes where it stood when a period began, unless it began in that period or has such a note. */
+    public Run carriedOver(long periodStart, @Nullable Long walltime) {
+        if (startedAt >= periodStart || carriedInto(periodStart).isPresent()) {
+            return this;
+        }
+        List<Carryover> notes = new ArrayList<>(carried == null ? List.of() : carried);
+        notes.add(new Carryover(
+                periodStart,
+                walltime,
+                secondsRun(periodStart),
+                waits == null ? 0 : waits.secondsBy(periodStart),
+                waits == null ? 0 : waits.untimedBy(periodStart)));
+        return new Run(
+                placement,
+                pooled,
+                sched,
+                eligibleAt,
+                startedAt,
+                pausedSeconds,
+                pause,
+                recalledUntil,
+                waits,
+                List.copyOf(notes));
     }
 
     public boolean isTimedWhileWaiting() {
@@ -130,7 +177,8 @@ public record Run(
     }
 
     private Run paused(Pause changed) {
-        return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, changed, recalledUntil, waits);
+        return new Run(
+                placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, changed, recalledUntil, waits, carried);
     }
 
     public Run resumed(long now) {
@@ -143,7 +191,8 @@ public record Run(
                         pausedSeconds + now - runningUntil(now),
                         null,
                         recalledUntil,
-                        waits)
+                        waits,
+                        carried)
                 .metered(now);
     }
 
@@ -152,15 +201,17 @@ public record Run(
     }
 
     public Run recalled(long until) {
-        return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, until, waits);
+        return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, until, waits, carried);
     }
 
     public Run placedAs(Placement repriced) {
-        return new Run(repriced, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil, waits);
+        return new Run(
+                repriced, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil, waits, carried);
     }
 
     public Run chargedTo(String tree) {
-        return new Run(placement, pooled, tree, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil, waits);
+        return new Run(
+                placement, pooled, tree, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil, waits, carried);
     }
 
     /** When it will have run this long, if it is not suspended. */
@@ -176,6 +227,13 @@ public record Run(
     /** The walltime that it has used by some time. */
     public long secondsRun(long time) {
         return Math.max(0, runningUntil(time) - startedAt - pausedSeconds);
+    }
+
+    /** The running time that it pays for when it has ended. A run can go on computing while it waits, and that is not free. */
+    public long secondsCharged(long endedAt, double cpuSeconds) {
+        long cpus = Math.max(1, placement.chargedFor().kept().amount(BuiltIn.NCPUS));
+        long computed = waits == null ? 0 : (long) cpuSeconds / cpus;
+        return Math.max(1, Math.max(secondsRun(endedAt), computed));
     }
 
     /** What it holds on each node now. */

@@ -24,6 +24,7 @@ import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.Owner;
+import org.partita.core.limit.Holder;
 import org.partita.core.policy.Entity;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
@@ -172,7 +173,12 @@ public record JobVisibility(ClusterState state, Owner reader, Role role) {
     public Predicate<String> projects() {
         return seesAll()
                 ? project -> true
-                : ownJobs().map(job -> job.spec().project()).collect(Collectors.toSet())::contains;
+                : ownJobs()
+                        .map(job -> state.budgets()
+                                .payer(new Holder(
+                                        Holder.Type.PROJECT, job.spec().project()))
+                                .name())
+                        .collect(Collectors.toSet())::contains;
     }
 
     private Settings withOwnJobs(Node node, Settings all) {

@@ -2,16 +2,22 @@ package org.partita.core.state;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Budget;
 import org.partita.core.cluster.Kind;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
+import org.partita.core.job.WaitMeter;
 import org.partita.core.limit.Holder;
 import org.partita.core.reservation.Reservation;
 
@@ -43,10 +49,22 @@ public final class Budgets {
     /** A holder's own budgets replace the generic ones. */
     public List<Purse> of(List<Holder> holders) {
         return holders.stream()
+                .map(this::payer)
+                .distinct()
                 .flatMap(holder ->
                         byHolder().getOrDefault(holder, byHolder().getOrDefault(holder.generic(), List.of())).stream()
                                 .map(budget -> new Purse(budget, holder)))
                 .toList();
+    }
+
+    /** Whom the budgets charge in a holder's place. All that cover the jobs with no project know the same projects. */
+    public Holder payer(Holder holder) {
+        if (holder.type() != Holder.Type.PROJECT) {
+            return holder;
+        }
+        List<Budget> covering =
+                byHolder().getOrDefault(Budget.NO_PROJECT, byHolder().getOrDefault(holder.generic(), List.of()));
+        return covering.isEmpty() ? holder : covering.get(0).payer(holder);
     }
 
     /** Each holder that has a budget of its own, or has used a generic one. */
@@ -73,14 +91,96 @@ public final class Budgets {
         return term.recounting() ? 0 : term.allowance() - used(purse) - held(purse);
     }
 
-    /** What a job holds while it is on nodes: the most that running can cost it, and the cost of its waits that are over. */
+    /** What a job holds while it is on nodes: the most that running can cost it, and the cost of the waits that have been added. */
     public double heldBy(Purse purse, Job job) {
-        return job.activeRun()
-                .filter(purse::paysFor)
-                .map(run -> purse.ceiling(
-                                state.catalog(), job.request(), run.placement().chargedFor())
-                        + purse.costOfWaits(state.catalog(), job, run.startedAt()))
-                .orElse(0.0);
+        Run run = job.activeRun().filter(purse::paysFor).orElse(null);
+        if (run == null) {
+            return 0;
+        }
+        WaitMeter waits = run.waits();
+        double forWalltime = purse.holdForWalltime(state.catalog(), job);
+        if (waits == null) {
+            return forWalltime;
+        }
+        return forWalltime
+                + (purse.budget().stopsJobs()
+                        ? purse.holdForWaits(state.catalog(), job, waits.heldSeconds())
+                        : purse.costOfWaits(state.catalog(), job, run.startedAt()));
+    }
+
+    /** A job on nodes, with a note of where it stood when each of its budgets' periods began. Call it before the run can cost more. */
+    public Job carriedOver(Job job) {
+        Run before = job.activeRun().orElseThrow();
+        OptionalLong walltime = job.request().walltimeSeconds();
+        Run run = before;
+        for (long start : of(job).stream()
+                .map(purse -> purse.budget().term().start())
+                .sorted()
+                .toList()) {
+            run = run.carriedOver(start, walltime.isPresent() ? Long.valueOf(walltime.getAsLong()) : null);
+        }
+        return run.equals(before) ? job : job.withRun(run);
+    }
+
+    /** How much of so many seconds of waiting, on top of its walltime, a job's budgets can hold. It is no less than they do hold. */
+    public long affordableWait(Job job, long seconds) {
+        List<Purse> purses = stoppingPayers(job);
+        LongPredicate fits =
+                tried -> purses.stream().allMatch(purse -> extraHold(purse, job, tried) <= Math.max(0, balance(purse)));
+        if (fits.test(seconds)) {
+            return seconds;
+        }
+        long low = waitsOf(job).heldSeconds();
+        long high = seconds;
+        while (low < high) {
+            long middle = high - (high - low) / 2;
+            if (fits.test(middle)) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return low;
+    }
+
+    /** A budget that cannot pay for another second of a job's wait. */
+    public Optional<Purse> spentOnWait(Job job, long now) {
+        return stoppingPayers(job).stream()
+                .filter(purse -> extraHold(purse, job, waitsOf(job).untimedBy(now) + 1) > Math.max(0, balance(purse)))
+                .findFirst();
+    }
+
+    /** What some jobs' waits have cost the budgets that stop jobs, and has yet to be held. */
+    public Map<Purse.Key, Double> unheldWaits(Collection<Job> jobs, long now) {
+        Map<Purse.Key, Double> costs = new HashMap<>();
+        for (Job job : jobs) {
+            for (Purse purse : stoppingPayers(job)) {
+                double cost = extraHold(purse, job, waitsOf(job).untimedBy(now));
+                if (cost > 0) {
+                    costs.merge(purse.key(), cost, Double::sum);
+                }
+            }
+        }
+        return costs;
+    }
+
+    /** The purses that hold for a job's waits; none if it has never waited. */
+    private List<Purse> stoppingPayers(Job job) {
+        Run run = job.activeRun().orElseThrow();
+        return run.waits() == null
+                ? List.of()
+                : of(job).stream()
+                        .filter(purse -> purse.budget().stopsJobs() && purse.paysFor(run))
+                        .toList();
+    }
+
+    private double extraHold(Purse purse, Job job, long seconds) {
+        return purse.holdForWaits(state.catalog(), job, seconds)
+                - purse.holdForWaits(state.catalog(), job, waitsOf(job).heldSeconds());
+    }
+
+    private static WaitMeter waitsOf(Job job) {
+        return Objects.requireNonNull(job.activeRun().orElseThrow().waits());
     }
 
     /** What a reservation holds: its time in the present period, until each occurrence is over and charged. */
@@ -89,9 +189,13 @@ public final class Budgets {
         return purse.paysForReservations() ? purse.cost(state.catalog(), reservation, term.start(), term.end()) : 0;
     }
 
-    /** What running jobs have cost beyond their holds, under the budgets that demote: by having no walltime, or by waiting. */
+    /** What jobs have cost beyond their holds, by having no walltime or by waiting. Under a budget that stops jobs, it is at most the balance. */
     public Map<Purse.Key, Double> overruns(long now) {
-        Map<Purse.Key, Double> costs = new HashMap<>();
+        Map<Purse.Key, Double> costs = unheldWaits(state.kin().yielding(), now);
+        costs.replaceAll((key, cost) -> {
+            Budget budget = (Budget) state.find(Kind.BUDGET, key.budget()).orElseThrow();
+            return Math.min(cost, Math.max(0, balance(new Purse(budget, key.holder()))));
+        });
         if (byHolder().values().stream().flatMap(List::stream).allMatch(Budget::stopsJobs)) {
             return costs;
         }
@@ -100,11 +204,7 @@ public final class Budgets {
             for (Purse purse :
                     job.request().walltimeSeconds().isEmpty() || run.waits() != null ? of(job) : List.<Purse>of()) {
                 if (purse.paysFor(run) && !purse.budget().stopsJobs()) {
-                    double cost = purse.cost(
-                                    state.catalog(),
-                                    job.request().resources(),
-                                    run.placement().chargedFor(),
-                                    (double) run.secondsRun(now))
+                    double cost = purse.costOfRunning(state.catalog(), job, run.secondsRun(now))
                             + purse.costOfWaits(state.catalog(), job, now);
                     costs.merge(purse.key(), Math.max(0, cost - heldBy(purse, job)), Double::sum);
                 }

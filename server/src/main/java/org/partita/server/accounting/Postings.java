@@ -1,5 +1,6 @@
 package org.partita.server.accounting;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Partition;
@@ -48,6 +49,7 @@ public record Postings(List<Stretch> stretches, @Nullable EndedRun ended, List<S
                 : null;
         return new Postings(
                 stretches(
+                        state,
                         before,
                         after,
                         partition,
@@ -56,15 +58,15 @@ public record Postings(List<Stretch> stretches, @Nullable EndedRun ended, List<S
                 new JobLines(state.server().name(), before, after).lines(ended));
     }
 
-    private static List<Stretch> stretches(@Nullable Job before, Job after, String partition, long at) {
-        if (before != null && isGoing(before)) {
-            return isGoing(after) ? List.of() : Stretch.of(before, partition, at, at);
+    private static List<Stretch> stretches(
+            ClusterState state, @Nullable Job before, Job after, String partition, long at) {
+        if (Stretch.phaseOf(before).equals(Stretch.phaseOf(after))) {
+            return List.of();
         }
-        return isGoing(after) ? Stretch.of(after, partition, at, null) : List.of();
-    }
-
-    private static boolean isGoing(Job job) {
-        return job.activeRun().filter(run -> !run.isSuspended()).isPresent();
+        List<Stretch> stretches =
+                new ArrayList<>(before == null ? List.of() : Stretch.of(state, before, partition, at, at));
+        stretches.addAll(Stretch.of(state, after, partition, at, null));
+        return stretches;
     }
 
     private static Outcome ownOutcome(Job job) {

@@ -1,16 +1,22 @@
 package org.partita.server.accounting;
 
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.fit.ChargeRule;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
+import org.partita.core.job.WaitMeter;
+import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 
 /**
- * A run's time on one node, from its start or a resumption to its end or a suspension.
+ * A run's time on one node, from its start or a resumption to its end or a suspension. Each of its waits for other jobs is one too.
  *
  * @param resources the quantities that it keeps from others there
+ * @param strandedCpus the further CPUs whose share of the memory it takes
  */
 public record Stretch(
         Key key,
@@ -20,37 +26,66 @@ public record Stretch(
         String partition,
         String sched,
         Placement.Part part,
-        Resources resources) {
+        Resources resources,
+        long strandedCpus) {
     /**
      * Tells it from all others.
      *
      * @param pausedSeconds the length of the run's suspensions before it
+     * @param waitStart when the wait began; 0 for time that it ran
      */
-    public record Key(long job, int run, long runStart, long pausedSeconds, String node) {}
+    public record Key(long job, int run, long runStart, long pausedSeconds, String node, long waitStart) {}
 
-    /** The stretches of a job that is running and not suspended. */
-    static List<Stretch> of(Job job, String partition, long from, @Nullable Long to) {
+    public boolean isWait() {
+        return key.waitStart() != 0;
+    }
+
+    /** The waitStart of the stretches that a job is in; none if it pays for nothing at present. */
+    static OptionalLong phaseOf(@Nullable Job job) {
+        Run run = job == null ? null : job.activeRun().orElse(null);
+        if (run == null) {
+            return OptionalLong.empty();
+        }
+        WaitMeter waits = run.waits();
+        if (waits != null && waits.counting()) {
+            return OptionalLong.of(waits.asOf());
+        }
+        return run.isSuspended() ? OptionalLong.empty() : OptionalLong.of(0);
+    }
+
+    /** The stretches that a job is in. A wait has none on a node where it keeps nothing. */
+    static List<Stretch> of(ClusterState state, Job job, String partition, long from, @Nullable Long to) {
+        OptionalLong phase = phaseOf(job);
+        if (phase.isEmpty()) {
+            return List.of();
+        }
         Run run = job.activeRun().orElseThrow();
-        return Placement.byNode(run.placement().keptParts()).stream()
+        Map<String, Long> stranded = ChargeRule.strandedByNode(state, run);
+        return Placement.byNode(
+                        run.isSuspended() ? run.heldParts() : run.placement().keptParts())
+                .stream()
                 .map(parts -> new Stretch(
                         new Key(
                                 job.id(),
                                 job.runCount(),
                                 run.startedAt(),
                                 run.pausedSeconds(),
-                                parts.get(0).node()),
+                                parts.get(0).node(),
+                                phase.getAsLong()),
                         from,
                         to,
                         job,
                         partition,
                         run.sched(),
                         parts.get(0),
-                        Placement.takenBy(parts)))
+                        Placement.takenBy(parts),
+                        stranded.getOrDefault(parts.get(0).node(), 0L)))
+                .filter(stretch -> !stretch.isWait() || !stretch.resources().isEmpty())
                 .toList();
     }
 
     /** Itself, ending as a later record of it does. */
     public Stretch endingAs(Stretch later) {
-        return new Stretch(key, from, later.to, job, partition, sched, part, resources);
+        return new Stretch(key, from, later.to, job, partition, sched, part, resources, strandedCpus);
     }
 }

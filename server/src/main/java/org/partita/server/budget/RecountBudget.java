@@ -6,14 +6,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Budget;
 import org.partita.core.cluster.Kind;
-import org.partita.core.job.ChargeBasis;
 import org.partita.core.limit.Holder;
-import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
 import org.partita.core.state.Budgets;
 import org.partita.core.state.Purse;
-import org.partita.core.value.Count;
-import org.partita.core.value.Resources;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Command;
 import org.partita.server.machine.Entry;
@@ -35,7 +31,7 @@ record RecountBudget(Budget budget, ChargeHistory.Snapshot snapshot) implements 
         Map<String, Double> corrections = costs(step.state().catalog());
         snapshot.spent().forEach((holder, amount) -> corrections.merge(holder, -amount, Double::sum));
         corrections.forEach((name, correction) -> {
-            Purse purse = purseOf(name);
+            Purse purse = new Purse(budget, holderOf(name));
             boolean applies = budgets.of(List.of(purse.holder())).contains(purse);
             step.change(
                     budgets.charge(purse, applies ? correction : -budgets.used(purse)), Action.CHARGED, Entry.SERVER);
@@ -48,19 +44,16 @@ record RecountBudget(Budget budget, ChargeHistory.Snapshot snapshot) implements 
         Map<String, Double> costs = new TreeMap<>();
         boolean withReserved = budget.settings().get(Budget.CHARGE_RESERVATIONS);
         Stream.concat(snapshot.runs().stream(), withReserved ? snapshot.reserved().stream() : Stream.empty())
-                .forEach(used -> costs.merge(used.holder(), cost(catalog, used), Double::sum));
+                .forEach(used -> costs.merge(payer(used.holder()), cost(catalog, used), Double::sum));
         for (ChargeHistory.Used wait : snapshot.waits()) {
             double each = purseOf(wait.holder()).costOfWait(catalog, wait.asked(), wait.charge(), wait.seconds());
-            costs.merge(wait.holder(), (double) wait.count() * each, Double::sum);
+            costs.merge(payer(wait.holder()), (double) wait.count() * each, Double::sum);
         }
         if (budget.settings().get(Budget.CHARGE_DRAIN)) {
-            Resources oneCpu = Resources.NONE.with(BuiltIn.NCPUS, new Count(1));
+
             snapshot.drained().forEach((holder, seconds) -> {
-                double left = Math.max(0, budget.term().allowance() - costs.getOrDefault(holder, 0.0));
-                costs.merge(
-                        holder,
-                        Math.min(left, budget.price(catalog, oneCpu, ChargeBasis.asAsked(1), seconds)),
-                        Double::sum);
+                double left = Math.max(0, budget.term().allowance() - costs.getOrDefault(payer(holder), 0.0));
+                costs.merge(payer(holder), Math.min(left, budget.priceOfIdle(catalog, 1, 1, seconds)), Double::sum);
             });
         }
         return costs;
@@ -72,7 +65,15 @@ record RecountBudget(Budget budget, ChargeHistory.Snapshot snapshot) implements 
                 * purseOf(used.holder()).cost(catalog, used.asked(), used.charge(), used.seconds(), cpuSeconds);
     }
 
-    private Purse purseOf(String holder) {
-        return new Purse(budget, new Holder(budget.holders().get(0).type(), holder));
+    private String payer(String name) {
+        return purseOf(name).holder().name();
+    }
+
+    private Purse purseOf(String name) {
+        return new Purse(budget, budget.payer(holderOf(name)));
+    }
+
+    private Holder holderOf(String name) {
+        return new Holder(budget.holders().get(0).type(), name);
     }
 }

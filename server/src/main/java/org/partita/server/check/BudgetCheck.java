@@ -9,17 +9,12 @@ import java.util.stream.Stream;
 import org.partita.core.api.CheckReport.Finding;
 import org.partita.core.cluster.Budget;
 import org.partita.core.cluster.Kind;
-import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
-import org.partita.core.fit.NodeFit;
-import org.partita.core.limit.Holder;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
 
-/** Finds budgets that do nothing, that anyone can get round, or that stop jobs by surprise. */
+/** Finds budgets that do nothing, or that stop jobs by surprise. */
 record BudgetCheck(ClusterState view, Layout layout, Consumer<Finding> found) {
-    private static final Holder EACH_PROJECT = new Holder(Holder.Type.PROJECT, Holder.GENERIC);
-
     void run() {
         List<Budget> budgets =
                 view.all(Kind.BUDGET).stream().map(Budget.class::cast).toList();
@@ -45,18 +40,13 @@ record BudgetCheck(ClusterState view, Layout layout, Consumer<Finding> found) {
                     subject,
                     "its allowance is 0, since the installed nodes cost nothing by its formula and their charge_rate",
                     Words.set(budget, "formula=FORMULA")));
-        } else if (budget.holders().contains(EACH_PROJECT) && view.nodes().anyMatch(this::takesAnyProject)) {
+        } else if (budget.holders().contains(Budget.NO_PROJECT.generic())
+                && Set.of().equals(budget.term().projects())) {
             found.accept(WARNING.about(
                     subject,
-                    "a user gets a new allowance by making up a project's name",
-                    Words.qmgr("set node NODE acl_projects=PROJECTS") + ", or an access rule for all nodes"));
+                    "all projects share one allowance, since none is named",
+                    Words.set(budget, "projects=PROJECTS")));
         }
-    }
-
-    private boolean takesAnyProject(Node node) {
-        return node.chargeRate() > 0
-                && NodeFit.acls(view, node).stream()
-                        .allMatch(acl -> acl.projects().isEmpty());
     }
 
     private static boolean needsWalltimes(Budget budget) {

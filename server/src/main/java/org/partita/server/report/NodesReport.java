@@ -35,7 +35,7 @@ record NodesReport(Queries queries, NodeTimes times) implements Reporter {
             JOIN (SELECT node, max(started_at) AS since FROM past WHERE changed GROUP BY 1) began USING (node)
             LEFT JOIN (
                 SELECT node, sum(ncpus)::int8 AS busy, count(*) AS jobs FROM partita.stretches
-                WHERE started <= $1 AND (ended > $1 OR ended IS NULL) GROUP BY 1
+                WHERE wait_start = 0 AND started <= $1 AND (ended > $1 OR ended IS NULL) GROUP BY 1
             ) running USING (node)
             LEFT JOIN partita.server_outages outage ON outage.started_at <= to_timestamp($1) AND outage.ended_at > to_timestamp($1)
             WHERE past.ended_at > to_timestamp($1) OR past.ended_at IS NULL

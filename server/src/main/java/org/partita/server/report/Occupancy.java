@@ -12,7 +12,7 @@ import org.partita.core.error.Limit;
 import org.partita.server.store.Queries;
 
 /**
- * Adds up the stretches for which runs held a resource, those that are still going too, split at the bounds of periods.
+ * Adds up the stretches for which runs held a resource, running or waiting for other jobs, those that are still going too, split at the bounds of periods.
  */
 public record Occupancy(Queries queries) {
     /**
@@ -59,7 +59,7 @@ public record Occupancy(Queries queries) {
                 Tuple.of(periods.array(), periods.from(), periods.to(), Limit.REPORT_ROWS.most() + 1, measure.unit());
         // A fraction is converted by way of text, which takes twice as long.
         String amount = measure.equals(Measure.CPUS)
-                ? "ncpus::float8"
+                ? "(ncpus::float8 + stranded)"
                 : "(resources -> $" + parameters.addString(measure.resource()).size() + "::text)"
                         + (measure.isWhole() ? "::int8" : "") + "::float8";
         StringJoiner filter = new StringJoiner(" AND ").setEmptyValue("true");

@@ -14,6 +14,7 @@ import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Run;
+import org.partita.core.job.WaitMeter;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
 import org.partita.server.link.PublishedPlan;
@@ -45,6 +46,16 @@ public final class JobComments {
         return comment.toString();
     }
 
+    private static String whyTimed(ClusterState view, Job job) {
+        return job.activeRun()
+                .map(Run::waits)
+                .map(WaitMeter::timedSince)
+                .flatMap(since -> view.budgets().spentOnWait(job, since))
+                .map(purse -> "other jobs with nothing left in budget "
+                        + purse.budget().name())
+                .orElse("jobs of which none is running or free to start");
+    }
+
     private String progress(ClusterState view, Job job) {
         if (job.array() != null && job.array().beganAt() != null) {
             String ending = job.outcome()
@@ -70,7 +81,7 @@ public final class JobComments {
         if (job.waitPhase() == Run.Wait.WAITING && job.comment() == null) {
             return ran
                     + (job.activeRun().orElseThrow().isTimedWhileWaiting()
-                            ? " and waits for jobs of which none is running or free to start, so its walltime runs"
+                            ? " and waits for " + whyTimed(view, job) + ", so its walltime runs"
                             : " and waits for other jobs, having given back its CPUs");
         }
         if (job.state() instanceof JobState.Begun) {

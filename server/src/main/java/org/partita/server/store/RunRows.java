@@ -6,6 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.job.Carryover;
+import org.partita.core.job.Run;
 import org.partita.core.job.WaitMeter;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Quantity;
@@ -40,6 +43,8 @@ final class RunRows {
                 .integer("run_start", each -> each.key().runStart())
                 .integer("paused", each -> each.key().pausedSeconds())
                 .text("node", each -> each.key().node())
+                .integer("wait_start", each -> each.key().waitStart())
+                .integer("stranded", Stretch::strandedCpus)
                 .integer("started", Stretch::from)
                 .integer("ended", each -> each.to() == null ? null : Math.max(each.from(), each.to()))
                 .integer("ncpus", each -> each.resources().amount(BuiltIn.NCPUS))
@@ -54,7 +59,7 @@ final class RunRows {
                 .text("scheduler", Stretch::sched)
                 .jsonb("resources", each -> amounts(each.resources()))
                 .addTo(statement, """
-                        ON CONFLICT (job_id, run, run_start, paused, node) DO UPDATE
+                        ON CONFLICT (job_id, run, run_start, paused, node, wait_start) DO UPDATE
                         SET ended = CASE WHEN excluded.ended < stretches.started THEN stretches.started ELSE excluded.ended END""");
     }
 
@@ -112,8 +117,23 @@ final class RunRows {
                         each -> waitsOf(each)
                                 .map(waits -> waits.secondsBy(each.outcome().finishedAt()))
                                 .orElse(null))
+                .json("carried", each -> carriedOf(each.run()))
                 .jsonb("requested", each -> amounts(each.job().request().resources()))
                 .addTo(statement);
+    }
+
+    /** What earlier periods paid for, as {@link StoredCharges} reads it: held under a budget that stops jobs, paid under any other. */
+    private static @Nullable List<Map<String, Long>> carriedOf(Run run) {
+        List<Carryover> carried = run.carried();
+        return carried == null
+                ? null
+                : carried.stream()
+                        .map(each -> Map.of(
+                                "start", each.periodStart(),
+                                "held", each.paidSeconds(true),
+                                "paid", each.paidSeconds(false),
+                                "waited", each.waitSeconds()))
+                        .toList();
     }
 
     private static Optional<WaitMeter> waitsOf(EndedRun ended) {

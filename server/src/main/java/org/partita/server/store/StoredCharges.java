@@ -29,23 +29,38 @@ import org.partita.server.budget.ChargeHistory;
 public record StoredCharges(Queries queries) implements ChargeHistory {
     /**
      * One statement, so that history and the books are of one moment. Runs that are alike and whose lengths are within 5% are priced
-     * at their mean, which is exact for any formula that is linear in time. A run of release 0.1.0 has no charge, only its nodes' rates.
+     * at their mean, which is exact for any formula that is linear in time. A run of release 0.1.0 has no charge, only its nodes' rates. A run that was carried into the period
+     * counts whole, and is refunded what belongs to earlier ones.
      */
     private static final String SQL = """
             WITH ran AS (
                 SELECT %1$s AS holder, charge::text, cpu_millis / 1000.0::float8 AS cpu, wait_charge::text, wait_seconds::float8,
                     (SELECT jsonb_object_agg(key, value) FROM jsonb_each(requested) WHERE lower(key) = ANY ($3::text[])) AS asked,
-                    greatest(1, least(walltime, CASE WHEN $4::bool THEN walltime_requested END))::float8 AS seconds,
+                    greatest(1, least(
+                        greatest(walltime, CASE WHEN wait_charge IS NOT NULL THEN cpu_millis / 1000 / greatest(ncpus, 1) END),
+                        CASE WHEN $4::bool THEN walltime_requested END))::float8 AS seconds,
                     CASE WHEN charge IS NULL THEN (
                         SELECT sum(s.charge_rate * greatest(s.ncpus, 1)) / sum(greatest(s.ncpus, 1)) FROM partita.stretches s
-                        WHERE (s.job_id, s.run, s.run_start) = (r.job_id, r.run, r.started)) END AS rate
+                        WHERE (s.job_id, s.run, s.run_start) = (r.job_id, r.run, r.started)) END AS rate,
+                    CASE WHEN started < $1 THEN (
+                        SELECT note FROM jsonb_array_elements(carried::jsonb) note WHERE (note ->> 'start')::int8 >= $1
+                        ORDER BY (note ->> 'start')::int8 LIMIT 1) END AS note,
+                    started >= $1 AS is_own
                 FROM partita.runs r
-                WHERE ended >= $1 AND started >= $1 AND exit_status IS DISTINCT FROM %2$s AND ($2::text IS NULL OR %1$s = $2))
-            SELECT 'run' AS kind, holder, charge, asked::text, rate, count(*) AS count, avg(seconds) AS seconds, avg(cpu) AS amount
-            FROM ran GROUP BY holder, charge, asked, rate, round(20 * ln(seconds))
+                WHERE ended >= $1 AND (started >= $1 OR carried IS NOT NULL) AND exit_status IS DISTINCT FROM %2$s
+                    AND ($2::text IS NULL OR %1$s = $2)
+            ), signed AS (
+                SELECT holder, charge, wait_charge, asked, rate, 1 AS sign, seconds, cpu, wait_seconds
+                FROM ran WHERE is_own OR note IS NOT NULL
+                UNION ALL
+                SELECT holder, charge, wait_charge, asked, rate, -1, paid, cpu * paid / seconds,
+                    least(coalesce(wait_seconds, 0), (note ->> 'waited')::float8)
+                FROM ran, least(seconds, (note ->> CASE WHEN $4 THEN 'held' ELSE 'paid' END)::float8) paid WHERE note IS NOT NULL)
+            SELECT 'run' AS kind, holder, charge, asked::text, rate, sum(sign) AS count, avg(seconds) AS seconds, avg(cpu) AS amount
+            FROM signed GROUP BY holder, charge, asked, rate, sign, round(20 * ln(greatest(seconds, 0.5)))
             UNION ALL
-            SELECT 'wait', holder, wait_charge, asked::text, NULL, count(*), avg(wait_seconds), 0
-            FROM ran WHERE wait_seconds > 0 GROUP BY holder, wait_charge, asked, round(20 * ln(wait_seconds))
+            SELECT 'wait', holder, wait_charge, asked::text, NULL, sum(sign), avg(wait_seconds), 0
+            FROM signed WHERE wait_seconds > 0 GROUP BY holder, wait_charge, asked, sign, round(20 * ln(wait_seconds))
             UNION ALL
             SELECT 'reserved', %1$s, charge::text, NULL, NULL, sum(sign), ended - greatest(started, $1), 'Infinity'
             FROM partita.reserved_time WHERE ended > $1 AND ($2 IS NULL OR %1$s = $2) GROUP BY 2, 3, 7
@@ -70,7 +85,7 @@ public record StoredCharges(Queries queries) implements ChargeHistory {
                 .toArray(String[]::new);
         Tuple parameters = Tuple.tuple()
                 .addLong(budget.term().start())
-                .addString(holder.name().equals(Holder.GENERIC) ? null : holder.name())
+                .addString(holder.name().equals(Holder.GENERIC) || budget.coversNoProject() ? null : holder.name())
                 .addArrayOfString(priced)
                 .addBoolean(budget.stopsJobs())
                 .addString(budget.name())

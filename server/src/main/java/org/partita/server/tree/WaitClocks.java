@@ -5,17 +5,19 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
+import org.partita.core.state.Budgets;
 import org.partita.core.state.Change;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Entry;
 import org.partita.server.machine.Step;
 import org.partita.server.machine.job.JobControl;
+import org.partita.server.machine.job.WaitHolds;
 import org.partita.server.status.JobComments;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Observer;
 import org.partita.server.writer.Writer;
 
-/** Keeps the walltime of a waiting job running while nothing that it waits for is running or free to start. */
+/** Keeps the walltime of a waiting job running while nothing that it waits for is running or free to start, or a budget cannot pay for the wait. */
 public final class WaitClocks implements Observer {
     /** A look may read every job that a waiting one needs, so the next is put off by a second for each so many. */
     private static final int JOBS_A_SECOND = 20_000;
@@ -55,6 +57,8 @@ public final class WaitClocks implements Observer {
                             .flatMap(entry -> entry.change() instanceof Change.PutJob put
                                     ? step.state().job(put.id()).stream()
                                     : Stream.empty())
+                            .filter(job -> job.waitPhase() != Run.Wait.NONE)
+                            .distinct()
                             .toList());
         }
     }
@@ -69,19 +73,26 @@ public final class WaitClocks implements Observer {
 
     /** Returns how many jobs it has looked at. */
     private long adjust(Step step, List<Job> jobs) {
+        WaitHolds.update(step, jobs);
+        Budgets budgets = step.state().budgets();
         WaitProgress progress =
                 new WaitProgress(new Needs(step.state(), waits), job -> comments.reason(step.state(), job));
         // Children come first, so that their parents find the answer known.
         jobs.stream()
+                .flatMap(job -> step.state().job(job.id()).stream())
                 .sorted(Comparator.comparingInt(Job::depth).reversed())
                 .filter(job -> job.waitPhase() == Run.Wait.WAITING)
-                .filter(job -> progress.isPossibleFor(job)
+                .filter(job -> (progress.isPossibleFor(job)
+                                && budgets.spentOnWait(job, step.now()).isEmpty())
                         == job.activeRun().orElseThrow().isTimedWhileWaiting())
                 .limit(JobControl.MOST_JOBS)
                 .toList()
                 .forEach(job -> {
                     Run run = job.activeRun().orElseThrow();
-                    step.put(job.withRun(run.timed(!run.isTimedWhileWaiting())), Action.ADVANCED, Entry.SERVER);
+                    step.put(
+                            job.withRun(run.timed(!run.isTimedWhileWaiting(), step.now())),
+                            Action.ADVANCED,
+                            Entry.SERVER);
                 });
         return progress.jobsSeen();
     }

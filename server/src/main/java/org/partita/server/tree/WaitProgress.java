@@ -99,7 +99,9 @@ final class WaitProgress {
                             over.holder(),
                             holder -> state.activeJobs().stream()
                                     .anyMatch(other -> !other.isSuspended()
-                                            && Holder.allOf(other).contains(holder)));
+                                            && Holder.allOf(other).stream()
+                                                    .map(state.budgets()::payer)
+                                                    .anyMatch(holder::equals)));
         }
         if (reason instanceof Reason.Unrouted) {
             return !state.queueOf(job).isStarted();

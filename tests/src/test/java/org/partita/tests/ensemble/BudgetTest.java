@@ -200,7 +200,7 @@ class BudgetTest {
                 .satisfiesExactlyInAnyOrder(
                         line -> assertThat(line).startsWith("budget half: it has no effect"),
                         line -> assertThat(line).startsWith("budget gpu: its allowance is 0"),
-                        line -> assertThat(line).startsWith("budget each: a user gets a new allowance"),
+                        line -> assertThat(line).startsWith("budget each: all projects share one allowance"),
                         line -> assertThat(line).startsWith("queue qb: it has no default walltime"),
                         line -> assertThat(line)
                                 .endsWith("qa: one job alone costs more than all of budget cpu")

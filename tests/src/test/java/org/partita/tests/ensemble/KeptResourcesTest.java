@@ -124,7 +124,7 @@ class KeptResourcesTest {
             select=1:ncpus=1:mem=1gb:mpiprocs=1 | (1+nodect+mpiprocs)*walltime | 3 | 0
             """)
     void aJobThatWaitsPaysForWhatItKeeps(String resources, String formula, double running, double waiting) {
-        cluster.qmgr("set budget cpu formula=" + formula, "set sched sa fairshare_usage_res=" + formula);
+        cluster.qmgr("set budget cpu amount=2000 formula=" + formula, "set sched sa fairshare_usage_res=" + formula);
         long waiter = waiter("qa", resources, 50);
         cluster.pass(20);
         assertThat(cluster.usage("sa", "alice")).isEqualTo(20 * waiting);

@@ -53,6 +53,7 @@ final class RuleChecker {
         }
         if (change instanceof Change.PutJob put) {
             checkJob(entry, put.job(), state.job(put.id()).orElse(null));
+            state.job(put.id()).ifPresent(before -> checkWait(entry, put.job(), before));
         } else if (change instanceof Change.PutReservation put) {
             checkReservation(
                     entry,
@@ -118,6 +119,9 @@ final class RuleChecker {
                     job.runId());
         }
         for (Stretch stretch : entry.postings().stretches()) {
+            if (stretch.isWait()) {
+                continue;
+            }
             boolean isAlone = stretch.part().exclusion() != Placement.Exclusion.NONE
                     && state.reservations().ofQueue(job.queue()).isEmpty();
             long cpus = stretch.resources().amount(BuiltIn.NCPUS);
@@ -126,6 +130,22 @@ final class RuleChecker {
                     cpus >= (isAlone ? available(stretch.key().node(), BuiltIn.NCPUS) : 1),
                     "it pays for less than it keeps from others",
                     job.runId());
+        }
+    }
+
+    /** The accounts must begin to count a job's memory with its wait. */
+    private static void checkWait(Entry entry, Job job, Job before) {
+        if (job.waitPhase() == Run.Wait.WAITING
+                && before.waitPhase() != Run.Wait.WAITING
+                && !job.activeRun().orElseThrow().isPinned()) {
+            long kept = Placement.takenBy(
+                            job.activeRun().orElseThrow().placement().parts())
+                    .amount(BuiltIn.MEM);
+            long counted = entry.postings().stretches().stream()
+                    .filter(stretch -> stretch.to() == null)
+                    .mapToLong(stretch -> stretch.resources().amount(BuiltIn.MEM))
+                    .sum();
+            require(4, counted == kept, "the memory that it keeps while it waits is not accounted", job.runId());
         }
     }
 

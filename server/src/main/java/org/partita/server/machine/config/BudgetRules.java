@@ -41,6 +41,9 @@ final class BudgetRules implements Rules<Budget> {
         if (after.settings().has(Budget.AMOUNT) && after.settings().has(Budget.PERCENT)) {
             throw ErrorCode.BAD_VALUE.because("a budget has an amount or a percent; unset the other");
         }
+        if (after.settings().has(Budget.PROJECTS) && !after.holders().isEmpty() && !after.coversNoProject()) {
+            throw ErrorCode.BAD_VALUE.because("projects is for a budget with project=PBS_GENERIC");
+        }
         if (after.holders().isEmpty() || !after.isInForce()) {
             return List.of("budget " + after.name()
                     + " has no effect until it has a user, group or project, and an amount or percent");
@@ -59,7 +62,10 @@ final class BudgetRules implements Rules<Budget> {
         }
         if (coversOthers) {
             release(step, before);
+            RenewBudgets.carryOver(step);
         }
+        // It may have named a project.
+        new RenewBudgets().decide(step);
     }
 
     @Override
@@ -72,17 +78,24 @@ final class BudgetRules implements Rules<Budget> {
     /** A holder who loses a budget of their own may fall under the generic ones, with all that they have used. */
     private static void release(Step step, Budget lost) {
         for (Holder holder : lost.isInForce() ? lost.holders() : List.<Holder>of()) {
-            step.state().budgets().of(List.of(holder.generic())).stream()
-                    .filter(purse -> !purse.holder().equals(holder))
-                    .forEach(purse -> recount(step, purse.budget()));
+            step.state().all(Kind.BUDGET).stream()
+                    .map(Budget.class::cast)
+                    .filter(budget ->
+                            !holder.equals(holder.generic()) && budget.holders().contains(holder.generic()))
+                    .toList()
+                    .forEach(budget -> recount(step, budget));
+        }
+    }
+
+    private static void recount(Step step, Budget budget) {
+        if (hasHistory(step, budget)) {
+            step.put(budget.with(budget.term().recounting(true)), Action.RENEWED, Entry.SERVER);
         }
     }
 
     /** A cluster that has had no job or reservation has nothing to count. */
-    private static void recount(Step step, Budget budget) {
-        if (step.nextJobId() > 0 && budget.isInForce() && !budget.holders().isEmpty()) {
-            step.put(budget.with(budget.term().recounting(true)), Action.RENEWED, Entry.SERVER);
-        }
+    static boolean hasHistory(Step step, Budget budget) {
+        return step.nextJobId() > 0 && budget.isInForce() && !budget.holders().isEmpty();
     }
 
     static void clear(Step step, Budget budget) {

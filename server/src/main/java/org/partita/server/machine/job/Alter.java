@@ -17,6 +17,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Run;
+import org.partita.core.job.WaitMeter;
 import org.partita.core.state.Budgets;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.Purse;
@@ -143,10 +144,13 @@ public record Alter(
                     .about(JobAttributes.RERUNNABLE.name())
                     .because("a job on borrowed nodes has to be rerunnable");
         }
-        Job altered = form.counted(job).withSpec(spec).withHolds(holds(form, job.holds(), role), step.now());
+        Job carried = job.activeRun().isEmpty() || changes.isEmpty()
+                ? job
+                : state.budgets().carriedOver(job);
+        Job altered = form.counted(carried).withSpec(spec).withHolds(holds(form, job.holds(), role), step.now());
         Opening.beyond(state, job, altered).require(state);
         step.heap().requireRoom(altered);
-        job.activeRun().ifPresent(run -> checkBudgets(state, job, altered, run, step.now()));
+        job.activeRun().ifPresent(run -> checkBudgets(state, carried, altered, run, step.now()));
         // The change may have mended what kept it from starting.
         return spec.equals(job.spec()) ? altered : altered.withFailedStarts(FailedStarts.NONE);
     }
@@ -166,17 +170,23 @@ public record Alter(
         for (Purse purse : budgets.of(before).stream()
                 .filter(each -> each.budget().stopsJobs())
                 .toList()) {
-            // A run of an earlier period holds nothing of this one, but is not made longer for a budget that is spent.
             double held = purse.ceiling(state.catalog(), before.request(), charge);
             double wanted = purse.ceiling(state.catalog(), after.request(), charge);
             double spent =
                     purse.cost(state.catalog(), before.request().resources(), charge, (double) run.secondsRun(now));
+            WaitMeter waits = run.waits();
+            if (waits != null) {
+                spent += purse.costOfWait(
+                        state.catalog(), before.request().resources(), waits.charge(), (double) waits.timedBy(now));
+            }
             if (wanted < Math.min(held, spent)) {
                 throw ErrorCode.OVER_BUDGET.because(
                         "the job has cost budget " + purse.budget().name() + " more than that already");
             }
-            BudgetFit.lack(state, purse, after, charge, budgets.balance(purse) + held)
-                    .filter(reason -> wanted > held)
+            // An earlier period may have paid for a part of what is wanted.
+            double more = budgets.heldBy(purse, after) - budgets.heldBy(purse, before);
+            BudgetFit.lack(state, purse, after, charge, budgets.balance(purse) + wanted - more)
+                    .filter(reason -> more > 0)
                     .ifPresent(reason -> {
                         throw ErrorCode.OVER_BUDGET.because(reason.text());
                     });

@@ -28,7 +28,7 @@ public record Yield(RunId run, boolean waits) implements Command<Boolean> {
         if (leaveBorrowedNodes(step, parental)) {
             return false;
         }
-        Run present = job.activeRun().orElseThrow();
+        Run present = step.state().budgets().carriedOver(job).activeRun().orElseThrow();
         Run paused = present.isSuspended()
                 ? present
                 : present.suspended(step.now(), step.state().server().keptWhileWaiting(present));
@@ -40,6 +40,9 @@ public record Yield(RunId run, boolean waits) implements Command<Boolean> {
                         .withComment(present.isPinned() ? job.comment() : null),
                 waits ? Action.SUSPENDED : Action.RELEASED,
                 job.spec().owner().text());
+        if (!waits) {
+            WaitHolds.update(step, step.state().job(job.id()).stream().toList());
+        }
         return true;
     }
 

@@ -6,15 +6,11 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Budget;
 import org.partita.core.fairshare.Ledger;
-import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.reservation.Reservation;
-import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
 import org.partita.core.state.Budgets;
 import org.partita.core.state.Purse;
-import org.partita.core.value.Count;
-import org.partita.core.value.Resources;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Entry;
 import org.partita.server.machine.Step;
@@ -68,11 +64,9 @@ final class IdleCharges {
 
     private static double cost(Catalog catalog, Budget budget, Hold.Lasted lasted) {
         long seconds = lasted.until() - Math.max(lasted.from(), budget.term().start());
-        Resources cpus =
-                Resources.NONE.with(BuiltIn.NCPUS, new Count(lasted.hold().cpus()));
         return seconds <= 0
                 ? 0
-                : budget.price(
-                        catalog, cpus, ChargeBasis.asAsked(lasted.hold().node().chargeRate()), (double) seconds);
+                : budget.priceOfIdle(
+                        catalog, lasted.hold().cpus(), lasted.hold().node().chargeRate(), (double) seconds);
     }
 }

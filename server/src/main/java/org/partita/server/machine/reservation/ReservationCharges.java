@@ -12,7 +12,6 @@ import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
-import org.partita.core.limit.Holder;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.Timetable;
@@ -139,9 +138,7 @@ final class ReservationCharges {
         double left = had + (isPresent ? budgets.balance(purse) : term.allowance());
         if (!isPresent || !purse.paysForReservations()) {
             left -= state.reservations().all().stream()
-                    .filter(each -> Holder.allOf(
-                                    each.spec().owner(), each.spec().project())
-                            .contains(purse.holder()))
+                    .filter(each -> budgets.of(each).contains(purse))
                     .mapToDouble(costOf)
                     .sum();
         }
