@@ -38,3 +38,9 @@ SELECT job_name(job_id) AS job, run, username, groupname, project, account, queu
     stranded AS stranded_cpus, wait_start <> 0 AS waiting
 FROM stretches;
 COMMENT ON VIEW usage_history IS 'What each run held on each node while it ran or waited for other jobs. ended_at is null while that goes on.';
+
+CREATE TABLE stale_jobs (
+    id         bigint PRIMARY KEY,
+    record_md5 text NOT NULL
+);
+COMMENT ON TABLE stale_jobs IS 'Jobs of which the database refused every new record. While its record has this hash, such a job is loaded as set aside.';

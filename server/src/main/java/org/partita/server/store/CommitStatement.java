@@ -37,6 +37,7 @@ final class CommitStatement {
         PendingLines.addTo(this, batch);
         addEvents(batch);
         addAmendments(batch);
+        addStaleJobs(batch.staleJobs());
         // An epoch that has passed becomes NULL, which the column refuses, and so the whole statement fails.
         sql = parts
                 + bind("""
@@ -133,6 +134,14 @@ ON CONFLICT (id) DO UPDATE SET phase = excluded.phase, partition = excluded.part
                 .text("old_value", line -> line.of().before())
                 .text("new_value", line -> line.of().after())
                 .addTo(this);
+    }
+
+    /** The hash makes a note lapse when the job is stored again, at no cost to other commits. */
+    private void addStaleJobs(List<Long> ids) {
+        Object array = ids.toArray(Long[]::new);
+        add(ids, """
+                INSERT INTO partita.stale_jobs SELECT id, md5(record::text) FROM partita.jobs WHERE id = ANY (?::int8[])
+                ON CONFLICT (id) DO UPDATE SET record_md5 = excluded.record_md5""", array);
     }
 
     private void addEvents(Store.Batch batch) {

@@ -20,8 +20,18 @@ public interface Store {
      * Entries to commit as one.
      *
      * @param revision the last committed revision; the entries take the numbers after it
+     * @param staleJobs those whose stored records are out of date, and must not be acted on after a restart
      */
-    record Batch(long epoch, long revision, long nextJobId, List<Entry> entries) {
+    record Batch(long epoch, long revision, long nextJobId, List<Entry> entries, List<Long> staleJobs) {
+        public Batch(long epoch, long revision, long nextJobId, List<Entry> entries) {
+            this(epoch, revision, nextJobId, entries, List.of());
+        }
+
+        /** The batch that follows this one, and only notes these jobs. */
+        Batch thenNoting(List<Long> stale) {
+            return new Batch(epoch, revision + entries.size(), nextJobId, List.of(), stale);
+        }
+
         Batch of(List<Entry> others) {
             return new Batch(epoch, revision, nextJobId, others);
         }

@@ -295,9 +295,21 @@ public final class Writer {
                     job -> SetAside.isMarked(job) || current.setAside.contains(job.id()));
             return isolation.search(batch.entries()).compose(found -> {
                 group.faults = isolation.faults();
-                return group.mustBeUndone() ? Future.succeededFuture() : store.commit(batch.of(isolation.storable()));
+                return group.mustBeUndone()
+                        ? Future.succeededFuture()
+                        : store.commit(batch.of(isolation.storable())).compose(stored -> noteStaleJobs(batch, group));
             });
         });
+    }
+
+    /** It is done before anyone hears of the batch, so a mom keeps the end of a run until a restart could no longer repeat it. */
+    private Future<Void> noteStaleJobs(Store.Batch batch, Group group) {
+        List<Long> stale = group.faults.stream()
+                .filter(fault -> fault.verdict() == RefusedChangeFinder.Verdict.UNSTORED)
+                .flatMap(fault ->
+                        fault.entry().change() instanceof Change.OfJob job ? Stream.of(job.id()) : Stream.empty())
+                .toList();
+        return stale.isEmpty() ? Future.succeededFuture() : store.commit(batch.thenNoting(stale));
     }
 
     private void rollBack(Term current, Group group) {
