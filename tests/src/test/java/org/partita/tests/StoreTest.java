@@ -27,14 +27,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.api.ReservationRequest;
 import org.partita.core.api.Submission;
 import org.partita.core.attribute.Edit;
+import org.partita.core.cluster.AccessRule;
+import org.partita.core.cluster.Budget;
+import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.HookEvent;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.Fatal;
 import org.partita.core.error.Refusal;
+import org.partita.core.fit.PartitionAccess;
+import org.partita.core.fit.UnreadableFit;
 import org.partita.core.fixture.Build;
 import org.partita.core.home.Versioned;
 import org.partita.core.job.ExitStatus;
+import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Outcome;
@@ -43,6 +50,7 @@ import org.partita.core.job.Usage;
 import org.partita.core.json.Json;
 import org.partita.core.limit.Holder;
 import org.partita.core.reservation.Reservation;
+import org.partita.core.state.ClusterState;
 import org.partita.core.state.Purse;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
@@ -53,6 +61,7 @@ import org.partita.server.machine.Entry;
 import org.partita.server.machine.Site;
 import org.partita.server.machine.config.Configure;
 import org.partita.server.machine.config.FoundCluster;
+import org.partita.server.machine.config.RenewBudgets;
 import org.partita.server.machine.job.Endings;
 import org.partita.server.machine.job.JobControl;
 import org.partita.server.machine.job.StartJobs;
@@ -463,6 +472,54 @@ class StoreTest {
     }
 
     @Test
+    void whatAnUnreadableRuleGovernedComesFromTheRecordOfChanges() {
+        Writer writer = open("one");
+        create(writer, Kind.RESOURCE, "color", Edit.set("type", "string"), Edit.set("flag", "h"));
+        create(writer, Kind.ACCESS, "red", Edit.set("nodes_with.color", "red"), Edit.set("acl_users", "bob"));
+        create(writer, Kind.HOOK, "fees", Edit.set("event", "queuejob"));
+        run(
+                writer,
+                new Configure(
+                        ROOT,
+                        Configure.Verb.CHANGE,
+                        Kind.HOOK,
+                        "fees",
+                        List.of(Edit.set("event", "modifyjob,resvsub"))));
+        create(writer, Kind.BUDGET, "cpu", Edit.set("user", "alice"), Edit.set("amount", "5"));
+        create(writer, Kind.QUEUE, "east", Edit.set("queue_type", "execution"), Edit.set("partition", "p"));
+        create(writer, Kind.SCHED, "s", Edit.set("partition", "p"));
+        for (String table : List.of("resources", "access_rules", "hooks", "budgets", "queues", "schedulers")) {
+            postgres.query(url, "UPDATE " + table + " SET record = '7' WHERE name NOT IN ('workq', 'default')");
+        }
+
+        Writer next = open("one");
+        run(next, new RenewBudgets());
+        ClusterState view = next.view();
+        assertThat(view.unreadable()).map(Configured::name).containsExactly("color", "red", "fees", "cpu");
+        assertThat(Stream.of(HookEvent.values())
+                        .filter(event -> UnreadableFit.ofEvent(view, event).isPresent()))
+                .containsExactly(HookEvent.MODIFYJOB, HookEvent.RESVSUB);
+        assertThat(view.find(Kind.ACCESS, "red").orElseThrow().settings().has(AccessRule.NODES_WITH))
+                .isTrue();
+        assertThat(((Budget) view.find(Kind.BUDGET, "cpu").orElseThrow()).holders())
+                .map(Holder::name)
+                .containsExactly("alice");
+        assertThat(PartitionAccess.admits(view, "p", ROOT.asOwner())).isFalse();
+        assertThat(view.schedOf("p").orElseThrow().settings().get(Sched.RESV_ENABLE))
+                .isFalse();
+        assertThat(postgres.query(url, "SELECT record::text FROM budgets")).containsExactly("7");
+
+        // A change that is only part of the mending opens nothing, before or after a restart.
+        run(next, new Configure(ROOT, Configure.Verb.CHANGE, Kind.BUDGET, "cpu", List.of(Edit.set("comment", "soon"))));
+        assertThat(next.faults().setAside().get("budget cpu")).contains("unset budget cpu unreadable");
+        assertThat(open("one").faults().setAside()).containsKey("budget cpu");
+    }
+
+    private void create(Writer writer, Kind kind, String name, Edit... edits) {
+        run(writer, new Configure(ROOT, Configure.Verb.CREATE, kind, name, List.of(edits)));
+    }
+
+    @Test
     void anObjectThatCannotBeReadLosesOnlyItsOwnSettings() {
         long job = run(open("one"), submit("", Map.of()));
         postgres.query(url, "UPDATE queues SET record = '{\"type\": \"Nonsense\"}' RETURNING name");
@@ -503,13 +560,17 @@ class StoreTest {
         assertThat(open("one").view().jobs()).map(Job::id).containsExactly(2L);
     }
 
-    @Test
-    void aRunWhoseJobCannotBeStoredAtAllIsNotStartedAgainAfterARestart() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRunWhoseJobCannotBeStoredAtAllIsNotStartedAgainAfterARestart(boolean refusesItsRun) {
         Writer writer = open("one");
         run(writer, new MomArrived(new FromMom.Hello("n", Build.hardware("n"), List.of(), List.of())));
         long job = run(writer, submit("", Map.of()));
         run(writer, new StartJobs(Sched.DEFAULT, List.of(new FromSched.Start(job, List.of("n"))), node -> false));
-        postgres.query(url, "ALTER TABLE jobs ADD CHECK (id <> 0) NOT VALID");
+        postgres.query(url, "ALTER TABLE jobs ADD CONSTRAINT planted CHECK (id <> 0) NOT VALID");
+        if (refusesItsRun) {
+            postgres.query(url, "ALTER TABLE runs ADD CHECK (job_id <> 0)");
+        }
         FromMom.Ended ended =
                 new FromMom.Ended(new RunId(job, 1), FromMom.Cause.EXITED, 0, Usage.NONE, writer.now(), null);
         run(writer, step -> Endings.reported(step, "n", ended));
@@ -518,6 +579,10 @@ class StoreTest {
         Writer next = open("one");
         assertThat(next.view().jobs()).map(Job::letter).containsExactly('H');
         assertThat(next.faults().setAside()).containsOnlyKeys("job 0.srv");
+
+        postgres.query(url, "ALTER TABLE jobs DROP CONSTRAINT planted");
+        run(next, new JobControl(ROOT, new JobControl.Release(Holds.SYSTEM), List.of(job), Map.of()));
+        assertThat(open("one").view().jobs()).map(Job::letter).containsExactly('Q');
     }
 
     @Test

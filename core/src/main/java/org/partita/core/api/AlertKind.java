@@ -24,7 +24,7 @@ public enum AlertKind {
             Severity.CRITICAL,
             "Records cannot be stored or read, and are set aside",
             "All else goes on. Such a job is held and off its nodes, and its comment has the cause: delete it, or mend the"
-                    + " cause and use qrls -h s. An object has lost its settings: set them again, as partita changes lists them."),
+                    + " cause and use qrls -h s. An object has lost its settings, and what it governs waits: set them again, as partita changes lists them, or delete it."),
     TREES_JAMMED(
             Severity.WARNING,
             "Job trees are jammed, in partitions",

@@ -21,6 +21,10 @@ public record AccessRule(String name, Settings settings) implements Configured {
     public static final Attribute<List<String>> PROJECTS = TABLE.declare(NodeAcl.PROJECTS);
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
 
+    static {
+        TABLE.declare(Unreadable.MARK);
+    }
+
     @Override
     public Kind kind() {
         return Kind.ACCESS;

@@ -119,6 +119,10 @@ public record Budget(String name, Settings settings, Term term) implements Confi
             .byDefault("True"));
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
 
+    static {
+        TABLE.declare(Unreadable.MARK);
+    }
+
     @Override
     public Kind kind() {
         return Kind.BUDGET;

@@ -28,6 +28,10 @@ public record CustomResource(String name, Settings settings) implements Configur
             "h: on hosts; n: used up on each node; f: on the first node; q: at queue and server; "
                     + "r: users may not ask for it; i: nor see it"));
 
+    static {
+        TABLE.declare(Unreadable.MARK);
+    }
+
     /** A built-in resource in the form of a custom one, for listing. */
     public static CustomResource describing(ResourceDef def) {
         Settings typed = Settings.NONE.with(TYPE, def.type().text());

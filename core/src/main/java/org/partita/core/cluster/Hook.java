@@ -70,6 +70,10 @@ public record Hook(String name, Settings settings, Script program) implements Co
     public static final Attribute<String> PROGRAM =
             declare(computed("program", TEXT, "The size and SHA-256 of what was imported"));
 
+    static {
+        TABLE.declare(Unreadable.MARK);
+    }
+
     /** Those that run at an event, in their order. */
     public static List<Hook> at(HookEvent event, Collection<? extends Configured> hooks) {
         return hooks.stream()

@@ -155,6 +155,7 @@ public record Server(String name, Settings settings) implements Configured {
         TABLE.declareAll(Automation.attributes());
         TABLE.declareAll(PowerSaving.attributes());
         TABLE.declare(RestoredCopy.MARK);
+        TABLE.declare(Unreadable.MARK);
     }
 
     public static final Attribute<String> VERSION = TABLE.declare(Shared.VERSION);

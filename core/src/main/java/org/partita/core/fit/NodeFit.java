@@ -26,6 +26,8 @@ import org.partita.core.value.Value;
 
 /** What a chunk needs of a node. */
 public final class NodeFit {
+    private static final NodeAcl NOBODY = new NodeAcl(List.of("-*"), List.of(), List.of());
+
     private NodeFit() {}
 
     /** Whether a queue's jobs may use the node at all: same partition, and ties between nodes and queues kept. */
@@ -38,6 +40,9 @@ public final class NodeFit {
 
     /** The access lists that a node's jobs must pass: its own, and those of the rules that cover it. */
     public static List<NodeAcl> acls(ClusterState state, Node node) {
+        if (UnreadableFit.ofNode(state, node).isPresent()) {
+            return List.of(NOBODY);
+        }
         Stream<Settings> rules = state.all(Kind.ACCESS).stream()
                 .map(Configured::settings)
                 .filter(rule -> rule.has(AccessRule.NODES_WITH)

@@ -178,6 +178,14 @@ public sealed interface Reason {
         }
     }
 
+    /** The rule of this object, as in "hook fees", was lost with its record. */
+    record UnreadableRule(String subject) implements Reason {
+        @Override
+        public String text() {
+            return "The stored record of " + subject + " cannot be read, and a manager has to mend or delete it";
+        }
+    }
+
     /** Its job_sort_formula value is too low. */
     record BelowThreshold(double threshold) implements Reason {
         @Override

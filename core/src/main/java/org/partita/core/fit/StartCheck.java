@@ -58,6 +58,7 @@ public final class StartCheck {
     public static Result check(ClusterState state, Job job, List<String> nodes, long now, Rigour rigour) {
         StartCheck check = new StartCheck(state, job, now, rigour);
         return check.ofJob()
+                .or(() -> UnreadableFit.ofStart(state, job))
                 .or(() -> rigour == Rigour.FULL
                         ? ArrayFit.check(state, job, 0).or(() -> PoolFit.check(state, job))
                         : PoolFit.ofResources(state, job))
@@ -103,7 +104,9 @@ public final class StartCheck {
                     || (rigour != Rigour.BY_HAND && job.failedStarts().avoids(node.name()))
                     || !mayUse(node)
                     || !NodeFit.acls(state, node).stream().allMatch(acl -> acl.admits(job.spec()))) {
-                return Optional.of(new Reason.NodeUnusable(nodes.get(i)));
+                return Optional.of(Optional.ofNullable(node)
+                        .flatMap(known -> UnreadableFit.ofNode(state, known))
+                        .orElse(new Reason.NodeUnusable(nodes.get(i))));
             }
             Optional<Reason> refusal = place(chunks.get(i), node);
             if (refusal.isPresent()) {

@@ -21,6 +21,7 @@ import org.partita.core.cluster.Partition;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
+import org.partita.core.cluster.Unreadable;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
 
@@ -34,6 +35,7 @@ public abstract sealed class Configuration permits ClusterState {
     private final Map<String, Long> cpusUpByPartition = new HashMap<>();
     private final Map<String, Map<String, Node>> nodesByHost = new HashMap<>();
     private final Map<String, Node> downNodes = new TreeMap<>();
+    private final Map<String, Configured> unreadable = new LinkedHashMap<>();
     private Catalog catalog = new Catalog(List.of());
 
     public Server server() {
@@ -61,6 +63,11 @@ public abstract sealed class Configuration permits ClusterState {
 
     public Optional<Configured> find(Kind kind, String name) {
         return Optional.ofNullable(objects.getOrDefault(kind, Map.of()).get(name));
+    }
+
+    /** Those that have the mark of {@link Unreadable}. */
+    public Collection<Configured> unreadable() {
+        return Collections.unmodifiableCollection(unreadable.values());
     }
 
     public Stream<Queue> queues() {
@@ -159,6 +166,12 @@ public abstract sealed class Configuration permits ClusterState {
     void put(Kind kind, String name, @Nullable Configured object) {
         Map<String, Configured> named = objects.computeIfAbsent(kind, absent -> new LinkedHashMap<>());
         Configured before = object == null ? named.remove(name) : named.put(name, object);
+        if (before != null && !unreadable.isEmpty()) {
+            unreadable.remove(Unreadable.subject(before));
+        }
+        if (object != null && Unreadable.isMarked(object)) {
+            unreadable.put(Unreadable.subject(object), object);
+        }
         if (before instanceof Node node) {
             count(node, -1);
         }

@@ -8,6 +8,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
+import org.partita.core.fit.UnreadableFit;
 import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.proposal.Judge;
@@ -279,7 +280,12 @@ public final class Pass implements AutoCloseable {
                 && (!turn.ask().queue().isStarted() || turn.ask().cutOff() <= board.now())) {
             return Optional.of(Obstacle.QUEUE_STOPPED.reason());
         }
-        return turn.ask().never().or(() -> ranking.excludes(turn));
+        return (turn.job().isPending() ? UnreadableFit.ofStart(board.state(), turn.job()) : Optional.<Reason>empty())
+                .or(() -> turn.ask()
+                        .never()
+                        .map(never -> UnreadableFit.ofNodesFor(board.state(), turn.job())
+                                .orElse(never)))
+                .or(() -> ranking.excludes(turn));
     }
 
     /** What passes by itself. */

@@ -5,6 +5,7 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -21,6 +22,8 @@ import org.partita.core.cluster.HookEvent;
 import org.partita.core.cluster.Kind;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.fit.Reason;
+import org.partita.core.fit.UnreadableFit;
 import org.partita.core.hook.Description;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
@@ -64,7 +67,8 @@ public final class RequestHooks {
     public record Passed<T>(Caller caller, T request) {}
 
     public boolean has(HookEvent event) {
-        return !at(event).isEmpty();
+        return !at(event).isEmpty()
+                || UnreadableFit.ofEvent(writer.view(), event).isPresent();
     }
 
     /** Fails with the hooks' refusal, as do the other events. */
@@ -130,6 +134,10 @@ public final class RequestHooks {
             Draft draft,
             Function<Draft, Map<String, ?>> facts,
             Function<Draft, T> last) {
+        Optional<Reason> lost = UnreadableFit.ofEvent(writer.view(), event);
+        if (lost.isPresent()) {
+            return Future.failedFuture(ErrorCode.HOOK_FAILED.because(lost.get().text()));
+        }
         List<Hook> hooks = at(event);
         if (hooks.isEmpty()) {
             return Future.succeededFuture(new Passed<>(caller, asked));

@@ -7,15 +7,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Secrets;
 import org.partita.core.cluster.Server;
+import org.partita.core.cluster.Unreadable;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
+import org.partita.core.job.Script;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.server.writer.Committed;
@@ -27,6 +30,7 @@ public final class Scope {
     private final Sight sight;
     private final Set<Long> jobsSent = new HashSet<>();
     private final Set<String> nodesSent = new HashSet<>();
+    private final Set<String> hooksSent = new HashSet<>();
 
     Scope(ClusterState view, Sched sched) {
         this.sched = sched.name();
@@ -80,6 +84,15 @@ public final class Scope {
         if (change instanceof Change.Remove remove && remove.kind() == Kind.NODE) {
             return track(nodesSent, remove.name(), false, change, change);
         }
+        if (change instanceof Change.Put put && put.object() instanceof Hook hook) {
+            // It needs to know only of those that keep jobs from starting, and no program.
+            Change bare = new Change.Put(new Hook(hook.name(), hook.settings(), Script.NONE));
+            return track(
+                    hooksSent, hook.name(), Unreadable.isMarked(hook), bare, new Change.Remove(Kind.HOOK, hook.name()));
+        }
+        if (change instanceof Change.Remove remove && remove.kind() == Kind.HOOK) {
+            return track(hooksSent, remove.name(), false, change, change);
+        }
         if (change instanceof Change.Put put && put.object() instanceof Server server) {
             return Optional.of(new Change.Put(Secrets.masked(server)));
         }
@@ -87,7 +100,7 @@ public final class Scope {
     }
 
     private boolean concerns(Change change) {
-        if (change.isOf(Kind.HOOK) || change instanceof Change.OfMeter) {
+        if (change instanceof Change.OfMeter) {
             return false;
         }
         if (change instanceof Change.PutAccount put) {

@@ -21,7 +21,15 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.Edit;
+import org.partita.core.attribute.Role;
+import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.CustomResource;
+import org.partita.core.cluster.Editor;
 import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.Unreadable;
 import org.partita.core.job.Indices;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobArray;
@@ -29,6 +37,7 @@ import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.limit.Holder;
 import org.partita.core.reservation.Reservation;
+import org.partita.core.resource.Catalog;
 import org.partita.core.state.Account;
 import org.partita.core.state.BlockedClock;
 import org.partita.core.state.Change;
@@ -65,7 +74,7 @@ final class Loader {
                 .compose(done -> load("SELECT record::text, id FROM partita.reservations", this::reservation))
                 .compose(done -> loadJobs(progress))
                 .map(done -> restoreArrays())
-                .compose(done -> holdJobsOfEndedRuns())
+                .compose(done -> holdStaleJobs())
                 .compose(done -> endLostRuns())
                 .compose(done -> loadAwaited(progress))
                 .compose(done -> progress.apply(changes.size()))
@@ -90,16 +99,59 @@ final class Loader {
                 .map(kind ->
                         "SELECT record::text, name, '" + kind + "', created_revision FROM partita." + kind.plural())
                 .collect(Collectors.joining(" UNION ALL ", "", " ORDER BY created_revision"));
+        List<Configured> placeholders = new ArrayList<>();
         return load(objects, row -> {
-            Kind kind = Kind.valueOf(row.getString(2));
-            String name = row.getString(1);
-            return Optional.of(new Change.Put(StoredRecords.object(kind, name, row.getString(0))
-                    .orElseGet(() -> {
-                        unreadable.put(
-                                kind.word() + " " + name, StoredRecords.UNREADABLE + ", so none of its settings hold");
-                        return StoredRecords.placeholder(kind, name);
-                    })));
-        });
+                    Kind kind = Kind.valueOf(row.getString(2));
+                    String name = row.getString(1);
+                    return Optional.of(new Change.Put(StoredRecords.object(kind, name, row.getString(0))
+                            .orElseGet(() -> {
+                                unreadable.put(
+                                        kind.word() + " " + name,
+                                        StoredRecords.UNREADABLE + ", so it is closed and has lost its settings");
+                                Configured placeholder = StoredRecords.placeholder(kind, name);
+                                placeholders.add(placeholder);
+                                return placeholder;
+                            })));
+                })
+                .compose(done -> {
+                    // In the order of creation, so a resource has its type before a rule names it.
+                    Future<?> scoped = Future.succeededFuture();
+                    for (Configured placeholder : placeholders) {
+                        scoped = scoped.compose(earlier -> restoreScope(placeholder));
+                    }
+                    return scoped;
+                });
+    }
+
+    /** The record of changes says what an object governed. A rule of which it says nothing that can be used governs everything. */
+    private Future<?> restoreScope(Configured placeholder) {
+        return from.preparedQuery("""
+                        SELECT DISTINCT ON (attribute) attribute, new_value FROM partita.config_changes
+                        WHERE kind = $1 AND name = $2 AND split_part(attribute, '.', 1) = ANY ($3) ORDER BY attribute, id DESC""")
+                .execute(Tuple.of(
+                        placeholder.kind().word(),
+                        placeholder.name(),
+                        StoredRecords.scopeOf(placeholder.kind()).stream()
+                                .map(Attribute::name)
+                                .toArray(String[]::new)))
+                .map(rows -> {
+                    List<Edit> edits = rows.stream()
+                            .filter(row -> row.getString(1) != null)
+                            .map(row -> Edit.set(row.getString(0), row.getString(1)))
+                            .toList();
+                    Catalog catalog = new Catalog(changes.stream()
+                            .flatMap(change ->
+                                    change instanceof Change.Put put && put.object() instanceof CustomResource resource
+                                            ? Stream.of(resource.definition())
+                                            : Stream.empty())
+                            .toList());
+                    StoredRecords.attempt(
+                                    "the changes to " + Unreadable.subject(placeholder),
+                                    () -> new Editor(catalog, Role.MANAGER).apply(placeholder, edits))
+                            .ifPresent(scoped ->
+                                    changes.set(changes.indexOf(new Change.Put(placeholder)), new Change.Put(scoped)));
+                    return changes;
+                });
     }
 
     private Optional<Change> reservation(Row row) {
@@ -134,30 +186,25 @@ final class Loader {
         return changes;
     }
 
-    /** If the database has refused every new record of a job, only its row of runs says that it has ended. It would be started again. */
-    private Future<?> holdJobsOfEndedRuns() {
-        List<Job> active = new ArrayList<>();
-        forEachJob(job -> job.activeRun().ifPresent(run -> active.add(job)));
-        return from.preparedQuery("""
-                        SELECT job_id, ended FROM unnest($1::int8[], $2::int8[], $3::int[]) AS active (job_id, submitted, run)
-                        JOIN partita.runs USING (submitted, job_id, run)""")
-                .execute(Tuple.of(
-                        active.stream().map(Job::id).toArray(Long[]::new),
-                        active.stream().map(Job::submittedAt).toArray(Long[]::new),
-                        active.stream().map(Job::runCount).toArray(Integer[]::new)))
-                .map(rows -> {
-                    Map<Long, Long> ends = new HashMap<>();
-                    rows.forEach(row -> ends.put(row.getLong(0), row.getLong(1)));
-                    changes.replaceAll(change -> change instanceof Change.PutJob put && ends.containsKey(put.id())
-                            ? held(put.job(), requireNonNull(ends.get(put.id())))
-                            : change);
-                    return changes;
-                });
+    /** If the database has refused every new record of a job, the stored one says that it has yet to run or end. It would be started again. */
+    private Future<?> holdStaleJobs() {
+        return from.query("""
+                        SELECT id, extract(epoch FROM now())::int8 FROM partita.stale_jobs JOIN partita.jobs USING (id)
+                        WHERE record_md5 = md5(record::text)""").execute().map(rows -> {
+            Map<Long, Long> since = new HashMap<>();
+            rows.forEach(row -> since.put(row.getLong(0), row.getLong(1)));
+            changes.replaceAll(change -> change instanceof Change.PutJob put && since.containsKey(put.id())
+                    ? held(put.job(), requireNonNull(since.get(put.id())))
+                    : change);
+            return changes;
+        });
     }
 
     private static Change held(Job job, long since) {
-        return new Change.PutJob(
-                SetAside.marked(job.pending(since), "its run has ended, and the database refused its record", since));
+        return new Change.PutJob(SetAside.marked(
+                job.activeRun().isPresent() ? job.pending(since) : job,
+                "the database refused its latest record, so it may have run or been deleted",
+                since));
     }
 
     /** A placeholder is on no node, so the run of the job that it stands for is killed, and must stop counting in reports. */

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.partita.core.access.Gate;
+import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.AccessRule;
 import org.partita.core.cluster.Budget;
@@ -20,6 +21,7 @@ import org.partita.core.cluster.Partition;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
+import org.partita.core.cluster.Unreadable;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
@@ -110,28 +112,46 @@ final class StoredRecords {
         });
     }
 
-    /** With no attribute set, a queue neither takes nor starts jobs, and a scheduler does not schedule. */
+    /** The attributes that say what an object governs, and so what its placeholder has to keep closed. */
+    static List<Attribute<?>> scopeOf(Kind kind) {
+        return switch (kind) {
+            case RESOURCE -> List.of(CustomResource.TYPE, CustomResource.FLAG);
+            case SCHED -> List.of(Sched.PARTITIONS);
+            case QUEUE -> List.of(Queue.PARTITION);
+            case ACCESS -> List.of(AccessRule.NODES_WITH);
+            case HOOK -> List.of(Hook.EVENT, Hook.ENABLED);
+            case BUDGET -> List.of(Budget.USER, Budget.GROUP, Budget.PROJECT);
+            case SERVER, PARTITION, NODE -> List.of();
+        };
+    }
+
+    /**
+     * It allows nothing that the lost settings may have refused. With no attribute set, a queue neither takes nor starts jobs, a scheduler
+     * does not schedule, and a partition neither lends nor borrows.
+     */
     static Configured placeholder(Kind kind, String name) {
+        Settings marked = Settings.NONE.with(Unreadable.MARK, "True");
         return switch (kind) {
             // What the lost settings kept out, kept private or kept in history has to stay so.
             case SERVER ->
                 new Server(
                         name,
-                        Settings.NONE
-                                .with(Gate.USER.enable(), "True")
+                        marked.with(Gate.USER.enable(), "True")
                                 .with(Server.QUERY_OTHER_JOBS, "False")
                                 .with(Server.HISTORY_DURATION, A_CENTURY)
                                 .with(Server.EVENT_DURATION, A_CENTURY));
-            case RESOURCE -> new CustomResource(name, Settings.NONE);
+            case RESOURCE -> new CustomResource(name, marked);
             case PARTITION -> new Partition(name, Settings.NONE);
-            case SCHED -> new Sched(name, Settings.NONE);
-            case QUEUE -> new Queue(name, Settings.NONE.with(Queue.TYPE, "Execution"));
+            case SCHED -> new Sched(name, Settings.NONE.with(Sched.RESV_ENABLE, "False"));
+            // Even a disabled queue lets guests into its partition.
+            case QUEUE ->
+                new Queue(name, Settings.NONE.with(Queue.TYPE, "Execution").with(Gate.USER.enable(), "True"));
             case NODE ->
                 Node.unseen(name, 0)
                         .with(Settings.NONE.with(Node.STATE, "offline").with(Node.COMMENT, UNREADABLE));
-            case ACCESS -> new AccessRule(name, Settings.NONE);
-            case HOOK -> new Hook(name, Settings.NONE, Script.NONE);
-            case BUDGET -> new Budget(name, Settings.NONE, Budget.Term.NONE);
+            case ACCESS -> new AccessRule(name, marked);
+            case HOOK -> new Hook(name, marked, Script.NONE);
+            case BUDGET -> new Budget(name, marked, Budget.Term.NONE);
         };
     }
 

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.partita.core.cluster.Unreadable;
 import org.partita.core.job.JobIds;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
@@ -46,6 +47,7 @@ public final class DataFaults {
         unstored.clear();
         setAside.clear();
         setAside.putAll(unreadable);
+        view.unreadable().forEach(object -> note(new Change.Put(object), view));
         view.jobs().stream().filter(SetAside::isMarked).forEach(job -> note(new Change.PutJob(job), view));
         setAside.forEach((subject, detail) -> LOG.error("{}: {}", subject, detail));
     }
@@ -89,6 +91,11 @@ public final class DataFaults {
             setAside.put(
                     subject(change, view.server().name()),
                     String.valueOf(put.job().comment()));
+        } else if (change instanceof Change.Put put && Unreadable.isMarked(put.object())) {
+            setAside.put(
+                    subject(change, view.server().name()),
+                    "its stored record cannot be read, so what it governs is refused; "
+                            + Unreadable.remedy(put.object()));
         } else if (!setAside.isEmpty() || !unstored.isEmpty()) {
             String subject = subject(change, view.server().name());
             setAside.remove(subject);

@@ -9,9 +9,11 @@ import org.partita.core.cluster.Budget;
 import org.partita.core.fit.BudgetFit;
 import org.partita.core.fit.ChargeRule;
 import org.partita.core.fit.Reason;
+import org.partita.core.fit.UnreadableFit;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
+import org.partita.core.limit.Holder;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.Timetable;
@@ -33,6 +35,11 @@ final class ReservationCharges {
 
     /** Why its budgets cannot pay for a reservation as it would be. What it holds already is not judged again. */
     static Optional<Reason> check(Step step, Reservation wanted) {
+        Optional<Reason> unreadable = UnreadableFit.ofBudgets(
+                step.state(), Holder.allOf(wanted.spec().owner(), wanted.spec().project()));
+        if (unreadable.isPresent() && !wanted.isMaintenance()) {
+            return unreadable;
+        }
         Budgets budgets = step.state().budgets();
         return budgets.of(wanted).stream()
                 .flatMap(purse -> lack(step, purse, priced(step.state(), wanted)).stream())
