@@ -12,6 +12,7 @@ import org.partita.core.cluster.Queue;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.Placement;
+import org.partita.core.job.Run;
 import org.partita.core.state.ClusterState;
 
 /** Which jobs may borrow, and which nodes may be lent. */
@@ -36,7 +37,17 @@ public final class LoanFit {
         if (!job.spec().rerunnable()) {
             return Optional.of(Obstacle.NOT_RERUNNABLE);
         }
-        return job.evictions() >= lending.mostEvictions() ? Optional.of(Obstacle.EVICTED_TOO_OFTEN) : Optional.empty();
+        return job.evictions() >= lending.mostEvictions() && (job.evictions() == 0 || mightRunAtHome(state, job))
+                ? Optional.of(Obstacle.EVICTED_TOO_OFTEN)
+                : Optional.empty();
+    }
+
+    private static boolean mightRunAtHome(ClusterState state, Job job) {
+        Queue queue = state.queueOf(job);
+        return Capacity.mightHold(
+                state,
+                Scheduled.request(state, job),
+                state.nodes().filter(node -> NodeFit.serves(state, node, queue)).toList());
     }
 
     /** Whether a node is ever offered. One that is tied to a queue is kept for that queue. */
@@ -44,11 +55,15 @@ public final class LoanFit {
         return node.queue().isEmpty() && state.lending(node.partition()).lends();
     }
 
-    /** Whether its owners have nothing on a node, and have not called it back. */
+    /** Whether its owners run nothing on a node, and have not called it back. A job that waits there may be waiting for the guest. */
     public static boolean isSpare(ClusterState state, Node node) {
         return state.nodeLoad(node.name()).jobs().stream()
-                        .map(id -> state.job(id).flatMap(Job::activeRun).orElseThrow())
-                        .allMatch(run -> !run.isRecalled() && run.placement().borrows(node.name()))
+                        .map(id -> state.job(id).orElseThrow())
+                        .allMatch(job -> job.waitPhase() == Run.Wait.WAITING
+                                || job.activeRun()
+                                        .filter(run -> !run.isRecalled()
+                                                && run.placement().borrows(node.name()))
+                                        .isPresent())
                 && state.reservations().runningOn(node).findAny().isEmpty();
     }
 

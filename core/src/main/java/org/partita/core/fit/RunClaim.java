@@ -42,7 +42,6 @@ public final class RunClaim {
                 && running.state().letter() == 'R'
                 && running.activeRun().orElseThrow().startedAt()
                         >= suspended.activeRun().orElseThrow().startedAt()
-                && running.activeRun().orElseThrow().placement().lenders().isEmpty()
                 && !suspended.activeRun().orElseThrow().wasSuspendedFor(running)
                 && running.root() != suspended.root()
                 && state.reservations()

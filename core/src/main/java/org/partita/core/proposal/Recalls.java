@@ -34,10 +34,10 @@ public final class Recalls {
                 .map(recalled -> isDue(recalled, now) ? evicted(recalled, host, now) : recalled);
     }
 
-    /** The guests whose grace is over, on their way out. */
+    /** The guests whose grace is over or whose node a reservation needs, on their way out. That takes no scheduler. */
     public static List<Job> evictions(ClusterState state, String host, long now) {
         return state.loans().guests().stream()
-                .filter(guest -> isDue(guest, now))
+                .filter(guest -> isDue(guest, now) || meetsReservation(state, guest, now))
                 .map(guest -> evicted(guest, host, now))
                 .toList();
     }
@@ -63,6 +63,15 @@ public final class Recalls {
                                                 || run.placement().borrows(part.node()))))
                 .mapToLong(occurrence -> occurrence.start() - Lending.KILL_DELAY_SECONDS)
                 .reduce(graceEnds, Math::min);
+    }
+
+    private static boolean meetsReservation(ClusterState state, Job guest, long now) {
+        return !state.reservations().all().isEmpty()
+                && guest.state() instanceof JobState.Running running
+                && running.run().placement().borrowed().stream()
+                        .flatMap(part -> state.node(part.node()).stream())
+                        .anyMatch(node ->
+                                state.reservations().holdsDuring(node, now, now + Lending.KILL_DELAY_SECONDS + 1));
     }
 
     private static boolean isDue(Job guest, long now) {

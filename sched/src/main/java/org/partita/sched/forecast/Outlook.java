@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import org.partita.core.explain.Forecast;
+import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.request.Request;
@@ -61,6 +62,10 @@ final class Outlook implements AutoCloseable {
         Turn turn = pass.turnOf(job).orElseThrow();
         Optional<Reason> stuck = pass.forecloses(turn);
         EarliestFit.Slot slot = stuck.isPresent() ? null : pass.earliest(turn).orElse(null);
+        if (stuck.equals(Optional.of(Obstacle.AWAITS_LOAN.reason()))) {
+            return new Forecast.Estimate(
+                    null, false, List.of(), "it depends on when other partitions have idle nodes to lend");
+        }
         if (slot == null) {
             return new Forecast.Estimate(
                     null,

@@ -131,19 +131,16 @@ final class Targets {
         double used = (double) job.activeRun().orElseThrow().secondsRun(board.now());
         double walltime = (double) Math.max(1, job.request().longestSeconds());
         return policy.methods().methods(100 * (1 - used / walltime), job.spec().rerunnable()).stream()
-                // A suspended job would hold on to borrowed nodes.
-                .map(method -> method == Eviction.SUSPEND
-                                && !job.activeRun()
-                                        .orElseThrow()
-                                        .placement()
-                                        .lenders()
-                                        .isEmpty()
-                        ? Eviction.REQUEUE
-                        : method)
+                .map(method -> method == Eviction.SUSPEND ? mildest(job) : method)
                 .toList();
     }
 
-    /** The running jobs, the newest first, that a suspended job may suspend in order to go on. */
+    /** A suspended job would hold on to borrowed nodes. */
+    private static Eviction mildest(Job job) {
+        return job.activeRun().orElseThrow().placement().lenders().isEmpty() ? Eviction.SUSPEND : Eviction.REQUEUE;
+    }
+
+    /** The running jobs, the newest first, that a suspended job may displace in order to go on. */
     static List<Target> inTheRoomOf(Board board, Levels levels, Turn turn) {
         ClusterState state = board.state();
         Claims needed = turn.ask().resumes().orElseThrow().claims();
@@ -160,7 +157,7 @@ final class Targets {
                 .filter(job -> board.timeline().tracked(job.id()).claims().meet(needed)
                         && !levels.ofRunning(job).isAbove(turn.level()))
                 .sorted(OLDEST_FIRST.reversed())
-                .map(job -> target(board, job, Eviction.SUSPEND))
+                .map(job -> target(board, job, mildest(job)))
                 .toList();
     }
 

@@ -3,16 +3,22 @@ package org.partita.tests.ensemble;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.partita.server.TestServer.ALICE;
 
+import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.cluster.Lending;
+import org.partita.core.error.ErrorCode;
 import org.partita.core.explain.Forecast;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.json.Json;
 import org.partita.core.state.Change;
+import org.partita.server.TestServer;
+import org.partita.server.machine.job.Alter;
+import org.partita.server.machine.job.Suspension;
 
 class LendingTest {
     private static final int GRACE = 30;
@@ -139,6 +145,86 @@ class LendingTest {
         assertThat(cluster.states(guest)).isEqualTo("Q");
         assertThat(cluster.explain(guest).forecast().borrowing().barred())
                 .isEqualTo(Obstacle.EVICTED_TOO_OFTEN.reason());
+    }
+
+    @Test
+    void aJobThatOnlyALoanCanHoldBorrowsAgainHoweverOftenItWasEvicted() {
+        cluster.qmgr("set partition a borrow_max_evictions=1");
+        long wide = cluster.submit("qa", "select=3:ncpus=4");
+        cluster.post(ALICE, 20, "select=2:ncpus=4", "queue=qb");
+        cluster.pass(GRACE + 10);
+        assertThat(cluster.explain(wide).forecast().start().toString()).contains("idle nodes to lend");
+        cluster.pass(20);
+        assertThat(cluster.states(wide)).isEqualTo("R");
+    }
+
+    @Test
+    void aGuestLeavesForMaintenanceWithoutTheLendersScheduler() {
+        long guest = cluster.submit("qa", "select=3:ncpus=4");
+        cluster.qmgr("set sched sb scheduling=false");
+        reserving.confirmed(TestServer.ROOT, "start=20 duration=60 hosts=b1");
+        cluster.pass(21);
+        assertThat(cluster.states(guest)).isEqualTo("Q");
+    }
+
+    @Test
+    void aChildBorrowsTheNodeOnWhichItsParentWaits() {
+        Scripts scripts = new Scripts(cluster);
+        long parent = scripts.submit(
+                ALICE,
+                new Scripts.Plan(
+                        "ncpus=1",
+                        "queue=qb",
+                        List.of(new Scripts.Plan("5", "select=3:ncpus=4", "queue=qa", List.of()))));
+        scripts.play(30);
+        assertThat(cluster.server.outcome(parent).isSuccess()).isTrue();
+    }
+
+    @Test
+    void aParentRecallsTheGuestsOfItsNodeWhenItsWaitIsOver() {
+        Scripts scripts = new Scripts(cluster);
+        long parent = scripts.submit(
+                ALICE,
+                new Scripts.Plan(
+                        "ncpus=4", "queue=qb", List.of(new Scripts.Plan("20", "ncpus=4", "queue=qa", List.of()))));
+        scripts.play(5);
+        long guest = cluster.submit("qa", "select=2:ncpus=4");
+        assertThat(cluster.nodesOf(guest)).containsExactlyInAnyOrder("b1", "b2");
+        scripts.play(20 + GRACE + 5);
+        assertThat(cluster.server.outcome(parent).isSuccess()).isTrue();
+    }
+
+    @Test
+    void aSuspendedJobTakesItsRoomBackFromAJobThatAlsoBorrows() {
+        long job = cluster.submit("qa", "ncpus=4");
+        cluster.server.control(TestServer.ROOT, Suspension.BEGIN, job);
+        long wide = cluster.submit("qa", "select=2:ncpus=4");
+        assertThat(cluster.nodesOf(wide)).hasSize(2);
+        cluster.qmgr("set queue qa kill_delay=0", "set partition b lend_max_nodes=1");
+        cluster.server.control(TestServer.ROOT, Suspension.END, job);
+        cluster.pass(15);
+        assertThat(cluster.states(job)).isEqualTo("R");
+    }
+
+    @Test
+    void aSuspendedJobHasTheNextPlaceUnderALimitThatSpansPartitions() {
+        cluster.qmgr("set server default max_run=[u:alice=1]");
+        long job = cluster.submit("qb", "ncpus=1");
+        cluster.server.control(TestServer.ROOT, Suspension.BEGIN, job);
+        long first = cluster.post(ALICE, 5, "ncpus=1", "queue=qa");
+        long second = cluster.submit("qa", "ncpus=1");
+        cluster.server.control(TestServer.ROOT, Suspension.END, job);
+        cluster.sched("sb").cut();
+        cluster.pass(7);
+        assertThat(cluster.states(job, first, second)).isEqualTo("RFQ");
+    }
+
+    @Test
+    void anArrayStaysRerunnableWhileItsSubjobsRun() {
+        long array = cluster.post(ALICE, 100, "ncpus=4", "queue=qa,array_indices_submitted=1-5");
+        cluster.settle();
+        assertThat(cluster.server.control(ALICE, new Alter(Map.of("Rerunable", "false"), null), array))
+                .containsExactly(ErrorCode.JOB_RUNNING);
     }
 
     @Test

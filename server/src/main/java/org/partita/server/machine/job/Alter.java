@@ -136,6 +136,14 @@ public record Alter(
         if (!changes.isEmpty()) {
             spec = spec.with(new Resizing(state, job, changes).request(role, step.now()));
         }
+        if (job.isArray()
+                && job.spec().rerunnable()
+                && !spec.rerunnable()
+                && !state.kin().membersOf(job.id()).isEmpty()) {
+            throw ErrorCode.JOB_RUNNING
+                    .about(JobAttributes.RERUNNABLE.name())
+                    .because("its running subjobs would stay rerunnable; alter the array before it starts");
+        }
         if (!spec.rerunnable()
                 && job.activeRun()
                         .filter(run -> !run.placement().lenders().isEmpty())

@@ -1,11 +1,17 @@
 package org.partita.server.machine.job;
 
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.partita.core.fit.ResumeCheck;
 import org.partita.core.fit.RunClaim;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Run;
+import org.partita.core.limit.Family;
+import org.partita.core.limit.Quota;
 import org.partita.core.state.ClusterState;
+import org.partita.core.wire.FromSched;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Command;
 import org.partita.server.machine.Entry;
@@ -36,11 +42,7 @@ public record KeepRunClaims() implements Command<Boolean> {
             } else if (job.awaitsRoom()
                     && isUnattended(state, job)
                     && ResumeCheck.check(state, job, step.now()).isEmpty()) {
-                step.put(
-                        job.in(new JobState.Running(run.resumed(step.now())), step.now())
-                                .withComment(null),
-                        Action.RESUMED,
-                        Entry.SERVER);
+                resume(step, job);
                 changed++;
             }
             if (changed == JobControl.MOST_JOBS) {
@@ -48,6 +50,33 @@ public record KeepRunClaims() implements Command<Boolean> {
             }
         }
         return false;
+    }
+
+    /** Resumes other schedulers' jobs that can go on, before a scheduler's starts take their places under a limit that they share. */
+    static void resumeAheadOf(Step step, String sched, List<FromSched.Start> starts) {
+        ClusterState state = step.state();
+        if (state.serverTally().inState('S') == 0 || !state.quotas().spansPartitions(Family.RUN)) {
+            return;
+        }
+        Set<Quota> wanted = starts.stream()
+                .flatMap(start -> state.jobOrSubjob(start.job()).filter(Job::isPending).stream())
+                .flatMap(job -> state.quotas().of(Family.RUN, job).stream())
+                .collect(Collectors.toSet());
+        for (Job job : state.activeJobs().stream().filter(Job::awaitsRoom).toList()) {
+            if (state.schedOf(state.queueOf(job))
+                            .filter(other ->
+                                    other.isScheduling() && !other.name().equals(sched))
+                            .isPresent()
+                    && state.quotas().of(Family.RUN, job).stream().anyMatch(wanted::contains)
+                    && ResumeCheck.check(state, job, step.now()).isEmpty()) {
+                resume(step, job);
+            }
+        }
+    }
+
+    private static void resume(Step step, Job job) {
+        Run resumed = job.activeRun().orElseThrow().resumed(step.now());
+        step.put(job.in(new JobState.Running(resumed), step.now()).withComment(null), Action.RESUMED, Entry.SERVER);
     }
 
     /** Scheduling is turned off to start nothing new, which is no reason to keep a job from the end of its wait. */

@@ -27,6 +27,7 @@ public record StartJobs(String sched, List<FromSched.Start> starts, Predicate<St
         if (starts.size() > FromSched.Proposal.MOST_STARTS) {
             throw ErrorCode.TOO_LARGE.about("starts in a proposal may be at most " + FromSched.Proposal.MOST_STARTS);
         }
+        KeepRunClaims.resumeAheadOf(step, sched, starts);
         Judge judge = new Judge(step.state(), sched, step.site().host(), isOffered, step.now());
         HeapQuota heap = step.heap();
         List<ToSched.Refused> refused = new ArrayList<>();
