@@ -105,11 +105,11 @@ class JobOutputTest {
         node.killMom();
         Files.createFile(node.file(job, "go"));
         TestNode.until(() -> Files.exists(node.directory(job).resolve("result")));
+        node.startMom();
         assertThat(node.read(job, "out"))
                 .startsWith("begun1\n")
                 .endsWith("\n1000000\nend")
                 .hasLineCount(1_000_001);
-        node.startMom();
     }
 
     @Test
