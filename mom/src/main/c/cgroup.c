@@ -4,12 +4,16 @@
 #include "shepherd.h"
 
 #include <ftw.h>
+#include <sys/eventfd.h>
 
 #define REMOVE_MILLIS 5000
 #define REMOVE_AGAIN_MICROS 2000
 #define DEEPEST 16
 
 static Fields bounds;
+
+// Version 1 signals these when the job's cgroup, or one above it, runs out of memory.
+static int job_ooms = -1, parent_ooms = -1;
 
 #define EACH(value, key) for (char *value = field(&bounds, key); value; value = field_after(&bounds, key, value))
 
@@ -58,6 +62,19 @@ static void attempt(const char *key) {
     }
 }
 
+// Returns an eventfd, or -1.
+static int listen_for_ooms(const char *directory) {
+    int events = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    int control = open(format("%s/memory.oom_control", directory), O_RDONLY | O_CLOEXEC);
+    bool listens =
+        events >= 0 && control >= 0 && put(format("%s/cgroup.event_control\n%d %d", directory, events, control));
+    close(control);
+    if (!listens) {
+        close(events);
+    }
+    return listens ? events : -1;
+}
+
 // Returns what went wrong, or NULL. Anyone may read the limits, since runtimes size themselves by them.
 char *cgroup_make(void) {
     load();
@@ -69,6 +86,11 @@ char *cgroup_make(void) {
     const char *fenced = field(&bounds, "fence");
     if (fenced && !fence_devices(fenced, field_list(&bounds, "deny"))) {
         return problem("keep other jobs' GPUs from", fenced);
+    }
+    const char *limited = field(&bounds, "oom_events");
+    if (limited) {
+        parent_ooms = listen_for_ooms(format("%s/..", limited));
+        job_ooms = listen_for_ooms(limited);
     }
     char *failure = apply("set");
     attempt("try");
@@ -99,18 +121,25 @@ bool cgroup_thaw(void) {
     return field(&bounds, "thaw") && put(field(&bounds, "thaw"));
 }
 
-static int64_t read_count(const char *entry) {
+// Adds up the numbers after each of the labels, which follow the file's path on lines of their own. It is -1 if none
+// begins a line of the file.
+int64_t read_counter(const char *entry) {
     char path[PATH_MAX];
-    const char *label = split(entry, path);
+    const char *labels = split(entry, path);
     int64_t count = -1;
     FILE *file = fopen(path, "re");
     if (!file) {
         return count;
     }
-    for (char line[256]; count < 0 && fgets(line, sizeof line, file);) {
-        if (strncmp(line, label, strlen(label)) == 0) {
-            count = strtoll(line + strlen(label), NULL, 10);
-        }
+    for (char line[256]; fgets(line, sizeof line, file);) {
+        const char *label = labels;
+        do {
+            size_t length = strcspn(label, "\n");
+            if (strncmp(line, label, length) == 0) {
+                count = most(count, 0) + strtoll(line + length, NULL, 10);
+            }
+            label += length;
+        } while (*label++);
     }
     fclose(file);
     return count;
@@ -119,12 +148,29 @@ static int64_t read_count(const char *entry) {
 // The first of the counters of that name that the kernel has, or -1.
 int64_t cgroup_count(const char *name) {
     EACH(counter, name) {
-        int64_t count = read_count(counter);
+        int64_t count = read_counter(counter);
         if (count >= 0) {
             return count;
         }
     }
     return -1;
+}
+
+static int64_t take_events(int fd) {
+    eventfd_t count;
+    return eventfd_read(fd, &count) == 0 ? (int64_t)count : 0;
+}
+
+// How often the job has run into its own memory limit, or -1 if no cgroup knows. A shortage above it is signalled to
+// the parent first, so the job's events are read first.
+int64_t cgroup_overruns(void) {
+    static int64_t own;
+    if (job_ooms < 0) {
+        return cgroup_count("mem_overruns");
+    }
+    own += take_events(job_ooms);
+    own -= take_events(parent_ooms);
+    return most(own, 0);
 }
 
 static int clear(const char *path, const struct stat *status, int type, struct FTW *place) {

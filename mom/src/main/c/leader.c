@@ -46,6 +46,9 @@ static const struct passwd *become_owner(const Fields *order, int report) {
     if (!cgroup_join()) {
         fail(report, "cannot enter the job's cgroup");
     }
+    if (!limits_apply()) {
+        fail(report, "cannot set the job's process limits");
+    }
     if (!owner_become(owner, group)) {
         fail(report, format("cannot become %s", owner->pw_name));
     }

@@ -52,8 +52,8 @@ bool owner_group(const Fields *order, const struct passwd *owner, gid_t *group, 
 }
 
 bool owner_become(const struct passwd *owner, gid_t group) {
-    return geteuid() != 0 ||
-           (initgroups(owner->pw_name, owner->pw_gid) == 0 && setgid(group) == 0 && setuid(owner->pw_uid) == 0);
+    return limits_drop_oom_protection() && (geteuid() != 0 || (initgroups(owner->pw_name, owner->pw_gid) == 0 &&
+                                                               setgid(group) == 0 && setuid(owner->pw_uid) == 0));
 }
 
 // Runs an errand in a child, as the owner. Returns whether it ended well and in time.

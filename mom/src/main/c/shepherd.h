@@ -80,13 +80,19 @@ typedef struct {
     pid_t session;
     int64_t started_millis; // On CLOCK_BOOTTIME.
     int64_t cpu_millis, mem_bytes, vmem_bytes;
+    int64_t mapped_bytes; // Resident pages of files, which mem_bytes leaves out. Of several processes, the most.
 } Process;
+
+typedef struct {
+    pid_t pid;
+    int64_t bytes;
+} Largest;
 
 bool process_read(pid_t pid, Process *process);
 void tree_spare(pid_t pid);
 bool tree_is_empty(void);
 Process tree_total(void);
-int64_t tree_own_bytes(void);
+int64_t tree_own_bytes(Largest *largest);
 void tree_stop(void);
 void tree_continue(void);
 void tree_terminate(void);
@@ -99,11 +105,23 @@ char *cgroup_make(void);
 bool cgroup_join(void);
 bool cgroup_freeze(void);
 bool cgroup_thaw(void);
+int64_t read_counter(const char *entry);
 int64_t cgroup_count(const char *name);
+int64_t cgroup_overruns(void);
 void cgroup_remove(Fields *result);
 
 // fence.c
 bool fence_devices(const char *cgroup, char **devices);
+
+// limits.c
+bool limits_apply(void);
+bool limits_drop_oom_protection(void);
+
+// memory.c
+bool memory_sample_cgroup(void);
+int64_t memory_measure(Process live);
+bool memory_enforce(int64_t limit, Process live);
+const char *memory_host_kill(bool ended_by_sigkill);
 
 // usage.c
 typedef struct {
@@ -113,8 +131,9 @@ typedef struct {
 } Excess;
 
 void usage_measure(Process *peak, Process live);
-Excess usage_excess(const Fields *order, const Process *peak, Process live);
-void usage_announce(const Fields *order, const Fields *status, Excess excess);
+Excess usage_excess(const Fields *order, Process *peak, Process live);
+char *usage_notice(Excess excess);
+void usage_announce(const Fields *order, const Fields *status, const char *notice);
 
 // owner.c
 typedef void Errand(const Fields *order, const Fields *report);

@@ -15,6 +15,12 @@ void tree_spare(pid_t pid) {
     outsider = pid;
 }
 
+static int64_t mapped_bytes(pid_t pid) {
+    char entry[64];
+    snprintf(entry, sizeof entry, "/proc/%d/status\nRssFile:", pid);
+    return most(0, read_counter(entry)) * 1024;
+}
+
 bool process_read(pid_t pid, Process *process) {
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/stat", pid);
@@ -32,7 +38,8 @@ bool process_read(pid_t pid, Process *process) {
         long ticks = sysconf(_SC_CLK_TCK);
         process->started_millis = started * 1000 / ticks;
         process->cpu_millis = (user + system + children_user + children_system) * 1000 / ticks;
-        process->mem_bytes = pages * sysconf(_SC_PAGESIZE);
+        process->mapped_bytes = mapped_bytes(pid);
+        process->mem_bytes = most(0, pages * sysconf(_SC_PAGESIZE) - process->mapped_bytes);
         process->vmem_bytes = vmem;
     }
     return whole;
@@ -104,6 +111,7 @@ Process tree_total(void) {
         if (process_read(tree.pids[i], &process)) {
             total.cpu_millis += process.cpu_millis;
             total.mem_bytes += process.mem_bytes;
+            total.mapped_bytes = most(total.mapped_bytes, process.mapped_bytes);
             total.vmem_bytes += process.vmem_bytes;
         }
     }
@@ -129,11 +137,16 @@ static int64_t own_bytes(pid_t pid) {
 }
 
 // The memory that the descendants hold, with each shared page counted once and without what a file backs. It is slow.
-int64_t tree_own_bytes(void) {
+int64_t tree_own_bytes(Largest *largest) {
     int64_t total = 0;
+    *largest = (Largest){0};
     Pids tree = descendants(getpid(), false);
     for (size_t i = 0; i < tree.count; i++) {
-        total += own_bytes(tree.pids[i]);
+        int64_t bytes = own_bytes(tree.pids[i]);
+        total += bytes;
+        if (bytes > largest->bytes) {
+            *largest = (Largest){tree.pids[i], bytes};
+        }
     }
     free(tree.pids);
     return total;

@@ -17,21 +17,15 @@ void usage_measure(Process *peak, Process live) {
     int64_t cpu_nanos = most(cgroup_count("cpu_nanos"), cgroup_count("cpu_micros") * 1000);
     int64_t polled_millis = millis(reaped.ru_utime) + millis(reaped.ru_stime) + live.cpu_millis;
     peak->cpu_millis = most(peak->cpu_millis, cpu_nanos >= 0 ? cpu_nanos / 1000000 : polled_millis);
-    int64_t bytes = cgroup_count("mem_bytes");
-    int64_t polled_bytes = most((int64_t)reaped.ru_maxrss * 1024, live.mem_bytes);
-    peak->mem_bytes = most(peak->mem_bytes, bytes >= 0 ? bytes : polled_bytes);
+    peak->mem_bytes = most(peak->mem_bytes, memory_measure(live));
     peak->vmem_bytes = most(peak->vmem_bytes, most(peak->mem_bytes, live.vmem_bytes));
 }
 
-// A sum of resident sizes counts shared pages many times, so it only says when to look closer.
-static bool exceeds_memory(int64_t limit, Process live) {
-    int64_t overruns = cgroup_count("mem_overruns");
-    return overruns >= 0 ? overruns > 0 : live.mem_bytes > limit && tree_own_bytes() > limit;
-}
-
-Excess usage_excess(const Fields *order, const Process *peak, Process live) {
+// A job that is over its memory has lost its largest process by the time that this returns.
+Excess usage_excess(const Fields *order, Process *peak, Process live) {
     int64_t bytes = field_number(order, "mem", -1);
-    if (bytes >= 0 && exceeds_memory(bytes, live)) {
+    if (bytes >= 0 && memory_enforce(bytes, live)) {
+        usage_measure(peak, live);
         return (Excess){"mem", peak->mem_bytes / 1024, bytes / 1024, "kb"};
     }
     int64_t seconds = field_number(order, "cput", -1);
@@ -46,16 +40,20 @@ static void write_notice(const Fields *order, const Fields *status) {
     const char *path = field(status, "stderr");
     int fd = path ? open(path, O_WRONLY | O_APPEND | O_NOCTTY | O_NONBLOCK) : -1;
     if (fd >= 0) {
-        dprintf(fd, "=>> PBS: job killed: %s\n", field(status, "notice"));
+        dprintf(fd, "=>> PBS: %s\n", field(status, "notice"));
     }
 }
 
+char *usage_notice(Excess excess) {
+    return format("job killed: %s %" PRId64 "%s exceeded limit %" PRId64 "%s", excess.resource, excess.used,
+                  excess.unit, excess.limit, excess.unit);
+}
+
 // Adds PBS's line to the job's error file.
-void usage_announce(const Fields *order, const Fields *status, Excess excess) {
+void usage_announce(const Fields *order, const Fields *status, const char *notice) {
     Fields report = {0};
     fields_add_all(&report, status);
-    fields_add(&report, "notice=%s %" PRId64 "%s exceeded limit %" PRId64 "%s", excess.resource, excess.used,
-               excess.unit, excess.limit, excess.unit);
+    fields_add(&report, "notice=%s", notice);
     owner_run(write_notice, order, &report, ANNOUNCE_MILLIS);
     free(report.bytes);
 }

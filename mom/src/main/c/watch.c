@@ -6,6 +6,9 @@
 
 #define FIRST_SAMPLE_MILLIS 20
 #define LONGEST_SAMPLE_MILLIS 2000
+#define MEMORY_SAMPLE_MILLIS 200
+#define MEMORY_TERM_MILLIS 1000 // Lets a wrapper record that its command was killed, before it gets SIGTERM itself.
+#define MEMORY_KILL_MILLIS 3000
 #define SAVE_MILLIS 1000
 #define INTERRUPT_GRACE_MILLIS 2000
 #define LINGER_MILLIS 1000 // Lets the tee of "exec > >(tee log)" write its last lines.
@@ -25,6 +28,7 @@ typedef struct {
     int64_t sample_at;
     int64_t save_at;
     size_t setup_saved;
+    int64_t terminate_at;
     int64_t kill_at;
     Process peak;
 } Job;
@@ -74,6 +78,7 @@ static bool reap(Job *job) {
             job->end = WIFEXITED(status) ? "exited" : "signalled";
             job->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
             job->kill_at = now() + LINGER_MILLIS;
+            job->sample_at = now();
         }
     }
     return pid == 0 && !(job->end && tree_is_empty());
@@ -92,17 +97,46 @@ static int64_t kill_delay(const Job *job) {
     return least(field_number(job->order, "kill_delay", 0), NEVER / 1000) * 1000;
 }
 
-static void announce(Job *job, Excess excess) {
+static void announce(Job *job, const char *notice) {
     Fields status = {0};
     describe(job, &status);
-    usage_announce(job->order, &status, excess);
+    usage_announce(job->order, &status, notice);
     free(status.bytes);
 }
 
-// A job that is over its memory gets no time to take more.
+static bool is_memory(Excess excess) {
+    return excess.resource && strcmp(excess.resource, "mem") == 0;
+}
+
 static void end_at_limit(Job *job, Excess excess) {
-    announce(job, excess);
-    end_early(job, excess.resource, strcmp(excess.resource, "mem") == 0 ? 0 : kill_delay(job));
+    announce(job, usage_notice(excess));
+    if (is_memory(excess)) {
+        job->end = excess.resource;
+        job->terminate_at = now() + MEMORY_TERM_MILLIS;
+        job->kill_at = now() + MEMORY_KILL_MILLIS;
+        resume(job);
+    } else {
+        end_early(job, excess.resource, kill_delay(job));
+    }
+}
+
+static bool ended_by(const Job *job, const char *why) {
+    return job->end && strcmp(job->end, why) == 0;
+}
+
+// The kernel kills for memory at once, and the script may end of that before the next sample. On a sister it is a task
+// that dies, and the stop that follows from the script's end.
+static bool may_blame_memory(const Job *job) {
+    return ended_by(job, "exited") || ended_by(job, "signalled") ||
+           (field(job->order, "sister") && !ended_by(job, "mem"));
+}
+
+// A job that is ending is still held to its memory.
+static void check_limits(Job *job, Process live) {
+    Excess excess = usage_excess(job->order, &job->peak, live);
+    if (excess.resource && (!job->end || (is_memory(excess) && may_blame_memory(job)))) {
+        end_at_limit(job, excess);
+    }
 }
 
 // Short jobs are sampled often, and a file costs more than a sample. What the leader reports is passed on at once.
@@ -126,20 +160,15 @@ static void sample(Job *job) {
     }
     save_status(job);
     job->sample_at = now() + least(now() - job->started, LONGEST_SAMPLE_MILLIS);
-    Excess excess = job->end ? (Excess){0} : usage_excess(job->order, &job->peak, live);
-    if (excess.resource) {
-        end_at_limit(job, excess);
-    }
+    check_limits(job, live);
 }
 
-// The kernel kills for memory at once, and the script may end of that before the next sample.
-static void blame_memory(Job *job) {
-    Excess excess = usage_excess(job->order, &job->peak, (Process){0});
-    bool by_itself = strcmp(job->end, "exited") == 0 || strcmp(job->end, "signalled") == 0;
-    // On a sister it is a task that dies, and the stop that follows from the script's end.
-    if ((by_itself || field(job->order, "sister")) && excess.resource && strcmp(excess.resource, "mem") == 0) {
-        announce(job, excess);
-        job->end = excess.resource;
+static void blame_host(Job *job, Fields *result) {
+    bool by_sigkill = job->code == (ended_by(job, "signalled") ? SIGKILL : 128 + SIGKILL);
+    const char *note = cgroup_overruns() > 0 || ended_by(job, "mem") ? NULL : memory_host_kill(by_sigkill);
+    if (note) {
+        announce(job, note);
+        fields_add(result, "note=%s", note);
     }
 }
 
@@ -192,6 +221,20 @@ static void obey(Job *job, int signal) {
     }
 }
 
+// Returns the signal that came, or -1 at the deadline. Meanwhile it follows the memory in the job's cgroup.
+static int await_event(Job *job, int64_t deadline) {
+    while (now() + MEMORY_SAMPLE_MILLIS < deadline && !job->frozen && memory_sample_cgroup()) {
+        int signal = await_shepherd_signal(now() + MEMORY_SAMPLE_MILLIS);
+        if (signal > 0) {
+            return signal;
+        }
+        if (!job->end && cgroup_overruns() > 0) {
+            deadline = job->sample_at = now();
+        }
+    }
+    return await_shepherd_signal(deadline);
+}
+
 static void supervise(Job *job) {
     while (reap(job) && now() < job->kill_at) {
         follow_pause(job);
@@ -202,7 +245,12 @@ static void supervise(Job *job) {
         if (now() >= job->sample_at) {
             sample(job);
         }
-        int signal = await_shepherd_signal(least(job->sample_at, least(job->kill_at, walltime_end(job))));
+        if (now() >= job->terminate_at) {
+            job->terminate_at = NEVER;
+            tree_terminate();
+        }
+        int signal =
+            await_event(job, least(least(job->sample_at, job->terminate_at), least(job->kill_at, walltime_end(job))));
         if (reap(job)) { // A job that has just ended by itself keeps its own status.
             obey(job, signal);
         }
@@ -249,6 +297,7 @@ void watch_job(const Fields *order, Fields *result) {
                .started = now(),
                .paused_at = NEVER,
                .sample_at = now() + FIRST_SAMPLE_MILLIS,
+               .terminate_at = NEVER,
                .kill_at = NEVER};
     char *problem = cgroup_make();
     if (problem) {
@@ -268,7 +317,8 @@ void watch_job(const Fields *order, Fields *result) {
         errand_hurry();
     }
     appender_finish(order, result);
-    blame_memory(&job);
+    check_limits(&job, (Process){0});
+    blame_host(&job, result);
     describe(&job, result);
     fields_add(result, "end=%s", job.end);
     fields_add(result, "code=%d", job.code);

@@ -2,6 +2,7 @@ package org.partita.mom;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
@@ -77,6 +78,72 @@ class LimitsTest {
         assertThat(node.run(node.job().asking("select=1:mem=1kb").script("true"))
                         .exitStatus())
                 .isEqualTo(-27);
+    }
+
+    @Test
+    void theWrapperRecordsTheOffendersDeathAndTheRestGetSigterm() throws IOException {
+        Launches job = node.job().asking("select=1:mem=24mb").script("""
+                (trap 'echo term >"$WORK/rest"; exit' TERM; sleep 600 & wait) &
+                mkfifo "$WORK/pipe"; exec 3<>"$WORK/pipe"
+                dd if=/dev/zero of="$WORK/pipe" bs=64M count=1
+                echo $? >"$WORK/status"
+                """);
+        Ended end = node.run(job);
+        assertThat(end).extracting(Ended::exitStatus, Ended::detail).containsExactly(-27, null);
+        assertThat(end.usage().memBytes()).isGreaterThanOrEqualTo(24L << 20);
+        assertThat(node.read(job, "status") + node.read(job, "rest")).isEqualTo("137\nterm\n");
+    }
+
+    @Test
+    void filesThatAJobWritesOrMapsAreNotItsMemory() throws IOException {
+        assumeFalse(Files.getFileStore(node.work).type().equals("tmpfs"));
+        assumeTrue(Files.isExecutable(Path.of("/usr/bin/python3")));
+        Launches job = node.job().script("""
+                cd "$WORK"; dd if=/dev/zero of=big bs=1M count=128
+                /usr/bin/python3 -c 'import mmap, time
+                f = open("big", "r+b"); m = mmap.mmap(f.fileno(), 0); m.find(b"x"); time.sleep(2.2)'
+                status=$?; rm big; exit $status
+                """);
+        Ended end = node.run(job);
+        assertThat(end.exitStatus()).isZero();
+        assertThat(end.usage().memBytes()).isBetween(1L << 20, 32L << 20);
+    }
+
+    @Test
+    void aBurstBetweenTwoSamplesIsCounted() throws IOException {
+        Launches job = node.job().script("dd if=/dev/zero of=/dev/null bs=40M count=1");
+        assertThat(node.run(job).usage().memBytes()).isBetween(39L << 20, 60L << 20);
+    }
+
+    /** A limit on a cgroup of the test's own, above the job's, stands in for the size of the host. */
+    @Test
+    void aKillForTheHostsShortageIsNamedAndNotBlamedOnTheJob() throws IOException {
+        assumeTrue(choice == Cgroups.Choice.V1 && duties.contains(Duty.MEMORY));
+        Path own = Cgroups.find(Path.of("/proc/self"), choice)
+                .parents()
+                .get(Duty.MEMORY)
+                .directory();
+        Path host = Files.createDirectory(
+                own.resolve("host." + ProcessHandle.current().pid()));
+        try {
+            Files.writeString(host.resolve("memory.limit_in_bytes"), "400M");
+            Files.writeString(host.resolve("memory.swappiness"), "0");
+            node.killMom();
+            node.wrapper = List.of("sh", "-c", "echo $$ >\"$0/cgroup.procs\" && exec \"$@\"", host.toString());
+            node.startMom(options);
+            Launches job = node.job()
+                    .asking("select=1:mem=2gb")
+                    .script("echo 1000 >/proc/self/oom_score_adj; exec dd if=/dev/zero of=/dev/null bs=1G count=1");
+            Ended end = node.run(job);
+            assertThat(end).extracting(Ended::cause, Ended::exitStatus).containsExactly(Cause.EXITED, 137);
+            assertThat(end.detail()).contains("the host ran out of memory", "OOM killer");
+            assertThat(node.read(job, "err")).isEqualTo("=>> PBS: " + end.detail() + "\n");
+        } finally {
+            node.killMom();
+            node.wrapper = List.of();
+            node.startMom(options);
+            Files.delete(host);
+        }
     }
 
     @Test

@@ -28,6 +28,9 @@ final class TestNode implements BeforeAllCallback, AfterAllCallback {
     /** Any user may write here. */
     Path work;
 
+    /** A command that runs the mom's. */
+    List<String> wrapper = List.of();
+
     private Path root;
     private long lastJob;
 
@@ -78,7 +81,8 @@ final class TestNode implements BeforeAllCallback, AfterAllCallback {
 
     ProcessBuilder momCommand(String... arguments) {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        List<String> command = new ArrayList<>(List.of(java, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+        List<String> command = new ArrayList<>(wrapper);
+        command.addAll(List.of(java, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), MomMain.class.getName()));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);

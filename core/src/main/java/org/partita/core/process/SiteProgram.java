@@ -35,11 +35,13 @@ public record SiteProgram(List<String> command, Map<String, String> variables, l
 
     /**
      * Leaves a watcher in the program's group, which kills the group once the pipe from this JVM closes. It also unlinks
-     * the input, which a JVM that is killed would leave behind.
+     * the input, which a JVM that is killed would leave behind. The program does not get the daemon's protection from the OOM
+     * killer.
      */
     private static final String GUARD = """
             exec 3<&0 <"$1"
             (trap '' HUP INT TERM; { rm -f "$1"; read -r closed <&3; kill -s KILL 0; } >/dev/null 2>&1 &)
+            { read -r oom </proc/self/oom_score_adj; [ "$oom" -ge 0 ] || echo 0 >/proc/self/oom_score_adj; unset oom; } 2>/dev/null
             shift
             exec "$@" 3<&-
             """;

@@ -26,6 +26,8 @@ public final class MomConfig {
     public static final Directive<Long> COPY_TIMEOUT = declare(Directive.seconds("$copy_timeout"));
     public static final Directive<Path> JOBDIR_ROOT = declare(Directive.directory("$jobdir_root"));
     public static final Directive<Long> PROLOGUE_ALARM = declare(Directive.seconds("$prologalarm"));
+    public static final Directive<ProcessLimit> RLIMIT =
+            declare(new Directive<>("$rlimit", ProcessLimit.EXPECTS, ProcessLimit::read));
     public static final Directive<Path> TMPDIR = declare(Directive.directory("$tmpdir"));
 
     public static final MomConfig EMPTY = new MomConfig(List.of());

@@ -19,7 +19,8 @@ import org.partita.mom.run.CannotStart;
  *   <li>{@code set}, {@code try}, {@code pin}: what to write first; a try may fail, and a pin is written again at each thaw
  *   <li>{@code freeze}, {@code thaw}: what to write then
  *   <li>{@code swap}, {@code no_swap}: what to try after a freeze, and before a thaw
- *   <li>{@code cpu_nanos}, {@code cpu_micros}, {@code mem_bytes}, {@code mem_overruns}: a number, after the text that begins its line
+ *   <li>{@code cpu_nanos}, {@code cpu_micros}, {@code mem_*}: the sum of the numbers after the texts, one on each line, that begin lines of the file
+ *   <li>{@code oom_events}: a directory of version 1, which counts kills whoever ran out of memory, and tells who did only by events
  *   <li>{@code fence}: a directory whose processes may not open the devices in {@code deny}
  * </ul>
  */
@@ -39,7 +40,6 @@ final class JobCgroups {
         this.fields = fields;
     }
 
-    /** Before Linux 5.19, version 2 keeps no peak, and the present figure has to do. */
     void watch() {
         in(Duty.FREEZER, group -> {
             add("freeze", group, group.v2 ? "cgroup.freeze" : "freezer.state", group.v2 ? "1" : "FROZEN");
@@ -52,10 +52,29 @@ final class JobCgroups {
                 add("cpu_nanos", group, "cpuacct.usage", "");
             }
         });
-        in(
-                Duty.MEMORY,
-                group -> (group.v2 ? List.of("memory.peak", "memory.current") : List.of("memory.max_usage_in_bytes"))
-                        .forEach(file -> add("mem_bytes", group, file, "")));
+        in(Duty.MEMORY, this::watchMemory);
+    }
+
+    /**
+     * The kernel's peak, which version 2 has since Linux 5.19, includes the page cache. What a job needs is on the lists of
+     * anonymous pages, which hold shared memory and tmpfs too, or is locked, or is the kernel's own.
+     */
+    private void watchMemory(Group group) {
+        if (group.v2) {
+            add("mem_bytes", group, "memory.peak", "");
+            add(
+                    "mem_needed",
+                    group,
+                    "memory.stat",
+                    "active_anon \ninactive_anon \nunevictable \nkernel_stack \npagetables \nslab_unreclaimable ");
+            add("mem_mapped", group, "memory.stat", "file_mapped ");
+            add("mem_kills", group, "memory.events", "oom_kill ");
+        } else {
+            add("mem_bytes", group, "memory.max_usage_in_bytes", "");
+            add("mem_needed", group, "memory.stat", "total_active_anon \ntotal_inactive_anon \ntotal_unevictable ");
+            add("mem_mapped", group, "memory.stat", "total_mapped_file ");
+            add("mem_kills", group, "memory.oom_control", "oom_kill ");
+        }
     }
 
     /**
@@ -69,7 +88,6 @@ final class JobCgroups {
                 add("try", group, "memory.swap.max", 0);
                 add("swap", group, "memory.swap.max", "max");
                 add("no_swap", group, "memory.swap.max", 0);
-                add("try", group, "memory.oom.group", 1);
                 add("mem_overruns", group, "memory.events", "oom ");
             } else {
                 add("set", group, "memory.limit_in_bytes", bytes);
@@ -78,6 +96,7 @@ final class JobCgroups {
                 add("swap", group, "memory.swappiness", USUAL_SWAPPINESS);
                 add("no_swap", group, "memory.swappiness", 0);
                 add("try", group, "memory.oom_control", 0);
+                fields.add("oom_events", group.directory);
                 add("mem_overruns", group, "memory.oom_control", "oom_kill ");
             }
         });

@@ -15,6 +15,7 @@ import org.partita.core.wire.FromMom.Sample;
 import org.partita.core.wire.Launch;
 import org.partita.core.wire.Notice;
 import org.partita.core.wire.Pace;
+import org.partita.mom.config.ProcessLimit;
 import org.partita.mom.contain.Containment;
 import org.partita.mom.launch.Fields;
 import org.partita.mom.launch.RunFiles;
@@ -69,6 +70,7 @@ public final class SpooledShepherds implements Shepherds {
         try {
             Fields bounds = containment.admit(
                     launch.run(), launch.placement(), launch.spec().request().select());
+            ProcessLimit.of(site.config().get()).forEach(limit -> bounds.add("rlimit", limit.text()));
             directory.create(new RunFiles(site, launch, directory.path(), cookie(), bounds));
         } catch (IOException e) {
             remove(launch.run());

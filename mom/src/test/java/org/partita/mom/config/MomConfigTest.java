@@ -49,6 +49,12 @@ class MomConfigTest {
                 "$tmpdir tmp",
                 "$rcpcmd",
                 "$rcpcmd scp",
+                "$rlimit stack",
+                "$rlimit stack 8192",
+                "$rlimit stack 1x",
+                "$rlimit stak unlimited",
+                "$rlimit nofile 1kb",
+                "$rlimit core unlimited 1gb",
                 "$copy_timeout 0",
                 "$copy_timeout 1 h"
             })

@@ -37,7 +37,7 @@ class ContainmentTest {
         Fields bounds = admit(1, "select=3:ncpus=1:mem=1mb", "n1", "n2", "n1");
         assertThat(bounds.all("cgroup")).singleElement().asString().startsWith("/cg/partita.1.1.");
         assertThat(files(bounds, "set", "try", "pin"))
-                .containsExactly("memory.max 2097152", "memory.swap.max 0", "memory.oom.group 1", "cpuset.cpus 0,1");
+                .containsExactly("memory.max 2097152", "memory.swap.max 0", "cpuset.cpus 0,1");
         assertThat(files(bounds, "swap", "no_swap")).containsExactly("memory.swap.max max", "memory.swap.max 0");
         assertThat(files(bounds, "freeze", "thaw", "cpu_micros", "mem_bytes", "mem_overruns"))
                 .containsExactly(
@@ -45,7 +45,6 @@ class ContainmentTest {
                         "cgroup.freeze 0",
                         "cpu.stat usage_usec ",
                         "memory.peak ",
-                        "memory.current ",
                         "memory.events oom ");
     }
 
