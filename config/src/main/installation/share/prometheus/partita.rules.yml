@@ -74,6 +74,13 @@ groups:
         annotations:
           summary: "Nodes on which hooks fail: {{ $value }}"
           description: "partita check has the details and the remedy."
+      - alert: PartitaGpusMissing
+        expr: partita_alerts{kind="GPUS_MISSING"} > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "Nodes on which GPUs are missing: {{ $value }}"
+          description: "partita check has the details and the remedy."
       - alert: PartitaSetAside
         expr: partita_alerts{kind="SET_ASIDE"} > 0
         labels:

@@ -39,6 +39,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
     private final NodeHooks hooks;
     private final PeriodicHooks periodic;
     private final HookedShepherds hooked;
+    private final GpuWatch gpus;
     private final Mom mom;
     private final Streams streams;
     private final RequeueDeadline deadline;
@@ -60,7 +61,8 @@ final class MomDaemon implements Link.Listener<ToMom> {
         periodic = new PeriodicHooks(hooks, timers, onLoop);
         hooked = new HookedShepherds(
                 site, new SpooledShepherds(site, spool, launcher, containment, timers), hooks, timers, onLoop);
-        mom = new Mom(site.node(), hardware, hooked, timers, link::send);
+        gpus = new GpuWatch(containment, hardware);
+        mom = new Mom(site.node(), gpus.hardware(), hooked, timers, link::send);
         streams = new Streams(vertx, spool, launcher);
         deadline = new RequeueDeadline(site.conf().home().requeueDeadline(site.node()));
     }
@@ -75,6 +77,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
             periodic.update();
             streams.recover();
             link.start(this);
+            gpus.start(loop.owner(), mom::hardwareChanged);
             loop.owner()
                     .setPeriodic(RequeueDeadline.RENEWAL.toMillis(), id -> link.send(new FromMom.AskRequeueDelay()));
         });

@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 import org.partita.commands.invocation.Caller;
 import org.partita.core.home.ThisHost;
 
-/** Adds a user's other groups to the one that the kernel reports. Finding them takes a process, so they are kept. */
+/** Finds a user's groups. The login group comes first, as the one that jobs run in, also when newgrp has made the kernel report another.
+ * Finding them takes a process, so they are kept. */
 public final class Callers {
     static final Duration KEPT = Duration.ofSeconds(30);
     private static final int MOST_USERS = 4096;
@@ -51,7 +52,7 @@ public final class Callers {
         }
         return new Caller(
                 user,
-                Stream.concat(Stream.of(group), groups.names().stream())
+                Stream.concat(groups.names().stream(), Stream.of(group))
                         .distinct()
                         .toList(),
                 host);

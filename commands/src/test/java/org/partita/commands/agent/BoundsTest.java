@@ -59,7 +59,9 @@ class BoundsTest {
         AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
         List<String> groups = new ArrayList<>(List.of("users", "lab"));
         Callers callers = new Callers("login", user -> List.copyOf(groups), now::get);
-        assertThat(callers.of("alice", "lab").groups()).containsExactly("lab", "users");
+        assertThat(callers.of("alice", "lab").groups())
+                .as("the login group is the job's, also after newgrp")
+                .containsExactly("users", "lab");
         groups.remove("lab");
         assertThat(callers.of("alice", "users").groups()).containsExactly("users", "lab");
         now.set(now.get().plus(Callers.KEPT).plusSeconds(1));

@@ -40,6 +40,11 @@ public enum AlertKind {
             "Hooks or failed starts have taken nodes offline",
             "They get no new jobs. pbsnodes NAME shows why, in offline_by. Mend that and run pbsnodes -r NAME, or mark"
                     + " it as known with pbsnodes -o NAME."),
+    GPUS_MISSING(
+            Severity.WARNING,
+            "GPUs are missing, on nodes",
+            "These nodes offer only the GPUs that work. See nvidia-smi and the mom's log, and restart the mom after a repair or a"
+                    + " change to MIG. If the count is right, set the node's resources_available.ngpus to it."),
     STARTS_FAIL(
             Severity.WARNING,
             "Jobs keep failing to start, on nodes",

@@ -1,6 +1,7 @@
 package org.partita.core.cluster;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a mom found on its machine.
@@ -27,9 +28,32 @@ public record Hardware(
     /** The resource that counts GPUs. As in PBS it is not built in, but the first mom that has a GPU defines it. */
     public static final String NGPUS = "ngpus";
 
-    /** A count of 0 is also one that is not known. */
-    public record Equipment(int sockets, int cores, int gpus) {
+    /**
+     * A count of 0 is also one that is not known.
+     *
+     * @param gpus those that work
+     * @param expectedGpus how many there should be. The server gives it to each node of a host that has or has had GPUs
+     */
+    public record Equipment(
+            int sockets, int cores, int gpus, @Nullable Integer expectedGpus) {
         public static final Equipment NONE = new Equipment(0, 0, 0);
+
+        public Equipment(int sockets, int cores, int gpus) {
+            this(sockets, cores, gpus, null);
+        }
+
+        public Equipment withGpus(int working, int expected) {
+            return new Equipment(sockets, cores, working, expected);
+        }
+
+        /** Whether ngpus stands for devices here. Elsewhere it is an ordinary resource. */
+        public boolean countsGpus() {
+            return gpus > 0 || expectedGpus != null;
+        }
+
+        public int mostGpus() {
+            return expectedGpus == null ? gpus : expectedGpus;
+        }
     }
 
     public record Vnode(String name, int ncpus, long memBytes, Equipment equipment) {}
@@ -44,6 +68,10 @@ public record Hardware(
 
     public Hardware inLife(String other) {
         return new Hardware(host, arch, pcpus, ncpus, memBytes, version, other, equipment, containment, vnodes);
+    }
+
+    public Hardware with(Equipment own, List<Vnode> parts) {
+        return new Hardware(host, arch, pcpus, ncpus, memBytes, version, life, own, containment, parts);
     }
 
     /** The same machine as one of its vnodes shows it. */

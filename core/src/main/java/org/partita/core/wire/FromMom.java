@@ -116,6 +116,9 @@ public sealed interface FromMom {
      */
     record Stopped(String node, Hardware hardware, List<RunId> known) implements Greeting {}
 
+    /** A GPU has been lost, or has come back. */
+    record HardwareChanged(Hardware hardware) implements FromMom {}
+
     /** Asks for a {@link ToMom.RequeueDelay}. */
     record AskRequeueDelay() implements FromMom {}
 

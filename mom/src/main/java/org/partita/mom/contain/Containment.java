@@ -7,12 +7,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.job.Placement;
 import org.partita.core.job.RunId;
@@ -24,12 +23,13 @@ import org.partita.mom.contain.Cgroups.Duty;
 import org.partita.mom.launch.Fields;
 import org.partita.mom.machine.Cpu;
 import org.partita.mom.machine.Gpu;
+import org.partita.mom.machine.GpuSurvey;
 import org.partita.mom.machine.Share;
 
 /**
  * Decides what each run may use of this host, from those of its chunks that are on this mom's nodes. A run's bounds are
- * the fields of {@link JobCgroups} and these: {@code mem}, its limit in bytes; {@code gpus}, their names for CUDA;
- * {@code gpu}, the index of each; {@code cpus}, for each node those that it has, a space, and those that it could have.
+ * the fields of {@link JobCgroups}, those of {@link GpuAllocator}, and these: {@code mem}, its limit in bytes;
+ * {@code cpus}, for each node those that it has, a space, and those that it could have.
  */
 public final class Containment {
     private final Share whole;
@@ -37,8 +37,9 @@ public final class Containment {
     private final Cgroups cgroups;
     private final BooleanSupplier mayPin;
     private final int machineCpus;
-    private final Holdings cpus = new Holdings();
-    private final Holdings gpus = new Holdings();
+    private final Holdings cpus;
+    private final GpuAllocator allocator;
+    private final Holdings gpus;
 
     /** What a run has on one node. A node that it has to itself, it has all the CPUs of. */
     private record Claim(Share node, long ncpus, long ngpus) {
@@ -64,6 +65,9 @@ public final class Containment {
         this.cgroups = cgroups;
         this.mayPin = mayPin;
         this.machineCpus = machineCpus;
+        cpus = new Holdings(whole.cpus().stream().collect(Collectors.toMap(Cpu::id, Cpu::coreKey)));
+        allocator = new GpuAllocator(whole.gpus(), cgroups.parent(Duty.DEVICES).isPresent());
+        gpus = allocator.holdings;
         nodes.put(whole.name(), whole);
         vnodes.forEach(vnode -> nodes.put(vnode.name(), vnode));
     }
@@ -72,13 +76,42 @@ public final class Containment {
     public String summary() {
         String summary = "mem: " + how(Duty.MEMORY, "polled") + ", ncpus: " + how(Duty.QUOTA, "not enforced")
                 + ", cput: " + how(Duty.CPU_TIME, "polled") + ", suspension: " + how(Duty.FREEZER, "signals");
-        boolean haveDevices = whole.gpus().stream().anyMatch(gpu -> gpu.device() != null);
+        boolean haveDevices = whole.gpus().stream().anyMatch(Gpu::canBeIsolated);
         return whole.gpus().isEmpty()
                 ? summary
                 : summary + ", ngpus: " + (haveDevices ? how(Duty.DEVICES, "variable only") : "variable only");
     }
 
-    /** Gives a run its part of the host, and returns its bounds. */
+    public List<Gpu> offeredGpus() {
+        return whole.gpus();
+    }
+
+    /** From now on, no run gets a GPU that this survey has not found. */
+    public void surveyed(GpuSurvey survey) {
+        allocator.surveyed(survey);
+    }
+
+    /** Takes what the mom offers when nothing is lost. */
+    public Hardware withoutLostGpus(Hardware complete) {
+        return complete.with(
+                complete.vnodes().isEmpty()
+                        ? withoutLostGpus(whole.name(), complete.equipment())
+                        : complete.equipment(),
+                complete.vnodes().stream()
+                        .map(vnode -> new Hardware.Vnode(
+                                vnode.name(),
+                                vnode.ncpus(),
+                                vnode.memBytes(),
+                                withoutLostGpus(vnode.name(), vnode.equipment())))
+                        .toList());
+    }
+
+    private Hardware.Equipment withoutLostGpus(String node, Hardware.Equipment complete) {
+        int working = allocator.working(requireNonNull(nodes.get(node))).size();
+        return working == complete.gpus() ? complete : complete.withGpus(working, complete.gpus());
+    }
+
+    /** Gives a run its part of the host, and returns its bounds. Throws CannotStart if that lacks the GPUs. */
     public Fields admit(RunId run, Placement placement, Select select) {
         List<Placement.Part> parts = placement.parts().stream()
                 .filter(part -> nodes.containsKey(part.node()))
@@ -96,10 +129,16 @@ public final class Containment {
             bounds.add("mem", bytes);
             job.limitMemory(bytes);
         });
-        giveCpus(run, claims, job, bounds);
         if (!whole.gpus().isEmpty()) {
-            giveGpus(run, claims, job, bounds);
+            allocator.give(
+                    run,
+                    claims.stream()
+                            .map(claim -> new GpuAllocator.Demand(claim.node(), claim.ngpus()))
+                            .toList(),
+                    job,
+                    bounds);
         }
+        giveCpus(run, claims, job, bounds);
         return bounds;
     }
 
@@ -110,7 +149,7 @@ public final class Containment {
                 bounds.all("cpus").stream()
                         .flatMap(entry -> Cpu.parseList(entry.split(" ", 2)[0]).stream())
                         .toList());
-        gpus.hold(run, bounds.all("gpu").stream().map(Integer::valueOf).toList());
+        allocator.recover(run, bounds);
     }
 
     /** The run is being killed, and the server may already have given its CPUs and GPUs to another. */
@@ -178,34 +217,6 @@ public final class Containment {
     private static List<Integer> record(List<Integer> given, List<Integer> candidates, Fields bounds) {
         bounds.add("cpus", JobCgroups.list(given) + " " + JobCgroups.list(candidates));
         return given;
-    }
-
-    /** CUDA numbers only the GPUs that a process can open, so behind a fence a job's own start from 0. */
-    private void giveGpus(RunId run, List<Claim> claims, JobCgroups job, Fields bounds) {
-        List<Integer> given = claims.stream()
-                .flatMap(claim ->
-                        gpus.best(claim.node().gpus().stream().map(Gpu::index).toList(), claim.ngpus()).stream())
-                .distinct()
-                .sorted()
-                .toList();
-        gpus.hold(run, given);
-        given.forEach(index -> bounds.add("gpu", index));
-        List<String> others = whole.gpus().stream()
-                .filter(gpu -> !given.contains(gpu.index()))
-                .flatMap(gpu -> Stream.ofNullable(gpu.device()))
-                .toList();
-        if (!others.isEmpty()) {
-            job.deny(others);
-        }
-        boolean fenced = cgroups.parent(Duty.DEVICES).isPresent()
-                && whole.gpus().stream().allMatch(gpu -> gpu.device() != null);
-        bounds.add(
-                "gpus",
-                JobCgroups.list(given.stream()
-                        .map(index -> Objects.requireNonNullElse(
-                                whole.gpus().get(index).uuid(),
-                                Integer.toString(fenced ? given.indexOf(index) : index)))
-                        .toList()));
     }
 
     private String how(Duty duty, String otherwise) {

@@ -16,6 +16,17 @@ final class Holdings {
     private final Set<RunId> yielding = new HashSet<>();
     private final Set<RunId> ending = new HashSet<>();
 
+    private final Map<Integer, ?> cores;
+
+    Holdings() {
+        this(Map.of());
+    }
+
+    /** For CPUs, each with the core that it is a thread of. */
+    Holdings(Map<Integer, ?> cores) {
+        this.cores = cores;
+    }
+
     /**
      * Up to a number of the candidates that no other run is using, those that nobody holds first.
      */
@@ -24,13 +35,16 @@ final class Holdings {
         return best(candidates.stream().filter(unit -> !used.contains(unit)).toList(), count);
     }
 
-    /** The same, but goes on to those in use. */
+    /** The same, but goes on to those in use. Among equals, the threads of the least busy cores come first. */
     List<Integer> best(List<Integer> candidates, long count) {
         Set<Integer> used = heldBy(run -> !yielding.contains(run));
         Set<Integer> suspended = heldBy(run -> !ending.contains(run));
         Set<Integer> kept = heldBy(yielding::contains);
+        Map<Object, Integer> busy = new HashMap<>();
+        used.stream().filter(cores::containsKey).forEach(cpu -> busy.merge(cores.get(cpu), 1, Integer::sum));
         return candidates.stream()
                 .sorted(Comparator.<Integer, Boolean>comparing(used::contains)
+                        .thenComparing(unit -> cores.containsKey(unit) ? busy.getOrDefault(cores.get(unit), 0) : 0)
                         .thenComparing(suspended::contains)
                         .thenComparing(kept::contains))
                 .limit(count)

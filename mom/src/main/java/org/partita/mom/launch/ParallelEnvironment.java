@@ -30,6 +30,9 @@ final class ParallelEnvironment {
         variables.put("OMPI_MCA_orte_default_hostfile", nodeFile.toString());
         variables.putIfAbsent("PRTE_MCA_plm_ssh_agent", rsh);
         variables.put("PRTE_MCA_prte_default_hostfile", nodeFile.toString());
+        // A host that the node file names once has one slot, and not one for each core.
+        variables.putIfAbsent("OMPI_MCA_orte_set_default_slots", "1");
+        variables.putIfAbsent("PRTE_MCA_prte_set_default_slots", "1");
         // MPICH, then Intel MPI
         variables.putIfAbsent("HYDRA_LAUNCHER", "rsh");
         variables.putIfAbsent("HYDRA_LAUNCHER_EXEC", rsh);

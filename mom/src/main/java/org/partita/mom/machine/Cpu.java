@@ -6,6 +6,11 @@ import java.util.stream.Stream;
 
 /** One hardware thread, by the kernel's numbers. A core's number is unique only within its socket. */
 public record Cpu(int id, int socket, int core) {
+    /** The same for all threads of one core. */
+    public List<Integer> coreKey() {
+        return List.of(socket, core);
+    }
+
     /** Reads the kernel's form of a set of numbers, as in 0-3,8. */
     public static List<Integer> parseList(String list) {
         return Stream.of(list.strip().split(",", -1))

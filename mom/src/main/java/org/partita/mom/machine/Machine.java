@@ -7,11 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.Version;
@@ -24,8 +26,6 @@ import org.partita.core.home.Version;
  * @param boot the kernel's id for this boot
  */
 public record Machine(List<Cpu> cpus, int usableCpus, long memBytes, List<Gpu> gpus, String boot) {
-    private static final int NVIDIA_MAJOR = 195;
-
     /** Reads proc and sys beneath a root. */
     public static Machine discover(Path root) {
         if (Files.notExists(root.resolve("proc/thread-self/children"))) {
@@ -36,12 +36,24 @@ public record Machine(List<Cpu> cpus, int usableCpus, long memBytes, List<Gpu> g
                     cpus(root),
                     Runtime.getRuntime().availableProcessors(),
                     ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize(),
-                    gpus(root),
+                    new NvidiaDriver(root).discover(),
                     Files.readString(root.resolve("proc/sys/kernel/random/boot_id"))
                             .strip());
         } catch (IOException e) {
             throw new Fatal("cannot read " + e.getMessage() + "; mount /proc", e);
         }
+    }
+
+    /** For a mom that offers only so many: one thread of each core, before a second of any. */
+    public List<Cpu> cpus(int count) {
+        Map<Cpu, Integer> rank = new HashMap<>();
+        Map<List<Integer>, Integer> threads = new HashMap<>();
+        cpus.forEach(cpu -> rank.put(cpu, threads.merge(cpu.coreKey(), 1, Integer::sum)));
+        Set<Cpu> chosen = cpus.stream()
+                .sorted(Comparator.comparing(rank::get))
+                .limit(count)
+                .collect(Collectors.toSet());
+        return cpus.stream().filter(chosen::contains).toList();
     }
 
     /** What the mom tells the server. */
@@ -78,30 +90,7 @@ public record Machine(List<Cpu> cpus, int usableCpus, long memBytes, List<Gpu> g
         return List.copyOf(cpus);
     }
 
-    /** NVIDIA's driver has a directory for each GPU, named by its PCI address. */
-    private static List<Gpu> gpus(Path root) throws IOException {
-        Path driver = root.resolve("proc/driver/nvidia/gpus");
-        if (Files.notExists(driver)) {
-            return List.of();
-        }
-        List<Gpu> gpus = new ArrayList<>();
-        try (Stream<Path> cards = Files.list(driver)) {
-            for (Path card : cards.sorted().toList()) {
-                String information = read(card.resolve("information"), "");
-                gpus.add(new Gpu(
-                        gpus.size(),
-                        value(information, "GPU UUID", "GPU-[-\\p{XDigit}]+").orElse(null),
-                        value(information, "Device Minor", "\\d+")
-                                .map(minor -> NVIDIA_MAJOR + ":" + minor)
-                                .orElse(null),
-                        Cpu.parseList(read(
-                                root.resolve("sys/bus/pci/devices/" + card.getFileName() + "/local_cpulist"), ""))));
-            }
-        }
-        return List.copyOf(gpus);
-    }
-
-    private static Optional<String> value(String lines, String label, String form) {
+    static Optional<String> value(String lines, String label, String form) {
         return Pattern.compile("(?m)^" + label + ":\\s*(" + form + ")\\s*$")
                 .matcher(lines)
                 .results()
@@ -109,7 +98,7 @@ public record Machine(List<Cpu> cpus, int usableCpus, long memBytes, List<Gpu> g
                 .map(line -> line.group(1));
     }
 
-    private static String read(Path file, String absent) throws IOException {
+    static String read(Path file, String absent) throws IOException {
         return Files.exists(file) ? Files.readString(file).strip() : absent;
     }
 }

@@ -11,10 +11,7 @@ import org.partita.core.cluster.Hardware;
 public record Share(String name, int ncpus, long memBytes, List<Cpu> cpus, List<Gpu> gpus) {
     public Hardware.Equipment equipment() {
         long sockets = cpus.stream().map(Cpu::socket).distinct().count();
-        long cores = cpus.stream()
-                .map(cpu -> List.of(cpu.socket(), cpu.core()))
-                .distinct()
-                .count();
+        long cores = cpus.stream().map(Cpu::coreKey).distinct().count();
         return new Hardware.Equipment((int) sockets, (int) cores, gpus.size());
     }
 

@@ -30,7 +30,6 @@ public final class Mom {
     private static final Logger LOG = LoggerFactory.getLogger(Mom.class);
 
     private final String node;
-    private final Hardware hardware;
     private final Shepherds shepherds;
     private final Timers timers;
     private final Consumer<FromMom> server;
@@ -40,6 +39,7 @@ public final class Mom {
     private final Map<RunId, FromMom.Going> running = new LinkedHashMap<>();
     private final Map<RunId, Ended> ended = new LinkedHashMap<>();
     private final Set<RunId> abandoned = new HashSet<>();
+    private Hardware hardware;
     private boolean isStopping;
 
     /**
@@ -76,6 +76,14 @@ public final class Mom {
         progress.reportAll();
         if (isStopping) {
             announceStop();
+        }
+    }
+
+    /** A server that is away learns it from the next hello. */
+    public void hardwareChanged(Hardware changed) {
+        hardware = changed;
+        if (!isStopping) {
+            server.accept(new FromMom.HardwareChanged(changed));
         }
     }
 

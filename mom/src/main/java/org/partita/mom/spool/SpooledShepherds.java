@@ -72,6 +72,9 @@ public final class SpooledShepherds implements Shepherds {
                     launch.run(), launch.placement(), launch.spec().request().select());
             ProcessLimit.of(site.config().get()).forEach(limit -> bounds.add("rlimit", limit.text()));
             directory.create(new RunFiles(site, launch, directory.path(), cookie(), bounds));
+        } catch (CannotStart e) {
+            containment.release(launch.run());
+            throw e;
         } catch (IOException e) {
             remove(launch.run());
             throw new CannotStart("cannot write to the node's spool: " + e.getMessage());

@@ -25,7 +25,7 @@ class ContainmentTest {
             4,
             8L << 30,
             IntStream.range(0, 4).mapToObj(i -> new Cpu(i, i / 2, i)).toList(),
-            List.of(new Gpu(0, "GPU-a", "195:0", List.of()), new Gpu(1, "GPU-b", "195:1", List.of())));
+            List.of(card(0, "a"), card(1, "b")));
     private static final Cgroups V2 = new Cgroups(Stream.of(Duty.values())
             .collect(Collectors.toMap(duty -> duty, duty -> new Cgroups.Parent(Path.of("/cg"), true))));
 
@@ -73,6 +73,18 @@ class ContainmentTest {
     }
 
     @Test
+    void jobsGetCoresOfTheirOwnBeforeTheyShareThreads() {
+        List<Cpu> threads =
+                Stream.of(0, 3, 1, 4, 2, 5).map(id -> new Cpu(id, 0, id % 3)).toList();
+        containment = containment(new Share("n1", 6, 0, threads, List.of()), "none");
+        List<Integer> sizes = List.of(1, 2, 1, 1, 1);
+        assertThat(IntStream.range(0, sizes.size())
+                        .mapToObj(i -> files(admit(i + 1, "select=1:ncpus=" + sizes.get(i)), "pin")
+                                .get(0)))
+                .containsExactly("cpuset.cpus 0", "cpuset.cpus 1,4", "cpuset.cpus 2", "cpuset.cpus 3", "cpuset.cpus 5");
+    }
+
+    @Test
     void aResumedJobMovesOffCpusThatWereTakenEvenAfterARestart() {
         Fields victim = admit(1, "select=1:ncpus=2");
         admit(2, "select=1:ncpus=2");
@@ -87,12 +99,12 @@ class ContainmentTest {
 
     @Test
     void aSuspendedJobsGpuIsGivenLast() {
-        assertThat(admit(1, "select=1:ngpus=1").all("gpus")).containsExactly("GPU-a");
+        assertThat(admit(1, "select=1:ngpus=1").all("gpu_id")).containsExactly("a");
         containment.yielding(new RunId(1, 1));
-        assertThat(admit(2, "select=1:ngpus=1").all("gpus")).containsExactly("GPU-b");
+        assertThat(admit(2, "select=1:ngpus=1").all("gpu_id")).containsExactly("b");
         assertThat(admit(3, "select=1:ngpus=1").all("deny")).containsExactly("195:1");
         containment.release(new RunId(2, 1));
-        assertThat(admit(4, "select=1:ngpus=1").all("gpus")).containsExactly("GPU-b");
+        assertThat(admit(4, "select=1:ngpus=1").all("gpu_id")).containsExactly("b");
     }
 
     @Test
@@ -101,7 +113,7 @@ class ContainmentTest {
         admit(2, "select=1:ngpus=1");
         containment.yielding(new RunId(1, 1));
         containment.ending(new RunId(2, 1));
-        assertThat(admit(3, "select=1:ngpus=1").all("gpus")).containsExactly("GPU-b");
+        assertThat(admit(3, "select=1:ngpus=1").all("gpu_id")).containsExactly("b");
     }
 
     @Test
@@ -109,7 +121,11 @@ class ContainmentTest {
         containment = containment(HOST, "socket");
         Fields bounds = admit(1, "select=1:ncpus=1:ngpus=1", "n1[1]");
         assertThat(files(bounds, "pin")).containsExactly("cpuset.cpus 2");
-        assertThat(bounds.all("gpus")).containsExactly("GPU-b");
+        assertThat(bounds.all("gpu_id")).containsExactly("b");
+    }
+
+    private static Gpu card(int index, String id) {
+        return new Gpu(index, Gpu.Kind.CARD, id, "GPU-" + id, List.of("195:" + index), List.of());
     }
 
     private Containment containment(Share host, String vnodes) {

@@ -48,8 +48,13 @@ class MachineTest {
         assertThat(whole.equipment()).isEqualTo(new Hardware.Equipment(2, 4, 2));
         assertThat(whole.cpus()).extracting(Cpu::id).containsExactly(0, 4, 1, 5, 2, 6, 3, 7);
         assertThat(whole.gpus())
-                .extracting(Gpu::uuid, Gpu::device)
-                .containsExactly(tuple("GPU-0a1b-2c", "195:1"), tuple(null, "195:0"));
+                .extracting(Gpu::uuid, Gpu::devices)
+                .containsExactly(tuple("GPU-0a1b-2c", List.of("195:1")), tuple(null, List.of("195:0")));
+    }
+
+    @Test
+    void aPartOfTheCpusHasWholeCoresFirst() {
+        assertThat(Machine.discover(root).cpus(5)).extracting(Cpu::id).containsExactly(0, 4, 1, 2, 3);
     }
 
     @ParameterizedTest
@@ -84,10 +89,11 @@ class MachineTest {
     }
 
     @Test
-    void gpusAreDeclaredByNumberOrByFile() {
-        assertThat(Gpu.declared("3", whole.gpus())).extracting(Gpu::device).containsExactly("195:1", "195:0", null);
+    void gpusAreDeclaredByNumberOrByFile() throws IOException {
+        assertThat(Gpu.declared("3", whole.gpus())).flatExtracting(Gpu::devices).containsExactly("195:1", "195:0");
+        assertThat(GpuSurvey.take(root, Gpu.declared("3", whole.gpus())).lost()).containsExactly(2);
         assertThat(Gpu.declared("/dev/null, /dev/zero", List.of()))
-                .extracting(Gpu::device)
+                .flatExtracting(Gpu::devices)
                 .containsExactly("1:3", "1:5");
         assertThatThrownBy(() -> Gpu.declared("/etc", List.of())).hasMessageContaining("'/etc' is neither");
     }

@@ -1,6 +1,7 @@
 package org.partita.server.alert;
 
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -9,9 +10,11 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.partita.core.api.Alert;
 import org.partita.core.api.AlertKind;
+import org.partita.core.cluster.Hardware;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.OfflineMarks;
 import org.partita.core.cluster.Sched;
+import org.partita.core.value.Count;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.status.JobComments;
@@ -56,6 +59,7 @@ public final class Alerts {
         watch(AlertKind.TREES_JAMMED, 30, LINGER_SECONDS, jams::hopeless);
         watch(AlertKind.NODE_DOWN, 60, LINGER_SECONDS, down::unexpected);
         watch(AlertKind.NODE_OFFLINED, 0, LINGER_SECONDS, this::offlined);
+        watch(AlertKind.GPUS_MISSING, 0, LINGER_SECONDS, this::missingGpus);
         watch(AlertKind.STARTS_FAIL, 0, LINGER_SECONDS, moms::stuckStarts);
         watch(AlertKind.HOOKS_FAIL, 0, LINGER_SECONDS, moms::failingHooks);
         watch(AlertKind.NOT_STORED, 0, REPAIR_LINGER_SECONDS, writer.faults()::takeLosses);
@@ -114,6 +118,25 @@ public final class Alerts {
                         && !node.settings().get(Node.STATE).equals(Node.OFFLINE))
                 .collect(Collectors.toMap(
                         Node::name, node -> OfflineMarks.on(node).text()));
+    }
+
+    /** A node should have as many as an admin has set, else as many as it has had. */
+    private Map<String, String> missingGpus() {
+        Map<String, String> missing = new HashMap<>();
+        writer.view().nodes().forEach(node -> {
+            Hardware hardware = node.hardware();
+            if (hardware != null && hardware.equipment().countsGpus() && node.takesJobs()) {
+                long expected =
+                        node.settings().resources(Node.RESOURCES_AVAILABLE).get(Hardware.NGPUS) instanceof Count set
+                                ? set.amount()
+                                : hardware.equipment().mostGpus();
+                if (expected > hardware.equipment().gpus()) {
+                    missing.put(
+                            node.name(), "its mom finds " + hardware.equipment().gpus() + " of " + expected);
+                }
+            }
+        });
+        return missing;
     }
 
     private Map<String, String> schedulersDown(SchedLinks scheds) {

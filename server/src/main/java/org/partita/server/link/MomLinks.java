@@ -31,6 +31,7 @@ import org.partita.server.machine.Payload;
 import org.partita.server.machine.node.MomArrived;
 import org.partita.server.machine.node.MomStopped;
 import org.partita.server.machine.node.MomsLeft;
+import org.partita.server.machine.node.RegisterHardware;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Observer;
 import org.partita.server.writer.Writer;
@@ -233,6 +234,9 @@ public final class MomLinks implements Observer {
             runs.ended(session, ended);
         } else if (message instanceof FromMom.HookReport report) {
             hooks.reported(session.node(), report);
+        } else if (message instanceof FromMom.HardwareChanged changed) {
+            writer.execute(new RegisterHardware(session.node(), changed.hardware()))
+                    .onFailure(session::drop);
         } else if (message instanceof FromMom.Progress progress) {
             progress.samples().forEach(sample -> runs.sampled(session, sample));
         } else if (message instanceof FromMom.Stopping stopping) {

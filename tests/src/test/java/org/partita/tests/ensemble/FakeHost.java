@@ -3,6 +3,7 @@ package org.partita.tests.ensemble;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -31,6 +32,7 @@ final class FakeHost implements Daemon, Timers {
     private Wire<FromMom, ToMom> wire;
     private long stepped;
     private int boots;
+    private Hardware.Equipment equipment = Hardware.Equipment.NONE;
 
     FakeHost(String node, LongSupplier elapsed) {
         this.node = node;
@@ -104,12 +106,19 @@ final class FakeHost implements Daemon, Timers {
                 .add(task);
     }
 
+    /** The mom finds that it has these now. */
+    void findGpus(int count) {
+        equipment = new Hardware.Equipment(0, 0, count);
+        mom.hardwareChanged(hardware());
+    }
+
+    private Hardware hardware() {
+        return Build.hardware(node).inLife("boot " + boots).with(equipment, List.of());
+    }
+
     private void startMom() {
-        Hardware usual = Build.hardware(node);
-        Hardware hardware = new Hardware(
-                node, usual.arch(), usual.pcpus(), usual.ncpus(), usual.memBytes(), usual.version(), "boot " + boots);
         epoch = Epoch.following();
-        mom = new Mom(node, hardware, shepherds, this, message -> wire.sendUp(message));
+        mom = new Mom(node, hardware(), shepherds, this, message -> wire.sendUp(message));
         mom.recover();
     }
 
