@@ -92,13 +92,13 @@ bool copy_files(const Fields *order, const Step *step, char **from, const char *
     size_t without_files = command.size;
     for (; *from; from++) {
         if (step->host[0] || !is_same_file(*from, landing(*from, to))) {
-            fields_add(&command, "arg=%s", *from);
+            fields_add(&command, "arg=%s", scp_source(order, step, *from));
         }
     }
     if (command.size == without_files) {
         return true;
     }
-    fields_add(&command, "arg=%s", to);
+    fields_add(&command, "arg=%s", scp_target(order, step, to));
     return errand_execute(field(&command, "arg"), field_list(&command, "arg"));
 }
 
@@ -144,9 +144,19 @@ static bool copy_sparing_output(const Fields *order, const Step *step, char **fr
     return copy_files(order, step, from, target);
 }
 
+// As on this host, a file that has the very name goes before the files that its brackets would match.
+static bool fetch(const Fields *order, const Step *step, const char *target) {
+    char *remote[] = {format("%s:%s", step->host, step->path), NULL};
+    if (strchr(step->path, '[') && !strpbrk(step->path, "*?") && copy_files(order, step, remote, target)) {
+        return true;
+    }
+    Step pattern = *step;
+    pattern.has_wildcards = true;
+    return copy_files(order, &pattern, remote, target);
+}
+
 // What another host will send is not known. Where it might land on a job's output, it is fetched beside that first.
 static bool fetch_sparing_output(const Fields *order, const Step *step, const char *target, const Fields *present) {
-    char *remote[] = {format("%s:%s", step->host, step->path), NULL};
     bool is_risky = false;
     for (char **path = field_list(present, "path"); *path && !is_risky; path++) {
         is_risky = overwrite_is_possible(*path);
@@ -155,7 +165,7 @@ static bool fetch_sparing_output(const Fields *order, const Step *step, const ch
         overwrite_check(step, "/dev/null", target);
     }
     if (!is_risky) {
-        return copy_files(order, step, remote, target);
+        return fetch(order, step, target);
     }
     char *fetched = path_from(target, ".partita.XXXXXX");
     if (!mkdtemp(fetched)) {
@@ -164,7 +174,7 @@ static bool fetch_sparing_output(const Fields *order, const Step *step, const ch
     errand_report("remove", fetched);
     Step here = *step;
     here.host = "";
-    bool copied = copy_files(order, step, remote, fetched) &&
+    bool copied = fetch(order, step, fetched) &&
                   copy_sparing_output(order, &here, sources(fetched, last_name(step->path)), target);
     errand_execute("/bin/rm", (char *[]){"rm", "-rf", fetched, NULL});
     return copied;

@@ -148,6 +148,7 @@ typedef struct Step {
     void (*work)(const Fields *order, const struct Step *step, const char *home);
     bool before_job;
     bool is_output;        // It goes on even when the server has given the run up.
+    bool has_wildcards;    // Its path on another host is a pattern.
     const char *local;     // From the job's directory.
     const char *host;      // Empty if this node can reach the path.
     const char *path;      // From the owner's home.
@@ -174,6 +175,10 @@ bool copy_files(const Fields *order, const Step *step, char **from, const char *
 void copy_prepare(const Fields *order, const Step *step, const char *home);
 void copy_in(const Fields *order, const Step *step, const char *home);
 void copy_out(const Fields *order, const Step *step, const char *home);
+
+// scp.c
+const char *scp_source(const Fields *order, const Step *step, const char *word);
+const char *scp_target(const Fields *order, const Step *step, const char *word);
 
 // locks.c
 void locks_open(const Fields *order);
