@@ -72,7 +72,7 @@ final class ServerDaemon extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        Queries queries = new Queries(vertx, database.connectOptions());
+        Queries queries = new Queries(vertx, database.connector());
         return Secrets.load(queries, conf).compose(secrets -> serve(queries, secrets));
     }
 
@@ -83,9 +83,7 @@ final class ServerDaemon extends VerticleBase {
                 conf.home().root(),
                 ZoneId.systemDefault());
         StoreThread store = new StoreThread(
-                context,
-                storeLoop,
-                new PgStore(storeLoop, database.connectOptions(), PgStore.holder(conf.home()), metrics));
+                context, storeLoop, new PgStore(storeLoop, database.connector(), PgStore.holder(conf.home()), metrics));
         Writer writer = new Writer(store, site, InstantSource.system());
 
         Payloads payloads = new Payloads(queries);

@@ -50,6 +50,8 @@ public final class ServerMain {
             Logs.toDirectory(conf.home().serverLogs());
             Database database = Database.of(conf);
             database.ensureRunning();
+            database.requireUsable();
+            database.requireConnections();
             database.migrate();
             PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
             Vertx.builder()

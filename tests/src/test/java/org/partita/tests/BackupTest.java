@@ -94,7 +94,7 @@ class BackupTest {
         assertThat(postgres.query(other, "SELECT epoch > 1e12, revision > 1e15 FROM lease"))
                 .containsExactly("true|true");
         EventLog log =
-                new EventLog(new Queries(postgres.vertx(), Database.at(other).connectOptions()), () -> "srv");
+                new EventLog(new Queries(postgres.vertx(), Database.at(other).connector()), () -> "srv");
         assertThatThrownBy(() -> log.read(0, Long.MAX_VALUE - 1).await()).hasMessageContaining("list again");
     }
 

@@ -64,7 +64,7 @@ class ReportBenchmark {
         database.migrate();
         postgres.query(url, FILL);
         postgres.query(url, "VACUUM ANALYZE");
-        Queries queries = new Queries(postgres.vertx(), database.connectOptions()).apart();
+        Queries queries = new Queries(postgres.vertx(), database.connector()).apart();
         ClusterState state = new TestServer().view();
         Function<String, Inquiry> year = words ->
                 Inquiries.of("from=2026 to=2026 " + words, TestServer.ROOT, Role.MANAGER, state, ZONE, 2 * YEAR);

@@ -126,7 +126,7 @@ class StoreTest {
     @Test
     void aServerThatWasReplacedChangesNoTokenThoughItHasYetToFindOut() {
         Writer writer = open("one");
-        Queries queries = new Queries(postgres.vertx(), database.connectOptions());
+        Queries queries = new Queries(postgres.vertx(), database.connector());
         queries.follow(writer);
         Future.future(opened ->
                         loop.runOnContext(none -> writer.open().onComplete(done -> opened.complete(), opened::fail)))
@@ -146,7 +146,7 @@ class StoreTest {
         long listed = writer.revision();
         run(writer, submit("", Map.of()));
         run(writer, submit("", Map.of()));
-        EventLog log = new EventLog(new Queries(postgres.vertx(), database.connectOptions()), () -> "srv");
+        EventLog log = new EventLog(new Queries(postgres.vertx(), database.connector()), () -> "srv");
         postgres.query(url, "DELETE FROM events WHERE revision <= " + (listed + 1) + " RETURNING revision");
 
         assertThat(log.read(listed + 1, writer.revision()).await().events())
@@ -198,7 +198,7 @@ class StoreTest {
                 writer,
                 new Submit(ROOT, Submission.verbatim("true", null, null, Map.of("depend", depend), null, null), null));
         run(writer, new JobControl(ROOT, new JobControl.Delete(false, false), parents.subList(0, 40), Map.of()));
-        new Retention(new Queries(postgres.vertx(), database.connectOptions()))
+        new Retention(new Queries(postgres.vertx(), database.connector()))
                 .purge(
                         writer.view().server(),
                         2_000_000_000,
@@ -333,7 +333,7 @@ class StoreTest {
     void usersTextComesBackUnchanged() {
         Map<String, String> variables = Map.of("A", "'); DROP TABLE jobs; -- \\ \" \n ü \uD83D\uDE00");
         long job = run(open("one"), submit("", variables));
-        Payloads payloads = new Payloads(new Queries(postgres.vertx(), database.connectOptions()));
+        Payloads payloads = new Payloads(new Queries(postgres.vertx(), database.connector()));
         assertThat(payloads.load(job).await().orElseThrow().input().variables()).containsAllEntriesOf(variables);
     }
 
@@ -353,7 +353,7 @@ class StoreTest {
         long finished = run(writer, submit("", Map.of()));
         run(writer, submit("", Map.of()));
         run(writer, new JobControl(ROOT, new JobControl.Delete(false, false), List.of(finished), Map.of()));
-        History history = new History(new Queries(postgres.vertx(), database.connectOptions()));
+        History history = new History(new Queries(postgres.vertx(), database.connector()));
         long end = writer.now() + Duration.ofDays(14).toSeconds();
 
         history.purge(writer.view().server(), end, Set.of()).await();
@@ -366,7 +366,7 @@ class StoreTest {
     @Test
     void aNewServerKnowsTheTokensThatWereNotRevoked() {
         AtomicLong clock = new AtomicLong(1000);
-        Queries queries = new Queries(postgres.vertx(), database.connectOptions());
+        Queries queries = new Queries(postgres.vertx(), database.connector());
         Tokens first = new Tokens(postgres.vertx(), queries, clock::get);
         String brief =
                 onLoop(() -> first.create(ROOT, "brief", true, 1060L, null)).token();
@@ -421,7 +421,7 @@ class StoreTest {
                                 .decide(step))
                         .toList());
         assertThat(postgres.query(url, "SELECT count(*) FROM jobs")).containsExactly("2100");
-        new History(new Queries(postgres.vertx(), database.connectOptions()))
+        new History(new Queries(postgres.vertx(), database.connector()))
                 .purge(
                         writer.view().server(),
                         writer.now() + Duration.ofDays(15).toSeconds(),
@@ -439,7 +439,7 @@ class StoreTest {
                 "INSERT INTO events SELECT n, to_timestamp(CASE n WHEN 4500 THEN " + now
                         + " ELSE 0 END), 'job', '1', 'held', 'a' FROM generate_series(100, 5000) n");
 
-        new Retention(new Queries(postgres.vertx(), database.connectOptions()))
+        new Retention(new Queries(postgres.vertx(), database.connector()))
                 .purge(server, now, Set.of())
                 .await();
 
@@ -459,7 +459,7 @@ class StoreTest {
         SELECT n, 0, 0, 0, nullif(n, 1), 1, 1, 1, '', '', '', '', '', '', '', '{}' FROM generate_series(1, 3000) n;
         INSERT INTO node_spans SELECT 'a', to_timestamp(0), to_timestamp(nullif(n, 1)), '', 'up', 1, 0, 0 FROM generate_series(1, 3000) n;
         INSERT INTO held_time SELECT n, '', 'held', '', '', '', '', 0, 0, 0 FROM unnest(ARRAY[900, 1800]) n""");
-        Retention retention = new Retention(new Queries(postgres.vertx(), database.connectOptions()));
+        Retention retention = new Retention(new Queries(postgres.vertx(), database.connector()));
         String counts =
                 "SELECT (SELECT count(*) FROM runs), (SELECT count(*) FROM stretches), (SELECT count(*) FROM node_spans), count(*) FROM held_time";
 
@@ -545,7 +545,7 @@ class StoreTest {
         postgres.query(url, "UPDATE events SET detail = '7' WHERE kind = 'job'");
 
         Writer next = open("one");
-        Queries queries = new Queries(postgres.vertx(), database.connectOptions());
+        Queries queries = new Queries(postgres.vertx(), database.connector());
         assertThat(next.view().jobs()).map(Job::letter).containsExactly('H', 'Q');
         assertThat(next.faults().setAside()).containsOnlyKeys("job 0.srv");
         assertThat(postgres.query(url, "SELECT ended IS NULL FROM stretches")).containsExactly("false");
@@ -619,7 +619,7 @@ class StoreTest {
     }
 
     private Writer open(String holder, InstantSource clock) {
-        PgStore store = new PgStore(postgres.vertx(), database.connectOptions(), holder, new SimpleMeterRegistry());
+        PgStore store = new PgStore(postgres.vertx(), database.connector(), holder, new SimpleMeterRegistry());
         Writer writer = new Writer(store, new Site("root", "head", Path.of("/"), ZoneOffset.UTC), clock);
         onLoop(writer::open);
         run(writer, new FoundCluster("srv"));

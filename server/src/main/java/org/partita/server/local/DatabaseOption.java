@@ -1,7 +1,9 @@
 package org.partita.server.local;
 
+import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.partita.server.postgres.DatabaseUrl;
 import picocli.CommandLine.Option;
 
 /** Chooses the server's database. */
@@ -14,6 +16,7 @@ final class DatabaseOption {
     private @Nullable String url;
 
     Optional<String> url() {
-        return Optional.ofNullable(url);
+        return Optional.ofNullable(url)
+                .map(given -> DatabaseUrl.withAbsolutePaths(given, Path.of("").toAbsolutePath()));
     }
 }

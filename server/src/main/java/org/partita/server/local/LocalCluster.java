@@ -42,7 +42,10 @@ final class LocalCluster {
             @Nullable Membership membership,
             @Nullable List<URI> failover) {
         requireShortPath(home);
-        databaseUrl.map(Database::at).ifPresent(Database::ensureRunning);
+        databaseUrl.map(Database::at).ifPresent(database -> {
+            database.ensureRunning();
+            database.requireUsable();
+        });
         HomeLock.claim(home);
         return HomeLock.holding(home, () -> {
             List<ProcessHandle> running = daemons();

@@ -1,6 +1,5 @@
 package org.partita.server.postgres;
 
-import io.vertx.pgclient.PgConnectOptions;
 import java.nio.file.Path;
 import javax.sql.DataSource;
 import org.partita.core.home.Home;
@@ -31,7 +30,13 @@ public interface Database {
     /** Returns once the database takes connections. The cluster's own is made or started if need be. */
     void ensureRunning();
 
-    PgConnectOptions connectOptions();
+    /** Refuses one in which no cluster can be kept, such as a standby. A backup may still be taken of it. */
+    default void requireUsable() {}
+
+    /** Refuses one that will not give a server all of its connections. */
+    default void requireConnections() {}
+
+    Connector connector();
 
     /** Brings the schema up to this version's, and refuses one that a later version has written. */
     default void migrate() {
@@ -46,11 +51,13 @@ public interface Database {
 
     /** Refuses a schema that {@link #migrate()} would refuse, and changes nothing. */
     default void requireMigratable() {
+        requireUsable();
         Migrations.refuseUnfit(dataSource());
     }
 
-    /** Refuses a schema that a later version has written, and changes nothing. */
+    /** Refuses an unusable database, and a schema that a later version has written. It changes nothing. */
     default void requireKnownSchema() {
+        requireUsable();
         Migrations.refuseNewer(dataSource());
     }
 }

@@ -2,8 +2,11 @@ package org.partita.server.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.vertx.pgclient.SslMode;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,79 +17,151 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.Fatal;
 
-/** Reads the URL of --db. No message repeats any of it, since a mistyped password could be anywhere in it. */
-final class DatabaseUrl {
+/** Reads the URL of --db, which has libpq's form. No message repeats a value, since a mistyped password could be anywhere in it. */
+public final class DatabaseUrl {
+    /** A password may hold a ?, unless it would then look like a port with parameters. */
     private static final Pattern FORM = Pattern.compile(
             "(?:jdbc:)?postgres(?:ql)?://"
-                    + "(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?"
-                    + "(?<host>\\[[0-9a-f:.]+]|[\\w.%-]*)(?::(?<port>\\d+))?"
-                    + "(?:/(?<dbname>[^/?@]*))?(?:\\?(?<query>.*))?",
+                    + "(?:(?<user>[^:/?\\[]*)(?::(?<password>[^/?]*|(?!\\d+[?,])[^/@]*))?@)?"
+                    + "(?<hosts>[^/?@]*)(?:/(?<dbname>[^/?@]*))?(?:\\?(?<query>.*))?",
             Pattern.CASE_INSENSITIVE);
-    private static final List<String> PARTS = List.of("user", "password", "host", "port", "dbname");
-    private static final String SSL_MODE = "sslmode";
+
+    private static final Pattern HOST =
+            Pattern.compile("(?:\\[(?<address>[\\w:.%-]+)]|(?<name>[\\w.%-]*))(?::(?<port>\\d*))?");
+    private static final Pattern RELATIVE_FILE = Pattern.compile("(?!.sslrootcert=system(?:&|$))[?&](?:"
+            + String.join("|", DatabaseParameters.FILES) + ")=(?!/|%2[fF]|&|$)");
+
+    /** Where distributions have the socket. Unlike /tmp, no other user can put one there. */
+    private static final String SOCKET_DIRECTORY = "/var/run/postgresql";
+
     private static final int LAST_PORT = 65_535;
 
     private DatabaseUrl() {}
 
-    static Endpoint parse(String url) {
-        Map<String, String> parts = parts(url.strip());
-        String user = parts.getOrDefault("user", System.getProperty("user.name"));
-        String host = parts.getOrDefault("host", "localhost");
-        return new Endpoint(
-                host,
-                port(parts.getOrDefault("port", String.valueOf(Endpoint.DEFAULT_PORT))),
-                parts.getOrDefault("dbname", user),
-                user,
-                parts.getOrDefault("password", ""),
-                sslMode(parts.getOrDefault(SSL_MODE, host.startsWith("/") ? "disable" : "prefer")));
+    /** The same URL for a process that has another working directory. */
+    public static String withAbsolutePaths(String url, Path directory) {
+        String prefix = URLEncoder.encode(directory + "/", UTF_8).replace("+", "%20");
+        return RELATIVE_FILE.matcher(url.strip()).replaceAll("$0" + prefix);
     }
 
-    private static Map<String, String> parts(String url) {
+    /** One endpoint for each host, in the order in which to try them. */
+    static List<Endpoint> parse(String url) {
+        Map<String, String> parameters = parameters(url.strip());
+        List<String> hosts = items(parameters.remove("host"));
+        List<String> addresses = items(parameters.remove("hostaddr"));
+        List<String> ports = items(parameters.remove("port"));
+        int count = Math.max(1, hosts.isEmpty() ? addresses.size() : hosts.size());
+        if (!addresses.isEmpty() && addresses.size() != count) {
+            throw refusal("needs one hostaddr for each host");
+        }
+        if (ports.size() > 1 && ports.size() != count) {
+            throw refusal("needs one port, or one for each host");
+        }
+        DatabaseParameters checked = DatabaseParameters.of(parameters);
+        List<Endpoint> endpoints = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            int port = port(item(ports, ports.size() == 1 ? 0 : i));
+            endpoints.addAll(endpoints(item(hosts, i), item(addresses, i), port, checked));
+        }
+        return endpoints;
+    }
+
+    private static List<Endpoint> endpoints(String host, String address, int port, DatabaseParameters parameters) {
+        if (host.startsWith("@")) {
+            throw refusal("has a host that is an abstract socket, which Partita cannot reach");
+        }
+        if (!host.isEmpty() || !address.isEmpty()) {
+            return List.of(new Endpoint(
+                    host.isEmpty() ? address : host, address.isEmpty() ? host : address, port, parameters));
+        }
+        return Stream.of(SOCKET_DIRECTORY, "localhost")
+                .map(local -> new Endpoint(local, local, port, parameters))
+                .filter(local -> !local.isSocket() || Files.exists(local.socket()))
+                .toList();
+    }
+
+    private static Map<String, String> parameters(String url) {
         Matcher form = FORM.matcher(url);
         if (!form.matches()) {
-            throw refusal("is malformed");
+            throw malformed("is malformed");
         }
-        Map<String, String> parts = new HashMap<>();
-        PARTS.forEach(name -> put(parts, name, form.group(name)));
+        Map<String, String> parameters = new HashMap<>();
+        Stream.of("user", "password", "dbname").forEach(name -> put(parameters, name, form.group(name)));
+        putHosts(parameters, form.group("hosts"));
         String query = Objects.requireNonNullElse(form.group("query"), "");
-        for (String parameter : query.isEmpty() ? new String[0] : query.split("&", -1)) {
+        // Then the ? may be inside a password, and what looks like a name a part of that.
+        boolean mayBePassword = form.group("user") == null && query.contains("@");
+        for (String parameter : query.split("&", -1)) {
             String[] pair = parameter.split("=", 2);
-            if (pair.length != 2 || !(PARTS.contains(pair[0]) || pair[0].equals(SSL_MODE))) {
-                throw refusal("has a parameter other than " + String.join(", ", PARTS) + " and " + SSL_MODE);
+            if (pair.length == 2) {
+                String name = decoded("parameters", pair[0]);
+                if (!DatabaseParameters.isKnown(name)) {
+                    throw mayBePassword || !name.matches("\\w{1,40}")
+                            ? malformed("has a parameter other than libpq's")
+                            : refusal("has a parameter other than libpq's: " + name);
+                }
+                put(parameters, name, pair[1]);
+            } else if (!parameter.isEmpty()) {
+                throw malformed("has a parameter without =");
             }
-            put(parts, pair[0], pair[1]);
         }
-        return parts;
+        return parameters;
     }
 
-    private static void put(Map<String, String> parts, String name, @Nullable String encoded) {
-        if (encoded == null || encoded.isEmpty()) {
-            return;
+    private static void putHosts(Map<String, String> parameters, String list) {
+        List<String> hosts = new ArrayList<>();
+        List<String> ports = new ArrayList<>();
+        for (String item : items(list)) {
+            Matcher host = HOST.matcher(item);
+            if (!host.matches()) {
+                throw malformed("is malformed");
+            }
+            hosts.add(Objects.requireNonNullElse(host.group("address"), host.group("name")));
+            ports.add(Objects.requireNonNullElse(host.group("port"), ""));
+        }
+        put(parameters, "host", String.join(",", hosts));
+        put(parameters, "port", String.join(",", ports));
+    }
+
+    private static void put(Map<String, String> parameters, String name, @Nullable String encoded) {
+        if (encoded != null && !encoded.isEmpty()) {
+            parameters.put(name, decoded(name, encoded));
+        }
+    }
+
+    private static String decoded(String name, String encoded) {
+        if (encoded.contains("%00") || encoded.contains("\0")) {
+            throw refusal("has a NUL in its " + name);
         }
         try {
-            parts.put(name, URLDecoder.decode(encoded.replace("+", "%2B"), UTF_8));
+            return URLDecoder.decode(encoded.replace("+", "%2B"), UTF_8);
         } catch (IllegalArgumentException e) {
-            throw refusal("has a stray % in its " + name);
+            throw malformed("has a stray % in its " + name);
         }
+    }
+
+    private static List<String> items(@Nullable String list) {
+        return list == null ? List.of() : List.of(list.split(",", -1));
+    }
+
+    private static String item(List<String> items, int index) {
+        return index < items.size() ? items.get(index) : "";
     }
 
     private static int port(String text) {
-        int port = text.matches("\\d{1,5}") ? Integer.parseInt(text) : 0;
+        int port = text.isEmpty() ? Endpoint.DEFAULT_PORT : text.matches("\\d{1,5}") ? Integer.parseInt(text) : 0;
         if (port < 1 || port > LAST_PORT) {
-            throw refusal("has a port that is not between 1 and " + LAST_PORT);
+            throw malformed("has a port that is not between 1 and " + LAST_PORT);
         }
         return port;
     }
 
-    private static SslMode sslMode(String text) {
-        return Stream.of(SslMode.DISABLE, SslMode.PREFER, SslMode.REQUIRE, SslMode.VERIFY_FULL)
-                .filter(mode -> mode.value.equalsIgnoreCase(text))
-                .findFirst()
-                .orElseThrow(() -> refusal("has an sslmode other than disable, prefer, require and verify-full"));
+    private static Fatal malformed(String fault) {
+        return refusal(fault + "; write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE,"
+                + " with %2F for / , %3F for ? and %25 for % in a password");
     }
 
-    private static Fatal refusal(String fault) {
-        return new Fatal("the database URL " + fault + "; write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE,"
-                + " with %2F for / , %3F for ? and %25 for % in a password");
+    static Fatal refusal(String fault) {
+        return new Fatal("the database URL " + fault);
     }
 }

@@ -2,10 +2,9 @@ package org.partita.server.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.vertx.pgclient.PgConnectOptions;
-import io.vertx.pgclient.SslMode;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.Map;
 import javax.sql.DataSource;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.PbsConf;
@@ -28,13 +27,12 @@ final class EmbeddedDatabase implements Database {
         this.conf = conf;
         this.datastore = new Datastore(conf);
         this.postmaster = new Postmaster(conf.home());
+        String directory = conf.home().datastore().toString();
         this.endpoint = new Endpoint(
-                conf.home().datastore().toString(),
+                directory,
+                directory,
                 Endpoint.DEFAULT_PORT,
-                "postgres",
-                Datastore.ROLE,
-                "",
-                SslMode.DISABLE);
+                DatabaseParameters.of(Map.of("dbname", "postgres", "user", Datastore.ROLE, "password", "")));
     }
 
     @Override
@@ -53,8 +51,8 @@ final class EmbeddedDatabase implements Database {
     }
 
     @Override
-    public PgConnectOptions connectOptions() {
-        return endpoint.connectOptions();
+    public Connector connector() {
+        return new Connector(() -> endpoint);
     }
 
     @Override

@@ -1,74 +1,90 @@
 package org.partita.server.postgres;
 
-import io.vertx.core.net.ClientSSLOptions;
+import io.vertx.pgclient.ChannelBinding;
 import io.vertx.pgclient.PgConnectOptions;
 import io.vertx.pgclient.SslMode;
+import io.vertx.pgclient.SslNegotiation;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /**
- * How to reach a database, in the terms of both drivers.
+ * How to reach a database on one host, in the terms of both drivers.
  *
- * @param host a host, or the absolute path of the directory that holds a Unix socket
- * @param sslMode disable, prefer, require or verify-full
+ * @param host the name under which its certificate and its password are known
+ * @param address where to connect: a host, or the absolute path of the directory that holds a Unix socket
  */
-record Endpoint(String host, int port, String database, String user, String password, SslMode sslMode) {
+record Endpoint(String host, String address, int port, DatabaseParameters parameters) {
     static final int DEFAULT_PORT = 5432;
 
-    private static final String APPLICATION = "partita";
-    private static final int TIMEOUT_SECONDS = 5;
+    private static final String TIMEOUT_SECONDS = "5";
 
     PgConnectOptions connectOptions() {
         PgConnectOptions options = new PgConnectOptions()
-                .setHost(host)
+                .setHost(address)
                 .setPort(port)
-                .setDatabase(database)
-                .setUser(user)
-                .setPassword(password)
-                .setSslMode(sslMode)
-                .addProperty("application_name", APPLICATION)
-                .addProperty("search_path", Database.SCHEMA);
-        if (sslMode != SslMode.DISABLE) {
-            boolean verify = sslMode == SslMode.VERIFY_FULL;
-            options.setSslOptions(new ClientSSLOptions()
-                    .setTrustAll(!verify)
-                    .setHostnameVerificationAlgorithm(verify ? "HTTPS" : ""));
-        }
+                .setDatabase(parameters.database())
+                .setUser(parameters.user())
+                .setPassword(password())
+                .setSslMode(sslMode())
+                .setSslNegotiation(SslNegotiation.of(sslNegotiation()))
+                .setChannelBinding(ChannelBinding.of(channelBinding()))
+                .addProperty("application_name", application());
+        // PgBouncer refuses it in a startup message, so Connector sets it later.
+        options.getProperties().remove("extra_float_digits");
+        parameters.find("options").ifPresent(text -> options.addProperty("options", text));
+        tls().ifPresent(tls -> options.setSslOptions(tls.sslOptions()));
         return options;
     }
 
     PGSimpleDataSource dataSource() {
-        PGSimpleDataSource source = new PGSimpleDataSource();
+        // A data source would put all properties in its URL, which Flyway logs.
+        Properties unlogged = new Properties();
+        unlogged.setProperty("user", parameters.user());
+        unlogged.setProperty("password", password());
+        tls().ifPresent(tls -> JdbcSslFactory.install(tls, unlogged));
+        PGSimpleDataSource source = new PGSimpleDataSource() {
+            @Override
+            public Connection getConnection(@Nullable String user, @Nullable String password) throws SQLException {
+                return new Driver().connect(getUrl(), unlogged);
+            }
+        };
         if (isSocket()) {
             source.setSocketFactory("org.newsclub.net.unix.AFUNIXSocketFactory$FactoryArg");
             source.setSocketFactoryArg(socket().toString());
         } else {
-            source.setServerNames(new String[] {host});
+            source.setServerNames(new String[] {bracketed(address)});
             source.setPortNumbers(new int[] {port});
         }
-        if (sslMode == SslMode.VERIFY_FULL) {
-            // The JVM's trust store, which the other driver uses too.
-            source.setSslfactory("org.postgresql.ssl.DefaultJavaSSLFactory");
-        }
-        source.setSslMode(sslMode.value);
-        source.setDatabaseName(database);
-        source.setUser(user);
-        source.setPassword(password);
-        source.setApplicationName(APPLICATION);
-        source.setConnectTimeout(TIMEOUT_SECONDS);
+        source.setSslMode(sslMode().value);
+        source.setSslNegotiation(sslNegotiation());
+        source.setChannelBinding(channelBinding());
+        // The other driver has no GSSAPI.
+        source.setGssEncMode("disable");
+        source.setRequireAuth("!gss,!sspi");
+        source.setDatabaseName(parameters.database());
+        source.setApplicationName(application());
+        source.setConnectTimeout(timeoutSeconds());
+        parameters.find("options").ifPresent(source::setOptions);
         return source;
+    }
+
+    /** A connection on which each answer has to come as quickly as the login. */
+    Connection connectBriefly() throws SQLException {
+        PGSimpleDataSource source = dataSource();
+        source.setSocketTimeout(timeoutSeconds());
+        return source.getConnection();
     }
 
     /** Tries to log in, and returns what went wrong. */
     Optional<SQLException> probe() {
-        PGSimpleDataSource source = dataSource();
-        source.setSocketTimeout(TIMEOUT_SECONDS);
         try {
-            Connection connection = source.getConnection();
-            connection.close();
+            connectBriefly().close();
             return Optional.empty();
         } catch (SQLException e) {
             return Optional.of(e);
@@ -76,17 +92,53 @@ record Endpoint(String host, int port, String database, String user, String pass
     }
 
     Path socket() {
-        return Path.of(host, ".s.PGSQL." + port);
+        return Path.of(address, ".s.PGSQL." + port);
     }
 
-    private boolean isSocket() {
-        return host.startsWith("/");
+    boolean isSocket() {
+        return address.startsWith("/");
+    }
+
+    String password() {
+        return parameters.find("password").or(() -> PasswordFile.find(this)).orElse("");
+    }
+
+    /** {@link DatabaseTrust} does the verifying, so a driver need only insist on TLS. As in libpq, a socket has none. */
+    private SslMode sslMode() {
+        return isSocket()
+                ? SslMode.DISABLE
+                : parameters.requiresTls() ? SslMode.REQUIRE : SslMode.of(parameters.sslMode());
+    }
+
+    private Optional<DatabaseTls> tls() {
+        return sslMode() == SslMode.DISABLE ? Optional.empty() : Optional.of(new DatabaseTls(host, parameters));
+    }
+
+    private String sslNegotiation() {
+        return isSocket() ? "postgres" : parameters.get("sslnegotiation", "postgres");
+    }
+
+    private String channelBinding() {
+        return parameters.get("channel_binding", "prefer");
+    }
+
+    private String application() {
+        return parameters.get("application_name", parameters.get("fallback_application_name", "partita"));
+    }
+
+    private int timeoutSeconds() {
+        return Integer.parseInt(parameters.get("connect_timeout", TIMEOUT_SECONDS));
+    }
+
+    private static String bracketed(String host) {
+        return host.contains(":") ? "[" + host + "]" : host;
     }
 
     /** Leaves out the password. */
     @Override
     public String toString() {
-        return "postgresql://" + user + "@"
-                + (isSocket() ? "/" + database + "?host=" + host : host + ":" + port + "/" + database);
+        String database = "/" + parameters.database();
+        return "postgresql://" + parameters.user() + "@"
+                + (isSocket() ? database + "?host=" + address : bracketed(host) + ":" + port + database);
     }
 }

@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
@@ -21,18 +22,20 @@ public final class Migrations {
             "SELECT coalesce(max(version::int), 0)::text FROM " + Database.SCHEMA + "." + HISTORY;
 
     private static final String NO_SUCH_TABLE = "42P01";
+    private static final String JOB_NAME_CASES =
+            " WHEN id >> 62 = 1 THEN ((id >> 28) & 17179869183)::text || '[' || (id & 268435455)::text || ']' ELSE id::text ";
 
     private Migrations() {}
 
     static void apply(Endpoint endpoint, String schema, int version) {
         refuseNewer(endpoint.dataSource());
         try {
-            flyway(endpoint.dataSource(), schema)
+            forVersion(flyway(endpoint.dataSource(), schema))
                     .createSchemas(true)
                     .target(String.valueOf(version))
                     .load()
                     .migrate();
-        } catch (FlywayException e) {
+        } catch (FlywayException | SQLException e) {
             throw new Fatal(
                     "cannot set up the schema " + schema + " in " + endpoint + " (" + Failures.cause(e)
                             + "); the user must be allowed to create it, and only Partita may change it",
@@ -53,6 +56,20 @@ public final class Migrations {
                     "this build cannot open the schema " + Database.SCHEMA + " (" + Failures.cause(e)
                             + "); keep the build that made it",
                     e);
+        }
+    }
+
+    /**
+     * The first migration gives a function a body in SQL's own syntax, which PostgreSQL has from 14 on. A released migration cannot
+     * change, so for older servers that body is taken for a placeholder, and quoted. The checksum stays, as pg_upgrade needs.
+     */
+    private static FluentConfiguration forVersion(FluentConfiguration flyway) throws SQLException {
+        try (Connection connection = flyway.getDataSource().getConnection()) {
+            return connection.getMetaData().getDatabaseMajorVersion() >= 14
+                    ? flyway
+                    : flyway.placeholderPrefix("RETURN CASE")
+                            .placeholderSuffix("END;")
+                            .placeholders(Map.of(JOB_NAME_CASES, "AS $$ SELECT CASE" + JOB_NAME_CASES + "END $$;"));
         }
     }
 

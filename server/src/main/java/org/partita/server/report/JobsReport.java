@@ -27,7 +27,7 @@ record JobsReport(Queries queries) implements Reporter {
             """ + FINISHED + "ORDER BY ended, job_id LIMIT $4";
 
     private static final String TOTALS = """
-            SELECT width_bucket(ended, trim_array($5::int8[], 1)) - 1 AS period, %s AS key, count(*) AS jobs,
+            SELECT least(width_bucket(ended, $5::int8[]), cardinality($5) - 1) - 1 AS period, %s AS key, count(*) AS jobs,
                 count(*) FILTER (WHERE exit_status <> 0 OR ending = 'deleted') AS failed,
                 sum(waited::float8) / count(*) AS mean_wait, max(waited) AS max_wait,
                 sum(ncpus::float8 * walltime) / 3600 AS hours,

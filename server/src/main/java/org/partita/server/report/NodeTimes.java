@@ -37,13 +37,15 @@ record NodeTimes(Queries queries) {
                     greatest(started, $2::int8) AS since, least(ended, $3::int8) AS until
                 FROM partita.stretches WHERE started < $3 AND (ended > $2 OR ended IS NULL) AND ($5::text IS NULL OR node = $5)
             )""";
-    /** Few runs meet such a span, and one look at a node's multirange rules out each of the others. */
+    /** Few runs meet such a span. A run does if more of its node's spans begin before its end than are over at its start. */
     private static final String BUSY_WHILE_AWAY = SPANS + """
                     AND state IN ('offline', 'down')
             ), hit AS MATERIALIZED (
                 SELECT node, ncpus, started, ended FROM partita.stretches
-                JOIN (SELECT node, range_agg(int8range(since, until)) AS away FROM span GROUP BY 1) ever USING (node)
-                WHERE started < $3 AND (ended > $2 OR ended IS NULL) AND away && int8range(started, ended)
+                JOIN (SELECT node, array_agg(since ORDER BY since) AS begins, array_agg(until ORDER BY until) AS ends
+                    FROM span GROUP BY 1) ever USING (node)
+                WHERE started < $3 AND (ended > $2 OR ended IS NULL)
+                    AND width_bucket(least(ended, $3) - 1, begins) > width_bucket(started, ends)
             ), cut AS (
                 SELECT node, partition, state, hit.ncpus, greatest(started, since) AS since, least(ended, until) AS until
                 FROM hit JOIN span USING (node)

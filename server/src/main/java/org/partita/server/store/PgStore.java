@@ -7,18 +7,18 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.pgclient.PgConnectOptions;
-import io.vertx.pgclient.PgConnection;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.home.Home;
 import org.partita.core.home.Versioned;
 import org.partita.core.json.Json;
+import org.partita.server.postgres.Connector;
 import org.partita.server.postgres.Failures;
 import org.partita.server.postgres.Migrations;
 import org.partita.server.writer.DataError;
@@ -55,7 +55,7 @@ public final class PgStore implements Store {
     }
 
     private final Vertx vertx;
-    private final PgConnectOptions options;
+    private final Connector connector;
     private final String holder;
     private final Patience patience;
     private final Timer commitTime;
@@ -71,13 +71,9 @@ public final class PgStore implements Store {
      * @param holder names this server's home. The home's file lock shows that an earlier server of that name is dead, so
      *     its lease need not run out
      */
-    public PgStore(Vertx vertx, PgConnectOptions options, String holder, MeterRegistry metrics) {
+    public PgStore(Vertx vertx, Connector connector, String holder, MeterRegistry metrics) {
         this.vertx = vertx;
-        this.options = new PgConnectOptions(options)
-                .setCachePreparedStatements(true)
-                .setPreparedStatementCacheSqlFilter(sql -> true);
-        Queries.KEPT_PLANS.forEach(this.options::addProperty);
-        this.options.addProperty("work_mem", "64MB");
+        this.connector = connector.with(Queries.KEPT_PLANS).with(Map.of("work_mem", "64MB"));
         this.holder = holder;
         patience = new Patience(vertx, TimeUnit.SECONDS.toMillis(1));
         commitTime = metrics.timer("partita.commit");
@@ -188,10 +184,10 @@ public final class PgStore implements Store {
             connection.close();
             connection = null;
         }
-        Future<PgConnection> connecting = PgConnection.connect(vertx, options);
+        Future<SqlConnection> connecting = connector.connect(vertx);
         return connecting
                 .timeout(LEASE_SECONDS, TimeUnit.SECONDS)
-                .onFailure(late -> connecting.onSuccess(PgConnection::close))
+                .onFailure(late -> connecting.onSuccess(SqlConnection::close))
                 .compose(opened -> {
                     connection = opened;
                     return opened.query(BE_DURABLE)

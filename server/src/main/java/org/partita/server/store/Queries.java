@@ -3,8 +3,6 @@ package org.partita.server.store;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
-import io.vertx.pgclient.PgBuilder;
-import io.vertx.pgclient.PgConnectOptions;
 import io.vertx.sqlclient.Pool;
 import io.vertx.sqlclient.PoolOptions;
 import io.vertx.sqlclient.Row;
@@ -21,6 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
+import org.partita.server.postgres.Connector;
 import org.partita.server.postgres.Failures;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Observer;
@@ -45,20 +44,20 @@ public final class Queries {
     private static final String FENCE = "SELECT epoch FROM partita.lease FOR KEY SHARE";
 
     private final Vertx vertx;
-    private final PgConnectOptions options;
+    private final Connector connector;
     private final int connections;
     private final List<Queries> others = new ArrayList<>();
     private final Set<Promise<RowSet<Row>>> unanswered = ConcurrentHashMap.newKeySet();
     private @Nullable Pool pool;
     private @Nullable Long epoch;
 
-    public Queries(Vertx vertx, PgConnectOptions options) {
-        this(vertx, options, CONNECTIONS);
+    public Queries(Vertx vertx, Connector connector) {
+        this(vertx, connector, CONNECTIONS);
     }
 
-    private Queries(Vertx vertx, PgConnectOptions options, int connections) {
+    private Queries(Vertx vertx, Connector connector, int connections) {
         this.vertx = vertx;
-        this.options = options;
+        this.connector = connector;
         this.connections = connections;
         connect();
     }
@@ -106,9 +105,7 @@ public final class Queries {
     }
 
     private Queries another(int connections, Map<String, String> settings) {
-        PgConnectOptions changed = new PgConnectOptions(options);
-        settings.forEach(changed::addProperty);
-        Queries other = new Queries(vertx, changed, connections);
+        Queries other = new Queries(vertx, connector.with(settings), connections);
         others.add(other);
         return other;
     }
@@ -167,13 +164,9 @@ public final class Queries {
     private void connect() {
         others.forEach(Queries::connect);
         if (pool == null) {
-            pool = PgBuilder.pool()
-                    .using(vertx)
-                    .connectingTo(new PgConnectOptions(options)
-                            .setCachePreparedStatements(true)
-                            .addProperty("idle_in_transaction_session_timeout", PgStore.LEASE_SECONDS - 1 + "s"))
-                    .with(new PoolOptions().setMaxSize(connections).setMaxWaitQueueSize(MOST_WAITING))
-                    .build();
+            pool = connector
+                    .with(Map.of("idle_in_transaction_session_timeout", PgStore.LEASE_SECONDS - 1 + "s"))
+                    .pool(vertx, new PoolOptions().setMaxSize(connections).setMaxWaitQueueSize(MOST_WAITING));
         }
     }
 

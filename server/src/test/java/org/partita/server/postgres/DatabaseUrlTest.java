@@ -4,19 +4,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.vertx.pgclient.SslMode;
+import java.io.IOException;
 import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.CharRange;
 import net.jqwik.api.constraints.NotEmpty;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.error.Fatal;
 
 class DatabaseUrlTest {
+    private static Endpoint only(String url) {
+        assertThat(DatabaseUrl.parse(url)).hasSize(1);
+        return DatabaseUrl.parse(url).get(0);
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -25,25 +33,123 @@ class DatabaseUrlTest {
                 "jdbc:postgresql://db.example:6543/pbs?user=ann&password=p+w"
             })
     void readsEachSpelling(String url) {
-        assertThat(DatabaseUrl.parse(url))
-                .isEqualTo(new Endpoint("db.example", 6543, "pbs", "ann", "p+w", SslMode.PREFER));
+        assertThat(only(url))
+                .hasToString("postgresql://ann@db.example:6543/pbs")
+                .returns("p+w", Endpoint::password)
+                .returns("prefer", endpoint -> endpoint.parameters().sslMode());
     }
 
     @Test
     void theDatabaseIsNamedAfterTheUserAndThePortIsTheUsualOne() {
-        assertThat(DatabaseUrl.parse("postgresql://ann@my_db?sslmode=require"))
-                .isEqualTo(new Endpoint("my_db", 5432, "ann", "ann", "", SslMode.REQUIRE));
+        assertThat(only("postgresql://ann@my_db?sslmode=require"))
+                .hasToString("postgresql://ann@my_db:5432/ann")
+                .returns("require", endpoint -> endpoint.parameters().sslMode());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ann@a:1,b,[::1]:3/pbs?                   | a 1, b 5432, ::1 3
+            /pbs?host=a,b&port=7&                    | a 7, b 7
+            a:1?host=b                               | b 1
+            %2Fsrv%2Fpg:7/pbs                        | /srv/pg 7
+            ?host=db&hostaddr=10.0.0.1               | 10.0.0.1 5432
+            :1                                       | localhost 1
+            a:1,b?user=ann@corp                      | a 1, b 5432
+            [::1]:3?user=ann@corp                    | ::1 3
+            ann:what?@a/pbs                          | a 5432
+            """)
+    void findsTheHostsAsLibpqDoes(String rest, String expected) {
+        assertThat(DatabaseUrl.parse("postgresql://" + rest))
+                .map(endpoint -> endpoint.address() + " " + endpoint.port())
+                .containsExactly(expected.split(", ", -1));
+    }
+
+    /** With the tests of real databases, these are all the parameters of libpq 18. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "keepalives=1",
+                "keepalives_idle=1",
+                "keepalives_interval=1",
+                "keepalives_count=1",
+                "tcp_user_timeout=1",
+                "krbsrvname=x",
+                "gsslib=x",
+                "gssencmode=require",
+                "gssdelegation=1",
+                "scram_client_key=x",
+                "scram_server_key=x",
+                "oauth_issuer=x",
+                "oauth_client_id=x",
+                "oauth_client_secret=x",
+                "oauth_scope=x",
+                "require_auth=md5",
+                "requirepeer=x",
+                "service=x",
+                "sslcrldir=/x",
+                "sslsni=0",
+                "sslkeylogfile=/x",
+                "sslcompression=1",
+                "sslcertmode=require",
+                "sslnegotiation=direct",
+                "ssl_max_protocol_version=TLSv1",
+                "client_encoding=LATIN1",
+                "replication=database",
+                "target_session_attrs=standby",
+                "load_balance_hosts=random",
+                "min_protocol_version=3.2",
+                "max_protocol_version=3.2",
+                "connect_timeout=soon",
+                "sslrootcert=system&sslmode=require",
+                "ssl=true&sslmode=disable",
+                "hostaddr=1.1.1.1,::1",
+                "port=1,2",
+                "host=@abstract",
+                "sslmdoe=require"
+            })
+    void whatCannotWorkIsRefusedByName(String parameter) {
+        assertThatThrownBy(() -> DatabaseUrl.parse("postgresql://ann:hunter2@db/pbs?" + parameter))
+                .isInstanceOf(Fatal.class)
+                .hasMessageContaining(parameter.substring(0, parameter.indexOf('=')))
+                .hasMessageNotContainingAny("hunter2", "malformed");
+    }
+
+    @Test
+    void relativeFilesStillNameTheSameForTheServer() {
+        String url = DatabaseUrl.withAbsolutePaths(
+                "postgresql://db?sslrootcert=system&sslcert=a.pem&sslkey=%2Fb.key", Path.of("/my $dir&"));
+
+        assertThat(only(url).parameters().values())
+                .containsEntry("sslrootcert", "system")
+                .containsEntry("sslcert", "/my $dir&/a.pem")
+                .containsEntry("sslkey", "/b.key");
+    }
+
+    @Test
+    void thePasswordFileIsReadAsByLibpq(@TempDir Path directory) throws IOException {
+        Path file = Files.writeString(directory.resolve("pgpass"), """
+                #db:*:*:*:comment
+                db:1:*:*:port
+                db:*:\\*:*:star
+                db:5432:pbs:CORP\\\\ann:a\\:b\r
+                *:*:*:*:later
+                """);
+        Endpoint endpoint = only("postgresql://CORP%5Cann@db/pbs?passfile=" + file);
+
+        Files.setAttribute(file, "unix:mode", 0600);
+        assertThat(endpoint.password()).isEqualTo("a:b");
+        Files.setAttribute(file, "unix:mode", 0640);
+        assertThatThrownBy(endpoint::password).hasMessageContaining("chmod 600");
     }
 
     @Test
     void aHostThatIsAPathNamesASocket() {
-        assertThat(DatabaseUrl.parse("postgresql:///pbs?host=/srv/pg").socket()).hasToString("/srv/pg/.s.PGSQL.5432");
+        assertThat(only("postgresql:///pbs?host=/srv/pg").socket()).hasToString("/srv/pg/.s.PGSQL.5432");
     }
 
     @Test
     void anAtSignInAPasswordNeedsNoEscape() {
-        assertThat(DatabaseUrl.parse("postgresql://ann:a@b:c@db/pbs").password())
-                .isEqualTo("a@b:c");
+        assertThat(only("postgresql://ann:a@b:c@db/pbs").password()).isEqualTo("a@b:c");
     }
 
     @ParameterizedTest
@@ -53,6 +159,7 @@ class DatabaseUrlTest {
         "postgresql://ann:hunter2%zz@db/pbs, stray % in its password",
         "postgresql://ann:hunter2@db:70000/pbs, port that is not between",
         "postgresql://db/pbs?passwd=hunter2, a parameter other than",
+        "postgresql://ann:1?hunter2=x@db/pbs, a parameter other than",
         "postgresql://ann:hunter2@db/pbs?sslmode=maybe, sslmode other than"
     })
     void aRefusalNamesTheFaultAndNotThePassword(String url, String fault) {
@@ -66,7 +173,7 @@ class DatabaseUrlTest {
     void anyEncodedPasswordArrivesAndIsNeverShown(@ForAll @NotEmpty @CharRange(from = ' ', to = 'ÿ') String password) {
         String encoded = URLEncoder.encode(password, UTF_8).replace("+", "%20");
 
-        Endpoint endpoint = DatabaseUrl.parse("postgresql://ann:" + encoded + "@db/pbs");
+        Endpoint endpoint = only("postgresql://ann:" + encoded + "@db/pbs");
 
         assertThat(endpoint.password()).isEqualTo(password);
         assertThat(endpoint).hasToString("postgresql://ann@db:5432/pbs");

@@ -148,13 +148,13 @@ final class ScriptedMonth {
     static Queries storeIn(Ensemble cluster, Postgres postgres, String url) {
         Database database = Database.at(url);
         database.migrate();
-        PgStore store = new PgStore(postgres.vertx(), database.connectOptions(), "month", new SimpleMeterRegistry());
+        PgStore store = new PgStore(postgres.vertx(), database.connector(), "month", new SimpleMeterRegistry());
         long epoch = store.open().await().epoch();
         for (Store.Batch batch : cluster.server.store.batches()) {
             store.commit(new Store.Batch(epoch, batch.revision(), batch.nextJobId(), batch.entries()))
                     .await();
         }
-        return new Queries(postgres.vertx(), database.connectOptions()).apart();
+        return new Queries(postgres.vertx(), database.connector()).apart();
     }
 
     /** Asks in words such as "by=user per=day". */

@@ -84,7 +84,7 @@ class StoredChargesTest {
         assertThat(postgres.query(
                         url, "SELECT ncpus FROM run_history WHERE username = 'alice' AND queue = 'qa' ORDER BY job"))
                 .containsExactly("4", "1");
-        assertThat(new PgStore(postgres.vertx(), Database.at(url).connectOptions(), "month", new SimpleMeterRegistry())
+        assertThat(new PgStore(postgres.vertx(), Database.at(url).connector(), "month", new SimpleMeterRegistry())
                         .open()
                         .await()
                         .changes())

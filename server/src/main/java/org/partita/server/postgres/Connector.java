@@ -1,0 +1,78 @@
+package org.partita.server.postgres;
+
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.pgclient.PgBuilder;
+import io.vertx.pgclient.PgConnectOptions;
+import io.vertx.pgclient.PgConnection;
+import io.vertx.sqlclient.Pool;
+import io.vertx.sqlclient.PoolOptions;
+import io.vertx.sqlclient.SqlConnectOptions;
+import io.vertx.sqlclient.SqlConnection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * Opens the server's connections, each to the host that is the primary by then. Their settings are made after the login, since
+ * PgBouncer refuses most in a startup message.
+ */
+public final class Connector {
+    /** What statements rely on, whatever a site has set for the role or the database. */
+    private static final Map<String, String> BASICS = Map.of(
+            "search_path", Database.SCHEMA,
+            "extra_float_digits", "2",
+            "default_transaction_isolation", "read committed");
+
+    private final Supplier<Endpoint> endpoint;
+    private final Map<String, String> settings;
+
+    Connector(Supplier<Endpoint> endpoint) {
+        this(endpoint, BASICS);
+    }
+
+    private Connector(Supplier<Endpoint> endpoint, Map<String, String> settings) {
+        this.endpoint = endpoint;
+        this.settings = settings;
+    }
+
+    /** The same with more of PostgreSQL's settings. They go into SQL as they are. */
+    public Connector with(Map<String, String> more) {
+        Map<String, String> all = new HashMap<>(settings);
+        all.putAll(more);
+        return new Connector(endpoint, all);
+    }
+
+    /** A connection that keeps every statement prepared. */
+    public Future<SqlConnection> connect(Vertx vertx) {
+        return options()
+                .compose(
+                        options -> PgConnection.connect(vertx, options.setPreparedStatementCacheSqlFilter(sql -> true)))
+                .compose(opened -> configure(opened).onFailure(failure -> opened.close()));
+    }
+
+    public Pool pool(Vertx vertx, PoolOptions size) {
+        return PgBuilder.pool()
+                .using(vertx)
+                .connectingTo(() -> options().<SqlConnectOptions>map(options -> options))
+                // Closing hands the connection to the pool.
+                .withConnectHandler(opened -> configure(opened).onComplete(done -> opened.close()))
+                .with(size)
+                .build();
+    }
+
+    private Future<PgConnectOptions> options() {
+        return Future.succeededFuture()
+                .map(now -> endpoint.get().connectOptions().setCachePreparedStatements(true));
+    }
+
+    private Future<SqlConnection> configure(SqlConnection connection) {
+        return connection
+                .query(settings.entrySet().stream()
+                        .map(setting -> "SET " + setting.getKey() + " = '" + setting.getValue() + "'")
+                        .collect(Collectors.joining("; ")))
+                .execute()
+                .map(connection);
+    }
+}

@@ -1,0 +1,132 @@
+package org.partita.server.postgres;
+
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.UnknownHostException;
+import java.security.cert.CRL;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.naming.InvalidNameException;
+import javax.naming.ldap.LdapName;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.X509ExtendedTrustManager;
+import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.ssl.PGjdbcHostnameVerifier;
+
+/** Checks a database's certificate as libpq does. Left to themselves, the two drivers would accept different ones. */
+final class DatabaseTrust extends X509ExtendedTrustManager {
+    private static final Integer DNS_NAME = 2;
+    private static final Integer IP_ADDRESS = 7;
+
+    private final @Nullable X509TrustManager authorities;
+    private final Collection<? extends CRL> revocations;
+    private final @Nullable String host;
+
+    /** Without authorities any signature passes, and without a host any name. */
+    DatabaseTrust(
+            @Nullable X509TrustManager authorities, Collection<? extends CRL> revocations, @Nullable String host) {
+        this.authorities = authorities;
+        this.revocations = revocations;
+        this.host = host;
+    }
+
+    @Override
+    public void checkServerTrusted(X509Certificate[] chain, String type) throws CertificateException {
+        if (authorities != null) {
+            try {
+                authorities.checkServerTrusted(chain, type);
+                // Java does not look at the dates of a certificate that is its own authority.
+                chain[0].checkValidity();
+            } catch (CertificateException e) {
+                throw new CertificateException("its certificate is not trusted: " + Failures.cause(e));
+            }
+        }
+        if (Stream.of(chain)
+                .anyMatch(certificate -> revocations.stream().anyMatch(list -> list.isRevoked(certificate)))) {
+            throw new CertificateException("its certificate is revoked");
+        }
+        if (host != null) {
+            requireName(chain[0], host);
+        }
+    }
+
+    /** The common name counts only if there is no alternative name of the host's kind. */
+    private static void requireName(X509Certificate certificate, String host) throws CertificateException {
+        boolean isAddress = host.matches("(\\d{1,3}\\.){3}\\d{1,3}|.*:.*");
+        Collection<List<?>> alternatives =
+                Objects.requireNonNullElse(certificate.getSubjectAlternativeNames(), List.of());
+        Stream<String> common =
+                alternatives.stream().anyMatch(name -> name.get(0).equals(isAddress ? IP_ADDRESS : DNS_NAME))
+                        ? Stream.empty()
+                        : commonName(certificate).stream();
+        List<String> names = Stream.concat(
+                        alternatives.stream()
+                                .filter(name -> List.of(DNS_NAME, IP_ADDRESS).contains(name.get(0)))
+                                .map(name -> name.get(1).toString()),
+                        common)
+                .toList();
+        boolean named = isAddress
+                ? names.contains(host) || names.contains(spelledOut(host))
+                : names.stream().anyMatch(name -> PGjdbcHostnameVerifier.INSTANCE.verifyHostName(host, name));
+        if (!named) {
+            throw new CertificateException("its certificate is for " + String.join(", ", names) + ", not for " + host);
+        }
+    }
+
+    private static Optional<String> commonName(X509Certificate certificate) throws CertificateException {
+        try {
+            return new LdapName(certificate.getSubjectX500Principal().getName())
+                    .getRdns().stream()
+                            .filter(part -> part.getType().equals("CN"))
+                            .map(part -> part.getValue().toString())
+                            .findFirst();
+        } catch (InvalidNameException e) {
+            throw new CertificateException(e);
+        }
+    }
+
+    /** As Java writes a certificate's addresses. */
+    private static String spelledOut(String address) {
+        try {
+            return InetAddress.getByName(address).getHostAddress();
+        } catch (UnknownHostException e) {
+            return address;
+        }
+    }
+
+    @Override
+    public void checkServerTrusted(X509Certificate[] chain, String type, Socket socket) throws CertificateException {
+        checkServerTrusted(chain, type);
+    }
+
+    @Override
+    public void checkServerTrusted(X509Certificate[] chain, String type, SSLEngine engine) throws CertificateException {
+        checkServerTrusted(chain, type);
+    }
+
+    @Override
+    public void checkClientTrusted(X509Certificate[] chain, String type) throws CertificateException {
+        throw new CertificateException("this side is the client");
+    }
+
+    @Override
+    public void checkClientTrusted(X509Certificate[] chain, String type, Socket socket) throws CertificateException {
+        checkClientTrusted(chain, type);
+    }
+
+    @Override
+    public void checkClientTrusted(X509Certificate[] chain, String type, SSLEngine engine) throws CertificateException {
+        checkClientTrusted(chain, type);
+    }
+
+    @Override
+    public X509Certificate[] getAcceptedIssuers() {
+        return new X509Certificate[0];
+    }
+}
