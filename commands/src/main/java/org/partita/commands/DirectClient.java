@@ -44,6 +44,11 @@ final class DirectClient implements Client {
     }
 
     @Override
+    public boolean hasStandby() {
+        return Way.toAll(PbsConf.find(environment)).size() > 1;
+    }
+
+    @Override
     public CompletableFuture<Response> start(Request request) {
         if (connected == null) {
             PbsConf conf = PbsConf.find(environment);

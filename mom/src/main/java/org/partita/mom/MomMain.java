@@ -8,10 +8,12 @@ import org.partita.core.cluster.Hardware;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Hangup;
+import org.partita.core.home.IdleSettings;
 import org.partita.core.home.Logs;
 import org.partita.core.home.PbsConf;
 import org.partita.core.home.ThisHost;
 import org.partita.core.home.Version;
+import org.partita.core.syntax.ForeignOptions;
 import org.partita.core.wire.FromMom;
 import org.partita.mom.config.ConfigFiles;
 import org.partita.mom.contain.Cgroups;
@@ -30,8 +32,8 @@ public final class MomMain {
     private MomMain() {}
 
     public static void main(String[] args) {
-        MomOptions options = new MomOptions();
-        CommandLine line = new CommandLine(options).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+        CommandLine line = commandLine();
+        MomOptions options = line.getCommand();
         try {
             line.parseArgs(args);
             if (options.help) {
@@ -48,6 +50,23 @@ public final class MomMain {
         }
     }
 
+    public static CommandLine commandLine() {
+        CommandLine line =
+                new CommandLine(new MomOptions()).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+        new ForeignOptions(line)
+                .withoutEffect("nobody queries a mom for resources", "-a SECONDS")
+                .withoutEffect("jobs are not checkpointed", "-C DIRECTORY")
+                .withoutEffect("it logs in mom_logs/NODE", "-L FILE")
+                .withoutEffect(
+                        "a mom dials the address in pbs.conf, and listens on no port", "-M PORT", "-R PORT", "-S PORT")
+                .withoutEffect("run it under nice, or set Nice= in its unit", "-n NICE")
+                .refused("a mom reads mom_priv/config, and then mom_priv/NODE/config; put the lines there", "-c FILE")
+                .refused("PBS_CONF_FILE chooses the home", "-d DIRECTORY")
+                .refused("a mom's jobs outlive it; requeue them with qrerun", "-r")
+                .refused("there are no vnode definition files; use --vnodes and qmgr", "-s ACTION");
+        return line;
+    }
+
     private static void serve(MomOptions options) {
         String node = options.node(() -> PbsConf.find(System.getenv()).home().hostName());
         Machine machine = Machine.discover(Path.of("/"));
@@ -58,6 +77,7 @@ public final class MomMain {
                 .orElseThrow(() -> new Fatal("node " + node + " has a pbs_mom already; give this one another --name"));
         try {
             Logs.toDirectory(conf.home().momLogs(node));
+            IdleSettings.in(conf.file()).forEach(LoggerFactory.getLogger(MomMain.class)::warn);
             Spool spool = Spool.open(conf.home(), node);
             String life = machine.boot() + "/" + spool.id();
             Cgroups cgroups = Cgroups.find(Path.of("/proc/self"), options.cgroups);

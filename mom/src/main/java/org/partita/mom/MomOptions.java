@@ -63,6 +63,12 @@ final class MomOptions {
     @Nullable
     Boolean pin;
 
+    @Option(names = "-N", description = "Stay in the foreground, as it always does.")
+    boolean foreground;
+
+    @Option(names = "-p", description = "Let the jobs of an earlier mom run on, as it always does.")
+    boolean preservesJobs;
+
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
 

@@ -8,6 +8,7 @@ import org.partita.core.error.Fatal;
 import org.partita.core.home.Logs;
 import org.partita.core.home.PbsConf;
 import org.partita.core.home.Version;
+import org.partita.core.syntax.ForeignOptions;
 import org.partita.sched.process.Detached;
 import org.partita.sched.process.Foreground;
 import picocli.CommandLine;
@@ -43,13 +44,25 @@ public final class SchedMain implements Callable<Integer> {
 
     public static void main(String[] args) {
         Logs.off();
+        System.exit(commandLine().execute(args));
+    }
+
+    public static CommandLine commandLine() {
         CommandLine command = new CommandLine(new SchedMain()).setExpandAtFiles(false);
+        new ForeignOptions(command)
+                .withoutEffect("set the scheduler's sched_cycle_length", "-a SECONDS")
+                .withoutEffect("a scheduler dials the server, and listens on no port", "-c FILE", "-R PORT", "-S PORT")
+                .withoutEffect("it logs in the directory that its sched_log names", "-L FILE", "-p FILE")
+                .withoutEffect("a scheduler never restarts itself", "-n")
+                .withoutEffect("a pass uses one thread", "-t THREADS")
+                .refused(
+                        "PBS_CONF_FILE chooses the home, and the scheduler's sched_priv its directory", "-d DIRECTORY");
         command.getCommandSpec().version(Version.LINE);
         command.setParameterExceptionHandler((problem, given) -> {
             System.err.println(PREFIX + problem.getMessage() + "; see pbs_sched --help");
             return CommandLine.ExitCode.USAGE;
         });
-        System.exit(command.execute(args));
+        return command;
     }
 
     @Override

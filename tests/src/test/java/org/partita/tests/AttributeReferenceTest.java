@@ -69,6 +69,8 @@ class AttributeReferenceTest {
                     .append(String.join("`, `", table.namesWithoutEffect()))
                     .append("`.\n");
         }
+        table.objections()
+                .forEach((name, why) -> text.append("\n`" + name + "` is refused unless it is off: " + why + ".\n"));
         return text.toString();
     }
 

@@ -11,6 +11,11 @@ public interface Client {
     /** The server's name, from pbs.conf. */
     String serverName();
 
+    /** Whether pbs.conf names another server that can take over. */
+    default boolean hasStandby() {
+        return false;
+    }
+
     /** Sends a request without holding a thread. Cancelling the result abandons the request. */
     CompletableFuture<Response> start(Request request);
 

@@ -73,6 +73,11 @@ public final class Connections {
             }
 
             @Override
+            public boolean hasStandby() {
+                return servers.canMove();
+            }
+
+            @Override
             public CompletableFuture<Response> start(Request request) {
                 return send(request, credential);
             }

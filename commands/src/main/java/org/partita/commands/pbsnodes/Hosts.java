@@ -45,11 +45,20 @@ final class Hosts {
 
     /** The nodes of a host, else the node of this name, else none. */
     List<Status> host(String name) {
-        return byHost.getOrDefault(name, node(name));
+        return find(byHost, name).orElseGet(() -> node(name));
     }
 
     List<Status> node(String name) {
-        return Optional.ofNullable(byName.get(name)).stream().toList();
+        return find(byName, name).stream().toList();
+    }
+
+    /** As host names do, these match in any letter case. An exact match goes first. */
+    private static <T> Optional<T> find(Map<String, T> named, String name) {
+        return Optional.ofNullable(named.get(name))
+                .or(() -> named.keySet().stream()
+                        .filter(name::equalsIgnoreCase)
+                        .findFirst()
+                        .map(named::get));
     }
 
     /** The nodes of one host as one: what jobs use up is summed, lists are joined, and what differs is "various". */

@@ -36,10 +36,11 @@ public final class Pbsnodes implements Command {
     static final Option UNUSABLE = Option.flag("-l", "List the hosts that are down or offline");
     static final Option OFFLINE = Option.flag("-o", "Start no more jobs on the hosts named");
     static final Option RESUME = Option.flag("-r", "Undo -o");
+    static final Option CLEAR = Option.flag("-c", "The same as -r");
     static final Option COMMENT = Option.valued("-C", "COMMENT", "Set their comment; an empty one removes it");
     static final Option SERVER = Option.valued("-s", "SERVER", "The server, which must be this cluster's");
 
-    private static final List<Option> MARKING = List.of(OFFLINE, RESUME, COMMENT);
+    private static final List<Option> MARKING = List.of(OFFLINE, RESUME, CLEAR, COMMENT);
     private static final List<Option> SHOWING =
             List.of(ALL, NODES_OF_HOST, SUMMARY, JOBS, UNCUT, UNUSABLE, Format.OPTION, Format.DELIMITER);
     private static final Syntax SYNTAX = new Syntax(
@@ -49,7 +50,7 @@ public final class Pbsnodes implements Command {
             usage:\tpbsnodes -a [-v] [-S [-j] [-L]] [-F json|dsv] [-D delimiter] [-s server]
             \tpbsnodes [-H|-v] [-S [-j] [-L]] [-F json|dsv] [-D delimiter] [-s server] node...
             \tpbsnodes -l [-v] [-F json|dsv] [-s server]
-            \tpbsnodes [-o|-r] [-C comment] [-v] [-s server] node...
+            \tpbsnodes [-o|-r|-c] [-C comment] [-v] [-s server] node...
             \tpbsnodes --version
             """,
             Stream.of(SHOWING, MARKING, List.of(BY_NODE, SERVER))
@@ -103,7 +104,7 @@ public final class Pbsnodes implements Command {
         if (marks) {
             return hasNames
                     && SHOWING.stream().noneMatch(arguments::has)
-                    && !(arguments.has(OFFLINE) && arguments.has(RESUME));
+                    && !(arguments.has(OFFLINE) && resumes(arguments));
         }
         boolean saysWhich = hasNames
                 ? !arguments.has(ALL)
@@ -111,11 +112,15 @@ public final class Pbsnodes implements Command {
         return saysWhich && (arguments.has(SUMMARY) || !(arguments.has(JOBS) || arguments.has(UNCUT)));
     }
 
+    private static boolean resumes(Arguments arguments) {
+        return arguments.has(RESUME) || arguments.has(CLEAR);
+    }
+
     /** Returns the cause of a failure. */
     private static Optional<String> mark(Call call, List<Status> nodes) {
         Arguments arguments = call.arguments();
         List<Edit> edits = new ArrayList<>();
-        if (arguments.has(OFFLINE) || arguments.has(RESUME)) {
+        if (arguments.has(OFFLINE) || resumes(arguments)) {
             edits.add(Edit.set(Node.STATE.name(), arguments.has(OFFLINE) ? Node.OFFLINE : Node.FREE));
         }
         arguments.last(COMMENT).ifPresent(comment -> edits.add(Edit.set(Node.COMMENT.name(), comment)));

@@ -21,6 +21,7 @@ import org.partita.core.value.TextList;
 /** Reads one directive: VERB KIND [NAMES] [ATTRIBUTES]. */
 final class DirectiveParser {
     private static final Set<Kind> NAMED_BY_LETTER = EnumSet.of(Kind.QUEUE, Kind.RESOURCE);
+    private static final List<String> TOPICS = List.of("attributes", "operators", "names", "values");
 
     private final Cursor in;
     private final Verb verb;
@@ -53,10 +54,11 @@ final class DirectiveParser {
         return directive;
     }
 
-    /** Help on a verb is the general help. */
+    /** Help on a verb, or on a part of the syntax, is the general help. */
     private static @Nullable Kind help(String topic) {
-        boolean general =
-                topic.isEmpty() || (Verb.typed(topic).isPresent() && kind(topic).isEmpty());
+        boolean general = kind(topic).isEmpty()
+                && (Verb.typed(topic).isPresent()
+                        || TOPICS.stream().anyMatch(word -> word.regionMatches(true, 0, topic, 0, topic.length())));
         return general ? null : requireKind(topic);
     }
 

@@ -147,12 +147,20 @@ final class Interpreter {
 
     /** The name in an operand; empty if it has none, or names the server. */
     private String name(Kind kind, String operand) {
-        String name = Destination.parse(operand.replaceFirst("@active$", ALL)).nameOn(client);
+        Destination destination = Destination.parse(operand);
+        requireServer(destination.server());
         if (kind == Kind.SERVER) {
-            Destination.requireServer(client, name);
+            requireServer(destination.name());
             return "";
         }
-        return name;
+        return destination.name();
+    }
+
+    /** As in PBS, any beginning of "default" or "active" means this server. */
+    private void requireServer(String given) {
+        if (Stream.of(DEFAULT, "active").noneMatch(word -> word.regionMatches(true, 0, given, 0, given.length()))) {
+            Destination.requireServer(client, given);
+        }
     }
 
     private void forEach(Directive.OnObjects directive, List<String> operands, Consumer<String> action) {

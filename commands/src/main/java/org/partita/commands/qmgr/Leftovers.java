@@ -39,10 +39,10 @@ final class Leftovers {
         } else if (!continuesCreate(directive)) {
             create = null;
         }
-        if (create == null || create.names().size() != 1) {
+        if (create == null || create.names().isEmpty()) {
             return Optional.of(directive);
         }
-        String name = create.names().get(0);
+        String name = String.join(",", create.names());
         List<Edit> edits = directive.edits().stream()
                 .flatMap(edit -> screen(directive, name, edit).stream())
                 .toList();
@@ -71,7 +71,9 @@ final class Leftovers {
                     ? Optional.of(Edit.set(edit.attribute(), value.equals(Node.FREE) ? Node.FREE : Node.OFFLINE))
                     : omit(name, edit, "the server works it out");
         }
-        if (directive.verb() == Verb.CREATE && kind.table().hasNoEffect(edit.name())) {
+        if (directive.verb() == Verb.CREATE
+                && kind.table().hasNoEffect(edit.name())
+                && kind.table().objection(edit).isEmpty()) {
             // The line may then be bare, and so pass over an object that exists.
             return omit(name, edit, "it has no effect in Partita");
         }

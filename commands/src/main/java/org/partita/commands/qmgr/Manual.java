@@ -34,6 +34,9 @@ final class Manual {
                     : "; default " + attribute.fallback().text();
             text.append(attribute.name() + " (" + type + fallback + ")\n    " + attribute.help() + "\n");
         }
+        kind.table()
+                .objections()
+                .forEach((name, why) -> text.append(name + " (refused unless it is off)\n    " + why + "\n"));
         List<String> idle = kind.table().namesWithoutEffect();
         return text
                 + (idle.isEmpty()

@@ -59,7 +59,8 @@ final class Prompt {
 
     private void step(Session session, CallerTerminal terminal, LineReader editor) {
         try {
-            terminal.edit(() -> editor.readLine(session.isContinued() ? "> " : "Qmgr: "))
+            String typed = terminal.edit(() -> editor.readLine(session.isContinued() ? "> " : "Qmgr: "));
+            (session.isContinued() ? typed : HistoryCommands.apply(typed, editor.getHistory(), call))
                     .lines()
                     .forEach(session::accept);
         } catch (UserInterruptException interrupt) {
@@ -78,6 +79,7 @@ final class Prompt {
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                 .option(LineReader.Option.CASE_INSENSITIVE, true)
                 .variable(LineReader.HISTORY_SIZE, HISTORY_LINES)
+                .variable(LineReader.HISTORY_IGNORE, "!*")
                 .variable(LineReader.BLINK_MATCHING_PAREN, 0)
                 .build();
         editor.getKeyMaps().values().forEach(Prompt::rebind);

@@ -24,8 +24,11 @@ final class SyntaxError extends RuntimeException {
     }
 
     static SyntaxError illegalKind(String word) {
+        String why = word.matches("(?i)pb(s(h(o(oks?)?)?)?)?")
+                ? " (Partita has no built-in hooks; the mom contains jobs, and the server saves power)"
+                : ".";
         return new SyntaxError(
-                KIND, word.isEmpty() ? "No object type given" : "Illegal object type: " + shown(word) + ".");
+                KIND, word.isEmpty() ? "No object type given" : "Illegal object type: " + shown(word) + why);
     }
 
     /** Points at a place in the directive, of which a long one shows only the part around it. */

@@ -46,6 +46,11 @@ public final class Dispatcher {
         }
 
         @Override
+        public boolean hasStandby() {
+            return server.hasStandby();
+        }
+
+        @Override
         public CompletableFuture<Response> start(Request request) {
             if (!request.method().equals("GET")) {
                 invocation.announceChange();

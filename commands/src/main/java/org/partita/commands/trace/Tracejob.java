@@ -44,11 +44,13 @@ public final class Tracejob implements Command {
     private static final Option UNIQUE = Option.flag("-z", "The same as -c 2");
     private static final Option WIDTH = Option.valued("-w", "columns", "Wrap lines at this width");
     private static final Option VERBOSE = Option.flag("-v", "Add the job's state, queue and run count to each line");
+    private static final Option FILTER = Option.valued("-f", "type", "Has no effect, since events have no log types");
+    private static final Option HOME = Option.valued("-p", "path", "Has no effect, since the server keeps the events");
     private static final Syntax SYNTAX = new Syntax(
             "tracejob",
             "Prints what has happened to jobs, and why they wait now.",
             "usage: tracejob [-a] [-l] [-m] [-s] [-v] [-z] [-c count] [-n days] [-w columns] job_identifier...\n       tracejob --version\n",
-            Stream.concat(OMISSIONS.values().stream(), Stream.of(VERBOSE, UNIQUE, COUNT, DAYS, WIDTH))
+            Stream.concat(OMISSIONS.values().stream(), Stream.of(VERBOSE, UNIQUE, COUNT, DAYS, WIDTH, FILTER, HOME))
                     .toList());
     private static final DateTimeFormatter WHEN = DateTimeFormatter.ofPattern("MM/dd/yyyy HH:mm:ss", Locale.ROOT);
     private static final String INDENT = " ".repeat(26);
@@ -60,6 +62,13 @@ public final class Tracejob implements Command {
 
     @Override
     public Next run(Call call) {
+        if (call.arguments().has(FILTER)) {
+            call.complain("warning: -f has no effect in Partita; -a, -l, -m and -s leave lines out");
+        }
+        if (call.arguments().has(HOME)) {
+            call.complain("warning: -p has no effect in Partita; the events are those of server "
+                    + call.server().serverName());
+        }
         List<String> missing = new ArrayList<>();
         Next next = JobList.each(call, id -> {
             if (!print(call, id)) {

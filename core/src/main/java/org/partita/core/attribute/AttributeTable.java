@@ -1,11 +1,13 @@
 package org.partita.core.attribute;
 
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Spelling;
@@ -14,6 +16,7 @@ import org.partita.core.error.Spelling;
 public final class AttributeTable {
     private final Map<String, Attribute<?>> byLowerCaseName = new LinkedHashMap<>();
     private final Set<String> withoutEffect = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, String> objections = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** Called only while the class that declares the table initialises. */
     public <T> Attribute<T> declare(Attribute<T> attribute) {
@@ -35,12 +38,31 @@ public final class AttributeTable {
         return this;
     }
 
+    /** Names PBS attributes that restrict jobs in a way that Partita cannot. They have no effect, so they may only be off. */
+    public AttributeTable onlyOff(String why, String... names) {
+        List.of(names).forEach(name -> objections.put(name, why));
+        return withoutEffect(names);
+    }
+
+    /** Why it would be wrong to pass over an edit of an attribute that has no effect. */
+    public Optional<String> objection(Edit edit) {
+        boolean isOff = edit.value() == null || edit.value().strip().matches("(?i)false|f|n|0");
+        return Optional.ofNullable(isOff ? null : objections.get(edit.name()));
+    }
+
+    /** Those that {@link #onlyOff} has named, each with its cause. */
+    public Map<String, String> objections() {
+        return Collections.unmodifiableMap(objections);
+    }
+
     public List<Attribute<?>> all() {
         return List.copyOf(byLowerCaseName.values());
     }
 
     public List<String> namesWithoutEffect() {
-        return List.copyOf(withoutEffect);
+        return withoutEffect.stream()
+                .filter(name -> !objections.containsKey(name))
+                .toList();
     }
 
     public boolean hasNoEffect(String name) {

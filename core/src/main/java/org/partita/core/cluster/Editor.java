@@ -38,13 +38,39 @@ public final class Editor {
         for (Edit edit : edits) {
             Optional<String> idle = withoutEffect(object, edit);
             idle.ifPresent(warnings::add);
-            edited = idle.isPresent() ? edited : edited.with(apply(edited, edit));
+            edited = idle.isPresent() ? edited : edited.with(apply(edited, asAssignment(edited, edit)));
         }
         return edited;
     }
 
+    /** Two attributes are text, and yet take += as in PBS. */
+    private static Edit asAssignment(Configured object, Edit edit) {
+        if (edit.value() == null || edit.op() == Edit.Op.SET || edit.op() == Edit.Op.UNSET) {
+            return edit;
+        }
+        boolean adds = edit.op() == Edit.Op.ADD;
+        if (names(object, edit, Node.STATE)) {
+            boolean ofOffline = Node.STATE.parse(edit.value()).equals(Node.OFFLINE);
+            return adds || ofOffline ? Edit.set(edit.attribute(), adds ? edit.value() : Node.FREE) : edit;
+        }
+        if (adds && names(object, edit, Server.DEFAULT_QSUB_ARGUMENTS)) {
+            String present =
+                    object.settings().find(Server.DEFAULT_QSUB_ARGUMENTS).orElse("");
+            return Edit.set(edit.attribute(), (present + " " + edit.value()).strip());
+        }
+        return edit;
+    }
+
+    private static boolean names(Configured object, Edit edit, Attribute<?> attribute) {
+        return object.kind().table().find(edit.attribute()).equals(Optional.of(attribute));
+    }
+
     private Optional<String> withoutEffect(Configured object, Edit edit) {
-        if (object.kind().table().hasNoEffect(edit.name())) {
+        object.kind().table().objection(edit).ifPresent(why -> {
+            throw ErrorCode.BAD_VALUE.because(edit.name() + " is refused: " + why);
+        });
+        if (object.kind().table().hasNoEffect(edit.name())
+                || (names(object, edit, Node.NTYPE) && "PBS".equalsIgnoreCase(edit.value()))) {
             return Optional.of(edit.name() + " has no effect in Partita");
         }
         if (object.kind()

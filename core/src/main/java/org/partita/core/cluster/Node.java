@@ -89,16 +89,21 @@ public record Node(
                     "license",
                     "license_info",
                     "lictype",
-                    "max_group_run",
-                    "max_running",
-                    "max_user_run",
-                    "no_multinode_jobs",
+                    "maintenance_jobs",
                     "pnames",
                     "Port",
                     "power_provisioning",
                     "provision_enable",
                     "topology_info",
-                    "vnode_pool");
+                    "vnode_pool")
+            .onlyOff(
+                    "nodes have no limits on jobs; give the node a resource that jobs use up, or a queue with the limit",
+                    "max_group_run",
+                    "max_running",
+                    "max_user_run")
+            .onlyOff(
+                    "any node takes jobs of several chunks; tie it to a queue with resources_max.nodect=1",
+                    "no_multinode_jobs");
 
     public static final Attribute<String> MOM = TABLE.declare(computed("Mom", TEXT, "The mom that serves it"));
     public static final Attribute<String> VERSION = TABLE.declare(Shared.VERSION);

@@ -33,13 +33,8 @@ public record Queue(String name, Settings settings) implements Configured {
     }
 
     public static final AttributeTable TABLE = new AttributeTable()
-            .withoutEffect(
-                    "alt_router",
-                    "checkpoint_min",
-                    "hasnodes",
-                    "require_cred",
-                    "require_cred_enable",
-                    "route_retry_time");
+            .withoutEffect("alt_router", "checkpoint_min", "hasnodes", "require_cred", "route_retry_time")
+            .onlyOff("Partita checks no Kerberos credentials; use acl_users or acl_groups", "require_cred_enable");
 
     public static final Attribute<Type> TYPE = TABLE.declare(
             settable("queue_type", choice(Type.class, Type::text), "Whether jobs run from it or pass through it"));

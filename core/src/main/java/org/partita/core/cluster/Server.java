@@ -32,7 +32,6 @@ public record Server(String name, Settings settings) implements Configured {
     public static final AttributeTable TABLE = new AttributeTable()
             .withoutEffect(
                     "acl_host_moms_enable",
-                    "acl_krb_realm_enable",
                     "acl_krb_realms",
                     "acl_krb_submit_realms",
                     "acl_roots",
@@ -48,6 +47,7 @@ public record Server(String name, Settings settings) implements Configured {
                     "FLicenses",
                     "job_requeue_timeout",
                     "jobscript_max_size",
+                    "license_count",
                     "log_events",
                     "max_concurrent_provision",
                     "max_job_sequence_id",
@@ -72,7 +72,8 @@ public record Server(String name, Settings settings) implements Configured {
                     "rpp_retry",
                     "single_signon_password_enable",
                     "sync_mom_hookfiles_timeout",
-                    "system_cost");
+                    "system_cost")
+            .onlyOff("Partita checks no Kerberos realms; use acl_users or acl_hosts", "acl_krb_realm_enable");
 
     public static final Attribute<String> STATE =
             TABLE.declare(computed("server_state", TEXT, "Active while any scheduler is scheduling, else Idle"));

@@ -3,7 +3,7 @@ package org.partita.core.home;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -49,9 +49,7 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url, L
 
     public static PbsConf read(Path file) {
         try {
-            return parse(file, Files.readString(file));
-        } catch (CharacterCodingException e) {
-            throw new Fatal(file + " is not UTF-8 text; save it as that", e);
+            return parse(file, content(file));
         } catch (IOException e) {
             throw new Fatal(
                     "cannot read " + file + "; start a cluster with 'partita up', then run: eval \"$(partita env)\"",
@@ -64,12 +62,10 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url, L
         if (content.indexOf('\0') >= 0) {
             throw new Fatal(file + " is not UTF-8 text; save it as that");
         }
-        Map<String, String> values = new HashMap<>();
-        for (String line : content.lines().toList()) {
-            Matcher setting = SETTING.matcher(line);
-            if (setting.matches()) {
-                values.put(setting.group("key"), setting.group("value"));
-            }
+        Map<String, String> values = values(content);
+        if (Stream.of("PBS_SERVER", "PBS_HOME", "PBS_EXEC")
+                .anyMatch(key -> values.getOrDefault(key, "").indexOf('\uFFFD') >= 0)) {
+            throw new Fatal(file + " is not UTF-8 text; save it as that");
         }
         UnaryOperator<String> value = key -> Optional.ofNullable(values.get(key))
                 .orElseThrow(() -> new Fatal(file + " does not set " + key + "; 'partita up' writes it anew"));
@@ -87,6 +83,22 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url, L
                         .map(text -> url("each address of " + FAILOVER + " in " + file, "https", text))
                         .distinct()
                         .toList());
+    }
+
+    /** Bytes that are not UTF-8 do no harm in a comment, or in a value that nothing reads. */
+    public static String content(Path file) throws IOException {
+        return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+    }
+
+    static Map<String, String> values(String content) {
+        Map<String, String> values = new HashMap<>();
+        for (String line : content.lines().toList()) {
+            Matcher setting = SETTING.matcher(line);
+            if (setting.matches()) {
+                values.put(setting.group("key"), setting.group("value"));
+            }
+        }
+        return values;
     }
 
     private static URI url(String what, String schemes, String text) {

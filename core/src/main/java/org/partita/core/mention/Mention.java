@@ -76,13 +76,13 @@ public record Mention(Attribute<?> attribute, String name, Need need, List<Strin
                                 set,
                                 PolicyAttributes.JOB_SORT_KEY,
                                 Need.NUMBER,
-                                List.of(SortKey.JOB_PRIORITY, SortKey.FAIRSHARE_PERC),
+                                SortKey.OF_JOBS,
                                 keys -> keys.all().map(SortKey::name)),
                         of(
                                 set,
                                 PolicyAttributes.NODE_SORT_KEY,
                                 Need.NUMBER_ON_NODES,
-                                List.of(SortKey.SORT_PRIORITY),
+                                SortKey.OF_NODES,
                                 keys -> keys.all().map(SortKey::name)),
                         of(
                                 set,

@@ -42,7 +42,9 @@ public record DedicatedTime(List<Period> periods) {
     private static LocalDateTime time(List<String> words) {
         String text = String.join(" ", words);
         try {
-            return LocalDateTime.parse(text, READ);
+            return words.get(1).equals("24:00")
+                    ? LocalDateTime.parse(words.get(0) + " 0:00", READ).plusDays(1)
+                    : LocalDateTime.parse(text, READ);
         } catch (DateTimeParseException e) {
             throw new IllegalArgumentException("'" + text + "' is not a time in the form MM/DD/YYYY HH:MM", e);
         }

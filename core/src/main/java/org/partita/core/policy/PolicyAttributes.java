@@ -72,7 +72,7 @@ public final class PolicyAttributes {
     public static final Attribute<Timed<SortKey>> JOB_SORT_KEY = declare(
             "job_sort_key",
             Timed.list("list of NAME HIGH|LOW", SortKey::ofJobs, SortKey::text),
-            "Orders jobs by resources, job_priority or fairshare_perc");
+            "Orders jobs by resources, job_priority, fairshare_perc or preempt_priority");
 
     public static final Attribute<Timed<Boolean>> STRICT_ORDERING = declare(
             "strict_ordering", SWITCH, "True", "Whether blocked jobs become top jobs, which no later job may delay");
@@ -120,7 +120,7 @@ public final class PolicyAttributes {
             "node_sort_key",
             Timed.list("list of NAME HIGH|LOW [total|assigned|unused]", SortKey::ofNodes, SortKey::text),
             "sort_priority HIGH",
-            "The order in which nodes are filled");
+            "The order in which nodes are filled: by resources, sort_priority or last_used_time");
     public static final Attribute<Boolean> NODE_GROUP_ENABLE = declare(
             "node_group_enable",
             BOOLEAN,

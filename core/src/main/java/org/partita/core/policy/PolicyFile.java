@@ -4,6 +4,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.partita.core.attribute.Attribute;
+import org.partita.core.value.Text;
 
 /** The files in a scheduler's sched_priv. */
 public enum PolicyFile {
@@ -35,6 +36,11 @@ public enum PolicyFile {
             #03/24/2030 08:00  03/24/2030 17:00
             """);
 
+    /** The place of a setting that no line gives, and that a sched_config from OpenPBS brings with it. */
+    public static final String DEFAULT_OF_COPY = "sched_config, by OpenPBS's default";
+
+    private static final int LONGEST_CAUSE = 300;
+
     private static final String SCHED_CONFIG_HEAD = """
             # This scheduler's policy, as lines of KEY: VALUE. It is read at start and on SIGHUP:
             #     kill -HUP $(cat sched.lock)
@@ -51,6 +57,11 @@ public enum PolicyFile {
     /** Whether an attribute holds the lines of the file of its name, and so is no key of sched_config. */
     public static boolean isWholeFile(Attribute<?> attribute) {
         return Stream.of(values()).anyMatch(file -> file.fileName().equals(attribute.name()));
+    }
+
+    /** The warning for a line that is refused while the others are taken. */
+    public static String leftOut(String place, String key, String cause) {
+        return place + ": " + key + " is refused and left out: " + Text.excerpt(cause, LONGEST_CAUSE);
     }
 
     public String fileName() {

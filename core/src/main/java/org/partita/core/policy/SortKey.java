@@ -1,7 +1,8 @@
 package org.partita.core.policy;
 
+import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.partita.core.error.ErrorCode;
@@ -11,6 +12,16 @@ public record SortKey(String name, boolean highFirst, Measure measure) {
     public static final String JOB_PRIORITY = "job_priority";
     public static final String FAIRSHARE_PERC = "fairshare_perc";
     public static final String SORT_PRIORITY = "sort_priority";
+    public static final String PREEMPT_PRIORITY = "preempt_priority";
+    public static final String LAST_USED_TIME = "last_used_time";
+
+    /** The keys that are no resources. */
+    public static final List<String> OF_JOBS = List.of(JOB_PRIORITY, FAIRSHARE_PERC, PREEMPT_PRIORITY);
+
+    public static final List<String> OF_NODES = List.of(SORT_PRIORITY, LAST_USED_TIME);
+
+    private static final Map<String, String> OLDER_JOB_KEYS =
+            Map.of(SORT_PRIORITY, JOB_PRIORITY, "fair_share_perc", FAIRSHARE_PERC);
     private static final Pattern FORM = Pattern.compile("(?i)([\\w-]+)\\s+(high|low)(?:\\s+(total|assigned|unused))?");
 
     /** Which amount of a node's resource counts. */
@@ -25,11 +36,10 @@ public record SortKey(String name, boolean highFirst, Measure measure) {
         if (!parts.matches()) {
             throw ErrorCode.BAD_VALUE.because("expected a name and HIGH or LOW, not '" + text + "'");
         }
-        String measure = Objects.requireNonNullElse(parts.group(3), "total");
+        String name = parts.group(1).toLowerCase(Locale.ROOT);
+        String measure = parts.group(3) == null || OF_NODES.contains(name) ? "total" : parts.group(3);
         return new SortKey(
-                parts.group(1).toLowerCase(Locale.ROOT),
-                parts.group(2).equalsIgnoreCase("high"),
-                Measure.valueOf(measure.toUpperCase(Locale.ROOT)));
+                name, parts.group(2).equalsIgnoreCase("high"), Measure.valueOf(measure.toUpperCase(Locale.ROOT)));
     }
 
     static SortKey ofJobs(String text) {
@@ -37,7 +47,12 @@ public record SortKey(String name, boolean highFirst, Measure measure) {
         if (key.measure != Measure.TOTAL) {
             throw ErrorCode.BAD_VALUE.because("assigned and unused are for node_sort_key");
         }
-        return key.name.equals(SORT_PRIORITY) ? new SortKey(JOB_PRIORITY, key.highFirst, key.measure) : key;
+        return new SortKey(OLDER_JOB_KEYS.getOrDefault(key.name, key.name), key.highFirst, key.measure);
+    }
+
+    /** Whether the order of nodes by it changes as jobs come and go. */
+    public boolean followsUse() {
+        return measure != Measure.TOTAL || name.equals(LAST_USED_TIME);
     }
 
     public String text() {

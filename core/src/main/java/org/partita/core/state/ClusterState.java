@@ -60,10 +60,14 @@ public final class ClusterState extends Configuration {
     private final UserHeapFootprints footprints = new UserHeapFootprints();
     private final Dependents dependents = new Dependents();
     private final Quotas quotas = new Quotas(this);
+    private long releases;
 
     public void apply(Change change) {
         if (change instanceof Change.OfJob ofJob) {
             Job before = replaceJob(ofJob);
+            if (before != null && !active.containsKey(ofJob.id())) {
+                before.activeRun().ifPresent(this::noteRelease);
+            }
             kin.review(ofJob.id(), before, this);
             dependents.replace(ofJob.id(), before, ofJob instanceof Change.PutJob put ? put.job() : null, this);
         } else if (change instanceof Change.Put put) {
@@ -305,6 +309,11 @@ public final class ClusterState extends Configuration {
         if (job != null && job.dueAt().isPresent()) {
             waiting.add(job);
         }
+    }
+
+    private void noteRelease(Run run) {
+        long serial = ++releases;
+        run.placement().nodes().map(nodeLoads::get).filter(Objects::nonNull).forEach(load -> load.released(serial));
     }
 
     private static long waitsUntil(Job job) {

@@ -100,6 +100,13 @@ public abstract sealed class Configuration permits ClusterState {
         return find(Kind.NODE, name).map(Node.class::cast);
     }
 
+    /** For a name that a person gives. As host names do, it matches in any letter case; an exact match goes first. */
+    public Optional<Node> nodeCalled(String name) {
+        return node(name)
+                .or(() -> nodes().filter(node -> node.name().equalsIgnoreCase(name))
+                        .findFirst());
+    }
+
     /** Their names, {@link Partition#DEFAULT} first. */
     public Stream<String> partitions() {
         return Stream.concat(

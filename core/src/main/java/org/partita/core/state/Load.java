@@ -15,6 +15,7 @@ public final class Load {
     private Resources assigned = Resources.NONE;
     private int exclusiveParts;
     private int runningParts;
+    private long lastRelease;
 
     public Resources assigned() {
         return assigned;
@@ -41,6 +42,15 @@ public final class Load {
     /** The lowest exec_host number from this one on that no running chunk has. */
     public int freeSlot(int from) {
         return slots.nextClearBit(from);
+    }
+
+    /** Higher the later a job has left it; 0 if none has since this state was loaded. */
+    public long lastRelease() {
+        return lastRelease;
+    }
+
+    void released(long serial) {
+        lastRelease = serial;
     }
 
     void count(long job, Placement.Part part, boolean running, boolean exclusive, int sign) {

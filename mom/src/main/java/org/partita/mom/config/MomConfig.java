@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.Fatal;
 import org.partita.core.error.Spelling;
+import org.partita.core.syntax.ContinuedLines;
 import org.partita.core.value.Text;
 
 /** What a node's config files say. A directive is one line of the table here. */
@@ -24,7 +25,11 @@ public final class MomConfig {
     public static final Directive<List<String>> COPY_COMMAND = declare(program("$rcpcmd"));
     public static final Directive<List<String>> SHELL_COMMAND = declare(program("$rshcmd"));
     public static final Directive<Long> COPY_TIMEOUT = declare(Directive.seconds("$copy_timeout"));
-    public static final Directive<Path> JOBDIR_ROOT = declare(Directive.directory("$jobdir_root"));
+    public static final Directive<Path> JOBDIR_ROOT = declare(Directive.word(
+            "$jobdir_root",
+            "an absolute path",
+            "/.*|PBS_USER_HOME",
+            word -> Path.of(word.startsWith("/") ? word : "")));
     public static final Directive<Long> PROLOGUE_ALARM = declare(Directive.seconds("$prologalarm"));
     public static final Directive<ProcessLimit> RLIMIT =
             declare(new Directive<>("$rlimit", ProcessLimit.EXPECTS, ProcessLimit::read));
@@ -33,7 +38,10 @@ public final class MomConfig {
     public static final MomConfig EMPTY = new MomConfig(List.of());
 
     /** A line that has words. Its directive is absent if it has no effect here. */
-    private record Line(String place, String name, @Nullable Directive<?> directive, List<String> words) {}
+    private record Line(
+            @Nullable Directive<?> directive,
+            List<String> words,
+            @Nullable String warning) {}
 
     private final List<Line> lines;
 
@@ -56,7 +64,7 @@ public final class MomConfig {
      */
     public MomConfig plus(String file, String text) {
         List<Line> all = new ArrayList<>(lines);
-        List<String> texts = text.lines().toList();
+        List<String> texts = ContinuedLines.join(text.lines().toList());
         for (int i = 0; i < texts.size(); i++) {
             line(file + ", line " + (i + 1), texts.get(i)).ifPresent(all::add);
         }
@@ -75,16 +83,9 @@ public final class MomConfig {
         return all(directive).stream().reduce((earlier, later) -> later);
     }
 
-    /** One for each line that has no effect. */
+    /** One for each line that is refused, or has no effect. */
     public List<String> warnings() {
-        return lines.stream()
-                .filter(line -> line.directive() == null)
-                .map(line -> {
-                    String hint = Spelling.hint(line.name(), TABLE.keySet());
-                    return line.place() + ": " + Text.excerpt(line.name(), 80) + " has no effect"
-                            + (hint == null ? "" : "; " + hint);
-                })
-                .toList();
+        return lines.stream().map(Line::warning).filter(Objects::nonNull).toList();
     }
 
     private static Optional<Line> line(String place, String text) {
@@ -101,10 +102,25 @@ public final class MomConfig {
         }
         Directive<?> directive = TABLE.get(words.get(0).toLowerCase(Locale.ROOT));
         List<String> rest = words.subList(1, words.size());
-        if (directive != null && directive.reader().apply(rest).isEmpty()) {
+        String subject = place + ": " + Text.excerpt(words.get(0), 80);
+        if (JOBDIR_ROOT.equals(directive)
+                && rest.size() == 2
+                && rest.get(1).equalsIgnoreCase("shared")
+                && JOBDIR_ROOT.reader().apply(rest.subList(0, 1)).isPresent()) {
+            return Optional.of(new Line(directive, rest.subList(0, 1), subject + ": shared has no effect"));
+        }
+        if (directive != null && directive.reader().apply(rest).isPresent()) {
+            return Optional.of(new Line(directive, rest, null));
+        }
+        Optional<String> cause = RefusedLines.cause(words);
+        if (cause.isPresent()) {
+            return Optional.of(new Line(null, rest, subject + " is refused and left out: " + cause.get()));
+        }
+        if (directive != null) {
             throw new Fatal(place + ": " + directive.name() + " takes " + directive.expects());
         }
-        return Optional.of(new Line(place, words.get(0), directive, rest));
+        String hint = Spelling.hint(words.get(0), TABLE.keySet());
+        return Optional.of(new Line(null, rest, subject + " has no effect" + (hint == null ? "" : "; " + hint)));
     }
 
     private static <T> Directive<T> declare(Directive<T> directive) {

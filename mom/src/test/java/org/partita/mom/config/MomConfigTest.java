@@ -45,7 +45,6 @@ class MomConfigTest {
             strings = {
                 "$usecp /a /a",
                 "$usecp h:/a",
-                "$usecp h:/a b",
                 "$tmpdir tmp",
                 "$rcpcmd",
                 "$rcpcmd scp",

@@ -9,6 +9,7 @@ final class IdleKeys {
     /** With the key to use instead, where there is one. */
     private static final Map<String, String> SUCCESSORS = Map.ofEntries(
             Map.entry("allow_aoe_calendar", ""),
+            Map.entry("assign_ssinodes", ""),
             Map.entry("backfill", "backfill_depth"),
             Map.entry("cpus_per_ssinode", ""),
             Map.entry("half_life", "fairshare_decay_time"),

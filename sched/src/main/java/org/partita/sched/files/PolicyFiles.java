@@ -29,7 +29,7 @@ public final class PolicyFiles {
                 return fault(file.fileName() + " is not UTF-8 text");
             }
             try {
-                settings.addAll(read(file, text.lines().toList(), warnings));
+                settings.addAll(read(file, OddLines.mend(file, text.lines().toList(), warnings::add), warnings));
             } catch (BadLine bad) {
                 return fault(file.fileName() + " " + bad.getMessage());
             }

@@ -2,6 +2,7 @@ package org.partita.sched.files;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,6 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Shape;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.ErrorCode;
@@ -24,6 +26,7 @@ import org.partita.core.policy.BadLine;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.policy.PolicyFile;
 import org.partita.core.policy.Timed;
+import org.partita.core.syntax.ContinuedLines;
 import org.partita.core.value.TextList;
 import org.partita.core.wire.FromSched;
 
@@ -67,6 +70,14 @@ final class SchedConfig {
             };
         }
 
+        /** The file has more words for a boolean than qmgr has. */
+        Given spelledFor(Attribute<?> key) {
+            return key.type().expects().startsWith(AttributeType.BOOLEAN.expects())
+                    ? new Given(
+                            value.replaceFirst("(?i)^(yes|on)$", "True").replaceFirst("(?i)^(no|off)$", "False"), times)
+                    : this;
+        }
+
         /** As qmgr takes it, where each item names its own time. */
         String timed() {
             return times.size() == 2
@@ -80,9 +91,11 @@ final class SchedConfig {
     private final Map<Integer, FromSched.Setting> byLine = new TreeMap<>();
     private final Map<String, Integer> lineByKeyAndTime = new HashMap<>();
     private final List<String> warnings = new ArrayList<>();
+    private final Set<String> keys = new HashSet<>();
 
     /** Throws {@link BadLine}. */
-    SchedConfig(List<String> lines) {
+    SchedConfig(List<String> written) {
+        List<String> lines = ContinuedLines.join(written);
         for (int number = 1; number <= lines.size(); number++) {
             String line = lines.get(number - 1).replaceAll("[\\h\uFEFF]", " ").strip();
             try {
@@ -92,6 +105,10 @@ final class SchedConfig {
             } catch (Refusal refusal) {
                 throw new BadLine(number, Objects.requireNonNullElse(refusal.hint(), refusal.line()));
             }
+        }
+        String shares = PolicyAttributes.UNKNOWN_SHARES.name();
+        if (!keys.contains(shares) && OpenPbsKeys.isCopy(lines, keys)) {
+            byLine.put(lines.size() + 1, new FromSched.Setting(shares, "0", PolicyFile.DEFAULT_OF_COPY));
         }
     }
 
@@ -106,6 +123,7 @@ final class SchedConfig {
     private void read(int number, String line) {
         Matcher parts = KEYED.matcher(line);
         require(parts.matches(), "expected KEY: VALUE");
+        keys.add(parts.group(1).toLowerCase(Locale.ROOT));
         Optional<String> idle = IdleKeys.warning(parts.group(1));
         if (idle.isPresent()) {
             warnings.add(place(number) + ": " + idle.get());
@@ -114,7 +132,7 @@ final class SchedConfig {
         Attribute<?> key = key(parts.group(1));
         require(byLine.size() < Limit.EDITS.most(), "a file may have at most " + Limit.EDITS.most() + " keys");
         try {
-            add(number, key, Given.parse(parts.group(2)));
+            addOrLeaveOut(number, key, Given.parse(parts.group(2)).spelledFor(key));
         } catch (Refusal refusal) {
             throw refusal.because(key.name() + ": " + Objects.requireNonNullElse(refusal.hint(), refusal.line()));
         }
@@ -135,6 +153,22 @@ final class SchedConfig {
         return key;
     }
 
+    /** A line that OpenPBS reads costs only itself. */
+    private void addOrLeaveOut(int number, Attribute<?> key, Given given) {
+        try {
+            add(number, key, given);
+        } catch (Refusal refusal) {
+            if (!OpenPbsKeys.readsMoreWidely(key.name(), given.value())) {
+                throw refusal;
+            }
+            String cause =
+                    key.equals(PolicyAttributes.SERVER_DYN_RES) && given.value().contains(",")
+                            ? "its command holds a comma; put it in a script"
+                            : Objects.requireNonNullElse(refusal.hint(), refusal.line());
+            warnings.add(PolicyFile.leftOut(place(number), key.name(), cause));
+        }
+    }
+
     private void add(int number, Attribute<?> key, Given given) {
         require(given.value().indexOf('\uFFFD') < 0, "the value is not UTF-8 text");
         if (given.value().isEmpty()) {
@@ -144,7 +178,13 @@ final class SchedConfig {
         if (given.times().isEmpty()) {
             return;
         }
-        require(isTimed || given.times().size() == 2, "it cannot differ between prime and non-prime time");
+        if (!isTimed && given.times().size() == 1) {
+            require(OpenPbsKeys.includes(key.name()), "it cannot differ between prime and non-prime time");
+            warnings.add(place(number) + ": " + given.times().get(0) + " has no effect, and " + key.name()
+                    + " holds at all times");
+            add(number, key, new Given(given.value(), List.of(PRIME, NON_PRIME)));
+            return;
+        }
         String value = key.type().parser().apply(given.timed()).text();
         if (key.shape() != Shape.LIST) {
             supersede(number, key, given.times(), isTimed);

@@ -159,6 +159,13 @@ final class Criteria {
     }
 
     private Criterion byKey(SortKey key) {
+        if (key.name().equals(SortKey.PREEMPT_PRIORITY)) {
+            Comparator<Turn> highFirst = Comparator.comparing(Turn::level);
+            return new Criterion(
+                    "job_sort_key " + key.text(),
+                    key.highFirst() ? highFirst : highFirst.reversed(),
+                    turn -> levels.name(turn.level()));
+        }
         ToDoubleFunction<Turn> value = switch (key.name()) {
             case SortKey.JOB_PRIORITY -> turn -> turn.job().spec().priority();
             case SortKey.FAIRSHARE_PERC -> turn -> shares.atStart(turn.job()).target();

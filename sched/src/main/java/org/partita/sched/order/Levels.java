@@ -8,6 +8,7 @@ import org.partita.core.limit.Family;
 import org.partita.core.limit.Quota;
 import org.partita.core.policy.PreemptLevels;
 import org.partita.core.policy.PreemptLevels.Trait;
+import org.partita.core.policy.SortKey;
 import org.partita.sched.policy.Policy;
 import org.partita.sched.timeline.Allowance;
 import org.partita.sched.view.Ask;
@@ -18,6 +19,7 @@ public final class Levels {
     private final Board board;
     private final Policy.Preemption policy;
     private final Shares shares;
+    private final boolean inUse;
     private final boolean byFairshare;
     private final boolean bySoftLimits;
     private final int normal;
@@ -26,8 +28,11 @@ public final class Levels {
         this.board = board;
         this.shares = shares;
         policy = board.policy().preemption();
-        byFairshare = policy.enabled() && policy.levels().uses(Trait.FAIRSHARE);
-        bySoftLimits = policy.enabled()
+        inUse = policy.enabled()
+                || board.policy().ordering().keys().stream()
+                        .anyMatch(key -> key.name().equals(SortKey.PREEMPT_PRIORITY));
+        byFairshare = inUse && policy.levels().uses(Trait.FAIRSHARE);
+        bySoftLimits = inUse
                 && (policy.levels().uses(Trait.QUEUE_SOFTLIMITS)
                         || policy.levels().uses(Trait.SERVER_SOFTLIMITS));
         normal = policy.levels().levelOf(Set.of());
@@ -61,7 +66,7 @@ public final class Levels {
     }
 
     private Level of(Job job, long queuePriority, List<Allowance.Draw> draws, int uncounted) {
-        if (!policy.enabled()) {
+        if (!inUse) {
             return Level.ONLY;
         }
         if (!changeWithStarts() && queuePriority < policy.expressPriority()) {

@@ -41,7 +41,7 @@ public final class Fleet {
     private long stateChanges;
 
     Fleet(ClusterState state, Outline outline) {
-        NodeOrder order = new NodeOrder(outline.nodeKeys(), state.catalog());
+        NodeOrder order = new NodeOrder(outline.nodeKeys(), state);
         orderByUse = order.byUse();
         dimensions = new Dimensions(state.catalog()
                 .all()

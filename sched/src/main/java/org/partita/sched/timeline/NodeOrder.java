@@ -6,25 +6,25 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Node;
 import org.partita.core.policy.SortKey;
-import org.partita.core.resource.Catalog;
 import org.partita.core.resource.ResourceDef;
+import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 
 /** node_sort_key. The keys on what nodes offer give a fixed order; those on what is in use must be applied for each job. */
 final class NodeOrder {
     private final List<SortKey> keys;
-    private final Catalog catalog;
+    private final ClusterState state;
 
-    NodeOrder(List<SortKey> keys, Catalog catalog) {
+    NodeOrder(List<SortKey> keys, ClusterState state) {
         this.keys = keys;
-        this.catalog = catalog;
+        this.state = state;
     }
 
     /** Nodes that tie stay in the order of their creation. */
     Stream<Node> sort(Stream<Node> nodes) {
         record Offer(Node node, Resources available) {}
         Optional<Comparator<Offer>> order = keys.stream()
-                .filter(key -> key.measure() == SortKey.Measure.TOTAL)
+                .filter(key -> !key.followsUse())
                 .map(key -> Comparator.<Offer>comparingDouble(
                         offer -> signed(key, total(offer.node(), offer.available(), key))))
                 .reduce(Comparator::thenComparing);
@@ -36,7 +36,7 @@ final class NodeOrder {
     }
 
     Optional<Comparator<Berth>> byUse() {
-        if (keys.stream().allMatch(key -> key.measure() == SortKey.Measure.TOTAL)) {
+        if (keys.stream().noneMatch(SortKey::followsUse)) {
             return Optional.empty();
         }
         return keys.stream()
@@ -46,6 +46,9 @@ final class NodeOrder {
     }
 
     private double value(Berth berth, SortKey key) {
+        if (key.name().equals(SortKey.LAST_USED_TIME)) {
+            return (double) state.nodeLoad(berth.node().name()).lastRelease();
+        }
         int dimension = berth.dimensions().indexOf(nameOf(key));
         double total = total(berth.node(), berth.available(), key);
         double unused = dimension < 1
@@ -63,7 +66,7 @@ final class NodeOrder {
     }
 
     private String nameOf(SortKey key) {
-        return catalog.find(key.name()).map(ResourceDef::name).orElse(key.name());
+        return state.catalog().find(key.name()).map(ResourceDef::name).orElse(key.name());
     }
 
     private static double signed(SortKey key, double value) {

@@ -48,7 +48,8 @@ class PolicyFilesTest {
                 dedicated_prefix: ded
                 """);
         assertThat(upload.fault()).isNull();
-        assertThat(upload.settings()).hasSize(14);
+        assertThat(upload.settings()).hasSize(15);
+        assertThat(settings(upload)).endsWith(";unknown_shares=0");
         assertThat(upload.warnings())
                 .containsExactly(
                         "sched_config line 4: help_starving_jobs has no effect in Partita (see strict_ordering)",
@@ -71,6 +72,21 @@ class PolicyFilesTest {
     void aLineBecomesWhatQmgrWouldTake(String line, String setting) {
         assertThat(config(line).fault()).isNull();
         assertThat(settings(config(line))).isEqualTo(setting);
+    }
+
+    @Test
+    void onlyACopyFromOpenPbsThatIsSilentOnUnknownSharesHasNone() {
+        String notice = "# Copyright (C) 1994-2021 Altair Engineering, Inc.\n";
+        assertThat(settings(config(notice + "#unknown_shares: 10"))).isEqualTo("unknown_shares=0");
+        assertThat(settings(config(notice + "Unknown_Shares: 5"))).isEqualTo("unknown_shares=5");
+        assertThat(settings(config("fair_share: true\nsmp_cluster_dist: pack"))).isEqualTo("fair_share=True");
+    }
+
+    @Test
+    void continuedLinesKeepTheNumbersOfTheOthers() {
+        assertThat(settings(config("resources: \"a, \\\r\n b, \\ \n c\"\n#x: \"\\\ny\"\nby_queue: no \\")))
+                .isEqualTo("resources=a,b,c;by_queue=False");
+        assertThat(config("resources: a, \\\n b\noops").fault()).startsWith("sched_config line 3: ");
     }
 
     @Test

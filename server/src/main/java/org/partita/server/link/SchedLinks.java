@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Sched;
 import org.partita.core.fit.Reason;
@@ -40,6 +41,7 @@ public final class SchedLinks implements Observer {
     private final MeterRegistry metrics;
     private final Map<String, Session> sessions = new LinkedHashMap<>();
     private final LoanOffers offers = new LoanOffers();
+    private Consumer<String> passListener = sched -> {};
     private boolean ending;
 
     private static final class Session {
@@ -77,6 +79,11 @@ public final class SchedLinks implements Observer {
                 peer.close();
             }
         });
+    }
+
+    /** The listener hears a scheduler's name after each of its passes. */
+    void onPass(Consumer<String> listener) {
+        passListener = listener;
     }
 
     /** For a server that is about to end: it ignores proposals, which the schedulers put to the next one. */
@@ -265,6 +272,7 @@ public final class SchedLinks implements Observer {
                     .toList();
             metrics.timer("partita.scheduler.pass", "scheduler", session.name)
                     .record(passed.micros(), TimeUnit.MICROSECONDS);
+            passListener.accept(session.name);
         }
     }
 

@@ -81,8 +81,16 @@ record Setup(
                 url -> Disk.replace(Database.urlFile(home), url + "\n", Disk.PRIVATE),
                 () -> Disk.delete(Database.urlFile(home)));
         Disk.replace(file(home), Json.text(new Stored(server, port, layout, membership, failover)) + "\n", Disk.PUBLIC);
-        String kept = JavaOptions.lines(Disk.read(home.confFile()).orElse(""), System.getenv());
+        String kept = JavaOptions.lines(presentConf(), System.getenv());
         Disk.replace(home.confFile(), conf().text() + kept, Disk.PUBLIC);
+    }
+
+    private String presentConf() {
+        try {
+            return Files.exists(home.confFile()) ? PbsConf.content(home.confFile()) : "";
+        } catch (IOException e) {
+            throw new Fatal("cannot read " + home.confFile() + "; run this as the owner of the cluster's home", e);
+        }
     }
 
     static void forget(Home home) {

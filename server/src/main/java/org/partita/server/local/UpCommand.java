@@ -1,6 +1,7 @@
 package org.partita.server.local;
 
 import org.jspecify.annotations.Nullable;
+import org.partita.core.home.IdleSettings;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,6 +37,8 @@ final class UpCommand implements Runnable {
 
     @Override
     public void run() {
+        IdleSettings.in(home.home().confFile())
+                .forEach(warning -> System.err.println("partita: warning: " + warning + ", and is removed"));
         report(new LocalCluster(home.home(), System.err)
                 .up(nodes.layout(count), port, database.url(), null, failover.urls()));
     }

@@ -27,6 +27,7 @@ import org.partita.core.wire.FromSched;
 import org.partita.server.alert.Alerts;
 import org.partita.server.budget.BudgetRecounter;
 import org.partita.server.hook.RequestHooks;
+import org.partita.server.link.FirstPasses;
 import org.partita.server.link.HostLinks;
 import org.partita.server.link.LoopAlarms;
 import org.partita.server.link.MomLinks;
@@ -179,7 +180,10 @@ public record RestApi(
         new ReservationRoutes(writer, reservations, hooks).addTo(routes);
         BudgetRecounter recounter = new BudgetRecounter(writer, new StoredCharges(queries.apart()));
         writer.addObserver(recounter);
-        new ObjectRoutes(writer, new ObjectStatus(writer.site(), scheds::isServing), recounter).addTo(routes);
+        FirstPasses firstPasses = new FirstPasses(scheds, new LoopAlarms(vertx));
+        writer.addObserver(firstPasses);
+        new ObjectRoutes(writer, new ObjectStatus(writer.site(), scheds::isServing), recounter, firstPasses)
+                .addTo(routes);
         new HookRoutes(writer).addTo(routes);
         new BalanceRoute(writer).addTo(routes);
         new AuditRoutes(writer, new ConfigChanges(queries), comments, alerts).addTo(routes);

@@ -6,6 +6,7 @@ import static org.partita.server.TestServer.BOB;
 import static org.partita.server.TestServer.ROOT;
 import static org.partita.server.TestServer.refusal;
 
+import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -13,8 +14,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.attribute.Edit;
+import org.partita.core.cluster.Kind;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.fit.RunClaim;
 import org.partita.core.job.JobIds;
+import org.partita.server.TestServer;
+import org.partita.server.link.FirstPasses;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Alter;
 import org.partita.server.machine.job.JobControl;
@@ -185,6 +191,76 @@ class OperatingTest {
                 .isEqualTo("RR");
         assertThat(ensemble.server.job(array).copies()).isEqualTo(1);
         assertThat(control(ALICE, new Move("workq"), array)).containsExactly(ErrorCode.BAD_STATE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"S, S, 0", "R, Q, 0", "D, X, 1"})
+    void aSubjobPreemptsAnotherOfItsArrayAndTheArrayKnowsOfIt(String order, String victimState, int status) {
+        ensemble.qmgr("set sched sa preempt_order=" + order);
+        long array = ensemble.post(ALICE, 1000, "ncpus=4", "queue=qa,array_indices_submitted=1-3");
+        ensemble.settle();
+        ensemble.run(JobIds.subjob(array, 3));
+        ensemble.pass(
+                RunClaim.takesRoomBackAt(ensemble.server.job(JobIds.subjob(array, 1))) - ensemble.server.now() + 1);
+        assertThat(ensemble.states(JobIds.subjob(array, 1), JobIds.subjob(array, 3)))
+                .isEqualTo(victimState + "R");
+        assertThat(ensemble.server.job(array).members().status()).isEqualTo(status);
+    }
+
+    @Test
+    void schedulingIsTurnedOffOnlyAfterOnePassOrWhenTheSchedulerStaysAway() {
+        FirstPasses passes = new FirstPasses(ensemble.head().schedLinks, ensemble.head().alarms);
+        ensemble.server.writer.addObserver(passes);
+        List<Edit> off = List.of(Edit.set("scheduling", "false"));
+        ensemble.qmgr("set sched sa scheduling=false");
+        long first = ensemble.submit("qa", "ncpus=1");
+
+        ensemble.server.qmgr("set sched sa scheduling=true");
+        passes.before(Kind.SCHED, "sa", off)
+                .onSuccess(passed ->
+                        ensemble.server.writer.execute(TestServer.configure(ROOT, "set sched sa scheduling=false")));
+        ensemble.settle();
+        assertThat(ensemble.states(first, ensemble.submit("qa", "ncpus=1"))).isEqualTo("RQ");
+
+        ensemble.qmgr("create sched absent scheduling=true");
+        Future<?> wait = passes.before(Kind.SCHED, "absent", off);
+        assertThat(passes.before(Kind.SERVER, "default", off).succeeded()).isTrue();
+        assertThat(wait.isComplete()).isFalse();
+        ensemble.pass(FirstPasses.PATIENCE.toSeconds());
+        assertThat(wait.succeeded()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"LOW, b1 b2 b3 b1", "HIGH, b1 b1 b1 b1"})
+    void nodesAreSortedByTheirLastUse(String direction, String nodes) {
+        ensemble.partition("b", 3);
+        ensemble.qmgr("set sched sb node_sort_key=\"last_used_time " + direction + "\"");
+        for (String node : nodes.split(" ", -1)) {
+            long job = ensemble.post(ALICE, 2, "ncpus=1", "queue=qb");
+            ensemble.settle();
+            assertThat(ensemble.nodesOf(job)).containsExactly(node);
+            ensemble.pass(4);
+            // A change of the configuration forgets nothing.
+            ensemble.qmgr("set queue qb comment=" + job);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "preempt_priority HIGH, QR",
+        "preempt_priority LOW, RQ",
+        "fair_share_perc HIGH, QR",
+        "Fair_Share_Perc LOW, RQ"
+    })
+    void jobsAreSortedByOpenPbsKeys(String key, String states) {
+        ensemble.server.queue("express", "partition=a", "Priority=200");
+        ensemble.qmgr(
+                "set sched sa scheduling=false preemptive_sched=false by_queue=false job_sort_key=\"" + key + "\"",
+                "set sched sa resource_group=\"alice 1 root 10,bob 2 root 90\"");
+        long plain = ensemble.submit("qa", "ncpus=4");
+        long favoured = ensemble.post(BOB, 60, "ncpus=4", "queue=express");
+        ensemble.qmgr("set sched sa scheduling=true");
+        assertThat(ensemble.states(plain, favoured)).isEqualTo(states);
     }
 
     private List<ErrorCode> control(Caller caller, JobControl.Operation operation, long job) {

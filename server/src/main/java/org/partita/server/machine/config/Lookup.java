@@ -31,6 +31,6 @@ public final class Lookup {
                     .find(name)
                     .map(def -> state.find(kind, def.name()).orElse(CustomResource.describing(def)));
         }
-        return state.find(kind, name);
+        return kind == Kind.NODE ? state.nodeCalled(name).map(Configured.class::cast) : state.find(kind, name);
     }
 }

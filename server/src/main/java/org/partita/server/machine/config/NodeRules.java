@@ -37,7 +37,7 @@ public final class NodeRules implements Rules<Node> {
 
     @Override
     public Node create(Step step, String name) {
-        if (step.state().node(name).isPresent()) {
+        if (step.state().nodeCalled(name).isPresent()) {
             throw ErrorCode.NODE_EXISTS.refusal();
         }
         return newNode(name, step.now());

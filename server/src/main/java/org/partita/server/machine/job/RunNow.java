@@ -14,6 +14,7 @@ import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.fit.StartCheck;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.policy.Eviction;
 import org.partita.core.privacy.JobVisibility;
@@ -73,7 +74,15 @@ public record RunNow(Caller caller, FromSched.Start start) implements Command<Bo
                 Endings.delete(step, victim, caller.text());
             }
         }
-        put(step, caller, started);
+        // A victim of the same array may have changed that array's record meanwhile.
+        put(
+                step,
+                caller,
+                started.stream()
+                        .map(each -> each.isArray()
+                                ? state.job(each.id()).orElseThrow().afterStartOf(JobIds.indexOf(job.id()), step.now())
+                                : each)
+                        .toList());
         return true;
     }
 

@@ -46,18 +46,20 @@ public record RunOn(String execVnode) implements JobControl.OnJob {
         }
         RunNow.requireQueued(step.state(), job);
         List<MatchResult> chunks = chunks();
-        for (MatchResult chunk : chunks) {
-            if (step.state().node(chunk.group(1)).isEmpty()) {
-                throw ErrorCode.UNKNOWN_NODE.about(chunk.group().strip());
-            }
-        }
+        List<String> named = chunks.stream()
+                .map(chunk -> step.state()
+                        .nodeCalled(chunk.group(1))
+                        .orElseThrow(
+                                () -> ErrorCode.UNKNOWN_NODE.about(chunk.group().strip()))
+                        .name())
+                .toList();
         Job sized = chunks.stream().allMatch(chunk -> chunk.group(2) == null) ? job : reshaped(step, job, chunks);
         int count = sized.request().select().chunkCount();
         if (chunks.size() > count) {
             throw ErrorCode.BAD_VALUE.because("there are more nodes than the job has chunks");
         }
         List<String> nodes = IntStream.range(0, count)
-                .mapToObj(i -> chunks.get(i % chunks.size()).group(1))
+                .mapToObj(i -> named.get(i % named.size()))
                 .toList();
         Request request = sized.request();
         Long walltime = request.shrinksToFit()

@@ -20,6 +20,7 @@ import org.partita.core.error.Limit;
 import org.partita.core.privacy.JobVisibility;
 import org.partita.core.state.ClusterState;
 import org.partita.server.budget.BudgetRecounter;
+import org.partita.server.link.FirstPasses;
 import org.partita.server.machine.config.Authority;
 import org.partita.server.machine.config.Configure;
 import org.partita.server.machine.config.Lookup;
@@ -42,11 +43,13 @@ public final class ObjectRoutes {
     private final Writer writer;
     private final ObjectStatus status;
     private final BudgetRecounter recounter;
+    private final FirstPasses firstPasses;
 
-    public ObjectRoutes(Writer writer, ObjectStatus status, BudgetRecounter recounter) {
+    public ObjectRoutes(Writer writer, ObjectStatus status, BudgetRecounter recounter, FirstPasses firstPasses) {
         this.writer = writer;
         this.status = status;
         this.recounter = recounter;
+        this.firstPasses = firstPasses;
     }
 
     public void addTo(Routes routes) {
@@ -134,7 +137,10 @@ public final class ObjectRoutes {
         if (body.name() != null && !body.name().equals(name)) {
             throw ErrorCode.INVALID_REQUEST.because("an object cannot be renamed");
         }
-        return configure(exchange, Configure.Verb.CHANGE, kind, name, edits(body));
+        List<Edit> edits = edits(body);
+        return firstPasses
+                .before(kind, name, edits)
+                .compose(passed -> configure(exchange, Configure.Verb.CHANGE, kind, name, edits));
     }
 
     private Future<Void> delete(Exchange exchange, Kind kind) {

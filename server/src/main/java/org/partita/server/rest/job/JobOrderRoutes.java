@@ -1,9 +1,14 @@
 package org.partita.server.rest.job;
 
+import static java.util.Objects.requireNonNull;
+
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.partita.core.api.Api;
 import org.partita.core.api.JobOrder;
 import org.partita.core.api.Problem;
@@ -13,6 +18,7 @@ import org.partita.core.error.Limit;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
+import org.partita.core.job.JobRef;
 import org.partita.core.job.Signals;
 import org.partita.core.wire.Notice;
 import org.partita.server.link.MomLinks;
@@ -68,7 +74,12 @@ public record JobOrderRoutes(Writer writer, JobFinder finder, MomLinks moms, Run
                         tell(caller, body, Action.SIGNALLED, new Notice.Signal(Signals.number(body.signal()))));
         add(routes, "message", "Write a line to the output of jobs", JobOrder.Message.class, this::message);
         add(routes, "swap", "Have two waiting jobs change places", JobOrder.Swap.class, this::swap);
-        add(routes, "run", "Start jobs now", JobOrder.Run.class, this::run);
+        add(
+                routes,
+                "run",
+                "Start jobs now",
+                JobOrder.Run.class,
+                (caller, body) -> run(caller, body).map(errors -> exceptStartedOfRanges(body, errors)));
     }
 
     private static <T> void add(
@@ -141,6 +152,26 @@ public record JobOrderRoutes(Writer writer, JobFinder finder, MomLinks moms, Run
             }
             return done.map(errors);
         });
+    }
+
+    /** As in PBS, a range means those of its subjobs that are not running or over. */
+    private List<Problem> exceptStartedOfRanges(JobOrder body, List<Problem> errors) {
+        Set<Long> inRanges = body.ids().stream()
+                .map(JobFinder::ref)
+                .filter(JobRef::isRange)
+                .flatMap(JobRef::subjobs)
+                .map(JobRef::id)
+                .collect(Collectors.toSet());
+        Predicate<Long> runs =
+                id -> writer.view().job(id).flatMap(Job::activeRun).isPresent();
+        return errors.stream()
+                .filter(problem -> {
+                    long id = JobFinder.ref(requireNonNull(problem.job())).id();
+                    return !inRanges.contains(id)
+                            || !(problem.code() == ErrorCode.SUBJOB_FINISHED.number()
+                                    || (problem.code() == ErrorCode.BAD_STATE.number() && runs.test(id)));
+                })
+                .toList();
     }
 
     private Problem problem(Refusal refusal, Job job) {

@@ -18,6 +18,7 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.job.Owner;
 import org.partita.core.json.Json;
 import org.partita.core.policy.PolicyAttributes;
+import org.partita.core.policy.PolicyFile;
 import org.partita.core.policy.SortKey;
 import org.partita.core.privacy.JobVisibility;
 import org.partita.core.wire.FromSched;
@@ -78,6 +79,35 @@ class ImportFilesTest {
         lines[2] = "job_sort_key=ncpus HIGH";
         assertThat(upload(lines).changed()).containsExactly("backfill_depth", "fair_share", "job_sort_key");
         assertThat(shown("comment")).isEqualTo("mine");
+    }
+
+    @Test
+    void aSortKeyThatNamesNoResourceCostsOnlyItsLineUntilTheResourceExists() {
+        String[] lines = {"fair_share=True", "job_sort_key=lic LOW", "job_sort_key=mem LOW"};
+        assertThat(upload(lines).changed()).containsExactly("fair_share", "job_sort_key");
+        assertThat(shown("import_warnings")).startsWith("sched_config line 2: job_sort_key is refused and left out: ");
+
+        server.qmgr("create resource lic type=long");
+        assertThat(upload(lines).changed()).containsExactly("job_sort_key");
+        assertThat(shown("import_warnings")).isEmpty();
+    }
+
+    @Test
+    void theDefaultOfACopiedFileYieldsToQmgr() {
+        ImportFiles copy = new ImportFiles(
+                Sched.DEFAULT,
+                new FromSched.Upload(
+                        List.of(new FromSched.Setting("unknown_shares", "0", PolicyFile.DEFAULT_OF_COPY)),
+                        List.of(),
+                        null));
+        server.qmgr("set sched default unknown_shares=7");
+        server.run(copy);
+        assertThat(shown("unknown_shares")).isEqualTo("7");
+
+        server.qmgr("unset sched default unknown_shares");
+        server.run(copy);
+        server.run(copy);
+        assertThat(shown("unknown_shares")).isEqualTo("0");
     }
 
     @Test

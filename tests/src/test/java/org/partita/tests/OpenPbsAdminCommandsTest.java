@@ -1,0 +1,64 @@
+package org.partita.tests;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvFileSource;
+import org.partita.server.process.Finished;
+import org.partita.tests.fixture.Cluster;
+import org.partita.tests.fixture.TableRow;
+
+/** What OpenPBS's manual offers to admins in commands and attributes. The rows change and stop their cluster, so it is their own. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class OpenPbsAdminCommandsTest {
+    private static final Pattern CHANGED_OBJECT = Pattern.compile("(?:un)?set (server|\\w+ \\w+) .*");
+    private static final Pattern WARNING = Pattern.compile("(?i)warning: ");
+    private static Cluster cluster;
+
+    @BeforeAll
+    static void start() {
+        cluster = Cluster.started("--nodes 1 --ncpus 4");
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @Order(1)
+    @ParameterizedTest(name = "{0}")
+    @CsvFileSource(resources = TableRow.ADMINS + "commands.csv", delimiter = '|', quoteCharacter = '`')
+    void command(String line, String verdict, String text) {
+        check(line, verdict, text, "JOB='-S /bin/sh -o /dev/null -e /dev/null -- /bin/sleep 600'; " + line);
+    }
+
+    @Order(2)
+    @ParameterizedTest(name = "{0}")
+    @CsvFileSource(resources = TableRow.ADMINS + "attributes.csv", delimiter = '|', quoteCharacter = '`')
+    void attribute(String directive, String verdict, String text) {
+        Matcher change = CHANGED_OBJECT.matcher(directive);
+        check(
+                directive,
+                verdict,
+                text,
+                "qmgr -c '" + directive + (change.matches() ? "; list " + change.group(1) : "") + "'");
+    }
+
+    @Order(3)
+    @ParameterizedTest(name = "{0}")
+    @CsvFileSource(resources = TableRow.ADMINS + "qterm.csv", delimiter = '|', quoteCharacter = '`')
+    void stopping(String line, String verdict, String text) {
+        check(line, verdict, text, line);
+    }
+
+    private static void check(String input, String verdict, String text, String line) {
+        Finished result = cluster.attempt(line);
+        new TableRow(input, verdict, text)
+                .check(!result.succeeded(), WARNING.matcher(result.output()).find(), result.output());
+    }
+}
