@@ -51,7 +51,7 @@ record Desk(Call call) implements Surroundings {
     }
 
     Progress withCommand(Draft draft, List<String> command) {
-        command.forEach(word -> JobVariables.requireUtf8(word, "the command"));
+
         return finish(draft, null, command);
     }
 
@@ -65,7 +65,6 @@ record Desk(Call call) implements Surroundings {
                             ? text
                             : call.invocation().directory() + "/" + text);
         }
-        attributes.forEach((name, text) -> JobVariables.requireUtf8(text, name));
         return new Alteration(ids, attributes, draft.resources());
     }
 
@@ -90,7 +89,7 @@ record Desk(Call call) implements Surroundings {
 
     private Progress finish(Draft draft, @Nullable Script script, @Nullable List<String> command) {
         Map<String, String> attributes = attributes(draft);
-        attributes.forEach((name, text) -> JobVariables.requireUtf8(text, name));
+
         attributes.put(
                 JobAttributes.SUBMIT_ARGUMENTS.name(),
                 String.join(" ", call.invocation().arguments()));

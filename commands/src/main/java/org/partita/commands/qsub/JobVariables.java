@@ -11,7 +11,6 @@ import org.partita.core.syntax.Failure;
 final class JobVariables {
     private static final List<String> COPIED_AS_PBS_O =
             List.of("HOME", "LANG", "LOGNAME", "PATH", "MAIL", "SHELL", "TZ");
-    private static final char UNDECODABLE = '\uFFFD';
 
     private JobVariables() {}
 
@@ -33,14 +32,7 @@ final class JobVariables {
             variables.remove(Api.TOKEN_VARIABLE);
         }
         variables.putAll(listed);
-        variables.forEach((name, value) -> requireUtf8(name + value, name));
-        return variables;
-    }
 
-    /** The API carries text, and other bytes would reach the job changed. */
-    static void requireUtf8(String text, String what) {
-        if (text.indexOf(UNDECODABLE) >= 0) {
-            throw new Failure(1, what + " is not valid UTF-8");
-        }
+        return variables;
     }
 }

@@ -21,6 +21,7 @@ import org.partita.commands.invocation.Invocation;
 import org.partita.commands.invocation.Signal;
 import org.partita.commands.invocation.Terminal;
 import org.partita.core.error.Limit;
+import org.partita.core.value.ByteText;
 import org.partita.core.value.Size;
 
 /** An invocation whose I/O the relay does. */
@@ -107,18 +108,21 @@ final class RelayedInvocation implements Invocation, Terminal {
 
     @Override
     public byte[] read(String path, int mostBytes) throws IOException {
-        return RelayLink.await(link.ask(Frame.READ_FILE, Frame.number(mostBytes).appendString(path)))
+        return RelayLink.await(link.ask(Frame.READ_FILE, Frame.number(mostBytes).appendBytes(ByteText.encode(path))))
                 .getBytes();
     }
 
     @Override
     public void write(String path, byte[] content) throws IOException {
-        RelayLink.await(link.ask(Frame.WRITE_FILE, Buffer.buffer(path + '\0').appendBytes(content)));
+        RelayLink.await(link.ask(
+                Frame.WRITE_FILE, Buffer.buffer(ByteText.encode(path + '\0')).appendBytes(content)));
     }
 
     @Override
     public boolean isDirectory(String path) {
-        return await(link.ask(Frame.IS_DIRECTORY, Buffer.buffer(path))).getByte(0) != 0;
+        return await(link.ask(Frame.IS_DIRECTORY, Buffer.buffer(ByteText.encode(path))))
+                        .getByte(0)
+                != 0;
     }
 
     @Override

@@ -1,7 +1,5 @@
 package org.partita.commands.relay;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -15,6 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.Versioned;
+import org.partita.core.value.ByteText;
 
 /**
  * The relay's first frame: fields that each end in a NUL, then the state from a checkpoint, if there was one.
@@ -78,7 +77,7 @@ public record Start(
             if (position++ == bytes.length) {
                 throw new Fatal("the agent got a first frame that is cut short");
             }
-            return new String(bytes, start, position - 1 - start, UTF_8);
+            return ByteText.decode(bytes, start, position - 1 - start);
         }
 
         int number(int least, int most) {

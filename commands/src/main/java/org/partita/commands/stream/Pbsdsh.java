@@ -57,7 +57,7 @@ public final class Pbsdsh implements Command {
         if (line.has(INPUT) && line.has(UNAWAITED)) {
             throw new UsageError("give -i or -o, not both");
         }
-        Map<String, String> variables = Map.copyOf(Tasks.variables(call));
+        Map<String, String> variables = Map.copyOf(call.invocation().environment());
         List<String> hosts = chosen(line, nodeFile(call));
         List<Source.Task> tasks = hosts.stream()
                 .map(host -> new Source.Task(host, line.operands(), false, variables, null))

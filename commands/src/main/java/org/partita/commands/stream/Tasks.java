@@ -1,9 +1,7 @@
 package org.partita.commands.stream;
 
 import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Next;
@@ -71,13 +69,6 @@ final class Tasks {
     static String variable(Call call, String name) {
         return Optional.ofNullable(call.invocation().environment().get(name))
                 .orElseThrow(() -> new Failure(FAILED, "this works only inside a job, and " + name + " is not set"));
-    }
-
-    /** The caller's, apart from those that are not text. */
-    static Map<String, String> variables(Call call) {
-        Map<String, String> variables = new LinkedHashMap<>(call.invocation().environment());
-        variables.entrySet().removeIf(variable -> variable.toString().contains("\uFFFD"));
-        return variables;
     }
 
     Next run() {

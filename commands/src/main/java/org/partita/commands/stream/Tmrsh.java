@@ -69,8 +69,12 @@ public final class Tmrsh implements Command {
         }
         List<String> command = operands.subList(1, operands.size());
         Window window = wantsTerminal(call, command) ? Conduit.window(call) : null;
-        Source.Task task =
-                new Source.Task(operands.get(0).substring(at + 1), command, true, Tasks.variables(call), window);
+        Source.Task task = new Source.Task(
+                operands.get(0).substring(at + 1),
+                command,
+                true,
+                call.invocation().environment(),
+                window);
         Tasks.Pace pace = line.has(BACKGROUND) ? Tasks.Pace.UNAWAITED : Tasks.Pace.TOGETHER;
         return new Tasks(
                         call, List.of(task), pace, !line.has(NO_INPUT) && !line.has(BACKGROUND), new Tasks.Witness() {})

@@ -254,7 +254,6 @@ class QsubTest {
             -a tomorrow          | 2   | qsub: illegal -a value
             -W block=perhaps     | 2   | qsub: illegal -W value
             -v A=x,y job.sh      | 1   | qsub: cannot send environment with the job (y is not set
-            -v A=\uFFFD job.sh   | 1   | qsub: A is not valid UTF-8
             -W foo=1             | 154 | qsub: Error (15002) submitting job (-W has no attribute foo)
             -q a@elsewhere       | 160 | qsub: Access from host not allowed
             -J 4-1               | 2   | qsub: illegal -J value

@@ -22,11 +22,16 @@ import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.mail.Mailing;
+import org.partita.core.value.ByteText;
 import org.partita.core.value.Resources;
 
 /** A job's attributes, in the order of qstat -f. */
 public final class JobAttributes {
     public static final int LONGEST_NAME = 236;
+
+    /** What a job's name is made of, for a class in a pattern. Bytes of other encodings than UTF-8 are taken for letters. */
+    public static final String NAME_CHARACTERS = "\\p{L}\\p{M}\\p{N}" + ByteText.RANGE + "_+.-";
+
     public static final AttributeTable TABLE = new AttributeTable();
     private static final List<Attribute<?>> OPTIONS = new ArrayList<>();
 
@@ -34,7 +39,7 @@ public final class JobAttributes {
             "Job_Name",
             matching(
                     "up to " + LONGEST_NAME + " letters, digits and -_+.",
-                    "[\\p{L}\\p{N}_+.-]{1," + LONGEST_NAME + "}"),
+                    "[" + NAME_CHARACTERS + "]{1," + LONGEST_NAME + "}"),
             "The job's name");
     public static final Attribute<String> OWNER = computed("Job_Owner", TEXT, "Who submitted it: user@host");
     public static final Attribute<Resources> RESOURCES_USED = computed("resources_used", RESOURCES, "What it has used");

@@ -1,13 +1,13 @@
 package org.partita.core.qsub;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Iterator;
 import java.util.List;
 import org.partita.core.error.Limit;
 import org.partita.core.job.Script;
 import org.partita.core.syntax.Failure;
+import org.partita.core.value.ByteText;
 
 /** A job script, freed of what an editor on Windows adds. Its encoding is otherwise left alone. */
 public final class JobScript {
@@ -30,6 +30,6 @@ public final class JobScript {
     }
 
     Iterator<String> lines() {
-        return new String(bytes, UTF_8).lines().iterator();
+        return ByteText.decode(bytes).lines().iterator();
     }
 }

@@ -1,11 +1,10 @@
 package org.partita.mom.launch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.partita.core.value.ByteText;
 import org.partita.core.wire.FromMom.Cause;
 import org.partita.mom.run.CannotStart;
 
@@ -14,7 +13,7 @@ public final class Fields {
     private final List<String> entries = new ArrayList<>();
 
     public static Fields parse(byte[] bytes) {
-        String[] pieces = new String(bytes, UTF_8).split("\0", -1);
+        String[] pieces = ByteText.decode(bytes).split("\0", -1);
         Fields fields = new Fields();
         fields.entries.addAll(Arrays.asList(pieces).subList(0, pieces.length - 1));
         return fields;
@@ -54,6 +53,6 @@ public final class Fields {
     public byte[] bytes() {
         StringBuilder text = new StringBuilder();
         entries.forEach(entry -> text.append(entry).append('\0'));
-        return text.toString().getBytes(UTF_8);
+        return ByteText.encode(text.toString());
     }
 }

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.resource.BuiltIn;
+import org.partita.core.value.ByteText;
 import org.partita.core.wire.Launch;
 
 /**
@@ -41,7 +42,7 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
             addScript(files, entry);
         }
         files.put(ENTRY, entry.bytes());
-        files.put(BASH_ENV, JobEnvironment.bashRepair(site, launch).getBytes(UTF_8));
+        files.put(BASH_ENV, ByteText.encode(JobEnvironment.bashRepair(site, launch)));
         return files;
     }
 

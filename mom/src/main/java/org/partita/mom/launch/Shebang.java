@@ -1,10 +1,9 @@
 package org.partita.mom.launch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.partita.core.value.ByteText;
 
 /**
  * Reads a script's #! line as Linux does. Naming the interpreter ourselves lets a spool be mounted noexec, and lets the
@@ -19,7 +18,7 @@ final class Shebang {
 
     /** The interpreter and its one optional argument; empty if the script names none. */
     static List<String> command(byte[] script) {
-        Matcher line = LINE.matcher(new String(script, 0, Math.min(script.length, LONGEST_LINE), UTF_8));
+        Matcher line = LINE.matcher(ByteText.decode(script, 0, Math.min(script.length, LONGEST_LINE)));
         if (!line.lookingAt()) {
             return List.of();
         }

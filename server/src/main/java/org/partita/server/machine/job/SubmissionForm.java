@@ -1,7 +1,5 @@
 package org.partita.server.machine.job;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +12,7 @@ import org.partita.core.error.Limit;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobInput;
 import org.partita.core.job.Script;
+import org.partita.core.value.ByteText;
 
 /** Reads the fields of a submission, and refuses those that are malformed or too large. */
 final class SubmissionForm extends JobForm {
@@ -75,6 +74,6 @@ final class SubmissionForm extends JobForm {
         if (text.indexOf('\0') >= 0) {
             throw ErrorCode.BAD_VALUE.because("a variable or an argument may not hold a NUL character");
         }
-        return text.getBytes(UTF_8).length + 1L;
+        return ByteText.encode(text).length + 1L;
     }
 }

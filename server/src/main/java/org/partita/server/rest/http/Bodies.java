@@ -28,6 +28,7 @@ import org.partita.core.error.Limit;
 import org.partita.core.error.Refusal;
 import org.partita.core.error.Spelling;
 import org.partita.core.json.Json;
+import org.partita.core.value.ByteText;
 import org.partita.core.value.Text;
 
 /** Reads the body of a request into a record, or says what is wrong with it. */
@@ -103,14 +104,14 @@ public final class Bodies {
         @Override
         public @Nullable String deserialize(JsonParser parser, DeserializationContext context) throws IOException {
             String text = super.deserialize(parser, context);
-            return text == null ? null : Text.requireWhole(text);
+            return text == null ? null : Text.requireWhole(ByteText.fromPython(text));
         }
     }
 
     private static final class WholeKey extends KeyDeserializer {
         @Override
         public String deserializeKey(String key, DeserializationContext context) {
-            return Text.requireWhole(key);
+            return Text.requireWhole(ByteText.fromPython(key));
         }
     }
 
