@@ -25,6 +25,8 @@ typedef struct {
     int64_t started; // Each pause moves it forward.
     int64_t paused_at;
     bool frozen;
+    int64_t orphaned_at; // Since when it stands still for lack of a mom.
+    int64_t orphaned_millis;
     int64_t sample_at;
     int64_t save_at;
     size_t setup_saved;
@@ -39,6 +41,10 @@ static bool is_paused(const Job *job) {
 
 static int64_t wall_millis(const Job *job) {
     return least(now(), job->paused_at) - job->started;
+}
+
+static int64_t orphaned_millis(const Job *job) {
+    return job->orphaned_millis + now() - least(now(), job->orphaned_at);
 }
 
 static void thaw(Job *job) {
@@ -62,6 +68,7 @@ static void describe(Job *job, Fields *report) {
     fields_add(report, "session=%d", job->leader);
     fields_add(report, "seen_millis=%" PRId64, clock_millis(CLOCK_BOOTTIME));
     fields_add(report, "wall_seconds=%" PRId64, wall_millis(job) / 1000);
+    fields_add(report, "orphaned_seconds=%" PRId64, orphaned_millis(job) / 1000);
     fields_add(report, "cpu_millis=%" PRId64, job->peak.cpu_millis);
     fields_add(report, "mem_bytes=%" PRId64, job->peak.mem_bytes);
     fields_add(report, "vmem_bytes=%" PRId64, job->peak.vmem_bytes);
@@ -182,6 +189,8 @@ static int64_t walltime_end(const Job *job) {
 // It runs at every sample too, which stops again whatever was missed or has been continued from outside.
 static void follow_pause(Job *job) {
     bool is_orphan = orphan_must_pause(job->order);
+    job->orphaned_millis = orphaned_millis(job);
+    job->orphaned_at = is_orphan && !job->end ? now() : NEVER;
     if (!job->end && (is_orphan || exists(PAUSE_FILE))) {
         if (!is_paused(job)) {
             usage_measure(&job->peak, tree_total());
@@ -296,6 +305,7 @@ void watch_job(const Fields *order, Fields *result) {
     Job job = {.order = &current,
                .started = now(),
                .paused_at = NEVER,
+               .orphaned_at = NEVER,
                .sample_at = now() + FIRST_SAMPLE_MILLIS,
                .terminate_at = NEVER,
                .kill_at = NEVER};

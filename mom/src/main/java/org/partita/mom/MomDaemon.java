@@ -13,6 +13,7 @@ import org.partita.core.error.Fatal;
 import org.partita.core.home.Slimming;
 import org.partita.core.link.Link;
 import org.partita.core.link.Loops;
+import org.partita.core.link.PortHold;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.ToMom;
 import org.partita.mom.contain.Containment;
@@ -55,6 +56,8 @@ final class MomDaemon implements Link.Listener<ToMom> {
         Timers timers = new LoopTimers(vertx);
         loop = context;
         link = new Link<>(vertx, site.conf(), Api.MOM_LINK, ToMom.class);
+        // Jobs, and their tokens, outlive the server and the agent.
+        PortHold.start(site.conf());
         Executor onLoop = task -> context.runOnContext(none -> task.run());
         launcher = new Launcher(site.shepherdProgram(), spool.jobs(), onLoop);
         hooks = new NodeHooks(site, onLoop, link::send);

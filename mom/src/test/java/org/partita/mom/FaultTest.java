@@ -84,8 +84,11 @@ class FaultTest {
         Files.createFile(node.file(job, "go"));
         assertThat(node.startMom().running()).contains(job.run());
         assertThat(isSuspended(job)).isTrue();
+        TestNode.until(() ->
+                Files.readString(node.directory(job).resolve("status")).matches("(?s).*orphaned_seconds=[1-9].*"));
         node.server.send(new ToMom.RequeueDelay(0));
         assertRanOnce(job);
+        assertThat(node.server.ended(job.run()).orphanedSeconds()).isPositive();
     }
 
     /** A job is then suspended by SIGSTOP, which shows in /proc. */

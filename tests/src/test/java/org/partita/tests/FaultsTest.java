@@ -161,7 +161,8 @@ class FaultsTest {
 
     @Test
     void nothingDialsThePortOfAServerThatIsDown() throws IOException {
-        cluster.kill("server");
+        // Any daemon that lives would keep the port from a stranger.
+        cluster.sh("partita down");
         try (ServerSocketChannel stranger = ServerSocketChannel.open()) {
             stranger.bind(new InetSocketAddress(
                             cluster.url().getHost(), cluster.url().getPort()))

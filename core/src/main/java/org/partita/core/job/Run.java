@@ -196,6 +196,21 @@ public record Run(
                 .metered(now);
     }
 
+    /** With time for which it stood still unknown to the server. */
+    public Run pausedFor(long seconds) {
+        return new Run(
+                placement,
+                pooled,
+                sched,
+                eligibleAt,
+                startedAt,
+                pausedSeconds + seconds,
+                pause,
+                recalledUntil,
+                waits,
+                carried);
+    }
+
     public boolean isRecalled() {
         return recalledUntil != null;
     }

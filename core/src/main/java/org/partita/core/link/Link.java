@@ -45,8 +45,6 @@ public final class Link<I, O> {
         this.incoming = incoming;
         dialler = new Dialler(vertx, conf.home(), route);
         ways = Way.toAll(conf);
-        // Jobs, and their tokens, outlive the server and the agent.
-        PortHold.start(conf);
     }
 
     /** Dials every server side by side, so that a frozen one delays nothing. Only the active one accepts. */

@@ -1,5 +1,6 @@
 package org.partita.core.wire;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -59,6 +60,7 @@ public sealed interface FromMom {
      * @param endedAt seconds since 1970
      * @param detail what went wrong, in words for the job's comment
      * @param stagedOut whether its output and stageout files were delivered; absent if it never started
+     * @param orphanedSeconds how long its shepherd kept it suspended for lack of a mom
      */
     record Ended(
             RunId run,
@@ -67,8 +69,20 @@ public sealed interface FromMom {
             Usage usage,
             long endedAt,
             @Nullable String detail,
-            @Nullable Boolean stagedOut)
+            @Nullable Boolean stagedOut,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) long orphanedSeconds)
             implements FromMom {
+        public Ended(
+                RunId run,
+                Cause cause,
+                int exitStatus,
+                Usage usage,
+                long endedAt,
+                @Nullable String detail,
+                @Nullable Boolean stagedOut) {
+            this(run, cause, exitStatus, usage, endedAt, detail, stagedOut, 0);
+        }
+
         public Ended(RunId run, Cause cause, int exitStatus, Usage usage, long endedAt, @Nullable String detail) {
             this(run, cause, exitStatus, usage, endedAt, detail, null);
         }

@@ -79,7 +79,8 @@ record Report(RunId run, Fields fields) {
                 usage(),
                 at,
                 detail.isEmpty() ? null : Text.excerpt(detail, LONGEST_DETAIL),
-                stagedOut);
+                stagedOut,
+                fields.number("orphaned_seconds", 0));
     }
 
     private Usage usage() {

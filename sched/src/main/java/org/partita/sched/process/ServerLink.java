@@ -5,6 +5,7 @@ import io.vertx.core.Vertx;
 import org.partita.core.api.Api;
 import org.partita.core.home.PbsConf;
 import org.partita.core.link.Link;
+import org.partita.core.link.PortHold;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
 
@@ -24,6 +25,7 @@ final class ServerLink {
         this.inbox = inbox;
         loop = vertx.getOrCreateContext();
         link = new Link<>(vertx, conf, Api.SCHED_LINK, ToSched.class);
+        PortHold.start(conf);
     }
 
     /** The listener is called through the inbox. */

@@ -143,7 +143,15 @@ final class Crew {
     }
 
     private Ended as(Ended own, Cause cause, int exitStatus, @Nullable String detail) {
-        return new Ended(run, cause, exitStatus, withSisters(own.usage()), own.endedAt(), detail, own.stagedOut());
+        return new Ended(
+                run,
+                cause,
+                exitStatus,
+                withSisters(own.usage()),
+                own.endedAt(),
+                detail,
+                own.stagedOut(),
+                own.orphanedSeconds());
     }
 
     private Usage withSisters(Usage own) {

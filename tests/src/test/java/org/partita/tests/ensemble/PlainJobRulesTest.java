@@ -86,6 +86,26 @@ class PlainJobRulesTest {
     }
 
     @Test
+    void aRunningReservationCannotSlidePastAWalltimeMaximum() {
+        cluster.qmgr("set queue workq resources_max.walltime=100");
+        String reservation = reserving.confirmed("start=1 duration=20 select=1:ncpus=4");
+        cluster.pass(11);
+        assertThat(denial(reserving.alter(reservation, "start=2 duration=20"))).contains("holds its nodes for longer");
+        assertThat(reserving.alter(reservation, "start=30 duration=20").state())
+                .isEqualTo(ReservationVerdict.State.CONFIRMED);
+    }
+
+    @Test
+    void reservationsAddUpUnderMaxQueued() {
+        cluster.qmgr("set queue workq max_queued=[u:PBS_GENERIC=2]");
+        reserving.confirmed("start=100 duration=10 select=1:ncpus=1");
+        reserving.confirmed("start=200 duration=10 select=1:ncpus=1");
+        assertThat(denial(reserving.ask("start=300 duration=10 select=1:ncpus=1")))
+                .contains("max_queued");
+        reserving.confirmed(BOB, "start=300 duration=10 select=1:ncpus=1");
+    }
+
+    @Test
     void aReservationsJobsCountAsQueuedInTheQueueThatAdmittedIt() {
         cluster.qmgr("set queue workq max_queued=[u:PBS_GENERIC=2]");
         String reservation = reserving.confirmed(AN_HOUR);

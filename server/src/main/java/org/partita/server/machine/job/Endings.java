@@ -41,6 +41,13 @@ public final class Endings {
         }
         // A node's clock may differ from the server's.
         long at = Math.min(step.now(), Math.max(run.startedAt(), ended.endedAt()));
+        // Some of that time may have been a suspension that the server knows of.
+        long stood = Math.min(
+                ended.orphanedSeconds(), run.secondsRun(at) - ended.usage().wallSeconds());
+        if (stood > 0) {
+            job = job.withRun(run.pausedFor(stood));
+            step.put(job, Action.ADVANCED, "mom " + node);
+        }
         Outcome outcome = new Outcome(
                 at, ended.exitStatus(), ended.usage(), job.deletedBy().orElse(null), ended.stagedOut());
         String actor = "mom " + node;

@@ -45,7 +45,7 @@ record Opening(List<Need> needs) {
         });
     }
 
-    private static Stream<Quota> quotas(ClusterState state, Job job) {
+    static Stream<Quota> quotas(ClusterState state, Job job) {
         return Stream.of(Family.QUEUED, Family.THRESHOLD).flatMap(family -> state.quotas().of(family, job).stream());
     }
 

@@ -1,11 +1,13 @@
 package org.partita.server.machine.job;
 
+import java.util.List;
 import java.util.function.BiPredicate;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.fit.Offers;
 import org.partita.core.job.Job;
+import org.partita.core.limit.Quota;
 import org.partita.core.request.Request;
 import org.partita.core.request.SoftMem;
 import org.partita.core.reservation.Reservation;
@@ -18,10 +20,18 @@ import org.partita.core.value.Value;
 public final class QueueBounds {
     private QueueBounds() {}
 
-    /** Refuses a new job for which the limits on queued jobs have no room. */
-    public static void requireRoom(ClusterState state, Job job) {
-        Opening.inQueue(state, job).require(state);
-        Opening.onServer(state, job).require(state);
+    /** Refuses a new job for which the limits on queued jobs have no room, once they count some others too. */
+    public static void requireRoom(ClusterState state, Job job, List<Job> others) {
+        for (Quota quota : Opening.quotas(state, job).toList()) {
+            long inUse = state.quotas().inUse(quota)
+                    + others.stream()
+                            .filter(other -> state.quotas().covers(quota, other))
+                            .mapToLong(quota::takenBy)
+                            .sum();
+            if (quota.takenBy(job) > 0 && quota.takenBy(job) > quota.mostAmount() - inUse) {
+                throw quota.whenSubmitted(inUse);
+            }
+        }
     }
 
     /** Refuses a request that is out of bounds. */

@@ -115,12 +115,20 @@ public record ReservationAdmission(ClusterState state, String partition, long no
                     queue,
                     wanted.request().withWalltime(wanted.timetable().first().seconds()));
             if (!isForJob && !wanted.holdsNodes()) {
-                QueueBounds.requireRoom(state, wanted.asJobIn(queue.name()));
+                QueueBounds.requireRoom(state, wanted.asJobIn(queue.name()), countedAsJobs());
             }
             return unwilling(queue).or(() -> isForJob ? Optional.empty() : heldTooLong(queue, wanted));
         } catch (Refusal refusal) {
             return Optional.of(Objects.requireNonNullElse(refusal.hint(), refusal.line()));
         }
+    }
+
+    /** One that was made for a job is counted through that job. */
+    private List<Job> countedAsJobs() {
+        return state.reservations().all().stream()
+                .filter(other -> other.holdsNodes() && other.spec().origin() == null)
+                .flatMap(other -> other.countedAs().stream())
+                .toList();
     }
 
     /** A reservation's jobs start and are never preempted, which not every queue gives its own. */
@@ -155,9 +163,11 @@ public record ReservationAdmission(ClusterState state, String partition, long no
 
     private Optional<String> heldTooLong(Queue queue, Reservation wanted) {
         return Optional.ofNullable(QueueBounds.most(state.server(), queue).get(BuiltIn.WALLTIME))
-                .filter(most -> ReservedStretch.seconds(state, wanted) > ((Quantity) most).amount())
-                .map(most -> "with the occurrences and reservations next to it, it holds its nodes for longer than the "
-                        + most.text() + " that queue " + queue.name() + " takes");
+                .filter(most -> ReservedStretch.seconds(state, partition, wanted) > ((Quantity) most).amount()
+                        || ReservedStretch.beginsAnew(state, wanted, now))
+                .map(most ->
+                        "with the time that its owner has reserved next to it, it holds its nodes for longer than the "
+                                + most.text() + " that queue " + queue.name() + " takes");
     }
 
     private boolean keepsRunLimits(Reservation wanted) {

@@ -3,13 +3,12 @@ package org.partita.server.machine.reservation;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
-import org.partita.core.job.Placement;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.state.ClusterState;
 
 /**
- * How long an owner holds a reservation's hosts at a stretch. Occurrences and reservations that follow each other add up, less the gaps
+ * How long an owner holds nodes of a partition at a stretch. Occurrences and reservations that follow each other add up, less the gaps
  * between them, so that a walltime maximum cannot be passed in pieces.
  */
 final class ReservedStretch {
@@ -17,8 +16,8 @@ final class ReservedStretch {
 
     private ReservedStretch() {}
 
-    static long seconds(ClusterState state, Reservation wanted) {
-        List<Piece> pieces = Stream.concat(Stream.of(wanted), neighbours(state, wanted))
+    static long seconds(ClusterState state, String partition, Reservation wanted) {
+        List<Piece> pieces = Stream.concat(Stream.of(wanted), neighbours(state, partition, wanted))
                 .flatMap(reservation -> reservation.timetable().occurrences().stream()
                         .map(times -> new Piece(times, reservation.number() == wanted.number())))
                 .sorted(Comparator.comparingLong(piece -> piece.times().start()))
@@ -38,17 +37,23 @@ final class ReservedStretch {
         return longest;
     }
 
-    /** The owner's other reservations on its hosts, apart from the exempt ones. It has no hosts until an offer has placed it. */
-    private static Stream<Reservation> neighbours(ClusterState state, Reservation wanted) {
-        return wanted.timetable()
-                .parts()
-                .map(Placement.Part::host)
-                .distinct()
-                .flatMap(host -> state.reservations().on(host).stream())
-                .map(held -> held.reservation().number())
-                .distinct()
-                .flatMap(number -> state.reservations().find(number).stream())
+    /** Whether a running reservation would begin anew before it has left its nodes for as long as it has had them. */
+    static boolean beginsAnew(ClusterState state, Reservation wanted, long now) {
+        Occurrence next = wanted.timetable().first();
+        return state.reservations()
+                .find(wanted.number())
+                .filter(Reservation::isRunning)
+                .map(running -> running.timetable().first())
+                .filter(present -> next.start() > present.start() && next.start() - now < now - present.start())
+                .isPresent();
+    }
+
+    /** The owner's other reservations in a partition, apart from the exempt ones and those that were made for a job. */
+    private static Stream<Reservation> neighbours(ClusterState state, String partition, Reservation wanted) {
+        return state.reservations().all().stream()
                 .filter(other -> other.number() != wanted.number()
+                        && other.holdsNodes()
+                        && other.partition().equals(partition)
                         && other.admittedBy() != null
                         && other.spec().origin() == null
                         && other.spec()

@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.cluster.Sched;
 import org.partita.core.fairshare.Ledger;
+import org.partita.core.job.Usage;
 import org.partita.core.policy.Eviction;
 import org.partita.core.wire.FromMom;
 import org.partita.server.TestServer;
@@ -47,6 +48,16 @@ class ChargingTest {
         server.advance(5);
         server.end(job, FromMom.Cause.NOT_STARTED, -1);
         assertThat(charged()).isZero();
+    }
+
+    @Test
+    void timeForWhichARunStoodStillWithoutAMomIsNotCharged() {
+        server.advance(100);
+        FromMom.Ended plain = server.ended(job, FromMom.Cause.EXITED, 0);
+        FromMom.Ended end = new FromMom.Ended(
+                plain.run(), plain.cause(), 0, new Usage(10, 0, 0, 0), plain.endedAt(), null, true, 90);
+        server.run(step -> Endings.reported(step, "a", end));
+        assertThat(charged()).isEqualTo(20);
     }
 
     @Test
