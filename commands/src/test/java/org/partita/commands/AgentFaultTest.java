@@ -34,7 +34,7 @@ class AgentFaultTest {
 
     @BeforeEach
     void install() throws IOException {
-        host = new Host(root, "qsub", "qdel", "qstat");
+        host = new Host(root, "qsub", "pbsnodes", "qdel", "qstat");
     }
 
     @AfterEach
@@ -135,6 +135,11 @@ class AgentFaultTest {
         assertThat(request.getHeader("Authorization")).isEqualTo("Bearer mine");
         request.response().end("{\"errors\": []}");
         assertThat(Host.finish(qdel)).isEqualTo(new Result(0, "", ""));
+    }
+
+    @Test
+    void pbsnodesSaysPbsProWithinItsVersion() throws Exception {
+        assertThat(host.run("pbsnodes --version")).isEqualTo(new Result(0, Version.LINE + ".PBSPro\n", ""));
     }
 
     @Test

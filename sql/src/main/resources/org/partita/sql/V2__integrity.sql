@@ -44,3 +44,8 @@ CREATE TABLE stale_jobs (
     record_md5 text NOT NULL
 );
 COMMENT ON TABLE stale_jobs IS 'Jobs of which the database refused every new record. While its record has this hash, such a job is loaded as set aside.';
+
+ALTER TABLE job_inputs ADD workdir json;
+COMMENT ON COLUMN job_inputs.workdir IS 'PBS_O_WORKDIR, as a string. Whoever may see the job may see this.';
+-- By a pattern, since the operators of json fail on a record that holds an escaped NUL anywhere.
+UPDATE job_inputs SET workdir = substring(record::text FROM '[{,]"PBS_O_WORKDIR":("(?:[^"\\]|\\.)*")')::json;

@@ -107,6 +107,27 @@ class RestTest {
     }
 
     @Test
+    void anotherUserSeesWhereAJobWasSubmittedAndNoOtherVariable() {
+        String submission = "{'command': ['echo', 'hush'], 'attributes': {'Hold_Types': 'u'%s}, 'variables': {%s}}";
+        String variables = "'PBS_O_WORKDIR': '/w', 'PIN': '%s'";
+        String small = rest.submit(submission.formatted("", variables.formatted("hush")));
+        String large = rest.submit(submission.formatted("", variables.formatted("hush".repeat(20_000))));
+        String array =
+                rest.submit(submission.formatted(", 'array_indices_submitted': '1-2'", variables.formatted("hush")));
+        String nowhere = rest.submit(HELD);
+        cluster.sh("qdel " + small);
+        Rest other = Rest.vouchingFor(cluster, "someone");
+
+        for (String id : List.of(small, large, array.replace("[]", "%5B1%5D"))) {
+            Rest.Answer shown = other.get("jobs/" + id);
+            assertThat(shown.json().get("Variable_List")).hasToString("{\"PBS_O_WORKDIR\":\"/w\"}");
+            assertThat(shown.text()).doesNotContain("hush");
+        }
+        assertThat(other.get("jobs/" + nowhere).json().get("Variable_List")).hasToString("{}");
+        assertThat(other.get("jobs").text()).contains("PBS_O_WORKDIR").doesNotContain("PIN");
+    }
+
+    @Test
     void anotherUserSeesAJobButNotItsEnvironment() {
         String id = rest.submit(HELD);
         Rest other = Rest.vouchingFor(cluster, "someone");

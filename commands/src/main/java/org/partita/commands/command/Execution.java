@@ -54,7 +54,7 @@ public final class Execution {
         if (arguments.has(Syntax.HELP)) {
             call.out().print(command.syntaxFor(arguments).help());
         } else if (arguments.has(Syntax.VERSION)) {
-            call.out().line(Version.LINE);
+            call.out().line(Version.lineOf(command.syntax().name()));
         } else {
             return command.run(call);
         }

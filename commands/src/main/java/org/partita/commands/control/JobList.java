@@ -58,7 +58,7 @@ public final class JobList {
             throw new UsageError();
         }
         JobList list = new JobList(call);
-        List<String> ids = call.arguments().operands().stream()
+        List<String> ids = call.arguments().ids().stream()
                 .skip(skipped)
                 .filter(list::admit)
                 .toList();
@@ -78,7 +78,7 @@ public final class JobList {
             throw new UsageError();
         }
         JobList list = new JobList(call);
-        for (String id : call.arguments().operands()) {
+        for (String id : call.arguments().ids()) {
             try {
                 if (list.admit(id)) {
                     action.accept(id);

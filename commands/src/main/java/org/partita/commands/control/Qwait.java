@@ -38,7 +38,7 @@ public final class Qwait implements Command {
 
     @Override
     public Next run(Call call) {
-        List<String> ids = call.arguments().operands();
+        List<String> ids = call.arguments().ids();
         for (String id : ids) {
             if (JobIds.number(id).isEmpty()) {
                 throw new Failure(2, "illegally formed job identifier: " + id);

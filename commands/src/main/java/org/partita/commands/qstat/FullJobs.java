@@ -2,6 +2,7 @@ package org.partita.commands.qstat;
 
 import static org.partita.core.job.JobAttributes.*;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -9,16 +10,20 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.text.StringEscapeUtils;
 import org.partita.commands.layout.Fields;
+import org.partita.commands.layout.Format;
 import org.partita.commands.layout.Listing;
 import org.partita.commands.layout.Status;
 import org.partita.core.attribute.Attribute;
+import org.partita.core.job.JobInput;
 
 /** Every attribute of each job: qstat -f. */
 final class FullJobs implements JobLayout {
     private final Listing listing;
     private final Fields fields;
+    private final Format format;
 
-    FullJobs(Listing listing, ZoneId zone) {
+    FullJobs(Listing listing, ZoneId zone, Format format) {
+        this.format = format;
         this.listing = listing;
         this.fields = new Fields(TABLE)
                 .withDates(zone)
@@ -47,7 +52,27 @@ final class FullJobs implements JobLayout {
 
     @Override
     public void add(Status job) {
-        listing.add(job.name(), fields.of(job));
+        listing.add(job.name(), fields.of(format == Format.TEXT ? withDelimitedWorkdir(job) : job));
+    }
+
+    /**
+     * pysqa takes what is between "PBS_O_WORKDIR=" and ",PBS" as a job's directory, and fails if any job lacks either. A job from the
+     * REST API may have no directory, and that of another user has nothing after it. The host that fills in is no secret.
+     */
+    private static Status withDelimitedWorkdir(Status job) {
+        if (!(job.json().get(VARIABLE_LIST.name()) instanceof ObjectNode variables)) {
+            return job;
+        }
+        job.text(SUBMIT_HOST).ifPresent(host -> {
+            ObjectNode all = variables.objectNode();
+            if (!variables.has(JobInput.WORKDIR)) {
+                all.put(JobInput.WORKDIR, "");
+            }
+            all.setAll(variables);
+            all.putIfAbsent("PBS_O_HOST", all.textNode(host));
+            ((ObjectNode) job.json()).set(VARIABLE_LIST.name(), all);
+        });
+        return job;
     }
 
     @Override

@@ -76,7 +76,7 @@ final class JobReport implements JobReader.Sink {
     }
 
     private List<String> operands() {
-        List<String> operands = new ArrayList<>(arguments.operands());
+        List<String> operands = new ArrayList<>(arguments.ids());
         if (arguments.has(BY_ID)) {
             operands.sort(Comparator.comparingLong(
                     operand -> JobRef.parse(operand).map(JobRef::number).orElse(Long.MAX_VALUE)));

@@ -7,6 +7,7 @@ import java.util.List;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
 import org.partita.commands.command.Next;
+import org.partita.commands.layout.Format;
 import org.partita.core.error.Refusal;
 import org.partita.core.syntax.Arguments;
 import org.partita.core.syntax.Syntax;
@@ -64,7 +65,7 @@ public final class Qstat implements Command {
 
     private static JobLayout full(Call call) {
         return new FullJobs(
-                listing(call, "Job Id: ", "Jobs"), call.invocation().clock().getZone());
+                listing(call, "Job Id: ", "Jobs"), call.invocation().clock().getZone(), Format.of(call.arguments()));
     }
 
     private static JobLayout alternate(Call call) {

@@ -35,7 +35,7 @@ public final class Qpeek implements Command {
         if (call.arguments().operands().size() != 1) {
             throw new UsageError();
         }
-        String job = call.arguments().operands().get(0);
+        String job = call.arguments().ids().get(0);
         if (!Destination.isOfServer(call.server(), job)) {
             throw ErrorCode.UNKNOWN_JOB.about(job);
         }

@@ -50,6 +50,14 @@ class JobListTest {
                 .isEqualTo(new JobAction(List.of("9", "0.pbshost.example"), true, true, false, null));
     }
 
+    @Test
+    void anIdMayEndInTheNewlineThatQsubPrinted() {
+        answer("delete");
+        assertThat(alice.run(new Qdel(), server, "2.pbshost\n")).isEqualTo(new Result(0, "", ""));
+        assertThat(server.lastRequest().body())
+                .isEqualTo(new JobAction(List.of("2.pbshost"), false, false, false, null));
+    }
+
     @ParameterizedTest
     @CsvSource({"-1, 1 2 3, true", "0, 1 2 3, false", "1, 2 3, true", "3, 1 2 3, false"})
     void suppressesTheMailOfAllButTheFirstJobs(int most, String lastIds, boolean quiet) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.ZoneId;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.commands.fixture.FakeInvocation;
 import org.partita.commands.fixture.Samples;
@@ -53,6 +54,23 @@ class FullJobsTest {
     @ValueSource(strings = {"-fw", "-f1"})
     void unwrappedIsWrappedWithoutTheBreaks(String option) {
         assertThat(qstat(option)).isEqualTo(qstat("-f").replace("\n\t", ""));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            {'PBS_O_WORKDIR':'/w'}                  | PBS_O_WORKDIR=/w,PBS_O_HOST=login
+            {}                                      | PBS_O_WORKDIR=,PBS_O_HOST=login
+            {'A':'1','PBS_O_HOST':'h'}              | PBS_O_WORKDIR=,A=1,PBS_O_HOST=h
+            {'PBS_O_WORKDIR':'/w','PBS_O_HOST':'h'} | PBS_O_WORKDIR=/w,PBS_O_HOST=h
+            """)
+    void asTextEachEnvironmentHasADirectoryAndAVariableOfPbsAfterIt(String variables, String shown) {
+        String job = "{'id':'3.pbshost','Submit_Host':'login','Variable_List':" + variables + "}";
+        assertThat(alice.run(new Qstat(), Samples.withJobs(job), "-f").out())
+                .contains("Variable_List = " + shown + "\n");
+        assertThat(new FakeInvocation()
+                        .run(new Qstat(), Samples.withJobs(job), "-f", "-Fjson")
+                        .out())
+                .doesNotContain("\"PBS_O_HOST\":\t\"login", "\"\"");
     }
 
     @Test

@@ -22,6 +22,11 @@ public final class Version {
 
     private Version() {}
 
+    /** Toil uses qstat -x only if pbsnodes says PBSPro. Other programs want one line, which ends in the version as one word. */
+    public static String lineOf(String command) {
+        return command.equals("pbsnodes") ? LINE + ".PBSPro" : LINE;
+    }
+
     private static String read() {
         try (InputStream in = requireNonNull(Version.class.getResourceAsStream("version"))) {
             return new String(in.readAllBytes(), UTF_8).strip();

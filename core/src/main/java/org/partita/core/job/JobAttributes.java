@@ -75,6 +75,8 @@ public final class JobAttributes {
             given("Hold_Types", matching("n, or some of u, o and s", "n|[uos]+"), "Its holds: user, operator, system");
     public static final Attribute<Boolean> INTERACTIVE =
             option("interactive", BOOLEAN, "Whether it runs on the terminal of its qsub; such a job is never rerun");
+    public static final Attribute<Boolean> TORQUE_ARRAY =
+            option("torque_array", BOOLEAN, "Whether qselect -s lists this array's subjobs in its place. qsub -t sets it");
     public static final Attribute<String> JOIN = given(
             "Join_Path",
             matching("oe, eo or n", "oe|eo|n"),
@@ -119,7 +121,7 @@ public final class JobAttributes {
             computed("borrowed_from", TEXT, "The partitions whose nodes it borrows, separated by commas");
     public static final Attribute<Long> SUBSTATE = computed("substate", INTEGER, "PBS's number for its state");
     public static final Attribute<Map<String, String>> VARIABLE_LIST =
-            secret("Variable_List", VARIABLES, "Its environment");
+            given("Variable_List", VARIABLES, "Its environment. All but its owner and managers see only PBS_O_WORKDIR");
     public static final Attribute<String> UMASK = option(
             "umask",
             matching("an octal number up to 0777", "0?[0-7]{1,3}"),

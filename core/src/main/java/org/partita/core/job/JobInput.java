@@ -16,8 +16,16 @@ public record JobInput(
         Map<String, String> variables,
         List<String> command,
         @Nullable String submitArguments) {
+    /** The one variable that is not private: where the job was submitted. */
+    public static final String WORKDIR = "PBS_O_WORKDIR";
+
     public JobInput {
         variables = Collections.unmodifiableMap(new LinkedHashMap<>(variables));
         command = List.copyOf(command);
+    }
+
+    /** All that other users see of an input. */
+    public static JobInput ofWorkdir(@Nullable String workdir) {
+        return new JobInput(workdir == null ? Map.of() : Map.of(WORKDIR, workdir), List.of(), null);
     }
 }

@@ -34,4 +34,9 @@ public record Arguments(List<Given> options, List<String> beforeDashes, Optional
         return Stream.concat(beforeDashes.stream(), afterDashes.orElse(List.of()).stream())
                 .toList();
     }
+
+    /** Operands that are ids. Programs such as Toil pass on qsub's output whole, with its newline. */
+    public List<String> ids() {
+        return operands().stream().map(String::strip).toList();
+    }
 }

@@ -1,11 +1,15 @@
 package org.partita.server.store;
 
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobInput;
 import org.partita.core.job.Outcome;
 
 /** What a batch changes in the tables of jobs and their inputs. */
 final class JobRows {
+    private static final int PATH_MAX = 4096;
+
     private JobRows() {}
 
     static void addTo(CommitStatement statement, NetChanges changes) {
@@ -37,8 +41,15 @@ ON CONFLICT (id) DO UPDATE SET state = excluded.state, name = excluded.name, que
                 .text("idempotency_key", each -> each.getValue().idempotencyKey())
                 .bytes("script", each -> each.getValue().script().bytes())
                 .json("record", each -> each.getValue().input())
+                .json("workdir", each -> workdir(each.getValue().input()))
                 .addTo(statement);
         Object removed = changes.removedJobs().toArray(Long[]::new);
         statement.add(changes.removedJobs(), "DELETE FROM partita.jobs WHERE id = ANY (?::int8[])", removed);
+    }
+
+    /** A longer value is no directory, and would swell everyone's listings. */
+    private static @Nullable String workdir(JobInput input) {
+        String workdir = input.variables().get(JobInput.WORKDIR);
+        return workdir == null || workdir.length() > PATH_MAX ? null : workdir;
     }
 }

@@ -74,6 +74,18 @@ public final class Payloads implements Observer {
         return inputs(jobs, LARGEST_LISTED_FREELY);
     }
 
+    /** What other users see of these inputs. It reads no environment, so their size does not matter. */
+    public Future<Map<Long, JobInput>> publicInputs(Collection<Long> jobs) {
+        if (jobs.isEmpty()) {
+            return Future.succeededFuture(Map.of());
+        }
+        return queries.map(
+                "SELECT coalesce(workdir::text, 'null'), job_id FROM partita.job_inputs WHERE job_id = ANY ($1)",
+                Tuple.tuple().addArrayOfLong(jobs.toArray(Long[]::new)),
+                row -> row.getLong(1),
+                row -> JobInput.ofWorkdir(Json.read(row.getString(0), String.class)));
+    }
+
     public Future<Map<Long, JobInput>> inputOf(long job) {
         return inputs(List.of(job), Integer.MAX_VALUE);
     }

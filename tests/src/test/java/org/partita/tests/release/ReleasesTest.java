@@ -77,6 +77,8 @@ class ReleasesTest {
                             .get("jobs/3")
                             .status())
                     .isEqualTo(200);
+            assertThat(Rest.vouchingFor(cluster, "someone").get("jobs/3").json().get("Variable_List"))
+                    .hasToString("{\"PBS_O_WORKDIR\":\"" + cluster.work + "\"}");
             assertThat(cluster.attempt("qsub -N forbidden job.sh").output()).contains("not that name (hook names)");
 
             cluster.sh("qrls '1[]' 2 && qstart stopped");

@@ -3,12 +3,13 @@ package org.partita.server.rest.job;
 import com.fasterxml.jackson.core.io.SerializedString;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.job.Job;
@@ -23,7 +24,7 @@ import org.partita.server.status.JobStatus;
 import org.partita.server.store.Payloads;
 import org.partita.server.writer.Writer;
 
-/** Turns jobs into JSON, fetching their environments if the reader wants and may see them. */
+/** Turns jobs into JSON, fetching as much of their environments as the reader wants and may see. */
 public final class JobRenderer {
     static final Content.Attributes JOB =
             new Content.Attributes("Job", "id", JobAttributes.TABLE, Map.of("deleted_by", "Who deleted it"));
@@ -52,13 +53,18 @@ public final class JobRenderer {
     }
 
     Future<Slice> render(List<Job> jobs, Audience audience) {
-        Set<Long> wanted = audience.asksForInputs() && writer.isWritable()
-                ? jobs.stream()
-                        .filter(job -> audience.caller().mayActAsOwnerOf(job, audience.role()))
-                        .map(JobRenderer::number)
-                        .collect(Collectors.toSet())
-                : Set.of();
-        return payloads.smallInputs(wanted)
+        Set<Long> wanted = new HashSet<>();
+        Set<Long> others = new HashSet<>();
+        if (audience.asksForInputs() && writer.isWritable()) {
+            jobs.forEach(job ->
+                    (audience.caller().mayActAsOwnerOf(job, audience.role()) ? wanted : others).add(number(job)));
+        }
+        return Future.all(payloads.smallInputs(wanted), payloads.publicInputs(others))
+                .map(both -> {
+                    Map<Long, JobInput> found = new HashMap<>();
+                    both.<Map<Long, JobInput>>list().forEach(found::putAll);
+                    return found;
+                })
                 .compose(
                         small -> slice(
                                 jobs,
