@@ -85,7 +85,7 @@ final class MomOptions {
 
     Share offer(String node, Machine machine) {
         int count = ncpus(machine);
-        List<Cpu> cpus = count <= machine.cpus().size() ? machine.cpus().subList(0, count) : List.of();
+        List<Cpu> cpus = count <= machine.cpus().size() ? machine.cpus(count) : List.of();
         return new Share(
                 node,
                 count,

@@ -240,7 +240,7 @@ public record Node(
         return hardware == null ? name : hardware.host();
     }
 
-    /** What it offers: what was set, else what its mom found. */
+    /** What it offers: what was set, else what its mom found, but never a GPU that it lacks. */
     public Resources available() {
         Map<String, Value> offered = new TreeMap<>();
         offered.put(BuiltIn.HOST, new Text(host()));
@@ -254,6 +254,12 @@ public record Node(
             }
         }
         offered.putAll(settings.resources(RESOURCES_AVAILABLE).values());
+        if (hardware != null
+                && hardware.equipment().countsGpus()
+                && offered.get(Hardware.NGPUS) instanceof Count set
+                && set.amount() > hardware.equipment().gpus()) {
+            offered.put(Hardware.NGPUS, new Count(hardware.equipment().gpus()));
+        }
         return new Resources(offered);
     }
 
