@@ -2,6 +2,7 @@ package org.partita.commands.client;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.partita.commands.invocation.Caller;
 import org.partita.core.api.Api;
 
@@ -25,7 +26,10 @@ public final class Credential {
                 Api.USER_HEADER,
                 Request.encode(caller.user()),
                 Api.GROUPS_HEADER,
-                Request.encode(String.join(",", caller.groups())),
+                // With a comma after each, the server can tell these from one that is in a name.
+                caller.groups().stream()
+                        .map(group -> Request.encode(group) + ",")
+                        .collect(Collectors.joining()),
                 Api.HOST_HEADER,
                 Request.encode(caller.host())));
     }

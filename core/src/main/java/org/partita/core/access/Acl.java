@@ -9,9 +9,15 @@ import org.partita.core.attribute.AttributeType;
 
 /** Access lists: [+|-]NAME[@HOST], where NAME may be * and HOST may start with one. The first entry that matches decides. */
 public final class Acl {
-    /** For users and hosts, where a space can only be a forgotten comma. */
+    /** For hosts, where a space can only be a forgotten comma. */
     public static final AttributeType<List<String>> WORDS = AttributeType.LIST.requiring(
             "list, separated by commas", entries -> entries.stream().noneMatch(entry -> entry.contains(" ")));
+
+    /** A user's name may have spaces too. An @ after them tells it from a forgotten comma. */
+    public static final AttributeType<List<String>> USERS = AttributeType.LIST.requiring(
+            WORDS.expects(),
+            entries -> entries.stream()
+                    .allMatch(entry -> !entry.contains(" ") || entry.matches("(?!.* [-+@])[^@]++@[^ ]*+")));
 
     private Acl() {}
 
@@ -36,11 +42,24 @@ public final class Acl {
                 .filter(name -> !name.isEmpty() && !name.equals("*"));
     }
 
-    /** Whether NAME[@HOST] means a name on a host. A directory service may put an @ in the name itself. */
+    /**
+     * Whether NAME[@HOST] means a name on a host. A directory service may put an @ in the name itself, but one who is
+     * called ann@head must not pass on that host for ann.
+     */
     public static boolean matches(String entry, Predicate<String> isName, String host) {
         int at = entry.lastIndexOf('@');
-        return isName.test(entry)
-                || (at >= 0 && isName.test(entry.substring(0, at)) && covers(entry.substring(at + 1), host));
+        if (at < 0) {
+            return isName.test(entry);
+        }
+        String last = entry.substring(at + 1);
+        return matchesWithHost(entry, isName, host)
+                || (!last.startsWith("*") && !last.equalsIgnoreCase(host) && isName.test(entry));
+    }
+
+    /** The same for NAME@HOST, where the last @ always sets the host off. */
+    public static boolean matchesWithHost(String entry, Predicate<String> isName, String host) {
+        int at = entry.lastIndexOf('@');
+        return at >= 0 && isName.test(entry.substring(0, at)) && covers(entry.substring(at + 1), host);
     }
 
     /** For a list whose entries are hosts. */

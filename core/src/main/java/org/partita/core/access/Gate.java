@@ -65,7 +65,11 @@ public enum Gate {
     public Attribute<List<String>> list() {
         return settable(
                 "acl_" + word + "s",
-                this == GROUP || this == RESV_GROUP ? LIST : Acl.WORDS,
+                switch (this) {
+                    case HOST, RESV_HOST -> Acl.WORDS;
+                    case USER, RESV_USER -> Acl.USERS;
+                    case GROUP, RESV_GROUP -> LIST;
+                },
                 "The " + word.replace("resv_", "reserving ") + "s that it admits or, after a -, refuses");
     }
 

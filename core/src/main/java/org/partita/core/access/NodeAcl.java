@@ -12,7 +12,7 @@ import org.partita.core.job.Owner;
 /** The lists that keep a node for some people's jobs. A job must pass each one that is set. */
 public record NodeAcl(List<String> users, List<String> groups, List<String> projects) {
     public static final Attribute<List<String>> USERS =
-            settable("acl_users", Acl.WORDS, "If set, only these users' jobs run there");
+            settable("acl_users", Acl.USERS, "If set, only these users' jobs run there");
     public static final Attribute<List<String>> GROUPS =
             settable("acl_groups", LIST, "If set, only the jobs of these groups' members run there");
     public static final Attribute<List<String>> PROJECTS =

@@ -63,7 +63,7 @@ public enum AlertKind {
     MAIL_LOST(
             Severity.WARNING,
             "Mail was given up, to",
-            "The mailer did not take it within a day, or too much mail was waiting. See the server's log and its mailer attribute, and set that to none if the cluster should send no mail."),
+            "The mailer did not take it within a day, the address is bad, or too much mail was waiting. See the server's log and its mailer attribute, and set that to none if the cluster should send no mail."),
     RUNS_DIFFERED(
             Severity.WARNING,
             "The server and the moms differed about jobs, on nodes",

@@ -82,7 +82,7 @@ public record Sched(
     public static final Attribute<Resources> MAX_RESV_RES = TABLE.declare(settable(
             "max_resv_res", AttributeType.RESOURCES, "The most that its reservations hold together at any one time"));
     public static final Attribute<List<String>> ACL_RESV_USERS =
-            TABLE.declare(settable("acl_resv_users", Acl.WORDS, "If set, it takes only these users' reservations"));
+            TABLE.declare(settable("acl_resv_users", Acl.USERS, "If set, it takes only these users' reservations"));
     public static final Attribute<String> STATE =
             TABLE.declare(computed("state", TEXT, "idle while connected, else down"));
     public static final Attribute<String> DEPUTY_OF = TABLE.declare(computed(

@@ -19,6 +19,11 @@ public record Owner(
         this(user, groups, host, null);
     }
 
+    /** The user of user@host. A name may hold an @ itself, and a host cannot. */
+    public static String userOf(String text) {
+        return text.substring(0, Math.max(0, text.lastIndexOf('@')));
+    }
+
     public String group() {
         return groups.get(0);
     }

@@ -14,7 +14,7 @@ import org.partita.core.value.Value;
 /** The value of a limit attribute, as in [u:PBS_GENERIC=2],[g:staff=8],[o:PBS_ALL=100]. */
 public record LimitList(Map<Holder, Quantity> limits) {
     private static final Pattern ITEM =
-            Pattern.compile("\\[\\s*([ougpOUGP])\\s*:\\s*[\"']?([^=\\]\"']*?)[\"']?\\s*(?:=([^\\]]*))?]");
+            Pattern.compile("\\[\\s*([ougpOUGP])\\s*:\\s*[\"']?([^=\\]\"]*?)[\"']?\\s*(?:=([^\\]]*))?]");
 
     /** The parser reads one amount. */
     public static LimitList parse(String text, Function<String, Value> parser) {

@@ -45,6 +45,21 @@ class ShareTreeTest {
     }
 
     @Test
+    void aNameWithABlankIsInQuotes() {
+        List<String> lines = List.of(
+                "\"domain users\" 1 root 5",
+                "\"ann lee\" 2 \"domain users\" 1",
+                "CORP\\ann 3 root 1",
+                "ann@corp 4 root 1");
+
+        ShareTree tree = ShareTree.parse(lines);
+
+        assertThat(tree.entries()).contains(new ShareTree.Entry("ann lee", 2, "domain users", 1));
+        assertThat(tree.lines()).isEqualTo(lines);
+        assertThatThrownBy(() -> ShareTree.parse(List.of("ann lee 2 root 1"))).hasMessageContaining("double quotes");
+    }
+
+    @Test
     void depthHasALimit() {
         List<String> chain = IntStream.rangeClosed(1, 101)
                 .mapToObj(i -> "g" + i + " 1 " + (i == 1 ? "root" : "g" + (i - 1)) + " 1")

@@ -7,7 +7,10 @@ import org.partita.core.value.Resources;
 /** The name=value pairs of a line of the accounting log. No value can end the line or pass for another pair. */
 final class LogText {
     private static final Pattern BLANK = Pattern.compile("[\\s\\p{Z}]");
-    private static final Pattern ESCAPED = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\"';\\\\]");
+
+    /** A backslash stays where it begins a word that is no escape, as in the name of a Windows domain's user. */
+    private static final Pattern ESCAPED = Pattern.compile(
+            "[\\p{Cc}\\p{Zl}\\p{Zp}\"';]|\\\\(?![\\p{L}\\p{N}_])|\\\\(?=x\\p{XDigit}{2}|u\\p{XDigit}{4})");
     /** Many readers divide a line at its blanks, whatever the quotes. */
     private static final Pattern ESCAPED_IN_QUOTES = Pattern.compile(ESCAPED.pattern() + "|=");
 

@@ -84,10 +84,6 @@ public record Caller(
 
     /** Whether a list of user@host, such as managers, names this caller. */
     public boolean isAmong(List<String> entries) {
-        String prefix = user + "@";
-        return !ordinary
-                && entries.stream()
-                        .anyMatch(entry ->
-                                entry.startsWith(prefix) && Acl.covers(entry.substring(prefix.length()), host));
+        return !ordinary && entries.stream().anyMatch(entry -> Acl.matchesWithHost(entry, user::equals, host));
     }
 }

@@ -2,10 +2,12 @@ package org.partita.server.mail;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Map;
 
 /** One way to hand mail over. It may block, and gives up after a time. */
 interface Carrier {
     Duration PATIENCE = Duration.ofSeconds(30);
 
-    void deliver(String from, Mail mail) throws IOException, InterruptedException;
+    /** Returns why, for each recipient whom it did not take although it took the others, or will never take. */
+    Map<String, String> deliver(String from, Mail mail) throws IOException, InterruptedException;
 }

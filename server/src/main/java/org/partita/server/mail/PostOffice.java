@@ -9,10 +9,12 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -104,12 +106,16 @@ public final class PostOffice implements Consumer<Mail> {
     @Override
     public synchronized void accept(Mail mail) {
         settings = mailing.get();
-        if (isSilent() || mail.to().isEmpty()) {
+        if (isSilent()) {
+            return;
+        }
+        giveUp(mail, mail.unaddressed(), "no address can be made of that name");
+        if (mail.to().isEmpty()) {
             return;
         }
         MailSpool.Item item = new MailSpool.Item(++lastNumber, clock.getAsLong(), mail);
         if (untried.size() >= MOST_WAITING) {
-            giveUp(item.mail(), MOST_WAITING + " other mails were waiting");
+            giveUp(item.mail(), mail.to(), MOST_WAITING + " other mails were waiting");
             return;
         }
         spool.add(item);
@@ -187,11 +193,14 @@ public final class PostOffice implements Consumer<Mail> {
             Carrier carrier = mailer instanceof Mailer.Smtp smtp
                     ? new SmtpCarrier(vertx, smtp, site, Carrier.PATIENCE)
                     : new SendmailCarrier(Path.of(mailer.text()), Carrier.PATIENCE);
-            carrier.deliver(
+            Map<String, String> refused = carrier.deliver(
                     by.from(), new Mail(mail.to().stream().map(by::complete).toList(), mail.subject(), mail.lines()));
             spool.remove(item);
             lastProblem = "";
-            count("sent");
+            refused.forEach((address, why) -> giveUp(mail, List.of(address), why));
+            if (refused.size() < Set.copyOf(mail.to()).size()) {
+                count("sent");
+            }
         } catch (IOException e) {
             fail(item, mailer, Trust.describe(e));
         } catch (InterruptedException | RuntimeException e) {
@@ -214,15 +223,18 @@ public final class PostOffice implements Consumer<Mail> {
 
     private void giveUp(Retry retry, String why) {
         spool.remove(retry.item());
-        giveUp(retry.item().mail(), why + "; " + retry.problem());
+        giveUp(retry.item().mail(), retry.item().mail().to(), why + "; " + retry.problem());
     }
 
     /** The loss of a mail about losses is no news, or a broken mailer would raise the alert for ever. */
-    private void giveUp(Mail mail, String why) {
+    private synchronized void giveUp(Mail mail, List<String> recipients, String why) {
+        if (recipients.isEmpty()) {
+            return;
+        }
         if (mail.subject().contains(AlertKind.MAIL_LOST.heading())) {
             count("dropped");
         } else {
-            giveUp(Text.excerpt(String.join(",", mail.to()), 100), mail.subject() + ": " + why);
+            giveUp(Text.excerpt(String.join(",", recipients), 100), mail.subject() + ": " + why);
         }
     }
 

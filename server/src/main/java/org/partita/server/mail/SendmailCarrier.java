@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.partita.core.home.Trust;
 import org.partita.server.process.Programs;
 
@@ -18,7 +19,7 @@ record SendmailCarrier(Path program, Duration patience) implements Carrier {
     private static final int KILLED = 137;
 
     @Override
-    public void deliver(String from, Mail mail) throws IOException, InterruptedException {
+    public Map<String, String> deliver(String from, Mail mail) throws IOException, InterruptedException {
         Trust.require(program);
         // timeout kills the whole process group. With -i, a line of one dot does not end the message.
         List<String> command = new ArrayList<>(List.of(
@@ -46,6 +47,7 @@ record SendmailCarrier(Path program, Duration patience) implements Carrier {
                         + (complaint.isEmpty() ? "" : ": " + complaint));
             }
         }
+        return Map.of();
     }
 
     private static boolean write(Process process, String text) {

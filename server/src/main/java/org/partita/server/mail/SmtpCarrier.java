@@ -5,11 +5,16 @@ import io.vertx.ext.mail.LoginOption;
 import io.vertx.ext.mail.MailClient;
 import io.vertx.ext.mail.MailConfig;
 import io.vertx.ext.mail.MailMessage;
+import io.vertx.ext.mail.MailResult;
 import io.vertx.ext.mail.StartTLSOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -22,18 +27,33 @@ import org.partita.server.process.Disk;
 /** Talks to a mail server. A password is sent only over TLS. */
 record SmtpCarrier(Vertx vertx, Mailer.Smtp server, Site site, Duration patience) implements Carrier {
     @Override
-    public void deliver(String from, Mail mail) throws IOException, InterruptedException {
+    public Map<String, String> deliver(String from, Mail mail) throws IOException, InterruptedException {
+        Map<String, String> refused = new HashMap<>();
+        List<String> recipients = new ArrayList<>();
+        for (String to : mail.to()) {
+            if (to.contains(" ")) {
+                refused.put(to, "the SMTP client takes no address with a blank");
+            } else {
+                recipients.add(Mailing.inDomain(to, site.host()));
+            }
+        }
+        if (!recipients.isEmpty()) {
+            recipients.removeAll(send(from, List.copyOf(recipients), mail).getRecipients());
+            recipients.forEach(to -> refused.put(to, "the mail server refused that address"));
+        }
+        return refused;
+    }
+
+    private MailResult send(String from, List<String> recipients, Mail mail) throws IOException, InterruptedException {
         MailMessage message = new MailMessage()
                 .setFrom(Mailing.inDomain(from, site.host()))
-                .setTo(mail.to().stream()
-                        .map(to -> Mailing.inDomain(to, site.host()))
-                        .toList())
+                .setTo(recipients)
                 .setSubject(mail.subject())
                 .addHeader("Auto-Submitted", "auto-generated")
                 .setText(mail.body());
         MailClient client = MailClient.create(vertx, config());
         try {
-            client.sendMail(message)
+            return client.sendMail(message)
                     .toCompletionStage()
                     .toCompletableFuture()
                     .get(patience.toMillis(), TimeUnit.MILLISECONDS);

@@ -73,6 +73,7 @@ import org.partita.server.routing.JobRouter;
 import org.partita.server.routing.ReservationDesk;
 import org.partita.server.routing.Runner;
 import org.partita.server.security.UserDirectory;
+import org.partita.server.security.UserLists;
 import org.partita.server.status.Explainer;
 import org.partita.server.status.JobComments;
 import org.partita.server.status.JobStatus;
@@ -177,12 +178,13 @@ public record RestApi(
         new StreamRoutes(writer, finder, moms).addTo(routes);
         new TreeRoutes(writer, history, finder, renderer, waits).addTo(routes);
         new SchedRoutes(writer, questions).addTo(routes);
-        new ReservationRoutes(writer, reservations, hooks).addTo(routes);
+        UserLists userLists = new UserLists(users::knows);
+        new ReservationRoutes(writer, reservations, hooks, userLists).addTo(routes);
         BudgetRecounter recounter = new BudgetRecounter(writer, new StoredCharges(queries.apart()));
         writer.addObserver(recounter);
         FirstPasses firstPasses = new FirstPasses(scheds, new LoopAlarms(vertx));
         writer.addObserver(firstPasses);
-        new ObjectRoutes(writer, new ObjectStatus(writer.site(), scheds::isServing), recounter, firstPasses)
+        new ObjectRoutes(writer, new ObjectStatus(writer.site(), scheds::isServing), recounter, firstPasses, userLists)
                 .addTo(routes);
         new HookRoutes(writer).addTo(routes);
         new BalanceRoute(writer).addTo(routes);

@@ -28,7 +28,7 @@ public record ConfigChanges(Queries queries) {
                         FROM partita.config_changes
                         WHERE id < $1 AND ($3::text IS NULL OR kind = $3) AND ($4::text IS NULL OR name = $4)
                           AND ($5::text IS NULL OR lower($5) IN (lower(attribute), lower(split_part(attribute, '.', 1))))
-                          AND ($6::text IS NULL OR $6 IN (actor, split_part(actor, '@', 1)))
+                          AND ($6::text IS NULL OR $6 IN (actor, regexp_replace(actor, '@[^@]*$', '')))
                         ORDER BY id DESC LIMIT $2""",
                         Tuple.of(before, most + 1, filter.kind(), filter.name(), filter.attribute(), filter.user()),
                         ConfigChanges::change)

@@ -94,6 +94,32 @@ class PostOfficeTest {
     }
 
     @Test
+    void aDirectorysNamesAreQuotedAndOneThatCannotBeIsReported() throws IOException {
+        settings = settings.with(Mailing.DOMAIN, "site.example");
+        PostOffice office =
+                office(sendmail("printf '%s\\n' \"$@\" >got; cat >/dev/null").toString(), Map.of());
+
+        office.accept(Mail.toNames(List.of("CORP\\ann", "ann lee@corp", "ann@corp", "jos\u00e9"), "job 1", List.of()));
+        office.accept(Mail.toNames(List.of("-oQ/tmp"), "job 2", List.of()));
+
+        await().until(() -> count("sent") == 1);
+        assertThat(Files.readAllLines(directory.resolve("got")))
+                .endsWith("\"CORP\\\\ann\"@site.example", "\"ann lee\"@corp", "ann@corp");
+        assertThat(office.takeLosses())
+                .containsOnlyKeys("jos\u00e9", "-oQ/tmp")
+                .containsValue("job 2: no address can be made of that name");
+    }
+
+    @Test
+    void anAddressThatSmtpDoesNotTakeIsReported() throws IOException {
+        Mail mail = new Mail(List.of("CORP\\ann", "ann lee", "gone"), "hi", List.of());
+
+        assertThat(smtpDialogue("", "sent", mail)).contains("RCPT TO:<\"CORP\\\\ann\"@head>");
+
+        assertThat(count("dropped")).isEqualTo(2);
+    }
+
+    @Test
     void aStuckSendmailHoldsNobodyUpAndTheQueueIsBounded() throws IOException {
         Path program = sendmail("cat >got; while [ -e \"$0\" ]; do sleep 0.05; done");
         PostOffice office = office(program.toString(), Map.of());
@@ -207,10 +233,14 @@ class PostOfficeTest {
     }
 
     private List<String> smtpDialogue(String user, String outcome) throws IOException {
+        return smtpDialogue(user, outcome, MAIL);
+    }
+
+    private List<String> smtpDialogue(String user, String outcome, Mail mail) throws IOException {
         try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port.setSoTimeout(30_000);
             office("smtp://" + user + "127.0.0.1:" + port.getLocalPort(), Map.of())
-                    .accept(MAIL);
+                    .accept(mail);
             List<String> heard = new ArrayList<>();
             try (Socket client = port.accept()) {
                 client.setSoTimeout(30_000);
@@ -228,7 +258,9 @@ class PostOfficeTest {
                                             ? ""
                                             : line.startsWith("EHLO")
                                                     ? "250-mock\r\n250 AUTH PLAIN\r\n"
-                                                    : "250 ok\r\n");
+                                                    : line.startsWith("RCPT TO:<gone")
+                                                            ? "550 no such user\r\n"
+                                                            : "250 ok\r\n");
                 }
             }
             await().until(() -> count(outcome) == 1);

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.partita.core.api.Submission;
 import org.partita.server.TestServer;
+import org.partita.server.machine.Caller;
 import org.partita.server.machine.job.Alter;
 import org.partita.server.machine.job.Rerun;
 import org.partita.server.machine.job.Submit;
@@ -90,6 +91,15 @@ class AccountingLinesTest {
                 null));
 
         assertThat(lines().get(0)).contains(" account=\"x\\x22 user\\x3droot\\x3bE\\x3b\\u2028<b>\\x5c\" project=");
+    }
+
+    @Test
+    void aDirectorysNamesAreWrittenAsTheyAreUnlessTheyLookLikeAnEscape() {
+        server.submit(new Caller("CORP\\ann", List.of("CORP\\domain users"), "head"), "", "");
+        server.submit(TestServer.user("CORP\\x41nn"), "", "");
+
+        assertThat(lines().get(0)).contains("user=CORP\\ann group=\"CORP\\domain users\" ");
+        assertThat(lines().get(1)).contains("user=CORP\\x5cx41nn ");
     }
 
     private List<String> records() {

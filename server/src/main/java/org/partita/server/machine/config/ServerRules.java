@@ -13,7 +13,8 @@ import org.partita.server.machine.Step;
 
 /** There is exactly one server. */
 final class ServerRules implements Rules<Server> {
-    private static final Pattern USER_AT_HOST = Pattern.compile("[^@\\s]+@\\*?[\\w.-]*(?<!@)");
+    private static final Pattern USER_AT_HOST =
+            Pattern.compile("(?!.* [-+@])[^@]++(@[^@ ]++(?=@))?@\\*?[\\w.-]*(?<!@)");
 
     @Override
     public Class<Server> type() {

@@ -29,6 +29,7 @@ import org.partita.server.rest.http.Exchange;
 import org.partita.server.rest.http.Parameter;
 import org.partita.server.rest.http.Route;
 import org.partita.server.rest.http.Routes;
+import org.partita.server.security.UserLists;
 import org.partita.server.status.Audience;
 import org.partita.server.status.ObjectStatus;
 import org.partita.server.writer.Writer;
@@ -44,12 +45,19 @@ public final class ObjectRoutes {
     private final ObjectStatus status;
     private final BudgetRecounter recounter;
     private final FirstPasses firstPasses;
+    private final UserLists userLists;
 
-    public ObjectRoutes(Writer writer, ObjectStatus status, BudgetRecounter recounter, FirstPasses firstPasses) {
+    public ObjectRoutes(
+            Writer writer,
+            ObjectStatus status,
+            BudgetRecounter recounter,
+            FirstPasses firstPasses,
+            UserLists userLists) {
         this.writer = writer;
         this.status = status;
         this.recounter = recounter;
         this.firstPasses = firstPasses;
+        this.userLists = userLists;
     }
 
     public void addTo(Routes routes) {
@@ -148,7 +156,9 @@ public final class ObjectRoutes {
     }
 
     private Future<Void> configure(Exchange exchange, Configure.Verb verb, Kind kind, String name, List<Edit> edits) {
-        return writer.execute(new Configure(exchange.caller(), verb, kind, name, edits))
+        return userLists
+                .resolve(edits)
+                .compose(resolved -> writer.execute(new Configure(exchange.caller(), verb, kind, name, resolved)))
                 .compose(warnings ->
                         kind == Kind.BUDGET ? recounter.catchUp().map(warnings) : Future.succeededFuture(warnings))
                 .compose(warnings -> exchange.answer(new Receipt.Warnings(warnings)));

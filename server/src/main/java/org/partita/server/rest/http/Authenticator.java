@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
 import org.partita.core.error.ErrorCode;
@@ -32,7 +33,11 @@ import org.partita.server.tree.JobTokens;
 public final class Authenticator {
     private static final String BEARER = "Bearer ";
     private static final long RECHECK_MILLIS = 1000;
-    private static final Pattern NAME = Pattern.compile("[^\\p{Cntrl}\\s,]{1,256}");
+    private static final Pattern HOST = Pattern.compile("[^\\p{Cntrl}\\s,@]{1,256}");
+
+    /** Lists are divided at commas and drop the blanks around an item, so there such a name would pass for others. */
+    private static final Pattern USER =
+            Pattern.compile("(?!\\p{javaWhitespace})[^\\p{Cntrl},]{1,256}(?<!\\p{javaWhitespace})");
 
     private final Hosts hosts;
     private final Tokens tokens;
@@ -50,18 +55,15 @@ public final class Authenticator {
     Caller claimed(HttpServerRequest request) {
         Host host = host(request).orElse(null);
         if (host != null) {
-            String claimed = name(request, Api.HOST_HEADER);
+            String claimed = name(request, Api.HOST_HEADER, HOST);
             if (!host.mayGoBy(claimed)) {
                 throw ErrorCode.BAD_CREDENTIAL.because(
                         "this is the credential of " + host.name() + ", not of " + claimed);
             }
-            String groups = Objects.requireNonNullElse(decoded(request, Api.GROUPS_HEADER), "");
             return jobTokens.locate(
                     new Caller(
-                            name(request, Api.USER_HEADER),
-                            TextList.parse(groups).items().stream()
-                                    .map(Text::requireKey)
-                                    .toList(),
+                            name(request, Api.USER_HEADER, USER),
+                            groups(request),
                             host.isServer() ? claimed : host.name()),
                     request.getHeader(Api.JOB_HEADER));
         }
@@ -174,18 +176,29 @@ public final class Authenticator {
                 .filter(secret -> !secret.isEmpty());
     }
 
-    private static String name(HttpServerRequest request, String header) {
-        String name = decoded(request, header);
-        if (name == null || !NAME.matcher(name).matches()) {
-            throw ErrorCode.BAD_CREDENTIAL.because("the host credential needs a name in " + header);
+    /** Where some commas are not encoded, the others belong to names. */
+    private static List<String> groups(HttpServerRequest request) {
+        String header = Objects.requireNonNullElse(request.getHeader(Api.GROUPS_HEADER), "");
+        Stream<String> groups = header.contains(",")
+                ? TextList.parse(header).items().stream().map(group -> decoded(Api.GROUPS_HEADER, group))
+                : TextList.parse(decoded(Api.GROUPS_HEADER, header)).items().stream();
+        return groups.distinct().map(Text::requireKey).toList();
+    }
+
+    private static String name(HttpServerRequest request, String header, Pattern form) {
+        String name = decoded(header, Objects.requireNonNullElse(request.getHeader(header), ""));
+        if (!form.matcher(name).matches()) {
+            throw ErrorCode.BAD_CREDENTIAL.because(
+                    name.isEmpty()
+                            ? "the host credential needs a name in " + header
+                            : "'" + Text.excerpt(name, 80) + "' in " + header + " could be taken for another name");
         }
         return Text.requireKey(name);
     }
 
-    private static @Nullable String decoded(HttpServerRequest request, String header) {
-        String value = request.getHeader(header);
+    private static String decoded(String header, String value) {
         try {
-            return value == null ? null : URLDecoder.decode(value, UTF_8);
+            return URLDecoder.decode(value, UTF_8);
         } catch (IllegalArgumentException e) {
             throw ErrorCode.BAD_CREDENTIAL.because(header + " is not URL-encoded");
         }

@@ -8,6 +8,7 @@ import org.partita.core.api.JobTrace;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
+import org.partita.core.job.Owner;
 import org.partita.core.state.ClusterState;
 import org.partita.server.machine.Action;
 import org.partita.server.machine.Caller;
@@ -62,6 +63,7 @@ public record JobEventRoute(Writer writer, JobFinder finder, JobEvents events, J
 
     /** Only its first event tells whose a job was once it has left history. */
     private static boolean submitted(Caller caller, JobTrace.Event first) {
-        return first.action().equals(Action.SUBMITTED.text()) && first.actor().startsWith(caller.user() + "@");
+        return first.action().equals(Action.SUBMITTED.text())
+                && Owner.userOf(first.actor()).equals(caller.user());
     }
 }

@@ -24,6 +24,7 @@ import org.partita.server.rest.http.Parameter;
 import org.partita.server.rest.http.Route;
 import org.partita.server.rest.http.Routes;
 import org.partita.server.routing.ReservationDesk;
+import org.partita.server.security.UserLists;
 import org.partita.server.status.Audience;
 import org.partita.server.status.ReservationStatus;
 import org.partita.server.writer.Writer;
@@ -37,9 +38,11 @@ public final class ReservationRoutes {
     private final Writer writer;
     private final ReservationDesk desk;
     private final RequestHooks hooks;
+    private final UserLists userLists;
     private final ReservationStatus status;
 
-    public ReservationRoutes(Writer writer, ReservationDesk desk, RequestHooks hooks) {
+    public ReservationRoutes(Writer writer, ReservationDesk desk, RequestHooks hooks, UserLists userLists) {
+        this.userLists = userLists;
         this.hooks = hooks;
         this.writer = writer;
         this.desk = desk;
@@ -104,7 +107,9 @@ public final class ReservationRoutes {
     private Future<Void> request(Exchange exchange) {
         Duration patience = patience(exchange);
         String key = exchange.idempotencyKey();
-        return hooks.resvsub(exchange.caller(), exchange.body(ReservationRequest.class))
+        return userLists
+                .resolve(exchange.body(ReservationRequest.class))
+                .compose(request -> hooks.resvsub(exchange.caller(), request))
                 .compose(passed -> writer.execute(new RequestReservation(passed.caller(), passed.request(), key)))
                 .compose(verdict -> verdict.state() != ReservationVerdict.State.UNCONFIRMED || patience.isZero()
                         ? Future.succeededFuture(verdict)
@@ -119,7 +124,9 @@ public final class ReservationRoutes {
     }
 
     private Future<Void> alter(Exchange exchange) {
-        return desk.alter(exchange.caller(), exchange.pathParameter("id"), exchange.body(ReservationRequest.class))
+        return userLists
+                .resolve(exchange.body(ReservationRequest.class))
+                .compose(request -> desk.alter(exchange.caller(), exchange.pathParameter("id"), request))
                 .compose(exchange::answer);
     }
 

@@ -114,6 +114,8 @@ public final class StreamRoutes {
 
     /** The caller's name is part of the stream's, so nobody can reach a stream that another user opened. */
     private static String name(Exchange exchange, Address address) {
-        return Tokens.hash(exchange.caller().user() + " " + address.key()).substring(0, 2 * NAME_BYTES);
+        // The first blank ends the user. No name has a comma.
+        return Tokens.hash(exchange.caller().user().replace(' ', ',') + " " + address.key())
+                .substring(0, 2 * NAME_BYTES);
     }
 }

@@ -1,0 +1,82 @@
+package org.partita.server.security;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.partita.server.TestServer.refusal;
+
+import io.vertx.core.Future;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.access.Acl;
+import org.partita.core.attribute.Edit;
+import org.partita.core.attribute.Role;
+import org.partita.core.error.ErrorCode;
+import org.partita.server.TestServer;
+import org.partita.server.machine.Caller;
+
+/** Names as directory services give them work like any other, and pass for no other. */
+class DirectoryNamesTest {
+    private final TestServer server = new TestServer();
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ann@corp.example.org", "CORP\\ann", "ann lee", "ann o'lee@corp"})
+    void listsAndLimitsNameThem(String name) {
+        Caller user = new Caller(name, List.of("domain users@corp"), "head");
+        Caller ann = new Caller("ann", user.groups(), "head");
+        server.qmgr(
+                "set queue workq acl_user_enable=true acl_users=\"%s@*\" max_queued=\"[u:%s=1]\"".formatted(name, name),
+                "set queue workq acl_group_enable=true acl_groups=\"domain users@corp\"",
+                "set server default operators=\"%s@head\"".formatted(name));
+
+        server.submit(user, "", "");
+
+        assertThat(refusal(() -> server.submit(user, "", "")).line()).contains(name);
+        assertThat(refusal(() -> server.submit(ann, "", "")).code()).isEqualTo(ErrorCode.UNAUTHORIZED);
+        assertThat(server.writer.role(user)).isEqualTo(Role.OPERATOR);
+        assertThat(server.writer.role(ann)).isEqualTo(Role.USER);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ann@corp.example.org@head, ann, corp, false",
+        "ann@corp.example.org@head, ann@corp.example.org, login, false",
+        "ann@head, ann@head, head, false",
+        "ann@*, ann@corp, head, false",
+        "ann@*, ann@*, head, false",
+        "ann@corp@*, ann, corp, false",
+        "ann@head@*, ann@head, head, true",
+        "ann@head, ann, head, true"
+    })
+    void anEntryMeansOneUser(String entry, String user, String host, boolean isMeant) {
+        assertThat(Acl.admits(List.of(entry), List.of(user), host)).isEqualTo(isMeant);
+        assertThat(new Caller(user, List.of(), host).isAmong(List.of(entry))).isEqualTo(isMeant);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ann@* bob@*", "-ann -bob@*", "ann@head bob"})
+    void aForgottenCommaIsNoName(String list) {
+        assertThat(refusal(() -> server.qmgr("set queue workq acl_users=\"" + list + "\""))
+                        .code())
+                .isEqualTo(ErrorCode.BAD_VALUE);
+        assertThat(refusal(() -> server.qmgr("set server default managers=\"" + list + "\""))
+                        .code())
+                .isEqualTo(ErrorCode.BAD_HOST);
+    }
+
+    @Test
+    void anAccountTellsANameWithABlankFromAForgottenComma() {
+        UserLists lists = new UserLists(name -> Future.succeededFuture(name.equals("ann lee")));
+        Edit groups = Edit.set("acl_groups", "domain users");
+
+        assertThat(lists.resolve(List.of(Edit.set("acl_users", "bob, -ann lee"), groups))
+                        .result())
+                .containsExactly(Edit.set("acl_users", "bob,-ann lee@*"), groups);
+        assertThat(lists.resolve(List.of(new Edit("acl_users", Edit.Op.SUBTRACT, "long gone")))
+                        .result())
+                .containsExactly(new Edit("acl_users", Edit.Op.SUBTRACT, "long gone@*"));
+        assertThat(lists.resolve(List.of(Edit.set("acl_resv_users", "ann bob"))).cause())
+                .hasMessageContainingAll("'ann bob'", "commas");
+    }
+}
