@@ -35,6 +35,32 @@ static void empty_stdin(void) {
     }
 }
 
+// A directory that is missing is the job's fault, and not the node's.
+static void enter_directory(const char *path) {
+    if (!path) {
+        return;
+    }
+    if (chdir(path) != 0) {
+        dprintf(STDERR_FILENO, "pbs_mom, cannot enter %s: %s\n", path, strerror(errno));
+        _exit(EXEC_FAILED);
+    }
+    setenv("PWD", path, true);
+}
+
+// The shell runs a script that names no interpreter, and stands in for a missing command.
+static char **command(const Fields *entry, const char *shell) {
+    Fields *words = resize(NULL, sizeof *words);
+    *words = (Fields){0};
+    if (field(entry, "shell_script") || !field(entry, "arg")) {
+        fields_add(words, "arg=%s", shell);
+    }
+    if (field(entry, "shell_script")) {
+        fields_add(words, "arg=%s", field(entry, "shell_script"));
+    }
+    fields_add_all(words, entry);
+    return field_list(words, "arg");
+}
+
 void entry_run(void) {
     unsetenv("PARTITA_SHEPHERD");
     char *shell = take_variable("PARTITA_SHELL");
@@ -49,8 +75,8 @@ void entry_run(void) {
     } else {
         empty_stdin();
     }
-    char *shell_and_script[] = {shell, field(&entry, "shell_script"), NULL};
-    char **arguments = field(&entry, "arg") ? field_list(&entry, "arg") : shell_and_script;
+    enter_directory(field(&entry, "directory"));
+    char **arguments = command(&entry, shell);
     execvp(arguments[0], arguments);
     entry_fail(arguments[0]);
 }

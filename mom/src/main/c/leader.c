@@ -46,7 +46,7 @@ static const struct passwd *become_owner(const Fields *order, int report) {
     if (!cgroup_join()) {
         fail(report, "cannot enter the job's cgroup");
     }
-    if (!limits_apply()) {
+    if (!limits_apply(order)) {
         fail(report, "cannot set the job's process limits");
     }
     if (!owner_become(owner, group)) {
@@ -143,7 +143,11 @@ void leader_start(const Fields *order, pid_t shepherd, int report) {
 
     const char *shell = login_shell(order, owner);
     char *arguments[] = {format("-%s", basename(shell)), "-c", ENTRY_LINE, NULL};
-    execve(shell, arguments, environment(order, owner, shell, jobdir));
+    char **variables = environment(order, owner, shell, jobdir);
+    // The job's own limits come last, so that they cannot pass the site's, and what they break is not the node's fault.
+    if (limits_set(order)) {
+        execve(shell, arguments, variables);
+    }
     entry_fail(shell);
 }
 
@@ -179,7 +183,9 @@ void leader_start_task(const Fields *order, pid_t shepherd, Ends ends, int64_t n
     char *line = field(&task, "line");
     char *in_shell[] = {shell, line ? "-c" : NULL, line, NULL};
     char **arguments = field(&task, "arg") ? field_list(&task, "arg") : in_shell;
-    execvp(arguments[0], arguments);
+    if (limits_set(order)) {
+        execvp(arguments[0], arguments);
+    }
     int status = errno == ENOENT ? NOT_FOUND : NOT_RUNNABLE;
     entry_complain(arguments[0]);
     _exit(status);

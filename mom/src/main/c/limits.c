@@ -29,11 +29,10 @@ static bool set(int resource, struct rlimit wanted) {
             setrlimit(resource, &(struct rlimit){at_most(wanted.rlim_cur, own.rlim_max), own.rlim_max}) == 0);
 }
 
-// Sets each "rlimit=NAME SOFT HARD" of BOUNDS_FILE. No limit is written as -1.
-bool limits_apply(void) {
-    Fields bounds = {0};
-    bool applied = fields_load(&bounds, BOUNDS_FILE);
-    for (char **entry = field_list(&bounds, "rlimit"); applied && *entry; entry++) {
+// Sets each "rlimit=NAME SOFT HARD". No limit is written as -1.
+bool limits_set(const Fields *fields) {
+    bool applied = true;
+    for (char **entry = field_list(fields, "rlimit"); applied && *entry; entry++) {
         char name[16];
         long long soft, hard;
         bool whole = sscanf(*entry, "%15s %lld %lld", name, &soft, &hard) == 3;
@@ -44,6 +43,15 @@ bool limits_apply(void) {
         }
     }
     return applied;
+}
+
+// Sets the site's limits, and the nice value that the job asks for. Only root may lower that, so a mom of another user
+// leaves it.
+bool limits_apply(const Fields *order) {
+    Fields bounds = {0};
+    return fields_load(&bounds, BOUNDS_FILE) && limits_set(&bounds) &&
+           (!field(order, "nice") || setpriority(PRIO_PROCESS, 0, field_number(order, "nice", 0)) == 0 ||
+            errno == EACCES);
 }
 
 // Call it before giving up root: what root writes is also the lowest value that the process may return to.

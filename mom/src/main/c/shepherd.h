@@ -114,7 +114,8 @@ void cgroup_remove(Fields *result);
 bool fence_devices(const char *cgroup, char **devices);
 
 // limits.c
-bool limits_apply(void);
+bool limits_apply(const Fields *order);
+bool limits_set(const Fields *fields);
 bool limits_drop_oom_protection(void);
 
 // memory.c

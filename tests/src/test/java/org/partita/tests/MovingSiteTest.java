@@ -21,11 +21,11 @@ class MovingSiteTest {
             assertThat(cluster.sh("qmgr <" + SITE.resolve("dump")))
                     .contains(
                             "acl_roots has no effect",
-                            "resources_max.pmem has no effect",
                             "overflow@other.example.org in",
                             "ops@*.example.org in",
                             "starving_jobs in")
                     .doesNotContain("Error");
+            assertThat(cluster.sh("qmgr -c 'list queue workq'")).contains("resources_max.pmem = 4gb");
             assertThat(cluster.sh("qmgr -c 'list node gpu1 state; list sched accel sched_priv'"))
                     .contains(
                             "offline", cluster.home.resolve("sched_priv_accel").toString());

@@ -19,6 +19,11 @@ public record Call(Invocation invocation, Arguments arguments, Client server, Pr
         error(invocation.name() + ": " + CONTROL.matcher(String.valueOf(text)).replaceAll("?") + "\n");
     }
 
+    /** Says that something has no effect, although the command goes on. */
+    public void warn(String text) {
+        complain("warning: " + text);
+    }
+
     /** Writes to stderr exactly this. */
     public void error(String text) {
         out.flush();

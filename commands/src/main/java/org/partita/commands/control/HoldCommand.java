@@ -15,6 +15,8 @@ import org.partita.core.syntax.UsageError;
 /** qhold and qrls, which differ only in what they ask of the server. */
 public final class HoldCommand implements Command {
     private static final String LETTERS = "Some of u (user; the default), o (operator) and s (system)";
+    private static final String RELEASE = "/release";
+    private static final String NO_PASSWORDS = "jobs need no password, so none has the hold p";
 
     private final Syntax syntax;
     private final String route;
@@ -38,7 +40,7 @@ public final class HoldCommand implements Command {
         return new HoldCommand(
                 "qrls",
                 "Releases holds on jobs.",
-                "/release",
+                RELEASE,
                 LETTERS + ", or r for that of a restore alone",
                 Holds::parseForRelease);
     }
@@ -51,6 +53,7 @@ public final class HoldCommand implements Command {
     @Override
     public Next run(Call call) {
         Holds holds = call.arguments().all(types).stream()
+                .map(letters -> route.equals(RELEASE) ? withoutPassword(call, letters) : letters)
                 .map(letters -> holds(letters, parser))
                 .reduce(Holds::plus)
                 .orElse(Holds.USER);
@@ -61,6 +64,14 @@ public final class HoldCommand implements Command {
                 JobList::namingAnUnfinishedJob);
     }
 
+    private static String withoutPassword(Call call, String letters) {
+        if (!Holds.namesPassword(letters)) {
+            return letters;
+        }
+        call.warn(NO_PASSWORDS);
+        return letters.matches("p+") ? Holds.NONE.text() : letters.replace("p", "");
+    }
+
     public static Holds holds(String letters) {
         return holds(letters, Holds::parse);
     }
@@ -69,7 +80,7 @@ public final class HoldCommand implements Command {
         try {
             return parser.apply(letters);
         } catch (Refusal e) {
-            throw new UsageError("illegal -h value");
+            throw new UsageError("illegal -h value" + (Holds.namesPassword(letters) ? " (" + NO_PASSWORDS + ")" : ""));
         }
     }
 }

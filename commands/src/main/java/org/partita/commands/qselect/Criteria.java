@@ -17,10 +17,12 @@ import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Holds;
 import org.partita.core.job.JobAttributes;
+import org.partita.core.qsub.QsubOptions;
 import org.partita.core.resource.Catalog;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.value.Count;
 import org.partita.core.value.Flag;
+import org.partita.core.value.Span;
 import org.partita.core.value.Text;
 import org.partita.core.value.Value;
 
@@ -67,7 +69,9 @@ final class Criteria implements Predicate<Status> {
     }
 
     void holds(String letters) {
-        equal(HOLDS, Holds.parse(letters).text());
+        equal(
+                HOLDS,
+                Holds.namesPassword(letters) ? letters : Holds.parse(letters).text());
     }
 
     void rerunnable(String text) {
@@ -79,7 +83,17 @@ final class Criteria implements Predicate<Status> {
     }
 
     void checkpoint(String text) {
-        compare(JobAttributes.CHECKPOINT, text, JobAttributes.CHECKPOINT.type().parser());
+        Predicate<Optional<String>> test = Comparison.parse(text.startsWith(".") ? text : ".eq." + text)
+                .test(Criteria::checkpointOrder, Criteria::checkpointOrder);
+        add(JobAttributes.CHECKPOINT, job -> test.test(job.text(JobAttributes.CHECKPOINT)));
+    }
+
+    /** PBS puts the values that no job has here between the two that one can have. */
+    private static Value checkpointOrder(String value) {
+        if (value.matches(QsubOptions.CHECKPOINT_INTERVALS)) {
+            return new Count(1);
+        }
+        return new Count(JobAttributes.CHECKPOINT.parse(value).equals("n") ? 2 : 0);
     }
 
     void priority(String text) {
@@ -88,9 +102,13 @@ final class Criteria implements Predicate<Status> {
 
     /** Takes a letter for the attribute, then a comparison. */
     void time(String text) {
+        if (text.startsWith("g")) {
+            compare(JobAttributes.ELIGIBLE_TIME, text.substring(1), Span::parse);
+            return;
+        }
         Attribute<Long> attribute = text.isEmpty() ? null : TIMES.get(text.charAt(0));
         if (attribute == null) {
-            throw ErrorCode.BAD_VALUE.because("expected one of a, c, e, m, q, s and t before the time");
+            throw ErrorCode.BAD_VALUE.because("expected one of a, c, e, g, m, q, s and t before the time");
         }
         compare(attribute, text.substring(1), time -> new Count(DateTimes.parse(time, now)));
     }
@@ -123,7 +141,7 @@ final class Criteria implements Predicate<Status> {
             throw ErrorCode.BAD_VALUE.because("expected a value, or a comparison such as .gt.5");
         }
         Predicate<Optional<String>> test =
-                comparison.test(operandParser, attribute.shape() == Shape.TEXT ? Text::new : Count::parse);
+                comparison.test(operandParser, attribute.shape() == Shape.DURATION ? Span::parse : Count::parse);
         add(attribute, job -> test.test(job.text(attribute)));
     }
 

@@ -47,10 +47,11 @@ public final class Qselect implements Command {
     private static final Option TIME = Option.valued(
             "-t",
             "LETTER[OP]TIME",
-            "By a time: a (as -a), c (submitted), e (eligible), m (changed), q (queued), s (started), t (estimated start)");
+            "By a time: a (as -a), c (submitted), e (eligible), g (eligible_time, a duration), m (changed), q (queued), s (started), t (estimated start)");
     private static final Option NO_ARRAYS = Option.flag("-T", "Only jobs and subjobs, and no job arrays");
     private static final Option USERS = Option.valued("-u", "USERS", "By owner: user[@host],...");
     private static final Option HISTORY = Option.flag("-x", "Include finished jobs");
+    private static final Option ENDED_SUBJOBS = Option.flag("-X", "Only the finished subjobs of unfinished arrays");
     private static final Syntax SYNTAX = new Syntax(
             "qselect",
             """
@@ -59,7 +60,7 @@ public final class Qselect implements Command {
             """
             usage: qselect [-a [op]time] [-A account] [-c [op]n|u] [-h holds] [-H] [-J] [-l tests] [-N name]
             \t[-p [op]priority] [-P project] [-q destination] [-r y|n] [-s states]
-            \t[-t letter[op]time] [-T] [-u users] [-x]
+            \t[-t letter[op]time] [-T] [-u users] [-x] [-X]
                    qselect --version
             """,
             List.of(
@@ -79,7 +80,8 @@ public final class Qselect implements Command {
                     TIME,
                     NO_ARRAYS,
                     USERS,
-                    HISTORY));
+                    HISTORY,
+                    ENDED_SUBJOBS));
 
     @Override
     public Syntax syntax() {
@@ -97,7 +99,7 @@ public final class Qselect implements Command {
                 Owners.parse(arguments.all(USERS)),
                 states(arguments),
                 arguments.has(HISTORY) || arguments.has(FINISHED),
-                arguments.has(NO_ARRAYS));
+                arguments.has(NO_ARRAYS) || arguments.has(ENDED_SUBJOBS));
         Criteria criteria = criteria(call);
         JobReader reader = new JobReader(call.server(), criteria.needs(), job -> {
             if (criteria.test(job)) {
@@ -129,6 +131,7 @@ public final class Qselect implements Command {
                 Map.entry(CHECKPOINT, criteria::checkpoint),
                 Map.entry(HOLDS, criteria::holds),
                 Map.entry(FINISHED, flag -> criteria.equal(JobAttributes.STATE, "F")),
+                Map.entry(ENDED_SUBJOBS, flag -> criteria.equal(JobAttributes.STATE, "X")),
                 Map.entry(ARRAYS, flag -> criteria.arrays(true)),
                 Map.entry(RESOURCES, value -> criteria.resources(value, catalog)),
                 Map.entry(NAME, value -> criteria.equal(JobAttributes.NAME, value)),

@@ -48,8 +48,11 @@ final class JobCells {
         return time(job, RESOURCES_USED).map(JobCells::hoursAndMinutes).orElse(NONE);
     }
 
-    /** Of an array's subjobs, or else of a job's time. */
+    /** Of an array's subjobs, or else of a job's time. A subjob that has ended is done, however little it used. */
     static String percentDone(Status job) {
+        if (job.text(JobAttributes.STATE).filter("X"::equals).isPresent()) {
+            return "100 ";
+        }
         long[] subjobs = job.text(JobAttributes.ARRAY_STATE_COUNT).stream()
                 .flatMap(counts -> Stream.of(counts.strip().split(" ")))
                 .mapToLong(count -> Long.parseLong(count.substring(count.indexOf(':') + 1)))

@@ -16,7 +16,19 @@ enum Mode {
     QUEUE_LIMITS(List.of(LIMITS), List.of(GIGABYTES, MEGAWORDS)),
     FULL_JOBS(
             List.of(FULL, Format.OPTION),
-            List.of(Format.DELIMITER, ONE_LINE, FINISHED, IDLE, RUNNING, USERS, HISTORY, ARRAYS, SUBJOBS, BY_ID)),
+            List.of(
+                    Format.DELIMITER,
+                    ONE_LINE,
+                    FINISHED,
+                    IDLE,
+                    RUNNING,
+                    USERS,
+                    HISTORY,
+                    ARRAYS,
+                    SUBJOBS,
+                    BY_ID,
+                    PERCENT,
+                    ESTIMATES)),
     ALTERNATE_JOBS(
             List.of(ALTERNATE, FINISHED, IDLE, RUNNING, USERS, HOSTS, COMMENTS, ESTIMATES, GIGABYTES, MEGAWORDS),
             List.of(ONE_LINE, HISTORY, ARRAYS, SUBJOBS, BY_ID)),

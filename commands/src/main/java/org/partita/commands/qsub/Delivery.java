@@ -2,6 +2,7 @@ package org.partita.commands.qsub;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.commands.client.Unreachable;
 import org.partita.commands.command.Call;
@@ -27,18 +28,18 @@ final class Delivery {
     private final SiteDefaults defaults;
     private @Nullable Instant inDoubtSince;
 
-    private Delivery(Call call, Progress progress) {
+    private Delivery(Call call, Progress progress, List<String> warnings) {
         this.call = call;
-        defaults = new SiteDefaults(call, progress);
+        defaults = new SiteDefaults(call, progress, warnings);
     }
 
-    static Next start(Call call, Progress progress) {
+    static Next start(Call call, Progress progress, List<String> warnings) {
         call.invocation().checkpoint(Json.bytes(progress), Duration.ZERO);
-        return new Delivery(call, progress).send();
+        return new Delivery(call, progress, warnings).send();
     }
 
     static Next resume(Call call, Progress progress) {
-        Delivery delivery = new Delivery(call, progress);
+        Delivery delivery = new Delivery(call, progress, List.of());
         delivery.inDoubtSince = delivery.now();
         return progress.job() == null ? delivery.send() : delivery.stored(progress.job());
     }
@@ -86,6 +87,7 @@ final class Delivery {
     private Next stored(String job) {
         Progress progress = defaults.progress();
         if (progress.interactive()) {
+            defaults.warnings().forEach(call::warn);
             return Interactive.start(call, new Progress(null, job, false, false, true));
         }
         Next next = Next.DONE;
@@ -97,6 +99,8 @@ final class Delivery {
         if (!progress.quiet()) {
             call.out().line(job);
         }
+        // After the id, for the clients that read both streams as one.
+        defaults.warnings().forEach(call::warn);
         return next;
     }
 

@@ -32,6 +32,11 @@ record Desk(Call call) implements Surroundings {
     }
 
     @Override
+    public Optional<String> directory() {
+        return Optional.of(call.invocation().directory());
+    }
+
+    @Override
     public boolean isDirectory(String path) {
         return call.invocation().isDirectory(path);
     }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.partita.commands.invocation.Invocation;
 import org.partita.core.api.Api;
+import org.partita.core.job.StartVariables;
 import org.partita.core.syntax.Failure;
 
 /** The environment that goes with a job. */
@@ -30,6 +31,8 @@ final class JobVariables {
             here.forEach(variables::putIfAbsent);
             // The server would store it in the clear.
             variables.remove(Api.TOKEN_VARIABLE);
+            // Inside a job, it is that job's -d.
+            variables.remove(StartVariables.DIRECTORY);
         }
         variables.putAll(listed);
 

@@ -56,6 +56,8 @@ public final class Qalter implements Command {
         if (draft.blocks().isPresent()) {
             throw new Failure(2, "-W block is only for qsub");
         }
-        return JobList.act(call, "/alter", ids -> desk.alteration(draft, ids), JobList::namingAnUnfinishedJob);
+        Next done = JobList.act(call, "/alter", ids -> desk.alteration(draft, ids), JobList::namingAnUnfinishedJob);
+        draft.warnings().forEach(call::warn);
+        return done;
     }
 }

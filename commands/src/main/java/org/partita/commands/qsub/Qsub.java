@@ -13,6 +13,7 @@ import org.partita.core.api.Api;
 import org.partita.core.api.Explanation;
 import org.partita.core.error.Limit;
 import org.partita.core.job.JobAttributes;
+import org.partita.core.job.StartVariables;
 import org.partita.core.json.Json;
 import org.partita.core.qsub.Directives;
 import org.partita.core.qsub.Draft;
@@ -35,26 +36,27 @@ public final class Qsub implements Command {
 
     @Override
     public Next run(Call call) {
+        Draft draft = new Draft(new Desk(call));
         if (call.arguments().has(QsubOptions.DRY_RUN)) {
+            SiteDefaults job = new SiteDefaults(call, prepare(call, draft), draft.warnings());
             ExplanationText.print(
-                    call,
-                    new SiteDefaults(call, prepare(call))
-                            .post(Api.DRY_RUN, request -> call.server().read(request, Explanation.class)));
+                    call, job.post(Api.DRY_RUN, request -> call.server().read(request, Explanation.class)));
+            job.warnings().forEach(call::warn);
             return Next.DONE;
         }
         Optional<byte[]> resumed = call.invocation().resumed();
         if (resumed.isPresent()) {
             return Delivery.resume(call, Json.read(resumed.get(), Progress.class));
         }
-        Progress progress = prepare(call);
+        Progress progress = prepare(call, draft);
         if (progress.interactive() && !Interactive.hasTerminal(call)) {
             call.error("qsub:\tstandard input and output must be a terminal for\n\tinteractive job submission\n");
             return Next.exit(1);
         }
-        return Delivery.start(call, progress);
+        return Delivery.start(call, progress, draft.warnings());
     }
 
-    private static Progress prepare(Call call) {
+    private static Progress prepare(Call call, Draft draft) {
         Arguments line = call.arguments();
         if (line.beforeDashes().size() > (line.afterDashes().isPresent() ? 0 : 1)
                 || line.afterDashes().filter(List::isEmpty).isPresent()) {
@@ -62,11 +64,13 @@ public final class Qsub implements Command {
         }
         // A wrong command line is reported before anyone types a script.
         Desk desk = new Desk(call);
-        Draft draft = new Draft(desk);
         line.options().stream()
                 .filter(given -> !given.option().equals(QsubOptions.DRY_RUN))
                 .forEach(given -> QsubOptions.apply(given, draft));
         if (line.afterDashes().isPresent()) {
+            if (draft.variables().containsKey(StartVariables.ARGUMENTS)) {
+                throw new UsageError("-F is for a script; a command's arguments follow it");
+            }
             return desk.withCommand(draft, line.afterDashes().get());
         }
         Optional<String> path =
@@ -75,7 +79,7 @@ public final class Qsub implements Command {
             return desk.withScript(draft, new byte[0]);
         }
         JobScript script = read(call, path);
-        draft.over(Directives.of(script, prefix(call), desk));
+        draft.over(Directives.of(script, prefix(call), draft));
         if (path.isPresent() && !draft.attributes().containsKey(JobAttributes.NAME.name())) {
             draft.set(JobAttributes.NAME, nameFrom(path.get()));
         }

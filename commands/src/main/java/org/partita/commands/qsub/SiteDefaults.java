@@ -2,6 +2,8 @@ package org.partita.commands.qsub;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.partita.commands.client.Request;
@@ -23,10 +25,12 @@ import org.partita.core.syntax.UsageError;
  */
 final class SiteDefaults {
     private final Call call;
+    private final List<String> warnings;
     private Progress progress;
     private boolean applied;
 
-    SiteDefaults(Call call, Progress progress) {
+    SiteDefaults(Call call, Progress progress, List<String> warnings) {
+        this.warnings = new ArrayList<>(warnings);
         this.call = call;
         this.progress = progress;
     }
@@ -34,6 +38,11 @@ final class SiteDefaults {
     /** With the defaults, once they are known. */
     Progress progress() {
         return progress;
+    }
+
+    /** About the job's own options, and the defaults once they are known. */
+    List<String> warnings() {
+        return warnings;
     }
 
     <T> T post(String path, Function<Request, T> sending) {
@@ -44,7 +53,9 @@ final class SiteDefaults {
             if (applied || refusal.code() != ErrorCode.HAS_DEFAULTS) {
                 throw refusal;
             }
-            progress = new Desk(call).fill(progress, read(requireNonNull(refusal.hint())));
+            Draft defaults = read(requireNonNull(refusal.hint()));
+            warnings.addAll(defaults.warnings());
+            progress = new Desk(call).fill(progress, defaults);
             applied = true;
             return post(path, sending);
         }

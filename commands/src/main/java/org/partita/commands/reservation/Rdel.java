@@ -1,6 +1,7 @@
 package org.partita.commands.reservation;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.partita.commands.client.Request;
 import org.partita.commands.command.Call;
 import org.partita.commands.command.Command;
@@ -29,7 +30,10 @@ public final class Rdel implements Command {
             throw new UsageError();
         }
         int status = 0;
-        for (String id : call.arguments().operands()) {
+        List<String> ids = call.arguments().operands().stream()
+                .flatMap(list -> Stream.of(list.split(",", -1)))
+                .toList();
+        for (String id : ids) {
             Operand reservation = new Operand(call.server(), id);
             try {
                 call.server().json(Request.delete(reservation.path()));

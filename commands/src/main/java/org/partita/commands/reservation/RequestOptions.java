@@ -2,7 +2,6 @@ package org.partita.commands.reservation;
 
 import java.time.ZonedDateTime;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -12,8 +11,10 @@ import org.jspecify.annotations.Nullable;
 import org.partita.commands.command.Call;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeType;
+import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.mail.Mailing;
 import org.partita.core.qsub.RepeatedOptions;
 import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.syntax.Failure;
@@ -36,8 +37,13 @@ record RequestOptions(Call call) {
     private static final String QMOVE = "qmove";
     private static final AttributeType<Long> SECONDS = AttributeType.integer(-Integer.MAX_VALUE, Integer.MAX_VALUE);
 
-    private static final List<Option> OWNERS =
-            Stream.of("-u", "-g").map(name -> new Option(name, "list", null)).toList();
+    private static final Option OWNER = new Option("-u", "list", null);
+    private static final Option GROUP = new Option("-g", "list", null);
+
+    /** PBS itself no longer uses these. */
+    private static final List<String> WITHOUT_EFFECT =
+            List.of("Account_Name", "group_list", "hashname", "Priority", "reserve_type");
+
     private static final List<Setter> SETTERS = List.of(
             Setter.of("-N", "name", ReservationAttributes.NAME),
             Setter.of("-m", "n|abce", ReservationAttributes.MAIL_POINTS),
@@ -45,8 +51,6 @@ record RequestOptions(Call call) {
             Setter.of("-U", "user,...", ReservationAttributes.USERS),
             Setter.of("-G", "group,...", ReservationAttributes.GROUPS),
             Setter.of("-H", "host,...", ReservationAttributes.HOSTS));
-    private static final List<String> OTHER_NAMES =
-            List.of(ReservationAttributes.IDLE_TIME.name(), ReservationAttributes.SCHED.name(), QMOVE);
 
     private record Setter(Option option, String attribute) {
         static Setter of(String name, String label, Attribute<?> attribute) {
@@ -59,18 +63,17 @@ record RequestOptions(Call call) {
         return Stream.of(
                         List.of(START, END, DURATION, RESOURCES, WAIT),
                         SETTERS.stream().map(Setter::option).toList(),
-                        List.of(OTHER),
-                        OWNERS,
+                        List.of(OTHER, OWNER, GROUP),
                         List.of(own))
                 .flatMap(List::stream)
                 .toList();
     }
 
     RequestOptions {
-        if (OWNERS.stream().anyMatch(call.arguments()::has)) {
+        if (call.arguments().has(OWNER)) {
             throw new Failure(
                     2,
-                    "-u and -g are not supported: a reservation belongs to whoever asks for it, and -U and -G say who may use it");
+                    "-u is not supported: a reservation belongs to whoever asks for it, and -U and -G say who may use it");
         }
     }
 
@@ -103,12 +106,22 @@ record RequestOptions(Call call) {
     Map<String, String> attributes() {
         Map<String, String> attributes = others();
         attributes.remove(QMOVE);
+        if (call.arguments().has(GROUP)) {
+            call.warn("-g has no effect: a reservation is in its owner's group, and -G says which groups may use it");
+        }
+        for (String name : WITHOUT_EFFECT) {
+            if (attributes.remove(name) != null) {
+                call.warn("-W " + name + " has no effect in Partita");
+            }
+        }
         SETTERS.stream()
                 .filter(setter -> call.arguments().has(setter.option()))
                 .forEach(setter -> attributes.put(
                         setter.attribute(),
                         RepeatedOptions.combined(
                                 setter.attribute(), call.arguments().all(setter.option()))));
+        Mailing.warnings(attributes.getOrDefault(ReservationAttributes.MAIL_USERS.name(), ""))
+                .forEach(call::warn);
         return attributes;
     }
 
@@ -123,9 +136,13 @@ record RequestOptions(Call call) {
             throw new Failure(
                     2, "-W force is not supported: a reservation never gets nodes that are promised to others");
         }
-        if (!others.keySet().stream().allMatch(name -> OTHER_NAMES.contains(name.toLowerCase(Locale.ROOT)))) {
-            throw ErrorCode.UNKNOWN_ATTRIBUTE.because("-W takes " + String.join(", ", OTHER_NAMES));
-        }
+        others.keySet().stream()
+                .filter(name ->
+                        Stream.concat(Stream.of(QMOVE), WITHOUT_EFFECT.stream()).noneMatch(name::equalsIgnoreCase))
+                .filter(name -> ReservationAttributes.TABLE.require(name).setBy() == Role.SERVER)
+                .forEach(name -> {
+                    throw ErrorCode.UNKNOWN_ATTRIBUTE.because("-W cannot set " + name);
+                });
         return others;
     }
 

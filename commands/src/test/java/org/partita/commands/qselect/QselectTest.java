@@ -64,9 +64,9 @@ class QselectTest {
             -l ncpus        | 2   | ncpus.gt.4
             -l arch.gt.x    | 2   | only .eq. and .ne.
             -l ncpu.gt.1    | 187 | did you mean ncpus?
-            -tg.gt.1200     | 2   | one of a, c, e, m, q, s and t
+            -tz.gt.1200     | 2   | one of a, c, e, g, m, q, s and t
             -tc.gt.02301200 | 2   | no such date
-            -c s            | 2   | not checkpointed
+            -c x            | 2   | not checkpointed
             workq           | 2   | unexpected operand
             """)
     void aBadTestNamesItsCause(String line, int status, String cause) {

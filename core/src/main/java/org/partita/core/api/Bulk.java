@@ -12,6 +12,9 @@ public record Bulk(List<Submission> jobs) {
     /** One result for each job, in their order. */
     public record Answer(List<Result> results) {}
 
-    /** It has one of the two. */
-    public record Result(@Nullable String id, @Nullable Problem error) {}
+    /** It has an id, perhaps with warnings as for one job, or an error. */
+    public record Result(
+            @Nullable String id,
+            @Nullable Problem error,
+            @Nullable List<String> warnings) {}
 }

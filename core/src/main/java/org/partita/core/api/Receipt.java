@@ -7,8 +7,16 @@ import org.jspecify.annotations.Nullable;
 public interface Receipt {
     record Empty() implements Receipt {}
 
-    /** The full id of a job or a reservation. */
-    record Id(String id) implements Receipt {}
+    /**
+     * The full id of a job or a reservation.
+     *
+     * @param warnings the directives of a new job's script that have no effect; absent if there are none
+     */
+    record Id(String id, @Nullable List<String> warnings) implements Receipt {
+        public Id(String id) {
+            this(id, null);
+        }
+    }
 
     /**
      * A problem for each job that was refused. The others were acted on.

@@ -111,7 +111,7 @@ public final class NodeFit {
     /** The first of the {@link #matched} resources that a node's offer does not meet. */
     public static Optional<Reason> mismatch(Resources available, Resources matched) {
         return matched.values().entrySet().stream()
-                .filter(asked -> !Offers.meets(available.get(asked.getKey()), asked.getValue()))
+                .filter(asked -> !Offers.meets(asked.getKey(), available.get(asked.getKey()), asked.getValue()))
                 .findFirst()
                 .map(asked -> Offers.mismatch(
                         Reason.Level.NODE, asked.getKey(), available.get(asked.getKey()), asked.getValue()));

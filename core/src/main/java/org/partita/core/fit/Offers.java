@@ -1,9 +1,12 @@
 package org.partita.core.fit;
 
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Flag;
 import org.partita.core.value.Quantity;
+import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
 import org.partita.core.value.Value;
 
@@ -23,6 +26,16 @@ public final class Offers {
             return flag.on() == (offered instanceof Flag has && has.on());
         }
         return offered != null && strings(offered).containsAll(strings(asked));
+    }
+
+    /** The same for what a node offers. */
+    public static boolean meets(String resource, @Nullable Value offered, Value asked) {
+        return meets(offered == null ? null : comparable(resource, offered), comparable(resource, asked));
+    }
+
+    /** A node's value, or a chunk's, in the form in which the two are compared. Hosts' names have no letter case. */
+    public static Value comparable(String resource, Value value) {
+        return resource.equals(BuiltIn.HOST) ? new Text(value.text().toLowerCase(Locale.ROOT)) : value;
     }
 
     /** Explains a failed {@link #meets}. */

@@ -37,6 +37,11 @@ public record Holds(@JsonValue String letters) {
         return text.matches("[uosr]+") ? new Holds(text) : parse(text);
     }
 
+    /** Whether these are holds of PBS's, among them p for a bad password, which no job here has. */
+    public static boolean namesPassword(String text) {
+        return text.contains("p") && text.matches("[uosp]+");
+    }
+
     public boolean has(Holds other) {
         return other.minus(this).isEmpty();
     }

@@ -236,7 +236,16 @@ public record Job(
             job.waitedSeconds = next.equals(state) ? waitedSeconds : queuedSeconds(now);
             job.state = next;
             job.modifiedAt = now;
+            if (spec.options().has(JobAttributes.COMMENT) && outdatesComment(next)) {
+                job.spec = spec.with(spec.options().without(JobAttributes.COMMENT));
+            }
         });
+    }
+
+    /** An operator's comment is about the state that the job was in, or about a hold or a delay that comes with it. */
+    private boolean outdatesComment(JobState next) {
+        return next.getClass() != state.getClass()
+                && !(isPending() && (next instanceof JobState.Held || next instanceof JobState.Waiting));
     }
 
     public Job started(Run run) {

@@ -75,8 +75,8 @@ public final class JobAttributes {
             given("Hold_Types", matching("n, or some of u, o and s", "n|[uos]+"), "Its holds: user, operator, system");
     public static final Attribute<Boolean> INTERACTIVE =
             option("interactive", BOOLEAN, "Whether it runs on the terminal of its qsub; such a job is never rerun");
-    public static final Attribute<Boolean> TORQUE_ARRAY =
-            option("torque_array", BOOLEAN, "Whether qselect -s lists this array's subjobs in its place. qsub -t sets it");
+    public static final Attribute<Boolean> TORQUE_ARRAY = option(
+            "torque_array", BOOLEAN, "Whether qselect -s lists this array's subjobs in its place. qsub -t sets it");
     public static final Attribute<String> JOIN = given(
             "Join_Path",
             matching("oe, eo or n", "oe|eo|n"),
@@ -134,7 +134,10 @@ public final class JobAttributes {
             Attribute.computed("euser", TEXT, "The user that it runs as").readBy(Role.MANAGER));
     public static final Attribute<String> GROUP = TABLE.declare(
             Attribute.computed("egroup", TEXT, "The group that it runs in").readBy(Role.MANAGER));
-    public static final Attribute<String> COMMENT = computed("comment", TEXT, "Why it waits, or how it ran");
+    public static final Attribute<String> COMMENT = option(
+            Attribute.settable(
+                    "comment", TEXT, "Why it waits, or how it ran, or what an operator has put in its place"),
+            Role.OPERATOR);
     public static final Attribute<Long> ELIGIBLE = computed("etime", TIME, "When it became free to start");
     public static final Attribute<Long> RUN_COUNT =
             given("run_count", integer(0, 1_000_000), "How often it has been started");
@@ -211,8 +214,11 @@ public final class JobAttributes {
     }
 
     private static <T> Attribute<T> option(Attribute<T> settable) {
-        Attribute<T> option = TABLE.declare(settable.setBy(Role.OWNER));
+        return option(settable, Role.OWNER);
+    }
 
+    private static <T> Attribute<T> option(Attribute<T> settable, Role setBy) {
+        Attribute<T> option = TABLE.declare(settable.setBy(setBy));
         OPTIONS.add(option);
         return option;
     }

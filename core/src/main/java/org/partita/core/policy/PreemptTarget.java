@@ -40,6 +40,11 @@ public record PreemptTarget(@Nullable String resource, Value value) {
         return Optional.of(new PreemptTarget(def.name(), def.type().parse(parts.group(2))));
     }
 
+    /** Whether an item of -l is one more target of the resource before it, as in preempt_targets=Queue=a,Queue=b. */
+    public static boolean continuesList(String resource, String item) {
+        return resource.equalsIgnoreCase(BuiltIn.PREEMPT_TARGETS) && item.matches("(?i)none|queue|resource_list\\..*");
+    }
+
     public boolean covers(Job job) {
         Value own = resource == null
                 ? new Text(job.queue())

@@ -27,6 +27,7 @@ final class ArrayOption {
             draft.setUnchecked(JobAttributes.ARRAY_INDICES, parts[0]);
         }
         draft.dropCapOfIndices();
+        draft.numbersOutput = false;
         if (parts.length > 1) {
             refuseIf(draft.has(JobAttributes.MAX_RUN_SUBJOBS));
             draft.set(JobAttributes.MAX_RUN_SUBJOBS, parts[1]);

@@ -21,9 +21,13 @@ public final class Directives {
 
     private Directives() {}
 
-    /** As in PBS, the first of two directives that conflict wins. Lists add up. */
-    public static Draft of(JobScript script, String prefix, Surroundings surroundings) {
-        Draft draft = new Draft(surroundings);
+    /**
+     * As in PBS, the first of two directives that conflict wins. Lists add up.
+     *
+     * @param stronger what the command line gives; it is not changed
+     */
+    public static Draft of(JobScript script, String prefix, Draft stronger) {
+        Draft draft = stronger.weaker();
         List<Directive> directives = find(script.lines(), prefix);
         Limit.DIRECTIVE_LENGTH.check(directives.stream()
                 .mapToLong(directive -> directive.text().length())
@@ -33,7 +37,7 @@ public final class Directives {
             List<Arguments.Given> options = options(directive);
             optionCount += options.size();
             Limit.OPTIONS.check(optionCount);
-            Draft own = new Draft(surroundings);
+            Draft own = stronger.weaker();
             options.forEach(given -> QsubOptions.apply(given, own));
             draft.followedBy(own);
         }

@@ -1,17 +1,26 @@
 package org.partita.core.qsub;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.Location;
+import org.partita.core.job.StartVariables;
+import org.partita.core.mail.Mailing;
+import org.partita.core.policy.PreemptTarget;
 import org.partita.core.syntax.Failure;
 import org.partita.core.syntax.FutureTime;
 import org.partita.core.syntax.Pairs;
@@ -25,16 +34,60 @@ public final class Draft {
     /** Whether max_run_subjobs came with -J, and so loses with it. */
     boolean capIsOfIndices;
 
+    /** Whether the indices came with -t. */
+    boolean numbersOutput;
+
     @Nullable
     Boolean block;
+
+    @Nullable
+    String workDirectory;
 
     private final Surroundings surroundings;
     private final Map<String, List<String>> attributes = new LinkedHashMap<>();
     private final Map<String, String> resources = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Optional<String>> variables = new LinkedHashMap<>();
+    private final Map<String, String> ignored = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Set<String> replaced = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
     public Draft(Surroundings surroundings) {
         this.surroundings = surroundings;
+    }
+
+    /** For a weak source. As in PBS, its values for the attributes that a stronger one gives are not even checked. */
+    public Draft(Surroundings surroundings, Collection<String> givenByStronger) {
+        this(surroundings);
+        givenByStronger.stream().filter(RepeatedOptions::isReplacedWhole).forEach(replaced::add);
+    }
+
+    /** An empty draft for a source that yields to this one. */
+    public Draft weaker() {
+        return new Draft(
+                surroundings,
+                Stream.of(attributes.keySet(), ignored.keySet(), replaced)
+                        .flatMap(Set::stream)
+                        .toList());
+    }
+
+    boolean isReplaced(String attribute) {
+        return replaced.contains(attribute);
+    }
+
+    /** Notes an attribute that is not sent, with a warning unless that is empty. */
+    void ignore(String attribute, String warning) {
+        ignored.put(attribute, warning);
+    }
+
+    /** A line for each thing that was asked for and will have no effect. */
+    public List<String> warnings() {
+        Map<String, String> given = combined();
+        String recipients = "n".equals(given.get(JobAttributes.MAIL_POINTS.name()))
+                ? ""
+                : given.getOrDefault(JobAttributes.MAIL_USERS.name(), "");
+        return Stream.concat(
+                        ignored.values().stream().filter(warning -> !warning.isEmpty()),
+                        Mailing.warnings(recipients).stream())
+                .toList();
     }
 
     public void set(Attribute<?> attribute, String text) {
@@ -63,10 +116,27 @@ public final class Draft {
             set(attribute, text);
             return;
         }
-        String path =
-                text.equals("~") || text.startsWith("~/") ? surroundings.home().orElse("~") + text.substring(1) : text;
+        String path = withHome(text);
         String slash = !path.endsWith("/") && surroundings.isDirectory(path) ? "/" : "";
         set(attribute, path + slash);
+    }
+
+    private String withHome(String path) {
+        return path.equals("~") || path.startsWith("~/") ? surroundings.home().orElse("~") + path.substring(1) : path;
+    }
+
+    String absolute(String directory) {
+        String path = withHome(directory);
+        if (path.isEmpty()) {
+            throw ErrorCode.BAD_VALUE.because("expected a path");
+        }
+        if (path.startsWith("/")) {
+            return path;
+        }
+        String here = surroundings
+                .directory()
+                .orElseThrow(() -> ErrorCode.BAD_VALUE.because("a relative path needs " + TorqueOptions.WORKDIR));
+        return (here + "/" + path).replaceAll("/\\.?(?=/)|(?<=[^/])/\\.?$", "");
     }
 
     void startAfter(String text) {
@@ -85,9 +155,16 @@ public final class Draft {
     }
 
     void request(String list) {
-        Pairs.parse(list)
-                .forEach(pair ->
-                        resources.put(pair.name(), pair.value().orElse("").strip()));
+        Pairs.parse(list, PreemptTarget::continuesList)
+                .forEach(pair -> request(pair.name(), pair.value().orElse("")));
+    }
+
+    void request(String resource, String value) {
+        resources.put(resource, value.strip());
+    }
+
+    void setVariable(String name, String value) {
+        variables.put(name, Optional.of(value));
     }
 
     void export(String list) {
@@ -96,24 +173,26 @@ public final class Draft {
 
     /** Takes in the draft of a weaker source. */
     public void over(Draft weaker) {
-        settleCap(weaker);
-        Map<String, String> own = attributes();
-        weaker.attributes().forEach((name, text) -> own.merge(name, text, (a, b) -> RepeatedOptions.over(name, a, b)));
+        settleArray(weaker);
+        Map<String, String> own = combined();
+        weaker.combined().forEach((name, text) -> own.merge(name, text, (a, b) -> RepeatedOptions.over(name, a, b)));
         own.forEach((name, text) -> attributes.put(name, new ArrayList<>(List.of(text))));
         fillFrom(weaker);
     }
 
     /** Takes in a later directive, which loses a conflict. */
     void followedBy(Draft later) {
-        settleCap(later);
+        settleArray(later);
         later.attributes.forEach((name, values) -> valuesOf(name)
                 .addAll(RepeatedOptions.keepsAll(name) ? valuesOf(name).size() : 0, values));
         fillFrom(later);
     }
 
-    private void settleCap(Draft weaker) {
+    private void settleArray(Draft weaker) {
         if (has(JobAttributes.ARRAY_INDICES)) {
             weaker.dropCapOfIndices();
+        } else {
+            numbersOutput = weaker.numbersOutput;
         }
         if (!has(JobAttributes.MAX_RUN_SUBJOBS)) {
             capIsOfIndices = weaker.capIsOfIndices;
@@ -130,16 +209,27 @@ public final class Draft {
     private void fillFrom(Draft weaker) {
         weaker.resources.forEach(resources::putIfAbsent);
         weaker.variables.forEach(variables::putIfAbsent);
+        weaker.ignored.forEach(ignored::putIfAbsent);
+        workDirectory = workDirectory == null ? weaker.workDirectory : workDirectory;
         exportsAll |= weaker.exportsAll;
         quiet |= weaker.quiet;
         block = block == null ? weaker.block : block;
     }
 
     public boolean isInteractive() {
-        return has(JobAttributes.INTERACTIVE);
+        return has(JobAttributes.INTERACTIVE)
+                && JobAttributes.INTERACTIVE.parse(requireNonNull(combined().get(JobAttributes.INTERACTIVE.name())));
     }
 
     public Map<String, String> attributes() {
+        Map<String, String> combined = combined();
+        if (numbersOutput) {
+            TorqueOptions.numberOutput(combined);
+        }
+        return combined;
+    }
+
+    private Map<String, String> combined() {
         Map<String, String> combined = new LinkedHashMap<>();
         attributes.forEach((name, values) -> combined.put(name, RepeatedOptions.combined(name, values)));
         return combined;
@@ -149,7 +239,7 @@ public final class Draft {
         return new LinkedHashMap<>(resources);
     }
 
-    /** Those of -v. */
+    /** Those of -v, and those that carry other options. */
     public Map<String, String> variables() {
         Map<String, String> listed = new LinkedHashMap<>();
         variables.forEach((name, value) -> listed.put(
@@ -159,6 +249,10 @@ public final class Draft {
                                 1,
                                 "cannot send environment with the job (" + name
                                         + " is not set; to put a comma in a value, write -v \"NAME='a,b'\")"))));
+        if (workDirectory != null) {
+            listed.put(TorqueOptions.WORKDIR, workDirectory);
+            listed.putIfAbsent(StartVariables.DIRECTORY, workDirectory);
+        }
         return listed;
     }
 

@@ -1,13 +1,11 @@
 package org.partita.core.qsub;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Predicate;
 import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.JobAttributes;
@@ -15,73 +13,111 @@ import org.partita.core.syntax.Failure;
 import org.partita.core.syntax.Pairs;
 import org.partita.core.value.Flag;
 
-/** The attributes that -W sets. */
+/** -W, which sets any attribute of a job by its name. */
 final class OtherAttributes {
+    private static final String RESOURCE_PREFIX = "resource_list.";
+
+    /** Those that need more than to be set, by their names in lower case. */
     private static final Map<String, BiConsumer<Draft, String>> EFFECTS = Map.ofEntries(
             Map.entry("block", (draft, value) -> {
                 draft.block = Flag.parse(value).on();
-                sets(JobAttributes.BLOCK).getValue().accept(draft, value);
+                draft.set(JobAttributes.BLOCK, value);
             }),
+            Map.entry("checkpoint", OtherAttributes::checkpoint),
+            Map.entry("error_path", (draft, value) -> draft.setPath(JobAttributes.ERROR_PATH, value)),
+            Map.entry("output_path", (draft, value) -> draft.setPath(JobAttributes.OUTPUT_PATH, value)),
             Map.entry("max_run_subjobs", ArrayOption::limit),
-            sets(JobAttributes.DEPEND),
-            sets(JobAttributes.PARENT),
-            sets(JobAttributes.ADOPT),
-            sets(JobAttributes.GROUP_LIST),
-            sets(JobAttributes.UMASK),
-            sets(JobAttributes.SANDBOX),
-            sets(JobAttributes.STAGE_IN),
-            sets(JobAttributes.STAGE_OUT),
-            sets(JobAttributes.RESERVES),
-            sets(JobAttributes.RUN_COUNT),
-            only("pwd", value -> false, "is for Windows, and jobs here need no password"),
-            only(
-                    "release_nodes_on_stageout",
-                    value -> !Flag.parse(value).on(),
-                    "can only be false: a job keeps its nodes until it has ended"),
-            only(
-                    "tolerate_node_failures",
-                    "none"::equals,
-                    "can only be none: a job that loses a node is ended or requeued"));
+            Map.entry("queue", Draft::destination),
+            Map.entry("pwd", (draft, value) -> draft.ignore("pwd", "-W pwd has no effect: jobs need no password")),
+            Map.entry("release_nodes_on_stageout", OtherAttributes::releaseNodes),
+            Map.entry("tolerate_node_failures", OtherAttributes::tolerateFailures),
+            Map.entry("topjob_ineligible", OtherAttributes::topJobIneligible),
+            givenOtherwise("argument_list", "give a command and its arguments after --"),
+            givenOtherwise("executable", "give a command after --"),
+            givenOtherwise("submit_arguments", "qsub records its own command line"),
+            givenOtherwise("variable_list", "give variables with -v of qsub"));
+
+    /** For Cray's power management, or no longer used by PBS itself. */
+    private static final Set<String> WITHOUT_EFFECT = Set.of(
+            "hashname",
+            "no_stdio_sockets",
+            "pcap_accelerator",
+            "pcap_node",
+            "pgov",
+            "pset",
+            "pstate",
+            "sched_hint",
+            "sw_index");
 
     private OtherAttributes() {}
 
     static void apply(Draft draft, String list) {
-        for (Pairs.Pair pair : rejoined(Pairs.parse(list))) {
-            String name = pair.name().toLowerCase(Locale.ROOT);
-            BiConsumer<Draft, String> effect = EFFECTS.get(name);
-            if (effect == null) {
-                throw unknown(pair.name());
+        // No attribute's name has a colon, so such an item continues a value, as in stagein=a@h:a,b@h:b.
+        for (Pairs.Pair pair : Pairs.parse(list, (attribute, item) -> item.contains(":"))) {
+            if (!draft.isReplaced(pair.name())) {
+                set(draft, pair.name(), pair.value().orElse(""));
             }
-            effect.accept(draft, pair.value().orElse(""));
         }
     }
 
-    /** The shell has removed the quotes of stagein="a@h:a,b@h:b". No attribute's name has a colon, so such an item continues a value. */
-    private static List<Pairs.Pair> rejoined(List<Pairs.Pair> pairs) {
-        List<Pairs.Pair> whole = new ArrayList<>();
-        for (int i = 0; i < pairs.size(); ) {
-            Pairs.Pair first = pairs.get(i++);
-            StringBuilder value = new StringBuilder(first.value().orElse(""));
-            for (; i < pairs.size() && pairs.get(i).name().contains(":"); i++) {
-                value.append(',')
-                        .append(pairs.get(i).name())
-                        .append(pairs.get(i).value().map(rest -> "=" + rest).orElse(""));
+    private static void set(Draft draft, String written, String value) {
+        String name = written.toLowerCase(Locale.ROOT);
+        BiConsumer<Draft, String> effect = EFFECTS.get(name);
+        if (effect != null) {
+            effect.accept(draft, value);
+        } else if (WITHOUT_EFFECT.contains(name)) {
+            draft.ignore(name, "-W " + name + " has no effect in Partita");
+        } else if (name.startsWith(RESOURCE_PREFIX)) {
+            draft.request(written.substring(RESOURCE_PREFIX.length()), value);
+        } else {
+            Attribute<?> attribute = JobAttributes.TABLE.find(name).orElseThrow(() -> unknown(written));
+            if (attribute.setBy() == Role.SERVER) {
+                throw ErrorCode.READ_ONLY_ATTRIBUTE.about(attribute.name());
             }
-            whole.add(new Pairs.Pair(first.name(), Optional.of(value.toString())));
+            draft.set(attribute, value);
         }
-        return whole;
     }
 
-    private static Map.Entry<String, BiConsumer<Draft, String>> sets(Attribute<?> attribute) {
-        return Map.entry(attribute.name(), (draft, value) -> draft.set(attribute, value));
+    /** PBS too takes no checkpoint unless the site supplies a program for that. */
+    static void checkpoint(Draft draft, String value) {
+        if (value.matches(QsubOptions.CHECKPOINT_INTERVALS)) {
+            draft.ignore(JobAttributes.CHECKPOINT.name(), "-c " + value + " has no effect: jobs are not checkpointed");
+        } else {
+            draft.set(JobAttributes.CHECKPOINT, value);
+        }
     }
 
-    /** Takes only values that state what always holds. */
-    private static Map.Entry<String, BiConsumer<Draft, String>> only(String name, Predicate<String> holds, String why) {
+    private static void releaseNodes(Draft draft, String value) {
+        draft.ignore(
+                "release_nodes_on_stageout",
+                Flag.parse(value).on()
+                        ? "-W release_nodes_on_stageout has no effect: a job keeps its nodes until it has ended"
+                        : "");
+    }
+
+    private static void tolerateFailures(Draft draft, String value) {
+        only(
+                draft,
+                "tolerate_node_failures",
+                value.equalsIgnoreCase("none"),
+                "none: a job that loses a node is ended or requeued");
+    }
+
+    private static void topJobIneligible(Draft draft, String value) {
+        only(draft, "topjob_ineligible", !Flag.parse(value).on(), "false: any job may become a top job");
+    }
+
+    /** Takes only the value that states what always holds. */
+    private static void only(Draft draft, String name, boolean holds, String valueAndWhy) {
+        if (!holds) {
+            throw new Failure(2, "-W " + name + " can only be " + valueAndWhy);
+        }
+        draft.ignore(name, "");
+    }
+
+    private static Map.Entry<String, BiConsumer<Draft, String>> givenOtherwise(String name, String how) {
         return Map.entry(name, (draft, value) -> {
-            if (!holds.test(value)) {
-                throw new Failure(2, "-W " + name + " " + why);
-            }
+            throw ErrorCode.READ_ONLY_ATTRIBUTE.about(name).because(how);
         });
     }
 

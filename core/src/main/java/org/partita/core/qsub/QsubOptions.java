@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
@@ -25,16 +26,32 @@ public final class QsubOptions {
     public static final Option DRY_RUN =
             Option.flag("--dry-run", "Submit nothing, and say when the job would start and why");
 
-    private record Rule(Option option, BiConsumer<Draft, String> effect) {}
+    /** The values of -c that have no effect. */
+    public static final String CHECKPOINT_INTERVALS = "s|[cw](=\\d+)?";
+
+    /** An option, with the attribute that it gives if that is all that it does. */
+    private record Rule(Option option, @Nullable Attribute<?> gives, BiConsumer<Draft, String> effect) {
+        Rule(Option option, BiConsumer<Draft, String> effect) {
+            this(option, null, effect);
+        }
+
+        Rule giving(Attribute<?> attribute) {
+            return new Rule(option, attribute, effect);
+        }
+    }
 
     private static final List<Rule> RULES = List.of(
-            valued("-a", "date_time", "Do not start before [[[[CC]YY]MM]DD]hhmm[.SS]", Draft::startAfter),
+            valued("-a", "date_time", "Do not start before [[[[CC]YY]MM]DD]hhmm[.SS]", Draft::startAfter)
+                    .giving(JobAttributes.START_AFTER),
             sets("-A", "account", JobAttributes.ACCOUNT),
-            sets("-c", "n|u", JobAttributes.CHECKPOINT),
+            valued("-c", "n|u", JobAttributes.CHECKPOINT.help(), OtherAttributes::checkpoint)
+                    .giving(JobAttributes.CHECKPOINT),
             // Qsub reads it, before any directive.
             new Rule(PREFIX, (draft, prefix) -> {}),
+            valued("-d", "path", "The directory that it starts in, instead of the home", TorqueOptions::startDirectory),
             path("-e", JobAttributes.ERROR_PATH),
             flag("-f", "Submit in the foreground, as qsub always does", draft -> {}),
+            valued("-F", "arguments", "Arguments for the script, quoted as for a shell", TorqueOptions::arguments),
             new Rule(new Option("-G", null, null), (draft, none) -> {
                 throw new Failure(2, "-G is for graphical jobs on Windows");
             }),
@@ -45,25 +62,39 @@ public final class QsubOptions {
                     draft -> draft.set(JobAttributes.INTERACTIVE, "true")),
             sets("-j", "oe|eo|n", JobAttributes.JOIN),
             valued(
-                    "-J",
-                    "indices[%N]",
-                    "An array: X-Y[:STEP], a list, or failed:ID for the failed indices of another; at most N run at once",
-                    ArrayOption::apply),
+                            "-J",
+                            "indices[%N]",
+                            "An array: X-Y[:STEP], a list, or failed:ID for the failed indices of another; at most N run at once",
+                            ArrayOption::apply)
+                    .giving(JobAttributes.ARRAY_INDICES),
             sets("-k", "keep", JobAttributes.KEEP),
             valued("-l", "name=value,...", "Resources, such as select=2:ncpus=4,walltime=1:00:00", Draft::request),
             sets("-m", "n|abej", JobAttributes.MAIL_POINTS),
             sets("-M", "user,...", JobAttributes.MAIL_USERS),
-            valued("-N", "name", "The job's name, instead of the script's", QsubOptions::name),
+            valued("-N", "name", "The job's name, instead of the script's", QsubOptions::name)
+                    .giving(JobAttributes.NAME),
             path("-o", JobAttributes.OUTPUT_PATH),
             sets("-p", "priority", JobAttributes.PRIORITY),
             sets("-P", "project", JobAttributes.PROJECT),
-            valued("-q", "queue[@server]", "The queue, instead of the server's default", Draft::destination),
+            valued("-q", "queue[@server]", "The queue, instead of the server's default", Draft::destination)
+                    .giving(JobAttributes.QUEUE),
             sets("-r", "y|n", JobAttributes.RERUNNABLE),
             sets("-R", "o|e|oe", JobAttributes.REMOVE_FILES),
             sets("-S", "path", JobAttributes.SHELL),
+            valued(
+                            "-t",
+                            "indices[%N]",
+                            "An array, as with -J; the paths of -o and -e get -INDEX added",
+                            TorqueOptions::array)
+                    .giving(JobAttributes.ARRAY_INDICES),
             sets("-u", "user_list", JobAttributes.USER_LIST),
             valued("-v", "name[=value],...", "Variables for the job; a name alone takes its value here", Draft::export),
             flag("-V", "Give the job this whole environment", draft -> draft.exportsAll = true),
+            valued(
+                    "-w",
+                    "path",
+                    "Its PBS_O_WORKDIR, where it also starts unless -d is given",
+                    TorqueOptions::workDirectory),
             valued(
                     "-W",
                     "name=value,...",
@@ -103,8 +134,12 @@ public final class QsubOptions {
     }
 
     public static void apply(Arguments.Given given, Draft draft) {
+        Rule rule = requireNonNull(BY_OPTION.get(given.option()));
+        if (rule.gives() != null && draft.isReplaced(rule.gives().name())) {
+            return;
+        }
         try {
-            requireNonNull(BY_OPTION.get(given.option())).effect().accept(draft, given.value());
+            rule.effect().accept(draft, given.value());
         } catch (Refusal refusal) {
             if (refusal.code() != ErrorCode.BAD_VALUE) {
                 throw refusal;
@@ -130,10 +165,12 @@ public final class QsubOptions {
     }
 
     private static Rule sets(String name, String label, Attribute<?> attribute) {
-        return valued(name, label, attribute.help(), (draft, text) -> draft.set(attribute, text));
+        return valued(name, label, attribute.help(), (draft, text) -> draft.set(attribute, text))
+                .giving(attribute);
     }
 
     private static Rule path(String name, Attribute<String> attribute) {
-        return valued(name, "path", attribute.help(), (draft, text) -> draft.setPath(attribute, text));
+        return valued(name, "path", attribute.help(), (draft, text) -> draft.setPath(attribute, text))
+                .giving(attribute);
     }
 }

@@ -75,7 +75,12 @@ public final class RepeatedOptions {
 
     /** The value of an attribute that two sources give. */
     public static String over(String attribute, String stronger, String weaker) {
-        return ruleOf(attribute) == Rule.REQUIREMENTS ? combined(attribute, List.of(weaker, stronger)) : stronger;
+        return isReplacedWhole(attribute) ? stronger : combined(attribute, List.of(weaker, stronger));
+    }
+
+    /** Whether a source that gives it makes what weaker sources give moot. */
+    static boolean isReplacedWhole(String attribute) {
+        return ruleOf(attribute) != Rule.REQUIREMENTS;
     }
 
     /** Whether no value of it ever beats another. */

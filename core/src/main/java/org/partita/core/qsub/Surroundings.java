@@ -10,6 +10,9 @@ public interface Surroundings {
     /** What ~ stands for. */
     Optional<String> home();
 
+    /** Where relative paths start. */
+    Optional<String> directory();
+
     boolean isDirectory(String path);
 
     ZonedDateTime now();

@@ -14,9 +14,18 @@ public final class Words {
     private Words() {}
 
     public static List<String> split(String text) {
+        return split(text, true);
+    }
+
+    /** For a program's arguments, of which any may start with #. */
+    public static List<String> arguments(String text) {
+        return split(text, false);
+    }
+
+    private static List<String> split(String text, boolean hasComments) {
         List<String> words = new ArrayList<>();
         int position = skipSpace(text, 0);
-        while (position < text.length() && text.charAt(position) != '#') {
+        while (position < text.length() && !(hasComments && text.charAt(position) == '#')) {
             StringBuilder word = new StringBuilder();
             position = skipSpace(text, readWord(text, position, word));
             words.add(word.toString());

@@ -3,26 +3,39 @@ package org.partita.core.request;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Limit;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
+import org.partita.core.resource.ResourceDef;
 import org.partita.core.value.Count;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Value;
 
 /**
- * The older way to ask for hosts: nodes=N|HOST[:ppn=P][:ncpus=C][:property][:resource=value][+...][#excl|#shared].
+ * The older way to ask for hosts: nodes=N|HOST[:ppn=P][:ncpus=C|:cpp=C][:property][:resource=value][+...][#excl|#shared|#property...].
  *
  * @param select the same request as chunks
  * @param place one host for each chunk
  */
 record NodeSpec(Select select, Place place) {
     static NodeSpec parse(String text, Catalog catalog) {
-        int hash = text.indexOf('#');
-        Place place = Place.parse(hash < 0 ? "scatter" : "scatter:" + text.substring(hash + 1));
-        List<Chunk> chunks = SelectParser.split(hash < 0 ? text : text.substring(0, hash), '+').stream()
+        List<String> parts = SelectParser.split(text, '#');
+        StringJoiner placing = new StringJoiner(":").add("scatter");
+        Map<String, Value> properties = new LinkedHashMap<>();
+        for (String suffix : parts.subList(1, parts.size())) {
+            if (catalog.is(suffix, ResourceDef::isHostLevel)) {
+                new SelectParser(catalog).add(suffix + "=True", properties);
+            } else {
+                placing.add(suffix);
+            }
+        }
+        Place place = Place.parse(placing.toString());
+        Resources common = new Resources(properties);
+        List<Chunk> chunks = SelectParser.split(parts.get(0), '+').stream()
                 .map(term -> chunk(SelectParser.split(term, ':'), catalog))
+                .map(chunk -> new Chunk(chunk.count(), chunk.resources().orElse(common)))
                 .toList();
         Limit.SELECT_CHUNKS.check(chunks.stream().mapToLong(Chunk::count).sum());
         return new NodeSpec(new Select(chunks), place);
@@ -42,8 +55,8 @@ record NodeSpec(Select select, Place place) {
                         processesPerNode(field.substring(field.indexOf('=') + 1).strip());
                 parser.add(BuiltIn.MPIPROCS + "=" + processes, values);
             } else if (field.contains("=")) {
-                parser.add(field, values);
-            } else if (i == 0 && catalog.find(field).isEmpty()) {
+                parser.add(field.replaceFirst("(?i)^cpp(?=\\s*=)", BuiltIn.NCPUS), values);
+            } else if (i == 0 && !catalog.is(field, ResourceDef::isHostLevel)) {
                 parser.add(BuiltIn.HOST + "=" + field, values);
             } else {
                 parser.add(field + "=True", values);

@@ -2,7 +2,8 @@ package org.partita.core.resource;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 
 /** The resources that every cluster has. */
 public final class BuiltIn {
@@ -25,8 +26,13 @@ public final class BuiltIn {
     public static final String PLACE = "place";
     public static final String NODES = "nodes";
     public static final String NODECT = "nodect";
+    public static final String FILE = "file";
+    public static final String NICE = "nice";
+    public static final String PCPUT = "pcput";
+    public static final String PMEM = "pmem";
+    public static final String PVMEM = "pvmem";
 
-    static final List<ResourceDef> ALL = List.of(
+    static final List<ResourceDef> FIXED = List.of(
             new ResourceDef(NCPUS, ResourceType.LONG, "hqnm"),
             new ResourceDef(MEM, ResourceType.SIZE, "hqnm"),
             new ResourceDef(SOFT_MEM, ResourceType.SIZE, "hq"),
@@ -47,35 +53,46 @@ public final class BuiltIn {
             new ResourceDef(NODES, ResourceType.STRING, ""),
             new ResourceDef(NODECT, ResourceType.LONG, "qr"));
 
-    private static final Set<String> ONLY_IN_PBS = Set.of(
-            "accelerator",
-            "accelerator_memory",
-            "accelerator_model",
-            "aoe",
-            "energy",
-            "eoe",
-            "file",
-            "hbmem",
-            "naccelerators",
-            "nchunk",
-            "netwins",
-            "nice",
-            "pcput",
-            "pmem",
-            "pvmem",
-            "site",
-            "software",
-            "vntype");
+    /** Scheduling does not rely on these, and sites have resources of their own with these names, which take their place. */
+    static final List<ResourceDef> REDEFINABLE = List.of(
+            new ResourceDef(FILE, ResourceType.SIZE, "m"),
+            new ResourceDef(NICE, ResourceType.LONG, "m"),
+            new ResourceDef(PCPUT, ResourceType.DURATION, "m"),
+            new ResourceDef(PMEM, ResourceType.SIZE, "m"),
+            new ResourceDef(PVMEM, ResourceType.SIZE, "m"),
+            new ResourceDef("site", ResourceType.STRING, "m"),
+            new ResourceDef("software", ResourceType.STRING, ""),
+            new ResourceDef("accelerator", ResourceType.BOOLEAN, "h"),
+            new ResourceDef("accelerator_memory", ResourceType.SIZE, "hqn"),
+            new ResourceDef("accelerator_model", ResourceType.STRING, "h"),
+            new ResourceDef("naccelerators", ResourceType.LONG, "hqn"),
+            new ResourceDef("hbmem", ResourceType.SIZE, "hqn"),
+            new ResourceDef("vntype", ResourceType.STRING_ARRAY, "h"));
+
+    /** Each with why a job cannot ask for it. */
+    private static final Map<String, String> ONLY_IN_PBS = Map.of(
+            "aoe", "Partita does not provision nodes",
+            "energy", "Partita does not measure energy",
+            "eoe", "Partita has no power profiles",
+            "exec_vnode", "it is only reported, as estimated.exec_vnode",
+            "nchunk", "put the number of chunks before the first colon of a select",
+            "netwins", "Partita does not manage network windows",
+            "start_time", "it is only reported, as estimated.start_time; qsub -a sets the earliest start");
 
     private BuiltIn() {}
 
     /** Whether PBS has it built in, and so a site's configuration may use it without creating it. */
     public static boolean isOnlyInPbs(String name) {
-        return ONLY_IN_PBS.contains(name.toLowerCase(Locale.ROOT));
+        return whyLacking(name).isPresent();
     }
 
+    static Optional<String> whyLacking(String name) {
+        return Optional.ofNullable(ONLY_IN_PBS.get(name.toLowerCase(Locale.ROOT)));
+    }
+
+    /** Whether it is one of those that no site can define otherwise. */
     public static boolean includes(String name) {
-        return ALL.stream().anyMatch(def -> def.name().equalsIgnoreCase(name));
+        return FIXED.stream().anyMatch(def -> def.name().equalsIgnoreCase(name));
     }
 
     /** Whether a chunk's value says how to start its processes, and so asks nothing of a node. */

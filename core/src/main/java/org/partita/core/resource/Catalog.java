@@ -18,7 +18,8 @@ public final class Catalog {
     private final Map<String, ResourceDef> byLowerCaseName = new LinkedHashMap<>();
 
     public Catalog(Collection<ResourceDef> custom) {
-        Stream.concat(BuiltIn.ALL.stream(), custom.stream())
+        Stream.of(BuiltIn.FIXED, BuiltIn.REDEFINABLE, custom)
+                .flatMap(Collection::stream)
                 .forEach(def -> byLowerCaseName.put(def.name().toLowerCase(Locale.ROOT), def));
     }
 
@@ -37,9 +38,8 @@ public final class Catalog {
     }
 
     public @Nullable String hint(String unknownName) {
-        return Spelling.hint(
-                unknownName,
-                byLowerCaseName.values().stream().map(ResourceDef::name).toList());
+        return BuiltIn.whyLacking(unknownName)
+                .orElse(Spelling.hint(unknownName, all().map(ResourceDef::name).toList()));
     }
 
     /** The value of a resource whose name is written in any letter case. */

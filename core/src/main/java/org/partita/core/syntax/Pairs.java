@@ -3,6 +3,7 @@ package org.partita.core.syntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import org.partita.core.error.ErrorCode;
 
 /**
@@ -32,6 +33,27 @@ public final class Pairs {
             } else if (pair.value().isPresent()) {
                 throw ErrorCode.BAD_VALUE.because("a name is missing before '='");
             }
+        }
+        return pairs;
+    }
+
+    /**
+     * For lists whose values may hold commas of their own, since the shell has removed their quotes.
+     *
+     * @param continues takes the name of a pair and that of a later item, and says whether the item is part of the pair's value
+     */
+    public static List<Pair> parse(String text, BiPredicate<String, String> continues) {
+        List<Pair> items = parse(text);
+        List<Pair> pairs = new ArrayList<>();
+        for (int i = 0; i < items.size(); ) {
+            Pair first = items.get(i++);
+            StringBuilder value = new StringBuilder(first.value().orElse(""));
+            for (; i < items.size() && continues.test(first.name(), items.get(i).name()); i++) {
+                value.append(',')
+                        .append(items.get(i).name())
+                        .append(items.get(i).value().map(rest -> "=" + rest).orElse(""));
+            }
+            pairs.add(new Pair(first.name(), Optional.of(value.toString())));
         }
         return pairs;
     }

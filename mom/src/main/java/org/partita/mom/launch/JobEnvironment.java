@@ -25,7 +25,8 @@ final class JobEnvironment {
             List.of("HOME", "USER", "LOGNAME", "SHELL", "PARTITA_SHELL", "PBS_JOBDIR");
 
     /** When a job submits with -V, these describe that job and not the new one. */
-    private static final List<String> OF_PARENT = List.of("PBS_ARRAY_ID", "PBS_ARRAY_INDEX", "PBS_MOMPORT");
+    private static final List<String> OF_PARENT =
+            List.of("PBS_ARRAYID", "PBS_ARRAY_ID", "PBS_ARRAY_INDEX", "PBS_MOMPORT");
 
     private JobEnvironment() {}
 
@@ -43,9 +44,10 @@ final class JobEnvironment {
         variables.put("PBS_JOBID", launch.jobId());
         if (JobIds.isSubjob(launch.run().job())) {
             variables.put("PBS_ARRAY_ID", launch.jobId().replaceFirst("\\[\\d+]", "[]"));
-            variables.put(
-                    "PBS_ARRAY_INDEX",
-                    Integer.toString(JobIds.indexOf(launch.run().job())));
+            String index = Integer.toString(JobIds.indexOf(launch.run().job()));
+            variables.put("PBS_ARRAY_INDEX", index);
+            // Torque's name for it.
+            variables.put("PBS_ARRAYID", index);
         }
         variables.put("PBS_JOBNAME", launch.spec().name());
         variables.put("PBS_QUEUE", launch.queue());

@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.partita.core.job.JobAttributes;
+import org.partita.core.job.StartVariables;
+import org.partita.core.qsub.Words;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.ByteText;
 import org.partita.core.wire.Launch;
@@ -35,6 +37,8 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
         Map<String, byte[]> files = new LinkedHashMap<>();
         Fields entry = new Fields().add("path", JobEnvironment.pathPrefix(site, launch));
         JobEnvironment.restored(site, launch).forEach((name, value) -> entry.add("env", name + "=" + value));
+        Optional.ofNullable(launch.input().variables().get(StartVariables.DIRECTORY))
+                .ifPresent(start -> entry.add("directory", start));
         addCommand(entry, launch.input().command(), directory);
         if (launch.spec().isInteractive()) {
             entry.add("interactive", true);
@@ -80,6 +84,7 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
         }
         launch.spec().request().walltimeSeconds().ifPresent(seconds -> order.add("walltime", seconds));
         launch.spec().request().seconds(BuiltIn.CPUT).ifPresent(seconds -> order.add("cput", seconds));
+        RequestedLimits.describe(launch.spec().request().resources(), order);
         bounds.first("mem").ifPresent(bytes -> order.add("mem", bytes));
         launch.spec()
                 .options()
@@ -103,11 +108,14 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
                 .orElseGet(() -> Shebang.command(script));
         addCommand(entry, interpreter, directory);
         entry.add(interpreter.isEmpty() ? "shell_script" : "arg", directory.resolve(SCRIPT));
+        Words.arguments(launch.input().variables().getOrDefault(StartVariables.ARGUMENTS, ""))
+                .forEach(word -> entry.add("arg", word));
     }
 
     private Map<String, String> environment(String tmpdir) {
         Map<String, String> variables = JobEnvironment.of(site, launch);
         bounds.first("gpus").ifPresent(visible -> variables.put("CUDA_VISIBLE_DEVICES", visible));
+        variables.remove(StartVariables.ARGUMENTS);
         variables.put("PBS_JOBCOOKIE", cookie);
         variables.put("PBS_NODEFILE", directory.resolve(NODES).toString());
         ParallelEnvironment.addLaunchers(variables, site, directory.resolve(NODES));

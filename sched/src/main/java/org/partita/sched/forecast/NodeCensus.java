@@ -79,7 +79,7 @@ final class NodeCensus {
         }
         Place place = ask.demand().place();
         return chunk.matched().values().entrySet().stream()
-                .filter(asked -> !Offers.meets(berth.available().get(asked.getKey()), asked.getValue()))
+                .filter(asked -> !Offers.meets(asked.getKey(), berth.available().get(asked.getKey()), asked.getValue()))
                 .map(Map.Entry::getKey)
                 .findFirst()
                 .or(() -> lacking(chunk, berth.track().capacity()))

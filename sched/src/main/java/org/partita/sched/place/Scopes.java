@@ -120,11 +120,12 @@ public final class Scopes {
     public BitSet narrow(BitSet scope, String resource, Value asked) {
         Map<Optional<Value>, List<Berth>> offers = byOffer.computeIfAbsent(
                 resource,
-                name -> grouped(berth -> Optional.ofNullable(berth.available().get(name))));
+                name -> grouped(berth ->
+                        Optional.ofNullable(berth.available().get(name)).map(offer -> Offers.comparable(name, offer))));
         // A string meets only itself, which spares a look at every host's name.
         BitSet meeting = union(
                 asked instanceof Text
-                        ? Stream.ofNullable(offers.get(Optional.of(asked)))
+                        ? Stream.ofNullable(offers.get(Optional.of(Offers.comparable(resource, asked))))
                         : offers.entrySet().stream()
                                 .filter(offer -> Offers.meets(offer.getKey().orElse(null), asked))
                                 .map(Map.Entry::getValue));

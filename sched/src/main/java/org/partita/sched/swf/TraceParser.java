@@ -36,7 +36,9 @@ public final class TraceParser {
         }
     }
 
+    /** Published traces add fields of their own after these. */
     private static final int FIELDS = 18;
+
     private static final int LONGEST_QUOTE = 30;
     private static final String BLANKS = " \t\f\u00A0\uFEFF";
     private static final Pattern WHOLE = Pattern.compile("([+-]?\\d{1,10})(?:\\.0*)?");
@@ -96,7 +98,7 @@ public final class TraceParser {
     }
 
     private Trace.Entry entry(List<String> fields) {
-        if (fields.size() != FIELDS) {
+        if (fields.size() < FIELDS) {
             throw new BadLine(
                     lineNumber,
                     "expected " + FIELDS + " numbers with blanks between them, but found " + fields.size()

@@ -42,12 +42,17 @@ class TraceParserTest {
     }
 
     @Test
+    void fieldsAfterTheEighteenthArePassedOver() throws IOException {
+        assertThat(parse(JOB + " flow-a 7")).isEqualTo(parse(JOB));
+    }
+
+    @Test
     void aBadLineIsNamedWithItsFault() {
         Map.of(
                         "7 100 5",
                         "expected 18 numbers with blanks between them, but found 3",
-                        JOB + " 1",
-                        "found 19",
+                        JOB.substring(0, JOB.lastIndexOf(' ')),
+                        "found 17",
                         JOB.replace(" 60 ", " 1:00 "),
                         "for field 4, the run time, not '1:00'",
                         JOB.replace(" 90 ", " 99999999999999999999 "),

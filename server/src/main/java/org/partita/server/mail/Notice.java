@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.partita.core.job.Owner;
+import org.partita.core.mail.Mailing;
 import org.partita.server.machine.Entry;
 
 /**
@@ -27,7 +28,11 @@ record Notice(String points, List<String> lines) {
 
     Mail to(List<String> users, Owner owner, String subject, String... heading) {
         return new Mail(
-                users.isEmpty() ? List.of(owner.user()) : users,
+                users.isEmpty()
+                        ? List.of(owner.user())
+                        : users.stream()
+                                .map(user -> Mailing.expanded(user, owner.user()))
+                                .toList(),
                 subject,
                 Stream.concat(Stream.of(heading), lines.stream()).toList());
     }

@@ -12,6 +12,7 @@ import org.partita.core.fit.LoanFit;
 import org.partita.core.fit.Obstacle;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Run;
 import org.partita.core.job.WaitMeter;
@@ -34,7 +35,11 @@ public final class JobComments {
     }
 
     public String comment(ClusterState view, Job job) {
-        String progress = progress(view, job);
+        String progress = job.spec()
+                .options()
+                .find(JobAttributes.COMMENT)
+                .map(given -> job.comment() == null ? given : given + "; " + job.comment())
+                .orElseGet(() -> progress(view, job));
         StringBuilder comment = new StringBuilder(progress);
         job.undelivered().stream()
                 .filter(where -> !progress.contains(where))

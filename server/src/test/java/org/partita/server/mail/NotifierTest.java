@@ -59,6 +59,13 @@ class NotifierTest {
     }
 
     @Test
+    void anUnexpandedUserVariableMeansTheOwner() {
+        long job = server.running("ncpus=1", "Mail_Points=e,Mail_Users=$USER@example.org", "n1");
+        server.end(job, FromMom.Cause.EXITED, 0);
+        assertThat(mails.get(0).to()).containsExactly(ALICE.user() + "@example.org");
+    }
+
+    @Test
     void aDeletionIsToldOnceAndOnlyIfSomeoneElseOrdersIt() {
         server.delete(server.submit("ncpus=1"));
         server.control(ROOT, new JobControl.Delete(false, false, true), server.submit("ncpus=1"));

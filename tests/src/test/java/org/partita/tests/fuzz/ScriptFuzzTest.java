@@ -10,6 +10,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.qsub.Directives;
+import org.partita.core.qsub.Draft;
 import org.partita.core.qsub.JobScript;
 import org.partita.core.qsub.Surroundings;
 import org.partita.core.request.Requests;
@@ -24,13 +25,14 @@ class ScriptFuzzTest implements Surroundings {
                 "\uFEFF#PBS -J 1-9:2%3 -W depend=afterok:1.head,umask=022 \\\r\n#PBS -v \"A='x,y'\",HOME -V -z\r\n",
                 "#PBS -a 202612311200.30 -o ~/out -e host:/err -j oe -k oed -m abe -M a@b -p -5 -r n -S /bin/sh@x -u me\n",
                 "#PBS -W stagein=in@host:/in,stageout=o@h:/o,block=true,sandbox=private,group_list=g -A x -P p -c n -R oe -h\n",
-                "#PBS -l nodes=2:ppn=4+node1,mem=2gb -J failed:3[] -I\n"
+                "#PBS -l nodes=2:ppn=4+node1,mem=2gb -J failed:3[] -I\n",
+                "#PBS -t 1-4%2 -d run -w ~/w -F \"a 'b c'\" -l preempt_targets=Queue=a,Queue=b,pmem=1gb -c w=5 -W pwd\n"
             })
     @Timeout(Fuzz.SECONDS)
     @FuzzTest
     void isReadOrRefused(@NotNull String text) {
         Catalog catalog = new Catalog(List.of());
-        Fuzz.attempt(() -> Directives.of(new JobScript(Fuzz.swollen(text).getBytes(UTF_8)), "#PBS", this))
+        Fuzz.attempt(() -> Directives.of(new JobScript(Fuzz.swollen(text).getBytes(UTF_8)), "#PBS", new Draft(this)))
                 .ifPresent(draft -> {
                     Fuzz.attempt(draft::variables);
                     Fuzz.attempt(draft::repeatedArray);
@@ -47,6 +49,11 @@ class ScriptFuzzTest implements Surroundings {
     @Override
     public Optional<String> home() {
         return Optional.of("/home/me");
+    }
+
+    @Override
+    public Optional<String> directory() {
+        return home();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package org.partita.server.machine.config;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.partita.core.attribute.Attribute;
@@ -31,10 +32,17 @@ final class ResourceRules implements Rules<CustomResource> {
         if (!name.matches("[A-Za-z][\\w-]{0,254}")) {
             throw ErrorCode.BAD_VALUE.because("a resource's name is a letter, then letters, digits, - and _");
         }
-        if (step.state().catalog().find(name).isPresent()) {
+        Optional<ResourceDef> known = step.state().catalog().find(name);
+        if (BuiltIn.includes(name)
+                || known.filter(def -> isCreated(step.state(), def.name())).isPresent()) {
             throw ErrorCode.DUPLICATE.refusal();
         }
-        return new CustomResource(name, Settings.NONE);
+        // One that takes the place of a built-in one starts as that is, since jobs and settings may use it already.
+        return known.map(CustomResource::describing).orElseGet(() -> new CustomResource(name, Settings.NONE));
+    }
+
+    private static boolean isCreated(ClusterState state, String name) {
+        return state.find(Kind.RESOURCE, name).isPresent();
     }
 
     @Override
@@ -44,7 +52,7 @@ final class ResourceRules implements Rules<CustomResource> {
 
     @Override
     public List<String> check(Step step, CustomResource before, CustomResource after) {
-        refuseBuiltIn(after);
+        refuseBuiltInIf(BuiltIn.includes(after.name()), after);
         ResourceDef def = after.definition();
         if (def.isPooled() && !def.type().isNumeric()) {
             throw erroneous("flag 'n', 'f', or 'q'", def, " which is type string, string_array, or boolean.");
@@ -73,7 +81,7 @@ final class ResourceRules implements Rules<CustomResource> {
 
     @Override
     public List<String> prepareDelete(Step step, CustomResource resource, String actor) {
-        refuseBuiltIn(resource);
+        refuseBuiltInIf(!isCreated(step.state(), resource.name()), resource);
         refuseIfJobsUse(step.state(), resource);
         refuseIfMentioned(step.state(), resource, mention -> true);
         for (Configured user : users(step.state(), resource).toList()) {
@@ -89,8 +97,8 @@ final class ResourceRules implements Rules<CustomResource> {
         return List.of();
     }
 
-    private static void refuseBuiltIn(CustomResource resource) {
-        if (BuiltIn.includes(resource.name())) {
+    private static void refuseBuiltInIf(boolean isBuiltIn, CustomResource resource) {
+        if (isBuiltIn) {
             throw ErrorCode.INVALID_REQUEST.because(resource.name() + " is built in");
         }
     }

@@ -115,6 +115,7 @@ public record Alter(
                         JobAttributes.ARRAY_INDICES,
                         JobAttributes.PARENT),
                 ErrorCode.READ_ONLY_ATTRIBUTE);
+        form.requireRights(role);
         if (!caller.mayActAsOwnerOf(job, role)) {
             refuseAny(form, ACT_AS_OWNER, ErrorCode.READ_ONLY_ATTRIBUTE);
         }

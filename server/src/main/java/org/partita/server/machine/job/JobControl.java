@@ -140,8 +140,9 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
                 .orElseThrow((inLiveArray ? ErrorCode.INVALID_REQUEST : ErrorCode.UNKNOWN_JOB)::refusal);
         Role role = caller.roleFor(job, step.role(caller));
         boolean erases = operation instanceof Delete delete && delete.history();
-        if (live.isEmpty() && !erases) {
-            throw (inLiveArray ? ErrorCode.SUBJOB_FINISHED : ErrorCode.JOB_FINISHED).refusal();
+        // A subjob's record goes only with its array's.
+        if (live.isEmpty() && (!erases || job.isSubjob())) {
+            throw (inLiveArray || erases ? ErrorCode.SUBJOB_FINISHED : ErrorCode.JOB_FINISHED).refusal();
         }
         require(role, Role.OWNER);
         if (operation instanceof Hold hold) {
@@ -161,7 +162,6 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
         } else if (operation instanceof Delete delete && live.isPresent()) {
             delete(step, delete.quiet() ? withoutMail(job) : job, delete.force() || erases);
         }
-        // A subjob's record goes with its array's.
         if (erases && !job.isSubjob() && step.state().job(id).isEmpty()) {
             step.change(new Change.RemoveJob(id), Action.DELETED, caller.text());
         }

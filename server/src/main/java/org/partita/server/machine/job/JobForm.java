@@ -46,6 +46,16 @@ class JobForm {
         });
     }
 
+    /** Refuses the attributes that take more than to be the job's owner. */
+    void requireRights(Role role) {
+        for (String name : attributes.keySet()) {
+            Role needed = JobAttributes.TABLE.require(name).setBy();
+            if (needed != Role.OWNER && !role.covers(needed)) {
+                throw ErrorCode.READ_ONLY_ATTRIBUTE.about(name);
+            }
+        }
+    }
+
     <T> Optional<T> find(Attribute<T> attribute) {
         return value(attribute).map(attribute.type().reader());
     }

@@ -9,7 +9,7 @@ import org.partita.server.machine.Action;
 import org.partita.server.machine.Caller;
 import org.partita.server.machine.Step;
 
-/** Moves a waiting job to another queue, which admits it as it would a new one and gives it its own defaults. */
+/** Moves a waiting job to another queue, by default the server's, which admits it as it would a new one and gives it its own defaults. */
 public record Move(String queue) implements JobControl.OnJob {
     @Override
     public void apply(Step step, Caller caller, Job job) {
@@ -24,7 +24,7 @@ public record Move(String queue) implements JobControl.OnJob {
             throw ErrorCode.BAD_STATE.refusal();
         }
         return Admission.of(step.state(), job, step.now())
-                .into(Optional.of(queue))
+                .into(Optional.of(queue).filter(named -> !named.isEmpty()))
                 .withComment(null);
     }
 }

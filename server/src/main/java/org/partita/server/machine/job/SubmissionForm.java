@@ -12,6 +12,9 @@ import org.partita.core.error.Limit;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobInput;
 import org.partita.core.job.Script;
+import org.partita.core.job.StartVariables;
+import org.partita.core.qsub.Words;
+import org.partita.core.syntax.UsageError;
 import org.partita.core.value.ByteText;
 
 /** Reads the fields of a submission, and refuses those that are malformed or too large. */
@@ -61,6 +64,11 @@ final class SubmissionForm extends JobForm {
             bytes += bytesAsCString(variable.getKey()) + bytesAsCString(variable.getValue());
         }
         Limit.ENVIRONMENT_BYTES.check(bytes);
+        try {
+            Words.arguments(variables.getOrDefault(StartVariables.ARGUMENTS, ""));
+        } catch (UsageError e) {
+            throw ErrorCode.BAD_VALUE.about(StartVariables.ARGUMENTS).because(String.valueOf(e.getMessage()));
+        }
         Map<String, String> all = new LinkedHashMap<>(variables);
         all.put("PBS_O_QUEUE", queue);
         all.put("PBS_O_HOST", host);

@@ -109,6 +109,7 @@ public record Submit(
     /** Gives the job as a named queue, or else the default one, would accept it. */
     private Function<Optional<String>, Job> admission(Step step, SubmissionForm form) {
         Role role = step.role(caller);
+        form.requireRights(role);
         Holds holds = form.find(JobAttributes.HOLDS).map(Holds::parse).orElse(Holds.NONE);
         if (holds.neededRole() != Role.OWNER && !role.covers(holds.neededRole())) {
             throw ErrorCode.UNAUTHORIZED.because("users may set only the hold u");

@@ -52,13 +52,14 @@ final class BulkSubmission {
         Promise<Void> turnOver = Promise.promise();
         // No key of a client's holds a space, so this is nobody else's.
         String own = key == null ? null : key + " " + index;
+        List<String> warnings = new ArrayList<>();
         results.add(Future.succeededFuture()
-                .compose(none -> submitter.submit(caller, jobs.get(index), own, turnOver::tryComplete))
+                .compose(none -> submitter.submit(caller, jobs.get(index), own, warnings::add, turnOver::tryComplete))
                 .andThen(done -> turnOver.tryComplete())
                 .compose(finder::idOf)
-                .map(id -> new Bulk.Result(id, null))
+                .map(id -> new Bulk.Result(id, null, warnings.isEmpty() ? null : warnings))
                 .recover(failure -> failure instanceof Refusal refusal
-                        ? Future.succeededFuture(new Bulk.Result(null, Problem.of(refusal)))
+                        ? Future.succeededFuture(new Bulk.Result(null, Problem.of(refusal), null))
                         : Future.failedFuture(failure)));
         turnOver.future().onComplete(over -> loop.runOnContext(next -> submitNext()));
     }

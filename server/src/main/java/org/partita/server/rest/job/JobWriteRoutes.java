@@ -114,19 +114,20 @@ public final class JobWriteRoutes {
     }
 
     private Future<Void> submit(Exchange exchange) {
-
+        List<String> warnings = new ArrayList<>();
         return submitter
                 .submit(
                         exchange.caller(),
                         exchange.submission(writer.view().server()),
                         exchange.idempotencyKey(),
+                        warnings::add,
                         () -> {})
                 .compose(finder::idOf)
                 .compose(id -> {
                     exchange.context()
                             .response()
                             .putHeader(HttpHeaders.LOCATION, Api.JOBS + "/" + URLEncoder.encode(id, UTF_8));
-                    return exchange.answer(new Receipt.Id(id));
+                    return exchange.answer(new Receipt.Id(id, warnings.isEmpty() ? null : warnings));
                 });
     }
 

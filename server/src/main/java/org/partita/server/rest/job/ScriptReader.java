@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
 import org.partita.core.api.Submission;
@@ -51,12 +52,17 @@ public record ScriptReader(Vertx vertx, Writer writer, JobFinder finder, ZoneId 
         }
 
         @Override
+        public Optional<String> directory() {
+            return variable(WORKDIR);
+        }
+
+        @Override
         public boolean isDirectory(String path) {
             return path.matches("(?s)(.*/)?\\.\\.?");
         }
     }
 
-    Future<Submission> read(Caller caller, Submission asked) {
+    Future<Submission> read(Caller caller, Submission asked, Consumer<String> warn) {
         boolean hasScript = (asked.script() == null) != (asked.scriptBase64() == null);
         if (asked.verbatim() || !hasScript) {
             return asked.directivePrefix() == null
@@ -72,7 +78,8 @@ public record ScriptReader(Vertx vertx, Writer writer, JobFinder finder, ZoneId 
         Future<Read> parsed = (asked.script() != null && asked.script().length() <= LONGEST_READ_AT_ONCE)
                 ? Future.succeededFuture().map(none -> parse(asked, sender))
                 : vertx.executeBlocking(() -> parse(asked, sender), false);
-        return parsed.compose(read -> lookUpFailed(caller, read.directed()).map(done -> merged(asked, read)))
+        return parsed.onSuccess(read -> read.directed().warnings().forEach(warn))
+                .compose(read -> lookUpFailed(caller, read.directed()).map(done -> merged(asked, read)))
                 .recover(failure -> Future.failedFuture(
                         failure instanceof Failure || failure instanceof UsageError
                                 ? ErrorCode.INVALID_REQUEST.because(
@@ -84,7 +91,9 @@ public record ScriptReader(Vertx vertx, Writer writer, JobFinder finder, ZoneId 
         Script saved = asked.script() == null ? requireNonNull(asked.scriptBase64()) : Script.of(asked.script());
         JobScript script = new JobScript(saved.bytes());
         Draft directed = Directives.of(
-                script, Objects.requireNonNullElse(asked.directivePrefix(), Directives.DEFAULT_PREFIX), sender);
+                script,
+                Objects.requireNonNullElse(asked.directivePrefix(), Directives.DEFAULT_PREFIX),
+                new Draft(sender, orEmpty(asked.attributes()).keySet()));
         if (directed.blocks().orElse(false)) {
             throw new Failure(
                     2, "-W block=true is for qsub; a program waits with GET " + Api.JOBS + "/ID?wait=SECONDS");

@@ -3,6 +3,7 @@ package org.partita.server.rest.job;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Submission;
 import org.partita.core.error.ErrorCode;
@@ -47,7 +48,8 @@ public final class Submitter {
     }
 
     /** Calls back, unless it fails or repeats an earlier one, when the job takes its number, which is before its commit. */
-    Future<Long> submit(Caller caller, Submission submission, @Nullable String key, Runnable numbered) {
+    Future<Long> submit(
+            Caller caller, Submission submission, @Nullable String key, Consumer<String> warn, Runnable numbered) {
         if (closed) {
             return Future.failedFuture(ErrorCode.SHUTTING_DOWN.refusal());
         }
@@ -55,7 +57,7 @@ public final class Submitter {
             return Future.failedFuture(ErrorCode.NO_DATABASE.refusal());
         }
         if (key == null) {
-            return hooked(caller, submission, null)
+            return hooked(caller, submission, null, warn)
                     .compose(submit -> jobRouter.route(submit, routed -> execute(routed, numbered)));
         }
 
@@ -63,7 +65,7 @@ public final class Submitter {
         if (earlier != null) {
             return earlier;
         }
-        Future<Long> submitted = hooked(caller, submission, key)
+        Future<Long> submitted = hooked(caller, submission, key, warn)
                 .compose(
                         submit -> jobRouter.route(submit, routed -> lookUpOrSubmit(routed, key, numbered)),
                         refusal -> unlessStored(key, refusal));
@@ -73,7 +75,7 @@ public final class Submitter {
 
     /** The submission as it would reach the state machine. */
     Future<Submit> rehearse(Caller caller, Submission submission) {
-        return scripts.read(caller, submission)
+        return scripts.read(caller, submission, warning -> {})
                 .compose(read -> hooks.queuejob(caller, read, true))
                 .compose(passed ->
                         jobRouter.route(new Submit(passed.caller(), passed.request(), null), Future::succeededFuture))
@@ -83,8 +85,8 @@ public final class Submitter {
                         .map(routed::with));
     }
 
-    private Future<Submit> hooked(Caller caller, Submission submission, @Nullable String key) {
-        return scripts.read(caller, submission)
+    private Future<Submit> hooked(Caller caller, Submission submission, @Nullable String key, Consumer<String> warn) {
+        return scripts.read(caller, submission, warn)
                 .compose(read -> hooks.queuejob(caller, read, false))
                 .map(passed -> new Submit(passed.caller(), passed.request(), key));
     }

@@ -1,6 +1,7 @@
 package org.partita.server.machine.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.partita.server.TestServer.ALICE;
 import static org.partita.server.TestServer.BOB;
 import static org.partita.server.TestServer.ROOT;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.fixture.Build;
+import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobSpec;
 import org.partita.server.TestServer;
 import org.partita.server.machine.Caller;
@@ -94,6 +96,18 @@ class AlterTest {
         assertThat(alter(ROOT, job, "Output_Path=/tmp/x", "walltime=900")).isEmpty();
         assertThat(server.job(job).request().longestSeconds()).isEqualTo(900);
         assertThat(server.state(job)).isEqualTo('R');
+    }
+
+    @Test
+    void onlyAnOperatorSetsACommentOrANegativeNice() {
+        long job = server.submit("nice=5");
+        assertThat(alter(ALICE, job, "comment=mine", "")).containsExactly(ErrorCode.READ_ONLY_ATTRIBUTE);
+        assertThatThrownBy(() -> server.submit(ALICE, "", "comment=mine")).hasMessageContaining("comment");
+        assertThat(alter(ALICE, job, "", "nice=-1")).containsExactly(ErrorCode.BAD_VALUE);
+        assertThat(alter(ROOT, job, "comment=why,Hold_Types=o", "nice=-1")).isEmpty();
+        assertThat(server.job(job).spec().options().find(JobAttributes.COMMENT)).contains("why");
+        alter(ROOT, job, "Hold_Types=n", "");
+        assertThat(server.job(job).spec().options().find(JobAttributes.COMMENT)).isEmpty();
     }
 
     private List<ErrorCode> alter(Caller caller, long job, String attributes, String resources) {
