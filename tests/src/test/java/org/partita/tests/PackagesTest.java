@@ -31,6 +31,17 @@ class PackagesTest {
     }
 
     @Test
+    void theDebDemandsTheOldestLibcOnWhichItsBinariesRun() {
+        try (Cluster host = new Cluster()) {
+            host.sh("dpkg-deb -x " + DEB + " root");
+            String needed = host.sh("find root -type f -exec objdump -p {} + 2>/dev/null"
+                    + " | sed 's/GLIBC_ABI_DT_RELR/GLIBC_2.36/' | grep -o 'GLIBC_[0-9].*' | sort -V | tail -n 1");
+            assertThat(host.sh("dpkg-deb -f " + DEB + " Depends"))
+                    .contains("libc6 (>= " + needed.replace("GLIBC_", "") + ")");
+        }
+    }
+
+    @Test
     void theDebHasEachCommandWithItsPageAndEachUnitAndNoHome() {
         try (Cluster host = new Cluster()) {
             host.sh("dpkg-deb -x " + DEB + " root");
