@@ -40,17 +40,8 @@ public final class StopNotifier implements Link.Listener<ToMom> {
 
     /** Starts one, in a session of its own, for the notice that the mom has left in the home. */
     static void start(String node) throws IOException {
-        new ProcessBuilder(
-                        "setsid",
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:-UsePerfData",
-                        "-Xmx64m",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        StopNotifier.class.getName(),
-                        node)
+        Path java = Path.of(System.getProperty("partita.exec"), "libexec", "partita-java");
+        new ProcessBuilder("setsid", java.toString(), "stop-notifier", node)
                 .redirectErrorStream(true)
                 .redirectOutput(Redirect.DISCARD)
                 .start();

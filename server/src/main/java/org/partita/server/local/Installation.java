@@ -56,9 +56,7 @@ record Installation(Path root) {
             } else {
                 copy(root, draft);
                 Disk.delete(draft.resolve(PACKAGED));
-                Path java = draft.resolve("libexec/java");
-                Disk.delete(java);
-                Files.createSymbolicLink(java, Path.of(System.getProperty("java.home"), "bin", "java"));
+                linkJava(draft);
             }
             // Running jobs have its commands on their PATH, and miss them only between the two renames.
             Path replaced = copy.resolveSibling(copy.getFileName() + ".old");
@@ -71,6 +69,20 @@ record Installation(Path root) {
         } catch (IOException e) {
             throw Disk.cannotWrite(copy, e);
         }
+    }
+
+    /** Daemons have neither the JAVA_HOME nor the PATH by which this JVM was found, so libexec/partita-java follows these links. */
+    private void linkJava(Path draft) throws IOException {
+        relink(draft.resolve("libexec/java"), Path.of(System.getProperty("java.home"), "bin", "java"));
+        Path named = Path.of(System.getProperty("partita.java")).toAbsolutePath();
+        if (!named.startsWith(root)) {
+            relink(draft.resolve("libexec/java-as-named"), named);
+        }
+    }
+
+    private static void relink(Path link, Path target) throws IOException {
+        Disk.delete(link);
+        Files.createSymbolicLink(link, target);
     }
 
     /** Overlayfs cannot rename a directory of a lower layer, as in a container whose image has the home. */
