@@ -20,6 +20,17 @@ static char *take_variable(const char *name) {
     return copy;
 }
 
+// The file reads the one that it replaces, as set by Lmod. Ours may have come along from another node or job.
+void entry_set_bash_env(const char *file) {
+    const char *replaced = getenv("BASH_ENV");
+    if (file && replaced && strcmp(basename(replaced), basename(file)) != 0) {
+        setenv("PARTITA_BASH_ENV", replaced, true);
+    }
+    if (file) {
+        setenv("BASH_ENV", file, true);
+    }
+}
+
 static void repair_environment(const Fields *entry) {
     const char *path = getenv("PATH");
     setenv("PATH", path && *path ? format("%s:%s", field(entry, "path"), path) : field(entry, "path"), true);
@@ -70,6 +81,7 @@ void entry_run(void) {
         entry_fail(file);
     }
     repair_environment(&entry);
+    entry_set_bash_env(field(&entry, "bash_env"));
     if (field(&entry, "interactive")) {
         dup2(STDOUT_FILENO, STDIN_FILENO);
     } else {

@@ -180,6 +180,7 @@ void leader_start_task(const Fields *order, pid_t shepherd, Ends ends, int64_t n
             putenv(*setting);
         }
     }
+    entry_set_bash_env(field(order, "bash_env"));
     char *line = field(&task, "line");
     char *in_shell[] = {shell, line ? "-c" : NULL, line, NULL};
     char **arguments = field(&task, "arg") ? field_list(&task, "arg") : in_shell;

@@ -276,6 +276,7 @@ _Noreturn void leader_start_task(const Fields *order, pid_t shepherd, Ends ends,
 
 // entry.c
 #define ENTRY_LINE "exec \"$PARTITA_SHEPHERD\" enter"
+void entry_set_bash_env(const char *file);
 void entry_complain(const char *program);
 _Noreturn void entry_fail(const char *program);
 _Noreturn void entry_run(void);

@@ -1,5 +1,6 @@
 package org.partita.mom;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -11,6 +12,8 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.partita.core.cluster.Hardware;
+import org.partita.core.wire.FromMom;
 
 /** What a job's process gets from the site's files, and does not inherit from its mom. */
 class JobProcessTest {
@@ -20,6 +23,7 @@ class JobProcessTest {
     @AfterEach
     void removeSiteFiles() throws IOException {
         Files.deleteIfExists(config());
+        Files.deleteIfExists(environment());
     }
 
     @Test
@@ -50,6 +54,63 @@ class JobProcessTest {
                 new ProcessBuilder("sh", "-c", "echo -900 >" + launcher).start().waitFor() == 0);
         assertThat(output(node.job().script("cat /proc/self/oom_score_adj /proc/$PPID/oom_score_adj")))
                 .isEqualTo("0\n-900\n");
+    }
+
+    @Test
+    void theSitesVariablesYieldToTheJobs() throws IOException {
+        Files.writeString(
+                environment(),
+                "SCRATCH=/scratch\nOWN=site\nPBS_JOBID=1\nHOME=/\nnot a setting\nLATIN=R\u00e9\n",
+                ISO_8859_1);
+        Launches job = node.job()
+                .variable("OWN", "job")
+                .script("echo $SCRATCH $OWN $PBS_JOBID $HOME; printf $LATIN | od -An -tx1");
+        assertThat(output(job))
+                .isEqualTo(
+                        "/scratch job " + job.run().job() + ".srv " + System.getProperty("user.home") + "\n 52 e9\n");
+    }
+
+    @Test
+    void aNestedLoginBashKeepsTheCommandsAndTheUsersOwnBashEnv() throws IOException {
+        Launches job = node.job().script("""
+                cd "$WORK"; echo 'PATH=/usr/bin:/bin' >.bash_profile; echo 'OWN=read' >own
+                HOME=$WORK bash -c 'bash -lc "echo \\$OWN \\$PATH"'
+                PATH=/bin bash -euxc 'echo $OWN $PATH' 2>&1 | grep -v '^+* OWN='
+                """);
+        assertThat(output(job.variable("BASH_ENV", node.file(job, "own"))))
+                .isEqualTo("read " + node.conf.bin() + ":/usr/bin:/bin\n+ echo read /bin\nread /bin\n");
+    }
+
+    @Test
+    void openMpiTakesALineOfTheNodeFileForOneSlot() throws IOException {
+        assertThat(output(node.job().script("echo $OMPI_MCA_orte_set_default_slots $PRTE_MCA_prte_set_default_slots")))
+                .isEqualTo("1 1\n");
+    }
+
+    @Test
+    void theServerHearsOfALostGpuAndNoJobGetsIt() throws IOException {
+        Path first = Files.createSymbolicLink(node.work.resolve("gpu0"), Path.of("/dev/full"));
+        node.killMom();
+        node.startMom("--gpus", first + ",/dev/random", "--cgroups", "none");
+        Files.delete(first);
+        TestNode.until(() -> !node.server.heard(FromMom.HardwareChanged.class).isEmpty());
+        assertThat(node.server
+                        .heard(FromMom.HardwareChanged.class)
+                        .get(0)
+                        .hardware()
+                        .equipment())
+                .extracting(Hardware.Equipment::gpus, Hardware.Equipment::mostGpus)
+                .containsExactly(1, 2);
+        assertThat(node.run(node.job().asking("select=1:ngpus=2").script("true"))
+                        .cause())
+                .isEqualTo(FromMom.Cause.DECLINED);
+        assertThat(output(
+                        node.job().asking("select=1:ngpus=1").script("echo $CUDA_VISIBLE_DEVICES $CUDA_DEVICE_ORDER")))
+                .isEqualTo("1 PCI_BUS_ID\n");
+    }
+
+    private static Path environment() {
+        return node.conf.home().root().resolve("pbs_environment");
     }
 
     private static Path config() {

@@ -12,10 +12,11 @@ import java.util.function.Supplier;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.Home;
 import org.partita.core.home.Trust;
+import org.partita.core.value.ByteText;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads mom_priv/config and then mom_priv/NODE/config, and again whenever one of them has changed. */
+/** Reads pbs_environment, mom_priv/config and then mom_priv/NODE/config, and again whenever one of them has changed. */
 public final class ConfigFiles implements Supplier<MomConfig> {
     private static final Logger LOG = LoggerFactory.getLogger(ConfigFiles.class);
     private static final String NAME = "config";
@@ -27,7 +28,10 @@ public final class ConfigFiles implements Supplier<MomConfig> {
 
     /** Throws Fatal if a file is bad. */
     public ConfigFiles(Home home, String node) {
-        files = List.of(home.moms().resolve(NAME), home.momPriv(node).resolve(NAME));
+        files = List.of(
+                home.root().resolve(EnvironmentFile.NAME),
+                home.moms().resolve(NAME),
+                home.momPriv(node).resolve(NAME));
         versions = versions();
         config = read();
     }
@@ -65,12 +69,20 @@ public final class ConfigFiles implements Supplier<MomConfig> {
         MomConfig read = MomConfig.EMPTY;
         for (Path file : versions.keySet()) {
             try {
-                // It names a program that runs as each job's owner.
+                // Each can name code that runs as each job's owner.
                 Trust.require(file);
                 if (Files.size(file) > MOST_BYTES) {
                     throw new Fatal(file + " may have at most " + MOST_BYTES + " bytes");
                 }
-                read = read.plus(file.toString(), new String(Files.readAllBytes(file), UTF_8));
+                byte[] bytes = Files.readAllBytes(file);
+                if (file.endsWith(EnvironmentFile.NAME)) {
+                    EnvironmentFile environment =
+                            EnvironmentFile.parse(file.toString(), ByteText.decode(bytes), System.getenv());
+                    environment.warnings().forEach(LOG::warn);
+                    read = read.with(environment);
+                } else {
+                    read = read.plus(file.toString(), new String(bytes, UTF_8));
+                }
                 LOG.info("Read {}", file);
             } catch (IOException e) {
                 throw unusable(file, e);

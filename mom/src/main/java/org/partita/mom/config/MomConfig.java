@@ -35,7 +35,7 @@ public final class MomConfig {
             declare(new Directive<>("$rlimit", ProcessLimit.EXPECTS, ProcessLimit::read));
     public static final Directive<Path> TMPDIR = declare(Directive.directory("$tmpdir"));
 
-    public static final MomConfig EMPTY = new MomConfig(List.of());
+    public static final MomConfig EMPTY = new MomConfig(List.of(), EnvironmentFile.EMPTY);
 
     /** A line that has words. Its directive is absent if it has no effect here. */
     private record Line(
@@ -44,9 +44,11 @@ public final class MomConfig {
             @Nullable String warning) {}
 
     private final List<Line> lines;
+    private final EnvironmentFile environment;
 
-    private MomConfig(List<Line> lines) {
+    private MomConfig(List<Line> lines, EnvironmentFile environment) {
         this.lines = lines;
+        this.environment = environment;
     }
 
     private static Directive<List<String>> program(String name) {
@@ -68,7 +70,16 @@ public final class MomConfig {
         for (int i = 0; i < texts.size(); i++) {
             line(file + ", line " + (i + 1), texts.get(i)).ifPresent(all::add);
         }
-        return new MomConfig(all);
+        return new MomConfig(all, environment);
+    }
+
+    MomConfig with(EnvironmentFile read) {
+        return new MomConfig(lines, read);
+    }
+
+    /** What the site gives to every job. */
+    public Map<String, String> variables() {
+        return environment.variables();
     }
 
     public <T> List<T> all(Directive<T> directive) {

@@ -31,11 +31,13 @@ final class JobEnvironment {
     private JobEnvironment() {}
 
     static Map<String, String> of(Site site, Launch launch) {
-        Map<String, String> variables = new LinkedHashMap<>(launch.input().variables());
+        Map<String, String> variables = new LinkedHashMap<>(site.config().get().variables());
+        String systemPath = variables.getOrDefault(PATH, SYSTEM_PATH);
+        variables.putAll(launch.input().variables());
         variables.keySet().forEach(JobEnvironment::checkName);
         FROM_SHEPHERD.forEach(variables::remove);
         OF_PARENT.forEach(variables::remove);
-        variables.put(PATH, site.conf().bin() + ":" + SYSTEM_PATH);
+        variables.put(PATH, site.conf().bin() + ":" + systemPath);
         variables.putAll(restored(site, launch));
         if (!launch.spec().isInteractive()) {
             variables.put("ENVIRONMENT", "BATCH");
@@ -77,10 +79,17 @@ final class JobEnvironment {
         return variables;
     }
 
-    /** For BASH_ENV: "bash -l" reads the profile again, and this after it. */
+    /**
+     * For BASH_ENV, which each bash that is not interactive reads, and "bash -l" after its profile. It first reads the file that it has
+     * replaced there. The redirections keep it out of the trace of "bash -x".
+     */
     static String bashRepair(Site site, Launch launch) {
-        StringJoiner exports = new StringJoiner(" ", "unset BASH_ENV\nexport ", "\n")
-                .add("PATH=" + quoted(pathPrefix(site, launch)) + ":$PATH");
+        StringJoiner exports = new StringJoiner(
+                " ",
+                """
+                { [ ! -r "${PARTITA_BASH_ENV-}" ] || . "$PARTITA_BASH_ENV" 2>&9; shopt -q login_shell || return 0; } 9>&2 2>/dev/null
+                { [[ :$PATH: == *:%s:* ]] || PATH=%s:$PATH; export PATH\s""".formatted(quoted(site.conf().bin().toString()), quoted(pathPrefix(site, launch))),
+                "; } 2>/dev/null\n");
         restored(site, launch).forEach((name, value) -> exports.add(name + "=" + quoted(value)));
         return exports.toString();
     }

@@ -29,7 +29,7 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
     public static final String NODES = "nodes";
     private static final String SCRIPT = "script";
     private static final String ENTRY = "entry";
-    private static final String BASH_ENV = "bash_env";
+    private static final String BASH_ENV = "partita_bash_env";
     private static final int TMPDIR_DIGITS = 12;
 
     /** The files that only the job's owner may read, by name. */
@@ -39,7 +39,8 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
         JobEnvironment.restored(site, launch).forEach((name, value) -> entry.add("env", name + "=" + value));
         Optional.ofNullable(launch.input().variables().get(StartVariables.DIRECTORY))
                 .ifPresent(start -> entry.add("directory", start));
-        addCommand(entry, launch.input().command(), directory);
+        entry.add("bash_env", directory.resolve(BASH_ENV));
+        launch.input().command().forEach(word -> entry.add("arg", word));
         if (launch.spec().isInteractive()) {
             entry.add("interactive", true);
         } else if (launch.input().command().isEmpty()) {
@@ -48,14 +49,6 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
         files.put(ENTRY, entry.bytes());
         files.put(BASH_ENV, ByteText.encode(JobEnvironment.bashRepair(site, launch)));
         return files;
-    }
-
-    /** For a job or a task. A login bash is told to repair what its profile resets. */
-    static void addCommand(Fields order, List<String> command, Path directory) {
-        command.forEach(word -> order.add("arg", word));
-        if (Shebang.isLoginBash(command)) {
-            order.add("env", "BASH_ENV=" + directory.resolve(BASH_ENV));
-        }
     }
 
     public byte[] nodes() {
@@ -69,6 +62,7 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
                 .add("user", launch.spec().owner().user())
                 .add("cookie", cookie)
                 .add("tmpdir", tmpdir)
+                .add("bash_env", directory.resolve(BASH_ENV))
                 .add("requeue_deadline", site.conf().home().requeueDeadline(site.node()))
                 .add("mom_lock", site.conf().home().momLock(site.node()))
                 .add("kill_delay", launch.killDelaySeconds());
@@ -106,7 +100,7 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
                 .filter(program -> !ShellList.isShell(program))
                 .map(List::of)
                 .orElseGet(() -> Shebang.command(script));
-        addCommand(entry, interpreter, directory);
+        interpreter.forEach(word -> entry.add("arg", word));
         entry.add(interpreter.isEmpty() ? "shell_script" : "arg", directory.resolve(SCRIPT));
         Words.arguments(launch.input().variables().getOrDefault(StartVariables.ARGUMENTS, ""))
                 .forEach(word -> entry.add("arg", word));
@@ -114,7 +108,14 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
 
     private Map<String, String> environment(String tmpdir) {
         Map<String, String> variables = JobEnvironment.of(site, launch);
-        bounds.first("gpus").ifPresent(visible -> variables.put("CUDA_VISIBLE_DEVICES", visible));
+        bounds.first("root_gpus")
+                .filter(names -> launch.spec().owner().user().equals("root"))
+                .or(() -> bounds.first("gpus"))
+                .ifPresent(visible -> {
+                    variables.put("CUDA_VISIBLE_DEVICES", visible);
+                    // Unasked, CUDA gives the fastest card the number 0.
+                    variables.put("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
+                });
         variables.remove(StartVariables.ARGUMENTS);
         variables.put("PBS_JOBCOOKIE", cookie);
         variables.put("PBS_NODEFILE", directory.resolve(NODES).toString());

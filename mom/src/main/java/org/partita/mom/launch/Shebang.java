@@ -12,7 +12,6 @@ import org.partita.core.value.ByteText;
 final class Shebang {
     private static final int LONGEST_LINE = 4096;
     private static final Pattern LINE = Pattern.compile("#![ \\t]*+(\\S++)([^\\n]*)");
-    private static final Pattern LOGIN_BASH = Pattern.compile("\\bbash (-[a-z]*l[a-z]*|--login)( |$)");
 
     private Shebang() {}
 
@@ -24,9 +23,5 @@ final class Shebang {
         }
         String argument = line.group(2).strip();
         return argument.isEmpty() ? List.of(line.group(1)) : List.of(line.group(1), argument);
-    }
-
-    static boolean isLoginBash(List<String> command) {
-        return LOGIN_BASH.matcher(String.join(" ", command)).find();
     }
 }

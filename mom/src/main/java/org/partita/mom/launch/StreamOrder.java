@@ -12,7 +12,7 @@ public final class StreamOrder {
     public static byte[] of(Source source, Path runDirectory) {
         Fields order = new Fields().add("run", runDirectory);
         if (source instanceof Source.Task task) {
-            addTask(order, task, runDirectory);
+            addTask(order, task);
         } else if (source instanceof Source.Console console) {
             addWindow(order, console.window());
         } else if (source instanceof Source.OutputFile file) {
@@ -24,7 +24,7 @@ public final class StreamOrder {
         return order.bytes();
     }
 
-    private static void addTask(Fields order, Source.Task task, Path runDirectory) {
+    private static void addTask(Fields order, Source.Task task) {
         order.add("task", true);
         task.variables().forEach((name, value) -> {
             JobEnvironment.checkName(name);
@@ -33,7 +33,7 @@ public final class StreamOrder {
             }
         });
         if (!task.inShell()) {
-            RunFiles.addCommand(order, task.command(), runDirectory);
+            task.command().forEach(word -> order.add("arg", word));
         } else if (!task.command().isEmpty()) {
             order.add("line", String.join(" ", task.command()));
         }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -79,6 +80,17 @@ class MomConfigTest {
         Mount mount =
                 config("$usecp " + hosts + ":/home /nfs").all(MomConfig.USECP).get(0);
         assertThat(mount.translate(host, path)).isEqualTo(Optional.ofNullable(here));
+    }
+
+    @Test
+    void readsPbsEnvironmentAndSkipsWhatIsNoSetting() {
+        String text = "\uFEFF# site\r\nA=b=c #d\r\n\r\n export Q = \"x y \" \nEMPTY=\nTZ\nUNSET\nmodule load x\n=1\n";
+        EnvironmentFile file = EnvironmentFile.parse("env", text, Map.of("TZ", "UTC", "SECRET", "s"));
+        assertThat(file.variables()).isEqualTo(Map.of("A", "b=c #d", "Q", "x y ", "EMPTY", "", "TZ", "UTC"));
+        assertThat(file.warnings())
+                .containsExactly(
+                        "env, line 8 is skipped: expected NAME=value or NAME",
+                        "env, line 9 is skipped: expected NAME=value or NAME");
     }
 
     @Test
