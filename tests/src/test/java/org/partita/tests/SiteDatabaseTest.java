@@ -16,6 +16,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -131,6 +132,7 @@ class SiteDatabaseTest {
         "sslmode=verify-full&sslrootcert=~/ca.pem&sslcrl=~/client.crl, TLS",
         "sslmode=verify-full&sslrootcert=~/ca.pem&host=one.db.test&hostaddr=127.0.0.1, TLS",
         "ssl_max_protocol_version=TLSv1.2, TLSv1.2",
+        "ssl_min_protocol_version=TLSv1.3, TLSv1.3",
         "user=certified&sslcert=~/client.pem&sslkey=~/client.key, TLS",
         "user=certified&sslcert=~/client.pem&sslkey=~/locked.key&sslpassword=hush, TLS",
         "passfile=~/pgpass, TLS",
@@ -165,6 +167,12 @@ class SiteDatabaseTest {
     void bothDriversRefuseWhatLibpqWould(String parameters, String cause) {
         assertRefused(with(parameters)::ensureRunning, cause);
         assertThatThrownBy(() -> ask(with(parameters).connector(), "SELECT 'in'"));
+    }
+
+    @Test
+    @DisabledIfSystemProperty(named = SitePostgres.BIN_PROPERTY, matches = ".+", disabledReason = "It needs version 17")
+    void tlsMayComeFirst() throws SQLException {
+        assertBothDriversSee(with("sslmode=require&sslnegotiation=direct"), "SELECT current_user::text", "ann");
     }
 
     @Test

@@ -19,7 +19,8 @@ public record Mailing(Settings settings) {
 
     private static final AttributeType<List<String>> VALID_ADDRESSES = AttributeType.LIST.requiring(
             "user[@host][,...], at most 50",
-            list -> list.size() <= 50 && list.stream().allMatch(ADDRESS.asMatchPredicate()));
+            list -> list.size() <= 50
+                    && list.stream().allMatch(name -> MailAddress.of(name).isPresent()));
 
     /** A job is worth more than its mail, so this takes addresses to which none can be sent. */
     public static final AttributeType<List<String>> ADDRESSES = AttributeType.LIST.requiring(
@@ -61,7 +62,7 @@ public record Mailing(Settings settings) {
     public static List<String> warnings(String recipients) {
         return TextList.parse(recipients).items().stream()
                 .filter(recipient ->
-                        !ADDRESS.matcher(expanded(recipient, "owner")).matches())
+                        MailAddress.of(expanded(recipient, "owner")).isEmpty())
                 .map(recipient -> "no mail will go to '" + recipient + "', which is not an address")
                 .toList();
     }

@@ -23,11 +23,11 @@ record Notice(String points, List<String> lines) {
 
     /** Whether the server, or a person other than the owner, brought a change about. */
     static boolean isImposed(Entry entry, Owner owner) {
-        return !entry.actor().startsWith(owner.user() + "@");
+        return !Owner.userOf(entry.actor()).equals(owner.user());
     }
 
     Mail to(List<String> users, Owner owner, String subject, String... heading) {
-        return new Mail(
+        return Mail.toNames(
                 users.isEmpty()
                         ? List.of(owner.user())
                         : users.stream()

@@ -7,6 +7,7 @@ import static org.partita.server.TestServer.ROOT;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -46,6 +47,18 @@ class NotifierTest {
     void mailsWhatWasAskedFor(String points, FromMom.Cause cause, int status, String events) {
         server.end(server.running("ncpus=1", "Mail_Points=" + points, "n1"), cause, status);
         assertThat(events()).isEqualTo(events);
+    }
+
+    @Test
+    void anOwnerOfAnyNameIsAddressedOrReported() {
+        Stream.of("CORP\\ann", "jos\u00e9", "ann").forEach(name -> {
+            long job = server.submit(TestServer.user(name), "ncpus=1", "");
+            server.qmgr("set server default managers=ann@corp@*");
+            server.control(TestServer.user("ann@corp"), new JobControl.Delete(false, false), job);
+        });
+
+        assertThat(mails).flatMap(Mail::to).containsExactly("\"CORP\\\\ann\"", "ann");
+        assertThat(mails).flatMap(Mail::unaddressed).containsExactly("jos\u00e9");
     }
 
     @Test

@@ -30,10 +30,12 @@ class DirectoryNamesTest {
                 "set queue workq acl_group_enable=true acl_groups=\"domain users@corp\"",
                 "set server default operators=\"%s@head\"".formatted(name));
 
-        server.submit(user, "", "");
+        server.submit(user, "", "User_List=" + name);
 
         assertThat(refusal(() -> server.submit(user, "", "")).line()).contains(name);
         assertThat(refusal(() -> server.submit(ann, "", "")).code()).isEqualTo(ErrorCode.UNAUTHORIZED);
+        assertThat(refusal(() -> server.submit(user, "", "User_List=ann")).code())
+                .isEqualTo(ErrorCode.BAD_USER);
         assertThat(server.writer.role(user)).isEqualTo(Role.OPERATOR);
         assertThat(server.writer.role(ann)).isEqualTo(Role.USER);
     }

@@ -17,6 +17,7 @@ import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Location;
 import org.partita.core.job.Output;
+import org.partita.core.job.Owner;
 import org.partita.core.qsub.RepeatedOptions;
 import org.partita.core.value.Value;
 
@@ -77,7 +78,8 @@ class JobForm {
     JobSpec over(JobSpec base) {
         Settings options = options(base.options());
         String user = base.owner().user();
-        if (!options.list(JobAttributes.USER_LIST).stream().allMatch(entry -> entry.split("@", -1)[0].equals(user))) {
+        if (!options.list(JobAttributes.USER_LIST).stream()
+                .allMatch(entry -> entry.equals(user) || Owner.userOf(entry).equals(user))) {
             throw ErrorCode.BAD_USER.because("a job runs as its owner, so User_List can name only " + user);
         }
         Output output = base.output();
