@@ -27,7 +27,7 @@ import org.partita.core.syntax.UsageError;
 /** qsub. */
 public final class Qsub implements Command {
 
-    private static final Pattern NOT_IN_A_NAME = Pattern.compile("[^\\p{L}\\p{N}_+.-]");
+    private static final Pattern NOT_IN_A_NAME = Pattern.compile("[^" + JobAttributes.NAME_CHARACTERS + "]");
 
     @Override
     public Syntax syntax() {
@@ -95,7 +95,10 @@ public final class Qsub implements Command {
     private static String nameFrom(String path) {
         String name =
                 NOT_IN_A_NAME.matcher(path.substring(path.lastIndexOf('/') + 1)).replaceAll("_");
-        return name.substring(0, Math.min(name.length(), JobAttributes.LONGEST_NAME));
+        return name.substring(
+                0,
+                name.offsetByCodePoints(
+                        0, Math.min(name.codePointCount(0, name.length()), JobAttributes.LONGEST_NAME)));
     }
 
     /** Reads a file, or else standard input. */

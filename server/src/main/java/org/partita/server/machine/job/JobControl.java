@@ -176,7 +176,7 @@ public record JobControl(Caller caller, Operation operation, List<Long> ids, Map
             step.put(
                     job.withHolds(holds, step.now())
                             .withDependencies(dependencies, step.now())
-                            .withComment(job.isPending() ? null : job.comment()),
+                            .withComment(job.isPending() && !holds.has(Holds.RESTORE) ? null : job.comment()),
                     action,
                     caller.text());
         }
