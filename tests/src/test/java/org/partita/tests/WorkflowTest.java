@@ -80,6 +80,17 @@ class WorkflowTest {
     }
 
     @Test
+    void onlyAnArrayOfTorquesIsSelectedByTheStatesOfItsSubjobs() {
+        String plain = cluster.sleeper("-J 1-2%1");
+        String torque = cluster.sleeper("-t 1-2%1");
+        cluster.awaitStates("RR", plain.replace("[]", "[1]"), torque.replace("[]", "[1]"));
+        assertThat(cluster.sh("qselect -s EHRT")).isEqualTo(torque.replace("[]", "[1]"));
+        assertThat(cluster.sh("qselect -s QW")).isEqualTo(torque.replace("[]", "[2]"));
+        assertThat(cluster.sh("qselect -s B")).isEqualTo(plain);
+        assertThat(cluster.sh("qselect -J -s B").lines()).containsExactly(plain, torque);
+    }
+
+    @Test
     void aListingPutsSubjobsAfterTheirArray() {
         String array = cluster.sleeper("-J 1-3%1");
         String after = cluster.sleeper("-W 'depend=afterany:" + array + ",after:" + array + "'");

@@ -101,13 +101,18 @@ public final class Qselect implements Command {
                 arguments.has(HISTORY) || arguments.has(FINISHED),
                 arguments.has(NO_ARRAYS) || arguments.has(ENDED_SUBJOBS));
         Criteria criteria = criteria(call);
-        JobReader reader = new JobReader(call.server(), criteria.needs(), job -> {
+        JobReader.Sink sink = job -> {
             if (criteria.test(job)) {
                 call.out().line(job.name());
             }
-        });
+        };
         try {
-            reader.inQueue(Destination.parse(arguments.last(QUEUE).orElse("")).nameOn(call.server()), filter);
+            String queue = Destination.parse(arguments.last(QUEUE).orElse("")).nameOn(call.server());
+            if (arguments.has(STATES) && !arguments.has(ARRAYS) && !filter.subjobs()) {
+                TorqueArrays.select(call.server(), queue, filter, criteria.needs(), sink);
+            } else {
+                new JobReader(call.server(), criteria.needs(), sink).inQueue(queue, filter);
+            }
         } catch (Refusal refusal) {
             throw refusal.code() == ErrorCode.UNKNOWN_QUEUE ? refusal.about("destination") : refusal;
         }

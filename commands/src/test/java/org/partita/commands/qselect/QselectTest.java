@@ -53,7 +53,8 @@ class QselectTest {
     void theServerFiltersWhatItCanAndSendsOnlyWhatIsTested() {
         qselect("-s QH -u alice -q workq -x -N a");
         assertThat(server.lastRequest().uri())
-                .endsWith("?fields=id%2CJob_Name&history=true&state=QH&user=alice&queue=workq");
+                .endsWith(
+                        "?fields=id%2CJob_Name%2Cjob_state%2Carray%2Ctorque_array&history=true&state=QHB&user=alice&queue=workq");
     }
 
     @ParameterizedTest

@@ -225,6 +225,7 @@ public final class Draft {
         Map<String, String> combined = combined();
         if (numbersOutput) {
             TorqueOptions.numberOutput(combined);
+            combined.put(JobAttributes.TORQUE_ARRAY.name(), "True");
         }
         return combined;
     }
