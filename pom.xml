@@ -323,12 +323,12 @@
         </plugins>
       </build>
     </profile>
-    <!-- Runs real client programs in place of the other tests. It needs micromamba, with which it installs them. -->
+    <!-- Runs real client programs in place of the other tests. docs/clients.md says what it needs. -->
     <profile>
       <id>clients</id>
       <properties>
         <clients.cache>${user.home}/.cache/partita/clients</clients.cache>
-        <test>RealClientsTest</test>
+        <test>RealClientsTest,WorkflowToolsTest</test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
       </properties>
       <build>

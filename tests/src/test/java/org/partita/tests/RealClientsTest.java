@@ -3,10 +3,6 @@ package org.partita.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.partita.tests.fixture.Cluster.eventually;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -14,13 +10,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.partita.server.process.Disk;
-import org.partita.server.process.Finished;
 import org.partita.tests.fixture.Checkout;
+import org.partita.tests.fixture.ClientCache;
 import org.partita.tests.fixture.Cluster;
 
 /** Real programs count primes on a cluster of three moms. Only the profile "clients" runs this, since it installs them. */
-@EnabledIfSystemProperty(named = "clients.cache", matches = ".+")
+@EnabledIfSystemProperty(named = ClientCache.PROPERTY, matches = ".+")
 class RealClientsTest {
     private static final String PYTHON_CLIENTS = "dask-jobqueue=0.9.0 parsl=2026.4.20";
     private static final String ANSWER = "9592 primes from node1 node2 node3";
@@ -75,22 +70,6 @@ class RealClientsTest {
     }
 
     private static String run(String packages, String line) {
-        return CLUSTER.sh("PATH='" + install(packages).resolve("bin") + "':$PATH; " + line);
-    }
-
-    private static Path install(String packages) {
-        Path prefix = Path.of(System.getProperty("clients.cache"), packages.replaceAll("[ =]", "-"))
-                .toAbsolutePath();
-        Path mark = prefix.resolve("installed");
-        if (Files.notExists(mark)) {
-            List<String> command = new ArrayList<>(
-                    List.of("micromamba", "create", "-qy", "--override-channels", "-c", "conda-forge", "-p"));
-            command.add(prefix.toString());
-            command.addAll(List.of(packages.split(" ", -1)));
-            Finished result = Finished.run(new ProcessBuilder(command));
-            assertThat(result.status()).as(result.output()).isZero();
-            Disk.replace(mark, "", Disk.PUBLIC);
-        }
-        return prefix;
+        return CLUSTER.sh(ClientCache.inConda(packages) + line);
     }
 }
