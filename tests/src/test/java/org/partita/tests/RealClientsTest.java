@@ -9,7 +9,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.tests.fixture.Checkout;
 import org.partita.tests.fixture.ClientCache;
 import org.partita.tests.fixture.Cluster;
@@ -55,18 +55,18 @@ class RealClientsTest {
 
     /** Only pbs_tmrsh can put a rank beneath a sister's shepherd. */
     @ParameterizedTest
-    @ValueSource(strings = {"openmpi=5.0.11", "openmpi=4.1.6", "mpich=5.0.2"})
-    void mpi(String library) {
+    @CsvSource({"openmpi=5.0.11, 2", "openmpi=5.0.11, 1", "openmpi=4.1.6, 2", "openmpi=4.1.6, 1", "mpich=5.0.2, 2"})
+    void mpi(String library, int ranksEach) {
         CLUSTER.write("mpi.sh", """
                 #!/bin/sh
-                #PBS -l select=3:ncpus=2:mpiprocs=2
+                #PBS -l select=3:ncpus=2:mpiprocs=%d
                 #PBS -j oe -o mpi.out
                 #PBS -v PATH,OMPI_ALLOW_RUN_AS_ROOT=1,OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
                 cd "$PBS_O_WORKDIR"
                 mpiexec python with_mpi.py
-                """);
+                """.formatted(ranksEach));
         assertThat(run(library + " mpi4py", "qsub -W block=true mpi.sh; echo status $?; cat mpi.out"))
-                .contains("status 0", "6 ranks: " + ANSWER);
+                .contains("status 0", 3 * ranksEach + " ranks: " + ANSWER);
     }
 
     private static String run(String packages, String line) {

@@ -50,7 +50,10 @@ final class JobCells {
 
     /** Of an array's subjobs, or else of a job's time. A subjob that has ended is done, however little it used. */
     static String percentDone(Status job) {
-        if (job.text(JobAttributes.STATE).filter("X"::equals).isPresent()) {
+        if (job.text(JobAttributes.STATE)
+                .filter(state ->
+                        state.equals("X") || (state.equals("F") && job.name().matches(".*\\[\\d+].*")))
+                .isPresent()) {
             return "100 ";
         }
         long[] subjobs = job.text(JobAttributes.ARRAY_STATE_COUNT).stream()

@@ -29,6 +29,9 @@ final class JobVariables {
         variables.put("PBS_O_SYSTEM", "Linux");
         if (exportsAll) {
             here.forEach(variables::putIfAbsent);
+            // They say how the submitting job was started, and not this one.
+            variables.remove(StartVariables.DIRECTORY);
+            variables.remove(StartVariables.ARGUMENTS);
             // The server would store it in the clear.
             variables.remove(Api.TOKEN_VARIABLE);
             // Inside a job, it is that job's -d.

@@ -187,6 +187,8 @@ class QsubTest {
                 .withVariable("F", "() {\n a,\"b\" \\z\n}")
                 .withVariable("TZ", "UTC")
                 .withVariable("PBS_O_WORKDIR", "/elsewhere")
+                .withVariable("PBS_O_INITDIR", "/elsewhere")
+                .withVariable("PARTITA_SCRIPT_ARGUMENTS", "a b")
                 .withVariable("PARTITA_TOKEN", "secret");
         assertThat(submitted("-V", "-v", "A=cli", "-v", "B=007", "job.sh").variables())
                 .isEqualTo(Map.of(

@@ -1,8 +1,8 @@
 package org.partita.server.postgres;
 
+import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.Socket;
-import java.net.UnknownHostException;
 import java.security.cert.CRL;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
@@ -93,11 +93,8 @@ final class DatabaseTrust extends X509ExtendedTrustManager {
 
     /** As Java writes a certificate's addresses. */
     private static String spelledOut(String address) {
-        try {
-            return InetAddress.getByName(address).getHostAddress();
-        } catch (UnknownHostException e) {
-            return address;
-        }
+        InetAddress parsed = NetUtil.createInetAddressFromIpAddressString(address);
+        return parsed == null ? address : parsed.getHostAddress();
     }
 
     @Override

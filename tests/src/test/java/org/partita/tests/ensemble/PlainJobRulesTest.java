@@ -10,6 +10,7 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.api.ReservationVerdict;
 import org.partita.core.error.ErrorCode;
@@ -125,6 +126,21 @@ class PlainJobRulesTest {
         cluster.pass(15);
         cluster.post(ALICE, 1, "", "Hold_Types=u");
         cluster.post(ALICE, 1, "", "Hold_Types=u");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "resources_max.pvmem=1gb, pvmem=0",
+        "resources_max.file=1gb, file=0",
+        "resources_max.pcput=5, pcput=0",
+        "resources_max.mem=1gb, mem=0",
+        "default_chunk.mem=1gb, select=1:mem=1gb+1:mem=0"
+    })
+    void zeroDoesNotLiftALimitOfTheSites(String setting, String asked) {
+        cluster.submit("workq", asked);
+        cluster.qmgr("set queue workq " + setting);
+        assertThat(TestServer.refusal(() -> cluster.submit("workq", asked)).hint())
+                .contains("sets no limit");
     }
 
     @Test

@@ -3,6 +3,7 @@ package org.partita.server.machine.job;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.partita.core.access.Gate;
 import org.partita.core.attribute.Settings;
@@ -16,15 +17,20 @@ import org.partita.core.fit.PartitionAccess;
 import org.partita.core.job.Job;
 import org.partita.core.job.Owner;
 import org.partita.core.job.Placement;
+import org.partita.core.request.Chunk;
 import org.partita.core.request.Request;
 import org.partita.core.request.Requests;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.state.ClusterState;
+import org.partita.core.value.Quantity;
 import org.partita.core.value.Resources;
 
 /** Lets a job into a queue, by that queue's access lists, defaults, bounds and limits. It changes nothing. */
 final class Admission {
+
+    private static final List<String> UNLIMITED_AT_ZERO =
+            List.of(BuiltIn.MEM, BuiltIn.PMEM, BuiltIn.PVMEM, BuiltIn.FILE, BuiltIn.PCPUT);
 
     private final ClusterState state;
     private final Owner owner;
@@ -105,6 +111,14 @@ final class Admission {
                         queue.settings().resources(Queue.DEFAULT_CHUNK).orElse(server.resources(Server.DEFAULT_CHUNK)))
                 .build(given);
         QueueBounds.check(state.server(), queue, request);
+        refuseLifted(
+                request,
+                List.of(
+                        most,
+                        defaults,
+                        server.resources(Server.RESOURCES_DEFAULT),
+                        queue.settings().resources(Queue.DEFAULT_CHUNK),
+                        server.resources(Server.DEFAULT_CHUNK)));
         Walltimes.check(request.resources());
         NamedResources.check(request, state.catalog());
         state.reservations().ofQueue(queue.name()).ifPresent(reservation -> {
@@ -115,6 +129,22 @@ final class Admission {
                     .ifPresent(home -> QueueBounds.checkInReservation(reservation, home, request));
         });
         return request;
+    }
+
+    /** Of these resources, 0 means no limit on the node, which is more than any amount that the site gives or allows. */
+    private static void refuseLifted(Request request, List<Resources> setBySite) {
+        for (String name : UNLIMITED_AT_ZERO) {
+            Predicate<Resources> isZero = asked -> asked.get(name) instanceof Quantity amount && amount.amount() == 0;
+            if ((isZero.test(request.resources())
+                            || request.select().chunks().stream()
+                                    .map(Chunk::resources)
+                                    .anyMatch(isZero))
+                    && setBySite.stream()
+                            .anyMatch(set -> set.get(name) instanceof Quantity amount && amount.amount() > 0)) {
+                throw ErrorCode.RESOURCE_LIMIT.because(name + "=0 sets no limit, and this queue limits " + name
+                        + "; ask for an amount, or leave it out");
+            }
+        }
     }
 
     /** A job cannot keep others off nodes that its reservation shares with them. */
