@@ -91,10 +91,7 @@ public final class MomMain {
                     new Site(node, conf, machine.boot(), spool.hostNames(ThisHost.name()), spool.undelivered(), config);
             MomDaemon daemon = new MomDaemon(site, spool, hardware, containment);
             StopSignals.install(
-                    conf.home(),
-                    node,
-                    daemon::announceStop,
-                    () -> new FromMom.Stopped(node, hardware, spool.recordedRuns()));
+                    conf, node, daemon::announceStop, () -> new FromMom.Stopped(node, hardware, spool.recordedRuns()));
             daemon.run();
         } finally {
             Reference.reachabilityFence(lock);

@@ -39,8 +39,8 @@ public final class StopNotifier implements Link.Listener<ToMom> {
     }
 
     /** Starts one, in a session of its own, for the notice that the mom has left in the home. */
-    static void start(String node) throws IOException {
-        Path java = Path.of(System.getProperty("partita.exec"), "libexec", "partita-java");
+    static void start(PbsConf conf, String node) throws IOException {
+        Path java = conf.libexec().resolve("partita-java");
         new ProcessBuilder("setsid", java.toString(), "stop-notifier", node)
                 .redirectErrorStream(true)
                 .redirectOutput(Redirect.DISCARD)

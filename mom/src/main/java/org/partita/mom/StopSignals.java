@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.Hangup;
 import org.partita.core.home.Home;
+import org.partita.core.home.PbsConf;
 import org.partita.core.json.Json;
 import org.partita.core.wire.FromMom;
 import org.slf4j.Logger;
@@ -33,7 +34,8 @@ final class StopSignals {
 
     /** Announce tells the server, and completes when there is nothing more to wait for. */
     static void install(
-            Home home, String node, Supplier<CompletableFuture<?>> announce, Supplier<FromMom.Stopped> notice) {
+            PbsConf conf, String node, Supplier<CompletableFuture<?>> announce, Supplier<FromMom.Stopped> notice) {
+        Home home = conf.home();
         try {
             Files.deleteIfExists(home.momStopped(node));
             Files.deleteIfExists(home.endingJobs());
@@ -46,14 +48,15 @@ final class StopSignals {
                     announce.get().get(PATIENCE_SECONDS, TimeUnit.SECONDS);
                 }
             } catch (InterruptedException | ExecutionException | TimeoutException e) {
-                leave(home, notice.get());
+                leave(conf, notice.get());
             } finally {
                 System.exit(status);
             }
         }));
     }
 
-    private static void leave(Home home, FromMom.Stopped notice) {
+    private static void leave(PbsConf conf, FromMom.Stopped notice) {
+        Home home = conf.home();
         try {
             Path draft = Files.createTempFile(home.momPriv(notice.node()), "stopped", ".draft");
             Files.move(
@@ -61,7 +64,7 @@ final class StopSignals {
                     home.momStopped(notice.node()),
                     StandardCopyOption.ATOMIC_MOVE);
             if (!notice.known().isEmpty()) {
-                StopNotifier.start(notice.node());
+                StopNotifier.start(conf, notice.node());
                 LOG.warn("No server has confirmed this stop, so a process stays behind to tell the next");
             }
         } catch (IOException e) {

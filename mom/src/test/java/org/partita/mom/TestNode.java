@@ -63,6 +63,15 @@ final class TestNode implements BeforeAllCallback, AfterAllCallback {
         Files.copy(Path.of("target/native/partita-shepherd"), shepherd);
         Files.setAttribute(conf.libexec(), "unix:mode", 0755);
         Files.setAttribute(shepherd, "unix:mode", 0755);
+        // An installation's script starts each of the daemons, of which a mom needs this one.
+        Path launcher = Files.writeString(
+                conf.libexec().resolve("partita-java"),
+                "#!/bin/sh\nexec '%s/bin/java' -XX:TieredStopAtLevel=1 -cp '%s' %s \"$2\"\n"
+                        .formatted(
+                                System.getProperty("java.home"),
+                                System.getProperty("java.class.path"),
+                                StopNotifier.class.getName()));
+        Files.setAttribute(launcher, "unix:mode", 0755);
         startMom();
     }
 

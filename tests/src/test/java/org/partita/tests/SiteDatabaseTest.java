@@ -22,8 +22,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.core.error.Fatal;
 import org.partita.core.link.Loops;
-import org.partita.server.postgres.Connector;
 import org.partita.server.postgres.Database;
+import org.partita.server.postgres.DatabaseConnector;
 import org.partita.tests.fixture.Cluster;
 import org.partita.tests.fixture.Postgres;
 import org.partita.tests.fixture.SitePostgres;
@@ -103,7 +103,7 @@ class SiteDatabaseTest {
         assertThat(ask(database.connector(), sql)).startsWith(expected);
     }
 
-    private static String ask(Connector connector, String sql) {
+    private static String ask(DatabaseConnector connector, String sql) {
         Pool pool = connector.pool(VERTX, new PoolOptions());
         return pool.query(sql)
                 .execute()
@@ -237,7 +237,7 @@ class SiteDatabaseTest {
 
             Database both = Database.at("postgresql://postgres@/?host=/none,127.0.0.1,%s&port=1,%d,%d"
                     .formatted(SITE.directory, standby.port, SITE.port));
-            Connector earlier = both.connector();
+            DatabaseConnector earlier = both.connector();
             assertBothDriversSee(both, "SHOW port", String.valueOf(SITE.port));
             standby.sh("pg_ctl -D data -w promote");
             both.ensureRunning();

@@ -22,7 +22,7 @@ public record AccessRule(String name, Settings settings) implements Configured {
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
 
     static {
-        TABLE.declare(Unreadable.MARK);
+        TABLE.declare(UnreadableMark.MARK);
     }
 
     @Override

@@ -120,7 +120,7 @@ public record Budget(String name, Settings settings, Term term) implements Confi
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
 
     static {
-        TABLE.declare(Unreadable.MARK);
+        TABLE.declare(UnreadableMark.MARK);
     }
 
     @Override

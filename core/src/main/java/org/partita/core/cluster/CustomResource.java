@@ -29,7 +29,7 @@ public record CustomResource(String name, Settings settings) implements Configur
                     + "r: users may not ask for it; i: nor see it"));
 
     static {
-        TABLE.declare(Unreadable.MARK);
+        TABLE.declare(UnreadableMark.MARK);
     }
 
     /** A built-in resource in the form of a custom one, for listing. */

@@ -71,7 +71,7 @@ public record Hook(String name, Settings settings, Script program) implements Co
             declare(computed("program", TEXT, "The size and SHA-256 of what was imported"));
 
     static {
-        TABLE.declare(Unreadable.MARK);
+        TABLE.declare(UnreadableMark.MARK);
     }
 
     /** Those that run at an event, in their order. */

@@ -156,7 +156,7 @@ public record Server(String name, Settings settings) implements Configured {
         TABLE.declareAll(Automation.attributes());
         TABLE.declareAll(PowerSaving.attributes());
         TABLE.declare(RestoredCopy.MARK);
-        TABLE.declare(Unreadable.MARK);
+        TABLE.declare(UnreadableMark.MARK);
     }
 
     public static final Attribute<String> VERSION = TABLE.declare(Shared.VERSION);

@@ -9,14 +9,14 @@ import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.HookEvent;
 import org.partita.core.cluster.Node;
-import org.partita.core.cluster.Unreadable;
+import org.partita.core.cluster.UnreadableMark;
 import org.partita.core.job.Job;
 import org.partita.core.limit.Holder;
 import org.partita.core.request.Chunk;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 
-/** What the objects that are {@link Unreadable} govern. One of which not even that is known governs all that its kind can. */
+/** What the objects that are {@link UnreadableMark} govern. One of which not even that is known governs all that its kind can. */
 public final class UnreadableFit {
     private UnreadableFit() {}
 
@@ -73,7 +73,7 @@ public final class UnreadableFit {
     private static Optional<Reason> first(ClusterState state, Predicate<Configured> governs) {
         for (Configured object : state.unreadable()) {
             if (governs.test(object)) {
-                return Optional.of(new Reason.UnreadableRule(Unreadable.subject(object)));
+                return Optional.of(new Reason.UnreadableRule(UnreadableMark.subject(object)));
             }
         }
         return Optional.empty();

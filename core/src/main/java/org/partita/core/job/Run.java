@@ -29,7 +29,7 @@ public record Run(
         @Nullable Pause pause,
         @Nullable Long recalledUntil,
         @Nullable WaitMeter waits,
-        @Nullable List<Carryover> carried) {
+        @Nullable List<PeriodCarryover> carried) {
     /**
      * A suspension, during which the run's clock stands still.
      *
@@ -139,7 +139,7 @@ public record Run(
     }
 
     /** Where it stood when a period began. A later note does as well, since one is made before each change that counts. */
-    public Optional<Carryover> carriedInto(long periodStart) {
+    public Optional<PeriodCarryover> carriedInto(long periodStart) {
         return carried == null || startedAt >= periodStart
                 ? Optional.empty()
                 : carried.stream()
@@ -152,8 +152,8 @@ public record Run(
         if (startedAt >= periodStart || carriedInto(periodStart).isPresent()) {
             return this;
         }
-        List<Carryover> notes = new ArrayList<>(carried == null ? List.of() : carried);
-        notes.add(new Carryover(
+        List<PeriodCarryover> notes = new ArrayList<>(carried == null ? List.of() : carried);
+        notes.add(new PeriodCarryover(
                 periodStart,
                 walltime,
                 secondsRun(periodStart),

@@ -21,7 +21,7 @@ import org.partita.core.cluster.Partition;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
-import org.partita.core.cluster.Unreadable;
+import org.partita.core.cluster.UnreadableMark;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
 
@@ -65,7 +65,7 @@ public abstract sealed class Configuration permits ClusterState {
         return Optional.ofNullable(objects.getOrDefault(kind, Map.of()).get(name));
     }
 
-    /** Those that have the mark of {@link Unreadable}. */
+    /** Those that have the mark of {@link UnreadableMark}. */
     public Collection<Configured> unreadable() {
         return Collections.unmodifiableCollection(unreadable.values());
     }
@@ -174,10 +174,10 @@ public abstract sealed class Configuration permits ClusterState {
         Map<String, Configured> named = objects.computeIfAbsent(kind, absent -> new LinkedHashMap<>());
         Configured before = object == null ? named.remove(name) : named.put(name, object);
         if (before != null && !unreadable.isEmpty()) {
-            unreadable.remove(Unreadable.subject(before));
+            unreadable.remove(UnreadableMark.subject(before));
         }
-        if (object != null && Unreadable.isMarked(object)) {
-            unreadable.put(Unreadable.subject(object), object);
+        if (object != null && UnreadableMark.isMarked(object)) {
+            unreadable.put(UnreadableMark.subject(object), object);
         }
         if (before instanceof Node node) {
             count(node, -1);

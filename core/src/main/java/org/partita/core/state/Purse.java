@@ -5,9 +5,9 @@ import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import org.partita.core.cluster.Budget;
 import org.partita.core.formula.Formula;
-import org.partita.core.job.Carryover;
 import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
+import org.partita.core.job.PeriodCarryover;
 import org.partita.core.job.Run;
 import org.partita.core.job.WaitMeter;
 import org.partita.core.limit.Holder;
@@ -68,16 +68,16 @@ public record Purse(Budget budget, Holder holder) {
 
     /** What the waits of a job's run have cost the present period by some time. */
     public double costOfWaits(Catalog catalog, Job job, long time) {
-        return costOfWaits(catalog, job, waits -> waits.secondsBy(time), Carryover::waitSeconds);
+        return costOfWaits(catalog, job, waits -> waits.secondsBy(time), PeriodCarryover::waitSeconds);
     }
 
     /** What the present period holds for so much waiting on top of a run's walltime. */
     public double holdForWaits(Catalog catalog, Job job, long untimedSeconds) {
-        return costOfWaits(catalog, job, waits -> untimedSeconds, Carryover::untimedSeconds);
+        return costOfWaits(catalog, job, waits -> untimedSeconds, PeriodCarryover::untimedSeconds);
     }
 
     private double costOfWaits(
-            Catalog catalog, Job job, ToLongFunction<WaitMeter> seconds, ToLongFunction<Carryover> earlier) {
+            Catalog catalog, Job job, ToLongFunction<WaitMeter> seconds, ToLongFunction<PeriodCarryover> earlier) {
         Run run = job.activeRun().orElseThrow();
         WaitMeter waits = run.waits();
         return waits == null
@@ -91,7 +91,7 @@ public record Purse(Budget budget, Holder holder) {
 
     /** The price of some seconds, less that of those which belong to earlier periods. */
     private double beyondCarryover(
-            Run run, LongToDoubleFunction price, long seconds, ToLongFunction<Carryover> earlier) {
+            Run run, LongToDoubleFunction price, long seconds, ToLongFunction<PeriodCarryover> earlier) {
         double paid = run.carriedInto(budget.term().start())
                 .map(carried -> price.applyAsDouble(Math.min(seconds, earlier.applyAsLong(carried))))
                 .orElse(0.0);

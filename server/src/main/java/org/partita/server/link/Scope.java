@@ -14,7 +14,7 @@ import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Secrets;
 import org.partita.core.cluster.Server;
-import org.partita.core.cluster.Unreadable;
+import org.partita.core.cluster.UnreadableMark;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
@@ -88,7 +88,11 @@ public final class Scope {
             // It needs to know only of those that keep jobs from starting, and no program.
             Change bare = new Change.Put(new Hook(hook.name(), hook.settings(), Script.NONE));
             return track(
-                    hooksSent, hook.name(), Unreadable.isMarked(hook), bare, new Change.Remove(Kind.HOOK, hook.name()));
+                    hooksSent,
+                    hook.name(),
+                    UnreadableMark.isMarked(hook),
+                    bare,
+                    new Change.Remove(Kind.HOOK, hook.name()));
         }
         if (change instanceof Change.Remove remove && remove.kind() == Kind.HOOK) {
             return track(hooksSent, remove.name(), false, change, change);

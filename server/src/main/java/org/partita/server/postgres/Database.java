@@ -36,7 +36,7 @@ public interface Database {
     /** Refuses one that will not give a server all of its connections. */
     default void requireConnections() {}
 
-    Connector connector();
+    DatabaseConnector connector();
 
     /** Brings the schema up to this version's, and refuses one that a later version has written. */
     default void migrate() {

@@ -51,8 +51,8 @@ final class EmbeddedDatabase implements Database {
     }
 
     @Override
-    public Connector connector() {
-        return new Connector(() -> endpoint);
+    public DatabaseConnector connector() {
+        return new DatabaseConnector(() -> endpoint);
     }
 
     @Override

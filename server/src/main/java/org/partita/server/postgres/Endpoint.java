@@ -35,7 +35,7 @@ record Endpoint(String host, String address, int port, DatabaseParameters parame
                 .setSslNegotiation(SslNegotiation.of(sslNegotiation()))
                 .setChannelBinding(ChannelBinding.of(channelBinding()))
                 .addProperty("application_name", application());
-        // PgBouncer refuses it in a startup message, so Connector sets it later.
+        // PgBouncer refuses it in a startup message, so DatabaseConnector sets it later.
         options.getProperties().remove("extra_float_digits");
         parameters.find("options").ifPresent(text -> options.addProperty("options", text));
         tls().ifPresent(tls -> options.setSslOptions(tls.sslOptions()));

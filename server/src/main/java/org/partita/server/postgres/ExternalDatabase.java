@@ -15,7 +15,7 @@ final class ExternalDatabase implements Database {
     private volatile Endpoint endpoint;
 
     private interface Check {
-        void run(Requirements requirements) throws SQLException;
+        void run(DatabaseRequirements requirements) throws SQLException;
     }
 
     ExternalDatabase(List<Endpoint> endpoints) {
@@ -30,7 +30,7 @@ final class ExternalDatabase implements Database {
         List<String> failures = new ArrayList<>();
         for (Endpoint each : endpoints) {
             try (Connection connection = each.connectBriefly()) {
-                Requirements requirements = new Requirements(each, connection);
+                DatabaseRequirements requirements = new DatabaseRequirements(each, connection);
                 requirements.requireOwnSession();
                 if (requirements.isWritable()) {
                     endpoint = each;
@@ -53,13 +53,13 @@ final class ExternalDatabase implements Database {
     }
 
     @Override
-    public Connector connector() {
-        return new Connector(() -> endpoint);
+    public DatabaseConnector connector() {
+        return new DatabaseConnector(() -> endpoint);
     }
 
     @Override
     public void requireConnections() {
-        check(Requirements::requireConnections);
+        check(DatabaseRequirements::requireConnections);
     }
 
     @Override
@@ -76,7 +76,7 @@ final class ExternalDatabase implements Database {
     private void check(Check check) {
         Endpoint present = endpoint;
         try (Connection connection = present.connectBriefly()) {
-            check.run(new Requirements(present, connection));
+            check.run(new DatabaseRequirements(present, connection));
         } catch (SQLException e) {
             throw new Fatal(unreachable(present, e), e);
         }

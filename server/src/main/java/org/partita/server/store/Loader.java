@@ -29,7 +29,7 @@ import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.CustomResource;
 import org.partita.core.cluster.Editor;
 import org.partita.core.cluster.Kind;
-import org.partita.core.cluster.Unreadable;
+import org.partita.core.cluster.UnreadableMark;
 import org.partita.core.job.Indices;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobArray;
@@ -146,7 +146,7 @@ final class Loader {
                                             : Stream.empty())
                             .toList());
                     StoredRecords.attempt(
-                                    "the changes to " + Unreadable.subject(placeholder),
+                                    "the changes to " + UnreadableMark.subject(placeholder),
                                     () -> new Editor(catalog, Role.MANAGER).apply(placeholder, edits))
                             .ifPresent(scoped ->
                                     changes.set(changes.indexOf(new Change.Put(placeholder)), new Change.Put(scoped)));

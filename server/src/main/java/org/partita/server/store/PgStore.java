@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.home.Home;
 import org.partita.core.home.Versioned;
 import org.partita.core.json.Json;
-import org.partita.server.postgres.Connector;
+import org.partita.server.postgres.DatabaseConnector;
 import org.partita.server.postgres.Failures;
 import org.partita.server.postgres.Migrations;
 import org.partita.server.writer.DataError;
@@ -55,7 +55,7 @@ public final class PgStore implements Store {
     }
 
     private final Vertx vertx;
-    private final Connector connector;
+    private final DatabaseConnector connector;
     private final String holder;
     private final Patience patience;
     private final Timer commitTime;
@@ -71,7 +71,7 @@ public final class PgStore implements Store {
      * @param holder names this server's home. The home's file lock shows that an earlier server of that name is dead, so
      *     its lease need not run out
      */
-    public PgStore(Vertx vertx, Connector connector, String holder, MeterRegistry metrics) {
+    public PgStore(Vertx vertx, DatabaseConnector connector, String holder, MeterRegistry metrics) {
         this.vertx = vertx;
         this.connector = connector.with(Queries.KEPT_PLANS).with(Map.of("work_mem", "64MB"));
         this.holder = holder;

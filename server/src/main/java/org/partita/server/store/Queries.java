@@ -19,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
-import org.partita.server.postgres.Connector;
+import org.partita.server.postgres.DatabaseConnector;
 import org.partita.server.postgres.Failures;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Observer;
@@ -44,18 +44,18 @@ public final class Queries {
     private static final String FENCE = "SELECT epoch FROM partita.lease FOR KEY SHARE";
 
     private final Vertx vertx;
-    private final Connector connector;
+    private final DatabaseConnector connector;
     private final int connections;
     private final List<Queries> others = new ArrayList<>();
     private final Set<Promise<RowSet<Row>>> unanswered = ConcurrentHashMap.newKeySet();
     private @Nullable Pool pool;
     private @Nullable Long epoch;
 
-    public Queries(Vertx vertx, Connector connector) {
+    public Queries(Vertx vertx, DatabaseConnector connector) {
         this(vertx, connector, CONNECTIONS);
     }
 
-    private Queries(Vertx vertx, Connector connector, int connections) {
+    private Queries(Vertx vertx, DatabaseConnector connector, int connections) {
         this.vertx = vertx;
         this.connector = connector;
         this.connections = connections;

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.job.Carryover;
+import org.partita.core.job.PeriodCarryover;
 import org.partita.core.job.Run;
 import org.partita.core.job.WaitMeter;
 import org.partita.core.resource.BuiltIn;
@@ -124,7 +124,7 @@ final class RunRows {
 
     /** What earlier periods paid for, as {@link StoredCharges} reads it: held under a budget that stops jobs, paid under any other. */
     private static @Nullable List<Map<String, Long>> carriedOf(Run run) {
-        List<Carryover> carried = run.carried();
+        List<PeriodCarryover> carried = run.carried();
         return carried == null
                 ? null
                 : carried.stream()

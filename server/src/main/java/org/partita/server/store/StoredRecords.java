@@ -21,7 +21,7 @@ import org.partita.core.cluster.Partition;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
-import org.partita.core.cluster.Unreadable;
+import org.partita.core.cluster.UnreadableMark;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
@@ -130,7 +130,7 @@ final class StoredRecords {
      * does not schedule, and a partition neither lends nor borrows.
      */
     static Configured placeholder(Kind kind, String name) {
-        Settings marked = Settings.NONE.with(Unreadable.MARK, "True");
+        Settings marked = Settings.NONE.with(UnreadableMark.MARK, "True");
         return switch (kind) {
             // What the lost settings kept out, kept private or kept in history has to stay so.
             case SERVER ->

@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.partita.core.cluster.Unreadable;
+import org.partita.core.cluster.UnreadableMark;
 import org.partita.core.job.JobIds;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
@@ -91,11 +91,11 @@ public final class DataFaults {
             setAside.put(
                     subject(change, view.server().name()),
                     String.valueOf(put.job().comment()));
-        } else if (change instanceof Change.Put put && Unreadable.isMarked(put.object())) {
+        } else if (change instanceof Change.Put put && UnreadableMark.isMarked(put.object())) {
             setAside.put(
                     subject(change, view.server().name()),
                     "its stored record cannot be read, so what it governs is refused; "
-                            + Unreadable.remedy(put.object()));
+                            + UnreadableMark.remedy(put.object()));
         } else if (!setAside.isEmpty() || !unstored.isEmpty()) {
             String subject = subject(change, view.server().name());
             setAside.remove(subject);

@@ -14,7 +14,7 @@ import org.partita.core.access.NodeAcl;
 import org.partita.core.cluster.Budget;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
-import org.partita.core.cluster.Unreadable;
+import org.partita.core.cluster.UnreadableMark;
 import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.limit.Holder;
@@ -35,7 +35,7 @@ public record RenewBudgets() implements Command<Boolean> {
         step.state().all(Kind.BUDGET).stream()
                 .map(Budget.class::cast)
                 // A new period would overwrite a row that may yet be mended, and clear what was spent.
-                .filter(budget -> !Unreadable.isMarked(budget))
+                .filter(budget -> !UnreadableMark.isMarked(budget))
                 .filter(budget -> step.now() >= budget.term().end()
                         || !Objects.equals(budget.term().projects(), namedProjects(step.state(), budget))
                         || (budget.settings().has(Budget.PERCENT) && step.now() % SECONDS_BETWEEN_RECOUNTS == 0))

@@ -4,13 +4,13 @@ import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeType;
 
 /** The mark of an object whose rule was lost with its stored record. What it governs is refused until a manager unsets the mark. */
-public final class Unreadable {
+public final class UnreadableMark {
     public static final Attribute<Boolean> MARK = Attribute.settable(
             "unreadable",
             AttributeType.BOOLEAN,
             "Set when its stored record cannot be read. While true, what it governs is refused");
 
-    private Unreadable() {}
+    private UnreadableMark() {}
 
     public static boolean isMarked(Configured object) {
         return object.settings().find(MARK).orElse(false);

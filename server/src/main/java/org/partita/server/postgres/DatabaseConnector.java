@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
  * Opens the server's connections, each to the host that is the primary by then. Their settings are made after the login, since
  * PgBouncer refuses most in a startup message.
  */
-public final class Connector {
+public final class DatabaseConnector {
     /** What statements rely on, whatever a site has set for the role or the database. */
     private static final Map<String, String> BASICS = Map.of(
             "search_path", Database.SCHEMA,
@@ -28,20 +28,20 @@ public final class Connector {
     private final Supplier<Endpoint> endpoint;
     private final Map<String, String> settings;
 
-    Connector(Supplier<Endpoint> endpoint) {
+    DatabaseConnector(Supplier<Endpoint> endpoint) {
         this(endpoint, BASICS);
     }
 
-    private Connector(Supplier<Endpoint> endpoint, Map<String, String> settings) {
+    private DatabaseConnector(Supplier<Endpoint> endpoint, Map<String, String> settings) {
         this.endpoint = endpoint;
         this.settings = settings;
     }
 
     /** The same with more of PostgreSQL's settings. They go into SQL as they are. */
-    public Connector with(Map<String, String> more) {
+    public DatabaseConnector with(Map<String, String> more) {
         Map<String, String> all = new HashMap<>(settings);
         all.putAll(more);
-        return new Connector(endpoint, all);
+        return new DatabaseConnector(endpoint, all);
     }
 
     /** A connection that keeps every statement prepared. */

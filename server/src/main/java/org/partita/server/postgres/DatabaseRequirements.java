@@ -10,7 +10,7 @@ import org.partita.core.error.Fatal;
 import org.postgresql.PGConnection;
 
 /** What Partita needs of a PostgreSQL that someone else runs. Each check fails with the cause and the remedy. */
-record Requirements(Endpoint endpoint, Connection connection) {
+record DatabaseRequirements(Endpoint endpoint, Connection connection) {
     static final int OLDEST_VERSION = 12;
 
     /** The writer's, and those of the pools in Queries. */

@@ -11,7 +11,7 @@ import org.partita.core.request.Request;
  * @param waitSeconds the time that it had waited for other jobs
  * @param untimedSeconds the part of that in which its walltime clock stood still
  */
-public record Carryover(
+public record PeriodCarryover(
         long periodStart, @Nullable Long walltime, long ranSeconds, long waitSeconds, long untimedSeconds) {
 
     /** The running time that earlier periods have paid for. Only a budget that stops jobs holds for one with no walltime. */
