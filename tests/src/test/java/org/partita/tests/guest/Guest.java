@@ -85,6 +85,9 @@ final class Guest implements AutoCloseable {
     /** Afterwards the port has the same address in the guest as outside, which is what the server's certificate names. */
     void awaitBoot() {
         readUntil("ready", new StringBuilder());
+        // The shell can be up before udev has loaded the drivers.
+        sh("modprobe -a virtio_pci virtio_blk virtio_net");
+        eventually(() -> sh("test -b /dev/vda && test -e /sys/class/net/eth0"));
         sh("mount -o ro /dev/vda /mnt && ip link set eth0 up && ip address add 10.0.2.15/24 dev eth0");
         sh("systemd-run --socket-property=ListenStream=127.0.0.1:%d /lib/systemd/systemd-socket-proxyd %s:%d"
                 .formatted(port, FORWARDED, port));
