@@ -2,13 +2,16 @@ package org.partita.tests;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.net.URLEncoder;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.api.Api;
+import org.partita.server.process.Account;
 import org.partita.tests.fixture.Cluster;
 import org.partita.tests.fixture.Rest;
 import org.partita.tests.fixture.Shared;
@@ -17,6 +20,11 @@ import org.partita.tests.fixture.Shared;
 @ExtendWith(Shared.class)
 class DirectoryUsersTest {
     private static final String HELD = "{'script': 'true', 'attributes': {'Hold_Types': 'u'}}";
+
+    @BeforeAll
+    static void needsRoot() {
+        assumeTrue(Account.current().isRoot(), "only root's cluster takes other users' jobs");
+    }
 
     private static Rest as(Cluster cluster, String user) {
         return Rest.vouchingFor(cluster, URLEncoder.encode(user, UTF_8));

@@ -17,6 +17,7 @@ import java.util.concurrent.TimeUnit;
 import org.partita.server.process.Finished;
 import org.partita.server.process.Programs;
 import org.partita.tests.fixture.Checkout;
+import org.partita.tests.fixture.Cluster;
 
 /**
  * An emulated Debian machine with a real kernel and systemd, driven through root's shell. It has two CPUs, so that jobs can be
@@ -87,7 +88,7 @@ final class Guest implements AutoCloseable {
         readUntil("ready", new StringBuilder());
         // The shell can be up before udev has loaded the drivers.
         sh("modprobe -a virtio_pci virtio_blk virtio_net");
-        eventually(() -> sh("test -b /dev/vda && test -e /sys/class/net/eth0"));
+        Cluster.eventually(() -> sh("test -b /dev/vda && test -e /sys/class/net/eth0"));
         sh("mount -o ro /dev/vda /mnt && ip link set eth0 up && ip address add 10.0.2.15/24 dev eth0");
         sh("systemd-run --socket-property=ListenStream=127.0.0.1:%d /lib/systemd/systemd-socket-proxyd %s:%d"
                 .formatted(port, FORWARDED, port));
