@@ -1,5 +1,5 @@
-// Says when a run must stand still because it has no mom, and the server may be about to start it again elsewhere.
-// RequeueDeadline.java keeps the deadline. Nothing is lost by that: the run goes on if the server still wants it.
+// Says when a run must stand still because its mom is gone or cut off, and the server may be about to start it again
+// elsewhere. RequeueDeadline.java keeps the deadline. Nothing is lost: the run goes on if the server still wants it.
 #include "shepherd.h"
 
 static bool is_held(const char *lock) {
@@ -20,9 +20,11 @@ bool orphan_must_pause(const Fields *order) {
     Fields kept = {0};
     fields_load(&kept, file);
     int64_t deadline = field_number(&kept, "monotonic_millis", NEVER);
+    int64_t cut_off = field_number(&kept, "cut_off_millis", NEVER);
     free(kept.bytes);
     if (deadline != missed && !exists(FORGET_FILE)) {
-        missed = now() >= deadline && !is_held(field(order, "mom_lock")) ? deadline : NEVER;
+        bool is_late = now() >= cut_off || (now() >= deadline && !is_held(field(order, "mom_lock")));
+        missed = is_late ? deadline : NEVER;
     }
     return missed != NEVER;
 }

@@ -25,7 +25,7 @@ typedef struct {
     int64_t started; // Each pause moves it forward.
     int64_t paused_at;
     bool frozen;
-    int64_t orphaned_at; // Since when it stands still for lack of a mom.
+    int64_t orphaned_at; // Since when it stands still because its mom is gone or cut off.
     int64_t orphaned_millis;
     int64_t sample_at;
     int64_t save_at;
@@ -222,6 +222,10 @@ static void obey(Job *job, int signal) {
     if (signal == SIGTERM) {
         end_early(job, "interrupted", INTERRUPT_GRACE_MILLIS);
     } else if (exists(FORGET_FILE)) { // A stop notifier sends no signal.
+        // Another copy may be at work by now, so a frozen run must not get to run between its thaw and its death.
+        if (job->frozen) {
+            tree_kill(getpid());
+        }
         end_early(job, "stopped", 0);
     } else if (signal == WAKE_SIGNAL && exists(STOP_FILE)) {
         end_early(job, "stopped", kill_delay(job));

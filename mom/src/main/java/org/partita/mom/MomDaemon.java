@@ -14,6 +14,7 @@ import org.partita.core.home.Slimming;
 import org.partita.core.link.Link;
 import org.partita.core.link.Loops;
 import org.partita.core.link.PortHold;
+import org.partita.core.link.Way;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.ToMom;
 import org.partita.mom.contain.Containment;
@@ -44,6 +45,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
     private final Mom mom;
     private final Streams streams;
     private final RequeueDeadline deadline;
+    private final CutOffWatch cutOff;
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private final CompletableFuture<Boolean> stopConfirmed = new CompletableFuture<>();
     private boolean isConnected;
@@ -68,6 +70,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
         mom = new Mom(site.node(), gpus.hardware(), hooked, timers, link::send);
         streams = new Streams(vertx, spool, launcher);
         deadline = new RequeueDeadline(site.conf().home().requeueDeadline(site.node()));
+        cutOff = new CutOffWatch(deadline, RequeueDeadline::nowMillis, Way.toAll(site.conf()));
     }
 
     /** Never returns. After an unforeseen failure the mom stops, since a new one recovers every run from the spool. */
@@ -80,6 +83,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
             periodic.update();
             streams.recover();
             link.start(this);
+            cutOff.start(loop);
             gpus.start(loop.owner(), mom::hardwareChanged);
             loop.owner()
                     .setPeriodic(RequeueDeadline.RENEWAL.toMillis(), id -> link.send(new FromMom.AskRequeueDelay()));
@@ -114,6 +118,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
             hooks.replace(given.hooks());
             periodic.update();
         } else if (order instanceof ToMom.RequeueDelay delay) {
+            cutOff.serverAnswered();
             if (!stopConfirmed.isDone()) {
                 deadline.renew(delay.seconds());
             }
@@ -136,6 +141,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
     @Override
     public void disconnected() {
         isConnected = false;
+        cutOff.linkClosed();
         // Jobs go on, and the next Hello says what became of them.
         hooks.disconnected();
     }

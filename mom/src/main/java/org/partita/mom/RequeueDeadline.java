@@ -2,9 +2,11 @@ package org.partita.mom;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.partita.mom.launch.Fields;
 import org.slf4j.Logger;
@@ -12,7 +14,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Tells a node's shepherds how soon the server may requeue their jobs if it hears no more of the node. Once that time has come and
- * no mom is alive, they suspend their runs, so that no two copies work at once. orphan.c is the other end.
+ * no mom is alive, or the mom is cut off, they suspend their runs, so that no two copies work at once. orphan.c is the other end.
+ * All state is in the file, so a new mom goes on from it.
  */
 record RequeueDeadline(Path file) {
     static final Duration RENEWAL = Duration.ofSeconds(10);
@@ -24,6 +27,20 @@ record RequeueDeadline(Path file) {
 
     private static final long MAX_SECONDS = Integer.MAX_VALUE;
 
+    /** The deadline without a mom. */
+    private static final String DEADLINE = "monotonic_millis";
+
+    /** How long after the server's answer that is. */
+    private static final String DELAY = "delay_millis";
+
+    /** The deadline that holds although the mom is alive. */
+    private static final String CUT_OFF = "cut_off_millis";
+
+    /** On Linux this is CLOCK_MONOTONIC, which the shepherds read too. */
+    static long nowMillis() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+    }
+
     /** The server has just answered with its node_fail_requeue. */
     void renew(long delaySeconds) {
         if (delaySeconds == 0) {
@@ -31,16 +48,25 @@ record RequeueDeadline(Path file) {
             return;
         }
         long seconds = Math.max(0, Math.min(delaySeconds, MAX_SECONDS));
-        long left = Math.max(seconds / 2, seconds - MARGIN_SECONDS);
-        // On Linux this is CLOCK_MONOTONIC, which the shepherds read too.
-        long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime()) + TimeUnit.SECONDS.toMillis(left);
-        try {
-            Path draft = file.resolveSibling(file.getFileName() + ".draft");
-            Files.write(draft, new Fields().add("monotonic_millis", millis).bytes());
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
-            LOG.warn("Cannot write {}: {}", file, e.toString());
-        }
+        long millis = TimeUnit.SECONDS.toMillis(Math.max(seconds / 2, seconds - MARGIN_SECONDS));
+        replace(new Fields().add(DEADLINE, nowMillis() + millis).add(DELAY, millis));
+    }
+
+    /** A server may be at work without this node, but not since before safeAt. One that starts or resumes counts from then. */
+    void markCutOff(long safeAt) {
+        read().filter(kept -> kept.first(CUT_OFF).isEmpty()).ifPresent(kept -> {
+            long at = Math.max(kept.number(DEADLINE, 0), safeAt + kept.number(DELAY, 0));
+            LOG.warn(
+                    "A server's address does not answer. If that lasts, rerunnable jobs are suspended in {} s",
+                    TimeUnit.MILLISECONDS.toSeconds(Math.max(0, at - nowMillis())));
+            replace(kept.add(CUT_OFF, at));
+        });
+    }
+
+    /** Every address answers again. Past the deadline that is too late, since only a server knows what it has requeued. */
+    void clearCutOff(long now) {
+        read().filter(kept -> now < kept.number(CUT_OFF, Long.MIN_VALUE))
+                .ifPresent(kept -> replace(kept.without(CUT_OFF)));
     }
 
     /** The server will wait for this node, however long. */
@@ -49,6 +75,31 @@ record RequeueDeadline(Path file) {
             Files.deleteIfExists(file);
         } catch (IOException e) {
             LOG.warn("Cannot remove {}: {}", file, e.toString());
+        }
+    }
+
+    private Optional<Fields> read() {
+        try {
+            return Optional.of(Fields.parse(Files.readAllBytes(file)));
+        } catch (NoSuchFileException lifted) {
+            return Optional.empty();
+        } catch (IOException e) {
+            LOG.warn("Cannot read {}: {}", file, e.toString());
+            return Optional.empty();
+        }
+    }
+
+    private void replace(Fields fields) {
+        try {
+            Path draft = file.resolveSibling(file.getFileName() + ".draft");
+            Files.write(draft, fields.bytes());
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            LOG.warn("Cannot write {}: {}", file, e.toString());
+            // A full disk must not keep jobs suspended.
+            if (read().flatMap(kept -> kept.first(CUT_OFF)).isPresent()) {
+                lift();
+            }
         }
     }
 }

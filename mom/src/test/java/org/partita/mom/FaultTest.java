@@ -16,6 +16,7 @@ import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromMom.Cause;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.Hello;
+import org.partita.core.wire.Pace;
 import org.partita.core.wire.ToMom;
 
 /** Killing the mom, its launcher or a shepherd runs no job twice and loses no exit status. */
@@ -89,6 +90,52 @@ class FaultTest {
         node.server.send(new ToMom.RequeueDelay(0));
         assertRanOnce(job);
         assertThat(node.server.ended(job.run()).orphanedSeconds()).isPositive();
+    }
+
+    @Test
+    void theJobsOfAMomThatIsCutOffStandStillAndOnlyThoseThatTheServerWantsGoOn() throws IOException {
+        Path socket = node.conf.home().serverSocket();
+        Path hidden = socket.resolveSibling("hidden.sock");
+        try (SilentPort standby = new SilentPort()) {
+            Files.writeString(node.conf.file(), node.conf.text() + "PARTITA_FAILOVER=" + standby.url() + "\n");
+            restartWithoutCgroups();
+            Launches wanted = running();
+            Launches paused = running();
+            // Each of its many processes would write as soon as it ran again.
+            Launches givenUp = node.start(node.job().script("""
+                    for i in $(seq 50); do (trap 'echo again >>"$WORK/runs"' CONT TERM; sleep 600 & wait) & done
+                    echo $$ >"$WORK/pid"; echo ran >>"$WORK/runs"; wait"""));
+            node.awaitLine(givenUp, "runs");
+            node.server.send(new ToMom.RequeueDelay(1));
+            TestNode.until(() -> Files.exists(node.conf.home().requeueDeadline("n1")));
+            Files.move(socket, hidden);
+            node.server.hangUp();
+            TestNode.until(() -> isSuspended(wanted) && isSuspended(paused) && isSuspended(givenUp));
+
+            int hellos = node.server.heard(Hello.class).size();
+            Files.move(hidden, socket);
+            TestNode.until(() -> node.server.heard(Hello.class).size() > hellos);
+            assertThat(isSuspended(wanted)).isTrue();
+            long stale = Long.parseLong(node.awaitLine(givenUp, "pid"));
+            Files.createFile(node.file(wanted, "go"));
+            Files.createFile(node.file(paused, "go"));
+            node.server.send(new ToMom.Forget(givenUp.run()));
+            node.server.send(new ToMom.Pause(paused.run(), Pace.FROZEN));
+            node.server.send(new ToMom.RequeueDelay(310));
+            assertRanOnce(wanted);
+            TestNode.until(() -> !TestNode.isAlive(stale));
+            assertThat(node.read(givenUp, "runs")).isEqualTo("ran\n");
+            assertThat(isSuspended(paused)).isTrue();
+            node.server.send(new ToMom.Pause(paused.run(), Pace.RUNNING));
+            assertRanOnce(paused);
+        } finally {
+            Files.writeString(node.conf.file(), node.conf.text());
+            Files.deleteIfExists(node.conf.home().requeueDeadline("n1"));
+            if (Files.exists(hidden)) {
+                Files.move(hidden, socket);
+            }
+            restartWithoutCgroups();
+        }
     }
 
     /** A job is then suspended by SIGSTOP, which shows in /proc. */

@@ -6,6 +6,7 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClientAgent;
 import io.vertx.core.http.HttpClientConnection;
+import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.UpgradeRejectedException;
 import io.vertx.core.http.WebSocket;
@@ -40,7 +41,7 @@ final class Dialler {
         this.vertx = vertx;
         // Vert.x would take the host of a relative one from the address, which has none.
         uri = "http://localhost" + route;
-        client = vertx.createHttpClient();
+        client = vertx.createHttpClient(new HttpClientOptions().setConnectTimeout((int) HANDSHAKE_MILLIS));
 
         headers = HttpHeaders.set(HttpHeaders.AUTHORIZATION, "Bearer " + home.readCredential())
                 .set(Versioned.LINK_HEADER, String.valueOf(Versioned.LINK.current()));
