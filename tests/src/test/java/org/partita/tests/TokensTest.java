@@ -1,6 +1,7 @@
 package org.partita.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
@@ -10,6 +11,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.core.api.Api;
+import org.partita.core.home.Home;
 import org.partita.tests.fixture.Cluster;
 import org.partita.tests.fixture.Rest;
 import org.partita.tests.fixture.Shared;
@@ -134,6 +136,43 @@ class TokensTest {
                         .status())
                 .isEqualTo(401);
         cluster.sh("qdel " + held);
+    }
+
+    @Test
+    void aSecretThatAnotherUserHasCapturedIsUselessToThemUnlessTheyAreListedAsAProxy() {
+        assumeTrue(System.getProperty("user.name").equals("root"), "only root can be several users");
+        String token = Rest.vouchingFor(cluster, "nobody")
+                .send("POST", "tokens", "{}")
+                .json()
+                .get("token")
+                .asText();
+        String hostKey = new Home(cluster.home).readCredential();
+        for (String way : List.of("", "--unix-socket '" + new Home(cluster.home).serverSocket() + "'")) {
+            assertThat(curlAs("nobody", way, token, Api.JOBS)).endsWith("200");
+            assertThat(curlAs("root", way, token, Api.JOBS)).endsWith("200");
+            assertThat(curlAs("daemon", way, token, Api.JOBS))
+                    .contains("token_proxies")
+                    .endsWith("401");
+            String claim = way + " -H 'Partita-User: daemon' -H 'Partita-Host: here'";
+            assertThat(curlAs("root", claim, hostKey, Api.JOBS)).endsWith("200");
+            assertThat(curlAs("daemon", claim, hostKey, Api.JOBS)).endsWith("401");
+            assertThat(curlAs("daemon", way, hostKey, Api.MOM_LINK)).endsWith("401");
+            try {
+                for (String proxies : List.of("daemon", "*")) {
+                    cluster.qmgr("set server token_proxies=" + proxies);
+                    assertThat(curlAs("daemon", way, token, Api.JOBS)).endsWith("200");
+                    assertThat(curlAs("bin", way, token, Api.JOBS)).endsWith(proxies.equals("*") ? "200" : "401");
+                }
+            } finally {
+                cluster.qmgr("unset server token_proxies");
+            }
+        }
+    }
+
+    /** Returns the answer's body, and then its status. */
+    private String curlAs(String user, String options, String secret, String path) {
+        return cluster.sh("setpriv --reuid %s curl -qsS -m 30 -w '%%{http_code}' %s -H 'Authorization: Bearer %s' %s%s"
+                .formatted(user, options, secret, cluster.url(), path));
     }
 
     @ParameterizedTest

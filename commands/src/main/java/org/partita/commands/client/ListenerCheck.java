@@ -3,27 +3,21 @@ package org.partita.commands.client;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
+import org.partita.core.link.TcpSocket;
 
 /**
  * Keeps a secret from another user's program that has taken a plain port of this machine. A local cluster's server is root's, or serves
  * only its own user, and Linux lists the owner of each socket. Where there is no such list, nothing is checked.
  */
 final class ListenerCheck {
-    private static final List<Path> TABLES = List.of(Path.of("/proc/net/tcp"), Path.of("/proc/net/tcp6"));
-    private static final String LISTENING = "0A";
-
     private final Set<HttpConnection> passed = Collections.newSetFromMap(new WeakHashMap<>());
 
     /** Why nothing may be sent on a connection. Each is looked at once. */
@@ -34,7 +28,7 @@ final class ListenerCheck {
         }
         try {
             InetSocketAddress address = new InetSocketAddress(server.hostAddress(), server.port());
-            for (Path table : TABLES) {
+            for (Path table : TcpSocket.TABLES) {
                 if (address.getAddress().isLoopbackAddress() && Files.exists(table)) {
                     Optional<String> stranger = stranger(
                             Files.readAllLines(table),
@@ -63,26 +57,15 @@ final class ListenerCheck {
     static Optional<String> stranger(List<String> table, InetSocketAddress server, int clientPort, String ownUid)
             throws IOException {
         for (String line : table.subList(1, table.size())) {
-            String[] fields = line.strip().split("\\s+", -1);
-            InetSocketAddress local = address(fields[1]);
+            TcpSocket socket = TcpSocket.parse(line);
+            InetSocketAddress local = socket.local();
             if (local.getPort() == server.getPort()
                     && (local.getAddress().isAnyLocalAddress() || local.equals(server))
-                    && (fields[3].equals(LISTENING) || address(fields[2]).getPort() == clientPort)
-                    && !List.of("0", ownUid).contains(fields[7])) {
-                return Optional.of(fields[7]);
+                    && (socket.isListening() || socket.remote().getPort() == clientPort)
+                    && !List.of("0", ownUid).contains(socket.uid())) {
+                return Optional.of(socket.uid());
             }
         }
         return Optional.empty();
-    }
-
-    /** The kernel prints each four bytes of an address as a number in the machine's order. */
-    private static InetSocketAddress address(String hex) throws IOException {
-        int colon = hex.indexOf(':');
-        ByteBuffer bytes = ByteBuffer.allocate(colon / 2).order(ByteOrder.nativeOrder());
-        for (int from = 0; from < colon; from += 8) {
-            bytes.putInt(HexFormat.fromHexDigits(hex, from, from + 8));
-        }
-        return new InetSocketAddress(
-                InetAddress.getByAddress(bytes.array()), HexFormat.fromHexDigits(hex, colon + 1, hex.length()));
     }
 }

@@ -87,6 +87,10 @@ public record Server(String name, Settings settings) implements Configured {
             settable("managers", LIST, "Who may change anything: user@host, where host may start with *"));
     public static final Attribute<List<String>> OPERATORS =
             TABLE.declare(settable("operators", LIST, "Who may act on any job, and stop queues, nodes and scheduling"));
+    public static final Attribute<List<String>> TOKEN_PROXIES = TABLE.declare(settable(
+            "token_proxies",
+            LIST,
+            "On a cluster without TLS, the local accounts that may send other users' tokens, or * for all"));
     public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
     public static final Attribute<String> DEFAULT_QUEUE =
             TABLE.declare(settable("default_queue", TEXT, "The queue of jobs that name none"));

@@ -5,14 +5,17 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
+import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Fatal;
 import org.partita.core.home.PbsConf;
@@ -72,6 +75,7 @@ import org.partita.server.rest.web.SignInRoutes;
 import org.partita.server.routing.JobRouter;
 import org.partita.server.routing.ReservationDesk;
 import org.partita.server.routing.Runner;
+import org.partita.server.security.LocalClientCheck;
 import org.partita.server.security.UserDirectory;
 import org.partita.server.security.UserLists;
 import org.partita.server.status.Explainer;
@@ -143,7 +147,17 @@ public record RestApi(
         History history = new History(queries);
         UserDirectory users = UserDirectory.ofThisHost(
                 vertx.getOrCreateContext(), writer.site().host(), writer::now);
-        Authenticator authenticator = new Authenticator(hosts, tokens, jobTokens, users);
+        LocalClientCheck localClients = ca != null
+                ? null
+                : new LocalClientCheck(
+                        vertx.getOrCreateContext(),
+                        users,
+                        () -> writer.view()
+                                .server()
+                                .settings()
+                                .find(Server.TOKEN_PROXIES)
+                                .orElse(List.of()));
+        Authenticator authenticator = new Authenticator(hosts, tokens, jobTokens, users, localClients);
 
         JobStatus jobStatus = new JobStatus(comments, moms::sample, writer::now);
 
@@ -231,9 +245,16 @@ public record RestApi(
                 .putHeader(
                         Versioned.LINK_HEADER,
                         incoming == FromMom.class ? protocol.strip() : String.valueOf(Versioned.LINK.current()));
-        context.request()
-                .toWebSocket()
-                .onSuccess(socket ->
-                        acceptor.accept(host, new Channel<>(vertx, socket, incoming, Epoch.leading(writer::epoch))));
+        // A request that has been read to its end can no longer become a WebSocket.
+        HttpServerRequest request = context.request().pause();
+        authenticator
+                .requireClient(request, null)
+                .onSuccess(allowed -> request.toWebSocket()
+                        .onSuccess(socket -> acceptor.accept(
+                                host, new Channel<>(vertx, socket, incoming, Epoch.leading(writer::epoch)))))
+                .onFailure(refusal -> {
+                    request.resume();
+                    context.fail(refusal);
+                });
     }
 }

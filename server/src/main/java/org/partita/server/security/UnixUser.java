@@ -16,7 +16,8 @@ import org.partita.server.process.Programs;
  * @param groups primary first
  * @param lock why they may not log in, if they may not
  */
-public record UnixUser(List<String> groups, @Nullable String lock) {
+public record UnixUser(
+        String uid, List<String> groups, @Nullable String lock) {
     private static final long FIRST_PERSONAL_UID = 1000;
     private static final long NOBODY = 65_534;
     private static final int NOT_FOUND = 2;
@@ -47,6 +48,7 @@ public record UnixUser(List<String> groups, @Nullable String lock) {
         return groups.isEmpty() || (name.matches("\\+?\\d+") && !lines[0].startsWith(name + ":"))
                 ? Optional.empty()
                 : Optional.of(new UnixUser(
+                        (lines[0] + "::").split(":", -1)[2],
                         groups,
                         lockOf(lines[0], lines[1], LocalDate.now(ZoneOffset.UTC).toEpochDay())));
     }

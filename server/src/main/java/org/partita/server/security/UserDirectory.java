@@ -95,6 +95,10 @@ public final class UserDirectory {
         return entryOf(user).answer().map(Optional::isPresent);
     }
 
+    Future<Optional<String>> uidOf(String user) {
+        return entryOf(user).answer().map(found -> found.map(UnixUser::uid));
+    }
+
     /** Groups that were gained count too, since an access list can refuse a group. The first stays first if it is still theirs. */
     private static Caller regrouped(Caller owner, UnixUser user) {
         if (user.lock() != null) {

@@ -14,7 +14,7 @@ class UserDirectoryTest {
     private static final Caller ANA = new Caller("ana", List.of("lab", "ana", "gpu"), "login");
 
     private final Map<String, UnixUser> accounts =
-            new HashMap<>(Map.of("ana", new UnixUser(List.of("ana", "lab", "gpu"), null)));
+            new HashMap<>(Map.of("ana", new UnixUser("1001", List.of("ana", "lab", "gpu"), null)));
     private long now = 1000;
     private long files;
     private int lookUps;
@@ -26,10 +26,10 @@ class UserDirectoryTest {
     @Test
     void aTokenHasItsUsersPresentGroups() {
         assertThat(users.current(ANA, false).result()).isEqualTo(ANA);
-        accounts.put("ana", new UnixUser(List.of("ana", "lab", "barred"), null));
+        accounts.put("ana", new UnixUser("1001", List.of("ana", "lab", "barred"), null));
         now += UserDirectory.KEPT_SECONDS;
         assertThat(users.current(ANA, false).result().groups()).containsExactly("lab", "ana", "barred");
-        accounts.put("ana", new UnixUser(List.of("ana"), null));
+        accounts.put("ana", new UnixUser("1001", List.of("ana"), null));
         files++;
         assertThat(users.current(ANA.asOrdinary(), true).result())
                 .isEqualTo(new Caller("ana", List.of("ana"), "login").asOrdinary());
@@ -39,7 +39,7 @@ class UserDirectoryTest {
 
     @Test
     void aTokenIsRefusedWhileItsAccountIsLockedOrGone() {
-        UnixUser open = accounts.put("ana", new UnixUser(List.of("ana"), "it has expired"));
+        UnixUser open = accounts.put("ana", new UnixUser("1001", List.of("ana"), "it has expired"));
         assertThat(users.current(ANA, true).cause()).hasMessageContaining("ana is locked: it has expired");
         accounts.put("ana", open);
         files++;

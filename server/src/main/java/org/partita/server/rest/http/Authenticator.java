@@ -22,6 +22,7 @@ import org.partita.core.error.Refusal;
 import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
 import org.partita.server.machine.Caller;
+import org.partita.server.security.LocalClientCheck;
 import org.partita.server.security.UserDirectory;
 import org.partita.server.store.Host;
 import org.partita.server.store.Hosts;
@@ -44,7 +45,16 @@ public final class Authenticator {
     private final JobTokens jobTokens;
     private final UserDirectory users;
 
-    public Authenticator(Hosts hosts, Tokens tokens, JobTokens jobTokens, UserDirectory users) {
+    /** Absent on a cluster with TLS. */
+    private final @Nullable LocalClientCheck localClients;
+
+    public Authenticator(
+            Hosts hosts,
+            Tokens tokens,
+            JobTokens jobTokens,
+            UserDirectory users,
+            @Nullable LocalClientCheck localClients) {
+        this.localClients = localClients;
         this.users = users;
         this.jobTokens = jobTokens;
         this.hosts = hosts;
@@ -87,9 +97,18 @@ public final class Authenticator {
     /** A host vouches for the present, and a token only for the past. */
     Future<Caller> current(HttpServerRequest request, Caller claimed) {
         if (isHost(request)) {
-            return Future.succeededFuture(claimed);
+            return requireClient(request, null).map(claimed);
         }
-        return users.current(claimed, token(request).map(Authenticator::isBrief).orElse(true));
+        boolean isBrief = token(request).map(Authenticator::isBrief).orElse(true);
+        return requireClient(request, claimed.user()).compose(allowed -> users.current(claimed, isBrief));
+    }
+
+    /** Fails if the request's sender may not use a secret of that user, or with none named, a host's credential. */
+    public Future<Void> requireClient(HttpServerRequest request, @Nullable String user) {
+        return localClients == null
+                ? Future.succeededFuture()
+                : localClients.require(
+                        Connections.contextOf(request.connection()).channel(), user);
     }
 
     private static boolean isBrief(Token token) {
