@@ -3,6 +3,9 @@ COMMENT ON COLUMN runs.charge IS 'What the run kept from others, and at what rat
 ALTER TABLE runs ADD wait_charge json, ADD wait_seconds bigint;
 COMMENT ON COLUMN runs.wait_charge IS 'What the run kept from others while it waited for other jobs. Null if it never did.';
 COMMENT ON COLUMN runs.wait_seconds IS 'For how long it is charged that.';
+ALTER TABLE runs ADD charged_seconds bigint, ADD wait_waived json;
+COMMENT ON COLUMN runs.charged_seconds IS 'The running time that it pays for. Null for a run of release 0.1.0, which pays for its walltime.';
+COMMENT ON COLUMN runs.wait_waived IS 'By budget, the part of wait_seconds that was not charged, since the balance was spent.';
 
 CREATE TABLE reserved_time (
     reservation text    NOT NULL,
@@ -29,13 +32,13 @@ COMMENT ON COLUMN runs.carried IS 'For each later budget period that pays for a 
 
 ALTER TABLE stretches ADD wait_start bigint NOT NULL DEFAULT 0, ADD stranded bigint NOT NULL DEFAULT 0,
     DROP CONSTRAINT stretches_pkey, ADD PRIMARY KEY (job_id, run, run_start, paused, node, wait_start);
-COMMENT ON COLUMN stretches.wait_start IS 'For a wait for other jobs, when it began. 0 for time that the run ran.';
+COMMENT ON COLUMN stretches.wait_start IS 'For a wait for other jobs, when it began. 0 for time that the run ran, and -1 for what it computed while it waited.';
 COMMENT ON COLUMN stretches.stranded IS 'The CPUs, beyond ncpus, whose share of the node''s memory the run took.';
 
 CREATE OR REPLACE VIEW usage_history AS
 SELECT job_name(job_id) AS job, run, username, groupname, project, account, queue, partition, scheduler, node, lender,
     to_timestamp(started) AS started_at, to_timestamp(ended) AS ended_at, ncpus, resources, charge_rate,
-    stranded AS stranded_cpus, wait_start <> 0 AS waiting
+    stranded AS stranded_cpus, wait_start > 0 AS waiting, wait_start < 0 AS computed_in_wait
 FROM stretches;
 COMMENT ON VIEW usage_history IS 'What each run held on each node while it ran or waited for other jobs. ended_at is null while that goes on.';
 

@@ -34,8 +34,6 @@ final class JobVariables {
             variables.remove(StartVariables.ARGUMENTS);
             // The server would store it in the clear.
             variables.remove(Api.TOKEN_VARIABLE);
-            // Inside a job, it is that job's -d.
-            variables.remove(StartVariables.DIRECTORY);
         }
         variables.putAll(listed);
 

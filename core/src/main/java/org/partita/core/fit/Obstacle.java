@@ -22,6 +22,7 @@ public enum Obstacle {
     SERVER_RESOURCES_TAKEN("Jobs and reservations leave too little of the server's resources_available"),
     NO_RESERVABLE_NODES("It has no nodes that this user may reserve"),
     NO_KNOWN_SLOT("The nodes that it needs are held by jobs that have no walltime"),
+    DELAYS_TOP_JOB("It would delay a top job; choose a later time"),
     TOO_MANY_PLACEMENTS("Too many of its occurrences need nodes of their own; ask for fewer"),
     AWAITS_LOAN("It needs nodes that other partitions lend, and too few are on offer"),
     AWAITS_GUESTS("Waiting for other partitions' jobs to leave the nodes that were lent"),

@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
@@ -14,10 +16,12 @@ import org.partita.core.value.Resources;
  *
  * @param pooled what it takes from its queue and from the server
  * @param sched the scheduler whose fairshare tree it is charged to
- * @param pausedSeconds the length of its suspensions that are over
+ * @param pausedSeconds the length of its suspensions that are over, and of the time that it is known to have been frozen
  * @param recalledUntil when it is evicted, since the owners of its borrowed nodes need them
  * @param waits absent until it first waits for other jobs
  * @param carried the oldest first; absent until a later budget period than its first has something to pay for
+ * @param freeze absent until a mom reports that its shepherd has frozen it
+ * @param waivedWaitSeconds by budget, the part of its waits that the balance did not cover; it is noted as the run ends
  */
 public record Run(
         Placement placement,
@@ -29,7 +33,17 @@ public record Run(
         @Nullable Pause pause,
         @Nullable Long recalledUntil,
         @Nullable WaitMeter waits,
-        @Nullable List<PeriodCarryover> carried) {
+        @Nullable List<PeriodCarryover> carried,
+        @Nullable Freeze freeze,
+        @Nullable SortedMap<String, Double> waivedWaitSeconds) {
+    /**
+     * The last report of time for which the shepherd froze a run on its own, out of touch with the server.
+     *
+     * @param reportedSeconds the shepherd's total, some of which may lie within a suspension that the server knows of
+     * @param asOf the time that the report refers to
+     */
+    public record Freeze(long reportedSeconds, long asOf) {}
+
     /**
      * A suspension, during which the run's clock stands still.
      *
@@ -55,7 +69,7 @@ public record Run(
     }
 
     public Run(Placement placement, Resources pooled, String sched, long eligibleAt, long startedAt) {
-        this(placement, pooled, sched, eligibleAt, startedAt, 0, null, null, null, null);
+        this(placement, pooled, sched, eligibleAt, startedAt, 0, null, null, null, null, null, null);
     }
 
     public boolean isSuspended() {
@@ -117,8 +131,7 @@ public record Run(
     }
 
     private Run with(WaitMeter meter) {
-        return new Run(
-                placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil, meter, carried);
+        return edited(run -> run.waits = meter);
     }
 
     /** For a run that waits for other jobs. */
@@ -159,17 +172,7 @@ public record Run(
                 secondsRun(periodStart),
                 waits == null ? 0 : waits.secondsBy(periodStart),
                 waits == null ? 0 : waits.untimedBy(periodStart)));
-        return new Run(
-                placement,
-                pooled,
-                sched,
-                eligibleAt,
-                startedAt,
-                pausedSeconds,
-                pause,
-                recalledUntil,
-                waits,
-                List.copyOf(notes));
+        return edited(run -> run.carried = List.copyOf(notes));
     }
 
     public boolean isTimedWhileWaiting() {
@@ -177,38 +180,45 @@ public record Run(
     }
 
     private Run paused(Pause changed) {
-        return new Run(
-                placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, changed, recalledUntil, waits, carried);
+        return edited(run -> run.pause = changed);
     }
 
     public Run resumed(long now) {
-        return new Run(
-                        placement,
-                        pooled,
-                        sched,
-                        eligibleAt,
-                        startedAt,
-                        pausedSeconds + now - runningUntil(now),
-                        null,
-                        recalledUntil,
-                        waits,
-                        carried)
+        return edited(run -> {
+                    run.pausedSeconds += now - runningUntil(now);
+                    run.pause = null;
+                })
                 .metered(now);
     }
 
-    /** With time for which it stood still unknown to the server. */
-    public Run pausedFor(long seconds) {
-        return new Run(
-                placement,
-                pooled,
-                sched,
-                eligibleAt,
-                startedAt,
-                pausedSeconds + seconds,
-                pause,
-                recalledUntil,
-                waits,
-                carried);
+    /** How much frozen time its mom has reported so far. */
+    public long reportedFrozenSeconds() {
+        return freeze == null ? 0 : freeze.reportedSeconds();
+    }
+
+    /**
+     * Takes newly reported frozen time off its running time. Some of that may have been a suspension, which is off already, so the
+     * running time never falls below what the shepherd's own clock shows.
+     *
+     * @param reportedSeconds the shepherd's total of frozen time
+     * @param wallSeconds the shepherd's walltime clock, which also runs during a timed wait
+     */
+    public Run frozenFor(long reportedSeconds, long wallSeconds, long time) {
+        if (reportedSeconds <= reportedFrozenSeconds()) {
+            return this;
+        }
+        // The first report during a suspension has settled the running time before it.
+        boolean isSettled = pause != null && freeze != null && freeze.asOf() > pause.since();
+        long ran = Math.max(0, wallSeconds - (waits == null ? 0 : waits.timedBy(runningUntil(time))));
+        long frozen = isSettled ? 0 : Math.min(reportedSeconds - reportedFrozenSeconds(), secondsRun(time) - ran);
+        return edited(run -> {
+            run.pausedSeconds += Math.max(0, frozen);
+            run.freeze = new Freeze(reportedSeconds, time);
+        });
+    }
+
+    public Run withWaivedWaits(SortedMap<String, Double> secondsByBudget) {
+        return edited(run -> run.waivedWaitSeconds = secondsByBudget);
     }
 
     public boolean isRecalled() {
@@ -216,17 +226,15 @@ public record Run(
     }
 
     public Run recalled(long until) {
-        return new Run(placement, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, until, waits, carried);
+        return edited(run -> run.recalledUntil = until);
     }
 
     public Run placedAs(Placement repriced) {
-        return new Run(
-                repriced, pooled, sched, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil, waits, carried);
+        return edited(run -> run.placement = repriced);
     }
 
     public Run chargedTo(String tree) {
-        return new Run(
-                placement, pooled, tree, eligibleAt, startedAt, pausedSeconds, pause, recalledUntil, waits, carried);
+        return edited(run -> run.sched = tree);
     }
 
     /** When it will have run this long, if it is not suspended. */
@@ -244,11 +252,16 @@ public record Run(
         return Math.max(0, runningUntil(time) - startedAt - pausedSeconds);
     }
 
-    /** The running time that it pays for when it has ended. A run can go on computing while it waits, and that is not free. */
+    /** The running time that an ended run pays for in budgets, fairshare and reports. Its waits are charged on top of that. */
     public long secondsCharged(long endedAt, double cpuSeconds) {
+        return Math.max(1, secondsRun(endedAt) + secondsComputedInWaits(endedAt, cpuSeconds));
+    }
+
+    /** A run can go on computing while it waits. That counts as the running time which its surplus CPU time would have filled. */
+    public long secondsComputedInWaits(long endedAt, double cpuSeconds) {
         long cpus = Math.max(1, placement.chargedFor().kept().amount(BuiltIn.NCPUS));
-        long computed = waits == null ? 0 : (long) cpuSeconds / cpus;
-        return Math.max(1, Math.max(secondsRun(endedAt), computed));
+        long surplus = (long) cpuSeconds / cpus - secondsRun(endedAt);
+        return waits == null ? 0 : Math.max(0, Math.min(surplus, endedAt - startedAt - secondsRun(endedAt)));
     }
 
     /** What it holds on each node now. */
@@ -275,5 +288,60 @@ public record Run(
     /** As much of them as it needs again in order to go on. */
     public Resources released(Resources own) {
         return own.plus(held(own), -1);
+    }
+
+    private Run edited(Consumer<Editable> edit) {
+        Editable run = new Editable(this);
+        edit.accept(run);
+        return new Run(
+                run.placement,
+                pooled,
+                run.sched,
+                eligibleAt,
+                startedAt,
+                run.pausedSeconds,
+                run.pause,
+                run.recalledUntil,
+                run.waits,
+                run.carried,
+                run.freeze,
+                run.waivedWaitSeconds);
+    }
+
+    /** The parts of a run that can change. */
+    private static final class Editable {
+        Placement placement;
+        String sched;
+        long pausedSeconds;
+
+        @Nullable
+        Pause pause;
+
+        @Nullable
+        Long recalledUntil;
+
+        @Nullable
+        WaitMeter waits;
+
+        @Nullable
+        List<PeriodCarryover> carried;
+
+        @Nullable
+        Freeze freeze;
+
+        @Nullable
+        SortedMap<String, Double> waivedWaitSeconds;
+
+        Editable(Run run) {
+            placement = run.placement;
+            sched = run.sched;
+            pausedSeconds = run.pausedSeconds;
+            pause = run.pause;
+            recalledUntil = run.recalledUntil;
+            waits = run.waits;
+            carried = run.carried;
+            freeze = run.freeze;
+            waivedWaitSeconds = run.waivedWaitSeconds;
+        }
     }
 }

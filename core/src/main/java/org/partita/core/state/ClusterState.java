@@ -51,6 +51,7 @@ public final class ClusterState extends Configuration {
     private final Tally serverTally = new Tally();
     private final NavigableMap<Long, Job> active = new TreeMap<>();
     private final NavigableMap<Long, Job> reserving = new TreeMap<>();
+    private final NavigableMap<Long, Job> awaitingResumption = new TreeMap<>();
     private final Books books = new Books();
     private final Reservations reservations = new Reservations();
     private final Loans loans = new Loans();
@@ -176,6 +177,11 @@ public final class ClusterState extends Configuration {
         return Collections.unmodifiableCollection(active.values());
     }
 
+    /** The suspended jobs that lack only room to go on, in the order of submission. */
+    public Collection<Job> jobsAwaitingResumption() {
+        return Collections.unmodifiableCollection(awaitingResumption.values());
+    }
+
     /** The first running job that has create_resv_from_job. */
     public Optional<Job> nextReserving() {
         return reserving.values().stream().findFirst();
@@ -295,11 +301,15 @@ public final class ClusterState extends Configuration {
             count(before, -1);
             waiting.remove(before);
             active.remove(id);
+            awaitingResumption.remove(id);
             reserving.remove(id);
         }
         if (job != null) {
             count(job, 1);
             job.activeRun().ifPresent(run -> active.put(id, job));
+            if (job.isSuspended() && job.awaitsRoom()) {
+                awaitingResumption.put(id, job);
+            }
         }
         if (job != null
                 && job.state().letter() == 'R'

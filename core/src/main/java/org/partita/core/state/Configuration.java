@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.access.NodeAcl;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.CustomResource;
@@ -36,6 +37,7 @@ public abstract sealed class Configuration permits ClusterState {
     private final Map<String, Map<String, Node>> nodesByHost = new HashMap<>();
     private final Map<String, Node> downNodes = new TreeMap<>();
     private final Map<String, Configured> unreadable = new LinkedHashMap<>();
+    private final Map<String, Integer> projectAclEntries = new TreeMap<>();
     private Catalog catalog = new Catalog(List.of());
 
     public Server server() {
@@ -166,6 +168,11 @@ public abstract sealed class Configuration permits ClusterState {
         return cpusUpByPartition.getOrDefault(partition, 0L);
     }
 
+    /** The distinct entries of acl_projects on all nodes and access rules. */
+    public Stream<String> projectAclEntries() {
+        return projectAclEntries.keySet().stream();
+    }
+
     Stream<Configured> objects() {
         return objects.values().stream().flatMap(named -> named.values().stream());
     }
@@ -185,10 +192,22 @@ public abstract sealed class Configuration permits ClusterState {
         if (object instanceof Node node) {
             count(node, 1);
         }
+        if (kind == Kind.NODE || kind == Kind.ACCESS) {
+            countProjects(before, -1);
+            countProjects(object, 1);
+        }
         if (kind == Kind.RESOURCE) {
             catalog = new Catalog(named.values().stream()
                     .map(resource -> ((CustomResource) resource).definition())
                     .toList());
+        }
+    }
+
+    private void countProjects(@Nullable Configured object, int sign) {
+        if (object != null) {
+            object.settings()
+                    .list(NodeAcl.PROJECTS)
+                    .forEach(entry -> projectAclEntries.merge(entry, sign, Configuration::sumUnlessZero));
         }
     }
 

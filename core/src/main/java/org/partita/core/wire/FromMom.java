@@ -139,8 +139,21 @@ public sealed interface FromMom {
     /** The answer to a {@link ToMom.OnStream}. */
     record Answer(long id, Result result) implements FromMom {}
 
-    /** One running job's session, starting directory and usage. */
-    record Sample(RunId run, long sessionId, String jobdir, Usage usage) {}
+    /**
+     * One running job's session, starting directory and usage.
+     *
+     * @param orphanedSeconds as in {@link Ended}, so far
+     */
+    record Sample(
+            RunId run,
+            long sessionId,
+            String jobdir,
+            Usage usage,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) long orphanedSeconds) {
+        public Sample(RunId run, long sessionId, String jobdir, Usage usage) {
+            this(run, sessionId, jobdir, usage, 0);
+        }
+    }
 
     /** Why a run ended. */
     enum Cause {

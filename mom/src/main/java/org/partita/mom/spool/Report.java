@@ -18,7 +18,8 @@ record Report(RunId run, Fields fields) {
     private static final int SIGNALLED = 128;
 
     Optional<Sample> sample() {
-        return fields.first("jobdir").map(jobdir -> new Sample(run, fields.number("session", 0), jobdir, usage()));
+        return fields.first("jobdir")
+                .map(jobdir -> new Sample(run, fields.number("session", 0), jobdir, usage(), orphanedSeconds()));
     }
 
     /** A result that says nothing, or not when the run ended, is taken to be an interruption now. */
@@ -80,7 +81,11 @@ record Report(RunId run, Fields fields) {
                 at,
                 detail.isEmpty() ? null : Text.excerpt(detail, LONGEST_DETAIL),
                 stagedOut,
-                fields.number("orphaned_seconds", 0));
+                orphanedSeconds());
+    }
+
+    private long orphanedSeconds() {
+        return fields.number("orphaned_seconds", 0);
     }
 
     private Usage usage() {

@@ -126,6 +126,10 @@ public final class Pass implements AutoCloseable {
         return sketch.earliest(turn, depths.halts(turn.ask()));
     }
 
+    boolean hasAllTopJobs() {
+        return depths.areTaken() || isHalted();
+    }
+
     boolean isHalted() {
         return depths.haltsAll() && board.state().serverTally().inState('S') == 0;
     }

@@ -27,12 +27,14 @@ import org.partita.sched.place.Openings;
 import org.partita.sched.place.PlacementSets;
 import org.partita.sched.place.Scopes;
 import org.partita.sched.place.Terms;
+import org.partita.sched.plan.Planner;
 import org.partita.sched.policy.Hours;
 import org.partita.sched.policy.Policy;
 import org.partita.sched.timeline.Claims;
 import org.partita.sched.timeline.Fleet;
 import org.partita.sched.timeline.Length;
 import org.partita.sched.timeline.Outline;
+import org.partita.sched.timeline.Span;
 import org.partita.sched.timeline.Tenure;
 import org.partita.sched.timeline.Timeline;
 import org.partita.sched.timeline.Window;
@@ -50,7 +52,7 @@ final class Grounds {
     private final Demand demand;
     private final IdentityHashMap<Placement, Claims> claims = new IdentityHashMap<>();
 
-    Grounds(ClusterState state, Policy policy, Question.Reserve question, long now) {
+    Grounds(ClusterState state, Policy policy, Question.Reserve question, List<Planner.Booking> topJobs, long now) {
         this.state = state;
         Reservation wanted = question.wanted();
         request = wanted.request();
@@ -60,6 +62,7 @@ final class Grounds {
                 Outline.forReserving(policy.nodeKeys(), other -> !vacates || other.number() != wanted.number()),
                 now);
         fleet = timeline.fleet();
+        topJobs.forEach(booking -> timeline.add(spanOf(booking)));
         scopes = new Scopes(state, fleet);
         terms = new Terms(state.catalog(), fleet, scopes);
         sets = new PlacementSets(state.catalog(), fleet, policy.settings().get(PolicyAttributes.ONLY_EXPLICIT_PSETS));
@@ -139,5 +142,12 @@ final class Grounds {
 
     Placement placementOf(List<String> nodes) {
         return new Placement(NodeFit.parts(state, request, nodes));
+    }
+
+    private Span spanOf(Planner.Booking booking) {
+        Claims taken = fleet.claimsOfReserved(booking.placement());
+        Resources pooled = PoolFit.pooled(state.catalog(), booking.job().request());
+        timeline.serverPools().forEach(pool -> taken.onPool(pool, pooled));
+        return new Span(booking.job().id(), booking.window(), true, taken);
     }
 }

@@ -20,12 +20,13 @@ import org.partita.core.state.ClusterState;
 import org.partita.core.wire.Question;
 import org.partita.core.wire.Reply;
 import org.partita.sched.place.EarliestFit;
+import org.partita.sched.plan.Planner;
 import org.partita.sched.policy.Almanac;
 import org.partita.sched.policy.Hours;
 import org.partita.sched.timeline.Window;
 import org.partita.sched.view.View;
 
-/** Answers whether a partition can hold a reservation. Top jobs and guests do not stand in its way. */
+/** Answers whether a partition can hold a reservation. Guests do not stand in its way, and only the {@link ProtectedTopJobs} do. */
 public final class Reserver {
     /** Most occurrences fit where the one before did. Past this many that do not, the deadline counts. */
     private static final int SEARCHES_ALWAYS_MADE = 100;
@@ -40,13 +41,14 @@ public final class Reserver {
     private final BooleanSupplier outOfTime;
     private int searches;
 
-    private Reserver(View view, Question.Reserve question, long now, BooleanSupplier outOfTime) {
+    private Reserver(
+            View view, Question.Reserve question, List<Planner.Booking> topJobs, long now, BooleanSupplier outOfTime) {
         state = view.state();
         sched = view.sched().orElseThrow();
         wanted = question.wanted();
         this.now = now;
         this.outOfTime = outOfTime;
-        grounds = new Grounds(state, view.board(now).policy(), question, now);
+        grounds = new Grounds(state, view.board(now).policy(), question, topJobs, now);
         limits = new RunLimitFit(state, wanted, now);
         // A waiting job does not get round its queue's hours by having a reservation made for it.
         hours = wanted.admittedBy() != null && wanted.spec().origin() != null
@@ -55,11 +57,22 @@ public final class Reserver {
     }
 
     public static Reply answer(View view, Question.Reserve question, long now, BooleanSupplier outOfTime) {
-        Reserver reserver = new Reserver(view, question, now, outOfTime);
-        return switch (question.purpose()) {
-            case NEW -> question.wanted().spec().earliest() ? reserver.earliest() : reserver.atItsTimes();
-            case REPAIR -> reserver.repaired();
-            case MOVE -> reserver.moved();
+        List<Planner.Booking> topJobs = ProtectedTopJobs.from(question, view.board(now));
+        Reply reply = new Reserver(view, question, topJobs, now, outOfTime).reply(question.purpose());
+        if (reply instanceof Reply.NoRoom noRoom
+                && !topJobs.isEmpty()
+                && new Reserver(view, question, List.of(), now, outOfTime).reply(question.purpose())
+                        instanceof Reply.Offer) {
+            return new Reply.NoRoom(Obstacle.DELAYS_TOP_JOB.reason(), noRoom.occurrence());
+        }
+        return reply;
+    }
+
+    private Reply reply(Question.Purpose purpose) {
+        return switch (purpose) {
+            case NEW -> wanted.spec().earliest() ? earliest() : atItsTimes();
+            case REPAIR -> repaired();
+            case MOVE -> moved();
         };
     }
 

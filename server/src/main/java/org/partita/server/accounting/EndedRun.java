@@ -21,6 +21,10 @@ public record EndedRun(
         return job.activeRun().orElseThrow();
     }
 
+    public double cpuSeconds() {
+        return outcome.usage().cpuMillis() / 1000.0;
+    }
+
     public String ending() {
         if (requeued) {
             return "requeued";

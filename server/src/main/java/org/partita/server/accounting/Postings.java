@@ -2,12 +2,14 @@ package org.partita.server.accounting;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Partition;
 import org.partita.core.cluster.Queue;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Outcome;
+import org.partita.core.job.Run;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
@@ -47,13 +49,17 @@ public record Postings(List<Stretch> stretches, @Nullable EndedRun ended, List<S
                         after.isPending(),
                         after.comment())
                 : null;
+        List<Stretch> stretches = stretches(
+                state,
+                before,
+                after,
+                partition,
+                ended == null ? now : ended.outcome().finishedAt());
         return new Postings(
-                stretches(
-                        state,
-                        before,
-                        after,
-                        partition,
-                        ended == null ? now : ended.outcome().finishedAt()),
+                ended == null
+                        ? stretches
+                        : Stream.concat(stretches.stream(), Stretch.computedInWaits(state, ended).stream())
+                                .toList(),
                 ended,
                 new JobLines(state.server().name(), before, after).lines(ended));
     }
@@ -61,11 +67,31 @@ public record Postings(List<Stretch> stretches, @Nullable EndedRun ended, List<S
     private static List<Stretch> stretches(
             ClusterState state, @Nullable Job before, Job after, String partition, long at) {
         if (Stretch.phaseOf(before).equals(Stretch.phaseOf(after))) {
-            return List.of();
+            return before == null ? List.of() : lessFrozenTime(state, before, after, partition);
         }
         List<Stretch> stretches =
                 new ArrayList<>(before == null ? List.of() : Stretch.of(state, before, partition, at, at));
         stretches.addAll(Stretch.of(state, after, partition, at, null));
+        return stretches;
+    }
+
+    /** Frozen time is known only afterwards. It comes off the end of the last running stretches, and a job that runs begins new ones. */
+    private static List<Stretch> lessFrozenTime(ClusterState state, Job before, Job after, String partition) {
+        Run earlier = before.activeRun().orElse(null);
+        Run run = after.activeRun().orElse(null);
+        Run.Freeze freeze = run == null ? null : run.freeze();
+        if (earlier == null
+                || run == null
+                || freeze == null
+                || freeze.equals(earlier.freeze())
+                || run.pausedSeconds() == earlier.pausedSeconds()) {
+            return List.of();
+        }
+        long frozenAt = run.runningUntil(freeze.asOf()) - (run.pausedSeconds() - earlier.pausedSeconds());
+        List<Stretch> stretches = new ArrayList<>(Stretch.lastRunning(state, before, partition, frozenAt));
+        if (!run.isSuspended()) {
+            stretches.addAll(Stretch.of(state, after, partition, freeze.asOf(), null));
+        }
         return stretches;
     }
 

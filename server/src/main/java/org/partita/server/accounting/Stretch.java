@@ -28,16 +28,19 @@ public record Stretch(
         Placement.Part part,
         Resources resources,
         long strandedCpus) {
+    private static final long RUNNING = 0;
+    private static final long COMPUTED_IN_WAITS = -1;
+
     /**
      * Tells it from all others.
      *
-     * @param pausedSeconds the length of the run's suspensions before it
-     * @param waitStart when the wait began; 0 for time that it ran
+     * @param pausedSeconds the length of the run's suspensions before it; 0 for a wait, which waitStart tells apart
+     * @param waitStart when the wait began; 0 for time that it ran, and {@link #COMPUTED_IN_WAITS} for what it computed meanwhile
      */
     public record Key(long job, int run, long runStart, long pausedSeconds, String node, long waitStart) {}
 
     public boolean isWait() {
-        return key.waitStart() != 0;
+        return key.waitStart() > RUNNING;
     }
 
     /** The waitStart of the stretches that a job is in; none if it pays for nothing at present. */
@@ -50,28 +53,47 @@ public record Stretch(
         if (waits != null && waits.counting()) {
             return OptionalLong.of(waits.asOf());
         }
-        return run.isSuspended() ? OptionalLong.empty() : OptionalLong.of(0);
+        return run.isSuspended() ? OptionalLong.empty() : OptionalLong.of(RUNNING);
     }
 
     /** The stretches that a job is in. A wait has none on a node where it keeps nothing. */
     static List<Stretch> of(ClusterState state, Job job, String partition, long from, @Nullable Long to) {
         OptionalLong phase = phaseOf(job);
-        if (phase.isEmpty()) {
+        return phase.isEmpty() ? List.of() : inPhase(state, job, partition, phase.getAsLong(), from, to);
+    }
+
+    /** The last stretches in which a job ran, with a new end. */
+    static List<Stretch> lastRunning(ClusterState state, Job job, String partition, long end) {
+        return inPhase(state, job, partition, RUNNING, end, end);
+    }
+
+    /** The further running time that an ended run pays for since it computed while it waited. It ends with the last wait. */
+    static List<Stretch> computedInWaits(ClusterState state, EndedRun ended) {
+        Run run = ended.run();
+        WaitMeter waits = run.waits();
+        long seconds = run.secondsComputedInWaits(ended.outcome().finishedAt(), ended.cpuSeconds());
+        if (waits == null || seconds == 0) {
             return List.of();
         }
+        long from = Math.max(run.startedAt(), waits.countedUntil(ended.outcome().finishedAt()) - seconds);
+        return inPhase(state, ended.job(), ended.partition(), COMPUTED_IN_WAITS, from, from + seconds);
+    }
+
+    private static List<Stretch> inPhase(
+            ClusterState state, Job job, String partition, long waitStart, long from, @Nullable Long to) {
         Run run = job.activeRun().orElseThrow();
-        Map<String, Long> stranded = ChargeRule.strandedByNode(state, run);
-        return Placement.byNode(
-                        run.isSuspended() ? run.heldParts() : run.placement().keptParts())
-                .stream()
+        boolean isWait = waitStart > RUNNING;
+        Map<String, Long> stranded =
+                ChargeRule.strandedByNode(state, isWait || !run.isSuspended() ? run : run.resumed(from));
+        return Placement.byNode(isWait ? run.heldParts() : run.placement().keptParts()).stream()
                 .map(parts -> new Stretch(
                         new Key(
                                 job.id(),
                                 job.runCount(),
                                 run.startedAt(),
-                                run.pausedSeconds(),
+                                isWait ? 0 : run.pausedSeconds(),
                                 parts.get(0).node(),
-                                phase.getAsLong()),
+                                waitStart),
                         from,
                         to,
                         job,

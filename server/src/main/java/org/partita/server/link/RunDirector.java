@@ -24,6 +24,7 @@ import org.partita.core.wire.Pace;
 import org.partita.core.wire.ToMom;
 import org.partita.server.machine.Payload;
 import org.partita.server.machine.job.Endings;
+import org.partita.server.machine.job.RecordFrozenTime;
 import org.partita.server.machine.node.RunVanished;
 import org.partita.server.writer.Committed;
 import org.partita.server.writer.Writer;
@@ -132,6 +133,13 @@ final class RunDirector {
     }
 
     void sampled(MomSession session, FromMom.Sample sample) {
+        if (sample.orphanedSeconds() > 0) {
+            jobOf(session, sample.run())
+                    .filter(job -> crew(job).isFirst(session.node()))
+                    .flatMap(Job::activeRun)
+                    .filter(run -> sample.orphanedSeconds() > run.reportedFrozenSeconds())
+                    .ifPresent(run -> writer.execute(new RecordFrozenTime(session.node(), sample)));
+        }
         jobOf(session, sample.run())
                 .filter(job -> !crew(job).wasSeenOn(session.node()))
                 .ifPresent(job -> health.started(session.node(), job));

@@ -28,7 +28,7 @@ public enum Action {
     REPAIRED,
     /** A reservation, or one occurrence of it, is over. */
     ENDED,
-    /** Follows from the end of a run, and so gets no event of its own. */
+    /** Changes what is charged, as the end of a run does, and gets no event of its own. */
     CHARGED,
     /** A job has taken in what became of another, which has the event. */
     ADVANCED,

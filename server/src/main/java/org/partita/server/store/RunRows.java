@@ -117,6 +117,10 @@ final class RunRows {
                         each -> waitsOf(each)
                                 .map(waits -> waits.secondsBy(each.outcome().finishedAt()))
                                 .orElse(null))
+                .integer(
+                        "charged_seconds",
+                        each -> each.run().secondsCharged(each.outcome().finishedAt(), each.cpuSeconds()))
+                .json("wait_waived", each -> each.run().waivedWaitSeconds())
                 .json("carried", each -> carriedOf(each.run()))
                 .jsonb("requested", each -> amounts(each.job().request().resources()))
                 .addTo(statement);

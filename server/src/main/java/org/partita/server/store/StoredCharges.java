@@ -34,10 +34,11 @@ public record StoredCharges(Queries queries) implements ChargeHistory {
      */
     private static final String SQL = """
             WITH ran AS (
-                SELECT %1$s AS holder, charge::text, cpu_millis / 1000.0::float8 AS cpu, wait_charge::text, wait_seconds::float8,
+                SELECT %1$s AS holder, charge::text, cpu_millis / 1000.0::float8 AS cpu, wait_charge::text,
+                    wait_seconds - coalesce((wait_waived ->> $5::text)::float8, 0) AS wait_seconds,
                     (SELECT jsonb_object_agg(key, value) FROM jsonb_each(requested) WHERE lower(key) = ANY ($3::text[])) AS asked,
                     greatest(1, least(
-                        greatest(walltime, CASE WHEN wait_charge IS NOT NULL THEN cpu_millis / 1000 / greatest(ncpus, 1) END),
+                        coalesce(charged_seconds, walltime),
                         CASE WHEN $4::bool THEN walltime_requested END))::float8 AS seconds,
                     CASE WHEN charge IS NULL THEN (
                         SELECT sum(s.charge_rate * greatest(s.ncpus, 1)) / sum(greatest(s.ncpus, 1)) FROM partita.stretches s

@@ -10,6 +10,8 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.partita.core.access.NodeAcl;
+import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.job.Job;
@@ -43,6 +45,16 @@ public final class Invariants {
                                 .filter(job -> job.queue().equals(queue.name()))
                                 .toList(),
                         violations));
+        assertThat(state.jobsAwaitingResumption())
+                .containsExactlyElementsOf(
+                        state.activeJobs().stream().filter(Job::awaitsRoom).toList());
+        assertThat(state.projectAclEntries().toList())
+                .isEqualTo(Stream.of(Kind.NODE, Kind.ACCESS)
+                        .flatMap(kind -> state.all(kind).stream())
+                        .flatMap(object -> object.settings().list(NodeAcl.PROJECTS).stream())
+                        .distinct()
+                        .sorted()
+                        .toList());
         List<String> served = state.scheds()
                 .filter(sched -> sched.splitQueues().isEmpty())
                 .flatMap(sched -> sched.partitions().stream())

@@ -36,17 +36,18 @@ record FakeChargeHistory(FakeStore store) implements ChargeHistory {
                         ended.job().request().resources(),
                         ended.run().placement().chargedFor(),
                         1,
-                        (double) Math.max(
-                                1, ended.run().secondsRun(ended.outcome().finishedAt())),
+                        (double) ended.run().secondsCharged(ended.outcome().finishedAt(), ended.cpuSeconds()),
                         0));
                 WaitMeter meter = ended.run().waits();
+                Map<String, Double> waived = ended.run().waivedWaitSeconds();
                 if (meter != null) {
                     waits.add(new Used(
                             nameOf(type, Holder.allOf(ended.job())),
                             ended.job().request().resources(),
                             meter.charge(),
                             1,
-                            (double) meter.secondsBy(ended.outcome().finishedAt()),
+                            (double) meter.secondsBy(ended.outcome().finishedAt())
+                                    - (waived == null ? 0 : waived.getOrDefault(budget.name(), 0.0)),
                             0));
                 }
             } else if (entry.change() instanceof Change.AddReservedTime add

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.within;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -14,6 +16,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Budget;
 import org.partita.core.cluster.Kind;
+import org.partita.core.job.RunId;
 import org.partita.core.job.Usage;
 import org.partita.core.limit.Holder;
 import org.partita.core.report.Report;
@@ -28,6 +31,7 @@ import org.partita.server.machine.job.Alter;
 import org.partita.server.machine.job.Endings;
 import org.partita.server.machine.job.Suspension;
 import org.partita.server.postgres.Database;
+import org.partita.server.report.Inquiry;
 import org.partita.server.store.PgStore;
 import org.partita.server.store.Queries;
 import org.partita.server.store.StoredCharges;
@@ -134,7 +138,7 @@ class StoredChargesTest {
         assertThat(snapshot.spent()).containsExactly(Map.entry("alice", 3.0 * 30 + 2 * 20 + 7));
         assertThat(recount(purse, snapshot, catalog)).isEqualTo(snapshot.spent().get("alice"));
         Map<String, Double> seconds =
-                Map.of("usage ncpus", 3.0 * 40 + 2 * 50 + 4, "usage mem", 6.0 * 40, "fairshare ncpus", 224.0);
+                Map.of("usage ncpus", 3.0 * 40 + 2 * 50 + 37, "usage mem", 6.0 * 40, "fairshare ncpus", 257.0);
         seconds.forEach((asked, expected) -> {
             String[] words = asked.split(" ", -1);
             Report report = Inquiries.report(
@@ -160,6 +164,179 @@ class StoredChargesTest {
                                 url,
                                 "SELECT ncpus, stranded_cpus, extract(epoch FROM ended_at - started_at)::int FROM usage_history WHERE waiting ORDER BY started_at"))
                 .containsExactly("0|3|16", "0|3|20");
+    }
+
+    @Test
+    void aRecountLeavesOutTheWaitingThatASpentBudgetDidNotCharge(Postgres postgres) {
+        Ensemble cluster = new Ensemble();
+        cluster.partition("a", 2);
+        cluster.qmgr(
+                "set node a1 resources_available.mem=8gb",
+                "create budget cpu user=alice amount=30 formula=ncpus*walltime");
+        long waiter = cluster.submit("qa", "select=1:ncpus=1:mem=6gb:host=a1,walltime=5");
+        long awaited = cluster.post(TestServer.BOB, 99, "select=1:ncpus=1:host=a2", "queue=qa");
+        cluster.pass(1);
+        new Scripts(cluster).await(cluster.server.job(waiter).runId(), Set.of(awaited), null);
+        cluster.server.advance(10);
+        cluster.server.end(waiter, FromMom.Cause.EXITED, 0);
+
+        Queries queries = ScriptedMonth.storeIn(cluster, postgres, postgres.newDatabase());
+        ClusterState view = cluster.server.view();
+        Purse purse = purseOfAlice(view);
+        assertThat(view.budgets().used(purse)).isEqualTo(30);
+        assertThat(recount(
+                        purse,
+                        new StoredCharges(queries)
+                                .of(purse.budget(), view.catalog())
+                                .await(),
+                        view.catalog()))
+                .isCloseTo(30, within(1e-6));
+    }
+
+    /** The test plays the shepherds, and counts by its own clock what each run should cost. */
+    @Test
+    void allAccountsAgreeOverRunsThatWaitAreSuspendedAndAreFrozen(Postgres postgres) {
+        long seed = Long.getLong("seed", 1);
+        Random random = new Random(seed);
+        Ensemble cluster = new Ensemble();
+        cluster.partition("a", 2);
+        cluster.qmgr(
+                "set node a1 resources_available.mem=8gb",
+                "create budget cpu user=alice amount=9999999 formula=ncpus*walltime");
+        long expected = 0;
+        for (int run = 0; run < 25; run++) {
+            PlayedRun played = new PlayedRun(cluster, random);
+            for (int episode = 0; episode < 5; episode++) {
+                played.playEpisode();
+            }
+            expected += played.end();
+        }
+
+        String url = postgres.newDatabase();
+        Queries queries = ScriptedMonth.storeIn(cluster, postgres, url);
+        ClusterState view = cluster.server.view();
+        Purse purse = purseOfAlice(view);
+        Inquiry inquiry =
+                Inquiries.of("from=1970", TestServer.ALICE, Role.MANAGER, view, ZoneOffset.UTC, cluster.server.now());
+        double reportedHours = Inquiries.report(queries, "usage", inquiry).rows().stream()
+                .filter(row -> row.get("user").text().equals("alice"))
+                .mapToDouble(row -> Double.parseDouble(row.get("hours").text()))
+                .sum();
+        String viewed = postgres.query(url, """
+                SELECT sum((ncpus + stranded_cpus) * extract(epoch FROM coalesce(ended_at, now()) - started_at))::float8
+                FROM usage_history WHERE username = 'alice'""").get(0);
+        double cost = (double) expected;
+        assertThat(Map.of(
+                        "budget", view.budgets().used(purse),
+                        "recount",
+                                recount(
+                                        purse,
+                                        new StoredCharges(queries)
+                                                .of(purse.budget(), view.catalog())
+                                                .await(),
+                                        view.catalog()),
+                        "fairshare", cluster.usage("sa", "alice"),
+                        "report", reportedHours * 3600,
+                        "usage_history", Double.parseDouble(viewed)))
+                .allSatisfy((account, amount) ->
+                        assertThat(amount).as("%s, with seed %d", account, seed).isCloseTo(cost, within(0.5)));
+    }
+
+    /** A run of one CPU whose memory strands two more, so that it costs three for each second of running or of waiting. */
+    private static final class PlayedRun {
+        private static final long CPUS_CHARGED = 3;
+
+        private final Ensemble cluster;
+        private final Random random;
+        private final long job;
+        private long ran;
+        private long waited;
+        private long computedInWaits;
+        private long frozen;
+
+        PlayedRun(Ensemble cluster, Random random) {
+            this.cluster = cluster;
+            this.random = random;
+            job = cluster.submit("qa", "select=1:ncpus=1:mem=6gb:host=a1,walltime=9999");
+        }
+
+        void playEpisode() {
+            ran += someSeconds();
+            switch (random.nextInt(5)) {
+                case 0 -> {
+                    frozen += someSeconds();
+                    report();
+                }
+                case 1 -> suspend(false);
+                case 2 -> {
+                    frozen += someSeconds();
+                    suspend(true);
+                }
+                default -> awaitOther();
+            }
+            cluster.settle();
+            assertThat(cluster.server.state(job)).isEqualTo('R');
+            assertThat(cluster.server.job(job).activeRun().orElseThrow().secondsRun(cluster.server.now()))
+                    .as("the walltime that qstat shows")
+                    .isEqualTo(ran);
+        }
+
+        /** Gives its cost. */
+        long end() {
+            frozen += random.nextBoolean() ? someSeconds() : 0;
+            FromMom.Ended ended = new FromMom.Ended(
+                    runId(), FromMom.Cause.EXITED, 0, usage(), cluster.server.now(), null, true, frozen);
+            someSeconds();
+            cluster.host("a1").wire().sendUp(ended);
+            cluster.settle();
+            return CPUS_CHARGED * (ran + waited + computedInWaits);
+        }
+
+        private void suspend(boolean isFrozen) {
+            cluster.server.control(TestServer.ROOT, Suspension.BEGIN, job);
+            long seconds = someSeconds();
+            frozen += isFrozen ? seconds : 0;
+            report();
+            cluster.server.control(TestServer.ROOT, Suspension.END, job);
+        }
+
+        private void awaitOther() {
+            long other = cluster.post(TestServer.BOB, Integer.MAX_VALUE, "select=1:ncpus=1:host=a2", "queue=qa");
+            cluster.settle();
+            boolean wasFrozen = random.nextInt(3) == 0;
+            frozen += wasFrozen ? someSeconds() : 0;
+            new Scripts(cluster).await(runId(), Set.of(other), null);
+            long seconds = someSeconds();
+            waited += seconds;
+            computedInWaits += wasFrozen ? 0 : random.nextLong(seconds);
+            report();
+            cluster.server.end(other, FromMom.Cause.EXITED, 0);
+        }
+
+        private long someSeconds() {
+            long seconds = 1L + random.nextInt(9);
+            cluster.server.advance(seconds);
+            return seconds;
+        }
+
+        private void report() {
+            cluster.host("a1")
+                    .wire()
+                    .sendUp(new FromMom.Progress(List.of(new FromMom.Sample(runId(), 1, "/", usage(), frozen))));
+            cluster.settle();
+        }
+
+        private RunId runId() {
+            return cluster.server.job(job).runId();
+        }
+
+        private Usage usage() {
+            return new Usage(ran, 1000 * (ran + computedInWaits), 0, 0);
+        }
+    }
+
+    private static Purse purseOfAlice(ClusterState view) {
+        return new Purse((Budget) view.find(Kind.BUDGET, "cpu").orElseThrow(), new Holder(Holder.Type.USER, "alice"));
     }
 
     private static double recount(Purse purse, ChargeHistory.Snapshot snapshot, Catalog catalog) {

@@ -10,7 +10,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.access.Acl;
-import org.partita.core.access.NodeAcl;
 import org.partita.core.cluster.Budget;
 import org.partita.core.cluster.Configured;
 import org.partita.core.cluster.Kind;
@@ -93,11 +92,7 @@ public record RenewBudgets() implements Command<Boolean> {
                 .map(Configured::settings)
                 .flatMap(settings ->
                         Stream.concat(settings.find(Budget.PROJECT).stream(), settings.list(Budget.PROJECTS).stream()));
-        Stream<String> admitted = Stream.of(Kind.NODE, Kind.ACCESS)
-                .flatMap(kind -> state.all(kind).stream())
-                .flatMap(object -> object.settings().list(NodeAcl.PROJECTS).stream())
-                .distinct()
-                .flatMap(Acl::admittedName);
+        Stream<String> admitted = state.projectAclEntries().flatMap(Acl::admittedName);
         return Stream.concat(ofBudgets, admitted)
                 .filter(name -> !name.equalsIgnoreCase(Holder.GENERIC))
                 .collect(Collectors.toCollection(TreeSet::new));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.SortedMap;
 import org.partita.core.fairshare.RunEnd;
 import org.partita.core.job.ExitStatus;
 import org.partita.core.job.FailedStarts;
@@ -41,12 +42,10 @@ public final class Endings {
         }
         // A node's clock may differ from the server's.
         long at = Math.min(step.now(), Math.max(run.startedAt(), ended.endedAt()));
-        // Some of that time may have been a suspension that the server knows of.
-        long stood = Math.min(
-                ended.orphanedSeconds(), run.secondsRun(at) - ended.usage().wallSeconds());
-        if (stood > 0) {
-            job = job.withRun(run.pausedFor(stood));
-            step.put(job, Action.ADVANCED, "mom " + node);
+        Run thawed = run.frozenFor(ended.orphanedSeconds(), ended.usage().wallSeconds(), at);
+        if (thawed.pausedSeconds() > run.pausedSeconds()) {
+            job = job.withRun(thawed);
+            step.put(job, Action.CHARGED, "mom " + node);
         }
         Outcome outcome = new Outcome(
                 at, ended.exitStatus(), ended.usage(), job.deletedBy().orElse(null), ended.stagedOut());
@@ -161,6 +160,15 @@ public final class Endings {
     }
 
     private static void charge(Step step, Job job, Outcome outcome, boolean completed) {
+        SortedMap<String, Double> waived = RunEnd.waivedWaitSeconds(step.state(), job, outcome);
+        if (!waived.isEmpty()) {
+            // The run's row in history is made from the stored job, which the caller's copy may be ahead of.
+            Job stored = step.state().job(job.id()).orElseThrow();
+            step.put(
+                    stored.withRun(stored.activeRun().orElseThrow().withWaivedWaits(waived)),
+                    Action.ADVANCED,
+                    Entry.SERVER);
+        }
         RunEnd.changes(step.state(), job, outcome, completed, step.now())
                 .forEach(change -> step.change(change, Action.CHARGED, Entry.SERVER));
     }

@@ -55,14 +55,14 @@ public record KeepRunClaims() implements Command<Boolean> {
     /** Resumes other schedulers' jobs that can go on, before a scheduler's starts take their places under a limit that they share. */
     static void resumeAheadOf(Step step, String sched, List<FromSched.Start> starts) {
         ClusterState state = step.state();
-        if (state.serverTally().inState('S') == 0 || !state.quotas().spansPartitions(Family.RUN)) {
+        if (state.jobsAwaitingResumption().isEmpty() || !state.quotas().spansPartitions(Family.RUN)) {
             return;
         }
         Set<Quota> wanted = starts.stream()
                 .flatMap(start -> state.jobOrSubjob(start.job()).filter(Job::isPending).stream())
                 .flatMap(job -> state.quotas().of(Family.RUN, job).stream())
                 .collect(Collectors.toSet());
-        for (Job job : state.activeJobs().stream().filter(Job::awaitsRoom).toList()) {
+        for (Job job : List.copyOf(state.jobsAwaitingResumption())) {
             if (state.schedOf(state.queueOf(job))
                             .filter(other ->
                                     other.isScheduling() && !other.name().equals(sched))

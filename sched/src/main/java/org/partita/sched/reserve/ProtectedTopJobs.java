@@ -1,0 +1,37 @@
+package org.partita.sched.reserve;
+
+import java.util.List;
+import org.partita.core.reservation.Reservation;
+import org.partita.core.reservation.ReservationSpec;
+import org.partita.core.wire.Question;
+import org.partita.sched.plan.Planner;
+import org.partita.sched.view.Board;
+
+/**
+ * The top jobs that an ordinary user's reservation must not delay. A reservation that never begins costs nothing, so its owner could
+ * otherwise keep long jobs off its nodes for ever, by moving it or booking it anew. A new reservation goes before a job only during
+ * that job's first hour in the queue, and an alteration never does.
+ */
+final class ProtectedTopJobs {
+    private static final long MAX_YIELDING_SECONDS = 3600;
+
+    private ProtectedTopJobs() {}
+
+    static List<Planner.Booking> from(Question.Reserve question, Board board) {
+        Reservation wanted = question.wanted();
+        if (wanted.admittedBy() == null || wanted.isRunning() || question.purpose() == Question.Purpose.REPAIR) {
+            return List.of();
+        }
+        ReservationSpec.Origin origin = wanted.spec().origin();
+        return Planner.bookings(board).stream()
+                .filter(booking ->
+                        origin == null || origin.job() != booking.job().id())
+                .filter(booking -> board.state()
+                        .reservations()
+                        .ofQueue(booking.job().queue())
+                        .isEmpty())
+                .filter(booking -> question.purpose() == Question.Purpose.MOVE
+                        || booking.job().queuedSeconds(board.now()) >= MAX_YIELDING_SECONDS)
+                .toList();
+    }
+}
