@@ -144,9 +144,10 @@ class FaultTest {
         node.startMom("--ncpus", "7", "--mem", "3gb", "--cgroups", "none");
     }
 
+    /** A shell whose child was stopped between vfork and exec stays in state D, with SIGSTOP (0x40000) pending. */
     private static boolean isSuspended(Launches job) throws IOException {
-        return Files.readString(Path.of("/proc/" + node.awaitLine(job, "pid") + "/stat"))
-                .contains(") T ");
+        return Files.readString(Path.of("/proc/" + node.awaitLine(job, "pid") + "/status"))
+                .matches("(?s).*State:\\t(T|D.*ShdPnd:\\t0{11}[45]0{4}).*");
     }
 
     @Test
