@@ -22,7 +22,7 @@ import org.partita.server.logbook.AccountingLog;
 import org.partita.server.machine.Site;
 import org.partita.server.machine.config.FoundCluster;
 import org.partita.server.machine.job.SetAside;
-import org.partita.server.mail.Notifier;
+import org.partita.server.mail.MailOutbox;
 import org.partita.server.mail.PostOffice;
 import org.partita.server.meter.HoldMeter;
 import org.partita.server.postgres.Database;
@@ -36,6 +36,7 @@ import org.partita.server.status.JobComments;
 import org.partita.server.store.Hosts;
 import org.partita.server.store.Payloads;
 import org.partita.server.store.PendingLines;
+import org.partita.server.store.PendingMail;
 import org.partita.server.store.PgStore;
 import org.partita.server.store.Queries;
 import org.partita.server.store.Restores;
@@ -126,7 +127,7 @@ final class ServerDaemon extends VerticleBase {
         List.of(payloads, moms, staffing, desk, forwarder, waits, clocks).forEach(writer::addObserver);
         PostOffice post = new PostOffice(
                 vertx, site, () -> writer.view().server().mailing(), writer::now, System.getenv(), metrics);
-        writer.addObserver(new Notifier(writer, post));
+        writer.addObserver(new MailOutbox(context, writer, new PendingMail(queries), post));
         Alerts alerts = new Alerts(
                 writer,
                 moms,

@@ -52,3 +52,10 @@ ALTER TABLE job_inputs ADD workdir json;
 COMMENT ON COLUMN job_inputs.workdir IS 'PBS_O_WORKDIR, as a string. Whoever may see the job may see this.';
 -- By a pattern, since the operators of json fail on a record that holds an escaped NUL anywhere.
 UPDATE job_inputs SET workdir = substring(record::text FROM '[{,]"PBS_O_WORKDIR":("(?:[^"\\]|\\.)*")')::json;
+
+CREATE TABLE pending_mail (
+    id     bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    at     bigint NOT NULL,
+    record json   NOT NULL
+);
+COMMENT ON TABLE pending_mail IS 'Mail about jobs and reservations, until it is sent or given up. It is private to its recipients, so grant this table to nobody.';

@@ -40,7 +40,10 @@ class LocalClusterTest {
     @Test
     void anExistingDatabaseIsUsed(Postgres postgres) {
         String url = postgres.newDatabase();
-        cluster.sh("partita up --port 0 --db '" + url + "'");
+        cluster.sh("PGAPPNAME=inherited partita up --port 0 --db '" + url + "'");
+        assertThat(postgres.query(url, "SELECT application_name FROM pg_stat_activity"))
+                .as("the server, which has no such variable, connects by it")
+                .contains("inherited");
         cluster.sh("qsub -W block=true job.sh");
         assertThat(postgres.query(url, "SELECT name, exit_status FROM jobs")).containsExactly("job.sh|0");
         assertThat(cluster.daemons("postgres")).isEmpty();

@@ -20,11 +20,11 @@ import org.partita.core.api.Alert;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Server;
 import org.partita.core.json.Json;
+import org.partita.core.mail.Mail;
 import org.partita.core.mail.Mailing;
 import org.partita.core.mail.Webhook;
 import org.partita.core.restore.RestoredCopy;
 import org.partita.core.value.Text;
-import org.partita.server.mail.Mail;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -113,10 +113,7 @@ public final class Restore implements AutoCloseable {
      */
     public boolean markUnlessLive(boolean saidLive) {
         return trying(() -> {
-            boolean live = saidLive
-                    || (session.cluster().isPresent()
-                            && servers(Database.SCHEMA).stream()
-                                    .allMatch(present -> RestoredCopy.isLive(present.settings())));
+            boolean live = saidLive || (session.cluster().isPresent() && isLive(Database.SCHEMA));
             for (Server server : servers(DRAFT)) {
                 Settings settings = live
                         ? server.settings().without(RestoredCopy.MARK)
@@ -149,6 +146,10 @@ public final class Restore implements AutoCloseable {
             if (exists) {
                 session.run(REVOKE_AGAIN);
             }
+            // Only a cluster that is moved still owes the backup's mail. Any other has gone on since, and has sent it.
+            if (holdsJobs || !isLive(DRAFT)) {
+                session.run("DELETE FROM " + DRAFT + ".pending_mail");
+            }
             session.list(
                     ADVANCE,
                     next,
@@ -177,6 +178,10 @@ public final class Restore implements AutoCloseable {
         } catch (SQLException e) {
             throw new Fatal("cannot leave the database (" + Failures.cause(e) + ")", e);
         }
+    }
+
+    private boolean isLive(String schema) throws SQLException {
+        return servers(schema).stream().allMatch(server -> RestoredCopy.isLive(server.settings()));
     }
 
     private List<Server> servers(String schema) throws SQLException {

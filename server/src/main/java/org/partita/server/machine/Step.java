@@ -106,7 +106,7 @@ public final class Step {
 
     private Entry entry(
             Change change, Action action, String actor, @Nullable Payload payload, @Nullable Outcome givenUp) {
-        return new Entry(
+        Entry entry = new Entry(
                 change instanceof Change.PutJob put
                         ? new Change.PutJob(state.accruals().carriedOver(put.job(), now))
                         : change,
@@ -115,13 +115,16 @@ public final class Step {
                 now,
                 payload,
                 Postings.of(state, change, givenUp, actor, now),
-                Amendment.of(state, change, action));
+                Amendment.of(state, change, action),
+                List.of());
+        return entry.withMails(Notifier.mailsFor(state, entry));
     }
 
     private void record(Entry entry) {
         if (entry.change() instanceof Change.OfJob change
                 && entry.action() == Action.ADVANCED
-                && entry.postings().lines().isEmpty()) {
+                && entry.postings().lines().isEmpty()
+                && entry.mails().isEmpty()) {
             advances.put(change.id(), entry);
         } else {
             if (entry.change() instanceof Change.OfJob change) {

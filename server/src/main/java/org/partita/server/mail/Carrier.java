@@ -3,6 +3,7 @@ package org.partita.server.mail;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import org.partita.core.mail.Mail;
 
 /** One way to hand mail over. It may block, and gives up after a time. */
 interface Carrier {

@@ -27,6 +27,7 @@ import org.partita.core.error.Fatal;
 import org.partita.core.error.Refusal;
 import org.partita.core.home.Home;
 import org.partita.core.home.Trust;
+import org.partita.core.mail.Mail;
 import org.partita.core.mail.Mailer;
 import org.partita.core.mail.Mailing;
 import org.partita.core.process.Threads;
@@ -50,8 +51,22 @@ public final class PostOffice implements Consumer<Mail> {
     private static final long LONGEST_PAUSE_SECONDS = Duration.ofMinutes(30).toSeconds();
     private static final int MOST_LOSSES = 100;
 
+    /**
+     * A mail, and when it was written. Their numbers give their order.
+     *
+     * @param removal deletes its row, if it has one
+     */
+    private record QueuedMail(
+            long number, long queuedAt, Mail mail, @Nullable Runnable removal) {
+        void finish() {
+            if (removal != null) {
+                removal.run();
+            }
+        }
+    }
+
     /** A mail that has failed, or that an earlier server has left. */
-    private record Retry(long due, MailSpool.Item item, String problem) {}
+    private record Retry(long due, QueuedMail item, String problem) {}
 
     private final Vertx vertx;
     private final Site site;
@@ -59,9 +74,8 @@ public final class PostOffice implements Consumer<Mail> {
     private final LongSupplier clock;
     private final Optional<Mailer> forced;
     private final MeterRegistry metrics;
-    private final MailSpool spool;
     private final Executor thread = Threads.atMost(1, "mail");
-    private final Queue<MailSpool.Item> untried = new ArrayDeque<>();
+    private final Queue<QueuedMail> untried = new ArrayDeque<>();
     private final Queue<Retry> retries = new PriorityQueue<>(Comparator.comparingLong(Retry::due)
             .thenComparingLong(retry -> retry.item().number()));
     private final Map<String, String> losses = new HashMap<>();
@@ -96,30 +110,48 @@ public final class PostOffice implements Consumer<Mail> {
         // A rule on the increase of a counter misses its first failure unless it has been seen at 0.
         Stream.of("sent", "failed", "dropped").forEach(this::counter);
         forced.ifPresent(mailer -> LOG.info("{} sets the mailer to {}", Mailing.MAILER_VARIABLE, mailer.text()));
-        spool = new MailSpool(new Home(site.home()).serverPriv().resolve("mail"));
-        for (MailSpool.Item item : spool.load(why -> giveUp("unknown recipients", why))) {
-            retries.add(new Retry(0, item, "it could not be sent before the server stopped"));
-            lastNumber = Math.max(lastNumber, item.number());
-        }
     }
 
+    /** Takes a mail that is in no table, such as an alert's, which has to leave while the database is away too. */
     @Override
     public synchronized void accept(Mail mail) {
+        add(new QueuedMail(++lastNumber, clock.getAsLong(), mail, null), false);
+    }
+
+    /**
+     * Takes a mail from the database.
+     *
+     * @param leftOver whether an earlier server may have tried it, so that it counts as one that has failed
+     * @param removal is run, on any thread, once the mail is sent or given up
+     */
+    synchronized void acceptStored(Mail mail, long queuedAt, boolean leftOver, Runnable removal) {
+        add(new QueuedMail(++lastNumber, queuedAt, mail, removal), leftOver);
+    }
+
+    /** Sends none of the database's mail any more, and leaves its rows. */
+    synchronized void forgetStored() {
+        untried.removeIf(item -> item.removal() != null);
+        retries.removeIf(retry -> retry.item().removal() != null);
+    }
+
+    private void add(QueuedMail item, boolean leftOver) {
         settings = mailing.get();
         if (isSilent()) {
+            item.finish();
             return;
         }
+        Mail mail = item.mail();
         giveUp(mail, mail.unaddressed(), "no address can be made of that name");
-        if (mail.to().isEmpty()) {
+        if (mail.to().isEmpty() || untried.size() >= MOST_WAITING) {
+            giveUp(mail, mail.to(), MOST_WAITING + " other mails were waiting");
+            item.finish();
             return;
         }
-        MailSpool.Item item = new MailSpool.Item(++lastNumber, clock.getAsLong(), mail);
-        if (untried.size() >= MOST_WAITING) {
-            giveUp(item.mail(), mail.to(), MOST_WAITING + " other mails were waiting");
-            return;
+        if (leftOver) {
+            retries.add(new Retry(0, item, "it could not be sent before the server stopped"));
+        } else {
+            untried.add(item);
         }
-        spool.add(item);
-        untried.add(item);
         // Mail to a bad address must not keep out anyone else's.
         while (untried.size() + retries.size() > MOST_WAITING) {
             giveUp(retries.remove(), "it made room for newer mail");
@@ -134,7 +166,7 @@ public final class PostOffice implements Consumer<Mail> {
         }
         settings = mailing.get();
         if (isSilent()) {
-            Stream.concat(untried.stream(), retries.stream().map(Retry::item)).forEach(spool::remove);
+            Stream.concat(untried.stream(), retries.stream().map(Retry::item)).forEach(QueuedMail::finish);
             untried.clear();
             retries.clear();
         } else if (isRetryDue()) {
@@ -181,12 +213,12 @@ public final class PostOffice implements Consumer<Mail> {
         if (!sending) {
             return null;
         }
-        MailSpool.Item item = untried.isEmpty() ? retries.remove().item() : untried.remove();
+        QueuedMail item = untried.isEmpty() ? retries.remove().item() : untried.remove();
         Mailing present = settings;
         return () -> send(item, present);
     }
 
-    private void send(MailSpool.Item item, Mailing by) {
+    private void send(QueuedMail item, Mailing by) {
         Mailer mailer = mailer(by);
         Mail mail = item.mail();
         try {
@@ -195,7 +227,7 @@ public final class PostOffice implements Consumer<Mail> {
                     : new SendmailCarrier(Path.of(mailer.text()), Carrier.PATIENCE);
             Map<String, String> refused = carrier.deliver(
                     by.from(), new Mail(mail.to().stream().map(by::complete).toList(), mail.subject(), mail.lines()));
-            spool.remove(item);
+            item.finish();
             lastProblem = "";
             refused.forEach((address, why) -> giveUp(mail, List.of(address), why));
             if (refused.size() < Set.copyOf(mail.to()).size()) {
@@ -209,7 +241,7 @@ public final class PostOffice implements Consumer<Mail> {
     }
 
     /** A lasting cause, such as a machine with no sendmail, is logged once. */
-    private synchronized void fail(MailSpool.Item item, Mailer mailer, String cause) {
+    private synchronized void fail(QueuedMail item, Mailer mailer, String cause) {
         String problem = mailer.text() + ": " + Text.excerpt(cause, 400);
         if (!problem.equals(lastProblem)) {
             LOG.warn("Cannot send mail through {}", problem);
@@ -222,7 +254,7 @@ public final class PostOffice implements Consumer<Mail> {
     }
 
     private void giveUp(Retry retry, String why) {
-        spool.remove(retry.item());
+        retry.item().finish();
         giveUp(retry.item().mail(), retry.item().mail().to(), why + "; " + retry.problem());
     }
 
@@ -238,7 +270,7 @@ public final class PostOffice implements Consumer<Mail> {
         }
     }
 
-    private void giveUp(String recipients, String why) {
+    synchronized void giveUp(String recipients, String why) {
         if (losses.size() < MOST_LOSSES && losses.put(recipients, why) == null) {
             LOG.warn("Giving up mail to {}: {}", recipients, why);
         }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.partita.core.home.Trust;
+import org.partita.core.mail.Mail;
 import org.partita.server.process.Programs;
 
 /** Runs the site's sendmail. */

@@ -19,6 +19,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.partita.core.home.Home;
+import org.partita.core.mail.Mail;
 import org.partita.core.mail.Mailer;
 import org.partita.core.mail.Mailing;
 import org.partita.server.machine.Site;

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -38,9 +39,27 @@ public final class DatabaseUrl {
 
     private DatabaseUrl() {}
 
+    /** The same URL for a process that has another environment: libpq's variables supply what it leaves out. */
+    public static String withVariables(String url, Map<String, String> environment) {
+        String given = url.strip();
+        Map<String, String> taken = LibpqVariables.completing(parameters(given).keySet(), environment);
+        if (taken.isEmpty()) {
+            return given;
+        }
+        StringJoiner whole = new StringJoiner("&", given + (matched(given).group("query") == null ? "?" : "&"), "");
+        taken.forEach((variable, name) -> whole.add(name + "=" + encoded(environment.getOrDefault(variable, ""))));
+        try {
+            parse(whole.toString());
+        } catch (Fatal e) {
+            throw new Fatal(
+                    "with " + String.join(", ", taken.keySet()) + " from the environment, " + e.getMessage(), e);
+        }
+        return whole.toString();
+    }
+
     /** The same URL for a process that has another working directory. */
     public static String withAbsolutePaths(String url, Path directory) {
-        String prefix = URLEncoder.encode(directory + "/", UTF_8).replace("+", "%20");
+        String prefix = encoded(directory + "/");
         return RELATIVE_FILE.matcher(url.strip()).replaceAll("$0" + prefix);
     }
 
@@ -80,11 +99,16 @@ public final class DatabaseUrl {
                 .toList();
     }
 
-    private static Map<String, String> parameters(String url) {
+    private static Matcher matched(String url) {
         Matcher form = FORM.matcher(url);
         if (!form.matches()) {
             throw malformed("is malformed");
         }
+        return form;
+    }
+
+    private static Map<String, String> parameters(String url) {
+        Matcher form = matched(url);
         Map<String, String> parameters = new HashMap<>();
         Stream.of("user", "password", "dbname").forEach(name -> put(parameters, name, form.group(name)));
         putHosts(parameters, form.group("hosts"));
@@ -127,6 +151,10 @@ public final class DatabaseUrl {
         if (encoded != null && !encoded.isEmpty()) {
             parameters.put(name, decoded(name, encoded));
         }
+    }
+
+    private static String encoded(String value) {
+        return URLEncoder.encode(value, UTF_8).replace("+", "%20");
     }
 
     private static String decoded(String name, String encoded) {

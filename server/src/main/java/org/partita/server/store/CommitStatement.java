@@ -35,6 +35,7 @@ final class CommitStatement {
         addBooks(changes.books());
         RunRows.addTo(this, batch);
         PendingLines.addTo(this, batch);
+        PendingMail.addTo(this, batch);
         addEvents(batch);
         addAmendments(batch);
         addStaleJobs(batch.staleJobs());

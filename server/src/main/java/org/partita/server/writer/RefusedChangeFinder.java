@@ -115,6 +115,7 @@ final class RefusedChangeFinder {
                 whole.at(),
                 whole.payload(),
                 Postings.NONE,
+                List.of(),
                 List.of());
         List<UnaryOperator<Entry>> parts = List.of(
                 so -> with(so, so.action(), new Postings(all.stretches(), null, List.of())),
@@ -123,7 +124,8 @@ final class RefusedChangeFinder {
                         so,
                         so.action(),
                         new Postings(so.postings().stretches(), so.postings().ended(), all.lines())),
-                so -> change.equals(NO_CHANGE) ? so : with(so, whole.action(), so.postings()));
+                so -> change.equals(NO_CHANGE) ? so : with(so, whole.action(), so.postings()),
+                so -> so.withMails(whole.mails()));
         return refusalOf(List.of(bare)).compose(cause -> {
             if (cause.isPresent()) {
                 return Future.succeededFuture(false);
@@ -139,7 +141,8 @@ final class RefusedChangeFinder {
     }
 
     private static Entry with(Entry entry, Action action, Postings postings) {
-        return new Entry(entry.change(), action, entry.actor(), entry.at(), entry.payload(), postings, List.of());
+        return new Entry(
+                entry.change(), action, entry.actor(), entry.at(), entry.payload(), postings, List.of(), entry.mails());
     }
 
     private Future<Optional<String>> refusalOf(List<Entry> entries) {

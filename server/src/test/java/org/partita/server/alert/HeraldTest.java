@@ -17,8 +17,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.api.Alert;
 import org.partita.core.api.AlertKind;
+import org.partita.core.mail.Mail;
 import org.partita.server.TestServer;
-import org.partita.server.mail.Mail;
 
 class HeraldTest {
     private static final Alert ALERT = new Alert(

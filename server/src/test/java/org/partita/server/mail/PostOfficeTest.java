@@ -23,6 +23,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -33,10 +34,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.api.AlertKind;
 import org.partita.core.attribute.Settings;
+import org.partita.core.mail.Mail;
 import org.partita.core.mail.Mailing;
 import org.partita.core.restore.RestoredCopy;
 import org.partita.server.machine.Site;
-import org.partita.server.process.Disk;
 
 class PostOfficeTest {
     private static final Mail MAIL =
@@ -45,6 +46,7 @@ class PostOfficeTest {
 
     private final MeterRegistry metrics = new SimpleMeterRegistry();
     private final AtomicLong now = new AtomicLong(1000);
+    private final AtomicInteger storedRows = new AtomicInteger();
     private Settings settings = Settings.NONE;
 
     @TempDir
@@ -123,9 +125,9 @@ class PostOfficeTest {
     void aStuckSendmailHoldsNobodyUpAndTheQueueIsBounded() throws IOException {
         Path program = sendmail("cat >got; while [ -e \"$0\" ]; do sleep 0.05; done");
         PostOffice office = office(program.toString(), Map.of());
-        office.accept(MAIL);
+        store(office);
         await().until(() -> Files.exists(directory.resolve("got")));
-        IntStream.range(0, PostOffice.MOST_WAITING + 7).forEach(i -> office.accept(MAIL));
+        IntStream.range(0, PostOffice.MOST_WAITING + 7).forEach(i -> store(office));
         assertThat(count("dropped")).isEqualTo(7);
 
         Files.delete(program);
@@ -134,34 +136,34 @@ class PostOfficeTest {
 
         // Those that have failed make room.
         sendmail("cat >got");
-        office.accept(MAIL);
+        store(office);
         await().until(() -> count("sent") == 2);
         assertThat(count("dropped")).isEqualTo(8);
-        awaitSpooled(PostOffice.MOST_WAITING - 1);
+        awaitStored(PostOffice.MOST_WAITING - 1);
     }
 
     @Test
     void mailThatFailedIsTriedAgainAfterAPauseAndAfterARestart() throws IOException {
         String program = sendmail("exit 75").toString();
         PostOffice office = office(program, Map.of());
-        office.accept(MAIL);
+        store(office);
         await().until(() -> count("failed") == 1);
         now.addAndGet(5);
         office.tick();
         await().until(() -> count("failed") == 2);
-        awaitSpooled(1);
+        awaitStored(1);
 
         sendmail("cat >got");
-        office(program, Map.of()).tick();
+        office(program, Map.of()).acceptStored(MAIL, 1000, true, storedRows::decrementAndGet);
         await().until(() -> count("sent") == 1);
         assertThat(directory.resolve("got")).content(UTF_8).contains("To: alice", "caf\u00e9");
-        awaitSpooled(0);
+        awaitStored(0);
     }
 
     @Test
     void mailIsGivenUpAfterADayAndTheAdminIsToldOnce() throws IOException {
         PostOffice office = office(sendmail("cat >got; echo no route; exit 75").toString(), Map.of());
-        office.accept(MAIL);
+        store(office);
         office.accept(new Mail(List.of("admin"), AlertKind.MAIL_LOST.heading() + " bob", List.of()));
         await().until(() -> count("failed") == 2);
         now.addAndGet(PostOffice.LIFE_SECONDS);
@@ -173,32 +175,52 @@ class PostOfficeTest {
                 .hasSize(1)
                 .hasEntrySatisfying(
                         "alice,b@example.org", why -> assertThat(why).contains("a day", "no route"));
-        awaitSpooled(0);
+        awaitStored(0);
     }
 
     @Test
-    void aRestoredCopyDropsWhatWaitedAndWhatCannotBeRead() throws IOException {
-        String program = sendmail("exit 75").toString();
-        office(program, Map.of()).accept(MAIL);
+    void aRestoredCopyDropsWhatWaited() throws IOException {
+        PostOffice office = office(sendmail("exit 75").toString(), Map.of());
+        store(office);
         await().until(() -> count("failed") == 1);
-        await().until(() ->
-                directory.resolve("server_priv/mail/1.json").toFile().length() > 0);
-        Files.writeString(directory.resolve("server_priv/mail/2.json"), "");
 
         settings = settings.with(RestoredCopy.MARK, "True");
-        PostOffice copy = office(program, Map.of());
-        copy.tick();
-        copy.accept(MAIL);
-        awaitSpooled(0);
+        office.tick();
+        store(office);
+        awaitStored(0);
         assertThat(count("failed")).isEqualTo(1);
-        assertThat(copy.takeLosses().values()).singleElement().asString().contains("2.json cannot be read");
     }
 
-    private void awaitSpooled(int count) {
-        await().until(() -> Disk.list(directory.resolve("server_priv/mail")).stream()
-                        .filter(file -> file.toFile().length() > 0)
-                        .count()
-                == count);
+    @Test
+    void aServerThatIsReplacedLeavesStoredMailToTheNext() throws IOException {
+        PostOffice office = office(sendmail("exit 75").toString(), Map.of());
+        store(office);
+        office.accept(new Mail(List.of("admin"), "alert", List.of()));
+        await().until(() -> count("failed") == 2);
+
+        office.forgetStored();
+        sendmail("cat >>got");
+        now.addAndGet(5);
+        office.tick();
+        await().until(() -> count("sent") == 1);
+        assertThat(directory.resolve("got"))
+                .content(UTF_8)
+                .contains("To: admin")
+                .doesNotContain("alice");
+        assertThat(storedRows).hasValue(1);
+    }
+
+    private void store(PostOffice office) {
+        store(office, MAIL);
+    }
+
+    private void store(PostOffice office, Mail mail) {
+        storedRows.incrementAndGet();
+        office.acceptStored(mail, now.get(), false, storedRows::decrementAndGet);
+    }
+
+    private void awaitStored(int count) {
+        await().until(() -> storedRows.get() == count);
     }
 
     @ParameterizedTest
@@ -239,8 +261,7 @@ class PostOfficeTest {
     private List<String> smtpDialogue(String user, String outcome, Mail mail) throws IOException {
         try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port.setSoTimeout(30_000);
-            office("smtp://" + user + "127.0.0.1:" + port.getLocalPort(), Map.of())
-                    .accept(mail);
+            store(office("smtp://" + user + "127.0.0.1:" + port.getLocalPort(), Map.of()), mail);
             List<String> heard = new ArrayList<>();
             try (Socket client = port.accept()) {
                 client.setSoTimeout(30_000);
@@ -264,7 +285,7 @@ class PostOfficeTest {
                 }
             }
             await().until(() -> count(outcome) == 1);
-            awaitSpooled(outcome.equals("sent") ? 0 : 1);
+            awaitStored(outcome.equals("sent") ? 0 : 1);
             return heard;
         }
     }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.CharRange;
@@ -112,6 +113,70 @@ class DatabaseUrlTest {
                 .isInstanceOf(Fatal.class)
                 .hasMessageContaining(parameter.substring(0, parameter.indexOf('=')))
                 .hasMessageNotContainingAny("hunter2", "malformed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"postgresql://ann@db/pbs", "postgresql://db/pbs?user=ann", "postgresql://ann@db/pbs?"})
+    void libpqsVariablesSupplyWhatTheUrlLeavesOut(String given) {
+        Map<String, String> environment = Map.of(
+                "PGHOST",
+                "other",
+                "PGUSER",
+                "other",
+                "PGDATABASE",
+                "other",
+                "PGPORT",
+                "5433",
+                "PGPASSWORD",
+                "a b+&@/?%=",
+                "PGSSLMODE",
+                "verify-full",
+                "PGSSLROOTCERT",
+                "ca.pem",
+                "PGCONNECT_TIMEOUT",
+                "9",
+                "PGSSLCERT",
+                "",
+                "PGDATA",
+                "/x");
+
+        Endpoint endpoint =
+                only(DatabaseUrl.withAbsolutePaths(DatabaseUrl.withVariables(given, environment), Path.of("/d")));
+
+        assertThat(endpoint.host()).isEqualTo("db");
+        assertThat(endpoint.port()).isEqualTo(5433);
+        assertThat(endpoint.parameters().values())
+                .isEqualTo(Map.of(
+                        "user",
+                        "ann",
+                        "dbname",
+                        "pbs",
+                        "password",
+                        "a b+&@/?%=",
+                        "sslmode",
+                        "verify-full",
+                        "sslrootcert",
+                        "/d/ca.pem",
+                        "connect_timeout",
+                        "9"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"postgresql://ann:a?b@db, require", "postgresql://db?sslmode=disable, disable"})
+    void anSslModeOverridesTheOlderVariable(String given, String mode) {
+        assertThat(only(DatabaseUrl.withVariables(given, Map.of("PGREQUIRESSL", "1")))
+                        .parameters()
+                        .sslMode())
+                .isEqualTo(mode);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"PGSERVICE", "PGREQUIREAUTH", "PGSSLMODE", "PGPORT"})
+    void aVariableThatCannotBeFollowedIsRefusedByName(String variable) {
+        assertThatThrownBy(() -> DatabaseUrl.withVariables("postgresql://db", Map.of(variable, "hunter2")))
+                .isInstanceOf(Fatal.class)
+                .hasMessageContaining(variable)
+                .hasMessageNotContaining("hunter2");
     }
 
     @Test

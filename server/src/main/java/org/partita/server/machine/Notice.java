@@ -1,11 +1,11 @@
-package org.partita.server.mail;
+package org.partita.server.machine;
 
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.partita.core.job.Owner;
+import org.partita.core.mail.Mail;
 import org.partita.core.mail.Mailing;
-import org.partita.server.machine.Entry;
 
 /**
  * Something that a person may have asked to hear of.

@@ -1,10 +1,9 @@
-package org.partita.server.mail;
+package org.partita.server.machine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.partita.server.TestServer.ALICE;
 import static org.partita.server.TestServer.ROOT;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -16,6 +15,7 @@ import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.job.RunId;
 import org.partita.core.job.Usage;
+import org.partita.core.mail.Mail;
 import org.partita.core.wire.FromMom;
 import org.partita.server.TestServer;
 import org.partita.server.machine.job.Endings;
@@ -23,15 +23,20 @@ import org.partita.server.machine.job.JobControl;
 
 class NotifierTest {
     private final TestServer server = new TestServer();
-    private final List<Mail> mails = new ArrayList<>();
 
     NotifierTest() {
-        server.writer.addObserver(new Notifier(server.writer, mails::add));
         server.nodes("n1");
     }
 
+    /** Those that the store was given in the commits of their changes. */
+    private List<Mail> mails() {
+        return server.store.log().stream()
+                .flatMap(entry -> entry.mails().stream())
+                .toList();
+    }
+
     private String events() {
-        return mails.stream().map(mail -> mail.lines().get(2)).collect(Collectors.joining(" + "));
+        return mails().stream().map(mail -> mail.lines().get(2)).collect(Collectors.joining(" + "));
     }
 
     @ParameterizedTest
@@ -57,17 +62,26 @@ class NotifierTest {
             server.control(TestServer.user("ann@corp"), new JobControl.Delete(false, false), job);
         });
 
-        assertThat(mails).flatMap(Mail::to).containsExactly("\"CORP\\\\ann\"", "ann");
-        assertThat(mails).flatMap(Mail::unaddressed).containsExactly("jos\u00e9");
+        assertThat(mails()).flatMap(Mail::to).containsExactly("\"CORP\\\\ann\"", "ann");
+        assertThat(mails()).flatMap(Mail::unaddressed).containsExactly("jos\u00e9");
+    }
+
+    @Test
+    void aRestoredCopyOwesNoMail() {
+        server.qmgr("set server default restored_copy=true");
+        long job = server.running("ncpus=1", "Mail_Points=be", "n1");
+        server.qmgr("set server default restored_copy=false");
+        server.end(job, FromMom.Cause.EXITED, 0);
+        assertThat(events()).isEqualTo("Execution terminated");
     }
 
     @Test
     void namesTheJobAndItsEnd() {
         long job = server.running("ncpus=1", "Mail_Points=e,Mail_Users=a@example.org,Job_Name=fit", "n1");
         server.end(job, FromMom.Cause.EXITED, 3);
-        assertThat(mails.get(0).to()).containsExactly("a@example.org");
-        assertThat(mails.get(0).subject()).isEqualTo("PBS JOB " + job + ".srv");
-        assertThat(mails.get(0).lines())
+        assertThat(mails().get(0).to()).containsExactly("a@example.org");
+        assertThat(mails().get(0).subject()).isEqualTo("PBS JOB " + job + ".srv");
+        assertThat(mails().get(0).lines())
                 .contains("Job Name:   fit", "Exit_status=3", "resources_used.walltime=00:00:00");
     }
 
@@ -75,20 +89,20 @@ class NotifierTest {
     void anUnexpandedUserVariableMeansTheOwner() {
         long job = server.running("ncpus=1", "Mail_Points=e,Mail_Users=$USER@example.org", "n1");
         server.end(job, FromMom.Cause.EXITED, 0);
-        assertThat(mails.get(0).to()).containsExactly(ALICE.user() + "@example.org");
+        assertThat(mails().get(0).to()).containsExactly(ALICE.user() + "@example.org");
     }
 
     @Test
     void aDeletionIsToldOnceAndOnlyIfSomeoneElseOrdersIt() {
         server.delete(server.submit("ncpus=1"));
         server.control(ROOT, new JobControl.Delete(false, false, true), server.submit("ncpus=1"));
-        assertThat(mails).isEmpty();
+        assertThat(mails()).isEmpty();
 
         long job = server.running("ncpus=1", "", "n1");
         server.control(ROOT, new JobControl.Delete(false, false), job);
         server.end(job, FromMom.Cause.STOPPED, 271);
         assertThat(events()).isEqualTo("Job deleted at request of root@head");
-        assertThat(mails.get(0).to()).containsExactly(ALICE.user());
+        assertThat(mails().get(0).to()).containsExactly(ALICE.user());
     }
 
     @Test
@@ -104,7 +118,7 @@ class NotifierTest {
         RunId run = server.job(server.running("ncpus=1", "", "n1")).runId();
         server.run(step -> Endings.reported(
                 step, "n1", new FromMom.Ended(run, FromMom.Cause.EXITED, 0, Usage.NONE, 0, "kept in /x", false)));
-        assertThat(mails.get(0).lines()).contains("comment=finished: kept in /x");
+        assertThat(mails().get(0).lines()).contains("comment=finished: kept in /x");
     }
 
     @ParameterizedTest
@@ -125,11 +139,11 @@ class NotifierTest {
                     .isEqualTo("in." + index);
             server.end(subjob, FromMom.Cause.EXITED, 0);
         }
-        assertThat(mails)
+        assertThat(mails())
                 .filteredOn(mail -> mail.subject().contains("[]"))
                 .map(mail -> mail.lines().get(2))
                 .containsExactly("Begun execution", "Execution terminated");
-        assertThat(mails).hasSize(2 + ofSubjobs);
+        assertThat(mails()).hasSize(2 + ofSubjobs);
     }
 
     @Test

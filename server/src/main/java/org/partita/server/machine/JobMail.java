@@ -1,4 +1,4 @@
-package org.partita.server.mail;
+package org.partita.server.machine;
 
 import java.util.List;
 import java.util.Optional;
@@ -11,10 +11,9 @@ import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Outcome;
 import org.partita.core.job.Usage;
+import org.partita.core.mail.Mail;
 import org.partita.core.value.Size;
 import org.partita.core.value.Span;
-import org.partita.server.machine.Action;
-import org.partita.server.machine.Entry;
 
 /** The mail that a change to a job calls for, in PBS's words. */
 final class JobMail {

@@ -1,11 +1,11 @@
-package org.partita.server.mail;
+package org.partita.server.machine;
 
 import java.util.Optional;
 import org.partita.core.attribute.Settings;
 import org.partita.core.job.Owner;
+import org.partita.core.mail.Mail;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
-import org.partita.server.machine.Entry;
 
 /** The mail that a change to a reservation calls for. */
 final class ReservationMail {

@@ -1,8 +1,7 @@
-package org.partita.server.mail;
+package org.partita.core.mail;
 
 import java.util.List;
 import java.util.Objects;
-import org.partita.core.mail.MailAddress;
 import org.partita.core.value.Text;
 
 /**
@@ -26,7 +25,7 @@ public record Mail(List<String> to, String subject, List<String> lines, List<Str
     }
 
     /** For names that nobody has checked, such as an owner's. */
-    static Mail toNames(List<String> names, String subject, List<String> lines) {
+    public static Mail toNames(List<String> names, String subject, List<String> lines) {
         return new Mail(
                 names,
                 subject,
