@@ -59,3 +59,32 @@ CREATE TABLE pending_mail (
     record json   NOT NULL
 );
 COMMENT ON TABLE pending_mail IS 'Mail about jobs and reservations, until it is sent or given up. It is private to its recipients, so grant this table to nobody.';
+
+-- In a list of users, A@B admitted both A on the host B and the account A@B. It now means the first, so the second gets an entry
+-- of its own, unless B is one of the cluster's hosts. Records are changed as text, since jsonb refuses some that json has taken.
+DO $$
+DECLARE
+    known CONSTANT text[] := ARRAY(
+        SELECT lower(name) FROM servers UNION SELECT lower(name) FROM hosts
+        UNION SELECT lower(substring(record::text FROM '"hardware":\{"host":"([^"]*)"')) FROM nodes);
+    lists CONSTANT text := '("(?:acl_users|acl_resv_users|Authorized_Users)":\s*\[)((?:"(?:[^"\\]|\\.)*"[,\s]*)+)\]';
+    kind    text;
+    stored  record;
+    list    text[];
+    changed text;
+BEGIN
+    FOREACH kind IN ARRAY ARRAY['servers', 'queues', 'nodes', 'schedulers', 'access_rules', 'reservations'] LOOP
+        FOR stored IN EXECUTE format('SELECT ctid, record::text AS text FROM %I WHERE record::text ~ $1', kind) USING lists LOOP
+            changed := stored.text;
+            FOR list IN SELECT regexp_matches(stored.text, lists, 'g') LOOP
+                changed := replace(changed, list[1] || list[2] || ']', list[1] || (
+                    SELECT string_agg('"' || entry[1] || '"' || CASE
+                        WHEN entry[1] ~ '^(?!-|\+?\*?@).+@[^@*]+$'
+                            AND array_position(known, lower(substring(entry[1] FROM '[^@]*$'))) IS NULL
+                        THEN ',"' || entry[1] || '@*"' ELSE '' END, ',' ORDER BY place)
+                    FROM regexp_matches(list[2], '"((?:[^"\\]|\\.)*)"', 'g') WITH ORDINALITY AS entries (entry, place)) || ']');
+            END LOOP;
+            EXECUTE format('UPDATE %I SET record = $1::json WHERE ctid = $2', kind) USING changed, stored.ctid;
+        END LOOP;
+    END LOOP;
+END $$;

@@ -21,17 +21,22 @@ public final class Acl {
 
     private Acl() {}
 
-    /** If no entry matches, only a list that does nothing but deny lets the caller in. */
+    /** For groups and projects. If no entry matches, only a list that does nothing but deny lets the caller in. */
     public static boolean admits(List<String> entries, Collection<String> names, String host) {
-        return decide(
-                entries,
-                entry -> matches(entry, name -> name.isEmpty() || name.equals("*") || names.contains(name), host));
+        Predicate<String> isName = name -> isWildcard(name) || names.contains(name);
+        return decide(entries, entry -> matches(entry, isName, host), entry -> mayMean(entry, isName, host));
+    }
+
+    /** An entry admits one account only, so its last @ always sets a host off. One that denies keeps out whomever it could mean. */
+    public static boolean admitsUser(List<String> entries, String user, String host) {
+        Predicate<String> isName = name -> isWildcard(name) || name.equals(user);
+        return decide(entries, entry -> means(entry, isName, host), entry -> mayMean(entry, isName, host));
     }
 
     /** Whether a list admits a user by name, and not through a wildcard. */
     public static boolean names(List<String> entries, String user, String host) {
-        return admits(entries, List.of(user), host)
-                && entries.stream().anyMatch(entry -> matches(entry.replaceFirst("^\\+", ""), user::equals, host));
+        return admitsUser(entries, user, host)
+                && entries.stream().anyMatch(entry -> means(entry.replaceFirst("^\\+", ""), user::equals, host));
     }
 
     /** The name that an entry lets in; none if it denies, or is a wildcard. */
@@ -39,7 +44,7 @@ public final class Acl {
         return Stream.of(entry)
                 .filter(each -> !each.startsWith("-"))
                 .map(each -> each.replaceFirst("^\\+", "").replaceFirst("@[^@]*$", ""))
-                .filter(name -> !name.isEmpty() && !name.equals("*"));
+                .filter(name -> !isWildcard(name));
     }
 
     /**
@@ -64,7 +69,8 @@ public final class Acl {
 
     /** For a list whose entries are hosts. */
     public static boolean admitsHost(List<String> entries, String host) {
-        return decide(entries, entry -> entry.isEmpty() || covers(entry, host));
+        Predicate<String> matches = entry -> entry.isEmpty() || covers(entry, host);
+        return decide(entries, matches, matches);
     }
 
     /** Hosts report their names without a domain, so head.example.org covers head. */
@@ -81,8 +87,21 @@ public final class Acl {
         return entry.matches("(.*@|[+-]?)\\*[^@]*\\.[^@]*");
     }
 
-    private static boolean decide(List<String> entries, Predicate<String> matches) {
+    private static boolean isWildcard(String name) {
+        return name.isEmpty() || name.equals("*");
+    }
+
+    private static boolean means(String entry, Predicate<String> isName, String host) {
+        return entry.contains("@") ? matchesWithHost(entry, isName, host) : isName.test(entry);
+    }
+
+    private static boolean mayMean(String entry, Predicate<String> isName, String host) {
+        return isName.test(entry) || matchesWithHost(entry, isName, host);
+    }
+
+    private static boolean decide(List<String> entries, Predicate<String> admits, Predicate<String> denies) {
         for (String entry : entries) {
+            Predicate<String> matches = entry.startsWith("-") ? denies : admits;
             if (matches.test(entry.startsWith("+") || entry.startsWith("-") ? entry.substring(1) : entry)) {
                 return !entry.startsWith("-");
             }

@@ -84,7 +84,7 @@ public enum Gate {
     private boolean admits(List<String> entries, Owner who) {
         return switch (this) {
             case HOST, RESV_HOST -> Acl.admitsHost(entries, who.host());
-            case USER, RESV_USER -> Acl.admits(entries, List.of(who.user()), who.host());
+            case USER, RESV_USER -> Acl.admitsUser(entries, who.user(), who.host());
             case GROUP, RESV_GROUP -> Acl.admits(entries, who.groups(), who.host());
         };
     }

@@ -31,7 +31,7 @@ public record NodeAcl(List<String> users, List<String> groups, List<String> proj
     }
 
     public boolean admits(Owner owner, String project) {
-        return (users.isEmpty() || Acl.admits(users, List.of(owner.user()), owner.host()))
+        return (users.isEmpty() || Acl.admitsUser(users, owner.user(), owner.host()))
                 && (groups.isEmpty() || Acl.admits(groups, owner.groups(), owner.host()))
                 && (projects.isEmpty() || Acl.admits(projects, List.of(project), owner.host()));
     }

@@ -59,7 +59,7 @@ public final class ReservationCheck {
             return Optional.of(new Reason.Unwilling("resv_enable is False"));
         }
         if (settings.has(Sched.ACL_RESV_USERS)
-                && !Acl.admits(settings.list(Sched.ACL_RESV_USERS), List.of(owner.user()), owner.host())) {
+                && !Acl.admitsUser(settings.list(Sched.ACL_RESV_USERS), owner.user(), owner.host())) {
             return Optional.of(new Reason.Unwilling("acl_resv_users does not admit " + owner.text()));
         }
         long others = state.reservations().all().stream()

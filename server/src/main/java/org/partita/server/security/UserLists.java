@@ -5,7 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.partita.core.access.Gate;
 import org.partita.core.api.ReservationRequest;
@@ -16,22 +18,20 @@ import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
 
 /**
- * Tells a user's name that has a blank from a forgotten comma in an access list, by asking whether there is such an account. The
- * name is passed on as NAME@*, which means the same and is taken without asking, so a stored list replays on any host.
+ * Settles what an entry in a list of users means, by asking whether there is such an account: "ann lee" may be a forgotten comma, and
+ * "ann@corp" may be ann on the host corp. An account is passed on as NAME@*, which has one meaning and is taken without asking, so a
+ * stored list replays on any host.
  */
 public record UserLists(Function<String, Future<Boolean>> isAccount) {
     /** Each look-up runs a program. */
-    private static final int MOST_LOOKUPS = 100;
+    private static final int MOST_LOOKUPS = 500;
 
     public Future<List<Edit>> resolve(List<Edit> edits) {
-        List<Edit> lists = edits.stream().filter(UserLists::isOfUsers).toList();
-        return requireAccounts(lists.stream()
-                        .filter(edit -> edit.op() != Edit.Op.SUBTRACT)
+        return accounts(edits.stream()
+                        .filter(edit -> isOfUsers(edit) && edit.op() != Edit.Op.SUBTRACT)
                         .map(edit -> Objects.requireNonNull(edit.value())))
-                .map(known -> edits.stream()
-                        .map(edit -> isOfUsers(edit)
-                                ? new Edit(edit.attribute(), edit.op(), marked(Objects.requireNonNull(edit.value())))
-                                : edit)
+                .map(accounts -> edits.stream()
+                        .map(edit -> isOfUsers(edit) ? marked(edit, accounts) : edit)
                         .toList());
     }
 
@@ -39,12 +39,13 @@ public record UserLists(Function<String, Future<Boolean>> isAccount) {
         Map<String, String> attributes = new HashMap<>(Objects.requireNonNullElse(request.attributes(), Map.of()));
         String name = ReservationAttributes.USERS.name();
         String list = attributes.get(name);
-        if (list == null || !list.contains(" ")) {
+        if (list == null) {
             return Future.succeededFuture(request);
         }
-        attributes.put(name, marked(list));
-        return requireAccounts(Stream.of(list))
-                .map(request.with(attributes, Objects.requireNonNullElse(request.resources(), Map.of())));
+        return accounts(Stream.of(list)).map(accounts -> {
+            attributes.put(name, marked(list, accounts));
+            return request.with(attributes, Objects.requireNonNullElse(request.resources(), Map.of()));
+        });
     }
 
     private static boolean isOfUsers(Edit edit) {
@@ -53,39 +54,71 @@ public record UserLists(Function<String, Future<Boolean>> isAccount) {
                         .anyMatch(gate -> gate.list().name().equalsIgnoreCase(edit.attribute()));
     }
 
-    private Future<?> requireAccounts(Stream<String> lists) {
+    /** Those of the entries in doubt that are accounts. */
+    private Future<Set<String>> accounts(Stream<String> lists) {
         List<String> names = lists.flatMap(list -> TextList.parse(list).items().stream())
-                .filter(UserLists::isInDoubt)
-                .map(entry -> entry.replaceFirst("^[+-]", ""))
+                .filter(entry -> mayLackComma(entry) || mayNameHost(entry))
+                .map(UserLists::unsigned)
                 .distinct()
                 .toList();
         if (names.size() > MOST_LOOKUPS) {
             throw ErrorCode.BAD_VALUE.because(
-                    "with more than " + MOST_LOOKUPS + " names that have a blank, write each as NAME@*");
+                    "at most " + MOST_LOOKUPS
+                            + " entries with a blank or a host can be given at once; add the others with +=, or write them as NAME@*");
         }
-        return Future.all(names.stream().map(this::requireAccount).toList());
+        Map<String, Future<Boolean>> answers = names.stream().collect(Collectors.toMap(name -> name, this::lookUp));
+        return Future.all(List.copyOf(answers.values()))
+                .map(all -> names.stream()
+                        .filter(name ->
+                                Objects.requireNonNull(answers.get(name)).result())
+                        .collect(Collectors.toSet()));
     }
 
-    private Future<String> requireAccount(String name) {
+    private Future<Boolean> lookUp(String name) {
         return isAccount.apply(Text.requireKey(name)).map(known -> {
-            if (!known) {
+            if (!known && mayLackComma(name)) {
                 throw ErrorCode.BAD_VALUE.because("the server's host has no user '" + name
                         + "'; separate users by commas, or write one whom only other hosts know as NAME@*");
             }
-            return name;
+            return known;
         });
     }
 
-    private static String marked(String list) {
-        return list.contains(" ")
-                ? new TextList(TextList.parse(list).items().stream()
-                                .map(entry -> isInDoubt(entry) ? entry + "@*" : entry)
-                                .toList())
-                        .text()
-                : list;
+    /** An entry is removed in either of its meanings, since its account may be gone. */
+    private static Edit marked(Edit edit, Set<String> accounts) {
+        String list = Objects.requireNonNull(edit.value());
+        return new Edit(
+                edit.attribute(),
+                edit.op(),
+                edit.op() == Edit.Op.SUBTRACT
+                        ? rewritten(
+                                list,
+                                entry -> mayNameHost(entry)
+                                        ? Stream.of(entry, entry + "@*")
+                                        : Stream.of(mayLackComma(entry) ? entry + "@*" : entry))
+                        : marked(list, accounts));
     }
 
-    private static boolean isInDoubt(String entry) {
+    private static String marked(String list, Set<String> accounts) {
+        return rewritten(list, entry -> Stream.of(accounts.contains(unsigned(entry)) ? entry + "@*" : entry));
+    }
+
+    private static String rewritten(String list, Function<String, Stream<String>> rule) {
+        List<String> given = TextList.parse(list).items();
+        List<String> meant = given.stream().flatMap(rule).toList();
+        return meant.equals(given) ? list : new TextList(meant).text();
+    }
+
+    private static String unsigned(String entry) {
+        return entry.replaceFirst("^[+-]", "");
+    }
+
+    private static boolean mayLackComma(String entry) {
         return entry.contains(" ") && !entry.contains("@");
+    }
+
+    /** An entry that denies needs no settling, since it keeps both out. */
+    private static boolean mayNameHost(String entry) {
+        return !entry.startsWith("-") && unsigned(entry).matches("[^@*]+@[^@*]+");
     }
 }

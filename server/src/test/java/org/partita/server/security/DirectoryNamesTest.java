@@ -45,6 +45,8 @@ class DirectoryNamesTest {
         "ann@corp.example.org@head, ann, corp, false",
         "ann@corp.example.org@head, ann@corp.example.org, login, false",
         "ann@head, ann@head, head, false",
+        "ann@head, ann@head, login, false",
+        "ann@head.example.org, ann@head.example.org, head, false",
         "ann@*, ann@corp, head, false",
         "ann@*, ann@*, head, false",
         "ann@corp@*, ann, corp, false",
@@ -52,7 +54,7 @@ class DirectoryNamesTest {
         "ann@head, ann, head, true"
     })
     void anEntryMeansOneUser(String entry, String user, String host, boolean isMeant) {
-        assertThat(Acl.admits(List.of(entry), List.of(user), host)).isEqualTo(isMeant);
+        assertThat(Acl.admitsUser(List.of(entry), user, host)).isEqualTo(isMeant);
         assertThat(new Caller(user, List.of(), host).isAmong(List.of(entry))).isEqualTo(isMeant);
     }
 
@@ -65,6 +67,24 @@ class DirectoryNamesTest {
         assertThat(refusal(() -> server.qmgr("set server default managers=\"" + list + "\""))
                         .code())
                 .isEqualTo(ErrorCode.BAD_HOST);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ann, corp, false", "ann@corp, corp, false", "ann@corp, head, false", "ann, head, true"})
+    void anEntryThatDeniesKeepsOutWhomeverItCouldMean(String user, String host, boolean isAdmitted) {
+        assertThat(Acl.admitsUser(List.of("-ann@corp", "*"), user, host)).isEqualTo(isAdmitted);
+    }
+
+    @Test
+    void anAccountTellsADomainFromAHost() {
+        UserLists lists = new UserLists(name -> Future.succeededFuture(name.equals("ann@corp")));
+
+        assertThat(lists.resolve(List.of(Edit.set("acl_users", "+ann@corp,bob@corp,*@head")))
+                        .result())
+                .containsExactly(Edit.set("acl_users", "+ann@corp@*,bob@corp,*@head"));
+        assertThat(lists.resolve(List.of(new Edit("acl_users", Edit.Op.SUBTRACT, "gone@corp")))
+                        .result())
+                .containsExactly(new Edit("acl_users", Edit.Op.SUBTRACT, "gone@corp,gone@corp@*"));
     }
 
     @Test

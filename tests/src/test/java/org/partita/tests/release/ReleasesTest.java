@@ -3,14 +3,17 @@ package org.partita.tests.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.partita.core.home.Version;
+import org.partita.server.postgres.Database;
 import org.partita.server.process.Disk;
 import org.partita.tests.fixture.Cluster;
 import org.partita.tests.fixture.Postgres;
@@ -89,6 +92,26 @@ class ReleasesTest {
             assertThat(postgres.query(url, "SELECT job FROM run_history ORDER BY job COLLATE \"C\""))
                     .containsExactly("0", "1[1]", "1[2]", "2", "3", "4", "6");
         }
+    }
+
+    @Test
+    void anEntryThatHadTwoMeaningsBecomesOneForEach(Postgres postgres) throws IOException {
+        Path copy = Files.createTempDirectory("release");
+        String url = postgres.newDatabase();
+        try (Cluster cluster = new Cluster()) {
+            cluster.sh("""
+                    cp -R %s/. %s && cd %2$s
+                    sed -i 's/"acl_users":\\[/&"-bo@corp","+ann@corp.example.org","cy@*",/' tables/queues*
+                    """.formatted(KeptCluster.ALL.resolve("0.1.0"), copy));
+            new KeptCluster(copy).install(cluster, url);
+            cluster.sh("rm -r " + copy);
+        }
+        Database.at(url).migrate();
+        assertThat(postgres.query(url, "SELECT record #>> '{settings,values,acl_users}' FROM queues WHERE name = 'R7'"))
+                .singleElement()
+                .asString()
+                .matches(
+                        "\\[\"-bo@corp\",\"\\+ann@corp.example.org\",\"\\+ann@corp.example.org@\\*\",\"cy@\\*\",\"[^,]*\"]");
     }
 
     @ParameterizedTest
