@@ -13,6 +13,9 @@ const struct passwd *owner_find(const Fields *order, char **failure) {
     } else if (geteuid() != 0 && owner->pw_uid != geteuid()) {
         *failure = format("this node's pbs_mom is not run by root, so it cannot run jobs as %s", user);
         owner = NULL;
+    } else if (owner->pw_uid == 0 && field(order, "reject_root")) {
+        *failure = format("$reject_root_scripts keeps the jobs of %s, who is root, off this node", user);
+        owner = NULL;
     }
     return owner;
 }

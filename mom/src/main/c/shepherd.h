@@ -131,6 +131,7 @@ typedef struct {
     const char *unit;
 } Excess;
 
+double usage_factor(const Fields *order, const char *name);
 void usage_measure(Process *peak, Process live);
 Excess usage_excess(const Fields *order, Process *peak, Process live);
 char *usage_notice(Excess excess);

@@ -10,6 +10,11 @@ static int64_t millis(struct timeval time) {
     return (int64_t)time.tv_sec * 1000 + time.tv_usec / 1000;
 }
 
+// The node's "cputmult" or "wallmult", by which a job's time is multiplied before it is reported or held to a limit.
+double usage_factor(const Fields *order, const char *name) {
+    return field(order, name) ? strtod(field(order, name), NULL) : 1;
+}
+
 // Raises the peaks. Live is the sum over the processes that have not been reaped.
 void usage_measure(Process *peak, Process live) {
     struct rusage reaped;
@@ -29,8 +34,9 @@ Excess usage_excess(const Fields *order, Process *peak, Process live) {
         return (Excess){"mem", peak->mem_bytes / 1024, bytes / 1024, "kb"};
     }
     int64_t seconds = field_number(order, "cput", -1);
-    if (seconds >= 0 && peak->cpu_millis > least(seconds, NEVER / 1000) * 1000) {
-        return (Excess){"cput", (peak->cpu_millis + 999) / 1000, seconds, ""};
+    int64_t cpu_millis = peak->cpu_millis * usage_factor(order, "cputmult");
+    if (seconds >= 0 && cpu_millis > least(seconds, NEVER / 1000) * 1000) {
+        return (Excess){"cput", (cpu_millis + 999) / 1000, seconds, ""};
     }
     return (Excess){0};
 }

@@ -43,6 +43,10 @@ static int64_t wall_millis(const Job *job) {
     return least(now(), job->paused_at) - job->started;
 }
 
+static int64_t used_walltime(const Job *job) {
+    return wall_millis(job) * usage_factor(job->order, "wallmult") / 1000;
+}
+
 static int64_t orphaned_millis(const Job *job) {
     return job->orphaned_millis + now() - least(now(), job->orphaned_at);
 }
@@ -67,9 +71,9 @@ static void describe(Job *job, Fields *report) {
     fields_add_all(report, &job->setup);
     fields_add(report, "session=%d", job->leader);
     fields_add(report, "seen_millis=%" PRId64, clock_millis(CLOCK_BOOTTIME));
-    fields_add(report, "wall_seconds=%" PRId64, wall_millis(job) / 1000);
+    fields_add(report, "wall_seconds=%" PRId64, used_walltime(job));
     fields_add(report, "orphaned_seconds=%" PRId64, orphaned_millis(job) / 1000);
-    fields_add(report, "cpu_millis=%" PRId64, job->peak.cpu_millis);
+    fields_add(report, "cpu_millis=%" PRId64, (int64_t)(job->peak.cpu_millis * usage_factor(job->order, "cputmult")));
     fields_add(report, "mem_bytes=%" PRId64, job->peak.mem_bytes);
     fields_add(report, "vmem_bytes=%" PRId64, job->peak.vmem_bytes);
 }
@@ -179,10 +183,20 @@ static void blame_host(Job *job, Fields *result) {
     }
 }
 
+// The kernel sends SIGXCPU at the limit, and a shell passes on the status of a command that died of it.
+static void blame_pcput(Job *job, Fields *result) {
+    const char *limit = field(job->order, "pcput");
+    if (limit && job->code == (ended_by(job, "signalled") ? SIGXCPU : 128 + SIGXCPU)) {
+        announce(job, format("job killed: pcput exceeded limit %s", limit));
+        fields_add(result, "note=a process exceeded resource pcput");
+    }
+}
+
 // A sister's clock starts before the script does, so only the first node keeps the time.
 static int64_t walltime_end(const Job *job) {
     int64_t seconds = field(job->order, "sister") ? -1 : field_number(job->order, "walltime", -1);
-    int64_t end = job->end || seconds < 0 ? NEVER : job->started + least(seconds, NEVER / 1000) * 1000;
+    double millis = seconds * 1000.0 / usage_factor(job->order, "wallmult");
+    int64_t end = job->end || seconds < 0 || millis >= (double)NEVER ? NEVER : job->started + (int64_t)(millis + 0.999);
     return end > job->paused_at ? NEVER : end;
 }
 
@@ -230,7 +244,7 @@ static void obey(Job *job, int signal) {
     } else if (signal == WAKE_SIGNAL && exists(STOP_FILE)) {
         end_early(job, "stopped", kill_delay(job));
     } else if (now() >= walltime_end(job)) {
-        end_at_limit(job, (Excess){"walltime", wall_millis(job) / 1000, field_number(job->order, "walltime", 0), ""});
+        end_at_limit(job, (Excess){"walltime", used_walltime(job), field_number(job->order, "walltime", 0), ""});
     }
 }
 
@@ -333,6 +347,7 @@ void watch_job(const Fields *order, Fields *result) {
     appender_finish(order, result);
     check_limits(&job, (Process){0});
     blame_host(&job, result);
+    blame_pcput(&job, result);
     describe(&job, result);
     fields_add(result, "end=%s", job.end);
     fields_add(result, "code=%d", job.code);

@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.partita.core.api.Api;
 import org.partita.core.cluster.Hardware;
 import org.partita.core.error.Fatal;
@@ -17,6 +19,8 @@ import org.partita.core.link.PortHold;
 import org.partita.core.link.Way;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.ToMom;
+import org.partita.mom.config.LoadLimit;
+import org.partita.mom.config.MomConfig;
 import org.partita.mom.contain.Containment;
 import org.partita.mom.hook.HookedShepherds;
 import org.partita.mom.hook.NodeHooks;
@@ -34,6 +38,7 @@ import org.slf4j.LoggerFactory;
 /** Joins the mom to its link, its launcher and the real clock, all on one event loop. */
 final class MomDaemon implements Link.Listener<ToMom> {
     private static final Logger LOG = LoggerFactory.getLogger(MomDaemon.class);
+    private static final Duration CONFIG_PERIOD = Duration.ofSeconds(5);
 
     private final Context loop;
     private final Link<ToMom, FromMom> link;
@@ -42,12 +47,15 @@ final class MomDaemon implements Link.Listener<ToMom> {
     private final PeriodicHooks periodic;
     private final HookedShepherds hooked;
     private final GpuWatch gpus;
+    private final Supplier<MomConfig> config;
+    private final LoadLimit loadLimit;
     private final Mom mom;
     private final Streams streams;
     private final RequeueDeadline deadline;
     private final CutOffWatch cutOff;
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private final CompletableFuture<Boolean> stopConfirmed = new CompletableFuture<>();
+    private Hardware reported;
     private boolean isConnected;
     private boolean isStopping;
 
@@ -67,7 +75,10 @@ final class MomDaemon implements Link.Listener<ToMom> {
         hooked = new HookedShepherds(
                 site, new SpooledShepherds(site, spool, launcher, containment, timers), hooks, timers, onLoop);
         gpus = new GpuWatch(containment, hardware);
-        mom = new Mom(site.node(), gpus.hardware(), hooked, timers, link::send);
+        config = site.config();
+        loadLimit = new LoadLimit(hardware.pcpus(), LoadLimit::ofThisHost);
+        reported = hardware();
+        mom = new Mom(site.node(), reported, hooked, timers, link::send);
         streams = new Streams(vertx, spool, launcher);
         deadline = new RequeueDeadline(site.conf().home().requeueDeadline(site.node()));
         cutOff = new CutOffWatch(deadline, RequeueDeadline::nowMillis, Way.toAll(site.conf()));
@@ -84,7 +95,8 @@ final class MomDaemon implements Link.Listener<ToMom> {
             streams.recover();
             link.start(this);
             cutOff.start(loop);
-            gpus.start(loop.owner(), mom::hardwareChanged);
+            gpus.start(loop.owner(), changed -> report());
+            loop.owner().setPeriodic(CONFIG_PERIOD.toMillis(), id -> followConfig());
             loop.owner()
                     .setPeriodic(RequeueDeadline.RENEWAL.toMillis(), id -> link.send(new FromMom.AskRequeueDelay()));
         });
@@ -117,6 +129,7 @@ final class MomDaemon implements Link.Listener<ToMom> {
         if (order instanceof ToMom.Hooks given) {
             hooks.replace(given.hooks());
             periodic.update();
+            report();
         } else if (order instanceof ToMom.RequeueDelay delay) {
             cutOff.serverAnswered();
             if (!stopConfirmed.isDone()) {
@@ -144,6 +157,30 @@ final class MomDaemon implements Link.Listener<ToMom> {
         cutOff.linkClosed();
         // Jobs go on, and the next Hello says what became of them.
         hooks.disconnected();
+    }
+
+    private void followConfig() {
+        if (hooks.takeOffered()) {
+            periodic.update();
+        }
+        report();
+    }
+
+    private void report() {
+        Hardware present = hardware();
+        if (!present.equals(reported)) {
+            reported = present;
+            mom.hardwareChanged(present);
+        }
+    }
+
+    private Hardware hardware() {
+        MomConfig present = config.get();
+        return gpus.hardware()
+                .with(new Hardware.Advice(
+                        loadLimit.check(present).orElse(null),
+                        Stream.concat(present.refusals().stream(), hooks.refusals().stream())
+                                .toList()));
     }
 
     private record LoopTimers(Vertx vertx) implements Timers {

@@ -12,8 +12,12 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Hardware;
+import org.partita.core.cluster.Hook;
+import org.partita.core.job.Script;
 import org.partita.core.wire.FromMom;
+import org.partita.core.wire.ToMom;
 
 /** What a job's process gets from the site's files, and does not inherit from its mom. */
 class JobProcessTest {
@@ -44,6 +48,50 @@ class JobProcessTest {
                 config(), "$rlimit stack 1mb\n$rlimit nofile 200 300\n$rlimit Stack 6mb\n$rlimit memlock 0\n");
         assertThat(output(node.job().script("ulimit -Ss; ulimit -Hs; ulimit -Sn; ulimit -Hn; ulimit -l")))
                 .isEqualTo("6144\n6144\n200\n300\n0\n");
+    }
+
+    @Test
+    void theNodesFactorsScaleTimesAndTheirLimits() throws IOException {
+        Files.writeString(config(), "$wallmult 500\n");
+        FromMom.Ended slept = node.run(node.job().asking("walltime=200").script("sleep 100"));
+        assertThat(slept.exitStatus()).isEqualTo(-29);
+        assertThat(slept.usage().wallSeconds()).isGreaterThanOrEqualTo(200);
+
+        Files.writeString(config(), "$cputmult 500\n");
+        FromMom.Ended computed =
+                node.run(node.job().asking("cput=200,walltime=20").script("while :; do :; done"));
+        assertThat(computed.exitStatus()).isEqualTo(-28);
+        assertThat(computed.usage().cpuMillis()).isGreaterThan(200_000);
+    }
+
+    @Test
+    void aJobThatEndsAtItsPcputSaysSo() throws IOException {
+        FromMom.Ended end = node.run(node.job().asking("pcput=1").script("ulimit -c 0; sh -c 'while :; do :; done'"));
+        assertThat(end.exitStatus()).isEqualTo(152);
+        assertThat(end.detail()).contains("exceeded resource pcput");
+    }
+
+    @Test
+    void rootsJobsAndNewHooksCanBeKeptOut() throws IOException {
+        Files.writeString(config(), "$reject_root_scripts True\n");
+        FromMom.Ended end = node.run(node.job().user("root").script("true"));
+        assertThat(end.cause()).isEqualTo(FromMom.Cause.DECLINED);
+        assertThat(end.detail()).contains("$reject_root_scripts");
+
+        node.server.send(new ToMom.Hooks(List.of(new Hook("new", Settings.NONE, Script.of("#!/bin/sh\n")))));
+        TestNode.until(() ->
+                node.server.heard(FromMom.HardwareChanged.class).toString().contains("hook new"));
+        node.server.send(new ToMom.Hooks(List.of()));
+    }
+
+    @Test
+    void theServerHearsOfARefusedLine() throws IOException {
+        Files.writeString(config(), "$restrict_user True\n");
+        node.killMom();
+        assertThat(node.server.helloAfter(node::startMom).hardware().advice().refused())
+                .singleElement()
+                .asString()
+                .contains("$restrict_user", "sshd");
     }
 
     @Test
@@ -92,11 +140,12 @@ class JobProcessTest {
         Path first = Files.createSymbolicLink(node.work.resolve("gpu0"), Path.of("/dev/full"));
         node.killMom();
         node.startMom("--gpus", first + ",/dev/random", "--cgroups", "none");
+        int before = node.server.heard(FromMom.HardwareChanged.class).size();
         Files.delete(first);
-        TestNode.until(() -> !node.server.heard(FromMom.HardwareChanged.class).isEmpty());
+        TestNode.until(() -> node.server.heard(FromMom.HardwareChanged.class).size() > before);
         assertThat(node.server
                         .heard(FromMom.HardwareChanged.class)
-                        .get(0)
+                        .get(before)
                         .hardware()
                         .equipment())
                 .extracting(Hardware.Equipment::gpus, Hardware.Equipment::mostGpus)

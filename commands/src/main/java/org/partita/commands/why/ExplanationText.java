@@ -165,7 +165,7 @@ public final class ExplanationText {
             case FAILED_TO_START -> "could not start it, and left out for a while";
             case NO_ACCESS -> "kept for other users, groups or projects";
             case LACKS -> "without the " + nodes.resource() + " that it asks for, even when idle";
-            case UNAVAILABLE -> "down or offline";
+            case UNAVAILABLE -> "down, offline or above $max_load";
             case ASLEEP -> "asleep";
             case BUSY -> "with too little " + nodes.resource() + " free";
             case EXCLUSIVE -> "in use, where it or the other job will not share";

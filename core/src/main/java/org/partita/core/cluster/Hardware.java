@@ -1,5 +1,6 @@
 package org.partita.core.cluster;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param equipment the sockets, cores and GPUs behind what the node offers
  * @param containment how its mom holds jobs to their requests, in words
  * @param vnodes the parts that the host is divided into, in which case this node offers nothing itself
+ * @param advice absent if the mom has nothing to add
  */
 public record Hardware(
         String host,
@@ -24,7 +26,8 @@ public record Hardware(
         String life,
         Equipment equipment,
         String containment,
-        List<Vnode> vnodes) {
+        List<Vnode> vnodes,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Advice advice) {
     /** The resource that counts GPUs. As in PBS it is not built in, but the first mom that has a GPU defines it. */
     public static final String NGPUS = "ngpus";
 
@@ -58,6 +61,30 @@ public record Hardware(
 
     public record Vnode(String name, int ncpus, long memBytes, Equipment equipment) {}
 
+    /**
+     * What follows from the mom's config files.
+     *
+     * @param busy why the node takes no new jobs; absent if it does
+     * @param refused each line or hook that the mom leaves out, and why
+     */
+    public record Advice(@Nullable String busy, List<String> refused) {
+        public static final Advice NONE = new Advice(null, List.of());
+    }
+
+    public Hardware(
+            String host,
+            String arch,
+            int pcpus,
+            int ncpus,
+            long memBytes,
+            String version,
+            String life,
+            Equipment equipment,
+            String containment,
+            List<Vnode> vnodes) {
+        this(host, arch, pcpus, ncpus, memBytes, version, life, equipment, containment, vnodes, null);
+    }
+
     public Hardware(String host, String arch, int pcpus, int ncpus, long memBytes, String version, String life) {
         this(host, arch, pcpus, ncpus, memBytes, version, life, Equipment.NONE, "", List.of());
     }
@@ -67,11 +94,26 @@ public record Hardware(
     }
 
     public Hardware inLife(String other) {
-        return new Hardware(host, arch, pcpus, ncpus, memBytes, version, other, equipment, containment, vnodes);
+        return new Hardware(host, arch, pcpus, ncpus, memBytes, version, other, equipment, containment, vnodes, advice);
     }
 
     public Hardware with(Equipment own, List<Vnode> parts) {
-        return new Hardware(host, arch, pcpus, ncpus, memBytes, version, life, own, containment, parts);
+        return new Hardware(host, arch, pcpus, ncpus, memBytes, version, life, own, containment, parts, advice);
+    }
+
+    public Hardware with(Advice given) {
+        return new Hardware(
+                host,
+                arch,
+                pcpus,
+                ncpus,
+                memBytes,
+                version,
+                life,
+                equipment,
+                containment,
+                vnodes,
+                given.equals(Advice.NONE) ? null : given);
     }
 
     /** The same machine as one of its vnodes shows it. */
@@ -86,6 +128,7 @@ public record Hardware(
                 life,
                 vnode.equipment(),
                 containment,
-                List.of());
+                List.of(),
+                advice);
     }
 }

@@ -111,7 +111,7 @@ public record Node(
     public static final Attribute<String> STATE = TABLE.declare(settable(
                     "state",
                     new AttributeType<>(Shape.TEXT, "free or offline", Node::parseState, Value::text),
-                    "Set it to offline or free. It also shows job-busy, job-exclusive, sleep, down and state-unknown")
+                    "Set it to offline or free. It also shows busy, job-busy, job-exclusive, sleep, down and state-unknown")
             .byDefault(FREE)
             .setBy(Role.OPERATOR));
     public static final Attribute<List<String>> OFFLINE_BY = TABLE.declare(computed(
@@ -208,7 +208,16 @@ public record Node(
     }
 
     public boolean takesJobs() {
-        return condition() == Condition.UP;
+        return condition() == Condition.UP && !isOverloaded();
+    }
+
+    /** Whether its load is above its mom's $max_load. It stays in service, so that its reservations stay on it. */
+    public boolean isOverloaded() {
+        return condition() == Condition.UP && advice().busy() != null;
+    }
+
+    public Hardware.Advice advice() {
+        return hardware == null || hardware.advice() == null ? Hardware.Advice.NONE : hardware.advice();
     }
 
     /** Whether it takes jobs, or would if it were woken. Plans and reservations count on such nodes. */

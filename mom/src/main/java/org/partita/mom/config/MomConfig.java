@@ -34,6 +34,11 @@ public final class MomConfig {
     public static final Directive<ProcessLimit> RLIMIT =
             declare(new Directive<>("$rlimit", ProcessLimit.EXPECTS, ProcessLimit::read));
     public static final Directive<Path> TMPDIR = declare(Directive.directory("$tmpdir"));
+    public static final Directive<Double> CPUT_FACTOR = declare(Directive.factor("$cputmult"));
+    public static final Directive<Double> WALLTIME_FACTOR = declare(Directive.factor("$wallmult"));
+    public static final Directive<Double> MAX_LOAD = declare(Directive.load("$max_load"));
+    public static final Directive<Double> IDEAL_LOAD = declare(Directive.load("$ideal_load"));
+    public static final Directive<Boolean> REJECT_ROOT = declare(Directive.flag("$reject_root_scripts"));
 
     public static final MomConfig EMPTY = new MomConfig(List.of(), EnvironmentFile.EMPTY);
 
@@ -41,7 +46,12 @@ public final class MomConfig {
     private record Line(
             @Nullable Directive<?> directive,
             List<String> words,
-            @Nullable String warning) {}
+            @Nullable String warning,
+            @Nullable String refusal) {
+        Line(@Nullable Directive<?> directive, List<String> words, @Nullable String warning) {
+            this(directive, words, warning, null);
+        }
+    }
 
     private final List<Line> lines;
     private final EnvironmentFile environment;
@@ -99,6 +109,19 @@ public final class MomConfig {
         return lines.stream().map(Line::warning).filter(Objects::nonNull).toList();
     }
 
+    /** The warnings that an admin must see, since a rule is not in force. They name no file, so like nodes say the same. */
+    public List<String> refusals() {
+        return lines.stream()
+                .map(Line::refusal)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+    }
+
+    public boolean rejectsRoot() {
+        return last(REJECT_ROOT).orElse(false);
+    }
+
     private static Optional<Line> line(String place, String text) {
         if (text.indexOf('\0') >= 0) {
             throw new Fatal(place + " is not UTF-8 text; save the file as that");
@@ -125,7 +148,11 @@ public final class MomConfig {
         }
         Optional<String> cause = RefusedLines.cause(words);
         if (cause.isPresent()) {
-            return Optional.of(new Line(null, rest, subject + " is refused and left out: " + cause.get()));
+            // Of "$max_load LOAD suspend", the mark still holds.
+            boolean isMark = MAX_LOAD.equals(directive);
+            String refusal = words.get(0) + (isMark ? " suspend" : "") + " is refused and left out: " + cause.get();
+            return Optional.of(new Line(
+                    isMark ? directive : null, isMark ? rest.subList(0, 1) : rest, place + ": " + refusal, refusal));
         }
         if (directive != null) {
             throw new Fatal(place + ": " + directive.name() + " takes " + directive.expects());

@@ -12,22 +12,20 @@ final class RefusedLines {
         }
     }
 
-    private static final String ON = " (?:true|t|yes|y|on|1)";
     private static final List<Rule> RULES = List.of(
             new Rule("\\$action terminate .*", "a job is ended by SIGTERM and then SIGKILL; clean up in the epilogue"),
             new Rule("\\$configversion 2", "there are no vnode definition files; use pbs_mom --vnodes and qmgr"),
-            new Rule(
-                    "\\$(?:cputmult|wallmult) (?!1(?:\\.0*)?$).*",
-                    "times are not scaled; set the node's charge_rate to weigh what they cost"),
             new Rule("\\$enforce cpu(?:average|burst)", "no job is ended for its use of CPUs; it is pinned to its own"),
             new Rule(
-                    "\\$(?:max_load|kbd_idle) .*",
-                    "a node takes jobs however busy it is; a periodic hook can take it offline"),
+                    "\\$kbd_idle .*",
+                    "a node takes jobs whoever is at its keyboard; a periodic hook can take it offline"),
+            new Rule(
+                    "\\$max_load \\d{1,9}(?:\\.\\d*)? suspend",
+                    "above the mark no job starts, but those that run go on; suspend them with qsig"),
             new Rule("\\$?memreserved .*", "give pbs_mom --mem, or set the node's resources_available.mem"),
             new Rule(
-                    "\\$reject_root_scripts" + ON,
-                    "a mom runs root's jobs and hooks; keep root's jobs out with acl_users"),
-            new Rule("\\$restrict_user" + ON, "a mom ends no process outside jobs; keep users out in sshd"),
+                    "\\$restrict_user " + Directive.ON,
+                    "a mom ends no process outside jobs; keep users out with sshd's AllowGroups, and let jobs use pbs_tmrsh in place of ssh"),
             new Rule("\\$suspendsig .*", "a job is suspended by a freezer or by SIGSTOP"),
             new Rule("\\$usecp \\S*:\\S* .+", "it takes " + MomConfig.USECP.expects()));
 

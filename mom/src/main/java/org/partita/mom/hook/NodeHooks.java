@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Edit;
 import org.partita.core.cluster.Hook;
@@ -16,6 +17,7 @@ import org.partita.core.cluster.Node;
 import org.partita.core.hook.Answer;
 import org.partita.core.process.HookRunner;
 import org.partita.core.wire.FromMom;
+import org.partita.mom.config.MomConfig;
 import org.partita.mom.launch.Site;
 
 /**
@@ -31,7 +33,9 @@ public final class NodeHooks {
     private final Executor loop;
     private final Consumer<FromMom> server;
     private final Map<String, FromMom.HookReport> unsent = new LinkedHashMap<>();
+    private final Supplier<MomConfig> config;
     private List<Hook> hooks;
+    private List<Hook> offered;
     private boolean connected;
 
     public NodeHooks(Site site, Executor loop, Consumer<FromMom> server) {
@@ -40,7 +44,9 @@ public final class NodeHooks {
         this.server = server;
         shelf = new Shelf<>(directory(site).resolve("settings"), Hook.class);
         runner = new HookRunner(site.conf(), directory(site).resolve("programs"));
+        config = site.config();
         hooks = List.copyOf(shelf.load().values());
+        offered = hooks;
     }
 
     static Path directory(Site site) {
@@ -49,12 +55,33 @@ public final class NodeHooks {
 
     /** The server says this first on each connection, and again after each change. */
     public void replace(List<Hook> given) {
-        hooks.stream().filter(hook -> !given.contains(hook)).forEach(hook -> shelf.remove(hook.name()));
-        given.stream().filter(hook -> !hooks.contains(hook)).forEach(hook -> shelf.put(hook.name(), hook));
-        hooks = given;
+        offered = given;
+        takeOffered();
         connected = true;
         unsent.values().forEach(server);
         unsent.clear();
+    }
+
+    /** Under $reject_root_scripts a mom takes no new or changed hook, and runs those that it has. Returns whether its hooks changed. */
+    public boolean takeOffered() {
+        List<Hook> before = hooks;
+        hooks = config.get().rejectsRoot()
+                ? before.stream()
+                        .filter(own ->
+                                offered.stream().anyMatch(hook -> hook.name().equals(own.name())))
+                        .toList()
+                : offered;
+        before.stream().filter(hook -> !hooks.contains(hook)).forEach(hook -> shelf.remove(hook.name()));
+        hooks.stream().filter(hook -> !before.contains(hook)).forEach(hook -> shelf.put(hook.name(), hook));
+        return !hooks.equals(before);
+    }
+
+    public List<String> refusals() {
+        return offered.stream()
+                .filter(hook -> !hooks.contains(hook))
+                .map(hook ->
+                        "$reject_root_scripts keeps out the present version of hook " + hook.name() + ": review it")
+                .toList();
     }
 
     public void disconnected() {

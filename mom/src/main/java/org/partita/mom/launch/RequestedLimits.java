@@ -22,8 +22,10 @@ final class RequestedLimits {
             String name = written.toLowerCase(Locale.ROOT);
             if (value instanceof Size size && SIZES.containsKey(name)) {
                 add(order, SIZES.get(name), size.bytes());
-            } else if (value instanceof Span span && name.equals(BuiltIn.PCPUT)) {
-                add(order, "cpu", span.seconds());
+            } else if (value instanceof Span span && name.equals(BuiltIn.PCPUT) && span.seconds() > 0) {
+                // The soft limit sends SIGXCPU, by which the shepherd knows the cause. The hard one sends SIGKILL.
+                order.add("rlimit", new ProcessLimit("cpu", span.seconds(), span.seconds() + 1).text());
+                order.add("pcput", span.seconds());
             } else if (value instanceof Count nice && name.equals(BuiltIn.NICE)) {
                 order.add("nice", Math.max(-20, Math.min(19, nice.amount())));
             }

@@ -16,7 +16,10 @@ import org.partita.core.job.StartVariables;
 import org.partita.core.qsub.Words;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.ByteText;
+import org.partita.core.wire.FromMom.Cause;
 import org.partita.core.wire.Launch;
+import org.partita.mom.config.MomConfig;
+import org.partita.mom.run.CannotStart;
 
 /**
  * The files that describe one run to its shepherd.
@@ -78,6 +81,16 @@ public record RunFiles(Site site, Launch launch, Path directory, String cookie, 
         }
         launch.spec().request().walltimeSeconds().ifPresent(seconds -> order.add("walltime", seconds));
         launch.spec().request().seconds(BuiltIn.CPUT).ifPresent(seconds -> order.add("cput", seconds));
+        MomConfig config = site.config().get();
+        config.last(MomConfig.CPUT_FACTOR).ifPresent(factor -> order.add("cputmult", factor));
+        config.last(MomConfig.WALLTIME_FACTOR).ifPresent(factor -> order.add("wallmult", factor));
+        if (config.rejectsRoot()) {
+            if (launch.spec().owner().user().equals("root")) {
+                throw new CannotStart(Cause.DECLINED, "$reject_root_scripts keeps root's jobs off this node");
+            }
+            // Only the shepherd can tell root under another name.
+            order.add("reject_root", true);
+        }
         RequestedLimits.describe(launch.spec().request().resources(), order);
         bounds.first("mem").ifPresent(bytes -> order.add("mem", bytes));
         launch.spec()

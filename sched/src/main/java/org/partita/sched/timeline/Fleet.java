@@ -62,7 +62,7 @@ public final class Fleet {
                 .filter(node -> outline.borrowers().stream().anyMatch(borrower -> !borrower.equals(node.partition()))
                         && LoanFit.isLendable(state, node))
                 .forEach(node -> add(node, Tenure.BORROWED));
-        nodes.stream().filter(Node::isInService).forEach(node -> inService.add(node.name()));
+        nodes.stream().filter(Fleet::isAvailable).forEach(node -> inService.add(node.name()));
         free = new FreeIndex(berths.size(), dimensions);
         capacities = free.copy();
         berths.forEach(berth -> capacities.set(berth.index(), berth.track().capacity()));
@@ -121,7 +121,7 @@ public final class Fleet {
         if (find(node.name()).filter(berth -> berth.isShapedLike(node)).isEmpty()) {
             return false;
         }
-        mark(inService, node.name(), node.isInService());
+        mark(inService, node.name(), isAvailable(node));
         followPower(node);
         return true;
     }
@@ -218,5 +218,9 @@ public final class Fleet {
 
     private static HostKey hostKey(String host, Tenure tenure) {
         return new HostKey(host, tenure instanceof Tenure.Reserved reserved ? reserved.queue() : tenure);
+    }
+
+    private static boolean isAvailable(Node node) {
+        return node.isInService() && !node.isOverloaded();
     }
 }

@@ -43,6 +43,13 @@ record NodeCheck(ClusterState view, Layout layout, Consumer<Finding> found) {
                 layout.groups().stream().filter(group -> !isUsed(group.get(0))).flatMap(List::stream),
                 "no execution queue runs jobs there",
                 Words.qmgr("set queue QUEUE partition=PARTITION") + ", or give the node another partition or queue");
+        view.nodes()
+                .flatMap(node -> node.advice().refused().stream())
+                .distinct()
+                .forEach(refusal -> report(
+                        view.nodes().filter(node -> node.advice().refused().contains(refusal)),
+                        refusal,
+                        "do that, and take the line out of mom_priv/config"));
         view.all(Kind.ACCESS).forEach(this::rule);
     }
 

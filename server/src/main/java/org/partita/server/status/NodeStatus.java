@@ -2,7 +2,9 @@ package org.partita.server.status;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Hardware;
@@ -55,10 +57,16 @@ final class NodeStatus {
         String away = node.stopped() && !node.power().sleeps()
                 ? "its mom was stopped, and its jobs run on"
                 : powerComment(node.power());
-        if (away != null) {
+        List<String> remarks = Stream.concat(
+                        Stream.of(away, node.isOverloaded() ? node.advice().busy() : null)
+                                .filter(Objects::nonNull),
+                        node.advice().refused().stream())
+                .toList();
+        if (!remarks.isEmpty()) {
             settings = settings.with(
                     Node.COMMENT,
-                    new Text(settings.find(Node.COMMENT).map(own -> own + "; ").orElse("") + away));
+                    new Text(settings.find(Node.COMMENT).map(own -> own + "; ").orElse("")
+                            + String.join("; ", remarks)));
         }
         return hardware == null ? settings : withHardware(settings, hardware);
     }
@@ -93,6 +101,9 @@ final class NodeStatus {
         }
         if (node.isOffline()) {
             states.add(Node.OFFLINE);
+        }
+        if (node.isOverloaded()) {
+            states.add("busy");
         }
         Load load = view.nodeLoad(node.name());
         if (view.reservations().runningOn(node).anyMatch(reservation -> keepsOthersOff(reservation, node))) {

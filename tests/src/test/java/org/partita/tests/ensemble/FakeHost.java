@@ -112,6 +112,10 @@ final class FakeHost implements Daemon, Timers {
         mom.hardwareChanged(hardware());
     }
 
+    void advise(Hardware.Advice advice) {
+        mom.hardwareChanged(hardware().with(advice));
+    }
+
     private Hardware hardware() {
         return Build.hardware(node).inLife("boot " + boots).with(equipment, List.of());
     }

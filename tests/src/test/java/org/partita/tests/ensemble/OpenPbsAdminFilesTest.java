@@ -61,7 +61,16 @@ class OpenPbsAdminFilesTest {
         check(
                 new TableRow(input, verdict, text),
                 config.warnings(),
-                Stream.of(MomConfig.USECP, MomConfig.JOBDIR_ROOT, MomConfig.PROLOGUE_ALARM, MomConfig.TMPDIR)
+                Stream.of(
+                                MomConfig.USECP,
+                                MomConfig.JOBDIR_ROOT,
+                                MomConfig.PROLOGUE_ALARM,
+                                MomConfig.TMPDIR,
+                                MomConfig.CPUT_FACTOR,
+                                MomConfig.WALLTIME_FACTOR,
+                                MomConfig.MAX_LOAD,
+                                MomConfig.IDEAL_LOAD,
+                                MomConfig.REJECT_ROOT)
                         .flatMap(directive ->
                                 config.last(directive).map(value -> directive.name() + " [" + value + "]").stream()));
     }
