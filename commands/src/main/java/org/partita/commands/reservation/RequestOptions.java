@@ -69,14 +69,6 @@ record RequestOptions(Call call) {
                 .toList();
     }
 
-    RequestOptions {
-        if (call.arguments().has(OWNER)) {
-            throw new Failure(
-                    2,
-                    "-u is not supported: a reservation belongs to whoever asks for it, and -U and -G say who may use it");
-        }
-    }
-
     @Nullable
     Long start() {
         return time(START, now()).map(ZonedDateTime::toEpochSecond).orElse(null);
@@ -106,6 +98,10 @@ record RequestOptions(Call call) {
     Map<String, String> attributes() {
         Map<String, String> attributes = others();
         attributes.remove(QMOVE);
+        if (call.arguments().has(OWNER)) {
+            call.warn(
+                    "-u has no effect: a reservation belongs to whoever asks for it, and -U and -G say who may use it");
+        }
         if (call.arguments().has(GROUP)) {
             call.warn("-g has no effect: a reservation is in its owner's group, and -G says which groups may use it");
         }

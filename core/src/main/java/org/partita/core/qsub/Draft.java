@@ -244,8 +244,8 @@ public final class Draft {
     public Map<String, String> variables() {
         Map<String, String> listed = new LinkedHashMap<>();
         variables.forEach((name, value) -> listed.put(
-                name,
-                value.or(() -> surroundings.variable(name))
+                value.isPresent() ? name : exportedAs(name),
+                value.or(() -> surroundings.variable(exportedAs(name)))
                         .orElseThrow(() -> new Failure(
                                 1,
                                 "cannot send environment with the job (" + name
@@ -255,6 +255,11 @@ public final class Draft {
             listed.putIfAbsent(StartVariables.DIRECTORY, workDirectory);
         }
         return listed;
+    }
+
+    /** -v may name a function, which bash exports as a variable of another name. */
+    private String exportedAs(String name) {
+        return surroundings.variable(name).isPresent() ? name : "BASH_FUNC_" + name + "%%";
     }
 
     public boolean exportsAll() {

@@ -52,8 +52,9 @@ final class OtherAttributes {
     private OtherAttributes() {}
 
     static void apply(Draft draft, String list) {
-        // No attribute's name has a colon, so such an item continues a value, as in stagein=a@h:a,b@h:b.
-        for (Pairs.Pair pair : Pairs.parse(list, (attribute, item) -> item.contains(":"))) {
+        // No attribute's name has a colon or an @, so such an item continues a value, as in stagein=a@h:a,b@h:b or
+        // group_list=a,b@h.
+        for (Pairs.Pair pair : Pairs.parse(list, (attribute, item) -> item.contains(":") || item.contains("@"))) {
             if (!draft.isReplaced(pair.name())) {
                 set(draft, pair.name(), pair.value().orElse(""));
             }

@@ -127,7 +127,7 @@ public record Alter(
         } else {
             refuseAny(form, List.of(JobAttributes.RESERVES), ErrorCode.INVALID_REQUEST);
         }
-        JobSpec spec = form.over(job.spec());
+        JobSpec spec = form.over(job.spec(), step.site().host());
         Optional<String> groups = form.find(JobAttributes.GROUP_LIST);
         if (groups.isPresent()) {
             spec = spec.with(GroupList.choose(groups.get(), spec.owner(), step.site()));

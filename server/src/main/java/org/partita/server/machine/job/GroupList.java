@@ -2,6 +2,8 @@ package org.partita.server.machine.job;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.partita.core.access.Acl;
 import org.partita.core.error.ErrorCode;
@@ -13,13 +15,17 @@ import org.partita.server.machine.Site;
 final class GroupList {
     private GroupList() {}
 
-    /** The entry for the server's host counts, else the one that names no host. */
-    static Owner choose(String list, Owner owner, Site site) {
-        String group = TextList.parse(list).items().stream()
-                .map(entry -> owner.groups().contains(entry) ? new String[] {entry} : entry.split("@(?=[^@]*$)", 2))
-                .filter(sides -> sides.length == 1 || Acl.covers(sides[1], site.host()))
+    /** Of entries NAME[@HOST], the one for the server's host counts, else the one that names no host. A known name may hold an @ itself. */
+    static Optional<String> nameFor(String host, List<String> entries, Predicate<String> isKnown) {
+        return entries.stream()
+                .map(entry -> isKnown.test(entry) ? new String[] {entry} : entry.split("@(?=[^@]*$)", 2))
+                .filter(sides -> sides.length == 1 || Acl.covers(sides[1], host))
                 .max(Comparator.comparingInt(sides -> sides.length))
-                .map(sides -> sides[0])
+                .map(sides -> sides[0]);
+    }
+
+    static Owner choose(String list, Owner owner, Site site) {
+        String group = nameFor(site.host(), TextList.parse(list).items(), owner.groups()::contains)
                 .orElseThrow(() -> ErrorCode.BAD_GROUP.because("group_list names no group for " + site.host()));
         if (!owner.groups().contains(group)) {
             throw ErrorCode.BAD_GROUP.because(owner.user() + " is not in group " + group);

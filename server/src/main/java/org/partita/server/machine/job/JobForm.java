@@ -75,12 +75,16 @@ class JobForm {
     }
 
     /** A spec with what this form gives, apart from the owner's group and the resources. */
-    JobSpec over(JobSpec base) {
+    JobSpec over(JobSpec base, String serverHost) {
         Settings options = options(base.options());
         String user = base.owner().user();
-        if (!options.list(JobAttributes.USER_LIST).stream()
-                .allMatch(entry -> entry.equals(user) || Owner.userOf(entry).equals(user))) {
-            throw ErrorCode.BAD_USER.because("a job runs as its owner, so User_List can name only " + user);
+        List<String> users = options.list(JobAttributes.USER_LIST);
+        if (!users.stream()
+                        .allMatch(entry ->
+                                entry.equals(user) || Owner.userOf(entry).equals(user))
+                && !GroupList.nameFor(serverHost, users, user::equals).equals(Optional.of(user))) {
+            throw ErrorCode.BAD_USER.because(
+                    "a job runs as its owner, so User_List can name only " + user + " for this server");
         }
         Output output = base.output();
         return new JobSpec(

@@ -130,8 +130,8 @@ public record Submit(
             throw ErrorCode.INVALID_REQUEST.because("create_resv_from_job is not for arrays");
         }
         return named -> new Admission(step.state(), owner, asked, (queue, request) -> {
-                    Job job = form.counted(
-                            Job.submitted(id, spec(form, id, owner, request), queue.name(), holds, step.now()));
+                    Job job = form.counted(Job.submitted(
+                            id, spec(form, id, owner, request, step.site().host()), queue.name(), holds, step.now()));
                     Job whole = array.map(job::withArray).orElse(job);
                     // A routing queue keeps a job that its dependencies hold, lest it take the room that its parent
                     // needs.
@@ -140,11 +140,12 @@ public record Submit(
                 .into(named);
     }
 
-    private static JobSpec spec(SubmissionForm form, long id, Owner owner, Request request) {
+    private static JobSpec spec(SubmissionForm form, long id, Owner owner, Request request, String serverHost) {
         String name = form.find(JobAttributes.NAME).orElse("STDIN");
         String suffix = id + (form.has(JobAttributes.ARRAY_INDICES) ? "." + JobArray.INDEX_MARK : "");
         Output output = new Output(form.resolve(name + ".o" + suffix), form.resolve(name + ".e" + suffix), "n", "n");
         return form.over(
-                new JobSpec(name, owner, request, output, JobSpec.DEFAULT_PROJECT, null, 0, true, null, Settings.NONE));
+                new JobSpec(name, owner, request, output, JobSpec.DEFAULT_PROJECT, null, 0, true, null, Settings.NONE),
+                serverHost);
     }
 }
