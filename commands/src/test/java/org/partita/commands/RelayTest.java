@@ -225,14 +225,15 @@ class RelayTest {
             Terminal terminal = in.terminal();
             terminal.setRaw(true);
             call.out()
-                    .print(terminal.isStdin() + " " + terminal.size() + "\r\n")
+                    .print(terminal.isStdin() + " " + terminal.size().columns() + "x"
+                            + terminal.size().rows() + "\r\n")
                     .flush();
             call.out().print("key " + in.stdin().read() + "\r\n");
         };
         Process process = host.start(
                 "SHELL=/bin/sh script -qec 'stty cols 91 rows 17; was=$(stty -g); probe; [ $was = $(stty -g) ]' /dev/null");
         BufferedReader screen = process.inputReader(UTF_8);
-        assertThat(screen.readLine()).isEqualTo("true Size[columns=91, rows=17]");
+        assertThat(screen.readLine()).isEqualTo("true 91x17");
         process.outputWriter(UTF_8).append('\3').flush();
         assertThat(screen.readLine()).isEqualTo("key 3");
         assertThat(Host.finish(process).status()).isZero();

@@ -66,6 +66,14 @@ class OpenApiTest {
     }
 
     @Test
+    void everySchemaHasADescription() {
+        assertThat(document.json().at("/components/schemas").properties())
+                .isNotEmpty()
+                .allMatch(
+                        schema -> schema.getValue().path("description").asText().endsWith("."));
+    }
+
+    @Test
     void theRouterHasTheDocumentsMethodsAndNoOthers() {
         document.operations().stream()
                 .collect(Collectors.groupingBy(

@@ -47,7 +47,8 @@ public record Share(Path root, List<Page> pages) {
     }
 
     private static String script(String name) throws IOException {
-        try (InputStream in = requireNonNull(Share.class.getResourceAsStream(name), name)) {
+        try (InputStream in =
+                requireNonNull(Share.class.getResourceAsStream("/org/partita/commands/manual/" + name), name)) {
             return new String(in.readAllBytes(), UTF_8);
         }
     }

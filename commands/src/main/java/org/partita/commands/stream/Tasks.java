@@ -7,6 +7,7 @@ import org.partita.commands.command.Call;
 import org.partita.commands.command.Next;
 import org.partita.core.error.Refusal;
 import org.partita.core.json.Json;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.stream.Source;
 import org.partita.core.syntax.Failure;
 
@@ -33,6 +34,7 @@ final class Tasks {
 
     /** What keeps a command that is run again from starting a task twice. Each set is a BitSet's bytes. */
     @SuppressWarnings("ArrayRecordComponent")
+    @PinnedFormat("command/tasks-checkpoint")
     private record Progress(byte[] exited, byte[] ended, int status) {}
 
     private final Call call;

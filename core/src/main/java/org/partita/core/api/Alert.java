@@ -1,6 +1,7 @@
 package org.partita.core.api;
 
 import java.util.List;
+import org.partita.core.json.ApiSchema;
 
 /**
  * Something that is wrong with the cluster, or was a short while ago. There is at most one of each kind.
@@ -11,20 +12,26 @@ import java.util.List;
  * @param count how many nodes, schedulers or partitions it is about
  * @param cases the first {@link #MOST_CASES} of those; only managers and operators get them
  */
+@ApiSchema(
+        name = "Alert",
+        description =
+                "Something that is wrong with the cluster, or was a short while ago. There is at most one of each kind.")
 public record Alert(
         AlertKind kind, Severity severity, long since, String summary, String remedy, int count, List<Case> cases) {
     public static final int MOST_CASES = 50;
 
-    /** How soon someone should look. */
+    @ApiSchema(name = "AlertSeverity", description = "How soon someone should look at an alert.")
     public enum Severity {
         CRITICAL,
         WARNING
     }
 
-    /** One node, scheduler or partition, and what is wrong with it. */
+    @ApiSchema(
+            name = "AlertCase",
+            description = "One node, scheduler or partition that an alert is about, and what is wrong with it.")
     public record Case(String subject, String detail) {}
 
-    /** The alerts in force, the gravest first. */
+    @ApiSchema(name = "AlertInForce", description = "The alerts in force, the gravest first.")
     public record InForce(List<Alert> alerts) {}
 
     public Alert withoutCases(String shownSummary) {

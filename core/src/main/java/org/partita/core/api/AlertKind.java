@@ -1,8 +1,9 @@
 package org.partita.core.api;
 
 import org.partita.core.api.Alert.Severity;
+import org.partita.core.json.ApiSchema;
 
-/** What an alert can be about, the gravest first. */
+@ApiSchema(name = "AlertKind", description = "What an alert can be about, the gravest first.")
 public enum AlertKind {
     DATABASE_AWAY(
             Severity.CRITICAL,

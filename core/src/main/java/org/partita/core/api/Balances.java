@@ -1,8 +1,9 @@
 package org.partita.core.api;
 
 import java.util.List;
+import org.partita.core.json.ApiSchema;
 
-/** The budgets that concern a caller, each for one holder. */
+@ApiSchema(name = "Balances", description = "The budgets that concern a caller, each for one holder.")
 public record Balances(List<Balance> balances) {
     /**
      * One holder's standing in the present period.
@@ -11,6 +12,9 @@ public record Balances(List<Balance> balances) {
      * @param held by jobs that are running, until they end
      * @param periodStart seconds since 1970
      */
+    @ApiSchema(
+            name = "BalancesBalance",
+            description = "What one holder has used of a budget in the present period, and what is left.")
     public record Balance(
             String budget,
             String holder,

@@ -2,17 +2,22 @@ package org.partita.core.api;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.ApiSchema;
 
-/** The body that submits many jobs, each taken or refused by itself. */
+@ApiSchema(name = "Bulk", description = "The body that submits many jobs, each taken or refused by itself.")
 public record Bulk(List<Submission> jobs) {
     public Bulk {
         jobs = List.copyOf(jobs);
     }
 
-    /** One result for each job, in their order. */
+    @ApiSchema(
+            name = "BulkAnswer",
+            description = "One result for each job of a bulk submission, in the order of the request.")
     public record Answer(List<Result> results) {}
 
-    /** It has an id, perhaps with warnings as for one job, or an error. */
+    @ApiSchema(
+            name = "BulkResult",
+            description = "The result for one job of a bulk submission: an id, perhaps with warnings, or an error.")
     public record Result(
             @Nullable String id,
             @Nullable Problem error,

@@ -1,14 +1,16 @@
 package org.partita.core.api;
 
 import java.util.List;
+import org.partita.core.json.ApiSchema;
 
 /**
  * What is amiss in a cluster's configuration, the gravest first.
  *
  * @param omitted how many more findings there are
  */
+@ApiSchema(name = "CheckReport", description = "The faults found in a cluster's configuration, the gravest first.")
 public record CheckReport(List<Finding> findings, int omitted, List<Alert> alerts) {
-    /** How much a finding matters. */
+    @ApiSchema(name = "CheckReportLevel", description = "How much a finding matters.")
     public enum Level {
         /** Some jobs can never run, or never be submitted. */
         ERROR,
@@ -26,6 +28,7 @@ public record CheckReport(List<Finding> findings, int omitted, List<Alert> alert
      *
      * @param subject as in "queue workq"
      */
+    @ApiSchema(name = "CheckReportFinding", description = "One fault in the configuration, and its remedy.")
     public record Finding(Level level, String subject, String problem, String remedy) {}
 
     public boolean hasErrors() {

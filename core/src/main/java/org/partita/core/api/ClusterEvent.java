@@ -2,6 +2,7 @@ package org.partita.core.api;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.ApiSchema;
 
 /**
  * One change, as the event stream tells it.
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param removed whether it no longer exists
  * @param job as the change left it
  */
+@ApiSchema(name = "ClusterEvent", description = "One change to the cluster, as the event stream sends it.")
 public record ClusterEvent(
         long revision,
         long at,
@@ -25,7 +27,10 @@ public record ClusterEvent(
     public static final String JOB = "job";
     public static final String RESERVATION = "reservation";
 
-    /** Its fields have the names and types that they have in a job. */
+    @ApiSchema(
+            name = "ClusterEventJobSummary",
+            description =
+                    "The main attributes of the job that an event is about, with the names and types that they have in a job.")
     public record JobSummary(
             @JsonProperty("Job_Name") String name,
             @JsonProperty("Job_Owner") String owner,

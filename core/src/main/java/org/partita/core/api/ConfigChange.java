@@ -2,6 +2,7 @@ package org.partita.core.api;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.ApiSchema;
 
 /**
  * One attribute's change, or the making or deleting of an object.
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param oldValue absent if it was unset
  * @param newValue absent if it is unset now
  */
+@ApiSchema(name = "ConfigChange", description = "A change to one attribute, or the creation or deletion of an object.")
 public record ConfigChange(
         long id,
         long at,
@@ -30,5 +32,8 @@ public record ConfigChange(
      *
      * @param more whether there are earlier ones
      */
+    @ApiSchema(
+            name = "ConfigChangePage",
+            description = "A page of the latest changes to the configuration, the oldest of them first.")
     public record Page(List<ConfigChange> changes, boolean more) {}
 }

@@ -3,6 +3,7 @@ package org.partita.core.api;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.ApiSchema;
 
 /**
  * What a user's similar jobs have used, and what to ask for.
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param killed how many others were killed at a limit
  * @param suggested values for -l, for the job as a whole
  */
+@ApiSchema(name = "Estimate", description = "What a user's similar jobs have used, and what to ask for.")
 public record Estimate(String name, int succeeded, int killed, Map<String, String> suggested, List<Use> resources) {
     /**
      * One of walltime, cput and mem.
@@ -19,12 +21,15 @@ public record Estimate(String name, int succeeded, int killed, Map<String, Strin
      * @param killed how many jobs were killed at their limit on it
      * @param used absent if no job succeeded
      */
+    @ApiSchema(name = "EstimateUse", description = "What similar jobs requested and used of walltime, cput or mem.")
     public record Use(
             String resource,
             @Nullable String requested,
             int killed,
             @Nullable Spread used) {}
 
-    /** Durations or sizes, as PBS prints them. */
+    @ApiSchema(
+            name = "EstimateSpread",
+            description = "The distribution of a resource's use, in durations or sizes as PBS prints them.")
     public record Spread(String least, String median, String p90, String most) {}
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.explain.Forecast;
 import org.partita.core.fit.Reason;
+import org.partita.core.json.ApiSchema;
 
 /**
  * Why a job waits, or how one would fare if it were submitted.
@@ -20,6 +21,7 @@ import org.partita.core.fit.Reason;
  * @param forecast as things would be without the standstill; absent for a job that does not wait
  * @param noForecast why a job that waits has none
  */
+@ApiSchema(name = "Explanation", description = "Why a job waits, or how one would fare if it were submitted.")
 public record Explanation(
         @Nullable String id,
         long at,

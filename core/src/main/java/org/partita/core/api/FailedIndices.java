@@ -1,4 +1,8 @@
 package org.partita.core.api;
 
-/** The subjobs of an array that have failed or were deleted, as qsub -J takes them. */
+import org.partita.core.json.ApiSchema;
+
+@ApiSchema(
+        name = "FailedIndices",
+        description = "The subjobs of an array that have failed or were deleted, as qsub -J takes them.")
 public record FailedIndices(String indices) {}

@@ -1,5 +1,7 @@
 package org.partita.core.api;
 
+import org.partita.core.json.ApiSchema;
+
 /**
  * The answer of the health route.
  *
@@ -8,5 +10,8 @@ package org.partita.core.api;
  * @param nodesUp how many moms are connected
  * @param schedulersMissing how many schedulers should be scheduling and are not connected
  */
+@ApiSchema(
+        name = "Health",
+        description = "Whether the server can take changes, and how many nodes and schedulers are there.")
 public record Health(
         String server, String version, boolean writable, boolean standby, int nodesUp, int schedulersMissing) {}

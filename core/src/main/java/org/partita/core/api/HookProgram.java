@@ -3,8 +3,11 @@ package org.partita.core.api;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Script;
+import org.partita.core.json.ApiSchema;
 
-/** The body that imports a hook's program, with one of its two fields. An export has the second. */
+@ApiSchema(
+        name = "HookProgram",
+        description = "A hook's program. An import has one of the two fields, and an export has script_base64.")
 public record HookProgram(@Nullable String script, @Nullable Script scriptBase64) {
     public Script content() {
         if (script != null && scriptBase64 == null) {

@@ -2,6 +2,7 @@ package org.partita.core.api;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.ApiSchema;
 
 /**
  * What a host needs to join.
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param ca the fingerprint of the cluster's certificate authority
  * @param name the only name under which it admits a host, if it has one
  */
+@ApiSchema(name = "Invitation", description = "What a host needs to join.")
 public record Invitation(
         String url,
         List<String> failover,
@@ -17,6 +19,9 @@ public record Invitation(
         String ca,
         @Nullable String name,
         long expiresAt) {
-    /** Without expires_in, which is in seconds, it lasts an hour. */
+    @ApiSchema(
+            name = "InvitationWanted",
+            description =
+                    "The body that invites a host. Without expires_in, which is in seconds, the invitation lasts an hour.")
     public record Wanted(@Nullable String name, @Nullable Long expiresIn) {}
 }

@@ -2,6 +2,7 @@ package org.partita.core.api;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.ApiSchema;
 
 /**
  * The body that deletes, holds or releases jobs.
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param quiet delete: send no mail about the jobs
  * @param holdTypes hold and release: some of u, o and s; absent, u
  */
+@ApiSchema(name = "JobAction", description = "The body that deletes, holds or releases jobs.")
 public record JobAction(
         List<String> ids,
         boolean force,

@@ -2,12 +2,16 @@ package org.partita.core.api;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.ApiSchema;
 
 /**
  * The natural partitions among the queues and nodes that are in none.
  *
  * @param directives for qmgr, in order; none if there is nothing to gain
  */
+@ApiSchema(
+        name = "PartitionAdvice",
+        description = "The natural partitions among the queues and nodes that are in none.")
 public record PartitionAdvice(List<Group> groups, List<String> notes, List<String> directives) {
     /**
      * Queues and nodes that compete with no others.
@@ -15,6 +19,7 @@ public record PartitionAdvice(List<Group> groups, List<String> notes, List<Strin
      * @param partition the one that it should become; absent if it stays with the default scheduler
      * @param staysBecause why it stays
      */
+    @ApiSchema(name = "PartitionAdviceGroup", description = "Queues and nodes that compete with no others.")
     public record Group(
             List<String> queues,
             List<String> nodes,

@@ -3,6 +3,7 @@ package org.partita.core.api;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.explain.PassStatistics;
+import org.partita.core.json.ApiSchema;
 
 /**
  * The policy that one scheduler follows, and how its passes have gone.
@@ -10,6 +11,7 @@ import org.partita.core.explain.PassStatistics;
  * @param settings each policy attribute that has a value, then the values that queues have of their own
  * @param noPasses why the passes are absent
  */
+@ApiSchema(name = "PolicyReport", description = "The policy that one scheduler follows, and how its passes have gone.")
 public record PolicyReport(
         String scheduler,
         List<String> partitions,
@@ -27,5 +29,8 @@ public record PolicyReport(
      *
      * @param source where it was set: sched, server, queue NAME or default
      */
+    @ApiSchema(
+            name = "PolicyReportSetting",
+            description = "One setting of a scheduler's policy, with its value and where that comes from.")
     public record Setting(String name, String value, String source) {}
 }

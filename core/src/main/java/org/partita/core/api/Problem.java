@@ -4,6 +4,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.json.ApiSchema;
 
 /**
  * An error as RFC 9457 has it, with PBS's number.
@@ -12,6 +13,7 @@ import org.partita.core.error.Refusal;
  * @param hint the cause or the remedy, where that line leaves it out
  * @param job the full id of the job, in a list of errors
  */
+@ApiSchema(name = "Problem", description = "An error in the form of RFC 9457, with PBS's error number.")
 public record Problem(
         String type,
         String title,

@@ -2,9 +2,11 @@ package org.partita.core.api;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.ApiSchema;
 
 /** The short answers of routes that change something. */
 public interface Receipt {
+    @ApiSchema(name = "EmptyResponse", description = "The answer of a route that has nothing to report.")
     record Empty() implements Receipt {}
 
     /**
@@ -12,6 +14,7 @@ public interface Receipt {
      *
      * @param warnings the directives of a new job's script that have no effect; absent if there are none
      */
+    @ApiSchema(name = "ReceiptId", description = "The full id of a job or a reservation.")
     record Id(String id, @Nullable List<String> warnings) implements Receipt {
         public Id(String id) {
             this(id, null);
@@ -23,12 +26,18 @@ public interface Receipt {
      *
      * @param warnings what delays the effect on some of those; absent if nothing does
      */
+    @ApiSchema(
+            name = "ReceiptErrors",
+            description = "A problem for each job that was refused. The others were acted on.")
     record Errors(List<Problem> errors, @Nullable List<String> warnings) implements Receipt {
         public Errors(List<Problem> errors) {
             this(errors, null);
         }
     }
 
-    /** Each names a setting that has no effect. */
+    @ApiSchema(
+            name = "ReceiptWarnings",
+            description =
+                    "The answer to a change of the configuration. Each warning names a setting that has no effect.")
     record Warnings(List<String> warnings) implements Receipt {}
 }

@@ -3,11 +3,15 @@ package org.partita.core.api;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Edit;
+import org.partita.core.json.ApiSchema;
 
 /**
  * The body that creates or changes a configured object. All its edits take effect, or none.
  *
  * @param name the new object's name; absent in a change
  */
+@ApiSchema(
+        name = "Reconfiguration",
+        description = "The body that creates or changes a configured object. All its edits take effect, or none.")
 public record Reconfiguration(
         @Nullable String name, @Nullable List<Edit> edits) {}

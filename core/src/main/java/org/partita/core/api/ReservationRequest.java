@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.ApiSchema;
 import org.partita.core.json.AsText;
 
 /**
@@ -18,6 +19,10 @@ import org.partita.core.json.AsText;
  * @param qmove the id of a waiting job, which gets the first slot in its partition
  * @param job the id of a running job, whose resources become a reservation
  */
+@ApiSchema(
+        name = "ReservationRequest",
+        description =
+                "The body that asks for a reservation, or alters one. Times are seconds since 1970; any two of start, end and duration give the third.")
 public record ReservationRequest(
         @Nullable Long start,
         @Nullable Long end,

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Partition;
+import org.partita.core.json.ApiSchema;
 import org.partita.core.reservation.Reservation;
 
 /**
@@ -11,8 +12,13 @@ import org.partita.core.reservation.Reservation;
  *
  * @param reasons why each scheduler has not confirmed it
  */
+@ApiSchema(
+        name = "ReservationVerdict",
+        description = "What has become of a request for a reservation, or of a change to one.")
 public record ReservationVerdict(String id, State state, List<Objection> reasons) {
-    /** As pbs_rsub prints it. */
+    @ApiSchema(
+            name = "ReservationVerdictState",
+            description = "The state of a request for a reservation, as pbs_rsub prints it.")
     public enum State {
         CONFIRMED,
         UNCONFIRMED,
@@ -30,6 +36,9 @@ public record ReservationVerdict(String id, State state, List<Objection> reasons
      *
      * @param scheduler absent if the partition has none, or if the server objects
      */
+    @ApiSchema(
+            name = "ReservationVerdictObjection",
+            description = "One scheduler's reason for not taking a reservation in one partition.")
     public record Objection(
             @Nullable String scheduler, @Nullable String partition, String reason) {
         public static String textOf(List<Objection> objections) {

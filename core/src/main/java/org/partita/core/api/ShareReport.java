@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Sched;
 import org.partita.core.fairshare.Share;
 import org.partita.core.fairshare.Standings;
+import org.partita.core.json.ApiSchema;
 import org.partita.core.policy.PolicyAttributes;
 
 /**
@@ -16,6 +17,7 @@ import org.partita.core.policy.PolicyAttributes;
  * @param fairshareUsageRes what usage is counted in
  * @param tree depth first, in the order in which pbsfs lists it
  */
+@ApiSchema(name = "ShareReport", description = "One scheduler's fairshare tree, with its usage now.")
 public record ShareReport(String scheduler, String fairshareEntity, String fairshareUsageRes, List<Standing> tree) {
     /**
      * One group or entity.
@@ -23,6 +25,9 @@ public record ShareReport(String scheduler, String fairshareEntity, String fairs
      * @param id -1 for an entity that the tree does not name
      * @param parent absent for the root
      */
+    @ApiSchema(
+            name = "ShareReportStanding",
+            description = "The shares and the usage of one group or entity in a fairshare tree.")
     public record Standing(
             String name,
             int id,
@@ -38,6 +43,7 @@ public record ShareReport(String scheduler, String fairshareEntity, String fairs
      *
      * @param first whose jobs go first; absent in a tie
      */
+    @ApiSchema(name = "ShareReportComparison", description = "Which of two fairshare entities goes first.")
     public record Comparison(@Nullable String first) {}
 
     public static ShareReport of(Sched sched, Standings standings, Predicate<Share> shown) {

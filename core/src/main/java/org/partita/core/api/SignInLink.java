@@ -1,8 +1,11 @@
 package org.partita.core.api;
 
+import org.partita.core.json.ApiSchema;
+
 /**
  * A link that signs one browser in to the dashboard.
  *
  * @param expiresIn the seconds for which it works
  */
+@ApiSchema(name = "SignInLink", description = "A link that signs one browser in to the dashboard.")
 public record SignInLink(String url, long expiresIn) {}

@@ -1,6 +1,7 @@
 package org.partita.core.api;
 
 import java.util.List;
+import org.partita.core.json.ApiSchema;
 import org.partita.core.state.Change;
 
 /**
@@ -9,4 +10,8 @@ import org.partita.core.state.Change;
  * @param takenAt seconds since 1970
  * @param zone the server's time zone
  */
+@ApiSchema(
+        name = "Snapshot",
+        description =
+                "The state that a scheduler would be sent if it connected now. It holds no script and no environment.")
 public record Snapshot(String scheduler, long takenAt, String zone, List<Change> changes) {}

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Script;
+import org.partita.core.json.ApiSchema;
 import org.partita.core.json.AsText;
 
 /**
@@ -16,6 +17,9 @@ import org.partita.core.json.AsText;
  * @param directivePrefix what marks a directive, as for qsub -C
  * @param verbatim whether the script is stored byte for byte and its directives are left unread, since the sender has seen to both
  */
+@ApiSchema(
+        name = "Submission",
+        description = "The body that submits a job. It has exactly one of a script, a script in base64 and a command.")
 public record Submission(
         @Nullable String script,
         @Nullable Script scriptBase64,

@@ -1,6 +1,7 @@
 package org.partita.core.api;
 
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.ApiSchema;
 
 /**
  * The body that ends the server.
@@ -8,9 +9,10 @@ import org.jspecify.annotations.Nullable;
  * @param type absent for QUICK
  * @param schedulers whether the schedulers end with it
  */
+@ApiSchema(name = "Termination", description = "The body that ends the server.")
 public record Termination(@Nullable Type type, boolean schedulers, boolean moms) {
 
-    /** What becomes of running jobs. */
+    @ApiSchema(name = "TerminationType", description = "What becomes of running jobs when the server ends.")
     public enum Type {
         /** They run on. */
         QUICK,

@@ -2,6 +2,7 @@ package org.partita.core.api;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.ApiSchema;
 
 /**
  * What is told of a token. Times are seconds since 1970.
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param madeBy the id of the token that made it, with which it is revoked
  * @param token the secret, only in the answer that makes it
  */
+@ApiSchema(name = "TokenInfo", description = "A token and its terms. Times are seconds since 1970.")
 public record TokenInfo(
         String id,
         @Nullable String name,
@@ -19,6 +21,8 @@ public record TokenInfo(
         @Nullable Long expiresAt,
         @Nullable String madeBy,
         @Nullable String token) {
-    /** Those that are listed, or were revoked, oldest first. */
+    @ApiSchema(
+            name = "TokenInfoSeveral",
+            description = "The tokens that are listed, or were revoked, the oldest first.")
     public record Several(List<TokenInfo> tokens) {}
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.ApiSchema;
 import org.partita.core.json.AsText;
 
 /**
@@ -13,6 +14,7 @@ import org.partita.core.json.AsText;
  * @param attribute a name, or name.resource
  * @param value absent for UNSET
  */
+@ApiSchema(name = "Edit", description = "One change to an attribute, as in qmgr's set and unset.")
 public record Edit(
         String attribute,
         Op op,
@@ -22,7 +24,7 @@ public record Edit(
         requireNonNull(op);
     }
 
-    /** The operators =, += and -=, and unset. */
+    @ApiSchema(name = "EditOp", description = "The operators =, += and -=, and unset.")
     public enum Op {
         SET,
         ADD,

@@ -1,6 +1,9 @@
 package org.partita.core.attribute;
 
+import org.partita.core.json.PinnedFormat;
+
 /** Who may read or set an attribute. Each role may do what those before it may. */
+@PinnedFormat("hook/role")
 public enum Role {
     USER,
     /** The owner of the job in question. */

@@ -3,6 +3,7 @@ package org.partita.core.cluster;
 import static org.partita.core.attribute.Attribute.settable;
 import static org.partita.core.attribute.AttributeType.RESOURCES;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 import org.partita.core.access.NodeAcl;
 import org.partita.core.attribute.Attribute;
@@ -11,6 +12,7 @@ import org.partita.core.attribute.Settings;
 import org.partita.core.value.Resources;
 
 /** Access lists for every node, present or future, that offers certain resource values. */
+@JsonTypeName("AccessRule")
 public record AccessRule(String name, Settings settings) implements Configured {
     public static final AttributeTable TABLE = new AttributeTable();
 

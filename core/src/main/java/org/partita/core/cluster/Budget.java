@@ -1,5 +1,6 @@
 package org.partita.core.cluster;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +23,7 @@ import org.partita.core.value.Count;
 import org.partita.core.value.Resources;
 
 /** An allowance for each month, quarter or year. */
+@JsonTypeName("Budget")
 public record Budget(String name, Settings settings, Term term) implements Configured {
     /**
      * The present period. The server works it out, so that schedulers need neither its time zone nor all its nodes.

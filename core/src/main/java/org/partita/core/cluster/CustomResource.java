@@ -3,6 +3,7 @@ package org.partita.core.cluster;
 import static org.partita.core.attribute.Attribute.settable;
 import static org.partita.core.attribute.AttributeType.choice;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.Locale;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
@@ -16,6 +17,7 @@ import org.partita.core.value.Text;
 import org.partita.core.value.Value;
 
 /** A resource that the site defined. */
+@JsonTypeName("CustomResource")
 public record CustomResource(String name, Settings settings) implements Configured {
     public static final AttributeTable TABLE = new AttributeTable();
 

@@ -6,6 +6,7 @@ import static org.partita.core.attribute.AttributeType.*;
 import static org.partita.core.attribute.AttributeType.integer;
 import static org.partita.core.attribute.AttributeType.matching;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
@@ -25,6 +26,7 @@ import org.partita.core.value.TextList;
  *
  * @param program empty until one is imported
  */
+@JsonTypeName("Hook")
 public record Hook(String name, Settings settings, Script program) implements Configured {
     /** What follows when a hook fails on a node. */
     public enum FailAction {

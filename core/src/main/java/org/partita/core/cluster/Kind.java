@@ -2,8 +2,10 @@ package org.partita.core.cluster;
 
 import java.util.Locale;
 import org.partita.core.attribute.AttributeTable;
+import org.partita.core.json.PinnedFormat;
 
 /** The kinds of object that qmgr configures. */
+@PinnedFormat("database/object-kind")
 public enum Kind {
     SERVER("servers"),
     RESOURCE("resources"),

@@ -12,6 +12,7 @@ import static org.partita.core.attribute.AttributeType.choice;
 import static org.partita.core.attribute.AttributeType.integer;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,6 +27,7 @@ import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.attribute.Shape;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Count;
 import org.partita.core.value.Resources;
@@ -41,6 +43,7 @@ import org.partita.core.value.Value;
  * @param stopped whether its mom was stopped on purpose, so that its jobs are known to run on
  * @param changedAt when it last went up or down
  */
+@JsonTypeName("Node")
 public record Node(
         String name,
         Settings settings,
@@ -66,6 +69,7 @@ public record Node(
     }
 
     /** The one state that its time is counted under. */
+    @PinnedFormat("database/node-condition")
     public enum Condition {
         UP,
         ASLEEP,

@@ -5,6 +5,7 @@ import static org.partita.core.attribute.AttributeType.LIST;
 import static org.partita.core.attribute.AttributeType.RESOURCES;
 import static org.partita.core.attribute.AttributeType.TEXT;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
@@ -12,6 +13,7 @@ import org.partita.core.attribute.Settings;
 import org.partita.core.value.Resources;
 
 /** Queues and nodes that one scheduler serves. It comes into being when it is first named. */
+@JsonTypeName("Partition")
 public record Partition(String name, Settings settings) implements Configured {
     /** Stands for the queues and nodes that are in no partition. It is not an object. */
     public static final String DEFAULT = "pbs-default";

@@ -8,6 +8,7 @@ import static org.partita.core.attribute.AttributeType.SECONDS;
 import static org.partita.core.attribute.AttributeType.choice;
 import static org.partita.core.attribute.AttributeType.integer;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +22,7 @@ import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.value.Resources;
 
 /** A queue. */
+@JsonTypeName("Queue")
 public record Queue(String name, Settings settings) implements Configured {
     /** Jobs run from execution queues, and pass through routing queues. */
     public enum Type {

@@ -10,6 +10,7 @@ import static org.partita.core.attribute.AttributeType.TEXT;
 import static org.partita.core.attribute.AttributeType.matching;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -28,6 +29,7 @@ import org.partita.core.value.Resources;
  *
  * @param heapBytes that of its last process; 0 until one has said
  */
+@JsonTypeName("Sched")
 public record Sched(
         String name,
         Settings settings,

@@ -9,6 +9,7 @@ import static org.partita.core.attribute.AttributeType.LIST;
 import static org.partita.core.attribute.AttributeType.RESOURCES;
 import static org.partita.core.attribute.AttributeType.TEXT;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,6 +29,7 @@ import org.partita.core.restore.RestoredCopy;
 import org.partita.core.value.Resources;
 
 /** The cluster-wide settings. The name ends every job id. */
+@JsonTypeName("Server")
 public record Server(String name, Settings settings) implements Configured {
     public static final AttributeTable TABLE = new AttributeTable()
             .withoutEffect(

@@ -3,6 +3,7 @@ package org.partita.core.explain;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.fit.Reason;
+import org.partita.core.json.ApiSchema;
 
 /**
  * A scheduler's answer to "why does this job wait?".
@@ -15,6 +16,9 @@ import org.partita.core.fit.Reason;
  * @param borrowing absent unless its partition borrows
  * @param advice changes to the job, each of which would let it start sooner
  */
+@ApiSchema(
+        name = "Forecast",
+        description = "A scheduler's explanation of why a job waits, and of when it should start.")
 public record Forecast(
         @Nullable Reason reason,
         int position,
@@ -26,7 +30,9 @@ public record Forecast(
         @Nullable Borrowing borrowing,
         Estimate start,
         List<Advice> advice) {
-    /** One thing that the order depends on, and the job's value of it. */
+    @ApiSchema(
+            name = "ForecastTerm",
+            description = "One term that the order of jobs depends on, and the job's value of it.")
     public record Term(String name, String value) {}
 
     /**
@@ -34,6 +40,7 @@ public record Forecast(
      *
      * @param resource the one that they lack, for the verdicts that name one
      */
+    @ApiSchema(name = "ForecastNodeCount", description = "How many nodes have the same verdict for the job.")
     public record NodeCount(Verdict verdict, @Nullable String resource, int count) {}
 
     /**
@@ -42,9 +49,10 @@ public record Forecast(
      * @param barred why this job may not borrow
      * @param onOffer how many of their nodes they lend now
      */
+    @ApiSchema(name = "ForecastBorrowing", description = "Whether the job could borrow nodes from other partitions.")
     public record Borrowing(@Nullable Reason barred, int onOffer) {}
 
-    /** What a node could do for the job now. */
+    @ApiSchema(name = "ForecastVerdict", description = "What a node could do for the job now.")
     public enum Verdict {
         /** It is tied to another queue, or the job's queue has nodes of its own. */
         OTHER_QUEUE,
@@ -75,6 +83,10 @@ public record Forecast(
      * @param jobsWithoutWalltime some of the jobs on whose unknown ends it rests
      * @param whyUnknown any other cause of there being no time
      */
+    @ApiSchema(
+            name = "ForecastEstimate",
+            description =
+                    "When the job should start if the jobs ahead of it use all of their walltimes and no others arrive.")
     public record Estimate(
             @Nullable Long at,
             boolean rough,
@@ -86,5 +98,8 @@ public record Forecast(
      *
      * @param startsAt when the changed job would start; absent if that is unknown
      */
+    @ApiSchema(
+            name = "ForecastAdvice",
+            description = "A change to the job's request, and when the job would start with it.")
     public record Advice(String change, @Nullable Long startsAt) {}
 }

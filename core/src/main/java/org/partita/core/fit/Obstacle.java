@@ -1,6 +1,8 @@
 package org.partita.core.fit;
 
-/** The reasons for waiting that have no numbers. */
+import org.partita.core.json.ApiSchema;
+
+@ApiSchema(name = "Obstacle", description = "The reasons for waiting that have no numbers.")
 public enum Obstacle {
     QUEUE_STOPPED("Queue not started."),
     TOO_FEW_FREE_NODES("Not enough free nodes available"),

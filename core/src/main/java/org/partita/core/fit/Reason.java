@@ -1,6 +1,7 @@
 package org.partita.core.fit;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -8,14 +9,16 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
+import org.partita.core.json.ApiSchema;
+import org.partita.core.json.TypeTags;
 import org.partita.core.limit.Holder;
 import org.partita.core.limit.Quota;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Real;
 import org.partita.core.value.Value;
 
-/** Why a job does not start, with the numbers behind it. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@ApiSchema(name = "Reason", description = "Why a job does not start, with the numbers behind it.")
 public sealed interface Reason {
     String text();
 
@@ -26,17 +29,18 @@ public sealed interface Reason {
 
     /** What it is counted as: its type, without its numbers. */
     default String kind() {
-        return getClass().getSimpleName();
+        return TypeTags.of(getClass());
     }
 
-    /** Where a resource is counted. */
+    @ApiSchema(name = "ReasonLevel", description = "Where a resource is counted.")
     enum Level {
         NODE,
         QUEUE,
         SERVER
     }
 
-    /** It would not fit even on an empty cluster. */
+    @ApiSchema(name = "ReasonNever", description = "The job would not fit even on an empty cluster.")
+    @JsonTypeName("Never")
     record Never(Reason cause) implements Reason {
         @Override
         public String text() {
@@ -49,7 +53,8 @@ public sealed interface Reason {
         }
     }
 
-    /** Too little of a resource is free. */
+    @ApiSchema(name = "ReasonInsufficient", description = "Too little of a resource is free.")
+    @JsonTypeName("Insufficient")
     record Insufficient(Level level, String resource, Value requested, Value available, Value total) implements Reason {
         @Override
         public String text() {
@@ -58,7 +63,8 @@ public sealed interface Reason {
         }
     }
 
-    /** What is offered is not what was asked for. */
+    @ApiSchema(name = "ReasonMismatch", description = "The value of a resource is not the one that the job requests.")
+    @JsonTypeName("Mismatch")
     record Mismatch(Level level, String resource, String requested, String offered) implements Reason {
         @Override
         public String text() {
@@ -71,6 +77,8 @@ public sealed interface Reason {
      *
      * @param fault why its resource counts as 0, if the program gave no value
      */
+    @ApiSchema(name = "ReasonReported", description = "A program of server_dyn_res reports too little.")
+    @JsonTypeName("Reported")
     record Reported(Reason lack, @Nullable String fault) implements Reason {
         @Override
         public String text() {
@@ -78,7 +86,8 @@ public sealed interface Reason {
         }
     }
 
-    /** A reason that has no numbers. */
+    @ApiSchema(name = "ReasonBecause", description = "A reason that has no numbers.")
+    @JsonTypeName("Because")
     record Because(Obstacle obstacle) implements Reason {
         @Override
         public String text() {
@@ -91,7 +100,8 @@ public sealed interface Reason {
         }
     }
 
-    /** It fits now, but would delay a top job. */
+    @ApiSchema(name = "ReasonDelaysTopJob", description = "The job fits now, but would delay a top job.")
+    @JsonTypeName("DelaysTopJob")
     record DelaysTopJob(long topJob) implements Reason {
         @Override
         public String text() {
@@ -99,7 +109,10 @@ public sealed interface Reason {
         }
     }
 
-    /** It fits now, but would run into the reservation that has this number. */
+    @ApiSchema(
+            name = "ReasonDelaysReservation",
+            description = "The job fits now, but would run into the reservation that has this number.")
+    @JsonTypeName("DelaysReservation")
     record DelaysReservation(long reservation) implements Reason {
         @Override
         public String text() {
@@ -107,7 +120,8 @@ public sealed interface Reason {
         }
     }
 
-    /** A scheduler's rules keep it from taking a reservation. */
+    @ApiSchema(name = "ReasonUnwilling", description = "A scheduler's rules keep it from taking a reservation.")
+    @JsonTypeName("Unwilling")
     record Unwilling(String rule) implements Reason {
         @Override
         public String text() {
@@ -115,7 +129,8 @@ public sealed interface Reason {
         }
     }
 
-    /** No queue of a partition would admit a reservation as a job. */
+    @ApiSchema(name = "ReasonNotAdmitted", description = "No queue of a partition would admit a reservation as a job.")
+    @JsonTypeName("NotAdmitted")
     record NotAdmitted(String why) implements Reason {
         @Override
         public String text() {
@@ -123,7 +138,8 @@ public sealed interface Reason {
         }
     }
 
-    /** A reservation cannot have a node for all of its time. */
+    @ApiSchema(name = "ReasonNodeTaken", description = "A reservation cannot have a node for all of its time.")
+    @JsonTypeName("NodeTaken")
     record NodeTaken(String node) implements Reason {
         @Override
         public String text() {
@@ -131,7 +147,8 @@ public sealed interface Reason {
         }
     }
 
-    /** A run limit has no room for it. */
+    @ApiSchema(name = "ReasonOverLimit", description = "The job would exceed a run limit.")
+    @JsonTypeName("OverLimit")
     record OverLimit(Quota quota, long inUse) implements Reason {
         @Override
         public String text() {
@@ -144,6 +161,8 @@ public sealed interface Reason {
      *
      * @param endless whether it has no walltime
      */
+    @ApiSchema(name = "ReasonOverBudget", description = "A budget cannot pay for the job.")
+    @JsonTypeName("OverBudget")
     record OverBudget(String budget, Holder holder, double cost, double left, double allowance, boolean endless)
             implements Reason {
         @Override
@@ -170,6 +189,8 @@ public sealed interface Reason {
      *
      * @param period the day on which the period begins that lacks it
      */
+    @ApiSchema(name = "ReasonReservationOverBudget", description = "A budget cannot pay for a reservation.")
+    @JsonTypeName("ReservationOverBudget")
     record ReservationOverBudget(OverBudget balance, String period, double cost) implements Reason {
         @Override
         public String text() {
@@ -178,7 +199,10 @@ public sealed interface Reason {
         }
     }
 
-    /** The rule of this object, as in "hook fees", was lost with its record. */
+    @ApiSchema(
+            name = "ReasonUnreadableRule",
+            description = "The stored record of an object that holds a rule, such as a hook, cannot be read.")
+    @JsonTypeName("UnreadableRule")
     record UnreadableRule(String subject) implements Reason {
         @Override
         public String text() {
@@ -186,7 +210,8 @@ public sealed interface Reason {
         }
     }
 
-    /** Its job_sort_formula value is too low. */
+    @ApiSchema(name = "ReasonBelowThreshold", description = "The job's job_sort_formula value is too low.")
+    @JsonTypeName("BelowThreshold")
     record BelowThreshold(double threshold) implements Reason {
         @Override
         public String text() {
@@ -195,7 +220,8 @@ public sealed interface Reason {
         }
     }
 
-    /** Nobody serves its partition. */
+    @ApiSchema(name = "ReasonNoScheduler", description = "No scheduler serves the job's partition.")
+    @JsonTypeName("NoScheduler")
     record NoScheduler(String partition) implements Reason {
         @Override
         public String text() {
@@ -203,7 +229,10 @@ public sealed interface Reason {
         }
     }
 
-    /** Its partition has had no need of a scheduler until now. */
+    @ApiSchema(
+            name = "ReasonSchedulerOnDemand",
+            description = "The job's partition gets its scheduler on demand, and has not needed one until now.")
+    @JsonTypeName("SchedulerOnDemand")
     record SchedulerOnDemand(String partition) implements Reason {
         @Override
         public String text() {
@@ -211,7 +240,8 @@ public sealed interface Reason {
         }
     }
 
-    /** Its partition has nowhere to run it. */
+    @ApiSchema(name = "ReasonNoNodes", description = "The job's partition has no nodes.")
+    @JsonTypeName("NoNodes")
     record NoNodes(String partition) implements Reason {
         @Override
         public String text() {
@@ -219,7 +249,8 @@ public sealed interface Reason {
         }
     }
 
-    /** An admin has paused its scheduler. */
+    @ApiSchema(name = "ReasonSchedulingOff", description = "An admin has paused the job's scheduler.")
+    @JsonTypeName("SchedulingOff")
     record SchedulingOff(String sched) implements Reason {
         @Override
         public String text() {
@@ -227,7 +258,8 @@ public sealed interface Reason {
         }
     }
 
-    /** Its scheduler's process is not connected. */
+    @ApiSchema(name = "ReasonSchedulerDown", description = "The process of the job's scheduler is not connected.")
+    @JsonTypeName("SchedulerDown")
     record SchedulerDown(String sched) implements Reason {
         @Override
         public String text() {
@@ -235,7 +267,8 @@ public sealed interface Reason {
         }
     }
 
-    /** It has yet to leave a routing queue. */
+    @ApiSchema(name = "ReasonUnrouted", description = "The job has yet to leave a routing queue.")
+    @JsonTypeName("Unrouted")
     record Unrouted(String queue, String why) implements Reason {
         @Override
         public String text() {
@@ -243,7 +276,8 @@ public sealed interface Reason {
         }
     }
 
-    /** Someone has held it. */
+    @ApiSchema(name = "ReasonOnHold", description = "The job is held.")
+    @JsonTypeName("OnHold")
     record OnHold(Holds holds) implements Reason {
         @Override
         public String text() {
@@ -251,7 +285,10 @@ public sealed interface Reason {
         }
     }
 
-    /** It waits for other jobs. The text is as its depend shows them. */
+    @ApiSchema(
+            name = "ReasonDepends",
+            description = "The job waits for other jobs, which are given as its depend attribute shows them.")
+    @JsonTypeName("Depends")
     record Depends(String on) implements Reason {
         @Override
         public String text() {
@@ -259,7 +296,8 @@ public sealed interface Reason {
         }
     }
 
-    /** Its array has as many subjobs on nodes as it may. */
+    @ApiSchema(name = "ReasonArrayFull", description = "The job's array has as many subjobs on nodes as it may.")
+    @JsonTypeName("ArrayFull")
     record ArrayFull(long most) implements Reason {
         @Override
         public String text() {
@@ -267,7 +305,11 @@ public sealed interface Reason {
         }
     }
 
-    /** It needs one of the nodes on which it could not start, and is backing off from them. */
+    @ApiSchema(
+            name = "ReasonFailedToStart",
+            description =
+                    "The job needs one of the nodes on which it could not start, and waits before it tries them again.")
+    @JsonTypeName("FailedToStart")
     record FailedToStart(List<String> nodes) implements Reason {
         @Override
         public String text() {
@@ -275,7 +317,8 @@ public sealed interface Reason {
         }
     }
 
-    /** A proposal named a node that cannot take the job. */
+    @ApiSchema(name = "ReasonNodeUnusable", description = "A proposal named a node that cannot take the job.")
+    @JsonTypeName("NodeUnusable")
     record NodeUnusable(String node) implements Reason {
         @Override
         public String text() {

@@ -28,7 +28,7 @@ public final class Version {
     }
 
     private static String read() {
-        try (InputStream in = requireNonNull(Version.class.getResourceAsStream("version"))) {
+        try (InputStream in = requireNonNull(Version.class.getResourceAsStream("/org/partita/core/home/version"))) {
             return new String(in.readAllBytes(), UTF_8).strip();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -10,6 +10,7 @@ import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Owner;
 import org.partita.core.job.Placement;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.value.Flag;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Real;
@@ -22,6 +23,7 @@ import org.partita.core.value.Value;
  * @param id absent until the job has been accepted
  * @param amounts the numeric resources as numbers of seconds, bytes or units, summed over all chunks
  */
+@PinnedFormat("hook/job")
 public record Description(
         @Nullable String id,
         @Nullable Person owner,

@@ -2,6 +2,7 @@ package org.partita.core.job;
 
 import org.jspecify.annotations.Nullable;
 import org.partita.core.formula.Formula;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.resource.Catalog;
 import org.partita.core.value.Resources;
@@ -15,6 +16,7 @@ import org.partita.core.value.Value;
  * @param rate its nodes' charge rates, weighted by the CPUs that it pays for on each
  * @param prepaid the part that its reservation covers
  */
+@PinnedFormat("database/charge")
 public record ChargeBasis(
         Resources kept,
         long strandedCpus,

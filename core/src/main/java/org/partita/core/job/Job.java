@@ -10,6 +10,7 @@ import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.request.Request;
 import org.partita.core.value.Pool;
 
@@ -31,6 +32,7 @@ import org.partita.core.value.Pool;
  * @param lineage present if it is a child, or a subjob of one
  */
 @JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = Blank.class)
+@PinnedFormat("database/job")
 public record Job(
         long id,
         JobSpec spec,

@@ -4,9 +4,11 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Objects;
 import java.util.StringJoiner;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.request.Request;
 
 /** Jobs of one class look the same to a scheduler, so one reason explains why they all wait. A suspended job is alone in its, and so is an array. */
+@PinnedFormat("database/job-class")
 public record JobClass(@JsonValue String key) {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public JobClass {}

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.PinnedFormat;
 
 /**
  * The bulky and private part of a job, which stays in the database until the job starts.
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param command the program and its arguments; empty for a script job
  * @param submitArguments qsub's command line, for display
  */
+@PinnedFormat("database/job-input")
 public record JobInput(
         Map<String, String> variables,
         List<String> command,

@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.request.Request;
 import org.partita.core.value.Pool;
 import org.partita.core.value.Text;
@@ -16,6 +17,7 @@ import org.partita.core.value.TimeBounds;
  * @param startAfter the time before which it may not start
  * @param options those of {@link JobAttributes#options} that were given
  */
+@PinnedFormat("database/job-spec")
 public record JobSpec(
         String name,
         Owner owner,

@@ -1,10 +1,13 @@
 package org.partita.core.job;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.PinnedFormat;
 
 /** Where a job is in its life. Only the active states hold resources. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@PinnedFormat("database/job-state")
 public sealed interface JobState {
     /** The letter that PBS shows. */
     char letter();
@@ -18,6 +21,7 @@ public sealed interface JobState {
     }
 
     /** May start as soon as a scheduler finds room. */
+    @JsonTypeName("Queued")
     record Queued(long eligibleAt) implements Pending {
         @Override
         public char letter() {
@@ -26,6 +30,7 @@ public sealed interface JobState {
     }
 
     /** Has a hold, or waits for other jobs. */
+    @JsonTypeName("Held")
     record Held() implements Pending {
         @Override
         public char letter() {
@@ -34,6 +39,7 @@ public sealed interface JobState {
     }
 
     /** May not start before a time. */
+    @JsonTypeName("Waiting")
     record Waiting(long until) implements Pending {
         @Override
         public char letter() {
@@ -42,6 +48,7 @@ public sealed interface JobState {
     }
 
     /** Given to a mom. It may be suspended there. */
+    @JsonTypeName("Running")
     record Running(Run run) implements Active {
         @Override
         public char letter() {
@@ -55,6 +62,7 @@ public sealed interface JobState {
      * @param by who ended it
      * @param requeue whether it is then queued again, rather than deleted
      */
+    @JsonTypeName("Exiting")
     record Exiting(Run run, String by, boolean requeue) implements Active {
         @Override
         public char letter() {
@@ -67,6 +75,7 @@ public sealed interface JobState {
      *
      * @param own how it would have finished without them
      */
+    @JsonTypeName("Begun")
     record Begun(@Nullable Run run, Outcome own) implements JobState {
         @Override
         public char letter() {
@@ -75,6 +84,7 @@ public sealed interface JobState {
     }
 
     /** Over. It has no run if it was deleted before it started. */
+    @JsonTypeName("Finished")
     record Finished(@Nullable Run run, Outcome outcome) implements JobState {
         @Override
         public char letter() {

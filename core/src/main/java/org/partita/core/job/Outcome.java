@@ -2,6 +2,7 @@ package org.partita.core.job;
 
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.ApiSchema;
 
 /**
  * How a job finished.
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param deletedBy user@host, if it was deleted
  * @param stagedOut whether its output and stageout files were delivered; absent if no mom has said
  */
+@ApiSchema(name = "Outcome", description = "How a job finished.")
 public record Outcome(
         long finishedAt,
         @Nullable Integer exitStatus,

@@ -7,6 +7,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
 
@@ -16,6 +17,7 @@ import org.partita.core.value.Resources;
  * @param kept see {@link #keptParts}; absent if that is just what the parts take
  * @param charge see {@link #chargedFor}; absent if it follows from the parts
  */
+@PinnedFormat("database/placement")
 public record Placement(
         List<Part> parts,
         @Nullable List<Part> kept,

@@ -2,6 +2,7 @@ package org.partita.core.job;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.partita.core.json.ApiSchema;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Count;
 import org.partita.core.value.Resources;
@@ -9,7 +10,7 @@ import org.partita.core.value.Size;
 import org.partita.core.value.Span;
 import org.partita.core.value.Value;
 
-/** What a run has used so far. Memory figures are peaks. */
+@ApiSchema(name = "Usage", description = "What a run has used so far. Memory figures are peaks.")
 public record Usage(long wallSeconds, long cpuMillis, long memBytes, long vmemBytes) {
     public static final Usage NONE = new Usage(0, 0, 0, 0);
 

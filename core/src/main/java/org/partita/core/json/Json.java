@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -105,14 +106,18 @@ public final class Json {
         return mapper;
     }
 
-    /** Lets a sealed type's own list of cases serve as its list of JSON subtypes. */
+    /** Lets a sealed type's own list of cases serve as its list of JSON subtypes, and refuses a case that has no tag. */
     private static final class SealedTypes extends JacksonAnnotationIntrospector {
         @Override
         public @Nullable List<NamedType> findSubtypes(Annotated annotated) {
             Class<?>[] cases = annotated.getRawType().getPermittedSubclasses();
-            return cases == null
-                    ? null
-                    : Arrays.stream(cases).map(NamedType::new).toList();
+            if (cases == null) {
+                return null;
+            }
+            boolean isTagged = annotated.hasAnnotation(JsonTypeInfo.class);
+            return Arrays.stream(cases)
+                    .map(each -> new NamedType(each, isTagged && !each.isInterface() ? TypeTags.of(each) : null))
+                    .toList();
         }
     }
 }

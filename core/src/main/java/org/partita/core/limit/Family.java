@@ -5,10 +5,14 @@ import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Shape;
 import org.partita.core.job.Job;
+import org.partita.core.json.ApiSchema;
 import org.partita.core.value.Count;
 import org.partita.core.value.Resources;
 
-/** The kinds of limit. Each has an attribute for a number of jobs and one for resources, on queues and on the server. */
+@ApiSchema(
+        name = "Family",
+        description =
+                "The kinds of limit. Each has an attribute for a number of jobs and one for resources, on queues and on the server.")
 public enum Family {
     RUN("max_run", "max_run_res", "running"),
     RUN_SOFT("max_run_soft", "max_run_res_soft", "running before they can be preempted for it"),

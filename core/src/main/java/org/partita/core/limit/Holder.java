@@ -5,17 +5,21 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.partita.core.job.Job;
 import org.partita.core.job.Owner;
+import org.partita.core.json.ApiSchema;
 
 /**
  * Whom a limit is on.
  *
  * @param name GENERIC for each one that has no limit of its own
  */
+@ApiSchema(name = "Holder", description = "The user, group or project that a limit applies to, or everyone together.")
 public record Holder(Type type, String name) {
     public static final String GENERIC = "PBS_GENERIC";
     public static final Holder EVERYONE = new Holder(Type.OVERALL, "PBS_ALL");
 
-    /** In the order in which limits are checked. */
+    @ApiSchema(
+            name = "HolderType",
+            description = "The kinds of holder of a limit, in the order in which limits are checked.")
     public enum Type {
         OVERALL,
         USER,

@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Job;
+import org.partita.core.json.ApiSchema;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Value;
 
@@ -14,6 +15,7 @@ import org.partita.core.value.Value;
  * @param resource absent for a number of jobs
  * @param generic whether it was set for PBS_GENERIC
  */
+@ApiSchema(name = "Quota", description = "One limit as it applies to one holder.")
 public record Quota(
         Family family,
         @Nullable String queue,

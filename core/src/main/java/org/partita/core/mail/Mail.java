@@ -2,6 +2,7 @@ package org.partita.core.mail;
 
 import java.util.List;
 import java.util.Objects;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.value.Text;
 
 /**
@@ -9,6 +10,7 @@ import org.partita.core.value.Text;
  *
  * @param unaddressed those who should get it too, but of whose names no address can be made
  */
+@PinnedFormat("database/mail")
 public record Mail(List<String> to, String subject, List<String> lines, List<String> unaddressed) {
     private static final int LONGEST_SUBJECT = 200;
     private static final int LONGEST_LINE = 900;

@@ -4,8 +4,9 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
+import org.partita.core.json.ApiSchema;
 
-/** One value of a report. */
+@ApiSchema(name = "ReportCell", description = "One value of a report.")
 public sealed interface Cell {
     String text();
 

@@ -4,12 +4,14 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Locale;
+import org.partita.core.json.ApiSchema;
 
 /**
  * A column of a report.
  *
  * @param name as in CSV and JSON
  */
+@ApiSchema(name = "Heading", description = "A column of a report.")
 public record Heading(String name, Unit unit) {
     /** What a column holds. */
     public enum Unit {

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.resource.BuiltIn;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Span;
@@ -15,6 +16,7 @@ import org.partita.core.value.Span;
  * @param select the chunks to place, which PBS calls schedselect
  * @param given what was asked for, before any default
  */
+@PinnedFormat("database/resource-request")
 public record Request(Resources resources, Select select, Place place, Resources given) {
     /** What stands in for a missing walltime. */
     public static final long FIVE_YEARS = Duration.ofDays(5 * 365).toSeconds();

@@ -12,6 +12,7 @@ import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Output;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.request.Request;
 import org.partita.core.value.Resources;
 
@@ -24,6 +25,7 @@ import org.partita.core.value.Resources;
  * @param admittedBy the queue whose bounds and run limits it is held to; absent if it is exempt from them
  * @param shrunk what its next occurrence asks for, if that is less than the later ones do
  */
+@PinnedFormat("database/reservation")
 public record Reservation(
         long number,
         ReservationSpec spec,

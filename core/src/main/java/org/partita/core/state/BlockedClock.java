@@ -2,6 +2,7 @@ package org.partita.core.state;
 
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.JobClass;
+import org.partita.core.json.PinnedFormat;
 
 /**
  * How long one class of jobs has been behind its owner's limits.
@@ -9,6 +10,7 @@ import org.partita.core.job.JobClass;
  * @param seconds apart from the present stretch
  * @param since when that began, if the class is blocked now
  */
+@PinnedFormat("database/blocked-clock")
 public record BlockedClock(
         JobClass jobs, long seconds, @Nullable Long since) {
     public boolean isRunning() {

@@ -1,6 +1,7 @@
 package org.partita.core.state;
 
 import java.util.Locale;
+import org.partita.core.json.PinnedFormat;
 
 /**
  * The CPU time of one partition that was kept for one job or reservation, and not used, within a quarter of an hour.
@@ -13,6 +14,7 @@ public record HeldTime(Key key, long since, long until, long cpuSeconds) {
     public static final long QUARTER_SECONDS = 900;
 
     /** What CPUs are kept for. */
+    @PinnedFormat("database/held-time-cause")
     public enum Cause {
         /** A top job. */
         HELD,

@@ -3,8 +3,12 @@ package org.partita.core.stream;
 import static java.util.Objects.requireNonNull;
 
 import org.partita.core.job.RunId;
+import org.partita.core.json.ApiSchema;
 
-/** Where an open stream is. It still holds for a while after the job has ended, so that the last output can be read. */
+@ApiSchema(
+        name = "Address",
+        description =
+                "Where an open stream is. It still holds for a while after the job has ended, so that the last output can be read.")
 public record Address(String node, RunId run, String key) {
     public Address {
         requireNonNull(node);

@@ -3,12 +3,20 @@ package org.partita.core.stream;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import org.partita.core.json.ApiSchema;
 
-/** What a client does with a stream. Each can be repeated, so a stream outlasts the daemons that carry it. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@ApiSchema(
+        name = "StreamOperation",
+        description = "An operation on a stream. Each can be repeated, so a stream outlasts the daemons that carry it.")
 public sealed interface Move {
 
-    /** Gives up the pieces of output up to this number, and waits for the next. They count from 1. */
+    @ApiSchema(
+            name = "MoveRead",
+            description =
+                    "Acknowledges the pieces of output up to this number, and waits for the next. They count from 1.")
+    @JsonTypeName("Read")
     record Read(long after) implements Move {}
 
     /**
@@ -17,18 +25,25 @@ public sealed interface Move {
      * @param number greater than the last write's, unless this repeats it
      */
     @SuppressWarnings("ArrayRecordComponent")
+    @ApiSchema(
+            name = "MoveWrite",
+            description = "Sends input, and waits until it has been taken. Empty data ends the input.")
+    @JsonTypeName("Write")
     record Write(long number, byte[] data) implements Move {
         public Write {
             requireNonNull(data);
         }
     }
 
+    @ApiSchema(name = "MoveResize", description = "Sets the size of the stream's terminal.")
+    @JsonTypeName("Resize")
     record Resize(Window window) implements Move {
         public Resize {
             requireNonNull(window);
         }
     }
 
-    /** Ends the stream. A task that still runs gets SIGHUP. */
+    @ApiSchema(name = "MoveClose", description = "Ends the stream. A task that still runs gets SIGHUP.")
+    @JsonTypeName("Close")
     record Close() implements Move {}
 }

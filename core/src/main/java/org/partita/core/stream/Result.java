@@ -1,16 +1,23 @@
 package org.partita.core.stream;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import org.partita.core.json.ApiSchema;
 
-/** The answer to a {@link Move}. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@ApiSchema(name = "StreamResult", description = "The answer to an operation on a stream.")
 public sealed interface Result {
+    @ApiSchema(name = "ResultDone", description = "The operation has been carried out.")
+    @JsonTypeName("Done")
     record Done() implements Result {}
 
-    /** Nothing has happened yet; repeat the move. */
+    @ApiSchema(name = "ResultAgain", description = "Nothing has happened yet; repeat the operation.")
+    @JsonTypeName("Again")
     record Again() implements Result {}
 
     @SuppressWarnings("ArrayRecordComponent")
+    @ApiSchema(name = "ResultData", description = "One numbered piece of a stream's output.")
+    @JsonTypeName("Data")
     record Data(long number, boolean stderr, byte[] data) implements Result {}
 
     /**
@@ -19,7 +26,13 @@ public sealed interface Result {
      * @param status its exit status, or 128 plus the signal that killed it
      * @param more whether processes that it left behind can still write; if so, another Exited comes after them
      */
+    @ApiSchema(
+            name = "ResultExited",
+            description = "The stream's source has ended, and all that it wrote has been read.")
+    @JsonTypeName("Exited")
     record Exited(long number, int status, boolean more) implements Result {}
 
+    @ApiSchema(name = "ResultFailed", description = "The operation has failed, for the reason given.")
+    @JsonTypeName("Failed")
     record Failed(String why) implements Result {}
 }

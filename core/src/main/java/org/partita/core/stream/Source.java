@@ -3,12 +3,14 @@ package org.partita.core.stream;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.ApiSchema;
 
-/** What is at the node's end of a stream. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@ApiSchema(name = "StreamSource", description = "What is at the node's end of a stream.")
 public sealed interface Source {
     /**
      * A new process of the job, on one of its hosts.
@@ -17,6 +19,8 @@ public sealed interface Source {
      * @param variables added to the job's, apart from those that describe a node
      * @param window present if it gets a terminal
      */
+    @ApiSchema(name = "SourceTask", description = "A new process of the job, on one of its hosts.")
+    @JsonTypeName("Task")
     record Task(
             String host,
             List<String> command,
@@ -39,13 +43,15 @@ public sealed interface Source {
         }
     }
 
-    /** The terminal for which an interactive job waits. */
+    @ApiSchema(name = "SourceConsole", description = "The terminal for which an interactive job waits.")
+    @JsonTypeName("Console")
     record Console(Window window) implements Source {
         public Console {
             requireNonNull(window);
         }
     }
 
-    /** The job's output file or error file, from its start. */
+    @ApiSchema(name = "SourceOutputFile", description = "The job's output file or error file, from its start.")
+    @JsonTypeName("OutputFile")
     record OutputFile(boolean stderr, boolean follow) implements Source {}
 }

@@ -2,7 +2,9 @@ package org.partita.core.stream;
 
 import static java.util.Objects.requireNonNull;
 
-/** A move on an open stream. */
+import org.partita.core.json.ApiSchema;
+
+@ApiSchema(name = "Turn", description = "The body that carries out one operation on an open stream.")
 public record Turn(Address address, Move move) {
     public Turn {
         requireNonNull(address);

@@ -1,4 +1,6 @@
 package org.partita.core.stream;
 
-/** The size of a terminal. */
+import org.partita.core.json.ApiSchema;
+
+@ApiSchema(name = "Window", description = "The size of a terminal.")
 public record Window(int columns, int rows) {}

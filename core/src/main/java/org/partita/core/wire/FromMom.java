@@ -2,6 +2,7 @@ package org.partita.core.wire;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,10 +14,12 @@ import org.partita.core.cluster.HookEvent;
 import org.partita.core.home.Versioned;
 import org.partita.core.job.RunId;
 import org.partita.core.job.Usage;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.stream.Result;
 
 /** A mom's reports. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@PinnedFormat("link/from-mom")
 public sealed interface FromMom {
     /** What a connection begins with. */
     sealed interface Greeting extends FromMom {
@@ -30,6 +33,7 @@ public sealed interface FromMom {
      *
      * @param protocol its link protocol; 0 from a mom that is too old to say
      */
+    @JsonTypeName("Hello")
     record Hello(String node, Hardware hardware, List<RunId> running, List<Ended> ended, int protocol)
             implements Greeting {
         public Hello(String node, Hardware hardware, List<RunId> running, List<Ended> ended) {
@@ -44,6 +48,7 @@ public sealed interface FromMom {
     }
 
     /** Every run that the mom answers for, sent again and again so that the server can check what it shows. */
+    @JsonTypeName("Roll")
     record Roll(List<Going> running, List<Ended> ended) implements FromMom {
         public static final Duration PERIOD = Duration.ofSeconds(30);
     }
@@ -52,6 +57,7 @@ public sealed interface FromMom {
     record Going(RunId run, Pace pace, boolean stopping) {}
 
     /** How running jobs are doing. It is sent when one starts and every few seconds, and is not stored. */
+    @JsonTypeName("Progress")
     record Progress(List<Sample> samples) implements FromMom {}
 
     /**
@@ -62,6 +68,7 @@ public sealed interface FromMom {
      * @param stagedOut whether its output and stageout files were delivered; absent if it never started
      * @param orphanedSeconds how long its shepherd kept it suspended for lack of a mom
      */
+    @JsonTypeName("Ended")
     record Ended(
             RunId run,
             Cause cause,
@@ -100,6 +107,7 @@ public sealed interface FromMom {
      * @param edits to the node's resources_available
      * @param failure absent if it ran well, and from a mom that is too old to say
      */
+    @JsonTypeName("HookReport")
     record HookReport(
             String hook,
             @Nullable String offline,
@@ -122,21 +130,26 @@ public sealed interface FromMom {
      *
      * @param known its runs; it takes no others from now on
      */
+    @JsonTypeName("Stopping")
     record Stopping(List<RunId> known) implements FromMom {}
 
     /**
      * Comes in the place of a hello, from what a mom has left behind when no server confirmed its {@link Stopping}. It is repeated
      * until the server answers, with {@link ToMom.Forget} for each run that it has given up and then {@link ToMom.Quit}.
      */
+    @JsonTypeName("Stopped")
     record Stopped(String node, Hardware hardware, List<RunId> known) implements Greeting {}
 
     /** A GPU has been lost, or has come back. */
+    @JsonTypeName("HardwareChanged")
     record HardwareChanged(Hardware hardware) implements FromMom {}
 
     /** Asks for a {@link ToMom.RequeueDelay}. */
+    @JsonTypeName("AskRequeueDelay")
     record AskRequeueDelay() implements FromMom {}
 
     /** The answer to a {@link ToMom.OnStream}. */
+    @JsonTypeName("Answer")
     record Answer(long id, Result result) implements FromMom {}
 
     /**

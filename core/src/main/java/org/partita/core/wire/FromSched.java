@@ -1,22 +1,26 @@
 package org.partita.core.wire;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.JobClass;
 import org.partita.core.job.Placement;
 import org.partita.core.job.RunId;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.policy.Eviction;
 
 /** What a scheduler tells the server. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@PinnedFormat("link/from-scheduler")
 public sealed interface FromSched {
     /**
      * The first message on each connection. A snapshot answers it.
      *
      * @param heapBytes the most heap that its process may have, or 0 if it does not say
      */
+    @JsonTypeName("Hello")
     record Hello(String sched, long heapBytes) implements FromSched {
         public Hello(String sched) {
             this(sched, 0);
@@ -30,6 +34,7 @@ public sealed interface FromSched {
      * @param fault why the files are refused; there are no settings then
      * @param origin the host and the home that have them
      */
+    @JsonTypeName("Upload")
     record Upload(
             List<Setting> settings,
             List<String> warnings,
@@ -48,6 +53,7 @@ public sealed interface FromSched {
     record Setting(String attribute, String value, String place) {}
 
     /** Jobs to start now. The server judges each by itself, in order. */
+    @JsonTypeName("Proposal")
     record Proposal(long id, List<Start> starts) implements FromSched {
         /** Keeps the server's work on one proposal short. */
         public static final int MOST_STARTS = 1000;
@@ -58,18 +64,23 @@ public sealed interface FromSched {
      *
      * @param reasons one for each class of queued jobs; a top job's own reason goes before that of its class
      */
+    @JsonTypeName("Plan")
     record Plan(List<TopJob> topJobs, List<ClassReason> reasons) implements FromSched {}
 
     /** Ends each pass, whether or not it changed the plan. */
+    @JsonTypeName("Passed")
     record Passed(long micros) implements FromSched {}
 
     /** Which of its nodes it now offers to other partitions, and which no longer. Offers end with the connection. */
+    @JsonTypeName("Lend")
     record Lend(List<String> offered, List<String> withdrawn) implements FromSched {}
 
     /** Guests whose nodes it needs back. Naming one again changes nothing. */
+    @JsonTypeName("Recall")
     record Recall(List<RunId> guests) implements FromSched {}
 
     /** The reply to {@link ToSched.Ask}. */
+    @JsonTypeName("Answer")
     record Answer(long id, Reply reply) implements FromSched {}
 
     /**

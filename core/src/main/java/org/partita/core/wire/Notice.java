@@ -1,6 +1,7 @@
 package org.partita.core.wire;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -8,15 +9,18 @@ import org.partita.core.request.Request;
 import org.partita.core.resource.BuiltIn;
 
 /** Something for a run that goes on. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 public sealed interface Notice {
     /** For each of its processes. */
+    @JsonTypeName("Signal")
     record Signal(int number) implements Notice {}
 
     /** A line for its output. */
+    @JsonTypeName("Message")
     record Message(String text, boolean stdout, boolean stderr) implements Notice {}
 
     /** Its limits on time as they are now, in seconds by resource. */
+    @JsonTypeName("Limits")
     record Limits(Map<String, Long> seconds) implements Notice {
         /** The resources that a mom can hold a run to anew. */
         public static final List<String> RESOURCES = List.of(BuiltIn.WALLTIME, BuiltIn.CPUT);

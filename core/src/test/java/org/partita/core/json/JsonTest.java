@@ -1,7 +1,10 @@
 package org.partita.core.json;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -54,6 +57,24 @@ class JsonTest {
                 Json.bytes(frame), Json.MAPPER.getTypeFactory().constructParametricType(Frame.class, ToSched.class));
 
         assertThat(read).isEqualTo(frame);
+        assertThat(Json.text(frame)).startsWith("{\"epoch\":7,\"message\":{\"type\":\"Verdict\",");
+    }
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+    sealed interface Tagged {}
+
+    @JsonTypeName("declared")
+    record WithTag() implements Tagged {}
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+    sealed interface Untagged {}
+
+    record WithoutTag() implements Untagged {}
+
+    @Test
+    void aTagIsTheDeclaredOneAndNeverTheNameOfTheClass() {
+        assertThat(Json.text(new WithTag())).isEqualTo("{\"type\":\"declared\"}");
+        assertThatThrownBy(() -> Json.read("{}", Untagged.class)).hasMessageContaining("needs a @JsonTypeName");
     }
 
     @Test

@@ -3,6 +3,7 @@ package org.partita.mom.hook;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.hook.Description;
 import org.partita.core.job.RunId;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.Launch;
 
@@ -14,6 +15,7 @@ import org.partita.core.wire.Launch;
  * @param session 0 unless it started
  * @param over whether those programs have run
  */
+@PinnedFormat("spool/hook-run")
 record Visit(
         RunId run,
         Description job,

@@ -14,6 +14,7 @@ import org.partita.core.cluster.Hardware;
 import org.partita.core.job.ExitStatus;
 import org.partita.core.job.RunId;
 import org.partita.core.job.Usage;
+import org.partita.core.json.Json;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromMom.Cause;
 import org.partita.core.wire.FromMom.Ended;
@@ -117,7 +118,7 @@ public final class Mom {
             timers.after(TEND_AGAIN, () -> shepherds.tend(run));
         } else if (abandoned.remove(run)) {
             // Nobody else is told where its undelivered files are.
-            LOG.info("{}", result.get());
+            logEnd(result.get());
             shepherds.remove(run);
         } else {
             end(result.get());
@@ -195,6 +196,10 @@ public final class Mom {
         progress.drop(end.run());
         ended.put(end.run(), end);
         server.accept(end);
-        LOG.info("{}", end);
+        logEnd(end);
+    }
+
+    private static void logEnd(Ended end) {
+        LOG.info("Ended {}: {}", end.run(), Json.text(end));
     }
 }

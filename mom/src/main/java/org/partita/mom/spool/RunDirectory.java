@@ -14,6 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.partita.core.job.RunId;
+import org.partita.core.json.TypeTags;
 import org.partita.core.wire.Notice;
 import org.partita.mom.launch.Fields;
 import org.partita.mom.launch.Notices;
@@ -96,7 +97,7 @@ record RunDirectory(Path path) {
      * kind are kept. Gives whether an earlier one had to go.
      */
     boolean post(long number, Notice notice) throws IOException {
-        String kind = "." + notice.getClass().getSimpleName();
+        String kind = "." + TypeTags.of(notice.getClass());
         replace("notice." + number + kind, Notices.fields(notice));
         try (Stream<Path> files = Files.list(path)) {
             List<Path> alike = files.filter(file -> file.toString().endsWith(kind))

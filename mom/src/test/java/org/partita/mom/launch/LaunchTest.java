@@ -35,6 +35,13 @@ class LaunchTest {
             ROOT,
             () -> MomConfig.EMPTY);
 
+    /** Moms of different versions must agree on it. */
+    @Test
+    void theSecretThatARunsHostsShareIsAlwaysDerivedAlike() {
+        Launches job = new Launches(12).asking("select=2:ncpus=1", "a", "b").variable(Api.TOKEN_VARIABLE, "token");
+        assertThat(ParallelEnvironment.commonSecret(SITE, job.build())).contains("21bcb120a7a6354bac1d5ea5404b126b");
+    }
+
     @Test
     void theNodeFileHasALineForEachMpiProcess() {
         Launches job = new Launches(1).asking("select=1:ncpus=4+2:ncpus=3:mpiprocs=2+1:ncpus=0", "a", "b", "c", "d");

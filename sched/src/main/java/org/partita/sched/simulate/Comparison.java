@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.value.Span;
 
 /**
@@ -13,6 +14,7 @@ import org.partita.core.value.Span;
  * @param assumedSeconds how much longer each of the jobs without a walltime was taken to run
  * @param moves every job whose start differs, the farthest first
  */
+@PinnedFormat("command/simulate-comparison")
 public record Comparison(
         String sched,
         long at,

@@ -21,6 +21,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Output;
 import org.partita.core.job.Owner;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.request.Request;
 import org.partita.core.request.Requests;
 import org.partita.core.resource.BuiltIn;
@@ -34,6 +35,7 @@ import org.partita.sched.swf.Trace;
 /** A trace on a machine that is one pool of processors, with one queue and one scheduler. */
 public final class Replay {
     /** The figures of a replay, and how many of the trace's jobs it had to leave out. */
+    @PinnedFormat("command/simulate-replay")
     public record Report(@JsonUnwrapped Summary summary, int skipped) {
         public String text() {
             List<List<String>> rows = new ArrayList<>(Summary.rows(summary));

@@ -124,10 +124,7 @@ final class Audit {
 
     private void checkReason(Job job, Reason reason) {
         String claim = "job " + job.id() + ": " + reason.comment();
-        seen.add(
-                reason instanceof Reason.Because because
-                        ? because.obstacle().name()
-                        : reason.getClass().getSimpleName());
+        seen.add(reason.kind());
         boolean stopped = !state.queueOf(job).isStarted();
         assertThat(reason.equals(Obstacle.QUEUE_STOPPED.reason())).as(claim).isEqualTo(stopped);
         if (reason instanceof Reason.OverLimit) {

@@ -20,6 +20,7 @@ import org.partita.core.api.Alert;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Server;
 import org.partita.core.json.Json;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.mail.Mail;
 import org.partita.core.mail.Mailing;
 import org.partita.core.mail.Webhook;
@@ -36,6 +37,7 @@ public final class Herald implements Consumer<Bulletin> {
     private static final int ATTEMPTS = 3;
 
     /** What the webhook gets. Chat services show the text. */
+    @PinnedFormat("alert/webhook")
     record Post(String text, String server, Bulletin.State state, Alert alert) {}
 
     private final Vertx vertx;

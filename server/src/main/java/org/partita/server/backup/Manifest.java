@@ -3,6 +3,7 @@ package org.partita.server.backup;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.partita.core.json.PinnedFormat;
 
 /**
  * What a backup holds. Later formats keep the field {@code format}.
@@ -13,6 +14,7 @@ import java.util.Map;
  * @param sequences the last value of each
  * @param files their paths in the home
  */
+@PinnedFormat("backup/manifest")
 public record Manifest(
         int format,
         String partita,

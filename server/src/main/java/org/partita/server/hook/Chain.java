@@ -12,6 +12,7 @@ import org.partita.core.cluster.HookEvent;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.hook.Answer;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.process.HookRunner;
 import org.partita.core.value.Text;
 import org.partita.server.machine.Caller;
@@ -27,6 +28,7 @@ import org.slf4j.LoggerFactory;
 record Chain(HookRunner runner, HookEvent event, Caller caller, Role role, Function<Draft, Map<String, ?>> facts) {
     private static final Logger LOG = LoggerFactory.getLogger(Chain.class);
 
+    @PinnedFormat("hook/requestor")
     private record Requestor(String user, List<String> groups, String host, String role) {}
 
     Draft run(List<Hook> hooks, Draft asked) {

@@ -16,6 +16,7 @@ import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
 import org.partita.core.home.Versioned;
 import org.partita.core.json.Json;
+import org.partita.core.json.PinnedFormat;
 import org.partita.server.backup.HomeFiles;
 import org.partita.server.postgres.Database;
 import org.partita.server.process.Disk;
@@ -36,6 +37,7 @@ record Setup(
         @Nullable Membership membership,
         List<URI> failover) {
     /** The part that any user may read. */
+    @PinnedFormat("home/local-json")
     private record Stored(
             String server,
             int port,

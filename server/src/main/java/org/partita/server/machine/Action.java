@@ -1,8 +1,10 @@
 package org.partita.server.machine;
 
 import java.util.Locale;
+import org.partita.core.json.PinnedFormat;
 
 /** What happened to a job or an object. */
+@PinnedFormat("database/event-action")
 public enum Action {
     SUBMITTED,
     HELD,

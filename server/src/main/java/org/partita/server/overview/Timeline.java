@@ -3,6 +3,7 @@ package org.partita.server.overview;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.ApiSchema;
 
 /**
  * What holds a scheduler's nodes, now and as planned. Times are in seconds since 1970.
@@ -11,7 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param unplaced the top jobs that have no start time, since they wait for jobs without a walltime
  * @param cut whether nodes or stays were left out for their number
  */
+@ApiSchema(
+        name = "Timeline",
+        description = "What holds a scheduler's nodes, now and as planned. Times are in seconds since 1970.")
 public record Timeline(long at, long until, List<Lane> nodes, List<Stay> stays, int unplaced, boolean cut) {
+    @ApiSchema(name = "TimelineNode", description = "One node of a timeline.")
     public record Lane(String name, long cpus, boolean inService) {}
 
     /**
@@ -21,6 +26,9 @@ public record Timeline(long at, long until, List<Lane> nodes, List<Stay> stays, 
      * @param end absent for a job without a walltime
      * @param cpus by node
      */
+    @ApiSchema(
+            name = "TimelineSpan",
+            description = "The time that a job, or one occurrence of a reservation, holds nodes.")
     public record Stay(
             StayKind kind,
             @Nullable String id,
@@ -30,7 +38,10 @@ public record Timeline(long at, long until, List<Lane> nodes, List<Stay> stays, 
             @Nullable Long end,
             Map<String, Long> cpus) {}
 
-    /** A guest is another partition's job. The jobs of a reservation are within its stay, and have none of their own. */
+    @ApiSchema(
+            name = "TimelineSpanKind",
+            description =
+                    "What holds the nodes. A guest is another partition's job. The jobs of a reservation are within its span, and have none of their own.")
     public enum StayKind {
         RUNNING,
         GUEST,

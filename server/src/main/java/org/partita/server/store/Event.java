@@ -10,6 +10,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
+import org.partita.core.json.PinnedFormat;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationSpec;
@@ -32,6 +33,7 @@ record Event(
 
     static final String ACCOUNT = "fairshare";
 
+    @PinnedFormat("database/job-event")
     record JobDetail(
             String name,
             String user,
@@ -45,6 +47,7 @@ record Event(
             @Nullable String comment) {}
 
     /** Only the next occurrence, since each of thousands would otherwise repeat all that follow it. */
+    @PinnedFormat("database/reservation-event")
     record ReservationDetail(
             ReservationSpec spec,
             Reservation.Phase phase,

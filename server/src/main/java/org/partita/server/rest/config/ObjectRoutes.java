@@ -70,7 +70,12 @@ public final class ObjectRoutes {
         String plural = CaseUtils.toCamelCase(kind.plural(), true, '_');
         String name = plural.substring(0, plural.length() - 1);
         String words = kind.plural().replace('_', ' ');
-        Content.Attributes object = new Content.Attributes(name, "name", kind.table(), Map.of());
+        Content.Attributes object = new Content.Attributes(
+                name,
+                "The attributes of one " + words.substring(0, words.length() - 1) + ".",
+                "name",
+                kind.table(),
+                Map.of());
         routes.add(
                 Route.get("list" + plural, all, "List the " + words)
                         .with(VIEW)

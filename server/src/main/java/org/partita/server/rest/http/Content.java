@@ -14,7 +14,8 @@ public sealed interface Content {
      * @param key the text that names it, which is always there
      * @param others what each other text beside the attributes means, by its name
      */
-    record Attributes(String name, String key, AttributeTable table, Map<String, String> others) implements Content {}
+    record Attributes(String name, String description, String key, AttributeTable table, Map<String, String> others)
+            implements Content {}
 
     /** The fields of a record, and an array beside them. */
     record Listing(Class<?> frame, String field, Attributes items) implements Content {}

@@ -26,8 +26,8 @@ import org.partita.server.writer.Writer;
 
 /** Turns jobs into JSON, fetching as much of their environments as the reader wants and may see. */
 public final class JobRenderer {
-    static final Content.Attributes JOB =
-            new Content.Attributes("Job", "id", JobAttributes.TABLE, Map.of("deleted_by", "Who deleted it"));
+    static final Content.Attributes JOB = new Content.Attributes(
+            "Job", "The attributes of one job.", "id", JobAttributes.TABLE, Map.of("deleted_by", "Who deleted it"));
     static final Parameter<List<String>> FIELDS =
             Parameter.of("fields", AttributeType.LIST, "Only these attributes, and id");
 

@@ -18,17 +18,21 @@ import com.github.victools.jsonschema.generator.SchemaGenerator;
 import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
 import com.github.victools.jsonschema.generator.SchemaVersion;
 import com.github.victools.jsonschema.generator.impl.PropertySortUtils;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.json.ApiSchema;
 import org.partita.core.json.AsText;
 import org.partita.core.json.Json;
+import org.partita.core.json.TypeTags;
 import org.partita.core.state.Change;
 import org.partita.core.value.Value;
 import org.partita.server.rest.http.Bodies;
 
 /** Describes records as {@link Json} reads and writes them. */
 final class RecordSchemas {
+    private final Map<String, String> descriptions = new HashMap<>();
     private final SchemaBuilder builder;
 
     RecordSchemas() {
@@ -60,11 +64,18 @@ final class RecordSchemas {
     }
 
     ObjectNode definitions() {
-        return builder.collectDefinitions("components/schemas");
+        ObjectNode schemas = builder.collectDefinitions("components/schemas");
+        schemas.forEachEntry((name, schema) -> ((ObjectNode) schema).put("description", descriptions.get(name)));
+        return schemas;
     }
 
-    private static String name(Class<?> type) {
-        return (type.getEnclosingClass() == null ? "" : name(type.getEnclosingClass())) + type.getSimpleName();
+    private String name(Class<?> type) {
+        ApiSchema schema = type.getAnnotation(ApiSchema.class);
+        if (schema == null) {
+            throw new IllegalStateException(type.getName() + " needs an @ApiSchema");
+        }
+        descriptions.put(schema.name(), schema.description());
+        return schema.name();
     }
 
     private static BeanDescription describe(Class<?> type) {
@@ -132,7 +143,7 @@ final class RecordSchemas {
                 type.isRecord() ? describe(type).getClassAnnotations().get(JsonTypeInfo.class) : null;
         if (info != null && schema.has("type")) {
             schema.withObjectProperty("properties")
-                    .set(info.property(), Shapes.of("string").put("const", type.getSimpleName()));
+                    .set(info.property(), Shapes.of("string").put("const", TypeTags.of(type)));
             schema.withArrayProperty("required").add(info.property());
         }
     }

@@ -50,7 +50,7 @@ final class Shapes {
 
     /** A name with a dot is nested. */
     static ObjectNode of(Content.Attributes content) {
-        ObjectNode schema = of("object");
+        ObjectNode schema = of("object").put("description", content.description());
         schema.putArray("required").add(content.key());
         ObjectNode properties = schema.putObject("properties").set(content.key(), of("string"));
         for (Attribute<?> attribute : content.table().all()) {

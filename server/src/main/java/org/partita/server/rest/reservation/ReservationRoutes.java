@@ -32,8 +32,8 @@ import org.partita.server.writer.Writer;
 /** The routes for reservations. */
 public final class ReservationRoutes {
     private static final String ONE = Api.RESERVATIONS + "/:id";
-    private static final Content.Attributes RESERVATION =
-            new Content.Attributes("Reservation", "id", ReservationAttributes.TABLE, Map.of());
+    private static final Content.Attributes RESERVATION = new Content.Attributes(
+            "Reservation", "The attributes of one reservation.", "id", ReservationAttributes.TABLE, Map.of());
 
     private final Writer writer;
     private final ReservationDesk desk;

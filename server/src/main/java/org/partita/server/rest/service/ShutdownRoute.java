@@ -63,7 +63,12 @@ public final class ShutdownRoute {
         if (!writer.role(exchange.caller()).covers(Role.OPERATOR)) {
             throw ErrorCode.UNAUTHORIZED.refusal();
         }
-        LOG.info("Shutting down at the request of {}: {}", exchange.caller().text(), termination);
+        LOG.info(
+                "Shutting down at the request of {}: type={}, schedulers={}, moms={}",
+                exchange.caller().text(),
+                termination.type(),
+                termination.schedulers(),
+                termination.moms());
         if (order == null) {
             submitter.close();
             scheds.end();
