@@ -4,11 +4,12 @@
 #include <string.h>
 #include <unistd.h>
 
-// Keeps an agent that drops every link from holding the relay in a loop.
-enum { MOST_RUNS = 1000 };
+// Limits restarts, so that an agent that drops every link cannot keep the relay in an endless loop.
+enum { MAX_RUNS = 1000 };
 
-// Otherwise the link could take the number of a closed stream, and get its output.
-static void fill_standard_streams(void) {
+// Opens /dev/null on any standard stream that is closed. Otherwise the link could get that descriptor and receive the
+// stream's output.
+static void ensure_standard_streams(void) {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
         if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0) {
             _exit(1);
@@ -21,12 +22,12 @@ int main(int argc, char **argv) {
         return 2;
     }
     command_name = basename(argv[0]);
-    fill_standard_streams();
+    ensure_standard_streams();
 
-    struct progress progress = {.untouched = true};
+    struct progress progress = {.can_restart = true};
     bool had_jvm = false;
-    for (int run = 0; run < MOST_RUNS && (progress.untouched || progress.checkpoint.payload != NULL); run++) {
-        int link = dial_agent(number_in(&progress.checkpoint));
+    for (int run = 0; run < MAX_RUNS && (progress.can_restart || progress.checkpoint.payload != NULL); run++) {
+        int link = connect_to_agent(leading_number(&progress.checkpoint));
         if (link < 0 && had_jvm) {
             break;
         }

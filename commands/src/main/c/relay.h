@@ -8,10 +8,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// PBS's status for its error 15010.
+// The exit status that PBS uses for its error 15010.
 enum { CANNOT_CONNECT = 162 };
 
-// Frame.java has the same list, with each payload.
+// FrameType.java has the same list, and describes each payload.
 enum frame_type {
     START = 'S',
     REPLY = 'R',
@@ -34,7 +34,7 @@ enum frame_type {
     EXIT = 'x',
 };
 
-// A reply has the tag of its question. A NUL follows the payload.
+// A reply carries the tag of its request. The payload is followed by a NUL.
 struct frame {
     uint8_t type;
     uint32_t tag;
@@ -42,43 +42,43 @@ struct frame {
     char *payload;
 };
 
-// What outlives an agent.
+// The state that the relay keeps so that it can restart the command after the agent dies.
 struct progress {
-    // Nothing has been printed, changed or read beyond recall, so the command can start again.
-    bool untouched;
-    // What stdin has given while that held, to be given again.
-    char *stdin_kept;
+    // True while nothing has been printed, changed or irreversibly read, so the command can run again from the start.
+    bool can_restart;
+    // The bytes read from stdin while a restart was still possible. They are replayed after a restart.
+    char *saved_stdin;
     size_t stdin_size;
     // The last CHECKPOINT; its payload is NULL if there was none.
     struct frame checkpoint;
     uint64_t stdout_bytes;
 };
 
-// io.c
+// frames.c
 extern const char *command_name;
 _Noreturn void fail(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool write_all(int fd, const char *bytes, size_t size);
-_Noreturn void refuse_frame(void);
+_Noreturn void fail_on_bad_frame(void);
 bool receive_frame(int link, struct frame *frame);
 void send_frame(int link, uint8_t type, uint32_t tag, const void *payload, size_t size);
-void send_outcome(int link, uint32_t tag, bool succeeded, const void *payload, size_t size);
-uint32_t number_in(const struct frame *frame);
+void send_result(int link, uint32_t tag, bool succeeded, const void *payload, size_t size);
+uint32_t leading_number(const struct frame *frame);
 
-// link.c
+// connect.c
 bool is_status_command(void);
-int dial_agent(uint32_t patience_seconds);
+int connect_to_agent(uint32_t timeout_seconds);
 int start_jvm(void);
 
 // start.c
 void send_start(int link, char **arguments, const struct frame *checkpoint);
 
 // serve.c
-void serve(int link, struct progress *progress, bool impatient);
+void serve(int link, struct progress *progress, bool pings_agent);
 
 // files.c
 bool read_file(int link, const struct frame *frame);
 void write_file(int link, const struct frame *frame);
-void tell_if_directory(int link, const struct frame *frame);
+void answer_is_directory(int link, const struct frame *frame);
 
 // terminal.c
 int watch_signals(void);

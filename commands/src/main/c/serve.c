@@ -1,4 +1,4 @@
-// Does what the command asks, until it exits or the link closes.
+// Handles the command's frames until the command exits or the link closes.
 #include "relay.h"
 
 #include <errno.h>
@@ -8,51 +8,52 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CHUNK_BYTES = 64 << 10, MOST_STDIN_KEPT = 32 << 20 };
+enum { CHUNK_BYTES = 64 << 10, MAX_SAVED_STDIN_BYTES = 32 << 20 };
 
-// An impatient relay pings an agent that is silent, and gives it up within two seconds.
-enum { SILENCE_MILLIS = 300, PING_MILLIS = 1500 };
+// For status commands, the relay pings a silent agent and times out within two seconds.
+enum { PING_AFTER_MILLIS = 300, PING_TIMEOUT_MILLIS = 1500 };
 
 struct session {
     int link;
     struct progress *progress;
-    // What an earlier run of this command printed, and this one will print again.
-    uint64_t repeated_bytes;
-    // The tag of the question that waits for stdin, or 0. It waits in poll, so that output and signals go on.
-    uint32_t wants_stdin;
-    // How much of the kept stdin an earlier run read and this one has yet to.
-    size_t stdin_owed;
-    bool impatient;
+    // How many bytes of stdout an earlier run already printed. This run sends them again, and they are dropped.
+    uint64_t stdout_to_skip;
+    // The tag of the pending request for stdin, or 0. The request waits in poll, so that output and signals are still
+    // handled.
+    uint32_t pending_stdin_tag;
+    // How many saved bytes of stdin an earlier run read and this run has not yet received.
+    size_t stdin_to_replay;
+    bool pings_agent;
     bool pinged;
 };
 
 static void print(struct session *session, const struct frame *frame) {
-    size_t skipped = session->repeated_bytes < frame->size ? session->repeated_bytes : frame->size;
-    session->repeated_bytes -= skipped;
+    size_t skipped = session->stdout_to_skip < frame->size ? session->stdout_to_skip : frame->size;
+    session->stdout_to_skip -= skipped;
     session->progress->stdout_bytes += frame->size - skipped;
     if (!write_all(STDOUT_FILENO, frame->payload + skipped, frame->size - skipped)) {
         fail(1, "cannot write to standard output: %s", strerror(errno));
     }
 }
 
-static void keep_stdin(struct progress *progress, const char *bytes, size_t size) {
+static void save_stdin(struct progress *progress, const char *bytes, size_t size) {
     size_t total = progress->stdin_size + size;
-    char *kept = progress->untouched && total <= MOST_STDIN_KEPT ? realloc(progress->stdin_kept, total) : NULL;
+    char *kept = progress->can_restart && total <= MAX_SAVED_STDIN_BYTES ? realloc(progress->saved_stdin, total) : NULL;
     if (kept == NULL) {
-        progress->untouched = false;
+        progress->can_restart = false;
         return;
     }
     memcpy(kept + progress->stdin_size, bytes, size);
-    progress->stdin_kept = kept;
+    progress->saved_stdin = kept;
     progress->stdin_size = total;
 }
 
-static void ask_stdin(struct session *session, uint32_t tag) {
-    if (session->stdin_owed > 0) {
-        send_frame(session->link, REPLY, tag, session->progress->stdin_kept, session->stdin_owed);
-        session->stdin_owed = 0;
+static void handle_stdin_request(struct session *session, uint32_t tag) {
+    if (session->stdin_to_replay > 0) {
+        send_frame(session->link, REPLY, tag, session->progress->saved_stdin, session->stdin_to_replay);
+        session->stdin_to_replay = 0;
     } else {
-        session->wants_stdin = tag;
+        session->pending_stdin_tag = tag;
     }
 }
 
@@ -62,11 +63,11 @@ static void read_stdin(struct session *session) {
     if (count < 0 && (errno == EINTR || errno == EAGAIN)) {
         return;
     }
-    send_outcome(session->link, session->wants_stdin, count >= 0, chunk, (size_t)count);
+    send_result(session->link, session->pending_stdin_tag, count >= 0, chunk, (size_t)count);
     if (count > 0) {
-        keep_stdin(session->progress, chunk, (size_t)count);
+        save_stdin(session->progress, chunk, (size_t)count);
     }
-    session->wants_stdin = 0;
+    session->pending_stdin_tag = 0;
 }
 
 static void detach(int status) {
@@ -82,38 +83,38 @@ static void detach(int status) {
     open("/dev/null", O_RDONLY);
 }
 
-static void obey(struct session *session, struct frame *frame) {
+static void handle_frame(struct session *session, struct frame *frame) {
     struct progress *progress = session->progress;
     switch (frame->type) {
     case STDOUT:
-        progress->untouched = false;
+        progress->can_restart = false;
         print(session, frame);
         break;
     case STDERR:
-        progress->untouched = false;
+        progress->can_restart = false;
         write_all(STDERR_FILENO, frame->payload, frame->size);
         break;
     case STDIN:
-        ask_stdin(session, frame->tag);
+        handle_stdin_request(session, frame->tag);
         break;
     case READ_FILE:
-        progress->untouched &= read_file(session->link, frame);
+        progress->can_restart &= read_file(session->link, frame);
         break;
     case WRITE_FILE:
-        progress->untouched = false;
+        progress->can_restart = false;
         write_file(session->link, frame);
         break;
     case IS_DIRECTORY:
-        tell_if_directory(session->link, frame);
+        answer_is_directory(session->link, frame);
         break;
     case TERMINAL:
         describe_terminal(session->link, frame->tag);
         break;
     case RAW:
-        set_raw(number_in(frame) != 0);
+        set_raw(leading_number(frame) != 0);
         break;
     case CATCH:
-        catch_signals(number_in(frame));
+        catch_signals(leading_number(frame));
         break;
     case CHECKPOINT:
         free(progress->checkpoint.payload);
@@ -121,22 +122,22 @@ static void obey(struct session *session, struct frame *frame) {
         frame->payload = NULL;
         break;
     case CHANGING:
-        progress->untouched = false;
+        progress->can_restart = false;
         break;
     case NO_REPLAY:
-        progress->untouched = false;
-        session->repeated_bytes = session->stdin_owed = 0;
+        progress->can_restart = false;
+        session->stdout_to_skip = session->stdin_to_replay = 0;
         break;
     case DETACH:
-        detach((int)number_in(frame));
+        detach((int)leading_number(frame));
         break;
     case PING:
         break;
     case EXIT:
         set_raw(false);
-        exit((int)number_in(frame));
+        exit((int)leading_number(frame));
     default:
-        refuse_frame();
+        fail_on_bad_frame();
     }
 }
 
@@ -148,12 +149,12 @@ static void ping(struct session *session) {
     send_frame(session->link, PING, 0, "", 0);
 }
 
-static bool take_turn(struct session *session) {
+static bool poll_once(struct session *session) {
     struct pollfd events[] = {{.fd = session->link, .events = POLLIN},
                               {.fd = watch_signals(), .events = POLLIN},
-                              {.fd = session->wants_stdin ? STDIN_FILENO : -1, .events = POLLIN}};
-    int patience = session->pinged ? PING_MILLIS : SILENCE_MILLIS;
-    int ready = poll(events, sizeof events / sizeof *events, session->impatient ? patience : -1);
+                              {.fd = session->pending_stdin_tag ? STDIN_FILENO : -1, .events = POLLIN}};
+    int timeout_millis = session->pinged ? PING_TIMEOUT_MILLIS : PING_AFTER_MILLIS;
+    int ready = poll(events, sizeof events / sizeof *events, session->pings_agent ? timeout_millis : -1);
     if (ready < 0) {
         return errno == EINTR;
     }
@@ -166,7 +167,7 @@ static bool take_turn(struct session *session) {
             return false;
         }
         session->pinged = false;
-        obey(session, &frame);
+        handle_frame(session, &frame);
         free(frame.payload);
     }
     char number;
@@ -180,13 +181,13 @@ static bool take_turn(struct session *session) {
 }
 
 // Returns only if the link closed before the command exited.
-void serve(int link, struct progress *progress, bool impatient) {
+void serve(int link, struct progress *progress, bool pings_agent) {
     struct session session = {.link = link,
                               .progress = progress,
-                              .repeated_bytes = progress->stdout_bytes,
-                              .stdin_owed = progress->stdin_size,
-                              .impatient = impatient};
-    while (take_turn(&session)) {
+                              .stdout_to_skip = progress->stdout_bytes,
+                              .stdin_to_replay = progress->stdin_size,
+                              .pings_agent = pings_agent};
+    while (poll_once(&session)) {
     }
     catch_signals(0);
     set_raw(false);

@@ -1,4 +1,4 @@
-// Describes the invocation to whatever runs it. Start.java reads this.
+// Builds the START frame, which describes the invocation to the agent or JVM. StartFrame.java reads it.
 #include "relay.h"
 
 #include <errno.h>
@@ -32,7 +32,7 @@ static void put_list(FILE *out, char **items) {
     }
 }
 
-// The same for as long as this process lives.
+// Writes the invocation's random id, which stays the same for the life of this process.
 static void put_id(FILE *out) {
     static uint64_t id[2];
     if (id[0] == 0 && id[1] == 0 && getrandom(id, sizeof id, 0) != sizeof id) {
@@ -68,7 +68,8 @@ void send_start(int link, char **arguments, const struct frame *checkpoint) {
     put_list(out, arguments);
     put_list(out, environ);
     if (checkpoint->payload != NULL) {
-        // The relay's patience comes first in a checkpoint, and the command's state after it.
+        // A checkpoint starts with the timeout for reconnecting to an agent. Only the command's state, which follows
+        // it, is sent.
         fwrite(checkpoint->payload + sizeof(uint32_t), 1, checkpoint->size - sizeof(uint32_t), out);
     }
     if (fclose(out) != 0) {

@@ -1,4 +1,4 @@
-// Raw mode and signals, which meet because the terminal must be restored when a signal ends the relay.
+// Handles raw mode and signals. They share a file because the terminal must be restored when a signal ends the relay.
 #include "relay.h"
 
 #include <arpa/inet.h>
@@ -13,7 +13,7 @@
 static struct termios cooked;
 static volatile sig_atomic_t is_raw;
 static volatile sig_atomic_t caught;
-static int arrivals[2];
+static int signal_pipe[2];
 
 void set_raw(bool raw) {
     if (raw && !is_raw && tcgetattr(STDIN_FILENO, &cooked) == 0) {
@@ -41,8 +41,8 @@ static void on_signal(int number) {
     int saved_errno = errno;
     if (caught & (1 << number)) {
         char byte = (char)number;
-        // A full pipe already holds signals enough.
-        (void)!write(arrivals[1], &byte, 1);
+        // If the pipe is full, enough signals are already pending, so this one can be dropped.
+        (void)!write(signal_pipe[1], &byte, 1);
     } else if (number != SIGWINCH) {
         set_raw(false);
         signal(number, SIG_DFL);
@@ -51,15 +51,16 @@ static void on_signal(int number) {
     errno = saved_errno;
 }
 
-// Returns a descriptor that gives one byte for each caught signal. A signal that was inherited as ignored stays so.
+// Returns a descriptor that gives one byte for each caught signal. A signal that was inherited as ignored stays
+// ignored.
 int watch_signals(void) {
     static const int watched[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGWINCH};
     static bool watching;
     if (watching) {
-        return arrivals[0];
+        return signal_pipe[0];
     }
     watching = true;
-    if (pipe2(arrivals, O_CLOEXEC | O_NONBLOCK) != 0) {
+    if (pipe2(signal_pipe, O_CLOEXEC | O_NONBLOCK) != 0) {
         fail(1, "cannot make a pipe: %s", strerror(errno));
     }
     for (size_t i = 0; i < sizeof watched / sizeof *watched; i++) {
@@ -68,7 +69,7 @@ int watch_signals(void) {
             sigaction(watched[i], &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL);
         }
     }
-    return arrivals[0];
+    return signal_pipe[0];
 }
 
 // Bit N stands for signal N.

@@ -1,11 +1,12 @@
-// Removes what a job leaves behind. It is done as the owner, so a job cannot steer it at anything that is not theirs.
+// Removes the processes and files that a job leaves behind. This runs as the job's owner, so a job cannot trick it into
+// touching anything that belongs to someone else.
 #include "shepherd.h"
 
 #include <dirent.h>
 
-#define STRAYS_MILLIS 10000
-#define REMOVE_MILLIS 300000
-#define SWEEP_AGAIN_MICROS 10000
+#define STRAYS_TIMEOUT_MILLIS 10000
+#define REMOVE_TIMEOUT_MILLIS 300000
+#define STRAYS_RETRY_MICROS 10000
 
 static bool has_cookie(pid_t pid, const char *cookie) {
     char path[64];
@@ -17,7 +18,7 @@ static bool has_cookie(pid_t pid, const char *cookie) {
     return same;
 }
 
-// A session's number can be used again, so it vouches only for processes from before the job was last seen.
+// A session id can be reused, so it identifies only processes that started before the job was last seen.
 static bool in_session(pid_t pid, const Fields *status) {
     Process process;
     return process_read(pid, &process) && process.vmem_bytes > 0 &&
@@ -26,7 +27,7 @@ static bool in_session(pid_t pid, const Fields *status) {
 }
 
 // Returns whether it found anything to kill.
-static bool sweep(const Fields *order, const Fields *status) {
+static bool kill_strays_once(const Fields *order, const Fields *status) {
     bool found = false;
     DIR *processes = opendir("/proc");
     if (!processes) {
@@ -46,14 +47,15 @@ static bool sweep(const Fields *order, const Fields *status) {
 }
 
 static void kill_strays(const Fields *order, const Fields *status) {
-    while (sweep(order, status)) {
-        usleep(SWEEP_AGAIN_MICROS);
+    while (kill_strays_once(order, status)) {
+        usleep(STRAYS_RETRY_MICROS);
     }
 }
 
-// For a job whose shepherd died, and whose processes therefore have no common ancestor.
+// Kills the processes of a job whose shepherd died. They no longer have a common ancestor, so they are found by cookie
+// or session.
 void cleanup_strays(const Fields *order, const Fields *status) {
-    owner_run(kill_strays, order, status, STRAYS_MILLIS);
+    owner_run(kill_strays, order, status, STRAYS_TIMEOUT_MILLIS);
 }
 
 static bool is_kept(const Fields *files, const char *path) {
@@ -87,27 +89,27 @@ static void remove_output(const Fields *order, const Fields *files) {
     _exit(!done);
 }
 
-// Removes the paths that the result lists for that, unless they are listed as "keep" too.
+// Removes the paths that the result lists for removal, unless they are also listed as "keep".
 void cleanup_files(const Fields *order, Fields *result) {
-    bool done = !field(result, "remove") || owner_run(remove_trees, order, result, REMOVE_MILLIS);
-    done &= !field(result, "remove_output") || owner_run(remove_output, order, result, REMOVE_MILLIS);
+    bool done = !field(result, "remove") || owner_run(remove_trees, order, result, REMOVE_TIMEOUT_MILLIS);
+    done &= !field(result, "remove_output") || owner_run(remove_output, order, result, REMOVE_TIMEOUT_MILLIS);
     if (field(result, "remove_inputs")) {
         Fields files = {0};
         fields_add_all(&files, result);
         fields_load(&files, STAGED_FILE);
-        done &= owner_run(inputs_remove, order, &files, REMOVE_MILLIS);
+        done &= owner_run(inputs_remove, order, &files, REMOVE_TIMEOUT_MILLIS);
     }
     if (!done) {
         fields_add(result, "note=some of the job's files could not be removed");
     }
 }
 
-// Most jobs leave it empty, and rmdir, which follows no link, saves them three processes.
+// Tries rmdir first: TMPDIR is usually empty, rmdir follows no link, and it saves starting three processes.
 void cleanup_tmpdir(const Fields *order, Fields *result) {
     const char *tmpdir = field(order, "tmpdir");
     Fields files = {0};
     fields_add(&files, "remove=%s", tmpdir);
-    if (rmdir(tmpdir) != 0 && errno != ENOENT && !owner_run(remove_trees, order, &files, REMOVE_MILLIS)) {
+    if (rmdir(tmpdir) != 0 && errno != ENOENT && !owner_run(remove_trees, order, &files, REMOVE_TIMEOUT_MILLIS)) {
         fields_add(result, "note=cannot remove %s", tmpdir);
     }
 }

@@ -1,9 +1,9 @@
-// The format of every file that the mom and its shepherds exchange. Fields.java is the other end.
+// The format of every file that the mom and its shepherds exchange. ShepherdFields.java implements the mom's side.
 #include "shepherd.h"
 
 #include <stdarg.h>
 
-// Keeps a NUL beyond the end, so that even a torn last field is a string.
+// Keeps a NUL after the end, so that even a truncated last field is a valid string.
 static void append(Fields *fields, const char *bytes, size_t size) {
     fields->bytes = resize(fields->bytes, fields->size + size + 1);
     memcpy(fields->bytes + fields->size, bytes, size);
@@ -11,7 +11,7 @@ static void append(Fields *fields, const char *bytes, size_t size) {
     fields->bytes[fields->size] = '\0';
 }
 
-// Adds what can be read now, and returns whether the end was reached.
+// Appends what can be read now, and returns whether the end of the file was reached.
 bool fields_read(Fields *fields, int fd) {
     char buffer[16384];
     ssize_t size;
@@ -31,7 +31,7 @@ bool fields_load(Fields *fields, const char *path) {
     return whole;
 }
 
-// A reader sees the old file or the whole new one.
+// Replaces the file atomically, so a reader sees either the old contents or all of the new.
 bool fields_save(const Fields *fields, const char *path) {
     const char *draft = "draft";
     FILE *file = fopen(draft, "we");
@@ -61,7 +61,7 @@ void fields_add_all(Fields *fields, const Fields *others) {
     }
 }
 
-// The key's next value after a previous one, or its first if that is NULL.
+// Returns the key's next value after previous, or its first value if previous is NULL.
 char *field_after(const Fields *fields, const char *key, const char *previous) {
     size_t length = strlen(key);
     size_t at = previous ? (size_t)(previous - fields->bytes) + strlen(previous) + 1 : 0;
@@ -83,7 +83,7 @@ int64_t field_number(const Fields *fields, const char *key, int64_t absent) {
     return value ? strtoll(value, NULL, 10) : absent;
 }
 
-// All the key's values, ended by NULL.
+// Returns all the key's values as a NULL-terminated array.
 char **field_list(const Fields *fields, const char *key) {
     size_t count = 0;
     for (char *value = field(fields, key); value; value = field_after(fields, key, value)) {

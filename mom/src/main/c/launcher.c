@@ -1,9 +1,7 @@
-// The mom's resident child, which makes a shepherd cost one fork. It lives until its standard input closes.
-//
-//   reads  "tend RUN"   start a shepherd in that directory
-//   reads  "wake RUN"   make the shepherd that holds the run look for new orders
-//   reads  "keep DIR"   start a keeper for the stream in that directory
-//   writes "left RUN"   the shepherd has ended; a reason follows if it failed
+// The launcher is the mom's resident child process, so that starting a shepherd costs only one fork. It runs until its
+// standard input closes. It reads three requests. "tend RUN" starts a shepherd in that directory. "wake RUN" makes the
+// shepherd that has the run's lock check for new orders. "keep DIR" starts a stream holder for the stream in that
+// directory. It writes "left RUN" when a shepherd has exited, followed by a reason if the shepherd failed.
 #include "shepherd.h"
 
 #include <poll.h>
@@ -21,7 +19,7 @@ typedef struct {
     size_t input_size;
 } Launcher;
 
-static void tend(Launcher *launcher, const char *run) {
+static void start_shepherd(Launcher *launcher, const char *run) {
     pid_t self = getpid();
     pid_t pid = fork();
     if (pid == 0) {
@@ -36,7 +34,8 @@ static void tend(Launcher *launcher, const char *run) {
     launcher->shepherds = shepherd;
 }
 
-// The kernel names the holder, so no stale pid is signalled. A shepherd that has no lock yet looks when it gets it.
+// The pid comes from the kernel's record of the lock, so it is never stale. A shepherd that has no lock yet checks for
+// orders when it gets the lock.
 static void wake(const char *run) {
     char *path = format("%s/%s", run, LOCK_FILE);
     int fd = open(path, O_RDONLY);
@@ -51,18 +50,18 @@ static void wake(const char *run) {
     close(fd);
 }
 
-static void obey(Launcher *launcher, char *line) {
+static void handle_event(Launcher *launcher, char *line) {
     const char *verb = strsep(&line, " ");
     if (line && strcmp(verb, "tend") == 0) {
-        tend(launcher, line);
+        start_shepherd(launcher, line);
     } else if (line && strcmp(verb, "wake") == 0) {
         wake(line);
     } else if (line && strcmp(verb, "keep") == 0 && fork() == 0) {
-        _exit(keeper_run(realpath(line, NULL)));
+        _exit(stream_holder_run(realpath(line, NULL)));
     }
 }
 
-static bool read_orders(Launcher *launcher) {
+static bool read_requests(Launcher *launcher) {
     char *line = launcher->input;
     ssize_t size = read(STDIN_FILENO, line + launcher->input_size, sizeof launcher->input - launcher->input_size);
     if (size <= 0) {
@@ -71,7 +70,7 @@ static bool read_orders(Launcher *launcher) {
     char *limit = line + launcher->input_size + size;
     for (char *end; (end = memchr(line, '\n', limit - line)); line = end + 1) {
         *end = '\0';
-        obey(launcher, line);
+        handle_event(launcher, line);
     }
     launcher->input_size = limit - line;
     memmove(launcher->input, line, launcher->input_size);
@@ -117,14 +116,15 @@ int launcher_serve(void) {
     umask(077);
     reset_signals();
     Launcher launcher = {0};
-    struct pollfd sources[] = {{.fd = STDIN_FILENO, .events = POLLIN}, {.fd = watch_children(), .events = POLLIN}};
-    while (sources[1].fd >= 0 && (poll(sources, 2, -1) >= 0 || errno == EINTR)) {
-        // Orders that a dead mom left in the pipe are dropped: they are in the spool for the next one.
-        if ((sources[0].revents & POLLHUP) || (sources[0].revents && !read_orders(&launcher))) {
+    struct pollfd expand_sources[] = {{.fd = STDIN_FILENO, .events = POLLIN},
+                                      {.fd = watch_children(), .events = POLLIN}};
+    while (expand_sources[1].fd >= 0 && (poll(expand_sources, 2, -1) >= 0 || errno == EINTR)) {
+        // Requests that a dead mom left in the pipe are dropped. The next mom recovers them from the spool.
+        if ((expand_sources[0].revents & POLLHUP) || (expand_sources[0].revents && !read_requests(&launcher))) {
             return 0;
         }
         struct signalfd_siginfo ignored;
-        if (read(sources[1].fd, &ignored, sizeof ignored) > 0) {
+        if (read(expand_sources[1].fd, &ignored, sizeof ignored) > 0) {
             reap(&launcher);
         }
     }

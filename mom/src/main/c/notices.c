@@ -1,9 +1,9 @@
-// Carries out what the mom has left for a job that goes on: signals, lines for its output, and new limits.
+// Applies the notices that the mom has left for a running job: signals, messages for its output, and changed limits.
 #include "shepherd.h"
 
 #include <glob.h>
 
-#define WRITE_MILLIS 500
+#define WRITE_TIMEOUT_MILLIS 500
 
 static void write_lines(const Fields *notice_and_order, const Fields *setup) {
     const char *last = "";
@@ -18,14 +18,14 @@ static void write_lines(const Fields *notice_and_order, const Fields *setup) {
     }
 }
 
-// The first of a key's values counts, so a notice in front of the order overrides it.
-static void carry_out(Fields notice, Fields *order, const Fields *setup, pid_t leader) {
+// The first value of a key wins, so putting a notice's fields before the order's overrides them.
+static void apply_notice(Fields notice, Fields *order, const Fields *setup, pid_t leader) {
     fields_add_all(&notice, order);
     if (field(&notice, "signal")) {
-        // A sister's leader is no process of the user's, and its end would end the job.
+        // A sister's leader is not one of the user's processes, and killing it would end the job.
         tree_signal((int)field_number(&notice, "signal", 0), field(order, "sister") ? leader : 0);
     } else if (field(&notice, "message")) {
-        owner_run(write_lines, &notice, setup, WRITE_MILLIS);
+        owner_run(write_lines, &notice, setup, WRITE_TIMEOUT_MILLIS);
     } else {
         Fields outdated = *order;
         *order = notice;
@@ -34,14 +34,14 @@ static void carry_out(Fields notice, Fields *order, const Fields *setup, pid_t l
     free(notice.bytes);
 }
 
-// Their names sort in the order in which they came.
-void notices_follow(Fields *order, const Fields *setup, pid_t leader) {
+// Applies and removes the pending notice files. Their names sort in order of arrival.
+void notices_apply(Fields *order, const Fields *setup, pid_t leader) {
     glob_t found = {0};
     if (glob(NOTICE_FILES, 0, NULL, &found) == 0) {
         for (size_t i = 0; i < found.gl_pathc; i++) {
             Fields notice = {0};
             if (fields_load(&notice, found.gl_pathv[i]) && unlink(found.gl_pathv[i]) == 0) {
-                carry_out(notice, order, setup, leader);
+                apply_notice(notice, order, setup, leader);
             }
         }
     }

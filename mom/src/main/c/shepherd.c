@@ -1,12 +1,12 @@
-// Sees one run through to its result. Any number of shepherds may be started for a run, at any time: they take the
-// run's lock in turn, the first takes the order and runs the job, and a later one only writes a result that is missing.
-// That is how a mom that was restarted learns of a job's end, and why no job runs twice.
+// Supervises one run until it has a result. Starting a shepherd is idempotent: any number may be started for a run, at
+// any time. They take the run's lock in turn. The first claims the order file and runs the job, and a later one only
+// writes the result if it is missing. That is how a restarted mom learns of a job's end, and why no job runs twice.
 #include "shepherd.h"
 
 #include <inttypes.h>
 #include <sys/prctl.h>
 
-#define SAVE_AGAIN_MILLIS 1000
+#define SAVE_RETRY_MILLIS 1000
 
 bool shepherd_detach(const char *directory) {
     int null = open("/dev/null", O_RDWR);
@@ -16,9 +16,10 @@ bool shepherd_detach(const char *directory) {
     return null >= 0 && close(null) == 0 && setsid() > 0 && chdir(directory) == 0;
 }
 
-// The lock is held until the process ends. A shepherd that still waits for it is of no use without its launcher.
+// The lock is held until the process exits. A shepherd that is still waiting for it is useless without its launcher,
+// and dies with it.
 static int await_lock(pid_t launcher) {
-    die_with(launcher);
+    die_with_parent(launcher);
     int fd = open(LOCK_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
     if (fd < 0 || fcntl(fd, F_SETLKW, &whole) != 0) {
@@ -28,7 +29,7 @@ static int await_lock(pid_t launcher) {
     return fd;
 }
 
-// The spool is not synced, so after a reboot an order may be torn, or look untaken although its job ran.
+// The spool is not synced, so after a reboot an order file may be truncated, or look unclaimed although its job ran.
 static bool is_from_this_boot(const Fields *order) {
     Fields boot = {0};
     const char *ordered = field(order, "boot");
@@ -46,22 +47,22 @@ static void run(const Fields *order, bool is_first, Fields *result) {
         cleanup_strays(order, result);
         fields_add(result, "end=lost");
     } else if (staging_begin(order, result)) {
-        watch_job(order, result);
+        monitor_job(order, result);
         cgroup_remove(result);
     }
 }
 
-// A full disk must not cost a job its exit status.
+// Retries while the disk is full, so that the job's exit status is not lost.
 static bool save(const Fields *result) {
     while (!fields_save(result, RESULT_FILE)) {
-        if ((errno != ENOSPC && errno != EDQUOT) || await_signal(SIGTERM, now() + SAVE_AGAIN_MILLIS) == SIGTERM) {
+        if ((errno != ENOSPC && errno != EDQUOT) || await_signal(SIGTERM, now() + SAVE_RETRY_MILLIS) == SIGTERM) {
             return false;
         }
     }
     return true;
 }
 
-// Returns 0, or the errno that kept it from leaving a result.
+// Returns 0, or the errno that prevented it from writing a result.
 int shepherd_run(const char *directory, pid_t launcher) {
     block_shepherd_signals();
     int lock = shepherd_detach(directory) ? await_lock(launcher) : -1;
@@ -82,7 +83,7 @@ int shepherd_run(const char *directory, pid_t launcher) {
     Fields result = {0};
     locks_open(&order);
     run(&order, is_first, &result);
-    if (field(&order, "boot")) { // The last field, so the order is whole.
+    if (field(&order, "boot")) { // This is the last field, so the order file is complete.
         staging_end(&order, &result);
         cleanup_tmpdir(&order, &result);
     }

@@ -1,16 +1,17 @@
-// Brings a job's files to the node before it starts, and takes them away after its end. Staging.java writes the order.
+// Stages a job's files in before it starts, and out after it ends. StagingSpec.java writes the fields of the order file
+// that this reads.
 #include "shepherd.h"
 
-// What a step before the job has made is noted at once, for the next shepherd to remove if this one dies.
-static const char *take_step(const Fields *order, Step step, Fields *found) {
-    const char *problem = errand_run(order, step, found);
+// What a step before the job has created is recorded at once, so that the next shepherd can remove it if this one dies.
+static const char *run_and_record_step(const Fields *order, Step step, Fields *found) {
+    const char *problem = step_run(order, step, found);
     if (step.before_job && !fields_save(found, STAGED_FILE)) {
         return format("cannot write to the node's spool: %s", strerror(errno));
     }
     return problem;
 }
 
-// Returns the first problem, or NULL. Stage-in stops at that, while stage-out saves what it can.
+// Returns the first error, or NULL. Stage-in stops at the first error, while stage-out continues and saves what it can.
 static const char *transfer(const Fields *order, const char *direction, Step step, Fields *found) {
     char **locals = field_list(order, direction);
     char **hosts = field_list(order, format("%s_host", direction));
@@ -21,7 +22,7 @@ static const char *transfer(const Fields *order, const char *direction, Step ste
         step.local = locals[i];
         step.host = hosts[i];
         step.path = paths[i];
-        const char *problem = take_step(order, step, found);
+        const char *problem = run_and_record_step(order, step, found);
         if (problem && !first) {
             first = format("%s of %s failed: %s", direction, locals[i], problem);
         }
@@ -33,13 +34,13 @@ static const char *transfer(const Fields *order, const char *direction, Step ste
 bool staging_begin(const Fields *order, Fields *result) {
     Fields staged = {0};
     const char *failure = field(order, "sandbox") || field(order, "stagein")
-                              ? take_step(order, (Step){.work = copy_prepare, .before_job = true}, &staged)
+                              ? run_and_record_step(order, (Step){.work = copy_prepare, .before_job = true}, &staged)
                               : NULL;
     const char *unstaged =
-        failure ? NULL : transfer(order, "stagein", (Step){.work = copy_in, .before_job = true}, &staged);
+        failure ? NULL : transfer(order, "stagein", (Step){.work = copy_stage_in, .before_job = true}, &staged);
     if (exists(STOP_FILE) || exists(FORGET_FILE)) {
         fields_add(result, "end=stopped");
-    } else if (errand_is_hurried()) {
+    } else if (step_is_shutting_down()) {
         fields_add(result, "failure=its node was shut down");
         fields_add(result, "blame=job");
     } else if (failure) {
@@ -55,14 +56,14 @@ static bool ended_as(const Fields *result, const char *how) {
     return field(result, "end") && strcmp(field(result, "end"), how) == 0;
 }
 
-// A run that is going to be repeated must not put half of its work in the place of the originals.
+// A run that will be requeued must not stage out, or its partial results would replace the originals.
 static bool is_last_run(const Fields *order, const Fields *result) {
     bool interrupted = ended_as(result, "interrupted") || ended_as(result, "rebooted") || ended_as(result, "lost");
     return field(result, "jobdir") && !exists(FORGET_FILE) && !(ended_as(result, "stopped") && exists(REQUEUE_FILE)) &&
            !(interrupted && field(order, "rerunnable"));
 }
 
-// Without a sandbox, they are wherever the items say.
+// Notes that the job's files were not removed. Without a sandbox, they are at the paths that the staging items name.
 static void note_kept(const Fields *order, Fields *result, const char *why) {
     if (field(order, "sandbox")) {
         fields_add(result, "note=%s; the job's files stay where it left them, and its sandbox is kept in %s", why,
@@ -83,9 +84,10 @@ static void stage_out(const Fields *order, Fields *result) {
         }
     }
     const char *problem =
-        is_last_run(order, result) ? transfer(order, "stageout", (Step){.work = copy_out}, &found) : NULL;
+        is_last_run(order, result) ? transfer(order, "stageout", (Step){.work = copy_stage_out}, &found) : NULL;
     if (exists(FORGET_FILE)) {
-        if (field(order, "stageout") && field(result, "jobdir")) { // It may be that no other run brings these results.
+        if (field(order, "stageout") &&
+            field(result, "jobdir")) { // No other run may ever produce these results, so they are kept.
             note_kept(order, result, "the run was given up");
         } else if (field(&found, "sandbox")) { // A later run may be using the other files.
             fields_add(result, "remove=%s", field(&found, "sandbox"));
@@ -98,17 +100,18 @@ static void stage_out(const Fields *order, Fields *result) {
                 fields_add(result, "%s=%s", *key, *path);
             }
         }
-        if (field(&found, "input")) { // There may be very many, so they stay in their own file.
+        if (field(&found, "input")) { // The list may be very long, so it stays in STAGED_FILE.
             fields_add(result, "remove_inputs=true");
         }
     }
 }
 
-// If this shepherd dies meanwhile, the next one finds in the status how the job ended, and what is left to do.
+// Delivers output, stages out and cleans up. Progress is saved in the status file, so that if this shepherd dies, the
+// next knows how the job ended and what remains to be done.
 void staging_end(const Fields *order, Fields *result) {
     bool copies = field(order, "stageout") || field(result, "stdout_spool") || field(result, "stderr_spool");
     if (ended_as(result, "interrupted")) {
-        errand_hurry();
+        step_begin_shutdown();
     }
     if (!field(result, "copied")) {
         if (copies) {

@@ -38,15 +38,16 @@ int64_t now(void) {
     return clock_millis(CLOCK_MONOTONIC);
 }
 
-int64_t least(int64_t a, int64_t b) {
+int64_t min64(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
-int64_t most(int64_t a, int64_t b) {
+int64_t max64(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
-// Calls the kernel, since libc refuses to touch its own two signals, which posix_spawn leaves ignored.
+// Makes the system call directly, because libc refuses to reset its two internal signals, which posix_spawn leaves
+// ignored.
 void reset_signals(void) {
     const unsigned long default_action[8] = {0};
     for (int number = 1; number < NSIG; number++) {
@@ -72,12 +73,12 @@ void block_shepherd_signals(void) {
 }
 
 static int await_any(sigset_t signals, int64_t deadline) {
-    int64_t left = most(0, deadline - now());
+    int64_t left = max64(0, deadline - now());
     struct timespec timeout = {.tv_sec = left / 1000, .tv_nsec = left % 1000 * 1000000};
     return sigtimedwait(&signals, NULL, &timeout);
 }
 
-// These two return the blocked signal that came, or -1 at the deadline.
+// This function and await_shepherd_signal return the blocked signal that arrived, or -1 at the deadline.
 int await_signal(int signal, int64_t deadline) {
     sigset_t signals;
     sigemptyset(&signals);
@@ -89,7 +90,7 @@ int await_shepherd_signal(int64_t deadline) {
     return await_any(shepherd_signals(), deadline);
 }
 
-void die_with(pid_t parent) {
+void die_with_parent(pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) {
         _exit(1);

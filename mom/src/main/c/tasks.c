@@ -9,29 +9,29 @@ typedef struct Task {
     int report;
 } Task;
 
-// A shepherd has one run.
-static int door = -1;
+// Global state is safe here, because each shepherd process has a single run.
+static int listener = -1;
 static Task *tasks;
 static int64_t started;
 
-// A keeper that has gone must not cost the shepherd a SIGPIPE.
-static void tell(int report, const char *key, int value) {
+// MSG_NOSIGNAL prevents a SIGPIPE in the shepherd if the stream holder has exited.
+static void report_field(int report, const char *key, int value) {
     char *text = format("%s=%d", key, value);
     send(report, text, strlen(text) + 1, MSG_NOSIGNAL | MSG_DONTWAIT);
     free(text);
 }
 
-// From now on, a task that arrives wakes the shepherd.
+// Opens the socket for tasks. From then on, each new task sends the shepherd WAKE_SIGNAL.
 void tasks_listen(void) {
-    door = socket_bound(TASKS_SOCKET, SOCK_DGRAM);
-    fcntl(door, F_SETOWN, getpid());
-    fcntl(door, F_SETSIG, WAKE_SIGNAL);
-    fcntl(door, F_SETFL, O_ASYNC);
+    listener = socket_bind_unix(TASKS_SOCKET, SOCK_DGRAM);
+    fcntl(listener, F_SETOWN, getpid());
+    fcntl(listener, F_SETSIG, WAKE_SIGNAL);
+    fcntl(listener, F_SETFL, O_ASYNC);
 }
 
-void tasks_admit(const Fields *order) {
+void tasks_start_pending(const Fields *order) {
     pid_t shepherd = getpid();
-    for (Ends ends; handover_receive(door, &ends); handover_release(ends)) {
+    for (StreamFds ends; stream_fds_receive(listener, &ends); stream_fds_close(ends)) {
         int64_t number = field_number(order, "first_task", 0) + started++;
         pid_t pid = fork();
         if (pid == 0) {
@@ -41,7 +41,7 @@ void tasks_admit(const Fields *order) {
             close(ends.report);
             continue;
         }
-        tell(ends.report, "session", pid);
+        report_field(ends.report, "session", pid);
         Task *task = resize(NULL, sizeof *task);
         *task = (Task){.next = tasks, .pid = pid, .report = ends.report};
         tasks = task;
@@ -55,7 +55,7 @@ void tasks_reaped(pid_t pid, int status) {
     }
     Task *task = *link;
     if (task) {
-        tell(task->report, "code", WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
+        report_field(task->report, "code", WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
         shutdown(task->report, SHUT_WR);
         close(task->report);
         *link = task->next;

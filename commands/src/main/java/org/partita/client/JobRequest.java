@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.api.Submission;
+import org.partita.core.api.SubmitRequest;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.qsub.RepeatedOptions;
 
@@ -46,7 +46,7 @@ public final class JobRequest {
     /** Sets an attribute by its PBS name, such as {@code queue}, {@code depend} or {@code Output_Path}. Values of {@code depend}, {@code stagein} and {@code stageout} add up. */
     public JobRequest attribute(String name, String value) {
         return new JobRequest(
-                script, command, RepeatedOptions.over(Map.of(name, value), attributes), resources, variables);
+                script, command, RepeatedOptions.mergeSources(Map.of(name, value), attributes), resources, variables);
     }
 
     /** Asks for a resource, as {@code qsub -l name=value} does. */
@@ -59,8 +59,8 @@ public final class JobRequest {
         return new JobRequest(script, command, attributes, resources, with(variables, name, value));
     }
 
-    Submission submission() {
-        return new Submission(script, null, command, attributes, resources, variables, null, false);
+    SubmitRequest toSubmitRequest() {
+        return new SubmitRequest(script, null, command, attributes, resources, variables, null, false);
     }
 
     private static Map<String, String> with(Map<String, String> values, String name, String value) {

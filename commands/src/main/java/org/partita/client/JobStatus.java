@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.partita.core.job.JobAttributes;
+import org.partita.core.value.DurationValue;
 import org.partita.core.value.Size;
-import org.partita.core.value.Span;
 
 /** A job as the server showed it at one moment. */
 public final class JobStatus {
@@ -17,7 +17,7 @@ public final class JobStatus {
         this.job = job;
     }
 
-    /** Such as {@code 12.head}. */
+    /** The job's id, such as {@code 12.head}. */
     public String id() {
         return job.required("id").asText();
     }
@@ -41,7 +41,9 @@ public final class JobStatus {
         return isFinished() && exitStatus().equals(OptionalInt.of(0)) && !job.has("deleted_by");
     }
 
-    /** Empty until it ends or its script fails, and if it never started. */
+    /**
+     * The exit status. It is empty until the job ends or its script fails, and stays empty if the job never started.
+     */
     public OptionalInt exitStatus() {
         JsonNode status = job.get(JobAttributes.EXIT_STATUS.name());
         return status == null ? OptionalInt.empty() : OptionalInt.of(status.asInt());
@@ -60,7 +62,8 @@ public final class JobStatus {
 
     /** An attribute that is a duration, such as {@code resources_used.cput}. */
     public Optional<Duration> duration(String name) {
-        return attribute(name).map(text -> Duration.ofSeconds(Span.parse(text).seconds()));
+        return attribute(name)
+                .map(text -> Duration.ofSeconds(DurationValue.parse(text).seconds()));
     }
 
     /** An attribute that is a size, such as {@code resources_used.mem}. */
@@ -70,7 +73,7 @@ public final class JobStatus {
                 .findFirst();
     }
 
-    /** The object of the REST API. */
+    /** The job as the JSON object that the REST API returned. */
     public String json() {
         return job.toString();
     }

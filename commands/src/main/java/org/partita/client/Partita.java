@@ -22,69 +22,75 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.partita.commands.client.Client;
-import org.partita.commands.client.Connections;
-import org.partita.commands.client.Credential;
-import org.partita.commands.client.Request;
-import org.partita.commands.client.Response;
-import org.partita.commands.client.Unreachable;
+import org.partita.commands.client.ApiClient;
+import org.partita.commands.client.ApiRequest;
+import org.partita.commands.client.ApiResponse;
+import org.partita.commands.client.ClientCredential;
+import org.partita.commands.client.ConnectionPool;
+import org.partita.commands.client.ServerUnreachableException;
 import org.partita.core.api.Api;
-import org.partita.core.api.JobAction;
-import org.partita.core.api.Problem;
-import org.partita.core.error.Fatal;
+import org.partita.core.api.JobActionRequest;
+import org.partita.core.api.ProblemDetails;
+import org.partita.core.error.FatalException;
 import org.partita.core.error.Refusal;
 import org.partita.core.home.PbsConf;
 import org.partita.core.json.Json;
-import org.partita.core.link.Loops;
-import org.partita.core.link.Way;
+import org.partita.core.link.ServerEndpoint;
+import org.partita.core.link.VertxFactory;
 
 /**
  * A connection to a cluster, as one user. Threads may share it. Its methods block, and throw {@link PartitaException} if
  * the server refuses, the server does not answer, or the thread is interrupted.
  */
 public final class Partita implements AutoCloseable {
-    private static final Duration PAUSE = Duration.ofMillis(250);
-    private static final Duration SUBMIT_PATIENCE = Duration.ofMinutes(1);
-    /** Longer than any wait that a route takes. */
-    private static final Duration RAW_PATIENCE = Duration.ofMinutes(6);
+    private static final Duration RETRY_DELAY = Duration.ofMillis(250);
+    private static final Duration SUBMIT_RETRY_TIMEOUT = Duration.ofMinutes(1);
+    /** This is longer than any long poll that a route allows. */
+    private static final Duration RAW_REQUEST_TIMEOUT = Duration.ofMinutes(6);
 
     private final Vertx vertx;
-    private final Client server;
+    private final ApiClient server;
     private volatile boolean closed;
 
-    private Partita(Way.Network way, String token) {
-        vertx = Vertx.vertx(Loops.options().setUseDaemonThread(true));
-        server = localCluster(way.url())
-                .map(conf -> new Connections(vertx, conf))
-                .orElseGet(() -> new Connections(vertx, way))
-                .as(Credential.token(token));
+    private Partita(ServerEndpoint.Tcp endpoint, String token) {
+        vertx = Vertx.vertx(VertxFactory.options().setUseDaemonThread(true));
+        server = localCluster(endpoint.url())
+                .map(conf -> new ConnectionPool(vertx, conf))
+                .orElseGet(() -> new ConnectionPool(vertx, endpoint))
+                .clientFor(ClientCredential.token(token));
     }
 
-    /** The cluster of this program's environment, if this is its plain address. Its socket is used then, which no one else can take. */
+    /**
+     * Returns the configuration of the cluster in this program's environment, if the URL is that cluster's plain HTTP
+     * address. The library then uses the cluster's Unix socket, which no other user can take over.
+     */
     private static Optional<PbsConf> localCluster(URI url) {
         try {
             return Optional.of(PbsConf.find(System.getenv()))
-                    .filter(conf ->
-                            !Way.isSecure(conf.url()) && conf.url().resolve("/").equals(url.resolve("/")));
-        } catch (Fatal none) {
+                    .filter(conf -> !ServerEndpoint.isSecure(conf.url())
+                            && conf.url().resolve("/").equals(url.resolve("/")));
+        } catch (FatalException none) {
             return Optional.empty();
         }
     }
 
-    /** Takes a URL such as {@code http://head:15001}. The server is not asked anything yet. */
+    /** Connects to a URL such as {@code http://head:15001}. No request is sent yet. */
     public static Partita connect(String url, String token) {
-        return new Partita(new Way.Network(address(url), null), token.strip());
+        return new Partita(new ServerEndpoint.Tcp(parseUrl(url), null), token.strip());
     }
 
-    /** For an https address that the cluster's own authority vouches for. Its certificate is {@code ca.pem} in a host's home. */
+    /**
+     * Connects to an https address whose certificate the cluster's own authority signed. The authority's certificate is
+     * {@code ca.pem} in a host's home.
+     */
     public static Partita connect(String url, String token, Path ca) {
         if (!Files.isReadable(ca)) {
             throw new IllegalArgumentException("cannot read the certificate " + ca);
         }
-        return new Partita(new Way.Network(address(url), ca), token.strip());
+        return new Partita(new ServerEndpoint.Tcp(parseUrl(url), ca), token.strip());
     }
 
-    private static URI address(String url) {
+    private static URI parseUrl(String url) {
         if (!url.strip().matches("(?i)https?://[^/?#@\\s]+/?")
                 || URI.create(url.strip()).getHost() == null) {
             throw new IllegalArgumentException("expected a URL such as http://head:15001, not " + url);
@@ -94,37 +100,44 @@ public final class Partita implements AutoCloseable {
 
     /** Connects with {@code PARTITA_URL}, {@code PARTITA_TOKEN} and, if it is set, {@code PARTITA_CA}. */
     public static Partita fromEnvironment() {
-        String url = variable(Api.URL_VARIABLE, "partita env");
-        String token = variable(Api.TOKEN_VARIABLE, "partita token create");
+        String url = requireVariable(Api.URL_VARIABLE, "partita env");
+        String token = requireVariable(Api.TOKEN_VARIABLE, "partita token create");
         String ca = System.getenv().getOrDefault(Api.CA_VARIABLE, "");
         return ca.isEmpty() ? connect(url, token) : connect(url, token, Path.of(ca));
     }
 
-    /** Returns the job's id. It tries for a minute while the server is away, and never stores the job twice. */
+    /**
+     * Submits a job and returns its id. It retries for a minute while the server is unavailable. The retries are
+     * idempotent, so the job is never stored twice.
+     */
     public String submit(JobRequest job) {
-        Request request = Request.post(Api.JOBS, job.submission())
+        ApiRequest request = ApiRequest.post(Api.JOBS, job.toSubmitRequest())
                 .withHeader(Api.IDEMPOTENCY_HEADER, UUID.randomUUID().toString());
-        return persisting(SUBMIT_PATIENCE, () -> json(request)).required("id").asText();
+        return withRetries(SUBMIT_RETRY_TIMEOUT, () -> json(request))
+                .required("id")
+                .asText();
     }
 
-    /** One job, live or finished. */
+    /** Returns one job, live or finished. */
     public JobStatus get(String id) {
-        return new JobStatus(json(Request.get(Request.member(Api.JOBS, id))));
+        return new JobStatus(json(ApiRequest.get(ApiRequest.memberPath(Api.JOBS, id))));
     }
 
-    /** The live jobs that the user may see. */
+    /** Lists the live jobs that the user may see. */
     public List<JobStatus> list() {
         return list(Map.of());
     }
 
-    /** The jobs that these parameters of {@code GET /api/v1/jobs} keep, such as {@code user} and {@code history}. */
+    /**
+     * Lists the jobs that match these parameters of {@code GET /api/v1/jobs}, such as {@code user} and {@code history}.
+     */
     public List<JobStatus> list(Map<String, String> filters) {
-        Request request = Request.get(Api.JOBS);
+        ApiRequest request = ApiRequest.get(Api.JOBS);
         for (Map.Entry<String, String> filter : filters.entrySet()) {
-            request = request.with(filter.getKey(), filter.getValue());
+            request = request.withQuery(filter.getKey(), filter.getValue());
         }
         List<JobStatus> jobs = new ArrayList<>();
-        withoutErrors(json(request)).required("jobs").forEach(job -> jobs.add(new JobStatus(job)));
+        requireNoErrors(json(request)).required("jobs").forEach(job -> jobs.add(new JobStatus(job)));
         return List.copyOf(jobs);
     }
 
@@ -133,20 +146,23 @@ public final class Partita implements AutoCloseable {
         return waitFor(id, ChronoUnit.FOREVER.getDuration());
     }
 
-    /** The same for about this long at most. The job that it returns may not have finished. */
+    /**
+     * Waits until the job has finished, or roughly until the timeout. The job that it returns may not have finished.
+     */
     public JobStatus waitFor(String id, Duration timeout) {
         Instant start = Instant.now();
         Supplier<Duration> left = () -> timeout.minus(Duration.between(start, Instant.now()));
         JobStatus job;
         do {
-            job = new JobStatus(persisting(left.get(), () -> json(Request.waitingFor(id, left.get()))));
+            job = new JobStatus(withRetries(left.get(), () -> json(ApiRequest.waitForJob(id, left.get()))));
         } while (!job.isFinished() && left.get().compareTo(Duration.ZERO) > 0);
         return job;
     }
 
     /** Deletes jobs as qdel does. If some are refused it still deletes the others, and throws the first refusal. */
     public void delete(String... ids) {
-        withoutErrors(json(Request.post(Api.JOBS + "/delete", new JobAction(List.of(ids), false, false, false, null))));
+        requireNoErrors(json(
+                ApiRequest.post(Api.JOBS + "/delete", new JobActionRequest(List.of(ids), false, false, false, null))));
     }
 
     /**
@@ -156,8 +172,8 @@ public final class Partita implements AutoCloseable {
      * @param json the body, or null for none
      */
     public String request(String method, String path, @Nullable String json) {
-        return translating(() -> {
-            try (InputStream body = send(raw(method, path, json)).stream()) {
+        return translateExceptions(() -> {
+            try (InputStream body = send(rawRequest(method, path, json)).stream()) {
                 return new String(body.readAllBytes(), UTF_8);
             } catch (IOException e) {
                 throw PartitaException.interrupted();
@@ -165,81 +181,82 @@ public final class Partita implements AutoCloseable {
         });
     }
 
-    /** The answer to a GET as it arrives, for events and long listings. The caller must close it. */
+    /** Streams the response to a GET as it arrives, for events and long listings. The caller must close it. */
     public InputStream stream(String path) {
-        return new Answer(translating(() -> send(raw("GET", path, null)).stream()));
+        return new ResponseInputStream(translateExceptions(() -> send(rawRequest("GET", path, null)).stream()));
     }
 
-    /** Ends the connections, and with them any request that is under way. */
+    /** Closes the connections, which ends any request in progress. */
     @Override
     public void close() {
         closed = true;
         vertx.close().await();
     }
 
-    private static Request raw(String method, String path, @Nullable String json) {
+    private static ApiRequest rawRequest(String method, String path, @Nullable String json) {
         if (!path.matches("/\\p{Graph}*")) {
             throw new IllegalArgumentException("expected a URL-encoded path such as /api/v1/nodes, not " + path);
         }
-        return new Request(method, path, List.of(), Map.of(), json == null ? null : new RawValue(json), RAW_PATIENCE);
+        return new ApiRequest(
+                method, path, List.of(), Map.of(), json == null ? null : new RawValue(json), RAW_REQUEST_TIMEOUT);
     }
 
-    private JsonNode json(Request request) {
-        return translating(() -> send(request).json());
+    private JsonNode json(ApiRequest request) {
+        return translateExceptions(() -> send(request).json());
     }
 
-    private Response send(Request request) {
+    private ApiResponse send(ApiRequest request) {
         if (closed) {
             throw new IllegalStateException("the connection has been closed");
         }
-        CompletableFuture<Response> answer = server.start(request);
+        CompletableFuture<ApiResponse> answer = server.sendAsync(request);
         try {
             return answer.get();
         } catch (ExecutionException e) {
-            return Client.await(answer);
+            return ApiClient.await(answer);
         } catch (InterruptedException e) {
             answer.cancel(false);
             throw PartitaException.interrupted();
         }
     }
 
-    private static JsonNode withoutErrors(JsonNode answer) {
+    private static JsonNode requireNoErrors(JsonNode answer) {
         if (!answer.path("errors").isEmpty()) {
-            Problem first = Json.answer(answer.path("errors").get(0), Problem.class);
-            throw PartitaException.of(first.refusal().about(String.valueOf(first.job())));
+            ProblemDetails first = Json.readResponse(answer.path("errors").get(0), ProblemDetails.class);
+            throw PartitaException.of(first.toRefusal().about(String.valueOf(first.job())));
         }
         return answer;
     }
 
-    private static <T> T translating(Supplier<T> exchange) {
+    private static <T> T translateExceptions(Supplier<T> exchange) {
         try {
             return exchange.get();
         } catch (Refusal refusal) {
             throw PartitaException.of(refusal);
-        } catch (Unreachable failure) {
+        } catch (ServerUnreachableException failure) {
             throw PartitaException.of(failure);
         }
     }
 
-    private static JsonNode persisting(Duration patience, Supplier<JsonNode> attempt) {
+    private static JsonNode withRetries(Duration timeout, Supplier<JsonNode> attempt) {
         Instant start = Instant.now();
         while (true) {
             try {
                 return attempt.get();
             } catch (PartitaException e) {
-                if (!e.isTemporary() || Duration.between(start, Instant.now()).compareTo(patience) >= 0) {
+                if (!e.isTemporary() || Duration.between(start, Instant.now()).compareTo(timeout) >= 0) {
                     throw e;
                 }
             }
             try {
-                Thread.sleep(PAUSE.toMillis());
+                Thread.sleep(RETRY_DELAY.toMillis());
             } catch (InterruptedException e) {
                 throw PartitaException.interrupted();
             }
         }
     }
 
-    private static String variable(String name, String source) {
+    private static String requireVariable(String name, String source) {
         String value = System.getenv().getOrDefault(name, "");
         if (value.isBlank()) {
             throw new IllegalStateException(name + " is not set; '" + source + "' prints it");

@@ -1,6 +1,6 @@
 package org.partita.client;
 
-import org.partita.commands.client.Unreachable;
+import org.partita.commands.client.ServerUnreachableException;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 
@@ -26,11 +26,11 @@ public final class PartitaException extends RuntimeException {
                 code == ErrorCode.UNAVAILABLE || code == ErrorCode.NO_DATABASE);
     }
 
-    static PartitaException of(Unreachable failure) {
+    static PartitaException of(ServerUnreachableException failure) {
         return new PartitaException("Cannot reach the server: " + failure.getMessage(), 0, 0, true);
     }
 
-    /** Leaves the thread marked as interrupted. */
+    /** Also restores the thread's interrupt flag. */
     static PartitaException interrupted() {
         Thread.currentThread().interrupt();
         return new PartitaException("The thread was interrupted", 0, 0, false);
@@ -46,7 +46,7 @@ public final class PartitaException extends RuntimeException {
         return status;
     }
 
-    /** Whether the server or its database was away. The request may have taken effect. */
+    /** Whether the server or its database was unavailable. The request may still have taken effect. */
     public boolean isTemporary() {
         return temporary;
     }

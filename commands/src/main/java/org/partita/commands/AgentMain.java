@@ -2,22 +2,22 @@ package org.partita.commands;
 
 import io.vertx.core.Vertx;
 import java.lang.ref.Reference;
-import org.partita.commands.agent.Agent;
-import org.partita.commands.agent.Rehearsal;
-import org.partita.commands.relay.Dispatcher;
-import org.partita.core.error.Fatal;
+import org.partita.commands.agent.AgentWarmUp;
+import org.partita.commands.agent.CommandAgent;
+import org.partita.commands.relay.CommandDispatcher;
+import org.partita.core.error.FatalException;
 import org.partita.core.home.ConsoleLogs;
 import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Home;
-import org.partita.core.home.Logs;
+import org.partita.core.home.IdleGc;
+import org.partita.core.home.LogSetup;
 import org.partita.core.home.PbsConf;
-import org.partita.core.home.Slimming;
-import org.partita.core.link.Loops;
-import org.partita.core.link.PortHold;
+import org.partita.core.link.PortGuard;
+import org.partita.core.link.VertxFactory;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 
-/** The agent. It stays in the foreground, and is ready when its socket takes connections. */
+/** The entry point of the agent. It stays in the foreground, and is ready when its socket accepts connections. */
 @Command(
         name = "partita agent",
         description = {
@@ -31,7 +31,7 @@ public final class AgentMain {
     public static void main(String[] arguments) throws InterruptedException {
         try {
             serve(PbsConf.find(System.getenv()));
-        } catch (Fatal e) {
+        } catch (FatalException e) {
             System.err.println("partita agent: " + e.getMessage());
             System.exit(1);
         }
@@ -40,20 +40,20 @@ public final class AgentMain {
     private static void serve(PbsConf conf) throws InterruptedException {
         Home home = conf.home();
         DaemonLock lock = DaemonLock.acquire(home.agentLock())
-                .orElseThrow(() -> new Fatal(home.root() + " has an agent already"));
+                .orElseThrow(() -> new FatalException(home.root() + " has an agent already"));
         try {
-            Logs.toDirectory(home.agentLogs());
-            PortHold.start(conf);
-            Vertx vertx = Loops.create();
-            Slimming.start(vertx);
-            Dispatcher dispatcher = new Dispatcher(Commands.all());
-            new Agent(vertx, conf, home.readCredential(), dispatcher).listen(home.agentSocket());
+            LogSetup.toDirectory(home.agentLogs());
+            PortGuard.start(conf);
+            Vertx vertx = VertxFactory.create();
+            IdleGc.start(vertx);
+            CommandDispatcher dispatcher = new CommandDispatcher(CommandRegistry.all());
+            new CommandAgent(vertx, conf, home.readCredential(), dispatcher).listen(home.agentSocket());
             LoggerFactory.getLogger(AgentMain.class).info("Listening on {}", home.agentSocket());
-            Rehearsal.run(vertx, conf, dispatcher);
-            // Every host has an agent, and so it tends the files of all daemons.
+            AgentWarmUp.run(vertx, conf, dispatcher);
+            // Every host has an agent, so the agent rotates the console logs of all daemons.
             while (true) {
                 ConsoleLogs.rotate(home);
-                Thread.sleep(ConsoleLogs.PERIOD.toMillis());
+                Thread.sleep(ConsoleLogs.ROTATION_PERIOD.toMillis());
             }
         } finally {
             Reference.reachabilityFence(lock);

@@ -10,32 +10,36 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.partita.commands.client.Client;
-import org.partita.commands.client.Connections;
-import org.partita.commands.client.Credential;
-import org.partita.commands.client.Request;
-import org.partita.commands.client.Response;
-import org.partita.commands.client.Unreachable;
-import org.partita.commands.invocation.Caller;
+import org.partita.commands.client.ApiClient;
+import org.partita.commands.client.ApiRequest;
+import org.partita.commands.client.ApiResponse;
+import org.partita.commands.client.ClientCredential;
+import org.partita.commands.client.ConnectionPool;
+import org.partita.commands.client.ServerUnreachableException;
+import org.partita.commands.invocation.CommandCaller;
 import org.partita.core.api.Api;
 import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
-import org.partita.core.link.Loops;
-import org.partita.core.link.Way;
+import org.partita.core.link.ServerEndpoint;
+import org.partita.core.link.VertxFactory;
 
-/** Reaches the server with no agent. It sets nothing up until it is used, so that --help needs no cluster. */
-final class DirectClient implements Client {
+/** Reaches the server without an agent. It connects on first use, so that --help needs no cluster. */
+final class DirectClient implements ApiClient {
     private final Map<String, String> environment;
-    private final Caller self;
-    private final Runnable handOver;
-    private @Nullable Client connected;
+    private final CommandCaller self;
+    private final Runnable returnToAgent;
+    private @Nullable ApiClient connected;
     private boolean failedBefore;
 
-    /** Running handOver makes the relay go back to the agent. */
-    DirectClient(Map<String, String> environment, Caller self, Runnable handOver) {
+    /**
+     * Creates a client that is not yet connected.
+     *
+     * @param returnToAgent makes the relay go back to the agent
+     */
+    DirectClient(Map<String, String> environment, CommandCaller self, Runnable returnToAgent) {
         this.environment = environment;
         this.self = self;
-        this.handOver = handOver;
+        this.returnToAgent = returnToAgent;
     }
 
     @Override
@@ -45,48 +49,52 @@ final class DirectClient implements Client {
 
     @Override
     public boolean hasStandby() {
-        return Way.toAll(PbsConf.find(environment)).size() > 1;
+        return ServerEndpoint.allOf(PbsConf.find(environment)).size() > 1;
     }
 
     @Override
-    public CompletableFuture<Response> start(Request request) {
+    public CompletableFuture<ApiResponse> sendAsync(ApiRequest request) {
         if (connected == null) {
             PbsConf conf = PbsConf.find(environment);
-            Optional<Credential> credential = credential(conf.home());
+            Optional<ClientCredential> credential = credential(conf.home());
             if (credential.isEmpty()) {
-                return withoutCredential(conf.home());
+                return failWithoutCredential(conf.home());
             }
             try {
-                // Starting the HTTP client takes half a second, which a server that is down need not cost.
-                if (Way.to(conf.url(), conf.home()) instanceof Way.Socket socket) {
+                // Starting the HTTP client takes half a second. Checking the socket first saves that time when the
+                // server is down.
+                if (ServerEndpoint.of(conf.url(), conf.home()) instanceof ServerEndpoint.UnixSocket socket) {
                     requireListener(socket.file());
                 }
             } catch (IOException e) {
-                return CompletableFuture.failedFuture(new Unreachable(String.valueOf(e.getMessage())));
+                return CompletableFuture.failedFuture(new ServerUnreachableException(String.valueOf(e.getMessage())));
             }
-            connected = new Connections(Loops.create(), conf).as(credential.get());
+            connected = new ConnectionPool(VertxFactory.create(), conf).clientFor(credential.get());
         }
-        return connected.start(request);
+        return connected.sendAsync(request);
     }
 
-    private Optional<Credential> credential(Home home) {
+    private Optional<ClientCredential> credential(Home home) {
         String token = environment.getOrDefault(Api.TOKEN_VARIABLE, "").strip();
         if (!token.isEmpty()) {
-            return Optional.of(Credential.token(token));
+            return Optional.of(ClientCredential.token(token));
         }
         return Files.isReadable(home.credentialFile())
-                ? Optional.of(Credential.vouching(
-                        home.readCredential(), new Caller(self.user(), self.groups(), home.hostName())))
+                ? Optional.of(ClientCredential.onBehalfOf(
+                        home.readCredential(), new CommandCaller(self.user(), self.groups(), home.hostName())))
                 : Optional.empty();
     }
 
-    /** A command that keeps trying can get through only when the agent is back. */
-    private CompletableFuture<Response> withoutCredential(Home home) {
+    /**
+     * Without a credential, a command that retries can only succeed through the agent, so it returns to the agent once
+     * that is back.
+     */
+    private CompletableFuture<ApiResponse> failWithoutCredential(Home home) {
         if (failedBefore && hasAgent(home)) {
-            handOver.run();
+            returnToAgent.run();
         }
         failedBefore = true;
-        return CompletableFuture.failedFuture(new Unreachable(
+        return CompletableFuture.failedFuture(new ServerUnreachableException(
                 "No agent answers at " + home.agentSocket() + ", and " + Api.TOKEN_VARIABLE + " is not set"));
     }
 

@@ -13,15 +13,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
-import org.partita.commands.agent.Callers;
-import org.partita.commands.client.Client;
-import org.partita.commands.invocation.Caller;
-import org.partita.commands.relay.Dispatcher;
+import org.partita.commands.agent.CallerResolver;
+import org.partita.commands.client.ApiClient;
+import org.partita.commands.invocation.CommandCaller;
+import org.partita.commands.relay.CommandDispatcher;
 import org.partita.commands.relay.RelayLink;
-import org.partita.core.home.Logs;
+import org.partita.core.home.LogSetup;
 import org.partita.core.home.PbsConf;
 
-/** Runs one command where there is no agent. The relay starts it, and their frames go over its stdin and stdout. */
+/**
+ * Runs one command on a host with no agent. The relay starts this JVM and exchanges frames with it over its stdin and
+ * stdout.
+ */
 public final class DirectMain {
     private static final int READ_BYTES = 64 << 10;
 
@@ -30,30 +33,30 @@ public final class DirectMain {
     /** The one argument, if any, is the absolute path of pbs.conf. */
     public static void main(String[] arguments) {
         OutputStream toRelay = new FileOutputStream(FileDescriptor.out);
-        Logs.off();
+        LogSetup.disable();
         Map<String, String> environment = new HashMap<>(System.getenv());
         Stream.of(arguments).forEach(conf -> environment.put(PbsConf.FILE_VARIABLE, conf));
         RelayLink link = new RelayLink(bytes -> send(toRelay, bytes));
         Executor threads = Executors.newCachedThreadPool();
-        var unused = link.start()
+        var unused = link.startFrame()
                 .thenAcceptAsync(
-                        start -> {
-                            Caller self = Callers.self();
-                            Client server = new DirectClient(environment, self, DirectMain::end);
-                            new Dispatcher(Commands.all()).run(link, start, self, server, threads);
+                        startFrame -> {
+                            CommandCaller self = CallerResolver.self();
+                            ApiClient server = new DirectClient(environment, self, DirectMain::halt);
+                            new CommandDispatcher(CommandRegistry.all()).run(link, startFrame, self, server, threads);
                         },
                         threads)
                 .exceptionallyCompose(
-                        failure -> link.fail("partita: " + failure.getMessage()).thenRun(DirectMain::end));
+                        failure -> link.fail("partita: " + failure.getMessage()).thenRun(DirectMain::halt));
         try (InputStream fromRelay = new FileInputStream(FileDescriptor.in)) {
             byte[] bytes = new byte[READ_BYTES];
             for (int count = fromRelay.read(bytes); count > 0; count = fromRelay.read(bytes)) {
-                link.received(Buffer.buffer(count).appendBytes(bytes, 0, count));
+                link.onBytes(Buffer.buffer(count).appendBytes(bytes, 0, count));
             }
         } catch (IOException relayGone) {
             link.close();
         } finally {
-            end();
+            halt();
         }
     }
 
@@ -66,7 +69,7 @@ public final class DirectMain {
         }
     }
 
-    private static void end() {
+    private static void halt() {
         Runtime.getRuntime().halt(0);
     }
 }

@@ -15,26 +15,26 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.partita.commands.fixture.Host;
-import org.partita.commands.fixture.Result;
+import org.partita.commands.fixture.CommandResult;
+import org.partita.commands.fixture.RelayTestHost;
 import org.partita.core.api.Api;
-import org.partita.core.api.Problem;
+import org.partita.core.api.ProblemDetails;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.home.Version;
 import org.partita.core.json.Json;
 
-/** The real relay against agents in JVMs of their own, which die or are absent. */
+/** Tests the real relay against agents in separate JVMs, which die or are absent. */
 class AgentFaultTest {
     private static final String STORED = "{\"id\": \"7.pbshost\"}";
 
     @TempDir
     Path root;
 
-    private Host host;
+    private RelayTestHost host;
 
     @BeforeEach
     void install() throws IOException {
-        host = new Host(root, "qsub", "pbsnodes", "qdel", "qstat");
+        host = new RelayTestHost(root, "qsub", "pbsnodes", "qdel", "qstat");
     }
 
     @AfterEach
@@ -64,15 +64,15 @@ class AgentFaultTest {
         HttpServerRequest again = host.nextRequest();
         assertThat(host.bodyOf(again)).isEqualTo(host.bodyOf(first));
         again.response().end(STORED);
-        assertThat(Host.finish(qsub)).isEqualTo(new Result(0, "7.pbshost\n", ""));
+        assertThat(RelayTestHost.awaitResult(qsub)).isEqualTo(new CommandResult(0, "7.pbshost\n", ""));
 
         Process qdel = host.start("qdel 7");
         host.nextRequest()
                 .response()
                 .setStatusCode(429)
                 .putHeader("Retry-After", "3600")
-                .end(Json.text(Problem.of(ErrorCode.TOO_MANY.refusal())));
-        assertThat(Host.finish(qdel).toString()).contains("Too many requests at once");
+                .end(Json.text(ProblemDetails.of(ErrorCode.TOO_MANY.refusal())));
+        assertThat(RelayTestHost.awaitResult(qdel).toString()).contains("Too many requests at once");
     }
 
     @Test
@@ -87,7 +87,7 @@ class AgentFaultTest {
                 .isEqualTo(unanswered.getHeader(Api.IDEMPOTENCY_HEADER));
         assertThat(host.bodyOf(again)).contains("script_base64").isEqualTo(host.bodyOf(unanswered));
         again.response().end(STORED);
-        assertThat(Host.finish(qsub)).isEqualTo(new Result(0, "7.pbshost\n", ""));
+        assertThat(RelayTestHost.awaitResult(qsub)).isEqualTo(new CommandResult(0, "7.pbshost\n", ""));
     }
 
     @Test
@@ -99,11 +99,11 @@ class AgentFaultTest {
         Process qdel = host.start("qdel 1");
         assertThat(host.nextRequest().path()).endsWith("/delete");
         kill(agent);
-        assertThat(Host.finish(qdel).err())
+        assertThat(RelayTestHost.awaitResult(qdel).err())
                 .isEqualTo("qdel: cannot connect to server (the agent ended before the command did)\n");
         startAgent();
         host.nextRequest().response().end("{\"job_state\": \"F\", \"Exit_status\": 5}");
-        assertThat(Host.finish(qsub)).isEqualTo(new Result(5, "7.pbshost\n", ""));
+        assertThat(RelayTestHost.awaitResult(qsub)).isEqualTo(new CommandResult(5, "7.pbshost\n", ""));
     }
 
     @Test
@@ -113,8 +113,8 @@ class AgentFaultTest {
         host.nextRequest().response().end(STORED);
         host.nextRequest().response().end("""
                 {"job_state": "F", "Exit_status": 0, "Stageout_status": 0, "comment": "kept in /x"}""");
-        assertThat(Host.finish(qsub))
-                .isEqualTo(new Result(0, "7.pbshost\n", "qsub: 7.pbshost has undelivered files: kept in /x\n"));
+        assertThat(RelayTestHost.awaitResult(qsub))
+                .isEqualTo(new CommandResult(0, "7.pbshost\n", "qsub: 7.pbshost has undelivered files: kept in /x\n"));
     }
 
     @Test
@@ -122,7 +122,8 @@ class AgentFaultTest {
         try (ServerSocketChannel frozen = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
             frozen.bind(UnixDomainSocketAddress.of(host.conf.home().agentSocket()));
             assertThat(host.run("qstat"))
-                    .isEqualTo(new Result(162, "", "qstat: cannot connect to server (the agent does not answer)\n"));
+                    .isEqualTo(new CommandResult(
+                            162, "", "qstat: cannot connect to server (the agent does not answer)\n"));
         }
     }
 
@@ -134,16 +135,18 @@ class AgentFaultTest {
         HttpServerRequest request = host.nextRequest();
         assertThat(request.getHeader("Authorization")).isEqualTo("Bearer mine");
         request.response().end("{\"errors\": []}");
-        assertThat(Host.finish(qdel)).isEqualTo(new Result(0, "", ""));
+        assertThat(RelayTestHost.awaitResult(qdel)).isEqualTo(new CommandResult(0, "", ""));
     }
 
     @Test
     void pbsnodesSaysPbsProWithinItsVersion() throws Exception {
-        assertThat(host.run("pbsnodes --version")).isEqualTo(new Result(0, Version.LINE + ".PBSPro\n", ""));
+        assertThat(host.run("pbsnodes --version"))
+                .isEqualTo(new CommandResult(0, Version.VERSION_LINE + ".PBSPro\n", ""));
     }
 
     @Test
     void theVersionNeedsNoCluster() throws Exception {
-        assertThat(host.run("PBS_CONF_FILE=none qsub --version")).isEqualTo(new Result(0, Version.LINE + "\n", ""));
+        assertThat(host.run("PBS_CONF_FILE=none qsub --version"))
+                .isEqualTo(new CommandResult(0, Version.VERSION_LINE + "\n", ""));
     }
 }

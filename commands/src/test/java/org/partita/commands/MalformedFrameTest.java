@@ -18,27 +18,30 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.partita.commands.fixture.Host;
-import org.partita.commands.fixture.Result;
+import org.partita.commands.fixture.CommandResult;
+import org.partita.commands.fixture.RelayTestHost;
 
-/** The real relay against a mock agent that sends what no agent should. */
+/** Tests the real relay against a mock agent that sends invalid frames. */
 class MalformedFrameTest {
     private static final String REFUSAL = "qdel: the agent is of another version; restart it\n";
     private static final String KINDS = "120rwdtmgkhnbPxS?";
 
-    /** No path of these bytes leaves the test's directory, and no exit status of them looks like a signal's. */
+    /**
+     * A path made of these bytes cannot leave the test's directory, and an exit status made of them cannot look like
+     * death by a signal.
+     */
     private static final byte[] PAYLOAD_BYTES = {0, 0, 1, 'a'};
 
     @TempDir
     Path root;
 
     private final Queue<Buffer> answers = new ConcurrentLinkedQueue<>();
-    private Host host;
+    private RelayTestHost host;
 
-    /** Each connection gets the next answer, and then its end. */
+    /** Each connection gets the next answer, and is then closed. */
     @BeforeEach
     void listen() throws IOException {
-        host = new Host(root, "qdel");
+        host = new RelayTestHost(root, "qdel");
         host.vertx
                 .createNetServer()
                 .connectHandler(socket -> socket.handler(start -> socket.handler(ignored -> {})
@@ -46,7 +49,7 @@ class MalformedFrameTest {
                 .listen(SocketAddress.domainSocketAddress(
                         host.conf.home().agentSocket().toString()))
                 .await();
-        // A child that has detached may dial after the agent has gone.
+        // A detached child may connect after the agent has gone.
         Files.writeString(host.conf.libexec().resolve("partita-java"), "#!/bin/sh\n");
     }
 
@@ -60,7 +63,7 @@ class MalformedFrameTest {
     void refusesAFrameThatLacksAPart(char kind, int size) throws Exception {
         answers.add(frame(kind, size, "a".repeat(size).getBytes(UTF_8)));
 
-        assertThat(host.run("qdel </dev/null")).isEqualTo(new Result(1, "", REFUSAL));
+        assertThat(host.run("qdel </dev/null")).isEqualTo(new CommandResult(1, "", REFUSAL));
         assertThat(root.resolve("aaaa")).doesNotExist();
     }
 
@@ -68,7 +71,7 @@ class MalformedFrameTest {
     void refusesAHugeFrameAtItsHeader() throws Exception {
         answers.add(frame('1', -1, new byte[0]));
 
-        assertThat(host.run("qdel </dev/null")).isEqualTo(new Result(1, "", REFUSAL));
+        assertThat(host.run("qdel </dev/null")).isEqualTo(new CommandResult(1, "", REFUSAL));
     }
 
     @Test
@@ -90,7 +93,7 @@ class MalformedFrameTest {
             answers.add(frames);
 
             // cat waits for a child that has detached.
-            Result relay = host.run("{ qdel </dev/null; echo \" $?\"; } | cat");
+            CommandResult relay = host.run("{ qdel </dev/null; echo \" $?\"; } | cat");
 
             assertThat(relay.out()).as("seed %s: %s", seed, relay).matches("(?s).* (0|1|97|162)\n[\0\1a]*");
         }

@@ -27,34 +27,34 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.partita.commands.agent.Agent;
-import org.partita.commands.client.Request;
-import org.partita.commands.command.Command;
-import org.partita.commands.fixture.Host;
-import org.partita.commands.fixture.Probe;
-import org.partita.commands.fixture.Result;
-import org.partita.commands.invocation.Terminal;
-import org.partita.commands.relay.Dispatcher;
+import org.partita.commands.agent.CommandAgent;
+import org.partita.commands.client.ApiRequest;
+import org.partita.commands.command.CliCommand;
+import org.partita.commands.fixture.CommandResult;
+import org.partita.commands.fixture.ProbeCommand;
+import org.partita.commands.fixture.RelayTestHost;
+import org.partita.commands.invocation.CallerTerminal;
+import org.partita.commands.relay.CommandDispatcher;
 import org.partita.core.api.Api;
+import org.partita.core.home.FormatVersion;
 import org.partita.core.home.Home;
-import org.partita.core.home.Versioned;
 
-/** The real relay against an agent in this JVM. */
+/** Tests the real relay against an agent in this JVM. */
 class RelayTest {
-    private final Probe probe = new Probe();
+    private final ProbeCommand probe = new ProbeCommand();
 
     @TempDir
     Path root;
 
-    private Host host;
-    private volatile Agent agent;
+    private RelayTestHost host;
+    private volatile CommandAgent agent;
 
     @BeforeEach
     void startAgent() throws IOException {
-        host = new Host(root, "probe", "qsub", "qselect", "partita");
-        List<Command> commands = new ArrayList<>(Commands.all());
+        host = new RelayTestHost(root, "probe", "qsub", "qselect", "partita");
+        List<CliCommand> commands = new ArrayList<>(CommandRegistry.all());
         commands.add(probe);
-        agent = new Agent(host.vertx, host.conf, Host.HOST_KEY, new Dispatcher(commands));
+        agent = new CommandAgent(host.vertx, host.conf, RelayTestHost.HOST_KEY, new CommandDispatcher(commands));
         agent.listen(host.conf.home().agentSocket());
     }
 
@@ -66,22 +66,22 @@ class RelayTest {
 
     @Test
     void carriesTheCallersArgumentsEnvironmentAndDirectory() throws Exception {
-        probe.action =
-                (call, in) -> call.out().print(in.arguments() + in.environment().get("A") + in.directory());
+        probe.action = (context, in) ->
+                context.out().print(in.arguments() + in.environment().get("A") + in.directory());
         assertThat(host.run("cd bin; A='x=\ny' probe '' 'a b'"))
-                .isEqualTo(new Result(0, "[, a b]x=\ny" + root.toRealPath() + "/bin", ""));
+                .isEqualTo(new CommandResult(0, "[, a b]x=\ny" + root.toRealPath() + "/bin", ""));
     }
 
     @ParameterizedTest
     @CsvSource({"Asia/Tokyo, Asia/Tokyo", ":/usr/share/zoneinfo/Europe/Paris, Europe/Paris", "UTC+3, -03:00"})
     void findsTheCallersZone(String tz, String zone) throws Exception {
-        probe.action = (call, in) -> call.out().print(in.clock().getZone().getId());
+        probe.action = (context, in) -> context.out().print(in.clock().getZone().getId());
         assertThat(host.run("TZ=" + tz + " probe").out()).isEqualTo(zone);
     }
 
     @Test
     void aRelayOfALaterProtocolIsToldSo() throws Exception {
-        int later = Versioned.RELAY.current() + 1;
+        int later = FormatVersion.RELAY.current() + 1;
         byte[] start = (later + "\0whatever it may send").getBytes(UTF_8);
         try (SocketChannel relay =
                 SocketChannel.open(UnixDomainSocketAddress.of(host.conf.home().agentSocket()))) {
@@ -102,21 +102,21 @@ class RelayTest {
         byte[] bytes = new byte[3_000_000];
         new Random(1).nextBytes(bytes);
         Files.write(root.resolve("in"), bytes);
-        probe.action = (call, in) -> {
-            in.write("copy", in.stdin().readAllBytes());
-            in.stdout().write(in.read("copy", 4_000_000));
-            in.read("missing", 1);
+        probe.action = (context, in) -> {
+            in.writeFile("copy", in.stdin().readAllBytes());
+            in.stdout().write(in.readFile("copy", 4_000_000));
+            in.readFile("missing", 1);
         };
         assertThat(host.run("cat in | probe | cmp - in"))
-                .isEqualTo(new Result(0, "", "probe: No such file or directory\n"));
+                .isEqualTo(new CommandResult(0, "", "probe: No such file or directory\n"));
     }
 
     @Test
     void aReaderThatLeavesStopsAnEndlessCommand() throws Exception {
         CompletableFuture<Boolean> stopped = new CompletableFuture<>();
-        probe.action = (call, in) -> {
+        probe.action = (context, in) -> {
             try {
-                Stream.generate(() -> "y").forEach(call.out()::line);
+                Stream.generate(() -> "y").forEach(context.out()::line);
             } finally {
                 stopped.complete(true);
             }
@@ -127,17 +127,18 @@ class RelayTest {
 
     @Test
     void givesStdinAgainToACommandThatStartsOver() throws Exception {
-        Agent first = agent;
+        CommandAgent first = agent;
         Home next = new Home(Files.createDirectory(root.resolve("next")));
-        probe.action = (call, in) -> {
+        probe.action = (context, in) -> {
             in.stdin().readAllBytes();
             probe.action = (again, resumed) -> resumed.stdin().transferTo(resumed.stdout());
-            agent = new Agent(host.vertx, host.conf, Host.HOST_KEY, new Dispatcher(List.of(probe)));
+            agent = new CommandAgent(
+                    host.vertx, host.conf, RelayTestHost.HOST_KEY, new CommandDispatcher(List.of(probe)));
             agent.listen(next.agentSocket());
             Files.writeString(host.conf.file(), "PBS_HOME=" + next.root());
             first.close();
         };
-        assertThat(host.run("echo typed | probe")).isEqualTo(new Result(0, "typed\n", ""));
+        assertThat(host.run("echo typed | probe")).isEqualTo(new CommandResult(0, "typed\n", ""));
     }
 
     @ParameterizedTest
@@ -148,21 +149,21 @@ class RelayTest {
                 "PBS_HOME=%s\t# here\n#PBS_HOME=/"
             })
     void findsTheHomeInAFileWrittenAsShell(String line) throws Exception {
-        probe.action = (call, in) -> call.out().print("found");
+        probe.action = (context, in) -> context.out().print("found");
         Files.writeString(host.conf.file(), line.formatted(root));
-        assertThat(host.run("probe")).isEqualTo(new Result(0, "found", ""));
+        assertThat(host.run("probe")).isEqualTo(new CommandResult(0, "found", ""));
     }
 
     @Test
     void aStatusCommandWaitsOnlyWhileTheServerShowsThatItLives() throws Exception {
         Process qselect = host.start("qselect");
         assertThat(host.nextRequest().path()).isEqualTo(Api.JOBS);
-        // Long enough for the relay to have given up an agent that did not answer its pings.
+        // This is long enough for the relay to have timed out if the agent had not answered its pings.
         for (int probes = 0; probes < 4; probes++) {
             host.nextRequest().response().end();
         }
         assertThat(host.nextRequest().path()).isEqualTo(Api.HEALTH);
-        assertThat(Host.finish(qselect).err())
+        assertThat(RelayTestHost.awaitResult(qselect).err())
                 .startsWith("Connection timed out\nqselect: cannot connect to server pbshost");
     }
 
@@ -171,20 +172,21 @@ class RelayTest {
         Process qselect = host.start("qselect");
         host.nextRequest().response().setChunked(true).write("{\"jobs\":[");
         assertThat(host.nextRequest().path()).isEqualTo(Api.HEALTH);
-        assertThat(Host.finish(qselect).err()).startsWith("Connection timed out\n");
+        assertThat(RelayTestHost.awaitResult(qselect).err()).startsWith("Connection timed out\n");
     }
 
     @Test
     void reportsOutputThatWasLost() throws Exception {
         assertThat(host.run("qsub --version >/dev/full"))
-                .isEqualTo(new Result(1, "", "qsub: cannot write to standard output: No space left on device\n"));
+                .isEqualTo(
+                        new CommandResult(1, "", "qsub: cannot write to standard output: No space left on device\n"));
     }
 
     @Test
     void streamsAnAnswerAndNoticesOneThatIsCutShort() throws Exception {
-        probe.action = (call, in) -> {
-            try (InputStream body = call.server().stream(Request.get("/big"))) {
-                call.out().line("" + body.readNBytes(5_000_000).length).flush();
+        probe.action = (context, in) -> {
+            try (InputStream body = context.server().stream(ApiRequest.get("/big"))) {
+                context.out().line("" + body.readNBytes(5_000_000).length).flush();
                 body.readAllBytes();
             }
         };
@@ -193,18 +195,18 @@ class RelayTest {
         request.response().setChunked(true).write(Buffer.buffer(new byte[5_000_000]));
         assertThat(process.inputReader(UTF_8).readLine()).isEqualTo("5000000");
         request.connection().close();
-        assertThat(Host.finish(process).err()).contains("cannot connect to server pbshost");
+        assertThat(RelayTestHost.awaitResult(process).err()).contains("cannot connect to server pbshost");
     }
 
     @Test
     void vouchesForTheUserThatTheKernelNames() throws Exception {
         Process process = host.start("USER=mallory LOGNAME=mallory partita token create");
         HttpServerRequest request = host.nextRequest();
-        assertThat(request.getHeader("Authorization")).isEqualTo("Bearer " + Host.HOST_KEY);
+        assertThat(request.getHeader("Authorization")).isEqualTo("Bearer " + RelayTestHost.HOST_KEY);
         assertThat(request.getHeader(Api.USER_HEADER))
                 .isEqualTo(Files.getOwner(root).getName());
         request.response().end("{\"token\": \"t\"}");
-        assertThat(Host.finish(process)).isEqualTo(new Result(0, "t\n", ""));
+        assertThat(RelayTestHost.awaitResult(process)).isEqualTo(new CommandResult(0, "t\n", ""));
     }
 
     @Test
@@ -214,21 +216,22 @@ class RelayTest {
         CompletableFuture<Boolean> abandoned = new CompletableFuture<>();
         host.nextRequest().connection().closeHandler(none -> abandoned.complete(true));
         qsub.toHandle().destroy();
-        assertThat(Host.finish(qsub))
-                .isEqualTo(new Result(3, "7.pbshost\n", "qsub: wait for job 7.pbshost interrupted by signal 15\n"));
+        assertThat(RelayTestHost.awaitResult(qsub))
+                .isEqualTo(
+                        new CommandResult(3, "7.pbshost\n", "qsub: wait for job 7.pbshost interrupted by signal 15\n"));
         await().until(abandoned::isDone);
     }
 
     @Test
     void rawModeGivesEveryKeyAndIsUndoneAtExit() throws Exception {
-        probe.action = (call, in) -> {
-            Terminal terminal = in.terminal();
+        probe.action = (context, in) -> {
+            CallerTerminal terminal = in.terminal();
             terminal.setRaw(true);
-            call.out()
-                    .print(terminal.isStdin() + " " + terminal.size().columns() + "x"
+            context.out()
+                    .print(terminal.isStdinTty() + " " + terminal.size().columns() + "x"
                             + terminal.size().rows() + "\r\n")
                     .flush();
-            call.out().print("key " + in.stdin().read() + "\r\n");
+            context.out().print("key " + in.stdin().read() + "\r\n");
         };
         Process process = host.start(
                 "SHELL=/bin/sh script -qec 'stty cols 91 rows 17; was=$(stty -g); probe; [ $was = $(stty -g) ]' /dev/null");
@@ -236,6 +239,6 @@ class RelayTest {
         assertThat(screen.readLine()).isEqualTo("true 91x17");
         process.outputWriter(UTF_8).append('\3').flush();
         assertThat(screen.readLine()).isEqualTo("key 3");
-        assertThat(Host.finish(process).status()).isZero();
+        assertThat(RelayTestHost.awaitResult(process).status()).isZero();
     }
 }

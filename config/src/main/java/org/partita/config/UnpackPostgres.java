@@ -22,7 +22,9 @@ public final class UnpackPostgres {
 
     private UnpackPostgres() {}
 
-    /** Takes the archive's resource name, and the directory to make unless it exists. */
+    /**
+     * The arguments are the archive's resource name and the target directory. Nothing is done if that directory exists.
+     */
     public static void main(String[] arguments) throws IOException {
         Path directory = Path.of(arguments[1]);
         if (Files.exists(directory)) {

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
-import org.partita.core.link.Way;
-import org.partita.core.process.Threads;
+import org.partita.core.link.ServerEndpoint;
+import org.partita.core.process.DaemonThreadPools;
 
 /**
  * Tells a server that is stopped or frozen, and so requeues nothing, from one that may be running without this node. While the server's
@@ -20,7 +20,7 @@ import org.partita.core.process.Threads;
  */
 final class CutOffWatch {
     private static final long PROBE_INTERVAL_MILLIS = 5000;
-    private static final long OVERDUE_MILLIS = RequeueDeadline.RENEWAL.toMillis() + 2000;
+    private static final long OVERDUE_MILLIS = RequeueDeadline.RENEWAL_INTERVAL.toMillis() + 2000;
     private static final int CONNECT_MILLIS = 3000;
     private static final long LONG_AGO = Long.MIN_VALUE / 2;
 
@@ -36,13 +36,13 @@ final class CutOffWatch {
     /** The latest time at which no server can have been at work without this node. */
     private long safeAt = LONG_AGO;
 
-    CutOffWatch(RequeueDeadline deadline, LongSupplier clock, List<Way> ways) {
+    CutOffWatch(RequeueDeadline deadline, LongSupplier clock, List<ServerEndpoint> ways) {
         this.deadline = deadline;
         this.clock = clock;
         // A server that is reached through its Unix socket is on this machine, and needs no probe.
         servers = ways.stream()
-                .filter(Way.Network.class::isInstance)
-                .map(way -> ((Way.Network) way).url())
+                .filter(ServerEndpoint.Tcp.class::isInstance)
+                .map(serverEndpoint -> ((ServerEndpoint.Tcp) serverEndpoint).url())
                 .toList();
     }
 
@@ -50,7 +50,7 @@ final class CutOffWatch {
         if (servers.isEmpty()) {
             return;
         }
-        Executor thread = Threads.atMost(1, "server probe");
+        Executor thread = DaemonThreadPools.create(1, "server probe");
         loop.owner().setPeriodic(TimeUnit.SECONDS.toMillis(1), id -> {
             if (beginProbe()) {
                 thread.execute(() -> {

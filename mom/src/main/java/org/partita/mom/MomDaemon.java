@@ -10,102 +10,113 @@ import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.partita.core.api.Api;
-import org.partita.core.cluster.Hardware;
-import org.partita.core.error.Fatal;
-import org.partita.core.home.Slimming;
-import org.partita.core.link.Link;
-import org.partita.core.link.Loops;
-import org.partita.core.link.PortHold;
-import org.partita.core.link.Way;
+import org.partita.core.cluster.NodeHardware;
+import org.partita.core.error.FatalException;
+import org.partita.core.home.IdleGc;
+import org.partita.core.link.PortGuard;
+import org.partita.core.link.ReconnectingLink;
+import org.partita.core.link.ServerEndpoint;
+import org.partita.core.link.VertxFactory;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.ToMom;
 import org.partita.mom.config.LoadLimit;
 import org.partita.mom.config.MomConfig;
-import org.partita.mom.contain.Containment;
+import org.partita.mom.contain.JobContainment;
 import org.partita.mom.hook.HookedShepherds;
 import org.partita.mom.hook.NodeHooks;
 import org.partita.mom.hook.PeriodicHooks;
-import org.partita.mom.launch.Site;
+import org.partita.mom.launch.NodeContext;
 import org.partita.mom.run.Mom;
-import org.partita.mom.run.Timers;
-import org.partita.mom.spool.Launcher;
-import org.partita.mom.spool.Spool;
+import org.partita.mom.run.MomTimers;
+import org.partita.mom.spool.MomSpool;
+import org.partita.mom.spool.NodeStreams;
+import org.partita.mom.spool.ShepherdLauncher;
 import org.partita.mom.spool.SpooledShepherds;
-import org.partita.mom.spool.Streams;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Joins the mom to its link, its launcher and the real clock, all on one event loop. */
-final class MomDaemon implements Link.Listener<ToMom> {
+/** Connects the mom to its server link, its shepherd launcher and the real clock, all on one event loop. */
+final class MomDaemon implements ReconnectingLink.Listener<ToMom> {
     private static final Logger LOG = LoggerFactory.getLogger(MomDaemon.class);
     private static final Duration CONFIG_PERIOD = Duration.ofSeconds(5);
 
     private final Context loop;
-    private final Link<ToMom, FromMom> link;
-    private final Launcher launcher;
+    private final ReconnectingLink<ToMom, FromMom> link;
+    private final ShepherdLauncher launcher;
     private final NodeHooks hooks;
-    private final PeriodicHooks periodic;
-    private final HookedShepherds hooked;
-    private final GpuWatch gpus;
+    private final PeriodicHooks periodicHooks;
+    private final HookedShepherds hookedShepherds;
+    private final GpuMonitor gpuMonitor;
     private final Supplier<MomConfig> config;
     private final LoadLimit loadLimit;
     private final Mom mom;
-    private final Streams streams;
-    private final RequeueDeadline deadline;
+    private final NodeStreams streams;
+    private final RequeueDeadline requeueDeadline;
     private final CutOffWatch cutOff;
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private final CompletableFuture<Boolean> stopConfirmed = new CompletableFuture<>();
-    private Hardware reported;
+    private NodeHardware reported;
     private boolean isConnected;
     private boolean isStopping;
 
-    MomDaemon(Site site, Spool spool, Hardware hardware, Containment containment) {
-        Vertx vertx = Loops.create();
-        Slimming.start(vertx);
+    MomDaemon(NodeContext nodeContext, MomSpool spool, NodeHardware hardware, JobContainment containment) {
+        Vertx vertx = VertxFactory.create();
+        IdleGc.start(vertx);
         Context context = vertx.getOrCreateContext();
-        Timers timers = new LoopTimers(vertx);
+        MomTimers timers = new LoopTimers(vertx);
         loop = context;
-        link = new Link<>(vertx, site.conf(), Api.MOM_LINK, ToMom.class);
-        // Jobs, and their tokens, outlive the server and the agent.
-        PortHold.start(site.conf());
+        link = new ReconnectingLink<>(vertx, nodeContext.conf(), Api.MOM_LINK, ToMom.class);
+        // Jobs and their tokens outlive the server and the agent, so the mom also guards the port.
+        PortGuard.start(nodeContext.conf());
         Executor onLoop = task -> context.runOnContext(none -> task.run());
-        launcher = new Launcher(site.shepherdProgram(), spool.jobs(), onLoop);
-        hooks = new NodeHooks(site, onLoop, link::send);
-        periodic = new PeriodicHooks(hooks, timers, onLoop);
-        hooked = new HookedShepherds(
-                site, new SpooledShepherds(site, spool, launcher, containment, timers), hooks, timers, onLoop);
-        gpus = new GpuWatch(containment, hardware);
-        config = site.config();
+        launcher = new ShepherdLauncher(nodeContext.shepherdProgram(), spool.jobsDirectory(), onLoop);
+        hooks = new NodeHooks(nodeContext, onLoop, link::send);
+        periodicHooks = new PeriodicHooks(hooks, timers, onLoop);
+        hookedShepherds = new HookedShepherds(
+                nodeContext,
+                new SpooledShepherds(nodeContext, spool, launcher, containment, timers),
+                hooks,
+                timers,
+                onLoop);
+        gpuMonitor = new GpuMonitor(containment, hardware);
+        config = nodeContext.config();
         loadLimit = new LoadLimit(hardware.pcpus(), LoadLimit::ofThisHost);
         reported = hardware();
-        mom = new Mom(site.node(), reported, hooked, timers, link::send);
-        streams = new Streams(vertx, spool, launcher);
-        deadline = new RequeueDeadline(site.conf().home().requeueDeadline(site.node()));
-        cutOff = new CutOffWatch(deadline, RequeueDeadline::nowMillis, Way.toAll(site.conf()));
+        mom = new Mom(nodeContext.node(), reported, hookedShepherds, timers, link::send);
+        streams = new NodeStreams(vertx, spool, launcher);
+        requeueDeadline = new RequeueDeadline(nodeContext.conf().home().requeueDeadlineFile(nodeContext.node()));
+        cutOff = new CutOffWatch(requeueDeadline, RequeueDeadline::nowMillis, ServerEndpoint.allOf(nodeContext.conf()));
     }
 
-    /** Never returns. After an unforeseen failure the mom stops, since a new one recovers every run from the spool. */
+    /** Never returns. The mom exits on any unexpected failure, since a new one recovers every run from the spool. */
     void run() {
 
         loop.exceptionHandler(failure::complete);
         loop.runOnContext(none -> {
-            launcher.start(hooked.before(mom::shepherdLeft));
+            launcher.start(hookedShepherds.wrapExitListener(mom::shepherdExited));
             mom.recover();
-            periodic.update();
+            periodicHooks.update();
             streams.recover();
             link.start(this);
             cutOff.start(loop);
-            gpus.start(loop.owner(), changed -> report());
+            gpuMonitor.start(loop.owner(), changed -> report());
             loop.owner().setPeriodic(CONFIG_PERIOD.toMillis(), id -> followConfig());
             loop.owner()
-                    .setPeriodic(RequeueDeadline.RENEWAL.toMillis(), id -> link.send(new FromMom.AskRequeueDelay()));
+                    .setPeriodic(
+                            RequeueDeadline.RENEWAL_INTERVAL.toMillis(),
+                            id -> link.send(new FromMom.AskRequeueDelay()));
         });
         Throwable cause = failure.join();
         LOG.error("Stopping", cause);
-        throw cause instanceof Fatal fatal ? fatal : new Fatal("stopped by " + cause + "; its log has more", cause);
+        throw cause instanceof FatalException fatalException
+                ? fatalException
+                : new FatalException("stopped by " + cause + "; its log has more", cause);
     }
 
-    /** Call it from any thread. It completes when the server has answered, or at once if that is away. */
+    /**
+     * Tells the server that the mom is stopping. Any thread may call it. The future completes when the server has
+     * answered, and fails at once if the mom is not connected.
+     */
     CompletableFuture<?> announceStop() {
         loop.runOnContext(none -> {
             isStopping = true;
@@ -128,24 +139,24 @@ final class MomDaemon implements Link.Listener<ToMom> {
     public void received(ToMom order) {
         if (order instanceof ToMom.Hooks given) {
             hooks.replace(given.hooks());
-            periodic.update();
+            periodicHooks.update();
             report();
         } else if (order instanceof ToMom.RequeueDelay delay) {
             cutOff.serverAnswered();
             if (!stopConfirmed.isDone()) {
-                deadline.renew(delay.seconds());
+                requeueDeadline.renew(delay.seconds());
             }
         } else if (order instanceof ToMom.Quit) {
-            deadline.lift();
+            requeueDeadline.clear();
             if (!isStopping) {
                 LOG.info("Stopped by qterm");
                 System.exit(0);
             }
             stopConfirmed.complete(true);
         } else if (order instanceof ToMom.Dismissed dismissed) {
-            failure.complete(new Fatal(dismissed.why()));
-        } else if (order instanceof ToMom.OnStream question) {
-            streams.answer(question).onSuccess(result -> link.send(new FromMom.Answer(question.id(), result)));
+            failure.complete(new FatalException(dismissed.why()));
+        } else if (order instanceof ToMom.StreamRequest question) {
+            streams.handle(question).onSuccess(result -> link.send(new FromMom.StreamResponse(question.id(), result)));
         } else {
             mom.received(order);
         }
@@ -155,35 +166,36 @@ final class MomDaemon implements Link.Listener<ToMom> {
     public void disconnected() {
         isConnected = false;
         cutOff.linkClosed();
-        // Jobs go on, and the next Hello says what became of them.
+        // Jobs keep running, and the next Hello reports their state.
         hooks.disconnected();
     }
 
     private void followConfig() {
         if (hooks.takeOffered()) {
-            periodic.update();
+            periodicHooks.update();
         }
         report();
     }
 
     private void report() {
-        Hardware present = hardware();
+        NodeHardware present = hardware();
         if (!present.equals(reported)) {
             reported = present;
             mom.hardwareChanged(present);
         }
     }
 
-    private Hardware hardware() {
+    private NodeHardware hardware() {
         MomConfig present = config.get();
-        return gpus.hardware()
-                .with(new Hardware.Advice(
+        return gpuMonitor
+                .hardware()
+                .with(new NodeHardware.Advice(
                         loadLimit.check(present).orElse(null),
                         Stream.concat(present.refusals().stream(), hooks.refusals().stream())
                                 .toList()));
     }
 
-    private record LoopTimers(Vertx vertx) implements Timers {
+    private record LoopTimers(Vertx vertx) implements MomTimers {
         @Override
         public long epochSeconds() {
             return Instant.now().getEpochSecond();

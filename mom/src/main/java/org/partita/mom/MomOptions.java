@@ -5,24 +5,24 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.error.Fatal;
+import org.partita.core.error.FatalException;
 import org.partita.core.error.Refusal;
 import org.partita.core.value.Size;
-import org.partita.mom.contain.Cgroups;
-import org.partita.mom.contain.Neighbours;
+import org.partita.mom.contain.CgroupHierarchies;
+import org.partita.mom.contain.OtherMomDetector;
 import org.partita.mom.machine.Cpu;
 import org.partita.mom.machine.Gpu;
-import org.partita.mom.machine.Machine;
-import org.partita.mom.machine.Share;
-import org.partita.mom.machine.Vnodes;
+import org.partita.mom.machine.LocalMachine;
+import org.partita.mom.machine.OfferedResources;
+import org.partita.mom.machine.VnodeSplitter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** The command line of pbs_mom. */
 @Command(name = "pbs_mom", description = "Runs jobs on this machine, as one node of the cluster.", sortOptions = false)
 final class MomOptions {
-    /** The name is also a directory's, and appears in exec_host and exec_vnode. */
-    private static final Pattern NAME = Pattern.compile("\\w[\\w.-]{0,254}");
+    /** A node's name is also used as a directory name, and in exec_host and exec_vnode. */
+    private static final Pattern NODE_NAME_PATTERN = Pattern.compile("\\w[\\w.-]{0,254}");
 
     @Option(names = "--name", paramLabel = "NODE", description = "The node's name. Default: the host's.")
     @Nullable
@@ -48,13 +48,13 @@ final class MomOptions {
             paramLabel = "HOW",
             description =
                     "Divides the host into the nodes NODE[0], NODE[1]...: socket, a number of equal parts, or sizes such as 2:ncpus=4:mem=8gb+ncpus=8:ngpus=1. Default: none.")
-    String vnodes = Vnodes.NONE;
+    String vnodes = VnodeSplitter.NONE;
 
     @Option(
             names = "--cgroups",
             paramLabel = "WHICH",
             description = "The cgroups to use: any, v1, v2 or none. Default: any.")
-    Cgroups.Choice cgroups = Cgroups.Choice.ANY;
+    CgroupHierarchies.VersionChoice cgroups = CgroupHierarchies.VersionChoice.ANY;
 
     @Option(
             names = "--pin",
@@ -75,46 +75,51 @@ final class MomOptions {
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
     boolean version;
 
-    String node(Supplier<String> host) {
+    String nodeName(Supplier<String> host) {
         String node = name == null ? host.get() : name;
-        if (!NAME.matcher(node).matches()) {
-            throw new Fatal("'" + node + "' cannot name a node; give --name letters, digits, '.', '_' and '-'");
+        if (!NODE_NAME_PATTERN.matcher(node).matches()) {
+            throw new FatalException(
+                    "'" + node + "' cannot name a node; give --name letters, digits, '.', '_' and '-'");
         }
         return node;
     }
 
-    Share offer(String node, Machine machine) {
+    OfferedResources offeredResources(String node, LocalMachine machine) {
         int count = ncpus(machine);
         List<Cpu> cpus = count <= machine.cpus().size() ? machine.cpus(count) : List.of();
-        return new Share(
+        return new OfferedResources(
                 node,
                 count,
                 memBytes(machine),
                 cpus,
-                gpus == null ? machine.gpus() : Gpu.declared(gpus, machine.gpus()));
+                gpus == null ? machine.gpus() : Gpu.fromOption(gpus, machine.gpus()));
     }
 
-    /** A container that may use only a part of its CPUs' time shares them with others. */
-    BooleanSupplier pinning(Machine machine, Share offer) {
-        if (Boolean.TRUE.equals(pin) && offer.cpus().size() < offer.ncpus()) {
-            throw new Fatal("--pin: this machine has only " + machine.cpus().size() + " CPUs; lower --ncpus");
+    /**
+     * Returns the test for whether jobs may be pinned to CPUs. By default they are not in a container with a CPU quota,
+     * since it shares its CPUs with others.
+     */
+    BooleanSupplier pinningCondition(LocalMachine machine, OfferedResources offered) {
+        if (Boolean.TRUE.equals(pin) && offered.cpus().size() < offered.ncpus()) {
+            throw new FatalException(
+                    "--pin: this machine has only " + machine.cpus().size() + " CPUs; lower --ncpus");
         }
-        Neighbours neighbours = Neighbours.join(Neighbours.OF_HOST);
-        return () -> pin == null ? machine.usableCpus() == machine.cpus().size() && neighbours.areNone() : pin;
+        OtherMomDetector otherMomDetector = OtherMomDetector.register(OtherMomDetector.HOST_LOCK_FILE);
+        return () -> pin == null ? machine.usableCpus() == machine.cpus().size() && otherMomDetector.isOnlyMom() : pin;
     }
 
-    private int ncpus(Machine machine) {
+    private int ncpus(LocalMachine machine) {
         if (ncpus != null && ncpus < 0) {
-            throw new Fatal("--ncpus " + ncpus + ": expected 0 or more");
+            throw new FatalException("--ncpus " + ncpus + ": expected 0 or more");
         }
         return ncpus == null ? machine.usableCpus() : ncpus;
     }
 
-    private long memBytes(Machine machine) {
+    private long memBytes(LocalMachine machine) {
         try {
             return mem == null ? machine.memBytes() : Size.parse(mem).bytes();
         } catch (Refusal e) {
-            throw new Fatal("--mem " + mem + ": expected a size such as 512mb or 4gb", e);
+            throw new FatalException("--mem " + mem + ": expected a size such as 512mb or 4gb", e);
         }
     }
 }

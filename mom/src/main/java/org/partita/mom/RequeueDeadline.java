@@ -8,21 +8,21 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import org.partita.mom.launch.Fields;
+import org.partita.mom.launch.ShepherdFields;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Tells a node's shepherds how soon the server may requeue their jobs if it hears no more of the node. Once that time has come and
- * no mom is alive, or the mom is cut off, they suspend their runs, so that no two copies work at once. orphan.c is the other end.
+ * no mom is alive, or the mom is cut off, they suspend their runs, so that no two copies work at once. requeue_deadline.c is the other end.
  * All state is in the file, so a new mom goes on from it.
  */
 record RequeueDeadline(Path file) {
-    static final Duration RENEWAL = Duration.ofSeconds(10);
+    static final Duration RENEWAL_INTERVAL = Duration.ofSeconds(10);
 
     private static final Logger LOG = LoggerFactory.getLogger(RequeueDeadline.class);
 
-    /** Covers the age of the server's answer, and the shepherds' polling. */
+    /** Allows for the age of the server's answer and for the shepherds' polling interval. */
     private static final long MARGIN_SECONDS = 30;
 
     private static final long MAX_SECONDS = Integer.MAX_VALUE;
@@ -41,15 +41,15 @@ record RequeueDeadline(Path file) {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
     }
 
-    /** The server has just answered with its node_fail_requeue. */
+    /** Moves the deadline forward. Call it when the server has just answered with its node_fail_requeue. */
     void renew(long delaySeconds) {
         if (delaySeconds == 0) {
-            lift();
+            clear();
             return;
         }
         long seconds = Math.max(0, Math.min(delaySeconds, MAX_SECONDS));
         long millis = TimeUnit.SECONDS.toMillis(Math.max(seconds / 2, seconds - MARGIN_SECONDS));
-        replace(new Fields().add(DEADLINE, nowMillis() + millis).add(DELAY, millis));
+        replace(new ShepherdFields().add(DEADLINE, nowMillis() + millis).add(DELAY, millis));
     }
 
     /** A server may be at work without this node, but not since before safeAt. One that starts or resumes counts from then. */
@@ -69,8 +69,8 @@ record RequeueDeadline(Path file) {
                 .ifPresent(kept -> replace(kept.without(CUT_OFF)));
     }
 
-    /** The server will wait for this node, however long. */
-    void lift() {
+    /** Removes the deadline, because the server will wait for this node indefinitely. */
+    void clear() {
         try {
             Files.deleteIfExists(file);
         } catch (IOException e) {
@@ -78,9 +78,9 @@ record RequeueDeadline(Path file) {
         }
     }
 
-    private Optional<Fields> read() {
+    private Optional<ShepherdFields> read() {
         try {
-            return Optional.of(Fields.parse(Files.readAllBytes(file)));
+            return Optional.of(ShepherdFields.parse(Files.readAllBytes(file)));
         } catch (NoSuchFileException lifted) {
             return Optional.empty();
         } catch (IOException e) {
@@ -89,7 +89,7 @@ record RequeueDeadline(Path file) {
         }
     }
 
-    private void replace(Fields fields) {
+    private void replace(ShepherdFields fields) {
         try {
             Path draft = file.resolveSibling(file.getFileName() + ".draft");
             Files.write(draft, fields.bytes());
@@ -98,7 +98,7 @@ record RequeueDeadline(Path file) {
             LOG.warn("Cannot write {}: {}", file, e.toString());
             // A full disk must not keep jobs suspended.
             if (read().flatMap(kept -> kept.first(CUT_OFF)).isPresent()) {
-                lift();
+                clear();
             }
         }
     }

@@ -14,7 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.partita.mom.launch.Fields;
+import org.partita.mom.launch.ShepherdFields;
 
 /** With the default node_fail_requeue, jobs are suspended 280 seconds after a server can have lost the node. */
 class CutOffWatchTest {
@@ -114,7 +114,7 @@ class CutOffWatchTest {
         return now >= kept().number("cut_off_millis", Long.MAX_VALUE);
     }
 
-    private Fields kept() throws IOException {
-        return Fields.parse(Files.readAllBytes(deadline.file()));
+    private ShepherdFields kept() throws IOException {
+        return ShepherdFields.parse(Files.readAllBytes(deadline.file()));
     }
 }

@@ -24,29 +24,29 @@ class JobOutputTest {
     private static final String SCRIPT = "echo out; echo err >&2";
 
     @RegisterExtension
-    static final TestNode node = new TestNode();
+    static final RealMomFixture node = new RealMomFixture();
 
     @ParameterizedTest
     @CsvSource({"oe, a, b, a", "eo, a, b, b", "n, a, a, a"})
     void streamsShareOneFile(String join, String stdout, String stderr, String shared) throws IOException {
-        Launches job = node.job().script(SCRIPT);
-        node.run(job.output(node.file(job, stdout), node.file(job, stderr), join, "n"));
+        LaunchBuilder job = node.job().script(SCRIPT);
+        node.run(job.outputSpec(node.file(job, stdout), node.file(job, stderr), join, "n"));
         assertThat(node.read(job, shared)).isEqualTo("out\nerr\n");
         assertThat(node.file(job, "").toFile().list()).containsExactly(shared);
     }
 
     @Test
     void aDirectoryGetsFilesNamedForTheJob() throws IOException {
-        Launches job = node.job().script(SCRIPT);
+        LaunchBuilder job = node.job().script(SCRIPT);
         Path fromHome = Path.of(System.getProperty("user.home")).toRealPath().relativize(node.file(job, ""));
-        node.run(job.output(node.file(job, "") + "/", fromHome, "n", "n"));
+        node.run(job.outputSpec(node.file(job, "") + "/", fromHome, "n", "n"));
         assertThat(node.read(job, job.run().job() + ".srv.OU")).isEqualTo("out\n");
         assertThat(node.read(job, job.run().job() + ".srv.ER")).isEqualTo("err\n");
     }
 
     @Test
     void aFirstRunTruncatesAndARerunAppends() throws IOException {
-        Launches job = node.job().script(SCRIPT);
+        LaunchBuilder job = node.job().script(SCRIPT);
         Files.writeString(node.file(job, "out"), "from another job\n");
         node.run(job);
         node.run(job.attempt(2));
@@ -56,11 +56,11 @@ class JobOutputTest {
     @Test
     void removalAfterSuccessSparesAFileThatOthersWriteTo() throws IOException {
         long since = Instant.now().getEpochSecond();
-        Launches first = node.job().script("echo first").option(JobAttributes.REMOVE_FILES, "oe");
-        Launches failed = node.job().script("echo failed; exit 1");
+        LaunchBuilder first = node.job().script("echo first").option(JobAttributes.REMOVE_FILES, "oe");
+        LaunchBuilder failed = node.job().script("echo failed; exit 1");
         Path log = node.file(first, "out");
-        node.run(failed.output(log, log, "oe", "n").sharingWith(first, since));
-        node.run(first.sharingWith(first, since));
+        node.run(failed.outputSpec(log, log, "oe", "n").sharingOutputWith(first, since));
+        node.run(first.sharingOutputWith(first, since));
         assertThat(log).hasContent("failed\nfirst");
     }
 
@@ -68,43 +68,43 @@ class JobOutputTest {
     @CsvSource({"n, n", "oe, n", "n, oe"})
     void aFileThatAJobHasOpenIsNeitherEmptiedNorRemovedUnderAnotherName(String firstRemoves, String secondRemoves)
             throws IOException {
-        Launches first = node.job().script("echo first; until [ -e \"$WORK/go\" ]; do sleep 0.05; done; echo end");
-        Launches second = node.job().script("echo second");
+        LaunchBuilder first = node.job().script("echo first; until [ -e \"$WORK/go\" ]; do sleep 0.05; done; echo end");
+        LaunchBuilder second = node.job().script("echo second");
         Path log = node.file(first, "out");
         Path link = Files.createSymbolicLink(node.file(second, "link"), log.getParent());
         node.awaitLine(node.start(removing(first, firstRemoves)), "out");
         Files.setLastModifiedTime(log, FileTime.from(Instant.now().minusSeconds(60)));
-        node.run(removing(second, secondRemoves).output(link.resolve("out"), "/dev/null", "oe", "n"));
+        node.run(removing(second, secondRemoves).outputSpec(link.resolve("out"), "/dev/null", "oe", "n"));
         Files.createFile(node.file(first, "go"));
-        node.server.ended(first.run());
+        node.server.awaitEnd(first.run());
         assertThat(log).hasContent("first\nsecond\nend");
     }
 
     @ParameterizedTest
     @CsvSource({"oe, out", "n, err"})
     void openingAStreamAgainLosesNothing(String join, String errors) throws IOException {
-        Launches job =
+        LaunchBuilder job =
                 node.job().script("echo 1 >&2; echo 2 >/dev/stderr; echo 3 | tee /dev/stderr >/dev/null; printf 4 >&2");
-        if (TestNode.isRoot()) {
+        if (RealMomFixture.isRoot()) {
             job.user("daemon");
         }
-        node.run(job.output(node.file(job, "out"), node.file(job, "err"), join, "n"));
+        node.run(job.outputSpec(node.file(job, "out"), node.file(job, "err"), join, "n"));
         node.run(job.attempt(2).script("echo 5 >/dev/stderr"));
         assertThat(node.read(job, errors)).isEqualTo("1\n2\n3\n45\n");
     }
 
     @Test
     void outputGoesOnWithoutAMomAndIsCompleteAtTheEnd() throws IOException {
-        Launches job = node.job().script("""
+        LaunchBuilder job = node.job().script("""
                 printf begun; until [ -e "$WORK/go" ]; do sleep 0.02; done
                 seq 1000000 >/dev/stdout; printf end; kill -9 0
                 """);
         node.start(job);
-        TestNode.until(() ->
+        RealMomFixture.awaitCondition(() ->
                 Files.exists(node.file(job, "out")) && node.read(job, "out").equals("begun"));
         node.killMom();
         Files.createFile(node.file(job, "go"));
-        TestNode.until(() -> Files.exists(node.directory(job).resolve("result")));
+        RealMomFixture.awaitCondition(() -> Files.exists(node.runDirectory(job).resolve("result")));
         node.startMom();
         assertThat(node.read(job, "out"))
                 .startsWith("begun1\n")
@@ -114,9 +114,9 @@ class JobOutputTest {
 
     @Test
     void whatAFileRefusesMidwayIsKept() throws IOException {
-        Launches job = node.job().script("echo out");
-        // It is a regular file, but the kernel takes only a number.
-        FromMom.Ended end = node.run(job.output("/proc/self/oom_score_adj", node.file(job, "err"), "n", "n")
+        LaunchBuilder job = node.job().script("echo out");
+        // This is a regular file, but the kernel accepts only a number in it.
+        FromMom.Ended end = node.run(job.outputSpec("/proc/self/oom_score_adj", node.file(job, "err"), "n", "n")
                 .attempt(2));
         assertThat(end.stagedOut()).isFalse();
         assertThat(kept(end)).hasContent("out");
@@ -124,23 +124,23 @@ class JobOutputTest {
 
     @Test
     void anyProgramCanLockARunningJobsOutput() throws IOException {
-        Launches job = node.start(node.job().script("echo begun; sleep 600"));
+        LaunchBuilder job = node.start(node.job().script("echo begun; sleep 600"));
         node.awaitLine(job, "out");
         try (FileChannel log = FileChannel.open(node.file(job, "out"), StandardOpenOption.WRITE)) {
             assertThat(log.tryLock()).isNotNull();
         }
         node.server.send(new ToMom.Stop(job.run()));
-        node.server.ended(job.run());
+        node.server.awaitEnd(job.run());
     }
 
-    private static Launches removing(Launches job, String streams) {
+    private static LaunchBuilder removing(LaunchBuilder job, String streams) {
         return streams.equals("n") ? job : job.option(JobAttributes.REMOVE_FILES, streams);
     }
 
     @Test
     void outputThatCannotBeWrittenIsKeptPrivately() throws IOException {
-        Launches job = node.job().script(SCRIPT);
-        FromMom.Ended end = node.run(job.output(node.file(job, "missing/x"), node.file(job, "err"), "n", "n"));
+        LaunchBuilder job = node.job().script(SCRIPT);
+        FromMom.Ended end = node.run(job.outputSpec(node.file(job, "missing/x"), node.file(job, "err"), "n", "n"));
         assertThat(end.exitStatus()).isZero();
         assertThat(end.detail()).contains("missing/x: No such file or directory");
         assertThat(kept(end)).hasContent("out");
@@ -149,8 +149,8 @@ class JobOutputTest {
 
     @Test
     void filesAreOpenedAndRemovedWithTheOwnersRights() throws IOException {
-        assumeTrue(TestNode.isRoot());
-        Launches job = node.job().user("daemon").script("echo out; ln -s \"$WORK\" \"$TMPDIR/link\"");
+        assumeTrue(RealMomFixture.isRoot());
+        LaunchBuilder job = node.job().user("daemon").script("echo out; ln -s \"$WORK\" \"$TMPDIR/link\"");
         Path roots = Files.writeString(node.file(job, "roots"), "precious");
         Files.createSymbolicLink(node.file(job, "out"), roots);
         FromMom.Ended end = node.run(job);
@@ -162,7 +162,7 @@ class JobOutputTest {
 
     @Test
     void aTeeThatOutlivesTheScriptFinishes() throws IOException {
-        Launches job = node.job().script("#!/bin/bash\nexec > >(tee \"$WORK/log\")\necho last");
+        LaunchBuilder job = node.job().script("#!/bin/bash\nexec > >(tee \"$WORK/log\")\necho last");
         node.run(job);
         assertThat(node.read(job, "out")).isEqualTo("last\n");
     }

@@ -13,8 +13,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.partita.core.attribute.Settings;
-import org.partita.core.cluster.Hardware;
 import org.partita.core.cluster.Hook;
+import org.partita.core.cluster.NodeHardware;
 import org.partita.core.job.Script;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.ToMom;
@@ -22,7 +22,7 @@ import org.partita.core.wire.ToMom;
 /** What a job's process gets from the site's files, and does not inherit from its mom. */
 class JobProcessTest {
     @RegisterExtension
-    static final TestNode node = new TestNode();
+    static final RealMomFixture node = new RealMomFixture();
 
     @AfterEach
     void removeSiteFiles() throws IOException {
@@ -37,7 +37,7 @@ class JobProcessTest {
         byte[] highest =
                 new ProcessBuilder("sh", "-c", lift).start().getInputStream().readAllBytes();
         node.killMom();
-        node.wrapper = List.of("sh", "-c", "ulimit -Ss 4096; ulimit -Sl 0; exec \"$@\"", "sh");
+        node.commandPrefix = List.of("sh", "-c", "ulimit -Ss 4096; ulimit -Sl 0; exec \"$@\"", "sh");
         node.startMom();
         assertThat(output(node.job().script("ulimit -s; ulimit -l"))).isEqualTo(new String(highest, UTF_8));
     }
@@ -53,20 +53,21 @@ class JobProcessTest {
     @Test
     void theNodesFactorsScaleTimesAndTheirLimits() throws IOException {
         Files.writeString(config(), "$wallmult 500\n");
-        FromMom.Ended slept = node.run(node.job().asking("walltime=200").script("sleep 100"));
+        FromMom.Ended slept = node.run(node.job().requesting("walltime=200").script("sleep 100"));
         assertThat(slept.exitStatus()).isEqualTo(-29);
         assertThat(slept.usage().wallSeconds()).isGreaterThanOrEqualTo(200);
 
         Files.writeString(config(), "$cputmult 500\n");
         FromMom.Ended computed =
-                node.run(node.job().asking("cput=200,walltime=20").script("while :; do :; done"));
+                node.run(node.job().requesting("cput=200,walltime=20").script("while :; do :; done"));
         assertThat(computed.exitStatus()).isEqualTo(-28);
         assertThat(computed.usage().cpuMillis()).isGreaterThan(200_000);
     }
 
     @Test
     void aJobThatEndsAtItsPcputSaysSo() throws IOException {
-        FromMom.Ended end = node.run(node.job().asking("pcput=1").script("ulimit -c 0; sh -c 'while :; do :; done'"));
+        FromMom.Ended end =
+                node.run(node.job().requesting("pcput=1").script("ulimit -c 0; sh -c 'while :; do :; done'"));
         assertThat(end.exitStatus()).isEqualTo(152);
         assertThat(end.detail()).contains("exceeded resource pcput");
     }
@@ -75,12 +76,12 @@ class JobProcessTest {
     void rootsJobsAndNewHooksCanBeKeptOut() throws IOException {
         Files.writeString(config(), "$reject_root_scripts True\n");
         FromMom.Ended end = node.run(node.job().user("root").script("true"));
-        assertThat(end.cause()).isEqualTo(FromMom.Cause.DECLINED);
+        assertThat(end.cause()).isEqualTo(FromMom.EndCause.DECLINED);
         assertThat(end.detail()).contains("$reject_root_scripts");
 
         node.server.send(new ToMom.Hooks(List.of(new Hook("new", Settings.NONE, Script.of("#!/bin/sh\n")))));
-        TestNode.until(() ->
-                node.server.heard(FromMom.HardwareChanged.class).toString().contains("hook new"));
+        RealMomFixture.awaitCondition(() ->
+                node.server.received(FromMom.HardwareChanged.class).toString().contains("hook new"));
         node.server.send(new ToMom.Hooks(List.of()));
     }
 
@@ -88,7 +89,11 @@ class JobProcessTest {
     void theServerHearsOfARefusedLine() throws IOException {
         Files.writeString(config(), "$restrict_user True\n");
         node.killMom();
-        assertThat(node.server.helloAfter(node::startMom).hardware().advice().refused())
+        assertThat(node.server
+                        .awaitHelloAfter(node::startMom)
+                        .hardware()
+                        .advice()
+                        .refused())
                 .singleElement()
                 .asString()
                 .contains("$restrict_user", "sshd");
@@ -110,7 +115,7 @@ class JobProcessTest {
                 environment(),
                 "SCRATCH=/scratch\nOWN=site\nPBS_JOBID=1\nHOME=/\nnot a setting\nLATIN=R\u00e9\n",
                 ISO_8859_1);
-        Launches job = node.job()
+        LaunchBuilder job = node.job()
                 .variable("OWN", "job")
                 .script("echo $SCRATCH $OWN $PBS_JOBID $HOME; printf $LATIN | od -An -tx1");
         assertThat(output(job))
@@ -120,7 +125,7 @@ class JobProcessTest {
 
     @Test
     void aNestedLoginBashKeepsTheCommandsAndTheUsersOwnBashEnv() throws IOException {
-        Launches job = node.job().script("""
+        LaunchBuilder job = node.job().script("""
                 cd "$WORK"; echo 'PATH=/usr/bin:/bin' >.bash_profile; echo 'OWN=read' >own
                 HOME=$WORK bash -c 'bash -lc "echo \\$OWN \\$PATH"'
                 PATH=/bin bash -euxc 'echo $OWN $PATH' 2>&1 | grep -v '^+* OWN='
@@ -137,24 +142,26 @@ class JobProcessTest {
 
     @Test
     void theServerHearsOfALostGpuAndNoJobGetsIt() throws IOException {
-        Path first = Files.createSymbolicLink(node.work.resolve("gpu0"), Path.of("/dev/full"));
+        Path first = Files.createSymbolicLink(node.workDirectory.resolve("gpu0"), Path.of("/dev/full"));
         node.killMom();
         node.startMom("--gpus", first + ",/dev/random", "--cgroups", "none");
-        int before = node.server.heard(FromMom.HardwareChanged.class).size();
+        int before = node.server.received(FromMom.HardwareChanged.class).size();
         Files.delete(first);
-        TestNode.until(() -> node.server.heard(FromMom.HardwareChanged.class).size() > before);
+        RealMomFixture.awaitCondition(
+                () -> node.server.received(FromMom.HardwareChanged.class).size() > before);
         assertThat(node.server
-                        .heard(FromMom.HardwareChanged.class)
+                        .received(FromMom.HardwareChanged.class)
                         .get(before)
                         .hardware()
                         .equipment())
-                .extracting(Hardware.Equipment::gpus, Hardware.Equipment::mostGpus)
+                .extracting(NodeHardware.DeviceCounts::gpus, NodeHardware.DeviceCounts::maxGpus)
                 .containsExactly(1, 2);
-        assertThat(node.run(node.job().asking("select=1:ngpus=2").script("true"))
+        assertThat(node.run(node.job().requesting("select=1:ngpus=2").script("true"))
                         .cause())
-                .isEqualTo(FromMom.Cause.DECLINED);
-        assertThat(output(
-                        node.job().asking("select=1:ngpus=1").script("echo $CUDA_VISIBLE_DEVICES $CUDA_DEVICE_ORDER")))
+                .isEqualTo(FromMom.EndCause.DECLINED);
+        assertThat(output(node.job()
+                        .requesting("select=1:ngpus=1")
+                        .script("echo $CUDA_VISIBLE_DEVICES $CUDA_DEVICE_ORDER")))
                 .isEqualTo("1 PCI_BUS_ID\n");
     }
 
@@ -163,10 +170,10 @@ class JobProcessTest {
     }
 
     private static Path config() {
-        return node.conf.home().moms().resolve("config");
+        return node.conf.home().momPrivRoot().resolve("config");
     }
 
-    private static String output(Launches job) throws IOException {
+    private static String output(LaunchBuilder job) throws IOException {
         node.run(job);
         return node.read(job, "out");
     }

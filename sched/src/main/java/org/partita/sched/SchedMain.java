@@ -4,13 +4,13 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.partita.core.cluster.Sched;
-import org.partita.core.error.Fatal;
-import org.partita.core.home.Logs;
+import org.partita.core.error.FatalException;
+import org.partita.core.home.LogSetup;
 import org.partita.core.home.PbsConf;
 import org.partita.core.home.Version;
-import org.partita.core.syntax.ForeignOptions;
-import org.partita.sched.process.Detached;
-import org.partita.sched.process.Foreground;
+import org.partita.core.syntax.UnsupportedDaemonOptions;
+import org.partita.sched.process.SchedulerLauncher;
+import org.partita.sched.process.SchedulerProcess;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -43,21 +43,21 @@ public final class SchedMain implements Callable<Integer> {
     boolean version;
 
     public static void main(String[] args) {
-        Logs.off();
+        LogSetup.disable();
         System.exit(commandLine().execute(args));
     }
 
     public static CommandLine commandLine() {
         CommandLine command = new CommandLine(new SchedMain()).setExpandAtFiles(false);
-        new ForeignOptions(command)
-                .withoutEffect("set the scheduler's sched_cycle_length", "-a SECONDS")
-                .withoutEffect("a scheduler dials the server, and listens on no port", "-c FILE", "-R PORT", "-S PORT")
-                .withoutEffect("it logs in the directory that its sched_log names", "-L FILE", "-p FILE")
-                .withoutEffect("a scheduler never restarts itself", "-n")
-                .withoutEffect("a pass uses one thread", "-t THREADS")
-                .refused(
-                        "PBS_CONF_FILE chooses the home, and the scheduler's sched_priv its directory", "-d DIRECTORY");
-        command.getCommandSpec().version(Version.LINE);
+        new UnsupportedDaemonOptions(command)
+                .ignoreWithWarning("set the scheduler's sched_cycle_length", "-a SECONDS")
+                .ignoreWithWarning(
+                        "a scheduler dials the server, and listens on no port", "-c FILE", "-R PORT", "-S PORT")
+                .ignoreWithWarning("it logs in the directory that its sched_log names", "-L FILE", "-p FILE")
+                .ignoreWithWarning("a scheduler never restarts itself", "-n")
+                .ignoreWithWarning("a pass uses one thread", "-t THREADS")
+                .refuse("PBS_CONF_FILE chooses the home, and the scheduler's sched_priv its directory", "-d DIRECTORY");
+        command.getCommandSpec().version(Version.VERSION_LINE);
         command.setParameterExceptionHandler((problem, given) -> {
             System.err.println(PREFIX + problem.getMessage() + "; see pbs_sched --help");
             return CommandLine.ExitCode.USAGE;
@@ -70,22 +70,22 @@ public final class SchedMain implements Callable<Integer> {
         try {
             run();
             return 0;
-        } catch (Fatal fatal) {
-            System.err.println(PREFIX + fatal.getMessage());
+        } catch (FatalException fatalException) {
+            System.err.println(PREFIX + fatalException.getMessage());
             return 1;
         }
     }
 
     private void run() throws IOException, InterruptedException {
-        // The name becomes that of a lock file before the server has seen it.
-        if (!Sched.isPossibleName(name)) {
-            throw new Fatal("-I takes the name of a scheduler; qmgr -c 'list sched' shows them");
+        // The name is validated here because it is used in a lock file's name before the server has seen it.
+        if (!Sched.isValidName(name)) {
+            throw new FatalException("-I takes the name of a scheduler; qmgr -c 'list sched' shows them");
         }
         PbsConf conf = PbsConf.find(System.getenv());
         if (foreground) {
-            new Foreground(conf, name, Duration.ofSeconds(waitSeconds)).run(System.out::println);
+            new SchedulerProcess(conf, name, Duration.ofSeconds(waitSeconds)).run(System.out::println);
         } else {
-            Detached.start(conf, name, waitSeconds, PREFIX);
+            SchedulerLauncher.start(conf, name, waitSeconds, PREFIX);
         }
     }
 }

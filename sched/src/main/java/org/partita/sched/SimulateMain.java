@@ -14,19 +14,19 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Sched;
-import org.partita.core.error.Fatal;
+import org.partita.core.error.FatalException;
 import org.partita.core.error.Refusal;
 import org.partita.core.home.Version;
 import org.partita.core.json.Json;
-import org.partita.core.value.Span;
+import org.partita.core.value.DurationValue;
 import org.partita.sched.process.ProgressBar;
 import org.partita.sched.process.SimulationInputs;
-import org.partita.sched.simulate.Amendment;
-import org.partita.sched.simulate.Comparison;
-import org.partita.sched.simulate.Fate;
-import org.partita.sched.simulate.Replay;
-import org.partita.sched.simulate.Simulation;
-import org.partita.sched.simulate.WhatIf;
+import org.partita.sched.simulate.PolicyComparison;
+import org.partita.sched.simulate.PolicyOverrides;
+import org.partita.sched.simulate.SchedulingSimulator;
+import org.partita.sched.simulate.SimulatedJobResult;
+import org.partita.sched.simulate.TraceReplay;
+import org.partita.sched.simulate.WhatIfSimulation;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -96,10 +96,10 @@ public final class SimulateMain implements Callable<Integer> {
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((problem, given) -> {
-                    complain(problem.getMessage() + "; see '" + NAME + " --help'");
+                    printError(problem.getMessage() + "; see '" + NAME + " --help'");
                     return CommandLine.ExitCode.USAGE;
                 });
-        command.getCommandSpec().version(Version.LINE);
+        command.getCommandSpec().version(Version.VERSION_LINE);
     }
 
     public static void main(String[] arguments) {
@@ -113,68 +113,69 @@ public final class SimulateMain implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         try {
-            Amendment amendment = Amendment.parse(unset, set);
+            PolicyOverrides overrides = PolicyOverrides.parse(unset, set);
             String report;
             if (swf != null) {
-                refuseBeside("--swf", "--live", "-I", "--assume");
-                report = replay(swf, amendment);
+                rejectCombination("--swf", "--live", "-I", "--assume");
+                report = replay(swf, overrides);
             } else {
                 require(live, "give --swf FILE or --live");
-                refuseBeside("--live", "--procs", "--starts");
-                report = compare(amendment);
+                rejectCombination("--live", "--procs", "--starts");
+                report = compare(overrides);
             }
-            amendment.withoutEffect().forEach(name -> complain(name + " has no effect in a simulation"));
+            overrides.ineffectiveNames().forEach(name -> printError(name + " has no effect in a simulation"));
             command.getOut().print(report);
             if (command.getOut().checkError()) {
-                throw new Fatal("cannot write to stdout");
+                throw new FatalException("cannot write to stdout");
             }
             return CommandLine.ExitCode.OK;
-        } catch (Fatal | Refusal problem) {
-            complain(String.valueOf(problem.getMessage()));
+        } catch (FatalException | Refusal problem) {
+            printError(String.valueOf(problem.getMessage()));
             return CommandLine.ExitCode.SOFTWARE;
         }
     }
 
-    private String replay(Path trace, Amendment amendment) throws IOException {
+    private String replay(Path trace, PolicyOverrides overrides) throws IOException {
         require(processors > 0, "--swf needs --procs with the number of processors, at least 1");
-        Replay replay = new Replay(SimulationInputs.trace(trace), processors, amendment);
+        TraceReplay replay = new TraceReplay(SimulationInputs.readTrace(trace), processors, overrides);
         require(
                 starts == null || !Files.exists(starts) || !Files.isSameFile(starts, trace),
                 "--starts would overwrite the trace");
-        try (PrintWriter file = startsFile();
+        try (PrintWriter file = openStartsFile();
                 ProgressBar progress = new ProgressBar()) {
-            Map<Long, Fate> fates = Simulation.run(replay.scenario(), progress);
-            replay.starts(fates).forEachOrdered(file::println);
+            Map<Long, SimulatedJobResult> results = SchedulingSimulator.run(replay.scenario(), progress);
+            replay.starts(results).forEachOrdered(file::println);
             if (file.checkError()) {
-                throw new Fatal("cannot write all of " + starts);
+                throw new FatalException("cannot write all of " + starts);
             }
-            Replay.Report report = replay.report(fates);
+            TraceReplay.Report report = replay.report(results);
             return format == Format.JSON ? Json.text(report) + "\n" : report.text();
         }
     }
 
-    /** It is opened first, so that a bad path does not waste a long replay. */
-    private PrintWriter startsFile() throws IOException {
+    /** Opens the file for --starts. This happens before the replay, so that a bad path does not waste a long run. */
+    private PrintWriter openStartsFile() throws IOException {
         try {
             return starts == null ? new PrintWriter(Writer.nullWriter()) : new PrintWriter(starts.toFile(), UTF_8);
         } catch (FileNotFoundException e) {
-            throw new Fatal("cannot write " + e.getMessage(), e);
+            throw new FatalException("cannot write " + e.getMessage(), e);
         }
     }
 
-    private String compare(Amendment amendment) throws IOException, InterruptedException {
+    private String compare(PolicyOverrides overrides) throws IOException, InterruptedException {
         long seconds = assumedSeconds();
         Path installation = Path.of(System.getProperty("partita.exec"));
-        WhatIf whatIf = new WhatIf(SimulationInputs.snapshot(installation, sched), amendment, seconds);
+        WhatIfSimulation whatIf =
+                new WhatIfSimulation(SimulationInputs.fetchSnapshot(installation, sched), overrides, seconds);
         try (ProgressBar progress = new ProgressBar()) {
-            Comparison comparison = whatIf.compare(progress);
+            PolicyComparison comparison = whatIf.compare(progress);
             return format == Format.JSON ? Json.text(comparison) + "\n" : comparison.text();
         }
     }
 
     private long assumedSeconds() {
         try {
-            long seconds = Span.parse(assumed).seconds();
+            long seconds = DurationValue.parse(assumed).seconds();
             require(seconds > 0, "--assume must be at least one second");
             return seconds;
         } catch (Refusal bad) {
@@ -182,7 +183,7 @@ public final class SimulateMain implements Callable<Integer> {
         }
     }
 
-    private void refuseBeside(String given, String... others) {
+    private void rejectCombination(String given, String... others) {
         for (String other : others) {
             require(!command.getParseResult().hasMatchedOption(other), other + " does not go with " + given);
         }
@@ -194,7 +195,7 @@ public final class SimulateMain implements Callable<Integer> {
         }
     }
 
-    private void complain(String text) {
+    private void printError(String text) {
         command.getErr().println(NAME + ": " + text.replaceAll("\\p{Cc}", "?"));
     }
 }

@@ -21,17 +21,17 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.partita.core.cluster.Sched;
-import org.partita.core.fixture.Build;
-import org.partita.core.fixture.LinkServer;
+import org.partita.core.fixture.FakeLinkServer;
+import org.partita.core.fixture.ModelFixtures;
 import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
 import org.partita.core.state.Change;
-import org.partita.core.state.ClusterState;
+import org.partita.core.state.MutableClusterState;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
 
-/** Real pbs_sched processes, with the test in the server's part. */
+/** Runs real pbs_sched processes, with the test acting as the server. */
 class SchedMainTest {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
@@ -44,9 +44,10 @@ class SchedMainTest {
 
     private record Exit(int status, String output) {}
 
-    private final LinkServer<FromSched, ToSched> server =
-            new LinkServer<FromSched, ToSched>(FromSched.class).ignoring(FromSched.Passed.class);
-    private final ClusterState state = Build.cluster(Build.node("a").build());
+    private final FakeLinkServer<FromSched, ToSched> server =
+            new FakeLinkServer<FromSched, ToSched>(FromSched.class).ignoring(FromSched.PassCompleted.class);
+    private final MutableClusterState state =
+            ModelFixtures.cluster(ModelFixtures.node("a").build());
     private final List<Process> processes = new ArrayList<>();
     private List<FromSched.Setting> files = List.of();
     private PbsConf conf;
@@ -67,7 +68,7 @@ class SchedMainTest {
     void stop() {
         processes.forEach(process -> process.destroyForcibly().onExit().join());
         Path lock = home.schedLock(Sched.DEFAULT);
-        DaemonLock.holder(lock).ifPresent(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));
+        DaemonLock.holderPid(lock).ifPresent(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));
         await().atMost(PATIENCE).until(() -> !DaemonLock.isHeld(lock));
         server.close();
     }
@@ -76,8 +77,8 @@ class SchedMainTest {
     void itOutlivesASecondCopyASighupAndALostLinkAndEndsWhenDismissed() throws Exception {
         Process first = pbsSched("-N");
         welcome();
-        assertThat(server.next()).isInstanceOf(FromSched.Plan.class);
-        assertThat(DaemonLock.holder(home.root().resolve("sched_priv/sched.lock")))
+        assertThat(server.awaitMessage()).isInstanceOf(FromSched.Plan.class);
+        assertThat(DaemonLock.holderPid(home.root().resolve("sched_priv/sched.lock")))
                 .hasValue(first.pid());
 
         assertThat(exitOf(pbsSched("-N")))
@@ -90,10 +91,11 @@ class SchedMainTest {
                         .start()
                         .waitFor())
                 .isZero();
-        assertThat(((FromSched.Upload) server.next()).from("")).isEqualTo(new FromSched.Upload(files, List.of(), null));
+        assertThat(((FromSched.PolicyUpload) server.awaitMessage()).withOrigin(""))
+                .isEqualTo(new FromSched.PolicyUpload(files, List.of(), null));
         assertThat(log()).contains("SIGHUP");
 
-        server.hangUp();
+        server.disconnect();
         assertItProposesAJob();
 
         server.send(new ToSched.Dismissed("scheduler default was deleted"));
@@ -106,19 +108,19 @@ class SchedMainTest {
         Process command = pbsSched();
         welcome();
         assertThat(exitOf(command)).isEqualTo(new Exit(0, ""));
-        assertThat(server.next()).isInstanceOf(FromSched.Plan.class);
+        assertThat(server.awaitMessage()).isInstanceOf(FromSched.Plan.class);
 
-        server.hangUp();
+        server.disconnect();
         assertItProposesAJob();
     }
 
     @Test
     void theCommandPassesOnWhyTheSchedulerCouldNotStart() throws Exception {
         Process command = pbsSched("-I", "nosuch");
-        assertHello(server.next(), "nosuch");
+        assertHello(server.awaitMessage(), "nosuch");
 
         server.send(new ToSched.Dismissed("scheduler nosuch does not exist"));
-        server.hangUp();
+        server.disconnect();
 
         assertThat(exitOf(command)).isEqualTo(new Exit(1, "pbs_sched: scheduler nosuch does not exist\n"));
     }
@@ -139,16 +141,18 @@ class SchedMainTest {
     }
 
     private void assertItProposesAJob() throws InterruptedException {
-        state.apply(new Change.PutJob(Build.job(state, 7, "workq", "")));
+        state.apply(new Change.PutJob(ModelFixtures.job(state, 7, "workq", "")));
         welcome();
-        assertThat(server.next()).isEqualTo(new FromSched.Proposal(1, List.of(new FromSched.Start(7, List.of("a")))));
+        assertThat(server.awaitMessage())
+                .isEqualTo(new FromSched.Proposal(1, List.of(new FromSched.Start(7, List.of("a")))));
     }
 
     private void welcome() throws InterruptedException {
-        assertHello(server.next(), Sched.DEFAULT);
+        assertHello(server.awaitMessage(), Sched.DEFAULT);
         server.send(new ToSched.Snapshot(true, true, state.asChanges().toList()));
-        assertThat(((FromSched.Upload) server.next()).from("")).isEqualTo(new FromSched.Upload(files, List.of(), null));
-        server.send(new ToSched.Imported(List.of(), List.of(), null));
+        assertThat(((FromSched.PolicyUpload) server.awaitMessage()).withOrigin(""))
+                .isEqualTo(new FromSched.PolicyUpload(files, List.of(), null));
+        server.send(new ToSched.PolicyImported(List.of(), List.of(), null));
     }
 
     private Process pbsSched(String... arguments) throws IOException {
@@ -180,7 +184,7 @@ class SchedMainTest {
         }
     }
 
-    /** Newer JVMs warn about libraries that the real launcher vouches for. */
+    /** Newer JVMs warn about libraries that the real launcher explicitly allows. */
     private static Exit exitOf(Process process) throws IOException, InterruptedException {
         assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
                 .as("the process ends")

@@ -7,9 +7,12 @@ import io.vertx.core.net.TcpConfig;
 import io.vertx.core.transport.Transport;
 import java.net.StandardSocketOptions;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.link.PortHold;
+import org.partita.core.link.PortGuard;
 
-/** The JDK's transport with SO_REUSEPORT on its listeners, which {@link PortHold} needs. Vert.x offers that option only with its native ones. */
+/**
+ * The JDK's NIO transport with SO_REUSEPORT set on listening sockets, which {@link PortGuard} needs. Vert.x offers that
+ * option only with its native transports.
+ */
 final class ReusePortTransport implements Transport {
     @Override
     public String name() {

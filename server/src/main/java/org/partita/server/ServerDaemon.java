@@ -8,64 +8,64 @@ import java.net.BindException;
 import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.List;
-import org.partita.core.error.Fatal;
+import org.partita.core.error.FatalException;
 import org.partita.core.home.PbsConf;
-import org.partita.core.link.Loops;
-import org.partita.server.alert.Alerts;
-import org.partita.server.alert.Herald;
-import org.partita.server.link.Alarms;
-import org.partita.server.link.LoopAlarms;
+import org.partita.core.link.VertxFactory;
+import org.partita.server.accounting.AccountingLogWriter;
+import org.partita.server.accounting.IdleTimeMeter;
+import org.partita.server.accounting.PendingAccountingLines;
+import org.partita.server.admin.ClusterGauges;
+import org.partita.server.alert.AlertMonitor;
+import org.partita.server.alert.AlertSender;
+import org.partita.server.config.command.InitializeCluster;
+import org.partita.server.job.RestoreFinisher;
+import org.partita.server.job.RoutingQueueForwarder;
+import org.partita.server.job.command.SetJobAside;
+import org.partita.server.job.status.JobComments;
+import org.partita.server.job.store.JobPayloadStore;
+import org.partita.server.job.store.RetentionPurger;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
-import org.partita.server.link.SchedQuestions;
-import org.partita.server.logbook.AccountingLog;
-import org.partita.server.machine.Site;
-import org.partita.server.machine.config.FoundCluster;
-import org.partita.server.machine.job.SetAside;
+import org.partita.server.link.SchedulerRequests;
 import org.partita.server.mail.MailOutbox;
-import org.partita.server.mail.PostOffice;
-import org.partita.server.meter.HoldMeter;
-import org.partita.server.postgres.Database;
+import org.partita.server.mail.MailQueue;
+import org.partita.server.mail.PendingMail;
+import org.partita.server.partition.AutoSchedulers;
+import org.partita.server.partition.SchedSupervisor;
 import org.partita.server.power.PowerSaver;
-import org.partita.server.power.SiteSwitches;
-import org.partita.server.rest.RestApi;
-import org.partita.server.routing.Forwarder;
-import org.partita.server.routing.ReservationDesk;
-import org.partita.server.staffing.Staffing;
-import org.partita.server.status.JobComments;
-import org.partita.server.store.Hosts;
-import org.partita.server.store.Payloads;
-import org.partita.server.store.PendingLines;
-import org.partita.server.store.PendingMail;
+import org.partita.server.power.ProcessPowerCommandRunner;
+import org.partita.server.reservation.ReservationConfirmer;
+import org.partita.server.security.ClusterSecrets;
+import org.partita.server.security.HostRegistry;
+import org.partita.server.security.JobTokens;
+import org.partita.server.security.TokenRegistry;
+import org.partita.server.state.ServerIdentity;
+import org.partita.server.state.lease.LeaderLease;
+import org.partita.server.state.writer.EventLoopTimers;
+import org.partita.server.state.writer.ServerTimers;
+import org.partita.server.state.writer.Writer;
 import org.partita.server.store.PgStore;
-import org.partita.server.store.Queries;
-import org.partita.server.store.Restores;
-import org.partita.server.store.Retention;
-import org.partita.server.store.Secrets;
+import org.partita.server.store.QueryPool;
 import org.partita.server.store.StoreThread;
-import org.partita.server.store.Tokens;
-import org.partita.server.supervisor.SchedSupervisor;
-import org.partita.server.tenure.Tenure;
-import org.partita.server.tree.JamWatch;
-import org.partita.server.tree.JobTokens;
-import org.partita.server.tree.WaitClocks;
-import org.partita.server.tree.Waits;
-import org.partita.server.writer.Writer;
+import org.partita.server.store.postgres.PostgresDatabase;
+import org.partita.server.tree.DeadlockDetector;
+import org.partita.server.tree.WaitRegistry;
+import org.partita.server.tree.WaitWalltimeClocks;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Puts the server's parts together on one event loop. */
+/** Wires the server's parts together on one event loop. */
 final class ServerDaemon extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(ServerDaemon.class);
 
     private final PbsConf conf;
-    private final Database database;
+    private final PostgresDatabase database;
     private final PrometheusMeterRegistry metrics;
 
-    /** Made before the start, since Vert.x warns of an instance that is made on an event loop. */
-    private final Vertx storeLoop = Loops.create();
+    /** Created before start, because Vert.x logs a warning if an instance is created on an event loop. */
+    private final Vertx storeLoop = VertxFactory.create();
 
-    ServerDaemon(PbsConf conf, Database database, PrometheusMeterRegistry metrics) {
+    ServerDaemon(PbsConf conf, PostgresDatabase database, PrometheusMeterRegistry metrics) {
         this.conf = conf;
         this.database = database;
         this.metrics = metrics;
@@ -73,108 +73,143 @@ final class ServerDaemon extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        Queries queries = new Queries(vertx, database.connector());
-        return Secrets.load(queries, conf).compose(secrets -> serve(queries, secrets));
+        QueryPool queryPool = new QueryPool(vertx, database.connector());
+        return ClusterSecrets.load(queryPool, conf).compose(secrets -> serve(queryPool, secrets));
     }
 
-    private Future<?> serve(Queries queries, Secrets secrets) {
-        Site site = new Site(
+    private Future<?> serve(QueryPool queryPool, ClusterSecrets secrets) {
+        ServerIdentity serverIdentity = new ServerIdentity(
                 System.getProperty("user.name"),
                 conf.home().hostName(),
                 conf.home().root(),
                 ZoneId.systemDefault());
         StoreThread store = new StoreThread(
-                context, storeLoop, new PgStore(storeLoop, database.connector(), PgStore.holder(conf.home()), metrics));
-        Writer writer = new Writer(store, site, InstantSource.system());
+                context,
+                storeLoop,
+                new PgStore(storeLoop, database.connector(), PgStore.leaseHolder(conf.home()), metrics));
+        Writer writer = new Writer(store, serverIdentity, InstantSource.system());
 
-        Payloads payloads = new Payloads(queries);
-        Tokens tokens = new Tokens(vertx, queries, writer::now);
-        Hosts hosts = new Hosts(vertx, queries, writer::now, conf);
-        JobTokens jobTokens = new JobTokens(writer, secrets.jobKey(), hosts::isRevoked);
-        queries.follow(writer);
-        Tenure tenure = new Tenure(
+        JobPayloadStore jobPayloadStore = new JobPayloadStore(queryPool);
+        TokenRegistry tokenRegistry = new TokenRegistry(vertx, queryPool, writer::now);
+        HostRegistry hostRegistry = new HostRegistry(vertx, queryPool, writer::now, conf);
+        JobTokens jobTokens = new JobTokens(writer, secrets.jobKey(), hostRegistry::isRevoked);
+        queryPool.followLease(writer);
+        LeaderLease leaderLease = new LeaderLease(
                 vertx,
                 writer,
                 store,
                 database,
                 !conf.failover().isEmpty(),
-                () -> writer.execute(new FoundCluster(conf.server()))
-                        .compose(server -> new Restores(queries, writer).settle())
-                        .compose(settled -> tokens.load())
-                        .compose(loaded -> hosts.load()));
-        writer.addObserver(tenure);
+                () -> writer.execute(new InitializeCluster(conf.server()))
+                        .compose(server -> new RestoreFinisher(queryPool, writer).finishRestore())
+                        .compose(settled -> tokenRegistry.load())
+                        .compose(loaded -> hostRegistry.load()));
+        writer.addObserver(leaderLease);
 
         MomLinks moms = new MomLinks(
                 writer,
-                job -> payloads.load(job)
+                job -> jobPayloadStore
+                        .load(job)
                         .compose(found -> found.isPresent()
                                 ? Future.succeededFuture(found)
-                                : writer.execute(new SetAside(job, "its script and environment cannot be read"))
+                                : writer.execute(new SetJobAside(job, "its script and environment cannot be read"))
                                         .map(found))
-                        .map(found -> found.map(payload -> jobTokens.granted(job, payload))));
-        Alarms alarms = new LoopAlarms(vertx);
-        SchedQuestions questions = new SchedQuestions(alarms);
+                        .map(found -> found.map(payload -> jobTokens.withToken(job, payload))));
+        ServerTimers serverTimers = new EventLoopTimers(vertx);
+        SchedulerRequests questions = new SchedulerRequests(serverTimers);
         SchedLinks scheds = new SchedLinks(writer, questions, metrics);
-        ZoneId zone = site.zone();
-        ReservationDesk desk = new ReservationDesk(writer, questions, scheds::isServing, alarms, zone);
-        Staffing staffing = new Staffing(writer, scheds);
-        Forwarder forwarder = new Forwarder(writer);
-        Waits waits = new Waits(writer);
+        ZoneId zone = serverIdentity.zone();
+        ReservationConfirmer reservationConfirmer =
+                new ReservationConfirmer(writer, questions, scheds::isServing, serverTimers, zone);
+        AutoSchedulers autoSchedulers = new AutoSchedulers(writer, scheds);
+        RoutingQueueForwarder forwarder = new RoutingQueueForwarder(writer);
+        WaitRegistry waitRegistry = new WaitRegistry(writer);
         JobComments comments = new JobComments(scheds::plan, zone);
-        JamWatch jams = new JamWatch(writer, waits, scheds, comments);
-        WaitClocks clocks = new WaitClocks(writer, waits, comments);
-        payloads.paceBy(moms::flushed);
-        List.of(payloads, moms, staffing, desk, forwarder, waits, clocks).forEach(writer::addObserver);
-        PostOffice post = new PostOffice(
-                vertx, site, () -> writer.view().server().mailing(), writer::now, System.getenv(), metrics);
-        writer.addObserver(new MailOutbox(context, writer, new PendingMail(queries), post));
-        Alerts alerts = new Alerts(
+        DeadlockDetector deadlocks = new DeadlockDetector(writer, waitRegistry, scheds, comments);
+        WaitWalltimeClocks clocks = new WaitWalltimeClocks(writer, waitRegistry, comments);
+        jobPayloadStore.setBackpressure(moms::flushed);
+        List.of(jobPayloadStore, moms, autoSchedulers, reservationConfirmer, forwarder, waitRegistry, clocks)
+                .forEach(writer::addObserver);
+        MailQueue mailQueue = new MailQueue(
+                vertx,
+                serverIdentity,
+                () -> writer.view().server().mailSettings(),
+                writer::now,
+                System.getenv(),
+                metrics);
+        writer.addObserver(new MailOutbox(context, writer, new PendingMail(queryPool), mailQueue));
+        AlertMonitor alertMonitor = new AlertMonitor(
                 writer,
                 moms,
                 scheds,
-                jams,
+                deadlocks,
                 comments,
-                new Herald(vertx, () -> writer.view().server(), post, metrics));
-        alerts.watchMail(post::takeLosses);
-        PowerSaver power = new PowerSaver(writer, scheds::topJobs, new SiteSwitches(context));
-        HoldMeter meter = new HoldMeter(writer, scheds::topJobs);
+                new AlertSender(vertx, () -> writer.view().server(), mailQueue, metrics));
+        alertMonitor.watchMail(mailQueue::drainLosses);
+        PowerSaver power = new PowerSaver(writer, scheds::topJobs, new ProcessPowerCommandRunner(context));
+        IdleTimeMeter meter = new IdleTimeMeter(writer, scheds::topJobs);
         List.of(power, meter).forEach(writer::addObserver);
-        Gauges.register(metrics, writer, scheds, alerts);
+        ClusterGauges.register(metrics, writer, scheds, alertMonitor);
         RestApi api = new RestApi(
-                vertx, writer, tenure, queries, tokens, hosts, payloads, moms, scheds, questions, desk, waits, comments,
-                jobTokens, alerts, metrics);
-        AccountingLog log =
-                new AccountingLog(vertx, new PendingLines(queries), conf.home().accountingLog(), zone);
-        writer.addObserver(log);
-        Chores chores = new Chores(
                 vertx,
                 writer,
-                new Rounds(writer, moms, desk, staffing, forwarder, waits, jams, clocks, power, meter),
-                alerts,
-                post,
-                new Retention(queries),
+                leaderLease,
+                queryPool,
+                tokenRegistry,
+                hostRegistry,
+                jobPayloadStore,
+                moms,
+                scheds,
+                questions,
+                reservationConfirmer,
+                waitRegistry,
+                comments,
+                jobTokens,
+                alertMonitor,
+                metrics);
+        AccountingLogWriter log = new AccountingLogWriter(
+                vertx, new PendingAccountingLines(queryPool), conf.home().accountingLog(), zone);
+        writer.addObserver(log);
+        PeriodicTasks periodicTasks = new PeriodicTasks(
+                vertx,
+                writer,
+                new PeriodicStateUpdates(
+                        writer,
+                        moms,
+                        reservationConfirmer,
+                        autoSchedulers,
+                        forwarder,
+                        waitRegistry,
+                        deadlocks,
+                        clocks,
+                        power,
+                        meter),
+                alertMonitor,
+                mailQueue,
+                new RetentionPurger(queryPool),
                 log,
-                tenure,
+                leaderLease,
                 scheds,
                 new SchedSupervisor(conf));
-        return tenure.begin()
+        return leaderLease
+                .start()
                 .compose(loaded -> api.listen(conf, secrets.ca(), zone))
-                .recover(failure -> Future.failedFuture(explained(failure)))
+                .recover(failure -> Future.failedFuture(withRemedy(failure)))
                 .onSuccess(listening -> {
                     LOG.info("Listening at {}", conf.url());
-                    chores.start();
+                    periodicTasks.start();
                 });
     }
 
-    private Throwable explained(Throwable failure) {
+    private Throwable withRemedy(Throwable failure) {
         if (failure instanceof BindException) {
-            return new Fatal(
+            return new FatalException(
                     "cannot listen on port " + conf.url().getPort() + " (" + failure.getMessage()
                             + "); choose another with --port, or --port 0 for any free one",
                     failure);
         }
-        if (failure instanceof PgStore.LeaseTaken) {
-            return new Fatal(
+        if (failure instanceof PgStore.LeaseTakenException) {
+            return new FatalException(
                     failure.getMessage()
                             + "; stop that one, give this cluster a database of its own, or join it with --standby",
                     failure);

@@ -8,18 +8,18 @@ import io.vertx.micrometer.MicrometerMetricsFactory;
 import io.vertx.micrometer.MicrometerMetricsOptions;
 import java.io.IOException;
 import java.util.concurrent.CountDownLatch;
-import org.partita.core.error.Fatal;
+import org.partita.core.error.FatalException;
 import org.partita.core.home.DaemonLock;
-import org.partita.core.home.Logs;
+import org.partita.core.home.LogSetup;
 import org.partita.core.home.PbsConf;
-import org.partita.core.link.Loops;
-import org.partita.core.link.Way;
-import org.partita.server.postgres.Database;
+import org.partita.core.link.ServerEndpoint;
+import org.partita.core.link.VertxFactory;
+import org.partita.server.store.postgres.PostgresDatabase;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 
-/** The server process. Everything that it has acknowledged is durable, so any signal may end it. */
+/** The entry point of the server process. Everything that it has acknowledged is durable, so any signal may end it. */
 @Command(
         name = "partita server",
         description = {
@@ -37,29 +37,29 @@ public final class ServerMain {
             serve(PbsConf.find(System.getenv()));
         } catch (Exception e) {
             LOG.error("Cannot serve", e);
-            System.err.println(e instanceof Fatal ? e.getMessage() : "the server failed, see its log: " + e);
+            System.err.println(e instanceof FatalException ? e.getMessage() : "the server failed, see its log: " + e);
         }
         System.exit(1);
     }
 
-    @SuppressWarnings("try") // The lock is only held.
+    @SuppressWarnings("try") // The lock is held for the whole block but never referenced.
     private static void serve(PbsConf conf) throws IOException, InterruptedException {
         try (DaemonLock lock = DaemonLock.acquire(conf.home().serverLock())
-                .orElseThrow(() -> new Fatal(
+                .orElseThrow(() -> new FatalException(
                         "a server is running already in " + conf.home().root()))) {
-            Logs.toDirectory(conf.home().serverLogs());
-            Database database = Database.of(conf);
+            LogSetup.toDirectory(conf.home().serverLogs());
+            PostgresDatabase database = PostgresDatabase.of(conf);
             database.ensureRunning();
             database.requireUsable();
             database.requireConnections();
             database.migrate();
             PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
             Vertx.builder()
-                    .with(Loops.options()
+                    .with(VertxFactory.options()
                             .setMetricsOptions(new MicrometerMetricsOptions()
                                     .setEnabled(true)
                                     .setJvmMetricsEnabled(true)))
-                    .withTransport(Way.isSecure(conf.url()) ? Transport.NIO : new ReusePortTransport())
+                    .withTransport(ServerEndpoint.isSecure(conf.url()) ? Transport.NIO : new ReusePortTransport())
                     .withMetrics(new MicrometerMetricsFactory(metrics))
                     .build()
                     .deployVerticle(new ServerDaemon(conf, database, metrics))

@@ -1,4 +1,4 @@
-/** The server process: its start, and the chores that it does by the clock. */
+/** The server process: its start-up and its periodic tasks. */
 @NullMarked
 package org.partita.server;
 

@@ -1,4 +1,4 @@
-/** The operator's commands that stop and start queues, and end the server. */
+/** The operator's commands that stop and start queues, and shut the server down. */
 @NullMarked
 package org.partita.commands.admin;
 

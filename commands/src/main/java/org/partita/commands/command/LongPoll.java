@@ -8,41 +8,45 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.partita.commands.client.Client;
-import org.partita.commands.client.Request;
-import org.partita.commands.client.Response;
-import org.partita.commands.client.Unreachable;
+import org.partita.commands.client.ApiClient;
+import org.partita.commands.client.ApiRequest;
+import org.partita.commands.client.ApiResponse;
+import org.partita.commands.client.ServerUnreachableException;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 
 /**
- * Asks what the server answers only when something has happened. It holds no thread, and outlasts the server's outages.
+ * Sends a request that the server answers only when something has happened. It occupies no thread while it waits, and
+ * retries through server outages.
  *
- * @param subject what a refusal is about, unless it says so itself
- * @param after gives the thread up as {@link Next#after} does, for a command that can be interrupted meanwhile
+ * @param subject the id to name in a refusal that does not name one itself
+ * @param after releases the thread as {@link NextStep#after} does; a command that can be interrupted while it waits passes
+ *     its own function
  */
 public record LongPoll(
-        Call call, @Nullable String subject, BiFunction<CompletableFuture<?>, Supplier<Next>, Next> after) {
-    private static final Duration PAUSE = Duration.ofMillis(500);
+        CommandContext context,
+        @Nullable String subject,
+        BiFunction<CompletableFuture<?>, Supplier<NextStep>, NextStep> after) {
+    private static final Duration RETRY_DELAY = Duration.ofMillis(500);
 
-    public LongPoll(Call call, @Nullable String subject) {
-        this(call, subject, Next::after);
+    public LongPoll(CommandContext context, @Nullable String subject) {
+        this(context, subject, NextStep::after);
     }
 
-    /** If the server is away, it pauses and then takes the last step. */
-    public Next ask(Request request, Function<JsonNode, Next> answered, Supplier<Next> again) {
-        CompletableFuture<Response> answer = call.server().start(request);
-        return after.apply(answer, () -> read(answer).map(answered).orElseGet(() -> pause(again)));
+    /** Passes the response to the handler. If the server is unavailable, it pauses and then runs the retry step. */
+    public NextStep send(ApiRequest request, Function<JsonNode, NextStep> onResponse, Supplier<NextStep> retry) {
+        CompletableFuture<ApiResponse> answer = context.server().sendAsync(request);
+        return after.apply(answer, () -> read(answer).map(onResponse).orElseGet(() -> pause(retry)));
     }
 
-    public Next pause(Supplier<Next> step) {
-        return after.apply(call.invocation().delay(PAUSE), step);
+    public NextStep pause(Supplier<NextStep> step) {
+        return after.apply(context.invocation().delay(RETRY_DELAY), step);
     }
 
-    private Optional<JsonNode> read(CompletableFuture<Response> answer) {
+    private Optional<JsonNode> read(CompletableFuture<ApiResponse> answer) {
         try {
-            return Optional.of(Client.await(answer).json());
-        } catch (Unreachable outage) {
+            return Optional.of(ApiClient.await(answer).json());
+        } catch (ServerUnreachableException outage) {
             return Optional.empty();
         } catch (Refusal refusal) {
             if (refusal.code() == ErrorCode.UNAVAILABLE) {

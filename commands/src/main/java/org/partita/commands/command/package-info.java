@@ -1,4 +1,4 @@
-/** What a command is, and how one is run to its exit status. */
+/** The interface that commands implement, and the code that runs a command to its exit status. */
 @NullMarked
 package org.partita.commands.command;
 

@@ -5,23 +5,23 @@ import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.partita.commands.command.Call;
-import org.partita.commands.command.Command;
-import org.partita.commands.command.Next;
-import org.partita.core.api.JobAction;
+import org.partita.commands.command.CliCommand;
+import org.partita.commands.command.CommandContext;
+import org.partita.commands.command.NextStep;
+import org.partita.core.api.JobActionRequest;
+import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
-import org.partita.core.syntax.Syntax;
 import org.partita.core.syntax.UsageError;
 
-/** qdel. */
-public final class Qdel implements Command {
+/** The qdel command, which deletes jobs. */
+public final class Qdel implements CliCommand {
     private static final Pattern SUPPRESS = Pattern.compile("suppress_email=(-1|\\d{1,9})");
-    private static final Option OTHER = Option.valued(
+    private static final Option OTHER = Option.withValue(
             "-W",
             "force|suppress_email=N",
             "Do not wait for the jobs' nodes; or mail only about the first N jobs, and with -1 about none");
     private static final Option HISTORY = Option.flag("-x", "Remove the jobs from history too");
-    private static final Syntax SYNTAX = new Syntax(
+    private static final CommandSyntax SYNTAX = new CommandSyntax(
             "qdel",
             "Deletes jobs. A running job gets SIGTERM, and SIGKILL if it goes on.",
             """
@@ -32,18 +32,18 @@ public final class Qdel implements Command {
             List.of(OTHER, HISTORY));
 
     @Override
-    public Syntax syntax() {
+    public CommandSyntax syntax() {
         return SYNTAX;
     }
 
     @Override
-    public Next run(Call call) {
-        List<String> others = call.arguments().all(OTHER);
-        int mailed = mailed(others);
-        BiFunction<List<String>, Boolean, JobAction> deletion = (ids, quiet) ->
-                new JobAction(ids, others.contains("force"), call.arguments().has(HISTORY), quiet, null);
-        return Next.exit(JobList.inParts(
-                call,
+    public NextStep run(CommandContext context) {
+        List<String> others = context.arguments().all(OTHER);
+        int mailed = maxMailedJobs(others);
+        BiFunction<List<String>, Boolean, JobActionRequest> deletion = (ids, quiet) -> new JobActionRequest(
+                ids, others.contains("force"), context.arguments().has(HISTORY), quiet, null);
+        return NextStep.exit(JobOperands.applyInBatches(
+                context,
                 0,
                 "/delete",
                 ids -> {
@@ -54,20 +54,20 @@ public final class Qdel implements Command {
                             .filter(some -> !some.ids().isEmpty())
                             .toList();
                 },
-                JobList::namingTheJob));
+                JobOperands::refusalWithId));
     }
 
-    /** How many of the jobs keep their mail. */
-    private static int mailed(List<String> others) {
-        int most = 0;
+    /** Returns how many of the jobs still send mail, according to -W suppress_email. */
+    private static int maxMailedJobs(List<String> others) {
+        int limit = 0;
         for (String value : others) {
             Matcher suppress = SUPPRESS.matcher(value);
             if (suppress.matches()) {
-                most = Integer.parseInt(suppress.group(1));
+                limit = Integer.parseInt(suppress.group(1));
             } else if (!value.equals("force")) {
                 throw new UsageError("illegal -W value");
             }
         }
-        return most == 0 ? Integer.MAX_VALUE : Math.max(0, most);
+        return limit == 0 ? Integer.MAX_VALUE : Math.max(0, limit);
     }
 }

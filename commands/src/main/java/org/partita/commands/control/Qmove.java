@@ -1,29 +1,30 @@
 package org.partita.commands.control;
 
 import java.util.List;
-import org.partita.commands.command.Call;
-import org.partita.commands.command.Command;
-import org.partita.commands.command.Next;
-import org.partita.commands.query.Destination;
-import org.partita.core.api.JobOrder;
-import org.partita.core.syntax.Syntax;
+import org.partita.commands.command.CliCommand;
+import org.partita.commands.command.CommandContext;
+import org.partita.commands.command.NextStep;
+import org.partita.commands.query.PbsDestination;
+import org.partita.core.api.JobControlRequest;
+import org.partita.core.syntax.CommandSyntax;
 
-/** qmove. */
-public final class Qmove implements Command {
-    private static final Syntax SYNTAX = new Syntax(
+/** The qmove command, which moves waiting jobs to a queue or a reservation. */
+public final class Qmove implements CliCommand {
+    private static final CommandSyntax SYNTAX = new CommandSyntax(
             "qmove",
             "Moves waiting jobs to a queue or into a reservation, which checks them as it would new ones.",
             "usage: qmove destination job_identifier...\n       qmove --version\n",
             List.of());
 
     @Override
-    public Syntax syntax() {
+    public CommandSyntax syntax() {
         return SYNTAX;
     }
 
     @Override
-    public Next run(Call call) {
-        String queue = Destination.parse(JobList.firstOperand(call)).nameOn(call.server());
-        return Next.exit(JobList.apply(call, 1, "/move", ids -> new JobOrder.Move(ids, queue), JobList::namingTheJob));
+    public NextStep run(CommandContext context) {
+        String queue = PbsDestination.parse(JobOperands.firstOperand(context)).nameOnThisServer(context.server());
+        return NextStep.exit(JobOperands.apply(
+                context, 1, "/move", ids -> new JobControlRequest.Move(ids, queue), JobOperands::refusalWithId));
     }
 }

@@ -1,35 +1,38 @@
 package org.partita.commands.control;
 
 import java.util.List;
-import org.partita.commands.command.Call;
-import org.partita.commands.command.Command;
-import org.partita.commands.command.Next;
-import org.partita.core.api.JobOrder;
+import org.partita.commands.command.CliCommand;
+import org.partita.commands.command.CommandContext;
+import org.partita.commands.command.NextStep;
+import org.partita.core.api.JobControlRequest;
+import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
-import org.partita.core.syntax.Syntax;
 import org.partita.core.syntax.UsageError;
 
-/** qrerun. */
-public final class Qrerun implements Command {
+/** The qrerun command, which ends running jobs and requeues them. */
+public final class Qrerun implements CliCommand {
     private static final Option FORCE =
-            Option.valued("-W", "force", "Do not wait for the nodes, nor mind that a job is not rerunnable");
-    private static final Syntax SYNTAX = new Syntax(
+            Option.withValue("-W", "force", "Do not wait for the nodes, nor mind that a job is not rerunnable");
+    private static final CommandSyntax SYNTAX = new CommandSyntax(
             "qrerun",
             "Ends running jobs and queues them again. It is for operators and managers.",
             "usage: qrerun [-W force] job_identifier...\n       qrerun --version\n",
             List.of(FORCE));
 
     @Override
-    public Syntax syntax() {
+    public CommandSyntax syntax() {
         return SYNTAX;
     }
 
     @Override
-    public Next run(Call call) {
-        if (!call.arguments().all(FORCE).stream().allMatch("force"::equals)) {
+    public NextStep run(CommandContext context) {
+        if (!context.arguments().all(FORCE).stream().allMatch("force"::equals)) {
             throw new UsageError("illegal -W value");
         }
-        return JobList.act(
-                call, "/rerun", ids -> new JobOrder.Rerun(ids, call.arguments().has(FORCE)), JobList::namingTheJob);
+        return JobOperands.applyAndExit(
+                context,
+                "/rerun",
+                ids -> new JobControlRequest.Rerun(ids, context.arguments().has(FORCE)),
+                JobOperands::refusalWithId);
     }
 }

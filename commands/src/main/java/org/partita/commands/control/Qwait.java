@@ -2,29 +2,32 @@ package org.partita.commands.control;
 
 import java.time.Duration;
 import java.util.List;
-import org.partita.commands.client.Request;
-import org.partita.commands.command.Call;
-import org.partita.commands.command.Command;
+import org.partita.commands.client.ApiRequest;
+import org.partita.commands.command.CliCommand;
+import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.LongPoll;
-import org.partita.commands.command.Next;
-import org.partita.commands.query.Destination;
+import org.partita.commands.command.NextStep;
+import org.partita.commands.query.PbsDestination;
 import org.partita.core.api.Api;
 import org.partita.core.api.WaitRequest;
 import org.partita.core.api.WaitResult;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.job.ChildSummary;
 import org.partita.core.job.JobIds;
-import org.partita.core.job.Members;
 import org.partita.core.json.Json;
-import org.partita.core.syntax.Failure;
-import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.CommandFailure;
+import org.partita.core.syntax.CommandSyntax;
 
-/** qwait. It holds no thread, and outlasts restarts of the server and of the agent. */
-public final class Qwait implements Command {
-    private static final Duration POLL = Duration.ofMinutes(4);
+/**
+ * The qwait command, which waits for jobs to finish. It occupies no thread, and survives restarts of the server and of
+ * the agent.
+ */
+public final class Qwait implements CliCommand {
+    private static final Duration LONG_POLL_DURATION = Duration.ofMinutes(4);
 
-    private static final Duration WAIT_FOR_AGENT = Duration.ofMinutes(10);
-    private static final int MOST_NAMED = 20;
-    private static final Syntax SYNTAX = new Syntax(
+    private static final Duration AGENT_RECONNECT_TIMEOUT = Duration.ofMinutes(10);
+    private static final int MAX_LISTED_FAILURES = 20;
+    private static final CommandSyntax SYNTAX = new CommandSyntax(
             "qwait",
             "Waits until jobs have finished, and exits with 1 if any failed. Inside a job it waits for that job's children\n"
                     + "unless others are named, and the job gives back its CPUs meanwhile.",
@@ -32,51 +35,51 @@ public final class Qwait implements Command {
             List.of());
 
     @Override
-    public Syntax syntax() {
+    public CommandSyntax syntax() {
         return SYNTAX;
     }
 
     @Override
-    public Next run(Call call) {
-        List<String> ids = call.arguments().ids();
+    public NextStep run(CommandContext context) {
+        List<String> ids = context.arguments().ids();
         for (String id : ids) {
-            if (JobIds.number(id).isEmpty()) {
-                throw new Failure(2, "illegally formed job identifier: " + id);
+            if (JobIds.parse(id).isEmpty()) {
+                throw new CommandFailure(2, "illegally formed job identifier: " + id);
             }
-            if (!Destination.isOfServer(call.server(), id)) {
+            if (!PbsDestination.belongsToThisServer(context.server(), id)) {
                 throw ErrorCode.UNKNOWN_JOB.about(id);
             }
         }
-        call.invocation().checkpoint(new byte[] {1}, WAIT_FOR_AGENT);
-        return ask(
-                call,
-                Request.post(Api.WAITS, new WaitRequest(ids.isEmpty() ? null : ids))
-                        .with("wait", Long.toString(POLL.toSeconds()))
-                        .withHeader(Api.IDEMPOTENCY_HEADER, call.invocation().id())
-                        .withPatience(POLL.plusSeconds(30)));
+        context.invocation().checkpoint(new byte[] {1}, AGENT_RECONNECT_TIMEOUT);
+        return poll(
+                context,
+                ApiRequest.post(Api.WAITS, new WaitRequest(ids.isEmpty() ? null : ids))
+                        .withQuery("wait", Long.toString(LONG_POLL_DURATION.toSeconds()))
+                        .withHeader(Api.IDEMPOTENCY_HEADER, context.invocation().id())
+                        .withTimeout(LONG_POLL_DURATION.plusSeconds(30)));
     }
 
-    private static Next ask(Call call, Request request) {
-        return new LongPoll(call, null)
-                .ask(
+    private static NextStep poll(CommandContext context, ApiRequest request) {
+        return new LongPoll(context, null)
+                .send(
                         request,
                         answer -> {
-                            WaitResult result = Json.answer(answer, WaitResult.class);
-                            return result.done() ? report(result.failed()) : ask(call, request);
+                            WaitResult result = Json.readResponse(answer, WaitResult.class);
+                            return result.done() ? report(result.failed()) : poll(context, request);
                         },
-                        () -> ask(call, request));
+                        () -> poll(context, request));
     }
 
-    private static Next report(List<String> failed) {
+    private static NextStep report(List<String> failed) {
         if (!failed.isEmpty()) {
-            throw new Failure(
+            throw new CommandFailure(
                     1,
-                    "failed: " + String.join(" ", failed.subList(0, Math.min(MOST_NAMED, failed.size())))
-                            + (failed.size() > MOST_NAMED
-                                    ? (failed.size() > Members.MOST_LISTED ? " and at least " : " and ")
-                                            + (failed.size() - MOST_NAMED) + " more"
+                    "failed: " + String.join(" ", failed.subList(0, Math.min(MAX_LISTED_FAILURES, failed.size())))
+                            + (failed.size() > MAX_LISTED_FAILURES
+                                    ? (failed.size() > ChildSummary.MAX_LISTED_FAILURES ? " and at least " : " and ")
+                                            + (failed.size() - MAX_LISTED_FAILURES) + " more"
                                     : ""));
         }
-        return Next.DONE;
+        return NextStep.DONE;
     }
 }

@@ -13,12 +13,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
- * A command's only source of arguments, environment, time and files. The command runs in another process than its
- * caller, often as another user, so it must never use System.out, System.getenv, Files or the default time zone.
- * Methods block. One thread may read while another writes.
+ * A command's only source of arguments, environment, time and files. The command runs in a different process from its
+ * caller, often as a different user, so it must never use System.out, System.getenv, Files or the default time zone.
+ * The methods block. One thread may read while another writes.
  */
 public interface Invocation {
-    /** Stays the same when the command is run again because its agent died. */
+    /** Identifies this invocation. The id stays the same when the command is restarted because its agent died. */
     String id();
 
     /** The command's name, without a directory. */
@@ -37,51 +37,62 @@ public interface Invocation {
     /** Completes when this much time has passed. */
     CompletableFuture<?> delay(Duration duration);
 
-    Caller caller();
+    CommandCaller caller();
 
     InputStream stdin();
 
-    /** The next bytes of stdin, or none at its end, for a command that must not block. Use this or {@link #stdin}. */
-    CompletableFuture<byte[]> nextInput();
+    /**
+     * Reads the next bytes of stdin without blocking; the array is empty at the end. Use either this or {@link #stdin},
+     * not both.
+     */
+    CompletableFuture<byte[]> readStdinAsync();
 
-    /** Not buffered. A write blocks while the reader is behind. */
+    /** The caller's stdout, unbuffered. A write blocks while the reader is behind. */
     OutputStream stdout();
 
     OutputStream stderr();
 
     /**
-     * Reads a file as the caller, up to a size. An exception's message is the system's reason, such as "Permission
-     * denied".
+     * Reads a file as the caller, up to the given size. An exception's message is the system's reason, such as
+     * "Permission denied".
      */
-    byte[] read(String path, int mostBytes) throws IOException;
+    byte[] readFile(String path, int maxBytes) throws IOException;
 
     /** Creates or replaces a file as the caller. */
-    void write(String path, byte[] content) throws IOException;
+    void writeFile(String path, byte[] content) throws IOException;
 
     boolean isDirectory(String path);
 
-    Terminal terminal();
+    CallerTerminal terminal();
 
     /** From now on these signals go to the handler, on another thread, instead of ending the command. */
-    void onSignal(Set<Signal> signals, Consumer<Signal> handler);
+    void onSignal(Set<CatchableSignal> signals, Consumer<CatchableSignal> handler);
 
     /**
-     * Leaves a state with the relay. If the agent dies from now on, the relay runs the command again, which finds the
-     * state in {@link #resumed} and must print the same stdout from its start. The relay drops what it has printed.
+     * Saves a state in the relay. If the agent dies after this, the relay restarts the command, which finds the state
+     * in {@link #restoredCheckpoint} and must print the same stdout from the beginning. The relay drops the part that it has
+     * already printed.
      *
-     * @param patience how long the relay waits for a new agent before it starts a JVM of its own
+     * @param agentTimeout how long the relay waits for a new agent before it starts a JVM of its own
      */
-    void checkpoint(byte[] state, Duration patience);
+    void checkpoint(byte[] state, Duration agentTimeout);
 
-    /** The last checkpoint of an earlier run. */
-    Optional<byte[]> resumed();
+    /** Returns the last checkpoint of an earlier run, if the command was restarted. */
+    Optional<byte[]> restoredCheckpoint();
 
-    /** For a command that goes on where an earlier run left off: no output is dropped, and no input is given again. */
-    void forgoReplay();
+    /**
+     * Turns off replay, for a command that continues where an earlier run stopped. The relay then drops no output and
+     * repeats no input.
+     */
+    void disableReplay();
 
-    /** Lets the caller go on with this exit status, while the command goes on writing. Its stdin ends. */
+    /**
+     * Returns this exit status to the caller, while the command continues to write in the background. Its stdin ends.
+     */
     void detach(int status);
 
-    /** Completes when the caller has gone, whether or not the command had ended. What follows on it must not block. */
-    CompletableFuture<?> gone();
+    /**
+     * Completes when the caller has disconnected, whether or not the command had ended. Callbacks on it must not block.
+     */
+    CompletableFuture<?> disconnected();
 }

@@ -17,13 +17,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.partita.commands.command.Printer;
+import org.partita.commands.command.OutputPrinter;
 import org.partita.core.home.Version;
 import org.partita.core.json.Json;
 
 /** One JSON document with the objects by name under one key, which is left out if there are none. */
-public final class JsonListing implements Listing {
-    private interface Step {
+public final class JsonListing implements ObjectListing {
+    private interface IoAction {
         void run() throws IOException;
     }
 
@@ -34,13 +34,13 @@ public final class JsonListing implements Listing {
     private final Set<String> names = new HashSet<>();
     private final Map<String, SerializedString> quoted = new HashMap<>();
 
-    public JsonListing(Printer out, String key, Instant now) {
+    public JsonListing(OutputPrinter out, String key, Instant now) {
         this.key = key;
         this.now = now;
         try {
             this.json = Json.MAPPER
                     .createGenerator(out.stream())
-                    .setPrettyPrinter(new Tabs())
+                    .setPrettyPrinter(new PbsPrettyPrinter())
                     .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
                     .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8.mappedFeature());
         } catch (IOException e) {
@@ -58,9 +58,9 @@ public final class JsonListing implements Listing {
         });
     }
 
-    /** An object that was asked for twice appears once, since keys must differ. */
+    /** An object that was requested twice appears once, since JSON keys must be unique. */
     @Override
-    public void add(String name, List<Field> fields) {
+    public void add(String name, List<ListingField> fields) {
         write(() -> {
             if (names.isEmpty()) {
                 json.writeObjectFieldStart(key);
@@ -85,9 +85,9 @@ public final class JsonListing implements Listing {
         });
     }
 
-    private void writeFields(List<Field> fields) throws IOException {
+    private void writeFields(List<ListingField> fields) throws IOException {
         String group = null;
-        for (Field field : fields) {
+        for (ListingField field : fields) {
             changeGroup(group, field.group());
             group = field.group();
             json.writeFieldName(quoted.computeIfAbsent(field.member(), SerializedString::new));
@@ -109,20 +109,20 @@ public final class JsonListing implements Listing {
         }
     }
 
-    private static void write(Step step) {
+    private static void write(IoAction action) {
         try {
-            step.run();
+            action.run();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    /** PBS's white space, on which scripts that grep the JSON depend. */
-    private static final class Tabs extends DefaultPrettyPrinter {
+    /** Reproduces PBS's white space, on which scripts that grep the JSON depend. */
+    private static final class PbsPrettyPrinter extends DefaultPrettyPrinter {
         private static final SerializedString COLON = new SerializedString(":\t");
         private final List<SerializedString> margins = new ArrayList<>();
 
-        Tabs() {
+        PbsPrettyPrinter() {
             super(Separators.createDefaultInstance()
                     .withArrayValueSpacing(Separators.Spacing.AFTER)
                     .withArrayEmptySeparator(""));

@@ -8,70 +8,71 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import org.partita.commands.client.Request;
-import org.partita.commands.command.Call;
-import org.partita.commands.command.Next;
-import org.partita.commands.command.Printer;
-import org.partita.commands.layout.JsonDocument;
-import org.partita.commands.layout.Lines;
-import org.partita.commands.layout.Prose;
+import org.partita.commands.client.ApiRequest;
+import org.partita.commands.command.CommandContext;
+import org.partita.commands.command.NextStep;
+import org.partita.commands.command.OutputPrinter;
+import org.partita.commands.layout.JsonOutput;
+import org.partita.commands.layout.SentenceFormat;
+import org.partita.commands.layout.TerminalText;
 import org.partita.core.api.Alert;
 import org.partita.core.api.Api;
-import org.partita.core.api.CheckReport;
 import org.partita.core.api.ConfigChange;
+import org.partita.core.api.ConfigCheckReport;
 import org.partita.core.syntax.Option;
 import org.partita.core.syntax.UsageError;
 
-/** partita check and partita changes. */
+/** Implements partita check and partita changes. */
 final class AuditCommands {
     static final Option LAST =
-            Option.valued("--last", "count", "With changes: how many of the latest to print; unset, 100");
+            Option.withValue("--last", "count", "With changes: how many of the latest to print; unset, 100");
 
     private static final List<String> OPERANDS = List.of("kind", "name", "attribute");
-    private static final DateTimeFormatter WHEN = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
+    private static final DateTimeFormatter TIME_FORMAT =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
 
     private AuditCommands() {}
 
-    static Next check(Call call) {
-        boolean json = JsonDocument.isAsked(call.arguments());
-        CheckReport report =
-                call.server().read(Request.get(Api.CHECK).withPatience(Duration.ofMinutes(5)), CheckReport.class);
+    static NextStep check(CommandContext context) {
+        boolean json = JsonOutput.isRequested(context.arguments());
+        ConfigCheckReport report = context.server()
+                .read(ApiRequest.get(Api.CHECK).withTimeout(Duration.ofMinutes(5)), ConfigCheckReport.class);
         if (json) {
-            JsonDocument.print(call.out(), report);
+            JsonOutput.print(context.out(), report);
         } else {
-            print(call.out(), report);
+            print(context.out(), report);
         }
-        return report.hasErrors() ? Next.exit(1) : Next.DONE;
+        return report.hasErrors() ? NextStep.exit(1) : NextStep.DONE;
     }
 
-    static Next changes(Call call, List<String> operands) {
-        boolean json = JsonDocument.isAsked(call.arguments());
+    static NextStep changes(CommandContext context, List<String> operands) {
+        boolean json = JsonOutput.isRequested(context.arguments());
         if (operands.size() > OPERANDS.size()) {
             throw new UsageError();
         }
-        Request request = Request.get(Api.CHANGES);
+        ApiRequest request = ApiRequest.get(Api.CHANGES);
         for (int i = 0; i < operands.size(); i++) {
-            request = request.with(OPERANDS.get(i), operands.get(i));
+            request = request.withQuery(OPERANDS.get(i), operands.get(i));
         }
         for (Option option : List.of(TokenCommands.USER, LAST)) {
-            Optional<String> value = call.arguments().last(option);
-            request = value.isPresent() ? request.with(option.name().substring(2), value.get()) : request;
+            Optional<String> value = context.arguments().last(option);
+            request = value.isPresent() ? request.withQuery(option.name().substring(2), value.get()) : request;
         }
-        ConfigChange.Page page = call.server().read(request, ConfigChange.Page.class);
+        ConfigChange.Page page = context.server().read(request, ConfigChange.Page.class);
         if (json) {
-            JsonDocument.print(call.out(), page);
-            return Next.DONE;
+            JsonOutput.print(context.out(), page);
+            return NextStep.DONE;
         }
         if (page.more()) {
-            call.out().line("(earlier changes are left out; see --last)");
+            context.out().line("(earlier changes are left out; see --last)");
         }
-        ZoneId zone = call.invocation().clock().getZone();
+        ZoneId zone = context.invocation().clock().getZone();
         page.changes()
-                .forEach(change -> call.out()
-                        .line(
-                                Lines.visible(WHEN.format(Instant.ofEpochSecond(change.at())
+                .forEach(change -> context.out()
+                        .line(TerminalText.escapeControls(
+                                TIME_FORMAT.format(Instant.ofEpochSecond(change.at())
                                                 .atZone(zone)) + "  " + change.actor() + "  " + text(change))));
-        return Next.DONE;
+        return NextStep.DONE;
     }
 
     private static String text(ConfigChange change) {
@@ -82,22 +83,24 @@ final class AuditCommands {
                                 + ", was " + Objects.requireNonNullElse(change.oldValue(), "(unset)"));
     }
 
-    private static void print(Printer out, CheckReport report) {
+    private static void print(OutputPrinter out, ConfigCheckReport report) {
         for (Alert alert : report.alerts()) {
-            out.line("alert: " + Lines.visible(alert.summary()));
-            alert.cases().forEach(each -> out.line(Lines.visible("    " + each.subject() + ": " + each.detail())));
+            out.line("alert: " + TerminalText.escapeControls(alert.summary()));
+            alert.cases()
+                    .forEach(each ->
+                            out.line(TerminalText.escapeControls("    " + each.subject() + ": " + each.detail())));
             out.line("    remedy: " + alert.remedy());
         }
-        for (CheckReport.Finding finding : report.findings()) {
-            out.line(Lines.visible(finding.level().name().toLowerCase(Locale.ROOT) + ": " + finding.subject() + ": "
-                    + finding.problem()));
-            out.line(Lines.visible("    remedy: " + finding.remedy()));
+        for (ConfigCheckReport.Finding finding : report.findings()) {
+            out.line(TerminalText.escapeControls(finding.level().name().toLowerCase(Locale.ROOT) + ": "
+                    + finding.subject() + ": " + finding.problem()));
+            out.line(TerminalText.escapeControls("    remedy: " + finding.remedy()));
         }
         if (report.omitted() > 0) {
-            out.line("... and " + Prose.count(report.omitted(), "more finding"));
+            out.line("... and " + SentenceFormat.count(report.omitted(), "more finding"));
         }
         if (report.alerts().isEmpty()
-                && report.findings().stream().allMatch(each -> each.level() == CheckReport.Level.ADVICE)) {
+                && report.findings().stream().allMatch(each -> each.level() == ConfigCheckReport.Level.ADVICE)) {
             out.line("Nothing is wrong.");
         }
     }

@@ -3,91 +3,95 @@ package org.partita.commands.partita;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
-import org.partita.commands.client.Request;
-import org.partita.commands.command.Call;
-import org.partita.commands.command.Next;
-import org.partita.commands.layout.Column;
-import org.partita.commands.layout.JsonDocument;
-import org.partita.commands.layout.Table;
+import org.partita.commands.client.ApiRequest;
+import org.partita.commands.command.CommandContext;
+import org.partita.commands.command.NextStep;
+import org.partita.commands.layout.JsonOutput;
+import org.partita.commands.layout.TableColumn;
+import org.partita.commands.layout.TextTable;
 import org.partita.core.api.Api;
 import org.partita.core.api.HostInfo;
-import org.partita.core.api.Invitation;
+import org.partita.core.api.HostInvitation;
 import org.partita.core.error.Refusal;
 import org.partita.core.syntax.UsageError;
 
-/** partita host invite, uninvite, list and revoke. */
+/** Implements partita host invite, uninvite, list and revoke. */
 final class HostCommands {
     private HostCommands() {}
 
-    static Next invite(Call call) {
-        Invitation.Wanted wanted = new Invitation.Wanted(
-                call.arguments().last(PartitaCommand.NAME).orElse(null),
-                call.arguments()
+    static NextStep invite(CommandContext context) {
+        HostInvitation.CreateRequest request = new HostInvitation.CreateRequest(
+                context.arguments().last(PartitaCommand.NAME).orElse(null),
+                context.arguments()
                         .last(TokenCommands.EXPIRES)
-                        .map(TokenCommands::seconds)
+                        .map(TokenCommands::parseLifetimeSeconds)
                         .orElse(null));
-        Invitation made = call.server().read(Request.post(Api.INVITATIONS, wanted), Invitation.class);
-        // A shell's echo starts no process, so the token is in no arguments that ps could show.
-        call.out()
-                .line("echo " + made.token() + " | partita join " + quoted(made.url()) + " --token - --ca " + made.ca()
-                        + (made.failover().isEmpty() ? "" : " --failover " + quoted(String.join(",", made.failover())))
-                        + (made.name() == null ? "" : " --name " + made.name()));
-        return Next.DONE;
+        HostInvitation invitation =
+                context.server().read(ApiRequest.post(Api.INVITATIONS, request), HostInvitation.class);
+        // The shell's echo starts no process, so the token does not appear in any arguments that ps could show.
+        context.out()
+                .line("echo " + invitation.token() + " | partita join " + quoted(invitation.url()) + " --token - --ca "
+                        + invitation.ca()
+                        + (invitation.failover().isEmpty()
+                                ? ""
+                                : " --failover " + quoted(String.join(",", invitation.failover())))
+                        + (invitation.name() == null ? "" : " --name " + invitation.name()));
+        return NextStep.DONE;
     }
 
-    /** Brackets, as around an IPv6 address, are a pattern to a shell. */
+    /** Quotes URLs with brackets, as around an IPv6 address, because a shell treats those as a glob pattern. */
     private static String quoted(String urls) {
         return urls.contains("[") ? "'" + urls + "'" : urls;
     }
 
-    static Next uninvite(Call call) {
-        call.server().json(Request.delete(Api.INVITATIONS));
-        return Next.DONE;
+    static NextStep uninvite(CommandContext context) {
+        context.server().json(ApiRequest.delete(Api.INVITATIONS));
+        return NextStep.DONE;
     }
 
-    static Next list(Call call) {
-        boolean json = JsonDocument.isAsked(call.arguments());
-        HostInfo.All answer = call.server().read(Request.get(Api.HOSTS), HostInfo.All.class);
+    static NextStep list(CommandContext context) {
+        boolean json = JsonOutput.isRequested(context.arguments());
+        HostInfo.Listing answer = context.server().read(ApiRequest.get(Api.HOSTS), HostInfo.Listing.class);
         if (json) {
-            JsonDocument.print(call.out(), answer);
-            return Next.DONE;
+            JsonOutput.print(context.out(), answer);
+            return NextStep.DONE;
         }
-        ZoneId zone = call.invocation().clock().getZone();
-        Table<HostInfo> table = new Table<>(
+        ZoneId zone = context.invocation().clock().getZone();
+        TextTable<HostInfo> table = new TextTable<>(
                 """
                 Host             State   Joined           Connected moms
                 ---------------- ------- ---------------- --------------
                 """,
                 List.of(
-                        Column.left(16, HostInfo::name),
-                        Column.left(
+                        TableColumn.left(16, HostInfo::name),
+                        TableColumn.left(
                                 7,
                                 host -> host.revokedAt() != null ? "revoked" : host.isServer() ? "server" : "joined"),
-                        Column.left(
+                        TableColumn.left(
                                 16,
-                                host -> TokenCommands.TIME.format(
+                                host -> TokenCommands.TIME_FORMAT.format(
                                         Instant.ofEpochSecond(host.joinedAt()).atZone(zone))),
-                        Column.left(14, host -> host.nodes().isEmpty() ? "--" : String.join(",", host.nodes()))));
+                        TableColumn.left(14, host -> host.nodes().isEmpty() ? "--" : String.join(",", host.nodes()))));
         answer.hosts().forEach(table::add);
-        table.print(call.out());
-        return Next.DONE;
+        table.print(context.out());
+        return NextStep.DONE;
     }
 
-    /** One that is refused does not stop the others. */
-    static Next revoke(Call call, List<String> names) {
-        // These would change the path of the request.
+    /** A refusal for one host does not stop the others. */
+    static NextStep revoke(CommandContext context, List<String> names) {
+        // An empty name, "." or ".." would change the path of the request.
         if (names.stream().anyMatch(name -> name.matches("\\.{0,2}"))) {
             throw new UsageError("revoke takes names from 'partita host list'");
         }
         int status = 0;
         for (String name : names) {
             try {
-                call.server().json(Request.delete(Request.member(Api.HOSTS, name)));
+                context.server().json(ApiRequest.delete(ApiRequest.memberPath(Api.HOSTS, name)));
             } catch (Refusal refusal) {
-                call.complain(refusal.getMessage());
+                context.printError(refusal.getMessage());
                 status = refusal.code().exitCode();
             }
         }
-        return Next.exit(status);
+        return NextStep.exit(status);
     }
 }

@@ -3,33 +3,33 @@ package org.partita.commands.partita;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.partita.commands.client.Request;
-import org.partita.commands.command.Call;
-import org.partita.commands.command.Command;
-import org.partita.commands.command.Next;
-import org.partita.commands.layout.JsonDocument;
-import org.partita.commands.manual.Page;
+import org.partita.commands.client.ApiRequest;
+import org.partita.commands.command.CliCommand;
+import org.partita.commands.command.CommandContext;
+import org.partita.commands.command.NextStep;
+import org.partita.commands.layout.JsonOutput;
+import org.partita.commands.manual.CommandDoc;
 import org.partita.commands.query.SchedOption;
 import org.partita.core.api.Api;
-import org.partita.core.api.Estimate;
 import org.partita.core.api.PartitionAdvice;
 import org.partita.core.api.PolicyReport;
+import org.partita.core.api.ResourceEstimate;
 import org.partita.core.api.SignInLink;
 import org.partita.core.syntax.Arguments;
-import org.partita.core.syntax.Failure;
+import org.partita.core.syntax.CommandFailure;
+import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
-import org.partita.core.syntax.Syntax;
 import org.partita.core.syntax.UsageError;
 
 /** The subcommands of partita that act as the caller. */
-public final class PartitaCommand implements Command {
-    static final Option NAME = Option.valued(
+public final class PartitaCommand implements CliCommand {
+    static final Option NAME = Option.withValue(
             "--name",
             "name",
             "With estimate: the job's name. With token create: the token's. With host invite: the one host to admit");
     private static final Option SUGGEST =
             Option.flag("--suggest", "With partitions: find the groups of queues and nodes that never compete");
-    private static final Syntax SYNTAX = new Syntax(
+    private static final CommandSyntax SYNTAX = new CommandSyntax(
             "partita",
             "policy prints the policy that a scheduler follows, and how its passes have gone.\n"
                     + "snapshot prints, as JSON, the jobs and objects that a scheduler sees; 'partita simulate --live' reads it.\n"
@@ -66,7 +66,7 @@ public final class PartitaCommand implements Command {
             Stream.concat(
                             Stream.of(
                                     SchedOption.OPTION,
-                                    JsonDocument.OPTION,
+                                    JsonOutput.OPTION,
                                     SUGGEST,
                                     NAME,
                                     AuditCommands.LAST,
@@ -78,121 +78,122 @@ public final class PartitaCommand implements Command {
                     .toList());
 
     @Override
-    public Syntax syntax() {
+    public CommandSyntax syntax() {
         return SYNTAX;
     }
 
     @Override
-    public Syntax syntaxFor(Arguments arguments) {
-        return Page.of(SYNTAX)
+    public CommandSyntax syntaxFor(Arguments arguments) {
+        return CommandDoc.of(SYNTAX)
                 .subcommands()
                 .filter(page -> arguments.operands().stream()
                         .limit(1)
                         .anyMatch(word -> page.name().equals("partita " + word)))
                 .findFirst()
-                .map(Page::syntax)
+                .map(CommandDoc::syntax)
                 .orElse(SYNTAX);
     }
 
     @Override
-    public Next run(Call call) {
-        List<String> words = call.arguments().operands();
+    public NextStep run(CommandContext context) {
+        List<String> words = context.arguments().operands();
         if (words.size() > 2 && words.subList(0, 2).equals(List.of("token", "revoke"))) {
-            return TokenCommands.revoke(taking(call), words.subList(2, words.size()));
+            return TokenCommands.revoke(allowOnly(context), words.subList(2, words.size()));
         }
         if (words.size() > 2 && words.subList(0, 2).equals(List.of("host", "revoke"))) {
-            return HostCommands.revoke(taking(call), words.subList(2, words.size()));
+            return HostCommands.revoke(allowOnly(context), words.subList(2, words.size()));
         }
         if (!words.isEmpty() && words.get(0).equals("report")) {
-            return ReportCommand.run(call, words.subList(1, words.size()));
+            return ReportCommand.run(context, words.subList(1, words.size()));
         }
         if (words.indexOf("changes") == 0) {
             return AuditCommands.changes(
-                    taking(call, TokenCommands.USER, AuditCommands.LAST, JsonDocument.OPTION),
+                    allowOnly(context, TokenCommands.USER, AuditCommands.LAST, JsonOutput.OPTION),
                     words.subList(1, words.size()));
         }
         return switch (String.join(" ", words)) {
-            case "policy" -> policy(taking(call, SchedOption.OPTION, JsonDocument.OPTION));
-            case "budget" -> BalanceText.print(taking(call, JsonDocument.OPTION));
-            case "check" -> AuditCommands.check(taking(call, JsonDocument.OPTION));
-            case "snapshot" -> snapshot(taking(call, SchedOption.OPTION));
-            case "partitions" -> suggest(taking(call, SUGGEST, JsonDocument.OPTION));
-            case "estimate" -> estimate(taking(call, NAME, JsonDocument.OPTION));
-            case "web" -> web(taking(call));
+            case "policy" -> policy(allowOnly(context, SchedOption.OPTION, JsonOutput.OPTION));
+            case "budget" -> BudgetBalancePrinter.print(allowOnly(context, JsonOutput.OPTION));
+            case "check" -> AuditCommands.check(allowOnly(context, JsonOutput.OPTION));
+            case "snapshot" -> snapshot(allowOnly(context, SchedOption.OPTION));
+            case "partitions" -> suggest(allowOnly(context, SUGGEST, JsonOutput.OPTION));
+            case "estimate" -> estimate(allowOnly(context, NAME, JsonOutput.OPTION));
+            case "web" -> web(allowOnly(context));
             case "token create" ->
-                TokenCommands.create(taking(call, NAME, TokenCommands.READ_ONLY, TokenCommands.EXPIRES));
+                TokenCommands.create(allowOnly(context, NAME, TokenCommands.READ_ONLY, TokenCommands.EXPIRES));
             case "token list" ->
-                TokenCommands.list(taking(call, TokenCommands.USER, TokenCommands.ALL, JsonDocument.OPTION));
-            case "host invite" -> HostCommands.invite(taking(call, NAME, TokenCommands.EXPIRES));
-            case "host uninvite" -> HostCommands.uninvite(taking(call));
-            case "host list" -> HostCommands.list(taking(call, JsonDocument.OPTION));
+                TokenCommands.list(allowOnly(context, TokenCommands.USER, TokenCommands.ALL, JsonOutput.OPTION));
+            case "host invite" -> HostCommands.invite(allowOnly(context, NAME, TokenCommands.EXPIRES));
+            case "host uninvite" -> HostCommands.uninvite(allowOnly(context));
+            case "host list" -> HostCommands.list(allowOnly(context, JsonOutput.OPTION));
             default -> throw new UsageError();
         };
     }
 
-    /** Refuses the options of the other subcommands. */
-    private static Call taking(Call call, Option... options) {
-        for (Arguments.Given given : call.arguments().options()) {
-            if (!List.of(options).contains(given.option())) {
-                throw new UsageError(given.option().name() + " is not an option of this subcommand");
+    /** Rejects any option but the given ones, since the others belong to other subcommands. */
+    private static CommandContext allowOnly(CommandContext context, Option... options) {
+        for (Arguments.OptionValue optionValue : context.arguments().options()) {
+            if (!List.of(options).contains(optionValue.option())) {
+                throw new UsageError(optionValue.option().name() + " is not an option of this subcommand");
             }
         }
-        return call;
+        return context;
     }
 
-    private static Next estimate(Call call) {
-        boolean json = JsonDocument.isAsked(call.arguments());
-        String name = call.arguments().last(NAME).orElseThrow(() -> new UsageError("estimate needs --name"));
-        Estimate estimate = call.server().read(Request.get(Api.ESTIMATE).with("name", name), Estimate.class);
+    private static NextStep estimate(CommandContext context) {
+        boolean json = JsonOutput.isRequested(context.arguments());
+        String name = context.arguments().last(NAME).orElseThrow(() -> new UsageError("estimate needs --name"));
+        ResourceEstimate estimate =
+                context.server().read(ApiRequest.get(Api.ESTIMATE).withQuery("name", name), ResourceEstimate.class);
         if (json) {
-            JsonDocument.print(call.out(), estimate);
+            JsonOutput.print(context.out(), estimate);
         } else if (estimate.resources().isEmpty()) {
-            throw new Failure(
+            throw new CommandFailure(
                     1,
                     "the history has no job of yours named like " + name + " that succeeded or was killed at a limit");
         } else {
-            EstimateText.print(call.out(), estimate);
+            ResourceEstimatePrinter.print(context.out(), estimate);
         }
-        return Next.DONE;
+        return NextStep.DONE;
     }
 
-    private static Next web(Call call) {
-        SignInLink link = call.server().read(Request.post(Api.SIGN_IN_LINKS, Map.of()), SignInLink.class);
-        call.out().line(link.url());
-        call.error("The link signs one browser in as you, if it is opened within " + link.expiresIn() / 60
+    private static NextStep web(CommandContext context) {
+        SignInLink link = context.server().read(ApiRequest.post(Api.SIGN_IN_LINKS, Map.of()), SignInLink.class);
+        context.out().line(link.url());
+        context.writeStderr("The link signs one browser in as you, if it is opened within " + link.expiresIn() / 60
                 + " minutes.\n");
-        return Next.DONE;
+        return NextStep.DONE;
     }
 
-    private static Next suggest(Call call) {
-        if (!call.arguments().has(SUGGEST)) {
+    private static NextStep suggest(CommandContext context) {
+        if (!context.arguments().has(SUGGEST)) {
             throw new UsageError();
         }
-        boolean json = JsonDocument.isAsked(call.arguments());
-        PartitionAdvice advice = call.server().read(Request.get(Api.PARTITION_ADVICE), PartitionAdvice.class);
+        boolean json = JsonOutput.isRequested(context.arguments());
+        PartitionAdvice advice = context.server().read(ApiRequest.get(Api.PARTITION_ADVICE), PartitionAdvice.class);
         if (json) {
-            JsonDocument.print(call.out(), advice);
+            JsonOutput.print(context.out(), advice);
         } else {
-            AdviceText.print(call.out(), advice);
+            PartitionAdvicePrinter.print(context.out(), advice);
         }
-        return Next.DONE;
+        return NextStep.DONE;
     }
 
-    private static Next snapshot(Call call) {
-        Request request = Request.get(SchedOption.path(call.arguments()) + Api.SNAPSHOT);
-        call.out().copy(call.server().stream(request)).line("");
-        return Next.DONE;
+    private static NextStep snapshot(CommandContext context) {
+        ApiRequest request = ApiRequest.get(SchedOption.path(context.arguments()) + Api.SNAPSHOT);
+        context.out().copy(context.server().stream(request)).line("");
+        return NextStep.DONE;
     }
 
-    private static Next policy(Call call) {
-        boolean json = JsonDocument.isAsked(call.arguments());
-        PolicyReport report =
-                call.server().read(Request.get(SchedOption.path(call.arguments()) + Api.POLICY), PolicyReport.class);
+    private static NextStep policy(CommandContext context) {
+        boolean json = JsonOutput.isRequested(context.arguments());
+        PolicyReport report = context.server()
+                .read(ApiRequest.get(SchedOption.path(context.arguments()) + Api.POLICY), PolicyReport.class);
         if (json) {
-            JsonDocument.print(call.out(), report);
+            JsonOutput.print(context.out(), report);
         } else {
-            PolicyText.print(call, report);
+            SchedulerPolicyPrinter.print(context, report);
         }
-        return Next.DONE;
+        return NextStep.DONE;
     }
 }

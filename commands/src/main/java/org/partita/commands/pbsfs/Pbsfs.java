@@ -6,46 +6,52 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.partita.commands.client.Request;
-import org.partita.commands.command.Call;
-import org.partita.commands.command.Command;
-import org.partita.commands.command.Next;
-import org.partita.commands.layout.JsonDocument;
-import org.partita.commands.layout.Lines;
+import org.partita.commands.client.ApiRequest;
+import org.partita.commands.command.CliCommand;
+import org.partita.commands.command.CommandContext;
+import org.partita.commands.command.NextStep;
+import org.partita.commands.layout.JsonOutput;
+import org.partita.commands.layout.TerminalText;
 import org.partita.commands.query.SchedOption;
 import org.partita.core.api.Api;
-import org.partita.core.api.NewUsage;
-import org.partita.core.api.Reconfiguration;
-import org.partita.core.api.ShareReport;
-import org.partita.core.attribute.Edit;
+import org.partita.core.api.ConfigEditRequest;
+import org.partita.core.api.FairshareTreeReport;
+import org.partita.core.api.SetUsageRequest;
+import org.partita.core.attribute.AttributeEdit;
 import org.partita.core.error.Refusal;
-import org.partita.core.fairshare.Standings;
+import org.partita.core.fairshare.FairshareTree;
 import org.partita.core.syntax.Arguments;
-import org.partita.core.syntax.Failure;
+import org.partita.core.syntax.CommandFailure;
+import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
-import org.partita.core.syntax.Syntax;
 import org.partita.core.syntax.UsageError;
 
-/** pbsfs. */
-public final class Pbsfs implements Command {
-    /** What it can do. The usage of one that takes operands is PBS's line. */
-    private record Mode(Option option, int operands, String usage, boolean prints, Consumer<Call> action) {}
+/** The pbsfs command, which shows and changes a scheduler's fairshare tree and usage. */
+public final class Pbsfs implements CliCommand {
+    /** One action of pbsfs. For an action that takes operands, the usage is the line that PBS prints. */
+    private record Mode(Option option, int operands, String usage, boolean prints, Consumer<CommandContext> action) {}
 
-    private static final Option ENTITY = Option.valued("-g", "entity", "Show one entity, and its path from the root");
-    private static final Option LOAD =
-            Option.valued("--load", "FILE", "Replace the tree with that of a resource_group file; - is standard input");
+    private static final Option ENTITY =
+            Option.withValue("-g", "entity", "Show one entity, and its path from the root");
+    private static final Option LOAD = Option.withValue(
+            "--load", "FILE", "Replace the tree with that of a resource_group file; - is standard input");
 
     private static final Mode TABLE = new Mode(
             Option.flag("-p", "List the tree with its shares and usage; the default"),
             0,
             "-p",
             true,
-            call -> list(call, ShareText::table));
+            context -> list(context, FairshareTreePrinter::printTable));
 
     private static final List<Mode> MODES = List.of(
             TABLE,
-            new Mode(Option.flag("-t", "Draw the tree"), 0, "-t", true, call -> list(call, ShareText::tree)),
-            new Mode(ENTITY, 0, "-g <fairshare_entity>", true, Pbsfs::entity),
+            new Mode(
+                    Option.flag("-t", "Draw the tree"),
+                    0,
+                    "-t",
+                    true,
+                    context -> list(context, FairshareTreePrinter::printTree)),
+            new Mode(ENTITY, 0, "-g <fairshare_entity>", true, Pbsfs::showEntity),
             new Mode(
                     Option.flag("-c", "Say whose jobs go first, of two entities"),
                     2,
@@ -57,17 +63,22 @@ public final class Pbsfs implements Command {
                     2,
                     "-s <fairshare_entity> <usage>",
                     false,
-                    Pbsfs::assign),
-            new Mode(Option.flag("-d", "Decay all usage once"), 0, "-d", false, call -> post(call, "/decay", Map.of())),
+                    Pbsfs::setUsage),
+            new Mode(
+                    Option.flag("-d", "Decay all usage once"),
+                    0,
+                    "-d",
+                    false,
+                    context -> post(context, "/decay", Map.of())),
             new Mode(
                     Option.flag("-e", "Forget the usage of those whom the tree does not name"),
                     0,
                     "-e",
                     false,
-                    call -> post(call, "/trim", Map.of())),
+                    context -> post(context, "/trim", Map.of())),
             new Mode(LOAD, 0, "--load <file>", false, Pbsfs::load));
 
-    private static final Syntax SYNTAX = new Syntax(
+    private static final CommandSyntax SYNTAX = new CommandSyntax(
             "pbsfs",
             "Shows and changes a scheduler's fairshare tree and usage. Without query_other_jobs, users see only their own branch.",
             """
@@ -75,28 +86,29 @@ public final class Pbsfs implements Command {
                    pbsfs [-I sched_name] -s entity usage | -d | -e | --load file
             """,
             Stream.concat(
-                            Stream.of(SchedOption.OPTION, JsonDocument.OPTION),
+                            Stream.of(SchedOption.OPTION, JsonOutput.OPTION),
                             MODES.stream().map(Mode::option))
                     .toList());
 
     @Override
-    public Syntax syntax() {
+    public CommandSyntax syntax() {
         return SYNTAX;
     }
 
     @Override
-    public Next run(Call call) {
-        Mode mode = mode(call.arguments());
-        if (call.arguments().operands().size() != mode.operands()) {
-            return fail(call, "Usage: pbsfs [-I sched_name] " + mode.usage());
+    public NextStep run(CommandContext context) {
+        Mode mode = mode(context.arguments());
+        if (context.arguments().operands().size() != mode.operands()) {
+            return fail(context, "Usage: pbsfs [-I sched_name] " + mode.usage());
         }
         try {
-            mode.action().accept(call);
-            return Next.DONE;
+            mode.action().accept(context);
+            return NextStep.DONE;
         } catch (Refusal refusal) {
             return switch (refusal.code()) {
-                case UNKNOWN_SCHED -> fail(call, "Scheduler " + SchedOption.name(call.arguments()) + " does not exist");
-                case UNKNOWN_ENTITY -> fail(call, refusal.line());
+                case UNKNOWN_SCHED ->
+                    fail(context, "Scheduler " + SchedOption.name(context.arguments()) + " does not exist");
+                case UNKNOWN_ENTITY -> fail(context, refusal.line());
                 default -> throw refusal;
             };
         }
@@ -110,79 +122,83 @@ public final class Pbsfs implements Command {
             throw new UsageError("give only one of -p, -t, -g, -c, -s, -d, -e and --load");
         }
         Mode mode = chosen.isEmpty() ? TABLE : chosen.get(0);
-        if (JsonDocument.isAsked(arguments) && !mode.prints()) {
+        if (JsonOutput.isRequested(arguments) && !mode.prints()) {
             throw new UsageError(mode.option().name() + " prints nothing, so it takes no -F");
         }
         return mode;
     }
 
     /** PBS's pbsfs does not put its name before these lines. */
-    private static Next fail(Call call, String line) {
-        call.error(Lines.visible(line) + "\n");
-        return Next.exit(1);
+    private static NextStep fail(CommandContext context, String line) {
+        context.writeStderr(TerminalText.escapeControls(line) + "\n");
+        return NextStep.exit(1);
     }
 
-    private static void list(Call call, Consumer<ShareText> layout) {
-        ShareReport report = report(call);
-        show(call, report, () -> layout.accept(new ShareText(report, call.out())));
+    private static void list(CommandContext context, Consumer<FairshareTreePrinter> layout) {
+        FairshareTreeReport report = fetchReport(context);
+        show(context, report, () -> layout.accept(new FairshareTreePrinter(report, context.out())));
     }
 
-    private static void entity(Call call) {
-        String name = call.arguments().last(ENTITY).orElseThrow();
-        ShareReport report = report(call);
-        ShareReport.Standing entity = report.tree().stream()
-                .filter(standing -> standing.name().equals(name))
+    private static void showEntity(CommandContext context) {
+        String name = context.arguments().last(ENTITY).orElseThrow();
+        FairshareTreeReport report = fetchReport(context);
+        FairshareTreeReport.Entry entity = report.tree().stream()
+                .filter(entry -> entry.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> Standings.unknown(name));
-        show(call, entity, () -> new ShareText(report, call.out()).entity(entity));
+                .orElseThrow(() -> FairshareTree.unknown(name));
+        show(context, entity, () -> new FairshareTreePrinter(report, context.out()).printEntity(entity));
     }
 
-    private static void compare(Call call) {
-        List<String> pair = call.arguments().operands();
-        ShareReport.Comparison comparison = call.server()
+    private static void compare(CommandContext context) {
+        List<String> pair = context.arguments().operands();
+        FairshareTreeReport.Comparison comparison = context.server()
                 .read(
-                        Request.get(path(call) + "/compare")
-                                .with("a", pair.get(0))
-                                .with("b", pair.get(1)),
-                        ShareReport.Comparison.class);
+                        ApiRequest.get(path(context) + "/compare")
+                                .withQuery("a", pair.get(0))
+                                .withQuery("b", pair.get(1)),
+                        FairshareTreeReport.Comparison.class);
         String line = Objects.requireNonNullElse(comparison.first(), String.join(" == ", pair));
-        show(call, comparison, () -> call.out().line(Lines.visible(line)));
+        show(context, comparison, () -> context.out().line(TerminalText.escapeControls(line)));
     }
 
-    private static void assign(Call call) {
-        List<String> words = call.arguments().operands();
+    private static void setUsage(CommandContext context) {
+        List<String> words = context.arguments().operands();
         try {
             post(
-                    call,
+                    context,
                     "/usage",
-                    new NewUsage(words.get(0), new BigDecimal(words.get(1).strip()).doubleValue()));
+                    new SetUsageRequest(
+                            words.get(0), new BigDecimal(words.get(1).strip()).doubleValue()));
         } catch (NumberFormatException e) {
-            throw new Failure(1, "usage must be a number, not '" + words.get(1) + "'");
+            throw new CommandFailure(1, "usage must be a number, not '" + words.get(1) + "'");
         }
     }
 
-    private static void load(Call call) {
-        Edit edit = TreeFile.read(call.invocation(), call.arguments().last(LOAD).orElseThrow());
-        call.server().json(Request.patch(SchedOption.path(call.arguments()), new Reconfiguration(null, List.of(edit))));
+    private static void load(CommandContext context) {
+        AttributeEdit edit = ResourceGroupFileReader.read(
+                context.invocation(), context.arguments().last(LOAD).orElseThrow());
+        context.server()
+                .json(ApiRequest.patch(
+                        SchedOption.path(context.arguments()), new ConfigEditRequest(null, List.of(edit))));
     }
 
-    private static void show(Call call, Object answer, Runnable asText) {
-        if (JsonDocument.isAsked(call.arguments())) {
-            JsonDocument.print(call.out(), answer);
+    private static void show(CommandContext context, Object answer, Runnable asText) {
+        if (JsonOutput.isRequested(context.arguments())) {
+            JsonOutput.print(context.out(), answer);
         } else {
             asText.run();
         }
     }
 
-    private static ShareReport report(Call call) {
-        return call.server().read(Request.get(path(call)), ShareReport.class);
+    private static FairshareTreeReport fetchReport(CommandContext context) {
+        return context.server().read(ApiRequest.get(path(context)), FairshareTreeReport.class);
     }
 
-    private static void post(Call call, String route, Object body) {
-        call.server().json(Request.post(path(call) + route, body));
+    private static void post(CommandContext context, String route, Object body) {
+        context.server().json(ApiRequest.post(path(context) + route, body));
     }
 
-    private static String path(Call call) {
-        return SchedOption.path(call.arguments()) + Api.FAIRSHARE;
+    private static String path(CommandContext context) {
+        return SchedOption.path(context.arguments()) + Api.FAIRSHARE;
     }
 }

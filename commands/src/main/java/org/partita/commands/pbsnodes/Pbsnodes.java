@@ -5,28 +5,31 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.partita.commands.client.Request;
-import org.partita.commands.command.Call;
-import org.partita.commands.command.Command;
-import org.partita.commands.command.Next;
-import org.partita.commands.layout.Format;
-import org.partita.commands.layout.Lines;
-import org.partita.commands.layout.Status;
-import org.partita.commands.query.Destination;
-import org.partita.commands.query.Inventory;
+import org.partita.commands.client.ApiRequest;
+import org.partita.commands.command.CliCommand;
+import org.partita.commands.command.CommandContext;
+import org.partita.commands.command.NextStep;
+import org.partita.commands.layout.ApiObject;
+import org.partita.commands.layout.OutputFormat;
+import org.partita.commands.layout.TerminalText;
+import org.partita.commands.query.ConfigObjectList;
+import org.partita.commands.query.PbsDestination;
 import org.partita.core.api.Api;
-import org.partita.core.api.Reconfiguration;
-import org.partita.core.attribute.Edit;
-import org.partita.core.cluster.Kind;
+import org.partita.core.api.ConfigEditRequest;
+import org.partita.core.attribute.AttributeEdit;
 import org.partita.core.cluster.Node;
+import org.partita.core.cluster.ObjectKind;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
-import org.partita.core.syntax.Syntax;
 
-/** Shows nodes, or marks them. A name that fails does not stop the others. */
-public final class Pbsnodes implements Command {
+/**
+ * The pbsnodes command, which shows nodes or changes their state and comment. A failure for one name does not stop the
+ * others.
+ */
+public final class Pbsnodes implements CliCommand {
     static final Option ALL = Option.flag("-a", "Show every host");
     static final Option BY_NODE = Option.flag("-v", "Go by nodes instead of hosts");
     static final Option NODES_OF_HOST = Option.flag("-H", "Show each node of the hosts named");
@@ -37,13 +40,13 @@ public final class Pbsnodes implements Command {
     static final Option OFFLINE = Option.flag("-o", "Start no more jobs on the hosts named");
     static final Option RESUME = Option.flag("-r", "Undo -o");
     static final Option CLEAR = Option.flag("-c", "The same as -r");
-    static final Option COMMENT = Option.valued("-C", "COMMENT", "Set their comment; an empty one removes it");
-    static final Option SERVER = Option.valued("-s", "SERVER", "The server, which must be this cluster's");
+    static final Option COMMENT = Option.withValue("-C", "COMMENT", "Set their comment; an empty one removes it");
+    static final Option SERVER = Option.withValue("-s", "SERVER", "The server, which must be this cluster's");
 
     private static final List<Option> MARKING = List.of(OFFLINE, RESUME, CLEAR, COMMENT);
     private static final List<Option> SHOWING =
-            List.of(ALL, NODES_OF_HOST, SUMMARY, JOBS, UNCUT, UNUSABLE, Format.OPTION, Format.DELIMITER);
-    private static final Syntax SYNTAX = new Syntax(
+            List.of(ALL, NODES_OF_HOST, SUMMARY, JOBS, UNCUT, UNUSABLE, OutputFormat.OPTION, OutputFormat.DELIMITER);
+    private static final CommandSyntax SYNTAX = new CommandSyntax(
             "pbsnodes",
             "Shows hosts and their nodes, or takes them out of service and back.",
             """
@@ -58,7 +61,7 @@ public final class Pbsnodes implements Command {
                     .toList());
 
     @Override
-    public Syntax syntax() {
+    public CommandSyntax syntax() {
         return SYNTAX;
     }
 
@@ -68,35 +71,36 @@ public final class Pbsnodes implements Command {
     }
 
     @Override
-    public Next run(Call call) {
-        Arguments arguments = call.arguments();
+    public NextStep run(CommandContext context) {
+        Arguments arguments = context.arguments();
         boolean marks = MARKING.stream().anyMatch(arguments::has);
         if (!isWellFormed(arguments, marks)) {
-            call.error(SYNTAX.usage());
-            return Next.exit(1);
+            context.writeStderr(SYNTAX.usage());
+            return NextStep.exit(1);
         }
-        Format.of(arguments);
-        Destination.requireServer(call.server(), arguments.last(SERVER).orElse(""));
-        Inventory inventory = Inventory.of(call.server(), Kind.NODE);
-        Hosts hosts = new Hosts(inventory.objects());
-        Function<String, List<Status>> named = arguments.has(BY_NODE) ? hosts::node : hosts::host;
+        OutputFormat.of(arguments);
+        PbsDestination.requireThisServer(
+                context.server(), arguments.last(SERVER).orElse(""));
+        ConfigObjectList objectList = ConfigObjectList.fetch(context.server(), ObjectKind.NODE);
+        NodesByHost hosts = new NodesByHost(objectList.objects());
+        Function<String, List<ApiObject>> named = arguments.has(BY_NODE) ? hosts::findNode : hosts::findHost;
         List<String> errors = new ArrayList<>();
         if (marks) {
             arguments
                     .operands()
-                    .forEach(name -> mark(call, named.apply(name))
+                    .forEach(name -> mark(context, named.apply(name))
                             .ifPresent(cause -> errors.add("Error marking node " + name + " - " + cause)));
         } else {
-            List<List<Status>> groups = arguments.operands().isEmpty()
+            List<List<ApiObject>> groups = arguments.operands().isEmpty()
                     ? List.copyOf(hosts.all())
                     : arguments.operands().stream().map(named).toList();
-            new NodeReport(call).print(inventory.server(), groups);
+            new NodePrinter(context).print(objectList.server(), groups);
             arguments.operands().stream()
                     .filter(name -> named.apply(name).isEmpty())
                     .forEach(name -> errors.add("Node: " + name + ",  Error: " + ErrorCode.UNKNOWN_NODE.text()));
         }
-        errors.forEach(error -> call.error(Lines.visible(error) + "\n"));
-        return Next.exit(errors.isEmpty() ? 0 : 1);
+        errors.forEach(error -> context.writeStderr(TerminalText.escapeControls(error) + "\n"));
+        return NextStep.exit(errors.isEmpty() ? 0 : 1);
     }
 
     private static boolean isWellFormed(Arguments arguments, boolean marks) {
@@ -116,20 +120,20 @@ public final class Pbsnodes implements Command {
         return arguments.has(RESUME) || arguments.has(CLEAR);
     }
 
-    /** Returns the cause of a failure. */
-    private static Optional<String> mark(Call call, List<Status> nodes) {
-        Arguments arguments = call.arguments();
-        List<Edit> edits = new ArrayList<>();
+    /** Applies the changes of state and comment to the nodes. Returns the error message if that fails. */
+    private static Optional<String> mark(CommandContext context, List<ApiObject> nodes) {
+        Arguments arguments = context.arguments();
+        List<AttributeEdit> edits = new ArrayList<>();
         if (arguments.has(OFFLINE) || resumes(arguments)) {
-            edits.add(Edit.set(Node.STATE.name(), arguments.has(OFFLINE) ? Node.OFFLINE : Node.FREE));
+            edits.add(AttributeEdit.set(Node.STATE.name(), arguments.has(OFFLINE) ? Node.OFFLINE : Node.FREE));
         }
-        arguments.last(COMMENT).ifPresent(comment -> edits.add(Edit.set(Node.COMMENT.name(), comment)));
+        arguments.last(COMMENT).ifPresent(comment -> edits.add(AttributeEdit.set(Node.COMMENT.name(), comment)));
         try {
-            for (Status node : nodes) {
-                call.server()
-                        .json(Request.patch(
-                                Request.member(Api.collection(Kind.NODE), node.name()),
-                                new Reconfiguration(null, edits)));
+            for (ApiObject node : nodes) {
+                context.server()
+                        .json(ApiRequest.patch(
+                                ApiRequest.memberPath(Api.collectionPath(ObjectKind.NODE), node.name()),
+                                new ConfigEditRequest(null, edits)));
             }
         } catch (Refusal refusal) {
             return Optional.ofNullable(refusal.getMessage());

@@ -8,25 +8,25 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.List;
-import org.partita.commands.command.Call;
-import org.partita.commands.command.Command;
-import org.partita.commands.command.Next;
-import org.partita.commands.invocation.Terminal;
-import org.partita.commands.query.Destination;
-import org.partita.core.error.Limit;
+import org.partita.commands.command.CliCommand;
+import org.partita.commands.command.CommandContext;
+import org.partita.commands.command.NextStep;
+import org.partita.commands.invocation.CallerTerminal;
+import org.partita.commands.query.PbsDestination;
+import org.partita.core.error.InputLimit;
+import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
-import org.partita.core.syntax.Syntax;
 import org.partita.core.syntax.UsageError;
 
-/** Takes directives from -c, from a terminal or from stdin. */
-public final class Qmgr implements Command {
-    static final Option DIRECTIVES = Option.valued("-c", "DIRECTIVES", "Run these instead of reading stdin");
+/** The qmgr command. It reads directives from -c, from a terminal or from stdin. */
+public final class Qmgr implements CliCommand {
+    static final Option DIRECTIVES = Option.withValue("-c", "DIRECTIVES", "Run these instead of reading stdin");
     static final Option ABORT = Option.flag("-a", "Stop at the first error");
     static final Option ECHO = Option.flag("-e", "Print each directive before running it");
     static final Option CHECK = Option.flag("-n", "Only check the syntax");
     static final Option QUIET = Option.flag("-z", "Print no errors");
 
-    private static final Syntax SYNTAX = new Syntax(
+    private static final CommandSyntax SYNTAX = new CommandSyntax(
             "qmgr",
             "Shows and changes the cluster's configuration. qmgr -c help lists the directives.",
             """
@@ -36,43 +36,47 @@ public final class Qmgr implements Command {
             List.of(DIRECTIVES, ABORT, ECHO, CHECK, QUIET));
 
     @Override
-    public Syntax syntax() {
+    public CommandSyntax syntax() {
         return SYNTAX;
     }
 
     @Override
-    public Next run(Call call) {
-        for (String server : call.arguments().operands()) {
+    public NextStep run(CommandContext context) {
+        for (String server : context.arguments().operands()) {
             if (server.contains(" ")) {
                 throw new UsageError("put -c before a directive");
             }
-            Destination.requireServer(call.server(), server);
+            PbsDestination.requireThisServer(context.server(), server);
         }
-        Session session = new Session(call);
-        Terminal terminal = call.invocation().terminal();
-        if (call.arguments().has(DIRECTIVES)) {
-            call.arguments().all(DIRECTIVES).stream().flatMap(String::lines).forEach(session::accept);
-        } else if (terminal.isStdin() && terminal.isStdout()) {
-            new Prompt(call).converse(session);
+        QmgrSession session = new QmgrSession(context);
+        CallerTerminal terminal = context.invocation().terminal();
+        if (context.arguments().has(DIRECTIVES)) {
+            context.arguments().all(DIRECTIVES).stream().flatMap(String::lines).forEach(session::accept);
+        } else if (terminal.isStdinTty() && terminal.isStdoutTty()) {
+            new InteractivePrompt(context).run(session);
         } else {
-            readScript(call, session);
+            readScript(context, session);
         }
-        return Next.exit(session.finish());
+        return NextStep.exit(session.finish());
     }
 
-    /** Runs each line as it arrives. BufferedReader's readLine would hold a line of any length. */
-    private static void readScript(Call call, Session session) {
-        Reader in = new BufferedReader(new InputStreamReader(call.invocation().stdin(), UTF_8));
+    /**
+     * Runs each line as it arrives. BufferedReader's readLine is not used, because it would buffer a line of any
+     * length.
+     */
+    private static void readScript(CommandContext context, QmgrSession session) {
+        Reader in =
+                new BufferedReader(new InputStreamReader(context.invocation().stdin(), UTF_8));
         StringBuilder line = new StringBuilder();
         try {
             int previous = 0;
             for (int c = in.read(); c >= 0; previous = c, c = in.read()) {
                 if (c != '\n' && c != '\r') {
-                    Limit.QMGR_LINE_LENGTH.check(line.append((char) c).length());
+                    InputLimit.QMGR_LINE_LENGTH.check(line.append((char) c).length());
                 } else if (c == '\r' || previous != '\r') {
                     session.accept(line.toString());
                     line.setLength(0);
-                    if (session.isOver()) {
+                    if (session.isFinished()) {
                         return;
                     }
                 }

@@ -6,53 +6,53 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.partita.commands.command.Call;
-import org.partita.commands.command.Command;
-import org.partita.commands.command.Next;
-import org.partita.commands.query.Destination;
-import org.partita.commands.query.Inventory;
-import org.partita.commands.query.JobFilter;
-import org.partita.commands.query.JobReader;
-import org.partita.commands.query.Owners;
+import org.partita.commands.command.CliCommand;
+import org.partita.commands.command.CommandContext;
+import org.partita.commands.command.NextStep;
+import org.partita.commands.query.ConfigObjectList;
+import org.partita.commands.query.JobListReader;
+import org.partita.commands.query.JobQueryFilter;
+import org.partita.commands.query.OwnerFilter;
+import org.partita.commands.query.PbsDestination;
 import org.partita.core.cluster.CustomResource;
-import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.ObjectKind;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.JobAttributes;
-import org.partita.core.resource.Catalog;
+import org.partita.core.resource.ResourceCatalog;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.syntax.Arguments;
+import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
-import org.partita.core.syntax.Syntax;
 import org.partita.core.syntax.UsageError;
 
-/** Prints the ids of the jobs that pass every test. */
-public final class Qselect implements Command {
+/** The qselect command, which prints the ids of the jobs that pass every test. */
+public final class Qselect implements CliCommand {
     private static final Option START_AFTER =
-            Option.valued("-a", "[OP]TIME", "By the time before which they may not start");
-    private static final Option ACCOUNT = Option.valued("-A", "ACCOUNT", "By account");
-    private static final Option CHECKPOINT = Option.valued("-c", "[OP]n|u", "By Checkpoint");
+            Option.withValue("-a", "[OP]TIME", "By the time before which they may not start");
+    private static final Option ACCOUNT = Option.withValue("-A", "ACCOUNT", "By account");
+    private static final Option CHECKPOINT = Option.withValue("-c", "[OP]n|u", "By Checkpoint");
     private static final Option HOLDS =
-            Option.valued("-h", "HOLDS", "With exactly these holds: n, or some of u, o and s");
+            Option.withValue("-h", "HOLDS", "With exactly these holds: n, or some of u, o and s");
     private static final Option FINISHED = Option.flag("-H", "Only finished jobs");
     private static final Option ARRAYS = Option.flag("-J", "Only job arrays");
     private static final Option RESOURCES =
-            Option.valued("-l", "TESTS", "By what they ask for, as in ncpus.gt.4,mem.le.8gb");
-    private static final Option NAME = Option.valued("-N", "NAME", "By name");
-    private static final Option PRIORITY = Option.valued("-p", "[OP]NUMBER", "By priority");
-    private static final Option PROJECT = Option.valued("-P", "PROJECT", "By project");
-    private static final Option QUEUE = Option.valued("-q", "DESTINATION", "In this queue");
-    private static final Option RERUNNABLE = Option.valued("-r", "y|n", "By whether they may be started again");
-    private static final Option STATES = Option.valued("-s", "STATES", "In one of these states, such as QH");
-    private static final Option TIME = Option.valued(
+            Option.withValue("-l", "TESTS", "By what they ask for, as in ncpus.gt.4,mem.le.8gb");
+    private static final Option NAME = Option.withValue("-N", "NAME", "By name");
+    private static final Option PRIORITY = Option.withValue("-p", "[OP]NUMBER", "By priority");
+    private static final Option PROJECT = Option.withValue("-P", "PROJECT", "By project");
+    private static final Option QUEUE = Option.withValue("-q", "DESTINATION", "In this queue");
+    private static final Option RERUNNABLE = Option.withValue("-r", "y|n", "By whether they may be started again");
+    private static final Option STATES = Option.withValue("-s", "STATES", "In one of these states, such as QH");
+    private static final Option TIME = Option.withValue(
             "-t",
             "LETTER[OP]TIME",
             "By a time: a (as -a), c (submitted), e (eligible), g (eligible_time, a duration), m (changed), q (queued), s (started), t (estimated start)");
     private static final Option NO_ARRAYS = Option.flag("-T", "Only jobs and subjobs, and no job arrays");
-    private static final Option USERS = Option.valued("-u", "USERS", "By owner: user[@host],...");
+    private static final Option USERS = Option.withValue("-u", "USERS", "By owner: user[@host],...");
     private static final Option HISTORY = Option.flag("-x", "Include finished jobs");
     private static final Option ENDED_SUBJOBS = Option.flag("-X", "Only the finished subjobs of unfinished arrays");
-    private static final Syntax SYNTAX = new Syntax(
+    private static final CommandSyntax SYNTAX = new CommandSyntax(
             "qselect",
             """
             Prints the ids of the jobs that pass every test. OP is .eq., .ne., .ge., .gt., .le. or .lt.,
@@ -84,39 +84,40 @@ public final class Qselect implements Command {
                     ENDED_SUBJOBS));
 
     @Override
-    public Syntax syntax() {
+    public CommandSyntax syntax() {
         return SYNTAX;
     }
 
     @Override
-    public Next run(Call call) {
-        Arguments arguments = call.arguments();
+    public NextStep run(CommandContext context) {
+        Arguments arguments = context.arguments();
         if (!arguments.operands().isEmpty()) {
             throw new UsageError("unexpected operand " + arguments.operands().get(0));
         }
 
-        JobFilter filter = new JobFilter(
-                Owners.parse(arguments.all(USERS)),
+        JobQueryFilter filter = new JobQueryFilter(
+                OwnerFilter.parse(arguments.all(USERS)),
                 states(arguments),
                 arguments.has(HISTORY) || arguments.has(FINISHED),
                 arguments.has(NO_ARRAYS) || arguments.has(ENDED_SUBJOBS));
-        Criteria criteria = criteria(call);
-        JobReader.Sink sink = job -> {
+        SelectionCriteria criteria = criteria(context);
+        JobListReader.Sink sink = job -> {
             if (criteria.test(job)) {
-                call.out().line(job.name());
+                context.out().line(job.name());
             }
         };
         try {
-            String queue = Destination.parse(arguments.last(QUEUE).orElse("")).nameOn(call.server());
+            String queue =
+                    PbsDestination.parse(arguments.last(QUEUE).orElse("")).nameOnThisServer(context.server());
             if (arguments.has(STATES) && !arguments.has(ARRAYS) && !filter.subjobs()) {
-                TorqueArrays.select(call.server(), queue, filter, criteria.needs(), sink);
+                TorqueArraySelector.select(context.server(), queue, filter, criteria.requiredAttributes(), sink);
             } else {
-                new JobReader(call.server(), criteria.needs(), sink).inQueue(queue, filter);
+                new JobListReader(context.server(), criteria.requiredAttributes(), sink).readQueue(queue, filter);
             }
         } catch (Refusal refusal) {
             throw refusal.code() == ErrorCode.UNKNOWN_QUEUE ? refusal.about("destination") : refusal;
         }
-        return Next.DONE;
+        return NextStep.DONE;
     }
 
     private static String states(Arguments arguments) {
@@ -127,38 +128,41 @@ public final class Qselect implements Command {
         return states.isEmpty() && arguments.has(FINISHED) ? "F" : states;
     }
 
-    private static Criteria criteria(Call call) {
-        Criteria criteria = new Criteria(ZonedDateTime.now(call.invocation().clock()));
-        Catalog catalog = new Catalog(call.arguments().has(RESOURCES) ? customResources(call) : List.of());
+    private static SelectionCriteria criteria(CommandContext context) {
+        SelectionCriteria criteria =
+                new SelectionCriteria(ZonedDateTime.now(context.invocation().clock()));
+        ResourceCatalog catalog =
+                new ResourceCatalog(context.arguments().has(RESOURCES) ? customResources(context) : List.of());
         Map<Option, Consumer<String>> tests = Map.ofEntries(
-                Map.entry(START_AFTER, value -> criteria.time("a" + value)),
-                Map.entry(ACCOUNT, value -> criteria.equal(JobAttributes.ACCOUNT, value)),
-                Map.entry(CHECKPOINT, criteria::checkpoint),
-                Map.entry(HOLDS, criteria::holds),
-                Map.entry(FINISHED, flag -> criteria.equal(JobAttributes.STATE, "F")),
-                Map.entry(ENDED_SUBJOBS, flag -> criteria.equal(JobAttributes.STATE, "X")),
-                Map.entry(ARRAYS, flag -> criteria.arrays(true)),
-                Map.entry(RESOURCES, value -> criteria.resources(value, catalog)),
-                Map.entry(NAME, value -> criteria.equal(JobAttributes.NAME, value)),
-                Map.entry(PRIORITY, criteria::priority),
-                Map.entry(PROJECT, value -> criteria.equal(JobAttributes.PROJECT, value)),
-                Map.entry(RERUNNABLE, criteria::rerunnable),
-                Map.entry(TIME, criteria::time),
-                Map.entry(NO_ARRAYS, flag -> criteria.arrays(false)));
-        for (Arguments.Given given : call.arguments().options()) {
+                Map.entry(START_AFTER, value -> criteria.matchTime("a" + value)),
+                Map.entry(ACCOUNT, value -> criteria.matchEqual(JobAttributes.ACCOUNT, value)),
+                Map.entry(CHECKPOINT, criteria::matchCheckpoint),
+                Map.entry(HOLDS, criteria::matchHolds),
+                Map.entry(FINISHED, flag -> criteria.matchEqual(JobAttributes.STATE, "F")),
+                Map.entry(ENDED_SUBJOBS, flag -> criteria.matchEqual(JobAttributes.STATE, "X")),
+                Map.entry(ARRAYS, flag -> criteria.matchArrays(true)),
+                Map.entry(RESOURCES, value -> criteria.matchResources(value, catalog)),
+                Map.entry(NAME, value -> criteria.matchEqual(JobAttributes.NAME, value)),
+                Map.entry(PRIORITY, criteria::matchPriority),
+                Map.entry(PROJECT, value -> criteria.matchEqual(JobAttributes.PROJECT, value)),
+                Map.entry(RERUNNABLE, criteria::matchRerunnable),
+                Map.entry(TIME, criteria::matchTime),
+                Map.entry(NO_ARRAYS, flag -> criteria.matchArrays(false)));
+        for (Arguments.OptionValue optionValue : context.arguments().options()) {
             try {
-                Optional.ofNullable(tests.get(given.option())).ifPresent(test -> test.accept(given.value()));
+                Optional.ofNullable(tests.get(optionValue.option()))
+                        .ifPresent(test -> test.accept(optionValue.value()));
             } catch (Refusal refusal) {
                 throw refusal.code() == ErrorCode.BAD_VALUE
-                        ? new UsageError("illegal " + given.option().name() + " value (" + refusal.hint() + ")")
+                        ? new UsageError("illegal " + optionValue.option().name() + " value (" + refusal.hint() + ")")
                         : refusal;
             }
         }
         return criteria;
     }
 
-    private static List<ResourceDef> customResources(Call call) {
-        return Inventory.of(call.server(), Kind.RESOURCE).objects().stream()
+    private static List<ResourceDef> customResources(CommandContext context) {
+        return ConfigObjectList.fetch(context.server(), ObjectKind.RESOURCE).objects().stream()
                 .map(resource -> new ResourceDef(
                         resource.name(),
                         CustomResource.TYPE.parse(

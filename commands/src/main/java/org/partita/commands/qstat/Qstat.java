@@ -1,19 +1,19 @@
 package org.partita.commands.qstat;
 
-import static org.partita.commands.qstat.Options.*;
+import static org.partita.commands.qstat.QstatOptions.*;
 
 import java.time.ZonedDateTime;
 import java.util.List;
-import org.partita.commands.command.Call;
-import org.partita.commands.command.Command;
-import org.partita.commands.command.Next;
-import org.partita.commands.layout.Format;
+import org.partita.commands.command.CliCommand;
+import org.partita.commands.command.CommandContext;
+import org.partita.commands.command.NextStep;
+import org.partita.commands.layout.OutputFormat;
 import org.partita.core.error.Refusal;
 import org.partita.core.syntax.Arguments;
-import org.partita.core.syntax.Syntax;
+import org.partita.core.syntax.CommandSyntax;
 
-/** Shows jobs, queues or the server. An operand that fails does not stop the others. */
-public final class Qstat implements Command {
+/** The qstat command, which shows jobs, queues or the server. A failure for one operand does not stop the others. */
+public final class Qstat implements CliCommand {
     private static final int UNREACHABLE_STATUS = 255;
     private static final String USAGE = """
             usage:\s
@@ -25,11 +25,11 @@ public final class Qstat implements Command {
             qstat -B [-f] [-F json|dsv] [-D delimiter] [-w] [server]...
             qstat --version
             """;
-    private static final Syntax SYNTAX = new Syntax(
+    private static final CommandSyntax SYNTAX = new CommandSyntax(
             "qstat", "Shows jobs, queues or the server. A destination is queue, queue@server or @server.", USAGE, ALL);
 
     @Override
-    public Syntax syntax() {
+    public CommandSyntax syntax() {
         return SYNTAX;
     }
 
@@ -39,45 +39,48 @@ public final class Qstat implements Command {
     }
 
     @Override
-    public Next run(Call call) {
-        Mode mode = Mode.of(call.arguments());
+    public NextStep run(CommandContext context) {
+        QstatMode mode = QstatMode.of(context.arguments());
         List<Refusal> refusals = switch (mode) {
-            case SERVER_STATUS -> new ObjectReport(call).server();
-            case QUEUE_STATUS -> new ObjectReport(call).queues();
-            case QUEUE_LIMITS -> new ObjectReport(call).limits();
-            case FULL_JOBS -> new JobReport(call, full(call)).print();
-            case TREE_JOBS -> new JobReport(call, new TreeJobs(call.out())).print();
-            case ALTERNATE_JOBS -> new JobReport(call, alternate(call)).print();
+            case SERVER_STATUS -> new QueueAndServerPrinter(context).printServer();
+            case QUEUE_STATUS -> new QueueAndServerPrinter(context).printQueues();
+            case QUEUE_LIMITS -> new QueueAndServerPrinter(context).printLimits();
+            case FULL_JOBS -> new JobStatusPrinter(context, full(context)).print();
+            case TREE_JOBS -> new JobStatusPrinter(context, new TreeJobLayout(context.out())).print();
+            case ALTERNATE_JOBS -> new JobStatusPrinter(context, alternate(context)).print();
             case DEFAULT_JOBS ->
-                new JobReport(
-                                call,
-                                new DefaultJobs(
-                                        call.out(),
-                                        call.arguments().has(WIDE),
-                                        call.arguments().has(PERCENT)))
+                new JobStatusPrinter(
+                                context,
+                                new DefaultJobLayout(
+                                        context.out(),
+                                        context.arguments().has(WIDE),
+                                        context.arguments().has(PERCENT)))
                         .print();
         };
-        refusals.forEach(refusal -> call.complain(refusal.getMessage()));
+        refusals.forEach(refusal -> context.printError(refusal.getMessage()));
         return refusals.isEmpty()
-                ? Next.DONE
-                : Next.exit(refusals.get(refusals.size() - 1).code().exitCode());
+                ? NextStep.DONE
+                : NextStep.exit(refusals.get(refusals.size() - 1).code().exitCode());
     }
 
-    private static JobLayout full(Call call) {
-        return new FullJobs(
-                listing(call, "Job Id: ", "Jobs"), call.invocation().clock().getZone(), Format.of(call.arguments()));
+    private static JobLayout full(CommandContext context) {
+        return new FullJobLayout(
+                listing(context, "Job Id: ", "Jobs"),
+                context.invocation().clock().getZone(),
+                OutputFormat.of(context.arguments()));
     }
 
-    private static JobLayout alternate(Call call) {
-        Arguments given = call.arguments();
+    private static JobLayout alternate(CommandContext context) {
+        Arguments given = context.arguments();
         boolean wide = given.has(WIDE);
-        return new AlternateJobs(
-                call.out(),
+        return new AlternateJobLayout(
+                context.out(),
                 wide,
                 unit(given),
-                new JobNotes(given.has(HOSTS), given.has(COMMENTS), given.has(ONE_LINE), wide),
+                new JobRowNotes(given.has(HOSTS), given.has(COMMENTS), given.has(ONE_LINE), wide),
                 given.has(ESTIMATES)
-                        ? new StartEstimates(ZonedDateTime.now(call.invocation().clock()), wide)
+                        ? new EstimatedStartColumn(
+                                ZonedDateTime.now(context.invocation().clock()), wide)
                         : null);
     }
 }

@@ -2,26 +2,26 @@ package org.partita.commands.qsub;
 
 import java.util.Set;
 import java.util.stream.Stream;
-import org.partita.commands.command.Call;
-import org.partita.commands.command.Command;
-import org.partita.commands.command.Next;
+import org.partita.commands.command.CliCommand;
+import org.partita.commands.command.CommandContext;
+import org.partita.commands.command.NextStep;
 import org.partita.commands.control.HoldCommand;
-import org.partita.commands.control.JobList;
+import org.partita.commands.control.JobOperands;
 import org.partita.core.job.JobAttributes;
-import org.partita.core.qsub.Draft;
 import org.partita.core.qsub.QsubOptions;
+import org.partita.core.qsub.SubmissionDraft;
 import org.partita.core.syntax.Arguments;
-import org.partita.core.syntax.Failure;
+import org.partita.core.syntax.CommandFailure;
+import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
-import org.partita.core.syntax.Syntax;
 
-/** qalter, whose options are qsub's. */
-public final class Qalter implements Command {
+/** The qalter command, which changes jobs and shares its options with qsub. */
+public final class Qalter implements CliCommand {
     private static final Option HOLDS =
-            Option.valued("-h", "hold_list", "Add some of the holds u, o and s; n releases those that you may");
+            Option.withValue("-h", "hold_list", "Add some of the holds u, o and s; n releases those that you may");
     private static final Set<String> SHARED = Set.of(
             "-a", "-A", "-c", "-e", "-j", "-k", "-l", "-m", "-M", "-N", "-o", "-p", "-P", "-r", "-R", "-S", "-u", "-W");
-    private static final Syntax SYNTAX = new Syntax(
+    private static final CommandSyntax SYNTAX = new CommandSyntax(
             "qalter",
             "Changes jobs, each wholly or not at all. A running job gets new limits on its time at once, and\nother changes when it is rerun.",
             """
@@ -38,26 +38,32 @@ public final class Qalter implements Command {
                     .toList());
 
     @Override
-    public Syntax syntax() {
+    public CommandSyntax syntax() {
         return SYNTAX;
     }
 
     @Override
-    public Next run(Call call) {
-        Desk desk = new Desk(call);
-        Draft draft = new Draft(desk);
-        for (Arguments.Given given : call.arguments().options()) {
-            if (given.option().equals(HOLDS)) {
-                draft.set(JobAttributes.HOLDS, HoldCommand.holds(given.value()).text());
+    public NextStep run(CommandContext context) {
+        SubmitEnvironment submitEnvironment = new SubmitEnvironment(context);
+        SubmissionDraft draft = new SubmissionDraft(submitEnvironment);
+        for (Arguments.OptionValue optionValue : context.arguments().options()) {
+            if (optionValue.option().equals(HOLDS)) {
+                draft.set(
+                        JobAttributes.HOLDS,
+                        HoldCommand.parseHolds(optionValue.value()).text());
             } else {
-                QsubOptions.apply(given, draft);
+                QsubOptions.apply(optionValue, draft);
             }
         }
-        if (draft.blocks().isPresent()) {
-            throw new Failure(2, "-W block is only for qsub");
+        if (draft.blockOption().isPresent()) {
+            throw new CommandFailure(2, "-W block is only for qsub");
         }
-        Next done = JobList.act(call, "/alter", ids -> desk.alteration(draft, ids), JobList::namingAnUnfinishedJob);
-        draft.warnings().forEach(call::warn);
+        NextStep done = JobOperands.applyAndExit(
+                context,
+                "/alter",
+                ids -> submitEnvironment.alterRequest(draft, ids),
+                JobOperands::refusalWithIdUnlessFinished);
+        draft.warnings().forEach(context::warn);
         return done;
     }
 }

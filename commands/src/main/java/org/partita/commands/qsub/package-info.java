@@ -1,4 +1,4 @@
-/** Turns a command line and a job script into a submission, and sees it stored. */
+/** Turns a command line and a job script into a submission, and makes sure that the server stores it. */
 @NullMarked
 package org.partita.commands.qsub;
 

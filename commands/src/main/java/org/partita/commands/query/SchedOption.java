@@ -1,16 +1,17 @@
 package org.partita.commands.query;
 
-import org.partita.commands.client.Request;
+import org.partita.commands.client.ApiRequest;
 import org.partita.core.api.Api;
-import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Sched;
 import org.partita.core.syntax.Arguments;
 import org.partita.core.syntax.Option;
 import org.partita.core.syntax.UsageError;
 
-/** The -I of commands that concern one scheduler. */
+/** The -I option of the commands that concern one scheduler. */
 public final class SchedOption {
-    public static final Option OPTION = Option.valued("-I", "sched_name", "The scheduler, instead of the default one");
+    public static final Option OPTION =
+            Option.withValue("-I", "sched_name", "The scheduler, instead of the default one");
 
     private SchedOption() {}
 
@@ -23,6 +24,6 @@ public final class SchedOption {
     }
 
     public static String path(Arguments arguments) {
-        return Request.member(Api.collection(Kind.SCHED), name(arguments));
+        return ApiRequest.memberPath(Api.collectionPath(ObjectKind.SCHED), name(arguments));
     }
 }

@@ -14,40 +14,43 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
-import org.partita.core.error.Fatal;
+import org.partita.core.error.FatalException;
 
-/** Frames to and from one relay, over any stream of bytes. One thread feeds it; any may send. */
+/**
+ * Exchanges frames with one relay, over any byte stream. Only one thread may pass it received bytes; any thread may
+ * send.
+ */
 public final class RelayLink {
-    /** Fits the largest checkpoint beside the largest command line. */
-    private static final int LARGEST_FRAME_BYTES = 48 << 20;
+    /** This is enough for the largest checkpoint together with the largest command line. */
+    private static final int MAX_FRAME_BYTES = 48 << 20;
 
     private final Function<Buffer, CompletableFuture<?>> sender;
-    private final RecordParser parser = RecordParser.newFixed(Frame.HEADER_BYTES);
-    private final CompletableFuture<Start> start = new CompletableFuture<>();
+    private final RecordParser parser = RecordParser.newFixed(FrameType.HEADER_BYTES);
+    private final CompletableFuture<StartFrame> startFrame = new CompletableFuture<>();
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
-    private final Map<Integer, CompletableFuture<Buffer>> questions = new ConcurrentHashMap<>();
+    private final Map<Integer, CompletableFuture<Buffer>> pendingRequests = new ConcurrentHashMap<>();
     private final AtomicInteger lastTag = new AtomicInteger();
-    private volatile IntConsumer signals = number -> {};
+    private volatile IntConsumer signalHandler = number -> {};
 
-    /** The sender's result completes when the bytes have left this process. */
+    /** The sender's future completes when the bytes have left this process. */
     public RelayLink(Function<Buffer, CompletableFuture<?>> sender) {
         this.sender = sender;
-        parser.handler(this::header);
+        parser.handler(this::onHeader);
     }
 
-    /** Throws Fatal if the bytes are not a relay's. */
-    public void received(Buffer bytes) {
+    /** Throws {@link FatalException} if the bytes do not follow the relay's protocol. */
+    public void onBytes(Buffer bytes) {
         parser.handle(bytes);
     }
 
-    /** Says that the relay has gone. */
+    /** Records that the relay has disconnected, and fails the pending requests. */
     public void close() {
         closed.complete(true);
-        questions.values().forEach(question -> question.completeExceptionally(gone()));
+        pendingRequests.values().forEach(pending -> pending.completeExceptionally(disconnectedException()));
     }
 
-    public CompletableFuture<Start> start() {
-        return start;
+    public CompletableFuture<StartFrame> startFrame() {
+        return startFrame;
     }
 
     public CompletableFuture<?> closed() {
@@ -56,31 +59,31 @@ public final class RelayLink {
 
     /** Ends the command. The relay then closes the link. */
     public CompletableFuture<?> exit(int status) {
-        return tell(Frame.EXIT, Frame.number(status));
+        return sendOneWay(FrameType.EXIT, FrameType.number(status));
     }
 
     public CompletableFuture<?> fail(String line) {
-        var unused = tell(Frame.STDERR, Buffer.buffer(line + "\n"));
+        var unused = sendOneWay(FrameType.STDERR, Buffer.buffer(line + "\n"));
         return exit(1);
     }
 
-    CompletableFuture<?> tell(Frame frame, Buffer payload) {
-        return send(frame.with(0, payload));
+    CompletableFuture<?> sendOneWay(FrameType frameType, Buffer payload) {
+        return send(frameType.encode(0, payload));
     }
 
-    CompletableFuture<Buffer> ask(Frame frame, Buffer payload) {
+    CompletableFuture<Buffer> request(FrameType frameType, Buffer payload) {
         int tag = lastTag.incrementAndGet();
         CompletableFuture<Buffer> reply = new CompletableFuture<>();
-        questions.put(tag, reply);
-        var unused = send(frame.with(tag, payload));
+        pendingRequests.put(tag, reply);
+        var unused = send(frameType.encode(tag, payload));
         if (closed.isDone()) {
-            reply.completeExceptionally(gone());
+            reply.completeExceptionally(disconnectedException());
         }
         return reply;
     }
 
     void onSignal(IntConsumer handler) {
-        signals = handler;
+        signalHandler = handler;
     }
 
     static <T> T await(CompletableFuture<T> result) throws IOException {
@@ -94,45 +97,45 @@ public final class RelayLink {
     }
 
     private CompletableFuture<?> send(Buffer bytes) {
-        return closed.isDone() ? CompletableFuture.failedFuture(gone()) : sender.apply(bytes);
+        return closed.isDone() ? CompletableFuture.failedFuture(disconnectedException()) : sender.apply(bytes);
     }
 
-    private void header(Buffer header) {
+    private void onHeader(Buffer header) {
         int size = header.getInt(5);
-        if (size < 0 || size > LARGEST_FRAME_BYTES) {
-            throw new Fatal("the agent got a frame of " + Integer.toUnsignedString(size) + " bytes");
+        if (size < 0 || size > MAX_FRAME_BYTES) {
+            throw new FatalException("the agent got a frame of " + Integer.toUnsignedString(size) + " bytes");
         }
         if (size == 0) {
-            frame(header, Buffer.buffer());
+            onFrame(header, Buffer.buffer());
             return;
         }
         parser.fixedSizeMode(size);
         parser.handler(payload -> {
-            parser.fixedSizeMode(Frame.HEADER_BYTES);
-            parser.handler(this::header);
-            frame(header, payload);
+            parser.fixedSizeMode(FrameType.HEADER_BYTES);
+            parser.handler(this::onHeader);
+            onFrame(header, payload);
         });
     }
 
-    private void frame(Buffer header, Buffer payload) {
+    private void onFrame(Buffer header, Buffer payload) {
         byte code = header.getByte(0);
-        CompletableFuture<Buffer> question = questions.remove(header.getInt(1));
-        if (code == Frame.START.code && !start.isDone()) {
-            start.complete(Start.read(payload.getBytes()));
-        } else if (code == Frame.SIGNAL.code && payload.length() == 1) {
-            signals.accept(payload.getByte(0));
-        } else if (code == Frame.PING.code) {
-            var unused = tell(Frame.PING, payload);
-        } else if (code == Frame.REPLY.code && question != null) {
-            question.complete(payload);
-        } else if (code == Frame.FAILED.code && question != null) {
-            question.completeExceptionally(new IOException(payload.toString(UTF_8)));
+        CompletableFuture<Buffer> pending = pendingRequests.remove(header.getInt(1));
+        if (code == FrameType.START.code && !startFrame.isDone()) {
+            startFrame.complete(StartFrame.read(payload.getBytes()));
+        } else if (code == FrameType.SIGNAL.code && payload.length() == 1) {
+            signalHandler.accept(payload.getByte(0));
+        } else if (code == FrameType.PING.code) {
+            var unused = sendOneWay(FrameType.PING, payload);
+        } else if (code == FrameType.REPLY.code && pending != null) {
+            pending.complete(payload);
+        } else if (code == FrameType.FAILED.code && pending != null) {
+            pending.completeExceptionally(new IOException(payload.toString(UTF_8)));
         } else {
-            throw new Fatal("the agent got an unexpected frame of kind " + code);
+            throw new FatalException("the agent got an unexpected frame of kind " + code);
         }
     }
 
-    private static IOException gone() {
+    private static IOException disconnectedException() {
         return new IOException("the caller has gone");
     }
 }

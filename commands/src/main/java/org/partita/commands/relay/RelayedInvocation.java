@@ -16,19 +16,19 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.partita.commands.invocation.Caller;
+import org.partita.commands.invocation.CallerTerminal;
+import org.partita.commands.invocation.CatchableSignal;
+import org.partita.commands.invocation.CommandCaller;
 import org.partita.commands.invocation.Invocation;
-import org.partita.commands.invocation.Signal;
-import org.partita.commands.invocation.Terminal;
-import org.partita.core.error.Limit;
+import org.partita.core.error.InputLimit;
 import org.partita.core.value.ByteText;
 import org.partita.core.value.Size;
 
 /** An invocation whose I/O the relay does. */
-final class RelayedInvocation implements Invocation, Terminal {
+final class RelayedInvocation implements Invocation, CallerTerminal {
     private final RelayLink link;
-    private final Start start;
-    private final Caller caller;
+    private final StartFrame startFrame;
+    private final CommandCaller caller;
     private final InputStream stdin;
     private final OutputStream stdout;
     private final OutputStream stderr;
@@ -36,44 +36,44 @@ final class RelayedInvocation implements Invocation, Terminal {
     private final Map<Integer, Runnable> signalHandlers = new ConcurrentHashMap<>();
     private boolean hasCheckpoint;
 
-    RelayedInvocation(RelayLink link, Start start, Caller caller, Executor threads) {
+    RelayedInvocation(RelayLink link, StartFrame startFrame, CommandCaller caller, Executor threads) {
         this.link = link;
-        this.start = start;
+        this.startFrame = startFrame;
         this.caller = caller;
         this.threads = threads;
-        stdin = new RemoteInput(link);
-        stdout = new RemoteOutput(link, Frame.STDOUT);
-        stderr = new RemoteOutput(link, Frame.STDERR);
+        stdin = new RelayInputStream(link);
+        stdout = new RelayOutputStream(link, FrameType.STDOUT);
+        stderr = new RelayOutputStream(link, FrameType.STDERR);
     }
 
     @Override
     public String id() {
-        return start.id();
+        return startFrame.id();
     }
 
     @Override
     public String name() {
-        return start.name();
+        return startFrame.name();
     }
 
     @Override
     public List<String> arguments() {
-        return start.arguments();
+        return startFrame.arguments();
     }
 
     @Override
     public Map<String, String> environment() {
-        return start.environment();
+        return startFrame.environment();
     }
 
     @Override
     public String directory() {
-        return start.directory();
+        return startFrame.directory();
     }
 
     @Override
     public Clock clock() {
-        return Clock.system(start.zone());
+        return Clock.system(startFrame.zone());
     }
 
     @Override
@@ -82,7 +82,7 @@ final class RelayedInvocation implements Invocation, Terminal {
     }
 
     @Override
-    public Caller caller() {
+    public CommandCaller caller() {
         return caller;
     }
 
@@ -92,8 +92,8 @@ final class RelayedInvocation implements Invocation, Terminal {
     }
 
     @Override
-    public CompletableFuture<byte[]> nextInput() {
-        return link.ask(Frame.STDIN, Buffer.buffer()).thenApply(Buffer::getBytes);
+    public CompletableFuture<byte[]> readStdinAsync() {
+        return link.request(FrameType.STDIN, Buffer.buffer()).thenApply(Buffer::getBytes);
     }
 
     @Override
@@ -107,97 +107,102 @@ final class RelayedInvocation implements Invocation, Terminal {
     }
 
     @Override
-    public byte[] read(String path, int mostBytes) throws IOException {
-        return RelayLink.await(link.ask(Frame.READ_FILE, Frame.number(mostBytes).appendBytes(ByteText.encode(path))))
+    public byte[] readFile(String path, int maxBytes) throws IOException {
+        return RelayLink.await(link.request(
+                        FrameType.READ_FILE, FrameType.number(maxBytes).appendBytes(ByteText.encode(path))))
                 .getBytes();
     }
 
     @Override
-    public void write(String path, byte[] content) throws IOException {
-        RelayLink.await(link.ask(
-                Frame.WRITE_FILE, Buffer.buffer(ByteText.encode(path + '\0')).appendBytes(content)));
+    public void writeFile(String path, byte[] content) throws IOException {
+        RelayLink.await(link.request(
+                FrameType.WRITE_FILE,
+                Buffer.buffer(ByteText.encode(path + '\0')).appendBytes(content)));
     }
 
     @Override
     public boolean isDirectory(String path) {
-        return await(link.ask(Frame.IS_DIRECTORY, Buffer.buffer(ByteText.encode(path))))
+        return await(link.request(FrameType.IS_DIRECTORY, Buffer.buffer(ByteText.encode(path))))
                         .getByte(0)
                 != 0;
     }
 
     @Override
-    public Terminal terminal() {
+    public CallerTerminal terminal() {
         return this;
     }
 
     @Override
-    public void onSignal(Set<Signal> signals, Consumer<Signal> handler) {
+    public void onSignal(Set<CatchableSignal> signals, Consumer<CatchableSignal> handler) {
         signals.forEach(signal -> signalHandlers.put(signal.number(), () -> handler.accept(signal)));
         link.onSignal(number -> Optional.ofNullable(signalHandlers.get(number)).ifPresent(threads::execute));
         int mask =
                 signalHandlers.keySet().stream().mapToInt(number -> 1 << number).sum();
-        await(link.tell(Frame.CATCH, Frame.number(mask)));
+        await(link.sendOneWay(FrameType.CATCH, FrameType.number(mask)));
     }
 
     @Override
-    public void checkpoint(byte[] state, Duration patience) {
-        Limit.REQUEST_BYTES.check(state.length);
+    public void checkpoint(byte[] state, Duration agentTimeout) {
+        InputLimit.REQUEST_BYTES.check(state.length);
         hasCheckpoint = true;
-        await(link.tell(
-                Frame.CHECKPOINT,
-                Frame.number(Math.toIntExact(patience.toSeconds())).appendBytes(state)));
+        await(link.sendOneWay(
+                FrameType.CHECKPOINT,
+                FrameType.number(Math.toIntExact(agentTimeout.toSeconds())).appendBytes(state)));
     }
 
     @Override
-    public Optional<byte[]> resumed() {
-        return start.resumed();
+    public Optional<byte[]> restoredCheckpoint() {
+        return startFrame.checkpoint();
     }
 
     @Override
-    public void forgoReplay() {
-        await(link.tell(Frame.NO_REPLAY, Buffer.buffer()));
+    public void disableReplay() {
+        await(link.sendOneWay(FrameType.NO_REPLAY, Buffer.buffer()));
     }
 
     @Override
     public void detach(int status) {
-        await(link.tell(Frame.DETACH, Frame.number(status)));
+        await(link.sendOneWay(FrameType.DETACH, FrameType.number(status)));
     }
 
     @Override
-    public CompletableFuture<?> gone() {
+    public CompletableFuture<?> disconnected() {
         return link.closed();
     }
 
     @Override
-    public boolean isStdin() {
-        return terminalFacts().getInt(0) != 0;
+    public boolean isStdinTty() {
+        return queryTerminal().getInt(0) != 0;
     }
 
     @Override
-    public boolean isStdout() {
-        return terminalFacts().getInt(4) != 0;
+    public boolean isStdoutTty() {
+        return queryTerminal().getInt(4) != 0;
     }
 
     @Override
     public Size size() {
-        Buffer facts = terminalFacts();
+        Buffer facts = queryTerminal();
         return new Size(facts.getInt(8), facts.getInt(12));
     }
 
     @Override
     public void setRaw(boolean raw) {
-        await(link.tell(Frame.RAW, Frame.number(raw ? 1 : 0)));
+        await(link.sendOneWay(FrameType.RAW, FrameType.number(raw ? 1 : 0)));
     }
 
-    /** Returns once the relay is sure to learn of it. */
+    /**
+     * Tells the relay that the command is about to change something. It returns once the relay is certain to receive
+     * that.
+     */
     void announceChange() {
         if (!hasCheckpoint) {
-            await(link.tell(Frame.CHANGING, Buffer.buffer()));
+            await(link.sendOneWay(FrameType.CHANGING, Buffer.buffer()));
         }
     }
 
-    private Buffer terminalFacts() {
-        return await(link.ask(Frame.TERMINAL, Buffer.buffer()));
+    private Buffer queryTerminal() {
+        return await(link.request(FrameType.TERMINAL, Buffer.buffer()));
     }
 
     private static <T> T await(CompletableFuture<T> result) {

@@ -6,15 +6,15 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.partita.commands.command.Printer;
-import org.partita.commands.layout.Column;
-import org.partita.commands.layout.Lines;
-import org.partita.commands.layout.Status;
-import org.partita.commands.layout.Table;
+import org.partita.commands.command.OutputPrinter;
+import org.partita.commands.layout.ApiObject;
+import org.partita.commands.layout.TableColumn;
+import org.partita.commands.layout.TerminalText;
+import org.partita.commands.layout.TextTable;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.reservation.ReservationAttributes;
 
-/** pbs_rstat's short form. Ids and dates widen their columns, where PBS cuts them. */
+/** The short form of pbs_rstat. Long ids and dates widen their columns, whereas PBS truncates them. */
 record ReservationTable(ZonedDateTime now) {
     private static final String HEADER =
             "Resv ID    Queue    User     State             Start / Duration / End              \n" + "-".repeat(69);
@@ -32,24 +32,24 @@ record ReservationTable(ZonedDateTime now) {
             "RESV_BEING_DELETED",
             "BD");
 
-    void print(Printer out, List<Status> reservations) {
-        Table<Status> table = new Table<>(
+    void print(OutputPrinter out, List<ApiObject> reservations) {
+        TextTable<ApiObject> table = new TextTable<>(
                 HEADER,
                 List.of(
-                        Column.left(10, Status::name),
-                        Column.left(
+                        TableColumn.left(10, ApiObject::name),
+                        TableColumn.left(
                                 8, row -> row.text(ReservationAttributes.QUEUE).orElseThrow()),
-                        Column.left(
+                        TableColumn.left(
                                 USER_WIDTH,
-                                row -> Lines.cut(
+                                row -> TerminalText.truncate(
                                         row.text(ReservationAttributes.USERS).orElse("--"), USER_WIDTH, "")),
-                        Column.left(
+                        TableColumn.left(
                                 5,
                                 row -> row.text(ReservationAttributes.STATE)
                                         .map(STATES::get)
                                         .orElseThrow()),
-                        Column.right(DATE_WIDTH, row -> date(row, ReservationAttributes.START))));
-        for (Status row : reservations) {
+                        TableColumn.right(DATE_WIDTH, row -> date(row, ReservationAttributes.START))));
+        for (ApiObject row : reservations) {
             String end = date(row, ReservationAttributes.END);
             table.add(
                     row,
@@ -59,7 +59,7 @@ record ReservationTable(ZonedDateTime now) {
         table.print(out);
     }
 
-    private String date(Status row, Attribute<Long> attribute) {
+    private String date(ApiObject row, Attribute<Long> attribute) {
         ZonedDateTime time =
                 Instant.ofEpochSecond(row.number(attribute).orElseThrow()).atZone(now.getZone());
         String day = time.toLocalDate().equals(now.toLocalDate())

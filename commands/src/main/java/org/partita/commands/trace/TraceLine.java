@@ -3,10 +3,10 @@ package org.partita.commands.trace;
 import java.util.ArrayList;
 import java.util.List;
 import org.partita.core.api.JobTrace;
-import org.partita.core.job.Outcome;
-import org.partita.core.job.Usage;
+import org.partita.core.job.JobOutcome;
+import org.partita.core.job.ResourceUsage;
+import org.partita.core.value.DurationValue;
 import org.partita.core.value.Size;
-import org.partita.core.value.Span;
 
 /**
  * One line of tracejob.
@@ -15,9 +15,9 @@ import org.partita.core.value.Span;
  */
 record TraceLine(long at, char source, String text) {
 
-    /** In PBS's words, where it has any for the event. */
+    /** Formats an event, in PBS's wording where PBS has the same event. */
     static List<TraceLine> of(JobTrace.Event event, boolean verbose) {
-        JobTrace.After job = event.job();
+        JobTrace.JobAfterEvent job = event.job();
         String request = " at request of " + event.actor();
         if (job == null) {
             return List.of(new TraceLine(event.at(), 'S', "Job removed from history" + request));
@@ -45,7 +45,7 @@ record TraceLine(long at, char source, String text) {
                                 ? " [state " + job.state() + ", queue " + job.queue() + ", run_count " + job.runCount()
                                         + "]"
                                 : "")));
-        Outcome outcome = job.outcome();
+        JobOutcome outcome = job.outcome();
         if (outcome != null && outcome.exitStatus() != null) {
             String result = result(outcome);
             lines.add(new TraceLine(event.at(), 'S', result));
@@ -58,14 +58,14 @@ record TraceLine(long at, char source, String text) {
         return lines;
     }
 
-    private static String result(Outcome outcome) {
-        Usage used = outcome.usage();
+    private static String result(JobOutcome outcome) {
+        ResourceUsage used = outcome.usage();
         return "Exit_status=%s resources_used.cput=%s resources_used.mem=%s resources_used.vmem=%s resources_used.walltime=%s"
                 .formatted(
                         outcome.exitStatus(),
-                        new Span(used.cpuMillis() / 1000).text(),
+                        new DurationValue(used.cpuMillis() / 1000).text(),
                         Size.kilobytesOf(used.memBytes()).text(),
                         Size.kilobytesOf(used.vmemBytes()).text(),
-                        new Span(used.wallSeconds()).text());
+                        new DurationValue(used.wallSeconds()).text());
     }
 }

@@ -1,4 +1,4 @@
-/** tracejob, which tells a job's story from the server's events. */
+/** tracejob, which prints a job's history from the server's events. */
 @NullMarked
 package org.partita.commands.trace;
 

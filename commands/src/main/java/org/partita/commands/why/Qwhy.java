@@ -3,44 +3,44 @@ package org.partita.commands.why;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.partita.commands.client.Request;
-import org.partita.commands.command.Call;
-import org.partita.commands.command.Command;
-import org.partita.commands.command.Next;
-import org.partita.commands.control.JobList;
-import org.partita.commands.layout.JsonDocument;
+import org.partita.commands.client.ApiRequest;
+import org.partita.commands.command.CliCommand;
+import org.partita.commands.command.CommandContext;
+import org.partita.commands.command.NextStep;
+import org.partita.commands.control.JobOperands;
+import org.partita.commands.layout.JsonOutput;
 import org.partita.core.api.Api;
-import org.partita.core.api.Explanation;
-import org.partita.core.syntax.Syntax;
+import org.partita.core.api.JobExplanation;
+import org.partita.core.syntax.CommandSyntax;
 
-/** qwhy. */
-public final class Qwhy implements Command {
-    private static final Syntax SYNTAX = new Syntax(
+/** The qwhy command, which explains why a job waits. */
+public final class Qwhy implements CliCommand {
+    private static final CommandSyntax SYNTAX = new CommandSyntax(
             "qwhy",
             "Says why a job waits, when it should start, and what would let it start sooner.",
             "usage: qwhy [-F json] job_identifier...\n",
-            List.of(JsonDocument.OPTION));
+            List.of(JsonOutput.OPTION));
 
     @Override
-    public Syntax syntax() {
+    public CommandSyntax syntax() {
         return SYNTAX;
     }
 
     @Override
-    public Next run(Call call) {
-        boolean json = JsonDocument.isAsked(call.arguments());
-        List<Explanation> explained = new ArrayList<>();
-        Next next = JobList.each(call, id -> {
-            Explanation explanation =
-                    call.server().read(Request.get(Request.member(Api.JOBS, id) + Api.WHY), Explanation.class);
+    public NextStep run(CommandContext context) {
+        boolean json = JsonOutput.isRequested(context.arguments());
+        List<JobExplanation> explained = new ArrayList<>();
+        NextStep next = JobOperands.applyToEach(context, id -> {
+            JobExplanation explanation = context.server()
+                    .read(ApiRequest.get(ApiRequest.memberPath(Api.JOBS, id) + Api.WHY), JobExplanation.class);
             if (!json) {
-                call.out().print(explained.isEmpty() ? "" : "\n");
-                ExplanationText.print(call, explanation);
+                context.out().print(explained.isEmpty() ? "" : "\n");
+                JobExplanationPrinter.print(context, explanation);
             }
             explained.add(explanation);
         });
         if (json) {
-            JsonDocument.print(call.out(), Map.of("jobs", explained));
+            JsonOutput.print(context.out(), Map.of("jobs", explained));
         }
         return next;
     }

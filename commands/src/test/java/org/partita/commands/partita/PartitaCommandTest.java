@@ -3,19 +3,19 @@ package org.partita.commands.partita;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import org.partita.commands.fixture.CommandResult;
+import org.partita.commands.fixture.FakeApiServer;
 import org.partita.commands.fixture.FakeInvocation;
-import org.partita.commands.fixture.FakeServer;
-import org.partita.commands.fixture.Result;
 
 class PartitaCommandTest {
-    private final FakeServer server = new FakeServer();
+    private final FakeApiServer server = new FakeApiServer();
 
     @Test
     void webPrintsOnlyTheLinkAndEndsItsNoteWithANewline() {
         server.answer("POST /api/v1/sign-in-links", "{\"url\": \"http://head/#/sign-in/1\", \"expires_in\": 300}");
 
         assertThat(new FakeInvocation().run(new PartitaCommand(), server, "web"))
-                .isEqualTo(new Result(
+                .isEqualTo(new CommandResult(
                         0,
                         "http://head/#/sign-in/1\n",
                         "The link signs one browser in as you, if it is opened within 5 minutes.\n"));

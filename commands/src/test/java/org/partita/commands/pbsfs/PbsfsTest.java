@@ -7,32 +7,32 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.commands.fixture.CommandResult;
+import org.partita.commands.fixture.FakeApiServer;
 import org.partita.commands.fixture.FakeInvocation;
-import org.partita.commands.fixture.FakeServer;
-import org.partita.commands.fixture.Result;
-import org.partita.core.api.Reconfiguration;
-import org.partita.core.api.ShareReport;
-import org.partita.core.attribute.Edit;
+import org.partita.core.api.ConfigEditRequest;
+import org.partita.core.api.FairshareTreeReport;
+import org.partita.core.attribute.AttributeEdit;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.fairshare.Standings;
+import org.partita.core.fairshare.FairshareTree;
 import org.partita.core.json.Json;
-import org.partita.core.policy.ShareTree;
+import org.partita.core.policy.FairshareTreeSpec;
 
 class PbsfsTest {
     private static final String SCHED = "/api/v1/schedulers/default";
     private static final String FAIRSHARE = SCHED + "/fairshare";
-    private static final ShareTree TREE = ShareTree.parse(List.of(
+    private static final FairshareTreeSpec TREE = FairshareTreeSpec.parse(List.of(
             "phys 100 root 60", "alice 101 phys 30", "bob 102 phys 10", "chem 200 root 40", "dave 201 chem 10"));
 
     private final FakeInvocation alice = new FakeInvocation();
-    private final FakeServer server = new FakeServer();
+    private final FakeApiServer server = new FakeApiServer();
 
     @Test
     void theListIsLaidOutAsInPbs() {
         withUsage(Map.of("alice", 1000.0, "bob", 200.0));
-        assertThat(pbsfs("-p")).isEqualTo(new Result(0, """
+        assertThat(pbsfs("-p")).isEqualTo(new CommandResult(0, """
                 Fairshare usage units are in: ncpus*walltime
                 TREEROOT  : Grp: -1     cgrp: 0    Shares: -1     Usage: 1201   Perc: 100.000%
                 chem      : Grp: 0      cgrp: 200  Shares: 40     Usage: 1      Perc: 40.000%
@@ -63,7 +63,7 @@ class PbsfsTest {
                 phys      :   100       1201 / 0.600 = 2002
                 alice     :   101       1000 / 0.450 = 2222
                 """);
-        assertThat(Json.read(pbsfs("-g alice -F json").out(), ShareReport.Standing.class)
+        assertThat(Json.read(pbsfs("-g alice -F json").out(), FairshareTreeReport.Entry.class)
                         .usage())
                 .isEqualTo(1000);
     }
@@ -99,7 +99,7 @@ class PbsfsTest {
         server.refuse("GET /api/v1/schedulers/nosuch/fairshare", ErrorCode.UNKNOWN_SCHED.refusal());
         alice.withFile("bad", "# tree\n\nalice 1 lab 10\n");
 
-        Result result = pbsfs(line);
+        CommandResult result = pbsfs(line);
 
         assertThat(result.status()).isEqualTo(status);
         assertThat(result.err()).startsWith(message + "\n");
@@ -109,12 +109,12 @@ class PbsfsTest {
     void aLoadedFileBecomesTheAttribute() {
         server.answer("PATCH " + SCHED, "{}");
         alice.withFile("tree", "\uFEFF# lab\r\nphys\t1  ROOT 60\r\n\r\n  alice 2 phys 3 # lead")
-                .typing("# nobody\n");
+                .withStdin("# nobody\n");
 
-        assertThat(pbsfs("--load tree")).isEqualTo(new Result(0, "", ""));
+        assertThat(pbsfs("--load tree")).isEqualTo(new CommandResult(0, "", ""));
         assertThat(server.lastRequest().body())
-                .isEqualTo(new Reconfiguration(
-                        null, List.of(Edit.set("resource_group", "phys 1 root 60,alice 2 phys 3"))));
+                .isEqualTo(new ConfigEditRequest(
+                        null, List.of(AttributeEdit.set("resource_group", "phys 1 root 60,alice 2 phys 3"))));
         assertThat(pbsfs("--load -").err()).startsWith("pbsfs: -: it names nobody");
         assertThat(server.requests).hasSize(1);
     }
@@ -122,11 +122,13 @@ class PbsfsTest {
     private void withUsage(Map<String, Double> usage) {
         server.answer(
                 "GET " + FAIRSHARE,
-                Json.text(ShareReport.of(
-                        new Sched("default", Settings.NONE), new Standings(TREE, 0, usage), share -> true)));
+                Json.text(FairshareTreeReport.of(
+                        new Sched("default", Settings.NONE),
+                        new FairshareTree(TREE, 0, usage),
+                        fairshareNode -> true)));
     }
 
-    private Result pbsfs(String line) {
+    private CommandResult pbsfs(String line) {
         return alice.run(new Pbsfs(), server, line.split(" ", -1));
     }
 }

@@ -7,25 +7,26 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.commands.fixture.CommandResult;
+import org.partita.commands.fixture.FakeApiServer;
 import org.partita.commands.fixture.FakeInvocation;
-import org.partita.commands.fixture.FakeServer;
-import org.partita.commands.fixture.Result;
-import org.partita.commands.fixture.Samples;
-import org.partita.core.api.Reconfiguration;
-import org.partita.core.attribute.Edit;
-import org.partita.core.cluster.Kind;
+import org.partita.commands.fixture.SampleResponses;
+import org.partita.core.api.ConfigEditRequest;
+import org.partita.core.attribute.AttributeEdit;
+import org.partita.core.cluster.ObjectKind;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.json.Json;
 
 class PbsnodesTest {
-    private final FakeServer server = Samples.with(Samples.withJobs(), Kind.NODE, """
+    private final FakeApiServer server =
+            SampleResponses.withObjects(SampleResponses.withJobs(), ObjectKind.NODE, """
             {'name':'vn[0]','state':'job-busy','jobs':['7.pbshost/0','7.pbshost/1'],'last_state_change_time':1899806400,
              'resources_available':{'host':'big','mem':'4gb','ncpus':2},'resources_assigned':{'mem':'1048576kb','ncpus':2}}""", """
             {'name':'vn[1]','state':'offline','resv':['R1.pbshost','S2.pbshost'],'last_state_change_time':1899806000,
              'resources_available':{'host':'big','mem':'24681188kb','ncpus':4},'resources_assigned':{'mem':'0kb','ncpus':0}}""", """
             {'name':'new','state':'state-unknown,down','comment':'bad disk','resources_available':{'host':'new','OS':'a long name'}}""");
 
-    private Result pbsnodes(String... words) {
+    private CommandResult pbsnodes(String... words) {
         return new FakeInvocation().run(new Pbsnodes(), server, words);
     }
 
@@ -93,25 +94,25 @@ class PbsnodesTest {
         server.answer("PATCH /api/v1/nodes/vn%5B0%5D", "{}")
                 .answer("PATCH /api/v1/nodes/vn%5B1%5D", "{}")
                 .refuse("PATCH /api/v1/nodes/new", ErrorCode.UNAUTHORIZED.refusal());
-        assertThat(pbsnodes("-o", "-C", "fan", "nosuch", "new", "big")).isEqualTo(new Result(1, "", """
+        assertThat(pbsnodes("-o", "-C", "fan", "nosuch", "new", "big")).isEqualTo(new CommandResult(1, "", """
                 Error marking node nosuch - Unknown node\s
                 Error marking node new - Unauthorized Request\s
                 """));
         assertThat(server.requests).hasSize(4);
         assertThat(server.lastRequest().body())
-                .isEqualTo(
-                        new Reconfiguration(null, List.of(Edit.set("state", "offline"), Edit.set("comment", "fan"))));
+                .isEqualTo(new ConfigEditRequest(
+                        null, List.of(AttributeEdit.set("state", "offline"), AttributeEdit.set("comment", "fan"))));
     }
 
     @Test
     void anUnknownNameIsReported() {
-        assertThat(pbsnodes("nosuch")).isEqualTo(new Result(1, "", "Node: nosuch,  Error: Unknown node \n"));
+        assertThat(pbsnodes("nosuch")).isEqualTo(new CommandResult(1, "", "Node: nosuch,  Error: Unknown node \n"));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"-S", "-o", "-or new", "-ao new", "-aj", "-a new"})
     void aLineThatMakesNoSenseGetsTheUsage(String line) {
-        Result result = pbsnodes(line.split(" ", -1));
+        CommandResult result = pbsnodes(line.split(" ", -1));
         assertThat(result.status()).isEqualTo(1);
         assertThat(result.err()).startsWith("usage:");
     }

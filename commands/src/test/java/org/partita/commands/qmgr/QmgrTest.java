@@ -5,35 +5,35 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.partita.commands.client.Request;
+import org.partita.commands.client.ApiRequest;
+import org.partita.commands.fixture.CommandResult;
+import org.partita.commands.fixture.FakeApiServer;
 import org.partita.commands.fixture.FakeInvocation;
-import org.partita.commands.fixture.FakeServer;
-import org.partita.commands.fixture.Result;
-import org.partita.commands.fixture.Samples;
-import org.partita.core.api.Reconfiguration;
-import org.partita.core.attribute.Edit;
-import org.partita.core.cluster.Kind;
+import org.partita.commands.fixture.SampleResponses;
+import org.partita.core.api.ConfigEditRequest;
+import org.partita.core.attribute.AttributeEdit;
+import org.partita.core.cluster.ObjectKind;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Limit;
+import org.partita.core.error.InputLimit;
 
 class QmgrTest {
     private static final String FAST = """
             {'name':'fast','queue_type':'Execution','resources_max':{'mem':'1gb','ncpus':4},'enabled':true,'comment':'two words'}""";
 
     private final FakeInvocation root = new FakeInvocation();
-    private final FakeServer server = Samples.with(new FakeServer(), Kind.QUEUE, FAST)
-            .answer("GET /api/v1/queues/fast", Samples.json(FAST))
+    private final FakeApiServer server = SampleResponses.withObjects(new FakeApiServer(), ObjectKind.QUEUE, FAST)
+            .answer("GET /api/v1/queues/fast", SampleResponses.json(FAST))
             .answer("PATCH /api/v1/queues/fast", "{}")
             .refuse("POST /api/v1/queues", ErrorCode.QUEUE_EXISTS.refusal())
             .refuse("GET /api/v1/queues/nosuch", ErrorCode.UNKNOWN_QUEUE.refusal())
             .refuse("PATCH /api/v1/queues/nosuch", ErrorCode.UNKNOWN_QUEUE.because("did you mean fast?"));
 
-    private Result qmgr(String directives) {
+    private CommandResult qmgr(String directives) {
         return root.run(new Qmgr(), server, "-c", directives);
     }
 
-    private Result script(String text, String... options) {
-        return root.typing(text).run(new Qmgr(), server, options);
+    private CommandResult script(String text, String... options) {
+        return root.withStdin(text).run(new Qmgr(), server, options);
     }
 
     @Test
@@ -52,8 +52,9 @@ class QmgrTest {
 
     @Test
     void printServerPutsFirstWhatLaterLinesReferTo() {
-        Samples.with(server, Kind.RESOURCE, "{'name':'ngpus','type':'long'}");
-        Samples.with(server, Kind.SERVER, "{'name':'pbshost','managers':['a@*','b@x'],'default_queue':'fast'}");
+        SampleResponses.withObjects(server, ObjectKind.RESOURCE, "{'name':'ngpus','type':'long'}");
+        SampleResponses.withObjects(
+                server, ObjectKind.SERVER, "{'name':'pbshost','managers':['a@*','b@x'],'default_queue':'fast'}");
         assertThat(qmgr("print server").out().lines().filter(line -> !line.startsWith("#")))
                 .containsExactly(
                         "create resource ngpus",
@@ -72,26 +73,27 @@ class QmgrTest {
 
     @Test
     void theDefaultSchedulerIsSetButNotCreated() {
-        Samples.with(server, Kind.SCHED, "{'name':'default','scheduling':true}", "{'name':'s1'}");
+        SampleResponses.withObjects(server, ObjectKind.SCHED, "{'name':'default','scheduling':true}", "{'name':'s1'}");
         assertThat(qmgr("p sched").out().lines().filter(line -> !line.startsWith("#")))
                 .containsExactly("set sched default scheduling = True", "create sched s1");
     }
 
     @Test
     void aRefusalHasPbsLinesAndStatusAndStopsNoOtherObject() {
-        assertThat(qmgr("s q nosuch,fast enabled=t")).isEqualTo(new Result(170, "", """
+        assertThat(qmgr("s q nosuch,fast enabled=t")).isEqualTo(new CommandResult(170, "", """
                 qmgr obj=nosuch svr=default: Unknown queue (did you mean fast?)
                 qmgr: Error (15018) returned from server
                 """));
-        assertThat(server.lastRequest().body()).isEqualTo(new Reconfiguration(null, List.of(Edit.set("enabled", "t"))));
+        assertThat(server.lastRequest().body())
+                .isEqualTo(new ConfigEditRequest(null, List.of(AttributeEdit.set("enabled", "t"))));
         assertThat(qmgr("l q nosuch").status()).isEqualTo(1);
     }
 
     @Test
     void aWarningIsNoFailure() {
-        server.answer("PATCH /api/v1/servers/default", Samples.json("{'warnings':['flatuid has no effect']}"));
+        server.answer("PATCH /api/v1/servers/default", SampleResponses.json("{'warnings':['flatuid has no effect']}"));
         assertThat(qmgr("s s flatuid=t"))
-                .isEqualTo(new Result(0, "", "qmgr obj= svr=default: Warning: flatuid has no effect\n"));
+                .isEqualTo(new CommandResult(0, "", "qmgr obj= svr=default: Warning: flatuid has no effect\n"));
     }
 
     @Test
@@ -120,27 +122,29 @@ class QmgrTest {
         script(ofA);
         assertThat(server.requests).hasSize(4);
         server.requests.clear();
-        Result result = script(
+        CommandResult result = script(
                 "create sched default\nset sched sched_host = old\nset sched sched_priv = /pbs/sched_priv\n" + ofA);
         assertThat(result.status()).isZero();
         assertThat(result.err()).contains("sched_host = old is left out").doesNotContain("Error");
         assertThat(server.requests)
                 .filteredOn(request -> request.method().equals("PATCH"))
-                .map(Request::body)
-                .containsExactly(new Reconfiguration(null, List.of(Edit.set("sched_log", "/elsewhere/logs"))));
+                .map(ApiRequest::body)
+                .containsExactly(
+                        new ConfigEditRequest(null, List.of(AttributeEdit.set("sched_log", "/elsewhere/logs"))));
     }
 
     @Test
     void optionsAbortEchoSilenceAndCheck() {
-        assertThat(script("frob\ns q fast enabled=t\n", "-aez")).isEqualTo(new Result(1, "frob\n", ""));
-        assertThat(script("s q fast enabled=t\n", "-n")).isEqualTo(new Result(0, "", ""));
+        assertThat(script("frob\ns q fast enabled=t\n", "-aez")).isEqualTo(new CommandResult(1, "frob\n", ""));
+        assertThat(script("s q fast enabled=t\n", "-n")).isEqualTo(new CommandResult(0, "", ""));
         assertThat(script("quit\ns q fast enabled=t\n").status()).isZero();
         assertThat(server.requests).isEmpty();
     }
 
     @Test
     void aChangeNeedsNamesOrActiveObjects() {
-        assertThat(qmgr("set queue priority=1")).isEqualTo(new Result(1, "", "No Active Queues, nothing done.\n"));
+        assertThat(qmgr("set queue priority=1"))
+                .isEqualTo(new CommandResult(1, "", "No Active Queues, nothing done.\n"));
         for (String directives : List.of("active queue fast; set queue priority=1", "set queue @default priority=1")) {
             server.requests.clear();
             assertThat(qmgr(directives).status()).isZero();
@@ -157,13 +161,15 @@ class QmgrTest {
     @Test
     void aFloatKeepsEveryDigit() {
         server.answer(
-                "GET /api/v1/queues/big", Samples.json("{'name':'big','resources_max':{'ratio':123456789012.000001}}"));
+                "GET /api/v1/queues/big",
+                SampleResponses.json("{'name':'big','resources_max':{'ratio':123456789012.000001}}"));
         assertThat(qmgr("p q big").out()).contains("ratio = 123456789012.000001\n");
     }
 
     @Test
     void anEndlessLineIsRefused() {
-        assertThat(script("x".repeat(Limit.QMGR_LINE_LENGTH.most() + 1)).err()).contains("Limit exceeded");
+        assertThat(script("x".repeat(InputLimit.QMGR_LINE_LENGTH.max() + 1)).err())
+                .contains("Limit exceeded");
     }
 
     @Test
@@ -181,7 +187,7 @@ class QmgrTest {
     void aTerminalGetsCompletionInterruptsAndHistory() {
         root.hasTerminal = true;
         root.withVariable("HOME", "/root").withFile("/root/.pbs_qmgr_history", "l q fast enabled\n");
-        Result result = script("\033[A\r" + "d q fast\u0003" + "li\tqu\tfast comm\t\r" + "\u0004d q fast\r");
+        CommandResult result = script("\033[A\r" + "d q fast\u0003" + "li\tqu\tfast comm\t\r" + "\u0004d q fast\r");
         assertThat(result.out()).contains("Qmgr: ", "    enabled = True\n", "    comment = two words\n");
         assertThat(result.err()).isEmpty();
         assertThat(root.raw).isFalse();

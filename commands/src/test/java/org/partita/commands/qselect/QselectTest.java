@@ -5,17 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.commands.fixture.CommandResult;
+import org.partita.commands.fixture.FakeApiServer;
 import org.partita.commands.fixture.FakeInvocation;
-import org.partita.commands.fixture.FakeServer;
-import org.partita.commands.fixture.Result;
-import org.partita.commands.fixture.Samples;
-import org.partita.core.cluster.Kind;
+import org.partita.commands.fixture.SampleResponses;
+import org.partita.core.cluster.ObjectKind;
 
 class QselectTest {
-    private final FakeServer server = Samples.with(
-            Samples.withJobs(Samples.RUNNING, Samples.HELD), Kind.RESOURCE, "{'name':'ratio','type':'float'}");
+    private final FakeApiServer server = SampleResponses.withObjects(
+            SampleResponses.withJobs(SampleResponses.RUNNING, SampleResponses.HELD),
+            ObjectKind.RESOURCE,
+            "{'name':'ratio','type':'float'}");
 
-    private Result qselect(String line) {
+    private CommandResult qselect(String line) {
         return new FakeInvocation().run(new Qselect(), server, line.split(" ", -1));
     }
 
@@ -44,7 +46,7 @@ class QselectTest {
             -u bob@desk.lab               | 2
             """)
     void eachTestNarrowsTheList(String line, String numbers) {
-        Result result = qselect(line);
+        CommandResult result = qselect(line);
         assertThat(result.status()).isZero();
         assertThat(result.out().replace(".pbshost\n", " ").strip()).isEqualTo(numbers);
     }
@@ -71,7 +73,7 @@ class QselectTest {
             workq           | 2   | unexpected operand
             """)
     void aBadTestNamesItsCause(String line, int status, String cause) {
-        Result result = qselect(line);
+        CommandResult result = qselect(line);
         assertThat(result.status()).isEqualTo(status);
         assertThat(result.err()).contains(cause);
     }

@@ -1,21 +1,22 @@
 package org.partita.commands.qstat;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.partita.commands.fixture.Samples.HELD;
-import static org.partita.commands.fixture.Samples.NOW;
-import static org.partita.commands.fixture.Samples.RUNNING;
+import static org.partita.commands.fixture.SampleResponses.HELD;
+import static org.partita.commands.fixture.SampleResponses.NOW;
+import static org.partita.commands.fixture.SampleResponses.RUNNING;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.commands.fixture.CommandResult;
 import org.partita.commands.fixture.FakeInvocation;
-import org.partita.commands.fixture.Result;
-import org.partita.commands.fixture.Samples;
+import org.partita.commands.fixture.SampleResponses;
 
 class JobTablesTest {
     private static String qstat(String options, String... jobs) {
-        Result result = new FakeInvocation().run(new Qstat(), Samples.withJobs(jobs), options.split(" ", -1));
+        CommandResult result =
+                new FakeInvocation().run(new Qstat(), SampleResponses.withJobs(jobs), options.split(" ", -1));
         assertThat(result.err()).isEmpty();
         return result.out();
     }

@@ -1,8 +1,8 @@
 package org.partita.commands.qstat;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.partita.commands.fixture.Samples.HELD;
-import static org.partita.commands.fixture.Samples.RUNNING;
+import static org.partita.commands.fixture.SampleResponses.HELD;
+import static org.partita.commands.fixture.SampleResponses.RUNNING;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,23 +15,23 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.commands.fixture.CommandResult;
+import org.partita.commands.fixture.FakeApiServer;
 import org.partita.commands.fixture.FakeInvocation;
-import org.partita.commands.fixture.FakeServer;
-import org.partita.commands.fixture.Result;
-import org.partita.commands.fixture.Samples;
-import org.partita.core.api.Problem;
+import org.partita.commands.fixture.SampleResponses;
+import org.partita.core.api.ProblemDetails;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.json.Json;
 
 class QstatTest {
     private static final String JOBS = "GET /api/v1/jobs";
 
-    private static Result qstat(FakeServer server, String line) {
+    private static CommandResult qstat(FakeApiServer server, String line) {
         return new FakeInvocation().run(new Qstat(), server, line.split(" ", -1));
     }
 
     private static String problem(ErrorCode code, String job) {
-        return Json.text(Problem.of(code.refusal(), job));
+        return Json.text(ProblemDetails.of(code.refusal(), job));
     }
 
     @ParameterizedTest
@@ -46,7 +46,7 @@ class QstatTest {
             -fr -u bob 7         | id=7.pbshost
             """)
     void itAsksOnlyForWhatItShows(String line, String query) {
-        FakeServer server = Samples.withJobs();
+        FakeApiServer server = SampleResponses.withJobs();
         assertThat(qstat(server, line).status()).isZero();
         assertThat(server.requests).hasSize(1);
         assertThat(server.lastRequest().query().stream().map(Object::toString).collect(Collectors.joining("&")))
@@ -55,7 +55,7 @@ class QstatTest {
 
     @Test
     void manyIdsGoInSeveralRequests() {
-        FakeServer server = Samples.withJobs();
+        FakeApiServer server = SampleResponses.withJobs();
         qstat(server, IntStream.range(0, 450).mapToObj(String::valueOf).collect(Collectors.joining(" ")));
         assertThat(server.requests)
                 .map(request -> request.uri().replaceFirst(".*&id=(\\d+).*", "$1"))
@@ -66,7 +66,8 @@ class QstatTest {
     void aBadIdStopsNoOtherAndTheLastSetsTheStatus() {
         String errors =
                 problem(ErrorCode.UNKNOWN_JOB, "999.pbshost") + "," + problem(ErrorCode.JOB_FINISHED, "0.pbshost");
-        Result result = qstat(new FakeServer().answer(JOBS, Samples.jobs(List.of(HELD), errors)), "2 999 0");
+        CommandResult result =
+                qstat(new FakeApiServer().answer(JOBS, SampleResponses.jobs(List.of(HELD), errors)), "2 999 0");
         assertThat(result.out()).contains("2.pbshost");
         assertThat(result.err()).isEqualTo("""
                 qstat: Unknown Job Id 999.pbshost
@@ -77,9 +78,9 @@ class QstatTest {
 
     @Test
     void jsonIsValidWhenEveryOperandFails() {
-        Result result = qstat(
-                new FakeServer()
-                        .answer(JOBS, Samples.jobs(List.of(), problem(ErrorCode.UNKNOWN_JOB, "5[].pbshost")))
+        CommandResult result = qstat(
+                new FakeApiServer()
+                        .answer(JOBS, SampleResponses.jobs(List.of(), problem(ErrorCode.UNKNOWN_JOB, "5[].pbshost")))
                         .refuse(JOBS, ErrorCode.UNKNOWN_QUEUE.refusal()),
                 "-f -F json 5[].pbshost nosuch");
         assertThat(Json.read(result.out(), JsonNode.class).get("pbs_server").asText())
@@ -91,7 +92,7 @@ class QstatTest {
 
     @Test
     void aUserMayBeLimitedToAHost() {
-        assertThat(qstat(Samples.withJobs(RUNNING, HELD), "-u alice@elsewhere,bob@*.lab")
+        assertThat(qstat(SampleResponses.withJobs(RUNNING, HELD), "-u alice@elsewhere,bob@*.lab")
                         .out())
                 .contains("2.pbshost")
                 .doesNotContain("1.pbshost");
@@ -99,7 +100,7 @@ class QstatTest {
 
     @Test
     void jsonForOneUserIsFilteredAndHoldsNothingElse() throws IOException {
-        String out = qstat(Samples.withJobs(RUNNING, HELD), "-u bob@*.lab -f -F json")
+        String out = qstat(SampleResponses.withJobs(RUNNING, HELD), "-u bob@*.lab -f -F json")
                 .out();
         JsonNode whole = Json.MAPPER
                 .reader()
@@ -110,14 +111,14 @@ class QstatTest {
 
     @Test
     void anotherServerIsNotAnsweredForByThisOne() {
-        assertThat(qstat(new FakeServer(), "@other").err())
+        assertThat(qstat(new FakeApiServer(), "@other").err())
                 .isEqualTo("qstat: cannot connect to server other (this cluster's server is pbshost)\n");
     }
 
     @Test
     void aListThatBreaksOffIsAFailure() {
-        Result result =
-                qstat(new FakeServer().answer(JOBS, Samples.json("{'server':'pbshost','jobs':[" + RUNNING)), "-x");
+        CommandResult result = qstat(
+                new FakeApiServer().answer(JOBS, SampleResponses.json("{'server':'pbshost','jobs':[" + RUNNING)), "-x");
         assertThat(result.err()).contains("cannot connect to server");
         assertThat(result.status()).isEqualTo(255);
     }
@@ -140,7 +141,7 @@ class QstatTest {
                 "-u ,"
             })
     void optionsThatWouldHaveNoEffectAreRefused(String line) {
-        Result result = qstat(new FakeServer(), line);
+        CommandResult result = qstat(new FakeApiServer(), line);
         assertThat(result.status()).isEqualTo(2);
         assertThat(result.err()).startsWith("qstat: ").contains("usage:");
     }

@@ -6,25 +6,25 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.commands.fixture.CommandResult;
+import org.partita.commands.fixture.FakeApiServer;
 import org.partita.commands.fixture.FakeInvocation;
-import org.partita.commands.fixture.FakeServer;
-import org.partita.commands.fixture.Result;
-import org.partita.core.api.Submission;
+import org.partita.core.api.SubmitRequest;
 import org.partita.core.job.Script;
 
 class QsubTest {
     private static final String SUBMIT = "POST /api/v1/jobs";
 
-    private final FakeServer server = new FakeServer().answer(SUBMIT, "{\"id\": \"7.pbshost\"}");
+    private final FakeApiServer server = new FakeApiServer().answer(SUBMIT, "{\"id\": \"7.pbshost\"}");
     private final FakeInvocation alice = new FakeInvocation().withFile("job.sh", "true\n");
 
-    private Result qsub(String... words) {
+    private CommandResult qsub(String... words) {
         return alice.run(new Qsub(), server, words);
     }
 
-    private Submission submitted(String... words) {
-        assertThat(qsub(words)).isEqualTo(new Result(0, "7.pbshost\n", ""));
-        return (Submission) server.lastRequest().body();
+    private SubmitRequest submitted(String... words) {
+        assertThat(qsub(words)).isEqualTo(new CommandResult(0, "7.pbshost\n", ""));
+        return (SubmitRequest) server.lastRequest().body();
     }
 
     @Test
@@ -76,7 +76,7 @@ class QsubTest {
                 #PBS -W umask=0002 -W group_list=g
                 #PBS -v A,B
                 """);
-        Submission job = submitted("job.sh");
+        SubmitRequest job = submitted("job.sh");
         assertThat(job.resources())
                 .isEqualTo(Map.of(
                         "walltime",
@@ -108,7 +108,7 @@ class QsubTest {
                 true
                 #PBS -p 77
                 """);
-        Submission job = submitted("-lwalltime=5", "job.sh", "-q", "a", "-q", "b");
+        SubmitRequest job = submitted("-lwalltime=5", "job.sh", "-q", "a", "-q", "b");
         assertThat(job.attributes())
                 .containsEntry("Job_Name", "first")
                 .containsEntry("queue", "b")
@@ -154,7 +154,7 @@ class QsubTest {
 
     @Test
     void takesAScriptFromStdinOrACommand() {
-        alice.typing("echo hi\n");
+        alice.withStdin("echo hi\n");
         assertThat(submitted().scriptBase64()).isEqualTo(Script.of("echo hi\n"));
         assertThat(submitted("--", "/bin/echo", "-n", "b  c").command()).containsExactly("/bin/echo", "-n", "b  c");
     }
@@ -219,7 +219,7 @@ class QsubTest {
 
     @Test
     void printsNothingWhenAskedTo() {
-        assertThat(qsub("-z", "job.sh")).isEqualTo(new Result(0, "", ""));
+        assertThat(qsub("-z", "job.sh")).isEqualTo(new CommandResult(0, "", ""));
         assertThat(server.requests).hasSize(1);
     }
 
@@ -267,7 +267,7 @@ class QsubTest {
             """)
     void refusesBeforeItSubmits(String line, int status, String start) {
         alice.directories.add("logs");
-        Result result = qsub(line.split(" "));
+        CommandResult result = qsub(line.split(" "));
         assertThat(result.err()).startsWith(start);
         assertThat(result.status()).isEqualTo(status);
         assertThat(server.requests).isEmpty();
@@ -283,6 +283,7 @@ class QsubTest {
     void namesTheLineOfABadDirective(String directive, String cause) {
         alice.withFile("job.sh", "#!/bin/sh\n#PBS " + directive + "\n");
         assertThat(qsub("job.sh"))
-                .isEqualTo(new Result(1, "", "qsub: directive error: " + directive + " (line 2: " + cause + ")\n"));
+                .isEqualTo(
+                        new CommandResult(1, "", "qsub: directive error: " + directive + " (line 2: " + cause + ")\n"));
     }
 }

@@ -1,9 +1,9 @@
 package org.partita.commands.reservation;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.partita.core.api.ReservationVerdict.State.CONFIRMED;
-import static org.partita.core.api.ReservationVerdict.State.DENIED;
-import static org.partita.core.api.ReservationVerdict.State.UNCONFIRMED;
+import static org.partita.core.api.ReservationResponse.State.CONFIRMED;
+import static org.partita.core.api.ReservationResponse.State.DENIED;
+import static org.partita.core.api.ReservationResponse.State.UNCONFIRMED;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.LocalDateTime;
@@ -14,32 +14,32 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.commands.fixture.CommandResult;
+import org.partita.commands.fixture.FakeApiServer;
 import org.partita.commands.fixture.FakeInvocation;
-import org.partita.commands.fixture.FakeServer;
-import org.partita.commands.fixture.Result;
 import org.partita.core.api.ReservationRequest;
-import org.partita.core.api.ReservationVerdict;
+import org.partita.core.api.ReservationResponse;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.json.Json;
 
 class ReservationCommandsTest {
     private static final String POST = "POST /api/v1/reservations";
     private static final String VERDICT = "GET /api/v1/reservations/R3.pbshost/verdict";
-    private static final ReservationVerdict.Objection FULL =
-            new ReservationVerdict.Objection("sa", "a", "Not enough free nodes available");
+    private static final ReservationResponse.Objection FULL =
+            new ReservationResponse.Objection("sa", "a", "Not enough free nodes available");
     private static final String STATUS = """
         {"id": "R3.pbshost", "Reserve_Owner": "alice@login", "reserve_state": "RESV_CONFIRMED", "queue": "R3",
          "reserve_start": %d, "reserve_end": %d, "reserve_duration": 3600, "Resource_List": {"ncpus": 6},
          "Authorized_Users": ["alice@login", "bob"]}""";
 
-    private final FakeServer server = new FakeServer();
+    private final FakeApiServer server = new FakeApiServer();
     private final FakeInvocation alice = new FakeInvocation();
 
     @Test
     void withoutWaitingItPrintsTheIdAsUnconfirmed() {
         server.answer(POST, verdict(UNCONFIRMED));
         assertThat(rsub("-R 203004011000 -D 1:00:00 -l select=2:ncpus=4 -l place=excl -N class -U bob -W Sched=sa"))
-                .isEqualTo(new Result(0, "R3.pbshost UNCONFIRMED\n", ""));
+                .isEqualTo(new CommandResult(0, "R3.pbshost UNCONFIRMED\n", ""));
         assertThat(Json.text(sent()))
                 .isEqualTo(Json.text(new ReservationRequest(
                         at("2030-04-01T10:00"),
@@ -78,9 +78,9 @@ class ReservationCommandsTest {
 
     @Test
     void aDenialGivesEachSchedulersReasonOnStderrEvenAfterAnOutage() {
-        server.answer(POST, verdict(UNCONFIRMED)).down(VERDICT).answer(VERDICT, verdict(DENIED, FULL));
+        server.answer(POST, verdict(UNCONFIRMED)).unreachable(VERDICT).answer(VERDICT, verdict(DENIED, FULL));
         assertThat(rsub("--earliest -D 60 -I 10"))
-                .isEqualTo(new Result(
+                .isEqualTo(new CommandResult(
                         0,
                         "R3.pbshost DENIED\n",
                         "pbs_rsub: scheduler sa (partition a): Not enough free nodes available\n"));
@@ -115,7 +115,7 @@ class ReservationCommandsTest {
         --job 3.elsewhere             | 153 | pbs_rsub: Unknown Job Id 3.elsewhere
         """)
     void aBadCommandLineNeverReachesTheServer(String words, int status, String line) {
-        Result result = rsub(words);
+        CommandResult result = rsub(words);
         assertThat(result.status()).isEqualTo(status);
         assertThat(result.err()).startsWith(line);
     }
@@ -125,12 +125,12 @@ class ReservationCommandsTest {
         server.answer("PATCH /api/v1/reservations/R3", verdict(CONFIRMED))
                 .answer("PATCH /api/v1/reservations/R3", verdict(CONFIRMED))
                 .answer("PATCH /api/v1/reservations/R3", verdict(DENIED, FULL));
-        assertThat(alice.run(new Ralter(), server, "-E", "1400", "R3").out())
+        assertThat(alice.run(new PbsRalter(), server, "-E", "1400", "R3").out())
                 .isEqualTo("pbs_ralter: R3.pbshost ALTER REQUESTED\n");
-        assertThat(alice.run(new Ralter(), server, "-I", "5", "-E", "1400", "R3")
+        assertThat(alice.run(new PbsRalter(), server, "-I", "5", "-E", "1400", "R3")
                         .out())
                 .isEqualTo("pbs_ralter: R3.pbshost CONFIRMED\n");
-        assertThat(alice.run(new Ralter(), server, "-E", "1400", "R3").out())
+        assertThat(alice.run(new PbsRalter(), server, "-E", "1400", "R3").out())
                 .isEqualTo("pbs_ralter: R3.pbshost DENIED\n");
     }
 
@@ -138,27 +138,27 @@ class ReservationCommandsTest {
     void anUnknownIdDoesNotStopTheDeletionOfOthers() {
         server.refuse("DELETE /api/v1/reservations/R9", ErrorCode.UNKNOWN_RESERVATION.refusal())
                 .answer("DELETE /api/v1/reservations/3", "{}");
-        assertThat(alice.run(new Rdel(), server, "R9", "3"))
-                .isEqualTo(new Result(236, "", "pbs_rdel: Unknown Reservation Id R9.pbshost\n"));
-        assertThat(alice.run(new Rdel(), server, "R3.elsewhere").err()).contains("this cluster's server is pbshost");
+        assertThat(alice.run(new PbsRdel(), server, "R9", "3"))
+                .isEqualTo(new CommandResult(236, "", "pbs_rdel: Unknown Reservation Id R9.pbshost\n"));
+        assertThat(alice.run(new PbsRdel(), server, "R3.elsewhere").err()).contains("this cluster's server is pbshost");
         assertThat(server.requests).hasSize(2);
     }
 
     @Test
     void theTableIsLaidOutAsInPbs() {
         server.answer("GET /api/v1/reservations", "{\"reservations\": [" + status("2030-03-15T23:30") + "]}");
-        assertThat(alice.run(new Rstat(), server).out()).isEqualTo("""
+        assertThat(alice.run(new PbsRstat(), server).out()).isEqualTo("""
         Resv ID    Queue    User     State             Start / Duration / End             \s
         ---------------------------------------------------------------------
         R3.pbshost R3       alice@lo CO          Today 23:30 / 3600 / Sat Mar 16 00:30\s
         """);
-        assertThat(alice.run(new Rstat(), server, "-B").out()).isEqualTo("Resv ID: R3.pbshost\n");
+        assertThat(alice.run(new PbsRstat(), server, "-B").out()).isEqualTo("Resv ID: R3.pbshost\n");
     }
 
     @Test
     void theFullFormHasEveryAttribute() {
         server.answer("GET /api/v1/reservations/R3", status("2031-01-01T10:00"));
-        assertThat(alice.run(new Rstat(), server, "-f", "R3").out()).isEqualTo("""
+        assertThat(alice.run(new PbsRstat(), server, "-f", "R3").out()).isEqualTo("""
         Resv ID: R3.pbshost
         Reserve_Name = NULL
         Reserve_Owner = alice@login
@@ -171,15 +171,18 @@ class ReservationCommandsTest {
         Authorized_Users = alice@login,bob
 
         """);
-        assertThat(alice.run(new Rstat(), server, "R3").out()).contains("CO    Wed Jan 01 2031 10:00 / 3600");
-        assertThat(Json.read(alice.run(new Rstat(), server, "-F", "json", "R3").out(), JsonNode.class)
+        assertThat(alice.run(new PbsRstat(), server, "R3").out()).contains("CO    Wed Jan 01 2031 10:00 / 3600");
+        assertThat(Json.read(
+                                alice.run(new PbsRstat(), server, "-F", "json", "R3")
+                                        .out(),
+                                JsonNode.class)
                         .at("/Reservations/R3.pbshost/Resource_List/ncpus")
                         .asInt())
                 .isEqualTo(6);
     }
 
-    private Result rsub(String words) {
-        return alice.run(new Rsub(), server, words.split(" "));
+    private CommandResult rsub(String words) {
+        return alice.run(new PbsRsub(), server, words.split(" "));
     }
 
     private ReservationRequest sent() {
@@ -194,7 +197,7 @@ class ReservationCommandsTest {
         return LocalDateTime.parse(time).toEpochSecond(ZoneOffset.UTC);
     }
 
-    private static String verdict(ReservationVerdict.State state, ReservationVerdict.Objection... reasons) {
-        return Json.text(new ReservationVerdict("R3.pbshost", state, List.of(reasons)));
+    private static String verdict(ReservationResponse.State state, ReservationResponse.Objection... reasons) {
+        return Json.text(new ReservationResponse("R3.pbshost", state, List.of(reasons)));
     }
 }

@@ -8,9 +8,9 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.partita.commands.fixture.CommandResult;
+import org.partita.commands.fixture.FakeApiServer;
 import org.partita.commands.fixture.FakeInvocation;
-import org.partita.commands.fixture.FakeServer;
-import org.partita.commands.fixture.Result;
 import org.partita.core.api.JobTrace;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.json.Json;
@@ -19,7 +19,7 @@ class TracejobTest {
 
     private final FakeInvocation user = new FakeInvocation();
     private final long now = user.clock().instant().getEpochSecond();
-    private final FakeServer server = new FakeServer()
+    private final FakeApiServer server = new FakeApiServer()
             .answer(
                     "GET /api/v1/jobs/1/events",
                     Json.text(new JobTrace(
@@ -48,10 +48,12 @@ class TracejobTest {
     @Test
     void anUnknownJobFailsInTheWordsOfPbs() {
         assertThat(user.run(new Tracejob(), server, "9"))
-                .isEqualTo(new Result(1, "", "\ntracejob: Couldn't find Job Id 9.pbshost in logs of past 1 day\n\n"));
+                .isEqualTo(new CommandResult(
+                        1, "", "\ntracejob: Couldn't find Job Id 9.pbshost in logs of past 1 day\n\n"));
     }
 
     private static JobTrace.Event event(long at, String action, String actor) {
-        return new JobTrace.Event(at, action, actor, new JobTrace.After("workq", 'Q', "n", 0, null, null, null, null));
+        return new JobTrace.Event(
+                at, action, actor, new JobTrace.JobAfterEvent("workq", 'Q', "n", 0, null, null, null, null));
     }
 }

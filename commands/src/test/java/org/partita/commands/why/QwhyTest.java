@@ -8,29 +8,30 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.partita.commands.fixture.CommandResult;
+import org.partita.commands.fixture.FakeApiServer;
 import org.partita.commands.fixture.FakeInvocation;
-import org.partita.commands.fixture.FakeServer;
-import org.partita.commands.fixture.Result;
 import org.partita.commands.qsub.Qsub;
-import org.partita.core.api.Explanation;
+import org.partita.core.api.JobExplanation;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.explain.Forecast;
-import org.partita.core.fit.Obstacle;
+import org.partita.core.explain.JobForecast;
 import org.partita.core.fit.Reason;
+import org.partita.core.fit.ReasonCode;
 import org.partita.core.job.Holds;
 import org.partita.core.json.Json;
-import org.partita.core.value.Count;
+import org.partita.core.value.IntegerValue;
 
 class QwhyTest {
     private static final long NOW = Instant.parse("2030-03-15T12:00:00Z").getEpochSecond();
-    private static final Forecast.Estimate IN_AN_HOUR = new Forecast.Estimate(NOW + 3600, false, List.of(), null);
+    private static final JobForecast.StartEstimate IN_AN_HOUR =
+            new JobForecast.StartEstimate(NOW + 3600, false, List.of(), null);
 
-    private final FakeServer server = new FakeServer();
+    private final FakeApiServer server = new FakeApiServer();
 
     @Test
     void itTellsThePlaceTheObstacleTheStartAndWhatWouldHelp() {
         answer("GET /api/v1/jobs/7/why", "7.pbshost", 'Q', null, forecast(IN_AN_HOUR));
-        assertThat(qwhy("7")).isEqualTo(new Result(0, """
+        assertThat(qwhy("7")).isEqualTo(new CommandResult(0, """
                 Job:       7.pbshost is queued
                 Queue:     workq, in partition lab
                 Scheduler: bulk
@@ -54,14 +55,15 @@ class QwhyTest {
                 "7.pbshost",
                 'Q',
                 null,
-                forecast(new Forecast.Estimate(null, false, List.of(2L), null)));
+                forecast(new JobForecast.StartEstimate(null, false, List.of(2L), null)));
         assertThat(qwhy("7").out())
                 .contains("Start:     unknown: it depends on job 2.pbshost, which gave no walltime or is suspended\n");
     }
 
     @Test
     void aJobThatCanNeverRunIsNotToldThatAnIdleNodesAmountIsFree() {
-        Reason lack = new Reason.Insufficient(Reason.Level.NODE, "ncpus", new Count(9), new Count(4), new Count(4));
+        Reason lack = new Reason.Insufficient(
+                Reason.Level.NODE, "ncpus", new IntegerValue(9), new IntegerValue(4), new IntegerValue(4));
         answer("GET /api/v1/jobs/7/why", "7.pbshost", 'Q', new Reason.Never(lack), forecast(IN_AN_HOUR));
         assertThat(qwhy("7").out()).containsSubsequence("It asks for 9, and could get at most 4\n", "can never run");
     }
@@ -70,7 +72,7 @@ class QwhyTest {
     void aGuestIsToldWhoseNodesItHas() {
         server.answer(
                 "GET /api/v1/jobs/7/why",
-                Json.text(new Explanation(
+                Json.text(new JobExplanation(
                         "7.pbshost", NOW, 'R', "workq", "lab", "bulk", List.of("gpu"), "", null, null, null, null)));
         assertThat(qwhy("7").out()).contains("Loan:      It runs on nodes of partition gpu\n");
     }
@@ -79,7 +81,7 @@ class QwhyTest {
     void aJobWaitsToResumeOnlyIfItsSchedulerLooksForRoom() {
         server.answer(
                 "GET /api/v1/jobs/7/why",
-                Json.text(new Explanation(
+                Json.text(new JobExplanation(
                         "7.pbshost",
                         NOW,
                         'S',
@@ -103,7 +105,7 @@ class QwhyTest {
         String comment = held.comment() + "; held because it could not start on n2: cannot enter /home/alice";
         server.answer(
                 "GET /api/v1/jobs/7/why",
-                Json.text(new Explanation(
+                Json.text(new JobExplanation(
                         "7.pbshost",
                         NOW,
                         'H',
@@ -130,7 +132,7 @@ class QwhyTest {
         server.refuse("GET /api/v1/jobs/6/why", ErrorCode.UNKNOWN_JOB.refusal());
         answer("GET /api/v1/jobs/7/why", "7.pbshost", 'Q', null, forecast(IN_AN_HOUR));
 
-        Result result = qwhy("-F", "json", "6", "7");
+        CommandResult result = qwhy("-F", "json", "6", "7");
 
         assertThat(result.status()).isEqualTo(153);
         assertThat(result.err()).isEqualTo("qwhy: Unknown Job Id 6\n");
@@ -144,7 +146,8 @@ class QwhyTest {
     void aDryRunSendsTheScriptsRequestAndSubmitsNothing() {
         answer("POST /api/v1/jobs/dry-run", null, 'Q', null, forecast(IN_AN_HOUR));
 
-        Result result = new FakeInvocation().typing("#PBS -l ncpus=3\ntrue\n").run(new Qsub(), server, "--dry-run");
+        CommandResult result =
+                new FakeInvocation().withStdin("#PBS -l ncpus=3\ntrue\n").run(new Qsub(), server, "--dry-run");
 
         assertThat(result.out()).startsWith("Job:       not submitted").contains("3 of 5 in line");
         assertThat(server.requests)
@@ -156,35 +159,37 @@ class QwhyTest {
 
     @Test
     void aDryRunAsADirectiveIsRefused() {
-        Result result = new FakeInvocation().typing("#PBS --dry-run\ntrue\n").run(new Qsub(), server);
+        CommandResult result =
+                new FakeInvocation().withStdin("#PBS --dry-run\ntrue\n").run(new Qsub(), server);
         assertThat(result.err()).contains("--dry-run belongs on the command line");
         assertThat(server.requests).isEmpty();
     }
 
-    private static Forecast forecast(Forecast.Estimate start) {
-        return new Forecast(
+    private static JobForecast forecast(JobForecast.StartEstimate start) {
+        return new JobForecast(
                 new Reason.DelaysTopJob(4),
                 3,
                 5,
                 false,
-                List.of(new Forecast.Term("queue priority", "10")),
+                List.of(new JobForecast.SortTerm("queue priority", "10")),
                 List.of(
-                        new Forecast.NodeCount(Forecast.Verdict.BUSY, "mem", 2),
-                        new Forecast.NodeCount(Forecast.Verdict.BOOKED, null, 1)),
+                        new JobForecast.NodeCount(JobForecast.NodeVerdict.BUSY, "mem", 2),
+                        new JobForecast.NodeCount(JobForecast.NodeVerdict.BOOKED, null, 1)),
                 List.of(4L, 5L),
-                new Forecast.Borrowing(Obstacle.NOT_RERUNNABLE.reason(), 2),
+                new JobForecast.Borrowing(ReasonCode.NOT_RERUNNABLE.reason(), 2),
                 start,
-                List.of(new Forecast.Advice("-l walltime=00:09:00", NOW)));
+                List.of(new JobForecast.Advice("-l walltime=00:09:00", NOW)));
     }
 
-    private void answer(String route, @Nullable String id, char state, @Nullable Reason standstill, Forecast forecast) {
+    private void answer(
+            String route, @Nullable String id, char state, @Nullable Reason standstill, JobForecast forecast) {
         server.answer(
                 route,
-                Json.text(new Explanation(
+                Json.text(new JobExplanation(
                         id, NOW, state, "workq", "lab", "bulk", List.of(), "", standstill, null, forecast, null)));
     }
 
-    private Result qwhy(String... words) {
+    private CommandResult qwhy(String... words) {
         return new FakeInvocation().run(new Qwhy(), server, words);
     }
 }

@@ -9,7 +9,10 @@ import org.partita.core.attribute.Settings;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Owner;
 
-/** The lists that keep a node for some people's jobs. A job must pass each one that is set. */
+/**
+ * The access control lists that restrict a node to the jobs of certain users, groups or projects. A job must pass each
+ * list that is set.
+ */
 public record NodeAcl(List<String> users, List<String> groups, List<String> projects) {
     public static final Attribute<List<String>> USERS =
             settable("acl_users", Acl.USERS, "If set, only these users' jobs run there");
@@ -22,7 +25,7 @@ public record NodeAcl(List<String> users, List<String> groups, List<String> proj
         return new NodeAcl(settings.list(USERS), settings.list(GROUPS), settings.list(PROJECTS));
     }
 
-    public boolean isOpen() {
+    public boolean isUnrestricted() {
         return users.isEmpty() && groups.isEmpty() && projects.isEmpty();
     }
 

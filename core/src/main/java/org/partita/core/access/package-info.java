@@ -1,4 +1,4 @@
-/** Who is let in where. */
+/** Access control lists for the server, queues and nodes. */
 @NullMarked
 package org.partita.core.access;
 

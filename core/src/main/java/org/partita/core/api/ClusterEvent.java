@@ -5,14 +5,14 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.json.ApiSchema;
 
 /**
- * One change, as the event stream tells it.
+ * One change, as reported by the event stream.
  *
  * @param at seconds since 1970
  * @param kind job, reservation, or qmgr's word for an object
  * @param id a full id, or an object's name
  * @param actor for a job or a reservation: user@host, server, "sched NAME" or "mom NODE"
- * @param removed whether it no longer exists
- * @param job as the change left it
+ * @param removed whether the subject no longer exists
+ * @param job the job after the change
  */
 @ApiSchema(name = "ClusterEvent", description = "One change to the cluster, as the event stream sends it.")
 public record ClusterEvent(

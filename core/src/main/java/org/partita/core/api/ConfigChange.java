@@ -5,14 +5,14 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.json.ApiSchema;
 
 /**
- * One attribute's change, or the making or deleting of an object.
+ * An entry of the configuration's audit log: a change to one attribute, or the creation or deletion of an object.
  *
- * @param id grows with time
- * @param actor user@host, or the daemon that brought it about
- * @param kind as qmgr calls it
- * @param attribute absent where the object itself was made or deleted; its attributes have entries of their own
- * @param oldValue absent if it was unset
- * @param newValue absent if it is unset now
+ * @param id increases with time
+ * @param actor user@host, or the daemon that made the change
+ * @param kind the kind of object, as qmgr calls it
+ * @param attribute absent if the object itself was created or deleted; its attributes have entries of their own
+ * @param oldValue absent if the attribute was unset
+ * @param newValue absent if the attribute is now unset
  */
 @ApiSchema(name = "ConfigChange", description = "A change to one attribute, or the creation or deletion of an object.")
 public record ConfigChange(
@@ -25,12 +25,12 @@ public record ConfigChange(
         @Nullable String attribute,
         @Nullable String oldValue,
         @Nullable String newValue) {
-    public static final int MOST_A_PAGE = 10_000;
+    public static final int MAX_PAGE_SIZE = 10_000;
 
     /**
-     * The latest changes, the oldest of them first.
+     * The latest changes, oldest first.
      *
-     * @param more whether there are earlier ones
+     * @param more whether there are earlier changes
      */
     @ApiSchema(
             name = "ConfigChangePage",

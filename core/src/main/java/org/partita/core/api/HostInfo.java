@@ -7,8 +7,8 @@ import org.partita.core.json.ApiSchema;
 /**
  * A host that has joined the cluster. Times are seconds since 1970.
  *
- * @param isServer whether a server has run there, in which case it may speak for any node or scheduler
- * @param nodes those whose moms are connected from it
+ * @param isServer whether a server has run on the host, in which case it may act for any node or scheduler
+ * @param nodes the nodes whose moms are connected from the host
  */
 @ApiSchema(name = "HostInfo", description = "A host that has joined the cluster. Times are seconds since 1970.")
 public record HostInfo(
@@ -18,10 +18,10 @@ public record HostInfo(
         @Nullable Long revokedAt,
         List<String> nodes) {
     @ApiSchema(name = "HostInfoAll", description = "The hosts of the cluster, in order of name.")
-    public record All(List<HostInfo> hosts) {}
+    public record Listing(List<HostInfo> hosts) {}
 
     @ApiSchema(
             name = "HostInfoWelcome",
             description = "What a host gets for joining: the server's name, and a credential that is told only once.")
-    public record Welcome(String server, String credential) {}
+    public record JoinResponse(String server, String credential) {}
 }

@@ -5,18 +5,18 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.json.ApiSchema;
 
 /**
- * The natural partitions among the queues and nodes that are in none.
+ * Suggests how to divide the queues and nodes that are in no partition into independent partitions.
  *
- * @param directives for qmgr, in order; none if there is nothing to gain
+ * @param directives the qmgr directives that do so, in order; empty if there is nothing to gain
  */
 @ApiSchema(
         name = "PartitionAdvice",
         description = "The natural partitions among the queues and nodes that are in none.")
 public record PartitionAdvice(List<Group> groups, List<String> notes, List<String> directives) {
     /**
-     * Queues and nodes that compete with no others.
+     * A group of queues and nodes that competes with no other group.
      *
-     * @param partition the one that it should become; absent if it stays with the default scheduler
+     * @param partition the partition that the group should become; absent if it stays with the default scheduler
      * @param staysBecause why it stays
      */
     @ApiSchema(name = "PartitionAdviceGroup", description = "Queues and nodes that compete with no others.")

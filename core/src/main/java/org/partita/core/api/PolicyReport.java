@@ -6,10 +6,10 @@ import org.partita.core.explain.PassStatistics;
 import org.partita.core.json.ApiSchema;
 
 /**
- * The policy that one scheduler follows, and how its passes have gone.
+ * The policy that one scheduler follows, and the statistics of its passes.
  *
- * @param settings each policy attribute that has a value, then the values that queues have of their own
- * @param noPasses why the passes are absent
+ * @param settings each policy attribute that has a value, followed by the queues' own values
+ * @param noPasses why the statistics are absent
  */
 @ApiSchema(name = "PolicyReport", description = "The policy that one scheduler follows, and how its passes have gone.")
 public record PolicyReport(
@@ -25,7 +25,7 @@ public record PolicyReport(
     public static final String DEFAULT = "default";
 
     /**
-     * One value in force.
+     * One effective setting.
      *
      * @param source where it was set: sched, server, queue NAME or default
      */

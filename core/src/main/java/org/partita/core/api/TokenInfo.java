@@ -5,10 +5,10 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.json.ApiSchema;
 
 /**
- * What is told of a token. Times are seconds since 1970.
+ * The description of an API token. Times are seconds since 1970.
  *
- * @param madeBy the id of the token that made it, with which it is revoked
- * @param token the secret, only in the answer that makes it
+ * @param madeBy the id of the token that created this one; revoking that token revokes this one too
+ * @param token the secret, present only in the response that creates the token
  */
 @ApiSchema(name = "TokenInfo", description = "A token and its terms. Times are seconds since 1970.")
 public record TokenInfo(
@@ -24,5 +24,5 @@ public record TokenInfo(
     @ApiSchema(
             name = "TokenInfoSeveral",
             description = "The tokens that are listed, or were revoked, the oldest first.")
-    public record Several(List<TokenInfo> tokens) {}
+    public record Listing(List<TokenInfo> tokens) {}
 }

@@ -4,9 +4,9 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.json.ApiSchema;
 
 /**
- * The body that makes a token.
+ * The request body that creates a token.
  *
- * @param expiresIn seconds from now; absent, 30 days, or less if the token that asks for it expires sooner
+ * @param expiresIn its lifetime in seconds; the default is 30 days, or less if the requesting token expires sooner
  */
 @ApiSchema(name = "TokenRequest", description = "The body that makes a token.")
 public record TokenRequest(

@@ -5,9 +5,9 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.json.ApiSchema;
 
 /**
- * The body that waits for jobs to finish.
+ * The request body that waits for jobs to finish.
  *
- * @param ids absent for the children of the job that asks
+ * @param ids if absent, the request waits for the children of the calling job
  */
 @ApiSchema(name = "WaitRequest", description = "The body that waits for jobs to finish.")
 public record WaitRequest(@Nullable List<String> ids) {}

@@ -4,40 +4,40 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.value.Value;
 
 /**
- * The one declaration of an attribute.
+ * The single declaration of an attribute: its name, type, default, permissions and help text.
  *
- * @param fallback its value while it is unset, if it has one
+ * @param defaultValue its value while it is unset, if it has one
  */
 public record Attribute<T>(
-        String name, AttributeType<T> type, @Nullable Value fallback, Role setBy, Role readBy, String help) {
+        String name, AttributeType<T> type, @Nullable Value defaultValue, Role setBy, Role readBy, String help) {
 
-    /** An attribute that managers set and anyone reads. */
+    /** Declares an attribute that managers may set and anyone may read. */
     public static <T> Attribute<T> settable(String name, AttributeType<T> type, String help) {
         return new Attribute<>(name, type, null, Role.MANAGER, Role.USER, help);
     }
 
-    /** An attribute that the server works out. */
+    /** Declares a read-only attribute whose value the server computes. */
     public static <T> Attribute<T> computed(String name, AttributeType<T> type, String help) {
         return settable(name, type, help).setBy(Role.SERVER);
     }
 
-    public Attribute<T> byDefault(String text) {
+    public Attribute<T> withDefault(String text) {
         return new Attribute<>(name, type, type.parser().apply(text), setBy, readBy, help);
     }
 
     public Attribute<T> setBy(Role role) {
-        return new Attribute<>(name, type, fallback, role, readBy, help);
+        return new Attribute<>(name, type, defaultValue, role, readBy, help);
     }
 
     public Attribute<T> readBy(Role role) {
-        return new Attribute<>(name, type, fallback, setBy, role, help);
+        return new Attribute<>(name, type, defaultValue, setBy, role, help);
     }
 
-    public Shape shape() {
+    public AttributeShape shape() {
         return type.shape();
     }
 
-    /** Checks and types what a person wrote. */
+    /** Validates user input and converts it to the attribute's type. */
     public T parse(String text) {
         return type.reader().apply(type.parser().apply(text));
     }

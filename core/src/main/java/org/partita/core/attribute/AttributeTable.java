@@ -10,13 +10,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Spelling;
+import org.partita.core.error.SpellingSuggester;
 
 /** The attributes of one kind of object, in the order in which they are listed. Names match in any letter case. */
 public final class AttributeTable {
     private final Map<String, Attribute<?>> byLowerCaseName = new LinkedHashMap<>();
     private final Set<String> withoutEffect = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    private final Map<String, String> objections = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, String> refusalReasons = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** Called only while the class that declares the table initialises. */
     public <T> Attribute<T> declare(Attribute<T> attribute) {
@@ -32,27 +32,30 @@ public final class AttributeTable {
         attributes.forEach(this::declare);
     }
 
-    /** Names PBS attributes that mean nothing here. Setting one is answered with a warning, and stores nothing. */
+    /** Lists PBS attributes that have no effect in Partita. Setting one gives a warning and stores nothing. */
     public AttributeTable withoutEffect(String... names) {
         withoutEffect.addAll(List.of(names));
         return this;
     }
 
-    /** Names PBS attributes that restrict jobs in a way that Partita cannot. They have no effect, so they may only be off. */
-    public AttributeTable onlyOff(String why, String... names) {
-        List.of(names).forEach(name -> objections.put(name, why));
+    /**
+     * Lists PBS attributes that restrict jobs in a way that Partita cannot enforce. They may be turned off, and any
+     * other value is refused.
+     */
+    public AttributeTable refusedUnlessOff(String why, String... names) {
+        List.of(names).forEach(name -> refusalReasons.put(name, why));
         return withoutEffect(names);
     }
 
-    /** Why it would be wrong to pass over an edit of an attribute that has no effect. */
-    public Optional<String> objection(Edit edit) {
+    /** Returns why an edit of an unsupported attribute must be refused and not just ignored, if it must. */
+    public Optional<String> refusalReason(AttributeEdit edit) {
         boolean isOff = edit.value() == null || edit.value().strip().matches("(?i)false|f|n|0");
-        return Optional.ofNullable(isOff ? null : objections.get(edit.name()));
+        return Optional.ofNullable(isOff ? null : refusalReasons.get(edit.name()));
     }
 
-    /** Those that {@link #onlyOff} has named, each with its cause. */
-    public Map<String, String> objections() {
-        return Collections.unmodifiableMap(objections);
+    /** The attributes listed by {@link #refusedUnlessOff}, each with the reason for refusing it. */
+    public Map<String, String> refusalReasons() {
+        return Collections.unmodifiableMap(refusalReasons);
     }
 
     public List<Attribute<?>> all() {
@@ -61,7 +64,7 @@ public final class AttributeTable {
 
     public List<String> namesWithoutEffect() {
         return withoutEffect.stream()
-                .filter(name -> !objections.containsKey(name))
+                .filter(name -> !refusalReasons.containsKey(name))
                 .toList();
     }
 
@@ -75,8 +78,8 @@ public final class AttributeTable {
 
     public Attribute<?> require(String name) {
         return find(name).orElseThrow(() -> {
-            String hint =
-                    Spelling.hint(name, all().stream().map(Attribute::name).toList());
+            String hint = SpellingSuggester.didYouMean(
+                    name, all().stream().map(Attribute::name).toList());
             return ErrorCode.UNKNOWN_ATTRIBUTE.because(hint == null ? name : name + ": " + hint);
         });
     }

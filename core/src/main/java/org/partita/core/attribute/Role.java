@@ -13,7 +13,7 @@ public enum Role {
     /** The server itself. */
     SERVER;
 
-    public boolean covers(Role needed) {
+    public boolean isAtLeast(Role needed) {
         return compareTo(needed) >= 0;
     }
 }

@@ -29,7 +29,7 @@ public record Settings(Map<String, Value> values, Map<String, Resources> resourc
 
     /** The value that was set, else the default, else null. */
     public @Nullable Value value(Attribute<?> attribute) {
-        return values.getOrDefault(attribute.name(), attribute.fallback());
+        return values.getOrDefault(attribute.name(), attribute.defaultValue());
     }
 
     public <T> Optional<T> find(Attribute<T> attribute) {
@@ -76,8 +76,8 @@ public record Settings(Map<String, Value> values, Map<String, Resources> resourc
         return new Settings(keptValues, keptResources);
     }
 
-    /** Changes every value that is text, or a list of it. */
-    public Settings withTexts(UnaryOperator<String> change) {
+    /** Applies a function to every text value and to every item of a text list. */
+    public Settings mapTexts(UnaryOperator<String> change) {
         Map<String, Value> changed = new TreeMap<>(values);
         changed.replaceAll((name, value) -> value instanceof TextList list
                 ? new TextList(list.items().stream().map(change).toList())
@@ -85,7 +85,7 @@ public record Settings(Map<String, Value> values, Map<String, Resources> resourc
         return new Settings(changed, resources);
     }
 
-    public boolean uses(String resource) {
+    public boolean usesResource(String resource) {
         return resources.values().stream().anyMatch(list -> list.has(resource));
     }
 

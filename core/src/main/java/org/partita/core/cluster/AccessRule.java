@@ -13,7 +13,7 @@ import org.partita.core.value.Resources;
 
 /** Access lists for every node, present or future, that offers certain resource values. */
 @JsonTypeName("AccessRule")
-public record AccessRule(String name, Settings settings) implements Configured {
+public record AccessRule(String name, Settings settings) implements ConfigObject {
     public static final AttributeTable TABLE = new AttributeTable();
 
     public static final Attribute<Resources> NODES_WITH = TABLE.declare(
@@ -21,15 +21,15 @@ public record AccessRule(String name, Settings settings) implements Configured {
     public static final Attribute<List<String>> USERS = TABLE.declare(NodeAcl.USERS);
     public static final Attribute<List<String>> GROUPS = TABLE.declare(NodeAcl.GROUPS);
     public static final Attribute<List<String>> PROJECTS = TABLE.declare(NodeAcl.PROJECTS);
-    public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
+    public static final Attribute<String> COMMENT = TABLE.declare(CommonAttributes.COMMENT);
 
     static {
-        TABLE.declare(UnreadableMark.MARK);
+        TABLE.declare(UnreadableMark.ATTRIBUTE);
     }
 
     @Override
-    public Kind kind() {
-        return Kind.ACCESS;
+    public ObjectKind kind() {
+        return ObjectKind.ACCESS;
     }
 
     @Override

@@ -15,37 +15,40 @@ import org.partita.core.attribute.Settings;
 import org.partita.core.formula.Formula;
 import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.JobSpec;
-import org.partita.core.limit.Holder;
+import org.partita.core.limit.LimitEntity;
 import org.partita.core.policy.PolicyAttributes;
-import org.partita.core.resource.BuiltIn;
-import org.partita.core.resource.Catalog;
-import org.partita.core.value.Count;
+import org.partita.core.resource.BuiltInResources;
+import org.partita.core.resource.ResourceCatalog;
+import org.partita.core.value.IntegerValue;
 import org.partita.core.value.Resources;
 
-/** An allowance for each month, quarter or year. */
+/** A budget: an allowance of usage for each month, quarter or year. */
 @JsonTypeName("Budget")
-public record Budget(String name, Settings settings, Term term) implements Configured {
+public record Budget(String name, Settings settings, CurrentPeriod term) implements ConfigObject {
     /**
-     * The present period. The server works it out, so that schedulers need neither its time zone nor all its nodes.
+     * The budget's current period. The server computes it, so that schedulers need neither the server's time zone nor
+     * all its nodes.
      *
-     * @param allowance what each holder may spend in it
-     * @param recounting whether what was spent in it has yet to be worked out from history; until then, nothing is left
-     * @param projects those that an admin has named anywhere; present if it is the budget that all others may fall under
+     * @param allowance what each user, group or project may spend in the period
+     * @param recounting whether the period's spending has yet to be recomputed from history; until then, the budget
+     *     counts as exhausted
+     * @param projects the projects that an admin has named anywhere; present only on the budget that all other projects
+     *     may fall under
      */
-    public record Term(
+    public record CurrentPeriod(
             long start,
             long end,
             double allowance,
             boolean recounting,
             @Nullable SortedSet<String> projects) {
-        public static final Term NONE = new Term(0, 0, 0, false, null);
+        public static final CurrentPeriod NONE = new CurrentPeriod(0, 0, 0, false, null);
 
-        public Term recounting(boolean due) {
-            return new Term(start, end, allowance, due, projects);
+        public CurrentPeriod recounting(boolean due) {
+            return new CurrentPeriod(start, end, allowance, due, projects);
         }
     }
 
-    /** How often it starts afresh. */
+    /** How often the allowance is renewed. */
     public enum Period {
         MONTH(1),
         QUARTER(3),
@@ -69,18 +72,18 @@ public record Budget(String name, Settings settings, Term term) implements Confi
         }
     }
 
-    /** What becomes of a job that it cannot pay for. */
+    /** What happens to a job that the budget cannot pay for. */
     public enum WhenSpent {
         WAIT,
         DEMOTE
     }
 
-    public static final Holder NO_PROJECT = new Holder(Holder.Type.PROJECT, JobSpec.DEFAULT_PROJECT);
+    public static final LimitEntity NO_PROJECT = new LimitEntity(LimitEntity.Type.PROJECT, JobSpec.DEFAULT_PROJECT);
 
     public static final AttributeTable TABLE = new AttributeTable();
-    public static final Attribute<String> USER = holder("user");
-    public static final Attribute<String> GROUP = holder("group");
-    public static final Attribute<String> PROJECT = holder("project");
+    public static final Attribute<String> USER = entityAttribute("user");
+    public static final Attribute<String> GROUP = entityAttribute("group");
+    public static final Attribute<String> PROJECT = entityAttribute("project");
     public static final Attribute<List<String>> PROJECTS = TABLE.declare(
             Attribute.settable(
                     "projects",
@@ -90,12 +93,12 @@ public record Budget(String name, Settings settings, Term term) implements Confi
                     "formula",
                     PolicyAttributes.FAIRSHARE_USAGE.type(),
                     "What a run costs, before its nodes' charge_rate")
-            .byDefault("ncpus*walltime/3600"));
+            .withDefault("ncpus*walltime/3600"));
     public static final Attribute<Period> PERIOD = TABLE.declare(Attribute.settable(
                     "period",
                     AttributeType.choice(Period.class, Budget::lowerCase),
                     "How often it starts afresh, by the server's calendar")
-            .byDefault("month"));
+            .withDefault("month"));
     public static final Attribute<Double> AMOUNT = TABLE.declare(Attribute.settable(
             "amount",
             AttributeType.REAL.requiring("a number of 0 or more", amount -> amount >= 0),
@@ -108,26 +111,26 @@ public record Budget(String name, Settings settings, Term term) implements Confi
                     "when_spent",
                     AttributeType.choice(WhenSpent.class, Budget::lowerCase),
                     "Whether a job that it cannot pay for waits, or goes behind all others")
-            .byDefault("wait"));
+            .withDefault("wait"));
     public static final Attribute<Boolean> CHARGE_DRAIN = TABLE.declare(Attribute.settable(
                     "charge_drain",
                     AttributeType.BOOLEAN,
                     "Whether it pays for CPUs that are held idle for its top jobs")
-            .byDefault("False"));
+            .withDefault("False"));
     public static final Attribute<Boolean> CHARGE_RESERVATIONS = TABLE.declare(Attribute.settable(
                     "charge_reservations",
                     AttributeType.BOOLEAN,
                     "Whether it pays for all the time of its holder's reservations, and not just for their jobs")
-            .byDefault("True"));
-    public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
+            .withDefault("True"));
+    public static final Attribute<String> COMMENT = TABLE.declare(CommonAttributes.COMMENT);
 
     static {
-        TABLE.declare(UnreadableMark.MARK);
+        TABLE.declare(UnreadableMark.ATTRIBUTE);
     }
 
     @Override
-    public Kind kind() {
-        return Kind.BUDGET;
+    public ObjectKind kind() {
+        return ObjectKind.BUDGET;
     }
 
     @Override
@@ -135,56 +138,60 @@ public record Budget(String name, Settings settings, Term term) implements Confi
         return new Budget(name, changed, term);
     }
 
-    public Budget with(Term changed) {
+    public Budget with(CurrentPeriod changed) {
         return new Budget(name, settings, changed);
     }
 
-    /** Whom it is for. One that has passed its checks names at most one. */
-    public List<Holder> holders() {
+    /** The user, group or project that the budget applies to. A validated budget names at most one. */
+    public List<LimitEntity> entities() {
         return Stream.of(
-                        settings.find(USER).map(user -> new Holder(Holder.Type.USER, user)),
-                        settings.find(GROUP).map(group -> new Holder(Holder.Type.GROUP, group)),
-                        settings.find(PROJECT).map(project -> new Holder(Holder.Type.PROJECT, project)))
+                        settings.find(USER).map(user -> new LimitEntity(LimitEntity.Type.USER, user)),
+                        settings.find(GROUP).map(group -> new LimitEntity(LimitEntity.Type.GROUP, group)),
+                        settings.find(PROJECT).map(project -> new LimitEntity(LimitEntity.Type.PROJECT, project)))
                 .flatMap(Optional::stream)
-                .map(holder -> holder.name().equalsIgnoreCase(Holder.GENERIC) ? holder.generic() : holder)
+                .map(limitEntity ->
+                        limitEntity.name().equalsIgnoreCase(LimitEntity.GENERIC) ? limitEntity.generic() : limitEntity)
                 .toList();
     }
 
-    /** Whether it can be the budget of the jobs that have no project. */
+    /** Whether this budget can apply to jobs that have no project. */
     public boolean coversNoProject() {
-        return holders().contains(NO_PROJECT) || holders().contains(NO_PROJECT.generic());
+        return entities().contains(NO_PROJECT) || entities().contains(NO_PROJECT.generic());
     }
 
-    /** Whom it charges in a holder's place. Anyone can make up a project, so one that no admin has named counts as none. */
-    public Holder payer(Holder holder) {
+    /**
+     * Returns the entity to charge in place of the given one. Anyone can make up a project name, so a project that no
+     * admin has named counts as no project.
+     */
+    public LimitEntity payer(LimitEntity limitEntity) {
         SortedSet<String> named = term.projects();
-        return holder.type() == Holder.Type.PROJECT && named != null && !named.contains(holder.name())
+        return limitEntity.type() == LimitEntity.Type.PROJECT && named != null && !named.contains(limitEntity.name())
                 ? NO_PROJECT
-                : holder;
+                : limitEntity;
     }
 
-    /** Whether it has an allowance yet. */
+    /** Whether an amount or a percentage has been set. */
     public boolean isInForce() {
         return settings.has(AMOUNT) || settings.has(PERCENT);
     }
 
-    public boolean stopsJobs() {
+    public boolean blocksJobsWhenSpent() {
         return settings.get(WHEN_SPENT) == WhenSpent.WAIT;
     }
 
-    /** What some resources cost for some time if every CPU is busy throughout. */
-    public double price(Catalog catalog, Resources asked, ChargeBasis charge, double seconds) {
-        return charge.price(settings.get(FORMULA), catalog, asked, seconds, charge.cpuSeconds(asked, seconds));
+    /** The cost of holding the resources for the given time, assuming that every CPU is busy throughout. */
+    public double price(ResourceCatalog catalog, Resources requested, ChargeBasis charge, double seconds) {
+        return charge.price(settings.get(FORMULA), catalog, requested, seconds, charge.cpuSeconds(requested, seconds));
     }
 
-    /** What CPUs cost that are kept idle. They are no run, so they pay no flat fee. */
-    public double priceOfIdle(Catalog catalog, long cpus, double rate, double seconds) {
-        Resources idle = Resources.NONE.with(BuiltIn.NCPUS, new Count(cpus));
-        return ChargeBasis.asAsked(rate)
+    /** The cost of keeping CPUs idle. Idle time is not a run, so the formula's flat fee does not apply. */
+    public double priceOfIdle(ResourceCatalog catalog, long cpus, double rate, double seconds) {
+        Resources idle = Resources.NONE.with(BuiltInResources.NCPUS, new IntegerValue(cpus));
+        return ChargeBasis.asRequested(rate)
                 .priceOfTime(settings.get(FORMULA), catalog, idle, seconds, seconds * (double) cpus);
     }
 
-    private static Attribute<String> holder(String kind) {
+    private static Attribute<String> entityAttribute(String kind) {
         return TABLE.declare(Attribute.settable(
                 kind,
                 AttributeType.TEXT,

@@ -6,10 +6,10 @@ import static org.partita.core.attribute.AttributeType.choice;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.Locale;
 import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeShape;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Settings;
-import org.partita.core.attribute.Shape;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.resource.ResourceType;
@@ -18,31 +18,32 @@ import org.partita.core.value.Value;
 
 /** A resource that the site defined. */
 @JsonTypeName("CustomResource")
-public record CustomResource(String name, Settings settings) implements Configured {
+public record CustomResource(String name, Settings settings) implements ConfigObject {
     public static final AttributeTable TABLE = new AttributeTable();
 
     public static final Attribute<ResourceType> TYPE =
             TABLE.declare(settable("type", choice(ResourceType.class, ResourceType::text), "The type of its values")
-                    .byDefault("string"));
+                    .withDefault("string"));
     public static final Attribute<String> FLAG = TABLE.declare(settable(
             "flag",
-            new AttributeType<>(Shape.TEXT, "some of " + ResourceDef.FLAGS, CustomResource::parseFlags, Value::text),
+            new AttributeType<>(
+                    AttributeShape.TEXT, "some of " + ResourceDef.FLAGS, CustomResource::parseFlags, Value::text),
             "h: on hosts; n: used up on each node; f: on the first node; q: at queue and server; "
                     + "r: users may not ask for it; i: nor see it"));
 
     static {
-        TABLE.declare(UnreadableMark.MARK);
+        TABLE.declare(UnreadableMark.ATTRIBUTE);
     }
 
-    /** A built-in resource in the form of a custom one, for listing. */
-    public static CustomResource describing(ResourceDef def) {
+    /** Presents a built-in resource as a custom one, so that both can be listed together. */
+    public static CustomResource fromBuiltIn(ResourceDef def) {
         Settings typed = Settings.NONE.with(TYPE, def.type().text());
         return new CustomResource(def.name(), def.flags().isEmpty() ? typed : typed.with(FLAG, def.flags()));
     }
 
     @Override
-    public Kind kind() {
-        return Kind.RESOURCE;
+    public ObjectKind kind() {
+        return ObjectKind.RESOURCE;
     }
 
     @Override

@@ -27,12 +27,12 @@ import org.partita.core.value.TextList;
  * @param program empty until one is imported
  */
 @JsonTypeName("Hook")
-public record Hook(String name, Settings settings, Script program) implements Configured {
-    /** What follows when a hook fails on a node. */
+public record Hook(String name, Settings settings, Script program) implements ConfigObject {
+    /** What happens when a hook fails on a node. */
     public enum FailAction {
         NONE,
         OFFLINE_VNODES,
-        /** This and the next are PBS's, and have no effect. */
+        /** This and the next value are accepted for compatibility with PBS, and have no effect. */
         CLEAR_VNODES_UPON_RECOVERY,
         SCHEDULER_RESTART_CYCLE;
 
@@ -41,43 +41,44 @@ public record Hook(String name, Settings settings, Script program) implements Co
         }
     }
 
-    /** Ends the refusal of a hook that was written for PBS. */
-    public static final String NOT_PYTHON = "PBS's Python hooks do not run in Partita; a hook is an executable that"
-            + " reads its event as JSON: see docs/hooks.md";
+    /** The end of the error message that refuses a Python hook written for PBS. */
+    public static final String PYTHON_UNSUPPORTED_HINT =
+            "PBS's Python hooks do not run in Partita; a hook is an executable that"
+                    + " reads its event as JSON: see docs/hooks.md";
 
     public static final AttributeTable TABLE = new AttributeTable().withoutEffect("type", "debug");
     public static final Attribute<Boolean> ENABLED =
-            declare(settable("enabled", BOOLEAN, "Whether it runs").byDefault("True"));
+            declare(settable("enabled", BOOLEAN, "Whether it runs").withDefault("True"));
     public static final Attribute<List<HookEvent>> EVENT =
             declare(settable("event", choices(HookEvent.class, HookEvent::text), "When it runs"));
     public static final Attribute<String> USER =
             declare(settable("user", matching("pbsadmin", "pbsadmin"), "Who runs it: always the daemon's own user")
-                    .byDefault("pbsadmin"));
+                    .withDefault("pbsadmin"));
     public static final Attribute<Long> ALARM =
             declare(settable("alarm", integer(1, 3600), "The seconds after which it is killed, and has failed")
-                    .byDefault("30"));
+                    .withDefault("30"));
     public static final Attribute<Long> FREQ = declare(settable(
                     "freq",
                     integer(1, 31_536_000),
                     "For exechost_periodic, the seconds from one run's end to the next run")
-            .byDefault("120"));
+            .withDefault("120"));
     public static final Attribute<Long> ORDER =
             declare(settable("order", integer(1, 1000), "An event's hooks run from the lowest order up, then by name")
-                    .byDefault("1"));
+                    .withDefault("1"));
     public static final Attribute<List<FailAction>> FAIL_ACTION = declare(settable(
                     "fail_action",
                     choices(FailAction.class, FailAction::text),
                     "With offline_vnodes, a node goes offline when the hook fails on it. The last two have no effect")
-            .byDefault("none"));
+            .withDefault("none"));
     public static final Attribute<String> PROGRAM =
             declare(computed("program", TEXT, "The size and SHA-256 of what was imported"));
 
     static {
-        TABLE.declare(UnreadableMark.MARK);
+        TABLE.declare(UnreadableMark.ATTRIBUTE);
     }
 
-    /** Those that run at an event, in their order. */
-    public static List<Hook> at(HookEvent event, Collection<? extends Configured> hooks) {
+    /** Returns the hooks that run at an event, in the order in which they run. */
+    public static List<Hook> forEvent(HookEvent event, Collection<? extends ConfigObject> hooks) {
         return hooks.stream()
                 .map(Hook.class::cast)
                 .filter(hook -> hook.events().contains(event))
@@ -87,8 +88,8 @@ public record Hook(String name, Settings settings, Script program) implements Co
     }
 
     @Override
-    public Kind kind() {
-        return Kind.HOOK;
+    public ObjectKind kind() {
+        return ObjectKind.HOOK;
     }
 
     @Override
@@ -96,14 +97,14 @@ public record Hook(String name, Settings settings, Script program) implements Co
         return new Hook(name, changed, program);
     }
 
-    /** None while it is disabled or has no program. */
+    /** The events at which the hook runs: none while it is disabled or has no program. */
     public List<HookEvent> events() {
         return settings.get(ENABLED) && program.size() > 0
                 ? settings.find(EVENT).orElse(List.of())
                 : List.of();
     }
 
-    /** What stands for the program wherever it is not exported. */
+    /** The program's size and SHA-256, which are shown in its place everywhere but in an export. */
     public String programSummary() {
         try {
             byte[] digest = MessageDigest.getInstance("SHA-256").digest(program.bytes());
@@ -128,7 +129,7 @@ public record Hook(String name, Settings settings, Script program) implements Co
                         .toList())));
     }
 
-    public long alarmSeconds() {
+    public long timeoutSeconds() {
         return settings.get(ALARM);
     }
 

@@ -3,7 +3,7 @@ package org.partita.core.cluster;
 import java.util.List;
 import java.util.Locale;
 
-/** When a hook runs, and what it may answer then. */
+/** An event at which hooks run, with the fields that a hook's response may have. */
 public enum HookEvent {
     QUEUEJOB(false, "reject", "job.attributes", "job.resources", "job.variables"),
     MODIFYJOB(false, "reject", "changes.attributes", "changes.resources"),
@@ -13,11 +13,11 @@ public enum HookEvent {
     EXECHOST_PERIODIC(true, "offline", "node.resources");
 
     private final boolean onNodes;
-    private final String answers;
+    private final String responseFields;
 
-    HookEvent(boolean onNodes, String... answers) {
+    HookEvent(boolean onNodes, String... responseFields) {
         this.onNodes = onNodes;
-        this.answers = String.join(" ", answers);
+        this.responseFields = String.join(" ", responseFields);
     }
 
     public String text() {
@@ -28,8 +28,8 @@ public enum HookEvent {
         return onNodes;
     }
 
-    /** The fields that an answer may have. A dot leads into an object. */
-    public List<String> answers() {
-        return List.of(answers.split(" ", -1));
+    /** The fields that a hook's response may have. A dot separates an object from its field. */
+    public List<String> responseFields() {
+        return List.of(responseFields.split(" ", -1));
     }
 }

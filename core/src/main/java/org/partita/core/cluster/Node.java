@@ -21,40 +21,40 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.access.NodeAcl;
 import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeShape;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
-import org.partita.core.attribute.Shape;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.json.PinnedFormat;
-import org.partita.core.resource.BuiltIn;
-import org.partita.core.value.Count;
+import org.partita.core.resource.BuiltInResources;
+import org.partita.core.value.IntegerValue;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Size;
 import org.partita.core.value.Text;
 import org.partita.core.value.Value;
 
 /**
- * A node.
+ * An execution node, or a vnode of one.
  *
  * @param hardware absent until its mom first connects
- * @param up whether its mom is in touch
- * @param stopped whether its mom was stopped on purpose, so that its jobs are known to run on
+ * @param up whether its mom is connected
+ * @param stopped whether its mom was stopped on purpose, so that its jobs are known to be still running
  * @param changedAt when it last went up or down
  */
 @JsonTypeName("Node")
 public record Node(
         String name,
         Settings settings,
-        @Nullable Hardware hardware,
+        @Nullable NodeHardware hardware,
         boolean up,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean stopped,
         long changedAt,
-        Power power)
-        implements Configured {
+        PowerState power)
+        implements ConfigObject {
 
-    /** Whether jobs share the node. A default yields to the job's place; force and ignore do not. */
+    /** Whether jobs share the node. The job's place overrides the DEFAULT values, but not FORCE or IGNORE. */
     public enum Sharing {
         DEFAULT_SHARED,
         DEFAULT_EXCL,
@@ -68,7 +68,7 @@ public record Node(
         }
     }
 
-    /** The one state that its time is counted under. */
+    /** The single state under which the node's time is accounted. */
     @PinnedFormat("database/node-condition")
     public enum Condition {
         UP,
@@ -100,23 +100,23 @@ public record Node(
                     "provision_enable",
                     "topology_info",
                     "vnode_pool")
-            .onlyOff(
+            .refusedUnlessOff(
                     "nodes have no limits on jobs; give the node a resource that jobs use up, or a queue with the limit",
                     "max_group_run",
                     "max_running",
                     "max_user_run")
-            .onlyOff(
+            .refusedUnlessOff(
                     "any node takes jobs of several chunks; tie it to a queue with resources_max.nodect=1",
                     "no_multinode_jobs");
 
     public static final Attribute<String> MOM = TABLE.declare(computed("Mom", TEXT, "The mom that serves it"));
-    public static final Attribute<String> VERSION = TABLE.declare(Shared.VERSION);
+    public static final Attribute<String> VERSION = TABLE.declare(CommonAttributes.VERSION);
     public static final Attribute<String> NTYPE = TABLE.declare(computed("ntype", TEXT, "Always PBS"));
     public static final Attribute<String> STATE = TABLE.declare(settable(
                     "state",
-                    new AttributeType<>(Shape.TEXT, "free or offline", Node::parseState, Value::text),
+                    new AttributeType<>(AttributeShape.TEXT, "free or offline", Node::parseState, Value::text),
                     "Set it to offline or free. It also shows busy, job-busy, job-exclusive, sleep, down and state-unknown")
-            .byDefault(FREE)
+            .withDefault(FREE)
             .setBy(Role.OPERATOR));
     public static final Attribute<List<String>> OFFLINE_BY = TABLE.declare(computed(
             "offline_by", LIST, "The hooks or failed starts that keep it offline, and why. Setting state clears it"));
@@ -136,8 +136,8 @@ public record Node(
     public static final Attribute<Resources> RESOURCES_AVAILABLE = TABLE.declare(
             settable("resources_available", RESOURCES, "What it offers. A value set here overrides what its mom found")
                     .setBy(Role.OPERATOR));
-    public static final Attribute<Resources> RESOURCES_ASSIGNED = TABLE.declare(Shared.RESOURCES_ASSIGNED);
-    public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
+    public static final Attribute<Resources> RESOURCES_ASSIGNED = TABLE.declare(CommonAttributes.RESOURCES_ASSIGNED);
+    public static final Attribute<String> COMMENT = TABLE.declare(CommonAttributes.COMMENT);
     public static final Attribute<String> QUEUE = TABLE.declare(
             settable("queue", TEXT, "The only queue that may use it. That queue then uses no other nodes"));
     public static final Attribute<List<String>> RESERVATIONS =
@@ -146,33 +146,33 @@ public record Node(
             TABLE.declare(computed("lent_to", LIST, "The partitions whose jobs borrow it"));
     public static final Attribute<Boolean> RESV_ENABLE =
             TABLE.declare(settable("resv_enable", BOOLEAN, "Whether reservations may be placed on it")
-                    .byDefault("True"));
+                    .withDefault("True"));
     public static final Attribute<Boolean> POWEROFF_ELIGIBLE = TABLE.declare(settable(
             "poweroff_eligible",
             BOOLEAN,
             "Whether it sleeps, with its vnodes, after the server's power_idle_time; unset, False"));
     public static final Attribute<Sharing> SHARING =
             TABLE.declare(settable("sharing", choice(Sharing.class, Sharing::text), "Whether jobs share it")
-                    .byDefault("default_shared"));
+                    .withDefault("default_shared"));
     public static final Attribute<Double> CHARGE_RATE = TABLE.declare(settable(
             "charge_rate",
             AttributeType.REAL.requiring("a number from 0 to 1000000", rate -> rate >= 0 && rate <= 1e6),
             "What its time counts for in budgets and fairshare; 0 makes it free; unset, 1"));
-    public static final Attribute<String> PARTITION = TABLE.declare(Shared.PARTITION);
+    public static final Attribute<String> PARTITION = TABLE.declare(CommonAttributes.PARTITION);
     public static final Attribute<List<String>> ACL_USERS = TABLE.declare(NodeAcl.USERS);
     public static final Attribute<List<String>> ACL_GROUPS = TABLE.declare(NodeAcl.GROUPS);
     public static final Attribute<List<String>> ACL_PROJECTS = TABLE.declare(NodeAcl.PROJECTS);
     public static final Attribute<Long> CHANGED_AT =
             TABLE.declare(computed("last_state_change_time", TIME, "When it last went up or down"));
 
-    /** A node whose mom has yet to connect. */
-    public static Node unseen(String name, long now) {
-        return new Node(name, Settings.NONE, null, false, false, now, Power.AWAKE);
+    /** Creates a node whose mom has not connected yet. */
+    public static Node neverConnected(String name, long now) {
+        return new Node(name, Settings.NONE, null, false, false, now, PowerState.AWAKE);
     }
 
     @Override
-    public Kind kind() {
-        return Kind.NODE;
+    public ObjectKind kind() {
+        return ObjectKind.NODE;
     }
 
     @Override
@@ -180,12 +180,12 @@ public record Node(
         return new Node(name, changed, hardware, up, stopped, changedAt, power);
     }
 
-    public Node with(Power changed) {
+    public Node with(PowerState changed) {
         return new Node(name, settings, hardware, up, stopped, changedAt, changed);
     }
 
-    public Node connected(Hardware found, long now) {
-        Power next = power.phase() == Power.Phase.FALLING_ASLEEP ? power : Power.AWAKE;
+    public Node connected(NodeHardware found, long now) {
+        PowerState next = power.phase() == PowerState.Phase.FALLING_ASLEEP ? power : PowerState.AWAKE;
         return new Node(name, settings, found, true, false, up ? changedAt : now, next);
     }
 
@@ -202,7 +202,7 @@ public record Node(
     }
 
     public Condition condition() {
-        if (power.sleeps()) {
+        if (power.isAsleep()) {
             return Condition.ASLEEP;
         }
         if (!up) {
@@ -211,7 +211,7 @@ public record Node(
         return isOffline() ? Condition.OFFLINE : Condition.UP;
     }
 
-    public boolean takesJobs() {
+    public boolean acceptsJobs() {
         return condition() == Condition.UP && !isOverloaded();
     }
 
@@ -220,13 +220,13 @@ public record Node(
         return condition() == Condition.UP && advice().busy() != null;
     }
 
-    public Hardware.Advice advice() {
-        return hardware == null || hardware.advice() == null ? Hardware.Advice.NONE : hardware.advice();
+    public NodeHardware.Advice advice() {
+        return hardware == null || hardware.advice() == null ? NodeHardware.Advice.NONE : hardware.advice();
     }
 
-    /** Whether it takes jobs, or would if it were woken. Plans and reservations count on such nodes. */
+    /** Whether the node accepts jobs, or would if it were powered on. Plans and reservations count on such nodes. */
     public boolean isInService() {
-        return (up || power.sleeps()) && !isOffline();
+        return (up || power.isAsleep()) && !isOffline();
     }
 
     public String partition() {
@@ -246,32 +246,37 @@ public record Node(
     }
 
     public String host() {
-        Value set = settings.resources(RESOURCES_AVAILABLE).get(BuiltIn.HOST);
+        Value set = settings.resources(RESOURCES_AVAILABLE).get(BuiltInResources.HOST);
         if (set != null) {
             return set.text();
         }
         return hardware == null ? name : hardware.host();
     }
 
-    /** What it offers: what was set, else what its mom found, but never a GPU that it lacks. */
+    /**
+     * The node's resources_available: what an admin set, else what its mom found, but never more GPUs than are working.
+     */
     public Resources available() {
         Map<String, Value> offered = new TreeMap<>();
-        offered.put(BuiltIn.HOST, new Text(host()));
-        offered.put(BuiltIn.VNODE, new Text(name));
+        offered.put(BuiltInResources.HOST, new Text(host()));
+        offered.put(BuiltInResources.VNODE, new Text(name));
         if (hardware != null) {
-            offered.put(BuiltIn.ARCH, new Text(hardware.arch()));
-            offered.put(BuiltIn.NCPUS, new Count(hardware.ncpus()));
-            offered.put(BuiltIn.MEM, Size.kilobytesOf(hardware.memBytes()));
+            offered.put(BuiltInResources.ARCH, new Text(hardware.arch()));
+            offered.put(BuiltInResources.NCPUS, new IntegerValue(hardware.ncpus()));
+            offered.put(BuiltInResources.MEM, Size.kilobytesOf(hardware.memBytes()));
             if (hardware.equipment().gpus() > 0) {
-                offered.put(Hardware.NGPUS, new Count(hardware.equipment().gpus()));
+                offered.put(
+                        NodeHardware.NGPUS,
+                        new IntegerValue(hardware.equipment().gpus()));
             }
         }
         offered.putAll(settings.resources(RESOURCES_AVAILABLE).values());
         if (hardware != null
-                && hardware.equipment().countsGpus()
-                && offered.get(Hardware.NGPUS) instanceof Count set
+                && hardware.equipment().hasGpuDevices()
+                && offered.get(NodeHardware.NGPUS) instanceof IntegerValue set
                 && set.amount() > hardware.equipment().gpus()) {
-            offered.put(Hardware.NGPUS, new Count(hardware.equipment().gpus()));
+            offered.put(
+                    NodeHardware.NGPUS, new IntegerValue(hardware.equipment().gpus()));
         }
         return new Resources(offered);
     }

@@ -12,10 +12,10 @@ import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.Settings;
 import org.partita.core.value.Resources;
 
-/** Queues and nodes that one scheduler serves. It comes into being when it is first named. */
+/** A set of queues and nodes that one scheduler serves. It is created when it is first named. */
 @JsonTypeName("Partition")
-public record Partition(String name, Settings settings) implements Configured {
-    /** Stands for the queues and nodes that are in no partition. It is not an object. */
+public record Partition(String name, Settings settings) implements ConfigObject {
+    /** The name that stands for the queues and nodes that are in no partition. There is no object of this name. */
     public static final String DEFAULT = "pbs-default";
 
     public static final AttributeTable TABLE = new AttributeTable();
@@ -24,22 +24,22 @@ public record Partition(String name, Settings settings) implements Configured {
             TABLE.declare(computed("scheduler", TEXT, "The scheduler that serves it"));
     public static final Attribute<List<String>> QUEUES = TABLE.declare(computed("queues", LIST, "Its queues"));
     public static final Attribute<List<String>> NODES = TABLE.declare(computed("nodes", LIST, "Its nodes"));
-    public static final Attribute<Long> TOTAL_JOBS = TABLE.declare(Shared.TOTAL_JOBS);
-    public static final Attribute<String> STATE_COUNT = TABLE.declare(Shared.STATE_COUNT);
+    public static final Attribute<Long> TOTAL_JOBS = TABLE.declare(CommonAttributes.TOTAL_JOBS);
+    public static final Attribute<String> STATE_COUNT = TABLE.declare(CommonAttributes.STATE_COUNT);
     public static final Attribute<Resources> RESOURCES_AVAILABLE =
             TABLE.declare(computed("resources_available", RESOURCES, "What its nodes offer together"));
-    public static final Attribute<Resources> RESOURCES_ASSIGNED = TABLE.declare(Shared.RESOURCES_ASSIGNED);
+    public static final Attribute<Resources> RESOURCES_ASSIGNED = TABLE.declare(CommonAttributes.RESOURCES_ASSIGNED);
     public static final Attribute<List<String>> MANAGERS = TABLE.declare(Attribute.settable(
             "managers", LIST, "Who may change its policy, its queues and its other settings: user@host"));
-    public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
+    public static final Attribute<String> COMMENT = TABLE.declare(CommonAttributes.COMMENT);
 
     static {
-        TABLE.declareAll(Lending.attributes());
+        TABLE.declareAll(LendingSettings.attributes());
     }
 
     @Override
-    public Kind kind() {
-        return Kind.PARTITION;
+    public ObjectKind kind() {
+        return ObjectKind.PARTITION;
     }
 
     @Override

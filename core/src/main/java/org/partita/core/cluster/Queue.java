@@ -12,7 +12,7 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import org.partita.core.access.Gate;
+import org.partita.core.access.AclKind;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.Role;
@@ -21,9 +21,9 @@ import org.partita.core.limit.LimitAttributes;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.value.Resources;
 
-/** A queue. */
+/** An execution queue or a routing queue. */
 @JsonTypeName("Queue")
-public record Queue(String name, Settings settings) implements Configured {
+public record Queue(String name, Settings settings) implements ConfigObject {
     /** Jobs run from execution queues, and pass through routing queues. */
     public enum Type {
         EXECUTION,
@@ -36,7 +36,8 @@ public record Queue(String name, Settings settings) implements Configured {
 
     public static final AttributeTable TABLE = new AttributeTable()
             .withoutEffect("alt_router", "checkpoint_min", "hasnodes", "require_cred", "route_retry_time")
-            .onlyOff("Partita checks no Kerberos credentials; use acl_users or acl_groups", "require_cred_enable");
+            .refusedUnlessOff(
+                    "Partita checks no Kerberos credentials; use acl_users or acl_groups", "require_cred_enable");
 
     public static final Attribute<Type> TYPE = TABLE.declare(
             settable("queue_type", choice(Type.class, Type::text), "Whether jobs run from it or pass through it"));
@@ -45,20 +46,20 @@ public record Queue(String name, Settings settings) implements Configured {
                     integer(Integer.MIN_VALUE, Integer.MAX_VALUE),
                     "Jobs of queues with a higher priority go first; unset, 0")
             .setBy(Role.OPERATOR));
-    public static final Attribute<Long> TOTAL_JOBS = TABLE.declare(Shared.TOTAL_JOBS);
-    public static final Attribute<String> STATE_COUNT = TABLE.declare(Shared.STATE_COUNT);
+    public static final Attribute<Long> TOTAL_JOBS = TABLE.declare(CommonAttributes.TOTAL_JOBS);
+    public static final Attribute<String> STATE_COUNT = TABLE.declare(CommonAttributes.STATE_COUNT);
     public static final Attribute<Boolean> FROM_ROUTE_ONLY =
             TABLE.declare(settable("from_route_only", BOOLEAN, "Whether it takes jobs only from routing queues"));
-    public static final Attribute<Resources> RESOURCES_MAX = TABLE.declare(Shared.RESOURCES_MAX);
-    public static final Attribute<Resources> RESOURCES_MIN = TABLE.declare(Shared.RESOURCES_MIN);
-    public static final Attribute<Long> MAX_ARRAY_SIZE = TABLE.declare(Shared.MAX_ARRAY_SIZE);
-    public static final Attribute<Resources> RESOURCES_DEFAULT = TABLE.declare(Shared.RESOURCES_DEFAULT);
-    public static final Attribute<Resources> DEFAULT_CHUNK = TABLE.declare(Shared.DEFAULT_CHUNK);
+    public static final Attribute<Resources> RESOURCES_MAX = TABLE.declare(CommonAttributes.RESOURCES_MAX);
+    public static final Attribute<Resources> RESOURCES_MIN = TABLE.declare(CommonAttributes.RESOURCES_MIN);
+    public static final Attribute<Long> MAX_ARRAY_SIZE = TABLE.declare(CommonAttributes.MAX_ARRAY_SIZE);
+    public static final Attribute<Resources> RESOURCES_DEFAULT = TABLE.declare(CommonAttributes.RESOURCES_DEFAULT);
+    public static final Attribute<Resources> DEFAULT_CHUNK = TABLE.declare(CommonAttributes.DEFAULT_CHUNK);
     public static final Attribute<Resources> RESOURCES_AVAILABLE =
             TABLE.declare(settable("resources_available", RESOURCES, "The most that its running jobs may hold together")
                     .setBy(Role.OPERATOR));
-    public static final Attribute<Resources> RESOURCES_ASSIGNED = TABLE.declare(Shared.RESOURCES_ASSIGNED);
-    public static final Attribute<Boolean> SOFT_MEM_ENABLE = TABLE.declare(Shared.SOFT_MEM_ENABLE);
+    public static final Attribute<Resources> RESOURCES_ASSIGNED = TABLE.declare(CommonAttributes.RESOURCES_ASSIGNED);
+    public static final Attribute<Boolean> SOFT_MEM_ENABLE = TABLE.declare(CommonAttributes.SOFT_MEM_ENABLE);
     public static final Attribute<Boolean> RESV_ENABLE = TABLE.declare(settable(
             "resv_enable",
             BOOLEAN,
@@ -83,7 +84,7 @@ public record Queue(String name, Settings settings) implements Configured {
 
     static {
         TABLE.declareAll(LimitAttributes.all());
-        TABLE.declareAll(Gate.attributes(Gate.GENERAL));
+        TABLE.declareAll(AclKind.attributes(AclKind.GENERAL));
     }
 
     public static final Attribute<Boolean> ENABLED = TABLE.declare(
@@ -91,17 +92,17 @@ public record Queue(String name, Settings settings) implements Configured {
     public static final Attribute<Boolean> STARTED =
             TABLE.declare(settable("started", BOOLEAN, "Whether its jobs may start or be routed")
                     .setBy(Role.OPERATOR));
-    public static final Attribute<String> PARTITION = TABLE.declare(Shared.PARTITION);
-    public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
+    public static final Attribute<String> PARTITION = TABLE.declare(CommonAttributes.PARTITION);
+    public static final Attribute<String> COMMENT = TABLE.declare(CommonAttributes.COMMENT);
 
-    /** No admin can give a queue a name with a dot. */
+    /** An admin cannot put a dot in a queue's name, so names with this prefix never collide with theirs. */
     private static final String COPY_PREFIX = "auto.";
 
     private static final long DEFAULT_KILL_DELAY_SECONDS = 10;
 
     @Override
-    public Kind kind() {
-        return Kind.QUEUE;
+    public ObjectKind kind() {
+        return ObjectKind.QUEUE;
     }
 
     @Override
@@ -109,18 +110,18 @@ public record Queue(String name, Settings settings) implements Configured {
         return new Queue(name, changed);
     }
 
-    /** The queue that auto_route makes of this one for a partition. */
-    public Queue copyIn(String partition) {
+    /** Returns the copy of this queue that auto_route creates in a partition. */
+    public Queue autoRouteCopyFor(String partition) {
         return new Queue(
                 COPY_PREFIX + partition,
                 settings.with(PARTITION, partition).with(COMMENT, "A copy of " + name + ", made by auto_route"));
     }
 
-    public boolean isCopy() {
-        return namesCopy(name);
+    public boolean isAutoRouteCopy() {
+        return isAutoRouteCopyName(name);
     }
 
-    public static boolean namesCopy(String name) {
+    public static boolean isAutoRouteCopyName(String name) {
         return name.startsWith(COPY_PREFIX);
     }
 
@@ -140,21 +141,21 @@ public record Queue(String name, Settings settings) implements Configured {
         return settings.find(PRIORITY).orElse(0L);
     }
 
-    /** The least that a job must ask for: this queue's resources_min, else the server's. */
-    public Resources leastResources(Server server) {
-        return settings.resources(RESOURCES_MIN).orElse(server.settings().resources(Server.RESOURCES_MIN));
+    /** The minimum that a job must request: this queue's resources_min, else the server's. */
+    public Resources minResources(Server server) {
+        return settings.resources(RESOURCES_MIN).withDefaults(server.settings().resources(Server.RESOURCES_MIN));
     }
 
     public long killDelaySeconds() {
         return settings.find(KILL_DELAY).orElse(DEFAULT_KILL_DELAY_SECONDS);
     }
 
-    /** Whether its jobs are for a scheduler of one of these partitions. */
+    /** Whether this is an execution queue in one of the given partitions. */
     public boolean runsIn(Collection<String> partitions) {
         return partitions.contains(partition()) && !is(Type.ROUTE);
     }
 
-    /** Where it routes to, in order. */
+    /** The queues that this one routes to, in order. */
     public List<String> destinations(Server server) {
         return settings.list(ROUTE_DESTINATIONS).stream().map(server::localName).toList();
     }

@@ -20,23 +20,24 @@ import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
-import org.partita.core.policy.LastImport;
 import org.partita.core.policy.PolicyAttributes;
+import org.partita.core.policy.SchedPrivImport;
 import org.partita.core.value.Resources;
 
 /**
- * A scheduler's settings. Whether its process runs is not stored.
+ * A scheduler's configuration. Whether its process is running is not stored.
  *
- * @param heapBytes that of its last process; 0 until one has said
+ * @param duty the scheduler's role
+ * @param heapBytes the heap size of its latest process; 0 until one has reported it
  */
 @JsonTypeName("Sched")
 public record Sched(
         String name,
         Settings settings,
-        LastImport lastImport,
-        Duty duty,
+        SchedPrivImport lastImport,
+        SchedulerRole duty,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) long heapBytes)
-        implements Configured {
+        implements ConfigObject {
     public static final String DEFAULT = "default";
 
     public static final AttributeTable TABLE = new AttributeTable()
@@ -58,7 +59,7 @@ public record Sched(
                     "sched_cycle_length",
                     DURATION.requiring("a duration of at least one second", seconds -> seconds > 0),
                     "The longest that one pass may take")
-            .byDefault("00:20:00"));
+            .withDefault("00:20:00"));
     public static final Attribute<List<String>> PARTITIONS =
             TABLE.declare(settable("partition", LIST, "The partitions it serves"));
     public static final Attribute<String> PRIV =
@@ -67,16 +68,16 @@ public record Sched(
             TABLE.declare(settable("sched_log", DIRECTORY, "Its log directory; unset, sched_logs_NAME in the home"));
     public static final Attribute<Boolean> SCHEDULING =
             TABLE.declare(settable("scheduling", BOOLEAN, "Whether it starts jobs")
-                    .byDefault("False")
+                    .withDefault("False")
                     .setBy(Role.OPERATOR));
     public static final Attribute<Long> ITERATION = TABLE.declare(settable(
                     "scheduler_iteration",
                     SECONDS.requiring("at least one second", seconds -> seconds > 0),
                     "The most seconds between passes. Any change also starts one")
-            .byDefault("600"));
+            .withDefault("600"));
     public static final Attribute<Boolean> RESV_ENABLE =
             TABLE.declare(settable("resv_enable", BOOLEAN, "Whether it takes new reservations")
-                    .byDefault("True"));
+                    .withDefault("True"));
     public static final Attribute<Long> MAX_RESV = TABLE.declare(settable(
             "max_resv",
             AttributeType.integer(0, Integer.MAX_VALUE),
@@ -91,7 +92,7 @@ public record Sched(
             "deputy_of", TEXT, "If it was started on demand, the scheduler whose policy and fairshare it shares"));
     public static final Attribute<List<String>> QUEUES =
             TABLE.declare(computed("queues", LIST, "The queues that it has taken over from the default scheduler"));
-    public static final Attribute<String> COMMENT = TABLE.declare(Shared.COMMENT);
+    public static final Attribute<String> COMMENT = TABLE.declare(CommonAttributes.COMMENT);
     public static final Attribute<String> IMPORT_WARNINGS = TABLE.declare(computed(
             "import_warnings", TEXT, "The lines of its sched_config that have no effect, or override another"));
 
@@ -99,26 +100,26 @@ public record Sched(
         TABLE.declareAll(PolicyAttributes.TABLE.all());
     }
 
-    /** What, beside the policy, concerns only the partitions that it serves. */
-    public static final List<Attribute<?>> OF_PARTITIONS =
+    /** The attributes, apart from the policy, that affect only the partitions that the scheduler serves. */
+    public static final List<Attribute<?>> PARTITION_SCOPED_ATTRIBUTES =
             List.of(SCHEDULING, RESV_ENABLE, MAX_RESV, MAX_RESV_RES, ACL_RESV_USERS);
 
-    public Sched(String name, Settings settings, LastImport lastImport, Duty duty) {
+    public Sched(String name, Settings settings, SchedPrivImport lastImport, SchedulerRole duty) {
         this(name, settings, lastImport, duty, 0);
     }
 
     public Sched(String name, Settings settings) {
-        this(name, settings, LastImport.NONE, new Duty.Principal(List.of()));
+        this(name, settings, SchedPrivImport.NONE, new SchedulerRole.Regular(List.of()));
     }
 
-    /** Whether any scheduler could be called so. A deputy's name is longer than its partition's. */
-    public static boolean isPossibleName(String name) {
+    /** Whether any scheduler could have this name. An automatic scheduler's name is longer than its partition's. */
+    public static boolean isValidName(String name) {
         return name.matches("\\w[\\w.-]{0,127}");
     }
 
     @Override
-    public Kind kind() {
-        return Kind.SCHED;
+    public ObjectKind kind() {
+        return ObjectKind.SCHED;
     }
 
     @Override
@@ -126,11 +127,11 @@ public record Sched(
         return new Sched(name, changed, lastImport, duty, heapBytes);
     }
 
-    public Sched with(LastImport changed) {
+    public Sched with(SchedPrivImport changed) {
         return new Sched(name, settings, changed, duty, heapBytes);
     }
 
-    public Sched with(Duty changed) {
+    public Sched with(SchedulerRole changed) {
         return new Sched(name, settings, lastImport, changed, heapBytes);
     }
 
@@ -138,19 +139,22 @@ public record Sched(
         return new Sched(name, settings, lastImport, duty, bytes);
     }
 
-    /** Whether the server made it, to do some of the default scheduler's work by its policy. */
-    public boolean isDeputy() {
-        return !(duty instanceof Duty.Principal);
+    /**
+     * Whether the server created this scheduler on demand, to do some of the default scheduler's work under the same
+     * policy.
+     */
+    public boolean isAutomatic() {
+        return !(duty instanceof SchedulerRole.Regular);
     }
 
-    /** The scheduler whose fairshare tree it reads and charges. */
-    public String tree() {
-        return isDeputy() ? DEFAULT : name;
+    /** The name of the scheduler whose fairshare tree this one reads and charges. */
+    public String fairshareTreeName() {
+        return isAutomatic() ? DEFAULT : name;
     }
 
-    /** The queues that it has taken over from the default scheduler. */
+    /** The queues that this scheduler has taken over from the default scheduler. */
     public List<String> splitQueues() {
-        return duty instanceof Duty.Split split ? split.queues() : List.of();
+        return duty instanceof SchedulerRole.AutoForQueues autoForQueues ? autoForQueues.queues() : List.of();
     }
 
     public boolean isDefault() {
@@ -161,13 +165,15 @@ public record Sched(
         return settings.get(SCHEDULING);
     }
 
-    /** A fault in its files hides the admin's own comment, which shows again once they are mended. */
+    /** An error in the sched_priv files hides the admin's own comment, which shows again once the files are fixed. */
     public Optional<String> comment() {
         return Optional.ofNullable(lastImport.fault()).or(() -> settings.find(COMMENT));
     }
 
     public List<String> partitions() {
-        return isDefault() || duty instanceof Duty.Split ? List.of(Partition.DEFAULT) : settings.list(PARTITIONS);
+        return isDefault() || duty instanceof SchedulerRole.AutoForQueues
+                ? List.of(Partition.DEFAULT)
+                : settings.list(PARTITIONS);
     }
 
     public boolean serves(Queue queue) {

@@ -75,7 +75,7 @@ public enum ErrorCode {
     NODE_BUSY(15227, 409, "Node is busy"),
     DEFAULT_PARTITION(15228, 400, "Default partition name is not allowed"),
 
-    // PBS has no number for these. Their exit codes, 200 and up, are Partita's own.
+    // PBS has no numbers for the errors from here on. Their exit codes, 200 and up, are Partita's own.
     TOO_LARGE(16072, 413, "Limit exceeded:"),
     UNKNOWN_PARTITION(16073, 404, "Unknown partition"),
     PARTITION_EXISTS(16074, 409, "Partition already exists"),
@@ -133,12 +133,12 @@ public enum ErrorCode {
         return new Refusal(this, text, null);
     }
 
-    /** A refusal whose line ends with the name of what was refused. */
+    /** Returns a refusal whose line ends with the name of what was refused. */
     public Refusal about(String subject) {
         return new Refusal(this, text + " " + subject, null);
     }
 
-    /** A refusal with PBS's line and a cause beside it. */
+    /** Returns a refusal with PBS's line and a hint that gives the cause. */
     public Refusal because(String hint) {
         return new Refusal(this, text, hint);
     }

@@ -2,7 +2,7 @@ package org.partita.core.error;
 
 import org.jspecify.annotations.Nullable;
 
-/** A request that was understood and turned down. It is an answer, not a fault, so it carries no stack trace. */
+/** A request that was understood and refused. This is a normal response and not a bug, so it carries no stack trace. */
 public final class Refusal extends RuntimeException {
     private final ErrorCode code;
     private final String line;

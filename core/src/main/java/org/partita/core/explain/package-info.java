@@ -1,4 +1,4 @@
-/** What a scheduler says about one job's prospects. */
+/** What a scheduler reports about why a job waits, and about its own passes. */
 @NullMarked
 package org.partita.core.explain;
 

@@ -1,4 +1,4 @@
-/** What runs are charged, and where that leaves each entity in a scheduler's tree. */
+/** Fairshare: what runs are charged, how usage decays, and how entities rank in a scheduler's tree. */
 @NullMarked
 package org.partita.core.fairshare;
 

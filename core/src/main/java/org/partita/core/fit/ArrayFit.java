@@ -6,11 +6,14 @@ import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobIds;
 import org.partita.core.state.ClusterState;
 
-/** What an array demands of its subjobs. */
+/** Checks an array's max_run_subjobs limit. */
 public final class ArrayFit {
     private ArrayFit() {}
 
-    /** Why max_run_subjobs keeps a subjob from starting, if so many more of its array start first. */
+    /**
+     * Returns a reason if max_run_subjobs keeps a subjob from starting, given that {@code starting} more of its array
+     * start first.
+     */
     public static Optional<Reason> check(ClusterState state, Job job, int starting) {
         if (!job.isPending() || !(job.isSubjob() || job.isArray())) {
             return Optional.empty();
@@ -21,7 +24,7 @@ public final class ArrayFit {
                 .spec()
                 .options()
                 .find(JobAttributes.MAX_RUN_SUBJOBS)
-                .filter(most -> state.kin().activeIn(array) + starting >= most)
+                .filter(max -> state.childIndex().activeCount(array) + starting >= max)
                 .map(Reason.ArrayFull::new);
     }
 }

@@ -3,40 +3,49 @@ package org.partita.core.fit;
 import java.util.Optional;
 import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
-import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.BuiltInResources;
+import org.partita.core.state.BudgetAccount;
 import org.partita.core.state.ClusterState;
-import org.partita.core.state.Purse;
 
-/** Whether a job's budgets can pay for it. */
+/** Checks whether a job's budgets can pay for it. */
 public final class BudgetFit {
-    /** Sums of decimal fractions are not exact, and a job that takes just what is left must fit. */
-    public static final double SLACK = 1e-9;
+    /** Allows for floating-point rounding, since a job that costs exactly what is left must fit. */
+    public static final double TOLERANCE = 1e-9;
 
     private BudgetFit() {}
 
-    /** Why a job may not start at this charge. */
+    /** Returns a reason if a blocking budget cannot pay for the job at this charge. */
     public static Optional<Reason> check(ClusterState state, Job job, ChargeBasis charge) {
-        return state.budgets().of(job).stream()
-                .filter(purse -> purse.budget().stopsJobs())
-                .flatMap(
-                        purse -> lack(state, purse, job, charge, state.budgets().balance(purse)).stream())
+        return state.budgets().accountsOf(job).stream()
+                .filter(budgetAccount -> budgetAccount.budget().blocksJobsWhenSpent())
+                .flatMap(budgetAccount ->
+                        shortfall(
+                                state,
+                                budgetAccount,
+                                job,
+                                charge,
+                                state.budgets().balance(budgetAccount))
+                                .stream())
                 .findFirst();
     }
 
-    /** Why one purse, with so much left, cannot pay for it. */
-    public static Optional<Reason> lack(ClusterState state, Purse purse, Job job, ChargeBasis charge, double left) {
-        double cost = purse.ceiling(state.catalog(), job.request(), charge);
-        double slack = SLACK * purse.budget().term().allowance();
-        boolean endless = !job.request().resources().has(BuiltIn.WALLTIME)
-                && !job.request().resources().has(BuiltIn.MAX_WALLTIME);
-        boolean lacks = cost == 0 ? !purse.budget().stopsJobs() && left <= slack : cost > left + slack;
+    /** Returns a reason if one budget account, with {@code left} remaining, cannot pay for the job. */
+    public static Optional<Reason> shortfall(
+            ClusterState state, BudgetAccount budgetAccount, Job job, ChargeBasis charge, double left) {
+        double cost = budgetAccount.maxCost(state.catalog(), job.request(), charge);
+        double tolerance = TOLERANCE * budgetAccount.budget().term().allowance();
+        boolean endless = !job.request().resources().has(BuiltInResources.WALLTIME)
+                && !job.request().resources().has(BuiltInResources.MAX_WALLTIME);
+        boolean lacks = cost == 0
+                ? !budgetAccount.budget().blocksJobsWhenSpent() && left <= tolerance
+                : cost > left + tolerance;
         return lacks
                 ? Optional.of(new Reason.OverBudget(
-                        purse.budget().name(),
-                        purse.holder(),
+                        budgetAccount.budget().name(),
+                        budgetAccount.limitEntity(),
                         cost,
                         Math.max(0, left),
-                        purse.budget().term().allowance(),
+                        budgetAccount.budget().term().allowance(),
                         endless))
                 : Optional.empty();
     }

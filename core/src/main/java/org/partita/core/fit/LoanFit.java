@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.partita.core.cluster.Lending;
+import org.partita.core.cluster.LendingSettings;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.job.Job;
@@ -15,51 +15,56 @@ import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
 import org.partita.core.state.ClusterState;
 
-/** Which jobs may borrow, and which nodes may be lent. */
+/** Decides which jobs may borrow nodes, and which nodes may be lent. */
 public final class LoanFit {
     private LoanFit() {}
 
-    /** Why a job may not borrow. */
-    public static Optional<Obstacle> barsJob(ClusterState state, Job job) {
+    public static Optional<ReasonCode> whyCannotBorrow(ClusterState state, Job job) {
         Queue queue = state.queueOf(job);
-        Lending lending = state.lending(queue.partition());
-        if (!lending.borrows()) {
-            return Optional.of(Obstacle.BORROWING_OFF);
+        LendingSettings lendingSettings = state.lending(queue.partition());
+        if (!lendingSettings.isBorrowingEnabled()) {
+            return Optional.of(ReasonCode.BORROWING_OFF);
         }
         if (state.reservations().ofQueue(queue.name()).isPresent()
                 || state.hasTiedNodes(queue.name(), queue.partition())) {
-            return Optional.of(Obstacle.HAS_OWN_NODES);
+            return Optional.of(ReasonCode.HAS_OWN_NODES);
         }
         if (job.members().parental()
                 || job.spec().options().find(JobAttributes.ADOPT).orElse(false)) {
-            return Optional.of(Obstacle.IS_PARENT);
+            return Optional.of(ReasonCode.IS_PARENT);
         }
         if (!job.spec().rerunnable()) {
-            return Optional.of(Obstacle.NOT_RERUNNABLE);
+            return Optional.of(ReasonCode.NOT_RERUNNABLE);
         }
-        return job.evictions() >= lending.mostEvictions() && (job.evictions() == 0 || mightRunAtHome(state, job))
-                ? Optional.of(Obstacle.EVICTED_TOO_OFTEN)
+        return job.evictions() >= lendingSettings.maxEvictions()
+                        && (job.evictions() == 0 || mightRunInOwnPartition(state, job))
+                ? Optional.of(ReasonCode.EVICTED_TOO_OFTEN)
                 : Optional.empty();
     }
 
-    private static boolean mightRunAtHome(ClusterState state, Job job) {
+    private static boolean mightRunInOwnPartition(ClusterState state, Job job) {
         Queue queue = state.queueOf(job);
-        return Capacity.mightHold(
+        return CapacityEstimate.mightFit(
                 state,
-                Scheduled.request(state, job),
+                EffectiveRequest.of(state, job),
                 state.nodes().filter(node -> NodeFit.serves(state, node, queue)).toList());
     }
 
-    /** Whether a node is ever offered. One that is tied to a queue is kept for that queue. */
+    /**
+     * Whether a node can ever be offered to other partitions. A node that is tied to a queue is kept for that queue.
+     */
     public static boolean isLendable(ClusterState state, Node node) {
-        return node.queue().isEmpty() && state.lending(node.partition()).lends();
+        return node.queue().isEmpty() && state.lending(node.partition()).isLendingEnabled();
     }
 
-    /** Whether its owners run nothing on a node, and have not called it back. A job that waits there may be waiting for the guest. */
+    /**
+     * Whether the node's own partition runs nothing on it and has not recalled it. A waiting job does not count, since
+     * it may be waiting for the guest job.
+     */
     public static boolean isSpare(ClusterState state, Node node) {
         return state.nodeLoad(node.name()).jobs().stream()
                         .map(id -> state.job(id).orElseThrow())
-                        .allMatch(job -> job.waitPhase() == Run.Wait.WAITING
+                        .allMatch(job -> job.waitPhase() == Run.WaitPhase.WAITING
                                 || job.activeRun()
                                         .filter(run -> !run.isRecalled()
                                                 && run.placement().borrows(node.name()))
@@ -68,7 +73,7 @@ public final class LoanFit {
     }
 
     /** Whether these chunks leave every lender within its lend_max_nodes. */
-    static boolean keepsLimits(ClusterState state, List<Placement.Part> parts) {
+    static boolean isWithinLendingLimits(ClusterState state, List<Placement.Part> parts) {
         Map<String, Set<String>> added = new HashMap<>();
         for (Placement.Part part : parts) {
             if (part.lender() != null
@@ -79,6 +84,6 @@ public final class LoanFit {
         return added.entrySet().stream()
                 .allMatch(lender -> lender.getValue().size()
                                 + state.loans().nodesLentBy(lender.getKey()).size()
-                        <= state.lending(lender.getKey()).mostNodes());
+                        <= state.lending(lender.getKey()).maxLentNodes());
     }
 }

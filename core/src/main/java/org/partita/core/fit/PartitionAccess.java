@@ -6,23 +6,31 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.partita.core.access.Gate;
+import org.partita.core.access.AclKind;
 import org.partita.core.cluster.Queue;
 import org.partita.core.job.Owner;
 import org.partita.core.state.ClusterState;
 
-/** A partition's queues say who may use its nodes, also for reservations and guests, which enter none of them. */
+/**
+ * Applies the access lists of a partition's queues to reservations and guest jobs, which use its nodes without entering
+ * any of its queues.
+ */
 public final class PartitionAccess {
     private PartitionAccess() {}
 
-    /** Whether the access lists of any of its queues admit someone. A partition without queues is open. */
+    /**
+     * Whether the access lists of any of the partition's queues admit a user. A partition without queues is open to
+     * all.
+     */
     public static boolean admits(ClusterState state, String partition, Owner who) {
         List<Queue> queues = queuesOf(state, partition);
         return queues.isEmpty()
-                || queues.stream().anyMatch(queue -> canEnter(state, queue, each -> Gate.letsIn(each.settings(), who)));
+                || queues.stream()
+                        .anyMatch(queue ->
+                                canEnter(state, queue, each -> AclKind.passesGeneralLists(each.settings(), who)));
     }
 
-    /** Its execution queues, without those of reservations. */
+    /** The partition's execution queues, except those of reservations. */
     public static List<Queue> queuesOf(ClusterState state, String partition) {
         return state.queues()
                 .filter(queue -> queue.is(Queue.Type.EXECUTION)
@@ -31,7 +39,7 @@ public final class PartitionAccess {
                 .toList();
     }
 
-    /** Whether a job gets into a queue, directly or through routing queues, if it passes only those that pass a test. */
+    /** Whether a job can reach a queue, directly or through routing queues, using only the queues that pass a test. */
     public static boolean canEnter(ClusterState state, Queue target, Predicate<Queue> passes) {
         Set<String> seen = new HashSet<>(Set.of(target.name()));
         Deque<Queue> toVisit = new ArrayDeque<>(List.of(target));

@@ -5,46 +5,49 @@ import java.util.Optional;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
-import org.partita.core.limit.Family;
-import org.partita.core.request.Request;
+import org.partita.core.limit.LimitKind;
+import org.partita.core.request.ResourceRequest;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
-import org.partita.core.resource.BuiltIn;
-import org.partita.core.resource.Catalog;
+import org.partita.core.resource.BuiltInResources;
+import org.partita.core.resource.ResourceCatalog;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Value;
 
-/** What a job needs of its queue and of the server. A resource that they do not list is not limited there. */
+/**
+ * Checks a job against the resource pools (resources_available) and run limits of its queue and of the server. A
+ * resource that they do not list is not limited there.
+ */
 public final class PoolFit {
     private PoolFit() {}
 
     /** What a job takes from its queue and from the server while it runs. */
-    public static Resources pooled(Catalog catalog, Request request) {
+    public static Resources pooled(ResourceCatalog catalog, ResourceRequest request) {
         return catalog.filter(request.resources(), ResourceDef::isPooled);
     }
 
-    /** What a reservation keeps for its jobs. Its counts of chunks and processes do not limit theirs. */
-    public static Resources reserved(Catalog catalog, Reservation reservation) {
+    /** What a reservation sets aside for its jobs. Its nodect and mpiprocs do not limit theirs. */
+    public static Resources reserved(ResourceCatalog catalog, Reservation reservation) {
         return reserved(catalog, reservation.request());
     }
 
-    private static Resources reserved(Catalog catalog, Request request) {
-        return pooled(catalog, request).without(BuiltIn.NODECT).without(BuiltIn.MPIPROCS);
+    private static Resources reserved(ResourceCatalog catalog, ResourceRequest request) {
+        return pooled(catalog, request).without(BuiltInResources.NODECT).without(BuiltInResources.MPIPROCS);
     }
 
     /** What a reservation takes from the server in its present or next occurrence. */
-    public static Resources pooled(Catalog catalog, Reservation reservation) {
+    public static Resources pooled(ResourceCatalog catalog, Reservation reservation) {
         return pooled(catalog, reservation, reservation.timetable().first());
     }
 
-    public static Resources pooled(Catalog catalog, Reservation reservation, Occurrence occurrence) {
+    public static Resources pooled(ResourceCatalog catalog, Reservation reservation, Occurrence occurrence) {
         return reservation.isMaintenance() ? Resources.NONE : reserved(catalog, reservation.requestOf(occurrence));
     }
 
-    /** As much of what a job of some queue takes as no reservation has taken for it. */
+    /** What a job of the given queue takes from the server, apart from what its reservation has already taken. */
     public static Resources fromServer(ClusterState state, String queue, Resources pooled) {
         return state.reservations()
                 .runningIn(queue)
@@ -52,59 +55,68 @@ public final class PoolFit {
                 .orElse(pooled);
     }
 
-    /** Why the job cannot start now, as far as the limits and resources of its queue and the server go. */
+    /**
+     * Returns a reason if the run limits or resources of the job's queue or of the server keep it from starting now.
+     */
     public static Optional<Reason> check(ClusterState state, Job job) {
         return state.quotas()
-                .exceededBy(Family.RUN, job)
+                .exceededBy(LimitKind.RUN, job)
                 .<Reason>map(quota -> new Reason.OverLimit(quota, state.quotas().inUse(quota)))
-                .or(() -> ofResources(state, job));
+                .or(() -> checkResources(state, job));
     }
 
-    /** The same without the run limits. */
-    static Optional<Reason> ofResources(ClusterState state, Job job) {
+    /** Like {@link #check}, but ignores the run limits. */
+    static Optional<Reason> checkResources(ClusterState state, Job job) {
         Resources ofQueue = state.queueOf(job).settings().resources(Queue.RESOURCES_AVAILABLE);
         Resources ofServer = state.server().settings().resources(Server.RESOURCES_AVAILABLE);
-        Request request = Scheduled.request(state, job);
-        Resources inQueue = state.queueTally(job.queue()).assigned();
+        ResourceRequest request = EffectiveRequest.of(state, job);
+        Resources inQueue = state.queueTotals(job.queue()).assigned();
         return check(state.catalog(), Reason.Level.QUEUE, ofQueue, inQueue, request)
                 .or(() -> check(
                         state.catalog(),
                         Reason.Level.SERVER,
                         ofServer,
-                        state.serverTally().assigned(),
+                        state.serverTotals().assigned(),
                         request))
-                .or(() -> overflow(
-                        pooled(state.catalog(), request), state.serverTally().assigned()));
+                .or(() -> checkOverflow(
+                        pooled(state.catalog(), request), state.serverTotals().assigned()));
     }
 
-    /** What is not limited is still summed, and the sum must fit in a number. */
-    static Optional<Reason> overflow(Resources pooled, Resources assigned) {
+    /** Resources without a limit are still summed, and the sum must not overflow a long. */
+    static Optional<Reason> checkOverflow(Resources pooled, Resources assigned) {
         for (Map.Entry<String, Value> asked : pooled.values().entrySet()) {
             long held = assigned.amount(asked.getKey());
             if (asked.getValue() instanceof Quantity quantity && quantity.amount() > Long.MAX_VALUE - held) {
-                return Optional.of(Offers.shortfall(
+                return Optional.of(ResourceMatcher.shortfall(
                         Reason.Level.SERVER, asked.getKey(), quantity, quantity.withAmount(Long.MAX_VALUE), held));
             }
         }
         return Optional.empty();
     }
 
-    /** Checks one level against what is assigned there. A lack that no waiting can cure is a {@link Reason.Never}. */
+    /**
+     * Checks a request against what is free in a queue or on the server. A shortage that waiting cannot end is a
+     * {@link Reason.Never}.
+     */
     public static Optional<Reason> check(
-            Catalog catalog, Reason.Level level, Resources available, Resources assigned, Request request) {
+            ResourceCatalog catalog,
+            Reason.Level level,
+            Resources available,
+            Resources assigned,
+            ResourceRequest request) {
         Reason waitable = null;
         for (Map.Entry<String, Value> offer : available.values().entrySet()) {
             String name = offer.getKey();
             Value asked = request.resources().get(name);
             if (asked instanceof Quantity quantity && catalog.is(name, ResourceDef::isPooled)) {
-                Reason lack = Offers.shortfall(level, name, quantity, offer.getValue(), assigned.amount(name));
+                Reason lack = ResourceMatcher.shortfall(level, name, quantity, offer.getValue(), assigned.amount(name));
                 if (quantity.amount() > available.amount(name)) {
                     return Optional.of(new Reason.Never(lack));
                 }
                 long free = Math.max(0, available.amount(name) - assigned.amount(name));
                 waitable = waitable == null && quantity.amount() > free ? lack : waitable;
-            } else if (asked != null && !Offers.meets(offer.getValue(), asked)) {
-                return Optional.of(new Reason.Never(Offers.mismatch(level, name, offer.getValue(), asked)));
+            } else if (asked != null && !ResourceMatcher.satisfies(offer.getValue(), asked)) {
+                return Optional.of(new Reason.Never(ResourceMatcher.mismatch(level, name, offer.getValue(), asked)));
             }
         }
         return Optional.ofNullable(waitable);

@@ -11,10 +11,10 @@ import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.json.ApiSchema;
 import org.partita.core.json.TypeTags;
-import org.partita.core.limit.Holder;
+import org.partita.core.limit.LimitEntity;
 import org.partita.core.limit.Quota;
 import org.partita.core.state.ClusterState;
-import org.partita.core.value.Real;
+import org.partita.core.value.DecimalValue;
 import org.partita.core.value.Value;
 
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -27,7 +27,7 @@ public sealed interface Reason {
         return "Not Running: " + text();
     }
 
-    /** What it is counted as: its type, without its numbers. */
+    /** The label under which this reason is counted: its type, without its details. */
     default String kind() {
         return TypeTags.of(getClass());
     }
@@ -58,7 +58,7 @@ public sealed interface Reason {
     record Insufficient(Level level, String resource, Value requested, Value available, Value total) implements Reason {
         @Override
         public String text() {
-            return lacks(level, resource) + " (R: " + requested.text() + " A: " + available.text() + " T: "
+            return insufficientText(level, resource) + " (R: " + requested.text() + " A: " + available.text() + " T: "
                     + total.text() + ")";
         }
     }
@@ -68,18 +68,18 @@ public sealed interface Reason {
     record Mismatch(Level level, String resource, String requested, String offered) implements Reason {
         @Override
         public String text() {
-            return lacks(level, resource) + " (" + requested + " != " + offered + ")";
+            return insufficientText(level, resource) + " (" + requested + " != " + offered + ")";
         }
     }
 
     /**
-     * A program of server_dyn_res reports too little.
+     * A server_dyn_res program reports too little of a resource.
      *
-     * @param fault why its resource counts as 0, if the program gave no value
+     * @param fault why the resource counts as 0, if the program gave no value
      */
     @ApiSchema(name = "ReasonReported", description = "A program of server_dyn_res reports too little.")
     @JsonTypeName("Reported")
-    record Reported(Reason lack, @Nullable String fault) implements Reason {
+    record DynamicResourceShort(Reason lack, @Nullable String fault) implements Reason {
         @Override
         public String text() {
             return lack.text() + (fault == null ? "" : "; " + fault);
@@ -88,7 +88,7 @@ public sealed interface Reason {
 
     @ApiSchema(name = "ReasonBecause", description = "A reason that has no numbers.")
     @JsonTypeName("Because")
-    record Because(Obstacle obstacle) implements Reason {
+    record Coded(ReasonCode obstacle) implements Reason {
         @Override
         public String text() {
             return obstacle.text();
@@ -116,13 +116,13 @@ public sealed interface Reason {
     record DelaysReservation(long reservation) implements Reason {
         @Override
         public String text() {
-            return Obstacle.RESERVED.text();
+            return ReasonCode.RESERVED.text();
         }
     }
 
     @ApiSchema(name = "ReasonUnwilling", description = "A scheduler's rules keep it from taking a reservation.")
     @JsonTypeName("Unwilling")
-    record Unwilling(String rule) implements Reason {
+    record SchedulerDeclined(String rule) implements Reason {
         @Override
         public String text() {
             return rule;
@@ -152,18 +152,18 @@ public sealed interface Reason {
     record OverLimit(Quota quota, long inUse) implements Reason {
         @Override
         public String text() {
-            return quota.whenRunning();
+            return quota.runLimitMessage();
         }
     }
 
     /**
-     * A budget cannot pay for it.
+     * A budget cannot pay for the job.
      *
-     * @param endless whether it has no walltime
+     * @param endless whether the job has no walltime
      */
     @ApiSchema(name = "ReasonOverBudget", description = "A budget cannot pay for the job.")
     @JsonTypeName("OverBudget")
-    record OverBudget(String budget, Holder holder, double cost, double left, double allowance, boolean endless)
+    record OverBudget(String budget, LimitEntity holder, double cost, double left, double allowance, boolean endless)
             implements Reason {
         @Override
         public String text() {
@@ -187,7 +187,7 @@ public sealed interface Reason {
     /**
      * A budget cannot pay for a reservation.
      *
-     * @param period the day on which the period begins that lacks it
+     * @param period the first day of the budget period that has too little left
      */
     @ApiSchema(name = "ReasonReservationOverBudget", description = "A budget cannot pay for a reservation.")
     @JsonTypeName("ReservationOverBudget")
@@ -216,7 +216,7 @@ public sealed interface Reason {
         @Override
         public String text() {
             return "Job's job_sort_formula value is not above the threshold "
-                    + Real.of(BigDecimal.valueOf(threshold)).text();
+                    + DecimalValue.of(BigDecimal.valueOf(threshold)).text();
         }
     }
 
@@ -289,7 +289,7 @@ public sealed interface Reason {
             name = "ReasonDepends",
             description = "The job waits for other jobs, which are given as its depend attribute shows them.")
     @JsonTypeName("Depends")
-    record Depends(String on) implements Reason {
+    record UnmetDependencies(String on) implements Reason {
         @Override
         public String text() {
             return "Job waits for its dependencies (" + on + ")";
@@ -326,14 +326,14 @@ public sealed interface Reason {
         }
     }
 
-    /** For a job in state H. */
-    static Reason held(ClusterState state, Job job) {
+    /** The reason for a job in state H: its holds, or else its unmet dependencies. */
+    static Reason forHeldJob(ClusterState state, Job job) {
         return job.holds().isEmpty()
-                ? new Depends(state.dependents().unmet(job).text(state::idOf))
+                ? new UnmetDependencies(state.dependents().unmet(job).text(state::fullIdOf))
                 : new OnHold(job.holds());
     }
 
-    private static String lacks(Level level, String resource) {
+    private static String insufficientText(Level level, String resource) {
         String where = level == Level.NODE ? "" : level.name().toLowerCase(Locale.ROOT) + " ";
         return "Insufficient amount of " + where + "resource: " + resource;
     }

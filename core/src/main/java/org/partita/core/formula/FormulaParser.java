@@ -10,72 +10,76 @@ import java.util.Set;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.partita.core.error.Limit;
-import org.partita.core.formula.Formula.Term;
+import org.partita.core.error.InputLimit;
+import org.partita.core.formula.Formula.Expression;
 
-/** Reads Python's expressions over numbers. Chains such as a+b+c are loops, so only nesting takes stack. */
+/**
+ * A recursive descent parser for Python's numeric expressions. Chains such as a+b+c are parsed and evaluated in loops,
+ * so only nesting uses stack.
+ */
 final class FormulaParser {
     private static final Pattern NUMBER = Pattern.compile("\\.?\\d");
     private static final Pattern NAME = Pattern.compile("[a-z_]");
     private static final Set<String> KEYWORDS = Set.of("if", "else", "and", "or", "not");
 
-    private record Link(DoubleBinaryOperator operator, Term operand) {}
+    private record ChainStep(DoubleBinaryOperator operator, Expression operand) {}
 
     private final String text;
-    private final Tokens tokens;
+    private final FormulaTokenizer tokens;
     private final Set<String> names = new LinkedHashSet<>();
     private int depth = -1;
 
     FormulaParser(String text) {
         this.text = text.strip();
-        tokens = new Tokens(this.text);
+        tokens = new FormulaTokenizer(this.text);
     }
 
     Formula parse() {
-        Term root = expression();
+        Expression root = expression();
         if (!tokens.peek().isEmpty()) {
             throw tokens.unexpected("an operator");
         }
         return new Formula(text, root, names);
     }
 
-    private Term expression() {
+    private Expression expression() {
         return nested(() -> {
-            Term then = disjunction();
-            if (!tokens.skip("if")) {
+            Expression then = disjunction();
+            if (!tokens.skipIfPresent("if")) {
                 return then;
             }
-            Term condition = disjunction();
+            Expression condition = disjunction();
             tokens.expect("else");
-            Term otherwise = expression();
-            return values -> (condition.value(values) != 0 ? then : otherwise).value(values);
+            Expression otherwise = expression();
+            return values -> (condition.evaluate(values) != 0 ? then : otherwise).evaluate(values);
         });
     }
 
-    private Term disjunction() {
-        return chain(Operators.OR, () -> chain(Operators.AND, this::negation));
+    private Expression disjunction() {
+        return chain(FormulaOperators.OR, () -> chain(FormulaOperators.AND, this::negation));
     }
 
-    private Term negation() {
-        if (!tokens.skip("not")) {
+    private Expression negation() {
+        if (!tokens.skipIfPresent("not")) {
             return comparison();
         }
-        Term operand = nested(this::negation);
-        return values -> operand.value(values) == 0 ? 1 : 0;
+        Expression operand = nested(this::negation);
+        return values -> operand.evaluate(values) == 0 ? 1 : 0;
     }
 
-    /** a < b < c compares b with both of its neighbours. */
-    private Term comparison() {
-        Supplier<Term> sum = () -> chain(Operators.SUMS, () -> chain(Operators.PRODUCTS, this::signed));
-        Term first = sum.get();
-        List<Link> links = links(Operators.COMPARISONS, sum);
-        return links.isEmpty()
+    /** Parses a chained comparison. As in Python, {@code a < b < c} compares b with both of its neighbours. */
+    private Expression comparison() {
+        Supplier<Expression> sum =
+                () -> chain(FormulaOperators.SUMS, () -> chain(FormulaOperators.PRODUCTS, this::signed));
+        Expression first = sum.get();
+        List<ChainStep> steps = chainSteps(FormulaOperators.COMPARISONS, sum);
+        return steps.isEmpty()
                 ? first
                 : values -> {
-                    double left = first.value(values);
-                    for (Link link : links) {
-                        double right = link.operand().value(values);
-                        if (link.operator().applyAsDouble(left, right) == 0) {
+                    double left = first.evaluate(values);
+                    for (ChainStep step : steps) {
+                        double right = step.operand().evaluate(values);
+                        if (step.operator().applyAsDouble(left, right) == 0) {
                             return 0;
                         }
                         left = right;
@@ -84,25 +88,25 @@ final class FormulaParser {
                 };
     }
 
-    private Term signed() {
-        if (tokens.skip("-")) {
-            Term operand = nested(this::signed);
-            return values -> -operand.value(values);
+    private Expression signed() {
+        if (tokens.skipIfPresent("-")) {
+            Expression operand = nested(this::signed);
+            return values -> -operand.evaluate(values);
         }
-        if (tokens.skip("+")) {
+        if (tokens.skipIfPresent("+")) {
             return nested(this::signed);
         }
-        Term base = atom();
-        if (!tokens.skip("**")) {
+        Expression base = atom();
+        if (!tokens.skipIfPresent("**")) {
             return base;
         }
-        Term exponent = nested(this::signed);
-        return values -> Math.pow(base.value(values), exponent.value(values));
+        Expression exponent = nested(this::signed);
+        return values -> Math.pow(base.evaluate(values), exponent.evaluate(values));
     }
 
-    private Term atom() {
-        if (tokens.skip("(")) {
-            Term inner = expression();
+    private Expression atom() {
+        if (tokens.skipIfPresent("(")) {
+            Expression inner = expression();
             tokens.expect(")");
             return inner;
         }
@@ -115,51 +119,51 @@ final class FormulaParser {
         }
         int column = tokens.column();
         String name = tokens.take().replaceFirst("^math\\.", "");
-        if (tokens.skip("(")) {
-            return Functions.call(name, arguments(), column);
+        if (tokens.skipIfPresent("(")) {
+            return FormulaFunctions.call(name, arguments(), column);
         }
-        return Functions.constant(name).orElseGet(() -> {
+        return FormulaFunctions.constant(name).orElseGet(() -> {
             names.add(name);
             return values -> values.applyAsDouble(name);
         });
     }
 
-    private List<Term> arguments() {
-        List<Term> arguments = new ArrayList<>();
+    private List<Expression> arguments() {
+        List<Expression> arguments = new ArrayList<>();
         do {
             arguments.add(expression());
-        } while (tokens.skip(","));
+        } while (tokens.skipIfPresent(","));
         tokens.expect(")");
         return arguments;
     }
 
-    private Term chain(Map<String, DoubleBinaryOperator> operators, Supplier<Term> operand) {
-        Term first = operand.get();
-        List<Link> links = links(operators, operand);
-        return links.isEmpty()
+    private Expression chain(Map<String, DoubleBinaryOperator> operators, Supplier<Expression> operand) {
+        Expression first = operand.get();
+        List<ChainStep> steps = chainSteps(operators, operand);
+        return steps.isEmpty()
                 ? first
                 : values -> {
-                    double result = first.value(values);
-                    for (Link link : links) {
-                        result = link.operator()
-                                .applyAsDouble(result, link.operand().value(values));
+                    double result = first.evaluate(values);
+                    for (ChainStep step : steps) {
+                        result = step.operator()
+                                .applyAsDouble(result, step.operand().evaluate(values));
                     }
                     return result;
                 };
     }
 
-    private List<Link> links(Map<String, DoubleBinaryOperator> operators, Supplier<Term> operand) {
-        List<Link> links = new ArrayList<>();
+    private List<ChainStep> chainSteps(Map<String, DoubleBinaryOperator> operators, Supplier<Expression> operand) {
+        List<ChainStep> steps = new ArrayList<>();
         while (operators.containsKey(tokens.peek())) {
-            links.add(new Link(requireNonNull(operators.get(tokens.take())), operand.get()));
+            steps.add(new ChainStep(requireNonNull(operators.get(tokens.take())), operand.get()));
         }
-        return links;
+        return steps;
     }
 
-    private Term nested(Supplier<Term> part) {
-        Limit.FORMULA_DEPTH.check(++depth);
-        Term term = part.get();
+    private Expression nested(Supplier<Expression> part) {
+        InputLimit.FORMULA_DEPTH.check(++depth);
+        Expression expression = part.get();
         depth--;
-        return term;
+        return expression;
     }
 }

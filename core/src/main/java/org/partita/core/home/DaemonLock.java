@@ -12,15 +12,15 @@ import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
-import org.partita.core.error.Fatal;
+import org.partita.core.error.FatalException;
 
 /**
- * A daemon is alive while it holds the POSIX lock on its lock file, which holds its pid. Closing any descriptor of a
- * file drops a process's locks on it, so a process must never probe a lock that it holds.
+ * The POSIX file lock that shows that a daemon is alive. The lock file contains the daemon's pid. Closing any
+ * descriptor of a file drops a process's locks on it, so a process must never probe a lock that it holds.
  */
 public final class DaemonLock implements AutoCloseable {
-    private static final int TRIES = 20;
-    private static final long PAUSE_NANOS = 10_000_000;
+    private static final int MAX_ATTEMPTS = 20;
+    private static final long RETRY_DELAY_NANOS = 10_000_000;
 
     private final FileChannel channel;
 
@@ -33,19 +33,19 @@ public final class DaemonLock implements AutoCloseable {
         try {
             Files.createDirectories(file.getParent());
             FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-            // A probe holds the lock for an instant, so one failure proves nothing.
-            for (int i = 0; i < TRIES; i++) {
+            // A liveness probe holds the lock for an instant, so retry before concluding that another daemon has it.
+            for (int i = 0; i < MAX_ATTEMPTS; i++) {
                 if (channel.tryLock() != null) {
                     channel.truncate(0)
                             .write(UTF_8.encode(ProcessHandle.current().pid() + "\n"));
                     return Optional.of(new DaemonLock(channel));
                 }
-                LockSupport.parkNanos(PAUSE_NANOS);
+                LockSupport.parkNanos(RETRY_DELAY_NANOS);
             }
             channel.close();
             return Optional.empty();
         } catch (IOException e) {
-            throw new Fatal("cannot write " + file + "; run this as the owner of the cluster's home", e);
+            throw new FatalException("cannot write " + file + "; run this as the owner of the cluster's home", e);
         }
     }
 
@@ -55,12 +55,12 @@ public final class DaemonLock implements AutoCloseable {
         } catch (NoSuchFileException e) {
             return false;
         } catch (IOException e) {
-            throw new Fatal("cannot read " + file + "; run this as the owner of the cluster's home", e);
+            throw new FatalException("cannot read " + file + "; run this as the owner of the cluster's home", e);
         }
     }
 
     /** The pid of the process that holds the lock, once it has written it. */
-    public static OptionalLong holder(Path file) {
+    public static OptionalLong holderPid(Path file) {
         try {
             String pid = isHeld(file) ? Files.readString(file).strip() : "";
             return pid.isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(pid));

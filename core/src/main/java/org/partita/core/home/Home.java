@@ -3,7 +3,7 @@ package org.partita.core.home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.partita.core.error.Fatal;
+import org.partita.core.error.FatalException;
 
 /** The layout of a cluster's home directory, PBS_HOME. */
 public record Home(Path root) {
@@ -15,7 +15,9 @@ public record Home(Path root) {
         return root.resolve("pbs.conf");
     }
 
-    /** The secret with which this host's daemons and agent prove themselves. Only the home's owner can read it. */
+    /**
+     * The file with the secret by which this host's daemons and agent authenticate. Only the home's owner can read it.
+     */
     public Path credentialFile() {
         return root.resolve("host.key");
     }
@@ -24,26 +26,31 @@ public record Home(Path root) {
         try {
             return Files.readString(credentialFile()).strip();
         } catch (IOException e) {
-            throw new Fatal("cannot read " + credentialFile() + "; run this as the owner of " + root, e);
+            throw new FatalException("cannot read " + credentialFile() + "; run this as the owner of " + root, e);
         }
     }
 
-    /** The certificate of the cluster's authority, by which this host knows a server. A cluster without TLS has none. */
+    /**
+     * The certificate of the cluster's certificate authority, with which this host verifies a server. A cluster without
+     * TLS has none.
+     */
     public Path caFile() {
         return root.resolve("ca.pem");
     }
 
-    /** Holds the name under which this host has joined a cluster. */
-    public Path nameFile() {
+    /** The file with the name under which this host joined a cluster. */
+    public Path hostNameFile() {
         return root.resolve("host.name");
     }
 
-    /** What the cluster calls this host. */
+    /** Returns the name by which the cluster knows this host. */
     public String hostName() {
         try {
-            return Files.exists(nameFile()) ? Files.readString(nameFile()).strip() : ThisHost.name();
+            return Files.exists(hostNameFile())
+                    ? Files.readString(hostNameFile()).strip()
+                    : ThisHost.name();
         } catch (IOException e) {
-            throw new Fatal("cannot read " + nameFile() + "; let every user read it", e);
+            throw new FatalException("cannot read " + hostNameFile() + "; let every user read it", e);
         }
     }
 
@@ -63,7 +70,9 @@ public record Home(Path root) {
         return serverPriv().resolve("server.lock");
     }
 
-    /** Where this host's programs reach the server. They never send a secret to its port. */
+    /**
+     * The Unix socket on which this host's programs reach the server. They never send a secret to its plain TCP port.
+     */
     public Path serverSocket() {
         return root.resolve("server.sock");
     }
@@ -89,27 +98,32 @@ public record Home(Path root) {
     }
 
     /** Holds one directory for each mom of this host. */
-    public Path moms() {
+    public Path momPrivRoot() {
         return root.resolve("mom_priv");
     }
 
     public Path momPriv(String node) {
-        return moms().resolve(node);
+        return momPrivRoot().resolve(node);
     }
 
-    /** Left by a mom that was stopped on purpose, for its stop notifier and for a server of this home. */
-    public Path momStopped(String node) {
+    /**
+     * The marker file that a mom leaves when it is stopped on purpose. Its stop notifier and a server of this home read
+     * it.
+     */
+    public Path momStoppedMarker(String node) {
         return momPriv(node).resolve("stopped");
     }
 
-    /** Says from when the node's jobs must not run without a mom. */
-    public Path requeueDeadline(String node) {
+    /** The file with the deadline after which the node's jobs must not keep running without a mom. */
+    public Path requeueDeadlineFile(String node) {
         return momPriv(node).resolve("requeue_deadline");
     }
 
-    /** Left by partita down, which ends this host's jobs along with their moms, until a mom starts. */
-    public Path endingJobs() {
-        return moms().resolve(".ending_jobs");
+    /**
+     * The marker file of partita down, which ends this host's jobs along with their moms. It stays until a mom starts.
+     */
+    public Path endingJobsMarker() {
+        return momPrivRoot().resolve(".ending_jobs");
     }
 
     public Path momLock(String node) {
@@ -121,7 +135,9 @@ public record Home(Path root) {
         return momPriv(node).resolve("jobs");
     }
 
-    /** A run's shepherd holds this lock while it lives. SIGTERM makes it end the run as interrupted. */
+    /**
+     * The lock that a run's shepherd holds while it is alive. SIGTERM makes the shepherd end the run as interrupted.
+     */
     public static Path shepherdLock(Path runDirectory) {
         return runDirectory.resolve("shepherd.lock");
     }
@@ -130,7 +146,10 @@ public record Home(Path root) {
         return root.resolve("mom_logs").resolve(node);
     }
 
-    /** Holds a lock for each running scheduler, NAME.lock, since its sched_priv can be anywhere. */
+    /**
+     * Holds a lock file, NAME.lock, for each running scheduler. The locks are kept here because a scheduler's
+     * sched_priv can be anywhere.
+     */
     public Path schedLocks() {
         return root.resolve("sched_locks");
     }

@@ -15,26 +15,26 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.partita.core.error.Fatal;
+import org.partita.core.error.FatalException;
 
 /**
  * The contents of pbs.conf, through which every program finds its cluster.
  *
  * @param server the server's name, which ends every job id
- * @param exec the installation: bin, lib and libexec
- * @param url that of this home's own server, if it has one
+ * @param exec the installation directory, with bin, lib and libexec
+ * @param url the address of this home's own server, if it has one
  * @param failover the other servers of the cluster, any of which may be the active one
  */
 public record PbsConf(Path file, String server, Home home, Path exec, URI url, List<URI> failover) {
     public static final String FILE_VARIABLE = "PBS_CONF_FILE";
-    private static final String FAILOVER = "PARTITA_FAILOVER";
+    private static final String FAILOVER_KEY = "PARTITA_FAILOVER";
     public static final String DEFAULT_FILE = "/etc/pbs.conf";
 
     /** Scripts source this file, so people write it as shell: with quotes, export and comments. */
     private static final Pattern SETTING = Pattern.compile(
             "\\uFEFF?\\s*(?:export\\s+)?(?<key>\\w+)\\s*=\\s*(?<quote>[\"']?)(?<value>[^\\s\"'].*?)\\k<quote>(?:\\s+#.*|\\s*)");
 
-    private static final Pattern PLAIN = Pattern.compile("[\\w./@:+-]+");
+    private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\w./@:+-]+");
     private static final Pattern CLOSES_DOUBLE_QUOTE = Pattern.compile("\"\\s+#");
 
     public PbsConf(Path file, String server, Home home, Path exec, URI url) {
@@ -49,48 +49,48 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url, L
 
     public static PbsConf read(Path file) {
         try {
-            return parse(file, content(file));
+            return parse(file, readContent(file));
         } catch (IOException e) {
-            throw new Fatal(
+            throw new FatalException(
                     "cannot read " + file + "; start a cluster with 'partita up', then run: eval \"$(partita env)\"",
                     e);
         }
     }
 
-    /** Takes what the file holds. */
+    /** Parses the content of a file that has already been read. */
     public static PbsConf parse(Path file, String content) {
         if (content.indexOf('\0') >= 0) {
-            throw new Fatal(file + " is not UTF-8 text; save it as that");
+            throw new FatalException(file + " is not UTF-8 text; save it as that");
         }
-        Map<String, String> values = values(content);
+        Map<String, String> values = parseValues(content);
         if (Stream.of("PBS_SERVER", "PBS_HOME", "PBS_EXEC")
                 .anyMatch(key -> values.getOrDefault(key, "").indexOf('\uFFFD') >= 0)) {
-            throw new Fatal(file + " is not UTF-8 text; save it as that");
+            throw new FatalException(file + " is not UTF-8 text; save it as that");
         }
         UnaryOperator<String> value = key -> Optional.ofNullable(values.get(key))
-                .orElseThrow(() -> new Fatal(file + " does not set " + key + "; 'partita up' writes it anew"));
+                .orElseThrow(() -> new FatalException(file + " does not set " + key + "; 'partita up' writes it anew"));
         String server = value.apply("PBS_SERVER");
         Home home = new Home(Path.of(value.apply("PBS_HOME")));
-        Versioned.HOME.requireOf(home.root());
+        FormatVersion.HOME.requireSupportedIn(home.root());
         return new PbsConf(
                 file.toAbsolutePath(),
                 server,
                 home,
                 Path.of(value.apply("PBS_EXEC")),
                 url("PARTITA_URL in " + file, "https?", value.apply("PARTITA_URL")),
-                Stream.of(values.getOrDefault(FAILOVER, "").split("[,\\s]+"))
+                Stream.of(values.getOrDefault(FAILOVER_KEY, "").split("[,\\s]+"))
                         .filter(text -> !text.isEmpty())
-                        .map(text -> url("each address of " + FAILOVER + " in " + file, "https", text))
+                        .map(text -> url("each address of " + FAILOVER_KEY + " in " + file, "https", text))
                         .distinct()
                         .toList());
     }
 
-    /** Bytes that are not UTF-8 do no harm in a comment, or in a value that nothing reads. */
-    public static String content(Path file) throws IOException {
+    /** Reads the file leniently, because bytes that are not UTF-8 do no harm in a comment or in an unused value. */
+    public static String readContent(Path file) throws IOException {
         return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
     }
 
-    static Map<String, String> values(String content) {
+    static Map<String, String> parseValues(String content) {
         Map<String, String> values = new HashMap<>();
         for (String line : content.lines().toList()) {
             Matcher setting = SETTING.matcher(line);
@@ -107,11 +107,11 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url, L
         try {
             URI url = new URI(text).parseServerAuthority();
             if (!String.valueOf(url.getScheme()).matches(schemes) || url.getPort() < 0) {
-                throw new Fatal(problem);
+                throw new FatalException(problem);
             }
             return url;
         } catch (URISyntaxException e) {
-            throw new Fatal(problem, e);
+            throw new FatalException(problem, e);
         }
     }
 
@@ -121,14 +121,16 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url, L
                 + "\n"
                 + (failover.isEmpty()
                         ? ""
-                        : failover.stream().map(URI::toString).collect(Collectors.joining(",", FAILOVER + "=", "\n")));
+                        : failover.stream()
+                                .map(URI::toString)
+                                .collect(Collectors.joining(",", FAILOVER_KEY + "=", "\n")));
     }
 
-    /** Bare, a value would lose its last blanks, or end at a #. */
+    /** Quotes a value if needed. Without quotes it would lose trailing blanks, or end at a #. */
     private static String quoted(String value) {
         String quote =
                 value.contains("'") && !CLOSES_DOUBLE_QUOTE.matcher(value).find() ? "\"" : "'";
-        return PLAIN.matcher(value).matches() ? value : quote + value + quote;
+        return NEEDS_NO_QUOTES.matcher(value).matches() ? value : quote + value + quote;
     }
 
     public Path bin() {

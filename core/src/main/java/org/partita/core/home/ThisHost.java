@@ -5,7 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Facts about the machine that need no DNS. */
+/** The name of the local machine, found without DNS. */
 public final class ThisHost {
     private ThisHost() {}
 
@@ -19,7 +19,7 @@ public final class ThisHost {
         }
     }
 
-    public static boolean isCalled(String host) {
+    public static boolean hasName(String host) {
         return host.equalsIgnoreCase("localhost") || shortName(host).equalsIgnoreCase(name());
     }
 

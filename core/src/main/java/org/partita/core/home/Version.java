@@ -18,13 +18,16 @@ public final class Version {
     public static final String FULL = PBS + "+partita." + PARTITA;
 
     /** What --version prints. */
-    public static final String LINE = "pbs_version = " + FULL;
+    public static final String VERSION_LINE = "pbs_version = " + FULL;
 
     private Version() {}
 
-    /** Toil uses qstat -x only if pbsnodes says PBSPro. Other programs want one line, which ends in the version as one word. */
-    public static String lineOf(String command) {
-        return command.equals("pbsnodes") ? LINE + ".PBSPro" : LINE;
+    /**
+     * Returns what a command prints for --version. Toil uses qstat -x only if the line of pbsnodes contains PBSPro.
+     * Other programs expect one line that ends in the version as one word.
+     */
+    public static String versionLineFor(String command) {
+        return command.equals("pbsnodes") ? VERSION_LINE + ".PBSPro" : VERSION_LINE;
     }
 
     private static String read() {

@@ -1,4 +1,4 @@
-/** A cluster's files on one host, and what every daemon does with them. */
+/** The files of a cluster on one host, and the set-up that all daemons share. */
 @NullMarked
 package org.partita.core.home;
 

@@ -3,16 +3,16 @@ package org.partita.core.job;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.formula.Formula;
 import org.partita.core.json.PinnedFormat;
-import org.partita.core.resource.BuiltIn;
-import org.partita.core.resource.Catalog;
+import org.partita.core.resource.BuiltInResources;
+import org.partita.core.resource.ResourceCatalog;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Value;
 
 /**
- * What a run or a reservation is charged for, in budgets and in fairshare alike.
+ * What a run or a reservation is charged for, in both budgets and fairshare.
  *
- * @param kept what it keeps from others on all its nodes
- * @param strandedCpus the further CPUs whose share of their nodes' memory it takes
+ * @param kept what it keeps from other jobs on all its nodes
+ * @param strandedCpus the further CPUs that it makes unusable by taking their share of their nodes' memory
  * @param rate its nodes' charge rates, weighted by the CPUs that it pays for on each
  * @param prepaid the part that its reservation covers
  */
@@ -22,13 +22,13 @@ public record ChargeBasis(
         long strandedCpus,
         double rate,
         @Nullable Prepaid prepaid) {
-    private static final double LARGEST_PRICE = 1e100;
+    private static final double MAX_PRICE = 1e100;
 
     /** What the budgets of a reservation's owner and project have paid for already. */
     public record Prepaid(Owner owner, String project, ChargeBasis charge) {}
 
-    /** For no more than what is asked for. */
-    public static ChargeBasis asAsked(double rate) {
+    /** A basis that charges only for what was requested. */
+    public static ChargeBasis asRequested(double rate) {
         return new ChargeBasis(Resources.NONE, 0, rate, null);
     }
 
@@ -36,46 +36,53 @@ public record ChargeBasis(
         return new ChargeBasis(kept, strandedCpus, other, prepaid);
     }
 
-    /** The CPU time that it could use in some seconds. */
-    public double cpuSeconds(Resources asked, double seconds) {
-        return seconds * (double) Math.max(asked.amount(BuiltIn.NCPUS), kept.amount(BuiltIn.NCPUS));
-    }
-
-    /** Each resource counts as asked for or as kept, whichever is more. A formula that prices memory itself ignores stranded CPUs. */
-    public double price(Formula formula, Catalog catalog, Resources asked, double seconds, double cpuSeconds) {
-        long stranded = formula.names().contains(BuiltIn.MEM) ? 0 : strandedCpus;
-        double price = formula.evaluate(name -> switch (name) {
-            case BuiltIn.WALLTIME -> seconds;
-            case BuiltIn.CPUT -> cpuSeconds;
-            case BuiltIn.NCPUS -> amount(catalog, asked, name) + (double) stranded;
-            default -> amount(catalog, asked, name);
-        });
-        return rate * Math.max(0, Math.min(LARGEST_PRICE, price));
-    }
-
-    /** The price of more time, without what a formula charges once for each run. */
-    public double priceOfTime(Formula formula, Catalog catalog, Resources asked, double seconds, double cpuSeconds) {
-        return Math.max(0, price(formula, catalog, asked, seconds, cpuSeconds) - price(formula, catalog, asked, 0, 0));
+    /** The most CPU time that the run could use in the given number of seconds. */
+    public double cpuSeconds(Resources requested, double seconds) {
+        return seconds
+                * (double) Math.max(requested.amount(BuiltInResources.NCPUS), kept.amount(BuiltInResources.NCPUS));
     }
 
     /**
-     * The price of keeping this, and nothing else that was asked for, while a run waits. What a formula charges for time alone is left
-     * out, since a run that keeps nothing is in nobody's way.
+     * Evaluates a usage formula. Each resource counts as requested or as kept, whichever is more. A formula that prices
+     * memory itself ignores stranded CPUs.
      */
-    public double priceOfWait(Formula formula, Catalog catalog, Resources asked, double seconds) {
+    public double price(
+            Formula formula, ResourceCatalog catalog, Resources requested, double seconds, double cpuSeconds) {
+        long stranded = formula.names().contains(BuiltInResources.MEM) ? 0 : strandedCpus;
+        double price = formula.evaluate(name -> switch (name) {
+            case BuiltInResources.WALLTIME -> seconds;
+            case BuiltInResources.CPUT -> cpuSeconds;
+            case BuiltInResources.NCPUS -> amount(catalog, requested, name) + (double) stranded;
+            default -> amount(catalog, requested, name);
+        });
+        return rate * Math.max(0, Math.min(MAX_PRICE, price));
+    }
+
+    /** The price of additional time, without the flat fee that a formula charges once for each run. */
+    public double priceOfTime(
+            Formula formula, ResourceCatalog catalog, Resources requested, double seconds, double cpuSeconds) {
+        return Math.max(
+                0, price(formula, catalog, requested, seconds, cpuSeconds) - price(formula, catalog, requested, 0, 0));
+    }
+
+    /**
+     * The price of keeping these resources, and no others that were requested, while a run waits. What the formula
+     * charges for time alone is left out, since a run that keeps nothing is in no other job's way.
+     */
+    public double priceOfWait(Formula formula, ResourceCatalog catalog, Resources requested, double seconds) {
         if (seconds == 0) {
             return 0;
         }
-        Resources traits = catalog.filter(asked, def -> !def.isPooled());
+        Resources nonConsumables = catalog.filter(requested, def -> !def.isPooled());
         return Math.max(
                 0,
-                priceOfTime(formula, catalog, traits, seconds, 0)
-                        - asAsked(rate).priceOfTime(formula, catalog, traits, seconds, 0));
+                priceOfTime(formula, catalog, nonConsumables, seconds, 0)
+                        - asRequested(rate).priceOfTime(formula, catalog, nonConsumables, seconds, 0));
     }
 
-    private double amount(Catalog catalog, Resources asked, String name) {
-        double requested = Formula.number(catalog.valueIn(asked, name));
+    private double amount(ResourceCatalog catalog, Resources asked, String name) {
+        double requested = Formula.numericValue(catalog.valueIn(asked, name));
         Value held = catalog.valueIn(kept, name);
-        return held == null ? requested : Math.max(requested, Formula.number(held));
+        return held == null ? requested : Math.max(requested, Formula.numericValue(held));
     }
 }

@@ -11,17 +11,17 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Limit;
+import org.partita.core.error.InputLimit;
 
 /**
- * A value of depend. A job keeps those that are still open, perhaps with a few that were met lately, and none of the "before" types, which are stored
- * mirrored on the other job.
+ * The value of a job's depend attribute. A job keeps the dependencies that are still open, and perhaps a few that were
+ * met recently. It keeps none of the "before" types, which are stored on the other job as the matching "after" types.
  *
- * @param unnamed PBS's on:N, how many jobs have yet to name this one with a "before" type
+ * @param unnamed PBS's on:N, the number of jobs that have yet to name this one with a "before" type
  */
 public record Dependencies(List<Dependency> named, int unnamed) {
     public static final Dependencies NONE = new Dependencies(List.of(), 0);
-    private static final int MOST_UNNAMED = 999_999_999;
+    private static final int MAX_UNNAMED = 999_999_999;
 
     public static Dependencies parse(String text) {
         Set<Dependency> named = new LinkedHashSet<>();
@@ -32,7 +32,7 @@ public record Dependencies(List<Dependency> named, int unnamed) {
             if (words.size() == 2
                     && words.get(0).equalsIgnoreCase("on")
                     && words.get(1).matches("\\d{1,9}")) {
-                unnamed = Math.min(MOST_UNNAMED, unnamed + Integer.parseInt(words.get(1)));
+                unnamed = Math.min(MAX_UNNAMED, unnamed + Integer.parseInt(words.get(1)));
                 continue;
             }
             Dependency.Type type = Stream.of(Dependency.Type.values())
@@ -42,14 +42,14 @@ public record Dependencies(List<Dependency> named, int unnamed) {
                             "expected TYPE:ID[:ID...] or on:COUNT, with a type such as afterok"));
             for (String id : words.subList(1, words.size())) {
                 named.add(new Dependency(type, jobOf(id)));
-                Limit.DEPENDENCIES.check(named.size());
+                InputLimit.DEPENDENCIES.check(named.size());
             }
         }
         return new Dependencies(List.copyOf(named), unnamed);
     }
 
-    /** Whether they keep the job from starting. */
-    public boolean areBlocking() {
+    /** Whether these dependencies keep the job from starting. */
+    public boolean isBlocking() {
         return unnamed > 0 || named.stream().anyMatch(each -> each.type() != Dependency.Type.RUNONE);
     }
 
@@ -63,8 +63,8 @@ public record Dependencies(List<Dependency> named, int unnamed) {
         return new Dependencies(named.stream().filter(kept).toList(), unnamed);
     }
 
-    /** Without all that is blocking. */
-    public Dependencies waived() {
+    /** Returns only the runone dependencies, which do not block the job. */
+    public Dependencies withoutBlocking() {
         return new Dependencies(
                 only(each -> each.type() == Dependency.Type.RUNONE).named(), 0);
     }

@@ -3,9 +3,9 @@ package org.partita.core.job;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** One job that another waits for, or that waits for it. */
+/** A dependency on one other job: either a job that this one waits for, or a job that waits for this one. */
 public record Dependency(Type type, long job) {
-    /** PBS's words. */
+    /** The dependency types of PBS. */
     public enum Type {
         AFTER,
         AFTEROK,
@@ -21,7 +21,7 @@ public record Dependency(Type type, long job) {
             return name().toLowerCase(Locale.ROOT);
         }
 
-        /** The same tie, as the other job sees it. */
+        /** The same dependency as the other job sees it, with "before" and "after" swapped. */
         public Type mirrored() {
             return valueOf(isBefore() ? name().replace("BEFORE", "AFTER") : name().replace("AFTER", "BEFORE"));
         }
@@ -31,22 +31,25 @@ public record Dependency(Type type, long job) {
         }
     }
 
-    /** What the other job's life means for the one that has this dependency. */
-    public enum Verdict {
+    /** Whether a dependency is still open, has been met, or can no longer be met. */
+    public enum Resolution {
         OPEN,
         MET,
         FAILED
     }
 
-    /** The other job is absent if it was erased, which counts as a deletion before it started. */
-    public Verdict verdictOn(@Nullable Job other) {
+    /**
+     * Resolves this dependency against the other job's state. The other job is null if it was purged, which counts as a
+     * deletion before it started.
+     */
+    public Resolution resolveAgainst(@Nullable Job other) {
         boolean started = other != null && other.hasStarted();
         if (started && (type == Type.AFTER || type == Type.RUNONE)) {
-            return type == Type.AFTER ? Verdict.MET : Verdict.FAILED;
+            return type == Type.AFTER ? Resolution.MET : Resolution.FAILED;
         }
-        Outcome outcome = other == null ? null : other.outcome().orElse(null);
+        JobOutcome outcome = other == null ? null : other.outcome().orElse(null);
         if (other != null && outcome == null) {
-            return Verdict.OPEN;
+            return Resolution.OPEN;
         }
         boolean succeeded = outcome != null && outcome.isSuccess();
         boolean dropped = outcome != null && outcome.isDropped();
@@ -56,6 +59,6 @@ public record Dependency(Type type, long job) {
             case AFTERANY -> !dropped;
             default -> type == Type.RUNONE;
         };
-        return met ? Verdict.MET : Verdict.FAILED;
+        return met ? Resolution.MET : Resolution.FAILED;
     }
 }

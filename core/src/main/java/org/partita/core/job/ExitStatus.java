@@ -1,7 +1,7 @@
 package org.partita.core.job;
 
 import java.util.Map;
-import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.BuiltInResources;
 
 /** The exit statuses that PBS gives to jobs that did not end by themselves. */
 public final class ExitStatus {
@@ -11,9 +11,9 @@ public final class ExitStatus {
     public static final int KILLED = 256 + 9;
     public static final int TERMINATED = 256 + 15;
 
-    /** For a job that was killed at its limit on a resource. */
+    /** The exit status of a job that was killed for exceeding its limit, by resource. */
     public static final Map<String, Integer> EXCEEDED =
-            Map.of(BuiltIn.MEM, -27, BuiltIn.CPUT, -28, BuiltIn.WALLTIME, -29);
+            Map.of(BuiltInResources.MEM, -27, BuiltInResources.CPUT, -28, BuiltInResources.WALLTIME, -29);
 
     private ExitStatus() {}
 

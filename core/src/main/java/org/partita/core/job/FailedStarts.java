@@ -8,18 +8,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a job has failed to start since it last ran.
+ * A job's failed starts since it last ran, which drive its retry back-off.
  *
- * @param tries how often; 0 for an array and its new subjobs, which only keep away from where other subjobs failed
- * @param moms where
- * @param retryAt until when it keeps away from them; absent once that time has come
- * @param refusedBy those of the moms whose prologue has ended with the status that aborts a job
+ * @param tries how many starts failed; 0 for an array and its new subjobs, which only avoid the moms where other
+ *     subjobs failed
+ * @param moms the moms on which they failed
+ * @param retryAt the time until which the job avoids those moms; absent once that time has come
+ * @param refusedBy the moms whose prologue ended with the status that aborts a job
  */
 public record FailedStarts(
         int tries, List<String> moms, @Nullable Long retryAt, List<String> refusedBy) {
     public static final FailedStarts NONE = new FailedStarts(0, List.of(), null, List.of());
 
-    /** A job that has failed on this many is tried on no more. */
+    /** A job that has failed on this many moms is not retried on any more. */
     public static final int MAX_MOMS = 20;
 
     private static final long FIRST_BACKOFF_SECONDS = 5;
@@ -29,19 +30,22 @@ public record FailedStarts(
         refusedBy = requireNonNullElse(refusedBy, List.of());
     }
 
-    /** With these among the moms that have refused it. */
+    /** Adds moms whose prologue has refused the job. */
     public FailedStarts plusRefusals(Collection<String> refusing) {
         return new FailedStarts(tries, moms, retryAt, union(refusing, refusedBy));
     }
 
-    /** After one more try, which failed on these moms. The back-off counts from the given time, and doubles with each try. */
-    public FailedStarts plus(Collection<String> failed, long from) {
+    /**
+     * Records one more attempt, which failed on these moms. The back-off counts from the given time, and doubles with
+     * each attempt.
+     */
+    public FailedStarts afterFailure(Collection<String> failed, long from) {
         long backoff = Math.min(MAX_BACKOFF_SECONDS, FIRST_BACKOFF_SECONDS << Math.min(tries, Integer.SIZE));
         return new FailedStarts(tries + 1, union(failed, tries == 0 ? List.of() : moms), from + backoff, refusedBy);
     }
 
-    /** For an array: it also keeps away from what this subjob does. */
-    public FailedStarts following(FailedStarts subjob) {
+    /** Makes an array also avoid the moms that one of its subjobs avoids. */
+    public FailedStarts inheritingFrom(FailedStarts subjob) {
         return new FailedStarts(
                 0,
                 union(subjob.moms, moms),
@@ -49,7 +53,7 @@ public record FailedStarts(
                 List.of());
     }
 
-    public FailedStarts at(long now) {
+    public FailedStarts expireBackoff(long now) {
         return retryAt != null && retryAt <= now ? withoutBackoff() : this;
     }
 
@@ -57,8 +61,8 @@ public record FailedStarts(
         return tries == 0 ? NONE : new FailedStarts(tries, moms, null, refusedBy);
     }
 
-    /** The moms that it keeps away from now. */
-    public List<String> avoided() {
+    /** The moms that the job avoids now. */
+    public List<String> avoidedMoms() {
         return retryAt == null ? List.of() : moms;
     }
 

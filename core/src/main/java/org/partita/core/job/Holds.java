@@ -7,8 +7,8 @@ import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
 
 /**
- * The holds on a job, as PBS letters: u (user), o (operator) and s (system). That of a restore is r. It shows as an operator's, and is
- * kept apart so that releasing it leaves the hold that an operator has set.
+ * The holds on a job, as PBS letters: u (user), o (operator) and s (system). The hold that a restore from backup sets
+ * is r. It is shown as an operator's, but is kept apart so that releasing it leaves any hold that an operator has set.
  */
 public record Holds(@JsonValue String letters) {
     private static final String KINDS = "uosr";
@@ -21,7 +21,7 @@ public record Holds(@JsonValue String letters) {
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public Holds {
-        letters = kinds(letters, "");
+        letters = normalize(letters, "");
     }
 
     /** Reads some of u, o and s, or n for none. */
@@ -32,13 +32,15 @@ public record Holds(@JsonValue String letters) {
         return new Holds(text);
     }
 
-    /** The same, but r may be among them. */
+    /** Like {@link #parse}, but also accepts r. */
     public static Holds parseForRelease(String text) {
         return text.matches("[uosr]+") ? new Holds(text) : parse(text);
     }
 
-    /** Whether these are holds of PBS's, among them p for a bad password, which no job here has. */
-    public static boolean namesPassword(String text) {
+    /**
+     * Whether the text is a valid list of PBS holds that includes p (bad password), a hold that no job has in Partita.
+     */
+    public static boolean includesPasswordHold(String text) {
         return text.contains("p") && text.matches("[uosp]+");
     }
 
@@ -46,7 +48,10 @@ public record Holds(@JsonValue String letters) {
         return other.minus(this).isEmpty();
     }
 
-    /** What a release leaves. Of a restore's hold and an operator's, o takes the first. */
+    /**
+     * The holds that remain after a release. If the job has both a restore hold and an operator's, releasing o removes
+     * the restore hold.
+     */
     public Holds afterRelease(Holds named) {
         return minus(
                 has(RESTORE) && named.has(OPERATOR) && !named.has(RESTORE)
@@ -54,8 +59,8 @@ public record Holds(@JsonValue String letters) {
                         : named);
     }
 
-    /** In the letters that PBS's clients know. */
-    public Holds shown() {
+    /** These holds in the letters that PBS's clients know, with r shown as o. */
+    public Holds asPbsHolds() {
         return letters.contains("r") ? minus(RESTORE).plus(OPERATOR) : this;
     }
 
@@ -68,27 +73,27 @@ public record Holds(@JsonValue String letters) {
     }
 
     public Holds minus(Holds other) {
-        return new Holds(kinds(letters, other.letters));
+        return new Holds(normalize(letters, other.letters));
     }
 
     /** Who may set or release all of these. */
-    public Role neededRole() {
+    public Role requiredRole() {
         if (letters.contains("s")) {
             return Role.MANAGER;
         }
-        return shown().letters.contains("o") ? Role.OPERATOR : Role.OWNER;
+        return asPbsHolds().letters.contains("o") ? Role.OPERATOR : Role.OWNER;
     }
 
-    /** Those that someone may not release. */
-    public Holds beyond(Role role) {
-        return minus(new Holds(role.covers(Role.MANAGER) ? KINDS : role.covers(Role.OPERATOR) ? "uor" : "u"));
+    /** The holds among these that the given role may not release. */
+    public Holds notReleasableBy(Role role) {
+        return minus(new Holds(role.isAtLeast(Role.MANAGER) ? KINDS : role.isAtLeast(Role.OPERATOR) ? "uor" : "u"));
     }
 
     public String text() {
-        return isEmpty() ? "n" : shown().letters;
+        return isEmpty() ? "n" : asPbsHolds().letters;
     }
 
-    private static String kinds(String among, String except) {
+    private static String normalize(String among, String except) {
         String kinds = "";
         for (String kind : List.of("u", "o", "s", "r")) {
             if (among.contains(kind) && !except.contains(kind)) {

@@ -11,27 +11,29 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.json.PinnedFormat;
-import org.partita.core.request.Request;
-import org.partita.core.value.Pool;
+import org.partita.core.request.ResourceRequest;
+import org.partita.core.value.WeakInterner;
 
 /**
  * A job as the server and the schedulers know it. Its script and environment are a separate {@link JobInput}.
  *
- * @param via the routing queues that passed it on, in order, whose defaults go before those of its queue
- * @param rank its place in the order of submission, which qorder can swap
+ * @param via the routing queues that passed it on, in order; their defaults take precedence over those of its queue
+ * @param rank its position in the order of submission, which qorder can swap
  * @param queuedAt when it entered its queue
- * @param runCount how often it has been started; the number of its current or last run
+ * @param runCount how often it has been started, which is also the number of its current or last run
  * @param falseStarts how many of those runs ended before they had opened its output
- * @param failedStarts where it could not start, and so is not sent for a while
- * @param evictions how often it has had to give borrowed nodes back
- * @param waitedSeconds its time in state Q, apart from the present stretch
- * @param blockedOffset with the clock of its class, how much of that time its own limits held it back; see EligibleTimeClocks
+ * @param failedStarts the moms on which it failed to start, and which it avoids for a while
+ * @param evictions how often it has been evicted from borrowed nodes
+ * @param waitedSeconds its time in state Q, not counting the current interval
+ * @param blockedOffset together with the clock of its class, gives how much of that time its owner's limits blocked it;
+ *     see {@code EligibleTimeClocks}
  * @param comment what last happened to it, such as a requeue
  * @param undelivered where its runs, or the first few of its subjobs, have left files that they could not deliver
  * @param array present if it is an array, which never runs itself
- * @param lineage present if it is a child, or a subjob of one
+ * @param lineage its position in a job tree; present if it is a child, or a subjob of one
+ * @param members the summary of its finished subjobs or children
  */
-@JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = Blank.class)
+@JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = DefaultValueFilter.class)
 @PinnedFormat("database/job")
 public record Job(
         long id,
@@ -54,23 +56,23 @@ public record Job(
         List<String> undelivered,
         Dependencies dependencies,
         @Nullable JobArray array,
-        @Nullable Lineage lineage,
-        Members members) {
+        @Nullable TreePosition lineage,
+        ChildSummary members) {
 
-    public static final int MOST_UNDELIVERED = 5;
+    public static final int MAX_UNDELIVERED = 5;
 
-    private static final Pool<String> QUEUES = new Pool<>();
+    private static final WeakInterner<String> QUEUES = new WeakInterner<>();
 
     public Job {
-        queue = QUEUES.shared(queue);
-        // JSON leaves out what is blank.
+        queue = QUEUES.intern(queue);
+        // Default values are omitted from JSON, and so arrive as null.
         via = requireNonNullElse(via, List.of());
         undelivered = requireNonNullElse(undelivered, List.of());
         holds = requireNonNullElse(holds, Holds.NONE);
         failedStarts = requireNonNullElse(failedStarts, FailedStarts.NONE);
         dependencies =
                 (dependencies == null || dependencies.equals(Dependencies.NONE)) ? Dependencies.NONE : dependencies;
-        members = requireNonNullElse(members, Members.NONE);
+        members = requireNonNullElse(members, ChildSummary.NONE);
     }
 
     public static Job submitted(long id, JobSpec spec, String queue, Holds holds, long now) {
@@ -96,16 +98,16 @@ public record Job(
                         Dependencies.NONE,
                         null,
                         null,
-                        Members.NONE)
-                .pending(now);
+                        ChildSummary.NONE)
+                .withPendingState(now);
     }
 
-    public Request request() {
+    public ResourceRequest request() {
         return spec.request();
     }
 
-    /** The letter that PBS shows while it is live. */
-    public char letter() {
+    /** The state letter that PBS shows while the job is live. */
+    public char stateLetter() {
         return state instanceof JobState.Queued && isArray() && hasStarted() ? 'B' : state.letter();
     }
 
@@ -117,16 +119,16 @@ public record Job(
         return JobIds.isSubjob(id);
     }
 
-    /** The job that it is a member of. */
-    public OptionalLong head() {
+    /** The id of a subjob's array, or of a child's parent. */
+    public OptionalLong parentOrArrayId() {
         if (isSubjob()) {
             return OptionalLong.of(JobIds.numberOf(id));
         }
         return lineage == null ? OptionalLong.empty() : OptionalLong.of(lineage.parent());
     }
 
-    /** The number of the job at the top of its tree, which may be its own. */
-    public long root() {
+    /** The number of the job at the root of its tree, which may be its own. */
+    public long rootId() {
         return lineage == null ? JobIds.numberOf(id) : lineage.root();
     }
 
@@ -138,14 +140,14 @@ public record Job(
         return lineage != null || members.children() > 0 || members.finished() > 0;
     }
 
-    /** The number of the run whose children stand; 0 once that run is to be done again. */
-    public int standingRun() {
+    /** The number of the run whose children are still valid, or 0 if that run is to be repeated. */
+    public int validRunNumber() {
         return isPending() || (state instanceof JobState.Exiting exiting && exiting.requeue()) ? 0 : runCount;
     }
 
-    /** Whether a run of its parent submitted it that has been given up. */
-    public boolean isLeftOverFrom(Job head) {
-        return !isSubjob() && lineage != null && lineage.run() > 0 && lineage.run() != head.standingRun();
+    /** Whether this job was submitted by a run of its parent that has since been abandoned. */
+    public boolean isFromAbandonedRunOf(Job parent) {
+        return !isSubjob() && lineage != null && lineage.run() > 0 && lineage.run() != parent.validRunNumber();
     }
 
     /** Who deleted it, even if it has yet to finish. */
@@ -153,32 +155,35 @@ public record Job(
         if (state instanceof JobState.Exiting exiting) {
             return exiting.requeue() ? Optional.empty() : Optional.of(exiting.by());
         }
-        return (state instanceof JobState.Begun begun ? Optional.of(begun.own()) : outcome()).map(Outcome::deletedBy);
+        return (state instanceof JobState.AwaitingChildren awaitingChildren
+                        ? Optional.of(awaitingChildren.own())
+                        : outcome())
+                .map(JobOutcome::deletedBy);
     }
 
     public boolean isDeleted() {
         return deletedBy().isPresent();
     }
 
-    /** Whether this is its present run, and has not been told to end. */
+    /** Whether the given run is the job's current one, and has not been told to end. */
     public boolean isRunning(RunId run) {
         return state instanceof JobState.Running && runId().equals(run);
     }
 
-    public Run.Wait waitPhase() {
+    public Run.WaitPhase waitPhase() {
         return state instanceof JobState.Running running && running.run().pause() != null
                 ? running.run().pause().phase()
-                : Run.Wait.NONE;
+                : Run.WaitPhase.NONE;
     }
 
-    public boolean holdsAnything() {
+    public boolean usesNodeResources() {
         return activeRun().stream()
-                .flatMap(run -> run.heldParts().stream())
+                .flatMap(run -> run.retainedParts().stream())
                 .anyMatch(part -> !part.taken().isEmpty());
     }
 
-    /** How many runs it stands for: an array, one for each subjob that has yet to start. */
-    public int copies() {
+    /** How many runs this record stands for: 1, or for an array the number of subjobs that have yet to start. */
+    public int instanceCount() {
         return array == null ? 1 : array.remaining().size();
     }
 
@@ -187,13 +192,13 @@ public record Job(
     }
 
     /** How it finished, if it has. */
-    public Optional<Outcome> outcome() {
+    public Optional<JobOutcome> outcome() {
         return state instanceof JobState.Finished finished ? Optional.of(finished.outcome()) : Optional.empty();
     }
 
-    /** With the system hold that PBS shows for a job that waits for others. */
+    /** The job's holds, plus the system hold that PBS shows while it waits for its dependencies. */
     public Holds allHolds() {
-        return dependencies.areBlocking() ? holds.plus(Holds.SYSTEM) : holds;
+        return dependencies.isBlocking() ? holds.plus(Holds.SYSTEM) : holds;
     }
 
     /** Whether it has yet to start: queued, held or waiting for its start time. */
@@ -208,8 +213,8 @@ public record Job(
 
     /** The run that holds resources now, or that finished the job. */
     public Optional<Run> lastRun() {
-        if (state instanceof JobState.Begun begun) {
-            return Optional.ofNullable(begun.run());
+        if (state instanceof JobState.AwaitingChildren awaitingChildren) {
+            return Optional.ofNullable(awaitingChildren.run());
         }
         return state instanceof JobState.Finished finished ? Optional.ofNullable(finished.run()) : activeRun();
     }
@@ -218,13 +223,13 @@ public record Job(
         return state instanceof JobState.Running running && running.run().isSuspended();
     }
 
-    /** Whether a scheduler has to find room for it: it is queued, or suspended and free to go on. */
-    public boolean awaitsRoom() {
+    /** Whether a scheduler has to find resources for the job: it is queued, or it is suspended and free to resume. */
+    public boolean needsScheduling() {
         return state instanceof JobState.Queued
-                || (isSuspended() && !activeRun().orElseThrow().isPinned() && waitPhase() != Run.Wait.WAITING);
+                || (isSuspended() && !activeRun().orElseThrow().isPinned() && waitPhase() != Run.WaitPhase.WAITING);
     }
 
-    /** How long it has been in state Q in all. */
+    /** The total time that the job has spent in state Q. */
     public long queuedSeconds(long now) {
         return waitedSeconds + (state instanceof JobState.Queued queued ? Math.max(0, now - queued.eligibleAt()) : 0);
     }
@@ -233,7 +238,7 @@ public record Job(
         return new RunId(id, runCount);
     }
 
-    public Job in(JobState next, long now) {
+    public Job withState(JobState next, long now) {
         return edited(job -> {
             job.waitedSeconds = next.equals(state) ? waitedSeconds : queuedSeconds(now);
             job.state = next;
@@ -244,14 +249,17 @@ public record Job(
         });
     }
 
-    /** An operator's comment is about the state that the job was in, or about a hold or a delay that comes with it. */
+    /**
+     * An operator's comment refers to the state that the job was in, so a change of state clears it, unless the job
+     * only becomes held or waiting.
+     */
     private boolean outdatesComment(JobState next) {
         return next.getClass() != state.getClass()
                 && !(isPending() && (next instanceof JobState.Held || next instanceof JobState.Waiting));
     }
 
     public Job started(Run run) {
-        return in(new JobState.Running(run), run.startedAt()).edited(job -> {
+        return withState(new JobState.Running(run), run.startedAt()).edited(job -> {
             job.runCount++;
             job.members = members.forNewRun();
             job.dependencies = Dependencies.NONE;
@@ -259,68 +267,69 @@ public record Job(
         });
     }
 
-    /** The job in whichever of the three pending states its holds and start time call for. */
-    public Job pending(long now) {
+    /** Returns the job as held, waiting or queued, whichever its holds and start time call for. */
+    public Job withPendingState(long now) {
         Long startAfter = spec.startAfter();
         if (!allHolds().isEmpty()) {
-            return in(new JobState.Held(), now);
+            return withState(new JobState.Held(), now);
         }
         if (startAfter != null && startAfter > now) {
-            return in(new JobState.Waiting(startAfter), now);
+            return withState(new JobState.Waiting(startAfter), now);
         }
-        return in(state instanceof JobState.Queued ? state : new JobState.Queued(now), now);
+        return withState(state instanceof JobState.Queued ? state : new JobState.Queued(now), now);
     }
 
-    /** A running job keeps running; its holds count if it is requeued. */
+    /** A running job keeps running; its holds take effect if it is requeued. */
     public Job withHolds(Holds changed, long now) {
         Job held = edited(job -> {
             job.holds = changed;
             job.modifiedAt = now;
         });
-        return isPending() ? held.pending(now) : held;
+        return isPending() ? held.withPendingState(now) : held;
     }
 
     public Job withDependencies(Dependencies changed, long now) {
         Job linked = edited(job -> job.dependencies = changed);
-        return isPending() ? linked.pending(now) : linked;
+        return isPending() ? linked.withPendingState(now) : linked;
     }
 
     public Job withArray(JobArray changed) {
         return edited(job -> job.array = changed);
     }
 
-    public Job withMembers(Members changed) {
+    public Job withMembers(ChildSummary changed) {
         return edited(job -> job.members = changed);
     }
 
-    public Job withLineage(Lineage place) {
+    public Job withLineage(TreePosition place) {
         return edited(job -> job.lineage = place);
     }
 
-    /** For an array: one of its subjobs, as it is before it starts. */
+    /** Creates one of this array's subjobs, as it is before it starts. */
     public Job subjob(int index) {
         return edited(job -> {
             job.id = JobIds.subjob(id, index);
             job.spec = spec.forIndex(index);
             job.undelivered = List.of();
             job.array = null;
-            job.members = Members.NONE;
+            job.members = ChildSummary.NONE;
         });
     }
 
-    /** What would start next: for an array that waits, its first subjob that does. */
-    public Job next() {
+    /** The job that would start next: this one or, for an array, its first remaining subjob. */
+    public Job nextToStart() {
         return array == null || array.remaining().isEmpty()
                 ? this
                 : subjob(array.remaining().first());
     }
 
-    /** For an array: itself once a subjob has started. */
+    /** Returns this array as it is after one of its subjobs has started. */
     public Job afterStartOf(int index, long now) {
         Job advanced = withArray(requireNonNull(array).started(index, now)).withDependencies(Dependencies.NONE, now);
-        return advanced.copies() > 0
+        return advanced.instanceCount() > 0
                 ? advanced
-                : advanced.in(new JobState.Begun(null, new Outcome(now, 0, Usage.NONE, null)), now);
+                : advanced.withState(
+                        new JobState.AwaitingChildren(null, new JobOutcome(now, 0, ResourceUsage.NONE, null)), now);
     }
 
     public Job withComment(@Nullable String text) {
@@ -328,22 +337,22 @@ public record Job(
     }
 
     public Job withUndelivered(String where) {
-        return undelivered.size() >= MOST_UNDELIVERED
+        return undelivered.size() >= MAX_UNDELIVERED
                 ? this
                 : edited(job -> job.undelivered =
                         Stream.concat(undelivered.stream(), Stream.of(where)).toList());
     }
 
-    /** For a job that is on nodes. */
+    /** Replaces the run of a job that is running or exiting. */
     public Job withRun(Run run) {
-        return in(
+        return withState(
                 state instanceof JobState.Exiting exiting
                         ? new JobState.Exiting(run, exiting.by(), exiting.requeue())
                         : new JobState.Running(run),
                 modifiedAt);
     }
 
-    public Job withRequest(Request request) {
+    public Job withRequest(ResourceRequest request) {
         return withSpec(spec.with(request));
     }
 
@@ -383,8 +392,8 @@ public record Job(
         return changed.equals(failedStarts) ? this : edited(job -> job.failedStarts = changed);
     }
 
-    /** When time alone next changes a job that has yet to start: its start time comes, or its back-off ends. */
-    public OptionalLong dueAt() {
+    /** When a pending job next changes by time alone: when its start time comes, or its retry back-off ends. */
+    public OptionalLong nextTimerAt() {
         if (state instanceof JobState.Waiting waiting) {
             return OptionalLong.of(waiting.until());
         }
@@ -392,7 +401,7 @@ public record Job(
         return isPending() && retryAt != null ? OptionalLong.of(retryAt) : OptionalLong.empty();
     }
 
-    public Job evictedOnceMore() {
+    public Job afterEviction() {
         return edited(job -> job.evictions++);
     }
 

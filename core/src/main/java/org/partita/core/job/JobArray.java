@@ -3,17 +3,19 @@ package org.partita.core.job;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The subjobs of an array. One becomes a job only when it starts, so those that wait cost nothing.
+ * The subjobs of an array. A subjob becomes a job only when it starts, so queued subjobs take no memory.
  *
- * @param remaining those that have neither started nor been deleted
- * @param beganAt when the first started
+ * @param remaining the subjobs that have neither started nor been deleted
+ * @param beganAt when the first subjob started
  */
 public record JobArray(
-        Indices submitted, Indices remaining, @Nullable Long beganAt) {
-    /** In a path, it stands for each subjob's index. */
-    public static final String INDEX_MARK = "^array_index^";
+        ArrayIndices submitted,
+        ArrayIndices remaining,
+        @Nullable Long beganAt) {
+    /** In a path, this is replaced by each subjob's index. */
+    public static final String INDEX_PLACEHOLDER = "^array_index^";
 
-    public static JobArray of(Indices indices) {
+    public static JobArray of(ArrayIndices indices) {
         return new JobArray(indices, indices, null);
     }
 
@@ -21,11 +23,11 @@ public record JobArray(
         return new JobArray(submitted, remaining.without(index), beganAt == null ? now : beganAt);
     }
 
-    public JobArray without(Indices deleted) {
+    public JobArray without(ArrayIndices deleted) {
         return new JobArray(submitted, remaining.minus(deleted), beganAt);
     }
 
     public JobArray exhausted() {
-        return new JobArray(submitted, Indices.NONE, beganAt);
+        return new JobArray(submitted, ArrayIndices.NONE, beganAt);
     }
 }

@@ -2,11 +2,11 @@ package org.partita.core.job;
 
 import static org.partita.core.attribute.AttributeType.BOOLEAN;
 import static org.partita.core.attribute.AttributeType.INTEGER;
-import static org.partita.core.attribute.AttributeType.KEY;
 import static org.partita.core.attribute.AttributeType.LIST;
 import static org.partita.core.attribute.AttributeType.RESOURCES;
 import static org.partita.core.attribute.AttributeType.TEXT;
 import static org.partita.core.attribute.AttributeType.TIME;
+import static org.partita.core.attribute.AttributeType.USAGE_KEY;
 import static org.partita.core.attribute.AttributeType.VARIABLES;
 import static org.partita.core.attribute.AttributeType.integer;
 import static org.partita.core.attribute.AttributeType.matching;
@@ -21,25 +21,28 @@ import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.mail.Mailing;
+import org.partita.core.mail.MailSettings;
 import org.partita.core.value.ByteText;
 import org.partita.core.value.Resources;
 
 /** A job's attributes, in the order of qstat -f. */
 public final class JobAttributes {
-    public static final int LONGEST_NAME = 236;
+    public static final int MAX_NAME_LENGTH = 236;
 
-    /** What a job's name is made of, for a class in a pattern. Bytes of other encodings than UTF-8 are taken for letters. */
-    public static final String NAME_CHARACTERS = "\\p{L}\\p{M}\\p{N}" + ByteText.RANGE + "_+.-";
+    /**
+     * The characters allowed in a job's name, as the body of a regex character class. Bytes that are not valid UTF-8
+     * count as letters.
+     */
+    public static final String NAME_CHARACTERS = "\\p{L}\\p{M}\\p{N}" + ByteText.ESCAPE_RANGE + "_+.-";
 
     public static final AttributeTable TABLE = new AttributeTable();
     private static final List<Attribute<?>> OPTIONS = new ArrayList<>();
 
-    public static final Attribute<String> NAME = given(
+    public static final Attribute<String> NAME = ownerSettable(
             "Job_Name",
             matching(
-                    "up to " + LONGEST_NAME + " letters, digits and -_+.",
-                    "[" + NAME_CHARACTERS + "]{1," + LONGEST_NAME + "}"),
+                    "up to " + MAX_NAME_LENGTH + " letters, digits and -_+.",
+                    "[" + NAME_CHARACTERS + "]{1," + MAX_NAME_LENGTH + "}"),
             "The job's name");
     public static final Attribute<String> OWNER = computed("Job_Owner", TEXT, "Who submitted it: user@host");
     public static final Attribute<Resources> RESOURCES_USED = computed("resources_used", RESOURCES, "What it has used");
@@ -47,41 +50,42 @@ public final class JobAttributes {
             "job_state",
             TEXT,
             "Q, H, W, R, S, E or F; B for an array that has begun or a parent whose script has ended; X for a finished subjob of a live array");
-    public static final Attribute<String> QUEUE = given("queue", TEXT, "The queue that it is in");
+    public static final Attribute<String> QUEUE = ownerSettable("queue", TEXT, "The queue that it is in");
     public static final Attribute<String> SERVER = computed("server", TEXT, "The server that owns it");
-    public static final Attribute<String> ACCOUNT = given("Account_Name", KEY, "The account to charge");
+    public static final Attribute<String> ACCOUNT = ownerSettable("Account_Name", USAGE_KEY, "The account to charge");
     public static final Attribute<String> CHECKPOINT = option(Attribute.settable(
                     "Checkpoint",
                     matching("n or u, since jobs are not checkpointed", "[nu]"),
                     "n or u: jobs are not checkpointed")
-            .byDefault("u"));
+            .withDefault("u"));
     public static final Attribute<Long> CREATED = computed("ctime", TIME, "When it was submitted");
-    public static final Attribute<Dependencies> DEPEND = given(
+    public static final Attribute<Dependencies> DEPEND = ownerSettable(
             "depend",
             AttributeType.parsed(
                     "TYPE:ID[:ID...] or on:COUNT, separated by commas",
                     Dependencies::parse,
                     all -> all.text(Long::toString)),
             "The jobs that it waits for, and those that wait for it");
-    public static final Attribute<String> ERROR_PATH = given("Error_Path", TEXT, "Where standard error goes");
+    public static final Attribute<String> ERROR_PATH = ownerSettable("Error_Path", TEXT, "Where standard error goes");
     public static final Attribute<String> EXEC_HOST = computed("exec_host", TEXT, "The hosts that it runs on");
     public static final Attribute<String> EXEC_VNODE = computed("exec_vnode", TEXT, "What it holds on each node");
-    public static final Attribute<Long> START_AFTER = given("Execution_Time", TIME, "The earliest time it may start");
-    public static final Attribute<String> GROUP_LIST = given(
+    public static final Attribute<Long> START_AFTER =
+            ownerSettable("Execution_Time", TIME, "The earliest time it may start");
+    public static final Attribute<String> GROUP_LIST = ownerSettable(
             "group_list",
             matching("group[@host][,...]", "[^,@]++(@[^,@]++){0,2}+(,[^,@]++(@[^,@]++){0,2}+)*+"),
             "Which of its owner's groups it runs in");
-    public static final Attribute<String> HOLDS =
-            given("Hold_Types", matching("n, or some of u, o and s", "n|[uos]+"), "Its holds: user, operator, system");
+    public static final Attribute<String> HOLDS = ownerSettable(
+            "Hold_Types", matching("n, or some of u, o and s", "n|[uos]+"), "Its holds: user, operator, system");
     public static final Attribute<Boolean> INTERACTIVE =
             option("interactive", BOOLEAN, "Whether it runs on the terminal of its qsub; such a job is never rerun");
     public static final Attribute<Boolean> TORQUE_ARRAY = option(
             "torque_array", BOOLEAN, "Whether qselect -s lists this array's subjobs in its place. qsub -t sets it");
-    public static final Attribute<String> JOIN = given(
+    public static final Attribute<String> JOIN = ownerSettable(
             "Join_Path",
             matching("oe, eo or n", "oe|eo|n"),
             "oe sends both streams to the output file, eo to the error file");
-    public static final Attribute<String> KEEP = given(
+    public static final Attribute<String> KEEP = ownerSettable(
             "Keep_Files",
             matching("n, or some of o, e and d", "n|[oed]{1,3}"),
             "Streams to keep in the home directory (o, e), unless d sends them straight to their paths");
@@ -89,22 +93,25 @@ public final class JobAttributes {
                     "Mail_Points",
                     matching("n, or some of a, b and e, and j", "n|(?=.*[abe])[abej]{1,4}"),
                     "When to send mail: if it is aborted, begins or ends; j for subjobs too")
-            .byDefault("a"));
+            .withDefault("a"));
     public static final Attribute<List<String>> MAIL_USERS =
-            option("Mail_Users", Mailing.ADDRESSES, "Who gets its mail, instead of its owner");
+            option("Mail_Users", MailSettings.LENIENT_ADDRESSES, "Who gets its mail, instead of its owner");
     public static final Attribute<Long> MODIFIED = computed("mtime", TIME, "When it last changed");
-    public static final Attribute<String> OUTPUT_PATH = given("Output_Path", TEXT, "Where standard output goes");
+    public static final Attribute<String> OUTPUT_PATH =
+            ownerSettable("Output_Path", TEXT, "Where standard output goes");
     public static final Attribute<Long> PRIORITY =
-            given("Priority", integer(-1024, 1023), "The priority its owner gave it");
+            ownerSettable("Priority", integer(-1024, 1023), "The priority its owner gave it");
     public static final Attribute<Long> QUEUED = computed("qtime", TIME, "When it entered its queue");
-    public static final Attribute<Boolean> RERUNNABLE = given("Rerunable", BOOLEAN, "Whether it may be started again");
-    public static final Attribute<Resources> RESOURCE_LIST = given("Resource_List", RESOURCES, "What it asks for");
+    public static final Attribute<Boolean> RERUNNABLE =
+            ownerSettable("Rerunable", BOOLEAN, "Whether it may be started again");
+    public static final Attribute<Resources> RESOURCE_LIST =
+            ownerSettable("Resource_List", RESOURCES, "What it asks for");
     public static final Attribute<String> SCHEDSELECT = TABLE.declare(
             Attribute.computed("schedselect", TEXT, "Its chunks, with defaults").readBy(Role.OPERATOR));
-    public static final Attribute<List<Transfer>> STAGE_IN =
-            option("stagein", Transfer.LIST, "Files to copy to its first node before it starts");
-    public static final Attribute<List<Transfer>> STAGE_OUT =
-            option("stageout", Transfer.LIST, "Files to move from there after its end");
+    public static final Attribute<List<FileTransfer>> STAGE_IN =
+            option("stagein", FileTransfer.LIST, "Files to copy to its first node before it starts");
+    public static final Attribute<List<FileTransfer>> STAGE_OUT =
+            option("stageout", FileTransfer.LIST, "Files to move from there after its end");
     public static final Attribute<Long> STARTED = computed("stime", TIME, "When it started");
     public static final Attribute<Long> ENDED = computed("obittime", TIME, "When its run ended");
     public static final Attribute<Long> SESSION_ID = computed("session_id", INTEGER, "Its session on the first node");
@@ -120,15 +127,15 @@ public final class JobAttributes {
     public static final Attribute<String> BORROWED_FROM =
             computed("borrowed_from", TEXT, "The partitions whose nodes it borrows, separated by commas");
     public static final Attribute<Long> SUBSTATE = computed("substate", INTEGER, "PBS's number for its state");
-    public static final Attribute<Map<String, String>> VARIABLE_LIST =
-            given("Variable_List", VARIABLES, "Its environment. All but its owner and managers see only PBS_O_WORKDIR");
+    public static final Attribute<Map<String, String>> VARIABLE_LIST = ownerSettable(
+            "Variable_List", VARIABLES, "Its environment. All but its owner and managers see only PBS_O_WORKDIR");
     public static final Attribute<String> UMASK = option(
             "umask",
             matching("an octal number up to 0777", "0?[0-7]{1,3}"),
             "The umask of its processes and output files; unset, 077");
     public static final Attribute<List<String>> USER_LIST =
             option("User_List", LIST, "Whom it may run as: user[@host],... Only its owner can be named");
-    public static final Attribute<Boolean> RESERVES =
+    public static final Attribute<Boolean> CREATE_RESV_FROM_JOB =
             option("create_resv_from_job", BOOLEAN, "Whether a reservation is to be made of it once it runs");
     public static final Attribute<String> USER = TABLE.declare(
             Attribute.computed("euser", TEXT, "The user that it runs as").readBy(Role.MANAGER));
@@ -140,7 +147,7 @@ public final class JobAttributes {
             Role.OPERATOR);
     public static final Attribute<Long> ELIGIBLE = computed("etime", TIME, "When it became free to start");
     public static final Attribute<Long> RUN_COUNT =
-            given("run_count", integer(0, 1_000_000), "How often it has been started");
+            ownerSettable("run_count", integer(0, 1_000_000), "How often it has been started");
     public static final Attribute<Long> ELIGIBLE_TIME = computed(
             "eligible_time",
             AttributeType.DURATION,
@@ -150,28 +157,29 @@ public final class JobAttributes {
     public static final Attribute<Long> STAGEOUT_STATUS =
             computed("Stageout_status", INTEGER, "1 if its output and stageout files were delivered, else 0");
     public static final Attribute<Long> EXIT_STATUS = computed("Exit_status", INTEGER, "How it ended");
-    public static final Attribute<String> SUBMIT_ARGUMENTS = secret("Submit_arguments", TEXT, "The qsub command line");
+    public static final Attribute<String> SUBMIT_ARGUMENTS =
+            ownerOnly("Submit_arguments", TEXT, "The qsub command line");
     public static final Attribute<String> EXECUTABLE =
-            secret("executable", TEXT, "The program, for a job with no script");
+            ownerOnly("executable", TEXT, "The program, for a job with no script");
     public static final Attribute<List<String>> ARGUMENT_LIST =
-            secret("argument_list", LIST, "That program's arguments");
+            ownerOnly("argument_list", LIST, "That program's arguments");
     public static final Attribute<Boolean> ARRAY = computed("array", BOOLEAN, "Whether it is an array");
     public static final Attribute<String> ARRAY_ID = computed("array_id", TEXT, "A subjob's array");
     public static final Attribute<Long> ARRAY_INDEX = computed("array_index", INTEGER, "A subjob's index");
     public static final Attribute<String> ARRAY_STATE_COUNT =
             computed("array_state_count", TEXT, "An array's subjobs by state");
-    public static final Attribute<Indices> ARRAY_INDICES = given(
+    public static final Attribute<ArrayIndices> ARRAY_INDICES = ownerSettable(
             "array_indices_submitted",
-            AttributeType.parsed("X-Y[:STEP], or a list such as 3,7,20-21", Indices::parse, Indices::text),
+            AttributeType.parsed("X-Y[:STEP], or a list such as 3,7,20-21", ArrayIndices::parse, ArrayIndices::text),
             "Makes it an array, with a subjob for each index");
     public static final Attribute<String> ARRAY_REMAINING =
             computed("array_indices_remaining", TEXT, "The subjobs that have yet to start");
-    public static final Attribute<Optional<Long>> PARENT = given(
+    public static final Attribute<Optional<Long>> PARENT = ownerSettable(
             "parent",
             AttributeType.parsed(
                     "a job's id, or none",
-                    JobAttributes::parent,
-                    id -> id.map(JobIds::brief).orElse("none")),
+                    JobAttributes::parseParent,
+                    id -> id.map(JobIds::formatShort).orElse("none")),
             "The job that it is a child of");
     public static final Attribute<Boolean> ADOPT =
             option("adopt", BOOLEAN, "Whether what it and its descendants submit become their children");
@@ -188,7 +196,8 @@ public final class JobAttributes {
     public static final Attribute<Long> ESTIMATED_START =
             computed("estimated.start_time", TIME, "When a top job is planned to start");
     public static final Attribute<Long> FINISHED = computed("history_timestamp", TIME, "When it finished");
-    public static final Attribute<String> PROJECT = given("project", KEY, "The project that it belongs to");
+    public static final Attribute<String> PROJECT =
+            ownerSettable("project", USAGE_KEY, "The project that it belongs to");
     public static final Attribute<String> REMOVE_FILES = option(
             "Remove_Files", matching("o, e or oe", "o|e|oe|eo"), "Streams whose files are removed if it exits with 0");
     public static final Attribute<Long> MAX_RUN_SUBJOBS =
@@ -197,14 +206,14 @@ public final class JobAttributes {
 
     private JobAttributes() {}
 
-    private static Optional<Long> parent(String text) {
+    private static Optional<Long> parseParent(String text) {
         return text.equalsIgnoreCase("none")
                 ? Optional.empty()
-                : Optional.of(JobIds.number(text)
+                : Optional.of(JobIds.parse(text)
                         .orElseThrow(() -> ErrorCode.BAD_VALUE.because("'" + text + "' is not a job id")));
     }
 
-    /** Those that a job keeps as they were given, in {@link JobSpec#options}. */
+    /** The attributes that a job stores just as they were given, in {@link JobSpec#options}. */
     public static List<Attribute<?>> options() {
         return Collections.unmodifiableList(OPTIONS);
     }
@@ -223,11 +232,11 @@ public final class JobAttributes {
         return option;
     }
 
-    private static <T> Attribute<T> given(String name, AttributeType<T> type, String help) {
+    private static <T> Attribute<T> ownerSettable(String name, AttributeType<T> type, String help) {
         return TABLE.declare(Attribute.settable(name, type, help).setBy(Role.OWNER));
     }
 
-    private static <T> Attribute<T> secret(String name, AttributeType<T> type, String help) {
+    private static <T> Attribute<T> ownerOnly(String name, AttributeType<T> type, String help) {
         return TABLE.declare(
                 Attribute.settable(name, type, help).setBy(Role.OWNER).readBy(Role.OWNER));
     }

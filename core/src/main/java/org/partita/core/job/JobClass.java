@@ -5,9 +5,12 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.partita.core.json.PinnedFormat;
-import org.partita.core.request.Request;
+import org.partita.core.request.ResourceRequest;
 
-/** Jobs of one class look the same to a scheduler, so one reason explains why they all wait. A suspended job is alone in its, and so is an array. */
+/**
+ * An equivalence class of jobs. Jobs of one class look the same to a scheduler, so one reason explains why they all
+ * wait. A suspended job has a class of its own, and so does an array.
+ */
 @PinnedFormat("database/job-class")
 public record JobClass(@JsonValue String key) {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
@@ -18,8 +21,8 @@ public record JobClass(@JsonValue String key) {
             return new JobClass(Long.toString(job.id()));
         }
         JobSpec spec = job.spec();
-        Request request = job.request();
-        // No value can hold a line break, so different requests never share a key.
+        ResourceRequest request = job.request();
+        // No value can contain a line break, so different requests never share a key.
         StringJoiner key =
                 new StringJoiner("\n").add(job.queue()).add(request.select().text());
         key.add(spec.owner().text())
@@ -30,12 +33,12 @@ public record JobClass(@JsonValue String key) {
                 .add(spec.rerunnable() + " " + job.evictions() + " "
                         + spec.options().has(JobAttributes.ADOPT));
         if (job.isInTree() || job.members().parental()) {
-            key.add(job.root() + " " + job.depth() + " " + job.members().parental());
+            key.add(job.rootId() + " " + job.depth() + " " + job.members().parental());
         }
         if (job.isArray() || job.isSubjob()) {
             key.add(JobIds.numberOf(job.id()) + "[] " + job.rank());
         }
-        job.failedStarts().avoided().forEach(mom -> key.add("not " + mom));
+        job.failedStarts().avoidedMoms().forEach(mom -> key.add("not " + mom));
         request.resources().values().forEach((name, value) -> key.add(name + "=" + value.text()));
         return new JobClass(key.toString());
     }

@@ -3,7 +3,7 @@ package org.partita.core.job;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of a {@link Job} while one of its methods makes a changed copy. */
+/** A mutable copy of the fields of a {@link Job}, from which its methods build a changed job. */
 final class JobDraft {
     long id;
     JobSpec spec;
@@ -32,9 +32,9 @@ final class JobDraft {
     JobArray array;
 
     @Nullable
-    Lineage lineage;
+    TreePosition lineage;
 
-    Members members;
+    ChildSummary members;
 
     JobDraft(Job job) {
         id = job.id();

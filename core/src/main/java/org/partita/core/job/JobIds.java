@@ -3,12 +3,13 @@ package org.partita.core.job;
 import java.util.OptionalLong;
 
 /**
- * Job ids as people write them: 12, 12.server, 12[] for an array and 12[3] for a subjob. Inside, a subjob's id is its
- * array's number and its index in one long, above all other ids, so an array's subjobs lie together in any index of ids.
+ * Formats and parses job ids: 12, 12.server, 12[] for an array and 12[3] for a subjob. Internally, a subjob's id packs
+ * its array's number and its index into one long, above all other ids, so an array's subjobs are adjacent in any sorted
+ * index of ids.
  */
 public final class JobIds {
-    /** For a job that is only tried out. It is behind every real job, and is never taken for one. */
-    public static final long TRIAL = (1L << 34) - 1;
+    /** The id of a hypothetical job in a dry run. It sorts after every real job, and no real job has it. */
+    public static final long DRY_RUN_ID = (1L << 34) - 1;
 
     public static final long FIRST_SUBJOB = 1L << 62;
 
@@ -16,9 +17,9 @@ public final class JobIds {
 
     private JobIds() {}
 
-    /** For a job or a subjob. An array needs {@link #format(Job, String)}. */
+    /** Formats the id of a job or a subjob. An array needs {@link #format(Job, String)}. */
     public static String format(long id, String server) {
-        return brief(id) + "." + server;
+        return formatShort(id) + "." + server;
     }
 
     public static String format(Job job, String server) {
@@ -33,13 +34,13 @@ public final class JobIds {
         return number + "[]." + server;
     }
 
-    /** Without the server's name. */
-    public static String brief(long id) {
+    /** Formats an id without the server's name. */
+    public static String formatShort(long id) {
         return isSubjob(id) ? numberOf(id) + "[" + indexOf(id) + "]" : Long.toString(id);
     }
 
     /** The id, or nothing if the text does not name exactly one job. */
-    public static OptionalLong number(String text) {
+    public static OptionalLong parse(String text) {
         return JobRef.parse(text).filter(ref -> !ref.isRange()).stream()
                 .mapToLong(JobRef::id)
                 .findFirst();

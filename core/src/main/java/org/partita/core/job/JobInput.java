@@ -18,7 +18,7 @@ public record JobInput(
         Map<String, String> variables,
         List<String> command,
         @Nullable String submitArguments) {
-    /** The one variable that is not private: where the job was submitted. */
+    /** The only variable that is not private: the directory in which the job was submitted. */
     public static final String WORKDIR = "PBS_O_WORKDIR";
 
     public JobInput {
@@ -26,7 +26,7 @@ public record JobInput(
         command = List.copyOf(command);
     }
 
-    /** All that other users see of an input. */
+    /** The part of a job's input that other users may see. */
     public static JobInput ofWorkdir(@Nullable String workdir) {
         return new JobInput(workdir == null ? Map.of() : Map.of(WORKDIR, workdir), List.of(), null);
     }

@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.error.Refusal;
 
 /**
- * What one operand names: a job, an array, or some subjobs.
+ * A parsed job id, which names a job, an array, or some subjobs.
  *
  * @param indices absent unless it names subjobs
  * @param bracketed whether it was written as an array or a part of one
  */
-public record JobRef(long number, @Nullable Indices indices, boolean bracketed) {
+public record JobRef(long number, @Nullable ArrayIndices indices, boolean bracketed) {
     private static final Pattern FORM = Pattern.compile("(\\d{1,18})(?:\\[([\\d:-]*)])?(\\.[^\\s@]+)?(@\\S+)?");
 
     public static Optional<JobRef> parse(String text) {
@@ -29,7 +29,8 @@ public record JobRef(long number, @Nullable Indices indices, boolean bracketed) 
             return Optional.of(new JobRef(number, null, inside != null));
         }
         try {
-            return Optional.of(new JobRef(number, Indices.parse(inside), true)).filter(ref -> number < JobIds.TRIAL);
+            return Optional.of(new JobRef(number, ArrayIndices.parse(inside), true))
+                    .filter(ref -> number < JobIds.DRY_RUN_ID);
         } catch (Refusal malformed) {
             return Optional.empty();
         }
@@ -39,14 +40,14 @@ public record JobRef(long number, @Nullable Indices indices, boolean bracketed) 
         return indices != null && indices.size() > 1;
     }
 
-    /** For a range, that of its first subjob. */
+    /** For a range, returns the id of its first subjob. */
     public long id() {
         return indices == null ? number : JobIds.subjob(number, indices.first());
     }
 
-    /** One for each that a range names. */
+    /** Expands a range into one reference for each subjob. */
     public Stream<JobRef> subjobs() {
-        return requireNonNull(indices).stream().mapToObj(index -> new JobRef(number, Indices.just(index), true));
+        return requireNonNull(indices).stream().mapToObj(index -> new JobRef(number, ArrayIndices.single(index), true));
     }
 
     public String text(String server) {

@@ -6,49 +6,49 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
 import org.partita.core.json.PinnedFormat;
-import org.partita.core.request.Request;
-import org.partita.core.value.Pool;
+import org.partita.core.request.ResourceRequest;
 import org.partita.core.value.Text;
 import org.partita.core.value.TimeBounds;
+import org.partita.core.value.WeakInterner;
 
 /**
  * What was submitted, apart from the script and the environment.
  *
- * @param startAfter the time before which it may not start
- * @param options those of {@link JobAttributes#options} that were given
+ * @param startAfter the time before which the job may not start
+ * @param options the values that were given for {@link JobAttributes#options}
  */
 @PinnedFormat("database/job-spec")
 public record JobSpec(
         String name,
         Owner owner,
-        Request request,
-        Output output,
+        ResourceRequest request,
+        OutputSpec output,
         String project,
         @Nullable String account,
         int priority,
         boolean rerunnable,
         @Nullable Long startAfter,
 
-        @JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = Blank.class)
+        @JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = DefaultValueFilter.class)
         Settings options) {
     public static final String DEFAULT_PROJECT = "_pbs_project_default";
 
-    private static final Pool<String> PROJECTS = new Pool<>();
-    private static final Pool<Owner> OWNERS = new Pool<>();
-    private static final Pool<Request> REQUESTS = new Pool<>(Request::isWrittenAs);
+    private static final WeakInterner<String> PROJECTS = new WeakInterner<>();
+    private static final WeakInterner<Owner> OWNERS = new WeakInterner<>();
+    private static final WeakInterner<ResourceRequest> REQUESTS = new WeakInterner<>(ResourceRequest::equalsInOrder);
 
-    private static final Pool<Settings> OPTIONS = new Pool<>();
+    private static final WeakInterner<Settings> OPTIONS = new WeakInterner<>();
 
     public JobSpec {
 
-        owner = OWNERS.shared(owner);
-        request = REQUESTS.shared(request);
+        owner = OWNERS.intern(owner);
+        request = REQUESTS.intern(request);
 
-        // 0.1.0 stored any text and any number.
-        project = PROJECTS.shared(Text.repaired(project));
-        account = account == null ? null : Text.repaired(account);
-        startAfter = startAfter == null ? null : Long.valueOf(TimeBounds.nearest(startAfter));
-        options = OPTIONS.shared(Objects.requireNonNullElse(options, Settings.NONE));
+        // Version 0.1.0 stored any text and any number, so values are repaired here.
+        project = PROJECTS.intern(Text.replaceUnstorable(project));
+        account = account == null ? null : Text.replaceUnstorable(account);
+        startAfter = startAfter == null ? null : Long.valueOf(TimeBounds.clamp(startAfter));
+        options = OPTIONS.intern(Objects.requireNonNullElse(options, Settings.NONE));
         rerunnable &= !options.find(JobAttributes.INTERACTIVE).orElse(false);
     }
 
@@ -56,7 +56,7 @@ public record JobSpec(
         return options.find(JobAttributes.INTERACTIVE).orElse(false);
     }
 
-    public JobSpec with(Request changed) {
+    public JobSpec with(ResourceRequest changed) {
         return new JobSpec(name, owner, changed, output, project, account, priority, rerunnable, startAfter, options);
     }
 
@@ -77,11 +77,11 @@ public record JobSpec(
         return options.find(JobAttributes.SHELL).orElse(null);
     }
 
-    /** With an array's index in its paths. */
+    /** Returns the spec with a subjob's index substituted in its paths. */
     JobSpec forIndex(int index) {
-        UnaryOperator<String> marked = text -> text.replace(JobArray.INDEX_MARK, Integer.toString(index));
-        Output paths =
-                new Output(marked.apply(output.stdout()), marked.apply(output.stderr()), output.join(), output.keep());
+        UnaryOperator<String> marked = text -> text.replace(JobArray.INDEX_PLACEHOLDER, Integer.toString(index));
+        OutputSpec paths = new OutputSpec(
+                marked.apply(output.stdout()), marked.apply(output.stderr()), output.join(), output.keep());
         return new JobSpec(
                 name,
                 owner,
@@ -92,6 +92,6 @@ public record JobSpec(
                 priority,
                 rerunnable,
                 startAfter,
-                options.withTexts(marked));
+                options.mapTexts(marked));
     }
 }

@@ -5,22 +5,22 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.json.PinnedFormat;
 
-/** Where a job is in its life. Only the active states hold resources. */
+/** The state of a job. Only the active states take resources. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @PinnedFormat("database/job-state")
 public sealed interface JobState {
     /** The letter that PBS shows. */
     char letter();
 
-    /** Not started. */
+    /** The job has not started. */
     sealed interface Pending extends JobState {}
 
-    /** On nodes. */
+    /** The job has a run on nodes. */
     sealed interface Active extends JobState {
         Run run();
     }
 
-    /** May start as soon as a scheduler finds room. */
+    /** The job may start as soon as a scheduler finds resources for it. */
     @JsonTypeName("Queued")
     record Queued(long eligibleAt) implements Pending {
         @Override
@@ -29,7 +29,7 @@ public sealed interface JobState {
         }
     }
 
-    /** Has a hold, or waits for other jobs. */
+    /** The job has a hold, or waits for its dependencies. */
     @JsonTypeName("Held")
     record Held() implements Pending {
         @Override
@@ -38,7 +38,7 @@ public sealed interface JobState {
         }
     }
 
-    /** May not start before a time. */
+    /** The job may not start before its Execution_Time. */
     @JsonTypeName("Waiting")
     record Waiting(long until) implements Pending {
         @Override
@@ -47,7 +47,7 @@ public sealed interface JobState {
         }
     }
 
-    /** Given to a mom. It may be suspended there. */
+    /** The job has been sent to a mom. It may be suspended there. */
     @JsonTypeName("Running")
     record Running(Run run) implements Active {
         @Override
@@ -57,7 +57,7 @@ public sealed interface JobState {
     }
 
     /**
-     * Told to end; its mom has yet to confirm that it has.
+     * The job has been told to end, and its mom has yet to confirm that it has.
      *
      * @param by who ended it
      * @param requeue whether it is then queued again, rather than deleted
@@ -71,21 +71,21 @@ public sealed interface JobState {
     }
 
     /**
-     * Has nothing left to run itself, and finishes when its members have.
+     * The job has nothing left to run itself, and finishes when its subjobs or children have.
      *
      * @param own how it would have finished without them
      */
     @JsonTypeName("Begun")
-    record Begun(@Nullable Run run, Outcome own) implements JobState {
+    record AwaitingChildren(@Nullable Run run, JobOutcome own) implements JobState {
         @Override
         public char letter() {
             return 'B';
         }
     }
 
-    /** Over. It has no run if it was deleted before it started. */
+    /** The job is over. It has no run if it was deleted before it started. */
     @JsonTypeName("Finished")
-    record Finished(@Nullable Run run, Outcome outcome) implements JobState {
+    record Finished(@Nullable Run run, JobOutcome outcome) implements JobState {
         @Override
         public char letter() {
             return 'F';

@@ -4,11 +4,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whose job it is.
+ * The owner of a job.
  *
- * @param groups the owner's groups when the job was submitted, never none; the first is the job's
- * @param host where it was submitted
- * @param groupList what chose the job's group, if anything did
+ * @param groups the owner's groups when the job was submitted, never empty; the first is the job's group
+ * @param host where the job was submitted
+ * @param groupList the group_list value that chose the job's group, if there was one
  */
 public record Owner(
         String user,
@@ -19,7 +19,7 @@ public record Owner(
         this(user, groups, host, null);
     }
 
-    /** The user of user@host. A name may hold an @ itself, and a host cannot. */
+    /** Extracts the user from user@host. A user name may itself contain an @, and a host name cannot. */
     public static String userOf(String text) {
         return text.substring(0, Math.max(0, text.lastIndexOf('@')));
     }

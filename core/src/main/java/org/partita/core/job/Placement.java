@@ -8,21 +8,21 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.json.PinnedFormat;
-import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.BuiltInResources;
 import org.partita.core.value.Resources;
 
 /**
- * The node of each of a job's chunks, in order. The first runs the script.
+ * The node of each of a job's chunks, in order. The first node runs the script.
  *
  * @param kept see {@link #keptParts}; absent if that is just what the parts take
- * @param charge see {@link #chargedFor}; absent if it follows from the parts
+ * @param charge see {@link #chargeBasis}; absent if it can be derived from the parts
  */
 @PinnedFormat("database/placement")
 public record Placement(
         List<Part> parts,
         @Nullable List<Part> kept,
         @Nullable ChargeBasis charge) {
-    /** What a chunk keeps other jobs away from. */
+    /** What a chunk has exclusively: nothing, its node, or its whole host. */
     public enum Exclusion {
         NONE,
         NODE,
@@ -33,9 +33,9 @@ public record Placement(
      * One chunk on one node.
      *
      * @param slot its number among the chunks on that host, as shown in exec_host
-     * @param taken what it uses up on the node
+     * @param taken what it consumes on the node
      * @param lender the partition that the node is borrowed from
-     * @param chargeRate its node's when the run started, unless that was 1
+     * @param chargeRate the node's charge rate when the run started; absent if that was 1
      */
     public record Part(
             String node,
@@ -53,17 +53,17 @@ public record Placement(
             return chargeRate == null ? 1 : chargeRate;
         }
 
-        /** As a run has it that starts now. */
-        public Part chargedAs(double rate) {
+        /** Records the node's charge rate, for a run that starts now. */
+        public Part withChargeRate(double rate) {
             return new Part(node, host, slot, taken, exclusion, lender, rate == 1 ? null : rate);
         }
 
-        /** The node under whose name its mom is connected. */
+        /** The name under which the node's mom is connected. */
         public String mom() {
             return momOf(node);
         }
 
-        public Part taking(Resources other) {
+        public Part withTaken(Resources other) {
             return new Part(node, host, slot, other, exclusion, lender, chargeRate);
         }
     }
@@ -76,13 +76,13 @@ public record Placement(
         this(parts, null, null);
     }
 
-    /** What it keeps from others on each node, which may be more than its chunks take, and on more nodes. */
+    /** What the job keeps from others on each node. That may be more than its chunks take, and on more nodes. */
     public List<Part> keptParts() {
         return kept == null ? parts : kept;
     }
 
-    public ChargeBasis chargedFor() {
-        return charge == null ? new ChargeBasis(takenBy(parts), 0, rate(), null) : charge;
+    public ChargeBasis chargeBasis() {
+        return charge == null ? new ChargeBasis(takenBy(parts), 0, weightedRate(), null) : charge;
     }
 
     /** A vnode is named after its mom, as n1[0] is, and a mom's name has no bracket. */
@@ -95,7 +95,7 @@ public record Placement(
         return parts.get(0).mom();
     }
 
-    /** The first runs the script, and the others are its sisters. */
+    /** The first mom runs the script, and the others are its sisters. */
     public List<String> moms() {
         return parts.stream().map(Part::mom).distinct().toList();
     }
@@ -104,22 +104,22 @@ public record Placement(
         return parts.stream().map(Part::node).distinct();
     }
 
-    /** Its nodes' charge rates, weighted by its CPUs on each. */
-    private double rate() {
+    /** The nodes' charge rates, weighted by the job's CPUs on each. */
+    private double weightedRate() {
         ToDoubleFunction<Part> weight =
-                part -> (double) Math.max(1, part.taken().amount(BuiltIn.NCPUS));
+                part -> (double) Math.max(1, part.taken().amount(BuiltInResources.NCPUS));
         return parts.stream()
                         .mapToDouble(part -> part.rate() * weight.applyAsDouble(part))
                         .sum()
                 / parts.stream().mapToDouble(weight).sum();
     }
 
-    /** Its chunks on other partitions' nodes. */
-    public List<Part> borrowed() {
+    /** The chunks that are on other partitions' nodes. */
+    public List<Part> borrowedParts() {
         return parts.stream().filter(part -> part.lender() != null).toList();
     }
 
-    /** The partitions whose nodes it borrows. */
+    /** The partitions whose nodes the job borrows. */
     public List<String> lenders() {
         return parts.stream()
                 .flatMap(part -> Stream.ofNullable(part.lender()))
@@ -132,7 +132,7 @@ public record Placement(
                 .anyMatch(part -> part.lender() != null && part.node().equals(node));
     }
 
-    /** What some chunks take together. */
+    /** The total resources that some chunks consume. */
     public static Resources takenBy(List<Part> parts) {
         return parts.stream().map(Part::taken).reduce(Resources.NONE, Resources::plus);
     }
@@ -144,17 +144,17 @@ public record Placement(
                 .values());
     }
 
-    /** As in n1/0*4+n2/0. */
+    /** Formats exec_host, as in n1/0*4+n2/0. */
     public String execHost() {
         StringJoiner text = new StringJoiner("+");
         for (Part part : parts) {
-            long cpus = part.taken().amount(BuiltIn.NCPUS);
+            long cpus = part.taken().amount(BuiltInResources.NCPUS);
             text.add(part.host() + "/" + part.slot() + (cpus == 1 ? "" : "*" + cpus));
         }
         return text.toString();
     }
 
-    /** As in (n1:ncpus=4:mem=1024kb)+(n2:ncpus=1). */
+    /** Formats exec_vnode, as in (n1:ncpus=4:mem=1024kb)+(n2:ncpus=1). */
     public String execVnode() {
         StringJoiner text = new StringJoiner("+");
         for (Part part : parts) {

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.BuiltInResources;
 import org.partita.core.value.Resources;
 
 /**
@@ -45,26 +45,27 @@ public record Run(
     public record Freeze(long reportedSeconds, long asOf) {}
 
     /**
-     * A suspension, during which the run's clock stands still.
+     * A suspension, during which the run's walltime clock is stopped.
      *
-     * @param kept the resources that it goes on holding
-     * @param pinned whether it lasts until an operator ends it, and not only until there is room
-     * @param timed whether its mom counts walltime all the same, since nothing that it waits for can get on or no budget pays for more
-     * @param preemptor the job that it made room for
+     * @param kept the resources that the run keeps
+     * @param pinned whether the suspension lasts until an operator ends it, and not only until resources are free
+     * @param timed whether the mom counts walltime anyway, because none of the awaited jobs can make progress or no
+     *     budget pays for more waiting
+     * @param preemptor the job that preempted this one
      */
     public record Pause(
             long since,
             List<String> kept,
             boolean pinned,
-            Wait phase,
+            WaitPhase phase,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean timed,
             @Nullable Long preemptor) {}
 
     /** Whether a run is suspended because it waits for other jobs. */
-    public enum Wait {
+    public enum WaitPhase {
         NONE,
         WAITING,
-        /** It waits only to get its resources back. */
+        /** The wait is over, and the run only needs its resources back. */
         OVER
     }
 
@@ -77,11 +78,11 @@ public record Run(
     }
 
     public Run suspended(long now, List<String> kept) {
-        return paused(new Pause(now, kept, false, Wait.NONE, false, null));
+        return withPause(new Pause(now, kept, false, WaitPhase.NONE, false, null));
     }
 
     public Run suspendedFor(long preemptor, long now, List<String> kept) {
-        return paused(new Pause(now, kept, false, Wait.NONE, false, preemptor));
+        return withPause(new Pause(now, kept, false, WaitPhase.NONE, false, preemptor));
     }
 
     public boolean wasSuspendedFor(Job other) {
@@ -92,67 +93,72 @@ public record Run(
         return pause != null && pause.pinned();
     }
 
-    /** For a run that is suspended. */
-    public Run pinned(boolean pinned, long now) {
-        return paused(new Pause(
+    /** Sets whether only an operator can end the suspension. The run must be suspended. */
+    public Run withPinned(boolean pinned, long now) {
+        return withPause(new Pause(
                         Objects.requireNonNull(pause).since(),
                         pause.kept(),
                         pinned,
                         pause.phase(),
                         pause.timed(),
                         pause.preemptor()))
-                .metered(now);
+                .updateWaitMeter(now);
     }
 
-    /** For a run that is suspended, and from now on waits for other jobs at this charge. */
+    /** Makes a suspended run wait for other jobs from now on, at the given charge. */
     public Run waiting(ChargeBasis charge, long now) {
-        return with(waits == null ? WaitMeter.unused(charge, now) : waits.chargedFor(charge))
-                .in(Wait.WAITING, now);
+        return with(waits == null ? WaitMeter.empty(charge, now) : waits.withCharge(charge))
+                .withWaitPhase(WaitPhase.WAITING, now);
     }
 
-    /** For a run that is suspended. */
-    public Run in(Wait phase, long now) {
-        return paused(new Pause(
+    /** The run must be suspended. */
+    public Run withWaitPhase(WaitPhase phase, long now) {
+        return withPause(new Pause(
                         Objects.requireNonNull(pause).since(),
                         pause.kept(),
                         pause.pinned(),
                         phase,
                         false,
                         pause.preemptor()))
-                .metered(now);
+                .updateWaitMeter(now);
     }
 
-    /** A run pays only for the suspension that it has chosen itself. */
-    private Run metered(long now) {
+    /** Starts or stops the meter, since a run pays only for a suspension that it chose itself by waiting. */
+    private Run updateWaitMeter(long now) {
         return waits == null
                 ? this
-                : with(waits.switched(
-                        pause != null && pause.phase() == Wait.WAITING && !pause.pinned(), isTimedWhileWaiting(), now));
+                : with(waits.withCounting(
+                        pause != null && pause.phase() == WaitPhase.WAITING && !pause.pinned(),
+                        countsWalltimeWhileWaiting(),
+                        now));
     }
 
     private Run with(WaitMeter meter) {
         return edited(run -> run.waits = meter);
     }
 
-    /** For a run that waits for other jobs. */
-    public Run timed(boolean timed, long now) {
-        return paused(new Pause(
+    /** Sets whether walltime counts during the wait. The run must be waiting for other jobs. */
+    public Run withWalltimeCounting(boolean timed, long now) {
+        return withPause(new Pause(
                         Objects.requireNonNull(pause).since(),
                         pause.kept(),
                         pause.pinned(),
                         pause.phase(),
                         timed,
                         pause.preemptor()))
-                .metered(now);
+                .updateWaitMeter(now);
     }
 
-    /** For a run that has waited. Its budgets hold the cost of so many seconds of that. */
-    public Run holdingWaits(long seconds) {
-        return with(Objects.requireNonNull(waits).holding(seconds));
+    /** Sets how many seconds of waiting the run's budgets have claimed the cost of. The run must have waited. */
+    public Run withClaimedWaitSeconds(long seconds) {
+        return with(Objects.requireNonNull(waits).withClaimedSeconds(seconds));
     }
 
-    /** Where it stood when a period began. A later note does as well, since one is made before each change that counts. */
-    public Optional<PeriodCarryover> carriedInto(long periodStart) {
+    /**
+     * How far the run had got when a budget period began. A later carryover serves as well, since one is recorded
+     * before each change that matters.
+     */
+    public Optional<PeriodCarryover> carryoverAt(long periodStart) {
         return carried == null || startedAt >= periodStart
                 ? Optional.empty()
                 : carried.stream()
@@ -160,26 +166,29 @@ public record Run(
                         .findFirst();
     }
 
-    /** Notes where it stood when a period began, unless it began in that period or has such a note. */
-    public Run carriedOver(long periodStart, @Nullable Long walltime) {
-        if (startedAt >= periodStart || carriedInto(periodStart).isPresent()) {
+    /**
+     * Records how far the run had got when a budget period began, unless it started in that period or already has such
+     * a record.
+     */
+    public Run withCarryover(long periodStart, @Nullable Long walltime) {
+        if (startedAt >= periodStart || carryoverAt(periodStart).isPresent()) {
             return this;
         }
-        List<PeriodCarryover> notes = new ArrayList<>(carried == null ? List.of() : carried);
-        notes.add(new PeriodCarryover(
+        List<PeriodCarryover> carryovers = new ArrayList<>(carried == null ? List.of() : carried);
+        carryovers.add(new PeriodCarryover(
                 periodStart,
                 walltime,
                 secondsRun(periodStart),
                 waits == null ? 0 : waits.secondsBy(periodStart),
-                waits == null ? 0 : waits.untimedBy(periodStart)));
-        return edited(run -> run.carried = List.copyOf(notes));
+                waits == null ? 0 : waits.untimedSecondsBy(periodStart)));
+        return edited(run -> run.carried = List.copyOf(carryovers));
     }
 
-    public boolean isTimedWhileWaiting() {
+    public boolean countsWalltimeWhileWaiting() {
         return pause != null && pause.timed();
     }
 
-    private Run paused(Pause changed) {
+    private Run withPause(Pause changed) {
         return edited(run -> run.pause = changed);
     }
 
@@ -188,7 +197,7 @@ public record Run(
                     run.pausedSeconds += now - runningUntil(now);
                     run.pause = null;
                 })
-                .metered(now);
+                .updateWaitMeter(now);
     }
 
     /** How much frozen time its mom has reported so far. */
@@ -209,7 +218,7 @@ public record Run(
         }
         // The first report during a suspension has settled the running time before it.
         boolean isSettled = pause != null && freeze != null && freeze.asOf() > pause.since();
-        long ran = Math.max(0, wallSeconds - (waits == null ? 0 : waits.timedBy(runningUntil(time))));
+        long ran = Math.max(0, wallSeconds - (waits == null ? 0 : waits.timedSecondsBy(runningUntil(time))));
         long frozen = isSettled ? 0 : Math.min(reportedSeconds - reportedFrozenSeconds(), secondsRun(time) - ran);
         return edited(run -> {
             run.pausedSeconds += Math.max(0, frozen);
@@ -229,7 +238,7 @@ public record Run(
         return edited(run -> run.recalledUntil = until);
     }
 
-    public Run placedAs(Placement repriced) {
+    public Run withPlacement(Placement repriced) {
         return edited(run -> run.placement = repriced);
     }
 
@@ -237,17 +246,17 @@ public record Run(
         return edited(run -> run.sched = tree);
     }
 
-    /** When it will have run this long, if it is not suspended. */
+    /** When the run will have run for this long, if it is not suspended. */
     public long endAfter(long seconds) {
         return startedAt + pausedSeconds + seconds;
     }
 
-    /** The last moment, up to a given one, at which it was running. */
+    /** The last moment, up to the given time, at which the run was running. */
     public long runningUntil(long time) {
         return pause == null ? time : Math.min(time, pause.since());
     }
 
-    /** The walltime that it has used by some time. */
+    /** The walltime that the run has used by the given time. */
     public long secondsRun(long time) {
         return Math.max(0, runningUntil(time) - startedAt - pausedSeconds);
     }
@@ -259,13 +268,13 @@ public record Run(
 
     /** A run can go on computing while it waits. That counts as the running time which its surplus CPU time would have filled. */
     public long secondsComputedInWaits(long endedAt, double cpuSeconds) {
-        long cpus = Math.max(1, placement.chargedFor().kept().amount(BuiltIn.NCPUS));
+        long cpus = Math.max(1, placement.chargeBasis().kept().amount(BuiltInResources.NCPUS));
         long surplus = (long) cpuSeconds / cpus - secondsRun(endedAt);
         return waits == null ? 0 : Math.max(0, Math.min(surplus, endedAt - startedAt - secondsRun(endedAt)));
     }
 
-    /** What it holds on each node now. */
-    public List<Placement.Part> heldParts() {
+    /** What the run occupies on each node now. While it is suspended, that is only what it has kept. */
+    public List<Placement.Part> retainedParts() {
         return pause == null
                 ? placement.parts()
                 : placement.parts().stream()
@@ -273,21 +282,21 @@ public record Run(
                                 part.node(),
                                 part.host(),
                                 part.slot(),
-                                held(part.taken()),
+                                retained(part.taken()),
                                 Placement.Exclusion.NONE,
                                 part.lender(),
                                 part.chargeRate()))
                         .toList();
     }
 
-    /** As much of some resources of its own as it holds now. */
-    public Resources held(Resources own) {
-        return pause == null ? own : own.only(pause.kept()::contains);
+    /** The part of the given resources that the run still occupies now. */
+    public Resources retained(Resources own) {
+        return pause == null ? own : own.filter(pause.kept()::contains);
     }
 
-    /** As much of them as it needs again in order to go on. */
+    /** The part of the given resources that the run has released, and needs back in order to resume. */
     public Resources released(Resources own) {
-        return own.plus(held(own), -1);
+        return own.plus(retained(own), -1);
     }
 
     private Run edited(Consumer<Editable> edit) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Script {
     public static final Script NONE = new Script(new byte[0]);
 
-    private static final String UTF_8_MARK = "\u00ef\u00bb\u00bf";
+    private static final String UTF_8_BOM = "\u00ef\u00bb\u00bf";
 
     private final byte[] bytes;
 
@@ -30,16 +30,16 @@ public final class Script {
         return bytes.clone();
     }
 
-    /** The same without the line ends and the byte-order mark that an editor on Windows adds. */
-    public Script withUnixLines() {
+    /** Returns the script without the carriage returns and the byte-order mark that a Windows editor adds. */
+    public Script withUnixLineEndings() {
         // In this character set, each character is one byte.
         String text = new String(bytes, StandardCharsets.ISO_8859_1);
-        // A NUL marks a program or an embedded archive, in which any byte may matter.
+        // A NUL indicates a binary or an embedded archive, in which any byte may matter.
         if (text.indexOf('\0') >= 0) {
             return this;
         }
         String lineEnd = text.indexOf('\n') < 0 ? "\r" : "\r\n";
-        return new Script(text.substring(text.startsWith(UTF_8_MARK) ? UTF_8_MARK.length() : 0)
+        return new Script(text.substring(text.startsWith(UTF_8_BOM) ? UTF_8_BOM.length() : 0)
                 .replace(lineEnd, "\n")
                 .getBytes(StandardCharsets.ISO_8859_1));
     }

@@ -1,8 +1,11 @@
 package org.partita.core.job;
 
-/** The variables of a submission that say how its script starts. Being variables, they are private and may hold any bytes. */
+/**
+ * The environment variables of a submission that say how its script starts. Like all variables, they are private and
+ * may contain any bytes.
+ */
 public final class StartVariables {
-    /** The directory to start in, instead of the home. Torque names it so. */
+    /** The directory to start in, instead of the home directory. The name comes from Torque. */
     public static final String DIRECTORY = "PBS_O_INITDIR";
 
     /** The script's arguments, quoted as for a shell. The job does not get this variable. */

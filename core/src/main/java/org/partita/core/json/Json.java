@@ -27,15 +27,15 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.error.Limit;
+import org.partita.core.error.InputLimit;
 import org.partita.core.value.Value;
 
 /** Reads and writes records with snake_case names. Absent values are left out, and unknown names are errors. */
 public final class Json {
     public static final ObjectMapper MAPPER = mapper();
 
-    /** Reads the answers of the REST API, to which a later server may have added fields. */
-    public static final ObjectReader ANSWERS =
+    /** Reads the responses of the REST API. It ignores unknown fields, which a newer server may have added. */
+    public static final ObjectReader RESPONSE_READER =
             MAPPER.reader().without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
     private Json() {}
@@ -68,17 +68,17 @@ public final class Json {
         }
     }
 
-    public static <T> T answer(JsonNode json, Class<T> type) {
+    public static <T> T readResponse(JsonNode json, Class<T> type) {
         try {
-            return ANSWERS.treeToValue(json, type);
+            return RESPONSE_READER.treeToValue(json, type);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    public static <T> T answer(byte[] json, Class<T> type) {
+    public static <T> T readResponse(byte[] json, Class<T> type) {
         try {
-            return ANSWERS.readValue(json, type);
+            return RESPONSE_READER.readValue(json, type);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -96,12 +96,12 @@ public final class Json {
                 .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
                 .annotationIntrospector(new SealedTypes())
                 .addModule(new SimpleModule()
-                        .addSerializer(Value.class, new ValueJson.Writer())
-                        .addDeserializer(Value.class, new ValueJson.Reader()))
+                        .addSerializer(Value.class, new ValueJson.Serializer())
+                        .addDeserializer(Value.class, new ValueJson.Deserializer()))
                 .build();
         mapper.getFactory()
                 .setStreamReadConstraints(StreamReadConstraints.builder()
-                        .maxStringLength(Limit.REQUEST_BYTES.most())
+                        .maxStringLength(InputLimit.REQUEST_BYTES.max())
                         .build());
         return mapper;
     }

@@ -6,48 +6,55 @@ import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 
-/** Every attribute that sets a limit, with the older ones that each stand for one entry of a family. */
+/**
+ * Every attribute that sets a limit, including PBS's old-style ones, each of which stands for one entry of a new-style
+ * limit.
+ */
 public final class LimitAttributes {
-    /** An older attribute: a number of jobs, or an amount of each resource. */
-    record Older(Attribute<?> attribute, Family family, Holder holder) {}
+    /** An old-style limit attribute: a number of jobs, or an amount of each resource. */
+    record LegacyLimit(Attribute<?> attribute, LimitKind limitKind, LimitEntity limitEntity) {}
 
-    private static final Holder EACH_USER = new Holder(Holder.Type.USER, Holder.GENERIC);
-    private static final Holder EACH_GROUP = new Holder(Holder.Type.GROUP, Holder.GENERIC);
+    private static final LimitEntity EACH_USER = new LimitEntity(LimitEntity.Type.USER, LimitEntity.GENERIC);
+    private static final LimitEntity EACH_GROUP = new LimitEntity(LimitEntity.Type.GROUP, LimitEntity.GENERIC);
 
-    static final List<Older> OLDER = List.of(
-            jobs("max_queuable", Family.QUEUED, Holder.EVERYONE),
-            jobs("max_running", Family.RUN, Holder.EVERYONE),
-            jobs("max_user_run", Family.RUN, EACH_USER),
-            jobs("max_group_run", Family.RUN, EACH_GROUP),
-            jobs("max_user_run_soft", Family.RUN_SOFT, EACH_USER),
-            jobs("max_group_run_soft", Family.RUN_SOFT, EACH_GROUP),
-            resources("max_user_res", Family.RUN, EACH_USER),
-            resources("max_group_res", Family.RUN, EACH_GROUP),
-            resources("max_user_res_soft", Family.RUN_SOFT, EACH_USER),
-            resources("max_group_res_soft", Family.RUN_SOFT, EACH_GROUP));
+    static final List<LegacyLimit> LEGACY_LIMITS = List.of(
+            legacyJobLimit("max_queuable", LimitKind.QUEUED, LimitEntity.EVERYONE),
+            legacyJobLimit("max_running", LimitKind.RUN, LimitEntity.EVERYONE),
+            legacyJobLimit("max_user_run", LimitKind.RUN, EACH_USER),
+            legacyJobLimit("max_group_run", LimitKind.RUN, EACH_GROUP),
+            legacyJobLimit("max_user_run_soft", LimitKind.RUN_SOFT, EACH_USER),
+            legacyJobLimit("max_group_run_soft", LimitKind.RUN_SOFT, EACH_GROUP),
+            legacyResourceLimit("max_user_res", LimitKind.RUN, EACH_USER),
+            legacyResourceLimit("max_group_res", LimitKind.RUN, EACH_GROUP),
+            legacyResourceLimit("max_user_res_soft", LimitKind.RUN_SOFT, EACH_USER),
+            legacyResourceLimit("max_group_res_soft", LimitKind.RUN_SOFT, EACH_GROUP));
 
     private LimitAttributes() {}
 
     public static List<Attribute<?>> all() {
-        return Stream.of(Family.values()).flatMap(LimitAttributes::of).toList();
+        return Stream.of(LimitKind.values()).flatMap(LimitAttributes::of).toList();
     }
 
-    public static Stream<Attribute<?>> of(Family family) {
+    public static Stream<Attribute<?>> of(LimitKind limitKind) {
         return Stream.concat(
-                Stream.of(family.jobs(), family.resources()),
-                OLDER.stream().filter(older -> older.family() == family).map(Older::attribute));
+                Stream.of(limitKind.jobsAttribute(), limitKind.resourcesAttribute()),
+                LEGACY_LIMITS.stream()
+                        .filter(legacyLimit -> legacyLimit.limitKind() == limitKind)
+                        .map(LegacyLimit::attribute));
     }
 
-    private static Older jobs(String name, Family family, Holder holder) {
-        return older(name, AttributeType.integer(0, Integer.MAX_VALUE), family.jobs(), family, holder);
+    private static LegacyLimit legacyJobLimit(String name, LimitKind limitKind, LimitEntity limitEntity) {
+        return legacy(
+                name, AttributeType.integer(0, Integer.MAX_VALUE), limitKind.jobsAttribute(), limitKind, limitEntity);
     }
 
-    private static Older resources(String name, Family family, Holder holder) {
-        return older(name, AttributeType.RESOURCES, family.resources(), family, holder);
+    private static LegacyLimit legacyResourceLimit(String name, LimitKind limitKind, LimitEntity limitEntity) {
+        return legacy(name, AttributeType.RESOURCES, limitKind.resourcesAttribute(), limitKind, limitEntity);
     }
 
-    private static Older older(String name, AttributeType<?> type, Attribute<?> newer, Family family, Holder holder) {
-        String help = "The older form of " + newer.name() + " for " + holder.text();
-        return new Older(Attribute.settable(name, type, help).setBy(Role.OPERATOR), family, holder);
+    private static LegacyLimit legacy(
+            String name, AttributeType<?> type, Attribute<?> newer, LimitKind limitKind, LimitEntity limitEntity) {
+        String help = "The older form of " + newer.name() + " for " + limitEntity.text();
+        return new LegacyLimit(Attribute.settable(name, type, help).setBy(Role.OPERATOR), limitKind, limitEntity);
     }
 }

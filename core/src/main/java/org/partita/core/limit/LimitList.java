@@ -12,47 +12,45 @@ import org.partita.core.value.TextList;
 import org.partita.core.value.Value;
 
 /** The value of a limit attribute, as in [u:PBS_GENERIC=2],[g:staff=8],[o:PBS_ALL=100]. */
-public record LimitList(Map<Holder, Quantity> limits) {
+public record LimitList(Map<LimitEntity, Quantity> limits) {
     private static final Pattern ITEM =
             Pattern.compile("\\[\\s*([ougpOUGP])\\s*:\\s*[\"']?([^=\\]\"]*?)[\"']?\\s*(?:=([^\\]]*))?]");
 
-    /** The parser reads one amount. */
+    /** Parses a list of limits, using {@code parser} for each amount. */
     public static LimitList parse(String text, Function<String, Value> parser) {
-        Map<Holder, Quantity> limits = new LinkedHashMap<>();
+        Map<LimitEntity, Quantity> limits = new LinkedHashMap<>();
         for (String item : TextList.parse(text).items()) {
             Matcher parts = match(item);
-            if (parts.group(3) == null
-                    || !(parser.apply(parts.group(3)) instanceof Quantity most)
-                    || most.amount() < 0) {
+            if (parts.group(3) == null || !(parser.apply(parts.group(3)) instanceof Quantity max) || max.amount() < 0) {
                 throw ErrorCode.BAD_VALUE.because(item + " needs an amount of 0 or more");
             }
-            if (limits.put(holder(parts), most) != null) {
-                throw ErrorCode.BAD_VALUE.because(holder(parts).text() + " is given twice");
+            if (limits.put(entity(parts), max) != null) {
+                throw ErrorCode.BAD_VALUE.because(entity(parts).text() + " is given twice");
             }
         }
         return new LimitList(limits);
     }
 
-    /** The other's limits replace those on the same holders. */
+    /** The other list's limits replace those on the same entities. */
     public LimitList plus(LimitList other) {
-        Map<Holder, Quantity> sum = new LinkedHashMap<>(limits);
+        Map<LimitEntity, Quantity> sum = new LinkedHashMap<>(limits);
         sum.putAll(other.limits);
         return new LimitList(sum);
     }
 
-    /** Drops the limits on the holders that a text names, with or without their amounts. */
+    /** Removes the limits on the entities that the text names, with or without their amounts. */
     public LimitList minus(String text) {
-        Map<Holder, Quantity> rest = new LinkedHashMap<>(limits);
-        TextList.parse(text).items().forEach(item -> rest.remove(holderOf(item)));
+        Map<LimitEntity, Quantity> rest = new LinkedHashMap<>(limits);
+        TextList.parse(text).items().forEach(item -> rest.remove(entityOf(item)));
         return new LimitList(rest);
     }
 
-    /** Reads one item, with or without its amount. */
-    public static Holder holderOf(String item) {
-        return holder(match(item));
+    /** Parses the entity of one item, which may lack its amount. */
+    public static LimitEntity entityOf(String item) {
+        return entity(match(item));
     }
 
-    /** Sorted, as PBS lists them. */
+    /** The stored value, sorted as PBS lists it. */
     public TextList value() {
         return new TextList(limits.entrySet().stream()
                 .map(limit ->
@@ -70,17 +68,17 @@ public record LimitList(Map<Holder, Quantity> limits) {
         return parts;
     }
 
-    private static Holder holder(Matcher parts) {
-        Holder.Type type = Stream.of(Holder.Type.values())
+    private static LimitEntity entity(Matcher parts) {
+        LimitEntity.Type type = Stream.of(LimitEntity.Type.values())
                 .filter(each -> each.name().regionMatches(true, 0, parts.group(1), 0, 1))
                 .findFirst()
                 .orElseThrow();
-        Holder named = new Holder(type, parts.group(2));
-        if ((type == Holder.Type.OVERALL) != named.name().equalsIgnoreCase(Holder.EVERYONE.name())) {
+        LimitEntity named = new LimitEntity(type, parts.group(2));
+        if ((type == LimitEntity.Type.OVERALL) != named.name().equalsIgnoreCase(LimitEntity.EVERYONE.name())) {
             throw ErrorCode.BAD_VALUE.because("o: goes with PBS_ALL, and only with it");
         }
-        return type == Holder.Type.OVERALL
-                ? Holder.EVERYONE
-                : named.name().equalsIgnoreCase(Holder.GENERIC) ? named.generic() : named;
+        return type == LimitEntity.Type.OVERALL
+                ? LimitEntity.EVERYONE
+                : named.name().equalsIgnoreCase(LimitEntity.GENERIC) ? named.generic() : named;
     }
 }

@@ -7,75 +7,77 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
 import org.partita.core.job.Job;
-import org.partita.core.resource.Catalog;
+import org.partita.core.resource.ResourceCatalog;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Value;
 
 /** The limits of one queue or of the server, parsed. */
 public final class LimitRules {
-    private record Rule(@Nullable String resource, Map<Holder, Quantity> limits) {}
+    private record Rule(@Nullable String resource, Map<LimitEntity, Quantity> limits) {}
 
     private final @Nullable String queue;
-    private final Map<Family, List<Rule>> rules = new EnumMap<>(Family.class);
+    private final Map<LimitKind, List<Rule>> rules = new EnumMap<>(LimitKind.class);
 
-    /** Takes no queue for the server's settings. */
-    public LimitRules(@Nullable String queue, Settings settings, Catalog catalog) {
+    /** The queue is null for the server's limits. */
+    public LimitRules(@Nullable String queue, Settings settings, ResourceCatalog catalog) {
         this.queue = queue;
-        for (Family family : Family.values()) {
-            settings.find(family.jobs()).ifPresent(list -> add(family, null, list.limits()));
-            settings.resources(family.resources())
+        for (LimitKind limitKind : LimitKind.values()) {
+            settings.find(limitKind.jobsAttribute()).ifPresent(list -> add(limitKind, null, list.limits()));
+            settings.resources(limitKind.resourcesAttribute())
                     .values()
                     .forEach((name, list) -> catalog.find(name)
                             .ifPresent(def -> add(
-                                    family,
+                                    limitKind,
                                     name,
                                     LimitList.parse(list.text(), def.type()::parse)
                                             .limits())));
         }
-        for (LimitAttributes.Older older : LimitAttributes.OLDER) {
-            addOlder(older, null, settings.value(older.attribute()));
-            settings.resources(older.attribute()).values().forEach((name, most) -> addOlder(older, name, most));
+        for (LimitAttributes.LegacyLimit legacyLimit : LimitAttributes.LEGACY_LIMITS) {
+            addLegacy(legacyLimit, null, settings.value(legacyLimit.attribute()));
+            settings.resources(legacyLimit.attribute())
+                    .values()
+                    .forEach((name, max) -> addLegacy(legacyLimit, name, max));
         }
     }
 
-    public boolean has(Family family) {
-        return rules.containsKey(family);
+    public boolean has(LimitKind limitKind) {
+        return rules.containsKey(limitKind);
     }
 
     /** Every limit as it was set. */
     public List<Quota> all() {
         List<Quota> all = new ArrayList<>();
-        rules.forEach((family, ofFamily) -> ofFamily.forEach(rule -> rule.limits()
-                .forEach((holder, most) -> all.add(new Quota(
-                        family,
+        rules.forEach((limitKind, ofFamily) -> ofFamily.forEach(rule -> rule.limits()
+                .forEach((limitEntity, max) -> all.add(new Quota(
+                        limitKind,
                         queue,
-                        holder,
+                        limitEntity,
                         rule.resource(),
-                        most,
-                        holder.name().equals(Holder.GENERIC))))));
+                        max,
+                        limitEntity.name().equals(LimitEntity.GENERIC))))));
         return all;
     }
 
-    /** Adds the limits that fall on a job. A holder's own limit replaces the generic one. */
-    public void collect(Family family, Job job, List<Quota> quotas) {
-        for (Rule rule : rules.getOrDefault(family, List.of())) {
-            for (Holder holder : Holder.allOf(job)) {
-                Quantity own = rule.limits().get(holder);
-                Quantity most = own == null ? rule.limits().get(holder.generic()) : own;
-                if (most != null) {
-                    quotas.add(new Quota(family, queue, holder, rule.resource(), most, own == null));
+    /** Adds the limits that apply to a job. An entity's own limit replaces the generic one. */
+    public void collect(LimitKind limitKind, Job job, List<Quota> quotas) {
+        for (Rule rule : rules.getOrDefault(limitKind, List.of())) {
+            for (LimitEntity limitEntity : LimitEntity.allOf(job)) {
+                Quantity own = rule.limits().get(limitEntity);
+                Quantity max = own == null ? rule.limits().get(limitEntity.generic()) : own;
+                if (max != null) {
+                    quotas.add(new Quota(limitKind, queue, limitEntity, rule.resource(), max, own == null));
                 }
             }
         }
     }
 
-    private void addOlder(LimitAttributes.Older older, @Nullable String resource, @Nullable Value value) {
-        if (value instanceof Quantity most) {
-            add(older.family(), resource, Map.of(older.holder(), most));
+    private void addLegacy(LimitAttributes.LegacyLimit legacyLimit, @Nullable String resource, @Nullable Value value) {
+        if (value instanceof Quantity max) {
+            add(legacyLimit.limitKind(), resource, Map.of(legacyLimit.limitEntity(), max));
         }
     }
 
-    private void add(Family family, @Nullable String resource, Map<Holder, Quantity> limits) {
-        rules.computeIfAbsent(family, absent -> new ArrayList<>()).add(new Rule(resource, limits));
+    private void add(LimitKind limitKind, @Nullable String resource, Map<LimitEntity, Quantity> limits) {
+        rules.computeIfAbsent(limitKind, absent -> new ArrayList<>()).add(new Rule(resource, limits));
     }
 }

@@ -9,55 +9,61 @@ import org.partita.core.value.Quantity;
 import org.partita.core.value.Value;
 
 /**
- * One limit as it falls on one holder.
+ * One limit as it applies to one user, group or project, or to all jobs.
  *
- * @param queue absent for the server's; the default queue for its copies too
- * @param resource absent for a number of jobs
- * @param generic whether it was set for PBS_GENERIC
+ * @param queue absent for a limit of the server; the default queue's name also stands for its auto_route copies
+ * @param resource absent for a limit on the number of jobs
+ * @param most the maximum
+ * @param generic whether the limit was set for PBS_GENERIC
  */
 @ApiSchema(name = "Quota", description = "One limit as it applies to one holder.")
 public record Quota(
-        Family family,
+        LimitKind family,
         @Nullable String queue,
-        Holder holder,
+        LimitEntity holder,
         @Nullable String resource,
         Value most,
         boolean generic) {
-    public long mostAmount() {
+    public long maxAmount() {
         return ((Quantity) most).amount();
     }
 
-    /** How much of it a job takes. An array waits as all its subjobs, and starts them one by one. */
+    /**
+     * How much of the limit a job takes. An array counts as all its remaining subjobs against limits on queued jobs,
+     * and as one against run limits.
+     */
     public long takenBy(Job job) {
         long each = resource == null ? 1 : Math.max(0, job.request().resources().amount(resource));
-        int copies = family == Family.QUEUED || family == Family.THRESHOLD ? job.copies() : 1;
+        int copies = family == LimitKind.QUEUED || family == LimitKind.THRESHOLD ? job.instanceCount() : 1;
         return copies > 0 && each > Long.MAX_VALUE / copies ? Long.MAX_VALUE : each * copies;
     }
 
-    /** As qmgr shows it: max_run_res.ncpus = [u:PBS_GENERIC=4] on queue workq. */
-    public String setting() {
-        return (resource == null ? family.jobs().name() : family.resources().name() + "." + resource)
+    /** Formats the limit as qmgr shows it: max_run_res.ncpus = [u:PBS_GENERIC=4] on queue workq. */
+    public String settingText() {
+        return (resource == null
+                        ? family.jobsAttribute().name()
+                        : family.resourcesAttribute().name() + "." + resource)
                 + " = [" + (generic ? holder.generic() : holder).text() + "=" + most.text() + "] on "
                 + (queue == null ? "the server" : "queue " + queue);
     }
 
-    /** The limit with its numbers, for a person. */
+    /** Describes the limit and how much of it is in use. */
     public String describe(long inUse) {
-        return setting() + ", of which "
-                + (holder.equals(Holder.EVERYONE)
+        return settingText() + ", of which "
+                + (holder.equals(LimitEntity.EVERYONE)
                         ? "all jobs have"
                         : holder.type().word() + " " + holder.name() + " has")
                 + " " + ((Quantity) most).withAmount(inUse).text();
     }
 
-    /** PBS's words for a job that this limit keeps from running. */
-    public String whenRunning() {
+    /** PBS's comment for a job that this limit keeps from running. */
+    public String runLimitMessage() {
         String place = queue == null ? "Server" : "Queue " + queue;
         String type = holder.type().word();
         if (resource != null) {
-            return generic ? place + " per-" + type + " limit reached on resource " + resource : onResource();
+            return generic ? place + " per-" + type + " limit reached on resource " + resource : resourceLimitMessage();
         }
-        if (holder.equals(Holder.EVERYONE)) {
+        if (holder.equals(LimitEntity.EVERYONE)) {
             return place + " job limit has been reached.";
         }
         return generic
@@ -66,8 +72,8 @@ public record Quota(
                 : place + " job limit reached for " + type + " " + holder.name();
     }
 
-    /** PBS's refusal of a job that this limit keeps out. */
-    public Refusal whenSubmitted(long inUse) {
+    /** PBS's error for a submission that this limit refuses. */
+    public Refusal submissionRefusal(long inUse) {
         String type = holder.type().word();
         String line;
         if (generic) {
@@ -75,20 +81,21 @@ public record Quota(
                     + (resource == null ? "" : " on resource " + resource);
         } else if (resource == null) {
             line = "Maximum number of jobs "
-                    + (holder.equals(Holder.EVERYONE) ? "" : "for " + type + " " + holder.name() + " ") + "already in "
+                    + (holder.equals(LimitEntity.EVERYONE) ? "" : "for " + type + " " + holder.name() + " ")
+                    + "already in "
                     + where();
         } else {
-            line = onResource();
+            line = resourceLimitMessage();
         }
         return new Refusal(
                 resource == null ? ErrorCode.JOB_LIMIT : ErrorCode.RESOURCE_SUM_LIMIT,
-                line + (family == Family.THRESHOLD ? " of jobs in 'Q' state" : ""),
+                line + (family == LimitKind.THRESHOLD ? " of jobs in 'Q' state" : ""),
                 describe(inUse));
     }
 
-    private String onResource() {
+    private String resourceLimitMessage() {
         String whose =
-                holder.equals(Holder.EVERYONE) ? "overall" : holder.type().word() + " " + holder.name() + "'s";
+                holder.equals(LimitEntity.EVERYONE) ? "overall" : holder.type().word() + " " + holder.name() + "'s";
         return "would exceed " + whose + " limit on resource " + resource + " in " + where();
     }
 

@@ -7,15 +7,18 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
-import org.partita.core.error.Fatal;
+import org.partita.core.error.FatalException;
 
-/** A Unix socket in a home. Only the home's owner can listen there, whereas anyone can take a port that is free. */
+/** A Unix socket in a home. Only the home's owner can listen on it, whereas any user can take a free TCP port. */
 public record LocalSocket(Path file) {
     public SocketAddress address() {
         return SocketAddress.domainSocketAddress(file.toString());
     }
 
-    /** Replaces the socket of a daemon that died, and lets any user connect. The caller holds that daemon's lock. */
+    /**
+     * Listens on the socket, replacing any that a dead daemon left, and lets any user connect. The caller must hold
+     * that daemon's lock.
+     */
     public Future<?> listen(Function<SocketAddress, Future<?>> listener) {
         return Future.succeededFuture()
                 .compose(none -> attempt(() -> Files.deleteIfExists(file)))
@@ -23,7 +26,7 @@ public record LocalSocket(Path file) {
                 .compose(listening -> attempt(
                         () -> Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-rw-rw-"))))
                 .recover(failure -> Future.failedFuture(
-                        new Fatal("cannot listen on " + file + ": " + failure.getMessage(), failure)));
+                        new FatalException("cannot listen on " + file + ": " + failure.getMessage(), failure)));
     }
 
     private static <T> Future<T> attempt(Callable<T> action) {

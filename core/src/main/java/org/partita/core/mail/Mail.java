@@ -6,28 +6,28 @@ import org.partita.core.json.PinnedFormat;
 import org.partita.core.value.Text;
 
 /**
- * A plain message. Whatever it is made from, its addresses and subject are fit for headers and its lines for SMTP.
+ * A plain-text mail. The constructor makes its addresses and subject safe for headers, and its lines safe for SMTP.
  *
- * @param unaddressed those who should get it too, but of whose names no address can be made
+ * @param unaddressed intended recipients whose names cannot be turned into an address
  */
 @PinnedFormat("database/mail")
 public record Mail(List<String> to, String subject, List<String> lines, List<String> unaddressed) {
-    private static final int LONGEST_SUBJECT = 200;
-    private static final int LONGEST_LINE = 900;
+    private static final int MAX_SUBJECT_LENGTH = 200;
+    private static final int MAX_LINE_LENGTH = 900;
 
     public Mail {
         to = to.stream().flatMap(name -> MailAddress.of(name).stream()).toList();
         unaddressed = Objects.requireNonNullElse(unaddressed, List.of());
-        subject = Text.excerpt(subject, LONGEST_SUBJECT).replaceAll("[^ -~]", "?");
-        lines = lines.stream().map(line -> Text.excerpt(line, LONGEST_LINE)).toList();
+        subject = Text.excerpt(subject, MAX_SUBJECT_LENGTH).replaceAll("[^ -~]", "?");
+        lines = lines.stream().map(line -> Text.excerpt(line, MAX_LINE_LENGTH)).toList();
     }
 
     public Mail(List<String> to, String subject, List<String> lines) {
         this(to, subject, lines, List.of());
     }
 
-    /** For names that nobody has checked, such as an owner's. */
-    public static Mail toNames(List<String> names, String subject, List<String> lines) {
+    /** Creates a mail for names that have not been validated as addresses, such as a job owner's. */
+    public static Mail toUncheckedNames(List<String> names, String subject, List<String> lines) {
         return new Mail(
                 names,
                 subject,

@@ -6,9 +6,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
 
-/** What takes the server's mail. */
+/** The value of the server's mailer attribute, which says how mail is delivered. */
 public sealed interface Mailer {
-    String FORMS = "a program's absolute path, smtp://[user@]host[:port], smtps://... or none";
+    String SYNTAX = "a program's absolute path, smtp://[user@]host[:port], smtps://... or none";
 
     String text();
 
@@ -20,7 +20,7 @@ public sealed interface Mailer {
         return typed.equalsIgnoreCase("none") ? new None() : Smtp.parse(typed);
     }
 
-    /** Nothing does. */
+    /** No mail is sent. */
     record None() implements Mailer {
         @Override
         public String text() {
@@ -32,7 +32,7 @@ public sealed interface Mailer {
     record Sendmail(String text) implements Mailer {}
 
     /**
-     * A mail server.
+     * An SMTP server.
      *
      * @param tls whether it speaks TLS from the first byte
      */
@@ -49,7 +49,7 @@ public sealed interface Mailer {
                     return new Smtp(text, tls, parts.group("user"), parts.group("host"), port);
                 }
             }
-            throw ErrorCode.BAD_VALUE.because("expected " + FORMS);
+            throw ErrorCode.BAD_VALUE.because("expected " + SYNTAX);
         }
     }
 }

@@ -1,4 +1,4 @@
-/** The resources that settings name, which the server and the simulator check alike. */
+/** References to resources in settings, which the server and the simulator validate in the same way. */
 @NullMarked
 package org.partita.core.mention;
 

@@ -11,24 +11,24 @@ import java.util.Locale;
 /** The periods in which only dedicated queues run, in the scheduler's local time. */
 public record DedicatedTime(List<Period> periods) {
     public static final DedicatedTime NONE = new DedicatedTime(List.of());
-    private static final DateTimeFormatter WRITTEN = DateTimeFormatter.ofPattern("MM/dd/uuuu HH:mm", Locale.ROOT);
-    private static final DateTimeFormatter READ =
+    private static final DateTimeFormatter OUTPUT_FORMAT = DateTimeFormatter.ofPattern("MM/dd/uuuu HH:mm", Locale.ROOT);
+    private static final DateTimeFormatter INPUT_FORMAT =
             DateTimeFormatter.ofPattern("M/d/[uuuu][uu] H:mm", Locale.ROOT).withResolverStyle(ResolverStyle.STRICT);
 
     /** One line of dedicated_time. */
     public record Period(LocalDateTime from, LocalDateTime until) {
         String text() {
-            return WRITTEN.format(from) + " " + WRITTEN.format(until);
+            return OUTPUT_FORMAT.format(from) + " " + OUTPUT_FORMAT.format(until);
         }
     }
 
-    /** Throws {@link BadLine}. */
+    /** Parses the lines of dedicated_time. Throws {@link BadLineException} for an invalid line. */
     public static DedicatedTime parse(List<String> lines) {
         List<Period> periods = new ArrayList<>();
-        Lines.read(lines, "#", words -> {
-            Lines.require(words.size() == 4, "expected MM/DD/YYYY HH:MM MM/DD/YYYY HH:MM");
-            Period period = new Period(time(words.subList(0, 2)), time(words.subList(2, 4)));
-            Lines.require(period.until().isAfter(period.from()), "the period must end after it begins");
+        PolicyLineParser.read(lines, "#", words -> {
+            PolicyLineParser.require(words.size() == 4, "expected MM/DD/YYYY HH:MM MM/DD/YYYY HH:MM");
+            Period period = new Period(parseTime(words.subList(0, 2)), parseTime(words.subList(2, 4)));
+            PolicyLineParser.require(period.until().isAfter(period.from()), "the period must end after it begins");
             periods.add(period);
             return period.text();
         });
@@ -39,12 +39,12 @@ public record DedicatedTime(List<Period> periods) {
         return periods.stream().map(Period::text).toList();
     }
 
-    private static LocalDateTime time(List<String> words) {
+    private static LocalDateTime parseTime(List<String> words) {
         String text = String.join(" ", words);
         try {
             return words.get(1).equals("24:00")
-                    ? LocalDateTime.parse(words.get(0) + " 0:00", READ).plusDays(1)
-                    : LocalDateTime.parse(text, READ);
+                    ? LocalDateTime.parse(words.get(0) + " 0:00", INPUT_FORMAT).plusDays(1)
+                    : LocalDateTime.parse(text, INPUT_FORMAT);
         } catch (DateTimeParseException e) {
             throw new IllegalArgumentException("'" + text + "' is not a time in the form MM/DD/YYYY HH:MM", e);
         }

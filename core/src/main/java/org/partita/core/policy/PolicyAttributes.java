@@ -21,8 +21,8 @@ import org.partita.core.formula.Formula;
 
 /** The attributes of a scheduler that make up its policy. Each is also a key of sched_config. */
 public final class PolicyAttributes {
-    /** The order of jobs that the admin's own rules leave tied. */
-    public enum Order {
+    /** How jobs are ordered when the admin's own rules leave them tied. */
+    public enum OrderPolicy {
         STANDARD,
         RESPONSIVE
     }
@@ -33,7 +33,7 @@ public final class PolicyAttributes {
         SHORTEST
     }
 
-    /** Which of two equal victims goes first. */
+    /** Which of two otherwise equal victims is preempted first. */
     public enum VictimOrder {
         MIN_TIME_SINCE_START,
         MAX_TIME_SINCE_START
@@ -42,58 +42,64 @@ public final class PolicyAttributes {
     public static final AttributeTable TABLE = new AttributeTable();
 
     private static final AttributeType<Formula> FORMULA = parsed("formula", Formula::parse, Formula::text);
-    private static final AttributeType<Timed<Boolean>> SWITCH = Timed.one(BOOLEAN);
-    private static final AttributeType<Long> SOME_TIME =
+    private static final AttributeType<PrimeTimeSetting<Boolean>> TIMED_BOOLEAN = PrimeTimeSetting.single(BOOLEAN);
+    private static final AttributeType<Long> POSITIVE_DURATION =
             DURATION.requiring("a duration of at least one second", seconds -> seconds > 0);
 
-    public static final Attribute<Order> POLICY = declare(
+    public static final Attribute<OrderPolicy> POLICY = declare(
             "policy",
-            words(Order.class),
+            lowerCaseChoice(OrderPolicy.class),
             "standard",
             "standard takes jobs as submitted; responsive favours those that are small and likely to be short");
     public static final Attribute<Long> RESPONSIVE_MAX_WAIT = declare(
             "responsive_max_wait",
-            SOME_TIME,
+            POSITIVE_DURATION,
             "54:00:00",
             "Under policy=responsive, jobs that have waited this long go first, oldest first");
-    public static final Attribute<Timed<Boolean>> BY_QUEUE =
-            declare("by_queue", SWITCH, "True", "Whether jobs of queues with a higher Priority go first");
-    public static final Attribute<Timed<Boolean>> ROUND_ROBIN =
-            declare("round_robin", SWITCH, "False", "Whether queues of equal Priority take turns");
-    public static final Attribute<Timed<Boolean>> INTERLEAVE_ARRAYS = declare(
+    public static final Attribute<PrimeTimeSetting<Boolean>> BY_QUEUE =
+            declare("by_queue", TIMED_BOOLEAN, "True", "Whether jobs of queues with a higher Priority go first");
+    public static final Attribute<PrimeTimeSetting<Boolean>> ROUND_ROBIN =
+            declare("round_robin", TIMED_BOOLEAN, "False", "Whether queues of equal Priority take turns");
+    public static final Attribute<PrimeTimeSetting<Boolean>> INTERLEAVE_ARRAYS = declare(
             "interleave_arrays",
-            SWITCH,
+            TIMED_BOOLEAN,
             "False",
             "Whether an array goes behind the jobs of equal priority each time that it starts a subjob");
     public static final Attribute<Formula> JOB_SORT_FORMULA = declare(
             "job_sort_formula", FORMULA, "Jobs with a higher value go first. A scheduler's goes before the server's");
     public static final Attribute<Double> FORMULA_THRESHOLD =
             declare("job_sort_formula_threshold", REAL, "A job whose value is at or below this does not start");
-    public static final Attribute<Timed<SortKey>> JOB_SORT_KEY = declare(
+    public static final Attribute<PrimeTimeSetting<SortKey>> JOB_SORT_KEY = declare(
             "job_sort_key",
-            Timed.list("list of NAME HIGH|LOW", SortKey::ofJobs, SortKey::text),
+            PrimeTimeSetting.list("list of NAME HIGH|LOW", SortKey::parseJobKey, SortKey::text),
             "Orders jobs by resources, job_priority, fairshare_perc or preempt_priority");
 
-    public static final Attribute<Timed<Boolean>> STRICT_ORDERING = declare(
-            "strict_ordering", SWITCH, "True", "Whether blocked jobs become top jobs, which no later job may delay");
+    public static final Attribute<PrimeTimeSetting<Boolean>> STRICT_ORDERING = declare(
+            "strict_ordering",
+            TIMED_BOOLEAN,
+            "True",
+            "Whether blocked jobs become top jobs, which no later job may delay");
     public static final Attribute<Long> BACKFILL_DEPTH = declare(
             "backfill_depth",
             integer(0, 100_000),
             "How many top jobs are planned; at 0, nothing passes a blocked job. The queue's, else the scheduler's, else the server's, else 1");
     public static final Attribute<BackfillOrder> BACKFILL_ORDER = declare(
             "backfill_order",
-            words(BackfillOrder.class),
+            lowerCaseChoice(BackfillOrder.class),
             "priority",
             "The order in which the jobs behind the top jobs are tried");
 
-    public static final Attribute<Timed<Boolean>> FAIR_SHARE =
-            declare("fair_share", SWITCH, "False", "Whether those who have used less of their share go first");
-    public static final Attribute<Entity> FAIRSHARE_ENTITY =
-            declare("fairshare_entity", choice(Entity.class, Entity::text), "euser", "What usage is counted by");
+    public static final Attribute<PrimeTimeSetting<Boolean>> FAIR_SHARE =
+            declare("fair_share", TIMED_BOOLEAN, "False", "Whether those who have used less of their share go first");
+    public static final Attribute<FairshareEntity> FAIRSHARE_ENTITY = declare(
+            "fairshare_entity",
+            choice(FairshareEntity.class, FairshareEntity::text),
+            "euser",
+            "What usage is counted by");
     public static final Attribute<Formula> FAIRSHARE_USAGE =
             declare("fairshare_usage_res", FORMULA, "ncpus*walltime", "What a run is charged");
     public static final Attribute<Long> DECAY_TIME =
-            declare("fairshare_decay_time", SOME_TIME, "24:00:00", "How often usage decays");
+            declare("fairshare_decay_time", POSITIVE_DURATION, "24:00:00", "How often usage decays");
     public static final Attribute<Double> DECAY_FACTOR = declare(
             "fairshare_decay_factor",
             REAL.requiring("a number between 0 and 1", factor -> factor > 0 && factor < 1),
@@ -109,16 +115,18 @@ public final class PolicyAttributes {
             BOOLEAN,
             "True",
             "Whether, under fair_share, the jobs of someone with no share never run");
-    public static final Attribute<ShareTree> RESOURCE_GROUP = declare(
+    public static final Attribute<FairshareTreeSpec> RESOURCE_GROUP = declare(
             "resource_group",
-            Lines.type("list of NAME ID PARENT SHARES", ShareTree::parse, ShareTree::lines),
+            PolicyLineParser.attributeType(
+                    "list of NAME ID PARENT SHARES", FairshareTreeSpec::parse, FairshareTreeSpec::lines),
             "The fairshare tree: the lines of the file of this name");
 
     public static final Attribute<List<String>> RESOURCES =
             declare("resources", LIST, "If set, only these custom resources are scheduled");
-    public static final Attribute<Timed<SortKey>> NODE_SORT_KEY = declare(
+    public static final Attribute<PrimeTimeSetting<SortKey>> NODE_SORT_KEY = declare(
             "node_sort_key",
-            Timed.list("list of NAME HIGH|LOW [total|assigned|unused]", SortKey::ofNodes, SortKey::text),
+            PrimeTimeSetting.list(
+                    "list of NAME HIGH|LOW [total|assigned|unused]", SortKey::parseNodeKey, SortKey::text),
             "sort_priority HIGH",
             "The order in which nodes are filled: by resources, sort_priority or last_used_time");
     public static final Attribute<Boolean> NODE_GROUP_ENABLE = declare(
@@ -135,7 +143,7 @@ public final class PolicyAttributes {
             "only_explicit_psets", BOOLEAN, "False", "Whether the nodes that lack a value form no placement set");
     public static final Attribute<List<DynamicResource>> SERVER_DYN_RES = declare(
             "server_dyn_res",
-            AttributeType.items(
+            AttributeType.parsedList(
                     "list of RESOURCE !PROGRAM",
                     items -> items.stream().map(DynamicResource::parse).toList(),
                     resources -> resources.stream().map(DynamicResource::text).toList()),
@@ -153,16 +161,19 @@ public final class PolicyAttributes {
 
     public static final Attribute<PrimeTime> HOLIDAYS = declare(
             "holidays",
-            Lines.type("list of lines", PrimeTime::parse, PrimeTime::lines),
+            PolicyLineParser.attributeType("list of lines", PrimeTime::parse, PrimeTime::lines),
             "When it is prime time: the lines of the file of this name");
     public static final Attribute<String> PRIME_PREFIX =
             declare("primetime_prefix", TEXT, "p_", "Queues whose names begin so start jobs only in prime time");
     public static final Attribute<String> NON_PRIME_PREFIX =
             declare("nonprimetime_prefix", TEXT, "np_", "Queues whose names begin so start jobs only outside it");
-    public static final Attribute<Timed<Boolean>> BACKFILL_PRIME =
-            declare("backfill_prime", SWITCH, "False", "Whether a job must end before prime time next begins or ends");
-    public static final Attribute<Timed<Long>> PRIME_SPILL = declare(
-            "prime_spill", Timed.one(DURATION), "00:00:00", "How far a job may then run into the time that follows");
+    public static final Attribute<PrimeTimeSetting<Boolean>> BACKFILL_PRIME = declare(
+            "backfill_prime", TIMED_BOOLEAN, "False", "Whether a job must end before prime time next begins or ends");
+    public static final Attribute<PrimeTimeSetting<Long>> PRIME_SPILL = declare(
+            "prime_spill",
+            PrimeTimeSetting.single(DURATION),
+            "00:00:00",
+            "How far a job may then run into the time that follows");
     public static final Attribute<Boolean> PRIME_EXEMPT = declare(
             "prime_exempt_anytime_queues",
             BOOLEAN,
@@ -170,13 +181,17 @@ public final class PolicyAttributes {
             "Whether backfill_prime spares the queues that have neither prefix");
     public static final Attribute<DedicatedTime> DEDICATED_TIME = declare(
             "dedicated_time",
-            Lines.type("list of MM/DD/YYYY HH:MM MM/DD/YYYY HH:MM", DedicatedTime::parse, DedicatedTime::lines),
+            PolicyLineParser.attributeType(
+                    "list of MM/DD/YYYY HH:MM MM/DD/YYYY HH:MM", DedicatedTime::parse, DedicatedTime::lines),
             "When only dedicated queues run: the lines of the file of this name");
     public static final Attribute<String> DEDICATED_PREFIX =
             declare("dedicated_prefix", TEXT, "ded", "Queues whose names begin so are dedicated");
 
-    public static final Attribute<Timed<Boolean>> PREEMPTIVE = declare(
-            "preemptive_sched", SWITCH, "True", "Whether jobs of a higher level go first and preempt those of a lower");
+    public static final Attribute<PrimeTimeSetting<Boolean>> PREEMPTIVE = declare(
+            "preemptive_sched",
+            TIMED_BOOLEAN,
+            "True",
+            "Whether jobs of a higher level go first and preempt those of a lower");
     public static final Attribute<Long> PREEMPT_QUEUE_PRIO =
             declare("preempt_queue_prio", INTEGER, "150", "The least Priority of an express queue");
     public static final Attribute<PreemptLevels> PREEMPT_PRIO = declare(
@@ -190,20 +205,26 @@ public final class PolicyAttributes {
             "SCR",
             "How to preempt: the first that suits of Suspend, Requeue and Delete. C is skipped");
     public static final Attribute<VictimOrder> PREEMPT_SORT = declare(
-            "preempt_sort", words(VictimOrder.class), "min_time_since_start", "Which of equal victims is taken");
+            "preempt_sort",
+            lowerCaseChoice(VictimOrder.class),
+            "min_time_since_start",
+            "Which of equal victims is taken");
     public static final Attribute<Boolean> ENFORCE_RESUMPTION = declare(
             "sched_preempt_enforce_resumption",
             BOOLEAN,
             "True",
             "Whether every suspended job is a top job, whatever backfill_depth says");
 
-    /** The defaults of what a scheduler inherits from the server. They hold only where neither has a value. */
-    public static final Settings LAST_RESORT =
+    /**
+     * The defaults of the attributes that a scheduler inherits from the server. They apply only where neither has a
+     * value.
+     */
+    public static final Settings INHERITED_DEFAULTS =
             Settings.NONE.with(BACKFILL_DEPTH, "1").with(NODE_GROUP_ENABLE, "False");
 
     private PolicyAttributes() {}
 
-    private static <E extends Enum<E>> AttributeType<E> words(Class<E> type) {
+    private static <E extends Enum<E>> AttributeType<E> lowerCaseChoice(Class<E> type) {
         return choice(type, constant -> constant.name().toLowerCase(Locale.ROOT));
     }
 
@@ -212,6 +233,6 @@ public final class PolicyAttributes {
     }
 
     private static <T> Attribute<T> declare(String name, AttributeType<T> type, String fallback, String help) {
-        return TABLE.declare(Attribute.settable(name, type, help).byDefault(fallback));
+        return TABLE.declare(Attribute.settable(name, type, help).withDefault(fallback));
     }
 }

@@ -36,12 +36,15 @@ public enum PolicyFile {
             #03/24/2030 08:00  03/24/2030 17:00
             """);
 
-    /** The place of a setting that no line gives, and that a sched_config from OpenPBS brings with it. */
-    public static final String DEFAULT_OF_COPY = "sched_config, by OpenPBS's default";
+    /**
+     * The source that is reported for a setting which no line gives, but which a sched_config copied from OpenPBS
+     * implies.
+     */
+    public static final String OPENPBS_DEFAULT_SOURCE = "sched_config, by OpenPBS's default";
 
-    private static final int LONGEST_CAUSE = 300;
+    private static final int MAX_CAUSE_LENGTH = 300;
 
-    private static final String SCHED_CONFIG_HEAD = """
+    private static final String SCHED_CONFIG_HEADER = """
             # This scheduler's policy, as lines of KEY: VALUE. It is read at start and on SIGHUP:
             #     kill -HUP $(cat sched.lock)
             # Each key is also an attribute that qmgr sets, and the later change holds. A timed value may be followed
@@ -54,36 +57,36 @@ public enum PolicyFile {
         this.sample = sample;
     }
 
-    /** Whether an attribute holds the lines of the file of its name, and so is no key of sched_config. */
+    /** Whether an attribute stores the lines of the file of the same name, and so is not a key of sched_config. */
     public static boolean isWholeFile(Attribute<?> attribute) {
         return Stream.of(values()).anyMatch(file -> file.fileName().equals(attribute.name()));
     }
 
-    /** The warning for a line that is refused while the others are taken. */
-    public static String leftOut(String place, String key, String cause) {
-        return place + ": " + key + " is refused and left out: " + Text.excerpt(cause, LONGEST_CAUSE);
+    /** The warning for a line that is refused while the others are applied. */
+    public static String skippedLineWarning(String place, String key, String cause) {
+        return place + ": " + key + " is refused and left out: " + Text.excerpt(cause, MAX_CAUSE_LENGTH);
     }
 
     public String fileName() {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** What a new scheduler's file holds: only comments. */
+    /** The initial content of a new scheduler's file, which is only comments. */
     public String template() {
         return this != SCHED_CONFIG
                 ? sample
                 : PolicyAttributes.TABLE.all().stream()
                         .filter(attribute -> !isWholeFile(attribute))
                         .map(PolicyFile::commentedKey)
-                        .collect(Collectors.joining("", SCHED_CONFIG_HEAD, ""));
+                        .collect(Collectors.joining("", SCHED_CONFIG_HEADER, ""));
     }
 
     private static String commentedKey(Attribute<?> key) {
-        String value = key.fallback() == null ? "" : key.fallback().text();
+        String value = key.defaultValue() == null ? "" : key.defaultValue().text();
         return "\n# %s (%s)\n#%s: %s\n"
                 .formatted(
                         key.help(),
-                        key.type().expects(),
+                        key.type().syntaxHelp(),
                         key.name(),
                         value.matches("\\S+") ? value : '"' + value + '"');
     }

@@ -10,17 +10,20 @@ import org.partita.core.attribute.AttributeType;
 import org.partita.core.error.Refusal;
 import org.partita.core.value.TextList;
 
-/** preempt_prio: levels from the highest to the lowest, each the traits that put a job there. No trait is normal_jobs. */
+/**
+ * The value of preempt_prio: the preemption levels from highest to lowest, each given as the traits that put a job
+ * there. The level with no traits is normal_jobs.
+ */
 public record PreemptLevels(List<Set<Trait>> levels) {
     private static final String NORMAL = "normal_jobs";
 
-    /** What can set a job apart. */
+    /** A property of a job that affects its preemption level. */
     public enum Trait {
         EXPRESS_QUEUE,
         FAIRSHARE,
         QUEUE_SOFTLIMITS,
         SERVER_SOFTLIMITS,
-        /** Older sites list it. No job has it. */
+        /** Accepted because older configurations list it. No job has it. */
         STARVING_JOBS;
 
         String text() {
@@ -29,8 +32,9 @@ public record PreemptLevels(List<Set<Trait>> levels) {
     }
 
     static PreemptLevels parse(String text) {
-        return new PreemptLevels(
-                TextList.parse(text).items().stream().map(PreemptLevels::level).toList());
+        return new PreemptLevels(TextList.parse(text).items().stream()
+                .map(PreemptLevels::parseLevel)
+                .toList());
     }
 
     String text() {
@@ -41,7 +45,10 @@ public record PreemptLevels(List<Set<Trait>> levels) {
         return levels.stream().anyMatch(level -> level.contains(trait));
     }
 
-    /** The level that names most of a job's traits and no other; the highest of several. 0 is the highest of all. */
+    /**
+     * Returns the level that names the most of a job's traits and no others, or the highest of several such levels.
+     * Level 0 is the highest.
+     */
     public int levelOf(Set<Trait> traits) {
         int best = levels.size();
         for (int i = 0; i < levels.size(); i++) {
@@ -62,7 +69,7 @@ public record PreemptLevels(List<Set<Trait>> levels) {
         return level.isEmpty() ? NORMAL : level.stream().map(Trait::text).collect(Collectors.joining("+"));
     }
 
-    private static Set<Trait> level(String text) {
+    private static Set<Trait> parseLevel(String text) {
         Set<Trait> traits = EnumSet.noneOf(Trait.class);
         AttributeType<Trait> trait = AttributeType.choice(Trait.class, Trait::text);
         for (String word : text.equalsIgnoreCase(NORMAL) ? new String[0] : text.split("\\+", -1)) {
@@ -70,7 +77,7 @@ public record PreemptLevels(List<Set<Trait>> levels) {
                 traits.add(trait.reader().apply(trait.parser().apply(word)));
             } catch (Refusal unknown) {
                 throw unknown.because(
-                        "'" + word.strip() + "' is no level; expected " + NORMAL + " or " + trait.expects());
+                        "'" + word.strip() + "' is no level; expected " + NORMAL + " or " + trait.syntaxHelp());
             }
         }
         return Collections.unmodifiableSet(traits);

@@ -6,9 +6,9 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import org.partita.core.error.ErrorCode;
 
-/** preempt_order, as in "SR 80 S 50 D": the methods to try, by how much of a job's walltime is left. */
+/** The value of preempt_order, as in "SR 80 S 50 D": the methods to try, by how much of a job's walltime is left. */
 public record PreemptOrder(List<Stage> stages) {
-    /** The methods that hold while at most this percentage is left. */
+    /** The methods that apply while at most this percentage of the walltime is left. */
     public record Stage(int percentLeft, String methods) {}
 
     static PreemptOrder parse(String text) {
@@ -35,7 +35,7 @@ public record PreemptOrder(List<Stage> stages) {
     }
 
     /** The methods that suit a job, in order. No job can checkpoint, and only a rerunnable one can be requeued. */
-    public List<Eviction> methods(double percentLeft, boolean rerunnable) {
+    public List<PreemptMethod> methods(double percentLeft, boolean rerunnable) {
         Stage stage = stages.get(0);
         for (Stage later : stages) {
             stage = percentLeft <= later.percentLeft() ? later : stage;
@@ -43,8 +43,9 @@ public record PreemptOrder(List<Stage> stages) {
         return stage.methods()
                 .chars()
                 .filter(letter -> letter != 'C' && (letter != 'R' || rerunnable))
-                .mapToObj(
-                        letter -> letter == 'S' ? Eviction.SUSPEND : letter == 'R' ? Eviction.REQUEUE : Eviction.DELETE)
+                .mapToObj(letter -> letter == 'S'
+                        ? PreemptMethod.SUSPEND
+                        : letter == 'R' ? PreemptMethod.REQUEUE : PreemptMethod.DELETE)
                 .toList();
     }
 }

@@ -6,8 +6,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Job;
-import org.partita.core.resource.BuiltIn;
-import org.partita.core.resource.Catalog;
+import org.partita.core.resource.BuiltInResources;
+import org.partita.core.resource.ResourceCatalog;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Text;
@@ -22,15 +22,15 @@ import org.partita.core.value.Value;
 public record PreemptTarget(@Nullable String resource, Value value) {
     private static final Pattern FORM = Pattern.compile("(?i)(?:queue|resource_list\\.([\\w-]+))\\s*=\\s*(.+)");
 
-    /** Reads Queue=NAME or Resource_List.NAME=VALUE, and gives nothing for NONE. */
-    public static Optional<PreemptTarget> parse(String item, Catalog catalog) {
+    /** Parses Queue=NAME or Resource_List.NAME=VALUE. Returns empty for NONE. */
+    public static Optional<PreemptTarget> parse(String item, ResourceCatalog catalog) {
         if (item.equalsIgnoreCase("none")) {
             return Optional.empty();
         }
         Matcher parts = FORM.matcher(item);
         if (!parts.matches()) {
             throw ErrorCode.BAD_VALUE
-                    .about("Resource_List." + BuiltIn.PREEMPT_TARGETS)
+                    .about("Resource_List." + BuiltInResources.PREEMPT_TARGETS)
                     .because("expected Queue=NAME, Resource_List.NAME=VALUE or NONE");
         }
         if (parts.group(1) == null) {
@@ -42,10 +42,11 @@ public record PreemptTarget(@Nullable String resource, Value value) {
 
     /** Whether an item of -l is one more target of the resource before it, as in preempt_targets=Queue=a,Queue=b. */
     public static boolean continuesList(String resource, String item) {
-        return resource.equalsIgnoreCase(BuiltIn.PREEMPT_TARGETS) && item.matches("(?i)none|queue|resource_list\\..*");
+        return resource.equalsIgnoreCase(BuiltInResources.PREEMPT_TARGETS)
+                && item.matches("(?i)none|queue|resource_list\\..*");
     }
 
-    public boolean covers(Job job) {
+    public boolean matches(Job job) {
         Value own = resource == null
                 ? new Text(job.queue())
                 : job.request().resources().get(resource);

@@ -7,7 +7,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.partita.core.error.ErrorCode;
 
-/** One key of job_sort_key or node_sort_key: NAME HIGH|LOW, and for nodes perhaps a measure. */
+/**
+ * One key of job_sort_key or node_sort_key: NAME HIGH|LOW, for nodes optionally followed by total, assigned or unused.
+ */
 public record SortKey(String name, boolean highFirst, Measure measure) {
     public static final String JOB_PRIORITY = "job_priority";
     public static final String FAIRSHARE_PERC = "fairshare_perc";
@@ -15,12 +17,12 @@ public record SortKey(String name, boolean highFirst, Measure measure) {
     public static final String PREEMPT_PRIORITY = "preempt_priority";
     public static final String LAST_USED_TIME = "last_used_time";
 
-    /** The keys that are no resources. */
-    public static final List<String> OF_JOBS = List.of(JOB_PRIORITY, FAIRSHARE_PERC, PREEMPT_PRIORITY);
+    /** The keys that are not resources. */
+    public static final List<String> SPECIAL_JOB_KEYS = List.of(JOB_PRIORITY, FAIRSHARE_PERC, PREEMPT_PRIORITY);
 
-    public static final List<String> OF_NODES = List.of(SORT_PRIORITY, LAST_USED_TIME);
+    public static final List<String> SPECIAL_NODE_KEYS = List.of(SORT_PRIORITY, LAST_USED_TIME);
 
-    private static final Map<String, String> OLDER_JOB_KEYS =
+    private static final Map<String, String> LEGACY_JOB_KEYS =
             Map.of(SORT_PRIORITY, JOB_PRIORITY, "fair_share_perc", FAIRSHARE_PERC);
     private static final Pattern FORM = Pattern.compile("(?i)([\\w-]+)\\s+(high|low)(?:\\s+(total|assigned|unused))?");
 
@@ -31,27 +33,27 @@ public record SortKey(String name, boolean highFirst, Measure measure) {
         UNUSED
     }
 
-    static SortKey ofNodes(String text) {
+    static SortKey parseNodeKey(String text) {
         Matcher parts = FORM.matcher(text);
         if (!parts.matches()) {
             throw ErrorCode.BAD_VALUE.because("expected a name and HIGH or LOW, not '" + text + "'");
         }
         String name = parts.group(1).toLowerCase(Locale.ROOT);
-        String measure = parts.group(3) == null || OF_NODES.contains(name) ? "total" : parts.group(3);
+        String measure = parts.group(3) == null || SPECIAL_NODE_KEYS.contains(name) ? "total" : parts.group(3);
         return new SortKey(
                 name, parts.group(2).equalsIgnoreCase("high"), Measure.valueOf(measure.toUpperCase(Locale.ROOT)));
     }
 
-    static SortKey ofJobs(String text) {
-        SortKey key = ofNodes(text);
+    static SortKey parseJobKey(String text) {
+        SortKey key = parseNodeKey(text);
         if (key.measure != Measure.TOTAL) {
             throw ErrorCode.BAD_VALUE.because("assigned and unused are for node_sort_key");
         }
-        return new SortKey(OLDER_JOB_KEYS.getOrDefault(key.name, key.name), key.highFirst, key.measure);
+        return new SortKey(LEGACY_JOB_KEYS.getOrDefault(key.name, key.name), key.highFirst, key.measure);
     }
 
-    /** Whether the order of nodes by it changes as jobs come and go. */
-    public boolean followsUse() {
+    /** Whether the order of nodes under this key changes as jobs start and end. */
+    public boolean dependsOnLoad() {
         return measure != Measure.TOTAL || name.equals(LAST_USED_TIME);
     }
 

@@ -1,4 +1,4 @@
-/** What an admin can say about how one scheduler chooses: its attributes, and the small languages of their values. */
+/** A scheduler's policy: its attributes, and the parsers for their values and for the files in sched_priv. */
 @NullMarked
 package org.partita.core.policy;
 

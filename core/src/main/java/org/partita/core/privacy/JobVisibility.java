@@ -5,27 +5,27 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.partita.core.access.Gate;
+import org.partita.core.access.AclKind;
 import org.partita.core.api.Alert;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
-import org.partita.core.cluster.Configured;
+import org.partita.core.cluster.ConfigObject;
 import org.partita.core.cluster.Node;
-import org.partita.core.cluster.OfflineMarks;
+import org.partita.core.cluster.OfflineReasons;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.Refusal;
-import org.partita.core.explain.Forecast;
-import org.partita.core.fairshare.Share;
-import org.partita.core.fairshare.Standings;
-import org.partita.core.fit.Obstacle;
+import org.partita.core.explain.JobForecast;
+import org.partita.core.fairshare.FairshareNode;
+import org.partita.core.fairshare.FairshareTree;
 import org.partita.core.fit.Reason;
+import org.partita.core.fit.ReasonCode;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.Owner;
-import org.partita.core.limit.Holder;
-import org.partita.core.policy.Entity;
+import org.partita.core.limit.LimitEntity;
+import org.partita.core.policy.FairshareEntity;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.state.ClusterState;
@@ -33,12 +33,13 @@ import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
 
 /**
- * Whose work one reader may see. Every route, report and event asks here. While query_other_jobs is false, an ordinary user
- * sees their own work, the totals that they are a part of, and that the rest of the machine is taken, but not by whom.
+ * Decides whose work a reader may see. Every route, report and event is filtered through this class. While
+ * query_other_jobs is false, an ordinary user sees their own work, the totals that they are a part of, and that the
+ * rest of the machine is in use, but not by whom.
  */
 public record JobVisibility(ClusterState state, Owner reader, Role role) {
-    /** What is left of a reservation that the reader may not use: when it keeps which resources from them. */
-    private static final Set<Attribute<?>> OF_ANY_RESERVATION = Set.of(
+    /** What a reader sees of a reservation that they may not use: only when it takes which resources. */
+    private static final Set<Attribute<?>> PUBLIC_RESERVATION_ATTRIBUTES = Set.of(
             ReservationAttributes.STATE,
             ReservationAttributes.SUBSTATE,
             ReservationAttributes.START,
@@ -52,108 +53,111 @@ public record JobVisibility(ClusterState state, Owner reader, Role role) {
             ReservationAttributes.COUNT,
             ReservationAttributes.PARTITION);
 
-    /** For text that is stored with a job, and so read by its owner. */
+    /** The visibility of a job's owner, for text that is stored with the job and so read by the owner. */
     public static JobVisibility ofOwner(ClusterState state, Job job) {
         return new JobVisibility(state, job.spec().owner(), Role.USER);
     }
 
     public static boolean isLimited(Server server, Role role) {
-        return !role.covers(Role.OPERATOR) && !server.settings().get(Server.QUERY_OTHER_JOBS);
+        return !role.isAtLeast(Role.OPERATOR) && !server.settings().get(Server.QUERY_OTHER_JOBS);
     }
 
-    public boolean seesAll() {
+    public boolean canSeeAll() {
         return !isLimited(state.server(), role);
     }
 
-    /** The one user whose work they see; nothing if they see everyone's. */
+    /** The only user whose work the reader sees, or empty if the reader sees everyone's. */
     public Optional<String> onlyUser() {
-        return seesAll() ? Optional.empty() : Optional.of(reader.user());
+        return canSeeAll() ? Optional.empty() : Optional.of(reader.user());
     }
 
-    public boolean seesWorkOf(String user) {
-        return user.equals(reader.user()) || seesAll();
+    public boolean canSeeWorkOf(String user) {
+        return user.equals(reader.user()) || canSeeAll();
     }
 
-    public boolean sees(Job job) {
-        return seesWorkOf(job.spec().owner().user());
+    public boolean canSee(Job job) {
+        return canSeeWorkOf(job.spec().owner().user());
     }
 
-    /** Its owner does, and whoever may submit to it. Maintenance concerns everyone. */
-    public boolean sees(Reservation reservation) {
-        return seesWorkOf(reservation.spec().owner().user())
+    /**
+     * A reservation is visible to its owner and to whoever may submit to it. A maintenance reservation is visible to
+     * everyone.
+     */
+    public boolean canSee(Reservation reservation) {
+        return canSeeWorkOf(reservation.spec().owner().user())
                 || reservation.isMaintenance()
                 || state.queue(reservation.queue()).filter(this::isAdmittedTo).isPresent();
     }
 
-    /** As in "job 12.head". */
+    /** Names a job for the reader, as in "job 12.head" or "another user's job". */
     public String nameOf(Job job) {
-        return sees(job) ? "job " + JobIds.format(job.id(), state.server().name()) : "another user's job";
+        return canSee(job) ? "job " + JobIds.format(job.id(), state.server().name()) : "another user's job";
     }
 
-    public Predicate<Attribute<?>> attributesOf(Reservation reservation) {
-        return sees(reservation) ? attribute -> true : OF_ANY_RESERVATION::contains;
+    public Predicate<Attribute<?>> visibleAttributes(Reservation reservation) {
+        return canSee(reservation) ? attribute -> true : PUBLIC_RESERVATION_ATTRIBUTES::contains;
     }
 
-    /** Takes what a queue, a node or another object would show to a manager. */
-    public Settings shown(Configured object, Settings all) {
-        if (seesAll()) {
+    /** Redacts the attributes of a queue, a node or another object, which are given as a manager would see them. */
+    public Settings redact(ConfigObject object, Settings all) {
+        if (canSeeAll()) {
             return all;
         }
         if (object instanceof Node node) {
-            return withoutCauses(node, withOwnJobs(node, all));
+            return withoutOfflineReasons(node, withOwnJobs(node, all));
         }
         Settings shown = all;
         if (object instanceof Queue
                 && state.reservations()
                         .ofQueue(object.name())
-                        .filter(each -> !sees(each))
+                        .filter(each -> !canSee(each))
                         .isPresent()) {
-            for (Gate gate : Gate.GENERAL) {
-                shown = shown.without(gate.list());
+            for (AclKind aclKind : AclKind.GENERAL) {
+                shown = shown.without(aclKind.listAttribute());
             }
         }
         return shown;
     }
 
-    /** Cases name jobs, and are for operators. So may a summary. */
-    public Alert shown(Alert all) {
-        if (role.covers(Role.OPERATOR)) {
+    /** An alert's cases name jobs, so only operators see them. Its summary may name jobs too. */
+    public Alert redact(Alert all) {
+        if (role.isAtLeast(Role.OPERATOR)) {
             return all;
         }
-        return all.withoutCases(seesAll() ? all.summary() : all.kind().heading() + ": " + all.count() + " in all");
+        return all.withoutCases(canSeeAll() ? all.summary() : all.kind().heading() + ": " + all.count() + " in all");
     }
 
-    /** Leaves out the numbers of others' jobs. */
-    public Forecast shown(Forecast all) {
-        if (seesAll()) {
+    /** Removes the ids of other users' jobs. */
+    public JobForecast redact(JobForecast all) {
+        if (canSeeAll()) {
             return all;
         }
-        Forecast.Estimate start = all.start();
-        return new Forecast(
-                all.reason() instanceof Reason.DelaysTopJob conflict && !seesLive(conflict.topJob())
-                        ? Obstacle.RESERVED.reason()
+        JobForecast.StartEstimate start = all.start();
+        return new JobForecast(
+                all.reason() instanceof Reason.DelaysTopJob conflict && !canSeeLiveJob(conflict.topJob())
+                        ? ReasonCode.RESERVED.reason()
                         : all.reason(),
                 all.position(),
                 all.waiting(),
                 all.isTopJob(),
                 all.terms(),
                 all.nodes(),
-                all.topJobs().stream().filter(this::seesLive).toList(),
+                all.topJobs().stream().filter(this::canSeeLiveJob).toList(),
                 all.borrowing(),
-                new Forecast.Estimate(
+                new JobForecast.StartEstimate(
                         start.at(),
                         start.rough(),
                         start.jobsWithoutWalltime().stream()
-                                .filter(this::seesLive)
+                                .filter(this::canSeeLiveJob)
                                 .toList(),
                         start.whyUnknown()),
                 all.advice());
     }
 
-    /** The root of a fairshare tree, the reader's own entities, and the groups between. */
-    public Predicate<Share> sharesOf(Standings standings, Entity entity) {
-        if (seesAll()) {
-            return share -> true;
+    /** The reader sees the root of a fairshare tree, their own entities, and the groups in between. */
+    public Predicate<FairshareNode> visibleFairshareNodes(FairshareTree fairshareTree, FairshareEntity entity) {
+        if (canSeeAll()) {
+            return fairshareNode -> true;
         }
         Stream<String> own = switch (entity) {
             case USER -> Stream.of(reader.user());
@@ -162,28 +166,28 @@ public record JobVisibility(ClusterState state, Owner reader, Role role) {
             case ACCOUNT, PROJECT, QUEUE -> ownJobs().map(entity::of).distinct();
         };
         return Stream.concat(
-                        Stream.of(standings.root()),
-                        own.flatMap(name -> standings.find(name).stream())
-                                .filter(share -> !share.isGroup())
-                                .flatMap(share -> share.path().stream()))
+                        Stream.of(fairshareTree.root()),
+                        own.flatMap(name -> fairshareTree.find(name).stream())
+                                .filter(fairshareNode -> !fairshareNode.isGroup())
+                                .flatMap(fairshareNode -> fairshareNode.path().stream()))
                 .collect(Collectors.toSet())::contains;
     }
 
-    /** A project has no members, so it is the reader's while they have a job in it. */
-    public Predicate<String> projects() {
-        return seesAll()
+    /** A project has no list of members, so it is visible while the reader has a job in it. */
+    public Predicate<String> visibleProjects() {
+        return canSeeAll()
                 ? project -> true
                 : ownJobs()
                         .map(job -> state.budgets()
-                                .payer(new Holder(
-                                        Holder.Type.PROJECT, job.spec().project()))
+                                .payer(new LimitEntity(
+                                        LimitEntity.Type.PROJECT, job.spec().project()))
                                 .name())
                         .collect(Collectors.toSet())::contains;
     }
 
     private Settings withOwnJobs(Node node, Settings all) {
         Set<String> own = state.jobsOn(node.name()).stream()
-                .filter(this::sees)
+                .filter(this::canSee)
                 .map(job -> JobIds.format(job.id(), state.server().name()))
                 .collect(Collectors.toSet());
         return all.with(
@@ -193,19 +197,21 @@ public record JobVisibility(ClusterState state, Owner reader, Role role) {
                         .toList()));
     }
 
-    /** What a hook or a failed start says of a node may name the job that it saw, or its owner. */
-    private static Settings withoutCauses(Node node, Settings all) {
+    /** The reason that a hook or a failed start gives for taking a node offline may name a job or its owner. */
+    private static Settings withoutOfflineReasons(Node node, Settings all) {
         if (!all.has(Node.OFFLINE_BY)) {
             return all;
         }
-        Node vague = node;
-        for (String by : OfflineMarks.on(node).reasons().keySet()) {
-            vague = OfflineMarks.set(vague, by, "operators can see why");
+        Node redacted = node;
+        for (String by : OfflineReasons.on(node).reasons().keySet()) {
+            redacted = OfflineReasons.set(redacted, by, "operators can see why");
         }
         String comment = all.find(Node.COMMENT)
                 .orElse("")
-                .replace(OfflineMarks.on(node).text(), OfflineMarks.on(vague).text());
-        return all.with(Node.OFFLINE_BY, new TextList(vague.settings().list(Node.OFFLINE_BY)))
+                .replace(
+                        OfflineReasons.on(node).text(),
+                        OfflineReasons.on(redacted).text());
+        return all.with(Node.OFFLINE_BY, new TextList(redacted.settings().list(Node.OFFLINE_BY)))
                 .with(Node.COMMENT, new Text(comment));
     }
 
@@ -213,13 +219,13 @@ public record JobVisibility(ClusterState state, Owner reader, Role role) {
         return state.jobs().stream().filter(job -> job.spec().owner().user().equals(reader.user()));
     }
 
-    private boolean seesLive(long job) {
-        return state.jobOrSubjob(job).filter(this::sees).isPresent();
+    private boolean canSeeLiveJob(long job) {
+        return state.jobOrSubjob(job).filter(this::canSee).isPresent();
     }
 
     private boolean isAdmittedTo(Queue queue) {
         try {
-            Gate.require(Gate.GENERAL, queue.settings(), queue.name(), reader);
+            AclKind.requireAdmitted(AclKind.GENERAL, queue.settings(), queue.name(), reader);
             return true;
         } catch (Refusal refusal) {
             return false;

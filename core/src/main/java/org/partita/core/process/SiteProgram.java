@@ -13,32 +13,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.home.Trust;
+import org.partita.core.home.FileTrustCheck;
 import org.partita.core.value.Text;
 
 /**
- * One run of a site's program, in a session of its own. Its whole process group is killed when it exits, passes a
- * limit or is cancelled, and when this JVM dies.
+ * One run of a program that the site supplies, in a session of its own. Its whole process group is killed when it
+ * exits, times out, prints too much or is cancelled, and when this JVM dies.
  *
  * @param variables added to the daemon's own environment
- * @param seconds its time limit; 0 for none
+ * @param timeoutSeconds its time limit; 0 for none
  */
-public record SiteProgram(List<String> command, Map<String, String> variables, long seconds) {
+public record SiteProgram(List<String> command, Map<String, String> variables, long timeoutSeconds) {
     public static final String SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
-    /** For stdout, and again for stderr. */
-    public static final int MOST_OUTPUT_BYTES = 1 << 20;
+    /** The limit applies to stdout and stderr separately. */
+    public static final int MAX_OUTPUT_BYTES = 1 << 20;
 
     private static final long POLL_MILLIS = 10;
-    private static final long KILL_SECONDS = 2;
-    private static final int LONGEST_COMPLAINT = 200;
+    private static final long KILL_TIMEOUT_SECONDS = 2;
+    private static final int MAX_ERROR_EXCERPT_LENGTH = 200;
 
     /**
-     * Leaves a watcher in the program's group, which kills the group once the pipe from this JVM closes. It also unlinks
-     * the input, which a JVM that is killed would leave behind. The program does not get the daemon's protection from the OOM
-     * killer.
+     * Starts a watchdog in the program's process group, which kills the group once the pipe from this JVM closes. The
+     * watchdog also unlinks the input file, which a killed JVM would leave behind. The program does not inherit the
+     * daemon's protection from the OOM killer.
      */
-    private static final String GUARD = """
+    private static final String WATCHDOG_SCRIPT = """
             exec 3<&0 <"$1"
             (trap '' HUP INT TERM; { rm -f "$1"; read -r closed <&3; kill -s KILL 0; } >/dev/null 2>&1 &)
             { read -r oom </proc/self/oom_score_adj; [ "$oom" -ge 0 ] || echo 0 >/proc/self/oom_score_adj; unset oom; } 2>/dev/null
@@ -47,10 +47,10 @@ public record SiteProgram(List<String> command, Map<String, String> variables, l
             """;
 
     /**
-     * How a run went.
+     * The result of a run.
      *
-     * @param status -1 unless the program ended by itself
-     * @param failure absent for status 0; else words that follow the program's name, such as "took more than 5 s"
+     * @param status the exit status, or -1 unless the program ended by itself
+     * @param failure absent for status 0; otherwise worded to follow the program's name, such as "took more than 5 s"
      */
     public record Result(
             int status,
@@ -58,17 +58,17 @@ public record SiteProgram(List<String> command, Map<String, String> variables, l
             String errors,
             @Nullable String failure) {
         public static Result notRun(IOException cause) {
-            return new Result(-1, "", "", "was not run: " + Trust.describe(cause));
+            return new Result(-1, "", "", "was not run: " + FileTrustCheck.describe(cause));
         }
     }
 
-    /** Runs it with these bytes as its stdin. An interrupt cancels it. */
+    /** Runs the program with these bytes as its stdin. Interrupting the thread cancels it. */
     public Result run(byte[] input) {
         try {
-            // A file, since a program that never reads a pipe would block the writer.
+            // The input goes through a file, because a program that never reads a pipe would block the writer.
             Path file = Files.createTempFile("partita-", ".in");
             try {
-                return watch(start(Files.write(file, input)));
+                return awaitResult(start(Files.write(file, input)));
             } finally {
                 Files.deleteIfExists(file);
             }
@@ -81,14 +81,15 @@ public record SiteProgram(List<String> command, Map<String, String> variables, l
     }
 
     private Process start(Path input) throws IOException {
-        List<String> guarded = new ArrayList<>(List.of("setsid", "/bin/sh", "-c", GUARD, "sh", input.toString()));
+        List<String> guarded =
+                new ArrayList<>(List.of("setsid", "/bin/sh", "-c", WATCHDOG_SCRIPT, "sh", input.toString()));
         guarded.addAll(command);
         ProcessBuilder builder = new ProcessBuilder(guarded).directory(new File("/"));
         builder.environment().putAll(variables);
         return builder.start();
     }
 
-    private Result watch(Process process) throws IOException, InterruptedException {
+    private Result awaitResult(Process process) throws IOException, InterruptedException {
         ByteArrayOutputStream output = new ByteArrayOutputStream();
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
         long began = System.nanoTime();
@@ -97,35 +98,41 @@ public record SiteProgram(List<String> command, Map<String, String> variables, l
                 boolean ended = process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS);
                 drain(process.getInputStream(), output);
                 drain(process.getErrorStream(), errors);
-                if (Math.max(output.size(), errors.size()) > MOST_OUTPUT_BYTES) {
-                    return new Result(-1, "", "", "printed more than " + MOST_OUTPUT_BYTES + " bytes");
+                if (Math.max(output.size(), errors.size()) > MAX_OUTPUT_BYTES) {
+                    return new Result(-1, "", "", "printed more than " + MAX_OUTPUT_BYTES + " bytes");
                 }
                 if (ended) {
-                    return exited(process.exitValue(), output.toString(UTF_8), errors.toString(UTF_8));
+                    return resultOfExit(process.exitValue(), output.toString(UTF_8), errors.toString(UTF_8));
                 }
-                if (seconds > 0 && TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - began) >= seconds) {
+                if (timeoutSeconds > 0 && TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - began) >= timeoutSeconds) {
                     return new Result(
-                            -1, output.toString(UTF_8), errors.toString(UTF_8), "took more than " + seconds + " s");
+                            -1,
+                            output.toString(UTF_8),
+                            errors.toString(UTF_8),
+                            "took more than " + timeoutSeconds + " s");
                 }
             }
         } finally {
             process.getOutputStream().close();
-            process.waitFor(KILL_SECONDS, TimeUnit.SECONDS);
+            process.waitFor(KILL_TIMEOUT_SECONDS, TimeUnit.SECONDS);
             process.destroyForcibly();
         }
     }
 
-    /** Takes only what is there, since a process that has left the group may keep the pipe open. */
+    /**
+     * Reads only the available bytes and does not block, because a process that has left the group may keep the pipe
+     * open.
+     */
     private static void drain(InputStream pipe, ByteArrayOutputStream kept) throws IOException {
         kept.writeBytes(pipe.readNBytes(pipe.available()));
     }
 
-    private static Result exited(int status, String output, String errors) {
-        String complaint = errors.strip()
+    private static Result resultOfExit(int status, String output, String errors) {
+        String lastErrorLine = errors.strip()
                 .lines()
                 .reduce((earlier, later) -> later)
-                .map(last -> ": " + Text.excerpt(last.strip(), LONGEST_COMPLAINT))
+                .map(last -> ": " + Text.excerpt(last.strip(), MAX_ERROR_EXCERPT_LENGTH))
                 .orElse("");
-        return new Result(status, output, errors, status == 0 ? null : "ended with status " + status + complaint);
+        return new Result(status, output, errors, status == 0 ? null : "ended with status " + status + lastErrorLine);
     }
 }

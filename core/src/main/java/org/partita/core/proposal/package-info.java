@@ -1,4 +1,7 @@
-/** What becomes of a start that a scheduler proposes, in the server and in the simulator. */
+/**
+ * The validation of the starts that a scheduler proposes, with preemption and recalls. The server and the simulator
+ * share it.
+ */
 @NullMarked
 package org.partita.core.proposal;
 

@@ -11,47 +11,48 @@ import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.value.TextList;
 
 /**
- * What it means to give an attribute of a job or a reservation more than once. Lists add up; of other values, one wins. A source is
- * the command line, the directives, a request's attributes, or the server's default_qsub_arguments.
+ * Merges the values of a job's or a reservation's attribute that is given more than once. Lists accumulate; for other
+ * attributes, one value wins. A source is the command line, the directives, a request's attributes, or the server's
+ * default_qsub_arguments. A stronger source takes precedence over a weaker one.
  */
 public final class RepeatedOptions {
-    private enum Rule {
+    private enum MergeRule {
         ONE_WINS,
-        /** A job must not run without any of these, so they add up even across sources. */
+        /** A job needs every one of these values, so they accumulate even across sources. */
         REQUIREMENTS,
         NAMES,
-        /** As in -m abe, where n stands for none. */
+        /** Letters accumulate, as in -m abe. The letter n stands for none. */
         LETTERS,
-        /** Items are value[@host], and one wins for each host. */
+        /** Items have the form value[@host], and one value wins for each host. */
         BY_HOST
     }
 
-    private static final Map<String, Rule> RULES = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private static final Map<String, MergeRule> RULES = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     static {
-        declare(Rule.REQUIREMENTS, JobAttributes.DEPEND, JobAttributes.STAGE_IN, JobAttributes.STAGE_OUT);
+        declare(MergeRule.REQUIREMENTS, JobAttributes.DEPEND, JobAttributes.STAGE_IN, JobAttributes.STAGE_OUT);
         declare(
-                Rule.NAMES,
+                MergeRule.NAMES,
                 JobAttributes.MAIL_USERS,
                 JobAttributes.USER_LIST,
                 ReservationAttributes.USERS,
                 ReservationAttributes.GROUPS,
                 ReservationAttributes.HOSTS);
         declare(
-                Rule.LETTERS,
+                MergeRule.LETTERS,
                 JobAttributes.MAIL_POINTS,
                 JobAttributes.KEEP,
                 JobAttributes.REMOVE_FILES,
                 JobAttributes.HOLDS);
-        declare(Rule.BY_HOST, JobAttributes.SHELL, JobAttributes.GROUP_LIST);
+        declare(MergeRule.BY_HOST, JobAttributes.SHELL, JobAttributes.GROUP_LIST);
     }
 
     private RepeatedOptions() {}
 
-    /** The value of what one source gives in this order, where a later value beats an earlier one. */
-    public static String combined(String attribute, List<String> values) {
+    /** Combines the values that one source gives, in order. In a conflict, the later value wins. */
+    public static String combine(String attribute, List<String> values) {
         String last = values.get(values.size() - 1);
-        // An empty value unsets.
+        // An empty value unsets the attribute.
         if (values.size() == 1 || last.isEmpty()) {
             return last;
         }
@@ -60,45 +61,45 @@ public final class RepeatedOptions {
             case REQUIREMENTS, NAMES ->
                 values.stream().filter(value -> !value.isEmpty()).collect(Collectors.joining(","));
             case LETTERS ->
-                last.equals("n") ? last : letters(values.subList(values.lastIndexOf("n") + 1, values.size()));
+                last.equals("n") ? last : distinctLetters(values.subList(values.lastIndexOf("n") + 1, values.size()));
             case BY_HOST -> lastForEachHost(values);
         };
     }
 
-    /** The attributes of two sources. */
-    public static Map<String, String> over(Map<String, String> stronger, Map<String, String> weaker) {
+    /** Merges the attributes of two sources. */
+    public static Map<String, String> mergeSources(Map<String, String> stronger, Map<String, String> weaker) {
         Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        stronger.forEach((name, value) -> given.merge(name, value, (a, b) -> combined(name, List.of(a, b))));
-        weaker.forEach((name, value) -> given.merge(name, value, (own, other) -> over(name, own, other)));
+        stronger.forEach((name, value) -> given.merge(name, value, (a, b) -> combine(name, List.of(a, b))));
+        weaker.forEach((name, value) -> given.merge(name, value, (own, other) -> mergeSources(name, own, other)));
         return given;
     }
 
-    /** The value of an attribute that two sources give. */
-    public static String over(String attribute, String stronger, String weaker) {
-        return isReplacedWhole(attribute) ? stronger : combined(attribute, List.of(weaker, stronger));
+    /** Merges the values that two sources give for one attribute. */
+    public static String mergeSources(String attribute, String stronger, String weaker) {
+        return overridesWeakerSources(attribute) ? stronger : combine(attribute, List.of(weaker, stronger));
     }
 
-    /** Whether a source that gives it makes what weaker sources give moot. */
-    static boolean isReplacedWhole(String attribute) {
-        return ruleOf(attribute) != Rule.REQUIREMENTS;
+    /** Returns whether a source's value for the attribute entirely replaces the values of weaker sources. */
+    static boolean overridesWeakerSources(String attribute) {
+        return ruleOf(attribute) != MergeRule.REQUIREMENTS;
     }
 
-    /** Whether no value of it ever beats another. */
-    static boolean keepsAll(String attribute) {
-        return ruleOf(attribute) == Rule.REQUIREMENTS || ruleOf(attribute) == Rule.NAMES;
+    /** Returns whether all values of the attribute are kept, so that none ever overrides another. */
+    static boolean keepsAllValues(String attribute) {
+        return ruleOf(attribute) == MergeRule.REQUIREMENTS || ruleOf(attribute) == MergeRule.NAMES;
     }
 
-    private static Rule ruleOf(String attribute) {
-        return RULES.getOrDefault(attribute, Rule.ONE_WINS);
+    private static MergeRule ruleOf(String attribute) {
+        return RULES.getOrDefault(attribute, MergeRule.ONE_WINS);
     }
 
-    private static void declare(Rule rule, Attribute<?>... attributes) {
+    private static void declare(MergeRule rule, Attribute<?>... attributes) {
         for (Attribute<?> attribute : attributes) {
             RULES.put(attribute.name(), rule);
         }
     }
 
-    private static String letters(List<String> values) {
+    private static String distinctLetters(List<String> values) {
         return String.join("", values)
                 .chars()
                 .distinct()

@@ -1,9 +1,9 @@
 package org.partita.core.qsub;
 
 import java.util.Map;
+import org.partita.core.job.FileLocation;
 import org.partita.core.job.JobArray;
 import org.partita.core.job.JobAttributes;
-import org.partita.core.job.Location;
 import org.partita.core.job.StartVariables;
 
 /** The options of Torque's qsub that OpenPBS lacks, and that tools' templates use. */
@@ -12,39 +12,42 @@ final class TorqueOptions {
 
     private TorqueOptions() {}
 
-    /** -t, for which a number alone is one index. */
-    static void array(Draft draft, String text) {
+    /** Handles -t, for which a single number is one index. */
+    static void array(SubmissionDraft draft, String text) {
         ArrayOption.apply(draft, text.strip().replaceFirst("^(\\d++)(?=%|$)", "$1-$1"));
-        draft.numbersOutput = true;
+        draft.isTorqueArray = true;
     }
 
-    /** -d. */
-    static void startDirectory(Draft draft, String path) {
-        draft.setVariable(StartVariables.DIRECTORY, draft.absolute(path));
+    /** Handles -d. */
+    static void startDirectory(SubmissionDraft draft, String path) {
+        draft.setVariable(StartVariables.DIRECTORY, draft.absolutePath(path));
     }
 
-    /** -w. */
-    static void workDirectory(Draft draft, String path) {
-        draft.workDirectory = draft.absolute(path);
+    /** Handles -w. */
+    static void workDirectory(SubmissionDraft draft, String path) {
+        draft.workDirectory = draft.absolutePath(path);
     }
 
-    /** -F. */
-    static void arguments(Draft draft, String text) {
-        Words.arguments(text);
+    /** Handles -F. */
+    static void arguments(SubmissionDraft draft, String text) {
+        ShellWords.splitArguments(text);
         draft.setVariable(StartVariables.ARGUMENTS, text);
     }
 
-    /** Gives each subjob files of its own, named as Torque names them, unless the path says otherwise. */
-    static void numberOutput(Map<String, String> attributes) {
-        attributes.computeIfPresent(JobAttributes.OUTPUT_PATH.name(), (name, path) -> numbered(path));
-        attributes.computeIfPresent(JobAttributes.ERROR_PATH.name(), (name, path) -> numbered(path));
+    /**
+     * Gives each subjob its own output files, named as Torque names them. Directories, devices and paths that already
+     * contain the index are left alone.
+     */
+    static void addIndexToOutputPaths(Map<String, String> attributes) {
+        attributes.computeIfPresent(JobAttributes.OUTPUT_PATH.name(), (name, path) -> withIndexSuffix(path));
+        attributes.computeIfPresent(JobAttributes.ERROR_PATH.name(), (name, path) -> withIndexSuffix(path));
     }
 
-    private static String numbered(String path) {
+    private static String withIndexSuffix(String path) {
         return path.endsWith("/")
-                        || path.contains(JobArray.INDEX_MARK)
-                        || Location.parse(path).path().matches("/dev/[^/]*")
+                        || path.contains(JobArray.INDEX_PLACEHOLDER)
+                        || FileLocation.parse(path).path().matches("/dev/[^/]*")
                 ? path
-                : path + "-" + JobArray.INDEX_MARK;
+                : path + "-" + JobArray.INDEX_PLACEHOLDER;
     }
 }

@@ -1,4 +1,4 @@
-/** The table that every report is, whether it is printed, exported or drawn. */
+/** The table model that all reports share, whether they are printed, exported or charted. */
 @NullMarked
 package org.partita.core.report;
 

@@ -5,16 +5,16 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
 
 /**
- * How a job's chunks lie on hosts, and whether other jobs may join them.
+ * The value of place: how a job's chunks are spread over hosts, and whether other jobs may share them.
  *
- * @param group a resource of which all its nodes must share a value
+ * @param group a resource for which all the job's nodes must have a value in common
  */
 public record Place(
         Arrangement arrangement, Sharing sharing, @Nullable String group) {
     public static final Place FREE = new Place(Arrangement.FREE, Sharing.UNSPECIFIED, null);
     public static final Place PACK = new Place(Arrangement.PACK, Sharing.UNSPECIFIED, null);
 
-    /** Where chunks lie in relation to each other. */
+    /** How chunks are placed in relation to each other. */
     public enum Arrangement {
         /** Anywhere. */
         FREE,
@@ -26,7 +26,7 @@ public record Place(
         VSCATTER
     }
 
-    /** What the job says about other jobs on its nodes. */
+    /** Whether the job lets other jobs use its nodes. */
     public enum Sharing {
         UNSPECIFIED,
         SHARED,

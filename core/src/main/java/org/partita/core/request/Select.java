@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.partita.core.resource.Catalog;
+import org.partita.core.resource.ResourceCatalog;
 import org.partita.core.value.Resources;
 
 /** The chunks that a job asks for. */
@@ -14,8 +14,8 @@ public record Select(List<Chunk> chunks) {
         chunks = List.copyOf(chunks);
     }
 
-    /** Reads [N:]resource=value[:resource=value...][+...]. A quoted value may hold ':' and '+'. */
-    public static Select parse(String text, Catalog catalog) {
+    /** Parses [N:]resource=value[:resource=value...][+...]. A quoted value may contain ':' and '+'. */
+    public static Select parse(String text, ResourceCatalog catalog) {
         return new SelectParser(catalog).parse(text);
     }
 
@@ -39,7 +39,7 @@ public record Select(List<Chunk> chunks) {
         return totals;
     }
 
-    /** The same with the resources of each chunk changed. */
+    /** Applies a function to the resources of each chunk. */
     public Select map(UnaryOperator<Resources> change) {
         return new Select(chunks.stream()
                 .map(chunk -> new Chunk(chunk.count(), change.apply(chunk.resources())))

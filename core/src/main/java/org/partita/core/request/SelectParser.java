@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Limit;
+import org.partita.core.error.InputLimit;
 import org.partita.core.error.Refusal;
-import org.partita.core.resource.Catalog;
+import org.partita.core.resource.ResourceCatalog;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Value;
@@ -20,9 +20,9 @@ final class SelectParser {
     private static final Pattern PLAIN = Pattern.compile("[^:+'\"\\s]+");
     private static final Pattern QUOTED = Pattern.compile("\"([^\"]*+)\"|'([^']*+)'");
 
-    private final Catalog catalog;
+    private final ResourceCatalog catalog;
 
-    SelectParser(Catalog catalog) {
+    SelectParser(ResourceCatalog catalog) {
         this.catalog = catalog;
     }
 
@@ -30,31 +30,31 @@ final class SelectParser {
         List<Chunk> chunks = new ArrayList<>();
         long total = 0;
         for (String term : split(text, '+')) {
-            Chunk chunk = chunk(split(term, ':'));
+            Chunk chunk = parseChunk(split(term, ':'));
             total += chunk.count();
-            Limit.SELECT_CHUNKS.check(total);
+            InputLimit.SELECT_CHUNKS.check(total);
             chunks.add(chunk);
         }
         return new Select(chunks);
     }
 
-    private Chunk chunk(List<String> fields) {
+    private Chunk parseChunk(List<String> fields) {
         boolean counted = COUNT.matcher(fields.get(0)).matches();
         Map<String, Value> values = new LinkedHashMap<>();
-        fields.subList(counted ? 1 : 0, fields.size()).forEach(field -> add(field, values));
-        return new Chunk(counted ? count(fields.get(0)) : 1, new Resources(values));
+        fields.subList(counted ? 1 : 0, fields.size()).forEach(field -> parseField(field, values));
+        return new Chunk(counted ? parseCount(fields.get(0)) : 1, new Resources(values));
     }
 
-    static int count(String digits) {
+    static int parseCount(String digits) {
         long count = digits.length() > 18 ? Long.MAX_VALUE : Long.parseLong(digits);
-        Limit.SELECT_CHUNKS.check(count);
+        InputLimit.SELECT_CHUNKS.check(count);
         if (count == 0) {
             throw ErrorCode.BAD_VALUE.because("a chunk count must be at least 1");
         }
         return (int) count;
     }
 
-    void add(String field, Map<String, Value> values) {
+    void parseField(String field, Map<String, Value> values) {
         int equals = field.indexOf('=');
         if (equals <= 0 || equals == field.length() - 1) {
             throw ErrorCode.BAD_VALUE.because("expected resource=value in a chunk, not '" + field + "'");
@@ -81,7 +81,10 @@ final class SelectParser {
         return def;
     }
 
-    /** A value as it must be written in a chunk. Quoted pieces that touch are one value, which can so hold both quotes. */
+    /**
+     * Quotes a value as it must be written in a chunk. Adjacent quoted pieces form one value, so a value can contain
+     * both kinds of quote.
+     */
     static String quoted(String value) {
         if (PLAIN.matcher(value).matches()) {
             return value;

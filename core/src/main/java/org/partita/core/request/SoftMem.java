@@ -1,45 +1,48 @@
 package org.partita.core.request;
 
-import static org.partita.core.resource.BuiltIn.MEM;
-import static org.partita.core.resource.BuiltIn.SOFT_MEM;
+import static org.partita.core.resource.BuiltInResources.MEM;
+import static org.partita.core.resource.BuiltInResources.SOFT_MEM;
 
 import org.partita.core.error.ErrorCode;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Value;
 
-/** A chunk's soft_mem is booked on its node in place of its mem, which is then only the limit that kills. */
+/**
+ * Memory overcommit with soft_mem. A chunk's soft_mem is booked on its node in place of its mem, which is then only the
+ * limit at which the job is killed.
+ */
 public final class SoftMem {
     private SoftMem() {}
 
-    /** The chunk as a node's books have it. */
+    /** The chunk as it is counted on its node, with soft_mem in place of mem. */
     public static Resources booked(Resources chunk) {
         Value soft = chunk.get(SOFT_MEM);
         return soft == null ? chunk : chunk.with(MEM, soft).without(SOFT_MEM);
     }
 
-    /** A request for which nodes book all the mem that it may use. */
-    public static Request bookingMem(Request request) {
-        return new Request(
+    /** Returns the request so that nodes book all the mem that it may use. */
+    public static ResourceRequest ignoringSoftMem(ResourceRequest request) {
+        return new ResourceRequest(
                 request.resources(),
                 request.select().map(chunk -> chunk.has(MEM) ? chunk.without(SOFT_MEM) : chunk),
                 request.place(),
                 request.given());
     }
 
-    /** What a node must have in all for a chunk that books less: the mem that the chunk may grow to. */
-    public static Resources ceiling(Resources chunk) {
-        return chunk.has(SOFT_MEM) ? chunk.only(MEM::equals) : Resources.NONE;
+    /** The total memory that a node must have for a chunk that books less: the mem that the chunk may grow to. */
+    public static Resources requiredTotalMem(Resources chunk) {
+        return chunk.has(SOFT_MEM) ? chunk.filter(MEM::equals) : Resources.NONE;
     }
 
-    /** The most that a site allows. What bounds mem bounds what is booked in its place. */
-    public static Resources most(Resources most) {
-        Value mem = most.get(MEM);
-        return mem == null ? most : most.orElse(Resources.NONE.with(SOFT_MEM, mem));
+    /** Extends a site's maximums, so that a maximum on mem also applies to soft_mem. */
+    public static Resources withSoftMemMax(Resources max) {
+        Value mem = max.get(MEM);
+        return mem == null ? max : max.withDefaults(Resources.NONE.with(SOFT_MEM, mem));
     }
 
-    /** Fills in defaults. No default books less than the mem that was asked for. */
-    static Resources filled(Resources asked, Resources defaults) {
-        return asked.orElse(asked.has(MEM) ? defaults.without(SOFT_MEM) : defaults);
+    /** Fills in defaults. A default soft_mem does not apply to a chunk that requests mem. */
+    static Resources withDefaults(Resources asked, Resources defaults) {
+        return asked.withDefaults(asked.has(MEM) ? defaults.without(SOFT_MEM) : defaults);
     }
 
     static void check(Resources chunk) {

@@ -1,9 +1,9 @@
 package org.partita.core.reservation;
 
 /**
- * One stretch of a reservation, from its start up to but not including its end.
+ * One occurrence of a reservation, from its start up to but not including its end.
  *
- * @param placement which of its timetable's placements it has
+ * @param placement the index of its placement in its timetable
  */
 public record Occurrence(long start, long end, int placement) {
     public long seconds() {

@@ -11,19 +11,19 @@ import org.partita.core.cluster.Partition;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobSpec;
-import org.partita.core.job.Output;
+import org.partita.core.job.OutputSpec;
 import org.partita.core.json.PinnedFormat;
-import org.partita.core.request.Request;
+import org.partita.core.request.ResourceRequest;
 import org.partita.core.value.Resources;
 
 /**
- * Resources kept for some people's jobs. It has a queue of the same name, which holds its access lists.
+ * Resources set aside for some users' jobs. A reservation has a queue of the same name, which carries its access lists.
  *
  * @param number from the same sequence as the numbers of jobs
- * @param partition where it is held; the default one until it is confirmed
- * @param idleSince since when it has run no job, if it is to be deleted for that
- * @param admittedBy the queue whose bounds and run limits it is held to; absent if it is exempt from them
- * @param shrunk what its next occurrence asks for, if that is less than the later ones do
+ * @param partition the partition of its nodes; the default one until it is confirmed
+ * @param idleSince the time since which it has run no job, if it has a delete_idle_time
+ * @param admittedBy the queue whose resource bounds and run limits apply to it; absent if it is exempt from them
+ * @param shrunk what its next occurrence requests, if that is less than the later ones do
  */
 @PinnedFormat("database/reservation")
 public record Reservation(
@@ -31,28 +31,28 @@ public record Reservation(
         ReservationSpec spec,
         Phase phase,
         String partition,
-        Timetable timetable,
+        ReservationTimetable timetable,
         long createdAt,
         long modifiedAt,
         @Nullable Long idleSince,
         @Nullable String admittedBy,
-        @Nullable Request shrunk) {
+        @Nullable ResourceRequest shrunk) {
 
-    /** Where a reservation is in its life. A standing one goes back to CONFIRMED between its occurrences. */
+    /** The state of a reservation. A standing one goes back to CONFIRMED between its occurrences. */
     public enum Phase {
         UNCONFIRMED,
         CONFIRMED,
         RUNNING,
-        /** It holds nothing, and goes with its last job. */
+        /** It reserves nothing any more, and is removed when its last job has ended. */
         ENDING
     }
 
-    public static Reservation requested(long number, ReservationSpec spec, Timetable timetable, long now) {
+    public static Reservation requested(long number, ReservationSpec spec, ReservationTimetable timetable, long now) {
         return new Reservation(
                 number, spec, Phase.UNCONFIRMED, Partition.DEFAULT, timetable, now, now, null, null, null);
     }
 
-    /** As in R12. */
+    /** The name of the reservation's queue, as in R12. */
     public String queue() {
         return spec.type().letter() + Long.toString(number);
     }
@@ -61,22 +61,22 @@ public record Reservation(
         return queue() + "." + server;
     }
 
-    /** What its present or next occurrence asks for. */
-    public Request request() {
+    /** What the current or next occurrence requests. */
+    public ResourceRequest request() {
         return shrunk == null ? spec.request() : shrunk;
     }
 
-    public Request requestOf(Occurrence occurrence) {
+    public ResourceRequest requestOf(Occurrence occurrence) {
         return occurrence.start() == timetable.first().start() ? request() : spec.request();
     }
 
-    /** The plain job that it is judged and counted as, in some queue. */
+    /** The ordinary job, in the given queue, that the reservation is checked and counted as. */
     public Job asJobIn(String queue) {
         JobSpec plain = new JobSpec(
                 queue(),
                 spec.owner(),
                 spec.request(),
-                new Output("", "", "n", "n"),
+                new OutputSpec("", "", "n", "n"),
                 spec.project(),
                 null,
                 0,
@@ -86,19 +86,19 @@ public record Reservation(
         return Job.submitted(number, plain, queue, Holds.NONE, createdAt);
     }
 
-    /** The job that stands for it under run limits, unless it is exempt from them. */
-    public Optional<Job> countedAs() {
+    /** The job that represents the reservation under run limits, unless it is exempt from them. */
+    public Optional<Job> asJobForLimits() {
         return Optional.ofNullable(admittedBy).map(this::asJobIn);
     }
 
-    /** The queue whose rules its jobs keep to, besides its own. */
+    /** The queue whose rules the reservation's jobs obey, besides those of its own queue. */
     public Optional<String> homeQueue() {
         return Optional.ofNullable(spec.origin())
                 .map(ReservationSpec.Origin::queue)
                 .or(() -> Optional.ofNullable(admittedBy));
     }
 
-    /** Its owner first, so that no entry of the given list can shut them out. */
+    /** The owner comes first, so that no entry of the given list can shut the owner out. */
     public List<String> authorizedUsers() {
         return Stream.concat(Stream.of(spec.owner().text()), spec.settings().list(ReservationAttributes.USERS).stream())
                 .distinct()
@@ -113,12 +113,12 @@ public record Reservation(
         return phase == Phase.RUNNING;
     }
 
-    public boolean holdsNodes() {
+    public boolean hasReservedNodes() {
         return phase == Phase.CONFIRMED || phase == Phase.RUNNING;
     }
 
-    /** What its jobs may use on each node now. */
-    public Map<String, Resources> shares() {
+    /** What the reservation's jobs may use on each node now. */
+    public Map<String, Resources> reservedByNode() {
         Map<String, Resources> shares = new LinkedHashMap<>();
         if (isRunning()) {
             timetable
@@ -129,7 +129,7 @@ public record Reservation(
         return shares;
     }
 
-    public Reservation confirmed(String where, Timetable granted, long now) {
+    public Reservation confirmed(String where, ReservationTimetable granted, long now) {
         return new Reservation(
                 number,
                 spec,
@@ -143,18 +143,18 @@ public record Reservation(
                 shrunk);
     }
 
-    public Reservation in(Phase next, long now) {
+    public Reservation withPhase(Phase next, long now) {
         return new Reservation(number, spec, next, partition, timetable, createdAt, now, null, admittedBy, shrunk);
     }
 
-    /** What was given up of an occurrence is back once that is over. */
-    public Reservation with(ReservationSpec changed, Timetable times, long now) {
-        Request next = times.past() == timetable.past() ? shrunk : null;
+    /** Resources that were given up for one occurrence come back once that occurrence is over. */
+    public Reservation with(ReservationSpec changed, ReservationTimetable times, long now) {
+        ResourceRequest next = times.past() == timetable.past() ? shrunk : null;
         return new Reservation(number, changed, phase, partition, times, createdAt, now, idleSince, admittedBy, next);
     }
 
-    /** With less in its present or next occurrence. */
-    public Reservation shrunkTo(Request less, Timetable placed) {
+    /** Returns the reservation with a smaller request for its current or next occurrence. */
+    public Reservation shrunkTo(ResourceRequest less, ReservationTimetable placed) {
         boolean isLast = placed.occurrences().size() == 1;
         return new Reservation(
                 number,
@@ -169,12 +169,12 @@ public record Reservation(
                 isLast ? null : less);
     }
 
-    public Reservation admitted(@Nullable String queue) {
+    public Reservation withAdmittedBy(@Nullable String queue) {
         return new Reservation(
                 number, spec, phase, partition, timetable, createdAt, modifiedAt, idleSince, queue, shrunk);
     }
 
-    public Reservation idle(@Nullable Long since) {
+    public Reservation withIdleSince(@Nullable Long since) {
         return new Reservation(
                 number, spec, phase, partition, timetable, createdAt, modifiedAt, since, admittedBy, shrunk);
     }

@@ -10,19 +10,19 @@ import static org.partita.core.attribute.AttributeType.VARIABLES;
 
 import java.util.List;
 import java.util.Map;
-import org.partita.core.access.Gate;
+import org.partita.core.access.AclKind;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.job.JobAttributes;
-import org.partita.core.mail.Mailing;
+import org.partita.core.mail.MailSettings;
 import org.partita.core.value.Resources;
 
 /** A reservation's attributes, in the order of pbs_rstat -f. */
 public final class ReservationAttributes {
     public static final AttributeTable TABLE = new AttributeTable();
-    public static final Attribute<String> NAME = given("Reserve_Name", JobAttributes.NAME.type(), "Its name");
+    public static final Attribute<String> NAME = ownerSettable("Reserve_Name", JobAttributes.NAME.type(), "Its name");
     public static final Attribute<String> OWNER = computed("Reserve_Owner", TEXT, "Who asked for it: user@host");
     public static final Attribute<String> STATE = computed(
             "reserve_state",
@@ -38,18 +38,18 @@ public final class ReservationAttributes {
     public static final Attribute<Resources> RESOURCE_LIST = computed("Resource_List", RESOURCES, "What it asks for");
     public static final Attribute<String> NODES =
             computed("resv_nodes", TEXT, "What that occurrence holds on each node");
-    public static final Attribute<List<String>> USERS =
-            given("Authorized_Users", Gate.USER.list().type(), "Who may submit to it, beside its owner");
+    public static final Attribute<List<String>> USERS = ownerSettable(
+            "Authorized_Users", AclKind.USER.listAttribute().type(), "Who may submit to it, beside its owner");
     public static final Attribute<List<String>> GROUPS =
-            given("Authorized_Groups", LIST, "If set, only these groups' members may");
+            ownerSettable("Authorized_Groups", LIST, "If set, only these groups' members may");
     public static final Attribute<List<String>> HOSTS =
-            given("Authorized_Hosts", Gate.HOST.list().type(), "If set, only from these hosts");
-    public static final Attribute<String> MAIL_POINTS = given(
+            ownerSettable("Authorized_Hosts", AclKind.HOST.listAttribute().type(), "If set, only from these hosts");
+    public static final Attribute<String> MAIL_POINTS = ownerSettable(
             "Mail_Points",
             AttributeType.matching("n, or some of a, b, c and e", "n|[abce]{1,4}"),
             "When to send mail: if it is aborted, begins, is confirmed or ends; unset, ac");
     public static final Attribute<List<String>> MAIL_USERS =
-            given("Mail_Users", Mailing.ADDRESSES, "Who gets its mail, instead of its owner");
+            ownerSettable("Mail_Users", MailSettings.LENIENT_ADDRESSES, "Who gets its mail, instead of its owner");
     public static final Attribute<String> SERVER = computed("server", TEXT, "The server that owns it");
     public static final Attribute<Long> CREATED = computed("ctime", TIME, "When it was asked for");
     public static final Attribute<Long> MODIFIED = computed("mtime", TIME, "When it last changed");
@@ -61,16 +61,16 @@ public final class ReservationAttributes {
     public static final Attribute<Long> COUNT =
             computed("reserve_count", INTEGER, "How many occurrences it has in all");
     public static final Attribute<Long> IDLE_TIME =
-            given("delete_idle_time", DURATION, "An occurrence ends once it has run no job for this long");
+            ownerSettable("delete_idle_time", DURATION, "An occurrence ends once it has run no job for this long");
     public static final Attribute<String> JOB = computed("reserve_job", TEXT, "The job that it was made for");
-    public static final Attribute<String> SCHED = given("sched", TEXT, "The only scheduler to ask for it");
+    public static final Attribute<String> SCHED = ownerSettable("sched", TEXT, "The only scheduler to ask for it");
     public static final Attribute<String> SUBMIT_HOST = computed("Submit_Host", TEXT, "Where it was asked for");
     public static final Attribute<String> PARTITION = computed("partition", TEXT, "The partition that holds it");
     public static final Attribute<String> COMMENT = computed("comment", TEXT, "Why it is unconfirmed or degraded");
 
     private ReservationAttributes() {}
 
-    private static <T> Attribute<T> given(String name, AttributeType<T> type, String help) {
+    private static <T> Attribute<T> ownerSettable(String name, AttributeType<T> type, String help) {
         return TABLE.declare(Attribute.settable(name, type, help).setBy(Role.OWNER));
     }
 

@@ -3,19 +3,19 @@ package org.partita.core.reservation;
 import java.util.OptionalLong;
 import org.partita.core.job.JobIds;
 
-/** Reservation ids as people write them: R12, S12.server or just 12. */
+/** Parses reservation ids: R12, S12.server or just 12. */
 public final class ReservationIds {
     private ReservationIds() {}
 
-    /** Its number, or nothing if the text is not a reservation id. */
-    public static OptionalLong number(String text) {
-        return JobIds.number(text.replaceFirst("^[RSMrsm]", ""));
+    /** Returns the reservation's number, or empty if the text is not a reservation id. */
+    public static OptionalLong parse(String text) {
+        return JobIds.parse(text.replaceFirst("^[RSMrsm]", ""));
     }
 
-    /** Whether an id names this reservation: it has its number, and its letter if any. */
-    public static boolean names(String text, Reservation reservation) {
+    /** Whether an id names this reservation: the numbers must match, and so must the letter if the id has one. */
+    public static boolean matches(String text, Reservation reservation) {
         char first = Character.toUpperCase(text.charAt(0));
-        return number(text).equals(OptionalLong.of(reservation.number()))
+        return parse(text).equals(OptionalLong.of(reservation.number()))
                 && (Character.isDigit(first)
                         || first == reservation.spec().type().letter());
     }

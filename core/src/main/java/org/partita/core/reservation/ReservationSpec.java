@@ -4,20 +4,20 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Owner;
-import org.partita.core.request.Request;
+import org.partita.core.request.ResourceRequest;
 
 /**
- * What was asked for, apart from the times.
+ * What was requested for a reservation, apart from the times.
  *
- * @param settings those of {@link ReservationAttributes} that its owner gave
- * @param earliest whether it takes the first slot from its start on
+ * @param settings the {@link ReservationAttributes} that its owner set
+ * @param earliest whether it takes the first free slot at or after its start time
  * @param origin the job that it was made for
- * @param byOperator whether an operator or a manager asked for it
+ * @param byOperator whether an operator or a manager requested it
  */
 public record ReservationSpec(
         Type type,
         Owner owner,
-        Request request,
+        ResourceRequest request,
         Settings settings,
         boolean earliest,
         @Nullable Recurrence recurrence,
@@ -48,7 +48,7 @@ public record ReservationSpec(
     /** A job as it was when a reservation was made for it. The reservation gets only nodes that the job could use. */
     public record Origin(long job, String queue, String project) {}
 
-    public ReservationSpec with(Request changedRequest, Settings changedSettings) {
+    public ReservationSpec with(ResourceRequest changedRequest, Settings changedSettings) {
         return new ReservationSpec(
                 type, owner, changedRequest, changedSettings, earliest, recurrence, origin, idempotencyKey, byOperator);
     }

@@ -1,4 +1,4 @@
-/** Reservations: what was asked for, and when and where it is held. */
+/** Reservations: what was requested, and the times and nodes that were granted. */
 @NullMarked
 package org.partita.core.reservation;
 

@@ -1,15 +1,15 @@
 package org.partita.core.resource;
 
 import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Limit;
+import org.partita.core.error.InputLimit;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Value;
 
 /**
  * A resource and its PBS flags.
  *
- * @param flags h: belongs to hosts and is asked for in chunks; n: used up on each node; f: used up on a job's first
- *     node; q: used up at the queue and the server; r: only operators and managers may ask for it; i: only they see
+ * @param flags h: belongs to hosts and is requested in chunks; n: consumed on each node; f: consumed on a job's first
+ *     node; q: consumed at the queue and the server; r: only operators and managers may request it; i: only they see
  *     it; m: known to moms, as every resource is
  */
 public record ResourceDef(String name, ResourceType type, String flags) {
@@ -21,7 +21,7 @@ public record ResourceDef(String name, ResourceType type, String flags) {
     }
 
     /** Whether its values can divide nodes into placement sets. */
-    public boolean labelsNodes() {
+    public boolean canGroupNodes() {
         return isHostLevel() && (type == ResourceType.STRING || type == ResourceType.STRING_ARRAY);
     }
 
@@ -46,14 +46,14 @@ public record ResourceDef(String name, ResourceType type, String flags) {
         return has('i');
     }
 
-    /** Reads what someone gives, which must be within bounds. */
+    /** Parses user input, which must be within the value's bounds. */
     public Value parse(String text) {
-        Value value = type.parse(text).bounded();
+        Value value = type.parse(text).requireInBounds();
         if (isPooled() && value instanceof Quantity quantity && quantity.amount() < 0) {
             throw ErrorCode.BAD_VALUE.because("the amount may not be negative");
         }
-        if (name.equals(BuiltIn.NCPUS) && value instanceof Quantity cpus) {
-            Limit.CPUS.check(cpus.amount());
+        if (name.equals(BuiltInResources.NCPUS) && value instanceof Quantity cpus) {
+            InputLimit.CPUS.check(cpus.amount());
         }
         return value;
     }

@@ -1,11 +1,11 @@
 package org.partita.core.resource;
 
 import java.util.Locale;
-import org.partita.core.value.Count;
-import org.partita.core.value.Flag;
-import org.partita.core.value.Real;
+import org.partita.core.value.BooleanValue;
+import org.partita.core.value.DecimalValue;
+import org.partita.core.value.DurationValue;
+import org.partita.core.value.IntegerValue;
 import org.partita.core.value.Size;
-import org.partita.core.value.Span;
 import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
 import org.partita.core.value.Value;
@@ -26,11 +26,11 @@ public enum ResourceType {
 
     public Value parse(String text) {
         return switch (this) {
-            case LONG -> Count.parse(text);
-            case FLOAT -> Real.parse(text);
+            case LONG -> IntegerValue.parse(text);
+            case FLOAT -> DecimalValue.parse(text);
             case SIZE -> Size.parse(text);
-            case DURATION -> Span.parse(text);
-            case BOOLEAN -> Flag.parse(text);
+            case DURATION -> DurationValue.parse(text);
+            case BOOLEAN -> BooleanValue.parse(text);
             case STRING -> Text.parse(text);
             case STRING_ARRAY -> TextList.parse(text);
         };

@@ -5,10 +5,10 @@ import org.partita.core.job.JobClass;
 import org.partita.core.json.PinnedFormat;
 
 /**
- * How long one class of jobs has been behind its owner's limits.
+ * How long one class of jobs has been blocked by its owner's limits.
  *
- * @param seconds apart from the present stretch
- * @param since when that began, if the class is blocked now
+ * @param seconds the total, not counting the current interval
+ * @param since when the current interval began, if the class is blocked now
  */
 @PinnedFormat("database/blocked-clock")
 public record BlockedClock(
@@ -17,7 +17,7 @@ public record BlockedClock(
         return since != null;
     }
 
-    public long at(long now) {
+    public long secondsAt(long now) {
         return seconds + (since == null ? 0 : Math.max(0, now - since));
     }
 }

@@ -2,22 +2,22 @@ package org.partita.core.state;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import org.partita.core.cluster.Configured;
-import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.ConfigObject;
+import org.partita.core.cluster.ObjectKind;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobClass;
 import org.partita.core.json.PinnedFormat;
 import org.partita.core.reservation.Reservation;
 
-/** One immutable record put or removed. */
+/** One change to the cluster's state: an immutable record that is put or removed. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @PinnedFormat("link/change")
 public sealed interface Change {
     /** Whether it puts or removes a configured object of this kind. */
-    default boolean isOf(Kind kind) {
-        return this instanceof Put put
-                ? put.object().kind() == kind
-                : this instanceof Remove remove && remove.kind() == kind;
+    default boolean isOf(ObjectKind kind) {
+        return this instanceof PutObject putObject
+                ? putObject.object().kind() == kind
+                : this instanceof RemoveObject removeObject && removeObject.kind() == kind;
     }
 
     /** A change to one job. */
@@ -40,11 +40,11 @@ public sealed interface Change {
 
     /** Adds or replaces a configured object. */
     @JsonTypeName("Put")
-    record Put(Configured object) implements Change {}
+    record PutObject(ConfigObject object) implements Change {}
 
     /** Removes a configured object. */
     @JsonTypeName("Remove")
-    record Remove(Kind kind, String name) implements Change {}
+    record RemoveObject(ObjectKind kind, String name) implements Change {}
 
     /** A change to one reservation. */
     sealed interface OfReservation extends Change {
@@ -60,46 +60,46 @@ public sealed interface Change {
         }
     }
 
-    /** Removes one, once its queue is empty. */
+    /** Removes a reservation, once its queue is empty. */
     @JsonTypeName("RemoveReservation")
     record RemoveReservation(long number) implements OfReservation {}
 
-    /** A change to what is remembered of past runs. */
-    sealed interface OfBooks extends Change {}
+    /** A change to the recorded usage. */
+    sealed interface OfUsage extends Change {}
 
     /** Sets an entity's fairshare usage. */
     @JsonTypeName("PutAccount")
-    record PutAccount(Account account) implements OfBooks {}
+    record PutAccount(FairshareAccount account) implements OfUsage {}
 
-    /** Forgets it. */
+    /** Erases an entity's fairshare usage. */
     @JsonTypeName("RemoveAccount")
-    record RemoveAccount(String sched, String entity) implements OfBooks {}
+    record RemoveAccount(String sched, String entity) implements OfUsage {}
 
-    /** Sets what a holder has been charged under a budget. An amount of 0 forgets it. */
+    /** Sets what an entity has been charged under a budget. An amount of 0 erases the record. */
     @JsonTypeName("PutSpending")
-    record PutSpending(Spending spending) implements OfBooks {}
+    record PutSpending(BudgetSpending spending) implements OfUsage {}
 
-    /** A change that is only stored, for reports. */
-    sealed interface OfMeter extends OfBooks {}
+    /** A change that is only stored for reports, and does not affect the live state. */
+    sealed interface OfReportData extends OfUsage {}
 
-    /** Adds to the time that was held idle. */
+    /** Adds CPU time that was kept idle for a top job or a reservation. */
     @JsonTypeName("AddHeldTime")
-    record AddHeldTime(HeldTime time) implements OfMeter {}
+    record AddClaimedIdleTime(ClaimedIdleTime time) implements OfReportData {}
 
-    /** Says that a server has run from one time until at least another. */
+    /** Records that a server has run from one time until at least another. */
     @JsonTypeName("PutTerm")
-    record PutTerm(long since, long until) implements OfMeter {}
+    record PutServerUptime(long since, long until) implements OfReportData {}
 
-    /** Adds time that was reserved or, with a sign of -1, takes it off again. */
+    /** Adds time that was reserved or, with a sign of -1, subtracts it again. */
     @JsonTypeName("AddReservedTime")
-    record AddReservedTime(ReservedTime time, int sign) implements OfMeter {}
+    record AddReservedTime(ReservedTime time, int sign) implements OfReportData {}
 
-    /** A change to the clock of one class of jobs. */
-    sealed interface OfBlockedClock extends OfBooks {
+    /** A change to the blocked-time clock of one class of jobs. */
+    sealed interface OfBlockedClock extends OfUsage {
         JobClass jobs();
     }
 
-    /** Starts or stops one. */
+    /** Starts or stops a clock. */
     @JsonTypeName("PutBlockedClock")
     record PutBlockedClock(BlockedClock clock) implements OfBlockedClock {
         @Override
@@ -108,11 +108,11 @@ public sealed interface Change {
         }
     }
 
-    /** Removes one whose class has no job left. */
+    /** Removes the clock of a class that has no jobs left. */
     @JsonTypeName("RemoveBlockedClock")
     record RemoveBlockedClock(JobClass jobs) implements OfBlockedClock {}
 
     /** Replaces a user's recent runs. */
     @JsonTypeName("PutRecentRuns")
-    record PutRecentRuns(RecentRuns runs) implements OfBooks {}
+    record PutRecentRuns(RecentRuns runs) implements OfUsage {}
 }

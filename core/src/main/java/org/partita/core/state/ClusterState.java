@@ -22,8 +22,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.cluster.Configured;
-import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.ConfigObject;
+import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.job.Job;
@@ -35,52 +35,55 @@ import org.partita.core.reservation.Reservation;
 import org.partita.core.value.Resources;
 
 /**
- * The unfinished jobs and the configured objects of a cluster, or of a scheduler's part of it. The server's writer, its
- * read view and each scheduler hold one, and move it with the same changes. It belongs to one thread.
+ * The unfinished jobs and the configured objects of a cluster, or of a scheduler's part of it, with their indexes. The
+ * server's writer, its read view and each scheduler have one, and update it with the same changes. Only the holder of
+ * the {@link MutableClusterState} can do so. It is not thread-safe.
  */
-public final class ClusterState extends Configuration {
-    private static final Load IDLE = new Load();
-    private static final Tally EMPTY = new Tally();
+public sealed class ClusterState extends ClusterConfig permits MutableClusterState {
+    private static final NodeLoad IDLE = new NodeLoad();
+    private static final JobTotals EMPTY = new JobTotals();
 
     private final NavigableMap<Long, Job> jobs = new TreeMap<>();
-    private final NavigableSet<Job> waiting =
-            new TreeSet<>(Comparator.comparingLong(ClusterState::waitsUntil).thenComparingLong(Job::id));
-    private final Map<String, Load> nodeLoads = new HashMap<>();
-    private final Map<String, Load> hostLoads = new HashMap<>();
-    private final Map<String, Tally> queueTallies = new HashMap<>();
-    private final Tally serverTally = new Tally();
+    private final NavigableSet<Job> jobsByTimer =
+            new TreeSet<>(Comparator.comparingLong(ClusterState::timerOf).thenComparingLong(Job::id));
+    private final Map<String, NodeLoad> nodeLoads = new HashMap<>();
+    private final Map<String, NodeLoad> hostLoads = new HashMap<>();
+    private final Map<String, JobTotals> totalsByQueue = new HashMap<>();
+    private final JobTotals serverTotals = new JobTotals();
     private final NavigableMap<Long, Job> active = new TreeMap<>();
-    private final NavigableMap<Long, Job> reserving = new TreeMap<>();
+    private final NavigableMap<Long, Job> jobsAwaitingReservation = new TreeMap<>();
     private final NavigableMap<Long, Job> awaitingResumption = new TreeMap<>();
-    private final Books books = new Books();
-    private final Reservations reservations = new Reservations();
-    private final Loans loans = new Loans();
-    private final Budgets budgets = new Budgets(this);
-    private final EligibleTimeClocks accruals = new EligibleTimeClocks(this);
-    private final Kin kin = new Kin();
+    private final UsageState usageState = new UsageState();
+    private final ReservationIndex reservations = new ReservationIndex();
+    private final LoanIndex loans = new LoanIndex();
+    private final BudgetLedger budgets = new BudgetLedger(this);
+    private final EligibleTimeClocks eligibleTimeClocks = new EligibleTimeClocks(this);
+    private final ChildIndex childIndex = new ChildIndex();
     private final UserHeapFootprints footprints = new UserHeapFootprints();
-    private final Dependents dependents = new Dependents();
-    private final Quotas quotas = new Quotas(this);
-    private long releases;
+    private final DependencyIndex dependents = new DependencyIndex();
+    private final QuotaTracker quotas = new QuotaTracker(this);
+    private long releaseCounter;
 
-    public void apply(Change change) {
+    ClusterState() {}
+
+    void apply(Change change) {
         if (change instanceof Change.OfJob ofJob) {
             Job before = replaceJob(ofJob);
             if (before != null && !active.containsKey(ofJob.id())) {
                 before.activeRun().ifPresent(this::noteRelease);
             }
-            kin.review(ofJob.id(), before, this);
+            childIndex.updateAbandoned(ofJob.id(), before, this);
             dependents.replace(ofJob.id(), before, ofJob instanceof Change.PutJob put ? put.job() : null, this);
-        } else if (change instanceof Change.Put put) {
-            replaceObject(put.object().kind(), put.object().name(), put.object());
-        } else if (change instanceof Change.Remove remove) {
-            replaceObject(remove.kind(), remove.name(), null);
+        } else if (change instanceof Change.PutObject putObject) {
+            replaceObject(putObject.object().kind(), putObject.object().name(), putObject.object());
+        } else if (change instanceof Change.RemoveObject removeObject) {
+            replaceObject(removeObject.kind(), removeObject.name(), null);
         } else if (change instanceof Change.PutSpending put) {
             budgets.put(put.spending());
         } else if (change instanceof Change.OfBlockedClock of) {
-            accruals.apply(of);
-        } else if (change instanceof Change.OfBooks ofBooks) {
-            books.apply(ofBooks);
+            eligibleTimeClocks.apply(of);
+        } else if (change instanceof Change.OfUsage ofUsage) {
+            usageState.apply(ofUsage);
         } else if (change instanceof Change.OfReservation of) {
             Reservation after = of instanceof Change.PutReservation put ? put.reservation() : null;
             footprints.replace(reservations.find(of.number()).orElse(null), after);
@@ -90,8 +93,8 @@ public final class ClusterState extends Configuration {
         }
     }
 
-    /** Answers a question as if some live jobs had changed, and leaves the state as it was. */
-    public <T> T supposing(List<? extends Change.OfJob> changes, Supplier<T> question) {
+    /** Evaluates a question as if some live jobs had changed, and then restores the state. */
+    public <T> T whatIf(List<? extends Change.OfJob> changes, Supplier<T> question) {
         List<Job> before =
                 changes.stream().map(change -> job(change.id()).orElseThrow()).toList();
         changes.forEach(this::replaceJob);
@@ -107,31 +110,31 @@ public final class ClusterState extends Configuration {
         return asChanges(job -> true);
     }
 
-    /** The same, with only some of the jobs. */
+    /** Like {@link #asChanges()}, but with only some of the jobs. */
     public Stream<Change> asChanges(Predicate<Job> wanted) {
         return Stream.<Stream<? extends Change>>of(
-                        objects().map(Change.Put::new),
-                        books.asChanges(),
+                        objects().map(Change.PutObject::new),
+                        usageState.asChanges(),
                         budgets.asChanges(),
-                        accruals.asChanges(),
+                        eligibleTimeClocks.asChanges(),
                         reservations.all().stream().map(Change.PutReservation::new),
                         jobs.values().stream().filter(wanted).map(Change.PutJob::new))
                 .flatMap(changes -> changes);
     }
 
-    public Books books() {
-        return books;
+    public UsageState usageState() {
+        return usageState;
     }
 
-    public Reservations reservations() {
+    public ReservationIndex reservations() {
         return reservations;
     }
 
-    public Loans loans() {
+    public LoanIndex loans() {
         return loans;
     }
 
-    public Budgets budgets() {
+    public BudgetLedger budgets() {
         return budgets;
     }
 
@@ -139,27 +142,27 @@ public final class ClusterState extends Configuration {
         return footprints;
     }
 
-    public EligibleTimeClocks accruals() {
-        return accruals;
+    public EligibleTimeClocks eligibleTimeClocks() {
+        return eligibleTimeClocks;
     }
 
-    public Kin kin() {
-        return kin;
+    public ChildIndex childIndex() {
+        return childIndex;
     }
 
-    public Dependents dependents() {
+    public DependencyIndex dependents() {
         return dependents;
     }
 
-    public Quotas quotas() {
+    public QuotaTracker quotas() {
         return quotas;
     }
 
-    /** What the server makes by itself is nobody's setting. */
-    public boolean isServersOwn(Configured object) {
+    /** Whether the server created the object by itself, so that it is not part of an admin's configuration. */
+    public boolean isServerGenerated(ConfigObject object) {
         return object instanceof Queue queue
-                ? queue.isCopy() || reservations.ofQueue(queue.name()).isPresent()
-                : object instanceof Sched sched && sched.isDeputy();
+                ? queue.isAutoRouteCopy() || reservations.ofQueue(queue.name()).isPresent()
+                : object instanceof Sched sched && sched.isAutomatic();
     }
 
     /** A queue cannot be deleted while it has jobs, so every live job has one. */
@@ -167,7 +170,7 @@ public final class ClusterState extends Configuration {
         return queue(job.queue()).orElseThrow();
     }
 
-    /** In the order of submission. */
+    /** The live jobs, in the order of submission. */
     public Collection<Job> jobs() {
         return Collections.unmodifiableCollection(jobs.values());
     }
@@ -183,29 +186,29 @@ public final class ClusterState extends Configuration {
     }
 
     /** The first running job that has create_resv_from_job. */
-    public Optional<Job> nextReserving() {
-        return reserving.values().stream().findFirst();
+    public Optional<Job> nextJobAwaitingReservation() {
+        return jobsAwaitingReservation.values().stream().findFirst();
     }
 
-    /** Without subjobs. */
+    /** The jobs with a higher id, without subjobs. */
     public Stream<Job> jobsAfter(long id) {
         return lazily(jobs.subMap(id, false, JobIds.FIRST_SUBJOB, false));
     }
 
-    /** Without subjobs, and the newest first. */
+    /** The jobs with a lower id, newest first and without subjobs. */
     public Stream<Job> jobsBefore(long id) {
         return lazily(jobs.headMap(Math.min(id, JobIds.FIRST_SUBJOB), false).descendingMap());
     }
 
-    /** A stream straight from a part of a map would first count all of it. */
+    /** A stream made directly from a sub-map would first count all of its entries. */
     private static Stream<Job> lazily(Map<Long, Job> part) {
         return StreamSupport.stream(
                 Spliterators.spliteratorUnknownSize(part.values().iterator(), Spliterator.ORDERED), false);
     }
 
-    /** The jobs whose start time has come, or whose back-off is over. */
+    /** The jobs whose start time has come, or whose retry back-off is over. */
     public Stream<Job> jobsDue(long now) {
-        return waiting.stream().takeWhile(job -> waitsUntil(job) <= now);
+        return jobsByTimer.stream().takeWhile(job -> timerOf(job) <= now);
     }
 
     public Optional<Job> job(long id) {
@@ -219,31 +222,31 @@ public final class ClusterState extends Configuration {
                 .map(array -> array.subjob(JobIds.indexOf(id))));
     }
 
-    /** A job, and every live one beneath it. */
+    /** A job and all its live descendants. */
     public Stream<Job> subtree(Job top) {
         List<Job> found = new ArrayList<>(List.of(top));
         for (int i = 0; i < found.size(); i++) {
-            kin.membersOf(found.get(i).id()).forEach(member -> found.add(requireNonNull(jobs.get(member))));
+            childIndex.childrenOf(found.get(i).id()).forEach(member -> found.add(requireNonNull(jobs.get(member))));
         }
         return found.stream();
     }
 
     /** A job's full id, with brackets if it is a live array. */
-    public String idOf(long id) {
+    public String fullIdOf(long id) {
         return job(id).map(job -> JobIds.format(job, server().name()))
                 .orElseGet(() -> JobIds.format(id, server().name()));
     }
 
     /** The highest number of a live job, or -1. */
-    public long lastNumber() {
+    public long maxJobNumber() {
         return Objects.requireNonNullElse(jobs.lowerKey(JobIds.FIRST_SUBJOB), -1L);
     }
 
     /** The letter that PBS shows for any job. */
-    public char letterOf(Job job) {
+    public char stateLetterOf(Job job) {
         return job.isSubjob() && job.outcome().isPresent() && jobs.containsKey(JobIds.numberOf(job.id()))
                 ? 'X'
-                : job.letter();
+                : job.stateLetter();
     }
 
     public List<Job> jobsOn(String node) {
@@ -260,30 +263,30 @@ public final class ClusterState extends Configuration {
                 .toList();
     }
 
-    /** What the jobs of one queue hold on a node. */
-    public Resources heldOn(String node, String queue) {
+    /** The resources that the jobs of one queue occupy on a node. */
+    public Resources assignedToQueueOn(String node, String queue) {
         return jobsOn(node).stream()
                 .filter(job -> job.queue().equals(queue))
-                .flatMap(job -> job.activeRun().orElseThrow().heldParts().stream())
+                .flatMap(job -> job.activeRun().orElseThrow().retainedParts().stream())
                 .filter(part -> part.node().equals(node))
                 .map(Placement.Part::taken)
                 .reduce(Resources.NONE, Resources::plus);
     }
 
-    public Load nodeLoad(String node) {
+    public NodeLoad nodeLoad(String node) {
         return nodeLoads.getOrDefault(node, IDLE);
     }
 
-    public Load hostLoad(String host) {
+    public NodeLoad hostLoad(String host) {
         return hostLoads.getOrDefault(host, IDLE);
     }
 
-    public Tally queueTally(String queue) {
-        return queueTallies.getOrDefault(queue, EMPTY);
+    public JobTotals queueTotals(String queue) {
+        return totalsByQueue.getOrDefault(queue, EMPTY);
     }
 
-    public Tally serverTally() {
-        return serverTally;
+    public JobTotals serverTotals() {
+        return serverTotals;
     }
 
     private @Nullable Job replaceJob(Change.OfJob change) {
@@ -298,62 +301,62 @@ public final class ClusterState extends Configuration {
         Job before = job == null ? jobs.remove(id) : jobs.put(id, job);
         footprints.replace(before, job);
         if (before != null) {
-            count(before, -1);
-            waiting.remove(before);
+            updateIndexes(before, -1);
+            jobsByTimer.remove(before);
             active.remove(id);
             awaitingResumption.remove(id);
-            reserving.remove(id);
+            jobsAwaitingReservation.remove(id);
         }
         if (job != null) {
-            count(job, 1);
+            updateIndexes(job, 1);
             job.activeRun().ifPresent(run -> active.put(id, job));
-            if (job.isSuspended() && job.awaitsRoom()) {
+            if (job.isSuspended() && job.needsScheduling()) {
                 awaitingResumption.put(id, job);
             }
         }
         if (job != null
                 && job.state().letter() == 'R'
-                && job.spec().options().find(JobAttributes.RESERVES).orElse(false)) {
-            reserving.put(id, job);
+                && job.spec().options().find(JobAttributes.CREATE_RESV_FROM_JOB).orElse(false)) {
+            jobsAwaitingReservation.put(id, job);
         }
-        if (job != null && job.dueAt().isPresent()) {
-            waiting.add(job);
+        if (job != null && job.nextTimerAt().isPresent()) {
+            jobsByTimer.add(job);
         }
     }
 
     private void noteRelease(Run run) {
-        long serial = ++releases;
-        run.placement().nodes().map(nodeLoads::get).filter(Objects::nonNull).forEach(load -> load.released(serial));
+        long serial = ++releaseCounter;
+        run.placement().nodes().map(nodeLoads::get).filter(Objects::nonNull).forEach(load -> load.noteRelease(serial));
     }
 
-    private static long waitsUntil(Job job) {
-        return job.dueAt().orElse(Long.MIN_VALUE);
+    private static long timerOf(Job job) {
+        return job.nextTimerAt().orElse(Long.MIN_VALUE);
     }
 
-    private void count(Job job, int sign) {
-        serverTally.count(job, sign);
-        queueTallies.computeIfAbsent(job.queue(), queue -> new Tally()).count(job, sign);
+    private void updateIndexes(Job job, int sign) {
+        serverTotals.count(job, sign);
+        totalsByQueue.computeIfAbsent(job.queue(), queue -> new JobTotals()).count(job, sign);
         quotas.count(job, sign);
         budgets.count(job, sign);
-        accruals.count(job, sign);
+        eligibleTimeClocks.count(job, sign);
         loans.count(job, sign);
-        kin.count(job, sign);
+        childIndex.count(job, sign);
         boolean running = job.activeRun().filter(Run::isSuspended).isEmpty();
-        for (Placement.Part part : job.activeRun().map(Run::heldParts).orElse(List.of())) {
+        for (Placement.Part part : job.activeRun().map(Run::retainedParts).orElse(List.of())) {
             nodeLoads
-                    .computeIfAbsent(part.node(), node -> new Load())
+                    .computeIfAbsent(part.node(), node -> new NodeLoad())
                     .count(job.id(), part, running, part.exclusion() != Placement.Exclusion.NONE, sign);
             hostLoads
-                    .computeIfAbsent(part.host(), host -> new Load())
+                    .computeIfAbsent(part.host(), host -> new NodeLoad())
                     .count(job.id(), part, running, part.exclusion() == Placement.Exclusion.HOST, sign);
         }
     }
 
-    private void replaceObject(Kind kind, String name, @Nullable Configured object) {
+    private void replaceObject(ObjectKind kind, String name, @Nullable ConfigObject object) {
         put(kind, name, object);
-        if (kind != Kind.NODE) {
-            quotas.forgetRules();
-            budgets.forgetRules();
+        if (kind != ObjectKind.NODE) {
+            quotas.invalidateCaches();
+            budgets.invalidateCaches();
         }
     }
 }

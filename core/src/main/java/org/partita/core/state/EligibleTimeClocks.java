@@ -12,22 +12,23 @@ import org.partita.core.job.JobClass;
 import org.partita.core.job.JobState;
 
 /**
- * PBS's eligible_time: a job's time in state Q, less the time in which its owner's own limits or budgets were what held it back.
+ * Computes PBS's eligible_time: a job's time in state Q, less the time during which its owner's own limits or budgets
+ * blocked it.
  *
- * <p>Like jobs are blocked and freed together, so each class that has been blocked has one clock, and only that is written when this
- * changes. A job's blocked time is its class's clock plus an offset of its own, which is set when it joins or leaves a class. Only
- * {@link ClusterState} changes the clocks.
+ * <p>Jobs of one class are blocked and unblocked together, so each class that has been blocked has one clock, and only
+ * that clock is written when this changes. A job's blocked time is its class's clock plus an offset of its own, which
+ * is set when it joins or leaves a class. Only {@link ClusterState} changes the clocks.
  */
 public final class EligibleTimeClocks {
     /** PBS's accrue_type. */
-    public enum Type {
+    public enum AccrueType {
         INELIGIBLE(1),
         ELIGIBLE(2),
         RUNNING(3);
 
         private final int number;
 
-        Type(int number) {
+        AccrueType(int number) {
             this.number = number;
         }
 
@@ -39,7 +40,10 @@ public final class EligibleTimeClocks {
     private final ClusterState state;
     private final Map<JobClass, BlockedClock> clocks = new LinkedHashMap<>();
 
-    /** The queued jobs by the hash of their class, counted when first needed. A collision only keeps a clock for longer. */
+    /**
+     * The number of queued jobs by the hash of their class, counted when first needed. A hash collision only keeps a
+     * clock for longer.
+     */
     private @Nullable Map<Integer, Integer> queued;
 
     EligibleTimeClocks(ClusterState state) {
@@ -50,36 +54,40 @@ public final class EligibleTimeClocks {
         return job.queuedSeconds(now) - blockedSeconds(job, now);
     }
 
-    /** For a job that has not finished. */
-    public Type typeOf(Job job) {
+    /** The accrue_type of a job that has not finished. */
+    public AccrueType typeOf(Job job) {
         if (job.state() instanceof JobState.Queued) {
-            return isParked(job) || clockOf(job).filter(BlockedClock::isRunning).isPresent()
-                    ? Type.INELIGIBLE
-                    : Type.ELIGIBLE;
+            return isInNonAccruingQueue(job)
+                            || clockOf(job).filter(BlockedClock::isRunning).isPresent()
+                    ? AccrueType.INELIGIBLE
+                    : AccrueType.ELIGIBLE;
         }
-        return job.isPending() || job.isSuspended() ? Type.INELIGIBLE : Type.RUNNING;
+        return job.isPending() || job.isSuspended() ? AccrueType.INELIGIBLE : AccrueType.RUNNING;
     }
 
-    /** A new record of a job, with the offset that carries its blocked time over. Every record passes here before it is applied. */
-    public Job carriedOver(Job after, long now) {
+    /**
+     * Gives a job's new record the offset that preserves its blocked time. Every record passes through here before it
+     * is applied.
+     */
+    public Job withUpdatedOffset(Job after, long now) {
         long blocked = state.jobOrSubjob(after.id())
                 .map(before -> blockedSeconds(before, now))
                 .orElse(0L);
-        long offset = blocked - reading(after, now);
+        long offset = blocked - clockReading(after, now);
         return offset == after.blockedOffset() ? after : after.withBlockedOffset(offset);
     }
 
-    /** The change, if any, after which a class's clock runs or stands. */
-    public Optional<Change> set(JobClass jobs, boolean blocked, long now) {
+    /** Returns the change, if one is needed, that starts or stops a class's clock. */
+    public Optional<Change> setBlocked(JobClass jobs, boolean blocked, long now) {
         BlockedClock clock = clocks.getOrDefault(jobs, new BlockedClock(jobs, 0, null));
         return clock.isRunning() == blocked
                 ? Optional.empty()
                 : Optional.of(new Change.PutBlockedClock(
-                        new BlockedClock(jobs, clock.at(now), blocked ? Long.valueOf(now) : null)));
+                        new BlockedClock(jobs, clock.secondsAt(now), blocked ? Long.valueOf(now) : null)));
     }
 
-    /** The classes that have a clock, and no job left. */
-    public Stream<JobClass> unused() {
+    /** The classes that have a clock but no jobs left. */
+    public Stream<JobClass> unusedClocks() {
         return clocks.keySet().stream().filter(jobs -> !hasJobs(jobs));
     }
 
@@ -94,7 +102,7 @@ public final class EligibleTimeClocks {
 
     void count(Job job, int sign) {
         if (queued != null && job.state() instanceof JobState.Queued) {
-            queued.merge(JobClass.of(job).hashCode(), sign, Configuration::sumUnlessZero);
+            queued.merge(JobClass.of(job).hashCode(), sign, ClusterConfig::sumUnlessZero);
         }
     }
 
@@ -109,18 +117,23 @@ public final class EligibleTimeClocks {
     }
 
     private long blockedSeconds(Job job, long now) {
-        return Math.max(0, Math.min(job.queuedSeconds(now), job.blockedOffset() + reading(job, now)));
+        return Math.max(0, Math.min(job.queuedSeconds(now), job.blockedOffset() + clockReading(job, now)));
     }
 
-    private long reading(Job job, long now) {
+    private long clockReading(Job job, long now) {
         if (!(job.state() instanceof JobState.Queued)) {
             return 0;
         }
-        return isParked(job) ? now : clockOf(job).map(clock -> clock.at(now)).orElse(0L);
+        return isInNonAccruingQueue(job)
+                ? now
+                : clockOf(job).map(clock -> clock.secondsAt(now)).orElse(0L);
     }
 
-    /** A job in a routing queue or a reservation's waits for no node that others could have, and could be moved out with its credit. */
-    private boolean isParked(Job job) {
+    /**
+     * A job in a routing queue or a reservation's queue does not compete for nodes, and could later be moved out with
+     * the time that it had accrued.
+     */
+    private boolean isInNonAccruingQueue(Job job) {
         return state.queue(job.queue())
                         .filter(queue -> queue.is(Queue.Type.ROUTE))
                         .isPresent()

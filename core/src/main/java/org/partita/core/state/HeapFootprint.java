@@ -6,17 +6,18 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobSpec;
 import org.partita.core.request.Chunk;
-import org.partita.core.request.Request;
+import org.partita.core.request.ResourceRequest;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
 import org.partita.core.value.Value;
 
 /**
- * About how many bytes of heap something takes, with its indexes, in the server or in a scheduler, whichever needs more. The constants
- * come from HeapBenchmark.
+ * An estimate of the heap that a job or a reservation takes, with its indexes, in the server or in a scheduler,
+ * whichever needs more. The constants come from HeapBenchmark.
  *
- * @param large the size of its values beyond what any job or reservation may have, which has a limit of its own
+ * @param large the size of its values beyond what any job or reservation is allowed, which counts against a separate
+ *     limit
  */
 public record HeapFootprint(long bytes, long large) {
     static final HeapFootprint NONE = new HeapFootprint(0, 0);
@@ -26,7 +27,7 @@ public record HeapFootprint(long bytes, long large) {
     private static final long JOB_BYTES = 780;
     private static final long CLASS_BYTES = 2500;
     private static final long RESERVATION_BYTES = 8000;
-    private static final long MEMBER_BYTES = 150;
+    private static final long CHILD_BYTES = 150;
     private static final long DEPENDENCY_BYTES = 700;
     private static final long RANGE_BYTES = 200;
     private static final long FAILURE_BYTES = 200;
@@ -36,13 +37,16 @@ public record HeapFootprint(long bytes, long large) {
     /** The size of a resource, chunk or list item, without its text. */
     private static final long ITEM_SIZE = 64;
 
-    /** Commits, listings and messages hold a bounded number of records as JSON, so a large record is there several times over. */
+    /**
+     * Commits, listings and messages each keep a bounded number of records as JSON, so a large record is in memory
+     * several times over.
+     */
     private static final long USUAL_SIZE = 2 << 10;
 
     private static final long COPIES_BEYOND_USUAL = 8;
-    private static final long FREE_SIZE = 8 << 10;
+    private static final long LARGE_THRESHOLD = 8 << 10;
 
-    /** That of the job or the reservation that a change puts, apart from its class. */
+    /** The footprint of the job or reservation that a change puts, without that of its class. */
     public static HeapFootprint of(Change change) {
         if (change instanceof Change.PutJob put) {
             return ofState(put.job()).plus(ofSpec(put.job()));
@@ -50,7 +54,7 @@ public record HeapFootprint(long bytes, long large) {
         return change instanceof Change.PutReservation put ? of(put.reservation()) : NONE;
     }
 
-    /** What a job takes apart from its spec. This costs no time. */
+    /** The footprint of a job without its spec. This is cheap to compute. */
     static HeapFootprint ofState(@Nullable Job job) {
         if (job == null) {
             return NONE;
@@ -63,7 +67,7 @@ public record HeapFootprint(long bytes, long large) {
                 JOB_BYTES
                         + size(job.comment())
                         + size(job.undelivered())
-                        + (job.head().isPresent() ? MEMBER_BYTES : 0)
+                        + (job.parentOrArrayId().isPresent() ? CHILD_BYTES : 0)
                         + job.dependencies().named().size() * DEPENDENCY_BYTES
                         + ranges * RANGE_BYTES
                         + job.members().failures().size() * FAILURE_BYTES
@@ -77,7 +81,7 @@ public record HeapFootprint(long bytes, long large) {
         return RUN_BYTES + chunks * RUN_CHUNK_BYTES;
     }
 
-    /** What a job's spec takes, apart from what it shares with its class. A subjob's values are its array's. */
+    /** The footprint of a job's spec, without what it shares with its class. A subjob shares its array's values. */
     static HeapFootprint ofSpec(@Nullable Job job) {
         if (job == null) {
             return NONE;
@@ -90,11 +94,14 @@ public record HeapFootprint(long bytes, long large) {
         long options = size(spec.options().values());
         long size = texts + options + size(spec.project()) + size(spec.request());
         return new HeapFootprint(
-                texts + (options == 0 ? 0 : 4 * ITEM_SIZE + 2 * options) + copies(size),
-                job.isSubjob() ? 0 : Math.max(0, size - FREE_SIZE));
+                texts + (options == 0 ? 0 : 4 * ITEM_SIZE + 2 * options) + jsonCopyBytes(size),
+                job.isSubjob() ? 0 : Math.max(0, size - LARGE_THRESHOLD));
     }
 
-    /** What all jobs of one class take once: their request, a scheduler's work on it, and its reason in a plan. */
+    /**
+     * The footprint that all jobs of one class share: their request, a scheduler's data about it, and its reason in a
+     * plan.
+     */
     static HeapFootprint ofClass(Job job) {
         JobSpec spec = job.spec();
         long names = size(spec.project())
@@ -108,7 +115,7 @@ public record HeapFootprint(long bytes, long large) {
                 0);
     }
 
-    /** Only operators ask for maintenance, which may name every host. */
+    /** A maintenance reservation is not counted, since only operators request one and it may name every host. */
     static HeapFootprint of(@Nullable Reservation reservation) {
         if (reservation == null || reservation.isMaintenance()) {
             return NONE;
@@ -116,7 +123,7 @@ public record HeapFootprint(long bytes, long large) {
         long parts = reservation.timetable().occurrences().size()
                 * (1L + reservation.request().select().chunkCount());
         long size = size(reservation.spec().settings().values()) + size(reservation.request()) + parts * ITEM_SIZE;
-        return new HeapFootprint(RESERVATION_BYTES + size + copies(size), Math.max(0, size - FREE_SIZE));
+        return new HeapFootprint(RESERVATION_BYTES + size + jsonCopyBytes(size), Math.max(0, size - LARGE_THRESHOLD));
     }
 
     HeapFootprint plus(HeapFootprint other) {
@@ -127,11 +134,11 @@ public record HeapFootprint(long bytes, long large) {
         return new HeapFootprint(bytes - other.bytes, large - other.large);
     }
 
-    private static long copies(long size) {
+    private static long jsonCopyBytes(long size) {
         return COPIES_BEYOND_USUAL * Math.max(0, size - USUAL_SIZE);
     }
 
-    private static long size(Request request) {
+    private static long size(ResourceRequest request) {
         long size = size(request.resources().values());
         for (Chunk chunk : request.select().chunks()) {
             size += ITEM_SIZE + size(chunk.resources().values());

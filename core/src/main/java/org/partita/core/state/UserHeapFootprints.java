@@ -10,19 +10,19 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Owner;
-import org.partita.core.request.Request;
+import org.partita.core.request.ResourceRequest;
 import org.partita.core.reservation.Reservation;
 
 /** The sum of the {@link HeapFootprint}s of each user's jobs and reservations. Only {@link ClusterState} changes it. */
 public final class UserHeapFootprints {
     /**
-     * Stands for a waiting job's JobClass, whose key is too slow to build at each change. Owners and requests are pooled, so they are
-     * compared by identity.
+     * A cheap substitute for a waiting job's {@code JobClass}, whose key is too slow to build at each change. Owners
+     * and requests are interned, so they are compared by identity.
      *
-     * @param family the array or the tree that makes a class of its own, or -1
+     * @param family the number of the array or tree that forms a class of its own, or -1
      */
     private record ClassKey(
-            Request request,
+            ResourceRequest request,
             Owner owner,
             String project,
             @Nullable String account,
@@ -33,7 +33,7 @@ public final class UserHeapFootprints {
             int depth) {
         static ClassKey of(Job job) {
             long family =
-                    job.isArray() || job.isSubjob() ? JobIds.numberOf(job.id()) : job.isInTree() ? job.root() : -1;
+                    job.isArray() || job.isSubjob() ? JobIds.numberOf(job.id()) : job.isInTree() ? job.rootId() : -1;
             JobSpec spec = job.spec();
             return new ClassKey(
                     spec.request(),
@@ -88,8 +88,8 @@ public final class UserHeapFootprints {
         return byUser.getOrDefault(user, HeapFootprint.NONE);
     }
 
-    /** What the change of a job would add. */
-    @SuppressWarnings("ReferenceEquality") // Most changes keep the very spec.
+    /** How much the footprint would grow if a job changed in this way. */
+    @SuppressWarnings("ReferenceEquality") // Most changes keep the same spec object.
     HeapFootprint growth(@Nullable Job before, @Nullable Job after) {
         HeapFootprint growth = HeapFootprint.ofState(after).minus(HeapFootprint.ofState(before));
         if (before == null || after == null || before.spec() != after.spec()) {
@@ -130,7 +130,7 @@ public final class UserHeapFootprints {
 
     private void count(@Nullable Job job, int sign) {
         if (job != null) {
-            jobsByClass.merge(ClassKey.of(job), sign, Configuration::sumUnlessZero);
+            jobsByClass.merge(ClassKey.of(job), sign, ClusterConfig::sumUnlessZero);
         }
     }
 

@@ -1,4 +1,4 @@
-/** The live state of a cluster, and the changes that move it. */
+/** The live state of a cluster, and the changes that update it. */
 @NullMarked
 package org.partita.core.state;
 

@@ -1,4 +1,4 @@
-/** Bytes to and from a job's processes: tasks, terminals and output. Only the node keeps a stream's state. */
+/** Byte streams to and from a job's processes: tasks, terminals and output. Only the node keeps a stream's state. */
 @NullMarked
 package org.partita.core.stream;
 

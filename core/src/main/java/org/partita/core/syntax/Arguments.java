@@ -11,9 +11,9 @@ import java.util.stream.Stream;
  * @param beforeDashes the operands before any --
  * @param afterDashes the words after the first --; absent if there is none
  */
-public record Arguments(List<Given> options, List<String> beforeDashes, Optional<List<String>> afterDashes) {
+public record Arguments(List<OptionValue> options, List<String> beforeDashes, Optional<List<String>> afterDashes) {
     /** One use of an option. A flag's value is empty. */
-    public record Given(Option option, String value) {}
+    public record OptionValue(Option option, String value) {}
 
     public boolean has(Option option) {
         return !all(option).isEmpty();
@@ -21,8 +21,8 @@ public record Arguments(List<Given> options, List<String> beforeDashes, Optional
 
     public List<String> all(Option option) {
         return options.stream()
-                .filter(given -> given.option().equals(option))
-                .map(Given::value)
+                .filter(optionValue -> optionValue.option().equals(option))
+                .map(OptionValue::value)
                 .toList();
     }
 
@@ -35,7 +35,10 @@ public record Arguments(List<Given> options, List<String> beforeDashes, Optional
                 .toList();
     }
 
-    /** Operands that are ids. Programs such as Toil pass on qsub's output whole, with its newline. */
+    /**
+     * Returns the operands as ids, stripped of white space. Programs such as Toil pass on qsub's whole output,
+     * including its newline.
+     */
     public List<String> ids() {
         return operands().stream().map(String::strip).toList();
     }

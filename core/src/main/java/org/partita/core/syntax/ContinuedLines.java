@@ -8,15 +8,18 @@ import java.util.List;
 public final class ContinuedLines {
     private ContinuedLines() {}
 
-    /** Each line that is joined to an earlier one becomes empty, so that all keep their numbers. */
+    /**
+     * Joins continued lines. Each line that is joined to an earlier one becomes empty, so that line numbers do not
+     * change.
+     */
     public static List<String> join(List<String> lines) {
         List<String> joined = new ArrayList<>();
         StringBuilder pending = new StringBuilder();
         for (int number = 1; number <= lines.size(); number++) {
             String line = lines.get(number - 1).stripTrailing();
-            boolean goesOn = line.endsWith("\\");
-            pending.append(line, 0, line.length() - (goesOn ? 1 : 0));
-            if (!goesOn || number == lines.size()) {
+            boolean isContinued = line.endsWith("\\");
+            pending.append(line, 0, line.length() - (isContinued ? 1 : 0));
+            if (!isContinued || number == lines.size()) {
                 joined.add(pending.toString());
                 joined.addAll(Collections.nCopies(number - joined.size(), ""));
                 pending.setLength(0);

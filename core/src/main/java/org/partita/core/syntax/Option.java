@@ -5,9 +5,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * An option that a command takes.
  *
- * @param name with its dashes, such as -l
- * @param label what its value is called in the help; absent for a flag
- * @param help one line; absent, the help leaves the option out
+ * @param name the name with its dashes, such as -l
+ * @param label the name of its value in the help; absent for a flag
+ * @param help one line of help; if absent, the option is hidden
  */
 public record Option(
         String name, @Nullable String label, @Nullable String help) {
@@ -15,7 +15,7 @@ public record Option(
         return new Option(name, null, help);
     }
 
-    public static Option valued(String name, String label, String help) {
+    public static Option withValue(String name, String label, String help) {
         return new Option(name, label, help);
     }
 }

@@ -1,4 +1,4 @@
-/** Command lines: what a command takes, and what it was given. */
+/** The declaration and parsing of command lines. */
 @NullMarked
 package org.partita.core.syntax;
 

@@ -8,16 +8,17 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 
 /**
- * Carries any bytes as text: variables, paths and arguments need not be UTF-8. A byte that is not stands as a character of private use,
- * U+10FE80 to U+10FEFF, which JSON and PostgreSQL take like any other.
+ * Converts arbitrary bytes to text and back without loss, because variables, paths and arguments need not be UTF-8.
+ * Each byte that is not valid UTF-8 is escaped as a private-use character, U+10FE80 to U+10FEFF, which JSON and
+ * PostgreSQL accept like any other.
  */
 public final class ByteText {
-    /** Those characters, as a range in a pattern. */
-    public static final String RANGE = "\\x{10FE80}-\\x{10FEFF}";
+    /** The escape characters, as a range for a regular expression. */
+    public static final String ESCAPE_RANGE = "\\x{10FE80}-\\x{10FEFF}";
 
-    private static final int BASE = 0x10FE00;
-    private static final char FIRST_HALF = Character.highSurrogate(BASE);
-    private static final int PYTHON_BASE = 0xDC00;
+    private static final int ESCAPE_BASE = 0x10FE00;
+    private static final char ESCAPE_HIGH_SURROGATE = Character.highSurrogate(ESCAPE_BASE);
+    private static final int PYTHON_ESCAPE_BASE = 0xDC00;
 
     private ByteText() {}
 
@@ -27,7 +28,7 @@ public final class ByteText {
 
     public static String decode(byte[] bytes, int offset, int length) {
         String plain = new String(bytes, offset, length, UTF_8);
-        if (plain.indexOf('\uFFFD') < 0 && plain.indexOf(FIRST_HALF) < 0) {
+        if (plain.indexOf('\uFFFD') < 0 && plain.indexOf(ESCAPE_HIGH_SURROGATE) < 0) {
             return plain;
         }
         StringBuilder text = new StringBuilder();
@@ -35,9 +36,9 @@ public final class ByteText {
         ByteBuffer in = ByteBuffer.wrap(bytes, offset, length);
         CharBuffer valid = CharBuffer.allocate(length);
         while (in.hasRemaining()) {
-            boolean isStuck = decoder.decode(in, valid.clear(), true).isError();
-            valid.flip().codePoints().forEach(point -> append(text, point));
-            if (isStuck) {
+            boolean isMalformed = decoder.decode(in, valid.clear(), true).isError();
+            valid.flip().codePoints().forEach(codePoint -> append(text, codePoint));
+            if (isMalformed) {
                 appendByte(text, in.get());
             }
         }
@@ -45,45 +46,50 @@ public final class ByteText {
     }
 
     public static byte[] encode(String text) {
-        if (text.indexOf(FIRST_HALF) < 0) {
+        if (text.indexOf(ESCAPE_HIGH_SURROGATE) < 0) {
             return text.getBytes(UTF_8);
         }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         text.codePoints()
-                .forEach(point -> bytes.writeBytes(
-                        standsForByte(point, BASE)
-                                ? new byte[] {(byte) point}
-                                : Character.toString(point).getBytes(UTF_8)));
+                .forEach(codePoint -> bytes.writeBytes(
+                        isEscapedByte(codePoint, ESCAPE_BASE)
+                                ? new byte[] {(byte) codePoint}
+                                : Character.toString(codePoint).getBytes(UTF_8)));
         return bytes.toByteArray();
     }
 
-    /** Python spells such a byte as half a surrogate pair, U+DC80 to U+DCFF. */
+    /** Converts Python's escapes for such bytes, the lone surrogates U+DC80 to U+DCFF, into this class's escapes. */
     public static String fromPython(String text) {
-        if (text.codePoints().noneMatch(point -> standsForByte(point, PYTHON_BASE))) {
+        if (text.codePoints().noneMatch(codePoint -> isEscapedByte(codePoint, PYTHON_ESCAPE_BASE))) {
             return text;
         }
         int[] points = text.codePoints()
-                .map(point -> standsForByte(point, PYTHON_BASE) ? point - PYTHON_BASE + BASE : point)
+                .map(codePoint -> isEscapedByte(codePoint, PYTHON_ESCAPE_BASE)
+                        ? codePoint - PYTHON_ESCAPE_BASE + ESCAPE_BASE
+                        : codePoint)
                 .toArray();
         return new String(points, 0, points.length);
     }
 
-    /** One of those characters in the input goes as its own bytes, and so comes back as it was. */
-    private static void append(StringBuilder text, int point) {
-        if (!standsForByte(point, BASE)) {
-            text.appendCodePoint(point);
+    /**
+     * Appends a character. An escape character in the input is itself escaped byte by byte, so that it survives the
+     * round trip.
+     */
+    private static void append(StringBuilder text, int codePoint) {
+        if (!isEscapedByte(codePoint, ESCAPE_BASE)) {
+            text.appendCodePoint(codePoint);
             return;
         }
-        for (byte each : Character.toString(point).getBytes(UTF_8)) {
+        for (byte each : Character.toString(codePoint).getBytes(UTF_8)) {
             appendByte(text, each);
         }
     }
 
     private static void appendByte(StringBuilder text, byte value) {
-        text.appendCodePoint(BASE + Byte.toUnsignedInt(value));
+        text.appendCodePoint(ESCAPE_BASE + Byte.toUnsignedInt(value));
     }
 
-    private static boolean standsForByte(int point, int base) {
-        return point >= base + 0x80 && point <= base + 0xFF;
+    private static boolean isEscapedByte(int codePoint, int base) {
+        return codePoint >= base + 0x80 && codePoint <= base + 0xFF;
     }
 }

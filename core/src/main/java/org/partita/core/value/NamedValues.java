@@ -11,7 +11,10 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable map in the order of insertion. Every job has several, of a few entries each, so it is just two arrays. */
+/**
+ * An immutable map that keeps insertion order. Every job has several, with a few entries each, so it is stored
+ * compactly as two arrays.
+ */
 final class NamedValues extends AbstractMap<String, Value> {
     private final String[] names;
     private final Value[] values;
@@ -28,7 +31,10 @@ final class NamedValues extends AbstractMap<String, Value> {
                         map.keySet().toArray(new String[0]), map.values().toArray(new Value[0]));
     }
 
-    /** With the other's entries too. The function gives a name's new value from its old one, if any, or null to leave it alone. */
+    /**
+     * Returns this map merged with another. For each of the other's entries, the function takes the old value, if any,
+     * and the other's value. It returns the new value, or null to change nothing.
+     */
     NamedValues merged(Map<String, Value> other, BiFunction<@Nullable Value, Value, @Nullable Value> merge) {
         NamedValues added = copyOf(other);
         String[] allNames = names;
@@ -50,13 +56,13 @@ final class NamedValues extends AbstractMap<String, Value> {
         return new NamedValues(allNames, all);
     }
 
-    boolean hasNamesOf(NamedValues other) {
+    boolean hasSameNamesInOrder(NamedValues other) {
         return Arrays.equals(names, other.names);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return (other instanceof NamedValues named && hasNamesOf(named))
+        return (other instanceof NamedValues named && hasSameNamesInOrder(named))
                 ? Arrays.equals(values, named.values)
                 : super.equals(other);
     }

@@ -1,22 +1,22 @@
 package org.partita.core.value;
 
-/** A value that can be compared, summed and used up. */
-public sealed interface Quantity extends Value permits Count, Real, Size, Span {
+/** A value that can be compared, summed and consumed. */
+public sealed interface Quantity extends Value permits IntegerValue, DecimalValue, Size, DurationValue {
     /** The value in its smallest unit. Amounts of one resource can be compared and added exactly. */
     long amount();
 
-    /** Another amount of the same resource. */
+    /** Returns a value of the same type with another amount. */
     Quantity withAmount(long amount);
 
     /**
-     * With a multiple of another, stopping short of overflow. Each amount may be as large as its type allows, so this is how to add up those
-     * of several nodes or jobs, where nobody could be refused.
+     * Adds a multiple of another quantity, and saturates instead of overflowing. Each amount may be as large as its
+     * type allows, so use this to sum over several nodes or jobs, where there is no request to refuse.
      */
-    default Quantity plusCapped(Quantity other, long factor) {
+    default Quantity plusSaturating(Quantity other, long factor) {
         try {
             return plus(other.times(factor));
         } catch (ArithmeticException e) {
-            return withAmount(Size.MOST_BYTES * Long.signum(other.amount()) * Long.signum(factor));
+            return withAmount(Size.MAX_BYTES * Long.signum(other.amount()) * Long.signum(factor));
         }
     }
 

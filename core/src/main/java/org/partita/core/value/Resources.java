@@ -41,15 +41,15 @@ public record Resources(@JsonValue Map<String, Value> values) {
     }
 
     public Resources without(String name) {
-        return only(other -> !other.equals(name));
+        return filter(other -> !other.equals(name));
     }
 
-    /** Those that the others do not name. */
+    /** Returns the resources whose names are not among the others. */
     public Resources except(Resources others) {
-        return others.isEmpty() ? this : only(name -> !others.has(name));
+        return others.isEmpty() ? this : filter(name -> !others.has(name));
     }
 
-    public Resources only(Predicate<String> wanted) {
+    public Resources filter(Predicate<String> wanted) {
         Map<String, Value> kept = new LinkedHashMap<>();
         values.forEach((name, value) -> {
             if (wanted.test(name)) {
@@ -59,8 +59,8 @@ public record Resources(@JsonValue Map<String, Value> values) {
         return kept.size() == values.size() ? this : new Resources(kept);
     }
 
-    /** These values, followed by the defaults that they do not name. */
-    public Resources orElse(Resources defaults) {
+    /** Returns these values, followed by the defaults for the names that are missing here. */
+    public Resources withDefaults(Resources defaults) {
         return merged(defaults.values, (own, fallback) -> own == null ? fallback : null);
     }
 
@@ -69,12 +69,15 @@ public record Resources(@JsonValue Map<String, Value> values) {
         return plus(other, 1);
     }
 
-    /** Adds a multiple of the other's quantities to these. See {@link Quantity#plusCapped}. */
+    /** Adds a multiple of the other's quantities to these. See {@link Quantity#plusSaturating}. */
     public Resources plus(Resources other, long factor) {
-        return sum(other, (own, added) -> own.plusCapped(added, factor));
+        return sum(other, (own, added) -> own.plusSaturating(added, factor));
     }
 
-    /** The same for a sum that can be refused. It throws ArithmeticException on overflow. */
+    /**
+     * Adds a multiple of the other's quantities, and throws ArithmeticException on overflow. Use it where the request
+     * can be refused.
+     */
     public Resources plusExact(Resources other, long factor) {
         return sum(other, (own, added) -> own.plus(added.times(factor)));
     }
@@ -87,15 +90,15 @@ public record Resources(@JsonValue Map<String, Value> values) {
                         : null);
     }
 
-    /** With sizes as PBS shows what is assigned. */
+    /** Returns these values with sizes in kilobytes, which is how PBS shows assigned resources. */
     public Resources inKilobytes() {
         Map<String, Value> shown = new LinkedHashMap<>(values);
         shown.replaceAll((name, value) -> value instanceof Size size ? Size.kilobytesOf(size.bytes()) : value);
         return new Resources(shown);
     }
 
-    public boolean hasOrderOf(Resources other) {
-        return NamedValues.copyOf(values).hasNamesOf(NamedValues.copyOf(other.values));
+    public boolean hasSameNamesInOrder(Resources other) {
+        return NamedValues.copyOf(values).hasSameNamesInOrder(NamedValues.copyOf(other.values));
     }
 
     public Resources sorted() {

@@ -11,8 +11,8 @@ import org.partita.core.error.ErrorCode;
 public record Size(long bytes, Unit unit) implements Quantity {
     private static final int WORD_BYTES = 8;
 
-    /** The most that can still be rounded up to whole kilobytes. */
-    static final long MOST_BYTES = Long.MAX_VALUE - 1023;
+    /** The largest size that can still be rounded up to whole kilobytes. */
+    static final long MAX_BYTES = Long.MAX_VALUE - 1023;
 
     private static final Pattern FORM =
             Pattern.compile("(\\d{1,30}(?:\\.\\d{0,30})?|\\.\\d{1,30})([kmgtp]?)([bw]?)", Pattern.CASE_INSENSITIVE);
@@ -59,7 +59,7 @@ public record Size(long bytes, Unit unit) implements Quantity {
         Unit unit = Unit.valueOf(parts.group(2).toUpperCase(Locale.ROOT) + "B");
         long scale = unit.bytes() * (parts.group(3).equalsIgnoreCase("w") ? WORD_BYTES : 1);
         BigDecimal bytes = new BigDecimal(parts.group(1)).multiply(BigDecimal.valueOf(scale));
-        if (bytes.compareTo(BigDecimal.valueOf(MOST_BYTES)) > 0) {
+        if (bytes.compareTo(BigDecimal.valueOf(MAX_BYTES)) > 0) {
             throw ErrorCode.BAD_VALUE.because("the size is too large");
         }
         return new Size(bytes.setScale(0, RoundingMode.CEILING).longValueExact(), unit);

@@ -3,41 +3,46 @@ package org.partita.core.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Limit;
+import org.partita.core.error.InputLimit;
 
 /** One line of text. */
 public record Text(String text) implements Value {
-    private static final int REPLACEMENT = 0xFFFD;
+    private static final int REPLACEMENT_CHARACTER = 0xFFFD;
 
     /** Refuses control characters, with which a value could forge lines of a listing or a log. */
     public static Text parse(String text) {
-        Limit.VALUE_LENGTH.check(text.length());
+        InputLimit.VALUE_LENGTH.check(text.length());
         if (text.chars().anyMatch(Character::isISOControl)) {
             throw ErrorCode.BAD_VALUE.because("control characters are not allowed");
         }
-        return new Text(requireWhole(text));
+        return new Text(requireValidUnicode(text));
     }
 
-    /** The same for a name that usage is kept under. A row of PostgreSQL's indexes holds about 2,700 bytes, and may need four such. */
-    public static String requireKey(String text) {
-        Limit.KEY_BYTES.check(parse(text).text().getBytes(UTF_8).length);
+    /**
+     * Validates a name under which usage is stored. It must also be short: a row of a PostgreSQL index holds about
+     * 2,700 bytes, and may need four such names.
+     */
+    public static String requireIndexableKey(String text) {
+        InputLimit.KEY_BYTES.check(parse(text).text().getBytes(UTF_8).length);
         return text;
     }
 
-    /** Refuses half a surrogate pair, which is no character: JSON can spell one, but UTF-8 cannot, and so nothing could store or print it. */
-    public static String requireWhole(String text) {
-        if (text.codePoints().anyMatch(Text::isHalf)) {
+    /** Refuses a lone surrogate. JSON can represent one but UTF-8 cannot, so it could be neither stored nor printed. */
+    public static String requireValidUnicode(String text) {
+        if (text.codePoints().anyMatch(Text::isLoneSurrogate)) {
             throw ErrorCode.BAD_VALUE.because("it is not valid Unicode, since it has half a surrogate pair");
         }
         return text;
     }
 
-    /** For text that cannot be refused: with the replacement character in place of each NUL and each half of a surrogate pair. */
-    public static String repaired(String text) {
+    /**
+     * Replaces each NUL and each lone surrogate with the replacement character. Use it for text that cannot be refused.
+     */
+    public static String replaceUnstorable(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) == 0 || Character.isSurrogate(text.charAt(i))) {
                 int[] points = text.codePoints()
-                        .map(point -> point == 0 || isHalf(point) ? REPLACEMENT : point)
+                        .map(point -> point == 0 || isLoneSurrogate(point) ? REPLACEMENT_CHARACTER : point)
                         .toArray();
                 return new String(points, 0, points.length);
             }
@@ -45,13 +50,13 @@ public record Text(String text) implements Value {
         return text;
     }
 
-    private static boolean isHalf(int codePoint) {
+    private static boolean isLoneSurrogate(int codePoint) {
         return Character.getType(codePoint) == Character.SURROGATE;
     }
 
-    /** Makes any text fit for a comment or a line of a log. */
-    public static String excerpt(String text, int most) {
-        String start = text.length() > most ? text.substring(0, most - 3) + "..." : text;
+    /** Truncates and sanitises any text for use in a comment or a log line. */
+    public static String excerpt(String text, int maxLength) {
+        String start = text.length() > maxLength ? text.substring(0, maxLength - 3) + "..." : text;
         return start.replaceAll("[\\p{Cc}\\p{Cs}]", "?");
     }
 }

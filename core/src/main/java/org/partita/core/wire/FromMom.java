@@ -8,72 +8,75 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.attribute.Edit;
-import org.partita.core.cluster.Hardware;
+import org.partita.core.attribute.AttributeEdit;
 import org.partita.core.cluster.HookEvent;
-import org.partita.core.home.Versioned;
+import org.partita.core.cluster.NodeHardware;
+import org.partita.core.home.FormatVersion;
+import org.partita.core.job.ResourceUsage;
 import org.partita.core.job.RunId;
-import org.partita.core.job.Usage;
 import org.partita.core.json.PinnedFormat;
-import org.partita.core.stream.Result;
+import org.partita.core.stream.StreamResult;
 
-/** A mom's reports. */
+/** The messages that a mom sends to the server. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @PinnedFormat("link/from-mom")
 public sealed interface FromMom {
-    /** What a connection begins with. */
+    /** A message that can open a connection. */
     sealed interface Greeting extends FromMom {
         String node();
 
-        Hardware hardware();
+        NodeHardware hardware();
     }
 
     /**
-     * The first message on each connection: every run that the mom has not been told to forget.
+     * The first message on each connection. It lists every run that the mom has not been told to forget.
      *
-     * @param protocol its link protocol; 0 from a mom that is too old to say
+     * @param protocol the version of the mom's link protocol; 0 from a mom that is too old to send it
      */
     @JsonTypeName("Hello")
-    record Hello(String node, Hardware hardware, List<RunId> running, List<Ended> ended, int protocol)
+    record Hello(String node, NodeHardware hardware, List<RunId> running, List<Ended> ended, int protocol)
             implements Greeting {
-        public Hello(String node, Hardware hardware, List<RunId> running, List<Ended> ended) {
-            this(node, hardware, running, ended, Versioned.LINK.current());
+        public Hello(String node, NodeHardware hardware, List<RunId> running, List<Ended> ended) {
+            this(node, hardware, running, ended, FormatVersion.LINK.current());
         }
 
-        public Set<RunId> known() {
+        public Set<RunId> knownRuns() {
             Set<RunId> known = new LinkedHashSet<>(running);
             ended.forEach(end -> known.add(end.run()));
             return known;
         }
     }
 
-    /** Every run that the mom answers for, sent again and again so that the server can check what it shows. */
+    /**
+     * Lists every run that the mom is responsible for. It is sent periodically, so that the server can reconcile its
+     * state with the mom's.
+     */
     @JsonTypeName("Roll")
-    record Roll(List<Going> running, List<Ended> ended) implements FromMom {
+    record RunInventory(List<ActiveRun> running, List<Ended> ended) implements FromMom {
         public static final Duration PERIOD = Duration.ofSeconds(30);
     }
 
-    /** A run that has not ended, and the orders that it is under. */
-    record Going(RunId run, Pace pace, boolean stopping) {}
+    /** A run that has not ended, with the mode that it was ordered into and whether it is being stopped. */
+    record ActiveRun(RunId run, RunMode pace, boolean stopping) {}
 
-    /** How running jobs are doing. It is sent when one starts and every few seconds, and is not stored. */
+    /** The usage of running jobs. It is sent when a job starts and every few seconds, and is not stored. */
     @JsonTypeName("Progress")
-    record Progress(List<Sample> samples) implements FromMom {}
+    record Progress(List<UsageSample> samples) implements FromMom {}
 
     /**
-     * A run is over, all its processes are gone and its output is complete.
+     * Reports that a run has ended, all its processes are gone and its output is complete.
      *
      * @param endedAt seconds since 1970
-     * @param detail what went wrong, in words for the job's comment
+     * @param detail what went wrong, worded for the job's comment
      * @param stagedOut whether its output and stageout files were delivered; absent if it never started
-     * @param orphanedSeconds how long its shepherd kept it suspended for lack of a mom
+     * @param orphanedSeconds how long its shepherd kept it suspended because no mom was running
      */
     @JsonTypeName("Ended")
     record Ended(
             RunId run,
-            Cause cause,
+            EndCause cause,
             int exitStatus,
-            Usage usage,
+            ResourceUsage usage,
             long endedAt,
             @Nullable String detail,
             @Nullable Boolean stagedOut,
@@ -81,117 +84,132 @@ public sealed interface FromMom {
             implements FromMom {
         public Ended(
                 RunId run,
-                Cause cause,
+                EndCause cause,
                 int exitStatus,
-                Usage usage,
+                ResourceUsage usage,
                 long endedAt,
                 @Nullable String detail,
                 @Nullable Boolean stagedOut) {
             this(run, cause, exitStatus, usage, endedAt, detail, stagedOut, 0);
         }
 
-        public Ended(RunId run, Cause cause, int exitStatus, Usage usage, long endedAt, @Nullable String detail) {
+        public Ended(
+                RunId run, EndCause cause, int exitStatus, ResourceUsage usage, long endedAt, @Nullable String detail) {
             this(run, cause, exitStatus, usage, endedAt, detail, null);
         }
 
-        /** Whether it is known to have ended before it opened its output. An interruption may have lost the record. */
-        public boolean isFalseStart() {
-            return stagedOut == null && cause != Cause.INTERRUPTED;
+        /**
+         * Returns whether the run is known to have ended before it opened its output. That is unknown after an
+         * interruption, which may have lost the record.
+         */
+        public boolean endedBeforeOpeningOutput() {
+            return stagedOut == null && cause != EndCause.INTERRUPTED;
         }
     }
 
     /**
-     * What a hook has found on this node.
+     * Reports the result of a hook on this node.
      *
-     * @param offline why it keeps the node offline; absent if it does not
-     * @param edits to the node's resources_available
-     * @param failure absent if it ran well, and from a mom that is too old to say
+     * @param offline why the hook keeps the node offline; absent if it does not
+     * @param edits changes to the node's resources_available
+     * @param failure absent if the hook succeeded, and from a mom that is too old to send it
      */
     @JsonTypeName("HookReport")
     record HookReport(
             String hook,
             @Nullable String offline,
-            List<Edit> edits,
+            List<AttributeEdit> edits,
             @Nullable HookFailure failure) implements FromMom {
-        public HookReport(String hook, @Nullable String offline, List<Edit> edits) {
+        public HookReport(String hook, @Nullable String offline, List<AttributeEdit> edits) {
             this(hook, offline, edits, null);
         }
     }
 
     /**
-     * How a hook has failed.
+     * Describes a hook's failure.
      *
-     * @param job absent at an event that is not about one
+     * @param job absent if the event is not about a job
      */
     record HookFailure(HookEvent event, @Nullable Long job, String detail) {}
 
     /**
-     * The mom has been told to stop, and its jobs run on. The server answers with {@link ToMom.Quit}.
+     * Reports that the mom has been told to stop, while its jobs keep running. The server answers with
+     * {@link ToMom.Quit}.
      *
-     * @param known its runs; it takes no others from now on
+     * @param known the mom's runs; it accepts no others from now on
      */
     @JsonTypeName("Stopping")
     record Stopping(List<RunId> known) implements FromMom {}
 
     /**
-     * Comes in the place of a hello, from what a mom has left behind when no server confirmed its {@link Stopping}. It is repeated
-     * until the server answers, with {@link ToMom.Forget} for each run that it has given up and then {@link ToMom.Quit}.
+     * Sent instead of a hello by the stop notifier, which a mom leaves behind when no server confirmed its
+     * {@link Stopping}. It is retried until the server answers, with {@link ToMom.Forget} for each run that it has
+     * given up and then {@link ToMom.Quit}.
      */
     @JsonTypeName("Stopped")
-    record Stopped(String node, Hardware hardware, List<RunId> known) implements Greeting {}
+    record Stopped(String node, NodeHardware hardware, List<RunId> known) implements Greeting {}
 
     /** A GPU has been lost, or has come back. */
     @JsonTypeName("HardwareChanged")
-    record HardwareChanged(Hardware hardware) implements FromMom {}
+    record HardwareChanged(NodeHardware hardware) implements FromMom {}
 
     /** Asks for a {@link ToMom.RequeueDelay}. */
     @JsonTypeName("AskRequeueDelay")
     record AskRequeueDelay() implements FromMom {}
 
-    /** The answer to a {@link ToMom.OnStream}. */
+    /** The answer to a {@link ToMom.StreamRequest}. */
     @JsonTypeName("Answer")
-    record Answer(long id, Result result) implements FromMom {}
+    record StreamResponse(long id, StreamResult result) implements FromMom {}
 
     /**
      * One running job's session, starting directory and usage.
      *
      * @param orphanedSeconds as in {@link Ended}, so far
      */
-    record Sample(
+    record UsageSample(
             RunId run,
             long sessionId,
             String jobdir,
-            Usage usage,
+            ResourceUsage usage,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) long orphanedSeconds) {
-        public Sample(RunId run, long sessionId, String jobdir, Usage usage) {
+        public UsageSample(RunId run, long sessionId, String jobdir, ResourceUsage usage) {
             this(run, sessionId, jobdir, usage, 0);
         }
     }
 
     /** Why a run ended. */
-    enum Cause {
-        /** By itself. */
+    enum EndCause {
+        /** The run ended by itself. */
         EXITED,
-        /** On the server's order. */
+        /** The server ordered the run to stop. */
         STOPPED,
-        /** At a limit, which its exit status names. */
+        /** The run exceeded a limit, which its exit status identifies. */
         EXCEEDED,
-        /** Its node was shut down or lost track of it. It is requeued if it is rerunnable. */
+        /** The run's node was shut down or lost track of it. The job is requeued if it is rerunnable. */
         INTERRUPTED,
-        /** Its stage-in failed, and none of it ran. It waits before it is tried again. */
+        /** Stage-in failed, and the job did not run. It is retried after a delay. */
         NOT_STAGED,
-        /** A hook has ruled that it must not run, here or anywhere. */
+        /** A hook decided that the job must not run, here or on any other node. */
         ABORTED,
-        /** The prologue has ended with the status that aborts a job. So do most commands that fail, so other nodes are asked too. */
+        /**
+         * The prologue ended with the status that aborts a job. Most commands that fail end with the same status, so
+         * other nodes are tried too.
+         */
         REFUSED,
-        /** It could not be set up, and none of it ran. The fault may be the node's or the job's, as with an unknown user. */
+        /**
+         * The run could not be set up, and the job did not run. The fault may be the node's or the job's, as with an
+         * unknown user.
+         */
         NOT_STARTED,
-        /** The same, for a cause that no job can bring about, such as a full spool. */
+        /** The run could not be set up, for a reason that no job can cause, such as a full spool. */
         NODE_FAULT,
-        /** The same, for a cause that says nothing against the node, such as a bad variable or a hook's wish. */
+        /**
+         * The run could not be set up, for a reason that is not the node's fault, such as a bad variable or a hook's
+         * request.
+         */
         DECLINED;
 
-        /** Whether it is tried again elsewhere at once. */
+        /** Returns whether the start failed in such a way that the job is retried on another node at once. */
         public boolean isFailedStart() {
             return this == REFUSED || this == NOT_STARTED || this == NODE_FAULT || this == DECLINED;
         }

@@ -9,16 +9,16 @@ import org.partita.core.job.JobClass;
 import org.partita.core.job.Placement;
 import org.partita.core.job.RunId;
 import org.partita.core.json.PinnedFormat;
-import org.partita.core.policy.Eviction;
+import org.partita.core.policy.PreemptMethod;
 
-/** What a scheduler tells the server. */
+/** The messages that a scheduler sends to the server. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @PinnedFormat("link/from-scheduler")
 public sealed interface FromSched {
     /**
-     * The first message on each connection. A snapshot answers it.
+     * The first message on each connection. The server answers with a snapshot.
      *
-     * @param heapBytes the most heap that its process may have, or 0 if it does not say
+     * @param heapBytes the maximum heap size of the scheduler's process, or 0 if it is not given
      */
     @JsonTypeName("Hello")
     record Hello(String sched, long heapBytes) implements FromSched {
@@ -28,67 +28,71 @@ public sealed interface FromSched {
     }
 
     /**
-     * What the files in sched_priv say. It follows each Hello and each SIGHUP, and {@link ToSched.Imported} answers it.
+     * The settings from the files in sched_priv. It is sent after each hello and each SIGHUP, and
+     * {@link ToSched.PolicyImported} answers it.
      *
-     * @param settings in the order of their lines; those of one attribute make a list
-     * @param fault why the files are refused; there are no settings then
-     * @param origin the host and the home that have them
+     * @param settings in the order of their lines; several for one attribute form a list
+     * @param fault why the files are invalid, in which case there are no settings
+     * @param origin the host and the home where the files are
      */
     @JsonTypeName("Upload")
-    record Upload(
+    record PolicyUpload(
             List<Setting> settings,
             List<String> warnings,
             @Nullable String fault,
             String origin) implements FromSched {
-        public Upload(List<Setting> settings, List<String> warnings, @Nullable String fault) {
+        public PolicyUpload(List<Setting> settings, List<String> warnings, @Nullable String fault) {
             this(settings, warnings, fault, "");
         }
 
-        public Upload from(String place) {
-            return new Upload(settings, warnings, fault, place);
+        public PolicyUpload withOrigin(String place) {
+            return new PolicyUpload(settings, warnings, fault, place);
         }
     }
 
-    /** A value as qmgr would take it, and the file and line that give it. */
+    /** One value in qmgr's syntax, with the file and line that it comes from. */
     record Setting(String attribute, String value, String place) {}
 
-    /** Jobs to start now. The server judges each by itself, in order. */
+    /** Proposes jobs to start now. The server validates each start separately, in order. */
     @JsonTypeName("Proposal")
     record Proposal(long id, List<Start> starts) implements FromSched {
-        /** Keeps the server's work on one proposal short. */
-        public static final int MOST_STARTS = 1000;
+        /** This limit keeps the server's work on one proposal short. */
+        public static final int MAX_STARTS = 1000;
     }
 
     /**
-     * Why the other jobs wait. It replaces the last plan and is not stored.
+     * Says why the remaining jobs wait. It replaces the previous plan and is not stored.
      *
-     * @param reasons one for each class of queued jobs; a top job's own reason goes before that of its class
+     * @param reasons one for each class of queued jobs; a top job's own reason takes precedence over that of its class
      */
     @JsonTypeName("Plan")
     record Plan(List<TopJob> topJobs, List<ClassReason> reasons) implements FromSched {}
 
-    /** Ends each pass, whether or not it changed the plan. */
+    /** Sent at the end of each pass, whether or not the pass changed the plan. */
     @JsonTypeName("Passed")
-    record Passed(long micros) implements FromSched {}
+    record PassCompleted(long micros) implements FromSched {}
 
-    /** Which of its nodes it now offers to other partitions, and which no longer. Offers end with the connection. */
+    /**
+     * Lists the nodes that the scheduler now offers to other partitions, and those that it withdraws. Offers end with
+     * the connection.
+     */
     @JsonTypeName("Lend")
-    record Lend(List<String> offered, List<String> withdrawn) implements FromSched {}
+    record LoanOfferChange(List<String> offered, List<String> withdrawn) implements FromSched {}
 
-    /** Guests whose nodes it needs back. Naming one again changes nothing. */
+    /** Recalls the guests whose nodes the scheduler needs back. Recalling a guest is idempotent. */
     @JsonTypeName("Recall")
     record Recall(List<RunId> guests) implements FromSched {}
 
     /** The reply to {@link ToSched.Ask}. */
     @JsonTypeName("Answer")
-    record Answer(long id, Reply reply) implements FromSched {}
+    record Answer(long id, SchedulerReply reply) implements FromSched {}
 
     /**
-     * A job to start, or a suspended one to resume, with the jobs that must make room for it. If any of those has to end,
-     * only that is set going, and the job is proposed again once they are gone.
+     * A job to start, or a suspended job to resume, with the victims that must be preempted for it. If any victim has
+     * to end, the server only begins that preemption, and the job is proposed again once the victims are gone.
      *
-     * @param nodes one for each of its chunks
-     * @param walltime the one chosen for a job that shrinks to fit
+     * @param nodes one node for each of the job's chunks
+     * @param walltime the walltime chosen for a shrink-to-fit job
      */
     record Start(long job, List<String> nodes, @Nullable Long walltime, List<Victim> victims) {
         public Start(long job, List<String> nodes) {
@@ -96,11 +100,11 @@ public sealed interface FromSched {
         }
     }
 
-    /** A run that makes room, and how. */
-    record Victim(RunId run, Eviction eviction) {}
+    /** A run to preempt, and the method of preemption. */
+    record Victim(RunId run, PreemptMethod eviction) {}
 
     /**
-     * A job that others may not delay.
+     * A job that other jobs may not delay.
      *
      * @param startsAt seconds since 1970; absent if it waits for jobs that have no walltime
      * @param placement where it will run
@@ -112,10 +116,11 @@ public sealed interface FromSched {
     }
 
     /**
-     * Why the jobs of one class wait.
+     * Says why the jobs of one class wait.
      *
-     * @param ineligible whether their owner's own limits or budgets hold them back, so that they gain no eligible_time
-     * @param estimate for an array at its cap, the start of its next subjob, for which nothing is kept
+     * @param ineligible whether their owner's own limits or budgets block them, so that they gain no eligible_time
+     * @param estimate for an array at its limit of running subjobs, the estimated start of its next subjob, for which
+     *     no resources are set aside
      */
     record ClassReason(
             JobClass jobs,

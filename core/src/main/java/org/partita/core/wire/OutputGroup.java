@@ -1,13 +1,13 @@
 package org.partita.core.wire;
 
 /**
- * The jobs that write to a job's output files together with it. What the files held before them is replaced.
+ * The jobs that share a job's output files. What the files contained before the group began is replaced.
  *
- * @param firstJob the lowest of their numbers
- * @param since when that one was submitted
- * @param shared the letters, o and e, of the streams whose files others are known to write to
+ * @param firstJob the lowest job number in the group
+ * @param since when that job was submitted
+ * @param shared the letters, o and e, of the streams whose files other jobs are known to write to
  */
 public record OutputGroup(long firstJob, long since, String shared) {
-    /** A mom of an earlier link protocol would refuse a launch that has one. */
-    public static final int SINCE_PROTOCOL = 2;
+    /** The first link protocol that supports output groups. An older mom would refuse a launch that has one. */
+    public static final int MIN_PROTOCOL = 2;
 }

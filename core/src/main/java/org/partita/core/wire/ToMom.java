@@ -6,39 +6,42 @@ import java.util.List;
 import org.partita.core.cluster.Hook;
 import org.partita.core.job.RunId;
 import org.partita.core.json.PinnedFormat;
-import org.partita.core.stream.Move;
-import org.partita.core.stream.Source;
+import org.partita.core.stream.StreamOperation;
+import org.partita.core.stream.StreamSource;
 
-/** The server's orders to a mom. Each may be repeated, and has its effect once. */
+/** The orders that the server sends to a mom. They are idempotent and may be resent, except for a {@link DeliverNotice}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @PinnedFormat("link/to-mom")
 public sealed interface ToMom {
-    /** These are now all the hooks that run on nodes. It comes before any other order on a connection. */
+    /** Replaces the set of hooks that run on nodes. It comes before any other order on a connection. */
     @JsonTypeName("Hooks")
     record Hooks(List<Hook> hooks) implements ToMom {}
 
-    /** Run this, unless that run is known already. */
+    /** Starts a run, unless the mom already knows it. */
     @JsonTypeName("Start")
-    record Start(Launch launch) implements ToMom {}
+    record Start(LaunchSpec launch) implements ToMom {}
 
-    /** Suspend this run, or let it go on. */
+    /** Suspends or resumes a run. */
     @JsonTypeName("Pause")
-    record Pause(RunId run, Pace pace) implements ToMom {}
+    record SetRunMode(RunId run, RunMode pace) implements ToMom {}
 
-    /** Exit, and leave the jobs running. */
+    /** Tells the mom to exit and leave its jobs running. */
     @JsonTypeName("Quit")
     record Quit() implements ToMom {}
 
-    /** The server's node_fail_requeue, which has yet to begin for this node. It comes after the orders that follow from a hello. */
+    /**
+     * Gives the server's node_fail_requeue timeout, which has not yet begun to run for this node. It comes after the
+     * orders that answer a hello.
+     */
     @JsonTypeName("RequeueDelay")
     record RequeueDelay(long seconds) implements ToMom {}
 
-    /** This mom may not speak for its node, and must exit. */
+    /** Tells the mom that it may not serve its node, and must exit. */
     @JsonTypeName("Dismissed")
     record Dismissed(String why) implements ToMom {}
 
     /**
-     * End this run and report it. A run that never arrived is reported as stopped, too.
+     * Tells the mom to end a run and report it. A run that never arrived is also reported as stopped.
      *
      * @param requeue whether the job will run again, so that nothing is to be staged out
      */
@@ -48,27 +51,32 @@ public sealed interface ToMom {
             this(run, false);
         }
     }
-    /** Pass this on to a run that is going. A signal or a message has its effect each time, so it is sent once. */
+    /**
+     * Passes a notice to a run that is in progress. A signal or a message is not idempotent, so it is sent only once.
+     */
     @JsonTypeName("Tell")
-    record Tell(RunId run, Notice notice) implements ToMom {}
+    record DeliverNotice(RunId run, RunNotice notice) implements ToMom {}
 
-    /** The server has stored this run's end, or given it up. Kill what is left of it and drop all record of it. */
+    /**
+     * Tells the mom to kill what is left of a run and drop all record of it. The server has stored the run's end, or
+     * given the run up.
+     */
     @JsonTypeName("Forget")
     record Forget(RunId run) implements ToMom {}
 
-    /** A question about a stream, which gets one {@link FromMom.Answer} with its id. */
-    sealed interface OnStream extends ToMom {
+    /** A request about a stream, which gets one {@link FromMom.StreamResponse} with the same id. */
+    sealed interface StreamRequest extends ToMom {
         long id();
 
         RunId run();
 
-        /** Hex digits that tell it from the run's other streams. */
+        /** Returns the hex digits that identify the stream within its run. */
         String name();
     }
 
     @JsonTypeName("OpenStream")
-    record OpenStream(long id, RunId run, String name, Source source) implements OnStream {}
+    record OpenStream(long id, RunId run, String name, StreamSource source) implements StreamRequest {}
 
     @JsonTypeName("MoveStream")
-    record MoveStream(long id, RunId run, String name, Move move) implements OnStream {}
+    record OperateOnStream(long id, RunId run, String name, StreamOperation move) implements StreamRequest {}
 }

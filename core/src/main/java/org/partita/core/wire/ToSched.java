@@ -8,44 +8,54 @@ import org.partita.core.fit.Reason;
 import org.partita.core.json.PinnedFormat;
 import org.partita.core.state.Change;
 
-/** What the server tells a scheduler. Messages arrive in order, and only after their changes are committed. */
+/**
+ * The messages that the server sends to a scheduler. They arrive in order, and only after their changes are committed.
+ */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @PinnedFormat("link/to-scheduler")
 public sealed interface ToSched {
     /**
-     * A slice of a new view, which replaces the old one. It holds the server, every resource, queue and reservation, the scheduler
-     * itself, its accounts, its partitions' nodes and jobs, and the running jobs of others that use what it must count.
+     * A slice of a snapshot, which replaces the scheduler's view. A snapshot holds the server, every resource, queue
+     * and reservation, the scheduler itself, its accounts, its partitions' nodes and jobs, and those running jobs of
+     * other schedulers that use something that it must count.
      */
     @JsonTypeName("Snapshot")
     record Snapshot(boolean first, boolean last, List<Change> changes) implements ToSched {}
 
-    /** What has changed in that view. */
+    /** The changes to the scheduler's view since the last snapshot or delta. */
     @JsonTypeName("Delta")
     record Delta(List<Change> changes) implements ToSched {}
 
-    /** The answer to a proposal. The starts that were accepted have arrived in a delta before it. */
+    /** The answer to a proposal. The accepted starts have already arrived in a delta. */
     @JsonTypeName("Verdict")
-    record Verdict(long proposal, List<Refused> refused) implements ToSched {}
+    record ProposalResponse(long proposal, List<RefusedStart> refused) implements ToSched {}
 
-    /** The answer to an upload. The attributes that it changed have arrived in a delta before it. */
+    /** The answer to an upload of policy files. The attributes that it changed have already arrived in a delta. */
     @JsonTypeName("Imported")
-    record Imported(
+    record PolicyImported(
             List<String> changed,
             List<String> warnings,
             @Nullable String fault) implements ToSched {}
 
-    /** How the nodes on offer have changed. A snapshot starts again from none. */
+    /** The changes to the set of nodes that are offered for loan. A snapshot resets that set to empty. */
     @JsonTypeName("OnOffer")
-    record OnOffer(List<String> offered, List<String> withdrawn) implements ToSched {}
+    record LoanOfferUpdate(List<String> offered, List<String> withdrawn) implements ToSched {}
 
-    /** A question, which the server gives up on after the given time. */
+    /**
+     * Carries a question.
+     *
+     * @param patienceMillis the timeout after which the server stops waiting for the reply
+     */
     @JsonTypeName("Ask")
-    record Ask(long id, Question question, long patienceMillis) implements ToSched {}
+    record Ask(long id, SchedulerQuestion question, long patienceMillis) implements ToSched {}
 
-    /** This process may not serve that scheduler: it does not exist, was deleted, or is connected already. */
+    /**
+     * Tells the process that it may not serve this scheduler, because the scheduler does not exist, was deleted, or is
+     * already connected.
+     */
     @JsonTypeName("Dismissed")
     record Dismissed(String why) implements ToSched {}
 
-    /** A start that the server turned down. */
-    record Refused(long job, Reason reason) {}
+    /** A proposed start that the server refused. */
+    record RefusedStart(long job, Reason reason) {}
 }

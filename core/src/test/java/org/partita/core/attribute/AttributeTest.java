@@ -7,13 +7,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.JobAttributes;
-import org.partita.core.value.Count;
+import org.partita.core.value.IntegerValue;
 import org.partita.core.value.Resources;
 
 class AttributeTest {
@@ -28,7 +28,7 @@ class AttributeTest {
 
     @Test
     void everyAttributeHasHelpAndAnEffect() {
-        Stream.concat(Stream.of(Kind.values()).map(Kind::table), Stream.of(JobAttributes.TABLE))
+        Stream.concat(Stream.of(ObjectKind.values()).map(ObjectKind::table), Stream.of(JobAttributes.TABLE))
                 .forEach(table -> assertThat(table.all()).isNotEmpty().allSatisfy(attribute -> {
                     assertThat(attribute.help()).isNotBlank();
                     assertThat(table.hasNoEffect(attribute.name())).isFalse();
@@ -47,7 +47,7 @@ class AttributeTest {
         "RESOURCE, type, string, string",
         "RESOURCE, flag, NHh, hn"
     })
-    void aValueIsStoredInItsOneSpelling(Kind kind, String name, String written, String stored) {
+    void aValueIsStoredInItsOneSpelling(ObjectKind kind, String name, String written, String stored) {
         Attribute<?> attribute = kind.table().require(name);
 
         assertThat(Settings.NONE.with(attribute, written).value(attribute).text())
@@ -65,7 +65,7 @@ class AttributeTest {
         "SCHED, sched_priv, relative, an absolute path",
         "SCHED, scheduler_iteration, 0, at least one second"
     })
-    void aBadValueIsRefusedWithWhatWasExpected(Kind kind, String name, String written, String expected) {
+    void aBadValueIsRefusedWithWhatWasExpected(ObjectKind kind, String name, String written, String expected) {
         assertThatThrownBy(() -> Settings.NONE.with(kind.table().require(name), written))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining(expected);
@@ -86,18 +86,19 @@ class AttributeTest {
     @Test
     void resourcesAreKeptSortedAndAnEmptySetIsUnset() {
         Settings set = Settings.NONE.with(
-                Queue.RESOURCES_MAX, Resources.NONE.with("ncpus", new Count(1)).with("lic", new Count(2)));
+                Queue.RESOURCES_MAX,
+                Resources.NONE.with("ncpus", new IntegerValue(1)).with("lic", new IntegerValue(2)));
 
         assertThat(set.resources(Queue.RESOURCES_MAX).values().keySet()).containsExactly("lic", "ncpus");
-        assertThat(set.uses("lic")).isTrue();
-        assertThat(set.uses("mem")).isFalse();
+        assertThat(set.usesResource("lic")).isTrue();
+        assertThat(set.usesResource("mem")).isFalse();
         assertThat(set.with(Queue.RESOURCES_MAX, Resources.NONE)).isEqualTo(Settings.NONE);
     }
 
     @Test
     void anEditNamesAnAttributeAndPerhapsAResource() {
-        assertThat(Edit.unset("resources_max.warm-up").name()).isEqualTo("resources_max");
-        assertThat(Edit.unset("resources_max.warm-up").resource()).contains("warm-up");
-        assertThat(Edit.unset("comment").resource()).isEmpty();
+        assertThat(AttributeEdit.unset("resources_max.warm-up").name()).isEqualTo("resources_max");
+        assertThat(AttributeEdit.unset("resources_max.warm-up").resource()).contains("warm-up");
+        assertThat(AttributeEdit.unset("comment").resource()).isEmpty();
     }
 }

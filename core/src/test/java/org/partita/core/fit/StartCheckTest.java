@@ -1,8 +1,8 @@
 package org.partita.core.fit;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.partita.core.fixture.Build.node;
-import static org.partita.core.fixture.Build.queue;
+import static org.partita.core.fixture.ModelFixtures.node;
+import static org.partita.core.fixture.ModelFixtures.queue;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -11,25 +11,27 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
-import org.partita.core.fixture.Build;
+import org.partita.core.fixture.ModelFixtures;
 import org.partita.core.job.Job;
 import org.partita.core.state.Change;
-import org.partita.core.state.ClusterState;
-import org.partita.core.value.Count;
+import org.partita.core.state.MutableClusterState;
+import org.partita.core.value.IntegerValue;
 import org.partita.core.value.TextList;
 
 class StartCheckTest {
-    private final ClusterState state = Build.cluster(
-            Build.resource("lic", "long", "q"),
-            Build.resource("tokens", "long", "q"),
-            Build.resource("colors", "string_array", "h"),
-            Build.change(Build.server()).offers("lic", new Count(2)).build(),
+    private final MutableClusterState state = ModelFixtures.cluster(
+            ModelFixtures.resource("lic", "long", "q"),
+            ModelFixtures.resource("tokens", "long", "q"),
+            ModelFixtures.resource("colors", "string_array", "h"),
+            ModelFixtures.builderFrom(ModelFixtures.server())
+                    .available("lic", new IntegerValue(2))
+                    .build(),
             queue("small").cpus(2).build(),
             queue("own").build(),
             queue("stopped").set(Queue.STARTED, "false").build(),
-            node("x0").on("x").build(),
-            node("x1").on("x").build(),
-            node("y").offers("colors", TextList.parse("red,blue,green")).build(),
+            node("x0").onHost("x").build(),
+            node("x1").onHost("x").build(),
+            node("y").available("colors", TextList.parse("red,blue,green")).build(),
             node("tied").set(Node.QUEUE, "own").build(),
             node("far").set(Node.PARTITION, "p1").build(),
             node("off").set(Node.STATE, "offline").build(),
@@ -54,62 +56,67 @@ class StartCheckTest {
             own     | ncpus=1                        | y     | Not Running: Node y is not available to this job
             """)
     void besideOneRunningJob(String queue, String request, String nodes, String answer) {
-        Build.start(state, Build.job(state, 1, "small", "lic=1"), 0, "x0");
+        ModelFixtures.start(state, ModelFixtures.job(state, 1, "small", "lic=1"), 0, "x0");
 
-        assertThat(answer(Build.job(state, 2, queue, request), nodes)).isEqualTo(answer);
+        assertThat(answer(ModelFixtures.job(state, 2, queue, request), nodes)).isEqualTo(answer);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"tied", "far", "off", "down", "nosuch"})
     void aNodeMustBeUpAndOpenToTheQueue(String node) {
-        assertThat(answer(Build.job(state, 1, "workq", ""), node)).isEqualTo(new Reason.NodeUnusable(node).comment());
+        assertThat(answer(ModelFixtures.job(state, 1, "workq", ""), node))
+                .isEqualTo(new Reason.NodeUnusable(node).comment());
     }
 
     @ParameterizedTest
     @CsvSource({"free, x0", "free, x0 x0 x0", "pack, x0 y", "scatter, x0 x1", "vscatter, y y"})
     void theNodesMustMatchTheChunksAndTheirArrangement(String place, String nodes) {
-        assertThat(answer(Build.job(state, 1, "workq", "select=2,place=" + place), nodes))
-                .isEqualTo(Obstacle.WRONG_ARRANGEMENT.reason().comment());
+        assertThat(answer(ModelFixtures.job(state, 1, "workq", "select=2,place=" + place), nodes))
+                .isEqualTo(ReasonCode.WRONG_ARRANGEMENT.reason().comment());
     }
 
     @Test
     void aJobCannotStartTwice() {
-        Job running = Build.start(state, Build.job(state, 1, "workq", ""), 0, "y");
+        Job running = ModelFixtures.start(state, ModelFixtures.job(state, 1, "workq", ""), 0, "y");
 
-        assertThat(answer(running, "y")).isEqualTo(Obstacle.NOT_QUEUED.reason().comment());
+        assertThat(answer(running, "y"))
+                .isEqualTo(ReasonCode.NOT_QUEUED.reason().comment());
     }
 
     @Test
     void chunksGetTheLowestSlotsThatAreFreeOnTheirHost() {
-        Build.start(state, Build.job(state, 1, "workq", ""), 0, "x0");
-        Build.start(state, Build.job(state, 2, "workq", ""), 0, "x1");
+        ModelFixtures.start(state, ModelFixtures.job(state, 1, "workq", ""), 0, "x0");
+        ModelFixtures.start(state, ModelFixtures.job(state, 2, "workq", ""), 0, "x1");
         state.apply(new Change.RemoveJob(1));
 
-        Job job = Build.start(state, Build.job(state, 3, "workq", "select=2:ncpus=2+1"), 0, "x0", "x1", "y");
+        Job job = ModelFixtures.start(
+                state, ModelFixtures.job(state, 3, "workq", "select=2:ncpus=2+1"), 0, "x0", "x1", "y");
 
         assertThat(job.activeRun().orElseThrow().placement().execHost()).isEqualTo("x/0*2+x/2*2+y/0");
     }
 
     @Test
     void aTieToANodeOfAnotherPartitionDoesNotBindTheQueue() {
-        state.apply(new Change.Put(
+        state.apply(new Change.PutObject(
                 node("far").set(Node.PARTITION, "p1").set(Node.QUEUE, "workq").build()));
 
-        assertThat(answer(Build.job(state, 1, "workq", ""), "y")).isEqualTo("(y:ncpus=1)");
+        assertThat(answer(ModelFixtures.job(state, 1, "workq", ""), "y")).isEqualTo("(y:ncpus=1)");
     }
 
     @Test
     void jobsCannotOverflowTheSumOfAResourceThatHasNoLimit() {
-        Build.start(state, Build.job(state, 1, "workq", "tokens=" + Long.MAX_VALUE), 0, "y");
+        ModelFixtures.start(state, ModelFixtures.job(state, 1, "workq", "tokens=" + Long.MAX_VALUE), 0, "y");
 
-        assertThat(answer(Build.job(state, 2, "workq", "tokens=1"), "y"))
+        assertThat(answer(ModelFixtures.job(state, 2, "workq", "tokens=1"), "y"))
                 .contains("server resource: tokens (R: 1 A: 0 ");
     }
 
     @Test
     void aListOffersEachOfItsStringsAndAllMustBeThere() {
-        assertThat(Offers.meets(TextList.parse("a,b,c"), TextList.parse("c,a"))).isTrue();
-        assertThat(Offers.meets(TextList.parse("a,b,c"), TextList.parse("c,d"))).isFalse();
+        assertThat(ResourceMatcher.satisfies(TextList.parse("a,b,c"), TextList.parse("c,a")))
+                .isTrue();
+        assertThat(ResourceMatcher.satisfies(TextList.parse("a,b,c"), TextList.parse("c,d")))
+                .isFalse();
     }
 
     private String answer(Job job, String nodes) {

@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.partita.core.error.Fatal;
+import org.partita.core.error.FatalException;
 
 class DaemonLockTest {
     /** A daemon that holds a lock until its input ends. */
@@ -26,7 +26,7 @@ class DaemonLockTest {
     @Test
     void aLockIsHeldForAsLongAsItsProcessLives(@TempDir Path directory) throws Exception {
         Path file = directory.resolve("new/daemon.lock");
-        assertThat(DaemonLock.holder(file)).isEmpty();
+        assertThat(DaemonLock.holderPid(file)).isEmpty();
         Process holder = new ProcessBuilder(
                         System.getProperty("java.home") + "/bin/java",
                         "-cp",
@@ -37,13 +37,15 @@ class DaemonLockTest {
         try (BufferedReader output = holder.inputReader(UTF_8)) {
             assertThat(output.readLine()).isEqualTo("held");
             assertThat(DaemonLock.acquire(file)).isEmpty();
-            assertThat(DaemonLock.holder(file)).hasValue(holder.pid());
+            assertThat(DaemonLock.holderPid(file)).hasValue(holder.pid());
         } finally {
             holder.destroyForcibly().waitFor();
         }
 
         assertThat(file).hasContent(Long.toString(holder.pid()));
-        assertThat(DaemonLock.holder(file)).as("the pid that was left behind").isEmpty();
+        assertThat(DaemonLock.holderPid(file))
+                .as("the pid that was left behind")
+                .isEmpty();
         DaemonLock.acquire(file).orElseThrow().close();
         assertThat(file).hasContent(Long.toString(ProcessHandle.current().pid()));
         assertThat(DaemonLock.isHeld(file)).isFalse();
@@ -54,7 +56,7 @@ class DaemonLockTest {
         Path file = Files.createFile(directory.resolve("plain")).resolve("daemon.lock");
 
         assertThatThrownBy(() -> DaemonLock.acquire(file))
-                .isInstanceOf(Fatal.class)
+                .isInstanceOf(FatalException.class)
                 .hasMessageContaining("cannot write " + file);
     }
 }

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.partita.core.error.Fatal;
+import org.partita.core.error.FatalException;
 
 class PbsConfTest {
     private Path file;
@@ -86,18 +86,20 @@ class PbsConfTest {
         Files.writeString(file, conf.text().replace(good, bad));
 
         assertThatThrownBy(() -> PbsConf.read(file))
-                .isInstanceOf(Fatal.class)
+                .isInstanceOf(FatalException.class)
                 .hasMessageContainingAll(file.toString(), cause);
     }
 
     @Test
     void aFileThatIsMissingOrNotTextIsNamed() throws IOException {
         assertThatThrownBy(() -> PbsConf.read(file))
-                .isInstanceOf(Fatal.class)
+                .isInstanceOf(FatalException.class)
                 .hasMessageContainingAll(file.toString(), "partita up");
 
         Files.writeString(file, conf.text(), StandardCharsets.UTF_16);
-        assertThatThrownBy(() -> PbsConf.read(file)).isInstanceOf(Fatal.class).hasMessageContaining("not UTF-8");
+        assertThatThrownBy(() -> PbsConf.read(file))
+                .isInstanceOf(FatalException.class)
+                .hasMessageContaining("not UTF-8");
     }
 
     @ParameterizedTest

@@ -7,13 +7,15 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.partita.core.attribute.Role;
-import org.partita.core.fixture.Build;
-import org.partita.core.request.Request;
-import org.partita.core.state.ClusterState;
+import org.partita.core.fixture.ModelFixtures;
+import org.partita.core.request.ResourceRequest;
+import org.partita.core.state.MutableClusterState;
 
 class JobTest {
-    private final ClusterState state = Build.cluster(
-            Build.node("a").build(), Build.resource("r", "string", ""), Build.resource("q", "string", ""));
+    private final MutableClusterState state = ModelFixtures.cluster(
+            ModelFixtures.node("a").build(),
+            ModelFixtures.resource("r", "string", ""),
+            ModelFixtures.resource("q", "string", ""));
 
     @Test
     void jobsShareAClassOnlyIfTheyAskForTheSame() {
@@ -31,41 +33,42 @@ class JobTest {
 
     @Test
     void aJobIsHeldUntilItsLastHoldIsReleased() {
-        Job held = Build.job(state, 1, "workq", "").withHolds(Holds.parse("su"), 5);
+        Job held = ModelFixtures.job(state, 1, "workq", "").withHolds(Holds.parse("su"), 5);
         Job partly = held.withHolds(held.holds().minus(Holds.USER), 6);
 
         assertThat(held.holds().text()).isEqualTo("us");
         assertThat(partly.state()).isEqualTo(new JobState.Held());
-        assertThat(partly.holds().neededRole()).isEqualTo(Role.MANAGER);
+        assertThat(partly.holds().requiredRole()).isEqualTo(Role.MANAGER);
         assertThat(partly.withHolds(Holds.parse("n"), 7).state()).isEqualTo(new JobState.Queued(7));
     }
 
     @Test
     void aHoldOnARunningJobCountsOnceItIsRequeued() {
-        Job held = Build.start(state, Build.job(state, 1, "workq", ""), 5, "a").withHolds(Holds.USER, 6);
+        Job held = ModelFixtures.start(state, ModelFixtures.job(state, 1, "workq", ""), 5, "a")
+                .withHolds(Holds.USER, 6);
 
         assertThat(held.state().letter()).isEqualTo('R');
-        assertThat(held.pending(7).state().letter()).isEqualTo('H');
+        assertThat(held.withPendingState(7).state().letter()).isEqualTo('H');
     }
 
     @Test
     void idsAreReadWithOrWithoutTheirServer() {
         assertThat(List.of("12", "12.srv", "12.srv.example.org@other"))
-                .allMatch(id -> JobIds.number(id).equals(OptionalLong.of(12)));
+                .allMatch(id -> JobIds.parse(id).equals(OptionalLong.of(12)));
         assertThat(List.of("", "srv", "-1", "12.", "12x", "9".repeat(19)))
-                .allMatch(id -> JobIds.number(id).isEmpty());
+                .allMatch(id -> JobIds.parse(id).isEmpty());
     }
 
     private JobClass classOf(String queue, String resources) {
-        return JobClass.of(Build.job(state, 1, queue, resources));
+        return JobClass.of(ModelFixtures.job(state, 1, queue, resources));
     }
 
     @Test
     void jobsShareARequestOnlyIfItIsWrittenAlike() {
-        Function<String, Request> asking =
-                select -> Build.spec("alice", Build.request(Build.cluster().catalog(), "select=" + select))
-                        .request();
-        Request first = asking.apply("1:ncpus=1:mem=1gb");
+        Function<String, ResourceRequest> asking = select -> ModelFixtures.spec(
+                        "alice", ModelFixtures.request(ModelFixtures.cluster().catalog(), "select=" + select))
+                .request();
+        ResourceRequest first = asking.apply("1:ncpus=1:mem=1gb");
         assertThat(asking.apply("1:ncpus=1:mem=1gb")).isSameAs(first);
         assertThat(asking.apply("1:mem=1gb:ncpus=1").select().text()).isEqualTo("1:mem=1gb:ncpus=1");
     }

@@ -9,37 +9,38 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.partita.core.fit.Reason;
-import org.partita.core.fixture.Build;
+import org.partita.core.fixture.ModelFixtures;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobOutcome;
 import org.partita.core.job.JobState;
-import org.partita.core.job.Outcome;
+import org.partita.core.job.ResourceUsage;
 import org.partita.core.job.Script;
-import org.partita.core.job.Usage;
 import org.partita.core.state.Change;
-import org.partita.core.state.ClusterState;
-import org.partita.core.value.Real;
+import org.partita.core.state.MutableClusterState;
+import org.partita.core.value.DecimalValue;
 import org.partita.core.value.Size;
 import org.partita.core.value.TextList;
-import org.partita.core.wire.Frame;
+import org.partita.core.wire.LinkFrame;
 import org.partita.core.wire.ToSched;
 
 class JsonTest {
-    private final ClusterState state = Build.cluster(
-            Build.resource("speed", "float", "nh"),
-            Build.resource("colors", "string_array", "h"),
-            Build.node("a")
-                    .offers("speed", Real.parse("2"))
-                    .offers("colors", TextList.parse("red,blue"))
+    private final MutableClusterState state = ModelFixtures.cluster(
+            ModelFixtures.resource("speed", "float", "nh"),
+            ModelFixtures.resource("colors", "string_array", "h"),
+            ModelFixtures.node("a")
+                    .available("speed", DecimalValue.parse("2"))
+                    .available("colors", TextList.parse("red,blue"))
                     .build());
 
     @Test
     void everyRecordOfAClusterReadsBackEqual() {
-        Job running =
-                Build.start(state, Build.job(state, 1, "workq", "select=1:mem=1.5gb:speed=0.25,walltime=90"), 5, "a");
-        Job held = Build.job(state, 2, "workq", "").withHolds(Holds.parse("su"), 6);
-        Outcome outcome = new Outcome(9, 3, new Usage(4, 1200, 1024, 2048), null);
-        Job finished = running.in(new JobState.Finished(running.activeRun().orElseThrow(), outcome), 9);
+        Job running = ModelFixtures.start(
+                state, ModelFixtures.job(state, 1, "workq", "select=1:mem=1.5gb:speed=0.25,walltime=90"), 5, "a");
+        Job held = ModelFixtures.job(state, 2, "workq", "").withHolds(Holds.parse("su"), 6);
+        JobOutcome outcome = new JobOutcome(9, 3, new ResourceUsage(4, 1200, 1024, 2048), null);
+        Job finished =
+                running.withState(new JobState.Finished(running.activeRun().orElseThrow(), outcome), 9);
         ToSched message = new ToSched.Delta(
                 Stream.concat(state.asChanges(), Stream.of(new Change.PutJob(held), new Change.PutJob(finished)))
                         .toList());
@@ -51,10 +52,12 @@ class JsonTest {
     void aFrameKeepsTheTypeOfItsMessage() {
         Reason reason = new Reason.Never(new Reason.Insufficient(
                 Reason.Level.NODE, "mem", Size.parse("1tb"), Size.parse("0"), Size.parse("1gb")));
-        Frame<ToSched> frame = new Frame<>(7, new ToSched.Verdict(1, List.of(new ToSched.Refused(2, reason))));
+        LinkFrame<ToSched> frame =
+                new LinkFrame<>(7, new ToSched.ProposalResponse(1, List.of(new ToSched.RefusedStart(2, reason))));
 
         Object read = Json.read(
-                Json.bytes(frame), Json.MAPPER.getTypeFactory().constructParametricType(Frame.class, ToSched.class));
+                Json.bytes(frame),
+                Json.MAPPER.getTypeFactory().constructParametricType(LinkFrame.class, ToSched.class));
 
         assertThat(read).isEqualTo(frame);
         assertThat(Json.text(frame)).startsWith("{\"epoch\":7,\"message\":{\"type\":\"Verdict\",");

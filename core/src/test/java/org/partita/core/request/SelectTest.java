@@ -16,15 +16,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
-import org.partita.core.resource.Catalog;
+import org.partita.core.resource.ResourceCatalog;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.resource.ResourceType;
-import org.partita.core.value.Count;
+import org.partita.core.value.IntegerValue;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Text;
 
 class SelectTest {
-    private static final Catalog CATALOG = new Catalog(List.of(
+    private static final ResourceCatalog CATALOG = new ResourceCatalog(List.of(
             new ResourceDef("storage", ResourceType.STRING, "h"),
             new ResourceDef("warm-up", ResourceType.DURATION, "h")));
 
@@ -73,7 +73,7 @@ class SelectTest {
                         Arbitraries.longs().between(0, 999),
                         texts)
                 .as((count, cpus, text) -> new Chunk(
-                        count, Resources.NONE.with("storage", new Text(text)).with("ncpus", new Count(cpus))))
+                        count, Resources.NONE.with("storage", new Text(text)).with("ncpus", new IntegerValue(cpus))))
                 .list();
     }
 
@@ -94,6 +94,6 @@ class SelectTest {
     void aValueWithBothQuotesIsReadBack() {
         Select select = new Select(List.of(new Chunk(1, Resources.NONE.with("arch", new Text("it's \"a:b\"")))));
 
-        assertThat(Select.parse(select.text(), new Catalog(List.of()))).isEqualTo(select);
+        assertThat(Select.parse(select.text(), new ResourceCatalog(List.of()))).isEqualTo(select);
     }
 }

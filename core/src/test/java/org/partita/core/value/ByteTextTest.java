@@ -11,7 +11,7 @@ class ByteTextTest {
     @Property(seed = "15")
     void anyBytesComeBackAndCanBeStored(@ForAll byte[] bytes) {
         String text = ByteText.decode(bytes);
-        assertThat(ByteText.encode(Text.requireWhole(text))).isEqualTo(bytes);
+        assertThat(ByteText.encode(Text.requireValidUnicode(text))).isEqualTo(bytes);
     }
 
     @Example

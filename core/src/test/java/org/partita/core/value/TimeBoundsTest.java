@@ -10,7 +10,8 @@ class TimeBoundsTest {
     @Test
     void aRefusalNamesTheLatestTimeThatIsTaken() {
         long latest = Instant.parse("9999-12-31T00:00:00Z").getEpochSecond();
-        assertThat(TimeBounds.bounded(latest)).isEqualTo(latest);
-        assertThatThrownBy(() -> TimeBounds.bounded(latest + 1)).hasMessageContaining("and 9999-12-31 00:00 UTC");
+        assertThat(TimeBounds.requireInBounds(latest)).isEqualTo(latest);
+        assertThatThrownBy(() -> TimeBounds.requireInBounds(latest + 1))
+                .hasMessageContaining("and 9999-12-31 00:00 UTC");
     }
 }

@@ -13,11 +13,11 @@ import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.partita.core.error.Limit;
+import org.partita.core.error.InputLimit;
 import org.partita.core.error.Refusal;
-import org.partita.core.job.Usage;
+import org.partita.core.job.ResourceUsage;
 import org.partita.core.json.Json;
-import org.partita.core.resource.Catalog;
+import org.partita.core.resource.ResourceCatalog;
 import org.partita.core.resource.ResourceType;
 
 class ValueTest {
@@ -87,31 +87,32 @@ class ValueTest {
             preempt_targets | x\udce9        | half a surrogate pair
             """)
     void whatSomeoneGivesMustBeWithinBounds(String resource, String written, String cause) {
-        assertThatThrownBy(
-                        () -> new Catalog(List.of()).require(resource, resource).parse(written))
+        assertThatThrownBy(() -> new ResourceCatalog(List.of())
+                        .require(resource, resource)
+                        .parse(written))
                 .hasMessageContaining(cause);
     }
 
     @Test
     void whatIsBeyondTheBoundsCanStillBeReadAsItIsShown() {
-        Span stored = Span.parse("999999999:99:99");
-        assertThat(Span.parse(stored.text())).isEqualTo(stored);
+        DurationValue stored = DurationValue.parse("999999999:99:99");
+        assertThat(DurationValue.parse(stored.text())).isEqualTo(stored);
         Resources most = Resources.NONE.with("mem", Size.parse("8191pb"));
         assertThat(Size.parse(most.plus(most, 2).get("mem").text()).bytes()).isGreaterThan(most.amount("mem"));
-        new Usage(Long.MIN_VALUE, Long.MAX_VALUE, -1, Long.MAX_VALUE)
+        new ResourceUsage(Long.MIN_VALUE, Long.MAX_VALUE, -1, Long.MAX_VALUE)
                 .asResources(1)
                 .values()
                 .values()
                 .forEach(value -> assertThat(
                                 value instanceof Size
                                         ? Size.parse(value.text())
-                                        : value instanceof Span ? Span.parse(value.text()) : value)
+                                        : value instanceof DurationValue ? DurationValue.parse(value.text()) : value)
                         .isEqualTo(value));
     }
 
     @Test
     void textPastTheLimitIsRefused() {
-        assertThatThrownBy(() -> Text.parse("x".repeat(Limit.VALUE_LENGTH.most() + 1)))
+        assertThatThrownBy(() -> Text.parse("x".repeat(InputLimit.VALUE_LENGTH.max() + 1)))
                 .hasMessageContaining("at most 1048576");
     }
 
@@ -144,14 +145,14 @@ class ValueTest {
     @Test
     void sumsMixUnitsAndLeaveNoRemainder() {
         Resources tenth = Resources.NONE
-                .with("share", Real.parse("0.1"))
+                .with("share", DecimalValue.parse("0.1"))
                 .with("mem", Size.parse("512mb"))
                 .with("color", new Text("red"));
         Resources start = Resources.NONE.with("mem", Size.parse("2gb"));
 
         Resources sum = start.plus(tenth, 3);
 
-        assertThat(sum.values()).isEqualTo(Map.of("mem", Size.parse("3584mb"), "share", Real.parse("0.3")));
+        assertThat(sum.values()).isEqualTo(Map.of("mem", Size.parse("3584mb"), "share", DecimalValue.parse("0.3")));
         assertThat(sum.plus(tenth, -1).plus(tenth, -2).amount("share")).isZero();
     }
 

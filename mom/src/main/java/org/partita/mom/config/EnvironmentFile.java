@@ -8,25 +8,26 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What pbs_environment gives to every job. A line is NAME=value, or a NAME alone for the mom's own value.
+ * The variables that pbs_environment sets for every job. A line is NAME=value, or just NAME to pass on the mom's own
+ * value.
  *
- * @param warnings one for each line that is neither, and so is skipped
+ * @param warnings one for each line that has neither form and is skipped
  */
 public record EnvironmentFile(Map<String, String> variables, List<String> warnings) {
     static final String NAME = "pbs_environment";
     static final EnvironmentFile EMPTY = new EnvironmentFile(Map.of(), List.of());
 
-    private static final Pattern SKIPPED = Pattern.compile("(?s)[\\h\\uFEFF]*(#.*)?");
+    private static final Pattern BLANK_OR_COMMENT = Pattern.compile("(?s)[\\h\\uFEFF]*(#.*)?");
     private static final Pattern SETTING =
             Pattern.compile("[\\h\\uFEFF]*+(?:export\\h+)?(?<name>[^\\h=\\x00]++)\\h*+(?:=\\h*+(?<value>[^\\x00]*))?");
     private static final Pattern QUOTED = Pattern.compile("(?s)([\"'])(.*)\\1");
 
-    static EnvironmentFile parse(String file, String text, Map<String, String> moms) {
+    static EnvironmentFile parse(String file, String text, Map<String, String> momEnvironment) {
         Map<String, String> variables = new LinkedHashMap<>();
         List<String> warnings = new ArrayList<>();
         List<String> lines = text.lines().toList();
         for (int i = 0; i < lines.size(); i++) {
-            if (SKIPPED.matcher(lines.get(i)).matches()) {
+            if (BLANK_OR_COMMENT.matcher(lines.get(i)).matches()) {
                 continue;
             }
             Matcher setting = SETTING.matcher(lines.get(i).stripTrailing());
@@ -35,8 +36,8 @@ public record EnvironmentFile(Map<String, String> variables, List<String> warnin
             } else if (setting.group("value") != null) {
                 Matcher quoted = QUOTED.matcher(setting.group("value"));
                 variables.put(setting.group("name"), quoted.matches() ? quoted.group(2) : setting.group("value"));
-            } else if (moms.containsKey(setting.group("name"))) {
-                variables.put(setting.group("name"), moms.get(setting.group("name")));
+            } else if (momEnvironment.containsKey(setting.group("name"))) {
+                variables.put(setting.group("name"), momEnvironment.get(setting.group("name")));
             }
         }
         return new EnvironmentFile(variables, warnings);

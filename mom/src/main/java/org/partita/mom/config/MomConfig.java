@@ -10,45 +10,45 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.error.Fatal;
-import org.partita.core.error.Spelling;
+import org.partita.core.error.FatalException;
+import org.partita.core.error.SpellingSuggester;
 import org.partita.core.syntax.ContinuedLines;
 import org.partita.core.value.Text;
 
-/** What a node's config files say. A directive is one line of the table here. */
+/** The settings in a node's config files. Each supported directive is declared as one constant here. */
 public final class MomConfig {
-    private static final Map<String, Directive<?>> TABLE = new LinkedHashMap<>();
+    private static final Map<String, MomDirective<?>> DIRECTIVES = new LinkedHashMap<>();
     private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(#.*)|[^\\s\\h\\uFEFF]+");
 
-    public static final Directive<Mount> USECP =
-            declare(new Directive<>("$usecp", "HOST:/DIRECTORY /DIRECTORY", Mount::read));
-    public static final Directive<List<String>> COPY_COMMAND = declare(program("$rcpcmd"));
-    public static final Directive<List<String>> SHELL_COMMAND = declare(program("$rshcmd"));
-    public static final Directive<Long> COPY_TIMEOUT = declare(Directive.seconds("$copy_timeout"));
-    public static final Directive<Path> JOBDIR_ROOT = declare(Directive.word(
+    public static final MomDirective<UsecpMapping> USECP =
+            declare(new MomDirective<>("$usecp", "HOST:/DIRECTORY /DIRECTORY", UsecpMapping::parse));
+    public static final MomDirective<List<String>> COPY_COMMAND = declare(programDirective("$rcpcmd"));
+    public static final MomDirective<List<String>> SHELL_COMMAND = declare(programDirective("$rshcmd"));
+    public static final MomDirective<Long> COPY_TIMEOUT = declare(MomDirective.seconds("$copy_timeout"));
+    public static final MomDirective<Path> JOBDIR_ROOT = declare(MomDirective.singleWord(
             "$jobdir_root",
             "an absolute path",
             "/.*|PBS_USER_HOME",
             word -> Path.of(word.startsWith("/") ? word : "")));
-    public static final Directive<Long> PROLOGUE_ALARM = declare(Directive.seconds("$prologalarm"));
-    public static final Directive<ProcessLimit> RLIMIT =
-            declare(new Directive<>("$rlimit", ProcessLimit.EXPECTS, ProcessLimit::read));
-    public static final Directive<Path> TMPDIR = declare(Directive.directory("$tmpdir"));
-    public static final Directive<Double> CPUT_FACTOR = declare(Directive.factor("$cputmult"));
-    public static final Directive<Double> WALLTIME_FACTOR = declare(Directive.factor("$wallmult"));
-    public static final Directive<Double> MAX_LOAD = declare(Directive.load("$max_load"));
-    public static final Directive<Double> IDEAL_LOAD = declare(Directive.load("$ideal_load"));
-    public static final Directive<Boolean> REJECT_ROOT = declare(Directive.flag("$reject_root_scripts"));
+    public static final MomDirective<Long> PROLOGUE_ALARM = declare(MomDirective.seconds("$prologalarm"));
+    public static final MomDirective<ProcessLimit> RLIMIT =
+            declare(new MomDirective<>("$rlimit", ProcessLimit.EXPECTED_ARGUMENTS, ProcessLimit::parse));
+    public static final MomDirective<Path> TMPDIR = declare(MomDirective.directory("$tmpdir"));
+    public static final MomDirective<Double> CPUT_FACTOR = declare(MomDirective.factor("$cputmult"));
+    public static final MomDirective<Double> WALLTIME_FACTOR = declare(MomDirective.factor("$wallmult"));
+    public static final MomDirective<Double> MAX_LOAD = declare(MomDirective.load("$max_load"));
+    public static final MomDirective<Double> IDEAL_LOAD = declare(MomDirective.load("$ideal_load"));
+    public static final MomDirective<Boolean> REJECT_ROOT = declare(MomDirective.flag("$reject_root_scripts"));
 
     public static final MomConfig EMPTY = new MomConfig(List.of(), EnvironmentFile.EMPTY);
 
-    /** A line that has words. Its directive is absent if it has no effect here. */
+    /** A line that is not blank or a comment. Its directive is null if the line has no effect in Partita. */
     private record Line(
-            @Nullable Directive<?> directive,
+            @Nullable MomDirective<?> directive,
             List<String> words,
             @Nullable String warning,
             @Nullable String refusal) {
-        Line(@Nullable Directive<?> directive, List<String> words, @Nullable String warning) {
+        Line(@Nullable MomDirective<?> directive, List<String> words, @Nullable String warning) {
             this(directive, words, warning, null);
         }
     }
@@ -61,8 +61,8 @@ public final class MomConfig {
         this.environment = environment;
     }
 
-    private static Directive<List<String>> program(String name) {
-        return new Directive<>(
+    private static MomDirective<List<String>> programDirective(String name) {
+        return new MomDirective<>(
                 name,
                 "a program's absolute path, and its options",
                 words -> Optional.of(words)
@@ -70,41 +70,41 @@ public final class MomConfig {
     }
 
     /**
-     * These settings, followed by those of one more file.
+     * Returns these settings followed by those of one more file.
      *
-     * @throws Fatal for a bad line
+     * @throws FatalException for an invalid line
      */
-    public MomConfig plus(String file, String text) {
+    public MomConfig withFile(String file, String text) {
         List<Line> all = new ArrayList<>(lines);
         List<String> texts = ContinuedLines.join(text.lines().toList());
         for (int i = 0; i < texts.size(); i++) {
-            line(file + ", line " + (i + 1), texts.get(i)).ifPresent(all::add);
+            parseLine(file + ", line " + (i + 1), texts.get(i)).ifPresent(all::add);
         }
         return new MomConfig(all, environment);
     }
 
-    MomConfig with(EnvironmentFile read) {
+    MomConfig withEnvironment(EnvironmentFile read) {
         return new MomConfig(lines, read);
     }
 
-    /** What the site gives to every job. */
+    /** Returns the environment variables that the site sets for every job. */
     public Map<String, String> variables() {
         return environment.variables();
     }
 
-    public <T> List<T> all(Directive<T> directive) {
+    public <T> List<T> all(MomDirective<T> directive) {
         return lines.stream()
                 .filter(line -> directive.equals(line.directive()))
-                .flatMap(line -> directive.reader().apply(line.words()).stream())
+                .flatMap(line -> directive.parser().apply(line.words()).stream())
                 .toList();
     }
 
-    /** For a directive of which a later line replaces an earlier one. */
-    public <T> Optional<T> last(Directive<T> directive) {
+    /** Returns the last value, for a directive whose later lines override earlier ones. */
+    public <T> Optional<T> last(MomDirective<T> directive) {
         return all(directive).stream().reduce((earlier, later) -> later);
     }
 
-    /** One for each line that is refused, or has no effect. */
+    /** Returns a warning for each line that is refused or has no effect. */
     public List<String> warnings() {
         return lines.stream().map(Line::warning).filter(Objects::nonNull).toList();
     }
@@ -122,9 +122,9 @@ public final class MomConfig {
         return last(REJECT_ROOT).orElse(false);
     }
 
-    private static Optional<Line> line(String place, String text) {
+    private static Optional<Line> parseLine(String place, String text) {
         if (text.indexOf('\0') >= 0) {
-            throw new Fatal(place + " is not UTF-8 text; save the file as that");
+            throw new FatalException(place + " is not UTF-8 text; save the file as that");
         }
         List<String> words = WORD.matcher(text)
                 .results()
@@ -134,19 +134,19 @@ public final class MomConfig {
         if (words.isEmpty()) {
             return Optional.empty();
         }
-        Directive<?> directive = TABLE.get(words.get(0).toLowerCase(Locale.ROOT));
+        MomDirective<?> directive = DIRECTIVES.get(words.get(0).toLowerCase(Locale.ROOT));
         List<String> rest = words.subList(1, words.size());
         String subject = place + ": " + Text.excerpt(words.get(0), 80);
         if (JOBDIR_ROOT.equals(directive)
                 && rest.size() == 2
                 && rest.get(1).equalsIgnoreCase("shared")
-                && JOBDIR_ROOT.reader().apply(rest.subList(0, 1)).isPresent()) {
+                && JOBDIR_ROOT.parser().apply(rest.subList(0, 1)).isPresent()) {
             return Optional.of(new Line(directive, rest.subList(0, 1), subject + ": shared has no effect"));
         }
-        if (directive != null && directive.reader().apply(rest).isPresent()) {
+        if (directive != null && directive.parser().apply(rest).isPresent()) {
             return Optional.of(new Line(directive, rest, null));
         }
-        Optional<String> cause = RefusedLines.cause(words);
+        Optional<String> cause = UnsupportedDirectives.refusalReason(words);
         if (cause.isPresent()) {
             // Of "$max_load LOAD suspend", the mark still holds.
             boolean isMark = MAX_LOAD.equals(directive);
@@ -155,14 +155,14 @@ public final class MomConfig {
                     isMark ? directive : null, isMark ? rest.subList(0, 1) : rest, place + ": " + refusal, refusal));
         }
         if (directive != null) {
-            throw new Fatal(place + ": " + directive.name() + " takes " + directive.expects());
+            throw new FatalException(place + ": " + directive.name() + " takes " + directive.expectedArguments());
         }
-        String hint = Spelling.hint(words.get(0), TABLE.keySet());
+        String hint = SpellingSuggester.didYouMean(words.get(0), DIRECTIVES.keySet());
         return Optional.of(new Line(null, rest, subject + " has no effect" + (hint == null ? "" : "; " + hint)));
     }
 
-    private static <T> Directive<T> declare(Directive<T> directive) {
-        TABLE.put(directive.name(), directive);
+    private static <T> MomDirective<T> declare(MomDirective<T> directive) {
+        DIRECTIVES.put(directive.name(), directive);
         return directive;
     }
 }

@@ -7,65 +7,73 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.partita.core.job.RunId;
-import org.partita.core.wire.FromMom.Cause;
-import org.partita.mom.launch.Fields;
+import org.partita.core.wire.FromMom.EndCause;
+import org.partita.mom.launch.ShepherdFields;
 import org.partita.mom.machine.Gpu;
-import org.partita.mom.machine.GpuSurvey;
-import org.partita.mom.machine.Share;
-import org.partita.mom.run.CannotStart;
+import org.partita.mom.machine.GpuScan;
+import org.partita.mom.machine.OfferedResources;
+import org.partita.mom.run.CannotStartException;
 
 /**
- * Chooses a run's GPUs, closes the others to it, and names its own for CUDA. It adds these to the run's bounds: {@code gpu} and
- * {@code gpu_id}, the index and the id of each; {@code gpus}, their names; {@code root_gpus}, the names for root if those differ.
+ * Chooses a run's GPUs, denies it access to the others, and works out its CUDA_VISIBLE_DEVICES. It adds these fields to
+ * the run's bounds: {@code gpu} and {@code gpu_id}, the index and the id of each GPU; {@code gpus}, their CUDA names;
+ * and {@code root_gpus}, the names for root if those differ.
  */
 final class GpuAllocator {
-    final Holdings holdings = new Holdings();
+    final DeviceAllocations allocations = new DeviceAllocations();
 
     private final List<Gpu> offered;
-    private final boolean canCloseDevices;
-    private GpuSurvey survey;
+    private final boolean canDenyDevices;
+    private GpuScan scan;
 
-    /** A number of the GPUs of one node. */
-    record Demand(Share node, long count) {}
+    /** The number of GPUs that a run needs on one node. */
+    record Demand(OfferedResources node, long count) {}
 
-    GpuAllocator(List<Gpu> offered, boolean canCloseDevices) {
+    GpuAllocator(List<Gpu> offered, boolean canDenyDevices) {
         this.offered = offered;
-        this.canCloseDevices = canCloseDevices;
-        survey = new GpuSurvey(offered.stream().filter(Gpu::isNvidia).toList(), Set.of());
+        this.canDenyDevices = canDenyDevices;
+        scan = new GpuScan(offered.stream().filter(Gpu::isNvidia).toList(), Set.of());
     }
 
-    void surveyed(GpuSurvey latest) {
-        survey = latest;
+    void updateScan(GpuScan latest) {
+        scan = latest;
     }
 
-    List<Gpu> working(Share node) {
-        return survey.working(node.gpus());
+    List<Gpu> workingGpus(OfferedResources node) {
+        return scan.workingGpus(node.gpus());
     }
 
-    /** Throws CannotStart rather than give a GPU that is lost, or that a running job has. */
-    void give(RunId run, List<Demand> demands, JobCgroups job, Fields bounds) {
+    /**
+     * Assigns GPUs to a run.
+     *
+     * @throws CannotStartException instead of assigning a GPU that is lost or that a running job has
+     */
+    void allocate(RunId run, List<Demand> demands, JobCgroupSettings jobCgroups, ShepherdFields bounds) {
         List<Gpu> given = new ArrayList<>();
         demands.forEach(demand -> given.addAll(choose(demand, given)));
         given.sort(Comparator.comparingInt(Gpu::index));
-        holdings.hold(run, given.stream().map(Gpu::index).toList());
+        allocations.allocate(run, given.stream().map(Gpu::index).toList());
         given.forEach(gpu -> bounds.add("gpu", gpu.index()).add("gpu_id", gpu.id()));
 
         List<String> own = given.stream().flatMap(gpu -> gpu.devices().stream()).toList();
-        List<String> others = Stream.concat(offered.stream(), survey.nvidia().stream())
+        List<String> others = Stream.concat(offered.stream(), scan.nvidiaGpus().stream())
                 .flatMap(gpu -> gpu.devices().stream())
                 .filter(device -> !own.contains(device))
                 .distinct()
                 .toList();
         if (!others.isEmpty()) {
-            job.deny(others);
+            jobCgroups.denyDevices(others);
         }
-        name(given, bounds);
+        addCudaNames(given, bounds);
     }
 
-    /** Goes by ids, since the indices shift when a card is missing after a restart. The bounds of 0.1.0 have only indices. */
-    void recover(RunId run, Fields bounds) {
+    /**
+     * Matches GPUs by id, since the indices shift when a card is missing after a restart. Bounds files from 0.1.0 have
+     * only indices.
+     */
+    void recover(RunId run, ShepherdFields bounds) {
         List<String> ids = bounds.all("gpu_id");
-        holdings.hold(
+        allocations.allocate(
                 run,
                 ids.isEmpty()
                         ? bounds.all("gpu").stream().map(Integer::valueOf).toList()
@@ -75,46 +83,51 @@ final class GpuAllocator {
                                 .toList());
     }
 
-    /** A process can use only one MIG instance with most drivers, so a demand for several takes whole cards first. */
+    /** With most drivers a process can use only one MIG instance, so a request for several GPUs prefers whole cards. */
     private List<Gpu> choose(Demand demand, List<Gpu> chosen) {
-        List<Integer> candidates = working(demand.node).stream()
+        List<Integer> candidates = workingGpus(demand.node).stream()
                 .filter(gpu -> !chosen.contains(gpu))
-                .sorted(Comparator.comparing(gpu -> demand.count > 1 && gpu.kind() == Gpu.Kind.INSTANCE))
+                .sorted(Comparator.comparing(gpu -> demand.count > 1 && gpu.kind() == Gpu.Kind.MIG_INSTANCE))
                 .map(Gpu::index)
                 .toList();
-        List<Integer> free = holdings.free(candidates, demand.count);
+        List<Integer> free = allocations.chooseFree(candidates, demand.count);
         if (free.size() < demand.count) {
-            throw new CannotStart(
-                    Cause.DECLINED,
+            throw new CannotStartException(
+                    EndCause.DECLINED,
                     "it needs ngpus=" + demand.count + ", and " + demand.node.name() + " has " + free.size() + " free");
         }
         return free.stream().map(offered::get).toList();
     }
 
-    /** CUDA numbers the GPUs that a process can open, so where the others are closed a job's own start from 0. */
-    private void name(List<Gpu> given, Fields bounds) {
-        String amongAll = JobCgroups.list(given.stream().map(this::nameAmongAll).toList());
-        boolean isolated = canCloseDevices && given.stream().allMatch(Gpu::canBeIsolated);
+    /**
+     * CUDA numbers only the GPUs that a process can open, so if the others are denied, a job's own are numbered from 0.
+     */
+    private void addCudaNames(List<Gpu> given, ShepherdFields bounds) {
+        String hostWideNames = JobCgroupSettings.commaSeparated(
+                given.stream().map(this::hostWideCudaName).toList());
+        boolean isolated = canDenyDevices && given.stream().allMatch(Gpu::canBeIsolated);
         bounds.add(
                 "gpus",
                 isolated
-                        ? JobCgroups.list(
+                        ? JobCgroupSettings.commaSeparated(
                                 IntStream.range(0, given.size()).boxed().toList())
-                        : amongAll);
+                        : hostWideNames);
         // The driver gives root every instance of a card that it can open.
-        if (given.stream().anyMatch(gpu -> gpu.kind() == Gpu.Kind.INSTANCE)) {
-            bounds.add("root_gpus", amongAll);
+        if (given.stream().anyMatch(gpu -> gpu.kind() == Gpu.Kind.MIG_INSTANCE)) {
+            bounds.add("root_gpus", hostWideNames);
         }
     }
 
-    /** Beside MIG instances, what a number means depends on the driver's version. */
-    private String nameAmongAll(Gpu gpu) {
+    /** When MIG instances exist, the meaning of an index depends on the driver's version, so the UUID is used. */
+    private String hostWideCudaName(Gpu gpu) {
         if (gpu.uuid() != null
-                && Stream.concat(offered.stream(), survey.nvidia().stream())
-                        .anyMatch(other -> other.kind() == Gpu.Kind.INSTANCE)) {
+                && Stream.concat(offered.stream(), scan.nvidiaGpus().stream())
+                        .anyMatch(other -> other.kind() == Gpu.Kind.MIG_INSTANCE)) {
             return gpu.uuid();
         }
         return Integer.toString(
-                gpu.isNvidia() ? survey.nvidia().stream().map(Gpu::id).toList().indexOf(gpu.id()) : gpu.index());
+                gpu.isNvidia()
+                        ? scan.nvidiaGpus().stream().map(Gpu::id).toList().indexOf(gpu.id())
+                        : gpu.index());
     }
 }

@@ -1,4 +1,4 @@
-/** Holds each run to its CPUs, memory and GPUs. */
+/** Confines each run to its CPUs, memory and GPUs. */
 @NullMarked
 package org.partita.mom.contain;
 

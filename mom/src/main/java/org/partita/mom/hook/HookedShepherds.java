@@ -13,129 +13,138 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.ExitStatus;
+import org.partita.core.job.ResourceUsage;
 import org.partita.core.job.RunId;
-import org.partita.core.job.Usage;
-import org.partita.core.process.Threads;
-import org.partita.core.wire.FromMom.Cause;
+import org.partita.core.process.DaemonThreadPools;
+import org.partita.core.wire.FromMom.EndCause;
 import org.partita.core.wire.FromMom.Ended;
-import org.partita.core.wire.FromMom.Sample;
-import org.partita.core.wire.Launch;
-import org.partita.core.wire.Notice;
-import org.partita.core.wire.Pace;
-import org.partita.mom.launch.Site;
-import org.partita.mom.run.CannotStart;
+import org.partita.core.wire.FromMom.UsageSample;
+import org.partita.core.wire.LaunchSpec;
+import org.partita.core.wire.RunMode;
+import org.partita.core.wire.RunNotice;
+import org.partita.mom.launch.NodeContext;
+import org.partita.mom.run.CannotStartException;
+import org.partita.mom.run.MomTimers;
 import org.partita.mom.run.Shepherds;
-import org.partita.mom.run.Timers;
 
 /**
- * Puts the site's programs around each run. A run reaches its shepherd only once those before it have agreed, and has a
- * result only once those after it have run. The first run at most once; the others run again if the mom dies under them.
- * A run that finds no such programs on its arrival passes straight through.
+ * Runs the site's hooks, prologue and epilogue around each run. A run reaches its shepherd only after the begin hooks
+ * and the prologue have accepted it, and has a result only after the epilogue and the end hooks have run. The former
+ * run at most once; the latter run again if the mom dies during them. A run for which none is configured when it
+ * arrives goes straight to its shepherd.
  */
 public final class HookedShepherds implements Shepherds {
-    private static final int MOST_RUNNING = 32;
+    private static final int MAX_HOOK_THREADS = 32;
 
-    private final Site site;
+    private final NodeContext nodeContext;
     private final Shepherds shepherds;
     private final NodeHooks hooks;
-    private final Timers timers;
+    private final MomTimers timers;
     private final Executor loop;
-    private final Executor threads = Threads.atMost(MOST_RUNNING, "execjob");
-    private final Shelf<Visit> shelf;
-    private final Map<RunId, Visit> visits = new LinkedHashMap<>();
-    private final Map<RunId, Arrival> arrivals = new HashMap<>();
-    private Consumer<RunId> onLeft = run -> {};
+    private final Executor threads = DaemonThreadPools.create(MAX_HOOK_THREADS, "execjob");
+    private final RecordStore<HookRunState> store;
+    private final Map<RunId, HookRunState> hookStates = new LinkedHashMap<>();
+    private final Map<RunId, PendingRun> pendingRuns = new HashMap<>();
+    private Consumer<RunId> onShepherdExit = run -> {};
 
-    /** A run that has yet to reach its shepherd, and the orders that have come for it. */
-    private static final class Arrival {
-        final Launch launch;
+    /** A run that has not reached its shepherd yet, with the orders that have been buffered for it. */
+    private static final class PendingRun {
+        final LaunchSpec launchSpec;
         boolean stopped;
-        Pace pace = Pace.RUNNING;
-        final Map<Class<?>, Notice> notices = new LinkedHashMap<>();
+        RunMode runMode = RunMode.RUNNING;
+        final Map<Class<?>, RunNotice> notices = new LinkedHashMap<>();
 
-        Arrival(Launch launch) {
-            this.launch = launch;
+        PendingRun(LaunchSpec launchSpec) {
+            this.launchSpec = launchSpec;
         }
     }
 
-    public HookedShepherds(Site site, Shepherds shepherds, NodeHooks hooks, Timers timers, Executor loop) {
-        this.site = site;
+    public HookedShepherds(
+            NodeContext nodeContext, Shepherds shepherds, NodeHooks hooks, MomTimers timers, Executor loop) {
+        this.nodeContext = nodeContext;
         this.shepherds = shepherds;
         this.hooks = hooks;
         this.timers = timers;
         this.loop = loop;
-        shelf = new Shelf<>(NodeHooks.directory(site).resolve("runs"), Visit.class);
+        store = new RecordStore<>(NodeHooks.directory(nodeContext).resolve("runs"), HookRunState.class);
     }
 
-    /** Takes what answers each {@link #tend}, and gives what the shepherds are to call instead. */
-    public Consumer<RunId> before(Consumer<RunId> listener) {
-        onLeft = listener;
-        return this::shepherdLeft;
+    /**
+     * Takes the listener that is called once for each {@link #supervise}, and returns the listener that the underlying
+     * shepherds must call instead.
+     */
+    public Consumer<RunId> wrapExitListener(Consumer<RunId> listener) {
+        onShepherdExit = listener;
+        return this::shepherdExited;
     }
 
     @Override
-    public List<RunId> recorded() {
-        Set<RunId> recorded = new LinkedHashSet<>(shepherds.recorded());
-        for (Visit visit : shelf.load().values()) {
-            boolean cutShort = recorded.add(visit.run()) && visit.end() == null;
-            visits.put(
-                    visit.run(),
-                    cutShort
-                            ? unstarted(visit, Cause.DECLINED, "its mom was restarted during the prologue or a hook")
-                            : visit);
+    public List<RunId> recordedRuns() {
+        Set<RunId> recorded = new LinkedHashSet<>(shepherds.recordedRuns());
+        for (HookRunState state : store.load().values()) {
+            boolean interrupted = recorded.add(state.run()) && state.end() == null;
+            hookStates.put(
+                    state.run(),
+                    interrupted
+                            ? endedBeforeStart(
+                                    state, EndCause.DECLINED, "its mom was restarted during the prologue or a hook")
+                            : state);
         }
         return List.copyOf(recorded);
     }
 
     @Override
-    public void record(Launch launch) {
-        if (JobPrograms.on(site, hooks, !launch.isSister()).isEmpty()) {
-            shepherds.record(launch);
+    public void record(LaunchSpec launchSpec) {
+        if (ExecJobHooks.current(nodeContext, hooks, !launchSpec.isSister()).isEmpty()) {
+            shepherds.record(launchSpec);
             return;
         }
-        Visit visit = Visit.of(launch);
-        if (!shelf.put(name(launch.run()), visit)) {
-            throw new CannotStart("cannot write to the node's spool");
+        HookRunState state = HookRunState.of(launchSpec);
+        if (!store.put(recordName(launchSpec.run()), state)) {
+            throw new CannotStartException("cannot write to the node's spool");
         }
-        visits.put(launch.run(), visit);
-        arrivals.put(launch.run(), new Arrival(launch));
+        hookStates.put(launchSpec.run(), state);
+        pendingRuns.put(launchSpec.run(), new PendingRun(launchSpec));
     }
 
     @Override
-    public void tend(RunId run) {
-        Visit visit = visits.get(run);
-        Arrival arrival = arrivals.get(run);
-        if (visit != null && arrival != null) {
-            JobPrograms programs = JobPrograms.on(site, hooks, visit.primary());
-            offLoop(() -> programs.begin(visit), verdict -> begun(visit, arrival, verdict));
-        } else if (visit == null || visit.end() == null) {
-            shepherds.tend(run);
-        } else if (visit.over()) {
-            loop.execute(() -> onLeft.accept(run));
+    public void supervise(RunId run) {
+        HookRunState state = hookStates.get(run);
+        PendingRun pendingRun = pendingRuns.get(run);
+        if (state != null && pendingRun != null) {
+            ExecJobHooks jobHooks = ExecJobHooks.current(nodeContext, hooks, state.primary());
+            runOffLoop(() -> jobHooks.runBeforeJob(state), decision -> onBeginHooksDone(state, pendingRun, decision));
+        } else if (state == null || state.end() == null) {
+            shepherds.supervise(run);
+        } else if (state.over()) {
+            loop.execute(() -> onShepherdExit.accept(run));
         } else {
-            end(visit);
+            runEndHooks(state);
         }
     }
 
     @Override
     public void stop(RunId run, boolean requeue) {
-        order(run, arrival -> arrival.stopped = true, () -> shepherds.stop(run, requeue));
+        bufferOrForward(run, pendingRun -> pendingRun.stopped = true, () -> shepherds.stop(run, requeue));
     }
 
     @Override
-    public void pause(RunId run, Pace pace) {
-        order(run, arrival -> arrival.pace = pace, () -> shepherds.pause(run, pace));
+    public void setRunMode(RunId run, RunMode runMode) {
+        bufferOrForward(run, pendingRun -> pendingRun.runMode = runMode, () -> shepherds.setRunMode(run, runMode));
     }
 
-    /** Until its hooks have passed a run, only the last notice of each kind is kept for it. */
+    /** Until the hooks have accepted a run, only the last notice of each kind is kept for it. */
     @Override
-    public void pass(RunId run, Notice notice) {
-        order(run, arrival -> arrival.notices.put(notice.getClass(), notice), () -> shepherds.pass(run, notice));
+    public void passNotice(RunId run, RunNotice notice) {
+        bufferOrForward(
+                run,
+                pendingRun -> pendingRun.notices.put(notice.getClass(), notice),
+                () -> shepherds.passNotice(run, notice));
     }
 
     @Override
     public void abandon(RunId run) {
-        order(run, arrival -> arrival.stopped = true, () -> shepherds.abandon(run));
+        bufferOrForward(run, pendingRun -> pendingRun.stopped = true, () -> shepherds.abandon(run));
     }
 
     @Override
@@ -144,94 +153,96 @@ public final class HookedShepherds implements Shepherds {
     }
 
     @Override
-    public Optional<Sample> sample(RunId run) {
+    public Optional<UsageSample> sample(RunId run) {
         return shepherds.sample(run);
     }
 
     @Override
     public Optional<Ended> result(RunId run) {
-        Visit visit = visits.get(run);
-        return visit == null ? shepherds.result(run) : Optional.ofNullable(visit.over() ? visit.end() : null);
+        HookRunState state = hookStates.get(run);
+        return state == null ? shepherds.result(run) : Optional.ofNullable(state.over() ? state.end() : null);
     }
 
     @Override
     public void remove(RunId run) {
         shepherds.remove(run);
-        if (visits.remove(run) != null) {
-            shelf.remove(name(run));
+        if (hookStates.remove(run) != null) {
+            store.remove(recordName(run));
         }
     }
 
-    /** A run that has ended takes no orders. The server repeats those that a restart loses. */
-    private void order(RunId run, Consumer<Arrival> early, Runnable toShepherd) {
-        Arrival arrival = arrivals.get(run);
-        Visit visit = visits.get(run);
-        if (arrival != null) {
-            early.accept(arrival);
-        } else if (visit == null || visit.end() == null) {
+    /** Orders for a run that has ended are ignored. The server resends any that are lost in a restart. */
+    private void bufferOrForward(RunId run, Consumer<PendingRun> buffer, Runnable toShepherd) {
+        PendingRun pendingRun = pendingRuns.get(run);
+        HookRunState state = hookStates.get(run);
+        if (pendingRun != null) {
+            buffer.accept(pendingRun);
+        } else if (state == null || state.end() == null) {
             toShepherd.run();
         }
     }
 
-    private void begun(Visit visit, Arrival arrival, JobPrograms.Verdict verdict) {
-        arrivals.remove(visit.run());
-        if (arrival.stopped) {
-            end(unstarted(visit, Cause.STOPPED, null));
-        } else if (verdict instanceof JobPrograms.Halt halt) {
-            end(unstarted(visit, halt.cause(), halt.detail()));
-        } else if (verdict instanceof JobPrograms.Go go) {
+    private void onBeginHooksDone(HookRunState state, PendingRun pendingRun, ExecJobHooks.StartDecision decision) {
+        pendingRuns.remove(state.run());
+        if (pendingRun.stopped) {
+            runEndHooks(endedBeforeStart(state, EndCause.STOPPED, null));
+        } else if (decision instanceof ExecJobHooks.Rejected rejected) {
+            runEndHooks(endedBeforeStart(state, rejected.cause(), rejected.detail()));
+        } else if (decision instanceof ExecJobHooks.Accepted accepted) {
             try {
-                shepherds.record(arrival.launch.with(go.variables()));
-                shepherds.pause(visit.run(), arrival.pace);
-                arrival.notices.values().forEach(notice -> shepherds.pass(visit.run(), notice));
-                shepherds.tend(visit.run());
-            } catch (CannotStart e) {
-                end(unstarted(visit, e.kind(), e.getMessage()));
+                shepherds.record(pendingRun.launchSpec.withVariables(accepted.variables()));
+                shepherds.setRunMode(state.run(), pendingRun.runMode);
+                pendingRun.notices.values().forEach(notice -> shepherds.passNotice(state.run(), notice));
+                shepherds.supervise(state.run());
+            } catch (CannotStartException e) {
+                runEndHooks(endedBeforeStart(state, e.endCause(), e.getMessage()));
             }
         }
     }
 
-    private void shepherdLeft(RunId run) {
-        Visit visit = visits.get(run);
-        Ended end = visit == null ? null : shepherds.result(run).orElse(null);
-        if (visit == null || end == null) {
-            onLeft.accept(run);
+    private void shepherdExited(RunId run) {
+        HookRunState state = hookStates.get(run);
+        Ended end = state == null ? null : shepherds.result(run).orElse(null);
+        if (state == null || end == null) {
+            onShepherdExit.accept(run);
         } else {
-            end(visit.ended(end, shepherds.sample(run).map(Sample::sessionId).orElse(0L)));
+            runEndHooks(state.withEnd(
+                    end, shepherds.sample(run).map(UsageSample::sessionId).orElse(0L)));
         }
     }
 
-    private void end(Visit ended) {
-        keep(ended);
-        JobPrograms programs = JobPrograms.on(site, hooks, ended.primary());
-        offLoop(
+    private void runEndHooks(HookRunState ended) {
+        save(ended);
+        ExecJobHooks jobHooks = ExecJobHooks.current(nodeContext, hooks, ended.primary());
+        runOffLoop(
                 () -> {
-                    programs.end(ended);
-                    return ended.finished();
+                    jobHooks.runAfterJob(ended);
+                    return ended.withHooksFinished();
                 },
                 finished -> {
-                    keep(finished);
-                    onLeft.accept(finished.run());
+                    save(finished);
+                    onShepherdExit.accept(finished.run());
                 });
     }
 
-    private Visit unstarted(Visit visit, Cause cause, @Nullable String detail) {
-        int status = cause == Cause.STOPPED ? ExitStatus.TERMINATED : ExitStatus.NOT_STARTED;
-        return visit.ended(new Ended(visit.run(), cause, status, Usage.NONE, timers.epochSeconds(), detail), 0);
+    private HookRunState endedBeforeStart(HookRunState state, EndCause cause, @Nullable String detail) {
+        int status = cause == EndCause.STOPPED ? ExitStatus.TERMINATED : ExitStatus.NOT_STARTED;
+        return state.withEnd(
+                new Ended(state.run(), cause, status, ResourceUsage.NONE, timers.epochSeconds(), detail), 0);
     }
 
-    private void keep(Visit visit) {
-        visits.put(visit.run(), visit);
-        shelf.put(name(visit.run()), visit);
+    private void save(HookRunState state) {
+        hookStates.put(state.run(), state);
+        store.put(recordName(state.run()), state);
     }
 
-    /** An unforeseen failure is thrown on the loop, like any other of the mom's. */
-    private <T> void offLoop(Supplier<T> work, Consumer<T> then) {
+    /** An unexpected failure is rethrown on the event loop, like any other failure of the mom. */
+    private <T> void runOffLoop(Supplier<T> work, Consumer<T> then) {
         CompletableFuture<T> result = CompletableFuture.supplyAsync(work, threads);
         var unused = result.whenComplete((value, failure) -> loop.execute(() -> then.accept(result.join())));
     }
 
-    private static String name(RunId run) {
+    private static String recordName(RunId run) {
         return run.job() + "." + run.attempt();
     }
 }

@@ -9,24 +9,27 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.HookEvent;
-import org.partita.core.error.Limit;
-import org.partita.core.process.Threads;
-import org.partita.mom.run.Timers;
+import org.partita.core.error.InputLimit;
+import org.partita.core.process.DaemonThreadPools;
+import org.partita.mom.run.MomTimers;
 
 /** Runs each exechost_periodic hook as soon as it arrives or changes, and then freq seconds after each of its runs. */
 public final class PeriodicHooks {
     private final NodeHooks hooks;
-    private final Timers timers;
+    private final MomTimers timers;
     private final Executor loop;
-    // One that hangs must not hold up another.
-    private final Executor threads = Threads.atMost(Limit.HOOKS.most(), "exechost_periodic");
-    private final Map<String, Series> series = new HashMap<>();
+    // There is a thread for each hook, so that one that hangs does not block another.
+    private final Executor threads = DaemonThreadPools.create(InputLimit.HOOKS.max(), "exechost_periodic");
+    private final Map<String, HookSchedule> schedules = new HashMap<>();
     private final Set<String> running = new HashSet<>();
 
-    /** The runs of one version of a hook. A hook that is changed, and changed back, has a new one. */
-    private record Series(Hook hook, Object identity) {}
+    /**
+     * The repeating schedule of one version of a hook. A hook that is changed and then changed back gets a new
+     * schedule.
+     */
+    private record HookSchedule(Hook hook, Object identity) {}
 
-    public PeriodicHooks(NodeHooks hooks, Timers timers, Executor loop) {
+    public PeriodicHooks(NodeHooks hooks, MomTimers timers, Executor loop) {
         this.hooks = hooks;
         this.timers = timers;
         this.loop = loop;
@@ -34,32 +37,32 @@ public final class PeriodicHooks {
 
     /** Call it whenever the hooks may have changed. */
     public void update() {
-        List<Hook> present = hooks.at(HookEvent.EXECHOST_PERIODIC);
-        series.values().removeIf(each -> !present.contains(each.hook()));
+        List<Hook> present = hooks.forEvent(HookEvent.EXECHOST_PERIODIC);
+        schedules.values().removeIf(each -> !present.contains(each.hook()));
         for (Hook hook : present) {
-            Series fresh = new Series(hook, new Object());
-            if (series.putIfAbsent(hook.name(), fresh) == null) {
+            HookSchedule fresh = new HookSchedule(hook, new Object());
+            if (schedules.putIfAbsent(hook.name(), fresh) == null) {
                 run(fresh);
             }
         }
     }
 
-    private void run(Series due) {
+    private void run(HookSchedule due) {
         Hook hook = due.hook();
-        if (due.equals(series.get(hook.name())) && running.add(hook.name())) {
+        if (due.equals(schedules.get(hook.name())) && running.add(hook.name())) {
             threads.execute(() -> {
                 try {
                     hooks.run(hook, HookEvent.EXECHOST_PERIODIC, null, Map.of());
                 } finally {
-                    loop.execute(() -> ran(due));
+                    loop.execute(() -> onRunFinished(due));
                 }
             });
         }
     }
 
-    private void ran(Series done) {
+    private void onRunFinished(HookSchedule done) {
         running.remove(done.hook().name());
-        Series present = series.get(done.hook().name());
+        HookSchedule present = schedules.get(done.hook().name());
         if (done.equals(present)) {
             timers.after(Duration.ofSeconds(done.hook().settings().get(Hook.FREQ)), () -> run(done));
         } else if (present != null) {

@@ -11,20 +11,20 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import org.partita.core.api.Api;
 import org.partita.core.job.Placement;
-import org.partita.core.wire.Launch;
+import org.partita.core.wire.LaunchSpec;
 
-/** The variables that make a job's nodes work together. */
+/** The environment variables for MPI and for jobs on several nodes. */
 final class ParallelEnvironment {
-    private static final Pattern OF_ONE_NODE = Pattern.compile(
+    private static final Pattern NODE_SPECIFIC_VARIABLES = Pattern.compile(
             "PBS_(?!O_).*|PARTITA_(CA|SHELL|SHEPHERD|ENTRY)|TMPDIR|NCPUS|CUDA_VISIBLE_DEVICES|HOSTNAME|PWD|OLDPWD|"
                     + ".*_default_hostfile");
     private static final long TASK_NUMBERS = 1L << 30;
 
     private ParallelEnvironment() {}
 
-    /** Has MPI launchers read the node file and use pbs_tmrsh, unless the job was submitted with settings of its own. */
-    static void addLaunchers(Map<String, String> variables, Site site, Path nodeFile) {
-        String rsh = site.conf().bin().resolve("pbs_tmrsh").toString();
+    /** Makes MPI launchers read the node file and use pbs_tmrsh, unless the job was submitted with its own settings. */
+    static void addMpiLauncherSettings(Map<String, String> variables, NodeContext nodeContext, Path nodeFile) {
+        String rsh = nodeContext.conf().bin().resolve("pbs_tmrsh").toString();
         // Open MPI 4, then 5
         variables.putIfAbsent("OMPI_MCA_plm_rsh_agent", rsh);
         variables.put("OMPI_MCA_orte_default_hostfile", nodeFile.toString());
@@ -41,50 +41,57 @@ final class ParallelEnvironment {
     }
 
     /**
-     * Open MPI names its shared memory after the machine, so moms that share one would corrupt each other's. Unasked, it
-     * does not use loopback between them either.
+     * Makes Open MPI use TCP over loopback between moms on one machine. It names its shared memory after the machine,
+     * so they would corrupt each other's, and by default it does not use loopback between them.
      */
-    static void addSharing(Map<String, String> variables, Site site, Launch launch) {
-        List<String> moms = launch.placement().moms();
-        if (moms.size() > 1 && momsHere(site, launch) == moms.size()) {
+    static void addSharedHostSettings(Map<String, String> variables, NodeContext nodeContext, LaunchSpec launchSpec) {
+        List<String> moms = launchSpec.placement().moms();
+        if (moms.size() > 1 && countMomsOnThisHost(nodeContext, launchSpec) == moms.size()) {
             variables.putIfAbsent("OMPI_MCA_btl", "self,tcp");
             variables.putIfAbsent("OMPI_MCA_btl_tcp_if_include", "lo");
         }
     }
 
     /**
-     * What all of a run's hosts agree on and no user can guess, so that TMPDIR has one name on them all. Moms that share a
-     * machine need a directory each.
+     * Returns a value that all of a run's hosts can derive and no other user can guess, so that TMPDIR has the same
+     * name on all of them. It is empty for a single mom, and for moms that share a machine, which need a directory
+     * each.
      */
-    static Optional<String> commonSecret(Site site, Launch launch) {
-        if (launch.placement().moms().size() == 1 || momsHere(site, launch) > 1) {
+    static Optional<String> commonSecret(NodeContext nodeContext, LaunchSpec launchSpec) {
+        if (launchSpec.placement().moms().size() == 1 || countMomsOnThisHost(nodeContext, launchSpec) > 1) {
             return Optional.empty();
         }
-        String seed = launch.input().variables().get(Api.TOKEN_VARIABLE) + launch.run();
+        String seed = launchSpec.input().variables().get(Api.TOKEN_VARIABLE) + launchSpec.run();
         return Optional.of(
                 UUID.nameUUIDFromBytes(seed.getBytes(UTF_8)).toString().replace("-", ""));
     }
 
-    private static long momsHere(Site site, Launch launch) {
-        return launch.placement().moms().stream()
-                .filter(mom -> Files.exists(site.conf().home().momPriv(mom)))
+    private static long countMomsOnThisHost(NodeContext nodeContext, LaunchSpec launchSpec) {
+        return launchSpec.placement().moms().stream()
+                .filter(mom -> Files.exists(nodeContext.conf().home().momPriv(mom)))
                 .count();
     }
 
-    /** Whether a task may take this variable from the process that starts it, which may be on another node. */
-    static boolean travels(String name) {
-        return !OF_ONE_NODE.matcher(name).matches();
+    /**
+     * Returns whether a task may inherit this variable from the process that starts it, which may be on another node.
+     */
+    static boolean isForwardable(String name) {
+        return !NODE_SPECIFIC_VARIABLES.matcher(name).matches();
     }
 
-    static int nodeNumber(Launch launch) {
-        Placement placement = launch.placement();
-        return placement.moms().indexOf(placement.parts().get(launch.chunk()).mom());
+    static int nodeNumber(LaunchSpec launchSpec) {
+        Placement placement = launchSpec.placement();
+        return placement
+                .moms()
+                .indexOf(placement.parts().get(launchSpec.chunk()).mom());
     }
 
     /** Each node has a range of PBS_TASKNUM, and the script is task 1. */
-    static long firstTask(Launch launch) {
-        return launch.isSister()
-                ? nodeNumber(launch) * (TASK_NUMBERS / launch.placement().moms().size()) + 1
+    static long firstTaskNumber(LaunchSpec launchSpec) {
+        return launchSpec.isSister()
+                ? nodeNumber(launchSpec)
+                                * (TASK_NUMBERS / launchSpec.placement().moms().size())
+                        + 1
                 : 2;
     }
 }

@@ -6,7 +6,7 @@ import java.util.Optional;
 final class ShellList {
     private ShellList() {}
 
-    /** The path given for this node, else the one given for no host. A host's domain does not count. */
+    /** Returns the path given for this node, or else the one given without a host. Domains are ignored. */
     static Optional<String> choose(String list, String node) {
         String anywhere = null;
         for (String item : list.split(",", -1)) {

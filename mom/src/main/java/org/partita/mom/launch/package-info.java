@@ -1,4 +1,4 @@
-/** Turns a launch into the files that tell a shepherd what to run. Nothing here does I/O. */
+/** Turns a launch into the files that tell a shepherd what to run. Nothing here writes them. */
 @NullMarked
 package org.partita.mom.launch;
 

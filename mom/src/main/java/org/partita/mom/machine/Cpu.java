@@ -4,14 +4,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** One hardware thread, by the kernel's numbers. A core's number is unique only within its socket. */
+/** One hardware thread, with the kernel's numbers. A core's number is unique only within its socket. */
 public record Cpu(int id, int socket, int core) {
-    /** The same for all threads of one core. */
+    /** Returns a key that all the threads of one core share. */
     public List<Integer> coreKey() {
         return List.of(socket, core);
     }
 
-    /** Reads the kernel's form of a set of numbers, as in 0-3,8. */
+    /** Parses the kernel's CPU list format, as in 0-3,8. */
     public static List<Integer> parseList(String list) {
         return Stream.of(list.strip().split(",", -1))
                 .filter(range -> !range.isEmpty())

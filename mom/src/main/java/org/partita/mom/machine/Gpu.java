@@ -10,104 +10,107 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.error.Fatal;
+import org.partita.core.error.FatalException;
 
 /**
- * What a job gets for one of its ngpus.
+ * The device that a job gets for one unit of ngpus.
  *
- * @param index its place among the mom's GPUs
- * @param id stays the same when the mom restarts: a PCI address, which MIG's numbers may follow, or a file's path
- * @param uuid its name for CUDA, if that is known
- * @param devices major:minor of each character device that its user opens, that of the card first
- * @param near the CPUs that are closest to it, if that is known
+ * @param index its position among the mom's GPUs
+ * @param id stays the same when the mom restarts: a PCI address, perhaps followed by MIG numbers, or a file's path
+ * @param uuid its name for CUDA, if known
+ * @param devices major:minor of each character device that a process opens to use it, the card's first
+ * @param nearbyCpus the CPUs that are closest to it, if known
  */
-public record Gpu(int index, Kind kind, String id, @Nullable String uuid, List<String> devices, List<Integer> near) {
-    /** NVIDIA's whole card or MIG instance, another maker's device file, or a mere number for a trial. */
+public record Gpu(
+        int index, Kind kind, String id, @Nullable String uuid, List<String> devices, List<Integer> nearbyCpus) {
+    /** A whole NVIDIA card, a MIG instance, another vendor's device file, or a GPU that is only counted, for trials. */
     public enum Kind {
         CARD,
-        INSTANCE,
-        FILE,
-        COUNTED
+        MIG_INSTANCE,
+        DEVICE_FILE,
+        SIMULATED
     }
 
-    /** Those of the card, the GPU instance and the compute instance. */
-    private static final int INSTANCE_DEVICES = 3;
+    /** A MIG instance has the devices of the card, the GPU instance and the compute instance. */
+    private static final int DEVICES_PER_MIG_INSTANCE = 3;
 
-    private static final int MOST = 256;
-    private static final int FILE_TYPE = 0170000;
+    private static final int MAX_GPUS = 256;
+    private static final int FILE_TYPE_MASK = 0170000;
     private static final int CHARACTER_DEVICE = 0020000;
 
-    /** Reads --gpus. On a machine that has none, a number makes GPUs that are only counted, as for a trial. */
-    public static List<Gpu> declared(String text, List<Gpu> found) {
+    /** Parses --gpus. On a machine without GPUs, a number creates simulated GPUs that are only counted. */
+    public static List<Gpu> fromOption(String text, List<Gpu> found) {
         List<Gpu> gpus = text.strip().matches("\\d{1,9}")
-                ? IntStream.range(0, checked(Integer.parseInt(text.strip())))
+                ? IntStream.range(0, checkCount(Integer.parseInt(text.strip())))
                         .mapToObj(i -> found.isEmpty()
-                                ? new Gpu(i, Kind.COUNTED, "#" + i, null, List.of(), List.of())
+                                ? new Gpu(i, Kind.SIMULATED, "#" + i, null, List.of(), List.of())
                                 : i < found.size() ? found.get(i) : missing(i, Kind.CARD))
                         .toList()
-                : named(text, found);
-        return IntStream.range(0, checked(gpus.size()))
-                .mapToObj(i -> gpus.get(i).at(i))
+                : fromDeviceFiles(text, found);
+        return IntStream.range(0, checkCount(gpus.size()))
+                .mapToObj(i -> gpus.get(i).withIndex(i))
                 .toList();
     }
 
-    /** One that should be there and is not. No survey finds it, so it is never given out. */
+    /** Returns a placeholder for a GPU that is expected but absent. No scan finds it, so it is never assigned. */
     static Gpu missing(int index, Kind kind) {
         return new Gpu(index, kind, "#" + index, null, List.of(), List.of());
     }
 
     public boolean isNvidia() {
-        return kind == Kind.CARD || kind == Kind.INSTANCE;
+        return kind == Kind.CARD || kind == Kind.MIG_INSTANCE;
     }
 
-    /** Whether closing the devices of all others leaves only this one to a process. */
+    /** Returns whether denying the devices of all other GPUs leaves a process with only this one. */
     public boolean canBeIsolated() {
-        return devices.size() == (kind == Kind.INSTANCE ? INSTANCE_DEVICES : 1);
+        return devices.size() == (kind == Kind.MIG_INSTANCE ? DEVICES_PER_MIG_INSTANCE : 1);
     }
 
-    private Gpu at(int place) {
-        return new Gpu(place, kind, id, uuid, devices, near);
+    private Gpu withIndex(int place) {
+        return new Gpu(place, kind, id, uuid, devices, nearbyCpus);
     }
 
-    /** The file of a divided card stands for its instances. */
-    private static List<Gpu> named(String files, List<Gpu> found) {
+    /** The device file of a card in MIG mode stands for all its instances. */
+    private static List<Gpu> fromDeviceFiles(String files, List<Gpu> found) {
         Map<String, String> byDevice = new LinkedHashMap<>();
-        Stream.of(files.split(",", -1)).map(String::strip).forEach(file -> byDevice.putIfAbsent(device(file), file));
+        Stream.of(files.split(",", -1))
+                .map(String::strip)
+                .forEach(file -> byDevice.putIfAbsent(deviceNumber(file), file));
         List<Gpu> gpus = new ArrayList<>();
         byDevice.forEach((device, file) -> {
             List<Gpu> known =
                     found.stream().filter(gpu -> gpu.devices.contains(device)).toList();
             if (!known.isEmpty()) {
                 known.stream().filter(gpu -> !gpus.contains(gpu)).forEach(gpus::add);
-            } else if (device.startsWith(NvidiaDriver.MAJOR + ":") && !found.isEmpty()) {
+            } else if (device.startsWith(NvidiaDriver.DEVICE_MAJOR + ":") && !found.isEmpty()) {
                 gpus.add(missing(gpus.size(), Kind.CARD));
             } else {
-                gpus.add(new Gpu(0, Kind.FILE, file, null, List.of(device), List.of()));
+                gpus.add(new Gpu(0, Kind.DEVICE_FILE, file, null, List.of(device), List.of()));
             }
         });
         return gpus;
     }
 
-    private static int checked(int count) {
-        if (count > MOST) {
-            throw new Fatal("--gpus: a mom has at most " + MOST + " GPUs");
+    private static int checkCount(int count) {
+        if (count > MAX_GPUS) {
+            throw new FatalException("--gpus: a mom has at most " + MAX_GPUS + " GPUs");
         }
         return count;
     }
 
-    private static String device(String file) {
+    private static String deviceNumber(String file) {
         String problem = "--gpus: expected a number or device files, and '" + file + "' is neither";
         try {
             Map<String, Object> status = Files.readAttributes(Path.of(file), "unix:mode,rdev");
             if (!(status.get("mode") instanceof Integer mode
-                    && (mode & FILE_TYPE) == CHARACTER_DEVICE
+                    && (mode & FILE_TYPE_MASK) == CHARACTER_DEVICE
                     && status.get("rdev") instanceof Long number)) {
-                throw new Fatal(problem);
+                throw new FatalException(problem);
             }
             // The layout of dev_t, for the kernel's 12 bits of major and 20 of minor.
             return ((number >> 8) & 0xfff) + ":" + ((number & 0xff) | ((number >> 12) & 0xfff00));
         } catch (IOException e) {
-            throw new Fatal(problem, e);
+            throw new FatalException(problem, e);
         }
     }
 }

@@ -1,4 +1,4 @@
-/** What a host has, and how a mom divides it into nodes. */
+/** Discovers a host's hardware and splits it into vnodes. */
 @NullMarked
 package org.partita.mom.machine;
 

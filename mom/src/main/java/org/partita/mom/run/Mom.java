@@ -10,37 +10,40 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.cluster.Hardware;
+import org.partita.core.cluster.NodeHardware;
 import org.partita.core.job.ExitStatus;
+import org.partita.core.job.ResourceUsage;
 import org.partita.core.job.RunId;
-import org.partita.core.job.Usage;
 import org.partita.core.json.Json;
 import org.partita.core.wire.FromMom;
-import org.partita.core.wire.FromMom.Cause;
+import org.partita.core.wire.FromMom.EndCause;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.Hello;
-import org.partita.core.wire.Launch;
-import org.partita.core.wire.Pace;
+import org.partita.core.wire.LaunchSpec;
+import org.partita.core.wire.RunMode;
 import org.partita.core.wire.ToMom;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Obeys the server and answers for each run until told to forget it. Use it from one thread. */
+/**
+ * The mom's logic. It carries out the server's orders, which are idempotent, and reports on each run until it is told
+ * to forget it. Use it from one thread.
+ */
 public final class Mom {
-    static final Duration TEND_AGAIN = Duration.ofMillis(500);
+    static final Duration SUPERVISE_RETRY_DELAY = Duration.ofMillis(500);
     private static final Logger LOG = LoggerFactory.getLogger(Mom.class);
 
     private final String node;
     private final Shepherds shepherds;
-    private final Timers timers;
+    private final MomTimers timers;
     private final Consumer<FromMom> server;
-    private final ProgressReports progress;
+    private final ProgressReporter progress;
 
-    // A run that the mom knows is in exactly one of these three.
-    private final Map<RunId, FromMom.Going> running = new LinkedHashMap<>();
+    // Each known run is in exactly one of these three collections.
+    private final Map<RunId, FromMom.ActiveRun> running = new LinkedHashMap<>();
     private final Map<RunId, Ended> ended = new LinkedHashMap<>();
     private final Set<RunId> abandoned = new HashSet<>();
-    private Hardware hardware;
+    private NodeHardware hardware;
     private boolean isStopping;
 
     /**
@@ -48,28 +51,28 @@ public final class Mom {
      *
      * @param server sends a message, or drops it while there is no connection
      */
-    public Mom(String node, Hardware hardware, Shepherds shepherds, Timers timers, Consumer<FromMom> server) {
+    public Mom(String node, NodeHardware hardware, Shepherds shepherds, MomTimers timers, Consumer<FromMom> server) {
         this.node = node;
         this.hardware = hardware;
         this.shepherds = shepherds;
         this.timers = timers;
         this.server = server;
-        progress = new ProgressReports(shepherds, timers, server);
+        progress = new ProgressReporter(shepherds, timers, server);
     }
 
-    /** Takes over what an earlier mom left. Call it once, before anything else. */
+    /** Recovers the runs that an earlier mom left. Call it once, before anything else. */
     public void recover() {
-        for (RunId run : shepherds.recorded()) {
+        for (RunId run : shepherds.recordedRuns()) {
             if (shepherds.isAbandoned(run)) {
                 abandoned.add(run);
-                shepherds.tend(run);
+                shepherds.supervise(run);
             } else {
-                shepherds.result(run).ifPresentOrElse(end -> ended.put(run, end), () -> tend(run));
+                shepherds.result(run).ifPresentOrElse(end -> ended.put(run, end), () -> trackAndSupervise(run));
             }
         }
         LOG.info("Found {} running and {} ended jobs", running.size(), ended.size());
-        progress.repeat();
-        timers.after(FromMom.Roll.PERIOD, this::callRoll);
+        progress.scheduleReports();
+        timers.after(FromMom.RunInventory.PERIOD, this::sendRunInventory);
     }
 
     public void connected() {
@@ -80,15 +83,17 @@ public final class Mom {
         }
     }
 
-    /** A server that is away learns it from the next hello. */
-    public void hardwareChanged(Hardware changed) {
+    /** If the server is unreachable, it learns of the change from the next Hello. */
+    public void hardwareChanged(NodeHardware changed) {
         hardware = changed;
         if (!isStopping) {
             server.accept(new FromMom.HardwareChanged(changed));
         }
     }
 
-    /** Tells the server that this mom is about to exit and leave its jobs running. It starts no more. */
+    /**
+     * Tells the server that this mom is about to exit and leave its jobs running. It starts no more runs afterwards.
+     */
     public void announceStop() {
         isStopping = true;
         server.accept(new FromMom.Stopping(Stream.concat(running.keySet().stream(), ended.keySet().stream())
@@ -98,12 +103,13 @@ public final class Mom {
     public void received(ToMom order) {
         if (order instanceof ToMom.Start start) {
             start(start.launch());
-        } else if (order instanceof ToMom.Pause pause && running.containsKey(pause.run())) {
-            shepherds.pause(pause.run(), pause.pace());
+        } else if (order instanceof ToMom.SetRunMode setRunMode && running.containsKey(setRunMode.run())) {
+            shepherds.setRunMode(setRunMode.run(), setRunMode.pace());
             running.computeIfPresent(
-                    pause.run(), (run, going) -> new FromMom.Going(run, pause.pace(), going.stopping()));
-        } else if (order instanceof ToMom.Tell tell && running.containsKey(tell.run())) {
-            shepherds.pass(tell.run(), tell.notice());
+                    setRunMode.run(),
+                    (run, active) -> new FromMom.ActiveRun(run, setRunMode.pace(), active.stopping()));
+        } else if (order instanceof ToMom.DeliverNotice deliverNotice && running.containsKey(deliverNotice.run())) {
+            shepherds.passNotice(deliverNotice.run(), deliverNotice.notice());
         } else if (order instanceof ToMom.Stop stop) {
             stop(stop.run(), stop.requeue());
         } else if (order instanceof ToMom.Forget forget) {
@@ -111,48 +117,51 @@ public final class Mom {
         }
     }
 
-    /** A shepherd is gone. If it left no result, another is sent, which finds out what became of the job. */
-    public void shepherdLeft(RunId run) {
+    /**
+     * Handles a shepherd's exit. If it left no result, another shepherd is started, which finds out what happened to
+     * the job.
+     */
+    public void shepherdExited(RunId run) {
         Optional<Ended> result = shepherds.result(run);
         if (result.isEmpty()) {
-            timers.after(TEND_AGAIN, () -> shepherds.tend(run));
+            timers.after(SUPERVISE_RETRY_DELAY, () -> shepherds.supervise(run));
         } else if (abandoned.remove(run)) {
-            // Nobody else is told where its undelivered files are.
+            // The log is the only record of where an abandoned run's undelivered files are.
             logEnd(result.get());
             shepherds.remove(run);
         } else {
-            end(result.get());
+            reportEnd(result.get());
         }
     }
 
-    private void callRoll() {
-        timers.after(FromMom.Roll.PERIOD, this::callRoll);
-        server.accept(new FromMom.Roll(List.copyOf(running.values()), List.copyOf(ended.values())));
+    private void sendRunInventory() {
+        timers.after(FromMom.RunInventory.PERIOD, this::sendRunInventory);
+        server.accept(new FromMom.RunInventory(List.copyOf(running.values()), List.copyOf(ended.values())));
     }
 
-    private void start(Launch launch) {
-        RunId run = launch.run();
-        if (knows(run) || isStopping) {
+    private void start(LaunchSpec launchSpec) {
+        RunId run = launchSpec.run();
+        if (isKnown(run) || isStopping) {
             return;
         }
         try {
-            shepherds.record(launch);
-        } catch (CannotStart e) {
-            endUnstarted(run, e.kind(), ExitStatus.NOT_STARTED, e.getMessage());
+            shepherds.record(launchSpec);
+        } catch (CannotStartException e) {
+            endUnstarted(run, e.endCause(), ExitStatus.NOT_STARTED, e.getMessage());
             return;
         }
-        tend(run);
-        LOG.info("Started {} for {}", run, launch.spec().owner().user());
+        trackAndSupervise(run);
+        LOG.info("Started {} for {}", run, launchSpec.spec().owner().user());
     }
 
     private void stop(RunId run, boolean requeue) {
         if (running.containsKey(run)) {
             shepherds.stop(run, requeue);
-            running.computeIfPresent(run, (same, going) -> new FromMom.Going(run, going.pace(), true));
+            running.computeIfPresent(run, (same, active) -> new FromMom.ActiveRun(run, active.pace(), true));
         } else if (ended.containsKey(run)) {
             server.accept(ended.get(run));
         } else if (!abandoned.contains(run)) {
-            endUnstarted(run, Cause.STOPPED, ExitStatus.TERMINATED, null);
+            endUnstarted(run, EndCause.STOPPED, ExitStatus.TERMINATED, null);
         }
     }
 
@@ -161,39 +170,42 @@ public final class Mom {
             LOG.info("Killing {}, which the server has given up", run);
             shepherds.abandon(run);
             running.remove(run);
-            progress.drop(run);
+            progress.untrack(run);
             abandoned.add(run);
         } else if (ended.remove(run) != null) {
             shepherds.remove(run);
         }
     }
 
-    private boolean knows(RunId run) {
+    private boolean isKnown(RunId run) {
         return running.containsKey(run) || ended.containsKey(run) || abandoned.contains(run);
     }
 
-    private void tend(RunId run) {
-        running.put(run, new FromMom.Going(run, Pace.RUNNING, false));
-        tendInTurn(run);
-        progress.follow(run);
+    private void trackAndSupervise(RunId run) {
+        running.put(run, new FromMom.ActiveRun(run, RunMode.RUNNING, false));
+        superviseAfterEarlierAttempts(run);
+        progress.track(run);
     }
 
-    /** What clears up after a forgotten run, such as the epilogue, would otherwise clear away the files of the next. */
-    private void tendInTurn(RunId run) {
+    /**
+     * Waits until earlier abandoned attempts of the job are gone. Their cleanup, such as the epilogue, could otherwise
+     * remove this run's files.
+     */
+    private void superviseAfterEarlierAttempts(RunId run) {
         if (abandoned.stream().anyMatch(other -> other.job() == run.job() && other.attempt() < run.attempt())) {
-            timers.after(TEND_AGAIN, () -> tendInTurn(run));
+            timers.after(SUPERVISE_RETRY_DELAY, () -> superviseAfterEarlierAttempts(run));
         } else {
-            shepherds.tend(run);
+            shepherds.supervise(run);
         }
     }
 
-    private void endUnstarted(RunId run, Cause cause, int exitStatus, @Nullable String detail) {
-        end(new Ended(run, cause, exitStatus, Usage.NONE, timers.epochSeconds(), detail));
+    private void endUnstarted(RunId run, EndCause cause, int exitStatus, @Nullable String detail) {
+        reportEnd(new Ended(run, cause, exitStatus, ResourceUsage.NONE, timers.epochSeconds(), detail));
     }
 
-    private void end(Ended end) {
+    private void reportEnd(Ended end) {
         running.remove(end.run());
-        progress.drop(end.run());
+        progress.untrack(end.run());
         ended.put(end.run(), end);
         server.accept(end);
         logEnd(end);

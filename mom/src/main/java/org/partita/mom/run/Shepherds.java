@@ -4,44 +4,43 @@ import java.util.List;
 import java.util.Optional;
 import org.partita.core.job.RunId;
 import org.partita.core.wire.FromMom.Ended;
-import org.partita.core.wire.FromMom.Sample;
-import org.partita.core.wire.Launch;
-import org.partita.core.wire.Notice;
-import org.partita.core.wire.Pace;
+import org.partita.core.wire.FromMom.UsageSample;
+import org.partita.core.wire.LaunchSpec;
+import org.partita.core.wire.RunMode;
+import org.partita.core.wire.RunNotice;
 
 /** The part of a node that outlives its mom: the record of each run, and the shepherds that execute them. */
 public interface Shepherds {
-    /** Every run on record. */
-    List<RunId> recorded();
+    List<RunId> recordedRuns();
 
     /**
-     * Puts a run on record, and starts nothing.
+     * Records a run without starting it.
      *
-     * @throws CannotStart if it is not on record afterwards
+     * @throws CannotStartException if the run could not be recorded
      */
-    void record(Launch launch);
+    void record(LaunchSpec launchSpec);
 
     /**
-     * Has a recorded run seen through to its result, starting it only if it has never started. {@link Mom#shepherdLeft}
-     * follows, once for each call.
+     * Has a shepherd supervise a recorded run until it has a result. This is idempotent: the job is started only if it
+     * has never started. {@link Mom#shepherdExited} follows once for each call.
      */
-    void tend(RunId run);
+    void supervise(RunId run);
 
-    /** Ends a run with SIGTERM and, after its delay, SIGKILL. One that is to be requeued stages nothing out. */
+    /** Ends a run with SIGTERM and, after its kill delay, SIGKILL. A run that will be requeued stages nothing out. */
     void stop(RunId run, boolean requeue);
 
-    /** Stops a run's processes and its clock, or lets them go on. */
-    void pause(RunId run, Pace pace);
+    /** Suspends or resumes a run's processes and its walltime clock. */
+    void setRunMode(RunId run, RunMode runMode);
 
-    void pass(RunId run, Notice notice);
+    void passNotice(RunId run, RunNotice notice);
 
-    /** Kills a run at once, and notes that nobody wants its result. */
+    /** Kills a run at once, and records that its result is not wanted. */
     void abandon(RunId run);
 
     boolean isAbandoned(RunId run);
 
-    /** Nothing until the job has been set up. */
-    Optional<Sample> sample(RunId run);
+    /** Returns the run's current usage, or nothing until the job has been set up. */
+    Optional<UsageSample> sample(RunId run);
 
     Optional<Ended> result(RunId run);
 

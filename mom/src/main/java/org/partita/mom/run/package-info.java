@@ -1,4 +1,4 @@
-/** Which runs a mom has, and what it tells the server about them. Nothing here does I/O or reads a clock. */
+/** Tracks a mom's runs and reports them to the server. Nothing here does I/O or reads a clock. */
 @NullMarked
 package org.partita.mom.run;
 

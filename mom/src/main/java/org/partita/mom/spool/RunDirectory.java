@@ -15,18 +15,18 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.partita.core.job.RunId;
 import org.partita.core.json.TypeTags;
-import org.partita.core.wire.Notice;
-import org.partita.mom.launch.Fields;
-import org.partita.mom.launch.Notices;
+import org.partita.core.wire.RunNotice;
+import org.partita.mom.launch.NoticeEncoder;
 import org.partita.mom.launch.RunFiles;
+import org.partita.mom.launch.ShepherdFields;
 
 /**
  * The directory of one run, named JOB.ATTEMPT. Only the mom's user can write in it.
  *
- * <p>{@code bounds} describes its cgroups. The mom writes {@code order} last, which puts the run on record. The first shepherd renames it to {@code taken}
- * before it starts the job, keeps {@code status} current, and writes {@code result} at the end. The empty files
- * {@code stop}, {@code requeue}, {@code forget} and {@code pause} pass the server's orders on. Each step is atomic, so any process may die
- * at any time.
+ * <p>{@code bounds} describes the run's cgroups. The mom writes {@code order} last, and from then on the run counts as
+ * recorded. The first shepherd renames that file to {@code taken} before it starts the job, keeps {@code status}
+ * current, and writes {@code result} at the end. The empty flag files {@code stop}, {@code requeue}, {@code forget} and
+ * {@code pause} pass on the server's orders. Each step is atomic, so any process may die at any time.
  */
 record RunDirectory(Path path) {
     static final String STOP = "stop";
@@ -34,53 +34,53 @@ record RunDirectory(Path path) {
     static final String FORGET = "forget";
     static final String PAUSE = "pause";
 
-    /** Beside PAUSE, it lets the processes go on. */
+    /** Together with PAUSE, this stops only the walltime clock and lets the processes keep running. */
     static final String REST = "rest";
 
     static final String STATUS = "status";
     static final String RESULT = "result";
     static final String BOUNDS = "bounds";
-    static final int MOST_NOTICES = 100;
+    static final int MAX_NOTICES_PER_KIND = 100;
     private static final String ORDER = "order";
     private static final String TAKEN = "taken";
 
-    /** The shepherd writes at the same time, under a name of its own. */
+    /** The shepherd may be writing at the same time, so its temporary file has another name. */
     private static final String DRAFT = "mom.draft";
 
-    private static final Pattern NAME = Pattern.compile("([1-8]?\\d{1,18})\\.(\\d{1,9})");
+    private static final Pattern NAME_PATTERN = Pattern.compile("([1-8]?\\d{1,18})\\.(\\d{1,9})");
 
     static String name(RunId run) {
         return run.job() + "." + run.attempt();
     }
 
-    static Optional<RunId> run(String name) {
-        Matcher parts = NAME.matcher(name);
+    static Optional<RunId> parseName(String name) {
+        Matcher parts = NAME_PATTERN.matcher(name);
         return parts.matches()
                 ? Optional.of(new RunId(Long.parseLong(parts.group(1)), Integer.parseInt(parts.group(2))))
                 : Optional.empty();
     }
 
     void create(RunFiles files) throws IOException {
-        Map<String, byte[]> owners = files.owners();
-        byte[] order = files.order(owners.keySet());
-        // It stays closed until each file has its mode.
+        Map<String, byte[]> ownerFiles = files.ownerFiles();
+        byte[] order = files.orderFile(ownerFiles.keySet());
+        // The directory stays private until each file has its permissions.
         Files.createDirectory(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        for (Map.Entry<String, byte[]> file : owners.entrySet()) {
+        for (Map.Entry<String, byte[]> file : ownerFiles.entrySet()) {
             write(file.getKey(), file.getValue(), "r-x------");
         }
-        write(RunFiles.NODES, files.nodes(), "rw-r--r--");
+        write(RunFiles.NODE_FILE, files.nodeFile(), "rw-r--r--");
         write(BOUNDS, files.bounds().bytes(), "rw-------");
         Path draft = write(DRAFT, order, "rw-------");
         Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx--x--x"));
         Files.move(draft, path.resolve(ORDER), StandardCopyOption.ATOMIC_MOVE);
     }
 
-    /** Looks in the order of the rename, so that it cannot miss both names. */
-    boolean isOnRecord() {
+    /** Checks the old name before the new one, so that a concurrent rename cannot hide both. */
+    boolean isRecorded() {
         return !Files.notExists(path.resolve(ORDER)) || !Files.notExists(path.resolve(TAKEN));
     }
 
-    void replace(String name, Fields fields) throws IOException {
+    void replace(String name, ShepherdFields fields) throws IOException {
         Files.move(write(DRAFT, fields.bytes(), "rw-------"), path.resolve(name), StandardCopyOption.ATOMIC_MOVE);
     }
 
@@ -88,38 +88,38 @@ record RunDirectory(Path path) {
         return Files.exists(path.resolve(name));
     }
 
-    void mark(String name) throws IOException {
+    void createFlagFile(String name) throws IOException {
         Files.write(path.resolve(name), new byte[0]);
     }
 
     /**
-     * Leaves a notice, which the shepherd carries out and removes. It does neither while it stages files, so only the latest of each
-     * kind are kept. Gives whether an earlier one had to go.
+     * Writes a notice, which the shepherd applies and removes. It does not do so while it stages files, so only the
+     * latest notices of each kind are kept. Returns whether an older one was dropped.
      */
-    boolean post(long number, Notice notice) throws IOException {
+    boolean writeNotice(long number, RunNotice notice) throws IOException {
         String kind = "." + TypeTags.of(notice.getClass());
-        replace("notice." + number + kind, Notices.fields(notice));
+        replace("notice." + number + kind, NoticeEncoder.encode(notice));
         try (Stream<Path> files = Files.list(path)) {
-            List<Path> alike = files.filter(file -> file.toString().endsWith(kind))
+            List<Path> sameKind = files.filter(file -> file.toString().endsWith(kind))
                     .sorted()
                     .toList();
-            return alike.size() > MOST_NOTICES && Files.deleteIfExists(alike.get(0));
+            return sameKind.size() > MAX_NOTICES_PER_KIND && Files.deleteIfExists(sameKind.get(0));
         }
     }
 
-    void unmark(String name) throws IOException {
+    void deleteFlagFile(String name) throws IOException {
         Files.deleteIfExists(path.resolve(name));
     }
 
-    Optional<Fields> read(String name) throws IOException {
+    Optional<ShepherdFields> read(String name) throws IOException {
         try {
-            return Optional.of(Fields.parse(Files.readAllBytes(path.resolve(name))));
+            return Optional.of(ShepherdFields.parse(Files.readAllBytes(path.resolve(name))));
         } catch (NoSuchFileException e) {
             return Optional.empty();
         }
     }
 
-    /** Takes the run off the record first, so that what a crash leaves is plainly debris. */
+    /** Deletes the order file first, so that what a crash leaves behind is not mistaken for a recorded run. */
     void delete() throws IOException {
         if (Files.notExists(path)) {
             return;

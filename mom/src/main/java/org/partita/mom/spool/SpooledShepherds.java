@@ -11,50 +11,55 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.partita.core.job.RunId;
 import org.partita.core.wire.FromMom.Ended;
-import org.partita.core.wire.FromMom.Sample;
-import org.partita.core.wire.Launch;
-import org.partita.core.wire.Notice;
-import org.partita.core.wire.Pace;
+import org.partita.core.wire.FromMom.UsageSample;
+import org.partita.core.wire.LaunchSpec;
+import org.partita.core.wire.RunMode;
+import org.partita.core.wire.RunNotice;
 import org.partita.mom.config.ProcessLimit;
-import org.partita.mom.contain.Containment;
-import org.partita.mom.launch.Fields;
+import org.partita.mom.contain.JobContainment;
+import org.partita.mom.launch.NodeContext;
 import org.partita.mom.launch.RunFiles;
-import org.partita.mom.launch.Site;
-import org.partita.mom.run.CannotStart;
+import org.partita.mom.launch.ShepherdFields;
+import org.partita.mom.run.CannotStartException;
+import org.partita.mom.run.MomTimers;
 import org.partita.mom.run.Shepherds;
-import org.partita.mom.run.Timers;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Real shepherds, directed through files. It touches nothing but the spool, so no user can make it wait. */
+/** Controls real shepherds through files in the spool. It accesses no other files, so no user can make it block. */
 public final class SpooledShepherds implements Shepherds {
     private static final Logger LOG = LoggerFactory.getLogger(SpooledShepherds.class);
     private static final int COOKIE_BYTES = 16;
 
-    private final Site site;
-    private final Spool spool;
-    private final Launcher launcher;
-    private final Containment containment;
-    private final Timers timers;
+    private final NodeContext nodeContext;
+    private final MomSpool spool;
+    private final ShepherdLauncher launcher;
+    private final JobContainment containment;
+    private final MomTimers timers;
     private final SecureRandom random = new SecureRandom();
-    /** It starts above any that an earlier mom has left. */
-    private long lastNotice;
+    /** This starts above any notice number that an earlier mom has used. */
+    private long lastNoticeNumber;
 
-    public SpooledShepherds(Site site, Spool spool, Launcher launcher, Containment containment, Timers timers) {
+    public SpooledShepherds(
+            NodeContext nodeContext,
+            MomSpool spool,
+            ShepherdLauncher launcher,
+            JobContainment containment,
+            MomTimers timers) {
         this.containment = containment;
-        this.site = site;
+        this.nodeContext = nodeContext;
         this.spool = spool;
         this.launcher = launcher;
         this.timers = timers;
-        lastNotice = timers.epochSeconds() * 1_000_000;
+        lastNoticeNumber = timers.epochSeconds() * 1_000_000;
     }
 
-    /** Also clears away the directories that an earlier mom was making or removing when it died. */
+    /** Also removes directories that an earlier mom was creating or deleting when it died. */
     @Override
-    public List<RunId> recorded() {
+    public List<RunId> recordedRuns() {
         List<RunId> recorded = new ArrayList<>();
         for (RunId run : spool.runs()) {
-            if (spool.directory(run).isOnRecord()) {
+            if (spool.directory(run).isRecorded()) {
                 recorded.add(run);
                 recoverBounds(run);
             } else {
@@ -65,73 +70,75 @@ public final class SpooledShepherds implements Shepherds {
     }
 
     @Override
-    public void record(Launch launch) {
-        RunDirectory directory = spool.directory(launch.run());
+    public void record(LaunchSpec launchSpec) {
+        RunDirectory directory = spool.directory(launchSpec.run());
         try {
-            Fields bounds = containment.admit(
-                    launch.run(), launch.placement(), launch.spec().request().select());
-            ProcessLimit.of(site.config().get()).forEach(limit -> bounds.add("rlimit", limit.text()));
-            directory.create(new RunFiles(site, launch, directory.path(), cookie(), bounds));
-        } catch (CannotStart e) {
-            containment.release(launch.run());
+            ShepherdFields bounds = containment.allocate(
+                    launchSpec.run(),
+                    launchSpec.placement(),
+                    launchSpec.spec().request().select());
+            ProcessLimit.of(nodeContext.config().get()).forEach(limit -> bounds.add("rlimit", limit.text()));
+            directory.create(new RunFiles(nodeContext, launchSpec, directory.path(), newCookie(), bounds));
+        } catch (CannotStartException e) {
+            containment.release(launchSpec.run());
             throw e;
         } catch (IOException e) {
-            remove(launch.run());
-            throw new CannotStart("cannot write to the node's spool: " + e.getMessage());
+            remove(launchSpec.run());
+            throw new CannotStartException("cannot write to the node's spool: " + e.getMessage());
         }
     }
 
-    /** Also repeats a wake that may have been lost with an earlier mom or launcher. */
+    /** Also resends a wake signal that may have been lost with an earlier mom or launcher. */
     @Override
-    public void tend(RunId run) {
-        launcher.tend(run);
+    public void supervise(RunId run) {
+        launcher.startShepherd(run);
         if (spool.directory(run).has(RunDirectory.STOP) || isAbandoned(run)) {
-            launcher.wake(run);
+            launcher.wakeShepherd(run);
         }
     }
 
     @Override
     public void stop(RunId run, boolean requeue) {
         if (requeue) {
-            tell(run, RunDirectory.REQUEUE);
+            setFlagAndWake(run, RunDirectory.REQUEUE);
         } else {
-            retract(run, RunDirectory.REQUEUE);
+            clearFlag(run, RunDirectory.REQUEUE);
         }
-        containment.ending(run);
-        tell(run, RunDirectory.STOP);
+        containment.markEnding(run);
+        setFlagAndWake(run, RunDirectory.STOP);
     }
 
     @Override
-    public void pause(RunId run, Pace pace) {
-        if (pace != Pace.RUNNING) {
-            containment.yielding(run);
-            if (pace == Pace.RESTING) {
-                tell(run, RunDirectory.REST);
+    public void setRunMode(RunId run, RunMode runMode) {
+        if (runMode != RunMode.RUNNING) {
+            containment.markSuspended(run);
+            if (runMode == RunMode.RESTING) {
+                setFlagAndWake(run, RunDirectory.REST);
             } else {
-                retract(run, RunDirectory.REST);
+                clearFlag(run, RunDirectory.REST);
             }
-            tell(run, RunDirectory.PAUSE);
+            setFlagAndWake(run, RunDirectory.PAUSE);
         } else if (spool.directory(run).has(RunDirectory.PAUSE)) {
             resume(run);
         }
     }
 
     @Override
-    public void pass(RunId run, Notice notice) {
+    public void passNotice(RunId run, RunNotice notice) {
         try {
-            if (spool.directory(run).post(++lastNotice, notice)) {
+            if (spool.directory(run).writeNotice(++lastNoticeNumber, notice)) {
                 LOG.warn("{} has too many notices waiting, and so the oldest is dropped", run);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        launcher.wake(run);
+        launcher.wakeShepherd(run);
     }
 
     @Override
     public void abandon(RunId run) {
-        containment.ending(run);
-        tell(run, RunDirectory.FORGET);
+        containment.markEnding(run);
+        setFlagAndWake(run, RunDirectory.FORGET);
     }
 
     @Override
@@ -140,15 +147,15 @@ public final class SpooledShepherds implements Shepherds {
     }
 
     @Override
-    public Optional<Sample> sample(RunId run) {
-        return read(run, RunDirectory.STATUS).flatMap(status -> new Report(run, status).sample());
+    public Optional<UsageSample> sample(RunId run) {
+        return read(run, RunDirectory.STATUS).flatMap(status -> new ShepherdReport(run, status).toSample());
     }
 
     @Override
     public Optional<Ended> result(RunId run) {
         Optional<Ended> end = read(run, RunDirectory.RESULT)
-                .or(() -> spool.directory(run).isOnRecord() ? Optional.empty() : Optional.of(new Fields()))
-                .map(result -> new Report(run, result).ended(timers.epochSeconds()));
+                .or(() -> spool.directory(run).isRecorded() ? Optional.empty() : Optional.of(new ShepherdFields()))
+                .map(result -> new ShepherdReport(run, result).toEnded(timers.epochSeconds()));
         end.ifPresent(ended -> containment.release(run));
         return end;
     }
@@ -163,21 +170,21 @@ public final class SpooledShepherds implements Shepherds {
         }
     }
 
-    /** A failure breaks the link, so the server gives the order again. */
-    private void tell(RunId run, String order) {
+    /** A failure breaks the link, so the server resends the order. */
+    private void setFlagAndWake(RunId run, String flag) {
         try {
-            spool.directory(run).mark(order);
+            spool.directory(run).createFlagFile(flag);
         } catch (NoSuchFileException e) {
             LOG.error("Cannot reach the shepherd of {}, since its directory is gone", run);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        launcher.wake(run);
+        launcher.wakeShepherd(run);
     }
 
-    private void retract(RunId run, String order) {
+    private void clearFlag(RunId run, String flag) {
         try {
-            spool.directory(run).unmark(order);
+            spool.directory(run).deleteFlagFile(flag);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -188,26 +195,27 @@ public final class SpooledShepherds implements Shepherds {
         read(run, RunDirectory.BOUNDS).ifPresent(bounds -> containment.recover(run, bounds));
         if (Stream.of(RunDirectory.STOP, RunDirectory.FORGET, RunDirectory.RESULT)
                 .anyMatch(directory::has)) {
-            containment.ending(run);
+            containment.markEnding(run);
         } else if (directory.has(RunDirectory.PAUSE)) {
-            containment.yielding(run);
+            containment.markSuspended(run);
         }
     }
 
     private void resume(RunId run) {
         try {
-            Optional<Fields> moved = read(run, RunDirectory.BOUNDS).map(bounds -> containment.resume(run, bounds));
+            Optional<ShepherdFields> moved =
+                    read(run, RunDirectory.BOUNDS).map(bounds -> containment.resume(run, bounds));
             if (moved.isPresent()) {
                 spool.directory(run).replace(RunDirectory.BOUNDS, moved.get());
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        retract(run, RunDirectory.PAUSE);
-        launcher.wake(run);
+        clearFlag(run, RunDirectory.PAUSE);
+        launcher.wakeShepherd(run);
     }
 
-    private Optional<Fields> read(RunId run, String name) {
+    private Optional<ShepherdFields> read(RunId run, String name) {
         try {
             return spool.directory(run).read(name);
         } catch (IOException e) {
@@ -216,7 +224,7 @@ public final class SpooledShepherds implements Shepherds {
         }
     }
 
-    private String cookie() {
+    private String newCookie() {
         byte[] bytes = new byte[COOKIE_BYTES];
         random.nextBytes(bytes);
         return HexFormat.of().withUpperCase().formatHex(bytes);

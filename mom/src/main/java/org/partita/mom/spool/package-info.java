@@ -1,4 +1,4 @@
-/** Keeps runs in the mom's spool directory and has shepherds see them through. */
+/** Stores runs in the mom's spool directory and has shepherds supervise them. */
 @NullMarked
 package org.partita.mom.spool;
 

@@ -19,7 +19,7 @@ class LoadLimitTest {
         "# neither, ------"
     })
     void aNodeIsBusyFromAboveOneMarkUntilBelowTheOther(String lines, String busy) {
-        MomConfig config = MomConfig.EMPTY.plus("config", lines.replace(';', '\n'));
+        MomConfig config = MomConfig.EMPTY.withFile("config", lines.replace(';', '\n'));
         PrimitiveIterator.OfDouble loads =
                 DoubleStream.of(3.5, 3.6, 2, 1.7, 2, 9).iterator();
         LoadLimit limit = new LoadLimit(8, loads::nextDouble);

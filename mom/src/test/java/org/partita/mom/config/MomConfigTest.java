@@ -17,7 +17,7 @@ import org.partita.core.home.Home;
 
 class MomConfigTest {
     private static MomConfig config(String text) {
-        return MomConfig.EMPTY.plus("config", text);
+        return MomConfig.EMPTY.withFile("config", text);
     }
 
     @ParameterizedTest
@@ -29,7 +29,7 @@ class MomConfigTest {
             })
     void readsAFileHoweverItWasSaved(String text) {
         assertThat(config(text).last(MomConfig.TMPDIR)).contains(Path.of("/scratch"));
-        assertThat(config(text).all(MomConfig.USECP)).containsExactly(new Mount("*", "/home/", "/nfs/"));
+        assertThat(config(text).all(MomConfig.USECP)).containsExactly(new UsecpMapping("*", "/home/", "/nfs/"));
         assertThat(config(text).warnings()).isEmpty();
     }
 
@@ -77,9 +77,9 @@ class MomConfigTest {
         "*.site.org, a.else.org, /home/x,"
     })
     void usecpTranslatesPaths(String hosts, String host, String path, String here) {
-        Mount mount =
+        UsecpMapping usecpMapping =
                 config("$usecp " + hosts + ":/home /nfs").all(MomConfig.USECP).get(0);
-        assertThat(mount.translate(host, path)).isEqualTo(Optional.ofNullable(here));
+        assertThat(usecpMapping.translate(host, path)).isEqualTo(Optional.ofNullable(here));
     }
 
     @Test
@@ -97,8 +97,8 @@ class MomConfigTest {
     void followsTheFilesAndOutlastsABadEdit(@TempDir Path root) throws IOException {
         Home home = new Home(root);
         Path own = Files.createDirectories(home.momPriv("n1")).resolve("config");
-        Files.writeString(home.moms().resolve("config"), "$tmpdir /all");
-        ConfigFiles files = new ConfigFiles(home, "n1");
+        Files.writeString(home.momPrivRoot().resolve("config"), "$tmpdir /all");
+        MomConfigFiles files = new MomConfigFiles(home, "n1");
         assertThat(files.get().last(MomConfig.TMPDIR)).contains(Path.of("/all"));
         Files.writeString(own, "$tmpdir /own");
         assertThat(files.get().last(MomConfig.TMPDIR)).contains(Path.of("/own"));
@@ -106,6 +106,6 @@ class MomConfigTest {
         assertThat(files.get().last(MomConfig.TMPDIR)).contains(Path.of("/own"));
 
         Files.setAttribute(Files.writeString(own, ""), "unix:mode", 0666);
-        assertThatThrownBy(() -> new ConfigFiles(home, "n1")).hasMessageContaining("others can write");
+        assertThatThrownBy(() -> new MomConfigFiles(home, "n1")).hasMessageContaining("others can write");
     }
 }

@@ -12,29 +12,32 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.partita.core.cluster.Hardware;
+import org.partita.core.cluster.NodeHardware;
 import org.partita.core.job.RunId;
-import org.partita.core.wire.Launch;
-import org.partita.mom.Launches;
-import org.partita.mom.launch.Fields;
+import org.partita.core.wire.LaunchSpec;
+import org.partita.mom.LaunchBuilder;
+import org.partita.mom.launch.ShepherdFields;
 import org.partita.mom.machine.Gpu;
-import org.partita.mom.machine.GpuSurvey;
-import org.partita.mom.machine.Machine;
-import org.partita.mom.machine.Share;
-import org.partita.mom.machine.Vnodes;
-import org.partita.mom.run.CannotStart;
+import org.partita.mom.machine.GpuScan;
+import org.partita.mom.machine.LocalMachine;
+import org.partita.mom.machine.OfferedResources;
+import org.partita.mom.machine.VnodeSplitter;
+import org.partita.mom.run.CannotStartException;
 
-/** From files laid out as those of NVIDIA's driver to what a run gets. The three cards' minors run against the order of the bus. */
+/**
+ * Tests GPU discovery and allocation on files that imitate those of NVIDIA's driver. The three cards' minor numbers are
+ * not in PCI bus order.
+ */
 class GpuAllocationTest {
-    private static final Cgroups NO_ISOLATION = new Cgroups(Map.of());
-    private static final Cgroups ISOLATION =
-            new Cgroups(Map.of(Cgroups.Duty.DEVICES, new Cgroups.Parent(Path.of("/cg"), true)));
+    private static final CgroupHierarchies NO_ISOLATION = new CgroupHierarchies(Map.of());
+    private static final CgroupHierarchies ISOLATION = new CgroupHierarchies(
+            Map.of(CgroupHierarchies.Capability.DEVICES, new CgroupHierarchies.Parent(Path.of("/cg"), true)));
 
     @TempDir
     Path root;
 
-    private Containment containment;
-    private Hardware complete;
+    private JobContainment containment;
+    private NodeHardware complete;
     private long lastJob;
 
     @BeforeEach
@@ -57,7 +60,7 @@ class GpuAllocationTest {
     void isolatedJobsCountFromZeroAndOthersAlongTheBus() throws IOException {
         start(ISOLATION, null, "none");
         admit(1);
-        Fields second = admit(2);
+        ShepherdFields second = admit(2);
         assertThat(second.all("gpus")).containsExactly("0,1");
         assertThat(second.all("deny")).containsExactly("195:2");
         start(NO_ISOLATION, null, "none");
@@ -77,7 +80,7 @@ class GpuAllocationTest {
         assertThat(offered().equipment()).isEqualTo(complete.equipment().withGpus(3, 4));
         admit(2);
         assertThatThrownBy(() -> admit(2))
-                .isInstanceOf(CannotStart.class)
+                .isInstanceOf(CannotStartException.class)
                 .hasMessage("it needs ngpus=2, and n1 has 1 free");
         assertThat(admit(1).all("gpus")).containsExactly("2");
     }
@@ -88,7 +91,7 @@ class GpuAllocationTest {
         fallOff(0);
         survey();
         assertThat(offered().equipment().gpus()).isEqualTo(2);
-        Fields bounds = admit(2);
+        ShepherdFields bounds = admit(2);
         assertThat(bounds.all("gpu_id")).containsExactly(address(1), address(2));
         assertThat(bounds.all("gpus")).containsExactly("0,1");
         write("sys/bus/pci/devices/" + address(0) + "/config", "a working card");
@@ -110,7 +113,7 @@ class GpuAllocationTest {
     void aJobKeepsItsCardWhenTheMomRestartsWithoutAnother() throws IOException {
         start(NO_ISOLATION, null, "none");
         admit(1);
-        Fields kept = admit(1);
+        ShepherdFields kept = admit(1);
         fallOff(0);
         start(NO_ISOLATION, null, "none");
         containment.recover(new RunId(lastJob, 1), kept);
@@ -121,7 +124,7 @@ class GpuAllocationTest {
     void cardsThatAreExcludedOrOutsideTheContainerAreNotFound() throws IOException {
         write(information(0), "Device Minor: \t 2\nGPU Excluded:\t Yes");
         Files.delete(root.resolve("dev/nvidia1"));
-        assertThat(Machine.discover(root).gpus()).extracting(Gpu::id).containsExactly(address(2));
+        assertThat(LocalMachine.discover(root).gpus()).extracting(Gpu::id).containsExactly(address(2));
     }
 
     @Test
@@ -129,7 +132,7 @@ class GpuAllocationTest {
         divideFirstCard();
         start(ISOLATION, null, "none");
         assertThat(offered().equipment().gpus()).isEqualTo(5);
-        Fields first = admit(1);
+        ShepherdFields first = admit(1);
         assertThat(first.all("gpus")).containsExactly("0");
         assertThat(first.all("root_gpus")).containsExactly("MIG-GPU-a0/2/0");
         assertThat(first.all("deny")).containsExactlyInAnyOrder("508:22", "508:100", "508:101", "195:1", "195:0");
@@ -165,28 +168,36 @@ class GpuAllocationTest {
         }
     }
 
-    private void start(Cgroups cgroups, String declared, String division) throws IOException {
-        Machine machine = Machine.discover(root);
-        Share whole = new Share(
-                "n1", 1, 0, machine.cpus(), declared == null ? machine.gpus() : Gpu.declared(declared, machine.gpus()));
-        List<Share> vnodes = Vnodes.divide(whole, division);
-        containment = new Containment(whole, vnodes, cgroups, () -> false, 1);
+    private void start(CgroupHierarchies cgroupHierarchies, String declared, String division) throws IOException {
+        LocalMachine machine = LocalMachine.discover(root);
+        OfferedResources whole = new OfferedResources(
+                "n1",
+                1,
+                0,
+                machine.cpus(),
+                declared == null ? machine.gpus() : Gpu.fromOption(declared, machine.gpus()));
+        List<OfferedResources> vnodes = VnodeSplitter.split(whole, division);
+        containment = new JobContainment(whole, vnodes, cgroupHierarchies, () -> false, 1);
         complete = machine.hardware(whole, vnodes, "life", "");
         survey();
     }
 
     private void survey() throws IOException {
-        containment.surveyed(GpuSurvey.take(root, containment.offeredGpus()));
+        containment.updateGpuScan(GpuScan.scan(root, containment.offeredGpus()));
     }
 
-    private Hardware offered() {
+    private NodeHardware offered() {
         return containment.withoutLostGpus(complete);
     }
 
-    private Fields admit(int gpus) {
-        Launch launch = new Launches(++lastJob).asking("select=1:ngpus=" + gpus).build();
-        return containment.admit(
-                launch.run(), launch.placement(), launch.spec().request().select());
+    private ShepherdFields admit(int gpus) {
+        LaunchSpec launchSpec = new LaunchBuilder(++lastJob)
+                .requesting("select=1:ngpus=" + gpus)
+                .build();
+        return containment.allocate(
+                launchSpec.run(),
+                launchSpec.placement(),
+                launchSpec.spec().request().select());
     }
 
     private void fallOff(int card) throws IOException {

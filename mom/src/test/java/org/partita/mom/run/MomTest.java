@@ -7,32 +7,32 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.partita.core.fixture.Build;
+import org.partita.core.fixture.ModelFixtures;
+import org.partita.core.job.ResourceUsage;
 import org.partita.core.job.RunId;
-import org.partita.core.job.Usage;
 import org.partita.core.wire.FromMom;
-import org.partita.core.wire.FromMom.Cause;
+import org.partita.core.wire.FromMom.EndCause;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.Hello;
 import org.partita.core.wire.FromMom.Progress;
-import org.partita.core.wire.FromMom.Sample;
-import org.partita.core.wire.Pace;
+import org.partita.core.wire.FromMom.UsageSample;
+import org.partita.core.wire.RunMode;
 import org.partita.core.wire.ToMom;
-import org.partita.mom.Launches;
+import org.partita.mom.LaunchBuilder;
 
 class MomTest {
     private static final RunId ONE = new RunId(1, 1);
     private static final RunId TWO = new RunId(2, 1);
     private static final RunId THREE = new RunId(3, 1);
 
-    private final FakeNode node = new FakeNode();
+    private final FakeShepherdsAndTimers node = new FakeShepherdsAndTimers();
     private final List<FromMom> sent = new ArrayList<>();
     private Mom mom;
 
     @BeforeEach
     void restart() {
         node.killMom();
-        mom = new Mom("n1", Build.hardware("n1"), node, node, sent::add);
+        mom = new Mom("n1", ModelFixtures.hardware("n1"), node, node, sent::add);
         mom.recover();
     }
 
@@ -54,15 +54,15 @@ class MomTest {
         assertThat(hello().ended()).containsExactly(end);
         mom.received(new ToMom.Forget(ONE));
         assertThat(hello().ended()).isEmpty();
-        assertThat(node.recorded()).isEmpty();
+        assertThat(node.recordedRuns()).isEmpty();
     }
 
     @Test
     void aStopThatOvertakesItsStartPreventsIt() {
-        node.pass(Duration.ofSeconds(9));
+        node.passNotice(Duration.ofSeconds(9));
         mom.received(new ToMom.Stop(ONE));
         start(ONE);
-        assertThat(sent).containsExactly(new Ended(ONE, Cause.STOPPED, 271, Usage.NONE, 9, null));
+        assertThat(sent).containsExactly(new Ended(ONE, EndCause.STOPPED, 271, ResourceUsage.NONE, 9, null));
         assertThat(node.calls).isEmpty();
     }
 
@@ -81,10 +81,10 @@ class MomTest {
     void aRunWaitsUntilTheForgottenOneBeforeItHasGone() {
         start(ONE);
         mom.received(new ToMom.Forget(ONE));
-        mom.received(new ToMom.Start(new Launches(1).attempt(2).build()));
-        node.pass(Mom.TEND_AGAIN);
+        mom.received(new ToMom.Start(new LaunchBuilder(1).attempt(2).build()));
+        node.passNotice(Mom.SUPERVISE_RETRY_DELAY);
         finish(ONE);
-        node.pass(Mom.TEND_AGAIN.multipliedBy(2));
+        node.passNotice(Mom.SUPERVISE_RETRY_DELAY.multipliedBy(2));
         assertThat(node.calls).containsExactly("record 1", "tend 1", "abandon 1", "record 1", "remove 1", "tend 1");
     }
 
@@ -93,39 +93,41 @@ class MomTest {
         start(ONE);
         start(TWO);
         start(THREE);
-        mom.received(new ToMom.Pause(ONE, Pace.FROZEN));
+        mom.received(new ToMom.SetRunMode(ONE, RunMode.FROZEN));
         mom.received(new ToMom.Stop(TWO));
         Ended end = finish(THREE);
-        node.pass(FromMom.Roll.PERIOD.multipliedBy(2));
-        FromMom.Roll roll = new FromMom.Roll(
-                List.of(new FromMom.Going(ONE, Pace.FROZEN, false), new FromMom.Going(TWO, Pace.RUNNING, true)),
+        node.passNotice(FromMom.RunInventory.PERIOD.multipliedBy(2));
+        FromMom.RunInventory runInventory = new FromMom.RunInventory(
+                List.of(
+                        new FromMom.ActiveRun(ONE, RunMode.FROZEN, false),
+                        new FromMom.ActiveRun(TWO, RunMode.RUNNING, true)),
                 List.of(end));
-        assertThat(sent).filteredOn(FromMom.Roll.class::isInstance).containsExactly(roll, roll);
+        assertThat(sent).filteredOn(FromMom.RunInventory.class::isInstance).containsExactly(runInventory, runInventory);
     }
 
     @Test
     void onlyARunningJobIsPaused() {
         start(ONE);
-        mom.received(new ToMom.Pause(ONE, Pace.FROZEN));
-        mom.received(new ToMom.Pause(TWO, Pace.FROZEN));
+        mom.received(new ToMom.SetRunMode(ONE, RunMode.FROZEN));
+        mom.received(new ToMom.SetRunMode(TWO, RunMode.FROZEN));
         finish(ONE);
-        mom.received(new ToMom.Pause(ONE, Pace.RUNNING));
+        mom.received(new ToMom.SetRunMode(ONE, RunMode.RUNNING));
         assertThat(node.calls).containsExactly("record 1", "tend 1", "pause 1");
     }
 
     @Test
     void aRunThatCannotBeRecordedIsNotStarted() {
-        node.isFull = true;
+        node.isDiskFull = true;
         start(ONE);
-        assertThat(sent).containsExactly(new Ended(ONE, Cause.NODE_FAULT, -1, Usage.NONE, 0, "full"));
+        assertThat(sent).containsExactly(new Ended(ONE, EndCause.NODE_FAULT, -1, ResourceUsage.NONE, 0, "full"));
         assertThat(node.calls).isEmpty();
     }
 
     @Test
     void aShepherdThatLeavesNoResultIsReplaced() {
         start(ONE);
-        mom.shepherdLeft(ONE);
-        node.pass(Mom.TEND_AGAIN);
+        mom.shepherdExited(ONE);
+        node.passNotice(Mom.SUPERVISE_RETRY_DELAY);
         assertThat(node.calls).containsExactly("record 1", "tend 1", "tend 1");
         assertThat(hello().running()).containsExactly(ONE);
     }
@@ -145,26 +147,26 @@ class MomTest {
     @Test
     void progressComesOnceAJobIsSetUpAndThenRegularlyUntilItEnds() {
         start(ONE);
-        node.pass(ProgressReports.FIRST);
+        node.passNotice(ProgressReporter.FIRST_REPORT_DELAY);
         assertThat(sent).isEmpty();
-        node.samples.put(ONE, new Sample(ONE, 42, "/home/alice", Usage.NONE));
+        node.samples.put(ONE, new UsageSample(ONE, 42, "/home/alice", ResourceUsage.NONE));
         Progress progress = new Progress(List.of(node.samples.get(ONE)));
-        node.pass(Duration.ofSeconds(1));
+        node.passNotice(Duration.ofSeconds(1));
         assertThat(sent).containsExactly(progress);
-        node.pass(ProgressReports.PERIOD.multipliedBy(2));
+        node.passNotice(ProgressReporter.REPORT_INTERVAL.multipliedBy(2));
         Ended end = finish(ONE);
-        node.pass(ProgressReports.PERIOD);
+        node.passNotice(ProgressReporter.REPORT_INTERVAL);
         assertThat(sent).containsExactly(progress, progress, progress, end);
     }
 
     private void start(RunId run) {
-        mom.received(new ToMom.Start(new Launches(run.job()).build()));
+        mom.received(new ToMom.Start(new LaunchBuilder(run.job()).build()));
     }
 
     private Ended finish(RunId run) {
-        Ended end = new Ended(run, Cause.EXITED, 3, Usage.NONE, 0, null);
+        Ended end = new Ended(run, EndCause.EXITED, 3, ResourceUsage.NONE, 0, null);
         node.results.put(run, end);
-        mom.shepherdLeft(run);
+        mom.shepherdExited(run);
         return end;
     }
 

@@ -1,4 +1,6 @@
-/** When a scheduler plans and what it tells the server. It knows nothing of sockets, threads or files. */
+/**
+ * Decides when a scheduler runs a pass and what it sends to the server. This package uses no sockets, threads or files.
+ */
 @NullMarked
 package org.partita.sched.daemon;
 

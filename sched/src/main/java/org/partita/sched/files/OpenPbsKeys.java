@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What is known of OpenPBS's sched_config, beside its {@link IdleKeys}. */
+/** Describes the keys of OpenPBS's sched_config, other than the {@link IgnoredConfigKeys}. */
 final class OpenPbsKeys {
-    /** Those that the file of a new OpenPBS sets. */
+    /** The keys that the sched_config of a fresh OpenPBS installation sets. */
     private static final Set<String> SHIPPED = Set.of(
             "backfill_prime",
             "by_queue",
@@ -30,8 +30,8 @@ final class OpenPbsKeys {
     private static final Set<String> OTHERS =
             Set.of("fairshare_enforce_no_shares", "job_sort_key", "prime_spill", "server_dyn_res", "unknown_shares");
 
-    /** The values that OpenPBS reads, where those are more than Partita can use. */
-    private static final Map<String, String> WIDER_FORMS = Map.of(
+    /** Patterns of the values that OpenPBS accepts, for the keys where it accepts more than Partita can use. */
+    private static final Map<String, String> OPENPBS_VALUE_PATTERNS = Map.of(
             "fairshare_decay_time", "[0:.]+",
             "fairshare_usage_res", ".+",
             "server_dyn_res", "[\\w-]+\\s*!\\s*/.*");
@@ -42,14 +42,18 @@ final class OpenPbsKeys {
         return SHIPPED.contains(key) || OTHERS.contains(key);
     }
 
-    static boolean readsMoreWidely(String key, String value) {
-        return WIDER_FORMS.containsKey(key) && value.matches(WIDER_FORMS.get(key));
+    static boolean acceptsValue(String key, String value) {
+        return OPENPBS_VALUE_PATTERNS.containsKey(key) && value.matches(OPENPBS_VALUE_PATTERNS.get(key));
     }
 
-    /** A copy has OpenPBS's copyright notice or, stripped of comments, half of the shipped keys and one that only OpenPBS has. */
-    static boolean isCopy(List<String> lines, Set<String> keys) {
+    /**
+     * Returns whether a sched_config was copied from OpenPBS. A copy has OpenPBS's copyright notice or, if its comments
+     * were stripped, at least half of the shipped keys and one key that only OpenPBS has.
+     */
+    static boolean isCopiedFromOpenPbs(List<String> lines, Set<String> keys) {
         return lines.stream().anyMatch(line -> line.startsWith("#") && line.contains("Altair Engineering"))
                 || (2 * keys.stream().filter(SHIPPED::contains).count() >= SHIPPED.size()
-                        && keys.stream().anyMatch(key -> IdleKeys.warning(key).isPresent()));
+                        && keys.stream()
+                                .anyMatch(key -> IgnoredConfigKeys.warning(key).isPresent()));
     }
 }

@@ -1,4 +1,4 @@
-/** Which job a pass takes next. */
+/** Decides the order in which a pass considers jobs. */
 @NullMarked
 package org.partita.sched.order;
 

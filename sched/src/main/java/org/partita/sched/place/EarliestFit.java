@@ -6,111 +6,124 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.IntUnaryOperator;
-import org.partita.sched.policy.Hours;
-import org.partita.sched.timeline.Berth;
-import org.partita.sched.timeline.Fleet;
-import org.partita.sched.timeline.Length;
-import org.partita.sched.timeline.Span;
+import org.partita.sched.policy.QueueHours;
+import org.partita.sched.timeline.NodeIndex;
+import org.partita.sched.timeline.NodeSlot;
+import org.partita.sched.timeline.PlannedDuration;
+import org.partita.sched.timeline.TimeWindow;
 import org.partita.sched.timeline.Timeline;
-import org.partita.sched.timeline.Window;
+import org.partita.sched.timeline.TimelineSpan;
 
 /**
- * Finds the first time at which a job fits for its whole length. Room appears only where a span ends, so it walks the
- * ends in order, recounts just the nodes that each one frees, and searches only when the counts allow a fit.
+ * Finds the earliest time at which a job fits for its whole duration, as backfilling needs for a top job.
+ *
+ * <p>Resources become free only when a span ends, so only those times need to be tried, each moved forward to the next
+ * time that the queue's hours allow. The search sweeps over the timeline's spans in order of their ends. It keeps a
+ * count of how many chunks the nodes could take, and at each end recounts only the nodes that the span frees. The
+ * costly placement search runs only when the counts, pools and run limits allow a fit, and it prefers busy nodes.
  */
 public final class EarliestFit {
     /**
-     * When and where.
+     * When and where a job can run.
      *
-     * @param startIsKnown false if it comes after the stand-in end of a job that has no walltime
+     * @param startIsKnown false if the start comes after the assumed end of a job that has no walltime
      */
-    public record Slot(Window window, boolean startIsKnown, Assignment assignment) {}
+    public record TimeSlot(TimeWindow window, boolean startIsKnown, NodeAssignment assignment) {}
 
-    /** Each gauge only spares searches, and a select can have thousands of terms. */
-    private static final int MOST_GAUGES = 8;
+    /**
+     * The counters only serve to avoid searches, and a select can have thousands of chunk groups, so their number is
+     * capped.
+     */
+    private static final int MAX_COUNTERS = 8;
 
-    /** Booking the nodes that are busy anyway leaves the idle ones to jobs of any length. Guests and sleepers are spared first. */
-    private static final Comparator<Berth> BUSIEST_FIRST = Comparator.comparingInt(Berth::burden)
-            .thenComparingLong(Berth::idleCpus)
-            .thenComparingInt(Berth::index);
+    /**
+     * Booking the nodes that are busy anyway leaves the idle ones to jobs of any length. Before that, the order avoids
+     * nodes that have guests or are powered off.
+     */
+    private static final Comparator<NodeSlot> BUSIEST_FIRST = Comparator.comparingInt(NodeSlot::disruptionRank)
+            .thenComparingLong(NodeSlot::idleCpus)
+            .thenComparingInt(NodeSlot::index);
 
-    private final Fleet fleet;
-    private final Demand demand;
-    private final Length length;
-    private final Hours hours;
-    private final List<Gauge> gauges;
-    private Window window;
-    private Room room;
+    private final NodeIndex nodeIndex;
+    private final ResourceDemand demand;
+    private final PlannedDuration duration;
+    private final QueueHours hours;
+    private final List<ChunkFitCounter> counters;
+    private TimeWindow window;
+    private NodeAvailability availability;
     private boolean startIsKnown = true;
 
-    private EarliestFit(Fleet fleet, Demand demand, Length length, Hours hours, long from) {
-        this.fleet = fleet;
+    private EarliestFit(
+            NodeIndex nodeIndex, ResourceDemand demand, PlannedDuration duration, QueueHours hours, long from) {
+        this.nodeIndex = nodeIndex;
         this.demand = demand;
-        this.length = length;
+        this.duration = duration;
         this.hours = hours;
-        window = new Window(from, from + length.seconds());
-        room = Room.during(fleet, window);
-        gauges = Gauge.allOf(demand).limit(MOST_GAUGES).toList();
+        window = new TimeWindow(from, from + duration.seconds());
+        availability = NodeAvailability.during(nodeIndex, window);
+        counters = ChunkFitCounter.allOf(demand).limit(MAX_COUNTERS).toList();
     }
 
-    /** Looks from the next second on, which is when every job that is past its walltime is taken to end. */
-    public static Optional<Slot> after(long now, Timeline timeline, Demand demand, Length length, Hours hours) {
-        OptionalLong from = hours.firstStart(now + 1, length.atMost());
+    /** Searches from the next second on, which is when every job that is past its walltime is assumed to end. */
+    public static Optional<TimeSlot> after(
+            long now, Timeline timeline, ResourceDemand demand, PlannedDuration duration, QueueHours hours) {
+        OptionalLong from = hours.firstStart(now + 1, duration.maxSeconds());
         return from.isEmpty()
                 ? Optional.empty()
-                : new EarliestFit(timeline.fleet(), demand, length, hours, from.getAsLong()).walk(timeline.byEnd());
+                : new EarliestFit(timeline.nodeIndex(), demand, duration, hours, from.getAsLong())
+                        .sweep(timeline.spansByEnd());
     }
 
-    private Optional<Slot> walk(Collection<Span> byEnd) {
+    private Optional<TimeSlot> sweep(Collection<TimelineSpan> byEnd) {
         countNodesFreeNow();
-        fleet.sleepers().forEach(this::recount);
-        for (Span span : byEnd) {
+        nodeIndex.poweredOffSlots().forEach(this::recount);
+        for (TimelineSpan span : byEnd) {
             if (span.window().until() > window.from()) {
-                Optional<Slot> slot = tryWindow();
-                OptionalLong next = hours.firstStart(span.window().until(), length.atMost());
-                if (slot.isPresent() || next.isEmpty()) {
-                    return slot;
+                Optional<TimeSlot> timeSlot = tryWindow();
+                OptionalLong next = hours.firstStart(span.window().until(), duration.maxSeconds());
+                if (timeSlot.isPresent() || next.isEmpty()) {
+                    return timeSlot;
                 }
-                window = new Window(next.getAsLong(), next.getAsLong() + length.seconds());
-                room = Room.during(fleet, window);
+                window = new TimeWindow(next.getAsLong(), next.getAsLong() + duration.seconds());
+                availability = NodeAvailability.during(nodeIndex, window);
             }
             startIsKnown &= span.endIsKnown();
-            span.claims().forEachRelieved(window, this::recount);
+            span.claims().forEachFreedSlot(window, this::recount);
         }
         return tryWindow();
     }
 
     private void countNodesFreeNow() {
-        Term least = demand.least();
-        IntUnaryOperator next = from -> fleet.freeNow().next(least.scope(), from, least.need());
+        ChunkGroup least = demand.lowerBound();
+        IntUnaryOperator next = from -> nodeIndex.freeNow().next(least.matchingNodes(), from, least.need());
         for (int at = next.applyAsInt(0); at >= 0; at = next.applyAsInt(at + 1)) {
-            recount(fleet.berth(at));
+            recount(nodeIndex.nodeSlot(at));
         }
     }
 
-    private void recount(Berth berth) {
-        gauges.forEach(gauge -> gauge.recount(berth, room));
+    private void recount(NodeSlot nodeSlot) {
+        counters.forEach(counter -> counter.recount(nodeSlot, availability));
     }
 
-    private Optional<Slot> tryWindow() {
-        if (!gaugesAllow() || !demand.fitsPools(window)) {
+    private Optional<TimeSlot> tryWindow() {
+        if (!countsAllowFit() || !demand.fitsPools(window)) {
             return Optional.empty();
         }
-        // The window may have slid into other top jobs' spans since a node was counted.
-        gauges.forEach(gauge -> gauge.recountAll(room));
-        if (!gaugesAllow()) {
+        // Since a node was counted, the window may have moved forward into the spans of other top jobs.
+        counters.forEach(counter -> counter.recountAll(availability));
+        if (!countsAllowFit()) {
             return Optional.empty();
         }
-        List<Berth> berths =
-                gauges.get(0).berthsWithRoom().sorted(BUSIEST_FIRST).toList();
-        return new SetSearch(demand, room, Candidates.listed(berths))
+        List<NodeSlot> nodeSlots =
+                counters.get(0).slotsWithRoom().sorted(BUSIEST_FIRST).toList();
+        return new PlacementSetSearch(demand, availability, CandidateNodes.of(nodeSlots))
                 .run()
-                .map(assignment -> new Slot(window, startIsKnown, assignment));
+                .map(assignment -> new TimeSlot(window, startIsKnown, assignment));
     }
 
-    private boolean gaugesAllow() {
-        for (Gauge gauge : gauges) {
-            if (!gauge.isEnough()) {
+    private boolean countsAllowFit() {
+        for (ChunkFitCounter counter : counters) {
+            if (!counter.isEnough()) {
                 return false;
             }
         }

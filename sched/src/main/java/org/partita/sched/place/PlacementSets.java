@@ -10,52 +10,55 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.partita.core.fit.NodeFit;
-import org.partita.core.resource.BuiltIn;
-import org.partita.core.resource.Catalog;
-import org.partita.sched.timeline.Berth;
-import org.partita.sched.timeline.Fleet;
-import org.partita.sched.timeline.Tenure;
+import org.partita.core.resource.BuiltInResources;
+import org.partita.core.resource.ResourceCatalog;
+import org.partita.sched.timeline.NodeIndex;
+import org.partita.sched.timeline.NodeSlot;
+import org.partita.sched.timeline.SlotKind;
 
 /** The groups of nodes that share a value of a resource, the smallest first. */
 public final class PlacementSets {
-    private final Catalog catalog;
-    private final Fleet fleet;
+    private final ResourceCatalog catalog;
+    private final NodeIndex nodeIndex;
     private final boolean onlyExplicit;
     private final Map<List<String>, List<BitSet>> byResources = new HashMap<>();
 
-    public PlacementSets(Catalog catalog, Fleet fleet, boolean onlyExplicit) {
+    public PlacementSets(ResourceCatalog catalog, NodeIndex nodeIndex, boolean onlyExplicit) {
         this.catalog = catalog;
-        this.fleet = fleet;
+        this.nodeIndex = nodeIndex;
         this.onlyExplicit = onlyExplicit;
     }
 
     /**
-     * A demand within the sets that could hold it; nothing if none could and it may not span them.
+     * Restricts a demand to the placement sets that could hold it. Returns empty if none could and the job may not span
+     * sets.
      *
-     * @param keys the resources that make the sets, unless its place names a group, which it can never span
+     * @param keys the resources that define the sets, unless the job's place names a group, which it can never span
      */
-    public Optional<Demand> confine(Demand demand, List<String> keys, boolean maySpan, Predicate<Demand> couldFit) {
+    public Optional<ResourceDemand> confine(
+            ResourceDemand demand, List<String> keys, boolean maySpan, Predicate<ResourceDemand> couldFit) {
         String group = demand.place().group();
         List<String> resources = group != null ? List.of(group) : keys;
         if (resources.isEmpty() || !couldFit.test(demand)) {
             return Optional.of(demand);
         }
-        List<BitSet> fitting = by(resources).stream()
-                .filter(set -> couldFit.test(demand.within(List.of(set))))
+        List<BitSet> fitting = setsFor(resources).stream()
+                .filter(set -> couldFit.test(demand.withinSets(List.of(set))))
                 .toList();
         return fitting.isEmpty() && (group != null || !maySpan)
                 ? Optional.empty()
-                : Optional.of(demand.within(fitting));
+                : Optional.of(demand.withinSets(fitting));
     }
 
-    private List<BitSet> by(List<String> resources) {
+    private List<BitSet> setsFor(List<String> resources) {
         record Sized(BitSet nodes, double cpus, double memory) {}
         return byResources.computeIfAbsent(
                 resources,
                 absent -> resources.stream()
                         .flatMap(this::setsOf)
                         .distinct()
-                        .map(set -> new Sized(set, total(set, BuiltIn.NCPUS), total(set, BuiltIn.MEM)))
+                        .map(set ->
+                                new Sized(set, total(set, BuiltInResources.NCPUS), total(set, BuiltInResources.MEM)))
                         .sorted(Comparator.comparingDouble(Sized::cpus).thenComparingDouble(Sized::memory))
                         .map(Sized::nodes)
                         .toList());
@@ -63,10 +66,10 @@ public final class PlacementSets {
 
     private Stream<BitSet> setsOf(String resource) {
         Map<String, BitSet> byValue = new LinkedHashMap<>();
-        for (Berth berth : fleet.berths()) {
-            List<String> values = NodeFit.groups(catalog, berth.available(), resource);
+        for (NodeSlot nodeSlot : nodeIndex.nodeSlots()) {
+            List<String> values = NodeFit.placementSets(catalog, nodeSlot.available(), resource);
             for (String value : values.isEmpty() && !onlyExplicit ? List.of("") : values) {
-                byValue.computeIfAbsent(value, absent -> new BitSet()).set(berth.index());
+                byValue.computeIfAbsent(value, absent -> new BitSet()).set(nodeSlot.index());
             }
         }
         return byValue.values().stream();
@@ -74,9 +77,9 @@ public final class PlacementSets {
 
     private double total(BitSet set, String resource) {
         return set.stream()
-                .mapToObj(fleet::berth)
-                .filter(berth -> berth.tenure().equals(Tenure.OWN))
-                .mapToDouble(berth -> (double) berth.available().amount(resource))
+                .mapToObj(nodeIndex::nodeSlot)
+                .filter(nodeSlot -> nodeSlot.kind().equals(SlotKind.OWN))
+                .mapToDouble(nodeSlot -> (double) nodeSlot.available().amount(resource))
                 .sum();
     }
 }

@@ -8,11 +8,11 @@ import org.partita.core.fit.NodeFit;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
 import org.partita.core.wire.FromSched;
-import org.partita.sched.timeline.Window;
-import org.partita.sched.view.Board;
-import org.partita.sched.view.View;
+import org.partita.sched.timeline.TimeWindow;
+import org.partita.sched.view.PassContext;
+import org.partita.sched.view.SchedulerView;
 
-/** Decides what to start. It does no I/O and reads no clock, and leaves the view as it found it. */
+/** Decides which jobs to start. It does no I/O, reads no clock and leaves the view unchanged. */
 public final class Planner {
     private Planner() {}
 
@@ -20,53 +20,53 @@ public final class Planner {
      * Runs one pass, and explains why the other jobs wait.
      *
      * @param now seconds since 1970
-     * @param outOfTime is asked before each job; once it says yes, the pass ends with what it has
+     * @param outOfTime is checked before each job; once it returns true, the pass ends with what it has decided so far
      */
-    public static Decision plan(View view, List<Gate> gates, long now, BooleanSupplier outOfTime) {
-        try (Pass pass = Pass.of(view.board(now), gates)) {
-            pass.runUntil(turn -> outOfTime.getAsBoolean());
-            return pass.decision();
+    public static PassResult plan(SchedulerView view, List<StartGate> gates, long now, BooleanSupplier outOfTime) {
+        try (SchedulingPass pass = SchedulingPass.of(view.passContext(now), gates)) {
+            pass.runUntil(candidate -> outOfTime.getAsBoolean());
+            return pass.result();
         }
     }
 
     /** What a pass asks of the server. */
-    public record Moves(List<FromSched.Start> starts, Lent lent) {}
+    public record Actions(List<FromSched.Start> starts, LendingDecision lending) {}
 
-    /** The same pass without the explanations. */
-    public static Moves moves(Board board) {
-        try (Pass pass = Pass.of(board, List.of())) {
-            pass.runUntil(turn -> pass.isHalted());
-            return new Moves(pass.sketch().starts(), pass.lent());
+    /** Runs the same pass as {@link #plan}, without computing the explanations. */
+    public static Actions planActions(PassContext context) {
+        try (SchedulingPass pass = SchedulingPass.of(context, List.of())) {
+            pass.runUntil(candidate -> pass.isHalted());
+            return new Actions(pass.plan().starts(), pass.planLending());
         }
     }
 
     /** Where and when a job that has yet to start is planned to run. */
-    public record Booking(Job job, Placement placement, Window window) {}
+    public record Booking(Job job, Placement placement, TimeWindow window) {}
 
     /** The top jobs of a pass, and the jobs that it would start ahead of the last of them. */
-    public static List<Booking> bookings(Board board) {
-        try (Pass pass = Pass.of(board, List.of())) {
-            pass.runUntil(turn -> pass.hasAllTopJobs());
-            Stream<Booking> starting = pass.sketch().starts().stream()
-                    .flatMap(start -> board
+    public static List<Booking> bookings(PassContext context) {
+        try (SchedulingPass pass = SchedulingPass.of(context, List.of())) {
+            pass.runUntil(candidate -> pass.hasAllTopJobs());
+            Stream<Booking> starting = pass.plan().starts().stream()
+                    .flatMap(start -> context
                             .state()
                             .jobOrSubjob(start.job())
                             .map(job -> new Booking(
                                     job,
-                                    new Placement(NodeFit.parts(board.state(), job.request(), start.nodes())),
-                                    new Window(
-                                            board.now() + 1,
-                                            board.now()
+                                    new Placement(NodeFit.placeChunks(context.state(), job.request(), start.nodes())),
+                                    new TimeWindow(
+                                            context.now() + 1,
+                                            context.now()
                                                     + 2
                                                     + Objects.requireNonNullElse(
                                                             start.walltime(),
-                                                            job.request().longestSeconds()))))
+                                                            job.request().walltimeOrDefault()))))
                             .stream());
-            Stream<Booking> top = pass.sketch().booked().stream()
+            Stream<Booking> top = pass.plan().booked().stream()
                     .map(booked -> new Booking(
-                            booked.turn().job(),
-                            booked.slot().assignment().placement(),
-                            booked.slot().window()));
+                            booked.candidate().job(),
+                            booked.timeSlot().assignment().placement(),
+                            booked.timeSlot().window()));
             return Stream.concat(starting, top)
                     .filter(booking -> booking.job().isPending())
                     .toList();

@@ -11,180 +11,203 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.fit.RunClaim;
 import org.partita.core.job.Job;
-import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.BuiltInResources;
 import org.partita.core.value.Value;
 import org.partita.core.wire.FromSched;
-import org.partita.sched.order.Level;
-import org.partita.sched.order.Levels;
-import org.partita.sched.order.Turn;
-import org.partita.sched.place.Demand;
-import org.partita.sched.timeline.Span;
-import org.partita.sched.timeline.Window;
-import org.partita.sched.view.Ask;
-import org.partita.sched.view.Board;
+import org.partita.sched.order.Candidate;
+import org.partita.sched.order.PreemptionLevel;
+import org.partita.sched.order.PreemptionLevelResolver;
+import org.partita.sched.place.ResourceDemand;
+import org.partita.sched.timeline.TimeWindow;
+import org.partita.sched.timeline.TimelineSpan;
+import org.partita.sched.view.JobRequirements;
+import org.partita.sched.view.PassContext;
 
-/** Makes room for a job by preempting jobs of lower levels. */
+/**
+ * Makes room for a job by preempting jobs of lower preemption levels. Failed attempts are cached, so that like jobs do
+ * not repeat the search.
+ */
 final class Preemptor {
-    private record Attempt(Demand demand, Window window, Level level, Optional<Value> targets, OptionalLong tree) {}
+    private record Attempt(
+            ResourceDemand demand,
+            TimeWindow window,
+            PreemptionLevel level,
+            Optional<Value> targets,
+            OptionalLong tree) {}
 
-    private final Board board;
-    private final Sketch sketch;
-    private final Levels levels;
-    private final Set<Attempt> failed = new HashSet<>();
-    private final Set<Long> awaiting = new HashSet<>();
-    private final Set<Long> taken = new HashSet<>();
-    private final Consumer<Job> suspended;
-    private @Nullable Targets targets;
+    private final PassContext context;
+    private final TentativePlan plan;
+    private final PreemptionLevelResolver levels;
+    private final Set<Attempt> failedAttempts = new HashSet<>();
+    private final Set<Long> awaitingVictims = new HashSet<>();
+    private final Set<Long> preemptedJobs = new HashSet<>();
+    private final Consumer<Job> onSuspended;
+    private @Nullable PreemptionTargets targets;
 
-    /** The consumer hears of each victim that is suspended. */
-    Preemptor(Board board, Sketch sketch, Levels levels, Consumer<Job> suspended) {
-        this.suspended = suspended;
-        this.board = board;
-        this.sketch = sketch;
+    /** The consumer is called for each victim that is suspended. */
+    Preemptor(PassContext context, TentativePlan plan, PreemptionLevelResolver levels, Consumer<Job> onSuspended) {
+        this.onSuspended = onSuspended;
+        this.context = context;
+        this.plan = plan;
         this.levels = levels;
     }
 
-    /** Returns whether the job has started. If some of its victims have to end first, it {@link #awaitsVictims}. */
-    boolean start(Turn turn) {
-        Ask ask = turn.ask();
-        if (!levels.mayPreempt(turn.level()) || !sketch.isInTime(ask)) {
+    /**
+     * Returns whether the job has started. If some of its victims have to end first, this returns false and
+     * {@link #isAwaitingVictims} becomes true.
+     */
+    boolean tryToStart(Candidate candidate) {
+        JobRequirements requirements = candidate.requirements();
+        if (!levels.mayPreempt(candidate.level()) || !plan.isWithinHours(requirements)) {
             return false;
         }
         Attempt attempt = new Attempt(
-                ask.demand(),
-                sketch.contestedBy(ask.length()),
-                turn.level(),
-                Optional.ofNullable(turn.job().request().resources().get(BuiltIn.PREEMPT_TARGETS)),
-                Targets.treeOf(turn.job()));
-        if (failed.contains(attempt)) {
+                requirements.demand(),
+                plan.conflictWindow(requirements.duration()),
+                candidate.level(),
+                Optional.ofNullable(candidate.job().request().resources().get(BuiltInResources.PREEMPT_TARGETS)),
+                PreemptionTargets.treeRootOf(candidate.job()));
+        if (failedAttempts.contains(attempt)) {
             return false;
         }
-        targets = targets == null ? new Targets(board, levels, this::hasTaken) : targets;
-        Optional<List<Target>> victims = choose(turn, targets);
+        targets = targets == null ? new PreemptionTargets(context, levels, this::hasPreempted) : targets;
+        Optional<List<PreemptionTarget>> victims = chooseVictims(candidate, targets);
         if (victims.isEmpty()) {
-            failed.add(attempt);
+            failedAttempts.add(attempt);
             return false;
         }
 
-        return preempt(turn, victims.get());
+        return preempt(candidate, victims.get());
     }
 
-    /** Starts a job as if its victims were gone at once, and returns whether there are enough of them. */
-    boolean startAtOnce(Turn turn) {
-        Optional<List<Target>> victims = levels.mayPreempt(turn.level())
-                ? choose(turn, new Targets(board, levels, this::hasTaken))
+    /** Starts a job as if its victims were gone at once, and returns whether enough victims were found. */
+    boolean startImmediately(Candidate candidate) {
+        Optional<List<PreemptionTarget>> victims = levels.mayPreempt(candidate.level())
+                ? chooseVictims(candidate, new PreemptionTargets(context, levels, this::hasPreempted))
                 : Optional.empty();
-        victims.ifPresent(chosen -> sketch.start(turn, fitWithout(chosen, turn), named(chosen)));
+        victims.ifPresent(chosen -> plan.start(candidate, fitWithout(chosen, candidate), toVictims(chosen)));
         return victims.isPresent();
     }
 
-    boolean awaitsVictims(Turn turn) {
-        return awaiting.contains(turn.job().id());
+    boolean isAwaitingVictims(Candidate candidate) {
+        return awaitingVictims.contains(candidate.job().id());
     }
 
-    /** Whether this pass counts on a job's room already. */
-    boolean hasTaken(Job job) {
-        return taken.contains(job.id());
+    /** Returns whether this pass has already chosen a job as a victim. */
+    boolean hasPreempted(Job job) {
+        return preemptedJobs.contains(job.id());
     }
 
-    /** Resumes a suspended job by suspending later ones that have taken its room, and returns whether it has. */
-    boolean takeRoomBack(Turn turn) {
-        if (!board.policy().preemption().enabled() || board.now() < RunClaim.takesRoomBackAt(turn.job())) {
+    /**
+     * Resumes a suspended job by preempting later jobs that have taken its resources, and returns whether it resumed.
+     */
+    boolean resumeByPreempting(Candidate candidate) {
+        if (!context.policy().preemption().enabled() || context.now() < RunClaim.reclaimTime(candidate.job())) {
             return false;
         }
-        List<Target> later = Targets.inTheRoomOf(board, levels, turn).stream()
-                .filter(target -> !hasTaken(target.job()))
+        List<PreemptionTarget> later = PreemptionTargets.blockingResumeOf(context, levels, candidate).stream()
+                .filter(target -> !hasPreempted(target.job()))
                 .toList();
-        return choose(turn.at(Level.ABOVE_ALL), later)
-                .filter(victims -> preempt(turn, victims))
+        return chooseVictims(candidate.withLevel(PreemptionLevel.ABOVE_ALL), later)
+                .filter(victims -> preempt(candidate, victims))
                 .isPresent();
     }
 
-    /** A victim gets its next method only where suspensions free too little. */
-    private Optional<List<Target>> choose(Turn turn, Targets among) {
-        return choose(turn, among.of(turn, false))
-                .or(() -> among.keepAnything()
-                        ? choose(turn, among.of(turn, true)).map(victims -> softened(turn, victims))
+    /**
+     * Chooses victims by their first preemption method. A victim gets its next method only if suspensions free too
+     * little.
+     */
+    private Optional<List<PreemptionTarget>> chooseVictims(Candidate candidate, PreemptionTargets among) {
+        return chooseVictims(candidate, among.eligibleFor(candidate, false))
+                .or(() -> among.canFreeMoreByEnding()
+                        ? chooseVictims(candidate, among.eligibleFor(candidate, true))
+                                .map(victims -> suspendWherePossible(candidate, victims))
                         : Optional.empty());
     }
 
-    private List<Target> softened(Turn turn, List<Target> victims) {
-        int mark = sketch.mark();
-        victims.forEach(target -> sketch.replace(target.span(), target.after()));
-        List<Target> mildest = new ArrayList<>();
-        for (Target target : victims) {
-            Target milder = target.job().isSuspended() ? null : target.milder();
-            int before = sketch.mark();
+    private List<PreemptionTarget> suspendWherePossible(Candidate candidate, List<PreemptionTarget> victims) {
+        int savepoint = plan.savepoint();
+        victims.forEach(target -> plan.replace(target.span(), target.spanAfter()));
+        List<PreemptionTarget> mildest = new ArrayList<>();
+        for (PreemptionTarget target : victims) {
+            PreemptionTarget milder = target.job().isSuspended() ? null : target.suspendedAlternative();
+            int before = plan.savepoint();
             if (milder != null) {
-                sketch.replace(null, milder.after());
+                plan.replace(null, milder.spanAfter());
             }
-            if (milder != null && sketch.fit(turn.ask(), turn.job()).isPresent()) {
+            if (milder != null
+                    && plan.fit(candidate.requirements(), candidate.job()).isPresent()) {
                 mildest.add(milder);
             } else {
-                sketch.rollBack(before);
+                plan.rollBack(before);
                 mildest.add(target);
             }
         }
-        sketch.rollBack(mark);
+        plan.rollBack(savepoint);
         return mildest;
     }
 
-    /** Jobs that are leaving anyway are counted on first, and only as far as they are needed. */
-    private Optional<List<Target>> choose(Turn turn, List<Target> candidates) {
-        List<Target> leaving = candidates.stream().filter(Target::isLeaving).toList();
-        List<Target> staying =
+    /**
+     * Jobs that are leaving anyway are counted first, so that the fewest others are preempted. Of the leaving jobs,
+     * only those that are needed become victims.
+     */
+    private Optional<List<PreemptionTarget>> chooseVictims(Candidate candidate, List<PreemptionTarget> candidates) {
+        List<PreemptionTarget> leaving =
+                candidates.stream().filter(PreemptionTarget::isLeaving).toList();
+        List<PreemptionTarget> staying =
                 candidates.stream().filter(target -> !target.isLeaving()).toList();
         return candidates.isEmpty()
                 ? Optional.empty()
-                : fewestBeside(leaving, turn, staying)
-                        .flatMap(victims -> fewestBeside(victims, turn, leaving)
+                : fewestVictimsGiven(leaving, candidate, staying)
+                        .flatMap(victims -> fewestVictimsGiven(victims, candidate, leaving)
                                 .map(needed -> Stream.concat(victims.stream(), needed.stream())
                                         .toList()));
     }
 
-    private Optional<List<Target>> fewestBeside(List<Target> gone, Turn turn, List<Target> candidates) {
-        int mark = sketch.mark();
-        gone.forEach(target -> sketch.replace(target.span(), target.after()));
-        Optional<List<Target>> found = new Fewest(sketch, levels, turn, candidates).find();
-        sketch.rollBack(mark);
+    private Optional<List<PreemptionTarget>> fewestVictimsGiven(
+            List<PreemptionTarget> gone, Candidate candidate, List<PreemptionTarget> candidates) {
+        int savepoint = plan.savepoint();
+        gone.forEach(target -> plan.replace(target.span(), target.spanAfter()));
+        Optional<List<PreemptionTarget>> found = new VictimSelector(plan, levels, candidate, candidates).select();
+        plan.rollBack(savepoint);
         return found;
     }
 
-    private Sketch.Fit fitWithout(List<Target> victims, Turn turn) {
-        victims.forEach(target -> sketch.replace(target.span(), target.after()));
-        return sketch.fit(turn.ask(), turn.job()).orElseThrow();
+    private TentativePlan.Fit fitWithout(List<PreemptionTarget> victims, Candidate candidate) {
+        victims.forEach(target -> plan.replace(target.span(), target.spanAfter()));
+        return plan.fit(candidate.requirements(), candidate.job()).orElseThrow();
     }
 
-    private static List<FromSched.Victim> named(List<Target> victims) {
-        return victims.stream().map(Target::victim).distinct().toList();
+    private static List<FromSched.Victim> toVictims(List<PreemptionTarget> victims) {
+        return victims.stream().map(PreemptionTarget::victim).distinct().toList();
     }
 
-    private boolean preempt(Turn turn, List<Target> victims) {
-        List<FromSched.Victim> named = named(victims);
-        victims.forEach(target -> taken.add(target.job().id()));
-        int mark = sketch.mark();
-        Sketch.Fit fit = fitWithout(victims, turn);
-        if (victims.stream().noneMatch(Target::ends)) {
-            sketch.start(turn, fit, named);
-            victims.forEach(target -> suspended.accept(target.job()));
+    private boolean preempt(Candidate candidate, List<PreemptionTarget> victims) {
+        List<FromSched.Victim> proposed = toVictims(victims);
+        victims.forEach(target -> preemptedJobs.add(target.job().id()));
+        int savepoint = plan.savepoint();
+        TentativePlan.Fit fit = fitWithout(victims, candidate);
+        if (victims.stream().noneMatch(PreemptionTarget::endsRun)) {
+            plan.start(candidate, fit, proposed);
+            victims.forEach(target -> onSuspended.accept(target.job()));
             return true;
         }
-        sketch.rollBack(mark);
-        if (victims.stream().anyMatch(target -> target.ends() && !target.isLeaving())) {
-            sketch.propose(turn, fit, named);
+        plan.rollBack(savepoint);
+        if (victims.stream().anyMatch(target -> target.endsRun() && !target.isLeaving())) {
+            plan.propose(candidate, fit, proposed);
         }
-        // They hold their room for now, and the job is booked for the moment after.
+        // The victims keep their resources for now, and the job is booked for the moment after.
         victims.stream()
                 .filter(target -> !target.guest())
-                .forEach(target -> sketch.replace(
+                .forEach(target -> plan.replace(
                         target.span(),
-                        new Span(
+                        new TimelineSpan(
                                 target.job().id(),
-                                Window.fromNowUntil(board.now()),
+                                TimeWindow.fromNowUntil(context.now()),
                                 true,
                                 target.span().claims())));
 
-        awaiting.add(turn.job().id());
+        awaitingVictims.add(candidate.job().id());
         return false;
     }
 }

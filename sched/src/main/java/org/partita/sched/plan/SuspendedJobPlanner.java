@@ -12,108 +12,132 @@ import org.partita.core.fit.ResumeCheck;
 import org.partita.core.fit.RunClaim;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
-import org.partita.sched.order.Ranking;
-import org.partita.sched.order.Turn;
-import org.partita.sched.place.Assignment;
+import org.partita.sched.order.Candidate;
+import org.partita.sched.order.JobRanking;
 import org.partita.sched.place.EarliestFit;
-import org.partita.sched.timeline.Length;
-import org.partita.sched.timeline.Span;
-import org.partita.sched.timeline.Window;
-import org.partita.sched.view.Ask;
-import org.partita.sched.view.Board;
-import org.partita.sched.view.Line;
+import org.partita.sched.place.NodeAssignment;
+import org.partita.sched.timeline.PlannedDuration;
+import org.partita.sched.timeline.TimeWindow;
+import org.partita.sched.timeline.TimelineSpan;
+import org.partita.sched.view.JobClassQueue;
+import org.partita.sched.view.JobRequirements;
+import org.partita.sched.view.PassContext;
 
-/** Keeps the {@link RunClaim} of suspended jobs during one pass, those that the pass itself suspends included. */
+/** Upholds the {@link RunClaim} of suspended jobs during one pass, including the jobs that the pass itself suspends. */
 final class SuspendedJobPlanner {
-    private final Board board;
-    private final Sketch sketch;
-    private final Ranking ranking;
-    private final PriorityQueue<Turn> victims = new PriorityQueue<>(Comparator.comparing(Turn::level));
+    private final PassContext context;
+    private final TentativePlan plan;
+    private final JobRanking ranking;
+    private final PriorityQueue<Candidate> victims = new PriorityQueue<>(Comparator.comparing(Candidate::level));
     private final Set<String> hostsStartedOn = new HashSet<>();
     private int startsSeen;
 
-    SuspendedJobPlanner(Board board, Sketch sketch, Ranking ranking) {
-        this.board = board;
-        this.sketch = sketch;
+    SuspendedJobPlanner(PassContext context, TentativePlan plan, JobRanking ranking) {
+        this.context = context;
+        this.plan = plan;
         this.ranking = ranking;
     }
 
-    /** Takes a running job that the pass has just suspended. */
-    void suspended(Job job) {
-        if (board.policy().preemption().booksSuspended()) {
+    /** Registers a running job that the pass has just suspended. */
+    void addVictim(Job job) {
+        if (context.policy().preemption().booksSuspended()) {
             Run run = job.activeRun().orElseThrow();
             Job victim = job.withRun(
-                    run.suspended(board.now(), board.state().server().keptOnSuspend(run)));
-            Line.alone(victim, board.asks())
-                    .filter(line -> line.ask().never().isEmpty())
-                    .ifPresent(line -> victims.add(ranking.turn(line, victim)));
+                    run.suspended(context.now(), context.state().server().keptOnSuspend(run)));
+            JobClassQueue.ofSingleJob(victim, context.resolver())
+                    .filter(classQueue ->
+                            classQueue.requirements().neverReason().isEmpty())
+                    .ifPresent(classQueue -> victims.add(ranking.candidateFor(classQueue, victim)));
         }
     }
 
-    /** Whether a job that lacks room is suspended, and is planned for whatever backfill_depth says. */
-    boolean mustKeepRoom(Turn turn) {
-        return turn.ask().resumes().isPresent()
-                && (turn.job().waitPhase() == Run.Wait.OVER
-                        || board.policy().preemption().booksSuspended());
+    /** Returns whether a blocked job is a suspended one that must be booked regardless of backfill_depth. */
+    boolean mustReserveResources(Candidate candidate) {
+        return candidate.requirements().resumeAssignment().isPresent()
+                && (candidate.job().waitPhase() == Run.WaitPhase.OVER
+                        || context.policy().preemption().booksSuspended());
     }
 
-    /** Books the victims that would have had their turn before this one, had they been suspended already. */
-    void bookVictimsBefore(Turn turn) {
-        while (!victims.isEmpty() && !turn.level().isAbove(victims.element().level())) {
-            keepRoom(victims.remove());
+    /**
+     * Books the victims that would have been considered before this candidate if they had been suspended when the pass
+     * began.
+     */
+    void bookVictimsBefore(Candidate candidate) {
+        while (!victims.isEmpty()
+                && !candidate.level().isAbove(victims.element().level())) {
+            reserveResources(victims.remove());
         }
     }
 
-    /** Resumes a job in what a running reservation leaves unused, which the timeline shows as taken. */
-    boolean startBesideReservation(Turn turn) {
-        Assignment same = turn.ask().resumes().orElse(null);
-        if (same == null
-                || board.state().reservations().running().isEmpty()
-                || ResumeCheck.check(board.state(), turn.job(), board.now()).isPresent()) {
+    /** Resumes a job in the resources that a running reservation leaves unused, which the timeline shows as taken. */
+    boolean resumeBesideReservation(Candidate candidate) {
+        NodeAssignment ownNodes = candidate.requirements().resumeAssignment().orElse(null);
+        if (ownNodes == null
+                || context.state().reservations().running().isEmpty()
+                || ResumeCheck.check(context.state(), candidate.job(), context.now())
+                        .isPresent()) {
             return false;
         }
-        // That check knows nothing of this pass. Its starts bring on another.
-        for (; startsSeen < sketch.starts().size(); startsSeen++) {
-            hostsOf(sketch.starts().get(startsSeen).nodes()).forEach(hostsStartedOn::add);
+        // The check above does not see this pass's starts, so avoid their hosts. Those starts trigger another pass
+        // anyway.
+        for (; startsSeen < plan.starts().size(); startsSeen++) {
+            hostsOf(plan.starts().get(startsSeen).nodes()).forEach(hostsStartedOn::add);
         }
-        if (hostsOf(same.nodes()).anyMatch(hostsStartedOn::contains)) {
+        if (hostsOf(ownNodes.nodes()).anyMatch(hostsStartedOn::contains)) {
             return false;
         }
-        sketch.start(turn, new Sketch.Fit(same, turn.ask().length()), List.of());
+        plan.start(
+                candidate,
+                new TentativePlan.Fit(ownNodes, candidate.requirements().duration()),
+                List.of());
         return true;
     }
 
     /**
-     * Books a suspended job for the first moment with room, whatever is planned for later. Where that moment is no use,
-     * as on an offline node or among a reservation's jobs, nothing else may start in its room from now on.
+     * Books a suspended job for the first moment at which it fits, ignoring what is planned for later. Where no such
+     * moment can be used, as on an offline node or among a reservation's jobs, its resources are blocked for other jobs
+     * from now on.
      */
-    void keepRoom(Turn turn) {
-        Ask ask = turn.ask();
-        Assignment same = ask.resumes().orElseThrow();
-        Optional<EarliestFit.Slot> first = ask.reservation().isPresent()
-                        || RunClaim.goesBeforeReservation(board.state(), turn.job(), board.now())
+    void reserveResources(Candidate candidate) {
+        JobRequirements requirements = candidate.requirements();
+        NodeAssignment ownNodes = requirements.resumeAssignment().orElseThrow();
+        Optional<EarliestFit.TimeSlot> first = requirements.reservation().isPresent()
+                        || RunClaim.hasPriorityOverReservation(context.state(), candidate.job(), context.now())
                 ? Optional.empty()
-                : EarliestFit.after(board.now(), board.timeline(), ask.demand(), Length.exactly(1), ask.hours());
+                : EarliestFit.after(
+                        context.now(),
+                        context.timeline(),
+                        requirements.demand(),
+                        PlannedDuration.exactly(1),
+                        requirements.hours());
         if (first.isPresent()) {
             long from = first.get().window().from();
-            sketch.book(
-                    turn,
-                    new EarliestFit.Slot(
-                            new Window(from, from + sketch.safeLength(ask).seconds()),
+            plan.book(
+                    candidate,
+                    new EarliestFit.TimeSlot(
+                            new TimeWindow(
+                                    from,
+                                    from
+                                            + plan.reservationSafeDuration(requirements)
+                                                    .seconds()),
                             first.get().startIsKnown(),
-                            same));
-        } else if (sketch.areUp(same) && !RunClaim.stepsAside(board.state(), turn.job(), board.now())) {
-            sketch.replace(
+                            ownNodes));
+        } else if (plan.areNodesUp(ownNodes)
+                && !RunClaim.mustYieldToReservation(context.state(), candidate.job(), context.now())) {
+            plan.replace(
                     null,
-                    new Span(
-                            turn.job().id(),
-                            Window.fromNowUntil(board.now() + ask.length().seconds()),
-                            ask.length().known(),
-                            same.claims()));
+                    new TimelineSpan(
+                            candidate.job().id(),
+                            TimeWindow.fromNowUntil(
+                                    context.now() + requirements.duration().seconds()),
+                            requirements.duration().isKnown(),
+                            ownNodes.claims()));
         }
     }
 
     private Stream<String> hostsOf(List<String> nodes) {
-        return nodes.stream().flatMap(node -> board.state().node(node).stream()).map(Node::host);
+        return nodes.stream()
+                .flatMap(node -> context.state().node(node).stream())
+                .map(Node::host);
     }
 }

@@ -13,7 +13,7 @@ public final class ProgressBar implements DoubleConsumer, AutoCloseable {
     private int percent = -1;
 
     public ProgressBar() throws IOException {
-        // System.console() speaks for stdin and stdout only.
+        // System.console() reflects only stdin and stdout, so check stderr directly.
         visible = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts/|tty|console).*");
     }
 

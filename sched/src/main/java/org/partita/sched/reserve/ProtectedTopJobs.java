@@ -3,9 +3,9 @@ package org.partita.sched.reserve;
 import java.util.List;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationSpec;
-import org.partita.core.wire.Question;
+import org.partita.core.wire.SchedulerQuestion;
 import org.partita.sched.plan.Planner;
-import org.partita.sched.view.Board;
+import org.partita.sched.view.PassContext;
 
 /**
  * The top jobs that an ordinary user's reservation must not delay. A reservation that never begins costs nothing, so its owner could
@@ -17,21 +17,24 @@ final class ProtectedTopJobs {
 
     private ProtectedTopJobs() {}
 
-    static List<Planner.Booking> from(Question.Reserve question, Board board) {
+    static List<Planner.Booking> from(SchedulerQuestion.Reserve question, PassContext passContext) {
         Reservation wanted = question.wanted();
-        if (wanted.admittedBy() == null || wanted.isRunning() || question.purpose() == Question.Purpose.REPAIR) {
+        if (wanted.admittedBy() == null
+                || wanted.isRunning()
+                || question.purpose() == SchedulerQuestion.Purpose.REPAIR) {
             return List.of();
         }
         ReservationSpec.Origin origin = wanted.spec().origin();
-        return Planner.bookings(board).stream()
+        return Planner.bookings(passContext).stream()
                 .filter(booking ->
                         origin == null || origin.job() != booking.job().id())
-                .filter(booking -> board.state()
+                .filter(booking -> passContext
+                        .state()
                         .reservations()
                         .ofQueue(booking.job().queue())
                         .isEmpty())
-                .filter(booking -> question.purpose() == Question.Purpose.MOVE
-                        || booking.job().queuedSeconds(board.now()) >= MAX_YIELDING_SECONDS)
+                .filter(booking -> question.purpose() == SchedulerQuestion.Purpose.MOVE
+                        || booking.job().queuedSeconds(passContext.now()) >= MAX_YIELDING_SECONDS)
                 .toList();
     }
 }

@@ -21,51 +21,53 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
-import org.partita.core.limit.Family;
+import org.partita.core.limit.LimitKind;
 import org.partita.core.limit.Quota;
 import org.partita.core.reservation.Reservation;
-import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.BuiltInResources;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 
 /**
- * Every span on every node, pool and limit. Running jobs and reservations stay on it from pass to pass; a pass adds the jobs that it
- * starts and its top jobs, and takes them off again. It is made anew when the configuration changes.
+ * Holds every span on every node, resource pool and run limit. Running jobs and reservations stay on it from pass to
+ * pass. A pass adds its starts and top jobs, and removes them again when it ends. The timeline is rebuilt when the
+ * configuration changes.
  */
 public final class Timeline {
-    /** Where the span of a suspended job ends: after all others. */
+    /** The end time of a suspended job's span, which is later than that of any other span. */
     public static final long SUSPENDED_UNTIL = Long.MAX_VALUE / 2;
 
-    private static final Comparator<Span> BY_END =
-            Comparator.<Span>comparingLong(span -> span.window().until()).thenComparingLong(Span::job);
+    private static final Comparator<TimelineSpan> BY_END = Comparator.<TimelineSpan>comparingLong(
+                    span -> span.window().until())
+            .thenComparingLong(TimelineSpan::job);
 
     private final ClusterState state;
-    private final Fleet fleet;
-    private final Map<String, List<Pool>> poolsByQueue = new HashMap<>();
-    private final List<Pool> serverPools;
-    private final Map<Quota, Allowance> allowances = new HashMap<>();
-    private final NavigableSet<Span> spans = new TreeSet<>(BY_END);
-    private final Map<Long, Span> running = new HashMap<>();
+    private final NodeIndex nodeIndex;
+    private final Map<String, List<ResourcePool>> poolsByQueue = new HashMap<>();
+    private final List<ResourcePool> serverPools;
+    private final Map<Quota, TrackedRunLimit> runLimits = new HashMap<>();
+    private final NavigableSet<TimelineSpan> spans = new TreeSet<>(BY_END);
+    private final Map<Long, TimelineSpan> running = new HashMap<>();
 
-    /** The spans that end at a soft_walltime, and so grow when it passes. */
-    private final NavigableSet<Span> soft = new TreeSet<>(BY_END);
+    /** The spans that end at a soft_walltime, and so must be extended when it passes. */
+    private final NavigableSet<TimelineSpan> softWalltimeSpans = new TreeSet<>(BY_END);
 
-    private final Map<Long, Guest> guests = new HashMap<>();
+    private final Map<Long, GuestJob> guests = new HashMap<>();
     private final NavigableSet<Long> reservedStarts = new TreeSet<>();
-    private final boolean softWalltimes;
+    private final boolean usesSoftWalltimes;
     private long now;
 
-    public Timeline(ClusterState state, Outline outline, long now) {
-        softWalltimes = !outline.forReserving();
+    public Timeline(ClusterState state, TimelineOptions options, long now) {
+        usesSoftWalltimes = !options.forReserving();
         this.state = state;
         this.now = now;
-        fleet = new Fleet(state, outline);
+        nodeIndex = new NodeIndex(state, options);
         Resources ofServer = state.server().settings().resources(Server.RESOURCES_AVAILABLE);
-        serverPools =
-                Pool.of(state.catalog(), Reason.Level.SERVER, ofServer).stream().toList();
+        serverPools = ResourcePool.of(state.catalog(), Reason.Level.SERVER, ofServer).stream()
+                .toList();
         state.queues().forEach(queue -> {
             Resources ofQueue = queue.settings().resources(Queue.RESOURCES_AVAILABLE);
-            Optional<Pool> own = Pool.of(state.catalog(), Reason.Level.QUEUE, ofQueue);
+            Optional<ResourcePool> own = ResourcePool.of(state.catalog(), Reason.Level.QUEUE, ofQueue);
             Optional<Resources> reserved = state.reservations()
                     .runningIn(queue.name())
                     .map(reservation -> PoolFit.pooled(state.catalog(), reservation));
@@ -74,72 +76,73 @@ public final class Timeline {
                     Stream.concat(
                                     own.stream(),
                                     serverPools.stream()
-                                            .map(pool ->
-                                                    reserved.map(pool::beside).orElse(pool)))
+                                            .map(pool -> reserved.map(pool::excludingReserved)
+                                                    .orElse(pool)))
                             .toList());
         });
-        Occurrences occurrences = new Occurrences(
+        ReservationSpans reservationSpans = new ReservationSpans(
                 state.catalog(),
-                fleet,
+                nodeIndex,
                 reservation -> reservation.admittedBy() == null ? serverPools : poolsOf(reservation.admittedBy()),
-                this::drawsOf,
+                this::limitUsesOf,
                 state.reservations().all().stream()
-                        .filter(Reservation::holdsNodes)
-                        .filter(outline.reservations())
+                        .filter(Reservation::hasReservedNodes)
+                        .filter(options.reservations())
                         .toList());
-        for (Span span : occurrences.fixThoseToCome()) {
+        for (TimelineSpan span : reservationSpans.registerUpcoming()) {
             spans.add(span);
             reservedStarts.add(span.window().from());
         }
-        occurrences.running().forEach(this::add);
+        reservationSpans.running().forEach(this::add);
         state.activeJobs().forEach(this::track);
-        if (outline.forReserving()) {
+        if (options.forReserving()) {
             state.activeJobs().stream()
-                    .filter(job -> job.isSuspended() && !isKeptWhole(job))
-                    .map(this::restOf)
+                    .filter(job -> job.isSuspended() && !keepsAllResources(job))
+                    .map(this::resumptionSpan)
                     .forEach(this::add);
         }
     }
 
-    public Fleet fleet() {
-        return fleet;
+    public NodeIndex nodeIndex() {
+        return nodeIndex;
     }
 
-    public List<Pool> serverPools() {
+    public List<ResourcePool> serverPools() {
         return serverPools;
     }
 
-    /** When the occurrences of reservations that are to come start. */
+    /** Returns the start times of the future occurrences of reservations. */
     public NavigableSet<Long> reservedStarts() {
         return Collections.unmodifiableNavigableSet(reservedStarts);
     }
 
     /** The jobs that have borrowed any of its nodes. */
-    public Collection<Guest> guests() {
+    public Collection<GuestJob> guests() {
         return Collections.unmodifiableCollection(guests.values());
     }
 
     /** The pools that a queue's jobs draw on: its own, then the server's. */
-    public List<Pool> poolsOf(String queue) {
+    public List<ResourcePool> poolsOf(String queue) {
         return poolsByQueue.getOrDefault(queue, serverPools);
     }
 
     /** What a job takes of each run limit, hard or soft, while it runs. */
-    public List<Allowance.Draw> drawsOf(Job job) {
-        return Stream.of(Family.RUN, Family.RUN_SOFT)
-                .flatMap(family -> state.quotas().of(family, job).stream())
+    public List<TrackedRunLimit.LimitUse> limitUsesOf(Job job) {
+        return Stream.of(LimitKind.RUN, LimitKind.RUN_SOFT)
+                .flatMap(limitKind -> state.quotas().applyingTo(limitKind, job).stream())
                 .distinct()
                 .filter(quota -> quota.takenBy(job) > 0)
-                .map(quota -> new Allowance.Draw(allowances.computeIfAbsent(quota, Allowance::new), quota.takenBy(job)))
+                .map(quota -> new TrackedRunLimit.LimitUse(
+                        runLimits.computeIfAbsent(quota, TrackedRunLimit::new), quota.takenBy(job)))
                 .toList();
     }
 
-    public int allowancesKept() {
-        return allowances.size();
+    public int cachedLimitCount() {
+        return runLimits.size();
     }
 
-    /** All spans, the first to end first. */
-    public Collection<Span> byEnd() {
+    /** Returns all spans in order of their ends. */
+    public Collection<TimelineSpan> spansByEnd() {
         return Collections.unmodifiableCollection(spans);
     }
 
@@ -147,126 +150,138 @@ public final class Timeline {
     public void advanceTo(long time) {
         now = time;
         while (nextSoftEnd() <= now) {
-            long job = soft.first().job();
+            long job = softWalltimeSpans.first().job();
             untrack(job);
             track(state.job(job).orElseThrow());
         }
     }
 
-    /** Long.MAX_VALUE if there is none. */
+    /** Returns when the next soft_walltime passes, or Long.MAX_VALUE if there is none. */
     public long nextSoftEnd() {
-        return soft.isEmpty() ? Long.MAX_VALUE : soft.first().window().until();
+        return softWalltimeSpans.isEmpty()
+                ? Long.MAX_VALUE
+                : softWalltimeSpans.first().window().until();
     }
 
-    /** Adds a job's span if it is on nodes. */
+    /** Adds a job's span if the job has started. */
     public void track(Job job) {
         job.activeRun().ifPresent(run -> {
-            Span span = spanOf(job);
+            TimelineSpan span = spanOf(job);
             running.put(job.id(), span);
             add(span);
             if (job.state().letter() == 'R'
-                    && job.request().resources().has(BuiltIn.SOFT_WALLTIME)
+                    && job.request().resources().has(BuiltInResources.SOFT_WALLTIME)
                     && span.window().until() > now) {
-                soft.add(span);
+                softWalltimeSpans.add(span);
             }
             trackAsGuest(job, run);
         });
     }
 
     public void untrack(long job) {
-        Span span = running.remove(job);
+        TimelineSpan span = running.remove(job);
         if (span != null) {
             remove(span);
-            soft.remove(span);
+            softWalltimeSpans.remove(span);
         }
-        Guest guest = guests.remove(job);
+        GuestJob guest = guests.remove(job);
         if (guest != null) {
             remove(guest.span());
-            guest.berths().forEach(berth -> berth.guests().remove(guest));
+            guest.nodeSlots().forEach(nodeSlot -> nodeSlot.guests().remove(guest));
         }
     }
 
-    /** The span of a job that is on nodes. */
-    public Span tracked(long job) {
+    /** Returns the current span of a started job. */
+    public TimelineSpan trackedSpan(long job) {
         return requireNonNull(running.get(job));
     }
 
-    public void add(Span span) {
+    public void add(TimelineSpan span) {
         spans.add(span);
-        count(span, 1);
+        applyToProfiles(span, 1);
     }
 
-    public void remove(Span span) {
+    public void remove(TimelineSpan span) {
         spans.remove(span);
-        count(span, -1);
+        applyToProfiles(span, -1);
     }
 
-    /** The span that a job which is on nodes has, or would have, in some state. */
-    public Span spanOf(Job job) {
+    /** Computes the span of a started job in the given state, which may be a hypothetical one. */
+    public TimelineSpan spanOf(Job job) {
         Run run = job.activeRun().orElseThrow();
-        Claims claims = new Claims();
-        boolean whole = !run.isSuspended() || isKeptWhole(job);
-        (whole ? run.placement().parts() : run.heldParts())
-                .forEach(part -> fleet.claim(part, fleet.tenureOf(job.queue(), part), whole, claims));
-        poolsOf(job.queue()).forEach(pool -> claims.onPool(pool, run.held(run.pooled())));
+        ResourceClaims claims = new ResourceClaims();
+        boolean whole = !run.isSuspended() || keepsAllResources(job);
+        (whole ? run.placement().parts() : run.retainedParts())
+                .forEach(part -> nodeIndex.claim(part, nodeIndex.slotKindOf(job.queue(), part), whole, claims));
+        poolsOf(job.queue()).forEach(pool -> claims.addPool(pool, run.retained(run.pooled())));
         if (!run.isSuspended()) {
-            drawsOf(job).forEach(claims::onAllowance);
+            limitUsesOf(job).forEach(claims::addLimitUse);
         }
         if (job.state() instanceof JobState.Exiting) {
-            return new Span(job.id(), Window.fromNowUntil(run.startedAt()), true, claims);
+            return new TimelineSpan(job.id(), TimeWindow.fromNowUntil(run.startedAt()), true, claims);
         }
         if (run.isSuspended()) {
-            // Nobody knows when it will end. The end differs from that of any span in which it resumes.
-            return new Span(job.id(), Window.fromNowUntil(SUSPENDED_UNTIL), false, claims);
+            // Its end is unknown. This end time also keeps the span distinct from any span in which the job resumes.
+            return new TimelineSpan(job.id(), TimeWindow.fromNowUntil(SUSPENDED_UNTIL), false, claims);
         }
-        // The length depends on the time only through a soft_walltime.
+        // The duration depends on the current time only if the job has a soft_walltime.
         long origin = run.startedAt() + run.pausedSeconds();
-        long at = job.request().resources().has(BuiltIn.SOFT_WALLTIME) ? Math.max(origin, now) : origin;
-        Length length = softWalltimes && !claims.meetReservations()
-                ? Length.of(job, at)
-                : Length.of(job, at).hard();
-        long cutOff = state.reservations().endFor(job.queue());
-        long end = at + length.seconds();
-        return new Span(job.id(), Window.fromNowUntil(Math.min(end, cutOff)), length.known() || cutOff < end, claims);
+        long at = job.request().resources().has(BuiltInResources.SOFT_WALLTIME) ? Math.max(origin, now) : origin;
+        PlannedDuration duration = usesSoftWalltimes && !claims.overlapsReservations()
+                ? PlannedDuration.of(job, at)
+                : PlannedDuration.of(job, at).withHardWalltime();
+        long cutOff = state.reservations().endTimeOfQueue(job.queue());
+        long end = at + duration.seconds();
+        return new TimelineSpan(
+                job.id(), TimeWindow.fromNowUntil(Math.min(end, cutOff)), duration.isKnown() || cutOff < end, claims);
     }
 
-    /** The server resumes such a job as soon as it can, so no other may take its room. */
-    private boolean isKeptWhole(Job job) {
-        return job.awaitsRoom()
+    /**
+     * Returns whether a suspended job is beyond its scheduler's reach. The server resumes such a job as soon as it can,
+     * so no other job may take its resources.
+     */
+    private boolean keepsAllResources(Job job) {
+        return job.needsScheduling()
                 && state.job(job.id()).filter(Job::isSuspended).isPresent()
-                && RunClaim.isBeyondItsScheduler(state, job);
+                && RunClaim.isUnschedulable(state, job);
     }
 
-    /** What a suspended job would take again if it went on now. */
-    private Span restOf(Job job) {
+    /** Returns the span that a suspended job would add if it resumed now. */
+    private TimelineSpan resumptionSpan(Job job) {
         Run run = job.activeRun().orElseThrow();
-        Claims claims = new Claims();
+        ResourceClaims claims = new ResourceClaims();
         run.placement()
                 .parts()
-                .forEach(part -> fleet.claim(
-                        part.taking(run.released(part.taken())), fleet.tenureOf(job.queue(), part), true, claims));
-        poolsOf(job.queue()).forEach(pool -> claims.onPool(pool, run.released(run.pooled())));
-        long end = Math.min(RunClaim.end(job, now), state.reservations().endFor(job.queue()));
-        return new Span(
-                job.id(), Window.fromNowUntil(end), Length.of(job, now).hard().known(), claims);
+                .forEach(part -> nodeIndex.claim(
+                        part.withTaken(run.released(part.taken())),
+                        nodeIndex.slotKindOf(job.queue(), part),
+                        true,
+                        claims));
+        poolsOf(job.queue()).forEach(pool -> claims.addPool(pool, run.released(run.pooled())));
+        long end = Math.min(RunClaim.endTime(job, now), state.reservations().endTimeOfQueue(job.queue()));
+        return new TimelineSpan(
+                job.id(),
+                TimeWindow.fromNowUntil(end),
+                PlannedDuration.of(job, now).withHardWalltime().isKnown(),
+                claims);
     }
 
     private void trackAsGuest(Job job, Run run) {
-        List<Placement.Part> borrowed = run.placement().borrowed();
+        List<Placement.Part> borrowed = run.placement().borrowedParts();
         if (!borrowed.isEmpty()) {
-            Claims claims = new Claims();
-            borrowed.forEach(part -> fleet.claim(part, Tenure.OWN, true, claims));
-            Guest guest = Guest.of(job, claims);
+            ResourceClaims claims = new ResourceClaims();
+            borrowed.forEach(part -> nodeIndex.claim(part, SlotKind.OWN, true, claims));
+            GuestJob guest = GuestJob.of(job, claims);
             guests.put(job.id(), guest);
-            guest.berths().forEach(berth -> berth.guests().add(guest));
+            guest.nodeSlots().forEach(nodeSlot -> nodeSlot.guests().add(guest));
             add(guest.span());
         }
     }
 
-    private void count(Span span, int sign) {
-        span.claims().byTrack().forEach((track, amounts) -> track.count(span, amounts, sign));
+    private void applyToProfiles(TimelineSpan span, int sign) {
+        span.claims().byProfile().forEach((profile, amounts) -> profile.applySpan(span, amounts, sign));
         if (span.window().hasBegun()) {
-            span.claims().berths().forEach(fleet::reindex);
+            span.claims().nodeSlots().forEach(nodeIndex::reindex);
         }
     }
 }

@@ -19,17 +19,17 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.statistics.Statistics;
 import net.jqwik.api.statistics.StatisticsReport;
-import org.partita.core.fixture.Build;
+import org.partita.core.fixture.ModelFixtures;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
-import org.partita.core.limit.Family;
-import org.partita.core.limit.Holder;
+import org.partita.core.limit.LimitEntity;
+import org.partita.core.limit.LimitKind;
 import org.partita.core.limit.Quota;
-import org.partita.core.policy.Eviction;
+import org.partita.core.policy.PreemptMethod;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 import org.partita.core.wire.FromSched;
-import org.partita.sched.fixture.Cluster;
+import org.partita.sched.fixture.PlannerFixture;
 
 @PropertyDefaults(tries = 200, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
 class PlannerPropertyTest {
@@ -53,14 +53,14 @@ class PlannerPropertyTest {
     @Property(seed = "1")
     @StatisticsReport(StatisticsReport.StatisticsReportMode.OFF)
     void everyPassAgreesWithBruteForce(@ForAll("seeds") long seed) {
-        RandomLife life = new RandomLife(seed);
-        Cluster cluster = life.cluster();
+        RandomClusterEvents events = new RandomClusterEvents(seed);
+        PlannerFixture cluster = events.cluster();
         Set<String> seen = new HashSet<>();
         for (int i = 0; i < PASSES; i++) {
-            life.goOn();
-            Decision decision = cluster.plan();
-            new Audit(cluster, decision, seen).run();
-            carryOut(cluster, decision);
+            events.applyRandomEvents();
+            PassResult result = cluster.plan();
+            new PassResultChecker(cluster, result, seen).check();
+            applyResult(cluster, result);
         }
         requireCoverage(CASES, seen);
     }
@@ -68,14 +68,14 @@ class PlannerPropertyTest {
     @Property(seed = "4", tries = 100)
     @StatisticsReport(StatisticsReport.StatisticsReportMode.OFF)
     void underAnyOrderNoStartTakesATopJobsRoom(@ForAll("seeds") long seed) {
-        RandomLife life = new RandomLife(seed);
-        life.varyPolicy();
+        RandomClusterEvents events = new RandomClusterEvents(seed);
+        events.varyPolicy();
         Set<String> seen = new HashSet<>();
         for (int i = 0; i < 2 * PASSES; i++) {
-            life.goOn();
-            Decision decision = life.cluster().plan();
-            new Audit(life.cluster(), decision, seen).runInAnyOrder();
-            carryOut(life.cluster(), decision);
+            events.applyRandomEvents();
+            PassResult result = events.cluster().plan();
+            new PassResultChecker(events.cluster(), result, seen).checkInAnyOrder();
+            applyResult(events.cluster(), result);
         }
         requireCoverage(List.of("start beside a top job", "shrunk"), seen);
     }
@@ -83,31 +83,32 @@ class PlannerPropertyTest {
     @Property(seed = "5", tries = 400)
     @StatisticsReport(StatisticsReport.StatisticsReportMode.OFF)
     void preemptionOversubscribesNothingAndBreaksNoLimit(@ForAll("seeds") long seed) {
-        RandomLife life = new RandomLife(seed);
-        life.varyPolicy();
-        life.allowPreemption();
+        RandomClusterEvents events = new RandomClusterEvents(seed);
+        events.varyPolicy();
+        events.allowPreemption();
         Set<String> seen = new HashSet<>();
         for (int i = 0; i < 2 * PASSES; i++) {
-            life.goOn();
-            Decision decision = life.cluster().plan();
-            for (FromSched.Start start : decision.starts()) {
-                seen.add(life.cluster().job(start.job()).isPending() ? "start" : "resumption");
+            events.applyRandomEvents();
+            PassResult result = events.cluster().plan();
+            for (FromSched.Start start : result.starts()) {
+                seen.add(events.cluster().job(start.job()).isPending() ? "start" : "resumption");
                 start.victims()
-                        .forEach(victim -> seen.add(victim.eviction() == Eviction.SUSPEND ? "suspension" : "ending"));
+                        .forEach(victim ->
+                                seen.add(victim.eviction() == PreemptMethod.SUSPEND ? "suspension" : "ending"));
             }
-            carryOut(life.cluster(), decision);
+            applyResult(events.cluster(), result);
         }
         requireCoverage(List.of("suspension", "ending", "resumption"), seen);
     }
 
     @Property(seed = "2")
     void aViewThatFollowedEveryChangePlansAsAFreshOneDoes(@ForAll("seeds") long seed) {
-        RandomLife life = new RandomLife(seed);
-        Cluster cluster = life.cluster();
+        RandomClusterEvents events = new RandomClusterEvents(seed);
+        PlannerFixture cluster = events.cluster();
         for (int i = 0; i < PASSES; i++) {
-            life.goOn();
-            Decision fresh = Planner.plan(cluster.freshView(), List.of(), cluster.now(), () -> false);
-            Decision followed = cluster.plan();
+            events.applyRandomEvents();
+            PassResult fresh = Planner.plan(cluster.freshView(), List.of(), cluster.now(), () -> false);
+            PassResult followed = cluster.plan();
 
             assertThat(followed.starts()).isEqualTo(fresh.starts());
             assertThat(followed.topJobs()).isEqualTo(fresh.topJobs());
@@ -120,8 +121,10 @@ class PlannerPropertyTest {
     @Property(seed = "3", tries = 100)
     void whileJobsKeepTheirWalltimesTheTopJobStartsByTheTimeFirstPromised(@ForAll("seeds") long seed) {
         Random random = new Random(seed);
-        Cluster cluster =
-                new Cluster(Build.node("a"), Build.node("b"), Build.node("c").cpus(6));
+        PlannerFixture cluster = new PlannerFixture(
+                ModelFixtures.node("a"),
+                ModelFixtures.node("b"),
+                ModelFixtures.node("c").cpus(6));
         Map<Long, Long> promises = new HashMap<>();
         Map<Long, Long> ends = new HashMap<>();
         for (int second = 0; second < 20 || !cluster.state().jobs().isEmpty(); second++) {
@@ -130,7 +133,7 @@ class PlannerPropertyTest {
                         .formatted(random.nextInt(1, 4), random.nextInt(1, 5), random.nextInt(2, 20)));
             }
             ends.keySet().stream().filter(job -> ends.get(job) == cluster.now()).forEach(cluster::end);
-            for (long job : cluster.pass()) {
+            for (long job : cluster.runPass()) {
                 ends.put(
                         job,
                         cluster.now()
@@ -149,8 +152,8 @@ class PlannerPropertyTest {
         assertThat(promises).isNotEmpty();
     }
 
-    private static void carryOut(Cluster cluster, Decision decision) {
-        for (FromSched.Start start : decision.starts()) {
+    private static void applyResult(PlannerFixture cluster, PassResult result) {
+        for (FromSched.Start start : result.starts()) {
             cluster.start(start);
             if (isAtWork(cluster.job(start.job()))) {
                 assertNotOversubscribed(cluster.state(), cluster.job(start.job()));
@@ -169,7 +172,7 @@ class PlannerPropertyTest {
         return job.activeRun().filter(run -> !run.isSuspended()).isPresent();
     }
 
-    /** Sums the placements afresh, in case the server's check and the planner share a mistake. */
+    /** Sums the placements independently, in case the server's check and the planner share a mistake. */
     private static void assertNotOversubscribed(ClusterState state, Job started) {
         for (Placement.Part own : partsOf(started).toList()) {
             Resources offered = state.node(own.node()).orElseThrow().available();
@@ -189,15 +192,15 @@ class PlannerPropertyTest {
     }
 
     private static void assertWithinLimits(ClusterState state, Job started) {
-        for (Quota quota : state.quotas().of(Family.RUN, started)) {
+        for (Quota quota : state.quotas().applyingTo(LimitKind.RUN, started)) {
             long sum = state.activeJobs().stream()
                     .filter(PlannerPropertyTest::isAtWork)
-                    .filter(job -> Holder.allOf(job).contains(quota.holder())
+                    .filter(job -> LimitEntity.allOf(job).contains(quota.holder())
                             && (quota.queue() == null || quota.queue().equals(job.queue())))
                     .mapToLong(quota::takenBy)
                     .sum();
-            assertThat(quota.takenBy(started) == 0 || sum <= quota.mostAmount())
-                    .as(quota.setting())
+            assertThat(quota.takenBy(started) == 0 || sum <= quota.maxAmount())
+                    .as(quota.settingText())
                     .isTrue();
         }
     }
@@ -211,6 +214,6 @@ class PlannerPropertyTest {
     }
 
     private static Stream<Placement.Part> partsOf(Job job) {
-        return job.activeRun().stream().flatMap(run -> run.heldParts().stream());
+        return job.activeRun().stream().flatMap(run -> run.retainedParts().stream());
     }
 }

@@ -1,4 +1,4 @@
-/** What each change adds to the record of how the machine was used. */
+/** The accounting log, budgets and idle time. */
 @NullMarked
 package org.partita.server.accounting;
 

@@ -1,4 +1,4 @@
-/** Finds what is wrong with the running cluster, and tells people. */
+/** Detects problems in the running cluster, and notifies people of them. */
 @NullMarked
 package org.partita.server.alert;
 

@@ -1,4 +1,4 @@
-/** Puts requests before the site's hooks, ahead of the state machine. */
+/** Runs the site's hooks on requests before they reach the state machine. */
 @NullMarked
 package org.partita.server.hook;
 

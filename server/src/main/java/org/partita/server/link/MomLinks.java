@@ -12,61 +12,72 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.HookEvent;
-import org.partita.core.cluster.Kind;
 import org.partita.core.cluster.Node;
+import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.home.Home;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
 import org.partita.core.job.RunId;
-import org.partita.core.link.Peer;
+import org.partita.core.link.LinkPeer;
 import org.partita.core.restore.RestoredCopy;
 import org.partita.core.state.Change;
-import org.partita.core.stream.Result;
+import org.partita.core.stream.StreamResult;
 import org.partita.core.wire.FromMom;
-import org.partita.core.wire.Notice;
+import org.partita.core.wire.RunNotice;
 import org.partita.core.wire.ToMom;
-import org.partita.server.machine.Payload;
-import org.partita.server.machine.node.MomArrived;
-import org.partita.server.machine.node.MomStopped;
-import org.partita.server.machine.node.MomsLeft;
-import org.partita.server.machine.node.RegisterHardware;
-import org.partita.server.writer.Committed;
-import org.partita.server.writer.Observer;
-import org.partita.server.writer.Writer;
+import org.partita.server.hook.MomHookFailureTracker;
+import org.partita.server.job.run.RunDispatcher;
+import org.partita.server.node.StartFailureTracker;
+import org.partita.server.node.command.MarkMomStopped;
+import org.partita.server.node.command.MarkNodesDown;
+import org.partita.server.node.command.RegisterHardware;
+import org.partita.server.node.command.RegisterMom;
+import org.partita.server.state.JobPayload;
+import org.partita.server.state.writer.CommittedChange;
+import org.partita.server.state.writer.Writer;
+import org.partita.server.state.writer.WriterObserver;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Admits moms, knows which are connected, and hands what concerns their runs to the {@link RunDirector}. */
-public final class MomLinks implements Observer {
+/**
+ * Accepts the moms' connections, tracks which are connected, and passes messages about their runs to the
+ * {@link RunDispatcher}.
+ */
+public final class MomLinks implements WriterObserver {
     private static final Logger LOG = LoggerFactory.getLogger(MomLinks.class);
 
-    /** How long moms have to find a new server before their nodes count as down. */
-    private static final int RECONNECT_SECONDS = 10;
-    /** Thousands of moms take longer, and have that time while one follows another this closely. */
-    private static final int RETURN_GAP_SECONDS = 5;
+    /** How long moms have to reconnect to a new server before their nodes are marked down. */
+    private static final int RECONNECT_GRACE_SECONDS = 10;
+    /**
+     * Thousands of moms need longer, so the grace period is extended while moms keep reconnecting at least this often.
+     */
+    private static final int RECONNECT_GAP_SECONDS = 5;
 
-    private static final int SURVEY_SECONDS = 30;
+    private static final int ABSENCE_SCAN_INTERVAL_SECONDS = 30;
 
     private final Writer writer;
     private final Map<String, MomSession> sessions = new HashMap<>();
-    private final HookReports hooks;
-    private final RunDirector runs;
-    private long lastReturn;
-    private long lastSurvey;
-    private boolean sentAsLive = true;
+    private final MomHookFailureTracker hooks;
+    private final RunDispatcher runs;
+    private long lastReconnectAt;
+    private long lastAbsenceScanAt;
+    private boolean hooksSentAsLiveCluster = true;
 
-    public MomLinks(Writer writer, LongFunction<Future<Optional<Payload>>> payloads) {
+    public MomLinks(Writer writer, LongFunction<Future<Optional<JobPayload>>> payloads) {
         this.writer = writer;
-        hooks = new HookReports(writer);
-        runs = new RunDirector(
-                writer, new NodeHealth(writer, hooks), payloads, node -> Optional.ofNullable(sessions.get(node)));
+        hooks = new MomHookFailureTracker(writer);
+        runs = new RunDispatcher(
+                writer,
+                new StartFailureTracker(writer, hooks),
+                payloads,
+                node -> Optional.ofNullable(sessions.get(node)));
     }
 
-    public void accept(Peer<FromMom, ToMom> peer) {
+    public void accept(LinkPeer<FromMom, ToMom> peer) {
         peer.onMessage(first -> {
-            if (first instanceof FromMom.Hello hello && admits(hello)) {
+            if (first instanceof FromMom.Hello hello && canAdmit(hello)) {
                 open(new MomSession(peer, hello));
             } else if (first instanceof FromMom.Stopped stopped) {
                 confirmStop(peer, stopped);
@@ -76,7 +87,7 @@ public final class MomLinks implements Observer {
         });
     }
 
-    /** Tells each mom to exit, once it is on record that its jobs run on. */
+    /** Tells each mom to exit, after committing that its jobs keep running. */
     public Future<?> dismissAll() {
         return Future.join(List.copyOf(sessions.values()).stream()
                 .map(session -> dismiss(session, run -> true))
@@ -90,108 +101,117 @@ public final class MomLinks implements Observer {
     }
 
     public boolean isConnected(String node) {
-        return runs.settled(node).isPresent();
+        return runs.readySession(node).isPresent();
     }
 
     public int connectedCount() {
-        return (int)
-                sessions.values().stream().filter(session -> session.settled).count();
+        return (int) sessions.values().stream().filter(session -> session.ready).count();
     }
 
-    /** The latest word on a running job. */
-    public Optional<FromMom.Sample> sample(Job job) {
-        return runs.sample(job);
+    /** Returns the latest usage sample of a running job. */
+    public Optional<FromMom.UsageSample> latestSample(Job job) {
+        return runs.latestSample(job);
     }
 
-    /** Ends the runs that wait only for sisters that are down or overdue. Call it once a second. */
-    public void giveUpSisters() {
-        runs.giveUpSisters();
+    /** Ends the runs that are waiting only for sisters that are down or have timed out. Call this once a second. */
+    public void timeOutSisters() {
+        runs.timeOutSisters();
     }
 
-    /** Passes a message on to a running job's first mom, and anything else to all. Returns whether the first is there to hear. */
-    public boolean pass(Job job, Notice notice) {
-        return runs.pass(job, notice);
+    /**
+     * Forwards a message to a running job's first mom, and any other notice to all its moms. Returns whether the first
+     * mom is connected.
+     */
+    public boolean forwardNotice(Job job, RunNotice notice) {
+        return runs.forwardNotice(job, notice);
     }
 
-    /** By mom, why a job keeps failing to start there. */
-    public Map<String, String> stuckStarts() {
-        return runs.stuckStarts();
+    /** Returns, by mom, why jobs keep failing to start there. */
+    public Map<String, String> repeatedStartFailures() {
+        return runs.repeatedStartFailures();
     }
 
-    /** By mom, the hooks that fail there. */
+    /** Returns the failing hooks, by mom. */
     public Map<String, String> failingHooks() {
-        return hooks.failing();
+        return hooks.failingHooks();
     }
 
-    /** What was repaired since the last call, by mom. */
-    public Map<String, String> takeRepairs() {
-        return runs.takeRepairs();
+    /** Returns the runs that reconciliation has repaired since the last call, by mom. */
+    public Map<String, String> drainRepairs() {
+        return runs.drainRepairs();
     }
 
-    /** Asks a mom about a stream. The question is made from its id. */
-    public Future<Result> ask(String mom, LongFunction<ToMom.OnStream> question) {
-        return runs.settled(mom)
-                .map(session -> session.questions.ask(question))
+    /** Sends a mom a request about a stream. The function builds the request from its id. */
+    public Future<StreamResult> sendStreamRequest(String mom, LongFunction<ToMom.StreamRequest> question) {
+        return runs.readySession(mom)
+                .map(session -> session.streamRequests.send(question))
                 .orElseGet(
                         () -> Future.failedFuture(ErrorCode.UNAVAILABLE.because("node " + mom + " is not connected")));
     }
 
-    /** Marks down the nodes that count as up and have no link, as after a restart of the server. Call it once a second. */
-    public void markAbsentDown() {
+    /**
+     * Marks down the nodes that are recorded as up but have no link, as after a server restart. Call this once a
+     * second.
+     */
+    public void markAbsentNodesDown() {
         long now = writer.now();
-        if (now - writer.activeSince() < RECONNECT_SECONDS
-                || Math.abs(now - lastReturn) < RETURN_GAP_SECONDS
-                || Math.abs(now - lastSurvey) < SURVEY_SECONDS) {
+        if (now - writer.activeSince() < RECONNECT_GRACE_SECONDS
+                || Math.abs(now - lastReconnectAt) < RECONNECT_GAP_SECONDS
+                || Math.abs(now - lastAbsenceScanAt) < ABSENCE_SCAN_INTERVAL_SECONDS) {
             return;
         }
-        lastSurvey = now;
+        lastAbsenceScanAt = now;
         List<String> absent = writer.view()
                 .nodes()
                 .filter(node -> node.up() && !sessions.containsKey(Placement.momOf(node.name())))
                 .map(Node::name)
                 .toList();
-        Home home = new Home(writer.site().home());
+        Home home = new Home(writer.serverIdentity().home());
         absent.stream()
-                .filter(node -> Files.exists(home.momStopped(node)))
-                .forEach(node -> writer.execute(new MomStopped(node, run -> true)));
+                .filter(node -> Files.exists(home.momStoppedMarker(node)))
+                .forEach(node -> writer.execute(new MarkMomStopped(node, run -> true)));
         if (!absent.isEmpty()) {
-            writer.execute(new MomsLeft(absent));
+            writer.execute(new MarkNodesDown(absent));
         }
     }
 
     @Override
-    public void committed(List<Committed> changes) {
-        for (Committed change : changes) {
-            if (change.change().isOf(Kind.HOOK) || (change.change().isOf(Kind.SERVER) && isLive() != sentAsLive)) {
+    public void onCommitted(List<CommittedChange> changes) {
+        for (CommittedChange change : changes) {
+            if (change.change().isOf(ObjectKind.HOOK)
+                    || (change.change().isOf(ObjectKind.SERVER) && isLiveCluster() != hooksSentAsLiveCluster)) {
                 sessions.values().forEach(this::sendHooks);
             }
             runs.committed(change);
-            if (change.change() instanceof Change.Put put
-                    && put.object() instanceof Node node
+            if (change.change() instanceof Change.PutObject putObject
+                    && putObject.object() instanceof Node node
                     && !node.up()
                     && !node.stopped()) {
-                // The node was deleted and made again under a connected mom, which has to say hello anew.
-                runs.settled(node.name()).ifPresent(session -> session.peer.close());
+                // The node was deleted and created again while its mom was connected, so the mom must reconnect and
+                // register again.
+                runs.readySession(node.name()).ifPresent(session -> session.peer.close());
             }
         }
     }
 
     @Override
-    public void reloaded() {
-        retired();
+    public void onReloaded() {
+        onStepDown();
     }
 
     @Override
-    public void retired() {
+    public void onStepDown() {
         List<MomSession> all = List.copyOf(sessions.values());
         sessions.clear();
-        lastSurvey = 0;
+        lastAbsenceScanAt = 0;
         runs.forgetAll();
         all.forEach(session -> session.peer.close());
     }
 
-    /** The same mom may dial again before its old link is seen to be dead. A different one may not take its name. */
-    private boolean admits(FromMom.Hello hello) {
+    /**
+     * The same mom may reconnect before its old link is seen to be dead. A different mom may not take over its name.
+     */
+    private boolean canAdmit(FromMom.Hello hello) {
         MomSession present = sessions.get(hello.node());
         boolean admitted = present == null
                 || present.hello.hardware().life().equals(hello.hardware().life());
@@ -207,52 +227,53 @@ public final class MomLinks implements Observer {
         if (replaced != null) {
             replaced.peer.close();
         } else if (runs.isUp(node)) {
-            lastReturn = writer.now();
+            lastReconnectAt = writer.now();
         }
-        session.peer.onMessage(message -> received(session, message));
+        session.peer.onMessage(message -> onMessage(session, message));
         session.peer.onClose(() -> {
-            session.questions.abandon();
+            session.streamRequests.failAll();
             if (sessions.remove(node, session)) {
                 LOG.warn("Lost the mom of {}", node);
-                writer.execute(new MomsLeft(List.of(node)));
+                writer.execute(new MarkNodesDown(List.of(node)));
             }
         });
         sendHooks(session);
-        // A server that was replaced, and has yet to find out, would have the runs of its successor killed.
-        writer.executeConfirmed(new MomArrived(session.hello))
+        // The arrival is confirmed with the database first. Otherwise a server that was replaced, and does not know it
+        // yet, would have its successor's runs killed.
+        writer.executeConfirmed(new RegisterMom(session.hello))
                 .onComplete(
                         arrived -> {
                             LOG.info("The mom of {} is connected", node);
-                            runs.reconcile(session);
+                            runs.reconcileOnConnect(session);
                             answerRequeueDelay(session);
                         },
                         session::drop);
     }
 
-    private void received(MomSession session, FromMom message) {
+    private void onMessage(MomSession session, FromMom message) {
         if (message instanceof FromMom.Ended ended) {
-            runs.ended(session, ended);
+            runs.onRunEnded(session, ended);
         } else if (message instanceof FromMom.HookReport report) {
-            hooks.reported(session.node(), report);
+            hooks.onReport(session.node(), report);
         } else if (message instanceof FromMom.HardwareChanged changed) {
             writer.execute(new RegisterHardware(session.node(), changed.hardware()))
                     .onFailure(session::drop);
         } else if (message instanceof FromMom.Progress progress) {
-            progress.samples().forEach(sample -> runs.sampled(session, sample));
+            progress.samples().forEach(sample -> runs.onSample(session, sample));
         } else if (message instanceof FromMom.Stopping stopping) {
             dismiss(session, Set.copyOf(stopping.known())::contains);
         } else if (message instanceof FromMom.AskRequeueDelay) {
             session.awaitsRequeueDelay = true;
             answerRequeueDelay(session);
-        } else if (message instanceof FromMom.Answer answer) {
-            session.questions.answered(answer);
-        } else if (message instanceof FromMom.Roll roll && session.settled) {
-            runs.compare(session, roll);
+        } else if (message instanceof FromMom.StreamResponse streamResponse) {
+            session.streamRequests.onResponse(streamResponse);
+        } else if (message instanceof FromMom.RunInventory runInventory && session.ready) {
+            runs.onInventory(session, runInventory);
         }
     }
 
     private void answerRequeueDelay(MomSession session) {
-        if (session.awaitsRequeueDelay && session.settled) {
+        if (session.awaitsRequeueDelay && session.ready) {
             session.awaitsRequeueDelay = false;
             session.send(
                     new ToMom.RequeueDelay(writer.view().server().settings().get(Server.NODE_FAIL_REQUEUE)));
@@ -261,12 +282,15 @@ public final class MomLinks implements Observer {
 
     /** The mom takes the answer as proof that its jobs will not be requeued. */
     private Future<?> dismiss(MomSession session, Predicate<RunId> hasArrived) {
-        return writer.executeConfirmed(new MomStopped(session.node(), hasArrived))
+        return writer.executeConfirmed(new MarkMomStopped(session.node(), hasArrived))
                 .onSuccess(recorded -> session.send(new ToMom.Quit()));
     }
 
-    /** While the node has a link, that is a new mom's or has yet to time out, and the notice is repeated. */
-    private void confirmStop(Peer<FromMom, ToMom> peer, FromMom.Stopped stopped) {
+    /**
+     * Ignores the notice while the node has a link, which is either a new mom's or has not timed out yet. The notice
+     * will be sent again.
+     */
+    private void confirmStop(LinkPeer<FromMom, ToMom> peer, FromMom.Stopped stopped) {
         String mom = stopped.node();
         if (sessions.containsKey(mom)) {
             return;
@@ -279,7 +303,7 @@ public final class MomLinks implements Observer {
             peer.send(new ToMom.Dismissed("it knows no such mom of node " + mom));
             return;
         }
-        writer.executeConfirmed(new MomStopped(mom, Set.copyOf(stopped.known())::contains))
+        writer.executeConfirmed(new MarkMomStopped(mom, Set.copyOf(stopped.known())::contains))
                 .onComplete(
                         recorded -> {
                             Set<RunId> wanted = writer.view().jobsOfMom(mom).stream()
@@ -293,15 +317,15 @@ public final class MomLinks implements Observer {
                         failure -> peer.close());
     }
 
-    private boolean isLive() {
+    private boolean isLiveCluster() {
         return RestoredCopy.isLive(writer.view().server().settings());
     }
 
     private void sendHooks(MomSession session) {
-        sentAsLive = isLive();
-        session.send(new ToMom.Hooks(writer.view().all(Kind.HOOK).stream()
+        hooksSentAsLiveCluster = isLiveCluster();
+        session.send(new ToMom.Hooks(writer.view().all(ObjectKind.HOOK).stream()
                 .map(Hook.class::cast)
-                .map(hook -> sentAsLive ? hook : hook.without(HookEvent.EXECHOST_PERIODIC))
+                .map(hook -> hooksSentAsLiveCluster ? hook : hook.without(HookEvent.EXECHOST_PERIODIC))
                 .filter(Hook::runsOnNodes)
                 .toList()));
     }

@@ -1,39 +1,43 @@
 package org.partita.server.link;
 
-import org.partita.core.link.Peer;
+import org.partita.core.link.LinkPeer;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.ToMom;
+import org.partita.server.job.run.RunReconciler;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A mom that has said hello. It gets orders once that has been committed, and it is settled. */
-final class MomSession {
+/**
+ * The connection of a mom that has sent its hello message. It becomes ready, and gets orders, once its arrival has been
+ * committed.
+ */
+public final class MomSession {
     private static final Logger LOG = LoggerFactory.getLogger(MomSession.class);
 
-    final Peer<FromMom, ToMom> peer;
-    final FromMom.Hello hello;
-    final MomQuestions questions;
-    final RollCheck rolls;
-    boolean settled;
+    public final LinkPeer<FromMom, ToMom> peer;
+    public final FromMom.Hello hello;
+    final MomStreamRequests streamRequests;
+    public final RunReconciler reconciler;
+    public boolean ready;
     boolean awaitsRequeueDelay;
 
-    MomSession(Peer<FromMom, ToMom> peer, FromMom.Hello hello) {
+    MomSession(LinkPeer<FromMom, ToMom> peer, FromMom.Hello hello) {
         this.peer = peer;
         this.hello = hello;
-        questions = new MomQuestions(peer::send);
-        rolls = new RollCheck(hello.node());
+        streamRequests = new MomStreamRequests(peer::send);
+        reconciler = new RunReconciler(hello.node());
     }
 
-    String node() {
+    public String node() {
         return hello.node();
     }
 
-    void send(ToMom message) {
+    public void send(ToMom message) {
         peer.send(message);
     }
 
-    /** The mom dials again and repeats whatever it has not seen acknowledged. */
-    void drop(Throwable cause) {
+    /** Closes the link. The mom then reconnects and resends whatever has not been acknowledged. */
+    public void drop(Throwable cause) {
         LOG.warn("Dropping the link to {}: {}", node(), cause.getMessage());
         peer.close();
     }

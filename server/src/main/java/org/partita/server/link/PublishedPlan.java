@@ -8,7 +8,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobClass;
 import org.partita.core.wire.FromSched;
 
-/** A scheduler's latest plan, arranged for looking up one job. */
+/** A scheduler's latest plan, indexed for look-up by job. */
 public record PublishedPlan(Map<Long, FromSched.TopJob> topJobs, Map<JobClass, FromSched.ClassReason> reasons) {
     static final PublishedPlan NONE = new PublishedPlan(Map.of(), Map.of());
 
@@ -20,7 +20,10 @@ public record PublishedPlan(Map<Long, FromSched.TopJob> topJobs, Map<JobClass, F
         return new PublishedPlan(topJobs, reasons);
     }
 
-    /** When and where a job is expected to start, if it is a top job or the next of an array that is at its cap. */
+    /**
+     * Returns when and where a job is expected to start, if it is a top job or the next subjob of an array that is at
+     * its run limit.
+     */
     public Optional<FromSched.TopJob> topJob(Job job) {
         return Optional.ofNullable(topJobs.get(job.id()))
                 .or(() -> job.isSubjob()

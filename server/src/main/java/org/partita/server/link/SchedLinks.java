@@ -11,67 +11,67 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Sched;
 import org.partita.core.fit.Reason;
-import org.partita.core.link.Peer;
+import org.partita.core.link.LinkPeer;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.HeapFootprint;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
-import org.partita.server.machine.Action;
-import org.partita.server.machine.config.ImportFiles;
-import org.partita.server.machine.job.RecallGuests;
-import org.partita.server.machine.job.SetBlockedClocks;
-import org.partita.server.machine.job.StartJobs;
-import org.partita.server.writer.Committed;
-import org.partita.server.writer.Observer;
-import org.partita.server.writer.Writer;
+import org.partita.server.config.command.ImportSchedPriv;
+import org.partita.server.job.command.StartJobs;
+import org.partita.server.job.command.UpdateEligibleTimeClocks;
+import org.partita.server.partition.command.RecallGuests;
+import org.partita.server.state.ChangeAction;
+import org.partita.server.state.writer.CommittedChange;
+import org.partita.server.state.writer.Writer;
+import org.partita.server.state.writer.WriterObserver;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Feeds each connected scheduler its part of the committed state, and takes its proposals and plans. */
-public final class SchedLinks implements Observer {
+/** Sends each connected scheduler its part of the committed state, and receives its proposals and plans. */
+public final class SchedLinks implements WriterObserver {
     public static final int PASSES_KEPT = 3;
-    static final int CHANGES_A_SLICE = 2000;
+    static final int MAX_CHANGES_PER_SLICE = 2000;
 
-    private static final long HEAP_BYTES_A_SLICE = 8 << 20;
+    private static final long MAX_HEAP_BYTES_PER_SLICE = 8 << 20;
     private static final Logger LOG = LoggerFactory.getLogger(SchedLinks.class);
 
     private final Writer writer;
-    private final SchedQuestions questions;
+    private final SchedulerRequests questions;
     private final MeterRegistry metrics;
     private final Map<String, Session> sessions = new LinkedHashMap<>();
-    private final LoanOffers offers = new LoanOffers();
+    private final LoanOfferRegistry offers = new LoanOfferRegistry();
     private Consumer<String> passListener = sched -> {};
-    private boolean ending;
+    private boolean shuttingDown;
 
     private static final class Session {
         final String name;
-        final Peer<FromSched, ToSched> peer;
-        Scope scope;
+        final LinkPeer<FromSched, ToSched> peer;
+        SchedulerFeed feed;
         PublishedPlan plan = PublishedPlan.NONE;
         boolean hasImported;
         long heapBytes;
         Future<?> snapshotSent = Future.succeededFuture();
 
-        /** It gets no deltas, since a new snapshot follows the one under way. */
+        /** While this is set the scheduler gets no deltas, because a new snapshot will follow the one being sent. */
         boolean isStale;
 
         List<Long> passMicros = List.of();
 
-        Session(String name, Peer<FromSched, ToSched> peer, Scope scope) {
+        Session(String name, LinkPeer<FromSched, ToSched> peer, SchedulerFeed feed) {
             this.name = name;
             this.peer = peer;
-            this.scope = scope;
+            this.feed = feed;
         }
     }
 
-    public SchedLinks(Writer writer, SchedQuestions questions, MeterRegistry metrics) {
+    public SchedLinks(Writer writer, SchedulerRequests questions, MeterRegistry metrics) {
         this.writer = writer;
         this.questions = questions;
         this.metrics = metrics;
     }
 
-    public void accept(Peer<FromSched, ToSched> peer) {
+    public void accept(LinkPeer<FromSched, ToSched> peer) {
         peer.onMessage(first -> {
             if (first instanceof FromSched.Hello hello) {
                 open(peer, hello.sched(), hello.heapBytes());
@@ -81,18 +81,21 @@ public final class SchedLinks implements Observer {
         });
     }
 
-    /** The listener hears a scheduler's name after each of its passes. */
-    void onPass(Consumer<String> listener) {
+    /** The listener is called with a scheduler's name after each of its passes. */
+    public void onPass(Consumer<String> listener) {
         passListener = listener;
     }
 
-    /** For a server that is about to end: it ignores proposals, which the schedulers put to the next one. */
-    public void end() {
-        ending = true;
+    /**
+     * Call this when the server is about to stop. Proposals are then ignored, and the schedulers make them again to the
+     * next server.
+     */
+    public void beginShutdown() {
+        shuttingDown = true;
     }
 
-    public boolean isEnding() {
-        return ending;
+    public boolean isShuttingDown() {
+        return shuttingDown;
     }
 
     public void dismissAll(String why) {
@@ -103,32 +106,35 @@ public final class SchedLinks implements Observer {
         return sessions.containsKey(sched);
     }
 
-    /** Whether it is connected and its files are in force. It holds sched.lock by then, so it can be signalled. */
+    /**
+     * Returns whether a scheduler is connected and its policy files have been imported. It holds sched.lock by then, so
+     * it can be signalled.
+     */
     public boolean isServing(String sched) {
         Session session = sessions.get(sched);
         return session != null && session.hasImported;
     }
 
-    /** How long its last few passes over its present view took, the latest first. */
+    /** Returns the durations of a scheduler's last few passes since its latest snapshot, latest first. */
     public List<Long> lastPassMicros(String sched) {
         Session session = sessions.get(sched);
         return session == null ? List.of() : session.passMicros;
     }
 
-    /** Sends a scheduler all that it sees once more. */
-    public void refresh(String sched) {
+    /** Sends a scheduler a new snapshot of everything that it sees. */
+    public void resendSnapshot(String sched) {
         Optional.ofNullable(sessions.get(sched)).ifPresent(session -> {
             LOG.warn("Sending scheduler {} its jobs and nodes again, since it leaves idle nodes unused", sched);
             sendSnapshot(session);
         });
     }
 
-    /** Goes on in slices until a later plan has come. */
+    /** Updates the clocks in slices, and stops early if a newer plan has arrived. */
     @SuppressWarnings("ReferenceEquality")
-    private void setClocks(Session session, PublishedPlan plan) {
-        writer.execute(new SetBlockedClocks(plan.reasons())).onSuccess(more -> {
+    private void updateBlockedClocks(Session session, PublishedPlan plan) {
+        writer.execute(new UpdateEligibleTimeClocks(plan.reasons())).onSuccess(more -> {
             if (more && session.plan == plan) {
-                setClocks(session, plan);
+                updateBlockedClocks(session, plan);
             }
         });
     }
@@ -140,7 +146,7 @@ public final class SchedLinks implements Observer {
                         .anyMatch(each -> each.reason().equals(reason)));
     }
 
-    /** Those of every scheduler that is scheduling. */
+    /** Returns the top jobs of all schedulers whose scheduling is on. */
     public List<FromSched.TopJob> topJobs() {
         return sessions.values().stream()
                 .filter(session -> writer.view()
@@ -157,18 +163,17 @@ public final class SchedLinks implements Observer {
     }
 
     @Override
-    public void committed(List<Committed> changes) {
+    public void onCommitted(List<CommittedChange> changes) {
         ClusterState view = writer.view();
         for (Session session : List.copyOf(sessions.values())) {
             Sched sched = view.sched(session.name).orElse(null);
             if (sched == null) {
                 forget(session);
                 dismiss(session.peer, "scheduler " + session.name + " was deleted");
-            } else if (session.scope.isOutdatedBy(view, sched, changes)) {
+            } else if (session.feed.needsSnapshot(view, sched, changes)) {
                 sendSnapshot(session);
             } else if (!session.isStale) {
-                List<Change> delta =
-                        session.scope.translate(view, changes.stream().map(Committed::change));
+                List<Change> delta = session.feed.filter(view, changes.stream().map(CommittedChange::change));
                 if (!delta.isEmpty()) {
                     session.peer.send(new ToSched.Delta(delta));
                 }
@@ -177,16 +182,16 @@ public final class SchedLinks implements Observer {
     }
 
     @Override
-    public void reloaded() {
-        retired();
+    public void onReloaded() {
+        onStepDown();
     }
 
     @Override
-    public void retired() {
+    public void onStepDown() {
         List.copyOf(sessions.values()).forEach(session -> session.peer.close());
     }
 
-    private void open(Peer<FromSched, ToSched> peer, String name, long heapBytes) {
+    private void open(LinkPeer<FromSched, ToSched> peer, String name, long heapBytes) {
         Sched sched = writer.view().sched(name).orElse(null);
         if (sched == null) {
             dismiss(peer, "scheduler " + name + " does not exist; make it with: qmgr -c 'create sched " + name + "'");
@@ -194,98 +199,104 @@ public final class SchedLinks implements Observer {
         }
 
         LOG.info("Scheduler {} is connected", name);
-        Session session = new Session(name, peer, new Scope(writer.view(), sched));
-        // Its lock keeps a second copy from dialling, so an earlier link is one whose end has yet to be noticed.
+        Session session = new Session(name, peer, new SchedulerFeed(writer.view(), sched));
+        // A scheduler's lock keeps a second copy from connecting, so an existing link is a dead one that has not been
+        // noticed yet.
         Session replaced = sessions.get(name);
         if (replaced != null) {
             forget(replaced);
             dismiss(replaced.peer, "another copy of scheduler " + name + " has taken over");
         }
-        session.hasImported = sched.isDeputy();
+        session.hasImported = sched.isAutomatic();
         session.heapBytes = heapBytes;
         sessions.put(name, session);
-        questions.connected(name, peer::send);
+        questions.onConnected(name, peer::send);
         peer.onMessage(message -> {
             if (session.equals(sessions.get(name))) {
-                received(session, message);
+                onMessage(session, message);
             }
         });
         peer.onClose(() -> {
             if (forget(session)) {
                 LOG.warn("Lost scheduler {}", name);
-                note(session, Action.WENT_DOWN);
+                recordEvent(session, ChangeAction.WENT_DOWN);
             }
         });
         sendSnapshot(session);
         if (session.hasImported) {
-            note(session, Action.CAME_UP);
+            recordEvent(session, ChangeAction.CAME_UP);
         }
     }
 
-    /** Whether a scheduler is up is not stored, but those who follow events hear of it. Its heap is, since it will be back. */
-    private void note(Session session, Action action) {
-        writer.execute(step -> {
-            step.state()
+    /**
+     * Whether a scheduler is up is not stored, but is published as an event. Its heap size is stored, because the
+     * scheduler will come back.
+     */
+    private void recordEvent(Session session, ChangeAction action) {
+        writer.execute(transaction -> {
+            transaction
+                    .state()
                     .sched(session.name)
-                    .ifPresent(sched -> step.put(sched.withHeap(session.heapBytes), action, "sched " + session.name));
+                    .ifPresent(sched ->
+                            transaction.put(sched.withHeap(session.heapBytes), action, "sched " + session.name));
             return true;
         });
     }
 
-    /** Returns false if it was forgotten already. */
+    /** Returns false if the session was already removed. */
     private boolean forget(Session session) {
         boolean known = sessions.remove(session.name, session);
         if (known) {
-            questions.lost(session.name);
-            announce(offers.withdrawAll(session.name));
+            questions.onDisconnected(session.name);
+            broadcastOffers(offers.withdrawAll(session.name));
         }
         return known;
     }
 
-    private void received(Session session, FromSched message) {
-        if (message instanceof FromSched.Proposal proposal && !ending) {
-            writer.execute(new StartJobs(session.name, proposal.starts(), offers::has))
-                    .onComplete(refused -> answer(session, proposal, refused), failure -> session.peer.close());
-        } else if (message instanceof FromSched.Upload upload) {
-            writer.execute(new ImportFiles(session.name, upload))
+    private void onMessage(Session session, FromSched message) {
+        if (message instanceof FromSched.Proposal proposal && !shuttingDown) {
+            writer.execute(new StartJobs(session.name, proposal.starts(), offers::isOffered))
+                    .onComplete(refused -> answerProposal(session, proposal, refused), failure -> session.peer.close());
+        } else if (message instanceof FromSched.PolicyUpload upload) {
+            writer.execute(new ImportSchedPriv(session.name, upload))
                     .onComplete(
                             imported -> {
                                 if (!session.hasImported) {
-                                    note(session, Action.CAME_UP);
+                                    recordEvent(session, ChangeAction.CAME_UP);
                                 }
                                 session.hasImported = true;
                                 session.peer.send(imported);
                             },
                             failure -> session.peer.close());
-        } else if (message instanceof FromSched.Lend lend) {
-            announce(offers.take(writer.view(), session.name, lend));
+        } else if (message instanceof FromSched.LoanOfferChange loanOfferChange) {
+            broadcastOffers(offers.update(writer.view(), session.name, loanOfferChange));
         } else if (message instanceof FromSched.Recall recall) {
             writer.execute(new RecallGuests(session.name, recall.guests())).onFailure(failure -> session.peer.close());
         } else if (message instanceof FromSched.Plan plan) {
             session.plan = PublishedPlan.of(plan);
-            setClocks(session, session.plan);
+            updateBlockedClocks(session, session.plan);
         } else if (message instanceof FromSched.Answer answer) {
-            questions.answered(session.name, answer);
-        } else if (message instanceof FromSched.Passed passed) {
-            session.passMicros = Stream.concat(Stream.of(passed.micros()), session.passMicros.stream())
+            questions.onAnswer(session.name, answer);
+        } else if (message instanceof FromSched.PassCompleted passCompleted) {
+            session.passMicros = Stream.concat(Stream.of(passCompleted.micros()), session.passMicros.stream())
                     .limit(PASSES_KEPT)
                     .toList();
             metrics.timer("partita.scheduler.pass", "scheduler", session.name)
-                    .record(passed.micros(), TimeUnit.MICROSECONDS);
+                    .record(passCompleted.micros(), TimeUnit.MICROSECONDS);
             passListener.accept(session.name);
         }
     }
 
-    private void answer(Session session, FromSched.Proposal proposal, List<ToSched.Refused> refused) {
-        for (ToSched.Refused refusal : refused) {
+    private void answerProposal(Session session, FromSched.Proposal proposal, List<ToSched.RefusedStart> refused) {
+        for (ToSched.RefusedStart refusal : refused) {
             String reason = refusal.reason().kind();
             metrics.counter("partita.starts.refused", "scheduler", session.name, "reason", reason)
                     .increment();
         }
-        session.peer.send(new ToSched.Verdict(proposal.id(), refused));
+        session.peer.send(new ToSched.ProposalResponse(proposal.id(), refused));
     }
 
-    /** However often it is asked for, only one is ever held in memory for a scheduler. */
+    /** At most one snapshot for each scheduler is in memory, however often one is requested. */
     private void sendSnapshot(Session session) {
         if (!session.isStale) {
             session.isStale = true;
@@ -299,38 +310,43 @@ public final class SchedLinks implements Observer {
 
     private void sendSnapshotNow(Session session, Sched sched) {
         session.isStale = false;
-        session.scope = new Scope(writer.view(), sched);
+        session.feed = new SchedulerFeed(writer.view(), sched);
         session.passMicros = List.of();
-        List<Change> all = session.scope.snapshot(writer.view());
+        List<Change> all = session.feed.snapshot(writer.view());
         for (int from = 0, to; from < all.size(); from = to) {
             to = endOfSlice(all, from);
             session.peer.send(new ToSched.Snapshot(from == 0, to == all.size(), all.subList(from, to)));
         }
-        tell(session, offers.all());
+        sendOffers(session, offers.all());
         session.snapshotSent = session.peer.flushed();
     }
 
-    /** Large jobs go in shorter slices, or a message could pass what a link takes, on every connection. */
+    /**
+     * Large jobs make shorter slices. Otherwise a message could exceed the link's size limit, and would do so again on
+     * every connection.
+     */
     private static int endOfSlice(List<Change> all, int from) {
         int to = from;
-        for (long bytes = 0; to < all.size() && to - from < CHANGES_A_SLICE && bytes < HEAP_BYTES_A_SLICE; to++) {
+        for (long bytes = 0;
+                to < all.size() && to - from < MAX_CHANGES_PER_SLICE && bytes < MAX_HEAP_BYTES_PER_SLICE;
+                to++) {
             bytes += HeapFootprint.of(all.get(to)).bytes();
         }
         return to;
     }
 
-    private void announce(ToSched.OnOffer changed) {
-        List.copyOf(sessions.values()).forEach(session -> tell(session, changed));
+    private void broadcastOffers(ToSched.LoanOfferUpdate changed) {
+        List.copyOf(sessions.values()).forEach(session -> sendOffers(session, changed));
     }
 
-    private static void tell(Session session, ToSched.OnOffer changed) {
-        if (session.scope.borrows()
+    private static void sendOffers(Session session, ToSched.LoanOfferUpdate changed) {
+        if (session.feed.canBorrow()
                 && !(changed.offered().isEmpty() && changed.withdrawn().isEmpty())) {
             session.peer.send(changed);
         }
     }
 
-    private static void dismiss(Peer<FromSched, ToSched> peer, String why) {
+    private static void dismiss(LinkPeer<FromSched, ToSched> peer, String why) {
         peer.send(new ToSched.Dismissed(why));
         peer.close();
     }

@@ -5,23 +5,22 @@ import io.vertx.core.Future;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.partita.server.store.PendingMail;
-import org.partita.server.writer.Committed;
-import org.partita.server.writer.Observer;
-import org.partita.server.writer.Writer;
+import org.partita.server.state.writer.CommittedChange;
+import org.partita.server.state.writer.ReadView;
+import org.partita.server.state.writer.WriterObserver;
 
 /**
- * Hands the mail that commits have stored to the {@link PostOffice}, and deletes each row once its mail is sent or given up. It runs one
+ * Hands the mail that commits have stored to the {@link MailQueue}, and deletes each row once its mail is sent or given up. It runs one
  * query at a time, so a read never brings back a row that has just been deleted. All of it belongs to the writer's thread.
  */
-public final class MailOutbox implements Observer {
+public final class MailOutbox implements WriterObserver {
     private static final int ROWS_A_READ = 2000;
     private static final long RETRY_MILLIS = 1000;
 
     private final Context context;
-    private final Writer writer;
+    private final ReadView readView;
     private final PendingMail table;
-    private final PostOffice post;
+    private final MailQueue post;
 
     /** The rows that were handed over and are not yet deleted. A new term reads the whole table again, and skips these. */
     private final Set<Long> handedOver = new HashSet<>();
@@ -32,15 +31,15 @@ public final class MailOutbox implements Observer {
     private boolean hasUnread;
     private boolean working;
 
-    public MailOutbox(Context context, Writer writer, PendingMail table, PostOffice post) {
+    public MailOutbox(Context context, ReadView readView, PendingMail table, MailQueue post) {
         this.context = context;
-        this.writer = writer;
+        this.readView = readView;
         this.table = table;
         this.post = post;
     }
 
     @Override
-    public void committed(List<Committed> changes) {
+    public void onCommitted(List<CommittedChange> changes) {
         if (changes.stream().anyMatch(each -> !each.entry().mails().isEmpty())) {
             hasUnread = true;
             catchUp();
@@ -48,22 +47,22 @@ public final class MailOutbox implements Observer {
     }
 
     @Override
-    public void reloaded() {
+    public void onReloaded() {
         lastRead = 0;
-        termStart = writer.now();
+        termStart = readView.now();
         hasUnread = true;
         catchUp();
     }
 
     /** The server that takes over sends what is in the table. */
     @Override
-    public void retired() {
+    public void onStepDown() {
         post.forgetStored();
         handedOver.clear();
     }
 
     private void catchUp() {
-        if (working || !writer.isWritable() || (!hasUnread && finished.isEmpty())) {
+        if (working || !readView.isWritable() || (!hasUnread && finished.isEmpty())) {
             return;
         }
         working = true;
@@ -86,9 +85,9 @@ public final class MailOutbox implements Observer {
 
     private Future<Void> read() {
         hasUnread = false;
-        long epoch = writer.epoch();
+        long epoch = readView.epoch();
         return table.after(lastRead, ROWS_A_READ).compose(rows -> {
-            if (writer.isWritable() && writer.epoch() == epoch) {
+            if (readView.isWritable() && readView.epoch() == epoch) {
                 hasUnread |= rows.size() == ROWS_A_READ;
                 rows.forEach(this::handOver);
             }
@@ -108,7 +107,7 @@ public final class MailOutbox implements Observer {
         if (row.mail().isPresent()) {
             post.acceptStored(row.mail().get(), row.at(), row.at() < termStart, removal);
         } else {
-            post.giveUp("unknown recipients", "its row " + row.id() + " of pending_mail cannot be read");
+            post.drop("unknown recipients", "its row " + row.id() + " of pending_mail cannot be read");
             removal.run();
         }
     }

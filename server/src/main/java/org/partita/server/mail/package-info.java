@@ -1,4 +1,4 @@
-/** Sends mail, and tells people about their jobs and reservations with it. */
+/** Sends mail, including the notifications about users' jobs and reservations. */
 @NullMarked
 package org.partita.server.mail;
 

@@ -6,101 +6,108 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.partita.core.cluster.Kind;
-import org.partita.core.cluster.Power;
-import org.partita.core.cluster.PowerSaving;
+import org.partita.core.cluster.ObjectKind;
+import org.partita.core.cluster.PowerSavingSettings;
+import org.partita.core.cluster.PowerState;
 import org.partita.core.job.Placement;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.restore.RestoredCopy;
 import org.partita.core.wire.FromSched;
-import org.partita.server.writer.Committed;
-import org.partita.server.writer.Observer;
-import org.partita.server.writer.Writer;
+import org.partita.server.state.writer.CommittedChange;
+import org.partita.server.state.writer.Writer;
+import org.partita.server.state.writer.WriterObserver;
 
 /**
- * Decides which nodes sleep and which wake. Schedulers plan on sleeping nodes as on any others, so what is needed
- * follows from their top jobs and from the reservations.
+ * Decides which nodes to power off and which to wake. Schedulers plan on powered-off nodes as on any others, so their
+ * top jobs and the reservations say which nodes are needed.
  */
-public final class PowerSaver implements Observer {
+public final class PowerSaver implements WriterObserver {
     private final Writer writer;
     private final Supplier<List<FromSched.TopJob>> topJobs;
-    private final Roster roster;
-    private final Transits transits;
+    private final PowerStateIndex index;
+    private final PowerTransitions transitions;
 
-    public PowerSaver(Writer writer, Supplier<List<FromSched.TopJob>> topJobs, Switches switches) {
+    public PowerSaver(Writer writer, Supplier<List<FromSched.TopJob>> topJobs, PowerCommandRunner commandRunner) {
         this.writer = writer;
         this.topJobs = topJobs;
-        roster = new Roster(writer.site().host());
-        transits = new Transits(writer, switches);
+        index = new PowerStateIndex(writer.serverIdentity().host());
+        transitions = new PowerTransitions(writer, commandRunner);
     }
 
     @Override
-    public void committed(List<Committed> changes) {
-        boolean isOn = writer.view().server().powerSaving().isOn();
-        for (Committed change : changes) {
-            if (change.change().isOf(Kind.SERVER)) {
-                roster.touchAll(writer.view());
+    public void onCommitted(List<CommittedChange> changes) {
+        boolean isOn = writer.view().server().powerSavingSettings().isEnabled();
+        for (CommittedChange change : changes) {
+            if (change.change().isOf(ObjectKind.SERVER)) {
+                index.markAllDirty(writer.view());
             }
-            change.nodeName().map(Placement::momOf).ifPresent(roster::touch);
+            change.nodeName().map(Placement::momOf).ifPresent(index::markDirty);
             if (isOn) {
-                change.nodesOfRun().map(Placement::momOf).forEach(roster::use);
+                change.nodesOfRun().map(Placement::momOf).forEach(index::resetIdleTime);
             }
         }
     }
 
     @Override
-    public void reloaded() {
-        roster.touchAll(writer.view());
+    public void onReloaded() {
+        index.markAllDirty(writer.view());
     }
 
-    /** Call it once a second. */
+    /** Call this once a second. */
     public void tick() {
-        roster.update(writer.view(), writer.now());
+        index.update(writer.view(), writer.now());
         if (!RestoredCopy.isLive(writer.view().server().settings())) {
             return;
         }
-        transits.follow(roster.moving());
-        PowerSaving saving = writer.view().server().powerSaving();
+        transitions.advance(index.inTransition());
+        PowerSavingSettings saving = writer.view().server().powerSavingSettings();
         wake(saving);
         putToSleep(saving);
     }
 
-    private void wake(PowerSaving saving) {
+    private void wake(PowerSavingSettings saving) {
         Set<String> due = new LinkedHashSet<>();
-        if (!roster.asleep().isEmpty()) {
-            neededWithin(saving.wakeSeconds()).filter(roster.asleep()::contains).forEach(due::add);
+        if (!index.asleep().isEmpty()) {
+            momsNeededWithin(saving.wakeSeconds())
+                    .filter(index.asleep()::contains)
+                    .forEach(due::add);
         }
-        due.addAll(roster.overslept().stream().limit(Switches.MOST_AT_ONCE).toList());
-        long lacking = saving.leastAwake() - roster.awakeCount() - due.size();
-        due.addAll(roster.asleep().stream()
-                .filter(mom -> !due.contains(mom))
-                .limit(Math.max(0, Math.min(lacking, Switches.MOST_AT_ONCE)))
+        due.addAll(index.mustWake().stream()
+                .limit(PowerCommandRunner.MAX_CONCURRENT)
                 .toList());
-        due.stream().limit(transits.room(Power.Phase.WAKING)).forEach(mom -> transits.begin(mom, Power.Phase.WAKING));
+        long lacking = saving.minAwakeHosts() - index.awakeCount() - due.size();
+        due.addAll(index.asleep().stream()
+                .filter(mom -> !due.contains(mom))
+                .limit(Math.max(0, Math.min(lacking, PowerCommandRunner.MAX_CONCURRENT)))
+                .toList());
+        due.stream()
+                .limit(transitions.freeSlots(PowerState.Phase.WAKING))
+                .forEach(mom -> transitions.begin(mom, PowerState.Phase.WAKING));
     }
 
-    private void putToSleep(PowerSaving saving) {
-        long spare = Math.min(roster.awakeCount() - saving.leastAwake(), transits.room(Power.Phase.FALLING_ASLEEP));
+    private void putToSleep(PowerSavingSettings saving) {
+        long spare = Math.min(
+                index.awakeCount() - saving.minAwakeHosts(), transitions.freeSlots(PowerState.Phase.FALLING_ASLEEP));
         if (spare <= 0
-                || roster.idleFor(saving.idleSeconds(), writer.now()).findAny().isEmpty()) {
+                || index.idleFor(saving.idleSeconds(), writer.now()).findAny().isEmpty()) {
             return;
         }
-        // It must have the time to fall asleep and to wake again.
-        Set<String> needed = neededWithin(2 * saving.wakeSeconds()).collect(Collectors.toSet());
-        roster.idleFor(saving.idleSeconds(), writer.now())
+        // A node is powered off only if it has time to shut down and wake again before it is needed.
+        Set<String> needed = momsNeededWithin(2 * saving.wakeSeconds()).collect(Collectors.toSet());
+        index.idleFor(saving.idleSeconds(), writer.now())
                 .filter(mom -> !needed.contains(mom))
                 .limit(spare)
                 .toList()
-                .forEach(mom -> transits.begin(mom, Power.Phase.FALLING_ASLEEP));
+                .forEach(mom -> transitions.begin(mom, PowerState.Phase.FALLING_ASLEEP));
     }
 
-    private Stream<String> neededWithin(long seconds) {
+    private Stream<String> momsNeededWithin(long seconds) {
         long horizon = writer.now() + seconds;
         Stream<Placement> planned = topJobs.get().stream()
                 .filter(top -> top.startsAt() != null && top.startsAt() <= horizon)
                 .map(FromSched.TopJob::placement);
         Stream<Placement> reserved = writer.view().reservations().all().stream()
-                .filter(Reservation::holdsNodes)
+                .filter(Reservation::hasReservedNodes)
                 .map(Reservation::timetable)
                 .flatMap(times ->
                         times.between(writer.now(), horizon + 1).stream().map(times::placementOf));

@@ -20,7 +20,7 @@ import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.process.Threads;
+import org.partita.core.process.DaemonThreadPools;
 
 /**
  * Makes a secret of a cluster without TLS useless to another user. Anyone can listen on the port while the cluster is stopped, and
@@ -38,10 +38,10 @@ public final class LocalClientCheck {
     private final UserDirectory users;
     private final Supplier<List<String>> proxies;
     private final List<ClientAccount> rootAndOwner;
-    private final TcpClients tcpClients = new TcpClients(Threads.atMost(1, "tcp clients"));
+    private final TcpClients tcpClients = new TcpClients(DaemonThreadPools.create(1, "tcp clients"));
 
     /** The JDK asks the name service for a peer's name, which may block. */
-    private final Executor threads = Threads.atMost(8, "socket clients");
+    private final Executor threads = DaemonThreadPools.create(8, "socket clients");
 
     public LocalClientCheck(Context loop, UserDirectory users, Supplier<List<String>> proxies) {
         this.loop = loop;

@@ -7,23 +7,23 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
-import org.partita.server.process.Finished;
-import org.partita.server.process.Programs;
+import org.partita.server.os.CleanProcessBuilders;
+import org.partita.server.os.ProgramResult;
 
 /**
- * A user as the server's host has them now.
+ * A user's current account on the server's host.
  *
- * @param groups primary first
- * @param lock why they may not log in, if they may not
+ * @param groups the primary group comes first
+ * @param lockReason why the user may not log in, or null if they may
  */
 public record UnixUser(
-        String uid, List<String> groups, @Nullable String lock) {
+        String uid, List<String> groups, @Nullable String lockReason) {
     private static final long FIRST_PERSONAL_UID = 1000;
     private static final long NOBODY = 65_534;
     private static final int NOT_FOUND = 2;
 
-    /** Prints the user's line of passwd, that of shadow, and their groups. Only root gets the second. */
-    private static final String LOOKUP = """
+    /** Prints the user's passwd line, shadow line and groups. Only root gets the shadow line. */
+    private static final String LOOKUP_SCRIPT = """
             exec 2>/dev/null
             getent -- passwd "$1" || exit
             getent -- shadow "$1" || echo
@@ -32,8 +32,8 @@ public record UnixUser(
 
     /** Blocks for up to five seconds, since a directory service may be asked. */
     public static Optional<UnixUser> lookUp(String name) {
-        Finished found =
-                Finished.run(Programs.clean(List.of("timeout", "-s", "KILL", "5", "sh", "-c", LOOKUP, "sh", name)));
+        ProgramResult found = ProgramResult.run(
+                CleanProcessBuilders.of(List.of("timeout", "-s", "KILL", "5", "sh", "-c", LOOKUP_SCRIPT, "sh", name)));
         if (found.status() == NOT_FOUND) {
             return Optional.empty();
         }
@@ -44,20 +44,24 @@ public record UnixUser(
         List<String> groups = Stream.of(lines[2].split("\0"))
                 .filter(group -> !group.isEmpty())
                 .toList();
-        // Both programs take a number for a uid, whose user has another name.
+        // getent and id both treat a number as a uid, and would then describe a user with another name.
         return groups.isEmpty() || (name.matches("\\+?\\d+") && !lines[0].startsWith(name + ":"))
                 ? Optional.empty()
                 : Optional.of(new UnixUser(
                         (lines[0] + "::").split(":", -1)[2],
                         groups,
-                        lockOf(lines[0], lines[1], LocalDate.now(ZoneOffset.UTC).toEpochDay())));
+                        lockReasonOf(
+                                lines[0],
+                                lines[1],
+                                LocalDate.now(ZoneOffset.UTC).toEpochDay())));
     }
 
     /**
-     * Reads lines of passwd(5) and shadow(5). A bare ! is no lock, since useradd writes it and usermod -L leaves it as it is. Nor is
-     * what many systems have from the start: root's locked password, and a system account's nologin.
+     * Returns why an account is locked, from its lines of passwd(5) and shadow(5), or null. A bare ! is not a lock,
+     * because useradd writes it and usermod -L leaves it unchanged. Two common defaults are not locks either: root's
+     * locked password, and a system account's nologin shell.
      */
-    static @Nullable String lockOf(String passwd, String shadow, long today) {
+    static @Nullable String lockReasonOf(String passwd, String shadow, long today) {
         String[] account = (passwd + "::::::").split(":", -1);
         String[] aging = (shadow + "::::::::").split(":", -1);
         long uid = number(account[2]);

@@ -14,25 +14,28 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.process.Threads;
-import org.partita.server.machine.Caller;
+import org.partita.core.process.DaemonThreadPools;
+import org.partita.server.state.AuthenticatedCaller;
 
 /**
- * Holds a token to what its user has now. A look-up runs on a thread of its own, and its answer is kept for a few seconds,
- * or until the host's own account files change. It belongs to the writer's thread.
+ * Checks a token's user against their current account on the server's host. Look-ups run on separate threads. Results
+ * are cached for a few seconds, or until the host's own account files change. Use it only on the writer's thread.
  */
 public final class UserDirectory {
-    /** Nothing can be checked for a user whom only another host knows, so its word holds for about as long as a login. */
-    public static final long UNCHECKED_SECONDS = Duration.ofDays(1).toSeconds();
+    /**
+     * The longest life of a token whose user only another host knows. Such an account cannot be checked, so that host
+     * is trusted for about as long as a login lasts.
+     */
+    public static final long MAX_UNCHECKED_TOKEN_SECONDS = Duration.ofDays(1).toSeconds();
 
-    static final long KEPT_SECONDS = 10;
-    private static final int MOST_USERS = 100_000;
+    static final long CACHE_TTL_SECONDS = 10;
+    private static final int MAX_CACHED_USERS = 100_000;
     private static final int THREADS = 8;
-    private static final List<File> FILES =
+    private static final List<File> ACCOUNT_FILES =
             Stream.of("/etc/passwd", "/etc/shadow", "/etc/group").map(File::new).toList();
 
-    /** One look-up. A user who was known before it and is not in its answer has been removed. */
-    private record Entry(long at, long version, boolean wasKnown, Future<Optional<UnixUser>> answer) {
+    /** One look-up. If the user was known before it and is missing from its result, the account has been removed. */
+    private record CacheEntry(long at, long version, boolean wasKnown, Future<Optional<UnixUser>> answer) {
         boolean knows() {
             return wasKnown || (answer.succeeded() && answer.result().isPresent());
         }
@@ -42,7 +45,7 @@ public final class UserDirectory {
     private final LongSupplier clock;
     private final LongSupplier version;
     private final Function<String, Future<Optional<UnixUser>>> source;
-    private final Map<String, Entry> entries = new HashMap<>();
+    private final Map<String, CacheEntry> cache = new HashMap<>();
 
     UserDirectory(
             String serverHost,
@@ -56,9 +59,12 @@ public final class UserDirectory {
     }
 
     public static UserDirectory ofThisHost(Context loop, String name, LongSupplier clock) {
-        Executor threads = Threads.atMost(THREADS, "users");
+        Executor threads = DaemonThreadPools.create(THREADS, "users");
         return new UserDirectory(
-                name, clock, () -> FILES.stream().mapToLong(File::lastModified).sum(), user -> {
+                name,
+                clock,
+                () -> ACCOUNT_FILES.stream().mapToLong(File::lastModified).sum(),
+                user -> {
                     Promise<Optional<UnixUser>> found = Promise.promise();
                     threads.execute(() -> {
                         Future<Optional<UnixUser>> answer =
@@ -70,20 +76,20 @@ public final class UserDirectory {
     }
 
     /**
-     * The owner of a token, with the groups that they have now. It fails if their account is locked or gone.
+     * Returns the owner of a token with their current groups. Fails if the account is locked or gone.
      *
-     * @param isBrief whether the token ends with a job's run, or within {@link #UNCHECKED_SECONDS} of being made
+     * @param isShortLived whether the token expires with a job's run, or within {@link #MAX_UNCHECKED_TOKEN_SECONDS} of its creation
      */
-    public Future<Caller> current(Caller owner, boolean isBrief) {
-        Entry entry = entryOf(owner.user());
+    public Future<AuthenticatedCaller> verifyAccount(AuthenticatedCaller owner, boolean isShortLived) {
+        CacheEntry entry = entryOf(owner.user());
         return entry.answer().map(found -> {
             if (found.isPresent()) {
-                return regrouped(owner, found.get());
+                return withCurrentGroups(owner, found.get());
             }
             if (entry.wasKnown() || owner.host().equalsIgnoreCase(serverHost)) {
                 throw ErrorCode.BAD_CREDENTIAL.because("the server's host has no account " + owner.user());
             }
-            if (!isBrief) {
+            if (!isShortLived) {
                 throw ErrorCode.BAD_CREDENTIAL.because("the server's host does not know " + owner.user()
                         + ", so a token of theirs may last a day at most");
             }
@@ -91,7 +97,7 @@ public final class UserDirectory {
         });
     }
 
-    public Future<Boolean> knows(String user) {
+    public Future<Boolean> hasAccount(String user) {
         return entryOf(user).answer().map(Optional::isPresent);
     }
 
@@ -99,31 +105,34 @@ public final class UserDirectory {
         return entryOf(user).answer().map(found -> found.map(UnixUser::uid));
     }
 
-    /** Groups that were gained count too, since an access list can refuse a group. The first stays first if it is still theirs. */
-    private static Caller regrouped(Caller owner, UnixUser user) {
-        if (user.lock() != null) {
-            throw ErrorCode.BAD_CREDENTIAL.because("the account " + owner.user() + " is locked: " + user.lock());
+    /**
+     * Newly gained groups count too, because an access list can deny a group. The token's first group stays first if
+     * the user is still in it.
+     */
+    private static AuthenticatedCaller withCurrentGroups(AuthenticatedCaller owner, UnixUser user) {
+        if (user.lockReason() != null) {
+            throw ErrorCode.BAD_CREDENTIAL.because("the account " + owner.user() + " is locked: " + user.lockReason());
         }
-        return owner.inGroups(
+        return owner.withGroups(
                 Stream.concat(owner.groups().stream().limit(1).filter(user.groups()::contains), user.groups().stream())
                         .distinct()
                         .toList());
     }
 
-    private Entry entryOf(String user) {
+    private CacheEntry entryOf(String user) {
         long now = clock.getAsLong();
         long files = version.getAsLong();
-        Entry last = entries.get(user);
+        CacheEntry last = cache.get(user);
         if (last != null
                 && last.version() == files
-                && (!last.answer().isComplete() || (now >= last.at() && now - last.at() < KEPT_SECONDS))) {
+                && (!last.answer().isComplete() || (now >= last.at() && now - last.at() < CACHE_TTL_SECONDS))) {
             return last;
         }
-        if (entries.size() >= MOST_USERS) {
-            entries.clear();
+        if (cache.size() >= MAX_CACHED_USERS) {
+            cache.clear();
         }
-        Entry fresh = new Entry(now, files, last != null && last.knows(), source.apply(user));
-        entries.put(user, fresh);
+        CacheEntry fresh = new CacheEntry(now, files, last != null && last.knows(), source.apply(user));
+        cache.put(user, fresh);
         return fresh;
     }
 }

@@ -1,4 +1,4 @@
-/** What the accounts behind tokens allow at present. */
+/** Authentication: tokens, hosts and user accounts. */
 @NullMarked
 package org.partita.server.security;
 

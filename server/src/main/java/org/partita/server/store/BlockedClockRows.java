@@ -9,17 +9,17 @@ import org.partita.core.job.JobClass;
 import org.partita.core.json.Json;
 import org.partita.core.state.BlockedClock;
 import org.partita.core.state.Change;
-import org.partita.server.machine.Entry;
-import org.partita.server.writer.Store;
+import org.partita.server.state.ChangeEntry;
+import org.partita.server.state.writer.StateStore;
 
-/** What a batch leaves in the table of blocked clocks. */
+/** Adds a batch's changes to the blocked_clocks table to the commit statement. */
 final class BlockedClockRows {
     private BlockedClockRows() {}
 
-    static void addTo(CommitStatement statement, Store.Batch batch) {
+    static void addTo(CommitStatement statement, StateStore.Batch batch) {
         Map<String, BlockedClock> stored = new LinkedHashMap<>();
         Set<String> removed = new LinkedHashSet<>();
-        for (Entry entry : batch.entries()) {
+        for (ChangeEntry entry : batch.entries()) {
             if (entry.change() instanceof Change.PutBlockedClock put) {
                 stored.put(idOf(put.jobs()), put.clock());
                 removed.remove(idOf(put.jobs()));
@@ -28,7 +28,7 @@ final class BlockedClockRows {
                 removed.add(idOf(remove.jobs()));
             }
         }
-        new Insert<>("blocked_clocks", stored.entrySet())
+        new BulkInsert<>("blocked_clocks", stored.entrySet())
                 .text("id", Map.Entry::getKey)
                 .json("record", Map.Entry::getValue)
                 .addTo(statement, "ON CONFLICT (id) DO UPDATE SET record = excluded.record");
@@ -36,7 +36,7 @@ final class BlockedClockRows {
         statement.add(removed, "DELETE FROM partita.blocked_clocks WHERE id = ANY (?::text[])", ids);
     }
 
-    /** A class's own key can be too long for an index. */
+    /** Hashes the job class, because its own key can be too long for an index. */
     private static String idOf(JobClass jobs) {
         return UUID.nameUUIDFromBytes(Json.bytes(jobs)).toString();
     }

@@ -7,39 +7,46 @@ import java.util.Collection;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Function;
-import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.ObjectKind;
 import org.partita.core.reservation.Reservation;
-import org.partita.core.state.Account;
+import org.partita.core.state.BudgetSpending;
 import org.partita.core.state.Change;
+import org.partita.core.state.FairshareAccount;
 import org.partita.core.state.RecentRuns;
-import org.partita.core.state.Spending;
-import org.partita.server.machine.Amendment;
-import org.partita.server.machine.Entry;
-import org.partita.server.writer.Store;
+import org.partita.server.accounting.PendingAccountingLines;
+import org.partita.server.mail.PendingMail;
+import org.partita.server.state.AttributeChange;
+import org.partita.server.state.ChangeEntry;
+import org.partita.server.state.writer.StateStore;
 
-/** A whole batch as one SQL statement, so that it is atomic and takes one round trip. */
-final class CommitStatement {
+/**
+ * Builds one SQL statement for a whole batch, so that a group commit is atomic and takes one round trip.
+ *
+ * <p>Each table's inserts and deletes become one part of a WITH clause, with the rows bound as one array for each
+ * column. The main statement checks the epoch, advances the revision and renews the lease.
+ */
+public final class CommitStatement {
     private final StringJoiner parts = new StringJoiner(",\n", "WITH ", "\n").setEmptyValue("");
     private final Tuple parameters = Tuple.tuple();
     private final String sql;
     private int partCount;
 
-    CommitStatement(Store.Batch batch, int leaseSeconds) {
-        NetChanges changes = new NetChanges(batch);
+    CommitStatement(StateStore.Batch batch, int leaseSeconds) {
+        CoalescedChanges changes = new CoalescedChanges(batch);
         JobRows.addTo(this, changes);
-        Arrays.stream(Kind.values()).forEach(kind -> addObjects(kind, changes));
-        NodeSpans.addTo(this, batch);
-        MeterRows.addTo(this, batch);
+        Arrays.stream(ObjectKind.values()).forEach(kind -> addObjects(kind, changes));
+        NodeHistoryRows.addTo(this, batch);
+        MeteredTimeRows.addTo(this, batch);
         BlockedClockRows.addTo(this, batch);
         addReservations(changes);
-        addBooks(changes.books());
+        addUsage(changes.usage());
         RunRows.addTo(this, batch);
-        PendingLines.addTo(this, batch);
+        PendingAccountingLines.addTo(this, batch);
         PendingMail.addTo(this, batch);
         addEvents(batch);
-        addAmendments(batch);
+        addConfigChanges(batch);
         addStaleJobs(batch.staleJobs());
-        // An epoch that has passed becomes NULL, which the column refuses, and so the whole statement fails.
+        // Fencing: a stale epoch becomes NULL, which the column refuses, so the whole statement fails.
         sql = parts
                 + bind("""
                         UPDATE partita.lease SET epoch = CASE WHEN epoch = ? THEN epoch END, revision = ?, next_job_id = ?,
@@ -54,11 +61,11 @@ final class CommitStatement {
         return parameters;
     }
 
-    private void addObjects(Kind kind, NetChanges changes) {
-        new Insert<>(kind.plural(), changes.objects(kind))
+    private void addObjects(ObjectKind kind, CoalescedChanges changes) {
+        new BulkInsert<>(kind.plural(), changes.objects(kind))
                 .text("name", revised -> revised.object().name())
-                .integer("created_revision", NetChanges.Revised::revision)
-                .json("record", NetChanges.Revised::object)
+                .integer("created_revision", CoalescedChanges.Revised::revision)
+                .json("record", CoalescedChanges.Revised::object)
                 .addTo(this, "ON CONFLICT (name) DO UPDATE SET record = excluded.record");
         Object removed = changes.removedNames(kind).toArray(String[]::new);
         add(
@@ -67,8 +74,8 @@ final class CommitStatement {
                 removed);
     }
 
-    private void addReservations(NetChanges changes) {
-        new Insert<>("reservations", changes.reservations())
+    private void addReservations(CoalescedChanges changes) {
+        new BulkInsert<>("reservations", changes.reservations())
                 .integer("id", Reservation::number)
                 .text("queue", Reservation::queue)
                 .text("owner", each -> each.spec().owner().user())
@@ -84,52 +91,52 @@ ON CONFLICT (id) DO UPDATE SET phase = excluded.phase, partition = excluded.part
         add(changes.removedReservations(), "DELETE FROM partita.reservations WHERE id = ANY (?::int8[])", removed);
     }
 
-    private void addSpendings(List<Spending> stored, List<Spending> forgotten) {
-        new Insert<>("budget_spending", stored)
-                .text("budget", Spending::budget)
+    private void addSpendings(List<BudgetSpending> stored, List<BudgetSpending> forgotten) {
+        new BulkInsert<>("budget_spending", stored)
+                .text("budget", BudgetSpending::budget)
                 .text("holder", spending -> spending.holder().text())
-                .time("since", Spending::since)
-                .real("amount", Spending::amount)
+                .time("since", BudgetSpending::since)
+                .real("amount", BudgetSpending::amount)
                 .addTo(
                         this,
                         "ON CONFLICT (budget, holder) DO UPDATE SET since = excluded.since, amount = excluded.amount");
         add(
                 forgotten,
                 "DELETE FROM partita.budget_spending WHERE (budget, holder) IN (SELECT * FROM unnest(?::text[], ?::text[]))",
-                texts(forgotten, Spending::budget),
+                texts(forgotten, BudgetSpending::budget),
                 texts(forgotten, spending -> spending.holder().text()));
     }
 
-    private void addBooks(NetBooks books) {
-        addSpendings(books.spendings(true), books.spendings(false));
-        new Insert<>("fairshare_accounts", books.accounts())
-                .text("scheduler", Account::sched)
-                .text("entity", Account::entity)
-                .real("amount", Account::amount)
-                .time("as_of", Account::asOf)
+    private void addUsage(CoalescedUsageChanges usage) {
+        addSpendings(usage.spendings(true), usage.spendings(false));
+        new BulkInsert<>("fairshare_accounts", usage.accounts())
+                .text("scheduler", FairshareAccount::sched)
+                .text("entity", FairshareAccount::entity)
+                .real("amount", FairshareAccount::amount)
+                .time("as_of", FairshareAccount::asOf)
                 .addTo(
                         this,
                         "ON CONFLICT (scheduler, entity) DO UPDATE SET amount = excluded.amount, as_of = excluded.as_of");
         add(
-                books.removedAccounts(),
+                usage.removedAccounts(),
                 "DELETE FROM partita.fairshare_accounts WHERE (scheduler, entity) IN (SELECT * FROM unnest(?::text[], ?::text[]))",
-                texts(books.removedAccounts(), Change.RemoveAccount::sched),
-                texts(books.removedAccounts(), Change.RemoveAccount::entity));
-        new Insert<>("recent_runs", books.recentRuns())
+                texts(usage.removedAccounts(), Change.RemoveAccount::sched),
+                texts(usage.removedAccounts(), Change.RemoveAccount::entity));
+        new BulkInsert<>("recent_runs", usage.recentRuns())
                 .text("username", RecentRuns::user)
                 .json("record", runs -> runs)
                 .addTo(this, "ON CONFLICT (username) DO UPDATE SET record = excluded.record");
     }
 
-    private void addAmendments(Store.Batch batch) {
-        record Line(Entry entry, Amendment of) {}
+    private void addConfigChanges(StateStore.Batch batch) {
+        record Line(ChangeEntry entry, AttributeChange of) {}
         List<Line> lines = new ArrayList<>();
-        batch.entries().forEach(entry -> entry.amendments().forEach(each -> lines.add(new Line(entry, each))));
-        new Insert<>("config_changes", lines)
+        batch.entries().forEach(entry -> entry.attributeChanges().forEach(each -> lines.add(new Line(entry, each))));
+        new BulkInsert<>("config_changes", lines)
                 .time("at", line -> line.entry().at())
                 .text("actor", line -> line.entry().actor())
                 .text("action", line -> line.entry().action().text())
-                .text("kind", line -> line.of().kind().word())
+                .text("kind", line -> line.of().kind().keyword())
                 .text("name", line -> line.of().name())
                 .text("attribute", line -> line.of().attribute())
                 .text("old_value", line -> line.of().before())
@@ -137,7 +144,10 @@ ON CONFLICT (id) DO UPDATE SET phase = excluded.phase, partition = excluded.part
                 .addTo(this);
     }
 
-    /** The hash makes a note lapse when the job is stored again, at no cost to other commits. */
+    /**
+     * The mark holds a hash of the record, so it stops applying when the job is stored again, at no cost to other
+     * commits.
+     */
     private void addStaleJobs(List<Long> ids) {
         Object array = ids.toArray(Long[]::new);
         add(ids, """
@@ -145,15 +155,15 @@ ON CONFLICT (id) DO UPDATE SET phase = excluded.phase, partition = excluded.part
                 ON CONFLICT (id) DO UPDATE SET record_md5 = excluded.record_md5""", array);
     }
 
-    private void addEvents(Store.Batch batch) {
-        new Insert<>("events", Event.allOf(batch))
-                .integer("revision", Event::revision)
-                .time("at", event -> event.entry().at())
-                .text("kind", Event::kind)
-                .text("name", Event::name)
-                .text("action", event -> event.entry().action().text())
-                .text("actor", event -> event.entry().actor())
-                .json("detail", Event::detail)
+    private void addEvents(StateStore.Batch batch) {
+        new BulkInsert<>("events", EventRow.allOf(batch))
+                .integer("revision", EventRow::revision)
+                .time("at", eventRow -> eventRow.entry().at())
+                .text("kind", EventRow::kind)
+                .text("name", EventRow::name)
+                .text("action", eventRow -> eventRow.entry().action().text())
+                .text("actor", eventRow -> eventRow.entry().actor())
+                .json("detail", EventRow::detail)
                 .addTo(this);
     }
 
@@ -163,7 +173,7 @@ ON CONFLICT (id) DO UPDATE SET phase = excluded.phase, partition = excluded.part
         }
     }
 
-    /** Numbers a statement's ? marks after those bound so far. */
+    /** Binds the values, and replaces the statement's ? marks with parameter numbers that follow those bound so far. */
     private String bind(String statement, Object... values) {
         StringBuilder numbered = new StringBuilder();
         int from = 0;

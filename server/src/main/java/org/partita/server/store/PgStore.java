@@ -15,26 +15,30 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.home.FormatVersion;
 import org.partita.core.home.Home;
-import org.partita.core.home.Versioned;
 import org.partita.core.json.Json;
-import org.partita.server.postgres.DatabaseConnector;
-import org.partita.server.postgres.Failures;
-import org.partita.server.postgres.Migrations;
-import org.partita.server.writer.DataError;
-import org.partita.server.writer.Store;
+import org.partita.server.job.store.JobPayloadStore;
+import org.partita.server.state.writer.RejectedDataException;
+import org.partita.server.state.writer.StateStore;
+import org.partita.server.store.postgres.DatabaseConnector;
+import org.partita.server.store.postgres.DatabaseErrors;
+import org.partita.server.store.postgres.SchemaMigrations;
 
-/** The writer's one connection to PostgreSQL. */
-public final class PgStore implements Store {
+/**
+ * The writer's single connection to PostgreSQL. It takes the lease, loads the state and commits batches, and each
+ * commit renews the lease.
+ */
+public final class PgStore implements StateStore {
     public static final int LEASE_SECONDS = 6;
 
-    // A large commit or load gets more time than the lease, at rates well below those measured.
-    private static final int CHANGES_A_SECOND = 2000;
-    private static final int BYTES_A_SECOND = 2 << 20;
-    private static final int LOADED_A_SECOND = 20_000;
+    // A large commit or load gets a longer lease and timeout. These rates are well below the measured ones.
+    private static final int CHANGES_PER_SECOND = 2000;
+    private static final int BYTES_PER_SECOND = 2 << 20;
+    private static final int LOADED_PER_SECOND = 20_000;
 
-    /** A site may have turned synchronous_commit off, and then a job could be lost. */
-    private static final String BE_DURABLE =
+    /** A site may have turned synchronous_commit off, which could lose an acknowledged job. */
+    private static final String FORCE_SYNCHRONOUS_COMMIT =
             "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
 
     private static final String TAKE_LEASE = """
@@ -48,16 +52,16 @@ public final class PgStore implements Store {
             RETURNING epoch, revision, next_job_id""";
 
     /** Another server holds the lease. */
-    public static final class LeaseTaken extends RuntimeException {
-        LeaseTaken() {
+    public static final class LeaseTakenException extends RuntimeException {
+        LeaseTakenException() {
             super("another server is using this database");
         }
     }
 
     private final Vertx vertx;
     private final DatabaseConnector connector;
-    private final String holder;
-    private final Patience patience;
+    private final String leaseHolder;
+    private final DatabaseTimeout databaseTimeout;
     private final Timer commitTime;
     private final DistributionSummary batchSize;
     private @Nullable SqlConnection connection;
@@ -66,51 +70,57 @@ public final class PgStore implements Store {
     private volatile long leaseEnd = System.nanoTime();
 
     /**
-     * Makes a store that has yet to be opened.
+     * Creates a store that is not open yet.
      *
-     * @param holder names this server's home. The home's file lock shows that an earlier server of that name is dead, so
-     *     its lease need not run out
+     * @param leaseHolder identifies this server's home. The home's file lock proves that an earlier server of that name
+     *     is dead, so its lease can be taken before it expires
      */
-    public PgStore(Vertx vertx, DatabaseConnector connector, String holder, MeterRegistry metrics) {
+    public PgStore(Vertx vertx, DatabaseConnector connector, String leaseHolder, MeterRegistry metrics) {
         this.vertx = vertx;
-        this.connector = connector.with(Queries.KEPT_PLANS).with(Map.of("work_mem", "64MB"));
-        this.holder = holder;
-        patience = new Patience(vertx, TimeUnit.SECONDS.toMillis(1));
+        this.connector =
+                connector.withSettings(QueryPool.CACHED_PLAN_SETTINGS).withSettings(Map.of("work_mem", "64MB"));
+        this.leaseHolder = leaseHolder;
+        databaseTimeout = new DatabaseTimeout(vertx, TimeUnit.SECONDS.toMillis(1));
         commitTime = metrics.timer("partita.commit");
         batchSize = metrics.summary("partita.commit.changes");
     }
 
-    /** What the lease calls the server of a home. */
-    public static String holder(Home home) {
+    /** Returns the name under which a home's server holds the lease. */
+    public static String leaseHolder(Home home) {
         return home.hostName() + ":" + home.root();
     }
 
-    /** Whether no other server can have taken over. It is counted from before the request that renewed the lease. Any thread may ask. */
+    /**
+     * Returns true while no other server can have taken over. The lease is counted from before the request that renewed
+     * it. This method is thread-safe.
+     */
     public boolean holdsLease() {
         return leaseEnd - System.nanoTime() > 0;
     }
 
     @Override
-    public Future<Contents> open() {
-        // A standby asks again and again, on one connection.
+    public Future<LoadedState> open() {
+        // A standby retries the lease repeatedly, and reuses one connection for that.
         Future<SqlConnection> connected = connectionIsIdle ? Future.succeededFuture(connection) : connect();
         connectionIsIdle = false;
         return connected
                 .compose(PgStore::requireKnownSchema)
-                .compose(opened -> leasing(
+                .compose(opened -> runLeaseStatement(
                                 LEASE_SECONDS,
-                                () -> opened.preparedQuery(TAKE_LEASE).execute(Tuple.of(holder, LEASE_SECONDS)))
-                        .andThen(taken -> connectionIsIdle = taken.cause() instanceof LeaseTaken)
+                                () -> opened.preparedQuery(TAKE_LEASE).execute(Tuple.of(leaseHolder, LEASE_SECONDS)))
+                        .andThen(taken -> connectionIsIdle = taken.cause() instanceof LeaseTakenException)
                         .compose(rows -> load(opened, rows.iterator().next())));
     }
 
-    /** Reads a sample and drops it, since a JVM's first load takes seconds that a takeover should not. */
-    public void rehearse() {
-        new Loader(vertx, requireNonNull(connection)).sample().onSuccess(changes -> changes.forEach(Json::bytes));
+    /** Loads a sample and discards it, because a JVM's first load takes seconds that should not delay a takeover. */
+    public void warmUp() {
+        new StateLoader(vertx, requireNonNull(connection))
+                .loadSample()
+                .onSuccess(changes -> changes.forEach(Json::bytes));
     }
 
     @Override
-    public Future<Contents> reload(long epoch) {
+    public Future<LoadedState> reload(long epoch) {
         SqlConnection from = requireNonNull(connection);
         return extendLease(from, epoch, LEASE_SECONDS)
                 .compose(rows -> load(from, rows.iterator().next()));
@@ -119,11 +129,12 @@ public final class PgStore implements Store {
     @Override
     public Future<Void> commit(Batch batch) {
         Timer.Sample started = Timer.start();
-        // The writer announces the last batch during this commit, and can renew nothing until it has.
+        // The lease also covers the previous batch's size: the writer announces that batch during this commit, and
+        // cannot renew the lease until it has finished.
         int changes = Math.max(batch.entries().size(), lastChanges);
         lastChanges = batch.entries().size();
-        int seconds = secondsFor(batch, changes);
-        return leasing(seconds, () -> send(batch, seconds))
+        int seconds = leaseSecondsFor(batch, changes);
+        return runLeaseStatement(seconds, () -> send(batch, seconds))
                 .onSuccess(rows -> {
                     started.stop(commitTime);
                     batchSize.record(batch.entries().size());
@@ -132,13 +143,14 @@ public final class PgStore implements Store {
     }
 
     @Override
-    public Future<Void> tryOut(Batch batch) {
+    public Future<Void> trialCommit(Batch batch) {
         SqlConnection on = requireNonNull(connection);
-        int seconds = secondsFor(batch, batch.entries().size());
-        // A trial renews nothing, and a search may take many.
+        int seconds = leaseSecondsFor(batch, batch.entries().size());
+        // A trial is rolled back and so does not renew the lease, and the search for a refused change may need many
+        // trials.
         boolean leaseSuffices = leaseEnd - System.nanoTime() > TimeUnit.SECONDS.toNanos(seconds - LEASE_SECONDS / 2);
         return (leaseSuffices ? Future.succeededFuture() : extendLease(on, batch.epoch(), seconds))
-                .compose(leased -> patience.within(
+                .compose(leased -> databaseTimeout.within(
                         seconds,
                         on.query("BEGIN")
                                 .execute()
@@ -147,11 +159,11 @@ public final class PgStore implements Store {
                 .mapEmpty();
     }
 
-    private static int secondsFor(Batch batch, int changes) {
+    private static int leaseSecondsFor(Batch batch, int changes) {
         long bytes = batch.entries().stream()
-                .mapToLong(entry -> entry.payload() == null ? 0 : Payloads.size(entry.payload()))
+                .mapToLong(entry -> entry.payload() == null ? 0 : JobPayloadStore.size(entry.payload()))
                 .sum();
-        return (int) (LEASE_SECONDS + changes / CHANGES_A_SECOND + bytes / BYTES_A_SECOND);
+        return (int) (LEASE_SECONDS + changes / CHANGES_PER_SECOND + bytes / BYTES_PER_SECOND);
     }
 
     private Future<RowSet<Row>> send(Batch batch, int leaseSeconds) {
@@ -159,22 +171,23 @@ public final class PgStore implements Store {
         try {
             statement = new CommitStatement(batch, leaseSeconds);
         } catch (RuntimeException e) {
-            return Future.failedFuture(new DataError(Failures.cause(e)));
+            return Future.failedFuture(new RejectedDataException(DatabaseErrors.rootCauseMessage(e)));
         }
         return requireNonNull(connection)
                 .preparedQuery(statement.sql())
                 .execute(statement.parameters())
-                .recover(failure -> Future.failedFuture(
-                        Failures.ofData(failure).<Throwable>map(DataError::new).orElse(failure)));
+                .recover(failure -> Future.failedFuture(DatabaseErrors.dataErrorMessage(failure)
+                        .<Throwable>map(RejectedDataException::new)
+                        .orElse(failure)));
     }
 
     /** A later version may have migrated the database since this server started. */
     private static Future<SqlConnection> requireKnownSchema(SqlConnection on) {
-        return on.query(Migrations.VERSION)
+        return on.query(SchemaMigrations.VERSION_SQL)
                 .execute()
                 .timeout(LEASE_SECONDS, TimeUnit.SECONDS)
                 .map(rows -> {
-                    Versioned.SCHEMA.require(rows.iterator().next().getString(0), "the database");
+                    FormatVersion.SCHEMA.requireSupported(rows.iterator().next().getString(0), "the database");
                     return on;
                 });
     }
@@ -190,31 +203,35 @@ public final class PgStore implements Store {
                 .onFailure(late -> connecting.onSuccess(SqlConnection::close))
                 .compose(opened -> {
                     connection = opened;
-                    return opened.query(BE_DURABLE)
+                    return opened.query(FORCE_SYNCHRONOUS_COMMIT)
                             .execute()
                             .timeout(LEASE_SECONDS, TimeUnit.SECONDS)
                             .map(opened);
                 });
     }
 
-    /** Runs a statement that sets the lease to so many seconds, and waits no longer than that. */
-    private Future<RowSet<Row>> leasing(int seconds, Supplier<Future<RowSet<Row>>> statement) {
+    /** Runs a statement that sets the lease to this many seconds, with a timeout of the same length. */
+    private Future<RowSet<Row>> runLeaseStatement(int seconds, Supplier<Future<RowSet<Row>>> statement) {
         long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
-        return patience.within(seconds, Future.succeededFuture().compose(none -> statement.get()))
-                .compose(rows ->
-                        rows.rowCount() == 0 ? Future.failedFuture(new LeaseTaken()) : Future.succeededFuture(rows))
+        return databaseTimeout
+                .within(seconds, Future.succeededFuture().compose(none -> statement.get()))
+                .compose(rows -> rows.rowCount() == 0
+                        ? Future.failedFuture(new LeaseTakenException())
+                        : Future.succeededFuture(rows))
                 .andThen(renewed -> leaseEnd = renewed.succeeded() ? end : leaseEnd);
     }
 
-    private Future<Contents> load(SqlConnection from, Row lease) {
+    private Future<LoadedState> load(SqlConnection from, Row lease) {
         long epoch = lease.getLong(0);
-        Loader loader = new Loader(vertx, from);
-        // Else two servers would take turns at a load that outlasts the lease.
-        return loader.all(loaded -> extendLease(from, epoch, LEASE_SECONDS + loaded / LOADED_A_SECOND))
-                .map(changes -> new Contents(epoch, lease.getLong(1), lease.getLong(2), changes, loader.unreadable()));
+        StateLoader loader = new StateLoader(vertx, from);
+        // The lease is extended during the load. Otherwise two servers would keep taking it from each other if a load
+        // outlasts it.
+        return loader.loadAll(loaded -> extendLease(from, epoch, LEASE_SECONDS + loaded / LOADED_PER_SECOND))
+                .map(changes ->
+                        new LoadedState(epoch, lease.getLong(1), lease.getLong(2), changes, loader.unreadable()));
     }
 
     private Future<RowSet<Row>> extendLease(SqlConnection on, long epoch, int seconds) {
-        return leasing(seconds, () -> on.preparedQuery(EXTEND_LEASE).execute(Tuple.of(epoch, seconds)));
+        return runLeaseStatement(seconds, () -> on.preparedQuery(EXTEND_LEASE).execute(Tuple.of(epoch, seconds)));
     }
 }

@@ -10,44 +10,48 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.job.PeriodCarryover;
 import org.partita.core.job.Run;
 import org.partita.core.job.WaitMeter;
-import org.partita.core.resource.BuiltIn;
+import org.partita.core.resource.BuiltInResources;
+import org.partita.core.value.DecimalValue;
 import org.partita.core.value.Quantity;
-import org.partita.core.value.Real;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Value;
-import org.partita.server.accounting.EndedRun;
-import org.partita.server.accounting.Stretch;
-import org.partita.server.machine.Entry;
-import org.partita.server.writer.Store;
+import org.partita.server.accounting.PgChargeHistory;
+import org.partita.server.state.ChangeEntry;
+import org.partita.server.state.record.EndedRun;
+import org.partita.server.state.record.UsageInterval;
+import org.partita.server.state.writer.StateStore;
 
-/** What a batch adds to the tables of runs. */
+/** Adds a batch's ended runs and usage intervals to the commit statement. */
 final class RunRows {
     private RunRows() {}
 
-    static void addTo(CommitStatement statement, Store.Batch batch) {
-        Map<Stretch.Key, Stretch> stretches = new LinkedHashMap<>();
+    static void addTo(CommitStatement statement, StateStore.Batch batch) {
+        Map<UsageInterval.Key, UsageInterval> intervals = new LinkedHashMap<>();
         List<EndedRun> runs = new ArrayList<>();
-        for (Entry entry : batch.entries()) {
-            entry.postings().stretches().forEach(each -> stretches.merge(each.key(), each, Stretch::endingAs));
-            Optional.ofNullable(entry.postings().ended()).ifPresent(runs::add);
+        for (ChangeEntry entry : batch.entries()) {
+            entry.accountingRecords()
+                    .intervals()
+                    .forEach(each -> intervals.merge(each.key(), each, UsageInterval::withEndOf));
+            Optional.ofNullable(entry.accountingRecords().ended()).ifPresent(runs::add);
         }
-        addStretches(statement, stretches.values());
+        addIntervals(statement, intervals.values());
         addRuns(statement, runs);
     }
 
-    private static void addStretches(CommitStatement statement, Collection<Stretch> stretches) {
-        // A mom may report an end that came before the server resumed the run.
-        new Insert<>("stretches", stretches)
+    private static void addIntervals(CommitStatement statement, Collection<UsageInterval> intervals) {
+        // An end is never stored before its start, although a mom may report an end that came before the server resumed
+        // the run.
+        new BulkInsert<>("stretches", intervals)
                 .integer("job_id", each -> each.key().job())
                 .integer("run", each -> each.key().run())
                 .integer("run_start", each -> each.key().runStart())
                 .integer("paused", each -> each.key().pausedSeconds())
                 .text("node", each -> each.key().node())
                 .integer("wait_start", each -> each.key().waitStart())
-                .integer("stranded", Stretch::strandedCpus)
-                .integer("started", Stretch::from)
+                .integer("stranded", UsageInterval::strandedCpus)
+                .integer("started", UsageInterval::from)
                 .integer("ended", each -> each.to() == null ? null : Math.max(each.from(), each.to()))
-                .integer("ncpus", each -> each.resources().amount(BuiltIn.NCPUS))
+                .integer("ncpus", each -> each.resources().amount(BuiltInResources.NCPUS))
                 .real("charge_rate", each -> each.part().rate())
                 .text("lender", each -> each.part().lender())
                 .text("username", each -> each.job().spec().owner().user())
@@ -55,8 +59,8 @@ final class RunRows {
                 .text("project", each -> each.job().spec().project())
                 .text("account", each -> each.job().spec().account())
                 .text("queue", each -> each.job().queue())
-                .text("partition", Stretch::partition)
-                .text("scheduler", Stretch::sched)
+                .text("partition", UsageInterval::partition)
+                .text("scheduler", UsageInterval::sched)
                 .jsonb("resources", each -> amounts(each.resources()))
                 .addTo(statement, """
                         ON CONFLICT (job_id, run, run_start, paused, node, wait_start) DO UPDATE
@@ -64,7 +68,7 @@ final class RunRows {
     }
 
     private static void addRuns(CommitStatement statement, List<EndedRun> runs) {
-        new Insert<>("runs", runs)
+        new BulkInsert<>("runs", runs)
                 .integer("job_id", each -> each.job().id())
                 .integer("run", each -> each.job().runCount())
                 .integer(
@@ -87,17 +91,17 @@ final class RunRows {
                                 .orElse(null))
                 .integer(
                         "ncpus",
-                        each -> each.run().placement().chargedFor().kept().amount(BuiltIn.NCPUS))
+                        each -> each.run().placement().chargeBasis().kept().amount(BuiltInResources.NCPUS))
                 .integer("cpu_millis", each -> each.outcome().usage().cpuMillis())
                 .integer("mem", each -> each.outcome().usage().memBytes())
                 .integer("vmem", each -> each.outcome().usage().vmemBytes())
                 .integer(
                         "mem_requested",
-                        each -> each.job().request().resources().has(BuiltIn.MEM)
-                                ? each.job().request().resources().amount(BuiltIn.MEM)
+                        each -> each.job().request().resources().has(BuiltInResources.MEM)
+                                ? each.job().request().resources().amount(BuiltInResources.MEM)
                                 : null)
                 .integer("exit_status", each -> each.outcome().exitStatus())
-                .text("ending", EndedRun::ending)
+                .text("ending", EndedRun::endReason)
                 .text("username", each -> each.job().spec().owner().user())
                 .text("groupname", each -> each.job().spec().owner().group())
                 .text("project", each -> each.job().spec().project())
@@ -108,7 +112,7 @@ final class RunRows {
                 .text("name", each -> each.job().spec().name())
                 .text("comment", EndedRun::comment)
                 .text("exec_vnode", each -> each.run().placement().execVnode())
-                .json("charge", each -> each.run().placement().chargedFor())
+                .json("charge", each -> each.run().placement().chargeBasis())
                 .json(
                         "wait_charge",
                         each -> waitsOf(each).map(WaitMeter::charge).orElse(null))
@@ -121,13 +125,16 @@ final class RunRows {
                         "charged_seconds",
                         each -> each.run().secondsCharged(each.outcome().finishedAt(), each.cpuSeconds()))
                 .json("wait_waived", each -> each.run().waivedWaitSeconds())
-                .json("carried", each -> carriedOf(each.run()))
+                .json("carried", each -> carryoverOf(each.run()))
                 .jsonb("requested", each -> amounts(each.job().request().resources()))
                 .addTo(statement);
     }
 
-    /** What earlier periods paid for, as {@link StoredCharges} reads it: held under a budget that stops jobs, paid under any other. */
-    private static @Nullable List<Map<String, Long>> carriedOf(Run run) {
+    /**
+     * Returns the seconds that earlier budget periods paid for, in the form that {@link PgChargeHistory} reads. "held"
+     * applies under a budget that stops jobs, and "paid" under any other.
+     */
+    private static @Nullable List<Map<String, Long>> carryoverOf(Run run) {
         List<PeriodCarryover> carried = run.carried();
         return carried == null
                 ? null
@@ -144,7 +151,7 @@ final class RunRows {
         return Optional.ofNullable(ended.run().waits());
     }
 
-    /** Quantities as numbers, sizes in bytes and times in seconds, and all else as text. */
+    /** Converts quantities to numbers, with sizes in bytes and times in seconds, and all other values to text. */
     private static Map<String, Object> amounts(Resources resources) {
         Map<String, Object> amounts = new LinkedHashMap<>();
         resources.values().forEach((name, value) -> amounts.put(name, amount(value)));
@@ -152,8 +159,8 @@ final class RunRows {
     }
 
     private static Object amount(Value value) {
-        if (value instanceof Real real) {
-            return real.number();
+        if (value instanceof DecimalValue decimalValue) {
+            return decimalValue.number();
         }
         return value instanceof Quantity quantity ? quantity.amount() : value.text();
     }

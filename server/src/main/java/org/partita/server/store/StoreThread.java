@@ -5,42 +5,42 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.util.function.Supplier;
-import org.partita.server.writer.Store;
+import org.partita.server.state.writer.StateStore;
 
 /**
- * Runs the store on a thread of its own, and answers on the writer's. A large commit is many times a socket's buffer, so PostgreSQL
- * would otherwise wait for its next part whenever the writer is at work.
+ * Runs the store on a thread of its own, and completes its futures on the writer's thread. A large commit is many times
+ * the size of a socket's buffer, so PostgreSQL would otherwise wait for its next part whenever the writer is busy.
  */
-public final class StoreThread implements Store {
-    private final Context writer;
-    private final Context own;
+public final class StoreThread implements StateStore {
+    private final Context writerContext;
+    private final Context storeContext;
     private final PgStore store;
 
     /** The store must use the same Vert.x instance, {@code loop}. */
-    public StoreThread(Context writer, Vertx loop, PgStore store) {
-        this.writer = writer;
-        own = loop.getOrCreateContext();
+    public StoreThread(Context writerContext, Vertx loop, PgStore store) {
+        this.writerContext = writerContext;
+        storeContext = loop.getOrCreateContext();
         this.store = store;
     }
 
     @Override
-    public Future<Contents> open() {
-        return ask(store::open);
+    public Future<LoadedState> open() {
+        return runOnStoreThread(store::open);
     }
 
     @Override
     public Future<Void> commit(Batch batch) {
-        return ask(() -> store.commit(batch));
+        return runOnStoreThread(() -> store.commit(batch));
     }
 
     @Override
-    public Future<Contents> reload(long epoch) {
-        return ask(() -> store.reload(epoch));
+    public Future<LoadedState> reload(long epoch) {
+        return runOnStoreThread(() -> store.reload(epoch));
     }
 
     @Override
-    public Future<Void> tryOut(Batch batch) {
-        return ask(() -> store.tryOut(batch));
+    public Future<Void> trialCommit(Batch batch) {
+        return runOnStoreThread(() -> store.trialCommit(batch));
     }
 
     /** See {@link PgStore#holdsLease}. */
@@ -48,16 +48,16 @@ public final class StoreThread implements Store {
         return store.holdsLease();
     }
 
-    /** See {@link PgStore#rehearse}. */
-    public void rehearse() {
-        own.runOnContext(none -> store.rehearse());
+    /** See {@link PgStore#warmUp}. */
+    public void warmUp() {
+        storeContext.runOnContext(none -> store.warmUp());
     }
 
-    private <T> Future<T> ask(Supplier<Future<T>> work) {
+    private <T> Future<T> runOnStoreThread(Supplier<Future<T>> work) {
         Promise<T> answer = Promise.promise();
-        own.runOnContext(none -> Future.succeededFuture()
+        storeContext.runOnContext(none -> Future.succeededFuture()
                 .compose(begun -> work.get())
-                .onComplete(result -> writer.runOnContext(back -> answer.handle(result))));
+                .onComplete(result -> writerContext.runOnContext(back -> answer.handle(result))));
         return answer.future();
     }
 }

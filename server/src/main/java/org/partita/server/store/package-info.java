@@ -1,4 +1,4 @@
-/** The server's tables in PostgreSQL. */
+/** Commits changes to PostgreSQL and loads the live state. */
 @NullMarked
 package org.partita.server.store;
 

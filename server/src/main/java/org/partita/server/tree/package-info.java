@@ -1,4 +1,4 @@
-/** Jobs that wait for other jobs: their waits, their tokens, and the jams that they could cause. */
+/** Jobs that wait for other jobs: their waits, their tokens, and deadlock detection. */
 @NullMarked
 package org.partita.server.tree;
 

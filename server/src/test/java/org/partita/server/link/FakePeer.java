@@ -4,31 +4,31 @@ import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.partita.core.link.Peer;
+import org.partita.core.link.LinkPeer;
 
-/** The daemon's end of a link, in a test's hands. */
-final class FakePeer<I, O> implements Peer<I, O> {
-    private final List<O> heard = new ArrayList<>();
+/** A link whose far end, a mom or a scheduler, is played by the test. */
+final class FakePeer<I, O> implements LinkPeer<I, O> {
+    private final List<O> sent = new ArrayList<>();
     private Consumer<I> handler = message -> {};
     private Runnable onClose = () -> {};
     boolean closed;
     Future<Void> flushed = Future.succeededFuture();
 
-    void say(I message) {
+    void sendToServer(I message) {
         handler.accept(message);
     }
 
-    /** Takes the oldest message, if it is of this type. */
-    void skip(Class<?> type) {
-        if (!heard.isEmpty() && type.isInstance(heard.get(0))) {
-            heard.remove(0);
+    /** Discards the oldest message, if it is of this type. */
+    void skipIfNext(Class<?> type) {
+        if (!sent.isEmpty() && type.isInstance(sent.get(0))) {
+            sent.remove(0);
         }
     }
 
-    /** What the server has sent since the last call. */
-    List<O> take() {
-        List<O> messages = List.copyOf(heard);
-        heard.clear();
+    /** Returns what the server has sent since the last call. */
+    List<O> drainSent() {
+        List<O> messages = List.copyOf(sent);
+        sent.clear();
         return messages;
     }
 
@@ -45,7 +45,7 @@ final class FakePeer<I, O> implements Peer<I, O> {
     @Override
     public void send(O message) {
         if (!closed) {
-            heard.add(message);
+            sent.add(message);
         }
     }
 

@@ -1,7 +1,7 @@
 package org.partita.server.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.partita.server.TestServer.ALICE;
+import static org.partita.server.StateMachineFixture.ALICE;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Promise;
@@ -12,28 +12,29 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.partita.core.cluster.Node;
-import org.partita.core.fit.Obstacle;
+import org.partita.core.fit.ReasonCode;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobClass;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
+import org.partita.core.state.MutableClusterState;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
-import org.partita.server.TestServer;
-import org.partita.server.status.JobComments;
+import org.partita.server.StateMachineFixture;
+import org.partita.server.job.status.JobComments;
 
 class SchedLinksTest {
-    private final TestServer server = new TestServer();
+    private final StateMachineFixture server = new StateMachineFixture();
     private final SimpleMeterRegistry metrics = new SimpleMeterRegistry();
-    private final SchedLinks links = new SchedLinks(server.writer, new SchedQuestions(new FakeAlarms()), metrics);
+    private final SchedLinks links = new SchedLinks(server.writer, new SchedulerRequests(new FakeTimers()), metrics);
     private FakePeer<FromSched, ToSched> sched;
-    private ClusterState seen;
+    private MutableClusterState seen;
 
     @BeforeEach
     void connect() {
         server.writer.addObserver(links);
-        server.nodes("a", "b");
-        server.queue("qp", "partition=p");
+        server.addNodes("a", "b");
+        server.createQueue("qp", "partition=p");
         server.qmgr("set node b partition=p", "create sched s partition=p scheduling=true");
         sched = dial("s");
     }
@@ -56,7 +57,7 @@ class SchedLinksTest {
         for (int i = 0; i < 3; i++) {
             server.submit(ALICE, "select=" + chunks, "queue=qp");
         }
-        assertThat(dial("s").take())
+        assertThat(dial("s").drainSent())
                 .filteredOn(ToSched.Snapshot.class::isInstance)
                 .hasSize(3);
     }
@@ -70,23 +71,23 @@ class SchedLinksTest {
 
     @Test
     void itSeesOtherPartitionsRunningJobsOnceTheyShareALimit() {
-        server.running("ncpus=3", "", "a");
+        server.submitAndStart("ncpus=3", "", "a");
         assertThat(view().jobs()).isEmpty();
         server.qmgr("set server default resources_available.ncpus=4");
-        assertThat(view().serverTally().assigned().amount("ncpus")).isEqualTo(3);
+        assertThat(view().serverTotals().assigned().amount("ncpus")).isEqualTo(3);
     }
 
     @Test
     void acceptedStartsArriveBeforeTheVerdictAndRefusalsAreCounted() {
         long first = server.submit(ALICE, "ncpus=4", "queue=qp");
         long second = server.submit(ALICE, "ncpus=4", "queue=qp");
-        sched.take();
-        sched.say(new FromSched.Proposal(
+        sched.drainSent();
+        sched.sendToServer(new FromSched.Proposal(
                 5, List.of(new FromSched.Start(first, List.of("b")), new FromSched.Start(second, List.of("b")))));
-        List<ToSched> messages = sched.take();
+        List<ToSched> messages = sched.drainSent();
         assertThat(messages.get(0)).isEqualTo(new ToSched.Delta(List.of(new Change.PutJob(server.job(first)))));
-        assertThat(((ToSched.Verdict) messages.get(1)).refused())
-                .map(ToSched.Refused::job)
+        assertThat(((ToSched.ProposalResponse) messages.get(1)).refused())
+                .map(ToSched.RefusedStart::job)
                 .containsExactly(second);
         assertThat(metrics.get("partita.starts.refused")
                         .tag("reason", "Insufficient")
@@ -101,11 +102,11 @@ class SchedLinksTest {
         Promise<Void> read = Promise.promise();
         sched.flushed = read.future();
         server.qmgr("set queue workq partition=p");
-        sched.take();
+        sched.drainSent();
         server.qmgr("unset queue workq partition", "set queue workq partition=p", "unset queue workq partition");
         server.qmgr("set queue workq partition=p");
         long later = server.submit("");
-        assertThat(sched.take()).isEmpty();
+        assertThat(sched.drainSent()).isEmpty();
 
         read.complete();
         assertThat(view().jobs()).map(Job::id).containsExactly(job, later);
@@ -113,8 +114,8 @@ class SchedLinksTest {
 
     @Test
     void everyPassIsTimed() {
-        sched.say(new FromSched.Passed(30));
-        sched.say(new FromSched.Passed(70));
+        sched.sendToServer(new FromSched.PassCompleted(30));
+        sched.sendToServer(new FromSched.PassCompleted(70));
 
         var passes = metrics.get("partita.scheduler.pass").tag("scheduler", "s").timer();
         assertThat(passes.count()).isEqualTo(2);
@@ -129,14 +130,14 @@ class SchedLinksTest {
 
         assertThat(view().jobs()).map(Job::id).containsExactly(job);
         assertThat(sched.closed).isFalse();
-        assertThat(old.take()).endsWith(new ToSched.Dismissed("another copy of scheduler s has taken over"));
+        assertThat(old.drainSent()).endsWith(new ToSched.Dismissed("another copy of scheduler s has taken over"));
     }
 
     @Test
     void anUnknownNameAndADeletedSchedulerAreDismissed() {
-        assertThat(dial("t").take()).singleElement().asString().contains("create sched t");
+        assertThat(dial("t").drainSent()).singleElement().asString().contains("create sched t");
         server.qmgr("delete sched s");
-        assertThat(sched.take()).endsWith(new ToSched.Dismissed("scheduler s was deleted"));
+        assertThat(sched.drainSent()).endsWith(new ToSched.Dismissed("scheduler s was deleted"));
     }
 
     @Test
@@ -145,9 +146,10 @@ class SchedLinksTest {
         long id = server.submit(ALICE, "", "queue=qp");
         Supplier<String> comment = () -> comments.comment(server.view(), server.job(id));
         assertThat(comment.get()).isEqualTo("Not Running: Waiting for the scheduler's next pass");
-        sched.say(new FromSched.Plan(
+        sched.sendToServer(new FromSched.Plan(
                 List.of(),
-                List.of(new FromSched.ClassReason(JobClass.of(server.job(id)), Obstacle.TOO_FEW_FREE_NODES.reason()))));
+                List.of(new FromSched.ClassReason(
+                        JobClass.of(server.job(id)), ReasonCode.TOO_FEW_FREE_NODES.reason()))));
         assertThat(comment.get()).isEqualTo("Not Running: Not enough free nodes available");
         sched.close();
         assertThat(comment.get()).isEqualTo("Not Running: Scheduler s is not running");
@@ -162,9 +164,9 @@ class SchedLinksTest {
     }
 
     private ClusterState view() {
-        for (ToSched message : sched.take()) {
+        for (ToSched message : sched.drainSent()) {
             if (message instanceof ToSched.Snapshot snapshot) {
-                seen = snapshot.first() ? new ClusterState() : seen;
+                seen = snapshot.first() ? new MutableClusterState() : seen;
                 snapshot.changes().forEach(seen::apply);
             } else if (message instanceof ToSched.Delta delta) {
                 delta.changes().forEach(seen::apply);
@@ -176,7 +178,7 @@ class SchedLinksTest {
     private FakePeer<FromSched, ToSched> dial(String name) {
         FakePeer<FromSched, ToSched> peer = new FakePeer<>();
         links.accept(peer);
-        peer.say(new FromSched.Hello(name));
+        peer.sendToServer(new FromSched.Hello(name));
         return peer;
     }
 }

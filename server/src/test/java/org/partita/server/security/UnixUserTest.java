@@ -29,7 +29,8 @@ class UnixUserTest {
             1001  | /usr/sbin/nologin |                         | its shell is /usr/sbin/nologin
             """)
     void anAccountThatMerelyHasNoPasswordIsNotLocked(int uid, String shell, String shadow, String lock) {
-        assertThat(UnixUser.lockOf("u:x:" + uid + ":1::/home/u:" + shell, shadow == null ? "" : "u:" + shadow, 100))
+        assertThat(UnixUser.lockReasonOf(
+                        "u:x:" + uid + ":1::/home/u:" + shell, shadow == null ? "" : "u:" + shadow, 100))
                 .isEqualTo(lock);
     }
 

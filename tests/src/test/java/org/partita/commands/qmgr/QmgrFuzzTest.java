@@ -8,10 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.partita.core.attribute.Edit;
-import org.partita.tests.fuzz.Fuzz;
+import org.partita.core.attribute.AttributeEdit;
+import org.partita.tests.fuzz.FuzzChecks;
 
-/** qmgr's language. It is in the parser's package to reach it, and in this module for Jazzer. */
+/**
+ * Fuzzes qmgr's parser. The test is in the parser's package in order to reach it, and in this module because it needs
+ * Jazzer.
+ */
 class QmgrFuzzTest {
     @ValueSource(
             strings = {
@@ -19,37 +22,38 @@ class QmgrFuzzTest {
                 "set node n1 \\\r\n resources_available.my-res -= 1gb\nunset sched default a,b.c\nlist queue @head x\np s\n",
                 "import hook h application/x-python base64 -\nexport hook h application/x-config default f\nactive node a\nhelp queue\nquit"
             })
-    @Timeout(Fuzz.SECONDS)
+    @Timeout(FuzzChecks.TIMEOUT_SECONDS)
     @FuzzTest
     void isReadOrRefused(@NotNull String text) {
-        for (String statement :
-                Fuzz.attempt(() -> statements(Fuzz.swollen(text))).orElse(List.of())) {
-            // A value survives being written as 'print' writes it.
+        for (String statement : FuzzChecks.tryParse(() -> statements(FuzzChecks.sometimesInflated(text)))
+                .orElse(List.of())) {
+            // A value that is quoted as 'print' quotes it must parse back to the same value.
             edits(statement).stream()
                     .filter(edit -> edit.value() != null)
-                    .forEach(edit -> Fuzz.attempt(
-                                    () -> statements("set queue q comment = " + Tokens.quote(edit.value())))
+                    .forEach(edit -> FuzzChecks.tryParse(
+                                    () -> statements("set queue q comment = " + DirectiveTokens.quote(edit.value())))
                             .ifPresent(printed -> assertThat(printed)
                                     .flatMap(QmgrFuzzTest::edits)
-                                    .containsExactly(Edit.set("comment", edit.value()))));
+                                    .containsExactly(AttributeEdit.set("comment", edit.value()))));
         }
     }
 
     private static List<String> statements(String text) {
-        Statements statements = new Statements();
+        DirectiveSplitter directiveSplitter = new DirectiveSplitter();
         List<String> all = new ArrayList<>();
-        text.lines().forEach(line -> all.addAll(statements.accept(line)));
-        all.addAll(statements.finish());
+        text.lines().forEach(line -> all.addAll(directiveSplitter.accept(line)));
+        all.addAll(directiveSplitter.finish());
         return all;
     }
 
-    private static List<Edit> edits(String statement) {
+    private static List<AttributeEdit> edits(String statement) {
         try {
-            return Fuzz.attempt(() -> DirectiveParser.parse(statement)).orElse(null)
-                            instanceof Directive.OnObjects directive
+            return FuzzChecks.tryParse(() -> QmgrDirectiveParser.parse(statement))
+                                    .orElse(null)
+                            instanceof QmgrDirective.OnObjects directive
                     ? directive.edits()
                     : List.of();
-        } catch (SyntaxError refusal) {
+        } catch (DirectiveSyntaxError refusal) {
             return List.of();
         }
     }

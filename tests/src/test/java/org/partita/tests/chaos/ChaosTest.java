@@ -12,12 +12,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.partita.server.process.Finished;
-import org.partita.server.process.Wait;
-import org.partita.tests.fixture.Cluster;
-import org.partita.tests.fixture.Postgres;
+import org.partita.server.os.Polling;
+import org.partita.server.os.ProgramResult;
+import org.partita.tests.fixture.RealCluster;
+import org.partita.tests.fixture.TestPostgres;
 
-/** Real jobs on a real cluster whose daemons are killed and frozen at random. docs/proof.md has the command. */
+/** Runs real jobs on a real cluster whose daemons are killed and frozen at random. docs/proof.md has the command. */
 @EnabledIfSystemProperty(named = "chaos.jobs", matches = "\\d+")
 class ChaosTest {
     private final int jobs = Integer.getInteger("chaos.jobs");
@@ -26,70 +26,74 @@ class ChaosTest {
 
     @Test
     void noJobIsLostOrRepeatedAndTheBooksBalance() throws IOException, InterruptedException {
-        try (Cluster cluster = new Cluster()) {
-            Site site = new Site(cluster);
+        try (RealCluster cluster = new RealCluster()) {
+            ChaosCluster site = new ChaosCluster(cluster);
             try {
                 site.start();
-                assertThat(play(cluster, site))
+                assertThat(runWorkloadUnderFaults(cluster, site))
                         .as("the findings of seed %s", seed)
                         .isEmpty();
             } finally {
                 cluster.attempt("partita down; cd ..; tar czf '%s' work home/*_logs* home/server_priv/accounting"
                         .formatted(Path.of("target/chaos-" + seed + ".tar.gz").toAbsolutePath()));
-                site.strays().forEach(ProcessHandle::destroyForcibly);
+                site.strayProcesses().forEach(ProcessHandle::destroyForcibly);
             }
         }
     }
 
-    /** The audit is worth something only if it can see what a job would leave behind. */
+    /** Shows that the check for leftovers really detects what a job would leave behind. */
     @Test
     void aJobThatIsStillThereCountsAsLeftOver() throws IOException {
-        try (Cluster cluster = new Cluster()) {
-            Site site = new Site(cluster);
+        try (RealCluster cluster = new RealCluster()) {
+            ChaosCluster site = new ChaosCluster(cluster);
             site.start();
             cluster.sh("qsub -v CPUS=1,NODES=1,LENGTH=600,STATUS=0,LITTER=true job.sh");
-            Cluster.eventually(() -> assertThat(site.leftovers())
+            RealCluster.eventually(() -> assertThat(site.leftovers())
                     .anyMatch(found -> found.matches("process \\d+: sleep 3600 "))
                     .anyMatch(found -> found.startsWith(cluster.home + "/mom_priv/"))
                     .contains("resources_assigned.ncpus = 1"));
             cluster.deleteAllJobs();
-            Cluster.eventually(() -> assertThat(site.leftovers()).isEmpty());
+            RealCluster.eventually(() -> assertThat(site.leftovers()).isEmpty());
         }
     }
 
-    private List<String> play(Cluster cluster, Site site) throws InterruptedException {
+    private List<String> runWorkloadUnderFaults(RealCluster cluster, ChaosCluster site) throws InterruptedException {
         Random random = new Random(seed);
-        Submitter submitter = new Submitter(cluster, new Random(random.nextLong()));
-        Havoc havoc = new Havoc(cluster, site, new Random(random.nextLong()));
-        // Each round has its share of the jobs, so that every fault meets submissions, starts and ends.
-        while (havoc.struck.size() < faults) {
-            int goal = Math.min(faults, havoc.struck.size() + random.nextInt(1, 5));
+        ChaosSubmitter submitter = new ChaosSubmitter(cluster, new Random(random.nextLong()));
+        FaultInjector faultInjector = new FaultInjector(cluster, site, new Random(random.nextLong()));
+        // Each round submits its share of the jobs, so that every fault coincides with submissions, starts and ends.
+        while (faultInjector.injected.size() < faults) {
+            int goal = Math.min(faults, faultInjector.injected.size() + random.nextInt(1, 5));
             CompletableFuture<Void> submissions =
                     CompletableFuture.runAsync(() -> submitter.submitUpTo((int) ((long) jobs * goal / faults)));
-            havoc.round(goal - havoc.struck.size());
+            faultInjector.runRound(goal - faultInjector.injected.size());
             submissions.join();
         }
         submitter.submitUpTo(jobs);
 
         List<String> findings = new ArrayList<>(drain(cluster));
-        Wait.until(
-                Cluster.PATIENCE,
+        Polling.until(
+                RealCluster.TIMEOUT,
                 () -> site.leftovers().isEmpty()
-                        && Postgres.query(cluster, "SELECT id FROM partita.pending_lines")
+                        && TestPostgres.query(cluster, "SELECT id FROM partita.pending_lines")
                                 .isEmpty());
         site.leftovers().forEach(leftover -> findings.add("left over: " + leftover));
-        Auditor auditor =
-                new Auditor(submitter.acknowledged, Marks.parse(cluster.read("marks")), Records.of(cluster), Site.CPUS);
+        ChaosAuditor auditor = new ChaosAuditor(
+                submitter.acknowledged,
+                JobMarks.parse(cluster.read("marks")),
+                ClusterRecords.of(cluster),
+                ChaosCluster.CPUS);
         findings.addAll(auditor.findings());
-        report(havoc, submitter, auditor);
+        report(faultInjector, submitter, auditor);
         return findings;
     }
 
-    /** Waits for as long as jobs make marks, and names those that are stuck. */
-    private static List<String> drain(Cluster cluster) {
+    /** Waits for the jobs to finish for as long as they keep writing marks, and reports those that are stuck. */
+    private static List<String> drain(RealCluster cluster) {
         while (true) {
             int marked = cluster.read("marks").length();
-            if (Wait.until(Cluster.PATIENCE, () -> cluster.attempt("qselect").equals(new Finished(0, "")))) {
+            if (Polling.until(
+                    RealCluster.TIMEOUT, () -> cluster.attempt("qselect").equals(new ProgramResult(0, "")))) {
                 return List.of();
             }
             if (cluster.read("marks").length() == marked) {
@@ -99,11 +103,12 @@ class ChaosTest {
         }
     }
 
-    private static void report(Havoc havoc, Submitter submitter, Auditor auditor) {
-        Marks marks = auditor.marks();
+    private static void report(FaultInjector faultInjector, ChaosSubmitter submitter, ChaosAuditor auditor) {
+        JobMarks marks = auditor.marks();
         System.out.println("Faults: "
-                + havoc.struck.stream()
-                        .collect(Collectors.groupingBy(Havoc.Fault::toString, TreeMap::new, Collectors.counting())));
+                + faultInjector.injected.stream()
+                        .collect(Collectors.groupingBy(
+                                FaultInjector.Fault::toString, TreeMap::new, Collectors.counting())));
         System.out.println("Failures of qsub: " + submitter.failures);
         System.out.printf(
                 "%s submissions acknowledged; %s jobs and subjobs ran, %s of them more than once; %s executions were killed%n",
@@ -112,7 +117,9 @@ class ChaosTest {
                 marks.executions().values().stream()
                         .filter(all -> all.size() > 1)
                         .count(),
-                marks.all().filter(execution -> execution.end().isEmpty()).count());
+                marks.allExecutions()
+                        .filter(execution -> execution.end().isEmpty())
+                        .count());
         System.out.println("Recorded runs: "
                 + auditor.records().runs().values().stream()
                         .flatMap(List::stream)
@@ -121,6 +128,6 @@ class ChaosTest {
                                         ? "requeued"
                                         : run.status().startsWith("-") ? "failed" : "completed",
                                 Collectors.counting())));
-        System.out.println("Most CPUs in use: " + auditor.peaks());
+        System.out.println("Most CPUs in use: " + auditor.peakCpusByNode());
     }
 }

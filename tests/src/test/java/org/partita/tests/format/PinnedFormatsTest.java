@@ -19,11 +19,11 @@ import org.junit.platform.commons.support.ReflectionSupport;
 import org.partita.core.json.ApiSchema;
 import org.partita.core.json.Json;
 import org.partita.core.json.PinnedFormat;
-import org.partita.tests.fixture.Checkout;
+import org.partita.tests.fixture.CheckoutPaths;
 
 /** Compares all that is stored or sent with golden files. After adding to a format, run it with -Dreference=update. */
 class PinnedFormatsTest {
-    private static final Path GOLDEN = Checkout.ROOT.resolve("tests/src/test/resources/formats");
+    private static final Path GOLDEN = CheckoutPaths.ROOT.resolve("tests/src/test/resources/formats");
     private static final List<Class<?>> TYPES = ReflectionSupport.findAllClassesInPackage(
             "org.partita", type -> true, name -> !name.matches(".*(Test|Properties|Benchmark)\\b.*|.*\\.tests\\..*"));
     private static final Map<String, Class<?>> ROOTS = TYPES.stream()

@@ -10,15 +10,15 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeType;
-import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.ObjectKind;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.value.Value;
 
-/** Each input is read as every attribute of jobs, reservations and configured objects. */
+/** Parses each input as every attribute of jobs, reservations and configuration objects. */
 class AttributeFuzzTest {
     private static final List<AttributeType<?>> TYPES = Stream.concat(
-                    Stream.of(Kind.values()).map(Kind::table),
+                    Stream.of(ObjectKind.values()).map(ObjectKind::table),
                     Stream.of(JobAttributes.TABLE, ReservationAttributes.TABLE))
             .flatMap(table -> table.all().stream())
             .<AttributeType<?>>map(Attribute::type)
@@ -43,17 +43,17 @@ class AttributeFuzzTest {
                 "1-9:2",
                 "Europe/Paris"
             })
-    @Timeout(Fuzz.SECONDS)
+    @Timeout(FuzzChecks.TIMEOUT_SECONDS)
     @FuzzTest
     void isReadOrRefused(@NotNull String input) {
-        String text = Fuzz.swollen(input);
+        String text = FuzzChecks.sometimesInflated(input);
         for (AttributeType<?> type : TYPES) {
-            // What is stored must be readable ever after.
-            Fuzz.attempt(() -> type.parser().apply(text))
+            // A value that is accepted for storage must always be readable again.
+            FuzzChecks.tryParse(() -> type.parser().apply(text))
                     .ifPresent(stored -> assertThat(type.reader().apply(stored))
-                            .as(type.expects())
+                            .as(type.syntaxHelp())
                             .isNotNull());
-            Fuzz.roundTrip(text, type.parser(), Value::text);
+            FuzzChecks.assertRoundTrip(text, type.parser(), Value::text);
         }
     }
 }

@@ -21,24 +21,24 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeEdit;
+import org.partita.core.attribute.AttributeShape;
 import org.partita.core.attribute.AttributeTable;
-import org.partita.core.attribute.Edit;
 import org.partita.core.attribute.Role;
-import org.partita.core.attribute.Shape;
-import org.partita.core.cluster.Kind;
+import org.partita.core.cluster.ObjectKind;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.json.Json;
 import org.partita.core.reservation.ReservationAttributes;
-import org.partita.core.resource.Catalog;
+import org.partita.core.resource.ResourceCatalog;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.resource.ResourceType;
 import org.partita.core.value.Text;
-import org.partita.server.process.Finished;
-import org.partita.tests.fixture.Cluster;
-import org.partita.tests.fixture.Document;
-import org.partita.tests.fixture.Postgres;
-import org.partita.tests.fixture.Rest;
+import org.partita.server.os.ProgramResult;
+import org.partita.tests.fixture.OpenApiDocument;
+import org.partita.tests.fixture.RealCluster;
+import org.partita.tests.fixture.RestTestClient;
+import org.partita.tests.fixture.TestPostgres;
 
 /**
  * Gives every attribute, resource and route extreme values, on a real cluster. Each may be refused. What is accepted must be stored, run,
@@ -49,13 +49,16 @@ class ExtremeValuesTest {
     private static final long SEED = Long.getLong("seed", 1);
     private static final int VALUES = Integer.getInteger("values", 3);
 
-    /** These would end the test's server, credential or objects, or never answer. */
-    private static final Pattern SPARED = Pattern.compile("shutDown|followEvents|revokeHost");
+    /**
+     * These operations would stop the test's server, revoke its credential or remove its objects, or would never
+     * answer.
+     */
+    private static final Pattern SKIPPED_OPERATIONS = Pattern.compile("shutDown|followEvents|revokeHost");
 
-    /** Beyond some length, the server hangs up on a request. */
-    private static final int LONGEST_IN_HEAD = 5000;
+    /** The server closes the connection if a request's URL or headers are much longer than this. */
+    private static final int MAX_PARAMETER_LENGTH = 5000;
 
-    private static final String LOGGED = "ERROR|Exception|Cannot read the record|A query failed";
+    private static final String LOGGED_FAILURE = "ERROR|Exception|Cannot read the record|A query failed";
     private static final Pattern FAILURE = Pattern.compile("Exception|internal error|\\tat |cannot reach its database");
     private static final String LISTINGS = """
             qstat -xt;qstat -xa;qstat -xans1w;qstat -xG;qstat -xM;qstat -xp;qstat -T;qstat -xf;qstat -xf -F json;qstat -xf -F dsv
@@ -65,7 +68,7 @@ class ExtremeValuesTest {
             partita report usage;partita report usage --resource mem;partita report machine;partita report nodes
             partita report jobs;partita report jobs --by project;partita report fairshare""";
 
-    private final Extremes extremes = new Extremes(new Random(SEED));
+    private final ExtremeValues extremes = new ExtremeValues(new Random(SEED));
     private final List<ResourceDef> custom = Stream.of(ResourceType.values())
             .flatMap(type -> type.isNumeric()
                     ? Stream.of(
@@ -73,17 +76,18 @@ class ExtremeValuesTest {
                             new ResourceDef("q" + type.text(), type, "q"))
                     : Stream.of(new ResourceDef("j" + type.text(), type, "")))
             .toList();
-    private final List<ResourceDef> resources = new Catalog(custom).all().toList();
+    private final List<ResourceDef> resources =
+            new ResourceCatalog(custom).all().toList();
     private final Set<String> failures = new TreeSet<>();
-    private Cluster cluster;
-    private Rest rest;
+    private RealCluster cluster;
+    private RestTestClient rest;
     private String sleeper;
     private String held;
     private String reservation;
 
     @Test
     void whatIsAcceptedIsStoredRunLoadedAndShown() {
-        try (Cluster started = Cluster.started("--nodes 2 --ncpus 8 --mem 8gb")) {
+        try (RealCluster started = RealCluster.started("--nodes 2 --ncpus 8 --mem 8gb")) {
             cluster = started;
             prepare();
             submitJobs();
@@ -94,19 +98,19 @@ class ExtremeValuesTest {
             String whole = cluster.sh(
                     "qsub -l select=2:ncpus=2147483647,place=scatter:excl -S /bin/sh -o /dev/null -j oe job.sh");
             cluster.awaitStates("F", whole);
-            // A setting below may have them purged.
-            assertThat(Postgres.query(cluster, "SELECT job_id FROM runs")).hasSizeGreaterThan(20);
-            Stream.of(Kind.values()).forEach(this::tryEachSetting);
-            // The server is last, since its settings may turn every job away.
-            Stream.of(Kind.values()).sorted(Comparator.reverseOrder()).forEach(this::keepSomeSettings);
+            // Check the runs now, because a setting below may cause them to be purged.
+            assertThat(TestPostgres.query(cluster, "SELECT job_id FROM runs")).hasSizeGreaterThan(20);
+            Stream.of(ObjectKind.values()).forEach(this::tryEachSetting);
+            // The server comes last, because its settings may cause every job to be refused.
+            Stream.of(ObjectKind.values()).sorted(Comparator.reverseOrder()).forEach(this::keepSomeSettings);
             showAll();
-            assertThat(Postgres.query(cluster, "SELECT epoch FROM lease"))
+            assertThat(TestPostgres.query(cluster, "SELECT epoch FROM lease"))
                     .as("terms")
                     .containsExactly("1");
             cluster.kill("server");
             cluster.sh("partita up");
             showAll();
-            assertThat(cluster.attempt("cd $PBS_HOME && grep -rhE --exclude-dir=console_logs -A8 '" + LOGGED
+            assertThat(cluster.attempt("cd $PBS_HOME && grep -rhE --exclude-dir=console_logs -A8 '" + LOGGED_FAILURE
                                     + "' *_logs* | cut -c-220")
                             .output())
                     .as("seed %d", SEED)
@@ -116,7 +120,7 @@ class ExtremeValuesTest {
     }
 
     private void prepare() {
-        rest = Rest.of(cluster);
+        rest = RestTestClient.of(cluster);
         custom.forEach(def -> cluster.qmgr("create resource " + def.name() + " type="
                 + def.type().text() + (def.flags().isEmpty() ? "" : ",flag=" + def.flags())));
         cluster.qmgr(
@@ -133,10 +137,10 @@ class ExtremeValuesTest {
                 "set node node1,node2 resources_available.nsize=8191pb,resources_available.nlong=4611686018427387904",
                 "set node node1,node2 resources_available.nfloat=9000000000000,resources_available.nduration=10000000:00:00");
 
-        held = cluster.sleeper("-h");
+        held = cluster.submitSleepJob("-h");
     }
 
-    /** The hook answers with whatever is in a file. */
+    /** Tries extreme values in a hook's response. The hook prints whatever the test has written to a file. */
     private void answerAsAHook() {
         cluster.write("hook", "#!/bin/sh\ncat " + cluster.work.resolve("answer") + "\n");
         cluster.qmgr("create hook answers event=queuejob", "import hook answers hook");
@@ -151,7 +155,7 @@ class ExtremeValuesTest {
     }
 
     private void submitJobs() {
-        String running = cluster.sleeper("");
+        String running = cluster.submitSleepJob("");
         cluster.awaitStates("R", running);
         BiConsumer<String, Map<String, String>> submit = (field, values) -> {
             send("POST", "jobs", job(field, values));
@@ -174,27 +178,27 @@ class ExtremeValuesTest {
         forEachResource(values -> reserve.accept("resources", values));
     }
 
-    /** A dry run has the server and the scheduler use it. */
-    private void tryEachSetting(Kind kind) {
+    /** Tries each setting, with a dry run so that the server and the scheduler use the value. */
+    private void tryEachSetting(ObjectKind kind) {
         forEachSetting(kind.table(), (name, value) -> {
-            if (edit(kind, Edit.set(name, value))) {
+            if (edit(kind, AttributeEdit.set(name, value))) {
                 send("POST", "jobs/dry-run", job("attributes", Map.of("queue", "x")));
-                edit(kind, Edit.unset(name));
+                edit(kind, AttributeEdit.unset(name));
             }
         });
     }
 
-    private void keepSomeSettings(Kind kind) {
-        List<Edit> edits = new ArrayList<>();
-        forEachSetting(kind.table(), (name, value) -> edits.add(Edit.set(name, value)));
-        for (Edit edit : extremes.some(kind.table().all().size(), edits)) {
+    private void keepSomeSettings(ObjectKind kind) {
+        List<AttributeEdit> edits = new ArrayList<>();
+        forEachSetting(kind.table(), (name, value) -> edits.add(AttributeEdit.set(name, value)));
+        for (AttributeEdit edit : extremes.sample(kind.table().all().size(), edits)) {
             if (edit(kind, edit)) {
                 send("POST", "jobs", job("attributes", Map.of("queue", "x")));
             }
         }
     }
 
-    private boolean edit(Kind kind, Edit edit) {
+    private boolean edit(ObjectKind kind, AttributeEdit edit) {
         String name = switch (kind) {
             case SERVER -> sleeper.substring(sleeper.indexOf('.') + 1);
             case SCHED -> "default";
@@ -207,13 +211,13 @@ class ExtremeValuesTest {
     }
 
     private void callRoutes() {
-        String deleted = cluster.sleeper("-h");
+        String deleted = cluster.submitSleepJob("-h");
         cluster.sh("qdel " + deleted);
-        sleeper = cluster.sleeper("");
+        sleeper = cluster.submitSleepJob("");
         cluster.awaitStates("R", sleeper);
-        Document document = Document.of(cluster);
-        for (Document.Operation operation : document.operations()) {
-            if (SPARED.matcher(operation.name()).matches()) {
+        OpenApiDocument document = OpenApiDocument.of(cluster);
+        for (OpenApiDocument.Operation operation : document.operations()) {
+            if (SKIPPED_OPERATIONS.matcher(operation.name()).matches()) {
                 continue;
             }
             String path = pathOf(operation);
@@ -222,23 +226,23 @@ class ExtremeValuesTest {
                 case "waitForJobs" -> deleted;
                 default -> sleeper;
             };
-            Map<String, Object> usual = usualBody(document.bodyOf(operation), job);
-            Object body = document.bodyOf(operation).isMissingNode() ? null : usual;
+            Map<String, Object> usual = usualBody(document.requestSchemaOf(operation), job);
+            Object body = document.requestSchemaOf(operation).isMissingNode() ? null : usual;
             for (JsonNode parameter : operation.json().path("parameters")) {
                 String name = parameter.get("name").asText();
                 for (Object value : valuesOf(parameter.get("schema"))) {
                     String text = URLEncoder.encode(flat(value), UTF_8).replace("+", "%20");
-                    if (text.length() > LONGEST_IN_HEAD) {
+                    if (text.length() > MAX_PARAMETER_LENGTH) {
                         continue;
                     }
                     switch (parameter.get("in").asText()) {
-                        case "path" -> send(operation.method(), operation.at(text), body);
+                        case "path" -> send(operation.method(), operation.pathWith(text), body);
                         case "query" -> send(operation.method(), path + "?" + name + "=" + text, body);
-                        default -> send(rest.with(name, text), operation.method(), path, body);
+                        default -> send(rest.withHeader(name, text), operation.method(), path, body);
                     }
                 }
             }
-            document.bodyOf(operation).path("properties").forEachEntry((field, schema) -> {
+            document.requestSchemaOf(operation).path("properties").forEachEntry((field, schema) -> {
                 for (Object value : valuesOf(schema)) {
                     Map<String, Object> changed = new HashMap<>(usual);
                     changed.put(field, value);
@@ -252,25 +256,25 @@ class ExtremeValuesTest {
     }
 
     private void showAll() {
-        Document.of(cluster).operations().stream()
+        OpenApiDocument.of(cluster).operations().stream()
                 .filter(each -> each.method().equals("GET")
-                        && !SPARED.matcher(each.name()).matches())
+                        && !SKIPPED_OPERATIONS.matcher(each.name()).matches())
                 .forEach(each -> send("GET", pathOf(each), null));
         String waiting = String.join(
-                " ", extremes.some(10 * VALUES, cluster.sh("qselect").lines().toList()));
+                " ", extremes.sample(10 * VALUES, cluster.sh("qselect").lines().toList()));
         Stream.concat(
                         Stream.of(LISTINGS.split("[;\n]")),
                         Stream.of("qwhy", "tracejob")
                                 .map(command -> "for job in " + waiting + "; do " + command + " $job; done"))
                 .forEach(line -> {
-                    Finished shown = cluster.attempt("{ " + line + "; } >/dev/null");
+                    ProgramResult shown = cluster.attempt("{ " + line + "; } >/dev/null");
                     if (FAILURE.matcher(shown.output()).find() || shown.output().matches("(?s).*(Illegal|usage).*")) {
                         failures.add(Text.excerpt(line, 40) + ": " + Text.excerpt(shown.output(), 200));
                     }
                 });
     }
 
-    /** For one that is set by resource, with a few of the resources. */
+    /** Generates extreme settings. An attribute that is set per resource is tried with a few of the resources. */
     private void forEachSetting(AttributeTable table, BiConsumer<String, String> action) {
         for (Attribute<?> attribute : table.all()) {
             if (attribute.setBy() == Role.SERVER) {
@@ -280,14 +284,19 @@ class ExtremeValuesTest {
                 some(extremes.of(attribute.shape())).forEach(value -> action.accept(attribute.name(), value));
                 continue;
             }
-            for (ResourceDef def : extremes.some(Math.min(VALUES, 5), resources)) {
-                some(attribute.shape() == Shape.RESOURCES ? extremes.of(def.type()) : extremes.limits(def.type()))
+            for (ResourceDef def : extremes.sample(Math.min(VALUES, 5), resources)) {
+                some(attribute.shape() == AttributeShape.RESOURCES
+                                ? extremes.of(def.type())
+                                : extremes.limits(def.type()))
                         .forEach(value -> action.accept(attribute.name() + "." + def.name(), value));
             }
         }
     }
 
-    /** Alone, beside the longest walltime, and multiplied in both kinds of chunk. */
+    /**
+     * Generates requests with an extreme value for each resource: alone, with the longest walltime, and multiplied in
+     * both select and nodes.
+     */
     private void forEachResource(Consumer<Map<String, String>> action) {
         for (ResourceDef def : resources) {
             for (String value : some(extremes.of(def.type()))) {
@@ -312,7 +321,7 @@ class ExtremeValuesTest {
         };
     }
 
-    /** Enough for a request to get past the checks of its other fields. */
+    /** Returns a body that is valid enough for a request to pass the checks of its other fields. */
     private Map<String, Object> usualBody(JsonNode schema, String job) {
         Map<String, Object> body = new HashMap<>(job("resources", Map.of()));
         body.putAll(Map.of("ids", List.of(job), "queue", "workq", "signal", "CONT", "text", "hello"));
@@ -340,16 +349,16 @@ class ExtremeValuesTest {
         return job;
     }
 
-    private String pathOf(Document.Operation operation) {
+    private String pathOf(OpenApiDocument.Operation operation) {
         String path = operation.path();
         if (path.contains("{id}")) {
-            return operation.at(path.contains("reservations") ? reservation : sleeper);
+            return operation.pathWith(path.contains("reservations") ? reservation : sleeper);
         }
-        return operation.at(path.contains("schedulers") ? "default" : path.contains("nodes") ? "node2" : "x");
+        return operation.pathWith(path.contains("schedulers") ? "default" : path.contains("nodes") ? "node2" : "x");
     }
 
     private <T> List<T> some(List<T> all) {
-        return extremes.some(VALUES, all);
+        return extremes.sample(VALUES, all);
     }
 
     private static String flat(Object value) {
@@ -360,24 +369,24 @@ class ExtremeValuesTest {
         return Instant.now().getEpochSecond() + 7200;
     }
 
-    private Rest.Answer send(String method, String path, Object body) {
+    private RestTestClient.Response send(String method, String path, Object body) {
         return send(rest, method, path, body);
     }
 
-    private Rest.Answer send(Rest as, String method, String path, Object body) {
+    private RestTestClient.Response send(RestTestClient as, String method, String path, Object body) {
         String json = body == null ? "" : Json.text(body).replace("'", "\\u0027");
-        Rest.Answer answer;
+        RestTestClient.Response response;
         try {
-            answer = as.send(method, path, json);
+            response = as.send(method, path, json);
         } catch (CompletionException e) {
             throw new AssertionError("no answer to " + Text.excerpt(method + " " + path + " " + json, 300), e);
         }
-        if ((answer.status() >= 500 && answer.status() != ErrorCode.HOOK_FAILED.httpStatus())
-                || (answer.status() >= 400 && answer.text().contains("the database"))) {
+        if ((response.status() >= 500 && response.status() != ErrorCode.HOOK_FAILED.httpStatus())
+                || (response.status() >= 400 && response.text().contains("the database"))) {
             failures.add(Text.excerpt(method + " " + path, 90) + " "
                     + Text.excerpt(json.replaceAll("(\\\\u....|[a-z]){40,}", "..."), 260) + ": "
-                    + Text.excerpt(answer.text(), 160));
+                    + Text.excerpt(response.text(), 160));
         }
-        return answer;
+        return response;
     }
 }

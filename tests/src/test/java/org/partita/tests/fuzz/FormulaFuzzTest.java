@@ -15,13 +15,13 @@ class FormulaFuzzTest {
                 "math.log(8, 2) + max(1, x, round(2.5)) / sqrt(pow(x, .5))",
                 "1 if not 1 < x <= 2 and y != 0 or z == 1 else (2)"
             })
-    @Timeout(Fuzz.SECONDS)
+    @Timeout(FuzzChecks.TIMEOUT_SECONDS)
     @FuzzTest
     void hasAFiniteValueOrIsRefused(@NotNull String input) {
-        String text = Fuzz.swollen(input);
-        Fuzz.attempt(() -> Formula.parse(text))
+        String text = FuzzChecks.sometimesInflated(input);
+        FuzzChecks.tryParse(() -> Formula.parse(text))
                 .ifPresent(
                         formula -> assertThat(formula.evaluate(String::length)).isFinite());
-        Fuzz.roundTrip(text, Formula::parse, Formula::text);
+        FuzzChecks.assertRoundTrip(text, Formula::parse, Formula::text);
     }
 }

@@ -13,9 +13,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.partita.commands.relay.RelayLink;
-import org.partita.core.error.Fatal;
+import org.partita.core.error.FatalException;
 
-/** What the agent reads from a relay, or from any local user who connects in its place. */
+/** Fuzzes the frames that the agent reads from a relay, or from any local user who connects in place of one. */
 class FrameFuzzTest {
     static Stream<byte[]> links() {
         Buffer start = frame(
@@ -33,7 +33,7 @@ class FrameFuzzTest {
     }
 
     @MethodSource("links")
-    @Timeout(Fuzz.SECONDS)
+    @Timeout(FuzzChecks.TIMEOUT_SECONDS)
     @FuzzTest
     void hasOneOutcomeHoweverItIsCut(byte[] bytes) {
         assertThat(outcome(bytes, 1)).isEqualTo(outcome(bytes, bytes.length));
@@ -44,14 +44,14 @@ class FrameFuzzTest {
         RelayLink link = new RelayLink(sent -> CompletableFuture.completedFuture(outcome.add(sent)));
         try {
             for (int at = 0; at < bytes.length; at += piece) {
-                link.received(Buffer.buffer(Arrays.copyOfRange(bytes, at, at + piece)));
+                link.onBytes(Buffer.buffer(Arrays.copyOfRange(bytes, at, at + piece)));
             }
-        } catch (Fatal refusal) {
+        } catch (FatalException refusal) {
             outcome.add(refusal.getMessage());
         }
-        Optional.ofNullable(link.start().getNow(null))
-                .ifPresent(start ->
-                        outcome.add(List.of(start.name(), start.zone(), start.arguments(), start.environment())));
+        Optional.ofNullable(link.startFrame().getNow(null))
+                .ifPresent(startFrame -> outcome.add(List.of(
+                        startFrame.name(), startFrame.zone(), startFrame.arguments(), startFrame.environment())));
         return outcome;
     }
 

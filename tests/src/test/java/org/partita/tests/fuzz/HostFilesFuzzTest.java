@@ -8,7 +8,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.home.PbsConf;
 import org.partita.mom.config.MomConfig;
 
-/** Each input is read as mom_priv/config and as pbs.conf. */
+/** Parses each input as mom_priv/config and as pbs.conf. */
 class HostFilesFuzzTest {
     @ValueSource(
             strings = {
@@ -16,11 +16,11 @@ class HostFilesFuzzTest {
                 "PBS_SERVER=head\nexport PBS_HOME='/var/a b' # note\nPBS_EXEC = \"/opt\"\nPARTITA_URL=https://head:1\nPARTITA_FAILOVER=https://b:1,https://[::1]:2\n",
                 "PBS_SERVER=head\nPBS_HOME=/a\0b\n"
             })
-    @Timeout(Fuzz.SECONDS)
+    @Timeout(FuzzChecks.TIMEOUT_SECONDS)
     @FuzzTest
     void isReadOrRefused(@NotNull String input) {
-        String text = Fuzz.swollen(input);
-        Fuzz.attempt(() -> MomConfig.EMPTY.plus("config", text).warnings());
-        Fuzz.roundTrip(text, conf -> PbsConf.parse(Path.of("/etc/pbs.conf"), conf), PbsConf::text);
+        String text = FuzzChecks.sometimesInflated(input);
+        FuzzChecks.tryParse(() -> MomConfig.EMPTY.withFile("config", text).warnings());
+        FuzzChecks.assertRoundTrip(text, conf -> PbsConf.parse(Path.of("/etc/pbs.conf"), conf), PbsConf::text);
     }
 }

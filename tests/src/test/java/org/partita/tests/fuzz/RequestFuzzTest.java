@@ -7,15 +7,15 @@ import java.util.Map;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.request.Place;
-import org.partita.core.request.Requests;
+import org.partita.core.request.ResourceRequestBuilder;
 import org.partita.core.request.Select;
-import org.partita.core.resource.BuiltIn;
-import org.partita.core.resource.Catalog;
+import org.partita.core.resource.BuiltInResources;
+import org.partita.core.resource.ResourceCatalog;
 import org.partita.core.value.Resources;
 
-/** Each input is read as a select, a place and the older nodes. */
+/** Parses each input as a select, a place and the older nodes specification. */
 class RequestFuzzTest {
-    private static final Catalog CATALOG = new Catalog(List.of());
+    private static final ResourceCatalog CATALOG = new ResourceCatalog(List.of());
 
     @ValueSource(
             strings = {
@@ -25,15 +25,15 @@ class RequestFuzzTest {
                 "2:ppn=4:ncpus=2+node1:ppn=1#excl",
                 "100000:mem=8pb"
             })
-    @Timeout(Fuzz.SECONDS)
+    @Timeout(FuzzChecks.TIMEOUT_SECONDS)
     @FuzzTest
     void isReadOrRefused(@NotNull String input) {
-        String text = Fuzz.swollen(input);
-        Fuzz.roundTrip(text, select -> Select.parse(select, CATALOG), Select::text);
-        Fuzz.roundTrip(text, Place::parse, Place::text);
-        for (String resource : List.of(BuiltIn.SELECT, BuiltIn.NODES)) {
-            Fuzz.attempt(() -> new Requests(CATALOG, Resources.NONE, Resources.NONE)
-                    .build(Requests.parse(Map.of(resource, text), CATALOG)));
+        String text = FuzzChecks.sometimesInflated(input);
+        FuzzChecks.assertRoundTrip(text, select -> Select.parse(select, CATALOG), Select::text);
+        FuzzChecks.assertRoundTrip(text, Place::parse, Place::text);
+        for (String resource : List.of(BuiltInResources.SELECT, BuiltInResources.NODES)) {
+            FuzzChecks.tryParse(() -> new ResourceRequestBuilder(CATALOG, Resources.NONE, Resources.NONE)
+                    .build(ResourceRequestBuilder.parse(Map.of(resource, text), CATALOG)));
         }
     }
 }

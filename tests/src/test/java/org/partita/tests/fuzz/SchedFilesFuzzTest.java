@@ -9,13 +9,13 @@ import java.util.Map;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.policy.DedicatedTime;
+import org.partita.core.policy.FairshareTreeSpec;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.policy.PolicyFile;
 import org.partita.core.policy.PrimeTime;
-import org.partita.core.policy.ShareTree;
-import org.partita.sched.files.PolicyFiles;
+import org.partita.sched.files.PolicyFileParser;
 
-/** Each input is read as sched_config, resource_group, holidays and dedicated_time. */
+/** Parses each input as sched_config, resource_group, holidays and dedicated_time. */
 class SchedFilesFuzzTest {
     @ValueSource(
             strings = {
@@ -25,13 +25,13 @@ class SchedFilesFuzzTest {
                 "HOLIDAYFILE_VERSION1\nYEAR 2026\n* note\nweekday 0600 1730\nsaturday none all\n1 Jan 1 New Year\n",
                 "04/15/2026 12:00 04/15/26 15:30 # note\n"
             })
-    @Timeout(Fuzz.SECONDS)
+    @Timeout(FuzzChecks.TIMEOUT_SECONDS)
     @FuzzTest
     void isReadOrRefused(@NotNull String input) {
-        String text = Fuzz.swollen(input);
+        String text = FuzzChecks.sometimesInflated(input);
         for (PolicyFile file : PolicyFile.values()) {
-            // The server must take what the scheduler uploads.
-            PolicyFiles.read(Map.of(file, text))
+            // The server must accept whatever the scheduler uploads.
+            PolicyFileParser.parse(Map.of(file, text))
                     .settings()
                     .forEach(setting -> assertThat(PolicyAttributes.TABLE
                                     .require(setting.attribute())
@@ -39,8 +39,8 @@ class SchedFilesFuzzTest {
                             .isNotNull());
         }
         List<String> lines = text.lines().toList();
-        Fuzz.roundTrip(lines, ShareTree::parse, ShareTree::lines);
-        Fuzz.roundTrip(lines, PrimeTime::parse, PrimeTime::lines);
-        Fuzz.roundTrip(lines, DedicatedTime::parse, DedicatedTime::lines);
+        FuzzChecks.assertRoundTrip(lines, FairshareTreeSpec::parse, FairshareTreeSpec::lines);
+        FuzzChecks.assertRoundTrip(lines, PrimeTime::parse, PrimeTime::lines);
+        FuzzChecks.assertRoundTrip(lines, DedicatedTime::parse, DedicatedTime::lines);
     }
 }

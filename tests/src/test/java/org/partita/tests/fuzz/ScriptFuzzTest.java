@@ -9,16 +9,16 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.partita.core.qsub.Directives;
-import org.partita.core.qsub.Draft;
 import org.partita.core.qsub.JobScript;
-import org.partita.core.qsub.Surroundings;
-import org.partita.core.request.Requests;
-import org.partita.core.resource.Catalog;
+import org.partita.core.qsub.ScriptDirectives;
+import org.partita.core.qsub.SubmissionDraft;
+import org.partita.core.qsub.SubmitContext;
+import org.partita.core.request.ResourceRequestBuilder;
+import org.partita.core.resource.ResourceCatalog;
 import org.partita.core.value.Resources;
 
-/** A script's directives, and with them qsub's options. */
-class ScriptFuzzTest implements Surroundings {
+/** Fuzzes the parsing of a script's directives, and so of qsub's options. */
+class ScriptFuzzTest implements SubmitContext {
     @ValueSource(
             strings = {
                 "#!/bin/sh\n#PBS -N 'a b' -q workq@head -l select=2:ncpus=4:mem=1.5gb,walltime=1:00:00 # note\ntrue\n",
@@ -28,16 +28,19 @@ class ScriptFuzzTest implements Surroundings {
                 "#PBS -l nodes=2:ppn=4+node1,mem=2gb -J failed:3[] -I\n",
                 "#PBS -t 1-4%2 -d run -w ~/w -F \"a 'b c'\" -l preempt_targets=Queue=a,Queue=b,pmem=1gb -c w=5 -W pwd\n"
             })
-    @Timeout(Fuzz.SECONDS)
+    @Timeout(FuzzChecks.TIMEOUT_SECONDS)
     @FuzzTest
     void isReadOrRefused(@NotNull String text) {
-        Catalog catalog = new Catalog(List.of());
-        Fuzz.attempt(() -> Directives.of(new JobScript(Fuzz.swollen(text).getBytes(UTF_8)), "#PBS", new Draft(this)))
+        ResourceCatalog catalog = new ResourceCatalog(List.of());
+        FuzzChecks.tryParse(() -> ScriptDirectives.parse(
+                        new JobScript(FuzzChecks.sometimesInflated(text).getBytes(UTF_8)),
+                        "#PBS",
+                        new SubmissionDraft(this)))
                 .ifPresent(draft -> {
-                    Fuzz.attempt(draft::variables);
-                    Fuzz.attempt(draft::repeatedArray);
-                    Fuzz.attempt(() -> new Requests(catalog, Resources.NONE, Resources.NONE)
-                            .build(Requests.parse(draft.resources(), catalog)));
+                    FuzzChecks.tryParse(draft::variables);
+                    FuzzChecks.tryParse(draft::arrayToRetry);
+                    FuzzChecks.tryParse(() -> new ResourceRequestBuilder(catalog, Resources.NONE, Resources.NONE)
+                            .build(ResourceRequestBuilder.parse(draft.resources(), catalog)));
                 });
     }
 
@@ -52,7 +55,7 @@ class ScriptFuzzTest implements Surroundings {
     }
 
     @Override
-    public Optional<String> directory() {
+    public Optional<String> workingDirectory() {
         return home();
     }
 

@@ -8,14 +8,14 @@ import java.time.ZonedDateTime;
 import java.util.function.Function;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.partita.core.job.ArrayIndices;
 import org.partita.core.job.Dependencies;
-import org.partita.core.job.Indices;
 import org.partita.core.job.JobRef;
 import org.partita.core.resource.ResourceType;
-import org.partita.core.syntax.FutureTime;
+import org.partita.core.syntax.PbsDateTimeParser;
 import org.partita.core.value.Value;
 
-/** Each input is read as every type of resource, and as indices, dependencies, a job's id and a time. */
+/** Parses each input as every type of resource, and as array indices, dependencies, a job id and a time. */
 class ValueFuzzTest {
     private static final ZonedDateTime NOW = ZonedDateTime.parse("2026-01-31T12:00+01:00[Europe/Paris]");
 
@@ -33,20 +33,21 @@ class ValueFuzzTest {
                 "12[3-9:2].head",
                 "202603290230.59"
             })
-    @Timeout(Fuzz.SECONDS)
+    @Timeout(FuzzChecks.TIMEOUT_SECONDS)
     @FuzzTest
     void isReadOrRefused(@NotNull String input) {
-        String text = Fuzz.swollen(input);
+        String text = FuzzChecks.sometimesInflated(input);
         for (ResourceType type : ResourceType.values()) {
-            Fuzz.roundTrip(text, type::parse, Value::text);
+            FuzzChecks.assertRoundTrip(text, type::parse, Value::text);
         }
-        Fuzz.roundTrip(text, Indices::parse, Indices::text);
-        Fuzz.attempt(() -> Dependencies.parse(text))
+        FuzzChecks.assertRoundTrip(text, ArrayIndices::parse, ArrayIndices::text);
+        FuzzChecks.tryParse(() -> Dependencies.parse(text))
                 .filter(read -> !read.equals(Dependencies.NONE))
-                .ifPresent(read -> Fuzz.roundTrip(text, Dependencies::parse, each -> each.text(Long::toString)));
-        Fuzz.attempt(() -> JobRef.parse(text))
+                .ifPresent(read ->
+                        FuzzChecks.assertRoundTrip(text, Dependencies::parse, each -> each.text(Long::toString)));
+        FuzzChecks.tryParse(() -> JobRef.parse(text))
                 .flatMap(Function.identity())
                 .ifPresent(job -> assertThat(JobRef.parse(job.text("head"))).contains(job));
-        Fuzz.attempt(() -> FutureTime.parse(text, NOW));
+        FuzzChecks.tryParse(() -> PbsDateTimeParser.parse(text, NOW));
     }
 }

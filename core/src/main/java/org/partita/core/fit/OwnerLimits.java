@@ -1,0 +1,37 @@
+package org.partita.core.fit;
+
+import org.jspecify.annotations.Nullable;
+import org.partita.core.job.Job;
+import org.partita.core.limit.LimitEntity;
+import org.partita.core.limit.LimitKind;
+import org.partita.core.limit.Quota;
+import org.partita.core.state.ClusterState;
+
+/** Tells whether a job is blocked by limits that its owner has reached. Such a job accrues no eligible_time. */
+public final class OwnerLimits {
+    private OwnerLimits() {}
+
+    public static boolean isBlocked(ClusterState state, Job job) {
+        return job.isPending()
+                && (ArrayFit.check(state, job, 0).isPresent()
+                        || state.quotas().applyingTo(LimitKind.RUN, job).stream()
+                                .filter(quota -> isOwnerLimit(quota) && quota.takenBy(job) > 0)
+                                .anyMatch(quota -> quota.takenBy(job)
+                                        > quota.maxAmount() - state.quotas().inUse(quota)));
+    }
+
+    /**
+     * Whether a reason from a scheduler pass is an owner's limit. A pass also knows about budgets and its own starts,
+     * but reports only the first thing that blocks a job.
+     */
+    public static boolean isCauseOf(@Nullable Reason reason) {
+        return reason instanceof Reason.OverBudget
+                || reason instanceof Reason.ArrayFull
+                || (reason instanceof Reason.OverLimit over && isOwnerLimit(over.quota()));
+    }
+
+    /** As in PBS, a limit on all jobs together is not held against any one user. */
+    private static boolean isOwnerLimit(Quota quota) {
+        return !quota.holder().equals(LimitEntity.EVERYONE);
+    }
+}

@@ -1,6 +1,0 @@
-package org.partita.core.stream;
-
-import org.partita.core.json.ApiSchema;
-
-@ApiSchema(name = "Window", description = "The size of a terminal.")
-public record Window(int columns, int rows) {}

@@ -1,0 +1,5 @@
+/** Health checks, metrics and shutdown. */
+@NullMarked
+package org.partita.server.admin;
+
+import org.jspecify.annotations.NullMarked;

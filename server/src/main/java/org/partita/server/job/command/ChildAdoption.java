@@ -1,0 +1,82 @@
+package org.partita.server.job.command;
+
+import java.util.Optional;
+import org.partita.core.attribute.Settings;
+import org.partita.core.error.ErrorCode;
+import org.partita.core.error.InputLimit;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.job.JobIds;
+import org.partita.core.job.TreePosition;
+import org.partita.core.state.ClusterState;
+import org.partita.core.value.BooleanValue;
+import org.partita.server.state.AuthenticatedCaller;
+import org.partita.server.state.ChangeAction;
+import org.partita.server.state.ChangeEntry;
+import org.partita.server.state.Transaction;
+
+/**
+ * Makes a new job the child of the job that it names as its parent, or else of the submitting job if that has the adopt
+ * attribute.
+ */
+record ChildAdoption(Job parent, TreePosition treePosition) {
+    static Optional<ChildAdoption> of(
+            ClusterState state, AuthenticatedCaller caller, JobAttributeParser form, ReferencedJobs referencedJobs) {
+        Optional<Job> submitter = caller.enclosingJob(state);
+        return form.find(JobAttributes.PARENT)
+                .map(named -> named.map(id -> referencedJobs.require(state, id)))
+                .orElseGet(() -> submitter.filter(ChildAdoption::isAdopting))
+                .map(parent ->
+                        new ChildAdoption(requireValidParent(state, caller, parent), treePosition(parent, submitter)));
+    }
+
+    /** A child inherits its parent's adopt attribute and, if the parent has started, the parent's holds. */
+    Job asChild(Job job, long now) {
+        Settings options = job.spec().options();
+        Job withAdopt = isAdopting(parent) && !options.has(JobAttributes.ADOPT)
+                ? job.withSpec(job.spec().with(options.with(JobAttributes.ADOPT, new BooleanValue(true))))
+                : job;
+        return withAdopt
+                .withLineage(treePosition)
+                .withHolds(parent.hasStarted() ? job.holds().plus(parent.holds()) : job.holds(), now);
+    }
+
+    /** Call this once the child is stored. */
+    void updateParent(Transaction transaction) {
+        Job present = transaction.state().job(parent.id()).orElseThrow();
+        Job counted = present.withMembers(present.members().asParent(1));
+        if (treePosition.run() == 0 || !SetJobWaiting.requeueIfOnBorrowedNodes(transaction, counted)) {
+            transaction.put(counted, ChangeAction.ADVANCED, ChangeEntry.SERVER_ACTOR);
+        }
+    }
+
+    private static boolean isAdopting(Job job) {
+        return job.spec().options().find(JobAttributes.ADOPT).orElse(false);
+    }
+
+    private static Job requireValidParent(ClusterState state, AuthenticatedCaller caller, Job parent) {
+        String id = JobIds.format(parent, state.server().name());
+        if (!parent.spec().owner().user().equals(caller.user())) {
+            throw ErrorCode.UNAUTHORIZED.because("only the owner of job " + id + " may add children to it");
+        }
+        if (parent.isArray()) {
+            throw ErrorCode.INVALID_REQUEST.because("an array has no children; name one of its running subjobs");
+        }
+        if (parent.outcome().isPresent()) {
+            throw ErrorCode.JOB_FINISHED.about(id);
+        }
+        if (parent.isDeleted() || state.job(parent.id()).isEmpty()) {
+            throw ErrorCode.BAD_STATE.because(
+                    "job " + id + (parent.isDeleted() ? " is being deleted" : " has yet to start"));
+        }
+        InputLimit.TREE_DEPTH.check(parent.depth() + 1L);
+        InputLimit.CHILDREN.check(state.childIndex().childrenOf(parent.id()).size() + 1L);
+        return parent;
+    }
+
+    private static TreePosition treePosition(Job parent, Optional<Job> submitter) {
+        boolean fromInside = parent.hasStarted()
+                && submitter.filter(job -> job.rootId() == parent.rootId()).isPresent();
+        return new TreePosition(parent.id(), parent.rootId(), parent.depth() + 1, fromInside ? parent.runCount() : 0);
+    }
+}

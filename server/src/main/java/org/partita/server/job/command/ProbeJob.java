@@ -1,0 +1,77 @@
+package org.partita.server.job.command;
+
+import java.util.List;
+import java.util.Optional;
+import org.partita.core.attribute.Settings;
+import org.partita.core.cluster.Queue;
+import org.partita.core.cluster.Server;
+import org.partita.core.error.Refusal;
+import org.partita.core.job.Holds;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
+import org.partita.core.job.JobSpec;
+import org.partita.core.job.OutputSpec;
+import org.partita.core.job.Owner;
+import org.partita.core.request.ResourceRequest;
+import org.partita.core.resource.BuiltInResources;
+import org.partita.core.state.ClusterState;
+import org.partita.core.value.DurationValue;
+import org.partita.core.value.IntegerValue;
+import org.partita.core.value.Resources;
+
+/**
+ * Builds a small hypothetical job that stands for a new submission to a queue. It has no real owner, and requests the
+ * queue's defaults or minimums, for one hour if the queue allows that.
+ */
+public final class ProbeJob {
+    private static final long HOUR_SECONDS = 3600;
+    private static final Owner NOBODY = new Owner("nobody", List.of("nobody"), "localhost");
+
+    private ProbeJob() {}
+
+    /** Returns empty if the queue would refuse the job. Access lists are not applied. */
+    public static Optional<Job> forQueue(ClusterState state, Queue queue, long now) {
+        Settings server = state.server().settings();
+        Resources defaults = queue.settings().resources(Queue.RESOURCES_DEFAULT);
+        Resources min = queue.minResources(state.server());
+        Resources max =
+                queue.settings().resources(Queue.RESOURCES_MAX).withDefaults(server.resources(Server.RESOURCES_MAX));
+        long walltime = Math.max(
+                min.amount(BuiltInResources.WALLTIME),
+                max.has(BuiltInResources.WALLTIME)
+                        ? Math.min(HOUR_SECONDS, max.amount(BuiltInResources.WALLTIME))
+                        : HOUR_SECONDS);
+        Resources given = min.except(defaults).with(BuiltInResources.WALLTIME, new DurationValue(walltime));
+        if (!given.has(BuiltInResources.NCPUS)
+                && !defaults.has(BuiltInResources.NCPUS)
+                && max.has(BuiltInResources.NCPUS)) {
+            // Otherwise the maximum would serve as the default.
+            given = given.with(BuiltInResources.NCPUS, new IntegerValue(1));
+        }
+        QueueAdmission admission = new QueueAdmission(
+                state,
+                NOBODY,
+                given,
+                (into, request) -> Job.submitted(JobIds.DRY_RUN_ID, spec(request), into.name(), Holds.NONE, now));
+        try {
+            return Optional.of(Job.submitted(
+                    JobIds.DRY_RUN_ID, spec(admission.buildRequest(queue, defaults)), queue.name(), Holds.NONE, now));
+        } catch (Refusal refused) {
+            return Optional.empty();
+        }
+    }
+
+    private static JobSpec spec(ResourceRequest request) {
+        return new JobSpec(
+                "small",
+                NOBODY,
+                request,
+                new OutputSpec("/dev/null", "/dev/null", "n", "n"),
+                JobSpec.DEFAULT_PROJECT,
+                null,
+                0,
+                true,
+                null,
+                Settings.NONE);
+    }
+}

@@ -1,0 +1,5 @@
+/** Keeps the runs on moms in step with the committed state. */
+@NullMarked
+package org.partita.server.job.run;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,160 @@
+package org.partita.server.job.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.Tuple;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.partita.core.job.JobIds;
+import org.partita.core.job.JobInput;
+import org.partita.core.job.Script;
+import org.partita.core.json.Json;
+import org.partita.server.state.JobPayload;
+import org.partita.server.state.writer.CommittedChange;
+import org.partita.server.state.writer.WriterObserver;
+import org.partita.server.store.AsyncSerializer;
+import org.partita.server.store.BatchedLookup;
+import org.partita.server.store.QueryPool;
+
+/**
+ * Reads jobs' scripts and environments. The latest small ones are cached, so that a job that starts at once needs no
+ * query.
+ */
+public final class JobPayloadStore implements WriterObserver {
+    private static final int MAX_CACHED_PAYLOADS = 500;
+    private static final int MAX_CACHED_BYTES = 64 << 10;
+    private static final int MAX_SMALL_INPUT_BYTES = 32 << 10;
+    private static final int LINK_FLUSH_TIMEOUT_SECONDS = 15;
+
+    private final QueryPool queryPool;
+    private final BatchedLookup<Long, JobPayload> smallLoads;
+    private final BatchedLookup<String, Long> idempotencyKeys;
+    private final NavigableMap<Long, JobPayload> cache = new TreeMap<>();
+    private final AsyncSerializer largeLoads;
+    private Supplier<Future<?>> flushed = Future::succeededFuture;
+
+    public JobPayloadStore(QueryPool all) {
+        queryPool = all.newLookupPool();
+        smallLoads = new BatchedLookup<>(jobs -> select(jobs, MAX_CACHED_BYTES));
+        idempotencyKeys = new BatchedLookup<>(asked -> queryPool.map(
+                "SELECT idempotency_key, job_id FROM partita.job_inputs WHERE idempotency_key = ANY ($1)",
+                Tuple.tuple().addArrayOfString(asked.toArray(String[]::new)),
+                row -> row.getString(0),
+                row -> row.getLong(1)));
+        largeLoads = queryPool.newSerializer();
+    }
+
+    /** Makes each load of a large payload wait until the links have sent the previous one. */
+    public void setBackpressure(Supplier<Future<?>> linksFlushed) {
+        flushed = linksFlushed;
+    }
+
+    /** Returns empty if the job has been erased or its row cannot be read. */
+    public Future<Optional<JobPayload>> load(long job) {
+        JobPayload cached = JobIds.isSubjob(job) ? cache.get(JobIds.numberOf(job)) : cache.remove(job);
+        if (cached != null) {
+            return Future.succeededFuture(Optional.of(cached));
+        }
+        long number = JobIds.numberOf(job);
+        // Large payloads are loaded one at a time, because many at once could fill the heap.
+        return smallLoads
+                .find(number)
+                .compose(found -> found.isPresent()
+                        ? Future.succeededFuture(found)
+                        : largeLoads
+                                .submit(() -> flushed.get()
+                                        .timeout(LINK_FLUSH_TIMEOUT_SECONDS, TimeUnit.SECONDS)
+                                        .transform(sent -> select(List.of(number), Integer.MAX_VALUE)))
+                                .map(one -> Optional.ofNullable(one.get(number))));
+    }
+
+    /** Takes job numbers, because subjobs share their array's input. Large inputs are left out. */
+    public Future<Map<Long, JobInput>> smallInputs(Collection<Long> jobs) {
+        return inputs(jobs, MAX_SMALL_INPUT_BYTES);
+    }
+
+    /**
+     * Returns the part of these inputs that other users may see. It reads no environment, so their size does not
+     * matter.
+     */
+    public Future<Map<Long, JobInput>> publicInputs(Collection<Long> jobs) {
+        if (jobs.isEmpty()) {
+            return Future.succeededFuture(Map.of());
+        }
+        return queryPool.map(
+                "SELECT coalesce(workdir::text, 'null'), job_id FROM partita.job_inputs WHERE job_id = ANY ($1)",
+                Tuple.tuple().addArrayOfLong(jobs.toArray(Long[]::new)),
+                row -> row.getLong(1),
+                row -> JobInput.ofWorkdir(Json.read(row.getString(0), String.class)));
+    }
+
+    public Future<Map<Long, JobInput>> inputOf(long job) {
+        return inputs(List.of(job), Integer.MAX_VALUE);
+    }
+
+    private Future<Map<Long, JobInput>> inputs(Collection<Long> jobs, int maxBytes) {
+        if (jobs.isEmpty()) {
+            return Future.succeededFuture(Map.of());
+        }
+        return queryPool.map(
+                "SELECT record::text, job_id FROM partita.job_inputs WHERE job_id = ANY ($1) AND octet_length(record::text) <= $2",
+                Tuple.tuple().addArrayOfLong(jobs.toArray(Long[]::new)).addInteger(maxBytes),
+                row -> row.getLong(1),
+                JobPayloadStore::input);
+    }
+
+    public Future<Optional<Long>> findByIdempotencyKey(String idempotencyKey) {
+        return idempotencyKeys.find(idempotencyKey);
+    }
+
+    @Override
+    public void onCommitted(List<CommittedChange> changes) {
+        for (CommittedChange change : changes) {
+            JobPayload payload = change.entry().payload();
+            if (payload != null && size(payload) <= MAX_CACHED_BYTES) {
+                cache.put(change.jobAfter().orElseThrow().id(), payload);
+            }
+            if (cache.size() > MAX_CACHED_PAYLOADS) {
+                cache.pollFirstEntry();
+            }
+        }
+    }
+
+    @Override
+    public void onReloaded() {
+        cache.clear();
+    }
+
+    public static long size(JobPayload payload) {
+        JobInput input = payload.input();
+        return payload.script().size()
+                + Stream.of(input.variables().keySet(), input.variables().values(), input.command())
+                        .flatMap(Collection::stream)
+                        .mapToLong(String::length)
+                        .sum()
+                + String.valueOf(input.submitArguments()).length();
+    }
+
+    private Future<Map<Long, JobPayload>> select(List<Long> jobs, int maxBytes) {
+        return queryPool.map(
+                """
+   SELECT record::text, script, idempotency_key, job_id FROM partita.job_inputs
+   WHERE job_id = ANY ($1) AND octet_length(script) + octet_length(record::text) <= $2""",
+                Tuple.of(jobs.toArray(Long[]::new), maxBytes),
+                row -> row.getLong(3),
+                row -> new JobPayload(input(row), new Script(row.getBuffer(1).getBytes()), row.getString(2)));
+    }
+
+    private static JobInput input(Row row) {
+        return requireNonNull(Json.read(row.getString(0), JobInput.class));
+    }
+}

@@ -1,0 +1,95 @@
+package org.partita.server.node.command;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.partita.core.cluster.NodeHardware;
+import org.partita.core.job.Holds;
+import org.partita.core.job.Job;
+import org.partita.server.job.command.RunCompletion;
+import org.partita.server.state.ChangeAction;
+import org.partita.server.state.ChangeEntry;
+import org.partita.server.state.StateCommand;
+import org.partita.server.state.Transaction;
+
+/**
+ * Reconciles a state restored from a backup with what may have happened since, so that no job runs twice unless someone
+ * asks for that.
+ */
+public final class RestoreRecovery {
+
+    /**
+     * This prefix and the backup's time replace a mom's stored incarnation, which then differs from that of any real
+     * mom.
+     */
+    private static final String BACKUP_INCARNATION_PREFIX = "backup of ";
+
+    private RestoreRecovery() {}
+
+    /**
+     * Marks the moms of all active runs as not heard from since the backup. If a mom does not know one of these runs,
+     * the run has ended there and must not be sent again.
+     */
+    public static StateCommand<Integer> markRunsUnconfirmed(long backupTime) {
+        return transaction -> {
+            List<String> moms = transaction.state().activeJobs().stream()
+                    .flatMap(job -> job.activeRun().orElseThrow().placement().moms().stream())
+                    .distinct()
+                    .toList();
+            for (String mom : moms) {
+                transaction
+                        .state()
+                        .node(mom)
+                        .ifPresent(node -> Optional.ofNullable(node.hardware())
+                                .filter(hardware -> backupTime(hardware).isEmpty())
+                                .ifPresent(hardware -> transaction.put(
+                                        node.connected(
+                                                hardware.withIncarnation(BACKUP_INCARNATION_PREFIX + backupTime),
+                                                transaction.now()),
+                                        ChangeAction.CHANGED,
+                                        ChangeEntry.SERVER_ACTOR)));
+            }
+            return new MarkNodesDown(moms).decide(transaction);
+        };
+    }
+
+    /**
+     * Puts a restore hold on those of the jobs that are pending. A running job with an operator hold gets it too, so
+     * that releasing all jobs leaves the operator hold in place.
+     */
+    public static StateCommand<Integer> holdJobs(List<Long> ids, long backupTime) {
+        return transaction -> {
+            List<Job> waiting = ids.stream()
+                    .flatMap(id -> transaction.state().job(id).stream())
+                    .filter(job -> (job.isPending() || job.holds().has(Holds.OPERATOR))
+                            && !job.holds().has(Holds.RESTORE))
+                    .toList();
+            String comment = "held because it may have run since the backup of " + Instant.ofEpochSecond(backupTime);
+            waiting.forEach(job -> transaction.put(
+                    withRestoreHold(job, transaction).withComment(job.isPending() ? comment : job.comment()),
+                    ChangeAction.HELD,
+                    ChangeEntry.SERVER_ACTOR));
+            return waiting.size();
+        };
+    }
+
+    /** Returns the time of the backup, if the node has not connected since the restore. */
+    static Optional<Long> backupTime(NodeHardware hardware) {
+        return Optional.of(hardware.life())
+                .filter(incarnation -> incarnation.startsWith(BACKUP_INCARNATION_PREFIX))
+                .map(incarnation -> Long.parseLong(incarnation.substring(BACKUP_INCARNATION_PREFIX.length())));
+    }
+
+    /** Ends a run whose result is unknown. It is charged up to the time of the backup. */
+    static void endRunWithUnknownResult(Transaction transaction, Job job, long backupTime) {
+        RunCompletion.endLostRun(
+                transaction,
+                job.spec().rerunnable() ? withRestoreHold(job, transaction) : job,
+                backupTime,
+                "its run ended after the backup of " + Instant.ofEpochSecond(backupTime) + ", with an unknown result");
+    }
+
+    private static Job withRestoreHold(Job job, Transaction transaction) {
+        return job.withHolds(job.holds().plus(Holds.RESTORE), transaction.now());
+    }
+}

@@ -1,0 +1,5 @@
+/** Nodes: their status and health. */
+@NullMarked
+package org.partita.server.node;
+
+import org.jspecify.annotations.NullMarked;

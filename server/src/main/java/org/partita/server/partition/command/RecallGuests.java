@@ -1,0 +1,32 @@
+package org.partita.server.partition.command;
+
+import java.util.List;
+import org.partita.core.job.JobState;
+import org.partita.core.job.RunId;
+import org.partita.core.proposal.GuestRecalls;
+import org.partita.server.state.ChangeAction;
+import org.partita.server.state.StateCommand;
+import org.partita.server.state.Transaction;
+
+/** Gives guest jobs notice to leave a scheduler's nodes, and replies with how many had not had notice before. */
+public record RecallGuests(String sched, List<RunId> guests) implements StateCommand<Integer> {
+    @Override
+    public Integer decide(Transaction transaction) {
+        for (RunId guest : guests) {
+            transaction
+                    .state()
+                    .sched(sched)
+                    .flatMap(owner -> GuestRecalls.recall(
+                            transaction.state(),
+                            owner,
+                            guest,
+                            transaction.serverIdentity().host(),
+                            transaction.now()))
+                    .ifPresent(job -> transaction.put(
+                            job,
+                            job.state() instanceof JobState.Exiting ? ChangeAction.STOPPING : ChangeAction.RECALLED,
+                            "sched " + sched));
+        }
+        return transaction.entries().size();
+    }
+}

@@ -1,5 +1,0 @@
-/** The routes for configured objects. */
-@NullMarked
-package org.partita.server.rest.config;
-
-import org.jspecify.annotations.NullMarked;

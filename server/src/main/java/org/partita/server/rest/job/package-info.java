@@ -1,5 +1,0 @@
-/** The routes for jobs. */
-@NullMarked
-package org.partita.server.rest.job;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The routes for reservations. */
-@NullMarked
-package org.partita.server.rest.reservation;
-
-import org.jspecify.annotations.NullMarked;

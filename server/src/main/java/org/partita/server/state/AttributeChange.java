@@ -1,0 +1,104 @@
+package org.partita.server.state;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.Role;
+import org.partita.core.attribute.Settings;
+import org.partita.core.cluster.ConfigObject;
+import org.partita.core.cluster.Hook;
+import org.partita.core.cluster.ObjectKind;
+import org.partita.core.cluster.SecretMasker;
+import org.partita.core.state.Change;
+import org.partita.core.state.ClusterState;
+
+/**
+ * One attribute's old and new value, for the permanent audit log of configuration changes. Secrets are masked.
+ *
+ * @param attribute null when the object itself is created or deleted
+ */
+public record AttributeChange(
+        ObjectKind kind,
+        String name,
+        @Nullable String attribute,
+        @Nullable String before,
+        @Nullable String after) {
+
+    /** Lists the attributes that a change alters. Pass the state from before the change is applied. */
+    static List<AttributeChange> of(ClusterState state, Change change, ChangeAction action) {
+        if (change instanceof Change.PutObject putObject
+                && action != ChangeAction.MEASURED
+                && !state.isServerGenerated(putObject.object())) {
+            ConfigObject after = putObject.object();
+            return diff(after, state.find(after.kind(), after.name()), Optional.of(after));
+        }
+        if (change instanceof Change.RemoveObject removeObject) {
+            return state.find(removeObject.kind(), removeObject.name())
+                    .filter(before -> !state.isServerGenerated(before))
+                    .map(before -> diff(before, Optional.of(before), Optional.empty()))
+                    .orElse(List.of());
+        }
+        return List.of();
+    }
+
+    private static List<AttributeChange> diff(
+            ConfigObject object, Optional<ConfigObject> before, Optional<ConfigObject> after) {
+        List<AttributeChange> found = new ArrayList<>();
+        if (before.isEmpty() || after.isEmpty()) {
+            found.add(new AttributeChange(object.kind(), object.name(), null, null, null));
+        }
+        Map<String, AttributeText> oldTexts =
+                before.map(AttributeChange::attributeTexts).orElse(Map.of());
+        Map<String, AttributeText> newTexts =
+                after.map(AttributeChange::attributeTexts).orElse(Map.of());
+        Stream.concat(oldTexts.keySet().stream(), newTexts.keySet().stream())
+                .distinct()
+                .filter(name -> !Objects.equals(oldTexts.get(name), newTexts.get(name)))
+                .forEach(name -> found.add(new AttributeChange(
+                        object.kind(),
+                        object.name(),
+                        name,
+                        maskedText(oldTexts.get(name)),
+                        maskedText(newTexts.get(name)))));
+        return found;
+    }
+
+    /** Values are compared unmasked, so a changed secret is recorded even if its masked text stays the same. */
+    private record AttributeText(String real, String masked) {}
+
+    private static @Nullable String maskedText(@Nullable AttributeText text) {
+        return text == null ? null : text.masked();
+    }
+
+    private static Map<String, AttributeText> attributeTexts(ConfigObject object) {
+        Map<String, AttributeText> texts = new TreeMap<>();
+        Settings masked = SecretMasker.masked(object).settings();
+        object.settings().values().forEach((name, value) -> {
+            if (object.kind()
+                    .table()
+                    .find(name)
+                    .filter(each -> each.setBy() == Role.SERVER)
+                    .isEmpty()) {
+                texts.put(
+                        name,
+                        new AttributeText(
+                                value.text(),
+                                masked.values().getOrDefault(name, value).text()));
+            }
+        });
+        masked.resources()
+                .forEach((name, resources) -> resources
+                        .values()
+                        .forEach((resource, value) ->
+                                texts.put(name + "." + resource, new AttributeText(value.text(), value.text()))));
+        if (object instanceof Hook hook && hook.program().size() > 0) {
+            texts.put(Hook.PROGRAM.name(), new AttributeText(hook.programSummary(), hook.programSummary()));
+        }
+        return texts;
+    }
+}

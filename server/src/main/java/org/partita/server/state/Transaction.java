@@ -1,0 +1,166 @@
+package org.partita.server.state;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.Role;
+import org.partita.core.cluster.ConfigObject;
+import org.partita.core.cluster.Queue;
+import org.partita.core.job.Job;
+import org.partita.core.job.JobIds;
+import org.partita.core.job.JobOutcome;
+import org.partita.core.state.Change;
+import org.partita.core.state.ClusterState;
+import org.partita.core.state.HeapQuota;
+import org.partita.core.state.MutableClusterState;
+import org.partita.server.state.record.AccountingRecords;
+
+/**
+ * One command's access to the live state. It collects the command's changes and applies each at once, so that the rest
+ * of the command sees it.
+ */
+public final class Transaction {
+    private final ClusterState state;
+    private final Consumer<Change> applier;
+    private final ServerIdentity serverIdentity;
+    private final long now;
+    private final List<ChangeEntry> entries = new ArrayList<>();
+    /**
+     * The latest eventless update of each job. A transaction may start a thousand subjobs, and only their array's last
+     * record needs to be stored and sent.
+     */
+    private final Map<Long, ChangeEntry> coalescedUpdates = new LinkedHashMap<>();
+
+    private long nextJobId;
+
+    public Transaction(MutableClusterState state, ServerIdentity serverIdentity, long now, long nextJobId) {
+        this(state, state::apply, serverIdentity, now, nextJobId);
+    }
+
+    /** Makes a transaction that only answers what a command would do. Recording a change in it is a bug. */
+    public static Transaction dryRun(ClusterState view, ServerIdentity serverIdentity, long now) {
+        Consumer<Change> forbidden = change -> {
+            throw new IllegalStateException("a dry run made a change");
+        };
+        return new Transaction(view, forbidden, serverIdentity, now, JobIds.DRY_RUN_ID);
+    }
+
+    private Transaction(
+            ClusterState state, Consumer<Change> applier, ServerIdentity serverIdentity, long now, long nextJobId) {
+        this.state = state;
+        this.applier = applier;
+        this.serverIdentity = serverIdentity;
+        this.now = now;
+        this.nextJobId = nextJobId;
+    }
+
+    public ClusterState state() {
+        return state;
+    }
+
+    public ServerIdentity serverIdentity() {
+        return serverIdentity;
+    }
+
+    /** Check this quota before any change by which a user adds to the state. */
+    public HeapQuota heapQuota() {
+        return new HeapQuota(state, serverIdentity.heapBytes());
+    }
+
+    /** The transaction's time, in seconds since 1970. */
+    public long now() {
+        return now;
+    }
+
+    public long nextJobId() {
+        return nextJobId;
+    }
+
+    public List<ChangeEntry> entries() {
+        return coalescedUpdates.isEmpty()
+                ? Collections.unmodifiableList(entries)
+                : Stream.concat(entries.stream(), coalescedUpdates.values().stream())
+                        .toList();
+    }
+
+    public Role roleOf(AuthenticatedCaller caller) {
+        return serverIdentity.roleOf(state.server(), caller);
+    }
+
+    /** Marks an id as used. Jobs and reservations take their ids from one sequence. */
+    public void consumeId(long number) {
+        nextJobId = number + 1;
+    }
+
+    /** Adds a new job, whose id must be {@link #nextJobId}. */
+    public void addJob(Job job, JobPayload payload, String actor) {
+        consumeId(job.id());
+        append(newEntry(new Change.PutJob(job), ChangeAction.SUBMITTED, actor, payload, null));
+    }
+
+    public void put(Job job, ChangeAction action, String actor) {
+        change(new Change.PutJob(job), action, actor);
+    }
+
+    public void put(ConfigObject object, ChangeAction action, String actor) {
+        change(new Change.PutObject(object), action, actor);
+    }
+
+    /** Creates or replaces a queue that the server derives, unless the stored queue is already equal to it. */
+    public void putIfChanged(Queue queue, String actor) {
+        Optional<Queue> before = state.queue(queue.name());
+        if (!before.equals(Optional.of(queue))) {
+            put(queue, before.isEmpty() ? ChangeAction.CREATED : ChangeAction.CHANGED, actor);
+        }
+    }
+
+    public void change(Change change, ChangeAction action, String actor) {
+        append(newEntry(change, action, actor, null, null));
+    }
+
+    /** Stores a requeued job, and accounts for the run that ended with the given outcome. */
+    public void requeue(Job job, JobOutcome runOutcome, String actor) {
+        append(newEntry(new Change.PutJob(job), ChangeAction.REQUEUED, actor, null, runOutcome));
+    }
+
+    private ChangeEntry newEntry(
+            Change change,
+            ChangeAction action,
+            String actor,
+            @Nullable JobPayload payload,
+            @Nullable JobOutcome runOutcome) {
+        ChangeEntry entry = new ChangeEntry(
+                change instanceof Change.PutJob put
+                        ? new Change.PutJob(state.eligibleTimeClocks().withUpdatedOffset(put.job(), now))
+                        : change,
+                action,
+                actor,
+                now,
+                payload,
+                AccountingRecords.of(state, change, runOutcome, actor, now),
+                AttributeChange.of(state, change, action),
+                List.of());
+        return entry.withMails(OwnerMailNotifier.mailsFor(state, entry));
+    }
+
+    private void append(ChangeEntry entry) {
+        if (entry.change() instanceof Change.OfJob change
+                && entry.action() == ChangeAction.ADVANCED
+                && entry.accountingRecords().lines().isEmpty()
+                && entry.mails().isEmpty()) {
+            coalescedUpdates.put(change.id(), entry);
+        } else {
+            if (entry.change() instanceof Change.OfJob change) {
+                coalescedUpdates.remove(change.id());
+            }
+            entries.add(entry);
+        }
+        applier.accept(entry.change());
+    }
+}

@@ -1,0 +1,26 @@
+package org.partita.server.state.writer;
+
+import io.vertx.core.Timer;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** Timers that run on the Vert.x event loop. */
+public record EventLoopTimers(Vertx vertx) implements ServerTimers {
+    @Override
+    public TimerHandle schedule(Duration delay, Runnable action) {
+        Timer timer = vertx.timer(delay.toMillis());
+        timer.onSuccess(fired -> action.run());
+        return new TimerHandle() {
+            @Override
+            public Duration remaining() {
+                return Duration.ofMillis(timer.getDelay(TimeUnit.MILLISECONDS));
+            }
+
+            @Override
+            public void cancel() {
+                timer.cancel();
+            }
+        };
+    }
+}
