@@ -13,6 +13,7 @@
   <modules>
     <module>core</module>
     <module>sql</module>
+    <module>client</module>
     <module>server</module>
     <module>sched</module>
     <module>mom</module>
@@ -52,6 +53,11 @@
       <dependency>
         <groupId>org.partita</groupId>
         <artifactId>partita-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.partita</groupId>
+        <artifactId>partita-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -17,6 +17,10 @@
       <artifactId>partita-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.partita</groupId>
+      <artifactId>partita-client</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -10,12 +10,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.partita.commands.client.ApiClient;
-import org.partita.commands.client.ApiRequest;
-import org.partita.commands.client.ApiResponse;
-import org.partita.commands.client.ClientCredential;
-import org.partita.commands.client.ConnectionPool;
-import org.partita.commands.client.ServerUnreachableException;
+import org.partita.client.http.ApiClient;
+import org.partita.client.http.ApiRequest;
+import org.partita.client.http.ApiResponse;
+import org.partita.client.http.ClientCredential;
+import org.partita.client.http.ConnectionPool;
+import org.partita.client.http.ServerUnreachableException;
 import org.partita.commands.invocation.CommandCaller;
 import org.partita.core.api.Api;
 import org.partita.core.home.Home;
@@ -80,8 +80,8 @@ final class DirectClient implements ApiClient {
             return Optional.of(ClientCredential.token(token));
         }
         return Files.isReadable(home.credentialFile())
-                ? Optional.of(ClientCredential.onBehalfOf(
-                        home.readCredential(), new CommandCaller(self.user(), self.groups(), home.hostName())))
+                ? Optional.of(
+                        ClientCredential.onBehalfOf(home.readCredential(), self.user(), self.groups(), home.hostName()))
                 : Optional.empty();
     }
 

@@ -2,8 +2,8 @@ package org.partita.commands.admin;
 
 import java.util.List;
 import java.util.stream.Stream;
-import org.partita.commands.client.ApiClient;
-import org.partita.commands.client.ApiRequest;
+import org.partita.client.http.ApiClient;
+import org.partita.client.http.ApiRequest;
 import org.partita.commands.command.CliCommand;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.NextStep;

@@ -14,9 +14,9 @@ import java.util.concurrent.Executors;
 import jdk.net.ExtendedSocketOptions;
 import jdk.net.UnixDomainPrincipal;
 import org.jspecify.annotations.Nullable;
-import org.partita.commands.client.ApiClient;
-import org.partita.commands.client.ClientCredential;
-import org.partita.commands.client.ConnectionPool;
+import org.partita.client.http.ApiClient;
+import org.partita.client.http.ClientCredential;
+import org.partita.client.http.ConnectionPool;
 import org.partita.commands.invocation.CommandCaller;
 import org.partita.commands.relay.CommandDispatcher;
 import org.partita.commands.relay.RelayLink;
@@ -137,7 +137,8 @@ public final class CommandAgent implements AutoCloseable {
             StartFrame startFrame) {
         try {
             ApiClient server = connections.clientFor(
-                    ClientCredential.onBehalfOf(hostCredential, caller).withJobToken(startFrame.environment()));
+                    ClientCredential.onBehalfOf(hostCredential, caller.user(), caller.groups(), caller.host())
+                            .withJobToken(startFrame.environment()));
             Executor limited = step -> threadLimiter.runOrEnqueue(caller.user(), () -> {
                 step.run();
                 commandUsage.release();

@@ -2,7 +2,7 @@ package org.partita.commands.command;
 
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.partita.commands.client.ApiClient;
+import org.partita.client.http.ApiClient;
 import org.partita.commands.invocation.Invocation;
 import org.partita.core.syntax.Arguments;
 

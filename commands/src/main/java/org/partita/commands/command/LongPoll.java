@@ -8,10 +8,10 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.partita.commands.client.ApiClient;
-import org.partita.commands.client.ApiRequest;
-import org.partita.commands.client.ApiResponse;
-import org.partita.commands.client.ServerUnreachableException;
+import org.partita.client.http.ApiClient;
+import org.partita.client.http.ApiRequest;
+import org.partita.client.http.ApiResponse;
+import org.partita.client.http.ServerUnreachableException;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.partita.commands.client.ApiRequest;
+import org.partita.client.http.ApiRequest;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.NextStep;
 import org.partita.commands.query.PbsDestination;

@@ -2,7 +2,7 @@ package org.partita.commands.control;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.partita.commands.client.ApiRequest;
+import org.partita.client.http.ApiRequest;
 import org.partita.commands.command.CliCommand;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.NextStep;

@@ -6,7 +6,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
-import org.partita.commands.client.ApiRequest;
+import org.partita.client.http.ApiRequest;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.NextStep;
 import org.partita.commands.layout.JsonOutput;

@@ -3,7 +3,7 @@ package org.partita.commands.partita;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
-import org.partita.commands.client.ApiRequest;
+import org.partita.client.http.ApiRequest;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.NextStep;
 import org.partita.commands.layout.JsonOutput;

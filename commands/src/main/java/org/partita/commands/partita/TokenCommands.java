@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.function.LongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.partita.commands.client.ApiRequest;
+import org.partita.client.http.ApiRequest;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.NextStep;
 import org.partita.commands.layout.JsonOutput;

@@ -17,7 +17,7 @@ import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.Reference;
 import org.jline.reader.UserInterruptException;
-import org.partita.commands.client.ServerUnreachableException;
+import org.partita.client.http.ServerUnreachableException;
 import org.partita.commands.command.CommandContext;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.cluster.ObjectKind;

@@ -7,7 +7,7 @@ import static org.partita.core.job.JobAttributes.TORQUE_ARRAY;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.partita.commands.client.ApiClient;
+import org.partita.client.http.ApiClient;
 import org.partita.commands.query.JobListReader;
 import org.partita.commands.query.JobQueryFilter;
 import org.partita.core.attribute.Attribute;

@@ -3,7 +3,7 @@ package org.partita.commands.qsub;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
-import org.partita.commands.client.ApiRequest;
+import org.partita.client.http.ApiRequest;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.NextStep;
 import org.partita.commands.invocation.CallerTerminal;

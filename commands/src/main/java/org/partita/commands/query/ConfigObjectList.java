@@ -2,8 +2,8 @@ package org.partita.commands.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import org.partita.commands.client.ApiClient;
-import org.partita.commands.client.ApiRequest;
+import org.partita.client.http.ApiClient;
+import org.partita.client.http.ApiRequest;
 import org.partita.commands.layout.ApiObject;
 import org.partita.core.api.Api;
 import org.partita.core.cluster.ObjectKind;

@@ -2,7 +2,7 @@ package org.partita.commands.query;
 
 import java.util.List;
 import java.util.function.Predicate;
-import org.partita.commands.client.ApiRequest;
+import org.partita.client.http.ApiRequest;
 import org.partita.commands.layout.ApiObject;
 import org.partita.core.job.JobAttributes;
 

@@ -1,7 +1,7 @@
 package org.partita.commands.query;
 
 import java.util.stream.Stream;
-import org.partita.commands.client.ApiClient;
+import org.partita.client.http.ApiClient;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.qsub.ServerNames;

@@ -1,6 +1,6 @@
 package org.partita.commands.query;
 
-import org.partita.commands.client.ApiRequest;
+import org.partita.client.http.ApiRequest;
 import org.partita.core.api.Api;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Sched;

@@ -4,7 +4,7 @@ import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.partita.commands.invocation.ChunkedInputStream;
+import org.partita.client.http.ChunkedInputStream;
 
 /** The caller's stdin. Nothing is read before it is asked for. */
 final class RelayInputStream extends ChunkedInputStream {

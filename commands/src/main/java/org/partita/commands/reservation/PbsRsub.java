@@ -1,7 +1,7 @@
 package org.partita.commands.reservation;
 
 import org.jspecify.annotations.Nullable;
-import org.partita.commands.client.ApiRequest;
+import org.partita.client.http.ApiRequest;
 import org.partita.commands.command.CliCommand;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.NextStep;

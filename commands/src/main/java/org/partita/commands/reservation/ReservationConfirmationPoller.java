@@ -3,7 +3,7 @@ package org.partita.commands.reservation;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
-import org.partita.commands.client.ApiRequest;
+import org.partita.client.http.ApiRequest;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.LongPoll;
 import org.partita.commands.command.NextStep;

@@ -1,7 +1,7 @@
 package org.partita.commands.reservation;
 
-import org.partita.commands.client.ApiClient;
-import org.partita.commands.client.ApiRequest;
+import org.partita.client.http.ApiClient;
+import org.partita.client.http.ApiRequest;
 import org.partita.commands.query.PbsDestination;
 import org.partita.core.api.Api;
 import org.partita.core.error.ErrorCode;

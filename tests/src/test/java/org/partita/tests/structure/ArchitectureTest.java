@@ -37,7 +37,7 @@ class ArchitectureTest {
                     "org.partita.sched.process.."));
 
     @Test
-    void modulesShareOnlyCore() {
+    void modulesShareOnlyCoreAndTheClient() {
         var modules = layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .layer("core")
@@ -48,7 +48,13 @@ class ArchitectureTest {
                     .whereLayer(module)
                     .mayNotBeAccessedByAnyLayer();
         }
-        modules.check(CLASSES);
+        modules.layer("client")
+                .definedBy("org.partita.client..")
+                .whereLayer("client")
+                .mayOnlyBeAccessedByLayers("commands")
+                .whereLayer("client")
+                .mayOnlyAccessLayers("core")
+                .check(CLASSES);
     }
 
     @Test

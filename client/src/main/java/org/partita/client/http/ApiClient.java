@@ -1,4 +1,4 @@
-package org.partita.commands.client;
+package org.partita.client.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.InputStream;

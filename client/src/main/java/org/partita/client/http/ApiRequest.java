@@ -1,4 +1,4 @@
-package org.partita.commands.client;
+package org.partita.client.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -3,7 +3,7 @@ package org.partita.client;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import org.partita.commands.client.ServerUnreachableException;
+import org.partita.client.http.ServerUnreachableException;
 
 /** A response body that throws IOException, as other streams do, when the server becomes unreachable. */
 final class ResponseInputStream extends FilterInputStream {

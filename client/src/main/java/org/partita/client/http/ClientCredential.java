@@ -1,9 +1,9 @@
-package org.partita.commands.client;
+package org.partita.client.http;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.partita.commands.invocation.CommandCaller;
 import org.partita.core.api.Api;
 
 /** The headers that tell the server who is calling. */
@@ -19,20 +19,19 @@ public final class ClientCredential {
         return new ClientCredential(Map.of("Authorization", "Bearer " + ApiRequest.encode(token)));
     }
 
-    public static ClientCredential onBehalfOf(String hostCredential, CommandCaller caller) {
+    /** Vouches for a user of this host with the host's own credential. */
+    public static ClientCredential onBehalfOf(String hostCredential, String user, List<String> groups, String host) {
         return new ClientCredential(Map.of(
                 "Authorization",
                 "Bearer " + hostCredential,
                 Api.USER_HEADER,
-                ApiRequest.encode(caller.user()),
+                ApiRequest.encode(user),
                 Api.GROUPS_HEADER,
                 // Each group ends in a plain comma, so the server can tell the separators from an encoded comma in a
                 // name.
-                caller.groups().stream()
-                        .map(group -> ApiRequest.encode(group) + ",")
-                        .collect(Collectors.joining()),
+                groups.stream().map(group -> ApiRequest.encode(group) + ",").collect(Collectors.joining()),
                 Api.HOST_HEADER,
-                ApiRequest.encode(caller.host())));
+                ApiRequest.encode(host)));
     }
 
     /** Adds the token of the job that the caller runs inside, if the caller's environment has one. */

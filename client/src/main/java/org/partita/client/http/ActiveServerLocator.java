@@ -1,4 +1,4 @@
-package org.partita.commands.client;
+package org.partita.client.http;
 
 import io.vertx.core.Context;
 import io.vertx.core.Future;

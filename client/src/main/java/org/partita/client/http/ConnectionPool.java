@@ -1,4 +1,4 @@
-package org.partita.commands.client;
+package org.partita.client.http;
 
 import io.netty.channel.ConnectTimeoutException;
 import io.vertx.core.Context;

@@ -1,4 +1,4 @@
-package org.partita.commands.client;
+package org.partita.client.http;
 
 /** The server did not answer. */
 public final class ServerUnreachableException extends RuntimeException {

@@ -1,4 +1,4 @@
-package org.partita.commands.invocation;
+package org.partita.client.http;
 
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,4 +1,4 @@
-package org.partita.commands.client;
+package org.partita.client.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package org.partita.commands.client;
+package org.partita.client.http;
 
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.net.SocketAddress;

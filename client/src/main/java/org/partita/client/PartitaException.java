@@ -1,6 +1,6 @@
 package org.partita.client;
 
-import org.partita.commands.client.ServerUnreachableException;
+import org.partita.client.http.ServerUnreachableException;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 

@@ -1,4 +1,4 @@
-package org.partita.commands.client;
+package org.partita.client.http;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,7 +10,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import org.partita.commands.invocation.ChunkedInputStream;
 
 /** A response body as a blocking stream. For back-pressure, the event loop reads only a little ahead of the reader. */
 final class StreamingBody extends ChunkedInputStream {
