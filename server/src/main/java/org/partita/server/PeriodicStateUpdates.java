@@ -2,9 +2,9 @@ package org.partita.server;
 
 import org.partita.server.accounting.IdleTimeMeter;
 import org.partita.server.config.command.RenewBudgets;
-import org.partita.server.job.RoutingQueueForwarder;
 import org.partita.server.job.command.EnforceRunClaims;
 import org.partita.server.job.command.QueueDueJobs;
+import org.partita.server.job.service.RoutingQueueForwarder;
 import org.partita.server.link.MomLinks;
 import org.partita.server.node.command.FailRunsOnDownNodes;
 import org.partita.server.partition.AutoSchedulers;
@@ -15,9 +15,9 @@ import org.partita.server.reservation.command.AdvanceReservations;
 import org.partita.server.reservation.command.CreateReservationsFromJobs;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.writer.Writer;
-import org.partita.server.tree.DeadlockDetector;
-import org.partita.server.tree.WaitRegistry;
-import org.partita.server.tree.WaitWalltimeClocks;
+import org.partita.server.tree.wait.DeadlockDetector;
+import org.partita.server.tree.wait.WaitRegistry;
+import org.partita.server.tree.wait.WaitWalltimeClocks;
 
 /** The time-driven changes to jobs, reservations, schedulers and nodes, in the order in which they run. */
 public record PeriodicStateUpdates(

@@ -19,7 +19,7 @@ import org.partita.server.job.status.JobComments;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.state.writer.Writer;
-import org.partita.server.tree.DeadlockDetector;
+import org.partita.server.tree.wait.DeadlockDetector;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -15,7 +15,7 @@ import org.partita.core.reservation.ReservationIds;
 import org.partita.server.config.command.ConfigPermissions;
 import org.partita.server.http.RestExchange;
 import org.partita.server.http.RestParameter;
-import org.partita.server.job.JobFinder;
+import org.partita.server.job.service.JobFinder;
 import org.partita.server.state.ChangeAction;
 
 /**

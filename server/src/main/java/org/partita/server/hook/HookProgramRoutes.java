@@ -8,7 +8,6 @@ import org.partita.core.api.WriteResponse;
 import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.job.Script;
-import org.partita.server.config.ConfigObjectRoutes;
 import org.partita.server.config.command.ConfigLookup;
 import org.partita.server.config.command.ConfigPermissions;
 import org.partita.server.hook.command.ImportHookProgram;
@@ -17,7 +16,6 @@ import org.partita.server.http.RestRoute;
 import org.partita.server.http.RestRouteRegistry;
 import org.partita.server.state.writer.Writer;
 
-/** The routes that import and export a hook's program. A hook's attributes are served by {@link ConfigObjectRoutes}. */
 public final class HookProgramRoutes {
     private static final String PROGRAM = Api.collectionPath(ObjectKind.HOOK) + "/:name" + Api.PROGRAM;
 

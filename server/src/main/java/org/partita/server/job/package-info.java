@@ -1,4 +1,4 @@
-/** The services that submit, find, route and control jobs. */
+/** Jobs, from submission to history. */
 @NullMarked
 package org.partita.server.job;
 

@@ -1,4 +1,4 @@
-/** Jobs that wait for other jobs: their waits, their tokens, and deadlock detection. */
+/** Job trees: jobs that submit other jobs and wait for them. */
 @NullMarked
 package org.partita.server.tree;
 

@@ -22,7 +22,7 @@ import org.partita.server.job.command.RerunJob;
 import org.partita.server.security.JobTokens;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.tree.PendingWait;
+import org.partita.server.tree.wait.PendingWait;
 import org.partita.tests.simulation.InProcessCluster;
 import org.partita.tests.simulation.JobScriptSimulator;
 import org.partita.tests.simulation.ReservationFixture;

@@ -28,8 +28,8 @@ import org.partita.server.dashboard.OverviewBuilder;
 import org.partita.server.dashboard.TimelineChart;
 import org.partita.server.dashboard.TimelineChartBuilder;
 import org.partita.server.http.JobViewer;
-import org.partita.server.job.QrunService;
 import org.partita.server.job.command.SubmitJob;
+import org.partita.server.job.service.QrunService;
 import org.partita.server.job.status.JobExplainer;
 import org.partita.server.state.AuthenticatedCaller;
 

@@ -21,7 +21,7 @@ import org.partita.server.job.command.SubmitJob;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.JobPayload;
 import org.partita.server.state.StateInvariants;
-import org.partita.server.tree.PendingWait;
+import org.partita.server.tree.wait.PendingWait;
 
 /** Simulates the scripts of parent jobs: each run submits its children, waits for them, and exits as qwait does. */
 public final class JobScriptSimulator {

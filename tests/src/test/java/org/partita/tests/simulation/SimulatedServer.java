@@ -17,7 +17,7 @@ import org.partita.server.accounting.IdleTimeMeter;
 import org.partita.server.alert.AlertMessage;
 import org.partita.server.alert.AlertMonitor;
 import org.partita.server.job.AutoRouter;
-import org.partita.server.job.RoutingQueueForwarder;
+import org.partita.server.job.service.RoutingQueueForwarder;
 import org.partita.server.job.status.JobComments;
 import org.partita.server.link.FakeTimers;
 import org.partita.server.link.MomLinks;
@@ -27,9 +27,9 @@ import org.partita.server.partition.AutoSchedulers;
 import org.partita.server.power.PowerSaver;
 import org.partita.server.reservation.ReservationConfirmer;
 import org.partita.server.state.writer.Writer;
-import org.partita.server.tree.DeadlockDetector;
-import org.partita.server.tree.WaitRegistry;
-import org.partita.server.tree.WaitWalltimeClocks;
+import org.partita.server.tree.wait.DeadlockDetector;
+import org.partita.server.tree.wait.WaitRegistry;
+import org.partita.server.tree.wait.WaitWalltimeClocks;
 
 /** One simulated server process, assembled from the same parts as the real daemon. */
 public final class SimulatedServer {

@@ -9,7 +9,6 @@ import org.partita.core.attribute.Role;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.error.ErrorCode;
 import org.partita.server.alert.AlertMonitor;
-import org.partita.server.config.ConfigChangeLog;
 import org.partita.server.http.RestExchange;
 import org.partita.server.http.RestParameter;
 import org.partita.server.http.RestRoute;

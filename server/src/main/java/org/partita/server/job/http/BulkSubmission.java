@@ -12,8 +12,8 @@ import org.partita.core.api.SubmitRequest;
 import org.partita.core.error.InputLimit;
 import org.partita.core.error.Refusal;
 import org.partita.server.http.RestExchange;
-import org.partita.server.job.JobFinder;
-import org.partita.server.job.JobSubmitter;
+import org.partita.server.job.service.JobFinder;
+import org.partita.server.job.service.JobSubmitter;
 import org.partita.server.state.AuthenticatedCaller;
 
 /**

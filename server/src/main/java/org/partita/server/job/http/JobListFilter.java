@@ -14,7 +14,7 @@ import org.partita.core.state.ClusterState;
 import org.partita.server.config.command.ConfigLookup;
 import org.partita.server.http.RestExchange;
 import org.partita.server.http.RestParameter;
-import org.partita.server.job.JobFinder;
+import org.partita.server.job.service.JobFinder;
 import org.partita.server.job.store.JobSearch;
 
 /**

@@ -20,7 +20,7 @@ import org.partita.server.http.RestExchange;
 import org.partita.server.http.RestParameter;
 import org.partita.server.http.RestRoute;
 import org.partita.server.http.RestRouteRegistry;
-import org.partita.server.job.JobFinder;
+import org.partita.server.job.service.JobFinder;
 import org.partita.server.job.store.JobHistory;
 import org.partita.server.state.writer.Writer;
 

@@ -17,12 +17,12 @@ import org.partita.server.http.RestExchange;
 import org.partita.server.http.RestParameter;
 import org.partita.server.http.RestRoute;
 import org.partita.server.http.RestRouteRegistry;
-import org.partita.server.job.JobFinder;
-import org.partita.server.job.JobSubmitter;
+import org.partita.server.job.service.JobFinder;
+import org.partita.server.job.service.JobSubmitter;
 import org.partita.server.job.status.JobExplainer;
 import org.partita.server.state.writer.ReadView;
-import org.partita.server.tree.PendingWait;
-import org.partita.server.tree.WaitRegistry;
+import org.partita.server.tree.wait.PendingWait;
+import org.partita.server.tree.wait.WaitRegistry;
 
 /** The routes that show and explain jobs. */
 public record JobReadRoutes(

@@ -14,7 +14,7 @@ import org.partita.server.http.JobViewer;
 import org.partita.server.http.RestExchange;
 import org.partita.server.http.RestRoute;
 import org.partita.server.http.RestRouteRegistry;
-import org.partita.server.job.JobFinder;
+import org.partita.server.job.service.JobFinder;
 import org.partita.server.job.status.JobComments;
 import org.partita.server.job.store.JobTraceReader;
 import org.partita.server.state.AuthenticatedCaller;

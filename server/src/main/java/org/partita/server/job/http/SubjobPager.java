@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.job.ArrayIndices;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
-import org.partita.server.job.JobFinder;
+import org.partita.server.job.service.JobFinder;
 import org.partita.server.state.writer.ReadView;
 
 /** Expands arrays into their subjobs for a listing, one bounded page at a time. */

@@ -20,7 +20,7 @@ import org.partita.core.wire.ToMom;
 import org.partita.server.http.RestExchange;
 import org.partita.server.http.RestRoute;
 import org.partita.server.http.RestRouteRegistry;
-import org.partita.server.job.JobFinder;
+import org.partita.server.job.service.JobFinder;
 import org.partita.server.link.MomLinks;
 import org.partita.server.security.TokenRegistry;
 import org.partita.server.state.writer.ReadView;

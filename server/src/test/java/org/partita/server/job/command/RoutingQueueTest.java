@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Holds;
 import org.partita.server.StateMachineFixture;
-import org.partita.server.job.RoutingQueueForwarder;
+import org.partita.server.job.service.RoutingQueueForwarder;
 import org.partita.server.job.status.JobComments;
 
 class RoutingQueueTest {

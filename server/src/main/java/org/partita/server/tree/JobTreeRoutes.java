@@ -1,4 +1,4 @@
-package org.partita.server.tree.http;
+package org.partita.server.tree;
 
 import io.vertx.core.Future;
 import java.util.ArrayList;
@@ -22,15 +22,15 @@ import org.partita.server.http.RestExchange;
 import org.partita.server.http.RestParameter;
 import org.partita.server.http.RestRoute;
 import org.partita.server.http.RestRouteRegistry;
-import org.partita.server.job.JobFinder;
 import org.partita.server.job.http.JobJsonRenderer;
 import org.partita.server.job.http.JobListCursor;
 import org.partita.server.job.http.JobListStreamer;
 import org.partita.server.job.http.JobPager;
+import org.partita.server.job.service.JobFinder;
 import org.partita.server.job.store.JobHistory;
 import org.partita.server.state.writer.ReadView;
-import org.partita.server.tree.PendingWait;
-import org.partita.server.tree.WaitRegistry;
+import org.partita.server.tree.wait.PendingWait;
+import org.partita.server.tree.wait.WaitRegistry;
 
 /** The routes that list a job's tree, and that wait for jobs. */
 public record JobTreeRoutes(

@@ -1,4 +1,4 @@
-package org.partita.server.job;
+package org.partita.server.job.service;
 
 import io.vertx.core.Future;
 import java.util.HashMap;
@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.api.SubmitRequest;
 import org.partita.core.error.ErrorCode;
 import org.partita.server.hook.ServerHooks;
+import org.partita.server.job.AutoRouter;
 import org.partita.server.job.command.ReferencedJobs;
 import org.partita.server.job.command.SubmitJob;
 import org.partita.server.job.store.JobPayloadStore;

@@ -1,4 +1,4 @@
-package org.partita.server.tree;
+package org.partita.server.tree.wait;
 
 import static java.util.Objects.requireNonNull;
 

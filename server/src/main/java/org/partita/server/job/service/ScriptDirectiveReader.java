@@ -1,4 +1,4 @@
-package org.partita.server.job;
+package org.partita.server.job.service;
 
 import static java.util.Objects.requireNonNull;
 

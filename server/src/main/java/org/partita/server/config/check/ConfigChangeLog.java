@@ -1,4 +1,4 @@
-package org.partita.server.config;
+package org.partita.server.config.check;
 
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;

@@ -1,4 +1,4 @@
-package org.partita.server.job;
+package org.partita.server.job.service;
 
 import java.util.List;
 import org.partita.core.cluster.ConfigObject;

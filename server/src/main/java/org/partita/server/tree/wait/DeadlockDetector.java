@@ -1,4 +1,4 @@
-package org.partita.server.tree;
+package org.partita.server.tree.wait;
 
 import java.util.HashMap;
 import java.util.HashSet;
