@@ -86,8 +86,13 @@ final class ServerDaemon extends VerticleBase {
         StoreThread store = new StoreThread(
                 context,
                 storeLoop,
-                new PgStore(storeLoop, database.connector(), PgStore.leaseHolder(conf.home()), metrics));
-        Writer writer = new Writer(store, serverIdentity, InstantSource.system());
+                new PgStore(
+                        storeLoop,
+                        database.connector(),
+                        PgStore.leaseHolder(conf.home()),
+                        CommitAssembly.TABLES,
+                        metrics));
+        Writer writer = new Writer(store, serverIdentity, InstantSource.system(), CommitAssembly.RULES);
 
         JobPayloadStore jobPayloadStore = new JobPayloadStore(queryPool);
         TokenRegistry tokenRegistry = new TokenRegistry(vertx, queryPool, writer::now);

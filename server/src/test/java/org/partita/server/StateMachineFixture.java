@@ -73,7 +73,8 @@ public final class StateMachineFixture {
         writer = new Writer(
                 store,
                 new ServerIdentity(runAs, "head", Path.of("/home"), ZoneOffset.UTC),
-                () -> Instant.ofEpochSecond(now));
+                () -> Instant.ofEpochSecond(now),
+                CommitAssembly.RULES);
     }
 
     /** Returns another server on the same database, with a clock of its own. Its writer is not open yet. */

@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import org.partita.server.accounting.record.AccountingRecords;
 import org.partita.server.state.writer.CommittedChange;
 import org.partita.server.state.writer.WriterObserver;
 
@@ -49,7 +50,8 @@ public final class AccountingLogWriter implements WriterObserver {
     @Override
     public void onCommitted(List<CommittedChange> changes) {
         due |= changes.stream()
-                .anyMatch(each -> !each.entry().accountingRecords().lines().isEmpty());
+                .anyMatch(each ->
+                        !each.entry().records(AccountingRecords.LogLine.class).isEmpty());
     }
 
     @Override

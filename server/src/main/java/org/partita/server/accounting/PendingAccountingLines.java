@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import org.partita.server.accounting.record.AccountingRecords;
 import org.partita.server.state.writer.StateStore;
 import org.partita.server.store.BulkInsert;
 import org.partita.server.store.CommitStatement;
@@ -19,10 +20,9 @@ public record PendingAccountingLines(QueryPool queryPool) {
     public static void addTo(CommitStatement statement, StateStore.Batch batch) {
         Map<Long, StringJoiner> bySecond = new LinkedHashMap<>();
         batch.entries()
-                .forEach(entry -> entry.accountingRecords()
-                        .lines()
+                .forEach(entry -> entry.records(AccountingRecords.LogLine.class)
                         .forEach(line -> bySecond.computeIfAbsent(entry.at(), at -> new StringJoiner("\n"))
-                                .add(line)));
+                                .add(line.text())));
         new BulkInsert<>("pending_lines", bySecond.entrySet())
                 .integer("at", Map.Entry::getKey)
                 .text("lines", second -> second.getValue().toString())

@@ -5,6 +5,7 @@ import io.vertx.core.Future;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.partita.core.mail.Mail;
 import org.partita.server.state.writer.CommittedChange;
 import org.partita.server.state.writer.ReadView;
 import org.partita.server.state.writer.WriterObserver;
@@ -40,7 +41,7 @@ public final class MailOutbox implements WriterObserver {
 
     @Override
     public void onCommitted(List<CommittedChange> changes) {
-        if (changes.stream().anyMatch(each -> !each.entry().mails().isEmpty())) {
+        if (changes.stream().anyMatch(each -> !each.entry().records(Mail.class).isEmpty())) {
             hasUnread = true;
             catchUp();
         }

@@ -24,7 +24,7 @@ public record PendingMail(QueryPool queryPool) {
         record NewMail(long at, Mail mail) {}
         List<NewMail> rows = new ArrayList<>();
         for (ChangeEntry entry : batch.entries()) {
-            for (Mail mail : entry.mails()) {
+            for (Mail mail : entry.records(Mail.class)) {
                 rows.add(new NewMail(entry.at(), mail));
             }
         }

@@ -1,17 +1,18 @@
 package org.partita.server.state;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.mail.Mail;
+import org.partita.core.job.JobOutcome;
 import org.partita.core.state.Change;
-import org.partita.server.state.record.AccountingRecords;
 
 /**
  * A change with its cause, which becomes a row of the event table.
  *
  * @param actor user@host, or the daemon that brought it about
  * @param payload present when a job is submitted
- * @param mails those that the change calls for, which are committed with it
+ * @param endedRun how the job's run ended, if the change takes it off its nodes
+ * @param records what features have derived from the change; see {@link RecordDeriver}
  */
 public record ChangeEntry(
         Change change,
@@ -19,15 +20,23 @@ public record ChangeEntry(
         String actor,
         long at,
         @Nullable JobPayload payload,
-        AccountingRecords accountingRecords,
-        List<AttributeChange> attributeChanges,
-        List<Mail> mails) {
+        @Nullable JobOutcome endedRun,
+        List<Record> records) {
     /** The actor of changes that the server makes by itself. */
     public static final String SERVER_ACTOR = "server";
 
-    public ChangeEntry withMails(List<Mail> others) {
-        return mails.isEmpty() && others.isEmpty()
-                ? this
-                : new ChangeEntry(change, action, actor, at, payload, accountingRecords, attributeChanges, others);
+    public <T extends Record> List<T> records(Class<T> type) {
+        // This is asked for each type and each entry of a commit, and most entries have none of a type.
+        List<T> found = new ArrayList<>(0);
+        for (Record record : records) {
+            if (type.isInstance(record)) {
+                found.add(type.cast(record));
+            }
+        }
+        return found;
+    }
+
+    public ChangeEntry with(ChangeAction newAction, List<Record> newRecords) {
+        return new ChangeEntry(change, newAction, actor, at, payload, endedRun, newRecords);
     }
 }

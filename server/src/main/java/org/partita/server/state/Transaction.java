@@ -15,11 +15,11 @@ import org.partita.core.cluster.Queue;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobOutcome;
+import org.partita.core.job.JobState;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.HeapQuota;
 import org.partita.core.state.MutableClusterState;
-import org.partita.server.state.record.AccountingRecords;
 
 /**
  * One command's access to the live state. It collects the command's changes and applies each at once, so that the rest
@@ -28,19 +28,25 @@ import org.partita.server.state.record.AccountingRecords;
 public final class Transaction {
     private final ClusterState state;
     private final Consumer<Change> applier;
+    private final List<RecordDeriver> derivers;
     private final ServerIdentity serverIdentity;
     private final long now;
     private final List<ChangeEntry> entries = new ArrayList<>();
     /**
-     * The latest eventless update of each job. A transaction may start a thousand subjobs, and only their array's last
-     * record needs to be stored and sent.
+     * The latest update of each job that has neither an event nor derived records. A transaction may start a thousand
+     * subjobs, and only their array's last record needs to be stored and sent.
      */
     private final Map<Long, ChangeEntry> coalescedUpdates = new LinkedHashMap<>();
 
     private long nextJobId;
 
-    public Transaction(MutableClusterState state, ServerIdentity serverIdentity, long now, long nextJobId) {
-        this(state, state::apply, serverIdentity, now, nextJobId);
+    public Transaction(
+            MutableClusterState state,
+            List<RecordDeriver> derivers,
+            ServerIdentity serverIdentity,
+            long now,
+            long nextJobId) {
+        this(state, state::apply, derivers, serverIdentity, now, nextJobId);
     }
 
     /** Makes a transaction that only answers what a command would do. Recording a change in it is a bug. */
@@ -48,13 +54,19 @@ public final class Transaction {
         Consumer<Change> forbidden = change -> {
             throw new IllegalStateException("a dry run made a change");
         };
-        return new Transaction(view, forbidden, serverIdentity, now, JobIds.DRY_RUN_ID);
+        return new Transaction(view, forbidden, List.of(), serverIdentity, now, JobIds.DRY_RUN_ID);
     }
 
     private Transaction(
-            ClusterState state, Consumer<Change> applier, ServerIdentity serverIdentity, long now, long nextJobId) {
+            ClusterState state,
+            Consumer<Change> applier,
+            List<RecordDeriver> derivers,
+            ServerIdentity serverIdentity,
+            long now,
+            long nextJobId) {
         this.state = state;
         this.applier = applier;
+        this.derivers = derivers;
         this.serverIdentity = serverIdentity;
         this.now = now;
         this.nextJobId = nextJobId;
@@ -101,7 +113,7 @@ public final class Transaction {
     /** Adds a new job, whose id must be {@link #nextJobId}. */
     public void addJob(Job job, JobPayload payload, String actor) {
         consumeId(job.id());
-        append(newEntry(new Change.PutJob(job), ChangeAction.SUBMITTED, actor, payload, null));
+        append(new Change.PutJob(job), ChangeAction.SUBMITTED, actor, payload, null);
     }
 
     public void put(Job job, ChangeAction action, String actor) {
@@ -121,46 +133,46 @@ public final class Transaction {
     }
 
     public void change(Change change, ChangeAction action, String actor) {
-        append(newEntry(change, action, actor, null, null));
+        append(change, action, actor, null, null);
     }
 
     /** Stores a requeued job, and accounts for the run that ended with the given outcome. */
     public void requeue(Job job, JobOutcome runOutcome, String actor) {
-        append(newEntry(new Change.PutJob(job), ChangeAction.REQUEUED, actor, null, runOutcome));
+        append(new Change.PutJob(job), ChangeAction.REQUEUED, actor, null, runOutcome);
     }
 
-    private ChangeEntry newEntry(
+    private void append(
             Change change,
             ChangeAction action,
             String actor,
             @Nullable JobPayload payload,
-            @Nullable JobOutcome runOutcome) {
-        ChangeEntry entry = new ChangeEntry(
-                change instanceof Change.PutJob put
-                        ? new Change.PutJob(state.eligibleTimeClocks().withUpdatedOffset(put.job(), now))
-                        : change,
-                action,
-                actor,
-                now,
-                payload,
-                AccountingRecords.of(state, change, runOutcome, actor, now),
-                AttributeChange.of(state, change, action),
-                List.of());
-        return entry.withMails(OwnerMailNotifier.mailsFor(state, entry));
-    }
-
-    private void append(ChangeEntry entry) {
-        if (entry.change() instanceof Change.OfJob change
-                && entry.action() == ChangeAction.ADVANCED
-                && entry.accountingRecords().lines().isEmpty()
-                && entry.mails().isEmpty()) {
-            coalescedUpdates.put(change.id(), entry);
+            @Nullable JobOutcome requeuedRun) {
+        JobOutcome endedRun = null;
+        if (change instanceof Change.PutJob put) {
+            Job job = put.job();
+            change = new Change.PutJob(state.eligibleTimeClocks().withUpdatedOffset(job, now));
+            if (job.activeRun().isEmpty()
+                    && state.job(job.id()).flatMap(Job::activeRun).isPresent()) {
+                endedRun = requeuedRun == null ? ownOutcome(job) : requeuedRun;
+            }
+        }
+        List<Record> records = new ArrayList<>();
+        ChangeEntry entry = new ChangeEntry(change, action, actor, now, payload, endedRun, records);
+        derivers.forEach(deriver -> records.addAll(deriver.recordsOf(state, entry)));
+        if (change instanceof Change.OfJob job && action == ChangeAction.ADVANCED && records.isEmpty()) {
+            coalescedUpdates.put(job.id(), entry);
         } else {
-            if (entry.change() instanceof Change.OfJob change) {
-                coalescedUpdates.remove(change.id());
+            if (change instanceof Change.OfJob job) {
+                coalescedUpdates.remove(job.id());
             }
             entries.add(entry);
         }
-        applier.accept(entry.change());
+        applier.accept(change);
+    }
+
+    private static JobOutcome ownOutcome(Job job) {
+        return job.state() instanceof JobState.AwaitingChildren awaiting
+                ? awaiting.own()
+                : job.outcome().orElseThrow();
     }
 }

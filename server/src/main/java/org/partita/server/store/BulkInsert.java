@@ -32,11 +32,11 @@ public final class BulkInsert<T> {
     }
 
     /** Adds a timestamp column, given in seconds since 1970. */
-    BulkInsert<T> time(String name, Function<T, @Nullable Long> value) {
+    public BulkInsert<T> time(String name, Function<T, @Nullable Long> value) {
         return column(name, "to_timestamp(unnest(?::int8[]))", value, Long[]::new);
     }
 
-    BulkInsert<T> real(String name, Function<T, @Nullable Double> value) {
+    public BulkInsert<T> real(String name, Function<T, @Nullable Double> value) {
         return column(name, "unnest(?::float8[])", value, Double[]::new);
     }
 
@@ -52,7 +52,7 @@ public final class BulkInsert<T> {
                 String[]::new);
     }
 
-    BulkInsert<T> bytes(String name, Function<T, byte[]> value) {
+    public BulkInsert<T> bytes(String name, Function<T, byte[]> value) {
         return column(name, "unnest(?::bytea[])", row -> Buffer.buffer(value.apply(row)), Buffer[]::new);
     }
 
@@ -60,7 +60,7 @@ public final class BulkInsert<T> {
         return column(name, "unnest(?::text[])::json", row -> jsonOf(value.apply(row)), String[]::new);
     }
 
-    BulkInsert<T> jsonb(String name, Function<T, Object> value) {
+    public BulkInsert<T> jsonb(String name, Function<T, Object> value) {
         return column(name, "unnest(?::text[])::jsonb", row -> jsonOf(value.apply(row)), String[]::new);
     }
 
@@ -68,7 +68,7 @@ public final class BulkInsert<T> {
         addTo(statement, "");
     }
 
-    void addTo(CommitStatement statement, String onConflict) {
+    public void addTo(CommitStatement statement, String onConflict) {
         if (!rows.isEmpty()) {
             statement.add(
                     rows,

@@ -11,6 +11,7 @@ import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.SqlConnection;
 import io.vertx.sqlclient.Tuple;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -18,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.home.FormatVersion;
 import org.partita.core.home.Home;
 import org.partita.core.json.Json;
-import org.partita.server.job.store.JobPayloadStore;
 import org.partita.server.state.writer.RejectedDataException;
 import org.partita.server.state.writer.StateStore;
 import org.partita.server.store.postgres.DatabaseConnector;
@@ -61,6 +61,7 @@ public final class PgStore implements StateStore {
     private final Vertx vertx;
     private final DatabaseConnector connector;
     private final String leaseHolder;
+    private final List<FeatureTables> featureTables;
     private final DatabaseTimeout databaseTimeout;
     private final Timer commitTime;
     private final DistributionSummary batchSize;
@@ -75,11 +76,17 @@ public final class PgStore implements StateStore {
      * @param leaseHolder identifies this server's home. The home's file lock proves that an earlier server of that name
      *     is dead, so its lease can be taken before it expires
      */
-    public PgStore(Vertx vertx, DatabaseConnector connector, String leaseHolder, MeterRegistry metrics) {
+    public PgStore(
+            Vertx vertx,
+            DatabaseConnector connector,
+            String leaseHolder,
+            List<FeatureTables> featureTables,
+            MeterRegistry metrics) {
         this.vertx = vertx;
         this.connector =
                 connector.withSettings(QueryPool.CACHED_PLAN_SETTINGS).withSettings(Map.of("work_mem", "64MB"));
         this.leaseHolder = leaseHolder;
+        this.featureTables = featureTables;
         databaseTimeout = new DatabaseTimeout(vertx, TimeUnit.SECONDS.toMillis(1));
         commitTime = metrics.timer("partita.commit");
         batchSize = metrics.summary("partita.commit.changes");
@@ -161,7 +168,8 @@ public final class PgStore implements StateStore {
 
     private static int leaseSecondsFor(Batch batch, int changes) {
         long bytes = batch.entries().stream()
-                .mapToLong(entry -> entry.payload() == null ? 0 : JobPayloadStore.size(entry.payload()))
+                .mapToLong(
+                        entry -> entry.payload() == null ? 0 : entry.payload().size())
                 .sum();
         return (int) (LEASE_SECONDS + changes / CHANGES_PER_SECOND + bytes / BYTES_PER_SECOND);
     }
@@ -169,7 +177,7 @@ public final class PgStore implements StateStore {
     private Future<RowSet<Row>> send(Batch batch, int leaseSeconds) {
         CommitStatement statement;
         try {
-            statement = new CommitStatement(batch, leaseSeconds);
+            statement = new CommitStatement(batch, featureTables, leaseSeconds);
         } catch (RuntimeException e) {
             return Future.failedFuture(new RejectedDataException(DatabaseErrors.rootCauseMessage(e)));
         }
@@ -226,7 +234,8 @@ public final class PgStore implements StateStore {
         StateLoader loader = new StateLoader(vertx, from);
         // The lease is extended during the load. Otherwise two servers would keep taking it from each other if a load
         // outlasts it.
-        return loader.loadAll(loaded -> extendLease(from, epoch, LEASE_SECONDS + loaded / LOADED_PER_SECOND))
+        return loader.loadAll(
+                        featureTables, loaded -> extendLease(from, epoch, LEASE_SECONDS + loaded / LOADED_PER_SECOND))
                 .map(changes ->
                         new LoadedState(epoch, lease.getLong(1), lease.getLong(2), changes, loader.unreadable()));
     }

@@ -35,6 +35,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobArray;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
+import org.partita.core.job.SetAsideJobs;
 import org.partita.core.limit.LimitEntity;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.resource.ResourceCatalog;
@@ -44,7 +45,6 @@ import org.partita.core.state.Change;
 import org.partita.core.state.FairshareAccount;
 import org.partita.core.state.MutableClusterState;
 import org.partita.core.state.RecentRuns;
-import org.partita.server.job.command.SetJobAside;
 
 /** Loads the live state once, as the list of changes that rebuilds it. */
 final class StateLoader {
@@ -71,14 +71,16 @@ final class StateLoader {
      * Reports the number of changes read after each page of jobs and at the end, and waits for the callback's future
      * each time.
      */
-    Future<List<Change>> loadAll(IntFunction<Future<?>> progress) {
+    Future<List<Change>> loadAll(List<FeatureTables> featureTables, IntFunction<Future<?>> progress) {
         return loadObjects()
                 .compose(done -> loadUsage())
                 .compose(done -> load("SELECT record::text, id FROM partita.reservations", this::reservation))
                 .compose(done -> loadJobs(progress))
                 .map(done -> restoreArrays())
                 .compose(done -> holdStaleJobs())
-                .compose(done -> endLostRuns())
+                .compose(done -> Future.all(featureTables.stream()
+                        .map(tables -> tables.afterLoad(connection, changes))
+                        .toList()))
                 .compose(done -> loadEndedDependencies(progress))
                 .compose(done -> progress.apply(changes.size()))
                 .map(changes);
@@ -212,28 +214,10 @@ final class StateLoader {
     }
 
     private static Change held(Job job, long since) {
-        return new Change.PutJob(SetJobAside.markSetAside(
+        return new Change.PutJob(SetAsideJobs.mark(
                 job.activeRun().isPresent() ? job.withPendingState(since) : job,
                 "the database refused its latest record, so it may have run or been deleted",
                 since));
-    }
-
-    /**
-     * A placeholder is on no node, so the run of the job that it replaces is killed. That run must stop counting in
-     * reports.
-     */
-    private Future<?> endLostRuns() {
-        List<Long> ids = new ArrayList<>();
-        forEachJob(job -> {
-            if (SetJobAside.isSetAside(job)) {
-                ids.add(job.id());
-            }
-        });
-        return ids.isEmpty()
-                ? Future.succeededFuture()
-                : connection.preparedQuery("""
-                        UPDATE partita.stretches SET ended = greatest(started, extract(epoch FROM now())::int8)
-                        WHERE job_id = ANY ($1) AND ended IS NULL""").execute(Tuple.tuple().addArrayOfLong(ids.toArray(Long[]::new)));
     }
 
     private Future<?> loadUsage() {

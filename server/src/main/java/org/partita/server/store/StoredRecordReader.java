@@ -32,6 +32,7 @@ import org.partita.core.job.OutputSpec;
 import org.partita.core.job.Owner;
 import org.partita.core.job.ResourceUsage;
 import org.partita.core.job.Script;
+import org.partita.core.job.SetAsideJobs;
 import org.partita.core.job.TreePosition;
 import org.partita.core.json.Json;
 import org.partita.core.request.ResourceRequest;
@@ -40,7 +41,6 @@ import org.partita.core.resource.BuiltInResources;
 import org.partita.core.resource.ResourceCatalog;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Text;
-import org.partita.server.job.command.SetJobAside;
 import org.partita.server.store.postgres.DatabaseErrors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -181,7 +181,7 @@ public final class StoredRecordReader {
             job = job.withLineage(new TreePosition(row.getLong(8), row.getLong(9), 1, 0));
         }
         return finished == null
-                ? SetJobAside.markSetAside(job, UNREADABLE, submitted)
+                ? SetAsideJobs.mark(job, UNREADABLE, submitted)
                 : job.withState(
                                 new JobState.Finished(
                                         null, new JobOutcome(finished, row.getInteger(7), ResourceUsage.NONE, null)),

@@ -1,4 +1,4 @@
-/** Commits changes to PostgreSQL and loads the live state. */
+/** Commits changes to PostgreSQL, with the rows that features add, and loads the live state. */
 @NullMarked
 package org.partita.server.store;
 

@@ -12,6 +12,7 @@ import org.partita.core.json.Json;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
 import org.partita.server.StateMachineFixture;
+import org.partita.server.config.check.AttributeChange;
 import org.partita.server.config.command.ImportSchedPriv;
 import org.partita.server.hook.command.ApplyHookReport;
 import org.partita.server.hook.command.ImportHookProgram;
@@ -97,7 +98,7 @@ class ConfigChangeRecordingTest {
         return server.store.batches().stream()
                 .skip(earlier)
                 .flatMap(batch -> batch.entries().stream())
-                .flatMap(entry -> entry.attributeChanges().stream()
+                .flatMap(entry -> entry.records(AttributeChange.class).stream()
                         .map(each -> String.join(
                                 " ", entry.actor(), each.name(), each.attribute(), each.before(), each.after())))
                 .toList();

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.partita.core.api.SubmitRequest;
 import org.partita.server.StateMachineFixture;
+import org.partita.server.accounting.record.AccountingRecords;
 import org.partita.server.job.command.AlterJob;
 import org.partita.server.job.command.RerunJob;
 import org.partita.server.job.command.SubmitJob;
@@ -114,7 +115,8 @@ class AccountingLogLinesTest {
     private List<String> lines() {
         return server.store.batches().stream()
                 .flatMap(batch -> batch.entries().stream())
-                .flatMap(entry -> entry.accountingRecords().lines().stream())
+                .flatMap(entry -> entry.records(AccountingRecords.LogLine.class).stream())
+                .map(AccountingRecords.LogLine::text)
                 .toList();
     }
 }

@@ -25,6 +25,7 @@ import org.partita.core.state.BudgetAccount;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromMom;
+import org.partita.server.CommitAssembly;
 import org.partita.server.StateMachineFixture;
 import org.partita.server.accounting.ChargeHistory;
 import org.partita.server.accounting.PgChargeHistory;
@@ -101,6 +102,7 @@ class BudgetRecountTest {
                                 postgres.vertx(),
                                 PostgresDatabase.at(url).connector(),
                                 "month",
+                                CommitAssembly.TABLES,
                                 new SimpleMeterRegistry())
                         .open()
                         .await()

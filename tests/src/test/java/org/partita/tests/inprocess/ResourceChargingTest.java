@@ -18,6 +18,7 @@ import org.partita.core.state.BudgetLedger;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.LaunchSpec;
 import org.partita.server.StateMachineFixture;
+import org.partita.server.accounting.record.UsageInterval;
 import org.partita.server.job.command.OperatorSuspension;
 import org.partita.server.reservation.command.DeleteReservation;
 import org.partita.server.state.AuthenticatedCaller;
@@ -83,7 +84,7 @@ class ResourceChargingTest {
         assertThat(usedAndHeld("alice")).containsExactly(10 * paid, 0.0);
         assertThat(cluster.fairshareUsage("sa", "alice")).isEqualTo(10 * paid);
         assertThat(cluster.server.store.log().stream()
-                        .flatMap(entry -> entry.accountingRecords().intervals().stream())
+                        .flatMap(entry -> entry.records(UsageInterval.class).stream())
                         .filter(usageInterval -> usageInterval.to() != null)
                         .mapToLong(usageInterval -> usageInterval.resources().amount("ncpus"))
                         .sum())

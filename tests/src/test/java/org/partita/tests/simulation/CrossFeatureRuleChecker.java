@@ -24,9 +24,9 @@ import org.partita.core.state.Change;
 import org.partita.core.state.MutableClusterState;
 import org.partita.core.wire.LaunchSpec;
 import org.partita.core.wire.RunMode;
+import org.partita.server.accounting.record.UsageInterval;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.ChangeEntry;
-import org.partita.server.state.record.UsageInterval;
 
 /**
  * Checks an invariant for each of the six rules across features in docs/architecture.md, independently of the server's
@@ -122,7 +122,7 @@ final class CrossFeatureRuleChecker {
                     "it is held for failing on one node",
                     job.runId());
         }
-        for (UsageInterval interval : entry.accountingRecords().intervals()) {
+        for (UsageInterval interval : entry.records(UsageInterval.class)) {
             if (interval.isWait()) {
                 continue;
             }
@@ -145,7 +145,7 @@ final class CrossFeatureRuleChecker {
             long kept = Placement.takenBy(
                             job.activeRun().orElseThrow().placement().parts())
                     .amount(BuiltInResources.MEM);
-            long counted = entry.accountingRecords().intervals().stream()
+            long counted = entry.records(UsageInterval.class).stream()
                     .filter(interval -> interval.to() == null)
                     .mapToLong(interval -> interval.resources().amount(BuiltInResources.MEM))
                     .sum();

@@ -13,8 +13,8 @@ import org.partita.core.state.Change;
 import org.partita.core.state.ReservedTime;
 import org.partita.core.value.Resources;
 import org.partita.server.accounting.ChargeHistory;
+import org.partita.server.accounting.record.EndedRun;
 import org.partita.server.state.ChangeEntry;
-import org.partita.server.state.record.EndedRun;
 import org.partita.server.state.writer.FakeStateStore;
 
 /** Reads the charges of a budget's period from what a fake store has committed. */
@@ -28,7 +28,7 @@ record FakeChargeHistory(FakeStateStore store) implements ChargeHistory {
         List<UsageGroup> reserved = new ArrayList<>();
         Map<String, Double> spent = new HashMap<>();
         for (ChangeEntry entry : store.log()) {
-            EndedRun ended = entry.accountingRecords().ended();
+            EndedRun ended = entry.records(EndedRun.class).stream().findFirst().orElse(null);
             if (ended != null && ended.run().startedAt() >= start) {
                 runs.add(new UsageGroup(
                         nameOf(type, LimitEntity.allOf(ended.job())),

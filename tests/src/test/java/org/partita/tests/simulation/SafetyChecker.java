@@ -19,10 +19,11 @@ import org.partita.core.job.JobOutcome;
 import org.partita.core.job.RunId;
 import org.partita.core.state.Change;
 import org.partita.core.wire.LaunchSpec;
+import org.partita.server.accounting.record.EndedRun;
+import org.partita.server.accounting.record.UsageInterval;
 import org.partita.server.job.command.JobControl;
 import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateInvariants;
-import org.partita.server.state.record.UsageInterval;
 import org.partita.server.state.writer.FakeStateStore;
 
 /**
@@ -171,10 +172,10 @@ final class SafetyChecker implements FakeShepherds.RunListener {
                 job.activeRun().isEmpty() || !accountedRuns.contains(job.runId()),
                 job.id(),
                 "is back in a run that has ended");
-        if (entry.accountingRecords().ended() != null) {
-            require(accountedRuns.add(entry.accountingRecords().ended().job().runId()), job.id(), "is accounted twice");
+        for (EndedRun ended : entry.records(EndedRun.class)) {
+            require(accountedRuns.add(ended.job().runId()), job.id(), "is accounted twice");
         }
-        for (UsageInterval interval : entry.accountingRecords().intervals()) {
+        for (UsageInterval interval : entry.records(UsageInterval.class)) {
             require(
                     interval.to() == null ? openIntervals.add(interval.key()) : openIntervals.remove(interval.key()),
                     job.id(),

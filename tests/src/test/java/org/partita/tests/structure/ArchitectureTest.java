@@ -26,7 +26,7 @@ class ArchitectureTest {
     private static final DescribedPredicate<JavaClass> LOGIC = JavaClass.Predicates.resideInAnyPackage(
                     "org.partita.core..",
                     "org.partita.server.state",
-                    "org.partita.server.state.record",
+                    "org.partita.server.accounting.record",
                     "org.partita.server.*.command",
                     "org.partita.sched.*..",
                     "org.partita.mom.run..")

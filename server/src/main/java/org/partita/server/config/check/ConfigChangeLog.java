@@ -3,12 +3,18 @@ package org.partita.server.config.check;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.ConfigChange;
+import org.partita.server.state.ChangeEntry;
+import org.partita.server.state.writer.StateStore;
+import org.partita.server.store.BulkInsert;
+import org.partita.server.store.CommitStatement;
 import org.partita.server.store.QueryPool;
 
-/** Reads the log of configuration changes, from which nothing is ever deleted. */
+/** The log of configuration changes, from which nothing is ever deleted. */
 public record ConfigChangeLog(QueryPool queryPool) {
     /**
      * Selects changes. A null field matches everything.
@@ -21,6 +27,24 @@ public record ConfigChangeLog(QueryPool queryPool) {
             @Nullable String name,
             @Nullable String attribute,
             @Nullable String user) {}
+
+    public static void addTo(CommitStatement statement, StateStore.Batch batch) {
+        record Line(ChangeEntry entry, AttributeChange of) {}
+        List<Line> lines = new ArrayList<>();
+        batch.entries()
+                .forEach(entry ->
+                        entry.records(AttributeChange.class).forEach(each -> lines.add(new Line(entry, each))));
+        new BulkInsert<>("config_changes", lines)
+                .time("at", line -> line.entry().at())
+                .text("actor", line -> line.entry().actor())
+                .text("action", line -> line.of().action().text())
+                .text("kind", line -> line.of().kind().keyword())
+                .text("name", line -> line.of().name())
+                .text("attribute", line -> line.of().attribute())
+                .text("old_value", line -> line.of().before())
+                .text("new_value", line -> line.of().after())
+                .addTo(statement);
+    }
 
     public Future<ConfigChange.Page> latest(Filter filter, long before, int limit) {
         return queryPool

@@ -1,9 +1,9 @@
 package org.partita.server.job.command;
 
 import java.util.Optional;
-import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
+import org.partita.core.job.SetAsideJobs;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
@@ -14,7 +14,6 @@ import org.partita.server.state.Transaction;
  * system hold. For a subjob that has not started, its array is held. Replies whether the job existed.
  */
 public record SetJobAside(long id, String why) implements StateCommand<Boolean> {
-    private static final String COMMENT_PREFIX = "set aside because ";
 
     @Override
     public Boolean decide(Transaction transaction) {
@@ -25,28 +24,18 @@ public record SetJobAside(long id, String why) implements StateCommand<Boolean> 
                         transaction.state().job(id).or(() -> transaction.state().job(JobIds.numberOf(id))));
         found.ifPresent(job -> {
             if (job.activeRun().isEmpty()) {
-                transaction.put(markSetAside(job, why, transaction.now()), ChangeAction.HELD, ChangeEntry.SERVER_ACTOR);
+                transaction.put(
+                        SetAsideJobs.mark(job, why, transaction.now()), ChangeAction.HELD, ChangeEntry.SERVER_ACTOR);
             } else if (job.isDeleted()) {
                 RunCompletion.delete(transaction, job, job.deletedBy().orElseThrow());
             } else {
                 RunCompletion.requeueNow(
                         transaction,
-                        markSetAside(job, why, transaction.now()),
-                        COMMENT_PREFIX + why,
+                        SetAsideJobs.mark(job, why, transaction.now()),
+                        SetAsideJobs.COMMENT_PREFIX + why,
                         ChangeEntry.SERVER_ACTOR);
             }
         });
         return found.isPresent();
-    }
-
-    /** Adds the system hold, and the comment by which {@link #isSetAside} recognises the job even after a restart. */
-    public static Job markSetAside(Job job, String why, long now) {
-        return job.withHolds(job.holds().plus(Holds.SYSTEM), now).withComment(COMMENT_PREFIX + why);
-    }
-
-    public static boolean isSetAside(Job job) {
-        return job.comment() != null
-                && job.comment().startsWith(COMMENT_PREFIX)
-                && job.outcome().isEmpty();
     }
 }

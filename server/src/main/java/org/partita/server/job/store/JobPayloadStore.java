@@ -6,6 +6,7 @@ import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -13,27 +14,33 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobInput;
 import org.partita.core.job.Script;
 import org.partita.core.json.Json;
+import org.partita.core.state.Change;
+import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.JobPayload;
 import org.partita.server.state.writer.CommittedChange;
+import org.partita.server.state.writer.StateStore;
 import org.partita.server.state.writer.WriterObserver;
 import org.partita.server.store.AsyncSerializer;
 import org.partita.server.store.BatchedLookup;
+import org.partita.server.store.BulkInsert;
+import org.partita.server.store.CommitStatement;
 import org.partita.server.store.QueryPool;
 
 /**
- * Reads jobs' scripts and environments. The latest small ones are cached, so that a job that starts at once needs no
- * query.
+ * Stores and reads jobs' scripts and environments. The latest small ones are cached, so that a job that starts at once
+ * needs no query.
  */
 public final class JobPayloadStore implements WriterObserver {
     private static final int MAX_CACHED_PAYLOADS = 500;
     private static final int MAX_CACHED_BYTES = 64 << 10;
     private static final int MAX_SMALL_INPUT_BYTES = 32 << 10;
     private static final int LINK_FLUSH_TIMEOUT_SECONDS = 15;
+    private static final int PATH_MAX = 4096;
 
     private final QueryPool queryPool;
     private final BatchedLookup<Long, JobPayload> smallLoads;
@@ -120,7 +127,7 @@ public final class JobPayloadStore implements WriterObserver {
     public void onCommitted(List<CommittedChange> changes) {
         for (CommittedChange change : changes) {
             JobPayload payload = change.entry().payload();
-            if (payload != null && size(payload) <= MAX_CACHED_BYTES) {
+            if (payload != null && payload.size() <= MAX_CACHED_BYTES) {
                 cache.put(change.jobAfter().orElseThrow().id(), payload);
             }
             if (cache.size() > MAX_CACHED_PAYLOADS) {
@@ -134,14 +141,28 @@ public final class JobPayloadStore implements WriterObserver {
         cache.clear();
     }
 
-    public static long size(JobPayload payload) {
-        JobInput input = payload.input();
-        return payload.script().size()
-                + Stream.of(input.variables().keySet(), input.variables().values(), input.command())
-                        .flatMap(Collection::stream)
-                        .mapToLong(String::length)
-                        .sum()
-                + String.valueOf(input.submitArguments()).length();
+    public static void addTo(CommitStatement statement, StateStore.Batch batch) {
+        Map<Long, JobPayload> payloads = new LinkedHashMap<>();
+        for (ChangeEntry entry : batch.entries()) {
+            if (entry.change() instanceof Change.PutJob put && entry.payload() != null) {
+                payloads.put(put.id(), entry.payload());
+            } else if (entry.change() instanceof Change.RemoveJob remove) {
+                payloads.remove(remove.id());
+            }
+        }
+        new BulkInsert<>("job_inputs", payloads.entrySet())
+                .integer("job_id", Map.Entry::getKey)
+                .text("idempotency_key", each -> each.getValue().idempotencyKey())
+                .bytes("script", each -> each.getValue().script().bytes())
+                .json("record", each -> each.getValue().input())
+                .json("workdir", each -> workdir(each.getValue().input()))
+                .addTo(statement);
+    }
+
+    /** A longer value cannot be a directory, and would bloat everyone's listings. */
+    private static @Nullable String workdir(JobInput input) {
+        String workdir = input.variables().get(JobInput.WORKDIR);
+        return workdir == null || workdir.length() > PATH_MAX ? null : workdir;
     }
 
     private Future<Map<Long, JobPayload>> select(List<Long> jobs, int maxBytes) {

@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.partita.core.cluster.UnreadableMark;
 import org.partita.core.job.JobIds;
+import org.partita.core.job.SetAsideJobs;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Text;
-import org.partita.server.job.command.SetJobAside;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.ChangeEntry;
 import org.slf4j.Logger;
@@ -51,7 +51,7 @@ public final class DataFaultTracker {
         setAside.clear();
         setAside.putAll(unreadable);
         view.unreadableObjects().forEach(object -> track(new Change.PutObject(object), view));
-        view.jobs().stream().filter(SetJobAside::isSetAside).forEach(job -> track(new Change.PutJob(job), view));
+        view.jobs().stream().filter(SetAsideJobs::isSetAside).forEach(job -> track(new Change.PutJob(job), view));
         setAside.forEach((subject, detail) -> LOG.error("{}: {}", subject, detail));
     }
 
@@ -86,12 +86,12 @@ public final class DataFaultTracker {
                 .dropWhile(entry -> !entry.equals(charge))
                 .dropWhile(entry -> entry.action() == ChangeAction.CHARGED)
                 .findFirst()
-                .filter(entry -> entry.accountingRecords().ended() != null)
+                .filter(entry -> entry.endedRun() != null)
                 .map(ChangeEntry::change);
     }
 
     private void track(Change change, ClusterState view) {
-        if (change instanceof Change.PutJob put && SetJobAside.isSetAside(put.job())) {
+        if (change instanceof Change.PutJob put && SetAsideJobs.isSetAside(put.job())) {
             setAside.put(
                     subject(change, view.server().name()),
                     String.valueOf(put.job().comment()));

@@ -7,11 +7,11 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.partita.core.job.Job;
 import org.partita.core.state.Change;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.ChangeEntry;
-import org.partita.server.state.record.AccountingRecords;
 
 /**
  * Finds the entries of a batch that the database refuses, and decides what to do with each.
@@ -19,8 +19,8 @@ import org.partita.server.state.record.AccountingRecords;
  * <p>It bisects the batch, with trial commits that are rolled back, until single entries are left. An entry from a
  * user's request is then simply refused. An entry from a daemon describes something that has already happened, and a
  * deletion must succeed, so as much of those is stored as possible: first the change, and then each part of its history
- * that the database accepts. If the database refuses a change to a job even without its history, the job has to be set
- * aside.
+ * that the database accepts: the derived records, type by type, and the event. If the database refuses a change to a job
+ * even without its history, the job has to be set aside.
  */
 final class RefusedChangeFinder {
     /** What is done with a refused entry. */
@@ -111,32 +111,20 @@ final class RefusedChangeFinder {
      */
     private Future<Boolean> salvage(Change change, Fault fault) {
         ChangeEntry whole = fault.entry();
-        AccountingRecords all = whole.accountingRecords();
+        // ADVANCED is an action without an event.
         ChangeEntry bare = new ChangeEntry(
-                change,
-                // This action has no event.
-                ChangeAction.ADVANCED,
-                whole.actor(),
-                whole.at(),
-                whole.payload(),
-                AccountingRecords.NONE,
-                List.of(),
-                List.of());
-        List<UnaryOperator<ChangeEntry>> parts = List.of(
-                soFar -> with(soFar, soFar.action(), new AccountingRecords(all.intervals(), null, List.of())),
-                soFar -> with(
-                        soFar,
+                change, ChangeAction.ADVANCED, whole.actor(), whole.at(), whole.payload(), whole.endedRun(), List.of());
+        List<UnaryOperator<ChangeEntry>> parts = new ArrayList<>();
+        whole.records().stream()
+                .map(Record::getClass)
+                .distinct()
+                .forEach(type -> parts.add(soFar -> soFar.with(
                         soFar.action(),
-                        new AccountingRecords(soFar.accountingRecords().intervals(), all.ended(), List.of())),
-                soFar -> with(
-                        soFar,
-                        soFar.action(),
-                        new AccountingRecords(
-                                soFar.accountingRecords().intervals(),
-                                soFar.accountingRecords().ended(),
-                                all.lines())),
-                soFar -> change.equals(NO_CHANGE) ? soFar : with(soFar, whole.action(), soFar.accountingRecords()),
-                soFar -> soFar.withMails(whole.mails()));
+                        Stream.<Record>concat(soFar.records().stream(), whole.records(type).stream())
+                                .toList())));
+        if (!change.equals(NO_CHANGE)) {
+            parts.add(soFar -> soFar.with(whole.action(), soFar.records()));
+        }
         return tryCommit(List.of(bare)).compose(cause -> {
             if (cause.isPresent()) {
                 return Future.succeededFuture(false);
@@ -149,18 +137,6 @@ final class RefusedChangeFinder {
             faults.add(fault);
             return largestAccepted.map(storable::add);
         });
-    }
-
-    private static ChangeEntry with(ChangeEntry entry, ChangeAction action, AccountingRecords accountingRecords) {
-        return new ChangeEntry(
-                entry.change(),
-                action,
-                entry.actor(),
-                entry.at(),
-                entry.payload(),
-                accountingRecords,
-                List.of(),
-                entry.mails());
     }
 
     private Future<Optional<String>> tryCommit(List<ChangeEntry> entries) {

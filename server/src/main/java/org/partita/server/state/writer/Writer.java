@@ -12,11 +12,10 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.JobOutcome;
+import org.partita.core.job.SetAsideJobs;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.MutableClusterState;
-import org.partita.server.job.command.CascadingChanges;
-import org.partita.server.job.command.SetJobAside;
 import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.ServerIdentity;
 import org.partita.server.state.StateCommand;
@@ -47,6 +46,7 @@ public final class Writer implements ReadView {
     private final StateStore store;
     private final ServerIdentity serverIdentity;
     private final InstantSource clock;
+    private final WriterRules rules;
     private final List<WriterObserver> observers = new ArrayList<>();
     private final DataFaultTracker faults = new DataFaultTracker();
     private MutableClusterState view = new MutableClusterState();
@@ -57,7 +57,7 @@ public final class Writer implements ReadView {
 
     /** What the writer keeps in memory from acquiring the lease until a commit fails. */
     private static final class LeaseState {
-        /** The jobs that have been set aside under this lease, even if their comments have changed since. */
+        /** The jobs that have been set aside under this lease, even if their remarks have changed since. */
         final Set<Long> setAside = new HashSet<>();
 
         MutableClusterState state;
@@ -95,10 +95,11 @@ public final class Writer implements ReadView {
 
     private record InFlightCommit(CommitGroup group, Future<Void> outcome) {}
 
-    public Writer(StateStore store, ServerIdentity serverIdentity, InstantSource clock) {
+    public Writer(StateStore store, ServerIdentity serverIdentity, InstantSource clock, WriterRules rules) {
         this.store = store;
         this.serverIdentity = serverIdentity;
         this.clock = clock;
+        this.rules = rules;
     }
 
     public void addObserver(WriterObserver observer) {
@@ -214,7 +215,8 @@ public final class Writer implements ReadView {
             group.commands++;
             return group.outcome.future().compose(undone -> execute(command));
         }
-        Transaction transaction = new Transaction(current.state, serverIdentity, now(), current.nextJobId);
+        Transaction transaction =
+                new Transaction(current.state, rules.derivers(), serverIdentity, now(), current.nextJobId);
         Future<R> reply = decide(command, transaction);
         if (reply.failed() && !transaction.entries().isEmpty()) {
             dropLiveState(current, reply.cause());
@@ -251,7 +253,7 @@ public final class Writer implements ReadView {
     private <R> Future<R> decide(StateCommand<R> command, Transaction transaction) {
         try {
             R reply = command.decide(transaction);
-            CascadingChanges.applyNextBatch(transaction);
+            rules.applyConsequences().accept(transaction);
             observers.forEach(observer -> observer.onDecided(transaction));
             return Future.succeededFuture(reply);
         } catch (RuntimeException e) {
@@ -304,7 +306,7 @@ public final class Writer implements ReadView {
             }
             RefusedChangeFinder finder = new RefusedChangeFinder(
                     part -> store.trialCommit(batch.withEntries(part)),
-                    job -> SetJobAside.isSetAside(job) || current.setAside.contains(job.id()));
+                    job -> SetAsideJobs.isSetAside(job) || current.setAside.contains(job.id()));
             return finder.bisect(batch.entries()).compose(found -> {
                 group.faults = finder.faults();
                 return group.mustBeUndone()
@@ -374,7 +376,7 @@ public final class Writer implements ReadView {
                     .map(status -> "its end with exit status " + status)
                     .orElse("its record");
             current.setAside.add(put.id());
-            execute(new SetJobAside(put.id(), "the database refused " + what + ": " + fault.cause()));
+            execute(rules.setAside().apply(put.id(), "the database refused " + what + ": " + fault.cause()));
         }
     }
 
@@ -401,7 +403,7 @@ public final class Writer implements ReadView {
             InFlightCommit next = startCommit(current);
             publish(current, group);
             group.outcome.complete(List.of());
-            if (CascadingChanges.arePending(current.state)) {
+            if (rules.hasConsequences().test(current.state)) {
                 execute(nextSlice -> true);
             }
             current.committing = next != null;

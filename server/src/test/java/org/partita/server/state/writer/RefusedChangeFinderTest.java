@@ -15,10 +15,15 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
+import org.partita.core.mail.Mail;
 import org.partita.core.state.Change;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
 import org.partita.server.StateMachineFixture;
+import org.partita.server.accounting.record.AccountingRecords;
+import org.partita.server.accounting.record.EndedRun;
+import org.partita.server.accounting.record.UsageInterval;
+import org.partita.server.config.check.AttributeChange;
 import org.partita.server.job.command.JobControl;
 import org.partita.server.job.command.StartJobs;
 import org.partita.server.state.ChangeEntry;
@@ -105,15 +110,33 @@ class RefusedChangeFinderTest {
     void aRunWhoseHistoryIsRefusedEndsWithAllTheRest() {
         long job = server.submitAndStart("", "", "n");
         store.rejectEntries(
-                entry -> entry.accountingRecords().ended() != null || entry.change() instanceof Change.PutAccount);
+                entry -> !entry.records(EndedRun.class).isEmpty() || entry.change() instanceof Change.PutAccount);
         server.endRun(job, FromMom.EndCause.EXITED, 0);
 
         ChangeEntry end = store.log().get(store.log().size() - 1);
         assertThat(server.outcome(job).exitStatus()).isZero();
         assertThat(end.action().hasEvent()).isTrue();
-        assertThat(end.accountingRecords().intervals()).hasSize(1);
-        assertThat(end.accountingRecords().lines()).isNotEmpty();
+        assertThat(end.records(UsageInterval.class)).hasSize(1);
+        assertThat(end.records(AccountingRecords.LogLine.class)).isNotEmpty();
         assertThat(writer.faults().takeLosses()).containsOnlyKeys("job 0.srv");
+    }
+
+    @Test
+    void aChangeWhoseEventIsRefusedKeepsItsAuditRows() {
+        int earlier = store.log().size();
+        store.rejectEntries(entry -> entry.action().hasEvent());
+        server.addNodes("m");
+        assertThat(store.log().stream().skip(earlier).flatMap(entry -> entry.records(AttributeChange.class).stream()))
+                .isNotEmpty()
+                .allMatch(row -> row.name().equals("m") && row.action().hasEvent());
+    }
+
+    @Test
+    void aChangeWhoseEventIsRefusedKeepsItsMail() {
+        long job = server.submitAndStart("", "Mail_Points=e", "n");
+        store.rejectEntries(entry -> entry.action().hasEvent());
+        server.endRun(job, FromMom.EndCause.EXITED, 0);
+        assertThat(store.log().get(store.log().size() - 1).records(Mail.class)).hasSize(1);
     }
 
     @Test

@@ -1,4 +1,4 @@
-package org.partita.server.state;
+package org.partita.server.mail;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.partita.server.StateMachineFixture.ALICE;
@@ -31,7 +31,7 @@ class OwnerMailNotifierTest {
     /** Those that the store was given in the commits of their changes. */
     private List<Mail> mails() {
         return server.store.log().stream()
-                .flatMap(entry -> entry.mails().stream())
+                .flatMap(entry -> entry.records(Mail.class).stream())
                 .toList();
     }
 

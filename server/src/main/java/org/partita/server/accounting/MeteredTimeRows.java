@@ -1,4 +1,4 @@
-package org.partita.server.store;
+package org.partita.server.accounting;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -8,12 +8,14 @@ import org.partita.core.state.Change;
 import org.partita.core.state.ClaimedIdleTime;
 import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.writer.StateStore;
+import org.partita.server.store.BulkInsert;
+import org.partita.server.store.CommitStatement;
 
 /** Adds a batch's reserved time, claimed idle time and server uptime to the commit statement. */
-final class MeteredTimeRows {
+public final class MeteredTimeRows {
     private MeteredTimeRows() {}
 
-    static void addTo(CommitStatement statement, StateStore.Batch batch) {
+    public static void addTo(CommitStatement statement, StateStore.Batch batch) {
         Map<ClaimedIdleTime.Key, ClaimedIdleTime> claimed = new LinkedHashMap<>();
         Map<Long, Change.PutServerUptime> uptimes = new LinkedHashMap<>();
         List<Change.AddReservedTime> reserved = new ArrayList<>();
@@ -24,6 +26,9 @@ final class MeteredTimeRows {
                 reserved.add(add);
             } else if (entry.change() instanceof Change.PutServerUptime uptime) {
                 uptimes.put(uptime.since(), uptime);
+            } else if (entry.change() instanceof Change.OfReportData unknown) {
+                throw new IllegalArgumentException(
+                        "no table stores " + unknown.getClass().getSimpleName());
             }
         }
         new BulkInsert<>("held_time", claimed.values())

@@ -1,4 +1,4 @@
-package org.partita.server.state;
+package org.partita.server.mail;
 
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +14,8 @@ import org.partita.core.job.ResourceUsage;
 import org.partita.core.mail.Mail;
 import org.partita.core.value.DurationValue;
 import org.partita.core.value.Size;
+import org.partita.server.state.ChangeAction;
+import org.partita.server.state.ChangeEntry;
 
 /** Composes the mail for a change to a job, in PBS's wording. */
 final class JobMailComposer {

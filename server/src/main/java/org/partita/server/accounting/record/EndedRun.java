@@ -1,4 +1,4 @@
-package org.partita.server.state.record;
+package org.partita.server.accounting.record;
 
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Job;

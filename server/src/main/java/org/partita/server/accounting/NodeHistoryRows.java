@@ -1,4 +1,4 @@
-package org.partita.server.store;
+package org.partita.server.accounting;
 
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -14,12 +14,13 @@ import org.partita.core.resource.BuiltInResources;
 import org.partita.core.state.Change;
 import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.writer.StateStore;
+import org.partita.server.store.CommitStatement;
 
 /**
  * Maintains the history of nodes in node_spans. A change to any recorded column ends the node's open span and begins
  * the next.
  */
-final class NodeHistoryRows {
+public final class NodeHistoryRows {
     private static final String CHANGES = """
             (SELECT node, to_timestamp(at) AS at, partition, state, ncpus, ngpus, mem_bytes
              FROM unnest(?::text[], ?::int8[], ?::text[], ?::text[], ?::int8[], ?::int8[], ?::int8[])
@@ -48,7 +49,7 @@ final class NodeHistoryRows {
 
     private NodeHistoryRows() {}
 
-    static void addTo(CommitStatement statement, StateStore.Batch batch) {
+    public static void addTo(CommitStatement statement, StateStore.Batch batch) {
         Map<String, FinalState> byName = new LinkedHashMap<>();
         for (ChangeEntry entry : batch.entries()) {
             if (entry.change() instanceof Change.PutObject putObject && putObject.object() instanceof Node node) {

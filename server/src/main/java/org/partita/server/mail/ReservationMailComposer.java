@@ -1,4 +1,4 @@
-package org.partita.server.state;
+package org.partita.server.mail;
 
 import java.util.Optional;
 import org.partita.core.attribute.Settings;
@@ -6,6 +6,7 @@ import org.partita.core.job.Owner;
 import org.partita.core.mail.Mail;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
+import org.partita.server.state.ChangeEntry;
 
 /** Composes the mail for a change to a reservation. */
 final class ReservationMailComposer {

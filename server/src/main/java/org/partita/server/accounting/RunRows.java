@@ -1,5 +1,8 @@
-package org.partita.server.store;
+package org.partita.server.accounting;
 
+import io.vertx.core.Future;
+import io.vertx.sqlclient.SqlConnection;
+import io.vertx.sqlclient.Tuple;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -9,33 +12,49 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.PeriodCarryover;
 import org.partita.core.job.Run;
+import org.partita.core.job.SetAsideJobs;
 import org.partita.core.job.WaitMeter;
 import org.partita.core.resource.BuiltInResources;
+import org.partita.core.state.Change;
 import org.partita.core.value.DecimalValue;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Value;
-import org.partita.server.accounting.PgChargeHistory;
+import org.partita.server.accounting.record.EndedRun;
+import org.partita.server.accounting.record.UsageInterval;
 import org.partita.server.state.ChangeEntry;
-import org.partita.server.state.record.EndedRun;
-import org.partita.server.state.record.UsageInterval;
 import org.partita.server.state.writer.StateStore;
+import org.partita.server.store.BulkInsert;
+import org.partita.server.store.CommitStatement;
+import org.partita.server.store.FeatureTables;
 
 /** Adds a batch's ended runs and usage intervals to the commit statement. */
-final class RunRows {
-    private RunRows() {}
-
-    static void addTo(CommitStatement statement, StateStore.Batch batch) {
+public final class RunRows implements FeatureTables {
+    @Override
+    public void addTo(CommitStatement statement, StateStore.Batch batch) {
         Map<UsageInterval.Key, UsageInterval> intervals = new LinkedHashMap<>();
         List<EndedRun> runs = new ArrayList<>();
         for (ChangeEntry entry : batch.entries()) {
-            entry.accountingRecords()
-                    .intervals()
+            entry.records(UsageInterval.class)
                     .forEach(each -> intervals.merge(each.key(), each, UsageInterval::withEndOf));
-            Optional.ofNullable(entry.accountingRecords().ended()).ifPresent(runs::add);
+            runs.addAll(entry.records(EndedRun.class));
         }
         addIntervals(statement, intervals.values());
         addRuns(statement, runs);
+    }
+
+    /** A job that is set aside is on no node, so any run that it had is killed. That run must stop counting in reports. */
+    @Override
+    public Future<?> afterLoad(SqlConnection connection, List<Change> loaded) {
+        Long[] ids = loaded.stream()
+                .filter(change -> change instanceof Change.PutJob put && SetAsideJobs.isSetAside(put.job()))
+                .map(change -> ((Change.PutJob) change).id())
+                .toArray(Long[]::new);
+        return ids.length == 0
+                ? Future.succeededFuture()
+                : connection.preparedQuery("""
+                        UPDATE partita.stretches SET ended = greatest(started, extract(epoch FROM now())::int8)
+                        WHERE job_id = ANY ($1) AND ended IS NULL""").execute(Tuple.tuple().addArrayOfLong(ids));
     }
 
     private static void addIntervals(CommitStatement statement, Collection<UsageInterval> intervals) {

@@ -1,4 +1,4 @@
-package org.partita.server.state;
+package org.partita.server.mail;
 
 import java.util.List;
 import java.util.Optional;
@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import org.partita.core.job.Owner;
 import org.partita.core.mail.Mail;
 import org.partita.core.mail.MailSettings;
+import org.partita.server.state.ChangeEntry;
 
 /**
  * An event that a user may have asked to be mailed about.

@@ -1,5 +1,5 @@
 /** The accounting records that are committed with each change. */
 @NullMarked
-package org.partita.server.state.record;
+package org.partita.server.accounting.record;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package org.partita.server.state;
+package org.partita.server.config.check;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -16,13 +16,17 @@ import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.SecretMasker;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
+import org.partita.server.state.ChangeAction;
+import org.partita.server.state.ChangeEntry;
 
 /**
  * One attribute's old and new value, for the permanent audit log of configuration changes. Secrets are masked.
  *
+ * @param action that of the change, which is recorded here even if the database refuses the change's event
  * @param attribute null when the object itself is created or deleted
  */
 public record AttributeChange(
+        ChangeAction action,
         ObjectKind kind,
         String name,
         @Nullable String attribute,
@@ -30,27 +34,29 @@ public record AttributeChange(
         @Nullable String after) {
 
     /** Lists the attributes that a change alters. Pass the state from before the change is applied. */
-    static List<AttributeChange> of(ClusterState state, Change change, ChangeAction action) {
+    public static List<AttributeChange> of(ClusterState state, ChangeEntry entry) {
+        Change change = entry.change();
+        ChangeAction action = entry.action();
         if (change instanceof Change.PutObject putObject
                 && action != ChangeAction.MEASURED
                 && !state.isServerGenerated(putObject.object())) {
             ConfigObject after = putObject.object();
-            return diff(after, state.find(after.kind(), after.name()), Optional.of(after));
+            return diff(action, after, state.find(after.kind(), after.name()), Optional.of(after));
         }
         if (change instanceof Change.RemoveObject removeObject) {
             return state.find(removeObject.kind(), removeObject.name())
                     .filter(before -> !state.isServerGenerated(before))
-                    .map(before -> diff(before, Optional.of(before), Optional.empty()))
+                    .map(before -> diff(action, before, Optional.of(before), Optional.empty()))
                     .orElse(List.of());
         }
         return List.of();
     }
 
     private static List<AttributeChange> diff(
-            ConfigObject object, Optional<ConfigObject> before, Optional<ConfigObject> after) {
+            ChangeAction action, ConfigObject object, Optional<ConfigObject> before, Optional<ConfigObject> after) {
         List<AttributeChange> found = new ArrayList<>();
         if (before.isEmpty() || after.isEmpty()) {
-            found.add(new AttributeChange(object.kind(), object.name(), null, null, null));
+            found.add(new AttributeChange(action, object.kind(), object.name(), null, null, null));
         }
         Map<String, AttributeText> oldTexts =
                 before.map(AttributeChange::attributeTexts).orElse(Map.of());
@@ -60,6 +66,7 @@ public record AttributeChange(
                 .distinct()
                 .filter(name -> !Objects.equals(oldTexts.get(name), newTexts.get(name)))
                 .forEach(name -> found.add(new AttributeChange(
+                        action,
                         object.kind(),
                         object.name(),
                         name,
