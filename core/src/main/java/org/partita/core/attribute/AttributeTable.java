@@ -1,6 +1,8 @@
 package org.partita.core.attribute;
 
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -15,16 +17,20 @@ import org.partita.core.error.SpellingSuggester;
 /** The attributes of one kind of object, in the order in which they are listed. Names match in any letter case. */
 public final class AttributeTable {
     private final Map<String, Attribute<?>> byLowerCaseName = new LinkedHashMap<>();
+    private final Map<AttributeFlag, List<Attribute<?>>> byFlag = new EnumMap<>(AttributeFlag.class);
     private final Set<String> withoutEffect = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, String> refusalReasons = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** Called only while the class that declares the table initialises. */
     public <T> Attribute<T> declare(Attribute<T> attribute) {
-
         if (hasNoEffect(attribute.name())) {
             throw new IllegalStateException(attribute.name() + " is also listed as having no effect");
         }
         byLowerCaseName.put(attribute.name().toLowerCase(Locale.ROOT), attribute);
+        attribute
+                .flags()
+                .forEach(flag ->
+                        byFlag.computeIfAbsent(flag, none -> new ArrayList<>()).add(attribute));
         return attribute;
     }
 
@@ -60,6 +66,10 @@ public final class AttributeTable {
 
     public List<Attribute<?>> all() {
         return List.copyOf(byLowerCaseName.values());
+    }
+
+    public List<Attribute<?>> flagged(AttributeFlag flag) {
+        return Collections.unmodifiableList(byFlag.getOrDefault(flag, List.of()));
     }
 
     public List<String> namesWithoutEffect() {

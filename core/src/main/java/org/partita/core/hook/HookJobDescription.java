@@ -1,17 +1,17 @@
 package org.partita.core.hook;
 
+import static org.partita.core.job.JobAttributes.*;
+
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.job.JobAttributes;
+import org.partita.core.job.JobAttributeValues;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.Owner;
 import org.partita.core.job.Placement;
 import org.partita.core.json.PinnedFormat;
-import org.partita.core.value.BooleanValue;
 import org.partita.core.value.DecimalValue;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Resources;
@@ -46,18 +46,10 @@ public record HookJobDescription(
             JobSpec spec,
             @Nullable Placement placement,
             @Nullable Map<String, String> variables) {
-        Map<String, String> attributes = new LinkedHashMap<>();
-        attributes.put(JobAttributes.NAME.name(), spec.name());
-        attributes.put(JobAttributes.QUEUE.name(), queue);
-        attributes.put(JobAttributes.PROJECT.name(), spec.project());
-        Optional.ofNullable(spec.account()).ifPresent(account -> attributes.put(JobAttributes.ACCOUNT.name(), account));
-        attributes.put(JobAttributes.PRIORITY.name(), Integer.toString(spec.priority()));
-        attributes.put(JobAttributes.RERUNNABLE.name(), new BooleanValue(spec.rerunnable()).text());
+        JobAttributeValues values = new JobAttributeValues(queue, spec, placement);
+        Map<String, String> attributes = values.texts(NAME, QUEUE, PROJECT, ACCOUNT, PRIORITY, RERUNNABLE);
         attributes.putAll(toTextMap(spec.options().values()));
-        if (placement != null) {
-            attributes.put(JobAttributes.EXEC_HOST.name(), placement.execHost());
-            attributes.put(JobAttributes.EXEC_VNODE.name(), placement.execVnode());
-        }
+        attributes.putAll(values.texts(EXEC_HOST, EXEC_VNODE));
         Resources resources = spec.request().resources();
         return new HookJobDescription(
                 id,

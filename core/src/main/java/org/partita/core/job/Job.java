@@ -406,8 +406,59 @@ public record Job(
     }
 
     private Job edited(Consumer<JobDraft> edit) {
-        JobDraft draft = new JobDraft(this);
+        JobDraft draft = new JobDraft();
         edit.accept(draft);
-        return draft.job();
+        return draft.toJob();
+    }
+
+    /** A mutable copy of this job's fields. */
+    private final class JobDraft {
+        private long id = id();
+        private JobSpec spec = spec();
+        private String queue = queue();
+        private List<String> via = via();
+        private long rank = rank();
+        private long queuedAt = queuedAt();
+        private JobState state = state();
+        private Holds holds = holds();
+        private int runCount = runCount();
+        private int falseStarts = falseStarts();
+        private FailedStarts failedStarts = failedStarts();
+        private int evictions = evictions();
+        private long modifiedAt = modifiedAt();
+        private long waitedSeconds = waitedSeconds();
+        private long blockedOffset = blockedOffset();
+        private @Nullable String comment = comment();
+        private List<String> undelivered = undelivered();
+        private Dependencies dependencies = dependencies();
+        private @Nullable JobArray array = array();
+        private @Nullable TreePosition lineage = lineage();
+        private ChildSummary members = members();
+
+        Job toJob() {
+            return new Job(
+                    id,
+                    spec,
+                    queue,
+                    via,
+                    rank,
+                    queuedAt,
+                    state,
+                    holds,
+                    runCount,
+                    falseStarts,
+                    failedStarts,
+                    evictions,
+                    submittedAt,
+                    modifiedAt,
+                    waitedSeconds,
+                    blockedOffset,
+                    comment,
+                    undelivered,
+                    dependencies,
+                    array,
+                    lineage,
+                    members);
+        }
     }
 }

@@ -15,7 +15,7 @@ import org.partita.core.value.WeakInterner;
  * What was submitted, apart from the script and the environment.
  *
  * @param startAfter the time before which the job may not start
- * @param options the values that were given for {@link JobAttributes#options}
+ * @param options the values that were given for the attributes with the flag OPTION
  */
 @PinnedFormat("database/job-spec")
 public record JobSpec(
@@ -36,11 +36,9 @@ public record JobSpec(
     private static final WeakInterner<String> PROJECTS = new WeakInterner<>();
     private static final WeakInterner<Owner> OWNERS = new WeakInterner<>();
     private static final WeakInterner<ResourceRequest> REQUESTS = new WeakInterner<>(ResourceRequest::equalsInOrder);
-
     private static final WeakInterner<Settings> OPTIONS = new WeakInterner<>();
 
     public JobSpec {
-
         owner = OWNERS.intern(owner);
         request = REQUESTS.intern(request);
 
@@ -50,6 +48,11 @@ public record JobSpec(
         startAfter = startAfter == null ? null : Long.valueOf(TimeBounds.clamp(startAfter));
         options = OPTIONS.intern(Objects.requireNonNullElse(options, Settings.NONE));
         rerunnable &= !options.find(JobAttributes.INTERACTIVE).orElse(false);
+    }
+
+    /** Creates a spec whose other attributes have their defaults. */
+    public JobSpec(String name, Owner owner, ResourceRequest request, OutputSpec output, String project) {
+        this(name, owner, request, output, project, null, 0, true, null, Settings.NONE);
     }
 
     public boolean isInteractive() {

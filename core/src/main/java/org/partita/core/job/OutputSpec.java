@@ -12,6 +12,8 @@ import org.partita.core.value.WeakInterner;
 public record OutputSpec(String stdout, String stderr, String join, String keep) {
     private static final WeakInterner<String> LETTERS = new WeakInterner<>();
 
+    public static final OutputSpec DISCARDED = new OutputSpec("/dev/null", "/dev/null", "n", "n");
+
     public OutputSpec {
         join = LETTERS.intern(join);
         keep = LETTERS.intern(keep);

@@ -95,14 +95,7 @@ public record Run(
 
     /** Sets whether only an operator can end the suspension. The run must be suspended. */
     public Run withPinned(boolean pinned, long now) {
-        return withPause(new Pause(
-                        Objects.requireNonNull(pause).since(),
-                        pause.kept(),
-                        pinned,
-                        pause.phase(),
-                        pause.timed(),
-                        pause.preemptor()))
-                .updateWaitMeter(now);
+        return withPause(pinned, Objects.requireNonNull(pause).phase(), pause.timed(), now);
     }
 
     /** Makes a suspended run wait for other jobs from now on, at the given charge. */
@@ -113,14 +106,7 @@ public record Run(
 
     /** The run must be suspended. */
     public Run withWaitPhase(WaitPhase phase, long now) {
-        return withPause(new Pause(
-                        Objects.requireNonNull(pause).since(),
-                        pause.kept(),
-                        pause.pinned(),
-                        phase,
-                        false,
-                        pause.preemptor()))
-                .updateWaitMeter(now);
+        return withPause(isPinned(), phase, false, now);
     }
 
     /** Starts or stops the meter, since a run pays only for a suspension that it chose itself by waiting. */
@@ -139,14 +125,7 @@ public record Run(
 
     /** Sets whether walltime counts during the wait. The run must be waiting for other jobs. */
     public Run withWalltimeCounting(boolean timed, long now) {
-        return withPause(new Pause(
-                        Objects.requireNonNull(pause).since(),
-                        pause.kept(),
-                        pause.pinned(),
-                        pause.phase(),
-                        timed,
-                        pause.preemptor()))
-                .updateWaitMeter(now);
+        return withPause(isPinned(), Objects.requireNonNull(pause).phase(), timed, now);
     }
 
     /** Sets how many seconds of waiting the run's budgets have claimed the cost of. The run must have waited. */
@@ -190,6 +169,12 @@ public record Run(
 
     private Run withPause(Pause changed) {
         return edited(run -> run.pause = changed);
+    }
+
+    private Run withPause(boolean pinned, WaitPhase phase, boolean timed, long now) {
+        Pause before = Objects.requireNonNull(pause);
+        return withPause(new Pause(before.since(), before.kept(), pinned, phase, timed, before.preemptor()))
+                .updateWaitMeter(now);
     }
 
     public Run resumed(long now) {
@@ -299,58 +284,38 @@ public record Run(
         return own.plus(retained(own), -1);
     }
 
-    private Run edited(Consumer<Editable> edit) {
-        Editable run = new Editable(this);
+    private Run edited(Consumer<RunDraft> edit) {
+        RunDraft run = new RunDraft();
         edit.accept(run);
-        return new Run(
-                run.placement,
-                pooled,
-                run.sched,
-                eligibleAt,
-                startedAt,
-                run.pausedSeconds,
-                run.pause,
-                run.recalledUntil,
-                run.waits,
-                run.carried,
-                run.freeze,
-                run.waivedWaitSeconds);
+        return run.toRun();
     }
 
-    /** The parts of a run that can change. */
-    private static final class Editable {
-        Placement placement;
-        String sched;
-        long pausedSeconds;
+    /** A mutable copy of those of this run's fields that can change. */
+    private final class RunDraft {
+        private Placement placement = placement();
+        private String sched = sched();
+        private long pausedSeconds = pausedSeconds();
+        private @Nullable Pause pause = pause();
+        private @Nullable Long recalledUntil = recalledUntil();
+        private @Nullable WaitMeter waits = waits();
+        private @Nullable List<PeriodCarryover> carried = carried();
+        private @Nullable Freeze freeze = freeze();
+        private @Nullable SortedMap<String, Double> waivedWaitSeconds = waivedWaitSeconds();
 
-        @Nullable
-        Pause pause;
-
-        @Nullable
-        Long recalledUntil;
-
-        @Nullable
-        WaitMeter waits;
-
-        @Nullable
-        List<PeriodCarryover> carried;
-
-        @Nullable
-        Freeze freeze;
-
-        @Nullable
-        SortedMap<String, Double> waivedWaitSeconds;
-
-        Editable(Run run) {
-            placement = run.placement;
-            sched = run.sched;
-            pausedSeconds = run.pausedSeconds;
-            pause = run.pause;
-            recalledUntil = run.recalledUntil;
-            waits = run.waits;
-            carried = run.carried;
-            freeze = run.freeze;
-            waivedWaitSeconds = run.waivedWaitSeconds;
+        Run toRun() {
+            return new Run(
+                    placement,
+                    pooled,
+                    sched,
+                    eligibleAt,
+                    startedAt,
+                    pausedSeconds,
+                    pause,
+                    recalledUntil,
+                    waits,
+                    carried,
+                    freeze,
+                    waivedWaitSeconds);
         }
     }
 }

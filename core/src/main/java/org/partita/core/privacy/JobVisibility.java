@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.partita.core.access.AclKind;
 import org.partita.core.api.Alert;
 import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeFlag;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.ConfigObject;
@@ -27,7 +28,6 @@ import org.partita.core.job.Owner;
 import org.partita.core.limit.LimitEntity;
 import org.partita.core.policy.FairshareEntity;
 import org.partita.core.reservation.Reservation;
-import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
@@ -38,21 +38,6 @@ import org.partita.core.value.TextList;
  * rest of the machine is in use, but not by whom.
  */
 public record JobVisibility(ClusterState state, Owner reader, Role role) {
-    /** What a reader sees of a reservation that they may not use: only when it takes which resources. */
-    private static final Set<Attribute<?>> PUBLIC_RESERVATION_ATTRIBUTES = Set.of(
-            ReservationAttributes.STATE,
-            ReservationAttributes.SUBSTATE,
-            ReservationAttributes.START,
-            ReservationAttributes.END,
-            ReservationAttributes.SECONDS,
-            ReservationAttributes.QUEUE,
-            ReservationAttributes.NODES,
-            ReservationAttributes.SERVER,
-            ReservationAttributes.RULE,
-            ReservationAttributes.INDEX,
-            ReservationAttributes.COUNT,
-            ReservationAttributes.PARTITION);
-
     /** The visibility of a job's owner, for text that is stored with the job and so read by the owner. */
     public static JobVisibility ofOwner(ClusterState state, Job job) {
         return new JobVisibility(state, job.spec().owner(), Role.USER);
@@ -95,7 +80,7 @@ public record JobVisibility(ClusterState state, Owner reader, Role role) {
     }
 
     public Predicate<Attribute<?>> visibleAttributes(Reservation reservation) {
-        return canSee(reservation) ? attribute -> true : PUBLIC_RESERVATION_ATTRIBUTES::contains;
+        return canSee(reservation) ? attribute -> true : attribute -> attribute.is(AttributeFlag.NEVER_HIDDEN);
     }
 
     /** Redacts the attributes of a queue, a node or another object, which are given as a manager would see them. */

@@ -5,48 +5,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeFlag;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.value.TextList;
 
 /**
- * Merges the values of a job's or a reservation's attribute that is given more than once. Lists accumulate; for other
- * attributes, one value wins. A source is the command line, the directives, a request's attributes, or the server's
+ * Merges the values of a job's or a reservation's attribute that is given more than once. Its flags say whether values
+ * accumulate; otherwise one wins. A source is the command line, the directives, a request's attributes, or the server's
  * default_qsub_arguments. A stronger source takes precedence over a weaker one.
  */
 public final class RepeatedOptions {
-    private enum MergeRule {
-        ONE_WINS,
-        /** A job needs every one of these values, so they accumulate even across sources. */
-        REQUIREMENTS,
-        NAMES,
-        /** Letters accumulate, as in -m abe. The letter n stands for none. */
-        LETTERS,
-        /** Items have the form value[@host], and one value wins for each host. */
-        BY_HOST
-    }
-
-    private static final Map<String, MergeRule> RULES = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-
-    static {
-        declare(MergeRule.REQUIREMENTS, JobAttributes.DEPEND, JobAttributes.STAGE_IN, JobAttributes.STAGE_OUT);
-        declare(
-                MergeRule.NAMES,
-                JobAttributes.MAIL_USERS,
-                JobAttributes.USER_LIST,
-                ReservationAttributes.USERS,
-                ReservationAttributes.GROUPS,
-                ReservationAttributes.HOSTS);
-        declare(
-                MergeRule.LETTERS,
-                JobAttributes.MAIL_POINTS,
-                JobAttributes.KEEP,
-                JobAttributes.REMOVE_FILES,
-                JobAttributes.HOLDS);
-        declare(MergeRule.BY_HOST, JobAttributes.SHELL, JobAttributes.GROUP_LIST);
-    }
-
     private RepeatedOptions() {}
 
     /** Combines the values that one source gives, in order. In a conflict, the later value wins. */
@@ -56,14 +25,13 @@ public final class RepeatedOptions {
         if (values.size() == 1 || last.isEmpty()) {
             return last;
         }
-        return switch (ruleOf(attribute)) {
-            case ONE_WINS -> last;
-            case REQUIREMENTS, NAMES ->
-                values.stream().filter(value -> !value.isEmpty()).collect(Collectors.joining(","));
-            case LETTERS ->
-                last.equals("n") ? last : distinctLetters(values.subList(values.lastIndexOf("n") + 1, values.size()));
-            case BY_HOST -> lastForEachHost(values);
-        };
+        if (keepsAllValues(attribute)) {
+            return values.stream().filter(value -> !value.isEmpty()).collect(Collectors.joining(","));
+        }
+        if (is(attribute, AttributeFlag.ADDS_LETTERS) && !last.equals("n")) {
+            return distinctLetters(values.subList(values.lastIndexOf("n") + 1, values.size()));
+        }
+        return is(attribute, AttributeFlag.ADDS_HOSTS) ? lastForEachHost(values) : last;
     }
 
     /** Merges the attributes of two sources. */
@@ -81,22 +49,20 @@ public final class RepeatedOptions {
 
     /** Returns whether a source's value for the attribute entirely replaces the values of weaker sources. */
     static boolean overridesWeakerSources(String attribute) {
-        return ruleOf(attribute) != MergeRule.REQUIREMENTS;
+        return !is(attribute, AttributeFlag.ADDS_ITEMS_ACROSS_SOURCES);
     }
 
     /** Returns whether all values of the attribute are kept, so that none ever overrides another. */
     static boolean keepsAllValues(String attribute) {
-        return ruleOf(attribute) == MergeRule.REQUIREMENTS || ruleOf(attribute) == MergeRule.NAMES;
+        return is(attribute, AttributeFlag.ADDS_ITEMS) || is(attribute, AttributeFlag.ADDS_ITEMS_ACROSS_SOURCES);
     }
 
-    private static MergeRule ruleOf(String attribute) {
-        return RULES.getOrDefault(attribute, MergeRule.ONE_WINS);
-    }
-
-    private static void declare(MergeRule rule, Attribute<?>... attributes) {
-        for (Attribute<?> attribute : attributes) {
-            RULES.put(attribute.name(), rule);
-        }
+    private static boolean is(String name, AttributeFlag flag) {
+        return JobAttributes.TABLE
+                .find(name)
+                .or(() -> ReservationAttributes.TABLE.find(name))
+                .filter(attribute -> attribute.is(flag))
+                .isPresent();
     }
 
     private static String distinctLetters(List<String> values) {

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Partition;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
@@ -72,17 +71,7 @@ public record Reservation(
 
     /** The ordinary job, in the given queue, that the reservation is checked and counted as. */
     public Job asJobIn(String queue) {
-        JobSpec plain = new JobSpec(
-                queue(),
-                spec.owner(),
-                spec.request(),
-                new OutputSpec("", "", "n", "n"),
-                spec.project(),
-                null,
-                0,
-                true,
-                null,
-                Settings.NONE);
+        JobSpec plain = new JobSpec(queue(), spec.owner(), spec.request(), OutputSpec.DISCARDED, spec.project());
         return Job.submitted(number, plain, queue, Holds.NONE, createdAt);
     }
 

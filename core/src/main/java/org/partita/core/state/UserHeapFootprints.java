@@ -3,48 +3,32 @@ package org.partita.core.state;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobClass;
 import org.partita.core.job.JobIds;
-import org.partita.core.job.JobSpec;
 import org.partita.core.job.Owner;
 import org.partita.core.request.ResourceRequest;
 import org.partita.core.reservation.Reservation;
+import org.partita.core.value.Value;
 
 /** The sum of the {@link HeapFootprint}s of each user's jobs and reservations. Only {@link ClusterState} changes it. */
 public final class UserHeapFootprints {
     /**
-     * A cheap substitute for a waiting job's {@code JobClass}, whose key is too slow to build at each change. Owners
+     * A cheap substitute for a waiting job's {@link JobClass}, whose key is too slow to build at each change. Owners
      * and requests are interned, so they are compared by identity.
      *
      * @param family the number of the array or tree that forms a class of its own, or -1
      */
     private record ClassKey(
-            ResourceRequest request,
-            Owner owner,
-            String project,
-            @Nullable String account,
-            int priority,
-            boolean rerunnable,
-            String queue,
-            long family,
-            int depth) {
+            ResourceRequest request, Owner owner, List<@Nullable Value> attributes, long family, int depth) {
         static ClassKey of(Job job) {
             long family =
                     job.isArray() || job.isSubjob() ? JobIds.numberOf(job.id()) : job.isInTree() ? job.rootId() : -1;
-            JobSpec spec = job.spec();
-            return new ClassKey(
-                    spec.request(),
-                    spec.owner(),
-                    spec.project(),
-                    spec.account(),
-                    spec.priority(),
-                    spec.rerunnable(),
-                    job.queue(),
-                    family,
-                    job.depth());
+            return new ClassKey(job.request(), job.spec().owner(), JobClass.schedulingValues(job), family, job.depth());
         }
 
         @Override
@@ -53,11 +37,7 @@ public final class UserHeapFootprints {
             return other instanceof ClassKey key
                     && request == key.request
                     && owner == key.owner
-                    && project.equals(key.project)
-                    && Objects.equals(account, key.account)
-                    && priority == key.priority
-                    && rerunnable == key.rerunnable
-                    && queue.equals(key.queue)
+                    && attributes.equals(key.attributes)
                     && family == key.family
                     && depth == key.depth;
         }
@@ -65,14 +45,7 @@ public final class UserHeapFootprints {
         @Override
         public int hashCode() {
             return Objects.hash(
-                    System.identityHashCode(request),
-                    System.identityHashCode(owner),
-                    project,
-                    account,
-                    priority,
-                    queue,
-                    family,
-                    depth);
+                    System.identityHashCode(request), System.identityHashCode(owner), attributes, family, depth);
         }
     }
 

@@ -7,6 +7,7 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.partita.core.attribute.Role;
+import org.partita.core.attribute.Settings;
 import org.partita.core.fixture.ModelFixtures;
 import org.partita.core.request.ResourceRequest;
 import org.partita.core.state.MutableClusterState;
@@ -29,6 +30,18 @@ class JobTest {
                         classOf("workq", "q=x:r=y"),
                         classOf("workq", "q=x,r=y")))
                 .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void onlyTheOptionsThatASchedulerReadsSplitAClass() {
+        Job job = ModelFixtures.job(state, 1, "workq", "");
+        Function<Settings, JobClass> classWith =
+                options -> JobClass.of(job.withSpec(job.spec().with(options)));
+
+        assertThat(classWith.apply(Settings.NONE.with(JobAttributes.UMASK, "022")))
+                .isEqualTo(JobClass.of(job));
+        assertThat(classWith.apply(Settings.NONE.with(JobAttributes.ADOPT, "true")))
+                .isNotIn(JobClass.of(job), classWith.apply(Settings.NONE.with(JobAttributes.ADOPT, "false")));
     }
 
     @Test

@@ -48,7 +48,6 @@ public final class TraceReplay {
 
     private static final String NAME = "trace";
     private static final String QUEUE = "workq";
-    private static final OutputSpec NO_OUTPUT = new OutputSpec("/dev/null", "/dev/null", "n", "n");
 
     private final WorkloadTrace trace;
     private final int processors;
@@ -133,7 +132,6 @@ public final class TraceReplay {
                 .with(BuiltInResources.NCPUS, new IntegerValue(shape.processors()))
                 .with(BuiltInResources.WALLTIME, new DurationValue(shape.walltime())));
         Owner owner = new Owner("user" + shape.user(), List.of("group" + shape.group()), NAME);
-        return new JobSpec(
-                NAME, owner, request, NO_OUTPUT, JobSpec.DEFAULT_PROJECT, null, 0, true, null, Settings.NONE);
+        return new JobSpec(NAME, owner, request, OutputSpec.DISCARDED, JobSpec.DEFAULT_PROJECT);
     }
 }

@@ -56,11 +56,8 @@ public final class ConfigObjectWriter {
         AttributeJsonWriter out =
                 new AttributeJsonWriter(json, view.catalog(), reader.role(), each -> !onlySettings || shown.has(each));
         for (Attribute<?> attribute : object.kind().table().all()) {
-            if (attribute.shape().isByResource()) {
-                out.resources(attribute, shown.resources(attribute));
-            } else {
-                out.value(attribute, shown.value(attribute));
-            }
+            out.write(
+                    attribute, attribute.shape().isByResource() ? shown.resources(attribute) : shown.value(attribute));
         }
         out.finish();
         json.writeEndObject();

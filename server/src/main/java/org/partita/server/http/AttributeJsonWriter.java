@@ -2,7 +2,6 @@ package org.partita.server.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -38,60 +37,33 @@ public final class AttributeJsonWriter {
         return role.isAtLeast(attribute.readBy()) && asked.test(attribute);
     }
 
-    public void text(Attribute<?> attribute, @Nullable String text) throws IOException {
-        if (text != null && beginField(attribute)) {
+    /**
+     * Writes an attribute, unless its value is null, an empty list or an empty set of resources.
+     *
+     * @param value a String, a whole Number, a Value, Resources, or a Map of variables
+     */
+    public void write(Attribute<?> attribute, @Nullable Object value) throws IOException {
+        if (value == null || isEmpty(value) || !shouldWrite(attribute)) {
+            return;
+        }
+        int dot = attribute.name().indexOf('.');
+        enterGroup(dot < 0 ? null : attribute.name().substring(0, dot));
+        out.writeFieldName(attribute.name().substring(dot + 1));
+        if (value instanceof String text) {
             out.writeString(text);
-        }
-    }
-
-    public void number(Attribute<Long> attribute, @Nullable Number number) throws IOException {
-        if (number != null && beginField(attribute)) {
+        } else if (value instanceof Number number) {
             out.writeNumber(number.longValue());
-        }
-    }
-
-    public void value(Attribute<?> attribute, @Nullable Value value) throws IOException {
-        if (value instanceof TextList list) {
-            texts(attribute, list.items());
-        } else if (value != null && beginField(attribute)) {
-            writeScalar(value);
-        }
-    }
-
-    public void texts(Attribute<?> attribute, List<String> texts) throws IOException {
-        if (!texts.isEmpty() && beginField(attribute)) {
-            out.writeObject(texts);
-        }
-    }
-
-    public void variables(Attribute<?> attribute, @Nullable Map<String, String> variables) throws IOException {
-        if (variables == null || !beginField(attribute)) {
-            return;
-        }
-        out.writeStartObject();
-        for (Map.Entry<String, String> variable : variables.entrySet()) {
-            out.writeStringField(variable.getKey(), variable.getValue());
-        }
-        out.writeEndObject();
-    }
-
-    public void resources(Attribute<?> attribute, Resources resources) throws IOException {
-        if (resources.isEmpty() || !beginField(attribute)) {
-            return;
-        }
-        out.writeStartObject();
-        for (Map.Entry<String, Value> entry : resources.values().entrySet()) {
-            if (role.isAtLeast(Role.OPERATOR) || !catalog.is(entry.getKey(), ResourceDef::isInvisible)) {
-                out.writeFieldName(entry.getKey());
-                if (attribute.shape() == AttributeShape.RESOURCE_LIMITS
-                        && entry.getValue() instanceof TextList limits) {
-                    out.writeObject(limits.items());
-                } else {
-                    writeScalar(entry.getValue());
-                }
+        } else if (value instanceof Resources resources) {
+            writeResources(resources, attribute.shape() == AttributeShape.RESOURCE_LIMITS);
+        } else if (value instanceof Value single) {
+            writeValue(single, true);
+        } else {
+            out.writeStartObject();
+            for (Map.Entry<?, ?> variable : ((Map<?, ?>) value).entrySet()) {
+                out.writeStringField((String) variable.getKey(), (String) variable.getValue());
             }
+            out.writeEndObject();
         }
-        out.writeEndObject();
     }
 
     /** Call this after the last attribute. */
@@ -99,24 +71,33 @@ public final class AttributeJsonWriter {
         enterGroup(null);
     }
 
-    private void writeScalar(Value value) throws IOException {
-        if (value instanceof IntegerValue || value instanceof DecimalValue) {
+    private static boolean isEmpty(Object value) {
+        return value instanceof Resources resources
+                ? resources.isEmpty()
+                : value instanceof TextList list && list.items().isEmpty();
+    }
+
+    private void writeResources(Resources resources, boolean listsAsArrays) throws IOException {
+        out.writeStartObject();
+        for (Map.Entry<String, Value> entry : resources.values().entrySet()) {
+            if (role.isAtLeast(Role.OPERATOR) || !catalog.is(entry.getKey(), ResourceDef::isInvisible)) {
+                out.writeFieldName(entry.getKey());
+                writeValue(entry.getValue(), listsAsArrays);
+            }
+        }
+        out.writeEndObject();
+    }
+
+    private void writeValue(Value value, boolean listAsArray) throws IOException {
+        if (listAsArray && value instanceof TextList list) {
+            out.writeObject(list.items());
+        } else if (value instanceof IntegerValue || value instanceof DecimalValue) {
             out.writeNumber(value.text());
         } else if (value instanceof BooleanValue booleanValue) {
             out.writeBoolean(booleanValue.on());
         } else {
             out.writeString(value.text());
         }
-    }
-
-    private boolean beginField(Attribute<?> attribute) throws IOException {
-        if (!shouldWrite(attribute)) {
-            return false;
-        }
-        int dot = attribute.name().indexOf('.');
-        enterGroup(dot < 0 ? null : attribute.name().substring(0, dot));
-        out.writeFieldName(attribute.name().substring(dot + 1));
-        return true;
     }
 
     private void enterGroup(@Nullable String group) throws IOException {

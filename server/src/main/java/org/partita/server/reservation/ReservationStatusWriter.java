@@ -1,7 +1,10 @@
 package org.partita.server.reservation;
 
+import static org.partita.core.reservation.ReservationAttributes.*;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,26 +14,25 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.ReservationResponse;
 import org.partita.core.attribute.Attribute;
-import org.partita.core.attribute.Settings;
 import org.partita.core.fit.ReservationNodeFit;
 import org.partita.core.job.JobIds;
 import org.partita.core.privacy.JobVisibility;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
-import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.reservation.ReservationSpec;
 import org.partita.core.reservation.ReservationTimetable;
 import org.partita.core.resource.BuiltInResources;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.DurationValue;
-import org.partita.core.value.IntegerValue;
-import org.partita.core.value.Text;
+import org.partita.core.value.Resources;
 import org.partita.core.value.TextList;
 import org.partita.server.http.AttributeJsonWriter;
 
 /** Writes a reservation as JSON, in the order of its attribute table. */
 public final class ReservationStatusWriter {
     private static final int DEGRADED_SUBSTATE = 10;
+
+    private record PbsState(String name, int number) {}
 
     private final Function<Reservation, List<ReservationResponse.Objection>> objections;
 
@@ -40,91 +42,71 @@ public final class ReservationStatusWriter {
 
     public void write(JsonGenerator json, JobVisibility reader, Reservation reservation) throws IOException {
         ClusterState view = reader.state();
-        Optional<Occurrence> degraded = ReservationNodeFit.firstDegraded(view, reservation);
-        Settings shown = withState(baseAttributes(view, reservation), reservation.phase(), degraded.isPresent());
+        IdentityHashMap<Attribute<?>, @Nullable Object> computed = computedValues(view, reservation);
         json.writeStartObject();
         json.writeStringField("id", reservation.id(view.server().name()));
         AttributeJsonWriter out =
                 new AttributeJsonWriter(json, view.catalog(), reader.role(), reader.visibleAttributes(reservation));
-        for (Attribute<?> attribute : ReservationAttributes.TABLE.all()) {
-            if (attribute.equals(ReservationAttributes.RESOURCE_LIST)) {
-                out.resources(
-                        attribute,
-                        reservation
-                                .request()
-                                .resources()
-                                .with(
-                                        BuiltInResources.WALLTIME,
-                                        new DurationValue(
-                                                reservation.timetable().first().seconds()))
-                                .sorted());
-            } else if (attribute.equals(ReservationAttributes.VARIABLE_LIST)) {
-                out.variables(attribute, variables(reservation.spec()));
-            } else if (attribute.equals(ReservationAttributes.COMMENT)) {
-                out.text(ReservationAttributes.COMMENT, comment(view, reservation, degraded));
-            } else {
-                out.value(attribute, shown.value(attribute));
-            }
+        for (Attribute<?> attribute : TABLE.all()) {
+            out.write(
+                    attribute,
+                    computed.getOrDefault(
+                            attribute, reservation.spec().settings().value(attribute)));
         }
         out.finish();
         json.writeEndObject();
     }
 
-    private static Settings baseAttributes(ClusterState view, Reservation reservation) {
+    private IdentityHashMap<Attribute<?>, @Nullable Object> computedValues(ClusterState view, Reservation reservation) {
         ReservationSpec spec = reservation.spec();
         ReservationTimetable timetable = reservation.timetable();
-        Settings shown = spec.settings()
-                .with(ReservationAttributes.OWNER, new Text(spec.owner().text()))
-                .with(
-                        ReservationAttributes.START,
-                        new IntegerValue(timetable.first().start()))
-                .with(
-                        ReservationAttributes.END,
-                        new IntegerValue(timetable.first().end()))
-                .with(
-                        ReservationAttributes.SECONDS,
-                        new IntegerValue(timetable.first().seconds()))
-                .with(ReservationAttributes.QUEUE, reservation.queue())
-                .with(ReservationAttributes.USERS, new TextList(reservation.authorizedUsers()))
-                .with(ReservationAttributes.SERVER, view.server().name())
-                .with(ReservationAttributes.CREATED, new IntegerValue(reservation.createdAt()))
-                .with(ReservationAttributes.MODIFIED, new IntegerValue(reservation.modifiedAt()))
-                .with(
-                        ReservationAttributes.COUNT,
-                        new IntegerValue(timetable.past()
-                                + (long) timetable.occurrences().size()))
-                .with(ReservationAttributes.SUBMIT_HOST, new Text(spec.owner().host()));
+        Occurrence next = timetable.first();
+        Optional<Occurrence> degraded = ReservationNodeFit.firstDegraded(view, reservation);
+        PbsState state = pbsState(reservation.phase(), degraded.isPresent());
+        Resources requested = reservation.request().resources();
+        IdentityHashMap<Attribute<?>, @Nullable Object> values = new IdentityHashMap<>();
+        values.put(OWNER, spec.owner().text());
+        values.put(STATE, state.name());
+        values.put(SUBSTATE, degraded.isPresent() ? DEGRADED_SUBSTATE : state.number());
+        values.put(START, next.start());
+        values.put(END, next.end());
+        values.put(SECONDS, next.seconds());
+        values.put(QUEUE, reservation.queue());
+        values.put(
+                RESOURCE_LIST,
+                requested
+                        .with(BuiltInResources.WALLTIME, new DurationValue(next.seconds()))
+                        .sorted());
+        values.put(USERS, new TextList(reservation.authorizedUsers()));
+        values.put(SERVER, view.server().name());
+        values.put(CREATED, reservation.createdAt());
+        values.put(MODIFIED, reservation.modifiedAt());
+        values.put(VARIABLE_LIST, variables(spec));
+        values.put(COUNT, timetable.past() + timetable.occurrences().size());
+        values.put(SUBMIT_HOST, spec.owner().host());
+        values.put(COMMENT, comment(view, reservation, degraded));
         if (!timetable.placements().isEmpty()) {
-            shown = shown.with(
-                            ReservationAttributes.NODES,
-                            new Text(timetable.placementOf(timetable.first()).execVnode()))
-                    .with(ReservationAttributes.PARTITION, reservation.partition());
+            values.put(NODES, timetable.placementOf(next).execVnode());
+            values.put(PARTITION, reservation.partition());
         }
         if (spec.recurrence() != null) {
-            shown = shown.with(ReservationAttributes.RULE, spec.recurrence().rule())
-                    .with(ReservationAttributes.INDEX, new IntegerValue(timetable.past() + 1L));
+            values.put(RULE, spec.recurrence().rule());
+            values.put(INDEX, timetable.past() + 1);
         }
-        return spec.origin() == null
-                ? shown
-                : shown.with(
-                        ReservationAttributes.JOB,
-                        JobIds.format(spec.origin().job(), view.server().name()));
+        if (spec.origin() != null) {
+            values.put(JOB, JobIds.format(spec.origin().job(), view.server().name()));
+        }
+        return values;
     }
 
-    /**
-     * Uses PBS's state names and numbers. As in PBS, a running reservation shows that it is degraded only in its
-     * substate.
-     */
-    private static Settings withState(Settings shown, Reservation.Phase phase, boolean degraded) {
-        record State(String name, int number) {}
-        State state = switch (phase) {
-            case UNCONFIRMED -> new State("RESV_UNCONFIRMED", 1);
-            case CONFIRMED -> new State(degraded ? "RESV_DEGRADED" : "RESV_CONFIRMED", 2);
-            case RUNNING -> new State("RESV_RUNNING", 5);
-            case ENDING -> new State("RESV_BEING_DELETED", 7);
+    /** As in PBS, a running reservation shows that it is degraded only in its substate. */
+    private static PbsState pbsState(Reservation.Phase phase, boolean degraded) {
+        return switch (phase) {
+            case UNCONFIRMED -> new PbsState("RESV_UNCONFIRMED", 1);
+            case CONFIRMED -> new PbsState(degraded ? "RESV_DEGRADED" : "RESV_CONFIRMED", 2);
+            case RUNNING -> new PbsState("RESV_RUNNING", 5);
+            case ENDING -> new PbsState("RESV_BEING_DELETED", 7);
         };
-        return shown.with(ReservationAttributes.STATE, state.name())
-                .with(ReservationAttributes.SUBSTATE, new IntegerValue(degraded ? DEGRADED_SUBSTATE : state.number()));
     }
 
     private static Map<String, String> variables(ReservationSpec spec) {

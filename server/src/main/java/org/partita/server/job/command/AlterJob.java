@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.access.AclKind;
-import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeFlag;
 import org.partita.core.attribute.Role;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.fit.BudgetFit;
@@ -30,26 +30,6 @@ import org.partita.server.state.Transaction;
 public record AlterJob(
         @Nullable Map<String, String> attributes, @Nullable Map<String, String> resources, ReferencedJobs referenced)
         implements JobControl.CustomOperation {
-    /** These attributes determine how a run is counted, charged and staged, so they cannot change during it. */
-    private static final List<Attribute<?>> FIXED_WHILE_RUNNING = List.of(
-            JobAttributes.ACCOUNT,
-            JobAttributes.PROJECT,
-            JobAttributes.GROUP_LIST,
-            JobAttributes.STAGE_IN,
-            JobAttributes.STAGE_OUT,
-            JobAttributes.SANDBOX,
-            JobAttributes.REMOVE_FILES,
-            JobAttributes.RUN_COUNT);
-    /** Whoever sets these can run programs, or read and write files, as the job's owner. */
-    private static final List<Attribute<?>> OWNER_PRIVILEGE_ATTRIBUTES = List.of(
-            JobAttributes.SHELL,
-            JobAttributes.OUTPUT_PATH,
-            JobAttributes.ERROR_PATH,
-            JobAttributes.STAGE_IN,
-            JobAttributes.STAGE_OUT,
-            JobAttributes.UMASK,
-            JobAttributes.GROUP_LIST);
-
     public AlterJob(@Nullable Map<String, String> attributes, @Nullable Map<String, String> resources) {
         this(attributes, resources, ReferencedJobs.NONE);
     }
@@ -108,27 +88,17 @@ public record AlterJob(
         ClusterState state = transaction.state();
         Role role = caller.roleFor(job, transaction.roleOf(caller));
         JobAttributeParser parser = new JobAttributeParser(attributes, resources, null);
-        refuseAny(
-                parser,
-                List.of(
-                        JobAttributes.QUEUE,
-                        JobAttributes.SUBMIT_ARGUMENTS,
-                        JobAttributes.INTERACTIVE,
-                        JobAttributes.ARRAY_INDICES,
-                        JobAttributes.PARENT),
-                ErrorCode.READ_ONLY_ATTRIBUTE);
+        parser.refuseAny(AttributeFlag.FIXED, ErrorCode.READ_ONLY_ATTRIBUTE::about);
         parser.requireCanSetAll(role);
         if (!caller.mayActAsOwnerOf(job, role)) {
-            refuseAny(parser, OWNER_PRIVILEGE_ATTRIBUTES, ErrorCode.READ_ONLY_ATTRIBUTE);
+            parser.refuseAny(AttributeFlag.ACTS_AS_OWNER, ErrorCode.READ_ONLY_ATTRIBUTE::about);
         }
         if (!job.isPending()) {
-            refuseAny(parser, FIXED_WHILE_RUNNING, ErrorCode.JOB_RUNNING);
+            parser.refuseAny(AttributeFlag.FIXED_WHILE_RUNNING, ErrorCode.JOB_RUNNING::about);
         }
-        if (!job.isArray()) {
-            refuseAny(parser, List.of(JobAttributes.MAX_RUN_SUBJOBS), ErrorCode.INVALID_REQUEST);
-        } else {
-            refuseAny(parser, List.of(JobAttributes.CREATE_RESV_FROM_JOB), ErrorCode.INVALID_REQUEST);
-        }
+        parser.refuseAny(
+                job.isArray() ? AttributeFlag.NOT_FOR_ARRAYS : AttributeFlag.ONLY_FOR_ARRAYS,
+                ErrorCode.INVALID_REQUEST::about);
         JobSpec spec = parser.applyTo(job.spec(), transaction.serverIdentity().host());
         Optional<String> groups = parser.find(JobAttributes.GROUP_LIST);
         if (groups.isPresent()) {
@@ -168,14 +138,6 @@ public record AlterJob(
         job.activeRun().ifPresent(run -> checkBudgets(state, carried, altered, run, transaction.now()));
         // Failed starts are forgotten, because the change may have fixed their cause.
         return spec.equals(job.spec()) ? altered : altered.withFailedStarts(FailedStarts.NONE);
-    }
-
-    private static void refuseAny(JobAttributeParser parser, List<Attribute<?>> attributes, ErrorCode code) {
-        for (Attribute<?> attribute : attributes) {
-            if (parser.has(attribute)) {
-                throw code.about(attribute.name());
-            }
-        }
     }
 
     /**

@@ -1,6 +1,8 @@
 package org.partita.server.job.command;
 
 import java.util.Optional;
+import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeFlag;
 import org.partita.core.attribute.Settings;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.InputLimit;
@@ -10,6 +12,7 @@ import org.partita.core.job.JobIds;
 import org.partita.core.job.TreePosition;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.BooleanValue;
+import org.partita.core.value.Value;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.ChangeEntry;
@@ -21,22 +24,25 @@ import org.partita.server.state.Transaction;
  */
 record ChildAdoption(Job parent, TreePosition treePosition) {
     static Optional<ChildAdoption> of(
-            ClusterState state, AuthenticatedCaller caller, JobAttributeParser form, ReferencedJobs referencedJobs) {
+            ClusterState state, AuthenticatedCaller caller, JobAttributeParser parser, ReferencedJobs referencedJobs) {
         Optional<Job> submitter = caller.enclosingJob(state);
-        return form.find(JobAttributes.PARENT)
+        return parser.find(JobAttributes.PARENT)
                 .map(named -> named.map(id -> referencedJobs.require(state, id)))
                 .orElseGet(() -> submitter.filter(ChildAdoption::isAdopting))
                 .map(parent ->
                         new ChildAdoption(requireValidParent(state, caller, parent), treePosition(parent, submitter)));
     }
 
-    /** A child inherits its parent's adopt attribute and, if the parent has started, the parent's holds. */
+    /** A child inherits some of its parent's options and, if the parent has started, the parent's holds. */
     Job asChild(Job job, long now) {
         Settings options = job.spec().options();
-        Job withAdopt = isAdopting(parent) && !options.has(JobAttributes.ADOPT)
-                ? job.withSpec(job.spec().with(options.with(JobAttributes.ADOPT, new BooleanValue(true))))
-                : job;
-        return withAdopt
+        for (Attribute<?> option : JobAttributes.TABLE.flagged(AttributeFlag.INHERITED)) {
+            Value value = parent.spec().options().values().get(option.name());
+            if (value != null && !value.equals(new BooleanValue(false)) && !options.has(option)) {
+                options = options.with(option, value);
+            }
+        }
+        return job.withSpec(job.spec().with(options))
                 .withLineage(treePosition)
                 .withHolds(parent.hasStarted() ? job.holds().plus(parent.holds()) : job.holds(), now);
     }

@@ -4,9 +4,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.AttributeFlag;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.error.ErrorCode;
@@ -23,13 +24,6 @@ import org.partita.core.value.Value;
 
 /** Parses the attributes and resources given for a new or altered job, and refuses those that are malformed. */
 class JobAttributeParser {
-
-    private static final Set<Attribute<?>> GIVEN_ELSEWHERE = Set.of(
-            JobAttributes.RESOURCE_LIST,
-            JobAttributes.VARIABLE_LIST,
-            JobAttributes.EXECUTABLE,
-            JobAttributes.ARGUMENT_LIST);
-
     private final Map<String, String> attributes = new HashMap<>();
     private final Map<String, String> resources;
     private final @Nullable String directory;
@@ -41,7 +35,7 @@ class JobAttributeParser {
         this.directory = directory;
         orEmpty(given).forEach((name, text) -> {
             Attribute<?> attribute = JobAttributes.TABLE.require(name);
-            if (attribute.setBy() == Role.SERVER || GIVEN_ELSEWHERE.contains(attribute)) {
+            if (attribute.setBy() == Role.SERVER || attribute.is(AttributeFlag.SEPARATE_FIELD)) {
                 throw ErrorCode.READ_ONLY_ATTRIBUTE.about(attribute.name());
             }
             attributes.merge(attribute.name(), text, (a, b) -> RepeatedOptions.combine(name, List.of(a, b)));
@@ -54,6 +48,15 @@ class JobAttributeParser {
             Role needed = JobAttributes.TABLE.require(name).setBy();
             if (needed != Role.OWNER && !role.isAtLeast(needed)) {
                 throw ErrorCode.READ_ONLY_ATTRIBUTE.about(name);
+            }
+        }
+    }
+
+    /** Refuses the first attribute with this flag that was given. The function gets the attribute's name. */
+    void refuseAny(AttributeFlag flag, Function<String, Refusal> refusal) {
+        for (Attribute<?> attribute : JobAttributes.TABLE.flagged(flag)) {
+            if (has(attribute)) {
+                throw refusal.apply(attribute.name());
             }
         }
     }
@@ -132,10 +135,10 @@ class JobAttributeParser {
 
     private Settings options(Settings before) {
         Settings options = before;
-        for (Attribute<?> option : JobAttributes.options()) {
+        for (Attribute<?> option : JobAttributes.TABLE.flagged(AttributeFlag.OPTION)) {
             if (unsets(option)) {
                 options = options.without(option);
-            } else if (text(option) != null) {
+            } else if (has(option)) {
                 options = options.with(option, value(option).orElseThrow());
             }
         }

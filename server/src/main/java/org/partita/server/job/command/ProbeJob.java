@@ -2,6 +2,7 @@ package org.partita.server.job.command;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
@@ -48,30 +49,15 @@ public final class ProbeJob {
             // Otherwise the maximum would serve as the default.
             given = given.with(BuiltInResources.NCPUS, new IntegerValue(1));
         }
-        QueueAdmission admission = new QueueAdmission(
-                state,
-                NOBODY,
-                given,
-                (into, request) -> Job.submitted(JobIds.DRY_RUN_ID, spec(request), into.name(), Holds.NONE, now));
+        BiFunction<Queue, ResourceRequest, Job> probe = (into, request) -> {
+            JobSpec spec = new JobSpec("small", NOBODY, request, OutputSpec.DISCARDED, JobSpec.DEFAULT_PROJECT);
+            return Job.submitted(JobIds.DRY_RUN_ID, spec, into.name(), Holds.NONE, now);
+        };
+        QueueAdmission admission = new QueueAdmission(state, NOBODY, given, probe);
         try {
-            return Optional.of(Job.submitted(
-                    JobIds.DRY_RUN_ID, spec(admission.buildRequest(queue, defaults)), queue.name(), Holds.NONE, now));
+            return Optional.of(probe.apply(queue, admission.buildRequest(queue, defaults)));
         } catch (Refusal refused) {
             return Optional.empty();
         }
-    }
-
-    private static JobSpec spec(ResourceRequest request) {
-        return new JobSpec(
-                "small",
-                NOBODY,
-                request,
-                new OutputSpec("/dev/null", "/dev/null", "n", "n"),
-                JobSpec.DEFAULT_PROJECT,
-                null,
-                0,
-                true,
-                null,
-                Settings.NONE);
     }
 }

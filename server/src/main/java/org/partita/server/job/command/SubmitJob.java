@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.SubmitRequest;
+import org.partita.core.attribute.AttributeFlag;
 import org.partita.core.attribute.Role;
-import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Queue;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Dependencies;
@@ -135,24 +135,14 @@ public record SubmitJob(
         if (array.isPresent() && parser.find(JobAttributes.INTERACTIVE).orElse(false)) {
             throw ErrorCode.INVALID_REQUEST.because("an array cannot be interactive");
         }
-        if (array.isEmpty() && parser.has(JobAttributes.MAX_RUN_SUBJOBS)) {
-            throw ErrorCode.INVALID_REQUEST.because("max_run_subjobs is for arrays");
-        }
-        if (array.isPresent() && parser.has(JobAttributes.CREATE_RESV_FROM_JOB)) {
-            throw ErrorCode.INVALID_REQUEST.because("create_resv_from_job is not for arrays");
-        }
+        parser.refuseAny(
+                array.isEmpty() ? AttributeFlag.ONLY_FOR_ARRAYS : AttributeFlag.NOT_FOR_ARRAYS,
+                name -> ErrorCode.INVALID_REQUEST.because(
+                        name + (array.isEmpty() ? " is" : " is not") + " for arrays"));
+        String serverHost = transaction.serverIdentity().host();
         return named -> new QueueAdmission(transaction.state(), owner, asked, (queue, request) -> {
-                    Job job = parser.applyRunCount(Job.submitted(
-                            id,
-                            spec(
-                                    parser,
-                                    id,
-                                    owner,
-                                    request,
-                                    transaction.serverIdentity().host()),
-                            queue.name(),
-                            holds,
-                            transaction.now()));
+                    JobSpec spec = parser.applyTo(defaultSpec(parser, id, owner, request), serverHost);
+                    Job job = parser.applyRunCount(Job.submitted(id, spec, queue.name(), holds, transaction.now()));
                     Job whole = array.map(job::withArray).orElse(job);
                     // Dependencies are bound first, so that a routing queue keeps a job that they hold. Otherwise the
                     // job could take the room that the job it depends on needs.
@@ -163,15 +153,11 @@ public record SubmitJob(
                 .admit(named);
     }
 
-    private static JobSpec spec(
-            SubmissionParser parser, long id, Owner owner, ResourceRequest request, String serverHost) {
+    private static JobSpec defaultSpec(SubmissionParser parser, long id, Owner owner, ResourceRequest request) {
         String name = parser.find(JobAttributes.NAME).orElse("STDIN");
         String suffix = id + (parser.has(JobAttributes.ARRAY_INDICES) ? "." + JobArray.INDEX_PLACEHOLDER : "");
         OutputSpec outputSpec = new OutputSpec(
                 parser.resolvePath(name + ".o" + suffix), parser.resolvePath(name + ".e" + suffix), "n", "n");
-        return parser.applyTo(
-                new JobSpec(
-                        name, owner, request, outputSpec, JobSpec.DEFAULT_PROJECT, null, 0, true, null, Settings.NONE),
-                serverHost);
+        return new JobSpec(name, owner, request, outputSpec, JobSpec.DEFAULT_PROJECT);
     }
 }

@@ -5,21 +5,26 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.cluster.Server;
 import org.partita.core.error.InputLimit;
 import org.partita.core.job.Dependencies;
 import org.partita.core.job.Dependency;
 import org.partita.core.job.FileLocation;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobArray;
+import org.partita.core.job.JobAttributeValues;
+import org.partita.core.job.JobIds;
 import org.partita.core.job.JobInput;
 import org.partita.core.job.JobOutcome;
-import org.partita.core.job.JobSpec;
 import org.partita.core.job.JobState;
-import org.partita.core.job.Placement;
+import org.partita.core.job.OutputSpec;
+import org.partita.core.job.Owner;
 import org.partita.core.job.ResourceUsage;
 import org.partita.core.job.Run;
 import org.partita.core.resource.BuiltInResources;
 import org.partita.core.state.ClusterState;
+import org.partita.core.value.DurationValue;
 import org.partita.core.value.Resources;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
@@ -27,6 +32,7 @@ import org.partita.core.wire.FromSched;
 /** A job, together with everything else that its attributes are computed from. */
 record JobStatusContext(
         Job job,
+        JobAttributeValues values,
         ClusterState view,
         JobComments comments,
         Function<Job, Optional<FromMom.UsageSample>> samples,
@@ -37,13 +43,25 @@ record JobStatusContext(
         return samples.apply(job);
     }
 
-    JobSpec spec() {
-        return job.spec();
+    Owner owner() {
+        return job.spec().owner();
+    }
+
+    OutputSpec output() {
+        return job.spec().output();
+    }
+
+    String serverName() {
+        return view.server().name();
+    }
+
+    Stream<String> command() {
+        return input.map(JobInput::command).orElse(List.of()).stream();
     }
 
     /** Qualifies an output path with its host. */
     String withHost(String path) {
-        return FileLocation.parse(path).withDefaultHost(spec().owner().host()).text();
+        return FileLocation.parse(path).withDefaultHost(owner().host()).text();
     }
 
     Optional<JobOutcome> outcome() {
@@ -57,8 +75,14 @@ record JobStatusContext(
                 : outcome().map(JobOutcome::exitStatus);
     }
 
-    Optional<Placement> placement() {
-        return job.lastRun().map(Run::placement);
+    Optional<Long> finishedAt() {
+        return outcome().map(JobOutcome::finishedAt);
+    }
+
+    Optional<String> lenders() {
+        return job.lastRun()
+                .map(run -> String.join(",", run.placement().lenders()))
+                .filter(text -> !text.isEmpty());
     }
 
     Optional<FromSched.TopJob> estimate() {
@@ -69,6 +93,30 @@ record JobStatusContext(
         return job.state() instanceof JobState.Queued queued
                 ? Optional.of(queued.eligibleAt())
                 : job.lastRun().map(Run::eligibleAt);
+    }
+
+    @Nullable
+    DurationValue eligibleTime() {
+        return showsEligibleTime() ? new DurationValue(view.eligibleTimeClocks().eligibleSeconds(job, now)) : null;
+    }
+
+    @Nullable
+    Integer accrueType() {
+        return showsEligibleTime() && outcome().isEmpty()
+                ? view.eligibleTimeClocks().typeOf(job).number()
+                : null;
+    }
+
+    private boolean showsEligibleTime() {
+        return view.server().settings().get(Server.ELIGIBLE_TIME_ENABLE);
+    }
+
+    Optional<String> parentId() {
+        return Optional.ofNullable(job.lineage()).map(position -> JobIds.format(position.parent(), serverName()));
+    }
+
+    Optional<Long> subjobId() {
+        return job.isSubjob() ? Optional.of(job.id()) : Optional.empty();
     }
 
     Optional<JobArray> array() {
@@ -99,8 +147,7 @@ record JobStatusContext(
                 .distinct()
                 .limit(InputLimit.DEPENDENCIES.max())
                 .toList();
-        return Optional.of(new Dependencies(all, own.unnamed())
-                        .text(id -> view.fullIdOf(id) + "@" + view.server().name()))
+        return Optional.of(new Dependencies(all, own.unnamed()).text(id -> view.fullIdOf(id) + "@" + serverName()))
                 .filter(text -> !text.isEmpty());
     }
 

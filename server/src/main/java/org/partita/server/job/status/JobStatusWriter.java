@@ -9,10 +9,14 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.partita.core.attribute.Attribute;
+import org.partita.core.attribute.Role;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobAttributeValues;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobInput;
 import org.partita.core.job.JobOutcome;
+import org.partita.core.job.Placement;
+import org.partita.core.job.Run;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromMom;
 import org.partita.server.http.AttributeJsonWriter;
@@ -23,7 +27,6 @@ public final class JobStatusWriter {
     private final JobComments comments;
     private final Function<Job, Optional<FromMom.UsageSample>> samples;
     private final LongSupplier clock;
-    private final JobAttributeSources fields = new JobAttributeSources();
 
     public JobStatusWriter(
             JobComments comments, Function<Job, Optional<FromMom.UsageSample>> samples, LongSupplier clock) {
@@ -39,21 +42,19 @@ public final class JobStatusWriter {
         long now = clock.getAsLong();
         Map<Long, JobTreeTotals> totals = new HashMap<>();
         for (Job job : jobs) {
-            JobStatusContext shown = new JobStatusContext(
-                    job,
-                    view,
-                    comments,
-                    samples,
-                    Optional.ofNullable(inputs.get(JobIds.numberOf(job.id()))),
-                    totals,
-                    now);
+            Optional<JobInput> input = Optional.ofNullable(inputs.get(JobIds.numberOf(job.id())));
+            Placement placement = job.lastRun().map(Run::placement).orElse(null);
+            JobAttributeValues values = new JobAttributeValues(job.queue(), job.spec(), placement);
+            JobStatusContext shown = new JobStatusContext(job, values, view, comments, samples, input, totals, now);
+            // What only the owner may read is hidden from operators too, although their role is higher.
+            boolean asOwner = jobViewer.caller().mayActAsOwnerOf(job, jobViewer.role());
             json.writeStartObject();
             json.writeStringField("id", JobIds.format(job, view.server().name()));
-            AttributeJsonWriter out =
-                    new AttributeJsonWriter(json, view.catalog(), jobViewer.roleFor(job), attribute -> true);
+            AttributeJsonWriter out = new AttributeJsonWriter(
+                    json, view.catalog(), jobViewer.roleFor(job), each -> asOwner || each.readBy() != Role.OWNER);
             for (Attribute<?> attribute : asked) {
                 if (out.shouldWrite(attribute)) {
-                    fields.write(out, attribute, shown);
+                    out.write(attribute, JobAttributeSources.valueOf(attribute, shown));
                 }
             }
             out.finish();
