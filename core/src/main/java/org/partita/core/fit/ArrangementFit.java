@@ -6,10 +6,10 @@ import org.partita.core.request.Place;
 import org.partita.core.state.ClusterState;
 
 /** Checks that chunks are spread over nodes as the job's place requires: pack, scatter, vscatter and group. */
-final class ArrangementFit {
+public final class ArrangementFit {
     private ArrangementFit() {}
 
-    static boolean isSatisfied(ClusterState state, Place place, List<Placement.Part> parts) {
+    public static boolean isSatisfied(ClusterState state, Place place, List<Placement.Part> parts) {
         List<String> nodes = parts.stream().map(Placement.Part::node).distinct().toList();
         boolean arranged = switch (place.arrangement()) {
             case FREE -> true;

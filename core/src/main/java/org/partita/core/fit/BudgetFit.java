@@ -7,27 +7,12 @@ import org.partita.core.resource.BuiltInResources;
 import org.partita.core.state.BudgetAccount;
 import org.partita.core.state.ClusterState;
 
-/** Checks whether a job's budgets can pay for it. */
+/** Checks whether a budget account can pay for a job. */
 public final class BudgetFit {
     /** Allows for floating-point rounding, since a job that costs exactly what is left must fit. */
     public static final double TOLERANCE = 1e-9;
 
     private BudgetFit() {}
-
-    /** Returns a reason if a blocking budget cannot pay for the job at this charge. */
-    public static Optional<Reason> check(ClusterState state, Job job, ChargeBasis charge) {
-        return state.budgets().accountsOf(job).stream()
-                .filter(budgetAccount -> budgetAccount.budget().blocksJobsWhenSpent())
-                .flatMap(budgetAccount ->
-                        shortfall(
-                                state,
-                                budgetAccount,
-                                job,
-                                charge,
-                                state.budgets().balance(budgetAccount))
-                                .stream())
-                .findFirst();
-    }
 
     /** Returns a reason if one budget account, with {@code left} remaining, cannot pay for the job. */
     public static Optional<Reason> shortfall(

@@ -31,7 +31,7 @@ import org.partita.core.value.Resources;
  * @param excluded matches the numbers of the jobs and reservations to leave out, such as the one being checked
  * @param resumeAt if given, suspended jobs count as if they resumed at that time
  */
-record CommittedResources(
+public record CommittedResources(
         ClusterState state,
         long from,
         long until,
@@ -39,7 +39,7 @@ record CommittedResources(
         @Nullable Long resumeAt) {
     private record Claim(long from, long until, Resources taken) {}
 
-    CommittedResources(ClusterState state, long from, long until, LongPredicate excluded) {
+    public CommittedResources(ClusterState state, long from, long until, LongPredicate excluded) {
         this(state, from, until, excluded, null);
     }
 
@@ -49,7 +49,7 @@ record CommittedResources(
      * @param checkExclusivity false for the chunks of a reservation's job, since the reservation has already settled
      *     whom it shares the node with
      */
-    boolean hasRoomOnNode(Node node, List<Placement.Part> own, boolean checkExclusivity) {
+    public boolean hasRoomOnNode(Node node, List<Placement.Part> own, boolean checkExclusivity) {
         Placement.Part firstPart = own.get(0);
         List<Claim> claims = new ArrayList<>();
         for (long id : state.hostLoad(node.host()).jobs()) {
@@ -87,7 +87,7 @@ record CommittedResources(
     }
 
     /** Whether the server's resources_available has this much free throughout the interval. */
-    boolean hasRoomOnServer(Resources pooled) {
+    public boolean hasRoomOnServer(Resources pooled) {
         Resources limits = state.server().settings().resources(Server.RESOURCES_AVAILABLE);
         Resources wanted = pooled.filter(limits::has);
         if (wanted.isEmpty()) {

@@ -73,7 +73,7 @@ public final class LoanFit {
     }
 
     /** Whether these chunks leave every lender within its lend_max_nodes. */
-    static boolean isWithinLendingLimits(ClusterState state, List<Placement.Part> parts) {
+    public static boolean isWithinLendingLimits(ClusterState state, List<Placement.Part> parts) {
         Map<String, Set<String>> added = new HashMap<>();
         for (Placement.Part part : parts) {
             if (part.lender() != null

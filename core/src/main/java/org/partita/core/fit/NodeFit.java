@@ -64,7 +64,7 @@ public final class NodeFit {
     }
 
     /** Whether the jobs that run on a node and its host allow another job with this exclusivity. */
-    static boolean allowsExclusion(ClusterState state, Node node, Placement.Exclusion exclusion) {
+    public static boolean allowsExclusion(ClusterState state, Node node, Placement.Exclusion exclusion) {
         NodeLoad onNode = state.nodeLoad(node.name());
         NodeLoad onHost = state.hostLoad(node.host());
         return switch (exclusion) {

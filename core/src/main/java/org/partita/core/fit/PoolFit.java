@@ -2,10 +2,6 @@ package org.partita.core.fit;
 
 import java.util.Map;
 import java.util.Optional;
-import org.partita.core.cluster.Queue;
-import org.partita.core.cluster.Server;
-import org.partita.core.job.Job;
-import org.partita.core.limit.LimitKind;
 import org.partita.core.request.ResourceRequest;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
@@ -18,8 +14,8 @@ import org.partita.core.value.Resources;
 import org.partita.core.value.Value;
 
 /**
- * Checks a job against the resource pools (resources_available) and run limits of its queue and of the server. A
- * resource that they do not list is not limited there.
+ * What jobs and reservations take from the resource pools (resources_available) of queues and of the server. A resource
+ * that a pool does not list is not limited there.
  */
 public final class PoolFit {
     private PoolFit() {}
@@ -55,35 +51,8 @@ public final class PoolFit {
                 .orElse(pooled);
     }
 
-    /**
-     * Returns a reason if the run limits or resources of the job's queue or of the server keep it from starting now.
-     */
-    public static Optional<Reason> check(ClusterState state, Job job) {
-        return state.quotas()
-                .exceededBy(LimitKind.RUN, job)
-                .<Reason>map(quota -> new Reason.OverLimit(quota, state.quotas().inUse(quota)))
-                .or(() -> checkResources(state, job));
-    }
-
-    /** Like {@link #check}, but ignores the run limits. */
-    static Optional<Reason> checkResources(ClusterState state, Job job) {
-        Resources ofQueue = state.queueOf(job).settings().resources(Queue.RESOURCES_AVAILABLE);
-        Resources ofServer = state.server().settings().resources(Server.RESOURCES_AVAILABLE);
-        ResourceRequest request = EffectiveRequest.of(state, job);
-        Resources inQueue = state.queueTotals(job.queue()).assigned();
-        return check(state.catalog(), Reason.Level.QUEUE, ofQueue, inQueue, request)
-                .or(() -> check(
-                        state.catalog(),
-                        Reason.Level.SERVER,
-                        ofServer,
-                        state.serverTotals().assigned(),
-                        request))
-                .or(() -> checkOverflow(
-                        pooled(state.catalog(), request), state.serverTotals().assigned()));
-    }
-
     /** Resources without a limit are still summed, and the sum must not overflow a long. */
-    static Optional<Reason> checkOverflow(Resources pooled, Resources assigned) {
+    public static Optional<Reason> checkOverflow(Resources pooled, Resources assigned) {
         for (Map.Entry<String, Value> asked : pooled.values().entrySet()) {
             long held = assigned.amount(asked.getKey());
             if (asked.getValue() instanceof Quantity quantity && quantity.amount() > Long.MAX_VALUE - held) {

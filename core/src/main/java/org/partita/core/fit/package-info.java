@@ -1,4 +1,7 @@
-/** When a job may start, and the reasons why it may not. Schedulers and the server share these rules. */
+/**
+ * What fits on nodes and in pools, budgets and reservations, and the typed reasons why something does not. Schedulers
+ * and the server share this arithmetic.
+ */
 @NullMarked
 package org.partita.core.fit;
 

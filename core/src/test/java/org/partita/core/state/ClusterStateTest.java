@@ -13,7 +13,6 @@ import org.junit.jupiter.api.Test;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Sched;
-import org.partita.core.fit.StartCheck;
 import org.partita.core.fixture.ModelFixtures;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobOutcome;
@@ -22,6 +21,7 @@ import org.partita.core.job.Placement;
 import org.partita.core.job.ResourceUsage;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.resource.ResourceType;
+import org.partita.core.rule.StartCheck;
 
 class ClusterStateTest {
     private static final List<String> NODES = List.of("a", "b", "c");

@@ -11,9 +11,8 @@ import java.util.stream.Collectors;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobClass;
+import org.partita.core.rule.StartGate;
 import org.partita.core.wire.FromSched;
-import org.partita.sched.plan.StartGate;
-import org.partita.sched.view.JobClassQueue;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,8 +48,8 @@ final class RefusalBackoff implements StartGate {
     }
 
     @Override
-    public Optional<Reason> blockingReason(JobClassQueue classQueue) {
-        return Optional.ofNullable(backoffs.get(classQueue.jobClass())).map(Backoff::reason);
+    public Optional<Reason> blockingReason(JobClass jobClass, Job first) {
+        return Optional.ofNullable(backoffs.get(jobClass)).map(Backoff::reason);
     }
 
     Optional<Duration> nextExpiry() {

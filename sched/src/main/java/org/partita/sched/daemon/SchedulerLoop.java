@@ -11,8 +11,9 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.FatalException;
-import org.partita.core.explain.JobForecast;
+import org.partita.core.job.Job;
 import org.partita.core.link.ReconnectingLink;
+import org.partita.core.rule.StartGate;
 import org.partita.core.state.Change;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.SchedulerQuestion;
@@ -24,7 +25,6 @@ import org.partita.sched.forecast.JobForecaster;
 import org.partita.sched.plan.PassResult;
 import org.partita.sched.plan.Planner;
 import org.partita.sched.plan.QrunPlanner;
-import org.partita.sched.plan.StartGate;
 import org.partita.sched.reserve.ReservationPlanner;
 import org.partita.sched.view.SchedulerView;
 import org.slf4j.Logger;
@@ -178,20 +178,12 @@ public final class SchedulerLoop implements ReconnectingLink.Listener<ToSched> {
         if (ask.question() instanceof SchedulerQuestion.Reserve reserve) {
             return ReservationPlanner.answer(view, reserve, clock.epochSecond(), outOfTime);
         }
-        return toReply(
-                ask.question() instanceof SchedulerQuestion.EstimateStart estimateStart
-                        ? JobForecaster.forecastWithoutAdvice(
-                                view, gates(), estimateStart.job(), clock.epochSecond(), outOfTime)
-                        : JobForecaster.forecast(
-                                view,
-                                gates(),
-                                ((SchedulerQuestion.ExplainJob) ask.question()).job(),
-                                clock.epochSecond(),
-                                outOfTime));
-    }
-
-    private SchedulerReply toReply(Optional<JobForecast> forecast) {
-        return forecast.<SchedulerReply>map(SchedulerReply.Explained::new)
+        boolean givesAdvice = ask.question() instanceof SchedulerQuestion.ExplainJob;
+        Job job = ask.question() instanceof SchedulerQuestion.ExplainJob explain
+                ? explain.job()
+                : ((SchedulerQuestion.EstimateStart) ask.question()).job();
+        return JobForecaster.forecast(view, gates(), job, clock.epochSecond(), givesAdvice, outOfTime)
+                .<SchedulerReply>map(SchedulerReply.Explained::new)
                 .orElseGet(() -> new SchedulerReply.Declined("it is no longer in line for scheduler " + name));
     }
 

@@ -7,12 +7,12 @@ import org.partita.core.fit.EffectiveRequest;
 import org.partita.core.fit.Reason;
 import org.partita.core.fit.ResourceMatcher;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobClass;
 import org.partita.core.resource.ResourceDef;
+import org.partita.core.rule.StartGate;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Value;
-import org.partita.sched.plan.StartGate;
-import org.partita.sched.view.JobClassQueue;
 
 /** Tracks how much of a dynamic resource one pass may still hand out, and blocks the jobs that need more. */
 final class DynamicResourceGate implements StartGate {
@@ -33,11 +33,11 @@ final class DynamicResourceGate implements StartGate {
     }
 
     /**
-     * Returns what a class of jobs requests. A suspended job requests nothing, since its processes still hold what they
+     * Returns what a waiting job requests. A suspended job requests nothing, since its processes still hold what they
      * acquired.
      */
-    static Optional<Value> requested(ClusterState state, JobClassQueue classQueue, ResourceDef def) {
-        return classQueue.first().isPending() ? requested(state, classQueue.first(), def) : Optional.empty();
+    static Optional<Value> requestedToStart(ClusterState state, Job job, ResourceDef def) {
+        return job.isPending() ? requested(state, job, def) : Optional.empty();
     }
 
     static Optional<Value> requested(ClusterState state, Job job, ResourceDef def) {
@@ -45,8 +45,8 @@ final class DynamicResourceGate implements StartGate {
     }
 
     @Override
-    public Optional<Reason> blockingReason(JobClassQueue classQueue) {
-        return requested(state, classQueue, def)
+    public Optional<Reason> blockingReason(JobClass jobClass, Job first) {
+        return requestedToStart(state, first, def)
                 .flatMap(this::shortfall)
                 .map(lack -> new Reason.DynamicResourceShort(lack, fault));
     }

@@ -16,9 +16,9 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.job.Job;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.resource.ResourceCatalog;
+import org.partita.core.rule.StartGate;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
-import org.partita.sched.plan.StartGate;
 import org.partita.sched.view.JobClassQueue;
 import org.partita.sched.view.SchedulerView;
 
@@ -49,8 +49,10 @@ public final class DynamicResources {
                 pollers.isEmpty() ? List.of() : view.passContext(epochSecond).classQueues();
         for (DynamicResourcePoller poller : pollers.values()) {
             OptionalLong newest = classQueues.stream()
-                    .filter(classQueue -> DynamicResourceGate.requested(
-                                    view.state(), classQueue, poller.spec().def())
+                    .filter(classQueue -> DynamicResourceGate.requestedToStart(
+                                    view.state(),
+                                    classQueue.first(),
+                                    poller.spec().def())
                             .isPresent())
                     .mapToLong(classQueue -> classQueue.last().id())
                     .max();

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Queue;
 import org.partita.core.explain.JobForecast;
@@ -14,12 +15,12 @@ import org.partita.core.fit.ReasonCode;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobClass;
 import org.partita.core.job.JobState;
+import org.partita.core.rule.StartGate;
 import org.partita.core.state.Change;
 import org.partita.sched.order.CandidateQueue;
 import org.partita.sched.order.JobRanking;
 import org.partita.sched.place.EligibleNodes;
 import org.partita.sched.plan.SchedulingPass;
-import org.partita.sched.plan.StartGate;
 import org.partita.sched.plan.TentativePlan;
 import org.partita.sched.timeline.TimeWindow;
 import org.partita.sched.view.JobClassQueue;
@@ -27,50 +28,24 @@ import org.partita.sched.view.PassContext;
 import org.partita.sched.view.SchedulerView;
 
 /** Explains why one job waits and estimates when it will start. It leaves the view unchanged. */
-public final class JobForecaster {
-    private final PassContext context;
-    private final List<StartGate> gates;
-    private final Job job;
-    private final JobClassQueue classQueue;
-    private final BooleanSupplier outOfTime;
-    private final boolean givesAdvice;
-
-    private JobForecaster(
-            PassContext context,
-            List<StartGate> gates,
-            Job job,
-            JobClassQueue classQueue,
-            BooleanSupplier outOfTime,
-            boolean givesAdvice) {
-        this.givesAdvice = givesAdvice;
-        this.context = context;
-        this.gates = gates;
-        this.job = job;
-        this.classQueue = classQueue;
-        this.outOfTime = outOfTime;
-    }
-
+public record JobForecaster(
+        PassContext context,
+        List<StartGate> gates,
+        Job job,
+        JobClassQueue classQueue,
+        boolean givesAdvice,
+        BooleanSupplier outOfTime) {
     /**
      * Treats a job that is held, or not submitted at all, as if it were queued. Returns empty for another scheduler's
      * job.
      */
     public static Optional<JobForecast> forecast(
-            SchedulerView view, List<StartGate> gates, Job asked, long now, BooleanSupplier outOfTime) {
-        return forecast(view, gates, asked, now, outOfTime, true);
-    }
-
-    public static Optional<JobForecast> forecastWithoutAdvice(
-            SchedulerView view, List<StartGate> gates, Job asked, long now, BooleanSupplier outOfTime) {
-        return forecast(view, gates, asked, now, outOfTime, false);
-    }
-
-    private static Optional<JobForecast> forecast(
             SchedulerView view,
             List<StartGate> gates,
             Job asked,
             long now,
-            BooleanSupplier outOfTime,
-            boolean givesAdvice) {
+            boolean givesAdvice,
+            BooleanSupplier outOfTime) {
         Optional<Job> known = view.state().job(asked.id());
         Job job =
                 known.orElseGet(() -> asked.needsScheduling() ? asked : asked.withState(new JobState.Queued(now), now));
@@ -82,7 +57,7 @@ public final class JobForecaster {
                     .filter(classQueue -> classQueue.jobClass().equals(jobClass))
                     .findFirst()
                     .map(classQueue -> new JobForecaster(
-                                    context, gates, job.nextToStart(), classQueue, outOfTime, givesAdvice)
+                                    context, gates, job.nextToStart(), classQueue, givesAdvice, outOfTime)
                             .forecast());
         } finally {
             if (known.isEmpty()) {
@@ -97,33 +72,16 @@ public final class JobForecaster {
         int position = queuePosition(ranking);
         int waiting = context.waitingCount();
         TrialPassResult trial = runTrialPass();
-        if (trial.reason() == null) {
-            return new JobForecast(
-                    null,
-                    position,
-                    waiting,
-                    false,
-                    terms,
-                    List.of(),
-                    List.of(),
-                    null,
-                    new JobForecast.StartEstimate(context.now(), false, List.of(), null),
-                    List.of());
+        Reason reason = trial.reason();
+        if (reason == null) {
+            JobForecast.StartEstimate now = new JobForecast.StartEstimate(context.now(), false, List.of(), null);
+            return new JobForecast(null, position, waiting, false, terms, List.of(), List.of(), null, now, List.of());
         }
-        if (trial.reason() instanceof Reason.DynamicResourceShort
-                || (trial.reason() instanceof Reason.OverBudget
-                        && trial.booking().isEmpty())) {
-            JobForecast.StartEstimate unknown = new JobForecast.StartEstimate(
-                    null,
-                    false,
-                    List.of(),
-                    trial.reason() instanceof Reason.DynamicResourceShort
-                            ? "it depends on what the program of server_dyn_res reports"
-                            : trial.reason() instanceof Reason.OverBudget lack && lack.cost() > lack.allowance()
-                                    ? "it would hold more than the budget's whole allowance"
-                                    : "it depends on what running jobs leave of the budget, or else on its next period");
+        String unknown = whyUnpredictable(reason, trial.booking().isPresent());
+        if (unknown != null) {
+            JobForecast.StartEstimate start = new JobForecast.StartEstimate(null, false, List.of(), unknown);
             return new JobForecast(
-                    trial.reason(),
+                    reason,
                     position,
                     waiting,
                     false,
@@ -131,19 +89,20 @@ public final class JobForecaster {
                     trial.nodes(),
                     trial.topJobs(),
                     null,
-                    unknown,
+                    start,
                     trial.advice());
         }
         try (StartTimeEstimator estimator = new StartTimeEstimator(context, job, outOfTime)) {
             JobForecast.StartEstimate start = trial.booking().orElseGet(() -> estimator.estimate(job));
             List<JobForecast.Advice> advice = givesAdvice && trial.advice().isEmpty()
-                    ? new RequestAdviser(context, job, estimator::startOf, outOfTime).advise(start)
+                    ? new RequestAdviser(context, job, estimator::startOf, outOfTime).advise(start.at())
                     : trial.advice();
+            boolean isTopJob = trial.booking().isPresent();
             return new JobForecast(
-                    trial.reason(),
+                    reason,
                     position,
                     waiting,
-                    trial.booking().isPresent(),
+                    isTopJob,
                     terms,
                     trial.nodes(),
                     trial.topJobs(),
@@ -151,6 +110,18 @@ public final class JobForecaster {
                     start,
                     advice);
         }
+    }
+
+    /** Returns why no plan can tell when the job will start, or null if one can. */
+    private static @Nullable String whyUnpredictable(Reason reason, boolean isTopJob) {
+        if (reason instanceof Reason.OverBudget lack && !isTopJob) {
+            return lack.cost() > lack.allowance()
+                    ? "it would hold more than the budget's whole allowance"
+                    : "it depends on what running jobs leave of the budget, or else on its next period";
+        }
+        return reason instanceof Reason.DynamicResourceShort
+                ? "it depends on what the program of server_dyn_res reports"
+                : null;
     }
 
     /** What a real pass would do with the job now. */
@@ -168,17 +139,10 @@ public final class JobForecaster {
             List<JobForecast.NodeCount> nodes =
                     new NodeVerdictCounter(context, plan, job, classQueue.requirements()).count();
             List<Long> topJobs = topJobsInTheWay(plan);
-            JobForecast.StartEstimate later = new JobForecast.StartEstimate(null, false, List.of(), null);
-            List<JobForecast.Advice> advice = !givesAdvice
-                    ? List.of()
-                    : new RequestAdviser(
-                                    context,
-                                    job,
-                                    changed -> pass.wouldStart(changed)
-                                            ? OptionalLong.of(context.now())
-                                            : OptionalLong.empty(),
-                                    outOfTime)
-                            .advise(later);
+            Function<Job, OptionalLong> startOf =
+                    changed -> pass.wouldStart(changed) ? OptionalLong.of(context.now()) : OptionalLong.empty();
+            List<JobForecast.Advice> advice =
+                    givesAdvice ? new RequestAdviser(context, job, startOf, outOfTime).advise(null) : List.of();
             pass.runUntil(candidate -> false);
             Optional<JobForecast.StartEstimate> booking = plan.booked().stream()
                     .filter(booked -> booked.candidate().job().id() == job.id())

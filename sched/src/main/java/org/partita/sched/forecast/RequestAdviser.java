@@ -6,6 +6,7 @@ import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.explain.JobForecast;
 import org.partita.core.fit.ResourceMatcher;
 import org.partita.core.job.Job;
@@ -17,21 +18,10 @@ import org.partita.sched.view.PassContext;
  * Suggests changes that would start a job sooner. It tries smaller and less constrained versions of the request, and
  * for each kind of change keeps the smallest one that gives the earliest start.
  */
-final class RequestAdviser {
-    private final PassContext context;
-    private final Job job;
-    private final Function<Job, OptionalLong> startOf;
-    private final BooleanSupplier outOfTime;
-
-    RequestAdviser(PassContext context, Job job, Function<Job, OptionalLong> startOf, BooleanSupplier outOfTime) {
-        this.context = context;
-        this.job = job;
-        this.startOf = startOf;
-        this.outOfTime = outOfTime;
-    }
-
-    List<JobForecast.Advice> advise(JobForecast.StartEstimate current) {
-        long toBeat = current.at() == null ? Long.MAX_VALUE : current.at();
+record RequestAdviser(PassContext context, Job job, Function<Job, OptionalLong> startOf, BooleanSupplier outOfTime) {
+    /** Takes the job's expected start as it is now, or null if that is unknown. */
+    List<JobForecast.Advice> advise(@Nullable Long expectedStart) {
+        long toBeat = expectedStart == null ? Long.MAX_VALUE : expectedStart;
         if (!job.isPending() || startOf.apply(job).orElse(Long.MAX_VALUE) < toBeat) {
             return List.of();
         }

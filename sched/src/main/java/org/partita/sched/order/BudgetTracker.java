@@ -3,7 +3,6 @@ package org.partita.sched.order;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.fit.BudgetFit;
 import org.partita.core.fit.Reason;
@@ -44,10 +43,13 @@ public final class BudgetTracker {
                 : shortfalls.get(0);
     }
 
-    public void recordStart(Job job, Supplier<ChargeBasis> charge) {
+    public void recordStart(Job job, List<String> nodes) {
         for (BudgetAccount account : job.isPending() ? state.budgets().accountsOf(job) : List.<BudgetAccount>of()) {
             extraCharges()
-                    .merge(account.key(), account.maxCost(state.catalog(), job.request(), charge.get()), Double::sum);
+                    .merge(
+                            account.key(),
+                            account.maxCost(state.catalog(), job.request(), context.chargeOn(job, nodes)),
+                            Double::sum);
         }
     }
 

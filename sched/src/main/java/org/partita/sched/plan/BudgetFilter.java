@@ -4,17 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.partita.core.fit.ChargeRule;
-import org.partita.core.fit.EffectiveRequest;
-import org.partita.core.fit.NodeFit;
 import org.partita.core.fit.NodePrice;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
-import org.partita.core.job.Placement;
 import org.partita.core.request.ResourceRequest;
 import org.partita.core.resource.BuiltInResources;
-import org.partita.core.state.ClusterState;
 import org.partita.sched.order.BudgetTracker;
 import org.partita.sched.order.Candidate;
 import org.partita.sched.view.PassContext;
@@ -82,13 +77,6 @@ record BudgetFilter(PassContext context, BudgetTracker budgets, TentativePlan pl
                         excess);
     }
 
-    /** What a job would be charged on these nodes. */
-    ChargeBasis chargeOn(Job job, List<String> nodes) {
-        ClusterState state = context.state();
-        List<Placement.Part> parts = NodeFit.placeChunks(state, EffectiveRequest.of(state, job), nodes);
-        return ChargeRule.forJob(state, job, parts).chargeBasis();
-    }
-
     /**
      * Uses the actual placement and no estimate. An estimate cannot know how much of the job its reservation has paid
      * for, and the job has few nodes to choose from.
@@ -122,12 +110,8 @@ record BudgetFilter(PassContext context, BudgetTracker budgets, TentativePlan pl
 
     /** Returns the charge for the placement that the job would get now, or empty if it does not fit now. */
     private Optional<ChargeBasis> chargeNow(Candidate candidate) {
-        return plan.fit(candidate.requirements(), candidate.job())
-                .or(() -> candidate
-                        .requirements()
-                        .withBorrowedNodes()
-                        .flatMap(requirements -> plan.fit(requirements, candidate.job())))
-                .map(fit -> chargeOn(candidate.job(), fit.assignment().nodes()));
+        return plan.fitOrBorrow(candidate)
+                .map(fit -> context.chargeOn(candidate.job(), fit.assignment().nodes()));
     }
 
     private static List<ChargeBasis> estimates(Job job, List<NodePrice> prices) {

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.partita.core.fit.NodeFit;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
+import org.partita.core.rule.StartGate;
 import org.partita.core.wire.FromSched;
 import org.partita.sched.timeline.TimeWindow;
 import org.partita.sched.view.PassContext;

@@ -27,7 +27,7 @@ import org.partita.sched.view.PassContext;
  * Makes room for a job by preempting jobs of lower preemption levels. Failed attempts are cached, so that like jobs do
  * not repeat the search.
  */
-final class Preemptor {
+final class Preemptor implements StartStrategy {
     private record Attempt(
             ResourceDemand demand,
             TimeWindow window,
@@ -52,14 +52,14 @@ final class Preemptor {
         this.levels = levels;
     }
 
-    /**
-     * Returns whether the job has started. If some of its victims have to end first, this returns false and
-     * {@link #isAwaitingVictims} becomes true.
-     */
-    boolean tryToStart(Candidate candidate) {
+    /** If some of its victims have to end first, the job does not start, and {@link #isAwaitingVictims} becomes true. */
+    @Override
+    public Outcome tryToStart(Candidate candidate) {
         JobRequirements requirements = candidate.requirements();
-        if (!levels.mayPreempt(candidate.level()) || !plan.isWithinHours(requirements)) {
-            return false;
+        if (requirements.reservation().isPresent()
+                || !levels.mayPreempt(candidate.level())
+                || !plan.isWithinHours(requirements)) {
+            return Outcome.NOT_STARTED;
         }
         Attempt attempt = new Attempt(
                 requirements.demand(),
@@ -68,16 +68,14 @@ final class Preemptor {
                 Optional.ofNullable(candidate.job().request().resources().get(BuiltInResources.PREEMPT_TARGETS)),
                 PreemptionTargets.treeRootOf(candidate.job()));
         if (failedAttempts.contains(attempt)) {
-            return false;
+            return Outcome.NOT_STARTED;
         }
         targets = targets == null ? new PreemptionTargets(context, levels, this::hasPreempted) : targets;
         Optional<List<PreemptionTarget>> victims = chooseVictims(candidate, targets);
         if (victims.isEmpty()) {
             failedAttempts.add(attempt);
-            return false;
         }
-
-        return preempt(candidate, victims.get());
+        return Outcome.startedIf(victims.isPresent() && preempt(candidate, victims.get()));
     }
 
     /** Starts a job as if its victims were gone at once, and returns whether enough victims were found. */
@@ -206,7 +204,6 @@ final class Preemptor {
                                 TimeWindow.fromNowUntil(context.now()),
                                 true,
                                 target.span().claims())));
-
         awaitingVictims.add(candidate.job().id());
         return false;
     }

@@ -38,7 +38,7 @@ public final class QrunPlanner {
         Candidate candidate = new Candidate(
                 classQueue,
                 job,
-                classQueue.requirements(),
+                requirements,
                 false,
                 PreemptionLevel.ABOVE_ALL,
                 0,
@@ -48,7 +48,7 @@ public final class QrunPlanner {
         try (TentativePlan plan = new TentativePlan(context)) {
             Preemptor preemptor = new Preemptor(context, plan, ranking.levels(), victim -> {});
             if (requirements.neverReason().isEmpty()
-                    && (plan.start(candidate, requirements)
+                    && (plan.start(candidate)
                             || (requirements.reservation().isEmpty() && preemptor.startImmediately(candidate)))) {
                 return new SchedulerReply.Room(plan.starts().get(0));
             }

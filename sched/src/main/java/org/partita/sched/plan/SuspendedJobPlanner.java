@@ -1,14 +1,8 @@
 package org.partita.sched.plan;
 
 import java.util.Comparator;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.partita.core.cluster.Node;
-import org.partita.core.fit.ResumeCheck;
 import org.partita.core.fit.RunClaim;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
@@ -29,8 +23,6 @@ final class SuspendedJobPlanner {
     private final TentativePlan plan;
     private final JobRanking ranking;
     private final PriorityQueue<Candidate> victims = new PriorityQueue<>(Comparator.comparing(Candidate::level));
-    private final Set<String> hostsStartedOn = new HashSet<>();
-    private int startsSeen;
 
     SuspendedJobPlanner(PassContext context, TentativePlan plan, JobRanking ranking) {
         this.context = context;
@@ -67,30 +59,6 @@ final class SuspendedJobPlanner {
                 && !candidate.level().isAbove(victims.element().level())) {
             reserveResources(victims.remove());
         }
-    }
-
-    /** Resumes a job in the resources that a running reservation leaves unused, which the timeline shows as taken. */
-    boolean resumeBesideReservation(Candidate candidate) {
-        NodeAssignment ownNodes = candidate.requirements().resumeAssignment().orElse(null);
-        if (ownNodes == null
-                || context.state().reservations().running().isEmpty()
-                || ResumeCheck.check(context.state(), candidate.job(), context.now())
-                        .isPresent()) {
-            return false;
-        }
-        // The check above does not see this pass's starts, so avoid their hosts. Those starts trigger another pass
-        // anyway.
-        for (; startsSeen < plan.starts().size(); startsSeen++) {
-            hostsOf(plan.starts().get(startsSeen).nodes()).forEach(hostsStartedOn::add);
-        }
-        if (hostsOf(ownNodes.nodes()).anyMatch(hostsStartedOn::contains)) {
-            return false;
-        }
-        plan.start(
-                candidate,
-                new TentativePlan.Fit(ownNodes, candidate.requirements().duration()),
-                List.of());
-        return true;
     }
 
     /**
@@ -133,11 +101,5 @@ final class SuspendedJobPlanner {
                             requirements.duration().isKnown(),
                             ownNodes.claims()));
         }
-    }
-
-    private Stream<String> hostsOf(List<String> nodes) {
-        return nodes.stream()
-                .flatMap(node -> context.state().node(node).stream())
-                .map(Node::host);
     }
 }

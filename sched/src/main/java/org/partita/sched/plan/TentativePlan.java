@@ -2,6 +2,7 @@ package org.partita.sched.plan;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -10,10 +11,13 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobAttributes;
+import org.partita.core.job.JobIds;
 import org.partita.core.request.ResourceRequest;
 import org.partita.core.resource.BuiltInResources;
 import org.partita.core.wire.FromSched;
@@ -57,7 +61,7 @@ public final class TentativePlan implements AutoCloseable {
      * A cache of placement finders by window. They rely on free resources only shrinking, so the cache is cleared
      * whenever a victim releases some.
      */
-    private final Map<TimeWindow, PlacementFinder> finder = new HashMap<>();
+    private final Map<TimeWindow, PlacementFinder> finders = new HashMap<>();
 
     TentativePlan(PassContext context) {
         this.context = context;
@@ -112,20 +116,10 @@ public final class TentativePlan implements AutoCloseable {
         return longest;
     }
 
-    /** Returns where a job could start shortly, if all it needs is that guests leave or nodes power on. */
-    Optional<EarliestFit.TimeSlot> fitAfterRecallOrWake(JobRequirements requirements) {
-        if (!isWithinHours(requirements) || !requirements.demand().fitsPools(TimeWindow.PRESENT)) {
-            return Optional.empty();
-        }
-        PlannedDuration duration = reservationSafeDuration(requirements);
-        TimeWindow whole = new TimeWindow(now + 1, now + 1 + duration.seconds());
-        TimeWindow contested = new TimeWindow(now + 1, Math.max(now + 1, lastStartBefore(whole.until())) + 1);
-        return !requirements.demand().fitsPools(contested)
-                ? Optional.empty()
-                : finder(contested)
-                        .findLeastDisruptive(requirements.demand())
-                        .filter(found -> found.claims().needsRecallOrWake())
-                        .map(found -> new EarliestFit.TimeSlot(whole, true, found));
+    /** Returns where a job fits now on its own partition's nodes, or else with borrowed ones. */
+    Optional<Fit> fitOrBorrow(Candidate candidate) {
+        return fit(candidate.requirements(), candidate.job())
+                .or(() -> candidate.requirements().withBorrowedNodes().flatMap(wider -> fit(wider, candidate.job())));
     }
 
     /**
@@ -147,7 +141,7 @@ public final class TentativePlan implements AutoCloseable {
     Optional<EarliestFit.TimeSlot> earliestSlot(Candidate candidate, boolean afterAllBooked) {
         JobRequirements requirements = candidate.requirements();
         long after = Math.max(
-                ArrayRunLimitGate.fullUntil(context, candidate.job()),
+                arrayFullUntil(candidate.job()),
                 afterAllBooked && !bookedStarts.isEmpty() ? bookedStarts.last() - 1 : now);
         Optional<EarliestFit.TimeSlot> timeSlot = EarliestFit.after(
                 after, timeline, requirements.demand(), requirements.duration(), requirements.hours());
@@ -173,10 +167,10 @@ public final class TentativePlan implements AutoCloseable {
     }
 
     public PlacementFinder finder(TimeWindow window) {
-        if (finder.size() > bookedStarts.size() + MAX_SPARE_FINDERS) {
-            finder.clear();
+        if (finders.size() > bookedStarts.size() + MAX_SPARE_FINDERS) {
+            finders.clear();
         }
-        return finder.computeIfAbsent(
+        return finders.computeIfAbsent(
                 window,
                 absent -> window.hasBegun()
                         ? PlacementFinder.fromNow(timeline.nodeIndex(), window)
@@ -191,8 +185,9 @@ public final class TentativePlan implements AutoCloseable {
         return booked;
     }
 
-    boolean start(Candidate candidate, JobRequirements requirements) {
-        Optional<Fit> fit = fit(requirements, candidate.job());
+    /** Starts a job if it fits now, and returns whether it did. */
+    boolean start(Candidate candidate) {
+        Optional<Fit> fit = fit(candidate.requirements(), candidate.job());
         fit.ifPresent(found -> start(candidate, found, List.of()));
         return fit.isPresent();
     }
@@ -238,7 +233,7 @@ public final class TentativePlan implements AutoCloseable {
         if (after != null) {
             addSpan(after);
         }
-        finder.clear();
+        finders.clear();
     }
 
     /**
@@ -253,7 +248,7 @@ public final class TentativePlan implements AutoCloseable {
         while (undoLog.size() > savepoint) {
             undoLog.pop().run();
         }
-        finder.clear();
+        finders.clear();
     }
 
     @Override
@@ -293,10 +288,34 @@ public final class TentativePlan implements AutoCloseable {
     }
 
     /** Returns the last start of a top job or reservation before a time, or Long.MIN_VALUE if there is none. */
-    private long lastStartBefore(long time) {
+    long lastStartBefore(long time) {
         return Math.max(
                 Objects.requireNonNullElse(bookedStarts.lower(time), Long.MIN_VALUE),
                 Objects.requireNonNullElse(timeline.reservedStarts().lower(time), Long.MIN_VALUE));
+    }
+
+    /**
+     * Returns the last second in which the subjobs on the timeline keep the job's array at its limit, or now if they do
+     * not.
+     */
+    private long arrayFullUntil(Job job) {
+        long array = JobIds.numberOf(job.id());
+        Optional<Long> limit = job.isSubjob() && job.isPending()
+                ? context.state()
+                        .job(array)
+                        .flatMap(found -> found.spec().options().find(JobAttributes.MAX_RUN_SUBJOBS))
+                : Optional.empty();
+        return limit.flatMap(cap -> timeline.spansByEnd().stream()
+                        .filter(span -> JobIds.isSubjob(span.job()) && JobIds.numberOf(span.job()) == array)
+                        .collect(Collectors.toMap(
+                                TimelineSpan::job, span -> span.window().until(), Math::max))
+                        .values()
+                        .stream()
+                        .sorted(Comparator.reverseOrder())
+                        .skip(Math.max(0, cap - 1))
+                        .findFirst())
+                .map(end -> Math.max(now, end - 1))
+                .orElse(now);
     }
 
     private void addSpan(TimelineSpan span) {

@@ -7,6 +7,12 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.partita.core.cluster.LendingSettings;
 import org.partita.core.cluster.Sched;
+import org.partita.core.fit.ChargeRule;
+import org.partita.core.fit.EffectiveRequest;
+import org.partita.core.fit.NodeFit;
+import org.partita.core.job.ChargeBasis;
+import org.partita.core.job.Job;
+import org.partita.core.job.Run;
 import org.partita.core.state.ClusterState;
 import org.partita.sched.place.EarliestFit;
 import org.partita.sched.policy.SchedulingPolicy;
@@ -37,6 +43,15 @@ public record PassContext(
     /** Returns how many jobs are waiting. */
     public int waitingCount() {
         return classQueues.stream().mapToInt(JobClassQueue::size).sum();
+    }
+
+    /** What a job would be charged on these nodes. A suspended job keeps the charge that it started with. */
+    public ChargeBasis chargeOn(Job job, List<String> nodes) {
+        return job.activeRun()
+                .map(Run::placement)
+                .orElseGet(() -> ChargeRule.forJob(
+                        state, job, NodeFit.placeChunks(state, EffectiveRequest.of(state, job), nodes)))
+                .chargeBasis();
     }
 
     /** The jobs that have borrowed this scheduler's nodes. */

@@ -12,10 +12,10 @@ import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.fit.EffectiveRequest;
 import org.partita.core.fit.NodeFit;
-import org.partita.core.fit.StartCheck;
 import org.partita.core.job.Job;
 import org.partita.core.request.Place;
 import org.partita.core.request.ResourceRequest;
+import org.partita.core.rule.StartCheck;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.partita.core.api.SubmitRequest;
 import org.partita.core.cluster.HookEvent;
 import org.partita.core.fit.Reason;
-import org.partita.core.fit.StartCheck;
+import org.partita.core.rule.StartCheck;
 import org.partita.server.StateMachineFixture;
 import org.partita.server.hook.ServerHooks;
 import org.partita.tests.simulation.InProcessCluster;

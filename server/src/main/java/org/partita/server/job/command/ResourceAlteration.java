@@ -4,11 +4,11 @@ import java.util.Set;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.Queue;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.fit.ReservationConflictCheck;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
 import org.partita.core.request.ResourceRequest;
 import org.partita.core.resource.BuiltInResources;
+import org.partita.core.rule.ReservationRule;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 import org.partita.core.wire.RunNotice;
@@ -42,8 +42,8 @@ record ResourceAlteration(ClusterState state, Job job, Resources changes) {
                 before.place(),
                 admittedRequest().given());
         if (after.walltimeOrDefault() > before.walltimeOrDefault()
-                && ReservationConflictCheck.check(
-                                state, job.withRequest(after), run.placement().parts(), now)
+                && new ReservationRule()
+                        .checkPlacement(state, job.withRequest(after), run.placement(), now)
                         .isPresent()) {
             throw ErrorCode.NO_ROOM.because("a reservation needs the job's resources before then");
         }

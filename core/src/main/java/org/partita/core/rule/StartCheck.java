@@ -1,12 +1,22 @@
-package org.partita.core.fit;
+package org.partita.core.rule;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Node;
+import org.partita.core.fit.ArrangementFit;
+import org.partita.core.fit.ChargeRule;
+import org.partita.core.fit.EffectiveRequest;
+import org.partita.core.fit.LoanFit;
+import org.partita.core.fit.NodeFit;
+import org.partita.core.fit.PartitionAccess;
+import org.partita.core.fit.Reason;
+import org.partita.core.fit.ReasonCode;
+import org.partita.core.fit.UnreadableRuleCheck;
 import org.partita.core.job.Dependency;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
@@ -19,9 +29,9 @@ import org.partita.core.value.Resources;
  * The complete check of whether a job may start now on given nodes. The server applies it to every start that a
  * scheduler proposes.
  *
- * <p>It checks, in order: the job's state and queue, unreadable configuration objects, run limits and resource pools,
- * each chunk on its node, the chunks' arrangement and the lending limits, reservations, and budgets. The first failure
- * gives the reason.
+ * <p>It checks, in order: the job's state, what the {@link StartRules} say of the job, each chunk on its node, the
+ * chunks' arrangement and the lending limits, and what the rules say of the placement. The first failure gives the
+ * reason.
  */
 public final class StartCheck {
     public sealed interface Result {}
@@ -35,7 +45,7 @@ public final class StartCheck {
     /** Which of the checks apply. */
     public enum Strictness {
         FULL,
-        /** An operator's qrun ignores run limits and a stopped queue, and does not borrow nodes. */
+        /** An operator's qrun is exempt from some rules, and does not borrow nodes. */
         QRUN,
         /** qrun -H also accepts nodes that are offline or full, in any arrangement. */
         QRUN_ON_NAMED_NODES
@@ -44,14 +54,12 @@ public final class StartCheck {
     private final Strictness strictness;
     private final ClusterState state;
     private final Job job;
-    private final long now;
     private final List<Placement.Part> parts = new ArrayList<>();
     private final Map<String, Resources> assignedByNode = new HashMap<>();
     private final Map<String, Integer> nextSlotByHost = new HashMap<>();
 
-    private StartCheck(ClusterState state, Job job, long now, Strictness strictness) {
+    private StartCheck(ClusterState state, Job job, Strictness strictness) {
         this.strictness = strictness;
-        this.now = now;
         this.state = state;
         this.job = job;
     }
@@ -62,40 +70,40 @@ public final class StartCheck {
     }
 
     public static Result check(ClusterState state, Job job, List<String> nodes, long now, Strictness strictness) {
-        StartCheck check = new StartCheck(state, job, now, strictness);
-        return check.checkJob()
-                .or(() -> UnreadableRuleCheck.checkStart(state, job))
-                .or(() -> strictness == Strictness.FULL
-                        ? ArrayFit.check(state, job, 0).or(() -> PoolFit.check(state, job))
-                        : PoolFit.checkResources(state, job))
+        StartCheck check = new StartCheck(state, job, strictness);
+        Optional<Reason> refusal = check.checkQueued()
+                .or(() -> check.firstRefusal(rule -> rule.check(state, job, now)))
                 .or(() -> check.checkChunks(nodes))
-                .or(check::checkArrangement)
-                .or(() -> ReservationConflictCheck.check(state, job, check.parts, now))
-                .<Result>map(Refused::new)
-                .orElseGet(check::checkBudgets);
-    }
-
-    private Result checkBudgets() {
-        Placement placement = ChargeRule.forJob(state, job, parts);
-        return BudgetFit.check(state, job, placement.chargeBasis())
+                .or(check::checkArrangement);
+        if (refusal.isPresent()) {
+            return new Refused(refusal.get());
+        }
+        Placement placement = ChargeRule.forJob(state, job, check.parts);
+        return check.firstRefusal(rule -> rule.checkPlacement(state, job, placement, now))
                 .<Result>map(Refused::new)
                 .orElseGet(() -> new Fits(placement));
     }
 
-    private Optional<Reason> checkJob() {
+    private Optional<Reason> firstRefusal(Function<StartRule, Optional<Reason>> check) {
+        for (StartRule rule : StartRules.ALL) {
+            Optional<Reason> refusal = strictness == Strictness.FULL || rule.appliesToQrun(state, job)
+                    ? check.apply(rule)
+                    : Optional.empty();
+            if (refusal.isPresent()) {
+                return refusal;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Reason> checkQueued() {
         // Another job of its runone set may have started earlier in the same proposal.
         boolean lostRunoneRace = job.dependencies().named().stream()
                 .anyMatch(rival -> state.dependents().resolutionOf(JobIds.numberOf(job.id()), rival)
                         == Dependency.Resolution.FAILED);
-        if (!(job.state() instanceof JobState.Queued) || job.isArray() || lostRunoneRace) {
-            return Optional.of(ReasonCode.NOT_QUEUED.reason());
-        }
-        boolean ignoresStoppedQueue = strictness != Strictness.FULL
-                && state.reservations().ofQueue(job.queue()).isEmpty();
-        return (ignoresStoppedQueue || state.queueOf(job).isStarted())
-                        && now < state.reservations().endTimeOfQueue(job.queue())
+        return job.state() instanceof JobState.Queued && !job.isArray() && !lostRunoneRace
                 ? Optional.empty()
-                : Optional.of(ReasonCode.QUEUE_STOPPED.reason());
+                : Optional.of(ReasonCode.NOT_QUEUED.reason());
     }
 
     private Optional<Reason> checkChunks(List<String> nodes) {

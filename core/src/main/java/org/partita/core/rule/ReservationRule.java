@@ -1,25 +1,29 @@
-package org.partita.core.fit;
+package org.partita.core.rule;
 
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.partita.core.cluster.Node;
+import org.partita.core.fit.CommittedResources;
+import org.partita.core.fit.EffectiveRequest;
+import org.partita.core.fit.NodeFit;
+import org.partita.core.fit.PoolFit;
+import org.partita.core.fit.Reason;
+import org.partita.core.fit.ReasonCode;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 
-/** Checks a job against reservations when it starts or is given more walltime. */
-public final class ReservationConflictCheck {
-    private ReservationConflictCheck() {}
-
-    /**
-     * A reservation's job must stay within what was reserved, and no job may take what a reservation will need before
-     * the job ends.
-     */
-    public static Optional<Reason> check(ClusterState state, Job job, List<Placement.Part> parts, long now) {
+/**
+ * A reservation's job must stay within what was reserved, and no job may take what a reservation will need before the
+ * job ends. This also holds when a running job is given more walltime.
+ */
+public final class ReservationRule implements StartRule {
+    @Override
+    public Optional<Reason> checkPlacement(ClusterState state, Job job, Placement placement, long now) {
         if (state.reservations().all().isEmpty()) {
             return Optional.empty();
         }
@@ -30,7 +34,7 @@ public final class ReservationConflictCheck {
         Set<Long> except = new HashSet<>(Set.of(job.id()));
         own.ifPresent(reservation -> except.add(reservation.number()));
         CommittedResources others = new CommittedResources(state, now, Math.max(now + 1, until), except::contains);
-        for (List<Placement.Part> onNode : Placement.byNode(parts)) {
+        for (List<Placement.Part> onNode : Placement.byNode(placement.parts())) {
             Node node = state.node(onNode.get(0).node()).orElseThrow();
             Optional<Reason> refusal = own.isPresent()
                     ? checkInsideReservation(state, job, node, onNode, others)
@@ -42,6 +46,11 @@ public final class ReservationConflictCheck {
         }
         Resources pooled = PoolFit.pooled(state.catalog(), EffectiveRequest.of(state, job));
         return conflictUnless(others.hasRoomOnServer(PoolFit.fromServer(state, job.queue(), pooled)));
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.PLANNED;
     }
 
     /** A resource that the reservation did not request comes from the unreserved part of the node. */

@@ -1,10 +1,16 @@
-package org.partita.core.fit;
+package org.partita.core.rule;
 
 import java.util.List;
 import java.util.Optional;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
+import org.partita.core.fit.NodeFit;
+import org.partita.core.fit.PoolFit;
+import org.partita.core.fit.Reason;
+import org.partita.core.fit.ReasonCode;
+import org.partita.core.fit.ResourceMatcher;
+import org.partita.core.fit.RunClaim;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;

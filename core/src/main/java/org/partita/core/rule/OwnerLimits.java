@@ -1,6 +1,7 @@
-package org.partita.core.fit;
+package org.partita.core.rule;
 
 import org.jspecify.annotations.Nullable;
+import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.limit.LimitEntity;
 import org.partita.core.limit.LimitKind;
@@ -13,7 +14,7 @@ public final class OwnerLimits {
 
     public static boolean isBlocked(ClusterState state, Job job) {
         return job.isPending()
-                && (ArrayFit.check(state, job, 0).isPresent()
+                && (ArrayLimitRule.whyFull(state, job, 0).isPresent()
                         || state.quotas().applyingTo(LimitKind.RUN, job).stream()
                                 .filter(quota -> isOwnerLimit(quota) && quota.takenBy(job) > 0)
                                 .anyMatch(quota -> quota.takenBy(job)

@@ -1,4 +1,4 @@
-package org.partita.core.fit;
+package org.partita.core.rule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.partita.core.fixture.ModelFixtures.node;
@@ -11,6 +11,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
+import org.partita.core.fit.Reason;
+import org.partita.core.fit.ReasonCode;
+import org.partita.core.fit.ResourceMatcher;
 import org.partita.core.fixture.ModelFixtures;
 import org.partita.core.job.Job;
 import org.partita.core.state.Change;
