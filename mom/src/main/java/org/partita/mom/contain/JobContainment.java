@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import org.partita.core.cluster.NodeHardware;
 import org.partita.core.job.Placement;
 import org.partita.core.job.RunId;
-import org.partita.core.request.Select;
+import org.partita.core.request.ResourceRequest;
 import org.partita.core.resource.BuiltInResources;
 import org.partita.core.value.IntegerValue;
 import org.partita.core.value.Resources;
@@ -127,7 +127,7 @@ public final class JobContainment {
      *
      * @throws CannotStartException if too few GPUs are free
      */
-    public ShepherdFields allocate(RunId run, Placement placement, Select select) {
+    public ShepherdFields allocate(RunId run, Placement placement, ResourceRequest request) {
         List<Placement.Part> parts = placement.parts().stream()
                 .filter(part -> nodes.containsKey(part.node()))
                 .toList();
@@ -141,7 +141,7 @@ public final class JobContainment {
                 .formatted(run.job(), run.attempt(), ThreadLocalRandom.current().nextLong());
         JobCgroupSettings jobCgroups = new JobCgroupSettings(cgroups, name, bounds);
         jobCgroups.addFreezerAndCounters();
-        memoryLimit(placement, select).ifPresent(bytes -> {
+        memoryLimit(placement, request).ifPresent(bytes -> {
             bounds.add("mem", bytes);
             jobCgroups.limitMemory(bytes);
         });
@@ -203,12 +203,18 @@ public final class JobContainment {
         gpuAllocations.release(run);
     }
 
-    /** The limit comes from the request, since the amount in the placement may be a soft_mem. */
-    private OptionalLong memoryLimit(Placement placement, Select select) {
-        List<Resources> chunks = select.expanded();
+    /**
+     * The limit comes from the request, since the amount in the placement may be a soft_mem. If no chunk names mem, the
+     * chunks share the job's total, which is the site's default or maximum.
+     */
+    private OptionalLong memoryLimit(Placement placement, ResourceRequest request) {
+        List<Resources> chunks = request.select().expanded();
+        long share = request.select().totals().has(BuiltInResources.MEM)
+                ? 0
+                : request.resources().amount(BuiltInResources.MEM) / chunks.size();
         LongSummaryStatistics here = IntStream.range(0, chunks.size())
                 .filter(i -> nodes.containsKey(placement.parts().get(i).node()))
-                .mapToLong(i -> chunks.get(i).amount(BuiltInResources.MEM))
+                .mapToLong(i -> chunks.get(i).amount(BuiltInResources.MEM) + share)
                 .summaryStatistics();
         return here.getCount() > 0 && here.getMin() > 0 ? OptionalLong.of(here.getSum()) : OptionalLong.empty();
     }

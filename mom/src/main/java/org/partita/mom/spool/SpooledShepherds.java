@@ -74,9 +74,7 @@ public final class SpooledShepherds implements Shepherds {
         RunDirectory directory = spool.directory(launchSpec.run());
         try {
             ShepherdFields bounds = containment.allocate(
-                    launchSpec.run(),
-                    launchSpec.placement(),
-                    launchSpec.spec().request().select());
+                    launchSpec.run(), launchSpec.placement(), launchSpec.spec().request());
             ProcessLimit.of(nodeContext.config().get()).forEach(limit -> bounds.add("rlimit", limit.text()));
             directory.create(new RunFiles(nodeContext, launchSpec, directory.path(), newCookie(), bounds));
         } catch (CannotStartException e) {

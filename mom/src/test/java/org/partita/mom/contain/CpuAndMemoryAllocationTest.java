@@ -8,7 +8,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.partita.core.fixture.ModelFixtures;
 import org.partita.core.job.RunId;
+import org.partita.core.request.ResourceRequest;
+import org.partita.core.request.ResourceRequestBuilder;
+import org.partita.core.value.Resources;
+import org.partita.core.value.Size;
 import org.partita.core.wire.LaunchSpec;
 import org.partita.mom.LaunchBuilder;
 import org.partita.mom.contain.CgroupHierarchies.Capability;
@@ -55,6 +60,22 @@ class CpuAndMemoryAllocationTest {
         assertThat(admit(2, "select=1:soft_mem=1mb:mem=3mb+1:mem=9mb", "n1", "n2")
                         .first("mem"))
                 .contains("3145728");
+    }
+
+    @Test
+    void chunksWithoutMemShareTheSitesDefaultOrMaximum() {
+        LaunchSpec launch = new LaunchBuilder(1)
+                .requesting("select=3:ncpus=1", "n1", "n2", "n1")
+                .build();
+        ResourceRequest request = new ResourceRequestBuilder(
+                        ModelFixtures.cluster().catalog(),
+                        Resources.NONE.with("mem", Size.parse("3mb")),
+                        Resources.NONE)
+                .build(launch.spec().request().given());
+        assertThat(containment
+                        .allocate(launch.run(), launch.placement(), request)
+                        .first("mem"))
+                .contains("2097152");
     }
 
     @Test
@@ -137,9 +158,7 @@ class CpuAndMemoryAllocationTest {
         LaunchSpec launchSpec =
                 new LaunchBuilder(job).requesting(resources, nodes).build();
         return containment.allocate(
-                launchSpec.run(),
-                launchSpec.placement(),
-                launchSpec.spec().request().select());
+                launchSpec.run(), launchSpec.placement(), launchSpec.spec().request());
     }
 
     private static List<String> files(ShepherdFields bounds, String... keys) {

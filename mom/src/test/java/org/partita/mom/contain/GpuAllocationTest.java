@@ -195,9 +195,7 @@ class GpuAllocationTest {
                 .requesting("select=1:ngpus=" + gpus)
                 .build();
         return containment.allocate(
-                launchSpec.run(),
-                launchSpec.placement(),
-                launchSpec.spec().request().select());
+                launchSpec.run(), launchSpec.placement(), launchSpec.spec().request());
     }
 
     private void fallOff(int card) throws IOException {

@@ -9,8 +9,9 @@ import org.partita.sched.view.PassContext;
 
 /**
  * The top jobs that an ordinary user's reservation must not delay. A reservation that never begins costs nothing, so its owner could
- * otherwise keep long jobs off its nodes for ever, by moving it or booking it anew. A new reservation goes before a job only during
- * that job's first hour in the queue, and an alteration never does.
+ * otherwise keep long jobs off its nodes for ever, by moving it or booking it anew. A new
+ * reservation, or more time for a running one, goes before a job only during that job's first hour in the queue. Any
+ * other alteration never does.
  */
 final class ProtectedTopJobs {
     private static final long MAX_YIELDING_SECONDS = 3600;
@@ -19,9 +20,7 @@ final class ProtectedTopJobs {
 
     static List<Planner.Booking> from(SchedulerQuestion.Reserve question, PassContext passContext) {
         Reservation wanted = question.wanted();
-        if (wanted.admittedBy() == null
-                || wanted.isRunning()
-                || question.purpose() == SchedulerQuestion.Purpose.REPAIR) {
+        if (wanted.admittedBy() == null || question.purpose() == SchedulerQuestion.Purpose.REPAIR) {
             return List.of();
         }
         ReservationSpec.Origin origin = wanted.spec().origin();
@@ -33,7 +32,7 @@ final class ProtectedTopJobs {
                         .reservations()
                         .ofQueue(booking.job().queue())
                         .isEmpty())
-                .filter(booking -> question.purpose() == SchedulerQuestion.Purpose.MOVE
+                .filter(booking -> (question.purpose() == SchedulerQuestion.Purpose.MOVE && !wanted.isRunning())
                         || booking.job().queuedSeconds(passContext.now()) >= MAX_YIELDING_SECONDS)
                 .toList();
     }

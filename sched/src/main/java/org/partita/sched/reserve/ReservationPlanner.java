@@ -66,15 +66,31 @@ public final class ReservationPlanner {
     public static SchedulerReply answer(
             SchedulerView view, SchedulerQuestion.Reserve question, long now, BooleanSupplier outOfTime) {
         List<Planner.Booking> topJobs = ProtectedTopJobs.from(question, view.passContext(now));
-        SchedulerReply reply =
-                new ReservationPlanner(view, question, topJobs, now, outOfTime).reply(question.purpose());
-        if (reply instanceof SchedulerReply.NoRoom noRoom
-                && !topJobs.isEmpty()
-                && new ReservationPlanner(view, question, List.of(), now, outOfTime).reply(question.purpose())
-                        instanceof SchedulerReply.Offer) {
-            return new SchedulerReply.NoRoom(ReasonCode.DELAYS_TOP_JOB.reason(), noRoom.occurrence());
+        ReservationPlanner planner = new ReservationPlanner(view, question, topJobs, now, outOfTime);
+        SchedulerReply reply = planner.reply(question.purpose());
+        if (topJobs.isEmpty() || (reply instanceof SchedulerReply.Offer && planner.canExtend())) {
+            return reply;
         }
-        return reply;
+        ReservationPlanner ignoringTopJobs = new ReservationPlanner(view, question, List.of(), now, outOfTime);
+        return ignoringTopJobs.reply(question.purpose()) instanceof SchedulerReply.Offer && ignoringTopJobs.canExtend()
+                ? new SchedulerReply.NoRoom(
+                        ReasonCode.DELAYS_TOP_JOB.reason(),
+                        reply instanceof SchedulerReply.NoRoom noRoom ? noRoom.occurrence() : null)
+                : reply;
+    }
+
+    /** Whether the nodes of a running reservation are free for the time that it asks for beyond its present end. */
+    private boolean canExtend() {
+        Occurrence asked = wanted.timetable().first();
+        return state.reservations()
+                .find(wanted.number())
+                .filter(Reservation::isRunning)
+                .map(present -> present.timetable().first().end())
+                .filter(end -> end < asked.end())
+                .map(end -> reservableNodes.isAvailable(
+                        wanted.timetable().placementOf(asked),
+                        new TimeWindow(Math.max(now, end) + 1, Math.max(now + 1, asked.end()) + 1)))
+                .orElse(true);
     }
 
     private SchedulerReply reply(SchedulerQuestion.Purpose purpose) {

@@ -37,6 +37,12 @@ final class SignInCodes {
         return code;
     }
 
+    /** Returns whom a code would sign in, without using it up. */
+    Optional<String> userOf(String code) {
+        return Optional.ofNullable(byHash.get(TokenRegistry.hash(code)))
+                .map(grant -> grant.caller().user());
+    }
+
     Optional<Grant> redeem(String code, long now) {
         return Optional.ofNullable(byHash.remove(TokenRegistry.hash(code))).filter(grant -> now < grant.expiresAt());
     }

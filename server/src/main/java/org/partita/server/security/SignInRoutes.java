@@ -67,20 +67,27 @@ public final class SignInRoutes {
     private void session(RoutingContext context) {
         readView.requireWritable();
         String code = context.request().getHeader(CODE.name());
+        // Another local user who has seen the link can neither use it nor use it up.
+        codes.userOf(code)
+                .map(user -> authenticator.requireClient(context.request(), user))
+                .orElseGet(Future::succeededFuture)
+                .compose(allowed -> openSession(code))
+                .onComplete(
+                        session -> RestExchange.send(context, 201, json -> json.writeObject(session)), context::fail);
+    }
+
+    private Future<TokenInfo> openSession(String code) {
         SignInCodes.Grant grant = codes.redeem(code, readView.now())
                 .filter(found -> !authenticator.isOnRevokedHost(found.caller()))
                 .orElseThrow(() -> ErrorCode.BAD_CREDENTIAL.because(
                         "the link has been used or has expired; run 'partita web' for a new one"));
         AccessToken parentToken = grant.parentToken();
         long latest = parentToken == null || parentToken.expiresAt() == null ? Long.MAX_VALUE : parentToken.expiresAt();
-        tokenRegistry
-                .create(
-                        grant.caller(),
-                        "dashboard-" + TokenRegistry.hash(code).substring(0, 8),
-                        false,
-                        Math.min(readView.now() + SESSION_SECONDS, latest),
-                        parentToken)
-                .onComplete(
-                        session -> RestExchange.send(context, 201, json -> json.writeObject(session)), context::fail);
+        return tokenRegistry.create(
+                grant.caller(),
+                "dashboard-" + TokenRegistry.hash(code).substring(0, 8),
+                false,
+                Math.min(readView.now() + SESSION_SECONDS, latest),
+                parentToken);
     }
 }

@@ -62,6 +62,20 @@ class TopJobStarvationTest {
     }
 
     @Test
+    void aRunningReservationIsExtendedOnlyInATopJobsFirstHour() {
+        cluster.server.advance(700);
+        cluster.advance(2);
+        assertThat(reservationFixture.alter(reservation, "duration=4000").state())
+                .isEqualTo(CONFIRMED);
+        cluster.server.advance(3000);
+        cluster.advance(2);
+        assertThat(reservationFixture.alter(reservation, "duration=8000").toString())
+                .contains("DENIED", "would delay a top job");
+        assertThat(reservationFixture.alter(reservation, "duration=3500").state())
+                .isEqualTo(CONFIRMED);
+    }
+
+    @Test
     void aJobThatIsAboutToStartCountsAsATopJob() {
         String next = reservationFixture.reserve("start=4000 duration=60 select=1:ncpus=4");
         cluster.server.advance(3600);

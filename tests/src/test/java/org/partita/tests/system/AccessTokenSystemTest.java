@@ -172,6 +172,19 @@ class AccessTokenSystemTest {
     }
 
     /** Returns the answer's body, and then its status. */
+    @Test
+    void anotherUserCannotUseUpASignInLink() {
+        assumeTrue(System.getProperty("user.name").equals("root"), "only root can be several users");
+        String link = RestTestClient.vouchingFor(cluster, "nobody")
+                .send("POST", "sign-in-links", "")
+                .json()
+                .get("url")
+                .asText();
+        String signIn = "-X POST -H 'Partita-Sign-In: " + link.substring(link.lastIndexOf('/') + 1) + "'";
+        assertThat(curlAs("daemon", signIn, "", Api.SESSIONS)).endsWith("401");
+        assertThat(curlAs("nobody", signIn, "", Api.SESSIONS)).endsWith("201");
+    }
+
     private String curlAs(String user, String options, String secret, String path) {
         return cluster.sh("setpriv --reuid %s curl -qsS -m 30 -w '%%{http_code}' %s -H 'Authorization: Bearer %s' %s%s"
                 .formatted(user, options, secret, cluster.url(), path));

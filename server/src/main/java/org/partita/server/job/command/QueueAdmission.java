@@ -137,6 +137,7 @@ final class QueueAdmission {
                         server.resources(Server.RESOURCES_DEFAULT),
                         queue.settings().resources(Queue.DEFAULT_CHUNK),
                         server.resources(Server.DEFAULT_CHUNK)));
+        requireMemInAllChunksOrNone(request, max);
         WalltimeRules.check(request.resources());
         RequestReferenceValidator.check(request, state.catalog());
         state.reservations().ofQueue(queue.name()).ifPresent(reservation -> {
@@ -165,6 +166,17 @@ final class QueueAdmission {
                 throw ErrorCode.RESOURCE_LIMIT.because(name + "=0 sets no limit, and this queue limits " + name
                         + "; ask for an amount, or leave it out");
             }
+        }
+    }
+
+    /** If only some chunks name mem, the job's total leaves out the others, and they would run without a limit. */
+    private static void requireMemInAllChunksOrNone(ResourceRequest request, Resources max) {
+        if (max.has(BuiltInResources.MEM)
+                && request.select().totals().has(BuiltInResources.MEM)
+                && !request.select().chunks().stream()
+                        .allMatch(chunk -> chunk.resources().has(BuiltInResources.MEM))) {
+            throw ErrorCode.RESOURCE_LIMIT.because(
+                    "a chunk without mem sets no limit, and this queue limits mem; give each chunk mem");
         }
     }
 
