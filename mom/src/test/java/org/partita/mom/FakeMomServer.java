@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.ServerWebSocket;
 import java.time.Duration;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.partita.core.api.Api;
+import org.partita.core.home.FormatVersion;
 import org.partita.core.home.Home;
 import org.partita.core.job.RunId;
 import org.partita.core.link.EpochFence;
@@ -34,7 +36,7 @@ final class FakeMomServer implements AutoCloseable {
 
     FakeMomServer(Home home) {
         new LocalSocket(home.serverSocket())
-                .listen(vertx.createHttpServer().webSocketHandler(this::accept)::listen)
+                .listen(vertx.createHttpServer().requestHandler(this::upgrade)::listen)
                 .await();
     }
 
@@ -85,6 +87,11 @@ final class FakeMomServer implements AutoCloseable {
     @Override
     public void close() {
         vertx.close().await();
+    }
+
+    private void upgrade(HttpServerRequest request) {
+        request.response().putHeader(FormatVersion.LINK_HEADER, String.valueOf(FormatVersion.LINK.current()));
+        request.toWebSocket().onSuccess(this::accept);
     }
 
     private void accept(ServerWebSocket socket) {

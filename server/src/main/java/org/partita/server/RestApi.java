@@ -10,7 +10,6 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -252,9 +251,10 @@ public record RestApi(
             Class<I> incoming,
             BiConsumer<JoinedHost, LinkPeer<I, O>> acceptor) {
         JoinedHost host = authenticator.requireHost(context.request());
-        String protocol = Objects.requireNonNullElse(context.request().getHeader(FormatVersion.LINK_HEADER), "1");
+        String protocol = context.request().getHeader(FormatVersion.LINK_HEADER);
         try {
-            FormatVersion.LINK.requireSupported(protocol, "this daemon is newer than the server: it");
+            FormatVersion.LINK.requireSupported(
+                    protocol, protocol == null ? "this daemon" : "this daemon is newer than the server: it");
         } catch (FatalException unknown) {
             throw ErrorCode.INVALID_REQUEST.because(String.valueOf(unknown.getMessage()));
         }

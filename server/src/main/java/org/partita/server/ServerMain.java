@@ -14,6 +14,7 @@ import org.partita.core.home.LogSetup;
 import org.partita.core.home.PbsConf;
 import org.partita.core.link.ServerEndpoint;
 import org.partita.core.link.VertxFactory;
+import org.partita.core.link.VertxInternals;
 import org.partita.server.store.postgres.PostgresDatabase;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -59,7 +60,10 @@ public final class ServerMain {
                             .setMetricsOptions(new MicrometerMetricsOptions()
                                     .setEnabled(true)
                                     .setJvmMetricsEnabled(true)))
-                    .withTransport(ServerEndpoint.isSecure(conf.url()) ? Transport.NIO : new ReusePortTransport())
+                    .withTransport(
+                            ServerEndpoint.isSecure(conf.url())
+                                    ? Transport.NIO
+                                    : new VertxInternals.ReusePortTransport())
                     .withMetrics(new MicrometerMetricsFactory(metrics))
                     .build()
                     .deployVerticle(new ServerDaemon(conf, database, metrics))

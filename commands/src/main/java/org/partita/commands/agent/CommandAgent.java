@@ -3,7 +3,6 @@ package org.partita.commands.agent;
 import io.netty.channel.socket.nio.NioChannelOption;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.internal.net.NetSocketInternal;
 import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetSocket;
 import java.nio.file.Path;
@@ -25,6 +24,7 @@ import org.partita.core.error.FatalException;
 import org.partita.core.home.PbsConf;
 import org.partita.core.link.LocalSocket;
 import org.partita.core.link.ServerEndpoint;
+import org.partita.core.link.VertxInternals;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -106,8 +106,7 @@ public final class CommandAgent implements AutoCloseable {
     /** Names are looked up here, off the event loop, because a directory service may be slow. */
     private void identifyCaller(NetSocket socket, RelayLink link, AgentQuota.CommandUsage commandUsage) {
         try {
-            UnixDomainPrincipal peer = ((NetSocketInternal) socket)
-                    .channelHandlerContext()
+            UnixDomainPrincipal peer = VertxInternals.nettyContextOf(socket)
                     .channel()
                     .config()
                     .getOption(NioChannelOption.of(ExtendedSocketOptions.SO_PEERCRED));

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
 import org.partita.core.error.FatalException;
 
 /**
@@ -39,9 +40,9 @@ public enum FormatVersion {
         return current;
     }
 
-    /** Throws unless this release supports the version number that the source has. */
-    public void requireSupported(String number, Object source) {
-        String digits = number.strip();
+    /** Throws unless this release supports the version number that the source gives. */
+    public void requireSupported(@Nullable String number, Object source) {
+        String digits = number == null ? "" : number.strip();
         if (!digits.matches("\\d{1,9}")) {
             throw new FatalException(source + " does not give its " + text + " as a number");
         }

@@ -2,7 +2,6 @@ package org.partita.core.link;
 
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
-import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClientAgent;
 import io.vertx.core.http.HttpClientConnection;
@@ -10,24 +9,14 @@ import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.UpgradeRejectedException;
 import io.vertx.core.http.WebSocket;
-import io.vertx.core.http.WebSocketClientOptions;
-import io.vertx.core.http.WebSocketVersion;
-import io.vertx.core.http.impl.UnpooledHttpClientConnection;
-import io.vertx.core.http.impl.http1.Http1ClientConnection;
-import io.vertx.core.internal.ContextInternal;
 import java.io.UncheckedIOException;
-import java.util.List;
-import java.util.Objects;
 import org.partita.core.api.ProblemDetails;
 import org.partita.core.error.FatalException;
 import org.partita.core.home.FormatVersion;
 import org.partita.core.home.Home;
 import org.partita.core.json.Json;
 
-/**
- * Opens WebSockets to a server, with this host's credential. Vert.x's WebSocketClient ignores a Unix address and dials TCP, so this
- * upgrades a plain connection with the internal call that the client itself makes.
- */
+/** Opens WebSockets to a server, with this host's credential. */
 final class WebSocketConnector {
     private static final long HANDSHAKE_TIMEOUT_MILLIS = 5000;
 
@@ -55,28 +44,11 @@ final class WebSocketConnector {
     }
 
     private Future<WebSocket> upgrade(HttpClientConnection connection) {
-        ContextInternal loop = (ContextInternal) vertx.getOrCreateContext();
-        WebSocketClientOptions options =
-                new WebSocketClientOptions().setMaxMessageSize(MessageChannel.MAX_MESSAGE_BYTES);
-        Promise<WebSocket> socket = loop.promise();
-        ((Http1ClientConnection) ((UnpooledHttpClientConnection) connection).unwrap())
-                .toWebSocket(
-                        loop,
-                        uri,
-                        headers,
-                        /* allowOriginHeader= */ false,
-                        options,
-                        WebSocketVersion.V13,
-                        List.of(),
-                        HANDSHAKE_TIMEOUT_MILLIS,
-                        /* registerWriteHandlers= */ false,
-                        options.getMaxFrameSize(),
-                        socket);
-        return socket.future()
+        return VertxInternals.upgradeToWebSocket(
+                        vertx.getOrCreateContext(), connection, uri, headers, HANDSHAKE_TIMEOUT_MILLIS)
                 .recover(failure -> Future.failedFuture(withServerReason(failure)))
                 .map(opened -> {
-                    FormatVersion.LINK.requireSupported(
-                            Objects.requireNonNullElse(opened.headers().get(FormatVersion.LINK_HEADER), "1"), "it");
+                    FormatVersion.LINK.requireSupported(opened.headers().get(FormatVersion.LINK_HEADER), "it");
                     return opened;
                 })
                 .onFailure(refused -> connection.close());

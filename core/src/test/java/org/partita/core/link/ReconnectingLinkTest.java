@@ -105,13 +105,18 @@ class ReconnectingLinkTest {
     }
 
     @Test
-    void aServerThatSpeaksALaterProtocolIsRefused() {
-        server.setProtocol(99);
+    void aServerThatSpeaksALaterProtocolOrGivesNoneIsRefused() {
+        server.setProtocol("99");
         WebSocketConnector webSocketConnector = new WebSocketConnector(vertx, home, Api.SCHED_LINK);
         assertThatThrownBy(() -> webSocketConnector
                         .connect(new ServerEndpoint.UnixSocket(home.serverSocket()))
                         .await())
                 .hasMessageContaining("has link protocol 99");
+        server.setProtocol(null);
+        assertThatThrownBy(() -> webSocketConnector
+                        .connect(new ServerEndpoint.UnixSocket(home.serverSocket()))
+                        .await())
+                .hasMessageContaining("does not give its link protocol");
         server.setRefusing(true);
         assertThatThrownBy(() -> webSocketConnector
                         .connect(new ServerEndpoint.UnixSocket(home.serverSocket()))

@@ -1,9 +1,8 @@
 package org.partita.server.http;
 
-import io.netty.channel.ChannelHandlerContext;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.net.impl.ConnectionBase;
+import org.partita.core.link.VertxInternals;
 
 /** Aborts HTTP connections and reports their closing, through the Netty channel underneath Vert.x. */
 public final class HttpConnections {
@@ -19,7 +18,7 @@ public final class HttpConnections {
 
     static void abort(HttpConnection connection) {
         // The channel's own close would pass through Vert.x's handler, and wait.
-        var unused = contextOf(connection).close();
+        var unused = VertxInternals.nettyContextOf(connection).close();
     }
 
     /**
@@ -27,10 +26,6 @@ public final class HttpConnections {
      * WebSocket.
      */
     static void onClosed(HttpConnection connection, Runnable handler) {
-        contextOf(connection).channel().closeFuture().addListener(closed -> handler.run());
-    }
-
-    public static ChannelHandlerContext contextOf(HttpConnection connection) {
-        return ((ConnectionBase) connection).channelHandlerContext();
+        VertxInternals.nettyContextOf(connection).channel().closeFuture().addListener(closed -> handler.run());
     }
 }

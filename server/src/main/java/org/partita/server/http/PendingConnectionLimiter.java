@@ -7,6 +7,7 @@ import io.netty.channel.ChannelPipeline;
 import io.vertx.core.http.HttpConnection;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import org.partita.core.link.VertxInternals;
 
 /**
  * Limits the number and memory of connections that have not finished sending a request's headers, which anyone can open
@@ -37,7 +38,7 @@ public final class PendingConnectionLimiter {
      */
     public void register(HttpConnection connection) {
         PendingConnection entry = new PendingConnection(connection);
-        ChannelPipeline pipeline = HttpConnections.contextOf(connection).pipeline();
+        ChannelPipeline pipeline = VertxInternals.nettyContextOf(connection).pipeline();
         pipeline.addBefore("httpDecoder", "undecoded", entry);
         pipeline.addBefore("handler", "decoded", new ChannelInboundHandlerAdapter() {
             @Override

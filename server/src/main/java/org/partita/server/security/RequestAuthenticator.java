@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.link.VertxInternals;
 import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
 import org.partita.server.http.HttpConnections;
@@ -110,7 +111,7 @@ public final class RequestAuthenticator {
         return localClients == null
                 ? Future.succeededFuture()
                 : localClients.require(
-                        HttpConnections.contextOf(request.connection()).channel(), user);
+                        VertxInternals.nettyContextOf(request.connection()).channel(), user);
     }
 
     private static boolean isShortLived(AccessToken token) {

@@ -93,6 +93,15 @@ class RestApiBasicsTest {
     }
 
     @Test
+    void aLinkThatGivesNoProtocolIsRefused() {
+        var response = new RestTestClient(cluster.url(), List.of())
+                .withHeader("Authorization", "Bearer " + new Home(cluster.home).readCredential())
+                .get("links/mom");
+        assertThat(response.status()).isEqualTo(400);
+        assertThat(response.text()).contains("does not give its link protocol");
+    }
+
+    @Test
     void aRepeatedKeyGivesTheSameJobEvenAtOnceOrAfterItsEnd() {
         RestTestClient keyed = rest.withHeader(Api.IDEMPOTENCY_HEADER, "once");
         List<CompletableFuture<String>> racing = Stream.generate(
