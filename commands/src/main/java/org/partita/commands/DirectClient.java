@@ -1,11 +1,6 @@
 package org.partita.commands;
 
-import java.io.IOException;
-import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +15,7 @@ import org.partita.commands.invocation.CommandCaller;
 import org.partita.core.api.Api;
 import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
+import org.partita.core.link.LocalSocket;
 import org.partita.core.link.ServerEndpoint;
 import org.partita.core.link.VertxFactory;
 
@@ -60,14 +56,13 @@ final class DirectClient implements ApiClient {
             if (credential.isEmpty()) {
                 return failWithoutCredential(conf.home());
             }
-            try {
-                // Starting the HTTP client takes half a second. Checking the socket first saves that time when the
-                // server is down.
-                if (ServerEndpoint.of(conf.url(), conf.home()) instanceof ServerEndpoint.UnixSocket socket) {
-                    requireListener(socket.file());
-                }
-            } catch (IOException e) {
-                return CompletableFuture.failedFuture(new ServerUnreachableException(String.valueOf(e.getMessage())));
+            // Starting the HTTP client takes half a second. Checking the socket first saves that time when the server
+            // is down.
+            Optional<String> down = ServerEndpoint.isSecure(conf.url())
+                    ? Optional.empty()
+                    : new LocalSocket(conf.home().serverSocket()).whyUnreachable();
+            if (down.isPresent()) {
+                return CompletableFuture.failedFuture(new ServerUnreachableException(down.get()));
             }
             connected = new ConnectionPool(VertxFactory.create(), conf).clientFor(credential.get());
         }
@@ -90,28 +85,11 @@ final class DirectClient implements ApiClient {
      * that is back.
      */
     private CompletableFuture<ApiResponse> failWithoutCredential(Home home) {
-        if (failedBefore && hasAgent(home)) {
+        if (failedBefore && new LocalSocket(home.agentSocket()).whyUnreachable().isEmpty()) {
             returnToAgent.run();
         }
         failedBefore = true;
         return CompletableFuture.failedFuture(new ServerUnreachableException(
                 "No agent answers at " + home.agentSocket() + ", and " + Api.TOKEN_VARIABLE + " is not set"));
-    }
-
-    private static void requireListener(Path socket) throws IOException {
-        try (SocketChannel probe = SocketChannel.open(StandardProtocolFamily.UNIX)) {
-            // A blocking connect would hang on a listener that is frozen.
-            probe.configureBlocking(false);
-            probe.connect(UnixDomainSocketAddress.of(socket));
-        }
-    }
-
-    private static boolean hasAgent(Home home) {
-        try {
-            requireListener(home.agentSocket());
-            return true;
-        } catch (IOException none) {
-            return false;
-        }
     }
 }

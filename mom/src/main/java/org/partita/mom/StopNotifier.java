@@ -4,7 +4,7 @@ import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.List;
 import org.partita.core.api.Api;
 import org.partita.core.home.Home;
 import org.partita.core.home.LogSetup;
@@ -12,6 +12,7 @@ import org.partita.core.home.PbsConf;
 import org.partita.core.json.Json;
 import org.partita.core.link.ReconnectingLink;
 import org.partita.core.link.VertxFactory;
+import org.partita.core.process.DaemonCommand;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.ToMom;
 import org.partita.mom.spool.MomSpool;
@@ -40,9 +41,8 @@ public final class StopNotifier implements ReconnectingLink.Listener<ToMom> {
 
     /** Starts a notifier process, in its own session, for the stop notice that the mom has written to the home. */
     static void start(PbsConf conf, String node) throws IOException {
-        Path java = conf.libexec().resolve("partita-java");
-        new ProcessBuilder("setsid", java.toString(), "stop-notifier", node)
-                .redirectErrorStream(true)
+        DaemonCommand.java(conf, "stop-notifier", List.of(node))
+                .detached()
                 .redirectOutput(Redirect.DISCARD)
                 .start();
     }

@@ -1,15 +1,19 @@
 package org.partita.sched;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.FatalException;
 import org.partita.core.home.LogSetup;
 import org.partita.core.home.PbsConf;
 import org.partita.core.home.Version;
+import org.partita.core.process.DaemonCommand;
 import org.partita.core.syntax.UnsupportedDaemonOptions;
-import org.partita.sched.process.SchedulerLauncher;
 import org.partita.sched.process.SchedulerProcess;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -85,7 +89,29 @@ public final class SchedMain implements Callable<Integer> {
         if (foreground) {
             new SchedulerProcess(conf, name, Duration.ofSeconds(waitSeconds)).run(System.out::println);
         } else {
-            SchedulerLauncher.start(conf, name, waitSeconds, PREFIX);
+            startInBackground(conf);
         }
+    }
+
+    /** Returns once the new process is connected. If it exits first, its last line of output is the failure. */
+    private void startInBackground(PbsConf conf) throws IOException {
+        Process scheduler;
+        try {
+            scheduler = DaemonCommand.java(conf, "sched", List.of("-N", "-I", name, "--wait=" + waitSeconds))
+                    .detached()
+                    .start();
+        } catch (IOException e) {
+            throw new FatalException("cannot run setsid; install util-linux, or stay in the foreground with -N", e);
+        }
+        String lastLine = "the scheduler ended without a word";
+        try (BufferedReader output = scheduler.inputReader(UTF_8)) {
+            for (String line = output.readLine(); line != null; line = output.readLine()) {
+                if (line.equals(SchedulerProcess.readyLine(name))) {
+                    return;
+                }
+                lastLine = line;
+            }
+        }
+        throw new FatalException(lastLine.replaceFirst("^" + PREFIX, ""));
     }
 }

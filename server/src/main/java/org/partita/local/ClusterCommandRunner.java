@@ -10,15 +10,7 @@ import org.partita.server.os.CleanProcessBuilders;
 import org.partita.server.os.ProgramResult;
 
 /** Runs a cluster's real commands, as a user at a terminal would. */
-final class ClusterCommandRunner {
-    private final PbsConf conf;
-    private final Path directory;
-
-    ClusterCommandRunner(PbsConf conf, Path directory) {
-        this.conf = conf;
-        this.directory = directory;
-    }
-
+record ClusterCommandRunner(PbsConf conf, Path directory) {
     /** Prints the command and its output, and returns the output. */
     String runAndPrint(String... command) {
         System.out.println("$ " + ShellCommandLines.line(List.of(command)));

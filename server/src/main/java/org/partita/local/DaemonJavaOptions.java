@@ -6,6 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.partita.core.error.FatalException;
+import org.partita.core.syntax.TextLines;
 
 /**
  * The admin's JVM option lines in pbs.conf, which libexec/partita-java reads. They are preserved when the file is
@@ -23,8 +24,7 @@ final class DaemonJavaOptions {
     static String lines(String currentConf, Map<String, String> environment) {
         Map<String, String> lines = new TreeMap<>();
         // The shell that reads them would miss a line after a byte order mark, and split no words at a no-break space.
-        currentConf
-                .replace("\uFEFF", "")
+        TextLines.withoutByteOrderMarks(currentConf)
                 .replace('\u00A0', ' ')
                 .lines()
                 .map(LINE::matcher)

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.partita.core.home.PbsConf;
+import org.partita.core.process.DaemonCommand;
 import org.partita.server.os.DetachedProcess;
 import org.partita.server.os.OsProcesses;
 
@@ -13,7 +14,9 @@ final class DirectDaemonLauncher implements DaemonLauncher {
 
     @Override
     public void start(PbsConf conf, DaemonSpec daemon) {
-        started.put(daemon, DetachedProcess.startJava(conf, daemon.title(), daemon.role(), daemon.arguments()));
+        started.put(
+                daemon,
+                DetachedProcess.start(daemon.title(), DaemonCommand.java(conf, daemon.role(), daemon.arguments())));
     }
 
     @Override

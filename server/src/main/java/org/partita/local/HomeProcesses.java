@@ -13,14 +13,8 @@ import org.partita.server.os.SafeFiles;
 import org.partita.server.store.postgres.Postmaster;
 
 /** Finds the running processes of a home, without asking the server. */
-final class HomeProcesses {
+record HomeProcesses(Home home) {
     private static final String LOCK_SUFFIX = ".lock";
-
-    private final Home home;
-
-    HomeProcesses(Home home) {
-        this.home = home;
-    }
 
     /** Lists the running daemons. This works for any user. */
     List<RunningDaemon> daemons() {

@@ -1,7 +1,5 @@
 package org.partita.local;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.PrintStream;
 import java.net.URI;
 import java.nio.file.Files;
@@ -15,25 +13,14 @@ import org.partita.core.home.Home;
 import org.partita.core.home.PbsConf;
 import org.partita.core.home.ThisHost;
 import org.partita.core.home.Version;
+import org.partita.core.link.LocalSocket;
 import org.partita.server.os.OsAccount;
 import org.partita.server.os.SafeFiles;
 import org.partita.server.security.ClusterSecrets;
 import org.partita.server.store.postgres.PostgresDatabase;
 
 /** Starts the cluster of one home. If that fails, the processes and settings are rolled back to what they were. */
-final class LocalCluster {
-
-    /** The kernel allows 107 bytes for a Unix socket's path, and the JDK one fewer. */
-    private static final int MAX_SOCKET_PATH_BYTES = 106;
-
-    private final Home home;
-    private final PrintStream notes;
-
-    LocalCluster(Home home, PrintStream notes) {
-        this.home = home;
-        this.notes = notes;
-    }
-
+record LocalCluster(Home home, PrintStream notes) {
     /** If the membership or the failover list is null, the home keeps the one that it has. */
     HomeSettings up(
             NodeLayout wanted,
@@ -70,8 +57,7 @@ final class LocalCluster {
     }
 
     static void requireShortPath(Home home) {
-        int excess = home.serverSocket().toString().getBytes(UTF_8).length - MAX_SOCKET_PATH_BYTES;
-        if (excess > 0) {
+        if (new LocalSocket(home.serverSocket()).excessPathBytes() > 0) {
             throw new FatalException(
                     "the path of " + home.root() + " is too long for a socket; choose a shorter --home");
         }

@@ -5,9 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.SocketChannel;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +17,7 @@ import org.partita.core.api.HostInfo;
 import org.partita.core.error.FatalException;
 import org.partita.core.home.DaemonLock;
 import org.partita.core.home.Home;
+import org.partita.core.link.LocalSocket;
 import org.partita.server.os.SafeFiles;
 
 /** Asks a cluster whether it can run jobs on this host's nodes. */
@@ -78,9 +76,7 @@ final class ReadinessProbe {
                 || !nodes.stream().allMatch(node -> DaemonLock.isHeld(home.momLock(node.name())))) {
             return Optional.of(connected + " of " + nodes.size() + " moms are connected");
         }
-        return acceptsConnections(home.agentSocket())
-                ? Optional.empty()
-                : Optional.of("the agent takes no connections");
+        return new LocalSocket(home.agentSocket()).whyUnreachable().map(why -> "the agent takes no connections");
     }
 
     /** Returns the active server's health, or else that of the first server that answers. */
@@ -122,13 +118,5 @@ final class ReadinessProbe {
             clients.put(url, new BlockingHttpClient(url, ca, REQUEST_TIMEOUT));
         }
         return requireNonNull(clients.get(url));
-    }
-
-    private static boolean acceptsConnections(Path socket) {
-        try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(socket))) {
-            return channel.isConnected();
-        } catch (IOException notYet) {
-            return false;
-        }
     }
 }

@@ -3,6 +3,7 @@ package org.partita.local;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.partita.core.home.PbsConf;
+import org.partita.core.qsub.ShellWords;
 
 /** Writes lines for a POSIX shell. */
 final class ShellCommandLines {
@@ -10,7 +11,7 @@ final class ShellCommandLines {
 
     static String quote(Object value) {
         String word = value.toString();
-        return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+        return word.matches("[\\w@%+=:,./-]+") ? word : ShellWords.quote(word);
     }
 
     static String line(List<String> words) {

@@ -3,8 +3,8 @@ package org.partita.client.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.ProblemDetails;
 import org.partita.core.json.Json;
@@ -22,11 +22,7 @@ public record ApiResponse(
     }
 
     void discard() {
-        try {
-            body.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(body::close);
     }
 
     /** Returns the body, which the caller must close. An error response is thrown as a {@link Refusal}. */

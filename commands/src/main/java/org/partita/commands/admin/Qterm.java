@@ -14,13 +14,11 @@ import org.partita.core.api.ShutdownRequest;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.syntax.Arguments;
 import org.partita.core.syntax.CommandFailure;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
 import org.partita.core.syntax.UsageError;
 
 /** The qterm command, which shuts the server down and returns once it no longer answers. */
-public final class Qterm implements CliCommand {
-
+public final class Qterm extends CliCommand {
     private static final Option TYPE = Option.withValue(
             "-t",
             "quick|delay|immediate",
@@ -30,16 +28,14 @@ public final class Qterm implements CliCommand {
     private static final Option BOTH_SERVERS = Option.flag("-f", "Has no effect, and is refused if there is a standby");
     private static final Option NO_TAKEOVER = Option.flag("-i", "Likewise");
     private static final Option ONLY_STANDBY = new Option("-F", null, null);
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "qterm",
-            "Ends the server. 'partita up' starts it again.",
-            "usage: qterm [-m] [-s] [-t quick|delay|immediate] [server]\n       qterm --version\n",
-            List.of(TYPE, SCHEDULERS, MOMS, BOTH_SERVERS, NO_TAKEOVER, ONLY_STANDBY));
     private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
 
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public Qterm() {
+        super(
+                "qterm",
+                "Ends the server. 'partita up' starts it again.",
+                "usage: qterm [-m] [-s] [-t quick|delay|immediate] [server]\n       qterm --version\n",
+                List.of(TYPE, SCHEDULERS, MOMS, BOTH_SERVERS, NO_TAKEOVER, ONLY_STANDBY));
     }
 
     @Override
@@ -64,7 +60,7 @@ public final class Qterm implements CliCommand {
             throw new CommandFailure(
                     2, option.name() + " is refused: qterm cannot reach a standby; stop that server on its own host");
         }
-        context.printError("warning: " + option.name() + " has no effect, since the cluster has no standby");
+        context.warn(option.name() + " has no effect, since the cluster has no standby");
     }
 
     private static ShutdownRequest.Type parseType(String word) {

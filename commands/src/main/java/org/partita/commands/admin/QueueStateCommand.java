@@ -17,17 +17,14 @@ import org.partita.core.attribute.AttributeEdit;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Queue;
 import org.partita.core.error.Refusal;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.UsageError;
 
 /** qstart, qstop, qenable and qdisable, which each set one attribute of queues. */
-public final class QueueStateCommand implements CliCommand {
-
-    private final CommandSyntax syntax;
+public final class QueueStateCommand extends CliCommand {
     private final ConfigEditRequest change;
 
     private QueueStateCommand(String name, String summary, Attribute<Boolean> attribute, boolean value) {
-        syntax = new CommandSyntax(
+        super(
                 name,
                 summary + " A destination is queue[@server], or @server for every queue.",
                 "usage: " + name + " destination...\n       " + name + " --version\n",
@@ -45,31 +42,20 @@ public final class QueueStateCommand implements CliCommand {
     }
 
     @Override
-    public CommandSyntax syntax() {
-        return syntax;
-    }
-
-    @Override
     public NextStep run(CommandContext context) {
         List<String> operands = context.arguments().operands();
         // An empty operand is far more often an unset shell variable than a request to stop every queue.
         if (operands.isEmpty() || operands.contains("")) {
             throw new UsageError();
         }
-        int status = 0;
-        for (String queue : operands.stream()
-                .flatMap(operand -> queueNames(context.server(), operand))
-                .toList()) {
-            try {
-                context.server()
+        return context.applyToEach(
+                operands.stream()
+                        .flatMap(operand -> queueNames(context.server(), operand))
+                        .toList(),
+                queue -> context.server()
                         .json(ApiRequest.patch(
-                                ApiRequest.memberPath(Api.collectionPath(ObjectKind.QUEUE), queue), change));
-            } catch (Refusal refusal) {
-                context.printError(refusal.about(queue).getMessage());
-                status = refusal.code().exitCode();
-            }
-        }
-        return NextStep.exit(status);
+                                ApiRequest.memberPath(Api.collectionPath(ObjectKind.QUEUE), queue), change)),
+                Refusal::about);
     }
 
     private static Stream<String> queueNames(ApiClient server, String operand) {

@@ -6,10 +6,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import org.apache.commons.io.function.Uncheck;
 
 /** Buffered UTF-8 output. Unlike a PrintWriter it throws, so that a command stops when its reader has gone. */
 public final class OutputPrinter {
-
     private final OutputStream bytes;
 
     public OutputPrinter(OutputStream out) {
@@ -17,11 +17,7 @@ public final class OutputPrinter {
     }
 
     public OutputPrinter print(CharSequence text) {
-        try {
-            bytes.write(text.toString().getBytes(UTF_8));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(() -> bytes.write(text.toString().getBytes(UTF_8)));
         return this;
     }
 
@@ -40,11 +36,7 @@ public final class OutputPrinter {
     }
 
     public void flush() {
-        try {
-            bytes.flush();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(bytes::flush);
     }
 
     /** Exposes the buffer to a library that takes a stream. */

@@ -8,32 +8,37 @@ import org.partita.commands.command.NextStep;
 import org.partita.core.api.JobActionRequest;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Holds;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
 import org.partita.core.syntax.UsageError;
 
 /** qhold and qrls, which differ only in what they ask of the server. */
-public final class HoldCommand implements CliCommand {
+public final class HoldCommand extends CliCommand {
     private static final String HOLD_TYPES_HELP = "Some of u (user; the default), o (operator) and s (system)";
     private static final String RELEASE = "/release";
     private static final String NO_PASSWORDS = "jobs need no password, so none has the hold p";
 
-    private final CommandSyntax syntax;
     private final String route;
     private final Option types;
     private final Function<String, Holds> parser;
 
-    private HoldCommand(String name, String summary, String route, String letters, Function<String, Holds> parser) {
-        this.types = Option.withValue("-h", "hold_list", letters);
+    private HoldCommand(String name, String summary, String route, Option types, Function<String, Holds> parser) {
+        super(
+                name,
+                summary,
+                "usage: " + name + " [-h hold_list] job_identifier...\n       " + name + " --version\n",
+                List.of(types));
+        this.types = types;
         this.parser = parser;
-        String usage = "usage: " + name + " [-h hold_list] job_identifier...\n       " + name + " --version\n";
-        this.syntax = new CommandSyntax(name, summary, usage, List.of(types));
         this.route = route;
     }
 
     public static CliCommand qhold() {
         return new HoldCommand(
-                "qhold", "Keeps jobs from starting until they are released.", "/hold", HOLD_TYPES_HELP, Holds::parse);
+                "qhold",
+                "Keeps jobs from starting until they are released.",
+                "/hold",
+                Option.withValue("-h", "hold_list", HOLD_TYPES_HELP),
+                Holds::parse);
     }
 
     public static CliCommand qrls() {
@@ -41,13 +46,8 @@ public final class HoldCommand implements CliCommand {
                 "qrls",
                 "Releases holds on jobs.",
                 RELEASE,
-                HOLD_TYPES_HELP + ", or r for that of a restore alone",
+                Option.withValue("-h", "hold_list", HOLD_TYPES_HELP + ", or r for that of a restore alone"),
                 Holds::parseForRelease);
-    }
-
-    @Override
-    public CommandSyntax syntax() {
-        return syntax;
     }
 
     @Override

@@ -9,31 +9,28 @@ import org.partita.commands.command.CliCommand;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.NextStep;
 import org.partita.core.api.JobActionRequest;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
 import org.partita.core.syntax.UsageError;
 
 /** The qdel command, which deletes jobs. */
-public final class Qdel implements CliCommand {
+public final class Qdel extends CliCommand {
     private static final Pattern SUPPRESS = Pattern.compile("suppress_email=(-1|\\d{1,9})");
     private static final Option OTHER = Option.withValue(
             "-W",
             "force|suppress_email=N",
             "Do not wait for the jobs' nodes; or mail only about the first N jobs, and with -1 about none");
     private static final Option HISTORY = Option.flag("-x", "Remove the jobs from history too");
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "qdel",
-            "Deletes jobs. A running job gets SIGTERM, and SIGKILL if it goes on.",
-            """
-            usage:
-            \tqdel [-W force|suppress_email=X] [-x] job_identifier...
-            \tqdel --version
-            """,
-            List.of(OTHER, HISTORY));
 
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public Qdel() {
+        super(
+                "qdel",
+                "Deletes jobs. A running job gets SIGTERM, and SIGKILL if it goes on.",
+                """
+                usage:
+                \tqdel [-W force|suppress_email=X] [-x] job_identifier...
+                \tqdel --version
+                """,
+                List.of(OTHER, HISTORY));
     }
 
     @Override

@@ -6,19 +6,15 @@ import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.NextStep;
 import org.partita.commands.query.PbsDestination;
 import org.partita.core.api.JobControlRequest;
-import org.partita.core.syntax.CommandSyntax;
 
 /** The qmove command, which moves waiting jobs to a queue or a reservation. */
-public final class Qmove implements CliCommand {
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "qmove",
-            "Moves waiting jobs to a queue or into a reservation, which checks them as it would new ones.",
-            "usage: qmove destination job_identifier...\n       qmove --version\n",
-            List.of());
-
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+public final class Qmove extends CliCommand {
+    public Qmove() {
+        super(
+                "qmove",
+                "Moves waiting jobs to a queue or into a reservation, which checks them as it would new ones.",
+                "usage: qmove destination job_identifier...\n       qmove --version\n",
+                List.of());
     }
 
     @Override

@@ -5,22 +5,19 @@ import org.partita.commands.command.CliCommand;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.NextStep;
 import org.partita.core.api.JobControlRequest;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
 
 /** The qmsg command, which writes a line to the output of running jobs. */
-public final class Qmsg implements CliCommand {
+public final class Qmsg extends CliCommand {
     private static final Option ERROR = Option.flag("-E", "Write to standard error, which is the default");
     private static final Option OUTPUT = Option.flag("-O", "Write to standard output");
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "qmsg",
-            "Writes a line to the output of running jobs.",
-            "usage: qmsg [-O] [-E] message_string job_identifier...\n       qmsg --version\n",
-            List.of(ERROR, OUTPUT));
 
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public Qmsg() {
+        super(
+                "qmsg",
+                "Writes a line to the output of running jobs.",
+                "usage: qmsg [-O] [-E] message_string job_identifier...\n       qmsg --version\n",
+                List.of(ERROR, OUTPUT));
     }
 
     @Override

@@ -9,20 +9,16 @@ import org.partita.commands.command.NextStep;
 import org.partita.core.api.Api;
 import org.partita.core.api.JobControlRequest;
 import org.partita.core.error.Refusal;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.UsageError;
 
 /** The qorder command, which swaps the positions of two waiting jobs. */
-public final class Qorder implements CliCommand {
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "qorder",
-            "Has two waiting jobs change places in the order of submission, and change queues if those differ.",
-            "usage: qorder job_identifier job_identifier\n       qorder --version\n",
-            List.of());
-
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+public final class Qorder extends CliCommand {
+    public Qorder() {
+        super(
+                "qorder",
+                "Has two waiting jobs change places in the order of submission, and change queues if those differ.",
+                "usage: qorder job_identifier job_identifier\n       qorder --version\n",
+                List.of());
     }
 
     @Override

@@ -9,22 +9,19 @@ import org.partita.core.api.JobControlRequest;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.SignalNumbers;
 import org.partita.core.syntax.CommandFailure;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
 
 /** The qsig command, which signals, suspends or resumes jobs. */
-public final class Qsig implements CliCommand {
+public final class Qsig extends CliCommand {
     private static final Option SIGNAL = Option.withValue(
             "-s", "signal", "A name or a number, by default TERM; for operators also suspend and resume");
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "qsig",
-            "Sends a signal to the processes of running jobs, or suspends or resumes the jobs.",
-            "usage: qsig [-s signal] job_identifier...\n       qsig --version\n",
-            List.of(SIGNAL));
 
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public Qsig() {
+        super(
+                "qsig",
+                "Sends a signal to the processes of running jobs, or suspends or resumes the jobs.",
+                "usage: qsig [-s signal] job_identifier...\n       qsig --version\n",
+                List.of(SIGNAL));
     }
 
     @Override

@@ -7,6 +7,7 @@ import org.partita.commands.command.CliCommand;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.LongPoll;
 import org.partita.commands.command.NextStep;
+import org.partita.commands.invocation.Invocation;
 import org.partita.commands.query.PbsDestination;
 import org.partita.core.api.Api;
 import org.partita.core.api.WaitRequest;
@@ -16,27 +17,23 @@ import org.partita.core.job.ChildSummary;
 import org.partita.core.job.JobIds;
 import org.partita.core.json.Json;
 import org.partita.core.syntax.CommandFailure;
-import org.partita.core.syntax.CommandSyntax;
 
 /**
  * The qwait command, which waits for jobs to finish. It occupies no thread, and survives restarts of the server and of
  * the agent.
  */
-public final class Qwait implements CliCommand {
+public final class Qwait extends CliCommand {
     private static final Duration LONG_POLL_DURATION = Duration.ofMinutes(4);
 
-    private static final Duration AGENT_RECONNECT_TIMEOUT = Duration.ofMinutes(10);
     private static final int MAX_LISTED_FAILURES = 20;
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "qwait",
-            "Waits until jobs have finished, and exits with 1 if any failed. Inside a job it waits for that job's children\n"
-                    + "unless others are named, and the job gives back its CPUs meanwhile.",
-            "usage: qwait [job_identifier...]\n       qwait --version\n",
-            List.of());
 
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public Qwait() {
+        super(
+                "qwait",
+                "Waits until jobs have finished, and exits with 1 if any failed. Inside a job it waits for that job's children\n"
+                        + "unless others are named, and the job gives back its CPUs meanwhile.",
+                "usage: qwait [job_identifier...]\n       qwait --version\n",
+                List.of());
     }
 
     @Override
@@ -50,7 +47,7 @@ public final class Qwait implements CliCommand {
                 throw ErrorCode.UNKNOWN_JOB.about(id);
             }
         }
-        context.invocation().checkpoint(new byte[] {1}, AGENT_RECONNECT_TIMEOUT);
+        context.invocation().checkpoint(new byte[] {1}, Invocation.AGENT_RECONNECT_TIMEOUT);
         return poll(
                 context,
                 ApiRequest.post(Api.WAITS, new WaitRequest(ids.isEmpty() ? null : ids))

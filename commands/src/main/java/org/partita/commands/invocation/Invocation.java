@@ -18,6 +18,9 @@ import java.util.function.Consumer;
  * The methods block. One thread may read while another writes.
  */
 public interface Invocation {
+    /** For {@link #checkpoint}. It is long because a host may have thousands of waiting commands, and no memory for a JVM for each. */
+    Duration AGENT_RECONNECT_TIMEOUT = Duration.ofMinutes(10);
+
     /** Identifies this invocation. The id stays the same when the command is restarted because its agent died. */
     String id();
 

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import org.partita.commands.command.OutputPrinter;
 import org.partita.core.home.Version;
@@ -23,10 +23,6 @@ import org.partita.core.json.Json;
 
 /** One JSON document with the objects by name under one key, which is left out if there are none. */
 public final class JsonListing implements ObjectListing {
-    private interface IoAction {
-        void run() throws IOException;
-    }
-
     private final JsonGenerator json;
     private final SerializerProvider serializers = Json.MAPPER.getSerializerProviderInstance();
     private final String key;
@@ -37,20 +33,16 @@ public final class JsonListing implements ObjectListing {
     public JsonListing(OutputPrinter out, String key, Instant now) {
         this.key = key;
         this.now = now;
-        try {
-            this.json = Json.MAPPER
-                    .createGenerator(out.stream())
-                    .setPrettyPrinter(new PbsPrettyPrinter())
-                    .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
-                    .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8.mappedFeature());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        this.json = Uncheck.get(() -> Json.MAPPER
+                .createGenerator(out.stream())
+                .setPrettyPrinter(new PbsPrettyPrinter())
+                .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
+                .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8.mappedFeature()));
     }
 
     @Override
     public void begin(String server) {
-        write(() -> {
+        Uncheck.run(() -> {
             json.writeStartObject();
             json.writeNumberField("timestamp", now.getEpochSecond());
             json.writeStringField("pbs_version", Version.FULL);
@@ -61,7 +53,7 @@ public final class JsonListing implements ObjectListing {
     /** An object that was requested twice appears once, since JSON keys must be unique. */
     @Override
     public void add(String name, List<ListingField> fields) {
-        write(() -> {
+        Uncheck.run(() -> {
             if (names.isEmpty()) {
                 json.writeObjectFieldStart(key);
             }
@@ -75,7 +67,7 @@ public final class JsonListing implements ObjectListing {
 
     @Override
     public void end() {
-        write(() -> {
+        Uncheck.run(() -> {
             if (!names.isEmpty()) {
                 json.writeEndObject();
             }
@@ -106,14 +98,6 @@ public final class JsonListing implements ObjectListing {
         }
         if (to != null && !to.equals(from)) {
             json.writeObjectFieldStart(to);
-        }
-    }
-
-    private static void write(IoAction action) {
-        try {
-            action.run();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 

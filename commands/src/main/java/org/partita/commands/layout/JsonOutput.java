@@ -1,7 +1,9 @@
 package org.partita.commands.layout;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
+import org.partita.client.http.ApiRequest;
+import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.OutputPrinter;
 import org.partita.core.json.Json;
 import org.partita.core.syntax.Arguments;
@@ -21,11 +23,19 @@ public final class JsonOutput {
         return arguments.has(OPTION);
     }
 
-    public static void print(OutputPrinter out, Object value) {
-        try {
-            out.line(Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(value));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    /** Sends a request, prints the response as JSON or else with the given printer, and returns it. */
+    public static <T> T fetchAndPrint(CommandContext context, ApiRequest request, Class<T> type, Consumer<T> asText) {
+        boolean json = isRequested(context.arguments());
+        T response = context.server().read(request, type);
+        if (json) {
+            print(context.out(), response);
+        } else {
+            asText.accept(response);
         }
+        return response;
+    }
+
+    public static void print(OutputPrinter out, Object value) {
+        Uncheck.run(() -> out.line(Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(value)));
     }
 }

@@ -56,6 +56,12 @@ public final class TextTable<T> {
         return Arrays.stream(widths, 0, column).sum() + column;
     }
 
+    /** Adds these rows, and prints the table. */
+    public void print(OutputPrinter out, List<T> moreRows) {
+        moreRows.forEach(this::add);
+        print(out);
+    }
+
     /** Prints nothing if there are no rows. */
     public void print(OutputPrinter out) {
         if (rows.isEmpty()) {

@@ -1,18 +1,16 @@
 package org.partita.commands.manual;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 
 /** Writes the manual pages and completion scripts into an installation's share directory. */
 public record ShareDirectoryWriter(Path root, List<CommandDoc> pages) {
-
     public void write() throws IOException {
         List<CommandDoc> manual = pages.stream()
                 .flatMap(page -> page.name().equals("partita")
@@ -47,9 +45,6 @@ public record ShareDirectoryWriter(Path root, List<CommandDoc> pages) {
     }
 
     private static String script(String name) throws IOException {
-        try (InputStream in = requireNonNull(
-                ShareDirectoryWriter.class.getResourceAsStream("/org/partita/commands/manual/" + name), name)) {
-            return new String(in.readAllBytes(), UTF_8);
-        }
+        return IOUtils.resourceToString("/org/partita/commands/manual/" + name, UTF_8);
     }
 }

@@ -1,5 +1,7 @@
 package org.partita.commands.manual;
 
+import static org.partita.core.qsub.ShellWords.quote;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -8,6 +10,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.partita.core.qsub.ShellWords;
 import org.partita.core.syntax.Option;
 
 /**
@@ -15,7 +18,6 @@ import org.partita.core.syntax.Option;
  * that each option and the operands take. The kind is inferred from the placeholder in the usage text.
  */
 final class ShellCompletionTable {
-
     private static final String NOTHING = "nothing";
     private static final Pattern CHOICES = Pattern.compile("[\\w-]+(\\|[\\w-]+)+|json");
     private static final List<Map.Entry<String, String>> KINDS = List.of(
@@ -81,10 +83,6 @@ final class ShellCompletionTable {
 
     private static String caseBranch(String pattern, Stream<String> lines) {
         return "    " + pattern + ") printf '%s\\n' "
-                + lines.map(ShellCompletionTable::quote).collect(Collectors.joining(" ")) + " ;;\n";
-    }
-
-    private static String quote(String text) {
-        return "'" + text.replace("'", "'\\''") + "'";
+                + lines.map(ShellWords::quote).collect(Collectors.joining(" ")) + " ;;\n";
     }
 }

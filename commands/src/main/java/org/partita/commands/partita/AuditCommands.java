@@ -2,7 +2,6 @@ package org.partita.commands.partita;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
@@ -34,19 +33,15 @@ final class AuditCommands {
     private AuditCommands() {}
 
     static NextStep check(CommandContext context) {
-        boolean json = JsonOutput.isRequested(context.arguments());
-        ConfigCheckReport report = context.server()
-                .read(ApiRequest.get(Api.CHECK).withTimeout(Duration.ofMinutes(5)), ConfigCheckReport.class);
-        if (json) {
-            JsonOutput.print(context.out(), report);
-        } else {
-            print(context.out(), report);
-        }
+        ConfigCheckReport report = JsonOutput.fetchAndPrint(
+                context,
+                ApiRequest.get(Api.CHECK).withTimeout(Duration.ofMinutes(5)),
+                ConfigCheckReport.class,
+                checked -> print(context.out(), checked));
         return report.hasErrors() ? NextStep.exit(1) : NextStep.DONE;
     }
 
     static NextStep changes(CommandContext context, List<String> operands) {
-        boolean json = JsonOutput.isRequested(context.arguments());
         if (operands.size() > OPERANDS.size()) {
             throw new UsageError();
         }
@@ -58,20 +53,16 @@ final class AuditCommands {
             Optional<String> value = context.arguments().last(option);
             request = value.isPresent() ? request.withQuery(option.name().substring(2), value.get()) : request;
         }
-        ConfigChange.Page page = context.server().read(request, ConfigChange.Page.class);
-        if (json) {
-            JsonOutput.print(context.out(), page);
-            return NextStep.DONE;
-        }
-        if (page.more()) {
-            context.out().line("(earlier changes are left out; see --last)");
-        }
-        ZoneId zone = context.invocation().clock().getZone();
-        page.changes()
-                .forEach(change -> context.out()
-                        .line(TerminalText.escapeControls(
-                                TIME_FORMAT.format(Instant.ofEpochSecond(change.at())
-                                                .atZone(zone)) + "  " + change.actor() + "  " + text(change))));
+        JsonOutput.fetchAndPrint(context, request, ConfigChange.Page.class, page -> {
+            if (page.more()) {
+                context.out().line("(earlier changes are left out; see --last)");
+            }
+            for (ConfigChange change : page.changes()) {
+                String time =
+                        TIME_FORMAT.format(Instant.ofEpochSecond(change.at()).atZone(context.zone()));
+                context.out().line(TerminalText.escapeControls(time + "  " + change.actor() + "  " + text(change)));
+            }
+        });
         return NextStep.DONE;
     }
 

@@ -25,18 +25,12 @@ final class BudgetBalancePrinter {
     private BudgetBalancePrinter() {}
 
     static NextStep print(CommandContext context) {
-        boolean json = JsonOutput.isRequested(context.arguments());
-        BudgetBalances answer = context.server().read(ApiRequest.get(Api.BALANCES), BudgetBalances.class);
-        if (json) {
-            JsonOutput.print(context.out(), answer);
-        } else if (answer.balances().isEmpty()) {
-            context.out().line("No budget applies to you.");
-        } else {
-            TextTable<BudgetBalances.Balance> table =
-                    table(context.invocation().clock().getZone());
-            answer.balances().forEach(table::add);
-            table.print(context.out());
-        }
+        JsonOutput.fetchAndPrint(context, ApiRequest.get(Api.BALANCES), BudgetBalances.class, answer -> {
+            if (answer.balances().isEmpty()) {
+                context.out().line("No budget applies to you.");
+            }
+            table(context.zone()).print(context.out(), answer.balances());
+        });
         return NextStep.DONE;
     }
 

@@ -1,7 +1,6 @@
 package org.partita.commands.partita;
 
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
 import org.partita.client.http.ApiRequest;
 import org.partita.commands.command.CommandContext;
@@ -12,7 +11,6 @@ import org.partita.commands.layout.TextTable;
 import org.partita.core.api.Api;
 import org.partita.core.api.HostInfo;
 import org.partita.core.api.HostInvitation;
-import org.partita.core.error.Refusal;
 import org.partita.core.syntax.UsageError;
 
 /** Implements partita host invite, uninvite, list and revoke. */
@@ -50,13 +48,6 @@ final class HostCommands {
     }
 
     static NextStep list(CommandContext context) {
-        boolean json = JsonOutput.isRequested(context.arguments());
-        HostInfo.Listing answer = context.server().read(ApiRequest.get(Api.HOSTS), HostInfo.Listing.class);
-        if (json) {
-            JsonOutput.print(context.out(), answer);
-            return NextStep.DONE;
-        }
-        ZoneId zone = context.invocation().clock().getZone();
         TextTable<HostInfo> table = new TextTable<>(
                 """
                 Host             State   Joined           Connected moms
@@ -70,28 +61,24 @@ final class HostCommands {
                         TableColumn.left(
                                 16,
                                 host -> TokenCommands.TIME_FORMAT.format(
-                                        Instant.ofEpochSecond(host.joinedAt()).atZone(zone))),
+                                        Instant.ofEpochSecond(host.joinedAt()).atZone(context.zone()))),
                         TableColumn.left(14, host -> host.nodes().isEmpty() ? "--" : String.join(",", host.nodes()))));
-        answer.hosts().forEach(table::add);
-        table.print(context.out());
+        JsonOutput.fetchAndPrint(
+                context,
+                ApiRequest.get(Api.HOSTS),
+                HostInfo.Listing.class,
+                answer -> table.print(context.out(), answer.hosts()));
         return NextStep.DONE;
     }
 
-    /** A refusal for one host does not stop the others. */
     static NextStep revoke(CommandContext context, List<String> names) {
         // An empty name, "." or ".." would change the path of the request.
         if (names.stream().anyMatch(name -> name.matches("\\.{0,2}"))) {
             throw new UsageError("revoke takes names from 'partita host list'");
         }
-        int status = 0;
-        for (String name : names) {
-            try {
-                context.server().json(ApiRequest.delete(ApiRequest.memberPath(Api.HOSTS, name)));
-            } catch (Refusal refusal) {
-                context.printError(refusal.getMessage());
-                status = refusal.code().exitCode();
-            }
-        }
-        return NextStep.exit(status);
+        return context.applyToEach(
+                names,
+                name -> context.server().json(ApiRequest.delete(ApiRequest.memberPath(Api.HOSTS, name))),
+                (refusal, name) -> refusal);
     }
 }

@@ -22,76 +22,74 @@ import org.partita.core.syntax.Option;
 import org.partita.core.syntax.UsageError;
 
 /** The subcommands of partita that act as the caller. */
-public final class PartitaCommand implements CliCommand {
+public final class PartitaCommand extends CliCommand {
     static final Option NAME = Option.withValue(
             "--name",
             "name",
             "With estimate: the job's name. With token create: the token's. With host invite: the one host to admit");
     private static final Option SUGGEST =
             Option.flag("--suggest", "With partitions: find the groups of queues and nodes that never compete");
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "partita",
-            "policy prints the policy that a scheduler follows, and how its passes have gone.\n"
-                    + "snapshot prints, as JSON, the jobs and objects that a scheduler sees; 'partita simulate --live' reads it.\n"
-                    + "partitions --suggest prints the qmgr lines that make a partition of each group that competes with no other.\n"
-                    + "check audits the configuration and names the remedies; its status is 1 if it finds an error.\n"
-                    + "changes prints who changed the configuration, and the old values.\n"
-                    + "budget prints what is left of the budgets that concern you.\n"
-                    + "estimate suggests what to ask for, from your past jobs whose names differ only in digits.\n"
-                    + "report prints where the machine's time went. Without a kind, it lists the kinds.\n"
-                    + "web prints a link that signs you in to the dashboard.\n"
-                    + "host invite prints a line with which other hosts join; host uninvite withdraws all such lines; host revoke shuts hosts out.\n"
-                    + "token create prints a new token that acts as you: in the REST API, and as "
-                    + Api.TOKEN_VARIABLE
-                    + " on a host with no agent.",
-            """
-            usage: partita policy [-I sched_name] [-F json]
-                   partita snapshot [-I sched_name]
-                   partita partitions --suggest [-F json]
-                   partita estimate --name name [-F json]
-                   partita budget [-F json]
-                   partita check [-F json]
-                   partita changes [kind [name [attribute]]] [--user user] [--last count] [-F json]
-                   partita report [kind [--by key] [--per day|week|month] [--from date] [--to date] [--resource name] [-I sched_name] [-F csv|json|swf]]
-                   partita report nodes [--node name] [--at time]
-                   partita web
-                   partita token create [--name name] [--read-only] [--expires time]
-                   partita token list [--user user | --all] [-F json]
-                   partita token revoke id_or_name ...
-                   partita host invite [--name name] [--expires time]
-                   partita host uninvite
-                   partita host list [-F json]
-                   partita host revoke name ...
-            """,
-            Stream.concat(
-                            Stream.of(
-                                    SchedOption.OPTION,
-                                    JsonOutput.OPTION,
-                                    SUGGEST,
-                                    NAME,
-                                    AuditCommands.LAST,
-                                    TokenCommands.READ_ONLY,
-                                    TokenCommands.EXPIRES,
-                                    TokenCommands.USER,
-                                    TokenCommands.ALL),
-                            ReportCommand.PARAMETERS.stream())
-                    .toList());
 
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public PartitaCommand() {
+        super(
+                "partita",
+                "policy prints the policy that a scheduler follows, and how its passes have gone.\n"
+                        + "snapshot prints, as JSON, the jobs and objects that a scheduler sees; 'partita simulate --live' reads it.\n"
+                        + "partitions --suggest prints the qmgr lines that make a partition of each group that competes with no other.\n"
+                        + "check audits the configuration and names the remedies; its status is 1 if it finds an error.\n"
+                        + "changes prints who changed the configuration, and the old values.\n"
+                        + "budget prints what is left of the budgets that concern you.\n"
+                        + "estimate suggests what to ask for, from your past jobs whose names differ only in digits.\n"
+                        + "report prints where the machine's time went. Without a kind, it lists the kinds.\n"
+                        + "web prints a link that signs you in to the dashboard.\n"
+                        + "host invite prints a line with which other hosts join; host uninvite withdraws all such lines; host revoke shuts hosts out.\n"
+                        + "token create prints a new token that acts as you: in the REST API, and as "
+                        + Api.TOKEN_VARIABLE
+                        + " on a host with no agent.",
+                """
+                usage: partita policy [-I sched_name] [-F json]
+                       partita snapshot [-I sched_name]
+                       partita partitions --suggest [-F json]
+                       partita estimate --name name [-F json]
+                       partita budget [-F json]
+                       partita check [-F json]
+                       partita changes [kind [name [attribute]]] [--user user] [--last count] [-F json]
+                       partita report [kind [--by key] [--per day|week|month] [--from date] [--to date] [--resource name] [-I sched_name] [-F csv|json|swf]]
+                       partita report nodes [--node name] [--at time]
+                       partita web
+                       partita token create [--name name] [--read-only] [--expires time]
+                       partita token list [--user user | --all] [-F json]
+                       partita token revoke id_or_name ...
+                       partita host invite [--name name] [--expires time]
+                       partita host uninvite
+                       partita host list [-F json]
+                       partita host revoke name ...
+                """,
+                Stream.concat(
+                                Stream.of(
+                                        SchedOption.OPTION,
+                                        JsonOutput.OPTION,
+                                        SUGGEST,
+                                        NAME,
+                                        AuditCommands.LAST,
+                                        TokenCommands.READ_ONLY,
+                                        TokenCommands.EXPIRES,
+                                        TokenCommands.USER,
+                                        TokenCommands.ALL),
+                                ReportCommand.PARAMETERS.stream())
+                        .toList());
     }
 
     @Override
     public CommandSyntax syntaxFor(Arguments arguments) {
-        return CommandDoc.of(SYNTAX)
+        return CommandDoc.of(syntax())
                 .subcommands()
                 .filter(page -> arguments.operands().stream()
                         .limit(1)
                         .anyMatch(word -> page.name().equals("partita " + word)))
                 .findFirst()
                 .map(CommandDoc::syntax)
-                .orElse(SYNTAX);
+                .orElse(syntax());
     }
 
     @Override
@@ -141,19 +139,17 @@ public final class PartitaCommand implements CliCommand {
     }
 
     private static NextStep estimate(CommandContext context) {
-        boolean json = JsonOutput.isRequested(context.arguments());
         String name = context.arguments().last(NAME).orElseThrow(() -> new UsageError("estimate needs --name"));
-        ResourceEstimate estimate =
-                context.server().read(ApiRequest.get(Api.ESTIMATE).withQuery("name", name), ResourceEstimate.class);
-        if (json) {
-            JsonOutput.print(context.out(), estimate);
-        } else if (estimate.resources().isEmpty()) {
-            throw new CommandFailure(
-                    1,
-                    "the history has no job of yours named like " + name + " that succeeded or was killed at a limit");
-        } else {
+        ApiRequest request = ApiRequest.get(Api.ESTIMATE).withQuery("name", name);
+        JsonOutput.fetchAndPrint(context, request, ResourceEstimate.class, estimate -> {
+            if (estimate.resources().isEmpty()) {
+                throw new CommandFailure(
+                        1,
+                        "the history has no job of yours named like " + name
+                                + " that succeeded or was killed at a limit");
+            }
             ResourceEstimatePrinter.print(context.out(), estimate);
-        }
+        });
         return NextStep.DONE;
     }
 
@@ -169,13 +165,12 @@ public final class PartitaCommand implements CliCommand {
         if (!context.arguments().has(SUGGEST)) {
             throw new UsageError();
         }
-        boolean json = JsonOutput.isRequested(context.arguments());
-        PartitionAdvice advice = context.server().read(ApiRequest.get(Api.PARTITION_ADVICE), PartitionAdvice.class);
-        if (json) {
-            JsonOutput.print(context.out(), advice);
-        } else {
-            PartitionAdvicePrinter.print(context.out(), advice);
-        }
+
+        JsonOutput.fetchAndPrint(
+                context,
+                ApiRequest.get(Api.PARTITION_ADVICE),
+                PartitionAdvice.class,
+                advice -> PartitionAdvicePrinter.print(context.out(), advice));
         return NextStep.DONE;
     }
 
@@ -186,14 +181,9 @@ public final class PartitaCommand implements CliCommand {
     }
 
     private static NextStep policy(CommandContext context) {
-        boolean json = JsonOutput.isRequested(context.arguments());
-        PolicyReport report = context.server()
-                .read(ApiRequest.get(SchedOption.path(context.arguments()) + Api.POLICY), PolicyReport.class);
-        if (json) {
-            JsonOutput.print(context.out(), report);
-        } else {
-            SchedulerPolicyPrinter.print(context, report);
-        }
+        ApiRequest request = ApiRequest.get(SchedOption.path(context.arguments()) + Api.POLICY);
+        JsonOutput.fetchAndPrint(
+                context, request, PolicyReport.class, report -> SchedulerPolicyPrinter.print(context, report));
         return NextStep.DONE;
     }
 }

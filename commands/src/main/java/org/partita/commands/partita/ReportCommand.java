@@ -122,8 +122,7 @@ final class ReportCommand {
         TextTable<Map<String, ReportCell>> table = new TextTable<>(
                 header + "\n" + header.replaceAll("\\S", "-"),
                 reportTable.columns().stream().map(ReportCommand::column).toList());
-        reportTable.rows().forEach(table::add);
-        table.print(out);
+        table.print(out, reportTable.rows());
         if (table.isEmpty()) {
             out.line("Nothing was recorded in that time.");
         }

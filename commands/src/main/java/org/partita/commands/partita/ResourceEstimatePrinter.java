@@ -36,8 +36,7 @@ final class ResourceEstimatePrinter {
                         used(ResourceEstimate.Distribution::p90),
                         used(ResourceEstimate.Distribution::most),
                         TableColumn.right(6, resourceHistory -> Integer.toString(resourceHistory.killed()))));
-        estimate.resources().forEach(table::add);
-        table.print(out);
+        table.print(out, estimate.resources());
         out.line("");
         out.line(estimate.suggested().entrySet().stream()
                 .map(each -> each.getKey() + "=" + each.getValue())

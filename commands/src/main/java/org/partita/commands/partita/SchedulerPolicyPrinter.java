@@ -27,7 +27,7 @@ final class SchedulerPolicyPrinter {
         if (passes == null) {
             sections.print("Passes", "unknown: " + report.noPasses());
         } else {
-            print(sections, passes, context.invocation().clock().getZone());
+            print(sections, passes, context.zone());
         }
     }
 

@@ -56,49 +56,34 @@ final class TokenCommands {
     }
 
     static NextStep list(CommandContext context) {
-        boolean json = JsonOutput.isRequested(context.arguments());
         ApiRequest all = ApiRequest.get(Api.TOKENS)
                 .withQuery("all", Boolean.toString(context.arguments().has(ALL)));
-        TokenInfo.Listing answer = context.server()
-                .read(
-                        context.arguments()
-                                .last(USER)
-                                .map(user -> all.withQuery("user", user))
-                                .orElse(all),
-                        TokenInfo.Listing.class);
-        if (json) {
-            JsonOutput.print(context.out(), answer);
-        } else {
-            TextTable<TokenInfo> table = table(context.invocation().clock().getZone());
-            answer.tokens().forEach(table::add);
-            table.print(context.out());
-        }
+        ApiRequest request = context.arguments()
+                .last(USER)
+                .map(user -> all.withQuery("user", user))
+                .orElse(all);
+        JsonOutput.fetchAndPrint(
+                context,
+                request,
+                TokenInfo.Listing.class,
+                answer -> table(context.zone()).print(context.out(), answer.tokens()));
         return NextStep.DONE;
     }
 
-    /** A refusal for one token does not stop the others. */
     static NextStep revoke(CommandContext context, List<String> ids) {
         // An empty id, "." or ".." would change the path of the request.
         if (ids.stream().anyMatch(id -> id.matches("\\.{0,2}"))) {
             throw new UsageError("revoke takes ids or names from 'partita token list'");
         }
-        int status = 0;
-        for (String id : ids) {
-            try {
-                context
-                        .server()
-                        .read(ApiRequest.delete(ApiRequest.memberPath(Api.TOKENS, id)), TokenInfo.Listing.class)
-                        .tokens()
-                        .stream()
-                        .skip(1)
-                        .forEach(made ->
-                                context.out().line("also revoked " + made.id() + ", which " + made.madeBy() + " made"));
-            } catch (Refusal refusal) {
-                context.printError(refusal.about(id).getMessage());
-                status = refusal.code().exitCode();
-            }
-        }
-        return NextStep.exit(status);
+        return context.applyToEach(ids, id -> revokeOne(context, id), Refusal::about);
+    }
+
+    private static void revokeOne(CommandContext context, String id) {
+        ApiRequest request = ApiRequest.delete(ApiRequest.memberPath(Api.TOKENS, id));
+        context.server().read(request, TokenInfo.Listing.class).tokens().stream()
+                .skip(1)
+                .forEach(
+                        made -> context.out().line("also revoked " + made.id() + ", which " + made.madeBy() + " made"));
     }
 
     private static TextTable<TokenInfo> table(ZoneId zone) {

@@ -22,12 +22,11 @@ import org.partita.core.error.Refusal;
 import org.partita.core.fairshare.FairshareTree;
 import org.partita.core.syntax.Arguments;
 import org.partita.core.syntax.CommandFailure;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
 import org.partita.core.syntax.UsageError;
 
 /** The pbsfs command, which shows and changes a scheduler's fairshare tree and usage. */
-public final class Pbsfs implements CliCommand {
+public final class Pbsfs extends CliCommand {
     /** One action of pbsfs. For an action that takes operands, the usage is the line that PBS prints. */
     private record Mode(Option option, int operands, String usage, boolean prints, Consumer<CommandContext> action) {}
 
@@ -78,21 +77,18 @@ public final class Pbsfs implements CliCommand {
                     context -> post(context, "/trim", Map.of())),
             new Mode(LOAD, 0, "--load <file>", false, Pbsfs::load));
 
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "pbsfs",
-            "Shows and changes a scheduler's fairshare tree and usage. Without query_other_jobs, users see only their own branch.",
-            """
-            usage: pbsfs [-I sched_name] [-F json] [-p | -t | -g entity | -c entity1 entity2]
-                   pbsfs [-I sched_name] -s entity usage | -d | -e | --load file
-            """,
-            Stream.concat(
-                            Stream.of(SchedOption.OPTION, JsonOutput.OPTION),
-                            MODES.stream().map(Mode::option))
-                    .toList());
-
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public Pbsfs() {
+        super(
+                "pbsfs",
+                "Shows and changes a scheduler's fairshare tree and usage. Without query_other_jobs, users see only their own branch.",
+                """
+                usage: pbsfs [-I sched_name] [-F json] [-p | -t | -g entity | -c entity1 entity2]
+                       pbsfs [-I sched_name] -s entity usage | -d | -e | --load file
+                """,
+                Stream.concat(
+                                Stream.of(SchedOption.OPTION, JsonOutput.OPTION),
+                                MODES.stream().map(Mode::option))
+                        .toList());
     }
 
     @Override
@@ -135,30 +131,36 @@ public final class Pbsfs implements CliCommand {
     }
 
     private static void list(CommandContext context, Consumer<FairshareTreePrinter> layout) {
-        FairshareTreeReport report = fetchReport(context);
-        show(context, report, () -> layout.accept(new FairshareTreePrinter(report, context.out())));
+        JsonOutput.fetchAndPrint(
+                context,
+                ApiRequest.get(path(context)),
+                FairshareTreeReport.class,
+                report -> layout.accept(new FairshareTreePrinter(report, context.out())));
     }
 
     private static void showEntity(CommandContext context) {
         String name = context.arguments().last(ENTITY).orElseThrow();
-        FairshareTreeReport report = fetchReport(context);
+        FairshareTreeReport report = context.server().read(ApiRequest.get(path(context)), FairshareTreeReport.class);
         FairshareTreeReport.Entry entity = report.tree().stream()
                 .filter(entry -> entry.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> FairshareTree.unknown(name));
-        show(context, entity, () -> new FairshareTreePrinter(report, context.out()).printEntity(entity));
+        if (JsonOutput.isRequested(context.arguments())) {
+            JsonOutput.print(context.out(), entity);
+        } else {
+            new FairshareTreePrinter(report, context.out()).printEntity(entity);
+        }
     }
 
     private static void compare(CommandContext context) {
         List<String> pair = context.arguments().operands();
-        FairshareTreeReport.Comparison comparison = context.server()
-                .read(
-                        ApiRequest.get(path(context) + "/compare")
-                                .withQuery("a", pair.get(0))
-                                .withQuery("b", pair.get(1)),
-                        FairshareTreeReport.Comparison.class);
-        String line = Objects.requireNonNullElse(comparison.first(), String.join(" == ", pair));
-        show(context, comparison, () -> context.out().line(TerminalText.escapeControls(line)));
+        ApiRequest request = ApiRequest.get(path(context) + "/compare")
+                .withQuery("a", pair.get(0))
+                .withQuery("b", pair.get(1));
+        JsonOutput.fetchAndPrint(context, request, FairshareTreeReport.Comparison.class, comparison -> {
+            String line = Objects.requireNonNullElse(comparison.first(), String.join(" == ", pair));
+            context.out().line(TerminalText.escapeControls(line));
+        });
     }
 
     private static void setUsage(CommandContext context) {
@@ -176,22 +178,10 @@ public final class Pbsfs implements CliCommand {
 
     private static void load(CommandContext context) {
         AttributeEdit edit = ResourceGroupFileReader.read(
-                context.invocation(), context.arguments().last(LOAD).orElseThrow());
+                context, context.arguments().last(LOAD).orElseThrow());
         context.server()
                 .json(ApiRequest.patch(
                         SchedOption.path(context.arguments()), new ConfigEditRequest(null, List.of(edit))));
-    }
-
-    private static void show(CommandContext context, Object answer, Runnable asText) {
-        if (JsonOutput.isRequested(context.arguments())) {
-            JsonOutput.print(context.out(), answer);
-        } else {
-            asText.run();
-        }
-    }
-
-    private static FairshareTreeReport fetchReport(CommandContext context) {
-        return context.server().read(ApiRequest.get(path(context)), FairshareTreeReport.class);
     }
 
     private static void post(CommandContext context, String route, Object body) {

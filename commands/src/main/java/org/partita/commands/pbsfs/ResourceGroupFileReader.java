@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.util.List;
-import org.partita.commands.invocation.Invocation;
+import org.partita.commands.command.CommandContext;
 import org.partita.core.attribute.AttributeEdit;
 import org.partita.core.error.InputLimit;
 import org.partita.core.policy.BadLineException;
@@ -17,12 +17,10 @@ import org.partita.core.value.TextList;
 final class ResourceGroupFileReader {
     private ResourceGroupFileReader() {}
 
-    static AttributeEdit read(Invocation invocation, String path) {
+    static AttributeEdit read(CommandContext context, String path) {
         int maxBytes = InputLimit.FAIRSHARE_FILE_BYTES.max();
         try {
-            byte[] bytes = path.equals("-")
-                    ? invocation.stdin().readNBytes(maxBytes + 1)
-                    : invocation.readFile(path, maxBytes + 1);
+            byte[] bytes = context.readFileOrStdin(path, maxBytes + 1);
             InputLimit.FAIRSHARE_FILE_BYTES.check(bytes.length);
             List<String> lines = FairshareTreeSpec.parse(
                             new String(bytes, UTF_8).lines().toList())

@@ -71,7 +71,7 @@ final class NodePrinter {
         return switch (format) {
             case TEXT ->
                 formatter
-                        .withDates(context.invocation().clock().getZone())
+                        .withDates(context.zone())
                         .withTextConversion(Node.JOBS, jobs -> String.join(", ", ApiObject.items(jobs)))
                         .withTextConversion(Node.RESERVATIONS, ids -> String.join(", ", ApiObject.items(ids)));
             case JSON -> formatter.withConversion(Node.JOBS, jobs -> NodeSummaryTable.jobIds(ApiObject.items(jobs)));

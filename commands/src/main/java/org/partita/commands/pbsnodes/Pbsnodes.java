@@ -22,14 +22,13 @@ import org.partita.core.cluster.ObjectKind;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.syntax.Arguments;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
 
 /**
  * The pbsnodes command, which shows nodes or changes their state and comment. A failure for one name does not stop the
  * others.
  */
-public final class Pbsnodes implements CliCommand {
+public final class Pbsnodes extends CliCommand {
     static final Option ALL = Option.flag("-a", "Show every host");
     static final Option BY_NODE = Option.flag("-v", "Go by nodes instead of hosts");
     static final Option NODES_OF_HOST = Option.flag("-H", "Show each node of the hosts named");
@@ -46,23 +45,21 @@ public final class Pbsnodes implements CliCommand {
     private static final List<Option> MARKING = List.of(OFFLINE, RESUME, CLEAR, COMMENT);
     private static final List<Option> SHOWING =
             List.of(ALL, NODES_OF_HOST, SUMMARY, JOBS, UNCUT, UNUSABLE, OutputFormat.OPTION, OutputFormat.DELIMITER);
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "pbsnodes",
-            "Shows hosts and their nodes, or takes them out of service and back.",
-            """
-            usage:\tpbsnodes -a [-v] [-S [-j] [-L]] [-F json|dsv] [-D delimiter] [-s server]
-            \tpbsnodes [-H|-v] [-S [-j] [-L]] [-F json|dsv] [-D delimiter] [-s server] node...
-            \tpbsnodes -l [-v] [-F json|dsv] [-s server]
-            \tpbsnodes [-o|-r|-c] [-C comment] [-v] [-s server] node...
-            \tpbsnodes --version
-            """,
-            Stream.of(SHOWING, MARKING, List.of(BY_NODE, SERVER))
-                    .flatMap(List::stream)
-                    .toList());
 
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public Pbsnodes() {
+        super(
+                "pbsnodes",
+                "Shows hosts and their nodes, or takes them out of service and back.",
+                """
+                usage:\tpbsnodes -a [-v] [-S [-j] [-L]] [-F json|dsv] [-D delimiter] [-s server]
+                \tpbsnodes [-H|-v] [-S [-j] [-L]] [-F json|dsv] [-D delimiter] [-s server] node...
+                \tpbsnodes -l [-v] [-F json|dsv] [-s server]
+                \tpbsnodes [-o|-r|-c] [-C comment] [-v] [-s server] node...
+                \tpbsnodes --version
+                """,
+                Stream.of(SHOWING, MARKING, List.of(BY_NODE, SERVER))
+                        .flatMap(List::stream)
+                        .toList());
     }
 
     @Override
@@ -75,7 +72,7 @@ public final class Pbsnodes implements CliCommand {
         Arguments arguments = context.arguments();
         boolean marks = MARKING.stream().anyMatch(arguments::has);
         if (!isWellFormed(arguments, marks)) {
-            context.writeStderr(SYNTAX.usage());
+            context.writeStderr(syntax().usage());
             return NextStep.exit(1);
         }
         OutputFormat.of(arguments);

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.partita.core.error.InputLimit;
+import org.partita.core.syntax.TextLines;
 
 /** Splits lines into the text of single directives, dropping comments and joining continued lines. */
 final class DirectiveSplitter {
@@ -18,8 +19,7 @@ final class DirectiveSplitter {
 
     /** Takes a line without its ending, and returns the directives that it completes. */
     List<String> accept(String typed) {
-        // Concatenated files can have a byte-order mark at the start of each part.
-        String line = (typed.startsWith("\uFEFF") ? typed.substring(1) : typed).stripTrailing();
+        String line = TextLines.withoutLeadingByteOrderMark(typed).stripTrailing();
         List<String> complete = new ArrayList<>();
         continued = false;
         for (int i = 0; i < line.length() && !continued; i++) {

@@ -111,11 +111,7 @@ final class HookImportExport {
         String file = transfer.file();
         try {
             if (transfer.verb() == DirectiveVerb.IMPORT) {
-                send(
-                        transfer,
-                        file.equals(STANDARD_STREAM)
-                                ? invocation.stdin().readNBytes(MAX_ENCODED_BYTES + 1)
-                                : invocation.readFile(file, MAX_ENCODED_BYTES + 1));
+                send(transfer, context.readFileOrStdin(file, MAX_ENCODED_BYTES + 1));
                 return;
             }
             byte[] program = fetch(context.server(), transfer.hook());

@@ -2,42 +2,37 @@ package org.partita.commands.qmgr;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedReader;
-import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
-import java.io.UncheckedIOException;
 import java.util.List;
+import org.apache.commons.io.function.Uncheck;
 import org.partita.commands.command.CliCommand;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.NextStep;
 import org.partita.commands.invocation.CallerTerminal;
 import org.partita.commands.query.PbsDestination;
 import org.partita.core.error.InputLimit;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
+import org.partita.core.syntax.TextLines;
 import org.partita.core.syntax.UsageError;
 
 /** The qmgr command. It reads directives from -c, from a terminal or from stdin. */
-public final class Qmgr implements CliCommand {
+public final class Qmgr extends CliCommand {
     static final Option DIRECTIVES = Option.withValue("-c", "DIRECTIVES", "Run these instead of reading stdin");
     static final Option ABORT = Option.flag("-a", "Stop at the first error");
     static final Option ECHO = Option.flag("-e", "Print each directive before running it");
     static final Option CHECK = Option.flag("-n", "Only check the syntax");
     static final Option QUIET = Option.flag("-z", "Print no errors");
 
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "qmgr",
-            "Shows and changes the cluster's configuration. qmgr -c help lists the directives.",
-            """
-            usage: qmgr [-a] [-e] [-n] [-z] [-c directives] [server]
-                   qmgr --version
-            """,
-            List.of(DIRECTIVES, ABORT, ECHO, CHECK, QUIET));
-
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public Qmgr() {
+        super(
+                "qmgr",
+                "Shows and changes the cluster's configuration. qmgr -c help lists the directives.",
+                """
+                usage: qmgr [-a] [-e] [-n] [-z] [-c directives] [server]
+                       qmgr --version
+                """,
+                List.of(DIRECTIVES, ABORT, ECHO, CHECK, QUIET));
     }
 
     @Override
@@ -55,35 +50,12 @@ public final class Qmgr implements CliCommand {
         } else if (terminal.isStdinTty() && terminal.isStdoutTty()) {
             new InteractivePrompt(context).run(session);
         } else {
-            readScript(context, session);
+            Reader script = new InputStreamReader(context.invocation().stdin(), UTF_8);
+            Uncheck.run(() -> TextLines.read(script, InputLimit.QMGR_LINE_LENGTH, line -> {
+                session.accept(line);
+                return !session.isFinished();
+            }));
         }
         return NextStep.exit(session.finish());
-    }
-
-    /**
-     * Runs each line as it arrives. BufferedReader's readLine is not used, because it would buffer a line of any
-     * length.
-     */
-    private static void readScript(CommandContext context, QmgrSession session) {
-        Reader in =
-                new BufferedReader(new InputStreamReader(context.invocation().stdin(), UTF_8));
-        StringBuilder line = new StringBuilder();
-        try {
-            int previous = 0;
-            for (int c = in.read(); c >= 0; previous = c, c = in.read()) {
-                if (c != '\n' && c != '\r') {
-                    InputLimit.QMGR_LINE_LENGTH.check(line.append((char) c).length());
-                } else if (c == '\r' || previous != '\r') {
-                    session.accept(line.toString());
-                    line.setLength(0);
-                    if (session.isFinished()) {
-                        return;
-                    }
-                }
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        session.accept(line.toString());
     }
 }

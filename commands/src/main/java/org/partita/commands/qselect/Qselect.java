@@ -1,6 +1,5 @@
 package org.partita.commands.qselect;
 
-import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,12 +21,11 @@ import org.partita.core.job.JobAttributes;
 import org.partita.core.resource.ResourceCatalog;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.syntax.Arguments;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
 import org.partita.core.syntax.UsageError;
 
 /** The qselect command, which prints the ids of the jobs that pass every test. */
-public final class Qselect implements CliCommand {
+public final class Qselect extends CliCommand {
     private static final Option START_AFTER =
             Option.withValue("-a", "[OP]TIME", "By the time before which they may not start");
     private static final Option ACCOUNT = Option.withValue("-A", "ACCOUNT", "By account");
@@ -52,40 +50,38 @@ public final class Qselect implements CliCommand {
     private static final Option USERS = Option.withValue("-u", "USERS", "By owner: user[@host],...");
     private static final Option HISTORY = Option.flag("-x", "Include finished jobs");
     private static final Option ENDED_SUBJOBS = Option.flag("-X", "Only the finished subjobs of unfinished arrays");
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "qselect",
-            """
-            Prints the ids of the jobs that pass every test. OP is .eq., .ne., .ge., .gt., .le. or .lt.,
-            and TIME is [[[[CC]YY]MM]DD]hhmm[.SS].""",
-            """
-            usage: qselect [-a [op]time] [-A account] [-c [op]n|u] [-h holds] [-H] [-J] [-l tests] [-N name]
-            \t[-p [op]priority] [-P project] [-q destination] [-r y|n] [-s states]
-            \t[-t letter[op]time] [-T] [-u users] [-x] [-X]
-                   qselect --version
-            """,
-            List.of(
-                    START_AFTER,
-                    ACCOUNT,
-                    CHECKPOINT,
-                    HOLDS,
-                    FINISHED,
-                    ARRAYS,
-                    RESOURCES,
-                    NAME,
-                    PRIORITY,
-                    PROJECT,
-                    QUEUE,
-                    RERUNNABLE,
-                    STATES,
-                    TIME,
-                    NO_ARRAYS,
-                    USERS,
-                    HISTORY,
-                    ENDED_SUBJOBS));
 
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public Qselect() {
+        super(
+                "qselect",
+                """
+                Prints the ids of the jobs that pass every test. OP is .eq., .ne., .ge., .gt., .le. or .lt.,
+                and TIME is [[[[CC]YY]MM]DD]hhmm[.SS].""",
+                """
+                usage: qselect [-a [op]time] [-A account] [-c [op]n|u] [-h holds] [-H] [-J] [-l tests] [-N name]
+                \t[-p [op]priority] [-P project] [-q destination] [-r y|n] [-s states]
+                \t[-t letter[op]time] [-T] [-u users] [-x] [-X]
+                       qselect --version
+                """,
+                List.of(
+                        START_AFTER,
+                        ACCOUNT,
+                        CHECKPOINT,
+                        HOLDS,
+                        FINISHED,
+                        ARRAYS,
+                        RESOURCES,
+                        NAME,
+                        PRIORITY,
+                        PROJECT,
+                        QUEUE,
+                        RERUNNABLE,
+                        STATES,
+                        TIME,
+                        NO_ARRAYS,
+                        USERS,
+                        HISTORY,
+                        ENDED_SUBJOBS));
     }
 
     @Override
@@ -129,8 +125,7 @@ public final class Qselect implements CliCommand {
     }
 
     private static SelectionCriteria criteria(CommandContext context) {
-        SelectionCriteria criteria =
-                new SelectionCriteria(ZonedDateTime.now(context.invocation().clock()));
+        SelectionCriteria criteria = new SelectionCriteria(context.now());
         ResourceCatalog catalog =
                 new ResourceCatalog(context.arguments().has(RESOURCES) ? customResources(context) : List.of());
         Map<Option, Consumer<String>> tests = Map.ofEntries(

@@ -2,7 +2,6 @@ package org.partita.commands.qstat;
 
 import static org.partita.commands.qstat.QstatOptions.*;
 
-import java.time.ZonedDateTime;
 import java.util.List;
 import org.partita.commands.command.CliCommand;
 import org.partita.commands.command.CommandContext;
@@ -10,10 +9,9 @@ import org.partita.commands.command.NextStep;
 import org.partita.commands.layout.OutputFormat;
 import org.partita.core.error.Refusal;
 import org.partita.core.syntax.Arguments;
-import org.partita.core.syntax.CommandSyntax;
 
 /** The qstat command, which shows jobs, queues or the server. A failure for one operand does not stop the others. */
-public final class Qstat implements CliCommand {
+public final class Qstat extends CliCommand {
     private static final int UNREACHABLE_STATUS = 255;
     private static final String USAGE = """
             usage:\s
@@ -25,12 +23,13 @@ public final class Qstat implements CliCommand {
             qstat -B [-f] [-F json|dsv] [-D delimiter] [-w] [server]...
             qstat --version
             """;
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "qstat", "Shows jobs, queues or the server. A destination is queue, queue@server or @server.", USAGE, ALL);
 
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public Qstat() {
+        super(
+                "qstat",
+                "Shows jobs, queues or the server. A destination is queue, queue@server or @server.",
+                USAGE,
+                ALL);
     }
 
     @Override
@@ -65,9 +64,7 @@ public final class Qstat implements CliCommand {
 
     private static JobLayout full(CommandContext context) {
         return new FullJobLayout(
-                listing(context, "Job Id: ", "Jobs"),
-                context.invocation().clock().getZone(),
-                OutputFormat.of(context.arguments()));
+                listing(context, "Job Id: ", "Jobs"), context.zone(), OutputFormat.of(context.arguments()));
     }
 
     private static JobLayout alternate(CommandContext context) {
@@ -78,9 +75,6 @@ public final class Qstat implements CliCommand {
                 wide,
                 unit(given),
                 new JobRowNotes(given.has(HOSTS), given.has(COMMENTS), given.has(ONE_LINE), wide),
-                given.has(ESTIMATES)
-                        ? new EstimatedStartColumn(
-                                ZonedDateTime.now(context.invocation().clock()), wide)
-                        : null);
+                given.has(ESTIMATES) ? new EstimatedStartColumn(context.now(), wide) : null);
     }
 }

@@ -72,13 +72,11 @@ final class QueueAndServerPrinter {
     private List<Refusal> print(
             String server, List<ApiObject> objects, ObjectKind kind, String word, TextTable<ApiObject> summary) {
         if (isFull(context.arguments())) {
-            AttributeFormatter formatter = new AttributeFormatter(kind.table())
-                    .withDates(context.invocation().clock().getZone());
+            AttributeFormatter formatter = new AttributeFormatter(kind.table()).withDates(context.zone());
             listing(context, word + ": ", word).print(server, objects, formatter::toFields);
         } else {
             TextTable<ApiObject> table = context.arguments().has(WIDE) ? summary.withoutTruncation() : summary;
-            objects.forEach(table::add);
-            table.print(context.out());
+            table.print(context.out(), objects);
         }
         return refusals;
     }

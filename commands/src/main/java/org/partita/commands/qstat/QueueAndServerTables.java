@@ -87,9 +87,9 @@ final class QueueAndServerTables {
                                 5,
                                 queue -> (queue.isTrue(Queue.ENABLED) ? "E " : "D ")
                                         + (queue.isTrue(Queue.STARTED) ? "R" : "S"))));
-        queues.forEach(table::add);
+
         out.print("\nserver: " + server + "\n\n");
-        table.print(out);
+        table.print(out, queues);
         String margin = " ".repeat(table.offset(RUNNING_COLUMN));
         out.print(margin + "----- -----\n");
         out.print(margin

@@ -2,8 +2,6 @@ package org.partita.commands.qsub;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.temporal.ChronoUnit;
-import java.util.EnumSet;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +19,6 @@ import org.partita.core.syntax.CommandFailure;
  */
 final class BlockingJobWaiter {
     private static final int NO_STATUS = 3;
-
-    private static final Set<CatchableSignal> TERMINATING_SIGNALS = EnumSet.of(
-            CatchableSignal.HANGUP, CatchableSignal.INTERRUPT, CatchableSignal.QUIT, CatchableSignal.TERMINATE);
 
     private static final String FIELDS = String.join(
             ",",
@@ -51,7 +46,7 @@ final class BlockingJobWaiter {
      */
     static NextStep start(CommandContext context, String job) {
         BlockingJobWaiter wait = new BlockingJobWaiter(context, job);
-        context.invocation().onSignal(TERMINATING_SIGNALS, wait::interrupt);
+        context.invocation().onSignal(CatchableSignal.TERMINATING, wait::interrupt);
         return wait.afterUnlessSignalled(wait.awaited, wait::pollJob);
     }
 

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.client.http.ServerUnreachableException;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.NextStep;
+import org.partita.commands.invocation.Invocation;
 import org.partita.core.api.Api;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
@@ -19,8 +20,6 @@ import org.partita.core.json.Json;
 final class IdempotentSubmitter {
     static final Duration RETRY_TIMEOUT = Duration.ofSeconds(60);
     private static final Duration RETRY_DELAY = Duration.ofMillis(250);
-    /** The timeout is long because a host may have thousands of waiting commands, and no memory for a JVM for each. */
-    private static final Duration AGENT_RECONNECT_TIMEOUT = Duration.ofMinutes(10);
 
     private static final String UNKNOWN_OUTCOME_HINT =
             "the job may have been stored; look with qstat before submitting it again";
@@ -41,7 +40,7 @@ final class IdempotentSubmitter {
 
     static NextStep resume(CommandContext context, QsubCheckpoint checkpoint) {
         IdempotentSubmitter submitter = new IdempotentSubmitter(context, checkpoint, List.of());
-        submitter.outcomeUnknownSince = submitter.now();
+        submitter.outcomeUnknownSince = context.now().toInstant();
         return checkpoint.job() == null ? submitter.send() : submitter.onStored(checkpoint.job());
     }
 
@@ -83,10 +82,12 @@ final class IdempotentSubmitter {
      */
     private NextStep retry(boolean mayHaveTakenEffect, RuntimeException failure) {
         if (mayHaveTakenEffect && outcomeUnknownSince == null) {
-            outcomeUnknownSince = now();
+            outcomeUnknownSince = context.now().toInstant();
         }
         boolean inJob = context.invocation().environment().containsKey("PBS_JOBID");
-        if (!inJob && (outcomeUnknownSince == null || now().isAfter(outcomeUnknownSince.plus(RETRY_TIMEOUT)))) {
+        if (!inJob
+                && (outcomeUnknownSince == null
+                        || context.now().toInstant().isAfter(outcomeUnknownSince.plus(RETRY_TIMEOUT)))) {
             throw failure;
         }
         return NextStep.after(context.invocation().delay(RETRY_DELAY), this::send);
@@ -103,7 +104,7 @@ final class IdempotentSubmitter {
             context.invocation()
                     .checkpoint(
                             Json.bytes(new QsubCheckpoint(null, job, checkpoint.quiet(), true, false)),
-                            AGENT_RECONNECT_TIMEOUT);
+                            Invocation.AGENT_RECONNECT_TIMEOUT);
             next = BlockingJobWaiter.start(context, job);
         }
         if (!checkpoint.quiet()) {
@@ -112,9 +113,5 @@ final class IdempotentSubmitter {
         // Warnings follow the id, for the clients that read stdout and stderr as one stream.
         defaults.warnings().forEach(context::warn);
         return next;
-    }
-
-    private Instant now() {
-        return context.invocation().clock().instant();
     }
 }

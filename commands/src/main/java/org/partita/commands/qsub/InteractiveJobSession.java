@@ -50,7 +50,8 @@ final class InteractiveJobSession implements JobStreamClient.Listener {
         });
         eventLoop.onTerminatingSignal(signal -> deleteJobAndFail());
         context.out().line("qsub: waiting for job " + job + " to start");
-        stream.open(job, 0, new StreamSource.Console(JobStreamClient.terminalSize(context)));
+        stream.open(
+                job, 0, new StreamSource.Console(context.invocation().terminal().size()));
         return eventLoop.run();
     }
 

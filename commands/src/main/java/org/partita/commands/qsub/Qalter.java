@@ -12,34 +12,31 @@ import org.partita.core.qsub.QsubOptions;
 import org.partita.core.qsub.SubmissionDraft;
 import org.partita.core.syntax.Arguments;
 import org.partita.core.syntax.CommandFailure;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
 
 /** The qalter command, which changes jobs and shares its options with qsub. */
-public final class Qalter implements CliCommand {
+public final class Qalter extends CliCommand {
     private static final Option HOLDS =
             Option.withValue("-h", "hold_list", "Add some of the holds u, o and s; n releases those that you may");
     private static final Set<String> SHARED = Set.of(
             "-a", "-A", "-c", "-e", "-j", "-k", "-l", "-m", "-M", "-N", "-o", "-p", "-P", "-r", "-R", "-S", "-u", "-W");
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "qalter",
-            "Changes jobs, each wholly or not at all. A running job gets new limits on its time at once, and\nother changes when it is rerun.",
-            """
-            usage: qalter [-a date_time] [-A account_string] [-c interval] [-e path]
-            \t[-h hold_list] [-j y|n] [-k keep] [-l resource_list]
-            \t[-m mail_options] [-M user_list] [-N jobname] [-o path] [-p priority]
-            \t[-P project] [-r y|n] [-R o|e|oe] [-S path] [-u user_list]
-            \t[-W otherattributes=value...] job_identifier...
-                   qalter --version
-            """,
-            Stream.concat(
-                            QsubOptions.options().stream().filter(option -> SHARED.contains(option.name())),
-                            Stream.of(HOLDS))
-                    .toList());
 
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public Qalter() {
+        super(
+                "qalter",
+                "Changes jobs, each wholly or not at all. A running job gets new limits on its time at once, and\nother changes when it is rerun.",
+                """
+                usage: qalter [-a date_time] [-A account_string] [-c interval] [-e path]
+                \t[-h hold_list] [-j y|n] [-k keep] [-l resource_list]
+                \t[-m mail_options] [-M user_list] [-N jobname] [-o path] [-p priority]
+                \t[-P project] [-r y|n] [-R o|e|oe] [-S path] [-u user_list]
+                \t[-W otherattributes=value...] job_identifier...
+                       qalter --version
+                """,
+                Stream.concat(
+                                QsubOptions.options().stream().filter(option -> SHARED.contains(option.name())),
+                                Stream.of(HOLDS))
+                        .toList());
     }
 
     @Override

@@ -21,17 +21,14 @@ import org.partita.core.qsub.ScriptDirectives;
 import org.partita.core.qsub.SubmissionDraft;
 import org.partita.core.syntax.Arguments;
 import org.partita.core.syntax.CommandFailure;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.UsageError;
 
 /** The qsub command, which submits a job. */
-public final class Qsub implements CliCommand {
-
+public final class Qsub extends CliCommand {
     private static final Pattern ILLEGAL_NAME_CHARACTER = Pattern.compile("[^" + JobAttributes.NAME_CHARACTERS + "]");
 
-    @Override
-    public CommandSyntax syntax() {
-        return QsubOptions.SYNTAX;
+    public Qsub() {
+        super(QsubOptions.SYNTAX);
     }
 
     @Override
@@ -113,10 +110,7 @@ public final class Qsub implements CliCommand {
         }
         int maxBytes = InputLimit.SCRIPT_BYTES.max() + 1;
         try {
-            return new JobScript(
-                    path.isPresent()
-                            ? invocation.readFile(path.get(), maxBytes)
-                            : invocation.stdin().readNBytes(maxBytes));
+            return new JobScript(context.readFileOrStdin(path.orElse("-"), maxBytes));
         } catch (IOException e) {
             boolean isDirectory = path.filter(invocation::isDirectory).isPresent();
             throw new CommandFailure(1, isDirectory ? "script not a file" : "script file:: " + e.getMessage());

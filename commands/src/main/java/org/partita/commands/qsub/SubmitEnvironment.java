@@ -46,7 +46,7 @@ record SubmitEnvironment(CommandContext context) implements SubmitContext {
 
     @Override
     public ZonedDateTime now() {
-        return ZonedDateTime.now(context.invocation().clock());
+        return context.now();
     }
 
     @Override
@@ -59,7 +59,6 @@ record SubmitEnvironment(CommandContext context) implements SubmitContext {
     }
 
     QsubCheckpoint prepareCommandJob(SubmissionDraft draft, List<String> command) {
-
         return prepareJob(draft, null, command);
     }
 

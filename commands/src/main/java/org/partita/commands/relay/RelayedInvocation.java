@@ -4,7 +4,6 @@ import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -16,13 +15,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
 import org.partita.commands.invocation.CallerTerminal;
 import org.partita.commands.invocation.CatchableSignal;
 import org.partita.commands.invocation.CommandCaller;
 import org.partita.commands.invocation.Invocation;
 import org.partita.core.error.InputLimit;
+import org.partita.core.stream.TerminalSize;
 import org.partita.core.value.ByteText;
-import org.partita.core.value.Size;
 
 /** An invocation whose I/O the relay does. */
 final class RelayedInvocation implements Invocation, CallerTerminal {
@@ -181,9 +181,9 @@ final class RelayedInvocation implements Invocation, CallerTerminal {
     }
 
     @Override
-    public Size size() {
+    public TerminalSize size() {
         Buffer facts = queryTerminal();
-        return new Size(facts.getInt(8), facts.getInt(12));
+        return new TerminalSize(facts.getInt(8), facts.getInt(12));
     }
 
     @Override
@@ -206,10 +206,6 @@ final class RelayedInvocation implements Invocation, CallerTerminal {
     }
 
     private static <T> T await(CompletableFuture<T> result) {
-        try {
-            return RelayLink.await(result);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Uncheck.get(() -> RelayLink.await(result));
     }
 }

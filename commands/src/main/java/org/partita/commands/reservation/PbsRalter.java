@@ -6,26 +6,22 @@ import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.NextStep;
 import org.partita.core.api.ReservationRequest;
 import org.partita.core.api.ReservationResponse;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.UsageError;
 
 /** The pbs_ralter command, which changes a reservation. */
-public final class PbsRalter implements CliCommand {
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "pbs_ralter",
-            "Changes a reservation, or leaves it as it was. New times are those of its present or next\noccurrence. -l select can only give up chunks.",
-            """
-        usage: pbs_ralter [-I seconds] [-N reservation_name] [-l select=chunks]
-                          [-R start_time] [-E end_time] [-D duration]
-                          [-U auth_user_list] [-G auth_group_list] [-H auth_host_list]
-                          [-W otherattributes=value...] resv_id
-               pbs_ralter --version
-        """,
-            ReservationOptions.sharedOptionsPlus());
-
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+public final class PbsRalter extends CliCommand {
+    public PbsRalter() {
+        super(
+                "pbs_ralter",
+                "Changes a reservation, or leaves it as it was. New times are those of its present or next\noccurrence. -l select can only give up chunks.",
+                """
+                usage: pbs_ralter [-I seconds] [-N reservation_name] [-l select=chunks]
+                                  [-R start_time] [-E end_time] [-D duration]
+                                  [-U auth_user_list] [-G auth_group_list] [-H auth_host_list]
+                                  [-W otherattributes=value...] resv_id
+                       pbs_ralter --version
+                """,
+                ReservationOptions.sharedOptionsPlus());
     }
 
     @Override

@@ -6,22 +6,16 @@ import org.partita.client.http.ApiRequest;
 import org.partita.commands.command.CliCommand;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.NextStep;
-import org.partita.core.error.Refusal;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.UsageError;
 
 /** The pbs_rdel command, which deletes reservations. */
-public final class PbsRdel implements CliCommand {
-    private static final CommandSyntax SYNTAX =
-            new CommandSyntax("pbs_rdel", "Deletes reservations, with all their occurrences and jobs.", """
-        usage:
-        \tpbs_rdel resv_identifier...
-        \tpbs_rdel --version
-        """, List.of());
-
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+public final class PbsRdel extends CliCommand {
+    public PbsRdel() {
+        super("pbs_rdel", "Deletes reservations, with all their occurrences and jobs.", """
+            usage:
+            \tpbs_rdel resv_identifier...
+            \tpbs_rdel --version
+            """, List.of());
     }
 
     @Override
@@ -29,19 +23,11 @@ public final class PbsRdel implements CliCommand {
         if (context.arguments().operands().isEmpty()) {
             throw new UsageError();
         }
-        int status = 0;
-        List<String> ids = context.arguments().operands().stream()
-                .flatMap(list -> Stream.of(list.split(",", -1)))
-                .toList();
-        for (String id : ids) {
-            ReservationOperand reservation = new ReservationOperand(context.server(), id);
-            try {
-                context.server().json(ApiRequest.delete(reservation.path()));
-            } catch (Refusal refusal) {
-                context.printError(refusal.about(reservation.fullId()).getMessage());
-                status = refusal.code().exitCode();
-            }
-        }
-        return NextStep.exit(status);
+        return context.applyToEach(
+                context.arguments().operands().stream()
+                        .flatMap(list -> Stream.of(list.split(",", -1)))
+                        .toList(),
+                id -> context.server().json(ApiRequest.delete(new ReservationOperand(context.server(), id).path())),
+                (refusal, id) -> refusal.about(new ReservationOperand(context.server(), id).fullId()));
     }
 }

@@ -23,26 +23,22 @@ import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.syntax.Arguments;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
 
 /** The pbs_rstat command, which shows reservations. */
-public final class PbsRstat implements CliCommand {
+public final class PbsRstat extends CliCommand {
     private static final String JSON = "json";
     private static final Option BRIEF = Option.flag("-B", "Only the ids");
     private static final Option SHORT = Option.flag("-S", "A table; the default");
     private static final Option FULL = Option.flag("-f", "Every attribute");
     private static final Option FULL_OR_JSON = Option.flag("-F", "The same; -F json prints JSON");
-    private static final CommandSyntax SYNTAX =
-            new CommandSyntax("pbs_rstat", "Shows reservations.", """
-        usage: pbs_rstat [-B | -S | -f | -F [json]] [resv_identifier...]
-               pbs_rstat --version
-        """, List.of(BRIEF, SHORT, FULL, FULL_OR_JSON));
     private static final DateTimeFormatter DATE = DateTimeFormatter.ofPattern("EEE MMM dd HH:mm:ss yyyy", Locale.ROOT);
 
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public PbsRstat() {
+        super("pbs_rstat", "Shows reservations.", """
+            usage: pbs_rstat [-B | -S | -f | -F [json]] [resv_identifier...]
+                   pbs_rstat --version
+            """, List.of(BRIEF, SHORT, FULL, FULL_OR_JSON));
     }
 
     @Override
@@ -55,7 +51,7 @@ public final class PbsRstat implements CliCommand {
         List<ApiObject> reservations = ids.isEmpty()
                 ? fetchAll(context)
                 : ids.stream().flatMap(id -> fetchOne(context, id).stream()).toList();
-        ZonedDateTime now = ZonedDateTime.now(context.invocation().clock());
+        ZonedDateTime now = context.now();
         if (json) {
             new JsonListing(context.out(), "Reservations", now.toInstant())
                     .print(

@@ -12,12 +12,11 @@ import org.partita.core.api.ReservationResponse;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.syntax.Arguments;
 import org.partita.core.syntax.CommandFailure;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
 import org.partita.core.syntax.UsageError;
 
 /** The pbs_rsub command, which requests a reservation. */
-public final class PbsRsub implements CliCommand {
+public final class PbsRsub extends CliCommand {
     private static final long QMOVE_WAIT_SECONDS = -10;
     private static final Option RULE =
             Option.withValue("-r", "rrule", "Repeat by this iCalendar rule, in the zone $PBS_TZID");
@@ -26,23 +25,21 @@ public final class PbsRsub implements CliCommand {
             Option.flag("--earliest", "Take the first slot of this duration in any partition");
     private static final Option HOSTS = Option.flag("--hosts", "Reserve the hosts that follow for maintenance");
     private static final Option JOB = Option.withValue("--job", "job", "Reserve what this running job has");
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "pbs_rsub",
-            "Reserves resources, in whichever partition has room. Give two of -R, -E and -D.\nWith a negative -I, a request that is still unconfirmed after so long is deleted.",
-            """
-        usage: pbs_rsub [-I seconds] [-m mail_points] [-M mail_list]
-                        [-N reservation_name] [-u user_list] [-g group_list]
-                        [-U auth_user_list] [-G auth_group_list] [-H auth_host_list]
-                        [-R start_time] [-E end_time] [-D duration] [-q destination]
-                        [-r rrule_expression] [-W otherattributes=value...]
-                        -l resource_list | --hosts host1 [... hostn]
-               pbs_rsub --version
-        """,
-            ReservationOptions.sharedOptionsPlus(RULE, SERVER, EARLIEST, HOSTS, JOB));
 
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public PbsRsub() {
+        super(
+                "pbs_rsub",
+                "Reserves resources, in whichever partition has room. Give two of -R, -E and -D.\nWith a negative -I, a request that is still unconfirmed after so long is deleted.",
+                """
+                usage: pbs_rsub [-I seconds] [-m mail_points] [-M mail_list]
+                                [-N reservation_name] [-u user_list] [-g group_list]
+                                [-U auth_user_list] [-G auth_group_list] [-H auth_host_list]
+                                [-R start_time] [-E end_time] [-D duration] [-q destination]
+                                [-r rrule_expression] [-W otherattributes=value...]
+                                -l resource_list | --hosts host1 [... hostn]
+                       pbs_rsub --version
+                """,
+                ReservationOptions.sharedOptionsPlus(RULE, SERVER, EARLIEST, HOSTS, JOB));
     }
 
     @Override

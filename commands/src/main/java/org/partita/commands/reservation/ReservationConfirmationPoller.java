@@ -2,7 +2,7 @@ package org.partita.commands.reservation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
-import java.time.Instant;
+import java.time.ZonedDateTime;
 import org.partita.client.http.ApiRequest;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.LongPoll;
@@ -20,7 +20,7 @@ final class ReservationConfirmationPoller {
 
     private final CommandContext context;
     private final LongPoll poll;
-    private final Instant deadline;
+    private final ZonedDateTime deadline;
     private final boolean deletesOnTimeout;
     private ReservationResponse latest;
 
@@ -28,7 +28,7 @@ final class ReservationConfirmationPoller {
         this.context = context;
         poll = new LongPoll(context, first.id());
         latest = first;
-        deadline = now().plusSeconds(Math.abs(seconds));
+        deadline = context.now().plusSeconds(Math.abs(seconds));
         deletesOnTimeout = seconds < 0;
     }
 
@@ -46,7 +46,7 @@ final class ReservationConfirmationPoller {
 
     private NextStep next() {
         boolean open = latest.state() == ReservationResponse.State.UNCONFIRMED;
-        if (open && now().isBefore(deadline)) {
+        if (open && context.now().isBefore(deadline)) {
             return pollState();
         }
         if (open && deletesOnTimeout) {
@@ -59,7 +59,7 @@ final class ReservationConfirmationPoller {
     private NextStep pollState() {
         long seconds = Math.min(
                 MAX_POLL_SECONDS,
-                Duration.between(now(), deadline).plusMillis(999).toSeconds());
+                Duration.between(context.now(), deadline).plusMillis(999).toSeconds());
         return poll.send(
                 ApiRequest.get(path() + "/verdict")
                         .withQuery("wait", Long.toString(seconds))
@@ -70,16 +70,13 @@ final class ReservationConfirmationPoller {
 
     private NextStep onResponse(JsonNode answer) {
         latest = Json.readResponse(answer, ReservationResponse.class);
-        return latest.state() == ReservationResponse.State.UNCONFIRMED && now().isBefore(deadline)
+        return latest.state() == ReservationResponse.State.UNCONFIRMED
+                        && context.now().isBefore(deadline)
                 ? poll.pause(this::next)
                 : next();
     }
 
     private String path() {
         return ApiRequest.memberPath(Api.RESERVATIONS, latest.id());
-    }
-
-    private Instant now() {
-        return context.invocation().clock().instant();
     }
 }

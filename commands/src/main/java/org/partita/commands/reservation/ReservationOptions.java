@@ -71,7 +71,7 @@ record ReservationOptions(CommandContext context) {
 
     @Nullable
     Long start() {
-        return time(START, now()).map(ZonedDateTime::toEpochSecond).orElse(null);
+        return time(START, context.now()).map(ZonedDateTime::toEpochSecond).orElse(null);
     }
 
     /**
@@ -80,7 +80,7 @@ record ReservationOptions(CommandContext context) {
      */
     @Nullable
     Long end() {
-        return time(END, time(START, now()).orElseGet(this::now))
+        return time(END, time(START, context.now()).orElseGet(context::now))
                 .map(ZonedDateTime::toEpochSecond)
                 .orElse(null);
     }
@@ -168,9 +168,5 @@ record ReservationOptions(CommandContext context) {
         } catch (Refusal refusal) {
             throw new UsageError("illegal " + option.name() + " " + noun + " (" + refusal.hint() + ")");
         }
-    }
-
-    private ZonedDateTime now() {
-        return ZonedDateTime.now(context.invocation().clock());
     }
 }

@@ -1,7 +1,5 @@
 package org.partita.commands.stream;
 
-import java.time.Duration;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
@@ -15,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.commands.command.CommandContext;
 import org.partita.commands.command.NextStep;
 import org.partita.commands.invocation.CatchableSignal;
+import org.partita.commands.invocation.Invocation;
 import org.partita.core.json.Json;
 
 /**
@@ -22,12 +21,6 @@ import org.partita.core.json.Json;
  * time.
  */
 public final class CommandEventLoop {
-    private static final Set<CatchableSignal> TERMINATING_SIGNALS = EnumSet.of(
-            CatchableSignal.HANGUP, CatchableSignal.INTERRUPT, CatchableSignal.QUIT, CatchableSignal.TERMINATE);
-
-    /** The timeout is long because a host may have thousands of such commands, and no memory for a JVM for each. */
-    private static final Duration AGENT_RECONNECT_TIMEOUT = Duration.ofMinutes(10);
-
     private final CommandContext context;
     private final Queue<Runnable> readySteps = new ConcurrentLinkedQueue<>();
     private final Set<Runnable> cancellations = ConcurrentHashMap.newKeySet();
@@ -47,7 +40,7 @@ public final class CommandEventLoop {
     }
 
     void checkpoint(Object state) {
-        context.invocation().checkpoint(Json.bytes(state), AGENT_RECONNECT_TIMEOUT);
+        context.invocation().checkpoint(Json.bytes(state), Invocation.AGENT_RECONNECT_TIMEOUT);
     }
 
     CommandContext context() {
@@ -70,7 +63,7 @@ public final class CommandEventLoop {
 
     /** Ends the loop with this step on any signal that would have killed the command. */
     public void onTerminatingSignal(Function<CatchableSignal, NextStep> step) {
-        onSignal(TERMINATING_SIGNALS, signal -> end(() -> step.apply(signal)));
+        onSignal(CatchableSignal.TERMINATING, signal -> end(() -> step.apply(signal)));
     }
 
     void register(JobStreamClient stream) {

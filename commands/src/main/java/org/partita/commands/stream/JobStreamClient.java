@@ -3,21 +3,19 @@ package org.partita.commands.stream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import org.partita.client.http.ApiClient;
 import org.partita.client.http.ApiRequest;
 import org.partita.client.http.ApiResponse;
 import org.partita.client.http.ServerUnreachableException;
 import org.partita.commands.command.CommandContext;
-import org.partita.commands.invocation.CallerTerminal;
 import org.partita.commands.invocation.CatchableSignal;
 import org.partita.core.api.Api;
 import org.partita.core.error.ErrorCode;
@@ -67,7 +65,7 @@ public final class JobStreamClient {
         this.listener = listener;
         context = eventLoop.context();
         // Write numbers start from the clock, because they must keep increasing if the command is restarted.
-        writeSequence = ChronoUnit.MICROS.between(Instant.EPOCH, now());
+        writeSequence = ChronoUnit.MICROS.between(Instant.EPOCH, context.now().toInstant());
     }
 
     /** Makes the stream fail after an outage of this length. */
@@ -119,11 +117,6 @@ public final class JobStreamClient {
         resize();
     }
 
-    public static TerminalSize terminalSize(CommandContext context) {
-        CallerTerminal.Size size = context.invocation().terminal().size();
-        return new TerminalSize(size.columns(), size.rows());
-    }
-
     /** Closes the stream, with no retry. A stream that stays open ends with its job. */
     CompletableFuture<?> close() {
         return address == null
@@ -134,9 +127,9 @@ public final class JobStreamClient {
 
     /** Two resize requests may be reordered, so the size is checked again after each. */
     private void resize() {
-        TerminalSize sent = terminalSize(context);
+        TerminalSize sent = context.invocation().terminal().size();
         sendOperation(new StreamOperation.Resize(sent), done -> {
-            if (!sent.equals(terminalSize(context))) {
+            if (!sent.equals(context.invocation().terminal().size())) {
                 resize();
             }
         });
@@ -166,14 +159,10 @@ public final class JobStreamClient {
     }
 
     private void print(StreamResult.Data chunk) {
-        try {
-            (chunk.stderr()
-                            ? context.invocation().stderr()
-                            : context.invocation().stdout())
-                    .write(chunk.data());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(() -> (chunk.stderr()
+                        ? context.invocation().stderr()
+                        : context.invocation().stdout())
+                .write(chunk.data()));
     }
 
     private void finish(Runnable step) {
@@ -208,7 +197,7 @@ public final class JobStreamClient {
             try {
                 value = Json.readResponse(ApiClient.await(answer).json(), type);
             } catch (ServerUnreachableException | Refusal e) {
-                Instant since = requireNonNullElse(failingSince, now());
+                Instant since = requireNonNullElse(failingSince, context.now().toInstant());
                 retryOrFail(e, since, () -> send(request, type, since, step));
                 return;
             }
@@ -224,14 +213,10 @@ public final class JobStreamClient {
         }
         if (failure instanceof Refusal refusal && refusal.code() != ErrorCode.UNAVAILABLE) {
             finish(() -> listener.failed(refusal));
-        } else if (now().isAfter(since.plus(outageTimeout))) {
+        } else if (context.now().toInstant().isAfter(since.plus(outageTimeout))) {
             throw failure;
         } else {
             eventLoop.onComplete(context.invocation().delay(RETRY_DELAY), retry);
         }
-    }
-
-    private Instant now() {
-        return context.invocation().clock().instant();
     }
 }

@@ -14,7 +14,7 @@ import org.partita.core.syntax.Option;
 import org.partita.core.syntax.UsageError;
 
 /** The pbs_tmrsh command, which runs a command on a host of the caller's job and accepts ssh's command line. */
-public final class PbsTmrsh implements CliCommand {
+public final class PbsTmrsh extends CliCommand {
     private static final Option USER = Option.withValue("-l", "user", "Must be your own name");
     private static final Option NO_INPUT = Option.flag("-n", "Do not read standard input");
     private static final Option BACKGROUND = Option.flag("-f", "Return when the command has started; implies -n");
@@ -35,25 +35,22 @@ public final class PbsTmrsh implements CliCommand {
                     letters("DLRWw").map(name -> new Option(name, "value", null)))
             .toList();
 
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-                    "pbs_tmrsh",
-                    "Runs a shell command inside this job, on one of its hosts, as ssh would. It takes ssh's options for\n"
-                            + "connecting and logging in, such as -x, -q, -p and -o, and has no need of them.",
-                    """
-                    usage: pbs_tmrsh [-fnTt] [-l username] [user@]host [-fnTt] [-l username] [command [args...]]
-                           pbs_tmrsh --version
-                    """,
-                    Stream.of(
-                                    List.of(USER, NO_INPUT, BACKGROUND, TERMINAL, NO_TERMINAL),
-                                    IGNORED_SSH_OPTIONS,
-                                    TUNNEL_OPTIONS)
-                            .flatMap(List::stream)
-                            .toList())
-            .withTrailingCommand(1);
-
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public PbsTmrsh() {
+        super(new CommandSyntax(
+                        "pbs_tmrsh",
+                        "Runs a shell command inside this job, on one of its hosts, as ssh would. It takes ssh's options for\n"
+                                + "connecting and logging in, such as -x, -q, -p and -o, and has no need of them.",
+                        """
+                        usage: pbs_tmrsh [-fnTt] [-l username] [user@]host [-fnTt] [-l username] [command [args...]]
+                               pbs_tmrsh --version
+                        """,
+                        Stream.of(
+                                        List.of(USER, NO_INPUT, BACKGROUND, TERMINAL, NO_TERMINAL),
+                                        IGNORED_SSH_OPTIONS,
+                                        TUNNEL_OPTIONS)
+                                .flatMap(List::stream)
+                                .toList())
+                .withTrailingCommand(1));
     }
 
     @Override
@@ -75,7 +72,9 @@ public final class PbsTmrsh implements CliCommand {
                     RemoteTaskRunner.FAILURE_STATUS, "bad username \"" + user + "\"; a task runs as the job's owner");
         }
         List<String> command = operands.subList(1, operands.size());
-        TerminalSize terminalSize = wantsTerminal(context, command) ? JobStreamClient.terminalSize(context) : null;
+        TerminalSize terminalSize = wantsTerminal(context, command)
+                ? context.invocation().terminal().size()
+                : null;
         StreamSource.Task task = new StreamSource.Task(
                 operands.get(0).substring(at + 1),
                 command,

@@ -16,10 +16,11 @@ import org.partita.core.syntax.Arguments;
 import org.partita.core.syntax.CommandFailure;
 import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
+import org.partita.core.syntax.TextLines;
 import org.partita.core.syntax.UsageError;
 
 /** The pbsdsh command, which runs a program on the nodes of the caller's job. */
-public final class Pbsdsh implements CliCommand {
+public final class Pbsdsh extends CliCommand {
     private static final Option COPIES =
             Option.withValue("-c", "copies", "Start this many, going round the lines of the node file");
     private static final Option NODE_INDEX =
@@ -29,20 +30,18 @@ public final class Pbsdsh implements CliCommand {
     private static final Option NO_WAIT =
             Option.flag("-o", "Return when the tasks have started; their output still arrives");
     private static final Option INPUT = Option.flag("-i", "Give standard input to the first task");
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-                    "pbsdsh",
-                    "Runs a program inside this job, once for each line of $PBS_NODEFILE, and exits with the highest status.",
-                    """
-                    Usage: pbsdsh [-c copies][-s][-v][-o][-i] -- program [args...]
-                           pbsdsh [-n node_index][-s][-v][-o][-i] -- program [args...]
-                           pbsdsh --version
-                    """,
-                    List.of(COPIES, NODE_INDEX, SEQUENTIAL, VERBOSE, NO_WAIT, INPUT))
-            .withTrailingCommand(0);
 
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public Pbsdsh() {
+        super(new CommandSyntax(
+                        "pbsdsh",
+                        "Runs a program inside this job, once for each line of $PBS_NODEFILE, and exits with the highest status.",
+                        """
+                        Usage: pbsdsh [-c copies][-s][-v][-o][-i] -- program [args...]
+                               pbsdsh [-n node_index][-s][-v][-o][-i] -- program [args...]
+                               pbsdsh --version
+                        """,
+                        List.of(COPIES, NODE_INDEX, SEQUENTIAL, VERBOSE, NO_WAIT, INPUT))
+                .withTrailingCommand(0));
     }
 
     @Override
@@ -74,8 +73,7 @@ public final class Pbsdsh implements CliCommand {
         try {
             byte[] bytes = context.invocation().readFile(path, InputLimit.NODE_FILE_BYTES.max() + 1);
             InputLimit.NODE_FILE_BYTES.check(bytes.length);
-            List<String> hosts = new String(bytes, UTF_8)
-                    .replace("\uFEFF", "")
+            List<String> hosts = TextLines.withoutByteOrderMarks(new String(bytes, UTF_8))
                     .lines()
                     .map(String::strip)
                     .filter(host -> !host.isEmpty())

@@ -10,24 +10,20 @@ import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.stream.StreamSource;
 import org.partita.core.syntax.CommandFailure;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
 import org.partita.core.syntax.UsageError;
 
 /** The qpeek command, which shows the output of a running job. */
-public final class Qpeek implements CliCommand {
+public final class Qpeek extends CliCommand {
     private static final Duration OUTAGE_TIMEOUT = Duration.ofSeconds(2);
     private static final Option FOLLOW = Option.flag("-f", "Wait for the job to start, and go on until it ends");
     private static final Option ERRORS = Option.flag("-e", "Show its standard error instead");
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "qpeek", "Shows what a running job has written to its standard output.", """
+
+    public Qpeek() {
+        super("qpeek", "Shows what a running job has written to its standard output.", """
             usage: qpeek [-f] [-e] job_identifier
                    qpeek --version
             """, List.of(FOLLOW, ERRORS));
-
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
     }
 
     @Override

@@ -26,13 +26,11 @@ import org.partita.core.api.Api;
 import org.partita.core.api.JobTrace;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
-import org.partita.core.syntax.CommandSyntax;
 import org.partita.core.syntax.Option;
 import org.partita.core.syntax.UsageError;
 
 /** The tracejob command, which prints the events in a job's history. */
-public final class Tracejob implements CliCommand {
-
+public final class Tracejob extends CliCommand {
     private static final Map<Character, Option> OMIT_OPTIONS = new TreeMap<>(Map.of(
             'A', Option.flag("-a", "Leave out the accounting line (A)"),
             'L', Option.flag("-l", "Leave out the scheduler's lines (L)"),
@@ -49,28 +47,28 @@ public final class Tracejob implements CliCommand {
             Option.withValue("-f", "type", "Has no effect, since events have no log types");
     private static final Option HOME =
             Option.withValue("-p", "path", "Has no effect, since the server keeps the events");
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "tracejob",
-            "Prints what has happened to jobs, and why they wait now.",
-            "usage: tracejob [-a] [-l] [-m] [-s] [-v] [-z] [-c count] [-n days] [-w columns] job_identifier...\n       tracejob --version\n",
-            Stream.concat(OMIT_OPTIONS.values().stream(), Stream.of(VERBOSE, UNIQUE, COUNT, DAYS, WIDTH, FILTER, HOME))
-                    .toList());
     private static final DateTimeFormatter TIME_FORMAT =
             DateTimeFormatter.ofPattern("MM/dd/yyyy HH:mm:ss", Locale.ROOT);
     private static final String INDENT = " ".repeat(26);
 
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+    public Tracejob() {
+        super(
+                "tracejob",
+                "Prints what has happened to jobs, and why they wait now.",
+                "usage: tracejob [-a] [-l] [-m] [-s] [-v] [-z] [-c count] [-n days] [-w columns] job_identifier...\n       tracejob --version\n",
+                Stream.concat(
+                                OMIT_OPTIONS.values().stream(),
+                                Stream.of(VERBOSE, UNIQUE, COUNT, DAYS, WIDTH, FILTER, HOME))
+                        .toList());
     }
 
     @Override
     public NextStep run(CommandContext context) {
         if (context.arguments().has(FILTER)) {
-            context.printError("warning: -f has no effect in Partita; -a, -l, -m and -s leave lines out");
+            context.warn(" -f has no effect in Partita; -a, -l, -m and -s leave lines out");
         }
         if (context.arguments().has(HOME)) {
-            context.printError("warning: -p has no effect in Partita; the events are those of server "
+            context.warn(" -p has no effect in Partita; the events are those of server "
                     + context.server().serverName());
         }
         List<String> missing = new ArrayList<>();

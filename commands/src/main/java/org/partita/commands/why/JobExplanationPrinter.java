@@ -26,7 +26,7 @@ public final class JobExplanationPrinter {
         this.job = job;
         sections = new SectionPrinter(context.out());
         server = context.server().serverName();
-        zone = context.invocation().clock().getZone();
+        zone = context.zone();
     }
 
     public static void print(CommandContext context, JobExplanation job) {

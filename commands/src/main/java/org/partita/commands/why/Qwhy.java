@@ -11,19 +11,15 @@ import org.partita.commands.control.JobOperands;
 import org.partita.commands.layout.JsonOutput;
 import org.partita.core.api.Api;
 import org.partita.core.api.JobExplanation;
-import org.partita.core.syntax.CommandSyntax;
 
 /** The qwhy command, which explains why a job waits. */
-public final class Qwhy implements CliCommand {
-    private static final CommandSyntax SYNTAX = new CommandSyntax(
-            "qwhy",
-            "Says why a job waits, when it should start, and what would let it start sooner.",
-            "usage: qwhy [-F json] job_identifier...\n",
-            List.of(JsonOutput.OPTION));
-
-    @Override
-    public CommandSyntax syntax() {
-        return SYNTAX;
+public final class Qwhy extends CliCommand {
+    public Qwhy() {
+        super(
+                "qwhy",
+                "Says why a job waits, when it should start, and what would let it start sooner.",
+                "usage: qwhy [-F json] job_identifier...\n",
+                List.of(JsonOutput.OPTION));
     }
 
     @Override

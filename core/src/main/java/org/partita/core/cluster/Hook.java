@@ -7,13 +7,11 @@ import static org.partita.core.attribute.AttributeType.integer;
 import static org.partita.core.attribute.AttributeType.matching;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.Role;
@@ -106,14 +104,9 @@ public record Hook(String name, Settings settings, Script program) implements Co
 
     /** The program's size and SHA-256, which are shown in its place everywhere but in an export. */
     public String programSummary() {
-        try {
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(program.bytes());
-            return program.size() == 0
-                    ? "none has been imported"
-                    : program.size() + " bytes, " + HexFormat.of().formatHex(digest);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return program.size() == 0
+                ? "none has been imported"
+                : program.size() + " bytes, " + DigestUtils.sha256Hex(program.bytes());
     }
 
     public boolean runsOnNodes() {

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.partita.core.error.FatalException;
+import org.partita.core.syntax.TextLines;
 
 /**
  * The contents of pbs.conf, through which every program finds its cluster.
@@ -32,7 +33,7 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url, L
 
     /** Scripts source this file, so people write it as shell: with quotes, export and comments. */
     private static final Pattern SETTING = Pattern.compile(
-            "\\uFEFF?\\s*(?:export\\s+)?(?<key>\\w+)\\s*=\\s*(?<quote>[\"']?)(?<value>[^\\s\"'].*?)\\k<quote>(?:\\s+#.*|\\s*)");
+            "\\s*(?:export\\s+)?(?<key>\\w+)\\s*=\\s*(?<quote>[\"']?)(?<value>[^\\s\"'].*?)\\k<quote>(?:\\s+#.*|\\s*)");
 
     private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\w./@:+-]+");
     private static final Pattern CLOSES_DOUBLE_QUOTE = Pattern.compile("\"\\s+#");
@@ -93,7 +94,7 @@ public record PbsConf(Path file, String server, Home home, Path exec, URI url, L
     static Map<String, String> parseValues(String content) {
         Map<String, String> values = new HashMap<>();
         for (String line : content.lines().toList()) {
-            Matcher setting = SETTING.matcher(line);
+            Matcher setting = SETTING.matcher(TextLines.withoutLeadingByteOrderMark(line));
             if (setting.matches()) {
                 values.put(setting.group("key"), setting.group("value"));
             }

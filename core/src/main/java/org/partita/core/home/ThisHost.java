@@ -1,9 +1,8 @@
 package org.partita.core.home;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.commons.io.function.Uncheck;
 
 /** The name of the local machine, found without DNS. */
 public final class ThisHost {
@@ -11,12 +10,8 @@ public final class ThisHost {
 
     /** The kernel's host name, without its domain. */
     public static String name() {
-        try {
-            return shortName(
-                    Files.readString(Path.of("/proc/sys/kernel/hostname")).strip());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Uncheck.get(() ->
+                shortName(Files.readString(Path.of("/proc/sys/kernel/hostname")).strip()));
     }
 
     public static boolean hasName(String host) {

@@ -1,18 +1,18 @@
 package org.partita.core.home;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 
 /** The versions that Partita reports. */
 public final class Version {
     /** The OpenPBS release whose interface Partita follows. Clients compare this number. */
     public static final String PBS = "23.06.06";
 
-    public static final String PARTITA = read();
+    public static final String PARTITA = Uncheck.get(
+                    () -> IOUtils.resourceToString("/org/partita/core/home/version", UTF_8))
+            .strip();
 
     /** The value of pbs_version. */
     public static final String FULL = PBS + "+partita." + PARTITA;
@@ -28,13 +28,5 @@ public final class Version {
      */
     public static String versionLineFor(String command) {
         return command.equals("pbsnodes") ? VERSION_LINE + ".PBSPro" : VERSION_LINE;
-    }
-
-    private static String read() {
-        try (InputStream in = requireNonNull(Version.class.getResourceAsStream("/org/partita/core/home/version"))) {
-            return new String(in.readAllBytes(), UTF_8).strip();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -6,6 +6,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.error.ErrorCode;
+import org.partita.core.syntax.TextLines;
 
 /** Parses the policy files that have one record of words on each line. */
 final class PolicyLineParser {
@@ -21,7 +22,7 @@ final class PolicyLineParser {
         Pattern comment = Pattern.compile("[" + commentMarks + "].*");
         List<String> kept = new ArrayList<>();
         for (int i = 0; i < lines.size(); i++) {
-            String line = comment.matcher(lines.get(i).replace("\uFEFF", ""))
+            String line = comment.matcher(TextLines.withoutByteOrderMarks(lines.get(i)))
                     .replaceFirst("")
                     .replaceAll("\\h+", " ")
                     .strip();

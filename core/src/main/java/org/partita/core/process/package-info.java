@@ -1,4 +1,4 @@
-/** Runs the programs that a site supplies. Everything here blocks, so it is kept off event loops. */
+/** Starts daemons, and runs the programs that a site supplies. The latter blocks, so it is kept off event loops. */
 @NullMarked
 package org.partita.core.process;
 

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.partita.core.syntax.UsageError;
 
-/** Splits a directive as a shell would, but expands nothing. */
+/** Splits text into words as a shell would, but expands nothing, and quotes words for a shell. */
 public final class ShellWords {
     /**
      * The characters that a backslash escapes outside quotes. Any other backslash is kept, for the option to interpret.
@@ -14,6 +14,10 @@ public final class ShellWords {
     private static final char UNQUOTED = 0;
 
     private ShellWords() {}
+
+    public static String quote(String word) {
+        return "'" + word.replace("'", "'\\''") + "'";
+    }
 
     public static List<String> split(String text) {
         return split(text, true);

@@ -1,4 +1,4 @@
-/** The declaration and parsing of command lines. */
+/** The declaration and parsing of command lines, and the reading of text files line by line. */
 @NullMarked
 package org.partita.core.syntax;
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.partita.core.syntax.TextLines;
 
 /**
  * The variables that pbs_environment sets for every job. A line is NAME=value, or just NAME to pass on the mom's own
@@ -17,15 +18,16 @@ public record EnvironmentFile(Map<String, String> variables, List<String> warnin
     static final String NAME = "pbs_environment";
     static final EnvironmentFile EMPTY = new EnvironmentFile(Map.of(), List.of());
 
-    private static final Pattern BLANK_OR_COMMENT = Pattern.compile("(?s)[\\h\\uFEFF]*(#.*)?");
+    private static final Pattern BLANK_OR_COMMENT = Pattern.compile("(?s)\\h*(#.*)?");
     private static final Pattern SETTING =
-            Pattern.compile("[\\h\\uFEFF]*+(?:export\\h+)?(?<name>[^\\h=\\x00]++)\\h*+(?:=\\h*+(?<value>[^\\x00]*))?");
+            Pattern.compile("\\h*+(?:export\\h+)?(?<name>[^\\h=\\x00]++)\\h*+(?:=\\h*+(?<value>[^\\x00]*))?");
     private static final Pattern QUOTED = Pattern.compile("(?s)([\"'])(.*)\\1");
 
     static EnvironmentFile parse(String file, String text, Map<String, String> momEnvironment) {
         Map<String, String> variables = new LinkedHashMap<>();
         List<String> warnings = new ArrayList<>();
-        List<String> lines = text.lines().toList();
+        List<String> lines =
+                text.lines().map(TextLines::withoutLeadingByteOrderMark).toList();
         for (int i = 0; i < lines.size(); i++) {
             if (BLANK_OR_COMMENT.matcher(lines.get(i)).matches()) {
                 continue;

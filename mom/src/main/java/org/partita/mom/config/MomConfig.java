@@ -12,13 +12,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.FatalException;
 import org.partita.core.error.SpellingSuggester;
-import org.partita.core.syntax.ContinuedLines;
+import org.partita.core.syntax.TextLines;
 import org.partita.core.value.Text;
 
 /** The settings in a node's config files. Each supported directive is declared as one constant here. */
 public final class MomConfig {
     private static final Map<String, MomDirective<?>> DIRECTIVES = new LinkedHashMap<>();
-    private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(#.*)|[^\\s\\h\\uFEFF]+");
+    private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(#.*)|[^\\s\\h]+");
 
     public static final MomDirective<UsecpMapping> USECP =
             declare(new MomDirective<>("$usecp", "HOST:/DIRECTORY /DIRECTORY", UsecpMapping::parse));
@@ -76,7 +76,8 @@ public final class MomConfig {
      */
     public MomConfig withFile(String file, String text) {
         List<Line> all = new ArrayList<>(lines);
-        List<String> texts = ContinuedLines.join(text.lines().toList());
+        List<String> texts = TextLines.joinContinued(
+                TextLines.withoutByteOrderMarks(text).lines().toList());
         for (int i = 0; i < texts.size(); i++) {
             parseLine(file + ", line " + (i + 1), texts.get(i)).ifPresent(all::add);
         }

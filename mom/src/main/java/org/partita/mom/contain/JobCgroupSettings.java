@@ -24,21 +24,11 @@ import org.partita.mom.run.CannotStartException;
  *   <li>{@code fence}: a directory whose processes may not open the devices in {@code deny}
  * </ul>
  */
-final class JobCgroupSettings {
+record JobCgroupSettings(CgroupHierarchies hierarchies, String name, ShepherdFields fields) {
     private static final long PERIOD_MICROS = 100_000;
     private static final int DEFAULT_SWAPPINESS = 60;
 
-    private final CgroupHierarchies hierarchies;
-    private final String name;
-    private final ShepherdFields fields;
-
     private record Cgroup(Path directory, boolean v2) {}
-
-    JobCgroupSettings(CgroupHierarchies hierarchies, String name, ShepherdFields fields) {
-        this.hierarchies = hierarchies;
-        this.name = name;
-        this.fields = fields;
-    }
 
     void addFreezerAndCounters() {
         ifAvailable(Capability.FREEZER, cgroup -> {

@@ -9,6 +9,7 @@ import org.partita.core.api.Api;
 import org.partita.core.home.PbsConf;
 import org.partita.core.job.JobIds;
 import org.partita.core.link.ServerEndpoint;
+import org.partita.core.qsub.ShellWords;
 import org.partita.core.resource.BuiltInResources;
 import org.partita.core.value.Resources;
 import org.partita.core.wire.FromMom.EndCause;
@@ -97,10 +98,11 @@ final class JobEnvironment {
                 """
                 { [ ! -r "${PARTITA_BASH_ENV-}" ] || . "$PARTITA_BASH_ENV" 2>&9; shopt -q login_shell || return 0; } 9>&2 2>/dev/null
                 { [[ :$PATH: == *:%s:* ]] || PATH=%s:$PATH; export PATH\s""".formatted(
-                                shellQuote(nodeContext.conf().bin().toString()),
-                                shellQuote(pathPrefix(nodeContext, launchSpec))),
+                                ShellWords.quote(nodeContext.conf().bin().toString()),
+                                ShellWords.quote(pathPrefix(nodeContext, launchSpec))),
                 "; } 2>/dev/null\n");
-        clusterVariables(nodeContext, launchSpec).forEach((name, value) -> exports.add(name + "=" + shellQuote(value)));
+        clusterVariables(nodeContext, launchSpec)
+                .forEach((name, value) -> exports.add(name + "=" + ShellWords.quote(value)));
         return exports.toString();
     }
 
@@ -116,9 +118,5 @@ final class JobEnvironment {
             throw new CannotStartException(
                     EndCause.DECLINED, "'" + name + "' cannot be the name of an environment variable");
         }
-    }
-
-    private static String shellQuote(String text) {
-        return "'" + text.replace("'", "'\\''") + "'";
     }
 }

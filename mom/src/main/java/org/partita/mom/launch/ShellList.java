@@ -1,6 +1,7 @@
 package org.partita.mom.launch;
 
 import java.util.Optional;
+import org.partita.core.home.ThisHost;
 
 /** Reads qsub's -S list: path[@host][,...]. */
 final class ShellList {
@@ -11,7 +12,7 @@ final class ShellList {
         String anywhere = null;
         for (String item : list.split(",", -1)) {
             String[] sides = item.strip().split("@", 2);
-            if (sides.length == 2 && withoutDomain(sides[1]).equalsIgnoreCase(withoutDomain(node))) {
+            if (sides.length == 2 && ThisHost.shortName(sides[1]).equalsIgnoreCase(ThisHost.shortName(node))) {
                 return Optional.of(sides[0]);
             }
             if (sides.length == 1 && anywhere == null && !sides[0].isEmpty()) {
@@ -24,9 +25,5 @@ final class ShellList {
     /** -S may also name an interpreter, such as python3, which cannot serve as a login shell. */
     static boolean isShell(String path) {
         return path.matches("(?s).*sh[-.\\d]*");
-    }
-
-    private static String withoutDomain(String host) {
-        return host.split("\\.", 2)[0];
     }
 }

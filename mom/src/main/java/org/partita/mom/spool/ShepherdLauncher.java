@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.FatalException;
 import org.partita.core.job.RunId;
@@ -70,11 +71,8 @@ public final class ShepherdLauncher {
 
     /** Returns a path to a file in the spool that fits in a Unix socket address, however long the home's path is. */
     Path shortPath(Path file) {
-        try {
-            return Path.of("/proc", Long.toString(process().pid()), "cwd").resolve(jobsDirectory.relativize(file));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Uncheck.get(
+                () -> Path.of("/proc", Long.toString(process().pid()), "cwd").resolve(jobsDirectory.relativize(file)));
     }
 
     private void send(String verb, RunId run) {

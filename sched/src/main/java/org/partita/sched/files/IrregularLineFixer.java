@@ -47,7 +47,7 @@ final class IrregularLineFixer {
         for (String written : lines) {
             String line = comment.matcher(written)
                     .replaceFirst("")
-                    .replaceAll("[\\h\uFEFF]+", " ")
+                    .replaceAll("\\h+", " ")
                     .strip();
             boolean isIrregular = false;
             for (Rule rule : RULES) {

@@ -8,6 +8,7 @@ import org.partita.core.policy.DedicatedTime;
 import org.partita.core.policy.FairshareTreeSpec;
 import org.partita.core.policy.PolicyFile;
 import org.partita.core.policy.PrimeTime;
+import org.partita.core.syntax.TextLines;
 import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
 import org.partita.core.wire.FromSched;
@@ -24,7 +25,7 @@ public final class PolicyFileParser {
         List<FromSched.Setting> settings = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
         for (PolicyFile file : PolicyFile.values()) {
-            String text = texts.getOrDefault(file, "");
+            String text = TextLines.withoutByteOrderMarks(texts.getOrDefault(file, ""));
             if (text.indexOf('\0') >= 0) {
                 return fault(file.fileName() + " is not UTF-8 text");
             }

@@ -26,7 +26,7 @@ import org.partita.core.policy.BadLineException;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.policy.PolicyFile;
 import org.partita.core.policy.PrimeTimeSetting;
-import org.partita.core.syntax.ContinuedLines;
+import org.partita.core.syntax.TextLines;
 import org.partita.core.value.TextList;
 import org.partita.core.wire.FromSched;
 
@@ -95,9 +95,9 @@ final class SchedConfigParser {
 
     /** Throws {@link BadLineException}. */
     SchedConfigParser(List<String> written) {
-        List<String> lines = ContinuedLines.join(written);
+        List<String> lines = TextLines.joinContinued(written);
         for (int number = 1; number <= lines.size(); number++) {
-            String line = lines.get(number - 1).replaceAll("[\\h\uFEFF]", " ").strip();
+            String line = lines.get(number - 1).replaceAll("\\h", " ").strip();
             try {
                 if (!line.isEmpty() && !line.startsWith("#")) {
                     parseLine(number, line);

@@ -42,7 +42,7 @@ public final class SchedulerProcess {
     }
 
     /** Returns the line on standard output that tells the launching process that the scheduler is ready. */
-    static String readyLine(String name) {
+    public static String readyLine(String name) {
         return "Scheduler " + name + " is connected";
     }
 

@@ -13,14 +13,7 @@ import org.partita.core.process.SiteProgram;
 import org.partita.sched.dynamic.ResourceProgramRunner;
 
 /** Runs the programs of server_dyn_res, each on a thread of its own. */
-final class ShellResourceProgramRunner implements ResourceProgramRunner {
-
-    private final Executor planningThread;
-
-    ShellResourceProgramRunner(Executor planningThread) {
-        this.planningThread = planningThread;
-    }
-
+record ShellResourceProgramRunner(Executor planningThread) implements ResourceProgramRunner {
     @Override
     public Runnable start(DynamicResource source, long timeoutSeconds, Consumer<Result> done) {
         Thread thread = new Thread(

@@ -12,7 +12,9 @@ import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.partita.core.error.InputLimit;
+import org.partita.core.error.Refusal;
 import org.partita.core.policy.BadLineException;
+import org.partita.core.syntax.TextLines;
 
 /**
  * Parses a trace in the Standard Workload Format. It throws a {@link BadLineException} at the first line that is neither a job
@@ -43,7 +45,7 @@ public final class SwfParser {
     private static final int MIN_FIELDS = 18;
 
     private static final int MAX_QUOTE_LENGTH = 30;
-    private static final String BLANKS = " \t\f\u00A0\uFEFF";
+    private static final String BLANKS = " \t\f\u00A0";
     private static final Pattern WHOLE_NUMBER = Pattern.compile("([+-]?\\d{1,10})(?:\\.0*)?");
     private static final Pattern HEADER =
             Pattern.compile("(?i);\\h*(?<name>UnixStartTime|TimeZoneString)\\h*:\\h*(?<value>\\H+)");
@@ -57,28 +59,16 @@ public final class SwfParser {
 
     public static WorkloadTrace parse(Reader text) throws IOException {
         SwfParser parser = new SwfParser();
-        parser.readLines(text);
-        return new WorkloadTrace(parser.origin, parser.zone, parser.entries);
-    }
-
-    /** Splits the lines itself, because BufferedReader would read a line of any length into memory. */
-    private void readLines(Reader text) throws IOException {
-        StringBuilder line = new StringBuilder();
-        char[] buffer = new char[1 << 16];
-        char previous = 0;
-        for (int count = text.read(buffer); count >= 0; count = text.read(buffer)) {
-            for (int i = 0; i < count; previous = buffer[i++]) {
-                if (buffer[i] != '\n' && buffer[i] != '\r') {
-                    checkLimit(
-                            InputLimit.TRACE_LINE_LENGTH, line.append(buffer[i]).length());
-                } else if (buffer[i] == '\r' || previous != '\r') {
-                    parseLine(line.toString());
-                    line.setLength(0);
-                    lineNumber++;
-                }
-            }
+        try {
+            TextLines.read(text, InputLimit.TRACE_LINE_LENGTH, line -> {
+                parser.parseLine(TextLines.withoutByteOrderMarks(line));
+                parser.lineNumber++;
+                return true;
+            });
+        } catch (Refusal overLimit) {
+            throw new BadLineException(parser.lineNumber, overLimit.line());
         }
-        parseLine(line.toString());
+        return new WorkloadTrace(parser.origin, parser.zone, parser.entries);
     }
 
     private void parseLine(String line) {
@@ -95,7 +85,7 @@ public final class SwfParser {
         }
         if (!fields.isEmpty()) {
             entries.add(parseEntry(fields));
-            checkLimit(InputLimit.TRACE_JOBS, entries.size());
+            InputLimit.TRACE_JOBS.check(entries.size());
         } else if (comment >= 0) {
             readHeader(HEADER.matcher(line.substring(comment)));
         }
@@ -148,12 +138,6 @@ public final class SwfParser {
                     "expected a whole number of up to 10 digits for " + what.get() + ", not " + quote(word));
         }
         return Long.parseLong(number.group(1));
-    }
-
-    private void checkLimit(InputLimit limit, int size) {
-        if (size > limit.max()) {
-            throw new BadLineException(lineNumber, limit.refusal().line());
-        }
     }
 
     private static long positiveOr(long number, long otherwise) {

@@ -21,8 +21,14 @@ public final class CleanProcessBuilders {
     private CleanProcessBuilders() {}
 
     public static ProcessBuilder of(List<String> command) {
-        ProcessBuilder program = new ProcessBuilder(command).directory(new File("/"));
-        program.environment().keySet().retainAll(INHERITED_VARIABLES);
+        return clean(new ProcessBuilder(command).directory(new File("/")));
+    }
+
+    static ProcessBuilder clean(ProcessBuilder program, String... keptVariables) {
+        program.environment()
+                .keySet()
+                .removeIf(name -> !INHERITED_VARIABLES.contains(name)
+                        && !List.of(keptVariables).contains(name));
         program.environment().put("PATH", SYSTEM_PATH);
         return program;
     }

@@ -2,19 +2,16 @@ package org.partita.server.os;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.partita.core.error.FatalException;
 import org.partita.core.home.PbsConf;
+import org.partita.core.process.DaemonCommand;
 
 /** A daemon that this process started in a session of its own, so that it outlives its parent and the terminal. */
 public final class DetachedProcess {
@@ -30,27 +27,17 @@ public final class DetachedProcess {
         this.consoleStart = consoleStart;
     }
 
-    /** Starts one of the installation's Java programs. The title names its file in console_logs. */
-    public static DetachedProcess startJava(PbsConf conf, String title, String role, List<String> arguments) {
-        List<String> command =
-                new ArrayList<>(List.of(conf.libexec().resolve("partita-java").toString(), role));
-        command.addAll(arguments);
-        return start(conf, title, command);
-    }
-
-    public static DetachedProcess start(PbsConf conf, String title, List<String> command) {
+    /** Starts a daemon with a clean environment. The title names its file in console_logs. */
+    public static DetachedProcess start(String title, DaemonCommand command) {
+        PbsConf conf = command.conf();
         Path console = conf.home().consoleLogs().resolve(title);
         try {
             SafeFiles.createPrivateDirectory(conf.home().consoleLogs());
         } catch (IOException e) {
             throw SafeFiles.cannotWrite(console, e);
         }
-        ProcessBuilder program = CleanProcessBuilders.of(
-                        Stream.concat(Stream.of("setsid"), command.stream()).toList())
-                .redirectInput(new File("/dev/null"))
-                .redirectOutput(Redirect.appendTo(console.toFile()))
-                .redirectErrorStream(true);
-        program.environment().put(PbsConf.FILE_VARIABLE, conf.file().toString());
+        ProcessBuilder program = CleanProcessBuilders.clean(command.detached(), PbsConf.FILE_VARIABLE)
+                .redirectOutput(Redirect.appendTo(console.toFile()));
         long consoleStart = console.toFile().length();
         return new DetachedProcess(CleanProcessBuilders.start(program), console, consoleStart);
     }

@@ -16,6 +16,7 @@ import org.partita.core.home.DaemonLock;
 import org.partita.core.home.PbsConf;
 import org.partita.core.home.SchedPrivTemplates;
 import org.partita.core.home.ThisHost;
+import org.partita.core.process.DaemonCommand;
 import org.partita.server.os.DetachedProcess;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -104,8 +105,9 @@ public final class SchedSupervisor {
         }
         backoffs.put(name, backoff.afterStartAt(now));
         try {
-            DetachedProcess child = DetachedProcess.startJava(
-                    conf, "sched-" + name, "sched", List.of("-I", name, "-N", "--wait=" + START_TIMEOUT_SECONDS));
+            DetachedProcess child = DetachedProcess.start(
+                    "sched-" + name,
+                    DaemonCommand.java(conf, "sched", List.of("-I", name, "-N", "--wait=" + START_TIMEOUT_SECONDS)));
             children.put(name, child);
             LOG.info("started scheduler {} as process {}", name, child.handle().pid());
         } catch (FatalException e) {

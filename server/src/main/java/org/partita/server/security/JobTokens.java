@@ -2,17 +2,15 @@ package org.partita.server.security;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
+import org.apache.commons.codec.digest.HmacAlgorithms;
+import org.apache.commons.codec.digest.HmacUtils;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
 import org.partita.core.job.JobInput;
@@ -26,24 +24,18 @@ import org.partita.server.state.writer.ReadView;
  * is valid while that run lasts.
  */
 public final class JobTokens {
-    private static final String ALGORITHM = "HmacSHA256";
     private static final Pattern TOKEN_PATTERN =
             Pattern.compile(Api.JOB_TOKEN_PREFIX + "([1-8]?\\d{1,18})_(\\d{1,9})_\\p{XDigit}{64}");
 
     private final ReadView readView;
-    private final Mac mac;
+    private final HmacUtils mac;
     private final Predicate<String> isRevoked;
 
     /** The predicate says whether a mom's host has been revoked. */
     public JobTokens(ReadView readView, String secret, Predicate<String> isRevoked) {
         this.isRevoked = isRevoked;
         this.readView = readView;
-        try {
-            mac = Mac.getInstance(ALGORITHM);
-            mac.init(new SecretKeySpec(secret.getBytes(UTF_8), ALGORITHM));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("every JDK has " + ALGORITHM, e);
-        }
+        mac = new HmacUtils(HmacAlgorithms.HMAC_SHA_256, secret);
     }
 
     /** Returns a job's launch data with its token added to the environment. */
@@ -101,6 +93,6 @@ public final class JobTokens {
 
     private String tokenOf(RunId run) {
         String named = Api.JOB_TOKEN_PREFIX + run.job() + "_" + run.attempt() + "_";
-        return named + HexFormat.of().formatHex(mac.doFinal(named.getBytes(UTF_8)));
+        return named + mac.hmacHex(named);
     }
 }

@@ -5,11 +5,7 @@ import io.netty.channel.socket.nio.NioChannelOption;
 import io.netty.util.AttributeKey;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.process.DaemonThreadPools;
+import org.partita.server.os.OsAccount;
 
 /**
  * Makes a secret of a cluster without TLS useless to another user. Anyone can listen on the port while the cluster is stopped, and
@@ -47,16 +44,12 @@ public final class LocalClientCheck {
         this.loop = loop;
         this.users = users;
         this.proxies = proxies;
-        Path self = Path.of("/proc/self");
-        try {
-            rootAndOwner = List.of(
-                    new ClientAccount("0", true),
-                    new ClientAccount("root", false),
-                    new ClientAccount(Files.getAttribute(self, "unix:uid").toString(), true),
-                    new ClientAccount(Files.getOwner(self).getName(), false));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        OsAccount self = OsAccount.current();
+        rootAndOwner = List.of(
+                new ClientAccount("0", true),
+                new ClientAccount("root", false),
+                new ClientAccount(Integer.toString(self.uid()), true),
+                new ClientAccount(self.name(), false));
     }
 
     /**

@@ -1,20 +1,16 @@
 package org.partita.server.security;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.TokenInfo;
 import org.partita.core.error.ErrorCode;
@@ -28,7 +24,6 @@ import org.partita.server.store.QueryPool;
  * database. Use this class only on the writer's thread.
  */
 public final class TokenRegistry {
-
     private final QueryPool queryPool;
     private final LongSupplier clock;
     private final AsyncSerializer serializer;
@@ -134,11 +129,7 @@ public final class TokenRegistry {
 
     /** Secrets are hashed here, so that none reaches the database or its log. */
     public static String hash(String secret) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(secret.getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
-        }
+        return DigestUtils.sha256Hex(secret);
     }
 
     private void checkLimitAndName(String user, @Nullable String name) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,6 +23,7 @@ import org.partita.server.store.backup.BackupRestorer;
 import org.partita.server.store.postgres.PostgresDatabase;
 import org.partita.tests.fixture.CheckoutPaths;
 import org.partita.tests.fixture.RealCluster;
+import org.partita.tests.fixture.SitePostgres;
 
 /**
  * A stopped cluster, stored as text: an unpacked backup and the rest of the home's files. Machine-specific values are
@@ -89,7 +89,7 @@ record ArchivedCluster(Path directory) {
         // Use a new port, because tests that run in parallel would both find the archived port free.
         String archivedPort = ":"
                 + Json.read(read(cluster, "home/local.json"), JsonNode.class).get("port");
-        String ownPort = ":" + freePort();
+        String ownPort = ":" + SitePostgres.freePort();
         try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(file))) {
             for (String name : files(directory)) {
                 String text = name.startsWith("home/")
@@ -112,12 +112,6 @@ record ArchivedCluster(Path directory) {
                 BackupRestorer backupRestorer = new BackupRestorer(backup, PostgresDatabase.at(databaseUrl))) {
             backupRestorer.loadStagingSchema();
             backupRestorer.swapInStagingSchema();
-        }
-    }
-
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0)) {
-            return socket.getLocalPort();
         }
     }
 

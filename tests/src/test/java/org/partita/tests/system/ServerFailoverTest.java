@@ -4,14 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.partita.tests.fixture.RealCluster.eventually;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.partita.core.home.ThisHost;
 import org.partita.tests.fixture.RealCluster;
 import org.partita.tests.fixture.SharedFixtures;
+import org.partita.tests.fixture.SitePostgres;
 import org.partita.tests.fixture.TestPostgres;
 
 /**
@@ -85,10 +84,7 @@ class ServerFailoverTest {
     }
 
     private void setUp() throws IOException {
-        String url;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            url = "https://127.0.0.1:" + free.getLocalPort();
-        }
+        String url = "https://127.0.0.1:" + SitePostgres.freePort();
         String join = head.sh("partita init --address 127.0.0.1 --port 0 --mom --ncpus 1 --failover " + url + " --db '"
                 + database + "' | tail -n 1");
         head.write("job.sh", """

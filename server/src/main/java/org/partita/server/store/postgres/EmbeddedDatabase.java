@@ -1,13 +1,12 @@
 package org.partita.server.store.postgres;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Map;
 import javax.sql.DataSource;
 import org.partita.core.error.FatalException;
 import org.partita.core.home.PbsConf;
+import org.partita.core.link.LocalSocket;
 import org.partita.server.os.Polling;
 
 /**
@@ -17,9 +16,6 @@ import org.partita.server.os.Polling;
 final class EmbeddedDatabase implements PostgresDatabase {
     /** The timeout is long because crash recovery replays the log since the last checkpoint. */
     private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
-
-    /** The kernel allows 107 bytes for a Unix socket's path, and the JDK one fewer. */
-    private static final int MAX_SOCKET_PATH_BYTES = 106;
 
     private final PbsConf conf;
     private final PostgresDataDirectory datastore;
@@ -74,7 +70,7 @@ final class EmbeddedDatabase implements PostgresDatabase {
     }
 
     private void requireShortSocket() {
-        int excess = endpoint.socket().toString().getBytes(UTF_8).length - MAX_SOCKET_PATH_BYTES;
+        int excess = new LocalSocket(endpoint.socket()).excessPathBytes();
         if (excess > 0) {
             throw new FatalException("the path of " + conf.home().root() + " is " + excess
                     + " bytes too long for PostgreSQL's socket; choose a shorter --home");

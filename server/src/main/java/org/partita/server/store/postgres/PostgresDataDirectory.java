@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.partita.core.error.FatalException;
 import org.partita.core.home.PbsConf;
+import org.partita.core.process.DaemonCommand;
 import org.partita.server.os.CleanProcessBuilders;
 import org.partita.server.os.DetachedProcess;
 import org.partita.server.os.OsAccount;
@@ -57,11 +58,11 @@ final class PostgresDataDirectory {
     /** Starts PostgreSQL on this directory, and does not wait for it. */
     DetachedProcess start(List<String> arguments) {
         return DetachedProcess.start(
-                conf,
                 Postmaster.TITLE,
-                Stream.of(MALLOC_TUNING, command("postgres", arguments))
-                        .flatMap(List::stream)
-                        .toList());
+                new DaemonCommand(
+                        conf,
+                        Stream.concat(MALLOC_TUNING.stream(), command("postgres", arguments).stream())
+                                .toList()));
     }
 
     private void initdb(Path staging) {
