@@ -5,6 +5,7 @@ import java.util.List;
 import org.partita.core.api.JobTrace;
 import org.partita.core.job.JobOutcome;
 import org.partita.core.job.ResourceUsage;
+import org.partita.core.state.Actor;
 import org.partita.core.value.DurationValue;
 import org.partita.core.value.Size;
 
@@ -34,7 +35,8 @@ record TraceLine(long at, char source, String text) {
             case "requeued" -> "Job is back in " + job.queue();
             default -> "Job " + event.action().replace('_', ' ') + request;
         };
-        char source = event.actor().startsWith("sched ") ? 'L' : event.actor().startsWith("mom ") ? 'M' : 'S';
+        Actor actor = Actor.parse(event.actor());
+        char source = actor instanceof Actor.BySched ? 'L' : actor instanceof Actor.ByMom ? 'M' : 'S';
         List<TraceLine> lines = new ArrayList<>();
         lines.add(new TraceLine(
                 event.at(),

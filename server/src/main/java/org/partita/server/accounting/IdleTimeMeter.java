@@ -12,13 +12,13 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.partita.core.job.Placement;
 import org.partita.core.reservation.Reservation;
+import org.partita.core.state.Actor;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
 import org.partita.server.accounting.command.IdleClaim;
 import org.partita.server.accounting.command.RecordIdleTime;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.writer.CommittedChange;
 import org.partita.server.state.writer.Writer;
 import org.partita.server.state.writer.WriterObserver;
@@ -145,7 +145,7 @@ public final class IdleTimeMeter implements WriterObserver {
         }
         Change served = new Change.PutServerUptime(writer.activeSince(), lastTick);
         writer.execute(transaction -> {
-            transaction.change(served, ChangeAction.CHARGED, ChangeEntry.SERVER_ACTOR);
+            transaction.change(served, ChangeAction.CHARGED, Actor.SERVER);
             return true;
         });
     }

@@ -8,10 +8,10 @@ import org.partita.core.cluster.Budget;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.limit.LimitEntity;
 import org.partita.core.resource.ResourceCatalog;
+import org.partita.core.state.Actor;
 import org.partita.core.state.BudgetAccount;
 import org.partita.core.state.BudgetLedger;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -41,9 +41,9 @@ record RecountBudget(Budget budget, ChargeHistory.Snapshot snapshot) implements 
             transaction.change(
                     budgetLedger.charge(budgetAccount, applies ? correction : -budgetLedger.used(budgetAccount)),
                     ChangeAction.CHARGED,
-                    ChangeEntry.SERVER_ACTOR);
+                    Actor.SERVER);
         });
-        transaction.put(budget.with(budget.term().recounting(false)), ChangeAction.RENEWED, ChangeEntry.SERVER_ACTOR);
+        transaction.put(budget.with(budget.term().recounting(false)), ChangeAction.RENEWED, Actor.SERVER);
         return true;
     }
 

@@ -12,6 +12,7 @@ import org.partita.core.job.JobOutcome;
 import org.partita.core.job.JobState;
 import org.partita.core.job.ResourceUsage;
 import org.partita.core.mail.Mail;
+import org.partita.core.state.Actor;
 import org.partita.core.value.DurationValue;
 import org.partita.core.value.Size;
 import org.partita.server.state.ChangeAction;
@@ -46,12 +47,13 @@ final class JobMailComposer {
     private static Optional<MailNotice> deletionNotice(ChangeEntry entry, @Nullable Job before, Job job) {
         if (!job.isDeleted()
                 || (before != null && before.isDeleted())
-                || !MailNotice.isByOtherThanOwner(entry, job.spec().owner())) {
+                || MailNotice.isByOwner(entry, job.spec().owner())) {
             return Optional.empty();
         }
-        return entry.actor().equals(ChangeEntry.SERVER_ACTOR)
+        return entry.actor().equals(Actor.SERVER)
                 ? MailNotice.of("a", "Aborted by PBS Server", comment(job))
-                : MailNotice.of("a", "Job deleted at request of " + entry.actor());
+                : MailNotice.of(
+                        "a", "Job deleted at request of " + entry.actor().text());
     }
 
     private static Optional<MailNotice> progressNotice(ChangeEntry entry, @Nullable Job before, Job job) {

@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import org.partita.core.job.Owner;
 import org.partita.core.mail.Mail;
 import org.partita.core.mail.MailSettings;
+import org.partita.core.state.Actor;
 import org.partita.server.state.ChangeEntry;
 
 /**
@@ -22,9 +23,8 @@ record MailNotice(String points, List<String> lines) {
         return points.chars().anyMatch(point -> mailPoints.indexOf(point) >= 0);
     }
 
-    /** Returns whether a change was made by the server or by a person other than the owner. */
-    static boolean isByOtherThanOwner(ChangeEntry entry, Owner owner) {
-        return !Owner.userOf(entry.actor()).equals(owner.user());
+    static boolean isByOwner(ChangeEntry entry, Owner owner) {
+        return entry.actor() instanceof Actor.ByUser by && by.user().equals(owner.user());
     }
 
     Mail toMail(List<String> users, Owner owner, String subject, String... heading) {

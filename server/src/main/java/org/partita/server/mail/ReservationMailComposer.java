@@ -38,8 +38,8 @@ final class ReservationMailComposer {
             case ENDED -> MailNotice.of("e", "Reservation period ended");
             case STOPPING ->
                 MailNotice.of(
-                        MailNotice.isByOtherThanOwner(entry, owner) ? "ae" : "e",
-                        "Reservation deleted at request of " + entry.actor());
+                        MailNotice.isByOwner(entry, owner) ? "e" : "ae",
+                        "Reservation deleted at request of " + entry.actor().text());
             default -> Optional.empty();
         };
     }

@@ -9,6 +9,7 @@ import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Job;
 import org.partita.core.job.Owner;
 import org.partita.core.job.RunId;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 
 /**
@@ -69,6 +70,10 @@ public record AuthenticatedCaller(
      */
     public Role roleForResources(Role own) {
         return hasPassedHooks ? Role.MANAGER : own;
+    }
+
+    public Actor actor() {
+        return new Actor.ByUser(user, host);
     }
 
     public String text() {

@@ -4,12 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.JobOutcome;
+import org.partita.core.state.Actor;
 import org.partita.core.state.Change;
 
 /**
  * A change with its cause, which becomes a row of the event table.
  *
- * @param actor user@host, or the daemon that brought it about
  * @param payload present when a job is submitted
  * @param endedRun how the job's run ended, if the change takes it off its nodes
  * @param records what features have derived from the change; see {@link RecordDeriver}
@@ -17,7 +17,7 @@ import org.partita.core.state.Change;
 public record ChangeEntry(
         Change change,
         ChangeAction action,
-        String actor,
+        Actor actor,
         long at,
         @Nullable JobPayload payload,
         @Nullable JobOutcome endedRun,

@@ -16,6 +16,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobOutcome;
 import org.partita.core.job.JobState;
+import org.partita.core.state.Actor;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.HeapQuota;
@@ -111,40 +112,56 @@ public final class Transaction {
     }
 
     /** Adds a new job, whose id must be {@link #nextJobId}. */
-    public void addJob(Job job, JobPayload payload, String actor) {
+    public void addJob(Job job, JobPayload payload, Actor actor) {
         consumeId(job.id());
         append(new Change.PutJob(job), ChangeAction.SUBMITTED, actor, payload, null);
     }
 
-    public void put(Job job, ChangeAction action, String actor) {
+    public void put(Job job, ChangeAction action, Actor actor) {
         change(new Change.PutJob(job), action, actor);
     }
 
-    public void put(ConfigObject object, ChangeAction action, String actor) {
+    public void put(ConfigObject object, ChangeAction action, Actor actor) {
         change(new Change.PutObject(object), action, actor);
     }
 
+    public void put(Job job, ChangeAction action, String actor) {
+        put(job, action, Actor.parse(actor));
+    }
+
+    public void put(ConfigObject object, ChangeAction action, String actor) {
+        put(object, action, Actor.parse(actor));
+    }
+
+    public void addJob(Job job, JobPayload payload, String actor) {
+        addJob(job, payload, Actor.parse(actor));
+    }
+
+    public void change(Change change, ChangeAction action, String actor) {
+        change(change, action, Actor.parse(actor));
+    }
+
     /** Creates or replaces a queue that the server derives, unless the stored queue is already equal to it. */
-    public void putIfChanged(Queue queue, String actor) {
+    public void putIfChanged(Queue queue, Actor actor) {
         Optional<Queue> before = state.queue(queue.name());
         if (!before.equals(Optional.of(queue))) {
             put(queue, before.isEmpty() ? ChangeAction.CREATED : ChangeAction.CHANGED, actor);
         }
     }
 
-    public void change(Change change, ChangeAction action, String actor) {
+    public void change(Change change, ChangeAction action, Actor actor) {
         append(change, action, actor, null, null);
     }
 
     /** Stores a requeued job, and accounts for the run that ended with the given outcome. */
-    public void requeue(Job job, JobOutcome runOutcome, String actor) {
+    public void requeue(Job job, JobOutcome runOutcome, Actor actor) {
         append(new Change.PutJob(job), ChangeAction.REQUEUED, actor, null, runOutcome);
     }
 
     private void append(
             Change change,
             ChangeAction action,
-            String actor,
+            Actor actor,
             @Nullable JobPayload payload,
             @Nullable JobOutcome requeuedRun) {
         JobOutcome endedRun = null;

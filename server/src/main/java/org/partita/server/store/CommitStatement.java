@@ -56,7 +56,7 @@ public final class CommitStatement {
                 .text("kind", EventRow::kind)
                 .text("name", EventRow::name)
                 .text("action", eventRow -> eventRow.entry().action().text())
-                .text("actor", eventRow -> eventRow.entry().actor())
+                .text("actor", eventRow -> eventRow.entry().actor().text())
                 .json("detail", EventRow::detail)
                 .addTo(this);
     }

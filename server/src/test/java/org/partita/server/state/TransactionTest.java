@@ -6,6 +6,7 @@ import static org.partita.server.StateMachineFixture.ROOT;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.partita.core.job.Job;
+import org.partita.core.state.Actor;
 import org.partita.server.StateMachineFixture;
 import org.partita.server.accounting.record.UsageInterval;
 import org.partita.server.job.command.OperatorSuspension;
@@ -35,7 +36,7 @@ class TransactionTest {
 
     private List<ChangeEntry> advance(Job... updates) {
         return server.run(transaction -> {
-            List.of(updates).forEach(job -> transaction.put(job, ChangeAction.ADVANCED, ChangeEntry.SERVER_ACTOR));
+            List.of(updates).forEach(job -> transaction.put(job, ChangeAction.ADVANCED, Actor.SERVER));
             return transaction.entries();
         });
     }

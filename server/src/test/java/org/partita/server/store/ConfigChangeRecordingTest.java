@@ -100,7 +100,7 @@ class ConfigChangeRecordingTest {
                 .flatMap(batch -> batch.entries().stream())
                 .flatMap(entry -> entry.records(AttributeChange.class).stream()
                         .map(each -> String.join(
-                                " ", entry.actor(), each.name(), each.attribute(), each.before(), each.after())))
+                                " ", entry.actor().text(), each.name(), each.attribute(), each.before(), each.after())))
                 .toList();
     }
 }

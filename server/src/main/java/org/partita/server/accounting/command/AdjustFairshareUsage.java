@@ -72,7 +72,7 @@ public record AdjustFairshareUsage(AuthenticatedCaller caller, String scheduler,
         fairshareUsage
                 .setUsage(adjustment.newUsage(
                         fairshareUsage, FairshareTree.of(transaction.state(), sched, transaction.now())))
-                .forEach(change -> transaction.change(change, ChangeAction.CHANGED, caller.text()));
+                .forEach(change -> transaction.change(change, ChangeAction.CHANGED, caller.actor()));
         return sched;
     }
 }

@@ -9,10 +9,10 @@ import org.partita.core.fairshare.FairshareUsage;
 import org.partita.core.job.Job;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.resource.ResourceCatalog;
+import org.partita.core.state.Actor;
 import org.partita.core.state.BudgetAccount;
 import org.partita.core.state.BudgetLedger;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.Transaction;
 
 /**
@@ -36,8 +36,7 @@ final class IdleTimeCharges {
         costs.forEach((budgetAccount, cost) -> {
             double paid = Math.min(cost, budgetLedger.balance(budgetAccount));
             if (paid > 0) {
-                transaction.change(
-                        budgetLedger.charge(budgetAccount, paid), ChangeAction.CHARGED, ChangeEntry.SERVER_ACTOR);
+                transaction.change(budgetLedger.charge(budgetAccount, paid), ChangeAction.CHARGED, Actor.SERVER);
             }
         });
     }
@@ -58,7 +57,7 @@ final class IdleTimeCharges {
                                             interval.claim().node().chargeRate(),
                                             interval.until() - interval.from()),
                             ChangeAction.CHARGED,
-                            ChangeEntry.SERVER_ACTOR));
+                            Actor.SERVER));
         }
     }
 

@@ -9,10 +9,10 @@ import org.partita.core.job.JobIds;
 import org.partita.core.job.JobSpec;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationSpec;
+import org.partita.core.state.Actor;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClaimedIdleTime;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -30,8 +30,8 @@ public record RecordIdleTime(List<IdleClaim.Interval> intervals) implements Stat
             splitByQuarterHour(interval).forEach(time -> sums.merge(time.key(), time, ClaimedIdleTime::plus));
         }
         sums.values()
-                .forEach(sum -> transaction.change(
-                        new Change.AddClaimedIdleTime(sum), ChangeAction.CHARGED, ChangeEntry.SERVER_ACTOR));
+                .forEach(sum ->
+                        transaction.change(new Change.AddClaimedIdleTime(sum), ChangeAction.CHARGED, Actor.SERVER));
         IdleTimeCharges.charge(transaction, intervals);
         return true;
     }

@@ -6,15 +6,15 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
+import org.partita.core.state.Actor;
 
 /** Formats the accounting log lines for one change to a reservation. */
 final class ReservationAccountingLines {
     private ReservationAccountingLines() {}
 
-    static List<String> of(String server, @Nullable Reservation before, Reservation after, String actor) {
+    static List<String> of(String server, @Nullable Reservation before, Reservation after, Actor actor) {
         String id = after.id(server);
-        // Only a user's actor name has the form user@host. Those of the server and its schedulers do not.
-        boolean byUser = actor.contains("@");
+        boolean byUser = actor instanceof Actor.ByUser;
         boolean entered = before == null || before.phase() != after.phase();
         List<String> lines = new ArrayList<>();
         if (before == null) {
@@ -27,7 +27,8 @@ final class ReservationAccountingLines {
                         || !before.hasReservedNodes()
                         || (!entered && !before.timetable().equals(after.timetable())))) {
             lines.add(addTimes(
-                            new AccountingLineBuilder().add("requestor", byUser ? actor : "Scheduler@" + server), after)
+                            new AccountingLineBuilder().add("requestor", byUser ? actor.text() : "Scheduler@" + server),
+                            after)
                     .add("nodes", nodes(after))
                     .toLine('Y', id));
         }
@@ -36,7 +37,7 @@ final class ReservationAccountingLines {
         }
         if (entered && after.phase() == Reservation.Phase.ENDING) {
             lines.add(new AccountingLineBuilder()
-                    .add("requestor", byUser ? actor : "Server@" + server)
+                    .add("requestor", byUser ? actor.text() : "Server@" + server)
                     .toLine(byUser ? 'k' : 'K', id));
         }
         return lines;

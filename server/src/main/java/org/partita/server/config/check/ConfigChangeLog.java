@@ -36,7 +36,7 @@ public record ConfigChangeLog(QueryPool queryPool) {
                         entry.records(AttributeChange.class).forEach(each -> lines.add(new Line(entry, each))));
         new BulkInsert<>("config_changes", lines)
                 .time("at", line -> line.entry().at())
-                .text("actor", line -> line.entry().actor())
+                .text("actor", line -> line.entry().actor().text())
                 .text("action", line -> line.of().action().text())
                 .text("kind", line -> line.of().kind().keyword())
                 .text("name", line -> line.of().name())

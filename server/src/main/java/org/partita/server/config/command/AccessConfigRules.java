@@ -8,6 +8,7 @@ import org.partita.core.cluster.ObjectKind;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.mention.ResourceReference;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.state.Transaction;
 
@@ -40,7 +41,7 @@ final class AccessConfigRules implements ConfigRules<AccessRule> {
     }
 
     @Override
-    public List<String> prepareDelete(Transaction transaction, AccessRule rule, String actor) {
+    public List<String> prepareDelete(Transaction transaction, AccessRule rule, Actor actor) {
         return List.of();
     }
 }

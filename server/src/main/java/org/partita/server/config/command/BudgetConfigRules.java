@@ -9,9 +9,9 @@ import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.limit.LimitEntity;
 import org.partita.core.mention.ResourceReference;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.Transaction;
 
 /** Validates budgets. A budget applies to one user, group or project, and has either an amount or a percentage. */
@@ -71,7 +71,7 @@ final class BudgetConfigRules implements ConfigRules<Budget> {
     }
 
     @Override
-    public List<String> prepareDelete(Transaction transaction, Budget budget, String actor) {
+    public List<String> prepareDelete(Transaction transaction, Budget budget, Actor actor) {
         clearSpending(transaction, budget);
         recountGenericBudgets(transaction, budget);
         return List.of();
@@ -94,8 +94,7 @@ final class BudgetConfigRules implements ConfigRules<Budget> {
 
     private static void markForRecount(Transaction transaction, Budget budget) {
         if (hasHistory(transaction, budget)) {
-            transaction.put(
-                    budget.with(budget.term().recounting(true)), ChangeAction.RENEWED, ChangeEntry.SERVER_ACTOR);
+            transaction.put(budget.with(budget.term().recounting(true)), ChangeAction.RENEWED, Actor.SERVER);
         }
     }
 
@@ -111,6 +110,6 @@ final class BudgetConfigRules implements ConfigRules<Budget> {
                 .state()
                 .budgets()
                 .clear(budget.name())
-                .forEach(change -> transaction.change(change, ChangeAction.CHARGED, ChangeEntry.SERVER_ACTOR));
+                .forEach(change -> transaction.change(change, ChangeAction.CHARGED, Actor.SERVER));
     }
 }

@@ -8,6 +8,7 @@ import org.partita.core.cluster.ConfigObject;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.state.Transaction;
 
@@ -32,7 +33,7 @@ interface ConfigRules<T extends ConfigObject> {
     List<String> check(Transaction transaction, T before, T after);
 
     /** Refuses the deletion, or removes what refers to the object. Returns warnings. */
-    List<String> prepareDelete(Transaction transaction, T object, String actor);
+    List<String> prepareDelete(Transaction transaction, T object, Actor actor);
 
     /** Makes the changes that follow from a validated change. It must not refuse. */
     default void afterChange(Transaction transaction, T before, T after) {}

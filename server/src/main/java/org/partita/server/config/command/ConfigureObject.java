@@ -15,6 +15,7 @@ import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Partition;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
+import org.partita.core.state.Actor;
 import org.partita.core.state.Change;
 import org.partita.server.partition.command.AutoRouteQueues;
 import org.partita.server.partition.command.AutoSchedulerLifecycle;
@@ -36,11 +37,11 @@ public record ConfigureObject(
 
     @Override
     public List<String> decide(Transaction transaction) {
-        return decideAs(transaction, caller.text());
+        return decideAs(transaction, caller.actor());
     }
 
     /** Runs with the caller's permissions, but records the changes under the given actor. */
-    List<String> decideAs(Transaction transaction, String actor) {
+    List<String> decideAs(Transaction transaction, Actor actor) {
         ConfigPermissions permissions =
                 new ConfigPermissions(transaction.state(), transaction.serverIdentity(), caller);
         permissions.require(verb, kind);
@@ -51,7 +52,7 @@ public record ConfigureObject(
     }
 
     private <T extends ConfigObject> List<String> decide(
-            Transaction transaction, ConfigRules<T> rules, ConfigPermissions permissions, String actor) {
+            Transaction transaction, ConfigRules<T> rules, ConfigPermissions permissions, Actor actor) {
         T before = verb == Verb.CREATE
                 ? rules.create(transaction, name)
                 : rules.type().cast(ConfigLookup.require(transaction.state(), kind, name));

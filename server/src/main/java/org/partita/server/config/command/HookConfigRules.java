@@ -11,9 +11,9 @@ import org.partita.core.error.ErrorCode;
 import org.partita.core.error.InputLimit;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Script;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.Transaction;
 
 /** Validates hooks. When a hook is deleted or stops running on nodes, it no longer keeps any node offline. */
@@ -62,17 +62,17 @@ final class HookConfigRules implements ConfigRules<Hook> {
     @Override
     public void afterChange(Transaction transaction, Hook before, Hook after) {
         if (before.runsOnNodes() && !after.runsOnNodes()) {
-            clearOfflineReasons(transaction, after, ChangeEntry.SERVER_ACTOR);
+            clearOfflineReasons(transaction, after, Actor.SERVER);
         }
     }
 
     @Override
-    public List<String> prepareDelete(Transaction transaction, Hook hook, String actor) {
+    public List<String> prepareDelete(Transaction transaction, Hook hook, Actor actor) {
         clearOfflineReasons(transaction, hook, actor);
         return List.of();
     }
 
-    private static void clearOfflineReasons(Transaction transaction, Hook hook, String actor) {
+    private static void clearOfflineReasons(Transaction transaction, Hook hook, Actor actor) {
         transaction
                 .state()
                 .nodes()

@@ -23,12 +23,12 @@ import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.policy.PolicyFile;
 import org.partita.core.policy.SchedPrivImport;
 import org.partita.core.resource.ResourceCatalog;
+import org.partita.core.state.Actor;
 import org.partita.core.value.Text;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -71,7 +71,7 @@ public record ImportSchedPriv(String name, FromSched.PolicyUpload upload)
         List<String> warnings;
         try {
             warnings = new ConfigureObject(owner, ConfigureObject.Verb.CHANGE, ObjectKind.SCHED, name, edits)
-                    .decideAs(transaction, "sched_priv of " + name);
+                    .decideAs(transaction, new Actor.BySchedPriv(name));
         } catch (Refusal refusal) {
             return refuse(transaction, before, describeFirstBadLine(transaction, before, lines, changed, refusal));
         }
@@ -180,7 +180,7 @@ public record ImportSchedPriv(String name, FromSched.PolicyUpload upload)
     private void recordImport(Transaction transaction, SchedPrivImport outcome) {
         Sched sched = transaction.state().sched(name).orElseThrow();
         if (!sched.lastImport().equals(outcome)) {
-            transaction.put(sched.with(outcome), ChangeAction.IMPORTED, ChangeEntry.SERVER_ACTOR);
+            transaction.put(sched.with(outcome), ChangeAction.IMPORTED, Actor.SERVER);
         }
     }
 }

@@ -7,10 +7,10 @@ import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.resource.BuiltInResources;
+import org.partita.core.state.Actor;
 import org.partita.core.value.IntegerValue;
 import org.partita.core.value.Resources;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -36,7 +36,7 @@ public record InitializeCluster(String serverName) implements StateCommand<Serve
                             new Server(serverName, server),
                             new Sched(Sched.DEFAULT, Settings.NONE.with(Sched.SCHEDULING, "True")),
                             new Queue(FIRST_QUEUE, queue))
-                    .forEach(object -> transaction.put(object, ChangeAction.CREATED, ChangeEntry.SERVER_ACTOR));
+                    .forEach(object -> transaction.put(object, ChangeAction.CREATED, Actor.SERVER));
         }
         return transaction.state().server();
     }

@@ -14,6 +14,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
 import org.partita.core.resource.BuiltInResources;
 import org.partita.core.resource.ResourceDef;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.Transaction;
@@ -132,7 +133,7 @@ public final class NodeConfigRules implements ConfigRules<Node> {
     }
 
     @Override
-    public List<String> prepareDelete(Transaction transaction, Node node, String actor) {
+    public List<String> prepareDelete(Transaction transaction, Node node, Actor actor) {
         if (!transaction.state().nodeLoad(node.name()).isIdle()) {
             throw ErrorCode.OBJECT_BUSY.because("it has running jobs");
         }

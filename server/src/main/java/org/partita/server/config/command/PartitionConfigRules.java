@@ -6,6 +6,7 @@ import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Partition;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.state.Transaction;
 
@@ -46,7 +47,7 @@ final class PartitionConfigRules implements ConfigRules<Partition> {
     }
 
     @Override
-    public List<String> prepareDelete(Transaction transaction, Partition partition, String actor) {
+    public List<String> prepareDelete(Transaction transaction, Partition partition, Actor actor) {
         ClusterState state = transaction.state();
         String name = partition.name();
         if (state.hasNodes(name)

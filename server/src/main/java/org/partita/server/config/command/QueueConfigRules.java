@@ -10,6 +10,7 @@ import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.Transaction;
@@ -129,7 +130,7 @@ final class QueueConfigRules implements ConfigRules<Queue> {
     }
 
     @Override
-    public List<String> prepareDelete(Transaction transaction, Queue queue, String actor) {
+    public List<String> prepareDelete(Transaction transaction, Queue queue, Actor actor) {
         refuseIfServerManaged(transaction.state(), queue.name());
         if (transaction.state().queueTotals(queue.name()).total() > 0) {
             throw ErrorCode.OBJECT_BUSY.because("it has jobs");

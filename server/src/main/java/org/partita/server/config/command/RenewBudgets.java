@@ -18,10 +18,10 @@ import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.limit.LimitEntity;
 import org.partita.core.resource.BuiltInResources;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.IntegerValue;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -68,7 +68,7 @@ public record RenewBudgets() implements StateCommand<Boolean> {
             BudgetConfigRules.clearSpending(transaction, budget);
         }
         if (!currentPeriod.equals(budget.term())) {
-            transaction.put(budget.with(currentPeriod), ChangeAction.RENEWED, ChangeEntry.SERVER_ACTOR);
+            transaction.put(budget.with(currentPeriod), ChangeAction.RENEWED, Actor.SERVER);
         }
         if (start != budget.term().start()) {
             carryOverActiveRuns(transaction);
@@ -85,7 +85,7 @@ public record RenewBudgets() implements StateCommand<Boolean> {
                     || job.request().walltimeSeconds().isEmpty()) {
                 Job carried = transaction.state().budgets().withCarryovers(job);
                 if (!carried.equals(job)) {
-                    transaction.put(carried, ChangeAction.ADVANCED, ChangeEntry.SERVER_ACTOR);
+                    transaction.put(carried, ChangeAction.ADVANCED, Actor.SERVER);
                 }
             }
         }

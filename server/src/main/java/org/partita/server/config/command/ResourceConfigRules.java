@@ -15,6 +15,7 @@ import org.partita.core.error.Refusal;
 import org.partita.core.mention.ResourceReference;
 import org.partita.core.resource.BuiltInResources;
 import org.partita.core.resource.ResourceDef;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.job.command.RequestReferenceValidator;
 import org.partita.server.state.ChangeAction;
@@ -86,7 +87,7 @@ final class ResourceConfigRules implements ConfigRules<CustomResource> {
     }
 
     @Override
-    public List<String> prepareDelete(Transaction transaction, CustomResource resource, String actor) {
+    public List<String> prepareDelete(Transaction transaction, CustomResource resource, Actor actor) {
         refuseBuiltInIf(!isCreated(transaction.state(), resource.name()), resource);
         refuseIfJobsUse(transaction.state(), resource);
         refuseIfReferenced(transaction.state(), resource, resourceReference -> true);

@@ -9,11 +9,11 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.fairshare.FairshareUsage;
+import org.partita.core.state.Actor;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.server.partition.command.FairshareHandover;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.Transaction;
 
 /**
@@ -77,7 +77,7 @@ final class SchedConfigRules implements ConfigRules<Sched> {
     @Override
     public void afterChange(Transaction transaction, Sched before, Sched after) {
         FairshareUsage.carryOver(transaction.state(), before, after, transaction.now())
-                .forEach(change -> transaction.change(change, ChangeAction.CHARGED, ChangeEntry.SERVER_ACTOR));
+                .forEach(change -> transaction.change(change, ChangeAction.CHARGED, Actor.SERVER));
         if (!before.partitions().containsAll(after.partitions())) {
             FairshareHandover.transferTo(transaction, after);
         }
@@ -92,7 +92,7 @@ final class SchedConfigRules implements ConfigRules<Sched> {
     }
 
     @Override
-    public List<String> prepareDelete(Transaction transaction, Sched sched, String actor) {
+    public List<String> prepareDelete(Transaction transaction, Sched sched, Actor actor) {
         refuseIfAutomatic(sched);
         if (sched.isDefault()) {
             throw ErrorCode.SCHED_NOT_DELETABLE.refusal();

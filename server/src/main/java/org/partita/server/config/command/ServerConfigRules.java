@@ -8,6 +8,7 @@ import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.state.Transaction;
 
@@ -51,7 +52,7 @@ final class ServerConfigRules implements ConfigRules<Server> {
     }
 
     @Override
-    public List<String> prepareDelete(Transaction transaction, Server server, String actor) {
+    public List<String> prepareDelete(Transaction transaction, Server server, Actor actor) {
         throw ErrorCode.INVALID_REQUEST.because("the server cannot be deleted");
     }
 

@@ -12,6 +12,7 @@ import org.partita.core.cluster.OfflineReasons;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.InputLimit;
 import org.partita.core.error.Refusal;
+import org.partita.core.state.Actor;
 import org.partita.core.wire.FromMom;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.StateCommand;
@@ -40,7 +41,7 @@ public record ApplyHookReport(String mom, FromMom.HookReport report) implements 
                 refused.add(String.valueOf(refusal.getMessage()));
             }
             if (!after.equals(before)) {
-                transaction.put(after, ChangeAction.MEASURED, "hook " + report.hook());
+                transaction.put(after, ChangeAction.MEASURED, new Actor.ByHook(report.hook()));
             }
         }
         return refused;

@@ -34,7 +34,7 @@ public record ImportHookProgram(AuthenticatedCaller caller, String name, Script 
         Hook before = (Hook) ConfigLookup.require(transaction.state(), ObjectKind.HOOK, name);
         Hook after = new Hook(before.name(), before.settings(), validatedProgram());
         if (!after.equals(before)) {
-            transaction.put(after, ChangeAction.IMPORTED, caller.text());
+            transaction.put(after, ChangeAction.IMPORTED, caller.actor());
         }
         return List.of();
     }

@@ -31,7 +31,7 @@ public record DeleteUnstartedSubjobs(AuthenticatedCaller caller, long array, Arr
         transaction
                 .heapQuota()
                 .requireRoom(job.withArray(requireNonNull(job.array()).without(indices)));
-        JobCompletion.deleteUnstartedSubjobs(transaction, job, indices, caller.text());
+        JobCompletion.deleteUnstartedSubjobs(transaction, job, indices, caller.actor());
         return transaction.state().childIndex().childrenOf(array).stream()
                 .filter(id -> indices.contains(JobIds.indexOf(id)))
                 .toList();

@@ -17,10 +17,10 @@ import org.partita.core.job.Dependencies;
 import org.partita.core.job.Dependency;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
+import org.partita.core.state.Actor;
 import org.partita.core.state.DependencyIndex;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.Transaction;
 
 /**
@@ -89,7 +89,7 @@ public final class DependencyBinder {
      * stored.
      */
     public void complete() {
-        changedOthers.values().forEach(other -> transaction.put(other, ChangeAction.CHANGED, caller.text()));
+        changedOthers.values().forEach(other -> transaction.put(other, ChangeAction.CHANGED, caller.actor()));
         if (failureReason != null) {
             RunCompletion.removeForFailedDependency(transaction, job, failureReason);
         }
@@ -107,16 +107,13 @@ public final class DependencyBinder {
                 .filter(each -> dependencyIndex.resolutionOf(job.id(), each) == Dependency.Resolution.FAILED)
                 .findFirst();
         if (failed.isEmpty()) {
-            transaction.put(
-                    settled,
-                    unmet.isBlocking() ? ChangeAction.ADVANCED : ChangeAction.RELEASED,
-                    ChangeEntry.SERVER_ACTOR);
+            transaction.put(settled, unmet.isBlocking() ? ChangeAction.ADVANCED : ChangeAction.RELEASED, Actor.SERVER);
         } else if (job.hasStarted() && !job.isArray() && failed.get().type() == Dependency.Type.AFTERANY) {
             // The job was requeued only to make room for the other job, so it is released and not removed.
             transaction.put(
                     job.withDependencies(unmet.only(each -> !each.equals(failed.get())), transaction.now()),
                     ChangeAction.RELEASED,
-                    ChangeEntry.SERVER_ACTOR);
+                    Actor.SERVER);
         } else {
             RunCompletion.removeForFailedDependency(
                     transaction,

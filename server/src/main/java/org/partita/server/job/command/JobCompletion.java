@@ -11,6 +11,7 @@ import org.partita.core.job.JobIds;
 import org.partita.core.job.JobOutcome;
 import org.partita.core.job.JobState;
 import org.partita.core.job.ResourceUsage;
+import org.partita.core.state.Actor;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.Transaction;
 
@@ -25,7 +26,7 @@ final class JobCompletion {
     private JobCompletion() {}
 
     /** Call this when a job has nothing left to run itself. It finishes now, or waits for its subjobs or children. */
-    static void complete(Transaction transaction, Job job, JobOutcome own, String actor) {
+    static void complete(Transaction transaction, Job job, JobOutcome own, Actor actor) {
         Job done = job.array() == null ? job : job.withArray(job.array().exhausted());
         Job awaiting =
                 done.withState(new JobState.AwaitingChildren(job.lastRun().orElse(null), own), transaction.now());
@@ -39,25 +40,25 @@ final class JobCompletion {
     }
 
     /** Deleting a subjob that has not started counts as its failure. */
-    static void deleteUnstartedSubjobs(Transaction transaction, Job array, ArrayIndices indices, String by) {
+    static void deleteUnstartedSubjobs(Transaction transaction, Job array, ArrayIndices indices, Actor actor) {
         Job rest = array.withArray(requireNonNull(array.array()).without(indices))
                 .withMembers(array.members().withStatusAtLeast(FAILED));
         if (rest.instanceCount() == array.instanceCount()) {
             return;
         }
         if (rest.instanceCount() > 0) {
-            transaction.put(rest, ChangeAction.CHANGED, by);
+            transaction.put(rest, ChangeAction.CHANGED, actor);
         } else {
             complete(
                     transaction,
                     rest,
-                    new JobOutcome(transaction.now(), 0, ResourceUsage.NONE, array.hasStarted() ? null : by),
-                    by);
+                    new JobOutcome(transaction.now(), 0, ResourceUsage.NONE, array.hasStarted() ? null : actor.text()),
+                    actor);
         }
     }
 
     /** Finishes one job, and returns its array or parent if that can finish now. */
-    private static @Nullable Job finish(Transaction transaction, Job job, long at, String actor) {
+    private static @Nullable Job finish(Transaction transaction, Job job, long at, Actor actor) {
         JobState.AwaitingChildren awaiting = (JobState.AwaitingChildren) job.state();
         JobOutcome own = awaiting.own();
         List<ChildSummary.FailedChild> failed = own.isSuccess() ? job.members().unreportedFailures() : List.of();

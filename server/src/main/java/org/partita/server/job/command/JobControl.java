@@ -178,7 +178,7 @@ public record JobControl(AuthenticatedCaller caller, Operation operation, List<L
             delete(transaction, delete.quiet() ? withoutMail(job) : job, delete.force() || purgesHistory);
         }
         if (purgesHistory && !job.isSubjob() && transaction.state().job(id).isEmpty()) {
-            transaction.change(new Change.RemoveJob(id), ChangeAction.DELETED, caller.text());
+            transaction.change(new Change.RemoveJob(id), ChangeAction.DELETED, caller.actor());
         }
     }
 
@@ -194,7 +194,7 @@ public record JobControl(AuthenticatedCaller caller, Operation operation, List<L
                             .withDependencies(dependencies, transaction.now())
                             .withComment(job.isPending() && !holds.has(Holds.RESTORE) ? null : job.comment()),
                     action,
-                    caller.text());
+                    caller.actor());
         }
     }
 
@@ -204,9 +204,9 @@ public record JobControl(AuthenticatedCaller caller, Operation operation, List<L
                     transaction,
                     transaction.state().job(JobIds.numberOf(job.id())).orElseThrow(),
                     ArrayIndices.single(JobIds.indexOf(job.id())),
-                    caller.text());
+                    caller.actor());
         } else if (job.activeRun().isEmpty() || force) {
-            RunCompletion.delete(transaction, job, caller.text());
+            RunCompletion.delete(transaction, job, caller.actor());
         } else if (!(job.state() instanceof JobState.Exiting exiting) || exiting.requeue()) {
             transaction.put(
                     job.withState(
@@ -214,7 +214,7 @@ public record JobControl(AuthenticatedCaller caller, Operation operation, List<L
                                     transaction.now())
                             .withComment(null),
                     ChangeAction.STOPPING,
-                    caller.text());
+                    caller.actor());
         }
     }
 

@@ -18,7 +18,7 @@ public record MoveJob(String queue) implements JobControl.CustomOperation {
     public void apply(Transaction transaction, AuthenticatedCaller caller, Job job) {
         Job moved = transaction.state().whatIf(List.of(new Change.RemoveJob(job.id())), () -> dryRun(transaction, job));
         transaction.heapQuota().requireRoom(moved);
-        transaction.put(moved, ChangeAction.MOVED, caller.text());
+        transaction.put(moved, ChangeAction.MOVED, caller.actor());
     }
 
     /**

@@ -38,6 +38,6 @@ public enum OperatorSuspension implements RunningJobOperation {
                                 transaction.now())
                         .withComment(this == SUSPEND ? "was suspended by " + caller.text() : null),
                 this == SUSPEND ? ChangeAction.SUSPENDED : ChangeAction.RELEASED,
-                caller.text());
+                caller.actor());
     }
 }

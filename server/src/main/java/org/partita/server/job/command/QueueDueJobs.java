@@ -2,8 +2,8 @@ package org.partita.server.job.command;
 
 import java.util.List;
 import org.partita.core.job.Job;
+import org.partita.core.state.Actor;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -23,7 +23,7 @@ public record QueueDueJobs() implements StateCommand<Boolean> {
                 job.withPendingState(transaction.now())
                         .withFailedStarts(job.failedStarts().expireBackoff(transaction.now())),
                 ChangeAction.BECAME_DUE,
-                ChangeEntry.SERVER_ACTOR));
+                Actor.SERVER));
         return due.size() == JobControl.MAX_BATCH_JOBS;
     }
 }

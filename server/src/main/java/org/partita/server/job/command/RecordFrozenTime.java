@@ -2,6 +2,7 @@ package org.partita.server.job.command;
 
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
+import org.partita.core.state.Actor;
 import org.partita.core.wire.FromMom;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.StateCommand;
@@ -20,7 +21,7 @@ public record RecordFrozenTime(String mom, FromMom.UsageSample sample) implement
             return false;
         }
         Run thawed = run.frozenFor(sample.orphanedSeconds(), sample.usage().wallSeconds(), transaction.now());
-        transaction.put(job.withRun(thawed), ChangeAction.CHARGED, "mom " + mom);
+        transaction.put(job.withRun(thawed), ChangeAction.CHARGED, new Actor.ByMom(mom));
         return true;
     }
 }

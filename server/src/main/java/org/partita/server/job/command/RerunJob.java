@@ -29,11 +29,11 @@ public record RerunJob(boolean force) implements RunningJobOperation {
         if (job.spec().isInteractive()) {
             throw ErrorCode.NOT_RERUNNABLE.because("it is interactive");
         } else if (force) {
-            RunCompletion.requeueNow(transaction, job, "requeued by " + caller.text(), caller.text());
+            RunCompletion.requeueNow(transaction, job, "requeued by " + caller.text(), caller.actor());
         } else if (job.spec().rerunnable()) {
             JobState exiting = new JobState.Exiting(run, caller.text(), true);
             transaction.put(
-                    job.withState(exiting, transaction.now()).withComment(null), ChangeAction.STOPPING, caller.text());
+                    job.withState(exiting, transaction.now()).withComment(null), ChangeAction.STOPPING, caller.actor());
         } else {
             throw ErrorCode.NOT_RERUNNABLE.refusal();
         }

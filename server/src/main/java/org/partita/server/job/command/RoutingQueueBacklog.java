@@ -11,9 +11,9 @@ import java.util.TreeSet;
 import org.partita.core.cluster.Queue;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Job;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -126,7 +126,7 @@ public final class RoutingQueueBacklog implements StateCommand<Boolean> {
             return;
         }
         if (result instanceof RoutingQueueResolver.Routed routed) {
-            transaction.put(routed.job(), ChangeAction.ROUTED, ChangeEntry.SERVER_ACTOR);
+            transaction.put(routed.job(), ChangeAction.ROUTED, Actor.SERVER);
         } else if (result instanceof RoutingQueueResolver.Blocked blocked) {
             keepOrExpire(transaction, job, blocked);
         }

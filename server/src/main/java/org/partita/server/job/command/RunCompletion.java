@@ -13,9 +13,9 @@ import org.partita.core.job.JobOutcome;
 import org.partita.core.job.JobState;
 import org.partita.core.job.ResourceUsage;
 import org.partita.core.job.Run;
+import org.partita.core.state.Actor;
 import org.partita.core.wire.FromMom;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.Transaction;
 
 /** Handles every way in which a run or a job ends: it charges the run, and then requeues or finishes the job. */
@@ -52,11 +52,11 @@ public final class RunCompletion {
         Run thawed = run.frozenFor(ended.orphanedSeconds(), ended.usage().wallSeconds(), at);
         if (thawed.pausedSeconds() > run.pausedSeconds()) {
             job = job.withRun(thawed);
-            transaction.put(job, ChangeAction.CHARGED, "mom " + node);
+            transaction.put(job, ChangeAction.CHARGED, new Actor.ByMom(node));
         }
         JobOutcome outcome = new JobOutcome(
                 at, ended.exitStatus(), ended.usage(), job.deletedBy().orElse(null), ended.stagedOut());
-        String actor = "mom " + node;
+        Actor actor = new Actor.ByMom(node);
         String detail = ended.detail() == null ? "" : ": " + ended.detail();
         // Whatever else the comment says, it must say where undelivered files are.
         String undeliveredNote = Boolean.FALSE.equals(ended.stagedOut()) ? detail : "";
@@ -128,7 +128,7 @@ public final class RunCompletion {
         JobOutcome outcome = new JobOutcome(
                 at, ExitStatus.NODE_FAILED, usageUntil(at, job), job.deletedBy().orElse(null));
         charge(transaction, job, outcome, false);
-        requeueOrFail(transaction, job, outcome, why, ChangeEntry.SERVER_ACTOR);
+        requeueOrFail(transaction, job, outcome, why, Actor.SERVER);
     }
 
     /** Ends a job on the server's own initiative. A running job gets its kill_delay. */
@@ -144,18 +144,13 @@ public final class RunCompletion {
     static void terminate(Transaction transaction, Job job, String by, String why) {
         Job commented = job.withComment(why);
         if (job.activeRun().isEmpty()) {
-            finish(
-                    transaction,
-                    commented,
-                    outcomeOfDeletionWithoutRun(transaction, job, by),
-                    "",
-                    ChangeEntry.SERVER_ACTOR);
+            finish(transaction, commented, outcomeOfDeletionWithoutRun(transaction, job, by), "", Actor.SERVER);
         } else {
             transaction.put(
                     commented.withState(
                             new JobState.Exiting(job.activeRun().orElseThrow(), by, false), transaction.now()),
                     ChangeAction.STOPPING,
-                    ChangeEntry.SERVER_ACTOR);
+                    Actor.SERVER);
         }
     }
 
@@ -163,7 +158,7 @@ public final class RunCompletion {
      * Requeues a job without waiting for its mom. The mom kills the run when it learns that the server no longer knows
      * it.
      */
-    static void requeueNow(Transaction transaction, Job job, String comment, String actor) {
+    static void requeueNow(Transaction transaction, Job job, String comment, Actor actor) {
         JobOutcome outcome =
                 new JobOutcome(transaction.now(), ExitStatus.KILLED, usageUntil(transaction.now(), job), null);
         charge(transaction, job, outcome, false);
@@ -174,12 +169,21 @@ public final class RunCompletion {
      * Finishes a job without waiting for its mom. If it is running, the mom kills it when it learns that the server no
      * longer knows the run.
      */
-    static void delete(Transaction transaction, Job job, String by) {
+    static void delete(Transaction transaction, Job job, Actor actor) {
+        String by = actor.text();
         JobOutcome outcome = job.activeRun().isEmpty()
                 ? outcomeOfDeletionWithoutRun(transaction, job, by)
                 : new JobOutcome(transaction.now(), ExitStatus.KILLED, usageUntil(transaction.now(), job), by);
         job.activeRun().ifPresent(run -> charge(transaction, job, outcome, false));
-        finish(transaction, job.withComment(null), outcome, "", by);
+        finish(transaction, job.withComment(null), outcome, "", actor);
+    }
+
+    static void delete(Transaction transaction, Job job, String actor) {
+        delete(transaction, job, Actor.parse(actor));
+    }
+
+    static void requeueNow(Transaction transaction, Job job, String comment, String actor) {
+        requeueNow(transaction, job, comment, Actor.parse(actor));
     }
 
     /** Finishes a job whose dependencies can never be met. */
@@ -189,7 +193,7 @@ public final class RunCompletion {
                 job,
                 new JobOutcome(transaction.now(), null, ResourceUsage.NONE, null),
                 "was removed because " + why,
-                ChangeEntry.SERVER_ACTOR);
+                Actor.SERVER);
     }
 
     private static JobOutcome outcomeOfDeletionWithoutRun(Transaction transaction, Job job, String by) {
@@ -210,13 +214,13 @@ public final class RunCompletion {
             transaction.put(
                     stored.withRun(stored.activeRun().orElseThrow().withWaivedWaits(waived)),
                     ChangeAction.ADVANCED,
-                    ChangeEntry.SERVER_ACTOR);
+                    Actor.SERVER);
         }
         RunEndCharges.changes(transaction.state(), job, outcome, completed, transaction.now())
-                .forEach(change -> transaction.change(change, ChangeAction.CHARGED, ChangeEntry.SERVER_ACTOR));
+                .forEach(change -> transaction.change(change, ChangeAction.CHARGED, Actor.SERVER));
     }
 
-    private static void requeueOrFail(Transaction transaction, Job job, JobOutcome outcome, String why, String actor) {
+    private static void requeueOrFail(Transaction transaction, Job job, JobOutcome outcome, String why, Actor actor) {
         if (job.spec().rerunnable() && outcome.deletedBy() == null) {
             requeue(transaction, job, outcome, "requeued because " + why, actor);
         } else {
@@ -224,7 +228,7 @@ public final class RunCompletion {
         }
     }
 
-    private static void requeue(Transaction transaction, Job job, JobOutcome outcome, String comment, String actor) {
+    private static void requeue(Transaction transaction, Job job, JobOutcome outcome, String comment, Actor actor) {
         transaction.requeue(
                 job.withFailedStarts(FailedStarts.NONE)
                         .withPendingState(transaction.now())
@@ -233,7 +237,7 @@ public final class RunCompletion {
                 actor);
     }
 
-    private static void finish(Transaction transaction, Job job, JobOutcome outcome, String how, String actor) {
+    private static void finish(Transaction transaction, Job job, JobOutcome outcome, String how, Actor actor) {
 
         complete(transaction, job, outcome, outcome.deletedBy() == null ? how : terminatedComment(job, outcome), actor);
     }
@@ -242,7 +246,7 @@ public final class RunCompletion {
         return "terminated by " + outcome.deletedBy() + becauseClause(job);
     }
 
-    private static void complete(Transaction transaction, Job job, JobOutcome outcome, String comment, String actor) {
+    private static void complete(Transaction transaction, Job job, JobOutcome outcome, String comment, Actor actor) {
         JobCompletion.complete(
                 transaction, job.withFailedStarts(FailedStarts.NONE).withComment(comment), outcome, actor);
     }

@@ -4,8 +4,8 @@ import java.util.Optional;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.SetAsideJobs;
+import org.partita.core.state.Actor;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -24,16 +24,16 @@ public record SetJobAside(long id, String why) implements StateCommand<Boolean> 
                         transaction.state().job(id).or(() -> transaction.state().job(JobIds.numberOf(id))));
         found.ifPresent(job -> {
             if (job.activeRun().isEmpty()) {
-                transaction.put(
-                        SetAsideJobs.mark(job, why, transaction.now()), ChangeAction.HELD, ChangeEntry.SERVER_ACTOR);
+                transaction.put(SetAsideJobs.mark(job, why, transaction.now()), ChangeAction.HELD, Actor.SERVER);
             } else if (job.isDeleted()) {
-                RunCompletion.delete(transaction, job, job.deletedBy().orElseThrow());
+                RunCompletion.delete(
+                        transaction, job, Actor.parse(job.deletedBy().orElseThrow()));
             } else {
                 RunCompletion.requeueNow(
                         transaction,
                         SetAsideJobs.mark(job, why, transaction.now()),
                         SetAsideJobs.COMMENT_PREFIX + why,
-                        ChangeEntry.SERVER_ACTOR);
+                        Actor.SERVER);
             }
         });
         return found.isPresent();

@@ -5,8 +5,8 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Run;
 import org.partita.core.job.RunId;
+import org.partita.core.state.Actor;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -42,7 +42,7 @@ public record SetJobWaiting(RunId run, boolean isWaiting) implements StateComman
                 parental.withState(new JobState.Running(next), transaction.now())
                         .withComment(currentRun.isPinned() ? job.comment() : null),
                 isWaiting ? ChangeAction.SUSPENDED : ChangeAction.RELEASED,
-                job.spec().owner().text());
+                new Actor.ByUser(job.spec().owner().user(), job.spec().owner().host()));
         if (!isWaiting) {
             WaitBudgetClaims.update(
                     transaction, transaction.state().job(job.id()).stream().toList());
@@ -60,10 +60,10 @@ public record SetJobWaiting(RunId run, boolean isWaiting) implements StateComman
             return false;
         }
         transaction.put(
-                job.withState(new JobState.Exiting(running.run(), ChangeEntry.SERVER_ACTOR, true), transaction.now())
+                job.withState(new JobState.Exiting(running.run(), Actor.SERVER.text(), true), transaction.now())
                         .withComment("on borrowed nodes, where a job can neither have children nor wait"),
                 ChangeAction.STOPPING,
-                ChangeEntry.SERVER_ACTOR);
+                Actor.SERVER);
         return true;
     }
 }

@@ -34,7 +34,7 @@ public record SignalOrMessageJob(ChangeAction action, Consumer<Job> onAccepted) 
         if (transaction.state().node(node).filter(Node::up).isEmpty()) {
             throw ErrorCode.NO_MOM.because("node " + node + " is down");
         }
-        transaction.put(job, action, caller.text());
+        transaction.put(job, action, caller.actor());
         onAccepted.accept(job);
     }
 }

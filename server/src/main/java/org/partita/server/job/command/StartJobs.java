@@ -8,6 +8,7 @@ import org.partita.core.fit.ReasonCode;
 import org.partita.core.job.Job;
 import org.partita.core.proposal.ProposalResult;
 import org.partita.core.proposal.ProposalValidator;
+import org.partita.core.state.Actor;
 import org.partita.core.state.HeapQuota;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
@@ -41,7 +42,8 @@ public record StartJobs(String sched, List<FromSched.Start> starts, Predicate<St
                     ? proposalValidator.validate(start)
                     : new ProposalResult.Refused(ReasonCode.HEAP_FULL.reason());
             if (proposalResult instanceof ProposalResult.Accepted accepted) {
-                accepted.jobs().forEach(job -> transaction.put(job, actionFor(transaction, job), "sched " + sched));
+                accepted.jobs()
+                        .forEach(job -> transaction.put(job, actionFor(transaction, job), new Actor.BySched(sched)));
             } else if (proposalResult instanceof ProposalResult.Refused refusal) {
                 refused.add(new ToSched.RefusedStart(start.job(), refusal.reason()));
             }

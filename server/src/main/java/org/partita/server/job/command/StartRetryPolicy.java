@@ -13,10 +13,10 @@ import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobOutcome;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromMom.EndCause;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.Transaction;
 
 /**
@@ -46,7 +46,7 @@ public final class StartRetryPolicy {
             EndCause cause,
             JobOutcome outcome,
             String why,
-            String actor) {
+            Actor actor) {
         long now = transaction.now();
         boolean wasStaging = cause == EndCause.NOT_STAGED;
         long from = wasStaging ? now + STAGE_IN_RETRY_SECONDS : now;
@@ -93,12 +93,10 @@ public final class StartRetryPolicy {
             transaction.put(
                     array.withFailedStarts(array.failedStarts().inheritingFrom(failed)),
                     ChangeAction.ADVANCED,
-                    ChangeEntry.SERVER_ACTOR);
+                    Actor.SERVER);
         } else if (!array.holds().plus(Holds.SYSTEM).equals(array.holds())) {
             transaction.put(
-                    withSystemHold(array, transaction.now()).withComment(comment),
-                    ChangeAction.HELD,
-                    ChangeEntry.SERVER_ACTOR);
+                    withSystemHold(array, transaction.now()).withComment(comment), ChangeAction.HELD, Actor.SERVER);
         }
     }
 

@@ -42,6 +42,6 @@ public record StopJobsForShutdown(AuthenticatedCaller caller, boolean waitForNon
         transaction.put(
                 job.withState(exiting, transaction.now()).withComment(STOP_COMMENT),
                 ChangeAction.STOPPING,
-                caller.text());
+                caller.actor());
     }
 }

@@ -41,7 +41,7 @@ public record SwapJobOrder(AuthenticatedCaller caller, long first, long second, 
                         () -> List.of(
                                 inPlaceOf(transaction, jobs.get(0), jobs.get(1)),
                                 inPlaceOf(transaction, jobs.get(1), jobs.get(0))));
-        swapped.forEach(job -> transaction.put(job, ChangeAction.REORDERED, caller.text()));
+        swapped.forEach(job -> transaction.put(job, ChangeAction.REORDERED, caller.actor()));
         return true;
     }
 

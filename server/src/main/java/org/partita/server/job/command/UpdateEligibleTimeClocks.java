@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.partita.core.job.JobClass;
+import org.partita.core.state.Actor;
 import org.partita.core.state.Change;
 import org.partita.core.state.EligibleTimeClocks;
 import org.partita.core.wire.FromSched;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -29,7 +29,7 @@ public record UpdateEligibleTimeClocks(Map<JobClass, FromSched.ClassReason> plan
                                         clocks.setBlocked(each.jobs(), each.ineligible(), transaction.now()).stream()))
                 .limit(JobControl.MAX_BATCH_JOBS)
                 .toList();
-        changes.forEach(change -> transaction.change(change, ChangeAction.CHARGED, ChangeEntry.SERVER_ACTOR));
+        changes.forEach(change -> transaction.change(change, ChangeAction.CHARGED, Actor.SERVER));
         return changes.size() == JobControl.MAX_BATCH_JOBS;
     }
 }

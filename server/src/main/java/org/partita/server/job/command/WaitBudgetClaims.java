@@ -5,10 +5,10 @@ import java.util.Map;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
 import org.partita.core.job.WaitMeter;
+import org.partita.core.state.Actor;
 import org.partita.core.state.BudgetAccount;
 import org.partita.core.state.BudgetLedger;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.Transaction;
 
 /**
@@ -45,10 +45,7 @@ public final class WaitBudgetClaims {
             long seconds =
                     isDue ? budgetLedger.affordableWaitSeconds(job, waits.untimedSecondsBy(transaction.now())) : 0;
             if (seconds > waits.heldSeconds() && written++ < JobControl.MAX_BATCH_JOBS) {
-                transaction.put(
-                        job.withRun(run.withClaimedWaitSeconds(seconds)),
-                        ChangeAction.ADVANCED,
-                        ChangeEntry.SERVER_ACTOR);
+                transaction.put(job.withRun(run.withClaimedWaitSeconds(seconds)), ChangeAction.ADVANCED, Actor.SERVER);
             }
         }
     }

@@ -8,7 +8,7 @@ import org.partita.core.api.JobTrace;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
-import org.partita.core.job.Owner;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.http.JobViewer;
 import org.partita.server.http.RestExchange;
@@ -65,6 +65,7 @@ public record JobTraceRoute(ReadView readView, JobFinder finder, JobTraceReader 
     /** Once a job has been purged from history, only its first event says who owned it. */
     private static boolean wasSubmittedBy(AuthenticatedCaller caller, JobTrace.Event first) {
         return first.action().equals(ChangeAction.SUBMITTED.text())
-                && Owner.userOf(first.actor()).equals(caller.user());
+                && Actor.parse(first.actor()) instanceof Actor.ByUser by
+                && by.user().equals(caller.user());
     }
 }

@@ -7,6 +7,7 @@ import org.partita.core.job.ExitStatus;
 import org.partita.core.job.Job;
 import org.partita.core.job.ResourceUsage;
 import org.partita.core.job.RunId;
+import org.partita.core.state.Actor;
 import org.partita.core.wire.FromMom.EndCause;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.server.job.command.RunCompletion;
@@ -47,7 +48,7 @@ public record MarkMomStopped(String mom, Predicate<RunId> hasReachedMom) impleme
         unmarked.forEach(node -> transaction.put(
                 node.stoppedOnPurpose(transaction.now()),
                 node.power().isAsleep() || !node.up() ? ChangeAction.CHANGED : ChangeAction.WENT_DOWN,
-                "mom " + mom));
+                new Actor.ByMom(mom)));
         return unmarked.size();
     }
 }

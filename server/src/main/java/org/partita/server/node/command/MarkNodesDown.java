@@ -2,8 +2,8 @@ package org.partita.server.node.command;
 
 import java.util.List;
 import org.partita.core.cluster.Node;
+import org.partita.core.state.Actor;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -22,7 +22,7 @@ public record MarkNodesDown(List<String> names) implements StateCommand<Integer>
         wereUp.forEach(node -> transaction.put(
                 node.disconnected(transaction.now()),
                 node.power().isAsleep() ? ChangeAction.CHANGED : ChangeAction.WENT_DOWN,
-                ChangeEntry.SERVER_ACTOR));
+                Actor.SERVER));
         return wereUp.size();
     }
 }

@@ -3,8 +3,8 @@ package org.partita.server.node.command;
 import java.util.List;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.OfflineReasons;
+import org.partita.core.state.Actor;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -21,9 +21,7 @@ public record OfflineFailingNode(String mom, String cause) implements StateComma
                 .filter(node -> !OfflineReasons.on(node).reasons().containsKey(OfflineReasons.FAILED_STARTS))
                 .toList();
         unmarked.forEach(node -> transaction.put(
-                OfflineReasons.set(node, OfflineReasons.FAILED_STARTS, cause),
-                ChangeAction.MEASURED,
-                ChangeEntry.SERVER_ACTOR));
+                OfflineReasons.set(node, OfflineReasons.FAILED_STARTS, cause), ChangeAction.MEASURED, Actor.SERVER));
         return unmarked.size();
     }
 }

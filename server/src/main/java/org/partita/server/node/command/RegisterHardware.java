@@ -8,9 +8,9 @@ import org.partita.core.cluster.NodeHardware;
 import org.partita.core.cluster.PowerState;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.resource.ResourceType;
+import org.partita.core.state.Actor;
 import org.partita.server.config.command.NodeConfigRules;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -20,7 +20,7 @@ public record RegisterHardware(String mom, NodeHardware hardware) implements Sta
     public Node decide(Transaction transaction) {
         if (hasGpus() && transaction.state().catalog().find(NodeHardware.NGPUS).isEmpty()) {
             ResourceDef gpus = new ResourceDef(NodeHardware.NGPUS, ResourceType.LONG, "hn");
-            transaction.put(CustomResource.fromBuiltIn(gpus), ChangeAction.CREATED, "mom " + mom);
+            transaction.put(CustomResource.fromBuiltIn(gpus), ChangeAction.CREATED, new Actor.ByMom(mom));
         }
         List<String> earlier = transaction
                 .state()
@@ -41,7 +41,7 @@ public record RegisterHardware(String mom, NodeHardware hardware) implements Sta
                 .forEach(gone -> transaction.put(
                         gone.disconnected(transaction.now()).with(PowerState.AWAKE),
                         ChangeAction.WENT_DOWN,
-                        ChangeEntry.SERVER_ACTOR));
+                        Actor.SERVER));
         return node;
     }
 
@@ -49,7 +49,7 @@ public record RegisterHardware(String mom, NodeHardware hardware) implements Sta
         Node before = transaction.state().node(name).orElseGet(() -> NodeConfigRules.newNode(name, transaction.now()));
         Node after = before.connected(withExpectedGpus(before, found, hasSameVnodes), transaction.now());
         if (!after.equals(before)) {
-            transaction.put(after, before.up() ? ChangeAction.CHANGED : ChangeAction.CAME_UP, "mom " + mom);
+            transaction.put(after, before.up() ? ChangeAction.CHANGED : ChangeAction.CAME_UP, new Actor.ByMom(mom));
         }
         return after;
     }

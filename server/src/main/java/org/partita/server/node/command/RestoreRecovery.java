@@ -6,9 +6,9 @@ import java.util.Optional;
 import org.partita.core.cluster.NodeHardware;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
+import org.partita.core.state.Actor;
 import org.partita.server.job.command.RunCompletion;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -47,7 +47,7 @@ public final class RestoreRecovery {
                                                 hardware.withIncarnation(BACKUP_INCARNATION_PREFIX + backupTime),
                                                 transaction.now()),
                                         ChangeAction.CHANGED,
-                                        ChangeEntry.SERVER_ACTOR)));
+                                        Actor.SERVER)));
             }
             return new MarkNodesDown(moms).decide(transaction);
         };
@@ -68,7 +68,7 @@ public final class RestoreRecovery {
             waiting.forEach(job -> transaction.put(
                     withRestoreHold(job, transaction).withComment(job.isPending() ? comment : job.comment()),
                     ChangeAction.HELD,
-                    ChangeEntry.SERVER_ACTOR));
+                    Actor.SERVER));
             return waiting.size();
         };
     }

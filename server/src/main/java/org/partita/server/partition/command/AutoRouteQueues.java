@@ -8,11 +8,11 @@ import java.util.stream.Stream;
 import org.partita.core.cluster.ConfigObject;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Queue;
+import org.partita.core.state.Actor;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.BooleanValue;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.Transaction;
 
 /**
@@ -32,7 +32,7 @@ public final class AutoRouteQueues {
         ClusterState state = transaction.state();
         Optional<Queue> template = state.autoRouteTemplateQueue();
         List<Queue> wanted = template.map(queue -> neededCopies(state, queue)).orElse(List.of());
-        wanted.forEach(copy -> transaction.putIfChanged(copy, ChangeEntry.SERVER_ACTOR));
+        wanted.forEach(copy -> transaction.putIfChanged(copy, Actor.SERVER));
         Set<String> current = wanted.stream().map(Queue::name).collect(Collectors.toSet());
         Optional<Queue> fallback = Stream.concat(template.stream(), wanted.stream())
                 .filter(queue -> state.hasNodes(queue.partition()))
@@ -45,16 +45,13 @@ public final class AutoRouteQueues {
             }
             if (state.queueTotals(copy.name()).total() == 0 && !mayGetJobBack(state, copy)) {
                 transaction.change(
-                        new Change.RemoveObject(ObjectKind.QUEUE, copy.name()),
-                        ChangeAction.DELETED,
-                        ChangeEntry.SERVER_ACTOR);
+                        new Change.RemoveObject(ObjectKind.QUEUE, copy.name()), ChangeAction.DELETED, Actor.SERVER);
             } else {
                 // A disabled copy still mirrors the default queue, because nothing else could start or stop it.
                 Queue latest = template.map(queue -> queue.autoRouteCopyFor(copy.partition()))
                         .orElse(copy);
                 transaction.putIfChanged(
-                        latest.with(latest.settings().with(Queue.ENABLED, new BooleanValue(false))),
-                        ChangeEntry.SERVER_ACTOR);
+                        latest.with(latest.settings().with(Queue.ENABLED, new BooleanValue(false))), Actor.SERVER);
             }
         }
     }
@@ -76,8 +73,8 @@ public final class AutoRouteQueues {
                 .filter(job -> job.isPending() && job.queue().equals(from.name()))
                 .limit(Math.min(pending, MAX_MOVES))
                 .toList()
-                .forEach(job -> transaction.put(
-                        job.withQueue(to.name(), transaction.now()), ChangeAction.MOVED, ChangeEntry.SERVER_ACTOR));
+                .forEach(job ->
+                        transaction.put(job.withQueue(to.name(), transaction.now()), ChangeAction.MOVED, Actor.SERVER));
     }
 
     private static List<Queue> neededCopies(ClusterState state, Queue template) {

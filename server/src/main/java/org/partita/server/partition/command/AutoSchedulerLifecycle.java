@@ -7,12 +7,12 @@ import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.SchedulerRole;
 import org.partita.core.policy.SchedPrivImport;
+import org.partita.core.state.Actor;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.TextList;
 import org.partita.core.value.Value;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.Transaction;
 
 /**
@@ -71,7 +71,7 @@ public final class AutoSchedulerLifecycle {
             if (!isStillNeeded(state, autoSched)) {
                 remove(transaction, autoSched);
             } else if (!updated.equals(autoSched)) {
-                transaction.put(updated, ChangeAction.CHANGED, ChangeEntry.SERVER_ACTOR);
+                transaction.put(updated, ChangeAction.CHANGED, Actor.SERVER);
             }
         }
         SchedulerRole defaultRole = new SchedulerRole.Regular(state.scheds()
@@ -79,22 +79,20 @@ public final class AutoSchedulerLifecycle {
                 .sorted()
                 .toList());
         if (!defaultRole.equals(state.defaultSched().duty())) {
-            transaction.put(state.defaultSched().with(defaultRole), ChangeAction.CHANGED, ChangeEntry.SERVER_ACTOR);
+            transaction.put(state.defaultSched().with(defaultRole), ChangeAction.CHANGED, Actor.SERVER);
         }
     }
 
     private static Sched create(Transaction transaction, String name, Settings own, SchedulerRole schedulerRole) {
         Sched autoSched =
                 withDefaultSettings(transaction.state(), new Sched(name, own, SchedPrivImport.NONE, schedulerRole));
-        transaction.put(autoSched, ChangeAction.CREATED, ChangeEntry.SERVER_ACTOR);
+        transaction.put(autoSched, ChangeAction.CREATED, Actor.SERVER);
         return autoSched;
     }
 
     private static void remove(Transaction transaction, Sched autoSched) {
         transaction.change(
-                new Change.RemoveObject(ObjectKind.SCHED, autoSched.name()),
-                ChangeAction.DELETED,
-                ChangeEntry.SERVER_ACTOR);
+                new Change.RemoveObject(ObjectKind.SCHED, autoSched.name()), ChangeAction.DELETED, Actor.SERVER);
     }
 
     private static Sched withDefaultSettings(ClusterState state, Sched autoSched) {

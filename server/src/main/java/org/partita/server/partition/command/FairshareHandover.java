@@ -7,9 +7,9 @@ import java.util.stream.Stream;
 import org.partita.core.cluster.Sched;
 import org.partita.core.fairshare.FairshareUsage;
 import org.partita.core.job.Job;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.Transaction;
 
 /**
@@ -36,11 +36,11 @@ public final class FairshareHandover {
             transaction.put(
                     job.withRun(job.activeRun().orElseThrow().chargedTo(successor.fairshareTreeName())),
                     ChangeAction.CHANGED,
-                    ChangeEntry.SERVER_ACTOR);
+                    Actor.SERVER);
         }
         usageSoFar.forEach((fairshareUsage, usage) -> fairshareUsage
                 .setUsage(usage)
-                .forEach(change -> transaction.change(change, ChangeAction.CHARGED, ChangeEntry.SERVER_ACTOR)));
+                .forEach(change -> transaction.change(change, ChangeAction.CHARGED, Actor.SERVER)));
     }
 
     private static String treeOf(Job job) {

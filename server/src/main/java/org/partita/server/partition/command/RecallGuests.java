@@ -4,6 +4,7 @@ import java.util.List;
 import org.partita.core.job.JobState;
 import org.partita.core.job.RunId;
 import org.partita.core.proposal.GuestRecalls;
+import org.partita.core.state.Actor;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
@@ -25,7 +26,7 @@ public record RecallGuests(String sched, List<RunId> guests) implements StateCom
                     .ifPresent(job -> transaction.put(
                             job,
                             job.state() instanceof JobState.Exiting ? ChangeAction.STOPPING : ChangeAction.RECALLED,
-                            "sched " + sched));
+                            new Actor.BySched(sched)));
         }
         return transaction.entries().size();
     }

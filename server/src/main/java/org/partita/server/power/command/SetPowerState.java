@@ -3,9 +3,9 @@ package org.partita.server.power.command;
 import java.util.Optional;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.PowerState;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -25,7 +25,7 @@ public record SetPowerState(Node expected, PowerState next) implements StateComm
         if (isStillValid) {
             state.nodesOfMom(expected.name())
                     .toList()
-                    .forEach(node -> transaction.put(node.with(next), action(), ChangeEntry.SERVER_ACTOR));
+                    .forEach(node -> transaction.put(node.with(next), action(), Actor.SERVER));
         }
         return isStillValid;
     }

@@ -8,6 +8,7 @@ import org.partita.core.job.Job;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationTimetable;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.StateCommand;
@@ -61,9 +62,14 @@ public record AcceptReservationOffer(Reservation asked, String sched, String par
                 .or(() -> isNew ? ReservationCharges.check(transaction, wanted) : Optional.empty());
         if (refusal.isEmpty()) {
             ReservationQueues.putWithQueue(
-                    transaction, wanted, isNew ? ChangeAction.CONFIRMED : ChangeAction.REPAIRED, "sched " + sched);
+                    transaction,
+                    wanted,
+                    isNew ? ChangeAction.CONFIRMED : ChangeAction.REPAIRED,
+                    new Actor.BySched(sched));
             job.ifPresent(waiting -> transaction.put(
-                    waiting.withQueue(wanted.queue(), transaction.now()), ChangeAction.MOVED, "sched " + sched));
+                    waiting.withQueue(wanted.queue(), transaction.now()),
+                    ChangeAction.MOVED,
+                    new Actor.BySched(sched)));
             ReservationLifecycle.advance(transaction, wanted);
         }
         return refusal;

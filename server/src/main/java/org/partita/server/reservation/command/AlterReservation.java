@@ -77,7 +77,7 @@ public record AlterReservation(
     }
 
     private Result store(Transaction transaction, Reservation reservation) {
-        ReservationQueues.putWithQueue(transaction, reservation, ChangeAction.CHANGED, caller.text());
+        ReservationQueues.putWithQueue(transaction, reservation, ChangeAction.CHANGED, caller.actor());
         ReservationLifecycle.advance(transaction, reservation);
         return new Altered(reservation);
     }

@@ -8,9 +8,9 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.Owner;
+import org.partita.core.state.Actor;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -24,12 +24,10 @@ public record CreateReservationsFromJobs() implements StateCommand<Boolean> {
         Optional<Job> next = transaction.state().nextJobAwaitingReservation();
         next.ifPresent(job -> {
             Job tried = job.withSpec(job.spec().with(job.spec().options().without(JobAttributes.CREATE_RESV_FROM_JOB)));
-            transaction.put(tried, ChangeAction.CHANGED, ChangeEntry.SERVER_ACTOR);
+            transaction.put(tried, ChangeAction.CHANGED, Actor.SERVER);
             tryToReserve(transaction, job)
                     .ifPresent(why -> transaction.put(
-                            tried.withComment("got no reservation: " + why),
-                            ChangeAction.CHANGED,
-                            ChangeEntry.SERVER_ACTOR));
+                            tried.withComment("got no reservation: " + why), ChangeAction.CHANGED, Actor.SERVER));
         });
         return next.isPresent();
     }

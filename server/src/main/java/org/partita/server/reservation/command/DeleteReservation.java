@@ -12,7 +12,7 @@ public record DeleteReservation(AuthenticatedCaller caller, String id) implement
     public String decide(Transaction transaction) {
         Reservation reservation = ReservationLookup.requireModifiable(transaction, caller, id);
         if (reservation.phase() != Reservation.Phase.ENDING) {
-            ReservationLifecycle.end(transaction, reservation, ChangeAction.STOPPING, caller.text());
+            ReservationLifecycle.end(transaction, reservation, ChangeAction.STOPPING, caller.actor());
         }
         return reservation.id(transaction.state().server().name());
     }

@@ -2,8 +2,8 @@ package org.partita.server.reservation.command;
 
 import java.util.Optional;
 import org.partita.core.reservation.Reservation;
+import org.partita.core.state.Actor;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -17,7 +17,7 @@ public record DenyReservation(Reservation asked) implements StateCommand<Boolean
         boolean unchanged =
                 transaction.state().reservations().find(asked.number()).equals(Optional.of(asked));
         if (unchanged) {
-            ReservationLifecycle.end(transaction, asked, ChangeAction.DENIED, ChangeEntry.SERVER_ACTOR);
+            ReservationLifecycle.end(transaction, asked, ChangeAction.DENIED, Actor.SERVER);
         }
         return unchanged;
     }

@@ -240,7 +240,7 @@ public record RequestReservation(
         transaction.put(
                 ReservationCharges.repriceMovedJob(state, job.withQueue(wanted.queue(), transaction.now())),
                 ChangeAction.MOVED,
-                caller.text());
+                caller.actor());
         return response;
     }
 
@@ -300,7 +300,7 @@ public record RequestReservation(
     private ReservationResponse store(Transaction transaction, Reservation reservation) {
         transaction.heapQuota().requireRoom(null, reservation);
         transaction.consumeId(reservation.number());
-        ReservationQueues.putWithQueue(transaction, reservation, ChangeAction.SUBMITTED, caller.text());
+        ReservationQueues.putWithQueue(transaction, reservation, ChangeAction.SUBMITTED, caller.actor());
         ReservationLifecycle.advance(transaction, reservation);
         return ReservationResponse.of(reservation, transaction.state().server().name(), List.of());
     }

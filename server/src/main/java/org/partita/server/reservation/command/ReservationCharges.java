@@ -17,13 +17,13 @@ import org.partita.core.limit.LimitEntity;
 import org.partita.core.reservation.Occurrence;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationTimetable;
+import org.partita.core.state.Actor;
 import org.partita.core.state.BudgetAccount;
 import org.partita.core.state.BudgetLedger;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.ReservedTime;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.Transaction;
 
 /**
@@ -112,15 +112,12 @@ final class ReservationCharges {
 
     private static void recordCharge(Transaction transaction, Reservation reservation, ReservedTime time, int sign) {
         BudgetLedger budgetLedger = transaction.state().budgets();
-        transaction.change(new Change.AddReservedTime(time, sign), ChangeAction.CHARGED, ChangeEntry.SERVER_ACTOR);
+        transaction.change(new Change.AddReservedTime(time, sign), ChangeAction.CHARGED, Actor.SERVER);
         for (BudgetAccount budgetAccount : budgetLedger.accountsOf(reservation)) {
             if (budgetAccount.paysForReservations()) {
                 long from = Math.max(time.from(), budgetAccount.budget().term().start());
                 double cost = budgetAccount.cost(transaction.state().catalog(), reservation, from, time.until());
-                transaction.change(
-                        budgetLedger.charge(budgetAccount, sign * cost),
-                        ChangeAction.CHARGED,
-                        ChangeEntry.SERVER_ACTOR);
+                transaction.change(budgetLedger.charge(budgetAccount, sign * cost), ChangeAction.CHARGED, Actor.SERVER);
             }
         }
     }

@@ -9,11 +9,11 @@ import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.reservation.ReservationSpec;
 import org.partita.core.reservation.ReservationTimetable;
+import org.partita.core.state.Actor;
 import org.partita.core.state.JobTotals;
 import org.partita.server.job.command.JobControl;
 import org.partita.server.job.command.RunCompletion;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.Transaction;
 
 /** Starts and ends a reservation's occurrences, and ends the jobs in them. */
@@ -33,13 +33,13 @@ final class ReservationLifecycle {
                     .remainingAt(Math.max(now, reservation.timetable().first().end()));
             if (rest.isEmpty()) {
                 returnJobToOriginalQueue(transaction, reservation);
-                return end(transaction, reservation, ChangeAction.ENDED, ChangeEntry.SERVER_ACTOR);
+                return end(transaction, reservation, ChangeAction.ENDED, Actor.SERVER);
             }
             stopRunningJobs(transaction, reservation);
             reservation = reservation
                     .with(reservation.spec(), rest.get(), now)
                     .withPhase(reservation.hasReservedNodes() ? Reservation.Phase.CONFIRMED : reservation.phase(), now);
-            ReservationQueues.putWithQueue(transaction, reservation, ChangeAction.ENDED, ChangeEntry.SERVER_ACTOR);
+            ReservationQueues.putWithQueue(transaction, reservation, ChangeAction.ENDED, Actor.SERVER);
         }
         if (reservation.phase() == Reservation.Phase.CONFIRMED
                 && reservation.timetable().first().start() <= now) {
@@ -47,13 +47,13 @@ final class ReservationLifecycle {
                     transaction,
                     reservation.withPhase(Reservation.Phase.RUNNING, now),
                     ChangeAction.STARTED,
-                    ChangeEntry.SERVER_ACTOR);
+                    Actor.SERVER);
         }
         return false;
     }
 
     /** Ends a reservation with all its occurrences. Returns whether it has jobs left to delete. */
-    static boolean end(Transaction transaction, Reservation reservation, ChangeAction action, String actor) {
+    static boolean end(Transaction transaction, Reservation reservation, ChangeAction action, Actor actor) {
         Reservation ending = reservation.withPhase(Reservation.Phase.ENDING, transaction.now());
         ReservationQueues.putWithQueue(transaction, ending, action, actor);
         stopRunningJobs(transaction, ending);
@@ -86,7 +86,7 @@ final class ReservationLifecycle {
             return reservation;
         }
         Reservation updated = reservation.withIdleSince(idle ? transaction.now() : null);
-        ReservationQueues.putWithQueue(transaction, updated, ChangeAction.CHANGED, ChangeEntry.SERVER_ACTOR);
+        ReservationQueues.putWithQueue(transaction, updated, ChangeAction.CHANGED, Actor.SERVER);
         return updated;
     }
 
@@ -112,7 +112,7 @@ final class ReservationLifecycle {
                                     .withComment(
                                             "moved back from reservation " + reservation.queue() + ", which has ended"),
                             ChangeAction.MOVED,
-                            ChangeEntry.SERVER_ACTOR));
+                            Actor.SERVER));
         }
     }
 

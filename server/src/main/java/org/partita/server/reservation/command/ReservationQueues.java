@@ -11,20 +11,20 @@ import org.partita.core.job.Job;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.resource.ResourceCatalog;
+import org.partita.core.state.Actor;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.BooleanValue;
 import org.partita.core.value.Resources;
 import org.partita.core.value.TextList;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.Transaction;
 
 /** Stores and removes a reservation together with its queue, which is derived from it. */
 final class ReservationQueues {
     private ReservationQueues() {}
 
-    static void putWithQueue(Transaction transaction, Reservation reservation, ChangeAction action, String actor) {
+    static void putWithQueue(Transaction transaction, Reservation reservation, ChangeAction action, Actor actor) {
         Reservation priced = ReservationCharges.withPrices(transaction.state(), reservation);
         ReservationCharges.chargeElapsedTime(transaction, priced);
         transaction.change(new Change.PutReservation(priced), action, actor);
@@ -33,11 +33,8 @@ final class ReservationQueues {
 
     static void removeWithQueue(Transaction transaction, Reservation reservation) {
         transaction.change(
-                new Change.RemoveObject(ObjectKind.QUEUE, reservation.queue()),
-                ChangeAction.DELETED,
-                ChangeEntry.SERVER_ACTOR);
-        transaction.change(
-                new Change.RemoveReservation(reservation.number()), ChangeAction.DELETED, ChangeEntry.SERVER_ACTOR);
+                new Change.RemoveObject(ObjectKind.QUEUE, reservation.queue()), ChangeAction.DELETED, Actor.SERVER);
+        transaction.change(new Change.RemoveReservation(reservation.number()), ChangeAction.DELETED, Actor.SERVER);
     }
 
     static List<Job> pendingJobs(ClusterState state, Reservation reservation, int limit) {

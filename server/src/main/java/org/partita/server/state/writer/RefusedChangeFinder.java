@@ -9,6 +9,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.partita.core.job.Job;
+import org.partita.core.state.Actor;
 import org.partita.core.state.Change;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.ChangeEntry;
@@ -83,7 +84,7 @@ final class RefusedChangeFinder {
     private Future<?> classify(ChangeEntry entry, String cause) {
         Job job = entry.change() instanceof Change.PutJob put ? put.job() : null;
         boolean deletes = job == null ? entry.change() instanceof Change.RemoveJob : job.isDeleted();
-        if (entry.actor().contains("@") && !deletes) {
+        if (entry.actor() instanceof Actor.ByUser && !deletes) {
             return Future.succeededFuture(faults.add(new Fault(entry, Disposition.REFUSED, cause)));
         }
         return salvage(entry.change(), new Fault(entry, Disposition.INCOMPLETE, cause))

@@ -336,7 +336,7 @@ public final class Writer implements ReadView {
                 .toList();
         undone.forEach(fault -> LOG.error(
                 "Undoing a change by {} that the database refuses: {}",
-                fault.entry().actor(),
+                fault.entry().actor().text(),
                 fault.cause()));
         current.rollingBack = true;
         store.reload(epoch)

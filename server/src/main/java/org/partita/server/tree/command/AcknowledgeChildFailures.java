@@ -7,8 +7,8 @@ import org.partita.core.error.ErrorCode;
 import org.partita.core.job.ChildSummary;
 import org.partita.core.job.Job;
 import org.partita.core.job.RunId;
+import org.partita.core.state.Actor;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -29,7 +29,7 @@ public record AcknowledgeChildFailures(
                 .orElseThrow(ErrorCode.BAD_STATE::refusal);
         ChildSummary childSummary = job.members().afterWait(named, key);
         if (!childSummary.equals(job.members())) {
-            transaction.put(job.withMembers(childSummary), ChangeAction.ADVANCED, ChangeEntry.SERVER_ACTOR);
+            transaction.put(job.withMembers(childSummary), ChangeAction.ADVANCED, Actor.SERVER);
         }
         return childSummary.failures().stream()
                 .filter(ChildSummary.FailedChild::seen)

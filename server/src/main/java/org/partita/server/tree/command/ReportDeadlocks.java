@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.Map;
 import org.partita.core.job.Job;
 import org.partita.core.job.RunId;
+import org.partita.core.state.Actor;
 import org.partita.server.job.command.JobControl;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -37,7 +37,7 @@ public record ReportDeadlocks(Map<RunId, String> stuck) implements StateCommand<
                                     : STUCK_COMMENT_PREFIX + "or other resources that job " + starvedId
                                             + " needs, and no requeue can free it; delete one of them"),
                     ChangeAction.CHANGED,
-                    ChangeEntry.SERVER_ACTOR);
+                    Actor.SERVER);
         }
         return !outdated.isEmpty();
     }

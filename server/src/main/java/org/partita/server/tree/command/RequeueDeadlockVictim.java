@@ -6,9 +6,9 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.job.Run;
 import org.partita.core.job.RunId;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -28,7 +28,7 @@ public record RequeueDeadlockVictim(RunId victim, long starvedJob) implements St
         }
         transaction.put(
                 job.withState(
-                                new JobState.Exiting(job.activeRun().orElseThrow(), ChangeEntry.SERVER_ACTOR, true),
+                                new JobState.Exiting(job.activeRun().orElseThrow(), Actor.SERVER.text(), true),
                                 transaction.now())
                         .withDependencies(
                                 Dependencies.NONE.plus(new Dependency(Dependency.Type.AFTERANY, starvedJob)),
@@ -37,7 +37,7 @@ public record RequeueDeadlockVictim(RunId victim, long starvedJob) implements St
                                 "the youngest of the waiting jobs that held the memory or other resources which job  "
                                         + state.fullIdOf(starvedJob) + " needs"),
                 ChangeAction.STOPPING,
-                ChangeEntry.SERVER_ACTOR);
+                Actor.SERVER);
         return true;
     }
 }

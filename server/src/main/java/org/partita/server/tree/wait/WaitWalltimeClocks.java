@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
+import org.partita.core.state.Actor;
 import org.partita.core.state.BudgetLedger;
 import org.partita.core.state.Change;
 import org.partita.server.job.command.JobControl;
 import org.partita.server.job.command.WaitBudgetClaims;
 import org.partita.server.job.status.JobComments;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.Transaction;
 import org.partita.server.state.writer.CommittedChange;
 import org.partita.server.state.writer.Writer;
@@ -102,7 +102,7 @@ public final class WaitWalltimeClocks implements WriterObserver {
                     transaction.put(
                             job.withRun(run.withWalltimeCounting(!run.countsWalltimeWhileWaiting(), transaction.now())),
                             ChangeAction.ADVANCED,
-                            ChangeEntry.SERVER_ACTOR);
+                            Actor.SERVER);
                 });
         return progress.jobsSeen();
     }

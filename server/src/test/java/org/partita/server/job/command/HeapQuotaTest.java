@@ -20,6 +20,7 @@ import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.json.Json;
+import org.partita.core.state.Actor;
 import org.partita.core.state.Change;
 import org.partita.core.state.MutableClusterState;
 import org.partita.server.StateMachineFixture;
@@ -39,7 +40,8 @@ class HeapQuotaTest {
 
     private void giveTheScheduler(long mebibytes) {
         server.run(transaction -> {
-            transaction.put(transaction.state().defaultSched().withHeap(mebibytes << 20), ChangeAction.CAME_UP, "test");
+            transaction.put(
+                    transaction.state().defaultSched().withHeap(mebibytes << 20), ChangeAction.CAME_UP, Actor.SERVER);
             return true;
         });
     }
