@@ -9,6 +9,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.value.BooleanValue;
+import org.partita.core.value.IntegerValue;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
@@ -41,6 +43,11 @@ public record Settings(Map<String, Value> values, Map<String, Resources> resourc
         return attribute.type().reader().apply(requireNonNull(value(attribute), attribute.name()));
     }
 
+    /** Reads a boolean attribute, which counts as False if it has no value. */
+    public boolean isOn(Attribute<Boolean> attribute) {
+        return value(attribute) instanceof BooleanValue set && set.on();
+    }
+
     public List<String> list(Attribute<List<String>> attribute) {
         return find(attribute).orElse(List.of());
     }
@@ -51,6 +58,14 @@ public record Settings(Map<String, Value> values, Map<String, Resources> resourc
 
     public Settings with(Attribute<?> attribute, String text) {
         return with(attribute, attribute.type().parser().apply(text));
+    }
+
+    public Settings with(Attribute<Long> attribute, long number) {
+        return with(attribute, new IntegerValue(number));
+    }
+
+    public Settings with(Attribute<List<String>> attribute, List<String> items) {
+        return with(attribute, new TextList(items));
     }
 
     public Settings with(Attribute<?> attribute, Value value) {

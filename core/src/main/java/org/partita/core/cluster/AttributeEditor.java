@@ -8,6 +8,7 @@ import java.util.function.Function;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeEdit;
 import org.partita.core.attribute.AttributeShape;
+import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.error.ErrorCode;
@@ -72,18 +73,15 @@ public final class AttributeEditor {
     }
 
     private Optional<String> noEffectWarning(ConfigObject object, AttributeEdit edit) {
-        object.kind().table().refusalReason(edit).ifPresent(why -> {
+        AttributeTable table = object.kind().table();
+        table.refusalReason(edit).ifPresent(why -> {
             throw ErrorCode.BAD_VALUE.because(edit.name() + " is refused: " + why);
         });
-        if (object.kind().table().hasNoEffect(edit.name())
+        if (table.hasNoEffect(edit.name())
                 || (isEditOf(object, edit, Node.NTYPE) && "PBS".equalsIgnoreCase(edit.value()))) {
             return Optional.of(edit.name() + " has no effect in Partita");
         }
-        if (object.kind()
-                .table()
-                .find(edit.name())
-                .filter(attribute -> attribute.shape().isByResource())
-                .isEmpty()) {
+        if (table.find(edit.name()).filter(each -> each.shape().isByResource()).isEmpty()) {
             return Optional.empty();
         }
         String warning = edit.attribute() + " has no effect in Partita";

@@ -27,11 +27,11 @@ public record AutomationSettings(Settings settings) {
     }
 
     public boolean isAutoSchedEnabled() {
-        return settings.find(AUTO_SCHED).orElse(false);
+        return settings.isOn(AUTO_SCHED);
     }
 
     public boolean isAutoRouteEnabled() {
-        return settings.find(AUTO_ROUTE).orElse(false);
+        return settings.isOn(AUTO_ROUTE);
     }
 
     public long splitThresholdMicros() {

@@ -30,16 +30,14 @@ final class CommonAttributes {
             settable("resources_min", RESOURCES, "The least that a job may ask for");
     static final Attribute<Resources> RESOURCES_ASSIGNED =
             computed("resources_assigned", RESOURCES, "What running jobs hold");
-
     static final Attribute<Long> MAX_ARRAY_SIZE = settable(
             "max_array_size",
             AttributeType.integer(0, Integer.MAX_VALUE),
             "The most subjobs that an array may have; unset, 1,000,000");
-
-    private CommonAttributes() {}
-
-    static final Attribute<Boolean> SOFT_MEM_ENABLE = Attribute.settable(
+    static final Attribute<Boolean> SOFT_MEM_ENABLE = settable(
             "soft_mem_enable",
             AttributeType.BOOLEAN,
             "Whether nodes book a job's soft_mem in place of its larger mem. A queue's overrides the server's; unset, False");
+
+    private CommonAttributes() {}
 }

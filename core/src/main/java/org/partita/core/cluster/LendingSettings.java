@@ -55,11 +55,11 @@ public record LendingSettings(Settings settings) {
     }
 
     public boolean isLendingEnabled() {
-        return settings.find(LEND_ENABLE).orElse(false);
+        return settings.isOn(LEND_ENABLE);
     }
 
     public boolean isBorrowingEnabled() {
-        return settings.find(BORROW_ENABLE).orElse(false);
+        return settings.isOn(BORROW_ENABLE);
     }
 
     public long maxLentNodes() {

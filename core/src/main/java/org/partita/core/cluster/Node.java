@@ -260,23 +260,20 @@ public record Node(
         Map<String, Value> offered = new TreeMap<>();
         offered.put(BuiltInResources.HOST, new Text(host()));
         offered.put(BuiltInResources.VNODE, new Text(name));
+        NodeHardware.DeviceCounts devices = hardware == null ? NodeHardware.DeviceCounts.NONE : hardware.equipment();
         if (hardware != null) {
             offered.put(BuiltInResources.ARCH, new Text(hardware.arch()));
             offered.put(BuiltInResources.NCPUS, new IntegerValue(hardware.ncpus()));
             offered.put(BuiltInResources.MEM, Size.kilobytesOf(hardware.memBytes()));
-            if (hardware.equipment().gpus() > 0) {
-                offered.put(
-                        NodeHardware.NGPUS,
-                        new IntegerValue(hardware.equipment().gpus()));
-            }
+        }
+        if (devices.gpus() > 0) {
+            offered.put(NodeHardware.NGPUS, new IntegerValue(devices.gpus()));
         }
         offered.putAll(settings.resources(RESOURCES_AVAILABLE).values());
-        if (hardware != null
-                && hardware.equipment().hasGpuDevices()
+        if (devices.hasGpuDevices()
                 && offered.get(NodeHardware.NGPUS) instanceof IntegerValue set
-                && set.amount() > hardware.equipment().gpus()) {
-            offered.put(
-                    NodeHardware.NGPUS, new IntegerValue(hardware.equipment().gpus()));
+                && set.amount() > devices.gpus()) {
+            offered.put(NodeHardware.NGPUS, new IntegerValue(devices.gpus()));
         }
         return new Resources(offered);
     }

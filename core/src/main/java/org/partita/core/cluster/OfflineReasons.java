@@ -6,7 +6,6 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
-import org.partita.core.value.TextList;
 
 /**
  * The reasons that keep a node offline automatically, keyed by the name of the hook that gave each or by
@@ -46,9 +45,6 @@ public record OfflineReasons(Map<String, String> reasons) {
                 .map(mark -> mark.getKey() + SEPARATOR + mark.getValue())
                 .toList();
         Settings settings = node.settings();
-        return node.with(
-                marks.isEmpty()
-                        ? settings.without(Node.OFFLINE_BY)
-                        : settings.with(Node.OFFLINE_BY, new TextList(marks)));
+        return node.with(marks.isEmpty() ? settings.without(Node.OFFLINE_BY) : settings.with(Node.OFFLINE_BY, marks));
     }
 }

@@ -50,7 +50,7 @@ public record PowerSavingSettings(Settings settings) {
     }
 
     public boolean canPowerOff(Node node) {
-        return isEnabled() && node.settings().find(Node.POWEROFF_ELIGIBLE).orElse(false);
+        return isEnabled() && node.settings().isOn(Node.POWEROFF_ELIGIBLE);
     }
 
     public long idleSeconds() {

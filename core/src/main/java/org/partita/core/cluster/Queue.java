@@ -130,11 +130,11 @@ public record Queue(String name, Settings settings) implements ConfigObject {
     }
 
     public boolean isEnabled() {
-        return settings.find(ENABLED).orElse(false);
+        return settings.isOn(ENABLED);
     }
 
     public boolean isStarted() {
-        return settings.find(STARTED).orElse(false);
+        return settings.isOn(STARTED);
     }
 
     public long priority() {

@@ -16,7 +16,7 @@ public final class UnreadableMark {
     private UnreadableMark() {}
 
     public static boolean isMarked(ConfigObject object) {
-        return object.settings().find(ATTRIBUTE).orElse(false);
+        return object.settings().isOn(ATTRIBUTE);
     }
 
     public static String subject(ConfigObject object) {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeFlag;
@@ -19,6 +19,7 @@ import org.partita.core.value.Value;
  */
 @PinnedFormat("database/job-class")
 public record JobClass(@JsonValue String key) {
+    private static final int TYPICAL_KEY_LENGTH = 200;
     private static final List<Attribute<?>> ATTRIBUTES =
             List.copyOf(JobAttributes.TABLE.flagged(AttributeFlag.SCHEDULING));
 
@@ -32,17 +33,22 @@ public record JobClass(@JsonValue String key) {
         Owner owner = job.spec().owner();
         ResourceRequest request = job.request();
         // No value can contain a line break, so different requests never share a key.
-        StringJoiner key = new StringJoiner("\n").add(request.select().text());
-        key.add(owner.text()).add(String.join(",", owner.groups())).add(Integer.toString(job.evictions()));
-        schedulingValues(job).forEach(value -> key.add(value == null ? "" : value.text()));
-        if (job.isInTree() || job.members().parental()) {
-            key.add(job.rootId() + " " + job.depth() + " " + job.members().parental());
+        StringBuilder key = new StringBuilder(TYPICAL_KEY_LENGTH).append(job.evictions());
+        key.append('\n').append(request.select().text());
+        key.append('\n').append(owner.text());
+        key.append('\n').append(String.join(",", owner.groups()));
+        schedulingValues(job).forEach(value -> key.append('\n').append(value == null ? "" : value.text()));
+        boolean isParent = job.members().parental();
+        if (job.isInTree() || isParent) {
+            key.append('\n').append(job.rootId() + " " + job.depth() + " " + isParent);
         }
         if (job.isArray() || job.isSubjob()) {
-            key.add(JobIds.numberOf(job.id()) + "[] " + job.rank());
+            key.append('\n').append(JobIds.numberOf(job.id()) + "[] " + job.rank());
         }
-        job.failedStarts().avoidedMoms().forEach(mom -> key.add("not " + mom));
-        request.resources().values().forEach((name, value) -> key.add(name + "=" + value.text()));
+        job.failedStarts().avoidedMoms().forEach(mom -> key.append('\n').append("not " + mom));
+        Map<String, Value> resources = request.resources().values();
+        resources.forEach(
+                (name, value) -> key.append('\n').append(name).append('=').append(value.text()));
         return new JobClass(key.toString());
     }
 

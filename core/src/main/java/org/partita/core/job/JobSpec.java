@@ -47,7 +47,7 @@ public record JobSpec(
         account = account == null ? null : Text.replaceUnstorable(account);
         startAfter = startAfter == null ? null : Long.valueOf(TimeBounds.clamp(startAfter));
         options = OPTIONS.intern(Objects.requireNonNullElse(options, Settings.NONE));
-        rerunnable &= !options.find(JobAttributes.INTERACTIVE).orElse(false);
+        rerunnable &= !options.isOn(JobAttributes.INTERACTIVE);
     }
 
     /** Creates a spec whose other attributes have their defaults. */
@@ -56,7 +56,7 @@ public record JobSpec(
     }
 
     public boolean isInteractive() {
-        return options.find(JobAttributes.INTERACTIVE).orElse(false);
+        return options.isOn(JobAttributes.INTERACTIVE);
     }
 
     public JobSpec with(ResourceRequest changed) {

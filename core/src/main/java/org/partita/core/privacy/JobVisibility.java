@@ -30,7 +30,6 @@ import org.partita.core.policy.FairshareEntity;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Text;
-import org.partita.core.value.TextList;
 
 /**
  * Decides whose work a reader may see. Every route, report and event is filtered through this class. While
@@ -177,9 +176,9 @@ public record JobVisibility(ClusterState state, Owner reader, Role role) {
                 .collect(Collectors.toSet());
         return all.with(
                 Node.JOBS,
-                new TextList(all.list(Node.JOBS).stream()
+                all.list(Node.JOBS).stream()
                         .filter(cpu -> own.contains(cpu.substring(0, cpu.lastIndexOf('/'))))
-                        .toList()));
+                        .toList());
     }
 
     /** The reason that a hook or a failed start gives for taking a node offline may name a job or its owner. */
@@ -196,7 +195,7 @@ public record JobVisibility(ClusterState state, Owner reader, Role role) {
                 .replace(
                         OfflineReasons.on(node).text(),
                         OfflineReasons.on(redacted).text());
-        return all.with(Node.OFFLINE_BY, new TextList(redacted.settings().list(Node.OFFLINE_BY)))
+        return all.with(Node.OFFLINE_BY, redacted.settings().list(Node.OFFLINE_BY))
                 .with(Node.COMMENT, new Text(comment));
     }
 

@@ -18,6 +18,7 @@ import org.partita.core.attribute.Attribute;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.FileLocation;
 import org.partita.core.job.JobAttributes;
+import org.partita.core.job.JobInput;
 import org.partita.core.job.StartVariables;
 import org.partita.core.mail.MailSettings;
 import org.partita.core.policy.PreemptTarget;
@@ -30,7 +31,6 @@ import org.partita.core.syntax.PbsDateTimeParser;
  * {@link RepeatedOptions} defines what happens when an attribute is given twice.
  */
 public final class SubmissionDraft {
-
     boolean exportsAll;
     boolean quiet;
 
@@ -143,7 +143,7 @@ public final class SubmissionDraft {
             return path;
         }
         String here = context.workingDirectory()
-                .orElseThrow(() -> ErrorCode.BAD_VALUE.because("a relative path needs " + TorqueOptions.WORKDIR));
+                .orElseThrow(() -> ErrorCode.BAD_VALUE.because("a relative path needs " + JobInput.WORKDIR));
         return (here + "/" + path).replaceAll("/\\.?(?=/)|(?<=[^/])/\\.?$", "");
     }
 
@@ -261,7 +261,7 @@ public final class SubmissionDraft {
                                 "cannot send environment with the job (" + name
                                         + " is not set; to put a comma in a value, write -v \"NAME='a,b'\")"))));
         if (workDirectory != null) {
-            listed.put(TorqueOptions.WORKDIR, workDirectory);
+            listed.put(JobInput.WORKDIR, workDirectory);
             listed.putIfAbsent(StartVariables.DIRECTORY, workDirectory);
         }
         return listed;

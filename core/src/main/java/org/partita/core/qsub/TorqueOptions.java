@@ -8,8 +8,6 @@ import org.partita.core.job.StartVariables;
 
 /** The options of Torque's qsub that OpenPBS lacks, and that tools' templates use. */
 final class TorqueOptions {
-    static final String WORKDIR = "PBS_O_WORKDIR";
-
     private TorqueOptions() {}
 
     /** Handles -t, for which a single number is one index. */

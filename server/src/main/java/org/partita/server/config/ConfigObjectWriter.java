@@ -22,10 +22,8 @@ import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.JobTotals;
 import org.partita.core.value.BooleanValue;
-import org.partita.core.value.IntegerValue;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Text;
-import org.partita.core.value.TextList;
 import org.partita.server.http.AttributeJsonWriter;
 import org.partita.server.node.NodeStatusAttributes;
 import org.partita.server.state.ServerIdentity;
@@ -72,7 +70,7 @@ public final class ConfigObjectWriter {
         Settings sched = view.defaultSched().settings();
         return object.settings()
                 .with(Server.SCHEDULING, new BooleanValue(sched.get(Sched.SCHEDULING)))
-                .with(Server.SCHEDULER_ITERATION, new IntegerValue(sched.get(Sched.ITERATION)));
+                .with(Server.SCHEDULER_ITERATION, sched.get(Sched.ITERATION));
     }
 
     private Settings withComputed(ClusterState view, ConfigObject object) {
@@ -95,14 +93,13 @@ public final class ConfigObjectWriter {
         if (object instanceof Sched sched) {
             Settings shown = withImportStatus(settings, sched)
                     .with(Sched.HOST, settings.find(Sched.HOST).orElse(serverIdentity.host()))
-                    .with(Sched.PARTITIONS, new TextList(sched.partitions()))
+                    .with(Sched.PARTITIONS, sched.partitions())
                     .with(
                             Sched.LOG,
                             new Text(sched.logDirectory(serverIdentity.home()).toString()))
                     .with(Sched.STATE, schedIsConnected.test(sched.name()) ? "idle" : "down");
             return sched.isAutomatic()
-                    ? shown.with(Sched.DEPUTY_OF, sched.fairshareTreeName())
-                            .with(Sched.QUEUES, new TextList(sched.splitQueues()))
+                    ? shown.with(Sched.DEPUTY_OF, sched.fairshareTreeName()).with(Sched.QUEUES, sched.splitQueues())
                     : shown.with(
                             Sched.PRIV,
                             new Text(sched.privDirectory(serverIdentity.home()).toString()));
@@ -134,10 +131,8 @@ public final class ConfigObjectWriter {
         Settings settings = withJobTotals(
                         withLoans(view, name, partition.settings()),
                         JobTotals.sum(queues.stream().map(view::queueTotals).toList()))
-                .with(Partition.QUEUES, new TextList(queues))
-                .with(
-                        Partition.NODES,
-                        new TextList(nodes.stream().map(Node::name).toList()))
+                .with(Partition.QUEUES, queues)
+                .with(Partition.NODES, nodes.stream().map(Node::name).toList())
                 .with(Partition.RESOURCES_AVAILABLE, offered);
         return view.schedOf(name)
                 .map(sched -> settings.with(Partition.SCHEDULER, sched.name()))
@@ -153,9 +148,8 @@ public final class ConfigObjectWriter {
                 .sorted()
                 .toList();
         return settings.with(
-                        LendingSettings.LENT_NODES,
-                        new TextList(List.copyOf(view.loans().nodesLentBy(partition))))
-                .with(LendingSettings.BORROWED_NODES, new TextList(borrowed));
+                        LendingSettings.LENT_NODES, List.copyOf(view.loans().nodesLentBy(partition)))
+                .with(LendingSettings.BORROWED_NODES, borrowed);
     }
 
     /** The server, queues and partitions share the declarations of these attributes. */
@@ -168,7 +162,7 @@ public final class ConfigObjectWriter {
                         jobTotals.inState('R') + jobTotals.inState('S'),
                         jobTotals.inState('E'),
                         jobTotals.inState('B'));
-        return settings.with(Server.TOTAL_JOBS, new IntegerValue(jobTotals.total()))
+        return settings.with(Server.TOTAL_JOBS, jobTotals.total())
                 .with(Server.STATE_COUNT, counts)
                 .with(Server.RESOURCES_ASSIGNED, jobTotals.assigned());
     }

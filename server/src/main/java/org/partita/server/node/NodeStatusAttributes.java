@@ -20,10 +20,8 @@ import org.partita.core.resource.BuiltInResources;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.NodeLoad;
-import org.partita.core.value.IntegerValue;
 import org.partita.core.value.Resources;
 import org.partita.core.value.Text;
-import org.partita.core.value.TextList;
 
 /** Computes the node attributes that pbsnodes shows. */
 public final class NodeStatusAttributes {
@@ -37,22 +35,21 @@ public final class NodeStatusAttributes {
 
     public static Settings of(ClusterState view, Node node) {
         NodeHardware hardware = node.hardware();
+        List<String> reservations = view.reservations()
+                .onNode(node)
+                .map(reservation -> reservation.id(view.server().name()))
+                .toList();
         Settings settings = node.settings()
                 .with(Node.MOM, Placement.momOf(node.name()))
                 .with(Node.VERSION, new Text(hardware == null ? "unavailable" : hardware.version()))
                 .with(Node.NTYPE, "PBS")
                 .with(Node.STATE, new Text(state(view, node)))
-                .with(Node.JOBS, new TextList(cpusInUse(view, node)))
-                .with(
-                        Node.RESERVATIONS,
-                        new TextList(view.reservations()
-                                .onNode(node)
-                                .map(reservation -> reservation.id(view.server().name()))
-                                .toList()))
-                .with(Node.LENT_TO, new TextList(borrowers(view, node)))
+                .with(Node.JOBS, cpusInUse(view, node))
+                .with(Node.RESERVATIONS, reservations)
+                .with(Node.LENT_TO, borrowers(view, node))
                 .with(Node.RESOURCES_AVAILABLE, node.available())
                 .with(Node.RESOURCES_ASSIGNED, assigned(view, node))
-                .with(Node.CHANGED_AT, new IntegerValue(node.changedAt()));
+                .with(Node.CHANGED_AT, node.changedAt());
         if (settings.has(Node.OFFLINE_BY) && !settings.has(Node.COMMENT)) {
             settings =
                     settings.with(Node.COMMENT, new Text(OfflineReasons.on(node).text()));
@@ -84,11 +81,10 @@ public final class NodeStatusAttributes {
     }
 
     private static Settings withHardware(Settings others, NodeHardware hardware) {
-        Settings settings = others.with(Node.PCPUS, new IntegerValue(hardware.pcpus()));
-        if (hardware.equipment().cores() > 0) {
-            settings = settings.with(
-                            Node.SOCKETS, new IntegerValue(hardware.equipment().sockets()))
-                    .with(Node.CORES, new IntegerValue(hardware.equipment().cores()));
+        Settings settings = others.with(Node.PCPUS, hardware.pcpus());
+        NodeHardware.DeviceCounts devices = hardware.equipment();
+        if (devices.cores() > 0) {
+            settings = settings.with(Node.SOCKETS, devices.sockets()).with(Node.CORES, devices.cores());
         }
         return hardware.containment().isEmpty()
                 ? settings

@@ -57,7 +57,7 @@ record ChildAdoption(Job parent, TreePosition treePosition) {
     }
 
     private static boolean isAdopting(Job job) {
-        return job.spec().options().find(JobAttributes.ADOPT).orElse(false);
+        return job.spec().options().isOn(JobAttributes.ADOPT);
     }
 
     private static Job requireValidParent(ClusterState state, AuthenticatedCaller caller, Job parent) {

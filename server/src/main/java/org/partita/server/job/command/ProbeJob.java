@@ -3,9 +3,7 @@ package org.partita.server.job.command;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Queue;
-import org.partita.core.cluster.Server;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
@@ -32,11 +30,9 @@ public final class ProbeJob {
 
     /** Returns empty if the queue would refuse the job. Access lists are not applied. */
     public static Optional<Job> forQueue(ClusterState state, Queue queue, long now) {
-        Settings server = state.server().settings();
         Resources defaults = queue.settings().resources(Queue.RESOURCES_DEFAULT);
         Resources min = queue.minResources(state.server());
-        Resources max =
-                queue.settings().resources(Queue.RESOURCES_MAX).withDefaults(server.resources(Server.RESOURCES_MAX));
+        Resources max = QueueResourceBounds.maxResources(state.server(), queue);
         long walltime = Math.max(
                 min.amount(BuiltInResources.WALLTIME),
                 max.has(BuiltInResources.WALLTIME)

@@ -62,12 +62,10 @@ public final class RoutingQueueResolver {
     /** Returns why a routing queue does not try any destination for a job. */
     static Optional<String> reasonNotToRoute(ClusterState state, Job job) {
         Queue router = state.queueOf(job);
-        if (job.state() instanceof JobState.Held
-                && !router.settings().find(Queue.ROUTE_HELD_JOBS).orElse(false)) {
+        if (job.state() instanceof JobState.Held && !router.settings().isOn(Queue.ROUTE_HELD_JOBS)) {
             return Optional.of(Reason.forHeldJob(state, job).text() + ", and route_held_jobs is not set");
         }
-        if (job.state() instanceof JobState.Waiting
-                && !router.settings().find(Queue.ROUTE_WAITING_JOBS).orElse(false)) {
+        if (job.state() instanceof JobState.Waiting && !router.settings().isOn(Queue.ROUTE_WAITING_JOBS)) {
             return Optional.of(ReasonCode.START_TIME_AHEAD.text() + ", and route_waiting_jobs is not set");
         }
         return router.isStarted() ? Optional.empty() : Optional.of("the queue is not started");

@@ -20,14 +20,13 @@ import org.partita.core.value.ByteText;
 /** Parses the fields of a submission, and refuses those that are malformed or too large. */
 final class SubmissionParser extends JobAttributeParser {
     private final SubmitRequest submitRequest;
-
     private final Map<String, String> variables;
 
     SubmissionParser(SubmitRequest submitRequest) {
         super(
                 submitRequest.attributes(),
                 submitRequest.resources(),
-                orEmpty(submitRequest.variables()).get("PBS_O_WORKDIR"));
+                orEmpty(submitRequest.variables()).get(JobInput.WORKDIR));
         this.submitRequest = submitRequest;
         variables = orEmpty(submitRequest.variables());
         InputLimit.VARIABLES.check(variables.size());
