@@ -11,52 +11,34 @@ import java.util.List;
 import org.partita.core.error.FatalException;
 import org.partita.core.home.PbsConf;
 import org.partita.core.link.VertxFactory;
-import org.partita.server.accounting.AccountingLogWriter;
-import org.partita.server.accounting.IdleTimeMeter;
-import org.partita.server.accounting.PendingAccountingLines;
-import org.partita.server.admin.ClusterGauges;
-import org.partita.server.alert.AlertMonitor;
+import org.partita.core.process.HookRunner;
+import org.partita.server.accounting.PgChargeHistory;
 import org.partita.server.alert.AlertSender;
-import org.partita.server.config.command.InitializeCluster;
-import org.partita.server.job.command.SetJobAside;
-import org.partita.server.job.service.RestoreFinisher;
-import org.partita.server.job.service.RoutingQueueForwarder;
-import org.partita.server.job.status.JobComments;
+import org.partita.server.feature.DaemonResources;
+import org.partita.server.http.RestRouteRegistry;
+import org.partita.server.job.store.JobHistory;
 import org.partita.server.job.store.JobPayloadStore;
-import org.partita.server.job.store.RetentionPurger;
-import org.partita.server.link.MomLinks;
-import org.partita.server.link.SchedLinks;
-import org.partita.server.link.SchedulerRequests;
-import org.partita.server.mail.MailOutbox;
+import org.partita.server.mail.MailFeature;
 import org.partita.server.mail.MailQueue;
-import org.partita.server.mail.PendingMail;
-import org.partita.server.partition.AutoSchedulers;
-import org.partita.server.partition.SchedSupervisor;
-import org.partita.server.power.PowerSaver;
+import org.partita.server.os.BlockingExecutor;
 import org.partita.server.power.ProcessPowerCommandRunner;
-import org.partita.server.reservation.ReservationConfirmer;
 import org.partita.server.security.ClusterSecrets;
-import org.partita.server.security.HostRegistry;
-import org.partita.server.security.JobTokens;
-import org.partita.server.security.TokenRegistry;
+import org.partita.server.security.SecurityFeature;
 import org.partita.server.state.ServerIdentity;
 import org.partita.server.state.lease.LeaderLease;
 import org.partita.server.state.writer.EventLoopTimers;
-import org.partita.server.state.writer.ServerTimers;
 import org.partita.server.state.writer.Writer;
 import org.partita.server.store.PgStore;
 import org.partita.server.store.QueryPool;
 import org.partita.server.store.StoreThread;
 import org.partita.server.store.postgres.PostgresDatabase;
-import org.partita.server.tree.wait.DeadlockDetector;
-import org.partita.server.tree.wait.WaitRegistry;
-import org.partita.server.tree.wait.WaitWalltimeClocks;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Wires the server's parts together on one event loop. */
+/** Runs a {@link ServerAssembly} on one event loop, with the real ports: PostgreSQL, the clock, programs and mail. */
 final class ServerDaemon extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(ServerDaemon.class);
+    private static final long TICK_MILLIS = 1000;
 
     private final PbsConf conf;
     private final PostgresDatabase database;
@@ -94,115 +76,46 @@ final class ServerDaemon extends VerticleBase {
                         metrics));
         Writer writer = new Writer(store, serverIdentity, InstantSource.system(), CommitAssembly.RULES);
 
-        JobPayloadStore jobPayloadStore = new JobPayloadStore(queryPool);
-        TokenRegistry tokenRegistry = new TokenRegistry(vertx, queryPool, writer::now);
-        HostRegistry hostRegistry = new HostRegistry(vertx, queryPool, writer::now, conf);
-        JobTokens jobTokens = new JobTokens(writer, secrets.jobKey(), hostRegistry::isRevoked);
-        queryPool.followLease(writer);
-        LeaderLease leaderLease = new LeaderLease(
-                vertx,
-                writer,
-                store,
-                database,
-                !conf.failover().isEmpty(),
-                () -> writer.execute(new InitializeCluster(conf.server()))
-                        .compose(server -> new RestoreFinisher(queryPool, writer).finishRestore())
-                        .compose(settled -> tokenRegistry.load())
-                        .compose(loaded -> hostRegistry.load()));
-        writer.addObserver(leaderLease);
-
-        MomLinks moms = new MomLinks(
-                writer,
-                job -> jobPayloadStore
-                        .load(job)
-                        .compose(found -> found.isPresent()
-                                ? Future.succeededFuture(found)
-                                : writer.execute(new SetJobAside(job, "its script and environment cannot be read"))
-                                        .map(found))
-                        .map(found -> found.map(payload -> jobTokens.withToken(job, payload))));
-        ServerTimers serverTimers = new EventLoopTimers(vertx);
-        SchedulerRequests questions = new SchedulerRequests(serverTimers);
-        SchedLinks scheds = new SchedLinks(writer, questions, metrics);
-        ZoneId zone = serverIdentity.zone();
-        ReservationConfirmer reservationConfirmer =
-                new ReservationConfirmer(writer, questions, scheds::isServing, serverTimers, zone);
-        AutoSchedulers autoSchedulers = new AutoSchedulers(writer, scheds);
-        RoutingQueueForwarder forwarder = new RoutingQueueForwarder(writer);
-        WaitRegistry waitRegistry = new WaitRegistry(writer);
-        JobComments comments = new JobComments(scheds::plan, zone);
-        DeadlockDetector deadlocks = new DeadlockDetector(writer, waitRegistry, scheds, comments);
-        WaitWalltimeClocks clocks = new WaitWalltimeClocks(writer, waitRegistry, comments);
-        jobPayloadStore.setBackpressure(moms::flushed);
-        List.of(jobPayloadStore, moms, autoSchedulers, reservationConfirmer, forwarder, waitRegistry, clocks)
-                .forEach(writer::addObserver);
-        MailQueue mailQueue = new MailQueue(
+        LeaderLease lease =
+                new LeaderLease(vertx, writer, store, database, !conf.failover().isEmpty());
+        SecurityFeature security = new SecurityFeature(context, writer, queryPool, conf, secrets);
+        JobPayloadStore payloads = new JobPayloadStore(queryPool);
+        MailQueue mail = new MailQueue(
                 vertx,
                 serverIdentity,
                 () -> writer.view().server().mailSettings(),
                 writer::now,
                 System.getenv(),
                 metrics);
-        writer.addObserver(new MailOutbox(context, writer, new PendingMail(queryPool), mailQueue));
-        AlertMonitor alertMonitor = new AlertMonitor(
+        ServerAssembly server = new ServerAssembly(new ServerAssembly.Ports(
                 writer,
-                moms,
-                scheds,
-                deadlocks,
-                comments,
-                new AlertSender(vertx, () -> writer.view().server(), mailQueue, metrics));
-        alertMonitor.watchMail(mailQueue::drainLosses);
-        PowerSaver power = new PowerSaver(writer, scheds::topJobs, new ProcessPowerCommandRunner(context));
-        IdleTimeMeter meter = new IdleTimeMeter(writer, scheds::topJobs);
-        List.of(power, meter).forEach(writer::addObserver);
-        ClusterGauges.register(metrics, writer, scheds, alertMonitor);
-        RestApi api = new RestApi(
-                vertx,
-                writer,
-                leaderLease,
-                queryPool,
-                tokenRegistry,
-                hostRegistry,
-                jobPayloadStore,
-                moms,
-                scheds,
-                questions,
-                reservationConfirmer,
-                waitRegistry,
-                comments,
-                jobTokens,
-                alertMonitor,
-                metrics);
-        AccountingLogWriter log = new AccountingLogWriter(
-                vertx, new PendingAccountingLines(queryPool), conf.home().accountingLog(), zone);
-        writer.addObserver(log);
-        PeriodicTasks periodicTasks = new PeriodicTasks(
-                vertx,
-                writer,
-                new PeriodicStateUpdates(
-                        writer,
-                        moms,
-                        reservationConfirmer,
-                        autoSchedulers,
-                        forwarder,
-                        waitRegistry,
-                        deadlocks,
-                        clocks,
-                        power,
-                        meter),
-                alertMonitor,
-                mailQueue,
-                new RetentionPurger(queryPool),
-                log,
-                leaderLease,
-                scheds,
-                new SchedSupervisor(conf));
-        return leaderLease
-                .start()
-                .compose(loaded -> api.listen(conf, secrets.ca(), zone))
+                List.of(queryPool.leaseFollower(writer), lease, payloads),
+                lease::isStandby,
+                new EventLoopTimers(vertx),
+                metrics,
+                BlockingExecutor.returningTo(context),
+                new JobHistory(queryPool),
+                job -> payloads.load(job)
+                        .map(found -> found.map(payload -> security.jobTokens.withToken(job, payload))),
+                new PgChargeHistory(queryPool.newReportPool()),
+                security.userAcls,
+                new HookRunner(conf, conf.home().serverPriv().resolve("hooks"))::run,
+                new ProcessPowerCommandRunner(context),
+                new AlertSender(vertx, () -> writer.view().server(), mail, metrics),
+                mail::drainLosses));
+        payloads.setBackpressure(server.kernel.moms()::flushed);
+
+        RestRouteRegistry routes = new RestRouteRegistry(security.authenticator, writer);
+        return server.serve(
+                        new DaemonResources(vertx, conf, queryPool, lease, routes, metrics),
+                        security,
+                        new MailFeature(mail))
                 .recover(failure -> Future.failedFuture(withRemedy(failure)))
                 .onSuccess(listening -> {
                     LOG.info("Listening at {}", conf.url());
-                    periodicTasks.start();
+                    // The first tick comes at once, because it starts the schedulers.
+                    vertx.setPeriodic(
+                            0, TICK_MILLIS, id -> server.kernel.tasks().tick());
                 });
     }
 

@@ -1,4 +1,4 @@
-/** The server process: its start-up and its periodic tasks. */
+/** The server process: its entry point, and the assembly that joins the kernel and the features. */
 @NullMarked
 package org.partita.server;
 

@@ -44,17 +44,17 @@ public final class AlertMonitor {
     private final Map<AlertKind, AlertCheck> checks = new EnumMap<>(AlertKind.class);
     private long ticks;
 
-    public AlertMonitor(
+    AlertMonitor(
             Writer writer,
             MomLinks moms,
             SchedLinks scheds,
+            DownNodeTracker down,
             DeadlockDetector deadlocks,
             JobComments comments,
+            Supplier<Map<String, String>> lostMail,
             Consumer<AlertMessage> sender) {
         this.writer = writer;
         this.sender = sender;
-        DownNodeTracker down = new DownNodeTracker(writer);
-        writer.addObserver(down);
         addCheck(AlertKind.DATABASE_AWAY, 10, CLEAR_DELAY_SECONDS, this::databaseUnavailable);
         addCheck(AlertKind.SCHEDULER_DOWN, 30, CLEAR_DELAY_SECONDS, () -> schedulersDown(scheds));
         addCheck(
@@ -71,11 +71,7 @@ public final class AlertMonitor {
         addCheck(AlertKind.HOOKS_FAIL, 0, CLEAR_DELAY_SECONDS, moms::failingHooks);
         addCheck(AlertKind.NOT_STORED, 0, REPAIR_CLEAR_DELAY_SECONDS, writer.faults()::takeLosses);
         addCheck(AlertKind.RUNS_DIFFERED, 0, REPAIR_CLEAR_DELAY_SECONDS, moms::drainRepairs);
-    }
-
-    /** Adds the check for lost mail. The supplier returns the mail that was dropped since its last call. */
-    public void watchMail(Supplier<Map<String, String>> losses) {
-        addCheck(AlertKind.MAIL_LOST, 0, REPAIR_CLEAR_DELAY_SECONDS, losses);
+        addCheck(AlertKind.MAIL_LOST, 0, REPAIR_CLEAR_DELAY_SECONDS, lostMail);
     }
 
     /** Returns the active alerts, most severe first. */

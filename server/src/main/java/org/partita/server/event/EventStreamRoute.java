@@ -17,7 +17,7 @@ import org.partita.server.http.RestParameter;
 import org.partita.server.http.RestRoute;
 import org.partita.server.http.RestRouteRegistry;
 import org.partita.server.state.AuthenticatedCaller;
-import org.partita.server.state.writer.Writer;
+import org.partita.server.state.writer.ReadView;
 
 /** The route that streams changes as server-sent events. */
 public final class EventStreamRoute {
@@ -31,14 +31,13 @@ public final class EventStreamRoute {
     private static final RestParameter<Long> LAST_ID =
             RestParameter.header("Last-Event-ID", REVISION, "As after, which it beats");
 
-    private final Writer writer;
+    private final ReadView readView;
     private final EventFeed feed;
     private final Map<String, Integer> subscribersByUser = new HashMap<>();
 
-    public EventStreamRoute(Vertx vertx, Writer writer, EventLogReader log) {
-        this.writer = writer;
-        feed = new EventFeed(vertx, log::read, writer::revision);
-        writer.addObserver(feed);
+    EventStreamRoute(ReadView readView, EventFeed feed) {
+        this.readView = readView;
+        this.feed = feed;
     }
 
     public void addTo(RestRouteRegistry routes) {
@@ -58,7 +57,7 @@ public final class EventStreamRoute {
                 feed,
                 request,
                 exchange.find(LAST_ID).or(() -> exchange.find(AFTER)).orElseGet(feed::latestRevision),
-                () -> filter.visibleTo(JobViewer.visibility(writer, caller)));
+                () -> filter.visibleTo(JobViewer.visibility(readView, caller)));
         exchange.beginLongPoll();
         addSubscriber(caller.user());
         Vertx vertx = exchange.context().vertx();

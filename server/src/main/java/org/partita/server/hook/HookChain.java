@@ -13,7 +13,6 @@ import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.hook.HookResponse;
 import org.partita.core.json.PinnedFormat;
-import org.partita.core.process.HookRunner;
 import org.partita.core.value.Text;
 import org.partita.server.job.command.RequestedResourceParser;
 import org.partita.server.state.AuthenticatedCaller;
@@ -27,7 +26,7 @@ import org.slf4j.LoggerFactory;
  * @param eventFields returns the event's own input fields for the request in its current form
  */
 record HookChain(
-        HookRunner runner,
+        HookProgramRunner runner,
         HookEvent event,
         AuthenticatedCaller caller,
         Role role,

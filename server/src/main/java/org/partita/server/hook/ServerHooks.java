@@ -1,13 +1,10 @@
 package org.partita.server.hook;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -31,9 +28,9 @@ import org.partita.core.job.JobIds;
 import org.partita.core.job.Run;
 import org.partita.core.json.Json;
 import org.partita.core.process.DaemonThreadPools;
-import org.partita.core.process.HookRunner;
 import org.partita.core.reservation.ReservationAttributes;
 import org.partita.server.job.command.AlterJob;
+import org.partita.server.os.BlockingExecutor;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.writer.ReadView;
 import org.slf4j.Logger;
@@ -52,15 +49,15 @@ public final class ServerHooks {
     private static final long QUEUE_TIMEOUT_SECONDS = 20;
 
     private final ReadView readView;
-    private final HookRunner runner;
-    private final Context loop;
+    private final HookProgramRunner runner;
+    private final BlockingExecutor blocking;
     private final ExecutorService threads = DaemonThreadPools.create(MAX_RUNNING, "hook");
     private int inProgress;
 
-    public ServerHooks(ReadView readView, HookRunner runner, Context loop) {
+    public ServerHooks(ReadView readView, HookProgramRunner runner, BlockingExecutor blocking) {
         this.readView = readView;
         this.runner = runner;
-        this.loop = loop;
+        this.blocking = blocking;
     }
 
     /** A request as the hooks have changed it, and the caller in whose name it continues. */
@@ -156,10 +153,7 @@ public final class ServerHooks {
             return new AcceptedRequest<>(caller.afterHooks(), toRequest.apply(chain.run(hooks, draft)));
         };
         inProgress++;
-        return Future.fromCompletionStage(CompletableFuture.supplyAsync(work, threads), loop)
-                .andThen(done -> inProgress--)
-                .recover(failure ->
-                        Future.failedFuture(failure instanceof CompletionException ? failure.getCause() : failure));
+        return blocking.run(threads, work).andThen(done -> inProgress--);
     }
 
     private HookRequestDraft draft(

@@ -12,14 +12,13 @@ import org.partita.core.error.InputLimit;
 import org.partita.server.http.throttle.RequestClass;
 import org.partita.server.http.throttle.RequestThrottle;
 import org.partita.server.http.throttle.ThrottleTicket;
-import org.partita.server.security.RequestAuthenticator;
 
 /** Applies the {@link RequestThrottle} to Vert.x's HTTP requests. */
 final class HttpThrottling {
     /** The user name for unauthenticated requests. No real user has it. */
     static final String ANONYMOUS = "";
 
-    private static final String TICKET_KEY = "passage";
+    private static final String TICKET_KEY = "ticket";
     /** Without a timeout, a body that never arrives would keep its reserved memory forever. */
     private static final long UPLOAD_TIMEOUT_MILLIS = 60_000;
 
@@ -90,7 +89,7 @@ final class HttpThrottling {
     }
 
     private static RequestClass classify(HttpServerRequest request) {
-        return RequestAuthenticator.isReadOnly(request)
+        return CallerAuthenticator.isReadOnly(request)
                 ? RequestClass.READ
                 : Api.JOBS.equals(request.path()) ? RequestClass.SUBMIT : RequestClass.CHANGE;
     }

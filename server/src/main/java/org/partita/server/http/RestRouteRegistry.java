@@ -23,7 +23,6 @@ import org.partita.core.attribute.Attribute;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.InputLimit;
 import org.partita.server.http.throttle.RequestThrottle;
-import org.partita.server.security.RequestAuthenticator;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.writer.ReadView;
 
@@ -36,13 +35,13 @@ public final class RestRouteRegistry {
     /** A route with its handler, and whether it is served without a credential. */
     public record Registration(RestRoute route, boolean isPublic, Function<RoutingContext, Future<Void>> handler) {}
 
-    private final RequestAuthenticator authenticator;
+    private final CallerAuthenticator authenticator;
     private final ReadView readView;
     private final List<Registration> registrations = new ArrayList<>();
     private final Map<String, Handler<RoutingContext>> undeclared = new LinkedHashMap<>();
     private final Map<RestRoute, Attribute<Boolean>> publicSwitches = new HashMap<>();
 
-    public RestRouteRegistry(RequestAuthenticator authenticator, ReadView readView) {
+    public RestRouteRegistry(CallerAuthenticator authenticator, ReadView readView) {
         this.readView = readView;
         this.authenticator = authenticator;
     }
@@ -154,7 +153,7 @@ public final class RestRouteRegistry {
     private Future<AuthenticatedCaller> checkAccess(HttpServerRequest request, AuthenticatedCaller claimed) {
         return authenticator.verifyAccount(request, claimed).map(caller -> {
             readView.serverIdentity().requireServerAccess(readView.view().server(), caller);
-            if (!RequestAuthenticator.isReadOnly(request) && authenticator.isOnJoinedHost(caller)) {
+            if (!CallerAuthenticator.isReadOnly(request) && authenticator.isOnJoinedHost(caller)) {
                 readView.serverIdentity().requireTrustedIfRoot(readView.view(), caller);
             }
             return caller;

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
-import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
@@ -22,11 +21,12 @@ import org.partita.core.error.Refusal;
 import org.partita.core.link.VertxInternals;
 import org.partita.core.value.Text;
 import org.partita.core.value.TextList;
+import org.partita.server.http.CallerAuthenticator;
 import org.partita.server.http.HttpConnections;
 import org.partita.server.state.AuthenticatedCaller;
 
 /** Identifies the caller of a request from its bearer secret: a host's credential, a job's token or a user's token. */
-public final class RequestAuthenticator {
+public final class RequestAuthenticator implements CallerAuthenticator {
     private static final String BEARER = "Bearer ";
     private static final long RECHECK_MILLIS = 1000;
     private static final Pattern HOST_PATTERN = Pattern.compile("[^\\p{Cntrl}\\s,@]{1,256}");
@@ -59,10 +59,7 @@ public final class RequestAuthenticator {
         this.tokenRegistry = tokenRegistry;
     }
 
-    /**
-     * Returns the caller that a request's secret identifies. A token has the groups from the time when it was created,
-     * so pass the result to {@link #verifyAccount}.
-     */
+    @Override
     public AuthenticatedCaller claimedCaller(HttpServerRequest request) {
         JoinedHost host = host(request).orElse(null);
         if (host != null) {
@@ -89,15 +86,13 @@ public final class RequestAuthenticator {
         AccessToken token = token(request)
                 .orElseThrow(
                         () -> ErrorCode.BAD_CREDENTIAL.because("the token is unknown, has expired or was revoked"));
-        if (token.readOnly() && !isReadOnly(request)) {
+        if (token.readOnly() && !CallerAuthenticator.isReadOnly(request)) {
             throw ErrorCode.UNAUTHORIZED.because("the token is read-only");
         }
         return token.owner();
     }
 
-    /**
-     * Checks a token's user against the account as it is now. A host's claim is already current, and needs no check.
-     */
+    @Override
     public Future<AuthenticatedCaller> verifyAccount(HttpServerRequest request, AuthenticatedCaller claimed) {
         if (isHost(request)) {
             return requireClient(request, null).map(claimed);
@@ -134,12 +129,9 @@ public final class RequestAuthenticator {
                         .orElseThrow(() -> ErrorCode.UNAUTHORIZED.because("only a user's own token can make another"));
     }
 
-    /**
-     * Aborts a long poll or a stream once its secret has expired or been revoked, its token's job has ended, or its
-     * user is locked out.
-     */
+    @Override
     public void recheckWhileOpen(RoutingContext context) {
-        if (isReadOnly(context.request())
+        if (CallerAuthenticator.isReadOnly(context.request())
                 && host(context.request()).filter(JoinedHost::isServer).isEmpty()) {
             recheckWhileOpen(context.vertx(), context.request());
         }
@@ -163,14 +155,6 @@ public final class RequestAuthenticator {
         });
     }
 
-    /**
-     * A wait counts as a read: it suspends only the job whose token it carries, and a job's token is never read-only.
-     */
-    public static boolean isReadOnly(HttpServerRequest request) {
-        return request.method().equals(HttpMethod.GET)
-                || List.of(Api.DRY_RUN, Api.WAITS).contains(request.path());
-    }
-
     /** Whether the request comes from one of the cluster's daemons. */
     public boolean isHost(HttpServerRequest request) {
         return host(request).isPresent();
@@ -182,7 +166,7 @@ public final class RequestAuthenticator {
                         "this needs the credential of a host that has joined the cluster"));
     }
 
-    /** Returns whether the caller is on a host that has joined the cluster and has never run a server. */
+    @Override
     public boolean isOnJoinedHost(AuthenticatedCaller caller) {
         return hostRegistry
                 .findByName(caller.host())

@@ -20,6 +20,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
 import org.partita.server.state.writer.CommittedChange;
+import org.partita.server.state.writer.ReadView;
 import org.partita.server.state.writer.Writer;
 import org.partita.server.state.writer.WriterObserver;
 import org.partita.server.store.postgres.DatabaseConnector;
@@ -55,6 +56,7 @@ public final class QueryPool {
     private final List<QueryPool> childPools = new ArrayList<>();
     private final Set<Promise<RowSet<Row>>> unanswered = ConcurrentHashMap.newKeySet();
     private @Nullable Pool pool;
+    private @Nullable QueryPool lookupPool;
     private @Nullable Long epoch;
 
     public QueryPool(Vertx vertx, DatabaseConnector connector) {
@@ -69,11 +71,11 @@ public final class QueryPool {
     }
 
     /**
-     * From now on, the pool works only while the writer holds the lease. So no request waits for a frozen database, and
-     * a server that was replaced changes nothing.
+     * With this observer, the pool works only while the writer holds the lease. So no request waits for a frozen
+     * database, and a server that was replaced changes nothing.
      */
-    public void followLease(Writer writer) {
-        writer.addObserver(new WriterObserver() {
+    public WriterObserver leaseFollower(ReadView writer) {
+        return new WriterObserver() {
             @Override
             public void onCommitted(List<CommittedChange> changes) {}
 
@@ -87,7 +89,7 @@ public final class QueryPool {
                 epoch = writer.epoch();
                 connect();
             }
-        });
+        };
     }
 
     /** Creates a separate pool for reports, so that no job's start waits behind a report. */
@@ -105,9 +107,12 @@ public final class QueryPool {
                         TIMEOUT_SECONDS + "s"));
     }
 
-    /** Creates a separate pool for look-ups by key. */
-    public QueryPool newLookupPool() {
-        return newChildPool(CONNECTIONS, CACHED_PLAN_SETTINGS);
+    /** Returns the separate pool for look-ups by key. */
+    public QueryPool lookupPool() {
+        if (lookupPool == null) {
+            lookupPool = newChildPool(CONNECTIONS, CACHED_PLAN_SETTINGS);
+        }
+        return lookupPool;
     }
 
     private QueryPool newChildPool(int connections, Map<String, String> settings) {

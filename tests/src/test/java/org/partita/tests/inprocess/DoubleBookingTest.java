@@ -126,7 +126,9 @@ class DoubleBookingTest {
                                             .orElse(0L));
                 case 6 ->
                     cluster.activeServer()
-                            .reservationConfirmer
+                            .assembly
+                            .reservations
+                            .confirmer
                             .alter(
                                     ALICE,
                                     some,

@@ -143,7 +143,9 @@ class EligibleTimeTest {
         long end = cluster.server.now() + 100;
         assertThat(topJobs()).isEmpty();
         assertThat(cluster.activeServer()
-                        .schedLinks
+                        .assembly
+                        .kernel
+                        .scheds()
                         .plan("sa")
                         .flatMap(plan -> plan.topJob(cluster.server.job(array).nextToStart())))
                 .hasValueSatisfying(next -> assertThat(next.startsAt()).isEqualTo(end));
@@ -153,7 +155,7 @@ class EligibleTimeTest {
 
     private List<Long> topJobs() {
         cluster.advance(1);
-        return cluster.activeServer().schedLinks.topJobs().stream()
+        return cluster.activeServer().assembly.kernel.scheds().topJobs().stream()
                 .map(FromSched.TopJob::job)
                 .toList();
     }

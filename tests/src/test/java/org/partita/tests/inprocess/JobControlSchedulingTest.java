@@ -207,7 +207,7 @@ class JobControlSchedulingTest {
     @Test
     void schedulingIsTurnedOffOnlyAfterOnePassOrWhenTheSchedulerStaysAway() {
         FirstPassBarrier passes =
-                new FirstPassBarrier(cluster.activeServer().schedLinks, cluster.activeServer().timers);
+                new FirstPassBarrier(cluster.activeServer().assembly.kernel.scheds(), cluster.activeServer().timers);
         cluster.server.writer.addObserver(passes);
         List<AttributeEdit> off = List.of(AttributeEdit.set("scheduling", "false"));
         cluster.qmgr("set sched sa scheduling=false");

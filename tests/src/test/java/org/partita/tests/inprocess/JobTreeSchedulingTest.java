@@ -113,12 +113,12 @@ class JobTreeSchedulingTest {
     void aJobThatStopsAskingIsResumed() {
         long parent = cluster.submit("workq", "");
         child(parent, 999, "");
-        cluster.activeServer().waitRegistry.expire(await(parent, null, null));
+        cluster.activeServer().assembly.trees.waits.expire(await(parent, null, null));
         cluster.advance(20);
         assertThat(cluster.states(parent)).isEqualTo("S");
         cluster.advance(12);
         assertThat(cluster.states(parent)).isEqualTo("R");
-        cluster.activeServer().waitRegistry.abandon(await(parent, null, null));
+        cluster.activeServer().assembly.trees.waits.abandon(await(parent, null, null));
         cluster.runUntilIdle();
         assertThat(cluster.states(parent)).isEqualTo("R");
     }
@@ -320,12 +320,15 @@ class JobTreeSchedulingTest {
         long brief = cluster.submitOnly(StateMachineFixture.ALICE, 1, "", "");
         PendingWait wait = await(waiter, Set.of(brief, cluster.submit("workq", "")), null);
         cluster.advance(2);
-        assertThat(cluster.activeServer().waitRegistry.jobsToKeepInHistory()).contains(brief);
-        cluster.activeServer().waitRegistry.expire(wait);
+        assertThat(cluster.activeServer().assembly.trees.waits.jobsToKeepInHistory())
+                .contains(brief);
+        cluster.activeServer().assembly.trees.waits.expire(wait);
         cluster.advance(2);
-        assertThat(cluster.activeServer().waitRegistry.jobsToKeepInHistory()).contains(brief);
+        assertThat(cluster.activeServer().assembly.trees.waits.jobsToKeepInHistory())
+                .contains(brief);
         cluster.advance(30);
-        assertThat(cluster.activeServer().waitRegistry.jobsToKeepInHistory()).isEmpty();
+        assertThat(cluster.activeServer().assembly.trees.waits.jobsToKeepInHistory())
+                .isEmpty();
     }
 
     @Test

@@ -132,7 +132,9 @@ final class AdminWorkload {
                 change.isEmpty()
                         ? cluster.server.writer.execute(new DeleteReservation(owner, reservation.queue()))
                         : cluster.activeServer()
-                                .reservationConfirmer
+                                .assembly
+                                .reservations
+                                .confirmer
                                 .alter(owner, reservation.queue(), reservations.parseRequest(change)));
     }
 

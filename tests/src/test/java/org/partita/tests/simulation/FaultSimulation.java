@@ -196,7 +196,7 @@ final class FaultSimulation {
             instance.advance();
             if (!frozen.contains(instance) && instance.server.writer.isWritable()) {
                 instance.server.writer.tick();
-                instance.periodicStateUpdates.tick();
+                instance.assembly.kernel.tasks().tick();
                 if (instance.elapsed() % 2 == 0) {
                     instance.server.writer.renewLease();
                 }

@@ -28,9 +28,8 @@ import org.partita.server.dashboard.OverviewBuilder;
 import org.partita.server.dashboard.TimelineChart;
 import org.partita.server.dashboard.TimelineChartBuilder;
 import org.partita.server.http.JobViewer;
+import org.partita.server.job.JobFeature;
 import org.partita.server.job.command.SubmitJob;
-import org.partita.server.job.service.QrunService;
-import org.partita.server.job.status.JobExplainer;
 import org.partita.server.state.AuthenticatedCaller;
 
 /**
@@ -139,11 +138,11 @@ public final class InProcessCluster {
     }
 
     public List<Alert> alerts() {
-        return activeServer.alertMonitor.activeAlerts();
+        return activeServer.assembly.alerts.monitor.activeAlerts();
     }
 
     public List<ConfigCheckReport.Finding> checkConfig() {
-        ConfigCheck configCheck = new ConfigCheck(server.view(), activeServer.comments, Role.MANAGER);
+        ConfigCheck configCheck = new ConfigCheck(server.view(), activeServer.assembly.jobs.comments, Role.MANAGER);
         while (configCheck.checkNextSlice()) {
             runUntilIdle();
         }
@@ -171,22 +170,22 @@ public final class InProcessCluster {
         return job;
     }
 
-    /** Submits with automatic routing, as the REST route does, without delivering any message. */
+    /** Submits as the REST route does, with automatic routing, but without delivering any message. */
     public Future<Long> route(SubmitJob submitJob) {
-        return activeServer.autoRouter.route(submitJob, server.writer::execute);
+        return activeServer.submit(submitJob);
     }
 
     /** Runs a job as qrun does. */
     public void qrun(long job) {
-        awaitResult(new QrunService(server.writer, activeServer.questions)
-                .run(StateMachineFixture.ROOT, server.view().jobOrSubjob(job).orElseThrow()));
+        awaitResult(activeServer.assembly.jobs.qrun.run(
+                StateMachineFixture.ROOT, server.view().jobOrSubjob(job).orElseThrow()));
     }
 
     public JobExplanation dryRun(SubmitJob submitJob) {
-        return awaitResult(activeServer
-                .autoRouter
-                .route(submitJob, Future::succeededFuture)
-                .compose(new JobExplainer(server.writer, activeServer.questions, activeServer.comments)::dryRun));
+        JobFeature jobs = activeServer.assembly.jobs;
+        return awaitResult(jobs.submitter
+                .dryRun(submitJob.caller(), submitJob.submitRequest())
+                .compose(jobs.explainer::dryRun));
     }
 
     /** Makes the server reload its state, and every daemon reconnect. */
@@ -231,11 +230,15 @@ public final class InProcessCluster {
     public String comment(long job) {
         // Let a second pass, because a plan is published shortly after its scheduling pass.
         advance(1);
-        return activeServer.comments.comment(server.view(), server.job(job));
+        return activeServer.assembly.jobs.comments.comment(server.view(), server.job(job));
     }
 
     public OverviewBuilder overviewBuilder() {
-        return new OverviewBuilder(server.writer, activeServer.schedLinks, activeServer.questions, activeServer.timers);
+        return new OverviewBuilder(
+                server.writer,
+                activeServer.assembly.kernel.scheds(),
+                activeServer.assembly.kernel.questions(),
+                activeServer.timers);
     }
 
     public TimelineChart timeline(AuthenticatedCaller caller, String sched, long seconds) {
@@ -247,12 +250,11 @@ public final class InProcessCluster {
                         jobViewer,
                         server.now(),
                         server.now() + seconds)
-                .build(activeServer.schedLinks.plan(sched));
+                .build(activeServer.assembly.kernel.scheds().plan(sched));
     }
 
     public JobExplanation explain(long job) {
-        return awaitResult(new JobExplainer(server.writer, activeServer.questions, activeServer.comments)
-                .explain(server.job(job)));
+        return awaitResult(activeServer.assembly.jobs.explainer.explain(server.job(job)));
     }
 
     public <T> T awaitResult(Future<T> answer) {
@@ -276,8 +278,7 @@ public final class InProcessCluster {
         activeServer.advance();
         hosts.values().forEach(SimulatedNode::tick);
         powerCommands.tick();
-        activeServer.periodicStateUpdates.tick();
-        activeServer.alertMonitor.tick();
+        activeServer.assembly.kernel.tasks().tick();
         if (!areFaultsAllowed && !activeServer.alertMessages.isEmpty()) {
             assertThat(alerts())
                     .as("false alarms")

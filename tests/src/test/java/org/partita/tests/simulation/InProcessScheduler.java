@@ -32,7 +32,7 @@ final class InProcessScheduler implements SimulatedDaemon {
             schedulerLoop.disconnected();
         }
         link = new InMemoryLink<>(FromSched.class, ToSched.class, schedulerLoop::received, epochFence);
-        instance.accept(link, instance.schedLinks::accept);
+        instance.accept(link, instance.assembly.kernel.scheds()::accept);
         schedulerLoop.connected();
     }
 

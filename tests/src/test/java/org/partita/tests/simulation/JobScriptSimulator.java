@@ -103,7 +103,9 @@ public final class JobScriptSimulator {
     public PendingWait beginWait(RunId run, Set<Long> named, String key) {
         PendingWait wait = new PendingWait(run, named, key);
         cluster.activeServer()
-                .waitRegistry
+                .assembly
+                .trees
+                .waits
                 .register(
                         wait,
                         ids -> Future.succeededFuture(
@@ -144,7 +146,7 @@ public final class JobScriptSimulator {
         gone.stream()
                 .map(parents::remove)
                 .filter(parent -> parent.wait != null)
-                .forEach(parent -> parent.waitServer.waitRegistry.abandon(parent.wait));
+                .forEach(parent -> parent.waitServer.assembly.trees.waits.abandon(parent.wait));
     }
 
     /** Advances one parent's script, and returns its exit status once it has ended. */
@@ -172,7 +174,7 @@ public final class JobScriptSimulator {
                 return Optional.of(REFUSED);
             }
         } else if (parent.wait != null) {
-            parent.waitServer.waitRegistry.expire(parent.wait);
+            parent.waitServer.assembly.trees.waits.expire(parent.wait);
         }
         if (cluster.server.writer.isWritable()) {
             parent.waitServer = cluster.activeServer();

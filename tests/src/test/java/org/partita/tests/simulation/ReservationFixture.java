@@ -60,7 +60,9 @@ public record ReservationFixture(InProcessCluster cluster) {
 
     public ReservationResponse response(String id) {
         return cluster.activeServer()
-                .reservationConfirmer
+                .assembly
+                .reservations
+                .confirmer
                 .confirmationWaiters()
                 .await(id, Duration.ZERO)
                 .result();
@@ -68,7 +70,9 @@ public record ReservationFixture(InProcessCluster cluster) {
 
     public ReservationResponse alter(String id, String options) {
         return cluster.awaitResult(cluster.activeServer()
-                .reservationConfirmer
+                .assembly
+                .reservations
+                .confirmer
                 .alter(StateMachineFixture.ALICE, id, parseRequest(options)));
     }
 
@@ -98,8 +102,11 @@ public record ReservationFixture(InProcessCluster cluster) {
     public JsonNode status(String id) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = Json.MAPPER.createGenerator(text)) {
-            new ReservationStatusWriter(
-                            cluster.activeServer().reservationConfirmer.confirmationWaiters()::objectionsTo)
+            new ReservationStatusWriter(cluster.activeServer()
+                            .assembly
+                            .reservations
+                            .confirmer
+                            .confirmationWaiters()::objectionsTo)
                     .write(
                             json,
                             new JobVisibility(

@@ -4,12 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
-import java.util.HashMap;
-import java.util.Map;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
-import org.partita.core.job.Job;
-import org.partita.server.job.command.ReferencedJobs;
 import org.partita.server.job.command.SubmitJob;
 
 /** A submission that is retried with the same idempotency key until some server answers, as qsub does. */
@@ -25,8 +21,8 @@ final class RetryingSubmission {
     }
 
     static boolean isRetryable(Throwable failure) {
-        assertThat(failure).isInstanceOfAny(Refusal.class, ReferencedJobs.StaleLookupException.class);
-        return !(failure instanceof Refusal refusal) || refusal.code() == ErrorCode.UNAVAILABLE;
+        assertThat(failure).isInstanceOf(Refusal.class);
+        return ((Refusal) failure).code() == ErrorCode.UNAVAILABLE;
     }
 
     /** Retries the submission if necessary. The returned future is complete only if the answer is final. */
@@ -35,27 +31,12 @@ final class RetryingSubmission {
                 && cluster.server.writer.isWritable()
                 && (askedServer != cluster.activeServer() || answer.isComplete())) {
             askedServer = cluster.activeServer();
-            answer = cluster.server
-                    .store
-                    .jobWithKey(submitJob.idempotencyKey())
-                    .map(Future::succeededFuture)
-                    .orElseGet(this::execute);
+            answer = askedServer.submit(submitJob);
         }
         return isAnswered() ? answer : Promise.<Long>promise().future();
     }
 
     private boolean isAnswered() {
         return answer != null && (answer.succeeded() || (answer.failed() && !isRetryable(answer.cause())));
-    }
-
-    private Future<Long> execute() {
-        Map<Long, Job> known = new HashMap<>();
-        ReferencedJobs.namedIn(submitJob.submitRequest().attributes())
-                .forEach(id -> cluster.server.store.job(id).ifPresent(job -> known.put(id, job)));
-        ReferencedJobs referencedJobs = new ReferencedJobs(known);
-        return cluster.server.writer.execute(transaction -> {
-            referencedJobs.requireCurrent(transaction.state());
-            return submitJob.with(referencedJobs).decide(transaction);
-        });
     }
 }

@@ -1,49 +1,38 @@
 package org.partita.tests.simulation;
 
+import static org.assertj.core.api.Assertions.fail;
+
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Future;
 import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.partita.core.job.ArrayIndices;
+import org.partita.core.job.Job;
 import org.partita.core.link.EpochFence;
 import org.partita.core.link.LinkPeer;
-import org.partita.server.PeriodicStateUpdates;
+import org.partita.server.ServerAssembly;
 import org.partita.server.StateMachineFixture;
-import org.partita.server.accounting.BudgetRecounter;
-import org.partita.server.accounting.IdleTimeMeter;
 import org.partita.server.alert.AlertMessage;
-import org.partita.server.alert.AlertMonitor;
-import org.partita.server.job.AutoRouter;
-import org.partita.server.job.service.RoutingQueueForwarder;
-import org.partita.server.job.status.JobComments;
+import org.partita.server.job.command.SubmitJob;
+import org.partita.server.job.store.StoredJobs;
 import org.partita.server.link.FakeTimers;
 import org.partita.server.link.MomLinks;
-import org.partita.server.link.SchedLinks;
-import org.partita.server.link.SchedulerRequests;
-import org.partita.server.partition.AutoSchedulers;
-import org.partita.server.power.PowerSaver;
-import org.partita.server.reservation.ReservationConfirmer;
-import org.partita.server.state.writer.Writer;
-import org.partita.server.tree.wait.DeadlockDetector;
-import org.partita.server.tree.wait.WaitRegistry;
-import org.partita.server.tree.wait.WaitWalltimeClocks;
+import org.partita.server.os.BlockingExecutor;
+import org.partita.server.security.UserAclResolver;
 
-/** One simulated server process, assembled from the same parts as the real daemon. */
+/** One simulated server process: the daemon's assembly, with fakes for its ports. */
 public final class SimulatedServer {
     public final StateMachineFixture server;
     public final FakeTimers timers = new FakeTimers();
-    final SchedulerRequests questions = new SchedulerRequests(timers);
+    public final ServerAssembly assembly;
     final MomLinks momLinks;
-    public final SchedLinks schedLinks;
-    public final ReservationConfirmer reservationConfirmer;
-    final JobComments comments;
-    final AutoRouter autoRouter;
-    public final WaitRegistry waitRegistry;
-    final PeriodicStateUpdates periodicStateUpdates;
-    final AlertMonitor alertMonitor;
     public final List<AlertMessage> alertMessages = new ArrayList<>();
 
     /** The connections that this server has accepted. Some may be closed. */
@@ -58,38 +47,55 @@ public final class SimulatedServer {
     SimulatedServer(StateMachineFixture server, FakePowerCommands powerCommands) {
         this.powerCommands = powerCommands;
         this.server = server;
-        Writer writer = server.writer;
-        momLinks = new MomLinks(
-                writer,
-                id -> Future.future(read -> databaseReader.execute(() -> read.complete(server.store.payload(id)))));
-        schedLinks = new SchedLinks(writer, questions, new SimpleMeterRegistry());
-        reservationConfirmer =
-                new ReservationConfirmer(writer, questions, schedLinks::isServing, timers, ZoneOffset.UTC);
-        comments = new JobComments(schedLinks::plan, ZoneOffset.UTC);
-        autoRouter = new AutoRouter(writer, questions, timers);
-        waitRegistry = new WaitRegistry(writer);
-        AutoSchedulers autoSchedulers = new AutoSchedulers(writer, schedLinks);
-        RoutingQueueForwarder forwarder = new RoutingQueueForwarder(writer);
-        PowerSaver power = new PowerSaver(writer, schedLinks::topJobs, powerCommands);
-        IdleTimeMeter meter = new IdleTimeMeter(writer, schedLinks::topJobs);
-        DeadlockDetector deadlocks = new DeadlockDetector(writer, waitRegistry, schedLinks, comments);
-        alertMonitor = new AlertMonitor(writer, momLinks, schedLinks, deadlocks, comments, alertMessages::add);
-        WaitWalltimeClocks clocks = new WaitWalltimeClocks(writer, waitRegistry, comments);
-        writer.addObserver(clocks);
-        periodicStateUpdates = new PeriodicStateUpdates(
-                writer,
-                momLinks,
-                reservationConfirmer,
-                autoSchedulers,
-                forwarder,
-                waitRegistry,
-                deadlocks,
-                clocks,
-                power,
-                meter);
-        List.of(momLinks, autoSchedulers, reservationConfirmer, forwarder, waitRegistry, power, meter)
-                .forEach(writer::addObserver);
-        writer.addObserver(new BudgetRecounter(writer, new FakeChargeHistory(server.store)));
+        assembly = new ServerAssembly(new ServerAssembly.Ports(
+                server.writer,
+                List.of(),
+                server.writer::hasSteppedDown,
+                timers,
+                new SimpleMeterRegistry(),
+                new BlockingExecutor() {
+                    @Override
+                    public <T> Future<T> run(Executor threads, Supplier<T> work) {
+                        return Future.succeededFuture().map(begun -> work.get());
+                    }
+                },
+                new FakeStoredJobs(),
+                id -> read(() -> server.store.payload(id)),
+                new FakeChargeHistory(server.store),
+                new UserAclResolver(name -> Future.succeededFuture(false)),
+                (hook, event, fields) -> fail("the simulation runs no hook programs"),
+                powerCommands,
+                alertMessages::add,
+                Map::of));
+        momLinks = assembly.kernel.moms();
+    }
+
+    private final class FakeStoredJobs implements StoredJobs {
+        @Override
+        public Future<List<Job>> find(Collection<Long> ids, long since) {
+            return ids.isEmpty()
+                    ? Future.succeededFuture(List.of())
+                    : read(() -> ids.stream()
+                            .flatMap(id -> server.store.job(id).stream())
+                            .filter(job -> job.outcome()
+                                    .filter(end -> end.finishedAt() >= since)
+                                    .isPresent())
+                            .toList());
+        }
+
+        @Override
+        public Future<ArrayIndices> succeededSubjobs(long array) {
+            return fail("no simulated job retries an array");
+        }
+
+        @Override
+        public Future<Optional<Long>> findByIdempotencyKey(String key) {
+            return read(() -> server.store.jobWithKey(key));
+        }
+    }
+
+    private <T> Future<T> read(Supplier<T> query) {
+        return Future.future(answer -> databaseReader.execute(() -> answer.complete(query.get())));
     }
 
     /** Creates a standby server process on the same database. */
@@ -97,6 +103,12 @@ public final class SimulatedServer {
         SimulatedServer other = new SimulatedServer(server.secondServer(), powerCommands);
         other.clockOffset = clockOffset;
         return other;
+    }
+
+    /** Submits a job as the REST route does. */
+    Future<Long> submit(SubmitJob job) {
+        return assembly.jobs.submitter.submit(
+                job.caller(), job.submitRequest(), job.idempotencyKey(), warning -> {}, () -> {});
     }
 
     <U, D> void accept(InMemoryLink<U, D> link, Consumer<LinkPeer<U, D>> acceptor) {

@@ -128,7 +128,7 @@ class WriterWithPostgresTest {
     void aServerThatWasReplacedChangesNoTokenThoughItHasYetToFindOut() {
         Writer writer = open("one");
         QueryPool queryPool = new QueryPool(postgres.vertx(), database.connector());
-        queryPool.followLease(writer);
+        writer.addObserver(queryPool.leaseFollower(writer));
         Future.future(opened ->
                         loop.runOnContext(none -> writer.open().onComplete(done -> opened.complete(), opened::fail)))
                 .await();

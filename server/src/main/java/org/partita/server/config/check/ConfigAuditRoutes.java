@@ -1,6 +1,9 @@
 package org.partita.server.config.check;
 
 import io.vertx.core.Future;
+import java.util.List;
+import java.util.function.Supplier;
+import org.partita.core.api.Alert;
 import org.partita.core.api.Api;
 import org.partita.core.api.ConfigChange;
 import org.partita.core.api.ConfigCheckReport;
@@ -8,7 +11,6 @@ import org.partita.core.attribute.AttributeType;
 import org.partita.core.attribute.Role;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.error.ErrorCode;
-import org.partita.server.alert.AlertMonitor;
 import org.partita.server.http.RestExchange;
 import org.partita.server.http.RestParameter;
 import org.partita.server.http.RestRoute;
@@ -18,7 +20,7 @@ import org.partita.server.state.writer.ReadView;
 
 /** The routes that check the configuration for problems and list its change history. */
 public record ConfigAuditRoutes(
-        ReadView readView, ConfigChangeLog changes, JobComments comments, AlertMonitor alertMonitor) {
+        ReadView readView, ConfigChangeLog changes, JobComments comments, Supplier<List<Alert>> alerts) {
     private static final RestParameter<ObjectKind> KIND = RestParameter.of(
             "kind", AttributeType.choice(ObjectKind.class, ObjectKind::keyword), "Only objects of this kind");
     private static final RestParameter<String> NAME =
@@ -55,7 +57,7 @@ public record ConfigAuditRoutes(
     private Future<Void> continueAudit(RestExchange exchange, ConfigCheck configCheck) {
         return configCheck.checkNextSlice()
                 ? exchange.context().vertx().timer(1).compose(rested -> continueAudit(exchange, configCheck))
-                : exchange.respond(configCheck.report(alertMonitor.activeAlerts()));
+                : exchange.respond(configCheck.report(alerts.get()));
     }
 
     private Future<Void> list(RestExchange exchange) {

@@ -21,7 +21,7 @@ import org.partita.server.http.ResponseContent;
 import org.partita.server.http.RestExchange;
 import org.partita.server.http.RestParameter;
 import org.partita.server.job.status.JobStatusWriter;
-import org.partita.server.job.store.JobPayloadStore;
+import org.partita.server.job.store.JobInputReader;
 import org.partita.server.state.writer.ReadView;
 
 /** Turns jobs into JSON, fetching as much of their environments as the reader wants and may see. */
@@ -32,15 +32,15 @@ public final class JobJsonRenderer {
             RestParameter.of("fields", AttributeType.LIST, "Only these attributes, and id");
 
     private final ReadView readView;
-    private final JobPayloadStore jobPayloadStore;
+    private final JobInputReader inputReader;
     private final JobStatusWriter status;
 
     /** The JSON objects of some jobs, separated by commas, and a supplier of the remaining ones. */
     public record Slice(Buffer json, @Nullable Supplier<Future<Slice>> rest) {}
 
-    public JobJsonRenderer(ReadView readView, JobPayloadStore jobPayloadStore, JobStatusWriter status) {
+    public JobJsonRenderer(ReadView readView, JobInputReader inputReader, JobStatusWriter status) {
         this.readView = readView;
-        this.jobPayloadStore = jobPayloadStore;
+        this.inputReader = inputReader;
         this.status = status;
     }
 
@@ -59,7 +59,7 @@ public final class JobJsonRenderer {
             jobs.forEach(job ->
                     (jobViewer.caller().mayActAsOwnerOf(job, jobViewer.role()) ? wanted : others).add(number(job)));
         }
-        return Future.all(jobPayloadStore.smallInputs(wanted), jobPayloadStore.publicInputs(others))
+        return Future.all(inputReader.smallInputs(wanted), inputReader.publicInputs(others))
                 .map(both -> {
                     Map<Long, JobInput> found = new HashMap<>();
                     both.<Map<Long, JobInput>>list().forEach(found::putAll);
@@ -82,9 +82,7 @@ public final class JobJsonRenderer {
         int plain = (int) jobs.stream().takeWhile(isLarge.negate()).count();
         boolean alone = plain == 0 && !jobs.isEmpty();
         int end = alone ? 1 : plain;
-        return (alone
-                        ? jobPayloadStore.inputOf(number(jobs.get(0))).otherwise(Map.of())
-                        : Future.succeededFuture(small))
+        return (alone ? inputReader.inputOf(number(jobs.get(0))).otherwise(Map.of()) : Future.succeededFuture(small))
                 .map(inputs -> new Slice(
                         RestExchange.render(json -> {
                             json.setRootValueSeparator(new SerializedString(","));

@@ -21,6 +21,7 @@ import org.partita.core.job.ResourceUsage;
 import org.partita.server.http.JobViewer;
 import org.partita.server.job.command.ReferencedJobs;
 import org.partita.server.job.store.JobHistory;
+import org.partita.server.job.store.StoredJobs;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.writer.Writer;
@@ -28,9 +29,9 @@ import org.partita.server.state.writer.Writer;
 /** Finds jobs by id, in the read view or else in history. */
 public final class JobFinder {
     private final Writer writer;
-    private final JobHistory history;
+    private final StoredJobs history;
 
-    public JobFinder(Writer writer, JobHistory history) {
+    public JobFinder(Writer writer, StoredJobs history) {
         this.writer = writer;
         this.history = history;
     }

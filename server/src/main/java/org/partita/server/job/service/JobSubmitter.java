@@ -11,18 +11,19 @@ import org.partita.server.hook.ServerHooks;
 import org.partita.server.job.AutoRouter;
 import org.partita.server.job.command.ReferencedJobs;
 import org.partita.server.job.command.SubmitJob;
-import org.partita.server.job.store.JobPayloadStore;
+import org.partita.server.job.store.StoredJobs;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.writer.ReadView;
 
 /**
- * Submits jobs idempotently: a submission whose idempotency key is in the database, or belongs to a request in flight,
- * returns the earlier job.
+ * The one way in for a new job. It applies the script's directives, runs the hooks, routes the job, looks up the jobs
+ * that it names, and then executes {@link SubmitJob}. A submission whose idempotency key is in the database, or belongs
+ * to a request in flight, returns the earlier job.
  */
 public final class JobSubmitter {
 
     private final ReadView readView;
-    private final JobPayloadStore jobPayloadStore;
+    private final StoredJobs stored;
     private final AutoRouter autoRouter;
     private final JobFinder finder;
     private final ServerHooks hooks;
@@ -32,7 +33,7 @@ public final class JobSubmitter {
 
     public JobSubmitter(
             ReadView readView,
-            JobPayloadStore jobPayloadStore,
+            StoredJobs stored,
             AutoRouter autoRouter,
             ServerHooks hooks,
             JobFinder finder,
@@ -42,7 +43,7 @@ public final class JobSubmitter {
         this.hooks = hooks;
         this.autoRouter = autoRouter;
         this.readView = readView;
-        this.jobPayloadStore = jobPayloadStore;
+        this.stored = stored;
     }
 
     /** Refuses all submissions from now on. */
@@ -108,9 +109,8 @@ public final class JobSubmitter {
      * refusal.
      */
     private Future<Long> storedJobOrFail(String key, Throwable refusal) {
-        return jobPayloadStore
-                .findByIdempotencyKey(key)
-                .compose(stored -> stored.map(Future::succeededFuture).orElseGet(() -> Future.failedFuture(refusal)));
+        return stored.findByIdempotencyKey(key)
+                .compose(earlier -> earlier.map(Future::succeededFuture).orElseGet(() -> Future.failedFuture(refusal)));
     }
 
     /**
@@ -118,9 +118,9 @@ public final class JobSubmitter {
      */
     private Future<Long> lookUpOrSubmit(SubmitJob submitJob, String key, Runnable onNumbered) {
         long epoch = readView.epoch();
-        return jobPayloadStore.findByIdempotencyKey(key).compose(stored -> {
-            if (stored.isPresent()) {
-                return Future.succeededFuture(stored.get());
+        return stored.findByIdempotencyKey(key).compose(earlier -> {
+            if (earlier.isPresent()) {
+                return Future.succeededFuture(earlier.get());
             }
             return readView.epoch() == epoch
                     ? execute(submitJob, onNumbered)

@@ -3,20 +3,20 @@ package org.partita.server.job.service;
 import static java.util.Objects.requireNonNull;
 
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.Api;
 import org.partita.core.api.SubmitRequest;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.job.Script;
+import org.partita.core.process.DaemonThreadPools;
 import org.partita.core.qsub.JobScript;
 import org.partita.core.qsub.RepeatedOptions;
 import org.partita.core.qsub.ScriptDirectives;
@@ -24,6 +24,7 @@ import org.partita.core.qsub.SubmissionDraft;
 import org.partita.core.qsub.SubmitContext;
 import org.partita.core.syntax.CommandFailure;
 import org.partita.core.syntax.UsageError;
+import org.partita.server.os.BlockingExecutor;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.writer.ReadView;
 
@@ -31,9 +32,10 @@ import org.partita.server.state.writer.ReadView;
  * Processes the script of a REST submission as qsub would: fixes its line endings, and applies its directives to
  * whatever the request leaves unset.
  */
-public record ScriptDirectiveReader(Vertx vertx, ReadView readView, JobFinder finder, ZoneId zone) {
+public record ScriptDirectiveReader(BlockingExecutor blocking, ReadView readView, JobFinder finder) {
     private static final String WORKDIR = "PBS_O_WORKDIR";
     private static final int MAX_EVENT_LOOP_SCRIPT_LENGTH = 4096;
+    private static final Executor THREADS = DaemonThreadPools.create(20, "script reader");
 
     private record ParsedScript(JobScript script, SubmissionDraft directives) {}
 
@@ -76,14 +78,15 @@ public record ScriptDirectiveReader(Vertx vertx, ReadView readView, JobFinder fi
         }
         RequestContext requestContext = new RequestContext(
                 orEmpty(submitted.variables()),
-                Instant.ofEpochSecond(readView.now()).atZone(zone),
+                Instant.ofEpochSecond(readView.now())
+                        .atZone(readView.serverIdentity().zone()),
                 readView.view().server().name());
         // A large script is parsed on a worker thread so as not to block the event loop. For a small one, the thread
         // switch would cost more.
         Future<ParsedScript> parsed =
                 (submitted.script() != null && submitted.script().length() <= MAX_EVENT_LOOP_SCRIPT_LENGTH)
                         ? Future.succeededFuture().map(none -> parse(submitted, requestContext))
-                        : vertx.executeBlocking(() -> parse(submitted, requestContext), false);
+                        : blocking.run(THREADS, () -> parse(submitted, requestContext));
         return parsed.onSuccess(
                         parsedScript -> parsedScript.directives().warnings().forEach(warn))
                 .compose(parsedScript -> resolveFailedIndices(caller, parsedScript.directives())

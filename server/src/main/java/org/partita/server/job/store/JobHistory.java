@@ -13,11 +13,12 @@ import org.partita.core.cluster.Server;
 import org.partita.core.job.ArrayIndices;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
+import org.partita.server.store.BatchedLookup;
 import org.partita.server.store.QueryPool;
 import org.partita.server.store.StoredRecordReader;
 
 /** Reads and purges finished jobs, which exist only in the database. */
-public final class JobHistory {
+public final class JobHistory implements StoredJobs {
     /**
      * Selects the finished jobs to list.
      *
@@ -40,9 +41,17 @@ public final class JobHistory {
     private static final long MIN_RETENTION_SECONDS = 600;
 
     private final QueryPool queryPool;
+    private final BatchedLookup<String, Long> idempotencyKeys;
 
     public JobHistory(QueryPool queryPool) {
         this.queryPool = queryPool;
+        idempotencyKeys = new BatchedLookup<>(asked -> queryPool
+                .lookupPool()
+                .map(
+                        "SELECT idempotency_key, job_id FROM partita.job_inputs WHERE idempotency_key = ANY ($1)",
+                        Tuple.tuple().addArrayOfString(asked.toArray(String[]::new)),
+                        row -> row.getString(0),
+                        row -> row.getLong(1)));
     }
 
     /** Returns the time before which finished jobs are no longer shown. */
@@ -51,6 +60,12 @@ public final class JobHistory {
         return settings.get(Server.HISTORY_ENABLE) ? Math.max(0, now - settings.get(Server.HISTORY_DURATION)) : now + 1;
     }
 
+    @Override
+    public Future<Optional<Long>> findByIdempotencyKey(String key) {
+        return idempotencyKeys.find(key);
+    }
+
+    @Override
     public Future<List<Job>> find(Collection<Long> ids, long since) {
         if (ids.isEmpty()) {
             return Future.succeededFuture(List.of());
@@ -88,6 +103,7 @@ public final class JobHistory {
      * The record is searched as text, because PostgreSQL's JSON operators fail on some values that its json type
      * accepts.
      */
+    @Override
     public Future<ArrayIndices> succeededSubjobs(long array) {
         return queryPool
                 .first(

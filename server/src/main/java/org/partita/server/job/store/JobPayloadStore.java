@@ -1,11 +1,7 @@
 package org.partita.server.job.store;
 
-import static java.util.Objects.requireNonNull;
-
 import io.vertx.core.Future;
-import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobInput;
 import org.partita.core.job.Script;
-import org.partita.core.json.Json;
 import org.partita.core.state.Change;
 import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.JobPayload;
@@ -38,25 +33,18 @@ import org.partita.server.store.QueryPool;
 public final class JobPayloadStore implements WriterObserver {
     private static final int MAX_CACHED_PAYLOADS = 500;
     private static final int MAX_CACHED_BYTES = 64 << 10;
-    private static final int MAX_SMALL_INPUT_BYTES = 32 << 10;
     private static final int LINK_FLUSH_TIMEOUT_SECONDS = 15;
     private static final int PATH_MAX = 4096;
 
     private final QueryPool queryPool;
     private final BatchedLookup<Long, JobPayload> smallLoads;
-    private final BatchedLookup<String, Long> idempotencyKeys;
     private final NavigableMap<Long, JobPayload> cache = new TreeMap<>();
     private final AsyncSerializer largeLoads;
     private Supplier<Future<?>> flushed = Future::succeededFuture;
 
     public JobPayloadStore(QueryPool all) {
-        queryPool = all.newLookupPool();
+        queryPool = all.lookupPool();
         smallLoads = new BatchedLookup<>(jobs -> select(jobs, MAX_CACHED_BYTES));
-        idempotencyKeys = new BatchedLookup<>(asked -> queryPool.map(
-                "SELECT idempotency_key, job_id FROM partita.job_inputs WHERE idempotency_key = ANY ($1)",
-                Tuple.tuple().addArrayOfString(asked.toArray(String[]::new)),
-                row -> row.getString(0),
-                row -> row.getLong(1)));
         largeLoads = queryPool.newSerializer();
     }
 
@@ -82,45 +70,6 @@ public final class JobPayloadStore implements WriterObserver {
                                         .timeout(LINK_FLUSH_TIMEOUT_SECONDS, TimeUnit.SECONDS)
                                         .transform(sent -> select(List.of(number), Integer.MAX_VALUE)))
                                 .map(one -> Optional.ofNullable(one.get(number))));
-    }
-
-    /** Takes job numbers, because subjobs share their array's input. Large inputs are left out. */
-    public Future<Map<Long, JobInput>> smallInputs(Collection<Long> jobs) {
-        return inputs(jobs, MAX_SMALL_INPUT_BYTES);
-    }
-
-    /**
-     * Returns the part of these inputs that other users may see. It reads no environment, so their size does not
-     * matter.
-     */
-    public Future<Map<Long, JobInput>> publicInputs(Collection<Long> jobs) {
-        if (jobs.isEmpty()) {
-            return Future.succeededFuture(Map.of());
-        }
-        return queryPool.map(
-                "SELECT coalesce(workdir::text, 'null'), job_id FROM partita.job_inputs WHERE job_id = ANY ($1)",
-                Tuple.tuple().addArrayOfLong(jobs.toArray(Long[]::new)),
-                row -> row.getLong(1),
-                row -> JobInput.ofWorkdir(Json.read(row.getString(0), String.class)));
-    }
-
-    public Future<Map<Long, JobInput>> inputOf(long job) {
-        return inputs(List.of(job), Integer.MAX_VALUE);
-    }
-
-    private Future<Map<Long, JobInput>> inputs(Collection<Long> jobs, int maxBytes) {
-        if (jobs.isEmpty()) {
-            return Future.succeededFuture(Map.of());
-        }
-        return queryPool.map(
-                "SELECT record::text, job_id FROM partita.job_inputs WHERE job_id = ANY ($1) AND octet_length(record::text) <= $2",
-                Tuple.tuple().addArrayOfLong(jobs.toArray(Long[]::new)).addInteger(maxBytes),
-                row -> row.getLong(1),
-                JobPayloadStore::input);
-    }
-
-    public Future<Optional<Long>> findByIdempotencyKey(String idempotencyKey) {
-        return idempotencyKeys.find(idempotencyKey);
     }
 
     @Override
@@ -172,10 +121,7 @@ public final class JobPayloadStore implements WriterObserver {
    WHERE job_id = ANY ($1) AND octet_length(script) + octet_length(record::text) <= $2""",
                 Tuple.of(jobs.toArray(Long[]::new), maxBytes),
                 row -> row.getLong(3),
-                row -> new JobPayload(input(row), new Script(row.getBuffer(1).getBytes()), row.getString(2)));
-    }
-
-    private static JobInput input(Row row) {
-        return requireNonNull(Json.read(row.getString(0), JobInput.class));
+                row -> new JobPayload(
+                        JobInputReader.input(row), new Script(row.getBuffer(1).getBytes()), row.getString(2)));
     }
 }

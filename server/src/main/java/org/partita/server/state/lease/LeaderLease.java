@@ -2,6 +2,7 @@ package org.partita.server.state.lease;
 
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -32,27 +33,28 @@ public final class LeaderLease implements WriterObserver {
     private final StoreThread store;
     private final PostgresDatabase database;
     private final boolean hasFailoverPeer;
-    private final Supplier<Future<?>> onAcquired;
+    private final List<Supplier<Future<?>>> preparations = new ArrayList<>();
     private Future<?> attempt = Future.succeededFuture();
     private boolean prepared;
     private boolean serving;
     private boolean isStandby;
     private @Nullable String lastFailure;
 
-    /** The last argument loads the state that the writer does not own. It runs each time the lease is acquired. */
     public LeaderLease(
-            Vertx vertx,
-            Writer writer,
-            StoreThread store,
-            PostgresDatabase database,
-            boolean hasFailoverPeer,
-            Supplier<Future<?>> onAcquired) {
+            Vertx vertx, Writer writer, StoreThread store, PostgresDatabase database, boolean hasFailoverPeer) {
         this.vertx = vertx;
         this.writer = writer;
         this.store = store;
         this.database = database;
         this.hasFailoverPeer = hasFailoverPeer;
-        this.onAcquired = onAcquired;
+    }
+
+    /**
+     * Adds a step that runs each time the lease is acquired, before any request is served, such as loading state that
+     * the writer does not own. The steps run one after another.
+     */
+    public void onAcquired(Supplier<Future<?>> preparation) {
+        preparations.add(preparation);
     }
 
     /** Completes once this server is active or on standby. */
@@ -137,20 +139,21 @@ public final class LeaderLease implements WriterObserver {
     }
 
     private Future<Void> tryAcquire() {
-        return writer.open()
-                .compose(opened -> onAcquired.get())
-                .<Void>mapEmpty()
-                .andThen(result -> {
-                    isStandby = result.cause() instanceof PgStore.LeaseTakenException;
-                    if (isStandby) {
-                        writer.stepDown();
-                    } else if (result.succeeded()) {
-                        prepared = true;
-                        serving = !writer.hasSteppedDown();
-                        lastFailure = null;
-                        LOG.info("This is the active server, in epoch {}", writer.epoch());
-                    }
-                });
+        Future<Void> acquired = writer.open();
+        for (Supplier<Future<?>> preparation : preparations) {
+            acquired = acquired.compose(done -> preparation.get().mapEmpty());
+        }
+        return acquired.andThen(result -> {
+            isStandby = result.cause() instanceof PgStore.LeaseTakenException;
+            if (isStandby) {
+                writer.stepDown();
+            } else if (result.succeeded()) {
+                prepared = true;
+                serving = !writer.hasSteppedDown();
+                lastFailure = null;
+                LOG.info("This is the active server, in epoch {}", writer.epoch());
+            }
+        });
     }
 
     /** Logs a failure only when its cause changes, because a standby may retry for months. */

@@ -1,0 +1,20 @@
+package org.partita.server.feature;
+
+import java.util.function.Consumer;
+import org.partita.server.link.MomLinks;
+import org.partita.server.link.SchedLinks;
+import org.partita.server.link.SchedulerRequests;
+import org.partita.server.state.periodic.PeriodicTasks;
+import org.partita.server.state.writer.ServerTimers;
+import org.partita.server.state.writer.Writer;
+import org.partita.server.state.writer.WriterObserver;
+
+/** The parts that every feature builds on, in the daemon and in the simulation. */
+public record ServerKernel(
+        Writer writer,
+        ServerTimers timers,
+        MomLinks moms,
+        SchedLinks scheds,
+        SchedulerRequests questions,
+        PeriodicTasks tasks,
+        Consumer<WriterObserver> observers) {}
