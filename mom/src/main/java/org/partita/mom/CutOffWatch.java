@@ -36,13 +36,13 @@ final class CutOffWatch {
     /** The latest time at which no server can have been at work without this node. */
     private long safeAt = LONG_AGO;
 
-    CutOffWatch(RequeueDeadline deadline, LongSupplier clock, List<ServerEndpoint> ways) {
+    CutOffWatch(RequeueDeadline deadline, LongSupplier clock, List<ServerEndpoint> endpoints) {
         this.deadline = deadline;
         this.clock = clock;
         // A server that is reached through its Unix socket is on this machine, and needs no probe.
-        servers = ways.stream()
+        servers = endpoints.stream()
                 .filter(ServerEndpoint.Tcp.class::isInstance)
-                .map(serverEndpoint -> ((ServerEndpoint.Tcp) serverEndpoint).url())
+                .map(endpoint -> ((ServerEndpoint.Tcp) endpoint).url())
                 .toList();
     }
 

@@ -89,14 +89,14 @@ public final class MomMain {
             NodeHardware hardware = machine.hardware(offered, vnodes, incarnation, containment.summary());
             MomConfigFiles config = new MomConfigFiles(conf.home(), node);
             SignalHandlers.register(config::get);
-            NodeContext nodeContext = new NodeContext(
+            NodeContext context = new NodeContext(
                     node,
                     conf,
                     machine.bootId(),
                     spool.recordHostName(ThisHost.name()),
                     spool.undeliveredDirectory(),
                     config);
-            MomDaemon daemon = new MomDaemon(nodeContext, spool, hardware, containment);
+            MomDaemon daemon = new MomDaemon(context, spool, hardware, containment);
             StopSignalHandler.install(
                     conf, node, daemon::announceStop, () -> new FromMom.Stopped(node, hardware, spool.recordedRuns()));
             daemon.run();

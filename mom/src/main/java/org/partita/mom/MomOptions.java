@@ -104,8 +104,8 @@ final class MomOptions {
             throw new FatalException(
                     "--pin: this machine has only " + machine.cpus().size() + " CPUs; lower --ncpus");
         }
-        OtherMomDetector otherMomDetector = OtherMomDetector.register(OtherMomDetector.HOST_LOCK_FILE);
-        return () -> pin == null ? machine.usableCpus() == machine.cpus().size() && otherMomDetector.isOnlyMom() : pin;
+        OtherMomDetector detector = OtherMomDetector.register(OtherMomDetector.HOST_LOCK_FILE);
+        return () -> pin == null ? machine.usableCpus() == machine.cpus().size() && detector.isOnlyMom() : pin;
     }
 
     private int ncpus(LocalMachine machine) {

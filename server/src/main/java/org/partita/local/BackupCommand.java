@@ -32,9 +32,9 @@ final class BackupCommand implements Runnable {
     @Override
     public void run() {
         Home home = option.existingHome();
-        HomeSettings homeSettings = HomeSettings.read(home)
+        HomeSettings settings = HomeSettings.read(home)
                 .orElseThrow(() -> new FatalException(home.root() + " was not made by 'partita up'"));
-        homeSettings.requireServer();
+        settings.requireServer();
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw new FatalException(file + " is not a regular file; name a file to write");
         }
@@ -42,10 +42,10 @@ final class BackupCommand implements Runnable {
             throw new FatalException(
                     "cannot write in " + file.toAbsolutePath().getParent() + "; name a file in a directory of yours");
         }
-        PostgresDatabase database = PostgresDatabase.of(homeSettings.conf());
+        PostgresDatabase database = PostgresDatabase.of(settings.conf());
         Supplier<BackupManifest> backup = () -> {
             database.ensureRunning();
-            return BackupWriter.write(home, homeSettings.server(), database, file);
+            return BackupWriter.write(home, settings.server(), database, file);
         };
         // If the cluster is running, the backup is taken without the lock, because 'partita up' may be needed before a
         // long backup ends.

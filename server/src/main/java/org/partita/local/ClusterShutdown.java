@@ -20,11 +20,11 @@ final class ClusterShutdown {
     private static final Duration JOB_GRACE = Duration.ofSeconds(15);
 
     private final Home home;
-    private final HomeProcesses homeProcesses;
+    private final HomeProcesses processes;
 
     ClusterShutdown(Home home) {
         this.home = home;
-        this.homeProcesses = new HomeProcesses(home);
+        this.processes = new HomeProcesses(home);
     }
 
     /** Stops all daemons and jobs, and returns how many jobs it interrupted. */
@@ -37,17 +37,17 @@ final class ClusterShutdown {
         }
         DaemonLauncher launcher = DaemonLauncher.of(home);
         launcher.stopSupervised(RunningDaemon.Role.SERVER);
-        OsProcesses.terminate(homeProcesses.processes(RunningDaemon.Role.SERVER), DAEMON_GRACE);
+        OsProcesses.terminate(processes.processes(RunningDaemon.Role.SERVER), DAEMON_GRACE);
         // The moms' descendants, such as a shepherd that has not taken its lock yet, can be found only while the moms
         // are alive.
-        List<ProcessHandle> offspring = descendants(homeProcesses.processes(RunningDaemon.Role.MOM));
+        List<ProcessHandle> offspring = descendants(processes.processes(RunningDaemon.Role.MOM));
         launcher.stopSupervised(RunningDaemon.Role.SCHED, RunningDaemon.Role.AGENT, RunningDaemon.Role.MOM);
         OsProcesses.terminate(
                 Stream.of(RunningDaemon.Role.SCHED, RunningDaemon.Role.AGENT, RunningDaemon.Role.MOM)
-                        .flatMap(role -> homeProcesses.processes(role).stream())
+                        .flatMap(role -> processes.processes(role).stream())
                         .toList(),
                 DAEMON_GRACE);
-        long jobs = homeProcesses.countRunningJobs();
+        long jobs = processes.countRunningJobs();
         interruptJobs();
         OsProcesses.terminate(offspring, DAEMON_GRACE);
         new Postmaster(home).stop();
@@ -57,7 +57,7 @@ final class ClusterShutdown {
     /** Stops the daemons that are not among the given ones, and leaves jobs alone. */
     void stopDaemonsExcept(Collection<ProcessHandle> spared) {
         for (RunningDaemon.Role role : RunningDaemon.Role.values()) {
-            List<ProcessHandle> others = new ArrayList<>(homeProcesses.processes(role));
+            List<ProcessHandle> others = new ArrayList<>(processes.processes(role));
             others.removeAll(spared);
             if (role != RunningDaemon.Role.POSTGRES) {
                 OsProcesses.terminate(others, DAEMON_GRACE);
@@ -68,7 +68,7 @@ final class ClusterShutdown {
     }
 
     private void interruptJobs() {
-        List<ProcessHandle> shepherds = homeProcesses.shepherds();
+        List<ProcessHandle> shepherds = processes.shepherds();
         if (shepherds.isEmpty()) {
             return;
         }

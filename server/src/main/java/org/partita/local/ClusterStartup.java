@@ -20,16 +20,16 @@ final class ClusterStartup {
     private static final Duration JOINED_HOST_TIMEOUT = Duration.ofSeconds(30);
     private static final Duration SCHEDULER_TIMEOUT = Duration.ofSeconds(30);
 
-    private final HomeSettings homeSettings;
+    private final HomeSettings settings;
     private final Home home;
     private final ReadinessProbe readiness;
     private final DaemonLauncher launcher;
     private final List<DaemonLauncher.DaemonSpec> wanted = new ArrayList<>();
 
-    ClusterStartup(HomeSettings homeSettings) {
-        this.homeSettings = homeSettings;
-        this.home = homeSettings.conf().home();
-        this.readiness = new ReadinessProbe(homeSettings);
+    ClusterStartup(HomeSettings settings) {
+        this.settings = settings;
+        this.home = settings.conf().home();
+        this.readiness = new ReadinessProbe(settings);
         this.launcher = DaemonLauncher.of(home);
     }
 
@@ -44,19 +44,19 @@ final class ClusterStartup {
     }
 
     private Optional<String> startAll() {
-        if (!homeSettings.isJoined()) {
+        if (!settings.isJoined()) {
             startUnlessRunning(home.serverLock(), "server", "server", List.of());
-            if (homeSettings.membership() != null) {
+            if (settings.membership() != null) {
                 // The other daemons need the ca.pem that the server writes.
                 awaitOrFail(TIMEOUT, readiness::whyServerUnreachable);
             }
         }
         startUnlessRunning(home.agentLock(), "agent", "agent", List.of());
         createNewNodes();
-        for (LocalNode node : homeSettings.nodes()) {
+        for (LocalNode node : settings.nodes()) {
             startUnlessRunning(home.momLock(node.name()), "mom-" + node.name(), "mom", node.momArguments());
         }
-        if (homeSettings.isJoined()) {
+        if (settings.isJoined()) {
             // A timeout is only a warning here, because a node may boot before its server.
             return await(JOINED_HOST_TIMEOUT, () -> readiness.whyNotReady().isEmpty())
                     ? Optional.empty()
@@ -64,8 +64,7 @@ final class ClusterStartup {
                             .whyNotReady()
                             .map(problem -> "For now, " + problem + ". This host's daemons keep trying.");
         }
-        awaitOrFail(
-                TIMEOUT.plus(TIMEOUT_PER_NODE.multipliedBy(homeSettings.nodes().size())), readiness::whyNotReady);
+        awaitOrFail(TIMEOUT.plus(TIMEOUT_PER_NODE.multipliedBy(settings.nodes().size())), readiness::whyNotReady);
         return await(SCHEDULER_TIMEOUT, readiness::hasAllSchedulers)
                 ? Optional.empty()
                 : Optional.of("A scheduler is not connected; qmgr -c 'list sched' shows which, and its log says why.");
@@ -81,15 +80,15 @@ final class ClusterStartup {
      * shuffle that order.
      */
     private void createNewNodes() {
-        List<String> names = homeSettings.nodes().stream()
+        List<String> names = settings.nodes().stream()
                 .map(LocalNode::name)
                 .filter(name -> Files.notExists(home.momPriv(name)))
                 .toList();
         if (names.size() > 1) {
             awaitOrFail(TIMEOUT, readiness::whyCommandsNotReady);
-            ClusterCommandRunner clusterCommandRunner = new ClusterCommandRunner(homeSettings.conf(), home.root());
+            ClusterCommandRunner commands = new ClusterCommandRunner(settings.conf(), home.root());
             // Creating a node that already exists fails, and the node keeps its position.
-            names.forEach(name -> clusterCommandRunner.tryRun("qmgr", "-c", "create node " + name));
+            names.forEach(name -> commands.tryRun("qmgr", "-c", "create node " + name));
         }
     }
 
@@ -105,7 +104,7 @@ final class ClusterStartup {
         DaemonLauncher.DaemonSpec daemon = new DaemonLauncher.DaemonSpec(title, role, arguments);
         wanted.add(daemon);
         if (!DaemonLock.isHeld(lock)) {
-            launcher.start(homeSettings.conf(), daemon);
+            launcher.start(settings.conf(), daemon);
         }
     }
 

@@ -22,8 +22,8 @@ final class DemoCommand implements Runnable {
     public void run() {
         Home home = option.home();
         System.out.println("== Starting PostgreSQL, the server, the agent and the moms in " + home.root());
-        HomeSettings homeSettings =
+        HomeSettings settings =
                 new LocalCluster(home, System.err).up(DemoPartition.layout(), port, Optional.empty(), null, null);
-        new DemoTour(homeSettings.conf()).run();
+        new DemoTour(settings.conf()).run();
     }
 }

@@ -36,25 +36,25 @@ record DemoPartition(String name, List<String> nodes, List<Map.Entry<String, Str
     }
 
     /** Creates what is missing, and leaves what exists as it is. */
-    void setUp(ClusterCommandRunner clusterCommandRunner) {
-        create(clusterCommandRunner, "sched " + name, "partition=" + name + ",scheduling=true");
+    void setUp(ClusterCommandRunner commands) {
+        create(commands, "sched " + name, "partition=" + name + ",scheduling=true");
         for (Map.Entry<String, String> queue : queues) {
             create(
-                    clusterCommandRunner,
+                    commands,
                     "queue " + queue.getKey(),
                     "queue_type=execution,enabled=true,started=true,partition=" + name + "," + queue.getValue());
         }
         for (String node : nodes) {
-            if (!isInPartition(clusterCommandRunner.run("qmgr", "-c", "list node " + node))) {
-                clusterCommandRunner.runAndPrint("qmgr", "-c", "set node " + node + " partition=" + name);
+            if (!isInPartition(commands.run("qmgr", "-c", "list node " + node))) {
+                commands.runAndPrint("qmgr", "-c", "set node " + node + " partition=" + name);
             }
         }
     }
 
-    private void create(ClusterCommandRunner clusterCommandRunner, String object, String attributes) {
-        ProgramResult listing = clusterCommandRunner.tryRun("qmgr", "-c", "list " + object);
+    private void create(ClusterCommandRunner commands, String object, String attributes) {
+        ProgramResult listing = commands.tryRun("qmgr", "-c", "list " + object);
         if (!listing.succeeded()) {
-            clusterCommandRunner.runAndPrint("qmgr", "-c", "create " + object + " " + attributes);
+            commands.runAndPrint("qmgr", "-c", "create " + object + " " + attributes);
         } else if (isInPartition(listing.output())) {
             System.out.println("(" + object + " is there already)");
         } else {

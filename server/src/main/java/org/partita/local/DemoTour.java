@@ -25,44 +25,40 @@ final class DemoTour {
 
     private final PbsConf conf;
     private final Path directory;
-    private final ClusterCommandRunner clusterCommandRunner;
+    private final ClusterCommandRunner commands;
 
     DemoTour(PbsConf conf) {
         this.conf = conf;
         this.directory = conf.home().root().resolve("demo");
-        this.clusterCommandRunner = new ClusterCommandRunner(conf, directory);
+        this.commands = new ClusterCommandRunner(conf, directory);
     }
 
     void run() {
         SafeFiles.writeAtomically(directory.resolve("hello.sh"), SCRIPT, SafeFiles.PUBLIC_MODE);
         printHeading("Two partitions, each with its own scheduler: quick for short jobs, bulk with two priorities");
-        DemoPartition.ALL.forEach(partition -> partition.setUp(clusterCommandRunner));
+        DemoPartition.ALL.forEach(partition -> partition.setUp(commands));
         deleteEarlierJobs();
         deleteEarlierReservation();
         fillBulk();
         runInQuick();
         routeReservations();
         printHeading("Every daemon is a process of its own");
-        clusterCommandRunner.runAndPrint(
-                "partita", "ps", "--home", conf.home().root().toString());
+        commands.runAndPrint("partita", "ps", "--home", conf.home().root().toString());
         printNextSteps();
     }
 
     private void deleteEarlierJobs() {
         for (String name : JOB_NAMES) {
             // The job may finish before it is deleted, so a failure of qdel is ignored.
-            clusterCommandRunner
-                    .run("qselect", "-N", name)
-                    .lines()
-                    .forEach(job -> clusterCommandRunner.tryRun("qdel", job));
+            commands.run("qselect", "-N", name).lines().forEach(job -> commands.tryRun("qdel", job));
         }
     }
 
     private void deleteEarlierReservation() {
         RESERVATION_LISTING
-                .matcher(clusterCommandRunner.run("pbs_rstat", "-f"))
+                .matcher(commands.run("pbs_rstat", "-f"))
                 .results()
-                .forEach(found -> clusterCommandRunner.tryRun("pbs_rdel", found.group(1)));
+                .forEach(found -> commands.tryRun("pbs_rdel", found.group(1)));
     }
 
     private void fillBulk() {
@@ -71,27 +67,27 @@ final class DemoTour {
         String waiting = submitSleepJob("demo-waits", "batch", "2:ncpus=4,walltime=3:00");
         submitSleepJob("demo-urgent", "urgent", "1:ncpus=4,walltime=3:00");
         awaitStatusLine(waiting, "comment = Not Running");
-        clusterCommandRunner.runAndPrint("qstat", "-sw");
+        commands.runAndPrint("qstat", "-sw");
     }
 
     private void runInQuick() {
         printHeading("Meanwhile quick runs a job at once, and refuses a long one");
-        awaitStatusLine(clusterCommandRunner.runAndPrint("qsub", "-q", "debug", "hello.sh"), "job_state = F");
-        clusterCommandRunner.runAndPrint("cat", "hello.out");
-        clusterCommandRunner.runAndPrintFailure("qsub", "-q", "debug", "-l", "walltime=2:00:00", "hello.sh");
+        awaitStatusLine(commands.runAndPrint("qsub", "-q", "debug", "hello.sh"), "job_state = F");
+        commands.runAndPrint("cat", "hello.out");
+        commands.runAndPrintFailure("qsub", "-q", "debug", "-l", "walltime=2:00:00", "hello.sh");
     }
 
     private void routeReservations() {
         printHeading("A reservation names no scheduler. All are asked, and the one that can start it soonest gets it");
         String queue = reserve(2).split("\\.", 2)[0];
-        clusterCommandRunner.runAndPrint("pbs_rstat");
-        clusterCommandRunner.runAndPrint("qmgr", "-c", "list queue " + queue + " partition");
+        commands.runAndPrint("pbs_rstat");
+        commands.runAndPrint("qmgr", "-c", "list queue " + queue + " partition");
         printHeading("If none can hold it, each says why");
         reserve(3);
     }
 
     private String reserve(int nodes) {
-        return clusterCommandRunner.runAndPrint(
+        return commands.runAndPrint(
                 "pbs_rsub",
                 "-I",
                 "30",
@@ -105,14 +101,14 @@ final class DemoTour {
     }
 
     private String submitSleepJob(String name, String queue, String select) {
-        return clusterCommandRunner.runAndPrint(
+        return commands.runAndPrint(
                 "qsub", "-N", name, "-q", queue, "-l", "select=" + select, "--", "/bin/sleep", "120");
     }
 
     private void awaitStatusLine(String job, String line) {
         if (!Polling.until(
                 JOB_TIMEOUT,
-                () -> clusterCommandRunner.tryRun("qstat", "-xfw", job).output().contains(line))) {
+                () -> commands.tryRun("qstat", "-xfw", job).output().contains(line))) {
             throw new FatalException("job " + job + " does not reach '" + line + "'; see why with: qstat -xf " + job);
         }
     }

@@ -21,14 +21,14 @@ import org.partita.server.security.tls.CertificateFingerprint;
  * Joins this host to a cluster, by exchanging an invitation for the host's own credential. The invitation is sent only
  * to a server whose certificate comes from the pinned CA.
  */
-record HostEnrolment(Home home, URI url, CertificateFingerprint certificateFingerprint) {
+record HostEnrolment(Home home, URI url, CertificateFingerprint fingerprint) {
     private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(40);
 
     /** Idempotent: a host that is still a member is left as it is, so the join command can be run again. */
     void enrol(String name, String invitation) {
         LocalCluster.requireShortPath(home);
         try {
-            String ca = BlockingTlsClient.fetchPinnedCertificate(url, certificateFingerprint)
+            String ca = BlockingTlsClient.fetchPinnedCertificate(url, fingerprint)
                     .orElseThrow(
                             () -> new FatalException(
                                     "the server at " + url
@@ -62,7 +62,7 @@ record HostEnrolment(Home home, URI url, CertificateFingerprint certificateFinge
                         "daemons are running with an earlier credential or address; run 'partita down' first");
             }
             String cluster = isMember ? earlier.get().server() : redeemInvitation(server, ca, name, invitation);
-            HomeSettings homeSettings = new HomeSettings(
+            HomeSettings settings = new HomeSettings(
                     home,
                     cluster,
                     url.getPort(),
@@ -70,8 +70,8 @@ record HostEnrolment(Home home, URI url, CertificateFingerprint certificateFinge
                     Optional.empty(),
                     new ClusterMembership(url.getHost(), true),
                     earlier.map(HomeSettings::failover).orElse(List.of()));
-            homeSettings.write();
-            return homeSettings;
+            settings.write();
+            return settings;
         } catch (IOException e) {
             throw unreachable(e);
         }

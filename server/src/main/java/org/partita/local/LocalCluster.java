@@ -37,7 +37,7 @@ record LocalCluster(Home home, PrintStream notes) {
         return HomeLock.withLock(home, () -> {
             List<ProcessHandle> running = daemons();
             Optional<HomeSettings> earlier = HomeSettings.read(home);
-            HomeSettings homeSettings = new HomeSettings(
+            HomeSettings settings = new HomeSettings(
                     home,
                     earlier.map(HomeSettings::server).orElseGet(ThisHost::name),
                     port.choose(earlier.map(HomeSettings::port), !running.isEmpty()),
@@ -45,14 +45,14 @@ record LocalCluster(Home home, PrintStream notes) {
                     databaseUrl.map(String::strip).or(() -> earlier.flatMap(HomeSettings::databaseUrl)),
                     membership == null ? earlier.map(HomeSettings::membership).orElse(null) : membership,
                     failover == null ? earlier.map(HomeSettings::failover).orElse(List.of()) : failover);
-            requireValidFailover(homeSettings);
-            earlier.ifPresent(it -> requireCompatible(it, homeSettings, !running.isEmpty()));
-            prepare(!running.isEmpty(), homeSettings, earlier);
-            if (earlier.isPresent() && !earlier.get().failover().equals(homeSettings.failover())) {
+            requireValidFailover(settings);
+            earlier.ifPresent(it -> requireCompatible(it, settings, !running.isEmpty()));
+            prepare(!running.isEmpty(), settings, earlier);
+            if (earlier.isPresent() && !earlier.get().failover().equals(settings.failover())) {
                 new ClusterShutdown(home).stopDaemonsExcept(List.of());
             }
-            start(homeSettings, earlier, daemons());
-            return homeSettings;
+            start(settings, earlier, daemons());
+            return settings;
         });
     }
 
@@ -63,40 +63,38 @@ record LocalCluster(Home home, PrintStream notes) {
         }
     }
 
-    private static void requireValidFailover(HomeSettings homeSettings) {
-        if (!homeSettings.failover().isEmpty()
-                && (homeSettings.membership() == null
-                        || (!homeSettings.isJoined()
-                                && homeSettings.databaseUrl().isEmpty()))) {
+    private static void requireValidFailover(HomeSettings settings) {
+        if (!settings.failover().isEmpty()
+                && (settings.membership() == null
+                        || (!settings.isJoined() && settings.databaseUrl().isEmpty()))) {
             throw new FatalException(
                     "--failover needs TLS and a database that both servers reach; begin with 'partita init --db URL'");
         }
-        if (homeSettings.failover().contains(homeSettings.conf().url())) {
+        if (settings.failover().contains(settings.conf().url())) {
             throw new FatalException("--failover names the other servers, and this host knows "
-                    + homeSettings.conf().url() + " already");
+                    + settings.conf().url() + " already");
         }
     }
 
-    private void requireCompatible(HomeSettings earlier, HomeSettings homeSettings, boolean running) {
-        if (earlier.isJoined()
-                && homeSettings.failover().contains(earlier.conf().url())) {
+    private void requireCompatible(HomeSettings earlier, HomeSettings settings, boolean running) {
+        if (earlier.isJoined() && settings.failover().contains(earlier.conf().url())) {
             // The joined host is becoming a standby server.
             return;
         }
         if (earlier.isJoined()
-                && !(homeSettings.isJoined()
-                        && homeSettings.port() == earlier.port()
-                        && homeSettings.layout().count() == null
-                        && homeSettings.databaseUrl().isEmpty())) {
+                && !(settings.isJoined()
+                        && settings.port() == earlier.port()
+                        && settings.layout().count() == null
+                        && settings.databaseUrl().isEmpty())) {
             throw new FatalException(
                     "this host has joined " + earlier.conf().url()
                             + ", so it has no server and one node at most; 'partita init', --nodes, --port and --db need another --home");
         }
-        if (earlier.databaseUrl().isEmpty() && homeSettings.databaseUrl().isPresent()) {
+        if (earlier.databaseUrl().isEmpty() && settings.databaseUrl().isPresent()) {
             throw new FatalException("the jobs and settings of " + home.root()
                     + " are in its own PostgreSQL; give --db with a new --home");
         }
-        if (running && !homeSettings.isExtensionOf(earlier)) {
+        if (running && !settings.isExtensionOf(earlier)) {
             throw new FatalException(
                     "the cluster is running with other settings, and only nodes can be added; run 'partita down' first");
         }
@@ -120,14 +118,13 @@ record LocalCluster(Home home, PrintStream notes) {
         new ClusterShutdown(home).stopDaemonsExcept(List.of());
     }
 
-    private void prepare(boolean running, HomeSettings homeSettings, Optional<HomeSettings> earlier) {
-        if (!homeSettings.isJoined() && !DaemonLock.isHeld(home.serverLock())) {
+    private void prepare(boolean running, HomeSettings settings, Optional<HomeSettings> earlier) {
+        if (!settings.isJoined() && !DaemonLock.isHeld(home.serverLock())) {
             // The port must be free, or another cluster's server could answer in place of this one.
-            LocalPorts.requireFree(
-                    homeSettings.address(), homeSettings.port(), running && homeSettings.membership() == null);
+            LocalPorts.requireFree(settings.address(), settings.port(), running && settings.membership() == null);
         }
         Installation installation = Installation.current();
-        if (installation.isPackaged() && isSystemWide(homeSettings) && !SystemPbsConfLink.OF_MACHINE.claim(home)) {
+        if (installation.isPackaged() && isSystemWide(settings) && !SystemPbsConfLink.OF_MACHINE.claim(home)) {
             notes.println(
                     PbsConf.DEFAULT_FILE + " is another cluster's, so this one needs the eval line below and will not"
                             + " start at boot. To change that, move the file away and run 'partita up'.");
@@ -138,22 +135,22 @@ record LocalCluster(Home home, PrintStream notes) {
             }
             installation.copyTo(home);
         }
-        if (!homeSettings.isJoined() && !Files.exists(home.credentialFile())) {
+        if (!settings.isJoined() && !Files.exists(home.credentialFile())) {
 
             SafeFiles.writeAtomically(
                     home.credentialFile(), ClusterSecrets.randomSecret() + "\n", SafeFiles.PRIVATE_MODE);
         }
     }
 
-    private boolean isSystemWide(HomeSettings homeSettings) {
+    private boolean isSystemWide(HomeSettings settings) {
         return OsAccount.current().isRoot()
-                && (homeSettings.membership() != null || home.equals(HomeOption.rootDefaultHome()));
+                && (settings.membership() != null || home.equals(HomeOption.rootDefaultHome()));
     }
 
-    private void start(HomeSettings homeSettings, Optional<HomeSettings> earlier, List<ProcessHandle> running) {
-        ClusterStartup startup = new ClusterStartup(homeSettings);
+    private void start(HomeSettings settings, Optional<HomeSettings> earlier, List<ProcessHandle> running) {
+        ClusterStartup startup = new ClusterStartup(settings);
         try {
-            homeSettings.write();
+            settings.write();
             startup.run().ifPresent(notes::println);
         } catch (FatalException e) {
             startup.stopStarted();

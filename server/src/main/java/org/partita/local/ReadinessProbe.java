@@ -24,21 +24,21 @@ import org.partita.server.os.SafeFiles;
 final class ReadinessProbe {
     private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(2);
 
-    private final HomeSettings homeSettings;
+    private final HomeSettings settings;
     private final Home home;
     private final Map<URI, BlockingHttpClient> clients = new HashMap<>();
     private URI active;
     private String lastConnectError = "";
 
-    ReadinessProbe(HomeSettings homeSettings) {
-        this.homeSettings = homeSettings;
-        home = homeSettings.home();
-        active = homeSettings.conf().url();
+    ReadinessProbe(HomeSettings settings) {
+        this.settings = settings;
+        home = settings.home();
+        active = settings.conf().url();
     }
 
     /** Returns what is not ready yet, apart from schedulers. Fails if the server rejects this host's credential. */
     Optional<String> whyNotReady() {
-        return whyNotReady(homeSettings.nodes());
+        return whyNotReady(settings.nodes());
     }
 
     Optional<String> whyCommandsNotReady() {
@@ -46,7 +46,7 @@ final class ReadinessProbe {
     }
 
     Optional<String> whyServerUnreachable() {
-        return fetch(homeSettings.conf().url(), Api.HEALTH, HealthStatus.class).isPresent()
+        return fetch(settings.conf().url(), Api.HEALTH, HealthStatus.class).isPresent()
                 ? Optional.empty()
                 : Optional.of(lastConnectError);
     }
@@ -67,7 +67,7 @@ final class ReadinessProbe {
                             ? "the server stands by, and the active one does not answer"
                             : "the server cannot reach its database");
         }
-        int connected = homeSettings.membership() == null
+        int connected = settings.membership() == null
                 ? healthStatus.nodesUp()
                 : fetch(active, Api.OWN_HOST, HostInfo.class)
                         .map(host -> host.nodes().size())
@@ -82,7 +82,7 @@ final class ReadinessProbe {
     /** Returns the active server's health, or else that of the first server that answers. */
     private Optional<HealthStatus> health() {
         Optional<HealthStatus> found = Optional.empty();
-        for (URI url : Stream.concat(Stream.of(active, homeSettings.conf().url()), homeSettings.failover().stream())
+        for (URI url : Stream.concat(Stream.of(active, settings.conf().url()), settings.failover().stream())
                 .distinct()
                 .toList()) {
             Optional<HealthStatus> health = fetch(url, Api.HEALTH, HealthStatus.class);
@@ -111,7 +111,7 @@ final class ReadinessProbe {
     /** A new head node has its ca.pem only once the server has written it. */
     private BlockingHttpClient clientFor(URI url) throws IOException {
         if (!clients.containsKey(url)) {
-            Optional<String> ca = homeSettings.membership() == null
+            Optional<String> ca = settings.membership() == null
                     ? Optional.empty()
                     : Optional.of(SafeFiles.read(home.caFile())
                             .orElseThrow(() -> new IOException(home.caFile() + " is missing")));

@@ -99,18 +99,16 @@ final class RestoreCommand implements Runnable {
     private long restore(BackupFile backup, Home home) {
         Optional<HomeSettings> earlier = HomeSettings.read(home);
         earlier.ifPresent(HomeSettings::requireServer);
-        HomeProcesses homeProcesses = new HomeProcesses(home);
-        boolean running = !homeProcesses.daemons().isEmpty();
-        HomeSettings homeSettings = setup(backup, home, earlier, running);
+        HomeProcesses processes = new HomeProcesses(home);
+        boolean running = !processes.daemons().isEmpty();
+        HomeSettings settings = setup(backup, home, earlier, running);
         if (!running) {
-            LocalPorts.requireFree(homeSettings.address(), homeSettings.port());
+            LocalPorts.requireFree(settings.address(), settings.port());
             // The home's copy of the installation provides PostgreSQL's programs.
             Installation.current().copyTo(home);
         }
-        PostgresDatabase database = homeSettings
-                .databaseUrl()
-                .map(PostgresDatabase::at)
-                .orElseGet(() -> PostgresDatabase.of(homeSettings.conf()));
+        PostgresDatabase database =
+                settings.databaseUrl().map(PostgresDatabase::at).orElseGet(() -> PostgresDatabase.of(settings.conf()));
         try {
             database.ensureRunning();
             database.requireKnownSchema();
@@ -122,14 +120,14 @@ final class RestoreCommand implements Runnable {
                 }
                 restore.loadStagingSchema();
                 live = restore.markAsCopyUnlessLive(live);
-                new ClusterShutdown(home).stopDaemonsExcept(homeProcesses.processes(RunningDaemon.Role.POSTGRES));
+                new ClusterShutdown(home).stopDaemonsExcept(processes.processes(RunningDaemon.Role.POSTGRES));
                 long next = restore.replaceCluster(nextId, !noHold);
                 BackedUpHomeFiles.restore(backup, home, earlier.isEmpty());
-                homeSettings.write();
+                settings.write();
                 return next;
             }
         } finally {
-            if (homeProcesses.processes(RunningDaemon.Role.SERVER).isEmpty()) {
+            if (processes.processes(RunningDaemon.Role.SERVER).isEmpty()) {
                 new Postmaster(home).stop();
             }
         }

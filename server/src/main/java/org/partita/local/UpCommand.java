@@ -43,13 +43,13 @@ final class UpCommand implements Runnable {
                 .up(nodes.layout(count), port, database.url(), null, failover.urls()));
     }
 
-    static void printSummary(HomeSettings homeSettings) {
-        int count = homeSettings.nodes().size();
-        String what = homeSettings.isJoined()
-                ? homeSettings.home().hostName() + " is a " + (count == 0 ? "login" : "compute") + " host of "
-                        + homeSettings.conf().url()
-                : "Partita is up at " + homeSettings.conf().url() + " with " + count + (count == 1 ? " node" : " nodes")
-                        + (homeSettings.membership() == null ? "" : " on this host");
-        System.out.println(what + ". " + ShellCommandLines.howToUse(homeSettings.conf()));
+    static void printSummary(HomeSettings settings) {
+        int count = settings.nodes().size();
+        String what = settings.isJoined()
+                ? settings.home().hostName() + " is a " + (count == 0 ? "login" : "compute") + " host of "
+                        + settings.conf().url()
+                : "Partita is up at " + settings.conf().url() + " with " + count + (count == 1 ? " node" : " nodes")
+                        + (settings.membership() == null ? "" : " on this host");
+        System.out.println(what + ". " + ShellCommandLines.howToUse(settings.conf()));
     }
 }

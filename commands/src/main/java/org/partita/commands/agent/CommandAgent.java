@@ -79,24 +79,24 @@ public final class CommandAgent implements AutoCloseable {
     private void accept(NetSocket socket) {
         RelayLink link =
                 new RelayLink(bytes -> socket.write(bytes).toCompletionStage().toCompletableFuture());
-        AgentQuota.CommandUsage commandUsage = quota.newCommand();
+        AgentQuota.CommandUsage usage = quota.newCommand();
         socket.exceptionHandler(reset -> socket.close());
         socket.closeHandler(none -> {
             openLinks--;
-            commandUsage.close();
+            usage.close();
             link.close();
         });
         if (++openLinks > MAX_LINKS) {
             refuse(socket, link, "the agent already runs " + MAX_LINKS + " commands; try again later");
             return;
         }
-        socket.handler(bytes -> receive(socket, link, commandUsage, bytes));
-        pool.execute(() -> identifyCaller(socket, link, commandUsage));
+        socket.handler(bytes -> receive(socket, link, usage, bytes));
+        pool.execute(() -> identifyCaller(socket, link, usage));
     }
 
-    private static void receive(NetSocket socket, RelayLink link, AgentQuota.CommandUsage commandUsage, Buffer bytes) {
+    private static void receive(NetSocket socket, RelayLink link, AgentQuota.CommandUsage usage, Buffer bytes) {
         try {
-            commandUsage.charge(bytes.length());
+            usage.charge(bytes.length());
             link.onBytes(bytes);
         } catch (RuntimeException e) {
             refuse(socket, link, e instanceof FatalException ? e.getMessage() : "the agent got " + e.getMessage());
@@ -104,19 +104,19 @@ public final class CommandAgent implements AutoCloseable {
     }
 
     /** Names are looked up here, off the event loop, because a directory service may be slow. */
-    private void identifyCaller(NetSocket socket, RelayLink link, AgentQuota.CommandUsage commandUsage) {
+    private void identifyCaller(NetSocket socket, RelayLink link, AgentQuota.CommandUsage usage) {
         try {
             UnixDomainPrincipal peer = VertxInternals.nettyContextOf(socket)
                     .channel()
                     .config()
                     .getOption(NioChannelOption.of(ExtendedSocketOptions.SO_PEERCRED));
-            commandUsage.assignTo(peer.user().getName());
+            usage.assignTo(peer.user().getName());
             CommandCaller caller =
                     callerResolver.resolve(peer.user().getName(), peer.group().getName());
             // The start frame has usually arrived by now, and then no other thread is needed.
             var unused = link.startFrame()
                     .thenAcceptAsync(
-                            startFrame -> run(socket, link, commandUsage, caller, startFrame),
+                            startFrame -> run(socket, link, usage, caller, startFrame),
                             link.startFrame().isDone() ? Runnable::run : pool);
         } catch (RuntimeException e) {
             if (!link.closed().isDone()) {
@@ -131,7 +131,7 @@ public final class CommandAgent implements AutoCloseable {
     private void run(
             NetSocket socket,
             RelayLink link,
-            AgentQuota.CommandUsage commandUsage,
+            AgentQuota.CommandUsage usage,
             CommandCaller caller,
             StartFrame startFrame) {
         try {
@@ -140,7 +140,7 @@ public final class CommandAgent implements AutoCloseable {
                             .withJobToken(startFrame.environment()));
             Executor limited = step -> threadLimiter.runOrEnqueue(caller.user(), () -> {
                 step.run();
-                commandUsage.release();
+                usage.release();
             });
             Executor laterSteps = step -> pool.execute(() -> limited.execute(step));
             limited.execute(() -> dispatcher.run(link, startFrame, caller, server, laterSteps));

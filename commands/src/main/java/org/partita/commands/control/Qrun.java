@@ -31,9 +31,9 @@ public final class Qrun extends CliCommand {
                 0,
                 "/run",
                 ids -> new JobControlRequest.Run(ids, nodes),
-                problemDetails -> problemDetails.code() == ErrorCode.UNKNOWN_NODE.number()
-                        ? problemDetails.toRefusal()
-                        : JobOperands.refusalWithId(problemDetails));
+                problem -> problem.code() == ErrorCode.UNKNOWN_NODE.number()
+                        ? problem.toRefusal()
+                        : JobOperands.refusalWithId(problem));
         return NextStep.exit(status == 0 ? 0 : 2);
     }
 }

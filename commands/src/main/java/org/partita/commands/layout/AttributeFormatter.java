@@ -87,20 +87,18 @@ public final class AttributeFormatter {
 
     public List<ListingField> toFields(ApiObject object) {
         List<ListingField> fields = new ArrayList<>(attributes.length);
-        for (SplitName splitName : attributes) {
-            JsonNode value = (splitName.group() == null
-                            ? object.json()
-                            : object.json().path(splitName.group()))
-                    .get(splitName.member());
+        for (SplitName parts : attributes) {
+            JsonNode value =
+                    (parts.group() == null ? object.json() : object.json().path(parts.group())).get(parts.member());
             if (value != null) {
-                add(fields, splitName, value);
+                add(fields, parts, value);
             }
         }
         return fields;
     }
 
-    private void add(List<ListingField> fields, SplitName splitName, JsonNode value) {
-        Attribute<?> attribute = splitName.attribute();
+    private void add(List<ListingField> fields, SplitName parts, JsonNode value) {
+        Attribute<?> attribute = parts.attribute();
         String name = attribute.name();
         if (attribute.shape() == AttributeShape.LIMITS) {
             fields.add(new ListingField(null, name, value, true));
@@ -118,7 +116,7 @@ public final class AttributeFormatter {
         JsonNode shown = conversions
                 .getOrDefault(name, AttributeFormatter::defaultConversion)
                 .apply(value);
-        fields.add(new ListingField(splitName.group(), splitName.member(), shown));
+        fields.add(new ListingField(parts.group(), parts.member(), shown));
     }
 
     private static JsonNode defaultConversion(JsonNode value) {

@@ -130,9 +130,9 @@ public final class PartitaCommand extends CliCommand {
 
     /** Rejects any option but the given ones, since the others belong to other subcommands. */
     private static CommandContext allowOnly(CommandContext context, Option... options) {
-        for (Arguments.OptionValue optionValue : context.arguments().options()) {
-            if (!List.of(options).contains(optionValue.option())) {
-                throw new UsageError(optionValue.option().name() + " is not an option of this subcommand");
+        for (Arguments.OptionValue given : context.arguments().options()) {
+            if (!List.of(options).contains(given.option())) {
+                throw new UsageError(given.option().name() + " is not an option of this subcommand");
             }
         }
         return context;

@@ -53,46 +53,45 @@ final class ReportCommand {
                 .read(ApiRequest.get(Api.REPORTS), ReportTable.Catalog.class)
                 .reports();
         if (words.isEmpty() && context.arguments().options().isEmpty()) {
-            kinds.forEach(kindInfo -> context.out().line("%-10s %s".formatted(kindInfo.kind(), kindInfo.summary())));
+            kinds.forEach(kind -> context.out().line("%-10s %s".formatted(kind.kind(), kind.summary())));
             return NextStep.DONE;
         }
-        ReportTable.KindInfo kindInfo = kinds.stream()
+        ReportTable.KindInfo kind = kinds.stream()
                 .filter(each -> each.kind().equalsIgnoreCase(String.join(" ", words)))
                 .findFirst()
                 .orElseThrow(() -> new UsageError(kinds.stream()
                         .map(ReportTable.KindInfo::kind)
                         .collect(Collectors.joining(", ", "report takes one of ", ""))));
-        ApiRequest request =
-                request(context.arguments(), ApiRequest.memberPath(Api.REPORTS, kindInfo.kind()), kindInfo);
+        ApiRequest request = request(context.arguments(), ApiRequest.memberPath(Api.REPORTS, kind.kind()), kind);
         switch (context.arguments().last(JsonOutput.OPTION).orElse("text").toLowerCase(Locale.ROOT)) {
             case "text" -> print(context.out(), context.server().read(request, ReportTable.class));
             case "json" -> JsonOutput.print(context.out(), context.server().read(request, ReportTable.class));
             case "csv" -> context.out().copy(context.server().stream(request.withQuery("format", "csv")));
-            case "swf" -> printSwfTrace(context, kindInfo);
+            case "swf" -> printSwfTrace(context, kind);
             default -> throw new UsageError("-F takes csv or json, or swf for the report jobs");
         }
         return NextStep.DONE;
     }
 
-    private static void printSwfTrace(CommandContext context, ReportTable.KindInfo kindInfo) {
-        if (!kindInfo.kind().equals("jobs")) {
+    private static void printSwfTrace(CommandContext context, ReportTable.KindInfo kind) {
+        if (!kind.kind().equals("jobs")) {
             throw new UsageError("-F swf is for the report jobs");
         }
-        context.out().copy(context.server().stream(request(context.arguments(), Api.SWF_TRACE, kindInfo)));
+        context.out().copy(context.server().stream(request(context.arguments(), Api.SWF_TRACE, kind)));
     }
 
-    private static ApiRequest request(Arguments arguments, String path, ReportTable.KindInfo kindInfo) {
+    private static ApiRequest request(Arguments arguments, String path, ReportTable.KindInfo kind) {
         Map<String, String> parameters = new LinkedHashMap<>();
-        for (Arguments.OptionValue optionValue : arguments.options()) {
-            Option option = optionValue.option();
+        for (Arguments.OptionValue given : arguments.options()) {
+            Option option = given.option();
             if (option.equals(JsonOutput.OPTION)) {
                 continue;
             }
             String name = option.equals(SchedOption.OPTION)
                     ? "scheduler"
                     : option.name().substring(2);
-            if (!kindInfo.parameters().containsKey(name)) {
-                throw new UsageError(option.name() + " is not an option of the report " + kindInfo.kind());
+            if (!kind.parameters().containsKey(name)) {
+                throw new UsageError(option.name() + " is not an option of the report " + kind.kind());
             }
             String value = arguments.last(option).orElseThrow();
             for (String item : name.equals("by") ? value.split(",", -1) : new String[] {value}) {
@@ -109,31 +108,31 @@ final class ReportCommand {
         return request;
     }
 
-    private static void print(OutputPrinter out, ReportTable reportTable) {
+    private static void print(OutputPrinter out, ReportTable report) {
         DateTimeFormatter time =
-                DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT).withZone(ZoneId.of(reportTable.zone()));
-        out.line((reportTable.from() == reportTable.to() ? "%s at %s (%4$s)" : "%s from %s to %s (%s)")
+                DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT).withZone(ZoneId.of(report.zone()));
+        out.line((report.from() == report.to() ? "%s at %s (%4$s)" : "%s from %s to %s (%s)")
                 .formatted(
-                        reportTable.kind(),
-                        time.format(Instant.ofEpochSecond(reportTable.from())),
-                        time.format(Instant.ofEpochSecond(reportTable.to())),
-                        reportTable.zone()));
-        String header = reportTable.columns().stream().map(ReportColumn::name).collect(Collectors.joining(" "));
+                        report.kind(),
+                        time.format(Instant.ofEpochSecond(report.from())),
+                        time.format(Instant.ofEpochSecond(report.to())),
+                        report.zone()));
+        String header = report.columns().stream().map(ReportColumn::name).collect(Collectors.joining(" "));
         TextTable<Map<String, ReportCell>> table = new TextTable<>(
                 header + "\n" + header.replaceAll("\\S", "-"),
-                reportTable.columns().stream().map(ReportCommand::column).toList());
-        table.print(out, reportTable.rows());
+                report.columns().stream().map(ReportCommand::column).toList());
+        table.print(out, report.rows());
         if (table.isEmpty()) {
             out.line("Nothing was recorded in that time.");
         }
     }
 
-    private static TableColumn<Map<String, ReportCell>> column(ReportColumn reportColumn) {
+    private static TableColumn<Map<String, ReportCell>> column(ReportColumn column) {
         return new TableColumn<>(
-                reportColumn.name().length(),
-                reportColumn.unit().isNumber(),
+                column.name().length(),
+                column.unit().isNumber(),
                 false,
-                row -> text(reportColumn.unit(), row.get(reportColumn.name())));
+                row -> text(column.unit(), row.get(column.name())));
     }
 
     private static String text(ReportColumn.Unit unit, @Nullable ReportCell cell) {

@@ -29,13 +29,12 @@ final class ResourceEstimatePrinter {
                 """,
                 List.of(
                         TableColumn.left(8, ResourceEstimate.ResourceHistory::resource),
-                        TableColumn.right(
-                                10, resourceHistory -> Objects.requireNonNullElse(resourceHistory.requested(), NONE)),
+                        TableColumn.right(10, history -> Objects.requireNonNullElse(history.requested(), NONE)),
                         used(ResourceEstimate.Distribution::least),
                         used(ResourceEstimate.Distribution::median),
                         used(ResourceEstimate.Distribution::p90),
                         used(ResourceEstimate.Distribution::most),
-                        TableColumn.right(6, resourceHistory -> Integer.toString(resourceHistory.killed()))));
+                        TableColumn.right(6, history -> Integer.toString(history.killed()))));
         table.print(out, estimate.resources());
         out.line("");
         out.line(estimate.suggested().entrySet().stream()
@@ -46,8 +45,6 @@ final class ResourceEstimatePrinter {
     private static TableColumn<ResourceEstimate.ResourceHistory> used(
             Function<ResourceEstimate.Distribution, String> part) {
         return TableColumn.right(
-                8,
-                resourceHistory ->
-                        Optional.ofNullable(resourceHistory.used()).map(part).orElse(NONE));
+                8, history -> Optional.ofNullable(history.used()).map(part).orElse(NONE));
     }
 }

@@ -44,10 +44,10 @@ final class SchedulerPolicyPrinter {
                 "Passes",
                 passes.passes() + " since " + SentenceFormat.time(passes.since(), zone) + "; " + passes.cutShort()
                         + " cut short");
-        PassStatistics.RecentPasses recentPasses = passes.recent();
-        if (recentPasses != null) {
-            PassStatistics.PassSummary last = recentPasses.last();
-            String over = " over the last " + recentPasses.count();
+        PassStatistics.RecentPasses recent = passes.recent();
+        if (recent != null) {
+            PassStatistics.PassSummary last = recent.last();
+            String over = " over the last " + recent.count();
             sections.print(
                     "Latest",
                     "at " + SentenceFormat.time(last.at(), zone) + ", in " + millis(last.micros()) + ": "
@@ -56,12 +56,12 @@ final class SchedulerPolicyPrinter {
                             + SentenceFormat.count(last.topJobs(), "top job"));
             sections.print(
                     "Time",
-                    "median " + millis(recentPasses.micros().median()) + ", most "
-                            + millis(recentPasses.micros().most()) + over);
+                    "median " + millis(recent.micros().median()) + ", most "
+                            + millis(recent.micros().most()) + over);
             sections.print(
                     "Depth",
-                    "median " + SentenceFormat.count(recentPasses.depth().median(), "job") + " tried, most "
-                            + recentPasses.depth().most() + over);
+                    "median " + SentenceFormat.count(recent.depth().median(), "job") + " tried, most "
+                            + recent.depth().most() + over);
         }
         List<String> refusals = new ArrayList<>();
         refusals.add(

@@ -8,7 +8,7 @@ final class QmgrSession {
     private final DirectiveSplitter splitter = new DirectiveSplitter();
     private final CommandContext context;
     private final QmgrErrorReporter errors;
-    private final DirectiveExecutor directiveExecutor;
+    private final DirectiveExecutor executor;
     private final HookImportExport hookImportExport;
     private final ConfigDumpFilter dumpFilter;
     private boolean quit;
@@ -17,7 +17,7 @@ final class QmgrSession {
         this.context = context;
         this.errors = new QmgrErrorReporter(context);
         this.dumpFilter = new ConfigDumpFilter(errors);
-        this.directiveExecutor = new DirectiveExecutor(context, errors);
+        this.executor = new DirectiveExecutor(context, errors);
         this.hookImportExport = new HookImportExport(context, errors);
     }
 
@@ -67,7 +67,7 @@ final class QmgrSession {
                 hookImportExport.run(transfer);
             } else if (directive instanceof QmgrDirective.OnObjects onObjects
                     && !context.arguments().has(Qmgr.CHECK)) {
-                dumpFilter.filter(onObjects).ifPresent(directiveExecutor::run);
+                dumpFilter.filter(onObjects).ifPresent(executor::run);
             }
             quit = directive instanceof QmgrDirective.Quit;
         } catch (DirectiveSyntaxError e) {

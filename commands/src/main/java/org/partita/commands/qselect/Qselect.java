@@ -143,13 +143,12 @@ public final class Qselect extends CliCommand {
                 Map.entry(RERUNNABLE, criteria::matchRerunnable),
                 Map.entry(TIME, criteria::matchTime),
                 Map.entry(NO_ARRAYS, flag -> criteria.matchArrays(false)));
-        for (Arguments.OptionValue optionValue : context.arguments().options()) {
+        for (Arguments.OptionValue given : context.arguments().options()) {
             try {
-                Optional.ofNullable(tests.get(optionValue.option()))
-                        .ifPresent(test -> test.accept(optionValue.value()));
+                Optional.ofNullable(tests.get(given.option())).ifPresent(test -> test.accept(given.value()));
             } catch (Refusal refusal) {
                 throw refusal.code() == ErrorCode.BAD_VALUE
-                        ? new UsageError("illegal " + optionValue.option().name() + " value (" + refusal.hint() + ")")
+                        ? new UsageError("illegal " + given.option().name() + " value (" + refusal.hint() + ")")
                         : refusal;
             }
         }

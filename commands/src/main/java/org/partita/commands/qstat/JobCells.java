@@ -83,8 +83,8 @@ final class JobCells {
                 .map(DurationValue::parse);
     }
 
-    private static String hoursAndMinutes(DurationValue durationValue) {
-        String text = durationValue.text();
+    private static String hoursAndMinutes(DurationValue duration) {
+        String text = duration.text();
         return text.substring(0, text.lastIndexOf(':'));
     }
 }

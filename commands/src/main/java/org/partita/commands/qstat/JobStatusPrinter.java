@@ -99,7 +99,7 @@ final class JobStatusPrinter implements JobListReader.Sink {
     }
 
     private void fetchPending(JobQueryFilter filter) {
-        reader.readByIds(pendingIds, filter).forEach(problemDetails -> refusals.add(toRefusal(problemDetails)));
+        reader.readByIds(pendingIds, filter).forEach(problem -> refusals.add(toRefusal(problem)));
         pendingIds.clear();
     }
 
@@ -111,15 +111,14 @@ final class JobStatusPrinter implements JobListReader.Sink {
         }
     }
 
-    private static Refusal toRefusal(ProblemDetails problemDetails) {
-        Refusal refusal = problemDetails.toRefusal();
+    private static Refusal toRefusal(ProblemDetails problem) {
+        Refusal refusal = problem.toRefusal();
         return refusal.code() == ErrorCode.JOB_FINISHED
                 ? new Refusal(
                         refusal.code(),
-                        problemDetails.job() + " " + refusal.line()
-                                + ", use -x or -H to obtain historical job information",
+                        problem.job() + " " + refusal.line() + ", use -x or -H to obtain historical job information",
                         null)
-                : refusal.about(String.valueOf(problemDetails.job()));
+                : refusal.about(String.valueOf(problem.job()));
     }
 
     private void fetchDestination(String operand, JobQueryFilter filter) {

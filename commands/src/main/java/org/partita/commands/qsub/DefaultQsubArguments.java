@@ -70,7 +70,7 @@ final class DefaultQsubArguments {
                             .anyMatch(parsed::has)) {
                 throw new UsageError("it may hold only what a directive may");
             }
-            parsed.options().forEach(optionValue -> QsubOptions.apply(optionValue, draft));
+            parsed.options().forEach(given -> QsubOptions.apply(given, draft));
             if (draft.isInteractive()) {
                 throw new UsageError("not every job has a terminal for -I");
             }

@@ -22,15 +22,15 @@ import org.partita.core.syntax.CommandFailure;
 final class InteractiveJobSession implements JobStreamClient.Listener {
     private final CommandContext context;
     private final String job;
-    private final CommandEventLoop eventLoop;
+    private final CommandEventLoop loop;
     private final JobStreamClient stream;
     private volatile boolean jobEndedOrDeleted;
 
     private InteractiveJobSession(CommandContext context, QsubCheckpoint checkpoint) {
         this.context = context;
         job = requireNonNull(checkpoint.job());
-        eventLoop = new CommandEventLoop(context, checkpoint);
-        stream = new JobStreamClient(eventLoop, this);
+        loop = new CommandEventLoop(context, checkpoint);
+        stream = new JobStreamClient(loop, this);
     }
 
     static boolean hasTerminal(CommandContext context) {
@@ -48,23 +48,23 @@ final class InteractiveJobSession implements JobStreamClient.Listener {
                 var unusedAnswer = context.server().sendAsync(deleteRequest());
             }
         });
-        eventLoop.onTerminatingSignal(signal -> deleteJobAndFail());
+        loop.onTerminatingSignal(signal -> deleteJobAndFail());
         context.out().line("qsub: waiting for job " + job + " to start");
         stream.open(
                 job, 0, new StreamSource.Console(context.invocation().terminal().size()));
-        return eventLoop.run();
+        return loop.run();
     }
 
     @Override
     public void opened() {
         context.out().line("qsub: job " + job + " ready\n");
         stream.attachTerminal();
-        stream.forwardStdin(() -> eventLoop.end(this::deleteJobAndFail));
+        stream.forwardStdin(() -> loop.end(this::deleteJobAndFail));
     }
 
     @Override
     public void ended() {
-        eventLoop.end(() -> {
+        loop.end(() -> {
             jobEndedOrDeleted = true;
             context.invocation().terminal().setRaw(false);
             context.out().line("\nqsub: job " + job + " completed");

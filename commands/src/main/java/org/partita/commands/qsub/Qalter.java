@@ -41,15 +41,15 @@ public final class Qalter extends CliCommand {
 
     @Override
     public NextStep run(CommandContext context) {
-        SubmitEnvironment submitEnvironment = new SubmitEnvironment(context);
-        SubmissionDraft draft = new SubmissionDraft(submitEnvironment);
-        for (Arguments.OptionValue optionValue : context.arguments().options()) {
-            if (optionValue.option().equals(HOLDS)) {
+        SubmitEnvironment environment = new SubmitEnvironment(context);
+        SubmissionDraft draft = new SubmissionDraft(environment);
+        for (Arguments.OptionValue given : context.arguments().options()) {
+            if (given.option().equals(HOLDS)) {
                 draft.set(
                         JobAttributes.HOLDS,
-                        HoldCommand.parseHolds(optionValue.value()).text());
+                        HoldCommand.parseHolds(given.value()).text());
             } else {
-                QsubOptions.apply(optionValue, draft);
+                QsubOptions.apply(given, draft);
             }
         }
         if (draft.blockOption().isPresent()) {
@@ -58,7 +58,7 @@ public final class Qalter extends CliCommand {
         NextStep done = JobOperands.applyAndExit(
                 context,
                 "/alter",
-                ids -> submitEnvironment.alterRequest(draft, ids),
+                ids -> environment.alterRequest(draft, ids),
                 JobOperands::refusalWithIdUnlessFinished);
         draft.warnings().forEach(context::warn);
         return done;

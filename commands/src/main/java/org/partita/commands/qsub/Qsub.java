@@ -61,27 +61,27 @@ public final class Qsub extends CliCommand {
             throw new UsageError();
         }
         // The options are checked first, so that a mistake is reported before the user types a script.
-        SubmitEnvironment submitEnvironment = new SubmitEnvironment(context);
+        SubmitEnvironment environment = new SubmitEnvironment(context);
         line.options().stream()
-                .filter(optionValue -> !optionValue.option().equals(QsubOptions.DRY_RUN))
-                .forEach(optionValue -> QsubOptions.apply(optionValue, draft));
+                .filter(given -> !given.option().equals(QsubOptions.DRY_RUN))
+                .forEach(given -> QsubOptions.apply(given, draft));
         if (line.afterDashes().isPresent()) {
             if (draft.variables().containsKey(StartVariables.ARGUMENTS)) {
                 throw new UsageError("-F is for a script; a command's arguments follow it");
             }
-            return submitEnvironment.prepareCommandJob(draft, line.afterDashes().get());
+            return environment.prepareCommandJob(draft, line.afterDashes().get());
         }
         Optional<String> path =
                 line.beforeDashes().stream().filter(word -> !word.equals("-")).findFirst();
         if (path.isEmpty() && draft.isInteractive()) {
-            return submitEnvironment.prepareScriptJob(draft, new byte[0]);
+            return environment.prepareScriptJob(draft, new byte[0]);
         }
         JobScript script = readScript(context, path);
         draft.mergeLowerPrecedence(ScriptDirectives.parse(script, directivePrefix(context), draft));
         if (path.isPresent() && !draft.attributes().containsKey(JobAttributes.NAME.name())) {
             draft.set(JobAttributes.NAME, nameFrom(path.get()));
         }
-        return submitEnvironment.prepareScriptJob(draft, script.bytes());
+        return environment.prepareScriptJob(draft, script.bytes());
     }
 
     private static String directivePrefix(CommandContext context) {

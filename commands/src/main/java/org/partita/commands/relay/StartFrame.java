@@ -32,18 +32,16 @@ public record StartFrame(
     private static final Pattern BEFORE_REGION = Pattern.compile("^:?(.*/zoneinfo/)?");
 
     static StartFrame read(byte[] payload) {
-        FieldReader fieldReader = new FieldReader(payload);
-        FormatVersion.RELAY.requireSupported(fieldReader.text(), "this command is newer than the host's agent: it");
+        FieldReader fields = new FieldReader(payload);
+        FormatVersion.RELAY.requireSupported(fields.text(), "this command is newer than the host's agent: it");
         return new StartFrame(
-                fieldReader.text(),
-                fieldReader.text(),
-                fieldReader.text(),
-                zone(
-                        fieldReader.text(),
-                        fieldReader.number(ZoneOffset.MIN.getTotalSeconds(), ZoneOffset.MAX.getTotalSeconds())),
-                fieldReader.list(),
-                variables(fieldReader.list()),
-                Optional.of(fieldReader.rest()).filter(state -> state.length > 0));
+                fields.text(),
+                fields.text(),
+                fields.text(),
+                zone(fields.text(), fields.number(ZoneOffset.MIN.getTotalSeconds(), ZoneOffset.MAX.getTotalSeconds())),
+                fields.list(),
+                variables(fields.list()),
+                Optional.of(fields.rest()).filter(state -> state.length > 0));
     }
 
     /** Java cannot parse a POSIX rule such as CET-1CEST, so for such a rule the current offset is used. */

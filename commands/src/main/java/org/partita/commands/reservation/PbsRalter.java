@@ -29,7 +29,7 @@ public final class PbsRalter extends CliCommand {
         ReservationOptions options = new ReservationOptions(context);
         if (context.arguments().operands().size() != 1
                 || context.arguments().options().stream()
-                        .allMatch(optionValue -> optionValue.option().equals(ReservationOptions.WAIT))) {
+                        .allMatch(given -> given.option().equals(ReservationOptions.WAIT))) {
             throw new UsageError();
         }
         if (options.waitSeconds().filter(seconds -> seconds <= 0).isPresent()) {

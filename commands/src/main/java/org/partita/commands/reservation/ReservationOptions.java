@@ -119,11 +119,11 @@ record ReservationOptions(CommandContext context) {
             }
         }
         ATTRIBUTE_OPTIONS.stream()
-                .filter(attributeOption -> context.arguments().has(attributeOption.option()))
-                .forEach(attributeOption -> attributes.put(
-                        attributeOption.attribute(),
+                .filter(each -> context.arguments().has(each.option()))
+                .forEach(each -> attributes.put(
+                        each.attribute(),
                         RepeatedOptions.combine(
-                                attributeOption.attribute(), context.arguments().all(attributeOption.option()))));
+                                each.attribute(), context.arguments().all(each.option()))));
         MailSettings.warnings(attributes.getOrDefault(ReservationAttributes.MAIL_USERS.name(), ""))
                 .forEach(context::warn);
         return attributes;

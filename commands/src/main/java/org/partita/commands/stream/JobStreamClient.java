@@ -51,7 +51,7 @@ public final class JobStreamClient {
         void failed(Refusal why);
     }
 
-    private final CommandEventLoop eventLoop;
+    private final CommandEventLoop loop;
     private final CommandContext context;
     private final Listener listener;
     private Duration outageTimeout = NO_TIMEOUT;
@@ -60,10 +60,10 @@ public final class JobStreamClient {
     private boolean hasExited;
     private long writeSequence;
 
-    public JobStreamClient(CommandEventLoop eventLoop, Listener listener) {
-        this.eventLoop = eventLoop;
+    public JobStreamClient(CommandEventLoop loop, Listener listener) {
+        this.loop = loop;
         this.listener = listener;
-        context = eventLoop.context();
+        context = loop.context();
         // Write numbers start from the clock, because they must keep increasing if the command is restarted.
         writeSequence = ChronoUnit.MICROS.between(Instant.EPOCH, context.now().toInstant());
     }
@@ -79,7 +79,7 @@ public final class JobStreamClient {
         ApiRequest request = ApiRequest.post(
                 ApiRequest.memberPath(Api.JOBS, job) + Api.JOB_STREAMS,
                 new OpenStreamRequest(context.invocation().id() + "." + number, source));
-        eventLoop.register(this);
+        loop.register(this);
         send(request, StreamAddress.class, null, opened -> {
             address = opened;
             listener.opened();
@@ -90,7 +90,7 @@ public final class JobStreamClient {
     /** Forwards the caller's stdin, and runs a step after its end. */
     public void forwardStdin(Runnable atEnd) {
         CompletableFuture<byte[]> input = context.invocation().readStdinAsync();
-        eventLoop.onComplete(input, () -> {
+        loop.onComplete(input, () -> {
             byte[] bytes = input.exceptionally(unreadable -> new byte[0]).join();
             sendOperation(new StreamOperation.Write(++writeSequence, bytes), taken -> {
                 if (bytes.length > 0) {
@@ -113,7 +113,7 @@ public final class JobStreamClient {
     public void attachTerminal() {
         context.out().flush();
         context.invocation().terminal().setRaw(true);
-        eventLoop.onSignal(Set.of(CatchableSignal.RESIZE), signal -> resize());
+        loop.onSignal(Set.of(CatchableSignal.RESIZE), signal -> resize());
         resize();
     }
 
@@ -168,7 +168,7 @@ public final class JobStreamClient {
     private void finish(Runnable step) {
         isFinished = true;
         step.run();
-        eventLoop.close(this);
+        loop.close(this);
     }
 
     private void sendOperation(StreamOperation operation, Consumer<StreamResult> step) {
@@ -192,7 +192,7 @@ public final class JobStreamClient {
             return;
         }
         CompletableFuture<ApiResponse> answer = context.server().sendAsync(request);
-        eventLoop.onComplete(answer, () -> {
+        loop.onComplete(answer, () -> {
             T value;
             try {
                 value = Json.readResponse(ApiClient.await(answer).json(), type);
@@ -216,7 +216,7 @@ public final class JobStreamClient {
         } else if (context.now().toInstant().isAfter(since.plus(outageTimeout))) {
             throw failure;
         } else {
-            eventLoop.onComplete(context.invocation().delay(RETRY_DELAY), retry);
+            loop.onComplete(context.invocation().delay(RETRY_DELAY), retry);
         }
     }
 }

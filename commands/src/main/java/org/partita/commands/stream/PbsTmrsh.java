@@ -72,7 +72,7 @@ public final class PbsTmrsh extends CliCommand {
                     RemoteTaskRunner.FAILURE_STATUS, "bad username \"" + user + "\"; a task runs as the job's owner");
         }
         List<String> command = operands.subList(1, operands.size());
-        TerminalSize terminalSize = wantsTerminal(context, command)
+        TerminalSize size = wantsTerminal(context, command)
                 ? context.invocation().terminal().size()
                 : null;
         StreamSource.Task task = new StreamSource.Task(
@@ -80,13 +80,13 @@ public final class PbsTmrsh extends CliCommand {
                 command,
                 true,
                 context.invocation().environment(),
-                terminalSize);
-        RemoteTaskRunner.LaunchMode launchMode =
+                size);
+        RemoteTaskRunner.LaunchMode mode =
                 line.has(BACKGROUND) ? RemoteTaskRunner.LaunchMode.NO_WAIT : RemoteTaskRunner.LaunchMode.PARALLEL;
         return new RemoteTaskRunner(
                         context,
                         List.of(task),
-                        launchMode,
+                        mode,
                         !line.has(NO_INPUT) && !line.has(BACKGROUND),
                         new RemoteTaskRunner.TaskListener() {})
                 .run();

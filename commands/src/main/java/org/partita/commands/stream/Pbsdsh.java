@@ -61,11 +61,10 @@ public final class Pbsdsh extends CliCommand {
         List<StreamSource.Task> tasks = hosts.stream()
                 .map(host -> new StreamSource.Task(host, line.operands(), false, variables, null))
                 .toList();
-        RemoteTaskRunner.LaunchMode launchMode = line.has(NO_WAIT)
+        RemoteTaskRunner.LaunchMode mode = line.has(NO_WAIT)
                 ? RemoteTaskRunner.LaunchMode.NO_WAIT
                 : line.has(SEQUENTIAL) ? RemoteTaskRunner.LaunchMode.SEQUENTIAL : RemoteTaskRunner.LaunchMode.PARALLEL;
-        return new RemoteTaskRunner(context, tasks, launchMode, line.has(INPUT), new TaskStatusPrinter(context, hosts))
-                .run();
+        return new RemoteTaskRunner(context, tasks, mode, line.has(INPUT), new TaskStatusPrinter(context, hosts)).run();
     }
 
     private static List<String> readNodeFile(CommandContext context) {

@@ -36,11 +36,11 @@ public final class Qpeek extends CliCommand {
             throw ErrorCode.UNKNOWN_JOB.about(job);
         }
         boolean follows = context.arguments().has(FOLLOW);
-        CommandEventLoop eventLoop = new CommandEventLoop(context, job);
-        JobStreamClient stream = new JobStreamClient(eventLoop, new JobStreamClient.Listener() {
+        CommandEventLoop loop = new CommandEventLoop(context, job);
+        JobStreamClient stream = new JobStreamClient(loop, new JobStreamClient.Listener() {
             @Override
             public void ended() {
-                eventLoop.end(() -> NextStep.DONE);
+                loop.end(() -> NextStep.DONE);
             }
 
             @Override
@@ -50,6 +50,6 @@ public final class Qpeek extends CliCommand {
         });
         (follows ? stream : stream.withOutageTimeout(OUTAGE_TIMEOUT))
                 .open(job, 0, new StreamSource.OutputFile(context.arguments().has(ERRORS), follows));
-        return eventLoop.run();
+        return loop.run();
     }
 }

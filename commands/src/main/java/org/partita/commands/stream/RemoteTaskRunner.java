@@ -42,13 +42,13 @@ final class RemoteTaskRunner {
     private final CommandContext context;
     private final String job;
     private final List<StreamSource.Task> tasks;
-    private final LaunchMode launchMode;
+    private final LaunchMode mode;
     private final boolean takesInput;
-    private final TaskListener taskListener;
+    private final TaskListener listener;
     private final BitSet started = new BitSet();
     private final BitSet exited;
     private final BitSet ended;
-    private final CommandEventLoop eventLoop;
+    private final CommandEventLoop loop;
     private int status;
     private boolean isDetached;
 
@@ -56,14 +56,14 @@ final class RemoteTaskRunner {
     RemoteTaskRunner(
             CommandContext context,
             List<StreamSource.Task> tasks,
-            LaunchMode launchMode,
+            LaunchMode mode,
             boolean takesInput,
-            TaskListener taskListener) {
+            TaskListener listener) {
         this.context = context;
         this.tasks = tasks;
-        this.launchMode = launchMode;
+        this.mode = mode;
         this.takesInput = takesInput;
-        this.taskListener = taskListener;
+        this.listener = listener;
         job = requireVariable(context, "PBS_JOBID");
         Checkpoint checkpoint = context.invocation()
                 .restoredCheckpoint()
@@ -72,7 +72,7 @@ final class RemoteTaskRunner {
         exited = BitSet.valueOf(checkpoint.exited());
         ended = BitSet.valueOf(checkpoint.ended());
         status = checkpoint.status();
-        eventLoop = new CommandEventLoop(context, checkpoint);
+        loop = new CommandEventLoop(context, checkpoint);
     }
 
     static String requireVariable(CommandContext context, String name) {
@@ -82,21 +82,20 @@ final class RemoteTaskRunner {
     }
 
     NextStep run() {
-        eventLoop.onTerminatingSignal(signal -> NextStep.exit(SIGNAL_STATUS_BASE + signal.number()));
+        loop.onTerminatingSignal(signal -> NextStep.exit(SIGNAL_STATUS_BASE + signal.number()));
         started.or(ended);
         advance();
-        return eventLoop.run();
+        return loop.run();
     }
 
     private void advance() {
-        int due =
-                launchMode == LaunchMode.SEQUENTIAL ? Math.min(tasks.size(), exited.nextClearBit(0) + 1) : tasks.size();
+        int due = mode == LaunchMode.SEQUENTIAL ? Math.min(tasks.size(), exited.nextClearBit(0) + 1) : tasks.size();
         for (int task = started.nextClearBit(0); task < due; task = started.nextClearBit(task)) {
             started.set(task);
             new TaskStream(task).open();
         }
         if (ended.cardinality() == tasks.size()) {
-            eventLoop.end(() -> NextStep.exit(status));
+            loop.end(() -> NextStep.exit(status));
         } else if (exited.cardinality() == tasks.size() && !isDetached) {
             isDetached = true;
             context.invocation().detach(status);
@@ -107,13 +106,13 @@ final class RemoteTaskRunner {
         status = Math.max(status, exitStatus);
         exited.set(task);
         ended.set(task, streamEnded);
-        eventLoop.checkpoint(new Checkpoint(exited.toByteArray(), ended.toByteArray(), status));
+        loop.checkpoint(new Checkpoint(exited.toByteArray(), ended.toByteArray(), status));
         advance();
     }
 
     private final class TaskStream implements JobStreamClient.Listener {
         private final int task;
-        private final JobStreamClient stream = new JobStreamClient(eventLoop, this);
+        private final JobStreamClient stream = new JobStreamClient(loop, this);
 
         TaskStream(int task) {
             this.task = task;
@@ -125,7 +124,7 @@ final class RemoteTaskRunner {
 
         @Override
         public void opened() {
-            taskListener.started(task);
+            listener.started(task);
             if (tasks.get(task).window() != null) {
                 stream.attachTerminal();
             }
@@ -134,7 +133,7 @@ final class RemoteTaskRunner {
             } else {
                 stream.closeStdin();
             }
-            if (launchMode == LaunchMode.NO_WAIT) {
+            if (mode == LaunchMode.NO_WAIT) {
                 recordExit(task, 0, false);
             }
         }
@@ -142,7 +141,7 @@ final class RemoteTaskRunner {
         @Override
         public void exited(int exitStatus, boolean more) {
             if (!exited.get(task)) {
-                taskListener.exited(task, exitStatus);
+                listener.exited(task, exitStatus);
                 recordExit(task, exitStatus, !more);
             }
         }

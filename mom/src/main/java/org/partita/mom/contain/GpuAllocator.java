@@ -48,7 +48,7 @@ final class GpuAllocator {
      *
      * @throws CannotStartException instead of assigning a GPU that is lost or that a running job has
      */
-    void allocate(RunId run, List<Demand> demands, JobCgroupSettings jobCgroups, ShepherdFields bounds) {
+    void allocate(RunId run, List<Demand> demands, JobCgroupSettings cgroups, ShepherdFields bounds) {
         List<Gpu> given = new ArrayList<>();
         demands.forEach(demand -> given.addAll(choose(demand, given)));
         given.sort(Comparator.comparingInt(Gpu::index));
@@ -62,7 +62,7 @@ final class GpuAllocator {
                 .distinct()
                 .toList();
         if (!others.isEmpty()) {
-            jobCgroups.denyDevices(others);
+            cgroups.denyDevices(others);
         }
         addCudaNames(given, bounds);
     }

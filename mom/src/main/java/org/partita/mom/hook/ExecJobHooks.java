@@ -52,14 +52,14 @@ record ExecJobHooks(
     record Rejected(EndCause cause, String detail) implements StartDecision {}
 
     /** As in PBS, only the node that runs the script has a prologue and an epilogue. */
-    static ExecJobHooks current(NodeContext nodeContext, NodeHooks hooks, boolean primary) {
+    static ExecJobHooks current(NodeContext context, NodeHooks hooks, boolean primary) {
         return new ExecJobHooks(
                 hooks,
                 hooks.forEvent(HookEvent.EXECJOB_BEGIN),
-                primary ? findScript(nodeContext, "prologue") : Optional.empty(),
-                primary ? findScript(nodeContext, "epilogue") : Optional.empty(),
+                primary ? findScript(context, "prologue") : Optional.empty(),
+                primary ? findScript(context, "epilogue") : Optional.empty(),
                 hooks.forEvent(HookEvent.EXECJOB_END),
-                nodeContext.config().get().last(MomConfig.PROLOGUE_ALARM).orElse(DEFAULT_PROLOGUE_TIMEOUT_SECONDS));
+                context.config().get().last(MomConfig.PROLOGUE_ALARM).orElse(DEFAULT_PROLOGUE_TIMEOUT_SECONDS));
     }
 
     boolean isEmpty() {
@@ -69,16 +69,16 @@ record ExecJobHooks(
     StartDecision runBeforeJob(HookRunState state) {
         Map<String, String> variables = requireNonNull(state.job().variables());
         for (Hook hook : beginHooks) {
-            HookResponse hookResponse = hooks.run(
+            HookResponse response = hooks.run(
                     hook,
                     HookEvent.EXECJOB_BEGIN,
                     state.run().job(),
                     Map.of("primary", state.primary(), "job", state.job().withVariables(variables)));
-            Optional<StartDecision> rejection = rejection("hook " + hook.name(), hookResponse);
+            Optional<StartDecision> rejection = rejection("hook " + hook.name(), response);
             if (rejection.isPresent()) {
                 return rejection.get();
             }
-            variables = hookResponse.applyChanges("job.variables", variables, name -> name);
+            variables = response.applyChanges("job.variables", variables, name -> name);
         }
         return prologue.map(file -> hooks.runner().run(file, prologueArguments(state.job()), prologueTimeoutSeconds))
                 .filter(result -> result.failure() != null)
@@ -102,16 +102,14 @@ record ExecJobHooks(
     }
 
     /** Anyone may read a job's comment, so the output of a failing hook goes only to the log. */
-    private static Optional<StartDecision> rejection(String hook, HookResponse hookResponse) {
-        if (hookResponse.failure() != null) {
+    private static Optional<StartDecision> rejection(String hook, HookResponse response) {
+        if (response.failure() != null) {
             return Optional.of(new Rejected(EndCause.NOT_STARTED, hook + " failed; the mom's log says why"));
         }
-        return hookResponse
-                .rejectReason()
+        return response.rejectReason()
                 .<StartDecision>map(why -> new Rejected(EndCause.ABORTED, hook + ": " + why))
-                .or(() -> hookResponse
-                        .requeueReason()
-                        .or(hookResponse::offlineReason)
+                .or(() -> response.requeueReason()
+                        .or(response::offlineReason)
                         .map(why -> new Rejected(EndCause.DECLINED, hook + ": " + why)));
     }
 
@@ -151,9 +149,9 @@ record ExecJobHooks(
     }
 
     /** A node's own script takes precedence over the host's. */
-    private static Optional<Path> findScript(NodeContext nodeContext, String name) {
-        Home home = nodeContext.conf().home();
-        return Stream.of(home.momPriv(nodeContext.node()), home.momPrivRoot())
+    private static Optional<Path> findScript(NodeContext context, String name) {
+        Home home = context.conf().home();
+        return Stream.of(home.momPriv(context.node()), home.momPrivRoot())
                 .map(directory -> directory.resolve(name))
                 .filter(Files::isRegularFile)
                 .findFirst();

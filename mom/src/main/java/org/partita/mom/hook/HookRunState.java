@@ -23,14 +23,14 @@ record HookRunState(
         @Nullable Ended end,
         long session,
         boolean over) {
-    static HookRunState of(LaunchSpec launchSpec) {
+    static HookRunState of(LaunchSpec launch) {
         HookJobDescription job = HookJobDescription.of(
-                launchSpec.jobId(),
-                launchSpec.queue(),
-                launchSpec.spec(),
-                launchSpec.placement(),
-                launchSpec.input().variables());
-        return new HookRunState(launchSpec.run(), job, !launchSpec.isSister(), null, 0, false);
+                launch.jobId(),
+                launch.queue(),
+                launch.spec(),
+                launch.placement(),
+                launch.input().variables());
+        return new HookRunState(launch.run(), job, !launch.isSister(), null, 0, false);
     }
 
     HookRunState withEnd(Ended how, long inSession) {

@@ -38,19 +38,19 @@ public final class NodeHooks {
     private List<Hook> offered;
     private boolean connected;
 
-    public NodeHooks(NodeContext nodeContext, Executor loop, Consumer<FromMom> server) {
-        this.node = nodeContext.node();
+    public NodeHooks(NodeContext context, Executor loop, Consumer<FromMom> server) {
+        this.node = context.node();
         this.loop = loop;
         this.server = server;
-        store = new RecordStore<>(directory(nodeContext).resolve("settings"), Hook.class);
-        runner = new HookRunner(nodeContext.conf(), directory(nodeContext).resolve("programs"));
-        config = nodeContext.config();
+        store = new RecordStore<>(directory(context).resolve("settings"), Hook.class);
+        runner = new HookRunner(context.conf(), directory(context).resolve("programs"));
+        config = context.config();
         hooks = List.copyOf(store.load().values());
         offered = hooks;
     }
 
-    static Path directory(NodeContext nodeContext) {
-        return nodeContext.conf().home().momPriv(nodeContext.node()).resolve("hooks");
+    static Path directory(NodeContext context) {
+        return context.conf().home().momPriv(context.node()).resolve("hooks");
     }
 
     /** Replaces the hooks. The server sends them first on each connection, and again after each change. */
@@ -103,18 +103,17 @@ public final class NodeHooks {
     HookResponse run(Hook hook, HookEvent event, @Nullable Long job, Map<String, ?> facts) {
         Map<String, Object> fields = new LinkedHashMap<>(Map.of("node", Map.of("name", node)));
         fields.putAll(new TreeMap<>(facts));
-        HookResponse hookResponse = runner.run(hook, event, fields);
-        String offline = hookResponse.failure() != null && hook.failureTakesNodeOffline()
-                ? "it " + hookResponse.failure()
-                : hookResponse.offlineReason().orElse(null);
+        HookResponse response = runner.run(hook, event, fields);
+        String offline = response.failure() != null && hook.failureTakesNodeOffline()
+                ? "it " + response.failure()
+                : response.offlineReason().orElse(null);
         FromMom.HookFailure failure =
-                hookResponse.failure() == null ? null : new FromMom.HookFailure(event, job, hookResponse.failure());
+                response.failure() == null ? null : new FromMom.HookFailure(event, job, response.failure());
         if (offline != null || failure != null || event == HookEvent.EXECHOST_PERIODIC) {
-            FromMom.HookReport report =
-                    new FromMom.HookReport(hook.name(), offline, resourceEdits(hookResponse), failure);
+            FromMom.HookReport report = new FromMom.HookReport(hook.name(), offline, resourceEdits(response), failure);
             loop.execute(() -> send(report));
         }
-        return hookResponse;
+        return response;
     }
 
     private void send(FromMom.HookReport report) {
@@ -125,9 +124,9 @@ public final class NodeHooks {
         }
     }
 
-    private static List<AttributeEdit> resourceEdits(HookResponse hookResponse) {
+    private static List<AttributeEdit> resourceEdits(HookResponse response) {
         List<AttributeEdit> edits = new ArrayList<>();
-        hookResponse.changes(RESOURCES).forEach((name, value) -> {
+        response.changes(RESOURCES).forEach((name, value) -> {
             String attribute = Node.RESOURCES_AVAILABLE.name() + "." + name;
             edits.add(value.map(text -> AttributeEdit.set(attribute, text)).orElse(AttributeEdit.unset(attribute)));
         });

@@ -31,34 +31,34 @@ final class JobEnvironment {
 
     private JobEnvironment() {}
 
-    static Map<String, String> of(NodeContext nodeContext, LaunchSpec launchSpec) {
+    static Map<String, String> of(NodeContext context, LaunchSpec launch) {
         Map<String, String> variables =
-                new LinkedHashMap<>(nodeContext.config().get().variables());
+                new LinkedHashMap<>(context.config().get().variables());
         String systemPath = variables.getOrDefault(PATH, SYSTEM_PATH);
-        variables.putAll(launchSpec.input().variables());
+        variables.putAll(launch.input().variables());
         variables.keySet().forEach(JobEnvironment::checkName);
         SET_BY_SHEPHERD.forEach(variables::remove);
         NOT_INHERITED.forEach(variables::remove);
-        variables.put(PATH, nodeContext.conf().bin() + ":" + systemPath);
-        variables.putAll(clusterVariables(nodeContext, launchSpec));
-        if (!launchSpec.spec().isInteractive()) {
+        variables.put(PATH, context.conf().bin() + ":" + systemPath);
+        variables.putAll(clusterVariables(context, launch));
+        if (!launch.spec().isInteractive()) {
             variables.put("ENVIRONMENT", "BATCH");
         }
-        variables.put("PBS_ENVIRONMENT", launchSpec.spec().isInteractive() ? "PBS_INTERACTIVE" : "PBS_BATCH");
-        variables.put("PBS_JOBID", launchSpec.jobId());
-        if (JobIds.isSubjob(launchSpec.run().job())) {
-            variables.put("PBS_ARRAY_ID", launchSpec.jobId().replaceFirst("\\[\\d+]", "[]"));
-            String index = Integer.toString(JobIds.indexOf(launchSpec.run().job()));
+        variables.put("PBS_ENVIRONMENT", launch.spec().isInteractive() ? "PBS_INTERACTIVE" : "PBS_BATCH");
+        variables.put("PBS_JOBID", launch.jobId());
+        if (JobIds.isSubjob(launch.run().job())) {
+            variables.put("PBS_ARRAY_ID", launch.jobId().replaceFirst("\\[\\d+]", "[]"));
+            String index = Integer.toString(JobIds.indexOf(launch.run().job()));
             variables.put("PBS_ARRAY_INDEX", index);
             // Torque's name for it.
             variables.put("PBS_ARRAYID", index);
         }
-        variables.put("PBS_JOBNAME", launchSpec.spec().name());
-        variables.put("PBS_QUEUE", launchSpec.queue());
-        variables.put("PBS_NODENUM", Integer.toString(ParallelEnvironment.nodeNumber(launchSpec)));
+        variables.put("PBS_JOBNAME", launch.spec().name());
+        variables.put("PBS_QUEUE", launch.queue());
+        variables.put("PBS_NODENUM", Integer.toString(ParallelEnvironment.nodeNumber(launch)));
         variables.put("PBS_TASKNUM", "1");
-        variables.put("NCPUS", threadCount(launchSpec));
-        variables.put("OMP_NUM_THREADS", threadCount(launchSpec));
+        variables.put("NCPUS", threadCount(launch));
+        variables.put("OMP_NUM_THREADS", threadCount(launch));
         return variables;
     }
 
@@ -66,23 +66,23 @@ final class JobEnvironment {
      * Returns what is prepended to PATH after the login profile has run: this cluster's commands, then any submitted
      * PATH.
      */
-    static String pathPrefix(NodeContext nodeContext, LaunchSpec launchSpec) {
-        String submitted = launchSpec.input().variables().getOrDefault(PATH, "");
-        return nodeContext.conf().bin() + (submitted.isEmpty() ? "" : ":" + submitted);
+    static String pathPrefix(NodeContext context, LaunchSpec launch) {
+        String submitted = launch.input().variables().getOrDefault(PATH, "");
+        return context.conf().bin() + (submitted.isEmpty() ? "" : ":" + submitted);
     }
 
     /**
      * Returns the variables that tie a job to its cluster, which are restored after the login profile. They include the
      * job's token, because with a user's own token qwait would free no resources.
      */
-    static Map<String, String> clusterVariables(NodeContext nodeContext, LaunchSpec launchSpec) {
+    static Map<String, String> clusterVariables(NodeContext context, LaunchSpec launch) {
         Map<String, String> variables = new LinkedHashMap<>();
-        variables.put(PbsConf.FILE_VARIABLE, nodeContext.conf().file().toString());
-        variables.put(Api.URL_VARIABLE, nodeContext.conf().url().toString());
-        if (ServerEndpoint.isSecure(nodeContext.conf().url())) {
-            variables.put(Api.CA_VARIABLE, nodeContext.conf().home().caFile().toString());
+        variables.put(PbsConf.FILE_VARIABLE, context.conf().file().toString());
+        variables.put(Api.URL_VARIABLE, context.conf().url().toString());
+        if (ServerEndpoint.isSecure(context.conf().url())) {
+            variables.put(Api.CA_VARIABLE, context.conf().home().caFile().toString());
         }
-        Optional.ofNullable(launchSpec.input().variables().get(Api.TOKEN_VARIABLE))
+        Optional.ofNullable(launch.input().variables().get(Api.TOKEN_VARIABLE))
                 .ifPresent(token -> variables.put(Api.TOKEN_VARIABLE, token));
         return variables;
     }
@@ -92,22 +92,21 @@ final class JobEnvironment {
      * reads it, and "bash -l" does so after its profile. It first sources the BASH_ENV file that it replaced. The
      * redirections hide it from the trace of "bash -x".
      */
-    static String bashEnvScript(NodeContext nodeContext, LaunchSpec launchSpec) {
+    static String bashEnvScript(NodeContext context, LaunchSpec launch) {
         StringJoiner exports = new StringJoiner(
                 " ",
                 """
                 { [ ! -r "${PARTITA_BASH_ENV-}" ] || . "$PARTITA_BASH_ENV" 2>&9; shopt -q login_shell || return 0; } 9>&2 2>/dev/null
                 { [[ :$PATH: == *:%s:* ]] || PATH=%s:$PATH; export PATH\s""".formatted(
-                                ShellWords.quote(nodeContext.conf().bin().toString()),
-                                ShellWords.quote(pathPrefix(nodeContext, launchSpec))),
+                                ShellWords.quote(context.conf().bin().toString()),
+                                ShellWords.quote(pathPrefix(context, launch))),
                 "; } 2>/dev/null\n");
-        clusterVariables(nodeContext, launchSpec)
-                .forEach((name, value) -> exports.add(name + "=" + ShellWords.quote(value)));
+        clusterVariables(context, launch).forEach((name, value) -> exports.add(name + "=" + ShellWords.quote(value)));
         return exports.toString();
     }
 
-    private static String threadCount(LaunchSpec launchSpec) {
-        Resources chunk = launchSpec.spec().request().select().expanded().get(launchSpec.chunk());
+    private static String threadCount(LaunchSpec launch) {
+        Resources chunk = launch.spec().request().select().expanded().get(launch.chunk());
         long threads = chunk.amount(
                 chunk.has(BuiltInResources.OMPTHREADS) ? BuiltInResources.OMPTHREADS : BuiltInResources.NCPUS);
         return Long.toString(Math.max(1, threads));

@@ -41,7 +41,7 @@ public record NodeContext(
                 .map(ThisHost::shortName)
                 .anyMatch(ThisHost.shortName(host)::equalsIgnoreCase);
         return config.get().all(MomConfig.USECP).stream()
-                .flatMap(usecpMapping -> usecpMapping.translate(host, file.path()).stream())
+                .flatMap(mapping -> mapping.translate(host, file.path()).stream())
                 .findFirst()
                 .or(() -> Optional.of(file.path()).filter(path -> isHere))
                 .map(path -> new FileLocation(null, path))

@@ -10,9 +10,9 @@ import org.partita.core.wire.LaunchSpec;
 final class NodeFile {
     private NodeFile() {}
 
-    static String text(LaunchSpec launchSpec) {
-        List<Resources> chunks = launchSpec.spec().request().select().expanded();
-        List<Placement.Part> parts = launchSpec.placement().parts();
+    static String text(LaunchSpec launch) {
+        List<Resources> chunks = launch.spec().request().select().expanded();
+        List<Placement.Part> parts = launch.placement().parts();
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < parts.size(); i++) {
             text.append((parts.get(i).host() + "\n").repeat(mpiProcessCount(chunks.get(i))));

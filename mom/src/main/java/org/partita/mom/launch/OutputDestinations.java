@@ -33,21 +33,21 @@ final class OutputDestinations {
 
     private OutputDestinations() {}
 
-    static void addTo(NodeContext nodeContext, LaunchSpec launchSpec, ShepherdFields order) {
-        order.add("undelivered", nodeContext.undeliveredDirectory() + "/" + launchSpec.jobId() + ".XXXXXX");
-        order.add("delivery_lock", nodeContext.conf().home().momPrivRoot().resolve("delivery.lock"));
-        OutputGroup group = launchSpec.outputGroup();
+    static void addTo(NodeContext context, LaunchSpec launch, ShepherdFields order) {
+        order.add("undelivered", context.undeliveredDirectory() + "/" + launch.jobId() + ".XXXXXX");
+        order.add("delivery_lock", context.conf().home().momPrivRoot().resolve("delivery.lock"));
+        OutputGroup group = launch.outputGroup();
         if (group != null) {
-            order.add("job_number", JobIds.numberOf(launchSpec.run().job()))
+            order.add("job_number", JobIds.numberOf(launch.run().job()))
                     .add("first_job", group.firstJob())
                     .add("output_since", group.since());
         }
         String removed =
-                launchSpec.spec().options().find(JobAttributes.REMOVE_FILES).orElse("");
+                launch.spec().options().find(JobAttributes.REMOVE_FILES).orElse("");
         for (Stream stream : Stream.values()) {
-            if (!launchSpec.spec().output().join().equals(stream.redirectingJoin)) {
-                FileLocation file = nodeContext.resolveLocation(destination(launchSpec, stream));
-                order.add(stream.key, file.path()).add(stream.key + "_name", launchSpec.jobId() + stream.suffix);
+            if (!launch.spec().output().join().equals(stream.redirectingJoin)) {
+                FileLocation file = context.resolveLocation(destination(launch, stream));
+                order.add(stream.key, file.path()).add(stream.key + "_name", launch.jobId() + stream.suffix);
                 if (file.host() != null) {
                     order.add(stream.key + "_host", file.host());
                 }
@@ -59,25 +59,25 @@ final class OutputDestinations {
                 }
             }
         }
-        if (launchSpec.appends()) {
+        if (launch.appends()) {
             order.add("append", true);
         }
     }
 
-    private static FileLocation destination(LaunchSpec launchSpec, Stream stream) {
-        OutputSpec outputSpec = launchSpec.spec().output();
-        long id = launchSpec.run().job();
-        String defaultName = launchSpec.spec().name() + "." + stream.letter + JobIds.numberOf(id)
+    private static FileLocation destination(LaunchSpec launch, Stream stream) {
+        OutputSpec output = launch.spec().output();
+        long id = launch.run().job();
+        String defaultName = launch.spec().name() + "." + stream.letter + JobIds.numberOf(id)
                 + (JobIds.isSubjob(id) ? "." + JobIds.indexOf(id) : "");
-        if (outputSpec.keep().contains(stream.letter) && !outputSpec.keep().contains("d")) {
+        if (output.keep().contains(stream.letter) && !output.keep().contains("d")) {
             // Kept output goes to the home, since a sandbox is removed.
             return new FileLocation(null, defaultName);
         }
-        FileLocation file = FileLocation.parse(stream == Stream.OUT ? outputSpec.stdout() : outputSpec.stderr());
+        FileLocation file = FileLocation.parse(stream == Stream.OUT ? output.stdout() : output.stderr());
         if (file.path().equals(DEV_NULL)) {
             return new FileLocation(null, DEV_NULL);
         }
         return new FileLocation(file.host(), file.path().isEmpty() ? defaultName : file.path())
-                .withDefaultHost(launchSpec.spec().owner().host());
+                .withDefaultHost(launch.spec().owner().host());
     }
 }

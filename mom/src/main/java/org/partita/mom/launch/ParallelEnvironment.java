@@ -23,8 +23,8 @@ final class ParallelEnvironment {
     private ParallelEnvironment() {}
 
     /** Makes MPI launchers read the node file and use pbs_tmrsh, unless the job was submitted with its own settings. */
-    static void addMpiLauncherSettings(Map<String, String> variables, NodeContext nodeContext, Path nodeFile) {
-        String rsh = nodeContext.conf().bin().resolve("pbs_tmrsh").toString();
+    static void addMpiLauncherSettings(Map<String, String> variables, NodeContext context, Path nodeFile) {
+        String rsh = context.conf().bin().resolve("pbs_tmrsh").toString();
         // Open MPI 4, then 5
         variables.putIfAbsent("OMPI_MCA_plm_rsh_agent", rsh);
         variables.put("OMPI_MCA_orte_default_hostfile", nodeFile.toString());
@@ -44,9 +44,9 @@ final class ParallelEnvironment {
      * Makes Open MPI use TCP over loopback between moms on one machine. It names its shared memory after the machine,
      * so they would corrupt each other's, and by default it does not use loopback between them.
      */
-    static void addSharedHostSettings(Map<String, String> variables, NodeContext nodeContext, LaunchSpec launchSpec) {
-        List<String> moms = launchSpec.placement().moms();
-        if (moms.size() > 1 && countMomsOnThisHost(nodeContext, launchSpec) == moms.size()) {
+    static void addSharedHostSettings(Map<String, String> variables, NodeContext context, LaunchSpec launch) {
+        List<String> moms = launch.placement().moms();
+        if (moms.size() > 1 && countMomsOnThisHost(context, launch) == moms.size()) {
             variables.putIfAbsent("OMPI_MCA_btl", "self,tcp");
             variables.putIfAbsent("OMPI_MCA_btl_tcp_if_include", "lo");
         }
@@ -57,18 +57,18 @@ final class ParallelEnvironment {
      * name on all of them. It is empty for a single mom, and for moms that share a machine, which need a directory
      * each.
      */
-    static Optional<String> commonSecret(NodeContext nodeContext, LaunchSpec launchSpec) {
-        if (launchSpec.placement().moms().size() == 1 || countMomsOnThisHost(nodeContext, launchSpec) > 1) {
+    static Optional<String> commonSecret(NodeContext context, LaunchSpec launch) {
+        if (launch.placement().moms().size() == 1 || countMomsOnThisHost(context, launch) > 1) {
             return Optional.empty();
         }
-        String seed = launchSpec.input().variables().get(Api.TOKEN_VARIABLE) + launchSpec.run();
+        String seed = launch.input().variables().get(Api.TOKEN_VARIABLE) + launch.run();
         return Optional.of(
                 UUID.nameUUIDFromBytes(seed.getBytes(UTF_8)).toString().replace("-", ""));
     }
 
-    private static long countMomsOnThisHost(NodeContext nodeContext, LaunchSpec launchSpec) {
-        return launchSpec.placement().moms().stream()
-                .filter(mom -> Files.exists(nodeContext.conf().home().momPriv(mom)))
+    private static long countMomsOnThisHost(NodeContext context, LaunchSpec launch) {
+        return launch.placement().moms().stream()
+                .filter(mom -> Files.exists(context.conf().home().momPriv(mom)))
                 .count();
     }
 
@@ -79,19 +79,15 @@ final class ParallelEnvironment {
         return !NODE_SPECIFIC_VARIABLES.matcher(name).matches();
     }
 
-    static int nodeNumber(LaunchSpec launchSpec) {
-        Placement placement = launchSpec.placement();
-        return placement
-                .moms()
-                .indexOf(placement.parts().get(launchSpec.chunk()).mom());
+    static int nodeNumber(LaunchSpec launch) {
+        Placement placement = launch.placement();
+        return placement.moms().indexOf(placement.parts().get(launch.chunk()).mom());
     }
 
     /** Each node has a range of PBS_TASKNUM, and the script is task 1. */
-    static long firstTaskNumber(LaunchSpec launchSpec) {
-        return launchSpec.isSister()
-                ? nodeNumber(launchSpec)
-                                * (TASK_NUMBERS / launchSpec.placement().moms().size())
-                        + 1
+    static long firstTaskNumber(LaunchSpec launch) {
+        return launch.isSister()
+                ? nodeNumber(launch) * (TASK_NUMBERS / launch.placement().moms().size()) + 1
                 : 2;
     }
 }

@@ -25,13 +25,12 @@ final class RequestedProcessLimits {
             String name = written.toLowerCase(Locale.ROOT);
             if (value instanceof Size size && RLIMIT_BY_RESOURCE.containsKey(name)) {
                 add(order, RLIMIT_BY_RESOURCE.get(name), size.bytes());
-            } else if (value instanceof DurationValue durationValue
+            } else if (value instanceof DurationValue duration
                     && name.equals(BuiltInResources.PCPUT)
-                    && durationValue.seconds() > 0) {
+                    && duration.seconds() > 0) {
                 // The soft limit sends SIGXCPU, by which the shepherd knows the cause. The hard one sends SIGKILL.
-                order.add(
-                        "rlimit", new ProcessLimit("cpu", durationValue.seconds(), durationValue.seconds() + 1).text());
-                order.add("pcput", durationValue.seconds());
+                order.add("rlimit", new ProcessLimit("cpu", duration.seconds(), duration.seconds() + 1).text());
+                order.add("pcput", duration.seconds());
             } else if (value instanceof IntegerValue nice && name.equals(BuiltInResources.NICE)) {
                 order.add("nice", Math.max(-20, Math.min(19, nice.amount())));
             }

@@ -38,10 +38,10 @@ public final class StreamOrderEncoder {
             order.add("line", String.join(" ", task.command()));
         }
         Optional.ofNullable(task.variables().get("PBS_JOBDIR")).ifPresent(jobdir -> order.add("jobdir", jobdir));
-        Optional.ofNullable(task.window()).ifPresent(terminalSize -> addWindow(order, terminalSize));
+        Optional.ofNullable(task.window()).ifPresent(size -> addWindow(order, size));
     }
 
-    private static void addWindow(ShepherdFields order, TerminalSize terminalSize) {
-        order.add("columns", terminalSize.columns()).add("rows", terminalSize.rows());
+    private static void addWindow(ShepherdFields order, TerminalSize size) {
+        order.add("columns", size.columns()).add("rows", size.rows());
     }
 }

@@ -18,7 +18,7 @@ public interface Shepherds {
      *
      * @throws CannotStartException if the run could not be recorded
      */
-    void record(LaunchSpec launchSpec);
+    void record(LaunchSpec launch);
 
     /**
      * Has a shepherd supervise a recorded run until it has a result. This is idempotent: the job is started only if it

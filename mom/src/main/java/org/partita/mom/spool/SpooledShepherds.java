@@ -9,6 +9,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.partita.core.job.RunId;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.UsageSample;
@@ -31,7 +32,7 @@ public final class SpooledShepherds implements Shepherds {
     private static final Logger LOG = LoggerFactory.getLogger(SpooledShepherds.class);
     private static final int COOKIE_BYTES = 16;
 
-    private final NodeContext nodeContext;
+    private final NodeContext context;
     private final MomSpool spool;
     private final ShepherdLauncher launcher;
     private final JobContainment containment;
@@ -41,13 +42,13 @@ public final class SpooledShepherds implements Shepherds {
     private long lastNoticeNumber;
 
     public SpooledShepherds(
-            NodeContext nodeContext,
+            NodeContext context,
             MomSpool spool,
             ShepherdLauncher launcher,
             JobContainment containment,
             MomTimers timers) {
         this.containment = containment;
-        this.nodeContext = nodeContext;
+        this.context = context;
         this.spool = spool;
         this.launcher = launcher;
         this.timers = timers;
@@ -70,18 +71,18 @@ public final class SpooledShepherds implements Shepherds {
     }
 
     @Override
-    public void record(LaunchSpec launchSpec) {
-        RunDirectory directory = spool.directory(launchSpec.run());
+    public void record(LaunchSpec launch) {
+        RunDirectory directory = spool.directory(launch.run());
         try {
             ShepherdFields bounds = containment.allocate(
-                    launchSpec.run(), launchSpec.placement(), launchSpec.spec().request());
-            ProcessLimit.of(nodeContext.config().get()).forEach(limit -> bounds.add("rlimit", limit.text()));
-            directory.create(new RunFiles(nodeContext, launchSpec, directory.path(), newCookie(), bounds));
+                    launch.run(), launch.placement(), launch.spec().request());
+            ProcessLimit.of(context.config().get()).forEach(limit -> bounds.add("rlimit", limit.text()));
+            directory.create(new RunFiles(context, launch, directory.path(), newCookie(), bounds));
         } catch (CannotStartException e) {
-            containment.release(launchSpec.run());
+            containment.release(launch.run());
             throw e;
         } catch (IOException e) {
-            remove(launchSpec.run());
+            remove(launch.run());
             throw new CannotStartException("cannot write to the node's spool: " + e.getMessage());
         }
     }
@@ -123,12 +124,8 @@ public final class SpooledShepherds implements Shepherds {
 
     @Override
     public void passNotice(RunId run, RunNotice notice) {
-        try {
-            if (spool.directory(run).writeNotice(++lastNoticeNumber, notice)) {
-                LOG.warn("{} has too many notices waiting, and so the oldest is dropped", run);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (Uncheck.get(() -> spool.directory(run).writeNotice(++lastNoticeNumber, notice))) {
+            LOG.warn("{} has too many notices waiting, and so the oldest is dropped", run);
         }
         launcher.wakeShepherd(run);
     }
@@ -181,11 +178,7 @@ public final class SpooledShepherds implements Shepherds {
     }
 
     private void clearFlag(RunId run, String flag) {
-        try {
-            spool.directory(run).deleteFlagFile(flag);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(() -> spool.directory(run).deleteFlagFile(flag));
     }
 
     private void recoverBounds(RunId run) {
@@ -200,15 +193,9 @@ public final class SpooledShepherds implements Shepherds {
     }
 
     private void resume(RunId run) {
-        try {
-            Optional<ShepherdFields> moved =
-                    read(run, RunDirectory.BOUNDS).map(bounds -> containment.resume(run, bounds));
-            if (moved.isPresent()) {
-                spool.directory(run).replace(RunDirectory.BOUNDS, moved.get());
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        read(run, RunDirectory.BOUNDS)
+                .map(bounds -> containment.resume(run, bounds))
+                .ifPresent(moved -> Uncheck.run(() -> spool.directory(run).replace(RunDirectory.BOUNDS, moved)));
         clearFlag(run, RunDirectory.PAUSE);
         launcher.wakeShepherd(run);
     }

@@ -31,18 +31,18 @@ final class StreamHolderClient {
         return send(socket, requestLine("ping", 0, 0));
     }
 
-    Future<StreamResult> perform(Path socket, StreamOperation streamOperation) {
-        return send(socket, encode(streamOperation));
+    Future<StreamResult> perform(Path socket, StreamOperation operation) {
+        return send(socket, encode(operation));
     }
 
-    private static Buffer encode(StreamOperation streamOperation) {
-        if (streamOperation instanceof StreamOperation.Read read) {
+    private static Buffer encode(StreamOperation operation) {
+        if (operation instanceof StreamOperation.Read read) {
             return requestLine("read", read.after(), 0);
         }
-        if (streamOperation instanceof StreamOperation.Write write) {
+        if (operation instanceof StreamOperation.Write write) {
             return requestLine("write", write.number(), write.data().length).appendBytes(write.data());
         }
-        return streamOperation instanceof StreamOperation.Resize resize
+        return operation instanceof StreamOperation.Resize resize
                 ? requestLine(
                         "resize", resize.window().columns(), resize.window().rows())
                 : requestLine("close", 0, 0);

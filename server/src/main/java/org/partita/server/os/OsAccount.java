@@ -3,13 +3,13 @@ package org.partita.server.os;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /** A Unix user, with the primary group. */
 public record OsAccount(String name, int uid, int gid) {
@@ -20,13 +20,9 @@ public record OsAccount(String name, int uid, int gid) {
     }
 
     public static OsAccount ownerOf(Path file) {
-        try {
-            Map<String, Object> ids = Files.readAttributes(file, "unix:uid,gid");
-            return new OsAccount(Files.getOwner(file).getName(), (int) requireNonNull(ids.get("uid")), (int)
-                    requireNonNull(ids.get("gid")));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Map<String, Object> ids = Uncheck.get(() -> Files.readAttributes(file, "unix:uid,gid"));
+        String name = Uncheck.get(() -> Files.getOwner(file)).getName();
+        return new OsAccount(name, (int) requireNonNull(ids.get("uid")), (int) requireNonNull(ids.get("gid")));
     }
 
     public static Optional<OsAccount> named(String name) {

@@ -62,7 +62,7 @@ public final class BackupRestorer implements AutoCloseable {
 
     private final BackupFile backup;
     private final PostgresDatabase database;
-    private final BackupConnection backupConnection;
+    private final BackupConnection connection;
 
     private interface SqlAction<T> {
         T run() throws SQLException, IOException;
@@ -71,7 +71,7 @@ public final class BackupRestorer implements AutoCloseable {
     public BackupRestorer(BackupFile backup, PostgresDatabase database) {
         this.backup = backup;
         this.database = database;
-        backupConnection = runOrFail(() -> new BackupConnection(database));
+        connection = runOrFail(() -> new BackupConnection(database));
     }
 
     /**
@@ -80,20 +80,20 @@ public final class BackupRestorer implements AutoCloseable {
      */
     public boolean hasSameCluster(String ownServer) {
         return runOrFail(() -> {
-            Optional<String> cluster = backupConnection.clusterId();
+            Optional<String> cluster = connection.clusterId();
             if (cluster.isPresent() && !cluster.get().equals(backup.manifest().cluster())) {
                 throw new FatalException(
                         "the database holds another cluster than the backup's; restore into a new --home, or an empty database");
             }
             if (cluster.isPresent()) {
-                for (String holder : backupConnection.queryStrings(
+                for (String holder : connection.queryStrings(
                         "SELECT holder FROM partita.lease WHERE expires_at > clock_timestamp() AND holder <> ?",
                         ownServer)) {
                     throw new FatalException(
                             "the server of " + holder + " is using the database; run 'partita down' there first");
                 }
             }
-            backupConnection.commit();
+            connection.commit();
             return cluster.isPresent();
         });
     }
@@ -104,7 +104,7 @@ public final class BackupRestorer implements AutoCloseable {
      */
     public void loadStagingSchema() {
         runOrFail(() -> {
-            if (backupConnection
+            if (connection
                     .queryStrings("SELECT 1 WHERE pg_try_advisory_lock(hashtext(?))", STAGING_SCHEMA)
                     .isEmpty()) {
                 throw new FatalException("another restore into this database is under way");
@@ -114,7 +114,7 @@ public final class BackupRestorer implements AutoCloseable {
             try {
                 copyTablesIn();
             } catch (SQLException | IOException e) {
-                backupConnection.rollback();
+                connection.rollback();
                 dropStagingSchema();
                 throw e;
             }
@@ -130,17 +130,16 @@ public final class BackupRestorer implements AutoCloseable {
      */
     public boolean markAsCopyUnlessLive(boolean declaredLive) {
         return runOrFail(() -> {
-            boolean live =
-                    declaredLive || (backupConnection.clusterId().isPresent() && isLive(PostgresDatabase.SCHEMA));
+            boolean live = declaredLive || (connection.clusterId().isPresent() && isLive(PostgresDatabase.SCHEMA));
             for (Server server : servers(STAGING_SCHEMA)) {
                 Settings settings = live
                         ? server.settings().without(RestoredCopy.ATTRIBUTE)
                         : server.settings().with(RestoredCopy.ATTRIBUTE, new BooleanValue(true));
-                backupConnection.queryStrings(
+                connection.queryStrings(
                         "UPDATE " + STAGING_SCHEMA + ".servers SET record = ?::json RETURNING name",
                         Json.text(server.with(settings)));
             }
-            backupConnection.commit();
+            connection.commit();
             return live;
         });
     }
@@ -154,25 +153,25 @@ public final class BackupRestorer implements AutoCloseable {
     public long replaceCluster(@Nullable Long minNextJobId, boolean holdsJobs) {
         database.migrate(STAGING_SCHEMA, FormatVersion.SCHEMA.current());
         return runOrFail(() -> {
-            backupConnection.execute("SET lock_timeout = '30s'");
-            boolean exists = backupConnection.clusterId().isPresent();
+            connection.execute("SET lock_timeout = '30s'");
+            boolean exists = connection.clusterId().isPresent();
             String lease = " FROM " + (exists ? PostgresDatabase.SCHEMA : STAGING_SCHEMA) + ".lease FOR UPDATE";
             long next = Math.max(
-                    backupConnection.queryLong("SELECT next_job_id" + lease),
-                    backupConnection.queryLong("SELECT next_job_id FROM " + STAGING_SCHEMA + ".lease"));
+                    connection.queryLong("SELECT next_job_id" + lease),
+                    connection.queryLong("SELECT next_job_id FROM " + STAGING_SCHEMA + ".lease"));
             next = minNextJobId != null ? Math.max(next, minNextJobId) : exists ? next : next + JOB_ID_GAP;
             if (exists) {
-                backupConnection.execute(REAPPLY_REVOCATIONS_SQL);
+                connection.execute(REAPPLY_REVOCATIONS_SQL);
             }
             // Only a cluster that is moved still owes the backup's mail. Any other has gone on since, and has sent it.
             if (holdsJobs || !isLive(STAGING_SCHEMA)) {
-                backupConnection.execute("DELETE FROM " + STAGING_SCHEMA + ".pending_mail");
+                connection.execute("DELETE FROM " + STAGING_SCHEMA + ".pending_mail");
             }
-            backupConnection.queryStrings(
+            connection.queryStrings(
                     ADVANCE_COUNTERS_SQL,
                     next,
-                    backupConnection.queryLong("SELECT epoch + 1" + lease),
-                    backupConnection.queryLong("SELECT revision + 1" + lease),
+                    connection.queryLong("SELECT epoch + 1" + lease),
+                    connection.queryLong("SELECT revision + 1" + lease),
                     backup.manifest().takenAt(),
                     holdsJobs);
             swapInStagingSchema();
@@ -183,9 +182,9 @@ public final class BackupRestorer implements AutoCloseable {
     /** Makes the staging schema the cluster's schema, without changing its contents. */
     public void swapInStagingSchema() {
         runOrFail(() -> {
-            backupConnection.execute(
+            connection.execute(
                     "DROP SCHEMA IF EXISTS partita CASCADE; ALTER SCHEMA " + STAGING_SCHEMA + " RENAME TO partita");
-            backupConnection.commit();
+            connection.commit();
             return true;
         });
     }
@@ -193,7 +192,7 @@ public final class BackupRestorer implements AutoCloseable {
     @Override
     public void close() {
         try {
-            backupConnection.close();
+            connection.close();
         } catch (SQLException e) {
             throw new FatalException("cannot leave the database (" + DatabaseErrors.rootCauseMessage(e) + ")", e);
         }
@@ -204,21 +203,20 @@ public final class BackupRestorer implements AutoCloseable {
     }
 
     private List<Server> servers(String schema) throws SQLException {
-        return backupConnection.queryStrings("SELECT record FROM " + schema + ".servers").stream()
+        return connection.queryStrings("SELECT record FROM " + schema + ".servers").stream()
                 .map(text -> Json.read(text, Server.class))
                 .toList();
     }
 
     private void copyTablesIn() throws SQLException, IOException {
-        List<String> pairs = backupConnection.queryStrings(KEYS_AND_INDEXES_SQL, STAGING_SCHEMA, STAGING_SCHEMA);
+        List<String> pairs = connection.queryStrings(KEYS_AND_INDEXES_SQL, STAGING_SCHEMA, STAGING_SCHEMA);
         for (int drop = 0; drop < pairs.size(); drop += 2) {
-            backupConnection.execute(pairs.get(drop));
+            connection.execute(pairs.get(drop));
         }
         for (BackupManifest.Table table : backup.manifest().tables()) {
-            backupConnection.execute(
-                    "TRUNCATE " + STAGING_SCHEMA + "." + BackupConnection.quoteIdentifier(table.name()));
+            connection.execute("TRUNCATE " + STAGING_SCHEMA + "." + BackupConnection.quoteIdentifier(table.name()));
             try (InputStream rows = backup.openTable(table)) {
-                long count = backupConnection
+                long count = connection
                         .copyManager()
                         .copyIn(
                                 "COPY " + BackupConnection.copyTarget(STAGING_SCHEMA, table.name(), table.columns())
@@ -229,29 +227,28 @@ public final class BackupRestorer implements AutoCloseable {
                             "the table " + table.name() + " has " + count + " of its " + table.rows() + " rows");
                 }
             }
-            backupConnection.execute(
-                    "ANALYZE " + STAGING_SCHEMA + "." + BackupConnection.quoteIdentifier(table.name()));
+            connection.execute("ANALYZE " + STAGING_SCHEMA + "." + BackupConnection.quoteIdentifier(table.name()));
         }
         for (int add = 1; add < pairs.size(); add += 2) {
-            backupConnection.execute(pairs.get(add));
+            connection.execute(pairs.get(add));
         }
         for (Map.Entry<String, Long> sequence : backup.manifest().sequences().entrySet()) {
-            backupConnection.queryStrings(
+            connection.queryStrings(
                     "SELECT setval(?::regclass, ?)",
                     STAGING_SCHEMA + "." + BackupConnection.quoteIdentifier(sequence.getKey()),
                     sequence.getValue());
         }
-        backupConnection.commit();
+        connection.commit();
     }
 
     private void dropStagingSchema() throws SQLException {
-        backupConnection.execute("DROP SCHEMA IF EXISTS " + STAGING_SCHEMA + " CASCADE");
-        backupConnection.commit();
+        connection.execute("DROP SCHEMA IF EXISTS " + STAGING_SCHEMA + " CASCADE");
+        connection.commit();
     }
 
-    private static <T> T runOrFail(SqlAction<T> sqlAction) {
+    private static <T> T runOrFail(SqlAction<T> action) {
         try {
-            return sqlAction.run();
+            return action.run();
         } catch (SQLException | IOException e) {
             throw new FatalException(
                     "nothing was restored (" + DatabaseErrors.rootCauseMessage(e)

@@ -42,11 +42,11 @@ public final class BackupWriter {
     private static final String FROM_SEQUENCES_SQL =
             "FROM pg_sequences WHERE schemaname = 'partita' AND last_value IS NOT NULL";
 
-    private final BackupConnection backupConnection;
+    private final BackupConnection connection;
     private final ZipOutputStream zip;
 
-    private BackupWriter(BackupConnection backupConnection, ZipOutputStream zip) {
-        this.backupConnection = backupConnection;
+    private BackupWriter(BackupConnection connection, ZipOutputStream zip) {
+        this.connection = connection;
         this.zip = zip;
         zip.setLevel(Deflater.BEST_SPEED);
     }
@@ -59,11 +59,11 @@ public final class BackupWriter {
             Path tempFile =
                     Files.createTempFile(file.toAbsolutePath().getParent(), "." + file.getFileName() + ".", ".part");
             tempFile.toFile().deleteOnExit();
-            try (BackupConnection backupConnection = new BackupConnection(database);
+            try (BackupConnection connection = new BackupConnection(database);
                     FileChannel channel = FileChannel.open(tempFile, StandardOpenOption.WRITE);
                     ZipOutputStream zip = new ZipOutputStream(
                             new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER_BYTES))) {
-                BackupManifest manifest = new BackupWriter(backupConnection, zip).writeAll(home, server);
+                BackupManifest manifest = new BackupWriter(connection, zip).writeAll(home, server);
                 zip.finish();
                 zip.flush();
                 channel.force(true);
@@ -80,15 +80,15 @@ public final class BackupWriter {
     }
 
     private BackupManifest writeAll(Home home, String server) throws SQLException, IOException {
-        backupConnection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
-        String cluster = backupConnection
+        connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+        String cluster = connection
                 .clusterId()
                 .orElseThrow(
                         () -> new FatalException("the database holds no cluster yet; start one with 'partita up'"));
-        long takenAt = backupConnection.queryLong("SELECT floor(extract(epoch FROM now()))::int8");
-        List<String> names = backupConnection.queryStrings(TABLES_SQL, SchemaMigrations.HISTORY_TABLE);
+        long takenAt = connection.queryLong("SELECT floor(extract(epoch FROM now()))::int8");
+        List<String> names = connection.queryStrings(TABLES_SQL, SchemaMigrations.HISTORY_TABLE);
         // The lock stops a migration from changing a table that has not been read yet.
-        backupConnection.execute(names.stream()
+        connection.execute(names.stream()
                 .map(name -> "partita." + BackupConnection.quoteIdentifier(name))
                 .collect(Collectors.joining(", ", "LOCK ", " IN ACCESS SHARE MODE")));
 
@@ -102,16 +102,15 @@ public final class BackupWriter {
             tables.add(writeTable(name));
         }
         Map<String, Long> sequences = new TreeMap<>();
-        for (String name : backupConnection.queryStrings("SELECT sequencename " + FROM_SEQUENCES_SQL)) {
+        for (String name : connection.queryStrings("SELECT sequencename " + FROM_SEQUENCES_SQL)) {
             sequences.put(
                     name,
-                    backupConnection.queryLong(
-                            "SELECT last_value " + FROM_SEQUENCES_SQL + " AND sequencename = ?", name));
+                    connection.queryLong("SELECT last_value " + FROM_SEQUENCES_SQL + " AND sequencename = ?", name));
         }
         BackupManifest manifest = new BackupManifest(
                 FormatVersion.BACKUP.current(),
                 Version.PARTITA,
-                (int) backupConnection.queryLong(SchemaMigrations.VERSION_SQL),
+                (int) connection.queryLong(SchemaMigrations.VERSION_SQL),
                 server,
                 cluster,
                 takenAt,
@@ -125,11 +124,11 @@ public final class BackupWriter {
 
     private BackupManifest.Table writeTable(String name) throws SQLException, IOException {
         List<String> columns =
-                backupConnection.queryStrings(COLUMNS_SQL, "partita." + BackupConnection.quoteIdentifier(name));
+                connection.queryStrings(COLUMNS_SQL, "partita." + BackupConnection.quoteIdentifier(name));
         zip.putNextEntry(new ZipEntry(BackupFile.tableEntryName(name)));
         // COPY delivers rows one by one, so they are buffered to save calls to the compressor.
         OutputStream out = new BufferedOutputStream(zip, BUFFER_BYTES);
-        long rows = backupConnection
+        long rows = connection
                 .copyManager()
                 .copyOut(
                         "COPY " + BackupConnection.copyTarget(PostgresDatabase.SCHEMA, name, columns) + " TO STDOUT",
