@@ -44,11 +44,12 @@ class ManualLinksTest {
                 # comment [in code](nowhere.md)
                 ```
                 [good](#a-jobs-qsub---dry-run) [good](a.md#twice-1) [`good`](../README.md#title) `[in code](nowhere.md)`
-                [bad](#comment) [bad](b.md) [elsewhere](https://example.org/)
+                [bad](#comment) [bad](b.md) [bad](../pom.xml) [elsewhere](https://example.org/)
                 """);
         assertThat(new Manual(root).brokenLinks())
                 .containsExactly(
                         "docs/a.md links to docs/a.md#comment",
-                        "docs/a.md links to docs/b.md");
+                        "docs/a.md links to docs/b.md",
+                        "docs/a.md links to pom.xml");
     }
 }

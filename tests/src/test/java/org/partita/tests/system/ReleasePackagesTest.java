@@ -8,6 +8,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.partita.core.home.Version;
 import org.partita.server.os.SafeFiles;
 import org.partita.tests.fixture.CheckoutPaths;
+import org.partita.tests.fixture.Manual;
 import org.partita.tests.fixture.RealCluster;
 
 /** Inspects the packages that 'mvn -Ppackages' has built. */
@@ -27,6 +28,17 @@ class ReleasePackagesTest {
             cluster.sh("'a b/bin/partita' up --port 0 && 'a b/bin/qmgr' <'a b/share/recipes/small-lab.qmgr'");
             cluster.sh("'a b/bin/qsub' -q quick -W block=true -S /bin/sh -o out -- /bin/echo hello");
             assertThat(cluster.read("out")).isEqualTo("hello\n");
+        }
+    }
+
+    @Test
+    void theManualsLinksResolveInBothPackages() {
+        try (RealCluster host = new RealCluster()) {
+            host.sh("tar -xzf " + TARBALL + " --strip-components 1 --wildcards '*/share/doc/*'");
+            host.sh("dpkg-deb -x " + DEB + " root");
+            assertThat(new Manual(host.work.resolve("share/doc")).brokenLinks()).isEmpty();
+            assertThat(new Manual(host.work.resolve("root/usr/share/doc/partita")).brokenLinks())
+                    .isEmpty();
         }
     }
 
