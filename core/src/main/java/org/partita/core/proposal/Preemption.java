@@ -36,7 +36,6 @@ public record Preemption(ClusterState state, Sched sched, Job preemptor, List<Fr
 
     /** Returns the victims that change now. While some have yet to end, those that are to be suspended keep running. */
     List<Job> preemptVictims(String by) {
-
         boolean immediate = isImmediate();
         List<Job> changed = new ArrayList<>();
         for (FromSched.Victim victim : victims) {

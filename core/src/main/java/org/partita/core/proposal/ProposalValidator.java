@@ -68,7 +68,7 @@ public record ProposalValidator(ClusterState state, String sched, String host, P
         }
         List<Job> changed = new ArrayList<>(preemption.preemptVictims("Scheduler@" + host));
         if (preemption.isImmediate()) {
-            changed.addAll(jobsAfterStart(job, placement, proposer));
+            changed.addAll(jobsAfterStart(state, job, placement, proposer, now));
         }
         return new ProposalResult.Accepted(changed);
     }
@@ -99,21 +99,17 @@ public record ProposalValidator(ClusterState state, String sched, String host, P
     }
 
     /** Returns the job as started or resumed on the placement, followed by its updated array if it is a new subjob. */
-    public List<Job> jobsAfterStart(Job job, Placement placement, Sched proposer) {
-        Job running = asRunning(job, placement, proposer);
+    public static List<Job> jobsAfterStart(ClusterState state, Job job, Placement placement, Sched proposer, long now) {
+        if (!(job.state() instanceof JobState.Queued queued)) {
+            Run resumed = job.activeRun().orElseThrow().resumed(now);
+            return List.of(job.withState(new JobState.Running(resumed), now).withComment(null));
+        }
+        Resources pooled = PoolFit.pooled(state.catalog(), EffectiveRequest.of(state, job));
+        Job running = job.started(new Run(placement, pooled, proposer.fairshareTreeName(), queued.eligibleAt(), now));
         return state.job(job.id()).isPresent()
                 ? List.of(running)
                 : List.of(
                         running,
                         state.job(JobIds.numberOf(job.id())).orElseThrow().afterStartOf(JobIds.indexOf(job.id()), now));
-    }
-
-    private Job asRunning(Job job, Placement placement, Sched proposer) {
-        if (job.state() instanceof JobState.Queued queued) {
-            Resources pooled = PoolFit.pooled(state.catalog(), EffectiveRequest.of(state, job));
-            return job.started(new Run(placement, pooled, proposer.fairshareTreeName(), queued.eligibleAt(), now));
-        }
-        Run resumed = job.activeRun().orElseThrow().resumed(now);
-        return job.withState(new JobState.Running(resumed), now).withComment(null);
     }
 }

@@ -27,10 +27,7 @@ final class PlanPublisher {
 
     void submit(FromSched.Plan whole) {
         FromSched.Plan plan = new FromSched.Plan(whole.topJobs(), truncateToMessageSize(whole.reasons()));
-        boolean known = sent != null
-                && sent.topJobs().equals(plan.topJobs())
-                && sent.reasons().equals(plan.reasons());
-        pending = known ? null : plan;
+        pending = plan.equals(sent) ? null : plan;
     }
 
     /** Sends the pending plan if the rate limit allows. If it is still pending, returns when to call again. */

@@ -22,58 +22,39 @@ import org.partita.sched.view.JobClassQueue;
 import org.partita.sched.view.PassContext;
 
 /** The criteria by which a policy sorts jobs, the most significant first. Each breaks the ties of those before it. */
-final class SortCriteria {
-    private final PassContext context;
-    private final SchedulingPolicy.Ordering policy;
-    private final FairshareProjection shares;
-    private final PreemptionLevelResolver levels;
-    private final BudgetTracker budgets;
-    private final Optional<SortFormulaEvaluator> sortFormula;
-
-    SortCriteria(
-            PassContext context,
-            FairshareProjection shares,
-            BudgetTracker budgets,
-            PreemptionLevelResolver levels,
-            Optional<SortFormulaEvaluator> sortFormula) {
-        this.budgets = budgets;
-        this.context = context;
-        this.shares = shares;
-        this.levels = levels;
-        this.sortFormula = sortFormula;
-        policy = context.policy().ordering();
-    }
-
+record SortCriteria(
+        PassContext context,
+        FairshareProjection shares,
+        BudgetTracker budgets,
+        PreemptionLevelResolver levels,
+        Optional<SortFormulaEvaluator> sortFormula) {
     /** Lists the criteria. Once the top jobs are planned, the remaining jobs may be backfilled in a different order. */
     List<SortCriterion> list(boolean backfilling) {
+        SchedulingPolicy.Ordering policy = context.policy().ordering();
         List<SortCriterion> list = new ArrayList<>();
         if (!context.state().reservations().running().isEmpty()
                 && context.state().serverTotals().inState('S') > 0) {
             Map<Long, Boolean> known = new HashMap<>();
-            Predicate<Candidate> goesFirst = candidate -> candidate.job().isSuspended()
-                    && known.computeIfAbsent(
-                            candidate.job().id(),
-                            id -> RunClaim.hasPriorityOverReservation(context.state(), candidate.job(), context.now()));
-            list.add(new SortCriterion(
+            list.add(firstIf(
                     "started earlier",
-                    Comparator.comparing(goesFirst.negate()::test),
-                    candidate ->
-                            goesFirst.test(candidate) ? "goes before the jobs of the reservation on its nodes" : ""));
+                    "goes before the jobs of the reservation on its nodes",
+                    candidate -> candidate.job().isSuspended()
+                            && known.computeIfAbsent(
+                                    candidate.job().id(),
+                                    id -> RunClaim.hasPriorityOverReservation(
+                                            context.state(), candidate.job(), context.now()))));
         }
         if (!context.state().reservations().all().isEmpty()) {
-            list.add(new SortCriterion(
+            list.add(firstIf(
                     "reservation",
-                    Comparator.comparing(
-                            candidate -> candidate.requirements().reservation().isEmpty()),
-                    candidate -> candidate.requirements().reservation().isEmpty()
-                            ? ""
-                            : "goes before the jobs of other queues"));
+                    "goes before the jobs of other queues",
+                    candidate -> candidate.requirements().reservation().isPresent()));
         }
         if (!context.state().childIndex().waitingJobs().isEmpty()) {
-            list.add(new SortCriterion(
+            list.add(firstIf(
                     "wait is over",
-                    Comparator.comparing(candidate -> candidate.job().waitPhase() != Run.WaitPhase.OVER),
-                    candidate -> candidate.job().waitPhase() == Run.WaitPhase.OVER ? "goes before top jobs" : ""));
+                    "goes before top jobs",
+                    candidate -> candidate.job().waitPhase() == Run.WaitPhase.OVER));
         }
         if (context.policy().preemption().enabled()) {
             list.add(new SortCriterion(
@@ -146,10 +127,17 @@ final class SortCriteria {
         return list;
     }
 
+    private static SortCriterion firstIf(String name, String description, Predicate<Candidate> goesFirst) {
+        return new SortCriterion(
+                name,
+                (a, b) -> Boolean.compare(goesFirst.test(b), goesFirst.test(a)),
+                candidate -> goesFirst.test(candidate) ? description : "");
+    }
+
     /** Returns how long a job has waited if that has reached the limit that guards against starvation, else 0. */
-    long overdueSeconds(Job job) {
+    private long overdueSeconds(Job job) {
         long waited = waitedSeconds(job);
-        return waited >= policy.maxWait() ? waited : 0;
+        return waited >= context.policy().ordering().maxWait() ? waited : 0;
     }
 
     private long waitedSeconds(Job job) {
@@ -166,7 +154,7 @@ final class SortCriteria {
                         "waited",
                         (a, b) -> Long.compare(overdueSeconds(b.job()), overdueSeconds(a.job())),
                         candidate -> new DurationValue(waitedSeconds(candidate.job())).text() + "; jobs go first from "
-                                + new DurationValue(policy.maxWait()).text()),
+                                + new DurationValue(context.policy().ordering().maxWait()).text()),
                 new SortCriterion(
                         "predicted size",
                         Comparator.comparingDouble(candidate -> overdueSeconds(candidate.job()) > 0

@@ -1,14 +1,15 @@
 package org.partita.sched.plan;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.partita.core.fit.NodeFit;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
 import org.partita.core.rule.StartGate;
 import org.partita.core.wire.FromSched;
+import org.partita.sched.place.EarliestFit;
 import org.partita.sched.timeline.TimeWindow;
 import org.partita.sched.view.PassContext;
 import org.partita.sched.view.SchedulerView;
@@ -48,29 +49,26 @@ public final class Planner {
     public static List<Booking> bookings(PassContext context) {
         try (SchedulingPass pass = SchedulingPass.of(context, List.of())) {
             pass.runUntil(candidate -> pass.hasAllTopJobs());
-            Stream<Booking> starting = pass.plan().starts().stream()
-                    .flatMap(start -> context
-                            .state()
-                            .jobOrSubjob(start.job())
-                            .map(job -> new Booking(
-                                    job,
-                                    new Placement(NodeFit.placeChunks(context.state(), job.request(), start.nodes())),
-                                    new TimeWindow(
-                                            context.now() + 1,
-                                            context.now()
-                                                    + 2
-                                                    + Objects.requireNonNullElse(
-                                                            start.walltime(),
-                                                            job.request().walltimeOrDefault()))))
-                            .stream());
-            Stream<Booking> top = pass.plan().booked().stream()
-                    .map(booked -> new Booking(
-                            booked.candidate().job(),
-                            booked.timeSlot().assignment().placement(),
-                            booked.timeSlot().window()));
-            return Stream.concat(starting, top)
-                    .filter(booking -> booking.job().isPending())
-                    .toList();
+            List<Booking> bookings = new ArrayList<>();
+            for (FromSched.Start start : pass.plan().starts()) {
+                Job job = context.state().jobOrSubjob(start.job()).orElse(null);
+                if (job != null && job.isPending()) {
+                    long from = context.now() + 1;
+                    long walltime = Objects.requireNonNullElse(
+                            start.walltime(), job.request().walltimeOrDefault());
+                    Placement placement =
+                            new Placement(NodeFit.placeChunks(context.state(), job.request(), start.nodes()));
+                    bookings.add(new Booking(job, placement, new TimeWindow(from, from + 1 + walltime)));
+                }
+            }
+            for (TentativePlan.Booking top : pass.plan().booked()) {
+                EarliestFit.TimeSlot slot = top.timeSlot();
+                if (top.candidate().job().isPending()) {
+                    bookings.add(
+                            new Booking(top.candidate().job(), slot.assignment().placement(), slot.window()));
+                }
+            }
+            return bookings;
         }
     }
 }

@@ -12,10 +12,9 @@ import org.partita.sched.view.PassContext;
 
 /**
  * Finds nodes for a job that an operator runs with qrun, ignoring its position in the queue, its run limits, and prime
- * and dedicated time.
+ * and dedicated time. The server then checks the start against the rules that apply to qrun.
  */
 public final class QrunPlanner {
-
     private QrunPlanner() {}
 
     /** Leaves the pass context unchanged. */
@@ -35,16 +34,7 @@ public final class QrunPlanner {
             return new SchedulerReply.NoRoom(ReasonCode.QUEUE_STOPPED.reason(), null);
         }
         JobRanking ranking = new JobRanking(context);
-        Candidate candidate = new Candidate(
-                classQueue,
-                job,
-                requirements,
-                false,
-                PreemptionLevel.ABOVE_ALL,
-                0,
-                ranking.candidateFor(classQueue, job).arrayPosition(),
-                0,
-                0);
+        Candidate candidate = ranking.candidateFor(classQueue, job).withLevel(PreemptionLevel.ABOVE_ALL);
         try (TentativePlan plan = new TentativePlan(context)) {
             Preemptor preemptor = new Preemptor(context, plan, ranking.levels(), victim -> {});
             if (requirements.neverReason().isEmpty()

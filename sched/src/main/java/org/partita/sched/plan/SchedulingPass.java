@@ -114,7 +114,7 @@ public final class SchedulingPass implements AutoCloseable {
 
     /** Makes a candidate for any job that this scheduler serves, whether or not it is queued. */
     public Optional<Candidate> candidateFor(Job job) {
-        return JobClassQueue.ofSingleJob(job, context.resolver())
+        return JobClassQueue.ofSingleJob(job, context.resolver()::resolve)
                 .map(classQueue -> ranking.candidateFor(classQueue, job));
     }
 

@@ -36,7 +36,7 @@ final class SuspendedJobPlanner {
             Run run = job.activeRun().orElseThrow();
             Job victim = job.withRun(
                     run.suspended(context.now(), context.state().server().keptOnSuspend(run)));
-            JobClassQueue.ofSingleJob(victim, context.resolver())
+            JobClassQueue.ofSingleJob(victim, context.resolver()::resolve)
                     .filter(classQueue ->
                             classQueue.requirements().neverReason().isEmpty())
                     .ifPresent(classQueue -> victims.add(ranking.candidateFor(classQueue, victim)));
@@ -80,26 +80,14 @@ final class SuspendedJobPlanner {
                         requirements.hours());
         if (first.isPresent()) {
             long from = first.get().window().from();
-            plan.book(
-                    candidate,
-                    new EarliestFit.TimeSlot(
-                            new TimeWindow(
-                                    from,
-                                    from
-                                            + plan.reservationSafeDuration(requirements)
-                                                    .seconds()),
-                            first.get().startIsKnown(),
-                            ownNodes));
+            TimeWindow window = new TimeWindow(
+                    from, from + plan.reservationSafeDuration(requirements).seconds());
+            plan.book(candidate, new EarliestFit.TimeSlot(window, first.get().startIsKnown(), ownNodes));
         } else if (plan.areNodesUp(ownNodes)
                 && !RunClaim.mustYieldToReservation(context.state(), candidate.job(), context.now())) {
-            plan.replace(
-                    null,
-                    new TimelineSpan(
-                            candidate.job().id(),
-                            TimeWindow.fromNowUntil(
-                                    context.now() + requirements.duration().seconds()),
-                            requirements.duration().isKnown(),
-                            ownNodes.claims()));
+            PlannedDuration duration = requirements.duration();
+            TimeWindow window = TimeWindow.fromNowUntil(context.now() + duration.seconds());
+            plan.replace(null, new TimelineSpan(candidate.job().id(), window, duration.isKnown(), ownNodes.claims()));
         }
     }
 }

@@ -56,20 +56,13 @@ record TopJobPlanner(
 
     /** Returns why a job would not fit even on idle nodes, or in any of its queue's hours. */
     Optional<Reason> whyInfeasible(JobRequirements requirements) {
-        Optional<Reason> reason = context.resolver()
+        return context.resolver()
                 .feasibility()
                 .whyInfeasible(requirements.queue(), requirements.demand())
-                .map(own -> requirements.borrowingDemand().isPresent() ? ReasonCode.AWAITS_LOAN.reason() : own);
-        return reason.or(() -> requirements
+                .map(own -> requirements.borrowingDemand().isPresent() ? ReasonCode.AWAITS_LOAN.reason() : own)
+                .or(() -> requirements
                         .hours()
-                        .firstStart(context.now(), requirements.duration().maxSeconds())
-                        .isPresent()
-                ? Optional.empty()
-                : Optional.of(requirements
-                        .hours()
-                        .whyClosedAt(context.now())
-                        .orElseGet(() -> requirements.hours().boundaryAfter(context.now()))
-                        .reason()));
+                        .whyNeverOpen(context.now(), requirements.duration().maxSeconds()));
     }
 
     /** Returns why a job that cannot start may not be a top job either, checking the most lasting causes first. */

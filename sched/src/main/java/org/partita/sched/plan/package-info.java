@@ -1,4 +1,7 @@
-/** One pass: which jobs start now, which are top jobs, and why the rest wait. */
+/**
+ * One pass: which jobs start now, which are top jobs, and why the rest wait. Begin at
+ * {@link org.partita.sched.plan.SchedulingPass}.
+ */
 @NullMarked
 package org.partita.sched.plan;
 

@@ -3,6 +3,7 @@ package org.partita.sched.policy;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.partita.core.attribute.Settings;
+import org.partita.core.fit.Reason;
 import org.partita.core.fit.ReasonCode;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.policy.PrimeTimeSetting;
@@ -66,6 +67,14 @@ public final class QueueHours {
             time = calendar.nextChange(time);
         }
         return OptionalLong.empty();
+    }
+
+    /** Returns why a job of the given duration may start neither at this time nor later, or empty if it may. */
+    public Optional<Reason> whyNeverOpen(long from, long seconds) {
+        return firstStart(from, seconds).isPresent()
+                ? Optional.empty()
+                : Optional.of(
+                        whyClosedAt(from).orElseGet(() -> boundaryAfter(from)).reason());
     }
 
     private long primeDeadline(long time) {

@@ -22,9 +22,9 @@ import org.partita.core.resource.BuiltInResources;
 import org.partita.core.rule.OwnerLimits;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
-import org.partita.core.state.EligibleTimeClocks;
 import org.partita.core.wire.FromSched;
 import org.partita.sched.plan.Planner;
+import org.partita.sched.view.JobClassQueue;
 import org.partita.sched.view.PassContext;
 import org.partita.sched.view.SchedulerView;
 
@@ -164,17 +164,14 @@ public final class SchedulingSimulator {
      */
     private void updateEligibleTimeClocks(PassContext context) {
         if (context.policy().isTimeDependent()) {
-            EligibleTimeClocks accruals = state.eligibleTimeClocks();
-            context.classQueues().stream()
-                    .filter(classQueue -> !classQueue.jobs().isEmpty())
-                    .flatMap(
-                            classQueue -> accruals
-                                    .setBlocked(
-                                            classQueue.jobClass(),
-                                            OwnerLimits.isBlocked(state, classQueue.first()),
-                                            now)
-                                    .stream())
-                    .forEach(this::apply);
+            for (JobClassQueue classQueue : context.classQueues()) {
+                if (!classQueue.jobs().isEmpty()) {
+                    boolean blocked = OwnerLimits.isBlocked(state, classQueue.first());
+                    state.eligibleTimeClocks()
+                            .setBlocked(classQueue.jobClass(), blocked, now)
+                            .ifPresent(this::apply);
+                }
+            }
         }
     }
 

@@ -26,10 +26,6 @@ public final class JobClassQueue {
     private int interruptedWaits;
 
     /** Creates a queue of a single job, which is not part of any view. */
-    public static Optional<JobClassQueue> ofSingleJob(Job job, RequirementsResolver resolver) {
-        return ofSingleJob(job, resolver::resolve);
-    }
-
     public static Optional<JobClassQueue> ofSingleJob(Job job, Function<Job, Optional<JobRequirements>> resolver) {
         JobClassQueue classQueue = new JobClassQueue(JobClass.of(job));
         classQueue.add(job);

@@ -178,8 +178,8 @@ public final class RequirementsResolver {
                         .map(CheckedDemand::demand);
         Resources ofQueue = queue.settings().resources(Queue.RESOURCES_AVAILABLE);
         Resources ofServer = state.server().settings().resources(Server.RESOURCES_AVAILABLE);
-        Optional<Reason> never = checkPoolCapacity(Reason.Level.QUEUE, ofQueue, request)
-                .or(() -> checkPoolCapacity(Reason.Level.SERVER, ofServer, request))
+        Optional<Reason> never = PoolFit.check(state.catalog(), Reason.Level.QUEUE, ofQueue, Resources.NONE, request)
+                .or(() -> PoolFit.check(state.catalog(), Reason.Level.SERVER, ofServer, Resources.NONE, request))
                 .or(() -> own.neverReason().filter(reason -> borrowing.isEmpty()));
         return build(queue, job, own.demand(), never, Optional.empty(), borrowing);
     }
@@ -270,9 +270,5 @@ public final class RequirementsResolver {
         return policy.groupsNodes()
                 ? queue.settings().find(Queue.NODE_GROUP_KEY).orElse(policy.groupKeys())
                 : List.of();
-    }
-
-    private Optional<Reason> checkPoolCapacity(Reason.Level level, Resources available, ResourceRequest request) {
-        return PoolFit.check(state.catalog(), level, available, Resources.NONE, request);
     }
 }

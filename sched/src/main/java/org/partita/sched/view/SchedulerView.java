@@ -114,7 +114,7 @@ public final class SchedulerView {
         }
         Timeline timeline = indexes.timeline();
         timeline.advanceTo(now);
-        Function<Job, Optional<JobRequirements>> askOf = resolver::resolve;
+        Function<Job, Optional<JobRequirements>> resolve = resolver::resolve;
         return new PassContext(
                 state,
                 sched,
@@ -122,7 +122,7 @@ public final class SchedulerView {
                 timeline,
                 resolver,
                 waitingJobs.classQueues().stream()
-                        .filter(classQueue -> classQueue.resolveRequirements(askOf))
+                        .filter(classQueue -> classQueue.resolveRequirements(resolve))
                         .toList(),
                 Collections.unmodifiableMap(lastStartByQueue),
                 arrayInterleaving,
@@ -157,7 +157,6 @@ public final class SchedulerView {
     }
 
     private void retrack(long id) {
-
         state.job(id).ifPresent(waitingJobs::track);
         if (indexes != null) {
             indexes.timeline().untrack(id);

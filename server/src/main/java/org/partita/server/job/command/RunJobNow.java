@@ -136,12 +136,7 @@ public record RunJobNow(AuthenticatedCaller caller, FromSched.Start start) imple
         if (result instanceof StartCheck.Refused refused) {
             throw noRoomRefusal(refused.reason());
         }
-        return new ProposalValidator(
-                        transaction.state(),
-                        sched.name(),
-                        transaction.serverIdentity().host(),
-                        node -> false,
-                        transaction.now())
-                .jobsAfterStart(fitted, ((StartCheck.Fits) result).placement(), sched);
+        return ProposalValidator.jobsAfterStart(
+                transaction.state(), fitted, ((StartCheck.Fits) result).placement(), sched, transaction.now());
     }
 }
