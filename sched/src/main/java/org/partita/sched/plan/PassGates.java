@@ -95,9 +95,10 @@ final class PassGates {
     }
 
     private static Optional<Reason> firstBlock(List<StartGate> gates, JobClassQueue classQueue) {
+        Job first = classQueue.first();
         Optional<Reason> reason = Optional.empty();
         for (int i = 0; reason.isEmpty() && i < gates.size(); i++) {
-            reason = gates.get(i).blockingReason(classQueue.jobClass(), classQueue.first());
+            reason = gates.get(i).blockingReason(classQueue.jobClass(), first);
         }
         return reason;
     }
