@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -27,7 +29,7 @@ import org.partita.core.value.WeakInterner;
  * @param waitedSeconds its time in state Q, not counting the current interval
  * @param blockedOffset together with the clock of its class, gives how much of that time its owner's limits blocked it;
  *     see {@code EligibleTimeClocks}
- * @param comment what last happened to it, such as a requeue
+ * @param remark what last happened to it, such as a requeue
  * @param undelivered where its runs, or the first few of its subjobs, have left files that they could not deliver
  * @param array present if it is an array, which never runs itself
  * @param lineage its position in a job tree; present if it is a child, or a subjob of one
@@ -52,7 +54,7 @@ public record Job(
         long modifiedAt,
         long waitedSeconds,
         long blockedOffset,
-        @Nullable String comment,
+        @JsonProperty("comment") @Nullable JobRemark remark,
         List<String> undelivered,
         Dependencies dependencies,
         @Nullable JobArray array,
@@ -263,7 +265,7 @@ public record Job(
             job.runCount++;
             job.members = members.forNewRun();
             job.dependencies = Dependencies.NONE;
-            job.comment = null;
+            job.remark = null;
         });
     }
 
@@ -332,8 +334,35 @@ public record Job(
                         new JobState.AwaitingChildren(null, new JobOutcome(now, 0, ResourceUsage.NONE, null)), now);
     }
 
+    public @Nullable String comment() {
+        return remark == null ? null : remark.text();
+    }
+
+    /** Replaces the remark. An unchanged text keeps its cause. */
     public Job withComment(@Nullable String text) {
-        return edited(job -> job.comment = text);
+        return Objects.equals(text, comment())
+                ? this
+                : edited(job -> job.remark = text == null ? null : JobRemark.Cause.OTHER.remark(text));
+    }
+
+    /** Replaces the remark by the opening words of the cause, followed by the given rest. */
+    public Job withRemark(JobRemark.Cause cause, String rest) {
+        return edited(job -> job.remark = cause.remark(rest));
+    }
+
+    /** Gives the job a system hold, because its data cannot be stored or read. */
+    public Job afterSetAside(String why, long now) {
+        return withHolds(holds.plus(Holds.SYSTEM), now).withRemark(JobRemark.Cause.SET_ASIDE, why);
+    }
+
+    public boolean isSetAside() {
+        return remark != null
+                && remark.cause() == JobRemark.Cause.SET_ASIDE
+                && outcome().isEmpty();
+    }
+
+    public boolean isReportedDeadlocked() {
+        return remark != null && remark.cause() == JobRemark.Cause.DEADLOCKED;
     }
 
     public Job withUndelivered(String where) {
@@ -428,7 +457,7 @@ public record Job(
         private long modifiedAt = modifiedAt();
         private long waitedSeconds = waitedSeconds();
         private long blockedOffset = blockedOffset();
-        private @Nullable String comment = comment();
+        private @Nullable JobRemark remark = remark();
         private List<String> undelivered = undelivered();
         private Dependencies dependencies = dependencies();
         private @Nullable JobArray array = array();
@@ -453,7 +482,7 @@ public record Job(
                     modifiedAt,
                     waitedSeconds,
                     blockedOffset,
-                    comment,
+                    remark,
                     undelivered,
                     dependencies,
                     array,

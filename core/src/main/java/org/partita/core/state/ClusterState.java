@@ -90,6 +90,9 @@ public sealed class ClusterState extends ClusterConfig permits MutableClusterSta
             budgets.replace(reservations.find(of.number()).orElse(null), after);
             quotas.replace(reservations.find(of.number()).orElse(null), after);
             reservations.replace(of.number(), after);
+        } else {
+            throw new IllegalArgumentException(
+                    "unknown change " + change.getClass().getSimpleName());
         }
     }
 

@@ -35,6 +35,9 @@ public final class UsageState {
                     (sched, named) -> named.remove(remove.entity()) != null && named.isEmpty() ? null : named);
         } else if (change instanceof Change.PutRecentRuns put) {
             recentRuns.put(put.runs().user(), put.runs());
+        } else if (!(change instanceof Change.OfReportData)) {
+            throw new IllegalArgumentException(
+                    "unknown change " + change.getClass().getSimpleName());
         }
     }
 

@@ -12,7 +12,6 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.PeriodCarryover;
 import org.partita.core.job.Run;
-import org.partita.core.job.SetAsideJobs;
 import org.partita.core.job.WaitMeter;
 import org.partita.core.resource.BuiltInResources;
 import org.partita.core.state.Change;
@@ -47,7 +46,8 @@ public final class RunRows implements FeatureTables {
     @Override
     public Future<?> afterLoad(SqlConnection connection, List<Change> loaded) {
         Long[] ids = loaded.stream()
-                .filter(change -> change instanceof Change.PutJob put && SetAsideJobs.isSetAside(put.job()))
+                .filter(change ->
+                        change instanceof Change.PutJob put && put.job().isSetAside())
                 .map(change -> ((Change.PutJob) change).id())
                 .toArray(Long[]::new);
         return ids.length == 0

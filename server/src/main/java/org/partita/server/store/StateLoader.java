@@ -35,7 +35,6 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobArray;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
-import org.partita.core.job.SetAsideJobs;
 import org.partita.core.limit.LimitEntity;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.resource.ResourceCatalog;
@@ -214,10 +213,8 @@ final class StateLoader {
     }
 
     private static Change held(Job job, long since) {
-        return new Change.PutJob(SetAsideJobs.mark(
-                job.activeRun().isPresent() ? job.withPendingState(since) : job,
-                "the database refused its latest record, so it may have run or been deleted",
-                since));
+        return new Change.PutJob((job.activeRun().isPresent() ? job.withPendingState(since) : job)
+                .afterSetAside("the database refused its latest record, so it may have run or been deleted", since));
     }
 
     private Future<?> loadUsage() {

@@ -32,7 +32,6 @@ import org.partita.core.job.OutputSpec;
 import org.partita.core.job.Owner;
 import org.partita.core.job.ResourceUsage;
 import org.partita.core.job.Script;
-import org.partita.core.job.SetAsideJobs;
 import org.partita.core.job.TreePosition;
 import org.partita.core.json.Json;
 import org.partita.core.request.ResourceRequest;
@@ -181,7 +180,7 @@ public final class StoredRecordReader {
             job = job.withLineage(new TreePosition(row.getLong(8), row.getLong(9), 1, 0));
         }
         return finished == null
-                ? SetAsideJobs.mark(job, UNREADABLE, submitted)
+                ? job.afterSetAside(UNREADABLE, submitted)
                 : job.withState(
                                 new JobState.Finished(
                                         null, new JobOutcome(finished, row.getInteger(7), ResourceUsage.NONE, null)),

@@ -15,6 +15,7 @@ import org.partita.core.error.InputLimit;
 import org.partita.core.job.ChildSummary;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
+import org.partita.core.state.Actor;
 import org.partita.core.wire.FromMom;
 import org.partita.server.StateMachineFixture;
 import org.partita.server.job.command.JobControl;
@@ -373,7 +374,7 @@ class JobTreeSchedulingTest {
         long parent = cluster.submit("workq", "");
         Job busy = server.job(parent).withMembers(ChildSummary.NONE.asParent(InputLimit.CHILDREN.max()));
         server.run(transaction -> {
-            transaction.put(busy, ChangeAction.CHANGED, "test");
+            transaction.put(busy, ChangeAction.CHANGED, Actor.SERVER);
             return true;
         });
         assertThat(cluster.states(child(parent, 9, ""))).isEqualTo("R");

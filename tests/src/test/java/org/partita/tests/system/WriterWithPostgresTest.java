@@ -50,6 +50,7 @@ import org.partita.core.job.RunId;
 import org.partita.core.json.Json;
 import org.partita.core.limit.LimitEntity;
 import org.partita.core.reservation.Reservation;
+import org.partita.core.state.Actor;
 import org.partita.core.state.BudgetAccount;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromMom;
@@ -77,7 +78,6 @@ import org.partita.server.security.AccessToken;
 import org.partita.server.security.TokenRegistry;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.ServerIdentity;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.writer.Writer;
@@ -233,9 +233,7 @@ class WriterWithPostgresTest {
                 .get(0);
         run(writer, transaction -> {
             transaction.change(
-                    transaction.state().budgets().charge(budgetAccount, 2.5),
-                    ChangeAction.CHARGED,
-                    ChangeEntry.SERVER_ACTOR);
+                    transaction.state().budgets().charge(budgetAccount, 2.5), ChangeAction.CHARGED, Actor.SERVER);
             return true;
         });
         Writer next = open("one");

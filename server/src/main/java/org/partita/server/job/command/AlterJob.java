@@ -74,12 +74,12 @@ public record AlterJob(
                     : parser.find(JobAttributes.DEPEND).orElseThrow();
             DependencyBinder dependencyBinder = new DependencyBinder(transaction, caller, altered, wanted, referenced);
             transaction.heapQuota().requireRoom(dependencyBinder.changedJobs());
-            transaction.put(dependencyBinder.job(), ChangeAction.CHANGED, caller.text());
+            transaction.put(dependencyBinder.job(), ChangeAction.CHANGED, caller.actor());
             dependencyBinder.complete();
         } else if (!altered.spec().equals(job.spec())
                 || !altered.holds().equals(job.holds())
                 || altered.runCount() != job.runCount()) {
-            transaction.put(altered, ChangeAction.CHANGED, caller.text());
+            transaction.put(altered, ChangeAction.CHANGED, caller.actor());
         }
     }
 

@@ -10,12 +10,12 @@ import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.TreePosition;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.BooleanValue;
 import org.partita.core.value.Value;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.Transaction;
 
 /**
@@ -52,7 +52,7 @@ record ChildAdoption(Job parent, TreePosition treePosition) {
         Job present = transaction.state().job(parent.id()).orElseThrow();
         Job counted = present.withMembers(present.members().asParent(1));
         if (treePosition.run() == 0 || !SetJobWaiting.requeueIfOnBorrowedNodes(transaction, counted)) {
-            transaction.put(counted, ChangeAction.ADVANCED, ChangeEntry.SERVER_ACTOR);
+            transaction.put(counted, ChangeAction.ADVANCED, Actor.SERVER);
         }
     }
 

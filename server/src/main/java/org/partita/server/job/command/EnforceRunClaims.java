@@ -10,10 +10,10 @@ import org.partita.core.job.Run;
 import org.partita.core.limit.LimitKind;
 import org.partita.core.limit.Quota;
 import org.partita.core.rule.ResumeCheck;
+import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
 import org.partita.server.state.ChangeAction;
-import org.partita.server.state.ChangeEntry;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -38,7 +38,7 @@ public record EnforceRunClaims() implements StateCommand<Boolean> {
                         job.withState(new JobState.Running(suspended), transaction.now())
                                 .withComment("suspended while a reservation needs its nodes"),
                         ChangeAction.SUSPENDED,
-                        ChangeEntry.SERVER_ACTOR);
+                        Actor.SERVER);
                 changed++;
             } else if (job.needsScheduling()
                     && hasNoSchedulerToResume(state, job)
@@ -83,7 +83,7 @@ public record EnforceRunClaims() implements StateCommand<Boolean> {
         transaction.put(
                 job.withState(new JobState.Running(resumed), transaction.now()).withComment(null),
                 ChangeAction.RESUMED,
-                ChangeEntry.SERVER_ACTOR);
+                Actor.SERVER);
     }
 
     /** Turning scheduling off only stops new starts, so a job whose wait is over is still resumed. */

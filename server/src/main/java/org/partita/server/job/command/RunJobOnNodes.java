@@ -47,7 +47,7 @@ public record RunJobOnNodes(String execVnode) implements JobControl.CustomOperat
                     job.withState(new JobState.Running(resumed), transaction.now())
                             .withComment(null),
                     ChangeAction.RESUMED,
-                    caller.text());
+                    caller.actor());
             return;
         }
         RunJobNow.requireQueued(transaction.state(), job);

@@ -1,9 +1,10 @@
 package org.partita.server.job.command;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Optional;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
-import org.partita.core.job.SetAsideJobs;
 import org.partita.core.state.Actor;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.StateCommand;
@@ -23,17 +24,14 @@ public record SetJobAside(long id, String why) implements StateCommand<Boolean> 
                 .flatMap(named ->
                         transaction.state().job(id).or(() -> transaction.state().job(JobIds.numberOf(id))));
         found.ifPresent(job -> {
+            Job aside = job.afterSetAside(why, transaction.now());
             if (job.activeRun().isEmpty()) {
-                transaction.put(SetAsideJobs.mark(job, why, transaction.now()), ChangeAction.HELD, Actor.SERVER);
+                transaction.put(aside, ChangeAction.HELD, Actor.SERVER);
             } else if (job.isDeleted()) {
                 RunCompletion.delete(
                         transaction, job, Actor.parse(job.deletedBy().orElseThrow()));
             } else {
-                RunCompletion.requeueNow(
-                        transaction,
-                        SetAsideJobs.mark(job, why, transaction.now()),
-                        SetAsideJobs.COMMENT_PREFIX + why,
-                        Actor.SERVER);
+                RunCompletion.requeueNow(transaction, aside, requireNonNull(aside.comment()), Actor.SERVER);
             }
         });
         return found.isPresent();

@@ -56,7 +56,7 @@ public record SubmitJob(
     public Long decide(Transaction transaction) {
         Admitted admitted = admit(transaction);
         Job job = admitted.binder().job();
-        transaction.addJob(job, admitted.payload(), caller.text());
+        transaction.addJob(job, admitted.payload(), caller.actor());
         admitted.adoption().ifPresent(adoption -> adoption.updateParent(transaction));
         admitted.binder().complete();
         return job.id();

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.partita.core.cluster.UnreadableMark;
+import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
-import org.partita.core.job.SetAsideJobs;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Text;
@@ -51,7 +51,7 @@ public final class DataFaultTracker {
         setAside.clear();
         setAside.putAll(unreadable);
         view.unreadableObjects().forEach(object -> track(new Change.PutObject(object), view));
-        view.jobs().stream().filter(SetAsideJobs::isSetAside).forEach(job -> track(new Change.PutJob(job), view));
+        view.jobs().stream().filter(Job::isSetAside).forEach(job -> track(new Change.PutJob(job), view));
         setAside.forEach((subject, detail) -> LOG.error("{}: {}", subject, detail));
     }
 
@@ -91,7 +91,7 @@ public final class DataFaultTracker {
     }
 
     private void track(Change change, ClusterState view) {
-        if (change instanceof Change.PutJob put && SetAsideJobs.isSetAside(put.job())) {
+        if (change instanceof Change.PutJob put && put.job().isSetAside()) {
             setAside.put(
                     subject(change, view.server().name()),
                     String.valueOf(put.job().comment()));

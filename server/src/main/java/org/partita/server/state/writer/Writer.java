@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.JobOutcome;
-import org.partita.core.job.SetAsideJobs;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.MutableClusterState;
@@ -306,7 +305,7 @@ public final class Writer implements ReadView {
             }
             RefusedChangeFinder finder = new RefusedChangeFinder(
                     part -> store.trialCommit(batch.withEntries(part)),
-                    job -> SetAsideJobs.isSetAside(job) || current.setAside.contains(job.id()));
+                    job -> job.isSetAside() || current.setAside.contains(job.id()));
             return finder.bisect(batch.entries()).compose(found -> {
                 group.faults = finder.faults();
                 return group.mustBeUndone()

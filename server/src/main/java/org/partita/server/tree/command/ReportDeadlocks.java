@@ -3,6 +3,7 @@ package org.partita.server.tree.command;
 import java.util.List;
 import java.util.Map;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobRemark;
 import org.partita.core.job.RunId;
 import org.partita.core.state.Actor;
 import org.partita.server.job.command.JobControl;
@@ -16,25 +17,21 @@ import org.partita.server.state.Transaction;
  * @param stuck for each deadlocked run, the id of a job that cannot start
  */
 public record ReportDeadlocks(Map<RunId, String> stuck) implements StateCommand<Boolean> {
-    private static final String STUCK_COMMENT_PREFIX = "is stuck: waiting jobs hold the memory ";
-
-    public static boolean isReported(Job job) {
-        return job.comment() != null && job.comment().startsWith(STUCK_COMMENT_PREFIX);
-    }
 
     @Override
     public Boolean decide(Transaction transaction) {
         List<Job> outdated = transaction.state().childIndex().waitingJobs().stream()
-                .filter(job -> isReported(job) != stuck.containsKey(job.runId()))
+                .filter(job -> job.isReportedDeadlocked() != stuck.containsKey(job.runId()))
                 .limit(JobControl.MAX_BATCH_JOBS)
                 .toList();
         for (Job job : outdated) {
             String starvedId = stuck.get(job.runId());
             transaction.put(
-                    job.withComment(
-                            starvedId == null
-                                    ? null
-                                    : STUCK_COMMENT_PREFIX + "or other resources that job " + starvedId
+                    starvedId == null
+                            ? job.withComment(null)
+                            : job.withRemark(
+                                    JobRemark.Cause.DEADLOCKED,
+                                    "or other resources that job " + starvedId
                                             + " needs, and no requeue can free it; delete one of them"),
                     ChangeAction.CHANGED,
                     Actor.SERVER);

@@ -106,7 +106,7 @@ public final class DeadlockDetector {
                                 });
             }
         });
-        if (!stuck.isEmpty() || view.childIndex().waitingJobs().stream().anyMatch(ReportDeadlocks::isReported)) {
+        if (!stuck.isEmpty() || view.childIndex().waitingJobs().stream().anyMatch(Job::isReportedDeadlocked)) {
             writer.execute(new ReportDeadlocks(stuck));
         }
     }

@@ -19,7 +19,6 @@ import org.partita.core.job.JobState;
 import org.partita.core.job.Run;
 import org.partita.core.limit.LimitEntity;
 import org.partita.core.state.ClusterState;
-import org.partita.server.tree.command.ReportDeadlocks;
 
 /**
  * Checks whether anything that a job waits for, directly or through other jobs, is running or free to start. It caches
@@ -42,7 +41,7 @@ final class WaitProgressCheck {
 
     boolean canProgress(Job waiter) {
         Set<Long> seen = new HashSet<>();
-        Deque<Long> toVisit = new ArrayDeque<>(ReportDeadlocks.isReported(waiter) ? List.of() : awaitedBy(waiter));
+        Deque<Long> toVisit = new ArrayDeque<>(waiter.isReportedDeadlocked() ? List.of() : awaitedBy(waiter));
         while (!toVisit.isEmpty()) {
             long id = toVisit.pop();
             if (!seen.add(id) || !cache.getOrDefault(id, true)) {
