@@ -13,7 +13,9 @@ final class PortOption {
             names = "--port",
             paramLabel = "PORT",
             converter = OptionConverters.Port.class,
-            description = "The server's port; 0 picks a free one and remembers it. Default: 15001.")
+            description =
+                    "The server's port; 0 picks a free one and remembers it. By default, the port that the home or the backup"
+                            + " remembers, or else 15001.")
     private @Nullable Integer given;
 
     PortOption() {}

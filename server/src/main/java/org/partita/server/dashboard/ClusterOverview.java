@@ -28,12 +28,9 @@ public record ClusterOverview(
             name = "OverviewJobCounts",
             description = "The number of jobs in each state. An array counts once, and its running subjobs as well.")
     public record JobCounts(int running, int suspended, int queued, int held) {
-        static JobCounts of(JobTotals jobTotals) {
-            return new JobCounts(
-                    jobTotals.inState('R') + jobTotals.inState('E'),
-                    jobTotals.inState('S'),
-                    jobTotals.queued(),
-                    jobTotals.pending() - jobTotals.queued());
+        static JobCounts of(JobTotals totals) {
+            int running = totals.inState('R') + totals.inState('E');
+            return new JobCounts(running, totals.inState('S'), totals.queued(), totals.pending() - totals.queued());
         }
     }
 

@@ -49,11 +49,10 @@ public final class DashboardAssets {
     }
 
     public static void addTo(RestRouteRegistry routes) {
-        DashboardAssets dashboardAssets = new DashboardAssets(new WebJarVersionLocator());
-        routes.addUndeclared("/", context -> dashboardAssets.send(context, "index.html"));
+        DashboardAssets assets = new DashboardAssets(new WebJarVersionLocator());
+        routes.addUndeclared("/", context -> assets.send(context, "index.html"));
         routes.addUndeclared(
-                "/web/*",
-                context -> dashboardAssets.send(context, Objects.requireNonNullElse(context.pathParam("*"), "")));
+                "/web/*", context -> assets.send(context, Objects.requireNonNullElse(context.pathParam("*"), "")));
     }
 
     private void send(RoutingContext context, String name) {

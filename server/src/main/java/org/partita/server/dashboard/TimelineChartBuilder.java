@@ -9,6 +9,7 @@ import java.util.OptionalLong;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Sched;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
@@ -22,6 +23,9 @@ import org.partita.core.reservation.ReservationSpec;
 import org.partita.core.resource.BuiltInResources;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromSched;
+import org.partita.server.dashboard.TimelineChart.Bar;
+import org.partita.server.dashboard.TimelineChart.BarKind;
+import org.partita.server.dashboard.TimelineChart.NodeRow;
 import org.partita.server.http.JobViewer;
 import org.partita.server.link.PublishedPlan;
 
@@ -39,47 +43,38 @@ public final class TimelineChartBuilder {
     private final JobVisibility visibility;
     private final long now;
     private final long until;
-    private final Map<String, TimelineChart.NodeRow> nodeRows = new LinkedHashMap<>();
+    private final Map<String, NodeRow> nodeRows = new LinkedHashMap<>();
     private boolean truncated;
 
-    public TimelineChartBuilder(ClusterState view, Sched sched, JobViewer jobViewer, long now, long until) {
+    public TimelineChartBuilder(ClusterState view, Sched sched, JobViewer viewer, long now, long until) {
         this.view = view;
         this.sched = sched;
-        visibility = jobViewer.visibilityIn(view);
+        visibility = viewer.visibilityIn(view);
         this.now = now;
         this.until = until;
     }
 
     public TimelineChart build(Optional<PublishedPlan> plan) {
         List<String> partitions = sched.partitions();
-        truncate(MAX_NODES, view.nodes().filter(node -> partitions.contains(node.partition())))
-                .forEach(node -> nodeRows.put(
-                        node.name(),
-                        new TimelineChart.NodeRow(
-                                node.name(), node.available().amount(BuiltInResources.NCPUS), node.isInService())));
+        for (Node node : truncate(MAX_NODES, view.nodes().filter(each -> partitions.contains(each.partition())))) {
+            long cpus = node.available().amount(BuiltInResources.NCPUS);
+            nodeRows.put(node.name(), new NodeRow(node.name(), cpus, node.isInService()));
+        }
         List<FromSched.TopJob> topJobs = plan.stream()
                 .flatMap(found -> found.topJobs().values().stream())
                 .toList();
-        List<TimelineChart.Bar> bars = Stream.of(
-                        runningJobBars(), topJobs.stream().flatMap(this::topJobBar), reservationBars())
-                .flatMap(kind ->
-                        truncate(
-                                MAX_BARS_PER_KIND,
-                                kind.filter(bar ->
-                                        bar.start() < until && !bar.cpus().isEmpty()))
-                                .stream())
-                .sorted(Comparator.comparingLong(TimelineChart.Bar::start))
+        List<Bar> bars = Stream.of(runningJobBars(), topJobs.stream().flatMap(this::topJobBar), reservationBars())
+                .map(kind ->
+                        kind.filter(bar -> bar.start() < until && !bar.cpus().isEmpty()))
+                .flatMap(kind -> truncate(MAX_BARS_PER_KIND, kind).stream())
+                .sorted(Comparator.comparingLong(Bar::start))
                 .toList();
-        return new TimelineChart(
-                now,
-                until,
-                List.copyOf(nodeRows.values()),
-                bars,
-                (int) topJobs.stream().filter(top -> top.startsAt() == null).count(),
-                truncated);
+        int unplaced =
+                (int) topJobs.stream().filter(top -> top.startsAt() == null).count();
+        return new TimelineChart(now, until, List.copyOf(nodeRows.values()), bars, unplaced, truncated);
     }
 
-    private Stream<TimelineChart.Bar> runningJobBars() {
+    private Stream<Bar> runningJobBars() {
         return nodeRows.keySet().stream()
                 .flatMap(node -> view.nodeLoad(node).jobs().stream())
                 .distinct()
@@ -90,17 +85,13 @@ public final class TimelineChartBuilder {
                     Run run = job.activeRun().orElseThrow();
                     boolean guest = run.placement().borrowedParts().stream()
                             .anyMatch(part -> nodeRows.containsKey(part.node()));
-                    return bar(
-                            guest ? TimelineChart.BarKind.GUEST : TimelineChart.BarKind.RUNNING,
-                            job,
-                            run.startedAt(),
-                            run.endAfter(0),
-                            cpusByNode(run.placement()));
+                    BarKind kind = guest ? BarKind.GUEST : BarKind.RUNNING;
+                    return bar(kind, job, run.startedAt(), run.endAfter(0), cpusByNode(run.placement()));
                 });
     }
 
     /** The plan may be slightly older than the view, so the job may no longer be waiting. */
-    private Stream<TimelineChart.Bar> topJobBar(FromSched.TopJob top) {
+    private Stream<Bar> topJobBar(FromSched.TopJob top) {
         Long start = top.startsAt();
         if (start == null) {
             return Stream.empty();
@@ -113,27 +104,24 @@ public final class TimelineChartBuilder {
                         chunk -> chunk.group(2) == null ? 0 : Long.parseLong(chunk.group(2)),
                         Long::sum,
                         LinkedHashMap::new));
-        return view.jobOrSubjob(top.job()).filter(Job::needsScheduling).stream()
-                .map(job -> bar(
-                        TimelineChart.BarKind.TOP_JOB,
-                        job,
-                        start,
-                        start - job.activeRun().map(run -> run.secondsRun(now)).orElse(0L),
-                        cpus));
+        return view.jobOrSubjob(top.job()).filter(Job::needsScheduling).stream().map(job -> {
+            long secondsRun = job.activeRun().map(run -> run.secondsRun(now)).orElse(0L);
+            return bar(BarKind.TOP_JOB, job, start, start - secondsRun, cpus);
+        });
     }
 
-    private Stream<TimelineChart.Bar> reservationBars() {
+    private Stream<Bar> reservationBars() {
         return view.reservations().all().stream()
                 .filter(Reservation::hasReservedNodes)
                 .flatMap(reservation -> reservation.timetable().between(now, until).stream()
                         .map(occurrence -> bar(reservation, occurrence)));
     }
 
-    private TimelineChart.Bar bar(Reservation reservation, Occurrence occurrence) {
+    private Bar bar(Reservation reservation, Occurrence occurrence) {
         Optional<ReservationSpec> spec =
                 Optional.of(reservation).filter(visibility::canSee).map(Reservation::spec);
-        return new TimelineChart.Bar(
-                TimelineChart.BarKind.RESERVATION,
+        return new Bar(
+                BarKind.RESERVATION,
                 spec.isPresent() ? reservation.id(view.server().name()) : null,
                 spec.flatMap(seen -> seen.settings().find(ReservationAttributes.NAME))
                         .orElse(null),
@@ -143,20 +131,14 @@ public final class TimelineChartBuilder {
                 cpusByNode(reservation.timetable().placementOf(occurrence)));
     }
 
-    private TimelineChart.Bar bar(
-            TimelineChart.BarKind kind, Job job, long start, long walltimeFrom, Map<String, Long> cpus) {
+    private Bar bar(BarKind kind, Job job, long start, long walltimeFrom, Map<String, Long> cpus) {
         OptionalLong walltime = job.request().walltimeSeconds();
         Long end = walltime.isPresent() ? walltimeFrom + walltime.getAsLong() : null;
-        return visibility.canSee(job)
-                ? new TimelineChart.Bar(
-                        kind,
-                        JobIds.format(job, view.server().name()),
-                        job.spec().name(),
-                        job.spec().owner().user(),
-                        start,
-                        end,
-                        cpus)
-                : new TimelineChart.Bar(kind, null, null, null, start, end, cpus);
+        if (!visibility.canSee(job)) {
+            return new Bar(kind, null, null, null, start, end, cpus);
+        }
+        String id = JobIds.format(job, view.server().name());
+        return new Bar(kind, id, job.spec().name(), job.spec().owner().user(), start, end, cpus);
     }
 
     private Map<String, Long> cpusByNode(Placement placement) {

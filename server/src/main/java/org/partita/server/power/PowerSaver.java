@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.PowerSavingSettings;
-import org.partita.core.cluster.PowerState;
+import org.partita.core.cluster.PowerState.Phase;
 import org.partita.core.job.Placement;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.restore.RestoredCopy;
@@ -27,11 +27,11 @@ public final class PowerSaver implements WriterObserver {
     private final PowerStateIndex index;
     private final PowerTransitions transitions;
 
-    public PowerSaver(Writer writer, Supplier<List<FromSched.TopJob>> topJobs, PowerCommandRunner commandRunner) {
+    public PowerSaver(Writer writer, Supplier<List<FromSched.TopJob>> topJobs, PowerCommandRunner runner) {
         this.writer = writer;
         this.topJobs = topJobs;
         index = new PowerStateIndex(writer.serverIdentity().host());
-        transitions = new PowerTransitions(writer, commandRunner);
+        transitions = new PowerTransitions(writer, runner);
     }
 
     @Override
@@ -72,22 +72,17 @@ public final class PowerSaver implements WriterObserver {
                     .filter(index.asleep()::contains)
                     .forEach(due::add);
         }
-        due.addAll(index.mustWake().stream()
-                .limit(PowerCommandRunner.MAX_CONCURRENT)
-                .toList());
+        index.mustWake().stream().limit(PowerCommandRunner.MAX_CONCURRENT).forEach(due::add);
         long lacking = saving.minAwakeHosts() - index.awakeCount() - due.size();
         due.addAll(index.asleep().stream()
                 .filter(mom -> !due.contains(mom))
                 .limit(Math.max(0, Math.min(lacking, PowerCommandRunner.MAX_CONCURRENT)))
                 .toList());
-        due.stream()
-                .limit(transitions.freeSlots(PowerState.Phase.WAKING))
-                .forEach(mom -> transitions.begin(mom, PowerState.Phase.WAKING));
+        due.stream().limit(transitions.freeSlots(Phase.WAKING)).forEach(mom -> transitions.begin(mom, Phase.WAKING));
     }
 
     private void putToSleep(PowerSavingSettings saving) {
-        long spare = Math.min(
-                index.awakeCount() - saving.minAwakeHosts(), transitions.freeSlots(PowerState.Phase.FALLING_ASLEEP));
+        long spare = Math.min(index.awakeCount() - saving.minAwakeHosts(), transitions.freeSlots(Phase.FALLING_ASLEEP));
         if (spare <= 0
                 || index.idleFor(saving.idleSeconds(), writer.now()).findAny().isEmpty()) {
             return;
@@ -98,7 +93,7 @@ public final class PowerSaver implements WriterObserver {
                 .filter(mom -> !needed.contains(mom))
                 .limit(spare)
                 .toList()
-                .forEach(mom -> transitions.begin(mom, PowerState.Phase.FALLING_ASLEEP));
+                .forEach(mom -> transitions.begin(mom, Phase.FALLING_ASLEEP));
     }
 
     private Stream<String> momsNeededWithin(long seconds) {

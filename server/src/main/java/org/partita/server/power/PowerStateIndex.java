@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Node;
-import org.partita.core.cluster.PowerState;
+import org.partita.core.cluster.PowerState.Phase;
 import org.partita.core.job.Placement;
 import org.partita.core.state.ClusterState;
 
@@ -79,16 +79,16 @@ final class PowerStateIndex {
 
     private void classify(ClusterState view, String mom, long now) {
         Optional<Node> node = view.node(mom);
-        PowerState.Phase phase = node.map(found -> found.power().phase()).orElse(PowerState.Phase.AWAKE);
+        Phase phase = node.map(found -> found.power().phase()).orElse(Phase.AWAKE);
         // The server's own host is never powered off, because nothing would be left to wake it.
         boolean maySleep = !mom.equalsIgnoreCase(serverHost)
                 && node.filter(view.server().powerSavingSettings()::canPowerOff).isPresent();
         boolean takesJobs = node.filter(Node::acceptsJobs).isPresent();
         boolean inService = node.filter(Node::isInService).isPresent();
-        setMembership(awake, mom, takesJobs || (inService && phase == PowerState.Phase.WAKING));
-        setMembership(asleep, mom, inService && phase == PowerState.Phase.ASLEEP);
-        setMembership(mustWake, mom, !maySleep && phase == PowerState.Phase.ASLEEP);
-        setMembership(inTransition, mom, phase == PowerState.Phase.WAKING || phase == PowerState.Phase.FALLING_ASLEEP);
+        setMembership(awake, mom, takesJobs || (inService && phase == Phase.WAKING));
+        setMembership(asleep, mom, inService && phase == Phase.ASLEEP);
+        setMembership(mustWake, mom, !maySleep && phase == Phase.ASLEEP);
+        setMembership(inTransition, mom, phase == Phase.WAKING || phase == Phase.FALLING_ASLEEP);
         if (maySleep
                 && takesJobs
                 && view.nodesOfMom(mom)

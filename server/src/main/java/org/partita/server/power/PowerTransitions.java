@@ -10,6 +10,7 @@ import org.partita.core.attribute.Attribute;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.PowerSavingSettings;
 import org.partita.core.cluster.PowerState;
+import org.partita.core.cluster.PowerState.Phase;
 import org.partita.server.power.command.SetPowerState;
 import org.partita.server.state.writer.Writer;
 import org.slf4j.Logger;
@@ -25,16 +26,16 @@ final class PowerTransitions {
     private record Attempt(PowerState during, Future<Optional<String>> outcome) {}
 
     private final Writer writer;
-    private final PowerCommandRunner commandRunner;
+    private final PowerCommandRunner runner;
     private final Map<String, Attempt> attempts = new HashMap<>();
 
-    PowerTransitions(Writer writer, PowerCommandRunner commandRunner) {
+    PowerTransitions(Writer writer, PowerCommandRunner runner) {
         this.writer = writer;
-        this.commandRunner = commandRunner;
+        this.runner = runner;
     }
 
     /** How many more nodes may enter a phase now. */
-    long freeSlots(PowerState.Phase phase) {
+    long freeSlots(Phase phase) {
         long running = attempts.values().stream()
                 .filter(attempt ->
                         attempt.during().phase() == phase && !attempt.outcome().isComplete())
@@ -43,28 +44,21 @@ final class PowerTransitions {
     }
 
     /** Does nothing while the node's last command is still running. */
-    void begin(String mom, PowerState.Phase phase) {
+    void begin(String mom, Phase phase) {
         Attempt last = attempts.get(mom);
         if (last == null || last.outcome().isComplete()) {
             writer.view()
                     .node(mom)
                     .ifPresent(node -> commitPowerState(node, PowerState.entering(phase, writer.now()))
-                            .onSuccess(shifted -> writer.view()
-                                    .node(mom)
-                                    .filter(PowerTransitions::isInTransition)
-                                    .ifPresent(this::attemptFor)));
+                            .onSuccess(shifted -> inTransition(mom).ifPresent(this::attemptFor)));
         }
     }
 
-    void advance(List<String> inTransition) {
+    void advance(List<String> moms) {
         attempts.entrySet()
                 .removeIf(entry -> entry.getValue().outcome().isComplete()
-                        && writer.view()
-                                .node(entry.getKey())
-                                .filter(PowerTransitions::isInTransition)
-                                .isEmpty());
-        inTransition.forEach(mom ->
-                writer.view().node(mom).filter(PowerTransitions::isInTransition).ifPresent(this::advance));
+                        && inTransition(entry.getKey()).isEmpty());
+        moms.forEach(mom -> inTransition(mom).ifPresent(this::advance));
     }
 
     private void advance(Node node) {
@@ -72,11 +66,11 @@ final class PowerTransitions {
         if (!outcome.isComplete()) {
             return;
         }
-        boolean poweringOff = node.power().phase() == PowerState.Phase.FALLING_ASLEEP;
+        boolean poweringOff = node.power().phase() == Phase.FALLING_ASLEEP;
         if (poweringOff && !node.up()) {
             // The command's result is ignored, because one that powers off the far end of its own connection often
             // fails for that reason.
-            commitPowerState(node, PowerState.entering(PowerState.Phase.ASLEEP, writer.now()));
+            commitPowerState(node, PowerState.entering(Phase.ASLEEP, writer.now()));
             return;
         }
         long timeoutSeconds = writer.view().server().powerSavingSettings().wakeSeconds();
@@ -104,10 +98,9 @@ final class PowerTransitions {
         Attempt attempt = new Attempt(
                 node.power(),
                 saving.commandLine(commandFor(node))
-                        .map(words -> commandRunner.run(
-                                Stream.concat(words.stream(), Stream.of(node.name()))
-                                        .toList(),
-                                saving.wakeSeconds()))
+                        .map(words -> Stream.concat(words.stream(), Stream.of(node.name()))
+                                .toList())
+                        .map(command -> runner.run(command, saving.wakeSeconds()))
                         .orElseGet(() -> Future.succeededFuture(Optional.of("is not set"))));
         attempts.put(node.name(), attempt);
         return attempt;
@@ -118,13 +111,16 @@ final class PowerTransitions {
     }
 
     private static Attribute<String> commandFor(Node node) {
-        return node.power().phase() == PowerState.Phase.WAKING
+        return node.power().phase() == Phase.WAKING
                 ? PowerSavingSettings.WAKE_COMMAND
                 : PowerSavingSettings.SLEEP_COMMAND;
     }
 
-    private static boolean isInTransition(Node node) {
-        return node.power().phase() == PowerState.Phase.WAKING
-                || node.power().phase() == PowerState.Phase.FALLING_ASLEEP;
+    /** Returns the mom's node if it is waking or powering off. */
+    private Optional<Node> inTransition(String mom) {
+        return writer.view()
+                .node(mom)
+                .filter(node ->
+                        node.power().phase() == Phase.WAKING || node.power().phase() == Phase.FALLING_ASLEEP);
     }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Supplier;
 import org.partita.core.home.FileTrustCheck;
 import org.partita.core.process.DaemonThreadPools;
 import org.partita.core.process.SiteProgram;
@@ -24,12 +25,9 @@ public final class ProcessPowerCommandRunner implements PowerCommandRunner {
 
     @Override
     public Future<Optional<String>> run(List<String> command, long timeoutSeconds) {
-        return Future.fromCompletionStage(
-                        CompletableFuture.supplyAsync(
-                                () -> Optional.ofNullable(
-                                        runBlocking(command, timeoutSeconds).failure()),
-                                threads),
-                        loop)
+        Supplier<Optional<String>> task =
+                () -> Optional.ofNullable(runBlocking(command, timeoutSeconds).failure());
+        return Future.fromCompletionStage(CompletableFuture.supplyAsync(task, threads), loop)
                 .otherwise(failure -> Optional.of("was not run: " + failure.getMessage()));
     }
 

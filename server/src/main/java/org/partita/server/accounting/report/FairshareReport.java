@@ -18,94 +18,65 @@ import org.partita.core.fairshare.FairshareNode;
 import org.partita.core.fairshare.FairshareTree;
 import org.partita.core.policy.FairshareEntity;
 import org.partita.core.policy.PolicyAttributes;
-import org.partita.core.report.ReportColumn;
+import org.partita.core.report.ReportColumn.Unit;
 import org.partita.core.report.ReportTable;
 import org.partita.core.state.ClusterState;
+import org.partita.server.accounting.report.ResourceHoursQuery.Sum;
 import org.partita.server.config.command.ConfigLookup;
 import org.partita.server.http.RestParameter;
 
 /** Reports each current fairshare tree, with each branch's share of its scheduler's rated hours. */
-record FairshareReport(ResourceHoursQuery resourceHoursQuery) implements ReportGenerator {
-    private static final String SCHEDULER_COLUMN = "scheduler";
-    private static final RestParameter<String> SCHEDULER =
+record FairshareReport(ResourceHoursQuery query) {
+    static final String KIND = "fairshare";
+    static final RestParameter<String> SCHEDULER =
             RestParameter.of("scheduler", AttributeType.TEXT, "Only this one's tree");
 
     /** The hours of a group or an entity in one period, and those of its whole tree. */
-    private record ShareRow(int period, String tree, FairshareNode fairshareNode, double hours, double all) {}
+    private record ShareRow(int period, String tree, FairshareNode node, double hours, double all) {}
 
-    @Override
-    public String kind() {
-        return "fairshare";
-    }
-
-    @Override
-    public String summary() {
-        return "The target share of each group and entity against the share that it got";
-    }
-
-    @Override
-    public List<RestParameter<?>> parameters() {
-        return List.of(SCHEDULER, ReportRequest.PER, ReportResource.RESOURCE);
-    }
-
-    @Override
-    public Future<ReportTable> generate(ReportRequest reportRequest) {
-        if (reportRequest.onlyUser().isPresent()) {
+    Future<ReportTable> generate(ReportRequest request) {
+        if (request.onlyUser().isPresent()) {
             throw ErrorCode.UNAUTHORIZED.because("this report shows others' usage, and query_other_jobs is false");
         }
-        ReportPeriods periods = reportRequest.periods(reportRequest.find(ReportRequest.PER));
-        List<Sched> scheds = treeOwners(reportRequest);
+        ReportPeriods periods = request.periods();
+        List<Sched> scheds = treeOwners(request);
         List<String> columns = Stream.concat(
-                        Stream.of(SCHEDULER_COLUMN),
+                        Stream.of("scheduler"),
                         scheds.stream()
                                 .flatMap(sched -> entityKeys(sched).stream())
                                 .map(ReportGroupKey::column))
                 .distinct()
                 .toList();
-        ReportTableBuilder<ShareRow> reportTableBuilder = new ReportTableBuilder<ShareRow>(kind(), periods)
+        ReportTableBuilder<ShareRow> table = new ReportTableBuilder<ShareRow>(KIND, periods)
                 .period(ShareRow::period)
                 .text("scheduler", ShareRow::tree)
-                .text("entity", shareRow -> shareRow.fairshareNode().name())
-                .text(
-                        "parent",
-                        shareRow ->
-                                shareRow.fairshareNode().parent().orElseThrow().name())
-                .number(
-                        "shares",
-                        ReportColumn.Unit.COUNT,
-                        shareRow -> shareRow.fairshareNode().shares())
-                .number(
-                        "target",
-                        ReportColumn.Unit.PERCENT,
-                        shareRow -> 100 * shareRow.fairshareNode().target())
-                .number("delivered", ReportColumn.Unit.PERCENT, shareRow -> 100 * shareRow.hours() / shareRow.all())
-                .number("rated_hours", ReportColumn.Unit.HOURS, ShareRow::hours);
-        return resourceHoursQuery
-                .sums(periods, columns, ReportResource.of(reportRequest), Map.of())
+                .text("entity", row -> row.node().name())
+                .text("parent", row -> row.node().parent().orElseThrow().name())
+                .number("shares", Unit.COUNT, row -> row.node().shares())
+                .number("target", Unit.PERCENT, row -> 100 * row.node().target())
+                .number("delivered", Unit.PERCENT, row -> 100 * row.hours() / row.all())
+                .number("rated_hours", Unit.HOURS, ShareRow::hours);
+        return query.sums(periods, columns, ReportResource.of(request), Map.of())
                 .map(sums -> {
                     List<ShareRow> lines = new ArrayList<>();
                     for (Sched sched : scheds) {
-                        List<ResourceHoursQuery.Sum> own = sums.stream()
-                                .filter(sum -> sched.name().equals(sum.keys().get(0)))
-                                .toList();
                         addTree(
                                 lines,
-                                FairshareTree.of(reportRequest.state(), sched, reportRequest.now()),
+                                FairshareTree.of(request.state(), sched, request.now()),
                                 sched,
                                 columns,
-                                own,
+                                sums,
                                 periods);
                     }
                     lines.sort(Comparator.comparingInt(ShareRow::period));
-                    return reportTableBuilder.build(lines);
+                    return table.build(lines);
                 });
     }
 
     /** Returns the schedulers that have a tree of their own, or the owner of the requested scheduler's tree. */
-    private static List<Sched> treeOwners(ReportRequest reportRequest) {
-        ClusterState state = reportRequest.state();
-        return reportRequest
-                .find(SCHEDULER)
+    private static List<Sched> treeOwners(ReportRequest request) {
+        ClusterState state = request.state();
+        return request.find(SCHEDULER)
                 .map(name -> Stream.of((Sched) ConfigLookup.require(state, ObjectKind.SCHED, name)))
                 .orElseGet(state::scheds)
                 .map(Sched::fairshareTreeName)
@@ -130,30 +101,28 @@ record FairshareReport(ResourceHoursQuery resourceHoursQuery) implements ReportG
             FairshareTree tree,
             Sched sched,
             List<String> columns,
-            List<ResourceHoursQuery.Sum> sums,
+            List<Sum> sums,
             ReportPeriods periods) {
         Map<FairshareNode, double[]> hours = new HashMap<>();
-        for (ResourceHoursQuery.Sum sum : sums) {
+        for (Sum sum : sums) {
+            if (!sched.name().equals(sum.keys().get(0))) {
+                continue;
+            }
             String entity = entityKeys(sched).stream()
                     .map(key -> Objects.requireNonNullElse(
                             sum.keys().get(columns.indexOf(key.column())), FairshareEntity.NONE))
                     .collect(Collectors.joining(":"));
-            for (FairshareNode fairshareNode : tree.of(entity).path()) {
-                hours.computeIfAbsent(fairshareNode, absent -> new double[periods.count()])[sum.period()] +=
-                        sum.rated();
+            for (FairshareNode node : tree.of(entity).path()) {
+                hours.computeIfAbsent(node, absent -> new double[periods.count()])[sum.period()] += sum.rated();
             }
             InputLimit.REPORT_ROWS.check((long) hours.size() * periods.count());
         }
         double[] none = new double[periods.count()];
         double[] all = hours.getOrDefault(tree.root(), none);
-        for (FairshareNode fairshareNode : descendants(tree.root()).toList()) {
+        for (FairshareNode node : descendants(tree.root()).toList()) {
             for (int period = 0; period < all.length; period++) {
-                lines.add(new ShareRow(
-                        period,
-                        sched.name(),
-                        fairshareNode,
-                        hours.getOrDefault(fairshareNode, none)[period],
-                        all[period]));
+                lines.add(
+                        new ShareRow(period, sched.name(), node, hours.getOrDefault(node, none)[period], all[period]));
             }
             ReportTableBuilder.requireWithinRowLimit(lines);
         }

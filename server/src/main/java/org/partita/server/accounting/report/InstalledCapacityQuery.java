@@ -9,7 +9,7 @@ import org.partita.core.resource.BuiltInResources;
 import org.partita.server.store.QueryPool;
 
 /** Queries the size of the whole machine over time, counting nodes whether or not they were up. */
-record InstalledCapacityQuery(QueryPool queryPool) {
+record InstalledCapacityQuery(QueryPool pool) {
     private static final Map<String, String> COLUMNS =
             Map.of(BuiltInResources.NCPUS, "ncpus", NodeHardware.NGPUS, "ngpus", BuiltInResources.MEM, "mem_bytes");
 
@@ -31,16 +31,16 @@ record InstalledCapacityQuery(QueryPool queryPool) {
             GROUP BY 1""";
 
     /** Returns resource-hours by period. The map is empty for a resource whose history is not recorded. */
-    Future<Map<Integer, Double>> hours(ReportPeriods periods, ReportResource reportResource) {
-        String column = COLUMNS.get(reportResource.resource());
+    Future<Map<Integer, Double>> hours(ReportPeriods periods, ReportResource resource) {
+        String column = COLUMNS.get(resource.resource());
         if (column == null || periods.from() == periods.to()) {
             return Future.succeededFuture(Map.of());
         }
-        return queryPool
-                .list(
+        Tuple parameters = Tuple.of(periods.boundsArray(), periods.from(), periods.to());
+        return pool.list(
                         SQL.formatted(column),
-                        Tuple.of(periods.boundsArray(), periods.from(), periods.to()),
-                        row -> Map.entry(row.getInteger(0), row.getDouble(1) / reportResource.unit()))
+                        parameters,
+                        row -> Map.entry(row.getInteger(0), row.getDouble(1) / resource.unit()))
                 .map(rows -> rows.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 }

@@ -3,18 +3,19 @@ package org.partita.server.accounting.report;
 import io.vertx.core.Future;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
-import java.util.List;
+import java.util.EnumSet;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.partita.core.error.InputLimit;
 import org.partita.core.job.JobIds;
-import org.partita.core.report.ReportColumn;
+import org.partita.core.report.ReportColumn.Unit;
 import org.partita.core.report.ReportTable;
-import org.partita.server.http.RestParameter;
 import org.partita.server.store.QueryPool;
 
 /** Reports finished jobs, each with its last run: how long it waited, what it requested and what it used. */
-record JobsReport(QueryPool queryPool) implements ReportGenerator {
+record JobsReport(QueryPool pool) {
+    static final String KIND = "jobs";
+
     /** The parameters are the bounds of the time range, and the only visible user or null. */
     static final String FROM_FINISHED_SQL = """
             FROM partita.runs WHERE ended >= $1 AND ended < $2 AND ending <> 'requeued' AND ($3::text IS NULL OR username = $3)
@@ -36,92 +37,64 @@ record JobsReport(QueryPool queryPool) implements ReportGenerator {
                 100 * sum(mem::float8) FILTER (WHERE mem_requested > 0) / nullif(sum(mem_requested::float8), 0) AS mem_used
             """ + FROM_FINISHED_SQL + "GROUP BY 1, 2 ORDER BY 1, 3 DESC, 2 LIMIT $4";
 
-    @Override
-    public String kind() {
-        return "jobs";
-    }
-
-    @Override
-    public String summary() {
-        return "Finished jobs with their waits, and what they asked for against what they used";
-    }
-
-    @Override
-    public List<RestParameter<?>> parameters() {
-        return List.of(ReportGroupKey.BY, ReportRequest.PER);
-    }
-
-    @Override
-    public Future<ReportTable> generate(ReportRequest reportRequest) {
-        Optional<ReportGroupKey> by = reportRequest.find(ReportGroupKey.BY);
-        ReportPeriods periods = reportRequest.periods(reportRequest.find(ReportRequest.PER));
-        Tuple parameters = finishedParameters(reportRequest, periods).addInteger(InputLimit.REPORT_ROWS.max() + 1);
+    Future<ReportTable> generate(ReportRequest request) {
+        Optional<ReportGroupKey> by = request.find(ReportGroupKey.BY);
+        ReportPeriods periods = request.periods();
+        Tuple parameters = finishedParameters(request, periods).addInteger(InputLimit.REPORT_ROWS.max() + 1);
         if (by.isEmpty() && periods.per() == null) {
-            return queryPool
-                    .list(PER_JOB_SQL, parameters, row -> row)
-                    .map(perJobTable(periods, reportRequest.state().server().name())::build);
+            String server = request.state().server().name();
+            return pool.list(PER_JOB_SQL, parameters, row -> row).map(perJobTable(periods, server)::build);
         }
-        return queryPool
-                .list(
-                        TOTALS_SQL.formatted(by.map(ReportGroupKey::column).orElse("''::text")),
-                        parameters.addValue(periods.boundsArray()),
-                        row -> row)
-                .map(totalsTable(periods, by, reportRequest.onlyUser())::build);
+        String sql = TOTALS_SQL.formatted(by.map(ReportGroupKey::column).orElse("''::text"));
+        return pool.list(sql, parameters.addValue(periods.boundsArray()), row -> row)
+                .map(totalsTable(periods, by, request.onlyUser())::build);
     }
 
     /**
      * Returns the parameters of {@link #FROM_FINISHED_SQL}. A range that runs up to the present includes jobs that ended in the
      * current second.
      */
-    static Tuple finishedParameters(ReportRequest reportRequest, ReportPeriods periods) {
-        boolean open = reportRequest
-                .find(ReportRequest.TO)
-                .filter(to -> to.end(reportRequest.zone()) <= reportRequest.now())
+    static Tuple finishedParameters(ReportRequest request, ReportPeriods periods) {
+        boolean open = request.find(ReportRequest.TO)
+                .filter(to -> to.end(request.zone()) <= request.now())
                 .isEmpty();
         return Tuple.of(
                 periods.from(),
                 periods.to() + (open ? 1 : 0),
-                reportRequest.onlyUser().orElse(null));
+                request.onlyUser().orElse(null));
     }
 
     private ReportTableBuilder<Row> perJobTable(ReportPeriods periods, String server) {
-        ReportTableBuilder<Row> reportTableBuilder = new ReportTableBuilder<Row>(kind(), periods)
+        ReportTableBuilder<Row> table = new ReportTableBuilder<Row>(KIND, periods)
                 .text("job", row -> JobIds.format(row.getLong("job_id"), server))
                 .text("name", row -> row.getString("name"));
-        Stream.of(
-                        ReportGroupKey.USER,
-                        ReportGroupKey.GROUP,
-                        ReportGroupKey.PROJECT,
-                        ReportGroupKey.ACCOUNT,
-                        ReportGroupKey.QUEUE)
-                .forEach(key -> reportTableBuilder.text(key.text(), row -> row.getString(key.column())));
-        Stream.of("submitted", "started", "ended")
-                .forEach(name -> reportTableBuilder.time(name, row -> row.getLong(name)));
-        addNumberColumns(reportTableBuilder, ReportColumn.Unit.SECONDS, "waited");
-        reportTableBuilder.number("runs", ReportColumn.Unit.COUNT, row -> row.getLong("run"));
-        addNumberColumns(reportTableBuilder, ReportColumn.Unit.COUNT, "ncpus");
-        addNumberColumns(reportTableBuilder, ReportColumn.Unit.SECONDS, "walltime_requested", "walltime", "cput");
-        addNumberColumns(reportTableBuilder, ReportColumn.Unit.PERCENT, "cpu_efficiency");
-        addNumberColumns(reportTableBuilder, ReportColumn.Unit.BYTES, "mem_requested", "mem");
-        reportTableBuilder.text("ending", row -> row.getString("ending"));
-        return addNumberColumns(reportTableBuilder, ReportColumn.Unit.COUNT, "exit_status");
+        for (ReportGroupKey key : EnumSet.range(ReportGroupKey.USER, ReportGroupKey.QUEUE)) {
+            table.text(key.text(), row -> row.getString(key.column()));
+        }
+        Stream.of("submitted", "started", "ended").forEach(name -> table.time(name, row -> row.getLong(name)));
+        addNumberColumns(table, Unit.SECONDS, "waited");
+        table.number("runs", Unit.COUNT, row -> row.getLong("run"));
+        addNumberColumns(table, Unit.COUNT, "ncpus");
+        addNumberColumns(table, Unit.SECONDS, "walltime_requested", "walltime", "cput");
+        addNumberColumns(table, Unit.PERCENT, "cpu_efficiency");
+        addNumberColumns(table, Unit.BYTES, "mem_requested", "mem");
+        table.text("ending", row -> row.getString("ending"));
+        return addNumberColumns(table, Unit.COUNT, "exit_status");
     }
 
     private ReportTableBuilder<Row> totalsTable(
             ReportPeriods periods, Optional<ReportGroupKey> by, Optional<String> onlyUser) {
-        ReportTableBuilder<Row> reportTableBuilder =
-                new ReportTableBuilder<Row>(kind(), periods).period(row -> row.getInteger("period"));
-        by.ifPresent(key -> reportTableBuilder.text(key.text(), row -> row.getString("key")));
-        addNumberColumns(reportTableBuilder.userColumn(onlyUser), ReportColumn.Unit.COUNT, "jobs", "failed");
-        addNumberColumns(reportTableBuilder, ReportColumn.Unit.SECONDS, "mean_wait", "max_wait");
-        addNumberColumns(reportTableBuilder, ReportColumn.Unit.HOURS, "hours");
-        return addNumberColumns(
-                reportTableBuilder, ReportColumn.Unit.PERCENT, "walltime_used", "cpu_efficiency", "mem_used");
+        ReportTableBuilder<Row> table =
+                new ReportTableBuilder<Row>(KIND, periods).period(row -> row.getInteger("period"));
+        by.ifPresent(key -> table.text(key.text(), row -> row.getString("key")));
+        addNumberColumns(table.userColumn(onlyUser), Unit.COUNT, "jobs", "failed");
+        addNumberColumns(table, Unit.SECONDS, "mean_wait", "max_wait");
+        addNumberColumns(table, Unit.HOURS, "hours");
+        return addNumberColumns(table, Unit.PERCENT, "walltime_used", "cpu_efficiency", "mem_used");
     }
 
-    private static ReportTableBuilder<Row> addNumberColumns(
-            ReportTableBuilder<Row> reportTableBuilder, ReportColumn.Unit unit, String... names) {
-        Stream.of(names).forEach(name -> reportTableBuilder.number(name, unit, row -> row.getDouble(name)));
-        return reportTableBuilder;
+    private static ReportTableBuilder<Row> addNumberColumns(ReportTableBuilder<Row> table, Unit unit, String... names) {
+        Stream.of(names).forEach(name -> table.number(name, unit, row -> row.getDouble(name)));
+        return table;
     }
 }

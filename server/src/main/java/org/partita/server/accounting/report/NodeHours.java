@@ -61,9 +61,18 @@ final class NodeHours {
         return unknownHours;
     }
 
-    double hours() {
-        return unknownHours
-                + hours.values().stream().mapToDouble(Double::doubleValue).sum();
+    private double hours() {
+        return unknownHours + sum(hours);
+    }
+
+    /** Returns the percentage of the CPU-hours that were busy. */
+    double load() {
+        return 100 * busyCpuHours / cpuHours();
+    }
+
+    /** Returns the percentage of the node-hours in which the nodes were up. */
+    double uptime() {
+        return 100 * hours(Node.Condition.UP) / hours();
     }
 
     double busyCpuHours() {
@@ -75,9 +84,10 @@ final class NodeHours {
     }
 
     double cpuHours() {
-        return busyCpuHours
-                + unusedCpuHours.values().stream()
-                        .mapToDouble(Double::doubleValue)
-                        .sum();
+        return busyCpuHours + sum(unusedCpuHours);
+    }
+
+    private static double sum(Map<?, Double> amounts) {
+        return amounts.values().stream().mapToDouble(Double::doubleValue).sum();
     }
 }

@@ -1,7 +1,9 @@
 package org.partita.server.accounting.report;
 
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -11,14 +13,14 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.partita.core.cluster.Node;
-import org.partita.core.error.InputLimit;
+import org.partita.server.accounting.report.NodeHours.Segment;
 import org.partita.server.store.QueryPool;
 
 /** Sums node hours by state, from the history of the nodes, the runs on them, and the server's outages. */
-record NodeHoursQuery(QueryPool queryPool) {
+record NodeHoursQuery(QueryPool pool) {
     private static final String OUTAGES_SQL = """
             SELECT greatest(date_part('epoch', started_at)::int8, $1), least(date_part('epoch', ended_at)::int8, $2)
             FROM partita.server_outages WHERE ended_at > to_timestamp($1::int8) AND started_at < to_timestamp($2::int8)""";
@@ -93,6 +95,11 @@ record NodeHoursQuery(QueryPool queryPool) {
     record Bucket(int period, String key) {
         static final Comparator<Bucket> ORDER =
                 Comparator.comparingInt(Bucket::period).thenComparing(Bucket::key);
+
+        /** Reads a row's first two columns. */
+        static Bucket of(Row row) {
+            return new Bucket(row.getInteger(0), row.getString(1));
+        }
     }
 
     private record Outage(long from, long to) {}
@@ -100,69 +107,60 @@ record NodeHoursQuery(QueryPool queryPool) {
     private record Sum(Bucket bucket, Node.Condition condition, double hours, double cpuHours) {}
 
     Future<NavigableMap<Bucket, NodeHours>> query(ReportPeriods periods, Grouping grouping, Optional<String> node) {
-        return queryPool
-                .list(
-                        OUTAGES_SQL,
-                        Tuple.of(periods.from(), periods.to()),
-                        row -> new Outage(row.getLong(0), row.getLong(1)))
-                .compose(outages -> {
-                    // These bounds cut the time into segments, in each of which a server ran either throughout or not
-                    // at all.
-                    List<Long> bounds = Stream.concat(
-                                    periods.bounds().stream(),
-                                    outages.stream().flatMap(outage -> Stream.of(outage.from(), outage.to())))
-                            .sorted()
-                            .distinct()
-                            .toList();
-                    Set<Long> outageStarts = bounds.stream()
-                            .filter(time ->
-                                    outages.stream().anyMatch(outage -> outage.from() <= time && time < outage.to()))
-                            .collect(Collectors.toSet());
-                    return querySegments(new ReportPeriods(bounds, null, periods.zone()), grouping, node)
-                            .map(pieces -> {
-                                NavigableMap<Bucket, NodeHours> sums = new TreeMap<>(Bucket.ORDER);
-                                pieces.forEach((piece, time) -> {
-                                    long start = bounds.get(piece.period());
-                                    sums.computeIfAbsent(
-                                                    new Bucket(periods.indexAt(start), piece.key()),
-                                                    absent -> new NodeHours())
-                                            .add(time, !outageStarts.contains(start));
-                                });
-                                return sums;
-                            });
+        Tuple range = Tuple.of(periods.from(), periods.to());
+        return pool.list(OUTAGES_SQL, range, row -> new Outage(row.getLong(0), row.getLong(1)))
+                .compose(outages -> query(periods, grouping, node, outages));
+    }
+
+    private Future<NavigableMap<Bucket, NodeHours>> query(
+            ReportPeriods periods, Grouping grouping, Optional<String> node, List<Outage> outages) {
+        // These bounds cut the time into segments, in each of which a server ran either throughout or not at all.
+        Set<Long> cuts = new TreeSet<>(periods.bounds());
+        outages.forEach(outage -> Collections.addAll(cuts, outage.from(), outage.to()));
+        List<Long> bounds = List.copyOf(cuts);
+        Set<Long> inOutage = bounds.stream()
+                .filter(time -> outages.stream().anyMatch(each -> each.from() <= time && time < each.to()))
+                .collect(Collectors.toSet());
+        return querySegments(new ReportPeriods(bounds, null, periods.zone()), grouping, node)
+                .map(segments -> {
+                    NavigableMap<Bucket, NodeHours> sums = new TreeMap<>(Bucket.ORDER);
+                    segments.forEach((piece, segment) -> {
+                        long start = bounds.get(piece.period());
+                        Bucket bucket = new Bucket(periods.indexAt(start), piece.key());
+                        sums.computeIfAbsent(bucket, absent -> new NodeHours()).add(segment, !inOutage.contains(start));
+                    });
+                    return sums;
                 });
     }
 
-    private Future<Map<Bucket, NodeHours.Segment>> querySegments(
-            ReportPeriods pieces, Grouping grouping, Optional<String> node) {
+    private Future<Map<Bucket, Segment>> querySegments(ReportPeriods pieces, Grouping grouping, Optional<String> node) {
         Future<List<Sum>> busy = sums(BUSY_SQL, pieces, grouping, node);
         Future<List<Sum>> busyOutOfService = sums(BUSY_OUT_OF_SERVICE_SQL, pieces, grouping, node);
         Future<List<Sum>> installed = sums(INSTALLED_SQL, pieces, grouping, node);
         return Future.all(busy, busyOutOfService, installed).map(all -> {
-            Map<Bucket, NodeHours.Segment> found = new HashMap<>();
-            installed
-                    .result()
-                    .forEach(sum -> found.computeIfAbsent(sum.bucket(), absent -> new NodeHours.Segment())
-                            .installed(sum.condition(), sum.hours(), sum.cpuHours()));
+            Map<Bucket, Segment> found = new HashMap<>();
+            for (Sum sum : installed.result()) {
+                found.computeIfAbsent(sum.bucket(), absent -> new Segment())
+                        .installed(sum.condition(), sum.hours(), sum.cpuHours());
+            }
+            // Work on a node that was not installed at the time is left out.
+            Segment ignored = new Segment();
             busy.result()
-                    .forEach(sum -> Optional.ofNullable(found.get(sum.bucket()))
-                            .ifPresent(segment -> segment.busy(sum.cpuHours())));
-            busyOutOfService
-                    .result()
-                    .forEach(sum -> Optional.ofNullable(found.get(sum.bucket()))
-                            .ifPresent(segment -> segment.moveBusyTo(sum.condition(), sum.cpuHours())));
+                    .forEach(sum -> found.getOrDefault(sum.bucket(), ignored).busy(sum.cpuHours()));
+            for (Sum sum : busyOutOfService.result()) {
+                found.getOrDefault(sum.bucket(), ignored).moveBusyTo(sum.condition(), sum.cpuHours());
+            }
             return found;
         });
     }
 
     private Future<List<Sum>> sums(String cut, ReportPeriods periods, Grouping grouping, Optional<String> node) {
-        return queryPool
-                .list(
+        Tuple parameters = periods.sqlParameters().addString(node.orElse(null));
+        return pool.list(
                         cut + SUMS_SQL.formatted(grouping.column),
-                        Tuple.of(periods.boundsArray(), periods.from(), periods.to(), InputLimit.REPORT_ROWS.max() + 1)
-                                .addString(node.orElse(null)),
+                        parameters,
                         row -> new Sum(
-                                new Bucket(row.getInteger(0), row.getString(1)),
+                                Bucket.of(row),
                                 Node.Condition.valueOf(row.getString(2).toUpperCase(Locale.ROOT)),
                                 row.getDouble(3),
                                 row.getDouble(4)))

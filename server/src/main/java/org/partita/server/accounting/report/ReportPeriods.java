@@ -1,5 +1,6 @@
 package org.partita.server.accounting.report;
 
+import io.vertx.sqlclient.Tuple;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -48,6 +49,11 @@ public record ReportPeriods(List<Long> bounds, @Nullable CalendarPeriod per, Zon
     /** Returns the first day of the full calendar period, even if the report covers only part of it. */
     public LocalDate firstDay(int period) {
         return (per == null ? CalendarPeriod.DAY : per).firstDay(bounds.get(period), zone);
+    }
+
+    /** Returns the parameters $1 to $4 of a query by period: the bounds, from, to, and a limit that reveals too many rows. */
+    Tuple sqlParameters() {
+        return Tuple.of(boundsArray(), from(), to(), InputLimit.REPORT_ROWS.max() + 1);
     }
 
     /** Returns the bounds for an SQL parameter of type int8[]. */

@@ -13,16 +13,11 @@ import org.partita.server.state.AuthenticatedCaller;
 /**
  * A request for a report, with its caller.
  *
- * @param parameterSource the values of the parameters that the request has
+ * @param parameters the values of the parameters that the request has
  * @param state the read view
  */
 public record ReportRequest(
-        ParameterSource parameterSource,
-        AuthenticatedCaller caller,
-        Role role,
-        ClusterState state,
-        ZoneId zone,
-        long now) {
+        ParameterSource parameters, AuthenticatedCaller caller, Role role, ClusterState state, ZoneId zone, long now) {
     private static final AttributeType<ReportDate> MOMENT =
             AttributeType.parsed(ReportDate.EXPECTED, ReportDate::parse, ReportDate::text);
 
@@ -45,19 +40,20 @@ public record ReportRequest(
     }
 
     public <T> Optional<T> find(RestParameter<T> parameter) {
-        return parameterSource.find(parameter);
+        return parameters.find(parameter);
     }
 
-    /**
-     * Returns the time range of the report, cut off at the present and divided into the given periods (see
-     * {@link #PER}).
-     */
+    /** Returns the time range of the report, divided into the periods that {@link #PER} asks for. */
+    ReportPeriods periods() {
+        return periods(find(PER));
+    }
+
+    /** Returns the time range of the report, cut off at the present and divided into the given periods. */
     public ReportPeriods periods(Optional<CalendarPeriod> per) {
-        long asked = find(TO).map(reportDate -> reportDate.end(zone)).orElse(now);
+        long asked = find(TO).map(date -> date.end(zone)).orElse(now);
         long to = Math.min(asked, now);
-        long from = find(FROM)
-                .map(reportDate -> reportDate.start(zone))
-                .orElseGet(() -> CalendarPeriod.MONTH.startOf(to - 1, zone));
+        long from =
+                find(FROM).map(date -> date.start(zone)).orElseGet(() -> CalendarPeriod.MONTH.startOf(to - 1, zone));
         if (from > to) {
             throw ErrorCode.BAD_VALUE.because(from > now ? "from is in the future" : "from is later than to");
         }

@@ -8,20 +8,17 @@ import org.partita.core.resource.ResourceDef;
 import org.partita.core.resource.ResourceType;
 import org.partita.server.http.RestParameter;
 
-/**
- * The resource whose hours a report counts.
- */
+/** The resource whose hours a report counts. */
 public record ReportResource(String resource, ResourceType type) {
     public static final ReportResource CPUS = new ReportResource(BuiltInResources.NCPUS, ResourceType.LONG);
 
     static final RestParameter<String> RESOURCE = RestParameter.of(
             "resource", AttributeType.TEXT, "One that jobs use up on nodes; by default, ncpus. A size counts in gb");
 
-    static ReportResource of(ReportRequest reportRequest) {
-        String name =
-                reportRequest.find(RESOURCE).orElse(BuiltInResources.NCPUS).strip();
-        ResourceDef def = reportRequest.state().catalog().require(name, name);
-        if (def.isInvisible() && !reportRequest.role().isAtLeast(Role.OPERATOR)) {
+    static ReportResource of(ReportRequest request) {
+        String name = request.find(RESOURCE).orElse(BuiltInResources.NCPUS).strip();
+        ResourceDef def = request.state().catalog().require(name, name);
+        if (def.isInvisible() && !request.role().isAtLeast(Role.OPERATOR)) {
             throw ErrorCode.UNAUTHORIZED.because(def.name() + " is for managers and operators");
         }
         if (!def.isConsumedOnNodes()) {

@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.partita.core.api.Api;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.json.Json;
@@ -22,11 +24,12 @@ import org.partita.server.http.RestExchange;
 import org.partita.server.http.RestParameter;
 import org.partita.server.http.RestRoute;
 import org.partita.server.http.RestRouteRegistry;
+import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.writer.ReadView;
 import org.partita.server.store.QueryPool;
 
 /** A route for each kind of report, and one that lists them. */
-public record ReportRoutes(Vertx vertx, ReadView readView, QueryPool queryPool, ZoneId zone) {
+public record ReportRoutes(Vertx vertx, ReadView readView, QueryPool pool, ZoneId zone) {
     private static final RestParameter<Format> FORMAT = RestParameter.of(
             "format",
             AttributeType.choice(Format.class, format -> format.name().toLowerCase(Locale.ROOT)),
@@ -38,9 +41,9 @@ public record ReportRoutes(Vertx vertx, ReadView readView, QueryPool queryPool, 
     }
 
     public void addTo(RestRouteRegistry routes) {
-        List<ReportGenerator> reporters = ReportGenerators.all(queryPool);
+        List<ReportGenerator> generators = ReportGenerator.all(pool);
         ReportTable.Catalog catalog = new ReportTable.Catalog(
-                reporters.stream().map(ReportRoutes::describe).toList());
+                generators.stream().map(ReportRoutes::describe).toList());
         routes.add(
                 RestRoute.get("listReports", Api.REPORTS, "List the kinds of report")
                         .returns(ReportTable.Catalog.class),
@@ -50,67 +53,54 @@ public record ReportRoutes(Vertx vertx, ReadView readView, QueryPool queryPool, 
                         .with(ReportRequest.FROM, ReportRequest.TO)
                         .returns(new ResponseContent.PlainText()),
                 this::exportSwf);
-        for (ReportGenerator reportGenerator : reporters) {
-            String kind = reportGenerator.kind();
+        for (ReportGenerator generator : generators) {
+            String kind = generator.kind();
             routes.add(
                     RestRoute.get(
-                                    "report" + kind.substring(0, 1).toUpperCase(Locale.ROOT) + kind.substring(1),
+                                    "report" + StringUtils.capitalize(kind),
                                     Api.REPORTS + "/" + kind,
-                                    reportGenerator.summary())
-                            .with(parameters(reportGenerator))
+                                    generator.summary())
+                            .with(parameters(generator))
                             .with(FORMAT)
                             .returns(ReportTable.class),
-                    exchange -> reportGenerator
-                            .generate(reportRequest(exchange))
-                            .compose(reportTable -> respond(exchange, reportTable)));
+                    exchange -> generator.table().apply(request(exchange)).compose(table -> respond(exchange, table)));
         }
     }
 
-    private static List<RestParameter<?>> parameters(ReportGenerator reportGenerator) {
-        return Stream.concat(reportGenerator.parameters().stream(), Stream.of(ReportRequest.FROM, ReportRequest.TO))
+    private static List<RestParameter<?>> parameters(ReportGenerator generator) {
+        return Stream.concat(generator.parameters().stream(), Stream.of(ReportRequest.FROM, ReportRequest.TO))
                 .toList();
     }
 
-    private static ReportTable.KindInfo describe(ReportGenerator reportGenerator) {
+    private static ReportTable.KindInfo describe(ReportGenerator generator) {
         Map<String, String> expected = new LinkedHashMap<>();
-        parameters(reportGenerator)
-                .forEach(parameter ->
-                        expected.put(parameter.name(), parameter.type().syntaxHelp()));
-        return new ReportTable.KindInfo(reportGenerator.kind(), reportGenerator.summary(), expected);
+        parameters(generator)
+                .forEach(each -> expected.put(each.name(), each.type().syntaxHelp()));
+        return new ReportTable.KindInfo(generator.kind(), generator.summary(), expected);
     }
 
     private Future<Void> exportSwf(RestExchange exchange) {
         HttpServerResponse response = exchange.context().response();
-        return new SwfExporter(
-                        queryPool,
-                        reportRequest(exchange),
-                        text -> (response.headWritten()
-                                        ? response
-                                        : response.setChunked(true)
-                                                .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain; charset=utf-8"))
-                                .write(text))
-                .write()
-                .compose(written -> response.end());
+        Function<String, Future<Void>> out = text -> {
+            if (!response.headWritten()) {
+                response.setChunked(true).putHeader(HttpHeaders.CONTENT_TYPE, "text/plain; charset=utf-8");
+            }
+            return response.write(text);
+        };
+        return new SwfExporter(pool, request(exchange), out).write().compose(written -> response.end());
     }
 
-    private ReportRequest reportRequest(RestExchange exchange) {
+    private ReportRequest request(RestExchange exchange) {
+        AuthenticatedCaller caller = exchange.caller();
         return new ReportRequest(
-                exchange::find,
-                exchange.caller(),
-                readView.roleOf(exchange.caller()),
-                readView.view(),
-                zone,
-                readView.now());
+                exchange::find, caller, readView.roleOf(caller), readView.view(), zone, readView.now());
     }
 
     /** The table is serialised off the writer's thread, because it may be large. */
-    private Future<Void> respond(RestExchange exchange, ReportTable reportTable) {
+    private Future<Void> respond(RestExchange exchange, ReportTable table) {
         boolean csv = exchange.find(FORMAT).equals(Optional.of(Format.CSV));
         return vertx.executeBlocking(
-                        () -> csv
-                                ? Buffer.buffer(CsvFormatter.format(reportTable))
-                                : Buffer.buffer(Json.bytes(reportTable)),
-                        false)
+                        () -> csv ? Buffer.buffer(CsvFormatter.format(table)) : Buffer.buffer(Json.bytes(table)), false)
                 .compose(bytes -> exchange.context()
                         .response()
                         .putHeader(HttpHeaders.CONTENT_TYPE, csv ? "text/csv; charset=utf-8" : RestExchange.JSON)

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.error.InputLimit;
 import org.partita.core.report.ReportCell;
 import org.partita.core.report.ReportColumn;
+import org.partita.core.report.ReportColumn.Unit;
 import org.partita.core.report.ReportTable;
 
 /**
@@ -38,9 +39,9 @@ public final class ReportTableBuilder<T> {
     public ReportTableBuilder<T> period(ToIntFunction<T> number) {
         return periods.per() == null
                 ? this
-                : addTextColumn(
+                : label(
                         "period",
-                        ReportColumn.Unit.DATE,
+                        Unit.DATE,
                         row -> periods.firstDay(number.applyAsInt(row)).toString());
     }
 
@@ -53,18 +54,18 @@ public final class ReportTableBuilder<T> {
     }
 
     public ReportTableBuilder<T> text(String name, Function<T, @Nullable String> value) {
-        return addTextColumn(name, ReportColumn.Unit.TEXT, value);
+        return label(name, Unit.TEXT, value);
     }
 
     /** Adds a time column, whose values are seconds since 1970. */
     public ReportTableBuilder<T> time(String name, ToLongFunction<T> value) {
-        return addTextColumn(
+        return label(
                 name,
-                ReportColumn.Unit.TIME,
+                Unit.TIME,
                 row -> TIME.format(Instant.ofEpochSecond(value.applyAsLong(row)).atZone(periods.zone())));
     }
 
-    public ReportTableBuilder<T> number(String name, ReportColumn.Unit unit, Function<T, @Nullable Number> value) {
+    public ReportTableBuilder<T> number(String name, Unit unit, Function<T, @Nullable Number> value) {
         columns.put(
                 new ReportColumn(name, unit),
                 row -> Optional.ofNullable(value.apply(row))
@@ -77,23 +78,19 @@ public final class ReportTableBuilder<T> {
     /** Cells are computed lazily and off the writer's thread, so no column may read live state. */
     public ReportTable build(Collection<T> given) {
         List<T> rows = List.copyOf(requireWithinRowLimit(given));
-        return new ReportTable(
-                kind,
-                periods.from(),
-                periods.to(),
-                periods.zone().getId(),
-                List.copyOf(columns.keySet()),
-                new AbstractList<>() {
-                    @Override
-                    public Map<String, ReportCell> get(int index) {
-                        return cells(rows.get(index));
-                    }
+        List<Map<String, ReportCell>> cells = new AbstractList<>() {
+            @Override
+            public Map<String, ReportCell> get(int index) {
+                return cells(rows.get(index));
+            }
 
-                    @Override
-                    public int size() {
-                        return rows.size();
-                    }
-                });
+            @Override
+            public int size() {
+                return rows.size();
+            }
+        };
+        return new ReportTable(
+                kind, periods.from(), periods.to(), periods.zone().getId(), List.copyOf(columns.keySet()), cells);
     }
 
     static <R extends Collection<?>> R requireWithinRowLimit(R rows) {
@@ -105,8 +102,7 @@ public final class ReportTableBuilder<T> {
         return rows;
     }
 
-    private ReportTableBuilder<T> addTextColumn(
-            String name, ReportColumn.Unit unit, Function<T, @Nullable String> value) {
+    private ReportTableBuilder<T> label(String name, Unit unit, Function<T, @Nullable String> value) {
         columns.put(
                 new ReportColumn(name, unit),
                 row -> Optional.ofNullable(value.apply(row)).map(ReportCell.Label::new));
@@ -115,8 +111,7 @@ public final class ReportTableBuilder<T> {
 
     private Map<String, ReportCell> cells(T row) {
         Map<String, ReportCell> cells = new LinkedHashMap<>();
-        columns.forEach(
-                (reportColumn, cell) -> cell.apply(row).ifPresent(value -> cells.put(reportColumn.name(), value)));
+        columns.forEach((column, cell) -> cell.apply(row).ifPresent(value -> cells.put(column.name(), value)));
         return cells;
     }
 }

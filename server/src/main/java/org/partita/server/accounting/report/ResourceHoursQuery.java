@@ -8,14 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.error.InputLimit;
 import org.partita.server.store.QueryPool;
 
 /**
  * Sums the intervals in which runs occupied a resource, whether running or waiting for other jobs, and splits them at
  * period boundaries. Intervals that have not ended are included.
  */
-public record ResourceHoursQuery(QueryPool queryPool) {
+public record ResourceHoursQuery(QueryPool pool) {
     /**
      * Intervals with the same first and last period are summed first, and only those sums are split, so each interval
      * is read once however many periods there are.
@@ -56,24 +55,18 @@ public record ResourceHoursQuery(QueryPool queryPool) {
      * @param only the values that a row must have
      */
     public Future<List<Sum>> sums(
-            ReportPeriods periods, List<String> keys, ReportResource reportResource, Map<ReportGroupKey, String> only) {
-        Tuple parameters = Tuple.of(
-                periods.boundsArray(),
-                periods.from(),
-                periods.to(),
-                InputLimit.REPORT_ROWS.max() + 1,
-                reportResource.unit());
+            ReportPeriods periods, List<String> keys, ReportResource resource, Map<ReportGroupKey, String> only) {
+        Tuple parameters = periods.sqlParameters().addDouble(resource.unit());
         // Integers are cast to int8 first, because a direct cast to float goes through text and takes twice as long.
-        String amount = reportResource.equals(ReportResource.CPUS)
+        String amount = resource.equals(ReportResource.CPUS)
                 ? "(ncpus::float8 + stranded)"
                 : "(resources -> $"
-                        + parameters.addString(reportResource.resource()).size() + "::text)"
-                        + (reportResource.isInteger() ? "::int8" : "") + "::float8";
+                        + parameters.addString(resource.resource()).size() + "::text)"
+                        + (resource.isInteger() ? "::int8" : "") + "::float8";
         StringJoiner filter = new StringJoiner(" AND ").setEmptyValue("true");
         only.forEach((key, value) ->
                 filter.add(key.column() + " = $" + parameters.addString(value).size()));
-        return queryPool
-                .list(SQL.formatted(String.join(", ", keys), amount, filter), parameters, ResourceHoursQuery::sum)
+        return pool.list(SQL.formatted(String.join(", ", keys), amount, filter), parameters, ResourceHoursQuery::sum)
                 .map(ReportTableBuilder::requireWithinRowLimit);
     }
 

@@ -28,8 +28,8 @@ public final class SwfExporter {
             """ + JobsReport.FROM_FINISHED_SQL
             + "AND (submitted, job_id) > ($4, $5) AND submitted < $2 ORDER BY submitted, job_id LIMIT " + PAGE_SIZE;
 
-    private final QueryPool queryPool;
-    private final ReportRequest reportRequest;
+    private final QueryPool pool;
+    private final ReportRequest request;
     private final ReportPeriods periods;
     private final Function<String, Future<Void>> out;
     private final Map<ReportGroupKey, Map<String, Long>> idsByName = new EnumMap<>(ReportGroupKey.class);
@@ -37,19 +37,16 @@ public final class SwfExporter {
     private long count;
 
     /** The next page is read only after {@code out} has accepted the previous one. */
-    public SwfExporter(QueryPool queryPool, ReportRequest reportRequest, Function<String, Future<Void>> out) {
-        this.queryPool = queryPool;
-        this.reportRequest = reportRequest;
-        this.periods = reportRequest.periods(Optional.empty());
+    public SwfExporter(QueryPool pool, ReportRequest request, Function<String, Future<Void>> out) {
+        this.pool = pool;
+        this.request = request;
+        this.periods = request.periods(Optional.empty());
         this.out = out;
     }
 
     public Future<Void> write() {
-        return queryPool
-                .list(
-                        "SELECT coalesce(min(submitted), $1) " + JobsReport.FROM_FINISHED_SQL,
-                        JobsReport.finishedParameters(reportRequest, periods),
-                        row -> row.getLong(0))
+        String sql = "SELECT coalesce(min(submitted), $1) " + JobsReport.FROM_FINISHED_SQL;
+        return pool.list(sql, JobsReport.finishedParameters(request, periods), row -> row.getLong(0))
                 .compose(first -> {
                     origin = first.get(0);
                     return out.apply(header()).compose(written -> writePagesAfter(origin, -1));
@@ -57,16 +54,16 @@ public final class SwfExporter {
     }
 
     private String header() {
-        String zone = reportRequest.zone().getId();
-        return "; Version: 2.2\n; Computer: " + reportRequest.state().server().name() + "\n; UnixStartTime: " + origin
-                + "\n" + (ZoneId.getAvailableZoneIds().contains(zone) ? "; TimeZoneString: " + zone + "\n" : "");
+        String zone = request.zone().getId();
+        return "; Version: 2.2\n; Computer: " + request.state().server().name() + "\n; UnixStartTime: " + origin + "\n"
+                + (ZoneId.getAvailableZoneIds().contains(zone) ? "; TimeZoneString: " + zone + "\n" : "");
     }
 
     private Future<Void> writePagesAfter(long submitted, long job) {
-        Tuple parameters = JobsReport.finishedParameters(reportRequest, periods)
+        Tuple parameters = JobsReport.finishedParameters(request, periods)
                 .addLong(submitted)
                 .addLong(job);
-        return queryPool.list(PAGE_SQL, parameters, row -> row).compose(rows -> {
+        return pool.list(PAGE_SQL, parameters, row -> row).compose(rows -> {
             if (rows.isEmpty()) {
                 return Future.succeededFuture();
             }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.ConfigObject;
@@ -37,14 +38,14 @@ public record AttributeChange(
     public static List<AttributeChange> of(ClusterState state, ChangeEntry entry) {
         Change change = entry.change();
         ChangeAction action = entry.action();
-        if (change instanceof Change.PutObject putObject
+        if (change instanceof Change.PutObject put
                 && action != ChangeAction.MEASURED
-                && !state.isServerGenerated(putObject.object())) {
-            ConfigObject after = putObject.object();
+                && !state.isServerGenerated(put.object())) {
+            ConfigObject after = put.object();
             return diff(action, after, state.find(after.kind(), after.name()), Optional.of(after));
         }
-        if (change instanceof Change.RemoveObject removeObject) {
-            return state.find(removeObject.kind(), removeObject.name())
+        if (change instanceof Change.RemoveObject remove) {
+            return state.find(remove.kind(), remove.name())
                     .filter(before -> !state.isServerGenerated(before))
                     .map(before -> diff(action, before, Optional.of(before), Optional.empty()))
                     .orElse(List.of());
@@ -64,33 +65,30 @@ public record AttributeChange(
                 after.map(AttributeChange::attributeTexts).orElse(Map.of());
         Stream.concat(oldTexts.keySet().stream(), newTexts.keySet().stream())
                 .distinct()
-                .filter(name -> !Objects.equals(oldTexts.get(name), newTexts.get(name)))
-                .forEach(name -> found.add(new AttributeChange(
-                        action,
-                        object.kind(),
-                        object.name(),
-                        name,
-                        maskedText(oldTexts.get(name)),
-                        maskedText(newTexts.get(name)))));
+                .forEach(name -> {
+                    AttributeText was = oldTexts.get(name);
+                    AttributeText is = newTexts.get(name);
+                    if (!Objects.equals(was, is)) {
+                        found.add(new AttributeChange(
+                                action, object.kind(), object.name(), name, masked(was), masked(is)));
+                    }
+                });
         return found;
     }
 
     /** Values are compared unmasked, so a changed secret is recorded even if its masked text stays the same. */
     private record AttributeText(String real, String masked) {}
 
-    private static @Nullable String maskedText(@Nullable AttributeText text) {
+    private static @Nullable String masked(@Nullable AttributeText text) {
         return text == null ? null : text.masked();
     }
 
     private static Map<String, AttributeText> attributeTexts(ConfigObject object) {
         Map<String, AttributeText> texts = new TreeMap<>();
         Settings masked = SecretMasker.masked(object).settings();
+        AttributeTable table = object.kind().table();
         object.settings().values().forEach((name, value) -> {
-            if (object.kind()
-                    .table()
-                    .find(name)
-                    .filter(each -> each.setBy() == Role.SERVER)
-                    .isEmpty()) {
+            if (table.find(name).filter(each -> each.setBy() == Role.SERVER).isEmpty()) {
                 texts.put(
                         name,
                         new AttributeText(

@@ -1,12 +1,10 @@
 package org.partita.server.config.check;
 
-import static org.partita.core.api.ConfigCheckReport.Level.WARNING;
+import static org.partita.server.config.check.Findings.qmgrSet;
 
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
-import org.partita.core.api.ConfigCheckReport.Finding;
+import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Budget;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Queue;
@@ -14,7 +12,7 @@ import org.partita.core.resource.BuiltInResources;
 import org.partita.core.state.ClusterState;
 
 /** Finds budgets that have no effect, or that would block jobs unexpectedly. */
-record BudgetConfigCheck(ClusterState view, QueueNodeMap queueNodes, Consumer<Finding> found) {
+record BudgetConfigCheck(ClusterState view, QueueNodeMap queueNodes, Findings found) {
     void run() {
         List<Budget> budgets =
                 view.all(ObjectKind.BUDGET).stream().map(Budget.class::cast).toList();
@@ -23,29 +21,24 @@ record BudgetConfigCheck(ClusterState view, QueueNodeMap queueNodes, Consumer<Fi
     }
 
     private void checkBudget(Budget budget) {
-        String subject = FindingText.subject(budget);
+
         if (budget.entities().isEmpty()) {
-            found.accept(WARNING.finding(
-                    subject,
-                    "it has no effect, since it has no user, group or project",
-                    FindingText.qmgrSet(budget, "group=GROUP")));
+            found.warn(
+                    budget, "it has no effect, since it has no user, group or project", qmgrSet(budget, "group=GROUP"));
         } else if (!budget.isInForce()) {
-            found.accept(WARNING.finding(
-                    subject,
-                    "it has no effect, since it has no amount or percent",
-                    FindingText.qmgrSet(budget, "amount=NUMBER")));
+            found.warn(budget, "it has no effect, since it has no amount or percent", qmgrSet(budget, "amount=NUMBER"));
         } else if (budget.term().allowance() == 0
                 && budget.settings().find(Budget.PERCENT).orElse(0.0) > 0) {
-            found.accept(WARNING.finding(
-                    subject,
+            found.warn(
+                    budget,
                     "its allowance is 0, since the installed nodes cost nothing by its formula and their charge_rate",
-                    FindingText.qmgrSet(budget, "formula=FORMULA")));
+                    qmgrSet(budget, "formula=FORMULA"));
         } else if (budget.entities().contains(Budget.NO_PROJECT.generic())
                 && Set.of().equals(budget.term().projects())) {
-            found.accept(WARNING.finding(
-                    subject,
+            found.warn(
+                    budget,
                     "all projects share one allowance, since none is named",
-                    FindingText.qmgrSet(budget, "projects=PROJECTS")));
+                    qmgrSet(budget, "projects=PROJECTS"));
         }
     }
 
@@ -58,18 +51,23 @@ record BudgetConfigCheck(ClusterState view, QueueNodeMap queueNodes, Consumer<Fi
     }
 
     private void checkDefaultWalltimes(Budget budget) {
-        queueNodes
-                .queues()
-                .filter(queue ->
-                        queue.is(Queue.Type.EXECUTION) && queue.isEnabled() && queueNodes.lowestChargeRate(queue) > 0)
-                .filter(queue -> Stream.of(queue.settings(), view.server().settings())
-                        .noneMatch(settings -> settings.resources(Queue.RESOURCES_DEFAULT)
-                                        .has(BuiltInResources.WALLTIME)
-                                || settings.resources(Queue.RESOURCES_MAX).has(BuiltInResources.WALLTIME)))
-                .forEach(queue -> found.accept(WARNING.finding(
-                        FindingText.subject(queue),
+        for (Queue queue : queueNodes.queues()) {
+            if (queue.is(Queue.Type.EXECUTION)
+                    && queue.isEnabled()
+                    && queueNodes.lowestChargeRate(queue) > 0
+                    && !givesWalltime(queue.settings())
+                    && !givesWalltime(view.server().settings())) {
+                found.warn(
+                        queue,
                         "it has no default walltime, and a job without one waits for ever under budget "
                                 + budget.name(),
-                        FindingText.qmgrSet(queue, "resources_default.walltime=1:00:00"))));
+                        qmgrSet(queue, "resources_default.walltime=1:00:00"));
+            }
+        }
+    }
+
+    private static boolean givesWalltime(Settings settings) {
+        return settings.resources(Queue.RESOURCES_DEFAULT).has(BuiltInResources.WALLTIME)
+                || settings.resources(Queue.RESOURCES_MAX).has(BuiltInResources.WALLTIME);
     }
 }

@@ -15,7 +15,7 @@ import org.partita.server.store.CommitStatement;
 import org.partita.server.store.QueryPool;
 
 /** The log of configuration changes, from which nothing is ever deleted. */
-public record ConfigChangeLog(QueryPool queryPool) {
+public record ConfigChangeLog(QueryPool pool) {
     /**
      * Selects changes. A null field matches everything.
      *
@@ -47,8 +47,7 @@ public record ConfigChangeLog(QueryPool queryPool) {
     }
 
     public Future<ConfigChange.Page> latest(Filter filter, long before, int limit) {
-        return queryPool
-                .list(
+        return pool.list(
                         """
                         SELECT id, extract(epoch FROM at)::int8, actor, action, kind, name, attribute, old_value, new_value
                         FROM partita.config_changes

@@ -1,6 +1,5 @@
 package org.partita.server.config.check;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,17 +17,17 @@ import org.partita.server.job.status.JobComments;
 public final class ConfigCheck {
     private static final int MAX_FINDINGS = 500;
 
-    private final List<Finding> findings = new ArrayList<>();
+    private final Findings findings = new Findings();
     private final UnrunnableJobCheck jobs;
 
     /** Runs the configuration checks, leaving out what the role may not read. */
     public ConfigCheck(ClusterState view, JobComments comments, Role role) {
         QueueNodeMap queueNodes = new QueueNodeMap(view);
-        new ServerConfigCheck(view, findings::add).run(role);
-        new QueueConfigCheck(view, queueNodes, findings::add).run();
-        new NodeConfigCheck(view, queueNodes, findings::add).run();
-        new LimitConfigCheck(view, queueNodes, findings::add).run();
-        new BudgetConfigCheck(view, queueNodes, findings::add).run();
+        new ServerConfigCheck(view, findings).run(role);
+        new QueueConfigCheck(view, queueNodes, findings).run();
+        new NodeConfigCheck(view, queueNodes, findings).run();
+        new LimitConfigCheck(view, queueNodes, findings).run();
+        new BudgetConfigCheck(view, queueNodes, findings).run();
         jobs = new UnrunnableJobCheck(view, queueNodes, comments);
     }
 

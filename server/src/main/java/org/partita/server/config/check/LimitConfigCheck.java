@@ -1,15 +1,15 @@
 package org.partita.server.config.check;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.partita.core.api.ConfigCheckReport.Finding;
 import org.partita.core.api.ConfigCheckReport.Level;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.cluster.ConfigObject;
@@ -26,14 +26,14 @@ import org.partita.core.value.Quantity;
 import org.partita.core.value.Resources;
 
 /** Finds resource bounds and limits that contradict each other or the size of the cluster. */
-record LimitConfigCheck(ClusterState view, QueueNodeMap queueNodes, Consumer<Finding> found) {
+record LimitConfigCheck(ClusterState view, QueueNodeMap queueNodes, Findings found) {
     /** An amount of a resource, and the setting that gives it. */
     private record Bound(String resource, long amount, String setting) {}
 
     /** Two kinds of limit, of which the first can be reached only if it is no higher than the second. */
-    private record LimitPair(LimitKind limitKind, LimitKind ceiling) {}
+    private record LimitPair(LimitKind kind, LimitKind ceiling) {}
 
-    private record CeilingKey(LimitPair pair, @Nullable String resource, LimitEntity limitEntity) {}
+    private record CeilingKey(LimitPair pair, @Nullable String resource, LimitEntity entity) {}
 
     private static final List<LimitPair> PAIRS = List.of(
             new LimitPair(LimitKind.RUN_SOFT, LimitKind.RUN),
@@ -54,33 +54,31 @@ record LimitConfigCheck(ClusterState view, QueueNodeMap queueNodes, Consumer<Fin
 
     private void checkLimits(ConfigObject object, List<Quota> own, List<Quota> outer) {
         Map<CeilingKey, Quota> lowest = new HashMap<>();
-        Stream.concat(own.stream(), outer.stream())
-                .forEach(quota -> PAIRS.stream()
-                        .filter(pair -> pair.ceiling() == quota.family() && appliesWithoutException(quota, own, outer))
-                        .forEach(pair -> lowest.merge(
-                                new CeilingKey(pair, quota.resource(), quota.holder()),
-                                quota,
-                                BinaryOperator.minBy(Comparator.comparingLong(Quota::maxAmount)))));
+        for (Quota quota : Stream.concat(own.stream(), outer.stream()).toList()) {
+            for (LimitPair pair : PAIRS) {
+                if (pair.ceiling() == quota.family() && appliesWithoutException(quota, own, outer)) {
+                    CeilingKey key = new CeilingKey(pair, quota.resource(), quota.holder());
+                    lowest.merge(key, quota, BinaryOperator.minBy(Comparator.comparingLong(Quota::maxAmount)));
+                }
+            }
+        }
         for (Quota quota : own) {
             PAIRS.stream()
-                    .filter(pair -> pair.limitKind() == quota.family())
+                    .filter(pair -> pair.kind() == quota.family())
                     .flatMap(pair -> Stream.of(quota.holder(), LimitEntity.EVERYONE)
-                            .map(limitEntity -> new CeilingKey(pair, quota.resource(), limitEntity)))
-                    .flatMap(ceilingKey -> Stream.ofNullable(lowest.get(ceilingKey)))
+                            .map(entity -> new CeilingKey(pair, quota.resource(), entity)))
+                    .flatMap(key -> Stream.ofNullable(lowest.get(key)))
                     .filter(ceiling -> ceiling.maxAmount() < quota.maxAmount())
                     .findFirst()
-                    .ifPresent(ceiling -> found.accept(Level.WARNING.finding(
-                            FindingText.subject(object),
+                    .ifPresent(ceiling -> found.warn(
+                            object,
                             quota.settingText() + " is never reached, because of " + ceiling.settingText(),
-                            "lower the first, or raise the second")));
+                            "lower the first, or raise the second"));
             if (quota.maxAmount() == 0
                     && quota.resource() == null
                     && quota.family() != LimitKind.RUN_SOFT
                     && appliesToEveryJob(quota, own)) {
-                found.accept(Level.ERROR.finding(
-                        FindingText.subject(object),
-                        quota.settingText() + " lets no job through",
-                        "raise it, or unset it"));
+                found.error(object, quota.settingText() + " lets no job through", "raise it, or unset it");
             }
         }
     }
@@ -91,15 +89,13 @@ record LimitConfigCheck(ClusterState view, QueueNodeMap queueNodes, Consumer<Fin
 
     /** A generic limit does not apply to the users, groups or projects that have a higher limit of their own. */
     private static boolean appliesToEveryJob(Quota quota, List<Quota> others) {
+        Predicate<Quota> overrides = other -> other.family() == quota.family()
+                && Objects.equals(other.queue(), quota.queue())
+                && Objects.equals(other.resource(), quota.resource())
+                && other.holder().type() == quota.holder().type()
+                && other.maxAmount() > quota.maxAmount();
         return quota.holder().equals(LimitEntity.EVERYONE)
-                || (quota.generic()
-                        && others.stream()
-                                .noneMatch(other -> other.family() == quota.family()
-                                        && Objects.equals(other.queue(), quota.queue())
-                                        && Objects.equals(other.resource(), quota.resource())
-                                        && other.holder().type()
-                                                == quota.holder().type()
-                                        && other.maxAmount() > quota.maxAmount()));
+                || (quota.generic() && others.stream().noneMatch(overrides));
     }
 
     private void checkBounds(Queue queue, List<Quota> quotas) {
@@ -115,15 +111,13 @@ record LimitConfigCheck(ClusterState view, QueueNodeMap queueNodes, Consumer<Fin
                 Level.WARNING,
                 "a job that does not ask is refused");
         if (queue.is(Queue.Type.EXECUTION)) {
-            List<Bound> capacities = Stream.concat(
-                            Stream.of(queue, view.server())
-                                    .flatMap(each -> boundsSetOn(each, Queue.RESOURCES_AVAILABLE).stream()),
-                            quotas.stream()
-                                    .filter(quota ->
-                                            quota.family() == LimitKind.RUN && appliesToEveryJob(quota, quotas))
-                                    .flatMap(quota -> Stream.ofNullable(quota.resource())
-                                            .map(name -> new Bound(name, quota.maxAmount(), quota.settingText()))))
-                    .toList();
+            List<Bound> capacities = new ArrayList<>(boundsSetOn(queue, Queue.RESOURCES_AVAILABLE));
+            capacities.addAll(boundsSetOn(view.server(), Queue.RESOURCES_AVAILABLE));
+            for (Quota quota : quotas) {
+                if (quota.family() == LimitKind.RUN && quota.resource() != null && appliesToEveryJob(quota, quotas)) {
+                    capacities.add(new Bound(quota.resource(), quota.maxAmount(), quota.settingText()));
+                }
+            }
             reportIfAbove(queue, minimums, capacities, Level.ERROR, "none of its jobs can run");
             reportIfAbove(queue, minimums, installedTotals(queue, minimums), Level.ERROR, "none of its jobs can run");
             reportIfAbove(queue, maximums, capacities, Level.WARNING, "it takes jobs that can never run");
@@ -134,10 +128,11 @@ record LimitConfigCheck(ClusterState view, QueueNodeMap queueNodes, Consumer<Fin
         lower.forEach(low -> upper.stream()
                 .filter(high -> high.resource().equals(low.resource()) && high.amount() < low.amount())
                 .findFirst()
-                .ifPresent(high -> found.accept(level.finding(
-                        FindingText.subject(queue),
+                .ifPresent(high -> found.add(
+                        level,
+                        Findings.subject(queue),
                         effect + ": " + low.setting() + " is above " + high.setting(),
-                        "lower the first, or raise the second"))));
+                        "lower the first, or raise the second")));
     }
 
     private List<Bound> installedTotals(Queue queue, List<Bound> wanted) {
@@ -168,7 +163,7 @@ record LimitConfigCheck(ClusterState view, QueueNodeMap queueNodes, Consumer<Fin
     }
 
     private static List<Bound> boundsSetOn(ConfigObject object, Attribute<Resources> attribute) {
-        String place = object instanceof Server ? "the server" : FindingText.subject(object);
+        String place = object instanceof Server ? "the server" : Findings.subject(object);
         Resources values = object.settings().resources(attribute);
         return values.values().entrySet().stream()
                 .filter(each -> each.getValue() instanceof Quantity)

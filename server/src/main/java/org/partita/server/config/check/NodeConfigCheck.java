@@ -1,12 +1,12 @@
 package org.partita.server.config.check;
 
-import static org.partita.core.api.ConfigCheckReport.Level.WARNING;
+import static org.partita.server.config.check.Findings.qmgr;
+import static org.partita.server.config.check.Findings.qmgrSet;
 
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.partita.core.api.ConfigCheckReport.Finding;
+import org.partita.core.api.ConfigCheckReport;
 import org.partita.core.cluster.AccessRule;
 import org.partita.core.cluster.ConfigObject;
 import org.partita.core.cluster.Node;
@@ -24,12 +24,12 @@ import org.partita.core.value.Resources;
  * Finds nodes that get no work or offer more than they have, and access rules that cover no node. Nodes with the same
  * problem make one finding.
  */
-record NodeConfigCheck(ClusterState view, QueueNodeMap queueNodes, Consumer<Finding> found) {
+record NodeConfigCheck(ClusterState view, QueueNodeMap queueNodes, Findings found) {
     void run() {
         report(
                 view.nodes().filter(node -> node.hardware() == null && !node.isOffline()),
                 "no mom of that name has ever connected",
-                "start pbs_mom there, or " + FindingText.qmgr("delete node NODE"));
+                "start pbs_mom there, or " + qmgr("delete node NODE"));
         report(
                 offlinedBy(by -> !by.equals(OfflineReasons.FAILED_STARTS)),
                 "kept offline by a hook",
@@ -41,14 +41,13 @@ record NodeConfigCheck(ClusterState view, QueueNodeMap queueNodes, Consumer<Find
         report(
                 view.nodes().filter(NodeConfigCheck::overstatesMemory),
                 "resources_available.mem is more than the mom found, so jobs can run out of memory",
-                FindingText.qmgr("unset node NODE resources_available.mem"));
+                qmgr("unset node NODE resources_available.mem"));
         report(
                 queueNodes.nodeGroups().stream()
                         .filter(group -> !isUsed(group.get(0)))
                         .flatMap(List::stream),
                 "no execution queue runs jobs there",
-                FindingText.qmgr("set queue QUEUE partition=PARTITION")
-                        + ", or give the node another partition or queue");
+                qmgr("set queue QUEUE partition=PARTITION") + ", or give the node another partition or queue");
         view.nodes()
                 .flatMap(node -> node.advice().refused().stream())
                 .distinct()
@@ -80,8 +79,7 @@ record NodeConfigCheck(ClusterState view, QueueNodeMap queueNodes, Consumer<Find
         return LoanFit.isLendable(view, node)
                 || (view.server().automationSettings().isAutoRouteEnabled()
                         && node.queue().isEmpty())
-                || queueNodes
-                        .queues()
+                || queueNodes.queues().stream()
                         .anyMatch(queue -> queue.is(Queue.Type.EXECUTION) && NodeFit.serves(view, node, queue));
     }
 
@@ -91,17 +89,17 @@ record NodeConfigCheck(ClusterState view, QueueNodeMap queueNodes, Consumer<Find
                 || view.nodes()
                         .allMatch(node ->
                                 NodeFit.mismatch(node.available(), wanted).isPresent())) {
-            found.accept(WARNING.finding(
-                    FindingText.subject(rule),
+            found.warn(
+                    rule,
                     "it covers no node, so it keeps nobody out",
-                    FindingText.qmgrSet(rule, "nodes_with.RESOURCE=VALUE") + ", with a value that the nodes offer"));
+                    qmgrSet(rule, "nodes_with.RESOURCE=VALUE") + ", with a value that the nodes offer");
         }
     }
 
     private void report(Stream<Node> nodes, String problem, String remedy) {
         List<String> names = nodes.map(Node::name).toList();
         if (!names.isEmpty()) {
-            found.accept(WARNING.finding(FindingText.nameList("node", names, names.size()), problem, remedy));
+            found.add(ConfigCheckReport.Level.WARNING, Findings.nameList("node", names, names.size()), problem, remedy);
         }
     }
 }

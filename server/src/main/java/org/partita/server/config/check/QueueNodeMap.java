@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.fit.NodeFit;
@@ -16,10 +15,12 @@ final class QueueNodeMap {
     private record GroupKey(String partition, Optional<String> queue) {}
 
     private final ClusterState view;
+    private final List<Queue> queues;
     private final Collection<List<Node>> nodeGroups;
 
     QueueNodeMap(ClusterState view) {
         this.view = view;
+        queues = view.queues().filter(queue -> !view.isServerGenerated(queue)).toList();
         nodeGroups = view.nodes()
                 .collect(Collectors.groupingBy(
                         node -> new GroupKey(node.partition(), node.queue()), LinkedHashMap::new, Collectors.toList()))
@@ -32,8 +33,8 @@ final class QueueNodeMap {
     }
 
     /** Returns the queues that an admin has created, without the server's own. */
-    Stream<Queue> queues() {
-        return view.queues().filter(queue -> !view.isServerGenerated(queue));
+    List<Queue> queues() {
+        return queues;
     }
 
     List<Node> nodesOf(Queue queue) {

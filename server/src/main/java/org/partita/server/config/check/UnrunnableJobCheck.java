@@ -10,6 +10,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.partita.core.api.ConfigCheckReport;
 import org.partita.core.api.ConfigCheckReport.Finding;
+import org.partita.core.cluster.Budget;
+import org.partita.core.cluster.ConfigObject;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.fit.BudgetFit;
@@ -23,6 +25,7 @@ import org.partita.core.limit.LimitKind;
 import org.partita.core.request.Place;
 import org.partita.core.request.ResourceRequest;
 import org.partita.core.request.Select;
+import org.partita.core.state.BudgetAccount;
 import org.partita.core.state.ClusterState;
 import org.partita.core.value.Resources;
 import org.partita.server.job.status.JobComments;
@@ -81,7 +84,7 @@ final class UnrunnableJobCheck {
     Stream<Finding> findings() {
         return causes.entrySet().stream()
                 .map(each -> ConfigCheckReport.Level.ERROR.finding(
-                        FindingText.nameList("job", each.getValue().firstIds, each.getValue().count),
+                        Findings.nameList("job", each.getValue().firstIds, each.getValue().count),
                         "can never run in queue " + each.getKey().queue() + ": "
                                 + each.getKey().text(),
                         "see qwhy '" + each.getValue().firstIds.get(0)
@@ -90,10 +93,10 @@ final class UnrunnableJobCheck {
 
     private void addCause(Cause cause, Job job) {
         if (causes.size() < MAX_CAUSES || causes.containsKey(cause)) {
-            AffectedJobs affectedJobs = causes.computeIfAbsent(cause, absent -> new AffectedJobs());
-            affectedJobs.count++;
-            if (FindingText.hasRoomForName(affectedJobs.firstIds)) {
-                affectedJobs.firstIds.add(view.fullIdOf(job.id()));
+            AffectedJobs affected = causes.computeIfAbsent(cause, absent -> new AffectedJobs());
+            affected.count++;
+            if (affected.firstIds.size() < Findings.MAX_NAMES) {
+                affected.firstIds.add(view.fullIdOf(job.id()));
             }
         }
     }
@@ -111,49 +114,51 @@ final class UnrunnableJobCheck {
     }
 
     private Optional<String> overBudget(Job job) {
-        return view.budgets().accountsOf(job).stream()
-                .filter(budgetAccount -> budgetAccount.budget().blocksJobsWhenSpent())
-                .filter(budgetAccount -> BudgetFit.shortfall(
+        for (BudgetAccount account : view.budgets().accountsOf(job)) {
+            Budget budget = account.budget();
+            if (budget.blocksJobsWhenSpent()) {
+                Job shortest = job.withRequest(job.request().withMinWalltime());
+                double rate = lowestRates.computeIfAbsent(
+                        job.queue(), queue -> queueNodes.lowestChargeRate(view.queueOf(job)));
+                if (BudgetFit.shortfall(
                                 view,
-                                budgetAccount,
-                                job.withRequest(job.request().withMinWalltime()),
-                                ChargeBasis.asRequested(lowestRates.computeIfAbsent(
-                                        job.queue(), queue -> queueNodes.lowestChargeRate(view.queueOf(job)))),
-                                budgetAccount.budget().term().allowance())
-                        .isPresent())
-                .findFirst()
-                .map(budgetAccount ->
-                        (job.request().withMinWalltime().walltimeSeconds().isEmpty() ? "with no walltime, " : "")
-                                + "one job alone costs more than all of budget "
-                                + budgetAccount.budget().name());
+                                account,
+                                shortest,
+                                ChargeBasis.asRequested(rate),
+                                budget.term().allowance())
+                        .isPresent()) {
+                    return Optional.of((shortest.request().walltimeSeconds().isEmpty() ? "with no walltime, " : "")
+                            + "one job alone costs more than all of budget " + budget.name());
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     /** Checks the fit of a job that no scheduler has evaluated, such as one that is held or whose queue is stopped. */
     private Optional<String> checkUnscheduled(Job job) {
         Queue queue = view.queueOf(job);
         ResourceRequest request = EffectiveRequest.of(view, job);
-        return Stream.of(queue, view.server())
-                .flatMap(each -> PoolFit.check(
-                        view.catalog(),
-                        each instanceof Queue ? Reason.Level.QUEUE : Reason.Level.SERVER,
-                        each.settings().resources(Queue.RESOURCES_AVAILABLE),
-                        Resources.NONE,
-                        request)
-                        .stream())
-                .findFirst()
+        return checkPool(Reason.Level.QUEUE, queue, request)
+                .or(() -> checkPool(Reason.Level.SERVER, view.server(), request))
                 .map(Reason::text)
                 .or(() -> mightFit(queue, request)
                         ? Optional.empty()
                         : Optional.of("its nodes could not hold the request even if all were idle"));
     }
 
+    private Optional<Reason> checkPool(Reason.Level level, ConfigObject pool, ResourceRequest request) {
+        Resources available = pool.settings().resources(Queue.RESOURCES_AVAILABLE);
+        return PoolFit.check(view.catalog(), level, available, Resources.NONE, request);
+    }
+
     /** Returns true for a queue with no nodes, because that is reported as a separate finding. */
     private boolean mightFit(Queue queue, ResourceRequest request) {
-        FitKey fitKey = new FitKey(queue.name(), request.select(), request.place());
-        if (fitCache.size() < MAX_FIT_CHECKS && !fitCache.containsKey(fitKey)) {
+        FitKey key = new FitKey(queue.name(), request.select(), request.place());
+        if (fitCache.size() < MAX_FIT_CHECKS && !fitCache.containsKey(key)) {
             List<Node> nodes = queueNodes.usesOnlyOwnNodes(queue) ? queueNodes.nodesOf(queue) : List.of();
-            fitCache.put(fitKey, nodes.isEmpty() || CapacityEstimate.mightFit(view, request, nodes));
+            fitCache.put(key, nodes.isEmpty() || CapacityEstimate.mightFit(view, request, nodes));
         }
-        return fitCache.getOrDefault(fitKey, true);
+        return fitCache.getOrDefault(key, true);
     }
 }

@@ -55,15 +55,15 @@ final class AttributeJsonSchemas {
         ObjectNode properties = schema.putObject("properties").set(content.key(), of("string"));
         for (Attribute<?> attribute : content.table().all()) {
             String[] path = attribute.name().split("\\.", 2);
-            ObjectNode within = path.length == 1
-                    ? properties
-                    : properties
-                            .withObjectProperty(path[0])
-                            .put("type", "object")
-                            .withObjectProperty("properties");
-            within.set(
-                    path[path.length - 1],
-                    of(attribute.type()).put("description", describe(attribute.help(), attribute.type())));
+            ObjectNode within = properties;
+            if (path.length > 1) {
+                within = properties
+                        .withObjectProperty(path[0])
+                        .put("type", "object")
+                        .withObjectProperty("properties");
+            }
+            String description = describe(attribute.help(), attribute.type());
+            within.set(path[path.length - 1], of(attribute.type()).put("description", description));
         }
         new TreeMap<>(content.others())
                 .forEach((name, help) -> properties.set(name, of("string").put("description", help)));

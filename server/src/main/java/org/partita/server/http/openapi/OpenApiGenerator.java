@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.partita.core.api.Api;
 import org.partita.core.api.ProblemDetails;
@@ -39,18 +40,10 @@ final class OpenApiGenerator {
                     .set(route.method().name().toLowerCase(Locale.ROOT), operation);
         }
         ObjectNode components = document.putObject("components");
-        components
-                .putObject("securitySchemes")
-                .putObject("token")
-                .put("type", "http")
-                .put("scheme", "bearer");
-        putContent(
-                components
-                        .putObject("responses")
-                        .putObject("Problem")
-                        .put("description", "A refusal, with PBS's error number"),
-                "application/problem+json",
-                records.reference(ProblemDetails.class));
+        components.withObject("/securitySchemes/token").put("type", "http").put("scheme", "bearer");
+        ObjectNode problem = components.withObject("/responses/Problem");
+        problem.put("description", "A refusal, with PBS's error number");
+        putContent(problem, "application/problem+json", records.reference(ProblemDetails.class));
         ObjectNode schemas = records.definitions();
         tables.forEach((name, schema) -> {
             if (schemas.replace(name, schema) != null) {
@@ -66,29 +59,21 @@ final class OpenApiGenerator {
                 Json.MAPPER.createObjectNode().put("operationId", route.name()).put("summary", route.summary());
         operation.putArray("tags").add(route.path().replaceFirst("^(" + Api.ROOT + ")?/([\\w-]+).*", "$2"));
         ArrayNode parameters = operation.putArray("parameters");
-        PATH_PARAMETER
-                .matcher(route.path())
-                .results()
-                .forEach(found -> parameters
-                        .addObject()
-                        .put("name", found.group(1))
-                        .put("in", "path")
-                        .put("required", true)
-                        .set("schema", AttributeJsonSchemas.of("string")));
+        for (Matcher found = PATH_PARAMETER.matcher(route.path()); found.find(); ) {
+            addParameter(parameters, found.group(1), "path", true).set("schema", AttributeJsonSchemas.of("string"));
+        }
         for (RestParameter<?> parameter : route.parameters()) {
-            parameters
-                    .addObject()
-                    .put("name", parameter.name())
-                    .put("in", parameter.isHeader() ? "header" : "query")
-                    .put("required", parameter.isRequired())
+            addParameter(
+                            parameters,
+                            parameter.name(),
+                            parameter.isHeader() ? "header" : "query",
+                            parameter.isRequired())
                     .put("description", AttributeJsonSchemas.describe(parameter.help(), parameter.type()))
                     .set("schema", AttributeJsonSchemas.of(parameter.type()));
         }
         if (route.body() != null) {
-            putContent(
-                    operation.putObject("requestBody").put("required", true),
-                    RestExchange.JSON,
-                    records.reference(route.body()));
+            ObjectNode body = operation.putObject("requestBody").put("required", true);
+            putContent(body, RestExchange.JSON, records.reference(route.body()));
         }
         ObjectNode responses = operation.putObject("responses");
         describeResponse(
@@ -114,10 +99,8 @@ final class OpenApiGenerator {
             schema.putArray("allOf").add(records.reference(listing.frame())).add(items);
             putContent(response, RestExchange.JSON, schema);
         } else if (answer instanceof ResponseContent.Events events) {
-            putContent(
-                    response.put("description", "Server-sent events. The schema is that of each one's data"),
-                    "text/event-stream",
-                    records.reference(events.type()));
+            response.put("description", "Server-sent events. The schema is that of each one's data");
+            putContent(response, "text/event-stream", records.reference(events.type()));
         } else {
             putContent(response, "text/plain", AttributeJsonSchemas.of("string"));
         }
@@ -126,6 +109,10 @@ final class OpenApiGenerator {
     private ObjectNode reference(ResponseContent.Attributes attributes) {
         tables.computeIfAbsent(attributes.name(), name -> AttributeJsonSchemas.of(attributes));
         return Json.MAPPER.createObjectNode().put("$ref", "#/components/schemas/" + attributes.name());
+    }
+
+    private static ObjectNode addParameter(ArrayNode parameters, String name, String in, boolean required) {
+        return parameters.addObject().put("name", name).put("in", in).put("required", required);
     }
 
     private static void putContent(ObjectNode holder, String mediaType, ObjectNode schema) {

@@ -44,19 +44,17 @@ public final class RequestThrottle {
                 "bytes of requests under way", new Limits(heapBytes / 32, heapBytes / 8), Limits.NONE);
         largeBodies = new FairSemaphore(
                 "large requests under way", new Limits(heapBytes / 32, heapBytes / 16), LARGE_BODY_QUEUE_LIMIT);
-        for (RequestClass requestClass : RequestClass.values()) {
-            String what = requestClass.plural + " under way";
-            openSlots.put(requestClass, new FairSemaphore(what, Limits.perUser(requestClass.maxOpen), QUEUE_LIMIT));
+        for (RequestClass kind : RequestClass.values()) {
+            String what = kind.plural + " under way";
+            openSlots.put(kind, new FairSemaphore(what, Limits.perUser(kind.maxOpen), QUEUE_LIMIT));
             activeTurns.put(
-                    requestClass,
-                    new FairSemaphore(
-                            what, Limits.perUser(requestClass.maxActive), Limits.perUser(requestClass.maxOpen)));
+                    kind, new FairSemaphore(what, Limits.perUser(kind.maxActive), Limits.perUser(kind.maxOpen)));
         }
     }
 
-    public ThrottleTicket newTicket(String user, RequestClass requestClass) {
+    public ThrottleTicket newTicket(String user, RequestClass kind) {
         return new ThrottleTicket(
-                this, user, requireNonNull(openSlots.get(requestClass)), requireNonNull(activeTurns.get(requestClass)));
+                this, user, requireNonNull(openSlots.get(kind)), requireNonNull(activeTurns.get(kind)));
     }
 
     /**

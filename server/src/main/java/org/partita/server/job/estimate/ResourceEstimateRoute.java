@@ -27,10 +27,8 @@ public record ResourceEstimateRoute(ReadView readView, SimilarRunFinder past) {
 
     private Future<Void> estimate(RestExchange exchange) {
         String name = exchange.find(NAME).orElseThrow();
-        return past.findSimilar(
-                        exchange.caller().user(),
-                        name,
-                        JobHistory.cutoff(readView.view().server(), readView.now()))
+        long since = JobHistory.cutoff(readView.view().server(), readView.now());
+        return past.findSimilar(exchange.caller().user(), name, since)
                 .compose(runs -> exchange.respond(ResourceEstimator.of(name, runs)));
     }
 }

@@ -9,6 +9,8 @@ import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.partita.core.api.ResourceEstimate;
+import org.partita.core.api.ResourceEstimate.Distribution;
+import org.partita.core.api.ResourceEstimate.ResourceHistory;
 import org.partita.core.job.ResourceUsage;
 import org.partita.core.resource.BuiltInResources;
 import org.partita.core.value.DurationValue;
@@ -50,7 +52,7 @@ public final class ResourceEstimator {
     public static ResourceEstimate of(String name, List<PastRun> runs) {
         ResourceEstimator estimator = new ResourceEstimator(runs);
         int succeeded = (int) runs.stream().filter(PastRun::succeeded).count();
-        List<ResourceEstimate.ResourceHistory> uses = runs.isEmpty()
+        List<ResourceHistory> uses = runs.isEmpty()
                 ? List.of()
                 : Stream.of(WALLTIME, CPUT, MEM).map(estimator::historyOf).toList();
         return new ResourceEstimate(name, succeeded, runs.size() - succeeded, estimator.suggested(), uses);
@@ -92,19 +94,17 @@ public final class ResourceEstimator {
         return OptionalLong.of(roundUp(Math.max(1, limit), measure.step()));
     }
 
-    private ResourceEstimate.ResourceHistory historyOf(Measure measure) {
+    private ResourceHistory historyOf(Measure measure) {
         long[] needed = sortedUsageOfSuccesses(measure);
         IntFunction<String> at = percent -> measure.text(percentile(needed, percent));
         Value requested = runs.get(0).requested().get(measure.resource());
-        return new ResourceEstimate.ResourceHistory(
+        return new ResourceHistory(
                 measure.resource(),
                 requested == null ? null : requested.text(),
                 (int) runs.stream()
                         .filter(run -> run.exceeded(measure.resource()))
                         .count(),
-                needed.length == 0
-                        ? null
-                        : new ResourceEstimate.Distribution(at.apply(0), at.apply(50), at.apply(90), at.apply(100)));
+                needed.length == 0 ? null : new Distribution(at.apply(0), at.apply(50), at.apply(90), at.apply(100)));
     }
 
     /** Returns what the successful runs used, in ascending order. */

@@ -3,6 +3,7 @@ package org.partita.server.job.estimate;
 import static java.util.Objects.requireNonNull;
 
 import io.vertx.core.Future;
+import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.Tuple;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +14,7 @@ import org.partita.server.store.QueryPool;
 import org.partita.server.store.StoredRecordReader;
 
 /** Finds a user's finished jobs whose names differ only in digits. */
-public record SimilarRunFinder(QueryPool queryPool) {
+public record SimilarRunFinder(QueryPool pool) {
     private static final int MAX_RUNS = 200;
 
     /**
@@ -35,16 +36,16 @@ public record SimilarRunFinder(QueryPool queryPool) {
 
     /** Returns the most recent similar runs that finished since the given time, latest first. */
     public Future<List<PastRun>> findSimilar(String user, String name, long since) {
-        return queryPool
-                .list(
-                        QUERY,
-                        Tuple.of(user, name, since, MAX_RUNS),
-                        row -> StoredRecordReader.tryRead(
-                                "a finished job",
-                                () -> new PastRun(
-                                        requireNonNull(Json.read(row.getString(0), Resources.class)),
-                                        requireNonNull(Json.read(row.getString(1), ResourceUsage.class)),
-                                        row.getInteger(2))))
+        return pool.list(QUERY, Tuple.of(user, name, since, MAX_RUNS), SimilarRunFinder::read)
                 .map(runs -> runs.stream().flatMap(Optional::stream).toList());
+    }
+
+    private static Optional<PastRun> read(Row row) {
+        return StoredRecordReader.tryRead(
+                "a finished job",
+                () -> new PastRun(
+                        requireNonNull(Json.read(row.getString(0), Resources.class)),
+                        requireNonNull(Json.read(row.getString(1), ResourceUsage.class)),
+                        row.getInteger(2)));
     }
 }

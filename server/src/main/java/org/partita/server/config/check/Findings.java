@@ -1,14 +1,38 @@
 package org.partita.server.config.check;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.partita.core.api.ConfigCheckReport.Finding;
+import org.partita.core.api.ConfigCheckReport.Level;
 import org.partita.core.cluster.ConfigObject;
 import org.partita.core.cluster.ObjectKind;
 
-/** Formats the subjects and remedies of configuration findings. */
-final class FindingText {
-    private static final int MAX_NAMES = 5;
+/** Collects the findings of a configuration check, and formats their subjects and remedies. */
+final class Findings {
+    static final int MAX_NAMES = 5;
 
-    private FindingText() {}
+    private final List<Finding> all = new ArrayList<>();
+
+    void add(Level level, String subject, String problem, String remedy) {
+        all.add(level.finding(subject, problem, remedy));
+    }
+
+    void error(ConfigObject object, String problem, String remedy) {
+        add(Level.ERROR, subject(object), problem, remedy);
+    }
+
+    void warn(ConfigObject object, String problem, String remedy) {
+        add(Level.WARNING, subject(object), problem, remedy);
+    }
+
+    void advise(ConfigObject object, String problem, String remedy) {
+        add(Level.ADVICE, subject(object), problem, remedy);
+    }
+
+    Stream<Finding> stream() {
+        return all.stream();
+    }
 
     /** Names an object as qmgr does. */
     static String subject(ConfigObject object) {
@@ -24,10 +48,6 @@ final class FindingText {
                 + (count == 1 ? " " : "s ")
                 + String.join(", ", names.subList(0, Math.min(names.size(), MAX_NAMES)))
                 + (count > MAX_NAMES ? " and " + (count - MAX_NAMES) + " more" : "");
-    }
-
-    static boolean hasRoomForName(List<String> names) {
-        return names.size() < MAX_NAMES;
     }
 
     static String qmgrSet(ConfigObject object, String assignment) {
