@@ -47,9 +47,9 @@ public record FairshareTreeReport(
     @ApiSchema(name = "ShareReportComparison", description = "Which of two fairshare entities goes first.")
     public record Comparison(@Nullable String first) {}
 
-    public static FairshareTreeReport of(Sched sched, FairshareTree fairshareTree, Predicate<FairshareNode> shown) {
+    public static FairshareTreeReport of(Sched sched, FairshareTree fairshare, Predicate<FairshareNode> shown) {
         List<Entry> tree = new ArrayList<>();
-        addSubtree(fairshareTree.root(), shown, tree);
+        addSubtree(fairshare.root(), shown, tree);
         return new FairshareTreeReport(
                 sched.name(),
                 sched.settings().get(PolicyAttributes.FAIRSHARE_ENTITY).text(),
@@ -58,21 +58,21 @@ public record FairshareTreeReport(
     }
 
     /** As in PBS, the child that was defined last comes first. */
-    private static void addSubtree(FairshareNode fairshareNode, Predicate<FairshareNode> shown, List<Entry> tree) {
-        if (!shown.test(fairshareNode)) {
+    private static void addSubtree(FairshareNode node, Predicate<FairshareNode> shown, List<Entry> tree) {
+        if (!shown.test(node)) {
             return;
         }
         tree.add(new Entry(
-                fairshareNode.name(),
-                fairshareNode.id(),
-                fairshareNode.parent().map(FairshareNode::name).orElse(null),
-                fairshareNode.shares(),
-                fairshareNode.usage(),
-                fairshareNode.target(),
-                fairshareNode.treeUsage(),
-                fairshareNode.factor()));
-        for (int i = fairshareNode.children().size() - 1; i >= 0; i--) {
-            addSubtree(fairshareNode.children().get(i), shown, tree);
+                node.name(),
+                node.id(),
+                node.parent().map(FairshareNode::name).orElse(null),
+                node.shares(),
+                node.usage(),
+                node.target(),
+                node.treeUsage(),
+                node.factor()));
+        for (int i = node.children().size() - 1; i >= 0; i--) {
+            addSubtree(node.children().get(i), shown, tree);
         }
     }
 }

@@ -119,7 +119,7 @@ public final class FairshareNode {
 
     /** Adds usage to this node and to every group above it. */
     public void addUsage(double amount) {
-        path.forEach(fairshareNode -> fairshareNode.used += amount);
+        path.forEach(node -> node.used += amount);
     }
 
     private double fractionAmongSiblings(FairshareNode group) {

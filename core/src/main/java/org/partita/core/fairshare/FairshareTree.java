@@ -63,8 +63,8 @@ public final class FairshareTree {
     }
 
     private FairshareNode add(String name, int id, int shares, @Nullable FairshareNode parent) {
-        FairshareNode fairshareNode = new FairshareNode(name, id, shares, parent);
-        byName.put(name, fairshareNode);
-        return fairshareNode;
+        FairshareNode node = new FairshareNode(name, id, shares, parent);
+        byName.put(name, node);
+        return node;
     }
 }

@@ -1,5 +1,6 @@
 package org.partita.core.fairshare;
 
+import org.partita.core.state.BudgetLedger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -30,16 +31,12 @@ public final class RunEndCharges {
     public static List<Change> changes(ClusterState state, Job job, JobOutcome outcome, boolean completed, long now) {
         Run run = job.activeRun().orElseThrow();
         List<Change> changes = new ArrayList<>();
-        state.sched(run.sched())
-                .ifPresent(sched -> changes.add(FairshareUsage.of(state, sched, now)
-                        .chargeRun(
-                                job, run, outcome.finishedAt(), outcome.usage().cpuMillis() / 1000.0)));
-        state.budgets().accountsOf(job).stream()
-                .filter(budgetAccount -> budgetAccount.paysFor(run))
-                .forEach(budgetAccount -> changes.add(state.budgets()
-                        .charge(
-                                budgetAccount,
-                                cost(state, budgetAccount, job, outcome).charged())));
+        double cpuSeconds = outcome.usage().cpuMillis() / 1000.0;
+state.sched(run.sched()).map(sched -> FairshareUsage.of(state, sched, now)).ifPresent(usage -> changes.add(usage.chargeRun(job, run, outcome.finishedAt(), cpuSeconds)));
+BudgetLedger budgets = state.budgets();
+for (BudgetAccount account : budgets.accountsOf(job)) {
+if (account.paysFor(run)) { changes.add(budgets.charge(account, cost(state, account, job, outcome).charged())); }
+}
         if (completed) {
             long seconds = run.secondsRun(outcome.finishedAt());
             changes.add(new Change.PutRecentRuns(
@@ -56,14 +53,14 @@ public final class RunEndCharges {
         if (waits == null) {
             return waived;
         }
-        for (BudgetAccount budgetAccount : state.budgets().accountsOf(job)) {
-            Cost cost = cost(state, budgetAccount, job, outcome);
-            if (budgetAccount.paysFor(run) && cost.waived() > 0 && cost.waiting() > 0) {
+        for (BudgetAccount account : state.budgets().accountsOf(job)) {
+            Cost cost = cost(state, account, job, outcome);
+            if (account.paysFor(run) && cost.waived() > 0 && cost.waiting() > 0) {
                 long seconds = waits.secondsBy(outcome.finishedAt())
-                        - run.carryoverAt(budgetAccount.budget().term().start())
+                        - run.carryoverAt(account.budget().term().start())
                                 .map(PeriodCarryover::waitSeconds)
                                 .orElse(0L);
-                waived.put(budgetAccount.budget().name(), (double) seconds * cost.waived() / cost.waiting());
+                waived.put(account.budget().name(), (double) seconds * cost.waived() / cost.waiting());
             }
         }
         return waived;
@@ -81,17 +78,17 @@ public final class RunEndCharges {
      * claimed for it, even if it used its kill_delay or more CPU time than it had CPUs. Its waits are added to that, as
      * far as the balance covers them.
      */
-    private static Cost cost(ClusterState state, BudgetAccount budgetAccount, Job job, JobOutcome outcome) {
+    private static Cost cost(ClusterState state, BudgetAccount account, Job job, JobOutcome outcome) {
         double cpuSeconds = (double) outcome.usage().cpuMillis() / 1000;
         long seconds = job.activeRun().orElseThrow().secondsCharged(outcome.finishedAt(), cpuSeconds);
-        double running = budgetAccount.costOfRunning(state.catalog(), job, seconds, cpuSeconds);
-        double waiting = budgetAccount.costOfWaits(state.catalog(), job, outcome.finishedAt());
-        if (!budgetAccount.budget().blocksJobsWhenSpent()) {
+        double running = account.costOfRunning(state.catalog(), job, seconds, cpuSeconds);
+        double waiting = account.costOfWaits(state.catalog(), job, outcome.finishedAt());
+        if (!account.budget().blocksJobsWhenSpent()) {
             return new Cost(running, waiting, running + waiting);
         }
-        double capped = Math.min(running, budgetAccount.claimForWalltime(state.catalog(), job));
-        double available = state.budgets().claimedBy(budgetAccount, job)
-                + Math.max(0, state.budgets().balance(budgetAccount));
+        double capped = Math.min(running, account.claimForWalltime(state.catalog(), job));
+        double available = state.budgets().claimedBy(account, job)
+                + Math.max(0, state.budgets().balance(account));
         return new Cost(capped, waiting, Math.min(capped + waiting, available));
     }
 }

@@ -1,5 +1,6 @@
 package org.partita.core.fairshare;
 
+import org.partita.core.job.WaitMeter;
 import java.util.function.LongToDoubleFunction;
 import org.partita.core.attribute.Settings;
 import org.partita.core.formula.Formula;
@@ -41,25 +42,16 @@ public record UsageFormula(
     double charge(Job job, long seconds, double cpuSeconds, long until, long now) {
         ChargeBasis held =
                 job.activeRun().map(run -> run.placement().chargeBasis()).orElse(ChargeBasis.asRequested(1));
-        return decayedPrice(
-                part -> price(
-                        job, held, part, part == seconds ? cpuSeconds : cpuSeconds * (double) part / (double) seconds),
-                seconds,
-                until,
-                now);
+        LongToDoubleFunction priceOf = part -> price(job, held, part, part == seconds ? cpuSeconds : cpuSeconds * (double) part / (double) seconds);
+return decayedPrice(priceOf, seconds, until, now);
     }
 
     /** The price of a job's waits for other jobs up to the given time, decayed to now. */
     double chargeWaits(Job job, long time, long now) {
-        return job.activeRun()
-                .map(Run::waits)
-                .map(waits -> decayedPrice(
-                        part -> waits.charge()
-                                .priceOfWait(formula, catalog, job.request().resources(), (double) part),
-                        waits.secondsBy(time),
-                        waits.countedUntil(time),
-                        now))
-                .orElse(0.0);
+        WaitMeter waits = job.activeRun().map(Run::waits).orElse(null);
+if (waits == null) { return 0; }
+LongToDoubleFunction priceOf = part -> waits.charge().priceOfWait(formula, catalog, job.request().resources(), (double) part);
+return decayedPrice(priceOf, waits.secondsBy(time), waits.countedUntil(time), now);
     }
 
     /**

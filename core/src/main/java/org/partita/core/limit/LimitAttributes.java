@@ -12,7 +12,7 @@ import org.partita.core.attribute.Role;
  */
 public final class LimitAttributes {
     /** An old-style limit attribute: a number of jobs, or an amount of each resource. */
-    record LegacyLimit(Attribute<?> attribute, LimitKind limitKind, LimitEntity limitEntity) {}
+    record LegacyLimit(Attribute<?> attribute, LimitKind kind, LimitEntity entity) {}
 
     private static final LimitEntity EACH_USER = new LimitEntity(LimitEntity.Type.USER, LimitEntity.GENERIC);
     private static final LimitEntity EACH_GROUP = new LimitEntity(LimitEntity.Type.GROUP, LimitEntity.GENERIC);
@@ -35,26 +35,26 @@ public final class LimitAttributes {
         return Stream.of(LimitKind.values()).flatMap(LimitAttributes::of).toList();
     }
 
-    public static Stream<Attribute<?>> of(LimitKind limitKind) {
+    public static Stream<Attribute<?>> of(LimitKind kind) {
         return Stream.concat(
-                Stream.of(limitKind.jobsAttribute(), limitKind.resourcesAttribute()),
+                Stream.of(kind.jobsAttribute(), kind.resourcesAttribute()),
                 LEGACY_LIMITS.stream()
-                        .filter(legacyLimit -> legacyLimit.limitKind() == limitKind)
+                        .filter(legacy -> legacy.kind() == kind)
                         .map(LegacyLimit::attribute));
     }
 
-    private static LegacyLimit legacyJobLimit(String name, LimitKind limitKind, LimitEntity limitEntity) {
+    private static LegacyLimit legacyJobLimit(String name, LimitKind kind, LimitEntity entity) {
         return legacy(
-                name, AttributeType.integer(0, Integer.MAX_VALUE), limitKind.jobsAttribute(), limitKind, limitEntity);
+                name, AttributeType.integer(0, Integer.MAX_VALUE), kind.jobsAttribute(), kind, entity);
     }
 
-    private static LegacyLimit legacyResourceLimit(String name, LimitKind limitKind, LimitEntity limitEntity) {
-        return legacy(name, AttributeType.RESOURCES, limitKind.resourcesAttribute(), limitKind, limitEntity);
+    private static LegacyLimit legacyResourceLimit(String name, LimitKind kind, LimitEntity entity) {
+        return legacy(name, AttributeType.RESOURCES, kind.resourcesAttribute(), kind, entity);
     }
 
     private static LegacyLimit legacy(
-            String name, AttributeType<?> type, Attribute<?> newer, LimitKind limitKind, LimitEntity limitEntity) {
-        String help = "The older form of " + newer.name() + " for " + limitEntity.text();
-        return new LegacyLimit(Attribute.settable(name, type, help).setBy(Role.OPERATOR), limitKind, limitEntity);
+            String name, AttributeType<?> type, Attribute<?> newer, LimitKind kind, LimitEntity entity) {
+        String help = "The older form of " + newer.name() + " for " + entity.text();
+        return new LegacyLimit(Attribute.settable(name, type, help).setBy(Role.OPERATOR), kind, entity);
     }
 }

@@ -27,8 +27,12 @@ public record LimitEntity(Type type, String name) {
         PROJECT;
 
         public String word() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+            return name().toLowerCase(Locale.ROOT); }
+
+/** Returns the type that a letter such as u stands for. */
+static Type of(char letter) {
+return Stream.of(values()).filter(type -> type.word().charAt(0) == letter).findFirst().orElseThrow();
+}
     }
 
     /** Every entity that a job counts against. */
@@ -46,11 +50,7 @@ public record LimitEntity(Type type, String name) {
 
     /** Parses the form that {@link #text} gives. */
     public static LimitEntity parse(String text) {
-        return new LimitEntity(
-                Stream.of(Type.values())
-                        .filter(type -> type.word().charAt(0) == text.charAt(0))
-                        .findFirst()
-                        .orElseThrow(),
+        return new LimitEntity(Type.of(text.charAt(0)),
                 text.substring(2));
     }
 

@@ -69,10 +69,7 @@ public record LimitList(Map<LimitEntity, Quantity> limits) {
     }
 
     private static LimitEntity entity(Matcher parts) {
-        LimitEntity.Type type = Stream.of(LimitEntity.Type.values())
-                .filter(each -> each.name().regionMatches(true, 0, parts.group(1), 0, 1))
-                .findFirst()
-                .orElseThrow();
+        LimitEntity.Type type = LimitEntity.Type.of(Character.toLowerCase(parts.group(1).charAt(0)));
         LimitEntity named = new LimitEntity(type, parts.group(2));
         if ((type == LimitEntity.Type.OVERALL) != named.name().equalsIgnoreCase(LimitEntity.EVERYONE.name())) {
             throw ErrorCode.BAD_VALUE.because("o: goes with PBS_ALL, and only with it");

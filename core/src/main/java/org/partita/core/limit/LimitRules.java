@@ -1,5 +1,6 @@
 package org.partita.core.limit;
 
+import org.partita.core.limit.LimitAttributes.LegacyLimit;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -21,63 +22,54 @@ public final class LimitRules {
     /** The queue is null for the server's limits. */
     public LimitRules(@Nullable String queue, Settings settings, ResourceCatalog catalog) {
         this.queue = queue;
-        for (LimitKind limitKind : LimitKind.values()) {
-            settings.find(limitKind.jobsAttribute()).ifPresent(list -> add(limitKind, null, list.limits()));
-            settings.resources(limitKind.resourcesAttribute())
-                    .values()
-                    .forEach((name, list) -> catalog.find(name)
-                            .ifPresent(def -> add(
-                                    limitKind,
-                                    name,
-                                    LimitList.parse(list.text(), def.type()::parse)
-                                            .limits())));
+        for (LimitKind kind : LimitKind.values()) {
+            settings.find(kind.jobsAttribute()).ifPresent(list -> add(kind, null, list.limits()));
+            settings.resources(kind.resourcesAttribute()).values().forEach((name, list) -> catalog.find(name).map(def -> LimitList.parse(list.text(), def.type()::parse)).ifPresent(parsed -> add(kind, name, parsed.limits())));
         }
-        for (LimitAttributes.LegacyLimit legacyLimit : LimitAttributes.LEGACY_LIMITS) {
-            addLegacy(legacyLimit, null, settings.value(legacyLimit.attribute()));
-            settings.resources(legacyLimit.attribute())
+        for (LegacyLimit legacy : LimitAttributes.LEGACY_LIMITS) {
+            addLegacy(legacy, null, settings.value(legacy.attribute()));
+            settings.resources(legacy.attribute())
                     .values()
-                    .forEach((name, max) -> addLegacy(legacyLimit, name, max));
+                    .forEach((name, max) -> addLegacy(legacy, name, max));
         }
     }
 
-    public boolean has(LimitKind limitKind) {
-        return rules.containsKey(limitKind);
+    public boolean has(LimitKind kind) {
+        return rules.containsKey(kind);
     }
 
     /** Every limit as it was set. */
     public List<Quota> all() {
         List<Quota> all = new ArrayList<>();
-        rules.forEach((limitKind, ofFamily) -> ofFamily.forEach(rule -> rule.limits()
-                .forEach((limitEntity, max) -> all.add(new Quota(
-                        limitKind,
-                        queue,
-                        limitEntity,
-                        rule.resource(),
-                        max,
-                        limitEntity.name().equals(LimitEntity.GENERIC))))));
+        rules.forEach((kind, ofKind) -> {
+for (Rule rule : ofKind) {
+rule.limits().forEach((entity, max) -> {
+boolean generic = entity.name().equals(LimitEntity.GENERIC);
+all.add(new Quota(kind, queue, entity, rule.resource(), max, generic));
+}); } });
         return all;
     }
 
     /** Adds the limits that apply to a job. An entity's own limit replaces the generic one. */
-    public void collect(LimitKind limitKind, Job job, List<Quota> quotas) {
-        for (Rule rule : rules.getOrDefault(limitKind, List.of())) {
-            for (LimitEntity limitEntity : LimitEntity.allOf(job)) {
-                Quantity own = rule.limits().get(limitEntity);
-                Quantity max = own == null ? rule.limits().get(limitEntity.generic()) : own;
+    public void collect(LimitKind kind, Job job, List<Quota> quotas) {
+        for (Rule rule : rules.getOrDefault(kind, List.of())) {
+            for (LimitEntity entity : LimitEntity.allOf(job)) {
+                Quantity own = rule.limits().get(entity);
+                Quantity max = own == null ? rule.limits().get(entity.generic()) : own;
                 if (max != null) {
-                    quotas.add(new Quota(limitKind, queue, limitEntity, rule.resource(), max, own == null));
+                    quotas.add(new Quota(kind, queue, entity, rule.resource(), max, own == null));
                 }
             }
         }
     }
 
-    private void addLegacy(LimitAttributes.LegacyLimit legacyLimit, @Nullable String resource, @Nullable Value value) {
+    private void addLegacy(LegacyLimit legacy, @Nullable String resource, @Nullable Value value) {
         if (value instanceof Quantity max) {
-            add(legacyLimit.limitKind(), resource, Map.of(legacyLimit.limitEntity(), max));
+            add(legacy.kind(), resource, Map.of(legacy.entity(), max));
         }
     }
 
-    private void add(LimitKind limitKind, @Nullable String resource, Map<LimitEntity, Quantity> limits) {
-        rules.computeIfAbsent(limitKind, absent -> new ArrayList<>()).add(new Rule(resource, limits));
+    private void add(LimitKind kind, @Nullable String resource, Map<LimitEntity, Quantity> limits) {
+        rules.computeIfAbsent(kind, absent -> new ArrayList<>()).add(new Rule(resource, limits));
     }
 }

@@ -1,5 +1,6 @@
 package org.partita.core.policy;
 
+import static org.partita.core.policy.PolicyLineParser.require;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
@@ -26,9 +27,9 @@ public record DedicatedTime(List<Period> periods) {
     public static DedicatedTime parse(List<String> lines) {
         List<Period> periods = new ArrayList<>();
         PolicyLineParser.read(lines, "#", words -> {
-            PolicyLineParser.require(words.size() == 4, "expected MM/DD/YYYY HH:MM MM/DD/YYYY HH:MM");
+            require(words.size() == 4, "expected MM/DD/YYYY HH:MM MM/DD/YYYY HH:MM");
             Period period = new Period(parseTime(words.subList(0, 2)), parseTime(words.subList(2, 4)));
-            PolicyLineParser.require(period.until().isAfter(period.from()), "the period must end after it begins");
+            require(period.until().isAfter(period.from()), "the period must end after it begins");
             periods.add(period);
             return period.text();
         });

@@ -1,5 +1,7 @@
 package org.partita.core.policy;
 
+import static org.partita.core.policy.PolicyLineParser.parseNumber;
+import static org.partita.core.policy.PolicyLineParser.require;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,25 +42,22 @@ public record FairshareTreeSpec(List<Entry> entries) {
                     .results()
                     .map(word -> word.group(1) == null ? word.group() : word.group(1))
                     .toList();
-            PolicyLineParser.require(
+            require(
                     words.size() == 4,
                     "expected NAME ID PARENT SHARES"
                             + (words.size() > 4 ? ", with double quotes around a name that has a blank" : ""));
             String name = words.get(0);
             String parent = words.get(2).equalsIgnoreCase("root") ? ROOT : words.get(2);
-            PolicyLineParser.require(
+            require(
                     name.matches("[^,\\p{Cntrl}]+"), "a name may not hold a comma or a control character");
-            PolicyLineParser.require(name.indexOf('\uFFFD') < 0, "the name is not UTF-8 text");
-            PolicyLineParser.require(
+            require(name.indexOf('\uFFFD') < 0, "the name is not UTF-8 text");
+            require(
                     depths.containsKey(parent), "the parent " + parent + " is not defined above this line");
             int depth = depths.getOrDefault(parent, 0) + 1;
-            PolicyLineParser.require(depth <= MAX_DEPTH, "a tree may be at most " + MAX_DEPTH + " deep");
-            PolicyLineParser.require(depths.putIfAbsent(name, depth) == null, name + " is defined already");
-            entries.add(new Entry(
-                    name,
-                    PolicyLineParser.parseNumber(words.get(1), "the id"),
-                    parent,
-                    PolicyLineParser.parseNumber(words.get(3), "the shares")));
+            require(depth <= MAX_DEPTH, "a tree may be at most " + MAX_DEPTH + " deep");
+            require(depths.putIfAbsent(name, depth) == null, name + " is defined already");
+            int id = parseNumber(words.get(1), "the id");
+entries.add(new Entry(name, id, parent, parseNumber(words.get(3), "the shares")));
             return name;
         });
         return new FairshareTreeSpec(List.copyOf(entries));

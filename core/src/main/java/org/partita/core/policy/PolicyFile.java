@@ -83,11 +83,7 @@ public enum PolicyFile {
 
     private static String commentedKey(Attribute<?> key) {
         String value = key.defaultValue() == null ? "" : key.defaultValue().text();
-        return "\n# %s (%s)\n#%s: %s\n"
-                .formatted(
-                        key.help(),
-                        key.type().syntaxHelp(),
-                        key.name(),
-                        value.matches("\\S+") ? value : '"' + value + '"');
+        String quoted = value.matches("\\S+") ? value : '"' + value + '"';
+return "\n# %s (%s)\n#%s: %s\n".formatted(key.help(), key.type().syntaxHelp(), key.name(), quoted);
     }
 }

@@ -1,5 +1,7 @@
 package org.partita.core.policy;
 
+import static org.partita.core.policy.PolicyLineParser.parseNumber;
+import static org.partita.core.policy.PolicyLineParser.require;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -92,21 +94,21 @@ public final class PrimeTime {
             return "";
         }
         if (first.equals("year")) {
-            PolicyLineParser.require(words.size() == 2, "expected YEAR and a number");
-            year = PolicyLineParser.parseNumber(words.get(1), "the year");
+            require(words.size() == 2, "expected YEAR and a number");
+            year = parseNumber(words.get(1), "the year");
             return "YEAR " + year;
         }
         if (first.matches("\\d+")) {
-            int day = PolicyLineParser.parseNumber(first, "the day of the year");
-            PolicyLineParser.require(day >= 1 && day <= 366, "a holiday is a day of the year, from 1 to 366");
+            int day = parseNumber(first, "the day of the year");
+            require(day >= 1 && day <= 366, "a holiday is a day of the year, from 1 to 366");
             holidays.add(day);
             return Integer.toString(day);
         }
         List<DayOfWeek> named = daysNamed(first);
-        PolicyLineParser.require(
+        require(
                 !named.isEmpty(),
                 "expected YEAR, weekday, a day's name or a day of the year, not '" + words.get(0) + "'");
-        PolicyLineParser.require(words.size() == 3, "expected the times at which prime and non-prime time begin");
+        require(words.size() == 3, "expected the times at which prime and non-prime time begin");
         String times = (words.get(1) + " " + words.get(2)).toLowerCase(Locale.ROOT);
         Day day = switch (times) {
             case "all none" -> new Day(0, MINUTES_PER_DAY);
@@ -126,7 +128,7 @@ public final class PrimeTime {
     }
 
     private static int parseMinuteOfDay(String word) {
-        PolicyLineParser.require(
+        require(
                 word.matches("([01]?\\d|2[0-3])[0-5]\\d|2400"), "expected two times as HHMM, 'all none' or 'none all'");
         return Integer.parseInt(word) / 100 * 60 + Integer.parseInt(word) % 100;
     }

@@ -1,5 +1,6 @@
 package org.partita.core.policy;
 
+import java.util.function.Predicate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -86,18 +87,8 @@ public record PrimeTimeSetting<T>(List<T> prime, List<T> nonPrime) {
     }
 
     private static <T> PrimeTimeSetting<T> read(Value value, Function<String, T> parser) {
-        return new PrimeTimeSetting<>(
-                items(value.text())
-                        .filter(Item::inPrime)
-                        .map(Item::value)
-                        .map(parser)
-                        .toList(),
-                items(value.text())
-                        .filter(Item::inNonPrime)
-                        .map(Item::value)
-                        .map(parser)
-                        .toList());
-    }
+        Function<Predicate<Item>, List<T>> select = when -> items(value.text()).filter(when).map(Item::value).map(parser).toList();
+return new PrimeTimeSetting<>(select.apply(Item::inPrime), select.apply(Item::inNonPrime)); }
 
     private static Stream<Item> items(String text) {
         return Stream.of(Text.parse(text).text().split(",", -1))

@@ -90,13 +90,9 @@ public record BudgetAccount(Budget budget, LimitEntity limitEntity) {
             ToLongFunction<PeriodCarryover> earlier) {
         Run run = job.activeRun().orElseThrow();
         WaitMeter waits = run.waits();
-        return waits == null
-                ? 0
-                : lessCarryover(
-                        run,
-                        part -> costOfWait(catalog, job.request().resources(), waits.charge(), (double) part),
-                        seconds.applyAsLong(waits),
-                        earlier);
+        if (waits == null) { return 0; }
+LongToDoubleFunction price = part -> costOfWait(catalog, job.request().resources(), waits.charge(), (double) part);
+return lessCarryover(run, price, seconds.applyAsLong(waits), earlier);
     }
 
     /** The price of some seconds, less the price of those that belong to earlier periods. */

@@ -1,5 +1,6 @@
 package org.partita.core.state;
 
+import org.partita.core.cluster.ConfigObject;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -58,11 +59,8 @@ public final class BudgetLedger {
         return holders.stream()
                 .map(this::payer)
                 .distinct()
-                .flatMap(limitEntity ->
-                        byEntity()
-                                .getOrDefault(limitEntity, byEntity().getOrDefault(limitEntity.generic(), List.of()))
-                                .stream()
-                                .map(budget -> new BudgetAccount(budget, limitEntity)))
+                .flatMap(entity -> ownOrGeneric(entity).stream()
+                                .map(budget -> new BudgetAccount(budget, entity)))
                 .toList();
     }
 
@@ -70,62 +68,65 @@ public final class BudgetLedger {
      * Returns the entity that budgets charge in place of the given one. All the budgets that cover jobs with no project
      * know the same projects, so the first can answer.
      */
-    public LimitEntity payer(LimitEntity limitEntity) {
-        if (limitEntity.type() != LimitEntity.Type.PROJECT) {
-            return limitEntity;
+    public LimitEntity payer(LimitEntity entity) {
+        if (entity.type() != LimitEntity.Type.PROJECT) {
+            return entity;
         }
-        List<Budget> covering =
-                byEntity().getOrDefault(Budget.NO_PROJECT, byEntity().getOrDefault(limitEntity.generic(), List.of()));
-        return covering.isEmpty() ? limitEntity : covering.get(0).payer(limitEntity);
+        List<Budget> covering = ownOrGeneric(Budget.NO_PROJECT);
+        return covering.isEmpty() ? entity : covering.get(0).payer(entity);
     }
 
-    /** Every entity that has a budget of its own, or has used a generic one. */
+    private List<Budget> ownOrGeneric(LimitEntity entity) {
+return byEntity().getOrDefault(entity, byEntity().getOrDefault(entity.generic(), List.of()));
+}
+
+/** Every entity that has a budget of its own, or has used a generic one. */
     public Stream<LimitEntity> knownEntities() {
         return Stream.concat(
                         byEntity().keySet().stream(),
                         Stream.concat(spendings.keySet().stream(), claims().keySet().stream())
                                 .map(BudgetAccount.Key::limitEntity))
-                .filter(limitEntity -> !limitEntity.name().equals(LimitEntity.GENERIC))
+                .filter(entity -> !entity.name().equals(LimitEntity.GENERIC))
                 .distinct();
     }
 
-    public double used(BudgetAccount budgetAccount) {
-        BudgetSpending spending = spendings.get(budgetAccount.key());
+    public double used(BudgetAccount account) {
+        BudgetSpending spending = spendings.get(account.key());
         return spending == null
-                        || spending.since() != budgetAccount.budget().term().start()
+                        || spending.since() != account.budget().term().start()
                 ? 0
                 : spending.amount();
     }
 
-    public double claimed(BudgetAccount budgetAccount) {
-        return claims().getOrDefault(budgetAccount.key(), BigDecimal.ZERO).doubleValue();
+    public double claimed(BudgetAccount account) {
+        return claims().getOrDefault(account.key(), BigDecimal.ZERO).doubleValue();
     }
 
-    public double balance(BudgetAccount budgetAccount) {
-        Budget.CurrentPeriod currentPeriod = budgetAccount.budget().term();
-        return currentPeriod.recounting()
+    public double balance(BudgetAccount account) {
+        Budget.CurrentPeriod period = account.budget().term();
+        return period.recounting()
                 ? 0
-                : currentPeriod.allowance() - used(budgetAccount) - claimed(budgetAccount);
+                : period.allowance() - used(account) - claimed(account);
     }
 
     /**
      * What a started job claims: the most that running can cost it, plus the cost of the waiting that has been added so
      * far.
      */
-    public double claimedBy(BudgetAccount budgetAccount, Job job) {
-        Run run = job.activeRun().filter(budgetAccount::paysFor).orElse(null);
+    public double claimedBy(BudgetAccount account, Job job) {
+        Run run = job.activeRun().filter(account::paysFor).orElse(null);
         if (run == null) {
             return 0;
         }
         WaitMeter waits = run.waits();
-        double forWalltime = budgetAccount.claimForWalltime(state.catalog(), job);
+        double forWalltime = account.claimForWalltime(state.catalog(), job);
         if (waits == null) {
             return forWalltime;
         }
         return forWalltime
-                + (budgetAccount.budget().blocksJobsWhenSpent()
-                        ? budgetAccount.claimForWaits(state.catalog(), job, waits.heldSeconds())
-                        : budgetAccount.costOfWaits(state.catalog(), job, run.startedAt()));
+                + (account.budget().blocksJobsWhenSpent()
+                        ? account.claimForWaits(state.catalog(), job, waits.heldSeconds())
+                        : account.costOfWaits(state.catalog(), job, run.startedAt()));
     }
 
     /**
@@ -137,7 +138,7 @@ public final class BudgetLedger {
         OptionalLong walltime = job.request().walltimeSeconds();
         Run run = before;
         for (long start : accountsOf(job).stream()
-                .map(budgetAccount -> budgetAccount.budget().term().start())
+                .map(account -> account.budget().term().start())
                 .sorted()
                 .toList()) {
             run = run.withCarryover(start, walltime.isPresent() ? Long.valueOf(walltime.getAsLong()) : null);
@@ -153,7 +154,7 @@ public final class BudgetLedger {
         List<BudgetAccount> accounts = blockingAccounts(job);
         LongPredicate fits = tried -> accounts.stream()
                 .allMatch(
-                        budgetAccount -> extraClaim(budgetAccount, job, tried) <= Math.max(0, balance(budgetAccount)));
+                        account -> extraClaim(account, job, tried) <= Math.max(0, balance(account)));
         if (fits.test(seconds)) {
             return seconds;
         }
@@ -173,9 +174,9 @@ public final class BudgetLedger {
     /** Finds a budget account that cannot pay for another second of a job's wait. */
     public Optional<BudgetAccount> accountExhaustedByWait(Job job, long now) {
         return blockingAccounts(job).stream()
-                .filter(budgetAccount ->
-                        extraClaim(budgetAccount, job, waitsOf(job).untimedSecondsBy(now) + 1)
-                                > Math.max(0, balance(budgetAccount)))
+                .filter(account ->
+                        extraClaim(account, job, waitsOf(job).untimedSecondsBy(now) + 1)
+                                > Math.max(0, balance(account)))
                 .findFirst();
     }
 
@@ -183,10 +184,10 @@ public final class BudgetLedger {
     public Map<BudgetAccount.Key, Double> unclaimedWaitCosts(Collection<Job> jobs, long now) {
         Map<BudgetAccount.Key, Double> costs = new HashMap<>();
         for (Job job : jobs) {
-            for (BudgetAccount budgetAccount : blockingAccounts(job)) {
-                double cost = extraClaim(budgetAccount, job, waitsOf(job).untimedSecondsBy(now));
+            for (BudgetAccount account : blockingAccounts(job)) {
+                double cost = extraClaim(account, job, waitsOf(job).untimedSecondsBy(now));
                 if (cost > 0) {
-                    costs.merge(budgetAccount.key(), cost, Double::sum);
+                    costs.merge(account.key(), cost, Double::sum);
                 }
             }
         }
@@ -199,14 +200,14 @@ public final class BudgetLedger {
         return run.waits() == null
                 ? List.of()
                 : accountsOf(job).stream()
-                        .filter(budgetAccount ->
-                                budgetAccount.budget().blocksJobsWhenSpent() && budgetAccount.paysFor(run))
+                        .filter(account ->
+                                account.budget().blocksJobsWhenSpent() && account.paysFor(run))
                         .toList();
     }
 
-    private double extraClaim(BudgetAccount budgetAccount, Job job, long seconds) {
-        return budgetAccount.claimForWaits(state.catalog(), job, seconds)
-                - budgetAccount.claimForWaits(state.catalog(), job, waitsOf(job).heldSeconds());
+    private double extraClaim(BudgetAccount account, Job job, long seconds) {
+        return account.claimForWaits(state.catalog(), job, seconds)
+                - account.claimForWaits(state.catalog(), job, waitsOf(job).heldSeconds());
     }
 
     private static WaitMeter waitsOf(Job job) {
@@ -216,10 +217,10 @@ public final class BudgetLedger {
     /**
      * What a reservation claims: the cost of its time in the current period, until each occurrence is over and charged.
      */
-    public double claimedBy(BudgetAccount budgetAccount, Reservation reservation) {
-        Budget.CurrentPeriod currentPeriod = budgetAccount.budget().term();
-        return budgetAccount.paysForReservations()
-                ? budgetAccount.cost(state.catalog(), reservation, currentPeriod.start(), currentPeriod.end())
+    public double claimedBy(BudgetAccount account, Reservation reservation) {
+        Budget.CurrentPeriod period = account.budget().term();
+        return account.paysForReservations()
+                ? account.cost(state.catalog(), reservation, period.start(), period.end())
                 : 0;
     }
 
@@ -239,25 +240,22 @@ public final class BudgetLedger {
         }
         for (Job job : state.activeJobs()) {
             Run run = job.activeRun().orElseThrow();
-            for (BudgetAccount budgetAccount : job.request().walltimeSeconds().isEmpty() || run.waits() != null
-                    ? accountsOf(job)
-                    : List.<BudgetAccount>of()) {
-                if (budgetAccount.paysFor(run) && !budgetAccount.budget().blocksJobsWhenSpent()) {
-                    double cost = budgetAccount.costOfRunning(state.catalog(), job, run.secondsRun(now))
-                            + budgetAccount.costOfWaits(state.catalog(), job, now);
-                    costs.merge(budgetAccount.key(), Math.max(0, cost - claimedBy(budgetAccount, job)), Double::sum);
+            if (job.request().walltimeSeconds().isPresent() && run.waits() == null) { continue; }
+for (BudgetAccount account : accountsOf(job)) {
+                if (account.paysFor(run) && !account.budget().blocksJobsWhenSpent()) {
+                    double cost = account.costOfRunning(state.catalog(), job, run.secondsRun(now))
+                            + account.costOfWaits(state.catalog(), job, now);
+                    costs.merge(account.key(), Math.max(0, cost - claimedBy(account, job)), Double::sum);
                 }
             }
         }
         return costs;
     }
 
-    public Change charge(BudgetAccount budgetAccount, double amount) {
-        return new Change.PutSpending(new BudgetSpending(
-                budgetAccount.budget().name(),
-                budgetAccount.limitEntity(),
-                budgetAccount.budget().term().start(),
-                used(budgetAccount) + amount));
+    public Change charge(BudgetAccount account, double amount) {
+        Budget budget = account.budget();
+return new Change.PutSpending(new BudgetSpending(budget.name(), account.limitEntity(), budget.term().start(),
+                used(account) + amount));
     }
 
     /** Returns the changes that erase everything that was charged under a budget. */
@@ -299,18 +297,18 @@ public final class BudgetLedger {
     }
 
     private void count(Map<BudgetAccount.Key, BigDecimal> sums, Job job, int sign) {
-        accountsOf(job).forEach(budgetAccount -> add(sums, budgetAccount, sign * claimedBy(budgetAccount, job)));
+        accountsOf(job).forEach(account -> add(sums, account, sign * claimedBy(account, job)));
     }
 
     private void count(Map<BudgetAccount.Key, BigDecimal> sums, Reservation reservation, int sign) {
         accountsOf(reservation)
-                .forEach(budgetAccount -> add(sums, budgetAccount, sign * claimedBy(budgetAccount, reservation)));
+                .forEach(account -> add(sums, account, sign * claimedBy(account, reservation)));
     }
 
-    private static void add(Map<BudgetAccount.Key, BigDecimal> sums, BudgetAccount budgetAccount, double amount) {
+    private static void add(Map<BudgetAccount.Key, BigDecimal> sums, BudgetAccount account, double amount) {
         if (amount != 0) {
             sums.merge(
-                    budgetAccount.key(),
+                    account.key(),
                     new BigDecimal(amount),
                     (a, b) -> a.add(b).signum() == 0 ? null : a.add(b));
         }
@@ -329,12 +327,10 @@ public final class BudgetLedger {
     private Map<LimitEntity, List<Budget>> byEntity() {
         if (byEntity == null) {
             Map<LimitEntity, List<Budget>> index = new LinkedHashMap<>();
-            state.all(ObjectKind.BUDGET).stream()
-                    .map(Budget.class::cast)
-                    .filter(Budget::isInForce)
-                    .forEach(budget -> budget.entities()
-                            .forEach(limitEntity -> index.computeIfAbsent(limitEntity, absent -> new ArrayList<>())
-                                    .add(budget)));
+            for (ConfigObject object : state.all(ObjectKind.BUDGET)) {
+if (object instanceof Budget budget && budget.isInForce()) {
+for (LimitEntity entity : budget.entities()) { index.computeIfAbsent(entity, absent -> new ArrayList<>()).add(budget); }
+}}
             byEntity = index;
         }
         return byEntity;

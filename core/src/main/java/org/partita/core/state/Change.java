@@ -15,9 +15,9 @@ import org.partita.core.reservation.Reservation;
 public sealed interface Change {
     /** Whether it puts or removes a configured object of this kind. */
     default boolean isOf(ObjectKind kind) {
-        return this instanceof PutObject putObject
-                ? putObject.object().kind() == kind
-                : this instanceof RemoveObject removeObject && removeObject.kind() == kind;
+        return this instanceof PutObject put
+                ? put.object().kind() == kind
+                : this instanceof RemoveObject remove && remove.kind() == kind;
     }
 
     /** A change to one job. */

@@ -63,18 +63,8 @@ public record HeapFootprint(long bytes, long large) {
                 ? 0
                 : (long) job.array().submitted().rangeCount()
                         + job.array().remaining().rangeCount();
-        return new HeapFootprint(
-                JOB_BYTES
-                        + size(job.comment())
-                        + size(job.undelivered())
-                        + (job.parentOrArrayId().isPresent() ? CHILD_BYTES : 0)
-                        + job.dependencies().named().size() * DEPENDENCY_BYTES
-                        + ranges * RANGE_BYTES
-                        + job.members().failures().size() * FAILURE_BYTES
-                        + job.activeRun()
-                                .map(run -> ofRun(run.placement().parts().size()))
-                                .orElse(0L),
-                0);
+        long bytes = JOB_BYTES + size(job.comment()) + size(job.undelivered()) + (job.parentOrArrayId().isPresent() ? CHILD_BYTES : 0) + job.dependencies().named().size() * DEPENDENCY_BYTES + ranges * RANGE_BYTES + job.members().failures().size() * FAILURE_BYTES + job.activeRun().map(run -> ofRun(run.placement().parts().size())).orElse(0L);
+return new HeapFootprint(bytes, 0);
     }
 
     static long ofRun(int chunks) {
@@ -104,15 +94,9 @@ public record HeapFootprint(long bytes, long large) {
      */
     static HeapFootprint ofClass(Job job) {
         JobSpec spec = job.spec();
-        long names = size(spec.project())
-                + size(spec.account())
-                + spec.owner().groups().stream().mapToLong(String::length).sum();
-        return new HeapFootprint(
-                CLASS_BYTES
-                        + 2 * size(spec.request())
-                        + 6 * names
-                        + 2 * size(spec.owner().groups()),
-                0);
+        List<String> groups = spec.owner().groups();
+long names = size(spec.project()) + size(spec.account()) + groups.stream().mapToLong(String::length).sum();
+return new HeapFootprint(CLASS_BYTES + 2 * size(spec.request()) + 6 * names + 2 * size(groups), 0);
     }
 
     /** A maintenance reservation is not counted, since only operators request one and it may name every host. */

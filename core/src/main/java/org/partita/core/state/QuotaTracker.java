@@ -1,5 +1,6 @@
 package org.partita.core.state;
 
+import org.partita.core.value.Resources;
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigInteger;
@@ -26,7 +27,7 @@ import org.partita.core.reservation.Reservation;
 public final class QuotaTracker {
     /** What one kind of limit counts on one queue, or on the server. */
     private record CounterKey(
-            LimitKind limitKind,
+            LimitKind kind,
             @Nullable String queue,
             @Nullable String resource) {}
 
@@ -48,31 +49,31 @@ public final class QuotaTracker {
     }
 
     /** The limits of one kind that apply to a job: its queue's, then the server's. */
-    public List<Quota> applyingTo(LimitKind limitKind, Job job) {
-        if (isExempt(limitKind, job)) {
-            return limitKind == LimitKind.RUN ? quotasOnUnreservedResources(job) : List.of();
+    public List<Quota> applyingTo(LimitKind kind, Job job) {
+        if (isExempt(kind, job)) {
+            return kind == LimitKind.RUN ? quotasOnUnreservedResources(job) : List.of();
         }
         List<Quota> quotas = new ArrayList<>();
-        rulesOf(Optional.of(countedIn(job))).collect(limitKind, job, quotas);
+        rulesOf(Optional.of(countedIn(job))).collect(kind, job, quotas);
         admittingQueueOf(job)
-                .filter(home -> limitsQueuedJobs(limitKind))
-                .ifPresent(home -> rulesOf(Optional.of(home)).collect(limitKind, job, quotas));
-        rulesOf(Optional.empty()).collect(limitKind, job, quotas);
+                .filter(home -> limitsQueuedJobs(kind))
+                .ifPresent(home -> rulesOf(Optional.of(home)).collect(kind, job, quotas));
+        rulesOf(Optional.empty()).collect(kind, job, quotas);
         return quotas;
     }
 
-    public boolean hasServerLimits(LimitKind limitKind) {
-        return rulesOf(Optional.empty()).has(limitKind);
+    public boolean hasServerLimits(LimitKind kind) {
+        return rulesOf(Optional.empty()).has(kind);
     }
 
     /**
      * Whether limits of one kind count jobs in several partitions, as do the server's and those of a queue that has
      * auto_route copies.
      */
-    public boolean spansPartitions(LimitKind limitKind) {
-        return hasServerLimits(limitKind)
+    public boolean spansPartitions(LimitKind kind) {
+        return hasServerLimits(kind)
                 || (templateQueue != null
-                        && rulesOf(Optional.of(templateQueue)).has(limitKind)
+                        && rulesOf(Optional.of(templateQueue)).has(kind)
                         && state.queues().anyMatch(Queue::isAutoRouteCopy));
     }
 
@@ -108,8 +109,8 @@ public final class QuotaTracker {
                 .map(this::countedAs);
     }
 
-    private static boolean limitsQueuedJobs(LimitKind limitKind) {
-        return limitKind == LimitKind.QUEUED || limitKind == LimitKind.THRESHOLD;
+    private static boolean limitsQueuedJobs(LimitKind kind) {
+        return kind == LimitKind.QUEUED || kind == LimitKind.THRESHOLD;
     }
 
     /** Discards the counts if a reservation's jobs now count against another queue. */
@@ -125,8 +126,8 @@ public final class QuotaTracker {
     }
 
     /** The first limit of one kind that would be exceeded by adding a job that it does not count yet. */
-    public Optional<Quota> exceededBy(LimitKind limitKind, Job job) {
-        return applyingTo(limitKind, job).stream()
+    public Optional<Quota> exceededBy(LimitKind kind, Job job) {
+        return applyingTo(kind, job).stream()
                 .filter(quota -> quota.takenBy(job) > 0
                         && quota.takenBy(job) > quota.maxAmount() - inUse(quota) - takenByReservations(quota))
                 .findFirst();
@@ -137,20 +138,15 @@ public final class QuotaTracker {
      * resources.
      */
     private long takenByReservations(Quota quota) {
-        return quota.family() != LimitKind.RUN
-                ? 0
-                : state.reservations().running().stream()
-                        .flatMap(reservation -> reservation
-                                .asJobForLimits()
-                                .filter(job -> covers(quota, job))
-                                .map(job -> isUnreserved(quota, job)
-                                        ? state.queueTotals(reservation.queue())
-                                                .assigned()
-                                                .amount(requireNonNull(quota.resource()))
-                                        : quota.takenBy(job))
-                                .stream())
-                        .mapToLong(Long::longValue)
-                        .sum();
+        if (quota.family() != LimitKind.RUN) { return 0; }
+long taken = 0;
+for (Reservation reservation : state.reservations().running()) {
+Job job = reservation.asJobForLimits().orElse(null);
+if (job != null && covers(quota, job)) {
+Resources assigned = state.queueTotals(reservation.queue()).assigned();
+taken += isUnreserved(quota, job) ? assigned.amount(requireNonNull(quota.resource())) : quota.takenBy(job);
+}}
+return taken;
     }
 
     /** The unreserved resources that a reservation's job takes count against the limits of the reservation's owner. */
@@ -181,16 +177,14 @@ public final class QuotaTracker {
 
     void count(Job job, int sign) {
         if (!trackedByQueue.isEmpty()) {
-            trackedByQueue.getOrDefault(Optional.empty(), List.of()).forEach(quota -> count(quota, job, sign));
-            trackedByQueue
-                    .getOrDefault(Optional.of(countedIn(job)), List.of())
-                    .forEach(quota -> count(quota, job, sign));
-            admittingQueueOf(job)
-                    .ifPresent(home -> trackedByQueue
-                            .getOrDefault(Optional.of(home), List.of())
-                            .forEach(quota -> count(quota, job, sign)));
-        }
-    }
+            countIn(Optional.empty(), job, sign);
+countIn(Optional.of(countedIn(job)), job, sign);
+admittingQueueOf(job).ifPresent(home -> countIn(Optional.of(home), job, sign));
+} }
+
+private void countIn(Optional<String> queue, Job job, int sign) {
+trackedByQueue.getOrDefault(queue, List.of()).forEach(quota -> count(quota, job, sign));
+}
 
     /**
      * Discards the parsed limits. The sums do not depend on the limits, so they stay unless auto_route now copies
@@ -214,14 +208,14 @@ public final class QuotaTracker {
         if (quota.family().counts(job) && quota.takenBy(job) > 0 && !isExempt(quota.family(), job)) {
             BigInteger amount = BigInteger.valueOf(sign * quota.takenBy(job));
             LimitEntity.allOf(job)
-                    .forEach(limitEntity -> sumsOf(quota)
-                            .merge(limitEntity, amount, (a, b) -> a.add(b).signum() == 0 ? null : a.add(b)));
+                    .forEach(entity -> sumsOf(quota)
+                            .merge(entity, amount, (a, b) -> a.add(b).signum() == 0 ? null : a.add(b)));
         }
     }
 
     /** Run limits count a reservation in place of its jobs. */
-    private boolean isExempt(LimitKind limitKind, Job job) {
-        return !limitsQueuedJobs(limitKind)
+    private boolean isExempt(LimitKind kind, Job job) {
+        return !limitsQueuedJobs(kind)
                 && state.reservations().ofQueue(job.queue()).isPresent();
     }
 
@@ -234,15 +228,9 @@ public final class QuotaTracker {
     }
 
     private LimitRules rulesOf(Optional<String> queue) {
-        return rules.computeIfAbsent(
-                queue,
-                absent -> new LimitRules(
-                        queue.orElse(null),
-                        queue.isEmpty()
-                                ? state.server().settings()
-                                : queue.flatMap(state::queue)
-                                        .map(Queue::settings)
-                                        .orElse(Settings.NONE),
-                        state.catalog()));
+        return rules.computeIfAbsent(queue, absent -> {
+Settings settings = queue.isEmpty() ? state.server().settings() : state.queue(queue.get()).map(Queue::settings).orElse(Settings.NONE);
+return new LimitRules(queue.orElse(null), settings, state.catalog());
+});
     }
 }

@@ -53,12 +53,12 @@ record EventFilter(Set<String> kinds, Set<String> actions, Set<String> users, Se
 
     /** Returns a test for the events that match this filter and that the subscriber may see. */
     Predicate<EventLogReader.OwnedEvent> visibleTo(JobVisibility reader) {
-        return ownedEvent -> {
-            ClusterEvent event = ownedEvent.event();
+        return owned -> {
+            ClusterEvent event = owned.event();
             if (!matches(kinds, event.kind()) || !matches(actions, event.action())) {
                 return false;
             }
-            String owner = Objects.requireNonNullElse(ownedEvent.owner(), "");
+            String owner = Objects.requireNonNullElse(owned.owner(), "");
             if (event.kind().equals(ClusterEvent.RESERVATION)) {
                 return reader.canSeeWorkOf(owner)
                         || reader.state()

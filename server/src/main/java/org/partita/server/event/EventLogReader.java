@@ -20,7 +20,7 @@ import org.partita.server.store.QueryPool;
 import org.partita.server.store.StoredRecordReader;
 
 /** Reads the events table in order of revision. Its oldest rows may be deleted at any time. */
-public record EventLogReader(QueryPool queryPool, Supplier<String> serverName) {
+public record EventLogReader(QueryPool pool, Supplier<String> serverName) {
     public static final int PAGE_SIZE = 200;
 
     /** A removal has no detail, so the previous event of the same job or reservation supplies it. */
@@ -45,8 +45,8 @@ public record EventLogReader(QueryPool queryPool, Supplier<String> serverName) {
      * Reads the next page of events after one revision and up to another. Fails if some of them may have been deleted.
      */
     public Future<Page> read(long after, long upTo) {
-        return queryPool
-                .list(PAGE_QUERY, Tuple.of(after, upTo, PAGE_SIZE), row -> row)
+        Tuple parameters = Tuple.of(after, upTo, PAGE_SIZE);
+return pool.list(PAGE_QUERY, parameters, row -> row)
                 .map(rows -> {
                     long oldest = Objects.requireNonNullElse(rows.get(0).getLong(8), upTo + 1);
                     if (after + 1 < oldest) {
@@ -60,11 +60,8 @@ public record EventLogReader(QueryPool queryPool, Supplier<String> serverName) {
                                             "event " + row.getLong(0), () -> toEvent(row, row.getString(7)))
                                     .orElseGet(() -> toEvent(row, null)))
                             .toList();
-                    return new Page(
-                            events,
-                            rows.size() < PAGE_SIZE
-                                    ? upTo
-                                    : rows.get(rows.size() - 1).getLong(0));
+                    long last = rows.size() < PAGE_SIZE ? upTo : rows.get(rows.size() - 1).getLong(0);
+return new Page(events, last);
                 });
     }
 
@@ -85,29 +82,22 @@ public record EventLogReader(QueryPool queryPool, Supplier<String> serverName) {
             name = spec.type().letter() + name;
             owner = spec.owner().user();
         }
-        return new OwnedEvent(
-                new ClusterEvent(
-                        row.getLong(0),
-                        row.getLong(1),
-                        kind,
-                        isNumbered ? name + "." + serverName.get() : name,
-                        row.getString(4),
-                        isNumbered ? row.getString(5) : null,
-                        removed,
-                        job == null || removed ? null : summary(job)),
-                owner);
+        String id = isNumbered ? name + "." + serverName.get() : name;
+String actor = isNumbered ? row.getString(5) : null;
+ClusterEvent.JobSummary summary = job == null || removed ? null : summary(job);
+return new OwnedEvent(new ClusterEvent(row.getLong(0), row.getLong(1), kind, id, row.getString(4), actor, removed, summary), owner);
     }
 
     private static ClusterEvent.JobSummary summary(EventRow.JobDetail job) {
-        JobTrace.JobAfterEvent jobAfterEvent = JobTraceReader.jobAfterEvent(job);
-        Optional<JobOutcome> outcome = Optional.ofNullable(jobAfterEvent.outcome());
+        JobTrace.JobAfterEvent after = JobTraceReader.jobAfterEvent(job);
+        Optional<JobOutcome> outcome = Optional.ofNullable(after.outcome());
         return new ClusterEvent.JobSummary(
                 job.name(),
                 job.user() + "@" + job.host(),
                 job.queue(),
                 job.letter(),
-                jobAfterEvent.holds(),
-                jobAfterEvent.execVnode(),
+                after.holds(),
+                after.execVnode(),
                 outcome.map(JobOutcome::exitStatus).orElse(null),
                 outcome.map(JobOutcome::deletedBy).orElse(null));
     }

@@ -1,5 +1,6 @@
 package org.partita.server.event;
 
+import org.partita.server.event.EventLogReader.OwnedEvent;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
@@ -30,7 +31,7 @@ final class EventSubscriber {
 
     private final HttpServerRequest request;
     private final HttpServerResponse response;
-    private final Supplier<Predicate<EventLogReader.OwnedEvent>> filter;
+    private final Supplier<Predicate<OwnedEvent>> filter;
     private final Promise<Void> finished = Promise.promise();
     private long revision;
     private @Nullable Promise<EventFeed.Page> pendingPage;
@@ -42,7 +43,7 @@ final class EventSubscriber {
             EventFeed feed,
             HttpServerRequest request,
             long after,
-            Supplier<Predicate<EventLogReader.OwnedEvent>> filter) {
+            Supplier<Predicate<OwnedEvent>> filter) {
         this.feed = feed;
 
         this.filter = filter;
@@ -102,16 +103,16 @@ final class EventSubscriber {
     }
 
     private void onPage(EventFeed.Page page) {
-        Predicate<EventLogReader.OwnedEvent> wanted = filter.get();
+        Predicate<OwnedEvent> wanted = filter.get();
         Buffer messages = Buffer.buffer();
         long lastRevision = page.lastRevision();
-        for (EventFeed.EncodedEvent encodedEvent : page.items()) {
-            if (encodedEvent.revision() > revision && wanted.test(encodedEvent.ownedEvent())) {
+        for (EventFeed.EncodedEvent event : page.items()) {
+            if (event.revision() > revision && wanted.test(event.owned())) {
                 if (messages.length() >= BYTES_PER_WRITE) {
-                    lastRevision = encodedEvent.revision() - 1;
+                    lastRevision = event.revision() - 1;
                     break;
                 }
-                messages.appendBuffer(encodedEvent.message());
+                messages.appendBuffer(event.message());
             }
         }
         revision = lastRevision;

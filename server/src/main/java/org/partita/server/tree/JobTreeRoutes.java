@@ -1,5 +1,6 @@
 package org.partita.server.tree;
 
+import java.util.Objects;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -34,7 +35,7 @@ import org.partita.server.tree.wait.WaitRegistry;
 
 /** The routes that list a job's tree, and that wait for jobs. */
 public record JobTreeRoutes(
-        ReadView readView, JobHistory history, JobFinder finder, JobJsonRenderer renderer, WaitRegistry waitRegistry) {
+        ReadView readView, JobHistory history, JobFinder finder, JobJsonRenderer renderer, WaitRegistry waits) {
     private static final int PAGE_SIZE = 250;
     private static final long DEFAULT_WAIT_SECONDS = 300;
 
@@ -63,17 +64,15 @@ public record JobTreeRoutes(
 
     private Future<Void> tree(RestExchange exchange) {
 
-        JobViewer jobViewer = renderer.audience(exchange);
+        JobViewer viewer = renderer.audience(exchange);
         boolean finishedToo = exchange.flag(HISTORY);
         long top = JobFinder.parseId(exchange.pathParameter("id"));
-        JobListStreamer listing = new JobListStreamer(
-                exchange,
-                readView.view().server(),
-                new JobListCursor(readView.revision(), JobListCursor.START),
+        JobListCursor start = new JobListCursor(readView.revision(), JobListCursor.START);
+JobListStreamer listing = new JobListStreamer(exchange, readView.view().server(), start,
                 Integer.MAX_VALUE,
-                jobs -> renderer.render(jobs, jobViewer));
+                jobs -> renderer.render(jobs, viewer));
         return finder.find(List.of(top), finder.historyCutoff())
-                .map(found -> jobViewer.requireReadable(readView.view().server(), found.get(top), finishedToo))
+                .map(found -> viewer.requireReadable(readView.view().server(), found.get(top), finishedToo))
                 .compose(job -> finishedToo
                         ? history.subtree(top)
                         : Future.succeededFuture(
@@ -89,12 +88,7 @@ public record JobTreeRoutes(
         while (all.hasNext() && ids.size() < PAGE_SIZE) {
             ids.add(all.next());
         }
-        return finder.find(ids, 0)
-                .map(found -> new JobPager.Page(
-                        ids.stream()
-                                .flatMap(id -> Stream.ofNullable(found.get(id)))
-                                .toList(),
-                        !all.hasNext()));
+        return finder.find(ids, 0).map(found -> ids.stream().map(found::get).filter(Objects::nonNull).toList()).map(jobs -> new JobPager.Page(jobs, !all.hasNext()));
     }
 
     private Future<Void> await(RestExchange exchange) {
@@ -106,28 +100,28 @@ public record JobTreeRoutes(
                 exchange.caller().run(),
                 ids == null ? null : ids.stream().map(JobFinder::parseId).collect(Collectors.toSet()),
                 exchange.idempotencyKey());
-        JobViewer jobViewer = new JobViewer(exchange.caller(), readView.roleOf(exchange.caller()), Set.of());
+        JobViewer viewer = new JobViewer(exchange.caller(), readView.roleOf(exchange.caller()), Set.of());
 
         // The timeout starts after the look-up, so that even the shortest wait reports jobs that have already finished.
-        waitRegistry.register(
+        waits.register(
                 wait,
                 named -> finder.find(named, 0)
-                        .onSuccess(found -> waitRegistry.expireAfter(
+                        .onSuccess(found -> waits.expireAfter(
                                 seconds, wait, exchange.context().vertx()))
                         .map(found -> {
                             exchange.beginLongPoll();
-                            return requireVisible(named, found, jobViewer);
+                            return requireVisible(named, found, viewer);
                         }));
-        exchange.context().addEndHandler(ended -> waitRegistry.abandon(wait));
+        exchange.context().addEndHandler(ended -> waits.abandon(wait));
         return wait.answer()
                 .compose(failed -> finder.idsOf(List.copyOf(failed.orElse(Set.of())))
                         .compose(named -> exchange.respond(new WaitResult(failed.isPresent(), named))));
     }
 
-    private Map<Long, Job> requireVisible(List<Long> ids, Map<Long, Job> found, JobViewer jobViewer) {
+    private Map<Long, Job> requireVisible(List<Long> ids, Map<Long, Job> found, JobViewer viewer) {
         for (long id : ids) {
             try {
-                jobViewer.requireReadable(readView.view().server(), found.get(id), true);
+                viewer.requireReadable(readView.view().server(), found.get(id), true);
             } catch (Refusal refusal) {
                 throw refusal.about(readView.view().fullIdOf(id));
             }

@@ -1,5 +1,6 @@
 package org.partita.server.job.http;
 
+import org.partita.core.api.BulkSubmitRequest.Response;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -41,12 +42,12 @@ final class BulkSubmission {
         InputLimit.BULK_JOBS.check(jobs.size());
     }
 
-    Future<BulkSubmitRequest.Response> run() {
+    Future<Response> run() {
         submitNext();
         return allStarted
                 .future()
                 .compose(begun -> Future.all(results))
-                .map(all -> new BulkSubmitRequest.Response(all.list()));
+                .map(all -> new Response(all.list()));
     }
 
     private void submitNext() {

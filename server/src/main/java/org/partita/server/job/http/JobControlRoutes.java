@@ -40,7 +40,7 @@ import org.partita.server.state.ChangeAction;
 import org.partita.server.state.writer.Writer;
 
 /** The routes that move, reorder, rerun, suspend, signal, write to and run jobs. */
-public record JobControlRoutes(Writer writer, JobFinder finder, MomLinks moms, QrunService qrunService) {
+public record JobControlRoutes(Writer writer, JobFinder finder, MomLinks moms, QrunService qrun) {
 
     public void addTo(RestRouteRegistry routes) {
         add(
@@ -67,24 +67,10 @@ public record JobControlRoutes(Writer writer, JobFinder finder, MomLinks moms, Q
                 "Resume suspended jobs",
                 JobControlRequest.SuspendOrResume.class,
                 (caller, body) -> apply(caller, body, OperatorSuspension.RESUME));
-        add(
-                routes,
-                "signal",
-                "Send a signal to jobs",
-                JobControlRequest.Signal.class,
-                (caller, body) -> notifyJobs(
-                        caller,
-                        body,
-                        ChangeAction.SIGNALLED,
-                        new RunNotice.Signal(SignalNumbers.parse(body.signal()))));
+        add(routes, "signal", "Send a signal to jobs", JobControlRequest.Signal.class, this::signal);
         add(routes, "message", "Write a line to the output of jobs", JobControlRequest.Message.class, this::message);
         add(routes, "swap", "Have two waiting jobs change places", JobControlRequest.Swap.class, this::swap);
-        add(
-                routes,
-                "run",
-                "Start jobs now",
-                JobControlRequest.Run.class,
-                (caller, body) -> run(caller, body).map(errors -> ignoreStartedSubjobsInRanges(body, errors)));
+        add(routes, "run", "Start jobs now", JobControlRequest.Run.class, (caller, body) -> run(caller, body).map(errors -> ignoreStartedSubjobsInRanges(body, errors)));
     }
 
     private static <T> void add(
@@ -112,16 +98,18 @@ public record JobControlRoutes(Writer writer, JobFinder finder, MomLinks moms, Q
                 .applyTo(body.ids().stream().map(JobFinder::parseRef).toList());
     }
 
-    private Future<List<ProblemDetails>> message(AuthenticatedCaller caller, JobControlRequest.Message body) {
+    private Future<List<ProblemDetails>> signal(AuthenticatedCaller caller, JobControlRequest.Signal body) {
+RunNotice notice = new RunNotice.Signal(SignalNumbers.parse(body.signal()));
+return notifyJobs(caller, body, ChangeAction.SIGNALLED, notice);
+}
+
+private Future<List<ProblemDetails>> message(AuthenticatedCaller caller, JobControlRequest.Message body) {
         InputLimit.MESSAGE_LENGTH.check(body.text().length());
         if (body.text().indexOf('\0') >= 0) {
             throw ErrorCode.BAD_VALUE.because("a message may not hold a NUL character");
         }
-        return notifyJobs(
-                caller,
-                body,
-                ChangeAction.MESSAGED,
-                new RunNotice.Message(body.text(), body.stdout(), body.stderr() || !body.stdout()));
+        RunNotice notice = new RunNotice.Message(body.text(), body.stdout(), body.stderr() || !body.stdout());
+return notifyJobs(caller, body, ChangeAction.MESSAGED, notice);
     }
 
     private Future<List<ProblemDetails>> notifyJobs(
@@ -152,7 +140,7 @@ public record JobControlRoutes(Writer writer, JobFinder finder, MomLinks moms, Q
         return apply(caller, body, new RunJobNow.Precheck(passed::add)).compose(errors -> {
             Future<Boolean> done = Future.succeededFuture();
             for (Job job : passed) {
-                done = done.compose(earlier -> qrunService
+                done = done.compose(earlier -> qrun
                         .run(caller, job)
                         .recover(failure -> failure instanceof Refusal refusal
                                 ? Future.succeededFuture(errors.add(problem(refusal, job)))
@@ -170,17 +158,14 @@ public record JobControlRoutes(Writer writer, JobFinder finder, MomLinks moms, Q
                 .flatMap(JobRef::subjobs)
                 .map(JobRef::id)
                 .collect(Collectors.toSet());
-        Predicate<Long> runs =
-                id -> writer.view().job(id).flatMap(Job::activeRun).isPresent();
-        return errors.stream()
-                .filter(problemDetails -> {
-                    long id = JobFinder.parseRef(requireNonNull(problemDetails.job()))
-                            .id();
-                    return !inRanges.contains(id)
-                            || !(problemDetails.code() == ErrorCode.SUBJOB_FINISHED.number()
-                                    || (problemDetails.code() == ErrorCode.BAD_STATE.number() && runs.test(id)));
-                })
-                .toList();
+        return errors.stream().filter(problem -> {
+long id = JobFinder.parseRef(requireNonNull(problem.job())).id();
+return !(inRanges.contains(id) && hasStarted(id, problem));
+}).toList();
+}
+
+private boolean hasStarted(long subjob, ProblemDetails problem) {
+return problem.code() == ErrorCode.SUBJOB_FINISHED.number() || (problem.code() == ErrorCode.BAD_STATE.number() && writer.view().job(subjob).flatMap(Job::activeRun).isPresent());
     }
 
     private ProblemDetails problem(Refusal refusal, Job job) {

@@ -1,5 +1,6 @@
 package org.partita.server.job.http;
 
+import org.partita.core.job.JobOutcome;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
@@ -50,20 +51,9 @@ final class JobListCriteria {
                     time("submitted_since", "Jobs submitted then or later"), (time, job) -> job.submittedAt() >= time),
             new Criterion<>(
                     time("submitted_before", "Jobs submitted earlier"), (time, job) -> job.submittedAt() < time),
-            new Criterion<>(
-                    FINISHED_SINCE,
-                    (time, job) -> job.outcome()
-                            .filter(end -> end.finishedAt() >= time)
-                            .isPresent()),
-            new Criterion<>(
-                    FINISHED_BEFORE,
-                    (time, job) ->
-                            job.outcome().filter(end -> end.finishedAt() < time).isPresent()),
-            new Criterion<>(
-                    SUCCEEDED,
-                    (wanted, job) -> job.outcome()
-                            .filter(end -> end.isSuccess() == wanted)
-                            .isPresent()));
+            new Criterion<>(FINISHED_SINCE, (time, job) -> ended(job, end -> end.finishedAt() >= time)),
+new Criterion<>(FINISHED_BEFORE, (time, job) -> ended(job, end -> end.finishedAt() < time)),
+new Criterion<>(SUCCEEDED, (wanted, job) -> ended(job, end -> end.isSuccess() == wanted)));
 
     private JobListCriteria() {}
 
@@ -78,10 +68,9 @@ final class JobListCriteria {
                 .reduce(job -> true, Predicate::and);
     }
 
-    private static RestParameter<Long> time(String name, String help) {
-        return RestParameter.of(
-                name,
-                AttributeType.TIME.requiring("seconds since 1970", seconds -> seconds >= 0 && seconds < 1L << 36),
-                help);
-    }
+    private static boolean ended(Job job, Predicate<JobOutcome> how) { return job.outcome().filter(how).isPresent(); }
+
+private static RestParameter<Long> time(String name, String help) {
+return RestParameter.of(name, AttributeType.TIME.requiring("seconds since 1970", at -> at >= 0 && at < 1L << 36), help);
+}
 }

@@ -1,5 +1,7 @@
 package org.partita.server.job.http;
 
+import org.partita.core.cluster.Server;
+import org.partita.server.job.http.SubjobPager.Item;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,87 +52,65 @@ public record JobListRoute(Writer writer, JobHistory history, JobFinder finder, 
                         .with(JobListCriteria.parameters())
                         .returns(
                                 new ResponseContent.Listing(ListingMetadata.OfJobs.class, "jobs", JobJsonRenderer.JOB)),
-                exchange -> new Query(this, exchange).respond());
+                exchange -> new Query(exchange).respond());
     }
 
     /** The state of one listing request. */
-    private static final class Query {
-        private final JobListRoute route;
-        private final Writer writer;
+    private final class Query {
         private final RestExchange exchange;
-        private final JobViewer jobViewer;
+        private final JobViewer viewer;
         private final JobListFilter filter;
         private final JobListCursor cursor;
         private final JobListStreamer listing;
         private final int size;
 
-        Query(JobListRoute route, RestExchange exchange) {
-            this.route = route;
-            this.exchange = exchange;
-            writer = route.writer();
-            jobViewer = route.renderer().audience(exchange);
+        Query(RestExchange exchange) { this.exchange = exchange;
+            viewer = renderer.audience(exchange);
             filter = JobListFilter.of(exchange, writer.view());
             cursor = exchange.find(CURSOR).orElseGet(() -> new JobListCursor(writer.revision(), JobListCursor.START));
             long limit = exchange.find(LIMIT).orElse((long) Integer.MAX_VALUE);
             size = (int) Math.min(
-                    Math.max(limit + 1, MIN_PAGE_SIZE), jobViewer.wantsInputs() ? PAGE_SIZE_WITH_INPUTS : PAGE_SIZE);
-            listing = new JobListStreamer(
-                    exchange,
-                    writer.view().server(),
+                    Math.max(limit + 1, MIN_PAGE_SIZE), viewer.wantsInputs() ? PAGE_SIZE_WITH_INPUTS : PAGE_SIZE);
+            Server server = writer.view().server();
+listing = new JobListStreamer(exchange, server,
                     cursor,
                     (int) limit,
-                    jobs -> route.renderer().render(jobs, jobViewer));
+                    jobs -> renderer.render(jobs, viewer));
         }
 
         Future<Void> respond() {
-            if (exchange.flag(NEWEST_FIRST)
-                    && (exchange.flag(SUBJOBS)
-                            || exchange.find(IDS).isPresent()
-                            || exchange.find(ARRAY).isPresent())) {
+            if (exchange.flag(NEWEST_FIRST) && (exchange.flag(SUBJOBS) || has(IDS) || has(ARRAY))) {
                 throw ErrorCode.INVALID_REQUEST.because("newest_first does not go with id, array or subjobs");
             }
-            if (exchange.find(IDS).isPresent()) {
+            if (has(IDS)) {
                 return listByIds(
                         exchange.all(IDS).stream().map(JobFinder::parseRef).toList());
             }
             return exchange.find(ARRAY).map(this::listSubjobs).orElseGet(this::listAll);
         }
 
-        private Future<Void> listAll() {
-            if (!exchange.flag(SUBJOBS)) {
-                return listing.send(
-                        new JobPager(
-                                writer,
-                                route.history(),
-                                filter,
-                                jobViewer,
-                                size,
-                                JobIds.numberOf(cursor.after()),
-                                exchange.flag(NEWEST_FIRST))::next,
-                        List.of());
-            }
-            JobPager arrays = new JobPager(
-                    writer,
-                    route.history(),
-                    filter.forArrays(),
-                    jobViewer,
-                    size,
-                    JobIds.numberOf(cursor.after()) - 1,
-                    false);
-            return listing.send(
-                    new SubjobPager(writer, route.finder(), List.of(), arrays::next, filter, size, cursor)::next,
-                    List.of());
-        }
+        private boolean has(RestParameter<?> parameter) { return exchange.find(parameter).isPresent(); }
 
-        private Future<Void> listSubjobs(String id) {
-            return route.finder()
+private Future<Void> listAll() {
+long after = JobIds.numberOf(cursor.after());
+if (!exchange.flag(SUBJOBS)) {
+JobPager jobs = new JobPager(writer, history, filter, viewer, size, after, exchange.flag(NEWEST_FIRST));
+return listing.send(jobs::next, List.of());
+}
+JobPager arrays = new JobPager(writer, history, filter.forArrays(), viewer, size, after - 1, false);
+SubjobPager subjobs = new SubjobPager(writer, finder, List.of(), arrays::next, filter, size, cursor);
+return listing.send(subjobs::next, List.of());
+}
+
+private Future<Void> listSubjobs(String id) {
+            return finder
                     .readable(exchange.caller(), JobFinder.parseId(id))
                     .compose(array -> {
                         if (!array.isArray()) {
                             throw ErrorCode.INVALID_REQUEST.because(id + " is not an array");
                         }
                         return send(
-                                List.of(new SubjobPager.Item(array, false, filter.subjobsOf(writer.view(), array))),
+                                List.of(new Item(array, false, filter.subjobsOf(writer.view(), array))),
                                 List.of());
                     });
         }
@@ -139,46 +119,43 @@ public record JobListRoute(Writer writer, JobHistory history, JobFinder finder, 
             if (refs.size() > Api.MAX_IDS_IN_QUERY) {
                 throw ErrorCode.TOO_LARGE.about("ids in a query may be at most " + Api.MAX_IDS_IN_QUERY);
             }
-            if (Stream.<RestParameter<?>>of(ARRAY, LIMIT, CURSOR)
-                    .anyMatch(other -> exchange.find(other).isPresent())) {
+            if (has(ARRAY) || has(LIMIT) || has(CURSOR)) {
                 throw ErrorCode.INVALID_REQUEST.because("id does not go with array, limit or cursor");
             }
-            JobFinder finder = route.finder();
-            return finder.find(refs.stream().map(JobRef::number).toList(), finder.historyCutoff())
-                    .compose(found -> {
-                        List<SubjobPager.Item> items = new ArrayList<>();
+            
+            List<Long> numbers = refs.stream().map(JobRef::number).toList();
+return finder.find(numbers, finder.historyCutoff()).compose(found -> { Server server = writer.view().server();
+                        List<Item> items = new ArrayList<>();
                         List<ProblemDetails> errors = new ArrayList<>();
                         for (JobRef ref : refs) {
                             try {
-                                items.add(item(
-                                        ref,
-                                        jobViewer.requireReadable(
-                                                writer.view().server(), found.get(ref.number()), filter.history())));
+                                Job job = viewer.requireReadable(server, found.get(ref.number()), filter.history());
+items.add(item(ref, job));
                             } catch (Refusal refusal) {
                                 errors.add(ProblemDetails.of(
-                                        refusal, ref.text(writer.view().server().name())));
+                                        refusal, ref.text(server.name())));
                             }
                         }
                         return send(items, errors);
                     });
         }
 
-        private SubjobPager.Item item(JobRef ref, Job job) {
+        private Item item(JobRef ref, Job job) {
 
             if (ref.indices() == null) {
-                return new SubjobPager.Item(
+                return new Item(
                         job, true, exchange.flag(SUBJOBS) ? filter.subjobsOf(writer.view(), job) : ArrayIndices.NONE);
             }
             if (job.array() == null
                     || ref.indices().stream().noneMatch(job.array().submitted()::contains)) {
                 throw ErrorCode.UNKNOWN_JOB.refusal();
             }
-            return new SubjobPager.Item(job, false, ref.indices());
+            return new Item(job, false, ref.indices());
         }
 
-        private Future<Void> send(List<SubjobPager.Item> items, List<ProblemDetails> errors) {
+        private Future<Void> send(List<Item> items, List<ProblemDetails> errors) {
             return listing.send(
-                    new SubjobPager(writer, route.finder(), items, null, filter, size, cursor)::next, errors);
+                    new SubjobPager(writer, finder, items, null, filter, size, cursor)::next, errors);
         }
     }
 }

@@ -1,5 +1,7 @@
 package org.partita.server.job.http;
 
+import org.partita.server.job.http.JobJsonRenderer.Slice;
+import org.partita.server.job.http.JobPager.Page;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
@@ -22,7 +24,7 @@ import org.partita.server.http.RestExchange;
 public final class JobListStreamer {
     private final RestExchange exchange;
     private final Server server;
-    private final Function<List<Job>, Future<JobJsonRenderer.Slice>> renderer;
+    private final Function<List<Job>, Future<Slice>> renderer;
     private final JobListCursor start;
     private int remaining;
     private @Nullable String nextCursor;
@@ -35,7 +37,7 @@ public final class JobListStreamer {
             Server server,
             JobListCursor start,
             int limit,
-            Function<List<Job>, Future<JobJsonRenderer.Slice>> renderer) {
+            Function<List<Job>, Future<Slice>> renderer) {
         this.start = start;
         remaining = limit;
         this.exchange = exchange;
@@ -43,48 +45,41 @@ public final class JobListStreamer {
         this.renderer = renderer;
     }
 
-    public Future<Void> send(Supplier<Future<JobPager.Page>> pages, List<ProblemDetails> errors) {
+    public Future<Void> send(Supplier<Future<Page>> pages, List<ProblemDetails> errors) {
         Promise<Void> sent = Promise.promise();
         sendNext(() -> nextPage(pages), errors, sent);
         return sent.future();
     }
 
-    private Future<Part> nextPage(Supplier<Future<JobPager.Page>> pages) {
+    private Future<Part> nextPage(Supplier<Future<Page>> pages) {
         return pages.get()
                 .map(this::applyLimit)
                 .compose(page -> renderer.apply(page.jobs())
                         .map(slice -> part(slice, page.last() ? null : () -> nextPage(pages))));
     }
 
-    private static Part part(JobJsonRenderer.Slice slice, @Nullable Supplier<Future<Part>> nextPage) {
-        Supplier<Future<JobJsonRenderer.Slice>> rest = slice.rest();
+    private static Part part(Slice slice, @Nullable Supplier<Future<Part>> nextPage) {
+        Supplier<Future<Slice>> rest = slice.rest();
         return new Part(slice.json(), rest == null ? nextPage : () -> rest.get().map(more -> part(more, nextPage)));
     }
 
     private void sendNext(Supplier<Future<Part>> parts, List<ProblemDetails> errors, Promise<Void> sent) {
-        exchange.inTurn(parts)
-                .compose(part -> write(part.jobs(), part.next() == null, errors).map(part))
-                .onComplete(
-                        part -> {
-                            Supplier<Future<Part>> next = part.next();
-                            if (next == null) {
-                                sent.complete();
-                            } else {
-                                // A timer lets the event loop serve its sockets between pages.
-                                exchange.context().vertx().setTimer(1, id -> sendNext(next, errors, sent));
-                            }
-                        },
-                        sent::fail);
+        exchange.inTurn(parts).compose(part -> write(part.jobs(), part.next() == null, errors).map(part)).onFailure(sent::fail).onSuccess(part -> {
+Supplier<Future<Part>> next = part.next();
+if (next == null) { sent.complete(); } else {
+// A timer lets the event loop serve its sockets between pages.
+exchange.context().vertx().setTimer(1, id -> sendNext(next, errors, sent));
+}});
     }
 
-    private JobPager.Page applyLimit(JobPager.Page page) {
+    private Page applyLimit(Page page) {
         List<Job> jobs = page.jobs();
         if (jobs.size() < remaining || (jobs.size() == remaining && page.last())) {
             remaining -= jobs.size();
             return page;
         }
         nextCursor = new JobListCursor(start.revision(), jobs.get(remaining - 1).id()).text();
-        return new JobPager.Page(jobs.subList(0, remaining), true);
+        return new Page(jobs.subList(0, remaining), true);
     }
 
     private Future<Void> write(Buffer jobs, boolean last, List<ProblemDetails> errors) {

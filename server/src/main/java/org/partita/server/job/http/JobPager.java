@@ -1,5 +1,6 @@
 package org.partita.server.job.http;
 
+import org.partita.core.state.ClusterState;
 import io.vertx.core.Future;
 import java.util.Collection;
 import java.util.Collections;
@@ -22,7 +23,7 @@ public final class JobPager {
     private final ReadView readView;
     private final JobHistory history;
     private final JobListFilter filter;
-    private final JobViewer jobViewer;
+    private final JobViewer viewer;
     private final int size;
     private final boolean newestFirst;
     private long cursor;
@@ -31,7 +32,7 @@ public final class JobPager {
             ReadView readView,
             JobHistory history,
             JobListFilter filter,
-            JobViewer jobViewer,
+            JobViewer viewer,
             int size,
             long after,
             boolean newestFirst) {
@@ -40,46 +41,36 @@ public final class JobPager {
         this.readView = readView;
         this.history = history;
         this.filter = filter;
-        this.jobViewer = jobViewer;
+        this.viewer = viewer;
         this.size = size;
     }
 
     /** Reads the view before history, so that a job that finishes in between is seen twice and not missed. */
     Future<Page> next() {
-        Server server = readView.view().server();
-        List<Job> live = (newestFirst
-                        ? readView.view().jobsBefore(cursor)
-                        : readView.view().jobsAfter(cursor))
-                .filter(job -> filter.matches(readView.view(), job))
-                .limit(size)
+        ClusterState view = readView.view();
+Server server = view.server();
+List<Job> live = (newestFirst ? view.jobsBefore(cursor) : view.jobsAfter(cursor)).filter(job -> filter.matches(view, job)).limit(size)
                 .toList();
-        List<String> users =
-                jobViewer.seesOnlyOwnJobs(server) ? List.of(jobViewer.caller().user()) : filter.users();
-        Future<List<Job>> finished = filter.readsHistory()
-                ? history.page(
-                        new JobHistory.Filter(
-                                Math.max(filter.finishedSince(), JobHistory.cutoff(server, readView.now())),
-                                filter.queue(),
-                                users,
-                                filter.names(),
-                                filter.search(),
-                                filter.parent()),
-                        cursor,
-                        newestFirst,
-                        size)
-                : Future.succeededFuture(List.of());
+        Future<List<Job>> finished = filter.readsHistory() ? finished(server) : Future.succeededFuture(List.of());
         return finished.map(past -> {
             Comparator<Long> order = newestFirst ? Comparator.reverseOrder() : Comparator.naturalOrder();
             cursor = Collections.min(List.of(completeUpTo(live), completeUpTo(past)), order);
             List<Job> jobs = (past.isEmpty() ? live : merged(live, past, order))
                     .stream()
-                            .filter(job -> filter.matches(readView.view(), job) && jobViewer.maySee(server, job))
+                            .filter(job -> filter.matches(readView.view(), job) && viewer.maySee(server, job))
                             .toList();
             return new Page(jobs, cursor == end());
         });
     }
 
-    private Collection<Job> merged(List<Job> live, List<Job> past, Comparator<Long> order) {
+    private Future<List<Job>> finished(Server server) {
+long since = Math.max(filter.finishedSince(), JobHistory.cutoff(server, readView.now()));
+List<String> users = viewer.seesOnlyOwnJobs(server) ? List.of(viewer.caller().user()) : filter.users();
+JobHistory.Filter wanted = new JobHistory.Filter(since, filter.queue(), users, filter.names(), filter.search(), filter.parent());
+return history.page(wanted, cursor, newestFirst, size);
+}
+
+private Collection<Job> merged(List<Job> live, List<Job> past, Comparator<Long> order) {
         NavigableMap<Long, Job> merged = new TreeMap<>(order);
         Stream.concat(live.stream(), past.stream()).forEach(job -> merged.put(job.id(), job));
         return merged.headMap(cursor, true).values();

@@ -1,5 +1,6 @@
 package org.partita.server.job.http;
 
+import org.partita.core.privacy.JobVisibility;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import java.util.List;
@@ -29,7 +30,7 @@ public record JobReadRoutes(
         ReadView readView,
         JobFinder finder,
         JobJsonRenderer renderer,
-        WaitRegistry waitRegistry,
+        WaitRegistry waits,
         JobExplainer explainer,
         JobSubmitter submitter) {
     public void addTo(RestRouteRegistry routes) {
@@ -44,10 +45,8 @@ public record JobReadRoutes(
                 RestRoute.get("explainJob", one + Api.WHY, "Say why a job waits")
                         .returns(JobExplanation.class),
                 this::explain);
-        routes.add(
-                RestRoute.get(
-                                "getFailedIndices",
-                                one + Api.FAILED_INDICES,
+        String failed = one + Api.FAILED_INDICES;
+routes.add(RestRoute.get("getFailedIndices", failed,
                                 "Name the subjobs of an array that have failed")
                         .returns(FailedIndices.class),
                 this::failedIndices);
@@ -66,10 +65,10 @@ public record JobReadRoutes(
     }
 
     private Future<Void> show(RestExchange exchange) {
-        JobViewer jobViewer = renderer.audience(exchange);
+        JobViewer viewer = renderer.audience(exchange);
         long id = JobFinder.parseId(exchange.pathParameter("id"));
         Optional<Long> wait = exchange.find(RestParameter.WAIT);
-        Optional<Job> live = readView.view().jobOrSubjob(id).map(job -> finder.readable(job, jobViewer));
+        Optional<Job> live = readView.view().jobOrSubjob(id).map(job -> finder.readable(job, viewer));
         Future<Optional<Job>> finished = live.isPresent() && wait.orElse(0L) > 0
                 ? awaitFinish(live.get(), wait.orElseThrow(), exchange)
                 : Future.succeededFuture(Optional.empty());
@@ -77,8 +76,8 @@ public record JobReadRoutes(
         long since = wait.isPresent() ? 0 : finder.historyCutoff();
         return finished.compose(job -> job.isPresent()
                         ? Future.succeededFuture(job.get())
-                        : finder.find(List.of(id), since).map(found -> finder.readable(found.get(id), jobViewer)))
-                .compose(job -> renderer.render(job, jobViewer))
+                        : finder.find(List.of(id), since).map(found -> finder.readable(found.get(id), viewer)))
+                .compose(job -> renderer.render(job, viewer))
                 .compose(json -> exchange.context()
                         .response()
                         .putHeader(HttpHeaders.CONTENT_TYPE, RestExchange.JSON)
@@ -92,9 +91,9 @@ public record JobReadRoutes(
     private Future<Optional<Job>> awaitFinish(Job job, long seconds, RestExchange exchange) {
         exchange.beginLongPoll();
         PendingWait wait = new PendingWait(null, Set.of(job.id()), null);
-        waitRegistry.register(wait, named -> Future.succeededFuture(Map.of()));
-        waitRegistry.expireAfter(seconds, wait, exchange.context().vertx());
-        exchange.context().addEndHandler(ended -> waitRegistry.abandon(wait));
+        waits.register(wait, named -> Future.succeededFuture(Map.of()));
+        waits.expireAfter(seconds, wait, exchange.context().vertx());
+        exchange.context().addEndHandler(ended -> waits.abandon(wait));
         return wait.answer().map(failed -> wait.lastEnded());
     }
 
@@ -114,10 +113,8 @@ public record JobReadRoutes(
 
     private Future<Void> answer(RestExchange exchange, JobExplanation all) {
         JobForecast forecast = all.forecast();
-        return exchange.respond(
-                forecast == null
-                        ? all
-                        : all.withForecast(JobViewer.visibility(readView, exchange.caller())
-                                .redact(forecast)));
+        if (forecast == null) { return exchange.respond(all); }
+JobVisibility visibility = JobViewer.visibility(readView, exchange.caller());
+return exchange.respond(all.withForecast(visibility.redact(forecast)));
     }
 }

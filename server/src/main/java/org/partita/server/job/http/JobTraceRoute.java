@@ -43,10 +43,10 @@ public record JobTraceRoute(ReadView readView, JobFinder finder, JobTraceReader 
             throw ErrorCode.UNKNOWN_JOB.refusal();
         }
         ClusterState view = readView.view();
-        JobViewer jobViewer = JobViewer.of(caller, readView.roleOf(caller), List.of());
+        JobViewer viewer = JobViewer.of(caller, readView.roleOf(caller), List.of());
         if (job == null
-                ? jobViewer.seesOnlyOwnJobs(view.server()) && !wasSubmittedBy(caller, all.get(0))
-                : !jobViewer.maySee(view.server(), job)) {
+                ? viewer.seesOnlyOwnJobs(view.server()) && !wasSubmittedBy(caller, all.get(0))
+                : !viewer.maySee(view.server(), job)) {
             throw ErrorCode.UNAUTHORIZED.refusal();
         }
         boolean truncated = all.size() > JobTraceReader.MAX_EVENTS;

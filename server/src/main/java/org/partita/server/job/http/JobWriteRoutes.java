@@ -39,18 +39,7 @@ import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.writer.Writer;
 
 /** The routes that submit, delete, hold and release jobs. */
-public final class JobWriteRoutes {
-    private final Writer writer;
-    private final JobSubmitter submitter;
-    private final JobFinder finder;
-    private final ServerHooks hooks;
-
-    public JobWriteRoutes(Writer writer, JobSubmitter submitter, JobFinder finder, ServerHooks hooks) {
-        this.hooks = hooks;
-        this.writer = writer;
-        this.submitter = submitter;
-        this.finder = finder;
-    }
+public record JobWriteRoutes(Writer writer, JobSubmitter submitter, JobFinder finder, ServerHooks hooks) {
 
     public void addTo(RestRouteRegistry routes) {
         routes.add(
@@ -59,11 +48,8 @@ public final class JobWriteRoutes {
                         .takes(SubmitRequest.class)
                         .returns(201, WriteResponse.Id.class),
                 this::submit);
-        routes.add(
-                RestRoute.post(
-                                "submitJobs",
-                                Api.BULK,
-                                "Submit up to " + InputLimit.BULK_JOBS.max() + " jobs, each taken or refused by itself")
+        String bulk = "Submit up to " + InputLimit.BULK_JOBS.max() + " jobs, each taken or refused by itself";
+routes.add(RestRoute.post("submitJobs", Api.BULK, bulk)
                         .with(RestParameter.IDEMPOTENCY_KEY)
                         .takes(BulkSubmitRequest.class)
                         .returns(BulkSubmitRequest.Response.class),
@@ -85,14 +71,14 @@ public final class JobWriteRoutes {
 
     private Future<Void> alter(RestExchange exchange) {
         AlterJobsRequest body = exchange.body(AlterJobsRequest.class);
-        AlterJob alterJob = new AlterJob(body.attributes(), body.resources());
+        AlterJob alter = new AlterJob(body.attributes(), body.resources());
         if (!hooks.hasHooksFor(HookEvent.MODIFYJOB)) {
-            return control(exchange, body.ids(), alterJob);
+            return control(exchange, body.ids(), alter);
         }
         List<ProblemDetails> errors = new ArrayList<>();
         Future<Boolean> done = Future.succeededFuture();
         for (JobRef id : body.ids().stream().map(JobFinder::parseRef).toList()) {
-            done = done.compose(earlier -> alterWithHooks(exchange.caller(), id, alterJob))
+            done = done.compose(earlier -> alterWithHooks(exchange.caller(), id, alter))
                     .map(errors::addAll);
         }
         return done.compose(all -> exchange.respond(new WriteResponse.Errors(errors)));
@@ -102,18 +88,13 @@ public final class JobWriteRoutes {
      * A hook's refusal also goes through the state machine, which first reports if the job is finished or belongs to
      * another user.
      */
-    private Future<List<ProblemDetails>> alterWithHooks(AuthenticatedCaller caller, JobRef id, AlterJob alterJob) {
-        return hooks.modifyjob(caller, id.id(), alterJob)
-                .compose(
-                        acceptedRequest -> apply(acceptedRequest.caller(), acceptedRequest.request(), List.of(id)),
-                        failure -> failure instanceof Refusal refusal
-                                ? apply(
-                                        caller,
-                                        (JobControl.CustomOperation) (transaction, by, job) -> {
-                                            throw refusal;
-                                        },
-                                        List.of(id))
-                                : Future.failedFuture(failure));
+    private Future<List<ProblemDetails>> alterWithHooks(AuthenticatedCaller caller, JobRef id, AlterJob alter) {
+        return hooks.modifyjob(caller, id.id(), alter).transform(result -> {
+if (result.succeeded()) { return apply(result.result().caller(), result.result().request(), List.of(id)); }
+if (!(result.cause() instanceof Refusal refusal)) { return Future.failedFuture(result.cause()); }
+JobControl.CustomOperation refuse = (transaction, by, job) -> { throw refusal; };
+return apply(caller, refuse, List.of(id));
+});
     }
 
     private Future<List<ProblemDetails>> apply(
@@ -123,18 +104,15 @@ public final class JobWriteRoutes {
 
     private Future<Void> submit(RestExchange exchange) {
         List<String> warnings = new ArrayList<>();
-        return submitter
-                .submit(
-                        exchange.caller(),
-                        exchange.submission(writer.view().server()),
+        SubmitRequest request = exchange.submission(writer.view().server());
+return submitter.submit(exchange.caller(), request,
                         exchange.idempotencyKey(),
                         warnings::add,
                         () -> {})
                 .compose(finder::idOf)
                 .compose(id -> {
-                    exchange.context()
-                            .response()
-                            .putHeader(HttpHeaders.LOCATION, Api.JOBS + "/" + URLEncoder.encode(id, UTF_8));
+                    String location = Api.JOBS + "/" + URLEncoder.encode(id, UTF_8);
+exchange.context().response().putHeader(HttpHeaders.LOCATION, location);
                     return exchange.respond(new WriteResponse.Id(id, warnings.isEmpty() ? null : warnings));
                 });
     }

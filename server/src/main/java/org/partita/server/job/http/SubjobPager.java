@@ -1,5 +1,7 @@
 package org.partita.server.job.http;
 
+import java.util.Objects;
+import org.partita.server.job.http.JobPager.Page;
 import static java.util.Objects.requireNonNull;
 
 import io.vertx.core.Future;
@@ -31,7 +33,7 @@ final class SubjobPager {
 
     private final ReadView readView;
     private final JobFinder finder;
-    private final @Nullable Supplier<Future<JobPager.Page>> source;
+    private final @Nullable Supplier<Future<Page>> source;
     private final JobListFilter filter;
     private final int size;
     private final JobListCursor cursor;
@@ -45,7 +47,7 @@ final class SubjobPager {
             ReadView readView,
             JobFinder finder,
             List<Item> items,
-            @Nullable Supplier<Future<JobPager.Page>> source,
+            @Nullable Supplier<Future<Page>> source,
             JobListFilter filter,
             int size,
             JobListCursor cursor) {
@@ -59,7 +61,7 @@ final class SubjobPager {
         this.size = size;
     }
 
-    Future<JobPager.Page> next() {
+    Future<Page> next() {
         if (!items.isEmpty() || indices.hasNext() || sourceIsDone) {
             return page();
         }
@@ -70,7 +72,7 @@ final class SubjobPager {
         });
     }
 
-    private Future<JobPager.Page> page() {
+    private Future<Page> page() {
         List<Long> ids = new ArrayList<>();
         Map<Long, Job> known = new HashMap<>();
         while (ids.size() < size && (indices.hasNext() || !items.isEmpty())) {
@@ -90,15 +92,11 @@ final class SubjobPager {
             }
         }
         boolean last = sourceIsDone && items.isEmpty() && !indices.hasNext();
-        return finder.find(ids.stream().filter(id -> !known.containsKey(id)).toList(), 0)
-                .map(found -> {
-                    known.putAll(found);
-                    return new JobPager.Page(
-                            ids.stream()
-                                    .flatMap(id -> Stream.ofNullable(known.get(id)))
-                                    .filter(job -> filter.matches(readView.view(), job))
-                                    .toList(),
-                            last);
-                });
+        List<Long> unknown = ids.stream().filter(id -> !known.containsKey(id)).toList();
+return finder.find(unknown, 0).map(found -> {
+known.putAll(found);
+Stream<Job> jobs = ids.stream().map(known::get).filter(Objects::nonNull);
+return new Page(jobs.filter(job -> filter.matches(readView.view(), job)).toList(), last);
+});
     }
 }
