@@ -1,6 +1,8 @@
 package org.partita.commands.manual;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -79,7 +81,23 @@ public record CommandDoc(String name, String description, List<String> usage, Li
                 name + " " + word,
                 description.lines().filter(line -> line.startsWith(word + " ")).collect(Collectors.joining("\n")),
                 forms,
-                options.stream().filter(option -> typed.contains(option.name())).toList());
+                options.stream()
+                        .filter(option -> typed.contains(option.name()))
+                        .map(option -> withChoices(option, String.join(" ", forms)))
+                        .toList());
+    }
+
+    /** A subcommand's usage may allow more values than the one that an option's label names, as in -F csv|json. */
+    private static Option withChoices(Option option, String usage) {
+        Matcher choices = Pattern.compile(Pattern.quote(option.name()) + " (\\w+(?:\\|\\w+)+)")
+                .matcher(usage);
+        return choices.find()
+                        && Arrays.asList(choices.group(1).split("\\|", -1)).contains(option.label())
+                ? Option.withValue(
+                        option.name(),
+                        choices.group(1),
+                        "One of " + choices.group(1).replace("|", ", "))
+                : option;
     }
 
     public CommandSyntax syntax() {

@@ -42,4 +42,12 @@ class PartitaCommandTest {
                 .contains("token revoke")
                 .doesNotContain("report");
     }
+
+    @Test
+    void theHelpOfReportListsAllItsFormats() {
+        String help = new FakeInvocation()
+                .run(new PartitaCommand(), server, "report", "--help")
+                .out();
+        assertThat(help).contains("One of csv, json, swf").doesNotContain("Print JSON");
+    }
 }

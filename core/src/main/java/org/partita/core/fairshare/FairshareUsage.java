@@ -61,7 +61,8 @@ public record FairshareUsage(ClusterState state, String sched, UsageFormula usag
     public Change chargeIdle(Job job, long cpus, double rate, long seconds) {
         String entity = usageFormula.entity().of(job);
         Resources idle = Resources.NONE.with(BuiltInResources.NCPUS, new IntegerValue(cpus));
-double charge = ChargeBasis.asRequested(rate).priceOfTime(usageFormula.formula(), usageFormula.catalog(), idle, (double) seconds, 0);
+        double charge = ChargeBasis.asRequested(rate)
+                .priceOfTime(usageFormula.formula(), usageFormula.catalog(), idle, (double) seconds, 0);
         return new Change.PutAccount(new FairshareAccount(sched, entity, storedUsage(entity) + charge, now));
     }
 
@@ -86,7 +87,13 @@ double charge = ChargeBasis.asRequested(rate).priceOfTime(usageFormula.formula()
      * the new settings apply only from now on.
      */
     public static List<Change> carryOver(ClusterState state, Sched before, Sched after, long now) {
-        if (Stream.of(PolicyAttributes.FAIRSHARE_ENTITY, PolicyAttributes.FAIRSHARE_USAGE, PolicyAttributes.DECAY_TIME, PolicyAttributes.DECAY_FACTOR).allMatch(key -> Objects.equals(before.settings().value(key), after.settings().value(key)))) {
+        if (Stream.of(
+                        PolicyAttributes.FAIRSHARE_ENTITY,
+                        PolicyAttributes.FAIRSHARE_USAGE,
+                        PolicyAttributes.DECAY_TIME,
+                        PolicyAttributes.DECAY_FACTOR)
+                .allMatch(key -> Objects.equals(
+                        before.settings().value(key), after.settings().value(key)))) {
             return List.of();
         }
         Map<String, Double> usage = of(state, before, now).usage();

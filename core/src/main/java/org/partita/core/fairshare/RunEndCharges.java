@@ -1,6 +1,5 @@
 package org.partita.core.fairshare;
 
-import org.partita.core.state.BudgetLedger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -11,6 +10,7 @@ import org.partita.core.job.PeriodCarryover;
 import org.partita.core.job.Run;
 import org.partita.core.job.WaitMeter;
 import org.partita.core.state.BudgetAccount;
+import org.partita.core.state.BudgetLedger;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 
@@ -32,11 +32,16 @@ public final class RunEndCharges {
         Run run = job.activeRun().orElseThrow();
         List<Change> changes = new ArrayList<>();
         double cpuSeconds = outcome.usage().cpuMillis() / 1000.0;
-state.sched(run.sched()).map(sched -> FairshareUsage.of(state, sched, now)).ifPresent(usage -> changes.add(usage.chargeRun(job, run, outcome.finishedAt(), cpuSeconds)));
-BudgetLedger budgets = state.budgets();
-for (BudgetAccount account : budgets.accountsOf(job)) {
-if (account.paysFor(run)) { changes.add(budgets.charge(account, cost(state, account, job, outcome).charged())); }
-}
+        state.sched(run.sched())
+                .map(sched -> FairshareUsage.of(state, sched, now))
+                .ifPresent(usage -> changes.add(usage.chargeRun(job, run, outcome.finishedAt(), cpuSeconds)));
+        BudgetLedger budgets = state.budgets();
+        for (BudgetAccount account : budgets.accountsOf(job)) {
+            if (account.paysFor(run)) {
+                changes.add(budgets.charge(
+                        account, cost(state, account, job, outcome).charged()));
+            }
+        }
         if (completed) {
             long seconds = run.secondsRun(outcome.finishedAt());
             changes.add(new Change.PutRecentRuns(

@@ -1,12 +1,12 @@
 package org.partita.core.fairshare;
 
-import org.partita.core.job.WaitMeter;
 import java.util.function.LongToDoubleFunction;
 import org.partita.core.attribute.Settings;
 import org.partita.core.formula.Formula;
 import org.partita.core.job.ChargeBasis;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
+import org.partita.core.job.WaitMeter;
 import org.partita.core.policy.FairshareEntity;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.resource.ResourceCatalog;
@@ -42,16 +42,20 @@ public record UsageFormula(
     double charge(Job job, long seconds, double cpuSeconds, long until, long now) {
         ChargeBasis held =
                 job.activeRun().map(run -> run.placement().chargeBasis()).orElse(ChargeBasis.asRequested(1));
-        LongToDoubleFunction priceOf = part -> price(job, held, part, part == seconds ? cpuSeconds : cpuSeconds * (double) part / (double) seconds);
-return decayedPrice(priceOf, seconds, until, now);
+        LongToDoubleFunction priceOf = part ->
+                price(job, held, part, part == seconds ? cpuSeconds : cpuSeconds * (double) part / (double) seconds);
+        return decayedPrice(priceOf, seconds, until, now);
     }
 
     /** The price of a job's waits for other jobs up to the given time, decayed to now. */
     double chargeWaits(Job job, long time, long now) {
         WaitMeter waits = job.activeRun().map(Run::waits).orElse(null);
-if (waits == null) { return 0; }
-LongToDoubleFunction priceOf = part -> waits.charge().priceOfWait(formula, catalog, job.request().resources(), (double) part);
-return decayedPrice(priceOf, waits.secondsBy(time), waits.countedUntil(time), now);
+        if (waits == null) {
+            return 0;
+        }
+        LongToDoubleFunction priceOf = part ->
+                waits.charge().priceOfWait(formula, catalog, job.request().resources(), (double) part);
+        return decayedPrice(priceOf, waits.secondsBy(time), waits.countedUntil(time), now);
     }
 
     /**

@@ -38,14 +38,11 @@ public final class LimitAttributes {
     public static Stream<Attribute<?>> of(LimitKind kind) {
         return Stream.concat(
                 Stream.of(kind.jobsAttribute(), kind.resourcesAttribute()),
-                LEGACY_LIMITS.stream()
-                        .filter(legacy -> legacy.kind() == kind)
-                        .map(LegacyLimit::attribute));
+                LEGACY_LIMITS.stream().filter(legacy -> legacy.kind() == kind).map(LegacyLimit::attribute));
     }
 
     private static LegacyLimit legacyJobLimit(String name, LimitKind kind, LimitEntity entity) {
-        return legacy(
-                name, AttributeType.integer(0, Integer.MAX_VALUE), kind.jobsAttribute(), kind, entity);
+        return legacy(name, AttributeType.integer(0, Integer.MAX_VALUE), kind.jobsAttribute(), kind, entity);
     }
 
     private static LegacyLimit legacyResourceLimit(String name, LimitKind kind, LimitEntity entity) {

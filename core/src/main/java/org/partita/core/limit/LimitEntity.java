@@ -27,12 +27,16 @@ public record LimitEntity(Type type, String name) {
         PROJECT;
 
         public String word() {
-            return name().toLowerCase(Locale.ROOT); }
+            return name().toLowerCase(Locale.ROOT);
+        }
 
-/** Returns the type that a letter such as u stands for. */
-static Type of(char letter) {
-return Stream.of(values()).filter(type -> type.word().charAt(0) == letter).findFirst().orElseThrow();
-}
+        /** Returns the type that a letter such as u stands for. */
+        static Type of(char letter) {
+            return Stream.of(values())
+                    .filter(type -> type.word().charAt(0) == letter)
+                    .findFirst()
+                    .orElseThrow();
+        }
     }
 
     /** Every entity that a job counts against. */
@@ -50,8 +54,7 @@ return Stream.of(values()).filter(type -> type.word().charAt(0) == letter).findF
 
     /** Parses the form that {@link #text} gives. */
     public static LimitEntity parse(String text) {
-        return new LimitEntity(Type.of(text.charAt(0)),
-                text.substring(2));
+        return new LimitEntity(Type.of(text.charAt(0)), text.substring(2));
     }
 
     public LimitEntity generic() {

@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.TextList;
@@ -69,7 +68,8 @@ public record LimitList(Map<LimitEntity, Quantity> limits) {
     }
 
     private static LimitEntity entity(Matcher parts) {
-        LimitEntity.Type type = LimitEntity.Type.of(Character.toLowerCase(parts.group(1).charAt(0)));
+        LimitEntity.Type type =
+                LimitEntity.Type.of(Character.toLowerCase(parts.group(1).charAt(0)));
         LimitEntity named = new LimitEntity(type, parts.group(2));
         if ((type == LimitEntity.Type.OVERALL) != named.name().equalsIgnoreCase(LimitEntity.EVERYONE.name())) {
             throw ErrorCode.BAD_VALUE.because("o: goes with PBS_ALL, and only with it");

@@ -1,6 +1,5 @@
 package org.partita.core.limit;
 
-import org.partita.core.limit.LimitAttributes.LegacyLimit;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.attribute.Settings;
 import org.partita.core.job.Job;
+import org.partita.core.limit.LimitAttributes.LegacyLimit;
 import org.partita.core.resource.ResourceCatalog;
 import org.partita.core.value.Quantity;
 import org.partita.core.value.Value;
@@ -24,13 +24,15 @@ public final class LimitRules {
         this.queue = queue;
         for (LimitKind kind : LimitKind.values()) {
             settings.find(kind.jobsAttribute()).ifPresent(list -> add(kind, null, list.limits()));
-            settings.resources(kind.resourcesAttribute()).values().forEach((name, list) -> catalog.find(name).map(def -> LimitList.parse(list.text(), def.type()::parse)).ifPresent(parsed -> add(kind, name, parsed.limits())));
+            settings.resources(kind.resourcesAttribute())
+                    .values()
+                    .forEach((name, list) -> catalog.find(name)
+                            .map(def -> LimitList.parse(list.text(), def.type()::parse))
+                            .ifPresent(parsed -> add(kind, name, parsed.limits())));
         }
         for (LegacyLimit legacy : LimitAttributes.LEGACY_LIMITS) {
             addLegacy(legacy, null, settings.value(legacy.attribute()));
-            settings.resources(legacy.attribute())
-                    .values()
-                    .forEach((name, max) -> addLegacy(legacy, name, max));
+            settings.resources(legacy.attribute()).values().forEach((name, max) -> addLegacy(legacy, name, max));
         }
     }
 
@@ -42,11 +44,13 @@ public final class LimitRules {
     public List<Quota> all() {
         List<Quota> all = new ArrayList<>();
         rules.forEach((kind, ofKind) -> {
-for (Rule rule : ofKind) {
-rule.limits().forEach((entity, max) -> {
-boolean generic = entity.name().equals(LimitEntity.GENERIC);
-all.add(new Quota(kind, queue, entity, rule.resource(), max, generic));
-}); } });
+            for (Rule rule : ofKind) {
+                rule.limits().forEach((entity, max) -> {
+                    boolean generic = entity.name().equals(LimitEntity.GENERIC);
+                    all.add(new Quota(kind, queue, entity, rule.resource(), max, generic));
+                });
+            }
+        });
         return all;
     }
 

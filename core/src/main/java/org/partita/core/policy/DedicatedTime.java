@@ -1,6 +1,7 @@
 package org.partita.core.policy;
 
 import static org.partita.core.policy.PolicyLineParser.require;
+
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;

@@ -2,6 +2,7 @@ package org.partita.core.policy;
 
 import static org.partita.core.policy.PolicyLineParser.parseNumber;
 import static org.partita.core.policy.PolicyLineParser.require;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,16 +49,14 @@ public record FairshareTreeSpec(List<Entry> entries) {
                             + (words.size() > 4 ? ", with double quotes around a name that has a blank" : ""));
             String name = words.get(0);
             String parent = words.get(2).equalsIgnoreCase("root") ? ROOT : words.get(2);
-            require(
-                    name.matches("[^,\\p{Cntrl}]+"), "a name may not hold a comma or a control character");
+            require(name.matches("[^,\\p{Cntrl}]+"), "a name may not hold a comma or a control character");
             require(name.indexOf('\uFFFD') < 0, "the name is not UTF-8 text");
-            require(
-                    depths.containsKey(parent), "the parent " + parent + " is not defined above this line");
+            require(depths.containsKey(parent), "the parent " + parent + " is not defined above this line");
             int depth = depths.getOrDefault(parent, 0) + 1;
             require(depth <= MAX_DEPTH, "a tree may be at most " + MAX_DEPTH + " deep");
             require(depths.putIfAbsent(name, depth) == null, name + " is defined already");
             int id = parseNumber(words.get(1), "the id");
-entries.add(new Entry(name, id, parent, parseNumber(words.get(3), "the shares")));
+            entries.add(new Entry(name, id, parent, parseNumber(words.get(3), "the shares")));
             return name;
         });
         return new FairshareTreeSpec(List.copyOf(entries));

@@ -84,6 +84,6 @@ public enum PolicyFile {
     private static String commentedKey(Attribute<?> key) {
         String value = key.defaultValue() == null ? "" : key.defaultValue().text();
         String quoted = value.matches("\\S+") ? value : '"' + value + '"';
-return "\n# %s (%s)\n#%s: %s\n".formatted(key.help(), key.type().syntaxHelp(), key.name(), quoted);
+        return "\n# %s (%s)\n#%s: %s\n".formatted(key.help(), key.type().syntaxHelp(), key.name(), quoted);
     }
 }

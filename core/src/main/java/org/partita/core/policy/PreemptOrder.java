@@ -40,6 +40,12 @@ public record PreemptOrder(List<Stage> stages) {
         for (Stage later : stages) {
             stage = percentLeft <= later.percentLeft() ? later : stage;
         }
-        return stage.methods().chars().filter(letter -> letter != 'C' && (letter != 'R' || rerunnable)).mapToObj(letter -> letter == 'S' ? PreemptMethod.SUSPEND : letter == 'R' ? PreemptMethod.REQUEUE : PreemptMethod.DELETE).toList();
+        return stage.methods()
+                .chars()
+                .filter(letter -> letter != 'C' && (letter != 'R' || rerunnable))
+                .mapToObj(letter -> letter == 'S'
+                        ? PreemptMethod.SUSPEND
+                        : letter == 'R' ? PreemptMethod.REQUEUE : PreemptMethod.DELETE)
+                .toList();
     }
 }

@@ -2,6 +2,7 @@ package org.partita.core.policy;
 
 import static org.partita.core.policy.PolicyLineParser.parseNumber;
 import static org.partita.core.policy.PolicyLineParser.require;
+
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -128,8 +129,7 @@ public final class PrimeTime {
     }
 
     private static int parseMinuteOfDay(String word) {
-        require(
-                word.matches("([01]?\\d|2[0-3])[0-5]\\d|2400"), "expected two times as HHMM, 'all none' or 'none all'");
+        require(word.matches("([01]?\\d|2[0-3])[0-5]\\d|2400"), "expected two times as HHMM, 'all none' or 'none all'");
         return Integer.parseInt(word) / 100 * 60 + Integer.parseInt(word) % 100;
     }
 }

@@ -1,10 +1,10 @@
 package org.partita.core.policy;
 
-import java.util.function.Predicate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -87,8 +87,10 @@ public record PrimeTimeSetting<T>(List<T> prime, List<T> nonPrime) {
     }
 
     private static <T> PrimeTimeSetting<T> read(Value value, Function<String, T> parser) {
-        Function<Predicate<Item>, List<T>> select = when -> items(value.text()).filter(when).map(Item::value).map(parser).toList();
-return new PrimeTimeSetting<>(select.apply(Item::inPrime), select.apply(Item::inNonPrime)); }
+        Function<Predicate<Item>, List<T>> select = when ->
+                items(value.text()).filter(when).map(Item::value).map(parser).toList();
+        return new PrimeTimeSetting<>(select.apply(Item::inPrime), select.apply(Item::inNonPrime));
+    }
 
     private static Stream<Item> items(String text) {
         return Stream.of(Text.parse(text).text().split(",", -1))

@@ -90,9 +90,12 @@ public record BudgetAccount(Budget budget, LimitEntity limitEntity) {
             ToLongFunction<PeriodCarryover> earlier) {
         Run run = job.activeRun().orElseThrow();
         WaitMeter waits = run.waits();
-        if (waits == null) { return 0; }
-LongToDoubleFunction price = part -> costOfWait(catalog, job.request().resources(), waits.charge(), (double) part);
-return lessCarryover(run, price, seconds.applyAsLong(waits), earlier);
+        if (waits == null) {
+            return 0;
+        }
+        LongToDoubleFunction price =
+                part -> costOfWait(catalog, job.request().resources(), waits.charge(), (double) part);
+        return lessCarryover(run, price, seconds.applyAsLong(waits), earlier);
     }
 
     /** The price of some seconds, less the price of those that belong to earlier periods. */

@@ -1,6 +1,5 @@
 package org.partita.core.state;
 
-import org.partita.core.cluster.ConfigObject;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,6 +14,7 @@ import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.cluster.Budget;
+import org.partita.core.cluster.ConfigObject;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.job.Job;
 import org.partita.core.job.Run;
@@ -59,8 +59,7 @@ public final class BudgetLedger {
         return holders.stream()
                 .map(this::payer)
                 .distinct()
-                .flatMap(entity -> ownOrGeneric(entity).stream()
-                                .map(budget -> new BudgetAccount(budget, entity)))
+                .flatMap(entity -> ownOrGeneric(entity).stream().map(budget -> new BudgetAccount(budget, entity)))
                 .toList();
     }
 
@@ -77,10 +76,10 @@ public final class BudgetLedger {
     }
 
     private List<Budget> ownOrGeneric(LimitEntity entity) {
-return byEntity().getOrDefault(entity, byEntity().getOrDefault(entity.generic(), List.of()));
-}
+        return byEntity().getOrDefault(entity, byEntity().getOrDefault(entity.generic(), List.of()));
+    }
 
-/** Every entity that has a budget of its own, or has used a generic one. */
+    /** Every entity that has a budget of its own, or has used a generic one. */
     public Stream<LimitEntity> knownEntities() {
         return Stream.concat(
                         byEntity().keySet().stream(),
@@ -92,10 +91,7 @@ return byEntity().getOrDefault(entity, byEntity().getOrDefault(entity.generic(),
 
     public double used(BudgetAccount account) {
         BudgetSpending spending = spendings.get(account.key());
-        return spending == null
-                        || spending.since() != account.budget().term().start()
-                ? 0
-                : spending.amount();
+        return spending == null || spending.since() != account.budget().term().start() ? 0 : spending.amount();
     }
 
     public double claimed(BudgetAccount account) {
@@ -104,9 +100,7 @@ return byEntity().getOrDefault(entity, byEntity().getOrDefault(entity.generic(),
 
     public double balance(BudgetAccount account) {
         Budget.CurrentPeriod period = account.budget().term();
-        return period.recounting()
-                ? 0
-                : period.allowance() - used(account) - claimed(account);
+        return period.recounting() ? 0 : period.allowance() - used(account) - claimed(account);
     }
 
     /**
@@ -152,9 +146,8 @@ return byEntity().getOrDefault(entity, byEntity().getOrDefault(entity.generic(),
      */
     public long affordableWaitSeconds(Job job, long seconds) {
         List<BudgetAccount> accounts = blockingAccounts(job);
-        LongPredicate fits = tried -> accounts.stream()
-                .allMatch(
-                        account -> extraClaim(account, job, tried) <= Math.max(0, balance(account)));
+        LongPredicate fits = tried ->
+                accounts.stream().allMatch(account -> extraClaim(account, job, tried) <= Math.max(0, balance(account)));
         if (fits.test(seconds)) {
             return seconds;
         }
@@ -174,9 +167,8 @@ return byEntity().getOrDefault(entity, byEntity().getOrDefault(entity.generic(),
     /** Finds a budget account that cannot pay for another second of a job's wait. */
     public Optional<BudgetAccount> accountExhaustedByWait(Job job, long now) {
         return blockingAccounts(job).stream()
-                .filter(account ->
-                        extraClaim(account, job, waitsOf(job).untimedSecondsBy(now) + 1)
-                                > Math.max(0, balance(account)))
+                .filter(account -> extraClaim(account, job, waitsOf(job).untimedSecondsBy(now) + 1)
+                        > Math.max(0, balance(account)))
                 .findFirst();
     }
 
@@ -200,8 +192,7 @@ return byEntity().getOrDefault(entity, byEntity().getOrDefault(entity.generic(),
         return run.waits() == null
                 ? List.of()
                 : accountsOf(job).stream()
-                        .filter(account ->
-                                account.budget().blocksJobsWhenSpent() && account.paysFor(run))
+                        .filter(account -> account.budget().blocksJobsWhenSpent() && account.paysFor(run))
                         .toList();
     }
 
@@ -240,8 +231,10 @@ return byEntity().getOrDefault(entity, byEntity().getOrDefault(entity.generic(),
         }
         for (Job job : state.activeJobs()) {
             Run run = job.activeRun().orElseThrow();
-            if (job.request().walltimeSeconds().isPresent() && run.waits() == null) { continue; }
-for (BudgetAccount account : accountsOf(job)) {
+            if (job.request().walltimeSeconds().isPresent() && run.waits() == null) {
+                continue;
+            }
+            for (BudgetAccount account : accountsOf(job)) {
                 if (account.paysFor(run) && !account.budget().blocksJobsWhenSpent()) {
                     double cost = account.costOfRunning(state.catalog(), job, run.secondsRun(now))
                             + account.costOfWaits(state.catalog(), job, now);
@@ -254,8 +247,8 @@ for (BudgetAccount account : accountsOf(job)) {
 
     public Change charge(BudgetAccount account, double amount) {
         Budget budget = account.budget();
-return new Change.PutSpending(new BudgetSpending(budget.name(), account.limitEntity(), budget.term().start(),
-                used(account) + amount));
+        return new Change.PutSpending(new BudgetSpending(
+                budget.name(), account.limitEntity(), budget.term().start(), used(account) + amount));
     }
 
     /** Returns the changes that erase everything that was charged under a budget. */
@@ -301,16 +294,12 @@ return new Change.PutSpending(new BudgetSpending(budget.name(), account.limitEnt
     }
 
     private void count(Map<BudgetAccount.Key, BigDecimal> sums, Reservation reservation, int sign) {
-        accountsOf(reservation)
-                .forEach(account -> add(sums, account, sign * claimedBy(account, reservation)));
+        accountsOf(reservation).forEach(account -> add(sums, account, sign * claimedBy(account, reservation)));
     }
 
     private static void add(Map<BudgetAccount.Key, BigDecimal> sums, BudgetAccount account, double amount) {
         if (amount != 0) {
-            sums.merge(
-                    account.key(),
-                    new BigDecimal(amount),
-                    (a, b) -> a.add(b).signum() == 0 ? null : a.add(b));
+            sums.merge(account.key(), new BigDecimal(amount), (a, b) -> a.add(b).signum() == 0 ? null : a.add(b));
         }
     }
 
@@ -328,9 +317,13 @@ return new Change.PutSpending(new BudgetSpending(budget.name(), account.limitEnt
         if (byEntity == null) {
             Map<LimitEntity, List<Budget>> index = new LinkedHashMap<>();
             for (ConfigObject object : state.all(ObjectKind.BUDGET)) {
-if (object instanceof Budget budget && budget.isInForce()) {
-for (LimitEntity entity : budget.entities()) { index.computeIfAbsent(entity, absent -> new ArrayList<>()).add(budget); }
-}}
+                if (object instanceof Budget budget && budget.isInForce()) {
+                    for (LimitEntity entity : budget.entities()) {
+                        index.computeIfAbsent(entity, absent -> new ArrayList<>())
+                                .add(budget);
+                    }
+                }
+            }
             byEntity = index;
         }
         return byEntity;

@@ -63,8 +63,17 @@ public record HeapFootprint(long bytes, long large) {
                 ? 0
                 : (long) job.array().submitted().rangeCount()
                         + job.array().remaining().rangeCount();
-        long bytes = JOB_BYTES + size(job.comment()) + size(job.undelivered()) + (job.parentOrArrayId().isPresent() ? CHILD_BYTES : 0) + job.dependencies().named().size() * DEPENDENCY_BYTES + ranges * RANGE_BYTES + job.members().failures().size() * FAILURE_BYTES + job.activeRun().map(run -> ofRun(run.placement().parts().size())).orElse(0L);
-return new HeapFootprint(bytes, 0);
+        long bytes = JOB_BYTES
+                + size(job.comment())
+                + size(job.undelivered())
+                + (job.parentOrArrayId().isPresent() ? CHILD_BYTES : 0)
+                + job.dependencies().named().size() * DEPENDENCY_BYTES
+                + ranges * RANGE_BYTES
+                + job.members().failures().size() * FAILURE_BYTES
+                + job.activeRun()
+                        .map(run -> ofRun(run.placement().parts().size()))
+                        .orElse(0L);
+        return new HeapFootprint(bytes, 0);
     }
 
     static long ofRun(int chunks) {
@@ -95,8 +104,10 @@ return new HeapFootprint(bytes, 0);
     static HeapFootprint ofClass(Job job) {
         JobSpec spec = job.spec();
         List<String> groups = spec.owner().groups();
-long names = size(spec.project()) + size(spec.account()) + groups.stream().mapToLong(String::length).sum();
-return new HeapFootprint(CLASS_BYTES + 2 * size(spec.request()) + 6 * names + 2 * size(groups), 0);
+        long names = size(spec.project())
+                + size(spec.account())
+                + groups.stream().mapToLong(String::length).sum();
+        return new HeapFootprint(CLASS_BYTES + 2 * size(spec.request()) + 6 * names + 2 * size(groups), 0);
     }
 
     /** A maintenance reservation is not counted, since only operators request one and it may name every host. */

@@ -95,10 +95,13 @@ public final class HeapQuota {
         boolean fits = own.bytes() / MAX_USED_TO_FREE_RATIO <= left
                 || (own.bytes() <= reserve() / USERS_SHARING_RESERVE && left + reserve() >= 0);
         if (growth.bytes() > 0 && !fits) {
-            String whose = smallestHeapSched.map(sched -> "scheduler " + sched.name() + "'s").orElse("the server's");
-throw ErrorCode.TOO_LARGE.about(
+            String whose = smallestHeapSched
+                    .map(sched -> "scheduler " + sched.name() + "'s")
+                    .orElse("the server's");
+            throw ErrorCode.TOO_LARGE.about(
                     "%s heap of %d MiB has no room for more of %s's jobs and reservations; wait for some to end, or have an admin raise -Xmx in PARTITA_%s_JAVA_OPTIONS"
-                            .formatted(whose,
+                            .formatted(
+                                    whose,
                                     heapBytes >> 20,
                                     owner.user(),
                                     smallestHeapSched.isPresent() ? "SCHED" : "SERVER"));

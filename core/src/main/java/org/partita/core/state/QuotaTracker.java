@@ -1,6 +1,5 @@
 package org.partita.core.state;
 
-import org.partita.core.value.Resources;
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigInteger;
@@ -19,6 +18,7 @@ import org.partita.core.limit.LimitKind;
 import org.partita.core.limit.LimitRules;
 import org.partita.core.limit.Quota;
 import org.partita.core.reservation.Reservation;
+import org.partita.core.value.Resources;
 
 /**
  * The cluster's limits, and how much of each is in use. The use of a limit is counted when it is first asked for, and
@@ -138,15 +138,20 @@ public final class QuotaTracker {
      * resources.
      */
     private long takenByReservations(Quota quota) {
-        if (quota.family() != LimitKind.RUN) { return 0; }
-long taken = 0;
-for (Reservation reservation : state.reservations().running()) {
-Job job = reservation.asJobForLimits().orElse(null);
-if (job != null && covers(quota, job)) {
-Resources assigned = state.queueTotals(reservation.queue()).assigned();
-taken += isUnreserved(quota, job) ? assigned.amount(requireNonNull(quota.resource())) : quota.takenBy(job);
-}}
-return taken;
+        if (quota.family() != LimitKind.RUN) {
+            return 0;
+        }
+        long taken = 0;
+        for (Reservation reservation : state.reservations().running()) {
+            Job job = reservation.asJobForLimits().orElse(null);
+            if (job != null && covers(quota, job)) {
+                Resources assigned = state.queueTotals(reservation.queue()).assigned();
+                taken += isUnreserved(quota, job)
+                        ? assigned.amount(requireNonNull(quota.resource()))
+                        : quota.takenBy(job);
+            }
+        }
+        return taken;
     }
 
     /** The unreserved resources that a reservation's job takes count against the limits of the reservation's owner. */
@@ -178,13 +183,14 @@ return taken;
     void count(Job job, int sign) {
         if (!trackedByQueue.isEmpty()) {
             countIn(Optional.empty(), job, sign);
-countIn(Optional.of(countedIn(job)), job, sign);
-admittingQueueOf(job).ifPresent(home -> countIn(Optional.of(home), job, sign));
-} }
+            countIn(Optional.of(countedIn(job)), job, sign);
+            admittingQueueOf(job).ifPresent(home -> countIn(Optional.of(home), job, sign));
+        }
+    }
 
-private void countIn(Optional<String> queue, Job job, int sign) {
-trackedByQueue.getOrDefault(queue, List.of()).forEach(quota -> count(quota, job, sign));
-}
+    private void countIn(Optional<String> queue, Job job, int sign) {
+        trackedByQueue.getOrDefault(queue, List.of()).forEach(quota -> count(quota, job, sign));
+    }
 
     /**
      * Discards the parsed limits. The sums do not depend on the limits, so they stay unless auto_route now copies
@@ -229,8 +235,10 @@ trackedByQueue.getOrDefault(queue, List.of()).forEach(quota -> count(quota, job,
 
     private LimitRules rulesOf(Optional<String> queue) {
         return rules.computeIfAbsent(queue, absent -> {
-Settings settings = queue.isEmpty() ? state.server().settings() : state.queue(queue.get()).map(Queue::settings).orElse(Settings.NONE);
-return new LimitRules(queue.orElse(null), settings, state.catalog());
-});
+            Settings settings = queue.isEmpty()
+                    ? state.server().settings()
+                    : state.queue(queue.get()).map(Queue::settings).orElse(Settings.NONE);
+            return new LimitRules(queue.orElse(null), settings, state.catalog());
+        });
     }
 }

@@ -116,7 +116,10 @@ public final class ReservationIndex {
             running.remove(number);
             byQueue.remove(before.queue());
             reservedByQueueAndNode.remove(before.queue());
-            before.timetable().parts().forEach(part -> byHost.computeIfPresent(part.host(), (host, held) -> held.remove(number) != null && held.isEmpty() ? null : held));
+            before.timetable()
+                    .parts()
+                    .forEach(part -> byHost.computeIfPresent(
+                            part.host(), (host, held) -> held.remove(number) != null && held.isEmpty() ? null : held));
         }
         if (reservation != null) {
             byQueue.put(reservation.queue(), reservation);

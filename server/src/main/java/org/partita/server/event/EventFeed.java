@@ -1,7 +1,5 @@
 package org.partita.server.event;
 
-import org.partita.core.api.ClusterEvent;
-import org.partita.server.event.EventLogReader.OwnedEvent;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -10,7 +8,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import org.partita.core.api.ClusterEvent;
 import org.partita.core.json.Json;
+import org.partita.server.event.EventLogReader.OwnedEvent;
 import org.partita.server.state.writer.CommittedChange;
 import org.partita.server.state.writer.WriterObserver;
 
@@ -29,14 +29,16 @@ public final class EventFeed implements WriterObserver {
 
     /** An event, with its encoding as a server-sent event. */
     record EncodedEvent(OwnedEvent owned, Buffer message) {
-static EncodedEvent of(OwnedEvent owned) {
-ClusterEvent event = owned.event();
-String message = "id: " + event.revision() + "\ndata: " + Json.text(event) + "\n\n";
-return new EncodedEvent(owned, Buffer.buffer(message));
-}
+        static EncodedEvent of(OwnedEvent owned) {
+            ClusterEvent event = owned.event();
+            String message = "id: " + event.revision() + "\ndata: " + Json.text(event) + "\n\n";
+            return new EncodedEvent(owned, Buffer.buffer(message));
+        }
 
-long revision() { return owned.event().revision(); }
-}
+        long revision() {
+            return owned.event().revision();
+        }
+    }
 
     /** A page of events. It is shared, so it may begin before the revision that a subscriber asked for. */
     record Page(List<EncodedEvent> items, long lastRevision) {}
@@ -91,20 +93,26 @@ long revision() { return owned.event().revision(); }
                 .filter(after -> after < upTo - (batching ? EventLogReader.PAGE_SIZE : 0))
                 .findFirst()
                 .ifPresent(from -> readPage(from, upTo));
-}
+    }
 
-private void readPage(long from, long upTo) {
-reading = true;
-source.read(from, upTo).map(page -> new Page(page.events().stream().map(EncodedEvent::of).toList(), page.lastRevision())).onComplete(result -> {
-long reach = result.succeeded() ? result.result().lastRevision() : from + 1;
-List<Promise<Page>> served = waiting.entrySet().stream().filter(each -> each.getValue() >= from && each.getValue() < reach).map(Map.Entry::getKey).toList();
-served.forEach(waiting::remove);
-served.forEach(promise -> promise.handle(result));
-reading = false;
-startBatchDelay();
-serveWaiting();
-});
-}
+    private void readPage(long from, long upTo) {
+        reading = true;
+        source.read(from, upTo)
+                .map(page ->
+                        new Page(page.events().stream().map(EncodedEvent::of).toList(), page.lastRevision()))
+                .onComplete(result -> {
+                    long reach = result.succeeded() ? result.result().lastRevision() : from + 1;
+                    List<Promise<Page>> served = waiting.entrySet().stream()
+                            .filter(each -> each.getValue() >= from && each.getValue() < reach)
+                            .map(Map.Entry::getKey)
+                            .toList();
+                    served.forEach(waiting::remove);
+                    served.forEach(promise -> promise.handle(result));
+                    reading = false;
+                    startBatchDelay();
+                    serveWaiting();
+                });
+    }
 
     /**
      * Subscribers that are less than a page behind wait briefly, or each would cost a socket write for every commit.

@@ -46,23 +46,22 @@ public record EventLogReader(QueryPool pool, Supplier<String> serverName) {
      */
     public Future<Page> read(long after, long upTo) {
         Tuple parameters = Tuple.of(after, upTo, PAGE_SIZE);
-return pool.list(PAGE_QUERY, parameters, row -> row)
-                .map(rows -> {
-                    long oldest = Objects.requireNonNullElse(rows.get(0).getLong(8), upTo + 1);
-                    if (after + 1 < oldest) {
-                        throw ErrorCode.REVISION_GONE.because("the events before revision " + oldest
-                                + " have been deleted; list again, and follow from the listing's revision");
-                    }
-                    List<OwnedEvent> events = rows.stream()
-                            .filter(row ->
-                                    row.getLong(0) != null && !row.getString(2).equals(EventRow.FAIRSHARE_KIND))
-                            .map(row -> StoredRecordReader.tryRead(
-                                            "event " + row.getLong(0), () -> toEvent(row, row.getString(7)))
-                                    .orElseGet(() -> toEvent(row, null)))
-                            .toList();
-                    long last = rows.size() < PAGE_SIZE ? upTo : rows.get(rows.size() - 1).getLong(0);
-return new Page(events, last);
-                });
+        return pool.list(PAGE_QUERY, parameters, row -> row).map(rows -> {
+            long oldest = Objects.requireNonNullElse(rows.get(0).getLong(8), upTo + 1);
+            if (after + 1 < oldest) {
+                throw ErrorCode.REVISION_GONE.because("the events before revision " + oldest
+                        + " have been deleted; list again, and follow from the listing's revision");
+            }
+            List<OwnedEvent> events = rows.stream()
+                    .filter(row -> row.getLong(0) != null && !row.getString(2).equals(EventRow.FAIRSHARE_KIND))
+                    .map(row -> StoredRecordReader.tryRead(
+                                    "event " + row.getLong(0), () -> toEvent(row, row.getString(7)))
+                            .orElseGet(() -> toEvent(row, null)))
+                    .toList();
+            long last =
+                    rows.size() < PAGE_SIZE ? upTo : rows.get(rows.size() - 1).getLong(0);
+            return new Page(events, last);
+        });
     }
 
     private OwnedEvent toEvent(Row row, @Nullable String detail) {
@@ -83,9 +82,11 @@ return new Page(events, last);
             owner = spec.owner().user();
         }
         String id = isNumbered ? name + "." + serverName.get() : name;
-String actor = isNumbered ? row.getString(5) : null;
-ClusterEvent.JobSummary summary = job == null || removed ? null : summary(job);
-return new OwnedEvent(new ClusterEvent(row.getLong(0), row.getLong(1), kind, id, row.getString(4), actor, removed, summary), owner);
+        String actor = isNumbered ? row.getString(5) : null;
+        ClusterEvent.JobSummary summary = job == null || removed ? null : summary(job);
+        return new OwnedEvent(
+                new ClusterEvent(row.getLong(0), row.getLong(1), kind, id, row.getString(4), actor, removed, summary),
+                owner);
     }
 
     private static ClusterEvent.JobSummary summary(EventRow.JobDetail job) {

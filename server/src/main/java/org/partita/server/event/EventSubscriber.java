@@ -1,6 +1,5 @@
 package org.partita.server.event;
 
-import org.partita.server.event.EventLogReader.OwnedEvent;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
@@ -14,6 +13,7 @@ import org.partita.core.api.ProblemDetails;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.json.Json;
+import org.partita.server.event.EventLogReader.OwnedEvent;
 import org.partita.server.http.HttpConnections;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,11 +39,7 @@ final class EventSubscriber {
     private int stalledHeartbeats;
 
     /** The filter is fetched again for each page, because what a caller may see can change. */
-    EventSubscriber(
-            EventFeed feed,
-            HttpServerRequest request,
-            long after,
-            Supplier<Predicate<OwnedEvent>> filter) {
+    EventSubscriber(EventFeed feed, HttpServerRequest request, long after, Supplier<Predicate<OwnedEvent>> filter) {
         this.feed = feed;
 
         this.filter = filter;

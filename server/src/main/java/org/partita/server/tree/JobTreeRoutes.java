@@ -1,14 +1,13 @@
 package org.partita.server.tree;
 
-import java.util.Objects;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.partita.core.api.Api;
 import org.partita.core.api.ListingMetadata;
 import org.partita.core.api.WaitRequest;
@@ -68,9 +67,8 @@ public record JobTreeRoutes(
         boolean finishedToo = exchange.flag(HISTORY);
         long top = JobFinder.parseId(exchange.pathParameter("id"));
         JobListCursor start = new JobListCursor(readView.revision(), JobListCursor.START);
-JobListStreamer listing = new JobListStreamer(exchange, readView.view().server(), start,
-                Integer.MAX_VALUE,
-                jobs -> renderer.render(jobs, viewer));
+        JobListStreamer listing = new JobListStreamer(
+                exchange, readView.view().server(), start, Integer.MAX_VALUE, jobs -> renderer.render(jobs, viewer));
         return finder.find(List.of(top), finder.historyCutoff())
                 .map(found -> viewer.requireReadable(readView.view().server(), found.get(top), finishedToo))
                 .compose(job -> finishedToo
@@ -88,7 +86,10 @@ JobListStreamer listing = new JobListStreamer(exchange, readView.view().server()
         while (all.hasNext() && ids.size() < PAGE_SIZE) {
             ids.add(all.next());
         }
-        return finder.find(ids, 0).map(found -> ids.stream().map(found::get).filter(Objects::nonNull).toList()).map(jobs -> new JobPager.Page(jobs, !all.hasNext()));
+        return finder.find(ids, 0)
+                .map(found ->
+                        ids.stream().map(found::get).filter(Objects::nonNull).toList())
+                .map(jobs -> new JobPager.Page(jobs, !all.hasNext()));
     }
 
     private Future<Void> await(RestExchange exchange) {

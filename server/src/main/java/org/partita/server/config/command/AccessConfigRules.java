@@ -5,29 +5,16 @@ import org.partita.core.access.NodeAcl;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.AccessRule;
 import org.partita.core.cluster.ObjectKind;
-import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Refusal;
 import org.partita.core.mention.ResourceReference;
-import org.partita.core.state.Actor;
-import org.partita.core.state.ClusterState;
 import org.partita.server.state.Transaction;
 
 /** Validates node access rules, which select nodes by the resources that they offer. */
 final class AccessConfigRules implements ConfigRules<AccessRule> {
-    @Override
-    public Class<AccessRule> type() {
-        return AccessRule.class;
-    }
 
     @Override
     public AccessRule create(Transaction transaction, String name) {
         ConfigRules.requireValidUnusedName(transaction.state(), ObjectKind.ACCESS, name);
         return new AccessRule(name, Settings.NONE);
-    }
-
-    @Override
-    public Refusal notFoundRefusal(ClusterState state, String name) {
-        return ErrorCode.UNKNOWN_ACCESS_RULE.refusal();
     }
 
     @Override
@@ -38,10 +25,5 @@ final class AccessConfigRules implements ConfigRules<AccessRule> {
         return hasNoEffect
                 ? List.of("access rule " + after.name() + " covers no node until nodes_with is set")
                 : List.of();
-    }
-
-    @Override
-    public List<String> prepareDelete(Transaction transaction, AccessRule rule, Actor actor) {
-        return List.of();
     }
 }

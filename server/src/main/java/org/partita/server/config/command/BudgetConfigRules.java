@@ -1,12 +1,14 @@
 package org.partita.server.config.command;
 
+import static org.partita.server.config.command.ConfigRules.hasChanged;
+
 import java.util.List;
 import java.util.stream.Stream;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Budget;
+import org.partita.core.cluster.ConfigObject;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Refusal;
 import org.partita.core.limit.LimitEntity;
 import org.partita.core.mention.ResourceReference;
 import org.partita.core.state.Actor;
@@ -16,20 +18,11 @@ import org.partita.server.state.Transaction;
 
 /** Validates budgets. A budget applies to one user, group or project, and has either an amount or a percentage. */
 final class BudgetConfigRules implements ConfigRules<Budget> {
-    @Override
-    public Class<Budget> type() {
-        return Budget.class;
-    }
 
     @Override
     public Budget create(Transaction transaction, String name) {
         ConfigRules.requireValidUnusedName(transaction.state(), ObjectKind.BUDGET, name);
         return new Budget(name, Settings.NONE, Budget.CurrentPeriod.NONE);
-    }
-
-    @Override
-    public Refusal notFoundRefusal(ClusterState state, String name) {
-        return ErrorCode.UNKNOWN_BUDGET.refusal();
     }
 
     @Override
@@ -58,7 +51,7 @@ final class BudgetConfigRules implements ConfigRules<Budget> {
         RenewBudgets.renew(transaction, after);
         if (coverageChanged
                 || Stream.of(Budget.FORMULA, Budget.PERIOD, Budget.CHARGE_DRAIN, Budget.CHARGE_RESERVATIONS)
-                        .anyMatch(attribute -> ConfigRules.hasChanged(attribute, before, after))) {
+                        .anyMatch(attribute -> hasChanged(attribute, before, after))) {
             markForRecount(transaction, (Budget)
                     transaction.state().find(ObjectKind.BUDGET, after.name()).orElseThrow());
         }
@@ -82,13 +75,14 @@ final class BudgetConfigRules implements ConfigRules<Budget> {
      * used.
      */
     private static void recountGenericBudgets(Transaction transaction, Budget lost) {
-        for (LimitEntity limitEntity : lost.isInForce() ? lost.entities() : List.<LimitEntity>of()) {
-            transaction.state().all(ObjectKind.BUDGET).stream()
-                    .map(Budget.class::cast)
-                    .filter(budget -> !limitEntity.equals(limitEntity.generic())
-                            && budget.entities().contains(limitEntity.generic()))
-                    .toList()
-                    .forEach(budget -> markForRecount(transaction, budget));
+        for (LimitEntity entity : lost.isInForce() ? lost.entities() : List.<LimitEntity>of()) {
+            for (ConfigObject other : List.copyOf(transaction.state().all(ObjectKind.BUDGET))) {
+                if (other instanceof Budget budget
+                        && !entity.equals(entity.generic())
+                        && budget.entities().contains(entity.generic())) {
+                    markForRecount(transaction, budget);
+                }
+            }
         }
     }
 
@@ -106,9 +100,8 @@ final class BudgetConfigRules implements ConfigRules<Budget> {
     }
 
     static void clearSpending(Transaction transaction, Budget budget) {
-        transaction
-                .state()
-                .budgets()
+        ClusterState state = transaction.state();
+        state.budgets()
                 .clear(budget.name())
                 .forEach(change -> transaction.change(change, ChangeAction.CHARGED, Actor.SERVER));
     }

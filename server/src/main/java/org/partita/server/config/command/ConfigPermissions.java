@@ -14,6 +14,7 @@ import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.policy.PolicyAttributes;
 import org.partita.core.state.ClusterState;
+import org.partita.server.config.command.ConfigureObject.Verb;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.ServerIdentity;
 
@@ -33,9 +34,9 @@ public final class ConfigPermissions {
     private final Role role;
     private final Set<String> managedPartitions;
 
-    ConfigPermissions(ClusterState state, ServerIdentity serverIdentity, AuthenticatedCaller caller) {
+    ConfigPermissions(ClusterState state, ServerIdentity identity, AuthenticatedCaller caller) {
         this.state = state;
-        role = serverIdentity.roleOf(state.server(), caller);
+        role = identity.roleOf(state.server(), caller);
         managedPartitions = state.all(ObjectKind.PARTITION).stream()
                 .filter(partition -> caller.isListedIn(partition.settings().list(Partition.MANAGERS)))
                 .map(ConfigObject::name)
@@ -47,9 +48,9 @@ public final class ConfigPermissions {
      * partitions.
      */
     public static boolean canChangePolicy(
-            ClusterState state, ServerIdentity serverIdentity, AuthenticatedCaller caller, Sched sched) {
-        ConfigPermissions configPermissions = new ConfigPermissions(state, serverIdentity, caller);
-        return configPermissions.role.isAtLeast(Role.MANAGER) || configPermissions.manages(sched);
+            ClusterState state, ServerIdentity identity, AuthenticatedCaller caller, Sched sched) {
+        ConfigPermissions permissions = new ConfigPermissions(state, identity, caller);
+        return permissions.role.isAtLeast(Role.MANAGER) || permissions.manages(sched);
     }
 
     /** Anyone may read every kind of object but hooks. */
@@ -67,10 +68,10 @@ public final class ConfigPermissions {
      * Refuses a verb that the caller may not use on any object of this kind. It is checked before the object is looked
      * up.
      */
-    void require(ConfigureObject.Verb verb, ObjectKind kind) {
+    void require(Verb verb, ObjectKind kind) {
         requireCanRead(role, kind);
         boolean delegated = kind == ObjectKind.QUEUE
-                || (verb == ConfigureObject.Verb.CHANGE && (kind == ObjectKind.SCHED || kind == ObjectKind.PARTITION));
+                || (verb == Verb.CHANGE && (kind == ObjectKind.SCHED || kind == ObjectKind.PARTITION));
         if (!hasRoleFor(verb) && (managedPartitions.isEmpty() || !delegated)) {
             throw ErrorCode.UNAUTHORIZED.refusal();
         }
@@ -79,7 +80,7 @@ public final class ConfigPermissions {
     /**
      * Refuses a verb that the caller may not use on this object. Pass the object as it is, or as it would be created.
      */
-    void require(ConfigureObject.Verb verb, ConfigObject object) {
+    void require(Verb verb, ConfigObject object) {
         if (hasRoleFor(verb)) {
             return;
         }
@@ -87,7 +88,7 @@ public final class ConfigPermissions {
             throw ErrorCode.UNAUTHORIZED.because("you manage only what is wholly within partition "
                     + managedPartitions.stream().sorted().collect(Collectors.joining(", ")));
         }
-        if (verb == ConfigureObject.Verb.DELETE
+        if (verb == Verb.DELETE
                 && state.server().settings().find(Server.DEFAULT_QUEUE).equals(Optional.of(object.name()))) {
             throw ErrorCode.UNAUTHORIZED.because(object.name() + " is the server's default_queue");
         }
@@ -97,15 +98,14 @@ public final class ConfigPermissions {
      * A new object has no partition yet, so on creation its partition is checked later, once all its attributes are
      * set.
      */
-    boolean canSet(ConfigureObject.Verb verb, ConfigObject object, Attribute<?> attribute) {
+    boolean canSet(Verb verb, ConfigObject object, Attribute<?> attribute) {
         return role.isAtLeast(attribute.setBy())
                 || (Role.MANAGER.isAtLeast(attribute.setBy())
-                        && (verb == ConfigureObject.Verb.CREATE
-                                || (manages(object) && isDelegated(object, attribute))));
+                        && (verb == Verb.CREATE || (manages(object) && isDelegated(object, attribute))));
     }
 
-    private boolean hasRoleFor(ConfigureObject.Verb verb) {
-        return role.isAtLeast(verb == ConfigureObject.Verb.CHANGE ? Role.OPERATOR : Role.MANAGER);
+    private boolean hasRoleFor(Verb verb) {
+        return role.isAtLeast(verb == Verb.CHANGE ? Role.OPERATOR : Role.MANAGER);
     }
 
     private boolean manages(ConfigObject object) {

@@ -7,7 +7,6 @@ import org.partita.core.attribute.AttributeEdit;
 import org.partita.core.cluster.ConfigObject;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Refusal;
 import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.state.Transaction;
@@ -17,12 +16,9 @@ import org.partita.server.state.Transaction;
  * {@code Refusal} and change nothing.
  */
 interface ConfigRules<T extends ConfigObject> {
-    Class<T> type();
 
     /** Returns a new object with this name and no settings. Refuses a name that is malformed or taken. */
     T create(Transaction transaction, String name);
-
-    Refusal notFoundRefusal(ClusterState state, String name);
 
     /** Takes an object to which these edits have been applied, and adds the further changes that they imply. */
     default T withImpliedEdits(T object, List<AttributeEdit> edits) {
@@ -33,7 +29,9 @@ interface ConfigRules<T extends ConfigObject> {
     List<String> check(Transaction transaction, T before, T after);
 
     /** Refuses the deletion, or removes what refers to the object. Returns warnings. */
-    List<String> prepareDelete(Transaction transaction, T object, Actor actor);
+    default List<String> prepareDelete(Transaction transaction, T object, Actor actor) {
+        return List.of();
+    }
 
     /** Makes the changes that follow from a validated change. It must not refuse. */
     default void afterChange(Transaction transaction, T before, T after) {}
@@ -41,6 +39,12 @@ interface ConfigRules<T extends ConfigObject> {
     /** Returns the partitions that the object names. Those that do not exist are created with it. */
     default List<String> referencedPartitions(T object) {
         return List.of();
+    }
+
+    /** Takes an object of the kind that these rules are for. */
+    @SuppressWarnings("unchecked")
+    default T cast(ConfigObject object) {
+        return (T) object;
     }
 
     static ConfigRules<?> of(ObjectKind kind) {

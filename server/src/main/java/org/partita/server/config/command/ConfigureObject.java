@@ -17,6 +17,7 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
 import org.partita.core.state.Actor;
 import org.partita.core.state.Change;
+import org.partita.core.state.ClusterState;
 import org.partita.server.partition.command.AutoRouteQueues;
 import org.partita.server.partition.command.AutoSchedulerLifecycle;
 import org.partita.server.state.AuthenticatedCaller;
@@ -53,9 +54,10 @@ public record ConfigureObject(
 
     private <T extends ConfigObject> List<String> decide(
             Transaction transaction, ConfigRules<T> rules, ConfigPermissions permissions, Actor actor) {
+        ClusterState state = transaction.state();
         T before = verb == Verb.CREATE
                 ? rules.create(transaction, name)
-                : rules.type().cast(ConfigLookup.require(transaction.state(), kind, name));
+                : rules.cast(ConfigLookup.require(state, kind, name));
         if (verb != Verb.CREATE) {
             permissions.require(verb, before);
         }
@@ -65,23 +67,22 @@ public record ConfigureObject(
             return warnings;
         }
         AttributeEditor editor = new AttributeEditor(
-                transaction.state().catalog(), (object, attribute) -> permissions.canSet(verb, object, attribute));
+                state.catalog(), (object, attribute) -> permissions.canSet(verb, object, attribute));
         Map<Boolean, List<AttributeEdit>> byTarget =
                 edits.stream().collect(Collectors.partitioningBy(this::targetsDefaultSched));
-        T after = rules.withImpliedEdits(
-                rules.type().cast(editor.apply(before, requireNonNull(byTarget.get(false)))), edits);
+        T after = rules.withImpliedEdits(rules.cast(editor.apply(before, requireNonNull(byTarget.get(false)))), edits);
         if (verb == Verb.CREATE) {
             permissions.require(verb, after);
         }
         PowerConfigRules.requireCanSetCommands(transaction.serverIdentity(), caller, before, after);
-        Sched defaultSched = transaction.state().defaultSched();
+        Sched defaultSched = state.defaultSched();
         ConfigObject editedSched = editor.apply(defaultSched, requireNonNull(byTarget.get(true)));
         List<String> warnings = new ArrayList<>(editor.warnings());
         warnings.addAll(rules.check(transaction, before, after));
 
         for (String partition : rules.referencedPartitions(after)) {
             if (!partition.equals(Partition.DEFAULT)
-                    && transaction.state().find(ObjectKind.PARTITION, partition).isEmpty()) {
+                    && state.find(ObjectKind.PARTITION, partition).isEmpty()) {
                 transaction.put(new Partition(partition, Settings.NONE), ChangeAction.CREATED, actor);
             }
         }

@@ -1,5 +1,7 @@
 package org.partita.server.config.command;
 
+import static org.partita.server.config.command.ConfigRules.hasChanged;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.partita.core.attribute.Settings;
@@ -9,7 +11,6 @@ import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.OfflineReasons;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.InputLimit;
-import org.partita.core.error.Refusal;
 import org.partita.core.job.Script;
 import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
@@ -18,10 +19,6 @@ import org.partita.server.state.Transaction;
 
 /** Validates hooks. When a hook is deleted or stops running on nodes, it no longer keeps any node offline. */
 final class HookConfigRules implements ConfigRules<Hook> {
-    @Override
-    public Class<Hook> type() {
-        return Hook.class;
-    }
 
     @Override
     public Hook create(Transaction transaction, String name) {
@@ -36,18 +33,13 @@ final class HookConfigRules implements ConfigRules<Hook> {
     }
 
     @Override
-    public Refusal notFoundRefusal(ClusterState state, String name) {
-        return ErrorCode.UNKNOWN_HOOK.refusal();
-    }
-
-    @Override
     public List<String> check(Transaction transaction, Hook before, Hook after) {
         List<HookEvent> events = after.settings().find(Hook.EVENT).orElse(List.of());
         List<String> warnings = new ArrayList<>();
-        if (ConfigRules.hasChanged(Hook.FREQ, before, after) && !events.contains(HookEvent.EXECHOST_PERIODIC)) {
+        if (hasChanged(Hook.FREQ, before, after) && !events.contains(HookEvent.EXECHOST_PERIODIC)) {
             warnings.add("freq has no effect without the event exechost_periodic");
         }
-        if (ConfigRules.hasChanged(Hook.FAIL_ACTION, before, after)) {
+        if (hasChanged(Hook.FAIL_ACTION, before, after)) {
             for (Hook.FailAction action : after.settings().get(Hook.FAIL_ACTION)) {
                 if (action == Hook.FailAction.OFFLINE_VNODES && events.stream().noneMatch(HookEvent::isOnNodes)) {
                     warnings.add("offline_vnodes has no effect without an event that runs on nodes");
@@ -73,9 +65,8 @@ final class HookConfigRules implements ConfigRules<Hook> {
     }
 
     private static void clearOfflineReasons(Transaction transaction, Hook hook, Actor actor) {
-        transaction
-                .state()
-                .nodes()
+        ClusterState state = transaction.state();
+        state.nodes()
                 .filter(node -> OfflineReasons.on(node).reasons().containsKey(hook.name()))
                 .toList()
                 .forEach(node ->

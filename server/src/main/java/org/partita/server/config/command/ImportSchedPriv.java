@@ -26,9 +26,11 @@ import org.partita.core.resource.ResourceCatalog;
 import org.partita.core.state.Actor;
 import org.partita.core.value.Text;
 import org.partita.core.wire.FromSched;
-import org.partita.core.wire.ToSched;
+import org.partita.core.wire.FromSched.Setting;
+import org.partita.core.wire.ToSched.PolicyImported;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.ChangeAction;
+import org.partita.server.state.ServerIdentity;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -36,8 +38,7 @@ import org.partita.server.state.Transaction;
  * Imports a scheduler's sched_priv files atomically. Only the settings that changed since the last import are applied,
  * so that those made with qmgr are kept.
  */
-public record ImportSchedPriv(String name, FromSched.PolicyUpload upload)
-        implements StateCommand<ToSched.PolicyImported> {
+public record ImportSchedPriv(String name, FromSched.PolicyUpload upload) implements StateCommand<PolicyImported> {
     private static final int MAX_ERROR_LENGTH = 400;
     private static final int MAX_SKIPPED_LINES_REPORTED = 100;
     private static final List<Attribute<?>> KEYS_NAMING_RESOURCES = List.of(
@@ -47,12 +48,12 @@ public record ImportSchedPriv(String name, FromSched.PolicyUpload upload)
             PolicyAttributes.SERVER_DYN_RES);
 
     @Override
-    public ToSched.PolicyImported decide(Transaction transaction) {
+    public PolicyImported decide(Transaction transaction) {
         Sched before = (Sched) ConfigLookup.require(transaction.state(), ObjectKind.SCHED, name);
         if (upload.fault() != null) {
             return refuse(transaction, before, upload.fault());
         }
-        for (FromSched.Setting line : upload.settings()) {
+        for (Setting line : upload.settings()) {
             // Only policy attributes are accepted; otherwise a scheduler could give itself other partitions.
             if (PolicyAttributes.TABLE.find(line.attribute()).isEmpty()) {
                 return refuse(
@@ -60,14 +61,12 @@ public record ImportSchedPriv(String name, FromSched.PolicyUpload upload)
             }
         }
         List<String> skipped = new ArrayList<>();
-        List<FromSched.Setting> lines = usableLines(transaction, before, skipped::add);
+        List<Setting> lines = usableLines(transaction, before, skipped::add);
         Map<String, String> values = valuesOf(lines);
         List<AttributeEdit> edits = edits(before.lastImport().baseline(upload.origin(), values), values);
         List<String> changed = edits.stream().map(AttributeEdit::attribute).toList();
-        AuthenticatedCaller owner = new AuthenticatedCaller(
-                transaction.serverIdentity().user(),
-                List.of(),
-                transaction.serverIdentity().host());
+        ServerIdentity identity = transaction.serverIdentity();
+        AuthenticatedCaller owner = new AuthenticatedCaller(identity.user(), List.of(), identity.host());
         List<String> warnings;
         try {
             warnings = new ConfigureObject(owner, ConfigureObject.Verb.CHANGE, ObjectKind.SCHED, name, edits)
@@ -80,14 +79,14 @@ public record ImportSchedPriv(String name, FromSched.PolicyUpload upload)
         recordImport(
                 transaction,
                 before.lastImport().withImport(upload.origin(), values, concat(refused, upload.warnings())));
-        return new ToSched.PolicyImported(changed, concat(refused, warnings), null);
+        return new PolicyImported(changed, concat(refused, warnings), null);
     }
 
-    private List<FromSched.Setting> usableLines(Transaction transaction, Sched before, Consumer<String> skipped) {
+    private List<Setting> usableLines(Transaction transaction, Sched before, Consumer<String> skipped) {
         Map<String, String> now = valuesOf(upload.settings());
         Map<String, String> last = before.lastImport().baseline(upload.origin(), now);
-        List<FromSched.Setting> usable = new ArrayList<>();
-        for (FromSched.Setting line : upload.settings()) {
+        List<Setting> usable = new ArrayList<>();
+        for (Setting line : upload.settings()) {
             Attribute<?> key = PolicyAttributes.TABLE.require(line.attribute());
             boolean hasChanged = !Objects.equals(now.get(key.name()), last.get(key.name()));
             Optional<String> error =
@@ -126,12 +125,10 @@ public record ImportSchedPriv(String name, FromSched.PolicyUpload upload)
         }
     }
 
-    private static Map<String, String> valuesOf(List<FromSched.Setting> lines) {
+    private static Map<String, String> valuesOf(List<Setting> lines) {
         return lines.stream()
                 .collect(Collectors.groupingBy(
-                        FromSched.Setting::attribute,
-                        TreeMap::new,
-                        Collectors.mapping(FromSched.Setting::value, Collectors.joining(","))));
+                        Setting::attribute, TreeMap::new, Collectors.mapping(Setting::value, Collectors.joining(","))));
     }
 
     private static List<String> concat(List<String> first, List<String> second) {
@@ -151,13 +148,9 @@ public record ImportSchedPriv(String name, FromSched.PolicyUpload upload)
 
     /** Returns the location and error of the first line that is refused when applied alone. */
     private String describeFirstBadLine(
-            Transaction transaction,
-            Sched before,
-            List<FromSched.Setting> lines,
-            List<String> changed,
-            Refusal overallRefusal) {
+            Transaction transaction, Sched before, List<Setting> lines, List<String> changed, Refusal overallRefusal) {
         AttributeEditor editor = new AttributeEditor(transaction.state().catalog(), Role.MANAGER);
-        for (FromSched.Setting line : lines) {
+        for (Setting line : lines) {
             try {
                 if (changed.contains(line.attribute())) {
                     ConfigObject after =
@@ -171,10 +164,10 @@ public record ImportSchedPriv(String name, FromSched.PolicyUpload upload)
         return PolicyFile.SCHED_CONFIG.fileName() + ": " + overallRefusal.getMessage();
     }
 
-    private ToSched.PolicyImported refuse(Transaction transaction, Sched sched, String why) {
+    private PolicyImported refuse(Transaction transaction, Sched sched, String why) {
         String fault = Text.excerpt(why, MAX_ERROR_LENGTH);
         recordImport(transaction, sched.lastImport().withFault(fault));
-        return new ToSched.PolicyImported(List.of(), List.of(), fault);
+        return new PolicyImported(List.of(), List.of(), fault);
     }
 
     private void recordImport(Transaction transaction, SchedPrivImport outcome) {

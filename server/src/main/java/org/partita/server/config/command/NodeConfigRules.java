@@ -1,5 +1,7 @@
 package org.partita.server.config.command;
 
+import static org.partita.server.config.command.ConfigRules.hasChanged;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -35,21 +37,11 @@ public final class NodeConfigRules implements ConfigRules<Node> {
     }
 
     @Override
-    public Class<Node> type() {
-        return Node.class;
-    }
-
-    @Override
     public Node create(Transaction transaction, String name) {
         if (transaction.state().nodeIgnoringCase(name).isPresent()) {
             throw ErrorCode.NODE_EXISTS.refusal();
         }
         return newNode(name, transaction.now());
-    }
-
-    @Override
-    public Refusal notFoundRefusal(ClusterState state, String name) {
-        return ErrorCode.UNKNOWN_NODE.refusal();
     }
 
     /** Setting a node's state by hand clears the offline reasons that hooks gave, until they next report. */
@@ -63,18 +55,17 @@ public final class NodeConfigRules implements ConfigRules<Node> {
     @Override
     public List<String> check(Transaction transaction, Node before, Node after) {
         ClusterState state = transaction.state();
-        if (after.settings().has(Node.PARTITION) && ConfigRules.hasChanged(Node.PARTITION, before, after)) {
+        if (after.settings().has(Node.PARTITION) && hasChanged(Node.PARTITION, before, after)) {
             PartitionConfigRules.checkName(after.partition());
             if (!state.jobsOn(after.name()).stream().allMatch(job -> belongsToNodePartition(state, job, after))) {
                 throw ErrorCode.NODE_BUSY.refusal();
             }
         }
-        if (ConfigRules.hasChanged(Node.PARTITION, before, after)) {
+        if (hasChanged(Node.PARTITION, before, after)) {
             refuseIfReserved(state, before);
         }
         List<String> warnings = new ArrayList<>();
-        if (ConfigRules.hasChanged(Node.QUEUE, before, after)
-                || ConfigRules.hasChanged(Node.PARTITION, before, after)) {
+        if (hasChanged(Node.QUEUE, before, after) || hasChanged(Node.PARTITION, before, after)) {
             after.queue()
                     .flatMap(queue -> checkQueue(state, before, after, queue))
                     .ifPresent(warnings::add);
@@ -84,7 +75,7 @@ public final class NodeConfigRules implements ConfigRules<Node> {
                 warnings.add(name + " has no effect on a node until it has the flag h");
             }
         }
-        if (ConfigRules.hasChanged(Node.POWEROFF_ELIGIBLE, before, after)
+        if (hasChanged(Node.POWEROFF_ELIGIBLE, before, after)
                 && !Placement.momOf(after.name()).equals(after.name())) {
             warnings.add("a vnode sleeps with its host, by the poweroff_eligible of " + Placement.momOf(after.name()));
         }
@@ -123,7 +114,7 @@ public final class NodeConfigRules implements ConfigRules<Node> {
             return Optional.of(
                     "node " + after.name() + " runs nothing until it and queue " + name + " are in one partition");
         }
-        throw ConfigRules.hasChanged(Node.QUEUE, before, after)
+        throw hasChanged(Node.QUEUE, before, after)
                 ? new Refusal(
                         ErrorCode.PARTITION_NOT_IN_QUEUE,
                         "Partition " + after.partition() + " is not part of queue for node",
@@ -134,13 +125,12 @@ public final class NodeConfigRules implements ConfigRules<Node> {
 
     @Override
     public List<String> prepareDelete(Transaction transaction, Node node, Actor actor) {
-        if (!transaction.state().nodeLoad(node.name()).isIdle()) {
+        ClusterState state = transaction.state();
+        if (!state.nodeLoad(node.name()).isIdle()) {
             throw ErrorCode.OBJECT_BUSY.because("it has running jobs");
         }
         // Its sleeping vnodes are marked awake, because nothing would wake them once this node is gone.
-        transaction
-                .state()
-                .nodesOfMom(node.name())
+        state.nodesOfMom(node.name())
                 .filter(vnode -> !vnode.equals(node) && vnode.power().isAsleep())
                 .toList()
                 .forEach(vnode -> transaction.put(vnode.with(PowerState.AWAKE), ChangeAction.CHANGED, actor));

@@ -5,7 +5,6 @@ import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Partition;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Refusal;
 import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.state.Transaction;
@@ -22,22 +21,12 @@ final class PartitionConfigRules implements ConfigRules<Partition> {
     }
 
     @Override
-    public Class<Partition> type() {
-        return Partition.class;
-    }
-
-    @Override
     public Partition create(Transaction transaction, String name) {
         checkName(name);
         if (transaction.state().find(ObjectKind.PARTITION, name).isPresent()) {
             throw ErrorCode.PARTITION_EXISTS.refusal();
         }
         return new Partition(name, Settings.NONE);
-    }
-
-    @Override
-    public Refusal notFoundRefusal(ClusterState state, String name) {
-        return ErrorCode.UNKNOWN_PARTITION.refusal();
     }
 
     @Override

@@ -43,8 +43,7 @@ public final class PolicyValidator {
                 .filter(limit -> limit.shape() == AttributeShape.RESOURCES)
                 .forEach(limit -> checkAmounts(limit, after.settings()));
         List<String> known = warningsOf(state, before);
-        return new PolicyValidator(state, after)
-                .warnings()
+        return warningsOf(state, after).stream()
                 .filter(warning -> !known.contains(warning))
                 .toList();
     }
@@ -66,7 +65,7 @@ public final class PolicyValidator {
         return Stream.of(
                         LimitAttributes.all().stream().filter(settings::has).flatMap(this::limitWarnings),
                         Stream.of(AclKind.values())
-                                .filter(aclKind -> !(object instanceof Sched))
+                                .filter(kind -> !(object instanceof Sched))
                                 .flatMap(this::aclWarnings),
                         Stream.concat(
                                         Stream.of(AclKind.values()).map(AclKind::listAttribute),
@@ -93,12 +92,12 @@ public final class PolicyValidator {
                         + " has the flag n, f or q");
     }
 
-    private Stream<String> aclWarnings(AclKind aclKind) {
-        String list = aclKind.listAttribute().name();
-        String enable = aclKind.enableAttribute().name();
-        return aclKind.isEnabled(settings)
-                ? warnIf(!settings.has(aclKind.listAttribute()), enable + " admits nobody until " + list + " is set")
-                : warnIf(settings.has(aclKind.listAttribute()), list + " has no effect until " + enable + " is True");
+    private Stream<String> aclWarnings(AclKind kind) {
+        String list = kind.listAttribute().name();
+        String enable = kind.enableAttribute().name();
+        return kind.isEnabled(settings)
+                ? warnIf(!settings.has(kind.listAttribute()), enable + " admits nobody until " + list + " is set")
+                : warnIf(settings.has(kind.listAttribute()), list + " has no effect until " + enable + " is True");
     }
 
     private Stream<String> domainWarnings(Attribute<List<String>> list) {

@@ -1,9 +1,13 @@
 package org.partita.server.config.command;
 
+import static org.partita.core.cluster.PowerSavingSettings.IDLE_TIME;
+import static org.partita.core.cluster.PowerSavingSettings.SLEEP_COMMAND;
+import static org.partita.core.cluster.PowerSavingSettings.WAKE_COMMAND;
+import static org.partita.server.config.command.ConfigRules.hasChanged;
+
 import java.util.List;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.cluster.ConfigObject;
-import org.partita.core.cluster.PowerSavingSettings;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.state.ClusterState;
@@ -18,26 +22,25 @@ final class PowerConfigRules {
     private PowerConfigRules() {}
 
     static void requireCanSetCommands(
-            ServerIdentity serverIdentity, AuthenticatedCaller caller, ConfigObject before, ConfigObject after) {
-        for (Attribute<String> command : List.of(PowerSavingSettings.SLEEP_COMMAND, PowerSavingSettings.WAKE_COMMAND)) {
-            if (ConfigRules.hasChanged(command, before, after)
+            ServerIdentity identity, AuthenticatedCaller caller, ConfigObject before, ConfigObject after) {
+        for (Attribute<String> command : List.of(SLEEP_COMMAND, WAKE_COMMAND)) {
+            if (hasChanged(command, before, after)
                     && after.settings().has(command)
-                    && !serverIdentity.isHostAdministrator(caller)) {
+                    && !identity.isHostAdministrator(caller)) {
                 throw ErrorCode.UNAUTHORIZED.because(command.name() + " runs with the server's rights, so only "
-                        + serverIdentity.user() + "@" + serverIdentity.host() + " may set it");
+                        + identity.user() + "@" + identity.host() + " may set it");
             }
         }
     }
 
     /** Validates a change to the server, and returns warnings. */
     static List<String> check(ClusterState state, Server before, Server after) {
-        if (before.settings().has(PowerSavingSettings.WAKE_COMMAND)
-                && !after.settings().has(PowerSavingSettings.WAKE_COMMAND)
+        if (before.settings().has(WAKE_COMMAND)
+                && !after.settings().has(WAKE_COMMAND)
                 && state.nodes().anyMatch(node -> node.power().isAsleep())) {
             throw ErrorCode.OBJECT_BUSY.because("nodes are asleep; unset power_idle_time first, which wakes them");
         }
-        if (!after.settings().has(PowerSavingSettings.IDLE_TIME)
-                || !ConfigRules.hasChanged(PowerSavingSettings.IDLE_TIME, before, after)) {
+        if (!after.settings().has(IDLE_TIME) || !hasChanged(IDLE_TIME, before, after)) {
             return List.of();
         }
         if (!after.powerSavingSettings().isEnabled()) {

@@ -1,5 +1,7 @@
 package org.partita.server.config.command;
 
+import static org.partita.server.config.command.ConfigRules.hasChanged;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -26,11 +28,6 @@ final class QueueConfigRules implements ConfigRules<Queue> {
             List.of(Queue.ROUTE_DESTINATIONS, Queue.ROUTE_HELD_JOBS, Queue.ROUTE_WAITING_JOBS, Queue.ROUTE_LIFETIME);
 
     @Override
-    public Class<Queue> type() {
-        return Queue.class;
-    }
-
-    @Override
     public Queue create(Transaction transaction, String name) {
         if (name.length() > MAX_NAME_LENGTH) {
             throw ErrorCode.QUEUE_NAME_TOO_LONG.because("at most " + MAX_NAME_LENGTH + " characters");
@@ -45,17 +42,12 @@ final class QueueConfigRules implements ConfigRules<Queue> {
     }
 
     @Override
-    public Refusal notFoundRefusal(ClusterState state, String name) {
-        return ErrorCode.UNKNOWN_QUEUE.refusal();
-    }
-
-    @Override
     public List<String> check(Transaction transaction, Queue before, Queue after) {
-        refuseIfServerManaged(transaction.state(), after.name());
-        after.destinations(transaction.state().server())
-                .forEach(name -> refuseIfServerManaged(transaction.state(), name));
-        checkPartition(transaction.state(), before, after);
-        checkType(transaction.state(), before, after);
+        ClusterState state = transaction.state();
+        refuseIfServerManaged(state, after.name());
+        after.destinations(state.server()).forEach(name -> refuseIfServerManaged(state, name));
+        checkPartition(state, before, after);
+        checkType(state, before, after);
         Settings settings = after.settings();
         if (after.isEnabled() && !settings.has(Queue.TYPE)) {
             throw ErrorCode.QUEUE_INCOMPLETE.because("set its queue_type first");
@@ -63,16 +55,13 @@ final class QueueConfigRules implements ConfigRules<Queue> {
         if (after.isEnabled() && after.is(Queue.Type.ROUTE) && !settings.has(Queue.ROUTE_DESTINATIONS)) {
             throw ErrorCode.QUEUE_INCOMPLETE.because("set its route_destinations first");
         }
-        ResourceDefaultsValidator.check(
-                transaction.state().catalog(),
-                settings.resources(Queue.RESOURCES_DEFAULT),
-                settings.resources(Queue.DEFAULT_CHUNK));
+        ResourceDefaultsValidator.check(state.catalog(), settings);
         Stream<String> remote = settings.list(Queue.ROUTE_DESTINATIONS).stream()
                 .filter(name ->
                         !before.settings().list(Queue.ROUTE_DESTINATIONS).contains(name)
-                                && transaction.state().server().localName(name).contains("@"))
+                                && state.server().localName(name).contains("@"))
                 .map(name -> name + " in route_destinations has no effect, since no job goes to another server");
-        return Stream.concat(remote, PolicyValidator.validate(transaction.state(), before, after).stream())
+        return Stream.concat(remote, PolicyValidator.validate(state, before, after).stream())
                 .toList();
     }
 
@@ -98,7 +87,7 @@ final class QueueConfigRules implements ConfigRules<Queue> {
             return;
         }
         PartitionConfigRules.checkName(partition);
-        boolean moved = ConfigRules.hasChanged(Queue.PARTITION, before, after);
+        boolean moved = hasChanged(Queue.PARTITION, before, after);
         if (after.is(Queue.Type.ROUTE)) {
             throw moved
                     ? ErrorCode.PARTITION_ON_ROUTE_QUEUE.refusal()
@@ -124,21 +113,22 @@ final class QueueConfigRules implements ConfigRules<Queue> {
             throw new Refusal(ErrorCode.QUEUE_TYPE_CONFLICT, line, null);
         });
         boolean inUse = state.queueTotals(after.name()).total() > 0 || state.hasTiedNodes(after.name());
-        if (inUse && before.settings().has(Queue.TYPE) && ConfigRules.hasChanged(Queue.TYPE, before, after)) {
+        if (inUse && before.settings().has(Queue.TYPE) && hasChanged(Queue.TYPE, before, after)) {
             throw ErrorCode.BAD_VALUE.because("a queue that has jobs or nodes keeps its queue_type");
         }
     }
 
     @Override
     public List<String> prepareDelete(Transaction transaction, Queue queue, Actor actor) {
-        refuseIfServerManaged(transaction.state(), queue.name());
-        if (transaction.state().queueTotals(queue.name()).total() > 0) {
+        ClusterState state = transaction.state();
+        refuseIfServerManaged(state, queue.name());
+        if (state.queueTotals(queue.name()).total() > 0) {
             throw ErrorCode.OBJECT_BUSY.because("it has jobs");
         }
-        tiedNodes(transaction.state(), queue).findFirst().ifPresent(node -> {
+        tiedNodes(state, queue).findFirst().ifPresent(node -> {
             throw ErrorCode.OBJECT_BUSY.because("node " + node.name() + " is tied to it");
         });
-        Server server = transaction.state().server();
+        Server server = state.server();
         if (!server.settings().find(Server.DEFAULT_QUEUE).equals(Optional.of(queue.name()))) {
             return List.of();
         }

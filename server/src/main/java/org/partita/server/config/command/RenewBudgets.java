@@ -63,12 +63,12 @@ public record RenewBudgets() implements StateCommand<Boolean> {
         boolean recounting = budget.term().recounting()
                 || (!Objects.equals(projects, budget.term().projects())
                         && BudgetConfigRules.hasHistory(transaction, budget));
-        Budget.CurrentPeriod currentPeriod = new Budget.CurrentPeriod(start, end, allowance, recounting, projects);
+        Budget.CurrentPeriod term = new Budget.CurrentPeriod(start, end, allowance, recounting, projects);
         if (start != budget.term().start()) {
             BudgetConfigRules.clearSpending(transaction, budget);
         }
-        if (!currentPeriod.equals(budget.term())) {
-            transaction.put(budget.with(currentPeriod), ChangeAction.RENEWED, Actor.SERVER);
+        if (!term.equals(budget.term())) {
+            transaction.put(budget.with(term), ChangeAction.RENEWED, Actor.SERVER);
         }
         if (start != budget.term().start()) {
             carryOverActiveRuns(transaction);

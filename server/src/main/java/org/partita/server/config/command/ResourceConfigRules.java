@@ -13,6 +13,7 @@ import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.mention.ResourceReference;
+import org.partita.core.reservation.Reservation;
 import org.partita.core.resource.BuiltInResources;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.state.Actor;
@@ -26,10 +27,6 @@ import org.partita.server.state.Transaction;
  * resource.
  */
 final class ResourceConfigRules implements ConfigRules<CustomResource> {
-    @Override
-    public Class<CustomResource> type() {
-        return CustomResource.class;
-    }
 
     @Override
     public CustomResource create(Transaction transaction, String name) {
@@ -52,12 +49,8 @@ final class ResourceConfigRules implements ConfigRules<CustomResource> {
     }
 
     @Override
-    public Refusal notFoundRefusal(ClusterState state, String name) {
-        return ErrorCode.UNKNOWN_RESOURCE.refusal();
-    }
-
-    @Override
     public List<String> check(Transaction transaction, CustomResource before, CustomResource after) {
+        ClusterState state = transaction.state();
         refuseBuiltInIf(BuiltInResources.isFixed(after.name()), after);
         ResourceDef def = after.definition();
         if (def.isPooled() && !def.type().isNumeric()) {
@@ -70,16 +63,13 @@ final class ResourceConfigRules implements ConfigRules<CustomResource> {
         if (def.flags().contains("nf")) {
             throw badFlagsRefusal("both flags 'n' and 'f'", def, ".");
         }
+        boolean retyped = def.type() != before.definition().type();
         if (!def.equals(before.definition())) {
-            refuseIfJobsUse(transaction.state(), after);
-            refuseIfReferenced(
-                    transaction.state(),
-                    after,
-                    resourceReference ->
-                            def.type() != before.definition().type() || !resourceReference.isSatisfiedBy(def));
+            refuseIfJobsUse(state, after);
+            refuseIfReferenced(state, after, reference -> retyped || !reference.isSatisfiedBy(def));
         }
-        if (def.type() != before.definition().type()) {
-            objectsUsing(transaction.state(), after).findFirst().ifPresent(object -> {
+        if (retyped) {
+            objectsUsing(state, after).findFirst().ifPresent(object -> {
                 throw busyRefusal(object, "unset it on " + object.name() + " first");
             });
         }
@@ -88,10 +78,11 @@ final class ResourceConfigRules implements ConfigRules<CustomResource> {
 
     @Override
     public List<String> prepareDelete(Transaction transaction, CustomResource resource, Actor actor) {
-        refuseBuiltInIf(!isCreated(transaction.state(), resource.name()), resource);
-        refuseIfJobsUse(transaction.state(), resource);
-        refuseIfReferenced(transaction.state(), resource, resourceReference -> true);
-        for (ConfigObject object : objectsUsing(transaction.state(), resource).toList()) {
+        ClusterState state = transaction.state();
+        refuseBuiltInIf(!isCreated(state, resource.name()), resource);
+        refuseIfJobsUse(state, resource);
+        refuseIfReferenced(state, resource, reference -> true);
+        for (ConfigObject object : objectsUsing(state, resource).toList()) {
             Settings settings = object.settings();
             for (Attribute<?> attribute : object.kind().table().all()) {
                 if (attribute.shape().isByResource()) {
@@ -116,16 +107,12 @@ final class ResourceConfigRules implements ConfigRules<CustomResource> {
                         job -> RequestReferenceValidator.dependsOn(job.request(), resource.name(), state.catalog()))) {
             throw ErrorCode.RESOURCE_BUSY.refusal();
         }
-        state.reservations().all().stream()
-                .filter(reservation ->
-                        RequestReferenceValidator.dependsOn(reservation.request(), resource.name(), state.catalog()))
-                .findFirst()
-                .ifPresent(reservation -> {
-                    throw new Refusal(
-                            ErrorCode.RESOURCE_BUSY,
-                            "Resource busy on reservation",
-                            reservation.queue() + " asks for it");
-                });
+        for (Reservation reservation : state.reservations().all()) {
+            if (RequestReferenceValidator.dependsOn(reservation.request(), resource.name(), state.catalog())) {
+                throw new Refusal(
+                        ErrorCode.RESOURCE_BUSY, "Resource busy on reservation", reservation.queue() + " asks for it");
+            }
+        }
     }
 
     /**
@@ -139,14 +126,11 @@ final class ResourceConfigRules implements ConfigRules<CustomResource> {
                 .flatMap(kind -> state.all(kind).stream())
                 .toList();
         for (ConfigObject object : objects) {
-            ResourceReference.allIn(object)
-                    .filter(resourceReference -> resourceReference.name().equalsIgnoreCase(resource.name())
-                            && wouldBreak.test(resourceReference))
-                    .findFirst()
-                    .ifPresent(resourceReference -> {
-                        throw busyRefusal(
-                                object, resourceReference.attribute().name() + " of " + object.name() + " names it");
-                    });
+            for (ResourceReference reference : ResourceReference.allIn(object).toList()) {
+                if (reference.name().equalsIgnoreCase(resource.name()) && wouldBreak.test(reference)) {
+                    throw busyRefusal(object, reference.attribute().name() + " of " + object.name() + " names it");
+                }
+            }
             if (ResourceDefaultsValidator.referencesResource(
                     resource.name(), object.settings().resources(Server.RESOURCES_DEFAULT), state.catalog())) {
                 throw busyRefusal(object, "resources_default of " + object.name() + " names it");

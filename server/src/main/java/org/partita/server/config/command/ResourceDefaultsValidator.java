@@ -1,6 +1,8 @@
 package org.partita.server.config.command;
 
 import java.util.Set;
+import org.partita.core.attribute.Settings;
+import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.request.ResourceRequestBuilder;
 import org.partita.core.resource.BuiltInResources;
@@ -15,7 +17,9 @@ import org.partita.server.job.command.RequestReferenceValidator;
 final class ResourceDefaultsValidator {
     private ResourceDefaultsValidator() {}
 
-    static void check(ResourceCatalog catalog, Resources jobDefaults, Resources chunkDefaults) {
+    static void check(ResourceCatalog catalog, Settings settings) {
+        Resources jobDefaults = settings.resources(Server.RESOURCES_DEFAULT);
+        Resources chunkDefaults = settings.resources(Server.DEFAULT_CHUNK);
         for (String name : chunkDefaults.values().keySet()) {
             if (!catalog.is(name, ResourceDef::isHostLevel)) {
                 throw ErrorCode.INVALID_IN_SELECT

@@ -7,11 +7,9 @@ import java.util.stream.Stream;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Sched;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Refusal;
 import org.partita.core.fairshare.FairshareUsage;
 import org.partita.core.state.Actor;
 import org.partita.core.state.Change;
-import org.partita.core.state.ClusterState;
 import org.partita.server.partition.command.FairshareHandover;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.Transaction;
@@ -22,11 +20,6 @@ import org.partita.server.state.Transaction;
  */
 final class SchedConfigRules implements ConfigRules<Sched> {
     private static final int MAX_NAME_LENGTH = 15;
-
-    @Override
-    public Class<Sched> type() {
-        return Sched.class;
-    }
 
     @Override
     public Sched create(Transaction transaction, String name) {
@@ -43,11 +36,6 @@ final class SchedConfigRules implements ConfigRules<Sched> {
     }
 
     @Override
-    public Refusal notFoundRefusal(ClusterState state, String name) {
-        return ErrorCode.UNKNOWN_SCHED.refusal();
-    }
-
-    @Override
     public List<String> check(Transaction transaction, Sched before, Sched after) {
         refuseIfAutomatic(after);
         if (after.isDefault()
@@ -56,11 +44,10 @@ final class SchedConfigRules implements ConfigRules<Sched> {
         }
         after.settings().list(Sched.PARTITIONS).forEach(PartitionConfigRules::checkName);
         Path home = transaction.serverIdentity().home();
-        for (Sched other : transaction
-                .state()
-                .scheds()
-                .filter(sched -> !sched.isAutomatic() && !sched.name().equals(after.name()))
-                .toList()) {
+        for (Sched other : transaction.state().scheds().toList()) {
+            if (other.isAutomatic() || other.name().equals(after.name())) {
+                continue;
+            }
             if (!Collections.disjoint(other.partitions(), after.partitions())) {
                 throw ErrorCode.PARTITION_TAKEN.because("scheduler " + other.name());
             }

@@ -7,7 +7,6 @@ import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
-import org.partita.core.error.Refusal;
 import org.partita.core.state.Actor;
 import org.partita.core.state.ClusterState;
 import org.partita.server.state.Transaction;
@@ -18,36 +17,24 @@ final class ServerConfigRules implements ConfigRules<Server> {
             Pattern.compile("(?!.* [-+@])[^@]++(@[^@ ]++(?=@))?@\\*?[\\w.-]*(?<!@)");
 
     @Override
-    public Class<Server> type() {
-        return Server.class;
-    }
-
-    @Override
     public Server create(Transaction transaction, String name) {
         throw ErrorCode.INVALID_REQUEST.because("a cluster has one server");
     }
 
     @Override
-    public Refusal notFoundRefusal(ClusterState state, String name) {
-        return ErrorCode.BAD_HOST.because("this server is " + state.server().name());
-    }
-
-    @Override
     public List<String> check(Transaction transaction, Server before, Server after) {
+        ClusterState state = transaction.state();
         Settings settings = after.settings();
-        settings.find(Server.DEFAULT_QUEUE)
-                .ifPresent(queue -> ConfigLookup.require(transaction.state(), ObjectKind.QUEUE, queue));
-        settings.find(Server.DEFAULT_QUEUE)
-                .ifPresent(queue -> QueueConfigRules.refuseIfServerManaged(transaction.state(), queue));
+        settings.find(Server.DEFAULT_QUEUE).ifPresent(queue -> {
+            ConfigLookup.require(state, ObjectKind.QUEUE, queue);
+            QueueConfigRules.refuseIfServerManaged(state, queue);
+        });
         checkUserAtHostEntries(settings.list(Server.MANAGERS));
         checkUserAtHostEntries(settings.list(Server.OPERATORS));
-        ResourceDefaultsValidator.check(
-                transaction.state().catalog(),
-                settings.resources(Server.RESOURCES_DEFAULT),
-                settings.resources(Server.DEFAULT_CHUNK));
+        ResourceDefaultsValidator.check(state.catalog(), settings);
         return Stream.concat(
-                        PowerConfigRules.check(transaction.state(), before, after).stream(),
-                        PolicyValidator.validate(transaction.state(), before, after).stream())
+                        PowerConfigRules.check(state, before, after).stream(),
+                        PolicyValidator.validate(state, before, after).stream())
                 .toList();
     }
 

@@ -1,6 +1,5 @@
 package org.partita.server.job.http;
 
-import org.partita.core.api.BulkSubmitRequest.Response;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.BulkSubmitRequest;
+import org.partita.core.api.BulkSubmitRequest.Response;
 import org.partita.core.api.ProblemDetails;
 import org.partita.core.api.SubmitRequest;
 import org.partita.core.error.InputLimit;
@@ -44,10 +44,7 @@ final class BulkSubmission {
 
     Future<Response> run() {
         submitNext();
-        return allStarted
-                .future()
-                .compose(begun -> Future.all(results))
-                .map(all -> new Response(all.list()));
+        return allStarted.future().compose(begun -> Future.all(results)).map(all -> new Response(all.list()));
     }
 
     private void submitNext() {

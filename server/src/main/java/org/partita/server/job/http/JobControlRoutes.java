@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.partita.core.api.Api;
 import org.partita.core.api.JobControlRequest;
@@ -70,7 +69,12 @@ public record JobControlRoutes(Writer writer, JobFinder finder, MomLinks moms, Q
         add(routes, "signal", "Send a signal to jobs", JobControlRequest.Signal.class, this::signal);
         add(routes, "message", "Write a line to the output of jobs", JobControlRequest.Message.class, this::message);
         add(routes, "swap", "Have two waiting jobs change places", JobControlRequest.Swap.class, this::swap);
-        add(routes, "run", "Start jobs now", JobControlRequest.Run.class, (caller, body) -> run(caller, body).map(errors -> ignoreStartedSubjobsInRanges(body, errors)));
+        add(
+                routes,
+                "run",
+                "Start jobs now",
+                JobControlRequest.Run.class,
+                (caller, body) -> run(caller, body).map(errors -> ignoreStartedSubjobsInRanges(body, errors)));
     }
 
     private static <T> void add(
@@ -99,17 +103,17 @@ public record JobControlRoutes(Writer writer, JobFinder finder, MomLinks moms, Q
     }
 
     private Future<List<ProblemDetails>> signal(AuthenticatedCaller caller, JobControlRequest.Signal body) {
-RunNotice notice = new RunNotice.Signal(SignalNumbers.parse(body.signal()));
-return notifyJobs(caller, body, ChangeAction.SIGNALLED, notice);
-}
+        RunNotice notice = new RunNotice.Signal(SignalNumbers.parse(body.signal()));
+        return notifyJobs(caller, body, ChangeAction.SIGNALLED, notice);
+    }
 
-private Future<List<ProblemDetails>> message(AuthenticatedCaller caller, JobControlRequest.Message body) {
+    private Future<List<ProblemDetails>> message(AuthenticatedCaller caller, JobControlRequest.Message body) {
         InputLimit.MESSAGE_LENGTH.check(body.text().length());
         if (body.text().indexOf('\0') >= 0) {
             throw ErrorCode.BAD_VALUE.because("a message may not hold a NUL character");
         }
         RunNotice notice = new RunNotice.Message(body.text(), body.stdout(), body.stderr() || !body.stdout());
-return notifyJobs(caller, body, ChangeAction.MESSAGED, notice);
+        return notifyJobs(caller, body, ChangeAction.MESSAGED, notice);
     }
 
     private Future<List<ProblemDetails>> notifyJobs(
@@ -140,8 +144,7 @@ return notifyJobs(caller, body, ChangeAction.MESSAGED, notice);
         return apply(caller, body, new RunJobNow.Precheck(passed::add)).compose(errors -> {
             Future<Boolean> done = Future.succeededFuture();
             for (Job job : passed) {
-                done = done.compose(earlier -> qrun
-                        .run(caller, job)
+                done = done.compose(earlier -> qrun.run(caller, job)
                         .recover(failure -> failure instanceof Refusal refusal
                                 ? Future.succeededFuture(errors.add(problem(refusal, job)))
                                 : Future.failedFuture(failure)));
@@ -158,14 +161,18 @@ return notifyJobs(caller, body, ChangeAction.MESSAGED, notice);
                 .flatMap(JobRef::subjobs)
                 .map(JobRef::id)
                 .collect(Collectors.toSet());
-        return errors.stream().filter(problem -> {
-long id = JobFinder.parseRef(requireNonNull(problem.job())).id();
-return !(inRanges.contains(id) && hasStarted(id, problem));
-}).toList();
-}
+        return errors.stream()
+                .filter(problem -> {
+                    long id = JobFinder.parseRef(requireNonNull(problem.job())).id();
+                    return !(inRanges.contains(id) && hasStarted(id, problem));
+                })
+                .toList();
+    }
 
-private boolean hasStarted(long subjob, ProblemDetails problem) {
-return problem.code() == ErrorCode.SUBJOB_FINISHED.number() || (problem.code() == ErrorCode.BAD_STATE.number() && writer.view().job(subjob).flatMap(Job::activeRun).isPresent());
+    private boolean hasStarted(long subjob, ProblemDetails problem) {
+        return problem.code() == ErrorCode.SUBJOB_FINISHED.number()
+                || (problem.code() == ErrorCode.BAD_STATE.number()
+                        && writer.view().job(subjob).flatMap(Job::activeRun).isPresent());
     }
 
     private ProblemDetails problem(Refusal refusal, Job job) {

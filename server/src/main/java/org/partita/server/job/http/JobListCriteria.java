@@ -1,12 +1,12 @@
 package org.partita.server.job.http;
 
-import org.partita.core.job.JobOutcome;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.partita.core.attribute.AttributeType;
 import org.partita.core.job.Job;
+import org.partita.core.job.JobOutcome;
 import org.partita.server.http.RestExchange;
 import org.partita.server.http.RestParameter;
 
@@ -52,8 +52,8 @@ final class JobListCriteria {
             new Criterion<>(
                     time("submitted_before", "Jobs submitted earlier"), (time, job) -> job.submittedAt() < time),
             new Criterion<>(FINISHED_SINCE, (time, job) -> ended(job, end -> end.finishedAt() >= time)),
-new Criterion<>(FINISHED_BEFORE, (time, job) -> ended(job, end -> end.finishedAt() < time)),
-new Criterion<>(SUCCEEDED, (wanted, job) -> ended(job, end -> end.isSuccess() == wanted)));
+            new Criterion<>(FINISHED_BEFORE, (time, job) -> ended(job, end -> end.finishedAt() < time)),
+            new Criterion<>(SUCCEEDED, (wanted, job) -> ended(job, end -> end.isSuccess() == wanted)));
 
     private JobListCriteria() {}
 
@@ -68,9 +68,12 @@ new Criterion<>(SUCCEEDED, (wanted, job) -> ended(job, end -> end.isSuccess() ==
                 .reduce(job -> true, Predicate::and);
     }
 
-    private static boolean ended(Job job, Predicate<JobOutcome> how) { return job.outcome().filter(how).isPresent(); }
+    private static boolean ended(Job job, Predicate<JobOutcome> how) {
+        return job.outcome().filter(how).isPresent();
+    }
 
-private static RestParameter<Long> time(String name, String help) {
-return RestParameter.of(name, AttributeType.TIME.requiring("seconds since 1970", at -> at >= 0 && at < 1L << 36), help);
-}
+    private static RestParameter<Long> time(String name, String help) {
+        return RestParameter.of(
+                name, AttributeType.TIME.requiring("seconds since 1970", at -> at >= 0 && at < 1L << 36), help);
+    }
 }

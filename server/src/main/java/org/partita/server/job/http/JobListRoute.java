@@ -1,15 +1,13 @@
 package org.partita.server.job.http;
 
-import org.partita.core.cluster.Server;
-import org.partita.server.job.http.SubjobPager.Item;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.partita.core.api.Api;
 import org.partita.core.api.ListingMetadata;
 import org.partita.core.api.ProblemDetails;
 import org.partita.core.attribute.AttributeType;
+import org.partita.core.cluster.Server;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.job.ArrayIndices;
@@ -22,6 +20,7 @@ import org.partita.server.http.RestExchange;
 import org.partita.server.http.RestParameter;
 import org.partita.server.http.RestRoute;
 import org.partita.server.http.RestRouteRegistry;
+import org.partita.server.job.http.SubjobPager.Item;
 import org.partita.server.job.service.JobFinder;
 import org.partita.server.job.store.JobHistory;
 import org.partita.server.state.writer.Writer;
@@ -64,7 +63,8 @@ public record JobListRoute(Writer writer, JobHistory history, JobFinder finder, 
         private final JobListStreamer listing;
         private final int size;
 
-        Query(RestExchange exchange) { this.exchange = exchange;
+        Query(RestExchange exchange) {
+            this.exchange = exchange;
             viewer = renderer.audience(exchange);
             filter = JobListFilter.of(exchange, writer.view());
             cursor = exchange.find(CURSOR).orElseGet(() -> new JobListCursor(writer.revision(), JobListCursor.START));
@@ -72,10 +72,7 @@ public record JobListRoute(Writer writer, JobHistory history, JobFinder finder, 
             size = (int) Math.min(
                     Math.max(limit + 1, MIN_PAGE_SIZE), viewer.wantsInputs() ? PAGE_SIZE_WITH_INPUTS : PAGE_SIZE);
             Server server = writer.view().server();
-listing = new JobListStreamer(exchange, server,
-                    cursor,
-                    (int) limit,
-                    jobs -> renderer.render(jobs, viewer));
+            listing = new JobListStreamer(exchange, server, cursor, (int) limit, jobs -> renderer.render(jobs, viewer));
         }
 
         Future<Void> respond() {
@@ -89,30 +86,28 @@ listing = new JobListStreamer(exchange, server,
             return exchange.find(ARRAY).map(this::listSubjobs).orElseGet(this::listAll);
         }
 
-        private boolean has(RestParameter<?> parameter) { return exchange.find(parameter).isPresent(); }
+        private boolean has(RestParameter<?> parameter) {
+            return exchange.find(parameter).isPresent();
+        }
 
-private Future<Void> listAll() {
-long after = JobIds.numberOf(cursor.after());
-if (!exchange.flag(SUBJOBS)) {
-JobPager jobs = new JobPager(writer, history, filter, viewer, size, after, exchange.flag(NEWEST_FIRST));
-return listing.send(jobs::next, List.of());
-}
-JobPager arrays = new JobPager(writer, history, filter.forArrays(), viewer, size, after - 1, false);
-SubjobPager subjobs = new SubjobPager(writer, finder, List.of(), arrays::next, filter, size, cursor);
-return listing.send(subjobs::next, List.of());
-}
+        private Future<Void> listAll() {
+            long after = JobIds.numberOf(cursor.after());
+            if (!exchange.flag(SUBJOBS)) {
+                JobPager jobs = new JobPager(writer, history, filter, viewer, size, after, exchange.flag(NEWEST_FIRST));
+                return listing.send(jobs::next, List.of());
+            }
+            JobPager arrays = new JobPager(writer, history, filter.forArrays(), viewer, size, after - 1, false);
+            SubjobPager subjobs = new SubjobPager(writer, finder, List.of(), arrays::next, filter, size, cursor);
+            return listing.send(subjobs::next, List.of());
+        }
 
-private Future<Void> listSubjobs(String id) {
-            return finder
-                    .readable(exchange.caller(), JobFinder.parseId(id))
-                    .compose(array -> {
-                        if (!array.isArray()) {
-                            throw ErrorCode.INVALID_REQUEST.because(id + " is not an array");
-                        }
-                        return send(
-                                List.of(new Item(array, false, filter.subjobsOf(writer.view(), array))),
-                                List.of());
-                    });
+        private Future<Void> listSubjobs(String id) {
+            return finder.readable(exchange.caller(), JobFinder.parseId(id)).compose(array -> {
+                if (!array.isArray()) {
+                    throw ErrorCode.INVALID_REQUEST.because(id + " is not an array");
+                }
+                return send(List.of(new Item(array, false, filter.subjobsOf(writer.view(), array))), List.of());
+            });
         }
 
         private Future<Void> listByIds(List<JobRef> refs) {
@@ -122,22 +117,22 @@ private Future<Void> listSubjobs(String id) {
             if (has(ARRAY) || has(LIMIT) || has(CURSOR)) {
                 throw ErrorCode.INVALID_REQUEST.because("id does not go with array, limit or cursor");
             }
-            
+
             List<Long> numbers = refs.stream().map(JobRef::number).toList();
-return finder.find(numbers, finder.historyCutoff()).compose(found -> { Server server = writer.view().server();
-                        List<Item> items = new ArrayList<>();
-                        List<ProblemDetails> errors = new ArrayList<>();
-                        for (JobRef ref : refs) {
-                            try {
-                                Job job = viewer.requireReadable(server, found.get(ref.number()), filter.history());
-items.add(item(ref, job));
-                            } catch (Refusal refusal) {
-                                errors.add(ProblemDetails.of(
-                                        refusal, ref.text(server.name())));
-                            }
-                        }
-                        return send(items, errors);
-                    });
+            return finder.find(numbers, finder.historyCutoff()).compose(found -> {
+                Server server = writer.view().server();
+                List<Item> items = new ArrayList<>();
+                List<ProblemDetails> errors = new ArrayList<>();
+                for (JobRef ref : refs) {
+                    try {
+                        Job job = viewer.requireReadable(server, found.get(ref.number()), filter.history());
+                        items.add(item(ref, job));
+                    } catch (Refusal refusal) {
+                        errors.add(ProblemDetails.of(refusal, ref.text(server.name())));
+                    }
+                }
+                return send(items, errors);
+            });
         }
 
         private Item item(JobRef ref, Job job) {
@@ -154,8 +149,7 @@ items.add(item(ref, job));
         }
 
         private Future<Void> send(List<Item> items, List<ProblemDetails> errors) {
-            return listing.send(
-                    new SubjobPager(writer, finder, items, null, filter, size, cursor)::next, errors);
+            return listing.send(new SubjobPager(writer, finder, items, null, filter, size, cursor)::next, errors);
         }
     }
 }

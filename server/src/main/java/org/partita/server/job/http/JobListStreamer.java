@@ -1,7 +1,5 @@
 package org.partita.server.job.http;
 
-import org.partita.server.job.http.JobJsonRenderer.Slice;
-import org.partita.server.job.http.JobPager.Page;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
@@ -16,6 +14,8 @@ import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
 import org.partita.core.json.Json;
 import org.partita.server.http.RestExchange;
+import org.partita.server.job.http.JobJsonRenderer.Slice;
+import org.partita.server.job.http.JobPager.Page;
 
 /**
  * Streams one listing of jobs. A page is built only after the previous one is sent, so a long list or a slow client
@@ -64,12 +64,18 @@ public final class JobListStreamer {
     }
 
     private void sendNext(Supplier<Future<Part>> parts, List<ProblemDetails> errors, Promise<Void> sent) {
-        exchange.inTurn(parts).compose(part -> write(part.jobs(), part.next() == null, errors).map(part)).onFailure(sent::fail).onSuccess(part -> {
-Supplier<Future<Part>> next = part.next();
-if (next == null) { sent.complete(); } else {
-// A timer lets the event loop serve its sockets between pages.
-exchange.context().vertx().setTimer(1, id -> sendNext(next, errors, sent));
-}});
+        exchange.inTurn(parts)
+                .compose(part -> write(part.jobs(), part.next() == null, errors).map(part))
+                .onFailure(sent::fail)
+                .onSuccess(part -> {
+                    Supplier<Future<Part>> next = part.next();
+                    if (next == null) {
+                        sent.complete();
+                    } else {
+                        // A timer lets the event loop serve its sockets between pages.
+                        exchange.context().vertx().setTimer(1, id -> sendNext(next, errors, sent));
+                    }
+                });
     }
 
     private Page applyLimit(Page page) {

@@ -1,6 +1,5 @@
 package org.partita.server.job.http;
 
-import org.partita.core.state.ClusterState;
 import io.vertx.core.Future;
 import java.util.Collection;
 import java.util.Collections;
@@ -11,6 +10,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
+import org.partita.core.state.ClusterState;
 import org.partita.server.http.JobViewer;
 import org.partita.server.job.store.JobHistory;
 import org.partita.server.state.writer.ReadView;
@@ -48,8 +48,10 @@ public final class JobPager {
     /** Reads the view before history, so that a job that finishes in between is seen twice and not missed. */
     Future<Page> next() {
         ClusterState view = readView.view();
-Server server = view.server();
-List<Job> live = (newestFirst ? view.jobsBefore(cursor) : view.jobsAfter(cursor)).filter(job -> filter.matches(view, job)).limit(size)
+        Server server = view.server();
+        List<Job> live = (newestFirst ? view.jobsBefore(cursor) : view.jobsAfter(cursor))
+                .filter(job -> filter.matches(view, job))
+                .limit(size)
                 .toList();
         Future<List<Job>> finished = filter.readsHistory() ? finished(server) : Future.succeededFuture(List.of());
         return finished.map(past -> {
@@ -64,13 +66,15 @@ List<Job> live = (newestFirst ? view.jobsBefore(cursor) : view.jobsAfter(cursor)
     }
 
     private Future<List<Job>> finished(Server server) {
-long since = Math.max(filter.finishedSince(), JobHistory.cutoff(server, readView.now()));
-List<String> users = viewer.seesOnlyOwnJobs(server) ? List.of(viewer.caller().user()) : filter.users();
-JobHistory.Filter wanted = new JobHistory.Filter(since, filter.queue(), users, filter.names(), filter.search(), filter.parent());
-return history.page(wanted, cursor, newestFirst, size);
-}
+        long since = Math.max(filter.finishedSince(), JobHistory.cutoff(server, readView.now()));
+        List<String> users =
+                viewer.seesOnlyOwnJobs(server) ? List.of(viewer.caller().user()) : filter.users();
+        JobHistory.Filter wanted =
+                new JobHistory.Filter(since, filter.queue(), users, filter.names(), filter.search(), filter.parent());
+        return history.page(wanted, cursor, newestFirst, size);
+    }
 
-private Collection<Job> merged(List<Job> live, List<Job> past, Comparator<Long> order) {
+    private Collection<Job> merged(List<Job> live, List<Job> past, Comparator<Long> order) {
         NavigableMap<Long, Job> merged = new TreeMap<>(order);
         Stream.concat(live.stream(), past.stream()).forEach(job -> merged.put(job.id(), job));
         return merged.headMap(cursor, true).values();

@@ -1,6 +1,5 @@
 package org.partita.server.job.http;
 
-import org.partita.core.privacy.JobVisibility;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import java.util.List;
@@ -13,6 +12,7 @@ import org.partita.core.api.JobExplanation;
 import org.partita.core.api.SubmitRequest;
 import org.partita.core.explain.JobForecast;
 import org.partita.core.job.Job;
+import org.partita.core.privacy.JobVisibility;
 import org.partita.server.http.JobViewer;
 import org.partita.server.http.RestExchange;
 import org.partita.server.http.RestParameter;
@@ -46,8 +46,8 @@ public record JobReadRoutes(
                         .returns(JobExplanation.class),
                 this::explain);
         String failed = one + Api.FAILED_INDICES;
-routes.add(RestRoute.get("getFailedIndices", failed,
-                                "Name the subjobs of an array that have failed")
+        routes.add(
+                RestRoute.get("getFailedIndices", failed, "Name the subjobs of an array that have failed")
                         .returns(FailedIndices.class),
                 this::failedIndices);
         routes.add(
@@ -113,8 +113,10 @@ routes.add(RestRoute.get("getFailedIndices", failed,
 
     private Future<Void> answer(RestExchange exchange, JobExplanation all) {
         JobForecast forecast = all.forecast();
-        if (forecast == null) { return exchange.respond(all); }
-JobVisibility visibility = JobViewer.visibility(readView, exchange.caller());
-return exchange.respond(all.withForecast(visibility.redact(forecast)));
+        if (forecast == null) {
+            return exchange.respond(all);
+        }
+        JobVisibility visibility = JobViewer.visibility(readView, exchange.caller());
+        return exchange.respond(all.withForecast(visibility.redact(forecast)));
     }
 }

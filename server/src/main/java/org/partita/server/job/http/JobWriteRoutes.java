@@ -49,7 +49,8 @@ public record JobWriteRoutes(Writer writer, JobSubmitter submitter, JobFinder fi
                         .returns(201, WriteResponse.Id.class),
                 this::submit);
         String bulk = "Submit up to " + InputLimit.BULK_JOBS.max() + " jobs, each taken or refused by itself";
-routes.add(RestRoute.post("submitJobs", Api.BULK, bulk)
+        routes.add(
+                RestRoute.post("submitJobs", Api.BULK, bulk)
                         .with(RestParameter.IDEMPOTENCY_KEY)
                         .takes(BulkSubmitRequest.class)
                         .returns(BulkSubmitRequest.Response.class),
@@ -90,11 +91,17 @@ routes.add(RestRoute.post("submitJobs", Api.BULK, bulk)
      */
     private Future<List<ProblemDetails>> alterWithHooks(AuthenticatedCaller caller, JobRef id, AlterJob alter) {
         return hooks.modifyjob(caller, id.id(), alter).transform(result -> {
-if (result.succeeded()) { return apply(result.result().caller(), result.result().request(), List.of(id)); }
-if (!(result.cause() instanceof Refusal refusal)) { return Future.failedFuture(result.cause()); }
-JobControl.CustomOperation refuse = (transaction, by, job) -> { throw refusal; };
-return apply(caller, refuse, List.of(id));
-});
+            if (result.succeeded()) {
+                return apply(result.result().caller(), result.result().request(), List.of(id));
+            }
+            if (!(result.cause() instanceof Refusal refusal)) {
+                return Future.failedFuture(result.cause());
+            }
+            JobControl.CustomOperation refuse = (transaction, by, job) -> {
+                throw refusal;
+            };
+            return apply(caller, refuse, List.of(id));
+        });
     }
 
     private Future<List<ProblemDetails>> apply(
@@ -105,14 +112,12 @@ return apply(caller, refuse, List.of(id));
     private Future<Void> submit(RestExchange exchange) {
         List<String> warnings = new ArrayList<>();
         SubmitRequest request = exchange.submission(writer.view().server());
-return submitter.submit(exchange.caller(), request,
-                        exchange.idempotencyKey(),
-                        warnings::add,
-                        () -> {})
+        return submitter
+                .submit(exchange.caller(), request, exchange.idempotencyKey(), warnings::add, () -> {})
                 .compose(finder::idOf)
                 .compose(id -> {
                     String location = Api.JOBS + "/" + URLEncoder.encode(id, UTF_8);
-exchange.context().response().putHeader(HttpHeaders.LOCATION, location);
+                    exchange.context().response().putHeader(HttpHeaders.LOCATION, location);
                     return exchange.respond(new WriteResponse.Id(id, warnings.isEmpty() ? null : warnings));
                 });
     }

@@ -1,7 +1,5 @@
 package org.partita.server.job.http;
 
-import java.util.Objects;
-import org.partita.server.job.http.JobPager.Page;
 import static java.util.Objects.requireNonNull;
 
 import io.vertx.core.Future;
@@ -11,6 +9,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.PrimitiveIterator;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -18,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.job.ArrayIndices;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
+import org.partita.server.job.http.JobPager.Page;
 import org.partita.server.job.service.JobFinder;
 import org.partita.server.state.writer.ReadView;
 
@@ -93,10 +93,11 @@ final class SubjobPager {
         }
         boolean last = sourceIsDone && items.isEmpty() && !indices.hasNext();
         List<Long> unknown = ids.stream().filter(id -> !known.containsKey(id)).toList();
-return finder.find(unknown, 0).map(found -> {
-known.putAll(found);
-Stream<Job> jobs = ids.stream().map(known::get).filter(Objects::nonNull);
-return new Page(jobs.filter(job -> filter.matches(readView.view(), job)).toList(), last);
-});
+        return finder.find(unknown, 0).map(found -> {
+            known.putAll(found);
+            Stream<Job> jobs = ids.stream().map(known::get).filter(Objects::nonNull);
+            return new Page(
+                    jobs.filter(job -> filter.matches(readView.view(), job)).toList(), last);
+        });
     }
 }

@@ -3,6 +3,7 @@ package org.partita.server.node.command;
 import java.util.Optional;
 import org.partita.core.job.Job;
 import org.partita.core.job.RunId;
+import org.partita.core.state.ClusterState;
 import org.partita.server.job.command.RunCompletion;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
@@ -11,9 +12,8 @@ import org.partita.server.state.Transaction;
 public record EndVanishedRun(String mom, RunId run) implements StateCommand<Boolean> {
     @Override
     public Boolean decide(Transaction transaction) {
-        Optional<Job> lost = transaction
-                .state()
-                .job(run.job())
+        ClusterState state = transaction.state();
+        Optional<Job> lost = state.job(run.job())
                 .filter(job -> job.activeRun().isPresent() && job.runId().equals(run));
         lost.ifPresent(job -> RunCompletion.endLostRun(transaction, job, "node " + mom + " lost track of it"));
         return lost.isPresent();

@@ -1,13 +1,11 @@
 package org.partita.server.node.command;
 
 import java.util.List;
-import java.util.Optional;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
 import org.partita.core.state.ClusterState;
 import org.partita.server.job.command.JobControl;
-import org.partita.server.job.command.RunCompletion;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
 
@@ -36,13 +34,7 @@ public record FailRunsOnDownNodes(long activeSince) implements StateCommand<Bool
                 if (left-- == 0) {
                     return true;
                 }
-                // A node that has not connected since a restore may have finished the job, or run it for another
-                // cluster.
-                Optional.ofNullable(node.hardware())
-                        .flatMap(RestoreRecovery::backupTime)
-                        .ifPresentOrElse(
-                                takenAt -> RestoreRecovery.endRunWithUnknownResult(transaction, job, takenAt),
-                                () -> RunCompletion.endLostRun(transaction, job, "node " + node.name() + " went down"));
+                RestoreRecovery.endLostRun(transaction, job, node.hardware(), "node " + node.name() + " went down");
             }
         }
         return false;

@@ -8,6 +8,7 @@ import org.partita.core.job.Job;
 import org.partita.core.job.ResourceUsage;
 import org.partita.core.job.RunId;
 import org.partita.core.state.Actor;
+import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromMom.EndCause;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.server.job.command.RunCompletion;
@@ -24,15 +25,13 @@ import org.partita.server.state.Transaction;
 public record MarkMomStopped(String mom, Predicate<RunId> hasReachedMom) implements StateCommand<Integer> {
     @Override
     public Integer decide(Transaction transaction) {
-        List<Node> unmarked = transaction
-                .state()
-                .nodesOfMom(mom)
-                .filter(node -> !node.stopped())
-                .toList();
+        ClusterState state = transaction.state();
+        List<Node> unmarked =
+                state.nodesOfMom(mom).filter(node -> !node.stopped()).toList();
         if (unmarked.isEmpty()) {
             return 0;
         }
-        for (Job job : transaction.state().jobsOfMom(mom)) {
+        for (Job job : state.jobsOfMom(mom)) {
             if (!hasReachedMom.test(job.runId())) {
                 Ended end = new Ended(
                         job.runId(),

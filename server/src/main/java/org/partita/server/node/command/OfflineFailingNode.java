@@ -4,6 +4,7 @@ import java.util.List;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.OfflineReasons;
 import org.partita.core.state.Actor;
+import org.partita.core.state.ClusterState;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
@@ -15,9 +16,8 @@ import org.partita.server.state.Transaction;
 public record OfflineFailingNode(String mom, String cause) implements StateCommand<Integer> {
     @Override
     public Integer decide(Transaction transaction) {
-        List<Node> unmarked = transaction
-                .state()
-                .nodesOfMom(mom)
+        ClusterState state = transaction.state();
+        List<Node> unmarked = state.nodesOfMom(mom)
                 .filter(node -> !OfflineReasons.on(node).reasons().containsKey(OfflineReasons.FAILED_STARTS))
                 .toList();
         unmarked.forEach(node -> transaction.put(

@@ -9,6 +9,7 @@ import org.partita.core.cluster.PowerState;
 import org.partita.core.resource.ResourceDef;
 import org.partita.core.resource.ResourceType;
 import org.partita.core.state.Actor;
+import org.partita.core.state.ClusterState;
 import org.partita.server.config.command.NodeConfigRules;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.StateCommand;
@@ -18,13 +19,12 @@ import org.partita.server.state.Transaction;
 public record RegisterHardware(String mom, NodeHardware hardware) implements StateCommand<Node> {
     @Override
     public Node decide(Transaction transaction) {
-        if (hasGpus() && transaction.state().catalog().find(NodeHardware.NGPUS).isEmpty()) {
+        ClusterState state = transaction.state();
+        if (hasGpus() && state.catalog().find(NodeHardware.NGPUS).isEmpty()) {
             ResourceDef gpus = new ResourceDef(NodeHardware.NGPUS, ResourceType.LONG, "hn");
             transaction.put(CustomResource.fromBuiltIn(gpus), ChangeAction.CREATED, new Actor.ByMom(mom));
         }
-        List<String> earlier = transaction
-                .state()
-                .node(mom)
+        List<String> earlier = state.node(mom)
                 .map(Node::hardware)
                 .map(NodeHardware::vnodeNames)
                 .orElse(List.of());
@@ -35,7 +35,7 @@ public record RegisterHardware(String mom, NodeHardware hardware) implements Sta
         // A vnode that the mom no longer reports is kept, and marked down.
         earlier.stream()
                 .filter(name -> !hardware.vnodeNames().contains(name))
-                .flatMap(name -> transaction.state().node(name).stream())
+                .flatMap(name -> state.node(name).stream())
                 .filter(gone -> gone.condition() != Node.Condition.DOWN)
                 .toList()
                 .forEach(gone -> transaction.put(

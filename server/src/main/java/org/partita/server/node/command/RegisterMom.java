@@ -5,6 +5,7 @@ import org.partita.core.cluster.Node;
 import org.partita.core.cluster.NodeHardware;
 import org.partita.core.job.Job;
 import org.partita.core.job.RunId;
+import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromMom;
 import org.partita.server.job.command.RunCompletion;
 import org.partita.server.state.StateCommand;
@@ -37,20 +38,15 @@ public record RegisterMom(FromMom.Hello hello) implements StateCommand<Node> {
         Set<RunId> known = hello.knownRuns();
         for (Job job : transaction.state().jobsOfMom(hello.node())) {
             if (!known.contains(job.runId())) {
-                RestoreRecovery.backupTime(earlier)
-                        .ifPresentOrElse(
-                                takenAt -> RestoreRecovery.endRunWithUnknownResult(transaction, job, takenAt),
-                                () -> RunCompletion.endLostRun(
-                                        transaction, job, "node " + hello.node() + " was restarted"));
+                RestoreRecovery.endLostRun(transaction, job, earlier, "node " + hello.node() + " was restarted");
             }
         }
     }
 
     /** A multi-node run ends only when all its moms have reported. */
     private static boolean hasSisters(Transaction transaction, RunId run) {
-        return transaction
-                .state()
-                .job(run.job())
+        ClusterState state = transaction.state();
+        return state.job(run.job())
                 .flatMap(Job::activeRun)
                 .filter(active -> active.placement().moms().size() > 1)
                 .isPresent();

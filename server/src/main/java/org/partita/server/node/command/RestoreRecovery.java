@@ -3,6 +3,8 @@ package org.partita.server.node.command;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.partita.core.cluster.Node;
 import org.partita.core.cluster.NodeHardware;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
@@ -37,17 +39,13 @@ public final class RestoreRecovery {
                     .distinct()
                     .toList();
             for (String mom : moms) {
-                transaction
-                        .state()
-                        .node(mom)
-                        .ifPresent(node -> Optional.ofNullable(node.hardware())
-                                .filter(hardware -> backupTime(hardware).isEmpty())
-                                .ifPresent(hardware -> transaction.put(
-                                        node.connected(
-                                                hardware.withIncarnation(BACKUP_INCARNATION_PREFIX + backupTime),
-                                                transaction.now()),
-                                        ChangeAction.CHANGED,
-                                        Actor.SERVER)));
+                Node node = transaction.state().node(mom).orElse(null);
+                if (node != null
+                        && node.hardware() != null
+                        && backupTime(node.hardware()).isEmpty()) {
+                    NodeHardware marked = node.hardware().withIncarnation(BACKUP_INCARNATION_PREFIX + backupTime);
+                    transaction.put(node.connected(marked, transaction.now()), ChangeAction.CHANGED, Actor.SERVER);
+                }
             }
             return new MarkNodesDown(moms).decide(transaction);
         };
@@ -73,15 +71,25 @@ public final class RestoreRecovery {
         };
     }
 
+    /** Ends a run that its mom has lost. If the node has not connected since a restore, the run may have ended unseen. */
+    static void endLostRun(Transaction transaction, Job job, @Nullable NodeHardware hardware, String cause) {
+        Optional<Long> takenAt = Optional.ofNullable(hardware).flatMap(RestoreRecovery::backupTime);
+        if (takenAt.isPresent()) {
+            endRunWithUnknownResult(transaction, job, takenAt.get());
+        } else {
+            RunCompletion.endLostRun(transaction, job, cause);
+        }
+    }
+
     /** Returns the time of the backup, if the node has not connected since the restore. */
-    static Optional<Long> backupTime(NodeHardware hardware) {
+    private static Optional<Long> backupTime(NodeHardware hardware) {
         return Optional.of(hardware.life())
                 .filter(incarnation -> incarnation.startsWith(BACKUP_INCARNATION_PREFIX))
                 .map(incarnation -> Long.parseLong(incarnation.substring(BACKUP_INCARNATION_PREFIX.length())));
     }
 
     /** Ends a run whose result is unknown. It is charged up to the time of the backup. */
-    static void endRunWithUnknownResult(Transaction transaction, Job job, long backupTime) {
+    private static void endRunWithUnknownResult(Transaction transaction, Job job, long backupTime) {
         RunCompletion.endLostRun(
                 transaction,
                 job.spec().rerunnable() ? withRestoreHold(job, transaction) : job,

@@ -51,7 +51,7 @@ public final class AutoSchedulerLifecycle {
     }
 
     public static void removeAll(Transaction transaction, Collection<String> names) {
-        names.forEach(name -> transaction.state().sched(name).ifPresent(autoSched -> remove(transaction, autoSched)));
+        names.forEach(name -> transaction.state().sched(name).ifPresent(sched -> remove(transaction, sched)));
         reconcile(transaction);
     }
 
@@ -83,32 +83,30 @@ public final class AutoSchedulerLifecycle {
         }
     }
 
-    private static Sched create(Transaction transaction, String name, Settings own, SchedulerRole schedulerRole) {
-        Sched autoSched =
-                withDefaultSettings(transaction.state(), new Sched(name, own, SchedPrivImport.NONE, schedulerRole));
-        transaction.put(autoSched, ChangeAction.CREATED, Actor.SERVER);
-        return autoSched;
+    private static Sched create(Transaction transaction, String name, Settings own, SchedulerRole role) {
+        Sched sched = withDefaultSettings(transaction.state(), new Sched(name, own, SchedPrivImport.NONE, role));
+        transaction.put(sched, ChangeAction.CREATED, Actor.SERVER);
+        return sched;
     }
 
-    private static void remove(Transaction transaction, Sched autoSched) {
-        transaction.change(
-                new Change.RemoveObject(ObjectKind.SCHED, autoSched.name()), ChangeAction.DELETED, Actor.SERVER);
+    private static void remove(Transaction transaction, Sched sched) {
+        transaction.change(new Change.RemoveObject(ObjectKind.SCHED, sched.name()), ChangeAction.DELETED, Actor.SERVER);
     }
 
-    private static Sched withDefaultSettings(ClusterState state, Sched autoSched) {
+    private static Sched withDefaultSettings(ClusterState state, Sched sched) {
         Settings copy = state.defaultSched().settings().without(Sched.HOST).without(Sched.COMMENT);
-        Value partitions = autoSched.settings().value(Sched.PARTITIONS);
-        return autoSched.with(partitions == null ? copy : copy.with(Sched.PARTITIONS, partitions));
+        Value partitions = sched.settings().value(Sched.PARTITIONS);
+        return sched.with(partitions == null ? copy : copy.with(Sched.PARTITIONS, partitions));
     }
 
-    private static boolean isStillNeeded(ClusterState state, Sched autoSched) {
-        if (autoSched.duty() instanceof SchedulerRole.AutoForQueues autoForQueues) {
+    private static boolean isStillNeeded(ClusterState state, Sched sched) {
+        if (sched.duty() instanceof SchedulerRole.AutoForQueues split) {
             return canSplit(state)
-                    && autoForQueues.queues().stream()
+                    && split.queues().stream()
                             .allMatch(name ->
-                                    state.queue(name).filter(autoSched::serves).isPresent());
+                                    state.queue(name).filter(sched::serves).isPresent());
         }
-        String partition = autoSched.partitions().get(0);
+        String partition = sched.partitions().get(0);
         return state.server().automationSettings().isAutoSchedEnabled()
                 && state.find(ObjectKind.PARTITION, partition).isPresent()
                 && state.scheds()

@@ -8,10 +8,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.partita.core.api.PartitionAdvice;
+import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.AutomationSettings;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Server;
 import org.partita.core.state.ClusterState;
+import org.partita.server.partition.command.QueueOverlap.Group;
 
 /**
  * Suggests a partition for each group of queues and nodes that never competes with the others, as directives that qmgr
@@ -21,16 +23,16 @@ public final class PartitionAdviser {
     private PartitionAdviser() {}
 
     public static PartitionAdvice advise(ClusterState state) {
-        List<QueueOverlap.Group> found = new QueueOverlap(state).groups();
-        QueueOverlap.Group defaultGroup = found.stream()
-                .max(Comparator.<QueueOverlap.Group, Boolean>comparing(group -> hasDefaultQueue(state, group))
+        List<Group> found = new QueueOverlap(state).groups();
+        Group defaultGroup = found.stream()
+                .max(Comparator.<Group, Boolean>comparing(group -> hasDefaultQueue(state, group))
                         .thenComparingInt(group -> group.nodes().size()))
                 .orElse(null);
         Set<String> taken =
                 state.partitions().map(name -> name.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
         List<PartitionAdvice.Group> groups = new ArrayList<>();
         List<String> directives = new ArrayList<>();
-        for (QueueOverlap.Group group : found) {
+        for (Group group : found) {
             String stays = group.equals(defaultGroup)
                     ? (hasDefaultQueue(state, group) ? "it has the default queue" : "it is the largest")
                     : reasonToStay(state, group).orElse(null);
@@ -54,16 +56,15 @@ public final class PartitionAdviser {
         return new PartitionAdvice(groups, notes, directives);
     }
 
-    private static boolean hasDefaultQueue(ClusterState state, QueueOverlap.Group group) {
-        return state.server()
-                .settings()
-                .find(Server.DEFAULT_QUEUE)
+    private static boolean hasDefaultQueue(ClusterState state, Group group) {
+        Settings server = state.server().settings();
+        return server.find(Server.DEFAULT_QUEUE)
                 .filter(group.queues()::contains)
                 .isPresent();
     }
 
     /** Returns why a group cannot move to a new partition now. */
-    private static Optional<String> reasonToStay(ClusterState state, QueueOverlap.Group group) {
+    private static Optional<String> reasonToStay(ClusterState state, Group group) {
         if (group.queues().stream().anyMatch(queue -> state.queueTotals(queue).inState('S') > 0)) {
             return Optional.of("it has suspended jobs");
         }
@@ -72,7 +73,7 @@ public final class PartitionAdviser {
                 .findFirst();
     }
 
-    private static Optional<String> reasonToStay(ClusterState state, QueueOverlap.Group group, Node node) {
+    private static Optional<String> reasonToStay(ClusterState state, Group group, Node node) {
         Optional<String> reserved = state.reservations()
                 .onNode(node)
                 .filter(reservation -> !reservation.isMaintenance())

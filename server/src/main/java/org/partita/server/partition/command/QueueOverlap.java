@@ -74,14 +74,14 @@ public final class QueueOverlap {
     public static Optional<String> sharedConstraint(ClusterState state) {
         Settings server = state.server().settings();
         Settings policy = state.defaultSched().settings();
-        LendingSettings lendingSettings = state.lending(Partition.DEFAULT);
+        LendingSettings lending = state.lending(Partition.DEFAULT);
         if (server.has(Server.RESOURCES_AVAILABLE) || state.quotas().hasServerLimits(LimitKind.RUN)) {
             return Optional.of("the server's resources_available or run limits");
         }
         if (policy.has(PolicyAttributes.SERVER_DYN_RES)) {
             return Optional.of("server_dyn_res");
         }
-        if (lendingSettings.isLendingEnabled() || lendingSettings.isBorrowingEnabled()) {
+        if (lending.isLendingEnabled() || lending.isBorrowingEnabled()) {
             return Optional.of("the server's lend_enable or borrow_enable");
         }
         return policy.find(PolicyAttributes.BACKFILL_DEPTH)
@@ -145,15 +145,12 @@ public final class QueueOverlap {
         for (Chunk chunk :
                 EffectiveRequest.of(state, queue.name(), request).select().chunks()) {
             Resources taken = NodeFit.consumables(state.catalog(), chunk.resources(), false);
-            MatchKey matchKey = new MatchKey(
-                    queue.name(),
-                    NodeFit.nonConsumables(state.catalog(), chunk.resources()),
-                    taken.filter(name -> !BuiltInResources.isFixed(name) && taken.amount(name) > 0)
-                            .values()
-                            .keySet());
-            if (seenKeys.add(matchKey)) {
-                candidates(matchKey).stream()
-                        .filter(node -> NodeFit.serves(state, node, queue) && matches(node.available(), matchKey))
+            Resources consumed = taken.filter(name -> !BuiltInResources.isFixed(name) && taken.amount(name) > 0);
+            Resources matched = NodeFit.nonConsumables(state.catalog(), chunk.resources());
+            MatchKey key = new MatchKey(queue.name(), matched, consumed.values().keySet());
+            if (seenKeys.add(key)) {
+                candidates(key).stream()
+                        .filter(node -> NodeFit.serves(state, node, queue) && matches(node.available(), key))
                         .forEach(node -> addHost(queue, node.host()));
             }
         }
@@ -163,9 +160,9 @@ public final class QueueOverlap {
      * Looks up a named host or vnode directly. With one job for each host, scanning all nodes for each job would take
      * quadratic time.
      */
-    private List<Node> candidates(MatchKey matchKey) {
-        Value host = matchKey.matched().get(BuiltInResources.HOST);
-        Value vnode = matchKey.matched().get(BuiltInResources.VNODE);
+    private List<Node> candidates(MatchKey key) {
+        Value host = key.matched().get(BuiltInResources.HOST);
+        Value vnode = key.matched().get(BuiltInResources.VNODE);
         return Optional.ofNullable(host)
                 .map(named -> nodesByHost.get(named.text()))
                 .or(() -> Optional.ofNullable(vnode)
@@ -174,9 +171,9 @@ public final class QueueOverlap {
                 .orElse(nodes);
     }
 
-    private static boolean matches(Resources available, MatchKey matchKey) {
-        return NodeFit.mismatch(available, matchKey.matched()).isEmpty()
-                && matchKey.consumed().stream().allMatch(name -> available.amount(name) > 0);
+    private static boolean matches(Resources available, MatchKey key) {
+        return NodeFit.mismatch(available, key.matched()).isEmpty()
+                && key.consumed().stream().allMatch(name -> available.amount(name) > 0);
     }
 
     private void addHost(Queue queue, String host) {

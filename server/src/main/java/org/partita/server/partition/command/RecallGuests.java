@@ -13,16 +13,12 @@ import org.partita.server.state.Transaction;
 public record RecallGuests(String sched, List<RunId> guests) implements StateCommand<Integer> {
     @Override
     public Integer decide(Transaction transaction) {
+        String host = transaction.serverIdentity().host();
         for (RunId guest : guests) {
             transaction
                     .state()
                     .sched(sched)
-                    .flatMap(owner -> GuestRecalls.recall(
-                            transaction.state(),
-                            owner,
-                            guest,
-                            transaction.serverIdentity().host(),
-                            transaction.now()))
+                    .flatMap(owner -> GuestRecalls.recall(transaction.state(), owner, guest, host, transaction.now()))
                     .ifPresent(job -> transaction.put(
                             job,
                             job.state() instanceof JobState.Exiting ? ChangeAction.STOPPING : ChangeAction.RECALLED,

@@ -43,18 +43,18 @@ public record AcceptReservationOffer(Reservation asked, String sched, String par
                         .isEmpty()) {
             return Optional.of(OUTDATED);
         }
-        ReservationAdmission.Result admission = isNew
-                ? new ReservationAdmission(state, partition, transaction.now())
-                        .check(
-                                stored.with(stored.spec(), offer, transaction.now()),
-                                stored.spec().byOperator())
-                : new ReservationAdmission.Admitted(stored);
-        if (admission instanceof ReservationAdmission.Refused refused) {
-            return Optional.of(refused.reason());
+        Reservation admitted = stored;
+        if (isNew) {
+            ReservationAdmission.Result admission = new ReservationAdmission(state, partition, transaction.now())
+                    .check(
+                            stored.with(stored.spec(), offer, transaction.now()),
+                            stored.spec().byOperator());
+            if (admission instanceof ReservationAdmission.Refused refused) {
+                return Optional.of(refused.reason());
+            }
+            admitted = ((ReservationAdmission.Admitted) admission).reservation();
         }
-        Reservation wanted = ((ReservationAdmission.Admitted) admission)
-                .reservation()
-                .confirmed(partition, offer, transaction.now());
+        Reservation wanted = admitted.confirmed(partition, offer, transaction.now());
         Optional<Reason> refusal = (isNew
                         ? ReservationCheck.checkSchedulerRules(state, offering, wanted)
                         : Optional.<Reason>empty())

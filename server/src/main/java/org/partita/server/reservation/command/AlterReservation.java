@@ -1,5 +1,7 @@
 package org.partita.server.reservation.command;
 
+import static java.util.Map.entry;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -90,22 +92,18 @@ public record AlterReservation(
                 request, transaction.state(), transaction.roleOf(caller), transaction.now());
         Settings settings = parser.settings(before.spec().settings());
         Resources resources = parser.resources();
+        Optional<String> sched = settings.find(ReservationAttributes.SCHED);
         parser.refuseFields(
                 "an alteration",
-                Map.of(
-                        "rule",
-                        request.rrule() != null || request.timezone() != null,
-                        "earliest slot",
-                        request.earliest(),
-                        "hosts",
-                        request.hosts() != null,
-                        "job",
-                        request.job() != null || request.qmove() != null,
-                        "resource but select",
-                        !resources.without(BuiltInResources.SELECT).isEmpty(),
-                        "sched",
-                        !settings.find(ReservationAttributes.SCHED)
-                                .equals(before.spec().settings().find(ReservationAttributes.SCHED))));
+                Map.ofEntries(
+                        entry("rule", request.rrule() != null || request.timezone() != null),
+                        entry("earliest slot", request.earliest()),
+                        entry("hosts", request.hosts() != null),
+                        entry("job", request.job() != null || request.qmove() != null),
+                        entry(
+                                "resource but select",
+                                !resources.without(BuiltInResources.SELECT).isEmpty()),
+                        entry("sched", !sched.equals(before.spec().settings().find(ReservationAttributes.SCHED)))));
         Reservation wanted = before.with(
                 before.spec().with(before.spec().request(), settings), before.timetable(), transaction.now());
         if (!before.hasReservedNodes()

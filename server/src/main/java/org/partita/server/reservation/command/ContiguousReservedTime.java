@@ -56,15 +56,13 @@ final class ContiguousReservedTime {
      */
     private static Stream<Reservation> otherReservationsOfOwner(
             ClusterState state, String partition, Reservation wanted) {
+        String user = wanted.spec().owner().user();
         return state.reservations().all().stream()
                 .filter(other -> other.number() != wanted.number()
                         && other.hasReservedNodes()
                         && other.partition().equals(partition)
                         && other.admittedBy() != null
                         && other.spec().origin() == null
-                        && other.spec()
-                                .owner()
-                                .user()
-                                .equals(wanted.spec().owner().user()));
+                        && other.spec().owner().user().equals(user));
     }
 }

@@ -1,6 +1,8 @@
 package org.partita.server.reservation.command;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.partita.core.cluster.Node;
@@ -31,15 +33,13 @@ record MaintenanceHosts(ResourceRequest request, Placement placement) {
             throw ErrorCode.INVALID_REQUEST.because("name at least one host");
         }
         Set<String> known = state.nodes().map(Node::host).collect(Collectors.toSet());
-        Set<String> hosts = names.stream()
-                .map(name -> known.contains(name)
-                        ? name
-                        : state.node(name)
-                                .map(Node::host)
-                                .orElseThrow(() -> ErrorCode.UNKNOWN_NODE
-                                        .about(name)
-                                        .because(SpellingSuggester.didYouMean(name, known))))
-                .collect(Collectors.toSet());
+        Set<String> hosts = new HashSet<>();
+        for (String name : names) {
+            Optional<String> host =
+                    known.contains(name) ? Optional.of(name) : state.node(name).map(Node::host);
+            hosts.add(host.orElseThrow(
+                    () -> ErrorCode.UNKNOWN_NODE.about(name).because(SpellingSuggester.didYouMean(name, known))));
+        }
         List<Placement.Part> parts = state.nodes()
                 .filter(node -> hosts.contains(node.host()))
                 .map(node -> new Placement.Part(
@@ -50,11 +50,10 @@ record MaintenanceHosts(ResourceRequest request, Placement placement) {
                         Placement.Exclusion.HOST))
                 .toList();
         Select select = new Select(parts.stream()
-                .map(part -> new Chunk(
-                        1,
-                        Resources.NONE
-                                .with(BuiltInResources.VNODE, new Text(part.node()))
-                                .withDefaults(part.taken())))
+                .map(part -> Resources.NONE
+                        .with(BuiltInResources.VNODE, new Text(part.node()))
+                        .withDefaults(part.taken()))
+                .map(resources -> new Chunk(1, resources))
                 .toList());
         Resources all = select.totals()
                 .with(BuiltInResources.NODECT, new IntegerValue(parts.size()))

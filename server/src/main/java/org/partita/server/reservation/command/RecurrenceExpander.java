@@ -47,13 +47,8 @@ final class RecurrenceExpander {
                 .findFirst()
                 .orElseThrow(() -> ErrorCode.BAD_TIME_ZONE.because(Objects.requireNonNullElse(
                         SpellingSuggester.didYouMean(zone, zones), "expected a name such as Europe/Paris")));
-        return new ReservationSpec.Recurrence(
-                Text.parse(rule)
-                        .text()
-                        .replaceAll("\\s", "")
-                        .toUpperCase(Locale.ROOT)
-                        .replaceAll("^RRULE:|;$", ""),
-                known);
+        String text = Text.parse(rule).text().replaceAll("\\s", "").toUpperCase(Locale.ROOT);
+        return new ReservationSpec.Recurrence(text.replaceAll("^RRULE:|;$", ""), known);
     }
 
     /**
@@ -69,10 +64,8 @@ final class RecurrenceExpander {
                 | IllegalArgumentException
                 | IllegalStateException
                 | DateTimeException e) {
-            throw badRule(
-                    String.valueOf(e.getMessage()).startsWith("too many")
-                            ? "no date matches the rule"
-                            : e.getMessage());
+            boolean neverMatches = String.valueOf(e.getMessage()).startsWith("too many");
+            throw badRule(neverMatches ? "no date matches the rule" : e.getMessage());
         }
     }
 

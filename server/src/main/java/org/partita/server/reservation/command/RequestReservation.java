@@ -1,5 +1,7 @@
 package org.partita.server.reservation.command;
 
+import static java.util.Map.entry;
+
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.access.AclKind;
 import org.partita.core.api.ReservationRequest;
 import org.partita.core.api.ReservationResponse;
+import org.partita.core.api.ReservationResponse.Objection;
 import org.partita.core.attribute.Role;
 import org.partita.core.attribute.Settings;
 import org.partita.core.cluster.Partition;
@@ -75,11 +78,10 @@ public record RequestReservation(
         if (request.job() != null) {
             return aroundRunningJob(transaction, parser, request.job());
         }
-        return store(
-                transaction,
-                request.qmove() != null
-                        ? forWaitingJob(transaction, parser, request.qmove())
-                        : advanceOrStanding(transaction, parser));
+        if (request.qmove() != null) {
+            return store(transaction, forWaitingJob(transaction, parser, request.qmove()));
+        }
+        return store(transaction, advanceOrStanding(transaction, parser));
     }
 
     private void requireMayReserve(Settings server) {
@@ -97,10 +99,10 @@ public record RequestReservation(
         Collection<Reservation> all = transaction.state().reservations().all();
         if (!isOperator(transaction)) {
             String user = caller.asOwner().user();
-            InputLimit.USER_RESERVATIONS.check(1
-                    + all.stream()
-                            .filter(each -> each.spec().owner().user().equals(user))
-                            .count());
+            long own = all.stream()
+                    .filter(each -> each.spec().owner().user().equals(user))
+                    .count();
+            InputLimit.USER_RESERVATIONS.check(own + 1);
         }
         InputLimit.RESERVATIONS.check(all.size() + 1L);
     }
@@ -135,17 +137,12 @@ public record RequestReservation(
         Settings settings = parser.settings(Settings.NONE);
         parser.refuseFields(
                 "a maintenance reservation",
-                Map.of(
-                        "resources",
-                        !parser.resources().isEmpty(),
-                        "rule",
-                        request.rrule() != null,
-                        "earliest slot",
-                        request.earliest(),
-                        "job",
-                        request.job() != null || request.qmove() != null,
-                        "sched",
-                        settings.has(ReservationAttributes.SCHED)));
+                Map.ofEntries(
+                        entry("resources", !parser.resources().isEmpty()),
+                        entry("rule", request.rrule() != null),
+                        entry("earliest slot", request.earliest()),
+                        entry("job", request.job() != null || request.qmove() != null),
+                        entry("sched", settings.has(ReservationAttributes.SCHED))));
         Occurrence time = parser.times();
         MaintenanceHosts whole = MaintenanceHosts.named(transaction.state(), hosts);
         ReservationSpec spec = new ReservationSpec(
@@ -180,13 +177,9 @@ public record RequestReservation(
         long from = Math.max(
                 transaction.now(), Objects.requireNonNullElse(job.spec().startAfter(), 0L));
         ReservationRequestParser.requireNotTooFarAhead(from + seconds, transaction.now());
-        return withNextId(
-                transaction,
-                specFor(
-                        transaction,
-                        job,
-                        parser.settings(Settings.NONE.with(ReservationAttributes.IDLE_TIME, IDLE_TIME_FOR_A_JOB))),
-                ReservationTimetable.once(from, from + Math.max(1, seconds)));
+        Settings settings = parser.settings(Settings.NONE.with(ReservationAttributes.IDLE_TIME, IDLE_TIME_FOR_A_JOB));
+        ReservationSpec spec = specFor(transaction, job, settings);
+        return withNextId(transaction, spec, ReservationTimetable.once(from, from + Math.max(1, seconds)));
     }
 
     private ReservationResponse aroundRunningJob(Transaction transaction, ReservationRequestParser parser, String id) {
@@ -202,12 +195,9 @@ public record RequestReservation(
         List<Placement.Part> parts = run.placement().parts().stream()
                 .map(part -> new Placement.Part(part.node(), part.host(), 0, part.taken(), part.exclusion()))
                 .toList();
-        ReservationTimetable timetable = ReservationTimetable.once(
-                        run.startedAt(),
-                        Math.max(
-                                transaction.now() + 1,
-                                run.endAfter(job.request().walltimeOrDefault())))
-                .withPlacements(List.of(new Placement(parts)));
+        long end = Math.max(transaction.now() + 1, run.endAfter(job.request().walltimeOrDefault()));
+        ReservationTimetable timetable =
+                ReservationTimetable.once(run.startedAt(), end).withPlacements(List.of(new Placement(parts)));
 
         String partition = state.queueOf(job).partition();
         // The reservation takes only what the job's queue has already given the job, so that queue's bounds are not
@@ -228,13 +218,12 @@ public record RequestReservation(
                                 .or(() -> ReservationCharges.check(transaction, wanted))));
         if (refusal.isPresent()) {
             transaction.consumeId(wanted.number());
+            Objection objection = new Objection(
+                    sched.map(Sched::name).orElse(null),
+                    wanted.partition(),
+                    refusal.get().text());
             return new ReservationResponse(
-                    wanted.id(state.server().name()),
-                    ReservationResponse.State.DENIED,
-                    List.of(new ReservationResponse.Objection(
-                            sched.map(Sched::name).orElse(null),
-                            wanted.partition(),
-                            refusal.get().text())));
+                    wanted.id(state.server().name()), ReservationResponse.State.DENIED, List.of(objection));
         }
         ReservationResponse response = store(transaction, wanted);
         transaction.put(
@@ -247,17 +236,12 @@ public record RequestReservation(
     private Job requireJob(Transaction transaction, ReservationRequestParser parser, String id) {
         parser.refuseFields(
                 "a reservation for a job",
-                Map.of(
-                        "resources",
-                        !parser.resources().isEmpty(),
-                        "times",
-                        parser.hasTimes() || request.earliest(),
-                        "rule",
-                        request.rrule() != null,
-                        "second job",
-                        request.job() != null && request.qmove() != null,
-                        "sched",
-                        parser.settings(Settings.NONE).has(ReservationAttributes.SCHED)));
+                Map.ofEntries(
+                        entry("resources", !parser.resources().isEmpty()),
+                        entry("times", parser.hasTimes() || request.earliest()),
+                        entry("rule", request.rrule() != null),
+                        entry("second job", request.job() != null && request.qmove() != null),
+                        entry("sched", parser.settings(Settings.NONE).has(ReservationAttributes.SCHED))));
         Job job =
                 transaction.state().job(JobIds.parse(id).orElse(-1)).orElseThrow(() -> ErrorCode.UNKNOWN_JOB.about(id));
         if (!caller.roleFor(job, transaction.roleOf(caller)).isAtLeast(Role.OWNER)) {

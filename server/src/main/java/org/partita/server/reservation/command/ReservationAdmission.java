@@ -55,13 +55,7 @@ public record ReservationAdmission(ClusterState state, String partition, long no
         List<Reservation> admitted = new ArrayList<>();
         for (Queue queue : candidateQueues(wanted)) {
             refusalReason(queue, wanted)
-                    .or(() -> PartitionAccess.canEnter(
-                                            state,
-                                            queue,
-                                            each -> refusalReason(each, wanted).isEmpty())
-                                    || wanted.spec().origin() != null
-                            ? Optional.empty()
-                            : Optional.of("no routing queue would pass it to " + queue.name()))
+                    .or(() -> checkRouting(queue, wanted))
                     .ifPresentOrElse(refusals::add, () -> admitted.add(wanted.withAdmittedBy(queue.name())));
         }
         return admitted.stream()
@@ -70,6 +64,16 @@ public record ReservationAdmission(ClusterState state, String partition, long no
                 .or(() -> admitted.stream().findFirst())
                 .<Result>map(Admitted::new)
                 .orElseGet(() -> new Refused(new Reason.NotAdmitted(String.join("; ", refusals))));
+    }
+
+    private Optional<String> checkRouting(Queue queue, Reservation wanted) {
+        return wanted.spec().origin() != null
+                        || PartitionAccess.canEnter(
+                                state,
+                                queue,
+                                each -> refusalReason(each, wanted).isEmpty())
+                ? Optional.empty()
+                : Optional.of("no routing queue would pass it to " + queue.name());
     }
 
     /** Returns why a running job's resources may not be turned into a reservation. */
@@ -107,17 +111,12 @@ public record ReservationAdmission(ClusterState state, String partition, long no
             return Optional.of("queue " + queue.name() + " runs jobs only on its own nodes");
         }
         try {
-            AclKind.requireAdmitted(
-                    AclKind.GENERAL,
-                    queue.settings(),
-                    "queue " + queue.name(),
-                    wanted.spec().owner());
+            Owner owner = wanted.spec().owner();
+            AclKind.requireAdmitted(AclKind.GENERAL, queue.settings(), "queue " + queue.name(), owner);
             // Checking the first occurrence is enough: an alteration changes only that one, and those of a new
             // reservation are alike.
-            QueueResourceBounds.check(
-                    state.server(),
-                    queue,
-                    wanted.request().withWalltime(wanted.timetable().first().seconds()));
+            long seconds = wanted.timetable().first().seconds();
+            QueueResourceBounds.check(state.server(), queue, wanted.request().withWalltime(seconds));
             if (!isForJob && !wanted.hasReservedNodes()) {
                 QueueResourceBounds.requireRoom(state, wanted.asJobIn(queue.name()), countedAsJobs());
             }

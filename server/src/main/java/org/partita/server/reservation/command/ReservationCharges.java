@@ -38,16 +38,15 @@ final class ReservationCharges {
      * again.
      */
     static Optional<Reason> check(Transaction transaction, Reservation wanted) {
+        ClusterState state = transaction.state();
         Optional<Reason> unreadable = UnreadableRuleCheck.checkBudgets(
-                transaction.state(),
-                LimitEntity.allOf(wanted.spec().owner(), wanted.spec().project()));
+                state, LimitEntity.allOf(wanted.spec().owner(), wanted.spec().project()));
         if (unreadable.isPresent() && !wanted.isMaintenance()) {
             return unreadable;
         }
-        BudgetLedger budgetLedger = transaction.state().budgets();
-        return budgetLedger.accountsOf(wanted).stream()
-                .flatMap(budgetAccount ->
-                        shortfall(transaction, budgetAccount, withPrices(transaction.state(), wanted)).stream())
+        BudgetLedger ledger = state.budgets();
+        return ledger.accountsOf(wanted).stream()
+                .flatMap(account -> shortfall(transaction, account, withPrices(state, wanted)).stream())
                 .findFirst();
     }
 
@@ -102,31 +101,27 @@ final class ReservationCharges {
 
     private static Optional<ReservedTime> elapsedTime(Transaction transaction, Reservation running) {
         Occurrence present = running.timetable().first();
-        return ReservedTime.of(
-                        transaction.state().catalog(),
-                        running,
-                        present.start(),
-                        Math.min(transaction.now(), present.end()))
+        long until = Math.min(transaction.now(), present.end());
+        return ReservedTime.of(transaction.state().catalog(), running, present.start(), until)
                 .findFirst();
     }
 
     private static void recordCharge(Transaction transaction, Reservation reservation, ReservedTime time, int sign) {
-        BudgetLedger budgetLedger = transaction.state().budgets();
+        BudgetLedger ledger = transaction.state().budgets();
         transaction.change(new Change.AddReservedTime(time, sign), ChangeAction.CHARGED, Actor.SERVER);
-        for (BudgetAccount budgetAccount : budgetLedger.accountsOf(reservation)) {
-            if (budgetAccount.paysForReservations()) {
-                long from = Math.max(time.from(), budgetAccount.budget().term().start());
-                double cost = budgetAccount.cost(transaction.state().catalog(), reservation, from, time.until());
-                transaction.change(budgetLedger.charge(budgetAccount, sign * cost), ChangeAction.CHARGED, Actor.SERVER);
+        for (BudgetAccount account : ledger.accountsOf(reservation)) {
+            if (account.paysForReservations()) {
+                long from = Math.max(time.from(), account.budget().term().start());
+                double cost = account.cost(transaction.state().catalog(), reservation, from, time.until());
+                transaction.change(ledger.charge(account, sign * cost), ChangeAction.CHARGED, Actor.SERVER);
             }
         }
     }
 
     /** A future budget period is assumed to have the current period's allowance. */
-    private static Optional<Reason> shortfall(
-            Transaction transaction, BudgetAccount budgetAccount, Reservation wanted) {
-        Budget.Period period = budgetAccount.budget().settings().get(Budget.PERIOD);
-        long from = budgetAccount.budget().term().start();
+    private static Optional<Reason> shortfall(Transaction transaction, BudgetAccount account, Reservation wanted) {
+        Budget.Period period = account.budget().settings().get(Budget.PERIOD);
+        long from = account.budget().term().start();
         List<Occurrence> ahead = wanted.timetable().between(from, Long.MAX_VALUE);
         while (!ahead.isEmpty()) {
             ZonedDateTime time = Instant.ofEpochSecond(
@@ -134,7 +129,7 @@ final class ReservationCharges {
                     .atZone(transaction.serverIdentity().zone());
             long until = period.endAfter(time).toEpochSecond();
             Optional<Reason> shortfall =
-                    shortfall(transaction.state(), budgetAccount, wanted, period.startBefore(time), until);
+                    shortfall(transaction.state(), account, wanted, period.startBefore(time), until);
             if (shortfall.isPresent()) {
                 return shortfall;
             }
@@ -145,13 +140,12 @@ final class ReservationCharges {
     }
 
     private static Optional<Reason> shortfall(
-            ClusterState state, BudgetAccount budgetAccount, Reservation wanted, ZonedDateTime start, long until) {
-        BudgetLedger budgetLedger = state.budgets();
-        Budget.CurrentPeriod currentPeriod = budgetAccount.budget().term();
+            ClusterState state, BudgetAccount account, Reservation wanted, ZonedDateTime start, long until) {
+        BudgetLedger ledger = state.budgets();
+        Budget.CurrentPeriod period = account.budget().term();
         long from = start.toEpochSecond();
-        boolean isCurrentPeriod = from < currentPeriod.end();
-        ToDoubleFunction<Reservation> costOf =
-                reservation -> budgetAccount.cost(state.catalog(), reservation, from, until);
+        boolean isCurrentPeriod = from < period.end();
+        ToDoubleFunction<Reservation> costOf = reservation -> account.cost(state.catalog(), reservation, from, until);
         double cost = costOf.applyAsDouble(wanted);
         double had = state.reservations().find(wanted.number()).stream()
                 .mapToDouble(costOf)
@@ -159,24 +153,19 @@ final class ReservationCharges {
         if (cost <= had) {
             return Optional.empty();
         }
-        double left = had + (isCurrentPeriod ? budgetLedger.balance(budgetAccount) : currentPeriod.allowance());
-        if (!isCurrentPeriod || !budgetAccount.paysForReservations()) {
+        double left = had + (isCurrentPeriod ? ledger.balance(account) : period.allowance());
+        if (!isCurrentPeriod || !account.paysForReservations()) {
             left -= state.reservations().all().stream()
-                    .filter(each -> budgetLedger.accountsOf(each).contains(budgetAccount))
+                    .filter(each -> ledger.accountsOf(each).contains(account))
                     .mapToDouble(costOf)
                     .sum();
         }
-        return cost <= left + BudgetFit.TOLERANCE * currentPeriod.allowance()
-                ? Optional.empty()
-                : Optional.of(new Reason.ReservationOverBudget(
-                        new Reason.OverBudget(
-                                budgetAccount.budget().name(),
-                                budgetAccount.limitEntity(),
-                                0,
-                                Math.max(0, left),
-                                currentPeriod.allowance(),
-                                false),
-                        start.toLocalDate().toString(),
-                        cost));
+        if (cost <= left + BudgetFit.TOLERANCE * period.allowance()) {
+            return Optional.empty();
+        }
+        Reason.OverBudget over = new Reason.OverBudget(
+                account.budget().name(), account.limitEntity(), 0, Math.max(0, left), period.allowance(), false);
+        return Optional.of(
+                new Reason.ReservationOverBudget(over, start.toLocalDate().toString(), cost));
     }
 }

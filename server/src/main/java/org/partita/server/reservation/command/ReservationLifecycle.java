@@ -1,15 +1,16 @@
 package org.partita.server.reservation.command;
 
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.partita.core.cluster.Queue;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobState;
 import org.partita.core.reservation.Reservation;
+import org.partita.core.reservation.Reservation.Phase;
 import org.partita.core.reservation.ReservationAttributes;
 import org.partita.core.reservation.ReservationSpec;
 import org.partita.core.reservation.ReservationTimetable;
 import org.partita.core.state.Actor;
+import org.partita.core.state.ClusterState;
 import org.partita.core.state.JobTotals;
 import org.partita.server.job.command.JobControl;
 import org.partita.server.job.command.RunCompletion;
@@ -23,7 +24,7 @@ final class ReservationLifecycle {
     /** Brings a reservation up to date. Returns whether it has jobs left to delete. */
     static boolean advance(Transaction transaction, Reservation before) {
         long now = transaction.now();
-        if (before.phase() == Reservation.Phase.ENDING) {
+        if (before.phase() == Phase.ENDING) {
             return deleteJobsAndRemove(transaction, before);
         }
         Reservation reservation = updateIdleSince(transaction, before);
@@ -38,23 +39,20 @@ final class ReservationLifecycle {
             stopRunningJobs(transaction, reservation);
             reservation = reservation
                     .with(reservation.spec(), rest.get(), now)
-                    .withPhase(reservation.hasReservedNodes() ? Reservation.Phase.CONFIRMED : reservation.phase(), now);
+                    .withPhase(reservation.hasReservedNodes() ? Phase.CONFIRMED : reservation.phase(), now);
             ReservationQueues.putWithQueue(transaction, reservation, ChangeAction.ENDED, Actor.SERVER);
         }
-        if (reservation.phase() == Reservation.Phase.CONFIRMED
+        if (reservation.phase() == Phase.CONFIRMED
                 && reservation.timetable().first().start() <= now) {
             ReservationQueues.putWithQueue(
-                    transaction,
-                    reservation.withPhase(Reservation.Phase.RUNNING, now),
-                    ChangeAction.STARTED,
-                    Actor.SERVER);
+                    transaction, reservation.withPhase(Phase.RUNNING, now), ChangeAction.STARTED, Actor.SERVER);
         }
         return false;
     }
 
     /** Ends a reservation with all its occurrences. Returns whether it has jobs left to delete. */
     static boolean end(Transaction transaction, Reservation reservation, ChangeAction action, Actor actor) {
-        Reservation ending = reservation.withPhase(Reservation.Phase.ENDING, transaction.now());
+        Reservation ending = reservation.withPhase(Phase.ENDING, transaction.now());
         ReservationQueues.putWithQueue(transaction, ending, action, actor);
         stopRunningJobs(transaction, ending);
         return deleteJobsAndRemove(transaction, ending);
@@ -62,26 +60,17 @@ final class ReservationLifecycle {
 
     private static boolean isOver(Reservation reservation, long now) {
         Long idleSince = reservation.idleSince();
-        boolean hasTimedOut = idleSince != null
-                && reservation
-                        .spec()
-                        .settings()
-                        .find(ReservationAttributes.IDLE_TIME)
-                        .filter(idleTimeout -> now - idleSince >= idleTimeout)
-                        .isPresent();
+        Optional<Long> timeout = reservation.spec().settings().find(ReservationAttributes.IDLE_TIME);
+        boolean hasTimedOut = idleSince != null && timeout.isPresent() && now - idleSince >= timeout.get();
         boolean awaitsSlot = reservation.spec().earliest() && !reservation.hasReservedNodes();
         return hasTimedOut || (reservation.timetable().first().end() <= now && !awaitsSlot);
     }
 
     private static Reservation updateIdleSince(Transaction transaction, Reservation reservation) {
+        JobTotals totals = transaction.state().queueTotals(reservation.queue());
         boolean idle = reservation.isRunning()
                 && reservation.spec().settings().has(ReservationAttributes.IDLE_TIME)
-                && Stream.of('R', 'S')
-                        .allMatch(letter -> transaction
-                                        .state()
-                                        .queueTotals(reservation.queue())
-                                        .inState(letter)
-                                == 0);
+                && totals.inState('R') + totals.inState('S') == 0;
         if (idle == (reservation.idleSince() != null)) {
             return reservation;
         }
@@ -95,16 +84,13 @@ final class ReservationLifecycle {
      * returns to its original queue and is not deleted.
      */
     private static void returnJobToOriginalQueue(Transaction transaction, Reservation reservation) {
+        ClusterState state = transaction.state();
         ReservationSpec.Origin origin = reservation.spec().origin();
         if (origin != null
-                && transaction
-                        .state()
-                        .queue(origin.queue())
+                && state.queue(origin.queue())
                         .filter(queue -> queue.is(Queue.Type.EXECUTION))
                         .isPresent()) {
-            transaction
-                    .state()
-                    .job(origin.job())
+            state.job(origin.job())
                     .filter(job -> (job.isPending() || wasDelayed(job, reservation))
                             && job.queue().equals(reservation.queue()))
                     .ifPresent(job -> transaction.put(
@@ -134,11 +120,11 @@ final class ReservationLifecycle {
     private static boolean deleteJobsAndRemove(Transaction transaction, Reservation reservation) {
         ReservationQueues.pendingJobs(transaction.state(), reservation, JobControl.MAX_BATCH_JOBS)
                 .forEach(job -> RunCompletion.terminate(transaction, job, endedComment(reservation)));
-        JobTotals jobTotals = transaction.state().queueTotals(reservation.queue());
-        if (jobTotals.total() == 0) {
+        JobTotals totals = transaction.state().queueTotals(reservation.queue());
+        if (totals.total() == 0) {
             ReservationQueues.removeWithQueue(transaction, reservation);
         }
-        return jobTotals.pending() > 0;
+        return totals.pending() > 0;
     }
 
     private static String endedComment(Reservation reservation) {

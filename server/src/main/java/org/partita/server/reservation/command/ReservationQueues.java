@@ -74,10 +74,10 @@ final class ReservationQueues {
                         : settings.with(Queue.PARTITION, reservation.partition()));
     }
 
-    private static Settings withAcl(Settings settings, AclKind aclKind, List<String> entries) {
+    private static Settings withAcl(Settings settings, AclKind kind, List<String> entries) {
         return entries.isEmpty()
                 ? settings
-                : settings.with(aclKind.enableAttribute(), new BooleanValue(true))
-                        .with(aclKind.listAttribute(), new TextList(entries));
+                : settings.with(kind.enableAttribute(), new BooleanValue(true))
+                        .with(kind.listAttribute(), new TextList(entries));
     }
 }

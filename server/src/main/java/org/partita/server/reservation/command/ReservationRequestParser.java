@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.api.ReservationRequest;
@@ -54,9 +55,8 @@ record ReservationRequestParser(ReservationRequest request, ClusterState state, 
     /** Applies the request's attributes to the given settings. An empty value unsets an attribute. */
     Settings settings(Settings before) {
         Settings settings = before;
-        for (Map.Entry<String, String> given : Objects.requireNonNullElse(
-                        request.attributes(), Map.<String, String>of())
-                .entrySet()) {
+        Map<String, String> attributes = Objects.requireNonNullElse(request.attributes(), Map.of());
+        for (Map.Entry<String, String> given : attributes.entrySet()) {
             Attribute<?> attribute = ReservationAttributes.TABLE.require(given.getKey());
             if (attribute.setBy() == Role.SERVER) {
                 throw ErrorCode.READ_ONLY_ATTRIBUTE.about(attribute.name());
@@ -69,26 +69,24 @@ record ReservationRequestParser(ReservationRequest request, ClusterState state, 
                 throw refusal.about(attribute.name());
             }
         }
-        settings.find(ReservationAttributes.SCHED)
-                .filter(sched -> !before.has(ReservationAttributes.SCHED))
-                .filter(sched -> state.sched(sched).isEmpty())
-                .ifPresent(sched -> {
-                    throw ErrorCode.UNKNOWN_SCHED
-                            .about(sched)
-                            .because(SpellingSuggester.didYouMean(
-                                    sched, state.scheds().map(Sched::name).toList()));
-                });
+        String sched = settings.find(ReservationAttributes.SCHED).orElse(null);
+        if (sched != null
+                && !before.has(ReservationAttributes.SCHED)
+                && state.sched(sched).isEmpty()) {
+            List<String> known = state.scheds().map(Sched::name).toList();
+            throw ErrorCode.UNKNOWN_SCHED.about(sched).because(SpellingSuggester.didYouMean(sched, known));
+        }
         return settings;
     }
 
     /** Returns the resources given with -l, apart from walltime, which stands for the duration. */
     Resources resources() {
         Resources given = allResources().without(BuiltInResources.WALLTIME);
-        given.filter(ONLY_FOR_JOBS::contains).values().keySet().stream()
-                .findFirst()
-                .ifPresent(name -> {
-                    throw ErrorCode.BAD_VALUE.about("Resource_List." + name).because("it is only for jobs");
-                });
+        for (String name : given.values().keySet()) {
+            if (ONLY_FOR_JOBS.contains(name)) {
+                throw ErrorCode.BAD_VALUE.about("Resource_List." + name).because("it is only for jobs");
+            }
+        }
         return given;
     }
 
@@ -97,25 +95,17 @@ record ReservationRequestParser(ReservationRequest request, ClusterState state, 
      * default would have to serve all the reservation's jobs.
      */
     static ResourceRequest request(ClusterState state, Resources given) {
-        ResourceRequestBuilder resourceRequestBuilder = new ResourceRequestBuilder(
-                state.catalog(),
-                Resources.NONE,
-                state.catalog()
-                        .filter(
-                                state.server().settings().resources(Server.DEFAULT_CHUNK),
-                                def -> !def.isPooled() || def.name().equals(BuiltInResources.NCPUS)));
-        return SoftMem.ignoringSoftMem(resourceRequestBuilder.build(given));
+        Resources defaults = state.server().settings().resources(Server.DEFAULT_CHUNK);
+        Resources chunk = state.catalog()
+                .filter(defaults, def -> !def.isPooled() || def.name().equals(BuiltInResources.NCPUS));
+        return SoftMem.ignoringSoftMem(new ResourceRequestBuilder(state.catalog(), Resources.NONE, chunk).build(given));
     }
 
     ResourceRequest buildRequest(Resources given) {
         ResourceRequest built = request(state, given);
         RequestReferenceValidator.check(built, state.catalog());
-        PoolFit.check(
-                        state.catalog(),
-                        Reason.Level.SERVER,
-                        state.server().settings().resources(Server.RESOURCES_AVAILABLE),
-                        Resources.NONE,
-                        built)
+        Resources available = state.server().settings().resources(Server.RESOURCES_AVAILABLE);
+        PoolFit.check(state.catalog(), Reason.Level.SERVER, available, Resources.NONE, built)
                 .ifPresent(reason -> {
                     throw ErrorCode.RESOURCE_LIMIT.because(reason.text());
                 });
@@ -145,14 +135,9 @@ record ReservationRequestParser(ReservationRequest request, ClusterState state, 
         Long start = request.start();
         Long end = request.end();
         Long duration = duration();
-        if (start == null && (end == null || duration == null)) {
-            return resolveTimes(
-                    before.start(),
-                    end == null && duration == null ? Long.valueOf(before.end()) : end,
-                    duration,
-                    false);
-        }
-        return resolveTimes(start, end == null && duration == null ? Long.valueOf(before.end()) : end, duration, true);
+        boolean keepsStart = start == null && (end == null || duration == null);
+        Long until = end == null && duration == null ? Long.valueOf(before.end()) : end;
+        return resolveTimes(keepsStart ? Long.valueOf(before.start()) : start, until, duration, !keepsStart);
     }
 
     static void requireNotTooFarAhead(long time, long now) {
@@ -163,14 +148,11 @@ record ReservationRequestParser(ReservationRequest request, ClusterState state, 
 
     /** Refuses fields that do not apply to this kind of request. */
     void refuseFields(String kind, Map<String, Boolean> given) {
-        given.entrySet().stream()
-                .filter(Map.Entry::getValue)
-                .map(Map.Entry::getKey)
-                .sorted()
-                .findFirst()
-                .ifPresent(field -> {
-                    throw ErrorCode.INVALID_REQUEST.because(kind + " takes no " + field);
-                });
+        new TreeMap<>(given).forEach((field, isGiven) -> {
+            if (isGiven) {
+                throw ErrorCode.INVALID_REQUEST.because(kind + " takes no " + field);
+            }
+        });
     }
 
     private Occurrence resolveTimes(

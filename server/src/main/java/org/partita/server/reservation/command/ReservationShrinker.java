@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import org.partita.core.cluster.Node;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.fit.NodeFit;
+import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
 import org.partita.core.request.ResourceRequest;
 import org.partita.core.request.Select;
@@ -35,12 +36,11 @@ final class ReservationShrinker {
         this.state = state;
         before = reservation.request().select().expanded();
         after = select.expanded();
-        ReservationQueues.activeJobs(state, reservation)
-                .forEach(job -> job.activeRun()
-                        .orElseThrow()
-                        .placement()
-                        .parts()
-                        .forEach(part -> inUse.merge(part.node(), part.taken(), Resources::plus)));
+        for (Job job : ReservationQueues.activeJobs(state, reservation)) {
+            for (Placement.Part part : job.activeRun().orElseThrow().placement().parts()) {
+                inUse.merge(part.node(), part.taken(), Resources::plus);
+            }
+        }
     }
 
     static Reservation shrink(ClusterState state, Reservation reservation, Resources select) {
@@ -52,15 +52,13 @@ final class ReservationShrinker {
             throw ErrorCode.BAD_STATE.because("a standing reservation can give up chunks once it is confirmed");
         }
         ResourceRequest request = ReservationRequestParser.request(state, select.withDefaults(jobWide));
-        ReservationShrinker reservationShrinker = new ReservationShrinker(state, reservation, request.select());
-        reservationShrinker.requireSubset();
-        Reservation shrunk = reservation.shrunkTo(
-                request,
-                reservation.hasReservedNodes()
-                        ? timetable.withFirstPlacement(
-                                reservationShrinker.keptPlacement(timetable.placementOf(timetable.first())))
-                        : timetable);
-        reservationShrinker.requireRoomForJobs(reservation.reservedByNode(), shrunk.reservedByNode());
+        ReservationShrinker shrinker = new ReservationShrinker(state, reservation, request.select());
+        shrinker.requireSubset();
+        if (reservation.hasReservedNodes()) {
+            timetable = timetable.withFirstPlacement(shrinker.keptPlacement(timetable.placementOf(timetable.first())));
+        }
+        Reservation shrunk = reservation.shrunkTo(request, timetable);
+        shrinker.requireRoomForJobs(reservation.reservedByNode(), shrunk.reservedByNode());
         return shrunk;
     }
 
@@ -102,10 +100,8 @@ final class ReservationShrinker {
 
     private void requireRoomForJobs(Map<String, Resources> had, Map<String, Resources> has) {
         had.forEach((node, share) -> {
-            if (NodeFit.shortfall(
-                            has.getOrDefault(node, Resources.NONE),
-                            Resources.NONE,
-                            inUse.getOrDefault(node, Resources.NONE).filter(share::has))
+            Resources used = inUse.getOrDefault(node, Resources.NONE).filter(share::has);
+            if (NodeFit.shortfall(has.getOrDefault(node, Resources.NONE), Resources.NONE, used)
                     .isPresent()) {
                 throw ErrorCode.OBJECT_BUSY.because("its running jobs need what it would give up on " + node);
             }
