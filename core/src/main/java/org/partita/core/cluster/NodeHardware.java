@@ -104,18 +104,9 @@ public record NodeHardware(
     }
 
     public NodeHardware with(Advice given) {
+        Advice kept = given.equals(Advice.NONE) ? null : given;
         return new NodeHardware(
-                host,
-                arch,
-                pcpus,
-                ncpus,
-                memBytes,
-                version,
-                life,
-                equipment,
-                containment,
-                vnodes,
-                given.equals(Advice.NONE) ? null : given);
+                host, arch, pcpus, ncpus, memBytes, version, life, equipment, containment, vnodes, kept);
     }
 
     /** Returns this machine's hardware with the CPUs, memory and devices of one of its vnodes. */

@@ -85,16 +85,7 @@ public record JobSpec(
         UnaryOperator<String> marked = text -> text.replace(JobArray.INDEX_PLACEHOLDER, Integer.toString(index));
         OutputSpec paths = new OutputSpec(
                 marked.apply(output.stdout()), marked.apply(output.stderr()), output.join(), output.keep());
-        return new JobSpec(
-                name,
-                owner,
-                request,
-                paths,
-                project,
-                account,
-                priority,
-                rerunnable,
-                startAfter,
-                options.mapTexts(marked));
+        Settings indexed = options.mapTexts(marked);
+        return new JobSpec(name, owner, request, paths, project, account, priority, rerunnable, startAfter, indexed);
     }
 }

@@ -119,17 +119,8 @@ public record Reservation(
     }
 
     public Reservation confirmed(String where, ReservationTimetable granted, long now) {
-        return new Reservation(
-                number,
-                spec,
-                phase == Phase.UNCONFIRMED ? Phase.CONFIRMED : phase,
-                where,
-                granted,
-                createdAt,
-                now,
-                idleSince,
-                admittedBy,
-                shrunk);
+        Phase next = phase == Phase.UNCONFIRMED ? Phase.CONFIRMED : phase;
+        return new Reservation(number, spec, next, where, granted, createdAt, now, idleSince, admittedBy, shrunk);
     }
 
     public Reservation withPhase(Phase next, long now) {
@@ -145,17 +136,10 @@ public record Reservation(
     /** Returns the reservation with a smaller request for its current or next occurrence. */
     public Reservation shrunkTo(ResourceRequest less, ReservationTimetable placed) {
         boolean isLast = placed.occurrences().size() == 1;
+        ReservationSpec kept = isLast ? spec.with(less, spec.settings()) : spec;
+        ResourceRequest next = isLast ? null : less;
         return new Reservation(
-                number,
-                isLast ? spec.with(less, spec.settings()) : spec,
-                phase,
-                partition,
-                placed,
-                createdAt,
-                modifiedAt,
-                idleSince,
-                admittedBy,
-                isLast ? null : less);
+                number, kept, phase, partition, placed, createdAt, modifiedAt, idleSince, admittedBy, next);
     }
 
     public Reservation withAdmittedBy(@Nullable String queue) {

@@ -1,16 +1,15 @@
 package org.partita.server.accounting.record;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.partita.core.job.Dependencies;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobArray;
+import org.partita.core.job.JobAttributeValues;
 import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobOutcome;
@@ -35,7 +34,7 @@ record JobAccountingLines(String server, @Nullable Job before, Job after) {
                     .add("resource_assigned", assignedResources())
                     .toLine('S', id));
         } else if (before != null && !before.spec().equals(after.spec())) {
-            AccountingLineBuilder changes = alteredFields(before.spec(), after.spec());
+            AccountingLineBuilder changes = alteredFields(before, after);
             if (!changes.isEmpty()) {
                 lines.add(changes.toLine('a', id));
             }
@@ -131,7 +130,7 @@ record JobAccountingLines(String server, @Nullable Job before, Job after) {
                 .add("run_count", ended.job().runCount());
     }
 
-    private static AccountingLineBuilder alteredFields(JobSpec from, JobSpec to) {
+    private static AccountingLineBuilder alteredFields(Job from, Job to) {
         Map<String, String> old = alterableValues(from);
         Map<String, String> now = alterableValues(to);
         AccountingLineBuilder text = new AccountingLineBuilder();
@@ -142,13 +141,10 @@ record JobAccountingLines(String server, @Nullable Job before, Job after) {
         return text;
     }
 
-    private static Map<String, String> alterableValues(JobSpec spec) {
-        Map<String, String> values = new LinkedHashMap<>();
-        values.put(JobAttributes.NAME.name(), spec.name());
-        values.put(JobAttributes.PROJECT.name(), spec.project());
-        values.put(JobAttributes.PRIORITY.name(), Integer.toString(spec.priority()));
-        Optional.ofNullable(spec.account()).ifPresent(account -> values.put(JobAttributes.ACCOUNT.name(), account));
-        spec.request().resources().values().forEach((name, value) -> values.put("Resource_List." + name, value.text()));
+    private static Map<String, String> alterableValues(Job job) {
+        Map<String, String> values = new JobAttributeValues(job.queue(), job.spec(), null)
+                .texts(JobAttributes.NAME, JobAttributes.PROJECT, JobAttributes.PRIORITY, JobAttributes.ACCOUNT);
+        job.request().resources().values().forEach((name, value) -> values.put("Resource_List." + name, value.text()));
         return values;
     }
 }

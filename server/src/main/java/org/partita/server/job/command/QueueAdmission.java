@@ -7,6 +7,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.partita.core.access.AclKind;
 import org.partita.core.attribute.Settings;
+import org.partita.core.cluster.ConfigObject;
 import org.partita.core.cluster.Node;
 import org.partita.core.cluster.Queue;
 import org.partita.core.cluster.Server;
@@ -76,7 +77,7 @@ final class QueueAdmission {
     /** Returns the job as admitted to a queue, after any routing. The server's limits are not checked. */
     Job admitToQueue(String name) {
         Queue queue = requireQueue(name);
-        if (queue.settings().find(Queue.FROM_ROUTE_ONLY).orElse(false)) {
+        if (queue.settings().isOn(Queue.FROM_ROUTE_ONLY)) {
             throw ErrorCode.QUEUE_ACCESS.because(name + " takes jobs only from routing queues");
         }
         if (!queue.isEnabled()) {
@@ -107,8 +108,19 @@ final class QueueAdmission {
                 .map(each -> each.settings().resources(Queue.RESOURCES_DEFAULT))
                 .reduce(Resources.NONE, Resources::withDefaults);
         Job job = jobFactory.apply(queue, buildRequest(queue, defaults)).withVia(via);
-        ArraySizeCheck.check(state, job);
+        if (job.isArray()) {
+            checkArraySize(job, queue);
+            checkArraySize(job, state.server());
+        }
         return job;
+    }
+
+    private static void checkArraySize(Job array, ConfigObject limiter) {
+        long max = limiter.settings().find(Server.MAX_ARRAY_SIZE).orElse(Long.MAX_VALUE);
+        if (array.instanceCount() > max) {
+            throw ErrorCode.ARRAY_TOO_LARGE.because(
+                    limiter.kind().keyword() + " " + limiter.name() + " has max_array_size = " + max);
+        }
     }
 
     /**
