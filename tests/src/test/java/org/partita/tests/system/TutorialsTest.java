@@ -1,6 +1,7 @@
 package org.partita.tests.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,9 +11,9 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.Test;
 import org.partita.tests.fixture.CheckoutPaths;
 import org.partita.tests.fixture.RealCluster;
 
@@ -47,9 +48,17 @@ class TutorialsTest {
             new Variable("\\d+ (rows|files)"),
             new Variable("\\d{4,}", "\\d+")); // ports, pids and years
 
-    @ParameterizedTest
-    @ValueSource(strings = {"tutorial-user.md", "tutorial-admin.md"})
-    void eachBlockPrintsWhatThePageShows(String page) throws IOException {
+    /** The tutorials run side by side, because most of their time goes to starting and stopping daemons. */
+    @Test
+    void eachBlockPrintsWhatThePageShows() {
+        Stream.of("tutorial-user.md", "tutorial-admin.md")
+                .parallel()
+                .map(page -> catchThrowable(() -> follow(page)))
+                .toList()
+                .forEach(failure -> assertThat(failure).doesNotThrowAnyException());
+    }
+
+    private static void follow(String page) throws IOException {
         List<MatchResult> steps = STEP.matcher(Files.readString(CheckoutPaths.ROOT.resolve("docs/" + page)))
                 .results()
                 .toList();
