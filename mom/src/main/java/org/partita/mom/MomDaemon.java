@@ -4,7 +4,6 @@ import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -13,10 +12,12 @@ import org.partita.core.api.Api;
 import org.partita.core.cluster.NodeHardware;
 import org.partita.core.error.FatalException;
 import org.partita.core.home.IdleGc;
+import org.partita.core.link.EventLoopTimers;
 import org.partita.core.link.PortGuard;
 import org.partita.core.link.ReconnectingLink;
 import org.partita.core.link.ServerEndpoint;
 import org.partita.core.link.VertxFactory;
+import org.partita.core.timer.Timers;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.ToMom;
 import org.partita.mom.config.LoadLimit;
@@ -27,7 +28,6 @@ import org.partita.mom.hook.NodeHooks;
 import org.partita.mom.hook.PeriodicHooks;
 import org.partita.mom.launch.NodeContext;
 import org.partita.mom.run.Mom;
-import org.partita.mom.run.MomTimers;
 import org.partita.mom.spool.MomSpool;
 import org.partita.mom.spool.NodeStreams;
 import org.partita.mom.spool.ShepherdLauncher;
@@ -63,7 +63,7 @@ final class MomDaemon implements ReconnectingLink.Listener<ToMom> {
         Vertx vertx = VertxFactory.create();
         IdleGc.start(vertx);
         Context context = vertx.getOrCreateContext();
-        MomTimers timers = new LoopTimers(vertx);
+        Timers timers = new EventLoopTimers(vertx);
         loop = context;
         link = new ReconnectingLink<>(vertx, nodeContext.conf(), Api.MOM_LINK, ToMom.class);
         // Jobs and their tokens outlive the server and the agent, so the mom also guards the port.
@@ -193,17 +193,5 @@ final class MomDaemon implements ReconnectingLink.Listener<ToMom> {
                         loadLimit.check(present).orElse(null),
                         Stream.concat(present.refusals().stream(), hooks.refusals().stream())
                                 .toList()));
-    }
-
-    private record LoopTimers(Vertx vertx) implements MomTimers {
-        @Override
-        public long epochSeconds() {
-            return Instant.now().getEpochSecond();
-        }
-
-        @Override
-        public void after(Duration delay, Runnable task) {
-            vertx.setTimer(delay.toMillis(), id -> task.run());
-        }
     }
 }

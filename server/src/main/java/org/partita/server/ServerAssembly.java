@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.partita.core.timer.Timers;
 import org.partita.server.accounting.AccountingFeature;
 import org.partita.server.accounting.ChargeHistory;
 import org.partita.server.admin.AdminFeature;
@@ -27,7 +28,7 @@ import org.partita.server.hook.ServerHooks;
 import org.partita.server.http.RestServer;
 import org.partita.server.http.StandbyGuard;
 import org.partita.server.job.JobFeature;
-import org.partita.server.job.command.SetJobAside;
+import org.partita.server.job.run.RunFeature;
 import org.partita.server.job.store.StoredJobs;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
@@ -44,7 +45,6 @@ import org.partita.server.security.UserAclResolver;
 import org.partita.server.state.JobPayload;
 import org.partita.server.state.periodic.PeriodicTasks;
 import org.partita.server.state.periodic.TickPhase;
-import org.partita.server.state.writer.ServerTimers;
 import org.partita.server.state.writer.Writer;
 import org.partita.server.state.writer.WriterObserver;
 import org.partita.server.tree.TreeFeature;
@@ -67,7 +67,7 @@ public final class ServerAssembly {
             Writer writer,
             List<WriterObserver> observers,
             BooleanSupplier isStandby,
-            ServerTimers timers,
+            Timers timers,
             MeterRegistry metrics,
             BlockingExecutor blocking,
             StoredJobs storedJobs,
@@ -89,34 +89,41 @@ public final class ServerAssembly {
 
     public ServerAssembly(Ports ports) {
         Writer writer = ports.writer();
-        MomLinks moms = new MomLinks(
-                writer,
-                job -> ports.payloads()
-                        .apply(job)
-                        .compose(found -> found.isPresent()
-                                ? Future.succeededFuture(found)
-                                : writer.execute(new SetJobAside(job, "its script and environment cannot be read"))
-                                        .map(found)));
+        MomLinks moms = new MomLinks(writer);
         SchedulerRequests questions = new SchedulerRequests(ports.timers());
         SchedLinks scheds = new SchedLinks(writer, questions, ports.metrics());
         PeriodicTasks tasks = new PeriodicTasks(writer, ports.isStandby());
         kernel = new ServerKernel(writer, ports.timers(), moms, scheds, questions, tasks, writer::addObserver);
 
+        HookFeature momHooks = new HookFeature(kernel);
+        NodeFeature nodes = new NodeFeature(kernel, momHooks.momFailures);
+        RunFeature runs = new RunFeature(kernel, nodes.startFailures, ports.payloads(), ports.metrics());
         ServerHooks hooks = new ServerHooks(writer, ports.hookPrograms(), ports.blocking());
         WaitRegistry waits = new WaitRegistry(writer);
-        jobs = new JobFeature(kernel, ports.storedJobs(), ports.blocking(), hooks, waits);
+        jobs = new JobFeature(kernel, ports.storedJobs(), ports.blocking(), hooks, waits, runs.dispatcher);
         trees = new TreeFeature(kernel, waits, jobs);
         reservations = new ReservationFeature(kernel, hooks, ports.userAcls());
-        alerts = new AlertFeature(kernel, trees.deadlocks, jobs.comments, ports.lostMail(), ports.alertSender());
+        alerts = new AlertFeature(
+                kernel,
+                runs.dispatcher,
+                nodes.startFailures,
+                momHooks.momFailures,
+                trees.deadlocks,
+                jobs.comments,
+                ports.lostMail(),
+                ports.alertSender());
         AccountingFeature accounting = new AccountingFeature(kernel, ports.charges());
 
         // Observers are told, and the tasks of a phase run, in the order of registration. These are all the reasons
         // for that order, and a new feature can go last:
         // - The ports come first, so that the database can be queried again when a feature hears of a reload.
         // - The links come next, so that a scheduler has a change before a feature asks it about that change.
+        // - Hooks precede runs, so that a mom has a new hook before it is told to start a job.
         // - Config precedes jobs: a new lease first initializes the cluster, and only then finishes a restore.
         // - Jobs precede reservations, trees and nodes: a job that is due is queued before they look at it.
         features = List.of(
+                momHooks,
+                runs,
                 accounting,
                 new ConfigFeature(accounting.recounter, jobs.comments, alerts.monitor::activeAlerts, ports.userAcls()),
                 jobs,
@@ -124,15 +131,17 @@ public final class ServerAssembly {
                 reservations,
                 trees,
                 new PowerFeature(ports.powerCommands()),
-                new NodeFeature(),
-                new HookFeature(),
+                nodes,
                 alerts,
                 new EventFeature(),
                 new DashboardFeature(),
-                new AdminFeature(jobs.submitter, alerts.monitor));
+                new AdminFeature(jobs.submitter, alerts.monitor, nodes.registrar));
         ports.observers().forEach(writer::addObserver);
         writer.addObserver(moms);
+        writer.addObserver(scheds);
         features.forEach(feature -> feature.register(kernel));
+        moms.requireAllMessagesHandled();
+        scheds.requireAllMessagesHandled();
     }
 
     /**

@@ -1,4 +1,4 @@
-/** The WebSocket links that schedulers and moms keep to the server. */
+/** The WebSocket links that schedulers and moms keep to the server, and the event loop that they run on. */
 @NullMarked
 package org.partita.core.link;
 

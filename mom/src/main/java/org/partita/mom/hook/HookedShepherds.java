@@ -16,6 +16,7 @@ import org.partita.core.job.ExitStatus;
 import org.partita.core.job.ResourceUsage;
 import org.partita.core.job.RunId;
 import org.partita.core.process.DaemonThreadPools;
+import org.partita.core.timer.Timers;
 import org.partita.core.wire.FromMom.EndCause;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.UsageSample;
@@ -24,7 +25,6 @@ import org.partita.core.wire.RunMode;
 import org.partita.core.wire.RunNotice;
 import org.partita.mom.launch.NodeContext;
 import org.partita.mom.run.CannotStartException;
-import org.partita.mom.run.MomTimers;
 import org.partita.mom.run.Shepherds;
 
 /**
@@ -39,7 +39,7 @@ public final class HookedShepherds implements Shepherds {
     private final NodeContext nodeContext;
     private final Shepherds shepherds;
     private final NodeHooks hooks;
-    private final MomTimers timers;
+    private final Timers timers;
     private final Executor loop;
     private final Executor threads = DaemonThreadPools.create(MAX_HOOK_THREADS, "execjob");
     private final RecordStore<HookRunState> store;
@@ -60,7 +60,7 @@ public final class HookedShepherds implements Shepherds {
     }
 
     public HookedShepherds(
-            NodeContext nodeContext, Shepherds shepherds, NodeHooks hooks, MomTimers timers, Executor loop) {
+            NodeContext nodeContext, Shepherds shepherds, NodeHooks hooks, Timers timers, Executor loop) {
         this.nodeContext = nodeContext;
         this.shepherds = shepherds;
         this.hooks = hooks;

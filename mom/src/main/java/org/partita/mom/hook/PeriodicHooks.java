@@ -11,12 +11,12 @@ import org.partita.core.cluster.Hook;
 import org.partita.core.cluster.HookEvent;
 import org.partita.core.error.InputLimit;
 import org.partita.core.process.DaemonThreadPools;
-import org.partita.mom.run.MomTimers;
+import org.partita.core.timer.Timers;
 
 /** Runs each exechost_periodic hook as soon as it arrives or changes, and then freq seconds after each of its runs. */
 public final class PeriodicHooks {
     private final NodeHooks hooks;
-    private final MomTimers timers;
+    private final Timers timers;
     private final Executor loop;
     // There is a thread for each hook, so that one that hangs does not block another.
     private final Executor threads = DaemonThreadPools.create(InputLimit.HOOKS.max(), "exechost_periodic");
@@ -29,7 +29,7 @@ public final class PeriodicHooks {
      */
     private record HookSchedule(Hook hook, Object identity) {}
 
-    public PeriodicHooks(NodeHooks hooks, MomTimers timers, Executor loop) {
+    public PeriodicHooks(NodeHooks hooks, Timers timers, Executor loop) {
         this.hooks = hooks;
         this.timers = timers;
         this.loop = loop;
@@ -64,7 +64,7 @@ public final class PeriodicHooks {
         running.remove(done.hook().name());
         HookSchedule present = schedules.get(done.hook().name());
         if (done.equals(present)) {
-            timers.after(Duration.ofSeconds(done.hook().settings().get(Hook.FREQ)), () -> run(done));
+            timers.schedule(Duration.ofSeconds(done.hook().settings().get(Hook.FREQ)), () -> run(done));
         } else if (present != null) {
             run(present);
         }

@@ -15,6 +15,7 @@ import org.partita.core.job.ExitStatus;
 import org.partita.core.job.ResourceUsage;
 import org.partita.core.job.RunId;
 import org.partita.core.json.Json;
+import org.partita.core.timer.Timers;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromMom.EndCause;
 import org.partita.core.wire.FromMom.Ended;
@@ -35,7 +36,7 @@ public final class Mom {
 
     private final String node;
     private final Shepherds shepherds;
-    private final MomTimers timers;
+    private final Timers timers;
     private final Consumer<FromMom> server;
     private final ProgressReporter progress;
 
@@ -51,7 +52,7 @@ public final class Mom {
      *
      * @param server sends a message, or drops it while there is no connection
      */
-    public Mom(String node, NodeHardware hardware, Shepherds shepherds, MomTimers timers, Consumer<FromMom> server) {
+    public Mom(String node, NodeHardware hardware, Shepherds shepherds, Timers timers, Consumer<FromMom> server) {
         this.node = node;
         this.hardware = hardware;
         this.shepherds = shepherds;
@@ -72,7 +73,7 @@ public final class Mom {
         }
         LOG.info("Found {} running and {} ended jobs", running.size(), ended.size());
         progress.scheduleReports();
-        timers.after(FromMom.RunInventory.PERIOD, this::sendRunInventory);
+        timers.schedule(FromMom.RunInventory.PERIOD, this::sendRunInventory);
     }
 
     public void connected() {
@@ -124,7 +125,7 @@ public final class Mom {
     public void shepherdExited(RunId run) {
         Optional<Ended> result = shepherds.result(run);
         if (result.isEmpty()) {
-            timers.after(SUPERVISE_RETRY_DELAY, () -> shepherds.supervise(run));
+            timers.schedule(SUPERVISE_RETRY_DELAY, () -> shepherds.supervise(run));
         } else if (abandoned.remove(run)) {
             // The log is the only record of where an abandoned run's undelivered files are.
             logEnd(result.get());
@@ -135,7 +136,7 @@ public final class Mom {
     }
 
     private void sendRunInventory() {
-        timers.after(FromMom.RunInventory.PERIOD, this::sendRunInventory);
+        timers.schedule(FromMom.RunInventory.PERIOD, this::sendRunInventory);
         server.accept(new FromMom.RunInventory(List.copyOf(running.values()), List.copyOf(ended.values())));
     }
 
@@ -193,7 +194,7 @@ public final class Mom {
      */
     private void superviseAfterEarlierAttempts(RunId run) {
         if (abandoned.stream().anyMatch(other -> other.job() == run.job() && other.attempt() < run.attempt())) {
-            timers.after(SUPERVISE_RETRY_DELAY, () -> superviseAfterEarlierAttempts(run));
+            timers.schedule(SUPERVISE_RETRY_DELAY, () -> superviseAfterEarlierAttempts(run));
         } else {
             shepherds.supervise(run);
         }

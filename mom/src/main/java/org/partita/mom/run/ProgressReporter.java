@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.partita.core.job.RunId;
+import org.partita.core.timer.Timers;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromMom.Progress;
 import org.partita.core.wire.FromMom.UsageSample;
@@ -20,18 +21,18 @@ final class ProgressReporter {
     static final Duration REPORT_INTERVAL = Duration.ofSeconds(5);
 
     private final Shepherds shepherds;
-    private final MomTimers timers;
+    private final Timers timers;
     private final Consumer<FromMom> server;
     private final Set<RunId> tracked = new LinkedHashSet<>();
 
-    ProgressReporter(Shepherds shepherds, MomTimers timers, Consumer<FromMom> server) {
+    ProgressReporter(Shepherds shepherds, Timers timers, Consumer<FromMom> server) {
         this.shepherds = shepherds;
         this.timers = timers;
         this.server = server;
     }
 
     void scheduleReports() {
-        timers.after(REPORT_INTERVAL, () -> {
+        timers.schedule(REPORT_INTERVAL, () -> {
             scheduleReports();
             reportAll();
         });
@@ -51,7 +52,7 @@ final class ProgressReporter {
     }
 
     private void scheduleFirstReport(RunId run, Duration delay) {
-        timers.after(delay, () -> {
+        timers.schedule(delay, () -> {
             if (tracked.contains(run) && !report(List.of(run)) && delay.compareTo(REPORT_INTERVAL) < 0) {
                 scheduleFirstReport(run, delay.multipliedBy(2));
             }

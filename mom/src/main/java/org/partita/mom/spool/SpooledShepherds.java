@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 import org.partita.core.job.RunId;
+import org.partita.core.timer.Timers;
 import org.partita.core.wire.FromMom.Ended;
 import org.partita.core.wire.FromMom.UsageSample;
 import org.partita.core.wire.LaunchSpec;
@@ -22,7 +23,6 @@ import org.partita.mom.launch.NodeContext;
 import org.partita.mom.launch.RunFiles;
 import org.partita.mom.launch.ShepherdFields;
 import org.partita.mom.run.CannotStartException;
-import org.partita.mom.run.MomTimers;
 import org.partita.mom.run.Shepherds;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,17 +36,13 @@ public final class SpooledShepherds implements Shepherds {
     private final MomSpool spool;
     private final ShepherdLauncher launcher;
     private final JobContainment containment;
-    private final MomTimers timers;
+    private final Timers timers;
     private final SecureRandom random = new SecureRandom();
     /** This starts above any notice number that an earlier mom has used. */
     private long lastNoticeNumber;
 
     public SpooledShepherds(
-            NodeContext context,
-            MomSpool spool,
-            ShepherdLauncher launcher,
-            JobContainment containment,
-            MomTimers timers) {
+            NodeContext context, MomSpool spool, ShepherdLauncher launcher, JobContainment containment, Timers timers) {
         this.containment = containment;
         this.context = context;
         this.spool = spool;

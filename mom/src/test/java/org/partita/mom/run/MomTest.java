@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.partita.core.fixture.FakeTimers;
 import org.partita.core.fixture.ModelFixtures;
 import org.partita.core.job.ResourceUsage;
 import org.partita.core.job.RunId;
@@ -25,14 +26,16 @@ class MomTest {
     private static final RunId TWO = new RunId(2, 1);
     private static final RunId THREE = new RunId(3, 1);
 
-    private final FakeShepherdsAndTimers node = new FakeShepherdsAndTimers();
+    private final InMemoryShepherds node = new InMemoryShepherds();
+    private final FakeTimers timers = new FakeTimers();
     private final List<FromMom> sent = new ArrayList<>();
     private Mom mom;
 
     @BeforeEach
     void restart() {
-        node.killMom();
-        mom = new Mom("n1", ModelFixtures.hardware("n1"), node, node, sent::add);
+        timers.cancelAll();
+        node.calls.clear();
+        mom = new Mom("n1", ModelFixtures.hardware("n1"), node, timers, sent::add);
         mom.recover();
     }
 
@@ -59,7 +62,7 @@ class MomTest {
 
     @Test
     void aStopThatOvertakesItsStartPreventsIt() {
-        node.passNotice(Duration.ofSeconds(9));
+        timers.advance(Duration.ofSeconds(9));
         mom.received(new ToMom.Stop(ONE));
         start(ONE);
         assertThat(sent).containsExactly(new Ended(ONE, EndCause.STOPPED, 271, ResourceUsage.NONE, 9, null));
@@ -82,9 +85,9 @@ class MomTest {
         start(ONE);
         mom.received(new ToMom.Forget(ONE));
         mom.received(new ToMom.Start(new LaunchBuilder(1).attempt(2).build()));
-        node.passNotice(Mom.SUPERVISE_RETRY_DELAY);
+        timers.advance(Mom.SUPERVISE_RETRY_DELAY);
         finish(ONE);
-        node.passNotice(Mom.SUPERVISE_RETRY_DELAY.multipliedBy(2));
+        timers.advance(Mom.SUPERVISE_RETRY_DELAY.multipliedBy(2));
         assertThat(node.calls).containsExactly("record 1", "tend 1", "abandon 1", "record 1", "remove 1", "tend 1");
     }
 
@@ -96,7 +99,7 @@ class MomTest {
         mom.received(new ToMom.SetRunMode(ONE, RunMode.FROZEN));
         mom.received(new ToMom.Stop(TWO));
         Ended end = finish(THREE);
-        node.passNotice(FromMom.RunInventory.PERIOD.multipliedBy(2));
+        timers.advance(FromMom.RunInventory.PERIOD.multipliedBy(2));
         FromMom.RunInventory runInventory = new FromMom.RunInventory(
                 List.of(
                         new FromMom.ActiveRun(ONE, RunMode.FROZEN, false),
@@ -127,7 +130,7 @@ class MomTest {
     void aShepherdThatLeavesNoResultIsReplaced() {
         start(ONE);
         mom.shepherdExited(ONE);
-        node.passNotice(Mom.SUPERVISE_RETRY_DELAY);
+        timers.advance(Mom.SUPERVISE_RETRY_DELAY);
         assertThat(node.calls).containsExactly("record 1", "tend 1", "tend 1");
         assertThat(hello().running()).containsExactly(ONE);
     }
@@ -147,15 +150,15 @@ class MomTest {
     @Test
     void progressComesOnceAJobIsSetUpAndThenRegularlyUntilItEnds() {
         start(ONE);
-        node.passNotice(ProgressReporter.FIRST_REPORT_DELAY);
+        timers.advance(ProgressReporter.FIRST_REPORT_DELAY);
         assertThat(sent).isEmpty();
         node.samples.put(ONE, new UsageSample(ONE, 42, "/home/alice", ResourceUsage.NONE));
         Progress progress = new Progress(List.of(node.samples.get(ONE)));
-        node.passNotice(Duration.ofSeconds(1));
+        timers.advance(Duration.ofSeconds(1));
         assertThat(sent).containsExactly(progress);
-        node.passNotice(ProgressReporter.REPORT_INTERVAL.multipliedBy(2));
+        timers.advance(ProgressReporter.REPORT_INTERVAL.multipliedBy(2));
         Ended end = finish(ONE);
-        node.passNotice(ProgressReporter.REPORT_INTERVAL);
+        timers.advance(ProgressReporter.REPORT_INTERVAL);
         assertThat(sent).containsExactly(progress, progress, progress, end);
     }
 

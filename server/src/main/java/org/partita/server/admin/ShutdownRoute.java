@@ -16,8 +16,8 @@ import org.partita.server.http.RestRoute;
 import org.partita.server.http.RestRouteRegistry;
 import org.partita.server.job.command.StopJobsForShutdown;
 import org.partita.server.job.service.JobSubmitter;
-import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
+import org.partita.server.node.MomRegistrar;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.writer.Writer;
 import org.slf4j.Logger;
@@ -32,7 +32,7 @@ public final class ShutdownRoute {
     private final Vertx vertx;
     private final Writer writer;
     private final SchedLinks scheds;
-    private final MomLinks moms;
+    private final MomRegistrar moms;
     private final JobSubmitter submitter;
     private final Runnable exit;
     private @Nullable PendingShutdown pending;
@@ -40,7 +40,7 @@ public final class ShutdownRoute {
     private record PendingShutdown(AuthenticatedCaller caller, ShutdownRequest shutdownRequest) {}
 
     public ShutdownRoute(
-            Vertx vertx, Writer writer, SchedLinks scheds, MomLinks moms, JobSubmitter submitter, Runnable exit) {
+            Vertx vertx, Writer writer, SchedLinks scheds, MomRegistrar moms, JobSubmitter submitter, Runnable exit) {
         this.vertx = vertx;
         this.writer = writer;
         this.scheds = scheds;

@@ -6,7 +6,10 @@ import java.util.function.Supplier;
 import org.partita.server.feature.DaemonResources;
 import org.partita.server.feature.Feature;
 import org.partita.server.feature.ServerKernel;
+import org.partita.server.hook.MomHookFailureTracker;
+import org.partita.server.job.run.RunDispatcher;
 import org.partita.server.job.status.JobComments;
+import org.partita.server.node.StartFailureTracker;
 import org.partita.server.state.periodic.TickPhase;
 import org.partita.server.tree.wait.DeadlockDetector;
 
@@ -19,13 +22,25 @@ public final class AlertFeature implements Feature {
     /** The supplier returns the mail that was dropped since its last call. */
     public AlertFeature(
             ServerKernel kernel,
+            RunDispatcher runs,
+            StartFailureTracker startFailures,
+            MomHookFailureTracker hookFailures,
             DeadlockDetector deadlocks,
             JobComments comments,
             Supplier<Map<String, String>> lostMail,
             Consumer<AlertMessage> sender) {
         downNodes = new DownNodeTracker(kernel.writer());
         monitor = new AlertMonitor(
-                kernel.writer(), kernel.moms(), kernel.scheds(), downNodes, deadlocks, comments, lostMail, sender);
+                kernel.writer(),
+                runs,
+                startFailures,
+                hookFailures,
+                kernel.scheds(),
+                downNodes,
+                deadlocks,
+                comments,
+                lostMail,
+                sender);
     }
 
     @Override

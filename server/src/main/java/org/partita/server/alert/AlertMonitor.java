@@ -15,9 +15,11 @@ import org.partita.core.cluster.NodeHardware;
 import org.partita.core.cluster.OfflineReasons;
 import org.partita.core.cluster.Sched;
 import org.partita.core.value.IntegerValue;
+import org.partita.server.hook.MomHookFailureTracker;
+import org.partita.server.job.run.RunDispatcher;
 import org.partita.server.job.status.JobComments;
-import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
+import org.partita.server.node.StartFailureTracker;
 import org.partita.server.state.writer.Writer;
 import org.partita.server.tree.wait.DeadlockDetector;
 import org.slf4j.Logger;
@@ -46,7 +48,9 @@ public final class AlertMonitor {
 
     AlertMonitor(
             Writer writer,
-            MomLinks moms,
+            RunDispatcher runs,
+            StartFailureTracker startFailures,
+            MomHookFailureTracker hookFailures,
             SchedLinks scheds,
             DownNodeTracker down,
             DeadlockDetector deadlocks,
@@ -67,10 +71,10 @@ public final class AlertMonitor {
         addCheck(AlertKind.NODE_DOWN, 60, CLEAR_DELAY_SECONDS, down::unexpectedlyDown);
         addCheck(AlertKind.NODE_OFFLINED, 0, CLEAR_DELAY_SECONDS, this::automaticallyOfflinedNodes);
         addCheck(AlertKind.GPUS_MISSING, 0, CLEAR_DELAY_SECONDS, this::missingGpus);
-        addCheck(AlertKind.STARTS_FAIL, 0, CLEAR_DELAY_SECONDS, moms::repeatedStartFailures);
-        addCheck(AlertKind.HOOKS_FAIL, 0, CLEAR_DELAY_SECONDS, moms::failingHooks);
+        addCheck(AlertKind.STARTS_FAIL, 0, CLEAR_DELAY_SECONDS, startFailures::repeatedFailures);
+        addCheck(AlertKind.HOOKS_FAIL, 0, CLEAR_DELAY_SECONDS, hookFailures::failingHooks);
         addCheck(AlertKind.NOT_STORED, 0, REPAIR_CLEAR_DELAY_SECONDS, writer.faults()::takeLosses);
-        addCheck(AlertKind.RUNS_DIFFERED, 0, REPAIR_CLEAR_DELAY_SECONDS, moms::drainRepairs);
+        addCheck(AlertKind.RUNS_DIFFERED, 0, REPAIR_CLEAR_DELAY_SECONDS, runs::drainRepairs);
         addCheck(AlertKind.MAIL_LOST, 0, REPAIR_CLEAR_DELAY_SECONDS, lostMail);
     }
 

@@ -22,6 +22,7 @@ public record ConfigFeature(
         implements Feature {
     @Override
     public void register(ServerKernel kernel) {
+        new PolicyUploadHandler(kernel.writer()).addTo(kernel.scheds());
         kernel.tasks().executeEverySecond(TickPhase.DEADLINES, RenewBudgets::new);
     }
 

@@ -10,9 +10,10 @@ import org.partita.core.attribute.AttributeEdit;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Sched;
 import org.partita.core.state.Change;
+import org.partita.core.timer.Timers;
+import org.partita.core.wire.FromSched;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.state.writer.CommittedChange;
-import org.partita.server.state.writer.ServerTimers;
 import org.partita.server.state.writer.WriterObserver;
 
 /**
@@ -23,14 +24,14 @@ public final class FirstPassBarrier implements WriterObserver {
     /** The timeout is long enough for the server to start the scheduler's process. */
     public static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    private record PendingPass(String tree, Promise<Void> completed, ServerTimers.TimerHandle timeout) {}
+    private record PendingPass(String tree, Promise<Void> completed, Timers.TimerHandle timeout) {}
 
-    private final ServerTimers serverTimers;
+    private final Timers timers;
     private final Map<String, PendingPass> bySched = new HashMap<>();
 
-    public FirstPassBarrier(SchedLinks scheds, ServerTimers serverTimers) {
-        this.serverTimers = serverTimers;
-        scheds.onPass(this::release);
+    public FirstPassBarrier(SchedLinks scheds, Timers timers) {
+        this.timers = timers;
+        scheds.on(FromSched.PassCompleted.class, (session, pass) -> release(session.name));
     }
 
     /**
@@ -61,7 +62,7 @@ public final class FirstPassBarrier implements WriterObserver {
                         name -> new PendingPass(
                                 after.fairshareTreeName(),
                                 Promise.promise(),
-                                serverTimers.schedule(TIMEOUT, () -> release(name))));
+                                timers.schedule(TIMEOUT, () -> release(name))));
             }
         }
     }

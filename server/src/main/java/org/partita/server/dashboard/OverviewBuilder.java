@@ -16,10 +16,10 @@ import org.partita.core.resource.BuiltInResources;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.JobTotals;
 import org.partita.core.state.NodeLoad;
+import org.partita.core.timer.Timers;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedulerRequests;
 import org.partita.server.state.writer.ReadView;
-import org.partita.server.state.writer.ServerTimers;
 
 /**
  * Builds the dashboard's overview. The cost grows with the number of nodes and queues, but not with the number of
@@ -33,12 +33,11 @@ public final class OverviewBuilder {
     private final QueueStartEstimates startEstimates;
     private final RateLimitedTask<ClusterOverview> overviews;
 
-    public OverviewBuilder(
-            ReadView readView, SchedLinks scheds, SchedulerRequests questions, ServerTimers serverTimers) {
+    public OverviewBuilder(ReadView readView, SchedLinks scheds, SchedulerRequests questions, Timers timers) {
         this.readView = readView;
         this.scheds = scheds;
-        startEstimates = new QueueStartEstimates(readView, questions, serverTimers);
-        overviews = new RateLimitedTask<>(serverTimers, () -> Future.succeededFuture(overview(readView.view())));
+        startEstimates = new QueueStartEstimates(readView, questions, timers);
+        overviews = new RateLimitedTask<>(timers, () -> Future.succeededFuture(overview(readView.view())));
     }
 
     public Future<ClusterOverview> build() {

@@ -8,6 +8,7 @@ import org.partita.core.attribute.AttributeType;
 import org.partita.core.cluster.ObjectKind;
 import org.partita.core.cluster.Sched;
 import org.partita.core.cluster.Server;
+import org.partita.core.timer.Timers;
 import org.partita.server.config.command.ConfigLookup;
 import org.partita.server.http.JobViewer;
 import org.partita.server.http.RestExchange;
@@ -17,7 +18,6 @@ import org.partita.server.http.RestRouteRegistry;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedulerRequests;
 import org.partita.server.state.writer.ReadView;
-import org.partita.server.state.writer.ServerTimers;
 
 /** The dashboard's routes for the cluster overview and for a scheduler's timeline. */
 public final class OverviewRoutes {
@@ -29,11 +29,10 @@ public final class OverviewRoutes {
     private final SchedLinks scheds;
     private final OverviewBuilder overviewBuilder;
 
-    public OverviewRoutes(
-            ReadView readView, SchedLinks scheds, SchedulerRequests questions, ServerTimers serverTimers) {
+    public OverviewRoutes(ReadView readView, SchedLinks scheds, SchedulerRequests questions, Timers timers) {
         this.readView = readView;
         this.scheds = scheds;
-        overviewBuilder = new OverviewBuilder(readView, scheds, questions, serverTimers);
+        overviewBuilder = new OverviewBuilder(readView, scheds, questions, timers);
     }
 
     public void addTo(RestRouteRegistry routes) {

@@ -13,13 +13,13 @@ import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.resource.BuiltInResources;
 import org.partita.core.state.ClusterState;
+import org.partita.core.timer.Timers;
 import org.partita.core.wire.SchedulerQuestion;
 import org.partita.core.wire.SchedulerReply;
 import org.partita.server.job.command.ProbeJob;
 import org.partita.server.link.SchedulerRequests;
 import org.partita.server.link.SchedulerResponse;
 import org.partita.server.state.writer.ReadView;
-import org.partita.server.state.writer.ServerTimers;
 
 /**
  * Asks the schedulers when each queue could start a small job, and caches the answers. It words the reasons itself,
@@ -32,16 +32,16 @@ final class QueueStartEstimates {
 
     private final ReadView readView;
     private final SchedulerRequests questions;
-    private final ServerTimers serverTimers;
+    private final Timers timers;
     private final RateLimitedTask<Map<String, ClusterOverview.SmallJobStart>> refreshes;
     private Map<String, ClusterOverview.SmallJobStart> cached = Map.of();
     private long cachedAt;
 
-    QueueStartEstimates(ReadView readView, SchedulerRequests questions, ServerTimers serverTimers) {
+    QueueStartEstimates(ReadView readView, SchedulerRequests questions, Timers timers) {
         this.readView = readView;
         this.questions = questions;
-        this.serverTimers = serverTimers;
-        refreshes = new RateLimitedTask<>(serverTimers, this::estimateAll);
+        this.timers = timers;
+        refreshes = new RateLimitedTask<>(timers, this::estimateAll);
     }
 
     /** Returns all queues except those of reservations. */
@@ -55,7 +55,7 @@ final class QueueStartEstimates {
      */
     Future<Void> refresh() {
         Promise<Void> over = Promise.promise();
-        ServerTimers.TimerHandle deadline = serverTimers.schedule(MAX_REFRESH_WAIT, over::tryComplete);
+        Timers.TimerHandle deadline = timers.schedule(MAX_REFRESH_WAIT, over::tryComplete);
         refreshes
                 .nextResult()
                 .onComplete(done -> deadline.cancel())

@@ -7,7 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.partita.server.state.writer.ServerTimers;
+import org.partita.core.timer.Timers;
 
 /**
  * Runs costly work once for all the callers who are waiting for it. Each caller gets the result of a run that began
@@ -19,13 +19,13 @@ public final class RateLimitedTask<T> {
     private static final Duration MAX_PAUSE = Duration.ofSeconds(30);
     private static final int PAUSE_TO_WORK_RATIO = 10;
 
-    private final ServerTimers serverTimers;
+    private final Timers timers;
     private final Supplier<Future<T>> work;
     private @Nullable Promise<T> pending;
     private boolean idle = true;
 
-    public RateLimitedTask(ServerTimers serverTimers, Supplier<Future<T>> work) {
-        this.serverTimers = serverTimers;
+    public RateLimitedTask(Timers timers, Supplier<Future<T>> work) {
+        this.timers = timers;
         this.work = work;
     }
 
@@ -45,11 +45,11 @@ public final class RateLimitedTask<T> {
         if (promise == null) {
             return;
         }
-        ServerTimers.TimerHandle stopwatch = serverTimers.schedule(MAX_PAUSE, () -> {});
+        Timers.TimerHandle stopwatch = timers.schedule(MAX_PAUSE, () -> {});
         Future.succeededFuture().compose(none -> work.get()).onComplete(result -> {
             Duration pause = MAX_PAUSE.minus(stopwatch.remaining()).multipliedBy(PAUSE_TO_WORK_RATIO);
             stopwatch.cancel();
-            serverTimers.schedule(
+            timers.schedule(
                     Collections.max(List.of(MIN_PAUSE, Collections.min(List.of(pause, MAX_PAUSE)))),
                     this::runIfRequested);
             promise.handle(result);

@@ -17,6 +17,7 @@ import org.partita.core.error.Refusal;
 import org.partita.core.fit.Reason;
 import org.partita.core.job.Job;
 import org.partita.core.state.ClusterState;
+import org.partita.core.timer.Timers;
 import org.partita.core.wire.SchedulerQuestion;
 import org.partita.core.wire.SchedulerReply;
 import org.partita.server.job.command.AutoRouteForecast;
@@ -25,7 +26,6 @@ import org.partita.server.link.SchedulerRequests;
 import org.partita.server.link.SchedulerResponse;
 import org.partita.server.state.Transaction;
 import org.partita.server.state.writer.ReadView;
-import org.partita.server.state.writer.ServerTimers;
 
 /**
  * Implements auto_route: asks the schedulers when each could start a job that names no queue. Submissions are handled
@@ -40,15 +40,15 @@ public final class AutoRouter {
 
     private final ReadView readView;
     private final SchedulerRequests questions;
-    private final ServerTimers serverTimers;
+    private final Timers timers;
     private final Set<Runnable> waiting = new LinkedHashSet<>();
     private boolean busy;
     private boolean dispatching;
 
-    public AutoRouter(ReadView readView, SchedulerRequests questions, ServerTimers serverTimers) {
+    public AutoRouter(ReadView readView, SchedulerRequests questions, Timers timers) {
         this.readView = readView;
         this.questions = questions;
-        this.serverTimers = serverTimers;
+        this.timers = timers;
     }
 
     /**
@@ -72,13 +72,13 @@ public final class AutoRouter {
         private final SubmitJob submitJob;
         private final List<Job> choices;
         private final Function<SubmitJob, Future<R>> next;
-        private final ServerTimers.TimerHandle deadline;
+        private final Timers.TimerHandle deadline;
 
         QueuedSubmission(SubmitJob submitJob, List<Job> choices, Function<SubmitJob, Future<R>> next) {
             this.submitJob = submitJob;
             this.choices = choices;
             this.next = next;
-            deadline = serverTimers.schedule(TIMEOUT, () -> {
+            deadline = timers.schedule(TIMEOUT, () -> {
                 waiting.remove(this);
                 proceed(Duration.ZERO);
             });

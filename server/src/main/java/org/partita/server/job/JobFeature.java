@@ -18,6 +18,7 @@ import org.partita.server.job.http.JobListRoute;
 import org.partita.server.job.http.JobReadRoutes;
 import org.partita.server.job.http.JobTraceRoute;
 import org.partita.server.job.http.JobWriteRoutes;
+import org.partita.server.job.run.RunDispatcher;
 import org.partita.server.job.service.JobFinder;
 import org.partita.server.job.service.JobSubmitter;
 import org.partita.server.job.service.QrunService;
@@ -51,12 +52,19 @@ public final class JobFeature implements Feature {
 
     private final ServerHooks hooks;
     private final WaitRegistry waits;
+    private final RunDispatcher runs;
 
     public JobFeature(
-            ServerKernel kernel, StoredJobs stored, BlockingExecutor blocking, ServerHooks hooks, WaitRegistry waits) {
+            ServerKernel kernel,
+            StoredJobs stored,
+            BlockingExecutor blocking,
+            ServerHooks hooks,
+            WaitRegistry waits,
+            RunDispatcher runs) {
         Writer writer = kernel.writer();
         this.hooks = hooks;
         this.waits = waits;
+        this.runs = runs;
         finder = new JobFinder(writer, stored);
         submitter = new JobSubmitter(
                 writer,
@@ -94,15 +102,15 @@ public final class JobFeature implements Feature {
         JobJsonRenderer renderer = newRenderer(kernel, daemon);
         new JobTraceRoute(writer, finder, new JobTraceReader(queryPool), comments).addTo(routes);
         new JobWriteRoutes(writer, submitter, finder, hooks).addTo(routes);
-        new JobControlRoutes(writer, finder, kernel.moms(), qrun).addTo(routes);
+        new JobControlRoutes(writer, finder, runs, qrun).addTo(routes);
         new JobListRoute(writer, new JobHistory(queryPool), finder, renderer).addTo(routes);
         new JobReadRoutes(writer, finder, renderer, waits, explainer, submitter).addTo(routes);
-        new JobStreamRoutes(writer, finder, kernel.moms()).addTo(routes);
+        new JobStreamRoutes(writer, finder, kernel.moms(), runs).addTo(routes);
         new ResourceEstimateRoute(writer, new SimilarRunFinder(queryPool)).addTo(routes);
     }
 
     public JobJsonRenderer newRenderer(ServerKernel kernel, DaemonResources daemon) {
-        JobStatusWriter status = new JobStatusWriter(comments, kernel.moms()::latestSample, kernel.writer()::now);
+        JobStatusWriter status = new JobStatusWriter(comments, runs::latestSample, kernel.writer()::now);
         return new JobJsonRenderer(
                 kernel.writer(), new JobInputReader(daemon.queryPool().lookupPool()), status);
     }

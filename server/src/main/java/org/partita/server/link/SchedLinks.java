@@ -1,13 +1,13 @@
 package org.partita.server.link;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.vertx.core.Future;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.partita.core.cluster.Sched;
 import org.partita.core.fit.Reason;
@@ -17,10 +17,6 @@ import org.partita.core.state.ClusterState;
 import org.partita.core.state.HeapFootprint;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
-import org.partita.server.config.command.ImportSchedPriv;
-import org.partita.server.job.command.StartJobs;
-import org.partita.server.job.command.UpdateEligibleTimeClocks;
-import org.partita.server.partition.command.RecallGuests;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.writer.CommittedChange;
 import org.partita.server.state.writer.Writer;
@@ -28,7 +24,10 @@ import org.partita.server.state.writer.WriterObserver;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sends each connected scheduler its part of the committed state, and receives its proposals and plans. */
+/**
+ * Sends each connected scheduler its part of the committed state, keeps its plan and loan offers, and passes its
+ * messages to the handlers.
+ */
 public final class SchedLinks implements WriterObserver {
     public static final int PASSES_KEPT = 3;
     static final int MAX_CHANGES_PER_SLICE = 2000;
@@ -38,52 +37,51 @@ public final class SchedLinks implements WriterObserver {
 
     private final Writer writer;
     private final SchedulerRequests questions;
-    private final MeterRegistry metrics;
-    private final Map<String, Session> sessions = new LinkedHashMap<>();
+    private final Map<String, SchedSession> sessions = new LinkedHashMap<>();
     private final LoanOfferRegistry offers = new LoanOfferRegistry();
-    private Consumer<String> passListener = sched -> {};
+    private final MessageHandlers<SchedSession, FromSched> handlers = new MessageHandlers<>();
+    private UnaryOperator<List<CommittedChange>> changeFilter = UnaryOperator.identity();
     private boolean shuttingDown;
-
-    private static final class Session {
-        final String name;
-        final LinkPeer<FromSched, ToSched> peer;
-        SchedulerFeed feed;
-        PublishedPlan plan = PublishedPlan.NONE;
-        boolean hasImported;
-        long heapBytes;
-        Future<?> snapshotSent = Future.succeededFuture();
-
-        /** While this is set the scheduler gets no deltas, because a new snapshot will follow the one being sent. */
-        boolean isStale;
-
-        List<Long> passMicros = List.of();
-
-        Session(String name, LinkPeer<FromSched, ToSched> peer, SchedulerFeed feed) {
-            this.name = name;
-            this.peer = peer;
-            this.feed = feed;
-        }
-    }
 
     public SchedLinks(Writer writer, SchedulerRequests questions, MeterRegistry metrics) {
         this.writer = writer;
         this.questions = questions;
-        this.metrics = metrics;
+        on(FromSched.Hello.class, (session, hello) -> sendSnapshot(session));
+        on(FromSched.Plan.class, (session, plan) -> session.plan = PublishedPlan.of(plan));
+        on(FromSched.Answer.class, (session, answer) -> questions.onAnswer(session.name, answer));
+        on(
+                FromSched.LoanOfferChange.class,
+                (session, change) -> broadcastOffers(offers.update(writer.view(), session.name, change)));
+        on(FromSched.PassCompleted.class, (session, pass) -> {
+            session.passMicros = Stream.concat(Stream.of(pass.micros()), session.passMicros.stream())
+                    .limit(PASSES_KEPT)
+                    .toList();
+            metrics.timer("partita.scheduler.pass", "scheduler", session.name)
+                    .record(pass.micros(), TimeUnit.MICROSECONDS);
+        });
+    }
+
+    public <M extends FromSched> void on(Class<M> type, BiConsumer<SchedSession, M> handler) {
+        handlers.add(type, handler);
+    }
+
+    public void requireAllMessagesHandled() {
+        handlers.requireAll(FromSched.class);
+    }
+
+    /** Sets the filter that each commit passes before any scheduler is sent its part. */
+    public void setChangeFilter(UnaryOperator<List<CommittedChange>> filter) {
+        changeFilter = filter;
     }
 
     public void accept(LinkPeer<FromSched, ToSched> peer) {
         peer.onMessage(first -> {
             if (first instanceof FromSched.Hello hello) {
-                open(peer, hello.sched(), hello.heapBytes());
+                open(peer, hello);
             } else {
                 peer.close();
             }
         });
-    }
-
-    /** The listener is called with a scheduler's name after each of its passes. */
-    public void onPass(Consumer<String> listener) {
-        passListener = listener;
     }
 
     /**
@@ -111,13 +109,24 @@ public final class SchedLinks implements WriterObserver {
      * it can be signalled.
      */
     public boolean isServing(String sched) {
-        Session session = sessions.get(sched);
-        return session != null && session.hasImported;
+        SchedSession session = sessions.get(sched);
+        return session != null && session.isServing;
+    }
+
+    public void markServing(SchedSession session) {
+        if (!session.isServing) {
+            recordEvent(session, ChangeAction.CAME_UP);
+        }
+        session.isServing = true;
+    }
+
+    public boolean isOfferedForLoan(String node) {
+        return offers.isOffered(node);
     }
 
     /** Returns the durations of a scheduler's last few passes since its latest snapshot, latest first. */
     public List<Long> lastPassMicros(String sched) {
-        Session session = sessions.get(sched);
+        SchedSession session = sessions.get(sched);
         return session == null ? List.of() : session.passMicros;
     }
 
@@ -126,16 +135,6 @@ public final class SchedLinks implements WriterObserver {
         Optional.ofNullable(sessions.get(sched)).ifPresent(session -> {
             LOG.warn("Sending scheduler {} its jobs and nodes again, since it leaves idle nodes unused", sched);
             sendSnapshot(session);
-        });
-    }
-
-    /** Updates the clocks in slices, and stops early if a newer plan has arrived. */
-    @SuppressWarnings("ReferenceEquality")
-    private void updateBlockedClocks(Session session, PublishedPlan plan) {
-        writer.execute(new UpdateEligibleTimeClocks(plan.reasons())).onSuccess(more -> {
-            if (more && session.plan == plan) {
-                updateBlockedClocks(session, plan);
-            }
         });
     }
 
@@ -163,9 +162,10 @@ public final class SchedLinks implements WriterObserver {
     }
 
     @Override
-    public void onCommitted(List<CommittedChange> changes) {
+    public void onCommitted(List<CommittedChange> committed) {
+        List<CommittedChange> changes = changeFilter.apply(committed);
         ClusterState view = writer.view();
-        for (Session session : List.copyOf(sessions.values())) {
+        for (SchedSession session : List.copyOf(sessions.values())) {
             Sched sched = view.sched(session.name).orElse(null);
             if (sched == null) {
                 forget(session);
@@ -191,7 +191,8 @@ public final class SchedLinks implements WriterObserver {
         List.copyOf(sessions.values()).forEach(session -> session.peer.close());
     }
 
-    private void open(LinkPeer<FromSched, ToSched> peer, String name, long heapBytes) {
+    private void open(LinkPeer<FromSched, ToSched> peer, FromSched.Hello hello) {
+        String name = hello.sched();
         Sched sched = writer.view().sched(name).orElse(null);
         if (sched == null) {
             dismiss(peer, "scheduler " + name + " does not exist; make it with: qmgr -c 'create sched " + name + "'");
@@ -199,21 +200,19 @@ public final class SchedLinks implements WriterObserver {
         }
 
         LOG.info("Scheduler {} is connected", name);
-        Session session = new Session(name, peer, new SchedulerFeed(writer.view(), sched));
+        SchedSession session = new SchedSession(hello, peer, new SchedulerFeed(writer.view(), sched));
         // A scheduler's lock keeps a second copy from connecting, so an existing link is a dead one that has not been
         // noticed yet.
-        Session replaced = sessions.get(name);
+        SchedSession replaced = sessions.get(name);
         if (replaced != null) {
             forget(replaced);
             dismiss(replaced.peer, "another copy of scheduler " + name + " has taken over");
         }
-        session.hasImported = sched.isAutomatic();
-        session.heapBytes = heapBytes;
         sessions.put(name, session);
         questions.onConnected(name, peer::send);
         peer.onMessage(message -> {
-            if (session.equals(sessions.get(name))) {
-                onMessage(session, message);
+            if (session.equals(sessions.get(name)) && !(message instanceof FromSched.Hello)) {
+                handlers.dispatch(session, message);
             }
         });
         peer.onClose(() -> {
@@ -222,9 +221,10 @@ public final class SchedLinks implements WriterObserver {
                 recordEvent(session, ChangeAction.WENT_DOWN);
             }
         });
-        sendSnapshot(session);
-        if (session.hasImported) {
-            recordEvent(session, ChangeAction.CAME_UP);
+        handlers.dispatch(session, hello);
+        // An automatic scheduler has no policy files to wait for.
+        if (sched.isAutomatic()) {
+            markServing(session);
         }
     }
 
@@ -232,7 +232,7 @@ public final class SchedLinks implements WriterObserver {
      * Whether a scheduler is up is not stored, but is published as an event. Its heap size is stored, because the
      * scheduler will come back.
      */
-    private void recordEvent(Session session, ChangeAction action) {
+    private void recordEvent(SchedSession session, ChangeAction action) {
         writer.execute(transaction -> {
             transaction
                     .state()
@@ -244,7 +244,7 @@ public final class SchedLinks implements WriterObserver {
     }
 
     /** Returns false if the session was already removed. */
-    private boolean forget(Session session) {
+    private boolean forget(SchedSession session) {
         boolean known = sessions.remove(session.name, session);
         if (known) {
             questions.onDisconnected(session.name);
@@ -253,51 +253,8 @@ public final class SchedLinks implements WriterObserver {
         return known;
     }
 
-    private void onMessage(Session session, FromSched message) {
-        if (message instanceof FromSched.Proposal proposal && !shuttingDown) {
-            writer.execute(new StartJobs(session.name, proposal.starts(), offers::isOffered))
-                    .onComplete(refused -> answerProposal(session, proposal, refused), failure -> session.peer.close());
-        } else if (message instanceof FromSched.PolicyUpload upload) {
-            writer.execute(new ImportSchedPriv(session.name, upload))
-                    .onComplete(
-                            imported -> {
-                                if (!session.hasImported) {
-                                    recordEvent(session, ChangeAction.CAME_UP);
-                                }
-                                session.hasImported = true;
-                                session.peer.send(imported);
-                            },
-                            failure -> session.peer.close());
-        } else if (message instanceof FromSched.LoanOfferChange loanOfferChange) {
-            broadcastOffers(offers.update(writer.view(), session.name, loanOfferChange));
-        } else if (message instanceof FromSched.Recall recall) {
-            writer.execute(new RecallGuests(session.name, recall.guests())).onFailure(failure -> session.peer.close());
-        } else if (message instanceof FromSched.Plan plan) {
-            session.plan = PublishedPlan.of(plan);
-            updateBlockedClocks(session, session.plan);
-        } else if (message instanceof FromSched.Answer answer) {
-            questions.onAnswer(session.name, answer);
-        } else if (message instanceof FromSched.PassCompleted passCompleted) {
-            session.passMicros = Stream.concat(Stream.of(passCompleted.micros()), session.passMicros.stream())
-                    .limit(PASSES_KEPT)
-                    .toList();
-            metrics.timer("partita.scheduler.pass", "scheduler", session.name)
-                    .record(passCompleted.micros(), TimeUnit.MICROSECONDS);
-            passListener.accept(session.name);
-        }
-    }
-
-    private void answerProposal(Session session, FromSched.Proposal proposal, List<ToSched.RefusedStart> refused) {
-        for (ToSched.RefusedStart refusal : refused) {
-            String reason = refusal.reason().kind();
-            metrics.counter("partita.starts.refused", "scheduler", session.name, "reason", reason)
-                    .increment();
-        }
-        session.peer.send(new ToSched.ProposalResponse(proposal.id(), refused));
-    }
-
     /** At most one snapshot for each scheduler is in memory, however often one is requested. */
-    private void sendSnapshot(Session session) {
+    private void sendSnapshot(SchedSession session) {
         if (!session.isStale) {
             session.isStale = true;
             session.snapshotSent.onComplete(sent -> {
@@ -308,7 +265,7 @@ public final class SchedLinks implements WriterObserver {
         }
     }
 
-    private void sendSnapshotNow(Session session, Sched sched) {
+    private void sendSnapshotNow(SchedSession session, Sched sched) {
         session.isStale = false;
         session.feed = new SchedulerFeed(writer.view(), sched);
         session.passMicros = List.of();
@@ -339,7 +296,7 @@ public final class SchedLinks implements WriterObserver {
         List.copyOf(sessions.values()).forEach(session -> sendOffers(session, changed));
     }
 
-    private static void sendOffers(Session session, ToSched.LoanOfferUpdate changed) {
+    private static void sendOffers(SchedSession session, ToSched.LoanOfferUpdate changed) {
         if (session.feed.canBorrow()
                 && !(changed.offered().isEmpty() && changed.withdrawn().isEmpty())) {
             session.peer.send(changed);

@@ -10,10 +10,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.partita.core.timer.Timers;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.SchedulerQuestion;
 import org.partita.core.wire.ToSched;
-import org.partita.server.state.writer.ServerTimers;
 
 /**
  * Sends questions to schedulers, each with a timeout. A scheduler gets one question at a time, so that it can run a
@@ -24,10 +24,7 @@ public final class SchedulerRequests {
     static final int MAX_WAITING = 256;
 
     private record Pending(
-            long id,
-            SchedulerQuestion question,
-            ServerTimers.TimerHandle deadline,
-            Promise<SchedulerResponse> response) {}
+            long id, SchedulerQuestion question, Timers.TimerHandle deadline, Promise<SchedulerResponse> response) {}
 
     /** The questions for one connected scheduler. */
     private static final class RequestQueue {
@@ -43,12 +40,12 @@ public final class SchedulerRequests {
         }
     }
 
-    private final ServerTimers serverTimers;
+    private final Timers timers;
     private final Map<String, RequestQueue> queues = new HashMap<>();
     private long lastId;
 
-    public SchedulerRequests(ServerTimers serverTimers) {
-        this.serverTimers = serverTimers;
+    public SchedulerRequests(Timers timers) {
+        this.timers = timers;
     }
 
     /** The future never fails, and completes within the timeout. */
@@ -62,7 +59,7 @@ public final class SchedulerRequests {
         }
         long id = ++lastId;
         Promise<SchedulerResponse> response = Promise.promise();
-        ServerTimers.TimerHandle deadline = serverTimers.schedule(timeout, () -> {
+        Timers.TimerHandle deadline = timers.schedule(timeout, () -> {
             queue.waiting.remove(id);
             response.tryComplete(SchedulerResponse.NoReply.TIMED_OUT);
         });

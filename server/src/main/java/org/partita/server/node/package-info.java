@@ -1,4 +1,4 @@
-/** Nodes: their status and health. */
+/** Nodes: their registration, status and health. */
 @NullMarked
 package org.partita.server.node;
 

@@ -14,20 +14,16 @@ import org.partita.server.state.writer.CommittedChange;
 import org.partita.server.state.writer.Writer;
 import org.partita.server.state.writer.WriterObserver;
 
-/**
- * Implements auto_sched by starting and removing automatic schedulers. It observes the writer on behalf of the
- * scheduler links, which receive only the changes that it lets through.
- */
+/** Implements auto_sched by starting and removing automatic schedulers. */
 public final class AutoSchedulers implements WriterObserver {
     private final Writer writer;
-    private final SchedLinks links;
     private final SchedulerSplitter splitter;
     private final IdleTimers idleTimers = new IdleTimers();
 
     public AutoSchedulers(Writer writer, SchedLinks links) {
         this.writer = writer;
-        this.links = links;
         splitter = new SchedulerSplitter(writer, links);
+        links.setChangeFilter(splitter::filterChanges);
     }
 
     /** Call this once a second. */
@@ -49,18 +45,11 @@ public final class AutoSchedulers implements WriterObserver {
         changes.forEach(change -> change.jobAfter()
                 .flatMap(job -> writer.view().queue(job.queue()))
                 .ifPresent(queue -> idleTimers.reset(queue.partition())));
-        links.onCommitted(splitter.filterChanges(changes));
     }
 
     @Override
     public void onReloaded() {
         splitter.reloaded();
-        links.onReloaded();
-    }
-
-    @Override
-    public void onStepDown() {
-        links.onStepDown();
     }
 
     private void updatePartitionSchedulers(Transaction transaction, long now) {

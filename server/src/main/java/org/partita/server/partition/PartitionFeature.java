@@ -3,10 +3,12 @@ package org.partita.server.partition;
 import java.util.List;
 import java.util.concurrent.Executors;
 import org.partita.core.cluster.Sched;
+import org.partita.core.wire.FromSched;
 import org.partita.server.feature.DaemonResources;
 import org.partita.server.feature.Feature;
 import org.partita.server.feature.ServerKernel;
 import org.partita.server.partition.command.EvictGuests;
+import org.partita.server.partition.command.RecallGuests;
 import org.partita.server.state.periodic.PeriodicTasks;
 import org.partita.server.state.periodic.TickPhase;
 import org.partita.server.state.writer.Writer;
@@ -17,6 +19,12 @@ public final class PartitionFeature implements Feature {
     public void register(ServerKernel kernel) {
         AutoSchedulers autoSchedulers = new AutoSchedulers(kernel.writer(), kernel.scheds());
         kernel.observers().accept(autoSchedulers);
+        kernel.scheds()
+                .on(
+                        FromSched.Recall.class,
+                        (session, recall) -> kernel.writer()
+                                .execute(new RecallGuests(session.name, recall.guests()))
+                                .onFailure(failure -> session.peer.close()));
         kernel.tasks().executeEverySecond(TickPhase.DEADLINES, EvictGuests::new);
         kernel.tasks().everySecond(TickPhase.FOLLOW_UP, autoSchedulers::tick);
     }

@@ -16,11 +16,11 @@ import org.partita.core.error.ErrorCode;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.reservation.ReservationIds;
 import org.partita.core.state.Change;
+import org.partita.core.timer.Timers;
 import org.partita.server.reservation.command.ReservationLookup;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.writer.CommittedChange;
 import org.partita.server.state.writer.ReadView;
-import org.partita.server.state.writer.ServerTimers;
 import org.partita.server.state.writer.WriterObserver;
 
 /**
@@ -31,14 +31,14 @@ public final class ConfirmationWaiters implements WriterObserver {
     private static final int MAX_DENIALS_KEPT = 1000;
 
     private final ReadView readView;
-    private final ServerTimers serverTimers;
+    private final Timers timers;
     private final Map<Long, List<ReservationResponse.Objection>> objections = new HashMap<>();
     private final NavigableMap<Long, ReservationResponse> denials = new TreeMap<>();
     private final Map<Long, Set<Promise<Void>>> waiters = new HashMap<>();
 
-    ConfirmationWaiters(ReadView readView, ServerTimers serverTimers) {
+    ConfirmationWaiters(ReadView readView, Timers timers) {
         this.readView = readView;
-        this.serverTimers = serverTimers;
+        this.timers = timers;
     }
 
     /** Returns the schedulers' latest objections to confirming or repairing the reservation. */
@@ -60,7 +60,7 @@ public final class ConfirmationWaiters implements WriterObserver {
         long number = ReservationIds.parse(id).orElseThrow();
         Promise<Void> waiter = Promise.promise();
         waiters.computeIfAbsent(number, absent -> new HashSet<>()).add(waiter);
-        ServerTimers.TimerHandle timerHandle = serverTimers.schedule(timeout, waiter::tryComplete);
+        Timers.TimerHandle timerHandle = timers.schedule(timeout, waiter::tryComplete);
         return waiter.future().map(woken -> {
             timerHandle.cancel();
             waiters.computeIfPresent(number, (same, all) -> all.remove(waiter) && all.isEmpty() ? null : all);

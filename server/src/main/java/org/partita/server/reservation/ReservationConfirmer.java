@@ -14,11 +14,11 @@ import org.partita.core.cluster.Sched;
 import org.partita.core.fit.ReservationNodeFit;
 import org.partita.core.reservation.Reservation;
 import org.partita.core.state.Change;
+import org.partita.core.timer.Timers;
 import org.partita.server.link.SchedulerRequests;
 import org.partita.server.reservation.command.DenyReservation;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.writer.CommittedChange;
-import org.partita.server.state.writer.ServerTimers;
 import org.partita.server.state.writer.Writer;
 import org.partita.server.state.writer.WriterObserver;
 import org.slf4j.Logger;
@@ -48,15 +48,11 @@ public final class ReservationConfirmer implements WriterObserver {
      * question about it.
      */
     public ReservationConfirmer(
-            Writer writer,
-            SchedulerRequests questions,
-            Predicate<String> isServing,
-            ServerTimers serverTimers,
-            ZoneId zone) {
+            Writer writer, SchedulerRequests questions, Predicate<String> isServing, Timers timers, ZoneId zone) {
         this.writer = writer;
         this.isServing = isServing;
         offerSelector = new OfferSelector(writer, new OfferCollector(writer, questions, zone));
-        confirmationWaiters = new ConfirmationWaiters(writer, serverTimers);
+        confirmationWaiters = new ConfirmationWaiters(writer, timers);
     }
 
     public ConfirmationWaiters confirmationWaiters() {

@@ -8,12 +8,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.partita.server.link.FakeTimers;
+import org.partita.core.fixture.FakeTimers;
 
 class RateLimitedTaskTest {
-    private final FakeTimers alarms = new FakeTimers();
+    private final FakeTimers timers = new FakeTimers();
     private final List<Promise<String>> begun = new ArrayList<>();
-    private final RateLimitedTask<String> rateLimitedTask = new RateLimitedTask<>(alarms, () -> {
+    private final RateLimitedTask<String> rateLimitedTask = new RateLimitedTask<>(timers, () -> {
         begun.add(Promise.promise());
         return begun.get(begun.size() - 1).future();
     });
@@ -22,13 +22,13 @@ class RateLimitedTaskTest {
     void thoseWhoAskDuringTheWorkShareTheNextAfterARestOfTenTimesItsLength() {
         Future<String> first = rateLimitedTask.nextResult();
         List<Future<String>> later = List.of(rateLimitedTask.nextResult(), rateLimitedTask.nextResult());
-        alarms.advance(Duration.ofMillis(100));
+        timers.advance(Duration.ofMillis(100));
         begun.get(0).complete("old");
-        alarms.advance(Duration.ofMillis(999));
+        timers.advance(Duration.ofMillis(999));
         assertThat(first.result()).isEqualTo("old");
         assertThat(begun).hasSize(1);
 
-        alarms.advance(Duration.ofMillis(1));
+        timers.advance(Duration.ofMillis(1));
         begun.get(1).complete("new");
         assertThat(later).map(Future::result).containsExactly("new", "new");
     }
@@ -37,9 +37,9 @@ class RateLimitedTaskTest {
     void itDoesNothingUnaskedAndOutlivesAFailure() {
         Future<String> first = rateLimitedTask.nextResult();
         begun.get(0).fail("broken");
-        alarms.advance(Duration.ofSeconds(1));
+        timers.advance(Duration.ofSeconds(1));
         assertThat(first.cause()).hasMessage("broken");
-        assertThat(alarms.pendingCount()).isZero();
+        assertThat(timers.pendingCount()).isZero();
         assertThat(begun).hasSize(1);
 
         assertThat(rateLimitedTask.nextResult().isComplete()).isFalse();

@@ -13,6 +13,7 @@ import org.partita.core.api.JobExplanation;
 import org.partita.core.explain.JobForecast;
 import org.partita.core.fit.Reason;
 import org.partita.core.fit.ReasonCode;
+import org.partita.core.fixture.FakeTimers;
 import org.partita.core.job.Holds;
 import org.partita.core.job.Job;
 import org.partita.core.wire.FromMom;
@@ -27,8 +28,8 @@ import org.partita.server.job.status.JobExplainer;
 
 class JobExplainerTest {
     private final StateMachineFixture server = new StateMachineFixture();
-    private final FakeTimers alarms = new FakeTimers();
-    private final SchedulerRequests questions = new SchedulerRequests(alarms);
+    private final FakeTimers timers = new FakeTimers();
+    private final SchedulerRequests questions = new SchedulerRequests(timers);
     private final SchedLinks links = new SchedLinks(server.writer, questions, new SimpleMeterRegistry());
     private final JobExplainer explainer =
             new JobExplainer(server.writer, questions, new JobComments(links::plan, ZoneOffset.UTC));
@@ -81,7 +82,7 @@ class JobExplainerTest {
     void withoutAnAnswerItSaysWhatTheServerKnows() {
         Job job = server.job(server.submit(""));
         Future<JobExplanation> slow = explainer.explain(job);
-        alarms.advance(Duration.ofSeconds(10));
+        timers.advance(Duration.ofSeconds(10));
         assertThat(slow.result().noForecast()).startsWith("scheduler default did not answer in time");
 
         sched.close();

@@ -1,6 +1,7 @@
 package org.partita.server.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -23,14 +24,18 @@ import org.partita.server.node.command.FailRunsOnDownNodes;
 class MomLinksTest {
     private final StateMachineFixture server = new StateMachineFixture();
     private Future<Void> payloadsLoad = Future.succeededFuture();
-    private final MomLinks links =
-            new MomLinks(server.writer, job -> payloadsLoad.map(none -> server.store.payload(job)));
+    private final MomLinksFixture parts =
+            new MomLinksFixture(server.writer, job -> payloadsLoad.map(none -> server.store.payload(job)));
     private FakePeer<FromMom, ToMom> mom;
 
     @BeforeEach
     void connect() {
-        server.writer.addObserver(links);
         mom = dial(StateMachineFixture.hello("a"));
+    }
+
+    @Test
+    void aMessageThatNoFeatureHandlesIsFoundBeforeItArrives() {
+        assertThatThrownBy(parts.links::requireAllMessagesHandled).hasMessageEndingWith("FromMom$HookReport");
     }
 
     @Test
@@ -93,10 +98,10 @@ class MomLinksTest {
         server.submitAndStart("", "", "a");
         sendEmptyInventories();
         loading.complete();
-        assertThat(links.drainRepairs()).isEmpty();
+        assertThat(parts.runs.drainRepairs()).isEmpty();
         assertThat(mom.drainSent()).hasSize(1);
         sendEmptyInventories();
-        assertThat(links.drainRepairs().get("a")).contains("had not reached the mom");
+        assertThat(parts.runs.drainRepairs().get("a")).contains("had not reached the mom");
         assertThat(mom.drainSent()).hasSize(1);
     }
 
@@ -157,7 +162,7 @@ class MomLinksTest {
         FromMom.Stopped notice =
                 new FromMom.Stopped("a", StateMachineFixture.hello("a").hardware(), List.of(run, stale));
         FakePeer<FromMom, ToMom> notifier = new FakePeer<>();
-        links.accept(notifier);
+        parts.links.accept(notifier);
         notifier.sendToServer(notice);
         assertThat(notifier.drainSent()).isEmpty();
 
@@ -188,13 +193,13 @@ class MomLinksTest {
 
     private boolean isUpAfter(int seconds, String node) {
         server.advance(seconds);
-        links.markAbsentNodesDown();
+        parts.registrar.markAbsentNodesDown();
         return server.view().node(node).orElseThrow().up();
     }
 
     private FakePeer<FromMom, ToMom> dial(FromMom.Hello hello) {
         FakePeer<FromMom, ToMom> peer = new FakePeer<>();
-        links.accept(peer);
+        parts.links.accept(peer);
         peer.sendToServer(hello);
         peer.skipIfNext(ToMom.Hooks.class);
         return peer;

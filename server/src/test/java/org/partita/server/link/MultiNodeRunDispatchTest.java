@@ -36,14 +36,14 @@ class MultiNodeRunDispatchTest {
     private static final ResourceUsage USED = new ResourceUsage(5, 1000, 100, 200);
 
     private final StateMachineFixture server = new StateMachineFixture();
-    private final MomLinks links = new MomLinks(server.writer, id -> Future.succeededFuture(server.store.payload(id)));
+    private final MomLinksFixture parts =
+            new MomLinksFixture(server.writer, id -> Future.succeededFuture(server.store.payload(id)));
     private final Map<String, FakePeer<FromMom, ToMom>> moms = new TreeMap<>();
     private long job;
     private RunId run = new RunId(0, 0);
 
     @BeforeEach
     void place() {
-        server.writer.addObserver(links);
         Stream.of("a", "b", "c").forEach(node -> dial(node, List.of(), List.of()));
         job = server.submitAndStart("select=3:ncpus=1", "", "a", "b", "c");
         run = server.job(job).runId();
@@ -58,7 +58,7 @@ class MultiNodeRunDispatchTest {
         join("c");
         assertThat(chunksStartedOn("a")).containsExactly(0);
         join("a");
-        assertThat(links.latestSample(server.job(job)).orElseThrow().usage())
+        assertThat(parts.runs.latestSample(server.job(job)).orElseThrow().usage())
                 .isEqualTo(new ResourceUsage(5, 3000, 300, 600));
     }
 
@@ -104,10 +104,10 @@ class MultiNodeRunDispatchTest {
         end("a", EndCause.STOPPED, 271);
         end("b", EndCause.STOPPED, 271);
         server.advance(RunDispatcher.SISTER_TIMEOUT_SECONDS);
-        links.timeOutSisters();
+        parts.runs.timeOutSisters();
         assertThat(server.state(job)).isEqualTo('E');
         server.advance(10);
-        links.timeOutSisters();
+        parts.runs.timeOutSisters();
         assertThat(server.outcome(job).exitStatus()).isEqualTo(271);
         assertThat(mom("c").drainSent()).containsExactly(new ToMom.Forget(run));
     }
@@ -193,7 +193,7 @@ class MultiNodeRunDispatchTest {
 
     @Test
     void aQuestionIsToBeRepeatedWhenItsLinkBreaks() {
-        Future<StreamResult> answer = links.sendStreamRequest(
+        Future<StreamResult> answer = parts.links.sendStreamRequest(
                 "b", id -> new ToMom.OperateOnStream(id, run, "00", new StreamOperation.Read(0)));
         mom("b").close();
         assertThat(answer.cause())
@@ -230,7 +230,7 @@ class MultiNodeRunDispatchTest {
 
     private void dial(String node, List<RunId> running, List<FromMom.Ended> ended) {
         moms.put(node, new FakePeer<>());
-        links.accept(mom(node));
+        parts.links.accept(mom(node));
         mom(node).sendToServer(new FromMom.Hello(node, ModelFixtures.hardware(node), running, ended));
         if (running.isEmpty()) {
             mom(node).drainSent();

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.partita.core.cluster.Node;
 import org.partita.core.fit.ReasonCode;
+import org.partita.core.fixture.FakeTimers;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobClass;
 import org.partita.core.state.Change;
@@ -21,6 +22,7 @@ import org.partita.core.state.MutableClusterState;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.ToSched;
 import org.partita.server.StateMachineFixture;
+import org.partita.server.job.run.ProposalHandler;
 import org.partita.server.job.status.JobComments;
 
 class SchedLinksTest {
@@ -33,6 +35,7 @@ class SchedLinksTest {
     @BeforeEach
     void connect() {
         server.writer.addObserver(links);
+        new ProposalHandler(server.writer, metrics).addTo(links);
         server.addNodes("a", "b");
         server.createQueue("qp", "partition=p");
         server.qmgr("set node b partition=p", "create sched s partition=p scheduling=true");

@@ -7,6 +7,7 @@ import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.partita.core.fixture.FakeTimers;
 import org.partita.core.wire.FromSched;
 import org.partita.core.wire.SchedulerQuestion;
 import org.partita.core.wire.SchedulerReply;
@@ -18,8 +19,8 @@ class SchedulerRequestsTest {
     private static final SchedulerReply REPLY = new SchedulerReply.Declined("no");
 
     private final StateMachineFixture server = new StateMachineFixture();
-    private final FakeTimers alarms = new FakeTimers();
-    private final SchedulerRequests questions = new SchedulerRequests(alarms);
+    private final FakeTimers timers = new FakeTimers();
+    private final SchedulerRequests questions = new SchedulerRequests(timers);
     private final SchedLinks links = new SchedLinks(server.writer, questions, new SimpleMeterRegistry());
     private final FakePeer<FromSched, ToSched> sched = dial("default");
 
@@ -29,13 +30,13 @@ class SchedulerRequestsTest {
         Future<SchedulerResponse> second = ask("default");
         assertThat(sched.drainSent()).containsExactly(new ToSched.Ask(1, QUESTION, 5000));
 
-        alarms.advance(Duration.ofSeconds(2));
+        timers.advance(Duration.ofSeconds(2));
         sched.sendToServer(new FromSched.Answer(1, REPLY));
 
         assertThat(first.result()).isEqualTo(new SchedulerResponse.Replied(REPLY));
         assertThat(second.isComplete()).isFalse();
         assertThat(sched.drainSent()).containsExactly(new ToSched.Ask(2, QUESTION, 3000));
-        assertThat(alarms.pendingCount()).isOne();
+        assertThat(timers.pendingCount()).isOne();
     }
 
     @Test
@@ -47,7 +48,7 @@ class SchedulerRequestsTest {
         other.sendToServer(new FromSched.Answer(3, REPLY));
         assertThat(quick.result().failureMessage("s")).contains("no");
 
-        alarms.advance(Duration.ofSeconds(5));
+        timers.advance(Duration.ofSeconds(5));
         assertThat(slow).map(Future::result).containsOnly(SchedulerResponse.NoReply.TIMED_OUT);
 
         Future<SchedulerResponse> later = ask("default");
@@ -69,7 +70,7 @@ class SchedulerRequestsTest {
 
         assertThat(asked).map(Future::result).containsOnly(SchedulerResponse.NoReply.DOWN);
         assertThat(ask("default").result().failureMessage("default")).contains("scheduler default is not running");
-        assertThat(alarms.pendingCount()).isZero();
+        assertThat(timers.pendingCount()).isZero();
     }
 
     @Test

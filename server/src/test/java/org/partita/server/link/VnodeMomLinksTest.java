@@ -21,20 +21,19 @@ import org.partita.server.hook.command.ImportHookProgram;
 /** Tests a mom that has several vnodes. */
 class VnodeMomLinksTest {
     private final StateMachineFixture server = new StateMachineFixture();
-    private final MomLinks links =
-            new MomLinks(server.writer, job -> Future.succeededFuture(server.store.payload(job)));
+    private final MomLinksFixture parts =
+            new MomLinksFixture(server.writer, job -> Future.succeededFuture(server.store.payload(job)));
     private FakePeer<FromMom, ToMom> mom;
 
     @BeforeEach
     void connect() {
-        server.writer.addObserver(links);
         mom = dial("first life", 2);
     }
 
     @Test
     void theyAreNodesOfOneHostAndTheirGpusAreAResource() {
         server.advance(10);
-        links.markAbsentNodesDown();
+        parts.registrar.markAbsentNodesDown();
         assertThat(node("h[1]").up()).isTrue();
         assertThat(node("h[1]").host()).isEqualTo("h");
         assertThat(node("h[1]").available().amount("ngpus")).isEqualTo(1);
@@ -83,7 +82,7 @@ class VnodeMomLinksTest {
                         i -> new NodeHardware.Vnode("h[" + i + "]", 2, 1 << 30, new NodeHardware.DeviceCounts(1, 2, 1)))
                 .toList();
         FakePeer<FromMom, ToMom> peer = new FakePeer<>();
-        links.accept(peer);
+        parts.links.accept(peer);
         peer.sendToServer(new FromMom.Hello(
                 "h",
                 new NodeHardware("h", "linux", 4, 0, 0, "test", life, NodeHardware.DeviceCounts.NONE, "", vnodes),

@@ -1,32 +1,29 @@
 package org.partita.tests.simulation;
 
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.partita.core.cluster.NodeHardware;
+import org.partita.core.fixture.FakeTimers;
 import org.partita.core.fixture.ModelFixtures;
 import org.partita.core.job.RunId;
 import org.partita.core.link.EpochFence;
+import org.partita.core.timer.Timers;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.ToMom;
 import org.partita.mom.run.Mom;
-import org.partita.mom.run.MomTimers;
 
 /** A simulated node that runs the real mom on top of fake shepherds. */
-public final class SimulatedNode implements SimulatedDaemon, MomTimers {
+public final class SimulatedNode implements SimulatedDaemon, Timers {
     private static final long IMMEDIATE_BELOW_MILLIS = 100;
 
     public final FakeShepherds shepherds;
 
     final String node;
     private final LongSupplier elapsed;
-    private final NavigableMap<Long, Deque<Runnable>> timers = new TreeMap<>();
+    private final FakeTimers timers = new FakeTimers();
     private Mom mom;
     private EpochFence epochFence;
     private InMemoryLink<FromMom, ToMom> link;
@@ -56,7 +53,7 @@ public final class SimulatedNode implements SimulatedDaemon, MomTimers {
     @Override
     public void crash() {
         link.closeDaemonEnd();
-        timers.clear();
+        timers.cancelAll();
         shepherds.momDied();
         startMom();
     }
@@ -77,7 +74,7 @@ public final class SimulatedNode implements SimulatedDaemon, MomTimers {
     /** Makes the mom forget every run while its link stays up, which in production only a bug could cause. */
     void forgetRuns() {
         shepherds.reboot(run -> true);
-        timers.clear();
+        timers.cancelAll();
         startMom();
     }
 
@@ -102,10 +99,9 @@ public final class SimulatedNode implements SimulatedDaemon, MomTimers {
     }
 
     @Override
-    public void after(Duration delay, Runnable task) {
+    public TimerHandle schedule(Duration delay, Runnable task) {
         long seconds = delay.toMillis() < IMMEDIATE_BELOW_MILLIS ? 0 : Math.max(1, delay.toSeconds());
-        timers.computeIfAbsent(elapsed.getAsLong() + seconds, due -> new ArrayDeque<>())
-                .add(task);
+        return timers.scheduleAt(Duration.ofSeconds(elapsed.getAsLong() + seconds), task);
     }
 
     /** Makes the mom detect this number of GPUs from now on. */
@@ -137,9 +133,7 @@ public final class SimulatedNode implements SimulatedDaemon, MomTimers {
     }
 
     private void runDueEvents() {
-        while (!timers.isEmpty() && timers.firstKey() <= elapsed.getAsLong()) {
-            timers.pollFirstEntry().getValue().forEach(Runnable::run);
-        }
+        timers.advanceTo(Duration.ofSeconds(elapsed.getAsLong()));
         for (Optional<RunId> left = shepherds.nextExitedShepherd();
                 left.isPresent();
                 left = shepherds.nextExitedShepherd()) {

@@ -30,16 +30,16 @@ import org.partita.server.job.command.RunJobNow;
 import org.partita.server.job.command.RunJobOnNodes;
 import org.partita.server.job.command.SignalOrMessageJob;
 import org.partita.server.job.command.SwapJobOrder;
+import org.partita.server.job.run.RunDispatcher;
 import org.partita.server.job.service.JobFinder;
 import org.partita.server.job.service.JobOperationBatch;
 import org.partita.server.job.service.QrunService;
-import org.partita.server.link.MomLinks;
 import org.partita.server.state.AuthenticatedCaller;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.writer.Writer;
 
 /** The routes that move, reorder, rerun, suspend, signal, write to and run jobs. */
-public record JobControlRoutes(Writer writer, JobFinder finder, MomLinks moms, QrunService qrun) {
+public record JobControlRoutes(Writer writer, JobFinder finder, RunDispatcher runs, QrunService qrun) {
 
     public void addTo(RestRouteRegistry routes) {
         add(
@@ -121,7 +121,7 @@ public record JobControlRoutes(Writer writer, JobFinder finder, MomLinks moms, Q
         List<Job> passed = new ArrayList<>();
         return apply(caller, body, new SignalOrMessageJob(action, passed::add))
                 .onSuccess(errors -> passed.stream()
-                        .filter(job -> !moms.forwardNotice(job, notice))
+                        .filter(job -> !runs.forwardNotice(job, notice))
                         .forEach(job -> errors.add(problem(ErrorCode.NO_MOM.refusal(), job))));
     }
 

@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.partita.core.cluster.LendingSettings;
 import org.partita.core.cluster.Node;
+import org.partita.core.cluster.Server;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
 import org.partita.core.job.JobState;
@@ -24,12 +24,14 @@ import org.partita.core.wire.RunNotice;
 import org.partita.core.wire.ToMom;
 import org.partita.server.job.command.RecordFrozenTime;
 import org.partita.server.job.command.RunCompletion;
+import org.partita.server.link.MomLinks;
 import org.partita.server.link.MomSession;
 import org.partita.server.node.StartFailureTracker;
 import org.partita.server.node.command.EndVanishedRun;
 import org.partita.server.state.JobPayload;
 import org.partita.server.state.writer.CommittedChange;
 import org.partita.server.state.writer.Writer;
+import org.partita.server.state.writer.WriterObserver;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,7 +39,7 @@ import org.slf4j.LoggerFactory;
  * Keeps the runs on connected moms consistent with the committed state. Orders to start, stop, suspend and forget a run
  * are derived from changes, and none is remembered.
  */
-public final class RunDispatcher {
+public final class RunDispatcher implements WriterObserver {
     /** How long a sister has to clean up, in addition to the kill delay. */
     public static final long SISTER_TIMEOUT_SECONDS = 60;
 
@@ -45,9 +47,10 @@ public final class RunDispatcher {
 
     private final Writer writer;
     private final LongFunction<Future<Optional<JobPayload>>> payloads;
-    private final Function<String, Optional<MomSession>> sessions;
+    private final MomLinks links;
     private final StartFailureTracker startFailures;
     private final SharedOutputTracker outputs = new SharedOutputTracker();
+    private final Map<String, RunReconciler> reconcilers = new HashMap<>();
     private final Map<RunId, MultiNodeRun> multiNodeRuns = new HashMap<>();
 
     /** For each run whose script has ended, the time at which it stops waiting for its sisters. */
@@ -58,42 +61,60 @@ public final class RunDispatcher {
 
     public RunDispatcher(
             Writer writer,
+            MomLinks links,
             StartFailureTracker startFailures,
-            LongFunction<Future<Optional<JobPayload>>> payloads,
-            Function<String, Optional<MomSession>> sessions) {
+            LongFunction<Future<Optional<JobPayload>>> payloads) {
         this.writer = writer;
-        this.payloads = payloads;
-        this.sessions = sessions;
+        this.links = links;
         this.startFailures = startFailures;
-    }
-
-    public Map<String, String> repeatedStartFailures() {
-        return startFailures.repeatedFailures();
+        this.payloads = payloads;
+        links.on(FromMom.Hello.class, (session, hello) -> session.whenReady(() -> reconcileOnConnect(session, hello)));
+        links.on(
+                FromMom.Progress.class,
+                (session, progress) -> progress.samples().forEach(sample -> onSample(session, sample)));
+        links.on(FromMom.Ended.class, this::onRunEnded);
+        links.on(FromMom.RunInventory.class, this::onInventory);
+        // The answer lets suspended runs go on, so it must follow the orders to forget those that were requeued.
+        links.on(
+                FromMom.AskRequeueDelay.class,
+                (session, ask) -> session.whenReady(() -> session.send(
+                        new ToMom.RequeueDelay(writer.view().server().settings().get(Server.NODE_FAIL_REQUEUE)))));
     }
 
     public Optional<FromMom.UsageSample> latestSample(Job job) {
         return Optional.ofNullable(multiNodeRuns.get(job.runId())).flatMap(MultiNodeRun::combinedSample);
     }
 
+    /** Ends the runs that are waiting only for sisters that are down or have timed out. Call this once a second. */
     public void timeOutSisters() {
         List.copyOf(sisterDeadlines.keySet()).forEach(this::commitEndIfReady);
     }
 
+    /**
+     * Forwards a message to a running job's first mom, and any other notice to all its moms. Returns whether the first
+     * mom is connected.
+     */
     public boolean forwardNotice(Job job, RunNotice notice) {
         List<String> moms = job.activeRun().orElseThrow().placement().moms();
         (notice instanceof RunNotice.Message ? moms.subList(0, 1) : moms)
-                .forEach(mom -> readySession(mom)
+                .forEach(mom -> links.readySession(mom)
                         .ifPresent(session -> session.send(new ToMom.DeliverNotice(job.runId(), notice))));
-        return readySession(moms.get(0)).isPresent();
+        return links.readySession(moms.get(0)).isPresent();
     }
 
+    /** Returns the runs that reconciliation has repaired since the last call, by mom. */
     public Map<String, String> drainRepairs() {
         Map<String, String> taken = Map.copyOf(repairs);
         repairs.clear();
         return taken;
     }
 
-    public void committed(CommittedChange change) {
+    @Override
+    public void onCommitted(List<CommittedChange> changes) {
+        changes.forEach(this::dispatch);
+    }
+
+    private void dispatch(CommittedChange change) {
         change.jobAfter().ifPresent(job -> outputs.onJobSubmitted(job.id()));
         Job before = change.jobBefore();
         Job after = change.jobAfter().filter(job -> job.activeRun().isPresent()).orElse(null);
@@ -110,16 +131,29 @@ public final class RunDispatcher {
         }
     }
 
-    public void forgetAll() {
+    @Override
+    public void onReloaded() {
+        onStepDown();
+    }
+
+    @Override
+    public void onStepDown() {
+        reconcilers.clear();
         multiNodeRuns.clear();
         outputs.forgetRuns();
         sisterDeadlines.clear();
     }
 
-    public void onInventory(MomSession session, FromMom.RunInventory runInventory) {
-        session.reconciler
-                .persistentMismatches(runInventory, jobsOf(session), this::multiNodeRunOf, writer.now())
-                .forEach(mismatch -> repair(session, runInventory, mismatch));
+    private void onInventory(MomSession session, FromMom.RunInventory runInventory) {
+        if (session.isReady()) {
+            reconcilerOf(session)
+                    .persistentMismatches(runInventory, jobsOf(session), this::multiNodeRunOf, writer.now())
+                    .forEach(mismatch -> repair(session, runInventory, mismatch));
+        }
+    }
+
+    private RunReconciler reconcilerOf(MomSession session) {
+        return reconcilers.computeIfAbsent(session.node(), RunReconciler::new);
     }
 
     private void repair(MomSession session, FromMom.RunInventory runInventory, RunReconciler.Mismatch mismatch) {
@@ -141,7 +175,7 @@ public final class RunDispatcher {
         }
     }
 
-    public void onSample(MomSession session, FromMom.UsageSample sample) {
+    private void onSample(MomSession session, FromMom.UsageSample sample) {
         if (sample.orphanedSeconds() > 0) {
             jobOf(session, sample.run())
                     .filter(job -> multiNodeRunOf(job).isFirstMom(session.node()))
@@ -162,7 +196,7 @@ public final class RunDispatcher {
     }
 
     /** An end on any one node stops the run on the others. */
-    public void onRunEnded(MomSession session, FromMom.Ended ended) {
+    private void onRunEnded(MomSession session, FromMom.Ended ended) {
         jobOf(session, ended.run()).ifPresent(job -> {
             MultiNodeRun multiNodeRun = multiNodeRunOf(job);
             boolean areStopped = multiNodeRun.isEnding() || job.state() instanceof JobState.Exiting;
@@ -197,14 +231,16 @@ public final class RunDispatcher {
         String first = job.activeRun().orElseThrow().placement().firstMom();
         List<String> failed = multiNodeRunOf(job).failedMoms();
         writer.execute(transaction -> RunCompletion.applyEndReport(transaction, first, end, failed))
-                .onFailure(failure -> sessions.apply(first).ifPresent(session -> session.drop(failure)));
+                .onFailure(failure -> links.session(first).ifPresent(session -> session.drop(failure)));
     }
 
-    public void reconcileOnConnect(MomSession session) {
-        Set<RunId> known = session.hello.knownRuns();
+    private void reconcileOnConnect(MomSession session, FromMom.Hello hello) {
+        // What was seen or sent on an earlier link does not count on this one.
+        reconcilers.remove(session.node());
+        session.whenLost(() -> reconcilers.remove(session.node()));
+        Set<RunId> known = hello.knownRuns();
         known.stream().filter(run -> jobOf(session, run).isEmpty()).forEach(run -> session.send(new ToMom.Forget(run)));
-        session.ready = true;
-        session.hello.ended().forEach(ended -> onRunEnded(session, ended));
+        hello.ended().forEach(ended -> onRunEnded(session, ended));
         jobsOf(session).forEach(job -> sendOrders(List.of(session), job, known.contains(job.runId())));
     }
 
@@ -257,7 +293,7 @@ public final class RunDispatcher {
                                     loaded -> moms.forEach(session -> launch(session, job.runId(), loaded))),
                             failure -> moms.forEach(session -> session.drop(failure)));
             moms.forEach(session ->
-                    session.reconciler.ignoreUntilSent(job.runId(), loading.compose(sent -> session.peer.flushed())));
+                    reconcilerOf(session).ignoreUntilSent(job.runId(), loading.compose(sent -> session.flushed())));
         }
     }
 
@@ -282,7 +318,7 @@ public final class RunDispatcher {
                     chunk,
                     killDelaySeconds(job),
                     job.runCount() - job.falseStarts() > 1,
-                    session.hello.protocol() < OutputGroup.MIN_PROTOCOL ? null : outputs.join(writer.view(), job),
+                    session.speaksProtocol(OutputGroup.MIN_PROTOCOL) ? outputs.join(writer.view(), job) : null,
                     payload.input(),
                     chunk == 0 ? payload.script() : Script.NONE)));
             if (running.run().isSuspended()) {
@@ -316,15 +352,11 @@ public final class RunDispatcher {
     private List<MomSession> sessionsOf(Job job) {
         return job.activeRun().stream()
                 .flatMap(run -> run.placement().moms().stream())
-                .flatMap(mom -> readySession(mom).stream())
+                .flatMap(mom -> links.readySession(mom).stream())
                 .toList();
     }
 
-    public boolean isUp(String node) {
+    private boolean isUp(String node) {
         return writer.view().node(node).filter(Node::up).isPresent();
-    }
-
-    public Optional<MomSession> readySession(String node) {
-        return sessions.apply(node).filter(session -> session.ready);
     }
 }

@@ -23,7 +23,7 @@ import org.partita.core.wire.RunMode;
  * Compares one mom's periodic run inventories with the server's state. Orders and reports can cross on the link, so a
  * mismatch counts only if it is still present in a later inventory.
  */
-public final class RunReconciler {
+final class RunReconciler {
     private static final long MIN_MISMATCH_SECONDS = FromMom.RunInventory.PERIOD.toSeconds() / 2;
 
     /** The ways in which a mom and the server can disagree about a run. */
@@ -51,7 +51,7 @@ public final class RunReconciler {
     private final Set<RunId> launchesInFlight = new HashSet<>();
     private Map<Mismatch, Long> firstSeen = Map.of();
 
-    public RunReconciler(String mom) {
+    RunReconciler(String mom) {
         this.mom = mom;
     }
 

@@ -1,4 +1,4 @@
-/** Keeps the runs on moms in step with the committed state. */
+/** Starts the runs that schedulers propose, and keeps the runs on moms in step with the committed state. */
 @NullMarked
 package org.partita.server.job.run;
 

@@ -20,6 +20,7 @@ import org.partita.core.wire.ToMom;
 import org.partita.server.http.RestExchange;
 import org.partita.server.http.RestRoute;
 import org.partita.server.http.RestRouteRegistry;
+import org.partita.server.job.run.RunDispatcher;
 import org.partita.server.job.service.JobFinder;
 import org.partita.server.link.MomLinks;
 import org.partita.server.security.TokenRegistry;
@@ -35,11 +36,13 @@ public final class JobStreamRoutes {
     private final ReadView readView;
     private final JobFinder finder;
     private final MomLinks moms;
+    private final RunDispatcher runs;
 
-    public JobStreamRoutes(ReadView readView, JobFinder finder, MomLinks moms) {
+    public JobStreamRoutes(ReadView readView, JobFinder finder, MomLinks moms, RunDispatcher runs) {
         this.readView = readView;
         this.finder = finder;
         this.moms = moms;
+        this.runs = runs;
     }
 
     public void addTo(RestRouteRegistry routes) {
@@ -67,7 +70,7 @@ public final class JobStreamRoutes {
             Role role = readView.serverIdentity().roleOf(readView.view().server(), exchange.caller());
             String node = JobStreamAccess.momFor(job, openStreamRequest.source(), exchange.caller(), role);
             if (openStreamRequest.source() instanceof StreamSource.Console
-                    && moms.latestSample(job).isEmpty()) {
+                    && runs.latestSample(job).isEmpty()) {
                 throw ErrorCode.UNAVAILABLE.because("the job is being set up");
             }
             StreamAddress address = new StreamAddress(node, job.runId(), openStreamRequest.key());

@@ -1,15 +1,12 @@
 package org.partita.mom.run;
 
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.PriorityQueue;
 import java.util.Set;
 import org.partita.core.job.RunId;
 import org.partita.core.wire.FromMom.Ended;
@@ -18,10 +15,8 @@ import org.partita.core.wire.LaunchSpec;
 import org.partita.core.wire.RunMode;
 import org.partita.core.wire.RunNotice;
 
-/** An in-memory spool and a clock that the test advances. It records the mom's calls to its shepherds. */
-final class FakeShepherdsAndTimers implements Shepherds, MomTimers {
-    private record ScheduledTask(long millis, Runnable task) {}
-
+/** An in-memory spool that records the mom's calls to its shepherds. */
+final class InMemoryShepherds implements Shepherds {
     final List<String> calls = new ArrayList<>();
     final Map<RunId, Ended> results = new HashMap<>();
     final Map<RunId, UsageSample> samples = new HashMap<>();
@@ -29,34 +24,6 @@ final class FakeShepherdsAndTimers implements Shepherds, MomTimers {
 
     private final Set<RunId> recordedRuns = new LinkedHashSet<>();
     private final Set<RunId> abandoned = new HashSet<>();
-    private final PriorityQueue<ScheduledTask> timers =
-            new PriorityQueue<>(Comparator.comparingLong(ScheduledTask::millis));
-    private long millis;
-
-    void passNotice(Duration time) {
-        long end = millis + time.toMillis();
-        while (!timers.isEmpty() && timers.peek().millis() <= end) {
-            ScheduledTask scheduledTask = timers.remove();
-            millis = scheduledTask.millis();
-            scheduledTask.task().run();
-        }
-        millis = end;
-    }
-
-    void killMom() {
-        timers.clear();
-        calls.clear();
-    }
-
-    @Override
-    public long epochSeconds() {
-        return millis / 1000;
-    }
-
-    @Override
-    public void after(Duration delay, Runnable task) {
-        timers.add(new ScheduledTask(millis + delay.toMillis(), task));
-    }
 
     @Override
     public List<RunId> recordedRuns() {
