@@ -76,8 +76,8 @@ public sealed class ClusterState extends ClusterConfig permits MutableClusterSta
             dependents.replace(ofJob.id(), before, ofJob instanceof Change.PutJob put ? put.job() : null, this);
         } else if (change instanceof Change.PutObject putObject) {
             replaceObject(putObject.object().kind(), putObject.object().name(), putObject.object());
-        } else if (change instanceof Change.RemoveObject removeObject) {
-            replaceObject(removeObject.kind(), removeObject.name(), null);
+        } else if (change instanceof Change.RemoveObject remove) {
+            replaceObject(remove.kind(), remove.name(), null);
         } else if (change instanceof Change.PutSpending put) {
             budgets.put(put.spending());
         } else if (change instanceof Change.OfBlockedClock of) {
@@ -86,9 +86,10 @@ public sealed class ClusterState extends ClusterConfig permits MutableClusterSta
             usageState.apply(ofUsage);
         } else if (change instanceof Change.OfReservation of) {
             Reservation after = of instanceof Change.PutReservation put ? put.reservation() : null;
-            footprints.replace(reservations.find(of.number()).orElse(null), after);
-            budgets.replace(reservations.find(of.number()).orElse(null), after);
-            quotas.replace(reservations.find(of.number()).orElse(null), after);
+            Reservation before = reservations.find(of.number()).orElse(null);
+            footprints.replace(before, after);
+            budgets.replace(before, after);
+            quotas.replace(before, after);
             reservations.replace(of.number(), after);
         } else {
             throw new IllegalArgumentException(
@@ -293,14 +294,12 @@ public sealed class ClusterState extends ClusterConfig permits MutableClusterSta
     }
 
     private @Nullable Job replaceJob(Change.OfJob change) {
-        Job before = jobs.get(change.id());
-        replaceJob(
-                change.id(),
-                change instanceof Change.PutJob put && put.job().outcome().isEmpty() ? put.job() : null);
-        return before;
+        Job after = change instanceof Change.PutJob put && put.job().outcome().isEmpty() ? put.job() : null;
+        return replaceJob(change.id(), after);
     }
 
-    private void replaceJob(long id, @Nullable Job job) {
+    /** Returns the job's previous record. */
+    private @Nullable Job replaceJob(long id, @Nullable Job job) {
         Job before = job == null ? jobs.remove(id) : jobs.put(id, job);
         footprints.replace(before, job);
         if (before != null) {
@@ -316,15 +315,18 @@ public sealed class ClusterState extends ClusterConfig permits MutableClusterSta
             if (job.isSuspended() && job.needsScheduling()) {
                 awaitingResumption.put(id, job);
             }
+            if (job.state().letter() == 'R'
+                    && job.spec()
+                            .options()
+                            .find(JobAttributes.CREATE_RESV_FROM_JOB)
+                            .orElse(false)) {
+                jobsAwaitingReservation.put(id, job);
+            }
+            if (job.nextTimerAt().isPresent()) {
+                jobsByTimer.add(job);
+            }
         }
-        if (job != null
-                && job.state().letter() == 'R'
-                && job.spec().options().find(JobAttributes.CREATE_RESV_FROM_JOB).orElse(false)) {
-            jobsAwaitingReservation.put(id, job);
-        }
-        if (job != null && job.nextTimerAt().isPresent()) {
-            jobsByTimer.add(job);
-        }
+        return before;
     }
 
     private void noteRelease(Run run) {

@@ -54,10 +54,10 @@ public record ConfigAuditRoutes(
         return continueAudit(exchange, new ConfigCheck(readView.view(), comments, role));
     }
 
-    private Future<Void> continueAudit(RestExchange exchange, ConfigCheck configCheck) {
-        return configCheck.checkNextSlice()
-                ? exchange.context().vertx().timer(1).compose(rested -> continueAudit(exchange, configCheck))
-                : exchange.respond(configCheck.report(alerts.get()));
+    private Future<Void> continueAudit(RestExchange exchange, ConfigCheck check) {
+        return check.checkNextSlice()
+                ? exchange.context().vertx().timer(1).compose(rested -> continueAudit(exchange, check))
+                : exchange.respond(check.report(alerts.get()));
     }
 
     private Future<Void> list(RestExchange exchange) {
@@ -69,10 +69,8 @@ public record ConfigAuditRoutes(
                 exchange.find(NAME).orElse(null),
                 exchange.find(ATTRIBUTE).orElse(null),
                 exchange.find(USER).orElse(null));
-        return changes.latest(
-                        filter,
-                        exchange.find(BEFORE).orElse(Long.MAX_VALUE),
-                        exchange.find(LAST).orElse(100L).intValue())
-                .compose(exchange::respond);
+        long before = exchange.find(BEFORE).orElse(Long.MAX_VALUE);
+        int limit = exchange.find(LAST).orElse(100L).intValue();
+        return changes.latest(filter, before, limit).compose(exchange::respond);
     }
 }

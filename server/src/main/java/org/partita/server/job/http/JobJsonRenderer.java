@@ -25,39 +25,29 @@ import org.partita.server.job.store.JobInputReader;
 import org.partita.server.state.writer.ReadView;
 
 /** Turns jobs into JSON, fetching as much of their environments as the reader wants and may see. */
-public final class JobJsonRenderer {
+public record JobJsonRenderer(ReadView readView, JobInputReader inputReader, JobStatusWriter status) {
     public static final ResponseContent.Attributes JOB = new ResponseContent.Attributes(
             "Job", "The attributes of one job.", "id", JobAttributes.TABLE, Map.of("deleted_by", "Who deleted it"));
     public static final RestParameter<List<String>> FIELDS =
             RestParameter.of("fields", AttributeType.LIST, "Only these attributes, and id");
 
-    private final ReadView readView;
-    private final JobInputReader inputReader;
-    private final JobStatusWriter status;
-
     /** The JSON objects of some jobs, separated by commas, and a supplier of the remaining ones. */
     public record Slice(Buffer json, @Nullable Supplier<Future<Slice>> rest) {}
-
-    public JobJsonRenderer(ReadView readView, JobInputReader inputReader, JobStatusWriter status) {
-        this.readView = readView;
-        this.inputReader = inputReader;
-        this.status = status;
-    }
 
     public JobViewer audience(RestExchange exchange) {
         return JobViewer.of(exchange.caller(), readView.roleOf(exchange.caller()), exchange.all(FIELDS));
     }
 
-    Future<Buffer> render(Job job, JobViewer jobViewer) {
-        return render(List.of(job), jobViewer).map(Slice::json);
+    Future<Buffer> render(Job job, JobViewer viewer) {
+        return render(List.of(job), viewer).map(Slice::json);
     }
 
-    public Future<Slice> render(List<Job> jobs, JobViewer jobViewer) {
+    public Future<Slice> render(List<Job> jobs, JobViewer viewer) {
         Set<Long> wanted = new HashSet<>();
         Set<Long> others = new HashSet<>();
-        if (jobViewer.wantsInputs() && readView.isWritable()) {
-            jobs.forEach(job ->
-                    (jobViewer.caller().mayActAsOwnerOf(job, jobViewer.role()) ? wanted : others).add(number(job)));
+        if (viewer.wantsInputs() && readView.isWritable()) {
+            jobs.forEach(
+                    job -> (viewer.caller().mayActAsOwnerOf(job, viewer.role()) ? wanted : others).add(number(job)));
         }
         return Future.all(inputReader.smallInputs(wanted), inputReader.publicInputs(others))
                 .map(both -> {
@@ -68,17 +58,16 @@ public final class JobJsonRenderer {
                 .compose(
                         small -> slice(
                                 jobs,
-                                jobViewer,
+                                viewer,
                                 small,
                                 job -> wanted.contains(number(job)) && !small.containsKey(number(job))),
                         // Status must keep working while the database is down, because clients take a failing qstat to
                         // mean that their jobs are gone.
-                        failure -> slice(jobs, jobViewer, Map.of(), job -> false));
+                        failure -> slice(jobs, viewer, Map.of(), job -> false));
     }
 
     /** A job with a large input gets a slice of its own. */
-    private Future<Slice> slice(
-            List<Job> jobs, JobViewer jobViewer, Map<Long, JobInput> small, Predicate<Job> isLarge) {
+    private Future<Slice> slice(List<Job> jobs, JobViewer viewer, Map<Long, JobInput> small, Predicate<Job> isLarge) {
         int plain = (int) jobs.stream().takeWhile(isLarge.negate()).count();
         boolean alone = plain == 0 && !jobs.isEmpty();
         int end = alone ? 1 : plain;
@@ -86,11 +75,11 @@ public final class JobJsonRenderer {
                 .map(inputs -> new Slice(
                         RestExchange.render(json -> {
                             json.setRootValueSeparator(new SerializedString(","));
-                            status.write(json, readView.view(), jobViewer, jobs.subList(0, end), inputs);
+                            status.write(json, readView.view(), viewer, jobs.subList(0, end), inputs);
                         }),
                         end == jobs.size()
                                 ? null
-                                : () -> slice(jobs.subList(end, jobs.size()), jobViewer, small, isLarge)));
+                                : () -> slice(jobs.subList(end, jobs.size()), viewer, small, isLarge)));
     }
 
     private static long number(Job job) {
