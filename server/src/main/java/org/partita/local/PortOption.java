@@ -14,8 +14,7 @@ final class PortOption {
             paramLabel = "PORT",
             converter = OptionConverters.Port.class,
             description =
-                    "The server's port; 0 picks a free one and remembers it. By default, the port that the home or the backup"
-                            + " remembers, or else 15001.")
+                    "The server's port; 0 picks a free one and remembers it. Default: the home's or the backup's, or else 15001.")
     private @Nullable Integer given;
 
     PortOption() {}

@@ -91,12 +91,9 @@ public record CommandDoc(String name, String description, List<String> usage, Li
     private static Option withChoices(Option option, String usage) {
         Matcher choices = Pattern.compile(Pattern.quote(option.name()) + " (\\w+(?:\\|\\w+)+)")
                 .matcher(usage);
-        return choices.find()
-                        && Arrays.asList(choices.group(1).split("\\|", -1)).contains(option.label())
-                ? Option.withValue(
-                        option.name(),
-                        choices.group(1),
-                        "One of " + choices.group(1).replace("|", ", "))
+        List<String> values = choices.find() ? Arrays.asList(choices.group(1).split("\\|", -1)) : List.of();
+        return values.stream().anyMatch(value -> value.equals(option.label()))
+                ? Option.withValue(option.name(), choices.group(1), "One of " + String.join(", ", values))
                 : option;
     }
 

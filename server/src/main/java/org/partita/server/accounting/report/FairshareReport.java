@@ -40,13 +40,11 @@ record FairshareReport(ResourceHoursQuery query) {
         }
         ReportPeriods periods = request.periods();
         List<Sched> scheds = treeOwners(request);
-        List<String> columns = Stream.concat(
-                        Stream.of("scheduler"),
-                        scheds.stream()
-                                .flatMap(sched -> entityKeys(sched).stream())
-                                .map(ReportGroupKey::column))
+        List<String> columns = new ArrayList<>(List.of("scheduler"));
+        scheds.stream()
+                .flatMap(sched -> entityKeys(sched).stream())
                 .distinct()
-                .toList();
+                .forEach(key -> columns.add(key.column()));
         ReportTableBuilder<ShareRow> table = new ReportTableBuilder<ShareRow>(KIND, periods)
                 .period(ShareRow::period)
                 .text("scheduler", ShareRow::tree)
@@ -60,13 +58,8 @@ record FairshareReport(ResourceHoursQuery query) {
                 .map(sums -> {
                     List<ShareRow> lines = new ArrayList<>();
                     for (Sched sched : scheds) {
-                        addTree(
-                                lines,
-                                FairshareTree.of(request.state(), sched, request.now()),
-                                sched,
-                                columns,
-                                sums,
-                                periods);
+                        FairshareTree tree = FairshareTree.of(request.state(), sched, request.now());
+                        addTree(lines, tree, sched, columns, sums, periods);
                     }
                     lines.sort(Comparator.comparingInt(ShareRow::period));
                     return table.build(lines);

@@ -55,11 +55,9 @@ public record ReportRoutes(Vertx vertx, ReadView readView, QueryPool pool, ZoneI
                 this::exportSwf);
         for (ReportGenerator generator : generators) {
             String kind = generator.kind();
+            String name = "report" + StringUtils.capitalize(kind);
             routes.add(
-                    RestRoute.get(
-                                    "report" + StringUtils.capitalize(kind),
-                                    Api.REPORTS + "/" + kind,
-                                    generator.summary())
+                    RestRoute.get(name, Api.REPORTS + "/" + kind, generator.summary())
                             .with(parameters(generator))
                             .with(FORMAT)
                             .returns(ReportTable.class),

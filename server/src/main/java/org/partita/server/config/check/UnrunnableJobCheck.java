@@ -120,12 +120,8 @@ final class UnrunnableJobCheck {
                 Job shortest = job.withRequest(job.request().withMinWalltime());
                 double rate = lowestRates.computeIfAbsent(
                         job.queue(), queue -> queueNodes.lowestChargeRate(view.queueOf(job)));
-                if (BudgetFit.shortfall(
-                                view,
-                                account,
-                                shortest,
-                                ChargeBasis.asRequested(rate),
-                                budget.term().allowance())
+                double allowance = budget.term().allowance();
+                if (BudgetFit.shortfall(view, account, shortest, ChargeBasis.asRequested(rate), allowance)
                         .isPresent()) {
                     return Optional.of((shortest.request().walltimeSeconds().isEmpty() ? "with no walltime, " : "")
                             + "one job alone costs more than all of budget " + budget.name());

@@ -1,5 +1,6 @@
 package org.partita.server.config.command;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.partita.core.access.Acl;
@@ -26,6 +27,7 @@ public final class PolicyValidator {
     private final ConfigObject object;
     private final Settings settings;
     private final Settings server;
+    private final List<String> warnings = new ArrayList<>();
 
     private PolicyValidator(ClusterState state, ConfigObject object) {
         this.state = state;
@@ -50,7 +52,7 @@ public final class PolicyValidator {
 
     /** Returns all the warnings that apply to the server, a queue or a scheduler as it is now. */
     public static List<String> warningsOf(ClusterState state, ConfigObject object) {
-        return new PolicyValidator(state, object).warnings().toList();
+        return new PolicyValidator(state, object).warnings();
     }
 
     private static void checkAmounts(Attribute<?> limit, Settings settings) {
@@ -61,89 +63,74 @@ public final class PolicyValidator {
         });
     }
 
-    private Stream<String> warnings() {
-        return Stream.of(
-                        LimitAttributes.all().stream().filter(settings::has).flatMap(this::limitWarnings),
-                        Stream.of(AclKind.values())
-                                .filter(kind -> !(object instanceof Sched))
-                                .flatMap(this::aclWarnings),
-                        Stream.concat(
-                                        Stream.of(AclKind.values()).map(AclKind::listAttribute),
-                                        Stream.of(Server.MANAGERS, Server.OPERATORS))
-                                .flatMap(this::domainWarnings),
-                        thresholdWarnings(),
-                        starvingJobsWarnings(),
-                        placementSetWarnings(),
-                        scheduledResourceWarnings())
-                .flatMap(warnings -> warnings);
+    private List<String> warnings() {
+        LimitAttributes.all().stream().filter(settings::has).forEach(this::checkLimit);
+        if (!(object instanceof Sched)) {
+            Stream.of(AclKind.values()).forEach(this::checkAcl);
+        }
+        Stream.of(AclKind.values()).map(AclKind::listAttribute).forEach(this::checkDomains);
+        checkDomains(Server.MANAGERS);
+        checkDomains(Server.OPERATORS);
+        Attribute<?> formula = PolicyAttributes.JOB_SORT_FORMULA;
+        if (settings.has(PolicyAttributes.FORMULA_THRESHOLD) && !settings.has(formula) && !server.has(formula)) {
+            warnings.add("job_sort_formula_threshold has no effect until job_sort_formula is set");
+        }
+        settings.find(PolicyAttributes.PREEMPT_PRIO)
+                .filter(levels -> levels.uses(PreemptLevels.Trait.STARVING_JOBS))
+                .ifPresent(levels ->
+                        warnings.add("starving_jobs in preempt_prio has no effect in Partita (see strict_ordering)"));
+        if (settings.has(PolicyAttributes.NODE_GROUP_KEY) && !groupsNodes()) {
+            warnings.add(
+                    "node_group_key has no effect until node_group_enable is True for the scheduler or the server");
+        }
+        // An unknown resource is only a warning, because the sched_config that PBS ships lists aoe and eoe.
+        settings.list(PolicyAttributes.RESOURCES).stream()
+                .filter(name -> state.catalog().find(name).isEmpty())
+                .forEach(name -> warnings.add("resources lists " + name + ", which is not a resource"));
+        return warnings;
     }
 
-    private Stream<String> limitWarnings(Attribute<?> limit) {
+    private void checkLimit(Attribute<?> limit) {
         if (object instanceof Queue queue
                 && queue.is(Queue.Type.ROUTE)
                 && Stream.of(LimitKind.RUN, LimitKind.RUN_SOFT)
                         .flatMap(LimitAttributes::of)
                         .anyMatch(run -> run.name().equals(limit.name()))) {
-            return Stream.of(limit.name() + " has no effect on a routing queue, where no job runs");
+            warnings.add(limit.name() + " has no effect on a routing queue, where no job runs");
+            return;
         }
-        return settings.resources(limit).values().keySet().stream()
+        settings.resources(limit).values().keySet().stream()
                 .filter(name -> state.catalog().is(name, def -> def.isHostLevel() && !def.isPooled()))
-                .map(name -> limit.name() + "." + name + " counts nothing in a select until " + name
-                        + " has the flag n, f or q");
+                .forEach(name -> warnings.add(limit.name() + "." + name + " counts nothing in a select until " + name
+                        + " has the flag n, f or q"));
     }
 
-    private Stream<String> aclWarnings(AclKind kind) {
+    private void checkAcl(AclKind kind) {
         String list = kind.listAttribute().name();
         String enable = kind.enableAttribute().name();
-        return kind.isEnabled(settings)
-                ? warnIf(!settings.has(kind.listAttribute()), enable + " admits nobody until " + list + " is set")
-                : warnIf(settings.has(kind.listAttribute()), list + " has no effect until " + enable + " is True");
+        if (kind.isEnabled(settings) && !settings.has(kind.listAttribute())) {
+            warnings.add(enable + " admits nobody until " + list + " is set");
+        } else if (!kind.isEnabled(settings) && settings.has(kind.listAttribute())) {
+            warnings.add(list + " has no effect until " + enable + " is True");
+        }
     }
 
-    private Stream<String> domainWarnings(Attribute<List<String>> list) {
-        return settings.list(list).stream()
+    private void checkDomains(Attribute<List<String>> list) {
+        settings.list(list).stream()
                 .filter(Acl::hasDomainWildcard)
-                .map(entry -> entry + " in " + list.name()
-                        + " matches no command, since hosts give their names without a domain");
+                .forEach(entry -> warnings.add(entry + " in " + list.name()
+                        + " matches no command, since hosts give their names without a domain"));
     }
 
-    private Stream<String> thresholdWarnings() {
-        Attribute<?> formula = PolicyAttributes.JOB_SORT_FORMULA;
-        return warnIf(
-                settings.has(PolicyAttributes.FORMULA_THRESHOLD) && !settings.has(formula) && !server.has(formula),
-                "job_sort_formula_threshold has no effect until job_sort_formula is set");
-    }
-
-    private Stream<String> starvingJobsWarnings() {
-        return warnIf(
-                settings.find(PolicyAttributes.PREEMPT_PRIO)
-                        .filter(levels -> levels.uses(PreemptLevels.Trait.STARVING_JOBS))
-                        .isPresent(),
-                "starving_jobs in preempt_prio has no effect in Partita (see strict_ordering)");
-    }
-
-    private Stream<String> placementSetWarnings() {
+    /** Whether node_group_enable is True for any scheduler that the object concerns. */
+    private boolean groupsNodes() {
         Attribute<Boolean> enable = PolicyAttributes.NODE_GROUP_ENABLE;
         Stream<Settings> scheds = object instanceof Sched
                 ? Stream.of(settings)
                 : state.scheds()
                         .filter(sched -> !(object instanceof Queue queue) || sched.serves(queue))
                         .map(Sched::settings);
-        return warnIf(
-                settings.has(PolicyAttributes.NODE_GROUP_KEY)
-                        && scheds.noneMatch(sched ->
-                                sched.find(enable).or(() -> server.find(enable)).orElse(false)),
-                "node_group_key has no effect until node_group_enable is True for the scheduler or the server");
-    }
-
-    /** An unknown resource is only a warning, because the sched_config that PBS ships lists aoe and eoe. */
-    private Stream<String> scheduledResourceWarnings() {
-        return settings.list(PolicyAttributes.RESOURCES).stream()
-                .filter(name -> state.catalog().find(name).isEmpty())
-                .map(name -> "resources lists " + name + ", which is not a resource");
-    }
-
-    private static Stream<String> warnIf(boolean condition, String warning) {
-        return condition ? Stream.of(warning) : Stream.empty();
+        return scheds.anyMatch(
+                sched -> sched.find(enable).or(() -> server.find(enable)).orElse(false));
     }
 }

@@ -63,11 +63,8 @@ final class OpenApiGenerator {
             addParameter(parameters, found.group(1), "path", true).set("schema", AttributeJsonSchemas.of("string"));
         }
         for (RestParameter<?> parameter : route.parameters()) {
-            addParameter(
-                            parameters,
-                            parameter.name(),
-                            parameter.isHeader() ? "header" : "query",
-                            parameter.isRequired())
+            String in = parameter.isHeader() ? "header" : "query";
+            addParameter(parameters, parameter.name(), in, parameter.isRequired())
                     .put("description", AttributeJsonSchemas.describe(parameter.help(), parameter.type()))
                     .set("schema", AttributeJsonSchemas.of(parameter.type()));
         }

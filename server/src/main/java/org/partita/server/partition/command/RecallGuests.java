@@ -5,6 +5,7 @@ import org.partita.core.job.JobState;
 import org.partita.core.job.RunId;
 import org.partita.core.proposal.GuestRecalls;
 import org.partita.core.state.Actor;
+import org.partita.core.state.ClusterState;
 import org.partita.server.state.ChangeAction;
 import org.partita.server.state.StateCommand;
 import org.partita.server.state.Transaction;
@@ -13,12 +14,11 @@ import org.partita.server.state.Transaction;
 public record RecallGuests(String sched, List<RunId> guests) implements StateCommand<Integer> {
     @Override
     public Integer decide(Transaction transaction) {
+        ClusterState state = transaction.state();
         String host = transaction.serverIdentity().host();
         for (RunId guest : guests) {
-            transaction
-                    .state()
-                    .sched(sched)
-                    .flatMap(owner -> GuestRecalls.recall(transaction.state(), owner, guest, host, transaction.now()))
+            state.sched(sched)
+                    .flatMap(owner -> GuestRecalls.recall(state, owner, guest, host, transaction.now()))
                     .ifPresent(job -> transaction.put(
                             job,
                             job.state() instanceof JobState.Exiting ? ChangeAction.STOPPING : ChangeAction.RECALLED,

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.partita.core.access.Acl;
 import org.partita.core.access.AclKind;
@@ -67,11 +68,8 @@ public record ReservationAdmission(ClusterState state, String partition, long no
     }
 
     private Optional<String> checkRouting(Queue queue, Reservation wanted) {
-        return wanted.spec().origin() != null
-                        || PartitionAccess.canEnter(
-                                state,
-                                queue,
-                                each -> refusalReason(each, wanted).isEmpty())
+        Predicate<Queue> admits = each -> refusalReason(each, wanted).isEmpty();
+        return wanted.spec().origin() != null || PartitionAccess.canEnter(state, queue, admits)
                 ? Optional.empty()
                 : Optional.of("no routing queue would pass it to " + queue.name());
     }

@@ -63,14 +63,13 @@ final class ReservationCharges {
                 .map(placement ->
                         placement.charge() == null ? ChargeRule.forReservation(state, placement.parts()) : placement)
                 .toList();
-        return placements.equals(timetable.placements())
-                ? reservation
-                : reservation.with(
-                        reservation.spec(),
-                        timetable.withPlacements(timetable.occurrences().stream()
-                                .map(each -> placements.get(each.placement()))
-                                .toList()),
-                        reservation.modifiedAt());
+        if (placements.equals(timetable.placements())) {
+            return reservation;
+        }
+        List<Placement> byOccurrence = timetable.occurrences().stream()
+                .map(each -> placements.get(each.placement()))
+                .toList();
+        return reservation.with(reservation.spec(), timetable.withPlacements(byOccurrence), reservation.modifiedAt());
     }
 
     /**
