@@ -22,8 +22,8 @@ final class ArrayLimitRule implements StartRule {
         Map<Long, Integer> startsByArray = new HashMap<>();
         return new StartGate() {
             @Override
-            public Optional<Reason> blockingReason(JobClass jobClass, Job first) {
-                return whyFull(state, first, startsByArray.getOrDefault(JobIds.numberOf(first.id()), 0));
+            public Optional<Reason> blockingReason(JobClass jobClass, Job job) {
+                return whyFull(state, job, startsByArray.getOrDefault(JobIds.numberOf(job.id()), 0));
             }
 
             @Override

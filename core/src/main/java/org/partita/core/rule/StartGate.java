@@ -7,8 +7,8 @@ import org.partita.core.job.JobClass;
 
 /** During one pass, keeps classes of jobs from starting and from becoming top jobs, however much is free. */
 public interface StartGate {
-    /** Returns why the jobs of a class may not start. Its first job, which may be an array, stands for them all. */
-    Optional<Reason> blockingReason(JobClass jobClass, Job first);
+    /** Returns why a job may not start. The pass then skips the rest of its class. */
+    Optional<Reason> blockingReason(JobClass jobClass, Job job);
 
     /** Is called for each job that the pass starts. */
     default void recordStart(Job job) {}

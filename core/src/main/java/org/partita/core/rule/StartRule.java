@@ -24,8 +24,8 @@ public interface StartRule {
     }
 
     /**
-     * Returns why a job may not start now on any nodes. The planner asks once for a whole {@link JobClass}, so the
-     * answer must be the same for all its jobs.
+     * Returns why a job may not start now on any nodes. The planner then skips the rest of its {@link JobClass},
+     * so the answer must be the same for all the jobs of a class.
      */
     default Optional<Reason> check(ClusterState state, Job job, long now) {
         return Optional.empty();
@@ -38,7 +38,7 @@ public interface StartRule {
 
     /** Returns the gate for one pass. Override this if the pass's own starts, which the state lacks, count too. */
     default StartGate gate(ClusterState state, long now) {
-        return (jobClass, first) -> check(state, first, now);
+        return (jobClass, job) -> check(state, job, now);
     }
 
     default Kind kind() {

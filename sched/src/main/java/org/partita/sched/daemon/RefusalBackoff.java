@@ -48,7 +48,7 @@ final class RefusalBackoff implements StartGate {
     }
 
     @Override
-    public Optional<Reason> blockingReason(JobClass jobClass, Job first) {
+    public Optional<Reason> blockingReason(JobClass jobClass, Job job) {
         return Optional.ofNullable(backoffs.get(jobClass)).map(Backoff::reason);
     }
 

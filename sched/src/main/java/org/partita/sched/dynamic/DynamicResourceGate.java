@@ -45,8 +45,8 @@ final class DynamicResourceGate implements StartGate {
     }
 
     @Override
-    public Optional<Reason> blockingReason(JobClass jobClass, Job first) {
-        return requestedToStart(state, first, def)
+    public Optional<Reason> blockingReason(JobClass jobClass, Job job) {
+        return requestedToStart(state, job, def)
                 .flatMap(this::shortfall)
                 .map(lack -> new Reason.DynamicResourceShort(lack, fault));
     }

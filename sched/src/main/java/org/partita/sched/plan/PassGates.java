@@ -11,7 +11,6 @@ import org.partita.core.rule.StartRule;
 import org.partita.core.rule.StartRules;
 import org.partita.sched.order.Candidate;
 import org.partita.sched.order.JobRanking;
-import org.partita.sched.view.JobClassQueue;
 import org.partita.sched.view.PassContext;
 
 /**
@@ -80,7 +79,7 @@ final class PassGates {
 
     /** Returns a reason to wait that goes away by itself. */
     private Optional<Reason> temporaryBlock(Candidate candidate) {
-        return firstBlock(daemonGates, candidate.classQueue())
+        return firstBlock(daemonGates, candidate)
                 .or(() -> ruleBlock(temporaryGates, candidate))
                 .or(() -> candidate
                         .requirements()
@@ -91,15 +90,16 @@ final class PassGates {
 
     /** As on the server, the rules for a start do not apply to a job that resumes. */
     private static Optional<Reason> ruleBlock(List<StartGate> gates, Candidate candidate) {
-        return candidate.job().isPending() ? firstBlock(gates, candidate.classQueue()) : Optional.empty();
+        return candidate.job().isPending() ? firstBlock(gates, candidate) : Optional.empty();
     }
 
-    private static Optional<Reason> firstBlock(List<StartGate> gates, JobClassQueue classQueue) {
-        Job first = classQueue.first();
-        Optional<Reason> reason = Optional.empty();
-        for (int i = 0; reason.isEmpty() && i < gates.size(); i++) {
-            reason = gates.get(i).blockingReason(classQueue.jobClass(), first);
+    private static Optional<Reason> firstBlock(List<StartGate> gates, Candidate candidate) {
+        for (StartGate gate : gates) {
+            Optional<Reason> reason = gate.blockingReason(candidate.classQueue().jobClass(), candidate.job());
+            if (reason.isPresent()) {
+                return reason;
+            }
         }
-        return reason;
+        return Optional.empty();
     }
 }
