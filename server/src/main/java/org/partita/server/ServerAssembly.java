@@ -13,10 +13,17 @@ import java.util.stream.Stream;
 import org.partita.core.timer.Timers;
 import org.partita.server.accounting.AccountingFeature;
 import org.partita.server.accounting.ChargeHistory;
+import org.partita.server.accounting.MeteredTimeRows;
+import org.partita.server.accounting.NodeHistoryRows;
+import org.partita.server.accounting.PendingAccountingLines;
+import org.partita.server.accounting.RunRows;
+import org.partita.server.accounting.record.AccountingRecords;
 import org.partita.server.admin.AdminFeature;
 import org.partita.server.alert.AlertFeature;
 import org.partita.server.alert.AlertMessage;
 import org.partita.server.config.ConfigFeature;
+import org.partita.server.config.check.AttributeChange;
+import org.partita.server.config.check.ConfigChangeLog;
 import org.partita.server.dashboard.DashboardFeature;
 import org.partita.server.event.EventFeature;
 import org.partita.server.feature.DaemonResources;
@@ -24,16 +31,20 @@ import org.partita.server.feature.Feature;
 import org.partita.server.feature.ServerKernel;
 import org.partita.server.hook.HookFeature;
 import org.partita.server.hook.HookProgramRunner;
-import org.partita.server.hook.ServerHooks;
 import org.partita.server.http.RestServer;
 import org.partita.server.http.StandbyGuard;
 import org.partita.server.job.JobFeature;
+import org.partita.server.job.command.CascadingChanges;
+import org.partita.server.job.command.SetJobAside;
 import org.partita.server.job.run.RunFeature;
+import org.partita.server.job.store.JobPayloadStore;
 import org.partita.server.job.store.StoredJobs;
 import org.partita.server.link.MomLinks;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedulerRequests;
 import org.partita.server.mail.MailFeature;
+import org.partita.server.mail.OwnerMailNotifier;
+import org.partita.server.mail.PendingMail;
 import org.partita.server.node.NodeFeature;
 import org.partita.server.os.BlockingExecutor;
 import org.partita.server.partition.PartitionFeature;
@@ -47,6 +58,8 @@ import org.partita.server.state.periodic.PeriodicTasks;
 import org.partita.server.state.periodic.TickPhase;
 import org.partita.server.state.writer.Writer;
 import org.partita.server.state.writer.WriterObserver;
+import org.partita.server.state.writer.WriterRules;
+import org.partita.server.store.FeatureTables;
 import org.partita.server.tree.TreeFeature;
 import org.partita.server.tree.wait.WaitRegistry;
 
@@ -55,6 +68,23 @@ import org.partita.server.tree.wait.WaitRegistry;
  * {@link Ports}. The daemon then calls {@link #serve}.
  */
 public final class ServerAssembly {
+    /** What the features add to each command. Every writer is built with these, before any feature exists. */
+    public static final WriterRules RULES = new WriterRules(
+            List.of(AccountingRecords::of, AttributeChange::of, OwnerMailNotifier::mailsFor),
+            CascadingChanges::arePending,
+            CascadingChanges::applyNextBatch,
+            SetJobAside::new);
+
+    /** The tables that the features write in each commit. */
+    public static final List<FeatureTables> TABLES = List.of(
+            JobPayloadStore::addTo,
+            NodeHistoryRows::addTo,
+            MeteredTimeRows::addTo,
+            new RunRows(),
+            PendingAccountingLines::addTo,
+            PendingMail::addTo,
+            ConfigChangeLog::addTo);
+
     /**
      * Everything that the server's logic needs from outside.
      *
@@ -95,19 +125,19 @@ public final class ServerAssembly {
         PeriodicTasks tasks = new PeriodicTasks(writer, ports.isStandby());
         kernel = new ServerKernel(writer, ports.timers(), moms, scheds, questions, tasks, writer::addObserver);
 
-        HookFeature momHooks = new HookFeature(kernel);
-        NodeFeature nodes = new NodeFeature(kernel, momHooks.momFailures);
+        HookFeature hooks = new HookFeature(kernel, ports.hookPrograms(), ports.blocking());
+        NodeFeature nodes = new NodeFeature(kernel, hooks.momFailures);
         RunFeature runs = new RunFeature(kernel, nodes.startFailures, ports.payloads(), ports.metrics());
-        ServerHooks hooks = new ServerHooks(writer, ports.hookPrograms(), ports.blocking());
+        // Jobs and trees both need the waits, and trees need jobs.
         WaitRegistry waits = new WaitRegistry(writer);
-        jobs = new JobFeature(kernel, ports.storedJobs(), ports.blocking(), hooks, waits, runs.dispatcher);
+        jobs = new JobFeature(kernel, ports.storedJobs(), ports.blocking(), hooks.serverHooks, waits, runs.dispatcher);
         trees = new TreeFeature(kernel, waits, jobs);
-        reservations = new ReservationFeature(kernel, hooks, ports.userAcls());
+        reservations = new ReservationFeature(kernel, hooks.serverHooks, ports.userAcls());
         alerts = new AlertFeature(
                 kernel,
                 runs.dispatcher,
                 nodes.startFailures,
-                momHooks.momFailures,
+                hooks.momFailures,
                 trees.deadlocks,
                 jobs.comments,
                 ports.lostMail(),
@@ -119,10 +149,11 @@ public final class ServerAssembly {
         // - The ports come first, so that the database can be queried again when a feature hears of a reload.
         // - The links come next, so that a scheduler has a change before a feature asks it about that change.
         // - Hooks precede runs, so that a mom has a new hook before it is told to start a job.
+        // - Runs precede trees, so that a job is told to resume before its wait is answered.
         // - Config precedes jobs: a new lease first initializes the cluster, and only then finishes a restore.
         // - Jobs precede reservations, trees and nodes: a job that is due is queued before they look at it.
         features = List.of(
-                momHooks,
+                hooks,
                 runs,
                 accounting,
                 new ConfigFeature(accounting.recounter, jobs.comments, alerts.monitor::activeAlerts, ports.userAcls()),

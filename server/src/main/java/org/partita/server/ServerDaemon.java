@@ -72,9 +72,9 @@ final class ServerDaemon extends VerticleBase {
                         storeLoop,
                         database.connector(),
                         PgStore.leaseHolder(conf.home()),
-                        CommitAssembly.TABLES,
+                        ServerAssembly.TABLES,
                         metrics));
-        Writer writer = new Writer(store, serverIdentity, InstantSource.system(), CommitAssembly.RULES);
+        Writer writer = new Writer(store, serverIdentity, InstantSource.system(), ServerAssembly.RULES);
 
         LeaderLease lease =
                 new LeaderLease(vertx, writer, store, database, !conf.failover().isEmpty());

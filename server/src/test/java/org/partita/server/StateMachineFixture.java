@@ -74,7 +74,7 @@ public final class StateMachineFixture {
                 store,
                 new ServerIdentity(runAs, "head", Path.of("/home"), ZoneOffset.UTC),
                 () -> Instant.ofEpochSecond(now),
-                CommitAssembly.RULES);
+                ServerAssembly.RULES);
     }
 
     /** Returns another server on the same database, with a clock of its own. Its writer is not open yet. */

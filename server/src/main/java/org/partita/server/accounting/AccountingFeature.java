@@ -20,8 +20,8 @@ public final class AccountingFeature implements Feature {
     @Override
     public void register(ServerKernel kernel) {
         IdleTimeMeter meter = new IdleTimeMeter(kernel.writer(), kernel.scheds()::topJobs);
-        kernel.observers().accept(meter);
-        kernel.observers().accept(recounter);
+        kernel.observe(meter);
+        kernel.observe(recounter);
         kernel.tasks().everySecond(TickPhase.MEASURE, meter::tick);
     }
 
@@ -34,7 +34,7 @@ public final class AccountingFeature implements Feature {
                 new PendingAccountingLines(daemon.queryPool()),
                 daemon.conf().home().accountingLog(),
                 zone);
-        kernel.observers().accept(log);
+        kernel.observe(log);
         kernel.tasks()
                 .everySecond(
                         TickPhase.FOLLOW_UP,

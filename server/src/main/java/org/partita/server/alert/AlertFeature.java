@@ -45,7 +45,7 @@ public final class AlertFeature implements Feature {
 
     @Override
     public void register(ServerKernel kernel) {
-        kernel.observers().accept(downNodes);
+        kernel.observe(downNodes);
         kernel.tasks().everySecond(TickPhase.WHILE_ACTIVE, monitor::tick);
     }
 

@@ -33,7 +33,7 @@ public record ConfigFeature(
                 .onAcquired(
                         () -> writer.execute(new InitializeCluster(daemon.conf().server())));
         FirstPassBarrier firstPass = new FirstPassBarrier(kernel.scheds(), kernel.timers());
-        kernel.observers().accept(firstPass);
+        kernel.observe(firstPass);
         ConfigObjectWriter status = new ConfigObjectWriter(writer.serverIdentity(), kernel.scheds()::isServing);
         new SchedulerPolicyRoutes(writer, kernel.questions()).addTo(daemon.routes());
         new ConfigObjectRoutes(writer, status, recounter, firstPass, userAcls).addTo(daemon.routes());

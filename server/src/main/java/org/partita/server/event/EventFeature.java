@@ -13,7 +13,7 @@ public final class EventFeature implements Feature {
         EventLogReader log = new EventLogReader(
                 daemon.queryPool(), () -> readView.view().server().name());
         EventFeed feed = new EventFeed(daemon.vertx(), log::read, readView::revision);
-        kernel.observers().accept(feed);
+        kernel.observe(feed);
         new EventStreamRoute(readView, feed).addTo(daemon.routes());
     }
 }

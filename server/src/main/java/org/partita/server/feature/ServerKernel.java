@@ -17,4 +17,10 @@ public record ServerKernel(
         SchedLinks scheds,
         SchedulerRequests questions,
         PeriodicTasks tasks,
-        Consumer<WriterObserver> observers) {}
+        Consumer<WriterObserver> observers) {
+
+    /** Hands an observer to the assembly. Call this from {@link Feature#register} or {@link Feature#registerIo}. */
+    public void observe(WriterObserver observer) {
+        observers.accept(observer);
+    }
+}

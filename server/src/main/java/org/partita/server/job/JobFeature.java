@@ -19,6 +19,7 @@ import org.partita.server.job.http.JobReadRoutes;
 import org.partita.server.job.http.JobTraceRoute;
 import org.partita.server.job.http.JobWriteRoutes;
 import org.partita.server.job.run.RunDispatcher;
+import org.partita.server.job.service.AutoRouter;
 import org.partita.server.job.service.JobFinder;
 import org.partita.server.job.service.JobSubmitter;
 import org.partita.server.job.service.QrunService;
@@ -82,7 +83,7 @@ public final class JobFeature implements Feature {
     @Override
     public void register(ServerKernel kernel) {
         RoutingQueueForwarder forwarder = new RoutingQueueForwarder(kernel.writer());
-        kernel.observers().accept(forwarder);
+        kernel.observe(forwarder);
         kernel.tasks().executeEverySecond(TickPhase.DEADLINES, QueueDueJobs::new);
         kernel.tasks().everySecond(TickPhase.DEADLINES, forwarder::tick);
         kernel.tasks().executeEverySecond(TickPhase.FOLLOW_UP, EnforceRunClaims::new);

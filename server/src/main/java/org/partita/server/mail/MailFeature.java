@@ -10,7 +10,7 @@ public record MailFeature(MailQueue queue) implements Feature {
     @Override
     public void registerIo(ServerKernel kernel, DaemonResources daemon) {
         PendingMail table = new PendingMail(daemon.queryPool());
-        kernel.observers().accept(new MailOutbox(daemon.vertx().getOrCreateContext(), kernel.writer(), table, queue));
+        kernel.observe(new MailOutbox(daemon.vertx().getOrCreateContext(), kernel.writer(), table, queue));
         kernel.tasks().everySecond(TickPhase.WHILE_ACTIVE, queue::tick);
     }
 }

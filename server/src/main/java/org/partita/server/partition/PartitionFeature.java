@@ -18,7 +18,7 @@ public final class PartitionFeature implements Feature {
     @Override
     public void register(ServerKernel kernel) {
         AutoSchedulers autoSchedulers = new AutoSchedulers(kernel.writer(), kernel.scheds());
-        kernel.observers().accept(autoSchedulers);
+        kernel.observe(autoSchedulers);
         kernel.scheds()
                 .on(
                         FromSched.Recall.class,
@@ -39,7 +39,7 @@ public final class PartitionFeature implements Feature {
                     : writer.view().scheds().toList();
             return daemon.vertx().executeBlocking(Executors.callable(() -> supervisor.reconcile(scheds)), false);
         }));
-        kernel.observers().accept(trigger);
+        kernel.observe(trigger);
         kernel.tasks().everySecond(TickPhase.ALWAYS, trigger::tick);
         new PartitionAdviceRoute(writer).addTo(daemon.routes());
     }

@@ -9,7 +9,7 @@ public record PowerFeature(PowerCommandRunner commands) implements Feature {
     @Override
     public void register(ServerKernel kernel) {
         PowerSaver saver = new PowerSaver(kernel.writer(), kernel.scheds()::topJobs, commands);
-        kernel.observers().accept(saver);
+        kernel.observe(saver);
         kernel.tasks().everySecond(TickPhase.FOLLOW_UP, saver::tick);
     }
 }

@@ -31,7 +31,7 @@ public final class ReservationFeature implements Feature {
 
     @Override
     public void register(ServerKernel kernel) {
-        kernel.observers().accept(confirmer);
+        kernel.observe(confirmer);
         kernel.tasks().executeEverySecond(TickPhase.DEADLINES, CreateReservationsFromJobs::new);
         kernel.tasks().executeEverySecond(TickPhase.DEADLINES, AdvanceReservations::new);
         kernel.tasks().everySecond(TickPhase.FOLLOW_UP, confirmer::tick);

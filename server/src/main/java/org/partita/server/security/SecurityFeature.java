@@ -49,7 +49,7 @@ public final class SecurityFeature implements Feature {
     public void registerIo(ServerKernel kernel, DaemonResources daemon) {
         Writer writer = kernel.writer();
         HostLinkAuthorizer links = new HostLinkAuthorizer(writer, kernel.moms(), kernel.scheds());
-        kernel.observers().accept(links);
+        kernel.observe(links);
         daemon.lease().onAcquired(tokens::load);
         daemon.lease().onAcquired(hosts::load);
         new TokenRoutes(writer, authenticator, tokens, users).addTo(daemon.routes());

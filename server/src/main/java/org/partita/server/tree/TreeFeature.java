@@ -27,8 +27,8 @@ public final class TreeFeature implements Feature {
     public void register(ServerKernel kernel) {
         WaitWalltimeClocks clocks = new WaitWalltimeClocks(kernel.writer(), waits, jobs.comments);
         // The clocks come second, so that they see the waits that a command has ended.
-        kernel.observers().accept(waits);
-        kernel.observers().accept(clocks);
+        kernel.observe(waits);
+        kernel.observe(clocks);
         kernel.tasks().everySecond(TickPhase.FOLLOW_UP, waits::tick);
         kernel.tasks().everySecond(TickPhase.FOLLOW_UP, deadlocks::tick);
         kernel.tasks().everySecond(TickPhase.FOLLOW_UP, clocks::tick);

@@ -25,7 +25,7 @@ import org.partita.core.state.BudgetAccount;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromMom;
-import org.partita.server.CommitAssembly;
+import org.partita.server.ServerAssembly;
 import org.partita.server.StateMachineFixture;
 import org.partita.server.accounting.ChargeHistory;
 import org.partita.server.accounting.PgChargeHistory;
@@ -102,7 +102,7 @@ class BudgetRecountTest {
                                 postgres.vertx(),
                                 PostgresDatabase.at(url).connector(),
                                 "month",
-                                CommitAssembly.TABLES,
+                                ServerAssembly.TABLES,
                                 new SimpleMeterRegistry())
                         .open()
                         .await()

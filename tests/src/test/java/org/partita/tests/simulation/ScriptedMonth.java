@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.partita.core.job.JobIds;
 import org.partita.core.wire.FromMom;
-import org.partita.server.CommitAssembly;
+import org.partita.server.ServerAssembly;
 import org.partita.server.StateMachineFixture;
 import org.partita.server.accounting.report.ReportRequest;
 import org.partita.server.job.command.JobControl;
@@ -153,7 +153,7 @@ public final class ScriptedMonth {
         PostgresDatabase database = PostgresDatabase.at(url);
         database.migrate();
         PgStore store = new PgStore(
-                postgres.vertx(), database.connector(), "month", CommitAssembly.TABLES, new SimpleMeterRegistry());
+                postgres.vertx(), database.connector(), "month", ServerAssembly.TABLES, new SimpleMeterRegistry());
         long epoch = store.open().await().epoch();
         for (StateStore.Batch batch : cluster.server.store.batches()) {
             store.commit(new StateStore.Batch(epoch, batch.revision(), batch.nextJobId(), batch.entries()))

@@ -41,7 +41,7 @@ public final class SimulatedNode implements SimulatedDaemon, Timers {
     @Override
     public void connect(SimulatedServer instance) {
         link = new InMemoryLink<>(FromMom.class, ToMom.class, this::receive, epochFence);
-        instance.accept(link, instance.momLinks::accept);
+        instance.accept(link, instance.assembly.kernel.moms()::accept);
         mom.connected();
     }
 

@@ -23,7 +23,6 @@ import org.partita.server.StateMachineFixture;
 import org.partita.server.alert.AlertMessage;
 import org.partita.server.job.command.SubmitJob;
 import org.partita.server.job.store.StoredJobs;
-import org.partita.server.link.MomLinks;
 import org.partita.server.os.BlockingExecutor;
 import org.partita.server.security.UserAclResolver;
 
@@ -32,7 +31,6 @@ public final class SimulatedServer {
     public final StateMachineFixture server;
     public final FakeTimers timers = new FakeTimers();
     public final ServerAssembly assembly;
-    final MomLinks momLinks;
     public final List<AlertMessage> alertMessages = new ArrayList<>();
 
     /** The connections that this server has accepted. Some may be closed. */
@@ -67,7 +65,6 @@ public final class SimulatedServer {
                 powerCommands,
                 alertMessages::add,
                 Map::of));
-        momLinks = assembly.kernel.moms();
     }
 
     private final class FakeStoredJobs implements StoredJobs {

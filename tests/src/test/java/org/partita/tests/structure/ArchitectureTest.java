@@ -1,20 +1,33 @@
 package org.partita.tests.structure;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.partita.server.ServerAssembly;
+import org.partita.server.feature.Feature;
+import org.partita.server.feature.ServerKernel;
+import org.partita.server.state.StateCommand;
+import org.partita.server.state.writer.Writer;
+import org.partita.tests.fixture.CheckoutPaths;
 
 class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
@@ -23,18 +36,94 @@ class ArchitectureTest {
             .importPackages("org.partita");
 
     /** The classes that hold pure logic: the model, the state machine, the planner and the mom's logic. */
-    private static final DescribedPredicate<JavaClass> LOGIC = JavaClass.Predicates.resideInAnyPackage(
+    private static final DescribedPredicate<JavaClass> LOGIC = inPackages(
                     "org.partita.core..",
                     "org.partita.server.state",
                     "org.partita.server.accounting.record",
-                    "org.partita.server.*.command",
+                    "org.partita.server.*.command..",
                     "org.partita.sched.*..",
                     "org.partita.mom.run..")
-            .and(JavaClass.Predicates.resideOutsideOfPackages(
+            .and(not(inPackages(
                     "org.partita.core.link..",
                     "org.partita.core.home..",
                     "org.partita.core.process..",
-                    "org.partita.sched.process.."));
+                    "org.partita.sched.process..")))
+            .or(JavaClass.Predicates.implement(StateCommand.class));
+
+    private static final DescribedPredicate<JavaClass> SERVER = inPackages("org.partita.server..");
+
+    private static final DescribedPredicate<JavaClass> KERNEL = inPackages(
+            "org.partita.server.state..",
+            "org.partita.server.store..",
+            "org.partita.server.http..",
+            "org.partita.server.link..",
+            "org.partita.server.os..",
+            "org.partita.server.feature..");
+
+    /** Fails if a pattern matches no class, so that renaming a package cannot turn a rule off. */
+    private static DescribedPredicate<JavaClass> inPackages(String... patterns) {
+        for (String pattern : patterns) {
+            assertThat(CLASSES.stream().anyMatch(JavaClass.Predicates.resideInAPackage(pattern)))
+                    .as("some class is in " + pattern)
+                    .isTrue();
+        }
+        return JavaClass.Predicates.resideInAnyPackage(patterns);
+    }
+
+    /** Reads the names of source files, because the other modules' tests are not on this class path. */
+    @Test
+    void noTwoClassesShareAName() throws IOException {
+        List<String> names = new ArrayList<>();
+        try (Stream<Path> modules = Files.list(CheckoutPaths.ROOT)) {
+            for (Path sources : modules.map(module -> module.resolve("src"))
+                    .filter(Files::isDirectory)
+                    .toList()) {
+                try (Stream<Path> files = Files.walk(sources)) {
+                    files.map(file -> file.getFileName().toString())
+                            .filter(name -> name.matches("[A-Z].*\\.java"))
+                            .forEach(names::add);
+                }
+            }
+        }
+        assertThat(names).contains("Writer.java", "WriterTest.java");
+        assertThat(names.stream().filter(name -> Collections.frequency(names, name) > 1))
+                .as("names that are used twice")
+                .isEmpty();
+    }
+
+    @Test
+    void theKernelImportsNoFeature() {
+        noClasses()
+                .that(KERNEL)
+                .should()
+                .dependOnClassesThat(SERVER.and(not(KERNEL)))
+                .check(CLASSES);
+    }
+
+    @Test
+    void theServerProcessDoesNotManageTheLocalCluster() {
+        noClasses()
+                .that(SERVER)
+                .should()
+                .dependOnClassesThat(inPackages("org.partita.local.."))
+                .check(CLASSES);
+    }
+
+    /** The order of observers matters, so it must be visible in one place. */
+    @Test
+    void onlyTheAssemblyRegistersObservers() {
+        assertThat(callersOf(Writer.class, "addObserver")).containsOnly(CLASSES.get(ServerAssembly.class));
+        assertThat(callersOf(ServerKernel.class, "observe|observers"))
+                .isNotEmpty()
+                .allMatch(caller -> caller.isAssignableTo(Feature.class));
+    }
+
+    private static Stream<JavaClass> callersOf(Class<?> owner, String methods) {
+        return CLASSES.get(owner).getAccessesToSelf().stream()
+                .filter(access -> access.getName().matches(methods))
+                .map(JavaAccess::getOriginOwner)
+                .filter(caller -> !caller.isEquivalentTo(owner));
+    }
 
     @Test
     void modulesShareOnlyCoreAndTheClient() {
@@ -98,7 +187,8 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat(JavaClass.Predicates.resideInAnyPackage(
                                 "io.vertx..", "java.sql..", "javax.sql..", "org.postgresql..", "java.net..")
-                        .or(JavaClass.Predicates.belongToAnyOf(Files.class, ProcessBuilder.class)))
+                        .or(JavaClass.Predicates.belongToAnyOf(Files.class, ProcessBuilder.class))
+                        .or(KERNEL.and(not(inPackages("org.partita.server.state")))))
                 .check(CLASSES);
     }
 

@@ -30,7 +30,7 @@ import org.partita.core.state.ClaimedIdleTime;
 import org.partita.core.state.FairshareAccount;
 import org.partita.core.state.RecentRuns;
 import org.partita.core.state.ReservedTime;
-import org.partita.server.CommitAssembly;
+import org.partita.server.ServerAssembly;
 import org.partita.server.StateMachineFixture;
 import org.partita.server.reservation.command.RequestReservation;
 import org.partita.server.state.ChangeAction;
@@ -56,7 +56,7 @@ class ChangeRoundTripTest {
         PostgresDatabase database = PostgresDatabase.at(url);
         database.migrate();
         store = new PgStore(
-                postgres.vertx(), database.connector(), "one", CommitAssembly.TABLES, new SimpleMeterRegistry());
+                postgres.vertx(), database.connector(), "one", ServerAssembly.TABLES, new SimpleMeterRegistry());
         loaded = store.open().await();
     }
 

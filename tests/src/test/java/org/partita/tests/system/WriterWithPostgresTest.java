@@ -55,7 +55,7 @@ import org.partita.core.state.BudgetAccount;
 import org.partita.core.state.ClusterState;
 import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromSched;
-import org.partita.server.CommitAssembly;
+import org.partita.server.ServerAssembly;
 import org.partita.server.config.command.ConfigureObject;
 import org.partita.server.config.command.InitializeCluster;
 import org.partita.server.config.command.RenewBudgets;
@@ -651,9 +651,9 @@ class WriterWithPostgresTest {
 
     private Writer open(String holder, InstantSource clock) {
         PgStore store = new PgStore(
-                postgres.vertx(), database.connector(), holder, CommitAssembly.TABLES, new SimpleMeterRegistry());
+                postgres.vertx(), database.connector(), holder, ServerAssembly.TABLES, new SimpleMeterRegistry());
         Writer writer = new Writer(
-                store, new ServerIdentity("root", "head", Path.of("/"), ZoneOffset.UTC), clock, CommitAssembly.RULES);
+                store, new ServerIdentity("root", "head", Path.of("/"), ZoneOffset.UTC), clock, ServerAssembly.RULES);
         onLoop(writer::open);
         run(writer, new InitializeCluster("srv"));
         return writer;

@@ -35,7 +35,7 @@ public final class RunFeature implements Feature {
 
     @Override
     public void register(ServerKernel kernel) {
-        kernel.observers().accept(dispatcher);
+        kernel.observe(dispatcher);
         kernel.tasks().everySecond(TickPhase.FOLLOW_UP, dispatcher::timeOutSisters);
     }
 }

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import org.partita.core.api.SubmitRequest;
 import org.partita.core.error.ErrorCode;
 import org.partita.server.hook.ServerHooks;
-import org.partita.server.job.AutoRouter;
 import org.partita.server.job.command.ReferencedJobs;
 import org.partita.server.job.command.SubmitJob;
 import org.partita.server.job.store.StoredJobs;

@@ -1,4 +1,4 @@
-package org.partita.server.job;
+package org.partita.server.job.service;
 
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
