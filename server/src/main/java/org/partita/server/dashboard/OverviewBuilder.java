@@ -17,6 +17,14 @@ import org.partita.core.state.ClusterState;
 import org.partita.core.state.JobTotals;
 import org.partita.core.state.NodeLoad;
 import org.partita.core.timer.Timers;
+import org.partita.server.dashboard.ClusterOverview.JobCounts;
+import org.partita.server.dashboard.ClusterOverview.LoanSummary;
+import org.partita.server.dashboard.ClusterOverview.NodeState;
+import org.partita.server.dashboard.ClusterOverview.NodeSummary;
+import org.partita.server.dashboard.ClusterOverview.PartitionSummary;
+import org.partita.server.dashboard.ClusterOverview.QueueSummary;
+import org.partita.server.dashboard.ClusterOverview.SchedulerState;
+import org.partita.server.dashboard.ClusterOverview.SchedulerSummary;
 import org.partita.server.link.SchedLinks;
 import org.partita.server.link.SchedulerRequests;
 import org.partita.server.state.writer.ReadView;
@@ -48,7 +56,7 @@ public final class OverviewBuilder {
         return new ClusterOverview(
                 view.server().name(),
                 readView.now(),
-                ClusterOverview.JobCounts.of(view.serverTotals()),
+                JobCounts.of(view.serverTotals()),
                 partitions(view),
                 view.scheds().map(this::scheduler).toList(),
                 QueueStartEstimates.ordinaryQueues(view)
@@ -57,16 +65,16 @@ public final class OverviewBuilder {
                 loans(view));
     }
 
-    private ClusterOverview.QueueSummary queue(ClusterState view, Queue queue) {
-        return new ClusterOverview.QueueSummary(
+    private QueueSummary queue(ClusterState view, Queue queue) {
+        return new QueueSummary(
                 queue.name(),
                 queue.is(Queue.Type.ROUTE) ? null : queue.partition(),
-                ClusterOverview.JobCounts.of(view.queueTotals(queue.name())),
+                JobCounts.of(view.queueTotals(queue.name())),
                 startEstimates.of(queue));
     }
 
-    private static List<ClusterOverview.PartitionSummary> partitions(ClusterState view) {
-        Map<String, List<ClusterOverview.NodeSummary>> nodes = view.nodes()
+    private static List<PartitionSummary> partitions(ClusterState view) {
+        Map<String, List<NodeSummary>> nodes = view.nodes()
                 .collect(Collectors.groupingBy(
                         Node::partition, Collectors.mapping(node -> node(view, node), Collectors.toList())));
         Map<String, List<JobTotals>> tallies = view.queues()
@@ -84,85 +92,77 @@ public final class OverviewBuilder {
                 .toList();
     }
 
-    private static ClusterOverview.PartitionSummary partition(
-            ClusterState view, String name, List<ClusterOverview.NodeSummary> nodes, JobTotals jobTotals) {
-        return new ClusterOverview.PartitionSummary(
-                name,
-                view.schedOf(name).map(Sched::name).orElse(null),
-                ClusterOverview.JobCounts.of(jobTotals),
-                nodes.stream().mapToLong(ClusterOverview.NodeSummary::cpus).sum(),
-                nodes.stream().mapToLong(ClusterOverview.NodeSummary::cpusUsed).sum(),
-                nodes.stream()
-                        .filter(node -> !node.state().isInService())
-                        .mapToLong(node -> Math.max(0, node.cpus() - node.cpusUsed()))
-                        .sum(),
-                nodes.stream()
-                        .collect(Collectors.groupingBy(
-                                ClusterOverview.NodeSummary::state, TreeMap::new, Collectors.counting())),
-                nodes.size() <= MAX_NODES_PER_PARTITION
-                        ? nodes
-                        : nodes.stream()
-                                .sorted(Comparator.comparing(
-                                        node -> node.state().isInService()))
-                                .limit(MAX_NODES_PER_PARTITION)
-                                .toList());
+    private static PartitionSummary partition(
+            ClusterState view, String name, List<NodeSummary> nodes, JobTotals totals) {
+        String scheduler = view.schedOf(name).map(Sched::name).orElse(null);
+        long cpus = 0;
+        long used = 0;
+        long out = 0;
+        Map<NodeState, Long> counts = new TreeMap<>();
+        for (NodeSummary node : nodes) {
+            cpus += node.cpus();
+            used += node.cpusUsed();
+            out += node.state().isInService() ? 0 : Math.max(0, node.cpus() - node.cpusUsed());
+            counts.merge(node.state(), 1L, Long::sum);
+        }
+        List<NodeSummary> shown = nodes.size() <= MAX_NODES_PER_PARTITION
+                ? nodes
+                : nodes.stream()
+                        .sorted(Comparator.comparing(node -> node.state().isInService()))
+                        .limit(MAX_NODES_PER_PARTITION)
+                        .toList();
+        return new PartitionSummary(name, scheduler, JobCounts.of(totals), cpus, used, out, counts, shown);
     }
 
-    private static ClusterOverview.NodeSummary node(ClusterState view, Node node) {
+    private static NodeSummary node(ClusterState view, Node node) {
         long cpus = node.available().amount(BuiltInResources.NCPUS);
         NodeLoad load = view.nodeLoad(node.name());
-        return new ClusterOverview.NodeSummary(
-                node.name(),
-                state(view, node),
-                cpus,
-                load.isExclusive() ? cpus : load.assigned().amount(BuiltInResources.NCPUS));
+        long used = load.isExclusive() ? cpus : load.assigned().amount(BuiltInResources.NCPUS);
+        return new NodeSummary(node.name(), state(view, node), cpus, used);
     }
 
-    private static ClusterOverview.NodeState state(ClusterState view, Node node) {
+    private static NodeState state(ClusterState view, Node node) {
         return switch (node.condition()) {
-            case DOWN -> ClusterOverview.NodeState.DOWN;
-            case OFFLINE -> ClusterOverview.NodeState.OFFLINE;
-            case ASLEEP -> node.isOffline() ? ClusterOverview.NodeState.OFFLINE : ClusterOverview.NodeState.ASLEEP;
+            case DOWN -> NodeState.DOWN;
+            case OFFLINE -> NodeState.OFFLINE;
+            case ASLEEP -> node.isOffline() ? NodeState.OFFLINE : NodeState.ASLEEP;
             case UP -> stateWhenUp(view, node);
         };
     }
 
-    private static ClusterOverview.NodeState stateWhenUp(ClusterState view, Node node) {
+    private static NodeState stateWhenUp(ClusterState view, Node node) {
         if (view.loans().nodesLentBy(node.partition()).contains(node.name())) {
-            return ClusterOverview.NodeState.LENT;
+            return NodeState.LENT;
         }
         if (view.reservations().runningOn(node).findAny().isPresent()) {
-            return ClusterOverview.NodeState.RESERVED;
+            return NodeState.RESERVED;
         }
-        return view.nodeLoad(node.name()).isIdle() ? ClusterOverview.NodeState.IDLE : ClusterOverview.NodeState.BUSY;
+        return view.nodeLoad(node.name()).isIdle() ? NodeState.IDLE : NodeState.BUSY;
     }
 
-    private ClusterOverview.SchedulerSummary scheduler(Sched sched) {
-        ClusterOverview.SchedulerState state = !sched.isScheduling()
-                ? ClusterOverview.SchedulerState.PAUSED
-                : scheds.isServing(sched.name())
-                        ? ClusterOverview.SchedulerState.SCHEDULING
-                        : ClusterOverview.SchedulerState.DOWN;
+    private SchedulerSummary scheduler(Sched sched) {
+        SchedulerState state = !sched.isScheduling()
+                ? SchedulerState.PAUSED
+                : scheds.isServing(sched.name()) ? SchedulerState.SCHEDULING : SchedulerState.DOWN;
         List<Long> passes = scheds.lastPassMicros(sched.name());
-        return new ClusterOverview.SchedulerSummary(
+        return new SchedulerSummary(
                 sched.name(), state, sched.partitions(), passes.isEmpty() ? null : passes.get(passes.size() - 1));
     }
 
-    private static List<ClusterOverview.LoanSummary> loans(ClusterState view) {
-        Map<List<String>, ClusterOverview.LoanSummary> byPair = new LinkedHashMap<>();
+    private static List<LoanSummary> loans(ClusterState view) {
+        Map<List<String>, LoanSummary> byPair = new LinkedHashMap<>();
         for (Job guest : view.loans().guests()) {
             String borrower = view.queueOf(guest).partition();
             Placement placement = guest.activeRun().orElseThrow().placement();
             for (String lender : placement.lenders()) {
-                long cpus = Placement.takenBy(placement.parts().stream()
-                                .filter(part -> lender.equals(part.lender()))
-                                .toList())
-                        .amount(BuiltInResources.NCPUS);
+                long cpus = placement.parts().stream()
+                        .filter(part -> lender.equals(part.lender()))
+                        .mapToLong(part -> part.taken().amount(BuiltInResources.NCPUS))
+                        .sum();
                 byPair.merge(
                         List.of(lender, borrower),
-                        new ClusterOverview.LoanSummary(lender, borrower, 1, cpus),
-                        (a, b) -> new ClusterOverview.LoanSummary(
-                                lender, borrower, a.jobs() + b.jobs(), a.cpus() + b.cpus()));
+                        new LoanSummary(lender, borrower, 1, cpus),
+                        (a, b) -> new LoanSummary(lender, borrower, a.jobs() + b.jobs(), a.cpus() + b.cpus()));
             }
         }
         return List.copyOf(byPair.values());

@@ -27,12 +27,12 @@ public final class OverviewRoutes {
 
     private final ReadView readView;
     private final SchedLinks scheds;
-    private final OverviewBuilder overviewBuilder;
+    private final OverviewBuilder builder;
 
     public OverviewRoutes(ReadView readView, SchedLinks scheds, SchedulerRequests questions, Timers timers) {
         this.readView = readView;
         this.scheds = scheds;
-        overviewBuilder = new OverviewBuilder(readView, scheds, questions, timers);
+        builder = new OverviewBuilder(readView, scheds, questions, timers);
     }
 
     public void addTo(RestRouteRegistry routes) {
@@ -43,8 +43,7 @@ public final class OverviewRoutes {
                                 Api.OVERVIEW,
                                 "Sum up the cluster, naming no job or user. With public_overview, it needs no credential")
                         .returns(ClusterOverview.class),
-                context -> overviewBuilder
-                        .build()
+                context -> builder.build()
                         .onComplete(
                                 found -> RestExchange.send(context, 200, json -> json.writeObject(found)),
                                 context::fail));
@@ -60,10 +59,10 @@ public final class OverviewRoutes {
 
     private Future<Void> timeline(RestExchange exchange) {
         Sched sched = (Sched) ConfigLookup.require(readView.view(), ObjectKind.SCHED, exchange.pathParameter("name"));
-        JobViewer jobViewer = JobViewer.of(exchange.caller(), readView.roleOf(exchange.caller()), List.of());
+        JobViewer viewer = JobViewer.of(exchange.caller(), readView.roleOf(exchange.caller()), List.of());
         long now = readView.now();
         long until = now + TimeUnit.HOURS.toSeconds(exchange.find(HOURS).orElse(DEFAULT_HOURS));
-        return exchange.respond(new TimelineChartBuilder(readView.view(), sched, jobViewer, now, until)
-                .build(scheds.plan(sched.name())));
+        return exchange.respond(
+                new TimelineChartBuilder(readView.view(), sched, viewer, now, until).build(scheds.plan(sched.name())));
     }
 }

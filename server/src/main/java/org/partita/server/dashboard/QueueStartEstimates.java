@@ -16,6 +16,7 @@ import org.partita.core.state.ClusterState;
 import org.partita.core.timer.Timers;
 import org.partita.core.wire.SchedulerQuestion;
 import org.partita.core.wire.SchedulerReply;
+import org.partita.server.dashboard.ClusterOverview.SmallJobStart;
 import org.partita.server.job.command.ProbeJob;
 import org.partita.server.link.SchedulerRequests;
 import org.partita.server.link.SchedulerResponse;
@@ -33,8 +34,8 @@ final class QueueStartEstimates {
     private final ReadView readView;
     private final SchedulerRequests questions;
     private final Timers timers;
-    private final RateLimitedTask<Map<String, ClusterOverview.SmallJobStart>> refreshes;
-    private Map<String, ClusterOverview.SmallJobStart> cached = Map.of();
+    private final RateLimitedTask<Map<String, SmallJobStart>> refreshes;
+    private Map<String, SmallJobStart> cached = Map.of();
     private long cachedAt;
 
     QueueStartEstimates(ReadView readView, SchedulerRequests questions, Timers timers) {
@@ -63,17 +64,16 @@ final class QueueStartEstimates {
         return over.future();
     }
 
-    ClusterOverview.SmallJobStart of(Queue queue) {
-        ClusterOverview.SmallJobStart smallJobStart =
-                readView.now() - cachedAt <= CACHE_TTL_SECONDS ? cached.get(queue.name()) : null;
-        return smallJobStart == null ? ClusterOverview.SmallJobStart.none("being worked out") : smallJobStart;
+    SmallJobStart of(Queue queue) {
+        SmallJobStart start = readView.now() - cachedAt <= CACHE_TTL_SECONDS ? cached.get(queue.name()) : null;
+        return start == null ? SmallJobStart.none("being worked out") : start;
     }
 
-    private Future<Map<String, ClusterOverview.SmallJobStart>> estimateAll() {
-        Map<String, ClusterOverview.SmallJobStart> found = new HashMap<>();
+    private Future<Map<String, SmallJobStart>> estimateAll() {
+        Map<String, SmallJobStart> found = new HashMap<>();
         return Future.all(ordinaryQueues(readView.view())
-                        .map(queue -> estimate(readView.view(), queue)
-                                .onSuccess(smallJobStart -> found.put(queue.name(), smallJobStart)))
+                        .map(queue ->
+                                estimate(readView.view(), queue).onSuccess(start -> found.put(queue.name(), start)))
                         .toList())
                 .map(all -> {
                     cached = found;
@@ -82,7 +82,7 @@ final class QueueStartEstimates {
                 });
     }
 
-    private Future<ClusterOverview.SmallJobStart> estimate(ClusterState view, Queue queue) {
+    private Future<SmallJobStart> estimate(ClusterState view, Queue queue) {
         Sched sched = view.schedOf(queue).orElse(null);
         if (!queue.isEnabled()) {
             return none("takes no new jobs");
@@ -101,7 +101,7 @@ final class QueueStartEstimates {
                 .orElseGet(() -> none("a small job would be refused"));
     }
 
-    private Future<ClusterOverview.SmallJobStart> askScheduler(Sched sched, Job job) {
+    private Future<SmallJobStart> askScheduler(Sched sched, Job job) {
         return questions
                 .whyUnavailable(sched.name())
                 .map(Future::<SchedulerResponse>succeededFuture)
@@ -109,15 +109,15 @@ final class QueueStartEstimates {
                         () -> questions.ask(sched.name(), new SchedulerQuestion.EstimateStart(job), SCHEDULER_TIMEOUT))
                 .map(response -> response.replyAs(SchedulerReply.Explained.class)
                         .map(reply -> toEstimate(job, reply.forecast()))
-                        .orElseGet(() -> ClusterOverview.SmallJobStart.none("its scheduler "
+                        .orElseGet(() -> SmallJobStart.none("its scheduler "
                                 + (response instanceof SchedulerResponse.NoReply noReply
                                         ? noReply.text()
                                         : "cannot say"))));
     }
 
-    private static ClusterOverview.SmallJobStart toEstimate(Job job, JobForecast forecast) {
+    private static SmallJobStart toEstimate(Job job, JobForecast forecast) {
         Long at = forecast.start().at();
-        return new ClusterOverview.SmallJobStart(
+        return new SmallJobStart(
                 job.request().resources().amount(BuiltInResources.NCPUS),
                 job.request().walltimeOrDefault(),
                 at,
@@ -133,7 +133,7 @@ final class QueueStartEstimates {
         return forecast.start().jobsWithoutWalltime().isEmpty() ? "unknown" : "after jobs that gave no walltime";
     }
 
-    private static Future<ClusterOverview.SmallJobStart> none(String why) {
-        return Future.succeededFuture(ClusterOverview.SmallJobStart.none(why));
+    private static Future<SmallJobStart> none(String why) {
+        return Future.succeededFuture(SmallJobStart.none(why));
     }
 }
