@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.partita.core.cluster.Sched;
 import org.partita.core.fit.Reason;
 import org.partita.core.link.LinkPeer;
+import org.partita.core.state.Actor;
 import org.partita.core.state.Change;
 import org.partita.core.state.ClusterState;
 import org.partita.core.state.HeapFootprint;
@@ -237,8 +238,8 @@ public final class SchedLinks implements WriterObserver {
             transaction
                     .state()
                     .sched(session.name)
-                    .ifPresent(sched ->
-                            transaction.put(sched.withHeap(session.heapBytes), action, "sched " + session.name));
+                    .ifPresent(sched -> transaction.put(
+                            sched.withHeap(session.heapBytes), action, new Actor.BySched(session.name)));
             return true;
         });
     }

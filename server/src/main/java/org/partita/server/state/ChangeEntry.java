@@ -22,8 +22,6 @@ public record ChangeEntry(
         @Nullable JobPayload payload,
         @Nullable JobOutcome endedRun,
         List<Record> records) {
-    /** The actor of changes that the server makes by itself. */
-    public static final String SERVER_ACTOR = "server";
 
     public <T extends Record> List<T> records(Class<T> type) {
         // This is asked for each type and each entry of a commit, and most entries have none of a type.

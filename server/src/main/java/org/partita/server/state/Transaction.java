@@ -125,22 +125,6 @@ public final class Transaction {
         change(new Change.PutObject(object), action, actor);
     }
 
-    public void put(Job job, ChangeAction action, String actor) {
-        put(job, action, Actor.parse(actor));
-    }
-
-    public void put(ConfigObject object, ChangeAction action, String actor) {
-        put(object, action, Actor.parse(actor));
-    }
-
-    public void addJob(Job job, JobPayload payload, String actor) {
-        addJob(job, payload, Actor.parse(actor));
-    }
-
-    public void change(Change change, ChangeAction action, String actor) {
-        change(change, action, Actor.parse(actor));
-    }
-
     /** Creates or replaces a queue that the server derives, unless the stored queue is already equal to it. */
     public void putIfChanged(Queue queue, Actor actor) {
         Optional<Queue> before = state.queue(queue.name());

@@ -20,6 +20,7 @@ import org.partita.core.job.JobAttributes;
 import org.partita.core.job.JobSpec;
 import org.partita.core.job.ResourceUsage;
 import org.partita.core.job.RunId;
+import org.partita.core.state.Actor;
 import org.partita.core.stream.StreamOperation;
 import org.partita.core.stream.StreamResult;
 import org.partita.core.wire.FromMom;
@@ -151,7 +152,7 @@ class MultiNodeRunDispatchTest {
             transaction.put(
                     running.withSpec(spec.with(spec.options().with(JobAttributes.STAGE_OUT, "a@store:a"))),
                     ChangeAction.CHANGED,
-                    "test");
+                    Actor.SERVER);
             return true;
         });
         start();
@@ -184,7 +185,7 @@ class MultiNodeRunDispatchTest {
             transaction.put(
                     running.withRun(running.activeRun().orElseThrow().suspended(transaction.now(), List.of())),
                     ChangeAction.CHANGED,
-                    "test");
+                    Actor.SERVER);
             return true;
         });
         moms.values()

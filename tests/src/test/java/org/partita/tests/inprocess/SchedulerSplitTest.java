@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.partita.core.api.PartitionAdvice;
 import org.partita.core.cluster.ConfigObject;
 import org.partita.core.cluster.ObjectKind;
+import org.partita.core.state.Actor;
 import org.partita.server.StateMachineFixture;
 import org.partita.server.partition.command.PartitionAdviser;
 import org.partita.server.state.ChangeAction;
@@ -266,7 +267,7 @@ class SchedulerSplitTest {
             transaction.put(
                     transaction.state().job(job).orElseThrow().withQueue("red", transaction.now()),
                     ChangeAction.MOVED,
-                    "root");
+                    Actor.parse("root"));
             return true;
         });
         cluster.server.store.finishCommit();

@@ -178,14 +178,6 @@ public final class RunCompletion {
         finish(transaction, job.withComment(null), outcome, "", actor);
     }
 
-    static void delete(Transaction transaction, Job job, String actor) {
-        delete(transaction, job, Actor.parse(actor));
-    }
-
-    static void requeueNow(Transaction transaction, Job job, String comment, String actor) {
-        requeueNow(transaction, job, comment, Actor.parse(actor));
-    }
-
     /** Finishes a job whose dependencies can never be met. */
     static void removeForFailedDependency(Transaction transaction, Job job, String why) {
         finish(

@@ -66,13 +66,13 @@ public record RunJobNow(AuthenticatedCaller caller, FromSched.Start start) imple
             Job victim = state.job(victimChanges.get(i).id()).orElseThrow();
             String why = "preempted by " + JobVisibility.ofOwner(state, victim).nameOf(job);
             if (victimChanges.get(i) instanceof Change.PutJob suspended) {
-                transaction.put(suspended.job().withComment(why), ChangeAction.SUSPENDED, caller.text());
+                transaction.put(suspended.job().withComment(why), ChangeAction.SUSPENDED, caller.actor());
             } else if (victim.state() instanceof JobState.Exiting exiting
                     ? exiting.requeue()
                     : start.victims().get(i).eviction() == PreemptMethod.REQUEUE) {
-                RunCompletion.requeueNow(transaction, victim, "requeued because it was " + why, caller.text());
+                RunCompletion.requeueNow(transaction, victim, "requeued because it was " + why, caller.actor());
             } else {
-                RunCompletion.delete(transaction, victim, caller.text());
+                RunCompletion.delete(transaction, victim, caller.actor());
             }
         }
         // The array is read again, because preempting one of its other subjobs may have changed its record.
@@ -119,7 +119,7 @@ public record RunJobNow(AuthenticatedCaller caller, FromSched.Start start) imple
     }
 
     static void storeStarted(Transaction transaction, AuthenticatedCaller caller, List<Job> started) {
-        started.forEach(job -> transaction.put(job, StartJobs.actionFor(transaction, job), caller.text()));
+        started.forEach(job -> transaction.put(job, StartJobs.actionFor(transaction, job), caller.actor()));
     }
 
     /** Checks the start, and returns the job as running on its nodes, along with its array if that changes too. */

@@ -66,7 +66,7 @@ class RoutingQueueTest {
         long first = server.submit("");
         long older = server.submit("");
         long newer = server.run(transaction -> {
-            RunCompletion.delete(transaction, server.job(first), "root");
+            RunCompletion.delete(transaction, server.job(first), StateMachineFixture.ROOT.actor());
             return StateMachineFixture.submission(ALICE, "", "").decide(transaction);
         });
         assertThat(Stream.of(older, newer).map(this::queue)).containsExactly("run", "door");
