@@ -267,7 +267,7 @@ class SchedulerSplitTest {
             transaction.put(
                     transaction.state().job(job).orElseThrow().withQueue("red", transaction.now()),
                     ChangeAction.MOVED,
-                    Actor.parse("root"));
+                    Actor.SERVER);
             return true;
         });
         cluster.server.store.finishCommit();
