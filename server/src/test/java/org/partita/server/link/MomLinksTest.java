@@ -185,6 +185,15 @@ class MomLinksTest {
         assertThat(mom.drainSent()).containsExactly(new ToMom.Forget(stale), new ToMom.RequeueDelay(310));
     }
 
+    @Test
+    void aMomThatKnowsTheRequeueDelayGetsANewOneAtOnce() {
+        server.qmgr("set server default node_fail_requeue=100");
+        assertThat(mom.drainSent()).noneMatch(ToMom.RequeueDelay.class::isInstance);
+        mom.sendToServer(new FromMom.AskRequeueDelay());
+        server.qmgr("set server default node_fail_requeue=20");
+        assertThat(mom.drainSent()).containsExactly(new ToMom.RequeueDelay(100), new ToMom.RequeueDelay(20));
+    }
+
     private List<String> latestHooks() {
         List<ToMom> heard = mom.drainSent();
         return ((ToMom.Hooks) heard.get(heard.size() - 1))

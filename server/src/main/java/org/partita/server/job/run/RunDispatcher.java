@@ -1,11 +1,13 @@
 package org.partita.server.job.run;
 
 import io.vertx.core.Future;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.LongFunction;
 import org.partita.core.cluster.LendingSettings;
 import org.partita.core.cluster.Node;
@@ -56,6 +58,9 @@ public final class RunDispatcher implements WriterObserver {
     /** For each run whose script has ended, the time at which it stops waiting for its sisters. */
     private final Map<RunId, Long> sisterDeadlines = new HashMap<>();
 
+    /** The moms that get a new node_fail_requeue at once, since the server applies it at once. */
+    private final Set<MomSession> askedForDelay = Collections.newSetFromMap(new WeakHashMap<>());
+
     /** The latest repair on each mom, kept until it is drained. */
     private final Map<String, String> repairs = new HashMap<>();
 
@@ -77,8 +82,10 @@ public final class RunDispatcher implements WriterObserver {
         // The answer lets suspended runs go on, so it must follow the orders to forget those that were requeued.
         links.on(
                 FromMom.AskRequeueDelay.class,
-                (session, ask) -> session.whenReady(() -> session.send(
-                        new ToMom.RequeueDelay(writer.view().server().settings().get(Server.NODE_FAIL_REQUEUE)))));
+                (session, ask) -> session.whenReady(() -> {
+                    askedForDelay.add(session);
+                    sendRequeueDelay(session);
+                }));
     }
 
     public Optional<FromMom.UsageSample> latestSample(Job job) {
@@ -112,6 +119,19 @@ public final class RunDispatcher implements WriterObserver {
     @Override
     public void onCommitted(List<CommittedChange> changes) {
         changes.forEach(this::dispatch);
+        if (changes.stream()
+                .anyMatch(change -> change.objectBefore() instanceof Server before
+                        && requeueDelay(before) != requeueDelay(writer.view().server()))) {
+            links.sessions().stream().filter(askedForDelay::contains).forEach(this::sendRequeueDelay);
+        }
+    }
+
+    private void sendRequeueDelay(MomSession session) {
+        session.send(new ToMom.RequeueDelay(requeueDelay(writer.view().server())));
+    }
+
+    private static long requeueDelay(Server server) {
+        return server.settings().get(Server.NODE_FAIL_REQUEUE);
     }
 
     private void dispatch(CommittedChange change) {
