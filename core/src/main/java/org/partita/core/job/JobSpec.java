@@ -63,6 +63,10 @@ public record JobSpec(
         return new JobSpec(name, owner, changed, output, project, account, priority, rerunnable, startAfter, options);
     }
 
+    public JobSpec notRerunnable() {
+        return new JobSpec(name, owner, request, output, project, account, priority, false, startAfter, options);
+    }
+
     public JobSpec with(Owner changed) {
         return new JobSpec(name, changed, request, output, project, account, priority, rerunnable, startAfter, options);
     }

@@ -22,6 +22,7 @@ import org.partita.core.value.Resources;
  * @param carried the oldest first; absent until a later budget period than its first has something to pay for
  * @param freeze absent until a mom reports that its shepherd has frozen it
  * @param waivedWaitSeconds by budget, the part of its waits that the balance did not cover; it is noted as the run ends
+ * @param madeRerunnable whether its job became rerunnable during the run, which its shepherd does not know
  */
 public record Run(
         Placement placement,
@@ -35,7 +36,8 @@ public record Run(
         @Nullable WaitMeter waits,
         @Nullable List<PeriodCarryover> carried,
         @Nullable Freeze freeze,
-        @Nullable SortedMap<String, Double> waivedWaitSeconds) {
+        @Nullable SortedMap<String, Double> waivedWaitSeconds,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean madeRerunnable) {
     /**
      * The last report of time for which the shepherd froze a run on its own, out of touch with the server.
      *
@@ -70,7 +72,7 @@ public record Run(
     }
 
     public Run(Placement placement, Resources pooled, String sched, long eligibleAt, long startedAt) {
-        this(placement, pooled, sched, eligibleAt, startedAt, 0, null, null, null, null, null, null);
+        this(placement, pooled, sched, eligibleAt, startedAt, 0, null, null, null, null, null, null, false);
     }
 
     public boolean isSuspended() {
@@ -215,6 +217,10 @@ public record Run(
         return edited(run -> run.waivedWaitSeconds = secondsByBudget);
     }
 
+    public Run asMadeRerunnable() {
+        return edited(run -> run.madeRerunnable = true);
+    }
+
     public boolean isRecalled() {
         return recalledUntil != null;
     }
@@ -301,6 +307,7 @@ public record Run(
         private @Nullable List<PeriodCarryover> carried = carried();
         private @Nullable Freeze freeze = freeze();
         private @Nullable SortedMap<String, Double> waivedWaitSeconds = waivedWaitSeconds();
+        private boolean madeRerunnable = madeRerunnable();
 
         Run toRun() {
             return new Run(
@@ -315,7 +322,8 @@ public record Run(
                     waits,
                     carried,
                     freeze,
-                    waivedWaitSeconds);
+                    waivedWaitSeconds,
+                    madeRerunnable);
         }
     }
 }

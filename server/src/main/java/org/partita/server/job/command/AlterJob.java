@@ -133,9 +133,14 @@ public record AlterJob(
         Job altered = parser.applyRunCount(carried)
                 .withSpec(spec)
                 .withHolds(alteredHolds(parser, job.holds(), role), transaction.now());
+        if (spec.rerunnable() && !job.spec().rerunnable() && job.activeRun().isPresent()) {
+            altered = altered.withRun(altered.activeRun().orElseThrow().asMadeRerunnable());
+        }
         QueuedLimitDemand.ofGrowth(state, job, altered).requireRoom(state);
         transaction.heapQuota().requireRoom(altered);
-        job.activeRun().ifPresent(run -> checkBudgets(state, carried, altered, run, transaction.now()));
+        if (job.activeRun().isPresent()) {
+            checkBudgets(state, carried, altered, job.activeRun().orElseThrow(), transaction.now());
+        }
         // Failed starts are forgotten, because the change may have fixed their cause.
         return spec.equals(job.spec()) ? altered : altered.withFailedStarts(FailedStarts.NONE);
     }

@@ -34,10 +34,21 @@ public record FailRunsOnDownNodes(long activeSince) implements StateCommand<Bool
                 if (left-- == 0) {
                     return true;
                 }
-                RestoreRecovery.endLostRun(transaction, job, node.hardware(), "node " + node.name() + " went down");
+                RestoreRecovery.endLostRun(
+                        transaction, asShepherdKnowsIt(job), node.hardware(), "node " + node.name() + " went down");
             }
         }
         return false;
+    }
+
+    /**
+     * A shepherd suspends its run in time only if the job was rerunnable at its start. Any other run may still be
+     * working, so its job must fail instead of running twice at once.
+     */
+    private static Job asShepherdKnowsIt(Job job) {
+        return job.activeRun().orElseThrow().madeRerunnable()
+                ? job.withSpec(job.spec().notRerunnable())
+                : job;
     }
 
     /** Nothing can kill a job script whose mom was stopped, so a rerun would be a second copy. */

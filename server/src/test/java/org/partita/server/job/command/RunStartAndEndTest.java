@@ -5,6 +5,7 @@ import static org.partita.server.StateMachineFixture.ALICE;
 
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -18,6 +19,7 @@ import org.partita.core.wire.FromMom;
 import org.partita.core.wire.FromMom.EndCause;
 import org.partita.server.StateMachineFixture;
 import org.partita.server.job.status.JobComments;
+import org.partita.server.node.command.EndVanishedRun;
 import org.partita.server.node.command.FailRunsOnDownNodes;
 import org.partita.server.node.command.MarkNodesDown;
 import org.partita.server.node.command.RegisterMom;
@@ -162,6 +164,22 @@ class RunStartAndEndTest {
         assertThat(server.state(rerunnable)).isEqualTo('Q');
         assertThat(server.outcome(once).exitStatus()).isEqualTo(ExitStatus.NODE_FAILED);
         assertThat(server.job(once).comment()).isEqualTo("failed because node a went down");
+    }
+
+    @Test
+    void aRunThatStartedAsNotRerunnableIsNotRepeatedWhileItMayStillBeWorking() {
+        long silent = server.submitAndStart("", "Rerunable=false", "a");
+        long gone = server.submitAndStart("", "Rerunable=false", "b");
+        for (long job : List.of(silent, gone)) {
+            server.control(StateMachineFixture.ALICE, new AlterJob(Map.of("Rerunable", "true"), null), job);
+        }
+        server.run(new MarkNodesDown(List.of("a")));
+        server.advance(310);
+        server.run(new FailRunsOnDownNodes(0));
+        server.run(new EndVanishedRun("b", server.job(gone).runId()));
+
+        assertThat(server.job(silent).comment()).isEqualTo("failed because node a went down");
+        assertThat(server.state(gone)).as("a run that is known to be over").isEqualTo('Q');
     }
 
     @Test
