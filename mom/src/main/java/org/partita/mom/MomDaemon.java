@@ -52,7 +52,7 @@ final class MomDaemon implements ReconnectingLink.Listener<ToMom> {
     private final Mom mom;
     private final NodeStreams streams;
     private final RequeueDeadline requeueDeadline;
-    private final CutOffWatch cutOff;
+    private final ServerReachabilityProbe cutOff;
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private final CompletableFuture<Boolean> stopConfirmed = new CompletableFuture<>();
     private NodeHardware reported;
@@ -85,7 +85,8 @@ final class MomDaemon implements ReconnectingLink.Listener<ToMom> {
         mom = new Mom(nodeContext.node(), reported, hookedShepherds, timers, link::send);
         streams = new NodeStreams(vertx, spool, launcher);
         requeueDeadline = new RequeueDeadline(nodeContext.conf().home().requeueDeadlineFile(nodeContext.node()));
-        cutOff = new CutOffWatch(requeueDeadline, RequeueDeadline::nowMillis, ServerEndpoint.allOf(nodeContext.conf()));
+        cutOff = new ServerReachabilityProbe(
+                requeueDeadline, RequeueDeadline::nowMillis, ServerEndpoint.allOf(nodeContext.conf()));
     }
 
     /** Never returns. The mom exits on any unexpected failure, since a new one recovers every run from the spool. */

@@ -43,7 +43,7 @@ public final class NodeFit {
 
     /** The access lists that a node's jobs must pass: its own, and those of the rules that cover it. */
     public static List<NodeAcl> acls(ClusterState state, Node node) {
-        if (UnreadableRuleCheck.checkNode(state, node).isPresent()) {
+        if (UnreadableConfigCheck.checkNode(state, node).isPresent()) {
             return List.of(DENY_ALL);
         }
         Stream<Settings> rules = state.all(ObjectKind.ACCESS).stream()

@@ -2,7 +2,7 @@ package org.partita.core.rule;
 
 import java.util.Optional;
 import org.partita.core.fit.Reason;
-import org.partita.core.fit.UnreadableRuleCheck;
+import org.partita.core.fit.UnreadableConfigCheck;
 import org.partita.core.job.Job;
 import org.partita.core.state.ClusterState;
 
@@ -10,6 +10,6 @@ import org.partita.core.state.ClusterState;
 final class ReadableConfigRule implements StartRule {
     @Override
     public Optional<Reason> check(ClusterState state, Job job, long now) {
-        return UnreadableRuleCheck.checkStart(state, job);
+        return UnreadableConfigCheck.checkStart(state, job);
     }
 }

@@ -16,7 +16,7 @@ import org.partita.core.fit.NodeFit;
 import org.partita.core.fit.PartitionAccess;
 import org.partita.core.fit.Reason;
 import org.partita.core.fit.ReasonCode;
-import org.partita.core.fit.UnreadableRuleCheck;
+import org.partita.core.fit.UnreadableConfigCheck;
 import org.partita.core.job.Dependency;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobIds;
@@ -122,7 +122,7 @@ public final class StartCheck {
                     || !mayUse(node)
                     || !NodeFit.acls(state, node).stream().allMatch(acl -> acl.admits(job.spec()))) {
                 return Optional.of(Optional.ofNullable(node)
-                        .flatMap(known -> UnreadableRuleCheck.checkNode(state, known))
+                        .flatMap(known -> UnreadableConfigCheck.checkNode(state, known))
                         .orElse(new Reason.NodeUnusable(nodes.get(i))));
             }
             Optional<Reason> refusal = placeChunk(chunks.get(i), node);

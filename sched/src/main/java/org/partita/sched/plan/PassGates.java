@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.partita.core.fit.Reason;
 import org.partita.core.fit.ReasonCode;
-import org.partita.core.fit.UnreadableRuleCheck;
+import org.partita.core.fit.UnreadableConfigCheck;
 import org.partita.core.job.Job;
 import org.partita.core.rule.StartGate;
 import org.partita.core.rule.StartRule;
@@ -72,7 +72,7 @@ final class PassGates {
                 .or(() -> candidate
                         .requirements()
                         .neverReason()
-                        .map(never -> UnreadableRuleCheck.checkNodesFor(context.state(), candidate.job())
+                        .map(never -> UnreadableConfigCheck.checkNodesFor(context.state(), candidate.job())
                                 .orElse(never)))
                 .or(() -> ranking.exclusionReason(candidate));
     }

@@ -17,7 +17,7 @@ import org.partita.core.timer.Timers;
 import org.partita.core.wire.SchedulerQuestion;
 import org.partita.core.wire.SchedulerReply;
 import org.partita.server.dashboard.ClusterOverview.SmallJobStart;
-import org.partita.server.job.command.ProbeJob;
+import org.partita.server.job.command.HypotheticalSmallJob;
 import org.partita.server.link.SchedulerRequests;
 import org.partita.server.link.SchedulerResponse;
 import org.partita.server.state.writer.ReadView;
@@ -96,7 +96,7 @@ final class QueueStartEstimates {
         if (sched == null || !sched.isScheduling()) {
             return none(sched == null ? "has no scheduler" : "scheduling is off");
         }
-        return ProbeJob.forQueue(view, queue, readView.now())
+        return HypotheticalSmallJob.forQueue(view, queue, readView.now())
                 .map(job -> askScheduler(sched, job))
                 .orElseGet(() -> none("a small job would be refused"));
     }

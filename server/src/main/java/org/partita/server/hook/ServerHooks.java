@@ -20,7 +20,7 @@ import org.partita.core.cluster.ObjectKind;
 import org.partita.core.error.ErrorCode;
 import org.partita.core.error.Refusal;
 import org.partita.core.fit.Reason;
-import org.partita.core.fit.UnreadableRuleCheck;
+import org.partita.core.fit.UnreadableConfigCheck;
 import org.partita.core.hook.HookJobDescription;
 import org.partita.core.job.Job;
 import org.partita.core.job.JobAttributes;
@@ -65,7 +65,7 @@ public final class ServerHooks {
 
     public boolean hasHooksFor(HookEvent event) {
         return !hooksFor(event).isEmpty()
-                || UnreadableRuleCheck.checkHookEvent(readView.view(), event).isPresent();
+                || UnreadableConfigCheck.checkHookEvent(readView.view(), event).isPresent();
     }
 
     /** The future fails with a refusal if a hook rejects the request or fails. The same holds for the other events. */
@@ -132,7 +132,7 @@ public final class ServerHooks {
             HookRequestDraft draft,
             Function<HookRequestDraft, Map<String, ?>> eventFields,
             Function<HookRequestDraft, T> toRequest) {
-        Optional<Reason> unreadable = UnreadableRuleCheck.checkHookEvent(readView.view(), event);
+        Optional<Reason> unreadable = UnreadableConfigCheck.checkHookEvent(readView.view(), event);
         if (unreadable.isPresent()) {
             return Future.failedFuture(
                     ErrorCode.HOOK_FAILED.because(unreadable.get().text()));

@@ -37,7 +37,7 @@ import org.partita.core.cluster.Server;
 import org.partita.core.error.FatalException;
 import org.partita.core.error.Refusal;
 import org.partita.core.fit.PartitionAccess;
-import org.partita.core.fit.UnreadableRuleCheck;
+import org.partita.core.fit.UnreadableConfigCheck;
 import org.partita.core.fixture.ModelFixtures;
 import org.partita.core.home.FormatVersion;
 import org.partita.core.job.ExitStatus;
@@ -518,8 +518,8 @@ class WriterWithPostgresTest {
         ClusterState view = next.view();
         assertThat(view.unreadableObjects()).map(ConfigObject::name).containsExactly("color", "red", "fees", "cpu");
         assertThat(Stream.of(HookEvent.values())
-                        .filter(event ->
-                                UnreadableRuleCheck.checkHookEvent(view, event).isPresent()))
+                        .filter(event -> UnreadableConfigCheck.checkHookEvent(view, event)
+                                .isPresent()))
                 .containsExactly(HookEvent.MODIFYJOB, HookEvent.RESVSUB);
         assertThat(view.find(ObjectKind.ACCESS, "red").orElseThrow().settings().has(AccessRule.NODES_WITH))
                 .isTrue();

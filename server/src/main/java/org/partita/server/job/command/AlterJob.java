@@ -127,6 +127,14 @@ public record AlterJob(
                     .about(JobAttributes.RERUNNABLE.name())
                     .because("a job on borrowed nodes has to be rerunnable");
         }
+        if (!spec.rerunnable()
+                && job.spec().rerunnable()
+                && job.activeRun().filter(run -> !run.madeRerunnable()).isPresent()
+                && spec.options().has(JobAttributes.STAGE_OUT)) {
+            throw ErrorCode.JOB_RUNNING
+                    .about(JobAttributes.RERUNNABLE.name())
+                    .because("if this run is interrupted, its node skips the stage-out and counts on a rerun");
+        }
         Job carried = job.activeRun().isEmpty() || changes.isEmpty()
                 ? job
                 : state.budgets().withCarryovers(job);

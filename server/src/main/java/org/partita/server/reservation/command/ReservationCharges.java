@@ -9,7 +9,7 @@ import org.partita.core.cluster.Budget;
 import org.partita.core.fit.BudgetFit;
 import org.partita.core.fit.ChargeRule;
 import org.partita.core.fit.Reason;
-import org.partita.core.fit.UnreadableRuleCheck;
+import org.partita.core.fit.UnreadableConfigCheck;
 import org.partita.core.job.Job;
 import org.partita.core.job.Placement;
 import org.partita.core.job.Run;
@@ -39,7 +39,7 @@ final class ReservationCharges {
      */
     static Optional<Reason> check(Transaction transaction, Reservation wanted) {
         ClusterState state = transaction.state();
-        Optional<Reason> unreadable = UnreadableRuleCheck.checkBudgets(
+        Optional<Reason> unreadable = UnreadableConfigCheck.checkBudgets(
                 state, LimitEntity.allOf(wanted.spec().owner(), wanted.spec().project()));
         if (unreadable.isPresent() && !wanted.isMaintenance()) {
             return unreadable;

@@ -167,6 +167,17 @@ class RunStartAndEndTest {
     }
 
     @Test
+    void aRunWhoseStageOutCountsOnARerunStaysRerunnable() {
+        long staging = server.submitAndStart("", "stageout=out@host:/results/out", "a");
+        long plain = server.submitAndStart("", "", "b");
+        for (long job : List.of(staging, plain)) {
+            server.control(StateMachineFixture.ALICE, new AlterJob(Map.of("Rerunable", "false"), null), job);
+        }
+        assertThat(server.job(staging).spec().rerunnable()).isTrue();
+        assertThat(server.job(plain).spec().rerunnable()).isFalse();
+    }
+
+    @Test
     void aRunThatStartedAsNotRerunnableIsNotRepeatedWhileItMayStillBeWorking() {
         long silent = server.submitAndStart("", "Rerunable=false", "a");
         long gone = server.submitAndStart("", "Rerunable=false", "b");

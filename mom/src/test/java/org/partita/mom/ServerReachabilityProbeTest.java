@@ -17,9 +17,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.partita.mom.launch.ShepherdFields;
 
 /** With the default node_fail_requeue, jobs are suspended 280 seconds after a server can have lost the node. */
-class CutOffWatchTest {
+class ServerReachabilityProbeTest {
     private RequeueDeadline deadline;
-    private CutOffWatch watch;
+    private ServerReachabilityProbe watch;
     private long now;
 
     @BeforeEach
@@ -27,7 +27,7 @@ class CutOffWatchTest {
         deadline = new RequeueDeadline(spool.resolve("deadline"));
         deadline.renew(310);
         now = kept().number("monotonic_millis", 0) - 280_000;
-        watch = new CutOffWatch(deadline, () -> now, List.of());
+        watch = new ServerReachabilityProbe(deadline, () -> now, List.of());
         watch.serverAnswered();
     }
 
@@ -65,7 +65,7 @@ class CutOffWatchTest {
     @Test
     void aNewMomKeepsTheDeadlineOfTheLast() throws IOException {
         now += 100_000;
-        watch = new CutOffWatch(deadline, () -> now, List.of());
+        watch = new ServerReachabilityProbe(deadline, () -> now, List.of());
         pass(179, false);
         assertThat(suspends()).isFalse();
         pass(1, false);
@@ -96,8 +96,8 @@ class CutOffWatchTest {
                 SilentPort cutOff = new SilentPort()) {
             stopped.bind(new InetSocketAddress(loopback, 0));
             assertThat(List.of(frozen.getLocalPort(), stopped.getLocalPort()))
-                    .allMatch(port -> CutOffWatch.answers(URI.create("https://127.0.0.1:" + port)));
-            assertThat(CutOffWatch.answers(cutOff.url())).isFalse();
+                    .allMatch(port -> ServerReachabilityProbe.answers(URI.create("https://127.0.0.1:" + port)));
+            assertThat(ServerReachabilityProbe.answers(cutOff.url())).isFalse();
         }
     }
 

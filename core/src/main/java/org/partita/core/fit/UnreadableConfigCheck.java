@@ -20,8 +20,8 @@ import org.partita.core.value.Resources;
  * Refuses whatever is governed by an object that has the {@link UnreadableMark}. If even its scope was lost, the object
  * governs everything that its kind can.
  */
-public final class UnreadableRuleCheck {
-    private UnreadableRuleCheck() {}
+public final class UnreadableConfigCheck {
+    private UnreadableConfigCheck() {}
 
     /** Returns a reason if an unreadable object keeps a job from starting on any node. */
     public static Optional<Reason> checkStart(ClusterState state, Job job) {

@@ -10,9 +10,9 @@ import org.partita.commands.manual.ShareDirectoryWriter;
 import picocli.CommandLine;
 
 /** Writes the manual pages and the shell completion while an installation is staged. */
-public final class ShareMain {
+public final class ManualPagesMain {
 
-    private ShareMain() {}
+    private ManualPagesMain() {}
 
     /** The arguments are the directory to fill, then the class names of the programs in other modules. */
     public static void main(String[] arguments) throws IOException, ClassNotFoundException {

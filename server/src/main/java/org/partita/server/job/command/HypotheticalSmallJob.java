@@ -22,11 +22,11 @@ import org.partita.core.value.Resources;
  * Builds a small hypothetical job that stands for a new submission to a queue. It has no real owner, and requests the
  * queue's defaults or minimums, for one hour if the queue allows that.
  */
-public final class ProbeJob {
+public final class HypotheticalSmallJob {
     private static final long HOUR_SECONDS = 3600;
     private static final Owner NOBODY = new Owner("nobody", List.of("nobody"), "localhost");
 
-    private ProbeJob() {}
+    private HypotheticalSmallJob() {}
 
     /** Returns empty if the queue would refuse the job. Access lists are not applied. */
     public static Optional<Job> forQueue(ClusterState state, Queue queue, long now) {

@@ -18,7 +18,7 @@ import org.partita.core.process.DaemonThreadPools;
  * answers are overdue, it tries a TCP connection to each server's address. The node is cut off if one neither accepts nor refuses it.
  * That does not depend on the link, which may be half open. It belongs to the mom's event loop.
  */
-final class CutOffWatch {
+final class ServerReachabilityProbe {
     private static final long PROBE_INTERVAL_MILLIS = 5000;
     private static final long OVERDUE_MILLIS = RequeueDeadline.RENEWAL_INTERVAL.toMillis() + 2000;
     private static final int CONNECT_MILLIS = 3000;
@@ -36,7 +36,7 @@ final class CutOffWatch {
     /** The latest time at which no server can have been at work without this node. */
     private long safeAt = LONG_AGO;
 
-    CutOffWatch(RequeueDeadline deadline, LongSupplier clock, List<ServerEndpoint> endpoints) {
+    ServerReachabilityProbe(RequeueDeadline deadline, LongSupplier clock, List<ServerEndpoint> endpoints) {
         this.deadline = deadline;
         this.clock = clock;
         // A server that is reached through its Unix socket is on this machine, and needs no probe.
@@ -54,7 +54,7 @@ final class CutOffWatch {
         loop.owner().setPeriodic(TimeUnit.SECONDS.toMillis(1), id -> {
             if (beginProbe()) {
                 thread.execute(() -> {
-                    boolean isReachable = servers.stream().allMatch(CutOffWatch::answers);
+                    boolean isReachable = servers.stream().allMatch(ServerReachabilityProbe::answers);
                     loop.runOnContext(none -> endProbe(isReachable));
                 });
             }
