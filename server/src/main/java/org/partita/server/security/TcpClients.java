@@ -17,7 +17,7 @@ import org.partita.core.link.TcpSocket;
 /** Finds the uid at the client's end of loopback connections. One reading of the kernel's tables serves all that are waiting. */
 final class TcpClients {
     /** A reading can skip a socket while others come and go. */
-    private static final int MOST_READINGS = 3;
+    private static final int MAX_READINGS = 3;
 
     private record Ends(SocketAddress client, SocketAddress server) {}
 
@@ -46,7 +46,7 @@ final class TcpClients {
                     .ifPresent(ended -> ended.complete(Optional.empty()));
         }
         try {
-            for (int reading = 0; reading < MOST_READINGS; reading++) {
+            for (int reading = 0; reading < MAX_READINGS; reading++) {
                 for (Path table : TcpSocket.TABLES) {
                     if (!sought.isEmpty() && Files.exists(table)) {
                         answerFrom(table, sought);

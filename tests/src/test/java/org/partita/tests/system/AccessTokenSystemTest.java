@@ -158,7 +158,8 @@ class AccessTokenSystemTest {
             String claim = way + " -H 'Partita-User: daemon' -H 'Partita-Host: here'";
             assertThat(curlAs("root", claim, hostKey, Api.JOBS)).endsWith("200");
             assertThat(curlAs("daemon", claim, hostKey, Api.JOBS)).endsWith("401");
-            assertThat(curlAs("daemon", way, hostKey, Api.MOM_LINK)).endsWith("401");
+            assertThat(curlAs("daemon", way + " -H 'Partita-Protocol: 1'", hostKey, Api.MOM_LINK))
+                    .endsWith("401");
             try {
                 for (String proxies : List.of("daemon", "*")) {
                     cluster.qmgr("set server token_proxies=" + proxies);
