@@ -490,4 +490,9 @@ public record Job(
                     members);
         }
     }
+
+    /** Whether the job was rerunnable when its active run started, which is all that the run's shepherd knows. */
+    public boolean startedRerunnable() {
+        return activeRun().map(Run::rerunnableAtStart).orElse(spec().rerunnable());
+    }
 }

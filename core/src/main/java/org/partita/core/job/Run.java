@@ -22,7 +22,7 @@ import org.partita.core.value.Resources;
  * @param carried the oldest first; absent until a later budget period than its first has something to pay for
  * @param freeze absent until a mom reports that its shepherd has frozen it
  * @param waivedWaitSeconds by budget, the part of its waits that the balance did not cover; it is noted as the run ends
- * @param madeRerunnable whether its job became rerunnable during the run, which its shepherd does not know
+ * @param rerunnableAtStart what its shepherd was told, which never changes; absent until qalter changes the job's value
  */
 public record Run(
         Placement placement,
@@ -37,7 +37,7 @@ public record Run(
         @Nullable List<PeriodCarryover> carried,
         @Nullable Freeze freeze,
         @Nullable SortedMap<String, Double> waivedWaitSeconds,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean madeRerunnable) {
+        @Nullable Boolean rerunnableAtStart) {
     /**
      * The last report of time for which the shepherd froze a run on its own, out of touch with the server.
      *
@@ -72,7 +72,7 @@ public record Run(
     }
 
     public Run(Placement placement, Resources pooled, String sched, long eligibleAt, long startedAt) {
-        this(placement, pooled, sched, eligibleAt, startedAt, 0, null, null, null, null, null, null, false);
+        this(placement, pooled, sched, eligibleAt, startedAt, 0, null, null, null, null, null, null, null);
     }
 
     public boolean isSuspended() {
@@ -217,8 +217,8 @@ public record Run(
         return edited(run -> run.waivedWaitSeconds = secondsByBudget);
     }
 
-    public Run asMadeRerunnable() {
-        return edited(run -> run.madeRerunnable = true);
+    public Run withRerunnableAtStart(boolean rerunnable) {
+        return edited(run -> run.rerunnableAtStart = rerunnable);
     }
 
     public boolean isRecalled() {
@@ -307,7 +307,7 @@ public record Run(
         private @Nullable List<PeriodCarryover> carried = carried();
         private @Nullable Freeze freeze = freeze();
         private @Nullable SortedMap<String, Double> waivedWaitSeconds = waivedWaitSeconds();
-        private boolean madeRerunnable = madeRerunnable();
+        private @Nullable Boolean rerunnableAtStart = rerunnableAtStart();
 
         Run toRun() {
             return new Run(
@@ -323,7 +323,7 @@ public record Run(
                     carried,
                     freeze,
                     waivedWaitSeconds,
-                    madeRerunnable);
+                    rerunnableAtStart);
         }
     }
 }

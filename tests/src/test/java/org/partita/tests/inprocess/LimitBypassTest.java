@@ -143,6 +143,7 @@ class LimitBypassTest {
         "resources_max.file=1gb, file=0",
         "resources_max.pcput=5, pcput=0",
         "resources_max.mem=1gb, mem=0",
+        "resources_default.mem=1gb, select=1:mem=1mb+1:ncpus=1",
         "resources_max.mem=1gb, select=1:mem=1mb+1:ncpus=1",
         "default_chunk.mem=1gb, select=1:mem=1gb+1:mem=0"
     })

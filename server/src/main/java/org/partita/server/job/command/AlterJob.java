@@ -127,13 +127,14 @@ public record AlterJob(
                     .about(JobAttributes.RERUNNABLE.name())
                     .because("a job on borrowed nodes has to be rerunnable");
         }
+        // The shepherd skips the stage-out of an interrupted run, since it counts on a rerun.
         if (!spec.rerunnable()
-                && job.spec().rerunnable()
-                && job.activeRun().filter(run -> !run.madeRerunnable()).isPresent()
+                && job.activeRun().isPresent()
+                && job.startedRerunnable()
                 && spec.options().has(JobAttributes.STAGE_OUT)) {
             throw ErrorCode.JOB_RUNNING
                     .about(JobAttributes.RERUNNABLE.name())
-                    .because("if this run is interrupted, its node skips the stage-out and counts on a rerun");
+                    .because("a job with stageout that started rerunnable has to stay so");
         }
         Job carried = job.activeRun().isEmpty() || changes.isEmpty()
                 ? job
@@ -141,8 +142,8 @@ public record AlterJob(
         Job altered = parser.applyRunCount(carried)
                 .withSpec(spec)
                 .withHolds(alteredHolds(parser, job.holds(), role), transaction.now());
-        if (spec.rerunnable() && !job.spec().rerunnable() && job.activeRun().isPresent()) {
-            altered = altered.withRun(altered.activeRun().orElseThrow().asMadeRerunnable());
+        if (spec.rerunnable() != job.spec().rerunnable() && job.activeRun().isPresent()) {
+            altered = altered.withRun(altered.activeRun().orElseThrow().withRerunnableAtStart(job.startedRerunnable()));
         }
         QueuedLimitDemand.ofGrowth(state, job, altered).requireRoom(state);
         transaction.heapQuota().requireRoom(altered);

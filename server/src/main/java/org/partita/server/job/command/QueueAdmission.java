@@ -141,7 +141,7 @@ final class QueueAdmission {
                                 .withDefaults(server.resources(Server.DEFAULT_CHUNK)))
                 .build(given);
         QueueResourceBounds.check(state.server(), queue, request);
-        refuseUnlimitedZero(
+        refuseUnlimited(
                 request,
                 List.of(
                         max,
@@ -149,7 +149,6 @@ final class QueueAdmission {
                         server.resources(Server.RESOURCES_DEFAULT),
                         queue.settings().resources(Queue.DEFAULT_CHUNK),
                         server.resources(Server.DEFAULT_CHUNK)));
-        requireMemInAllChunksOrNone(request, max);
         WalltimeRules.check(request.resources());
         RequestReferenceValidator.check(request, state.catalog());
         state.reservations().ofQueue(queue.name()).ifPresent(reservation -> {
@@ -163,32 +162,25 @@ final class QueueAdmission {
     }
 
     /**
-     * For these resources, 0 means no limit on the node. That exceeds any default or maximum that the site has set, so
-     * it is refused.
+     * For these resources, 0 means no limit on the node, and so does a chunk without mem beside one that has it. That
+     * exceeds any default or maximum that the site has set, so it is refused.
      */
-    private static void refuseUnlimitedZero(ResourceRequest request, List<Resources> setBySite) {
+    private static void refuseUnlimited(ResourceRequest request, List<Resources> setBySite) {
+        List<Resources> chunks =
+                request.select().chunks().stream().map(Chunk::resources).toList();
         for (String name : UNLIMITED_AT_ZERO) {
-            Predicate<Resources> isZero = asked -> asked.get(name) instanceof Quantity amount && amount.amount() == 0;
-            if ((isZero.test(request.resources())
-                            || request.select().chunks().stream()
-                                    .map(Chunk::resources)
-                                    .anyMatch(isZero))
-                    && setBySite.stream()
-                            .anyMatch(set -> set.get(name) instanceof Quantity amount && amount.amount() > 0)) {
-                throw ErrorCode.RESOURCE_LIMIT.because(name + "=0 sets no limit, and this queue limits " + name
-                        + "; ask for an amount, or leave it out");
+            if (setBySite.stream().noneMatch(set -> set.get(name) instanceof Quantity amount && amount.amount() > 0)) {
+                continue;
             }
-        }
-    }
-
-    /** If only some chunks name mem, the job's total leaves out the others, and they would run without a limit. */
-    private static void requireMemInAllChunksOrNone(ResourceRequest request, Resources max) {
-        if (max.has(BuiltInResources.MEM)
-                && request.select().totals().has(BuiltInResources.MEM)
-                && !request.select().chunks().stream()
-                        .allMatch(chunk -> chunk.resources().has(BuiltInResources.MEM))) {
-            throw ErrorCode.RESOURCE_LIMIT.because(
-                    "a chunk without mem sets no limit, and this queue limits mem; give each chunk mem");
+            String problem = " sets no limit, and the queue or the server limits " + name;
+            Predicate<Resources> isZero = asked -> asked.get(name) instanceof Quantity amount && amount.amount() == 0;
+            if (isZero.test(request.resources()) || chunks.stream().anyMatch(isZero)) {
+                throw ErrorCode.RESOURCE_LIMIT.because(name + "=0" + problem + "; ask for an amount, or leave it out");
+            }
+            if (chunks.stream().anyMatch(chunk -> chunk.has(name))
+                    && !chunks.stream().allMatch(chunk -> chunk.has(name))) {
+                throw ErrorCode.RESOURCE_LIMIT.because("a chunk without " + name + problem + "; give it to each chunk");
+            }
         }
     }
 

@@ -34,8 +34,7 @@ public record FailRunsOnDownNodes(long activeSince) implements StateCommand<Bool
                 if (left-- == 0) {
                     return true;
                 }
-                RestoreRecovery.endLostRun(
-                        transaction, asShepherdKnowsIt(job), node.hardware(), "node " + node.name() + " went down");
+                endRun(transaction, job, node);
             }
         }
         return false;
@@ -45,10 +44,13 @@ public record FailRunsOnDownNodes(long activeSince) implements StateCommand<Bool
      * A shepherd suspends its run in time only if the job was rerunnable at its start. Any other run may still be
      * working, so its job must fail instead of running twice at once.
      */
-    private static Job asShepherdKnowsIt(Job job) {
-        return job.activeRun().orElseThrow().madeRerunnable()
-                ? job.withSpec(job.spec().notRerunnable())
-                : job;
+    private static void endRun(Transaction transaction, Job job, Node node) {
+        String cause = "node " + node.name() + " went down";
+        if (job.spec().rerunnable() && !job.startedRerunnable()) {
+            job = job.withSpec(job.spec().notRerunnable());
+            cause += " during a run that started as not rerunnable";
+        }
+        RestoreRecovery.endLostRun(transaction, job, node.hardware(), cause);
     }
 
     /** Nothing can kill a job script whose mom was stopped, so a rerun would be a second copy. */

@@ -181,7 +181,9 @@ class RunStartAndEndTest {
     void aRunThatStartedAsNotRerunnableIsNotRepeatedWhileItMayStillBeWorking() {
         long silent = server.submitAndStart("", "Rerunable=false", "a");
         long gone = server.submitAndStart("", "Rerunable=false", "b");
-        for (long job : List.of(silent, gone)) {
+        long restored = server.submitAndStart("", "", "a");
+        server.control(StateMachineFixture.ALICE, new AlterJob(Map.of("Rerunable", "false"), null), restored);
+        for (long job : List.of(silent, gone, restored)) {
             server.control(StateMachineFixture.ALICE, new AlterJob(Map.of("Rerunable", "true"), null), job);
         }
         server.run(new MarkNodesDown(List.of("a")));
@@ -189,7 +191,11 @@ class RunStartAndEndTest {
         server.run(new FailRunsOnDownNodes(0));
         server.run(new EndVanishedRun("b", server.job(gone).runId()));
 
-        assertThat(server.job(silent).comment()).isEqualTo("failed because node a went down");
+        assertThat(server.job(silent).comment())
+                .isEqualTo("failed because node a went down during a run that started as not rerunnable");
+        assertThat(server.state(restored))
+                .as("a run that started as rerunnable")
+                .isEqualTo('Q');
         assertThat(server.state(gone)).as("a run that is known to be over").isEqualTo('Q');
     }
 
