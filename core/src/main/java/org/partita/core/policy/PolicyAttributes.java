@@ -13,6 +13,9 @@ import static org.partita.core.attribute.AttributeType.parsed;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.partita.core.attribute.Attribute;
 import org.partita.core.attribute.AttributeTable;
 import org.partita.core.attribute.AttributeType;
@@ -41,7 +44,6 @@ public final class PolicyAttributes {
 
     public static final AttributeTable TABLE = new AttributeTable();
 
-    private static final AttributeType<Formula> FORMULA = parsed("formula", Formula::parse, Formula::text);
     private static final AttributeType<PrimeTimeSetting<Boolean>> TIMED_BOOLEAN = PrimeTimeSetting.single(BOOLEAN);
     private static final AttributeType<Long> POSITIVE_DURATION =
             DURATION.requiring("a duration of at least one second", seconds -> seconds > 0);
@@ -66,7 +68,7 @@ public final class PolicyAttributes {
             "False",
             "Whether an array goes behind the jobs of equal priority each time that it starts a subjob");
     public static final Attribute<Formula> JOB_SORT_FORMULA = declare(
-            "job_sort_formula", FORMULA, "Jobs with a higher value go first. A scheduler's goes before the server's");
+            "job_sort_formula", formula(), "Jobs with a higher value go first. A scheduler's goes before the server's");
     public static final Attribute<Double> FORMULA_THRESHOLD =
             declare("job_sort_formula_threshold", REAL, "A job whose value is at or below this does not start");
     public static final Attribute<PrimeTimeSetting<SortKey>> JOB_SORT_KEY = declare(
@@ -97,7 +99,7 @@ public final class PolicyAttributes {
             "euser",
             "What usage is counted by");
     public static final Attribute<Formula> FAIRSHARE_USAGE =
-            declare("fairshare_usage_res", FORMULA, "ncpus*walltime", "What a run is charged");
+            declare("fairshare_usage_res", formula(), "ncpus*walltime", "What a run is charged");
     public static final Attribute<Long> DECAY_TIME =
             declare("fairshare_decay_time", POSITIVE_DURATION, "24:00:00", "How often usage decays");
     public static final Attribute<Double> DECAY_FACTOR = declare(
@@ -234,5 +236,14 @@ public final class PolicyAttributes {
 
     private static <T> Attribute<T> declare(String name, AttributeType<T> type, String fallback, String help) {
         return TABLE.declare(Attribute.settable(name, type, help).withDefault(fallback));
+    }
+
+    /** The usage formula is read at each run's end, so the type keeps the last one that it has parsed. */
+    private static AttributeType<Formula> formula() {
+        AtomicReference<Map.Entry<String, Formula>> last = new AtomicReference<>();
+        Function<String, Formula> parse = text -> last.updateAndGet(known ->
+                        known != null && known.getKey().equals(text) ? known : Map.entry(text, Formula.parse(text)))
+                .getValue();
+        return parsed("formula", parse, Formula::text);
     }
 }

@@ -13,12 +13,18 @@ public final class OwnerLimits {
     private OwnerLimits() {}
 
     public static boolean isBlocked(ClusterState state, Job job) {
-        return job.isPending()
-                && (ArrayLimitRule.whyFull(state, job, 0).isPresent()
-                        || state.quotas().applyingTo(LimitKind.RUN, job).stream()
-                                .filter(quota -> isOwnerLimit(quota) && quota.takenBy(job) > 0)
-                                .anyMatch(quota -> quota.takenBy(job)
-                                        > quota.maxAmount() - state.quotas().inUse(quota)));
+        if (!job.isPending()) {
+            return false;
+        }
+        for (Quota quota : state.quotas().applyingTo(LimitKind.RUN, job)) {
+            long taken = quota.takenBy(job);
+            if (isOwnerLimit(quota)
+                    && taken > 0
+                    && taken > quota.maxAmount() - state.quotas().inUse(quota)) {
+                return true;
+            }
+        }
+        return ArrayLimitRule.whyFull(state, job, 0).isPresent();
     }
 
     /**

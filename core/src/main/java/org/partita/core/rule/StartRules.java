@@ -1,5 +1,6 @@
 package org.partita.core.rule;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.partita.core.state.ClusterState;
 
@@ -19,9 +20,12 @@ public final class StartRules {
 
     /** Returns new gates for one pass, from the rules of one kind. */
     public static List<StartGate> gates(StartRule.Kind kind, ClusterState state, long now) {
-        return ALL.stream()
-                .filter(rule -> rule.kind() == kind)
-                .map(rule -> rule.gate(state, now))
-                .toList();
+        List<StartGate> gates = new ArrayList<>();
+        for (StartRule rule : ALL) {
+            if (rule.kind() == kind) {
+                gates.add(rule.gate(state, now));
+            }
+        }
+        return gates;
     }
 }

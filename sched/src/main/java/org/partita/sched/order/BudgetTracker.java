@@ -30,9 +30,9 @@ public final class BudgetTracker {
 
     /** Returns why a job is sorted behind all others: it could not pay for any kind of node, even at a rate of 1. */
     Optional<Reason> demotionReason(Job job) {
-        if (!job.isPending()
-                || state.budgets().accountsOf(job).stream()
-                        .allMatch(account -> account.budget().blocksJobsWhenSpent())) {
+        List<BudgetAccount> accounts = job.isPending() ? state.budgets().accountsOf(job) : List.of();
+        if (accounts.isEmpty()
+                || accounts.stream().allMatch(account -> account.budget().blocksJobsWhenSpent())) {
             return Optional.empty();
         }
         List<Optional<Reason>> shortfalls = context.resolver().prices(job).stream()

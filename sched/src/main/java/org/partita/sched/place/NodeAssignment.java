@@ -32,7 +32,9 @@ public final class NodeAssignment {
     }
 
     public List<String> nodes() {
-        return picks.stream().map(pick -> pick.nodeSlot().node().name()).toList();
+        String[] names = new String[picks.size()];
+        Arrays.setAll(names, i -> picks.get(i).nodeSlot().node().name());
+        return List.of(names);
     }
 
     public Placement placement() {
